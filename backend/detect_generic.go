@@ -1,0 +1,9 @@
+//go:build purego || !(amd64 || arm64)
+
+package backend
+
+const hasAssembly = false
+
+func detect() []Backend { return nil }
+
+func hasDotProduct() bool { return false }
