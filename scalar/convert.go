@@ -34,17 +34,17 @@ func Convert[D, S Number](a S) D {
 // Saturate returns a as a D, clamped to the range of D.
 func Saturate[D, S Integer](a S) D {
 	d := D(a)
-	switch {
-	case S(d) == a && (d < 0) == (a < 0):
+	if S(d) == a && (d < 0) == (a < 0) {
 		return d
-	case ^D(0) < 0 && a < 0:
-		return signedLimit(^D(0))
-	case ^D(0) < 0:
-		return signedLimit(D(0))
-	case a < 0:
-		return 0
 	}
-	return ^D(0)
+	highest := ^D(0)
+	if highest < 0 {
+		highest = D(1)<<(8*unsafe.Sizeof(d)-1) - 1
+	}
+	if a < 0 {
+		return ^highest
+	}
+	return highest
 }
 
 // The layout of float32 and of IEEE binary16.

@@ -13,22 +13,25 @@ func Sqrt[T Float](a T) T { return T(math.Sqrt(float64(a))) }
 
 // MulAdd returns a*b + c, rounded once.
 func MulAdd[T Float](a, b, c T) T {
+	// The function only just inlines, and Go charges nothing for a dead else.
+	s := float64(c)
 	if unsafe.Sizeof(a) == 8 {
-		return T(math.FMA(float64(a), float64(b), float64(c)))
-	}
-	// The product is exact, but the sum is rounded here and again on return.
-	// That can go wrong only if it lands midway between two float32 values,
-	// where its low bits are zero. Then move it a little toward the true sum.
-	p := float64(a) * float64(b)
-	s := p + float64(c)
-	if math.Float64bits(s)<<36 == 0 {
-		// One bracket is the sum's error; the other is 0 or has the same sign.
-		outward := s * ((p - s + float64(c)) + (float64(c) - s + p))
-		if outward > 0 {
-			s *= 1 + 0x1p-40
-		}
-		if outward < 0 {
-			s *= 1 - 0x1p-40
+		s = math.FMA(float64(a), float64(b), s)
+	} else {
+		// The product is exact, but the sum is rounded here and again on return.
+		// That can go wrong only if it lands midway between two float32 values,
+		// where its low bits are zero. Then move it a little toward the true sum.
+		p := float64(a) * float64(b)
+		s += p
+		if math.Float64bits(s)<<36 == 0 {
+			// One bracket is the sum's error; the other is 0 or has the same sign.
+			outward := s * ((p - s + float64(c)) + (float64(c) - s + p))
+			if outward > 0 {
+				s *= 1 + 0x1p-40
+			}
+			if outward < 0 {
+				s *= 1 - 0x1p-40
+			}
 		}
 	}
 	return T(s)
@@ -65,7 +68,7 @@ func Fract[T Float](a T) T {
 func Rem[T Float](a, b T) T {
 	r, y := Abs(a), Abs(b)
 	if y == 0 || IsInf(a) {
-		r = T(math.Float32frombits(0x7fc00000)) // a NaN, which also ends the loops
+		r = T(math.Float32frombits(singleInf | singleQuiet)) // a NaN, which also ends the loops
 	}
 	// This is long division, with as many bits to a digit as T holds exactly.
 	// Neither loop runs if the quotient has one digit.
@@ -96,9 +99,11 @@ func remDigit[T Float](r, d T) T {
 // Copysign returns the magnitude of a with the sign of b.
 func Copysign[T Float](a, b T) T {
 	if unsafe.Sizeof(a) == 4 {
-		return T(math.Float32frombits(math.Float32bits(float32(a))&^(1<<31) | math.Float32bits(float32(b))&(1<<31)))
+		a = T(math.Float32frombits(math.Float32bits(float32(a))&^(1<<31) | math.Float32bits(float32(b))&(1<<31)))
+	} else {
+		a = T(math.Float64frombits(math.Float64bits(float64(a))&^(1<<63) | math.Float64bits(float64(b))&(1<<63)))
 	}
-	return T(math.Float64frombits(math.Float64bits(float64(a))&^(1<<63) | math.Float64bits(float64(b))&(1<<63)))
+	return a
 }
 
 // MinNumber returns the lesser of a and b. If one is NaN, it returns the other.
@@ -165,10 +170,10 @@ func Smoothstep[T Float](lo, hi, x T) T {
 func IsNaN[T Float](a T) bool { return a != a }
 
 // IsInf reports whether a is infinite.
-func IsInf[T Float](a T) bool { return Abs(a) > byPrecision[T](math.MaxFloat32, math.MaxFloat64) }
+func IsInf[T Float](a T) bool { return Abs(a) == T(math.Float32frombits(singleInf)) }
 
 // IsFinite reports whether a is neither infinite nor NaN.
-func IsFinite[T Float](a T) bool { return Abs(a) <= byPrecision[T](math.MaxFloat32, math.MaxFloat64) }
+func IsFinite[T Float](a T) bool { return Abs(a) < T(math.Float32frombits(singleInf)) }
 
 // IsNormal reports whether a is finite, and neither zero nor denormal.
 func IsNormal[T Float](a T) bool { return Abs(a) >= byPrecision[T](0x1p-126, 0x1p-1022) && IsFinite(a) }
@@ -188,7 +193,7 @@ func NormScale[T Float](squares T) T {
 	switch {
 	case squares < byPrecision[T](0x1p-90, 0x1p-900):
 		return byPrecision[T](0x1p100, 0x1p600)
-	case squares > byPrecision[T](math.MaxFloat32, math.MaxFloat64):
+	case squares == T(math.Float32frombits(singleInf)):
 		return byPrecision[T](0x1p-100, 0x1p-600)
 	}
 	return 1

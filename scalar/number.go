@@ -16,8 +16,13 @@ func Abs[T Number](a T) T {
 	case unsafe.Sizeof(a) == 4:
 		return T(math.Float32frombits(math.Float32bits(float32(a)) &^ (1 << 31)))
 	}
-	return T(math.Abs(float64(a)))
+	return T(absFloat64(float64(a)))
 }
+
+// absFloat64 is not generic for a reason. Go exports the bodies of another
+// package's functions only if plain code here inlines them, and without those
+// every use of math.Float64bits in an instance of our generics would be a call.
+func absFloat64(a float64) float64 { return math.Float64frombits(math.Float64bits(a) &^ (1 << 63)) }
 
 // Clamp returns min(max(a, lo), hi).
 func Clamp[T Number](a, lo, hi T) T { return min(max(a, lo), hi) }
