@@ -13,25 +13,23 @@ func Sqrt[T Float](a T) T { return T(math.Sqrt(float64(a))) }
 
 // MulAdd returns a*b + c, rounded once.
 func MulAdd[T Float](a, b, c T) T {
-	// The function only just inlines, and Go charges nothing for a dead else.
-	s := float64(c)
+	// This body is just small enough to inline, which the math functions rely on.
 	if unsafe.Sizeof(a) == 8 {
-		s = math.FMA(float64(a), float64(b), s)
-	} else {
-		// The product is exact, but the sum is rounded here and again on return.
-		// That can go wrong only if it lands midway between two float32 values,
-		// where its low bits are zero. Then move it a little toward the true sum.
-		p := float64(a) * float64(b)
-		s += p
-		if math.Float64bits(s)<<36 == 0 {
-			// One bracket is the sum's error; the other is 0 or has the same sign.
-			outward := s * ((p - s + float64(c)) + (float64(c) - s + p))
-			if outward > 0 {
-				s *= 1 + 0x1p-40
-			}
-			if outward < 0 {
-				s *= 1 - 0x1p-40
-			}
+		return T(math.FMA(float64(a), float64(b), float64(c)))
+	}
+	// The product is exact, but the sum is rounded here and again on return.
+	// That can go wrong only if it lands midway between two float32 values,
+	// where its low bits are zero. Then move it a little toward the true sum.
+	p := float64(a) * float64(b)
+	s := p + float64(c)
+	if math.Float64bits(s)<<36 == 0 {
+		// One bracket is the sum's error; the other is 0 or has the same sign.
+		outward := s * ((p - s + float64(c)) + (float64(c) - s + p))
+		if outward > 0 {
+			s *= 1 + 0x1p-40
+		}
+		if outward < 0 {
+			s *= 1 - 0x1p-40
 		}
 	}
 	return T(s)
@@ -99,11 +97,9 @@ func remDigit[T Float](r, d T) T {
 // Copysign returns the magnitude of a with the sign of b.
 func Copysign[T Float](a, b T) T {
 	if unsafe.Sizeof(a) == 4 {
-		a = T(math.Float32frombits(math.Float32bits(float32(a))&^(1<<31) | math.Float32bits(float32(b))&(1<<31)))
-	} else {
-		a = T(math.Float64frombits(math.Float64bits(float64(a))&^(1<<63) | math.Float64bits(float64(b))&(1<<63)))
+		return T(math.Float32frombits(math.Float32bits(float32(a))&^(1<<31) | math.Float32bits(float32(b))&(1<<31)))
 	}
-	return a
+	return T(math.Float64frombits(math.Float64bits(float64(a))&^(1<<63) | math.Float64bits(float64(b))&(1<<63)))
 }
 
 // MinNumber returns the lesser of a and b. If one is NaN, it returns the other.

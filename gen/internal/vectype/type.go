@@ -116,3 +116,7 @@ func (t Type) Selector(i int) string {
 }
 
 func (t Type) withLanes(n int) Type { return Type{t.Kind, t.Elem, n} }
+func (t Type) mask() Type           { return Type{Mask, intrinsic.Uint8, t.Lanes} }
+func (t Type) half() Type           { return Type{Half, intrinsic.Uint16, t.Lanes} }
+func (t Type) twin() Type           { return Type{Vector, t.Elem.Unsigned(), t.Lanes} }
+func (t Type) size() int            { return t.Lanes * t.Elem.Size() }

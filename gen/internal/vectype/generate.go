@@ -1,0 +1,184 @@
+package vectype
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/lanes/lanes/intrinsic"
+)
+
+const (
+	modulePath = "github.com/lanes/lanes"
+	vecPath    = modulePath + "/vec"
+)
+
+// imports lists what generated code may refer to, in gofmt's groups and order.
+var imports = [][]string{
+	{"math", "math/bits", "unsafe"},
+	{modulePath, modulePath + "/scalar", vecPath, vecPath + "/laneops"},
+}
+
+//go:embed templates/*.tmpl
+var templateFiles embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"doc":  doc,
+	"join": strings.Join,
+}).ParseFS(templateFiles, "templates/*.tmpl"))
+
+// kindTemplates names the template that writes each kind of type.
+var kindTemplates = map[Kind]string{Vector: "vector.tmpl", Mask: "mask.tmpl", Half: "half.tmpl"}
+
+// Generate returns the source, by file name, of the named types and of the
+// types that they need and package vec lacks. Declared may list the package's
+// own top-level names, which the imports then avoid.
+func Generate(pkgName, importPath string, names []string, declared ...string) (map[string][]byte, error) {
+	p := &pkg{name: pkgName, isVec: importPath == vecPath, local: map[Type]bool{}}
+	var errs []error
+	for _, name := range names {
+		t, err := Parse(name)
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		p.add(t)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+
+	files := map[string][]byte{}
+	for t := range p.local {
+		src, err := p.file(t, declared)
+		if err != nil {
+			return nil, fmt.Errorf("generating %v: %w", t, err)
+		}
+		files["lanes_"+strings.ToLower(t.String())+".go"] = src
+	}
+	return files, nil
+}
+
+// A pkg is the package being generated.
+type pkg struct {
+	name  string
+	isVec bool
+	local map[Type]bool
+}
+
+// add makes t local, along with whatever it needs and cannot import.
+func (p *pkg) add(t Type) {
+	p.local[t] = true
+	for _, need := range t.needs() {
+		if p.find(need) == nil {
+			p.add(need)
+		}
+	}
+}
+
+// find returns t as p sees it, or nil if neither p nor vec has it.
+func (p *pkg) find(t Type) *ref {
+	if !p.local[t] && (p.isVec || !t.inVec()) {
+		return nil
+	}
+	return &ref{Type: t, pkg: p, imported: !p.local[t]}
+}
+
+// needs returns the types without which t would lack fields or basic methods.
+func (t Type) needs() []Type {
+	var needs []Type
+	if t.Kind != Mask && t.Lanes > 4 {
+		lo, hi := t.Split()
+		needs = append(needs, lo, hi)
+	}
+	switch {
+	case t.Kind == Half:
+		needs = append(needs, Type{Vector, intrinsic.Float32, t.Lanes})
+	case t.Kind == Vector && t.Elem == intrinsic.Float32:
+		needs = append(needs, t.half())
+		fallthrough
+	case t.Kind == Vector:
+		needs = append(needs, t.mask(), t.twin())
+	}
+	return needs
+}
+
+// inVec reports whether package vec has t.
+func (t Type) inVec() bool {
+	switch t.Lanes {
+	case 2, 3, 4, 8, 16:
+		return true
+	case 32, 64:
+		return t.Kind != Half && t.size() <= 64
+	}
+	return false
+}
+
+// file returns the formatted source of t.
+func (p *pkg) file(t Type, declared []string) ([]byte, error) {
+	var body bytes.Buffer
+	if err := templates.ExecuteTemplate(&body, kindTemplates[t.Kind], p.find(t)); err != nil {
+		return nil, err
+	}
+	code, specs, err := resolveImports(body.String(), declared)
+	if err != nil {
+		return nil, err
+	}
+	var src bytes.Buffer
+	err = templates.ExecuteTemplate(&src, "file.tmpl", struct {
+		Package, Code string
+		Imports       []string
+	}{p.name, code, specs})
+	if err != nil {
+		return nil, err
+	}
+	return format.Source(src.Bytes())
+}
+
+// resolveImports returns the lines of the import block that some declarations
+// need, and the declarations with any package renamed whose name is taken.
+func resolveImports(code string, taken []string) (string, []string, error) {
+	fset := token.NewFileSet()
+	const clause = "package p\n"
+	file, err := parser.ParseFile(fset, "", clause+code, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return "", nil, err
+	}
+	uses := map[string][]*ast.Ident{}
+	for node := range ast.Preorder(file) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if id, ok := selector.X.(*ast.Ident); ok {
+				uses[id.Name] = append(uses[id.Name], id)
+			}
+		}
+	}
+
+	var specs []string
+	for _, group := range imports {
+		for _, importPath := range group {
+			name, alias := path.Base(importPath), ""
+			for _, id := range uses[name] {
+				for slices.Contains(taken, id.Name) {
+					id.Name += "_"
+					alias = id.Name
+				}
+			}
+			if uses[name] != nil {
+				specs = append(specs, fmt.Sprintf("%s %q", alias, importPath))
+			}
+		}
+		specs = append(specs, "")
+	}
+	var out strings.Builder
+	err = format.Node(&out, fset, file)
+	return strings.TrimPrefix(out.String(), clause), specs, err
+}

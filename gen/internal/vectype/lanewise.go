@@ -1,0 +1,202 @@
+package vectype
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/intrinsic"
+)
+
+// A method is one that is worked out here, rather than spelt in a template.
+type method struct {
+	Doc, Name, Params, Result, Body string
+}
+
+// Methods returns the methods that depend on the table or on the position of each lane.
+func (r *ref) Methods() []method {
+	if r.Kind == Half {
+		return []method{r.fromHalf()}
+	}
+	return slices.Concat(r.laneWise(), r.conversions(), r.reductions(), r.permutations(), r.widenings())
+}
+
+// row returns a row that the table is known to have.
+func row(name string) intrinsic.Record {
+	op, ok := intrinsic.Lookup(name)
+	if !ok {
+		panic("vectype: the table has no " + name)
+	}
+	return op
+}
+
+// doc returns the first sentence of the comment on a method named for its row.
+func doc(name string) string { return name + " returns " + row(name).Doc + "." }
+
+// callsSlices reports whether a method is better off calling op's slice function
+// than computing each lane in Go. The call moves its operands through memory,
+// which costs about as much as 40 instructions. Go's operators on up to eight
+// lanes inline, and from 16 lanes on the operands are in memory anyway.
+func (r *ref) callsSlices(op intrinsic.Record) bool {
+	const callCost = 40
+	if r.Lanes <= 8 && op.HasOperator(r.Elem) {
+		return false
+	}
+	return r.Lanes >= 16 || r.Lanes*op.Cost > callCost
+}
+
+// haveSlices is whether the root package can be called.
+const haveSlices = false
+
+// An operand is a variable that holds a vector of the receiver's type, or a scalar.
+type operand struct {
+	name   string
+	scalar bool
+}
+
+// A mapping is the body of a method that treats each lane by itself.
+type mapping struct {
+	op       intrinsic.Record
+	function string // in the root package
+	operands []operand
+	result   *ref
+	expr     func(args ...string) string // one lane
+}
+
+func (r *ref) laneWise() []method {
+	var methods []method
+	for _, op := range intrinsic.All() {
+		if op.LaneWise() && op.Packages.Has(intrinsic.InVec) && op.Types.Has(r.Elem) && !op.Withdrawn {
+			for _, v := range op.Variants() {
+				methods = append(methods, r.variant(op, v))
+			}
+		}
+	}
+	return methods
+}
+
+// variant returns the method for one form of a lane-wise operation.
+func (r *ref) variant(op intrinsic.Record, v intrinsic.Variant) method {
+	m := mapping{op: op, function: v.Name, result: r, expr: func(args ...string) string { return laneExpr(op, r.Elem, args) }}
+	if op.Result == intrinsic.Bool {
+		m.result = r.Mask()
+	}
+	receiver := slices.IndexFunc(v.Args, func(a intrinsic.Arg) bool { return a.Length == intrinsic.Full })
+	rename := map[string]string{v.Args[receiver].Name: "a"}
+	var params []string
+	for i, arg := range v.Args {
+		o, typ := operand{arg.Name, arg.Length == intrinsic.One}, r.String()
+		if o.scalar {
+			typ = r.Elem.String()
+		}
+		switch {
+		case i == receiver:
+			o.name = "a"
+		case o.scalar && len(v.Args) == 2:
+			o.name = "s"
+			fallthrough
+		default:
+			params = append(params, o.name+" "+typ)
+		}
+		rename[arg.Name] = o.name
+		m.operands = append(m.operands, o)
+	}
+
+	result := m.result.String()
+	if op.Result == intrinsic.Pair {
+		result = fmt.Sprintf("(%v, %v)", r, r)
+	}
+	text := fmt.Sprintf("%s returns, for each lane, %s.", v.Name, renameWords(op.Doc, rename))
+	return method{text, v.Name, strings.Join(params, ", "), result, r.body(m)}
+}
+
+// laneExpr is op.Expr, but spells out the few functions of package scalar that
+// would be too large for a method of four lanes to inline.
+func laneExpr(op intrinsic.Record, e intrinsic.Elem, args []string) string {
+	for _, s := range shortcuts {
+		if s.name == op.Name && s.types.Has(e) {
+			return strings.ReplaceAll(s.expr, "$", strings.Join(args, ", "))
+		}
+	}
+	return op.Expr(e, args...)
+}
+
+var shortcuts = []struct {
+	name  string
+	types intrinsic.Types
+	expr  string // $ stands for the arguments
+}{
+	{"Abs", intrinsic.Unsigned, "$"},
+	{"Abs", intrinsic.Signed, "max($, -$)"},
+	{"Abs", 1 << intrinsic.Float32, "math.Float32frombits(math.Float32bits($) &^ (1 << 31))"},
+	{"Abs", 1 << intrinsic.Float64, "math.Float64frombits(math.Float64bits($) &^ (1 << 63))"},
+	{"MulAdd", 1 << intrinsic.Float64, "math.FMA($)"},
+}
+
+// body returns the statements that compute m.
+func (r *ref) body(m mapping) string {
+	if r.callsSlices(m.op) {
+		return r.sliceBody(m)
+	}
+	lanes := r.mapLanes(func(i int) string {
+		return m.expr(m.args(func(v string) string { return r.lane(v, i) })...)
+	})
+	switch m.op.Result {
+	case intrinsic.Bool:
+		for i, lane := range lanes {
+			lanes[i] = fmt.Sprintf("laneops.Bit(%s)<<%d", lane, i)
+		}
+		return "return " + m.result.FromBits(strings.Join(lanes, " |\n"))
+	case intrinsic.Pair:
+		for i, lane := range lanes {
+			lanes[i] = fmt.Sprintf("%s, %s = %s\n", r.lane("p", i), r.lane("q", i), lane)
+		}
+		return fmt.Sprintf("var p, q %v\n%sreturn p, q", r, strings.Join(lanes, ""))
+	}
+	return "return " + m.result.Literal(lanes)
+}
+
+// sliceBody returns statements that compute m by its slice function.
+func (r *ref) sliceBody(m mapping) string {
+	var declare, result string
+	var dsts []string
+	switch {
+	case m.op.Result == intrinsic.Bool:
+		declare = fmt.Sprintf("var set [%d]bool\n", (r.Lanes+7)&^7)
+		dsts, result = []string{fmt.Sprintf("set[:%d]", r.Lanes)}, m.result.FromBits("laneops.Pack(set[:])")
+	case m.op.Result == intrinsic.Pair:
+		declare, dsts, result = fmt.Sprintf("var p, q %v\n", r), []string{r.Slice("p"), r.Slice("q")}, "p, q"
+	case m.result.Type == r.Type:
+		dsts, result = []string{r.Slice("a")}, "a"
+	default:
+		declare, dsts, result = fmt.Sprintf("var r %v\n", m.result), []string{m.result.Slice("r")}, "r"
+	}
+	call := fmt.Sprintf("lanes.%s(%s)", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
+	if !haveSlices {
+		expr := m.expr(m.args(func(v string) string { return r.Slice(v) + "[i]" })...)
+		call = fmt.Sprintf("for i := range %d {\n%s[i] = %s\n}", r.Lanes, strings.Join(dsts, "[i], "), expr)
+	}
+	return declare + call + "\nreturn " + result
+}
+
+// args returns the operands of m, with each vector spelt by the given function.
+func (m mapping) args(vector func(name string) string) []string {
+	args := make([]string, len(m.operands))
+	for i, o := range m.operands {
+		args[i] = o.name
+		if !o.scalar {
+			args[i] = vector(o.name)
+		}
+	}
+	return args
+}
+
+// renameWords replaces whole words of text. A row's Doc never has "a" as an
+// article where that argument can be renamed.
+func renameWords(text string, names map[string]string) string {
+	return word.ReplaceAllStringFunc(text, func(w string) string { return cmp.Or(names[w], w) })
+}
+
+var word = regexp.MustCompile(`\w+`)

@@ -1,0 +1,147 @@
+// Package laneops holds what generated vector types have in common. It is
+// public because such types can live in any module; only generated code should
+// call it.
+//
+// Each name argument is the caller's name, for messages. The checks panic with
+// an error, and are small enough to inline.
+package laneops
+
+import (
+	"encoding/binary"
+	"fmt"
+	"unsafe"
+
+	"github.com/lanes/lanes/scalar"
+)
+
+// misuse puts off formatting until the message is wanted.
+type misuse struct {
+	name, format string
+	got, limit   int
+}
+
+func (e misuse) Error() string { return e.name + ": " + fmt.Sprintf(e.format, e.got, e.limit) }
+
+// CheckLen panics if a slice of the given length cannot hold a vector.
+func CheckLen(name string, length, lanes int) {
+	if length < lanes {
+		panic(misuse{name, "len(s) = %d, but the vector has %d lanes", length, lanes})
+	}
+}
+
+// CheckWhole panics unless a slice of the given length holds whole vectors.
+func CheckWhole(name string, length, lanes int) {
+	if length%lanes != 0 {
+		panic(misuse{name, "len(s) = %d, which is not a multiple of %d", length, lanes})
+	}
+}
+
+// CheckLane returns i, and panics unless 0 <= i < lanes.
+func CheckLane(name string, i, lanes int) int {
+	if uint(i) >= uint(lanes) {
+		panic(misuse{name, "lane %d is out of range for %d lanes", i, lanes})
+	}
+	return i
+}
+
+// CheckSlide panics unless 0 <= n <= lanes.
+func CheckSlide(name string, n, lanes int) {
+	if uint(n) > uint(lanes) {
+		panic(misuse{name, "n = %d, but it must be from 0 to %d", n, lanes})
+	}
+}
+
+// CheckAligned panics unless alignment is a power of two that divides the address p.
+func CheckAligned(name string, p unsafe.Pointer, alignment int) {
+	if alignment <= 0 || alignment&(alignment-1) != 0 {
+		panic(fmt.Errorf("%s: alignment = %d, which is not a power of two", name, alignment))
+	}
+	if past := int(uintptr(p) & uintptr(alignment-1)); past != 0 {
+		panic(misuse{name, "s starts %d bytes past a multiple of alignment = %d", past, alignment})
+	}
+}
+
+// Gather sets dst[i] to table[indices[i]], and panics if an index is out of range.
+func Gather[T scalar.Number, U scalar.Unsigned](name string, dst, table []T, indices []U) {
+	for i, j := range indices {
+		if uint64(j) >= uint64(len(table)) {
+			panic(fmt.Errorf("%s: lane %d of indices is %d, but len(table) = %d", name, i, uint64(j), len(table)))
+		}
+		dst[i] = table[j]
+	}
+}
+
+// Reshape fills dst with the bytes of src, taking lanes to be little-endian.
+func Reshape[D, S scalar.Unsigned](dst []D, src []S) {
+	to, from := unsafe.Sizeof(dst[0]), unsafe.Sizeof(src[0])
+	d, s := bytesOf(dst), bytesOf(src)
+	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
+		copy(d, s)
+		return
+	}
+	for i := range uintptr(len(d)) {
+		d[i^(to-1)] = s[i^(from-1)]
+	}
+}
+
+func bytesOf[T scalar.Unsigned](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// Bit returns 1 for true and 0 for false.
+func Bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Pack returns set[i] in bit i. The length of set is a multiple of 8.
+func Pack(set []bool) (bits uint64) {
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&set[0])), len(set))
+	for i := 0; i < len(bytes); i += 8 {
+		// The product collects the low bit of each byte in its top byte.
+		bits |= binary.LittleEndian.Uint64(bytes[i:]) * 0x0102040810204080 >> 56 << i
+	}
+	return bits
+}
+
+// Pick returns a if set, and otherwise b.
+func Pick[T scalar.Number](set bool, a, b T) T {
+	if set {
+		return a
+	}
+	return b
+}
+
+// Format prints a vector, as in "Int2{ 1, 2 }".
+func Format[T scalar.Number | bool](name string, lanes []T) string {
+	text := append([]byte(name), '{')
+	for _, x := range lanes {
+		text = fmt.Appendf(text, " %v,", x)
+	}
+	return string(text[:len(text)-1]) + " }"
+}
+
+// FormatMask prints a mask, as in "Mask2{ true, false }".
+func FormatMask(name string, bits uint64, lanes int) string {
+	set := make([]bool, lanes)
+	for i := range set {
+		set[i] = bits>>i&1 != 0
+	}
+	return Format(name, set)
+}
+
+// Encode returns the little-endian bits of lanes.
+func Encode[T scalar.Float](lanes []T) ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, lanes)
+}
+
+// Decode is the inverse of [Encode]. On an error it leaves lanes as they were.
+func Decode[T scalar.Float](name string, lanes []T, data []byte) error {
+	if size := binary.Size(lanes); len(data) != size {
+		return misuse{name, "got %d bytes, but the vector has %d", len(data), size}
+	}
+	_, err := binary.Decode(data, binary.LittleEndian, lanes)
+	return err
+}
