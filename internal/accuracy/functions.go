@@ -1,0 +1,62 @@
+// Package accuracy measures the errors of the math functions, in units in the
+// last place (ULP) of the exact result. Their tests and the sweep command share it.
+package accuracy
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/lanes/lanes/internal/exact"
+	"github.com/lanes/lanes/scalar"
+)
+
+// A Function is a math function with what is needed to judge it.
+// One of a single argument ignores y.
+type Function[T scalar.Float] struct {
+	Name   string
+	Binary bool
+	Scalar func(x, y T) T
+
+	exact func(x, y *big.Float) *big.Float
+	// special gives C99's result where an argument is zero or not finite, and NaN outside the domain.
+	special func(x, y float64) float64
+}
+
+// Functions returns every math function but SinCos, which gives the results of Sin and Cos.
+func Functions[T scalar.Float]() []Function[T] {
+	return []Function[T]{
+		unary("Exp", scalar.Exp[T], exact.Exp, math.Exp),
+		unary("Exp2", scalar.Exp2[T], exact.Exp2, math.Exp2),
+		unary("Exp10", scalar.Exp10[T], exact.Exp10, func(x float64) float64 { return math.Pow(10, x) }),
+		unary("Expm1", scalar.Expm1[T], exact.Expm1, math.Expm1),
+		unary("Log", scalar.Log[T], exact.Log, math.Log),
+		unary("Log2", scalar.Log2[T], exact.Log2, math.Log2),
+		unary("Log10", scalar.Log10[T], exact.Log10, math.Log10),
+		unary("Log1p", scalar.Log1p[T], exact.Log1p, math.Log1p),
+		unary("Sin", scalar.Sin[T], exact.Sin, math.Sin),
+		unary("Cos", scalar.Cos[T], exact.Cos, math.Cos),
+		unary("Tan", scalar.Tan[T], exact.Tan, math.Tan),
+		unary("Asin", scalar.Asin[T], exact.Asin, math.Asin),
+		unary("Acos", scalar.Acos[T], exact.Acos, math.Acos),
+		unary("Atan", scalar.Atan[T], exact.Atan, math.Atan),
+		unary("Sinh", scalar.Sinh[T], exact.Sinh, math.Sinh),
+		unary("Cosh", scalar.Cosh[T], exact.Cosh, math.Cosh),
+		unary("Tanh", scalar.Tanh[T], exact.Tanh, math.Tanh),
+		unary("Cbrt", scalar.Cbrt[T], exact.Cbrt, math.Cbrt),
+		unary("Erf", scalar.Erf[T], exact.Erf, math.Erf),
+		unary("Rsqrt", scalar.Rsqrt[T], exact.Rsqrt, func(x float64) float64 { return 1 / math.Sqrt(x) }),
+		unary("Sigmoid", scalar.Sigmoid[T], exact.Sigmoid, func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }),
+		{"Atan2", true, scalar.Atan2[T], exact.Atan2, math.Atan2},
+		{"Pow", true, scalar.Pow[T], exact.Pow, math.Pow},
+		{"Hypot", true, scalar.Hypot[T], exact.Hypot, math.Hypot},
+	}
+}
+
+func unary[T scalar.Float](name string, f func(T) T, exact func(*big.Float) *big.Float, special func(float64) float64) Function[T] {
+	return Function[T]{
+		Name:    name,
+		Scalar:  func(x, _ T) T { return f(x) },
+		exact:   func(x, _ *big.Float) *big.Float { return exact(x) },
+		special: func(x, _ float64) float64 { return special(x) },
+	}
+}

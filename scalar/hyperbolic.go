@@ -1,0 +1,64 @@
+package scalar
+
+import "math"
+
+// Sinh returns the hyperbolic sine of x, within 2 ULP.
+func Sinh[T Float](x T) T {
+	// With a = r + n ln 2, sinh a = sinh(n ln 2) cosh r + cosh(n ln 2) sinh r.
+	a := Abs(x)
+	base := biasedRounder[T]() - 1
+	z, r := reduceLn2(a, base)
+	up, down := powerOfTwo(z), powerOfTwo(base-(z-base))
+	sinh, cosh := up-down, up+down
+	w := T(r * r)
+	rest := MulAdd(T(cosh*r), sinhPoly(w), T(sinh*coshPoly(w)))
+	y := sinh + MulAdd(cosh, r, T(w*rest))
+	if a > byPrecision[T](86, 707) { // down is not normal
+		y = scaleFar(expReduced(r), z-biasedRounder[T]())
+	}
+	return flipSign(y, x)
+}
+
+// Cosh returns the hyperbolic cosine of x, within 2 ULP.
+func Cosh[T Float](x T) T {
+	z, r := reduceLn2(Abs(x), rounder[T]()-1)
+	half := scale(expReduced(r), z)
+	return half + 0.25/half
+}
+
+// Tanh returns the hyperbolic tangent of x, within 2 ULP.
+func Tanh[T Float](x T) T {
+	// Let a = r + (n/2) ln 2, with n = 0 if a is small, and 1 + c = r coth r.
+	// Then tanh a is a - a*c/(1+c) if a is small, and otherwise 1 - 2/(e^2a + 1),
+	// where e^2a = 2^n (1+c+r)/(1+c-r). Both come to the same one division.
+	a := atMost(Abs(x), 20)
+	base := biasedRounder[T]()
+	small := a < 0.7
+	z := base
+	if !small {
+		z = MulAdd(a, 2*math.Log2E, base)
+	}
+	r := MulAdd(z-base, -math.Ln2/2, a)
+	w := T(r * r)
+	c := T(w * cothPoly(w))
+	minus, plus := (1-r)+c, (1+r)+c
+	head, numerator := T(1), minus
+	if small {
+		head, numerator = a, T(a*c)
+	}
+	return flipSign(MulAdd(numerator/MulAdd(powerOfTwo(z), plus, minus), -2, head), x)
+}
+
+// Erf returns the error function of x, within 2 ULP.
+func Erf[T Float](x T) T {
+	a := Abs(x)
+	var y T
+	if a < 1 {
+		y = MulAdd(a, erfPoly(T(a*a)), a)
+	} else {
+		p := erfTailPoly(atMost(a, byPrecision[T](4, 6)) - 1)
+		square := T(p * p)
+		y = MulAdd(-square, square, 1)
+	}
+	return flipSign(y, x)
+}

@@ -1,0 +1,140 @@
+package scalar
+
+import "math"
+
+// Sin returns the sine of x radians, within 2 ULP however large x is.
+func Sin[T Float](x T) T {
+	z, r := reduceHalfPi(x)
+	return sinInQuadrant(z, r)
+}
+
+// Cos returns the cosine of x radians, within 2 ULP however large x is.
+func Cos[T Float](x T) T {
+	z, r := reduceHalfPi(x)
+	return sinInQuadrant(z+1, r)
+}
+
+// SinCos returns Sin(x) and Cos(x), in little more than the time of one.
+func SinCos[T Float](x T) (sin, cos T) {
+	z, r := reduceHalfPi(x)
+	sin, cos = sinReduced(r), cosReduced(r)
+	if isOdd(z) {
+		sin, cos = cos, sin
+	}
+	return flipSign(sin, bitAsSign(z, 1)), flipSign(cos, bitAsSign(z+1, 1))
+}
+
+// Tan returns the tangent of x radians, within 2 ULP however large x is.
+func Tan[T Float](x T) T {
+	// The tangent magnifies the error of r, so that is kept too: x = r - excess + nπ/2.
+	hi, mid, _ := halfPiParts[T]()
+	z := MulAdd(x, 2/math.Pi, rounder[T]())
+	n := z - rounder[T]()
+	rough := MulAdd(n, -hi, x)
+	r := MulAdd(n, -mid, rough)
+	excess := MulAdd(n, mid, r-rough)
+	if !(T(Abs(r)*byPrecision[T](0x1p17, 0x1p44)) >= Abs(x)) { // two parts of π/2 are too few
+		z, r, excess = reduceFar(x)
+	}
+	w := T(r * r)
+	t := r - MulAdd(-T(r*w), tanPoly(w), MulAdd(excess, w, excess))
+	if isOdd(z) {
+		t = -1 / t
+	}
+	return t
+}
+
+// sinInQuadrant returns sin(r + nπ/2), for z = n + rounder.
+func sinInQuadrant[T Float](z, r T) T {
+	var y T
+	if isOdd(z) {
+		y = cosReduced(r)
+	} else {
+		y = sinReduced(r)
+	}
+	return flipSign(y, bitAsSign(z, 1))
+}
+
+// sinReduced returns sin r, for |r| <= π/4.
+func sinReduced[T Float](r T) T {
+	w := T(r * r)
+	return MulAdd(MulAdd(r, w, 0), sinPoly(w), r) // adding 0 to r³ makes sin -0 come out as -0
+}
+
+// cosReduced returns cos r, for |r| <= π/4.
+func cosReduced[T Float](r T) T {
+	w := T(r * r)
+	return MulAdd(w, cosPoly(w), 1)
+}
+
+// reduceHalfPi returns z = n + rounder and r, where x = r + nπ/2 modulo 2π and |r| <= π/4.
+func reduceHalfPi[T Float](x T) (z, r T) {
+	z, r = reduceNear(x)
+	if isFar(x) {
+		z, r, _ = reduceFar(x)
+	}
+	return z, r
+}
+
+// isFar reports whether x is too large for reduceNear.
+func isFar[T Float](x T) bool { return Abs(x) > byPrecision[T](0x1p17, 0x1p32) }
+
+// reduceNear is reduceHalfPi by the method of Cody and Waite.
+func reduceNear[T Float](x T) (z, r T) {
+	hi, mid, lo := halfPiParts[T]()
+	z = MulAdd(x, 2/math.Pi, rounder[T]())
+	n := z - rounder[T]()
+	return z, MulAdd(n, -lo, MulAdd(n, -mid, MulAdd(n, -hi, x)))
+}
+
+// reduceFar is reduceHalfPi for |x| >= 1/2. It also returns the amount by which r is too large.
+func reduceFar[T Float](x T) (z, r, excess T) {
+	wide := float64(x)
+	wideZ, hi := reduceNear(wide)
+	var lo float64
+	if !isSingle[T]() || isFar(wide) {
+		wideZ, hi, lo = reduceHuge(wide)
+	}
+	r = T(hi)
+	return T(math.Float64bits(wideZ)&3) + rounder[T](), r, T(float64(r) - hi - lo)
+}
+
+// reduceHuge is reduceHalfPi by the method of Payne and Hanek, with r = hi + lo.
+func reduceHuge(x float64) (z, hi, lo float64) {
+	// |x| is m * 2^(e-1075). Skip the bits of 2/π that give whole turns, and
+	// multiply by the next 192. That leaves n in the top two bits of top.
+	b := math.Float64bits(x)
+	m, e := b&(1<<52-1)|1<<52, b>>52&0x7ff
+	skip := e - (1075 + 2 - 128)
+	w0, w1, w2 := twoOverPiBits(skip), twoOverPiBits(skip+64), twoOverPiBits(skip+128)
+	carried := MulHigh(m, w2)
+	low := m*w1 + carried
+	top := m*w0 + MulHigh(m, w1)
+	if low < carried {
+		top++
+	}
+	n := float64((top + 1<<61) >> 62)
+
+	// The other 126 bits are a signed fraction of π/2. Each third converts exactly.
+	first := float64(float64(int64(top<<2)>>22) * 0x1p-42)
+	second := float64(float64(int64(top<<44>>22|low>>42)) * 0x1p-84)
+	third := float64(float64(int64(low&(1<<42-1))) * 0x1p-126)
+	head := first + second
+	tail := (first - head) + second + third
+
+	piHi, piLo, _ := halfPiParts[float64]()
+	p, pLo := exactProduct(head, piHi)
+	pLo = MulAdd(tail, piHi, MulAdd(head, piLo, pLo))
+	hi = p + pLo
+	lo = (p - hi) + pLo
+	if !IsFinite(x) {
+		hi = notANumber[float64]()
+	}
+	return flipSign(n, x) + rounder[float64](), flipSign(hi, x), flipSign(lo, x)
+}
+
+// twoOverPiBits returns the 64 bits of twoOverPiWords that follow the first skip.
+func twoOverPiBits(skip uint64) uint64 {
+	i, shift := skip>>6, skip&63
+	return twoOverPiWords[i&31]<<shift | twoOverPiWords[(i+1)&31]>>(64-shift)
+}
