@@ -1,0 +1,138 @@
+package ir
+
+import "slices"
+
+// Copy maps the blocks and values of a region to their copies.
+type Copy struct {
+	Blocks map[*Block]*Block
+	Values map[*Value]*Value
+}
+
+// Of is the copy of v, or v itself if it lies outside the region.
+func (c Copy) Of(v *Value) *Value {
+	if w := c.Values[v]; w != nil {
+		return w
+	}
+	return v
+}
+
+// CopyRegion adds copies of the blocks to f. Edges that enter the region are
+// left out, with their Phi operands. Edges that leave it lead where they did,
+// and the Phis there gain an operand.
+func (f *Func) CopyRegion(blocks []*Block) Copy {
+	c := Copy{map[*Block]*Block{}, map[*Value]*Value{}}
+	for _, b := range blocks {
+		twin := f.NewBlock()
+		twin.Exit, twin.Pos, twin.Unlikely, twin.Brief = b.Exit, b.Pos, b.Unlikely, b.Brief
+		c.Blocks[b] = twin
+		for _, v := range b.Values {
+			w := twin.newValue(v.Op, v.Type, v.Aux)
+			w.Pos = v.Pos
+			twin.Values = append(twin.Values, w)
+			c.Values[v] = w
+		}
+	}
+	for _, b := range blocks {
+		c.connect(b)
+	}
+	return c
+}
+
+func (c Copy) connect(b *Block) {
+	twin := c.Blocks[b]
+	for _, pred := range b.Preds {
+		if from := c.Blocks[pred]; from != nil {
+			twin.Preds = append(twin.Preds, from)
+		}
+	}
+	for _, v := range b.Values {
+		w := c.Values[v]
+		for i, arg := range v.Args {
+			if v.Op != Phi || c.Blocks[b.Preds[i]] != nil {
+				w.Args = append(w.Args, c.Of(arg))
+			}
+		}
+	}
+	for _, control := range b.Controls {
+		twin.Controls = append(twin.Controls, c.Of(control))
+	}
+	for _, succ := range b.Succs {
+		if to := c.Blocks[succ]; to != nil {
+			twin.Succs = append(twin.Succs, to)
+			continue
+		}
+		for _, phi := range succ.Phis() {
+			phi.Args = append(phi.Args, c.Of(phi.Incoming(b)))
+		}
+		twin.Link(succ)
+	}
+}
+
+// Clone is a copy of a clean function.
+func (f *Func) Clone() *Func {
+	g := *f
+	g.Blocks, g.NumValues, g.NumBlocks = nil, 0, 0
+	g.Params, g.Results = slices.Clone(f.Params), slices.Clone(f.Results)
+	g.CopyRegion(f.Blocks)
+	return &g
+}
+
+// Inline appends the body of a clean function, and returns its one result.
+func (b *Builder) Inline(callee *Func, args ...*Value) *Value {
+	after, result := b.NewBlock(), &Var{Type: callee.Results[0]}
+	c := b.Block.Func.CopyRegion(callee.Blocks)
+	b.Jump(c.Blocks[callee.Entry()])
+	for _, original := range callee.Blocks {
+		block := c.Blocks[original]
+		block.Unlikely = block.Unlikely || after.Unlikely
+		for _, v := range block.Values {
+			if v.Pos = b.Pos; v.Op == Param {
+				v.Replace(args[v.Int])
+			}
+		}
+		if block.Exit == Return {
+			At(block).Set(result, block.Controls[0])
+			block.Exit, block.Controls = Jump, nil
+			block.Link(after)
+		}
+	}
+	b.Block = after
+	return b.Get(result)
+}
+
+// Seal routes each use of the values of l from outside it through a variable,
+// so that a copy of the loop can take its place.
+func (l *Loop) Seal() {
+	vars := map[*Value]*Var{}
+	route := func(b *Block, operands []*Value, i int) {
+		v := operands[i]
+		if v.Op == Get || !l.Contains(v.Block) {
+			return
+		}
+		if vars[v] == nil {
+			vars[v] = At(v.Block).NewVar(v)
+		}
+		operands[i] = At(b).Get(vars[v])
+	}
+	for _, b := range l.Header.Func.Blocks {
+		if l.Contains(b) {
+			continue
+		}
+		phis, body := b.Phis(), b.Body()
+		b.Values = phis
+		for _, v := range body {
+			for i := range v.Args {
+				route(b, v.Args, i)
+			}
+			b.Values = append(b.Values, v)
+		}
+		for i := range b.Controls {
+			route(b, b.Controls, i)
+		}
+		for _, succ := range b.Succs {
+			for _, phi := range succ.Phis() {
+				route(b, phi.Args, slices.Index(succ.Preds, b))
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package ir
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Value is one operation and its result. [Op] says which fields each uses.
+type Value struct {
+	ID    int // dense within the function, below [Func.NumValues]
+	Op    Op
+	Type  Type
+	Args  []*Value
+	Block *Block
+	Pos   token.Pos
+	Aux
+}
+
+// Aux holds the operands of a value that are known at compile time.
+type Aux struct {
+	Int    int
+	Bits   []uint64
+	Index  []int
+	Symbol *Symbol
+	Fault  *Fault
+	Var    *Var
+	Go     types.Type // of a Ref
+	Name   string     // of the source variable, if any; only a hint
+	// InRange promises that a shift count is below the lane's width, or that
+	// the operands of a Convert or Pack fit in the result.
+	InRange bool
+	// Reordered marks the Phi of a float sum or product that is taken in the
+	// fixed order rather than in turn.
+	Reordered bool
+}
+
+// Symbol is memory that the kernel owns: an array in its frame, or a table.
+type Symbol struct {
+	Name string // a hint; need not be unique
+	Size int
+	Data []byte     // of a table, little-endian
+	Go   types.Type // of the array or string, for portable code
+}
+
+// Var is a variable that is not yet in SSA form. It starts as zero.
+type Var struct {
+	Type Type
+	Name string
+	Go   types.Type // of a Ref
+}
+
+// Fault is a panic that a kernel can end in.
+type Fault struct {
+	Kind FaultKind
+	// Message is the argument of a call of panic, or for BadArgument a format
+	// with up to two %d for x and y.
+	Message  string
+	Unsigned bool // x has an unsigned type
+}
+
+// FaultKind says which panic a failed [Check] stands for.
+type FaultKind uint8
+
+// The kinds of fault, with what x and y are.
+const (
+	BadIndex      FaultKind = iota + 1 // s[x] with length y; the Check's condition is Less on both as Uint64
+	BadHighLen                         // s[:x] with length y
+	BadHighCap                         // s[:x] with capacity y
+	BadLow                             // s[x:y]
+	BadMaxLen                          // s[::x] with length y
+	BadMaxCap                          // s[::x] with capacity y
+	BadHighOfMax                       // s[:x:y]
+	BadLowOfMax                        // s[x:y:]
+	ShortSlice                         // a slice of length y converted to an array of length x
+	ZeroDivisor                        // an integer division by zero
+	NegativeShift                      // a negative shift count
+	NilPointer                         // a nil dereference
+	BadArgument                        // an error that a method of a vector type raises
+	Explicit                           // panic with a constant string
+)
+
+// Replace makes w take the place of v, at the next [Func.Clean].
+func (v *Value) Replace(w *Value) {
+	if w = w.Resolve(); w != v {
+		v.Op, v.Args, v.Aux = alias, []*Value{w}, Aux{}
+	}
+}
+
+// Remove drops an operation that has no result, at the next [Func.Clean].
+func (v *Value) Remove() { v.Op, v.Args, v.Aux = alias, nil, Aux{} }
+
+// Resolve is the value that has taken the place of v, or else v.
+func (v *Value) Resolve() *Value {
+	for v.Op == alias && len(v.Args) > 0 {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// Kind is the kind of v's lanes.
+func (v *Value) Kind() Kind { return v.Type.Kind }
+
+// Lane is the bits of lane i of a Const.
+func (v *Value) Lane(i int) uint64 { return v.Bits[i%len(v.Bits)] }
+
+// ConstBits is the bits of a Const whose lanes are all equal.
+func (v *Value) ConstBits() (uint64, bool) {
+	if v.Op != Const || len(v.Bits) != 1 {
+		return 0, false
+	}
+	return v.Bits[0], true
+}
+
+// ConstInt is the value of an integer or Bool Const whose lanes are all equal.
+func (v *Value) ConstInt() (int64, bool) {
+	bits, ok := v.ConstBits()
+	return v.Kind().Extend(bits), ok && !v.Kind().IsFloat()
+}
+
+// IsInt reports whether every lane of v is the integer n, wrapped to its kind.
+// For a Bool, -1 and 1 are both true.
+func (v *Value) IsInt(n int64) bool {
+	bits, ok := v.ConstBits()
+	return ok && !v.Kind().IsFloat() && bits == v.Kind().Wrap(uint64(n))
+}
+
+// IsDerived reports whether v is defined by a function of package scalar.
+func (v *Value) IsDerived() bool { return v.Op.Is(derived) || v.Op == Rem && v.Kind().IsFloat() }
+
+// MayTrap reports whether v computes a value, yet is unsafe to run where the
+// source would not have.
+func (v *Value) MayTrap() bool {
+	switch v.Op {
+	case Div, Rem:
+		n, isConst := v.Args[1].ConstInt()
+		traps := !v.Type.IsVector() || v.Block.Func.Portable
+		return v.Kind().IsInteger() && traps && (!isConst || n == 0)
+	case Reslice, Element, Field, Recast:
+		return true
+	}
+	return v.Op.Is(Reads)
+}
+
+// HasEffect reports whether v must run even if nothing uses its result.
+func (v *Value) HasEffect() bool {
+	if v.Op.Is(Writes | Pinned) {
+		return true
+	}
+	return v.Block.Func.Portable && v.Op != Load && v.Op != LoadPart && v.MayTrap()
+}
+
+// Root is the Param, Local, Table or Anchor that a Ptr is an offset from.
+func (v *Value) Root() *Value {
+	for v = v.Resolve(); v.Op == AddPtr; {
+		v = v.Args[0].Resolve()
+	}
+	return v
+}
+
+// Incoming is the operand of a Phi for the edge from pred.
+func (v *Value) Incoming(pred *Block) *Value { return v.Args[slices.Index(v.Block.Preds, pred)] }

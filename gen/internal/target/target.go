@@ -1,0 +1,83 @@
+// Package target says what the compiler asks of an instruction set, and what
+// code it hands over in return.
+//
+// # Legal code
+//
+// Code is legal for a target when these rules hold.
+//
+// Every vector has a power-of-two number of lanes, and fits in one register. A
+// narrower one lies in the low bytes, and the other bytes hold anything.
+//
+// Where the target has mask registers, a mask is a Bool vector of up to 64
+// lanes, whose bits above the last lane hold anything. Besides its consumers
+// (Select, StoreMasked and so on) it meets only the bit operations, Const,
+// Splat, Phi, FromBits, and a Shuffle that either joins two masks of one type
+// or takes an aligned run of lanes from one.
+//
+// On other targets there are no Bool vectors. A mask is a vector of signed
+// integers, each 0 or -1, of the lane size of the vectors that made it or that
+// it acts on.
+//
+// A Shuffle of numbers has one operand, or two of one type. Its result may have
+// another lane count. The table of a Permute is one vector.
+//
+// A vector Convert or Saturate has an operand and a result of the same lane count.
+//
+// There is no Check or Zero, and a function's faults are among its results.
+//
+// Every operation is in the core, or else [Target.Has] it. The core is:
+//
+//   - Const, Param, Phi, Local, Table, AddPtr, Address, Anchor, Poll, Load, Store and Bitcast;
+//   - Splat, Extract, Insert, Shuffle, Lookup, Select, MaskBits, Any and All;
+//   - And, Or, Xor and AndNot, and Not on Bools;
+//   - on scalar integers of every size: Add, Sub, Mul, Div, Rem, Neg, Not, the shifts,
+//     the comparisons and Convert between integers; on 64-bit ones also MulHigh,
+//     LeadingZeros, TrailingZeros and OnesCount;
+//   - on floats, scalar or vector: Add, Sub, Mul, Div, Neg, Abs, Sqrt, MulAdd, the four
+//     roundings, the comparisons, and Convert between floats;
+//   - on scalars: Convert from Int64 to floats, and back when InRange;
+//   - on integer vectors: Add, Sub, Equal, and signed Less; Mul of 16- and 32-bit lanes;
+//     ShiftLeft and unsigned ShiftRight of lanes of 16 bits and more by a uniform
+//     constant, and of 32 bits and more by anything; Convert to twice the size; Pack;
+//     and Convert from Int32 to floats, and back when InRange.
+package target
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// Traits holds the facts about a target that shape the code before it is legal.
+type Traits struct {
+	Name            string // as package backend spells it
+	Arch            string // GOARCH
+	VectorBytes     int
+	VectorRegisters int
+	// MaskRegisters says that masks have registers of their own, and that
+	// LoadPart, StorePart and StoreMasked are cheap at every lane size.
+	MaskRegisters bool
+}
+
+// Target is an instruction set.
+type Target interface {
+	Traits() Traits
+	// Has reports whether the target has its own way to compute v, which may be
+	// derived. It is asked before vectors are split too, so the answer depends on
+	// the kinds, the Aux, whether v is a vector, and whether operands are a Const
+	// or a Splat, but not on the lane count or on how masks are held.
+	Has(v *ir.Value) bool
+	// Assemble turns legal code into one TEXT block.
+	Assemble(f *ir.Func, file File) (string, error)
+}
+
+// File is the assembly file that a function goes into.
+type File interface {
+	// Symbol is the name of the function, without the leading dot. Its Go
+	// declaration has f.Params by their names, and the results r0, r1 and so on.
+	Symbol(f *ir.Func) string
+	// Data is the name, such as "data3<>", of read-only bytes in the file. They
+	// are aligned to their size, or to 32 bytes if that is less.
+	Data(data []byte) string
+	// Yield is the name of a function in the file that does nothing but check the
+	// stack guard, which is how a goroutine gives way.
+	Yield() string
+	// Comment is the source line that v came from, or "".
+	Comment(v *ir.Value) string
+}
