@@ -1,18 +1,17 @@
 package scalar
 
-import "math"
-
 // Each inverse function is a whole number of right angles plus a small angle.
 
 // Asin returns the arcsine of x in radians, within 2 ULP.
 func Asin[T Float](x T) T {
+	// Past 1/2, asin a = π/2 - 2 asin √((1-a)/2).
 	a := Abs(x)
 	rightAngles, u, w := T(0), a, T(a*a)
 	if a > 0.5 {
 		w = MulAdd(a, -0.5, 0.5)
 		rightAngles, u = 1, T(-2*Sqrt(w))
 	}
-	return flipSign(addArcsine(rightAngles, u, w), x)
+	return flipSign(angle(rightAngles, u, w, asinPoly(w)), x)
 }
 
 // Acos returns the arccosine of x in radians, within 2 ULP.
@@ -24,13 +23,7 @@ func Acos[T Float](x T) T {
 		w = MulAdd(a, -0.5, 0.5)
 		rightAngles, u = 1-sign, T((sign+sign)*Sqrt(w))
 	}
-	return addArcsine(rightAngles, u, w)
-}
-
-// addArcsine returns rightAngles * π/2 + c asin t, where u = c*t and w = t² <= 1/4.
-func addArcsine[T Float](rightAngles, u, w T) T {
-	hi, lo, _ := halfPiParts[T]()
-	return MulAdd(rightAngles, hi, u+MulAdd(T(u*w), asinPoly(w), T(rightAngles*lo)))
+	return angle(rightAngles, u, w, asinPoly(w))
 }
 
 // Atan returns the arctangent of x in radians, within 2 ULP.
@@ -39,7 +32,8 @@ func Atan[T Float](x T) T {
 	if t > 1 {
 		rightAngles, t = 1, -1/t
 	}
-	return flipSign(addRightAngles(rightAngles, atanReduced(t)), x)
+	w := T(t * t)
+	return flipSign(angle(rightAngles, t, w, atanPoly(w)), x)
 }
 
 // Atan2 returns the angle of the point (x, y) in radians, within 2 ULP.
@@ -50,24 +44,19 @@ func Atan2[T Float](y, x T) T {
 	if rise > run {
 		rightAngles, rise, run = 1, -run, rise
 	}
-	angle := atanReduced(rise / run)
-	if rise == run { // the quotient may be Inf/Inf
-		angle = math.Pi / 4
+	t := rise / run
+	if rise == run { // 0/0 counts as 0, and Inf/Inf as 1
+		t = 1
+		if run == 0 {
+			t = 0
+		}
 	}
-	if rise == 0 && run == 0 {
-		angle = 0
-	}
-	return flipSign(addRightAngles(rightAngles, flipSign(angle, x)), y)
-}
-
-// atanReduced returns atan t, for |t| <= 1.
-func atanReduced[T Float](t T) T {
 	w := T(t * t)
-	return MulAdd(T(t*w), atanPoly(w), t)
+	return flipSign(angle(rightAngles, flipSign(t, x), w, atanPoly(w)), y)
 }
 
-// addRightAngles returns n * π/2 + angle.
-func addRightAngles[T Float](n, angle T) T {
+// angle returns rightAngles*π/2 + u + u*w*p, adding the smallest parts first.
+func angle[T Float](rightAngles, u, w, p T) T {
 	hi, lo, _ := halfPiParts[T]()
-	return MulAdd(n, hi, MulAdd(n, lo, angle))
+	return MulAdd(rightAngles, hi, u+MulAdd(T(u*w), p, T(rightAngles*lo)))
 }

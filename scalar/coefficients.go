@@ -26,12 +26,12 @@ func log10EParts[T Float]() (hi, lo T) {
 	return 0x1.bcb7b1526e50ep-02, 0x1.95355baaafad3p-57
 }
 
-// log10Of2Parts returns parts that add up to ln 2 / ln 10, so that hi times an exponent is exact.
+// log10Of2Parts returns parts that add up to ln 2 / ln 10.
 func log10Of2Parts[T Float]() (hi, lo T) {
 	if isSingle[T]() {
-		return 0x1.3442p-02, -0x1.95ec1p-19
+		return 0x1.344136p-02, -0x1.ec10cp-27
 	}
-	return 0x1.34413509f78p-02, 0x1.fef311f12b358p-46
+	return 0x1.34413509f79ffp-02, -0x1.9dc1da994fd21p-59
 }
 
 // twoThirdsLog2EParts returns parts that add up to 2 / (3 ln 2).
@@ -346,7 +346,7 @@ func asinPoly[T Float](x T) T {
 }
 
 // atanPoly is the P in atan x = x + x³P(x²), for x in [0, 1].
-// The formula's relative error is 2^-28.5 in float32 and 2^-52.5 in float64.
+// The formula's relative error is 2^-28.5 in float32 and 2^-57.6 in float64.
 func atanPoly[T Float](x T) T {
 	if isSingle[T]() {
 		x2 := T(x * x)
@@ -360,20 +360,20 @@ func atanPoly[T Float](x T) T {
 		return MulAdd(p, x, -0x1.55553ep-02)
 	}
 	x2 := T(x * x)
-	p := MulAdd(-0x1.054e01a77b1a3p-15, x2, -0x1.a2e2adab9772dp-10)
-	p = MulAdd(p, x2, -0x1.6e957d5f6f267p-07)
-	p = MulAdd(p, x2, -0x1.cedc0307f5679p-06)
-	p = MulAdd(p, x2, -0x1.57113b3bc732bp-05)
-	p = MulAdd(p, x2, -0x1.ae3b692b7ced6p-05)
-	p = MulAdd(p, x2, -0x1.110e24e12a4f9p-04)
+	p := MulAdd(-0x1.3f3b43a971cap-13, x2, -0x1.7a3d7bf99c15cp-09)
+	p = MulAdd(p, x2, -0x1.c7925853d1d27p-07)
+	p = MulAdd(p, x2, -0x1.e9fb1a2d8066p-06)
+	p = MulAdd(p, x2, -0x1.59a426c45c45cp-05)
+	p = MulAdd(p, x2, -0x1.ae5e76f6b8b36p-05)
+	p = MulAdd(p, x2, -0x1.110e5139da089p-04)
 	p = MulAdd(p, x2, -0x1.745d11aea094bp-04)
-	q := MulAdd(-0x1.0405d0e384374p-43, x2, 0x1.5432dca2b88e1p-12)
-	q = MulAdd(q, x2, 0x1.46c43887d1f22p-08)
-	q = MulAdd(q, x2, 0x1.4009b921c6a89p-06)
-	q = MulAdd(q, x2, 0x1.2554ee2d18cffp-05)
-	q = MulAdd(q, x2, 0x1.82261248b81f4p-05)
-	q = MulAdd(q, x2, 0x1.e1b7216513979p-05)
-	q = MulAdd(q, x2, 0x1.3b136518a8056p-04)
+	q := MulAdd(0x1.bbf5bf3ee7943p-17, x2, 0x1.b400664d915dfp-11)
+	q = MulAdd(q, x2, 0x1.d7bcd6dfa2d84p-08)
+	q = MulAdd(q, x2, 0x1.683e1b38e43adp-06)
+	q = MulAdd(q, x2, 0x1.2c2eaf81458fdp-05)
+	q = MulAdd(q, x2, 0x1.82dae654296f4p-05)
+	q = MulAdd(q, x2, 0x1.e1bba7562eed8p-05)
+	q = MulAdd(q, x2, 0x1.3b13669c57fdbp-04)
 	q = MulAdd(q, x2, 0x1.c71c717fd199bp-04)
 	p = MulAdd(p, x, q)
 	p = MulAdd(p, x, -0x1.249249237f5edp-03)
@@ -426,34 +426,34 @@ func erfPoly[T Float](x T) T {
 func erfTailPoly[T Float](x T) T {
 	if isSingle[T]() {
 		x2 := T(x * x)
-		p := MulAdd(-0x1.a330d6p-16, x2, 0x1.5c4714p-10)
-		p = MulAdd(p, x2, -0x1.e8aef8p-09)
-		q := MulAdd(0x1.6b6c7cp-16, x2, -0x1.67f902p-08)
-		q = MulAdd(q, x2, 0x1.a03bfcp-05)
+		p := MulAdd(-0x1.a1ec28p-16, x2, 0x1.5c991cp-10)
+		p = MulAdd(p, x2, -0x1.e89126p-09)
+		q := MulAdd(0x1.632e5ep-16, x2, -0x1.6811b2p-08)
+		q = MulAdd(q, x2, 0x1.a03b76p-05)
 		p = MulAdd(p, x, q)
-		p = MulAdd(p, x, 0x1.1b6484p-08)
+		p = MulAdd(p, x, 0x1.1b64eep-08)
 		p = MulAdd(p, x, -0x1.a97502p-02)
 		return MulAdd(p, x, 0x1.427126p-01)
 	}
 	x2 := T(x * x)
-	p := MulAdd(-0x1.b80fb6ca9de26p-47, x2, -0x1.ad3b1352b000cp-37)
-	p = MulAdd(p, x2, -0x1.686e614b69055p-31)
-	p = MulAdd(p, x2, 0x1.c93535f58003p-28)
-	p = MulAdd(p, x2, -0x1.fff3ff74e3682p-24)
-	p = MulAdd(p, x2, 0x1.eb0241d1bad7bp-19)
-	p = MulAdd(p, x2, -0x1.33cbbb3fa8501p-14)
-	p = MulAdd(p, x2, 0x1.974417a25bb4bp-11)
-	p = MulAdd(p, x2, -0x1.082c9c9653d3cp-08)
-	q := MulAdd(0x1.5983dee7505ebp-41, x2, 0x1.12cb94d9784ap-33)
-	q = MulAdd(q, x2, 0x1.04bf6f9815808p-30)
-	q = MulAdd(q, x2, -0x1.366d3c11135a2p-26)
-	q = MulAdd(q, x2, 0x1.f94110cbd2ebp-23)
-	q = MulAdd(q, x2, -0x1.3fc9f9f09540fp-17)
-	q = MulAdd(q, x2, 0x1.367d6917128a8p-12)
-	q = MulAdd(q, x2, -0x1.43259bdc5ab5bp-08)
-	q = MulAdd(q, x2, 0x1.a0e537ad36acfp-05)
+	p := MulAdd(-0x1.389f3a98a2cb8p-46, x2, -0x1.feb2c47b9b8fdp-37)
+	p = MulAdd(p, x2, -0x1.a8c374092476p-31)
+	p = MulAdd(p, x2, 0x1.617419e3814f3p-28)
+	p = MulAdd(p, x2, -0x1.0d51e045f5607p-23)
+	p = MulAdd(p, x2, 0x1.e9da118c1c372p-19)
+	p = MulAdd(p, x2, -0x1.33cfe02881252p-14)
+	p = MulAdd(p, x2, 0x1.974407183cd92p-11)
+	p = MulAdd(p, x2, -0x1.082c9ca3aaab2p-08)
+	q := MulAdd(0x1.b48353ceea8cbp-41, x2, 0x1.3ed85744d7f9ap-33)
+	q = MulAdd(q, x2, 0x1.8b24e39706df1p-30)
+	q = MulAdd(q, x2, -0x1.f430d39f6aa3fp-27)
+	q = MulAdd(q, x2, 0x1.05a27e07b2d71p-22)
+	q = MulAdd(q, x2, -0x1.3f908a68c27d8p-17)
+	q = MulAdd(q, x2, 0x1.367dd895cb15fp-12)
+	q = MulAdd(q, x2, -0x1.43259b7278e2cp-08)
+	q = MulAdd(q, x2, 0x1.a0e537ad5508fp-05)
 	p = MulAdd(p, x, q)
-	p = MulAdd(p, x, 0x1.1ad5cbad667fap-08)
-	p = MulAdd(p, x, -0x1.a974fbfa9bed3p-02)
+	p = MulAdd(p, x, 0x1.1ad5cbad5e7c4p-08)
+	p = MulAdd(p, x, -0x1.a974fbfa9becep-02)
 	return MulAdd(p, x, 0x1.427126547746ep-01)
 }

@@ -36,7 +36,7 @@ func powerOfTwo[T Float](z T) T {
 
 // addExponent returns x * 2^n, for z = n + rounder. Both x and the result must be normal.
 func addExponent[T Float](x, z T) T {
-	if unsafe.Sizeof(x) == 4 {
+	if isSingle[T]() {
 		return T(math.Float32frombits(math.Float32bits(float32(x)) + math.Float32bits(float32(z))<<23))
 	}
 	return T(math.Float64frombits(math.Float64bits(float64(x)) + math.Float64bits(float64(z))<<52))
@@ -44,7 +44,7 @@ func addExponent[T Float](x, z T) T {
 
 // bitAsSign returns a float whose sign is bit i of z.
 func bitAsSign[T Float](z T, i uint32) T {
-	if unsafe.Sizeof(z) == 4 {
+	if isSingle[T]() {
 		return T(math.Float32frombits(math.Float32bits(float32(z)) << (31 - i)))
 	}
 	return T(math.Float64frombits(math.Float64bits(float64(z)) << (63 - i)))
@@ -55,7 +55,7 @@ func isOdd[T Float](z T) bool { return Signbit(bitAsSign(z, 0)) }
 
 // flipSign returns x, negated if the sign bit of s is set.
 func flipSign[T Float](x, s T) T {
-	if unsafe.Sizeof(x) == 4 {
+	if isSingle[T]() {
 		return T(math.Float32frombits(math.Float32bits(float32(x)) ^ math.Float32bits(float32(s))&(1<<31)))
 	}
 	return T(math.Float64frombits(math.Float64bits(float64(x)) ^ math.Float64bits(float64(s))&(1<<63)))
@@ -64,7 +64,7 @@ func flipSign[T Float](x, s T) T {
 // outside reports whether x is NaN or not in [lo, +Inf), for a positive lo. It
 // shifts the bits of +Inf to where they wrap, so that one comparison is enough.
 func outside[T Float](x, lo T) bool {
-	if unsafe.Sizeof(x) == 4 {
+	if isSingle[T]() {
 		return int32(math.Float32bits(float32(x))+1<<23) < int32(math.Float32bits(float32(lo))+1<<23)
 	}
 	return int64(math.Float64bits(float64(x))+1<<52) < int64(math.Float64bits(float64(lo))+1<<52)

@@ -59,23 +59,16 @@ func addLn2s[T Float](k, s, rest T) T {
 // log2Of returns log2(m * 2^k).
 func log2Of[T Float](m, k T) T {
 	hi, lo := log2EParts[T]()
-	head, tail := addScaledLog(k, m, hi, lo)
-	return head + tail
+	s, rest := logParts(m)
+	return k + MulAdd(s, T(2*hi), MulAdd(s, T(2*lo), T(rest*hi)))
 }
 
 // log10Of returns log10(m * 2^k).
 func log10Of[T Float](m, k T) T {
 	hi, lo := log10EParts[T]()
 	stepHi, stepLo := log10Of2Parts[T]()
-	head, tail := addScaledLog(T(k*stepHi), m, hi, lo)
-	return head + MulAdd(k, stepLo, tail)
-}
-
-// addScaledLog returns whole + (hi+lo) ln m, in two parts.
-func addScaledLog[T Float](whole, m, hi, lo T) (head, tail T) {
 	s, rest := logParts(m)
-	head, tail = productSum(s, T(2*hi), whole)
-	return head, MulAdd(rest, hi, MulAdd(s, T(2*lo), tail))
+	return MulAdd(k, stepHi, MulAdd(s, T(2*hi), MulAdd(s, T(2*lo), MulAdd(rest, hi, T(k*stepLo)))))
 }
 
 // logParts returns ln m as 2s + rest, for m in [1/√2, √2].

@@ -4,20 +4,19 @@ import "math"
 
 // Sin returns the sine of x radians, within 2 ULP however large x is.
 func Sin[T Float](x T) T {
-	z, r := reduceHalfPi(x)
-	return sinInQuadrant(z, r)
+	return sinInQuadrant(reduceHalfPi(x))
 }
 
 // Cos returns the cosine of x radians, within 2 ULP however large x is.
 func Cos[T Float](x T) T {
-	z, r := reduceHalfPi(x)
-	return sinInQuadrant(z+1, r)
+	z, r, bias := reduceHalfPi(x)
+	return sinInQuadrant(z+1, r, bias)
 }
 
 // SinCos returns Sin(x) and Cos(x), in little more than the time of one.
 func SinCos[T Float](x T) (sin, cos T) {
-	z, r := reduceHalfPi(x)
-	sin, cos = sinReduced(r), cosReduced(r)
+	z, r, bias := reduceHalfPi(x)
+	sin, cos = sinReduced(r, bias), cosReduced(r)
 	if isOdd(z) {
 		sin, cos = cos, sin
 	}
@@ -45,20 +44,21 @@ func Tan[T Float](x T) T {
 }
 
 // sinInQuadrant returns sin(r + nπ/2), for z = n + rounder.
-func sinInQuadrant[T Float](z, r T) T {
+func sinInQuadrant[T Float](z, r, bias T) T {
 	var y T
 	if isOdd(z) {
 		y = cosReduced(r)
 	} else {
-		y = sinReduced(r)
+		y = sinReduced(r, bias)
 	}
 	return flipSign(y, bitAsSign(z, 1))
 }
 
-// sinReduced returns sin r, for |r| <= π/4.
-func sinReduced[T Float](r T) T {
+// sinReduced returns sin(r - bias/6), for |r| <= π/4 and a tiny bias.
+// Adding a bias of 0 is not idle: it makes sin -0 come out as -0.
+func sinReduced[T Float](r, bias T) T {
 	w := T(r * r)
-	return MulAdd(MulAdd(r, w, 0), sinPoly(w), r) // adding 0 to r³ makes sin -0 come out as -0
+	return MulAdd(MulAdd(r, w, bias), sinPoly(w), r)
 }
 
 // cosReduced returns cos r, for |r| <= π/4.
@@ -68,12 +68,15 @@ func cosReduced[T Float](r T) T {
 }
 
 // reduceHalfPi returns z = n + rounder and r, where x = r + nπ/2 modulo 2π and |r| <= π/4.
-func reduceHalfPi[T Float](x T) (z, r T) {
+// Where the rounding error of r is known, it is returned as a bias for sinReduced.
+func reduceHalfPi[T Float](x T) (z, r, bias T) {
 	z, r = reduceNear(x)
 	if isFar(x) {
-		z, r, _ = reduceFar(x)
+		var excess T
+		z, r, excess = reduceFar(x)
+		bias = T(6 * excess)
 	}
-	return z, r
+	return z, r, bias
 }
 
 // isFar reports whether x is too large for reduceNear.

@@ -12,7 +12,6 @@ type constant struct {
 	Parts         []string // their names
 	value         *big.Float
 	mode          big.RoundingMode
-	short         bool // the first part leaves room to multiply it by an exponent exactly
 }
 
 var hiLo = []string{"hi", "lo"}
@@ -21,10 +20,7 @@ var constants = []constant{
 	{Name: "ln2Parts", Meaning: "ln 2", Parts: hiLo, value: exact.Ln2},
 	{Name: "log2EParts", Meaning: "1 / ln 2", Parts: hiLo, value: exact.Div(exact.New(1), exact.Ln2)},
 	{Name: "log10EParts", Meaning: "1 / ln 10", Parts: hiLo, value: exact.Div(exact.New(1), exact.Ln10)},
-	{
-		Name: "log10Of2Parts", Meaning: "ln 2 / ln 10, so that hi times an exponent is exact",
-		Parts: hiLo, value: exact.Div(exact.Ln2, exact.Ln10), short: true,
-	},
+	{Name: "log10Of2Parts", Meaning: "ln 2 / ln 10", Parts: hiLo, value: exact.Div(exact.Ln2, exact.Ln10)},
 	{
 		Name: "twoThirdsLog2EParts", Meaning: "2 / (3 ln 2)",
 		Parts: hiLo, value: exact.Div(exact.New(2), exact.Mul(exact.New(3), exact.Ln2)),
@@ -35,15 +31,11 @@ var constants = []constant{
 	},
 }
 
-// split returns the parts of c in the given format.
-func (c constant) split(f format) []*big.Float {
+// split returns the parts of c, each rounded to the given number of bits.
+func (c constant) split(bits uint) []*big.Float {
 	rest := new(big.Float).Copy(c.value)
 	parts := make([]*big.Float, len(c.Parts))
 	for i := range parts {
-		bits := f.significand
-		if i == 0 && c.short {
-			bits -= f.exponent
-		}
 		parts[i] = new(big.Float).SetPrec(bits).SetMode(c.mode).Set(rest)
 		rest.Sub(rest, parts[i])
 	}

@@ -20,10 +20,8 @@ import (
 	"github.com/lanes/lanes/internal/exact"
 )
 
-// A format gives the bits in a float type.
-type format struct{ significand, exponent uint }
-
-var formats = [2]format{{24, 8}, {53, 11}}
+// precisions holds the significant bits of a float32 and of a float64.
+var precisions = [2]uint{24, 53}
 
 //go:embed coefficients.go.tmpl
 var source string
@@ -45,10 +43,10 @@ func write(w io.Writer, polynomials []polynomial) error {
 	}{constants, slices.Collect(slices.Chunk(twoOverPiWords(), 4)), polynomials})
 }
 
-// Literals returns the parts of c as Go source, for each format.
+// Literals returns the parts of c as Go source, for each precision.
 func (c constant) Literals() (parts [2][]string) {
-	for i, f := range formats {
-		parts[i] = literals(c.split(f))
+	for i, bits := range precisions {
+		parts[i] = literals(c.split(bits))
 	}
 	return parts
 }
@@ -62,11 +60,11 @@ type solution struct {
 // Range returns the range of x as text.
 func (p polynomial) Range() string { return fmt.Sprintf("[%g, %g]", p.lo, p.hi) }
 
-// Solve fits p for each format.
+// Solve fits p for each precision.
 func (p polynomial) Solve() (solutions [2]solution) {
 	samples := p.samples()
-	for i, f := range formats {
-		c, worst := fitRounded(samples, p.terms[i], f.significand)
+	for i, bits := range precisions {
+		c, worst := fitRounded(samples, p.terms[i], bits)
 		solutions[i] = solution{evaluation(literals(c)), math.Log2(worst)}
 	}
 	return solutions

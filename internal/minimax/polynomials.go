@@ -115,8 +115,9 @@ func erfTail(x *big.Float) *big.Float {
 }
 
 // erfTailTolerance is the change in P that would change P⁴ by 1, at its present slope.
+// Where P is tiny the slope is overstated, so that 1 - P⁴ ends at exactly 1.
 func erfTailTolerance(x *big.Float) *big.Float {
-	p := erfTail(x)
+	p := exact.Add(erfTail(x), exact.New(0x1p-14))
 	return exact.Div(exact.New(0.25), exact.Mul(p, exact.Mul(p, p)))
 }
 

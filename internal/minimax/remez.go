@@ -54,15 +54,18 @@ func remez(samples []sample, terms int) []*big.Float {
 	for i := range reference {
 		reference[i] = (2*i + 1) * len(samples) / (2 * len(reference))
 	}
-	const closeEnough, noise = 1.001, 1 - 1e-12
+	const closeEnough = 1.001
 	for range 100 {
 		p := level(samples, reference)
 		errs := signedErrors(samples, p)
-		height := math.Abs(errs[reference[0]])
+		height := math.Inf(1)
+		for _, at := range reference {
+			height = min(height, math.Abs(errs[at]))
+		}
 		if largest(errs) < height*closeEnough {
 			return p
 		}
-		reference = peaks(errs, height*noise, len(reference))
+		reference = peaks(errs, height, len(reference))
 	}
 	panic("minimax: the exchange does not settle")
 }
@@ -128,6 +131,9 @@ func peaks(errs []float64, height float64, n int) []int {
 		} else {
 			at = at[1:]
 		}
+	}
+	if len(at) < n {
+		panic("minimax: the error does not alternate")
 	}
 	return at
 }

@@ -1,0 +1,133 @@
+package scalar_test
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/internal/accuracy"
+	"github.com/lanes/lanes/internal/lanetest"
+	"github.com/lanes/lanes/scalar"
+)
+
+// eachMathFunction runs a subtest for each math function in each precision.
+func eachMathFunction(t *testing.T, single func(*testing.T, accuracy.Function[float32]), double func(*testing.T, accuracy.Function[float64])) {
+	for _, f := range accuracy.Functions[float32]() {
+		t.Run(f.Name+"_float32", func(t *testing.T) { single(t, f) })
+	}
+	for _, f := range accuracy.Functions[float64]() {
+		t.Run(f.Name+"_float64", func(t *testing.T) { double(t, f) })
+	}
+}
+
+func scalarResults[T scalar.Float](f accuracy.Function[T], x, y []T) []T {
+	results := make([]T, len(x))
+	for i := range results {
+		results[i] = f.Scalar(x[i], y[i])
+	}
+	return results
+}
+
+func TestMathAgainstMPFR(t *testing.T) {
+	tables := lanetest.OpenCL(t, "math")
+	rows := checkMPFR[float32](t, tables, "float") + checkMPFR[float64](t, tables, "double")
+	assert.Equal(t, 11500, rows)
+}
+
+func checkMPFR[T scalar.Float](t *testing.T, tables []*lanetest.Table, typeName string) (rows int) {
+	for _, f := range accuracy.Functions[T]() {
+		for _, table := range tables {
+			if table.Type != typeName || !strings.EqualFold(table.Op, f.Name) {
+				continue
+			}
+			x, y := lanetest.Column[T](table.Args[0]), lanetest.Column[T](table.Args[len(table.Args)-1])
+			got := scalarResults(f, x, y)
+			for i, want := range lanetest.Column[T](table.Result) {
+				steps := math.Abs(float64(int64(lanetest.Bits(got[i]) - lanetest.Bits(want))))
+				near := want != 0 && scalar.IsFinite(want) && scalar.IsFinite(got[i]) && steps <= f.Bound()
+				assert.True(t, near || lanetest.Same(want, got[i]), "%s(%v, %v) = %v, want %v", table, x[i], y[i], got[i], want)
+				rows++
+			}
+		}
+	}
+	return rows
+}
+
+func TestMathErrorBounds(t *testing.T) {
+	eachMathFunction(t, checkErrorBound[float32], checkErrorBound[float64])
+}
+
+func checkErrorBound[T scalar.Float](t *testing.T, f accuracy.Function[T]) {
+	x, y := f.Arguments(1, 20)
+	if !testing.Short() {
+		x, y = f.Arguments(1, 4000)
+		edgeX, edgeY := edgeArguments(f)
+		x, y = append(x, edgeX...), append(y, edgeY...)
+	}
+	var worst accuracy.Worst[T]
+	for i, got := range scalarResults(f, x, y) {
+		worst.Add(f, got, x[i], y[i])
+	}
+	assert.LessOrEqual(t, worst.ULP, f.Bound(), worst.Call(f))
+}
+
+// edgeArguments returns the special values, and the neighbours of each point
+// where a function changes method, overflows or is hard to reduce.
+func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
+	if f.Binary {
+		return lanetest.EdgePairs[T]()
+	}
+	x = lanetest.Edges[T]()
+	for _, point := range []float64{
+		0.25, math.Ln2 / 2, 0.5, 0.7, 1 / math.Sqrt2, math.Pi / 4, 1, math.Sqrt2, math.Pi / 2, math.Pi, 4, 6, 16, 20, 36, 40, 86, 707,
+		125.5 * math.Ln2, 128 * math.Ln2, 129 * math.Ln2, 150 * math.Ln2, 125.5, 128, 150, 128 * math.Ln2 / math.Ln10,
+		1021.5 * math.Ln2, 1024 * math.Ln2, 1025 * math.Ln2, 1075 * math.Ln2, 1021.5, 1024, 1075, 1024 * math.Ln2 / math.Ln10,
+		0x1p-902, 0x1p-126, 0x1p-92, 0x1p17, 0x1p32, 0x1p125, 0x1p126, 0x1p1021, 0x1p1022,
+		16367173 * 0x1p72, 6381956970095103 * 0x1p797, // the floats nearest to a multiple of π/2
+	} {
+		for step := range uint64(5) {
+			near := lanetest.FromBits[T](lanetest.Bits(T(point)) + step - 2)
+			x = append(x, near, -near)
+		}
+	}
+	return x, x
+}
+
+// The digest must be the same on every architecture, and at every GOAMD64 level.
+func TestMathDigest(t *testing.T) {
+	const want = "dfa63e66980d8867aa7da68275ab20c4"
+	assert.Equal(t, want, mathDigest[float32]()+mathDigest[float64]())
+}
+
+func mathDigest[T scalar.Float]() string {
+	var data []byte
+	for _, f := range accuracy.Functions[T]() {
+		x, y := f.Arguments(2, 1000)
+		for _, result := range scalarResults(f, x, y) {
+			bits := lanetest.Bits(result)
+			if scalar.IsNaN(result) {
+				bits = math.MaxUint64
+			}
+			data = binary.LittleEndian.AppendUint64(data, bits)
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+}
+
+func TestSinCosIsSinAndCos(t *testing.T) {
+	checkSinCos[float32](t)
+	checkSinCos[float64](t)
+}
+
+func checkSinCos[T scalar.Float](t *testing.T) {
+	for _, x := range append(lanetest.Random[T](3, 1000), lanetest.Ordinary[T](4, 1000)...) {
+		sin, cos := scalar.SinCos(x)
+		require.True(t, lanetest.Same(scalar.Sin(x), sin) && lanetest.Same(scalar.Cos(x), cos), "SinCos(%v)", x)
+	}
+}
