@@ -63,10 +63,12 @@ func Generate(pkgName, importPath string, names []string, declared ...string) (m
 		if err != nil {
 			return nil, fmt.Errorf("generating %v: %w", t, err)
 		}
-		files["lanes_"+strings.ToLower(t.String())+".go"] = src
+		files[t.fileName()] = src
 	}
 	return files, nil
 }
+
+func (t Type) fileName() string { return "lanes_" + strings.ToLower(t.String()) + ".go" }
 
 // A pkg is the package being generated.
 type pkg struct {
