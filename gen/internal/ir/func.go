@@ -32,6 +32,9 @@ type Parameter struct {
 	// Expr is the argument, as a Go expression in the wrapper: "x", "&p" or
 	// "&table" in portable code, and such as "len(x)" in flat code.
 	Expr string
+	// Source is the kernel's parameter or result, or the package-level variable,
+	// that a parameter of portable code stands for.
+	Source *types.Var
 	// Private says that nothing else points into this pointer's memory, and that
 	// it is not nil: it is the wrapper's copy of an argument, or a result.
 	Private bool
