@@ -294,32 +294,32 @@ func cosPoly[T Float](x T) T {
 	return MulAdd(p, x, -0x1p-01)
 }
 
-// tanPoly is the P in tan x = x + x³P(x²), for x in [0, 0.79].
-// The formula's relative error is 2^-29.3 in float32 and 2^-59.7 in float64.
+// tanPoly is the P in tan x = x + x³P(x²), for x in [0, 0.7854].
+// The formula's relative error is 2^-29.5 in float32 and 2^-60.0 in float64.
 func tanPoly[T Float](x T) T {
 	if isSingle[T]() {
-		p := MulAdd(0x1.2478f4p-08, x, -0x1.63764cp-14)
-		p = MulAdd(p, x, 0x1.678998p-07)
-		p = MulAdd(p, x, 0x1.5bd58ap-06)
-		p = MulAdd(p, x, 0x1.baf0bap-05)
-		p = MulAdd(p, x, 0x1.110d1ap-03)
-		return MulAdd(p, x, 0x1.555562p-02)
+		p := MulAdd(0x1.1e9214p-08, x, 0x1.9bf062p-14)
+		p = MulAdd(p, x, 0x1.62cb4cp-07)
+		p = MulAdd(p, x, 0x1.5cc0d2p-06)
+		p = MulAdd(p, x, 0x1.bad9c2p-05)
+		p = MulAdd(p, x, 0x1.110d9ep-03)
+		return MulAdd(p, x, 0x1.55556p-02)
 	}
 	x2 := T(x * x)
-	p := MulAdd(0x1.4f4961c6fbd58p-17, x2, 0x1.a689758d0d501p-15)
-	p = MulAdd(p, x2, 0x1.20c06f2744c3p-14)
-	p = MulAdd(p, x2, 0x1.ffe711ba2caa1p-13)
-	p = MulAdd(p, x2, 0x1.7db2d60fd6512p-10)
-	p = MulAdd(p, x2, 0x1.226e3b0b3c41p-07)
-	q := MulAdd(-0x1.a5be6a1adb77dp-16, x2, -0x1.d0b524c7b46fap-16)
-	q = MulAdd(q, x2, 0x1.5ac31c40ddde1p-14)
-	q = MulAdd(q, x2, 0x1.34af3fe830dafp-11)
-	q = MulAdd(q, x2, 0x1.d6d2d0e4851c1p-09)
-	q = MulAdd(q, x2, 0x1.664f4858f7058p-06)
+	p := MulAdd(0x1.458a466d82ea4p-17, x2, 0x1.908cd7be8748cp-15)
+	p = MulAdd(p, x2, 0x1.1664d4d279cd1p-14)
+	p = MulAdd(p, x2, 0x1.fecba0928e955p-13)
+	p = MulAdd(p, x2, 0x1.7db0d93009f5ep-10)
+	p = MulAdd(p, x2, 0x1.226e3a2f8970bp-07)
+	q := MulAdd(-0x1.8fe76e12b69aap-16, x2, -0x1.9c2bfc2f2fd5p-16)
+	q = MulAdd(q, x2, 0x1.606ff8a57c26fp-14)
+	q = MulAdd(q, x2, 0x1.34c31a1c4cd29p-11)
+	q = MulAdd(q, x2, 0x1.d6d2f4b459a98p-09)
+	q = MulAdd(q, x2, 0x1.664f485fc56eap-06)
 	p = MulAdd(p, x, q)
-	p = MulAdd(p, x, 0x1.ba1ba1bad2369p-05)
-	p = MulAdd(p, x, 0x1.111111111047cp-03)
-	return MulAdd(p, x, 0x1.555555555555fp-02)
+	p = MulAdd(p, x, 0x1.ba1ba1bab2393p-05)
+	p = MulAdd(p, x, 0x1.11111111106ddp-03)
+	return MulAdd(p, x, 0x1.555555555555dp-02)
 }
 
 // asinPoly is the P in asin x = x + x³P(x²), for x in [0, 0.5].

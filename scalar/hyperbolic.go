@@ -41,7 +41,7 @@ func Tanh[T Float](x T) T {
 	r := MulAdd(z-base, -math.Ln2/2, a)
 	w := T(r * r)
 	c := T(w * cothPoly(w))
-	minus, plus := (1-r)+c, (1+r)+c
+	minus, plus := 1+(c-r), 1+(c+r)
 	head, numerator := T(1), minus
 	if small {
 		head, numerator = a, T(a*c)

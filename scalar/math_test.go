@@ -74,7 +74,7 @@ func checkErrorBound[T scalar.Float](t *testing.T, f accuracy.Function[T]) {
 	for i, got := range scalarResults(f, x, y) {
 		worst.Add(f, got, x[i], y[i])
 	}
-	assert.LessOrEqual(t, worst.ULP, f.Bound(), worst.Call(f))
+	assert.LessOrEqual(t, worst.ULP, f.Bound(), worst.Arguments(f))
 }
 
 // edgeArguments returns the special values, and the neighbours of each point
@@ -101,7 +101,7 @@ func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
 
 // The digest must be the same on every architecture, and at every GOAMD64 level.
 func TestMathDigest(t *testing.T) {
-	const want = "dfa63e66980d8867aa7da68275ab20c4"
+	const want = "c81fd8b4f26c57044fd59ca95e705099"
 	assert.Equal(t, want, mathDigest[float32]()+mathDigest[float64]())
 }
 

@@ -32,7 +32,10 @@ func Tan[T Float](x T) T {
 	rough := MulAdd(n, -hi, x)
 	r := MulAdd(n, -mid, rough)
 	excess := MulAdd(n, mid, r-rough)
-	if !(T(Abs(r)*byPrecision[T](0x1p17, 0x1p44)) >= Abs(x)) { // two parts of π/2 are too few
+
+	// For its size of x, r may be too near 0 for two parts of π/2, or too near π/4 to trust n.
+	room := MulAdd(Abs(r), byPrecision[T](-0x1p19, -0x1p46), byPrecision[T](0x1p17*math.Pi, 0x1p44*math.Pi))
+	if !(T(Abs(r)*room) >= Abs(x)) {
 		z, r, excess = reduceFar(x)
 	}
 	w := T(r * r)

@@ -82,10 +82,10 @@ func (w *Worst[T]) Add(f Function[T], got, x, y T) {
 	}
 }
 
-// Call returns the call that gave the error, such as "Exp(1.5)".
-func (w Worst[T]) Call(f Function[T]) string {
+// Arguments returns the arguments of f that gave the error, as text.
+func (w Worst[T]) Arguments(f Function[T]) string {
 	if f.Binary {
-		return fmt.Sprintf("%s(%v, %v)", f.Name, w.X, w.Y)
+		return fmt.Sprintf("%v, %v", w.X, w.Y)
 	}
-	return fmt.Sprintf("%s(%v)", f.Name, w.X)
+	return fmt.Sprint(w.X)
 }

@@ -42,7 +42,7 @@ func checkReference[T scalar.Float](t *testing.T, table *lanetest.Table) {
 			worst.Add(f, want, x[i], y[i])
 		}
 	}
-	assert.LessOrEqual(t, worst.ULP, 0.5, "%s: %s", table, worst.Call(f))
+	assert.LessOrEqual(t, worst.ULP, 0.5, "%s: %s", table, worst.Arguments(f))
 }
 
 func TestError(t *testing.T) {

@@ -77,7 +77,7 @@ var polynomials = []polynomial{
 	},
 	{
 		Name: "tanPoly", Formula: "tan x = x + x³P(x²)",
-		f: exact.Tan, head: []float64{0, 1}, power: 3, even: true, hi: 0.79, terms: [2]int{7, 15},
+		f: exact.Tan, head: []float64{0, 1}, power: 3, even: true, hi: 0.7854, terms: [2]int{7, 15},
 	},
 	{
 		Name: "asinPoly", Formula: "asin x = x + x³P(x²)",
