@@ -17,13 +17,16 @@ func Eval(op Op, result, k Kind, args ...uint64) (uint64, bool) {
 	ok := true
 	switch {
 	case op == Select:
-		r = x[2-x[0]]
+		r = choose(x[0] != 0, x[1], x[2])
 	case op == Convert || op == Saturate:
 		r = convertLane(op, result, k, x[0])
 	case k.IsFloat():
 		r, ok = evalFloat(op, k, x)
 	default:
 		r, ok = evalInteger(op, k, x[0], x[1])
+	}
+	if op.Is(Compares) {
+		r = -r // in legal code a mask may hold integers
 	}
 	return result.Wrap(r), ok
 }

@@ -30,7 +30,7 @@ func (b *Builder) Fold(op Op, t Type, aux Aux, args []*Value) *Value {
 		}
 	case Select:
 		switch {
-		case a.IsInt(1) || args[1] == args[2]:
+		case a.IsInt(-1) || args[1] == args[2]:
 			return args[1]
 		case a.IsInt(0):
 			return args[2]
@@ -115,7 +115,7 @@ func (b *Builder) foldConstants(op Op, t Type, aux Aux, args []*Value) *Value {
 		}
 		return b.FromBytes(t, a.Bytes())
 	case Any, All:
-		return b.Bool(slices.ContainsFunc(a.Bits, func(x uint64) bool { return x == truth(op == Any) }) == (op == Any))
+		return b.Bool(slices.ContainsFunc(a.Bits, func(x uint64) bool { return (x != 0) == (op == Any) }) == (op == Any))
 	}
 	if !op.Is(LaneWise) {
 		return nil

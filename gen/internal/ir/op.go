@@ -78,9 +78,13 @@ const (
 	// MulAddGroups(a, b) does the same with the full products a*b. Both have one type.
 	MulAddGroups Op = "MulAddGroups"
 	// Pack(a, b) holds the integer lanes of a, then b, converted to lanes of half
-	// the size. PackSaturated saturates them instead. Legal code only.
+	// the size. PackSaturated saturates them instead. If Int is not 0, they work
+	// within each block of that many bytes. Legal code only.
 	Pack          Op = "Pack"
 	PackSaturated Op = "PackSaturated"
+	// MulHalves(a, b) is the full product of the low halves of 64-bit lanes, which
+	// are extended as their kind says. Legal code only.
+	MulHalves Op = "MulHalves"
 )
 
 // Operations on masks, of any lane count unless the comment says otherwise.
@@ -176,7 +180,7 @@ var classes = classify(map[Class][]Op{
 	},
 	LaneWise | Compares | Commutative: {Equal, NotEqual},
 	LaneWise | Compares:               {Less, LessEqual},
-	Commutative:                       {MulAddGroups},
+	Commutative:                       {MulAddGroups, MulHalves},
 	Reads:                             {Load, LoadPart, Gather},
 	Writes:                            {Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream},
 	Pinned:                            {Check, Poll, Fence, Anchor, Set},

@@ -27,8 +27,8 @@ type Aux struct {
 	Var    *Var
 	Go     types.Type // of a Ref
 	Name   string     // of the source variable, if any; only a hint
-	// InRange promises that a shift count is below the lane's width, or that
-	// the operands of a Convert or Pack fit in the result.
+	// InRange promises that a shift count is below the lane's width, that the
+	// operands of a Convert or Pack fit in the result, or that a Lookup's indices are below 16.
 	InRange bool
 	// Reordered marks the Phi of a float sum or product that is taken in the
 	// fixed order rather than in turn.

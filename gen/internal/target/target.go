@@ -53,6 +53,9 @@ type Traits struct {
 	// MaskRegisters says that masks have registers of their own, and that
 	// LoadPart, StorePart and StoreMasked are cheap at every lane size.
 	MaskRegisters bool
+	// BlockBytes, if not 0, is the size of the blocks of a register between which
+	// lanes are slow to move. Only then does a Pack work within blocks.
+	BlockBytes int
 }
 
 // Target is an instruction set.
