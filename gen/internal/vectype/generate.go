@@ -184,3 +184,15 @@ func resolveImports(code string, taken []string) (string, []string, error) {
 	err = format.Node(&out, fset, file)
 	return strings.TrimPrefix(out.String(), clause), specs, err
 }
+
+// BuiltIn returns the names of the types in package vec.
+func BuiltIn() (names []string) {
+	for _, f := range families {
+		for lanes := MinLanes; lanes <= MaxLanes; lanes++ {
+			if t := (Type{f.kind, f.elem, lanes}); t.inVec() {
+				names = append(names, t.String())
+			}
+		}
+	}
+	return names
+}

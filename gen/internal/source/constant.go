@@ -1,0 +1,100 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Initializer returns the expression that gives a package-level variable its
+// value, if nothing can change it afterwards. Otherwise it returns nil.
+func (p *Package) Initializer(v *types.Var) ast.Expr {
+	u := p.units[v.Pkg()]
+	isStub := v.Pkg() == p.Types && slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Name == v.Name() })
+	if !isStub && (v.Exported() || u.mayWrite(v)) {
+		return nil
+	}
+	for _, d := range u.byName[v.Name()] {
+		if !d.kept {
+			continue
+		}
+		spec := d.Decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec)
+		if len(spec.Values) == len(spec.Names) {
+			return spec.Values[slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == v.Name() })]
+		}
+	}
+	return nil
+}
+
+// mayWrite looks through every file, tests and other platforms' too. Those are
+// not type-checked, so it takes each identifier of v's name to be v.
+func (u *unit) mayWrite(v *types.Var) bool {
+	for _, f := range u.files {
+		if f.generated {
+			continue
+		}
+		for c := range inspector.New([]*ast.File{f.File}).Root().Preorder((*ast.Ident)(nil)) {
+			if c.Node().(*ast.Ident).Name == v.Name() && !u.onlyReads(f, c, v.Type()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// onlyReads reports whether an expression of type t, which stands for part of
+// a variable, is used in a way that cannot change that.
+func (u *unit) onlyReads(f *file, c inspector.Cursor, t types.Type) bool {
+	parent := c.Parent()
+	_, shared := t.Underlying().(*types.Slice)
+	switch role, index := c.ParentEdge(); role {
+	case edge.SelectorExpr_Sel, edge.ValueSpec_Names, edge.Field_Names, edge.RangeStmt_X:
+		return true
+	case edge.ParenExpr_X:
+		return u.onlyReads(f, parent, t)
+	case edge.IndexExpr_X:
+		sequence, ok := t.Underlying().(interface{ Elem() types.Type })
+		return !ok || u.onlyReads(f, parent, sequence.Elem())
+	case edge.SliceExpr_X:
+		sequence, ok := t.Underlying().(interface{ Elem() types.Type })
+		return !ok || u.onlyReads(f, parent, types.NewSlice(sequence.Elem()))
+	case edge.SelectorExpr_X:
+		// A method is found here only if it was checked and takes its receiver by value.
+		member, _, _ := types.LookupFieldOrMethod(t, false, u.types, parent.Node().(*ast.SelectorExpr).Sel.Name)
+		if field, ok := member.(*types.Var); ok {
+			return u.onlyReads(f, parent, field.Type())
+		}
+		return member != nil && !shared
+	case edge.AssignStmt_Lhs:
+		return parent.Node().(*ast.AssignStmt).Tok == token.DEFINE
+	case edge.RangeStmt_Key, edge.RangeStmt_Value:
+		return parent.Node().(*ast.RangeStmt).Tok == token.DEFINE
+	case edge.IncDecStmt_X:
+		return false
+	case edge.UnaryExpr_X:
+		return parent.Node().(*ast.UnaryExpr).Op != token.AND
+	case edge.CallExpr_Args:
+		return !shared || u.readsArgument(f, parent.Node().(*ast.CallExpr).Fun, index)
+	}
+	return !shared
+}
+
+// readsArgument reports whether a function is known to do no more than read a slice.
+func (u *unit) readsArgument(f *file, function ast.Expr, index int) bool {
+	switch function := function.(type) {
+	case *ast.Ident:
+		name := function.Name
+		return u.byName[name] == nil && (name == "len" || name == "cap" || name == "copy" && index == 1)
+	case *ast.SelectorExpr:
+		loads := strings.HasPrefix(function.Sel.Name, "Load") || strings.HasPrefix(function.Sel.Name, "Gather")
+		return loads && slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool {
+			return importPath(spec) == VecPath && u.localName(spec) == types.ExprString(function.X)
+		})
+	}
+	return false
+}
