@@ -1,7 +1,6 @@
 package backend
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -13,7 +12,9 @@ import (
 )
 
 func TestString(t *testing.T) {
-	assert.Equal(t, "[generic neon avx2 avx512 Backend(4)]", fmt.Sprint([]Backend{Generic, NEON, AVX2, AVX512, 4}))
+	for b, want := range []string{"generic", "neon", "avx2", "avx512", "Backend(4)"} {
+		assert.Equal(t, want, Backend(b).String())
+	}
 }
 
 func TestChoose(t *testing.T) {
