@@ -88,8 +88,8 @@ func TestExpr(t *testing.T) {
 func ExampleLookup() {
 	floor, _ := intrinsic.Lookup("Floor")
 	fmt.Println(floor.Name, "returns", floor.Doc)
-	fmt.Println(floor.Types.Elems(), floor.Shape, floor.ParamCount)
+	fmt.Println(floor.Types.Has(intrinsic.Int32), floor.Shape, floor.ParamCount)
 	// Output:
 	// Floor returns a rounded down to an integer
-	// [float32 float64] either 1
+	// false either 1
 }

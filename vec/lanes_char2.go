@@ -102,8 +102,9 @@ func (a Char2) S1() int8 { return a.Y }
 func (a *Char2) SetS1(x int8) { a.Y = x }
 
 // GatherChar2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherChar2(table []int8, indices UChar2) Char2 {
-	var r Char2
+//
+//go:noinline
+func GatherChar2(table []int8, indices UChar2) (r Char2) {
 	laneops.Gather("vec.GatherChar2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a Char2) ReverseBytes() Char2 {
 	return Char2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a Char2) ToBits() UChar2 {
 	return UChar2{uint8(a.X), uint8(a.Y)}
 }

@@ -108,8 +108,9 @@ func (a Char3) S2() int8 { return a.Z }
 func (a *Char3) SetS2(x int8) { a.Z = x }
 
 // GatherChar3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherChar3(table []int8, indices UChar3) Char3 {
-	var r Char3
+//
+//go:noinline
+func GatherChar3(table []int8, indices UChar3) (r Char3) {
 	laneops.Gather("vec.GatherChar3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a Char3) ReverseBytes() Char3 {
 	return Char3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a Char3) ToBits() UChar3 {
 	return UChar3{uint8(a.X), uint8(a.Y), uint8(a.Z)}
 }

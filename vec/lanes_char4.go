@@ -114,8 +114,9 @@ func (a Char4) S3() int8 { return a.W }
 func (a *Char4) SetS3(x int8) { a.W = x }
 
 // GatherChar4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherChar4(table []int8, indices UChar4) Char4 {
-	var r Char4
+//
+//go:noinline
+func GatherChar4(table []int8, indices UChar4) (r Char4) {
 	laneops.Gather("vec.GatherChar4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a Char4) MulHighAdd(b Char4, c Char4) Char4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Char4) MulAddSaturated(b Char4, c Char4) Char4 {
+//
+//go:noinline
+func (a Char4) MulAddSaturated(b Char4, c Char4) (r Char4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a Char4) ReverseBytes() Char4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a Char4) ToBits() UChar4 {
 	return UChar4{uint8(a.X), uint8(a.Y), uint8(a.Z), uint8(a.W)}
 }

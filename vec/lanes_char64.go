@@ -95,8 +95,9 @@ func (a Char64) WithLane(i int, x int8) Char64 {
 }
 
 // GatherChar64 returns the elements of table that indices name. It panics if one is out of range.
-func GatherChar64(table []int8, indices UChar64) Char64 {
-	var r Char64
+//
+//go:noinline
+func GatherChar64(table []int8, indices UChar64) (r Char64) {
 	laneops.Gather("vec.GatherChar64", r.slice(), table, indices.slice())
 	return r
 }
@@ -105,190 +106,238 @@ func GatherChar64(table []int8, indices UChar64) Char64 {
 func (a Char64) String() string { return laneops.Format("Char64", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a Char64) Add(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Add(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a Char64) AddScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AddScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a Char64) ScalarAdd(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarAdd(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a Char64) Sub(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Sub(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a Char64) SubScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) SubScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a Char64) ScalarSub(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarSub(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a Char64) Mul(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Mul(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a Char64) MulScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) MulScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a Char64) ScalarMul(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarMul(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a Char64) Div(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Div(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a Char64) DivScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) DivScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a Char64) ScalarDiv(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarDiv(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Char64) Rem(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Rem(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Char64) RemScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) RemScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Char64) ScalarRem(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarRem(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a Char64) Neg() Char64 {
+//
+//go:noinline
+func (a Char64) Neg() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a Char64) Abs() Char64 {
+//
+//go:noinline
+func (a Char64) Abs() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = max(a.slice()[i], -a.slice()[i])
+		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a Char64) Min(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Min(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a Char64) MinScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) MinScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a Char64) Max(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Max(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a Char64) MaxScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) MaxScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Char64) Clamp(lo Char64, hi Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Clamp(lo Char64, hi Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Char64) ClampScalar(lo int8, hi int8) Char64 {
+//
+//go:noinline
+func (a Char64) ClampScalar(lo int8, hi int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a Char64) Equal(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -298,6 +347,8 @@ func (a Char64) Equal(b Char64) Mask64 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a Char64) EqualScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -307,6 +358,8 @@ func (a Char64) EqualScalar(s int8) Mask64 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a Char64) NotEqual(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -316,6 +369,8 @@ func (a Char64) NotEqual(b Char64) Mask64 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a Char64) NotEqualScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -325,6 +380,8 @@ func (a Char64) NotEqualScalar(s int8) Mask64 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a Char64) Less(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -334,6 +391,8 @@ func (a Char64) Less(b Char64) Mask64 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a Char64) LessScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -343,6 +402,8 @@ func (a Char64) LessScalar(s int8) Mask64 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a Char64) LessEqual(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -352,6 +413,8 @@ func (a Char64) LessEqual(b Char64) Mask64 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a Char64) LessEqualScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -361,6 +424,8 @@ func (a Char64) LessEqualScalar(s int8) Mask64 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a Char64) Greater(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -370,6 +435,8 @@ func (a Char64) Greater(b Char64) Mask64 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a Char64) GreaterScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -379,6 +446,8 @@ func (a Char64) GreaterScalar(s int8) Mask64 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a Char64) GreaterEqual(b Char64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -388,6 +457,8 @@ func (a Char64) GreaterEqual(b Char64) Mask64 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -397,366 +468,456 @@ func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 }
 
 // And returns, for each lane, a & b.
-func (a Char64) And(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) And(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a Char64) AndScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AndScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a Char64) ScalarAnd(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarAnd(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a Char64) Or(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Or(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a Char64) OrScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) OrScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a Char64) ScalarOr(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarOr(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a Char64) Xor(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Xor(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a Char64) XorScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) XorScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a Char64) ScalarXor(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarXor(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a Char64) AndNot(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) AndNot(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a Char64) AndNotScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AndNotScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a Char64) ScalarAndNot(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarAndNot(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a Char64) Not() Char64 {
+//
+//go:noinline
+func (a Char64) Not() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a Char64) BitSelect(b Char64, c Char64) Char64 {
+//
+//go:noinline
+func (a Char64) BitSelect(b Char64, c Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a Char64) ShiftLeft(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) ShiftLeft(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a Char64) ShiftLeftScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ShiftLeftScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a Char64) ScalarShiftLeft(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarShiftLeft(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a Char64) ShiftRight(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) ShiftRight(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a Char64) ShiftRightScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ShiftRightScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a Char64) ScalarShiftRight(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarShiftRight(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a Char64) RotateLeft(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) RotateLeft(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a Char64) RotateLeftScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) RotateLeftScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a Char64) ScalarRotateLeft(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarRotateLeft(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a Char64) RotateRight(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) RotateRight(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a Char64) RotateRightScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) RotateRightScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a Char64) ScalarRotateRight(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarRotateRight(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a Char64) AbsDiff(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) AbsDiff(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a Char64) AbsDiffScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AbsDiffScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Char64) AddSaturated(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) AddSaturated(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Char64) AddSaturatedScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AddSaturatedScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Char64) SubSaturated(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) SubSaturated(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Char64) SubSaturatedScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) SubSaturatedScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Char64) ScalarSubSaturated(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) ScalarSubSaturated(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a Char64) Average(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) Average(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a Char64) AverageScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AverageScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a Char64) AverageFloor(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) AverageFloor(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a Char64) AverageFloorScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) AverageFloorScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a Char64) MulHigh(b Char64) Char64 {
+//
+//go:noinline
+func (a Char64) MulHigh(b Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a Char64) MulHighScalar(s int8) Char64 {
+//
+//go:noinline
+func (a Char64) MulHighScalar(s int8) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a Char64) MulHighAdd(b Char64, c Char64) Char64 {
+//
+//go:noinline
+func (a Char64) MulHighAdd(b Char64, c Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Char64) MulAddSaturated(b Char64, c Char64) Char64 {
+//
+//go:noinline
+func (a Char64) MulAddSaturated(b Char64, c Char64) (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a Char64) LeadingZeros() Char64 {
+//
+//go:noinline
+func (a Char64) LeadingZeros() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a Char64) TrailingZeros() Char64 {
+//
+//go:noinline
+func (a Char64) TrailingZeros() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a Char64) OnesCount() Char64 {
+//
+//go:noinline
+func (a Char64) OnesCount() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a Char64) ReverseBytes() Char64 {
+//
+//go:noinline
+func (a Char64) ReverseBytes() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a Char64) ToBits() UChar64 {
 	return *(*UChar64)(unsafe.Pointer(&a))
 }
@@ -767,16 +928,19 @@ func (a Char64) ConvertToInt8() Char64 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a Char64) SaturateToInt8() Char64 {
+//
+//go:noinline
+func (a Char64) SaturateToInt8() (r Char64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Saturate[int8](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a Char64) ConvertToUint8() UChar64 {
-	var r UChar64
+//
+//go:noinline
+func (a Char64) ConvertToUint8() (r UChar64) {
 	for i := range 64 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -784,8 +948,9 @@ func (a Char64) ConvertToUint8() UChar64 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a Char64) SaturateToUint8() UChar64 {
-	var r UChar64
+//
+//go:noinline
+func (a Char64) SaturateToUint8() (r UChar64) {
 	for i := range 64 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}

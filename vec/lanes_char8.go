@@ -139,8 +139,9 @@ func (a Char8) S7() int8 { return a.Hi.W }
 func (a *Char8) SetS7(x int8) { a.Hi.W = x }
 
 // GatherChar8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherChar8(table []int8, indices UChar8) Char8 {
-	var r Char8
+//
+//go:noinline
+func GatherChar8(table []int8, indices UChar8) (r Char8) {
 	laneops.Gather("vec.GatherChar8", r.slice(), table, indices.slice())
 	return r
 }
@@ -314,19 +315,23 @@ func (a Char8) MaxScalar(s int8) Char8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Char8) Clamp(lo Char8, hi Char8) Char8 {
+//
+//go:noinline
+func (a Char8) Clamp(lo Char8, hi Char8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Char8) ClampScalar(lo int8, hi int8) Char8 {
+//
+//go:noinline
+func (a Char8) ClampScalar(lo int8, hi int8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -845,43 +850,53 @@ func (a Char8) AbsDiffScalar(s int8) Char8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Char8) AddSaturated(b Char8) Char8 {
+//
+//go:noinline
+func (a Char8) AddSaturated(b Char8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Char8) AddSaturatedScalar(s int8) Char8 {
+//
+//go:noinline
+func (a Char8) AddSaturatedScalar(s int8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Char8) SubSaturated(b Char8) Char8 {
+//
+//go:noinline
+func (a Char8) SubSaturated(b Char8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Char8) SubSaturatedScalar(s int8) Char8 {
+//
+//go:noinline
+func (a Char8) SubSaturatedScalar(s int8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Char8) ScalarSubSaturated(s int8) Char8 {
+//
+//go:noinline
+func (a Char8) ScalarSubSaturated(s int8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1011,11 +1026,13 @@ func (a Char8) MulHighAdd(b Char8, c Char8) Char8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Char8) MulAddSaturated(b Char8, c Char8) Char8 {
+//
+//go:noinline
+func (a Char8) MulAddSaturated(b Char8, c Char8) (r Char8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1090,7 +1107,7 @@ func (a Char8) ReverseBytes() Char8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a Char8) ToBits() UChar8 {
 	return *(*UChar8)(unsafe.Pointer(&a))
 }

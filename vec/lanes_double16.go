@@ -191,8 +191,9 @@ func (a Double16) S15() float64 { return a.Hi.Hi.W }
 func (a *Double16) SetS15(x float64) { a.Hi.Hi.W = x }
 
 // GatherDouble16 returns the elements of table that indices name. It panics if one is out of range.
-func GatherDouble16(table []float64, indices ULong16) Double16 {
-	var r Double16
+//
+//go:noinline
+func GatherDouble16(table []float64, indices ULong16) (r Double16) {
 	laneops.Gather("vec.GatherDouble16", r.slice(), table, indices.slice())
 	return r
 }
@@ -201,190 +202,238 @@ func GatherDouble16(table []float64, indices ULong16) Double16 {
 func (a Double16) String() string { return laneops.Format("Double16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a Double16) Add(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Add(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a Double16) AddScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) AddScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a Double16) ScalarAdd(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarAdd(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a Double16) Sub(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Sub(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a Double16) SubScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) SubScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a Double16) ScalarSub(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarSub(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a Double16) Mul(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Mul(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(a.slice()[i] * b.slice()[i])
+		r.slice()[i] = float64(a.slice()[i] * b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a Double16) MulScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) MulScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(a.slice()[i] * s)
+		r.slice()[i] = float64(a.slice()[i] * s)
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a Double16) ScalarMul(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarMul(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(s * a.slice()[i])
+		r.slice()[i] = float64(s * a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a Double16) Div(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Div(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(a.slice()[i] / b.slice()[i])
+		r.slice()[i] = float64(a.slice()[i] / b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a Double16) DivScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) DivScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(a.slice()[i] / s)
+		r.slice()[i] = float64(a.slice()[i] / s)
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a Double16) ScalarDiv(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarDiv(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = float64(s / a.slice()[i])
+		r.slice()[i] = float64(s / a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Double16) Rem(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Rem(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Double16) RemScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) RemScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], s)
+		r.slice()[i] = scalar.Rem(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Double16) ScalarRem(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarRem(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Rem(s, a.slice()[i])
+		r.slice()[i] = scalar.Rem(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a Double16) Neg() Double16 {
+//
+//go:noinline
+func (a Double16) Neg() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a Double16) Abs() Double16 {
+//
+//go:noinline
+func (a Double16) Abs() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = math.Float64frombits(math.Float64bits(a.slice()[i]) &^ (1 << 63))
+		r.slice()[i] = math.Float64frombits(math.Float64bits(a.slice()[i]) &^ (1 << 63))
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a Double16) Min(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Min(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a Double16) MinScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) MinScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a Double16) Max(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Max(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a Double16) MaxScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) MaxScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Double16) Clamp(lo Double16, hi Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Clamp(lo Double16, hi Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Double16) ClampScalar(lo float64, hi float64) Double16 {
+//
+//go:noinline
+func (a Double16) ClampScalar(lo float64, hi float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a Double16) Equal(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -394,6 +443,8 @@ func (a Double16) Equal(b Double16) Mask16 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a Double16) EqualScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -403,6 +454,8 @@ func (a Double16) EqualScalar(s float64) Mask16 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a Double16) NotEqual(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -412,6 +465,8 @@ func (a Double16) NotEqual(b Double16) Mask16 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a Double16) NotEqualScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -421,6 +476,8 @@ func (a Double16) NotEqualScalar(s float64) Mask16 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a Double16) Less(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -430,6 +487,8 @@ func (a Double16) Less(b Double16) Mask16 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a Double16) LessScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -439,6 +498,8 @@ func (a Double16) LessScalar(s float64) Mask16 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a Double16) LessEqual(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -448,6 +509,8 @@ func (a Double16) LessEqual(b Double16) Mask16 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a Double16) LessEqualScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -457,6 +520,8 @@ func (a Double16) LessEqualScalar(s float64) Mask16 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a Double16) Greater(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -466,6 +531,8 @@ func (a Double16) Greater(b Double16) Mask16 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a Double16) GreaterScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -475,6 +542,8 @@ func (a Double16) GreaterScalar(s float64) Mask16 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a Double16) GreaterEqual(b Double16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -484,6 +553,8 @@ func (a Double16) GreaterEqual(b Double16) Mask16 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -493,198 +564,248 @@ func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 }
 
 // Sqrt returns, for each lane, the correctly rounded square root of a.
-func (a Double16) Sqrt() Double16 {
+//
+//go:noinline
+func (a Double16) Sqrt() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Sqrt(a.slice()[i])
+		r.slice()[i] = scalar.Sqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAdd returns, for each lane, a*b + c, rounded once.
-func (a Double16) MulAdd(b Double16, c Double16) Double16 {
+//
+//go:noinline
+func (a Double16) MulAdd(b Double16, c Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Floor returns, for each lane, a rounded down to an integer.
-func (a Double16) Floor() Double16 {
+//
+//go:noinline
+func (a Double16) Floor() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Floor(a.slice()[i])
+		r.slice()[i] = scalar.Floor(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Ceil returns, for each lane, a rounded up to an integer.
-func (a Double16) Ceil() Double16 {
+//
+//go:noinline
+func (a Double16) Ceil() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Ceil(a.slice()[i])
+		r.slice()[i] = scalar.Ceil(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Trunc returns, for each lane, a rounded toward zero to an integer.
-func (a Double16) Trunc() Double16 {
+//
+//go:noinline
+func (a Double16) Trunc() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Trunc(a.slice()[i])
+		r.slice()[i] = scalar.Trunc(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Round returns, for each lane, the integer nearest to a, with ties away from zero.
-func (a Double16) Round() Double16 {
+//
+//go:noinline
+func (a Double16) Round() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Round(a.slice()[i])
+		r.slice()[i] = scalar.Round(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RoundToEven returns, for each lane, the integer nearest to a, with ties to even.
-func (a Double16) RoundToEven() Double16 {
+//
+//go:noinline
+func (a Double16) RoundToEven() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RoundToEven(a.slice()[i])
+		r.slice()[i] = scalar.RoundToEven(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-func (a Double16) Fract() Double16 {
+//
+//go:noinline
+func (a Double16) Fract() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Fract(a.slice()[i])
+		r.slice()[i] = scalar.Fract(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
-func (a Double16) Copysign(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Copysign(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Copysign(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Copysign(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // CopysignScalar returns, for each lane, the magnitude of a with the sign of s.
-func (a Double16) CopysignScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) CopysignScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Copysign(a.slice()[i], s)
+		r.slice()[i] = scalar.Copysign(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarCopysign returns, for each lane, the magnitude of s with the sign of a.
-func (a Double16) ScalarCopysign(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarCopysign(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Copysign(s, a.slice()[i])
+		r.slice()[i] = scalar.Copysign(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinNumber returns, for each lane, the lesser of a and b, ignoring a NaN.
-func (a Double16) MinNumber(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) MinNumber(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinNumberScalar returns, for each lane, the lesser of a and s, ignoring a NaN.
-func (a Double16) MinNumberScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) MinNumberScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MaxNumber returns, for each lane, the greater of a and b, ignoring a NaN.
-func (a Double16) MaxNumber(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) MaxNumber(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxNumberScalar returns, for each lane, the greater of a and s, ignoring a NaN.
-func (a Double16) MaxNumberScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) MaxNumberScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Dim returns, for each lane, 0 if a <= b, and otherwise a - b.
-func (a Double16) Dim(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Dim(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Dim(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Dim(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // DimScalar returns, for each lane, 0 if a <= s, and otherwise a - s.
-func (a Double16) DimScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) DimScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Dim(a.slice()[i], s)
+		r.slice()[i] = scalar.Dim(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarDim returns, for each lane, 0 if s <= a, and otherwise s - a.
-func (a Double16) ScalarDim(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarDim(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Dim(s, a.slice()[i])
+		r.slice()[i] = scalar.Dim(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sign returns, for each lane, 1 if a > 0, -1 if a < 0, 0 if a is NaN, and otherwise a.
-func (a Double16) Sign() Double16 {
+//
+//go:noinline
+func (a Double16) Sign() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Sign(a.slice()[i])
+		r.slice()[i] = scalar.Sign(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Step returns, for each lane, 0 if x < a, and otherwise 1.
-func (a Double16) Step(x Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Step(x Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Step(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Step(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // StepScalar returns, for each lane, 0 if s < a, and otherwise 1.
-func (a Double16) StepScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) StepScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Step(a.slice()[i], s)
+		r.slice()[i] = scalar.Step(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarStep returns, for each lane, 0 if a < s, and otherwise 1.
-func (a Double16) ScalarStep(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarStep(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Step(s, a.slice()[i])
+		r.slice()[i] = scalar.Step(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Lerp returns, for each lane, a + (b-a)*t.
-func (a Double16) Lerp(b Double16, t Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Lerp(b Double16, t Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Lerp(a.slice()[i], b.slice()[i], t.slice()[i])
+		r.slice()[i] = scalar.Lerp(a.slice()[i], b.slice()[i], t.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Double16) Smoothstep(hi Double16, x Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Smoothstep(hi Double16, x Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
+//
+//go:noinline
 func (a Double16) IsNaN() Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -694,6 +815,8 @@ func (a Double16) IsNaN() Mask16 {
 }
 
 // IsInf returns, for each lane, whether a is infinite.
+//
+//go:noinline
 func (a Double16) IsInf() Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -703,6 +826,8 @@ func (a Double16) IsInf() Mask16 {
 }
 
 // IsFinite returns, for each lane, whether a is neither infinite nor NaN.
+//
+//go:noinline
 func (a Double16) IsFinite() Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -712,6 +837,8 @@ func (a Double16) IsFinite() Mask16 {
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
+//
+//go:noinline
 func (a Double16) IsNormal() Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -721,6 +848,8 @@ func (a Double16) IsNormal() Mask16 {
 }
 
 // Signbit returns, for each lane, whether the sign bit of a is set.
+//
+//go:noinline
 func (a Double16) Signbit() Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -730,88 +859,109 @@ func (a Double16) Signbit() Mask16 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Double16) Exp() Double16 {
+//
+//go:noinline
+func (a Double16) Exp() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Double16) Exp2() Double16 {
+//
+//go:noinline
+func (a Double16) Exp2() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Double16) Exp10() Double16 {
+//
+//go:noinline
+func (a Double16) Exp10() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Double16) Expm1() Double16 {
+//
+//go:noinline
+func (a Double16) Expm1() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Double16) Log() Double16 {
+//
+//go:noinline
+func (a Double16) Log() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Double16) Log2() Double16 {
+//
+//go:noinline
+func (a Double16) Log2() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Double16) Log10() Double16 {
+//
+//go:noinline
+func (a Double16) Log10() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Double16) Log1p() Double16 {
+//
+//go:noinline
+func (a Double16) Log1p() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Double16) Sin() Double16 {
+//
+//go:noinline
+func (a Double16) Sin() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Double16) Cos() Double16 {
+//
+//go:noinline
+func (a Double16) Cos() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Double16) SinCos() (Double16, Double16) {
-	var p, q Double16
+//
+//go:noinline
+func (a Double16) SinCos() (p, q Double16) {
 	for i := range 16 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -819,165 +969,204 @@ func (a Double16) SinCos() (Double16, Double16) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Double16) Tan() Double16 {
+//
+//go:noinline
+func (a Double16) Tan() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Double16) Asin() Double16 {
+//
+//go:noinline
+func (a Double16) Asin() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Double16) Acos() Double16 {
+//
+//go:noinline
+func (a Double16) Acos() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Double16) Atan() Double16 {
+//
+//go:noinline
+func (a Double16) Atan() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Double16) Atan2(x Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Atan2(x Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Double16) Atan2Scalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) Atan2Scalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Double16) ScalarAtan2(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarAtan2(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Double16) Sinh() Double16 {
+//
+//go:noinline
+func (a Double16) Sinh() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Double16) Cosh() Double16 {
+//
+//go:noinline
+func (a Double16) Cosh() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Double16) Tanh() Double16 {
+//
+//go:noinline
+func (a Double16) Tanh() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Double16) Pow(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Pow(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Double16) PowScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) PowScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Double16) ScalarPow(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) ScalarPow(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Double16) Cbrt() Double16 {
+//
+//go:noinline
+func (a Double16) Cbrt() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Double16) Hypot(b Double16) Double16 {
+//
+//go:noinline
+func (a Double16) Hypot(b Double16) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Double16) HypotScalar(s float64) Double16 {
+//
+//go:noinline
+func (a Double16) HypotScalar(s float64) (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Double16) Erf() Double16 {
+//
+//go:noinline
+func (a Double16) Erf() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Double16) Rsqrt() Double16 {
+//
+//go:noinline
+func (a Double16) Rsqrt() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Double16) Sigmoid() Double16 {
+//
+//go:noinline
+func (a Double16) Sigmoid() (r Double16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Double16) ToBits() ULong16 {
 	return *(*ULong16)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a Double16) ConvertToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
 	}
@@ -985,8 +1174,9 @@ func (a Double16) ConvertToInt8() Char16 {
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a Double16) ConvertToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
 	}
@@ -994,8 +1184,9 @@ func (a Double16) ConvertToUint8() UChar16 {
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a Double16) ConvertToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
 	}
@@ -1003,8 +1194,9 @@ func (a Double16) ConvertToInt16() Short16 {
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a Double16) ConvertToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
 	}
@@ -1012,8 +1204,9 @@ func (a Double16) ConvertToUint16() UShort16 {
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a Double16) ConvertToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
 	}
@@ -1021,8 +1214,9 @@ func (a Double16) ConvertToInt32() Int16 {
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a Double16) ConvertToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
 	}
@@ -1030,8 +1224,9 @@ func (a Double16) ConvertToUint32() UInt16 {
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a Double16) ConvertToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
 	}
@@ -1039,8 +1234,9 @@ func (a Double16) ConvertToInt64() Long16 {
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
-func (a Double16) ConvertToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a Double16) ConvertToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
 	}
@@ -1048,8 +1244,9 @@ func (a Double16) ConvertToUint64() ULong16 {
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
-func (a Double16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a Double16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = float32(a.slice()[i])
 	}

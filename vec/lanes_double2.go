@@ -103,8 +103,9 @@ func (a Double2) S1() float64 { return a.Y }
 func (a *Double2) SetS1(x float64) { a.Y = x }
 
 // GatherDouble2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherDouble2(table []float64, indices ULong2) Double2 {
-	var r Double2
+//
+//go:noinline
+func GatherDouble2(table []float64, indices ULong2) (r Double2) {
 	laneops.Gather("vec.GatherDouble2", r.slice(), table, indices.slice())
 	return r
 }
@@ -453,88 +454,109 @@ func (a Double2) Signbit() Mask2 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Double2) Exp() Double2 {
+//
+//go:noinline
+func (a Double2) Exp() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Double2) Exp2() Double2 {
+//
+//go:noinline
+func (a Double2) Exp2() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Double2) Exp10() Double2 {
+//
+//go:noinline
+func (a Double2) Exp10() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Double2) Expm1() Double2 {
+//
+//go:noinline
+func (a Double2) Expm1() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Double2) Log() Double2 {
+//
+//go:noinline
+func (a Double2) Log() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Double2) Log2() Double2 {
+//
+//go:noinline
+func (a Double2) Log2() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Double2) Log10() Double2 {
+//
+//go:noinline
+func (a Double2) Log10() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Double2) Log1p() Double2 {
+//
+//go:noinline
+func (a Double2) Log1p() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Double2) Sin() Double2 {
+//
+//go:noinline
+func (a Double2) Sin() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Double2) Cos() Double2 {
+//
+//go:noinline
+func (a Double2) Cos() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Double2) SinCos() (Double2, Double2) {
-	var p, q Double2
+//
+//go:noinline
+func (a Double2) SinCos() (p, q Double2) {
 	for i := range 2 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -542,158 +564,196 @@ func (a Double2) SinCos() (Double2, Double2) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Double2) Tan() Double2 {
+//
+//go:noinline
+func (a Double2) Tan() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Double2) Asin() Double2 {
+//
+//go:noinline
+func (a Double2) Asin() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Double2) Acos() Double2 {
+//
+//go:noinline
+func (a Double2) Acos() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Double2) Atan() Double2 {
+//
+//go:noinline
+func (a Double2) Atan() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Double2) Atan2(x Double2) Double2 {
+//
+//go:noinline
+func (a Double2) Atan2(x Double2) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Double2) Atan2Scalar(s float64) Double2 {
+//
+//go:noinline
+func (a Double2) Atan2Scalar(s float64) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Double2) ScalarAtan2(s float64) Double2 {
+//
+//go:noinline
+func (a Double2) ScalarAtan2(s float64) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Double2) Sinh() Double2 {
+//
+//go:noinline
+func (a Double2) Sinh() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Double2) Cosh() Double2 {
+//
+//go:noinline
+func (a Double2) Cosh() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Double2) Tanh() Double2 {
+//
+//go:noinline
+func (a Double2) Tanh() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Double2) Pow(b Double2) Double2 {
+//
+//go:noinline
+func (a Double2) Pow(b Double2) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Double2) PowScalar(s float64) Double2 {
+//
+//go:noinline
+func (a Double2) PowScalar(s float64) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Double2) ScalarPow(s float64) Double2 {
+//
+//go:noinline
+func (a Double2) ScalarPow(s float64) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Double2) Cbrt() Double2 {
+//
+//go:noinline
+func (a Double2) Cbrt() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Double2) Hypot(b Double2) Double2 {
+//
+//go:noinline
+func (a Double2) Hypot(b Double2) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Double2) HypotScalar(s float64) Double2 {
+//
+//go:noinline
+func (a Double2) HypotScalar(s float64) (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Double2) Erf() Double2 {
+//
+//go:noinline
+func (a Double2) Erf() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Double2) Rsqrt() Double2 {
+//
+//go:noinline
+func (a Double2) Rsqrt() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Double2) Sigmoid() Double2 {
+//
+//go:noinline
+func (a Double2) Sigmoid() (r Double2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Double2) ToBits() ULong2 {
 	return ULong2{math.Float64bits(a.X), math.Float64bits(a.Y)}
 }

@@ -109,8 +109,9 @@ func (a Double3) S2() float64 { return a.Z }
 func (a *Double3) SetS2(x float64) { a.Z = x }
 
 // GatherDouble3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherDouble3(table []float64, indices ULong3) Double3 {
-	var r Double3
+//
+//go:noinline
+func GatherDouble3(table []float64, indices ULong3) (r Double3) {
 	laneops.Gather("vec.GatherDouble3", r.slice(), table, indices.slice())
 	return r
 }
@@ -437,11 +438,13 @@ func (a Double3) Lerp(b Double3, t Double3) Double3 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Double3) Smoothstep(hi Double3, x Double3) Double3 {
+//
+//go:noinline
+func (a Double3) Smoothstep(hi Double3, x Double3) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -480,88 +483,109 @@ func (a Double3) Signbit() Mask3 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Double3) Exp() Double3 {
+//
+//go:noinline
+func (a Double3) Exp() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Double3) Exp2() Double3 {
+//
+//go:noinline
+func (a Double3) Exp2() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Double3) Exp10() Double3 {
+//
+//go:noinline
+func (a Double3) Exp10() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Double3) Expm1() Double3 {
+//
+//go:noinline
+func (a Double3) Expm1() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Double3) Log() Double3 {
+//
+//go:noinline
+func (a Double3) Log() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Double3) Log2() Double3 {
+//
+//go:noinline
+func (a Double3) Log2() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Double3) Log10() Double3 {
+//
+//go:noinline
+func (a Double3) Log10() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Double3) Log1p() Double3 {
+//
+//go:noinline
+func (a Double3) Log1p() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Double3) Sin() Double3 {
+//
+//go:noinline
+func (a Double3) Sin() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Double3) Cos() Double3 {
+//
+//go:noinline
+func (a Double3) Cos() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Double3) SinCos() (Double3, Double3) {
-	var p, q Double3
+//
+//go:noinline
+func (a Double3) SinCos() (p, q Double3) {
 	for i := range 3 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -569,158 +593,196 @@ func (a Double3) SinCos() (Double3, Double3) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Double3) Tan() Double3 {
+//
+//go:noinline
+func (a Double3) Tan() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Double3) Asin() Double3 {
+//
+//go:noinline
+func (a Double3) Asin() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Double3) Acos() Double3 {
+//
+//go:noinline
+func (a Double3) Acos() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Double3) Atan() Double3 {
+//
+//go:noinline
+func (a Double3) Atan() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Double3) Atan2(x Double3) Double3 {
+//
+//go:noinline
+func (a Double3) Atan2(x Double3) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Double3) Atan2Scalar(s float64) Double3 {
+//
+//go:noinline
+func (a Double3) Atan2Scalar(s float64) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Double3) ScalarAtan2(s float64) Double3 {
+//
+//go:noinline
+func (a Double3) ScalarAtan2(s float64) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Double3) Sinh() Double3 {
+//
+//go:noinline
+func (a Double3) Sinh() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Double3) Cosh() Double3 {
+//
+//go:noinline
+func (a Double3) Cosh() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Double3) Tanh() Double3 {
+//
+//go:noinline
+func (a Double3) Tanh() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Double3) Pow(b Double3) Double3 {
+//
+//go:noinline
+func (a Double3) Pow(b Double3) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Double3) PowScalar(s float64) Double3 {
+//
+//go:noinline
+func (a Double3) PowScalar(s float64) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Double3) ScalarPow(s float64) Double3 {
+//
+//go:noinline
+func (a Double3) ScalarPow(s float64) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Double3) Cbrt() Double3 {
+//
+//go:noinline
+func (a Double3) Cbrt() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Double3) Hypot(b Double3) Double3 {
+//
+//go:noinline
+func (a Double3) Hypot(b Double3) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Double3) HypotScalar(s float64) Double3 {
+//
+//go:noinline
+func (a Double3) HypotScalar(s float64) (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Double3) Erf() Double3 {
+//
+//go:noinline
+func (a Double3) Erf() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Double3) Rsqrt() Double3 {
+//
+//go:noinline
+func (a Double3) Rsqrt() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Double3) Sigmoid() Double3 {
+//
+//go:noinline
+func (a Double3) Sigmoid() (r Double3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Double3) ToBits() ULong3 {
 	return ULong3{math.Float64bits(a.X), math.Float64bits(a.Y), math.Float64bits(a.Z)}
 }

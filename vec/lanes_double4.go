@@ -115,8 +115,9 @@ func (a Double4) S3() float64 { return a.W }
 func (a *Double4) SetS3(x float64) { a.W = x }
 
 // GatherDouble4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherDouble4(table []float64, indices ULong4) Double4 {
-	var r Double4
+//
+//go:noinline
+func GatherDouble4(table []float64, indices ULong4) (r Double4) {
 	laneops.Gather("vec.GatherDouble4", r.slice(), table, indices.slice())
 	return r
 }
@@ -185,27 +186,33 @@ func (a Double4) ScalarDiv(s float64) Double4 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Double4) Rem(b Double4) Double4 {
+//
+//go:noinline
+func (a Double4) Rem(b Double4) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Double4) RemScalar(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) RemScalar(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], s)
+		r.slice()[i] = scalar.Rem(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Double4) ScalarRem(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) ScalarRem(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(s, a.slice()[i])
+		r.slice()[i] = scalar.Rem(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -395,11 +402,13 @@ func (a Double4) RoundToEven() Double4 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-func (a Double4) Fract() Double4 {
+//
+//go:noinline
+func (a Double4) Fract() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Fract(a.slice()[i])
+		r.slice()[i] = scalar.Fract(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -508,11 +517,13 @@ func (a Double4) Lerp(b Double4, t Double4) Double4 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Double4) Smoothstep(hi Double4, x Double4) Double4 {
+//
+//go:noinline
+func (a Double4) Smoothstep(hi Double4, x Double4) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -556,88 +567,109 @@ func (a Double4) Signbit() Mask4 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Double4) Exp() Double4 {
+//
+//go:noinline
+func (a Double4) Exp() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Double4) Exp2() Double4 {
+//
+//go:noinline
+func (a Double4) Exp2() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Double4) Exp10() Double4 {
+//
+//go:noinline
+func (a Double4) Exp10() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Double4) Expm1() Double4 {
+//
+//go:noinline
+func (a Double4) Expm1() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Double4) Log() Double4 {
+//
+//go:noinline
+func (a Double4) Log() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Double4) Log2() Double4 {
+//
+//go:noinline
+func (a Double4) Log2() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Double4) Log10() Double4 {
+//
+//go:noinline
+func (a Double4) Log10() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Double4) Log1p() Double4 {
+//
+//go:noinline
+func (a Double4) Log1p() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Double4) Sin() Double4 {
+//
+//go:noinline
+func (a Double4) Sin() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Double4) Cos() Double4 {
+//
+//go:noinline
+func (a Double4) Cos() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Double4) SinCos() (Double4, Double4) {
-	var p, q Double4
+//
+//go:noinline
+func (a Double4) SinCos() (p, q Double4) {
 	for i := range 4 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -645,158 +677,196 @@ func (a Double4) SinCos() (Double4, Double4) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Double4) Tan() Double4 {
+//
+//go:noinline
+func (a Double4) Tan() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Double4) Asin() Double4 {
+//
+//go:noinline
+func (a Double4) Asin() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Double4) Acos() Double4 {
+//
+//go:noinline
+func (a Double4) Acos() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Double4) Atan() Double4 {
+//
+//go:noinline
+func (a Double4) Atan() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Double4) Atan2(x Double4) Double4 {
+//
+//go:noinline
+func (a Double4) Atan2(x Double4) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Double4) Atan2Scalar(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) Atan2Scalar(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Double4) ScalarAtan2(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) ScalarAtan2(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Double4) Sinh() Double4 {
+//
+//go:noinline
+func (a Double4) Sinh() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Double4) Cosh() Double4 {
+//
+//go:noinline
+func (a Double4) Cosh() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Double4) Tanh() Double4 {
+//
+//go:noinline
+func (a Double4) Tanh() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Double4) Pow(b Double4) Double4 {
+//
+//go:noinline
+func (a Double4) Pow(b Double4) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Double4) PowScalar(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) PowScalar(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Double4) ScalarPow(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) ScalarPow(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Double4) Cbrt() Double4 {
+//
+//go:noinline
+func (a Double4) Cbrt() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Double4) Hypot(b Double4) Double4 {
+//
+//go:noinline
+func (a Double4) Hypot(b Double4) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Double4) HypotScalar(s float64) Double4 {
+//
+//go:noinline
+func (a Double4) HypotScalar(s float64) (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Double4) Erf() Double4 {
+//
+//go:noinline
+func (a Double4) Erf() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Double4) Rsqrt() Double4 {
+//
+//go:noinline
+func (a Double4) Rsqrt() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Double4) Sigmoid() Double4 {
+//
+//go:noinline
+func (a Double4) Sigmoid() (r Double4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Double4) ToBits() ULong4 {
 	return ULong4{math.Float64bits(a.X), math.Float64bits(a.Y), math.Float64bits(a.Z), math.Float64bits(a.W)}
 }

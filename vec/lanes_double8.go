@@ -140,8 +140,9 @@ func (a Double8) S7() float64 { return a.Hi.W }
 func (a *Double8) SetS7(x float64) { a.Hi.W = x }
 
 // GatherDouble8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherDouble8(table []float64, indices ULong8) Double8 {
-	var r Double8
+//
+//go:noinline
+func GatherDouble8(table []float64, indices ULong8) (r Double8) {
 	laneops.Gather("vec.GatherDouble8", r.slice(), table, indices.slice())
 	return r
 }
@@ -266,27 +267,33 @@ func (a Double8) ScalarDiv(s float64) Double8 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Double8) Rem(b Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Rem(b Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Double8) RemScalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) RemScalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], s)
+		r.slice()[i] = scalar.Rem(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Double8) ScalarRem(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) ScalarRem(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(s, a.slice()[i])
+		r.slice()[i] = scalar.Rem(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -345,19 +352,23 @@ func (a Double8) MaxScalar(s float64) Double8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Double8) Clamp(lo Double8, hi Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Clamp(lo Double8, hi Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Double8) ClampScalar(lo float64, hi float64) Double8 {
+//
+//go:noinline
+func (a Double8) ClampScalar(lo float64, hi float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -505,19 +516,23 @@ func (a Double8) GreaterEqualScalar(s float64) Mask8 {
 }
 
 // Sqrt returns, for each lane, the correctly rounded square root of a.
-func (a Double8) Sqrt() Double8 {
+//
+//go:noinline
+func (a Double8) Sqrt() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sqrt(a.slice()[i])
+		r.slice()[i] = scalar.Sqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAdd returns, for each lane, a*b + c, rounded once.
-func (a Double8) MulAdd(b Double8, c Double8) Double8 {
+//
+//go:noinline
+func (a Double8) MulAdd(b Double8, c Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Floor returns, for each lane, a rounded down to an integer.
@@ -545,11 +560,13 @@ func (a Double8) Trunc() Double8 {
 }
 
 // Round returns, for each lane, the integer nearest to a, with ties away from zero.
-func (a Double8) Round() Double8 {
+//
+//go:noinline
+func (a Double8) Round() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Round(a.slice()[i])
+		r.slice()[i] = scalar.Round(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RoundToEven returns, for each lane, the integer nearest to a, with ties to even.
@@ -571,11 +588,13 @@ func (a Double8) RoundToEven() Double8 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-func (a Double8) Fract() Double8 {
+//
+//go:noinline
+func (a Double8) Fract() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Fract(a.slice()[i])
+		r.slice()[i] = scalar.Fract(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -633,35 +652,43 @@ func (a Double8) ScalarCopysign(s float64) Double8 {
 }
 
 // MinNumber returns, for each lane, the lesser of a and b, ignoring a NaN.
-func (a Double8) MinNumber(b Double8) Double8 {
+//
+//go:noinline
+func (a Double8) MinNumber(b Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinNumberScalar returns, for each lane, the lesser of a and s, ignoring a NaN.
-func (a Double8) MinNumberScalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) MinNumberScalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MaxNumber returns, for each lane, the greater of a and b, ignoring a NaN.
-func (a Double8) MaxNumber(b Double8) Double8 {
+//
+//go:noinline
+func (a Double8) MaxNumber(b Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxNumberScalar returns, for each lane, the greater of a and s, ignoring a NaN.
-func (a Double8) MaxNumberScalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) MaxNumberScalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Dim returns, for each lane, 0 if a <= b, and otherwise a - b.
@@ -699,11 +726,13 @@ func (a Double8) ScalarDim(s float64) Double8 {
 }
 
 // Sign returns, for each lane, 1 if a > 0, -1 if a < 0, 0 if a is NaN, and otherwise a.
-func (a Double8) Sign() Double8 {
+//
+//go:noinline
+func (a Double8) Sign() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sign(a.slice()[i])
+		r.slice()[i] = scalar.Sign(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Step returns, for each lane, 0 if x < a, and otherwise 1.
@@ -759,11 +788,13 @@ func (a Double8) Lerp(b Double8, t Double8) Double8 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Double8) Smoothstep(hi Double8, x Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Smoothstep(hi Double8, x Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -779,6 +810,8 @@ func (a Double8) IsNaN() Mask8 {
 }
 
 // IsInf returns, for each lane, whether a is infinite.
+//
+//go:noinline
 func (a Double8) IsInf() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -788,6 +821,8 @@ func (a Double8) IsInf() Mask8 {
 }
 
 // IsFinite returns, for each lane, whether a is neither infinite nor NaN.
+//
+//go:noinline
 func (a Double8) IsFinite() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -797,6 +832,8 @@ func (a Double8) IsFinite() Mask8 {
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
+//
+//go:noinline
 func (a Double8) IsNormal() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -818,88 +855,109 @@ func (a Double8) Signbit() Mask8 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Double8) Exp() Double8 {
+//
+//go:noinline
+func (a Double8) Exp() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Double8) Exp2() Double8 {
+//
+//go:noinline
+func (a Double8) Exp2() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Double8) Exp10() Double8 {
+//
+//go:noinline
+func (a Double8) Exp10() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Double8) Expm1() Double8 {
+//
+//go:noinline
+func (a Double8) Expm1() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Double8) Log() Double8 {
+//
+//go:noinline
+func (a Double8) Log() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Double8) Log2() Double8 {
+//
+//go:noinline
+func (a Double8) Log2() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Double8) Log10() Double8 {
+//
+//go:noinline
+func (a Double8) Log10() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Double8) Log1p() Double8 {
+//
+//go:noinline
+func (a Double8) Log1p() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Double8) Sin() Double8 {
+//
+//go:noinline
+func (a Double8) Sin() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Double8) Cos() Double8 {
+//
+//go:noinline
+func (a Double8) Cos() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Double8) SinCos() (Double8, Double8) {
-	var p, q Double8
+//
+//go:noinline
+func (a Double8) SinCos() (p, q Double8) {
 	for i := range 8 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -907,165 +965,204 @@ func (a Double8) SinCos() (Double8, Double8) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Double8) Tan() Double8 {
+//
+//go:noinline
+func (a Double8) Tan() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Double8) Asin() Double8 {
+//
+//go:noinline
+func (a Double8) Asin() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Double8) Acos() Double8 {
+//
+//go:noinline
+func (a Double8) Acos() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Double8) Atan() Double8 {
+//
+//go:noinline
+func (a Double8) Atan() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Double8) Atan2(x Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Atan2(x Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Double8) Atan2Scalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) Atan2Scalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Double8) ScalarAtan2(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) ScalarAtan2(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Double8) Sinh() Double8 {
+//
+//go:noinline
+func (a Double8) Sinh() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Double8) Cosh() Double8 {
+//
+//go:noinline
+func (a Double8) Cosh() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Double8) Tanh() Double8 {
+//
+//go:noinline
+func (a Double8) Tanh() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Double8) Pow(b Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Pow(b Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Double8) PowScalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) PowScalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Double8) ScalarPow(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) ScalarPow(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Double8) Cbrt() Double8 {
+//
+//go:noinline
+func (a Double8) Cbrt() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Double8) Hypot(b Double8) Double8 {
+//
+//go:noinline
+func (a Double8) Hypot(b Double8) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Double8) HypotScalar(s float64) Double8 {
+//
+//go:noinline
+func (a Double8) HypotScalar(s float64) (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Double8) Erf() Double8 {
+//
+//go:noinline
+func (a Double8) Erf() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Double8) Rsqrt() Double8 {
+//
+//go:noinline
+func (a Double8) Rsqrt() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Double8) Sigmoid() Double8 {
+//
+//go:noinline
+func (a Double8) Sigmoid() (r Double8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Double8) ToBits() ULong8 {
 	return *(*ULong8)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToInt8() Char8 {
-	var r Char8
+//
+//go:noinline
+func (a Double8) ConvertToInt8() (r Char8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
 	}
@@ -1073,8 +1170,9 @@ func (a Double8) ConvertToInt8() Char8 {
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToUint8() UChar8 {
-	var r UChar8
+//
+//go:noinline
+func (a Double8) ConvertToUint8() (r UChar8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
 	}
@@ -1082,8 +1180,9 @@ func (a Double8) ConvertToUint8() UChar8 {
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToInt16() Short8 {
-	var r Short8
+//
+//go:noinline
+func (a Double8) ConvertToInt16() (r Short8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
 	}
@@ -1091,8 +1190,9 @@ func (a Double8) ConvertToInt16() Short8 {
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToUint16() UShort8 {
-	var r UShort8
+//
+//go:noinline
+func (a Double8) ConvertToUint16() (r UShort8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
 	}
@@ -1100,8 +1200,9 @@ func (a Double8) ConvertToUint16() UShort8 {
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToInt32() Int8 {
-	var r Int8
+//
+//go:noinline
+func (a Double8) ConvertToInt32() (r Int8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
 	}
@@ -1109,8 +1210,9 @@ func (a Double8) ConvertToInt32() Int8 {
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToUint32() UInt8 {
-	var r UInt8
+//
+//go:noinline
+func (a Double8) ConvertToUint32() (r UInt8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
 	}
@@ -1118,8 +1220,9 @@ func (a Double8) ConvertToUint32() UInt8 {
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToInt64() Long8 {
-	var r Long8
+//
+//go:noinline
+func (a Double8) ConvertToInt64() (r Long8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
 	}
@@ -1127,8 +1230,9 @@ func (a Double8) ConvertToInt64() Long8 {
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
-func (a Double8) ConvertToUint64() ULong8 {
-	var r ULong8
+//
+//go:noinline
+func (a Double8) ConvertToUint64() (r ULong8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
 	}

@@ -103,8 +103,9 @@ func (a Float2) S1() float32 { return a.Y }
 func (a *Float2) SetS1(x float32) { a.Y = x }
 
 // GatherFloat2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherFloat2(table []float32, indices UInt2) Float2 {
-	var r Float2
+//
+//go:noinline
+func GatherFloat2(table []float32, indices UInt2) (r Float2) {
 	laneops.Gather("vec.GatherFloat2", r.slice(), table, indices.slice())
 	return r
 }
@@ -453,88 +454,109 @@ func (a Float2) Signbit() Mask2 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Float2) Exp() Float2 {
+//
+//go:noinline
+func (a Float2) Exp() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Float2) Exp2() Float2 {
+//
+//go:noinline
+func (a Float2) Exp2() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Float2) Exp10() Float2 {
+//
+//go:noinline
+func (a Float2) Exp10() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Float2) Expm1() Float2 {
+//
+//go:noinline
+func (a Float2) Expm1() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Float2) Log() Float2 {
+//
+//go:noinline
+func (a Float2) Log() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Float2) Log2() Float2 {
+//
+//go:noinline
+func (a Float2) Log2() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Float2) Log10() Float2 {
+//
+//go:noinline
+func (a Float2) Log10() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Float2) Log1p() Float2 {
+//
+//go:noinline
+func (a Float2) Log1p() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Float2) Sin() Float2 {
+//
+//go:noinline
+func (a Float2) Sin() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Float2) Cos() Float2 {
+//
+//go:noinline
+func (a Float2) Cos() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Float2) SinCos() (Float2, Float2) {
-	var p, q Float2
+//
+//go:noinline
+func (a Float2) SinCos() (p, q Float2) {
 	for i := range 2 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -542,158 +564,196 @@ func (a Float2) SinCos() (Float2, Float2) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Float2) Tan() Float2 {
+//
+//go:noinline
+func (a Float2) Tan() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Float2) Asin() Float2 {
+//
+//go:noinline
+func (a Float2) Asin() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Float2) Acos() Float2 {
+//
+//go:noinline
+func (a Float2) Acos() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Float2) Atan() Float2 {
+//
+//go:noinline
+func (a Float2) Atan() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Float2) Atan2(x Float2) Float2 {
+//
+//go:noinline
+func (a Float2) Atan2(x Float2) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Float2) Atan2Scalar(s float32) Float2 {
+//
+//go:noinline
+func (a Float2) Atan2Scalar(s float32) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Float2) ScalarAtan2(s float32) Float2 {
+//
+//go:noinline
+func (a Float2) ScalarAtan2(s float32) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Float2) Sinh() Float2 {
+//
+//go:noinline
+func (a Float2) Sinh() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Float2) Cosh() Float2 {
+//
+//go:noinline
+func (a Float2) Cosh() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Float2) Tanh() Float2 {
+//
+//go:noinline
+func (a Float2) Tanh() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Float2) Pow(b Float2) Float2 {
+//
+//go:noinline
+func (a Float2) Pow(b Float2) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Float2) PowScalar(s float32) Float2 {
+//
+//go:noinline
+func (a Float2) PowScalar(s float32) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Float2) ScalarPow(s float32) Float2 {
+//
+//go:noinline
+func (a Float2) ScalarPow(s float32) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Float2) Cbrt() Float2 {
+//
+//go:noinline
+func (a Float2) Cbrt() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Float2) Hypot(b Float2) Float2 {
+//
+//go:noinline
+func (a Float2) Hypot(b Float2) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Float2) HypotScalar(s float32) Float2 {
+//
+//go:noinline
+func (a Float2) HypotScalar(s float32) (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Float2) Erf() Float2 {
+//
+//go:noinline
+func (a Float2) Erf() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Float2) Rsqrt() Float2 {
+//
+//go:noinline
+func (a Float2) Rsqrt() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Float2) Sigmoid() Float2 {
+//
+//go:noinline
+func (a Float2) Sigmoid() (r Float2) {
 	for i := range 2 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Float2) ToBits() UInt2 {
 	return UInt2{math.Float32bits(a.X), math.Float32bits(a.Y)}
 }

@@ -109,8 +109,9 @@ func (a Float3) S2() float32 { return a.Z }
 func (a *Float3) SetS2(x float32) { a.Z = x }
 
 // GatherFloat3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherFloat3(table []float32, indices UInt3) Float3 {
-	var r Float3
+//
+//go:noinline
+func GatherFloat3(table []float32, indices UInt3) (r Float3) {
 	laneops.Gather("vec.GatherFloat3", r.slice(), table, indices.slice())
 	return r
 }
@@ -437,11 +438,13 @@ func (a Float3) Lerp(b Float3, t Float3) Float3 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Float3) Smoothstep(hi Float3, x Float3) Float3 {
+//
+//go:noinline
+func (a Float3) Smoothstep(hi Float3, x Float3) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -480,88 +483,109 @@ func (a Float3) Signbit() Mask3 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Float3) Exp() Float3 {
+//
+//go:noinline
+func (a Float3) Exp() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Float3) Exp2() Float3 {
+//
+//go:noinline
+func (a Float3) Exp2() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Float3) Exp10() Float3 {
+//
+//go:noinline
+func (a Float3) Exp10() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Float3) Expm1() Float3 {
+//
+//go:noinline
+func (a Float3) Expm1() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Float3) Log() Float3 {
+//
+//go:noinline
+func (a Float3) Log() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Float3) Log2() Float3 {
+//
+//go:noinline
+func (a Float3) Log2() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Float3) Log10() Float3 {
+//
+//go:noinline
+func (a Float3) Log10() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Float3) Log1p() Float3 {
+//
+//go:noinline
+func (a Float3) Log1p() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Float3) Sin() Float3 {
+//
+//go:noinline
+func (a Float3) Sin() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Float3) Cos() Float3 {
+//
+//go:noinline
+func (a Float3) Cos() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Float3) SinCos() (Float3, Float3) {
-	var p, q Float3
+//
+//go:noinline
+func (a Float3) SinCos() (p, q Float3) {
 	for i := range 3 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -569,158 +593,196 @@ func (a Float3) SinCos() (Float3, Float3) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Float3) Tan() Float3 {
+//
+//go:noinline
+func (a Float3) Tan() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Float3) Asin() Float3 {
+//
+//go:noinline
+func (a Float3) Asin() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Float3) Acos() Float3 {
+//
+//go:noinline
+func (a Float3) Acos() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Float3) Atan() Float3 {
+//
+//go:noinline
+func (a Float3) Atan() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Float3) Atan2(x Float3) Float3 {
+//
+//go:noinline
+func (a Float3) Atan2(x Float3) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Float3) Atan2Scalar(s float32) Float3 {
+//
+//go:noinline
+func (a Float3) Atan2Scalar(s float32) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Float3) ScalarAtan2(s float32) Float3 {
+//
+//go:noinline
+func (a Float3) ScalarAtan2(s float32) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Float3) Sinh() Float3 {
+//
+//go:noinline
+func (a Float3) Sinh() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Float3) Cosh() Float3 {
+//
+//go:noinline
+func (a Float3) Cosh() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Float3) Tanh() Float3 {
+//
+//go:noinline
+func (a Float3) Tanh() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Float3) Pow(b Float3) Float3 {
+//
+//go:noinline
+func (a Float3) Pow(b Float3) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Float3) PowScalar(s float32) Float3 {
+//
+//go:noinline
+func (a Float3) PowScalar(s float32) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Float3) ScalarPow(s float32) Float3 {
+//
+//go:noinline
+func (a Float3) ScalarPow(s float32) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Float3) Cbrt() Float3 {
+//
+//go:noinline
+func (a Float3) Cbrt() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Float3) Hypot(b Float3) Float3 {
+//
+//go:noinline
+func (a Float3) Hypot(b Float3) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Float3) HypotScalar(s float32) Float3 {
+//
+//go:noinline
+func (a Float3) HypotScalar(s float32) (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Float3) Erf() Float3 {
+//
+//go:noinline
+func (a Float3) Erf() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Float3) Rsqrt() Float3 {
+//
+//go:noinline
+func (a Float3) Rsqrt() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Float3) Sigmoid() Float3 {
+//
+//go:noinline
+func (a Float3) Sigmoid() (r Float3) {
 	for i := range 3 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Float3) ToBits() UInt3 {
 	return UInt3{math.Float32bits(a.X), math.Float32bits(a.Y), math.Float32bits(a.Z)}
 }
@@ -776,8 +838,9 @@ func (a Float3) ConvertToFloat64() Double3 {
 }
 
 // ConvertToHalf rounds each lane to the nearest binary16 value, with ties to even.
-func (a Float3) ConvertToHalf() Half3 {
-	var r Half3
+//
+//go:noinline
+func (a Float3) ConvertToHalf() (r Half3) {
 	for i := range 3 {
 		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
 	}

@@ -115,8 +115,9 @@ func (a Float4) S3() float32 { return a.W }
 func (a *Float4) SetS3(x float32) { a.W = x }
 
 // GatherFloat4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherFloat4(table []float32, indices UInt4) Float4 {
-	var r Float4
+//
+//go:noinline
+func GatherFloat4(table []float32, indices UInt4) (r Float4) {
 	laneops.Gather("vec.GatherFloat4", r.slice(), table, indices.slice())
 	return r
 }
@@ -185,27 +186,33 @@ func (a Float4) ScalarDiv(s float32) Float4 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Float4) Rem(b Float4) Float4 {
+//
+//go:noinline
+func (a Float4) Rem(b Float4) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Float4) RemScalar(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) RemScalar(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], s)
+		r.slice()[i] = scalar.Rem(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Float4) ScalarRem(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) ScalarRem(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rem(s, a.slice()[i])
+		r.slice()[i] = scalar.Rem(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -400,11 +407,13 @@ func (a Float4) RoundToEven() Float4 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-func (a Float4) Fract() Float4 {
+//
+//go:noinline
+func (a Float4) Fract() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Fract(a.slice()[i])
+		r.slice()[i] = scalar.Fract(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -513,11 +522,13 @@ func (a Float4) Lerp(b Float4, t Float4) Float4 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Float4) Smoothstep(hi Float4, x Float4) Float4 {
+//
+//go:noinline
+func (a Float4) Smoothstep(hi Float4, x Float4) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -561,88 +572,109 @@ func (a Float4) Signbit() Mask4 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Float4) Exp() Float4 {
+//
+//go:noinline
+func (a Float4) Exp() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Float4) Exp2() Float4 {
+//
+//go:noinline
+func (a Float4) Exp2() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Float4) Exp10() Float4 {
+//
+//go:noinline
+func (a Float4) Exp10() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Float4) Expm1() Float4 {
+//
+//go:noinline
+func (a Float4) Expm1() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Float4) Log() Float4 {
+//
+//go:noinline
+func (a Float4) Log() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Float4) Log2() Float4 {
+//
+//go:noinline
+func (a Float4) Log2() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Float4) Log10() Float4 {
+//
+//go:noinline
+func (a Float4) Log10() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Float4) Log1p() Float4 {
+//
+//go:noinline
+func (a Float4) Log1p() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Float4) Sin() Float4 {
+//
+//go:noinline
+func (a Float4) Sin() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Float4) Cos() Float4 {
+//
+//go:noinline
+func (a Float4) Cos() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Float4) SinCos() (Float4, Float4) {
-	var p, q Float4
+//
+//go:noinline
+func (a Float4) SinCos() (p, q Float4) {
 	for i := range 4 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -650,158 +682,196 @@ func (a Float4) SinCos() (Float4, Float4) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Float4) Tan() Float4 {
+//
+//go:noinline
+func (a Float4) Tan() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Float4) Asin() Float4 {
+//
+//go:noinline
+func (a Float4) Asin() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Float4) Acos() Float4 {
+//
+//go:noinline
+func (a Float4) Acos() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Float4) Atan() Float4 {
+//
+//go:noinline
+func (a Float4) Atan() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Float4) Atan2(x Float4) Float4 {
+//
+//go:noinline
+func (a Float4) Atan2(x Float4) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Float4) Atan2Scalar(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) Atan2Scalar(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Float4) ScalarAtan2(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) ScalarAtan2(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Float4) Sinh() Float4 {
+//
+//go:noinline
+func (a Float4) Sinh() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Float4) Cosh() Float4 {
+//
+//go:noinline
+func (a Float4) Cosh() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Float4) Tanh() Float4 {
+//
+//go:noinline
+func (a Float4) Tanh() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Float4) Pow(b Float4) Float4 {
+//
+//go:noinline
+func (a Float4) Pow(b Float4) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Float4) PowScalar(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) PowScalar(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Float4) ScalarPow(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) ScalarPow(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Float4) Cbrt() Float4 {
+//
+//go:noinline
+func (a Float4) Cbrt() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Float4) Hypot(b Float4) Float4 {
+//
+//go:noinline
+func (a Float4) Hypot(b Float4) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Float4) HypotScalar(s float32) Float4 {
+//
+//go:noinline
+func (a Float4) HypotScalar(s float32) (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Float4) Erf() Float4 {
+//
+//go:noinline
+func (a Float4) Erf() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Float4) Rsqrt() Float4 {
+//
+//go:noinline
+func (a Float4) Rsqrt() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Float4) Sigmoid() Float4 {
+//
+//go:noinline
+func (a Float4) Sigmoid() (r Float4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Float4) ToBits() UInt4 {
 	return UInt4{math.Float32bits(a.X), math.Float32bits(a.Y), math.Float32bits(a.Z), math.Float32bits(a.W)}
 }
@@ -897,8 +967,9 @@ func (a Float4) ConvertToFloat64() Double4 {
 }
 
 // ConvertToHalf rounds each lane to the nearest binary16 value, with ties to even.
-func (a Float4) ConvertToHalf() Half4 {
-	var r Half4
+//
+//go:noinline
+func (a Float4) ConvertToHalf() (r Half4) {
 	for i := range 4 {
 		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
 	}

@@ -140,8 +140,9 @@ func (a Float8) S7() float32 { return a.Hi.W }
 func (a *Float8) SetS7(x float32) { a.Hi.W = x }
 
 // GatherFloat8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherFloat8(table []float32, indices UInt8) Float8 {
-	var r Float8
+//
+//go:noinline
+func GatherFloat8(table []float32, indices UInt8) (r Float8) {
 	laneops.Gather("vec.GatherFloat8", r.slice(), table, indices.slice())
 	return r
 }
@@ -266,27 +267,33 @@ func (a Float8) ScalarDiv(s float32) Float8 {
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Float8) Rem(b Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Rem(b Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Float8) RemScalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) RemScalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(a.slice()[i], s)
+		r.slice()[i] = scalar.Rem(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Float8) ScalarRem(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) ScalarRem(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rem(s, a.slice()[i])
+		r.slice()[i] = scalar.Rem(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
@@ -345,19 +352,23 @@ func (a Float8) MaxScalar(s float32) Float8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Float8) Clamp(lo Float8, hi Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Clamp(lo Float8, hi Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Float8) ClampScalar(lo float32, hi float32) Float8 {
+//
+//go:noinline
+func (a Float8) ClampScalar(lo float32, hi float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -505,19 +516,23 @@ func (a Float8) GreaterEqualScalar(s float32) Mask8 {
 }
 
 // Sqrt returns, for each lane, the correctly rounded square root of a.
-func (a Float8) Sqrt() Float8 {
+//
+//go:noinline
+func (a Float8) Sqrt() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sqrt(a.slice()[i])
+		r.slice()[i] = scalar.Sqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAdd returns, for each lane, a*b + c, rounded once.
-func (a Float8) MulAdd(b Float8, c Float8) Float8 {
+//
+//go:noinline
+func (a Float8) MulAdd(b Float8, c Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Floor returns, for each lane, a rounded down to an integer.
@@ -545,11 +560,13 @@ func (a Float8) Trunc() Float8 {
 }
 
 // Round returns, for each lane, the integer nearest to a, with ties away from zero.
-func (a Float8) Round() Float8 {
+//
+//go:noinline
+func (a Float8) Round() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Round(a.slice()[i])
+		r.slice()[i] = scalar.Round(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RoundToEven returns, for each lane, the integer nearest to a, with ties to even.
@@ -571,11 +588,13 @@ func (a Float8) RoundToEven() Float8 {
 }
 
 // Fract returns, for each lane, a - Floor(a), kept below 1.
-func (a Float8) Fract() Float8 {
+//
+//go:noinline
+func (a Float8) Fract() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Fract(a.slice()[i])
+		r.slice()[i] = scalar.Fract(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Copysign returns, for each lane, the magnitude of a with the sign of b.
@@ -633,35 +652,43 @@ func (a Float8) ScalarCopysign(s float32) Float8 {
 }
 
 // MinNumber returns, for each lane, the lesser of a and b, ignoring a NaN.
-func (a Float8) MinNumber(b Float8) Float8 {
+//
+//go:noinline
+func (a Float8) MinNumber(b Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinNumberScalar returns, for each lane, the lesser of a and s, ignoring a NaN.
-func (a Float8) MinNumberScalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) MinNumberScalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MinNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MaxNumber returns, for each lane, the greater of a and b, ignoring a NaN.
-func (a Float8) MaxNumber(b Float8) Float8 {
+//
+//go:noinline
+func (a Float8) MaxNumber(b Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxNumberScalar returns, for each lane, the greater of a and s, ignoring a NaN.
-func (a Float8) MaxNumberScalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) MaxNumberScalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
+		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Dim returns, for each lane, 0 if a <= b, and otherwise a - b.
@@ -699,11 +726,13 @@ func (a Float8) ScalarDim(s float32) Float8 {
 }
 
 // Sign returns, for each lane, 1 if a > 0, -1 if a < 0, 0 if a is NaN, and otherwise a.
-func (a Float8) Sign() Float8 {
+//
+//go:noinline
+func (a Float8) Sign() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sign(a.slice()[i])
+		r.slice()[i] = scalar.Sign(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Step returns, for each lane, 0 if x < a, and otherwise 1.
@@ -759,11 +788,13 @@ func (a Float8) Lerp(b Float8, t Float8) Float8 {
 }
 
 // Smoothstep returns, for each lane, t*t*(3 - 2*t), where t is Clamp((x-a)/(hi-a), 0, 1).
-func (a Float8) Smoothstep(hi Float8, x Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Smoothstep(hi Float8, x Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // IsNaN returns, for each lane, whether a is NaN.
@@ -779,6 +810,8 @@ func (a Float8) IsNaN() Mask8 {
 }
 
 // IsInf returns, for each lane, whether a is infinite.
+//
+//go:noinline
 func (a Float8) IsInf() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -788,6 +821,8 @@ func (a Float8) IsInf() Mask8 {
 }
 
 // IsFinite returns, for each lane, whether a is neither infinite nor NaN.
+//
+//go:noinline
 func (a Float8) IsFinite() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -797,6 +832,8 @@ func (a Float8) IsFinite() Mask8 {
 }
 
 // IsNormal returns, for each lane, whether a is finite, and neither zero nor denormal.
+//
+//go:noinline
 func (a Float8) IsNormal() Mask8 {
 	var set [8]bool
 	for i := range 8 {
@@ -818,88 +855,109 @@ func (a Float8) Signbit() Mask8 {
 }
 
 // Exp returns, for each lane, e to the power a.
-func (a Float8) Exp() Float8 {
+//
+//go:noinline
+func (a Float8) Exp() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp(a.slice()[i])
+		r.slice()[i] = scalar.Exp(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp2 returns, for each lane, 2 to the power a.
-func (a Float8) Exp2() Float8 {
+//
+//go:noinline
+func (a Float8) Exp2() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp2(a.slice()[i])
+		r.slice()[i] = scalar.Exp2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Exp10 returns, for each lane, 10 to the power a.
-func (a Float8) Exp10() Float8 {
+//
+//go:noinline
+func (a Float8) Exp10() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Exp10(a.slice()[i])
+		r.slice()[i] = scalar.Exp10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Expm1 returns, for each lane, Exp(a) - 1, accurate near zero.
-func (a Float8) Expm1() Float8 {
+//
+//go:noinline
+func (a Float8) Expm1() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Expm1(a.slice()[i])
+		r.slice()[i] = scalar.Expm1(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log returns, for each lane, the natural logarithm of a.
-func (a Float8) Log() Float8 {
+//
+//go:noinline
+func (a Float8) Log() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log(a.slice()[i])
+		r.slice()[i] = scalar.Log(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log2 returns, for each lane, the binary logarithm of a.
-func (a Float8) Log2() Float8 {
+//
+//go:noinline
+func (a Float8) Log2() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log2(a.slice()[i])
+		r.slice()[i] = scalar.Log2(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log10 returns, for each lane, the decimal logarithm of a.
-func (a Float8) Log10() Float8 {
+//
+//go:noinline
+func (a Float8) Log10() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log10(a.slice()[i])
+		r.slice()[i] = scalar.Log10(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Log1p returns, for each lane, Log(1 + a), accurate near zero.
-func (a Float8) Log1p() Float8 {
+//
+//go:noinline
+func (a Float8) Log1p() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Log1p(a.slice()[i])
+		r.slice()[i] = scalar.Log1p(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sin returns, for each lane, the sine of a radians.
-func (a Float8) Sin() Float8 {
+//
+//go:noinline
+func (a Float8) Sin() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sin(a.slice()[i])
+		r.slice()[i] = scalar.Sin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cos returns, for each lane, the cosine of a radians.
-func (a Float8) Cos() Float8 {
+//
+//go:noinline
+func (a Float8) Cos() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cos(a.slice()[i])
+		r.slice()[i] = scalar.Cos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SinCos returns, for each lane, Sin(a) and Cos(a).
-func (a Float8) SinCos() (Float8, Float8) {
-	var p, q Float8
+//
+//go:noinline
+func (a Float8) SinCos() (p, q Float8) {
 	for i := range 8 {
 		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
 	}
@@ -907,165 +965,204 @@ func (a Float8) SinCos() (Float8, Float8) {
 }
 
 // Tan returns, for each lane, the tangent of a radians.
-func (a Float8) Tan() Float8 {
+//
+//go:noinline
+func (a Float8) Tan() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Tan(a.slice()[i])
+		r.slice()[i] = scalar.Tan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Asin returns, for each lane, the arcsine of a, in radians.
-func (a Float8) Asin() Float8 {
+//
+//go:noinline
+func (a Float8) Asin() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Asin(a.slice()[i])
+		r.slice()[i] = scalar.Asin(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Acos returns, for each lane, the arccosine of a, in radians.
-func (a Float8) Acos() Float8 {
+//
+//go:noinline
+func (a Float8) Acos() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Acos(a.slice()[i])
+		r.slice()[i] = scalar.Acos(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan returns, for each lane, the arctangent of a, in radians.
-func (a Float8) Atan() Float8 {
+//
+//go:noinline
+func (a Float8) Atan() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan(a.slice()[i])
+		r.slice()[i] = scalar.Atan(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2 returns, for each lane, the angle of the point (x, a), in radians.
-func (a Float8) Atan2(x Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Atan2(x Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
+		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Atan2Scalar returns, for each lane, the angle of the point (s, a), in radians.
-func (a Float8) Atan2Scalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) Atan2Scalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(a.slice()[i], s)
+		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarAtan2 returns, for each lane, the angle of the point (a, s), in radians.
-func (a Float8) ScalarAtan2(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) ScalarAtan2(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Atan2(s, a.slice()[i])
+		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sinh returns, for each lane, the hyperbolic sine of a.
-func (a Float8) Sinh() Float8 {
+//
+//go:noinline
+func (a Float8) Sinh() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sinh(a.slice()[i])
+		r.slice()[i] = scalar.Sinh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cosh returns, for each lane, the hyperbolic cosine of a.
-func (a Float8) Cosh() Float8 {
+//
+//go:noinline
+func (a Float8) Cosh() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cosh(a.slice()[i])
+		r.slice()[i] = scalar.Cosh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Tanh returns, for each lane, the hyperbolic tangent of a.
-func (a Float8) Tanh() Float8 {
+//
+//go:noinline
+func (a Float8) Tanh() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Tanh(a.slice()[i])
+		r.slice()[i] = scalar.Tanh(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Pow returns, for each lane, a to the power b.
-func (a Float8) Pow(b Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Pow(b Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // PowScalar returns, for each lane, a to the power s.
-func (a Float8) PowScalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) PowScalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(a.slice()[i], s)
+		r.slice()[i] = scalar.Pow(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarPow returns, for each lane, s to the power a.
-func (a Float8) ScalarPow(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) ScalarPow(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Pow(s, a.slice()[i])
+		r.slice()[i] = scalar.Pow(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Cbrt returns, for each lane, the cube root of a.
-func (a Float8) Cbrt() Float8 {
+//
+//go:noinline
+func (a Float8) Cbrt() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Cbrt(a.slice()[i])
+		r.slice()[i] = scalar.Cbrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Hypot returns, for each lane, Sqrt(a*a + b*b), without needless overflow or underflow.
-func (a Float8) Hypot(b Float8) Float8 {
+//
+//go:noinline
+func (a Float8) Hypot(b Float8) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // HypotScalar returns, for each lane, Sqrt(a*a + s*s), without needless overflow or underflow.
-func (a Float8) HypotScalar(s float32) Float8 {
+//
+//go:noinline
+func (a Float8) HypotScalar(s float32) (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Hypot(a.slice()[i], s)
+		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Erf returns, for each lane, the error function of a.
-func (a Float8) Erf() Float8 {
+//
+//go:noinline
+func (a Float8) Erf() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Erf(a.slice()[i])
+		r.slice()[i] = scalar.Erf(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Rsqrt returns, for each lane, 1 / Sqrt(a).
-func (a Float8) Rsqrt() Float8 {
+//
+//go:noinline
+func (a Float8) Rsqrt() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Rsqrt(a.slice()[i])
+		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Sigmoid returns, for each lane, 1 / (1 + Exp(-a)).
-func (a Float8) Sigmoid() Float8 {
+//
+//go:noinline
+func (a Float8) Sigmoid() (r Float8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Sigmoid(a.slice()[i])
+		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Float8) ToBits() UInt8 {
 	return *(*UInt8)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToInt8() Char8 {
-	var r Char8
+//
+//go:noinline
+func (a Float8) ConvertToInt8() (r Char8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
 	}
@@ -1073,8 +1170,9 @@ func (a Float8) ConvertToInt8() Char8 {
 }
 
 // ConvertToUint8 converts each lane to uint8, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToUint8() UChar8 {
-	var r UChar8
+//
+//go:noinline
+func (a Float8) ConvertToUint8() (r UChar8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
 	}
@@ -1082,8 +1180,9 @@ func (a Float8) ConvertToUint8() UChar8 {
 }
 
 // ConvertToInt16 converts each lane to int16, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToInt16() Short8 {
-	var r Short8
+//
+//go:noinline
+func (a Float8) ConvertToInt16() (r Short8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
 	}
@@ -1091,8 +1190,9 @@ func (a Float8) ConvertToInt16() Short8 {
 }
 
 // ConvertToUint16 converts each lane to uint16, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToUint16() UShort8 {
-	var r UShort8
+//
+//go:noinline
+func (a Float8) ConvertToUint16() (r UShort8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
 	}
@@ -1100,8 +1200,9 @@ func (a Float8) ConvertToUint16() UShort8 {
 }
 
 // ConvertToInt32 converts each lane to int32, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToInt32() Int8 {
-	var r Int8
+//
+//go:noinline
+func (a Float8) ConvertToInt32() (r Int8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
 	}
@@ -1109,8 +1210,9 @@ func (a Float8) ConvertToInt32() Int8 {
 }
 
 // ConvertToUint32 converts each lane to uint32, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToUint32() UInt8 {
-	var r UInt8
+//
+//go:noinline
+func (a Float8) ConvertToUint32() (r UInt8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
 	}
@@ -1118,8 +1220,9 @@ func (a Float8) ConvertToUint32() UInt8 {
 }
 
 // ConvertToInt64 converts each lane to int64, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToInt64() Long8 {
-	var r Long8
+//
+//go:noinline
+func (a Float8) ConvertToInt64() (r Long8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
 	}
@@ -1127,8 +1230,9 @@ func (a Float8) ConvertToInt64() Long8 {
 }
 
 // ConvertToUint64 converts each lane to uint64, truncating and saturating; NaN gives 0.
-func (a Float8) ConvertToUint64() ULong8 {
-	var r ULong8
+//
+//go:noinline
+func (a Float8) ConvertToUint64() (r ULong8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
 	}
@@ -1149,8 +1253,9 @@ func (a Float8) ConvertToFloat64() Double8 {
 }
 
 // ConvertToHalf rounds each lane to the nearest binary16 value, with ties to even.
-func (a Float8) ConvertToHalf() Half8 {
-	var r Half8
+//
+//go:noinline
+func (a Float8) ConvertToHalf() (r Half8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
 	}

@@ -195,8 +195,9 @@ func (a Half16) String() string {
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.
-func (a Half16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a Half16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
 	}

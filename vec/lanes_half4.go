@@ -119,8 +119,9 @@ func (a Half4) String() string {
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.
-func (a Half4) ConvertToFloat32() Float4 {
-	var r Float4
+//
+//go:noinline
+func (a Half4) ConvertToFloat32() (r Float4) {
 	for i := range 4 {
 		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
 	}

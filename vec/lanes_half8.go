@@ -144,8 +144,9 @@ func (a Half8) String() string {
 }
 
 // ConvertToFloat32 returns the value of each lane, which is exact.
-func (a Half8) ConvertToFloat32() Float8 {
-	var r Float8
+//
+//go:noinline
+func (a Half8) ConvertToFloat32() (r Float8) {
 	for i := range 8 {
 		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
 	}

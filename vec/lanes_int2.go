@@ -102,8 +102,9 @@ func (a Int2) S1() int32 { return a.Y }
 func (a *Int2) SetS1(x int32) { a.Y = x }
 
 // GatherInt2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherInt2(table []int32, indices UInt2) Int2 {
-	var r Int2
+//
+//go:noinline
+func GatherInt2(table []int32, indices UInt2) (r Int2) {
 	laneops.Gather("vec.GatherInt2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a Int2) ReverseBytes() Int2 {
 	return Int2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Int2) ToBits() UInt2 {
 	return UInt2{uint32(a.X), uint32(a.Y)}
 }

@@ -108,8 +108,9 @@ func (a Int3) S2() int32 { return a.Z }
 func (a *Int3) SetS2(x int32) { a.Z = x }
 
 // GatherInt3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherInt3(table []int32, indices UInt3) Int3 {
-	var r Int3
+//
+//go:noinline
+func GatherInt3(table []int32, indices UInt3) (r Int3) {
 	laneops.Gather("vec.GatherInt3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a Int3) ReverseBytes() Int3 {
 	return Int3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Int3) ToBits() UInt3 {
 	return UInt3{uint32(a.X), uint32(a.Y), uint32(a.Z)}
 }

@@ -114,8 +114,9 @@ func (a Int4) S3() int32 { return a.W }
 func (a *Int4) SetS3(x int32) { a.W = x }
 
 // GatherInt4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherInt4(table []int32, indices UInt4) Int4 {
-	var r Int4
+//
+//go:noinline
+func GatherInt4(table []int32, indices UInt4) (r Int4) {
 	laneops.Gather("vec.GatherInt4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a Int4) MulHighAdd(b Int4, c Int4) Int4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Int4) MulAddSaturated(b Int4, c Int4) Int4 {
+//
+//go:noinline
+func (a Int4) MulAddSaturated(b Int4, c Int4) (r Int4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a Int4) ReverseBytes() Int4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Int4) ToBits() UInt4 {
 	return UInt4{uint32(a.X), uint32(a.Y), uint32(a.Z), uint32(a.W)}
 }

@@ -139,8 +139,9 @@ func (a Int8) S7() int32 { return a.Hi.W }
 func (a *Int8) SetS7(x int32) { a.Hi.W = x }
 
 // GatherInt8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherInt8(table []int32, indices UInt8) Int8 {
-	var r Int8
+//
+//go:noinline
+func GatherInt8(table []int32, indices UInt8) (r Int8) {
 	laneops.Gather("vec.GatherInt8", r.slice(), table, indices.slice())
 	return r
 }
@@ -314,19 +315,23 @@ func (a Int8) MaxScalar(s int32) Int8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Int8) Clamp(lo Int8, hi Int8) Int8 {
+//
+//go:noinline
+func (a Int8) Clamp(lo Int8, hi Int8) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Int8) ClampScalar(lo int32, hi int32) Int8 {
+//
+//go:noinline
+func (a Int8) ClampScalar(lo int32, hi int32) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -845,43 +850,53 @@ func (a Int8) AbsDiffScalar(s int32) Int8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Int8) AddSaturated(b Int8) Int8 {
+//
+//go:noinline
+func (a Int8) AddSaturated(b Int8) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Int8) AddSaturatedScalar(s int32) Int8 {
+//
+//go:noinline
+func (a Int8) AddSaturatedScalar(s int32) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Int8) SubSaturated(b Int8) Int8 {
+//
+//go:noinline
+func (a Int8) SubSaturated(b Int8) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Int8) SubSaturatedScalar(s int32) Int8 {
+//
+//go:noinline
+func (a Int8) SubSaturatedScalar(s int32) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Int8) ScalarSubSaturated(s int32) Int8 {
+//
+//go:noinline
+func (a Int8) ScalarSubSaturated(s int32) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1011,11 +1026,13 @@ func (a Int8) MulHighAdd(b Int8, c Int8) Int8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Int8) MulAddSaturated(b Int8, c Int8) Int8 {
+//
+//go:noinline
+func (a Int8) MulAddSaturated(b Int8, c Int8) (r Int8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1090,7 +1107,7 @@ func (a Int8) ReverseBytes() Int8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a Int8) ToBits() UInt8 {
 	return *(*UInt8)(unsafe.Pointer(&a))
 }

@@ -102,8 +102,9 @@ func (a Long2) S1() int64 { return a.Y }
 func (a *Long2) SetS1(x int64) { a.Y = x }
 
 // GatherLong2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherLong2(table []int64, indices ULong2) Long2 {
-	var r Long2
+//
+//go:noinline
+func GatherLong2(table []int64, indices ULong2) (r Long2) {
 	laneops.Gather("vec.GatherLong2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a Long2) ReverseBytes() Long2 {
 	return Long2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Long2) ToBits() ULong2 {
 	return ULong2{uint64(a.X), uint64(a.Y)}
 }

@@ -108,8 +108,9 @@ func (a Long3) S2() int64 { return a.Z }
 func (a *Long3) SetS2(x int64) { a.Z = x }
 
 // GatherLong3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherLong3(table []int64, indices ULong3) Long3 {
-	var r Long3
+//
+//go:noinline
+func GatherLong3(table []int64, indices ULong3) (r Long3) {
 	laneops.Gather("vec.GatherLong3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a Long3) ReverseBytes() Long3 {
 	return Long3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Long3) ToBits() ULong3 {
 	return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
 }

@@ -114,8 +114,9 @@ func (a Long4) S3() int64 { return a.W }
 func (a *Long4) SetS3(x int64) { a.W = x }
 
 // GatherLong4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherLong4(table []int64, indices ULong4) Long4 {
-	var r Long4
+//
+//go:noinline
+func GatherLong4(table []int64, indices ULong4) (r Long4) {
 	laneops.Gather("vec.GatherLong4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a Long4) MulHighAdd(b Long4, c Long4) Long4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Long4) MulAddSaturated(b Long4, c Long4) Long4 {
+//
+//go:noinline
+func (a Long4) MulAddSaturated(b Long4, c Long4) (r Long4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a Long4) ReverseBytes() Long4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Long4) ToBits() ULong4 {
 	return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
 }

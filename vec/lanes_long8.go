@@ -139,8 +139,9 @@ func (a Long8) S7() int64 { return a.Hi.W }
 func (a *Long8) SetS7(x int64) { a.Hi.W = x }
 
 // GatherLong8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherLong8(table []int64, indices ULong8) Long8 {
-	var r Long8
+//
+//go:noinline
+func GatherLong8(table []int64, indices ULong8) (r Long8) {
 	laneops.Gather("vec.GatherLong8", r.slice(), table, indices.slice())
 	return r
 }
@@ -314,19 +315,23 @@ func (a Long8) MaxScalar(s int64) Long8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Long8) Clamp(lo Long8, hi Long8) Long8 {
+//
+//go:noinline
+func (a Long8) Clamp(lo Long8, hi Long8) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Long8) ClampScalar(lo int64, hi int64) Long8 {
+//
+//go:noinline
+func (a Long8) ClampScalar(lo int64, hi int64) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -845,43 +850,53 @@ func (a Long8) AbsDiffScalar(s int64) Long8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Long8) AddSaturated(b Long8) Long8 {
+//
+//go:noinline
+func (a Long8) AddSaturated(b Long8) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Long8) AddSaturatedScalar(s int64) Long8 {
+//
+//go:noinline
+func (a Long8) AddSaturatedScalar(s int64) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Long8) SubSaturated(b Long8) Long8 {
+//
+//go:noinline
+func (a Long8) SubSaturated(b Long8) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Long8) SubSaturatedScalar(s int64) Long8 {
+//
+//go:noinline
+func (a Long8) SubSaturatedScalar(s int64) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Long8) ScalarSubSaturated(s int64) Long8 {
+//
+//go:noinline
+func (a Long8) ScalarSubSaturated(s int64) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1011,11 +1026,13 @@ func (a Long8) MulHighAdd(b Long8, c Long8) Long8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Long8) MulAddSaturated(b Long8, c Long8) Long8 {
+//
+//go:noinline
+func (a Long8) MulAddSaturated(b Long8, c Long8) (r Long8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1090,7 +1107,7 @@ func (a Long8) ReverseBytes() Long8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a Long8) ToBits() ULong8 {
 	return *(*ULong8)(unsafe.Pointer(&a))
 }

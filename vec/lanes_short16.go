@@ -190,8 +190,9 @@ func (a Short16) S15() int16 { return a.Hi.Hi.W }
 func (a *Short16) SetS15(x int16) { a.Hi.Hi.W = x }
 
 // GatherShort16 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort16(table []int16, indices UShort16) Short16 {
-	var r Short16
+//
+//go:noinline
+func GatherShort16(table []int16, indices UShort16) (r Short16) {
 	laneops.Gather("vec.GatherShort16", r.slice(), table, indices.slice())
 	return r
 }
@@ -200,190 +201,238 @@ func GatherShort16(table []int16, indices UShort16) Short16 {
 func (a Short16) String() string { return laneops.Format("Short16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a Short16) Add(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Add(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a Short16) AddScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AddScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a Short16) ScalarAdd(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarAdd(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a Short16) Sub(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Sub(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a Short16) SubScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) SubScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a Short16) ScalarSub(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarSub(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a Short16) Mul(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Mul(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a Short16) MulScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) MulScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a Short16) ScalarMul(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarMul(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a Short16) Div(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Div(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a Short16) DivScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) DivScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a Short16) ScalarDiv(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarDiv(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Short16) Rem(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Rem(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Short16) RemScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) RemScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Short16) ScalarRem(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarRem(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a Short16) Neg() Short16 {
+//
+//go:noinline
+func (a Short16) Neg() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a Short16) Abs() Short16 {
+//
+//go:noinline
+func (a Short16) Abs() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], -a.slice()[i])
+		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a Short16) Min(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Min(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a Short16) MinScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) MinScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a Short16) Max(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Max(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a Short16) MaxScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) MaxScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Short16) Clamp(lo Short16, hi Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Clamp(lo Short16, hi Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Short16) ClampScalar(lo int16, hi int16) Short16 {
+//
+//go:noinline
+func (a Short16) ClampScalar(lo int16, hi int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a Short16) Equal(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -393,6 +442,8 @@ func (a Short16) Equal(b Short16) Mask16 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a Short16) EqualScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -402,6 +453,8 @@ func (a Short16) EqualScalar(s int16) Mask16 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a Short16) NotEqual(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -411,6 +464,8 @@ func (a Short16) NotEqual(b Short16) Mask16 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a Short16) NotEqualScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -420,6 +475,8 @@ func (a Short16) NotEqualScalar(s int16) Mask16 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a Short16) Less(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -429,6 +486,8 @@ func (a Short16) Less(b Short16) Mask16 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a Short16) LessScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -438,6 +497,8 @@ func (a Short16) LessScalar(s int16) Mask16 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a Short16) LessEqual(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -447,6 +508,8 @@ func (a Short16) LessEqual(b Short16) Mask16 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a Short16) LessEqualScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -456,6 +519,8 @@ func (a Short16) LessEqualScalar(s int16) Mask16 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a Short16) Greater(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -465,6 +530,8 @@ func (a Short16) Greater(b Short16) Mask16 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a Short16) GreaterScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -474,6 +541,8 @@ func (a Short16) GreaterScalar(s int16) Mask16 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a Short16) GreaterEqual(b Short16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -483,6 +552,8 @@ func (a Short16) GreaterEqual(b Short16) Mask16 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a Short16) GreaterEqualScalar(s int16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -492,373 +563,464 @@ func (a Short16) GreaterEqualScalar(s int16) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-func (a Short16) And(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) And(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a Short16) AndScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AndScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a Short16) ScalarAnd(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarAnd(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a Short16) Or(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Or(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a Short16) OrScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) OrScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a Short16) ScalarOr(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarOr(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a Short16) Xor(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Xor(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a Short16) XorScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) XorScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a Short16) ScalarXor(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarXor(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a Short16) AndNot(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) AndNot(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a Short16) AndNotScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AndNotScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a Short16) ScalarAndNot(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarAndNot(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a Short16) Not() Short16 {
+//
+//go:noinline
+func (a Short16) Not() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a Short16) BitSelect(b Short16, c Short16) Short16 {
+//
+//go:noinline
+func (a Short16) BitSelect(b Short16, c Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a Short16) ShiftLeft(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) ShiftLeft(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a Short16) ShiftLeftScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ShiftLeftScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a Short16) ScalarShiftLeft(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarShiftLeft(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a Short16) ShiftRight(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) ShiftRight(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a Short16) ShiftRightScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ShiftRightScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a Short16) ScalarShiftRight(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarShiftRight(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a Short16) RotateLeft(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) RotateLeft(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a Short16) RotateLeftScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) RotateLeftScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a Short16) ScalarRotateLeft(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarRotateLeft(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a Short16) RotateRight(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) RotateRight(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a Short16) RotateRightScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) RotateRightScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a Short16) ScalarRotateRight(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarRotateRight(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a Short16) AbsDiff(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) AbsDiff(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a Short16) AbsDiffScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AbsDiffScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Short16) AddSaturated(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) AddSaturated(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Short16) AddSaturatedScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AddSaturatedScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Short16) SubSaturated(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) SubSaturated(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Short16) SubSaturatedScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) SubSaturatedScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Short16) ScalarSubSaturated(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) ScalarSubSaturated(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a Short16) Average(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) Average(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a Short16) AverageScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AverageScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a Short16) AverageFloor(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) AverageFloor(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a Short16) AverageFloorScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) AverageFloorScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a Short16) MulHigh(b Short16) Short16 {
+//
+//go:noinline
+func (a Short16) MulHigh(b Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a Short16) MulHighScalar(s int16) Short16 {
+//
+//go:noinline
+func (a Short16) MulHighScalar(s int16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a Short16) MulHighAdd(b Short16, c Short16) Short16 {
+//
+//go:noinline
+func (a Short16) MulHighAdd(b Short16, c Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Short16) MulAddSaturated(b Short16, c Short16) Short16 {
+//
+//go:noinline
+func (a Short16) MulAddSaturated(b Short16, c Short16) (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a Short16) LeadingZeros() Short16 {
+//
+//go:noinline
+func (a Short16) LeadingZeros() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a Short16) TrailingZeros() Short16 {
+//
+//go:noinline
+func (a Short16) TrailingZeros() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a Short16) OnesCount() Short16 {
+//
+//go:noinline
+func (a Short16) OnesCount() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a Short16) ReverseBytes() Short16 {
+//
+//go:noinline
+func (a Short16) ReverseBytes() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short16) ToBits() UShort16 {
 	return *(*UShort16)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a Short16) ConvertToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a Short16) ConvertToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -866,8 +1028,9 @@ func (a Short16) ConvertToInt8() Char16 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a Short16) SaturateToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a Short16) SaturateToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
@@ -875,8 +1038,9 @@ func (a Short16) SaturateToInt8() Char16 {
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a Short16) ConvertToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a Short16) ConvertToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -884,8 +1048,9 @@ func (a Short16) ConvertToUint8() UChar16 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a Short16) SaturateToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a Short16) SaturateToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
@@ -898,16 +1063,19 @@ func (a Short16) ConvertToInt16() Short16 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a Short16) SaturateToInt16() Short16 {
+//
+//go:noinline
+func (a Short16) SaturateToInt16() (r Short16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Saturate[int16](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a Short16) ConvertToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a Short16) ConvertToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -915,8 +1083,9 @@ func (a Short16) ConvertToUint16() UShort16 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a Short16) SaturateToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a Short16) SaturateToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
@@ -924,8 +1093,9 @@ func (a Short16) SaturateToUint16() UShort16 {
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
-func (a Short16) ConvertToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a Short16) ConvertToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = int32(a.slice()[i])
 	}
@@ -933,8 +1103,9 @@ func (a Short16) ConvertToInt32() Int16 {
 }
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
-func (a Short16) SaturateToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a Short16) SaturateToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
 	}
@@ -942,8 +1113,9 @@ func (a Short16) SaturateToInt32() Int16 {
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
-func (a Short16) ConvertToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a Short16) ConvertToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = uint32(a.slice()[i])
 	}
@@ -951,8 +1123,9 @@ func (a Short16) ConvertToUint32() UInt16 {
 }
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
-func (a Short16) SaturateToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a Short16) SaturateToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
 	}
@@ -960,8 +1133,9 @@ func (a Short16) SaturateToUint32() UInt16 {
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
-func (a Short16) ConvertToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a Short16) ConvertToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = int64(a.slice()[i])
 	}
@@ -969,8 +1143,9 @@ func (a Short16) ConvertToInt64() Long16 {
 }
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
-func (a Short16) SaturateToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a Short16) SaturateToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
 	}
@@ -978,8 +1153,9 @@ func (a Short16) SaturateToInt64() Long16 {
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
-func (a Short16) ConvertToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a Short16) ConvertToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = uint64(a.slice()[i])
 	}
@@ -987,8 +1163,9 @@ func (a Short16) ConvertToUint64() ULong16 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-func (a Short16) SaturateToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a Short16) SaturateToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
 	}
@@ -996,8 +1173,9 @@ func (a Short16) SaturateToUint64() ULong16 {
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
-func (a Short16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a Short16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = float32(a.slice()[i])
 	}
@@ -1005,8 +1183,9 @@ func (a Short16) ConvertToFloat32() Float16 {
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.
-func (a Short16) ConvertToFloat64() Double16 {
-	var r Double16
+//
+//go:noinline
+func (a Short16) ConvertToFloat64() (r Double16) {
 	for i := range 16 {
 		r.slice()[i] = float64(a.slice()[i])
 	}

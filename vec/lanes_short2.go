@@ -102,8 +102,9 @@ func (a Short2) S1() int16 { return a.Y }
 func (a *Short2) SetS1(x int16) { a.Y = x }
 
 // GatherShort2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort2(table []int16, indices UShort2) Short2 {
-	var r Short2
+//
+//go:noinline
+func GatherShort2(table []int16, indices UShort2) (r Short2) {
 	laneops.Gather("vec.GatherShort2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a Short2) ReverseBytes() Short2 {
 	return Short2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short2) ToBits() UShort2 {
 	return UShort2{uint16(a.X), uint16(a.Y)}
 }

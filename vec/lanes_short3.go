@@ -108,8 +108,9 @@ func (a Short3) S2() int16 { return a.Z }
 func (a *Short3) SetS2(x int16) { a.Z = x }
 
 // GatherShort3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort3(table []int16, indices UShort3) Short3 {
-	var r Short3
+//
+//go:noinline
+func GatherShort3(table []int16, indices UShort3) (r Short3) {
 	laneops.Gather("vec.GatherShort3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a Short3) ReverseBytes() Short3 {
 	return Short3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short3) ToBits() UShort3 {
 	return UShort3{uint16(a.X), uint16(a.Y), uint16(a.Z)}
 }

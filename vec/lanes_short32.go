@@ -89,8 +89,9 @@ func (a Short32) WithLane(i int, x int16) Short32 {
 }
 
 // GatherShort32 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort32(table []int16, indices UShort32) Short32 {
-	var r Short32
+//
+//go:noinline
+func GatherShort32(table []int16, indices UShort32) (r Short32) {
 	laneops.Gather("vec.GatherShort32", r.slice(), table, indices.slice())
 	return r
 }
@@ -99,190 +100,238 @@ func GatherShort32(table []int16, indices UShort32) Short32 {
 func (a Short32) String() string { return laneops.Format("Short32", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a Short32) Add(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Add(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a Short32) AddScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AddScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a Short32) ScalarAdd(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarAdd(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a Short32) Sub(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Sub(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a Short32) SubScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) SubScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a Short32) ScalarSub(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarSub(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a Short32) Mul(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Mul(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a Short32) MulScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) MulScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a Short32) ScalarMul(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarMul(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a Short32) Div(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Div(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a Short32) DivScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) DivScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a Short32) ScalarDiv(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarDiv(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a Short32) Rem(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Rem(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a Short32) RemScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) RemScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a Short32) ScalarRem(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarRem(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a Short32) Neg() Short32 {
+//
+//go:noinline
+func (a Short32) Neg() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a Short32) Abs() Short32 {
+//
+//go:noinline
+func (a Short32) Abs() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], -a.slice()[i])
+		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a Short32) Min(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Min(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a Short32) MinScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) MinScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a Short32) Max(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Max(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a Short32) MaxScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) MaxScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Short32) Clamp(lo Short32, hi Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Clamp(lo Short32, hi Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Short32) ClampScalar(lo int16, hi int16) Short32 {
+//
+//go:noinline
+func (a Short32) ClampScalar(lo int16, hi int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a Short32) Equal(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -292,6 +341,8 @@ func (a Short32) Equal(b Short32) Mask32 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a Short32) EqualScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -301,6 +352,8 @@ func (a Short32) EqualScalar(s int16) Mask32 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a Short32) NotEqual(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -310,6 +363,8 @@ func (a Short32) NotEqual(b Short32) Mask32 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a Short32) NotEqualScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -319,6 +374,8 @@ func (a Short32) NotEqualScalar(s int16) Mask32 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a Short32) Less(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -328,6 +385,8 @@ func (a Short32) Less(b Short32) Mask32 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a Short32) LessScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -337,6 +396,8 @@ func (a Short32) LessScalar(s int16) Mask32 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a Short32) LessEqual(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -346,6 +407,8 @@ func (a Short32) LessEqual(b Short32) Mask32 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a Short32) LessEqualScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -355,6 +418,8 @@ func (a Short32) LessEqualScalar(s int16) Mask32 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a Short32) Greater(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -364,6 +429,8 @@ func (a Short32) Greater(b Short32) Mask32 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a Short32) GreaterScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -373,6 +440,8 @@ func (a Short32) GreaterScalar(s int16) Mask32 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a Short32) GreaterEqual(b Short32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -382,6 +451,8 @@ func (a Short32) GreaterEqual(b Short32) Mask32 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -391,373 +462,464 @@ func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 }
 
 // And returns, for each lane, a & b.
-func (a Short32) And(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) And(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a Short32) AndScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AndScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a Short32) ScalarAnd(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarAnd(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a Short32) Or(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Or(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a Short32) OrScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) OrScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a Short32) ScalarOr(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarOr(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a Short32) Xor(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Xor(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a Short32) XorScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) XorScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a Short32) ScalarXor(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarXor(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a Short32) AndNot(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) AndNot(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a Short32) AndNotScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AndNotScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a Short32) ScalarAndNot(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarAndNot(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a Short32) Not() Short32 {
+//
+//go:noinline
+func (a Short32) Not() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a Short32) BitSelect(b Short32, c Short32) Short32 {
+//
+//go:noinline
+func (a Short32) BitSelect(b Short32, c Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a Short32) ShiftLeft(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) ShiftLeft(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a Short32) ShiftLeftScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ShiftLeftScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a Short32) ScalarShiftLeft(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarShiftLeft(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a Short32) ShiftRight(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) ShiftRight(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a Short32) ShiftRightScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ShiftRightScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a Short32) ScalarShiftRight(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarShiftRight(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a Short32) RotateLeft(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) RotateLeft(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a Short32) RotateLeftScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) RotateLeftScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a Short32) ScalarRotateLeft(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarRotateLeft(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a Short32) RotateRight(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) RotateRight(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a Short32) RotateRightScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) RotateRightScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a Short32) ScalarRotateRight(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarRotateRight(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a Short32) AbsDiff(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) AbsDiff(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a Short32) AbsDiffScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AbsDiffScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Short32) AddSaturated(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) AddSaturated(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Short32) AddSaturatedScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AddSaturatedScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Short32) SubSaturated(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) SubSaturated(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Short32) SubSaturatedScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) SubSaturatedScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Short32) ScalarSubSaturated(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) ScalarSubSaturated(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a Short32) Average(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) Average(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a Short32) AverageScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AverageScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a Short32) AverageFloor(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) AverageFloor(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a Short32) AverageFloorScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) AverageFloorScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a Short32) MulHigh(b Short32) Short32 {
+//
+//go:noinline
+func (a Short32) MulHigh(b Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a Short32) MulHighScalar(s int16) Short32 {
+//
+//go:noinline
+func (a Short32) MulHighScalar(s int16) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a Short32) MulHighAdd(b Short32, c Short32) Short32 {
+//
+//go:noinline
+func (a Short32) MulHighAdd(b Short32, c Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Short32) MulAddSaturated(b Short32, c Short32) Short32 {
+//
+//go:noinline
+func (a Short32) MulAddSaturated(b Short32, c Short32) (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a Short32) LeadingZeros() Short32 {
+//
+//go:noinline
+func (a Short32) LeadingZeros() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a Short32) TrailingZeros() Short32 {
+//
+//go:noinline
+func (a Short32) TrailingZeros() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a Short32) OnesCount() Short32 {
+//
+//go:noinline
+func (a Short32) OnesCount() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a Short32) ReverseBytes() Short32 {
+//
+//go:noinline
+func (a Short32) ReverseBytes() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short32) ToBits() UShort32 {
 	return *(*UShort32)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a Short32) ConvertToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a Short32) ConvertToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -765,8 +927,9 @@ func (a Short32) ConvertToInt8() Char32 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a Short32) SaturateToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a Short32) SaturateToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
@@ -774,8 +937,9 @@ func (a Short32) SaturateToInt8() Char32 {
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a Short32) ConvertToUint8() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a Short32) ConvertToUint8() (r UChar32) {
 	for i := range 32 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -783,8 +947,9 @@ func (a Short32) ConvertToUint8() UChar32 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a Short32) SaturateToUint8() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a Short32) SaturateToUint8() (r UChar32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
@@ -797,16 +962,19 @@ func (a Short32) ConvertToInt16() Short32 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a Short32) SaturateToInt16() Short32 {
+//
+//go:noinline
+func (a Short32) SaturateToInt16() (r Short32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Saturate[int16](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a Short32) ConvertToUint16() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a Short32) ConvertToUint16() (r UShort32) {
 	for i := range 32 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -814,8 +982,9 @@ func (a Short32) ConvertToUint16() UShort32 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a Short32) SaturateToUint16() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a Short32) SaturateToUint16() (r UShort32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}

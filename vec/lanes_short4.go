@@ -114,8 +114,9 @@ func (a Short4) S3() int16 { return a.W }
 func (a *Short4) SetS3(x int16) { a.W = x }
 
 // GatherShort4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort4(table []int16, indices UShort4) Short4 {
-	var r Short4
+//
+//go:noinline
+func GatherShort4(table []int16, indices UShort4) (r Short4) {
 	laneops.Gather("vec.GatherShort4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a Short4) MulHighAdd(b Short4, c Short4) Short4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Short4) MulAddSaturated(b Short4, c Short4) Short4 {
+//
+//go:noinline
+func (a Short4) MulAddSaturated(b Short4, c Short4) (r Short4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a Short4) ReverseBytes() Short4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short4) ToBits() UShort4 {
 	return UShort4{uint16(a.X), uint16(a.Y), uint16(a.Z), uint16(a.W)}
 }

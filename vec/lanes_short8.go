@@ -139,8 +139,9 @@ func (a Short8) S7() int16 { return a.Hi.W }
 func (a *Short8) SetS7(x int16) { a.Hi.W = x }
 
 // GatherShort8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherShort8(table []int16, indices UShort8) Short8 {
-	var r Short8
+//
+//go:noinline
+func GatherShort8(table []int16, indices UShort8) (r Short8) {
 	laneops.Gather("vec.GatherShort8", r.slice(), table, indices.slice())
 	return r
 }
@@ -314,19 +315,23 @@ func (a Short8) MaxScalar(s int16) Short8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a Short8) Clamp(lo Short8, hi Short8) Short8 {
+//
+//go:noinline
+func (a Short8) Clamp(lo Short8, hi Short8) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a Short8) ClampScalar(lo int16, hi int16) Short8 {
+//
+//go:noinline
+func (a Short8) ClampScalar(lo int16, hi int16) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -845,43 +850,53 @@ func (a Short8) AbsDiffScalar(s int16) Short8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a Short8) AddSaturated(b Short8) Short8 {
+//
+//go:noinline
+func (a Short8) AddSaturated(b Short8) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a Short8) AddSaturatedScalar(s int16) Short8 {
+//
+//go:noinline
+func (a Short8) AddSaturatedScalar(s int16) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a Short8) SubSaturated(b Short8) Short8 {
+//
+//go:noinline
+func (a Short8) SubSaturated(b Short8) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a Short8) SubSaturatedScalar(s int16) Short8 {
+//
+//go:noinline
+func (a Short8) SubSaturatedScalar(s int16) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a Short8) ScalarSubSaturated(s int16) Short8 {
+//
+//go:noinline
+func (a Short8) ScalarSubSaturated(s int16) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1011,11 +1026,13 @@ func (a Short8) MulHighAdd(b Short8, c Short8) Short8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a Short8) MulAddSaturated(b Short8, c Short8) Short8 {
+//
+//go:noinline
+func (a Short8) MulAddSaturated(b Short8, c Short8) (r Short8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1090,7 +1107,7 @@ func (a Short8) ReverseBytes() Short8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a Short8) ToBits() UShort8 {
 	return *(*UShort8)(unsafe.Pointer(&a))
 }

@@ -190,8 +190,9 @@ func (a UChar16) S15() uint8 { return a.Hi.Hi.W }
 func (a *UChar16) SetS15(x uint8) { a.Hi.Hi.W = x }
 
 // GatherUChar16 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar16(table []uint8, indices UChar16) UChar16 {
-	var r UChar16
+//
+//go:noinline
+func GatherUChar16(table []uint8, indices UChar16) (r UChar16) {
 	laneops.Gather("vec.GatherUChar16", r.slice(), table, indices.slice())
 	return r
 }
@@ -200,190 +201,238 @@ func GatherUChar16(table []uint8, indices UChar16) UChar16 {
 func (a UChar16) String() string { return laneops.Format("UChar16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a UChar16) Add(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Add(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a UChar16) AddScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AddScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a UChar16) ScalarAdd(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarAdd(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a UChar16) Sub(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Sub(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a UChar16) SubScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) SubScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a UChar16) ScalarSub(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarSub(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a UChar16) Mul(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Mul(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a UChar16) MulScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) MulScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a UChar16) ScalarMul(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarMul(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a UChar16) Div(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Div(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a UChar16) DivScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) DivScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a UChar16) ScalarDiv(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarDiv(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a UChar16) Rem(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Rem(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a UChar16) RemScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) RemScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a UChar16) ScalarRem(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarRem(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a UChar16) Neg() UChar16 {
+//
+//go:noinline
+func (a UChar16) Neg() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a UChar16) Abs() UChar16 {
+//
+//go:noinline
+func (a UChar16) Abs() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a UChar16) Min(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Min(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a UChar16) MinScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) MinScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a UChar16) Max(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Max(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a UChar16) MaxScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) MaxScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UChar16) Clamp(lo UChar16, hi UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Clamp(lo UChar16, hi UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UChar16) ClampScalar(lo uint8, hi uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ClampScalar(lo uint8, hi uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a UChar16) Equal(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -393,6 +442,8 @@ func (a UChar16) Equal(b UChar16) Mask16 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a UChar16) EqualScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -402,6 +453,8 @@ func (a UChar16) EqualScalar(s uint8) Mask16 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a UChar16) NotEqual(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -411,6 +464,8 @@ func (a UChar16) NotEqual(b UChar16) Mask16 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a UChar16) NotEqualScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -420,6 +475,8 @@ func (a UChar16) NotEqualScalar(s uint8) Mask16 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a UChar16) Less(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -429,6 +486,8 @@ func (a UChar16) Less(b UChar16) Mask16 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a UChar16) LessScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -438,6 +497,8 @@ func (a UChar16) LessScalar(s uint8) Mask16 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a UChar16) LessEqual(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -447,6 +508,8 @@ func (a UChar16) LessEqual(b UChar16) Mask16 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a UChar16) LessEqualScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -456,6 +519,8 @@ func (a UChar16) LessEqualScalar(s uint8) Mask16 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a UChar16) Greater(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -465,6 +530,8 @@ func (a UChar16) Greater(b UChar16) Mask16 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a UChar16) GreaterScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -474,6 +541,8 @@ func (a UChar16) GreaterScalar(s uint8) Mask16 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a UChar16) GreaterEqual(b UChar16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -483,6 +552,8 @@ func (a UChar16) GreaterEqual(b UChar16) Mask16 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a UChar16) GreaterEqualScalar(s uint8) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -492,373 +563,464 @@ func (a UChar16) GreaterEqualScalar(s uint8) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-func (a UChar16) And(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) And(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a UChar16) AndScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AndScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a UChar16) ScalarAnd(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarAnd(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a UChar16) Or(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Or(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a UChar16) OrScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) OrScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a UChar16) ScalarOr(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarOr(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a UChar16) Xor(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Xor(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a UChar16) XorScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) XorScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a UChar16) ScalarXor(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarXor(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a UChar16) AndNot(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) AndNot(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a UChar16) AndNotScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AndNotScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a UChar16) ScalarAndNot(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarAndNot(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a UChar16) Not() UChar16 {
+//
+//go:noinline
+func (a UChar16) Not() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a UChar16) BitSelect(b UChar16, c UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) BitSelect(b UChar16, c UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a UChar16) ShiftLeft(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) ShiftLeft(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a UChar16) ShiftLeftScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ShiftLeftScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a UChar16) ScalarShiftLeft(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarShiftLeft(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a UChar16) ShiftRight(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) ShiftRight(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a UChar16) ShiftRightScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ShiftRightScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a UChar16) ScalarShiftRight(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarShiftRight(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a UChar16) RotateLeft(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) RotateLeft(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a UChar16) RotateLeftScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) RotateLeftScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a UChar16) ScalarRotateLeft(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarRotateLeft(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a UChar16) RotateRight(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) RotateRight(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a UChar16) RotateRightScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) RotateRightScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a UChar16) ScalarRotateRight(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarRotateRight(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a UChar16) AbsDiff(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) AbsDiff(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a UChar16) AbsDiffScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AbsDiffScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UChar16) AddSaturated(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) AddSaturated(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UChar16) AddSaturatedScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AddSaturatedScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UChar16) SubSaturated(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) SubSaturated(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UChar16) SubSaturatedScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) SubSaturatedScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UChar16) ScalarSubSaturated(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) ScalarSubSaturated(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a UChar16) Average(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) Average(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a UChar16) AverageScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AverageScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a UChar16) AverageFloor(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) AverageFloor(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a UChar16) AverageFloorScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) AverageFloorScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a UChar16) MulHigh(b UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) MulHigh(b UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a UChar16) MulHighScalar(s uint8) UChar16 {
+//
+//go:noinline
+func (a UChar16) MulHighScalar(s uint8) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a UChar16) MulHighAdd(b UChar16, c UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) MulHighAdd(b UChar16, c UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UChar16) MulAddSaturated(b UChar16, c UChar16) UChar16 {
+//
+//go:noinline
+func (a UChar16) MulAddSaturated(b UChar16, c UChar16) (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a UChar16) LeadingZeros() UChar16 {
+//
+//go:noinline
+func (a UChar16) LeadingZeros() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a UChar16) TrailingZeros() UChar16 {
+//
+//go:noinline
+func (a UChar16) TrailingZeros() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a UChar16) OnesCount() UChar16 {
+//
+//go:noinline
+func (a UChar16) OnesCount() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a UChar16) ReverseBytes() UChar16 {
+//
+//go:noinline
+func (a UChar16) ReverseBytes() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar16) ToBits() UChar16 {
 	return *(*UChar16)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a UChar16) ConvertToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a UChar16) ConvertToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -866,15 +1028,16 @@ func (a UChar16) ConvertToInt8() Char16 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a UChar16) SaturateToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a UChar16) SaturateToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar16) BitsToInt8() Char16 {
 	return *(*Char16)(unsafe.Pointer(&a))
 }
@@ -885,16 +1048,19 @@ func (a UChar16) ConvertToUint8() UChar16 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a UChar16) SaturateToUint8() UChar16 {
+//
+//go:noinline
+func (a UChar16) SaturateToUint8() (r UChar16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
-func (a UChar16) ConvertToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a UChar16) ConvertToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = int16(a.slice()[i])
 	}
@@ -902,8 +1068,9 @@ func (a UChar16) ConvertToInt16() Short16 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a UChar16) SaturateToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a UChar16) SaturateToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
@@ -911,8 +1078,9 @@ func (a UChar16) SaturateToInt16() Short16 {
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a UChar16) ConvertToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UChar16) ConvertToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -920,8 +1088,9 @@ func (a UChar16) ConvertToUint16() UShort16 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a UChar16) SaturateToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UChar16) SaturateToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
@@ -929,15 +1098,17 @@ func (a UChar16) SaturateToUint16() UShort16 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UChar16) ReshapeToUint16s() UShort8 {
-	var r UShort8
+//
+//go:noinline
+func (a UChar16) ReshapeToUint16s() (r UShort8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
-func (a UChar16) ConvertToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a UChar16) ConvertToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = int32(a.slice()[i])
 	}
@@ -945,8 +1116,9 @@ func (a UChar16) ConvertToInt32() Int16 {
 }
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
-func (a UChar16) SaturateToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a UChar16) SaturateToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
 	}
@@ -954,8 +1126,9 @@ func (a UChar16) SaturateToInt32() Int16 {
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
-func (a UChar16) ConvertToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a UChar16) ConvertToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = uint32(a.slice()[i])
 	}
@@ -963,8 +1136,9 @@ func (a UChar16) ConvertToUint32() UInt16 {
 }
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
-func (a UChar16) SaturateToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a UChar16) SaturateToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
 	}
@@ -972,15 +1146,17 @@ func (a UChar16) SaturateToUint32() UInt16 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UChar16) ReshapeToUint32s() UInt4 {
-	var r UInt4
+//
+//go:noinline
+func (a UChar16) ReshapeToUint32s() (r UInt4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
-func (a UChar16) ConvertToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a UChar16) ConvertToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = int64(a.slice()[i])
 	}
@@ -988,8 +1164,9 @@ func (a UChar16) ConvertToInt64() Long16 {
 }
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
-func (a UChar16) SaturateToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a UChar16) SaturateToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
 	}
@@ -997,8 +1174,9 @@ func (a UChar16) SaturateToInt64() Long16 {
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
-func (a UChar16) ConvertToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a UChar16) ConvertToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = uint64(a.slice()[i])
 	}
@@ -1006,8 +1184,9 @@ func (a UChar16) ConvertToUint64() ULong16 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-func (a UChar16) SaturateToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a UChar16) SaturateToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
 	}
@@ -1015,15 +1194,17 @@ func (a UChar16) SaturateToUint64() ULong16 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UChar16) ReshapeToUint64s() ULong2 {
-	var r ULong2
+//
+//go:noinline
+func (a UChar16) ReshapeToUint64s() (r ULong2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
-func (a UChar16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a UChar16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = float32(a.slice()[i])
 	}
@@ -1031,8 +1212,9 @@ func (a UChar16) ConvertToFloat32() Float16 {
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.
-func (a UChar16) ConvertToFloat64() Double16 {
-	var r Double16
+//
+//go:noinline
+func (a UChar16) ConvertToFloat64() (r Double16) {
 	for i := range 16 {
 		r.slice()[i] = float64(a.slice()[i])
 	}

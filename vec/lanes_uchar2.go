@@ -102,8 +102,9 @@ func (a UChar2) S1() uint8 { return a.Y }
 func (a *UChar2) SetS1(x uint8) { a.Y = x }
 
 // GatherUChar2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar2(table []uint8, indices UChar2) UChar2 {
-	var r UChar2
+//
+//go:noinline
+func GatherUChar2(table []uint8, indices UChar2) (r UChar2) {
 	laneops.Gather("vec.GatherUChar2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a UChar2) ReverseBytes() UChar2 {
 	return UChar2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar2) ToBits() UChar2 {
 	return UChar2{uint8(a.X), uint8(a.Y)}
 }
@@ -538,7 +539,7 @@ func (a UChar2) SaturateToInt8() Char2 {
 	return Char2{scalar.Saturate[int8](a.X), scalar.Saturate[int8](a.Y)}
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar2) BitsToInt8() Char2 {
 	return Char2{int8(a.X), int8(a.Y)}
 }

@@ -108,8 +108,9 @@ func (a UChar3) S2() uint8 { return a.Z }
 func (a *UChar3) SetS2(x uint8) { a.Z = x }
 
 // GatherUChar3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar3(table []uint8, indices UChar3) UChar3 {
-	var r UChar3
+//
+//go:noinline
+func GatherUChar3(table []uint8, indices UChar3) (r UChar3) {
 	laneops.Gather("vec.GatherUChar3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a UChar3) ReverseBytes() UChar3 {
 	return UChar3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar3) ToBits() UChar3 {
 	return UChar3{uint8(a.X), uint8(a.Y), uint8(a.Z)}
 }
@@ -560,7 +561,7 @@ func (a UChar3) SaturateToInt8() Char3 {
 	return Char3{scalar.Saturate[int8](a.X), scalar.Saturate[int8](a.Y), scalar.Saturate[int8](a.Z)}
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar3) BitsToInt8() Char3 {
 	return Char3{int8(a.X), int8(a.Y), int8(a.Z)}
 }

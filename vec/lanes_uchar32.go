@@ -89,8 +89,9 @@ func (a UChar32) WithLane(i int, x uint8) UChar32 {
 }
 
 // GatherUChar32 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar32(table []uint8, indices UChar32) UChar32 {
-	var r UChar32
+//
+//go:noinline
+func GatherUChar32(table []uint8, indices UChar32) (r UChar32) {
 	laneops.Gather("vec.GatherUChar32", r.slice(), table, indices.slice())
 	return r
 }
@@ -99,190 +100,238 @@ func GatherUChar32(table []uint8, indices UChar32) UChar32 {
 func (a UChar32) String() string { return laneops.Format("UChar32", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a UChar32) Add(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Add(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a UChar32) AddScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AddScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a UChar32) ScalarAdd(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarAdd(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a UChar32) Sub(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Sub(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a UChar32) SubScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) SubScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a UChar32) ScalarSub(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarSub(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a UChar32) Mul(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Mul(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a UChar32) MulScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) MulScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a UChar32) ScalarMul(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarMul(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a UChar32) Div(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Div(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a UChar32) DivScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) DivScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a UChar32) ScalarDiv(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarDiv(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a UChar32) Rem(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Rem(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a UChar32) RemScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) RemScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a UChar32) ScalarRem(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarRem(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a UChar32) Neg() UChar32 {
+//
+//go:noinline
+func (a UChar32) Neg() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a UChar32) Abs() UChar32 {
+//
+//go:noinline
+func (a UChar32) Abs() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a UChar32) Min(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Min(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a UChar32) MinScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) MinScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a UChar32) Max(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Max(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a UChar32) MaxScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) MaxScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UChar32) Clamp(lo UChar32, hi UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Clamp(lo UChar32, hi UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UChar32) ClampScalar(lo uint8, hi uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ClampScalar(lo uint8, hi uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a UChar32) Equal(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -292,6 +341,8 @@ func (a UChar32) Equal(b UChar32) Mask32 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a UChar32) EqualScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -301,6 +352,8 @@ func (a UChar32) EqualScalar(s uint8) Mask32 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a UChar32) NotEqual(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -310,6 +363,8 @@ func (a UChar32) NotEqual(b UChar32) Mask32 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a UChar32) NotEqualScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -319,6 +374,8 @@ func (a UChar32) NotEqualScalar(s uint8) Mask32 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a UChar32) Less(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -328,6 +385,8 @@ func (a UChar32) Less(b UChar32) Mask32 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a UChar32) LessScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -337,6 +396,8 @@ func (a UChar32) LessScalar(s uint8) Mask32 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a UChar32) LessEqual(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -346,6 +407,8 @@ func (a UChar32) LessEqual(b UChar32) Mask32 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a UChar32) LessEqualScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -355,6 +418,8 @@ func (a UChar32) LessEqualScalar(s uint8) Mask32 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a UChar32) Greater(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -364,6 +429,8 @@ func (a UChar32) Greater(b UChar32) Mask32 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a UChar32) GreaterScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -373,6 +440,8 @@ func (a UChar32) GreaterScalar(s uint8) Mask32 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a UChar32) GreaterEqual(b UChar32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -382,6 +451,8 @@ func (a UChar32) GreaterEqual(b UChar32) Mask32 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a UChar32) GreaterEqualScalar(s uint8) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -391,373 +462,464 @@ func (a UChar32) GreaterEqualScalar(s uint8) Mask32 {
 }
 
 // And returns, for each lane, a & b.
-func (a UChar32) And(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) And(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a UChar32) AndScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AndScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a UChar32) ScalarAnd(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarAnd(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a UChar32) Or(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Or(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a UChar32) OrScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) OrScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a UChar32) ScalarOr(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarOr(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a UChar32) Xor(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Xor(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a UChar32) XorScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) XorScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a UChar32) ScalarXor(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarXor(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a UChar32) AndNot(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) AndNot(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a UChar32) AndNotScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AndNotScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a UChar32) ScalarAndNot(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarAndNot(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a UChar32) Not() UChar32 {
+//
+//go:noinline
+func (a UChar32) Not() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a UChar32) BitSelect(b UChar32, c UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) BitSelect(b UChar32, c UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a UChar32) ShiftLeft(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) ShiftLeft(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a UChar32) ShiftLeftScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ShiftLeftScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a UChar32) ScalarShiftLeft(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarShiftLeft(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a UChar32) ShiftRight(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) ShiftRight(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a UChar32) ShiftRightScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ShiftRightScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a UChar32) ScalarShiftRight(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarShiftRight(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a UChar32) RotateLeft(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) RotateLeft(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a UChar32) RotateLeftScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) RotateLeftScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a UChar32) ScalarRotateLeft(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarRotateLeft(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a UChar32) RotateRight(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) RotateRight(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a UChar32) RotateRightScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) RotateRightScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a UChar32) ScalarRotateRight(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarRotateRight(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a UChar32) AbsDiff(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) AbsDiff(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a UChar32) AbsDiffScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AbsDiffScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UChar32) AddSaturated(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) AddSaturated(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UChar32) AddSaturatedScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AddSaturatedScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UChar32) SubSaturated(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) SubSaturated(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UChar32) SubSaturatedScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) SubSaturatedScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UChar32) ScalarSubSaturated(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) ScalarSubSaturated(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a UChar32) Average(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) Average(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a UChar32) AverageScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AverageScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a UChar32) AverageFloor(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) AverageFloor(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a UChar32) AverageFloorScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) AverageFloorScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a UChar32) MulHigh(b UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) MulHigh(b UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a UChar32) MulHighScalar(s uint8) UChar32 {
+//
+//go:noinline
+func (a UChar32) MulHighScalar(s uint8) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a UChar32) MulHighAdd(b UChar32, c UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) MulHighAdd(b UChar32, c UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UChar32) MulAddSaturated(b UChar32, c UChar32) UChar32 {
+//
+//go:noinline
+func (a UChar32) MulAddSaturated(b UChar32, c UChar32) (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a UChar32) LeadingZeros() UChar32 {
+//
+//go:noinline
+func (a UChar32) LeadingZeros() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a UChar32) TrailingZeros() UChar32 {
+//
+//go:noinline
+func (a UChar32) TrailingZeros() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a UChar32) OnesCount() UChar32 {
+//
+//go:noinline
+func (a UChar32) OnesCount() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a UChar32) ReverseBytes() UChar32 {
+//
+//go:noinline
+func (a UChar32) ReverseBytes() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar32) ToBits() UChar32 {
 	return *(*UChar32)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a UChar32) ConvertToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a UChar32) ConvertToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -765,15 +927,16 @@ func (a UChar32) ConvertToInt8() Char32 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a UChar32) SaturateToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a UChar32) SaturateToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar32) BitsToInt8() Char32 {
 	return *(*Char32)(unsafe.Pointer(&a))
 }
@@ -784,16 +947,19 @@ func (a UChar32) ConvertToUint8() UChar32 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a UChar32) SaturateToUint8() UChar32 {
+//
+//go:noinline
+func (a UChar32) SaturateToUint8() (r UChar32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
-func (a UChar32) ConvertToInt16() Short32 {
-	var r Short32
+//
+//go:noinline
+func (a UChar32) ConvertToInt16() (r Short32) {
 	for i := range 32 {
 		r.slice()[i] = int16(a.slice()[i])
 	}
@@ -801,8 +967,9 @@ func (a UChar32) ConvertToInt16() Short32 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a UChar32) SaturateToInt16() Short32 {
-	var r Short32
+//
+//go:noinline
+func (a UChar32) SaturateToInt16() (r Short32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
@@ -810,8 +977,9 @@ func (a UChar32) SaturateToInt16() Short32 {
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a UChar32) ConvertToUint16() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a UChar32) ConvertToUint16() (r UShort32) {
 	for i := range 32 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -819,8 +987,9 @@ func (a UChar32) ConvertToUint16() UShort32 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a UChar32) SaturateToUint16() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a UChar32) SaturateToUint16() (r UShort32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
@@ -828,22 +997,25 @@ func (a UChar32) SaturateToUint16() UShort32 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UChar32) ReshapeToUint16s() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UChar32) ReshapeToUint16s() (r UShort16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UChar32) ReshapeToUint32s() UInt8 {
-	var r UInt8
+//
+//go:noinline
+func (a UChar32) ReshapeToUint32s() (r UInt8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UChar32) ReshapeToUint64s() ULong4 {
-	var r ULong4
+//
+//go:noinline
+func (a UChar32) ReshapeToUint64s() (r ULong4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

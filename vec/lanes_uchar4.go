@@ -114,8 +114,9 @@ func (a UChar4) S3() uint8 { return a.W }
 func (a *UChar4) SetS3(x uint8) { a.W = x }
 
 // GatherUChar4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar4(table []uint8, indices UChar4) UChar4 {
-	var r UChar4
+//
+//go:noinline
+func GatherUChar4(table []uint8, indices UChar4) (r UChar4) {
 	laneops.Gather("vec.GatherUChar4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a UChar4) MulHighAdd(b UChar4, c UChar4) UChar4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UChar4) MulAddSaturated(b UChar4, c UChar4) UChar4 {
+//
+//go:noinline
+func (a UChar4) MulAddSaturated(b UChar4, c UChar4) (r UChar4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a UChar4) ReverseBytes() UChar4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar4) ToBits() UChar4 {
 	return UChar4{uint8(a.X), uint8(a.Y), uint8(a.Z), uint8(a.W)}
 }
@@ -727,7 +730,7 @@ func (a UChar4) SaturateToInt8() Char4 {
 	}
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar4) BitsToInt8() Char4 {
 	return Char4{int8(a.X), int8(a.Y), int8(a.Z), int8(a.W)}
 }
@@ -778,8 +781,9 @@ func (a UChar4) SaturateToUint16() UShort4 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UChar4) ReshapeToUint16s() UShort2 {
-	var r UShort2
+//
+//go:noinline
+func (a UChar4) ReshapeToUint16s() (r UShort2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

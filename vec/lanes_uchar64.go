@@ -95,8 +95,9 @@ func (a UChar64) WithLane(i int, x uint8) UChar64 {
 }
 
 // GatherUChar64 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar64(table []uint8, indices UChar64) UChar64 {
-	var r UChar64
+//
+//go:noinline
+func GatherUChar64(table []uint8, indices UChar64) (r UChar64) {
 	laneops.Gather("vec.GatherUChar64", r.slice(), table, indices.slice())
 	return r
 }
@@ -105,190 +106,238 @@ func GatherUChar64(table []uint8, indices UChar64) UChar64 {
 func (a UChar64) String() string { return laneops.Format("UChar64", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a UChar64) Add(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Add(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a UChar64) AddScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AddScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a UChar64) ScalarAdd(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarAdd(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a UChar64) Sub(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Sub(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a UChar64) SubScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) SubScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a UChar64) ScalarSub(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarSub(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a UChar64) Mul(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Mul(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a UChar64) MulScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) MulScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a UChar64) ScalarMul(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarMul(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a UChar64) Div(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Div(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a UChar64) DivScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) DivScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a UChar64) ScalarDiv(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a UChar64) Rem(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Rem(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a UChar64) RemScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) RemScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a UChar64) ScalarRem(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarRem(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a UChar64) Neg() UChar64 {
+//
+//go:noinline
+func (a UChar64) Neg() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a UChar64) Abs() UChar64 {
+//
+//go:noinline
+func (a UChar64) Abs() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a UChar64) Min(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Min(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a UChar64) MinScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) MinScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a UChar64) Max(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Max(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a UChar64) MaxScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) MaxScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UChar64) Clamp(lo UChar64, hi UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Clamp(lo UChar64, hi UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UChar64) ClampScalar(lo uint8, hi uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ClampScalar(lo uint8, hi uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a UChar64) Equal(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -298,6 +347,8 @@ func (a UChar64) Equal(b UChar64) Mask64 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a UChar64) EqualScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -307,6 +358,8 @@ func (a UChar64) EqualScalar(s uint8) Mask64 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a UChar64) NotEqual(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -316,6 +369,8 @@ func (a UChar64) NotEqual(b UChar64) Mask64 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -325,6 +380,8 @@ func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a UChar64) Less(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -334,6 +391,8 @@ func (a UChar64) Less(b UChar64) Mask64 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a UChar64) LessScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -343,6 +402,8 @@ func (a UChar64) LessScalar(s uint8) Mask64 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a UChar64) LessEqual(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -352,6 +413,8 @@ func (a UChar64) LessEqual(b UChar64) Mask64 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -361,6 +424,8 @@ func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a UChar64) Greater(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -370,6 +435,8 @@ func (a UChar64) Greater(b UChar64) Mask64 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a UChar64) GreaterScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -379,6 +446,8 @@ func (a UChar64) GreaterScalar(s uint8) Mask64 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -388,6 +457,8 @@ func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 	var set [64]bool
 	for i := range 64 {
@@ -397,373 +468,464 @@ func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 }
 
 // And returns, for each lane, a & b.
-func (a UChar64) And(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) And(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a UChar64) AndScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AndScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a UChar64) ScalarAnd(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarAnd(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a UChar64) Or(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Or(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a UChar64) OrScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) OrScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a UChar64) ScalarOr(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarOr(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a UChar64) Xor(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Xor(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a UChar64) XorScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) XorScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a UChar64) ScalarXor(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarXor(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a UChar64) AndNot(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) AndNot(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a UChar64) AndNotScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AndNotScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a UChar64) ScalarAndNot(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarAndNot(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a UChar64) Not() UChar64 {
+//
+//go:noinline
+func (a UChar64) Not() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a UChar64) BitSelect(b UChar64, c UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) BitSelect(b UChar64, c UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a UChar64) ShiftLeft(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) ShiftLeft(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a UChar64) ShiftLeftScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ShiftLeftScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a UChar64) ScalarShiftLeft(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarShiftLeft(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a UChar64) ShiftRight(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) ShiftRight(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a UChar64) ShiftRightScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ShiftRightScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a UChar64) ScalarShiftRight(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarShiftRight(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a UChar64) RotateLeft(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) RotateLeft(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a UChar64) RotateLeftScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) RotateLeftScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a UChar64) ScalarRotateLeft(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarRotateLeft(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a UChar64) RotateRight(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) RotateRight(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a UChar64) RotateRightScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) RotateRightScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a UChar64) ScalarRotateRight(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarRotateRight(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a UChar64) AbsDiff(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) AbsDiff(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a UChar64) AbsDiffScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AbsDiffScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UChar64) AddSaturated(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) AddSaturated(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UChar64) AddSaturatedScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AddSaturatedScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UChar64) SubSaturated(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) SubSaturated(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UChar64) SubSaturatedScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) SubSaturatedScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UChar64) ScalarSubSaturated(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) ScalarSubSaturated(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a UChar64) Average(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) Average(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a UChar64) AverageScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AverageScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a UChar64) AverageFloor(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) AverageFloor(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a UChar64) AverageFloorScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) AverageFloorScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a UChar64) MulHigh(b UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) MulHigh(b UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a UChar64) MulHighScalar(s uint8) UChar64 {
+//
+//go:noinline
+func (a UChar64) MulHighScalar(s uint8) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a UChar64) MulHighAdd(b UChar64, c UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) MulHighAdd(b UChar64, c UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UChar64) MulAddSaturated(b UChar64, c UChar64) UChar64 {
+//
+//go:noinline
+func (a UChar64) MulAddSaturated(b UChar64, c UChar64) (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a UChar64) LeadingZeros() UChar64 {
+//
+//go:noinline
+func (a UChar64) LeadingZeros() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a UChar64) TrailingZeros() UChar64 {
+//
+//go:noinline
+func (a UChar64) TrailingZeros() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a UChar64) OnesCount() UChar64 {
+//
+//go:noinline
+func (a UChar64) OnesCount() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a UChar64) ReverseBytes() UChar64 {
+//
+//go:noinline
+func (a UChar64) ReverseBytes() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar64) ToBits() UChar64 {
 	return *(*UChar64)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a UChar64) ConvertToInt8() Char64 {
-	var r Char64
+//
+//go:noinline
+func (a UChar64) ConvertToInt8() (r Char64) {
 	for i := range 64 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -771,15 +933,16 @@ func (a UChar64) ConvertToInt8() Char64 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a UChar64) SaturateToInt8() Char64 {
-	var r Char64
+//
+//go:noinline
+func (a UChar64) SaturateToInt8() (r Char64) {
 	for i := range 64 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar64) BitsToInt8() Char64 {
 	return *(*Char64)(unsafe.Pointer(&a))
 }
@@ -790,30 +953,35 @@ func (a UChar64) ConvertToUint8() UChar64 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a UChar64) SaturateToUint8() UChar64 {
+//
+//go:noinline
+func (a UChar64) SaturateToUint8() (r UChar64) {
 	for i := range 64 {
-		a.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UChar64) ReshapeToUint16s() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a UChar64) ReshapeToUint16s() (r UShort32) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UChar64) ReshapeToUint32s() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a UChar64) ReshapeToUint32s() (r UInt16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UChar64) ReshapeToUint64s() ULong8 {
-	var r ULong8
+//
+//go:noinline
+func (a UChar64) ReshapeToUint64s() (r ULong8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

@@ -139,8 +139,9 @@ func (a UChar8) S7() uint8 { return a.Hi.W }
 func (a *UChar8) SetS7(x uint8) { a.Hi.W = x }
 
 // GatherUChar8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUChar8(table []uint8, indices UChar8) UChar8 {
-	var r UChar8
+//
+//go:noinline
+func GatherUChar8(table []uint8, indices UChar8) (r UChar8) {
 	laneops.Gather("vec.GatherUChar8", r.slice(), table, indices.slice())
 	return r
 }
@@ -311,19 +312,23 @@ func (a UChar8) MaxScalar(s uint8) UChar8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UChar8) Clamp(lo UChar8, hi UChar8) UChar8 {
+//
+//go:noinline
+func (a UChar8) Clamp(lo UChar8, hi UChar8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UChar8) ClampScalar(lo uint8, hi uint8) UChar8 {
+//
+//go:noinline
+func (a UChar8) ClampScalar(lo uint8, hi uint8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -842,43 +847,53 @@ func (a UChar8) AbsDiffScalar(s uint8) UChar8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UChar8) AddSaturated(b UChar8) UChar8 {
+//
+//go:noinline
+func (a UChar8) AddSaturated(b UChar8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UChar8) AddSaturatedScalar(s uint8) UChar8 {
+//
+//go:noinline
+func (a UChar8) AddSaturatedScalar(s uint8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UChar8) SubSaturated(b UChar8) UChar8 {
+//
+//go:noinline
+func (a UChar8) SubSaturated(b UChar8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UChar8) SubSaturatedScalar(s uint8) UChar8 {
+//
+//go:noinline
+func (a UChar8) SubSaturatedScalar(s uint8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UChar8) ScalarSubSaturated(s uint8) UChar8 {
+//
+//go:noinline
+func (a UChar8) ScalarSubSaturated(s uint8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1008,11 +1023,13 @@ func (a UChar8) MulHighAdd(b UChar8, c UChar8) UChar8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UChar8) MulAddSaturated(b UChar8, c UChar8) UChar8 {
+//
+//go:noinline
+func (a UChar8) MulAddSaturated(b UChar8, c UChar8) (r UChar8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1087,7 +1104,7 @@ func (a UChar8) ReverseBytes() UChar8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint8.
+// ToBits reads the bits of each lane as uint8.
 func (a UChar8) ToBits() UChar8 {
 	return *(*UChar8)(unsafe.Pointer(&a))
 }
@@ -1118,7 +1135,7 @@ func (a UChar8) SaturateToInt8() Char8 {
 	}
 }
 
-// BitsToInt8 returns the bits of each lane as a int8.
+// BitsToInt8 reads the bits of each lane as int8.
 func (a UChar8) BitsToInt8() Char8 {
 	return *(*Char8)(unsafe.Pointer(&a))
 }
@@ -1199,8 +1216,9 @@ func (a UChar8) SaturateToUint16() UShort8 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UChar8) ReshapeToUint16s() UShort4 {
-	var r UShort4
+//
+//go:noinline
+func (a UChar8) ReshapeToUint16s() (r UShort4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1258,8 +1276,9 @@ func (a UChar8) SaturateToUint32() UInt8 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UChar8) ReshapeToUint32s() UInt2 {
-	var r UInt2
+//
+//go:noinline
+func (a UChar8) ReshapeToUint32s() (r UInt2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

@@ -190,8 +190,9 @@ func (a UInt16) S15() uint32 { return a.Hi.Hi.W }
 func (a *UInt16) SetS15(x uint32) { a.Hi.Hi.W = x }
 
 // GatherUInt16 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUInt16(table []uint32, indices UInt16) UInt16 {
-	var r UInt16
+//
+//go:noinline
+func GatherUInt16(table []uint32, indices UInt16) (r UInt16) {
 	laneops.Gather("vec.GatherUInt16", r.slice(), table, indices.slice())
 	return r
 }
@@ -200,190 +201,238 @@ func GatherUInt16(table []uint32, indices UInt16) UInt16 {
 func (a UInt16) String() string { return laneops.Format("UInt16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a UInt16) Add(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Add(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a UInt16) AddScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AddScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a UInt16) ScalarAdd(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarAdd(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a UInt16) Sub(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Sub(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a UInt16) SubScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) SubScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a UInt16) ScalarSub(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarSub(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a UInt16) Mul(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Mul(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a UInt16) MulScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) MulScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a UInt16) ScalarMul(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarMul(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a UInt16) Div(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Div(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a UInt16) DivScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) DivScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a UInt16) ScalarDiv(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarDiv(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a UInt16) Rem(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Rem(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a UInt16) RemScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) RemScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a UInt16) ScalarRem(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarRem(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a UInt16) Neg() UInt16 {
+//
+//go:noinline
+func (a UInt16) Neg() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a UInt16) Abs() UInt16 {
+//
+//go:noinline
+func (a UInt16) Abs() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a UInt16) Min(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Min(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a UInt16) MinScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) MinScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a UInt16) Max(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Max(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a UInt16) MaxScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) MaxScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UInt16) Clamp(lo UInt16, hi UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Clamp(lo UInt16, hi UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UInt16) ClampScalar(lo uint32, hi uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ClampScalar(lo uint32, hi uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a UInt16) Equal(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -393,6 +442,8 @@ func (a UInt16) Equal(b UInt16) Mask16 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a UInt16) EqualScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -402,6 +453,8 @@ func (a UInt16) EqualScalar(s uint32) Mask16 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a UInt16) NotEqual(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -411,6 +464,8 @@ func (a UInt16) NotEqual(b UInt16) Mask16 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a UInt16) NotEqualScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -420,6 +475,8 @@ func (a UInt16) NotEqualScalar(s uint32) Mask16 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a UInt16) Less(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -429,6 +486,8 @@ func (a UInt16) Less(b UInt16) Mask16 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a UInt16) LessScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -438,6 +497,8 @@ func (a UInt16) LessScalar(s uint32) Mask16 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a UInt16) LessEqual(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -447,6 +508,8 @@ func (a UInt16) LessEqual(b UInt16) Mask16 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a UInt16) LessEqualScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -456,6 +519,8 @@ func (a UInt16) LessEqualScalar(s uint32) Mask16 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a UInt16) Greater(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -465,6 +530,8 @@ func (a UInt16) Greater(b UInt16) Mask16 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a UInt16) GreaterScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -474,6 +541,8 @@ func (a UInt16) GreaterScalar(s uint32) Mask16 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a UInt16) GreaterEqual(b UInt16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -483,6 +552,8 @@ func (a UInt16) GreaterEqual(b UInt16) Mask16 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a UInt16) GreaterEqualScalar(s uint32) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -492,373 +563,464 @@ func (a UInt16) GreaterEqualScalar(s uint32) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-func (a UInt16) And(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) And(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a UInt16) AndScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AndScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a UInt16) ScalarAnd(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarAnd(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a UInt16) Or(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Or(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a UInt16) OrScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) OrScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a UInt16) ScalarOr(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarOr(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a UInt16) Xor(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Xor(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a UInt16) XorScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) XorScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a UInt16) ScalarXor(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarXor(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a UInt16) AndNot(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) AndNot(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a UInt16) AndNotScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AndNotScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a UInt16) ScalarAndNot(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarAndNot(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a UInt16) Not() UInt16 {
+//
+//go:noinline
+func (a UInt16) Not() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a UInt16) BitSelect(b UInt16, c UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) BitSelect(b UInt16, c UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a UInt16) ShiftLeft(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) ShiftLeft(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a UInt16) ShiftLeftScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ShiftLeftScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a UInt16) ScalarShiftLeft(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarShiftLeft(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a UInt16) ShiftRight(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) ShiftRight(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a UInt16) ShiftRightScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ShiftRightScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a UInt16) ScalarShiftRight(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarShiftRight(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a UInt16) RotateLeft(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) RotateLeft(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a UInt16) RotateLeftScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) RotateLeftScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a UInt16) ScalarRotateLeft(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarRotateLeft(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a UInt16) RotateRight(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) RotateRight(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a UInt16) RotateRightScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) RotateRightScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a UInt16) ScalarRotateRight(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarRotateRight(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a UInt16) AbsDiff(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) AbsDiff(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a UInt16) AbsDiffScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AbsDiffScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UInt16) AddSaturated(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) AddSaturated(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UInt16) AddSaturatedScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AddSaturatedScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UInt16) SubSaturated(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) SubSaturated(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UInt16) SubSaturatedScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) SubSaturatedScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UInt16) ScalarSubSaturated(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) ScalarSubSaturated(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a UInt16) Average(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) Average(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a UInt16) AverageScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AverageScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a UInt16) AverageFloor(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) AverageFloor(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a UInt16) AverageFloorScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) AverageFloorScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a UInt16) MulHigh(b UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) MulHigh(b UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a UInt16) MulHighScalar(s uint32) UInt16 {
+//
+//go:noinline
+func (a UInt16) MulHighScalar(s uint32) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a UInt16) MulHighAdd(b UInt16, c UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) MulHighAdd(b UInt16, c UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UInt16) MulAddSaturated(b UInt16, c UInt16) UInt16 {
+//
+//go:noinline
+func (a UInt16) MulAddSaturated(b UInt16, c UInt16) (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a UInt16) LeadingZeros() UInt16 {
+//
+//go:noinline
+func (a UInt16) LeadingZeros() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a UInt16) TrailingZeros() UInt16 {
+//
+//go:noinline
+func (a UInt16) TrailingZeros() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a UInt16) OnesCount() UInt16 {
+//
+//go:noinline
+func (a UInt16) OnesCount() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a UInt16) ReverseBytes() UInt16 {
+//
+//go:noinline
+func (a UInt16) ReverseBytes() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a UInt16) ToBits() UInt16 {
 	return *(*UInt16)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a UInt16) ConvertToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a UInt16) ConvertToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -866,8 +1028,9 @@ func (a UInt16) ConvertToInt8() Char16 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a UInt16) SaturateToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a UInt16) SaturateToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
@@ -875,8 +1038,9 @@ func (a UInt16) SaturateToInt8() Char16 {
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a UInt16) ConvertToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a UInt16) ConvertToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -884,8 +1048,9 @@ func (a UInt16) ConvertToUint8() UChar16 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a UInt16) SaturateToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a UInt16) SaturateToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
@@ -893,15 +1058,17 @@ func (a UInt16) SaturateToUint8() UChar16 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UInt16) ReshapeToUint8s() UChar64 {
-	var r UChar64
+//
+//go:noinline
+func (a UInt16) ReshapeToUint8s() (r UChar64) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
-func (a UInt16) ConvertToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a UInt16) ConvertToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = int16(a.slice()[i])
 	}
@@ -909,8 +1076,9 @@ func (a UInt16) ConvertToInt16() Short16 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a UInt16) SaturateToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a UInt16) SaturateToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
@@ -918,8 +1086,9 @@ func (a UInt16) SaturateToInt16() Short16 {
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a UInt16) ConvertToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UInt16) ConvertToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -927,8 +1096,9 @@ func (a UInt16) ConvertToUint16() UShort16 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a UInt16) SaturateToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UInt16) SaturateToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
@@ -936,15 +1106,17 @@ func (a UInt16) SaturateToUint16() UShort16 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UInt16) ReshapeToUint16s() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a UInt16) ReshapeToUint16s() (r UShort32) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
-func (a UInt16) ConvertToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a UInt16) ConvertToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = int32(a.slice()[i])
 	}
@@ -952,15 +1124,16 @@ func (a UInt16) ConvertToInt32() Int16 {
 }
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
-func (a UInt16) SaturateToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a UInt16) SaturateToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt32 returns the bits of each lane as a int32.
+// BitsToInt32 reads the bits of each lane as int32.
 func (a UInt16) BitsToInt32() Int16 {
 	return *(*Int16)(unsafe.Pointer(&a))
 }
@@ -971,16 +1144,19 @@ func (a UInt16) ConvertToUint32() UInt16 {
 }
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
-func (a UInt16) SaturateToUint32() UInt16 {
+//
+//go:noinline
+func (a UInt16) SaturateToUint32() (r UInt16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
-func (a UInt16) ConvertToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a UInt16) ConvertToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = int64(a.slice()[i])
 	}
@@ -988,8 +1164,9 @@ func (a UInt16) ConvertToInt64() Long16 {
 }
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
-func (a UInt16) SaturateToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a UInt16) SaturateToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
 	}
@@ -997,8 +1174,9 @@ func (a UInt16) SaturateToInt64() Long16 {
 }
 
 // ConvertToUint64 converts each lane to uint64, wrapping as Go does.
-func (a UInt16) ConvertToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a UInt16) ConvertToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = uint64(a.slice()[i])
 	}
@@ -1006,8 +1184,9 @@ func (a UInt16) ConvertToUint64() ULong16 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-func (a UInt16) SaturateToUint64() ULong16 {
-	var r ULong16
+//
+//go:noinline
+func (a UInt16) SaturateToUint64() (r ULong16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
 	}
@@ -1015,29 +1194,32 @@ func (a UInt16) SaturateToUint64() ULong16 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UInt16) ReshapeToUint64s() ULong8 {
-	var r ULong8
+//
+//go:noinline
+func (a UInt16) ReshapeToUint64s() (r ULong8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
-func (a UInt16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a UInt16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = float32(a.slice()[i])
 	}
 	return r
 }
 
-// BitsToFloat32 returns the bits of each lane as a float32.
+// BitsToFloat32 reads the bits of each lane as float32.
 func (a UInt16) BitsToFloat32() Float16 {
 	return *(*Float16)(unsafe.Pointer(&a))
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.
-func (a UInt16) ConvertToFloat64() Double16 {
-	var r Double16
+//
+//go:noinline
+func (a UInt16) ConvertToFloat64() (r Double16) {
 	for i := range 16 {
 		r.slice()[i] = float64(a.slice()[i])
 	}

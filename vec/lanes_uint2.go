@@ -103,8 +103,9 @@ func (a UInt2) S1() uint32 { return a.Y }
 func (a *UInt2) SetS1(x uint32) { a.Y = x }
 
 // GatherUInt2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUInt2(table []uint32, indices UInt2) UInt2 {
-	var r UInt2
+//
+//go:noinline
+func GatherUInt2(table []uint32, indices UInt2) (r UInt2) {
 	laneops.Gather("vec.GatherUInt2", r.slice(), table, indices.slice())
 	return r
 }
@@ -524,7 +525,7 @@ func (a UInt2) ReverseBytes() UInt2 {
 	return UInt2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a UInt2) ToBits() UInt2 {
 	return UInt2{uint32(a.X), uint32(a.Y)}
 }
@@ -550,8 +551,9 @@ func (a UInt2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UInt2) ReshapeToUint8s() UChar8 {
-	var r UChar8
+//
+//go:noinline
+func (a UInt2) ReshapeToUint8s() (r UChar8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -577,8 +579,9 @@ func (a UInt2) SaturateToUint16() UShort2 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UInt2) ReshapeToUint16s() UShort4 {
-	var r UShort4
+//
+//go:noinline
+func (a UInt2) ReshapeToUint16s() (r UShort4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -593,7 +596,7 @@ func (a UInt2) SaturateToInt32() Int2 {
 	return Int2{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y)}
 }
 
-// BitsToInt32 returns the bits of each lane as a int32.
+// BitsToInt32 reads the bits of each lane as int32.
 func (a UInt2) BitsToInt32() Int2 {
 	return Int2{int32(a.X), int32(a.Y)}
 }
@@ -633,7 +636,7 @@ func (a UInt2) ConvertToFloat32() Float2 {
 	return Float2{float32(a.X), float32(a.Y)}
 }
 
-// BitsToFloat32 returns the bits of each lane as a float32.
+// BitsToFloat32 reads the bits of each lane as float32.
 func (a UInt2) BitsToFloat32() Float2 {
 	return Float2{math.Float32frombits(a.X), math.Float32frombits(a.Y)}
 }

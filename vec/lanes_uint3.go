@@ -109,8 +109,9 @@ func (a UInt3) S2() uint32 { return a.Z }
 func (a *UInt3) SetS2(x uint32) { a.Z = x }
 
 // GatherUInt3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUInt3(table []uint32, indices UInt3) UInt3 {
-	var r UInt3
+//
+//go:noinline
+func GatherUInt3(table []uint32, indices UInt3) (r UInt3) {
 	laneops.Gather("vec.GatherUInt3", r.slice(), table, indices.slice())
 	return r
 }
@@ -546,7 +547,7 @@ func (a UInt3) ReverseBytes() UInt3 {
 	return UInt3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a UInt3) ToBits() UInt3 {
 	return UInt3{uint32(a.X), uint32(a.Y), uint32(a.Z)}
 }
@@ -601,7 +602,7 @@ func (a UInt3) SaturateToInt32() Int3 {
 	return Int3{scalar.Saturate[int32](a.X), scalar.Saturate[int32](a.Y), scalar.Saturate[int32](a.Z)}
 }
 
-// BitsToInt32 returns the bits of each lane as a int32.
+// BitsToInt32 reads the bits of each lane as int32.
 func (a UInt3) BitsToInt32() Int3 {
 	return Int3{int32(a.X), int32(a.Y), int32(a.Z)}
 }
@@ -641,7 +642,7 @@ func (a UInt3) ConvertToFloat32() Float3 {
 	return Float3{float32(a.X), float32(a.Y), float32(a.Z)}
 }
 
-// BitsToFloat32 returns the bits of each lane as a float32.
+// BitsToFloat32 reads the bits of each lane as float32.
 func (a UInt3) BitsToFloat32() Float3 {
 	return Float3{math.Float32frombits(a.X), math.Float32frombits(a.Y), math.Float32frombits(a.Z)}
 }

@@ -115,8 +115,9 @@ func (a UInt4) S3() uint32 { return a.W }
 func (a *UInt4) SetS3(x uint32) { a.W = x }
 
 // GatherUInt4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUInt4(table []uint32, indices UInt4) UInt4 {
-	var r UInt4
+//
+//go:noinline
+func GatherUInt4(table []uint32, indices UInt4) (r UInt4) {
 	laneops.Gather("vec.GatherUInt4", r.slice(), table, indices.slice())
 	return r
 }
@@ -666,11 +667,13 @@ func (a UInt4) MulHighAdd(b UInt4, c UInt4) UInt4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UInt4) MulAddSaturated(b UInt4, c UInt4) UInt4 {
+//
+//go:noinline
+func (a UInt4) MulAddSaturated(b UInt4, c UInt4) (r UInt4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -708,7 +711,7 @@ func (a UInt4) ReverseBytes() UInt4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a UInt4) ToBits() UInt4 {
 	return UInt4{uint32(a.X), uint32(a.Y), uint32(a.Z), uint32(a.W)}
 }
@@ -744,8 +747,9 @@ func (a UInt4) SaturateToUint8() UChar4 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UInt4) ReshapeToUint8s() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a UInt4) ReshapeToUint8s() (r UChar16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -781,8 +785,9 @@ func (a UInt4) SaturateToUint16() UShort4 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UInt4) ReshapeToUint16s() UShort8 {
-	var r UShort8
+//
+//go:noinline
+func (a UInt4) ReshapeToUint16s() (r UShort8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -802,7 +807,7 @@ func (a UInt4) SaturateToInt32() Int4 {
 	}
 }
 
-// BitsToInt32 returns the bits of each lane as a int32.
+// BitsToInt32 reads the bits of each lane as int32.
 func (a UInt4) BitsToInt32() Int4 {
 	return Int4{int32(a.X), int32(a.Y), int32(a.Z), int32(a.W)}
 }
@@ -853,8 +858,9 @@ func (a UInt4) SaturateToUint64() ULong4 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UInt4) ReshapeToUint64s() ULong2 {
-	var r ULong2
+//
+//go:noinline
+func (a UInt4) ReshapeToUint64s() (r ULong2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -864,7 +870,7 @@ func (a UInt4) ConvertToFloat32() Float4 {
 	return Float4{float32(a.X), float32(a.Y), float32(a.Z), float32(a.W)}
 }
 
-// BitsToFloat32 returns the bits of each lane as a float32.
+// BitsToFloat32 reads the bits of each lane as float32.
 func (a UInt4) BitsToFloat32() Float4 {
 	return Float4{
 		math.Float32frombits(a.X),

@@ -139,8 +139,9 @@ func (a UInt8) S7() uint32 { return a.Hi.W }
 func (a *UInt8) SetS7(x uint32) { a.Hi.W = x }
 
 // GatherUInt8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUInt8(table []uint32, indices UInt8) UInt8 {
-	var r UInt8
+//
+//go:noinline
+func GatherUInt8(table []uint32, indices UInt8) (r UInt8) {
 	laneops.Gather("vec.GatherUInt8", r.slice(), table, indices.slice())
 	return r
 }
@@ -311,19 +312,23 @@ func (a UInt8) MaxScalar(s uint32) UInt8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UInt8) Clamp(lo UInt8, hi UInt8) UInt8 {
+//
+//go:noinline
+func (a UInt8) Clamp(lo UInt8, hi UInt8) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UInt8) ClampScalar(lo uint32, hi uint32) UInt8 {
+//
+//go:noinline
+func (a UInt8) ClampScalar(lo uint32, hi uint32) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -842,43 +847,53 @@ func (a UInt8) AbsDiffScalar(s uint32) UInt8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UInt8) AddSaturated(b UInt8) UInt8 {
+//
+//go:noinline
+func (a UInt8) AddSaturated(b UInt8) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UInt8) AddSaturatedScalar(s uint32) UInt8 {
+//
+//go:noinline
+func (a UInt8) AddSaturatedScalar(s uint32) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UInt8) SubSaturated(b UInt8) UInt8 {
+//
+//go:noinline
+func (a UInt8) SubSaturated(b UInt8) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UInt8) SubSaturatedScalar(s uint32) UInt8 {
+//
+//go:noinline
+func (a UInt8) SubSaturatedScalar(s uint32) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UInt8) ScalarSubSaturated(s uint32) UInt8 {
+//
+//go:noinline
+func (a UInt8) ScalarSubSaturated(s uint32) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1008,11 +1023,13 @@ func (a UInt8) MulHighAdd(b UInt8, c UInt8) UInt8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UInt8) MulAddSaturated(b UInt8, c UInt8) UInt8 {
+//
+//go:noinline
+func (a UInt8) MulAddSaturated(b UInt8, c UInt8) (r UInt8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1087,7 +1104,7 @@ func (a UInt8) ReverseBytes() UInt8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint32.
+// ToBits reads the bits of each lane as uint32.
 func (a UInt8) ToBits() UInt8 {
 	return *(*UInt8)(unsafe.Pointer(&a))
 }
@@ -1145,8 +1162,9 @@ func (a UInt8) SaturateToUint8() UChar8 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UInt8) ReshapeToUint8s() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a UInt8) ReshapeToUint8s() (r UChar32) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1204,8 +1222,9 @@ func (a UInt8) SaturateToUint16() UShort8 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a UInt8) ReshapeToUint16s() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a UInt8) ReshapeToUint16s() (r UShort16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1236,7 +1255,7 @@ func (a UInt8) SaturateToInt32() Int8 {
 	}
 }
 
-// BitsToInt32 returns the bits of each lane as a int32.
+// BitsToInt32 reads the bits of each lane as int32.
 func (a UInt8) BitsToInt32() Int8 {
 	return *(*Int8)(unsafe.Pointer(&a))
 }
@@ -1317,8 +1336,9 @@ func (a UInt8) SaturateToUint64() ULong8 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UInt8) ReshapeToUint64s() ULong4 {
-	var r ULong4
+//
+//go:noinline
+func (a UInt8) ReshapeToUint64s() (r ULong4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1331,7 +1351,7 @@ func (a UInt8) ConvertToFloat32() Float8 {
 	}
 }
 
-// BitsToFloat32 returns the bits of each lane as a float32.
+// BitsToFloat32 reads the bits of each lane as float32.
 func (a UInt8) BitsToFloat32() Float8 {
 	return *(*Float8)(unsafe.Pointer(&a))
 }

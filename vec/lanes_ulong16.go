@@ -190,8 +190,9 @@ func (a ULong16) S15() uint64 { return a.Hi.Hi.W }
 func (a *ULong16) SetS15(x uint64) { a.Hi.Hi.W = x }
 
 // GatherULong16 returns the elements of table that indices name. It panics if one is out of range.
-func GatherULong16(table []uint64, indices ULong16) ULong16 {
-	var r ULong16
+//
+//go:noinline
+func GatherULong16(table []uint64, indices ULong16) (r ULong16) {
 	laneops.Gather("vec.GatherULong16", r.slice(), table, indices.slice())
 	return r
 }
@@ -200,190 +201,238 @@ func GatherULong16(table []uint64, indices ULong16) ULong16 {
 func (a ULong16) String() string { return laneops.Format("ULong16", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a ULong16) Add(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Add(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a ULong16) AddScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AddScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a ULong16) ScalarAdd(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarAdd(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a ULong16) Sub(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Sub(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a ULong16) SubScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) SubScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a ULong16) ScalarSub(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarSub(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a ULong16) Mul(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Mul(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a ULong16) MulScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) MulScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a ULong16) ScalarMul(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarMul(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a ULong16) Div(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Div(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a ULong16) DivScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) DivScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a ULong16) ScalarDiv(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a ULong16) Rem(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Rem(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a ULong16) RemScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) RemScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a ULong16) ScalarRem(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarRem(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a ULong16) Neg() ULong16 {
+//
+//go:noinline
+func (a ULong16) Neg() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a ULong16) Abs() ULong16 {
+//
+//go:noinline
+func (a ULong16) Abs() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a ULong16) Min(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Min(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a ULong16) MinScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) MinScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a ULong16) Max(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Max(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a ULong16) MaxScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) MaxScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a ULong16) Clamp(lo ULong16, hi ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Clamp(lo ULong16, hi ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a ULong16) ClampScalar(lo uint64, hi uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ClampScalar(lo uint64, hi uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a ULong16) Equal(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -393,6 +442,8 @@ func (a ULong16) Equal(b ULong16) Mask16 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a ULong16) EqualScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -402,6 +453,8 @@ func (a ULong16) EqualScalar(s uint64) Mask16 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a ULong16) NotEqual(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -411,6 +464,8 @@ func (a ULong16) NotEqual(b ULong16) Mask16 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -420,6 +475,8 @@ func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a ULong16) Less(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -429,6 +486,8 @@ func (a ULong16) Less(b ULong16) Mask16 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a ULong16) LessScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -438,6 +497,8 @@ func (a ULong16) LessScalar(s uint64) Mask16 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a ULong16) LessEqual(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -447,6 +508,8 @@ func (a ULong16) LessEqual(b ULong16) Mask16 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -456,6 +519,8 @@ func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a ULong16) Greater(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -465,6 +530,8 @@ func (a ULong16) Greater(b ULong16) Mask16 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a ULong16) GreaterScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -474,6 +541,8 @@ func (a ULong16) GreaterScalar(s uint64) Mask16 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -483,6 +552,8 @@ func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a ULong16) GreaterEqualScalar(s uint64) Mask16 {
 	var set [16]bool
 	for i := range 16 {
@@ -492,373 +563,464 @@ func (a ULong16) GreaterEqualScalar(s uint64) Mask16 {
 }
 
 // And returns, for each lane, a & b.
-func (a ULong16) And(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) And(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a ULong16) AndScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AndScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a ULong16) ScalarAnd(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarAnd(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a ULong16) Or(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Or(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a ULong16) OrScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) OrScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a ULong16) ScalarOr(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarOr(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a ULong16) Xor(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Xor(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a ULong16) XorScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) XorScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a ULong16) ScalarXor(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarXor(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a ULong16) AndNot(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) AndNot(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a ULong16) AndNotScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AndNotScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a ULong16) ScalarAndNot(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarAndNot(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a ULong16) Not() ULong16 {
+//
+//go:noinline
+func (a ULong16) Not() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a ULong16) BitSelect(b ULong16, c ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) BitSelect(b ULong16, c ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a ULong16) ShiftLeft(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) ShiftLeft(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a ULong16) ShiftLeftScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ShiftLeftScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a ULong16) ScalarShiftLeft(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarShiftLeft(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a ULong16) ShiftRight(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) ShiftRight(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a ULong16) ShiftRightScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ShiftRightScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a ULong16) ScalarShiftRight(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarShiftRight(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a ULong16) RotateLeft(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) RotateLeft(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a ULong16) RotateLeftScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) RotateLeftScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a ULong16) ScalarRotateLeft(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarRotateLeft(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a ULong16) RotateRight(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) RotateRight(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a ULong16) RotateRightScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) RotateRightScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a ULong16) ScalarRotateRight(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarRotateRight(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a ULong16) AbsDiff(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) AbsDiff(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a ULong16) AbsDiffScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AbsDiffScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a ULong16) AddSaturated(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) AddSaturated(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a ULong16) AddSaturatedScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AddSaturatedScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a ULong16) SubSaturated(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) SubSaturated(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a ULong16) SubSaturatedScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) SubSaturatedScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a ULong16) ScalarSubSaturated(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) ScalarSubSaturated(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a ULong16) Average(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) Average(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a ULong16) AverageScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AverageScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a ULong16) AverageFloor(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) AverageFloor(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a ULong16) AverageFloorScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) AverageFloorScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a ULong16) MulHigh(b ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) MulHigh(b ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a ULong16) MulHighScalar(s uint64) ULong16 {
+//
+//go:noinline
+func (a ULong16) MulHighScalar(s uint64) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a ULong16) MulHighAdd(b ULong16, c ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) MulHighAdd(b ULong16, c ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a ULong16) MulAddSaturated(b ULong16, c ULong16) ULong16 {
+//
+//go:noinline
+func (a ULong16) MulAddSaturated(b ULong16, c ULong16) (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a ULong16) LeadingZeros() ULong16 {
+//
+//go:noinline
+func (a ULong16) LeadingZeros() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a ULong16) TrailingZeros() ULong16 {
+//
+//go:noinline
+func (a ULong16) TrailingZeros() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a ULong16) OnesCount() ULong16 {
+//
+//go:noinline
+func (a ULong16) OnesCount() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a ULong16) ReverseBytes() ULong16 {
+//
+//go:noinline
+func (a ULong16) ReverseBytes() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a ULong16) ToBits() ULong16 {
 	return *(*ULong16)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a ULong16) ConvertToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a ULong16) ConvertToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -866,8 +1028,9 @@ func (a ULong16) ConvertToInt8() Char16 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a ULong16) SaturateToInt8() Char16 {
-	var r Char16
+//
+//go:noinline
+func (a ULong16) SaturateToInt8() (r Char16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
@@ -875,8 +1038,9 @@ func (a ULong16) SaturateToInt8() Char16 {
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a ULong16) ConvertToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a ULong16) ConvertToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -884,8 +1048,9 @@ func (a ULong16) ConvertToUint8() UChar16 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a ULong16) SaturateToUint8() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a ULong16) SaturateToUint8() (r UChar16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
@@ -893,8 +1058,9 @@ func (a ULong16) SaturateToUint8() UChar16 {
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
-func (a ULong16) ConvertToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a ULong16) ConvertToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = int16(a.slice()[i])
 	}
@@ -902,8 +1068,9 @@ func (a ULong16) ConvertToInt16() Short16 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a ULong16) SaturateToInt16() Short16 {
-	var r Short16
+//
+//go:noinline
+func (a ULong16) SaturateToInt16() (r Short16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
@@ -911,8 +1078,9 @@ func (a ULong16) SaturateToInt16() Short16 {
 }
 
 // ConvertToUint16 converts each lane to uint16, wrapping as Go does.
-func (a ULong16) ConvertToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a ULong16) ConvertToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = uint16(a.slice()[i])
 	}
@@ -920,8 +1088,9 @@ func (a ULong16) ConvertToUint16() UShort16 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a ULong16) SaturateToUint16() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a ULong16) SaturateToUint16() (r UShort16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
@@ -929,8 +1098,9 @@ func (a ULong16) SaturateToUint16() UShort16 {
 }
 
 // ConvertToInt32 converts each lane to int32, wrapping as Go does.
-func (a ULong16) ConvertToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a ULong16) ConvertToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = int32(a.slice()[i])
 	}
@@ -938,8 +1108,9 @@ func (a ULong16) ConvertToInt32() Int16 {
 }
 
 // SaturateToInt32 converts each lane to int32, clamped to its range.
-func (a ULong16) SaturateToInt32() Int16 {
-	var r Int16
+//
+//go:noinline
+func (a ULong16) SaturateToInt32() (r Int16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
 	}
@@ -947,8 +1118,9 @@ func (a ULong16) SaturateToInt32() Int16 {
 }
 
 // ConvertToUint32 converts each lane to uint32, wrapping as Go does.
-func (a ULong16) ConvertToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a ULong16) ConvertToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = uint32(a.slice()[i])
 	}
@@ -956,8 +1128,9 @@ func (a ULong16) ConvertToUint32() UInt16 {
 }
 
 // SaturateToUint32 converts each lane to uint32, clamped to its range.
-func (a ULong16) SaturateToUint32() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a ULong16) SaturateToUint32() (r UInt16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
 	}
@@ -965,8 +1138,9 @@ func (a ULong16) SaturateToUint32() UInt16 {
 }
 
 // ConvertToInt64 converts each lane to int64, wrapping as Go does.
-func (a ULong16) ConvertToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a ULong16) ConvertToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = int64(a.slice()[i])
 	}
@@ -974,15 +1148,16 @@ func (a ULong16) ConvertToInt64() Long16 {
 }
 
 // SaturateToInt64 converts each lane to int64, clamped to its range.
-func (a ULong16) SaturateToInt64() Long16 {
-	var r Long16
+//
+//go:noinline
+func (a ULong16) SaturateToInt64() (r Long16) {
 	for i := range 16 {
 		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt64 returns the bits of each lane as a int64.
+// BitsToInt64 reads the bits of each lane as int64.
 func (a ULong16) BitsToInt64() Long16 {
 	return *(*Long16)(unsafe.Pointer(&a))
 }
@@ -993,16 +1168,19 @@ func (a ULong16) ConvertToUint64() ULong16 {
 }
 
 // SaturateToUint64 converts each lane to uint64, clamped to its range.
-func (a ULong16) SaturateToUint64() ULong16 {
+//
+//go:noinline
+func (a ULong16) SaturateToUint64() (r ULong16) {
 	for i := range 16 {
-		a.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ConvertToFloat32 converts each lane to float32, rounding to nearest.
-func (a ULong16) ConvertToFloat32() Float16 {
-	var r Float16
+//
+//go:noinline
+func (a ULong16) ConvertToFloat32() (r Float16) {
 	for i := range 16 {
 		r.slice()[i] = float32(a.slice()[i])
 	}
@@ -1010,15 +1188,16 @@ func (a ULong16) ConvertToFloat32() Float16 {
 }
 
 // ConvertToFloat64 converts each lane to float64, rounding to nearest.
-func (a ULong16) ConvertToFloat64() Double16 {
-	var r Double16
+//
+//go:noinline
+func (a ULong16) ConvertToFloat64() (r Double16) {
 	for i := range 16 {
 		r.slice()[i] = float64(a.slice()[i])
 	}
 	return r
 }
 
-// BitsToFloat64 returns the bits of each lane as a float64.
+// BitsToFloat64 reads the bits of each lane as float64.
 func (a ULong16) BitsToFloat64() Double16 {
 	return *(*Double16)(unsafe.Pointer(&a))
 }

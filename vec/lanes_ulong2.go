@@ -103,8 +103,9 @@ func (a ULong2) S1() uint64 { return a.Y }
 func (a *ULong2) SetS1(x uint64) { a.Y = x }
 
 // GatherULong2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherULong2(table []uint64, indices ULong2) ULong2 {
-	var r ULong2
+//
+//go:noinline
+func GatherULong2(table []uint64, indices ULong2) (r ULong2) {
 	laneops.Gather("vec.GatherULong2", r.slice(), table, indices.slice())
 	return r
 }
@@ -524,7 +525,7 @@ func (a ULong2) ReverseBytes() ULong2 {
 	return ULong2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a ULong2) ToBits() ULong2 {
 	return ULong2{uint64(a.X), uint64(a.Y)}
 }
@@ -550,8 +551,9 @@ func (a ULong2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a ULong2) ReshapeToUint8s() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a ULong2) ReshapeToUint8s() (r UChar16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -577,8 +579,9 @@ func (a ULong2) SaturateToUint16() UShort2 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a ULong2) ReshapeToUint16s() UShort8 {
-	var r UShort8
+//
+//go:noinline
+func (a ULong2) ReshapeToUint16s() (r UShort8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -604,8 +607,9 @@ func (a ULong2) SaturateToUint32() UInt2 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a ULong2) ReshapeToUint32s() UInt4 {
-	var r UInt4
+//
+//go:noinline
+func (a ULong2) ReshapeToUint32s() (r UInt4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -620,7 +624,7 @@ func (a ULong2) SaturateToInt64() Long2 {
 	return Long2{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y)}
 }
 
-// BitsToInt64 returns the bits of each lane as a int64.
+// BitsToInt64 reads the bits of each lane as int64.
 func (a ULong2) BitsToInt64() Long2 {
 	return Long2{int64(a.X), int64(a.Y)}
 }
@@ -645,7 +649,7 @@ func (a ULong2) ConvertToFloat64() Double2 {
 	return Double2{float64(a.X), float64(a.Y)}
 }
 
-// BitsToFloat64 returns the bits of each lane as a float64.
+// BitsToFloat64 reads the bits of each lane as float64.
 func (a ULong2) BitsToFloat64() Double2 {
 	return Double2{math.Float64frombits(a.X), math.Float64frombits(a.Y)}
 }

@@ -109,8 +109,9 @@ func (a ULong3) S2() uint64 { return a.Z }
 func (a *ULong3) SetS2(x uint64) { a.Z = x }
 
 // GatherULong3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherULong3(table []uint64, indices ULong3) ULong3 {
-	var r ULong3
+//
+//go:noinline
+func GatherULong3(table []uint64, indices ULong3) (r ULong3) {
 	laneops.Gather("vec.GatherULong3", r.slice(), table, indices.slice())
 	return r
 }
@@ -546,7 +547,7 @@ func (a ULong3) ReverseBytes() ULong3 {
 	return ULong3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a ULong3) ToBits() ULong3 {
 	return ULong3{uint64(a.X), uint64(a.Y), uint64(a.Z)}
 }
@@ -621,7 +622,7 @@ func (a ULong3) SaturateToInt64() Long3 {
 	return Long3{scalar.Saturate[int64](a.X), scalar.Saturate[int64](a.Y), scalar.Saturate[int64](a.Z)}
 }
 
-// BitsToInt64 returns the bits of each lane as a int64.
+// BitsToInt64 reads the bits of each lane as int64.
 func (a ULong3) BitsToInt64() Long3 {
 	return Long3{int64(a.X), int64(a.Y), int64(a.Z)}
 }
@@ -646,7 +647,7 @@ func (a ULong3) ConvertToFloat64() Double3 {
 	return Double3{float64(a.X), float64(a.Y), float64(a.Z)}
 }
 
-// BitsToFloat64 returns the bits of each lane as a float64.
+// BitsToFloat64 reads the bits of each lane as float64.
 func (a ULong3) BitsToFloat64() Double3 {
 	return Double3{math.Float64frombits(a.X), math.Float64frombits(a.Y), math.Float64frombits(a.Z)}
 }

@@ -115,8 +115,9 @@ func (a ULong4) S3() uint64 { return a.W }
 func (a *ULong4) SetS3(x uint64) { a.W = x }
 
 // GatherULong4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherULong4(table []uint64, indices ULong4) ULong4 {
-	var r ULong4
+//
+//go:noinline
+func GatherULong4(table []uint64, indices ULong4) (r ULong4) {
 	laneops.Gather("vec.GatherULong4", r.slice(), table, indices.slice())
 	return r
 }
@@ -666,11 +667,13 @@ func (a ULong4) MulHighAdd(b ULong4, c ULong4) ULong4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a ULong4) MulAddSaturated(b ULong4, c ULong4) ULong4 {
+//
+//go:noinline
+func (a ULong4) MulAddSaturated(b ULong4, c ULong4) (r ULong4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -708,7 +711,7 @@ func (a ULong4) ReverseBytes() ULong4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a ULong4) ToBits() ULong4 {
 	return ULong4{uint64(a.X), uint64(a.Y), uint64(a.Z), uint64(a.W)}
 }
@@ -744,8 +747,9 @@ func (a ULong4) SaturateToUint8() UChar4 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a ULong4) ReshapeToUint8s() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a ULong4) ReshapeToUint8s() (r UChar32) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -781,8 +785,9 @@ func (a ULong4) SaturateToUint16() UShort4 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a ULong4) ReshapeToUint16s() UShort16 {
-	var r UShort16
+//
+//go:noinline
+func (a ULong4) ReshapeToUint16s() (r UShort16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -818,8 +823,9 @@ func (a ULong4) SaturateToUint32() UInt4 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a ULong4) ReshapeToUint32s() UInt8 {
-	var r UInt8
+//
+//go:noinline
+func (a ULong4) ReshapeToUint32s() (r UInt8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -839,7 +845,7 @@ func (a ULong4) SaturateToInt64() Long4 {
 	}
 }
 
-// BitsToInt64 returns the bits of each lane as a int64.
+// BitsToInt64 reads the bits of each lane as int64.
 func (a ULong4) BitsToInt64() Long4 {
 	return Long4{int64(a.X), int64(a.Y), int64(a.Z), int64(a.W)}
 }
@@ -869,7 +875,7 @@ func (a ULong4) ConvertToFloat64() Double4 {
 	return Double4{float64(a.X), float64(a.Y), float64(a.Z), float64(a.W)}
 }
 
-// BitsToFloat64 returns the bits of each lane as a float64.
+// BitsToFloat64 reads the bits of each lane as float64.
 func (a ULong4) BitsToFloat64() Double4 {
 	return Double4{
 		math.Float64frombits(a.X),

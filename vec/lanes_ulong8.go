@@ -139,8 +139,9 @@ func (a ULong8) S7() uint64 { return a.Hi.W }
 func (a *ULong8) SetS7(x uint64) { a.Hi.W = x }
 
 // GatherULong8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherULong8(table []uint64, indices ULong8) ULong8 {
-	var r ULong8
+//
+//go:noinline
+func GatherULong8(table []uint64, indices ULong8) (r ULong8) {
 	laneops.Gather("vec.GatherULong8", r.slice(), table, indices.slice())
 	return r
 }
@@ -311,19 +312,23 @@ func (a ULong8) MaxScalar(s uint64) ULong8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a ULong8) Clamp(lo ULong8, hi ULong8) ULong8 {
+//
+//go:noinline
+func (a ULong8) Clamp(lo ULong8, hi ULong8) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a ULong8) ClampScalar(lo uint64, hi uint64) ULong8 {
+//
+//go:noinline
+func (a ULong8) ClampScalar(lo uint64, hi uint64) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -842,43 +847,53 @@ func (a ULong8) AbsDiffScalar(s uint64) ULong8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a ULong8) AddSaturated(b ULong8) ULong8 {
+//
+//go:noinline
+func (a ULong8) AddSaturated(b ULong8) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a ULong8) AddSaturatedScalar(s uint64) ULong8 {
+//
+//go:noinline
+func (a ULong8) AddSaturatedScalar(s uint64) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a ULong8) SubSaturated(b ULong8) ULong8 {
+//
+//go:noinline
+func (a ULong8) SubSaturated(b ULong8) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a ULong8) SubSaturatedScalar(s uint64) ULong8 {
+//
+//go:noinline
+func (a ULong8) SubSaturatedScalar(s uint64) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a ULong8) ScalarSubSaturated(s uint64) ULong8 {
+//
+//go:noinline
+func (a ULong8) ScalarSubSaturated(s uint64) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1008,11 +1023,13 @@ func (a ULong8) MulHighAdd(b ULong8, c ULong8) ULong8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a ULong8) MulAddSaturated(b ULong8, c ULong8) ULong8 {
+//
+//go:noinline
+func (a ULong8) MulAddSaturated(b ULong8, c ULong8) (r ULong8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1087,7 +1104,7 @@ func (a ULong8) ReverseBytes() ULong8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint64.
+// ToBits reads the bits of each lane as uint64.
 func (a ULong8) ToBits() ULong8 {
 	return *(*ULong8)(unsafe.Pointer(&a))
 }
@@ -1145,8 +1162,9 @@ func (a ULong8) SaturateToUint8() UChar8 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a ULong8) ReshapeToUint8s() UChar64 {
-	var r UChar64
+//
+//go:noinline
+func (a ULong8) ReshapeToUint8s() (r UChar64) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1204,8 +1222,9 @@ func (a ULong8) SaturateToUint16() UShort8 {
 }
 
 // ReshapeToUint16s returns the bytes of a as uint16 lanes, in little-endian order.
-func (a ULong8) ReshapeToUint16s() UShort32 {
-	var r UShort32
+//
+//go:noinline
+func (a ULong8) ReshapeToUint16s() (r UShort32) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1263,8 +1282,9 @@ func (a ULong8) SaturateToUint32() UInt8 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a ULong8) ReshapeToUint32s() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a ULong8) ReshapeToUint32s() (r UInt16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1295,7 +1315,7 @@ func (a ULong8) SaturateToInt64() Long8 {
 	}
 }
 
-// BitsToInt64 returns the bits of each lane as a int64.
+// BitsToInt64 reads the bits of each lane as int64.
 func (a ULong8) BitsToInt64() Long8 {
 	return *(*Long8)(unsafe.Pointer(&a))
 }
@@ -1339,7 +1359,7 @@ func (a ULong8) ConvertToFloat64() Double8 {
 	}
 }
 
-// BitsToFloat64 returns the bits of each lane as a float64.
+// BitsToFloat64 reads the bits of each lane as float64.
 func (a ULong8) BitsToFloat64() Double8 {
 	return *(*Double8)(unsafe.Pointer(&a))
 }

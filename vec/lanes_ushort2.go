@@ -102,8 +102,9 @@ func (a UShort2) S1() uint16 { return a.Y }
 func (a *UShort2) SetS1(x uint16) { a.Y = x }
 
 // GatherUShort2 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUShort2(table []uint16, indices UShort2) UShort2 {
-	var r UShort2
+//
+//go:noinline
+func GatherUShort2(table []uint16, indices UShort2) (r UShort2) {
 	laneops.Gather("vec.GatherUShort2", r.slice(), table, indices.slice())
 	return r
 }
@@ -523,7 +524,7 @@ func (a UShort2) ReverseBytes() UShort2 {
 	return UShort2{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y)}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a UShort2) ToBits() UShort2 {
 	return UShort2{uint16(a.X), uint16(a.Y)}
 }
@@ -549,8 +550,9 @@ func (a UShort2) SaturateToUint8() UChar2 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UShort2) ReshapeToUint8s() UChar4 {
-	var r UChar4
+//
+//go:noinline
+func (a UShort2) ReshapeToUint8s() (r UChar4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -565,7 +567,7 @@ func (a UShort2) SaturateToInt16() Short2 {
 	return Short2{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y)}
 }
 
-// BitsToInt16 returns the bits of each lane as a int16.
+// BitsToInt16 reads the bits of each lane as int16.
 func (a UShort2) BitsToInt16() Short2 {
 	return Short2{int16(a.X), int16(a.Y)}
 }

@@ -108,8 +108,9 @@ func (a UShort3) S2() uint16 { return a.Z }
 func (a *UShort3) SetS2(x uint16) { a.Z = x }
 
 // GatherUShort3 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUShort3(table []uint16, indices UShort3) UShort3 {
-	var r UShort3
+//
+//go:noinline
+func GatherUShort3(table []uint16, indices UShort3) (r UShort3) {
 	laneops.Gather("vec.GatherUShort3", r.slice(), table, indices.slice())
 	return r
 }
@@ -545,7 +546,7 @@ func (a UShort3) ReverseBytes() UShort3 {
 	return UShort3{scalar.ReverseBytes(a.X), scalar.ReverseBytes(a.Y), scalar.ReverseBytes(a.Z)}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a UShort3) ToBits() UShort3 {
 	return UShort3{uint16(a.X), uint16(a.Y), uint16(a.Z)}
 }
@@ -580,7 +581,7 @@ func (a UShort3) SaturateToInt16() Short3 {
 	return Short3{scalar.Saturate[int16](a.X), scalar.Saturate[int16](a.Y), scalar.Saturate[int16](a.Z)}
 }
 
-// BitsToInt16 returns the bits of each lane as a int16.
+// BitsToInt16 reads the bits of each lane as int16.
 func (a UShort3) BitsToInt16() Short3 {
 	return Short3{int16(a.X), int16(a.Y), int16(a.Z)}
 }

@@ -89,8 +89,9 @@ func (a UShort32) WithLane(i int, x uint16) UShort32 {
 }
 
 // GatherUShort32 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUShort32(table []uint16, indices UShort32) UShort32 {
-	var r UShort32
+//
+//go:noinline
+func GatherUShort32(table []uint16, indices UShort32) (r UShort32) {
 	laneops.Gather("vec.GatherUShort32", r.slice(), table, indices.slice())
 	return r
 }
@@ -99,190 +100,238 @@ func GatherUShort32(table []uint16, indices UShort32) UShort32 {
 func (a UShort32) String() string { return laneops.Format("UShort32", a.slice()) }
 
 // Add returns, for each lane, a + b.
-func (a UShort32) Add(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Add(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + b.slice()[i]
+		r.slice()[i] = a.slice()[i] + b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AddScalar returns, for each lane, a + s.
-func (a UShort32) AddScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AddScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] + s
+		r.slice()[i] = a.slice()[i] + s
 	}
-	return a
+	return r
 }
 
 // ScalarAdd returns, for each lane, s + a.
-func (a UShort32) ScalarAdd(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarAdd(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s + a.slice()[i]
+		r.slice()[i] = s + a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Sub returns, for each lane, a - b.
-func (a UShort32) Sub(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Sub(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - b.slice()[i]
+		r.slice()[i] = a.slice()[i] - b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // SubScalar returns, for each lane, a - s.
-func (a UShort32) SubScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) SubScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] - s
+		r.slice()[i] = a.slice()[i] - s
 	}
-	return a
+	return r
 }
 
 // ScalarSub returns, for each lane, s - a.
-func (a UShort32) ScalarSub(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarSub(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s - a.slice()[i]
+		r.slice()[i] = s - a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Mul returns, for each lane, a * b.
-func (a UShort32) Mul(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Mul(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * b.slice()[i]
+		r.slice()[i] = a.slice()[i] * b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // MulScalar returns, for each lane, a * s.
-func (a UShort32) MulScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) MulScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] * s
+		r.slice()[i] = a.slice()[i] * s
 	}
-	return a
+	return r
 }
 
 // ScalarMul returns, for each lane, s * a.
-func (a UShort32) ScalarMul(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarMul(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s * a.slice()[i]
+		r.slice()[i] = s * a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Div returns, for each lane, a / b.
-func (a UShort32) Div(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Div(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / b.slice()[i]
+		r.slice()[i] = a.slice()[i] / b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // DivScalar returns, for each lane, a / s.
-func (a UShort32) DivScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) DivScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] / s
+		r.slice()[i] = a.slice()[i] / s
 	}
-	return a
+	return r
 }
 
 // ScalarDiv returns, for each lane, s / a.
-func (a UShort32) ScalarDiv(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarDiv(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s / a.slice()[i]
+		r.slice()[i] = s / a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Rem returns, for each lane, the exact remainder of a / b, with the sign of a.
-func (a UShort32) Rem(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Rem(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % b.slice()[i]
+		r.slice()[i] = a.slice()[i] % b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // RemScalar returns, for each lane, the exact remainder of a / s, with the sign of a.
-func (a UShort32) RemScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) RemScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] % s
+		r.slice()[i] = a.slice()[i] % s
 	}
-	return a
+	return r
 }
 
 // ScalarRem returns, for each lane, the exact remainder of s / a, with the sign of s.
-func (a UShort32) ScalarRem(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarRem(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s % a.slice()[i]
+		r.slice()[i] = s % a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Neg returns, for each lane, -a.
-func (a UShort32) Neg() UShort32 {
+//
+//go:noinline
+func (a UShort32) Neg() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = -a.slice()[i]
+		r.slice()[i] = -a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Abs returns, for each lane, the absolute value of a.
-func (a UShort32) Abs() UShort32 {
+//
+//go:noinline
+func (a UShort32) Abs() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i]
+		r.slice()[i] = a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Min returns, for each lane, the lesser of a and b, as Go's min does.
-func (a UShort32) Min(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Min(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], b.slice()[i])
+		r.slice()[i] = min(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MinScalar returns, for each lane, the lesser of a and s, as Go's min does.
-func (a UShort32) MinScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) MinScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = min(a.slice()[i], s)
+		r.slice()[i] = min(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Max returns, for each lane, the greater of a and b, as Go's max does.
-func (a UShort32) Max(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Max(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], b.slice()[i])
+		r.slice()[i] = max(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MaxScalar returns, for each lane, the greater of a and s, as Go's max does.
-func (a UShort32) MaxScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) MaxScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = max(a.slice()[i], s)
+		r.slice()[i] = max(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UShort32) Clamp(lo UShort32, hi UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Clamp(lo UShort32, hi UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UShort32) ClampScalar(lo uint16, hi uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ClampScalar(lo uint16, hi uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
+//
+//go:noinline
 func (a UShort32) Equal(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -292,6 +341,8 @@ func (a UShort32) Equal(b UShort32) Mask32 {
 }
 
 // EqualScalar returns, for each lane, a == s.
+//
+//go:noinline
 func (a UShort32) EqualScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -301,6 +352,8 @@ func (a UShort32) EqualScalar(s uint16) Mask32 {
 }
 
 // NotEqual returns, for each lane, a != b.
+//
+//go:noinline
 func (a UShort32) NotEqual(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -310,6 +363,8 @@ func (a UShort32) NotEqual(b UShort32) Mask32 {
 }
 
 // NotEqualScalar returns, for each lane, a != s.
+//
+//go:noinline
 func (a UShort32) NotEqualScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -319,6 +374,8 @@ func (a UShort32) NotEqualScalar(s uint16) Mask32 {
 }
 
 // Less returns, for each lane, a < b.
+//
+//go:noinline
 func (a UShort32) Less(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -328,6 +385,8 @@ func (a UShort32) Less(b UShort32) Mask32 {
 }
 
 // LessScalar returns, for each lane, a < s.
+//
+//go:noinline
 func (a UShort32) LessScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -337,6 +396,8 @@ func (a UShort32) LessScalar(s uint16) Mask32 {
 }
 
 // LessEqual returns, for each lane, a <= b.
+//
+//go:noinline
 func (a UShort32) LessEqual(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -346,6 +407,8 @@ func (a UShort32) LessEqual(b UShort32) Mask32 {
 }
 
 // LessEqualScalar returns, for each lane, a <= s.
+//
+//go:noinline
 func (a UShort32) LessEqualScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -355,6 +418,8 @@ func (a UShort32) LessEqualScalar(s uint16) Mask32 {
 }
 
 // Greater returns, for each lane, a > b.
+//
+//go:noinline
 func (a UShort32) Greater(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -364,6 +429,8 @@ func (a UShort32) Greater(b UShort32) Mask32 {
 }
 
 // GreaterScalar returns, for each lane, a > s.
+//
+//go:noinline
 func (a UShort32) GreaterScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -373,6 +440,8 @@ func (a UShort32) GreaterScalar(s uint16) Mask32 {
 }
 
 // GreaterEqual returns, for each lane, a >= b.
+//
+//go:noinline
 func (a UShort32) GreaterEqual(b UShort32) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -382,6 +451,8 @@ func (a UShort32) GreaterEqual(b UShort32) Mask32 {
 }
 
 // GreaterEqualScalar returns, for each lane, a >= s.
+//
+//go:noinline
 func (a UShort32) GreaterEqualScalar(s uint16) Mask32 {
 	var set [32]bool
 	for i := range 32 {
@@ -391,373 +462,464 @@ func (a UShort32) GreaterEqualScalar(s uint16) Mask32 {
 }
 
 // And returns, for each lane, a & b.
-func (a UShort32) And(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) And(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & b.slice()[i]
+		r.slice()[i] = a.slice()[i] & b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndScalar returns, for each lane, a & s.
-func (a UShort32) AndScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AndScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] & s
+		r.slice()[i] = a.slice()[i] & s
 	}
-	return a
+	return r
 }
 
 // ScalarAnd returns, for each lane, s & a.
-func (a UShort32) ScalarAnd(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarAnd(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s & a.slice()[i]
+		r.slice()[i] = s & a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Or returns, for each lane, a | b.
-func (a UShort32) Or(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Or(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | b.slice()[i]
+		r.slice()[i] = a.slice()[i] | b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // OrScalar returns, for each lane, a | s.
-func (a UShort32) OrScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) OrScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] | s
+		r.slice()[i] = a.slice()[i] | s
 	}
-	return a
+	return r
 }
 
 // ScalarOr returns, for each lane, s | a.
-func (a UShort32) ScalarOr(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarOr(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s | a.slice()[i]
+		r.slice()[i] = s | a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Xor returns, for each lane, a ^ b.
-func (a UShort32) Xor(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Xor(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // XorScalar returns, for each lane, a ^ s.
-func (a UShort32) XorScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) XorScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] ^ s
+		r.slice()[i] = a.slice()[i] ^ s
 	}
-	return a
+	return r
 }
 
 // ScalarXor returns, for each lane, s ^ a.
-func (a UShort32) ScalarXor(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarXor(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s ^ a.slice()[i]
+		r.slice()[i] = s ^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNot returns, for each lane, a &^ b.
-func (a UShort32) AndNot(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) AndNot(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ b.slice()[i]
+		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
 	}
-	return a
+	return r
 }
 
 // AndNotScalar returns, for each lane, a &^ s.
-func (a UShort32) AndNotScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AndNotScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = a.slice()[i] &^ s
+		r.slice()[i] = a.slice()[i] &^ s
 	}
-	return a
+	return r
 }
 
 // ScalarAndNot returns, for each lane, s &^ a.
-func (a UShort32) ScalarAndNot(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarAndNot(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = s &^ a.slice()[i]
+		r.slice()[i] = s &^ a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // Not returns, for each lane, ^a.
-func (a UShort32) Not() UShort32 {
+//
+//go:noinline
+func (a UShort32) Not() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = ^a.slice()[i]
+		r.slice()[i] = ^a.slice()[i]
 	}
-	return a
+	return r
 }
 
 // BitSelect returns, for each lane, the bits of b where c has ones, and those of a elsewhere.
-func (a UShort32) BitSelect(b UShort32, c UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) BitSelect(b UShort32, c UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeft returns, for each lane, a << b, with b read as unsigned.
-func (a UShort32) ShiftLeft(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) ShiftLeft(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftLeftScalar returns, for each lane, a << s, with s read as unsigned.
-func (a UShort32) ShiftLeftScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ShiftLeftScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftLeft returns, for each lane, s << a, with a read as unsigned.
-func (a UShort32) ScalarShiftLeft(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarShiftLeft(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRight returns, for each lane, a >> b, with b read as unsigned.
-func (a UShort32) ShiftRight(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) ShiftRight(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ShiftRightScalar returns, for each lane, a >> s, with s read as unsigned.
-func (a UShort32) ShiftRightScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ShiftRightScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
+		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarShiftRight returns, for each lane, s >> a, with a read as unsigned.
-func (a UShort32) ScalarShiftRight(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarShiftRight(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
+		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeft returns, for each lane, a rotated left by b bits, modulo its width.
-func (a UShort32) RotateLeft(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) RotateLeft(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateLeftScalar returns, for each lane, a rotated left by s bits, modulo its width.
-func (a UShort32) RotateLeftScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) RotateLeftScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateLeft returns, for each lane, s rotated left by a bits, modulo its width.
-func (a UShort32) ScalarRotateLeft(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarRotateLeft(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRight returns, for each lane, a rotated right by b bits, modulo its width.
-func (a UShort32) RotateRight(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) RotateRight(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // RotateRightScalar returns, for each lane, a rotated right by s bits, modulo its width.
-func (a UShort32) RotateRightScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) RotateRightScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(a.slice()[i], s)
+		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarRotateRight returns, for each lane, s rotated right by a bits, modulo its width.
-func (a UShort32) ScalarRotateRight(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarRotateRight(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.RotateRight(s, a.slice()[i])
+		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiff returns, for each lane, the greater of a and b minus the lesser.
-func (a UShort32) AbsDiff(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) AbsDiff(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AbsDiffScalar returns, for each lane, the greater of a and s minus the lesser.
-func (a UShort32) AbsDiffScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AbsDiffScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
+		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UShort32) AddSaturated(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) AddSaturated(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UShort32) AddSaturatedScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AddSaturatedScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UShort32) SubSaturated(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) SubSaturated(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UShort32) SubSaturatedScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) SubSaturatedScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UShort32) ScalarSubSaturated(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) ScalarSubSaturated(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
-func (a UShort32) Average(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) Average(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageScalar returns, for each lane, (a + s + 1) >> 1, without overflow.
-func (a UShort32) AverageScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AverageScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Average(a.slice()[i], s)
+		r.slice()[i] = scalar.Average(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // AverageFloor returns, for each lane, (a + b) >> 1, without overflow.
-func (a UShort32) AverageFloor(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) AverageFloor(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AverageFloorScalar returns, for each lane, (a + s) >> 1, without overflow.
-func (a UShort32) AverageFloorScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) AverageFloorScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
+		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHigh returns, for each lane, the upper half of the full product a * b.
-func (a UShort32) MulHigh(b UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) MulHigh(b UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulHighScalar returns, for each lane, the upper half of the full product a * s.
-func (a UShort32) MulHighScalar(s uint16) UShort32 {
+//
+//go:noinline
+func (a UShort32) MulHighScalar(s uint16) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHigh(a.slice()[i], s)
+		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // MulHighAdd returns, for each lane, MulHigh(a, b) + c.
-func (a UShort32) MulHighAdd(b UShort32, c UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) MulHighAdd(b UShort32, c UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UShort32) MulAddSaturated(b UShort32, c UShort32) UShort32 {
+//
+//go:noinline
+func (a UShort32) MulAddSaturated(b UShort32, c UShort32) (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
-func (a UShort32) LeadingZeros() UShort32 {
+//
+//go:noinline
+func (a UShort32) LeadingZeros() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.LeadingZeros(a.slice()[i])
+		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // TrailingZeros returns, for each lane, the number of trailing zero bits in a.
-func (a UShort32) TrailingZeros() UShort32 {
+//
+//go:noinline
+func (a UShort32) TrailingZeros() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.TrailingZeros(a.slice()[i])
+		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // OnesCount returns, for each lane, the number of one bits in a.
-func (a UShort32) OnesCount() UShort32 {
+//
+//go:noinline
+func (a UShort32) OnesCount() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.OnesCount(a.slice()[i])
+		r.slice()[i] = scalar.OnesCount(a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReverseBytes returns, for each lane, a with its bytes in reverse order.
-func (a UShort32) ReverseBytes() UShort32 {
+//
+//go:noinline
+func (a UShort32) ReverseBytes() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.ReverseBytes(a.slice()[i])
+		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
 	}
-	return a
+	return r
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a UShort32) ToBits() UShort32 {
 	return *(*UShort32)(unsafe.Pointer(&a))
 }
 
 // ConvertToInt8 converts each lane to int8, wrapping as Go does.
-func (a UShort32) ConvertToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a UShort32) ConvertToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = int8(a.slice()[i])
 	}
@@ -765,8 +927,9 @@ func (a UShort32) ConvertToInt8() Char32 {
 }
 
 // SaturateToInt8 converts each lane to int8, clamped to its range.
-func (a UShort32) SaturateToInt8() Char32 {
-	var r Char32
+//
+//go:noinline
+func (a UShort32) SaturateToInt8() (r Char32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
 	}
@@ -774,8 +937,9 @@ func (a UShort32) SaturateToInt8() Char32 {
 }
 
 // ConvertToUint8 converts each lane to uint8, wrapping as Go does.
-func (a UShort32) ConvertToUint8() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a UShort32) ConvertToUint8() (r UChar32) {
 	for i := range 32 {
 		r.slice()[i] = uint8(a.slice()[i])
 	}
@@ -783,8 +947,9 @@ func (a UShort32) ConvertToUint8() UChar32 {
 }
 
 // SaturateToUint8 converts each lane to uint8, clamped to its range.
-func (a UShort32) SaturateToUint8() UChar32 {
-	var r UChar32
+//
+//go:noinline
+func (a UShort32) SaturateToUint8() (r UChar32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
 	}
@@ -792,15 +957,17 @@ func (a UShort32) SaturateToUint8() UChar32 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UShort32) ReshapeToUint8s() UChar64 {
-	var r UChar64
+//
+//go:noinline
+func (a UShort32) ReshapeToUint8s() (r UChar64) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ConvertToInt16 converts each lane to int16, wrapping as Go does.
-func (a UShort32) ConvertToInt16() Short32 {
-	var r Short32
+//
+//go:noinline
+func (a UShort32) ConvertToInt16() (r Short32) {
 	for i := range 32 {
 		r.slice()[i] = int16(a.slice()[i])
 	}
@@ -808,15 +975,16 @@ func (a UShort32) ConvertToInt16() Short32 {
 }
 
 // SaturateToInt16 converts each lane to int16, clamped to its range.
-func (a UShort32) SaturateToInt16() Short32 {
-	var r Short32
+//
+//go:noinline
+func (a UShort32) SaturateToInt16() (r Short32) {
 	for i := range 32 {
 		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
 	}
 	return r
 }
 
-// BitsToInt16 returns the bits of each lane as a int16.
+// BitsToInt16 reads the bits of each lane as int16.
 func (a UShort32) BitsToInt16() Short32 {
 	return *(*Short32)(unsafe.Pointer(&a))
 }
@@ -827,23 +995,27 @@ func (a UShort32) ConvertToUint16() UShort32 {
 }
 
 // SaturateToUint16 converts each lane to uint16, clamped to its range.
-func (a UShort32) SaturateToUint16() UShort32 {
+//
+//go:noinline
+func (a UShort32) SaturateToUint16() (r UShort32) {
 	for i := range 32 {
-		a.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
+		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UShort32) ReshapeToUint32s() UInt16 {
-	var r UInt16
+//
+//go:noinline
+func (a UShort32) ReshapeToUint32s() (r UInt16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UShort32) ReshapeToUint64s() ULong8 {
-	var r ULong8
+//
+//go:noinline
+func (a UShort32) ReshapeToUint64s() (r ULong8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

@@ -114,8 +114,9 @@ func (a UShort4) S3() uint16 { return a.W }
 func (a *UShort4) SetS3(x uint16) { a.W = x }
 
 // GatherUShort4 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUShort4(table []uint16, indices UShort4) UShort4 {
-	var r UShort4
+//
+//go:noinline
+func GatherUShort4(table []uint16, indices UShort4) (r UShort4) {
 	laneops.Gather("vec.GatherUShort4", r.slice(), table, indices.slice())
 	return r
 }
@@ -665,11 +666,13 @@ func (a UShort4) MulHighAdd(b UShort4, c UShort4) UShort4 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UShort4) MulAddSaturated(b UShort4, c UShort4) UShort4 {
+//
+//go:noinline
+func (a UShort4) MulAddSaturated(b UShort4, c UShort4) (r UShort4) {
 	for i := range 4 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -707,7 +710,7 @@ func (a UShort4) ReverseBytes() UShort4 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a UShort4) ToBits() UShort4 {
 	return UShort4{uint16(a.X), uint16(a.Y), uint16(a.Z), uint16(a.W)}
 }
@@ -743,8 +746,9 @@ func (a UShort4) SaturateToUint8() UChar4 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UShort4) ReshapeToUint8s() UChar8 {
-	var r UChar8
+//
+//go:noinline
+func (a UShort4) ReshapeToUint8s() (r UChar8) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -764,7 +768,7 @@ func (a UShort4) SaturateToInt16() Short4 {
 	}
 }
 
-// BitsToInt16 returns the bits of each lane as a int16.
+// BitsToInt16 reads the bits of each lane as int16.
 func (a UShort4) BitsToInt16() Short4 {
 	return Short4{int16(a.X), int16(a.Y), int16(a.Z), int16(a.W)}
 }
@@ -815,8 +819,9 @@ func (a UShort4) SaturateToUint32() UInt4 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UShort4) ReshapeToUint32s() UInt2 {
-	var r UInt2
+//
+//go:noinline
+func (a UShort4) ReshapeToUint32s() (r UInt2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

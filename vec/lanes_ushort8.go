@@ -139,8 +139,9 @@ func (a UShort8) S7() uint16 { return a.Hi.W }
 func (a *UShort8) SetS7(x uint16) { a.Hi.W = x }
 
 // GatherUShort8 returns the elements of table that indices name. It panics if one is out of range.
-func GatherUShort8(table []uint16, indices UShort8) UShort8 {
-	var r UShort8
+//
+//go:noinline
+func GatherUShort8(table []uint16, indices UShort8) (r UShort8) {
 	laneops.Gather("vec.GatherUShort8", r.slice(), table, indices.slice())
 	return r
 }
@@ -311,19 +312,23 @@ func (a UShort8) MaxScalar(s uint16) UShort8 {
 }
 
 // Clamp returns, for each lane, min(max(a, lo), hi).
-func (a UShort8) Clamp(lo UShort8, hi UShort8) UShort8 {
+//
+//go:noinline
+func (a UShort8) Clamp(lo UShort8, hi UShort8) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
 	}
-	return a
+	return r
 }
 
 // ClampScalar returns, for each lane, min(max(a, lo), hi).
-func (a UShort8) ClampScalar(lo uint16, hi uint16) UShort8 {
+//
+//go:noinline
+func (a UShort8) ClampScalar(lo uint16, hi uint16) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
+		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
 	}
-	return a
+	return r
 }
 
 // Equal returns, for each lane, a == b.
@@ -842,43 +847,53 @@ func (a UShort8) AbsDiffScalar(s uint16) UShort8 {
 }
 
 // AddSaturated returns, for each lane, a + b, clamped to the range of the type.
-func (a UShort8) AddSaturated(b UShort8) UShort8 {
+//
+//go:noinline
+func (a UShort8) AddSaturated(b UShort8) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // AddSaturatedScalar returns, for each lane, a + s, clamped to the range of the type.
-func (a UShort8) AddSaturatedScalar(s uint16) UShort8 {
+//
+//go:noinline
+func (a UShort8) AddSaturatedScalar(s uint16) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // SubSaturated returns, for each lane, a - b, clamped to the range of the type.
-func (a UShort8) SubSaturated(b UShort8) UShort8 {
+//
+//go:noinline
+func (a UShort8) SubSaturated(b UShort8) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
 	}
-	return a
+	return r
 }
 
 // SubSaturatedScalar returns, for each lane, a - s, clamped to the range of the type.
-func (a UShort8) SubSaturatedScalar(s uint16) UShort8 {
+//
+//go:noinline
+func (a UShort8) SubSaturatedScalar(s uint16) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
+		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
 	}
-	return a
+	return r
 }
 
 // ScalarSubSaturated returns, for each lane, s - a, clamped to the range of the type.
-func (a UShort8) ScalarSubSaturated(s uint16) UShort8 {
+//
+//go:noinline
+func (a UShort8) ScalarSubSaturated(s uint16) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
+		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
 	}
-	return a
+	return r
 }
 
 // Average returns, for each lane, (a + b + 1) >> 1, without overflow.
@@ -1008,11 +1023,13 @@ func (a UShort8) MulHighAdd(b UShort8, c UShort8) UShort8 {
 }
 
 // MulAddSaturated returns, for each lane, the exact a*b + c, clamped to the range of the type.
-func (a UShort8) MulAddSaturated(b UShort8, c UShort8) UShort8 {
+//
+//go:noinline
+func (a UShort8) MulAddSaturated(b UShort8, c UShort8) (r UShort8) {
 	for i := range 8 {
-		a.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
+		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
 	}
-	return a
+	return r
 }
 
 // LeadingZeros returns, for each lane, the number of leading zero bits in a.
@@ -1087,7 +1104,7 @@ func (a UShort8) ReverseBytes() UShort8 {
 	}
 }
 
-// ToBits returns the bits of each lane as a uint16.
+// ToBits reads the bits of each lane as uint16.
 func (a UShort8) ToBits() UShort8 {
 	return *(*UShort8)(unsafe.Pointer(&a))
 }
@@ -1145,8 +1162,9 @@ func (a UShort8) SaturateToUint8() UChar8 {
 }
 
 // ReshapeToUint8s returns the bytes of a as uint8 lanes, in little-endian order.
-func (a UShort8) ReshapeToUint8s() UChar16 {
-	var r UChar16
+//
+//go:noinline
+func (a UShort8) ReshapeToUint8s() (r UChar16) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1177,7 +1195,7 @@ func (a UShort8) SaturateToInt16() Short8 {
 	}
 }
 
-// BitsToInt16 returns the bits of each lane as a int16.
+// BitsToInt16 reads the bits of each lane as int16.
 func (a UShort8) BitsToInt16() Short8 {
 	return *(*Short8)(unsafe.Pointer(&a))
 }
@@ -1258,8 +1276,9 @@ func (a UShort8) SaturateToUint32() UInt8 {
 }
 
 // ReshapeToUint32s returns the bytes of a as uint32 lanes, in little-endian order.
-func (a UShort8) ReshapeToUint32s() UInt4 {
-	var r UInt4
+//
+//go:noinline
+func (a UShort8) ReshapeToUint32s() (r UInt4) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }
@@ -1317,8 +1336,9 @@ func (a UShort8) SaturateToUint64() ULong8 {
 }
 
 // ReshapeToUint64s returns the bytes of a as uint64 lanes, in little-endian order.
-func (a UShort8) ReshapeToUint64s() ULong2 {
-	var r ULong2
+//
+//go:noinline
+func (a UShort8) ReshapeToUint64s() (r ULong2) {
 	laneops.Reshape(r.slice(), a.slice())
 	return r
 }

@@ -65,7 +65,7 @@ func CheckAligned(name string, p unsafe.Pointer, alignment int) {
 func Gather[T scalar.Number, U scalar.Unsigned](name string, dst, table []T, indices []U) {
 	for i, j := range indices {
 		if uint64(j) >= uint64(len(table)) {
-			panic(fmt.Errorf("%s: lane %d of indices is %d, but len(table) = %d", name, i, uint64(j), len(table)))
+			panic(fmt.Errorf("%s: index %d is out of range for len(table) = %d", name, uint64(j), len(table)))
 		}
 		dst[i] = table[j]
 	}

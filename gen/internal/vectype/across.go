@@ -11,11 +11,13 @@ import (
 func (r *ref) reductions() []method {
 	lanes := r.Each("a.%[2]s")
 	reduction := func(name, params, expr string, operands ...string) method {
+		m := returning(r.Elem, expr)
 		// A reduction stores no vector, so plain Go keeps up for longer than callsSlices reckons.
 		if haveSlices && r.Lanes > 8 && r.Lanes*row(name).Cost > 16 {
-			expr = fmt.Sprintf("lanes.%s(%s)", name, strings.Join(operands, ", "))
+			m = returning(r.Elem, fmt.Sprintf("lanes.%s(%s)", name, strings.Join(operands, ", ")))
+			m.NoInline = true
 		}
-		return method{doc(name), name, params, r.Elem.String(), "return " + expr}
+		return m.named(name, describe(name), params)
 	}
 	products := r.mapLanes(func(i int) string { return r.product(r.lane("a", i), r.lane("b", i)) })
 	a, b := r.Slice("a"), r.Slice("b")
@@ -155,5 +157,5 @@ func (r *ref) literalMethod(op intrinsic.Record, to *ref, lane func(i int) strin
 	for _, arg := range op.Args[1:] {
 		params = append(params, arg.Name+" "+r.String())
 	}
-	return method{doc(op.Name), op.Name, strings.Join(params, ", "), to.String(), "return " + to.Literal(to.mapLanes(lane))}
+	return returning(to, to.Literal(to.mapLanes(lane))).named(op.Name, describe(op.Name), params...)
 }

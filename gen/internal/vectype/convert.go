@@ -10,88 +10,81 @@ import (
 // conversions returns the methods that give r's lanes or bits another type.
 func (r *ref) conversions() []method {
 	methods := []method{r.bitCast("ToBits", r.Twin())}
+	saturate, reshape := row("Saturate"), row("Reshape")
 	for _, e := range intrinsic.Numbers.Elems() {
 		title := strings.ToUpper(e.String()[:1]) + e.String()[1:]
 		if to := r.vector(e, r.Lanes); to != nil {
 			methods = append(methods, r.convert("ConvertTo"+title, to))
-			if saturate := row("Saturate"); saturate.Types.Has(r.Elem) && saturate.Types.Has(e) {
-				m := r.conversion("SaturateTo"+title, saturate, fmt.Sprintf("scalar.Saturate[%v]", e), to)
-				m.Doc = fmt.Sprintf("%s converts each lane to %v, clamped to its range.", m.Name, e)
-				methods = append(methods, m)
+			if saturate.Types.Has(r.Elem) && saturate.Types.Has(e) {
+				methods = append(methods, r.conversion(saturate, fmt.Sprintf("scalar.Saturate[%v]", e), to).
+					named("SaturateTo"+title, fmt.Sprintf("converts each lane to %v, clamped to its range.", e)))
 			}
 			if e != r.Elem && e.Unsigned() == r.Elem {
 				methods = append(methods, r.bitCast("BitsTo"+title, to))
 			}
 		}
-		reshapes := row("Reshape").Types
-		if reshapes.Has(r.Elem) && reshapes.Has(e) && e != r.Elem && r.size()%e.Size() == 0 {
+		if reshape.Types.Has(r.Elem) && reshape.Types.Has(e) && e != r.Elem && r.size()%e.Size() == 0 {
 			if to := r.vector(e, r.size()/e.Size()); to != nil {
 				methods = append(methods, r.reshape("ReshapeTo"+title+"s", to))
 			}
 		}
 	}
-	if r.Elem == intrinsic.Float32 {
-		m := r.conversion("ConvertToHalf", row("Float32ToFloat16"), "scalar.Float32ToFloat16", r.pkg.find(r.half()))
-		m.Doc = "ConvertToHalf rounds each lane to the nearest binary16 value, with ties to even."
-		methods = append(methods, m)
+	if narrow := row("Float32ToFloat16"); narrow.Types.Has(r.Elem) {
+		methods = append(methods, r.conversion(narrow, "scalar."+narrow.Name, r.pkg.find(r.half())).
+			named("ConvertToHalf", "rounds each lane to the nearest binary16 value, with ties to even."))
 	}
 	return methods
 }
 
 // fromHalf returns the conversion of a half type.
 func (r *ref) fromHalf() method {
-	m := r.conversion("ConvertToFloat32", row("Float16ToFloat32"), "scalar.Float16ToFloat32", r.vector(intrinsic.Float32, r.Lanes))
-	m.Doc = "ConvertToFloat32 returns the value of each lane, which is exact."
-	return m
+	widen := row("Float16ToFloat32")
+	return r.conversion(widen, "scalar."+widen.Name, r.vector(intrinsic.Float32, r.Lanes)).
+		named("ConvertToFloat32", "returns the value of each lane, which is exact.")
 }
 
 func (r *ref) convert(name string, to *ref) method {
 	op, function, how := row("Convert"), to.Elem.String(), "wrapping as Go does"
 	switch {
 	case to.Type == r.Type:
-		return method{Doc: name + " returns a.", Name: name, Result: r.String(), Body: "return a"}
+		return returning(r, "a").named(name, "returns a.")
 	case to.Elem.IsFloat():
 		how = "rounding to nearest"
 	case r.Elem.IsFloat():
 		function, how = fmt.Sprintf("scalar.Convert[%v]", to.Elem), "truncating and saturating; NaN gives 0"
-		op.Cost = row("Saturate").Cost * 2 // the range is tested first
+		op.Cost += row("Saturate").Cost
 	}
-	m := r.conversion(name, op, function, to)
-	m.Doc = fmt.Sprintf("%s converts each lane to %v, %s.", name, to.Elem, how)
-	return m
+	return r.conversion(op, function, to).named(name, fmt.Sprintf("converts each lane to %v, %s.", to.Elem, how))
 }
 
-// conversion returns a method, without its Doc, that calls function on each lane.
-func (r *ref) conversion(name string, op intrinsic.Record, function string, to *ref) method {
-	return method{Name: name, Result: to.String(), Body: r.body(mapping{
+// conversion returns the result and body of a method that calls function on each lane.
+func (r *ref) conversion(op intrinsic.Record, function string, to *ref) method {
+	return r.implement(mapping{
 		op: op, function: op.Name, operands: []operand{{name: "a"}}, result: to,
 		expr: func(args ...string) string { return function + "(" + args[0] + ")" },
-	})}
+	})
 }
 
 // bitCast returns a method that reads r's bits as a type of the same shape.
 func (r *ref) bitCast(name string, to *ref) method {
-	m := method{Doc: fmt.Sprintf("%s returns the bits of each lane as a %v.", name, to.Elem), Name: name, Result: to.String()}
-	if !r.Small() {
-		m.Body = fmt.Sprintf("return *(*%v)(unsafe.Pointer(&a))", to)
-		return m
+	expr := fmt.Sprintf("*(*%v)(unsafe.Pointer(&a))", to)
+	if r.Small() { // taking its address would force it out of its registers
+		function := to.Elem.String()
+		switch width := 8 * r.Elem.Size(); {
+		case r.Elem.IsFloat():
+			function = fmt.Sprintf("math.Float%dbits", width)
+		case to.Elem.IsFloat():
+			function = fmt.Sprintf("math.Float%dfrombits", width)
+		}
+		expr = to.Literal(r.Each(function + "(a.%[2]s)"))
 	}
-	// Taking the address would force a small vector out of its registers.
-	function := to.Elem.String()
-	switch width := 8 * r.Elem.Size(); {
-	case r.Elem.IsFloat():
-		function = fmt.Sprintf("math.Float%dbits", width)
-	case to.Elem.IsFloat():
-		function = fmt.Sprintf("math.Float%dfrombits", width)
-	}
-	m.Body = "return " + to.Literal(r.Each(function+"(a.%[2]s)"))
-	return m
+	return returning(to, expr).named(name, fmt.Sprintf("reads the bits of each lane as %v.", to.Elem))
 }
 
 func (r *ref) reshape(name string, to *ref) method {
 	return method{
-		Doc:  fmt.Sprintf("%s returns the bytes of a as %v lanes, in little-endian order.", name, to.Elem),
-		Name: name, Result: to.String(),
-		Body: fmt.Sprintf("var r %v\nlaneops.Reshape(%s, %s)\nreturn r", to, to.Slice("r"), r.Slice("a")),
-	}
+		Result:   fmt.Sprintf("(r %v)", to),
+		Body:     fmt.Sprintf("laneops.Reshape(%s, %s)\nreturn r", to.Slice("r"), r.Slice("a")),
+		NoInline: true,
+	}.named(name, fmt.Sprintf("returns the bytes of a as %v lanes, in little-endian order.", to.Elem))
 }

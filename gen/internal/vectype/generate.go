@@ -32,7 +32,7 @@ var imports = [][]string{
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"doc":  doc,
+	"doc":  func(name string) string { return name + " " + describe(name) },
 	"join": strings.Join,
 }).ParseFS(templateFiles, "templates/*.tmpl"))
 

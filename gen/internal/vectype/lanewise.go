@@ -13,6 +13,22 @@ import (
 // A method is one that is worked out here, rather than spelt in a template.
 type method struct {
 	Doc, Name, Params, Result, Body string
+
+	// NoInline is for a body that passes its operands to a generic function.
+	// Inlined into a package that does not import that function, they would
+	// move to the heap.
+	NoInline bool
+}
+
+// returning returns the result and body of a method that is one expression.
+func returning(result fmt.Stringer, expr string) method {
+	return method{Result: result.String(), Body: "return " + expr}
+}
+
+// named completes m. Its doc comment is the name followed by text.
+func (m method) named(name, text string, params ...string) method {
+	m.Name, m.Doc, m.Params = name, name+" "+text, strings.Join(params, ", ")
+	return m
 }
 
 // Methods returns the methods that depend on the table or on the position of each lane.
@@ -32,8 +48,8 @@ func row(name string) intrinsic.Record {
 	return op
 }
 
-// doc returns the first sentence of the comment on a method named for its row.
-func doc(name string) string { return name + " returns " + row(name).Doc + "." }
+// describe returns what follows the name in the comment on an operation's method.
+func describe(name string) string { return "returns " + row(name).Doc + "." }
 
 // callsSlices reports whether a method is better off calling op's slice function
 // than computing each lane in Go. The call moves its operands through memory,
@@ -104,12 +120,8 @@ func (r *ref) variant(op intrinsic.Record, v intrinsic.Variant) method {
 		m.operands = append(m.operands, o)
 	}
 
-	result := m.result.String()
-	if op.Result == intrinsic.Pair {
-		result = fmt.Sprintf("(%v, %v)", r, r)
-	}
-	text := fmt.Sprintf("%s returns, for each lane, %s.", v.Name, renameWords(op.Doc, rename))
-	return method{text, v.Name, strings.Join(params, ", "), result, r.body(m)}
+	text := fmt.Sprintf("returns, for each lane, %s.", renameWords(op.Doc, rename))
+	return r.implement(m).named(v.Name, text, params...)
 }
 
 // laneExpr is op.Expr, but spells out the few functions of package scalar that
@@ -135,10 +147,10 @@ var shortcuts = []struct {
 	{"MulAdd", 1 << intrinsic.Float64, "math.FMA($)"},
 }
 
-// body returns the statements that compute m.
-func (r *ref) body(m mapping) string {
+// implement returns the result and body of a method that computes m.
+func (r *ref) implement(m mapping) method {
 	if r.callsSlices(m.op) {
-		return r.sliceBody(m)
+		return r.bySlices(m)
 	}
 	lanes := r.mapLanes(func(i int) string {
 		return m.expr(m.args(func(v string) string { return r.lane(v, i) })...)
@@ -148,37 +160,35 @@ func (r *ref) body(m mapping) string {
 		for i, lane := range lanes {
 			lanes[i] = fmt.Sprintf("laneops.Bit(%s)<<%d", lane, i)
 		}
-		return "return " + m.result.FromBits(strings.Join(lanes, " |\n"))
+		return returning(m.result, m.result.fromBits(strings.Join(lanes, " |\n")))
 	case intrinsic.Pair:
 		for i, lane := range lanes {
 			lanes[i] = fmt.Sprintf("%s, %s = %s\n", r.lane("p", i), r.lane("q", i), lane)
 		}
-		return fmt.Sprintf("var p, q %v\n%sreturn p, q", r, strings.Join(lanes, ""))
+		return method{Result: fmt.Sprintf("(p, q %v)", r), Body: strings.Join(lanes, "") + "return p, q"}
 	}
-	return "return " + m.result.Literal(lanes)
+	return returning(m.result, m.result.Literal(lanes))
 }
 
-// sliceBody returns statements that compute m by its slice function.
-func (r *ref) sliceBody(m mapping) string {
-	var declare, result string
-	var dsts []string
-	switch {
-	case m.op.Result == intrinsic.Bool:
-		declare = fmt.Sprintf("var set [%d]bool\n", (r.Lanes+7)&^7)
-		dsts, result = []string{fmt.Sprintf("set[:%d]", r.Lanes)}, m.result.FromBits("laneops.Pack(set[:])")
-	case m.op.Result == intrinsic.Pair:
-		declare, dsts, result = fmt.Sprintf("var p, q %v\n", r), []string{r.Slice("p"), r.Slice("q")}, "p, q"
-	case m.result.Type == r.Type:
-		dsts, result = []string{r.Slice("a")}, "a"
-	default:
-		declare, dsts, result = fmt.Sprintf("var r %v\n", m.result), []string{m.result.Slice("r")}, "r"
+// bySlices returns the result and body of a method that calls m's slice function.
+func (r *ref) bySlices(m mapping) method {
+	call := func(dsts ...string) string {
+		if !haveSlices {
+			expr := m.expr(m.args(func(v string) string { return r.Slice(v) + "[i]" })...)
+			return fmt.Sprintf("for i := range %d {\n%s[i] = %s\n}\n", r.Lanes, strings.Join(dsts, "[i], "), expr)
+		}
+		return fmt.Sprintf("lanes.%s(%s)\n", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
 	}
-	call := fmt.Sprintf("lanes.%s(%s)", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
-	if !haveSlices {
-		expr := m.expr(m.args(func(v string) string { return r.Slice(v) + "[i]" })...)
-		call = fmt.Sprintf("for i := range %d {\n%s[i] = %s\n}", r.Lanes, strings.Join(dsts, "[i], "), expr)
+	result, body := fmt.Sprintf("(r %v)", m.result), call(m.result.Slice("r"))+"return r"
+	switch m.op.Result {
+	case intrinsic.Bool:
+		result = m.result.String()
+		body = fmt.Sprintf("var set [%d]bool\n%sreturn %s",
+			(r.Lanes+7)&^7, call(fmt.Sprintf("set[:%d]", r.Lanes)), m.result.fromBits("laneops.Pack(set[:])"))
+	case intrinsic.Pair:
+		result, body = fmt.Sprintf("(p, q %v)", r), call(r.Slice("p"), r.Slice("q"))+"return p, q"
 	}
-	return declare + call + "\nreturn " + result
+	return method{Result: result, Body: body, NoInline: true}
 }
 
 // args returns the operands of m, with each vector spelt by the given function.

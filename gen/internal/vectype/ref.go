@@ -120,8 +120,8 @@ func (r *ref) Slice(v string) string {
 	return v + ".slice()"
 }
 
-// FromBits returns the call that makes a mask from an expression of type uint64.
-func (r *ref) FromBits(expr string) string { return fmt.Sprintf("%vFromBits(%s)", r, expr) }
+// fromBits returns the call that makes a mask from an expression of type uint64.
+func (r *ref) fromBits(expr string) string { return fmt.Sprintf("%vFromBits(%s)", r, expr) }
 
 // Word returns the type of a mask's field.
 func (r *ref) Word() string { return fmt.Sprint("uint", max(8, 1<<bits.Len(uint(r.Lanes-1)))) }
