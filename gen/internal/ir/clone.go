@@ -100,13 +100,17 @@ func (b *Builder) Inline(callee *Func, args ...*Value) *Value {
 	return b.Get(result)
 }
 
-// Seal routes each use of the values of l from outside it through a variable,
-// so that a copy of the loop can take its place.
-func (l *Loop) Seal() {
+// Seal routes each use of the values of a region from outside it through a
+// variable, so that a copy of the region can take its place. It returns those variables.
+func (f *Func) Seal(region []*Block) map[*Value]*Var {
+	inside := make([]bool, f.NumBlocks)
+	for _, b := range region {
+		inside[b.ID] = true
+	}
 	vars := map[*Value]*Var{}
 	route := func(b *Block, operands []*Value, i int) {
 		v := operands[i]
-		if v.Op == Get || !l.Contains(v.Block) {
+		if !inside[v.Block.ID] {
 			return
 		}
 		if vars[v] == nil {
@@ -114,8 +118,8 @@ func (l *Loop) Seal() {
 		}
 		operands[i] = At(b).Get(vars[v])
 	}
-	for _, b := range l.Header.Func.Blocks {
-		if l.Contains(b) {
+	for _, b := range f.Blocks {
+		if inside[b.ID] {
 			continue
 		}
 		phis, body := b.Phis(), b.Body()
@@ -135,4 +139,5 @@ func (l *Loop) Seal() {
 			}
 		}
 	}
+	return vars
 }

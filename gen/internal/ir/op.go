@@ -152,6 +152,11 @@ const (
 	// x and y are the integers that the panic reports.
 	Check Op = "Check"
 
+	// Reorder(start, n) is start. As the first operand of a loop's Phi, it says
+	// that this is a float sum or product of n terms, to be taken in the fixed
+	// order with long blocks of Int terms. No target sees it.
+	Reorder Op = "Reorder"
+
 	// Get and Set read and write a [Var], until [Func.Clean] makes them SSA.
 	Get   Op = "Get"
 	Set   Op = "Set"
@@ -183,7 +188,7 @@ var classes = classify(map[Class][]Op{
 	Commutative:                       {MulAddGroups, MulHalves},
 	Reads:                             {Load, LoadPart, Gather},
 	Writes:                            {Store, Zero, StorePart, StoreMasked, StoreCompress, StoreStream},
-	Pinned:                            {Check, Poll, Fence, Anchor, Set},
+	Pinned:                            {Check, Reorder, Poll, Fence, Anchor, Set},
 	0: {
 		Const, Bitcast, Splat, Extract, Insert, Shuffle, Permute, Lookup, Compress, AddGroups, Pack, PackSaturated,
 		Any, All, Count, First, MaskBits, FromBits, Param, Local, Table, AddPtr, Address,

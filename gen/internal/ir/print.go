@@ -34,9 +34,6 @@ func (v *Value) Describe() string {
 	if v.InRange {
 		words = append(words, "inrange")
 	}
-	if v.Reordered {
-		words = append(words, "reordered")
-	}
 	return strings.Join(words, " ")
 }
 

@@ -30,9 +30,8 @@ type Aux struct {
 	// InRange promises that a shift count is below the lane's width, that the
 	// operands of a Convert or Pack fit in the result, or that a Lookup's indices are below 16.
 	InRange bool
-	// Reordered marks the Phi of a float sum or product that is taken in the
-	// fixed order rather than in turn.
-	Reordered bool
+	// ReadOnly promises that the kernel never writes what a Load reads.
+	ReadOnly bool
 }
 
 // Symbol is memory that the kernel owns: an array in its frame, or a table.
