@@ -45,4 +45,4 @@ func (s *Selector) Address(p *ir.Value) Address {
 }
 
 // Hoisted reports whether v is computed outside the loop of the value being lowered.
-func (s *Selector) Hoisted(v *ir.Value) bool { return !s.frame.nest.Of(s.block).Contains(v.Block) }
+func (s *Selector) Hoisted(v *ir.Value) bool { return !s.nest.Of(s.block).Contains(v.Block) }

@@ -25,10 +25,13 @@ type Selector struct {
 	instrs    []instruction // by the ID of a regalloc.Instr
 	constants map[constant]Reg
 	frame     frame
+	nest      *ir.Nest
+	anchors   map[*ir.Value]*ir.Value // by the pointer that each saves
+	tangled   bool                    // a Phi holds a pointer, which may be into any region
 
 	values  []selection // by the ID of an ir.Value
-	current *ir.Value   // what is being lowered; nil for an exit
-	here    selection   // where that is
+	current *ir.Value   // what is being lowered, or tested; nil for a return
+	effects int         // before it
 	block   *ir.Block
 	emitted []*regalloc.Instr // for it so far
 	access  regalloc.Access   // of those instructions
@@ -39,15 +42,14 @@ type Selector struct {
 type selection struct {
 	reg     Reg // 0 until something asks for it
 	uses    int
-	effects int // the number of stores and polls before it in its block
+	effects int // the number of stores and polls before it
 }
 
 // register is what the allocator need not know about a virtual register.
 type register struct {
-	same    Reg       // that it turned out to be another name for
-	source  *ir.Value // a Param, Local or Table that is its home, or the Ptr that it holds
-	data    []byte    // of a constant
-	anchors *ir.Value // the Anchor that saves it
+	same   Reg       // that it turned out to be another name for
+	source *ir.Value // a Param, Local or Table that is its home, or the Ptr that it holds
+	data   []byte    // of a constant
 }
 
 type constant struct {
@@ -65,6 +67,7 @@ type instruction struct {
 // NewSelector starts on the legal function f.
 func NewSelector(f *ir.Func, file target.File, spec *Spec) *Selector {
 	s := &Selector{File: file, f: f, spec: spec, constants: map[constant]Reg{}, values: make([]selection, f.NumValues)}
+	s.anchors = map[*ir.Value]*ir.Value{}
 	s.New(General, 0)
 	return s
 }
@@ -128,7 +131,7 @@ func (s *Selector) Fold(v *ir.Value) bool {
 		return true
 	}
 	region := s.regionOf(v)
-	if state.effects != s.here.effects || s.access != regalloc.Pure && region != s.region && region != readOnly {
+	if state.effects != s.effects || s.access != regalloc.Pure && region != s.region && region != readOnly {
 		return false
 	}
 	if s.access == regalloc.Pure && region != readOnly {
@@ -153,10 +156,15 @@ func (s *Selector) emit(in instruction, operands []Operand) {
 
 // Unsupported makes assembly fail, because the target cannot lower v. It returns a stand-in for its register.
 func (s *Selector) Unsupported(v *ir.Value) Reg {
+	s.fail(fmt.Errorf("no instruction for %s", describe(v)))
+	return s.New(General, wordSize)
+}
+
+// fail keeps the first error.
+func (s *Selector) fail(err error) {
 	if s.err == nil {
-		s.err = fmt.Errorf("%s: no instruction for %s", s.f.Name, describe(v))
+		s.err = fmt.Errorf("%s: %w", s.f.Name, err)
 	}
-	return s.New(General, 8)
 }
 
 func describe(v *ir.Value) string {
@@ -167,7 +175,7 @@ func describe(v *ir.Value) string {
 	return fmt.Sprintf("%s on %v", v.Describe(), types)
 }
 
-// Regions of memory. Each Local and each Private parameter is one too, numbered from its ID.
+// Regions of memory. Each Local and each Private parameter is one too.
 const (
 	readOnly = -1
 	shared   = 0
@@ -178,7 +186,7 @@ func (s *Selector) regionOf(v *ir.Value) int {
 	switch root := v.Args[0].Root(); {
 	case root.Op == ir.Table:
 		return readOnly
-	case s.frame.escapes:
+	case s.tangled:
 	case root.Op == ir.Local:
 		return 1 + len(s.f.Params) + s.frame.locals[root.Symbol]
 	case root.Op == ir.Param && s.f.Params[root.Int].Private:

@@ -1,0 +1,213 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+)
+
+// schedule reorders the blocks that need it, and reports whether there were any.
+func schedule(l *liveness, registers Registers, memoryOperands bool) (changed bool) {
+	usedIn := slices.Repeat([]int{-1}, len(l.f.Regs))
+	for _, b := range l.f.Blocks {
+		for _, in := range b.Instrs {
+			for _, o := range in.Operands {
+				usedIn[o.Reg] = b.Index
+			}
+		}
+		s := scheduler{liveness: l, block: b, registers: registers, memoryOperands: memoryOperands, usedIn: usedIn}
+		original := slices.Clone(b.Instrs)
+		s.relieve()
+		s.sinkUpdates()
+		changed = changed || !slices.Equal(original, b.Instrs)
+	}
+	return changed
+}
+
+type scheduler struct {
+	*liveness
+	block          *Block
+	registers      Registers
+	memoryOperands bool
+	usedIn         []int // the last block so far that names each value
+}
+
+// movable is the instructions of the block but for its branch.
+func (s *scheduler) movable() []*Instr {
+	if len(s.block.Succs) == 2 {
+		return s.block.Instrs[:len(s.block.Instrs)-1]
+	}
+	return s.block.Instrs
+}
+
+// relieve looks for an order that fits the registers, if the given one does not.
+// That one interleaves independent chains, which hides latency, while depth
+// first needs the fewest registers. The orders between them cut the depth-first
+// one into ever more pieces, and keep the given order within each piece.
+func (s *scheduler) relieve() {
+	least := s.cost()
+	if least == 0 {
+		return
+	}
+	instrs := s.movable()
+	given, best := slices.Clone(instrs), slices.Clone(instrs)
+	g := newGraph(given)
+	deep := [][]int{g.depthFirst(false), g.depthFirst(true)}
+	for pieces := 2; least > 0 && pieces < 2*len(given); pieces += max(1, pieces/4*pieces/2) {
+		for _, order := range deep {
+			order = slices.Clone(order)
+			for piece := range slices.Chunk(order, (len(order)+pieces-1)/pieces) {
+				slices.Sort(piece)
+			}
+			for i, from := range order {
+				instrs[i] = given[from]
+			}
+			// A small gain is not worth the parallelism.
+			if cost := s.cost(); cost < least-least/8 {
+				least = cost
+				copy(best, instrs)
+			}
+		}
+	}
+	copy(instrs, best)
+}
+
+// cost measures how far the block, as it is ordered, overflows the registers.
+func (s *scheduler) cost() (cost int) {
+	overflow := func(counts func(Reg) bool, kept int) (worst, total int) {
+		s.pressure(s.block, counts, func(need [NumClasses]int) {
+			for class, n := range need {
+				if over := n + kept - len(s.registers[class]); n > 0 && over > 0 {
+					worst, total = max(worst, over), total+over
+				}
+			}
+		})
+		return worst, total
+	}
+	used := func(r Reg) bool { return s.usedIn[r] == s.block.Index }
+	crowding, _ := overflow(used, 0)
+	if crowding == 0 {
+		return 0
+	}
+	// Values from outside the loop need no store, and one register serves to load them all.
+	worst, total := overflow(func(r Reg) bool {
+		return used(r) && !s.f.Regs[r].Home && (s.block.Loop == nil || s.block.Loop.Contains(s.defined[r].block))
+	}, 1)
+	cost = 8*worst + 8*total/max(len(s.block.Instrs), 1)
+	if !s.memoryOperands {
+		cost += crowding
+	}
+	return cost
+}
+
+// sinkUpdates moves the instruction that computes a Phi's next value below the
+// other uses of the Phi, so that the two can share a register.
+func (s *scheduler) sinkUpdates() {
+	if s.block.Loop == nil {
+		return
+	}
+	instrs := s.movable()
+	reads := func(in *Instr, r Reg) bool { return in.count(r, len(in.Operands)) > 0 }
+	for _, phi := range s.f.Blocks[s.block.Loop.First].Phis {
+		last := len(instrs) - 1
+		for last >= 0 && !reads(instrs[last], phi.Reg) {
+			last--
+		}
+		i := slices.IndexFunc(instrs[:max(last, 0)], func(in *Instr) bool {
+			return slices.ContainsFunc(in.Operands, func(o Operand) bool { return o.Writes() && slices.Contains(phi.Args, o.Reg) })
+		})
+		if i < 0 || instrs[i].Access != Pure {
+			continue
+		}
+		update := instrs[i]
+		if !slices.ContainsFunc(instrs[i+1:last+1], func(in *Instr) bool {
+			return in.Access == Barrier || slices.ContainsFunc(update.Operands, func(o Operand) bool { return o.Writes() && reads(in, o.Reg) })
+		}) {
+			copy(instrs[i:], instrs[i+1:last+1])
+			instrs[last] = update
+		}
+	}
+}
+
+// graph says, by index, which instructions each must follow.
+type graph struct {
+	instrs   []*Instr
+	operands [][]int // for their results, the longest chain first
+	effects  [][]int // for memory's sake
+	isUsed   []bool
+}
+
+func newGraph(instrs []*Instr) *graph {
+	n := len(instrs)
+	g := &graph{instrs, make([][]int, n), make([][]int, n), make([]bool, n)}
+	definer, height := map[Reg]int{}, make([]int, n)
+	lastWrite, readsSince := map[int][]int{}, map[int][]int{}
+	barrier := -1
+	for i, in := range instrs {
+		for _, o := range in.Operands {
+			if o.Writes() {
+				definer[o.Reg] = i
+			} else if from, ok := definer[o.Reg]; ok {
+				g.operands[i], g.isUsed[from] = append(g.operands[i], from), true
+				height[i] = max(height[i], height[from]+1)
+			}
+		}
+		slices.SortStableFunc(g.operands[i], func(x, y int) int { return cmp.Compare(height[y], height[x]) })
+		if barrier >= 0 {
+			g.effects[i] = []int{barrier}
+		}
+		switch in.Access {
+		case Reads:
+			g.effects[i] = append(g.effects[i], lastWrite[in.Region]...)
+			readsSince[in.Region] = append(readsSince[in.Region], i)
+		case Writes:
+			g.effects[i] = slices.Concat(g.effects[i], lastWrite[in.Region], readsSince[in.Region])
+			lastWrite[in.Region], readsSince[in.Region] = []int{i}, nil
+		case Barrier:
+			for before := barrier + 1; before < i; before++ {
+				g.effects[i] = append(g.effects[i], before)
+			}
+			barrier = i
+		}
+	}
+	return g
+}
+
+// depthFirst is an order that finishes each result before it starts on the next.
+// A store drags every earlier load before it. With lateStores, the values of a
+// run of stores are all computed first, which uses up those loads.
+func (g *graph) depthFirst(lateStores bool) []int {
+	order, done := make([]int, 0, len(g.instrs)), make([]bool, len(g.instrs))
+	var visit func(i int)
+	visitAll := func(list []int) {
+		for _, i := range list {
+			visit(i)
+		}
+	}
+	visit = func(i int) {
+		if !done[i] {
+			done[i] = true
+			visitAll(g.operands[i])
+			visitAll(g.effects[i])
+			order = append(order, i)
+		}
+	}
+	var waiting []int
+	for i, in := range g.instrs {
+		switch {
+		case in.Access == Writes && lateStores:
+			visitAll(g.operands[i])
+			waiting = append(waiting, i)
+		case in.Access == Reads:
+			visitAll(waiting)
+			waiting = nil
+		}
+		if !g.isUsed[i] && (in.Access != Writes || !lateStores) {
+			visit(i)
+		}
+	}
+	visitAll(waiting)
+	for i := range g.instrs {
+		visit(i)
+	}
+	return order
+}
