@@ -1,0 +1,132 @@
+// Package generic writes portable code back as Go: the fallback for machines
+// without assembly, and the reference for tests.
+//
+// The Go gives the same bits on every machine, and panics where and as the
+// source does. A function is first rewritten until it holds only scalars, with
+// loops in the shape whose bounds checks Go can drop. Its values are then folded
+// into expressions, and its blocks nested into statements.
+package generic
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Writer writes the functions of one file.
+type Writer struct {
+	pkg    *gofile.Package
+	tables map[string]string // name by literal
+	decls  strings.Builder   // of the tables
+}
+
+// NewWriter starts on a file of pkg.
+func NewWriter(pkg *gofile.Package) *Writer { return &Writer{pkg: pkg, tables: map[string]string{}} }
+
+// Tables returns the declarations of the tables that the functions so far read.
+func (w *Writer) Tables() string { return w.decls.String() }
+
+// function is the state of writing one function.
+type function struct {
+	*Writer
+	name    string
+	f       *ir.Func
+	scope   *gofile.Scope
+	params  []string
+	locals  map[*ir.Symbol]string
+	names   map[*ir.Value]string
+	uses    []int
+	folded  []bool      // by ID: written within its user's expression
+	touched []*ir.Value // the variables in the statement being built
+}
+
+// Func returns the declaration of a Go function that does what f does. It takes
+// f.Params in order, with scalars as the predeclared type of their kind.
+func (w *Writer) Func(name string, f *ir.Func) string {
+	f = f.Clone()
+	scalarize(f)
+	straightenLoops(f)
+	fixOrder(f)
+	nest := f.SimplifyLoops()
+
+	fn := &function{
+		Writer: w, name: name, f: f, scope: w.pkg.NewScope(), uses: f.Uses(),
+		locals: map[*ir.Symbol]string{}, names: map[*ir.Value]string{}, folded: make([]bool, f.NumValues),
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "func %s%s {\n", name, fn.signature())
+	for v := range f.Values {
+		if v.Op == ir.Local && fn.locals[v.Symbol] == "" {
+			fn.locals[v.Symbol] = fn.scope.Declare(v.Symbol.Name)
+			fmt.Fprintf(&out, "var %s %s\n", fn.locals[v.Symbol], fn.localType(v.Symbol))
+		}
+	}
+	for _, b := range f.Blocks {
+		fn.fold(b)
+	}
+	body := fn.structure(nest)
+	fn.declare(body)
+	body.print(&out)
+	return out.String() + "}\n"
+}
+
+func (fn *function) signature() string {
+	var params, results []string
+	for _, p := range fn.f.Params {
+		typ := p.Type.String()
+		if p.Type.Kind == ir.Ref {
+			typ = fn.pkg.Type(p.Go)
+		}
+		name := fn.scope.Declare(p.Name)
+		fn.params = append(fn.params, name)
+		params = append(params, name+" "+typ)
+	}
+	for _, t := range fn.f.Results {
+		results = append(results, t.String())
+	}
+	return "(" + strings.Join(params, ", ") + ") (" + strings.Join(results, ", ") + ")"
+}
+
+// Pins reports whether the Go of f may differ from its source on some machine,
+// because Go is free to fuse one of its products or to convert a float out of
+// range as it likes, or because it reorders a sum. Vector methods do neither.
+func Pins(f *ir.Func) bool {
+	var multiplies, adds bool
+	for v := range f.Values {
+		switch {
+		case v.Reordered, truncates(v) && !v.Type.IsVector():
+			return true
+		case isProduct(v) && !v.Type.IsVector():
+			multiplies = true
+		case v.Kind().IsFloat() && (v.Op == ir.Add || v.Op == ir.Sub || v.IsDerived()):
+			adds = true
+		}
+	}
+	return multiplies && adds
+}
+
+// isProduct reports whether Go may fuse v into a sum. It turns some divisions into products.
+func isProduct(v *ir.Value) bool {
+	return v.Kind().IsFloat() && (v.Op == ir.Mul || v.Op == ir.Div && v.Args[1].Op == ir.Const)
+}
+
+func truncates(v *ir.Value) bool {
+	return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat()
+}
+
+// each returns f of each element of s.
+func each[S, T any](s []S, f func(S) T) []T {
+	out := make([]T, len(s))
+	for i, x := range s {
+		out[i] = f(x)
+	}
+	return out
+}
+
+// without returns the elements of s other than x.
+func without[T comparable](s []T, x T) []T {
+	return slices.DeleteFunc(slices.Clone(s), func(y T) bool { return y == x })
+}
