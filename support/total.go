@@ -5,62 +5,61 @@ const (
 	shortBlock = 8  // the terms in a block of the second
 )
 
-// A Total takes a float sum or product in the fixed order of the assembly back
-// ends, without knowing the number of terms ahead. Its user counts the terms of
-// the current block, so that the count can stay in a register.
+// A Total holds the partial results of a float sum or product that is taken in
+// the fixed order of the assembly back ends.
 type Total[T float32 | float64] struct {
-	terms, partial [longBlock]T
-	block          int
-	product, full  bool
+	long              [longBlock]T
+	short             [shortBlock]T
+	rest              T
+	longEnd, shortEnd int // the first term past each stage
+	mask              int // the terms in a long block, less one
+	product           bool
 }
 
-// Start begins a sum, or a product, whose blocks have the given number of
-// terms: a power of two from 8 to 64.
-func (t *Total[T]) Start(block int, product bool) { t.block, t.product, t.full = block, product, false }
-
-// Put sets term i of the current block.
-func (t *Total[T]) Put(i int, x T) { t.terms[i&(longBlock-1)] = x }
-
-// Flush ends a block all of whose terms are set.
-func (t *Total[T]) Flush() {
-	if t.full {
-		t.merge(t.partial[:t.block], t.terms[:])
-	} else {
-		t.partial, t.full = t.terms, true
+// Start begins a sum, or a product, of start and n terms. A long block has the
+// given number of terms: a power of two from 8 to 64.
+func (t *Total[T]) Start(start T, n, block int, product bool) {
+	n = max(n, 0)
+	t.rest, t.product, t.mask = start, product, block-1
+	t.longEnd, t.shortEnd = n&^t.mask, n&^(shortBlock-1)
+	identity := -Var(T(0))
+	if product {
+		identity = 1
+	}
+	for i := range t.short {
+		t.short[i] = identity
+	}
+	for i := range min(block, t.longEnd) {
+		t.long[i] = identity
 	}
 }
 
-// End returns the total of start, the flushed blocks and the n terms since.
-func (t *Total[T]) End(start T, n int) T {
-	whole := n &^ (shortBlock - 1)
-	for _, x := range t.terms[whole:n] {
-		start = t.combine(start, x)
+// At returns the partial result that term i goes into.
+func (t *Total[T]) At(i int) *T {
+	switch {
+	case i < t.longEnd:
+		return &t.long[i&t.mask&(longBlock-1)]
+	case i < t.shortEnd:
+		return &t.short[i&(shortBlock-1)]
 	}
-	if whole == 0 && !t.full {
-		return start
-	}
-	scratch := *t
-	return t.combine(scratch.fold(whole), start)
+	return &t.rest
 }
 
-// fold returns the total of the flushed blocks and the whole short blocks since, and uses t up.
-func (t *Total[T]) fold(whole int) T {
-	if whole == t.block {
-		t.Flush()
-		whole = 0
+// End returns the total, with x as the partial result at i. It leaves t as it is.
+func (t *Total[T]) End(i int, x T) T {
+	if t.shortEnd == 0 {
+		return x
 	}
-	short := t.terms[:shortBlock]
-	for i := shortBlock; i < whole; i += shortBlock {
-		t.merge(short, t.terms[i:])
-	}
-	if t.full {
-		long := t.halve(t.partial[:t.block], shortBlock)
-		if whole > 0 {
-			t.merge(long, short)
+	u := *t
+	*u.At(i) = x
+	if u.longEnd > 0 {
+		u.halve(u.long[:u.mask+1], shortBlock)
+		for j := range u.short {
+			u.short[j] = u.combine(u.long[j], u.short[j])
 		}
-		short = long
 	}
-	return t.halve(short, 1)[0]
+	u.halve(u.short[:], 1)
+	return u.combine(u.short[0], u.rest)
 }
 
 func (t *Total[T]) combine(a, b T) T {
@@ -70,19 +69,11 @@ func (t *Total[T]) combine(a, b T) T {
 	return a + b
 }
 
-// merge combines each element of dst with that of src.
-func (t *Total[T]) merge(dst, src []T) {
-	for i, x := range src[:len(dst)] {
-		dst[i] = t.combine(dst[i], x)
+// halve combines the second half of s into the first until n elements are left.
+func (t *Total[T]) halve(s []T, n int) {
+	for half := len(s) / 2; half >= n; half /= 2 {
+		for i, x := range s[half : 2*half] {
+			s[i] = t.combine(s[i], x)
+		}
 	}
-}
-
-// halve merges the two halves of s until n elements are left.
-func (t *Total[T]) halve(s []T, n int) []T {
-	for len(s) > n {
-		half := len(s) / 2
-		t.merge(s[:half], s[half:])
-		s = s[:half]
-	}
-	return s
 }

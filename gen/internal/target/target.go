@@ -46,8 +46,11 @@ import "github.com/lanes/lanes/gen/internal/ir"
 
 // Traits holds the facts about a target that shape the code before it is legal.
 type Traits struct {
-	Name            string // as package backend spells it
-	Arch            string // GOARCH
+	Name string // as package backend spells it
+	Arch string // GOARCH
+	// Needs names a function of package backend, such as "HasDotProduct", that
+	// must hold too. Such a variant is used only where its code differs.
+	Needs           string
 	VectorBytes     int
 	VectorRegisters int
 	// MaskRegisters says that masks have registers of their own, and that

@@ -111,6 +111,8 @@ func (fn *function) compute(v *ir.Value) expr {
 			return call(builtin, args[0].bare(), args[1].bare())
 		}
 		return call(scalar(string(v.Op)+"Of"), args...)
+	case ir.Address:
+		return call("int64", call("uintptr", call(fn.pkg.Qualify("unsafe", "Pointer"), args...)))
 	case ir.Neg:
 		return unary("-", args[0])
 	case ir.Not:

@@ -97,7 +97,7 @@ func Pins(f *ir.Func) bool {
 	var multiplies, adds bool
 	for v := range f.Values {
 		switch {
-		case v.Reordered, truncates(v) && !v.Type.IsVector():
+		case v.Op == ir.Reorder, truncates(v) && !v.Type.IsVector():
 			return true
 		case isProduct(v) && !v.Type.IsVector():
 			multiplies = true

@@ -71,7 +71,7 @@ func testAtTop(l *ir.Loop) bool {
 		return false
 	}
 
-	l.Seal()
+	header.Func.Seal(l.Blocks)
 	leaving := []*ir.Block{latch}
 	if guarded {
 		leaving = append(leaving, entry)

@@ -62,6 +62,8 @@ func (fn *function) memory(v *ir.Value) expr {
 		e := primary("%q", v.Symbol.Data)
 		e.untyped = e.text
 		return e
+	case v.Op == ir.Load && isTotal(v.Args[0]) && v.Kind() == ir.Ref:
+		return fn.method(v, "At")
 	case v.Op == ir.Load && isTotal(v.Args[0]):
 		return fn.method(v, "End")
 	case v.Op == ir.Load:
@@ -91,7 +93,7 @@ func (fn *function) method(v *ir.Value, name string) expr {
 // store is the statement for a Store or a Zero.
 func (fn *function) store(v *ir.Value) string {
 	if isTotal(v.Args[0]) {
-		return fn.method(v, v.Name).text
+		return fn.method(v, "Start").text
 	}
 	p := fn.target(v)
 	if v.Op == ir.Zero {

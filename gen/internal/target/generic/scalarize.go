@@ -123,7 +123,7 @@ func (s *scalarizer) expand(v *ir.Value, args []lanes) lanes {
 		s.eachBelow(len(args[1]), v.Args[2], func(i int) { s.Op(ir.Store, s.at(v.Args[0], i), args[1][i]) })
 		return nil
 	case ir.Gather:
-		return each(args[1], func(i *ir.Value) *ir.Value { return s.Typed(ir.Load, t, s.element(v.Args[0], i)) })
+		return s.gather(v, args[1])
 	}
 	if !v.Op.Is(ir.LaneWise) {
 		panic(fmt.Sprintf("%s is not portable code", v.Describe()))
@@ -201,6 +201,17 @@ func (s *scalarizer) summarize(op ir.Op, t ir.Type, mask lanes) *ir.Value {
 
 func (s *scalarizer) fromBits(bits *ir.Value, n int) lanes {
 	return makeLanes(n, func(i int) *ir.Value { return s.OpInt(ir.NotEqual, s.OpInt(ir.And, bits, 1<<i), 0) })
+}
+
+func (s *scalarizer) gather(v *ir.Value, indices lanes) lanes {
+	table := v.Args[0]
+	length := s.Typed(ir.Len, intType, table)
+	return each(indices, func(i *ir.Value) *ir.Value {
+		if v.Fault != nil {
+			s.Check(v.Fault, s.Op(ir.Less, s.Convert(ir.Uint64, i), s.Convert(ir.Uint64, length)), i, length)
+		}
+		return s.Typed(ir.Load, v.Kind().Scalar(), s.element(table, i))
+	})
 }
 
 func (s *scalarizer) permute(v *ir.Value, table, indices lanes) lanes {

@@ -1,137 +1,103 @@
 package generic
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // A total is a reordered sum or product, which a support.Total takes. That is a
-// Local whose Symbol has the Go type of a term and the Size [totalSize]. A Load
-// on it calls End, and a Store calls the method in its Name.
+// Local whose Symbol has the Go type of a term and the Size [totalSize]. A Store
+// on it calls Start, the Load of a Ref calls At, and that of a float calls End.
 type total struct {
-	phi   *ir.Value
-	chain map[*ir.Value]bool // the values in the loop that hold the running total
-	op    ir.Op
-	block int
-	local *ir.Value
-	count *ir.Var // of the terms in the current block
+	phi, local *ir.Value
+	count      *ir.Value          // of the iterations so far
+	chain      map[*ir.Value]bool // the values in the loop that hold a partial result
 }
 
 const totalSize = -1
 
 func isTotal(v *ir.Value) bool { return v.Op == ir.Local && v.Symbol.Size == totalSize }
 
-// fixOrder makes each reordered sum take its terms in the fixed order. The term
-// of an iteration is what it leaves in a sum that starts from the identity.
+// fixOrder makes each iteration of a reordered sum work on the partial result
+// that the fixed order gives it.
 func fixOrder(f *ir.Func) {
 	for {
 		loops := f.SimplifyLoops().All
 		i := slices.IndexFunc(loops, func(l *ir.Loop) bool { return len(reordered(l)) > 0 })
 		if i < 0 {
-			f.Clean()
-			return
+			break
 		}
 		takeTotals(loops[i])
+		f.Clean()
 	}
-}
-
-func reordered(l *ir.Loop) []*ir.Value {
-	return slices.DeleteFunc(slices.Clone(l.Header.Phis()), func(phi *ir.Value) bool { return !phi.Reordered })
-}
-
-func takeTotals(l *ir.Loop) {
-	phis := reordered(l)
-	l.Seal()
-	totals := each(phis, func(phi *ir.Value) *total { return startTotal(l, phi, len(phis)) })
-	for _, exit := range l.Exits() {
-		onEdge(exit, func(b *ir.Builder, incoming int) {
-			for _, t := range totals {
-				t.leave(b, l, exit.To, incoming)
-			}
-		})
-	}
-	onEdge(ir.Edge{From: l.Latch(), To: l.Header}, func(b *ir.Builder, incoming int) {
-		for _, t := range totals {
-			t.put(b, t.phi.Args[incoming])
-		}
-	})
-	identities := map[*ir.Value]ir.Op{}
-	for _, t := range totals {
-		identity := ir.At(l.Preheader()).Identity(t.op, t.phi.Type)
-		identities[identity] = t.op
-		t.phi.Replace(identity)
-	}
-	l.Header.Func.Rewrite(func(_ *ir.Builder, v *ir.Value) *ir.Value {
-		for i, arg := range v.Args {
-			if identities[arg] == v.Op {
-				return v.Args[1-i]
-			}
+	// What is left marks sums that nothing uses.
+	f.Rewrite(func(_ *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op == ir.Reorder {
+			return v.Args[0]
 		}
 		return nil
 	})
 }
 
-// onEdge runs what build makes on an edge, which is Pred number incoming of its end.
-func onEdge(e ir.Edge, build func(b *ir.Builder, incoming int)) {
-	b := ir.At(e.From.SplitEdge(e.To))
-	last := detachBody(b.Block)
-	build(b, slices.Index(e.To.Preds, last))
-	b.Jump(last)
+func reordered(l *ir.Loop) []*ir.Value {
+	return slices.DeleteFunc(slices.Clone(l.Header.Phis()), func(phi *ir.Value) bool { return phi.Args[0].Op != ir.Reorder })
 }
 
-func startTotal(l *ir.Loop, phi *ir.Value, totals int) *total {
-	t := &total{phi: phi, chain: map[*ir.Value]bool{phi: true}, op: ir.Add, block: ir.LongBlock(phi.Kind(), totals)}
-	for v := range l.Values {
-		if v.Type == phi.Type && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return t.chain[a] }) {
-			t.chain[v] = true
-			if v.Op == ir.Mul {
-				t.op = ir.Mul
-			}
+func takeTotals(l *ir.Loop) {
+	sealed := l.Header.Func.Seal(l.Blocks)
+	count := l.Header.NewPhi(intType, ir.At(l.Preheader()).Int(intType, 0))
+	count.Name = "term"
+	totals := each(reordered(l), func(phi *ir.Value) *total { return startTotal(l, phi, count) })
+	for _, exit := range l.Exits() {
+		b := ir.At(exit.From.SplitEdge(exit.To))
+		for _, t := range totals {
+			t.leave(b, l, sealed)
 		}
 	}
-	b := ir.At(l.Preheader())
+	b := ir.At(l.Latch().SplitEdge(l.Header))
+	next := b.OpInt(ir.Add, count, 1)
+	count.Args = append(count.Args, next)
+	for _, t := range totals {
+		b.Op(ir.Store, t.at(b, count), t.phi.Args[1])
+		t.phi.Args[1] = b.Typed(ir.Load, t.phi.Type, t.at(b, next))
+	}
+}
+
+func startTotal(l *ir.Loop, phi, count *ir.Value) *total {
+	t := &total{phi: phi, count: count, chain: map[*ir.Value]bool{phi: true}}
+	product := false
+	for v := range l.Values {
+		if v.Type == phi.Type && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return t.chain[a] }) {
+			t.chain[v], product = true, product || v.Op == ir.Mul
+		}
+	}
+	b, mark := ir.At(l.Preheader()), phi.Args[0]
 	t.local = address(b, ir.Local, &ir.Symbol{Name: "total", Size: totalSize, Go: basic(phi.Kind())})
-	t.count = b.NewVar(b.Int(intType, 0))
-	t.count.Name = "terms"
-	t.call(b, "Start", b.Int(intType, int64(t.block)), b.Bool(t.op == ir.Mul))
+	b.Op(ir.Store, t.local, mark.Args[0], b.Convert(ir.Int, mark.Args[1]), b.Int(intType, int64(mark.Int)), b.Bool(product))
+	phi.Args[0] = b.Typed(ir.Load, phi.Type, t.at(b, count.Args[0]))
 	return t
 }
 
-func (t *total) call(b *ir.Builder, method string, args ...*ir.Value) {
-	b.Emit(ir.Store, ir.Type{}, ir.Aux{Name: method}, append([]*ir.Value{t.local}, args...)...)
+// at is the address of the partial result of iteration i.
+func (t *total) at(b *ir.Builder, i *ir.Value) *ir.Value {
+	return b.Emit(ir.Load, t.local.Type, ir.Aux{Go: types.NewPointer(t.local.Symbol.Go)}, t.local, i)
 }
 
-func (t *total) put(b *ir.Builder, term *ir.Value) {
-	t.call(b, "Put", b.Get(t.count), term)
-	b.Set(t.count, b.OpInt(ir.Add, b.Get(t.count), 1))
-	b.If(b.OpInt(ir.Equal, b.Get(t.count), int64(t.block)), func() {
-		t.call(b, "Flush")
-		b.Set(t.count, b.Int(intType, 0))
-	})
-}
-
-// leave ends the total wherever it passes out of the sealed loop: in a
-// variable, or in a Phi of the next block.
-func (t *total) leave(b *ir.Builder, l *ir.Loop, next *ir.Block, incoming int) {
+// leave puts the whole total, on an exit of the sealed loop, wherever a partial
+// result would pass out: in a variable, or in a Phi of the next block.
+func (t *total) leave(b *ir.Builder, l *ir.Loop, sealed map[*ir.Value]*ir.Var) {
+	end := func(partial *ir.Value) *ir.Value { return b.Typed(ir.Load, t.phi.Type, t.local, t.count, partial) }
 	for v := range l.Values {
-		if v.Op == ir.Set && t.chain[v.Args[0]] {
-			b.Set(v.Var, t.end(b, b.Get(v.Var), v.Args[0] != t.phi))
+		if t.chain[v] && sealed[v] != nil {
+			b.Set(sealed[v], end(b.Get(sealed[v])))
 		}
 	}
+	next := b.Block.Succs[0]
 	for _, phi := range next.Phis() {
-		if v := phi.Args[incoming]; t.chain[v] {
-			phi.Args[incoming] = t.end(b, v, v != t.phi)
+		if i := slices.Index(next.Preds, b.Block); t.chain[phi.Args[i]] {
+			phi.Args[i] = end(phi.Args[i])
 		}
 	}
-}
-
-// end is the whole total. If the last iteration has added to it, that is one more term.
-func (t *total) end(b *ir.Builder, term *ir.Value, added bool) *ir.Value {
-	n := b.Get(t.count)
-	if added {
-		t.call(b, "Put", n, term)
-		n = b.OpInt(ir.Add, n, 1)
-	}
-	return b.Emit(ir.Load, t.phi.Type, ir.Aux{}, t.local, t.phi.Args[0], n)
 }
