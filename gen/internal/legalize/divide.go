@@ -1,0 +1,88 @@
+package legalize
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// divide expands Div of integer vectors. A float quotient truncates to the
+// right integer while the dividend has fewer bits than the mantissa.
+func (l *lowering) divide(a, b *ir.Value) *ir.Value {
+	k := a.Kind()
+	if k.Size() == 8 {
+		return l.divideWords(ir.Div, a, b)
+	}
+	float, excess := ir.Float32, 0x1p-20
+	if k.Size() == 4 {
+		float, excess = ir.Float64, 0x1p-40
+	}
+	x, y := l.convert(single(a), float, false), l.convert(single(b), float, false)
+	var quotient wide
+	if l.invariant(b) {
+		// The excess outweighs both roundings, and is too small to reach the next integer.
+		quotient = l.zip(ir.Mul, x, y.each(func(y *ir.Value) *ir.Value { return l.op(ir.Div, l.b.Float(y.Type, 1+excess), y) }))
+	} else {
+		quotient = l.zip(ir.Div, x, y)
+	}
+	// Of signed quotients, MIN / -1 does not fit, and has to wrap.
+	if k.Size() == 4 {
+		return l.convert(quotient.each(l.lowBitsOfFloat), k, false).parts[0]
+	}
+	return l.convert(l.convert(quotient, ir.Int32, true), k, k.IsUnsigned()).parts[0]
+}
+
+func (l *lowering) remainder(a, b *ir.Value) *ir.Value {
+	if a.Kind().Size() == 8 {
+		return l.divideWords(ir.Rem, a, b)
+	}
+	return l.op(ir.Sub, a, l.op(ir.Mul, l.op(ir.Div, a, b), b))
+}
+
+// divideWords expands Div and Rem of 64-bit lanes.
+func (l *lowering) divideWords(op ir.Op, a, b *ir.Value) *ir.Value {
+	if a.Type.Lanes <= 2 {
+		// Two scalar divisions take less than the estimates do, but must not see a zero.
+		return l.laneByLane(op, a, l.op(ir.Sub, b, l.ones(l.opInt(ir.Equal, b, 0), b.Kind())))
+	}
+	if a.Kind().IsSigned() {
+		sign := a
+		if op == ir.Div {
+			sign = l.op(ir.Xor, a, b)
+		}
+		return l.negateIf(l.signs(sign), l.signed(l.divideWords(op, l.unsigned(l.op(ir.Abs, a)), l.unsigned(l.op(ir.Abs, b)))))
+	}
+	small := l.op(ir.All, l.opInt(ir.Equal, l.shr(l.op(ir.Or, a, b), 52), 0))
+	return l.branch(small, a.Type, func() *ir.Value {
+		x, y := l.smallToFloat(a), l.smallToFloat(b)
+		quotient := l.op(ir.Div, x, y)
+		if op == ir.Div {
+			return l.floatToSmall(quotient)
+		}
+		return l.floatToSmall(l.op(ir.MulAdd, l.op(ir.Neg, l.op(ir.Trunc, quotient)), y, x))
+	}, func() *ir.Value { return l.divideByEstimates(op, a, b) })
+}
+
+// floatToSmall truncates float64 lanes that are from 0 to 2^52-1.
+func (l *lowering) floatToSmall(x *ir.Value) *ir.Value {
+	if t, aux := x.Type.With(ir.Uint64), (ir.Aux{InRange: true}); l.can(ir.Convert, t, aux, x.Type) {
+		return l.emit(ir.Convert, t, aux, x)
+	}
+	return l.opInt(ir.Xor, l.as(ir.Uint64, l.opFloat(ir.Add, l.op(ir.Trunc, x), 0x1p52)), floatBits(0x1p52))
+}
+
+// divideByEstimates divides any unsigned 64-bit lanes. The reciprocal is too
+// small by more than all the roundings add, so no estimate is too great. The
+// first leaves a quotient under 2^16, and the second one of 0 or 1.
+func (l *lowering) divideByEstimates(op ir.Op, a, b *ir.Value) *ir.Value {
+	y := l.to(ir.Float64, b)
+	reciprocal := l.op(ir.Div, l.b.Float(y.Type, 1-0x1p-50), y)
+	estimate := func(a *ir.Value) *ir.Value { return l.op(ir.Mul, l.to(ir.Float64, a), reciprocal) }
+
+	first := l.toInRange(ir.Uint64, estimate(a))
+	rest := l.op(ir.Sub, a, l.op(ir.Mul, first, b))
+	second := l.opInt(ir.And, l.floatToSmall(estimate(rest)), 1<<32-1) // tells Mul that it is small
+	rest = l.op(ir.Sub, rest, l.op(ir.Mul, second, b))
+	done := l.op(ir.Less, rest, b)
+	if op == ir.Rem {
+		return l.op(ir.Sub, rest, l.sel(done, l.like(b, 0), b))
+	}
+	quotient := l.op(ir.Add, first, second)
+	return l.sel(done, quotient, l.opInt(ir.Add, quotient, 1))
+}

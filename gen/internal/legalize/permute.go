@@ -1,0 +1,94 @@
+package legalize
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// permute has table[indices[i]] in lane i.
+func (l *lowering) permute(table, indices wide) wide {
+	k := table.kind()
+	t := l.partType(k.Vector(max(table.lanes, indices.lanes)))
+	// Where the target cannot permute these lanes, it may move their pieces.
+	piece, chunk := k, t.Lanes
+	for !l.can(ir.Permute, groupOf(piece, t), ir.Aux{}, groupOf(piece, t), groupOf(piece.Unsigned(), t)) {
+		if piece.Size() == 1 {
+			piece, chunk = ir.Void, shortBytes/k.Size()
+			break
+		}
+		piece = ir.IntegerKind(piece.Size()/2, false)
+	}
+	reach := min(table.lanes, 1<<min(k.Bits(), 30))
+	chunks := (reach + chunk - 1) / chunk
+	if chunks > max(2, indices.per()) || piece == ir.Void && reach*k.Size() > 256 {
+		return l.permuteInMemory(table, indices)
+	}
+	tables := l.regroup(table, chunk).parts[:chunks]
+	if piece == ir.Void {
+		return indices.each(func(at *ir.Value) *ir.Value { return l.as(k, l.lookupBytes(tables, l.pieceIndices(ir.Uint8, at))) })
+	}
+	return indices.each(func(at *ir.Value) *ir.Value {
+		return l.resize(l.permuteRegisters(piece, tables, l.resize(at, t.Lanes)), indices.per())
+	})
+}
+
+// groupOf is the bytes of a t as lanes of kind k.
+func groupOf(k ir.Kind, t ir.Type) ir.Type { return k.Vector(t.Size() / k.Size()) }
+
+// pieceIndices turns indices of lanes into those of their pieces of kind k.
+func (l *lowering) pieceIndices(k ir.Kind, indices *ir.Value) *ir.Value {
+	ratio := indices.Kind().Size() / k.Size()
+	if ratio == 1 {
+		return indices
+	}
+	first := l.as(k.Unsigned(), l.shl(indices, log2(ratio)))
+	first = l.shuffle(first.Type.Lanes, func(i int) int { return i - i%ratio }, first)
+	return l.op(ir.Add, first, l.b.ConstOf(first.Type, func(i int) uint64 { return uint64(i % ratio) }))
+}
+
+// lookupBytes looks up in a table of several 16-byte registers. All but one give zero.
+func (l *lowering) lookupBytes(tables []*ir.Value, indices *ir.Value) *ir.Value {
+	found := make([]*ir.Value, len(tables))
+	for i, table := range tables {
+		own := l.opInt(ir.Sub, indices, int64(i*shortBytes))
+		found[i] = l.emit(ir.Lookup, own.Type, ir.Aux{InRange: len(tables) == 1}, l.as(ir.Uint8, table), own)
+	}
+	return l.fold(ir.Or, found)
+}
+
+// permuteRegisters permutes each register of a table, and chooses by the high bits of the indices.
+func (l *lowering) permuteRegisters(piece ir.Kind, tables []*ir.Value, indices *ir.Value) *ir.Value {
+	t, within := tables[0].Type, indices
+	if len(tables) > 1 {
+		within = l.opInt(ir.And, indices, int64(t.Lanes-1))
+	}
+	within = l.pieceIndices(piece, within)
+	var choose func(tables []*ir.Value) *ir.Value
+	choose = func(tables []*ir.Value) *ir.Value {
+		if len(tables) == 1 {
+			return l.as(t.Kind, l.emit(ir.Permute, groupOf(piece, t), ir.Aux{}, l.as(piece, tables[0]), within))
+		}
+		half := ceilPow2(len(tables)) / 2
+		low := l.opInt(ir.Equal, l.opInt(ir.And, indices, int64(half*t.Lanes)), 0)
+		return l.sel(low, choose(tables[:half]), choose(tables[half:]))
+	}
+	return choose(tables)
+}
+
+func (l *lowering) permuteInMemory(table, indices wide) wide {
+	k := table.kind()
+	// Indices out of range must not fault, so they wrap within a table that is padded to a power of two.
+	size := ceilPow2(table.lanes) * k.Size()
+	var data []byte
+	for _, part := range table.parts {
+		if part.Op == ir.Const {
+			data = append(data, part.Bytes()...)
+		}
+	}
+	var address *ir.Value
+	if len(data) == len(table.parts)*table.partType().Size() {
+		address = l.b.Table("lanes", append(data, make([]byte, size-len(data))...))
+	} else {
+		l.scratch("table", size)
+		address = l.spill("table", table)
+	}
+	indices = indices.each(func(at *ir.Value) *ir.Value { return l.opInt(ir.And, at, int64(ceilPow2(table.lanes)-1)) })
+	return l.gather(address, k, l.convert(indices, ir.IntegerKind(max(4, k.Size()), true), true), k.Size())
+}
