@@ -182,14 +182,11 @@ func (l *lowering) summarize(op ir.Op, m wide) *ir.Value {
 
 // maskWords is the bits of a mask, 64 to a word, with zeros after the last.
 func (l *lowering) maskWords(m wide) []*ir.Value {
-	m = l.condense(m)
+	m = l.pad(l.condense(m), false)
 	words := make([]*ir.Value, (m.lanes+63)/64)
 	for p, part := range m.parts {
 		at := p * m.per()
 		set := l.op(ir.MaskBits, part)
-		if live := m.live(p); live < m.per() {
-			set = l.opInt(ir.And, set, 1<<live-1)
-		}
 		if at%64 != 0 {
 			set = l.op(ir.Or, words[at/64], l.shl(set, at%64))
 		}
