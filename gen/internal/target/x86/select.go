@@ -1,0 +1,140 @@
+package x86
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/machine"
+)
+
+// choose lowers a Select.
+func (s *selector) choose(v *ir.Value) *expr {
+	cond, yes, no := v.Args[0], v.Args[1], v.Args[2]
+	for x := s.inverse(cond); x != nil; x = s.inverse(cond) {
+		cond, yes, no = x, no, yes
+	}
+	t := v.Type
+	if !t.IsVector() && !t.Kind.IsFloat() {
+		return s.chooseInteger(cond, yes, no)
+	}
+	if t.Kind.IsFloat() && cond.Op == ir.Less {
+		// These give their second operand unless the comparison holds.
+		switch a, b := cond.Args[0], cond.Args[1]; {
+		case same(a, yes) && same(b, no):
+			return op("VMIN"+suffix(t), t.Size(), s.val(yes), s.val(no))
+		case same(b, yes) && same(a, no):
+			return op("VMAX"+suffix(t), t.Size(), s.val(yes), s.val(no))
+		}
+	}
+	if s.avx512() {
+		return s.chooseMasked(cond, yes, no)
+	}
+	return s.chooseBlended(cond, yes, no)
+}
+
+func same(a, b *ir.Value) bool {
+	return a == b || a.Op == ir.Const && b.Op == ir.Const && a.Type == b.Type && slices.Equal(a.Bits, b.Bits)
+}
+
+func (s *selector) chooseInteger(cond, yes, no *ir.Value) *expr {
+	size := yes.Type.Size()
+	if isZero(yes) || isZero(no) {
+		// SETcc needs no constants in registers.
+		switch other := either(isZero(no), yes, no); {
+		case other.IsInt(1) && cond.Op.Is(ir.Compares), other.IsInt(1) && isZero(yes):
+			return s.condition(cond).is(isZero(no)).set()
+		case other.IsInt(1):
+			return s.val(cond)
+		case other.IsInt(-1):
+			return alu("NEG", size, s.condition(cond).is(isZero(no)).set())
+		}
+	}
+	// The move overwrites what it keeps, so let that be the value that a loop carries.
+	if yes.Op == ir.Phi && no.Op != ir.Phi || no.Op == ir.Const {
+		return s.condition(cond).not().pick(size, s.val(no), s.val(yes))
+	}
+	return s.condition(cond).pick(size, s.val(yes), s.val(no))
+}
+
+// laneMask is the condition of a Select of type t, as the target holds masks.
+func (s *selector) laneMask(cond *ir.Value, t ir.Type) *expr {
+	switch {
+	case t.IsVector():
+		return s.inline(cond)
+	case cond.Op.Is(ir.Compares) && cond.Args[0].Type == t:
+		return s.compare(cond)
+	case s.avx512():
+		return op("KMOVB", 8, s.val(cond))
+	}
+	return op("VMOVQ", 8, alu("NEG", 8, s.val(cond)))
+}
+
+func (s *selector) chooseBlended(cond, yes, no *ir.Value) *expr {
+	t := yes.Type
+	switch {
+	case isZero(no):
+		return s.logic(ir.And, t, s.laneMask(cond, t), s.val(yes))
+	case isZero(yes):
+		return s.logic(ir.AndNot, t, s.val(no), s.laneMask(cond, t))
+	case yes.IsInt(-1):
+		return s.logic(ir.Or, t, s.laneMask(cond, t), s.val(no))
+	case t.IsVector():
+		return s.blend(t, s.signs(cond), s.val(yes), s.val(no))
+	}
+	return s.blend(t, s.laneMask(cond, t), s.val(yes), s.val(no))
+}
+
+// blend is yes where mask is set, and no elsewhere.
+func (s *selector) blend(t ir.Type, mask, yes, no *expr) *expr {
+	lane := t.Kind.Size()
+	if !s.avx512() {
+		return op(either(lane >= 4, "VBLENDV"+packedSuffix(lane), "VPBLENDVB"), t.Size(), no, yes, mask)
+	}
+	return op(either(t.Kind.IsFloat(), "VBLENDM"+packedSuffix(lane), "VPBLENDM"+laneSuffix(lane)), t.Size(), no, yes).under(mask, nil)
+}
+
+// chooseMasked makes the condition a write mask of the instruction for one arm, if it can.
+func (s *selector) chooseMasked(cond, yes, no *ir.Value) *expr {
+	t := yes.Type
+	mask := s.laneMask(cond, t)
+	a, b := s.inline(yes), s.inline(no)
+	if mask.pending() && mask.op == "KNOT"+maskSuffix(t.Lanes) {
+		mask, yes, no, a, b = mask.args[0], no, yes, b, a
+	}
+	if !maskable(a, t, b) && (isZero(yes) || maskable(b, t, a)) && mask.invert() {
+		no, a, b = yes, b, a
+	}
+	switch {
+	case maskable(a, t, b):
+		return a.under(mask, mergedWith(a, b))
+	case isZero(no):
+		return op(maskedMove(t), t.Size(), a).under(mask, nil)
+	}
+	return s.blend(t, mask, a, b)
+}
+
+// maskable reports whether e can write only some lanes of type t, and take the others from rest.
+func maskable(e *expr, t ir.Type, rest *expr) bool {
+	o := catalog[e.op]
+	if !e.pending() || o.lane != t.Kind.Size() || max(e.size, xmm) != max(t.Size(), xmm) {
+		return false
+	}
+	merge := mergedWith(e, rest)
+	return merge == nil || !o.is(overwrites) || merge == e.args[0] || o.is(commutes) && slices.Contains(e.args, merge)
+}
+
+// mergedWith is nil if rest is zero, else e's own operand for that value if it has one, else rest.
+func mergedWith(e, rest *expr) *expr {
+	if rest.value == nil {
+		return rest
+	}
+	if isZero(rest.value) {
+		return nil
+	}
+	for _, arg := range e.args {
+		if arg.class == machine.Vector && arg.value != nil && bare(arg.value) == bare(rest.value) {
+			return arg
+		}
+	}
+	return rest
+}
