@@ -61,7 +61,7 @@ func (s *Selector) survey() {
 		if v.HasEffect() {
 			effects++
 		}
-		s.tangled = s.tangled || v.Op == ir.Phi && v.Kind() == ir.Ptr
+		s.tangled = s.tangled || (v.Op == ir.Phi || v.Op == ir.Select) && v.Kind() == ir.Ptr
 	}
 }
 

@@ -27,7 +27,7 @@ type Selector struct {
 	frame     frame
 	nest      *ir.Nest
 	anchors   map[*ir.Value]*ir.Value // by the pointer that each saves
-	tangled   bool                    // a Phi holds a pointer, which may be into any region
+	tangled   bool                    // a Phi or Select holds a pointer, which may be into any region
 
 	values  []selection // by the ID of an ir.Value
 	current *ir.Value   // what is being lowered, or tested; nil for a return
