@@ -282,7 +282,7 @@ func hasZerosAbove(v *ir.Value) bool {
 		return v.Args[0].Kind().IsUnsigned() && v.Args[0].Type.Size() < v.Type.Size()
 	case ir.ShiftRight:
 		return v.Kind().IsUnsigned() || v.Type.Size() >= 4
-	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Not, ir.And, ir.AndNot, ir.Or, ir.Xor, ir.ShiftLeft, ir.RotateLeft:
+	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Not, ir.And, ir.AndNot, ir.Or, ir.Xor, ir.ShiftLeft:
 		return masked || v.Type.Size() >= 4
 	}
 	return v.Type.Size() == 8

@@ -6,6 +6,7 @@ import "slices"
 func (pl planner) split(p Pattern, a, b *Step) *Step {
 	var plans []*Step
 	if !p.inBlocks() {
+		plans = append(plans, pl.joinLast(p, a, b), pl.slideZeros(p, a))
 		for _, swapped := range []bool{false, true} {
 			plans = append(plans, pl.gatherFirst(p, block, swapped, a, b))
 		}
@@ -84,6 +85,37 @@ func (pl planner) crossLast(p Pattern, unit int, a, b *Step) *Step {
 	}
 	made := pl.plan(within, a, b)
 	return pl.plan(across, made, made)
+}
+
+// joinLast makes each block of the result in a register of its own, and then joins the two.
+func (pl planner) joinLast(p Pattern, a, b *Step) *Step {
+	n := len(p)
+	apart, joined := blank(2*n), blank(n)
+	for start := 0; start < n; start += block {
+		part := p[start : start+block]
+		home := max(slices.Max(part), 0) % n / block
+		if slices.Max(part) < 0 || !part.all(func(_, x int) bool { return x%n/block == home }) {
+			return nil
+		}
+		for i, x := range part {
+			at := start/block*n + home*block + i
+			apart[at], joined[start+i] = x, at
+		}
+	}
+	return pl.plan(joined, pl.plan(apart[:n], a, b), pl.plan(apart[n:], a, b))
+}
+
+// slideZeros takes the zeros that follow or precede a run of bytes from a second input.
+func (pl planner) slideZeros(p Pattern, a *Step) *Step {
+	n, last := len(p), slices.Max(p)
+	distance := last - slices.Index(p, last)
+	slid := build(n, func(i int) int { return (i + distance + 2*n) % (2 * n) })
+	for i, x := range p {
+		if x != Anything && x != either(slid[i] < n, slid[i], Zero) {
+			return nil
+		}
+	}
+	return pl.plan(slid, a, zero(n))
 }
 
 // blendFirst merges the inputs, if they are read at different places, and then moves the bytes.
