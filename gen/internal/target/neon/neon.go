@@ -37,8 +37,8 @@ var spec = func() *machine.Spec {
 	return s
 }()
 
-func (variant) Traits() target.Traits {
-	return target.Traits{Name: "neon", Arch: "arm64", VectorBytes: vectorBytes, VectorRegisters: 32}
+func (t variant) Traits() target.Traits {
+	return target.Traits{Name: "neon", Arch: "arm64", Needs: pick(t.dot, "HasDotProduct", ""), VectorBytes: vectorBytes, VectorRegisters: 32}
 }
 
 func (variant) Has(v *ir.Value) bool {
