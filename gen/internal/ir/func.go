@@ -35,8 +35,6 @@ type Parameter struct {
 	// Source is the kernel's parameter or result, or the package-level variable,
 	// that a parameter of portable code stands for.
 	Source *types.Var
-	// Global is the package-level variable that the pointer is the address of, if any.
-	Global *types.Var
 	// Private says that nothing else points into this pointer's memory, and that
 	// it is not nil: it is the wrapper's copy of an argument, or a result.
 	Private bool

@@ -12,11 +12,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/vectype"
 )
-
-// Sizes lays out types as the targets of the assembly do.
-var Sizes = types.SizesFor("gc", "amd64")
 
 // NewInfo returns the maps that go/ssa needs the type checker to fill.
 func NewInfo() *types.Info {
@@ -132,7 +130,7 @@ func (p *Package) checkUnit(u *unit) *types.Package {
 	}
 	config := &types.Config{
 		Importer:                 Importer(func(path string) *types.Package { return p.checkUnit(imports[path]) }),
-		Sizes:                    Sizes,
+		Sizes:                    ir.Sizes,
 		DisableUnusedImportCheck: true,
 		Error: func(err error) {
 			var e types.Error

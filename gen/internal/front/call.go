@@ -1,0 +1,169 @@
+package front
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source"
+)
+
+func (t *translator) call(c *ssa.Call) value {
+	if builtin, ok := c.Call.Value.(*ssa.Builtin); ok {
+		return t.builtin(builtin.Name(), c)
+	}
+	var callee closure
+	args := t.getAll(c.Call.Args)
+	if method := c.Call.Method; method != nil {
+		box := t.unbox(c.Call.Value)
+		callee.fn, args = t.ssa.LookupMethod(box.typ, method.Pkg(), method.Name()), append([]value{box.content}, args...)
+	} else {
+		switch fn := t.get(c.Call.Value).(type) {
+		case *ssa.Function:
+			callee.fn = fn
+		case *closure:
+			callee = *fn
+		default:
+			t.refuse(noFunctions)
+		}
+	}
+	if result := t.known(callee.fn, args); result != nil {
+		return result
+	}
+	if callee.fn.Blocks == nil {
+		t.refuse("a kernel cannot call %s: %s", t.nameOf(callee.fn), adviceOn(callee.fn.Object().Pkg()))
+	}
+	results := t.inline(callee.fn, args, callee.bindings)
+	if len(results) == 1 {
+		return results[0]
+	}
+	return results
+}
+
+func adviceOn(pkg *types.Package) string {
+	if pkg.Path() == source.RootPath {
+		return "write the loop itself, with Go's operators and package scalar"
+	}
+	return "only functions that compute, in plain Go, can be inlined; call it outside the kernel"
+}
+
+// known translates a call of a function that the compiler knows by name. It returns nil for any other.
+func (t *translator) known(fn *ssa.Function, args []value) value {
+	object, ok := fn.Object().(*types.Func)
+	if !ok || object.Pkg() == nil {
+		return nil
+	}
+	c := &call{translator: t, name: object.Name(), values: args, signature: fn.Signature}
+	if pattern, vector := vectorFunction(object); vector != nil && fn.Blocks == nil {
+		return c.vector(pattern, vector)
+	}
+	if object.Signature().Recv() != nil {
+		return nil
+	}
+	switch object.Pkg().Path() {
+	case source.ScalarPath:
+		return c.scalar()
+	case "math":
+		return c.math()
+	case "math/bits":
+		return c.bits()
+	}
+	return nil
+}
+
+// A call is a call of a known function. A receiver is its first argument.
+type call struct {
+	*translator
+	name      string
+	values    []value
+	signature *types.Signature
+	self      types.Type // the vector, mask or half type that the function belongs to
+}
+
+func (c *call) arg(i int) *ir.Value { return c.single(c.values[i]) }
+
+func (c *call) args() (args []*ir.Value) {
+	for i := range c.values {
+		args = append(args, c.arg(i))
+	}
+	return args
+}
+
+// result is the type of the first result.
+func (c *call) result() ir.Type { return c.irType(c.signature.Results().At(0).Type()) }
+
+// foldAll combines the first argument with each of the variadic ones.
+func (c *call) foldAll(op ir.Op) value {
+	typ := c.signature.Results().At(0).Type()
+	total := c.arg(0)
+	if rest, ok := c.values[1].(*variable); ok {
+		for _, part := range rest.parts {
+			total = c.Op(op, total, c.single(c.load(part, typ)))
+		}
+		return total
+	}
+	rest, running := c.arg(1), c.NewVar(total)
+	c.times(c.length(rest), func(i *ir.Value) {
+		c.Set(running, c.Op(op, c.Get(running), c.single(c.load(c.element(rest, i, true), typ))))
+	})
+	return c.Get(running)
+}
+
+func (t *translator) builtin(name string, c *ssa.Call) value {
+	args := c.Call.Args
+	switch name {
+	case "len", "cap":
+		if n := partsOf(pointee(args[0].Type())); n >= 0 {
+			return t.integer(n)
+		}
+		if name == "cap" {
+			return t.Typed(ir.Cap, intType, t.operand(args[0]))
+		}
+		return t.length(t.operand(args[0]))
+	case "min", "max":
+		if isString(c.Type()) {
+			t.refuse(noStringComparison)
+		}
+		total := t.operand(args[0])
+		for _, arg := range args[1:] {
+			total = t.Op(map[string]ir.Op{"min": ir.Min, "max": ir.Max}[name], total, t.operand(arg))
+		}
+		return total
+	case "copy":
+		return t.copySlice(t.operand(args[0]), t.operand(args[1]), elemOf(args[0].Type()))
+	case "clear":
+		s, elem := t.operand(args[0]), elemOf(args[0].Type())
+		zero := t.zero(elem)
+		t.times(t.length(s), func(i *ir.Value) { t.store(t.element(s, i, true), elem, zero) })
+		return nil
+	case "Sizeof":
+		return t.sizeOf(args[0].Type())
+	case "ssa:wrapnilchk":
+		return t.get(args[0])
+	case "ssa:deferstack":
+		return unusable{c.Type()}
+	case "append":
+		t.refuse("a kernel cannot append, since that may allocate: write dst[n] = x; n++ and return n")
+	case "real", "imag", "complex":
+		t.refuse("%s", t.explain(types.Typ[types.Complex128]))
+	}
+	panic(refusal("a kernel cannot call " + name + ": do that in the caller"))
+}
+
+// sizeOf is unsafe.Sizeof of a type argument.
+func (t *translator) sizeOf(typ types.Type) *ir.Value {
+	size := int64(ir.Sizeof(typ))
+	if size == types.SizesFor("gc", "386").Sizeof(typ) {
+		return t.Int(ir.Uint.Scalar(), size)
+	}
+	if irType, _ := typeOf(typ); !irType.Kind.IsInteger() {
+		t.refuse("the size of %s differs from machine to machine, but a kernel is compiled once", t.describe(typ))
+	}
+	return t.OpInt(ir.ShiftRight, t.width(ir.Uint), 3)
+}
+
+// width is the number of bits in an unsigned kind, as a value of that kind.
+func (t *translator) width(k ir.Kind) *ir.Value {
+	return t.Op(ir.OnesCount, t.Op(ir.Not, t.Const(k.Scalar(), 0)))
+}

@@ -1,0 +1,111 @@
+package front
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/intrinsic"
+)
+
+var rows = func() map[string]intrinsic.Record {
+	byName := map[string]intrinsic.Record{}
+	for _, row := range intrinsic.All() {
+		byName[row.Name] = row
+	}
+	return byName
+}()
+
+// scalar translates a function of package scalar that is one operation.
+func (c *call) scalar() value {
+	switch row, ok := rows[c.name]; {
+	case c.name == "MinOf" || c.name == "MaxOf":
+		return c.foldAll(ir.Op(c.name[:3]))
+	case ok && row.Result != intrinsic.Pair && (row.LaneWise() || row.Group == intrinsic.Conversion):
+		return c.Typed(ir.Op(c.name), c.result(), c.args()...)
+	}
+	return nil
+}
+
+// exactMath gives the operation for each function of package math that is one.
+var exactMath = map[string]ir.Op{
+	"Abs": ir.Abs, "Sqrt": ir.Sqrt, "FMA": ir.MulAdd, "Mod": ir.Rem,
+	"Floor": ir.Floor, "Ceil": ir.Ceil, "Trunc": ir.Trunc, "RoundToEven": ir.RoundToEven,
+	"Round": "Round", "Copysign": "Copysign", "Signbit": "Signbit",
+	"Float32bits": ir.Bitcast, "Float32frombits": ir.Bitcast, "Float64bits": ir.Bitcast, "Float64frombits": ir.Bitcast,
+}
+
+// plainMath lists the functions of package math that are exact and in plain Go on every machine.
+var plainMath = []string{"Dim", "Inf", "IsInf", "IsNaN", "NaN", "Nextafter", "Nextafter32"}
+
+func (c *call) math() value {
+	switch op, ok := exactMath[c.name]; {
+	case ok:
+		return c.Typed(op, c.result(), c.args()...)
+	case c.name == "Min":
+		return c.extreme(ir.Min, math.Inf(-1))
+	case c.name == "Max":
+		return c.extreme(ir.Max, math.Inf(1))
+	case slices.Contains(plainMath, c.name):
+		return nil
+	}
+	if twin := strings.Replace(c.name, "Sincos", "SinCos", 1); rows[twin].Group == intrinsic.Math {
+		c.refuse("math.%s gives different bits on different machines: use scalar.%s, from %s", c.name, twin, c.pkg.Scalar.Path())
+	}
+	panic(refusal("a kernel cannot call math." + c.name + ": build it from the functions of " + c.pkg.Scalar.Path()))
+}
+
+// extreme is math.Min or math.Max. Unlike the built-ins, they let one infinity beat a NaN.
+func (c *call) extreme(op ir.Op, winner float64) *ir.Value {
+	x, y, infinity := c.arg(0), c.arg(1), c.Float(ir.Float64.Scalar(), winner)
+	wins := c.Op(ir.Or, c.Op(ir.Equal, x, infinity), c.Op(ir.Equal, y, infinity))
+	return c.Op(ir.Select, wins, infinity, c.Op(op, x, y))
+}
+
+// bits translates the functions of math/bits, but for those that divide.
+func (c *call) bits() value {
+	x := c.arg(0)
+	switch name := strings.TrimRight(c.name, "123468"); name {
+	case "LeadingZeros", "TrailingZeros", "OnesCount":
+		return c.Convert(ir.Int, c.Op(ir.Op(name), x))
+	case "Len":
+		return c.Convert(ir.Int, c.Op(ir.Sub, c.width(x.Kind()), c.Op(ir.LeadingZeros, x)))
+	case "RotateLeft":
+		return c.Op(ir.RotateLeft, x, c.Convert(x.Kind(), c.arg(1)))
+	case "ReverseBytes":
+		return c.Op(ir.ReverseBytes, x)
+	case "Reverse":
+		return c.reverseBits(x)
+	case "Mul":
+		return aggregate{c.Op(ir.MulHigh, x, c.arg(1)), c.Op(ir.Mul, x, c.arg(1))}
+	case "Add":
+		partial := c.Op(ir.Add, x, c.arg(1))
+		sum := c.Op(ir.Add, partial, c.arg(2))
+		return aggregate{sum, c.carry(c.Op(ir.Less, partial, x), c.Op(ir.Less, sum, partial))}
+	case "Sub":
+		partial := c.Op(ir.Sub, x, c.arg(1))
+		return aggregate{c.Op(ir.Sub, partial, c.arg(2)), c.carry(c.Op(ir.Less, x, c.arg(1)), c.Op(ir.Less, partial, c.arg(2)))}
+	}
+	if c.name != "Rem32" {
+		c.refuse("a kernel cannot call bits.%s: divide numbers of up to 64 bits with / and %%", c.name)
+	}
+	return nil
+}
+
+// carry is 1 if either step of an addition or subtraction wrapped.
+func (c *call) carry(first, second *ir.Value) *ir.Value {
+	return c.Op(ir.Select, c.Op(ir.Or, first, second), c.Int(c.result(), 1), c.Int(c.result(), 0))
+}
+
+func (c *call) reverseBits(x *ir.Value) *ir.Value {
+	if x.Kind().Size() > 1 {
+		x = c.Op(ir.ReverseBytes, x)
+	}
+	ones := c.Op(ir.Not, c.Const(x.Type, 0))
+	for _, n := range []int64{4, 2, 1} {
+		low := c.OpInt(ir.Div, ones, 1<<n+1) // 0x0f..., 0x33..., 0x55...
+		x = c.Op(ir.Or, c.OpInt(ir.ShiftLeft, c.Op(ir.And, x, low), n), c.Op(ir.And, c.OpInt(ir.ShiftRight, x, n), low))
+	}
+	return x
+}

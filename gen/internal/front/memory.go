@@ -1,0 +1,247 @@
+package front
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// pointTo returns the address of part i of the struct, array or vector at pointer.
+func (t *translator) pointTo(pointer value, typ types.Type, i int) value {
+	switch p := pointer.(type) {
+	case *variable:
+		if p.parts != nil {
+			return p.parts[i]
+		}
+		return lanesOf{p, t.fieldLanes(typ, i)}
+	case lanesOf:
+		r := t.fieldLanes(typ, i)
+		return lanesOf{p.vector, laneRange{p.first + r.first, r.count}}
+	}
+	return t.address(t.single(pointer), typ, i)
+}
+
+// address is pointTo for memory.
+func (t *translator) address(pointer *ir.Value, typ types.Type, i int) *ir.Value {
+	if is[*types.Array](typ) {
+		return t.element(pointer, t.integer(i), true)
+	}
+	return t.Emit(ir.Field, refType, ir.Aux{Int: i, Go: types.NewPointer(partOf(typ, i))}, pointer)
+}
+
+// element returns the address of an element of a slice, string or array in memory.
+func (t *translator) element(sequence, i *ir.Value, inRange bool) *ir.Value {
+	if n, ok := t.length(sequence).ConstInt(); ok && !inRange {
+		_, inRange = constIndex(i, int(n))
+	}
+	return t.Emit(ir.Element, refType, ir.Aux{Go: types.NewPointer(elemOf(sequence.Go)), InRange: inRange}, sequence, i)
+}
+
+func (t *translator) length(sequence *ir.Value) *ir.Value {
+	switch {
+	case is[*types.Pointer](sequence.Go):
+		return t.integer(partsOf(pointee(sequence.Go)))
+	case sequence.Op == ir.Const:
+		return t.integer(0)
+	case sequence.Op == ir.Table:
+		return t.integer(sequence.Symbol.Size)
+	case sequence.Op == ir.Reslice && sequence.Args[1].Op == ir.Const && sequence.Args[2].Op == ir.Const:
+		return t.Op(ir.Sub, t.Convert(ir.Int, sequence.Args[2]), t.Convert(ir.Int, sequence.Args[1]))
+	}
+	return t.Typed(ir.Len, intType, sequence)
+}
+
+func (t *translator) indexAddress(sequence value, typ types.Type, i *ir.Value) value {
+	if v, ok := sequence.(*variable); ok {
+		if n, ok := constIndex(i, len(v.parts)); ok {
+			return t.pointTo(v, typ, n)
+		}
+	}
+	return t.element(t.single(sequence), i, false)
+}
+
+// index reads an element of an array or string.
+func (t *translator) index(x value, typ types.Type, i *ir.Value) value {
+	switch x := x.(type) {
+	case aggregate:
+		n, _ := i.ConstInt() // define has seen to any other index
+		return x[n]
+	case snapshot:
+		return t.view(t.element(x.address, i, false), elemOf(typ))
+	}
+	return t.load(t.element(t.single(x), i, false), elemOf(typ))
+}
+
+func (t *translator) slice(v *ssa.Slice) value {
+	x := t.get(v.X)
+	if array, ok := x.(*variable); ok && v.X == array.alloc && array.alloc.Comment == "varargs" {
+		return array // which serves until something needs a true slice
+	}
+	sequence := t.single(x)
+	args := []*ir.Value{sequence, t.integer(0), t.length(sequence)}
+	if v.Max != nil {
+		args = append(args, nil)
+	}
+	for i, bound := range []ssa.Value{v.Low, v.High, v.Max} {
+		if bound != nil {
+			args[i+1] = t.operand(bound)
+		}
+	}
+	return t.Emit(ir.Reslice, refType, ir.Aux{Go: v.Type()}, args...)
+}
+
+// load returns the value of type typ at pointer.
+func (t *translator) load(pointer value, typ types.Type) value {
+	parts := func() value {
+		return gather(typ, func(i int, part types.Type) value {
+			if isBlank(typ, i) {
+				return unusable{part}
+			}
+			return t.load(t.pointTo(pointer, typ, i), part)
+		})
+	}
+	switch p := pointer.(type) {
+	case *variable:
+		if p.parts != nil {
+			return parts()
+		}
+		return t.read(p, typ)
+	case lanesOf:
+		return t.takeLanes(t.single(t.read(p.vector, nil)), p.laneRange)
+	}
+	address := t.single(pointer)
+	switch irType, single := typeOf(typ); {
+	case irType == refType:
+		return t.Emit(ir.Load, refType, ir.Aux{Go: typ}, address)
+	case single:
+		if c := tableEntry(t.Builder, address, irType); c != nil {
+			return c
+		}
+		return t.Typed(ir.Load, irType, address)
+	case isLarge(typ):
+		return t.freeze(address, typ)
+	case partsOf(typ) >= 0:
+		return parts()
+	}
+	return unusable{typ}
+}
+
+// view is load for memory that nothing changes.
+func (t *translator) view(address *ir.Value, typ types.Type) value {
+	if is[*types.Array](typ) {
+		return snapshot{address, typ}
+	}
+	return t.load(address, typ)
+}
+
+// freeze returns the array at address as it is now.
+func (t *translator) freeze(address *ir.Value, typ types.Type) snapshot {
+	original := snapshot{address, typ}
+	// The kernel works on copies of its arguments, so it never writes those.
+	if root := rootOf(address); root.Op == ir.Table || root.Op == ir.Param && t.f.Params[root.Int].Private {
+		return original
+	}
+	return t.spill(original, typ)
+}
+
+// spill copies an array to new memory.
+func (t *translator) spill(array value, typ types.Type) snapshot {
+	address := t.local("array", typ)
+	t.store(address, typ, array)
+	return snapshot{address, typ}
+}
+
+// rootOf returns the Ref that ref was derived from.
+func rootOf(ref *ir.Value) *ir.Value {
+	for isDerivedRef(ref) {
+		ref = ref.Args[0]
+	}
+	return ref
+}
+
+func isDerivedRef(v *ir.Value) bool {
+	return v.Op == ir.Element || v.Op == ir.Field || v.Op == ir.Reslice || v.Op == ir.Recast
+}
+
+// store writes x, of type typ, at pointer.
+func (t *translator) store(pointer value, typ types.Type, x value) {
+	irType, single := typeOf(typ)
+	switch p := pointer.(type) {
+	case *variable:
+		if p.parts == nil {
+			t.write(p, x)
+			return
+		}
+	case lanesOf:
+		t.write(p.vector, t.putLanes(t.single(t.read(p.vector, nil)), p.laneRange, t.single(x)))
+		return
+	}
+	address, inMemory := pointer.(*ir.Value)
+	array, isSnapshot := x.(snapshot)
+	switch vector := wholeVector(x, typ); {
+	case irType == refType:
+		t.refuse("a kernel cannot store a slice, string or pointer in memory: keep it in a variable, or store an index")
+	case single || partsOf(typ) < 0:
+		t.Op(ir.Store, t.single(pointer), t.single(x))
+	case inMemory && vector != nil:
+		t.Op(ir.Store, t.recast(address, types.NewPointer(typ.Underlying())), vector)
+	case inMemory && isSnapshot:
+		t.times(t.integer(partsOf(typ)), func(i *ir.Value) {
+			t.store(t.element(address, i, true), elemOf(typ), t.view(t.element(array.address, i, true), elemOf(typ)))
+		})
+	default:
+		for i := range partsOf(typ) {
+			if !isBlank(typ, i) {
+				t.store(t.pointTo(pointer, typ, i), partOf(typ, i), t.part(x, typ, i))
+			}
+		}
+	}
+}
+
+// wholeVector returns the vector whose lanes are the elements of the array x, if there is one.
+func wholeVector(x value, typ types.Type) (vector *ir.Value) {
+	parts, _ := x.(aggregate)
+	for i, part := range parts {
+		lane, ok := part.(*ir.Value)
+		if !ok || lane.Op != ir.Extract || lane.Int != i || lane.Args[0].Type.Lanes != len(parts) || i > 0 && lane.Args[0] != vector {
+			return nil
+		}
+		vector = lane.Args[0]
+	}
+	if vector == nil || !is[*types.Array](typ) || elemOf(typ) != elemOf(typ).Underlying() {
+		return nil
+	}
+	return vector
+}
+
+// copySlice is the built-in copy.
+func (t *translator) copySlice(dst, src *ir.Value, elem types.Type) *ir.Value {
+	n := t.Op(ir.Min, t.length(dst), t.length(src))
+	move := func(i *ir.Value) { t.store(t.element(dst, i, true), elem, t.load(t.element(src, i, true), elem)) }
+	if isString(src.Go) || areApart(rootOf(dst), rootOf(src)) {
+		t.times(n, move)
+		return n
+	}
+	t.If(t.Op(ir.Less, t.integer(0), n), func() {
+		start := func(s *ir.Value) *ir.Value { return t.Op(ir.Address, t.element(s, t.integer(0), true)) }
+		// Going backwards is needed if dst starts within src, and is never wrong if it starts later.
+		gap := t.Op(ir.Sub, start(dst), start(src))
+		size := t.OpInt(ir.Mul, t.Convert(ir.Int64, n), int64(ir.Sizeof(elem)))
+		within, last := t.Op(ir.Less, t.Convert(ir.Uint64, gap), t.Convert(ir.Uint64, size)), t.OpInt(ir.Sub, n, 1)
+		t.IfElse(within, func() {
+			t.Block.Unlikely = true
+			t.times(n, func(i *ir.Value) { move(t.Op(ir.Sub, last, i)) })
+		}, func() { t.times(n, move) })
+	})
+	return n
+}
+
+// areApart reports whether two roots are known to share no memory.
+func areApart(a, b *ir.Value) bool {
+	ops := []ir.Op{a.Op, b.Op}
+	return a != b && !slices.Contains(ops, ir.Phi) && !slices.Contains(ops, ir.Get) &&
+		(slices.Contains(ops, ir.Local) || slices.Contains(ops, ir.Table))
+}
