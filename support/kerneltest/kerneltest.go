@@ -57,6 +57,8 @@ func compare(t testing.TB, kernel, reference reflect.Value, referenceName string
 	}
 }
 
+const noPanic = "no panic"
+
 // An outcome is all that a call has done.
 type outcome struct {
 	panicked                 string
@@ -70,7 +72,7 @@ func run(f reflect.Value, b backend.Backend, tr trial, state globalState, limit 
 	args := tr.arguments(f.Type())
 	done := make(chan outcome, 1)
 	go func() {
-		o := outcome{panicked: "no panic", memory: args.memory}
+		o := outcome{panicked: noPanic, memory: args.memory}
 		defer func() {
 			if cause := recover(); cause != nil {
 				o.panicked = fmt.Sprintf("the panic %q", fmt.Sprint(cause))
@@ -104,7 +106,7 @@ func Benchmark[F any](b *testing.B, kernel, source F, loop any, globals ...any) 
 	reference, candidates := reflect.ValueOf(source), benchmarkTrials()
 	i := slices.IndexFunc(candidates, func(tr trial) bool {
 		o, ended := run(reference, backend.Generic, tr, state, patience)
-		return ended && o.results != nil
+		return ended && o.panicked == noPanic
 	})
 	if i < 0 {
 		b.Skip("the source panics on all the arguments that were tried")

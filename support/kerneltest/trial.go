@@ -144,6 +144,7 @@ func (m *maker) fill(v reflect.Value, n, depth int) {
 		for _, part := range parts(v) {
 			m.fill(part, n, max(depth, 1))
 		}
+		clearStrayBits(v)
 	case kind == reflect.String:
 		text := reflect.ValueOf(new([]byte)).Elem()
 		m.fill(text, n, min(depth, 1))
@@ -154,6 +155,15 @@ func (m *maker) fill(v reflect.Value, n, depth int) {
 		v.Set(m.allocate(v.Type().Elem(), n+2*margin+2, depth).Slice3(start, start+n, start+n+m.random.IntN(3)))
 	case kind == reflect.Pointer:
 		v.Set(m.allocate(v.Type().Elem(), 3, depth).Index(1).Addr())
+	}
+}
+
+// clearStrayBits clears those of a mask that are past its last lane, as its methods all do.
+func clearStrayBits(v reflect.Value) {
+	if strings.HasPrefix(v.Type().Name(), "Mask") && v.Kind() == reflect.Struct {
+		if mask, ok := v.Interface().(interface{ Bits() uint64 }); ok && v.FieldByName("Set").CanUint() {
+			v.FieldByName("Set").SetUint(mask.Bits())
+		}
 	}
 }
 
