@@ -184,7 +184,7 @@ func (t *translator) function(fn *ssa.Function) {
 	var args []value
 	for _, param := range fn.Params {
 		t.Pos = param.Pos()
-		args = append(args, t.try(func() value { return t.argument(param.Object().(*types.Var)) }))
+		args = append(args, t.try(func() value { return t.argument(param) }))
 	}
 	results := fn.Signature.Results()
 	outputs := make([]*ir.Value, results.Len())
@@ -211,8 +211,9 @@ func (t *translator) function(fn *ssa.Function) {
 }
 
 // argument returns the value of one of the function's own parameters.
-func (t *translator) argument(v *types.Var) value {
-	name, typ := v.Name(), v.Type()
+func (t *translator) argument(param *ssa.Parameter) value {
+	v := param.Object().(*types.Var)
+	name, typ := v.Name(), param.Type()
 	if name == "" || name == "_" {
 		name = "unused"
 	}
