@@ -50,7 +50,7 @@ func (l *lowering) shift(op ir.Op, a, n *ir.Value, inRange bool) *ir.Value {
 		return l.as(k, l.op(ir.Mul, a, l.lookup(n, inRange, func(n int) int { return 1 << n })))
 	}
 	// Bytes alone are left: a >> n is a * 2^(7-n) >> 7.
-	scale := l.lookup(n, inRange, func(n int) int { return 0x80 >> n })
+	scale := l.lookup(n, false, func(n int) int { return 0x80 >> n })
 	even, odd := l.op(ir.Mul, l.even(a), l.even(scale)), l.op(ir.Mul, l.odd(a), l.odd(scale))
 	return l.as(k, l.op(ir.Or, l.shr(even, 7), l.op(ir.AndNot, l.op(ir.Add, odd, odd), low)))
 }
