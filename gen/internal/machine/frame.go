@@ -72,7 +72,13 @@ func (fr *frame) placeSlots(spills *regalloc.Spills, spec *Spec) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return spills.Slots[j].Size - spills.Slots[i].Size })
+	rank := func(slot regalloc.Slot) int {
+		if slot.Hot { // small offsets make short instructions
+			return 2*slot.Size + 1
+		}
+		return 2 * slot.Size
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return rank(spills.Slots[j]) - rank(spills.Slots[i]) })
 
 	fr.spills, fr.slots, fr.end = spills, make([]string, len(order)), alignUp(fr.end, spec.StackAlign)
 	pointer, origin := spec.StackPointer, 0

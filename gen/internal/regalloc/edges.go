@@ -20,16 +20,20 @@ func (a *allocator) connect(b *Block) {
 	}
 }
 
-// canHoist reports whether the moves of an edge to a join are cheap, and harmless on the other edge.
+// canHoist reports whether the moves of an edge to a join or a header are cheap, and harmless on the other edge.
 func (a *allocator) canHoist(b, succ *Block, moves []Move) bool {
 	branch := b.Instrs[len(b.Instrs)-1]
 	leaves := b.Loop != nil && !b.Loop.Contains(succ.Index)
-	if len(moves) == 0 || len(moves) > maxHoisted || len(mainPreds(succ)) < 2 || leaves || succ.Cold && !b.Cold {
+	cheap := succ.Index <= b.Index || len(moves) <= maxHoisted && len(mainPreds(succ)) > 1 && !leaves
+	if len(moves) == 0 || !cheap || succ.Cold && !b.Cold {
 		return false
 	}
 	return !slices.ContainsFunc(moves, func(m Move) bool {
 		class := a.class(m.To.Reg)
-		return m.To.At == InMemory || a.exit[b.Index].used[class].Has(m.To.At) ||
+		if m.To.At == InMemory { // a value may always go to its own slot
+			return a.head[m.To.Reg] != a.head[m.From.Reg]
+		}
+		return a.exit[b.Index].used[class].Has(m.To.At) ||
 			slices.ContainsFunc(branch.Operands, func(o Operand) bool { return o.At == m.To.At && a.class(o.Reg) == class })
 	})
 }
@@ -95,7 +99,11 @@ func (a *allocator) sequence(pending []Move, goal *state) (moves []Move) {
 		class := a.class(m.To.Reg)
 		via := Holding{m.From.Reg, scratch(class)}
 		if via.At != InMemory {
-			moves = append(moves, Move{via, m.From}, Move{m.To, via})
+			// Many Phis may start as one constant.
+			if last := len(moves) - 1; last < 0 || moves[last].From != via || !a.f.Regs[via.Reg].Home {
+				moves = append(moves, Move{via, m.From})
+			}
+			moves = append(moves, Move{m.To, via})
 			return
 		}
 		via.At = a.order[class][0]

@@ -268,12 +268,12 @@ func (s *step) take(r Reg, allowed Set) int {
 func (s *step) evictionMerit(r Reg) int64 {
 	next := min(s.next[r], 1<<50)
 	distance := next - int64(s.index)
+	if s.isStored(r, &s.state, s.block) {
+		distance *= 2
+	}
 	// Whatever is in memory at the loop's header has to go there anyway.
 	if s.plan.homeless[s.head[r]] && (s.plan.fits[s.class(r)] || next >= int64(len(s.block.Instrs))) {
 		return 1<<52 + distance
-	}
-	if s.isStored(r, &s.state, s.block) {
-		return 2 * distance
 	}
 	return distance
 }

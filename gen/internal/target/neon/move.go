@@ -73,7 +73,8 @@ func (n *isa) makeConstant(to place, data []byte) string {
 	if op, ok := immediates()[low]; ok && bytes.Equal(pattern[:8], pattern[8:]) {
 		return op.registers(to.Num).line()
 	}
-	return fmt.Sprintf("%s %s(SB), %s", vectorMoves[len(data)], n.File.Data(data), name(to))
+	// The assembler cannot load a whole register from a symbol, so this borrows its temporary.
+	return fmt.Sprintf("MOVD $%s(SB), R27\n%s (R27), %s", n.File.Data(data), vectorMoves[len(data)], name(to))
 }
 
 // immediates holds the instruction, if there is one, that fills a register with each 64-bit pattern.
