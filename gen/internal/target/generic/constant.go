@@ -12,9 +12,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// sizes lays out the data of tables.
-var sizes = types.SizesFor("gc", "amd64")
-
 // constant is the scalar of kind k with the given bits.
 func (fn *function) constant(k ir.Kind, bits uint64) expr {
 	var text string
@@ -60,10 +57,7 @@ func (fn *function) zeroRef(t types.Type) expr {
 func (fn *function) zero(t types.Type) string {
 	switch u := t.Underlying().(type) {
 	case *types.Array, *types.Struct:
-		if spelled := fn.pkg.Type(t); !strings.HasPrefix(spelled, "struct") {
-			return spelled + "{}"
-		}
-		return "(" + fn.pkg.Type(t) + "{})"
+		return fn.pkg.Type(t) + "{}"
 	case *types.Basic:
 		if u.Info()&types.IsString != 0 {
 			return `""`
@@ -74,7 +68,7 @@ func (fn *function) zero(t types.Type) string {
 }
 
 func kindOf(t *types.Basic) ir.Kind {
-	size := int(sizes.Sizeof(t))
+	size := int(ir.Sizes.Sizeof(t))
 	switch info := t.Info(); {
 	case info&types.IsBoolean != 0:
 		return ir.Bool
@@ -94,17 +88,8 @@ func kindOf(t *types.Basic) ir.Kind {
 // table is the variable that holds a table, which it declares on first use. The
 // variable has the table's layout, so that unexported fields can be set.
 func (fn *function) table(symbol *ir.Symbol) place {
-	layout := fn.pkg.Layout(symbol.Go)
-	literal := fn.literal(symbol.Go, symbol.Data, true)
-	if fn.tables[literal] == "" {
-		fn.tables[literal] = fn.pkg.Declare(fn.name + "Table")
-		fmt.Fprintf(&fn.decls, "\nvar %s = %s\n", fn.tables[literal], literal)
-	}
-	p := place{expr: primary("%s", fn.tables[literal]), typ: symbol.Go}
-	if layout != fn.pkg.Type(symbol.Go) {
-		return fn.castTo(p, symbol.Go)
-	}
-	return p
+	name := fn.share("var", fn.name+"Table", fn.literal(symbol.Go, symbol.Data, true))
+	return place{expr: primary("%s", name), typ: symbol.Go, layout: true}
 }
 
 // literal spells the value of type t at the start of data. An array's elements need not be typed.
@@ -114,14 +99,14 @@ func (fn *function) literal(t types.Type, data []byte, typed bool) string {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		var word [8]byte
-		copy(word[:sizes.Sizeof(u)], data)
+		copy(word[:ir.Sizes.Sizeof(u)], data)
 		return fn.constant(kindOf(u), endian.LittleEndian.Uint64(word[:])).bare().text
 	case *types.Array:
 		for i := range u.Len() {
-			parts = append(parts, fn.literal(u.Elem(), data[i*sizes.Sizeof(u.Elem()):], false))
+			parts = append(parts, fn.literal(u.Elem(), data[i*ir.Sizes.Sizeof(u.Elem()):], false))
 		}
 	case *types.Struct:
-		for i, offset := range sizes.Offsetsof(slices.Collect(u.Fields())) {
+		for i, offset := range ir.Sizes.Offsetsof(slices.Collect(u.Fields())) {
 			parts = append(parts, fn.literal(u.Field(i).Type(), data[offset:], true))
 		}
 	}

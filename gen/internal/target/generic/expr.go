@@ -60,6 +60,7 @@ var (
 		ir.Equal: token.EQL, ir.NotEqual: token.NEQ, ir.Less: token.LSS, ir.LessEqual: token.LEQ,
 	}
 	boolOperators = map[token.Token]token.Token{token.AND: token.LAND, token.OR: token.LOR, token.XOR: token.NEQ}
+	mirrors       = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
 	opposites     = map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.LEQ: token.GTR}
 )
 
@@ -73,7 +74,7 @@ func (fn *function) use(v *ir.Value) expr {
 
 // variable is the name of the variable that holds v.
 func (fn *function) variable(v *ir.Value) string {
-	if fn.names[v] == "" {
+	if v = fn.leader(v); fn.names[v] == "" {
 		fn.names[v] = fn.scope.Declare(v.Name)
 	}
 	fn.touched = append(fn.touched, v)
@@ -162,6 +163,8 @@ func (fn *function) operate(v *ir.Value, op token.Token, x, y expr) expr {
 		return binary(x, cmp.Or(boolOperators[op], op), y)
 	case op == token.SHL || op == token.SHR:
 		return binary(x, op, fn.shiftCount(right, y))
+	case mirrors[op] != token.ILLEGAL && x.untyped != "":
+		return binary(y, mirrors[op], x.bare())
 	case (op == token.QUO || op == token.REM) && right.Op == ir.Const && right.Bits[0] == 0:
 		y = fn.opaque(y)
 	}

@@ -19,15 +19,24 @@ import (
 // Writer writes the functions of one file.
 type Writer struct {
 	pkg    *gofile.Package
-	tables map[string]string // name by literal
-	decls  strings.Builder   // of the tables
+	shared map[string]string // of the tables and layouts, by what they stand for
+	decls  strings.Builder   // of those
 }
 
 // NewWriter starts on a file of pkg.
-func NewWriter(pkg *gofile.Package) *Writer { return &Writer{pkg: pkg, tables: map[string]string{}} }
+func NewWriter(pkg *gofile.Package) *Writer { return &Writer{pkg: pkg, shared: map[string]string{}} }
 
-// Tables returns the declarations of the tables that the functions so far read.
+// Tables returns the declarations of the tables and types that the functions so far need.
 func (w *Writer) Tables() string { return w.decls.String() }
+
+// share returns the name of a "var" or "type" with the given definition, which it declares if that is new.
+func (w *Writer) share(keyword, hint, definition string) string {
+	if w.shared[definition] == "" {
+		w.shared[definition] = w.pkg.Declare(hint)
+		fmt.Fprintf(&w.decls, "\n%s %s = %s\n", keyword, w.shared[definition], definition)
+	}
+	return w.shared[definition]
+}
 
 // function is the state of writing one function.
 type function struct {
@@ -38,6 +47,7 @@ type function struct {
 	params  []string
 	locals  map[*ir.Symbol]string
 	names   map[*ir.Value]string
+	leaders map[*ir.Value]*ir.Value // see [function.leader]
 	uses    []int
 	folded  []bool      // by ID: written within its user's expression
 	touched []*ir.Value // the variables in the statement being built
@@ -50,11 +60,13 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 	scalarize(f)
 	straightenLoops(f)
 	fixOrder(f)
+	returnEarly(f)
 	nest := f.SimplifyLoops()
 
 	fn := &function{
 		Writer: w, name: name, f: f, scope: w.pkg.NewScope(), uses: f.Uses(),
-		locals: map[*ir.Symbol]string{}, names: map[*ir.Value]string{}, folded: make([]bool, f.NumValues),
+		locals: map[*ir.Symbol]string{}, names: map[*ir.Value]string{}, leaders: map[*ir.Value]*ir.Value{},
+		folded: make([]bool, f.NumValues),
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "func %s%s {\n", name, fn.signature())
@@ -67,6 +79,7 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 	for _, b := range f.Blocks {
 		fn.fold(b)
 	}
+	fn.coalesce()
 	body := fn.structure(nest)
 	fn.declare(body)
 	body.print(&out)

@@ -14,9 +14,13 @@ func straightenLoops(f *ir.Func) {
 		countFromZero(l)
 	}
 	f.Clean()
-	for slices.ContainsFunc(f.Loops().All, testAtTop) {
+	for slices.ContainsFunc(f.SimplifyLoops().All, testAtTop) {
 		f.Clean()
 	}
+	for _, b := range f.Blocks {
+		mergeTwinPhis(b)
+	}
+	f.Clean()
 }
 
 // countFromZero rewrites a counter that starts at -1 and is stepped before each
@@ -46,14 +50,7 @@ func countFromZero(l *ir.Loop) {
 // testAtTop moves the test of a loop's counter from its latch to its header, if
 // that test is known to hold on entry. It reports whether it did.
 func testAtTop(l *ir.Loop) bool {
-	header := l.Header
-	if len(header.Preds) != 2 {
-		return false
-	}
-	entry, latch := header.Preds[0], header.Preds[1]
-	if l.Contains(entry) {
-		entry, latch = latch, entry
-	}
+	header, entry, latch := l.Header, l.Preheader(), l.Latch()
 	if latch.Exit != ir.Branch || latch.Succs[0] != header || latch.Controls[0].Op != ir.Less {
 		return false
 	}
@@ -64,7 +61,11 @@ func testAtTop(l *ir.Loop) bool {
 		return false
 	}
 	counter, first := phis[i], phis[i].Incoming(entry)
-	guarded := entry.Exit == ir.Branch && slices.Equal(entry.Succs, latch.Succs) && isLess(entry.Controls[0], first, limit)
+	guard := entry
+	if len(entry.Preds) == 1 {
+		guard = entry.Preds[0]
+	}
+	guarded := guard.Exit == ir.Branch && guard.Succs[0] == entry && isLess(guard.Controls[0], first, limit)
 	lo, loKnown := first.ConstInt()
 	hi, hiKnown := limit.ConstInt()
 	if !guarded && !(loKnown && hiKnown && 0 <= lo && lo < hi) {
@@ -73,8 +74,9 @@ func testAtTop(l *ir.Loop) bool {
 
 	header.Func.Seal(l.Blocks)
 	leaving := []*ir.Block{latch}
-	if guarded {
-		leaving = append(leaving, entry)
+	if guarded && guard.Succs[1] == done && !slices.ContainsFunc(entry.Values, (*ir.Value).MayTrap) &&
+		!slices.ContainsFunc(entry.Values, (*ir.Value).HasEffect) {
+		leaving = append(leaving, guard) // The test at the top does its work.
 	}
 	var results []*ir.Var
 	for _, phi := range done.Phis() {
@@ -98,6 +100,38 @@ func testAtTop(l *ir.Loop) bool {
 		phi.Args = append(phi.Args, ir.At(exit).Get(results[i]))
 	}
 	return true
+}
+
+// mergeTwinPhis leaves one of the Phis of b that have the same operands.
+func mergeTwinPhis(b *ir.Block) {
+	phis := b.Phis()
+	for i, phi := range phis {
+		twin := func(other *ir.Value) bool { return other.Op == ir.Phi && slices.EqualFunc(other.Args, phi.Args, same) }
+		if j := slices.IndexFunc(phis[:i], twin); j >= 0 && phi.Kind() != ir.Ref {
+			phi.Replace(phis[j])
+		}
+	}
+}
+
+// returnEarly gives each way into a block that only returns a return of its own, which saves a goto.
+func returnEarly(f *ir.Func) {
+	for _, b := range slices.Clone(f.Blocks) {
+		if b.Exit != ir.Return || len(b.Preds) < 2 || len(b.Body()) > 0 {
+			continue
+		}
+		for _, pred := range slices.Clone(b.Preds) {
+			own := pred.SplitEdge(b)
+			results := slices.Clone(b.Controls)
+			for i, v := range results {
+				if v.Block == b {
+					results[i] = v.Incoming(own)
+				}
+			}
+			own.Unlink(b)
+			ir.At(own).Return(results...)
+		}
+	}
+	f.Clean()
 }
 
 func isLess(test, a, b *ir.Value) bool {

@@ -16,6 +16,7 @@ type place struct {
 	expr
 	typ      types.Type
 	indirect bool // expr is the pointer
+	layout   bool // its type in Go is the layout of typ, not typ itself
 }
 
 func (p place) value() expr {
@@ -68,6 +69,9 @@ func (fn *function) memory(v *ir.Value) expr {
 		return fn.method(v, "End")
 	case v.Op == ir.Load:
 		p := fn.target(v)
+		if v.Kind() == ir.Ref && p.layout {
+			return fn.castTo(p, p.typ).value()
+		}
 		if v.Kind() == ir.Ref || types.Identical(p.typ, basic(v.Kind())) {
 			return p.value()
 		}
@@ -79,7 +83,7 @@ func (fn *function) memory(v *ir.Value) expr {
 	case isByteOfString(v):
 		return fn.locate(v).value()
 	}
-	return fn.locate(v).address()
+	return fn.exact(fn.locate(v)).address()
 }
 
 // isByteOfString reports whether v points into a string. Go has no such
@@ -112,6 +116,9 @@ func (fn *function) target(v *ir.Value) place {
 	for _, n := range v.Index {
 		p = fn.member(p, n)
 	}
+	if plain, ok := p.typ.Underlying().(*types.Basic); ok && p.layout {
+		p.typ = plain
+	}
 	return p
 }
 
@@ -123,14 +130,14 @@ func (fn *function) follow(pointer *ir.Value) place {
 			return fn.locate(pointer)
 		}
 	}
-	return place{fn.use(pointer), pointee(pointer), !isByteOfString(pointer)}
+	return place{fn.use(pointer), pointee(pointer), !isByteOfString(pointer), !fn.pkg.CanName(pointer.Go)}
 }
 
 // locate is the place whose address v computes.
 func (fn *function) locate(v *ir.Value) place {
 	switch v.Op {
 	case ir.Local:
-		return place{expr: primary("%s", fn.locals[v.Symbol]), typ: v.Symbol.Go}
+		return place{expr: primary("%s", fn.locals[v.Symbol]), typ: v.Symbol.Go, layout: !fn.pkg.CanName(v.Symbol.Go)}
 	case ir.Table:
 		return fn.table(v.Symbol)
 	case ir.Field:
@@ -147,7 +154,7 @@ func (fn *function) sequence(v *ir.Value) (place, int64) {
 		p := fn.follow(v)
 		return p, p.typ.Underlying().(*types.Array).Len()
 	}
-	p := place{expr: fn.use(v), typ: v.Go}
+	p := place{expr: fn.use(v), typ: v.Go, layout: !fn.pkg.CanName(v.Go)}
 	if v.Op == ir.Table {
 		return p, int64(len(v.Symbol.Data))
 	}
@@ -169,24 +176,32 @@ func (fn *function) member(p place, n int) place {
 		return fn.inside(p, fmt.Sprintf("[%d]", n), elemOf(p.typ))
 	}
 	field := s.Field(n)
-	if !fn.pkg.CanSee(field) {
-		p = place{primary("%s", fn.pkg.Cast(p.address().text, fn.pkg.Layout(s))), s, true}
+	if !p.layout && !fn.pkg.CanSee(field) {
+		layout := fn.share("type", fn.name+"Layout", fn.pkg.Layout(s))
+		p = place{primary("%s", fn.pkg.Cast(p.address().text, layout)), s, true, true}
 	}
 	return fn.inside(p, "."+field.Name(), field.Type())
 }
 
-// inside is the part of p that suffix selects. Where a layout stands in for
-// either's type, the part is cast to its own type as the package spells it.
+// inside is the part of p that suffix selects.
 func (fn *function) inside(p place, suffix string, t types.Type) place {
-	part := place{expr: primary("%s%s", p.operand(), suffix), typ: t}
-	if _, plain := t.(*types.Basic); plain || fn.pkg.CanName(p.typ) && fn.pkg.CanName(t) {
+	part := place{expr: primary("%s%s", p.operand(), suffix), typ: t, layout: p.layout}
+	if p.layout || fn.pkg.CanName(t) {
 		return part
 	}
 	return fn.castTo(part, t)
 }
 
+// exact is p with the type that the package spells for it.
+func (fn *function) exact(p place) place {
+	if p.layout && fn.pkg.Type(p.typ) != fn.pkg.Layout(p.typ) {
+		return fn.castTo(p, p.typ)
+	}
+	return p
+}
+
 func (fn *function) castTo(p place, t types.Type) place {
-	return place{primary("%s", fn.pkg.Cast(p.address().text, fn.pkg.Type(t))), t, true}
+	return place{primary("%s", fn.pkg.Cast(p.address().text, fn.pkg.Type(t))), t, true, !fn.pkg.CanName(t)}
 }
 
 func (fn *function) reslice(v *ir.Value) expr {
@@ -206,7 +221,7 @@ func (fn *function) reslice(v *ir.Value) expr {
 	if high := v.Args[2]; len(bounds) == 2 && high.Op == ir.Len && fn.isFixed(high) && high.Args[0] == v.Args[0] {
 		bounds[1] = ""
 	}
-	return primary("%s[%s]", base.operand(), strings.Join(bounds, ":"))
+	return primary("%s[%s]", fn.exact(base).operand(), strings.Join(bounds, ":"))
 }
 
 func (fn *function) recast(v *ir.Value) expr {
@@ -218,7 +233,7 @@ func (fn *function) recast(v *ir.Value) expr {
 		return call(fn.pkg.Qualify(gofile.Support, "View")+"["+fn.pkg.Type(to.Elem())+"]", e)
 	}
 	if _, ok := from.Underlying().(*types.Slice); ok {
-		n := sizes.Sizeof(pointee(v)) / max(sizes.Sizeof(elemOf(from)), 1)
+		n := ir.Sizes.Sizeof(pointee(v)) / max(ir.Sizes.Sizeof(elemOf(from)), 1)
 		e = primary("(*[%d]%s)(%s)", n, fn.pkg.Type(elemOf(from)), e)
 	}
 	return primary("%s", fn.pkg.Cast(e.text, fn.pkg.Type(pointee(v))))

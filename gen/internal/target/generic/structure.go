@@ -116,7 +116,7 @@ func (n *nester) statementOf(v *ir.Value) *statement {
 	case n.uses[v.ID] == 0:
 		return n.finish(&statement{text: "_ = " + n.compute(v).text})
 	}
-	return n.assignment(v, n.compute(v))
+	return n.assign(v, v, n.compute(v))
 }
 
 func (n *nester) branch(b *ir.Block, c context) block {
@@ -171,11 +171,15 @@ func (n *nester) edge(from, to *ir.Block, c context) block {
 func (n *nester) copies(from, to *ir.Block) block {
 	var waiting, code block
 	for _, phi := range slices.Backward(to.Phis()) {
-		if v := phi.Incoming(from); v != phi {
-			waiting = append(waiting, n.copy(phi, v))
+		if v := phi.Incoming(from); n.leader(v) != n.leader(phi) {
+			// A loop's counter goes last, next to the for statement that may take it in.
+			at := 0
+			if to.Exit == ir.Branch && slices.Contains(to.Controls[0].Args, phi) {
+				at = len(waiting)
+			}
+			waiting = slices.Insert(waiting, at, n.assign(phi, v, n.use(v)))
 		}
 	}
-	slices.SortStableFunc(waiting, func(a, b *statement) int { return rank(a) - rank(b) })
 	for {
 		i := slices.IndexFunc(waiting, func(s *statement) bool {
 			return !slices.ContainsFunc(without(waiting, s), func(other *statement) bool { return slices.Contains(other.touched, s.sets) })
@@ -195,33 +199,20 @@ func (n *nester) copies(from, to *ir.Block) block {
 	})
 }
 
-// rank puts a loop's counter last, next to the for statement that may take it in.
-func rank(s *statement) int {
-	if header := s.sets.Block; header.Exit == ir.Branch && slices.Contains(header.Controls[0].Args, s.sets) {
-		return 1
+// assign sets the variable of v to the value x, which e spells.
+func (n *nester) assign(v, x *ir.Value, e expr) *statement {
+	if v.Op == ir.Phi && v.Kind() == ir.Ref && e.untyped != "nil" && n.pkg.Type(x.Go) != n.typeOf(v) {
+		e = call("("+n.typeOf(v)+")", e)
 	}
-	return 0
-}
-
-func (n *nester) copy(phi, v *ir.Value) *statement {
-	if op, ok := operators[v.Op]; ok && n.folded[v.ID] && v.Args[0] == phi && (v.Op == ir.Add || v.Op == ir.Sub) {
-		step, name := n.use(v.Args[1]).bare(), n.variable(phi)
-		s := n.assignment(phi, n.use(v))
-		if s.text = name + " " + op.String() + "= " + step.text; step.text == "1" {
-			s.text = name + op.String() + op.String()
-		}
-		return s
-	}
-	e := n.use(v)
-	if phi.Kind() == ir.Ref && e.untyped != "nil" && n.pkg.Type(v.Go) != n.typeOf(phi) {
-		e = call("("+n.typeOf(phi)+")", e)
-	}
-	return n.assignment(phi, e)
-}
-
-func (n *nester) assignment(v *ir.Value, e expr) *statement {
 	name := n.variable(v)
-	return n.finish(&statement{text: name + " = " + e.bare().text, sets: v, name: name, value: e})
+	s := &statement{text: name + " = " + e.bare().text, sets: n.leader(v), name: name, value: e}
+	if (x.Op == ir.Add || x.Op == ir.Sub) && (x == v || n.folded[x.ID]) && n.leader(x.Args[0]) == s.sets {
+		op, step := operators[x.Op].String(), n.use(x.Args[1]).bare().text
+		if s.text = name + " " + op + "= " + step; step == "1" {
+			s.text = name + op + op
+		}
+	}
+	return n.finish(s)
 }
 
 // finish gives s the variables that have been touched since the last statement.
