@@ -1,0 +1,2 @@
+// Package empty is where tests lay their own files over the disk.
+package empty
