@@ -62,58 +62,6 @@ func TestView(t *testing.T) {
 	require.Nil(t, support.View[int32]([]int8(nil)))
 }
 
-func total(start float32, terms []float32, block int, product bool) float32 {
-	var t support.Total[float32]
-	t.Start(start, len(terms), block, product)
-	for i, x := range terms {
-		if product {
-			*t.At(i) *= x
-		} else {
-			*t.At(i) += x
-		}
-	}
-	return t.End(len(terms), *t.At(len(terms)))
-}
-
-// A small term is lost when it meets 1e8 before -1e8 does, which shows the order.
-func TestTotalOrder(t *testing.T) {
-	for _, c := range []struct {
-		n, block, plus, minus, one int
-		want                       float32
-	}{
-		{4, 64, 0, 2, 1, 0}, // in turn
-		{8, 64, 0, 4, 1, 1}, // 0 and 4 meet first
-		{8, 64, 0, 1, 4, 0},
-		{64, 64, 0, 32, 8, 1},  // 0 and 32 meet first
-		{64, 16, 0, 32, 16, 0}, // all three go to one partial sum
-		{72, 64, 0, 64, 4, 1},  // a short block joins before 8 sums become 4
-		{72, 64, 0, 64, 8, 0},  // but after 16 become 8
-		{75, 64, 0, 1, 73, 1},  // the last few come last
-		{128, 64, 0, 64, 32, 1},
-		{128, 64, 0, 32, 64, 0},
-		{144, 64, 128, 136, 0, 1}, // short blocks share partial sums
-	} {
-		terms := make([]float32, c.n)
-		terms[c.plus], terms[c.minus], terms[c.one] = 1e8, -1e8, 1
-		require.Equal(t, c.want, total(0, terms, c.block, false), "%+v", c)
-	}
-}
-
-func TestTotalTakesEveryTerm(t *testing.T) {
-	var counts, signs []float32
-	for n := range 200 {
-		require.Equal(t, float32(7+n*(n+1)/2), total(7, counts, 32, false))
-		require.Equal(t, float32(3-n%2*6), total(3, signs, 8, true))
-		counts, signs = append(counts, float32(n+1)), append(signs, -1)
-	}
-}
-
-func TestTotalKeepsNegativeZero(t *testing.T) {
-	zero := float32(math.Copysign(0, -1))
-	terms := []float32{zero, zero, zero, zero, zero, zero, zero, zero, zero}
-	require.True(t, math.Signbit(float64(total(zero, terms, 64, false))))
-}
-
 func ExampleBadIndex() {
 	fmt.Println(support.BadIndex(int64(7), 3))
 	// Output: runtime error: index out of range [7] with length 3

@@ -8,6 +8,7 @@ package kerneltest
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -49,6 +50,11 @@ func compare(t testing.TB, kernel, reference reflect.Value, referenceName string
 			if !ended {
 				t.Fatalf("%v does not end with %v, but %s does", b, trial, referenceName)
 			}
+			if b == backend.Generic && got.trapped && want.trapped {
+				// Go does not say which of two bad indices in a statement is the one that
+				// panics. The back ends must still agree with each other.
+				want.panicked = got.panicked
+			}
 			if d := got.differs(want); d != nil {
 				t.Fatalf("%s is %s on %v, but %s in %s\nwith %v: %s", d.path, d.got, b, d.want, referenceName,
 					trial, trial.arguments(kernel.Type()))
@@ -62,6 +68,7 @@ const noPanic = "no panic"
 // An outcome is all that a call has done.
 type outcome struct {
 	panicked                 string
+	trapped                  bool // the panic is the runtime's
 	results, memory, globals []reflect.Value
 }
 
@@ -76,6 +83,7 @@ func run(f reflect.Value, b backend.Backend, tr trial, state globalState, limit 
 		defer func() {
 			if cause := recover(); cause != nil {
 				o.panicked = fmt.Sprintf("the panic %q", fmt.Sprint(cause))
+				_, o.trapped = cause.(runtime.Error)
 			}
 			done <- o
 		}()

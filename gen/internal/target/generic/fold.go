@@ -73,7 +73,7 @@ func (f *folder) take(v *ir.Value) {
 func (f *folder) operands(v *ir.Value) {
 	args, before := slices.Clone(v.Args), len(f.pending)
 	switch {
-	case v.Op == ir.Store && !isTotal(args[0]):
+	case v.Op == ir.Store:
 		slices.Reverse(args) // Go computes the right side first.
 	case v.Op == ir.Check:
 		f.operand(args[0], false)

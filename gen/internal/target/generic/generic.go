@@ -59,7 +59,6 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 	f = f.Clone()
 	scalarize(f)
 	straightenLoops(f)
-	fixOrder(f)
 	returnEarly(f)
 	nest := f.SimplifyLoops()
 
@@ -73,7 +72,7 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 	for v := range f.Values {
 		if v.Op == ir.Local && fn.locals[v.Symbol] == "" {
 			fn.locals[v.Symbol] = fn.scope.Declare(v.Symbol.Name)
-			fmt.Fprintf(&out, "var %s %s\n", fn.locals[v.Symbol], fn.localType(v.Symbol))
+			fmt.Fprintf(&out, "var %s %s\n", fn.locals[v.Symbol], w.pkg.Type(v.Symbol.Go))
 		}
 	}
 	for _, b := range f.Blocks {
@@ -105,12 +104,12 @@ func (fn *function) signature() string {
 
 // Pins reports whether the Go of f may differ from its source on some machine,
 // because Go is free to fuse one of its products or to convert a float out of
-// range as it likes, or because it reorders a sum. Vector methods do neither.
+// range as it likes. Vector methods do neither.
 func Pins(f *ir.Func) bool {
 	var multiplies, adds bool
 	for v := range f.Values {
 		switch {
-		case v.Op == ir.Reorder, truncates(v) && !v.Type.IsVector():
+		case truncates(v) && !v.Type.IsVector():
 			return true
 		case isProduct(v) && !v.Type.IsVector():
 			multiplies = true

@@ -63,10 +63,6 @@ func (fn *function) memory(v *ir.Value) expr {
 		e := primary("%q", v.Symbol.Data)
 		e.untyped = e.text
 		return e
-	case v.Op == ir.Load && isTotal(v.Args[0]) && v.Kind() == ir.Ref:
-		return fn.method(v, "At")
-	case v.Op == ir.Load && isTotal(v.Args[0]):
-		return fn.method(v, "End")
 	case v.Op == ir.Load:
 		p := fn.target(v)
 		if v.Kind() == ir.Ref && p.layout {
@@ -90,15 +86,8 @@ func (fn *function) memory(v *ir.Value) expr {
 // pointers, so the byte stands in for it.
 func isByteOfString(v *ir.Value) bool { return v.Op == ir.Element && isString(v.Args[0].Go) }
 
-func (fn *function) method(v *ir.Value, name string) expr {
-	return call(fn.locals[v.Args[0].Symbol]+"."+name, each(v.Args[1:], fn.use)...)
-}
-
 // store is the statement for a Store or a Zero.
 func (fn *function) store(v *ir.Value) string {
-	if isTotal(v.Args[0]) {
-		return fn.method(v, "Start").text
-	}
 	p := fn.target(v)
 	if v.Op == ir.Zero {
 		return p.value().text + " = " + fn.zero(p.typ)
@@ -237,11 +226,4 @@ func (fn *function) recast(v *ir.Value) expr {
 		e = primary("(*[%d]%s)(%s)", n, fn.pkg.Type(elemOf(from)), e)
 	}
 	return primary("%s", fn.pkg.Cast(e.text, fn.pkg.Type(pointee(v))))
-}
-
-func (fn *function) localType(symbol *ir.Symbol) string {
-	if symbol.Size == totalSize {
-		return fn.pkg.Qualify(gofile.Support, "Total") + "[" + symbol.Go.String() + "]"
-	}
-	return fn.pkg.Type(symbol.Go)
 }

@@ -89,13 +89,36 @@ func (a *author) loop(depth int, loops []string) string {
 	return "for " + head + " " + body
 }
 
+// harness turns a panic into text, so that it matters which one comes first.
+const harness = `package empty
+
+import (
+	"testing"
+
+	%q
+)
+
+type function = func(s, t []int32, p, q, r int32) (int32, int32)
+
+func strict(f function) function {
+	return func(s, t []int32, p, q, r int32) (int32, int32) {
+		defer func() {
+			if err, ok := recover().(error); ok {
+				panic(err.Error())
+			}
+		}()
+		return f(s, t, p, q, r)
+	}
+}
+`
+
 func TestRandomFunctionsMatchTheirSource(t *testing.T) {
 	a := &author{Rand: rand.New(rand.NewPCG(*seed, 0))}
 	src := "package empty\n"
-	test := fmt.Sprintf("package empty\nimport (\"testing\"; %q)\n", gofile.KernelTest)
+	test := fmt.Sprintf(harness, gofile.KernelTest)
 	for i := range *programs {
 		src += fmt.Sprintf("\n//lanes:kernel F%d\nfunc f%[1]d(s, t []int32, p, q, r int32) (int32, int32) {\n%s\nreturn p + r, q\n}\n", i, a.block(4, nil))
-		test += fmt.Sprintf("func Test%d(t *testing.T) { kerneltest.Compare(t, F%[1]d, f%[1]d) }\n", i)
+		test += fmt.Sprintf("func Test%d(t *testing.T) { kerneltest.Compare(t, strict(F%[1]d), strict(f%[1]d)) }\n", i)
 	}
 	fallback, _ := translate(t, src)
 
