@@ -30,27 +30,38 @@ func (n *isa) resize(v *ir.Value) reg {
 func (n *isa) convert(v *ir.Value) reg {
 	a := v.Args[0]
 	from, to := a.Kind(), v.Kind()
-	floats := from.IsFloat() || to.IsFloat()
+	floats := from.IsFloat() && to.IsFloat() || v.Op != ir.Convert
 	switch {
 	case to.Size() == 2*from.Size():
 		x, upper := upperHalf(a)
-		return n.op(pick(floats, fcvtl.precision(to.Size()), sshll.left(from.Size(), 0).signedAs(from)).with(full, upper), n.Reg(x))
+		wide := n.op(pick(floats, fcvtl.precision(to.Size()), sshll.left(from.Size(), 0).signedAs(from)).with(full, upper), n.Reg(x))
+		if floats || !to.IsFloat() {
+			return wide
+		}
+		return n.op(scvtf.on(v.Type).signedAs(from), wide)
 	case from.Size() == 2*to.Size() && floats:
 		return n.op(fcvtn.precision(from.Size()), n.Reg(a))
-	case from.Size() == 2*to.Size():
+	case from.Size() == 2*to.Size() && from.IsFloat():
+		return n.op(sqxtn.size(to.Size()).signedAs(to), n.truncate(a, to))
+	case from.Size() == 2*to.Size() && !to.IsFloat():
 		op, x := n.narrowing(a)
 		return n.op(op, n.Reg(x))
 	case from.Size() != to.Size():
 		return n.Unsupported(v)
 	case to.IsFloat():
 		return n.op(scvtf.on(v.Type).signedAs(from), n.Reg(a))
-	case !floats:
-		return n.Reg(a)
+	case from.IsFloat():
+		return n.truncate(a, to)
 	}
-	if op, ok := roundings[a.Op]; ok {
-		return n.op(op.on(a.Type).signedAs(to), n.Reg(a.Args[0]))
+	return n.Reg(a)
+}
+
+// truncate converts floats to integers of their size, with the signedness of k.
+func (n *isa) truncate(v *ir.Value, k ir.Kind) reg {
+	if op, ok := roundings[v.Op]; ok {
+		return n.op(op.on(v.Type).signedAs(k), n.Reg(v.Args[0]))
 	}
-	return n.op(fcvtzs.on(a.Type).signedAs(to), n.Reg(a))
+	return n.op(fcvtzs.on(v.Type).signedAs(k), n.Reg(v))
 }
 
 func saturation(from, to ir.Kind) opcode {
@@ -140,7 +151,7 @@ type widening struct {
 }
 
 func widened(v *ir.Value) widening {
-	if v = sameLanes(v); v.Op != ir.Convert || !v.Args[0].Kind().IsInteger() || v.Kind().Size() != 2*v.Args[0].Kind().Size() {
+	if v = sameLanes(v); v.Op != ir.Convert || !v.Args[0].Kind().IsInteger() || v.Kind().IsFloat() || v.Kind().Size() != 2*v.Args[0].Kind().Size() {
 		return widening{}
 	}
 	source, upper := upperHalf(v.Args[0])
