@@ -12,7 +12,7 @@ const ShortBlock = 8
 // order, in a loop with the given number of such sums.
 func LongBlock(k Kind, sums int) int { return 256 / k.Size() >> min(sums-1, 2) }
 
-// Identity is the constant that changes nothing under an associative op.
+// Identity is the constant that changes nothing as the second operand of op.
 func (b *Builder) Identity(op Op, t Type) *Value {
 	k := t.Kind
 	switch {
@@ -20,7 +20,7 @@ func (b *Builder) Identity(op Op, t Type) *Value {
 		return b.Int(t, 1)
 	case op == And:
 		return b.Int(t, -1)
-	case k.IsFloat():
+	case k.IsFloat() && op != Sub:
 		return b.Float(t, map[Op]float64{Add: math.Copysign(0, -1), Min: math.Inf(1), Max: math.Inf(-1)}[op])
 	case op == Min:
 		return b.Const(t, k.Max())

@@ -56,6 +56,8 @@ type Traits struct {
 	// MaskRegisters says that masks have registers of their own, and that
 	// LoadPart, StorePart and StoreMasked are cheap at every lane size.
 	MaskRegisters bool
+	// Streams says that StoreStream passes the caches by.
+	Streams bool
 	// BlockBytes, if not 0, is the size of the blocks of a register between which
 	// lanes are slow to move. Only then does a Pack work within blocks.
 	BlockBytes int

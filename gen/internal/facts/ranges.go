@@ -1,0 +1,141 @@
+package facts
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Range holds every value that the lanes of an integer may have, Lo and Hi included.
+type Range struct{ Lo, Hi int64 }
+
+// Unknown is the range of a 64-bit integer of which nothing is known. No
+// narrower kind holds it, and no arithmetic is done on it.
+var Unknown = Range{math.MinInt64, math.MaxInt64}
+
+// tracked bounds the ranges that are worth knowing, so that sums of them cannot overflow.
+const tracked = 1 << 61
+
+// Whole is the range of a kind.
+func Whole(k ir.Kind) Range {
+	if k.Size() == 8 {
+		return Unknown
+	}
+	return Range{k.Min(), int64(k.Max())}
+}
+
+// Fits reports whether the kind holds all of a known range.
+func (r Range) Fits(k ir.Kind) bool {
+	return r != Unknown && r.Lo >= k.Min() && (r.Hi < 0 || uint64(r.Hi) <= k.Max())
+}
+
+// Join is the least range that holds r and s.
+func (r Range) Join(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
+
+// Ranges finds ranges on demand. They hold wherever a value is computed,
+// whichever branches led there, so they hold for lanes that are switched off too.
+type Ranges map[*ir.Value]Range
+
+// Of is the range of an integer value.
+func (rs Ranges) Of(v *ir.Value) Range {
+	v = v.Resolve()
+	r, ok := rs[v]
+	if !ok {
+		rs[v] = Whole(v.Kind()) // what a cycle of Phis sees
+		if r = rs.derive(v); !r.Fits(v.Kind()) || r.Lo < -tracked || r.Hi > tracked {
+			r = Whole(v.Kind())
+		}
+		rs[v] = r
+	}
+	return r
+}
+
+func (rs Ranges) derive(v *ir.Value) Range {
+	switch v.Op {
+	case ir.Const:
+		r := Range{math.MaxInt64, math.MinInt64}
+		for _, lane := range v.Bits {
+			n := v.Kind().Extend(lane)
+			r = r.Join(Range{n, n})
+		}
+		return r
+	case ir.Select:
+		return rs.join(v.Args[1:])
+	case ir.Phi, ir.Splat, ir.Extract, ir.Insert, ir.Shuffle:
+		return rs.join(v.Args)
+	case ir.Convert, ir.Saturate, ir.Bitcast:
+		if from := v.Args[0]; from.Kind().IsInteger() && from.Type.Lanes == v.Type.Lanes {
+			return rs.Of(from)
+		}
+	case ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros:
+		return Range{0, int64(v.Kind().Bits())}
+	case ir.Count, ir.First:
+		return Range{0, int64(v.Args[0].Type.Lanes)}
+	case ir.Neg, ir.Abs:
+		if a := rs.Of(v.Args[0]); a != Unknown && v.Op == ir.Neg {
+			return Range{-a.Hi, -a.Lo}
+		} else if a != Unknown {
+			return Range{0, max(a.Hi, -a.Lo)}
+		}
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.Min, ir.Max, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight:
+		return binary(v.Op, v.Kind(), rs.Of(v.Args[0]), rs.Of(v.Args[1]))
+	}
+	return Unknown
+}
+
+func (rs Ranges) join(values []*ir.Value) Range {
+	r := rs.Of(values[0])
+	for _, v := range values[1:] {
+		r = r.Join(rs.Of(v))
+	}
+	return r
+}
+
+func binary(op ir.Op, k ir.Kind, a, b Range) Range {
+	switch {
+	case op == ir.And && a.Lo >= 0 && b.Lo >= 0:
+		return Range{0, min(a.Hi, b.Hi)}
+	case (op == ir.And || op == ir.Min && k.IsUnsigned()) && b.Lo >= 0:
+		return Range{0, b.Hi}
+	case op == ir.And && a.Lo >= 0:
+		return Range{0, a.Hi}
+	case op == ir.Rem && b.Lo > 0 && (a.Lo >= 0 || k.IsUnsigned()):
+		return Range{0, b.Hi - 1}
+	case op == ir.Rem && b.Lo > 0:
+		return Range{1 - b.Hi, b.Hi - 1}
+	case op == ir.ShiftRight && a == Unknown && k.IsUnsigned() && b.Lo > 0:
+		return Range{0, int64(uint64(math.MaxUint64) >> b.Lo)}
+	case a == Unknown || b == Unknown:
+		return Unknown
+	}
+	switch {
+	case op == ir.Add:
+		return Range{a.Lo + b.Lo, a.Hi + b.Hi}
+	case op == ir.Sub:
+		return Range{a.Lo - b.Hi, a.Hi - b.Lo}
+	case op == ir.Mul:
+		return product(a, b)
+	case op == ir.Min:
+		return Range{min(a.Lo, b.Lo), min(a.Hi, b.Hi)}
+	case op == ir.Max:
+		return Range{max(a.Lo, b.Lo), max(a.Hi, b.Hi)}
+	case op == ir.Div && b.Lo > 0:
+		return Range{min(a.Lo/b.Lo, a.Lo/b.Hi), max(a.Hi/b.Lo, a.Hi/b.Hi)}
+	case (op == ir.Or || op == ir.Xor) && a.Lo >= 0 && b.Lo >= 0:
+		return Range{0, 1<<bits.Len64(uint64(a.Hi|b.Hi)) - 1}
+	case op == ir.ShiftLeft && b.Lo >= 0 && b.Hi < 60:
+		return product(a, Range{1 << b.Lo, 1 << b.Hi})
+	case op == ir.ShiftRight && b.Lo >= 0:
+		return Range{min(a.Lo>>b.Lo, a.Lo>>b.Hi), max(a.Hi>>b.Lo, a.Hi>>b.Hi)}
+	}
+	return Unknown
+}
+
+func product(a, b Range) Range {
+	if float64(max(a.Hi, -a.Lo))*float64(max(b.Hi, -b.Lo)) > tracked {
+		return Unknown
+	}
+	w, x, y, z := a.Lo*b.Lo, a.Lo*b.Hi, a.Hi*b.Lo, a.Hi*b.Hi
+	return Range{min(w, x, y, z), max(w, x, y, z)}
+}

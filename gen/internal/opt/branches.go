@@ -1,0 +1,94 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// speculatedCost is the most work that is done needlessly to save a branch.
+const speculatedCost = 8
+
+// flattenBranches turns short ifs into Selects, and && and || into And and Or.
+func flattenBranches(f *ir.Func) (changed bool) {
+	nest := f.Loops()
+	for _, b := range slices.Backward(f.Blocks) {
+		if b.Exit != ir.Branch {
+			continue
+		}
+		// The exits of a loop stay apart, so that each can bound its iterations.
+		inside := func(x *ir.Block) bool { l := nest.Of(x); return l == nest.Of(b) && (l == nil || l.Header != x) }
+		yes, no := b.Succs[0], b.Succs[1]
+		switch {
+		case !inside(yes) || !inside(no):
+			continue
+		case isCheapArm(yes) && slices.Contains(yes.Succs, no):
+			absorb(b, yes, no)
+		case isCheapArm(no) && slices.Contains(no.Succs, yes):
+			absorb(b, no, yes)
+		case isCheapArm(yes) && isCheapArm(no) && yes.Exit == ir.Jump && slices.Equal(yes.Succs, no.Succs):
+			join := yes.Succs[0]
+			moveValues(yes, b)
+			b.Succs[0], join.Preds[slices.Index(join.Preds, yes)] = join, b
+			yes.Preds, yes.Succs = nil, nil
+			absorb(b, no, join)
+		default:
+			continue
+		}
+		changed = true
+	}
+	f.Clean()
+	return changed
+}
+
+func isCheapArm(b *ir.Block) bool {
+	cost := 0
+	for _, v := range b.Values {
+		if v.HasEffect() || v.MayTrap() || v.Op == ir.Phi {
+			return false
+		}
+		cost += facts.Cost(v)
+	}
+	for _, succ := range b.Succs {
+		if slices.ContainsFunc(succ.Phis(), func(phi *ir.Value) bool { return phi.Kind() == ir.Ptr }) {
+			return false
+		}
+	}
+	return len(b.Preds) == 1 && cost <= speculatedCost
+}
+
+func moveValues(from, to *ir.Block) {
+	for _, v := range from.Values {
+		v.Block = to
+	}
+	to.Values, from.Values = append(to.Values, from.Values...), nil
+}
+
+// absorb runs arm as part of b, where both can go on to shared.
+func absorb(b, arm, shared *ir.Block) {
+	moveValues(arm, b)
+	build := ir.At(b)
+	build.Pos = b.Controls[0].Pos
+	toArm := Taken(build, b, arm)
+	for _, phi := range shared.Phis() {
+		picked := build.Op(ir.Select, build.Splat(toArm, phi.Type.Lanes), phi.Incoming(arm), phi.Incoming(b))
+		phi.Args[slices.Index(shared.Preds, b)] = picked
+	}
+	if arm.Exit == ir.Jump {
+		b.Unlink(arm)
+		return
+	}
+	beyond := arm.Succs[1-slices.Index(arm.Succs, shared)]
+	b.Controls = []*ir.Value{build.Op(ir.And, toArm, Taken(build, arm, beyond))}
+	b.Succs = []*ir.Block{arm, shared}
+	arm.Unlink(shared)
+}
+
+// Taken builds the condition on which a Branch goes to succ.
+func Taken(b *ir.Builder, branch, succ *ir.Block) *ir.Value {
+	if branch.Succs[0] == succ {
+		return branch.Controls[0]
+	}
+	return b.Op(ir.Not, branch.Controls[0])
+}

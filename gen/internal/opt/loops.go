@@ -1,0 +1,145 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Bounds on the code that the loop passes copy.
+const (
+	rotatedValues   = 40   // in a header
+	unrolledTrips   = 16   // of a loop of scalars; more are left to the vectoriser
+	unrolledValues  = 1500 // after unrolling
+	unswitchValues  = 300
+	unswitchRepeats = 2
+)
+
+func size(blocks ...*ir.Block) (values int) {
+	for _, b := range blocks {
+		values += len(b.Values)
+	}
+	return values
+}
+
+func leaves(l *ir.Loop, b *ir.Block) bool {
+	return slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return !l.Contains(succ) })
+}
+
+// enterCopy makes from, which led to the header, lead to its copy, whose Phis start as given.
+func enterCopy(from, header *ir.Block, c ir.Copy, starts []*ir.Value) {
+	twin := c.Blocks[header]
+	from.Redirect(header, twin)
+	for i, phi := range twin.Phis() {
+		phi.Args = append(phi.Args, starts[i])
+	}
+}
+
+func incoming(header, pred *ir.Block) (values []*ir.Value) {
+	for _, phi := range header.Phis() {
+		values = append(values, phi.Incoming(pred))
+	}
+	return values
+}
+
+// Rotate turns each loop that tests at the top into one test, and a loop that
+// tests at the bottom. It takes portable code too.
+func Rotate(f *ir.Func) {
+	for _, l := range f.SimplifyLoops().All {
+		header := l.Header
+		if !leaves(l, header) || leaves(l, l.Latch()) || size(header) > rotatedValues {
+			continue
+		}
+		for _, succ := range slices.Clone(header.Succs) {
+			header.SplitEdge(succ).Pos = header.Pos
+		}
+		region := []*ir.Block{header}
+		f.Seal(region)
+		enterCopy(l.Preheader(), header, f.CopyRegion(region), incoming(header, l.Preheader()))
+	}
+	f.Clean()
+}
+
+// unroll replaces each innermost loop of a few known iterations by copies of its body.
+func unroll(f *ir.Func) (changed bool) {
+	for _, l := range f.SimplifyLoops().All {
+		trips, known := facts.ConstantTrips(l, unrolledTrips)
+		if !known || len(l.Children) > 0 || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) {
+			continue
+		}
+		f.Seal(l.Blocks)
+		header, latch := l.Header, l.Latch()
+		for from := l.Preheader(); trips > 0; trips-- {
+			c := f.CopyRegion(l.Blocks)
+			c.Blocks[latch].Redirect(c.Blocks[header], header)
+			for _, phi := range header.Phis() {
+				phi.Args = append(phi.Args, c.Of(phi.Incoming(latch)))
+			}
+			enterCopy(from, header, c, incoming(header, from))
+			if from = c.Blocks[latch]; trips == 1 {
+				from.Unlink(header)
+			}
+		}
+		changed = true
+	}
+	f.Clean()
+	return changed
+}
+
+// worthUnrolling leaves a loop whole if it is the vectoriser's best chance.
+func worthUnrolling(l *ir.Loop, trips int) bool {
+	hasVectors, stores := false, false
+	for v := range l.Values {
+		if v.Op == ir.Phi && v.Args[0].Op == ir.Reorder {
+			return false
+		}
+		hasVectors = hasVectors || v.Type.IsVector()
+		stores = stores || v.Op.Is(ir.Writes) && v.Args[0].Root().Op != ir.Local
+	}
+	switch {
+	case hasVectors || l.Header.Func.Trusted:
+		return true
+	case l.Parent == nil:
+		return trips < 4
+	}
+	return !stores || trips <= 8
+}
+
+// unswitch gives an innermost loop with a branch that goes the same way in every iteration a copy for each way.
+func unswitch(f *ir.Func) (changed bool) {
+	for range unswitchRepeats {
+		for _, l := range f.SimplifyLoops().All {
+			i := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Branch && !l.Contains(b.Controls[0].Block) })
+			if i < 0 || len(l.Children) > 0 || size(l.Blocks...) > unswitchValues {
+				continue
+			}
+			branch := l.Blocks[i]
+			f.Seal(l.Blocks)
+			c := Version(l, branch.Controls[0])
+			c.Blocks[branch].Controls[0] = ir.At(c.Blocks[branch]).Bool(true)
+			branch.Controls[0] = ir.At(branch).Bool(false)
+			changed = true
+		}
+		if f.Clean(); !changed {
+			break
+		}
+	}
+	return changed
+}
+
+// Version copies a simple, sealed loop. The copy runs in its stead when cond
+// holds, which the preheader knows.
+func Version(l *ir.Loop, cond *ir.Value) ir.Copy {
+	before := l.Preheader()
+	c := before.Func.CopyRegion(l.Blocks)
+	twin := c.Blocks[l.Header]
+	starts := incoming(l.Header, before)
+	before.Exit, before.Controls = ir.Branch, []*ir.Value{cond}
+	before.Link(twin)
+	slices.Reverse(before.Succs)
+	for i, phi := range twin.Phis() {
+		phi.Args = append(phi.Args, starts[i])
+	}
+	return c
+}

@@ -1,0 +1,79 @@
+// Package opt improves flat code without changing a bit of what it computes.
+// Each exported function is a list of passes, for one place in the pipeline.
+package opt
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// BeforeVectors brings loops into the few shapes that the vectoriser knows. It
+// drops a check only if it can never fail or repeats an earlier one, since
+// checks are how the vectoriser learns where it may load.
+func BeforeVectors(f *ir.Func) {
+	Definition(f)
+	hoist(f)
+	if unswitch(f) {
+		settle(f)
+		hoist(f)
+	}
+	if narrow(f) {
+		settle(f)
+		hoist(f)
+	}
+	shareValues(f)
+}
+
+// Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.
+func Definition(f *ir.Func) {
+	settle(f)
+	Rotate(f)
+	settle(f)
+	for unroll(f) {
+		settle(f)
+	}
+	if promoteLocals(f) {
+		settle(f)
+	}
+	for flattenBranches(f) {
+		settle(f)
+	}
+}
+
+// AfterVectors tidies what the vectoriser built, and trades operations for cheaper ones.
+func AfterVectors(f *ir.Func) {
+	settle(f)
+	if applyConditions(f) {
+		settle(f)
+	}
+	if narrow(f) {
+		settle(f)
+	}
+}
+
+// BeforeLegal prepares addresses and promises for instruction selection.
+func BeforeLegal(f *ir.Func) {
+	divideByConstants(f)
+	settle(f)
+	hoist(f)
+	arrangeAddresses(f)
+	markInRange(f)
+}
+
+// AfterLegal shares and hoists what legalising added. Legal code stays legal.
+func AfterLegal(f *ir.Func) {
+	arrangeAddresses(f)
+	shareValues(f)
+	hoist(f)
+	shareValues(f)
+}
+
+// settleRounds bounds the rounds of settle, so that time stays linear.
+const settleRounds = 6
+
+// settle simplifies and shares values until little is left to gain.
+func settle(f *ir.Func) {
+	for range settleRounds {
+		simpler := simplify(f)
+		if !shareValues(f) && !simpler {
+			return
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+func (s simplifier) selection(v *ir.Value) *ir.Value {
+	cond, yes, no := v.Args[0], v.Args[1], v.Args[2]
+	switch {
+	case cond.Op == ir.Not:
+		return s.Op(ir.Select, cond.Args[0], no, yes)
+	case yes.Op == ir.Select && yes.Args[0] == cond:
+		return s.Op(ir.Select, cond, yes.Args[1], no)
+	case no.Op == ir.Select && no.Args[0] == cond:
+		return s.Op(ir.Select, cond, yes, no.Args[2])
+	case yes.Op == ir.Select && yes.Args[2] == no:
+		return s.Op(ir.Select, s.Op(ir.And, cond, yes.Args[0]), yes.Args[1], no)
+	}
+	if v.Kind().IsInteger() {
+		if w := s.integerSelection(cond, yes, no); w != nil {
+			return w
+		}
+	}
+	if w := s.conditionalUpdate(cond, yes, no); w != nil {
+		return w
+	}
+	if updates(no, yes) {
+		return s.conditionalUpdate(s.Op(ir.Not, cond), no, yes)
+	}
+	if v.Kind() == ir.Bool {
+		return s.logicSelection(cond, yes, no)
+	}
+	return nil
+}
+
+func (s simplifier) logicSelection(cond, yes, no *ir.Value) *ir.Value {
+	switch {
+	case yes.IsInt(1):
+		return s.Op(ir.Or, no, cond)
+	case no.IsInt(1):
+		return s.Op(ir.Or, yes, s.Op(ir.Not, cond))
+	}
+	return s.Op(ir.Or, s.Op(ir.And, cond, yes), s.Op(ir.And, no, s.Op(ir.Not, cond)))
+}
+
+// integerSelection finds minima, maxima and absolute values that are written as ifs.
+func (s simplifier) integerSelection(cond, yes, no *ir.Value) *ir.Value {
+	if cond.Op != ir.Less && cond.Op != ir.LessEqual {
+		return nil
+	}
+	less, greater := cond.Args[0], cond.Args[1]
+	negates := func(a, b *ir.Value) bool { return a.Op == ir.Neg && a.Args[0] == b && b.Kind().IsSigned() }
+	subtracts := func(v, a, b *ir.Value) bool { return v.Op == ir.Sub && v.Args[0] == a && v.Args[1] == b }
+	switch {
+	case yes == less && no == greater:
+		return s.Op(ir.Min, less, greater)
+	case yes == greater && no == less:
+		return s.Op(ir.Max, less, greater)
+	case greater.IsInt(0) && no == less && negates(yes, no):
+		return s.Op(ir.Abs, no)
+	case less.IsInt(0) && yes == greater && negates(no, yes):
+		return s.Op(ir.Abs, yes)
+	case subtracts(yes, greater, less) && subtracts(no, less, greater):
+		return s.Op(ir.Sub, s.Op(ir.Max, less, greater), s.Op(ir.Min, less, greater))
+	}
+	// The second half of a clamp, where the first half has the same operand.
+	if no.Op == ir.Min && no.Args[0] == less && yes == greater && s.isBelow(yes, no.Args[1]) {
+		return s.Op(ir.Max, no, yes)
+	}
+	if no.Op == ir.Max && no.Args[0] == greater && yes == less && s.isBelow(no.Args[1], yes) {
+		return s.Op(ir.Min, no, yes)
+	}
+	return nil
+}
+
+func (s simplifier) isBelow(a, b *ir.Value) bool {
+	return a.Op == ir.Const && b.Op == ir.Const && s.Op(ir.LessEqual, a, b).IsInt(1)
+}
+
+// updates reports whether v combines a running total with something.
+func updates(v, total *ir.Value) bool {
+	if !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Min, ir.Max}, v.Op) {
+		return false
+	}
+	return (v.Args[0] == total || v.Args[1] == total && v.Op != ir.Sub) && isRunning(total, runningDepth)
+}
+
+const runningDepth = 8
+
+// isRunning reports whether v is a Phi, or a few updates of one.
+func isRunning(v *ir.Value, depth int) bool {
+	if v.Op == ir.Phi || depth == 0 || len(v.Args) != 2 || !v.Op.Is(ir.LaneWise) {
+		return v.Op == ir.Phi
+	}
+	return isRunning(v.Args[0], depth-1) || v.Args[1].Op == ir.Phi
+}
+
+// conditionalUpdate moves the condition of "if c { total += x }" to x, so that
+// the total is a plain reduction.
+func (s simplifier) conditionalUpdate(cond, updated, total *ir.Value) *ir.Value {
+	if !updates(updated, total) {
+		return nil
+	}
+	term := updated.Args[1]
+	if updated.Args[0] != total {
+		term = updated.Args[0]
+	}
+	return s.Op(updated.Op, total, s.Op(ir.Select, cond, term, s.Identity(updated.Op, term.Type)))
+}

@@ -1,0 +1,361 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// role is the way in which a variable passes from one iteration to the next.
+type role uint8
+
+const (
+	stepping  role = iota + 1 // grows by an amount that the loop does not change
+	reduction                 // total += x, and nothing else reads it
+	choice                    // if c { v = x }: the last x, or the x that goes with the best key
+	cursor                    // if c { dst[v] = x; v++ }
+	delay                     // holds a value of the iteration before
+	scan                      // total += x, and others read it
+)
+
+// carried is a Phi of the loop's header, other than a counter with a constant step.
+type carried struct {
+	phi     *ir.Value
+	role    role
+	op      ir.Op              // that combines partial results; of a key, Min or Max
+	members map[*ir.Value]bool // the values that the variable takes within an iteration
+	updates []*ir.Value        // the members that are not Phis
+	key     *carried           // that decides a choice, and may be itself
+	strict  bool               // of a key: the first of equal ones wins
+}
+
+func (c *carried) next() *ir.Value { return c.phi.Args[1] }
+
+func (c *carried) name() string {
+	if c.phi.Name == "" {
+		return "a variable"
+	}
+	return c.phi.Name
+}
+
+// term is the operand of an update that is not the variable itself.
+func (c *carried) term(update *ir.Value) *ir.Value {
+	last := len(update.Args) - 1
+	if c.members[update.Args[last]] {
+		return update.Args[last-1]
+	}
+	return update.Args[last]
+}
+
+// usage lists who reads each value of a loop.
+type usage struct {
+	users    map[*ir.Value][]*ir.Value
+	controls map[*ir.Value][]*ir.Block
+}
+
+func (r *region) usage() usage {
+	u := usage{map[*ir.Value][]*ir.Value{}, map[*ir.Value][]*ir.Block{}}
+	for _, b := range r.blocks {
+		for _, v := range b.Values {
+			for _, arg := range v.Args {
+				u.users[arg] = append(u.users[arg], v)
+			}
+		}
+		for _, control := range b.Controls {
+			u.controls[control] = append(u.controls[control], b)
+		}
+	}
+	return u
+}
+
+// dependents is v and what the same iteration computes from it.
+func (u usage) dependents(v *ir.Value) map[*ir.Value]bool {
+	found := map[*ir.Value]bool{v: true}
+	for work := []*ir.Value{v}; len(work) > 0; work = work[1:] {
+		for _, user := range u.users[work[0]] {
+			if !found[user] && (user.Op != ir.Phi || user.Block != v.Block) {
+				found[user] = true
+				work = append(work, user)
+			}
+		}
+	}
+	return found
+}
+
+// readers is the users of a variable's members that are not members, and whether a branch is one.
+func (u usage) readers(c *carried) (readers []*ir.Value, steers bool) {
+	for member := range c.members {
+		steers = steers || len(u.controls[member]) > 0
+		for _, user := range u.users[member] {
+			if !c.members[user] && !slices.Contains(readers, user) {
+				readers = append(readers, user)
+			}
+		}
+	}
+	return readers, steers
+}
+
+// trace follows a Phi through an iteration. It reports whether that acts as one
+// variable, which each update reads and replaces.
+func (r *region) trace(u usage, phi *ir.Value) (*carried, bool) {
+	c := &carried{phi: phi, members: map[*ir.Value]bool{phi: true}}
+	depends := u.dependents(phi)
+	var mark func(v *ir.Value)
+	mark = func(v *ir.Value) {
+		if !depends[v] || c.members[v] {
+			return
+		}
+		c.members[v] = true
+		for i, arg := range v.Args {
+			if v.Op != ir.Select || i > 0 {
+				mark(arg)
+			}
+		}
+	}
+	mark(c.next())
+
+	current := map[*ir.Block]*ir.Value{}
+	for _, b := range r.blocks {
+		now := current[b.Preds[0]]
+		for _, v := range b.Values {
+			if !c.members[v] {
+				continue
+			}
+			if v.Op != ir.Phi {
+				own := slices.DeleteFunc(slices.Clone(v.Args), func(arg *ir.Value) bool { return !c.members[arg] })
+				if !slices.Equal(own, []*ir.Value{now}) {
+					return c, false
+				}
+				c.updates = append(c.updates, v)
+			}
+			now = v
+		}
+		current[b] = now
+	}
+	for _, b := range r.blocks {
+		merges := slices.DeleteFunc(slices.Clone(b.Phis()), func(v *ir.Value) bool { return !c.members[v] })
+		for i, pred := range b.Preds {
+			want := current[b.Preds[0]]
+			if len(merges) > 0 {
+				want = merges[0].Args[i]
+			}
+			if len(merges) > 1 || r.holds(pred) && current[pred] != want {
+				return c, false
+			}
+		}
+	}
+	return c, len(c.updates) > 0
+}
+
+// combiner is the operation that joins the partial results of a variable's updates, if there is one.
+func (c *carried) combiner() (op ir.Op, ok bool) {
+	for i, v := range c.updates {
+		this := v.Op
+		switch {
+		case v.Op == ir.Sub && c.members[v.Args[0]], v.Op == ir.MulAdd && c.members[v.Args[2]]:
+			this = ir.Add
+		case !slices.Contains([]ir.Op{ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Min, ir.Max}, v.Op):
+			return "", false
+		}
+		if i > 0 && this != op {
+			return "", false
+		}
+		op = this
+	}
+	return op, true
+}
+
+// rounds reports whether the result depends on the order of the updates.
+func (c *carried) rounds() bool {
+	return c.phi.Kind().IsFloat() && (c.op == ir.Add || c.op == ir.Mul)
+}
+
+func (c *carried) reordered() bool { return c.phi.Args[0].Op == ir.Reorder }
+
+// classify finds the role of each Phi of the header, and gives the counters their shapes.
+func (p *plan) classify() error {
+	u := p.usage()
+	var unplaced []*carried
+	for _, phi := range p.loop.Header.Phis() {
+		if step, ok := facts.Step(phi); ok && abs(step) <= greatestStep {
+			p.shapes[phi] = shape{step: step}
+			continue
+		}
+		c, linear := p.trace(u, phi)
+		p.carried, p.shapes[phi] = append(p.carried, c), varying
+		switch {
+		case phi.Kind() == ir.Ptr:
+		case len(c.members) == 1 && c.next() != phi:
+			c.role = delay
+		case linear:
+			c.role = p.roleOf(u, c)
+		}
+		if c.role == 0 {
+			unplaced = append(unplaced, c)
+		}
+	}
+	for _, c := range unplaced {
+		if !p.isKey(u, c) {
+			return obstacleAt(c.next(), "each iteration needs the value of %s from the one before", c.name())
+		}
+	}
+	for _, c := range p.carried {
+		if err := p.admit(u, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) roleOf(u usage, c *carried) role {
+	readers, steers := u.readers(c)
+	private := len(readers) == 0 && !steers
+	var combines bool
+	c.op, combines = c.combiner()
+	update := c.updates[0]
+	counts := len(c.updates) == 1 && update.Op == ir.Add && c.phi.Kind().IsInteger() &&
+		!c.phi.Type.IsVector() && p.nest.Of(update.Block) == p.loop
+	switch {
+	case counts && update == c.next() && !p.holds(c.term(update).Block):
+		return stepping
+	case private && combines:
+		return reduction
+	case private && !c.phi.Type.IsVector() && !slices.ContainsFunc(c.updates, func(v *ir.Value) bool {
+		return v.Op != ir.Select || u.dependents(c.phi)[v.Args[0]]
+	}):
+		return choice
+	case counts && update.Args[1].IsInt(1) && c.phi.Kind().Size() == 8 && p.isCursor(u, c):
+		return cursor
+	case counts && update == c.next():
+		return scan
+	}
+	return 0
+}
+
+// isCursor reports whether a counter only places the stores of the block that
+// advances it, and is otherwise only tested for whether to stop.
+func (p *plan) isCursor(u usage, c *carried) bool {
+	update := c.updates[0]
+	for v := range u.dependents(c.phi) {
+		_, scales := facts.Factor(v)
+		own := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return c.members[arg] && arg != c.phi && arg != update })
+		switch {
+		case c.members[v]:
+		case own >= 0:
+			return false
+		case v.Op == ir.Store:
+			if v.Block != update.Block || u.dependents(c.phi)[v.Args[1]] {
+				return false
+			}
+		case v.Op.Is(ir.Compares):
+			if slices.ContainsFunc(u.users[v], func(user *ir.Value) bool { return user.Op != ir.Check }) ||
+				slices.ContainsFunc(u.controls[v], func(b *ir.Block) bool { return len(p.stays(b)) == 2 }) {
+				return false
+			}
+		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr, ir.Check}, v.Op):
+			return false
+		}
+	}
+	return true
+}
+
+// isKey reports whether c is the best so far, as in "if x > best { best, at = x, i }", and ties the choices that go with it.
+func (p *plan) isKey(u usage, c *carried) bool {
+	readers, steers := u.readers(c)
+	if _, linear := p.trace(u, c.phi); !linear || steers || len(c.updates) != 1 || len(readers) != 1 || c.phi.Type.IsVector() {
+		return false
+	}
+	test, update := readers[0], c.updates[0]
+	if test.Op != ir.Less && test.Op != ir.LessEqual || !slices.Contains(test.Args, c.phi) {
+		return false
+	}
+	candidate := c.term(test)
+	c.op, c.strict = ir.Min, test.Op == ir.Less
+	if test.Args[0] == c.phi {
+		c.op = ir.Max
+	}
+	// The test may be one of several that must all hold.
+	cond := test
+	var others []*ir.Value
+	for len(u.users[cond]) == 1 && len(u.controls[cond]) == 0 {
+		and := u.users[cond][0]
+		if and.Op != ir.And && (and.Op != ir.AndNot || and.Args[0] != cond) {
+			break
+		}
+		cond, others = and, append(others, and)
+	}
+	taken := c.term(update)
+	switch {
+	case update.Op == ir.Select && update.Args[0] == cond && update.Args[1] == candidate:
+	case update.Op != c.op || !c.phi.Kind().IsInteger():
+		return false
+	case len(others) == 0 && taken == candidate:
+	case len(others) == 1 && cond.Op == ir.And && taken.Op == ir.Select && slices.Contains(cond.Args, taken.Args[0]) &&
+		taken.Args[1] == candidate && isIdentity(c.op, taken.Args[2]):
+	default:
+		return false
+	}
+	for _, user := range u.users[cond] {
+		i := slices.IndexFunc(p.carried, func(d *carried) bool { return slices.Equal(d.updates, []*ir.Value{user}) })
+		if user != update && (i < 0 || p.carried[i].role != choice || p.carried[i].key != nil ||
+			user.Block != update.Block || user.Args[0] != cond || !p.carried[i].members[user.Args[2]]) {
+			return false
+		}
+		p.carried[i].key = c
+	}
+	c.role, c.key = choice, c
+	return len(u.controls[cond]) == 0 && p.nest.Of(update.Block) == p.loop
+}
+
+func isIdentity(op ir.Op, v *ir.Value) bool {
+	bits, ok := v.ConstBits()
+	scratch := ir.At(new(ir.Func).NewBlock())
+	return ok && bits == scratch.Identity(op, v.Type).Bits[0]
+}
+
+// admit makes the last tests of a variable whose role is known.
+func (p *plan) admit(u usage, c *carried) error {
+	switch c.role {
+	case reduction:
+		if c.rounds() && !c.reordered() {
+			o := obstacleAt(c.updates[0], "%s is a float sum or product, and vector code would round it in another order", c.name())
+			o.needsReorder = !c.phi.Type.IsVector()
+			return o
+		}
+	case cursor:
+		p.shapes[c.phi] = shape{step: 1, packed: true}
+	case delay, scan:
+		source := c.next()
+		if c.role == scan {
+			source = c.term(source)
+		}
+		for hops := 0; source.Op == ir.Phi && source.Block == p.loop.Header && p.shapes[source].varying; hops++ {
+			earlier := p.carrier(source)
+			if earlier == nil || earlier.role != delay || hops > len(p.carried) {
+				return obstacleAt(c.phi, "each iteration needs the value of %s from the one before", c.name())
+			}
+			source = earlier.next()
+		}
+		late := func(user *ir.Value) bool {
+			if user.Op == ir.Phi && user.Block == p.loop.Header {
+				return false
+			}
+			return user == source || !p.before(source, user) || user.Op == ir.Phi && !p.dom.Dominates(source.Block, p.dom.Parent(user.Block))
+		}
+		early := func(b *ir.Block) bool { return !p.dom.Dominates(source.Block, b) }
+		if p.holds(source.Block) && (!p.unconditional(source.Block) ||
+			slices.ContainsFunc(u.users[c.phi], late) || slices.ContainsFunc(u.controls[c.phi], early)) {
+			return obstacleAt(c.next(), "%s is read before this iteration's value of it is known", c.name())
+		}
+	}
+	return nil
+}
+
+// carrier is the variable that v is a member of, if any.
+func (p *plan) carrier(v *ir.Value) *carried {
+	if i := slices.IndexFunc(p.carried, func(c *carried) bool { return c.members[v] }); i >= 0 {
+		return p.carried[i]
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package vectorize
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Body is the definition of a derived operation, ready to be widened.
+type Body struct{ region *region }
+
+// NewBody takes over a flat, trusted function of scalars. It fails if that cannot run lane by lane.
+func NewBody(f *ir.Func) (*Body, error) {
+	nest := f.SimplifyLoops()
+	r := newRegion(nil, f.Blocks, nest, f.Dominators())
+	for v := range f.Values {
+		if v.Op == ir.Param {
+			r.shapes[v] = varying
+		}
+	}
+	r.findShapes()
+	for v := range f.Values {
+		if r.shapes[v].varying && v.Op != ir.Param && v.Op != ir.Load && !r.widens(v) || v.HasEffect() {
+			return nil, obstacleAt(v, "%s uses %s, which cannot run lane by lane", f.Name, v.Op)
+		}
+	}
+	// Definitions compute the usual case, and then correct it in an if.
+	for _, b := range f.Blocks {
+		if b.Exit != ir.Branch || nest.Of(b) != nil {
+			continue
+		}
+		for i, arm := range b.Succs {
+			if rest := b.Succs[1-i]; r.nodes[rest].always && len(arm.Preds) == 1 && r.weight(arm) > skippedWeight {
+				r.markUnlikely(arm)
+			}
+		}
+	}
+	return &Body{r}, nil
+}
+
+func (r *region) markUnlikely(b *ir.Block) {
+	b.Unlikely = true
+	for _, child := range r.nodes[b].children {
+		r.markUnlikely(child)
+	}
+}
+
+// Expand builds what the derived value v stands for.
+func (d *Body) Expand(b *ir.Builder, v *ir.Value) *ir.Value {
+	if !v.Type.IsVector() {
+		return b.Inline(d.region.blocks[0].Func, v.Args...)
+	}
+	c := &call{v: v}
+	c.widener = newWidener(d.region, b, v.Type.Lanes, c)
+	c.run(nil)
+	return b.Get(c.result)
+}
+
+// call is the hooks of a derived operation.
+type call struct {
+	*widener
+	v      *ir.Value
+	result *ir.Var
+}
+
+func (c *call) claims(v *ir.Value) bool {
+	c.b.Pos = c.v.Pos // the user's line says more than the library's
+	return v.Op == ir.Param || v.Op == ir.Load && c.shapes[v].varying
+}
+
+func (c *call) build(v *ir.Value) {
+	if v.Op == ir.Param {
+		c.vectors[v] = c.v.Args[v.Int]
+		return
+	}
+	c.vectors[v] = c.gather(v)
+}
+
+func (c *call) supply(v *ir.Value, vector bool) *ir.Value {
+	if vector {
+		return nil
+	}
+	return c.replay(v, func(arg *ir.Value) *ir.Value { return c.supply(arg, false) })
+}
+
+func (c *call) leave(b *ir.Block) {
+	mask := c.masks[b]
+	if c.result == nil {
+		c.result, mask = c.variable(b.Controls[0].Type, true), nil
+	}
+	c.assign(c.result, mask, c.vector(b.Controls[0], b))
+}
+
+func (c *call) enterLoop() {}

@@ -1,0 +1,235 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
+)
+
+// iteration is the hooks of one pass through a loop's body. Nothing that it
+// does can be seen until it is sure that no lane exits or panics.
+type iteration struct {
+	*widener
+	k         *skeleton
+	t         *ir.Value // the number of the iteration in lane 0
+	count     *ir.Value // of the lanes in use, as an Int64; nil if all are
+	streaming bool
+	eval      evaluator
+	giveUp    *ir.Block
+
+	events   *ir.Var // the lanes that leave the loop
+	pending  map[*cell]pendingStore
+	partials *partials
+	drafts   map[*ir.Var]*ir.Var // what the pass will leave in variables that outlive it
+	drafted  []*ir.Var
+}
+
+type pendingStore struct {
+	value, mask *ir.Var
+	indices     *ir.Var // of a scattered store
+	at          indexed
+}
+
+// pass builds the iterations from t on.
+func (k *skeleton) pass(lanes int, t, count *ir.Value, own *partials, streaming bool, giveUp *ir.Block) {
+	it := &iteration{
+		k: k, t: t, count: count, streaming: streaming, partials: own, giveUp: giveUp,
+		pending: map[*cell]pendingStore{}, drafts: map[*ir.Var]*ir.Var{},
+	}
+	it.widener = newWidener(k.region, k.b, lanes, it)
+	it.eval = k.evaluatorAt(t)
+	it.run(it.live())
+	it.testEvents(len(k.cells) == 0 && len(k.carried) == 0)
+
+	for _, c := range k.carried {
+		if c.role == delay {
+			last := it.vector(c.next(), k.loop.Latch())
+			it.b.Set(it.draft(it.partials.variable(c, last.Type)), last)
+		}
+	}
+	for _, w := range k.windows {
+		if w.stream.stores {
+			it.store(w)
+		}
+	}
+	for _, c := range k.cells {
+		if p := it.pending[c]; c.window == nil {
+			p.at.indices = it.b.Get(p.indices)
+			it.scatter(p.at, c.t, it.b.Get(p.value), it.written(c))
+		}
+	}
+	for _, variable := range it.drafted {
+		it.b.Set(variable, it.b.Get(it.drafts[variable]))
+	}
+}
+
+// live is the lanes that stand for an iteration.
+func (it *iteration) live() *ir.Value {
+	if it.count == nil {
+		return nil
+	}
+	ones := it.b.Int(ir.Uint64.Scalar(), -1)
+	bits := it.b.Op(ir.Not, it.b.Op(ir.ShiftLeft, ones, it.b.Convert(ir.Uint64, it.count)))
+	return it.b.Typed(ir.FromBits, ir.Bool.Vector(it.lanes), bits)
+}
+
+// draft stands for a variable until the pass is over.
+func (it *iteration) draft(variable *ir.Var) *ir.Var {
+	if it.drafts[variable] == nil {
+		start := ir.At(it.start)
+		it.drafts[variable], it.drafted = start.NewVar(start.Get(variable)), append(it.drafted, variable)
+	}
+	return it.drafts[variable]
+}
+
+func (it *iteration) claims(v *ir.Value) bool {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying {
+		return true
+	}
+	c := it.k.carrier(v)
+	return c != nil && (v == c.phi || c.role != stepping)
+}
+
+func (it *iteration) build(v *ir.Value) {
+	switch a := it.k.accesses[v]; {
+	case v.Op == ir.Check:
+		if !it.k.settled[v] {
+			it.b.LeaveIf(it.fails(v), it.giveUp)
+		}
+	case a == nil:
+		it.carry(it.k.carrier(v), v)
+	case v.Op == ir.Store:
+		it.postpone(a)
+	default:
+		if a.window == nil {
+			it.vectors[v] = it.gather(v)
+		} else {
+			it.vectors[v] = it.load(a)
+		}
+		if p, stored := it.pending[a.cell]; stored {
+			it.vectors[v] = it.pick(it.b.Get(p.mask), it.b.Get(p.value), it.vectors[v])
+		}
+	}
+}
+
+// postpone notes what a store writes.
+func (it *iteration) postpone(a *access) {
+	p, seen := it.pending[a.cell]
+	mask := it.masks[a.v.Block]
+	if !seen {
+		p = pendingStore{value: it.variable(a.cell.t, true), mask: it.variable(ir.Bool.Scalar(), true)}
+	}
+	it.b.Set(p.mask, it.b.Op(ir.Or, it.b.Get(p.mask), it.spread(mask, p.mask.Type)))
+	if !seen {
+		mask = nil
+	}
+	it.assign(p.value, mask, it.vector(a.v.Args[1], a.v.Block))
+	if a.window == nil {
+		// The base is rebuilt where the pass starts, so that it reaches the end.
+		at := it.index(a.v.Args[0], a.v.Block)
+		if !seen {
+			p.at = indexed{base: it.lift(at.base), scale: at.scale}
+			p.indices = it.variable(at.indices.Kind().Scalar(), true)
+		}
+		it.assign(p.indices, mask, at.indices)
+	}
+	it.pending[a.cell] = p
+}
+
+// lift rebuilds a scalar that this pass has computed from static values, in its first block.
+func (it *iteration) lift(v *ir.Value) *ir.Value {
+	if v.Block.ID <= it.start.ID {
+		return v
+	}
+	return replay(ir.At(it.start), v, it.lift)
+}
+
+// written is the lanes that store to a cell.
+func (it *iteration) written(c *cell) *ir.Value {
+	if c.always {
+		return it.live()
+	}
+	return it.b.Get(it.pending[c].mask)
+}
+
+func (it *iteration) supply(v *ir.Value, vector bool) *ir.Value {
+	switch c := it.k.carrier(v); {
+	case !vector:
+		return it.eval.at(v)
+	case it.k.small[v]:
+		return it.b.Convert(ir.Int64, it.ramp(it.b.Convert(ir.Int32, it.eval.at(v)), it.shapes[v].step))
+	case c != nil && v == c.phi:
+		return it.recall(c)
+	}
+	return nil
+}
+
+// fails is true if a check fails in a lane that needs it.
+func (it *iteration) fails(check *ir.Value) *ir.Value {
+	b, cond, block := it.b, check.Args[0], check.Block
+	if it.shapeAt(cond, block).uniform() {
+		return b.Op(ir.Not, it.scalar(cond, block))
+	}
+	needed := it.live() // a strided load reads for the lanes that are switched off too
+	if it.checksOwnLane(check) {
+		needed = it.masks[block]
+	}
+	if check.Fault.Kind != ir.BadIndex || len(check.Args) < 3 || !it.shapeAt(check.Args[2], block).uniform() {
+		return it.any(it.and(needed, b.Op(ir.Not, it.vector(cond, block))))
+	}
+	index, length := check.Args[1], b.Convert(ir.Uint64, it.scalar(check.Args[2], block))
+	if s := it.shapeAt(index, block); !s.varying {
+		first, lastLane := b.Convert(ir.Uint64, it.scalar(index, block)), b.Int(length.Type, int64(it.lanes-1))
+		if it.count != nil {
+			lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
+		}
+		b.LeaveIf(b.Op(ir.LessEqual, length, first), it.giveUp)
+		return b.Op(ir.LessEqual, length, b.Op(ir.Add, first, facts.Times(b, lastLane, s.step)))
+	}
+	// Compare in the index's own lanes, where a negative one is too great.
+	b.LeaveIf(b.OpInt(ir.Equal, length, 0), it.giveUp)
+	indices := it.vector(opt.Exact(it.k.ranges, index), block)
+	k := indices.Kind()
+	greatest := b.Convert(k.Unsigned(), b.Op(ir.Min, b.OpInt(ir.Sub, length, 1), b.Const(length.Type, k.Max())))
+	return it.any(it.and(needed, b.Op(ir.Less, b.Splat(greatest, it.lanes), b.Convert(k.Unsigned(), indices))))
+}
+
+func (it *iteration) leave(block *ir.Block) {
+	if it.k.bounded[block] {
+		return
+	}
+	exit := block.Succs[slices.IndexFunc(block.Succs, func(succ *ir.Block) bool { return !it.holds(succ) })]
+	leaving := it.taken(block, exit)
+	// A cursor's lanes hold every value that it may take, but not each in its own lane.
+	if !slices.ContainsFunc(block.Controls[0].Args, func(arg *ir.Value) bool { return it.shapes[arg].packed }) {
+		leaving = it.and(it.masks[block], leaving)
+	}
+	if it.nest.Of(block) != it.loop {
+		it.b.LeaveIf(it.any(leaving), it.giveUp)
+		return
+	}
+	if it.events == nil {
+		it.events = it.variable(ir.Bool.Scalar(), true)
+	}
+	it.b.Set(it.events, it.b.Op(ir.Or, it.b.Get(it.events), it.spread(leaving, it.events.Type)))
+}
+
+// enterLoop keeps the lanes that have left from running a loop that might not end for them.
+func (it *iteration) enterLoop() { it.testEvents(false) }
+
+// testEvents gives up if a lane has left. If the lanes before it had no effect, it can skip them.
+func (it *iteration) testEvents(skip bool) {
+	if it.events == nil {
+		return
+	}
+	events, found := it.b.Get(it.events), it.giveUp
+	if skip {
+		found = it.b.NewBlock()
+		b := &ir.Builder{Block: found, Pos: it.b.Pos}
+		b.Set(it.k.done, b.Op(ir.Add, it.t, b.Convert(ir.Uint64, b.Op(ir.First, events))))
+		b.Jump(it.giveUp)
+	}
+	it.b.LeaveIf(it.any(events), found)
+}

@@ -1,0 +1,261 @@
+package vectorize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// access is a load or store of the loop.
+type access struct {
+	facts.Access
+	v      *ir.Value
+	stream *stream
+	window *window // nil if the lanes go one by one
+	cell   *cell   // that it writes, or that it reads after a store may have
+}
+
+// stream is the loads, or the stores, whose addresses differ only by constants.
+type stream struct {
+	shape
+	members []*access // by address
+	lo, hi  int64     // the constants that they span
+	stores  bool
+}
+
+// cell is what the stores to one address write. It goes to memory when the iteration ends.
+type cell struct {
+	*access // the first
+	t       ir.Type
+	blocks  []*ir.Block
+	always  bool
+}
+
+// window is bytes of a stream that move as one wide vector, once for every step.
+type window struct {
+	stream *stream
+	lo, hi int64
+	cells  []*cell
+	padded bool // reads whole steps, gaps included, so the loop stops short of its root's end
+}
+
+func (s *stream) first() *access { return s.members[0] }
+
+// greatestWindow is the longest step for which shuffles beat moving lanes one by one.
+const greatestWindow = 64
+
+func (p *plan) findStreams() error {
+	for v := range p.values {
+		if !v.Op.Is(ir.Reads | ir.Writes) {
+			continue
+		}
+		a := &access{Access: facts.AccessOf(v), v: v}
+		s, stores := p.shapeAt(v.Args[0], v.Block), v.Op.Is(ir.Writes)
+		switch {
+		case !p.shapeAt(a.Root, v.Block).uniform():
+			return obstacleAt(v, "each iteration uses a different slice")
+		case stores && p.nest.Of(v.Block) != p.loop:
+			return obstacleAt(v, "an inner loop stores to memory; keep its running values in local variables")
+		case stores && s.uniform():
+			return obstacleAt(v, "every iteration stores to the same place; keep the running value in a local variable")
+		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.shapes[v].varying):
+			return obstacleAt(v, "%s does not combine across iterations", v.Op)
+		}
+		if stores && s.dynamic {
+			s = varying
+		}
+		i := slices.IndexFunc(p.streams, func(t *stream) bool {
+			return t.stores == stores && t.shape == s && t.first().Parallel(a.Form) && (!s.dynamic || t.first().v.Block == v.Block)
+		})
+		if i < 0 {
+			i, p.streams = len(p.streams), append(p.streams, &stream{shape: s, lo: a.Const, hi: a.Const, stores: stores})
+		}
+		a.stream = p.streams[i]
+		a.stream.members = append(a.stream.members, a)
+		a.stream.lo, a.stream.hi = min(a.stream.lo, a.Const), max(a.stream.hi, a.Const+a.Size)
+		p.accesses[v] = a
+		if stores {
+			p.addToCell(a)
+		}
+	}
+	for _, c := range p.cells {
+		c.always = p.covers(c.blocks)
+	}
+	for _, s := range p.streams {
+		slices.SortStableFunc(s.members, func(a, b *access) int { return cmp.Compare(a.Const, b.Const) })
+		if err := p.cutWindows(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) addToCell(a *access) {
+	t := a.v.Args[1].Type
+	i := slices.IndexFunc(p.cells, func(c *cell) bool { return c.stream == a.stream && c.Const == a.Const && c.t == t })
+	if i < 0 {
+		i, p.cells = len(p.cells), append(p.cells, &cell{access: a, t: t})
+	}
+	a.cell = p.cells[i]
+	a.cell.blocks = append(a.cell.blocks, a.v.Block)
+}
+
+// covers reports whether every way through the loop's body meets one of the blocks.
+func (r *region) covers(blocks []*ir.Block) bool {
+	avoiding := map[*ir.Block]bool{r.blocks[0]: true}
+	for _, b := range r.blocks {
+		if !avoiding[b] || slices.Contains(blocks, b) {
+			continue
+		}
+		if b == r.loop.Latch() {
+			return false
+		}
+		for _, succ := range b.Succs {
+			avoiding[succ] = true
+		}
+	}
+	return true
+}
+
+func (p *plan) cutWindows(s *stream) error {
+	step := abs(s.step)
+	if s.varying || step == 0 || step > greatestWindow && !s.packed {
+		return nil
+	}
+	var w *window
+	for _, a := range s.members {
+		if w == nil || a.Const+a.Size > w.lo+step {
+			w = &window{stream: s, lo: a.Const, hi: a.Const}
+			p.windows = append(p.windows, w)
+		}
+		a.window, w.hi = w, max(w.hi, a.Const+a.Size)
+		if s.stores && !slices.Contains(w.cells, a.cell) {
+			w.cells = append(w.cells, a.cell)
+		}
+	}
+	if s.packed && (s.step < 0 || !w.solid() || s.hi-s.lo > step) {
+		return obstacleAt(s.first().v, "a filter must write whole elements, one after another")
+	}
+	for _, w := range p.windows {
+		// Fields and channels count from the start of a step, so that is where padding is most likely in range.
+		start := w.lo - (w.lo%step+step)%step
+		if w.stream == s && !s.stores && s.static() && s.step > 0 && w.hi-w.lo < step && w.hi-start <= step && hasExtent(s.first().Root) {
+			w.lo, w.hi, w.padded = start, start+step, true
+		}
+	}
+	return nil
+}
+
+// solid reports whether the cells of a window leave no gap.
+func (w *window) solid() bool {
+	var bytes int64
+	for _, c := range w.cells {
+		bytes += c.Size
+	}
+	return bytes == abs(w.stream.step)
+}
+
+// whole reports whether every iteration writes all of a window.
+func (w *window) whole() bool {
+	return w.solid() && !slices.ContainsFunc(w.cells, func(c *cell) bool { return !c.always })
+}
+
+func hasExtent(root *ir.Value) bool {
+	_, fixed := facts.FixedSize(root)
+	return fixed || root.Op == ir.Param && root.Block.Func.Params[root.Int].Len > 0
+}
+
+// load builds a strided Load. In a partial pass, only the first count lanes are read.
+func (it *iteration) load(a *access) *ir.Value {
+	w, b := a.window, it.b
+	step, offset := abs(a.stream.step), a.Const-w.lo
+	unit := commonUnit(a.v.Kind(), step, offset, w.hi-w.lo)
+	size := int64(unit.Size())
+	t := unit.Vector(int((int64(it.lanes-1)*step + w.hi - w.lo) / size))
+	address := it.windowAddress(a, w)
+	var wide *ir.Value
+	if it.count == nil {
+		wide = b.Typed(ir.Load, t, address)
+	} else {
+		wide = b.Typed(ir.LoadPart, t, address, b.OpInt(ir.Add, facts.Times(b, it.count, step/size), (w.hi-w.lo-step)/size))
+	}
+	units := int(a.Size / size)
+	return b.Bitcast(a.v.Kind(), b.Shuffle(units*it.lanes, func(i int) int {
+		return int((int64(it.position(w, i/units))*step+offset)/size) + i%units
+	}, wide))
+}
+
+// commonUnit is k, or the widest lanes that divide the lengths if those of k do not.
+func commonUnit(k ir.Kind, lengths ...int64) ir.Kind {
+	for slices.ContainsFunc(lengths, func(n int64) bool { return n%int64(k.Size()) != 0 }) {
+		k = ir.IntegerKind(k.Size()/2, false)
+	}
+	return k
+}
+
+// position is the place of a lane in memory, and the other way round.
+func (it *iteration) position(w *window, lane int) int {
+	if w.stream.step < 0 {
+		return it.lanes - 1 - lane
+	}
+	return lane
+}
+
+func (it *iteration) windowAddress(a *access, w *window) *ir.Value {
+	return it.b.OpInt(ir.AddPtr, it.scalar(a.v.Args[0], a.v.Block), w.lo-a.Const+int64(it.position(w, 0))*w.stream.step)
+}
+
+// store writes the cells of a window.
+func (it *iteration) store(w *window) {
+	b, step := it.b, abs(w.stream.step)
+	unit := w.cells[0].t.Kind
+	for _, c := range w.cells {
+		unit = commonUnit(unit, step, c.Const-w.lo, int64(c.t.Kind.Size()))
+	}
+	size := unit.Size()
+	perStep := int(step) / size
+	// owner finds the cell that unit i of the window is in, and the unit's place in it.
+	owner := func(i int) (index, lane, within int) {
+		at := w.lo + int64(i%perStep*size)
+		index = slices.IndexFunc(w.cells, func(c *cell) bool { return c.Const <= at && at < c.Const+c.Size })
+		if index >= 0 {
+			within = int(at-w.cells[index].Const) / size
+		}
+		return index, it.position(w, i/perStep), within
+	}
+	var values, masks []*ir.Value
+	var starts []int
+	total := 0
+	for _, c := range w.cells {
+		x := b.Bitcast(unit, b.Get(it.pending[c].value))
+		values, starts, total = append(values, x), append(starts, total), total+x.Type.Lanes
+		masks = append(masks, it.spread(it.written(c), ir.Bool.Vector(it.lanes)))
+	}
+	wide := b.Shuffle(perStep*it.lanes, func(i int) int {
+		index, lane, within := owner(i)
+		if index < 0 {
+			return -1
+		}
+		return starts[index] + lane*int(w.cells[index].Size)/size + within
+	}, values...)
+	b.Pos = w.cells[0].v.Pos
+	address := it.windowAddress(w.cells[0].access, w)
+	switch {
+	case w.whole() && it.count != nil:
+		b.Op(ir.StorePart, address, wide, facts.Times(b, it.count, int64(perStep)))
+	case w.whole() && it.streaming:
+		b.Op(ir.StoreStream, address, wide)
+	case w.whole():
+		b.Op(ir.Store, address, wide)
+	case w.stream.packed:
+		b.Op(ir.StoreCompress, address, wide, it.spread(masks[0], wide.Type))
+	default:
+		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
+			index, lane, _ := owner(i)
+			return (index+1)*it.lanes + lane
+		}, slices.Insert(masks, 0, b.Const(masks[0].Type, 0))...)
+		b.Op(ir.StoreMasked, address, wide, mask)
+	}
+}

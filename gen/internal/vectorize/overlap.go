@@ -1,0 +1,194 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// A pass of vector code does the loads of all its iterations, and then their
+// stores. This file finds where that differs from doing them in turn.
+
+// hazard is a stream of stores, and another stream that only run time can tell from it.
+type hazard struct{ store, other *stream }
+
+// mostLanes is the most iterations that one pass runs.
+const mostLanes = 256
+
+func (p *plan) findHazards() error {
+	p.safeLanes, p.repeatable = mostLanes, true
+	for i, s := range p.streams {
+		for j, other := range p.streams {
+			if s.stores && (!other.stores || i <= j) {
+				if err := p.relate(s, other); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *plan) relate(s, other *stream) error {
+	a, b := s.first(), other.first()
+	touches := func(x *access) bool {
+		return slices.ContainsFunc(other.members, func(y *access) bool {
+			return !y.v.ReadOnly && (a.Root != b.Root || !x.Interleaves(y.Access))
+		})
+	}
+	switch {
+	case a.Root != b.Root && facts.DistinctRoots(a.Root, b.Root), !slices.ContainsFunc(s.members, touches):
+	case s == other && s.varying:
+		// Scattered stores go lane by lane, so those of one cell stay in order.
+		if slices.ContainsFunc(s.members, func(x *access) bool { return x.cell != a.cell }) && s.hi-s.lo > elementSize(a) {
+			return obstacleAt(a.v, "the stores of different iterations may overlap")
+		}
+		p.repeatable = false
+	case a.Parallel(b.Form) && !s.dynamic && s.shape == other.shape:
+		lanes, same, clean := p.conflicts(s, other)
+		if p.safeLanes = min(p.safeLanes, lanes); lanes < 2 || !clean {
+			return obstacleAt(a.v, "an iteration reads or overwrites what the one before has stored")
+		}
+		for _, pair := range same {
+			pair[1].cell = pair[0].cell
+		}
+		p.repeatable = p.repeatable && s == other
+	case (s.dynamic || other.dynamic) && a.Root == b.Root:
+		return obstacleAt(b.v, "an iteration may read or overwrite what an earlier one has stored")
+	case s.dynamic && !hasExtent(a.Root) || other.dynamic && !hasExtent(b.Root):
+		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
+	default:
+		p.hazards = append(p.hazards, hazard{s, other})
+	}
+	return nil
+}
+
+// elementSize is a number that divides the distance between any two addresses of a.
+func elementSize(a *access) int64 {
+	size := int64(0)
+	for _, t := range a.Terms {
+		for n := abs(t.Scale); n > 0; {
+			size, n = n, size%n
+		}
+	}
+	return size
+}
+
+// conflicts compares two streams of one step as if they had one base. It finds
+// the most lanes that a pass may have; the pairs of a store and a later load of
+// just the same bytes; and whether those are all that meet within an iteration.
+func (p *plan) conflicts(s, other *stream) (lanes int, same [][2]*access, clean bool) {
+	lanes, clean = mostLanes, true
+	for _, x := range s.members {
+		for _, y := range other.members {
+			meets := func(later int) bool {
+				at := y.Const + int64(later)*s.step
+				return x.Const < at+y.Size && at < x.Const+x.Size
+			}
+			for later := 1; later < lanes; later++ {
+				if meets(later) || other.stores && meets(-later) {
+					lanes = later
+				}
+			}
+			switch {
+			case !meets(0), other.stores && x.cell == y.cell, !other.stores && p.before(y.v, x.v):
+			case !other.stores && x.Const == y.Const && x.cell.t == y.v.Type:
+				same = append(same, [2]*access{x, y})
+			default:
+				clean = false
+			}
+		}
+	}
+	return lanes, same, clean
+}
+
+// separate builds the tests of one hazard: that vector code is safe, and that
+// it may also run an iteration twice.
+func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
+	b, s, other := k.b, h.store, h.other
+	trusted := k.f.Trusted && s.first().Root != other.first().Root
+	if s.dynamic || other.dynamic || s.step != other.step || s.packed || other.packed {
+		if trusted {
+			return b.Bool(true), b.Bool(true)
+		}
+		lo, hi := k.extent(s)
+		otherLo, otherHi := k.extent(other)
+		apart = b.Op(ir.Or, b.Op(ir.LessEqual, hi, otherLo), b.Op(ir.LessEqual, otherHi, lo))
+		if other.stores || s.dynamic || !other.static() || s.step <= 0 || s.step > other.step || k.loadsAfter(s, other) {
+			return apart, apart
+		}
+		// The stores trail the loads, as in a filter that works in place.
+		trails := b.Op(ir.LessEqual, b.OpInt(ir.Add, lo, s.hi-s.lo), b.OpInt(ir.Add, otherLo, other.step))
+		return b.Op(ir.Or, apart, trails), apart
+	}
+
+	distance := b.Op(ir.Sub, k.base(s), k.base(other))
+	if trusted {
+		return b.Bool(true), b.OpInt(ir.NotEqual, distance, 0)
+	}
+	// misses tests that no store meets the other stream from first to last iterations later.
+	misses := func(first, last int64) *ir.Value {
+		lo := other.lo + min(first*s.step, last*s.step) - s.hi + 1
+		hi := other.hi + max(first*s.step, last*s.step) - s.lo
+		return b.Op(ir.LessEqual, b.Int(ir.Uint64.Scalar(), hi-lo), b.Convert(ir.Uint64, b.OpInt(ir.Sub, distance, lo)))
+	}
+	reach := int64(k.widest() - 1)
+	apart = misses(-reach, reach)
+	switch {
+	case other.stores:
+		return apart, apart
+	case k.loadsAfter(s, other):
+		safe = misses(0, reach)
+	default:
+		safe = misses(1, reach)
+	}
+	if lanes, same, clean := k.conflicts(s, other); clean && len(same) == 0 && lanes >= k.widest() && (s.hi-s.lo < abs(s.step) || len(s.members) > 1) {
+		safe = b.Op(ir.Or, safe, b.OpInt(ir.Equal, distance, 0))
+	}
+	return safe, apart
+}
+
+// loadsAfter reports whether a load of other may follow a store of s in one iteration.
+func (p *plan) loadsAfter(s, other *stream) bool {
+	return slices.ContainsFunc(s.members, func(x *access) bool {
+		return slices.ContainsFunc(other.members, func(y *access) bool { return p.before(x.v, y.v) })
+	})
+}
+
+// base is the address of a stream in the first iteration, less its constant.
+func (k *skeleton) base(s *stream) *ir.Value {
+	a := s.first()
+	return k.b.OpInt(ir.Sub, k.b.Op(ir.Address, k.first.at(a.v.Args[0])), a.Const)
+}
+
+// extent bounds the addresses that a stream reaches in the vector iterations.
+func (k *skeleton) extent(s *stream) (lo, hi *ir.Value) {
+	b := k.b
+	if s.dynamic {
+		lo = b.Op(ir.Address, s.first().Root)
+		return lo, b.Op(ir.Add, lo, k.rootSize(s.first().Root))
+	}
+	lo = k.base(s)
+	hi = b.Op(ir.Add, lo, facts.Times(b, b.OpInt(ir.Sub, b.Convert(ir.Int64, b.Get(k.total)), 1), s.step))
+	if s.step < 0 {
+		lo, hi = hi, lo
+	}
+	return b.OpInt(ir.Add, lo, s.lo), b.OpInt(ir.Add, hi, s.hi)
+}
+
+// rootSize is the number of bytes that the kernel can reach from a root that has an extent.
+func (k *skeleton) rootSize(root *ir.Value) *ir.Value {
+	if size, fixed := facts.FixedSize(root); fixed {
+		return k.b.Int64(size)
+	}
+	p := k.f.Params[root.Int]
+	length := p.Len
+	for v := range k.f.Values {
+		// Only a reslice reaches past the length, and that looks at the capacity.
+		if v.Op == ir.Param && v.Int == p.Cap {
+			length = p.Cap
+		}
+	}
+	return facts.Times(k.b, ir.At(k.f.Entry()).Emit(ir.Param, ir.Int64.Scalar(), ir.Aux{Int: length}), int64(p.Size))
+}

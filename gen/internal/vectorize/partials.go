@@ -1,0 +1,228 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
+)
+
+// partials holds the vectors in which a pass keeps its share of the carried variables.
+type partials struct {
+	k     *skeleton
+	setup *ir.Block // runs before the passes
+	all   []*partial
+	// Reductions have a vector for each copy of a pass, and the others share the first copy's.
+	shared *partials
+}
+
+type partial struct {
+	c       *carried
+	v       *ir.Var
+	isStamp bool // holds, for a choice, the iteration in which each lane last made it, or -1
+}
+
+func (ps *partials) find(c *carried, t ir.Type, isStamp bool, start func(b *ir.Builder) *ir.Value) *ir.Var {
+	if ps.shared != nil && (c.role == delay || c.role == scan) {
+		ps = ps.shared
+	}
+	i := slices.IndexFunc(ps.all, func(p *partial) bool { return p.c == c && p.v.Type == t && p.isStamp == isStamp })
+	if i < 0 {
+		b := ir.At(ps.setup)
+		i, ps.all = len(ps.all), append(ps.all, &partial{c, b.NewVar(start(b)), isStamp})
+	}
+	return ps.all[i].v
+}
+
+// variable is the vector of type t for c.
+func (ps *partials) variable(c *carried, t ir.Type) *ir.Var {
+	return ps.find(c, t, false, func(b *ir.Builder) *ir.Value {
+		if c.role == reduction {
+			return b.Identity(c.op, t)
+		}
+		x := b.Get(ps.k.state[c])
+		if n := x.Type.Lanes; n > 0 {
+			return b.Shuffle(t.Lanes, func(i int) int { return i % n }, x)
+		}
+		return b.Splat(x, t.Lanes)
+	})
+}
+
+// stampKind is wide enough for the iterations that the limits let vector code run.
+func stampKind(c *carried) ir.Kind {
+	if c.key != nil && c.key.phi.Kind().Size() == 8 {
+		return ir.Int64
+	}
+	return ir.Int32
+}
+
+// recall is the value that a carried variable has as each lane's iteration begins.
+func (it *iteration) recall(c *carried) *ir.Value {
+	b, t := it.b, it.wide(c.phi.Type)
+	if c.role == cursor {
+		return nil
+	}
+	if c.role == stepping {
+		amount := c.term(c.next())
+		return b.Op(ir.Add, b.Splat(it.eval.counter(c.phi), it.lanes), b.Op(ir.Mul, b.Splat(amount, it.lanes), b.Iota(t)))
+	}
+	earlier := b.Get(it.partials.variable(c, t))
+	switch c.role {
+	case delay:
+		return b.Shuffle(t.Lanes, func(i int) int { return t.Lanes - c.phi.Type.Len() + i }, earlier, it.vector(c.next(), it.loop.Latch()))
+	case scan:
+		terms, sums := it.runningSums(c)
+		return b.Op(ir.Add, earlier, b.Op(ir.Sub, sums, terms))
+	}
+	return earlier
+}
+
+// runningSums adds up the terms of a scan, in as many steps as the lane count has bits.
+func (it *iteration) runningSums(c *carried) (terms, sums *ir.Value) {
+	b := it.b
+	terms = it.vector(c.term(c.next()), it.loop.Latch())
+	zero := b.Const(terms.Type, 0)
+	terms = it.pick(it.live(), terms, zero)
+	sums = terms
+	for span := 1; span < it.lanes; span *= 2 {
+		// The upper half of each block takes the last sum of the lower half.
+		sums = b.Op(ir.Add, sums, b.Shuffle(it.lanes, func(i int) int {
+			if i&span == 0 {
+				return it.lanes + i
+			}
+			return i&^(span-1) - 1
+		}, sums, zero))
+	}
+	return terms, sums
+}
+
+// carry builds a member of a carried variable.
+func (it *iteration) carry(c *carried, v *ir.Value) {
+	if v.Op == ir.Phi {
+		return
+	}
+	b, mask := it.b, it.masks[v.Block]
+	switch c.role {
+	case reduction:
+		it.accumulate(c, v, mask)
+	case choice:
+		it.choose(c, v, mask)
+	case cursor:
+		kept := b.Op(ir.Count, it.spread(mask, ir.Bool.Vector(it.lanes)))
+		place := it.draft(it.k.state[c])
+		b.Set(place, b.Op(ir.Add, b.Get(place), b.Convert(v.Kind(), kept)))
+	case scan:
+		_, sums := it.runningSums(c)
+		total := it.partials.variable(c, sums.Type)
+		it.vectors[v] = b.Op(ir.Add, b.Get(total), sums)
+		b.Set(it.draft(total), b.Op(ir.Add, b.Get(total), b.Shuffle(it.lanes, func(int) int { return it.lanes - 1 }, sums)))
+	}
+}
+
+func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
+	b := it.b
+	if v.Op == ir.MulAdd {
+		total := it.draft(it.partials.variable(c, it.wide(v.Type)))
+		it.assign(total, mask, b.Op(ir.MulAdd, it.vector(v.Args[0], v.Block), it.vector(v.Args[1], v.Block), b.Get(total)))
+		return
+	}
+	var x *ir.Value
+	switch term := c.term(v); {
+	case c.op == ir.Add && v.Kind().IsInteger() && !v.Type.IsVector():
+		x = it.addends(term, v, mask)
+	case c.op != ir.Mul && c.op != ir.And && v.Kind().IsInteger() && it.unconditional(v.Block) && !it.k.eventful:
+		term = opt.Exact(it.k.ranges, term)
+		fallthrough
+	default:
+		x = it.vector(term, v.Block)
+		x = it.pick(mask, x, b.Identity(v.Op, x.Type))
+	}
+	total := it.draft(it.partials.variable(c, x.Type))
+	b.Set(total, b.Op(v.Op, b.Get(total), x))
+}
+
+// addends is lanes, or a scalar, with the sum that an integer term has over the
+// mask. Narrow terms are summed in groups rather than extended one by one.
+func (it *iteration) addends(term, user, mask *ir.Value) *ir.Value {
+	b, k, block := it.b, user.Kind(), user.Block
+	term = opt.Exact(it.k.ranges, term)
+	if term.Op == ir.Select && (term.Args[1].IsInt(0) || term.Args[2].IsInt(0)) && it.nest.Of(term.Block) == it.nest.Of(block) {
+		cond := it.vector(term.Args[0], block)
+		if term.Args[1].IsInt(0) {
+			return it.addends(term.Args[2], user, it.and(mask, b.Op(ir.Not, cond)))
+		}
+		return it.addends(term.Args[1], user, it.and(mask, cond))
+	}
+	if mask != nil && it.shapeAt(term, block).uniform() {
+		count := b.Op(ir.Count, it.spread(mask, ir.Bool.Vector(it.lanes)))
+		return b.Op(ir.Mul, b.Convert(k, count), b.Convert(k, it.scalar(term, block)))
+	}
+	masked := func(x *ir.Value) *ir.Value { return it.pick(mask, x, b.Const(x.Type, 0)) }
+	groups := func(op ir.Op, to ir.Kind, args ...*ir.Value) *ir.Value {
+		size := args[0].Type.Size()
+		if args[0].Kind().Size() >= to.Size() || size < to.Size() {
+			return b.Convert(to, args[0])
+		}
+		return b.Typed(op, to.Vector(size/to.Size()), args...)
+	}
+	if x, y, ok := it.factors(term, block); ok && k.Size() >= 4 && x.Type.Size() >= 4 {
+		// Wrapping in 32 bits is harmless if the sum does so anyway.
+		if r := it.k.ranges.Of(term); k.Size() == 4 || (facts.Range{Lo: r.Lo * 4, Hi: r.Hi * 4}).Fits(ir.Int32) {
+			return groups(ir.AddGroups, k, groups(ir.MulAddGroups, ir.Int32, masked(x), y))
+		}
+	}
+	return groups(ir.AddGroups, k, masked(it.vector(term, block)))
+}
+
+// factors is the two small integers of one kind that term is the exact product of.
+func (it *iteration) factors(term *ir.Value, block *ir.Block) (x, y *ir.Value, ok bool) {
+	ranges := it.k.ranges
+	if term.Op != ir.Mul || it.nest.Of(term.Block) != it.nest.Of(block) || term.Kind().Size() < 4 && ranges.Of(term) == facts.Whole(term.Kind()) {
+		return nil, nil, false
+	}
+	x, y = opt.Exact(ranges, term.Args[0]), opt.Exact(ranges, term.Args[1])
+	r := ranges.Of(x).Join(ranges.Of(y))
+	for _, k := range []ir.Kind{ir.Int8, ir.Uint8, ir.Int16} {
+		if r.Fits(k) {
+			return it.b.Convert(k, it.vector(x, block)), it.b.Convert(k, it.vector(y, block)), true
+		}
+	}
+	return nil, nil, false
+}
+
+// choose builds "if cond { c = x }" for each lane by itself.
+func (it *iteration) choose(c *carried, v, mask *ir.Value) {
+	b, t := it.b, it.wide(v.Type)
+	if v.Op != ir.Select {
+		best := it.draft(it.partials.variable(c, t))
+		it.assign(best, mask, b.Op(v.Op, b.Get(best), it.vector(c.term(v), v.Block)))
+		return
+	}
+	taken := it.vector(v.Args[0], v.Block)
+	if c.members[v.Args[1]] {
+		taken = b.Op(ir.Not, taken)
+	}
+	taken = it.and(mask, taken)
+	if !it.k.followsStamp(c) {
+		it.assign(it.draft(it.partials.variable(c, t)), taken, it.vector(c.term(v), v.Block))
+	}
+	if it.k.stampOwner(c) == c {
+		now := it.ramp(b.Convert(stampKind(c), it.t), 1)
+		stamp := it.partials.find(c, now.Type, true, func(b *ir.Builder) *ir.Value { return b.Int(now.Type, -1) })
+		it.assign(it.draft(stamp), taken, now)
+	}
+}
+
+// stampOwner is the choice that keeps the stamps for c, of those that share its key.
+func (p *plan) stampOwner(c *carried) *carried {
+	if c.key == nil {
+		return c
+	}
+	return p.carried[slices.IndexFunc(p.carried, func(d *carried) bool { return d.key == c.key && d.updates[0].Op == ir.Select })]
+}
+
+// followsStamp reports whether the value that c chooses can be worked out from the iteration that chose it.
+func (p *plan) followsStamp(c *carried) bool {
+	return c.key != c && len(c.updates) == 1 && p.shapes[c.term(c.updates[0])].static()
+}

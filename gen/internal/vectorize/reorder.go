@@ -1,0 +1,205 @@
+package vectorize
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/opt"
+)
+
+// MarkSums decides, once for every target, which float sums and products of a
+// portable function take the fixed order: those of innermost loops that have
+// one exit and can be counted beforehand. It reports whether there are any.
+func MarkSums(f *ir.Func) (found bool) {
+	opt.Rotate(f)
+	nest := f.SimplifyLoops()
+	dom := f.Dominators()
+	for _, l := range nest.All {
+		if _, short := facts.ConstantTrips(l, ir.ShortBlock-1); !short && len(l.Exits()) == 1 && !holdsLongLoop(l) {
+			found = markSums(newRegion(l, l.Blocks, nest, dom)) || found
+		}
+	}
+	f.Clean()
+	return found
+}
+
+func holdsLongLoop(l *ir.Loop) bool {
+	return slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool {
+		_, short := facts.ConstantTrips(inner, ir.ShortBlock-1)
+		return !short || holdsLongLoop(inner)
+	})
+}
+
+func markSums(r *region) bool {
+	u := r.usage()
+	var sums []*carried
+	widest := ir.Float32
+	for _, phi := range r.loop.Header.Phis() {
+		if step, ok := facts.Step(phi); ok && abs(step) <= greatestStep {
+			r.shapes[phi] = shape{step: step}
+			continue
+		}
+		r.shapes[phi] = varying
+		c, linear := r.trace(u, phi)
+		c.op, _ = c.combiner()
+		if readers, steers := u.readers(c); linear && c.rounds() && !phi.Type.IsVector() && len(readers) == 0 && !steers && r.onlyResultLeaves(c) {
+			sums, widest = append(sums, c), max(widest, phi.Kind())
+		}
+	}
+	if r.findShapes(); len(sums) == 0 || !r.counted() {
+		return false
+	}
+	b := &ir.Builder{Block: r.loop.Preheader(), Pos: r.loop.Header.Pos}
+	valid := b.Bool(true)
+	t := tally{
+		evaluator: evaluator{r, b, func(phi *ir.Value) *ir.Value { return phi.Args[0] }, nil},
+		require:   func(ok *ir.Value) { valid = b.Op(ir.And, valid, ok) },
+	}
+	n, _ := t.trips()
+	n = b.Op(ir.Select, valid, n, b.Int(n.Type, 0))
+	for _, c := range sums {
+		aux := ir.Aux{Int: ir.LongBlock(widest, len(sums)), Name: string(c.op)}
+		c.phi.Args[0] = b.Emit(ir.Reorder, c.phi.Type, aux, c.phi.Args[0], n)
+	}
+	return true
+}
+
+// onlyResultLeaves reports whether the code after the loop reads no member of c but the last.
+func (r *region) onlyResultLeaves(c *carried) bool {
+	early := func(v *ir.Value) bool { return c.members[v] && v != c.next() }
+	for _, b := range c.phi.Block.Func.Blocks {
+		if !r.holds(b) && (slices.ContainsFunc(b.Controls, early) ||
+			slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return slices.ContainsFunc(v.Args, early) })) {
+			return false
+		}
+	}
+	return true
+}
+
+// marked is the Phis of a loop that MarkSums chose.
+func marked(l *ir.Loop) []*ir.Value {
+	return slices.DeleteFunc(slices.Clone(l.Header.Phis()), func(phi *ir.Value) bool { return phi.Args[0].Op != ir.Reorder })
+}
+
+// OrderSums makes the scalar loops of f take their marked sums in the fixed order.
+func OrderSums(f *ir.Func) {
+	for _, l := range f.SimplifyLoops().All {
+		if len(marked(l)) > 0 {
+			orderLoop(l)
+		}
+	}
+	dropMarks(f)
+}
+
+func dropMarks(f *ir.Func) {
+	for v := range f.Values {
+		if v.Op == ir.Reorder {
+			v.Replace(v.Args[0])
+		}
+	}
+	f.Clean()
+}
+
+// orderLoop leaves l for sums too short to have a block, and gives the others a copy.
+func orderLoop(l *ir.Loop) {
+	for _, e := range l.Exits() {
+		e.From.SplitEdge(e.To)
+	}
+	before, phis := l.Preheader(), marked(l)
+	results := before.Func.Seal(l.Blocks)
+	b := ir.At(before)
+	n := phis[0].Args[0].Args[1]
+	c := opt.Version(l, b.Op(ir.LessEqual, b.Int(n.Type, ir.ShortBlock), n))
+	keepInArrays(l, c, before.SplitEdge(c.Blocks[l.Header]), results)
+}
+
+// orderedCopy is the way into a scalar copy of the loop that takes the fixed order.
+func (k *skeleton) orderedCopy(results map[*ir.Value]*ir.Var) *ir.Block {
+	c := k.f.CopyRegion(k.loop.Blocks)
+	entry := k.enterCopy(c)
+	keepInArrays(k.loop, c, entry, results)
+	return entry
+}
+
+// keepInArrays makes a copy of l keep each marked sum in an array: the partial
+// sums of long blocks, those of short blocks, and then the sum in turn.
+func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]*ir.Var) {
+	phis := marked(l)
+	long, n := int64(phis[0].Args[0].Int), phis[0].Args[0].Args[1]
+	header, latch := c.Blocks[l.Header], c.Blocks[l.Latch()]
+	setup, top, bottom := ir.At(entry), ir.At(header), ir.At(latch)
+	setup.Pos, top.Pos, bottom.Pos = l.Header.Pos, l.Header.Pos, l.Header.Pos
+	body := header.Body()
+	header.Values = header.Phis()
+
+	counter := setup.NewVar(setup.Int(n.Type, 0))
+	i := top.Get(counter)
+	slot := top.Int(n.Type, long+ir.ShortBlock)
+	for _, block := range []struct{ size, first int64 }{{ir.ShortBlock, long}, {long, 0}} {
+		within := top.Op(ir.Less, i, setup.OpInt(ir.And, n, -block.size))
+		slot = top.Op(ir.Select, within, top.OpInt(ir.Add, top.OpInt(ir.And, i, block.size-1), block.first), slot)
+	}
+	top.Set(counter, top.OpInt(ir.Add, i, 1))
+
+	var stores []func()
+	exit := latch.Succs[slices.IndexFunc(latch.Succs, func(succ *ir.Block) bool { return succ != header })]
+	after := &ir.Builder{Block: latch.SplitEdge(exit), Pos: l.Header.Pos}
+	for _, phi := range phis {
+		op, t := ir.Op(phi.Args[0].Name), phi.Kind().Vector(int(long)+ir.ShortBlock+1)
+		sums := newArray(setup, phi.Name, t)
+		setup.Op(ir.Store, sums, setup.Insert(setup.Identity(op, t), t.Lanes-1, phi.Args[0].Args[0]))
+		address := element(top, sums, t.Kind, slot)
+		c.Of(phi).Replace(top.Typed(ir.Load, phi.Type, address))
+		stores = append(stores, func() { bottom.Op(ir.Store, address, c.Of(phi.Args[1])) })
+
+		if result := results[phi.Args[1]]; result != nil {
+			all := after.Typed(ir.Load, t, sums)
+			blocks := after.Halve(op, after.Slice(all, 0, int(long)), min(int(long), ir.ShortBlock))
+			blocks = after.Op(op, blocks, after.Slice(all, int(long), t.Lanes-1))
+			after.Set(result, after.Op(op, after.Extract(after.Halve(op, blocks, 1), 0), after.Extract(all, t.Lanes-1)))
+		}
+	}
+	header.Values = append(header.Values, body...)
+	for _, store := range stores {
+		store()
+	}
+}
+
+func goType(k ir.Kind) types.Type { return types.Universe.Lookup(k.String()).Type() }
+
+func newArray(b *ir.Builder, name string, t ir.Type) *ir.Value {
+	if !b.Block.Func.Portable {
+		return b.Local(name, t.Size())
+	}
+	symbol := &ir.Symbol{Name: name + "Parts", Size: t.Size(), Go: types.NewArray(goType(t.Kind), int64(t.Lanes))}
+	return b.Emit(ir.Local, ir.Ref.Scalar(), ir.Aux{Symbol: symbol, Go: types.NewPointer(symbol.Go)})
+}
+
+func element(b *ir.Builder, array *ir.Value, k ir.Kind, i *ir.Value) *ir.Value {
+	if !b.Block.Func.Portable {
+		return b.Op(ir.AddPtr, array, facts.Times(b, b.Convert(ir.Int64, i), int64(k.Size())))
+	}
+	return b.Emit(ir.Element, ir.Ref.Scalar(), ir.Aux{Go: types.NewPointer(goType(k))}, array, i)
+}
+
+// foldBlocks ends the vector part of the reordered sums.
+func (k *skeleton) foldBlocks() {
+	for _, c := range k.carried {
+		if c.reordered() {
+			k.b.Set(k.folded[c], k.b.Extract(k.b.Halve(c.op, k.b.Get(k.wholeBlocks[c]), 1), 0))
+		}
+	}
+}
+
+// addBlocks puts a block before the exit that adds the whole blocks to the sums in turn, and returns it.
+func (k *skeleton) addBlocks(exit *ir.Block, results map[*ir.Value]*ir.Var) *ir.Block {
+	b := &ir.Builder{Block: k.loop.Latch().SplitEdge(exit), Pos: k.loop.Header.Pos}
+	for _, c := range k.carried {
+		if result := results[c.next()]; c.reordered() && result != nil {
+			b.Set(result, b.Op(c.op, b.Get(k.folded[c]), b.Get(result)))
+		}
+	}
+	return b.Block
+}

@@ -1,0 +1,114 @@
+// Package vectorize turns loops of flat code into vector code, and derived
+// operations into the primitives that define them.
+//
+// A loop is planned first: what each variable carries from one iteration to the
+// next (carried.go), how each value differs by lane (region.go), which
+// iterations are sure to be uneventful (limits.go), and where memory is read
+// and written (memory.go, overlap.go). Then a skeleton of vector loops goes in
+// front of the scalar one, and a widener builds each pass through the body.
+package vectorize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target"
+)
+
+// Outcome says what became of a loop.
+type Outcome struct {
+	Pos        token.Pos // of the loop
+	Vectorized bool      // its iterations run side by side
+	HasVectors bool      // it holds vector types, or a loop that is vectorised
+	Text       string    // how, or why not
+	Cause      token.Pos // of what keeps it sequential
+	// NeedsReorder says that only the order of a float sum keeps it sequential.
+	NeedsReorder bool
+}
+
+// obstacle is why a loop must stay sequential, in the user's terms.
+type obstacle struct {
+	pos          token.Pos
+	text         string
+	needsReorder bool
+}
+
+func (o *obstacle) Error() string { return o.text }
+
+func obstacleAt(v *ir.Value, format string, args ...any) *obstacle {
+	return &obstacle{pos: v.Pos, text: fmt.Sprintf(format, args...)}
+}
+
+// Loops vectorises each innermost loop of f that it can, and else the loops around it.
+func Loops(f *ir.Func, traits target.Traits) []Outcome {
+	nest := f.SimplifyLoops()
+	dom := f.Dominators()
+	plans, outcomes := map[*ir.Loop]*plan{}, map[*ir.Loop]*Outcome{}
+	busy := map[*ir.Loop]bool{} // is or holds a loop that will be rebuilt
+	for _, l := range nest.All {
+		o := &Outcome{Pos: l.Header.Pos}
+		outcomes[l] = o
+		for v := range l.Values {
+			o.HasVectors = o.HasVectors || v.Type.IsVector()
+		}
+		if slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) {
+			busy[l], o.HasVectors, o.Text = true, true, "runs around an inner loop"
+			continue
+		}
+		p, err := newPlan(l, nest, dom, traits)
+		if why, stays := errors.AsType[*obstacle](err); stays {
+			o.Text, o.Cause, o.NeedsReorder = why.text, cmp.Or(why.pos, o.Pos), why.needsReorder && !o.HasVectors
+			busy[l] = len(marked(l)) > 0
+			continue
+		}
+		plans[l], busy[l] = p, true
+		o.Vectorized, o.Text = true, p.describe()
+		for _, inner := range nest.All {
+			if inner != l && l.Contains(inner.Header) {
+				*outcomes[inner] = Outcome{Pos: inner.Header.Pos, Vectorized: true, Text: "runs for all the lanes of the loop around it"}
+			}
+		}
+	}
+	var report []Outcome
+	// Later loops go first, so that no rebuilding disturbs a loop that is yet to come.
+	for _, l := range nest.All {
+		if p := plans[l]; p != nil {
+			p.build()
+		} else if len(marked(l)) > 0 {
+			orderLoop(l)
+		}
+		report = append(report, *outcomes[l])
+	}
+	dropMarks(f)
+	slices.Reverse(report)
+	return report
+}
+
+func (p *plan) describe() string {
+	runs := p.schedule()
+	text := fmt.Sprintf("%d lanes, %d iterations at a time", p.lanes, runs[0][0].width())
+	if slices.ContainsFunc(runs[0], func(s stage) bool { return s.partial }) {
+		text += ", masked tail"
+	}
+	features := []struct {
+		present bool
+		text    string
+	}{
+		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == reduction || c.role == choice }), "reduction"},
+		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor }), "compress"},
+		{slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.stores && !s.uniform() && s.first().window == nil }), "gather"},
+		{p.scatters(), "stores lane by lane"},
+		{p.eventful, "finishes in scalar code if a lane exits or fails a check"},
+		{len(p.hazards) > 0 && !p.f.Trusted, "tests for overlap"},
+	}
+	for _, feature := range features {
+		if feature.present {
+			text += ", " + feature.text
+		}
+	}
+	return text
+}
