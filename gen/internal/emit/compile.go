@@ -1,0 +1,72 @@
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+
+	"github.com/lanes/lanes/gen/internal/compile"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/target/avx2"
+	"github.com/lanes/lanes/gen/internal/target/avx512"
+	"github.com/lanes/lanes/gen/internal/target/neon"
+)
+
+// Targets lists the instruction sets, with the best of an architecture first. A
+// variant that needs more of the CPU comes directly before its base.
+var Targets = []target.Target{avx512.Target, avx2.Target, neon.DotProduct, neon.Target}
+
+// Compiled is a kernel with its assembly.
+type Compiled struct {
+	*compile.Result
+	Routines []*Routine // one for each of [Targets]
+}
+
+// Compile compiles and assembles portable functions, several at a time. It
+// returns the errors of them all, and nil in the place of each that failed.
+func Compile(funcs []*ir.Func, lib compile.Library) ([]*Compiled, error) {
+	compiled, errs := make([]*Compiled, len(funcs)), make([]error, len(funcs))
+	var group sync.WaitGroup
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, f := range funcs {
+		turns <- struct{}{}
+		group.Go(func() {
+			compiled[i], errs[i] = compileOne(f, lib)
+			<-turns
+		})
+	}
+	group.Wait()
+	return compiled, errors.Join(errs...)
+}
+
+func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
+	where := f.Name
+	if f.Fset != nil {
+		where = fmt.Sprintf("%v: %s", f.Fset.Position(f.Pos), f.Name)
+	}
+	defer Recover(&err, where)
+	result, err := compile.Kernel(f, lib, Targets)
+	if err != nil {
+		return nil, err
+	}
+	c := &Compiled{Result: result}
+	for i, t := range Targets {
+		r, err := Assemble(result.Native[i], t)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", where, t.Traits().Name, err)
+		}
+		c.Routines = append(c.Routines, r)
+	}
+	return c, nil
+}
+
+// Recover, when deferred, turns a panic into an error that starts with where.
+func Recover(err *error, where string) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s: internal error: %v\nThis is a bug in gen, not in your code. Please report it, with the kernel and this trace:\n%s",
+			where, cause, debug.Stack())
+	}
+}

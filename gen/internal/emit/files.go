@@ -1,0 +1,88 @@
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"go/build/constraint"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/target/generic"
+)
+
+// Suffix follows the stem of a source file in the names of the files made from it.
+const Suffix = "_lanes"
+
+// The race detector does not see into assembly, so a build with it runs the fallback.
+const (
+	assemblyBuilds = "!purego && !race"
+	fallbackBuilds = "purego || race || !(%s)"
+)
+
+// Architectures returns the GOARCH of each target, once.
+func Architectures() (archs []string) {
+	for _, t := range Targets {
+		archs = append(archs, t.Traits().Arch)
+	}
+	return slices.Compact(archs)
+}
+
+// Files returns, by name, the files of the compiled kernels of one source file.
+func Files(stem string, wrappers []*Wrapper, tests bool) (map[string][]byte, error) {
+	pkg, own := wrappers[0].pkg, wrappers[0].Kernel.Constraint
+	stem += Suffix
+	files := map[string][]byte{}
+	var errs []error
+	goFile := func(name, builds, body string) {
+		src, err := pkg.File(both(own, builds), body)
+		files[name], errs = src, append(errs, err)
+	}
+
+	for _, arch := range Architectures() {
+		assembly := NewAssembly()
+		var body strings.Builder
+		for _, w := range wrappers {
+			body.WriteString(w.function(w.addTo(assembly, arch)) + w.raiser())
+		}
+		goFile(stem+"_"+arch+".go", assemblyBuilds, body.String()+assembly.Declarations(pkg))
+		files[stem+"_"+arch+".s"] = assembly.Bytes(both(own, assemblyBuilds))
+	}
+
+	var other strings.Builder
+	for _, w := range wrappers {
+		other.WriteString(w.function(nil))
+	}
+	goFile(stem+"_other.go", fmt.Sprintf(fallbackBuilds, strings.Join(Architectures(), " || ")), other.String())
+	goFile(stem+".go", "", fallbacks(pkg, wrappers))
+
+	if tests {
+		var body strings.Builder
+		for _, w := range wrappers {
+			errs = append(errs, w.writeTests(&body))
+		}
+		goFile(stem+"_test.go", "", body.String())
+	}
+	return files, errors.Join(errs...)
+}
+
+func fallbacks(pkg *gofile.Package, wrappers []*Wrapper) string {
+	var out strings.Builder
+	writer := generic.NewWriter(pkg)
+	for _, w := range wrappers {
+		fmt.Fprintf(&out, "\n// %s is %s in plain Go.\n%s", w.fallback, w.Kernel.Name, writer.Func(w.fallback, w.Portable))
+	}
+	return out.String() + writer.Tables()
+}
+
+// both is the build constraint that holds where a source file's, if any, and extra do.
+func both(own constraint.Expr, extra string) string {
+	if own == nil {
+		return extra
+	}
+	if extra == "" {
+		return own.String()
+	}
+	parsed, _ := constraint.Parse("//go:build " + extra) // It is one of ours.
+	return (&constraint.AndExpr{X: own, Y: parsed}).String()
+}
