@@ -19,7 +19,7 @@ var (
 )
 
 func TestMeaningIsKept(t *testing.T) {
-	sample, names := 12, regexp.MustCompile(*filter)
+	sample, names := 16, regexp.MustCompile(*filter)
 	switch {
 	case *full || *filter != "":
 		sample = 1
