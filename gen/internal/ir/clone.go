@@ -101,23 +101,30 @@ func (b *Builder) Inline(callee *Func, args ...*Value) *Value {
 }
 
 // Seal routes each use of the values of a region from outside it through a
-// variable, so that a copy of the region can take its place. It returns those variables.
+// variable, so that a copy of the region can take its place. It returns those
+// variables. No Anchor may be among the [Func.Escaping] values.
 func (f *Func) Seal(region []*Block) map[*Value]*Var {
 	inside := make([]bool, f.NumBlocks)
 	for _, b := range region {
 		inside[b.ID] = true
 	}
 	vars := map[*Value]*Var{}
-	route := func(b *Block, operands []*Value, i int) {
-		v := operands[i]
-		if !inside[v.Block.ID] {
-			return
-		}
-		if vars[v] == nil {
+	var outside func(b *Block, v *Value) *Value
+	outside = func(b *Block, v *Value) *Value {
+		switch {
+		case !inside[v.Block.ID]:
+			return v
+		case v.Op == AddPtr:
+			// A pointer is rebuilt from its root, so that no Phi hides it.
+			return At(b).Op(AddPtr, outside(b, v.Args[0]), outside(b, v.Args[1]))
+		case len(v.Args) == 0 && v.Op != Get:
+			return At(b).Emit(v.Op, v.Type, v.Aux)
+		case vars[v] == nil:
 			vars[v] = At(v.Block).NewVar(v)
 		}
-		operands[i] = At(b).Get(vars[v])
+		return At(b).Get(vars[v])
 	}
+	route := func(b *Block, operands []*Value, i int) { operands[i] = outside(b, operands[i]) }
 	for _, b := range f.Blocks {
 		if inside[b.ID] {
 			continue
@@ -140,4 +147,44 @@ func (f *Func) Seal(region []*Block) map[*Value]*Var {
 		}
 	}
 	return vars
+}
+
+// Escaping is the values of a region that are used outside it, or that a pointer used there is built from.
+func (f *Func) Escaping(region []*Block) (values []*Value) {
+	inside, seen := make([]bool, f.NumBlocks), make([]bool, f.NumValues)
+	for _, b := range region {
+		inside[b.ID] = true
+	}
+	var use func(operands []*Value)
+	use = func(operands []*Value) {
+		for _, v := range operands {
+			switch {
+			case !inside[v.Block.ID] || seen[v.ID]:
+			case v.Op == AddPtr:
+				use(v.Args)
+			case len(v.Args) > 0:
+				values, seen[v.ID] = append(values, v), true
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		if !inside[b.ID] {
+			use(b.Controls)
+			for _, v := range b.Values {
+				use(v.Args)
+			}
+		}
+	}
+	return values
+}
+
+// Sealable reports whether [Func.Seal] can take the loop.
+func (l *Loop) Sealable() bool {
+	isAnchor := func(v *Value) bool { return v.Op == Anchor }
+	for v := range l.Values {
+		if isAnchor(v) {
+			return !slices.ContainsFunc(l.Header.Func.Escaping(l.Blocks), isAnchor)
+		}
+	}
+	return true
 }

@@ -51,10 +51,13 @@ func Rotate(f *ir.Func) {
 		if !leaves(l, header) || leaves(l, l.Latch()) || size(header) > rotatedValues {
 			continue
 		}
+		region := []*ir.Block{header}
+		if slices.ContainsFunc(f.Escaping(region), func(v *ir.Value) bool { return v.Op == ir.Anchor || v.Op.Is(ir.Reads) }) {
+			continue // the test is in the middle of the work
+		}
 		for _, succ := range slices.Clone(header.Succs) {
 			header.SplitEdge(succ).Pos = header.Pos
 		}
-		region := []*ir.Block{header}
 		f.Seal(region)
 		enterCopy(l.Preheader(), header, f.CopyRegion(region), incoming(header, l.Preheader()))
 	}
@@ -65,7 +68,7 @@ func Rotate(f *ir.Func) {
 func unroll(f *ir.Func) (changed bool) {
 	for _, l := range f.SimplifyLoops().All {
 		trips, known := facts.ConstantTrips(l, unrolledTrips)
-		if !known || len(l.Children) > 0 || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) {
+		if !known || len(l.Children) > 0 || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) || !l.Sealable() {
 			continue
 		}
 		f.Seal(l.Blocks)
@@ -111,7 +114,7 @@ func unswitch(f *ir.Func) (changed bool) {
 	for range unswitchRepeats {
 		for _, l := range f.SimplifyLoops().All {
 			i := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Branch && !l.Contains(b.Controls[0].Block) })
-			if i < 0 || len(l.Children) > 0 || size(l.Blocks...) > unswitchValues {
+			if i < 0 || len(l.Children) > 0 || size(l.Blocks...) > unswitchValues || !l.Sealable() {
 				continue
 			}
 			branch := l.Blocks[i]

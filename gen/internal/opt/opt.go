@@ -23,8 +23,7 @@ func BeforeVectors(f *ir.Func) {
 
 // Definition readies the body of a derived operation. It finds no idioms, which could lead back to that operation.
 func Definition(f *ir.Func) {
-	settle(f)
-	Rotate(f)
+	Rotate(f) // first, as shared values would each need a Phi
 	settle(f)
 	for unroll(f) {
 		settle(f)

@@ -21,7 +21,7 @@ func (w *widener) index(address *ir.Value, user *ir.Block) indexed {
 	var shared, own []*ir.Value
 	for ; address.Op == ir.AddPtr; address = address.Args[0] {
 		if offset := address.Args[1]; w.shapeAt(offset, user).uniform() {
-			shared = append(shared, w.scalar(offset, address.Block))
+			shared = append(shared, w.scalar(offset, user))
 		} else {
 			own = append(own, offset)
 		}

@@ -42,6 +42,11 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 		accesses: map[*ir.Value]*access{},
 		settled:  map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{},
 	}
+	for _, inner := range nest.All {
+		if l.Contains(inner.Header) && !inner.Sealable() {
+			return nil, obstacleAt(inner.Header.Values[0], "a slice that it picks is used after it")
+		}
+	}
 	if err := p.classify(); err != nil {
 		return nil, err
 	}
@@ -107,18 +112,9 @@ func (p *plan) admitOrder() error {
 
 // lastValue is a value that is used after the loop, and that only running the last iteration gives.
 func (p *plan) lastValue() *ir.Value {
-	for _, b := range p.f.Blocks {
-		if p.holds(b) {
-			continue
-		}
-		used := slices.Clone(b.Controls)
-		for _, v := range b.Values {
-			used = append(used, v.Args...)
-		}
-		for _, v := range used {
-			if p.holds(v.Block) && p.dom.Dominates(v.Block, p.loop.Latch()) && !p.shapes[v].static() && p.phiOf(v) == nil {
-				return v
-			}
+	for _, v := range p.f.Escaping(p.blocks) {
+		if p.dom.Dominates(v.Block, p.loop.Latch()) && !p.shapes[v].static() && p.phiOf(v) == nil {
+			return v
 		}
 	}
 	return nil

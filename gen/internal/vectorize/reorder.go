@@ -68,14 +68,7 @@ func markSums(r *region) bool {
 
 // onlyResultLeaves reports whether the code after the loop reads no member of c but the last.
 func (r *region) onlyResultLeaves(c *carried) bool {
-	early := func(v *ir.Value) bool { return c.members[v] && v != c.next() }
-	for _, b := range c.phi.Block.Func.Blocks {
-		if !r.holds(b) && (slices.ContainsFunc(b.Controls, early) ||
-			slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return slices.ContainsFunc(v.Args, early) })) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(c.phi.Block.Func.Escaping(r.blocks), func(v *ir.Value) bool { return c.members[v] && v != c.next() })
 }
 
 // marked is the Phis of a loop that MarkSums chose.

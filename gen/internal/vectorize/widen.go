@@ -54,9 +54,13 @@ func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 		arrived: map[*ir.Block]*ir.Var{}, entered: map[*ir.Block]bool{},
 		phis: map[*ir.Value]*ir.Var{}, kept: map[keeping]*ir.Var{},
 	}
-	keep := func(v *ir.Value, user *ir.Block) {
+	var keep func(v *ir.Value, user *ir.Block)
+	keep = func(v *ir.Value, user *ir.Block) {
 		leaves, splits := r.leavesLoops(v, user)
-		if k := (keeping{v, splits}); leaves && !r.shapes[v].static() && w.kept[k] == nil {
+		if k := (keeping{v, splits}); leaves && v.Op == ir.AddPtr {
+			keep(v.Args[0], user)
+			keep(v.Args[1], user)
+		} else if leaves && !r.shapes[v].static() && w.kept[k] == nil {
 			w.kept[k] = w.variable(v.Type, r.shapeAt(v, user).varying)
 		}
 	}
@@ -310,7 +314,9 @@ func (w *widener) scalar(v *ir.Value, user *ir.Block) *ir.Value {
 	if s := w.shapes[v]; s.static() || s.packed {
 		return w.hooks.supply(v, false)
 	}
-	if leaves, _ := w.leavesLoops(v, user); leaves {
+	if leaves, _ := w.leavesLoops(v, user); leaves && v.Op == ir.AddPtr {
+		return w.replay(v, func(arg *ir.Value) *ir.Value { return w.scalar(arg, user) })
+	} else if leaves {
 		return w.b.Get(w.kept[keeping{v, false}])
 	}
 	return w.scalars[v]
