@@ -125,14 +125,14 @@ func placeEdges(nodes []*node, entries map[*node]int) []*node {
 		if n.taken != nil && n.next.rank(n) > n.taken.rank(n) {
 			slices.Reverse(edges)
 		}
-		fallsOn := following != nil && slices.Contains(edges, following)
+		fallsOn := following != nil && slices.Contains(edges, following) && following.within(n.loop)
 		for _, e := range edges {
 			if e == nil || !e.isEdge {
 				continue
 			}
 			goesBack := e.next.heads && e.within(e.next.loop)
 			switch {
-			case after[n] == nil && e.cold == n.cold && !(fallsOn && following.within(n.loop)) && (goesBack || e.next == following):
+			case after[n] == nil && e.cold == n.cold && !fallsOn && (goesBack || e.next == following):
 				after[n] = e
 			case before[e.next] == nil && e.cold == e.next.cold && !goesBack && (entries[e.next] == 1 || e.next == following):
 				before[e.next] = e
