@@ -98,7 +98,8 @@ func (s *Selector) mirrorBlocks() []*regalloc.Block {
 func (s *Selector) selectBlock(b *ir.Block) []*regalloc.Instr {
 	var reversed []*regalloc.Instr
 	run := func(v *ir.Value, effects int, lower func()) {
-		s.current, s.effects, s.access, s.emitted = v, effects, regalloc.Pure, s.emitted[:0]
+		s.current, s.effects, s.emitted = v, effects, s.emitted[:0]
+		s.access, s.region = s.accessOf(v)
 		lower()
 		slices.Reverse(s.emitted)
 		reversed = append(reversed, s.emitted...)
@@ -117,8 +118,12 @@ func (s *Selector) selectBlock(b *ir.Block) []*regalloc.Instr {
 		run(nil, effects, func() { s.storeResults(b.Controls) })
 	}
 	for _, v := range slices.Backward(b.Body()) {
-		if v.HasEffect() || s.values[v.ID].reg != 0 {
-			run(v, s.values[v.ID].effects, func() { s.lower(v) })
+		state := &s.values[v.ID]
+		for _, emit := range state.after {
+			run(v, state.effects, emit)
+		}
+		if v.HasEffect() || state.reg != 0 {
+			run(v, state.effects, func() { s.lower(v) })
 		}
 	}
 	slices.Reverse(reversed)
@@ -127,12 +132,8 @@ func (s *Selector) selectBlock(b *ir.Block) []*regalloc.Instr {
 
 func (s *Selector) storeResults(results []*ir.Value) {
 	for i, v := range results {
-		s.storeArgument(s.frame.results[i], v)
+		s.Emit(func(at []Place) string { return s.isa.MoveArgument(inMemory(s.frame.results[i]), at[0], v.Kind()) }, Use(s.Reg(v)))
 	}
-}
-
-func (s *Selector) storeArgument(memory string, v *ir.Value) {
-	s.Emit(func(at []Place) string { return s.isa.MoveArgument(inMemory(memory), at[0], v.Kind()) }, Use(s.Reg(v)))
 }
 
 func (s *Selector) lower(v *ir.Value) {
@@ -142,23 +143,14 @@ func (s *Selector) lower(v *ir.Value) {
 		// A copy, as a Poll changes the registers that hold pointers.
 		s.Emit(func([]Place) string { return "" }, Def(s.Reg(v)), Tied(s.Reg(v.Args[0])))
 	case ir.Anchor:
-		s.access = regalloc.Barrier
 		s.Emit(func(at []Place) string {
 			return s.isa.MoveArgument(inMemory(s.frame.params[v.Int]), at[0], ir.Ptr)
 		}, Def(s.Reg(v)), Tied(s.Reg(v.Args[0])))
 		s.anchors[v.Args[0]] = v
 	case ir.Poll:
-		s.access = regalloc.Barrier
 		s.isa.Poll()
 		s.emitted[len(s.emitted)-1].Safepoint = true
 	default:
-		if v.Op.Is(ir.Pinned) {
-			s.access = regalloc.Barrier
-		} else if v.Op.Is(ir.Writes) {
-			s.access, s.region = regalloc.Writes, s.regionOf(v)
-		} else if v.Op.Is(ir.Reads) {
-			s.access, s.region = regalloc.Reads, s.regionOf(v)
-		}
 		if r := s.isa.Lower(v); v.Kind() != ir.Void {
 			s.rename(v, r)
 		}

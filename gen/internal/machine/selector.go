@@ -42,6 +42,7 @@ type Selector struct {
 type selection struct {
 	reg     Reg // 0 until something asks for it
 	uses    int
+	after   []func()
 	effects int // the number of stores and polls before it
 }
 
@@ -140,6 +141,17 @@ func (s *Selector) Fold(v *ir.Value) bool {
 	return true
 }
 
+// After has emit called to add instructions just after v, which is an earlier
+// value than the one being lowered and no Phi. They reach the memory that v does.
+func (s *Selector) After(v *ir.Value, emit func()) {
+	s.values[v.ID].after = append(s.values[v.ID].after, emit)
+}
+
+// Undisturbed reports whether no store or Poll lies between two values of one block.
+func (s *Selector) Undisturbed(a, b *ir.Value) bool {
+	return a.Block == b.Block && s.values[a.ID].effects == s.values[b.ID].effects
+}
+
 // Emit appends an instruction.
 func (s *Selector) Emit(text Text, operands ...Operand) { s.emit(instruction{text: text}, operands) }
 
@@ -180,6 +192,20 @@ const (
 	readOnly = -1
 	shared   = 0
 )
+
+// accessOf says how the instructions for v, which is nil for a return, are ordered.
+func (s *Selector) accessOf(v *ir.Value) (regalloc.Access, int) {
+	switch {
+	case v == nil:
+	case v.Op.Is(ir.Pinned):
+		return regalloc.Barrier, shared
+	case v.Op.Is(ir.Writes):
+		return regalloc.Writes, s.regionOf(v)
+	case v.Op.Is(ir.Reads):
+		return regalloc.Reads, s.regionOf(v)
+	}
+	return regalloc.Pure, shared
+}
 
 // regionOf is the region that a load or a store reaches.
 func (s *Selector) regionOf(v *ir.Value) int {

@@ -99,16 +99,14 @@ func laneTransfer(size, index int) opcode {
 	return st1Lane.field(13, min(2*log2(size), 4)).field(10, position&7).field(30, position>>3)
 }
 
-// A pair of loads is emitted at the earlier one, and a pair of stores at the later.
 func (n *isa) load(v *ir.Value) reg {
 	result := n.NewFor(v.Type)
-	pair := n.pairOf(v)
-	switch {
-	case pair != nil && v == pair.high:
-		pair.result = result
-		n.Reg(pair.low)
-	case pair != nil && pair.result != 0:
-		n.transferPair(v.Args[0], machine.Def(result), machine.Def(pair.result))
+	switch g := n.groupOf(v); {
+	case g != nil && v == g.values[1]:
+		g.second = result
+		n.Reg(g.values[0])
+	case g != nil && g.second != 0:
+		n.transferPair(v.Args[0], machine.Def(result), machine.Def(g.second))
 	default:
 		n.transfer(v.Args[0], v.Type, machine.Def(result))
 	}
@@ -117,11 +115,12 @@ func (n *isa) load(v *ir.Value) reg {
 
 func (n *isa) store(v *ir.Value) {
 	p, x := v.Args[0], v.Args[1]
-	pair := n.pairOf(v)
-	switch {
-	case pair != nil && v == pair.high:
-		n.transferPair(pair.low.Args[0], machine.Use(n.Reg(pair.low.Args[1])), machine.Use(n.Reg(x)))
-	case pair != nil:
+	switch g := n.groupOf(v); {
+	case g != nil && v != g.values[len(g.values)-1]:
+	case g != nil && g.fields != nil:
+		n.storeRecords(g)
+	case g != nil:
+		n.transferPair(g.values[0].Args[0], machine.Use(n.Reg(g.values[0].Args[1])), machine.Use(n.Reg(x)))
 	case x.Op == ir.Extract && x.Int == 0:
 		n.transfer(p, x.Kind().Vector(1), machine.Use(n.Reg(x.Args[0])))
 	case n.absorb(x, ir.Extract):
@@ -129,56 +128,4 @@ func (n *isa) store(v *ir.Value) {
 	default:
 		n.transfer(p, x.Type, machine.Use(n.Reg(x)))
 	}
-}
-
-// pair is two loads or two stores of neighbouring registers' worth. The low one comes first.
-type pair struct {
-	low, high *ir.Value
-	result    reg // of high, once that is known to be needed
-}
-
-// pairs holds those of one block.
-type pairs struct {
-	block *ir.Block
-	of    map[*ir.Value]*pair
-}
-
-// maxPairGap is how many values a load may move up to join another.
-const maxPairGap = 24
-
-func (n *isa) pairOf(v *ir.Value) *pair {
-	if n.pairs.block != v.Block {
-		n.pairs = pairs{v.Block, n.findPairs(v.Block)}
-	}
-	return n.pairs.of[v]
-}
-
-func (n *isa) findPairs(b *ir.Block) map[*ir.Value]*pair {
-	type spot struct {
-		op     ir.Op
-		base   *ir.Value
-		offset int
-	}
-	found, waiting := map[*ir.Value]*pair{}, map[spot]int{}
-	lastEffect, lastAccess := -1, -1
-	for i, v := range b.Values {
-		if v.Op == ir.Load && v.Type.Size() == vectorBytes || v.Op == ir.Store && v.Args[1].Type.Size() == vectorBytes {
-			base, offset := n.Displace(v.Args[0])
-			low, ok := waiting[spot{v.Op, base, offset - vectorBytes}]
-			near := v.Op == ir.Load && low > lastEffect && i-low <= maxPairGap || v.Op == ir.Store && low == lastAccess
-			if ok && near && found[b.Values[low]] == nil {
-				found[v] = &pair{low: b.Values[low], high: v}
-				found[b.Values[low]] = found[v]
-			} else if offset%vectorBytes == 0 && -1024 <= offset && offset < 1024 {
-				waiting[spot{v.Op, base, offset}] = i
-			}
-		}
-		if v.HasEffect() {
-			lastEffect = i
-		}
-		if v.HasEffect() || v.Op.Is(ir.Reads) {
-			lastAccess = i
-		}
-	}
-	return found
 }

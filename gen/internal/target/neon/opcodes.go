@@ -154,6 +154,8 @@ const (
 	strUnscaled opcode = 0x3c000000
 	strIndexed  opcode = 0x3c206800
 	stp         opcode = 0xad000000
+	st3         opcode = 0x4c004000
+	st4         opcode = 0x4c000000
 	st1Lane     opcode = 0x0d000000
 	ld1r        opcode = 0x0d40c000
 )

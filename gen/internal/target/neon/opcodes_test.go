@@ -68,6 +68,8 @@ func TestEveryOpcodeDecodesAsItsName(t *testing.T) {
 			strIndexed.field(30, 3).field(16, 4): "str d1, [x2,x4]",
 			stp.field(10, 7).field(15, 126):      "stp q1, q7, [x2,#-32]",
 			laneTransfer(2, 5) | loading:         "ld1 {v1.h}[5], [x2]",
+			st3.field(10, 1):                     "st3 {v1.8h-v3.8h}, [x2]",
+			st4 | loading:                        "ld4 {v1.16b-v4.16b}, [x2]",
 			laneTransfer(8, 1):                   "st1 {v1.d}[1], [x2]",
 			ld1r.field(10, 2) | full:             "ld1r {v1.4s}, [x2]",
 		}},

@@ -1,8 +1,6 @@
 package neon
 
 import (
-	"slices"
-
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 )
@@ -10,8 +8,8 @@ import (
 // shiftCount is a count as sshl and ushl want it: they read only its low byte,
 // as a signed number, and shift right if that is negative.
 type shiftCount struct {
+	of               *ir.Value
 	clamped, negated bool
-	reg              reg
 }
 
 func (n *isa) shift(v *ir.Value) reg {
@@ -48,29 +46,30 @@ func (n *isa) rotate(a reg, size, count int) reg {
 // prepared beside the Splat, which is often outside the loop.
 func (n *isa) shiftCount(v *ir.Value) reg {
 	count, size := v.Args[1], v.Kind().Size()
-	want := shiftCount{clamped: !v.InRange, negated: v.Op == ir.ShiftRight}
+	want := shiftCount{of: count, clamped: !v.InRange, negated: v.Op == ir.ShiftRight}
 	switch {
 	case count.Op == ir.Const:
 		return n.byteConstant(func(i int) int { return int(min(count.Lane(i/size), 64)) * pick(want.negated, -1, 1) })
 	case !want.clamped && !want.negated:
 		return n.Reg(count)
 	}
-	known := n.counts[count]
-	if i := slices.IndexFunc(known, func(c shiftCount) bool { return c.clamped == want.clamped && c.negated == want.negated }); i >= 0 {
-		return known[i].reg
+	if n.counts[want] == 0 {
+		r := n.newVector()
+		if count.Op == ir.Splat {
+			n.counts[want] = r
+			n.After(count, func() { n.prepareCount(want, r) })
+		} else {
+			n.prepareCount(want, r)
+		}
+		return r
 	}
-	want.reg = n.newVector()
-	if r := n.Reg(count); count.Op == ir.Splat {
-		n.counts[count] = append(known, want)
-	} else {
-		n.prepareCount(want, r, size)
-	}
-	return want.reg
+	return n.counts[want]
 }
 
-func (n *isa) prepareCount(c shiftCount, count reg, size int) {
+func (n *isa) prepareCount(c shiftCount, result reg) {
+	count, size := n.Reg(c.of), c.of.Kind().Size()
 	if c.clamped {
-		clamped := machine.Def(pick(c.negated, n.newVector(), c.reg))
+		clamped := machine.Def(pick(c.negated, n.newVector(), result))
 		if size == 8 { // which umin lacks
 			count = n.word(sshr.right(8, 57)|unsigned|full, clamped, machine.Use(n.op(uqshl.left(8, 57)|full, count)))
 		} else {
@@ -78,6 +77,6 @@ func (n *isa) prepareCount(c shiftCount, count reg, size int) {
 		}
 	}
 	if c.negated {
-		n.word(neg|full, machine.Def(c.reg), machine.Use(count))
+		n.word(neg|full, machine.Def(result), machine.Use(count))
 	}
 }

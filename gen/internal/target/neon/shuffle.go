@@ -144,20 +144,19 @@ func (n *isa) moveLanes(v *ir.Value) reg {
 	a, b, size := v.Args[0], v.Args[len(v.Args)-1], v.Kind().Size()
 	switch v.Op {
 	case ir.Splat:
-		r := n.splat(v)
-		for _, count := range n.counts[v] {
-			n.prepareCount(count, r, size)
-		}
-		return r
+		return n.splat(v)
 	case ir.Insert:
-		if x, lane := laneOf(b); x != nil && !n.absorb(b, ir.Load) {
-			return n.update(insLane.lane(size, v.Int).field(11, lane*size), n.Reg(a), n.Reg(x))
-		}
 		if n.absorb(b, ir.Load) {
 			return n.update(laneTransfer(size, v.Int)|loading, n.Reg(a), n.Reg(b.Args[0]))
 		}
+		if x, lane := laneOf(b); x != nil {
+			return n.update(insLane.lane(size, v.Int).field(11, lane*size), n.Reg(a), n.Reg(x))
+		}
 		return n.update(insGeneral.lane(size, v.Int), n.Reg(a), n.Reg(b))
 	case ir.Shuffle:
+		if r := n.loadField(v); r != 0 {
+			return r
+		}
 		return n.shuffle(newPattern(v.Type.Size(), func(i int) int {
 			lane := v.Index[i/size]
 			return pick(lane < 0, -1, lane/a.Type.Lanes*vectorBytes+lane%a.Type.Lanes*size+i%size)
