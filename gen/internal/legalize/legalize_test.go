@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/legalize"
+	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/target/conform"
 )
 
@@ -55,6 +56,10 @@ func keepsMeaning(t *testing.T, c conform.Case, trials []conform.Trial, m mock) 
 		return true
 	}
 	if !assert.NoError(t, legalize.Func(f, m)) {
+		return false
+	}
+	opt.AfterLegal(f)
+	if !assert.NoError(t, legalize.Check(f, m)) {
 		return false
 	}
 	for _, trial := range trials {

@@ -20,6 +20,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/legalize"
+	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/target/avx2"
 	"github.com/lanes/lanes/gen/internal/target/avx512"
@@ -110,6 +111,7 @@ func (p *program) add(c conform.Case) (err error) {
 	if err := legalize.Func(f, p.target); err != nil {
 		return err
 	}
+	opt.AfterLegal(f)
 	routine, err := emit.Assemble(f, p.target)
 	if err != nil {
 		return err
