@@ -9,17 +9,17 @@ import (
 
 // yield prints the slow path of a Poll. The runtime may move the stack, and
 // adjusts only the arguments, so each pointer waits as an offset from its root.
-func (p *printer) yield(out *node, live []regalloc.Holding, widest int) {
+func (p *printer) yield(out *node, poll *ir.Value, live []regalloc.Holding, widest int) {
 	for _, h := range live {
 		if h.At != regalloc.InMemory && !p.code.Regs[h.Reg].Home {
 			p.move(out, regalloc.Move{To: regalloc.Holding{Reg: h.Reg, At: regalloc.InMemory}, From: h})
 		}
 	}
-	p.rebase(out, live, ir.Sub)
+	p.rebase(out, poll, live, ir.Sub)
 	out.add(p.isa.Leave(widest))
 	out.add("CALL " + p.File.Yield() + "(SB)")
 	p.setBase(out)
-	p.rebase(out, live, ir.Add)
+	p.rebase(out, poll, live, ir.Add)
 	for _, h := range live {
 		if h.At != regalloc.InMemory {
 			p.move(out, regalloc.Move{To: h, From: regalloc.Holding{Reg: h.Reg, At: regalloc.InMemory}})
@@ -28,7 +28,7 @@ func (p *printer) yield(out *node, live []regalloc.Holding, widest int) {
 }
 
 // rebase subtracts its root from the slot of each live pointer, or adds it back.
-func (p *printer) rebase(out *node, live []regalloc.Holding, op ir.Op) {
+func (p *printer) rebase(out *node, poll *ir.Value, live []regalloc.Holding, op ir.Op) {
 	var scratch []Place
 	for _, n := range p.spec.Registers[General][:3] {
 		if n != p.frame.base.Num {
@@ -44,16 +44,12 @@ func (p *printer) rebase(out *node, live []regalloc.Holding, op ir.Op) {
 		if v == nil || v.Kind() != ir.Ptr {
 			continue
 		}
-		root := v.Root()
-		if anchor := p.anchors[root]; anchor != nil {
-			root = anchor
-		}
-		switch root.Op {
-		case ir.Table:
-			continue
-		case ir.Param, ir.Local, ir.Anchor:
-		default:
+		root := p.root(v, poll)
+		if root == nil {
 			p.fail(fmt.Errorf("%s is live across a Poll, and has no Anchor", v.Describe()))
+			continue
+		}
+		if root.Op == ir.Table {
 			continue
 		}
 		slot := p.place(regalloc.Holding{Reg: h.Reg, At: regalloc.InMemory})
@@ -62,4 +58,34 @@ func (p *printer) rebase(out *node, live []regalloc.Holding, op ir.Op) {
 		out.add(p.isa.Combine(op, pointer, origin))
 		out.add(p.isa.Move(slot, pointer, wordSize))
 	}
+}
+
+// root is the Param, Local, Table or Anchor that tells where the object of a pointer is after a Poll, or nil.
+func (p *printer) root(pointer, poll *ir.Value) *ir.Value {
+	root := pointer.Root()
+	if anchor := p.anchors[root]; anchor != nil && p.precedes(anchor, poll) {
+		return anchor
+	}
+	if root.Op == ir.Anchor {
+		return root
+	}
+	// A Phi needs no Anchor if all that reaches it is from one object.
+	var only *ir.Value
+	for seen, work := map[*ir.Value]bool{}, []*ir.Value{root}; len(work) > 0; work = work[1:] {
+		switch v := work[0].Root(); {
+		case seen[v] || v.Kind() != ir.Ptr:
+		case v.Op == ir.Phi || v.Op == ir.Select || v.Op == ir.Anchor:
+			seen[v], work = true, append(work, v.Args...)
+		case only == nil && (v.Op == ir.Param || v.Op == ir.Local || v.Op == ir.Table):
+			seen[v], only = true, v
+		default:
+			return nil
+		}
+	}
+	return only
+}
+
+// precedes reports whether the effect a runs on every path to b.
+func (p *printer) precedes(a, b *ir.Value) bool {
+	return p.values[a.ID].effects < p.values[b.ID].effects && p.f.Dominators().Dominates(a.Block, b.Block)
 }

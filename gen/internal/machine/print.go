@@ -131,7 +131,7 @@ func (p *printer) printBlock(b *regalloc.Block, starts []*node, widest int) {
 		if in.Safepoint {
 			rest := &node{loop: b.Loop, cold: b.Cold}
 			out.taken, out.next, p.calls = p.start(&node{cold: true, name: "yield", next: rest}), rest, true
-			p.yield(out.taken, in.Live, widest)
+			p.yield(out.taken, how.source, in.Live, widest)
 			out = p.start(rest)
 		}
 	}
