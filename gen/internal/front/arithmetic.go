@@ -73,6 +73,9 @@ func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 		}
 		return all
 	}
+	if isLocal(x) && isNil(y) || isNil(x) && isLocal(y) {
+		return t.Bool(false)
+	}
 	a, b := t.single(x), t.single(y)
 	var equal *ir.Value
 	switch {
@@ -89,6 +92,16 @@ func (t *translator) equal(x, y value, typ types.Type) *ir.Value {
 		return t.Op(ir.All, equal)
 	}
 	return equal
+}
+
+func isLocal(pointer value) bool {
+	_, ok := pointer.(*variable)
+	return ok
+}
+
+func isNil(pointer value) bool {
+	v, ok := pointer.(*ir.Value)
+	return ok && v.Op == ir.Const
 }
 
 // shift gives the count the type of x, as IR wants, without changing the result.

@@ -43,7 +43,7 @@ type exit struct {
 
 // inline translates a call of fn, and returns its results.
 func (t *translator) inline(fn *ssa.Function, args, bindings []value) aggregate {
-	callee, pos := t.newFrame(fn), t.Pos
+	callee, pos := t.newFrame(fn, slices.Concat(args, bindings)), t.Pos
 	t.frame = callee
 	for i, param := range fn.Params {
 		t.define(param, args[i])
@@ -60,10 +60,10 @@ func (t *translator) inline(fn *ssa.Function, args, bindings []value) aggregate 
 	return t.rejoin(callee)
 }
 
-func (t *translator) newFrame(fn *ssa.Function) *frame {
-	// An iterator may be entered again from the body of its own loop, which is a closure.
-	recursive := t.frame.depth == maxDepth
-	for f := t.frame; f.fn != nil && f.fn.Parent() == nil; f = f.caller {
+func (t *translator) newFrame(fn *ssa.Function, inputs []value) *frame {
+	// A function that is given another may be entered again from that, as with nested iterators.
+	recursive, higherOrder := t.frame.depth == maxDepth, slices.ContainsFunc(inputs, holdsFunction)
+	for f := t.frame; f != nil && !higherOrder; f = f.caller {
 		recursive = recursive || f.fn == fn
 	}
 	if recursive {
@@ -87,6 +87,18 @@ func (t *translator) newFrame(fn *ssa.Function) *frame {
 		t.refuse("%s", callee.obstacle)
 	}
 	return callee
+}
+
+func holdsFunction(x value) bool {
+	switch x := x.(type) {
+	case *variable:
+		return x.fixed != nil || slices.ContainsFunc(x.parts, holdsFunction)
+	case aggregate:
+		return slices.ContainsFunc(x, holdsFunction)
+	case *ssa.Function, *closure, *boxed:
+		return true
+	}
+	return false
 }
 
 func (t *translator) isUsers(fn *ssa.Function) bool {
@@ -140,7 +152,12 @@ func (t *translator) translateBlock(block *ssa.BasicBlock) {
 	phis := phisOf(block)
 	if j := t.frame.joins[block]; j != nil {
 		t.Block = j.block
-		values := t.merge(j.incoming).(aggregate)
+		values, before := aggregate{}, t.Pos
+		for i, phi := range phis {
+			t.moveTo(phi.Pos())
+			values = append(values, t.merge(column(j.incoming, i)))
+		}
+		t.Pos = before
 		if pos, isHeader := t.frame.loops[block]; isHeader {
 			t.moveTo(pos)
 			t.Enter(t.f.NewBlock())
@@ -174,12 +191,9 @@ func (t *translator) merge(xs []value) value {
 		return refused{}
 	}
 	if first, ok := xs[0].(aggregate); ok {
-		parts, column := make(aggregate, len(first)), make([]value, len(xs))
+		parts := make(aggregate, len(first))
 		for i := range parts {
-			for j, x := range xs {
-				column[j] = x.(aggregate)[i]
-			}
-			parts[i] = t.merge(column)
+			parts[i] = t.merge(column(xs, i))
 		}
 		return parts
 	}
@@ -193,6 +207,14 @@ func (t *translator) merge(xs []value) value {
 		}
 		return t.phi(args...)
 	})
+}
+
+// column returns part i of each aggregate.
+func column(aggregates []value, i int) (parts []value) {
+	for _, x := range aggregates {
+		parts = append(parts, x.(aggregate)[i])
+	}
+	return parts
 }
 
 // same reports whether two values that are not aggregates are known to be equal.

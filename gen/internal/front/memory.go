@@ -67,8 +67,10 @@ func (t *translator) indexAddress(sequence value, typ types.Type, i *ir.Value) v
 func (t *translator) index(x value, typ types.Type, i *ir.Value) value {
 	switch x := x.(type) {
 	case aggregate:
-		n, _ := i.ConstInt() // define has seen to any other index
-		return x[n]
+		if n, ok := constIndex(i, len(x)); ok {
+			return x[n]
+		}
+		return t.index(t.spill(x, typ), typ, i)
 	case snapshot:
 		return t.view(t.element(x.address, i, false), elemOf(typ))
 	}

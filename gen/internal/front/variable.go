@@ -91,6 +91,9 @@ func (t *translator) declare(s site, name string, typ types.Type) value {
 
 // moveToMemory abandons an instruction that needs the address of v at run time.
 func (t *translator) moveToMemory(v *variable) {
+	if v.alloc == nil {
+		t.refuse("a kernel cannot keep the address of an empty package-level variable: use a local one")
+	}
 	if loopVariable(v.alloc) != nil {
 		t.refuse("the address of the loop variable %s is kept: copy it to a variable outside the loop", v.alloc.Comment)
 	}

@@ -1,0 +1,2 @@
+// Package empty is where tests add kernels of their own.
+package empty
