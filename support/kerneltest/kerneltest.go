@@ -45,18 +45,19 @@ func compare(t testing.TB, kernel, reference reflect.Value, referenceName string
 			t.Logf("stopped early, as %s does not end with %v", referenceName, trial)
 			return
 		}
+		wantedBy := referenceName
 		for _, b := range backend.Supported() {
 			got, ended := run(kernel, b, trial, state, 4*patience)
 			if !ended {
 				t.Fatalf("%v does not end with %v, but %s does", b, trial, referenceName)
 			}
-			if b == backend.Generic && got.trapped && want.trapped {
+			if b == backend.Generic && got.trapped && want.trapped && got.panicked != want.panicked {
 				// Go does not say which of two bad indices in a statement is the one that
 				// panics. The back ends must still agree with each other.
-				want.panicked = got.panicked
+				want.panicked, wantedBy = got.panicked, "the fallback"
 			}
 			if d := got.differs(want); d != nil {
-				t.Fatalf("%s is %s on %v, but %s in %s\nwith %v: %s", d.path, d.got, b, d.want, referenceName,
+				t.Fatalf("%s is %s on %v, but %s in %s\nwith %v: %s", d.path, d.got, b, d.want, wantedBy,
 					trial, trial.arguments(kernel.Type()))
 			}
 		}

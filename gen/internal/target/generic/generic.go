@@ -58,6 +58,7 @@ type function struct {
 func (w *Writer) Func(name string, f *ir.Func) string {
 	f = f.Clone()
 	scalarize(f)
+	f.Rewrite(truncateInline)
 	straightenLoops(f)
 	returnEarly(f)
 	nest := f.SimplifyLoops()
@@ -126,7 +127,27 @@ func isProduct(v *ir.Value) bool {
 }
 
 func truncates(v *ir.Value) bool {
-	return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat()
+	return v.Op == ir.Convert && v.Kind().IsInteger() && v.Args[0].Kind().IsFloat() && !v.InRange
+}
+
+// truncateInline leaves only the floats that are out of an integer's range to
+// scalar.Convert, which is too large for Go to inline.
+func truncateInline(b *ir.Builder, v *ir.Value) *ir.Value {
+	if !truncates(v) {
+		return nil
+	}
+	x, k := v.Args[0], v.Kind()
+	if k == ir.Int || k == ir.Uint {
+		k = k.Resize(4)
+	}
+	above := b.Op(ir.Less, b.Float(x.Type, float64(k.Min())-1), x)
+	below := b.Op(ir.Less, x, b.Float(x.Type, float64(k.Max())+1))
+	result := &ir.Var{Type: v.Type, Name: v.Name}
+	convert := func(inRange bool) func() {
+		return func() { b.Set(result, b.Emit(ir.Convert, v.Type, ir.Aux{InRange: inRange}, x)) }
+	}
+	b.IfElse(b.Op(ir.And, above, below), convert(true), convert(false))
+	return b.Get(result)
 }
 
 // each returns f of each element of s.

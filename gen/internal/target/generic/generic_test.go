@@ -87,6 +87,9 @@ func Halve(y []float32, x []float32) {
 }
 
 func Truncate(x float64) uint8 {
+	if x > -1 && x < 256 {
+		return uint8(x)
+	}
 	return scalar.Convert[uint8](x)
 }
 `)
