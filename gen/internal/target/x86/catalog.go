@@ -89,7 +89,7 @@ var catalog = index([]family{
 	{"VPSLLV VPSRLV VPSRAV VPSHLD", "W", onAVX512},
 	{"VPSHLDV", "W", onAVX512 | overwrites},
 	{"VPROL VPROLV", "D Q", onAVX512},
-	{"VGF2P8AFFINEQ", "B", onAVX512},
+	{"VGF2P8AFFINEQB", "", onAVX512}, // never masked, as Bochs gets that wrong
 
 	{"VPCMPEQ", integers, onAVX2 | commutes},
 	{"VPCMPGT", integers, onAVX2},
