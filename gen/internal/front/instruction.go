@@ -77,7 +77,7 @@ func (t *translator) step(instr ssa.Instruction) {
 		return
 	}
 	t.steps++
-	t.moveTo(instr.Pos())
+	t.moveTo(positionOf(instr))
 	if v, ok := instr.(ssa.Value); ok {
 		t.define(v, t.try(func() value { return t.evaluate(v) }))
 		return

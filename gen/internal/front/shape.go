@@ -94,6 +94,24 @@ func (s *shape) visit(fn *ssa.Function) map[*ssa.BasicBlock][]*ssa.BasicBlock {
 	return latches
 }
 
+// positionOf is where an instruction runs, if that is known. go/ssa gives a Phi,
+// and the element of a range loop, the position of a declaration.
+func positionOf(instr ssa.Instruction) token.Pos {
+	var declared token.Pos
+	switch instr := instr.(type) {
+	case *ssa.Phi:
+		declared = instr.Pos()
+	case *ssa.Index:
+		declared = instr.X.Pos()
+	case *ssa.IndexAddr:
+		declared = instr.X.Pos()
+	}
+	if instr.Pos() == declared {
+		return token.NoPos
+	}
+	return instr.Pos()
+}
+
 // span returns the first and last position of the instructions in a loop.
 func span(header *ssa.BasicBlock, latches []*ssa.BasicBlock) (first, last token.Pos) {
 	blocks := map[*ssa.BasicBlock]bool{header: true}
@@ -105,10 +123,9 @@ func span(header *ssa.BasicBlock, latches []*ssa.BasicBlock) (first, last token.
 	}
 	for b := range blocks {
 		for _, instr := range b.Instrs {
-			// A Phi has the position of its variable, which may be declared before the loop.
-			if _, isPhi := instr.(*ssa.Phi); !isPhi && instr.Pos().IsValid() {
-				if last = max(last, instr.Pos()); !first.IsValid() || instr.Pos() < first {
-					first = instr.Pos()
+			if pos := positionOf(instr); pos.IsValid() {
+				if last = max(last, pos); !first.IsValid() || pos < first {
+					first = pos
 				}
 			}
 		}

@@ -50,6 +50,9 @@ func k(b []byte, n int) (total uint16) {
 	for n > 0 {
 		n /= 2
 	}
+	for _, c := range b {
+		total /= uint16(c)
+	}
 	return total
 }`)
 	f, err := program.Kernel(pkg.Kernels[0])
@@ -58,13 +61,14 @@ func k(b []byte, n int) (total uint16) {
 	for _, l := range f.Loops().All {
 		loops = append(loops, f.Fset.Position(l.Header.Pos).Line)
 	}
-	assert.ElementsMatch(t, []int{5, 6, 11}, loops)
+	assert.ElementsMatch(t, []int{5, 6, 11, 14}, loops)
 
 	var names []string
 	for v := range f.Values {
 		if v.Op == ir.Load {
 			at := f.Fset.Position(v.Pos)
-			assert.Equal(t, []any{"more.go", 7}, []any{filepath.Base(at.Filename), at.Line}, "the user's call")
+			assert.Equal(t, "more.go", filepath.Base(at.Filename))
+			assert.Contains(t, []int{7, 14}, at.Line)
 		}
 		names = append(names, v.Name)
 	}
