@@ -79,14 +79,16 @@ func arrange(nodes []*node) []*node {
 		}
 		return n
 	}
+	for _, n := range slices.Backward(nodes) {
+		if n.taken != nil && skip(n.taken) == skip(n.next) {
+			n.taken, n.branch = nil, nil
+		}
+	}
 	// The entry stays, even when it is empty, so that it is first.
 	nodes = slices.Concat(nodes[:1], slices.DeleteFunc(slices.Clone(nodes[1:]), (*node).isEmpty))
 	entries := map[*node]int{}
 	for _, n := range nodes {
 		n.taken, n.next = skip(n.taken), skip(n.next)
-		if n.taken == n.next {
-			n.taken, n.branch = nil, nil
-		}
 		entries[n.taken]++
 		entries[n.next]++
 	}

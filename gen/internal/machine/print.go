@@ -25,11 +25,10 @@ func (p *printer) function() string {
 	starts := make([]*node, len(p.code.Blocks))
 	for i, b := range p.code.Blocks {
 		starts[i] = &node{loop: b.Loop, cold: b.Cold}
-		if b.Loop != nil && b.Loop.First == i {
-			original := p.f.Blocks[i]
-			starts[i].heads = true
-			starts[i].aligned = !b.Cold && !original.Brief && len(p.nest.Of(original).Children) == 0
-		}
+		starts[i].heads = b.Loop != nil && b.Loop.First == i
+	}
+	for _, i := range p.loopsToAlign() {
+		starts[i].aligned = true
 	}
 	p.setBase(starts[0])
 	for i, widest := range p.widestVectors() {
@@ -53,6 +52,26 @@ func (p *printer) function() string {
 		out.WriteString(format(line))
 	}
 	return out.String()
+}
+
+// loopsToAlign is the headers of the inner loops that may run for long. Beside a
+// vector loop, a scalar one mostly just finishes, and padding would slow short calls.
+func (p *printer) loopsToAlign() []int {
+	var vector, scalar []int
+	for i, header := range p.f.Blocks {
+		l := p.nest.Of(header)
+		if l == nil || l.Header != header || len(l.Children) > 0 || header.Brief || p.code.Blocks[i].Cold {
+			continue
+		}
+		scalar = append(scalar, i)
+		if slices.ContainsFunc(slices.Collect(l.Values), func(v *ir.Value) bool { return v.Type.IsVector() }) {
+			vector = append(vector, i)
+		}
+	}
+	if len(vector) > 0 {
+		return vector
+	}
+	return scalar
 }
 
 // format indents a line, and lines up its operands.

@@ -85,6 +85,10 @@ func Allocate(f *Func, registers Registers, memoryOperands bool) *Spills {
 	for _, b := range f.Blocks {
 		a.connect(b)
 	}
+	for _, b := range f.Blocks {
+		a.hoist(b)
+	}
+	dropReloads(f)
 	return a.assignSlots()
 }
 

@@ -11,11 +11,22 @@ func (a *allocator) connect(b *Block) {
 	for i, succ := range b.Succs {
 		b.Edges[i] = a.sequence(a.differences(b, succ), &a.entry[succ.Index])
 	}
+}
+
+// hoist moves the moves of one edge of a branch to before it, which saves a jump.
+func (a *allocator) hoist(b *Block) {
+	if len(b.Succs) < 2 {
+		return
+	}
 	for i, succ := range b.Succs {
-		if len(b.Succs) == 2 && a.canHoist(b, succ, b.Edges[i]) {
+		moves := &b.Edges[i]
+		if len(*moves) == 0 && len(succ.Instrs) == 0 && len(succ.Succs) == 1 && len(succ.Preds) == 1 && succ.Cold == b.Cold {
+			moves, succ = &succ.Edges[0], succ.Succs[0]
+		}
+		if a.canHoist(b, succ, *moves) {
 			branch := b.Instrs[len(b.Instrs)-1]
-			branch.Before, b.Edges[i] = append(branch.Before, b.Edges[i]...), nil
-			break
+			branch.Before, *moves = append(branch.Before, *moves...), nil
+			return
 		}
 	}
 }
@@ -99,11 +110,7 @@ func (a *allocator) sequence(pending []Move, goal *state) (moves []Move) {
 		class := a.class(m.To.Reg)
 		via := Holding{m.From.Reg, scratch(class)}
 		if via.At != InMemory {
-			// Many Phis may start as one constant.
-			if last := len(moves) - 1; last < 0 || moves[last].From != via || !a.f.Regs[via.Reg].Home {
-				moves = append(moves, Move{via, m.From})
-			}
-			moves = append(moves, Move{m.To, via})
+			moves = append(moves, Move{via, m.From}, Move{m.To, via})
 			return
 		}
 		via.At = a.order[class][0]

@@ -18,13 +18,14 @@ type plan struct {
 
 // survey is what the often-run blocks of a loop ask for.
 type survey struct {
-	need  [NumClasses]int // at most, for the values that the loop defines
-	fixed [NumClasses]Set // the registers that instructions insist on
-	worth map[Reg]int     // of having an invariant in a register
+	need     [NumClasses]int // at most, for the values that the loop defines
+	fixed    [NumClasses]Set // the registers that instructions insist on
+	stubborn map[Reg]bool    // the invariants that must be loaded to be used
+	worth    map[Reg]int     // of having an invariant in a register
 }
 
 func (a *allocator) survey(l *Loop) survey {
-	s := survey{worth: map[Reg]int{}}
+	s := survey{worth: map[Reg]int{}, stubborn: map[Reg]bool{}}
 	varies := func(r Reg) bool { return l.Contains(a.defined[r].block) }
 	for _, b := range a.f.Blocks[l.First : l.Last+1] {
 		if b.Cold && !a.f.Blocks[l.First].Cold {
@@ -47,6 +48,7 @@ func (a *allocator) survey(l *Loop) survey {
 					s.worth[o.Reg] += weight
 				default:
 					s.worth[o.Reg] += 3 * weight
+					s.stubborn[o.Reg] = true
 				}
 			}
 		}
@@ -68,7 +70,7 @@ func (a *allocator) enterLoop(header *Block) {
 	slices.SortStableFunc(invariants, func(x, y nextUse) int {
 		return cmp.Or(cmp.Compare(s.worth[y.reg], s.worth[x.reg]), cmp.Compare(x.distance, y.distance))
 	})
-	room := a.room(s)
+	room := a.room(s, invariants)
 	var moving []Reg
 	for _, u := range invariants {
 		r, class := u.reg, a.class(u.reg)
@@ -95,16 +97,21 @@ func (a *allocator) enterLoop(header *Block) {
 	p.reserved = a.used
 }
 
-// room is how many invariants of each class can stay in registers.
-func (a *allocator) room(s survey) (room [NumClasses]int) {
-	var wanted [NumClasses]int
-	for r := range s.worth {
-		wanted[a.class(r)]++
-	}
+// room is how many invariants of each class can stay in registers, if they are taken in order.
+func (a *allocator) room(s survey, invariants []nextUse) (room [NumClasses]int) {
+	var rank [NumClasses]int
+	var loads [NumClasses]bool
 	for class := range room {
 		room[class] = len(a.order[class]) - s.need[class]
-		if wanted[class] > room[class] {
-			room[class]-- // the rest need one to be loaded into
+	}
+	for _, u := range invariants {
+		class := a.class(u.reg)
+		rank[class]++
+		loads[class] = loads[class] || rank[class] > room[class] && s.stubborn[u.reg]
+	}
+	for class := range room {
+		if loads[class] {
+			room[class]-- // for the rest to be loaded into
 		}
 		a.plan.fits[class] = room[class] >= 0
 	}

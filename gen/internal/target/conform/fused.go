@@ -126,6 +126,7 @@ func (m *maker) widenings(t ir.Type) {
 			m.result(m.Op(op, x(), m.Op(ir.Mul, wide(), wide())))
 			m.result(m.OpInt(op, wide(), pick[int64](m, 77, -77, 200)))
 			m.result(m.Op(op, m.Int(t, 100), wide()))
+			m.result(m.Op(op, wide(), m.Splat(m.Convert(t.Kind, m.numbers(k.Scalar(), loaded)), t.Lanes)))
 		}
 	}
 }
@@ -134,6 +135,7 @@ func (m *maker) narrowings(t ir.Type) {
 	x, half := m.fresh(t), t.Kind.Resize(t.Kind.Size()/2)
 	for _, count := range []int{1, half.Bits() - 1, half.Bits(), half.Bits() + 1} {
 		m.result(m.Convert(half, m.OpInt(ir.ShiftRight, x(), int64(count))))
+		m.result(m.Convert(half, m.OpInt(ir.ShiftRight, m.OpInt(ir.Add, x(), 1<<(count-1)), int64(count))))
 		m.result(m.Typed(ir.Saturate, t.With(half), m.OpInt(ir.ShiftRight, x(), int64(count))))
 	}
 }

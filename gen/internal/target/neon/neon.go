@@ -53,17 +53,21 @@ func (variant) Has(v *ir.Value) bool {
 
 func (t variant) Assemble(f *ir.Func, file target.File) (string, error) {
 	s := machine.NewSelector(f, file, spec)
-	return s.Assemble(&isa{Selector: s, variant: t, counts: map[shiftCount]reg{}, records: map[recordLoad][]reg{}})
+	return s.Assemble(&isa{
+		Selector: s, variant: t,
+		counts: map[shiftCount]reg{}, narrowSplats: map[*ir.Value]reg{}, records: map[recordLoad][]reg{},
+	})
 }
 
 // isa is at work on one function.
 type isa struct {
 	*machine.Selector
 	variant
-	groups  groups
-	counts  map[shiftCount]reg
-	records map[recordLoad][]reg // the fields
-	runs    int                  // of consecutive registers, that have been handed out
+	groups       groups
+	counts       map[shiftCount]reg
+	narrowSplats map[*ir.Value]reg
+	records      map[recordLoad][]reg // the fields
+	runs         int                  // of consecutive registers, that have been handed out
 }
 
 type (

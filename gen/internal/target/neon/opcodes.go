@@ -88,6 +88,7 @@ const (
 	ssra  opcode = 0x0f001400
 	sri   opcode = 0x2f004400
 	shrn  opcode = 0x0f008400
+	rshrn opcode = 0x0f008c00
 )
 
 // Float instructions.

@@ -55,6 +55,7 @@ func TestEveryOpcodeDecodesAsItsName(t *testing.T) {
 			addv | full:                          "addv b1, v2.16b",
 			ext.field(11, 5) | full:              "ext v1.16b, v2.16b, v0.16b, #5",
 			shrn.right(1, 4):                     "shrn v1.8b, v2.8h, #4",
+			rshrn.right(2, 9):                    "rshrn v1.4h, v2.4s, #9",
 			fcvtn.precision(4):                   "fcvtn v1.4h, v2.4s",
 			fcvtl.precision(8):                   "fcvtl v1.2d, v2.2s",
 			dupLane.lane(2, 5) | full:            "dup v1.8h, v2.h[5]",

@@ -1,6 +1,9 @@
 package neon
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/machine"
+)
 
 // roundings holds the conversions to integers that round first.
 var roundings = map[ir.Op]opcode{ir.Trunc: fcvtzs, ir.RoundToEven: fcvtns, ir.Floor: fcvtms, ir.Ceil: fcvtps, round: fcvtas}
@@ -89,10 +92,14 @@ func rightShift(v *ir.Value, limit int) (*ir.Value, int) {
 // narrowing is the instruction that halves the lanes of v, and its operand.
 func (n *isa) narrowing(v *ir.Value) (opcode, *ir.Value) {
 	size := v.Kind().Size() / 2
-	if x, count := rightShift(sameLanes(v), 8*size); x != nil {
-		return shrn.right(size, count), x
+	x, count := rightShift(sameLanes(v), 8*size)
+	if x == nil {
+		return xtn.size(size), v
 	}
-	return xtn.size(size), v
+	if sum := sameLanes(x); sum.Op == ir.Add && sum.Args[1].IsInt(1<<(count-1)) {
+		return rshrn.right(size, count), sum.Args[0]
+	}
+	return shrn.right(size, count), x
 }
 
 func (n *isa) pack(v *ir.Value) reg {
@@ -163,10 +170,10 @@ func (w widening) form(op opcode) opcode {
 	return op.size(w.kind.Size()).signedAs(w.kind).with(full, w.upper)
 }
 
-// bothWidened is the narrow operands of v, if both were widened alike or one is a constant that could have been.
+// bothWidened is the narrow operands of v, if both were widened alike or one is uniform and could have been.
 func (n *isa) bothWidened(v *ir.Value) (w widening, args func() []reg) {
 	a, b := v.Args[0], v.Args[1]
-	if a.Op == ir.Const && v.Op.Is(ir.Commutative) {
+	if (a.Op == ir.Const || a.Op == ir.Splat) && v.Op.Is(ir.Commutative) {
 		a, b = b, a
 	}
 	w, other := widened(a), widened(b)
@@ -177,8 +184,20 @@ func (n *isa) bothWidened(v *ir.Value) (w widening, args func() []reg) {
 		return w, func() []reg { return []reg{n.Reg(w.source), n.Reg(other.source)} }
 	case uniform && b.Kind().Wrap(uint64(w.kind.Extend(w.kind.Wrap(bits)))) == bits:
 		return w, func() []reg { return []reg{n.Reg(w.source), n.splatConstant(w.kind.Size(), bits)} }
+	case b.Op == ir.Splat && widened(b.Args[0]).kind == w.kind:
+		return w, func() []reg { return []reg{n.Reg(w.source), n.narrowSplat(b)} }
 	}
 	return widening{}, nil
+}
+
+// narrowSplat is the Splat of a widened scalar, as it would be without the widening.
+func (n *isa) narrowSplat(v *ir.Value) reg {
+	if n.narrowSplats[v] == 0 {
+		w, r := widened(v.Args[0]), n.newVector()
+		n.narrowSplats[v] = r
+		n.After(v, func() { n.word(dupGeneral.lane(w.kind.Size(), 0)|full, machine.Def(r), machine.Use(n.Reg(w.source))) })
+	}
+	return n.narrowSplats[v]
 }
 
 // fuseArithmetic lowers an integer Add, Sub or Mul together with its operands, or returns 0.
