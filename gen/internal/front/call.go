@@ -162,8 +162,3 @@ func (t *translator) sizeOf(typ types.Type) *ir.Value {
 	}
 	return t.OpInt(ir.ShiftRight, t.width(ir.Uint), 3)
 }
-
-// width is the number of bits in an unsigned kind, as a value of that kind.
-func (t *translator) width(k ir.Kind) *ir.Value {
-	return t.Op(ir.OnesCount, t.Op(ir.Not, t.Const(k.Scalar(), 0)))
-}

@@ -68,17 +68,17 @@ func (c *call) bits() value {
 	x := c.arg(0)
 	switch name := strings.TrimRight(c.name, "123468"); name {
 	case "LeadingZeros", "TrailingZeros", "OnesCount":
-		return c.Convert(ir.Int, c.Op(ir.Op(name), x))
+		return c.Convert(ir.Int, c.bitOp(ir.Op(name), x))
 	case "Len":
-		return c.Convert(ir.Int, c.Op(ir.Sub, c.width(x.Kind()), c.Op(ir.LeadingZeros, x)))
+		return c.Convert(ir.Int, c.Op(ir.Sub, c.width(x.Kind()), c.bitOp(ir.LeadingZeros, x)))
 	case "RotateLeft":
-		return c.Op(ir.RotateLeft, x, c.Convert(x.Kind(), c.arg(1)))
+		return c.bitOp(ir.RotateLeft, x, c.Convert(x.Kind(), c.arg(1)))
 	case "ReverseBytes":
-		return c.Op(ir.ReverseBytes, x)
+		return c.bitOp(ir.ReverseBytes, x)
 	case "Reverse":
 		return c.reverseBits(x)
 	case "Mul":
-		return aggregate{c.Op(ir.MulHigh, x, c.arg(1)), c.Op(ir.Mul, x, c.arg(1))}
+		return aggregate{c.bitOp(ir.MulHigh, x, c.arg(1)), c.Op(ir.Mul, x, c.arg(1))}
 	case "Add":
 		partial := c.Op(ir.Add, x, c.arg(1))
 		sum := c.Op(ir.Add, partial, c.arg(2))
@@ -93,6 +93,27 @@ func (c *call) bits() value {
 	return nil
 }
 
+// bitOp applies an operation that exists only for kinds of fixed size. On a
+// uint it picks between two, by a test that folds once the machine is known.
+func (t *translator) bitOp(op ir.Op, args ...*ir.Value) *ir.Value {
+	if args[0].Kind() != ir.Uint {
+		return t.Op(op, args...)
+	}
+	as := func(k ir.Kind) *ir.Value {
+		var sized []*ir.Value
+		for _, arg := range args {
+			sized = append(sized, t.Convert(k, arg))
+		}
+		return t.Convert(ir.Uint, t.Op(op, sized...))
+	}
+	return t.Op(ir.Select, t.OpInt(ir.Equal, t.width(ir.Uint), 64), as(ir.Uint64), as(ir.Uint32))
+}
+
+// width is the number of bits in an unsigned kind, as a value of that kind.
+func (t *translator) width(k ir.Kind) *ir.Value {
+	return t.Convert(k, t.Op(ir.OnesCount, t.Convert(ir.Uint64, t.Op(ir.Not, t.Const(k.Scalar(), 0)))))
+}
+
 // carry is 1 if either step of an addition or subtraction wrapped.
 func (c *call) carry(first, second *ir.Value) *ir.Value {
 	return c.Op(ir.Select, c.Op(ir.Or, first, second), c.Int(c.result(), 1), c.Int(c.result(), 0))
@@ -100,7 +121,7 @@ func (c *call) carry(first, second *ir.Value) *ir.Value {
 
 func (c *call) reverseBits(x *ir.Value) *ir.Value {
 	if x.Kind().Size() > 1 {
-		x = c.Op(ir.ReverseBytes, x)
+		x = c.bitOp(ir.ReverseBytes, x)
 	}
 	ones := c.Op(ir.Not, c.Const(x.Type, 0))
 	for _, n := range []int64{4, 2, 1} {

@@ -26,6 +26,8 @@ func bitTricks(a []uint64, b []uint32, c []uint8) (n int) {
 		a[i], borrow = bits.Sub64(hi, x, borrow)
 		b[i] = bits.RotateLeft32(bits.ReverseBytes32(b[i]), -int(c[i]))
 		c[i] = bits.Reverse8(c[i])
+		high, _ := bits.Mul(bits.RotateLeft(uint(x), n), bits.Reverse(uint(x)))
+		n += bits.LeadingZeros(high)
 	}
 	return n
 }
