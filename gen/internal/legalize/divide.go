@@ -51,38 +51,41 @@ func (l *lowering) divideWords(op ir.Op, a, b *ir.Value) *ir.Value {
 	small := l.op(ir.All, l.opInt(ir.Equal, l.shr(l.op(ir.Or, a, b), 52), 0))
 	return l.branch(small, a.Type, func() *ir.Value {
 		x, y := l.smallToFloat(a), l.smallToFloat(b)
-		quotient := l.op(ir.Div, x, y)
+		quotient := l.op(ir.Trunc, l.op(ir.Div, x, y))
 		if op == ir.Div {
-			return l.floatToSmall(quotient)
+			return l.wholeToSmall(quotient)
 		}
-		return l.floatToSmall(l.op(ir.MulAdd, l.op(ir.Neg, l.op(ir.Trunc, quotient)), y, x))
+		return l.wholeToSmall(l.op(ir.MulAdd, l.op(ir.Neg, quotient), y, x))
 	}, func() *ir.Value { return l.divideByEstimates(op, a, b) })
 }
 
-// floatToSmall truncates float64 lanes that are from 0 to 2^52-1.
-func (l *lowering) floatToSmall(x *ir.Value) *ir.Value {
+// wholeToSmall converts float64 lanes that are whole numbers from 0 to 2^52-1.
+func (l *lowering) wholeToSmall(x *ir.Value) *ir.Value {
 	if t, aux := x.Type.With(ir.Uint64), (ir.Aux{InRange: true}); l.can(ir.Convert, t, aux, x.Type) {
 		return l.emit(ir.Convert, t, aux, x)
 	}
-	return l.opInt(ir.Xor, l.as(ir.Uint64, l.opFloat(ir.Add, l.op(ir.Trunc, x), 0x1p52)), floatBits(0x1p52))
+	return l.opInt(ir.Xor, l.as(ir.Uint64, l.opFloat(ir.Add, x, 0x1p52)), floatBits(0x1p52))
 }
 
-// divideByEstimates divides any unsigned 64-bit lanes. The reciprocal is too
-// small by more than all the roundings add, so no estimate is too great. The
-// first leaves a quotient under 2^16, and the second one of 0 or 1.
+// divideByEstimates divides any unsigned 64-bit lanes, as long division with
+// two digits of 32 bits. The reciprocal is too small by more than all the
+// roundings add, so each digit is right or one short. The second makes up for
+// the first, and a comparison for the second.
 func (l *lowering) divideByEstimates(op ir.Op, a, b *ir.Value) *ir.Value {
 	y := l.to(ir.Float64, b)
 	reciprocal := l.op(ir.Div, l.b.Float(y.Type, 1-0x1p-50), y)
-	estimate := func(a *ir.Value) *ir.Value { return l.op(ir.Mul, l.to(ir.Float64, a), reciprocal) }
+	digit := func(x *ir.Value) *ir.Value { return l.op(ir.Trunc, l.op(ir.Mul, x, reciprocal)) }
 
-	first := l.toInRange(ir.Uint64, estimate(a))
-	rest := l.op(ir.Sub, a, l.op(ir.Mul, first, b))
-	second := l.opInt(ir.And, l.floatToSmall(estimate(rest)), 1<<32-1) // tells Mul that it is small
-	rest = l.op(ir.Sub, rest, l.op(ir.Mul, second, b))
-	done := l.op(ir.Less, rest, b)
+	top := l.smallToFloat(l.shr(a, 32))
+	high := digit(top)
+	carry := l.op(ir.MulAdd, l.op(ir.Neg, high), y, top) // exact: high is 0 unless b is small
+	low := digit(l.op(ir.MulAdd, carry, l.b.Float(y.Type, 0x1p32), l.smallToFloat(l.opInt(ir.And, a, 1<<32-1))))
+	quotient := l.op(ir.Add, l.shl(l.wholeToSmall(high), 32), l.wholeToSmall(low))
+
+	rest := l.op(ir.Sub, a, l.op(ir.Mul, quotient, b))
+	short := l.op(ir.LessEqual, b, rest)
 	if op == ir.Rem {
-		return l.op(ir.Sub, rest, l.sel(done, l.like(b, 0), b))
+		return l.op(ir.Sub, rest, l.sel(short, b, l.like(b, 0)))
 	}
-	quotient := l.op(ir.Add, first, second)
-	return l.sel(done, quotient, l.opInt(ir.Add, quotient, 1))
+	return l.op(ir.Sub, quotient, l.ones(short, ir.Uint64))
 }

@@ -118,7 +118,7 @@ func (l *lowering) lower(v *ir.Value) wide {
 	case v.Op.Is(ir.Reads | ir.Writes):
 		return l.lowerMemory(v)
 	case v.Op == ir.Convert:
-		return l.convert(l.data(v.Args[0]), v.Kind(), v.InRange)
+		return l.convert(l.widenedField(v.Args[0], v.Kind()), v.Kind(), v.InRange)
 	case v.Op == ir.Saturate:
 		return l.saturate(l.data(v.Args[0]), v.Kind())
 	case v.Op.Is(ir.LaneWise):

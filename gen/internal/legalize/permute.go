@@ -6,26 +6,23 @@ import "github.com/lanes/lanes/gen/internal/ir"
 func (l *lowering) permute(table, indices wide) wide {
 	k := table.kind()
 	t := l.partType(k.Vector(max(table.lanes, indices.lanes)))
-	// Where the target cannot permute these lanes, it may move their pieces.
-	piece, chunk := k, t.Lanes
-	for !l.can(ir.Permute, groupOf(piece, t), ir.Aux{}, groupOf(piece, t), groupOf(piece.Unsigned(), t)) {
+	// Where the target cannot permute these lanes it may move their pieces, and it can always look up bytes.
+	op, piece, per := ir.Permute, k, t.Lanes
+	for !l.can(op, groupOf(piece, t), ir.Aux{}, groupOf(piece, t), groupOf(piece.Unsigned(), t)) {
 		if piece.Size() == 1 {
-			piece, chunk = ir.Void, shortBytes/k.Size()
+			op, piece, per = ir.Lookup, ir.Uint8, shortBytes/k.Size()
 			break
 		}
 		piece = ir.IntegerKind(piece.Size()/2, false)
 	}
-	reach := min(table.lanes, 1<<min(k.Bits(), 30))
-	chunks := (reach + chunk - 1) / chunk
-	if chunks > max(2, indices.per()) || piece == ir.Void && reach*k.Size() > 256 {
+	reach := min(table.lanes, 1<<min(k.Bits(), 30)) // no index goes further
+	registers := (reach + per - 1) / per
+	if registers > max(2, indices.per()) {
 		return l.permuteInMemory(table, indices)
 	}
-	tables := l.regroup(table, chunk).parts[:chunks]
-	if piece == ir.Void {
-		return indices.each(func(at *ir.Value) *ir.Value { return l.as(k, l.lookupBytes(tables, l.pieceIndices(ir.Uint8, at))) })
-	}
+	tables := l.regroup(table, per).parts[:registers]
 	return indices.each(func(at *ir.Value) *ir.Value {
-		return l.resize(l.permuteRegisters(piece, tables, l.resize(at, t.Lanes)), indices.per())
+		return l.resize(l.permuteRegisters(op, piece, tables, l.resize(at, t.Lanes)), indices.per())
 	})
 }
 
@@ -43,30 +40,21 @@ func (l *lowering) pieceIndices(k ir.Kind, indices *ir.Value) *ir.Value {
 	return l.op(ir.Add, first, l.b.ConstOf(first.Type, func(i int) uint64 { return uint64(i % ratio) }))
 }
 
-// lookupBytes looks up in a table of several 16-byte registers. All but one give zero.
-func (l *lowering) lookupBytes(tables []*ir.Value, indices *ir.Value) *ir.Value {
-	found := make([]*ir.Value, len(tables))
-	for i, table := range tables {
-		own := l.opInt(ir.Sub, indices, int64(i*shortBytes))
-		found[i] = l.emit(ir.Lookup, own.Type, ir.Aux{InRange: len(tables) == 1}, l.as(ir.Uint8, table), own)
-	}
-	return l.fold(ir.Or, found)
-}
-
-// permuteRegisters permutes each register of a table, and chooses by the high bits of the indices.
-func (l *lowering) permuteRegisters(piece ir.Kind, tables []*ir.Value, indices *ir.Value) *ir.Value {
-	t, within := tables[0].Type, indices
+// permuteRegisters applies a Permute or Lookup to each register of a table, and
+// chooses among them by the high bits of the indices.
+func (l *lowering) permuteRegisters(op ir.Op, piece ir.Kind, tables []*ir.Value, indices *ir.Value) *ir.Value {
+	k, per, within := tables[0].Kind(), tables[0].Type.Lanes, indices
 	if len(tables) > 1 {
-		within = l.opInt(ir.And, indices, int64(t.Lanes-1))
+		within = l.opInt(ir.And, indices, int64(per-1))
 	}
 	within = l.pieceIndices(piece, within)
 	var choose func(tables []*ir.Value) *ir.Value
 	choose = func(tables []*ir.Value) *ir.Value {
 		if len(tables) == 1 {
-			return l.as(t.Kind, l.emit(ir.Permute, groupOf(piece, t), ir.Aux{}, l.as(piece, tables[0]), within))
+			return l.as(k, l.emit(op, within.Type.With(piece), ir.Aux{InRange: op == ir.Lookup}, l.as(piece, tables[0]), within))
 		}
 		half := ceilPow2(len(tables)) / 2
-		low := l.opInt(ir.Equal, l.opInt(ir.And, indices, int64(half*t.Lanes)), 0)
+		low := l.opInt(ir.Equal, l.opInt(ir.And, indices, int64(half*per)), 0)
 		return l.sel(low, choose(tables[:half]), choose(tables[half:]))
 	}
 	return choose(tables)

@@ -191,6 +191,36 @@ func (l *lowering) deinterleave(m movement, stride int) wide {
 	})
 }
 
+// widenedField is an old value that is to be converted to the kind to. If it is
+// a small field of records, it comes already extended: the larger lane that holds
+// it takes fewer shuffles, and a shift or two then does the extension.
+func (l *lowering) widenedField(old *ir.Value, to ir.Kind) wide {
+	k, origin := old.Kind(), l.origins[old]
+	// Targets with short registers extend as they compute.
+	if len(sourcesOf(origin)) != 1 || !k.IsInteger() || l.VectorBytes == shortBytes {
+		return l.split[old.ID]
+	}
+	m := l.movementOf(origin)
+	stride := m.stride()
+	ratio := min(stride&-stride, min(to.Size(), 4)/k.Size())
+	if ratio < 2 {
+		return l.split[old.ID]
+	}
+	holder, index := k.Resize(ratio*k.Size()), make([]int, len(m.index))
+	for i, x := range m.index {
+		index[i] = x / ratio
+	}
+	records := l.reinterpret(l.split[origin[0].of.ID], holder)
+	records.lanes = (records.lanes + ratio - 1) / ratio
+	below, above := m.index[0]%ratio*k.Bits(), (ratio-1-m.index[0]%ratio)*k.Bits()
+	return l.move(l.newMovement(index, records)).each(func(x *ir.Value) *ir.Value {
+		if k.IsSigned() || above == 0 {
+			return l.shr(l.shl(x, above), above+below)
+		}
+		return l.opInt(ir.And, l.shr(x, below), int64(k.Max()))
+	})
+}
+
 // takeField picks one lane in every len(records) from each block.
 func (l *lowering) takeField(records []*ir.Value, field int) *ir.Value {
 	stride, t := len(records), records[0].Type

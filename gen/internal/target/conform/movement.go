@@ -127,6 +127,11 @@ func (l *list) shuffles() {
 			l.add(func(m *maker) { m.fields(t, stride, false) }, "Fields", t, stride)
 			l.add(func(m *maker) { m.records(t, stride, false) }, "Records", t, stride)
 			l.add(func(m *maker) { m.fields(t, stride, true) }, "Fields", t, stride, "again")
+			for _, to := range []ir.Kind{ir.Int16, ir.Uint64, ir.Float32} {
+				if t.Kind.Size() <= 2 {
+					l.add(func(m *maker) { m.convertedFields(t, stride, to) }, "Fields", t, stride, to)
+				}
+			}
 			l.add(func(m *maker) { m.records(t, stride, true) }, "Records", t, stride, "gap")
 		}
 	}
@@ -146,6 +151,15 @@ func (m *maker) fields(t ir.Type, stride int, again bool) {
 	}
 	for _, field := range fields {
 		m.result(field)
+	}
+}
+
+// convertedFields converts each field of records, the last of which is cut short after it.
+func (m *maker) convertedFields(t ir.Type, stride int, to ir.Kind) {
+	for f := range stride {
+		k := pick(m, t.Kind.Signed(), t.Kind.Unsigned())
+		records := m.numbers(k.Vector(stride*(t.Lanes-1)+f+1), loaded)
+		m.result(m.Convert(to, m.Shuffle(t.Lanes, func(i int) int { return i*stride + f }, records)))
 	}
 }
 
