@@ -76,6 +76,7 @@ const (
 	// their own kind says, and the sum wraps.
 	AddGroups Op = "AddGroups"
 	// MulAddGroups(a, b) does the same with the full products a*b. Both have one type.
+	// If Int is 1, only the sum of all the result's lanes matters, so a target may group them otherwise.
 	MulAddGroups Op = "MulAddGroups"
 	// Pack(a, b) holds the integer lanes of a, then b, converted to lanes of half
 	// the size. PackSaturated saturates them instead. If Int is not 0, they work

@@ -82,6 +82,8 @@ func (m *maker) sums(t ir.Type) {
 		narrow := m.fresh(pick(m, ir.Int8, ir.Uint8).Resize(size).Vector(t.Size() / size))
 		m.result(m.Op(ir.Add, x(), m.Typed(ir.AddGroups, t, narrow())))
 		m.result(m.Op(ir.Add, m.Typed(ir.MulAddGroups, t, narrow(), narrow()), x()))
+		anyhow := m.Emit(ir.MulAddGroups, t, ir.Aux{Int: 1}, narrow(), narrow())
+		m.result(m.Reduce(ir.Add, m.Op(ir.Add, x(), anyhow)))
 	}
 }
 

@@ -262,6 +262,18 @@ func (n *isa) addPairs(r reg, k ir.Kind, size int) reg {
 	return r
 }
 
+// addProducts adds the products of a MulAddGroups to whichever lanes of sum are handy.
+func (n *isa) addProducts(v *ir.Value, sum reg) reg {
+	k := v.Args[0].Kind()
+	if v.Kind().Size() == 2*k.Size() {
+		op := smlal.size(k.Size()).signedAs(k)
+		return n.update(op|full, n.update(op, sum, n.regs(v.Args)...), n.regs(v.Args)...)
+	}
+	low, high := n.products(v)
+	op := sadalp.size(2*k.Size()).signedAs(k) | full
+	return n.update(op, n.update(op, sum, low), high)
+}
+
 // addGroups lowers an AddGroups or a MulAddGroups, and adds it to sum unless that is nil.
 func (n *isa) addGroups(v, sum *ir.Value) reg {
 	k, size := v.Args[0].Kind(), v.Kind().Size()
@@ -276,6 +288,8 @@ func (n *isa) addGroups(v, sum *ir.Value) reg {
 			start, sum = n.Reg(sum), nil
 		}
 		r, k = n.update(sdot.signedAs(k)|full, start, r, other), k.Resize(4)
+	case v.Op == ir.MulAddGroups && v.Int == 1 && sum != nil && v.Type.Size() == vectorBytes && size <= 4*k.Size():
+		return n.addProducts(v, n.Reg(sum))
 	case v.Op == ir.MulAddGroups:
 		low, high := n.products(v)
 		wide := k.Resize(2 * k.Size())
