@@ -35,7 +35,6 @@ func intoVector(x *expr, size int) *expr {
 
 // outOfVector moves the low 4 or 8 bytes of a vector register to a general one.
 func outOfVector(x *expr, size int) *expr {
-	x.root().refs++ // so that a load is not folded
 	return op("VMOV"+laneSuffix(size), size, x).to(machine.General)
 }
 

@@ -139,6 +139,7 @@ func (in *instruction) sources(e *expr, o opcode, tied, memoryAllowed bool) []sl
 		slots[i].size = readSize(e, o, arg)
 		switch {
 		case !memoryAllowed || o.is(noMemory) || o.is(noMemoryOnAVX2) && !in.avx512():
+		case e.class == machine.General && !o.is(toGeneral): // a VMOVD or VMOVQ out of a vector
 		case mayTie(i) && (e.merge != nil || !o.is(commutes) || last == 0):
 		case o.is(memoryFirst | memorySecond):
 			inMemory[i] = i == either(o.is(memoryFirst), 0, 1)

@@ -19,6 +19,7 @@ type Target struct {
 }
 
 // New is the target with the given traits. With mask registers it uses AVX-512, and otherwise AVX2.
+// If it is given fewer vector registers than there are, it uses the last ones.
 func New(traits target.Traits) Target {
 	return Target{traits, either(traits.MaskRegisters, onAVX512, onAVX2)}
 }
@@ -41,7 +42,8 @@ func (t Target) spec() *machine.Spec {
 	spec := &machine.Spec{General: generalNames, StackPointer: "SP", StackAlign: 8, LoopAlign: 64, MemoryOperands: true}
 	// BP is the frame pointer, and plugins need R15. Division and rotation need the last three.
 	spec.Registers[machine.General] = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, cx, ax, dx}
-	for n := range t.traits.VectorRegisters {
+	total := either(t.avx512(), 32, 16)
+	for n := total - t.traits.VectorRegisters; n < total; n++ {
 		spec.Registers[machine.Vector] = append(spec.Registers[machine.Vector], n)
 	}
 	if t.avx512() {
