@@ -48,7 +48,11 @@ func incoming(header, pred *ir.Block) (values []*ir.Value) {
 func Rotate(f *ir.Func) {
 	for _, l := range f.SimplifyLoops().All {
 		header := l.Header
-		if !leaves(l, header) || leaves(l, l.Latch()) || size(header) > rotatedValues {
+		if !leaves(l, header) || size(header) > rotatedValues {
+			continue
+		}
+		// Of two tests, the one that counts belongs at the bottom.
+		if latch := l.Latch(); leaves(l, latch) && (!testsData(latch) || testsData(header)) {
 			continue
 		}
 		region := []*ir.Block{header}
@@ -62,6 +66,19 @@ func Rotate(f *ir.Func) {
 		enterCopy(l.Preheader(), header, f.CopyRegion(region), incoming(header, l.Preheader()))
 	}
 	f.Clean()
+}
+
+// testsData reports whether a Branch depends on a float, a vector or an element that its block reads.
+func testsData(b *ir.Block) bool {
+	var isData func(v *ir.Value, depth int) bool
+	isData = func(v *ir.Value, depth int) bool {
+		if v.Kind().IsFloat() || v.Type.IsVector() || v.Op == ir.Load && !v.ReadOnly && v.Kind() != ir.Ref {
+			return true
+		}
+		return v.Op != ir.Phi && v.Block == b && depth > 0 &&
+			slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return isData(arg, depth-1) })
+	}
+	return isData(b.Controls[0], 4)
 }
 
 // unroll replaces each innermost loop of a few known iterations by copies of its body.

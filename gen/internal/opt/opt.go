@@ -14,6 +14,9 @@ func BeforeVectors(f *ir.Func) {
 		settle(f)
 		hoist(f)
 	}
+	if carryElements(f) {
+		settle(f)
+	}
 	if narrow(f) {
 		settle(f)
 		hoist(f)
@@ -36,9 +39,17 @@ func Definition(f *ir.Func) {
 	}
 }
 
-// AfterVectors tidies what the vectoriser built, and trades operations for cheaper ones.
-func AfterVectors(f *ir.Func) {
+// Tidy simplifies freshly built code, and hoists what it can.
+func Tidy(f *ir.Func) {
 	settle(f)
+	hoist(f)
+}
+
+// AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
+func AfterVectors(f *ir.Func) {
+	if sinkShuffles(f) {
+		settle(f)
+	}
 	if applyConditions(f) {
 		settle(f)
 	}
@@ -50,8 +61,7 @@ func AfterVectors(f *ir.Func) {
 // BeforeLegal prepares addresses and promises for instruction selection.
 func BeforeLegal(f *ir.Func) {
 	divideByConstants(f)
-	settle(f)
-	hoist(f)
+	Tidy(f)
 	arrangeAddresses(f)
 	markInRange(f)
 }

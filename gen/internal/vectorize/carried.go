@@ -177,13 +177,13 @@ func (c *carried) reordered() bool { return c.phi.Args[0].Op == ir.Reorder }
 func (p *plan) classify() error {
 	u := p.usage()
 	var unplaced []*carried
+	p.shapeCounters()
 	for _, phi := range p.loop.Header.Phis() {
-		if step, ok := facts.Step(phi); ok && abs(step) <= greatestStep {
-			p.shapes[phi] = shape{step: step}
+		if !p.shapes[phi].varying {
 			continue
 		}
 		c, linear := p.trace(u, phi)
-		p.carried, p.shapes[phi] = append(p.carried, c), varying
+		p.carried = append(p.carried, c)
 		switch {
 		case phi.Kind() == ir.Ptr:
 		case len(c.members) == 1 && c.next() != phi:

@@ -47,6 +47,7 @@ type tally struct {
 	evaluator
 	require func(ok *ir.Value) // called with what must hold for the counts to be right
 	counts  []*ir.Value        // Uint64, each at least 1
+	valid   *ir.Value
 }
 
 func (t *tally) add(l limit) {
@@ -155,4 +156,21 @@ func (t *tally) trips() (n *ir.Value, exact bool) {
 	n = own.least()
 	t.counts = append(t.counts, n)
 	return n, exact
+}
+
+// endsAfter is true if the latch leaves the loop in an iteration.
+func (r *region) endsAfter(iteration evaluator) *ir.Value {
+	latch := r.loop.Latch()
+	cond := iteration.at(latch.Controls[0])
+	if latch.Succs[0] == r.loop.Header {
+		return iteration.b.Op(ir.Not, cond)
+	}
+	return cond
+}
+
+// tallyAhead counts in the preheader, without branches. It gathers what it requires in valid.
+func (r *region) tallyAhead(b *ir.Builder) *tally {
+	t := &tally{evaluator: evaluator{r, b, func(phi *ir.Value) *ir.Value { return phi.Args[0] }, nil}, valid: b.Bool(true)}
+	t.require = func(ok *ir.Value) { t.valid = b.Op(ir.And, t.valid, ok) }
+	return t
 }

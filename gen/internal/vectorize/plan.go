@@ -241,7 +241,11 @@ func (p *plan) chooseLanes() error {
 	p.lanes = max(p.lanes, 2)
 	for v := range p.values {
 		if p.shapes[v].varying && v.Op != ir.Check && (v.Kind() != ir.Bool || !p.isLimit(v)) {
-			p.cost += facts.Cost(v) * max(1, v.Type.Size()*p.lanes/register)
+			size := min(v.Type.Size(), largest)
+			if p.carrier(v) != nil && !p.isData(v) || v.Op == ir.Convert && !v.Kind().IsFloat() && v.Kind().Size() > largest {
+				size = 0 // a narrow term is summed in its own lanes
+			}
+			p.cost += facts.Cost(v) * max(1, size*p.lanes/register)
 		}
 	}
 	if fills && (p.cost > lightCost*2 || !ownVectors || len(p.loop.Children) > 0) {

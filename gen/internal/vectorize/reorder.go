@@ -36,12 +36,8 @@ func markSums(r *region) bool {
 	u := r.usage()
 	var sums []*carried
 	widest := ir.Float32
+	r.shapeCounters()
 	for _, phi := range r.loop.Header.Phis() {
-		if step, ok := facts.Step(phi); ok && abs(step) <= greatestStep {
-			r.shapes[phi] = shape{step: step}
-			continue
-		}
-		r.shapes[phi] = varying
 		c, linear := r.trace(u, phi)
 		c.op, _ = c.combiner()
 		if readers, steers := u.readers(c); linear && c.rounds() && !phi.Type.IsVector() && len(readers) == 0 && !steers && r.onlyResultLeaves(c) {
@@ -52,13 +48,9 @@ func markSums(r *region) bool {
 		return false
 	}
 	b := &ir.Builder{Block: r.loop.Preheader(), Pos: r.loop.Header.Pos}
-	valid := b.Bool(true)
-	t := tally{
-		evaluator: evaluator{r, b, func(phi *ir.Value) *ir.Value { return phi.Args[0] }, nil},
-		require:   func(ok *ir.Value) { valid = b.Op(ir.And, valid, ok) },
-	}
+	t := r.tallyAhead(b)
 	n, _ := t.trips()
-	n = b.Op(ir.Select, valid, n, b.Int(n.Type, 0))
+	n = b.Op(ir.Select, t.valid, n, b.Int(n.Type, 0))
 	for _, c := range sums {
 		aux := ir.Aux{Int: ir.LongBlock(widest, len(sums)), Name: string(c.op)}
 		c.phi.Args[0] = b.Emit(ir.Reorder, c.phi.Type, aux, c.phi.Args[0], n)

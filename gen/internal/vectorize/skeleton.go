@@ -100,15 +100,11 @@ func (k *skeleton) testsAtRunTime() bool {
 
 // reached is true if all of the loop's iterations have run.
 func (k *skeleton) reached(trips *ir.Value, exact bool) *ir.Value {
-	b, latch := k.b, k.loop.Latch()
+	b := k.b
 	done := b.Get(k.done)
 	if !exact {
 		// The guard has made sure that the test passes for iteration -1.
-		cond := k.evaluatorAt(b.OpInt(ir.Sub, done, 1)).at(latch.Controls[0])
-		if latch.Succs[0] == k.loop.Header {
-			return b.Op(ir.Not, cond)
-		}
-		return cond
+		return k.endsAfter(k.evaluatorAt(b.OpInt(ir.Sub, done, 1)))
 	}
 	runs := k.schedule()
 	last := runs[len(runs)-1]

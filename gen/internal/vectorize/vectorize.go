@@ -50,6 +50,9 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	plans, outcomes := map[*ir.Loop]*plan{}, map[*ir.Loop]*Outcome{}
 	busy := map[*ir.Loop]bool{} // is or holds a loop that will be rebuilt
 	for _, l := range nest.All {
+		if l.Header.Unlikely {
+			continue // it runs only on the way to a panic
+		}
 		o := &Outcome{Pos: l.Header.Pos}
 		outcomes[l] = o
 		for v := range l.Values {
@@ -68,22 +71,33 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		plans[l], busy[l] = p, true
 		o.Vectorized, o.Text = true, p.describe()
 		for _, inner := range nest.All {
-			if inner != l && l.Contains(inner.Header) {
+			if outcomes[inner] != nil && inner != l && l.Contains(inner.Header) {
 				*outcomes[inner] = Outcome{Pos: inner.Header.Pos, Vectorized: true, Text: "runs for all the lanes of the loop around it"}
 			}
 		}
 	}
 	var report []Outcome
-	// Later loops go first, so that no rebuilding disturbs a loop that is yet to come.
+	// Later loops come first, so no rebuilding disturbs a loop that is yet to come.
 	for _, l := range nest.All {
 		if p := plans[l]; p != nil {
 			p.build()
 		} else if len(marked(l)) > 0 {
 			orderLoop(l)
 		}
-		report = append(report, *outcomes[l])
+		if o := outcomes[l]; o != nil {
+			report = append(report, *o)
+		}
 	}
 	dropMarks(f)
+	hoistChecks(f, func(l *ir.Loop) bool {
+		// What is left of a vectorised loop is too short to gain.
+		for ; l != nil; l = l.Parent {
+			if p := plans[nest.Of(l.Header)]; p != nil && p.loop.Header == l.Header {
+				return false
+			}
+		}
+		return true
+	})
 	slices.Reverse(report)
 	return report
 }

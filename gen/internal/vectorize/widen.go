@@ -25,6 +25,9 @@ type widener struct {
 	entered map[*ir.Block]bool      // some edge has set the block's Phis
 	phis    map[*ir.Value]*ir.Var
 	kept    map[keeping]*ir.Var // values for use after their loop
+
+	approaches map[*ir.Loop]*ir.Block // runs just before an inner loop
+	afterwards map[*ir.Loop][]func()  // is built just after it
 }
 
 // keeping is a value as its loop leaves it: for each lane, or for all at once.
@@ -53,6 +56,7 @@ func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 		masks: map[*ir.Block]*ir.Value{}, shares: map[*ir.Block]*ir.Value{},
 		arrived: map[*ir.Block]*ir.Var{}, entered: map[*ir.Block]bool{},
 		phis: map[*ir.Value]*ir.Var{}, kept: map[keeping]*ir.Var{},
+		approaches: map[*ir.Loop]*ir.Block{}, afterwards: map[*ir.Loop][]func(){},
 	}
 	var keep func(v *ir.Value, user *ir.Block)
 	keep = func(v *ir.Value, user *ir.Block) {
@@ -141,24 +145,65 @@ func (w *widener) expect(block *ir.Block) {
 
 // follow sends lanes along an edge.
 func (w *widener) follow(from, to *ir.Block) {
-	isHeader := w.inner(to) != nil
 	var lanes *ir.Value
-	if repeats := w.nodes[to].place <= w.nodes[from].place; repeats || !isHeader {
-		ancestor := w.nodes[to].parent
-		lanes = w.and(w.share(ancestor, from), w.condition(from, to))
-		arrived := w.arrived[to]
-		w.b.Set(arrived, w.b.Op(ir.Or, w.b.Get(arrived), w.spread(lanes, arrived.Type)))
+	if w.inner(to) == nil || w.nodes[to].place <= w.nodes[from].place {
+		lanes = w.spread(w.and(w.share(w.nodes[to].parent, from), w.condition(from, to)), w.arrived[to].Type)
 	}
-	// The first edge may write every lane, as the later ones correct theirs. An
-	// edge out of a loop is taken more than once, so it may not.
-	leavesLoop := !w.nest.Of(from).Contains(to)
-	if isHeader || !w.entered[to] && !leavesLoop {
+	values := map[*ir.Value]*ir.Value{}
+	for _, phi := range to.Phis() {
+		if w.phis[phi] != nil {
+			values[phi] = w.operand(phi.Incoming(from), from, w.shapes[phi].varying)
+		}
+	}
+	var left *ir.Loop
+	together := true
+	for l := w.nest.Of(from); !l.Contains(to); l = l.Parent {
+		left, together = l, together && !w.nodes[l.Header].splits
+	}
+	if left == nil || !together {
+		w.arrive(to, lanes, values, left == nil)
+		return
+	}
+	// Lanes that leave a loop together do so in its last iteration, so they can arrive after it.
+	last := map[*ir.Value]*ir.Var{}
+	outside := ir.At(w.approaches[left])
+	for _, x := range append([]*ir.Value{lanes}, phiValues(to, values)...) {
+		last[x] = outside.NewVar(outside.Const(x.Type, 0))
+		w.b.Set(last[x], x)
+	}
+	w.afterwards[left] = append(w.afterwards[left], func() {
+		for _, phi := range to.Phis() {
+			if x := values[phi]; x != nil {
+				values[phi] = w.b.Get(last[x])
+			}
+		}
+		w.arrive(to, w.b.Get(last[lanes]), values, true)
+	})
+}
+
+func phiValues(b *ir.Block, values map[*ir.Value]*ir.Value) (ordered []*ir.Value) {
+	for _, phi := range b.Phis() {
+		if x := values[phi]; x != nil {
+			ordered = append(ordered, x)
+		}
+	}
+	return ordered
+}
+
+// arrive adds lanes to a block, with the values of its Phis. They are nil on
+// the way into a loop. once says that this is not built within a loop that the edge leaves.
+func (w *widener) arrive(to *ir.Block, lanes *ir.Value, values map[*ir.Value]*ir.Value, once bool) {
+	if arrived := w.arrived[to]; lanes != nil {
+		w.b.Set(arrived, w.b.Op(ir.Or, w.b.Get(arrived), lanes))
+	}
+	// The first edge may write every lane, as the later ones correct theirs.
+	if w.inner(to) != nil || !w.entered[to] && once {
 		lanes = nil
 	}
 	w.entered[to] = true
 	for _, phi := range to.Phis() {
-		if variable := w.phis[phi]; variable != nil {
-			w.assign(variable, lanes, w.operand(phi.Incoming(from), from, w.shapes[phi].varying))
+		if x := values[phi]; x != nil {
+			w.assign(w.phis[phi], lanes, x)
 		}
 	}
 }
@@ -247,6 +292,7 @@ func (w *widener) innerLoop(header *ir.Block) {
 	if splits {
 		w.b.Set(active, w.spread(w.masks[header], active.Type))
 	}
+	w.approaches[w.inner(header)] = w.b.Block
 	built := w.b.Repeat(func() *ir.Value {
 		if splits {
 			w.shares[header] = w.b.Get(active)
@@ -257,6 +303,9 @@ func (w *widener) innerLoop(header *ir.Block) {
 		return w.any(w.b.Get(active))
 	})
 	built.Pos, built.Brief = header.Pos, header.Brief
+	for _, build := range w.afterwards[w.inner(header)] {
+		build()
+	}
 }
 
 // value builds v, unless it can be built on demand from the number of the iteration.
@@ -405,6 +454,9 @@ func (r *region) widens(v *ir.Value) bool {
 // widen builds a varying operation. A value that is a vector already has its
 // lanes side by side, for one iteration after another.
 func (w *widener) widen(v *ir.Value) *ir.Value {
+	if x := w.scaledCounter(v); x != nil {
+		return x
+	}
 	args := make([]*ir.Value, len(v.Args))
 	for i, arg := range v.Args {
 		isTable := i == 0 && (v.Op == ir.Lookup || v.Op == ir.Permute)
@@ -437,4 +489,20 @@ func (w *widener) widen(v *ir.Value) *ir.Value {
 		}, args...)
 	}
 	return w.b.Emit(v.Op, t, v.Aux, args...)
+}
+
+// scaledCounter builds a counter times something uniform, as in m[i*width], so
+// that only one lane needs a multiplication in each pass.
+func (w *widener) scaledCounter(v *ir.Value) *ir.Value {
+	if v.Op != ir.Mul || v.Type.IsVector() {
+		return nil
+	}
+	for i, counter := range v.Args {
+		if s := w.shapeAt(counter, v.Block); !s.varying && w.shapeAt(v.Args[1-i], v.Block).uniform() {
+			factor := w.scalar(v.Args[1-i], v.Block)
+			steps := w.b.Op(ir.Mul, w.ramp(w.b.Int(v.Type, 0), s.step), w.b.Splat(factor, w.lanes))
+			return w.b.Op(ir.Add, w.b.Splat(w.b.Op(ir.Mul, w.scalar(counter, v.Block), factor), w.lanes), steps)
+		}
+	}
+	return nil
 }

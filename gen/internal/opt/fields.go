@@ -1,0 +1,105 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// sinkShuffles undoes a needless trip apart and back together. A loop over
+// structs gives each field a vector, and interleaves them again to store them.
+// Where the fields go through like operations, those can run on the
+// interleaved lanes instead.
+func sinkShuffles(f *ir.Func) bool {
+	uses, nest := f.Uses(), f.Loops()
+	return f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op != ir.Shuffle || len(v.Args) < 2 || len(v.Index) != len(v.Args)*v.Args[0].Type.Lanes || slices.Contains(v.Index, -1) {
+			return nil
+		}
+		s := sinker{b, v, uses, nest.Of(v.Block)}
+		if _, ok := s.shared(v.Args); !ok || !s.sinks(v.Args, sunkDepth) {
+			return nil
+		}
+		return s.build(v.Args)
+	})
+}
+
+const sunkDepth = 12
+
+type sinker struct {
+	b       *ir.Builder
+	shuffle *ir.Value
+	uses    []int
+	loop    *ir.Loop
+}
+
+func all(values []*ir.Value, holds func(*ir.Value) bool) bool {
+	return !slices.ContainsFunc(values, func(v *ir.Value) bool { return !holds(v) })
+}
+
+// shared is the operation that computes each of the fields for nothing else. A Sub counts as an Add.
+func (s sinker) shared(fields []*ir.Value) (ir.Op, bool) {
+	first := fields[0]
+	private := func(v *ir.Value) bool {
+		return v.ID < len(s.uses) && s.uses[v.ID] == 1 && v.Type == first.Type && v.Op.Is(ir.LaneWise) &&
+			v.Args[len(v.Args)-1].Type == first.Args[len(first.Args)-1].Type && v.InRange == first.InRange
+	}
+	if !all(fields, private) {
+		return "", false
+	}
+	if all(fields, func(v *ir.Value) bool { return v.Op == first.Op }) {
+		return first.Op, true
+	}
+	return ir.Add, first.Kind().IsFloat() && all(fields, func(v *ir.Value) bool { return v.Op == ir.Add || v.Op == ir.Sub })
+}
+
+// isLeaf reports whether the fields interleave for free, or in one shuffle that saves others.
+func (s sinker) isLeaf(fields []*ir.Value) bool {
+	first := fields[0]
+	return all(fields, func(v *ir.Value) bool { return v.Type == first.Type }) &&
+		(all(fields, func(v *ir.Value) bool { return v.Op == ir.Const || !s.loop.Contains(v.Block) }) ||
+			all(fields, func(v *ir.Value) bool { return v.Op == ir.Shuffle && len(v.Args) == 1 && v.Args[0] == first.Args[0] }) ||
+			all(fields, func(v *ir.Value) bool { return v == first }))
+}
+
+func operands(fields []*ir.Value, i int) (column []*ir.Value) {
+	for _, v := range fields {
+		column = append(column, v.Args[i].Resolve())
+	}
+	return column
+}
+
+func (s sinker) sinks(fields []*ir.Value, depth int) bool {
+	if _, ok := s.shared(fields); !ok || depth == 0 {
+		return s.isLeaf(fields)
+	}
+	for i := range fields[0].Args {
+		if !s.sinks(operands(fields, i), depth-1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s sinker) interleave(fields []*ir.Value) *ir.Value {
+	return s.b.Emit(ir.Shuffle, s.shuffle.Type.With(fields[0].Kind()), s.shuffle.Aux, fields...)
+}
+
+func (s sinker) build(fields []*ir.Value) *ir.Value {
+	op, ok := s.shared(fields)
+	if !ok {
+		return s.interleave(fields)
+	}
+	args := make([]*ir.Value, len(fields[0].Args))
+	for i := range args {
+		args[i] = s.build(operands(fields, i))
+	}
+	if k := fields[0].Kind(); !all(fields, func(v *ir.Value) bool { return v.Op == op }) {
+		var signs []*ir.Value
+		for _, v := range fields {
+			signs = append(signs, s.b.Int(v.Type.With(k.Unsigned()), map[ir.Op]int64{ir.Sub: k.Signed().Min()}[v.Op]))
+		}
+		args[1] = s.b.Bitcast(k, s.b.Op(ir.Xor, s.b.Bitcast(k.Unsigned(), args[1]), s.interleave(signs)))
+	}
+	return s.b.Emit(op, s.shuffle.Type.With(fields[0].Kind()), fields[0].Aux, args...)
+}
