@@ -46,9 +46,9 @@ func (t *translator) define(v ssa.Value, x value) {
 	t.frame.values[v] = x
 }
 
-// isIndexed reports whether v is an array with an index that is not a constant.
+// isIndexed reports whether v is an array of numbers with an index that is not a constant.
 func isIndexed(v ssa.Value) bool {
-	return is[*types.Array](v.Type()) && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+	return is[*types.Array](v.Type()) && isPlain(v.Type()) && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
 		index, ok := user.(*ssa.Index)
 		if ok {
 			_, isConst := index.Index.(*ssa.Const)

@@ -17,6 +17,8 @@ func (t *translator) pointTo(pointer value, typ types.Type, i int) value {
 			return p.parts[i]
 		}
 		return lanesOf{p, t.fieldLanes(typ, i)}
+	case *choice:
+		return p.within(func(option value) value { return t.pointTo(option, typ, i) })
 	case lanesOf:
 		r := t.fieldLanes(typ, i)
 		return lanesOf{p.vector, laneRange{p.first + r.first, r.count}}
@@ -55,10 +57,17 @@ func (t *translator) length(sequence *ir.Value) *ir.Value {
 }
 
 func (t *translator) indexAddress(sequence value, typ types.Type, i *ir.Value) value {
-	if v, ok := sequence.(*variable); ok {
-		if n, ok := constIndex(i, len(v.parts)); ok {
-			return t.pointTo(v, typ, n)
+	switch array := sequence.(type) {
+	case *variable:
+		if n, ok := constIndex(i, len(array.parts)); ok {
+			return array.parts[n]
 		}
+		if len(array.parts) > 0 && !isPlain(elemOf(typ)) {
+			t.checkIndex(i, len(array.parts))
+			return &choice{array, i, array.parts}
+		}
+	case *choice:
+		return array.within(func(option value) value { return t.indexAddress(option, typ, i) })
 	}
 	return t.element(t.single(sequence), i, false)
 }
@@ -70,7 +79,11 @@ func (t *translator) index(x value, typ types.Type, i *ir.Value) value {
 		if n, ok := constIndex(i, len(x)); ok {
 			return x[n]
 		}
-		return t.index(t.spill(x, typ), typ, i)
+		if len(x) == 0 || isPlain(typ) {
+			return t.index(t.spill(x, typ), typ, i)
+		}
+		t.checkIndex(i, len(x))
+		return t.choose(i, x, func(element value) value { return element })
 	case snapshot:
 		return t.view(t.element(x.address, i, false), elemOf(typ))
 	}
@@ -111,6 +124,8 @@ func (t *translator) load(pointer value, typ types.Type) value {
 			return parts()
 		}
 		return t.read(p, typ)
+	case *choice:
+		return t.choose(p.index, p.options, func(option value) value { return t.load(option, typ) })
 	case lanesOf:
 		return t.takeLanes(t.single(t.read(p.vector, nil)), p.laneRange)
 	}
@@ -177,6 +192,13 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 			t.write(p, x)
 			return
 		}
+	case *choice:
+		t.choose(p.index, p.options, func(option value) value {
+			t.load(option, typ) // which marks it as used, since this store may not run
+			t.store(option, typ, x)
+			return nil
+		})
+		return
 	case lanesOf:
 		t.write(p.vector, t.putLanes(t.single(t.read(p.vector, nil)), p.laneRange, t.single(x)))
 		return

@@ -11,8 +11,8 @@ import (
 )
 
 // A value is what a Go expression comes to. It is an [*ir.Value], an
-// [*ssa.Function], a pointer to a local that is kept in registers ([*variable]
-// or [lanesOf]), or one of the types below.
+// [*ssa.Function], a pointer to a local that is kept in registers ([*variable],
+// [*choice] or [lanesOf]), or one of the types below.
 type value any
 
 type (
@@ -46,6 +46,8 @@ func (t *translator) single(x value) *ir.Value {
 		return x
 	case *variable:
 		t.moveToMemory(x)
+	case *choice:
+		t.moveToMemory(x.array)
 	case lanesOf:
 		t.moveToMemory(x.vector)
 	case *ssa.Function, *closure:

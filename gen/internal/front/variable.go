@@ -104,8 +104,8 @@ func (t *translator) moveToMemory(v *variable) {
 // local returns the address of new memory in the frame.
 func (t *translator) local(name string, typ types.Type) *ir.Value {
 	if !isPlain(typ) {
-		t.refuse("a local %s holds more than numbers, so it cannot be indexed or pointed to at run time: "+
-			"use constant indices or separate variables, or pass it in", t.describe(typ))
+		t.refuse("a local %s holds more than numbers, so it must stay in registers, and cannot be sliced, "+
+			"pointed to at run time or large: pass it in", t.describe(typ))
 	}
 	size := ir.Sizeof(typ)
 	if t.localBytes += size; size < 0 || t.localBytes > MaxLocalBytes {

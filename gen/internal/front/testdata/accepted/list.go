@@ -19,6 +19,7 @@ var Sources = map[string]any{
 	"Copies":    copies,
 	"Choose":    choose,
 	"Tables":    tables,
+	"Rows":      rows,
 	"Reslices":  reslices,
 	"Shifts":    shifts,
 	"Bits":      bitTricks,

@@ -103,6 +103,23 @@ func tables(x []float32, b []byte, rs []other.Range) {
 	}
 }
 
+//lanes:kernel Rows
+func rows(a, b, c []int16, i int, j uint8) (sum int16) {
+	type window struct {
+		cells   []int16
+		weights [2]int16
+	}
+	windows := [3]window{{a, [2]int16{1, 2}}, {cells: b}, {cells: c}}
+	windows[i].cells = b[len(b)/2:]
+	windows[j%3].weights[i&1] = 7
+	for _, w := range windows {
+		for _, cell := range w.cells {
+			sum += cell*w.weights[0] + w.weights[1]
+		}
+	}
+	return sum + int16(len(windows[j&3].cells))
+}
+
 //lanes:kernel Reslices
 func reslices(x []int8, s string, array *[5]int8, i, j int, k uint8) int {
 	var r []int8

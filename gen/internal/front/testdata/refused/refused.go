@@ -83,7 +83,7 @@ func chosen(x []float64, up bool) {
 func pointers(rows [][]int, a, b []int, i int) {
 	rows[0] = a            // want cannot store a slice
 	both := [2][]int{a, b} // want a local [2][]int holds more than numbers
-	both[i][0] = 1
+	clear(both[i:][0])
 	var huge [1 << 20]int // want more than 256 KiB
 	huge[i] = 1
 }
