@@ -16,8 +16,16 @@ func addPolls(f *ir.Func) {
 		if _, few := facts.ConstantTrips(l, briefTrips); l.Header.Brief || few && len(l.Children) == 0 {
 			continue
 		}
-		body := l.Header.Body()
-		l.Header.Values = l.Header.Phis()
+		// A pointer that is a Phi must be anchored before the stack can move.
+		values := l.Header.Values
+		n := len(l.Header.Phis())
+		for i, v := range values {
+			if v.Op == ir.Anchor && v.Args[0].Op == ir.Phi {
+				n = i + 1
+			}
+		}
+		body := values[n:]
+		l.Header.Values = values[:n:n]
 		(&ir.Builder{Block: l.Header, Pos: l.Header.Pos}).Op(ir.Poll)
 		l.Header.Values = append(l.Header.Values, body...)
 	}

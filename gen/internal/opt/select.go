@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -26,7 +27,7 @@ func (s simplifier) selection(v *ir.Value) *ir.Value {
 	if w := s.conditionalUpdate(cond, yes, no); w != nil {
 		return w
 	}
-	if updates(no, yes) {
+	if terms(no, yes) != nil {
 		return s.conditionalUpdate(s.Op(ir.Not, cond), no, yes)
 	}
 	if v.Kind() == ir.Bool {
@@ -79,12 +80,22 @@ func (s simplifier) isBelow(a, b *ir.Value) bool {
 	return a.Op == ir.Const && b.Op == ir.Const && s.Op(ir.LessEqual, a, b).IsInt(1)
 }
 
-// updates reports whether v combines a running total with something.
-func updates(v, total *ir.Value) bool {
+// terms is what v combines a running total with, by one operation, or nil.
+func terms(v, total *ir.Value) []*ir.Value {
 	if !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Min, ir.Max}, v.Op) {
-		return false
+		return nil
 	}
-	return (v.Args[0] == total || v.Args[1] == total && v.Op != ir.Sub) && isRunning(total, runningDepth)
+	for i, arg := range v.Args {
+		if arg == total && (i == 0 || v.Op != ir.Sub) && isRunning(total, runningDepth) {
+			return []*ir.Value{v.Args[1-i]}
+		}
+	}
+	if earlier := v.Args[0]; earlier.Op == v.Op && isRunning(earlier, runningDepth) {
+		if found := terms(earlier, total); found != nil {
+			return append(found, v.Args[1])
+		}
+	}
+	return nil
 }
 
 const runningDepth = 8
@@ -100,12 +111,9 @@ func isRunning(v *ir.Value, depth int) bool {
 // conditionalUpdate moves the condition of "if c { total += x }" to x, so that
 // the total is a plain reduction.
 func (s simplifier) conditionalUpdate(cond, updated, total *ir.Value) *ir.Value {
-	if !updates(updated, total) {
-		return nil
+	var result *ir.Value
+	for _, term := range terms(updated, total) {
+		result = s.Op(updated.Op, cmp.Or(result, total), s.Op(ir.Select, cond, term, s.Identity(updated.Op, term.Type)))
 	}
-	term := updated.Args[1]
-	if updated.Args[0] != total {
-		term = updated.Args[0]
-	}
-	return s.Op(updated.Op, total, s.Op(ir.Select, cond, term, s.Identity(updated.Op, term.Type)))
+	return result
 }

@@ -117,6 +117,9 @@ func (s simplifier) integer(v *ir.Value) *ir.Value {
 			return a
 		}
 	case ir.Or, ir.Xor, ir.Add:
+		if w := s.gatherConstants(v); w != nil {
+			return w
+		}
 		if a.Op == ir.ShiftRight {
 			a, b = b, a
 		}
@@ -124,6 +127,26 @@ func (s simplifier) integer(v *ir.Value) *ir.Value {
 			if n, ok := a.Args[1].ConstInt(); ok && 0 < n && n < int64(k.Bits()) && b.Args[1].IsInt(int64(k.Bits())-n) {
 				return s.Op(ir.RotateLeft, a.Args...)
 			}
+		}
+	}
+	return nil
+}
+
+// gatherConstants brings the constants of a sum of counters to its end, so
+// that the copies of an unrolled pass share the rest.
+func (s simplifier) gatherConstants(v *ir.Value) *ir.Value {
+	a, b := v.Args[0], v.Args[1]
+	hasConstant := func(x *ir.Value) bool { return x.Op == ir.Add && x.Args[1].Op == ir.Const }
+	switch {
+	case v.Op != ir.Add:
+	case a.Op == ir.Splat && b.Op == ir.Const:
+		sum := a.Args[0]
+		for isIntegerCast(sum) && sum.Args[0].Kind().Size() >= v.Kind().Size() {
+			sum = sum.Args[0]
+		}
+		if hasConstant(sum) {
+			spread := func(x *ir.Value) *ir.Value { return s.Splat(s.Convert(v.Kind(), x), v.Type.Lanes) }
+			return s.Op(ir.Add, spread(sum.Args[0]), s.Op(ir.Add, b, spread(sum.Args[1])))
 		}
 	}
 	return nil

@@ -359,3 +359,8 @@ func (p *plan) carrier(v *ir.Value) *carried {
 	}
 	return nil
 }
+
+// advancesCursor reports whether a filter keeps its elements in b.
+func (p *plan) advancesCursor(b *ir.Block) bool {
+	return slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor && c.updates[0].Block == b })
+}

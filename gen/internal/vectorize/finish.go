@@ -76,6 +76,7 @@ func (k *skeleton) finishChoices(copies []*partials, owner *carried) {
 	lanesOf := func(c *carried, stamps bool) *ir.Value { return b.Concat(k.copiesOf(copies, c, stamps)[0]...) }
 	stamps := lanesOf(owner, true)
 	none := b.Int(stamps.Type, -1)
+	stamps = b.Op(ir.Select, b.Op(ir.Equal, stamps, none), none, b.Op(ir.Add, stamps, b.Iota(stamps.Type)))
 	var winner *ir.Value
 	if key := owner.key; key != nil {
 		keys := lanesOf(key, false)

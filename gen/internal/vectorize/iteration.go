@@ -185,6 +185,13 @@ func (it *iteration) fails(check *ir.Value) *ir.Value {
 		if it.count != nil {
 			lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
 		}
+		if s.packed && s.step > 0 && it.k.advancesCursor(block) {
+			// No lane may be kept, and then the cursor can be just past the end.
+			kept := b.Convert(ir.Uint64, b.Op(ir.Count, it.spread(it.masks[block], ir.Bool.Vector(it.lanes))))
+			end := b.OpInt(ir.Add, length, s.step)
+			b.LeaveIf(b.Op(ir.LessEqual, end, first), it.giveUp)
+			return b.Op(ir.LessEqual, end, b.Op(ir.Add, first, facts.Times(b, kept, s.step)))
+		}
 		b.LeaveIf(b.Op(ir.LessEqual, length, first), it.giveUp)
 		return b.Op(ir.LessEqual, length, b.Op(ir.Add, first, facts.Times(b, lastLane, s.step)))
 	}

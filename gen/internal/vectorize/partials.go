@@ -12,15 +12,18 @@ import (
 type partials struct {
 	k     *skeleton
 	setup *ir.Block // runs before the passes
+	place int       // among the copies of a pass
 	all   []*partial
 	// Reductions have a vector for each copy of a pass, and the others share the first copy's.
 	shared *partials
 }
 
 type partial struct {
-	c       *carried
-	v       *ir.Var
-	isStamp bool // holds, for a choice, the iteration in which each lane last made it, or -1
+	c *carried
+	v *ir.Var
+	// isStamp says that it holds when each lane last made a choice, or -1. That
+	// is the first iteration of the first copy of the pass.
+	isStamp bool
 }
 
 func (ps *partials) find(c *carried, t ir.Type, isStamp bool, start func(b *ir.Builder) *ir.Value) *ir.Var {
@@ -208,7 +211,7 @@ func (it *iteration) choose(c *carried, v, mask *ir.Value) {
 		it.assign(it.draft(it.partials.variable(c, t)), taken, it.vector(c.term(v), v.Block))
 	}
 	if it.k.stampOwner(c) == c {
-		now := it.ramp(b.Convert(stampKind(c), it.t), 1)
+		now := b.Splat(b.Convert(stampKind(c), b.OpInt(ir.Sub, it.t, int64(it.partials.place*it.lanes))), it.lanes)
 		stamp := it.partials.find(c, now.Type, true, func(b *ir.Builder) *ir.Value { return b.Int(now.Type, -1) })
 		it.assign(it.draft(stamp), taken, now)
 	}

@@ -121,7 +121,12 @@ func (k *skeleton) evaluatorAt(t *ir.Value) evaluator {
 		b, c := k.b, k.carrier(phi)
 		switch {
 		case c == nil:
-			return b.Op(ir.Add, k.starts[phi], facts.Times(b, b.Convert(phi.Kind(), t), k.shapes[phi].step))
+			// The constant goes last, so that the copies of a pass share the rest.
+			round, offset, step := t, int64(0), k.shapes[phi].step
+			if t.Op == ir.Add && t.Args[1].Op == ir.Const {
+				round, offset = t.Args[0], int64(t.Args[1].Bits[0])
+			}
+			return b.OpInt(ir.Add, b.Op(ir.Add, k.starts[phi], facts.Times(b, b.Convert(phi.Kind(), round), step)), offset*step)
 		case c.role == stepping:
 			return b.Op(ir.Add, k.starts[phi], b.Op(ir.Mul, b.Convert(phi.Kind(), t), c.term(c.next())))
 		}

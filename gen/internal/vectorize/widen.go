@@ -164,6 +164,9 @@ func (w *widener) follow(from, to *ir.Block) {
 		w.arrive(to, lanes, values, left == nil)
 		return
 	}
+	if exits := slices.DeleteFunc(left.Exits(), func(e ir.Edge) bool { return !w.holds(e.To) }); len(exits) == 1 {
+		lanes = w.spread(w.share(w.nodes[to].parent, left.Preheader()), lanes.Type)
+	}
 	// Lanes that leave a loop together do so in its last iteration, so they can arrive after it.
 	last := map[*ir.Value]*ir.Var{}
 	outside := ir.At(w.approaches[left])
@@ -268,6 +271,7 @@ func (r *region) weight(block *ir.Block) int {
 	for _, v := range block.Values {
 		switch {
 		case v.Op == ir.Check && r.isLimit(v.Args[0]) && !r.shapes[v.Args[0]].uniform():
+		case v.Op == ir.Check && len(v.Args) > 1 && r.shapes[v.Args[1]].packed:
 		case v.Op == ir.Load && r.shapes[v.Args[0]].static() && !r.shapes[v].uniform():
 			total++
 		case v.Op == ir.Check || v.Op == ir.Anchor || v.Op.Is(ir.Reads) || v.MayTrap() && !r.shapes[v].varying:
