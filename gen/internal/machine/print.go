@@ -208,16 +208,17 @@ func (p *printer) moves(out *node, moves []regalloc.Move) {
 }
 
 func (p *printer) move(out *node, m regalloc.Move) {
-	to, from := p.place(m.To), p.code.Regs[m.From.Reg]
-	if m.From.At == regalloc.InMemory && from.Home {
-		if home := p.regs[m.From.Reg]; home.data == nil {
-			out.add(p.fromHome(to, home.source))
-		} else {
-			out.add(p.number(p.isa.Move(to, p.place(m.From), from.Size)))
-		}
-		return
+	to, from, home := p.place(m.To), p.code.Regs[m.From.Reg], p.regs[m.From.Reg]
+	switch {
+	case m.From.At != regalloc.InMemory || !from.Home:
+		out.add(p.isa.Move(to, p.place(m.From), min(from.Size, p.code.Regs[m.To.Reg].Size)))
+	case home.data != nil:
+		out.add(p.number(p.isa.Move(to, p.place(m.From), from.Size)))
+	case home.text != nil:
+		out.add(home.text(to))
+	default:
+		out.add(p.fromHome(to, home.source))
 	}
-	out.add(p.isa.Move(to, p.place(m.From), min(from.Size, p.code.Regs[m.To.Reg].Size)))
 }
 
 // fromHome makes a Param, Anchor, Local or Table in a register.

@@ -48,9 +48,10 @@ type selection struct {
 
 // register is what the allocator need not know about a virtual register.
 type register struct {
-	same   Reg       // that it turned out to be another name for
-	source *ir.Value // a Param, Local or Table that is its home, or the Ptr that it holds
-	data   []byte    // of a constant
+	same   Reg                   // that it turned out to be another name for
+	source *ir.Value             // a Param, Local or Table that is its home, or the Ptr that it holds
+	data   []byte                // of a constant
+	text   func(to Place) string // that makes an Invariant
 }
 
 type constant struct {
@@ -92,6 +93,14 @@ func (s *Selector) Constant(class Class, data []byte) Reg {
 		s.code.Regs[r].Home, s.regs[r].data = true, data
 		s.constants[key] = r
 	}
+	return r
+}
+
+// Invariant is a new general register whose value never changes, and which text
+// makes from nothing. Like a constant, it is made where it is needed.
+func (s *Selector) Invariant(text func(to Place) string) Reg {
+	r := s.New(General, wordSize)
+	s.code.Regs[r].Home, s.code.Regs[r].Opaque, s.regs[r].text = true, true, text
 	return r
 }
 

@@ -1,7 +1,6 @@
 package regalloc
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -50,8 +49,13 @@ func (s *scheduler) relieve() {
 	}
 	instrs := s.movable()
 	given, best := slices.Clone(instrs), slices.Clone(instrs)
-	g := newGraph(given)
-	deep := [][]int{g.depthFirst(false), g.depthFirst(true)}
+	g := newGraph(given, s.varies)
+	var deep [][]int
+	for _, t := range tactics {
+		if order := g.depthFirst(t); !slices.ContainsFunc(deep, func(other []int) bool { return slices.Equal(order, other) }) {
+			deep = append(deep, order)
+		}
+	}
 	for pieces := 2; least > 0 && pieces < 2*len(given); pieces += max(1, pieces/4*pieces/2) {
 		for _, order := range deep {
 			order = slices.Clone(order)
@@ -69,6 +73,11 @@ func (s *scheduler) relieve() {
 		}
 	}
 	copy(instrs, best)
+}
+
+// varies reports whether r has no home, and is not from outside the block's loop.
+func (s *scheduler) varies(r Reg) bool {
+	return !s.f.Regs[r].Home && (s.block.Loop == nil || s.block.Loop.Contains(s.defined[r].block))
 }
 
 // cost measures how far the block, as it is ordered, overflows the registers.
@@ -89,9 +98,7 @@ func (s *scheduler) cost() (cost int) {
 		return 0
 	}
 	// Values from outside the loop need no store, and one register serves to load them all.
-	worst, total := overflow(func(r Reg) bool {
-		return used(r) && !s.f.Regs[r].Home && (s.block.Loop == nil || s.block.Loop.Contains(s.defined[r].block))
-	}, 1)
+	worst, total := overflow(func(r Reg) bool { return used(r) && s.varies(r) }, 1)
 	cost = 8*worst + 8*total/max(len(s.block.Instrs), 1)
 	if !s.memoryOperands {
 		cost += crowding
@@ -126,88 +133,4 @@ func (s *scheduler) sinkUpdates() {
 			instrs[last] = update
 		}
 	}
-}
-
-// graph says, by index, which instructions each must follow.
-type graph struct {
-	instrs   []*Instr
-	operands [][]int // for their results, the longest chain first
-	effects  [][]int // for memory's sake
-	isUsed   []bool
-}
-
-func newGraph(instrs []*Instr) *graph {
-	n := len(instrs)
-	g := &graph{instrs, make([][]int, n), make([][]int, n), make([]bool, n)}
-	definer, height := map[Reg]int{}, make([]int, n)
-	lastWrite, readsSince := map[int][]int{}, map[int][]int{}
-	barrier := -1
-	for i, in := range instrs {
-		for _, o := range in.Operands {
-			if o.Writes() {
-				definer[o.Reg] = i
-			} else if from, ok := definer[o.Reg]; ok {
-				g.operands[i], g.isUsed[from] = append(g.operands[i], from), true
-				height[i] = max(height[i], height[from]+1)
-			}
-		}
-		slices.SortStableFunc(g.operands[i], func(x, y int) int { return cmp.Compare(height[y], height[x]) })
-		if barrier >= 0 {
-			g.effects[i] = []int{barrier}
-		}
-		switch in.Access {
-		case Reads:
-			g.effects[i] = append(g.effects[i], lastWrite[in.Region]...)
-			readsSince[in.Region] = append(readsSince[in.Region], i)
-		case Writes:
-			g.effects[i] = slices.Concat(g.effects[i], lastWrite[in.Region], readsSince[in.Region])
-			lastWrite[in.Region], readsSince[in.Region] = []int{i}, nil
-		case Barrier:
-			for before := barrier + 1; before < i; before++ {
-				g.effects[i] = append(g.effects[i], before)
-			}
-			barrier = i
-		}
-	}
-	return g
-}
-
-// depthFirst is an order that finishes each result before it starts on the next.
-// A store drags every earlier load before it. With lateStores, the values of a
-// run of stores are all computed first, which uses up those loads.
-func (g *graph) depthFirst(lateStores bool) []int {
-	order, done := make([]int, 0, len(g.instrs)), make([]bool, len(g.instrs))
-	var visit func(i int)
-	visitAll := func(list []int) {
-		for _, i := range list {
-			visit(i)
-		}
-	}
-	visit = func(i int) {
-		if !done[i] {
-			done[i] = true
-			visitAll(g.operands[i])
-			visitAll(g.effects[i])
-			order = append(order, i)
-		}
-	}
-	var waiting []int
-	for i, in := range g.instrs {
-		switch {
-		case in.Access == Writes && lateStores:
-			visitAll(g.operands[i])
-			waiting = append(waiting, i)
-		case in.Access == Reads:
-			visitAll(waiting)
-			waiting = nil
-		}
-		if !g.isUsed[i] && (in.Access != Writes || !lateStores) {
-			visit(i)
-		}
-	}
-	visitAll(waiting)
-	for i := range g.instrs {
-		visit(i)
-	}
-	return order
 }

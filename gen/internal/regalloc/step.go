@@ -253,7 +253,11 @@ func (s *step) take(r Reg, allowed Set) int {
 	if allowed&^s.used[class] == 0 {
 		victim, best := 0, int64(-1)
 		for set := allowed; set != 0; set &= set - 1 {
-			if merit := s.evictionMerit(s.holds[class][set.first()]); merit > best {
+			merit := s.evictionMerit(s.holds[class][set.first()])
+			if s.like[r] != 0 && set.first() == s.wish(r) { // which saves a move later
+				merit *= 3
+			}
+			if merit > best {
 				victim, best = set.first(), merit
 			}
 		}
