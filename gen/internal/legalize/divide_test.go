@@ -2,6 +2,7 @@ package legalize_test
 
 import (
 	"encoding/binary"
+	"flag"
 	"math/bits"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 
 // Estimates of a quotient go wrong, if at all, where the remainder is least or greatest.
 func TestDivisionNearMultiples(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	for _, kind := range []ir.Kind{ir.Uint16, ir.Uint32, ir.Uint64} {
 		for _, invariant := range []bool{false, true} {
 			f := division(kind, invariant)

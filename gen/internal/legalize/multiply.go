@@ -141,8 +141,8 @@ func (l *lowering) addGroups(k ir.Kind, a *ir.Value) *ir.Value {
 		return sums
 	}
 	switch ratio := int64(k.Size() / from.Size()); {
-	case from.IsSigned() && k.Size() == 8:
-		// Unsigned lanes are cheaper to extend that far.
+	case from == ir.Int32 || from == ir.Int8 && k.Size() == 8:
+		// Targets that lack these sums have cheaper ways with unsigned lanes.
 		return l.opInt(ir.Add, l.addGroups(k, l.opInt(ir.Xor, l.unsigned(a), from.Min())), ratio*from.Min())
 	case ratio == 2:
 		return l.as(k, l.op(ir.Add, l.even(a), l.odd(a)))

@@ -41,6 +41,7 @@ func Cases() []Case {
 	l.shuffles()
 	l.lanes()
 	l.memory()
+	l.programs()
 	l.mixtures()
 	l.fused()
 	return l
