@@ -188,6 +188,7 @@ func (s *Selector) allocate() {
 		spills = regalloc.Allocate(&s.code, registers, s.spec.MemoryOperands)
 		s.frame.base = Place{Class: General, Num: base}
 	}
+	s.regs = append(s.regs, make([]register, len(s.code.Regs)-len(s.regs))...) // the allocator's own
 	s.frame.placeSlots(spills, s.spec)
 }
 

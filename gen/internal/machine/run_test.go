@@ -91,6 +91,21 @@ func spin() *ir.Func {
 	})
 }
 
+// rotate moves more values than there are registers one place round a ring, five times.
+func rotate() *ir.Func {
+	return function("rotate", []ir.Kind{ir.Ptr}, func(b *ir.Builder, p []*ir.Value) []*ir.Value {
+		t := ir.Int32.Vector(40 * 8)
+		ring, count := b.NewVar(b.Typed(ir.Load, t, p[0])), b.NewVar(b.Int64(0))
+		b.Repeat(func() *ir.Value {
+			b.Set(ring, b.Shuffle(t.Lanes, func(i int) int { return (i + 8) % t.Lanes }, b.Get(ring)))
+			b.Set(count, b.OpInt(ir.Add, b.Get(count), 1))
+			return b.OpInt(ir.Less, b.Get(count), 5)
+		})
+		b.Op(ir.Store, p[0], b.Get(ring))
+		return nil
+	})
+}
+
 func assemble(t *testing.T, on target.Target, funcs ...*ir.Func) *emit.Assembly {
 	file := emit.NewAssembly()
 	for _, f := range funcs {
@@ -110,7 +125,7 @@ func TestFramesAndPollsSuitTheRuntime(t *testing.T) {
 		arch := on.Traits().Arch
 		t.Run(arch, func(t *testing.T) {
 			t.Parallel()
-			file, pkg := assemble(t, on, echo(), walk(), spin()), gofile.NewPackage("main", "check", nil)
+			file, pkg := assemble(t, on, echo(), walk(), spin(), rotate()), gofile.NewPackage("main", "check", nil)
 			declarations, err := pkg.File("", file.Declarations(pkg))
 			require.NoError(t, err)
 			dir := t.TempDir()

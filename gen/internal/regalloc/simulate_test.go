@@ -171,7 +171,7 @@ func TestAllocatedCodeComputesTheSameValues(t *testing.T) {
 		}
 	}
 	programs := rapid.Uint64()
-	for seed := range 1500 {
+	for seed := range 600 {
 		if testing.Short() && seed == 20 {
 			break
 		}

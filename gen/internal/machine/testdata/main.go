@@ -16,6 +16,17 @@ func main() {
 		fmt.Println("echo gave", r0, r1, r2, r3)
 	}
 
+	var ring [sums * lanes]int32
+	for i := range ring {
+		ring[i] = int32(i)
+	}
+	rotate(unsafe.Pointer(&ring))
+	for i, x := range ring {
+		if int(x) != (i+5*lanes)%len(ring) {
+			fmt.Println("rotate left", x, "at", i)
+		}
+	}
+
 	// At some depth each function's frame passes the guard, and its Poll moves the stack.
 	moved := false
 	for depth := range 400 {
