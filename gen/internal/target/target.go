@@ -56,6 +56,8 @@ type Traits struct {
 	// MaskRegisters says that masks have registers of their own, and that
 	// LoadPart, StorePart and StoreMasked are cheap at every lane size.
 	MaskRegisters bool
+	// MaskBits says that MaskBits is one instruction, and so Count is cheap.
+	MaskBits bool
 	// Streams says that StoreStream passes the caches by.
 	Streams bool
 	// BlockBytes, if not 0, is the size of the blocks of a register between which

@@ -236,16 +236,16 @@ func (p *plan) roleOf(u usage, c *carried) role {
 // isCursor reports whether a counter only places the stores of the block that
 // advances it, and is otherwise only tested for whether to stop.
 func (p *plan) isCursor(u usage, c *carried) bool {
-	update := c.updates[0]
-	for v := range u.dependents(c.phi) {
+	update, depends := c.updates[0], u.dependents(c.phi)
+	for v := range depends {
 		_, scales := facts.Factor(v)
 		own := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return c.members[arg] && arg != c.phi && arg != update })
 		switch {
 		case c.members[v]:
 		case own >= 0:
 			return false
-		case v.Op == ir.Store:
-			if v.Block != update.Block || u.dependents(c.phi)[v.Args[1]] {
+		case v.Op == ir.Store || v.Op == ir.Check:
+			if v.Block != update.Block || v.Op == ir.Store && depends[v.Args[1]] {
 				return false
 			}
 		case v.Op.Is(ir.Compares):
@@ -253,7 +253,7 @@ func (p *plan) isCursor(u usage, c *carried) bool {
 				slices.ContainsFunc(u.controls[v], func(b *ir.Block) bool { return len(p.stays(b)) == 2 }) {
 				return false
 			}
-		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr, ir.Check}, v.Op):
+		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr}, v.Op):
 			return false
 		}
 	}
@@ -358,9 +358,4 @@ func (p *plan) carrier(v *ir.Value) *carried {
 		return p.carried[i]
 	}
 	return nil
-}
-
-// advancesCursor reports whether a filter keeps its elements in b.
-func (p *plan) advancesCursor(b *ir.Block) bool {
-	return slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor && c.updates[0].Block == b })
 }

@@ -185,7 +185,7 @@ func (it *iteration) fails(check *ir.Value) *ir.Value {
 		if it.count != nil {
 			lastLane = b.OpInt(ir.Sub, b.Convert(ir.Uint64, it.count), 1)
 		}
-		if s.packed && s.step > 0 && it.k.advancesCursor(block) {
+		if s.packed && s.step > 0 {
 			// No lane may be kept, and then the cursor can be just past the end.
 			kept := b.Convert(ir.Uint64, b.Op(ir.Count, it.spread(it.masks[block], ir.Bool.Vector(it.lanes))))
 			end := b.OpInt(ir.Add, length, s.step)

@@ -10,12 +10,11 @@ import (
 
 // partials holds the vectors in which a pass keeps its share of the carried variables.
 type partials struct {
-	k     *skeleton
-	setup *ir.Block // runs before the passes
-	place int       // among the copies of a pass
-	all   []*partial
-	// Reductions have a vector for each copy of a pass, and the others share the first copy's.
-	shared *partials
+	k      *skeleton
+	setup  *ir.Block // runs before the passes
+	place  int       // among the copies of a pass
+	all    []*partial
+	copies []*partials
 }
 
 type partial struct {
@@ -27,8 +26,11 @@ type partial struct {
 }
 
 func (ps *partials) find(c *carried, t ir.Type, isStamp bool, start func(b *ir.Builder) *ir.Value) *ir.Var {
-	if ps.shared != nil && (c.role == delay || c.role == scan) {
-		ps = ps.shared
+	switch {
+	case c.role == delay || c.role == scan:
+		ps = ps.copies[0]
+	case c.role == reduction && !c.reordered():
+		ps = ps.copies[ps.place%ps.k.chains(c)]
 	}
 	i := slices.IndexFunc(ps.all, func(p *partial) bool { return p.c == c && p.v.Type == t && p.isStamp == isStamp })
 	if i < 0 {
@@ -157,17 +159,24 @@ func (it *iteration) addends(term, user, mask *ir.Value) *ir.Value {
 		}
 		return it.addends(term.Args[1], user, it.and(mask, cond))
 	}
-	if mask != nil && it.shapeAt(term, block).uniform() {
-		count := b.Op(ir.Count, it.spread(mask, ir.Bool.Vector(it.lanes)))
-		return b.Op(ir.Mul, b.Convert(k, count), b.Convert(k, it.scalar(term, block)))
-	}
 	masked := func(x *ir.Value) *ir.Value { return it.pick(mask, x, b.Const(x.Type, 0)) }
 	groups := func(op ir.Op, to ir.Kind, args ...*ir.Value) *ir.Value {
 		size := args[0].Type.Size()
 		if args[0].Kind().Size() >= to.Size() || size < to.Size() {
 			return b.Convert(to, args[0])
 		}
-		return b.Typed(op, to.Vector(size/to.Size()), args...)
+		return b.Emit(op, to.Vector(size/to.Size()), ir.Aux{Int: 1}, args...) // only the total matters
+	}
+	if mask != nil && it.shapeAt(term, block).uniform() {
+		mask = it.spread(mask, ir.Bool.Vector(it.lanes))
+		lane := ir.IntegerKind(it.k.laneSize(), false)
+		switch ones := b.Int(lane.Vector(it.lanes), 1); {
+		case term.IsInt(1) && (lane.Size() >= k.Size() || it.k.countsNarrowly(it.k.carrier(user))):
+			return masked(ones)
+		case term.IsInt(1) && !it.k.traits.MaskBits:
+			return groups(ir.AddGroups, k, masked(ones))
+		}
+		return b.Op(ir.Mul, b.Convert(k, b.Op(ir.Count, mask)), b.Convert(k, it.scalar(term, block)))
 	}
 	if x, y, ok := it.factors(term, block); ok && k.Size() >= 4 && x.Type.Size() >= 4 {
 		// Wrapping in 32 bits is harmless if the sum does so anyway.
@@ -228,4 +237,32 @@ func (p *plan) stampOwner(c *carried) *carried {
 // followsStamp reports whether the value that c chooses can be worked out from the iteration that chose it.
 func (p *plan) followsStamp(c *carried) bool {
 	return c.key != c && len(c.updates) == 1 && p.shapes[c.term(c.updates[0])].static()
+}
+
+// laneSize is the size of the lanes that fill a register, which masks are likely to have.
+func (p *plan) laneSize() int { return min(p.traits.VectorBytes/p.lanes, 8) }
+
+// countsNarrowly reports whether c is a count that may be kept in 32-bit lanes.
+func (p *plan) countsNarrowly(c *carried) bool {
+	if c.role != reduction || c.op != ir.Add || c.phi.Kind().Size() != 8 || !c.phi.Kind().IsInteger() || len(c.updates) > 1 || p.laneSize() != 4 {
+		return false
+	}
+	update := c.updates[0]
+	term := opt.Exact(p.ranges, c.term(update))
+	return update.Op == ir.Add && p.nest.Of(update.Block) == p.loop && p.ranges.Of(term).Join(facts.Range{Hi: 1}) == facts.Range{Hi: 1}
+}
+
+// needsShortRun reports whether c keeps something in 32 bits that grows with the iterations.
+func (p *plan) needsShortRun(c *carried) bool {
+	return c.role == choice && stampKind(c) == ir.Int32 || p.countsNarrowly(c)
+}
+
+// chains is the number of vectors that the copies of a pass share for a
+// reduction: enough to hide the time that an update takes, if the registers allow.
+func (p *plan) chains(c *carried) int {
+	wanted := 2
+	if c.phi.Kind().IsFloat() || c.op == ir.Mul {
+		wanted = 4
+	}
+	return max(1, floorPowerOfTwo(min(wanted, p.traits.VectorRegisters/2/len(p.carried))))
 }

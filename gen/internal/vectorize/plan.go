@@ -289,11 +289,26 @@ func (p *plan) schedule() [][]stage {
 	case p.cost <= middleCost, len(p.carried) == 0 && p.cost <= heavyCost:
 		factor = 2
 	}
+	choices := 0
+	for _, c := range p.carried {
+		if c.role == choice {
+			choices++
+		}
+	}
+	for factor > 1 && factor*choices > p.traits.VectorRegisters/2 {
+		factor /= 2
+	}
 	// Wide passes interleave their chains of work, and test for events once.
-	if len(p.carried) == 0 && (p.cost > middleCost || p.eventful || len(p.loop.Children) > 0) {
-		main.lanes = min(p.lanes*factor, floorPowerOfTwo(p.safeLanes))
-	} else if len(p.loop.Children) == 0 {
-		main.copies = factor
+	wide := 1
+	switch {
+	case slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != cursor }):
+	case p.cost > middleCost || p.eventful || len(p.loop.Children) > 0:
+		wide = factor
+	case p.traits.VectorBytes == 16:
+		wide = min(factor, 2) // so that loads and stores can go in pairs
+	}
+	if main.lanes = min(p.lanes*wide, floorPowerOfTwo(p.safeLanes)); len(p.loop.Children) == 0 {
+		main.copies = factor / wide
 	}
 	last := stage{lanes: p.lanes, copies: 1, partial: p.masksTail()}
 	runs := [][]stage{slices.Compact([]stage{main, last})}

@@ -90,7 +90,7 @@ func (p *plan) build() {
 		phi.Args[0] = ir.At(scalar).Get(entering[i])
 	}
 	header.Brief = f.Trusted && !p.eventful && len(l.Children) == 0 && !slices.ContainsFunc(p.limits, func(l limit) bool { return l.v.Kind() != ir.Bool }) &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == choice }) && !k.testsAtRunTime()
+		!slices.ContainsFunc(p.carried, p.needsShortRun) && !k.testsAtRunTime()
 }
 
 // testsAtRunTime reports whether the guard of a trusted function can still refuse.
@@ -165,7 +165,7 @@ func (k *skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 		trips, exact = t.trips()
 	}
 	k.limitPadding(&t)
-	if slices.ContainsFunc(k.carried, func(c *carried) bool { return c.role == choice && stampKind(c) == ir.Int32 }) {
+	if slices.ContainsFunc(k.carried, k.needsShortRun) {
 		t.counts = append(t.counts, b.Int(ir.Uint64.Scalar(), math.MaxInt32-mostLanes))
 	}
 	total := t.least()

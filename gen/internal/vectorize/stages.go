@@ -43,7 +43,7 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 	b := k.b
 	copies := make([]*partials, stages[0].copies)
 	for i := range copies {
-		copies[i] = &partials{k: k, setup: b.Block, place: i, shared: copies[0]}
+		copies[i] = &partials{k: k, setup: b.Block, place: i, copies: copies}
 	}
 	b.Enter(b.NewBlock())
 	giveUp, finish := end, b.NewBlock()

@@ -3,34 +3,8 @@ package compile
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
-
-// briefTrips is the most iterations that an innermost loop runs without a Poll.
-const briefTrips = 256
-
-// addPolls lets the runtime stop the goroutine in any loop that may run for long.
-func addPolls(f *ir.Func) {
-	for _, l := range f.SimplifyLoops().All {
-		if _, few := facts.ConstantTrips(l, briefTrips); l.Header.Brief || few && len(l.Children) == 0 {
-			continue
-		}
-		// A pointer that is a Phi must be anchored before the stack can move.
-		values := l.Header.Values
-		n := len(l.Header.Phis())
-		for i, v := range values {
-			if v.Op == ir.Anchor && v.Args[0].Op == ir.Phi {
-				n = i + 1
-			}
-		}
-		body := values[n:]
-		l.Header.Values = values[:n:n]
-		(&ir.Builder{Block: l.Header, Pos: l.Header.Pos}).Op(ir.Poll)
-		l.Header.Values = append(l.Header.Values, body...)
-	}
-	f.Clean()
-}
 
 func faultNumber(faults []*ir.Fault, fault *ir.Fault) int {
 	return 1 + slices.IndexFunc(faults, func(f *ir.Fault) bool { return *f == *fault })

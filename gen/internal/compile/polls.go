@@ -1,0 +1,88 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// briefTrips is the most iterations that an innermost loop runs without a Poll.
+const briefTrips = 256
+
+// addPolls lets the runtime stop the goroutine in any loop that may run for long.
+func addPolls(f *ir.Func) {
+	for _, l := range f.SimplifyLoops().All {
+		if _, few := facts.ConstantTrips(l, briefTrips); l.Header.Brief || few && len(l.Children) == 0 {
+			continue
+		}
+		if pollBetweenStrips(l) {
+			continue
+		}
+		// A pointer that is a Phi must be anchored before the stack can move.
+		values := l.Header.Values
+		n := len(l.Header.Phis())
+		for i, v := range values {
+			if v.Op == ir.Anchor && v.Args[0].Op == ir.Phi {
+				n = i + 1
+			}
+		}
+		body := values[n:]
+		l.Header.Values = values[:n:n]
+		(&ir.Builder{Block: l.Header, Pos: l.Header.Pos}).Op(ir.Poll)
+		l.Header.Values = append(l.Header.Values, body...)
+	}
+	f.Clean()
+}
+
+const (
+	// strippedValues bounds the loops that are light enough for a Poll in each iteration to show.
+	strippedValues = 160
+	// stripLength is how far a counter goes between Polls.
+	stripLength = 1 << 14
+)
+
+// pollBetweenStrips takes the Poll out of a light vector loop that counts up to
+// a bound. The loop stops at each multiple of stripLength, polls, and starts again.
+func pollBetweenStrips(l *ir.Loop) bool {
+	size, hasVectors := 0, false
+	for v := range l.Values {
+		if size, hasVectors = size+1, hasVectors || v.Type.IsVector(); v.Op == ir.Phi && v.Kind() == ir.Ptr {
+			return false
+		}
+	}
+	header, latch, before := l.Header, l.Latch(), l.Preheader()
+	if len(l.Children) > 0 || !hasVectors || size > strippedValues || latch.Exit != ir.Branch || latch.Succs[0] != header {
+		return false
+	}
+	test := latch.Controls[0]
+	if test.Op != ir.Less && test.Op != ir.LessEqual || l.Contains(test.Args[1].Block) || test.Args[0].Kind().Size() != 8 || !test.Args[0].Kind().IsInteger() {
+		return false
+	}
+	form := facts.FormOf(test.Args[0])
+	if len(form.Terms) != 1 || form.Terms[0].Scale != 1 || form.Terms[0].Value.Op != ir.Phi || form.Terms[0].Value.Block != header {
+		return false
+	}
+	counter := form.Terms[0].Value
+	if step, _ := facts.Step(counter); step <= 0 {
+		return false
+	}
+
+	start := &ir.Builder{Block: before.SplitEdge(header), Pos: header.Pos}
+	end := &ir.Builder{Block: latch.SplitEdge(latch.Succs[1]), Pos: header.Pos}
+	pause := &ir.Builder{Block: end.NewBlock(), Pos: header.Pos}
+	pause.Block.Unlikely = true
+	pause.Op(ir.Poll)
+	pause.Jump(start.Block)
+	for _, phi := range header.Phis() {
+		phi.Args[0] = start.Block.NewPhi(phi.Type, phi.Args[0], phi.Args[1])
+	}
+	bound := test.Args[1]
+	stripEnd := start.OpInt(ir.Or, start.Convert(bound.Kind(), counter.Args[0]), stripLength-1)
+	stripEnd = start.Op(ir.Min, bound, stripEnd)
+	latch.Controls[0] = (&ir.Builder{Block: latch, Pos: header.Pos}).Op(test.Op, test.Args[0], stripEnd)
+	end.Block.Exit, end.Block.Controls = ir.Branch, []*ir.Value{end.Op(test.Op, test.Args...)}
+	end.Block.Link(pause.Block)
+	slices.Reverse(end.Block.Succs)
+	return true
+}
