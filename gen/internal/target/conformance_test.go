@@ -26,6 +26,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/target/avx512"
 	"github.com/lanes/lanes/gen/internal/target/conform"
 	"github.com/lanes/lanes/gen/internal/target/neon"
+	"github.com/lanes/lanes/gen/internal/target/x86"
 )
 
 var (
@@ -36,7 +37,19 @@ var (
 	keep   = flag.String("keep", "", "write the program into this `folder`, and leave it there")
 )
 
-var targets = map[string]target.Target{"avx2": avx2.Target, "avx512": avx512.Target, "neon": neon.Target, "neon-dot": neon.DotProduct}
+var targets = map[string]target.Target{
+	"avx2": avx2.Target, "avx2-cramped": cramped(avx2.Target),
+	"avx512": avx512.Target, "avx512-cramped": cramped(avx512.Target),
+	"neon": neon.Target, "neon-dot": neon.DotProduct,
+}
+
+// cramped is an x86 target with only its last few vector registers, so that
+// operands are often in memory and, with AVX-512, always need an EVEX prefix.
+func cramped(t target.Target) target.Target {
+	traits := t.Traits()
+	traits.VectorRegisters = 4
+	return x86.New(traits)
+}
 
 // TestConformance compiles the cases of package conform for real, and compares
 // what they compute with the interpreter's answers.

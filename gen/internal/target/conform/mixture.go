@@ -62,16 +62,22 @@ func (x *mixer) sub(k ir.Kind, depth int) *ir.Value { return x.value(k, pick(x.m
 
 func (x *mixer) operation(k ir.Kind, depth int) *ir.Value {
 	a := x.value(k, depth)
-	switch other := pick(x.maker, numbers...); x.random.IntN(12) {
+	switch other := pick(x.maker, numbers...); x.random.IntN(14) {
 	case 0, 1:
 		return x.Op(ir.Select, x.value(ir.Bool, depth), x.sub(k, depth), a)
 	case 2:
 		return x.Op(ir.Select, x.value(ir.Bool, depth), a, x.sub(k, 0))
+	case 10:
+		return x.update(a, x.sub(k, 0), x.value(ir.Bool, depth))
 	case 3:
 		b := x.sub(k, depth)
 		return x.Op(ir.Select, x.Op(ir.Less, a, b), pick(x.maker, a, b), pick(x.maker, a, b))
 	case 4:
 		return x.Convert(k, x.value(other, depth))
+	case 11:
+		if x.lanes > 0 {
+			return x.Convert(k, x.Shuffle(x.lanes, func(int) int { return x.random.IntN(x.lanes) }, x.value(other, depth)))
+		}
 	case 5:
 		return x.Op(either(k.IsFloat(), ir.Neg, ir.Not), a)
 	case 6:
@@ -87,6 +93,16 @@ func (x *mixer) operation(k ir.Kind, depth int) *ir.Value {
 		}
 	}
 	return x.Op(pick(x.maker, ir.Add, ir.Add, ir.Sub, ir.Mul, ir.Min, ir.Max), x.sub(k, depth), a)
+}
+
+// update adds b to a, or subtracts it, in some lanes. It chooses either the term or the result.
+func (x *mixer) update(a, b, cond *ir.Value) *ir.Value {
+	op, first := pick(x.maker, ir.Add, ir.Sub), x.random.IntN(2)
+	choose := func(arms ...*ir.Value) *ir.Value { return x.Op(ir.Select, cond, arms[first], arms[1-first]) }
+	if x.random.IntN(2) == 0 {
+		return choose(a, x.Op(op, a, b))
+	}
+	return x.Op(op, a, choose(b, pick(x.maker, x.Int(a.Type, 0), x.Identity(ir.Add, a.Type))))
 }
 
 func (x *mixer) truth(depth int) *ir.Value {

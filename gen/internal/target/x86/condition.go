@@ -55,8 +55,8 @@ func (s *selector) condition(v *ir.Value) condition {
 	if v.Op == ir.Not || v.Op.Is(ir.Compares) && !s.Hoisted(v) || (v.Op == ir.Any || v.Op == ir.All) && s.Fold(v) {
 		return s.test(v)
 	}
-	x := s.val(v)
-	return condition{op("TESTB", 1, x, x), "NE"}
+	a, b := s.factors(v)
+	return condition{op("TESTB", 1, a, b), "NE"}
 }
 
 // test computes a comparison, Not, Any or All into the flags.
@@ -159,6 +159,8 @@ func (s *selector) testMask(mask *ir.Value, all bool) condition {
 	switch {
 	case lanes < 8:
 		mnemonic, b = "KTEST", word(machine.Mask, lowBits(lanes))
+	case !all && s.absorbs(mask, ir.And) && !s.Fold(mask.Args[0]) && !s.Fold(mask.Args[1]):
+		mnemonic, a, b = "KTEST", s.val(mask.Args[0]), s.val(mask.Args[1])
 	case s.absorbs(mask, ir.Or):
 		a, b = s.val(mask.Args[0]), s.val(mask.Args[1])
 	}

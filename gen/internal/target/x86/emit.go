@@ -58,10 +58,10 @@ func (in *instruction) add(o machine.Operand, size int) slot {
 
 // define adds the lines that put e in its register.
 func (in *instruction) define(e *expr) {
-	clearFirst := catalog[e.op].is(clears)
+	clearFirst := catalog[e.op].is(clears) && e.merge == nil
 	result := in.add(either(clearFirst, machine.Early, machine.Def)(e.reg), e.size)
 	if clearFirst {
-		in.lines = append(in.lines, func(at []machine.Place) string { return in.setGeneral(at[result.number], 0) })
+		in.lines = append(in.lines, func(at []machine.Place) string { return in.setConstant(at[result.number], make([]byte, 8)) })
 	}
 	if e.flags != nil {
 		in.line(e.flags, nil)

@@ -79,6 +79,11 @@ func (e *expr) root() *expr {
 // pending reports whether e is an instruction that nothing reads yet, so that it may be changed.
 func (e *expr) pending() bool { return e.op != "" && e.reg == 0 && e.refs == 0 && e.mask == nil }
 
+// emitted is an operand that is in a register already.
+func emitted(class machine.Class, size int, r machine.Reg) *expr {
+	return &expr{class: class, size: size, reg: r}
+}
+
 // constant is a vector register that holds data.
 func constant(data []byte) *expr {
 	padded := make([]byte, max(len(data), xmm))

@@ -20,6 +20,9 @@ var roundings = map[ir.Op]int{ir.RoundToEven: 8, ir.Floor: 9, ir.Ceil: 10, ir.Tr
 // lowerFloat lowers a lane-wise operation on floats, scalar or vector.
 func (s *selector) lowerFloat(v *ir.Value) *expr {
 	t, a := v.Type, s.val(v.Args[0])
+	if e := s.updateSome(v); e != nil {
+		return e
+	}
 	if stem, ok := floatStems[v.Op]; ok {
 		return arithmetic(stem, t, s.vals(v)...)
 	}

@@ -127,6 +127,16 @@ var idioms = []idiom{
 		both := s.Op(ir.And, s.Op(ir.Less, x, s.load(i16)), s.Op(ir.Less, s.load(i16), x))
 		return s.choose(both, s.Op(ir.Add, x, x), s.zero(x))
 	}, "", "VPCMPW(mem) VPCMPW(mem) VPADDW.Z"},
+	{"a count of comparisons", func(s *sketch) *ir.Value {
+		n := s.Op(ir.Abs, s.load(i32))
+		return s.Op(ir.Add, n, s.choose(s.Op(ir.Less, s.load(f32), s.load(f32)), s.Int(n.Type, 1), s.zero(n)))
+	}, "VPABSD(mem) VCMPPS(mem) VPSUBD", "VPABSD(mem) VCMPPS(mem) VPADDD.BCST(mem)"},
+	{"a repeated load", func(s *sketch) *ir.Value {
+		return s.Op(ir.Lookup, s.loadType(u8.Vector(16)), s.OpInt(ir.And, s.load(u8), 15))
+	}, "VPAND(mem) VPSHUFB", "VPANDD(mem) VBROADCASTF32X4(mem) VPSHUFB"},
+	{"an extension of shuffled lanes", func(s *sketch) *ir.Value {
+		return s.Convert(u32, s.Shuffle(s.size/4, func(i int) int { return 3 * i }, s.load(u8)))
+	}, "", "KMOVQ(mem) VPERMB.Z(mem)"},
 	{"bit operations on three inputs", func(s *sketch) *ir.Value {
 		a, b, c := s.load(u32), s.load(u32), s.load(u32)
 		return s.Op(ir.Xor, s.Op(ir.And, a, s.Op(ir.Not, b)), s.Op(ir.Or, b, c))

@@ -34,7 +34,10 @@ func (s *selector) lowerVector(v *ir.Value) *expr {
 	if v.Op.Is(ir.Compares) {
 		return s.compare(v)
 	}
-	var e *expr
+	e := s.updateSome(v)
+	if e != nil {
+		return e
+	}
 	switch v.Op {
 	case ir.And, ir.Or, ir.Xor, ir.AndNot:
 		e = s.bitwise(v)

@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
@@ -50,8 +52,23 @@ func (s *selector) arrangeLanes(t ir.Type, lanes int, from func(i int) int, a, b
 }
 
 func (s *selector) shuffle(v *ir.Value) *expr {
+	if x := v.Args[0]; v.Type.Lanes > x.Type.Lanes && repeats(v.Index, x.Type.Lanes) {
+		if from := s.loadedFrom(x, x.Type.Size()); from != nil {
+			return op(s.broadcast(x.Type.Size()), v.Type.Size(), memory(from))
+		}
+	}
 	args := append(s.vals(v), nil)
 	return s.arrangeLanes(v.Args[0].Type, v.Type.Lanes, func(i int) int { return v.Index[i] }, args[0], args[1])
+}
+
+// repeats reports whether a Shuffle's indices go through the first n lanes again and again.
+func repeats(index []int, n int) bool {
+	for i, from := range index {
+		if from >= 0 && from != i%n {
+			return false
+		}
+	}
+	return slices.Max(index[n:]) >= 0
 }
 
 // moveBytes has byte from(i) of each lane of v's operand as byte i of that lane.

@@ -65,15 +65,15 @@ func (s *selector) memoryRank(v *ir.Value) int {
 	return either(s.absorbs(s.peel(v), ir.Load), 2, either(v.Op == ir.Const, 1, 0))
 }
 
-// isComparison reports whether e is a pending comparison into a mask register.
-func (e *expr) isComparison() bool {
+// compares reports whether e is a pending comparison into a mask register.
+func (e *expr) compares() bool {
 	return e.pending() && e.class == machine.Mask && strings.HasPrefix(e.op, "V")
 }
 
 // invert makes e give the opposite mask, if that costs nothing.
 func (e *expr) invert() bool {
 	switch {
-	case !e.isComparison() || strings.HasPrefix(e.op, "VFPCLASS"):
+	case !e.compares() || strings.HasPrefix(e.op, "VFPCLASS"):
 		return false
 	case e.hasImm:
 		e.imm ^= negated
@@ -145,9 +145,9 @@ func (s *selector) intersect(v *ir.Value) *expr {
 	switch {
 	case v.Op == ir.AndNot && !b.invert():
 		return op("KANDN"+w, 8, b, a)
-	case b.isComparison():
+	case b.compares():
 		return b.under(a, nil)
-	case a.isComparison():
+	case a.compares():
 		return a.under(b, nil)
 	}
 	return op("KAND"+w, 8, a, b)

@@ -172,7 +172,7 @@ func (s *selector) gather(v *ir.Value) *expr {
 	if s.avx512() {
 		live = word(machine.Mask, either(v.Type.Size() < xmm, lowBits(v.Type.Lanes), lowBits(64))).data
 	}
-	result := &expr{class: machine.Vector, size: size, reg: s.New(machine.Vector, size)}
+	result := emitted(machine.Vector, size, s.New(machine.Vector, size))
 	in := &instruction{selector: s}
 	in.add(machine.Early(result.reg), size)
 	in.add(machine.Early(s.New(either(s.avx512(), machine.Mask, machine.Vector), len(live))), size)

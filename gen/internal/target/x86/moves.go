@@ -122,11 +122,21 @@ func (s *selector) setConstant(to machine.Place, data []byte) string {
 	case unit == size:
 		return fmt.Sprintf("VMOVUPS %s, %s", s.data(data), r)
 	default:
-		broadcast := map[int]string{
-			4: "VBROADCASTSS", 8: "VPBROADCASTQ", xmm: either(s.avx512(), "VBROADCASTF32X4", "VBROADCASTF128"), ymm: "VBROADCASTF64X4",
-		}[unit]
-		return fmt.Sprintf("%s %s, %s", broadcast, s.data(data[:unit]), r)
+		return fmt.Sprintf("%s %s, %s", s.broadcast(unit), s.data(data[:unit]), r)
 	}
+}
+
+// broadcast names the instruction that fills a register with copies of some bytes. Past 8, they must be in memory.
+func (s *selector) broadcast(size int) string {
+	switch size {
+	case 4:
+		return "VBROADCASTSS"
+	case xmm:
+		return either(s.avx512(), "VBROADCASTF32X4", "VBROADCASTF128")
+	case ymm:
+		return "VBROADCASTF64X4"
+	}
+	return "VPBROADCAST" + laneSuffix(size)
 }
 
 func (s *selector) setGeneral(to machine.Place, bits uint64) string {
@@ -169,6 +179,6 @@ func (s *selector) Leave(widest int) string { return either(widest > xmm, "VZERO
 // Poll implements [machine.ISA].
 func (s *selector) Poll() {
 	s.EmitBranch(func(at []machine.Place, when bool, label string) string {
-		return fmt.Sprintf("MOVQ (TLS), %[1]s\nCMPQ SP, 16(%[1]s)\n%s %s", name(at[0], 8), either(when, "JLS", "JHI"), label)
-	}, machine.Early(s.New(machine.General, 8)))
+		return fmt.Sprintf("CMPQ SP, 16(%s)\n%s %s", name(at[0], 8), either(when, "JLS", "JHI"), label)
+	}, machine.Use(s.Reg(s.g)))
 }

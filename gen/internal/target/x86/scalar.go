@@ -34,6 +34,10 @@ func (s *selector) lowerScalar(v *ir.Value) *expr {
 		return s.test(v).set()
 	}
 	switch v.Op {
+	case goroutine:
+		g := s.New(machine.General, 8)
+		s.verbatim("MOVQ (TLS), %s", machine.Def(g))
+		return emitted(machine.General, 8, g)
 	case ir.AddPtr:
 		return s.addPointer(v)
 	case ir.Add:
@@ -149,7 +153,7 @@ func (s *selector) addPointer(v *ir.Value) *expr {
 
 // loadAddress emits an LEA, or the shorter ADD if its result turns out to replace an operand.
 func (s *selector) loadAddress(size int, a *address) *expr {
-	result := &expr{class: machine.General, size: size, reg: s.New(machine.General, 8)}
+	result := emitted(machine.General, size, s.New(machine.General, 8))
 	width := scalarSuffix(max(size, 4))
 	in := &instruction{selector: s}
 	in.add(machine.Def(result.reg), size)
@@ -191,7 +195,7 @@ func (s *selector) multiplyHigh(v *ir.Value) *expr {
 	} else {
 		s.verbatim("MULXQ %[2]s, %[3]s, %[3]s", machine.Use(b).In(dx), machine.Use(a), machine.Def(high))
 	}
-	return &expr{class: machine.General, size: 8, reg: high}
+	return emitted(machine.General, 8, high)
 }
 
 func (s *selector) divide(v *ir.Value) *expr {
@@ -208,7 +212,7 @@ func (s *selector) divide(v *ir.Value) *expr {
 	a, b := s.reg(s.extend(v.Args[0], size)), s.reg(s.extend(v.Args[1], size))
 	quotient, remainder := s.New(machine.General, 8), s.New(machine.General, 8)
 	s.verbatim("MOV"+w+" %[1]s, AX\n"+text, machine.Use(a), machine.Use(b), machine.Early(quotient).In(ax), machine.Early(remainder).In(dx))
-	return &expr{class: machine.General, size: size, reg: either(v.Op == ir.Div, quotient, remainder)}
+	return emitted(machine.General, size, either(v.Op == ir.Div, quotient, remainder))
 }
 
 func (s *selector) shiftScalar(v *ir.Value) *expr {

@@ -71,6 +71,14 @@ func (s *selector) laneMask(cond *ir.Value, t ir.Type) *expr {
 
 func (s *selector) chooseBlended(cond, yes, no *ir.Value) *expr {
 	t := yes.Type
+	if t.Kind.IsInteger() {
+		for _, set := range []bool{true, false} {
+			changed, x := either(set, yes, no), either(set, no, yes)
+			if y := addend(changed, x); y != nil && s.Fold(changed) {
+				return s.addWhere(changed.Op, x, y, cond, set)
+			}
+		}
+	}
 	switch {
 	case isZero(no):
 		return s.logic(ir.And, t, s.laneMask(cond, t), s.val(yes))
@@ -137,4 +145,65 @@ func mergedWith(e, rest *expr) *expr {
 		}
 	}
 	return rest
+}
+
+// addend is y, if v is x plus or minus y.
+func addend(v, x *ir.Value) *ir.Value {
+	switch {
+	case (v.Op == ir.Add || v.Op == ir.Sub) && v.Args[0] == x:
+		return v.Args[1]
+	case v.Op == ir.Add && v.Args[1] == x:
+		return v.Args[0]
+	}
+	return nil
+}
+
+// updateSome lowers a vector sum or difference whose second term is a Select
+// that changes nothing in some lanes. For any other v it returns nil.
+func (s *selector) updateSome(v *ir.Value) *expr {
+	for _, x := range v.Args {
+		term := addend(v, x)
+		if term == nil || !v.Type.IsVector() || v.Kind().IsFloat() && !s.avx512() {
+			continue
+		}
+		if term = s.peel(term); term.Kind().Size() != v.Kind().Size() || !s.Fold(term) {
+			continue
+		}
+		// Without mask registers, a choice between 1 and 0 has become an And.
+		if mask, bits, ok := withConstant(term, ir.And); ok && bits == 1 && isComparison(mask) && v.Kind().IsInteger() {
+			return arithmetic(either(v.Op == ir.Add, "VPSUB", "VPADD"), v.Type, s.val(x), s.val(mask))
+		}
+		nothing := either(v.Kind().IsFloat() && v.Op == ir.Add, signBit(v.Kind()), 0)
+		for arm := 1; arm <= 2 && term.Op == ir.Select; arm++ {
+			if bits, ok := term.Args[arm].ConstBits(); ok && bits == nothing {
+				return s.addWhere(v.Op, x, term.Args[3-arm], term.Args[0], arm == 2)
+			}
+		}
+	}
+	return nil
+}
+
+// isComparison reports whether the lanes of v are those of a comparison.
+func isComparison(v *ir.Value) bool {
+	return bare(v).Op.Is(ir.Compares) && bare(v).Type.Lanes == v.Type.Lanes
+}
+
+// addWhere is x plus or minus y in the lanes where cond is set, or else in those where it is not.
+func (s *selector) addWhere(o ir.Op, x, y, cond *ir.Value, set bool) *expr {
+	if flipped := s.inverse(cond); flipped != nil {
+		return s.addWhere(o, x, y, flipped, !set)
+	}
+	t, old := x.Type, s.val(x)
+	stem := either(t.Kind.IsFloat(), floatStems[o], integerStems[o][0])
+	switch {
+	case s.avx512():
+		mask := s.inline(cond)
+		if !set && !mask.invert() {
+			mask = op("KNOT"+maskSuffix(t.Lanes), 8, mask)
+		}
+		return arithmetic(stem, t, old, s.val(y)).under(mask, old)
+	case set && (y.IsInt(1) || y.IsInt(-1)): // the mask itself is -1
+		return arithmetic(either(y.IsInt(1) == (o == ir.Add), "VPSUB", "VPADD"), t, old, s.val(cond))
+	}
+	return arithmetic(stem, t, old, s.logic(either(set, ir.And, ir.AndNot), t, s.val(y), s.val(cond)))
 }

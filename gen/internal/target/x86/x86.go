@@ -34,7 +34,9 @@ func (t Target) knows(mnemonic string) bool { return catalog[mnemonic].is(t.set)
 
 // Assemble implements [target.Target].
 func (t Target) Assemble(f *ir.Func, file target.File) (string, error) {
-	s := &selector{Target: t, Selector: machine.NewSelector(prepare(f), file, t.spec())}
+	f = t.prepare(f)
+	s := &selector{Target: t, g: findGoroutine(f)}
+	s.Selector = machine.NewSelector(f, file, t.spec())
 	return s.Selector.Assemble(s)
 }
 
@@ -57,6 +59,7 @@ type selector struct {
 	Target
 	*machine.Selector
 	current *ir.Value // what is being lowered
+	g       *ir.Value // what polls read the stack guard from
 }
 
 // Lower implements [machine.ISA].
@@ -149,7 +152,9 @@ func (s *selector) inline(v *ir.Value) *expr {
 // absorbs reports whether v is the given operation, and may become part of the value being lowered.
 func (s *selector) absorbs(v *ir.Value, op ir.Op) bool { return v.Op == op && s.Fold(v) }
 
-func (s *selector) unsupported(v *ir.Value) *expr { return &expr{reg: s.Unsupported(v), size: 8} }
+func (s *selector) unsupported(v *ir.Value) *expr {
+	return emitted(machine.General, 8, s.Unsupported(v))
+}
 
 // isZero reports whether v is a constant with no bit set.
 func isZero(v *ir.Value) bool {

@@ -94,3 +94,13 @@ func (p Pattern) narrow() Pattern {
 	}
 	return p[:half].remap(func(_, x int) int { return x/n*half + x%n }).narrow()
 }
+
+// mask has a bit for each entry, which is set if ok holds for it.
+func (p Pattern) mask(ok func(x int) bool) (set uint64) {
+	for i, x := range p {
+		if ok(x) {
+			set |= 1 << i
+		}
+	}
+	return set
+}

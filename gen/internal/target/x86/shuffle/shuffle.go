@@ -23,7 +23,7 @@ type Step struct {
 	Operands []Operand
 	Imm      int
 	HasImm   bool
-	// Mask, if it is not 0, is the value of the instruction's mask register.
+	// Mask, if it is not 0, is the instruction's write mask. Unless it blends, it zeroes the other lanes.
 	Mask uint64
 
 	Data  []byte
@@ -129,12 +129,8 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 		return pl.step("VPBLENDVB", "", 2*costInBlock+costControl, size, a, b, second)
 	case p.inPlace():
 		s := pl.step("VPBLENDMB", "", costBlend+costControl, size, a, b)
-		for i, x := range p {
-			s.Mask |= uint64(either(x < size, 0, 1)) << i
-		}
+		s.Mask = p.mask(func(x int) bool { return x >= size })
 		return s
-	case zeros:
-		p, b, two = build(size, func(i int) int { return either(p[i] == Zero, size+i, p[i]) }), zero(size), true
 	}
 	unit, integer, float := 4, "D", "PS"
 	if p.widen(unit) == nil {
@@ -142,12 +138,16 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 	}
 	indices := control(p.widen(unit), unit, func(x int) int { return max(x, 0) })
 	switch {
-	case pl.set == AVX2 && (two || unit == 1):
+	case pl.set == AVX2 && (two || zeros || unit == 1):
 		return nil
 	case two:
 		return pl.step("VPERMT2"+integer, "VPERMT2"+float, costAcross+costControl, size, a, indices, b)
 	}
-	return pl.step("VPERM"+integer, "VPERM"+float, costAcross+costControl, size, indices, a)
+	s := pl.step("VPERM"+integer, "VPERM"+float, costAcross+costControl, size, indices, a)
+	if zeros {
+		s.Mask = p.widen(unit).mask(func(x int) bool { return x != Zero })
+	}
+	return s
 }
 
 func (pl planner) step(integer, float string, cost, size int, operands ...*Step) *Step {
