@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -114,7 +115,7 @@ type compiledCase struct {
 func (p *program) add(c conform.Case) (err error) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
-			err = fmt.Errorf("panic: %v", thrown)
+			err = fmt.Errorf("panic: %v\n%s", thrown, debug.Stack())
 		}
 	}()
 	f := c.Func()
