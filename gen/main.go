@@ -75,19 +75,23 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 
 	result, err := generate.Package(cmp.Or(flags.Arg(0), "."), !*noTests)
-	if err == nil {
-		if *explain {
-			report(stdout, result.Loops, "")
-		} else {
-			report(stderr, slices.DeleteFunc(result.Loops, func(l generate.Loop) bool { return l.Vectorized }), "note: ")
-		}
-		if *check {
-			err = result.Check()
-		} else {
-			err = result.Apply()
-		}
-	}
 	if err != nil {
+		say(stderr, "%v", err)
+		return failure
+	}
+	switch {
+	case result.Idle:
+		say(stderr, "note: this package has no //lanes:kernel or //lanes:types directive")
+	case *explain:
+		report(stdout, result.Loops, "")
+	default:
+		report(stderr, slices.DeleteFunc(result.Loops, func(l generate.Loop) bool { return l.Vectorized }), "note: ")
+	}
+	finish := result.Apply
+	if *check {
+		finish = result.Check
+	}
+	if err := finish(); err != nil {
 		say(stderr, "%v", err)
 		return failure
 	}

@@ -21,7 +21,7 @@ func TestErrorsAreTheRuntimes(t *testing.T) {
 	s, array, text := make([]int, 3, 5), new([5]int), "abc"
 	var null *int
 	for _, x := range []int64{-1, 6, 1000, math.MinInt64, math.MaxInt64} {
-		zero, u := x-x, uint64(x)
+		zero, u := support.Var(int64(0)), uint64(x)
 		for i, c := range []struct {
 			got runtime.Error
 			do  func()

@@ -89,7 +89,7 @@ type body struct {
 }
 
 func TestReachesIntoEveryType(t *testing.T) {
-	source := func(b *body, rows ...[]uint8) int { return len(b.name) + len(rows) }
+	source := func(b *body, rows ...[]uint8) int { return len(b.name) + len(b.trail) + len(rows) }
 	require.Empty(t, failureOf(source, source))
 	require.Contains(t, failureOf(func(b *body, rows ...[]uint8) int {
 		b.next.mass[1]++

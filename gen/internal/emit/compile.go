@@ -63,7 +63,7 @@ func compileOne(f *ir.Func, lib compile.Library) (_ *Compiled, err error) {
 	return c, nil
 }
 
-// Recover, when deferred, turns a panic into an error that starts with where.
+// Recover turns a panic into an error that starts with where. It must be deferred.
 func Recover(err *error, where string) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s: internal error: %v\nThis is a bug in gen, not in your code. Please report it, with the kernel and this trace:\n%s",

@@ -23,6 +23,7 @@ import (
 type Result struct {
 	*output.Plan
 	Loops []Loop
+	Idle  bool // the package has no directive
 }
 
 // Loop says how one loop of a kernel was compiled for one target.
@@ -45,7 +46,7 @@ func Package(dir string, tests bool) (_ *Result, err error) {
 		return nil, inOrder(pkg.Fset, err)
 	}
 
-	result := &Result{}
+	result := &Result{Idle: len(wrappers)+len(pkg.TypeFiles) == 0}
 	byStem := map[string][]*emit.Wrapper{}
 	for _, w := range wrappers {
 		stem := stemOf(pkg.Fset.PositionFor(w.Kernel.Pos, false).Filename)

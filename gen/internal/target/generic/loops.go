@@ -68,7 +68,7 @@ func testAtTop(l *ir.Loop) bool {
 	guarded := guard.Exit == ir.Branch && guard.Succs[0] == entry && isLess(guard.Controls[0], first, limit)
 	lo, loKnown := first.ConstInt()
 	hi, hiKnown := limit.ConstInt()
-	if !guarded && !(loKnown && hiKnown && 0 <= lo && lo < hi) {
+	if enters := loKnown && hiKnown && 0 <= lo && lo < hi; !guarded && !enters {
 		return false
 	}
 

@@ -1,0 +1,107 @@
+//go:build install
+
+package main
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	gomodule "golang.org/x/mod/module"
+	"golang.org/x/mod/zip"
+
+	"github.com/lanes/lanes/gen/internal/source"
+)
+
+// These tests build all of Lanes again, so they run only with "-tags install".
+// They use no network: the other modules come from this machine's module cache.
+
+const (
+	version = "v0.1.0"
+	tool    = source.RootPath + "/gen"
+	user    = `package main
+
+//go:generate go tool gen
+
+//lanes:types Float6
+
+//lanes:kernel Square
+func square(v []Float6) {
+	for i := range v {
+		v[i] = v[i].Mul(v[i])
+	}
+}
+
+func main() {
+	v := []Float6{NewFloat6(1, 2, 3, 4, 5, 6)}
+	Square(v)
+	println(v[0].String())
+}
+`
+)
+
+// release copies the files that git does not ignore to a new folder.
+func release(t *testing.T) module {
+	lanes, copied := checkout(t), module{t, t.TempDir()}
+	for name := range strings.SplitSeq(lanes.exec("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+		if info, err := os.Stat(filepath.Join(lanes.dir, name)); err == nil && info.Mode().IsRegular() {
+			copied.write(files{name: lanes.read(name)})
+		}
+	}
+	return copied
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+func TestInstallFromGit(t *testing.T) {
+	repository := release(t)
+	repository.exec("git", "init", "-q")
+	repository.exec("git", "add", ".")
+	repository.exec("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Release")
+	repository.exec("git", "tag", version)
+	install(t, "", true, "GONOPROXY="+source.RootPath, "GIT_ALLOW_PROTOCOL=file:https", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url."+fileURL(repository.dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+source.RootPath)
+}
+
+func TestInstallFromProxy(t *testing.T) {
+	lanes, proxy := release(t), module{t, t.TempDir()}
+	var archive strings.Builder
+	require.NoError(t, zip.CreateFromDir(&archive, gomodule.Version{Path: source.RootPath, Version: version}, lanes.dir))
+	require.Less(t, archive.Len(), 8<<20)
+	proxy.in(source.RootPath + "/@v").write(files{
+		"list": version + "\n", version + ".info": `{"Version":"` + version + `"}`,
+		version + ".mod": lanes.read("go.mod"), version + ".zip": archive.String(),
+	})
+	install(t, fileURL(proxy.dir)+",", false)
+}
+
+// install does what a new user does, and vendors either before anything is generated or after.
+func install(t *testing.T, proxies string, vendorFirst bool, settings ...string) {
+	m := module{t, t.TempDir()}
+	cache := strings.TrimSpace(m.exec("go", "env", "GOMODCACHE"))
+	settings = append([]string{
+		"GOPROXY=" + proxies + fileURL(filepath.Join(cache, "cache", "download")), "GONOPROXY=", "GOPRIVATE=", "GOSUMDB=off",
+		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOWORK=off", "GOTOOLCHAIN=local",
+	}, settings...)
+	goCommand := func(args ...string) string { return m.exec(slices.Concat(settings, []string{"go"}, args)...) }
+
+	goCommand("mod", "init", "example.com/user")
+	m.write(files{"main.go": user})
+	goCommand("get", "-tool", tool+"@"+version)
+	if vendorFirst {
+		goCommand("mod", "vendor")
+	}
+	goCommand("generate")
+	if !vendorFirst {
+		goCommand("mod", "vendor")
+	}
+	settings = append(settings, "GOPROXY=off", "GOMODCACHE="+t.TempDir())
+	require.Equal(t, "Float6{ 1, 4, 9, 16, 25, 36 }\n", goCommand("run", "."))
+	require.Contains(t, goCommand("test", "-short", "-v"), "PASS: TestLanesKernel_Square")
+}
