@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,13 +12,14 @@ import (
 	"github.com/lanes/lanes/gen/internal/regalloc"
 )
 
+const mnemonicWidth = 12
+
 // printer turns allocated code into text.
 type printer struct {
 	*Selector
-	nodes   []*node
-	serial  int    // the last number that an @ became
-	comment string // the last source line shown
-	calls   bool
+	nodes  []*node
+	serial int // the last number that an @ became
+	calls  bool
 }
 
 // function is the whole TEXT block.
@@ -83,7 +85,7 @@ func format(line string) string {
 	if !ok && strings.HasSuffix(line, ":") {
 		return "\n" + line + "\n"
 	}
-	return strings.TrimRight(fmt.Sprintf("\t%-11s %s", mnemonic, operands), " ") + "\n"
+	return strings.TrimRight("\t"+mnemonic+strings.Repeat(" ", max(mnemonicWidth-len(mnemonic), 1))+operands, " ") + "\n"
 }
 
 // widestVectors is, for each block, the size of the widest vector that may be written by its end.
@@ -129,12 +131,13 @@ func (p *printer) start(n *node) *node {
 
 func (p *printer) printBlock(b *regalloc.Block, starts []*node, widest int) {
 	out := p.start(starts[b.Index])
-	p.comment = ""
+	comment, pos := "", token.NoPos
 	for _, in := range b.Instrs {
 		how := p.instrs[in.ID]
-		if how.source != nil {
-			if line := p.File.Comment(how.source); line != "" && line != p.comment {
-				out.lines, p.comment = append(out.lines, "// "+line), line
+		if how.source != nil && how.source.Pos != pos {
+			pos = how.source.Pos
+			if line := p.File.Comment(how.source); line != "" && line != comment {
+				out.lines, comment = append(out.lines, "// "+line), line
 			}
 		}
 		p.moves(out, in.Before)

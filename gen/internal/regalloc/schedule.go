@@ -44,10 +44,10 @@ func (s *scheduler) movable() []*Instr {
 // one into ever more pieces, and keep the given order within each piece.
 func (s *scheduler) relieve() {
 	least := s.cost()
-	if least == 0 {
+	instrs := s.movable()
+	if least == 0 || len(instrs) < 2 {
 		return
 	}
-	instrs := s.movable()
 	given, best := slices.Clone(instrs), slices.Clone(instrs)
 	g := newGraph(given, s.varies)
 	var deep [][]int
@@ -56,7 +56,14 @@ func (s *scheduler) relieve() {
 			deep = append(deep, order)
 		}
 	}
-	for pieces := 2; least > 0 && pieces < 2*len(given); pieces += max(1, pieces/4*pieces/2) {
+	cuts := []int{2, 3, 4, 6, 8, 16, 64, len(given)}
+	if s.block.Cold {
+		cuts = cuts[len(cuts)-1:]
+	}
+	for _, pieces := range cuts {
+		if least == 0 || pieces > len(given) {
+			continue
+		}
 		for _, order := range deep {
 			order = slices.Clone(order)
 			for piece := range slices.Chunk(order, (len(order)+pieces-1)/pieces) {
@@ -93,14 +100,11 @@ func (s *scheduler) cost() (cost int) {
 		return worst, total
 	}
 	used := func(r Reg) bool { return s.usedIn[r] == s.block.Index }
-	crowding, _ := overflow(used, 0)
-	if crowding == 0 {
-		return 0
-	}
 	// Values from outside the loop need no store, and one register serves to load them all.
 	worst, total := overflow(func(r Reg) bool { return used(r) && s.varies(r) }, 1)
 	cost = 8*worst + 8*total/max(len(s.block.Instrs), 1)
 	if !s.memoryOperands {
+		crowding, _ := overflow(used, 0)
 		cost += crowding
 	}
 	return cost
