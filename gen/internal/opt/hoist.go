@@ -53,3 +53,34 @@ func hoistFrom(b *ir.Block, l *ir.Loop, stores []facts.Access) {
 		return movable
 	})
 }
+
+// sink moves a value out of its loop if it is used only after it, and into a rare block if only that uses it.
+func sink(f *ir.Func) {
+	nest, dom := f.Loops(), f.Dominators()
+	needed := make([]*ir.Block, f.NumValues) // the last block that dominates every use
+	use := func(v *ir.Value, b *ir.Block) { needed[v.ID] = dom.Common(needed[v.ID], b) }
+	for _, b := range f.Blocks {
+		for _, control := range b.Controls {
+			use(control, b)
+		}
+		for _, phi := range b.Phis() {
+			for i, arg := range phi.Args {
+				use(arg, b.Preds[i])
+			}
+		}
+	}
+	for _, b := range slices.Backward(f.Blocks) {
+		for _, v := range slices.Backward(b.Body()) {
+			to := needed[v.ID]
+			pure := !v.HasEffect() && !v.MayTrap() && v.Op != ir.Address && v.Kind() != ir.Ptr
+			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || to.Unlikely && !b.Unlikely) {
+				v.Block = to
+				to.Values = slices.Insert(to.Values, len(to.Phis()), v)
+			}
+			for _, arg := range v.Args {
+				use(arg, v.Block)
+			}
+		}
+		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Block != b })
+	}
+}

@@ -72,6 +72,7 @@ func AfterLegal(f *ir.Func) {
 	shareValues(f)
 	hoist(f)
 	shareValues(f)
+	sink(f)
 }
 
 // settleRounds bounds the rounds of settle, so that time stays linear.

@@ -3,7 +3,6 @@ package vectorize
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -28,6 +27,7 @@ type widener struct {
 
 	approaches map[*ir.Loop]*ir.Block // runs just before an inner loop
 	afterwards map[*ir.Loop][]func()  // is built just after it
+	repeats    map[*ir.Block]*ir.Var  // by header, whether a loop that counts down goes on
 }
 
 // keeping is a value as its loop leaves it: for each lane, or for all at once.
@@ -56,7 +56,7 @@ func newWidener(r *region, b *ir.Builder, lanes int, h hooks) *widener {
 		masks: map[*ir.Block]*ir.Value{}, shares: map[*ir.Block]*ir.Value{},
 		arrived: map[*ir.Block]*ir.Var{}, entered: map[*ir.Block]bool{},
 		phis: map[*ir.Value]*ir.Var{}, kept: map[keeping]*ir.Var{},
-		approaches: map[*ir.Loop]*ir.Block{}, afterwards: map[*ir.Loop][]func(){},
+		approaches: map[*ir.Loop]*ir.Block{}, afterwards: map[*ir.Loop][]func(){}, repeats: map[*ir.Block]*ir.Var{},
 	}
 	var keep func(v *ir.Value, user *ir.Block)
 	keep = func(v *ir.Value, user *ir.Block) {
@@ -124,191 +124,6 @@ func (w *widener) subtree(block *ir.Block) {
 	}
 	for _, child := range children {
 		w.child(child)
-	}
-}
-
-// expect clears the variables that the edges into a block write.
-func (w *widener) expect(block *ir.Block) {
-	fresh := func(t ir.Type, perLane bool) *ir.Var {
-		if perLane {
-			t = w.wide(t)
-		}
-		return w.b.NewVar(w.b.Const(t, 0))
-	}
-	w.arrived[block] = fresh(ir.Bool.Scalar(), w.nodes[block].splits)
-	for _, phi := range block.Phis() {
-		if !w.hooks.claims(phi) {
-			w.phis[phi] = fresh(phi.Type, w.shapes[phi].varying)
-		}
-	}
-}
-
-// follow sends lanes along an edge.
-func (w *widener) follow(from, to *ir.Block) {
-	var lanes *ir.Value
-	if w.inner(to) == nil || w.nodes[to].place <= w.nodes[from].place {
-		lanes = w.spread(w.and(w.share(w.nodes[to].parent, from), w.condition(from, to)), w.arrived[to].Type)
-	}
-	values := map[*ir.Value]*ir.Value{}
-	for _, phi := range to.Phis() {
-		if w.phis[phi] != nil {
-			values[phi] = w.operand(phi.Incoming(from), from, w.shapes[phi].varying)
-		}
-	}
-	var left *ir.Loop
-	together := true
-	for l := w.nest.Of(from); !l.Contains(to); l = l.Parent {
-		left, together = l, together && !w.nodes[l.Header].splits
-	}
-	if left == nil || !together {
-		w.arrive(to, lanes, values, left == nil)
-		return
-	}
-	if exits := slices.DeleteFunc(left.Exits(), func(e ir.Edge) bool { return !w.holds(e.To) }); len(exits) == 1 {
-		lanes = w.spread(w.share(w.nodes[to].parent, left.Preheader()), lanes.Type)
-	}
-	// Lanes that leave a loop together do so in its last iteration, so they can arrive after it.
-	last := map[*ir.Value]*ir.Var{}
-	outside := ir.At(w.approaches[left])
-	for _, x := range append([]*ir.Value{lanes}, phiValues(to, values)...) {
-		last[x] = outside.NewVar(outside.Const(x.Type, 0))
-		w.b.Set(last[x], x)
-	}
-	w.afterwards[left] = append(w.afterwards[left], func() {
-		for _, phi := range to.Phis() {
-			if x := values[phi]; x != nil {
-				values[phi] = w.b.Get(last[x])
-			}
-		}
-		w.arrive(to, w.b.Get(last[lanes]), values, true)
-	})
-}
-
-func phiValues(b *ir.Block, values map[*ir.Value]*ir.Value) (ordered []*ir.Value) {
-	for _, phi := range b.Phis() {
-		if x := values[phi]; x != nil {
-			ordered = append(ordered, x)
-		}
-	}
-	return ordered
-}
-
-// arrive adds lanes to a block, with the values of its Phis. They are nil on
-// the way into a loop. once says that this is not built within a loop that the edge leaves.
-func (w *widener) arrive(to *ir.Block, lanes *ir.Value, values map[*ir.Value]*ir.Value, once bool) {
-	if arrived := w.arrived[to]; lanes != nil {
-		w.b.Set(arrived, w.b.Op(ir.Or, w.b.Get(arrived), lanes))
-	}
-	// The first edge may write every lane, as the later ones correct theirs.
-	if w.inner(to) != nil || !w.entered[to] && once {
-		lanes = nil
-	}
-	w.entered[to] = true
-	for _, phi := range to.Phis() {
-		if x := values[phi]; x != nil {
-			w.assign(w.phis[phi], lanes, x)
-		}
-	}
-}
-
-// condition is the lanes of a block that go on to one successor rather than the other.
-func (w *widener) condition(from, to *ir.Block) *ir.Value {
-	if len(w.stays(from)) < 2 {
-		return nil
-	}
-	return w.taken(from, to)
-}
-
-func (w *widener) taken(from, to *ir.Block) *ir.Value {
-	cond := from.Controls[0]
-	x := w.operand(cond, from, !w.shapeAt(cond, from).uniform())
-	if from.Succs[0] != to {
-		return w.b.Op(ir.Not, x)
-	}
-	return x
-}
-
-// share is the lanes of a block, among those of an ancestor.
-func (w *widener) share(ancestor, block *ir.Block) *ir.Value {
-	if block == ancestor {
-		return nil
-	}
-	return w.and(w.share(ancestor, w.nodes[block].parent), w.shares[block])
-}
-
-func (w *widener) child(block *ir.Block) {
-	n := w.nodes[block]
-	w.masks[block] = w.masks[n.parent]
-	if w.inner(block) != nil {
-		w.innerLoop(block)
-		return
-	}
-	if n.always {
-		w.subtree(block)
-		return
-	}
-	w.shares[block] = w.b.Get(w.arrived[block])
-	w.masks[block] = w.and(w.masks[block], w.shares[block])
-	if w.weight(block) <= skippedWeight {
-		w.subtree(block)
-		return
-	}
-	w.b.If(w.any(w.masks[block]), func() {
-		w.b.Block.Unlikely = w.b.Block.Unlikely || block.Unlikely
-		w.subtree(block)
-	})
-}
-
-// skippedWeight is the most work that is done without asking whether any lane needs it.
-const skippedWeight = 10
-
-// weight is the work in a subtree. What is unsafe without a lane to run for outweighs any bound.
-func (r *region) weight(block *ir.Block) int {
-	total := 0
-	if r.inner(block) != nil || len(r.stays(block)) < len(block.Succs) {
-		return skippedWeight + 1
-	}
-	for _, v := range block.Values {
-		switch {
-		case v.Op == ir.Check && r.isLimit(v.Args[0]) && !r.shapes[v.Args[0]].uniform():
-		case v.Op == ir.Check && len(v.Args) > 1 && r.shapes[v.Args[1]].packed:
-		case v.Op == ir.Load && r.shapes[v.Args[0]].static() && !r.shapes[v].uniform():
-			total++
-		case v.Op == ir.Check || v.Op == ir.Anchor || v.Op.Is(ir.Reads) || v.MayTrap() && !r.shapes[v].varying:
-			return skippedWeight + 1
-		case r.shapes[v].varying:
-			total += facts.Cost(v)
-		}
-	}
-	for _, child := range r.nodes[block].children {
-		if total += r.weight(child); total > skippedWeight {
-			break
-		}
-	}
-	return total
-}
-
-// innerLoop builds a loop that repeats while any lane does. The header's
-// variable for arrivals holds the lanes that are still in it.
-func (w *widener) innerLoop(header *ir.Block) {
-	w.hooks.enterLoop()
-	active, splits := w.arrived[header], w.nodes[header].splits
-	if splits {
-		w.b.Set(active, w.spread(w.masks[header], active.Type))
-	}
-	w.approaches[w.inner(header)] = w.b.Block
-	built := w.b.Repeat(func() *ir.Value {
-		if splits {
-			w.shares[header] = w.b.Get(active)
-			w.masks[header] = w.shares[header]
-		}
-		w.b.Set(active, w.b.Const(active.Type, 0))
-		w.subtree(header)
-		return w.any(w.b.Get(active))
-	})
-	built.Pos, built.Brief = header.Pos, header.Brief
-	for _, build := range w.afterwards[w.inner(header)] {
-		build()
 	}
 }
 

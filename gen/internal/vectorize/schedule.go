@@ -1,0 +1,169 @@
+package vectorize
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// isData reports whether v is computed in vector registers, in its own type.
+func (p *plan) isData(v *ir.Value) bool {
+	if c := p.carrier(v); c != nil && (c.role == cursor || c.role == reduction && !c.phi.Kind().IsFloat() && !c.phi.Type.IsVector()) {
+		return false
+	}
+	return p.shapes[v].varying && v.Kind() != ir.Void && v.Kind() != ir.Ptr && v.Kind() != ir.Bool
+}
+
+// chooseLanes fills a register with the smallest data, unless the largest would then need too many.
+func (p *plan) chooseLanes() error {
+	u := p.usage()
+	smallest, largest, ownVectors := 0, 1, true
+	measure := func(t ir.Type) {
+		size := t.Size()
+		if bits.OnesCount(uint(size)) != 1 {
+			size = t.Kind.Size()
+		}
+		if smallest == 0 || size < smallest {
+			smallest = size
+		}
+		ownVectors = ownVectors && t.IsVector()
+	}
+	for _, c := range p.cells {
+		measure(c.t)
+	}
+	for v := range p.values {
+		if !p.isData(v) {
+			continue
+		}
+		feedsData := slices.ContainsFunc(u.users[v], func(user *ir.Value) bool { return p.isData(user) && user.Type.Size() >= v.Type.Size() })
+		if v.Op == ir.Load || v.Kind().IsFloat() || smallest == 0 && v.Kind().Size() > 2 {
+			measure(v.Type)
+		}
+		if feedsData && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return p.small[arg] }) {
+			largest = max(largest, v.Type.Size())
+		}
+	}
+	if smallest == 0 {
+		smallest = 4
+	}
+	register := p.traits.VectorBytes
+	spread := 4
+	if len(p.loop.Children) > 0 {
+		spread = 2
+	}
+	p.lanes = floorPowerOfTwo(min(register/smallest, spread*register/largest, p.safeLanes))
+	for _, c := range p.carried {
+		if c.reordered() {
+			p.lanes = min(p.lanes, c.phi.Args[0].Int)
+		}
+	}
+	fills := p.lanes < 2
+	p.lanes = max(p.lanes, 2)
+	for v := range p.values {
+		if p.shapes[v].varying && v.Op != ir.Check && (v.Kind() != ir.Bool || !p.isLimit(v)) {
+			size := min(v.Type.Size(), largest)
+			if p.carrier(v) != nil && !p.isData(v) || v.Op == ir.Convert && !v.Kind().IsFloat() && v.Kind().Size() > largest {
+				size = 0 // a narrow term is summed in its own lanes
+			}
+			p.cost += facts.Cost(v) * max(1, size*p.lanes/register)
+		}
+	}
+	if fills && (p.cost > lightCost*2 || !ownVectors || len(p.loop.Children) > 0) {
+		return obstacleAt(p.loop.Header.Values[0], "its vectors fill the registers already")
+	}
+	return nil
+}
+
+func floorPowerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+
+// stage is a loop over passes.
+type stage struct {
+	lanes, copies int  // each time round runs copies passes, of that many lanes
+	partial       bool // a pass may have fewer iterations than lanes
+}
+
+func (s stage) width() int { return s.lanes * s.copies }
+
+// Costs up to which a pass is repeated four times, and twice, to hide the work of looping.
+const (
+	lightCost  = 12
+	middleCost = 32
+	heavyCost  = 400 // above this, two passes at once would only spill
+)
+
+// schedule lists the stages, widest first, in runs that each share their partial results.
+func (p *plan) schedule() [][]stage {
+	if i := slices.IndexFunc(p.carried, (*carried).reordered); i >= 0 {
+		short := min(p.lanes, ir.ShortBlock)
+		return [][]stage{
+			{{lanes: p.lanes, copies: p.carried[i].phi.Args[0].Int / p.lanes}},
+			{{lanes: short, copies: ir.ShortBlock / short}},
+		}
+	}
+	main := p.mainStage()
+	last := stage{lanes: p.lanes, copies: 1, partial: p.masksTail()}
+	runs := [][]stage{slices.Compact([]stage{main, last})}
+	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0; {
+		lanes = max(lanes/4, 4)
+		runs = append(runs, []stage{{lanes: lanes, copies: 1}})
+	}
+	return runs
+}
+
+// mainStage runs several registers' worth of iterations at a time. One wide pass
+// interleaves their chains of work, and tests for events once. Copies of a pass
+// need fewer registers.
+func (p *plan) mainStage() stage {
+	factor, held := 1, 0
+	nested := len(p.loop.Children) > 0
+	switch {
+	case p.scatters():
+	case p.cost <= lightCost, nested && p.cost <= middleCost:
+		factor = 4
+	case p.cost <= middleCost, p.cost <= heavyCost && p.canWiden():
+		factor = 2
+	}
+	for v := range p.values {
+		if c := p.carrier(v); v.Op == ir.Phi && (p.inner(v.Block) != nil && p.isData(v) || c != nil && c.phi == v && c.role == choice) {
+			held += max(1, v.Type.Size()*p.lanes/p.traits.VectorBytes)
+		}
+	}
+	for factor > 1 && factor*(2*held+1) > p.traits.VectorRegisters {
+		factor /= 2
+	}
+	wide := 1
+	switch {
+	case !p.canWiden():
+	case p.cost > middleCost || p.eventful || nested:
+		wide = factor
+	case p.traits.VectorBytes == 16:
+		wide = min(factor, 2) // so that loads and stores can go in pairs
+	}
+	if nested {
+		factor = wide
+	}
+	return stage{lanes: min(p.lanes*wide, floorPowerOfTwo(p.safeLanes)), copies: factor / wide}
+}
+
+// canWiden reports whether the stages of a run may have different lane counts.
+func (p *plan) canWiden() bool {
+	return !slices.ContainsFunc(p.carried, func(c *carried) bool {
+		return c.role != cursor && c.role != stepping && (c.role != reduction || len(p.loop.Children) == 0)
+	})
+}
+
+func (p *plan) scatters() bool {
+	return slices.ContainsFunc(p.cells, func(c *cell) bool { return c.window == nil })
+}
+
+// masksTail reports whether the last iterations run as one partial pass.
+func (p *plan) masksTail() bool {
+	return p.traits.MaskRegisters && !p.scatters() &&
+		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay })
+}
+
+// widest is the most lanes of any pass.
+func (p *plan) widest() int { return p.schedule()[0][0].lanes }
