@@ -178,7 +178,10 @@ func (s *selector) Leave(widest int) string { return either(widest > xmm, "VZERO
 
 // Poll implements [machine.ISA].
 func (s *selector) Poll() {
+	if s.g == 0 {
+		s.g = s.Invariant(func(to machine.Place) string { return "MOVQ (TLS), " + name(to, 8) })
+	}
 	s.EmitBranch(func(at []machine.Place, when bool, label string) string {
 		return fmt.Sprintf("CMPQ SP, 16(%s)\n%s %s", name(at[0], 8), either(when, "JLS", "JHI"), label)
-	}, machine.Use(s.Reg(s.g)))
+	}, machine.Use(s.g))
 }

@@ -1,17 +1,11 @@
 package x86
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/lanes/lanes/gen/internal/ir"
-)
+import "github.com/lanes/lanes/gen/internal/ir"
 
 // Operations that exist only between prepare and selection.
 const (
 	firstLanes ir.Op = "FirstLanes" // (n): the mask of the first n of 64 lanes
 	shiftCount ir.Op = "ShiftCount" // (scalar): a vector with that count in its low 64 bits
-	goroutine  ir.Op = "Goroutine"  // the address of the running goroutine's g, which never moves
 )
 
 // prepare is a copy of f in which the operands that instructions need in a
@@ -93,26 +87,4 @@ func extendInShuffle(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	from := func(i int) int { return either(i%factor == 0, index[i/factor], x.Type.Lanes) }
 	return b.Bitcast(v.Kind(), b.Shuffle(len(index)*factor, from, x, b.Int(x.Type, 0)))
-}
-
-// findGoroutine loads g once, as late as serves every Poll of f and outside all loops. Without polls it is nil.
-func findGoroutine(f *ir.Func) *ir.Value {
-	dominators, nest := f.Dominators(), f.Loops()
-	var block *ir.Block
-	for v := range f.Values {
-		if v.Op == ir.Poll {
-			block = dominators.Common(cmp.Or(block, v.Block), v.Block)
-		}
-	}
-	if block == nil {
-		return nil
-	}
-	for nest.Of(block) != nil {
-		block = dominators.Parent(block)
-	}
-	g := ir.At(block).Typed(goroutine, ir.Int64.Scalar())
-	if poll := slices.IndexFunc(block.Values, func(v *ir.Value) bool { return v.Op == ir.Poll }); poll >= 0 {
-		block.Values = slices.Insert(block.Values[:len(block.Values)-1], poll, g)
-	}
-	return g
 }

@@ -34,10 +34,6 @@ func (s *selector) lowerScalar(v *ir.Value) *expr {
 		return s.test(v).set()
 	}
 	switch v.Op {
-	case goroutine:
-		g := s.New(machine.General, 8)
-		s.verbatim("MOVQ (TLS), %s", machine.Def(g))
-		return emitted(machine.General, 8, g)
 	case ir.AddPtr:
 		return s.addPointer(v)
 	case ir.Add:

@@ -34,9 +34,7 @@ func (t Target) knows(mnemonic string) bool { return catalog[mnemonic].is(t.set)
 
 // Assemble implements [target.Target].
 func (t Target) Assemble(f *ir.Func, file target.File) (string, error) {
-	f = t.prepare(f)
-	s := &selector{Target: t, g: findGoroutine(f)}
-	s.Selector = machine.NewSelector(f, file, t.spec())
+	s := &selector{Target: t, Selector: machine.NewSelector(t.prepare(f), file, t.spec())}
 	return s.Selector.Assemble(s)
 }
 
@@ -58,8 +56,8 @@ func (t Target) spec() *machine.Spec {
 type selector struct {
 	Target
 	*machine.Selector
-	current *ir.Value // what is being lowered
-	g       *ir.Value // what polls read the stack guard from
+	current *ir.Value   // what is being lowered
+	g       machine.Reg // the running goroutine, once a Poll has needed it
 }
 
 // Lower implements [machine.ISA].
