@@ -20,6 +20,9 @@ type Func struct {
 	// Trusted says that the caller has checked the arguments: no index is out of
 	// range, and a slice that is written is either the same as another or apart from it.
 	Trusted bool
+	// Faults says that the last three results are a fault's number, x and y.
+	// Where the number is 0, the other two need not be written.
+	Faults bool
 
 	NumValues, NumBlocks int // bounds on the IDs
 }

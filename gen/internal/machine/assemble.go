@@ -131,6 +131,9 @@ func (s *Selector) selectBlock(b *ir.Block) []*regalloc.Instr {
 }
 
 func (s *Selector) storeResults(results []*ir.Value) {
+	if s.f.Faults && results[len(results)-3].IsInt(0) {
+		results = results[:len(results)-2]
+	}
 	for i, v := range results {
 		s.Emit(func(at []Place) string { return s.isa.MoveArgument(inMemory(s.frame.results[i]), at[0], v.Kind()) }, Use(s.Reg(v)))
 	}
