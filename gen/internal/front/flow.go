@@ -342,8 +342,8 @@ func (t *translator) panic(instr *ssa.Panic) {
 	t.Return(zeros...)
 }
 
-// times runs what body builds for each i from 0 to n-1.
-func (t *translator) times(n *ir.Value, body func(i *ir.Value)) {
+// times runs what body builds for each i from 0 to n-1. It returns the test that repeats the loop.
+func (t *translator) times(n *ir.Value, body func(i *ir.Value)) (again *ir.Value) {
 	counter := t.NewVar(t.integer(0))
 	t.If(t.Op(ir.Less, t.integer(0), n), func() {
 		t.Repeat(func() *ir.Value {
@@ -351,7 +351,9 @@ func (t *translator) times(n *ir.Value, body func(i *ir.Value)) {
 			body(i)
 			next := t.OpInt(ir.Add, i, 1)
 			t.Set(counter, next)
-			return t.Op(ir.Less, next, n)
+			again = t.Op(ir.Less, next, n)
+			return again
 		})
 	})
+	return again
 }

@@ -149,6 +149,7 @@ type translator struct {
 
 	globals    map[*ssa.Global]value
 	strings    map[string]*ir.Value
+	copies     map[*ir.Value]*ir.Value // from the test of each loop that copies an array, to where it goes
 	steps      int
 	localBytes int
 	errs       []*source.Error
@@ -161,6 +162,7 @@ func (p *Program) translate(name string, fn *ssa.Function) (*ir.Func, error) {
 		t := &translator{
 			Program: p, Builder: ir.At(f.NewBlock()), f: f, entry: ir.At(f.Entry()), frame: &frame{},
 			inMemory: inMemory, globals: map[*ssa.Global]value{}, strings: map[string]*ir.Value{},
+			copies: map[*ir.Value]*ir.Value{},
 		}
 		t.Pos, t.entry.Pos = f.Pos, f.Pos
 		t.Enter(f.NewBlock())

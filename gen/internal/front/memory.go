@@ -213,9 +213,10 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 	case inMemory && vector != nil:
 		t.Op(ir.Store, t.recast(address, types.NewPointer(typ.Underlying())), vector)
 	case inMemory && isSnapshot:
-		t.times(t.integer(partsOf(typ)), func(i *ir.Value) {
+		again := t.times(t.integer(partsOf(typ)), func(i *ir.Value) {
 			t.store(t.element(address, i, true), elemOf(typ), t.view(t.element(array.address, i, true), elemOf(typ)))
 		})
+		t.copies[again] = rootOf(address)
 	default:
 		for i := range partsOf(typ) {
 			if !isBlank(typ, i) {

@@ -12,16 +12,35 @@ import (
 func (t *translator) tidy() {
 	t.f.Clean()
 	for changed := true; changed; {
-		uses := t.f.Uses()
+		uses, read := t.f.Uses(), t.rootsRead()
+		unread := func(root *ir.Value) bool { return root != nil && root.Op == ir.Local && !read[root] }
 		changed = t.f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-			if v.Op == ir.Check && v.Args[0].IsInt(1) || uses[v.ID] == 0 && isDerivedRef(v) && !mayPanic(v) {
+			switch {
+			case v.Op == ir.Check && v.Args[0].IsInt(1),
+				isDerivedRef(v) && uses[v.ID] == 0 && !mayPanic(v),
+				v.Op.Is(ir.Writes) && unread(rootOf(v.Args[0])):
 				v.Remove()
 				return nil
+			case unread(t.copies[v]): // as when a struct is copied for the sake of its other fields
+				return b.Bool(false)
 			}
 			return simplify(b, v)
 		})
 	}
 	t.checkLifetimes()
+}
+
+// rootsRead returns the roots of the Refs that are used other than to write through.
+func (t *translator) rootsRead() map[*ir.Value]bool {
+	read := map[*ir.Value]bool{}
+	for v := range t.f.Values {
+		for _, arg := range v.Args {
+			if arg.Type == refType && !isDerivedRef(v) && !v.Op.Is(ir.Writes) {
+				read[rootOf(arg)] = true
+			}
+		}
+	}
+	return read
 }
 
 // mayPanic reports whether a Ref that is derived from another needs any check.

@@ -25,7 +25,10 @@ func twoSums(x, y float32) (float32, float32) {
 	return float32(sum), float32(sum + float64(y))
 }
 
-type body struct{ mass, x, y float32 }
+type body struct {
+	mass, x, y float32
+	trail      [100]float32
+}
 
 // Only the field that is used is loaded, and the array is in registers.
 //
