@@ -102,9 +102,14 @@ func (a *Assembly) Bytes(constraint string) []byte {
 func (a *Assembly) Declarations(pkg *gofile.Package) string {
 	var out strings.Builder
 	for _, r := range a.routines {
-		fmt.Fprintf(&out, "\n//go:noescape\nfunc %s%s\n", r.symbol, r.signature(pkg.Qualify("unsafe", "Pointer")))
+		fmt.Fprintf(&out, "\n//go:noescape\nfunc %s%s\n", r.symbol, r.Signature(pkg))
 	}
 	return out.String()
+}
+
+// Signature spells the parameters and results of r in a file of pkg.
+func (r *Routine) Signature(pkg *gofile.Package) string {
+	return r.signature(pkg.Qualify("unsafe", "Pointer"))
 }
 
 func (r *Routine) signature(pointer string) string {

@@ -14,11 +14,14 @@ import (
 // Suffix follows the stem of a source file in the names of the files made from it.
 const Suffix = "_lanes"
 
-// The race detector does not see into assembly, so a build with it runs the fallback.
-const (
-	assemblyBuilds = "!purego && !race"
-	fallbackBuilds = "purego || race || !(%s)"
-)
+// AssemblyBuilds is the build constraint of assembly files. The race detector
+// does not see into assembly, so a build with it runs the fallback.
+const AssemblyBuilds = "!purego && !race"
+
+// FallbackBuilds returns the constraint of the builds that have no assembly.
+func FallbackBuilds() string {
+	return "purego || race || !(" + strings.Join(Architectures(), " || ") + ")"
+}
 
 // Architectures returns the GOARCH of each target, once.
 func Architectures() (archs []string) {
@@ -43,17 +46,17 @@ func Files(stem string, wrappers []*Wrapper, tests bool) (map[string][]byte, err
 		assembly := NewAssembly()
 		var body strings.Builder
 		for _, w := range wrappers {
-			body.WriteString(w.function(w.addTo(assembly, arch)) + w.raiser())
+			body.WriteString(w.function(assembly.addChoices(arch, w.Routines, w.declare)) + w.raiser())
 		}
-		goFile(stem+"_"+arch+".go", assemblyBuilds, body.String()+assembly.Declarations(pkg))
-		files[stem+"_"+arch+".s"] = assembly.Bytes(both(own, assemblyBuilds))
+		goFile(stem+"_"+arch+".go", AssemblyBuilds, body.String()+assembly.Declarations(pkg))
+		files[stem+"_"+arch+".s"] = assembly.Bytes(both(own, AssemblyBuilds))
 	}
 
 	var other strings.Builder
 	for _, w := range wrappers {
 		other.WriteString(w.function(nil))
 	}
-	goFile(stem+"_other.go", fmt.Sprintf(fallbackBuilds, strings.Join(Architectures(), " || ")), other.String())
+	goFile(stem+"_other.go", FallbackBuilds(), other.String())
 	goFile(stem+".go", "", fallbacks(pkg, wrappers))
 
 	if tests {

@@ -96,26 +96,6 @@ func (w *Wrapper) signature() string {
 	return "(" + list + ") (" + strings.Join(results, ", ") + ")"
 }
 
-// A choice is a routine, and when to call it.
-type choice struct {
-	symbol string
-	*Routine
-}
-
-// addTo puts the kernel's routines for one architecture into its file.
-func (w *Wrapper) addTo(file *Assembly, arch string) (choices []choice) {
-	for _, r := range slices.Backward(w.Routines) {
-		if r.Traits.Arch != arch {
-			continue
-		}
-		symbol := file.Add(w.declare(strings.ToUpper(r.Traits.Name)+strings.TrimPrefix(r.Traits.Needs, "Has")), r)
-		if r.Traits.Needs == "" || symbol != choices[0].symbol {
-			choices = slices.Insert(choices, 0, choice{symbol, r})
-		}
-	}
-	return choices
-}
-
 // function is the declaration of the wrapper that picks among choices and the fallback.
 func (w *Wrapper) function(choices []choice) string {
 	var out strings.Builder

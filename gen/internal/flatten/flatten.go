@@ -13,7 +13,7 @@ import (
 type flattener struct {
 	*ir.Builder
 	f       *ir.Func
-	checked bool // bounds and pointers are checked
+	checked bool // bounds, pointers and divisors are checked
 
 	params  [][]int        // for each old parameter, the numbers of its new ones
 	flat    []ir.Parameter // the new ones
@@ -72,7 +72,7 @@ func (s *flattener) value(v *ir.Value) *ir.Value {
 		}
 		v.Remove()
 		return nil
-	case (v.Op == ir.Div || v.Op == ir.Rem) && v.Kind().IsInteger():
+	case s.checked && (v.Op == ir.Div || v.Op == ir.Rem) && v.Kind().IsInteger():
 		ok := s.OpInt(ir.NotEqual, v.Args[1], 0)
 		if ok.Type.IsVector() {
 			ok = s.Op(ir.All, ok)

@@ -51,7 +51,7 @@ func TestParameters(t *testing.T) {
 func TestChecks(t *testing.T) {
 	for trusted, want := range map[bool][]ir.FaultKind{
 		false: {ir.BadIndex, ir.NilPointer, ir.ZeroDivisor, ir.NegativeShift},
-		true:  {ir.ZeroDivisor},
+		true:  nil,
 	} {
 		f := sample()
 		f.Trusted = trusted

@@ -18,7 +18,7 @@ type Func struct {
 	// Reorder allows float sums to be taken in the fixed order.
 	Reorder bool
 	// Trusted says that the caller has checked the arguments: no index is out of
-	// range, and a slice that is written is either the same as another or apart from it.
+	// range, no divisor is 0, and a slice that is written is the same as another or apart from it.
 	Trusted bool
 	// Faults says that the last three results are a fault's number, x and y.
 	// Where the number is 0, the other two need not be written.

@@ -120,7 +120,7 @@ func (r *ref) variant(op intrinsic.Record, v intrinsic.Variant) method {
 		m.operands = append(m.operands, o)
 	}
 
-	text := fmt.Sprintf("returns, for each lane, %s.", renameWords(op.Doc, rename))
+	text := fmt.Sprintf("returns, for each lane, %s.", Describe(op, rename))
 	return r.implement(m).named(v.Name, text, params...)
 }
 
@@ -203,10 +203,10 @@ func (m mapping) args(vector func(name string) string) []string {
 	return args
 }
 
-// renameWords replaces whole words of text. A row's Doc never has "a" as an
-// article where that argument can be renamed.
-func renameWords(text string, names map[string]string) string {
-	return word.ReplaceAllStringFunc(text, func(w string) string { return cmp.Or(names[w], w) })
+// Describe returns op.Doc with some arguments renamed. A row's Doc never has "a"
+// as an article where that argument can be renamed.
+func Describe(op intrinsic.Record, names map[string]string) string {
+	return word.ReplaceAllStringFunc(op.Doc, func(w string) string { return cmp.Or(names[w], w) })
 }
 
 var word = regexp.MustCompile(`\w+`)

@@ -56,6 +56,19 @@ type function struct {
 // Func returns the declaration of a Go function that does what f does. It takes
 // f.Params in order, with scalars as the predeclared type of their kind.
 func (w *Writer) Func(name string, f *ir.Func) string {
+	return w.write(name, f, func(fn *function) string { return fmt.Sprintf("func %s%s {\n", name, fn.signature()) })
+}
+
+// Adapted is as Func, for a function whose signature the caller spells. The
+// values give each of f.Params in terms of that.
+func (w *Writer) Adapted(name, signature string, f *ir.Func, values []string) string {
+	return w.write(name, f, func(fn *function) string {
+		fn.params = each(f.Params, func(p ir.Parameter) string { return fn.scope.Declare(p.Name) })
+		return fmt.Sprintf("func %s%s {\n%s := %s\n", name, signature, strings.Join(fn.params, ", "), strings.Join(values, ", "))
+	})
+}
+
+func (w *Writer) write(name string, f *ir.Func, opening func(*function) string) string {
 	f = f.Clone()
 	scalarize(f)
 	f.Rewrite(truncateInline)
@@ -69,7 +82,7 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 		folded: make([]bool, f.NumValues),
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "func %s%s {\n", name, fn.signature())
+	out.WriteString(opening(fn))
 	for v := range f.Values {
 		if v.Op == ir.Local && fn.locals[v.Symbol] == "" {
 			fn.locals[v.Symbol] = fn.scope.Declare(v.Symbol.Name)

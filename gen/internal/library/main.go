@@ -1,0 +1,115 @@
+// Library writes the generated files of the root package, from the intrinsic
+// table and internal/kernel. The root's go:generate line runs it.
+//
+// Each slice function is a generic wrapper that checks its arguments and calls
+// the entry point for its element type. That jumps to the routine of the back
+// end in use, so a call takes one Go frame.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/output"
+	"github.com/lanes/lanes/gen/internal/source"
+)
+
+const kernelDir = "internal/kernel"
+
+var explain = flag.String("explain", "", "write nothing, but print the loops and assembly of the kernels that match this `regexp`")
+
+func main() {
+	flag.Parse()
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	written, err := parseKernels(kernelDir)
+	if err != nil {
+		return err
+	}
+	functions := slices.Concat(laneWise(), written)
+	kernels := instantiate(functions)
+	if *explain != "" {
+		return explainKernels(kernels, *explain)
+	}
+	if err := compileKernels(kernels); err != nil {
+		return err
+	}
+	files, err := rootFiles(functions, kernels)
+	if err != nil {
+		return err
+	}
+	plan, err := output.NewPlan(".", files, nil)
+	if err != nil {
+		return err
+	}
+	return plan.Apply()
+}
+
+// compileKernels gives each kernel its code.
+func compileKernels(kernels []*kernel) error {
+	overlay, err := render("kernels.tmpl", kernels)
+	if err != nil {
+		return err
+	}
+	pkg, err := source.Load(kernelDir, map[string][]byte{"instances.go": []byte(overlay)})
+	if err != nil {
+		return err
+	}
+	program := front.New(pkg)
+	funcs, errs := make([]*ir.Func, len(kernels)), make([]error, len(kernels))
+	for i, k := range pkg.Kernels {
+		if funcs[i], errs[i] = program.Kernel(k); errs[i] == nil {
+			funcs[i].Trusted = true
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	compiled, err := emit.Compile(funcs, program)
+	if err != nil {
+		return err
+	}
+	for i, k := range kernels {
+		if k.Compiled = compiled[i]; len(k.Faults) > 0 {
+			return fmt.Errorf("%s can panic, which its wrapper must do instead", k.Name)
+		}
+	}
+	return nil
+}
+
+func explainKernels(kernels []*kernel, pattern string) error {
+	wanted, err := regexp.Compile(pattern)
+	if err != nil {
+		return err
+	}
+	if kernels = slices.DeleteFunc(kernels, func(k *kernel) bool { return !wanted.MatchString(k.Name) }); len(kernels) == 0 {
+		return fmt.Errorf("no kernel matches %q; they have names such as addFloat32", pattern)
+	}
+	if err := compileKernels(kernels); err != nil {
+		return err
+	}
+	assembly := emit.NewAssembly()
+	for _, k := range kernels {
+		for _, l := range k.Loops {
+			fmt.Printf("// %s (%s): %s\n", k.Name, l.Target, l.Text)
+		}
+		for _, r := range k.Routines {
+			assembly.Add(k.Name+strings.ToUpper(r.Traits.Name), r)
+		}
+	}
+	_, err = os.Stdout.Write(assembly.Bytes(""))
+	return err
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/intrinsic"
+)
+
+// exportDirective marks a function of internal/kernel that the root's own code calls.
+const exportDirective = "//kernel:export"
+
+// parseKernels returns a function for each of those in dir that the root package needs.
+func parseKernels(dir string) (all []*function, err error) {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		return nil, err
+	}
+	fset := token.NewFileSet()
+	for _, path := range paths {
+		file, err := parser.ParseFile(fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range file.Decls {
+			if decl, ok := d.(*ast.FuncDecl); ok && isWanted(decl) {
+				f, err := parseKernel(decl)
+				if err != nil {
+					return nil, fmt.Errorf("%v: %w", fset.Position(decl.Pos()), err)
+				}
+				all = append(all, f)
+			}
+		}
+	}
+	return all, nil
+}
+
+func isWanted(decl *ast.FuncDecl) bool {
+	return decl.Name.IsExported() ||
+		decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == exportDirective })
+}
+
+func parseKernel(decl *ast.FuncDecl) (*function, error) {
+	f := &function{
+		Name: decl.Name.Name, Doc: strings.TrimSpace(decl.Doc.Text()),
+		Params: variables(decl.Type.Params), Results: variables(decl.Type.Results),
+	}
+	for _, p := range variables(decl.Type.TypeParams) {
+		types, ok := families[p.Type]
+		if !ok {
+			return nil, fmt.Errorf("%s is not a constraint that kernels are made for", p.Type)
+		}
+		f.TypeParams = append(f.TypeParams, typeParam{p.Name, types})
+	}
+	if decl.Name.IsExported() {
+		op, ok := intrinsic.Lookup(f.Name)
+		if !ok {
+			return nil, fmt.Errorf("the intrinsic table has no %s", f.Name)
+		}
+		f.Op, f.Outputs = op.Name, len(f.Params)-op.ParamCount
+	}
+	f.body = func([]intrinsic.Elem) string {
+		call := f.Name + "(" + strings.Join(names(f.Params), ", ") + ")"
+		switch {
+		case f.Results == nil:
+			return call
+		case f.Results[0].Type == "int":
+			return "return int64(" + call + ")"
+		}
+		return "return " + call
+	}
+	return f, nil
+}
+
+func variables(fields *ast.FieldList) (vars []variable) {
+	if fields == nil {
+		return nil
+	}
+	for _, field := range fields.List {
+		typ := types.ExprString(field.Type)
+		if field.Names == nil {
+			vars = append(vars, variable{Type: typ})
+		}
+		for _, name := range field.Names {
+			vars = append(vars, variable{name.Name, typ})
+		}
+	}
+	return vars
+}

@@ -1,0 +1,40 @@
+// Package kernel holds the loops behind the slice functions that are more than
+// one operation on each lane. No program links it: gen/internal/library compiles
+// it into the root package.
+//
+// An exported function becomes the public function of its name, which checks
+// that all slices have one length. A function marked //kernel:export becomes an
+// unchecked one, for the root's own code to call. Any other is a helper.
+//
+// A kernel trusts its caller: no index is out of range, and a slice that it
+// writes is the same as, or apart from, each other slice. A slice whose length
+// it never reads has that of the nearest, before it if any, whose length it does. Float sums take the
+// fixed order, so these loops give other bits if the Go compiler builds them.
+package kernel
+
+import "github.com/lanes/lanes/scalar"
+
+// The constraint of a type parameter tells which types have kernels of their own.
+type (
+	// Number has a kernel for each type.
+	Number = scalar.Number
+	// Integer has a kernel for each type.
+	Integer = scalar.Integer
+	// Float has a kernel for each type.
+	Float = scalar.Float
+	// Small has a kernel for each type.
+	Small interface {
+		~int8 | ~uint8 | ~int16 | ~uint16
+	}
+	// Index has a kernel for each type that a gather may widen its indices from.
+	Index interface {
+		~uint8 | ~uint16 | ~int32 | ~uint32 | ~int64
+	}
+	// Wrapping is Number, where a signed type shares the kernel of the unsigned one.
+	Wrapping = scalar.Number
+	// Opaque is Number, where all the types of one size share a kernel.
+	Opaque = scalar.Number
+)
+
+// isFloat folds to a constant.
+func isFloat[T Number]() bool { return T(1)/2 != 0 }
