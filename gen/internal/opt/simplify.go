@@ -161,6 +161,10 @@ func (s simplifier) withConstant(v *ir.Value, n int64) *ir.Value {
 		if _, ok := facts.Log2(v.Kind().Wrap(uint64(n))); ok {
 			return facts.Times(s.Builder, a, n)
 		}
+	case ir.Div:
+		if shift, ok := facts.Log2(uint64(n)); ok && n > 0 && s.ranges.Of(a).Lo >= 0 {
+			return s.OpInt(ir.ShiftRight, a, shift)
+		}
 	case ir.And:
 		if r := s.ranges.Of(a); n&(n+1) == 0 && r.Lo >= 0 && r.Hi <= n {
 			return a

@@ -1,0 +1,44 @@
+// Package sequential holds kernels that are refused. The comment on the line to blame is part of the reason.
+package sequential
+
+//lanes:kernel Sum
+func sum(x []float32) (total float32) {
+	for _, v := range x {
+		total += v // add the word reorder
+	}
+	return total
+}
+
+//lanes:kernel Hash
+func hash(s []byte) (h uint32) {
+	for _, c := range s {
+		h = h*31 + uint32(c) // needs the value of h from the one before
+	}
+	return h
+}
+
+//lanes:kernel Smear
+func smear(x []int32) {
+	for i := 1; i < len(x); i++ {
+		x[i] = x[i-1] * 3 // reads or overwrites what the one before has stored
+	}
+}
+
+//lanes:kernel Histogram
+func histogram(counts []int32, s []byte) {
+	for _, c := range s {
+		counts[c]++ // may read or overwrite what an earlier one has stored
+	}
+}
+
+//lanes:kernel Total
+func total(out *int32, x []int32) {
+	for _, v := range x {
+		*out += v // keep the running value in a local variable
+	}
+}
+
+//lanes:kernel Square
+func square(x float64) float64 { // has no loop and no vector type
+	return x * x
+}

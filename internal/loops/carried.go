@@ -1,0 +1,126 @@
+package loops
+
+//lanes:kernel Summary
+func summary(x []int32) (sum int64, negatives int, lo, hi, mixed int32) {
+	for _, v := range x {
+		sum += int64(v)
+		if v < 0 {
+			negatives++
+		}
+		lo = min(lo, v)
+		if v > hi {
+			hi = v
+		}
+		mixed ^= v
+	}
+	return
+}
+
+//lanes:kernel CountByte
+func countByte(s []byte, c byte) (n int) {
+	for _, v := range s {
+		if v == c {
+			n++
+		}
+	}
+	return n
+}
+
+//lanes:kernel AbsoluteDifferences
+func absoluteDifferences(a, b []uint8) (sum int) {
+	for i := range a {
+		d := int(a[i]) - int(b[i])
+		if d < 0 {
+			d = -d
+		}
+		sum += d
+	}
+	return sum
+}
+
+//lanes:kernel ByteDot
+func byteDot(a, b []int8) (sum int32) {
+	for i := range a {
+		sum += int32(a[i]) * int32(b[i])
+	}
+	return sum
+}
+
+//lanes:kernel Dot reorder
+func dot(a, b []float32) (sum float32) {
+	for i := range a {
+		sum += a[i] * b[i]
+	}
+	return sum
+}
+
+//lanes:kernel Moments reorder
+func moments(dst, x []float64) (sum, squares float64) {
+	for i, v := range x {
+		dst[i] = v * v
+		sum += v
+		squares += dst[i]
+	}
+	return sum, squares
+}
+
+//lanes:kernel Peak
+func peak(x []float32) (best float32, at int) {
+	at = -1
+	for i, v := range x {
+		if v > best {
+			best, at = v, i
+		}
+	}
+	return best, at
+}
+
+//lanes:kernel LastLeast
+func lastLeast(x []int16) int {
+	least, at := int16(32767), -1
+	for i, v := range x {
+		if v <= least {
+			least, at = v, i
+		}
+	}
+	return at
+}
+
+//lanes:kernel IndexOfLargest
+func indexOfLargest(x []int32) int {
+	best := 0
+	for i := range x {
+		if x[i] > x[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+//lanes:kernel LastOdd
+func lastOdd(x []uint32) (v uint32, found bool) {
+	for _, e := range x {
+		if e&1 != 0 {
+			v, found = e, true
+		}
+	}
+	return v, found
+}
+
+//lanes:kernel Deltas
+func deltas(dst, x []int64) {
+	var previous int64
+	for i, v := range x {
+		dst[i] = v - previous
+		previous = v
+	}
+}
+
+//lanes:kernel RunningTotal
+func runningTotal(x []int32) {
+	var total int32
+	for i, v := range x {
+		total += v
+		x[i] = total
+	}
+}

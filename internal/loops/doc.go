@@ -1,0 +1,6 @@
+// Package loops holds one kernel for each shape of loop that the compiler
+// vectorises. The tests that gen writes compare each with its source on every
+// back end, and a test of the compiler makes sure that each is vector code.
+package loops
+
+//go:generate go tool gen

@@ -1,0 +1,66 @@
+package loops
+
+//lanes:kernel Convolve
+func convolve(dst, x, taps []float32) {
+	for i := range dst {
+		var sum float32
+		for k, t := range taps {
+			sum += t * x[i+k]
+		}
+		dst[i] = sum
+	}
+}
+
+//lanes:kernel Horner
+func horner(dst, x []float64) {
+	for i, v := range x {
+		y := 0.0
+		for _, c := range [...]float64{1, -2, 3, -4} {
+			y = y*v + c
+		}
+		dst[i] = y
+	}
+}
+
+//lanes:kernel DigitCounts
+func digitCounts(dst []uint8, x []uint32) {
+	for i, v := range x {
+		n := 1
+		for ; v >= 10; v /= 10 {
+			n++
+		}
+		dst[i] = uint8(n)
+	}
+}
+
+//lanes:kernel AddRows
+func addRows(rows [][]float32, bias []float32) {
+	for y := range rows {
+		for x := range rows[y] {
+			rows[y][x] += bias[x]
+		}
+	}
+}
+
+//lanes:kernel RowSums reorder
+func rowSums(dst, matrix []float32, width int) {
+	for y := range dst {
+		var sum float32
+		for x := range width {
+			sum += matrix[y*width+x]
+		}
+		dst[y] = sum
+	}
+}
+
+//lanes:kernel EscapeTimes
+func escapeTimes(dst []int32, re []float32, im float32, limit int) {
+	for i, c := range re {
+		var x, y float32
+		n := 0
+		for ; n < limit && x*x+y*y <= 4; n++ {
+			x, y = x*x-y*y+c, 2*x*y+im
+		}
+		dst[i] = int32(n)
+	}
+}
