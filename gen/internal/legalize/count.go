@@ -30,7 +30,7 @@ func (l *lowering) onesCount(a *ir.Value) *ir.Value {
 	case k.Size() == 1:
 		return l.as(k, l.byNibbles(ir.Add, a, bits.OnesCount8))
 	}
-	return l.addGroups(k, l.op(ir.OnesCount, l.as(ir.Uint8, a)))
+	return l.addGroups(k, l.op(ir.OnesCount, l.as(ir.Uint8, a)), false)
 }
 
 func (l *lowering) leadingZeros(a *ir.Value) *ir.Value {

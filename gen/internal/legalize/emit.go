@@ -92,9 +92,9 @@ func (l *lowering) expand(v *ir.Value) *ir.Value {
 	case ir.ReverseBytes:
 		return l.reverseBytes(a)
 	case ir.AddGroups:
-		return l.addGroups(v.Kind(), a)
+		return l.addGroups(v.Kind(), a, v.Int == 1)
 	case ir.MulAddGroups:
-		return l.mulAddGroups(v.Kind(), a, b)
+		return l.mulAddGroups(v.Kind(), a, b, v.Int == 1)
 	}
 	return nil
 }

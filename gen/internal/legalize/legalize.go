@@ -145,6 +145,10 @@ func (l *lowering) lower(v *ir.Value) wide {
 		return l.fromData(v, l.compress(data, l.mask(v.Args[1], data.kind().Size())))
 	case ir.Any, ir.All, ir.Count, ir.First, ir.MaskBits:
 		return single(l.summarize(v.Op, l.anyMask(v.Args[0])))
+	case ir.AddGroups, ir.MulAddGroups:
+		if v.Type.Lanes%l.partType(v.Type).Lanes != 0 {
+			v.Int = 0 // other groups would take in the padding
+		}
 	case ir.Fence:
 		if !l.can(ir.Fence, ir.Type{}, ir.Aux{}) {
 			return wide{}
@@ -166,6 +170,9 @@ func (l *lowering) lower(v *ir.Value) wide {
 
 func (l *lowering) lowerLaneWise(v *ir.Value) wide {
 	size := v.Kind().Size()
+	if sum, mask := countsMask(v); mask != nil && !l.MaskRegisters {
+		return l.zip(ir.Sub, l.split[sum.ID], l.reinterpret(l.mask(mask, size), v.Kind()))
+	}
 	switch {
 	case isMask(v) && isMask(v.Args[0]):
 		size = l.maskSizes[v.ID]

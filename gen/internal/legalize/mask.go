@@ -232,3 +232,16 @@ func (l *lowering) first(m wide) *ir.Value {
 	}
 	return first
 }
+
+// countsMask finds the operands of an old vector Add that adds 1 where a mask is set.
+func countsMask(v *ir.Value) (sum, mask *ir.Value) {
+	if v.Op != ir.Add || !v.Type.IsVector() {
+		return nil, nil
+	}
+	for i, term := range v.Args {
+		if term.Op == ir.Select && term.Args[1].IsInt(1) && term.Args[2].IsInt(0) {
+			return v.Args[1-i], term.Args[0]
+		}
+	}
+	return nil, nil
+}

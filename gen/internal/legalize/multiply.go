@@ -132,7 +132,8 @@ func (l *lowering) grouped(op ir.Op, k ir.Kind, args ...*ir.Value) *ir.Value {
 	return nil
 }
 
-func (l *lowering) addGroups(k ir.Kind, a *ir.Value) *ir.Value {
+// addGroups expands AddGroups. With anyGroups, only the total of the result matters.
+func (l *lowering) addGroups(k ir.Kind, a *ir.Value, anyGroups bool) *ir.Value {
 	from := a.Kind()
 	if from.Size() == k.Size() {
 		return l.as(k, a)
@@ -141,21 +142,23 @@ func (l *lowering) addGroups(k ir.Kind, a *ir.Value) *ir.Value {
 		return sums
 	}
 	switch ratio := int64(k.Size() / from.Size()); {
+	case anyGroups && ratio == 2 && a.Type.Size() == l.VectorBytes && l.VectorBytes > shortBytes && (from == ir.Int32 || from.IsSigned() && l.isFresh(a)):
+		return l.fold(ir.Add, l.convert(single(a), k, false).parts)
 	case from == ir.Int32 || from == ir.Int8 && k.Size() == 8:
 		// Targets that lack these sums have cheaper ways with unsigned lanes.
-		return l.opInt(ir.Add, l.addGroups(k, l.opInt(ir.Xor, l.unsigned(a), from.Min())), ratio*from.Min())
+		return l.opInt(ir.Add, l.addGroups(k, l.opInt(ir.Xor, l.unsigned(a), from.Min()), anyGroups), ratio*from.Min())
 	case ratio == 2:
 		return l.as(k, l.op(ir.Add, l.even(a), l.odd(a)))
 	}
 	// The sums of half groups leave the top bit to the sign, so either kind holds them.
-	halves := l.addGroups(from.Resize(k.Size()/2), a)
+	halves := l.addGroups(from.Resize(k.Size()/2), a, anyGroups)
 	if sums := l.grouped(ir.AddGroups, k, l.signed(halves)); sums != nil {
 		return sums
 	}
-	return l.addGroups(k, halves)
+	return l.addGroups(k, halves, anyGroups)
 }
 
-func (l *lowering) mulAddGroups(k ir.Kind, a, b *ir.Value) *ir.Value {
+func (l *lowering) mulAddGroups(k ir.Kind, a, b *ir.Value, anyGroups bool) *ir.Value {
 	from := a.Kind()
 	if from.Size() == k.Size() {
 		return l.as(k, l.op(ir.Mul, a, b))
@@ -167,7 +170,7 @@ func (l *lowering) mulAddGroups(k ir.Kind, a, b *ir.Value) *ir.Value {
 		if pairs := l.grouped(ir.MulAddGroups, ir.Uint32, a, b); pairs != nil {
 			// A sum of two products is above -2^31, and at most 2^31.
 			const bias = 1<<31 - 1
-			return l.opInt(ir.Sub, l.addGroups(k, l.opInt(ir.Add, pairs, bias)), 2*bias)
+			return l.opInt(ir.Sub, l.addGroups(k, l.opInt(ir.Add, pairs, bias), anyGroups), 2*bias)
 		}
 	}
 	if from.Size() == 4 && l.hasMulHalves(a) {
@@ -177,9 +180,9 @@ func (l *lowering) mulAddGroups(k ir.Kind, a, b *ir.Value) *ir.Value {
 	if from.Size() == 1 && k.Size() >= 4 {
 		if even := l.grouped(ir.MulAddGroups, ir.Int32, l.signed(l.even(a)), l.signed(l.even(b))); even != nil {
 			quads := l.op(ir.Add, even, l.grouped(ir.MulAddGroups, ir.Int32, l.signed(l.odd(a)), l.signed(l.odd(b))))
-			return l.addGroups(k, l.as(from.Resize(4), quads))
+			return l.addGroups(k, l.as(from.Resize(4), quads), anyGroups)
 		}
 	}
 	even, odd := l.op(ir.Mul, l.even(a), l.even(b)), l.op(ir.Mul, l.odd(a), l.odd(b))
-	return l.op(ir.Add, l.addGroups(k, even), l.addGroups(k, odd))
+	return l.op(ir.Add, l.addGroups(k, even, anyGroups), l.addGroups(k, odd, anyGroups))
 }

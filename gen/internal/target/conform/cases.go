@@ -93,6 +93,7 @@ func (l *list) arithmetic() {
 				m.result(m.Op(ir.Select, m.Op(ir.LessEqual, b, a), m.Int(t, 0), a))
 				m.result(m.Op(ir.Select, m.OpInt(ir.Less, a, 0), b, m.Int(t, 0)))
 				m.result(m.Op(ir.Select, m.Op(ir.NotEqual, a, b), m.OpInt(ir.Add, b, 1), b))
+				m.result(m.Op(ir.Add, a, m.Op(ir.Select, m.Op(ir.Less, a, b), m.Int(t, 1), m.Int(t, 0))))
 			}, ir.Select, t, "compared", form)
 		}
 	}
@@ -191,6 +192,11 @@ func (l *list) groups() {
 				m.result(m.Typed(ir.MulAddGroups, t, a, m.numbers(narrow, loaded)))
 				m.result(m.Typed(ir.MulAddGroups, t, a, m.Int(narrow, from.Min())))
 			}, ir.MulAddGroups, t, from)
+			l.add(func(m *maker) {
+				a, total := m.numbers(narrow, loaded), ir.Aux{Int: 1}
+				m.result(m.Reduce(ir.Add, m.Emit(ir.AddGroups, t, total, a)))
+				m.result(m.Reduce(ir.Add, m.Emit(ir.MulAddGroups, t, total, a, m.numbers(narrow, loaded))))
+			}, ir.AddGroups, t, from, "total")
 			l.add(func(m *maker) {
 				extended := func() *ir.Value { return m.Convert(t.Kind, m.numbers(t.With(from), loaded)) }
 				a := m.numbers(t, loaded)
