@@ -128,6 +128,9 @@ func (m *maker) widenings(t ir.Type) {
 			m.result(m.Op(op, x(), m.Op(ir.Mul, wide(), wide())))
 			m.result(m.OpInt(op, wide(), pick[int64](m, 77, -77, 200)))
 			m.result(m.Op(op, m.Int(t, 100), wide()))
+			if t.IsVector() {
+				m.result(m.Extract(wide(), m.random.IntN(t.Lanes)))
+			}
 			m.result(m.Op(op, wide(), m.Splat(m.Convert(t.Kind, m.numbers(k.Scalar(), loaded)), t.Lanes)))
 		}
 	}

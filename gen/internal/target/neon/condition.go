@@ -109,12 +109,34 @@ func (n *isa) compareAs(op ir.Op, a, b *ir.Value) condition {
 
 // testMask asks whether some lane is set, or else whether every one is.
 func (n *isa) testMask(mask *ir.Value, some bool) condition {
-	if mask.Op == ir.Not {
-		c := n.testMask(mask.Args[0], !some)
+	if n.isInverse(mask) {
+		c := n.testLanes(n.inverse(mask), mask.Type.Size(), !some)
 		c.code = c.code.is(false)
 		return c
 	}
-	r, size := n.Reg(mask), mask.Type.Size()
+	return n.testLanes(n.Reg(mask), mask.Type.Size(), some)
+}
+
+// isInverse reports whether the opposite of a mask takes fewer instructions than the mask.
+func (n *isa) isInverse(mask *ir.Value) bool {
+	if n.absorb(mask, ir.And) || n.absorb(mask, ir.Or) {
+		return n.isInverse(mask.Args[0]) && n.isInverse(mask.Args[1])
+	}
+	return mask.Op == ir.Not || n.absorb(mask, ir.NotEqual) && !n.testsBits(mask)
+}
+
+// inverse is the opposite of a mask for which isInverse holds.
+func (n *isa) inverse(mask *ir.Value) reg {
+	switch mask.Op {
+	case ir.Not:
+		return n.Reg(mask.Args[0])
+	case ir.NotEqual:
+		return n.equal(mask)
+	}
+	return n.op(pick(mask.Op == ir.And, orr, and)|full, n.inverse(mask.Args[0]), n.inverse(mask.Args[1]))
+}
+
+func (n *isa) testLanes(r reg, size int, some bool) condition {
 	if size == vectorBytes {
 		r, size = n.op(pick(some, umaxp, uminp)|full, r, r), 8
 	}

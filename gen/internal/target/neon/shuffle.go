@@ -205,6 +205,9 @@ func broadcast(v *ir.Value) (*ir.Value, int) {
 }
 
 func (n *isa) extract(v *ir.Value) reg {
+	if w := widened(v.Args[0]); w.source != nil && v.Type.Size() == 8 {
+		return n.toGeneral(n.Reg(w.source), w.kind, v.Int+pick(w.upper, 2, 0))
+	}
 	a := n.Reg(v.Args[0])
 	switch {
 	case !v.Kind().IsFloat():
