@@ -115,6 +115,9 @@ const (
 	// The operations below take a slice in portable code. There the count of a
 	// part is within its length, and Gather panics on an index out of range.
 
+	// In legal code, a part whose Int is not 0 is the lanes just below lane Int of a
+	// longer vector, of up to 64 lanes, and n counts the lanes of that.
+
 	LoadPart  Op = "LoadPart"  // (address, n): the first n lanes, then zeros; the Int or Int64 n is from 0 to the lane count
 	StorePart Op = "StorePart" // (address, vector, n): stores the first n lanes
 	Gather    Op = "Gather"    // (address, indices): lane i from address + Int*indices[i]; in flat code the indices are Int32 or Int64

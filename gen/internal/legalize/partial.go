@@ -48,22 +48,26 @@ func (l *lowering) covers(n *ir.Value, t ir.Type, p int) *ir.Value {
 	return l.op(ir.LessEqual, l.like(n, int64((p+1)*t.Lanes)), n)
 }
 
-// share is how many of the first n lanes, out of all the lanes, lie in part p, of type t.
-func (l *lowering) share(n *ir.Value, lanes int, t ir.Type, p int) *ir.Value {
+// share is the count and the Aux with which part p, of type t, moves what it has of the first n out of all the lanes.
+func (l *lowering) share(n *ir.Value, lanes int, t ir.Type, p int) (*ir.Value, ir.Aux) {
+	if t.Lanes < lanes && lanes <= 64 {
+		return n, ir.Aux{Int: (p + 1) * t.Lanes}
+	}
 	if (p+1)*t.Lanes < lanes {
 		n = l.opInt(ir.Min, n, int64((p+1)*t.Lanes))
 	}
 	if p > 0 {
 		n = l.opInt(ir.Max, l.opInt(ir.Sub, n, int64(p*t.Lanes)), 0)
 	}
-	return n
+	return n, ir.Aux{}
 }
 
 func (l *lowering) loadPart(address *ir.Value, whole ir.Type, n *ir.Value) wide {
 	t := l.partType(whole)
 	if l.can(ir.LoadPart, t, ir.Aux{}, pointer, word) {
 		return makeWide(whole.Lanes, t, func(p int) *ir.Value {
-			return l.emit(ir.LoadPart, t, ir.Aux{}, l.at(address, p*t.Size()), l.share(n, whole.Lanes, t, p))
+			count, aux := l.share(n, whole.Lanes, t, p)
+			return l.emit(ir.LoadPart, t, aux, l.at(address, p*t.Size()), count)
 		})
 	}
 	bits := t.With(t.Kind.Signed())
@@ -112,7 +116,8 @@ func (l *lowering) storePart(address *ir.Value, w wide, n *ir.Value) {
 		l.store(address, w, 0, min(int(count), w.lanes))
 	case l.canStorePart(t):
 		for p, part := range w.parts {
-			l.write(ir.StorePart, l.at(address, p*t.Size()), part, l.share(n, w.lanes, t, p))
+			count, aux := l.share(n, w.lanes, t, p)
+			l.emit(ir.StorePart, ir.Type{}, aux, l.at(address, p*t.Size()), part, count)
 		}
 	default:
 		l.copyPart(address, l.spill("part", w), w, n)

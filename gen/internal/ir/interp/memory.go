@@ -98,10 +98,14 @@ func encode(data []byte, bits uint64) {
 // partLength is the count that is the last operand of v, for a vector of type t.
 func (r *run) partLength(v *ir.Value, t ir.Type) int {
 	n := r.arg(v, len(v.Args)-1)[0]
-	if n > uint64(t.Lanes) {
+	limit, first := t.Lanes, 0
+	if v.Int != 0 {
+		limit, first = 64, v.Int-t.Lanes
+	}
+	if n > uint64(limit) {
 		fail(v, "has the count %d", int64(n))
 	}
-	return int(n)
+	return min(max(int(n)-first, 0), t.Lanes)
 }
 
 func (r *run) read(v *ir.Value) lanes {

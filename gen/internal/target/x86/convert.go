@@ -149,7 +149,7 @@ func (s *selector) pack(v *ir.Value) *expr {
 	if v.Op == ir.Pack && (t.Size() < xmm || s.avx512() && !packsBySaturating(v)) {
 		return s.arrangeLanes(t, t.Lanes, func(i int) int { return 2 * i }, s.val(v.Args[0]), s.val(v.Args[1]))
 	}
-	e, place := s.packInBlocks(v)
+	e, place := s.packInBlocks(v, t.Kind.Max())
 	if v.Int == xmm && t.Size() >= xmm {
 		return e
 	}
@@ -160,19 +160,27 @@ func packsBySaturating(v *ir.Value) bool {
 	return v.Op == ir.PackSaturated || v.Op == ir.Pack && v.InRange && v.Kind().Size() < 4
 }
 
-// packInBlocks is a Pack or PackSaturated with lane i at place(i).
-func (s *selector) packInBlocks(v *ir.Value) (e *expr, place func(i int) int) {
+// clampsUnsigned reports whether v saturates unsigned lanes, which the instructions would read as signed.
+func clampsUnsigned(v *ir.Value) bool {
+	return v.Op == ir.PackSaturated && v.Args[0].Kind().IsUnsigned()
+}
+
+// packInBlocks is a Pack or PackSaturated with lane i at place(i). If it saturates unsigned lanes, it does so at limit.
+func (s *selector) packInBlocks(v *ir.Value, limit uint64) (e *expr, place func(i int) int) {
 	from, size, saturates := v.Args[0].Type, v.Type.Size(), packsBySaturating(v)
 	var halves [2]*expr
 	var places [2]func(int) int
 	for i, arg := range v.Args {
 		halves[i], places[i] = s.val(arg), func(i int) int { return i }
-		if v.Int == 0 && arg.Int == 0 && packsBySaturating(arg) && s.Fold(arg) {
-			halves[i], places[i] = s.packInBlocks(arg)
+		clamps := clampsUnsigned(v)
+		if arg.Int == v.Int && packsBySaturating(arg) && s.Fold(arg) {
+			innerClamps := clamps && clampsUnsigned(arg)
+			halves[i], places[i] = s.packInBlocks(arg, either(innerClamps, limit, arg.Kind().Max()))
+			clamps = clamps && !innerClamps
 		}
 		switch {
-		case v.Op == ir.PackSaturated && from.Kind.IsUnsigned():
-			halves[i] = arithmetic("VPMINU", from, halves[i], splatBits(from, v.Kind().Max()))
+		case clamps:
+			halves[i] = arithmetic("VPMINU", from, halves[i], splatBits(from, limit))
 		case !saturates && from.Kind.Size() < 8 && significantBits(arg) > v.Kind().Bits():
 			halves[i] = s.logic(ir.And, from, halves[i], splatBits(from, v.Kind().Unsigned().Max()))
 		}

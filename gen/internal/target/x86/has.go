@@ -1,6 +1,10 @@
 package x86
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // Has implements [target.Target].
 func (t Target) Has(v *ir.Value) bool {
@@ -27,7 +31,9 @@ func (t Target) Has(v *ir.Value) bool {
 	}
 	switch k := v.Kind(); {
 	case k.IsFloat():
-		return v.Op == ir.Min || v.Op == ir.Max
+		// The default expansion prepares a uniform operand once, which is cheaper.
+		uniform := slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.Splat })
+		return (v.Op == ir.Min || v.Op == ir.Max) && !uniform
 	case !k.IsInteger():
 		return false
 	case v.Type.IsVector():

@@ -163,6 +163,12 @@ var idioms = []idiom{
 		s.Op(ir.StorePart, s.out, s.Typed(ir.LoadPart, f32.Vector(8), s.in, n), n)
 		return nil
 	}, "", "ANDL BZHIQ(mem) KMOVQ VMOVDQU32.Z(mem) VMOVDQU32(mem)"},
+	{"a part of two registers, and its mask", func(s *sketch) *ir.Value {
+		n := s.OpInt(ir.And, s.scalar(i64), 31)
+		x := s.Typed(ir.LoadPart, i32.Vector(32), s.in, n)
+		live := s.Op(ir.Not, s.Op(ir.ShiftLeft, s.Int(u64.Scalar(), -1), s.Convert(u64, n)))
+		return s.choose(s.Typed(ir.FromBits, ir.Bool.Vector(32), live), s.Op(ir.Abs, x), s.zero(x))
+	}, "", "ANDL BZHIQ(mem) KMOVQ VMOVDQU32.Z(mem) KSHIFTRQ VMOVDQU32.Z(mem) VPABSD.Z VPABSD.Z"},
 	{"a counter in a table", func(s *sketch) *ir.Value {
 		p := s.Op(ir.AddPtr, s.out, s.OpInt(ir.ShiftLeft, s.Convert(i64, s.OpInt(ir.And, s.scalar(u8), 7)), 2))
 		s.Op(ir.Store, p, s.OpInt(ir.Add, s.Typed(ir.Load, u32.Scalar(), p), 1))
