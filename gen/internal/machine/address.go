@@ -13,7 +13,9 @@ type Address struct {
 const maxOffset = 1 << 28
 
 // Displace splits a pointer into a base and a constant offset. The base is nil for the stack pointer.
-func (s *Selector) Displace(p *ir.Value) (base *ir.Value, offset int) {
+func (s *Selector) Displace(p *ir.Value) (base *ir.Value, offset int) { return s.displace(p, 0) }
+
+func (s *Selector) displace(p *ir.Value, offset int) (*ir.Value, int) {
 	for p.Op == ir.AddPtr {
 		n, ok := p.Args[1].ConstInt()
 		if sum := int64(offset) + n; !ok || sum <= -maxOffset || sum >= maxOffset {
@@ -21,7 +23,8 @@ func (s *Selector) Displace(p *ir.Value) (base *ir.Value, offset int) {
 		}
 		p, offset = p.Args[0], offset+int(n)
 	}
-	if p.Op == ir.Local {
+	// go vet objects to an offset beyond the frame, even if an index undoes it or the code never runs.
+	if p.Op == ir.Local && 0 <= offset && offset < p.Symbol.Size {
 		return nil, offset + s.frame.locals[p.Symbol]
 	}
 	return p, offset
@@ -34,8 +37,7 @@ func (s *Selector) Address(p *ir.Value) Address {
 		return Address{Base: base, Offset: offset}
 	}
 	a := Address{Index: base.Args[1]}
-	a.Base, a.Offset = s.Displace(base.Args[0])
-	a.Offset += offset
+	a.Base, a.Offset = s.displace(base.Args[0], offset)
 	if a.Index.Op == ir.ShiftLeft {
 		if n, ok := a.Index.Args[1].ConstInt(); ok && 0 <= n && n <= 3 {
 			a.Index, a.Shift = a.Index.Args[0], int(n)
