@@ -40,6 +40,8 @@ func (s *selector) lowerFloat(v *ir.Value) *expr {
 		return s.fused(v)
 	case ir.Min, ir.Max:
 		return s.extreme(v)
+	case zeroOrNaN:
+		return arithmetic("VMIN", t, zeros(t.Size()), arithmetic("VMAX", t, splatBits(t, signBit(t.Kind)), a))
 	case minNumber, maxNumber:
 		return s.extremeNumber(v)
 	}
@@ -99,6 +101,14 @@ func (s *selector) extreme(v *ir.Value) *expr {
 		}
 	}
 	a, b := s.val(v.Args[0]), s.val(v.Args[1])
+	if len(v.Args) == 3 {
+		// One order is wrong only for a NaN in b, or in the sign of a zero. The third operand is b's zeroOrNaN.
+		x, fix := arithmetic(stem, t, b, a), s.val(v.Args[2])
+		if isMin {
+			return s.logic(ir.Or, t, x, fix)
+		}
+		return arithmetic("VADD", t, x, fix)
+	}
 	if carried := v.Args[0].Op == ir.Phi || v.Args[1].Op == ir.Phi; s.avx512() && !carried {
 		// This has one instruction less, but takes longer.
 		return orderedExtreme(t, isMin, a, b).under(s.compareFloats(t, ordered, a, b), splatFloat(t, math.NaN()))

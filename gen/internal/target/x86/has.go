@@ -1,10 +1,6 @@
 package x86
 
-import (
-	"slices"
-
-	"github.com/lanes/lanes/gen/internal/ir"
-)
+import "github.com/lanes/lanes/gen/internal/ir"
 
 // Has implements [target.Target].
 func (t Target) Has(v *ir.Value) bool {
@@ -31,9 +27,7 @@ func (t Target) Has(v *ir.Value) bool {
 	}
 	switch k := v.Kind(); {
 	case k.IsFloat():
-		// The default expansion prepares a uniform operand once, which is cheaper.
-		uniform := slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.Splat })
-		return (v.Op == ir.Min || v.Op == ir.Max) && !uniform
+		return v.Op == ir.Min || v.Op == ir.Max
 	case !k.IsInteger():
 		return false
 	case v.Type.IsVector():

@@ -6,6 +6,7 @@ import "github.com/lanes/lanes/gen/internal/ir"
 const (
 	firstLanes ir.Op = "FirstLanes" // (n): the mask of the first n of 64 lanes
 	shiftCount ir.Op = "ShiftCount" // (scalar): a vector with that count in its low 64 bits
+	zeroOrNaN  ir.Op = "ZeroOrNaN"  // (floats): a zero with the sign of each, or the NaN that it is
 )
 
 // prepare is a copy of f in which the operands that instructions need in a
@@ -31,6 +32,13 @@ func (t Target) prepare(f *ir.Func) *ir.Func {
 		case ir.ShiftLeft, ir.ShiftRight:
 			if count := v.Args[1]; count.Op == ir.Splat && v.Kind().Size() == 2 {
 				v.Args[1] = made.in(count.Block, shiftCount, ir.Uint64.Vector(2), ir.Aux{}, count.Args[0])
+			}
+		case ir.Min, ir.Max:
+			for x, uniform := range orders(v) {
+				if v.Kind().IsFloat() && uniform.Op == ir.Splat && uniform.Block != b.Block && x.Op != ir.Const {
+					v.Args = []*ir.Value{x, uniform, made.in(uniform.Block, zeroOrNaN, v.Type, ir.Aux{}, uniform)}
+					break
+				}
 			}
 		case ir.Convert:
 			if t.avx512() {
