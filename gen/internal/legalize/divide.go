@@ -9,6 +9,9 @@ func (l *lowering) divide(a, b *ir.Value) *ir.Value {
 	if k.Size() == 8 {
 		return l.divideWords(ir.Div, a, b)
 	}
+	if k.Size() == 1 && l.invariant(b) && l.has(ir.MulHigh, groupOf(ir.Uint16, a.Type), 2) {
+		return l.onMagnitudes(ir.Div, a, b, l.divideBytes)
+	}
 	float, excess := ir.Float32, 0x1p-20
 	if k.Size() == 4 {
 		float, excess = ir.Float64, 0x1p-40
@@ -28,6 +31,28 @@ func (l *lowering) divide(a, b *ir.Value) *ir.Value {
 	return l.convert(l.convert(quotient, ir.Int32, true), k, k.IsUnsigned()).parts[0]
 }
 
+// onMagnitudes extends an unsigned Div or Rem to signed lanes.
+func (l *lowering) onMagnitudes(op ir.Op, a, b *ir.Value, unsigned func(a, b *ir.Value) *ir.Value) *ir.Value {
+	if a.Kind().IsUnsigned() {
+		return unsigned(a, b)
+	}
+	sign := a
+	if op == ir.Div {
+		sign = l.op(ir.Xor, a, b)
+	}
+	return l.negateIf(l.signs(sign), l.signed(unsigned(l.unsigned(l.op(ir.Abs, a)), l.unsigned(l.op(ir.Abs, b)))))
+}
+
+// divideBytes multiplies by a 16-bit reciprocal of b. That is too small by no more than adding 1 to a makes up for.
+func (l *lowering) divideBytes(a, b *ir.Value) *ir.Value {
+	quotient := func(a, b *ir.Value) *ir.Value {
+		return l.op(ir.MulHigh, l.opInt(ir.Add, a, 1), l.op(ir.Div, l.like(b, -1), b))
+	}
+	// A lane that divides by zero must not spill into its neighbour.
+	b = l.opInt(ir.Max, b, 1)
+	return l.as(ir.Uint8, l.op(ir.Or, quotient(l.even(a), l.even(b)), l.shl(quotient(l.odd(a), l.odd(b)), 8)))
+}
+
 func (l *lowering) remainder(a, b *ir.Value) *ir.Value {
 	if a.Kind().Size() == 8 {
 		return l.divideWords(ir.Rem, a, b)
@@ -41,13 +66,10 @@ func (l *lowering) divideWords(op ir.Op, a, b *ir.Value) *ir.Value {
 		// Two scalar divisions take less than the estimates do, but must not see a zero.
 		return l.laneByLane(op, a, l.op(ir.Sub, b, l.ones(l.opInt(ir.Equal, b, 0), b.Kind())))
 	}
-	if a.Kind().IsSigned() {
-		sign := a
-		if op == ir.Div {
-			sign = l.op(ir.Xor, a, b)
-		}
-		return l.negateIf(l.signs(sign), l.signed(l.divideWords(op, l.unsigned(l.op(ir.Abs, a)), l.unsigned(l.op(ir.Abs, b)))))
-	}
+	return l.onMagnitudes(op, a, b, func(a, b *ir.Value) *ir.Value { return l.divideUnsignedWords(op, a, b) })
+}
+
+func (l *lowering) divideUnsignedWords(op ir.Op, a, b *ir.Value) *ir.Value {
 	small := l.op(ir.All, l.opInt(ir.Equal, l.shr(l.op(ir.Or, a, b), 52), 0))
 	return l.branch(small, a.Type, func() *ir.Value {
 		x, y := l.smallToFloat(a), l.smallToFloat(b)

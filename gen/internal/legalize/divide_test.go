@@ -17,10 +17,10 @@ import (
 // Estimates of a quotient go wrong, if at all, where the remainder is least or greatest.
 func TestDivisionNearMultiples(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))
-	for _, kind := range []ir.Kind{ir.Uint16, ir.Uint32, ir.Uint64} {
+	for _, kind := range []ir.Kind{ir.Uint8, ir.Uint16, ir.Uint32, ir.Uint64} {
 		for _, invariant := range []bool{false, true} {
 			f := division(kind, invariant)
-			require.NoError(t, legalize.Func(f, coreOnly(blocks)))
+			require.NoError(t, legalize.Func(f, mock{blocks, func(v *ir.Value) bool { return v.Op == ir.MulHigh }}))
 			number := rapid.Custom(func(t *rapid.T) uint64 {
 				return kind.Wrap(rapid.Uint64().Draw(t, "bits")*0x9e3779b97f4a7c15) >> rapid.IntRange(0, kind.Bits()-1).Draw(t, "shift")
 			})

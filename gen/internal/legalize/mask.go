@@ -53,6 +53,9 @@ func (l *lowering) fit(m wide, size int) wide {
 		return l.fit(m.each(inverse), size).each(l.not)
 	case l.MaskRegisters:
 		return l.regroup(m, t.Lanes)
+	case size < m.kind().Size() && !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return part.Op != ir.NotEqual || isZero(part.Args[1]) }):
+		// Some targets invert each comparison, and there are fewer registers to invert afterwards.
+		return l.fit(m.each(func(part *ir.Value) *ir.Value { return l.op(ir.Equal, part.Args[0], part.Args[1]) }), size).each(l.not)
 	}
 	return l.convert(m, t.Kind, true)
 }

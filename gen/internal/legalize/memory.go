@@ -19,7 +19,11 @@ func (l *lowering) lowerMemory(v *ir.Value) wide {
 	case ir.LoadPart:
 		return l.fromData(v, l.loadPart(address, dataType(v), l.scalar(v.Args[1])))
 	case ir.Gather:
-		return l.fromData(v, l.gather(address, dataType(v).Kind, l.data(v.Args[1]), v.Int))
+		k, indices := dataType(v).Kind, l.data(v.Args[1])
+		if gathered, ok := l.gatherAtOnce(address, k, indices, v.Int); ok {
+			return l.fromData(v, gathered)
+		}
+		return l.fromData(v, l.gatherInTurn(address, k, l.data(unextended(v.Args[1])), v.Int))
 	case ir.Zero:
 		l.zero(address, v.Args[0].Root().Symbol.Size)
 		return wide{}
@@ -183,19 +187,32 @@ func (l *lowering) zero(address *ir.Value, size int) {
 	zeros(l.at(address, looped), size-looped)
 }
 
-// gather reads lanes of kind k from address + scale*indices.
-func (l *lowering) gather(address *ir.Value, k ir.Kind, indices wide, scale int) wide {
+// unextended is the narrower integers that v is a conversion of, with the same values, or else v.
+func unextended(v *ir.Value) *ir.Value {
+	if v.Op == ir.Convert && v.Args[0].Kind().IsInteger() && v.Args[0].Kind().Size() < v.Kind().Size() {
+		return v.Args[0]
+	}
+	return v
+}
+
+// gatherAtOnce reads lanes of kind k from address + scale*indices, if the target can.
+func (l *lowering) gatherAtOnce(address *ir.Value, k ir.Kind, indices wide, scale int) (wide, bool) {
 	t, aux := l.partType(k.Vector(indices.lanes)), ir.Aux{Int: scale}
 	step := k.Vector(min(t.Lanes, indices.per()))
-	if l.can(ir.Gather, step, aux, pointer, step.With(indices.kind())) {
-		indices = l.regroup(indices, step.Lanes)
-		return l.regroup(makeWide(indices.lanes, step, func(p int) *ir.Value {
-			safe := l.shuffle(step.Lanes, func(i int) int { return min(i, indices.live(p)-1) }, indices.parts[p])
-			return l.emit(ir.Gather, step, aux, address, safe)
-		}), t.Lanes)
+	if !l.can(ir.Gather, step, aux, pointer, step.With(indices.kind())) {
+		return wide{}, false
 	}
+	indices = l.regroup(indices, step.Lanes)
+	return l.regroup(makeWide(indices.lanes, step, func(p int) *ir.Value {
+		safe := l.shuffle(step.Lanes, func(i int) int { return min(i, indices.live(p)-1) }, indices.parts[p])
+		return l.emit(ir.Gather, step, aux, address, safe)
+	}), t.Lanes), true
+}
+
+// gatherInTurn does the same with a load for each lane, and indices of any integer kind.
+func (l *lowering) gatherInTurn(address *ir.Value, k ir.Kind, indices wide, scale int) wide {
 	l.wentLaneByLane = true
-	index := l.laneReader("indices", indices)
+	t, index := l.partType(k.Vector(indices.lanes)), l.laneReader("indices", indices)
 	return makeWide(indices.lanes, t, func(p int) *ir.Value {
 		return l.build(t, func(i int) *ir.Value {
 			if i += p * t.Lanes; i >= indices.lanes {

@@ -132,6 +132,15 @@ func (l *lowering) grouped(op ir.Op, k ir.Kind, args ...*ir.Value) *ir.Value {
 	return nil
 }
 
+// extendedHalves is the even and the odd lanes of v. With anyGroups it may be
+// the low and the high ones, which take fewer operations to extend by their signs.
+func (l *lowering) extendedHalves(v *ir.Value, anyGroups bool) []*ir.Value {
+	if k := v.Kind(); anyGroups && k.IsSigned() && v.Type.Size() == l.VectorBytes {
+		return l.convert(single(v), k.Resize(2*k.Size()), false).parts
+	}
+	return []*ir.Value{l.even(v), l.odd(v)}
+}
+
 // addGroups expands AddGroups. With anyGroups, only the total of the result matters.
 func (l *lowering) addGroups(k ir.Kind, a *ir.Value, anyGroups bool) *ir.Value {
 	from := a.Kind()
@@ -142,13 +151,11 @@ func (l *lowering) addGroups(k ir.Kind, a *ir.Value, anyGroups bool) *ir.Value {
 		return sums
 	}
 	switch ratio := int64(k.Size() / from.Size()); {
-	case anyGroups && ratio == 2 && a.Type.Size() == l.VectorBytes && l.VectorBytes > shortBytes && (from == ir.Int32 || from.IsSigned() && l.isFresh(a)):
-		return l.fold(ir.Add, l.convert(single(a), k, false).parts)
-	case from == ir.Int32 || from == ir.Int8 && k.Size() == 8:
+	case from == ir.Int32 && !anyGroups || from == ir.Int8 && k.Size() == 8:
 		// Targets that lack these sums have cheaper ways with unsigned lanes.
 		return l.opInt(ir.Add, l.addGroups(k, l.opInt(ir.Xor, l.unsigned(a), from.Min()), anyGroups), ratio*from.Min())
 	case ratio == 2:
-		return l.as(k, l.op(ir.Add, l.even(a), l.odd(a)))
+		return l.as(k, l.fold(ir.Add, l.extendedHalves(a, anyGroups)))
 	}
 	// The sums of half groups leave the top bit to the sign, so either kind holds them.
 	halves := l.addGroups(from.Resize(k.Size()/2), a, anyGroups)
@@ -178,8 +185,9 @@ func (l *lowering) mulAddGroups(k ir.Kind, a, b *ir.Value, anyGroups bool) *ir.V
 		return l.as(k, l.op(ir.Add, l.op(ir.MulHalves, l.paired(a), b), odd))
 	}
 	if from.Size() == 1 && k.Size() >= 4 {
-		if even := l.grouped(ir.MulAddGroups, ir.Int32, l.signed(l.even(a)), l.signed(l.even(b))); even != nil {
-			quads := l.op(ir.Add, even, l.grouped(ir.MulAddGroups, ir.Int32, l.signed(l.odd(a)), l.signed(l.odd(b))))
+		x, y := l.extendedHalves(a, anyGroups), l.extendedHalves(b, anyGroups)
+		if first := l.grouped(ir.MulAddGroups, ir.Int32, l.signed(x[0]), l.signed(y[0])); first != nil {
+			quads := l.op(ir.Add, first, l.grouped(ir.MulAddGroups, ir.Int32, l.signed(x[1]), l.signed(y[1])))
 			return l.addGroups(k, l.as(from.Resize(4), quads), anyGroups)
 		}
 	}

@@ -78,5 +78,8 @@ func (l *lowering) permuteInMemory(table, indices wide) wide {
 		address = l.spill("table", table)
 	}
 	indices = indices.each(func(at *ir.Value) *ir.Value { return l.opInt(ir.And, at, int64(ceilPow2(table.lanes)-1)) })
-	return l.gather(address, k, l.convert(indices, ir.IntegerKind(max(4, k.Size()), true), true), k.Size())
+	if gathered, ok := l.gatherAtOnce(address, k, l.convert(indices, ir.IntegerKind(max(4, k.Size()), true), true), k.Size()); ok {
+		return gathered
+	}
+	return l.gatherInTurn(address, k, indices, k.Size())
 }

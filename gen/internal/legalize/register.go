@@ -230,6 +230,8 @@ func beneathBitcast(v *ir.Value) *ir.Value {
 }
 
 // isFresh reports whether v was loaded from memory that cannot have changed since.
+// A load from an earlier block never is: an index that was checked there must be
+// the one that is used, even if another goroutine writes to it.
 func (l *lowering) isFresh(v *ir.Value) bool {
 	v = beneathBitcast(v)
 	return v.Op == ir.Load && v.Block == l.b.Block && v.ID >= l.quietSince

@@ -36,6 +36,9 @@ func (l *list) memory() {
 				l.add(func(m *maker) {
 					const entries = 20
 					indices := m.OpInt(ir.Sub, m.operand(t.With(index), loaded, m.below(entries)), 2)
+					if stride == 1 {
+						indices = m.Convert(index, m.Convert(pick(m, ir.Int8, ir.Int16), indices))
+					}
 					scale := stride * t.Kind.Size()
 					middle := m.OpInt(ir.AddPtr, m.table(t.Kind.Vector(entries*stride)), int64(2*scale))
 					m.result(m.Emit(ir.Gather, t, ir.Aux{Int: scale}, middle, indices))
