@@ -64,10 +64,11 @@ func TestMathSpecialCases(t *testing.T) {
 func checkSpecialCases[T scalar.Float](t *testing.T, f accuracy.Function[T]) {
 	cases := specialCases()[f.Name]
 	require.NotEmpty(t, cases)
+	var x, y, want []T
 	for _, c := range append(cases, []float64{math.NaN(), math.NaN(), math.NaN()}) {
-		got := f.Scalar(T(c[0]), T(c[1]))
-		assert.True(t, lanetest.Same(T(c[len(c)-1]), got), "%v: got %v", c, got)
+		x, y, want = append(x, T(c[0])), append(y, T(c[1])), append(want, T(c[len(c)-1]))
 	}
+	lanetest.RequireSame(t, want, evaluate(t, f, x, y))
 }
 
 func TestMathRange(t *testing.T) {

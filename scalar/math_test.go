@@ -5,12 +5,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/internal/accuracy"
 	"github.com/lanes/lanes/internal/lanetest"
 	"github.com/lanes/lanes/scalar"
@@ -26,11 +27,18 @@ func eachMathFunction(t *testing.T, single func(*testing.T, accuracy.Function[fl
 	}
 }
 
-func scalarResults[T scalar.Float](f accuracy.Function[T], x, y []T) []T {
+// evaluate returns the results of the scalar function, once it has seen the
+// slice function give the same bits on every back end.
+func evaluate[T scalar.Float](t *testing.T, f accuracy.Function[T], x, y []T) []T {
 	results := make([]T, len(x))
 	for i := range results {
 		results[i] = f.Scalar(x[i], y[i])
 	}
+	lanetest.EachBackend(t, func(t *testing.T) {
+		got := make([]T, len(x))
+		f.Slice(got, x, y)
+		lanetest.RequireSame(t, results, got, f.Name)
+	})
 	return results
 }
 
@@ -47,7 +55,7 @@ func checkMPFR[T scalar.Float](t *testing.T, tables []*lanetest.Table, typeName 
 				continue
 			}
 			x, y := lanetest.Column[T](table.Args[0]), lanetest.Column[T](table.Args[len(table.Args)-1])
-			got := scalarResults(f, x, y)
+			got := evaluate(t, f, x, y)
 			for i, want := range lanetest.Column[T](table.Result) {
 				steps := math.Abs(float64(int64(lanetest.Bits(got[i]) - lanetest.Bits(want))))
 				near := want != 0 && scalar.IsFinite(want) && scalar.IsFinite(got[i]) && steps <= f.Bound()
@@ -71,7 +79,7 @@ func checkErrorBound[T scalar.Float](t *testing.T, f accuracy.Function[T]) {
 		x, y = append(x, edgeX...), append(y, edgeY...)
 	}
 	var worst accuracy.Worst[T]
-	for i, got := range scalarResults(f, x, y) {
+	for i, got := range evaluate(t, f, x, y) {
 		worst.Add(f, got, x[i], y[i])
 	}
 	assert.LessOrEqual(t, worst.ULP, f.Bound(), worst.Arguments(f))
@@ -99,17 +107,17 @@ func edgeArguments[T scalar.Float](f accuracy.Function[T]) (x, y []T) {
 	return x, x
 }
 
-// The digest must be the same on every architecture, and at every GOAMD64 level.
+// The digest must be the same on every back end and architecture, and at every GOAMD64 level.
 func TestMathDigest(t *testing.T) {
 	const want = "c81fd8b4f26c57044fd59ca95e705099"
-	assert.Equal(t, want, mathDigest[float32]()+mathDigest[float64]())
+	assert.Equal(t, want, mathDigest[float32](t)+mathDigest[float64](t))
 }
 
-func mathDigest[T scalar.Float]() string {
+func mathDigest[T scalar.Float](t *testing.T) string {
 	var data []byte
 	for _, f := range accuracy.Functions[T]() {
 		x, y := f.Arguments(2, 1000)
-		for _, result := range scalarResults(f, x, y) {
+		for _, result := range evaluate(t, f, x, y) {
 			bits := lanetest.Bits(result)
 			if scalar.IsNaN(result) {
 				bits = math.MaxUint64
@@ -126,8 +134,33 @@ func TestSinCosIsSinAndCos(t *testing.T) {
 }
 
 func checkSinCos[T scalar.Float](t *testing.T) {
-	for _, x := range append(lanetest.Random[T](3, 1000), lanetest.Ordinary[T](4, 1000)...) {
-		sin, cos := scalar.SinCos(x)
-		require.True(t, lanetest.Same(scalar.Sin(x), sin) && lanetest.Same(scalar.Cos(x), cos), "SinCos(%v)", x)
+	x := append(lanetest.Random[T](3, 1000), lanetest.Ordinary[T](4, 1000)...)
+	wantSin, wantCos, sin, cos := make([]T, len(x)), make([]T, len(x)), make([]T, len(x)), make([]T, len(x))
+	for i := range x {
+		wantSin[i], wantCos[i] = scalar.Sin(x[i]), scalar.Cos(x[i])
+		sin[i], cos[i] = scalar.SinCos(x[i])
 	}
+	lanetest.RequireSame(t, wantSin, sin)
+	lanetest.RequireSame(t, wantCos, cos)
+	lanetest.EachBackend(t, func(t *testing.T) {
+		sin, cos := make([]T, len(x)), make([]T, len(x))
+		lanes.SinCos(sin, cos, x)
+		lanetest.RequireSame(t, wantSin, sin)
+		lanetest.RequireSame(t, wantCos, cos)
+	})
+}
+
+// A lane that takes a rare branch must not change its neighbours.
+func TestMathLanesAreIndependent(t *testing.T) {
+	eachMathFunction(t, checkIndependence[float32], checkIndependence[float64])
+}
+
+func checkIndependence[T scalar.Float](t *testing.T, f accuracy.Function[T]) {
+	var x []T
+	for _, neighbour := range []float64{0, 1e20, -1, 1e-44, math.Inf(1), math.NaN()} {
+		block := slices.Repeat([]T{0.000244500980}, 64)
+		block[len(x)/64*5] = T(neighbour)
+		x = append(x, block...)
+	}
+	evaluate(t, f, x, x)
 }
