@@ -4,10 +4,10 @@ import "github.com/lanes/lanes/gen/internal/ir"
 
 // hasGroups reports whether groups can lower v.
 func (t Target) hasGroups(v *ir.Value) bool {
-	switch from, to := v.Args[0].Kind(), v.Kind().Size(); {
-	case to == 4:
+	switch from, to := v.Args[0].Kind(), v.Kind().Size(); to {
+	case 4:
 		return from == ir.Int16 || from.Size() == 1 && t.avx512()
-	case to == 2:
+	case 2:
 		return v.Op == ir.AddGroups && from.Size() == 1
 	default:
 		return v.Op == ir.AddGroups && from == ir.Uint8 && to == 8

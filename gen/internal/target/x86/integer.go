@@ -175,7 +175,7 @@ func (s *selector) multiplyLanes(v *ir.Value) *expr {
 	a, b, signed := v.Args[0], v.Args[1], v.Kind().IsSigned()
 	if v.Op == ir.Mul {
 		signed = significantBits(a) > 32 || significantBits(b) > 32
-		if v.Kind().Size() != 8 || signed && !(isSignExtended(a) && isSignExtended(b)) {
+		if v.Kind().Size() != 8 || signed && (!isSignExtended(a) || !isSignExtended(b)) {
 			return nil
 		}
 	}
