@@ -29,6 +29,7 @@ func lowerChecks(f *ir.Func, faults []*ir.Fault) {
 		return
 	}
 	own := f.Results
+	f.Faults = true
 	f.Results = slices.Concat(own, slices.Repeat([]ir.Type{ir.Int64.Scalar()}, faultResults))
 	pad := func(b *ir.Builder, results []*ir.Value) {
 		for _, t := range f.Results[len(results):] {

@@ -46,19 +46,9 @@ func incoming(header, pred *ir.Block) (values []*ir.Value) {
 // Rotate turns each loop that tests at the top into one test, and a loop that
 // tests at the bottom. It takes portable code too.
 func Rotate(f *ir.Func) {
-	for _, l := range f.SimplifyLoops().All {
+	for _, l := range slices.DeleteFunc(f.SimplifyLoops().All, staysUnrotated) {
 		header := l.Header
-		if !leaves(l, header) || size(header) > rotatedValues {
-			continue
-		}
-		// Of two tests, the one that counts belongs at the bottom.
-		if latch := l.Latch(); leaves(l, latch) && (!testsData(latch) || testsData(header)) {
-			continue
-		}
 		region := []*ir.Block{header}
-		if slices.ContainsFunc(f.Escaping(region), func(v *ir.Value) bool { return v.Op == ir.Anchor || v.Op.Is(ir.Reads) }) {
-			continue // the test is in the middle of the work
-		}
 		for _, succ := range slices.Clone(header.Succs) {
 			header.SplitEdge(succ).Pos = header.Pos
 		}
@@ -66,6 +56,21 @@ func Rotate(f *ir.Func) {
 		enterCopy(l.Preheader(), header, f.CopyRegion(region), incoming(header, l.Preheader()))
 	}
 	f.Clean()
+}
+
+func staysUnrotated(l *ir.Loop) bool {
+	header, latch := l.Header, l.Latch()
+	if !leaves(l, header) || size(header) > rotatedValues {
+		return true
+	}
+	// Of two tests, the one that counts belongs at the bottom.
+	if leaves(l, latch) && (!testsData(latch) || testsData(header)) {
+		return true
+	}
+	// If the rest of the loop uses what the header reads, the test is in the middle of the work.
+	return slices.ContainsFunc(header.Func.Escaping([]*ir.Block{header}), func(v *ir.Value) bool {
+		return v.Op == ir.Anchor || v.Op.Is(ir.Reads)
+	})
 }
 
 // testsData reports whether a Branch depends on a float, a vector or an element that its block reads.

@@ -261,7 +261,7 @@ func (p *plan) needsShortRun(c *carried) bool {
 // reduction: enough to hide the time that an update takes, if the registers allow.
 func (p *plan) chains(c *carried) int {
 	wanted := 2
-	if c.phi.Kind().IsFloat() || c.op == ir.Mul {
+	if c.phi.Kind().IsFloat() || c.op == ir.Mul || opt.Exact(p.ranges, c.term(c.updates[0])).Op == ir.Mul {
 		wanted = 4
 	}
 	return max(1, floorPowerOfTwo(min(wanted, p.traits.VectorRegisters/2/len(p.carried))))
