@@ -428,12 +428,12 @@ block28:
 	CMPQ        DI, BX
 	JEQ         done32
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	PCALIGN     $64
 
 loop29:
 	// branches.go:5: for i, c := range s {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R9)
 	JLS         yield34
 
 block30:
@@ -442,14 +442,13 @@ block30:
 	// branches.go:5: for i, c := range s {
 	MOVBLZX     (R8)(DI*1), SI
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	XORL        R9, R9
-	CMPB        SI, $0x61
-	SETCC       R9
 	XORL        R10, R10
+	CMPB        SI, $0x61
+	SETCC       R10
+	XORL        R11, R11
 	CMPB        SI, $0x7a
-	SETLS       R10
-	ANDL        R10, R9
-	TESTB       R9, R9
+	SETLS       R11
+	TESTB       R11, R10
 	JEQ         block31
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	ADDL        $-32, SI
@@ -464,8 +463,6 @@ block31:
 done32:
 	XORL        R9, R9
 	MOVQ        R9, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVQ        R9, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -480,6 +477,7 @@ rare33:
 	CALL        yield<>(SB)
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VBROADCASTSS data0<>(SB), Y2
 	VBROADCASTSS data1<>(SB), Y1
 	VBROADCASTSS data2<>(SB), Y0
@@ -494,6 +492,7 @@ yield34:
 	MOVQ        40(SP), DI
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block30
 
 done35:
@@ -575,29 +574,23 @@ block3:
 	// branches.go:5: for i, c := range s {
 	CMPQ        DI, BX
 	JCC         block5
-	XORL        R10, R10
 	MOVQ        s_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), Z2
 	VBROADCASTSS data1<>(SB), Z1
 	VBROADCASTSS data2<>(SB), Z0
-	MOVQ        $-1, SI
-	MOVL        $64, R9
+	MOVQ        $-1, R9
+	MOVL        $64, SI
 
 loop4:
 	// branches.go:5: for i, c := range s {
-	MOVQ        BX, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $64
-	CMOVQCC     R9, R11
-	SHLXQ       R11, SI, R12
-	CMPQ        R11, $64
-	CMOVQCC     R10, R12
-	NOTQ        R12
-	BZHIQ       R11, SI, R13
-	KMOVQ       R13, K1
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	CMPQ        R10, $64
+	CMOVQCC     SI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
 	VMOVDQU8.Z  (R8)(DI*1), K1, Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	KMOVQ       R12, K1
 	VPCMPUB     $5, Z0, Z3, K2
 	VPCMPUB     $2, Z1, Z3, K2, K2
 	KANDQ       K2, K1, K1
@@ -605,7 +598,7 @@ loop4:
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, (R8)(DI*1)
 	// branches.go:5: for i, c := range s {
-	ADDQ        R11, DI
+	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop4
 
@@ -614,11 +607,11 @@ block5:
 	CMPQ        DI, BX
 	JEQ         done9
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop6:
 	// branches.go:5: for i, c := range s {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R9)
 	JLS         yield11
 
 block7:
@@ -627,14 +620,13 @@ block7:
 	// branches.go:5: for i, c := range s {
 	MOVBLZX     (R8)(DI*1), SI
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	XORL        R9, R9
-	CMPB        SI, $0x61
-	SETCC       R9
 	XORL        R10, R10
+	CMPB        SI, $0x61
+	SETCC       R10
+	XORL        R11, R11
 	CMPB        SI, $0x7a
-	SETLS       R10
-	ANDL        R10, R9
-	TESTB       R9, R9
+	SETLS       R11
+	TESTB       R11, R10
 	JEQ         block8
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	ADDL        $-32, SI
@@ -647,10 +639,8 @@ block8:
 	JLT         loop6
 
 done9:
-	XORL        R10, R10
-	MOVQ        R10, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	MOVQ        R10, r2+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+16(FP)
 	VZEROUPPER
 	RET
 
@@ -665,6 +655,7 @@ rare10:
 	CALL        yield<>(SB)
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VBROADCASTSS data0<>(SB), Z2
 	VBROADCASTSS data1<>(SB), Z1
 	VBROADCASTSS data2<>(SB), Z0
@@ -679,6 +670,7 @@ yield11:
 	MOVQ        0(SP), DI
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block7
 
 done12:
@@ -695,38 +687,38 @@ TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $64-56
 	// branches.go:14: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done24
-	MOVQ        dst_len+8(FP), R8
+	JLE         done25
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	XORL        SI, SI
 
 loop1:
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield26
+	CMPQ        SP, 16(R8)
+	JLS         yield27
 
 block2:
 	// branches.go:14: for i, v := range x {
-	LEAQ        1(SI), R10
+	LEAQ        1(SI), R11
 	CMPQ        SI, BX
-	JGE         loop20
+	JGE         block20
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, BX
-	JCC         loop20
+	JCC         block20
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCS         block5
 	// branches.go:14: for i, v := range x {
-	VMOVSS      (R9)(SI*4), X2
+	VMOVSS      (R10)(SI*4), X2
 	// branches.go:15: if v > 0 {
 	VUCOMISS    X0, X2
 	JLS         block3
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
-	JCC         done30
+	CMPQ        SI, R9
+	JCC         done31
 	// branches.go:16: dst[i] = v
 	VMOVSS      X2, (DI)(SI*4)
 	JMP         block4
@@ -735,418 +727,371 @@ block3:
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULSS      X1, X2, X2
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
-	JCC         done31
+	CMPQ        SI, R9
+	JCC         done32
 	// branches.go:18: dst[i] = 0.01 * v
 	VMOVSS      X2, (DI)(SI*4)
 
 block4:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
+	MOVQ        R11, SI
+	CMPQ        R11, BX
 	JLT         loop1
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block5:
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
 	MOVQ        BX, R11
 	SUBQ        SI, R11
-	MOVQ        R8, R12
+	MOVQ        BX, R12
 	SUBQ        SI, R12
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        R12, R13
+	MOVQ        R9, R13
+	SUBQ        SI, R13
 	CMPQ        R11, R12
-	CMOVQCS     R11, R13
-	CMPQ        R13, R12
-	CMOVQCS     R13, R12
-	LEAQ        (DI)(SI*4), R11
-	MOVQ        R11, R13
-	LEAQ        (R9)(SI*4), R14
-	SUBQ        R14, R13
-	LEAQ        31(R13), R14
-	XORL        CX, CX
-	CMPQ        R14, $63
-	SETCC       CX
-	LEAQ        -1(R13), AX
-	XORL        DX, DX
-	CMPQ        AX, $31
-	SETCC       DX
+	CMOVQCS     R11, R12
+	MOVQ        R13, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R14
+	CMPQ        R14, R13
+	CMOVQCS     R14, R13
+	LEAQ        (DI)(SI*4), R12
+	MOVQ        R12, R14
+	LEAQ        (R10)(SI*4), CX
+	SUBQ        CX, R14
+	LEAQ        31(R14), CX
 	XORL        AX, AX
-	TESTQ       R13, R13
-	SETEQ       AX
-	ORL         AX, DX
-	TESTB       DX, DX
-	JEQ         loop20
+	CMPQ        CX, $63
+	SETCC       AX
+	LEAQ        -1(R14), DX
+	XORL        DI, DI
+	CMPQ        DX, $31
+	SETCC       DI
+	XORL        DX, DX
+	TESTQ       R14, R14
+	SETEQ       DX
+	ORL         DX, DI
+	TESTB       DI, DI
+	JEQ         block20
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $4
-	JCS         block25
+	CMPQ        R13, $4
+	JCS         block26
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $8
+	CMPQ        R13, $8
 	JCS         block16
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $32
+	CMPQ        R13, $32
 	JCS         block13
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $0x100
+	CMPQ        R13, $0x100
 	JCS         block9
 	// branches.go:14: for i, v := range x {
-	NEGQ        R11
-	ANDL        $31, R11
-	SHRQ        $2, R11
-	XORL        R13, R13
-	TESTQ       R11, R11
-	SETNE       R13
-	ANDL        CX, R13
-	TESTB       R13, R13
-	JNE         rare27
-	XORL        R11, R11
+	NEGQ        R12
+	ANDL        $31, R12
+	SHRQ        $2, R12
+	XORL        DI, DI
+	TESTQ       R12, R12
+	SETNE       DI
+	TESTB       DI, AX
+	JNE         rare28
+	XORL        R12, R12
 
 block6:
 	// branches.go:16: dst[i] = v
-	CMPQ        R12, $0x300000
+	CMPQ        R13, $0x300000
 	JCS         block10
 	// branches.go:16: dst[i] = v
-	LEAQ        (SI)(R11*1), R13
-	LEAQ        (DI)(R13*4), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	XORL        AX, AX
-	TESTQ       R13, R13
-	SETEQ       AX
-	ANDL        AX, CX
-	TESTB       CX, CX
+	LEAQ        (SI)(R12*1), DI
+	MOVQ        dst_ptr+0(FP), R14
+	LEAQ        (R14)(DI*4), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	XORL        DX, DX
+	TESTQ       DI, DI
+	SETEQ       DX
+	TESTB       DX, AX
 	JEQ         block10
 	// branches.go:16: dst[i] = v
-	LEAQ        -48(R12), R13
+	LEAQ        -48(R13), DI
 	// branches.go:14: for i, v := range x {
-	LEAQ        (R9)(SI*4), CX
+	LEAQ        (R10)(SI*4), AX
 	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
+	LEAQ        (R14)(SI*4), DX
 	VBROADCASTSS data3<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop7:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
+	MOVQ        R12, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
 	PCALIGN     $64
 
 loop8:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (CX)(R11*4), Y4
+	VMOVUPS     (AX)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	VBLENDVPS   Y5, Y4, Y6, Y4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, (AX)(R11*4)
+	VMOVNTPS    Y4, (DX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(CX)(R11*4), Y4
+	VMOVUPS     32(AX)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	VBLENDVPS   Y5, Y4, Y6, Y4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, 32(AX)(R11*4)
+	VMOVNTPS    Y4, 32(DX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R11
-	CMPQ        R11, DX
+	ADDQ        $16, R12
+	CMPQ        R12, R9
 	JLS         loop8
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
-	JLS         rare28
+	CMPQ        R12, DI
+	JLS         rare29
 	// branches.go:14: for i, v := range x {
 	SFENCE
 	JMP         block10
 
 block9:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block10:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -32(R12), R13
-	LEAQ        (R9)(SI*4), CX
+	LEAQ        -32(R13), DI
+	LEAQ        (R10)(SI*4), R9
 	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
+	MOVQ        dst_ptr+0(FP), R14
+	LEAQ        (R14)(SI*4), AX
 	VBROADCASTSS data3<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop11:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
+	MOVQ        R12, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
+	CMPQ        DI, DX
+	CMOVQCS     DI, DX
 	PCALIGN     $64
 
 loop12:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (CX)(R11*4), Y4
+	VMOVUPS     (R9)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (AX)(R11*4)
+	VMOVUPS     Y4, (AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(CX)(R11*4), Y4
+	VMOVUPS     32(R9)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 32(AX)(R11*4)
+	VMOVUPS     Y4, 32(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(CX)(R11*4), Y4
+	VMOVUPS     64(R9)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 64(AX)(R11*4)
+	VMOVUPS     Y4, 64(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     96(CX)(R11*4), Y4
+	VMOVUPS     96(R9)(R12*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 96(AX)(R11*4)
+	VMOVUPS     Y4, 96(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, DX
+	ADDQ        $32, R12
+	CMPQ        R12, DX
 	JLS         loop12
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
+	CMPQ        R12, DI
 	JHI         block14
-	JMP         rare29
+	JMP         rare30
 
 block13:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block14:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -7(R12), R13
-	CMPQ        R14, $63
-	CMOVQCC     R12, R13
-	CMPQ        R11, R13
+	LEAQ        -7(R13), DI
+	CMPQ        CX, $63
+	CMOVQCC     R13, DI
+	CMPQ        R12, DI
 	JCC         block17
 	// branches.go:14: for i, v := range x {
-	LEAQ        -8(R12), CX
-	MOVQ        SI, AX
-	SHLQ        $2, AX
+	LEAQ        -8(R13), R9
+	MOVQ        SI, R14
+	SHLQ        $2, R14
+	MOVQ        dst_ptr+0(FP), AX
 	VBROADCASTSS data3<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop15:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, CX
-	CMOVQCC     CX, R11
-	LEAQ        (AX)(R11*4), DX
-	VMOVUPS     (R9)(DX*1), Y4
+	CMPQ        R12, R9
+	CMOVQCC     R9, R12
+	LEAQ        (R14)(R12*4), DX
+	VMOVUPS     (R10)(DX*1), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (DI)(DX*1)
+	VMOVUPS     Y4, (AX)(DX*1)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $8, R11
-	CMPQ        R11, R13
+	ADDQ        $8, R12
+	CMPQ        R12, DI
 	JCS         loop15
 	JMP         block17
 
 block16:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block17:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, R13
-	SUBQ        R11, R13
-	CMPQ        R13, $4
+	MOVQ        R13, DI
+	SUBQ        R12, DI
+	CMPQ        DI, $4
 	JCS         block19
 	// branches.go:14: for i, v := range x {
-	LEAQ        -4(R12), R13
-	LEAQ        -3(R12), CX
-	CMPQ        R14, $63
-	CMOVQCC     R12, CX
-	MOVQ        SI, R12
-	SHLQ        $2, R12
+	LEAQ        -4(R13), DI
+	LEAQ        -3(R13), R9
+	CMPQ        CX, $63
+	CMOVQCC     R13, R9
+	MOVQ        SI, R13
+	SHLQ        $2, R13
+	MOVQ        dst_ptr+0(FP), AX
 
 loop18:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
-	CMOVQCC     R13, R11
-	LEAQ        (R12)(R11*4), R14
-	VMOVUPS     (R9)(R14*1), X2
+	CMPQ        R12, DI
+	CMOVQCC     DI, R12
+	LEAQ        (R13)(R12*4), R14
+	VMOVUPS     (R10)(R14*1), X2
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, X0, X2, X3
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      X1, X2, X4
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   X3, X2, X4, X2
-	VMOVUPS     X2, (DI)(R14*1)
+	VMOVUPS     X2, (AX)(R14*1)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $4, R11
-	CMPQ        R11, CX
+	ADDQ        $4, R12
+	CMPQ        R12, R9
 	JCS         loop18
 
 block19:
 	// branches.go:14: for i, v := range x {
-	ADDQ        R11, SI
-	CMPQ        R11, R10
-	JEQ         done24
+	ADDQ        R12, SI
+	CMPQ        R12, R11
+	JEQ         done25
 
-loop20:
-	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield32
+block20:
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), AX
 
-block21:
-	CMPQ        SI, BX
-	JCC         done35
+loop21:
 	// branches.go:14: for i, v := range x {
-	VMOVSS      (R9)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VUCOMISS    X0, X2
-	JLS         block22
-	// branches.go:16: dst[i] = v
-	CMPQ        SI, R8
-	JCC         done33
-	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (DI)(SI*4)
-	JMP         block23
+	CMPQ        SP, 16(R8)
+	JLS         yield33
 
 block22:
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X1, X2, X2
-	CMPQ        SI, R8
+	CMPQ        SI, BX
+	JCC         done36
+	// branches.go:14: for i, v := range x {
+	VMOVSS      (R10)(SI*4), X2
+	// branches.go:15: if v > 0 {
+	VUCOMISS    X0, X2
+	JLS         block23
+	// branches.go:16: dst[i] = v
+	CMPQ        SI, R9
 	JCC         done34
-	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (DI)(SI*4)
+	// branches.go:16: dst[i] = v
+	VMOVSS      X2, (AX)(SI*4)
+	JMP         block24
 
 block23:
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULSS      X1, X2, X2
+	CMPQ        SI, R9
+	JCC         done35
+	// branches.go:18: dst[i] = 0.01 * v
+	VMOVSS      X2, (AX)(SI*4)
+
+block24:
 	// branches.go:14: for i, v := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop20
+	JLT         loop21
 
-done24:
+done25:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-block25:
-	XORL        R11, R11
+block26:
+	XORL        R12, R12
 	JMP         block19
 
-yield26:
+yield27:
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	JMP         block2
 
-rare27:
+rare28:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(SI*4), Y2
+	VMOVUPS     (R10)(SI*4), Y2
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, data4<>(SB), Y2, Y3
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      data5<>(SB), Y2, Y4
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y3, Y2, Y4, Y2
+	MOVQ        dst_ptr+0(FP), DI
 	VMOVUPS     Y2, (DI)(SI*4)
 	JMP         block6
 
-rare28:
-	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop7
-	MOVQ        SI, 0(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        AX, 56(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R10, 8(SP)
-	MOVQ        56(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
-	VBROADCASTSS data3<>(SB), Y3
-	VXORPS      X2, X2, X2
-	MOVQ        32(SP), R11
-	MOVQ        56(SP), AX
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R13
-	MOVQ        24(SP), R14
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R10
-	JMP         loop7
-
 rare29:
 	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop11
+	CMPQ        SP, 16(R8)
+	JHI         loop7
 	MOVQ        SI, 0(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        AX, 56(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        DX, 56(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        DI, 40(SP)
+	MOVQ        CX, 24(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        56(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1167,66 +1112,115 @@ rare29:
 	MOVQ        BX, 48(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	VBROADCASTSS data3<>(SB), Y3
 	VXORPS      X2, X2, X2
-	MOVQ        32(SP), R11
-	MOVQ        56(SP), AX
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R13
-	MOVQ        24(SP), R14
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R10
-	JMP         loop11
+	MOVQ        32(SP), R12
+	MOVQ        56(SP), DX
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), DI
+	MOVQ        24(SP), CX
+	MOVQ        16(SP), R13
+	MOVQ        8(SP), R11
+	JMP         loop7
 
-done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
+rare30:
+	// branches.go:14: for i, v := range x {
+	CMPQ        SP, 16(R8)
+	JHI         loop11
+	MOVQ        SI, 0(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        AX, 56(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        DI, 40(SP)
+	MOVQ        CX, 24(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        0(SP), SI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data3<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
+	VBROADCASTSS data3<>(SB), Y3
+	VXORPS      X2, X2, X2
+	MOVQ        32(SP), R12
+	MOVQ        56(SP), AX
+	MOVQ        48(SP), R9
+	MOVQ        40(SP), DI
+	MOVQ        24(SP), CX
+	MOVQ        16(SP), R13
+	MOVQ        8(SP), R11
+	JMP         loop11
 
 done31:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	RET
 
-yield32:
+done32:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
+	RET
+
+yield33:
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), AX
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
-	JMP         block21
-
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
+	JMP         block22
 
 done34:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done35:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done36:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -1241,36 +1235,36 @@ TEXT ·lanesLeakyAVX512(SB), NOSPLIT, $56-56
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done23
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	XORL        SI, SI
 
 loop1:
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R8)
 	JLS         yield24
 
 block2:
 	// branches.go:14: for i, v := range x {
-	LEAQ        1(SI), R10
+	LEAQ        1(SI), R11
 	CMPQ        SI, BX
 	JGE         block18
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, BX
 	JCC         block18
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCS         block5
 	// branches.go:14: for i, v := range x {
-	VMOVSS      (R9)(SI*4), X2
+	VMOVSS      (R10)(SI*4), X2
 	// branches.go:15: if v > 0 {
 	VUCOMISS    X0, X2
 	JLS         block3
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCC         done28
 	// branches.go:16: dst[i] = v
 	VMOVSS      X2, (DI)(SI*4)
@@ -1280,245 +1274,238 @@ block3:
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULSS      X1, X2, X2
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCC         done29
 	// branches.go:18: dst[i] = 0.01 * v
 	VMOVSS      X2, (DI)(SI*4)
 
 block4:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
+	MOVQ        R11, SI
+	CMPQ        R11, BX
 	JLT         loop1
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block5:
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
 	MOVQ        BX, R11
 	SUBQ        SI, R11
-	MOVQ        R8, R12
+	MOVQ        BX, R12
 	SUBQ        SI, R12
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        R12, R13
+	MOVQ        R9, R13
+	SUBQ        SI, R13
 	CMPQ        R11, R12
-	CMOVQCS     R11, R13
-	CMPQ        R13, R12
-	CMOVQCS     R13, R12
-	LEAQ        (DI)(SI*4), R11
-	MOVQ        R11, R13
-	LEAQ        (R9)(SI*4), R14
-	SUBQ        R14, R13
-	LEAQ        63(R13), R14
-	XORL        CX, CX
-	CMPQ        R14, $0x7f
-	SETCC       CX
-	LEAQ        -1(R13), R14
+	CMOVQCS     R11, R12
+	MOVQ        R13, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R14
+	CMPQ        R14, R13
+	CMOVQCS     R14, R13
+	LEAQ        (DI)(SI*4), R12
+	MOVQ        R12, R14
+	LEAQ        (R10)(SI*4), CX
+	SUBQ        CX, R14
+	LEAQ        63(R14), CX
 	XORL        AX, AX
-	CMPQ        R14, $63
+	CMPQ        CX, $0x7f
 	SETCC       AX
-	XORL        R14, R14
-	TESTQ       R13, R13
-	SETEQ       R14
-	ORL         R14, AX
-	TESTB       AX, AX
+	LEAQ        -1(R14), CX
+	XORL        DX, DX
+	CMPQ        CX, $63
+	SETCC       DX
+	XORL        CX, CX
+	TESTQ       R14, R14
+	SETEQ       CX
+	ORL         CX, DX
+	TESTB       DX, DX
 	JEQ         block18
 	// branches.go:14: for i, v := range x {
-	TESTQ       R12, R12
+	TESTQ       R13, R13
 	JLS         block16
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $64
+	CMPQ        R13, $64
 	JCS         block13
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $0x200
+	CMPQ        R13, $0x200
 	JCS         block9
 	// branches.go:14: for i, v := range x {
-	NEGQ        R11
-	ANDL        $63, R11
-	SHRQ        $2, R11
-	TESTQ       R11, R11
+	NEGQ        R12
+	ANDL        $63, R12
+	SHRQ        $2, R12
+	TESTQ       R12, R12
 	JNE         rare25
-	XORL        R11, R11
+	XORL        R12, R12
 
 block6:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, $0x300000
+	CMPQ        R13, $0x300000
 	JCS         block10
 	// branches.go:14: for i, v := range x {
-	LEAQ        (SI)(R11*1), R13
-	LEAQ        (DI)(R13*4), R13
-	NEGQ        R13
-	ANDL        $63, R13
-	XORL        R14, R14
-	TESTQ       R13, R13
-	SETEQ       R14
-	ANDL        R14, CX
-	TESTB       CX, CX
+	LEAQ        (SI)(R12*1), R14
+	LEAQ        (DI)(R14*4), R14
+	NEGQ        R14
+	ANDL        $63, R14
+	XORL        CX, CX
+	TESTQ       R14, R14
+	SETEQ       CX
+	TESTB       CX, AX
 	JEQ         block10
 	// branches.go:14: for i, v := range x {
-	LEAQ        -80(R12), R13
-	LEAQ        (R9)(SI*4), R14
+	LEAQ        -80(R13), R14
+	LEAQ        (R10)(SI*4), CX
 	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), CX
+	LEAQ        (DI)(SI*4), AX
 	VBROADCASTSS data3<>(SB), Z3
 	VXORPS      X2, X2, X2
 
 loop7:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
+	MOVQ        R12, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R14, DX
+	CMOVQCS     R14, DX
 	PCALIGN     $64
 
 loop8:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Z4
+	VMOVUPS     (CX)(R12*4), Z4
 	// branches.go:18: dst[i] = 0.01 * v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Z4, (CX)(R11*4)
+	VMOVNTPS    Z4, (AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R11
-	CMPQ        R11, AX
+	ADDQ        $16, R12
+	CMPQ        R12, DX
 	JLS         loop8
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
+	CMPQ        R12, R14
 	JLS         rare26
 	// branches.go:14: for i, v := range x {
 	SFENCE
 	JMP         block10
 
 block9:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block10:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -64(R12), R13
-	LEAQ        (R9)(SI*4), R14
+	LEAQ        -64(R13), R14
+	LEAQ        (R10)(SI*4), CX
 	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), CX
+	LEAQ        (DI)(SI*4), AX
 	VBROADCASTSS data3<>(SB), Z3
 	VXORPS      X2, X2, X2
 
 loop11:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
+	MOVQ        R12, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R14, DX
+	CMOVQCS     R14, DX
 	PCALIGN     $64
 
 loop12:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Z4
+	VMOVUPS     (CX)(R12*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, (CX)(R11*4)
+	VMOVUPS     Z4, (AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R14)(R11*4), Z4
+	VMOVUPS     64(CX)(R12*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 64(CX)(R11*4)
+	VMOVUPS     Z4, 64(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     128(R14)(R11*4), Z4
+	VMOVUPS     128(CX)(R12*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 128(CX)(R11*4)
+	VMOVUPS     Z4, 128(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     192(R14)(R11*4), Z4
+	VMOVUPS     192(CX)(R12*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 192(CX)(R11*4)
+	VMOVUPS     Z4, 192(AX)(R12*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $64, R11
-	CMPQ        R11, AX
+	ADDQ        $64, R12
+	CMPQ        R12, DX
 	JLS         loop12
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
+	CMPQ        R12, R14
 	JHI         block14
 	JMP         rare27
 
 block13:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block14:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R12
+	CMPQ        R12, R13
 	JCC         block17
 	// branches.go:14: for i, v := range x {
-	MOVQ        SI, R13
-	SHLQ        $2, R13
+	MOVQ        SI, R14
+	SHLQ        $2, R14
 	VBROADCASTSS data3<>(SB), Z3
 	VXORPS      X2, X2, X2
-	MOVQ        $-1, BX
-	MOVL        $16, R8
+	MOVQ        $-1, R9
+	MOVL        $16, BX
 
 loop15:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, R14
-	SUBQ        R11, R14
-	CMPQ        R14, $16
-	CMOVQCC     R8, R14
-	SHLXQ       R14, BX, CX
-	NOTQ        CX
-	LEAQ        (R13)(R11*4), AX
-	BZHIQ       R14, BX, DX
+	MOVQ        R13, CX
+	SUBQ        R12, CX
+	CMPQ        CX, $16
+	CMOVQCC     BX, CX
+	LEAQ        (R14)(R12*4), AX
+	BZHIQ       CX, R9, DX
 	KMOVQ       DX, K1
-	VMOVDQU32.Z (R9)(AX*1), K1, Z4
+	VMOVDQU32.Z (R10)(AX*1), K1, Z4
 	// branches.go:18: dst[i] = 0.01 * v
-	KMOVW       CX, K2
-	VCMPPS      $10, Z2, Z4, K2, K2
+	VCMPPS      $10, Z2, Z4, K1, K2
 	VMULPS      Z3, Z4, K2, Z4
 	// branches.go:16: dst[i] = v
 	VMOVDQU32   Z4, K1, (DI)(AX*1)
 	// branches.go:14: for i, v := range x {
-	ADDQ        R14, R11
-	CMPQ        R11, R12
+	ADDQ        CX, R12
+	CMPQ        R12, R13
 	JCS         loop15
 	JMP         block17
 
 block16:
-	XORL        R11, R11
+	XORL        R12, R12
 
 block17:
 	// branches.go:14: for i, v := range x {
-	ADDQ        R11, SI
-	CMPQ        R11, R10
+	ADDQ        R12, SI
+	CMPQ        R12, R11
 	JEQ         done23
 
 block18:
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 
 loop19:
 	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R8)
 	JLS         yield30
 
 block20:
 	CMPQ        SI, BX
 	JCC         done33
 	// branches.go:14: for i, v := range x {
-	VMOVSS      (R9)(SI*4), X2
+	VMOVSS      (R10)(SI*4), X2
 	// branches.go:15: if v > 0 {
 	VUCOMISS    X0, X2
 	JLS         block21
 	// branches.go:16: dst[i] = v
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCC         done31
 	// branches.go:16: dst[i] = v
 	VMOVSS      X2, (DI)(SI*4)
@@ -1527,7 +1514,7 @@ block20:
 block21:
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULSS      X1, X2, X2
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCC         done32
 	// branches.go:18: dst[i] = 0.01 * v
 	VMOVSS      X2, (DI)(SI*4)
@@ -1541,8 +1528,6 @@ block22:
 done23:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1551,24 +1536,21 @@ yield24:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	JMP         block2
 
 rare25:
+	BZHIQ       R12, data6<>(SB), R14
+	KMOVQ       R14, K1
 	// branches.go:14: for i, v := range x {
-	MOVQ        $-1, R13
-	SHLXQ       R11, R13, R14
-	NOTQ        R14
-	BZHIQ       R11, R13, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R9)(SI*4), K1, Z2
+	VMOVDQU32.Z (R10)(SI*4), K1, Z2
 	// branches.go:18: dst[i] = 0.01 * v
-	KMOVW       R14, K2
-	VCMPPS.BCST $10, data6<>(SB), Z2, K2, K2
+	VCMPPS.BCST $10, data7<>(SB), Z2, K1, K2
 	VMULPS.BCST data3<>(SB), Z2, K2, Z2
 	// branches.go:16: dst[i] = v
 	VMOVDQU32   Z2, K1, (DI)(SI*4)
@@ -1576,16 +1558,15 @@ rare25:
 
 rare26:
 	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R8)
 	JHI         loop7
 	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        R14, 32(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1606,33 +1587,33 @@ rare26:
 	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	VBROADCASTSS data3<>(SB), Z3
 	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R13
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R10
+	MOVQ        24(SP), R12
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), CX
+	MOVQ        32(SP), R14
+	MOVQ        16(SP), R13
+	MOVQ        8(SP), R11
 	JMP         loop7
 
 rare27:
 	// branches.go:14: for i, v := range x {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R8)
 	JHI         loop11
 	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        R14, 32(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1653,33 +1634,34 @@ rare27:
 	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	VBROADCASTSS data3<>(SB), Z3
 	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R13
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R10
+	MOVQ        24(SP), R12
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), CX
+	MOVQ        32(SP), R14
+	MOVQ        16(SP), R13
+	MOVQ        8(SP), R11
 	JMP         loop11
 
 done28:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	RET
 
 done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	RET
 
 yield30:
@@ -1688,18 +1670,19 @@ yield30:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data3<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
 	JMP         block20
 
 done31:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1707,7 +1690,7 @@ done32:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1728,18 +1711,18 @@ TEXT ·lanesGradeAVX2(SB), NOSPLIT, $104-56
 	JLE         done43
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	XORL        SI, SI
 	PCALIGN     $64
 
 loop1:
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R9)
 	JLS         yield45
 
 block2:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R10
+	LEAQ        1(SI), R11
 	CMPQ        SI, BX
 	JGE         block37
 	// branches.go:25: for i, s := range scores {
@@ -1749,12 +1732,12 @@ block2:
 	CMPQ        SI, R8
 	JCS         block6
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R9)(SI*4), R11
+	MOVL        (R10)(SI*4), R12
 	// branches.go:27: case s < 0:
-	TESTL       R11, R11
+	TESTL       R12, R12
 	JLT         block5
 	// branches.go:29: case s >= 90:
-	CMPL        R11, $0x5a
+	CMPL        R12, $0x5a
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
@@ -1765,7 +1748,7 @@ block2:
 
 block3:
 	// branches.go:31: case s >= 70:
-	CMPL        R11, $0x46
+	CMPL        R12, $0x46
 	JLT         block4
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
@@ -1783,85 +1766,85 @@ block4:
 
 block5:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
+	MOVQ        R11, SI
+	CMPQ        R11, BX
 	JLT         loop1
 	XORL        R12, R12
 	MOVQ        R12, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block6:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
 	MOVQ        BX, R11
 	SUBQ        SI, R11
-	MOVQ        R8, R12
+	MOVQ        BX, R12
 	SUBQ        SI, R12
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        R12, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R13
-	MOVQ        R12, R11
-	CMPQ        R13, R12
-	CMOVQCS     R13, R11
+	MOVQ        R8, R13
+	SUBQ        SI, R13
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
-	LEAQ        (DI)(SI*1), R11
-	MOVQ        R11, R13
-	LEAQ        -1(R12), R14
-	LEAQ        1(R13)(R14*1), CX
-	LEAQ        (R9)(SI*4), AX
-	LEAQ        4(AX)(R14*4), R14
-	XORL        DX, DX
-	CMPQ        CX, AX
-	SETLE       DX
-	XORL        CX, CX
+	MOVQ        R13, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R14
+	MOVQ        R13, R12
 	CMPQ        R14, R13
-	SETLE       CX
-	ORL         CX, DX
-	ADDQ        $1, R13
-	LEAQ        4(AX), R14
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETLE       CX
-	ORL         DX, CX
-	TESTB       CX, CX
+	CMOVQCS     R14, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	LEAQ        (DI)(SI*1), R12
+	MOVQ        R12, R14
+	LEAQ        -1(R13), CX
+	LEAQ        1(R14)(CX*1), AX
+	LEAQ        (R10)(SI*4), DX
+	LEAQ        4(DX)(CX*4), CX
+	MOVQ        R12, 64(SP)
+	XORL        R12, R12
+	CMPQ        AX, DX
+	SETLE       R12
+	XORL        AX, AX
+	CMPQ        CX, R14
+	SETLE       AX
+	ORL         AX, R12
+	ADDQ        $1, R14
+	LEAQ        4(DX), CX
+	XORL        AX, AX
+	CMPQ        R14, CX
+	SETLE       AX
+	ORL         R12, AX
+	TESTB       AX, AX
 	JEQ         block37
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R12, $4
+	CMPQ        R13, $4
 	JCS         block44
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R12, $32
+	CMPQ        R13, $32
 	JCS         block27
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R12, $0x80
+	CMPQ        R13, $0x80
 	JCS         block21
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -128(R12), R13
-	LEAQ        (R9)(SI*4), R14
-	MOVQ        R10, 48(SP)
-	VBROADCASTSS data7<>(SB), Y2
-	VBROADCASTSS data8<>(SB), Y1
+	LEAQ        -128(R13), R14
+	LEAQ        (R10)(SI*4), CX
+	MOVQ        R11, 48(SP)
+	VBROADCASTSS data8<>(SB), Y2
+	VBROADCASTSS data9<>(SB), Y1
 	VXORPS      X0, X0, X0
+	MOVQ        64(SP), DI
 	XORL        BX, BX
 
 loop7:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	CMPQ        R13, DI
-	CMOVQCS     R13, DI
+	MOVQ        BX, R8
+	ORQ         $0x3fff, R8
+	CMPQ        R14, R8
+	CMOVQCS     R14, R8
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R14)(BX*4), Y3
-	VMOVUPS     32(R14)(BX*4), Y4
-	VMOVUPS     64(R14)(BX*4), Y5
+	VMOVUPS     (CX)(BX*4), Y3
+	VMOVUPS     32(CX)(BX*4), Y4
+	VMOVUPS     64(CX)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -1871,9 +1854,9 @@ loop8:
 	VPCMPGTD    Y4, Y1, Y10
 	VPCMPGTD    Y5, Y1, Y11
 	VPOR        Y9, Y6, Y12
-	VPXOR       data9<>(SB), Y12, Y12
+	VPXOR       data10<>(SB), Y12, Y12
 	VPOR        Y10, Y7, Y13
-	VPXOR       data9<>(SB), Y13, Y13
+	VPXOR       data10<>(SB), Y13, Y13
 	VPOR        Y11, Y8, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -1897,14 +1880,14 @@ loop8:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(R14)(BX*4), Y6
+	VMOVUPS     96(CX)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y10
-	VPXOR       data9<>(SB), Y14, Y12
+	VPXOR       data10<>(SB), Y14, Y12
 	VPOR        Y10, Y7, Y13
-	VPXOR       data9<>(SB), Y13, Y13
+	VPXOR       data10<>(SB), Y13, Y13
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y11, Y8, Y8
 	VPANDN      Y10, Y7, Y7
@@ -1917,10 +1900,10 @@ loop8:
 	VPOR        Y11, Y13, Y13
 	VPACKSSDW   Y11, Y10, Y10
 	VPACKSSWB   Y10, Y9, Y9
-	VMOVUPS     data10<>(SB), Y10
+	VMOVUPS     data11<>(SB), Y10
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data11<>(SB), Y11
-	VPBLENDVB   Y9, data12<>(SB), Y11, Y9
+	VBROADCASTSS data12<>(SB), Y11
+	VPBLENDVB   Y9, data13<>(SB), Y11, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -1929,46 +1912,46 @@ loop8:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data13<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R8
-	TESTL       R8, R8
+	VPMOVMSKB   Y4, R9
+	TESTL       R9, R9
 	JEQ         block11
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
-	CMPL        R8, $-1
+	VPMOVMSKB   Y4, R9
+	CMPL        R9, $-1
 	JNE         block9
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, (R11)(BX*1)
+	VMOVUPS     Y3, (DI)(BX*1)
 	JMP         block11
 
 block9:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
+	VPMOVMSKB   Y4, R9
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R8, R8
+	TESTQ       R9, R9
 	JEQ         block11
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (R11)(BX*1), R10
+	LEAQ        (DI)(BX*1), R11
 
 loop10:
 	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R8, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, (R10)(CX*1)
-	BLSRQ       R8, R8
-	TESTQ       R8, R8
+	XORL        AX, AX
+	TZCNTQ      R9, AX
+	MOVBLZX     0(SP)(AX*1), DX
+	MOVB        DX, (R11)(AX*1)
+	BLSRQ       R9, R9
+	TESTQ       R9, R9
 	JNE         loop10
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(BX*4), Y3
-	VMOVUPS     160(R14)(BX*4), Y4
-	VMOVUPS     192(R14)(BX*4), Y5
+	VMOVUPS     128(CX)(BX*4), Y3
+	VMOVUPS     160(CX)(BX*4), Y4
+	VMOVUPS     192(CX)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -1978,9 +1961,9 @@ block11:
 	VPCMPGTD    Y4, Y1, Y12
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	VPOR        Y12, Y7, Y15
-	VPXOR       data9<>(SB), Y15, Y15
+	VPXOR       data10<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y11
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -2004,14 +1987,14 @@ block11:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     224(R14)(BX*4), Y6
+	VMOVUPS     224(CX)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data9<>(SB), Y11, Y11
+	VPXOR       data10<>(SB), Y11, Y11
 	VPOR        Y12, Y7, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y12, Y7, Y7
@@ -2025,8 +2008,8 @@ block11:
 	VPACKSSDW   Y13, Y12, Y12
 	VPACKSSWB   Y12, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data11<>(SB), Y12
-	VPBLENDVB   Y9, data12<>(SB), Y12, Y9
+	VBROADCASTSS data12<>(SB), Y12
+	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2035,46 +2018,46 @@ block11:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data13<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R8
-	TESTL       R8, R8
+	VPMOVMSKB   Y4, R9
+	TESTL       R9, R9
 	JEQ         block14
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
-	CMPL        R8, $-1
+	VPMOVMSKB   Y4, R9
+	CMPL        R9, $-1
 	JNE         block12
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 32(R11)(BX*1)
+	VMOVUPS     Y3, 32(DI)(BX*1)
 	JMP         block14
 
 block12:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
+	VPMOVMSKB   Y4, R9
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R8, R8
+	TESTQ       R9, R9
 	JEQ         block14
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (R11)(BX*1), R10
+	LEAQ        (DI)(BX*1), R11
 
 loop13:
 	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R8, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 32(R10)(CX*1)
-	BLSRQ       R8, R8
-	TESTQ       R8, R8
+	XORL        AX, AX
+	TZCNTQ      R9, AX
+	MOVBLZX     0(SP)(AX*1), DX
+	MOVB        DX, 32(R11)(AX*1)
+	BLSRQ       R9, R9
+	TESTQ       R9, R9
 	JNE         loop13
 
 block14:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R14)(BX*4), Y3
-	VMOVUPS     288(R14)(BX*4), Y4
-	VMOVUPS     320(R14)(BX*4), Y5
+	VMOVUPS     256(CX)(BX*4), Y3
+	VMOVUPS     288(CX)(BX*4), Y4
+	VMOVUPS     320(CX)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2084,9 +2067,9 @@ block14:
 	VPCMPGTD    Y4, Y1, Y11
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	VPOR        Y11, Y7, Y15
-	VPXOR       data9<>(SB), Y15, Y15
+	VPXOR       data10<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y12
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -2110,14 +2093,14 @@ block14:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     352(R14)(BX*4), Y6
+	VMOVUPS     352(CX)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y11
-	VPXOR       data9<>(SB), Y12, Y12
+	VPXOR       data10<>(SB), Y12, Y12
 	VPOR        Y11, Y7, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y11, Y7, Y7
@@ -2131,8 +2114,8 @@ block14:
 	VPACKSSDW   Y13, Y11, Y11
 	VPACKSSWB   Y11, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data11<>(SB), Y11
-	VPBLENDVB   Y9, data12<>(SB), Y11, Y9
+	VBROADCASTSS data12<>(SB), Y11
+	VPBLENDVB   Y9, data13<>(SB), Y11, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2141,46 +2124,46 @@ block14:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data13<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R8
-	TESTL       R8, R8
+	VPMOVMSKB   Y4, R9
+	TESTL       R9, R9
 	JEQ         block17
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
-	CMPL        R8, $-1
+	VPMOVMSKB   Y4, R9
+	CMPL        R9, $-1
 	JNE         block15
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 64(R11)(BX*1)
+	VMOVUPS     Y3, 64(DI)(BX*1)
 	JMP         block17
 
 block15:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
+	VPMOVMSKB   Y4, R9
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R8, R8
+	TESTQ       R9, R9
 	JEQ         block17
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (R11)(BX*1), R10
+	LEAQ        (DI)(BX*1), R11
 
 loop16:
 	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R8, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 64(R10)(CX*1)
-	BLSRQ       R8, R8
-	TESTQ       R8, R8
+	XORL        AX, AX
+	TZCNTQ      R9, AX
+	MOVBLZX     0(SP)(AX*1), DX
+	MOVB        DX, 64(R11)(AX*1)
+	BLSRQ       R9, R9
+	TESTQ       R9, R9
 	JNE         loop16
 
 block17:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R14)(BX*4), Y3
-	VMOVUPS     416(R14)(BX*4), Y4
-	VMOVUPS     448(R14)(BX*4), Y5
+	VMOVUPS     384(CX)(BX*4), Y3
+	VMOVUPS     416(CX)(BX*4), Y4
+	VMOVUPS     448(CX)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2190,9 +2173,9 @@ block17:
 	VPCMPGTD    Y4, Y1, Y12
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	VPOR        Y12, Y7, Y15
-	VPXOR       data9<>(SB), Y15, Y15
+	VPXOR       data10<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y11
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -2216,14 +2199,14 @@ block17:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     480(R14)(BX*4), Y6
+	VMOVUPS     480(CX)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data9<>(SB), Y11, Y11
+	VPXOR       data10<>(SB), Y11, Y11
 	VPOR        Y12, Y7, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y12, Y7, Y7
@@ -2237,8 +2220,8 @@ block17:
 	VPACKSSDW   Y13, Y12, Y12
 	VPACKSSWB   Y12, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data11<>(SB), Y12
-	VPBLENDVB   Y9, data12<>(SB), Y12, Y9
+	VBROADCASTSS data12<>(SB), Y12
+	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2247,50 +2230,50 @@ block17:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data13<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R8
-	TESTL       R8, R8
+	VPMOVMSKB   Y4, R9
+	TESTL       R9, R9
 	JEQ         block20
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
-	CMPL        R8, $-1
+	VPMOVMSKB   Y4, R9
+	CMPL        R9, $-1
 	JNE         block18
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 96(R11)(BX*1)
+	VMOVUPS     Y3, 96(DI)(BX*1)
 	JMP         block20
 
 block18:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R8
+	VPMOVMSKB   Y4, R9
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R8, R8
+	TESTQ       R9, R9
 	JEQ         block20
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (R11)(BX*1), R10
+	LEAQ        (DI)(BX*1), R11
 
 loop19:
 	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R8, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, 96(R10)(CX*1)
-	BLSRQ       R8, R8
-	TESTQ       R8, R8
+	XORL        AX, AX
+	TZCNTQ      R9, AX
+	MOVBLZX     0(SP)(AX*1), DX
+	MOVB        DX, 96(R11)(AX*1)
+	BLSRQ       R9, R9
+	TESTQ       R9, R9
 	JNE         loop19
 
 block20:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $128, BX
-	CMPQ        BX, DI
+	CMPQ        BX, R8
 	JLS         loop8
 	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, R13
+	CMPQ        BX, R14
 	JLS         rare46
-	MOVQ        48(SP), R10
+	MOVQ        48(SP), R11
 	JMP         block22
 
 block21:
@@ -2298,30 +2281,30 @@ block21:
 
 block22:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -31(R12), DI
-	TESTB       DX, DX
-	CMOVQNE     R12, DI
+	LEAQ        -31(R13), DI
+	TESTB       R12, R12
+	CMOVQNE     R13, DI
 	CMPQ        BX, DI
 	JCC         block28
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -32(R12), R8
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	MOVQ        R10, 48(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	VBROADCASTSS data7<>(SB), Y2
-	VBROADCASTSS data8<>(SB), Y1
+	LEAQ        -32(R13), R8
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        R11, 48(SP)
+	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data8<>(SB), Y2
+	VBROADCASTSS data9<>(SB), Y1
 	VXORPS      X0, X0, X0
-	VMOVUPS     data10<>(SB), Y10
+	VMOVUPS     data11<>(SB), Y10
 
 loop23:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        BX, R8
 	CMOVQCC     R8, BX
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R9)(R13*1), Y3
-	VMOVUPS     32(R9)(R13*1), Y4
-	VMOVUPS     64(R9)(R13*1), Y5
+	LEAQ        (R9)(BX*4), R14
+	VMOVUPS     (R10)(R14*1), Y3
+	VMOVUPS     32(R10)(R14*1), Y4
+	VMOVUPS     64(R10)(R14*1), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2331,9 +2314,9 @@ loop23:
 	VPCMPGTD    Y4, Y1, Y11
 	VPCMPGTD    Y5, Y1, Y12
 	VPOR        Y9, Y6, Y13
-	VPXOR       data9<>(SB), Y13, Y13
+	VPXOR       data10<>(SB), Y13, Y13
 	VPOR        Y11, Y7, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
 	VPANDN      Y11, Y7, Y7
@@ -2356,15 +2339,15 @@ loop23:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(R9)(R13*1), Y6
+	VMOVUPS     96(R10)(R14*1), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y11
 	VPOR        Y12, Y8, Y13
-	VPXOR       data9<>(SB), Y13, Y13
+	VPXOR       data10<>(SB), Y13, Y13
 	VPOR        Y11, Y7, Y14
-	VPXOR       data9<>(SB), Y14, Y14
+	VPXOR       data10<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y12, Y8, Y8
 	VPANDN      Y11, Y7, Y7
@@ -2378,8 +2361,8 @@ loop23:
 	VPACKSSDW   Y12, Y11, Y11
 	VPACKSSWB   Y11, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data11<>(SB), Y12
-	VPBLENDVB   Y9, data12<>(SB), Y12, Y9
+	VBROADCASTSS data12<>(SB), Y12
+	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2388,41 +2371,41 @@ loop23:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data13<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R13
-	TESTL       R13, R13
+	VPMOVMSKB   Y4, R14
+	TESTL       R14, R14
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R13
-	CMPL        R13, $-1
+	VPMOVMSKB   Y4, R14
+	CMPL        R14, $-1
 	JNE         block24
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R13
-	VMOVUPS     Y3, (R10)(R13*1)
+	LEAQ        (SI)(BX*1), R14
+	VMOVUPS     Y3, (R11)(R14*1)
 	JMP         block26
 
 block24:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R13
+	VPMOVMSKB   Y4, R14
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R13, R13
+	TESTQ       R14, R14
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R14
-	ADDQ        R10, R14
+	LEAQ        (SI)(BX*1), CX
+	ADDQ        R11, CX
 
 loop25:
 	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R13, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, (R14)(CX*1)
-	BLSRQ       R13, R13
-	TESTQ       R13, R13
+	XORL        AX, AX
+	TZCNTQ      R14, AX
+	MOVBLZX     0(SP)(AX*1), DX
+	MOVB        DX, (CX)(AX*1)
+	BLSRQ       R14, R14
+	TESTQ       R14, R14
 	JNE         loop25
 
 block26:
@@ -2430,7 +2413,7 @@ block26:
 	ADDQ        $32, BX
 	CMPQ        BX, DI
 	JCS         loop23
-	MOVQ        48(SP), R10
+	MOVQ        48(SP), R11
 	JMP         block28
 
 block27:
@@ -2438,39 +2421,39 @@ block27:
 
 block28:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R12, DI
+	MOVQ        R13, DI
 	SUBQ        BX, DI
 	CMPQ        DI, $8
 	JCS         block32
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -8(R12), DI
-	LEAQ        -7(R12), R8
-	TESTB       DX, DX
-	CMOVQNE     R12, R8
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	MOVQ        DX, 72(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        R10, 48(SP)
+	LEAQ        -8(R13), DI
+	LEAQ        -7(R13), R8
+	TESTB       R12, R12
+	CMOVQNE     R13, R8
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        R12, 72(SP)
+	MOVQ        R13, 56(SP)
+	MOVQ        R11, 48(SP)
 	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
 	LEAQ        32(SP), R13
-	VBROADCASTSS data14<>(SB), X8
-	VBROADCASTSS data11<>(SB), X5
-	VBROADCASTSS data15<>(SB), X7
-	VMOVUPS     data16<>(SB), Y0
-	VBROADCASTF128 data17<>(SB), Y4
-	VBROADCASTSS data7<>(SB), Y3
+	VBROADCASTSS data15<>(SB), X8
+	VBROADCASTSS data12<>(SB), X5
+	VBROADCASTSS data16<>(SB), X7
+	VMOVUPS     data17<>(SB), Y0
+	VBROADCASTF128 data18<>(SB), Y4
+	VBROADCASTSS data8<>(SB), Y3
 	VPCMPEQD    Y6, Y6, Y6
-	VBROADCASTSS data8<>(SB), Y2
+	VBROADCASTSS data9<>(SB), Y2
 	VXORPS      X1, X1, X1
 
 loop29:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        BX, DI
 	CMOVQCC     DI, BX
-	LEAQ        (R11)(BX*4), R14
-	VMOVUPS     (R9)(R14*1), Y9
+	LEAQ        (R9)(BX*4), R14
+	VMOVUPS     (R10)(R14*1), Y9
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y9, Y1, Y10
 	// branches.go:29: case s >= 90:
@@ -2495,7 +2478,7 @@ loop29:
 	VPBLENDVB   X9, X8, X11, X9
 	// branches.go:30: dst[i] = 'A'
 	LEAQ        (BX)(SI*1), R14
-	LEAQ        (R10)(R14*1), CX
+	LEAQ        (R11)(R14*1), CX
 	VPSHUFB     Y4, Y10, Y10
 	VPERMD      Y10, Y0, Y10
 	VPMOVMSKB   X10, AX
@@ -2507,7 +2490,7 @@ loop29:
 	CMPL        AX, $0xff
 	JNE         block30
 	// branches.go:30: dst[i] = 'A'
-	VMOVSD      X9, (R10)(R14*1)
+	VMOVSD      X9, (R11)(R14*1)
 	JMP         block31
 
 block30:
@@ -2520,83 +2503,83 @@ block30:
 	TESTQ       $1, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $0, X9, (R10)(CX*1)
+	VPEXTRB     $0, X9, (R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $2, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $1, X9, 1(R10)(CX*1)
+	VPEXTRB     $1, X9, 1(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $4, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $2, X9, 2(R10)(CX*1)
+	VPEXTRB     $2, X9, 2(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $8, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $3, X9, 3(R10)(CX*1)
+	VPEXTRB     $3, X9, 3(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $16, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $4, X9, 4(R10)(CX*1)
+	VPEXTRB     $4, X9, 4(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $32, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $5, X9, 5(R10)(CX*1)
+	VPEXTRB     $5, X9, 5(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $64, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $6, X9, 6(R10)(CX*1)
+	VPEXTRB     $6, X9, 6(R11)(CX*1)
 	TESTQ       $0x80, AX
 	CMOVQNE     R12, DX
 	ADDQ        DX, R14
-	VPEXTRB     $7, X9, 7(R10)(R14*1)
+	VPEXTRB     $7, X9, 7(R11)(R14*1)
 
 block31:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $8, BX
 	CMPQ        BX, R8
 	JCS         loop29
-	MOVQ        72(SP), DX
-	MOVQ        56(SP), R12
-	MOVQ        48(SP), R10
+	MOVQ        72(SP), R12
+	MOVQ        56(SP), R13
+	MOVQ        48(SP), R11
 
 block32:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R12, DI
+	MOVQ        R13, DI
 	SUBQ        BX, DI
 	CMPQ        DI, $4
 	JCS         block36
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -4(R12), DI
-	LEAQ        -3(R12), R8
-	TESTB       DX, DX
-	CMOVQNE     R12, R8
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	MOVQ        R10, 48(SP)
+	LEAQ        -4(R13), DI
+	LEAQ        -3(R13), R8
+	TESTB       R12, R12
+	CMOVQNE     R13, R8
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        R11, 48(SP)
 	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
 	LEAQ        32(SP), R13
-	VMOVUPS     data17<>(SB), X3
-	VBROADCASTSS data14<>(SB), X8
-	VBROADCASTSS data11<>(SB), X5
-	VBROADCASTSS data15<>(SB), X7
-	VBROADCASTSS data7<>(SB), X2
+	VMOVUPS     data18<>(SB), X3
+	VBROADCASTSS data15<>(SB), X8
+	VBROADCASTSS data12<>(SB), X5
+	VBROADCASTSS data16<>(SB), X7
+	VBROADCASTSS data8<>(SB), X2
 	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data8<>(SB), X1
+	VBROADCASTSS data9<>(SB), X1
 	VXORPS      X0, X0, X0
 
 loop33:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        BX, DI
 	CMOVQCC     DI, BX
-	LEAQ        (R11)(BX*4), R14
-	VMOVUPS     (R9)(R14*1), X6
+	LEAQ        (R9)(BX*4), R14
+	VMOVUPS     (R10)(R14*1), X6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    X6, X0, X9
 	// branches.go:29: case s >= 90:
@@ -2619,7 +2602,7 @@ loop33:
 	VPBLENDVB   X6, X8, X10, X6
 	// branches.go:30: dst[i] = 'A'
 	LEAQ        (BX)(SI*1), R14
-	LEAQ        (R10)(R14*1), CX
+	LEAQ        (R11)(R14*1), CX
 	VPSHUFB     X3, X9, X9
 	VPMOVMSKB   X9, AX
 	TESTL       $15, AX
@@ -2630,7 +2613,7 @@ loop33:
 	CMPL        AX, $15
 	JNE         block34
 	// branches.go:30: dst[i] = 'A'
-	VMOVSS      X6, (R10)(R14*1)
+	VMOVSS      X6, (R11)(R14*1)
 	JMP         block35
 
 block34:
@@ -2643,52 +2626,52 @@ block34:
 	TESTQ       $1, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $0, X6, (R10)(CX*1)
+	VPEXTRB     $0, X6, (R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $2, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $1, X6, 1(R10)(CX*1)
+	VPEXTRB     $1, X6, 1(R11)(CX*1)
 	MOVQ        DX, CX
 	TESTQ       $4, AX
 	CMOVQNE     R12, CX
 	ADDQ        R14, CX
-	VPEXTRB     $2, X6, 2(R10)(CX*1)
+	VPEXTRB     $2, X6, 2(R11)(CX*1)
 	TESTQ       $8, AX
 	CMOVQNE     R12, DX
 	ADDQ        DX, R14
-	VPEXTRB     $3, X6, 3(R10)(R14*1)
+	VPEXTRB     $3, X6, 3(R11)(R14*1)
 
 block35:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $4, BX
 	CMPQ        BX, R8
 	JCS         loop33
-	MOVQ        48(SP), R10
+	MOVQ        48(SP), R11
 
 block36:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        BX, SI
-	CMPQ        BX, R10
+	CMPQ        BX, R11
 	JEQ         done43
 
 block37:
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R9
 	PCALIGN     $64
 
 loop38:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R9)
 	JLS         yield50
 
 block39:
 	CMPQ        SI, BX
 	JCC         done54
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R9)(SI*4), DI
+	MOVL        (R10)(SI*4), DI
 	// branches.go:27: case s < 0:
 	TESTL       DI, DI
 	JLT         block42
@@ -2699,7 +2682,7 @@ block39:
 	CMPQ        SI, R8
 	JCC         done51
 	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (R10)(SI*1)
+	MOVB        $0x41, (R11)(SI*1)
 	JMP         block42
 
 block40:
@@ -2710,7 +2693,7 @@ block40:
 	CMPQ        SI, R8
 	JCC         done52
 	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (R10)(SI*1)
+	MOVB        $0x42, (R11)(SI*1)
 	JMP         block42
 
 block41:
@@ -2718,7 +2701,7 @@ block41:
 	CMPQ        SI, R8
 	JCC         done53
 	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (R10)(SI*1)
+	MOVB        $0x46, (R11)(SI*1)
 
 block42:
 	// branches.go:25: for i, s := range scores {
@@ -2729,8 +2712,6 @@ block42:
 done43:
 	XORL        R12, R12
 	MOVQ        R12, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2745,21 +2726,22 @@ yield45:
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	JMP         block2
 
 rare46:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop7
 	MOVQ        SI, 40(SP)
 	MOVQ        BX, 80(SP)
-	MOVQ        R14, 96(SP)
-	MOVQ        R13, 88(SP)
-	MOVQ        DX, 72(SP)
-	MOVQ        R11, 64(SP)
-	MOVQ        R12, 56(SP)
+	MOVQ        CX, 96(SP)
+	MOVQ        R14, 88(SP)
+	MOVQ        R12, 72(SP)
+	MOVQ        DI, 64(SP)
+	MOVQ        R13, 56(SP)
 	MOVQ        96(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -2779,18 +2761,19 @@ rare46:
 	ADDQ        SI, BX
 	MOVQ        BX, 64(SP)
 	MOVQ        40(SP), SI
-	MOVQ        scores_ptr+16(FP), R9
-	VBROADCASTSS data7<>(SB), Y2
-	VBROADCASTSS data8<>(SB), Y1
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	VBROADCASTSS data8<>(SB), Y2
+	VBROADCASTSS data9<>(SB), Y1
 	VXORPS      X0, X0, X0
-	VMOVUPS     data10<>(SB), Y10
-	VBROADCASTSS data11<>(SB), Y12
+	VMOVUPS     data11<>(SB), Y10
+	VBROADCASTSS data12<>(SB), Y12
 	MOVQ        80(SP), BX
-	MOVQ        96(SP), R14
-	MOVQ        88(SP), R13
-	MOVQ        72(SP), DX
-	MOVQ        64(SP), R11
-	MOVQ        56(SP), R12
+	MOVQ        96(SP), CX
+	MOVQ        88(SP), R14
+	MOVQ        72(SP), R12
+	MOVQ        64(SP), DI
+	MOVQ        56(SP), R13
 	JMP         loop7
 
 done47:
@@ -2821,8 +2804,9 @@ yield50:
 	MOVQ        40(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	JMP         block39
 
 done51:
@@ -2858,7 +2842,7 @@ done54:
 	RET
 
 // func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX512(SB), NOSPLIT, $80-56
+TEXT ·lanesGradeAVX512(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
@@ -2866,17 +2850,17 @@ TEXT ·lanesGradeAVX512(SB), NOSPLIT, $80-56
 	JLE         done18
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	XORL        SI, SI
 
 loop1:
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R9)
 	JLS         yield19
 
 block2:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R10
+	LEAQ        1(SI), R11
 	CMPQ        SI, BX
 	JGE         block12
 	// branches.go:25: for i, s := range scores {
@@ -2886,12 +2870,12 @@ block2:
 	CMPQ        SI, R8
 	JCS         block6
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R9)(SI*4), R11
+	MOVL        (R10)(SI*4), R12
 	// branches.go:27: case s < 0:
-	TESTL       R11, R11
+	TESTL       R12, R12
 	JLT         block5
 	// branches.go:29: case s >= 90:
-	CMPL        R11, $0x5a
+	CMPL        R12, $0x5a
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
@@ -2902,7 +2886,7 @@ block2:
 
 block3:
 	// branches.go:31: case s >= 70:
-	CMPL        R11, $0x46
+	CMPL        R12, $0x46
 	JLT         block4
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
@@ -2920,157 +2904,169 @@ block4:
 
 block5:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R10, SI
-	CMPQ        R10, BX
+	MOVQ        R11, SI
+	CMPQ        R11, BX
 	JLT         loop1
-	XORL        R8, R8
-	MOVQ        R8, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
 block6:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
 	MOVQ        BX, R11
 	SUBQ        SI, R11
-	MOVQ        R8, R12
+	MOVQ        BX, R12
 	SUBQ        SI, R12
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        R12, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R13
-	MOVQ        R12, R11
-	CMPQ        R13, R12
-	CMOVQCS     R13, R11
+	MOVQ        R8, R13
+	SUBQ        SI, R13
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
-	LEAQ        (DI)(SI*1), R11
-	MOVQ        R11, R13
-	LEAQ        -1(R12), R14
-	LEAQ        1(R13)(R14*1), CX
-	LEAQ        (R9)(SI*4), AX
-	LEAQ        4(AX)(R14*4), R14
-	XORL        DX, DX
-	CMPQ        CX, AX
-	SETLE       DX
-	XORL        CX, CX
+	MOVQ        R13, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R14
+	MOVQ        R13, R12
 	CMPQ        R14, R13
-	SETLE       CX
-	ORL         CX, DX
-	ADDQ        $1, R13
-	LEAQ        4(AX), R14
-	XORL        CX, CX
-	CMPQ        R13, R14
-	SETLE       CX
-	ORL         CX, DX
-	TESTB       DX, DX
+	CMOVQCS     R14, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	LEAQ        (DI)(SI*1), R12
+	MOVQ        R12, R14
+	LEAQ        -1(R13), CX
+	LEAQ        1(R14)(CX*1), AX
+	LEAQ        (R10)(SI*4), DX
+	LEAQ        4(DX)(CX*4), CX
+	MOVQ        R12, 40(SP)
+	XORL        R12, R12
+	CMPQ        AX, DX
+	SETLE       R12
+	XORL        AX, AX
+	CMPQ        CX, R14
+	SETLE       AX
+	ORL         AX, R12
+	ADDQ        $1, R14
+	LEAQ        4(DX), CX
+	XORL        AX, AX
+	CMPQ        R14, CX
+	SETLE       AX
+	ORL         AX, R12
+	TESTB       R12, R12
 	JEQ         block12
 	// branches.go:25: for i, s := range scores {
 	XORL        CX, CX
-	TESTQ       R12, R12
+	TESTQ       R13, R13
 	JLS         block11
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R12, $0x100
+	CMPQ        R13, $0x100
 	JCS         block9
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -256(R12), R13
-	LEAQ        (R9)(SI*4), R14
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data15<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z5
-	VBROADCASTSS data7<>(SB), Z1
-	VBROADCASTSS data8<>(SB), Z0
+	LEAQ        -256(R13), R12
+	LEAQ        (R10)(SI*4), R14
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data16<>(SB), Z4
+	VBROADCASTSS data15<>(SB), Z5
+	VBROADCASTSS data8<>(SB), Z1
+	VBROADCASTSS data9<>(SB), Z0
 	VXORPS      X2, X2, X2
+	MOVQ        40(SP), AX
 
 loop7:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
 	PCALIGN     $64
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(CX*4), Z6
-	VMOVUPS     192(R14)(CX*4), Z7
+	VMOVUPS     192(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
 	VPCMPD      $5, Z2, Z6, K1
-	VPCMPD      $5, Z2, Z7, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z7, K2, K3
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z7, K2, K2
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z7, K2, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K3, K3
-	VPCMPD      $1, Z1, Z7, K2, K2
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K3, K3
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     64(R14)(CX*4), Z7
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K1, K5
+	VPCMPD      $5, Z0, Z6, K1, K2
 	// branches.go:30: dst[i] = 'A'
 	VPCMPD      $1, Z0, Z6, K1, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K5, K5
-	KUNPCKWD    K6, K4, K4
-	VPCMPD      $1, Z1, Z6, K1, K1
+	VPCMPD      $1, Z1, Z6, K1, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K1, K1
+	// branches.go:32: dst[i] = 'B'
+	KORW        K1, K2, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K5, K5
-	KUNPCKWD    K1, K2, K1
+	KORW        K3, K2, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     128(R14)(CX*4), Z6
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K4
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z0, Z6, K4, K5
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K5, K3, K2
+	VPCMPD      $1, Z0, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K3, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K5, K2, K2
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K1, K1
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     64(R14)(CX*4), Z6
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K4
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z0, Z6, K4, K5
+	// branches.go:30: dst[i] = 'A'
+	VPCMPD      $1, Z0, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     (R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K3
-	VPCMPD      $5, Z2, Z7, K5
+	VPCMPD      $5, Z2, Z6, K7
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K3, K6
-	VPCMPD      $5, Z0, Z7, K5, K7
+	KMOVQ       K1, 0(SP)
+	VPCMPD      $5, Z0, Z6, K7, K1
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z7, K5, K5
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 0(SP)
-	VPCMPD      $5, Z1, Z7, K5, K4
+	VPCMPD      $1, Z0, Z6, K7, K7
 	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K7, K7
-	VPCMPD      $1, Z1, Z7, K5, K5
+	KMOVQ       K4, 8(SP)
+	VPCMPD      $1, Z1, Z6, K7, K4
 	// branches.go:34: dst[i] = 'F'
-	KORW        K5, K7, K7
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K3, K3
+	KUNPCKWD    K4, K6, K6
+	KUNPCKDQ    K6, K3, K3
 	// branches.go:31: case s >= 70:
-	KMOVQ       K2, 8(SP)
-	VPCMPD      $5, Z1, Z6, K3, K2
+	VPCMPD      $5, Z1, Z6, K7, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K2, K6, K6
-	KUNPCKWD    K2, K4, K2
-	VPCMPD      $1, Z1, Z6, K3, K3
+	KORW        K6, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K6, K4
-	KUNPCKWD    K3, K5, K3
-	KUNPCKDQ    K3, K1, K1
+	KORW        K4, K1, K1
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K4, K7, K3
+	KUNPCKWD    K1, K5, K1
+	KUNPCKDQ    K1, K2, K1
+	// branches.go:32: dst[i] = 'B'
 	KMOVQ       8(SP), K4
-	KUNPCKDQ    K3, K4, K3
+	KUNPCKWD    K6, K4, K2
 	// branches.go:34: dst[i] = 'F'
 	KMOVQ       0(SP), K4
 	KUNPCKDQ    K2, K4, K2
 	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K1, Z6
+	VPBLENDMB   Z5, Z6, K3, Z6
 	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K3, (R11)(CX*1)
+	VMOVDQU8    Z6, K1, (AX)(CX*1)
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     448(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
@@ -3079,10 +3075,14 @@ loop8:
 	VPCMPD      $5, Z0, Z6, K1, K2
 	// branches.go:30: dst[i] = 'A'
 	VPCMPD      $1, Z0, Z6, K1, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K3
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K1, K1
+	VPCMPD      $1, Z1, Z6, K1, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K1, K1
+	// branches.go:32: dst[i] = 'B'
+	KORW        K1, K2, K2
+	// branches.go:34: dst[i] = 'F'
+	KORW        K3, K2, K2
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     384(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
@@ -3091,148 +3091,158 @@ loop8:
 	VPCMPD      $5, Z0, Z6, K4, K5
 	// branches.go:30: dst[i] = 'A'
 	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K5, K5
-	KORW        K3, K2, K2
-	VPCMPD      $1, Z1, Z6, K4, K4
+	VPCMPD      $1, Z1, Z6, K4, K6
 	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K2, K2
+	KUNPCKWD    K6, K3, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K5, K2, K2
+	// branches.go:32: dst[i] = 'B'
 	KUNPCKWD    K4, K1, K1
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     320(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K7
+	VPCMPD      $5, Z2, Z6, K4
 	// branches.go:29: case s >= 90:
-	KMOVQ       K1, 8(SP)
-	VPCMPD      $5, Z0, Z6, K7, K1
+	VPCMPD      $5, Z0, Z6, K4, K5
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K7, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z1, Z6, K7, K2
+	VPCMPD      $1, Z0, Z6, K4, K4
 	// branches.go:32: dst[i] = 'B'
-	KORW        K2, K1, K1
-	KUNPCKWD    K6, K3, K3
-	VPCMPD      $1, Z1, Z6, K7, K6
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K5, K4
-	// branches.go:30: dst[i] = 'A'
-	KMOVQ       0(SP), K5
-	KUNPCKWD    K4, K5, K4
+	KORW        K6, K5, K5
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     256(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K5
+	VPCMPD      $5, Z2, Z6, K7
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K5, K7
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K5, K5
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 16(SP)
-	VPCMPD      $5, Z1, Z6, K5, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K7, K7
-	VPCMPD      $1, Z1, Z6, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K1, K1
-	KUNPCKWD    K5, K6, K6
 	KMOVQ       K1, 0(SP)
-	KMOVQ       8(SP), K1
-	KUNPCKDQ    K6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K2, K2
-	// branches.go:34: dst[i] = 'F'
-	KORW        K5, K7, K4
-	KUNPCKDQ    K2, K3, K2
-	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K1, Z6
+	VPCMPD      $5, Z0, Z6, K7, K1
 	// branches.go:30: dst[i] = 'A'
-	KMOVQ       0(SP), K1
-	KUNPCKWD    K4, K1, K1
-	KMOVQ       16(SP), K4
-	KUNPCKDQ    K1, K4, K1
-	VMOVDQU8    Z6, K1, 64(R11)(CX*1)
+	VPCMPD      $1, Z0, Z6, K7, K7
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       K4, 8(SP)
+	VPCMPD      $1, Z1, Z6, K7, K4
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K4, K6, K6
+	KUNPCKDQ    K6, K3, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K7, K6
+	// branches.go:32: dst[i] = 'B'
+	KORW        K6, K1, K1
+	// branches.go:34: dst[i] = 'F'
+	KORW        K4, K1, K1
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K1, K5, K1
+	KUNPCKDQ    K1, K2, K1
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       8(SP), K4
+	KUNPCKWD    K6, K4, K2
+	// branches.go:34: dst[i] = 'F'
+	KMOVQ       0(SP), K4
+	KUNPCKDQ    K2, K4, K2
+	VPBLENDMB   Z4, Z3, K2, Z6
+	VPBLENDMB   Z5, Z6, K3, Z6
+	// branches.go:30: dst[i] = 'A'
+	VMOVDQU8    Z6, K1, 64(AX)(CX*1)
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     704(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
 	VPCMPD      $5, Z2, Z6, K1
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     640(R14)(CX*4), Z7
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z7, K2, K3
-	VPCMPD      $5, Z0, Z6, K1, K4
+	VPCMPD      $5, Z0, Z6, K1, K2
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z7, K2, K2
 	VPCMPD      $1, Z0, Z6, K1, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K5
 	// branches.go:32: dst[i] = 'B'
-	KORW        K5, K4, K4
-	VPCMPD      $1, Z1, Z6, K1, K1
+	VPCMPD      $1, Z1, Z6, K1, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K1, K1
+	// branches.go:32: dst[i] = 'B'
+	KORW        K1, K2, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K4, K4
+	KORW        K3, K2, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     640(R14)(CX*4), Z6
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K4
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z0, Z6, K4, K5
+	// branches.go:30: dst[i] = 'A'
+	VPCMPD      $1, Z0, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K3, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K5, K2, K2
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K1, K1
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     576(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K6
+	VPCMPD      $5, Z2, Z6, K4
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K6, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K7, 0(SP)
-	VPCMPD      $5, Z1, Z7, K2, K7
-	// branches.go:32: dst[i] = 'B'
-	KORW        K7, K3, K3
-	KUNPCKWD    K7, K5, K5
-	VPCMPD      $1, Z1, Z7, K2, K2
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K3, K3
-	KUNPCKWD    K2, K1, K1
+	VPCMPD      $5, Z0, Z6, K4, K5
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K4, K2
+	VPCMPD      $1, Z0, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     512(R14)(CX*4), Z7
+	VMOVUPS     512(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K3
+	VPCMPD      $5, Z2, Z6, K7
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z7, K3, K4
+	KMOVQ       K1, 0(SP)
+	VPCMPD      $5, Z0, Z6, K7, K1
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z7, K3, K3
-	VPCMPD      $1, Z0, Z6, K6, K6
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K6, K7
+	VPCMPD      $1, Z0, Z6, K7, K7
 	// branches.go:32: dst[i] = 'B'
-	KMOVQ       K2, 16(SP)
-	KMOVQ       0(SP), K2
-	KORW        K7, K2, K2
-	KMOVQ       K1, 8(SP)
-	VPCMPD      $1, Z1, Z7, K3, K1
-	VPCMPD      $1, Z1, Z6, K6, K6
+	KMOVQ       K4, 8(SP)
+	VPCMPD      $1, Z1, Z6, K7, K4
 	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K2, K2
+	KUNPCKWD    K4, K6, K6
+	KUNPCKDQ    K6, K3, K3
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z7, K3, K3
+	VPCMPD      $5, Z1, Z6, K7, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K3, K4, K4
-	KUNPCKWD    K3, K7, K3
+	KORW        K6, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K4, K4
-	KUNPCKWD    K1, K6, K1
-	KUNPCKDQ    K3, K5, K3
-	VPBLENDMB   Z4, Z3, K3, Z6
-	KMOVQ       8(SP), K3
-	KUNPCKDQ    K1, K3, K1
+	KORW        K4, K1, K1
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K4, K2, K2
-	KMOVQ       16(SP), K3
-	KUNPCKDQ    K2, K3, K2
+	KUNPCKWD    K1, K5, K1
+	KUNPCKDQ    K1, K2, K1
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       8(SP), K4
+	KUNPCKWD    K6, K4, K2
 	// branches.go:34: dst[i] = 'F'
-	VPBLENDMB   Z5, Z6, K1, Z6
+	KMOVQ       0(SP), K4
+	KUNPCKDQ    K2, K4, K2
+	VPBLENDMB   Z4, Z3, K2, Z6
+	VPBLENDMB   Z5, Z6, K3, Z6
 	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K2, 128(R11)(CX*1)
+	VMOVDQU8    Z6, K1, 128(AX)(CX*1)
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     960(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
@@ -3241,13 +3251,14 @@ loop8:
 	VPCMPD      $5, Z0, Z6, K1, K2
 	// branches.go:30: dst[i] = 'A'
 	VPCMPD      $1, Z0, Z6, K1, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K3
 	// branches.go:32: dst[i] = 'B'
-	KORW        K3, K2, K2
-	VPCMPD      $1, Z1, Z6, K1, K1
-	// branches.go:34: dst[i] = 'F'
+	VPCMPD      $1, Z1, Z6, K1, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K1, K1
+	// branches.go:32: dst[i] = 'B'
 	KORW        K1, K2, K2
+	// branches.go:34: dst[i] = 'F'
+	KORW        K3, K2, K2
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     896(R14)(CX*4), Z6
 	// branches.go:27: case s < 0:
@@ -3256,187 +3267,158 @@ loop8:
 	VPCMPD      $5, Z0, Z6, K4, K5
 	// branches.go:30: dst[i] = 'A'
 	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K5, K5
-	VPCMPD      $1, Z1, Z6, K4, K4
+	VPCMPD      $1, Z1, Z6, K4, K6
 	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K3, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
 	KORW        K4, K5, K5
-	KUNPCKWD    K4, K1, K1
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
 	// branches.go:30: dst[i] = 'A'
 	KUNPCKWD    K5, K2, K2
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K1, K1
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     832(R14)(CX*4), Z6
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K4
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z0, Z6, K4, K5
+	// branches.go:30: dst[i] = 'A'
+	VPCMPD      $1, Z0, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z1, Z6, K4, K6
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z1, Z6, K4, K4
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K6, K5, K5
 	// branches.go:25: for i, s := range scores {
 	VMOVUPS     768(R14)(CX*4), Z6
-	VMOVUPS     832(R14)(CX*4), Z7
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K4
+	VPCMPD      $5, Z2, Z6, K7
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z7, K4, K5
+	KMOVQ       K1, 0(SP)
+	VPCMPD      $5, Z0, Z6, K7, K1
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z7, K4, K4
+	VPCMPD      $1, Z0, Z6, K7, K7
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       K4, 8(SP)
+	VPCMPD      $1, Z1, Z6, K7, K4
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K4, K6, K6
+	KUNPCKDQ    K6, K3, K3
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z7, K4, K7
+	VPCMPD      $5, Z1, Z6, K7, K6
 	// branches.go:32: dst[i] = 'B'
-	KORW        K7, K5, K5
-	KUNPCKWD    K6, K3, K3
-	VPCMPD      $1, Z1, Z7, K4, K4
+	KORW        K6, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K5, K5
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K6
-	// branches.go:29: case s >= 90:
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z0, Z6, K6, K2
+	KORW        K4, K1, K1
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K6, K6
-	// branches.go:31: case s >= 70:
-	KMOVQ       K3, 8(SP)
-	VPCMPD      $5, Z1, Z6, K6, K3
+	KUNPCKWD    K1, K5, K1
+	KUNPCKDQ    K1, K2, K1
 	// branches.go:32: dst[i] = 'B'
-	KORW        K3, K2, K2
-	VPCMPD      $1, Z1, Z6, K6, K6
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K2, K2
-	KUNPCKWD    K6, K4, K4
-	KUNPCKDQ    K4, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K2, K5, K2
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K3, K7, K3
-	// branches.go:34: dst[i] = 'F'
 	KMOVQ       8(SP), K4
-	KUNPCKDQ    K3, K4, K3
-	VPBLENDMB   Z4, Z3, K3, Z6
-	VPBLENDMB   Z5, Z6, K1, Z6
+	KUNPCKWD    K6, K4, K2
+	// branches.go:34: dst[i] = 'F'
+	KMOVQ       0(SP), K4
+	KUNPCKDQ    K2, K4, K2
+	VPBLENDMB   Z4, Z3, K2, Z6
+	VPBLENDMB   Z5, Z6, K3, Z6
 	// branches.go:30: dst[i] = 'A'
-	KMOVQ       0(SP), K1
-	KUNPCKDQ    K2, K1, K1
-	VMOVDQU8    Z6, K1, 192(R11)(CX*1)
+	VMOVDQU8    Z6, K1, 192(AX)(CX*1)
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $256, CX
-	CMPQ        CX, AX
+	CMPQ        CX, DX
 	JLS         loop8
 	// branches.go:25: for i, s := range scores {
-	CMPQ        CX, R13
+	CMPQ        CX, R12
 	JLS         rare20
 
 block9:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        CX, R12
+	CMPQ        CX, R13
 	JCC         block11
 	// branches.go:25: for i, s := range scores {
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	MOVQ        R10, 32(SP)
-	XORL        R8, R8
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data15<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z5
-	VBROADCASTSS data7<>(SB), Z1
-	VBROADCASTSS data8<>(SB), Z0
+	MOVQ        SI, R12
+	SHLQ        $2, R12
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data16<>(SB), Z4
+	VBROADCASTSS data15<>(SB), Z5
+	VBROADCASTSS data8<>(SB), Z1
+	VBROADCASTSS data9<>(SB), Z0
 	VXORPS      X2, X2, X2
-	MOVQ        $-1, BX
-	MOVL        $48, R13
-	MOVL        $64, R10
+	MOVQ        $-1, R14
+	MOVL        $64, R8
 
 loop10:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R12, R14
-	SUBQ        CX, R14
-	CMPQ        R14, $64
-	CMOVQCC     R10, R14
-	MOVQ        R14, AX
-	CMPQ        R14, $48
-	CMOVQGE     R13, AX
-	SUBQ        $32, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, BX, AX
-	LEAQ        (R11)(CX*4), DX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z 128(R9)(DX*1), K1, Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R14, AX
-	SUBQ        $48, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K2
-	VMOVDQU32.Z 192(R9)(DX*1), K2, Z7
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K2
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R14, AX
-	CMPQ        R14, $32
-	CMOVQGE     data18<>(SB), AX
-	// branches.go:27: case s < 0:
-	KUNPCKWD    K1, K2, K1
-	// branches.go:25: for i, s := range scores {
-	SUBQ        $16, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K2
-	VMOVDQU32.Z 64(R9)(DX*1), K2, Z8
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z8, K2
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R14, AX
-	CMPQ        R14, $16
-	CMOVQGE     data19<>(SB), AX
-	BZHIQ       AX, BX, AX
-	KMOVQ       AX, K3
-	VMOVDQU32.Z (R9)(DX*1), K3, Z9
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z9, K3
-	KUNPCKWD    K3, K2, K2
-	// branches.go:25: for i, s := range scores {
-	SHLXQ       R14, BX, AX
-	// branches.go:27: case s < 0:
-	KUNPCKDQ    K2, K1, K1
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R14, $64
+	MOVQ        R13, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $64
 	CMOVQCC     R8, AX
-	NOTQ        AX
+	BZHIQ       AX, R14, DX
+	KMOVQ       DX, K1
+	KSHIFTRQ    $48, K1, K2
+	LEAQ        (R12)(CX*4), DX
+	VMOVDQU32.Z 192(R10)(DX*1), K2, Z6
 	// branches.go:27: case s < 0:
-	KMOVQ       AX, K2
-	KANDQ       K1, K2, K1
+	VPCMPD      $5, Z2, Z6, K2
+	KSHIFTRQ    $32, K1, K3
+	// branches.go:25: for i, s := range scores {
+	VMOVDQU32.Z 128(R10)(DX*1), K3, Z7
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z7, K3
+	KUNPCKWD    K3, K2, K2
+	KSHIFTRQ    $16, K1, K3
+	// branches.go:25: for i, s := range scores {
+	VMOVDQU32.Z 64(R10)(DX*1), K3, Z8
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z8, K3
+	// branches.go:25: for i, s := range scores {
+	VMOVDQU32.Z (R10)(DX*1), K1, Z9
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z9, K4
+	KUNPCKWD    K4, K3, K3
+	KUNPCKDQ    K3, K2, K2
+	KANDQ       K2, K1, K1
 	// branches.go:29: case s >= 90:
 	VPCMPD      $1, Z0, Z6, K2
 	VPCMPD      $1, Z0, Z7, K3
-	VPCMPD      $1, Z0, Z8, K4
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K2, K3, K2
+	KUNPCKWD    K3, K2, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z0, Z9, K3
+	VPCMPD      $1, Z0, Z8, K3
+	VPCMPD      $1, Z0, Z9, K4
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K4, K3
+	KUNPCKWD    K4, K3, K3
 	KUNPCKDQ    K3, K2, K2
 	KANDQ       K2, K1, K2
 	// branches.go:31: case s >= 70:
 	VPCMPD      $5, Z1, Z6, K3
 	VPCMPD      $5, Z1, Z7, K4
-	VPCMPD      $5, Z1, Z8, K5
-	KUNPCKWD    K3, K4, K3
-	VPCMPD      $5, Z1, Z9, K4
-	KUNPCKWD    K4, K5, K4
+	KUNPCKWD    K4, K3, K3
+	VPCMPD      $5, Z1, Z8, K4
+	VPCMPD      $5, Z1, Z9, K5
+	KUNPCKWD    K5, K4, K4
 	KUNPCKDQ    K4, K3, K3
 	KANDQ       K3, K2, K3
-	VPCMPD      $1, Z1, Z6, K4
 	// branches.go:34: dst[i] = 'F'
 	VPBLENDMB   Z4, Z3, K3, Z10
 	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z1, Z6, K4
 	VPCMPD      $1, Z1, Z7, K5
 	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K5, K4
+	KUNPCKWD    K5, K4, K4
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z1, Z9, K5
-	VPCMPD      $1, Z1, Z8, K6
+	VPCMPD      $1, Z1, Z8, K5
+	VPCMPD      $1, Z1, Z9, K6
 	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K5, K6, K5
+	KUNPCKWD    K6, K5, K5
 	KUNPCKDQ    K5, K4, K4
 	KANDQ       K4, K2, K2
 	// branches.go:34: dst[i] = 'F'
@@ -3444,10 +3426,10 @@ loop10:
 	// branches.go:29: case s >= 90:
 	VPCMPD      $5, Z0, Z6, K4
 	VPCMPD      $5, Z0, Z7, K5
-	VPCMPD      $5, Z0, Z8, K6
-	KUNPCKWD    K4, K5, K4
-	VPCMPD      $5, Z0, Z9, K5
-	KUNPCKWD    K5, K6, K5
+	KUNPCKWD    K5, K4, K4
+	VPCMPD      $5, Z0, Z8, K5
+	VPCMPD      $5, Z0, Z9, K6
+	KUNPCKWD    K6, K5, K5
 	KUNPCKDQ    K5, K4, K4
 	KANDQ       K4, K1, K1
 	// branches.go:32: dst[i] = 'B'
@@ -3455,40 +3437,37 @@ loop10:
 	// branches.go:34: dst[i] = 'F'
 	KORQ        K2, K1, K1
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(CX*1), AX
-	VMOVDQU8    Z10, K1, (DI)(AX*1)
+	LEAQ        (SI)(CX*1), DX
+	VMOVDQU8    Z10, K1, (DI)(DX*1)
 	// branches.go:25: for i, s := range scores {
-	ADDQ        R14, CX
-	CMPQ        CX, R12
+	ADDQ        AX, CX
+	CMPQ        CX, R13
 	JCS         loop10
-	MOVQ        32(SP), R10
 
 block11:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        CX, SI
-	CMPQ        CX, R10
+	CMPQ        CX, R11
 	JEQ         done18
 
 block12:
-	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 
 loop13:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R9)
 	JLS         yield24
 
 block14:
 	CMPQ        SI, BX
 	JCC         done28
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R9)(SI*4), R10
+	MOVL        (R10)(SI*4), R11
 	// branches.go:27: case s < 0:
-	TESTL       R10, R10
+	TESTL       R11, R11
 	JLT         block17
 	// branches.go:29: case s >= 90:
-	CMPL        R10, $0x5a
+	CMPL        R11, $0x5a
 	JLT         block15
 	// branches.go:30: dst[i] = 'A'
 	CMPQ        SI, R8
@@ -3499,7 +3478,7 @@ block14:
 
 block15:
 	// branches.go:31: case s >= 70:
-	CMPL        R10, $0x46
+	CMPL        R11, $0x46
 	JLT         block16
 	// branches.go:32: dst[i] = 'B'
 	CMPQ        SI, R8
@@ -3522,70 +3501,69 @@ block17:
 	JLT         loop13
 
 done18:
-	XORL        R8, R8
-	MOVQ        R8, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
 yield19:
-	MOVQ        SI, 24(SP)
+	MOVQ        SI, 16(SP)
 	CALL        yield<>(SB)
-	MOVQ        24(SP), SI
+	MOVQ        16(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	JMP         block2
 
 rare20:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R9)
 	JHI         loop7
-	MOVQ        SI, 24(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R11, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R10, 32(SP)
-	MOVQ        72(SP), BX
+	MOVQ        SI, 16(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R14, 64(SP)
+	MOVQ        R12, 56(SP)
+	MOVQ        AX, 40(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        64(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 64(SP)
+	MOVQ        40(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        72(SP), BX
+	MOVQ        64(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 64(SP)
+	MOVQ        40(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        24(SP), SI
+	MOVQ        BX, 40(SP)
+	MOVQ        16(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data15<>(SB), Z4
-	VBROADCASTSS data14<>(SB), Z5
-	VBROADCASTSS data7<>(SB), Z1
-	VBROADCASTSS data8<>(SB), Z0
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data16<>(SB), Z4
+	VBROADCASTSS data15<>(SB), Z5
+	VBROADCASTSS data8<>(SB), Z1
+	VBROADCASTSS data9<>(SB), Z0
 	VXORPS      X2, X2, X2
-	MOVQ        56(SP), CX
-	MOVQ        72(SP), R14
-	MOVQ        64(SP), R13
-	MOVQ        48(SP), R11
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), R10
+	MOVQ        48(SP), CX
+	MOVQ        64(SP), R14
+	MOVQ        56(SP), R12
+	MOVQ        40(SP), AX
+	MOVQ        32(SP), R13
+	MOVQ        24(SP), R11
 	JMP         loop7
 
 done21:
@@ -3610,14 +3588,15 @@ done23:
 	RET
 
 yield24:
-	MOVQ        SI, 24(SP)
+	MOVQ        SI, 16(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        24(SP), SI
+	MOVQ        16(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), R9
 	JMP         block14
 
 done25:
@@ -3662,9 +3641,9 @@ TEXT ·lanesAboveAVX2(SB), NOSPLIT, $72-64
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data20<>(SB), SI
+	CMOVQGE     data19<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data21<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
 	XORL        R9, R9
@@ -3704,8 +3683,7 @@ TEXT ·lanesAboveAVX2(SB), NOSPLIT, $72-64
 	XORL        R12, R12
 	TESTQ       R9, R9
 	SETNE       R12
-	ANDL        R11, R12
-	TESTB       R12, R12
+	TESTB       R12, R11
 	JNE         rare19
 	XORL        R9, R9
 
@@ -3721,15 +3699,14 @@ block1:
 	XORL        R14, R14
 	TESTQ       R12, R12
 	SETEQ       R14
-	ANDL        R14, R11
-	TESTB       R11, R11
+	TESTB       R14, R11
 	JEQ         block4
 	// branches.go:42: dst[i] = int(v) > threshold
 	LEAQ        -192(R8), R11
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
 	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data22<>(SB), Y1
+	VBROADCASTSS data20<>(SB), Y1
 
 loop2:
 	// branches.go:41: for i, v := range x {
@@ -3775,7 +3752,7 @@ block4:
 	VPBROADCASTW X0, Y0
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data22<>(SB), Y1
+	VBROADCASTSS data20<>(SB), Y1
 
 loop5:
 	// branches.go:41: for i, v := range x {
@@ -3841,7 +3818,7 @@ block7:
 	VPBROADCASTW X0, Y0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data22<>(SB), Y1
+	VBROADCASTSS data20<>(SB), Y1
 
 loop8:
 	// branches.go:41: for i, v := range x {
@@ -3878,8 +3855,8 @@ block9:
 	CMOVQCC     R8, R12
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data22<>(SB), X2
-	VMOVUPS     data23<>(SB), X1
+	VBROADCASTSS data20<>(SB), X2
+	VMOVUPS     data21<>(SB), X1
 
 loop10:
 	// branches.go:41: for i, v := range x {
@@ -3913,8 +3890,8 @@ block11:
 	CMOVQCC     R8, R12
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data22<>(SB), X2
-	VMOVUPS     data24<>(SB), X1
+	VBROADCASTSS data20<>(SB), X2
+	VMOVUPS     data22<>(SB), X1
 
 loop12:
 	// branches.go:41: for i, v := range x {
@@ -3938,28 +3915,28 @@ block13:
 	JEQ         done17
 
 block14:
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 
 loop15:
 	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R14)
 	JLS         yield22
 
 block16:
 	CMPQ        R9, BX
 	JCC         done24
 	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R13)(R9*1), R8
+	MOVBLZX     (R13)(R9*1), R10
 	// branches.go:42: dst[i] = int(v) > threshold
 	CMPQ        R9, DI
 	JCC         done23
 	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R10, R10
-	CMPW        SI, R8
-	SETLT       R10
-	MOVB        R10, (R14)(R9*1)
+	XORL        R11, R11
+	CMPW        SI, R10
+	SETLT       R11
+	MOVB        R11, (R8)(R9*1)
 	// branches.go:41: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -3968,8 +3945,6 @@ block16:
 done17:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3988,7 +3963,7 @@ rare19:
 	VPCMPGTW    Y2, Y1, Y1
 	VPACKSSWB   Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       data25<>(SB), Y0, Y0
+	VPAND       data23<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVUPS     Y0, (R13)
 	JMP         block1
@@ -4010,7 +3985,8 @@ rare20:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data22<>(SB), Y1
+	MOVQ        (TLS), R14
+	VBROADCASTSS data20<>(SB), Y1
 	MOVQ        40(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R11
@@ -4036,7 +4012,8 @@ rare21:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data22<>(SB), Y1
+	MOVQ        (TLS), R14
+	VBROADCASTSS data20<>(SB), Y1
 	MOVQ        40(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R11
@@ -4053,8 +4030,9 @@ yield22:
 	MOVQ        40(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        32(SP), SI
 	JMP         block16
 
@@ -4084,9 +4062,9 @@ TEXT ·lanesAboveAVX512(SB), NOSPLIT, $96-64
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data20<>(SB), SI
+	CMOVQGE     data19<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data21<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
 	XORL        R9, R9
@@ -4136,15 +4114,14 @@ block1:
 	XORL        R13, R13
 	TESTQ       R10, R10
 	SETEQ       R13
-	ANDL        R13, R11
-	TESTB       R11, R11
+	TESTB       R13, R11
 	JEQ         block4
 	// branches.go:41: for i, v := range x {
 	LEAQ        -320(R8), R10
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data22<>(SB), Z1
+	VBROADCASTSS data20<>(SB), Z1
 
 loop2:
 	// branches.go:41: for i, v := range x {
@@ -4180,7 +4157,7 @@ block4:
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data22<>(SB), Z1
+	VBROADCASTSS data20<>(SB), Z1
 
 loop5:
 	// branches.go:41: for i, v := range x {
@@ -4236,7 +4213,9 @@ block7:
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data22<>(SB), Z1
+	VBROADCASTSS data20<>(SB), Z1
+	VMOVUPS     data24<>(SB), Z2
+	KMOVQ       data25<>(SB), K2
 	MOVQ        $-1, R13
 	MOVL        $64, R10
 
@@ -4248,16 +4227,15 @@ loop8:
 	CMOVQCC     R10, R14
 	BZHIQ       R14, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z2
+	VMOVDQU8.Z  (R11)(R9*1), K1, Z3
 	// branches.go:42: dst[i] = int(v) > threshold
-	VEXTRACTI64X4 $1, Z2, Y3
-	VPMOVZXBW   Y2, Z2
-	VPMOVZXBW   Y3, Z3
-	VPCMPW      $1, Z2, Z0, K2
-	VPCMPW      $1, Z3, Z0, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z1, K2, Z2
-	VMOVDQU8    Z2, K1, (R12)(R9*1)
+	VPMOVZXBW   Y3, Z4
+	VPERMB.Z    Z3, Z2, K2, Z3
+	VPCMPW      $1, Z4, Z0, K3
+	VPCMPW      $1, Z3, Z0, K4
+	KUNPCKDQ    K3, K4, K3
+	VMOVDQU8.Z  Z1, K3, Z3
+	VMOVDQU8    Z3, K1, (R12)(R9*1)
 	// branches.go:41: for i, v := range x {
 	ADDQ        R14, R9
 	CMPQ        R9, R8
@@ -4271,11 +4249,11 @@ block9:
 block10:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 
 loop11:
 	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R13)
 	JLS         yield18
 
 block12:
@@ -4299,8 +4277,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4309,20 +4285,21 @@ block14:
 	JMP         block10
 
 rare15:
-	BZHIQ       R9, data21<>(SB), R10
+	BZHIQ       R9, data6<>(SB), R10
 	KMOVQ       R10, K1
 	// branches.go:41: for i, v := range x {
 	MOVQ        x_ptr+16(FP), R10
 	VMOVDQU8.Z  (R10), K1, Z0
 	// branches.go:42: dst[i] = int(v) > threshold
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPMOVZXBW   Y0, Z0
-	VPMOVZXBW   Y1, Z1
-	VPBROADCASTW SI, Z2
-	VPCMPW      $1, Z0, Z2, K2
-	VPCMPW      $1, Z1, Z2, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  data26<>(SB), K2, Z0
+	VPMOVZXBW   Y0, Z1
+	VMOVUPS     data24<>(SB), Z2
+	KMOVQ       data25<>(SB), K2
+	VPERMB.Z    Z0, Z2, K2, Z0
+	VPBROADCASTW SI, Z3
+	VPCMPW      $1, Z1, Z3, K3
+	VPCMPW      $1, Z0, Z3, K4
+	KUNPCKDQ    K3, K4, K3
+	VMOVDQU8.Z  data26<>(SB), K3, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
 	JMP         block1
@@ -4343,7 +4320,8 @@ rare16:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data22<>(SB), Z1
+	MOVQ        (TLS), R13
+	VBROADCASTSS data20<>(SB), Z1
 	MOVQ        72(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R10
@@ -4367,7 +4345,8 @@ rare17:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data22<>(SB), Z1
+	MOVQ        (TLS), R13
+	VBROADCASTSS data20<>(SB), Z1
 	MOVQ        72(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R10
@@ -4385,6 +4364,7 @@ yield18:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	MOVQ        64(SP), SI
 	JMP         block12
 
@@ -4539,12 +4519,12 @@ block7:
 block8:
 	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
 loop9:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield23
 
 block10:
@@ -4567,8 +4547,6 @@ block10:
 	JLT         loop9
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4660,11 +4638,11 @@ block18:
 	JEQ         done21
 	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 
 loop19:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield27
 
 block20:
@@ -4682,8 +4660,6 @@ block20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4699,6 +4675,7 @@ rare22:
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VBROADCASTSS data27<>(SB), Y0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
@@ -4715,6 +4692,7 @@ yield23:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	JMP         block10
@@ -4737,8 +4715,8 @@ done25:
 
 rare26:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop12
 	MOVQ        DI, 0(SP)
 	MOVQ        SI, 8(SP)
@@ -4746,6 +4724,7 @@ rare26:
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VBROADCASTSS data27<>(SB), Y0
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
@@ -4759,6 +4738,7 @@ yield27:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	JMP         block20
 
 done28:
@@ -4822,39 +4802,39 @@ TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT, $24-56
 block1:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(R8), R9
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop2:
 	// branches.go:48: for i := range y {
-	MOVQ        DI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R12)(DI*4), Z1
+	VMOVUPS     (R10)(DI*4), Z1
 	VADDPS      (R11)(DI*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, (R12)(DI*4)
-	VMOVUPS     64(R12)(DI*4), Z1
+	VMOVUPS     Z1, (R10)(DI*4)
+	VMOVUPS     64(R10)(DI*4), Z1
 	VADDPS      64(R11)(DI*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 64(R12)(DI*4)
-	VMOVUPS     128(R12)(DI*4), Z1
+	VMOVUPS     Z1, 64(R10)(DI*4)
+	VMOVUPS     128(R10)(DI*4), Z1
 	VADDPS      128(R11)(DI*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 128(R12)(DI*4)
-	VMOVUPS     192(R12)(DI*4), Z1
+	VMOVUPS     Z1, 128(R10)(DI*4)
+	VMOVUPS     192(R10)(DI*4), Z1
 	VADDPS      192(R11)(DI*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 192(R12)(DI*4)
+	VMOVUPS     Z1, 192(R10)(DI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $64, DI
-	CMPQ        DI, R10
+	CMPQ        DI, R12
 	JLS         loop3
 	// branches.go:48: for i := range y {
 	CMPQ        DI, R9
@@ -4864,10 +4844,10 @@ block4:
 	// branches.go:48: for i := range y {
 	CMPQ        DI, R8
 	JCC         block6
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), Z0
-	MOVQ        $-1, R9
-	MOVL        $16, R10
+	MOVQ        $-1, R12
+	MOVL        $16, R9
 	MOVQ        bias_ptr+16(FP), R11
 
 loop5:
@@ -4875,20 +4855,17 @@ loop5:
 	MOVQ        R8, R13
 	SUBQ        DI, R13
 	CMPQ        R13, $16
-	CMOVQCC     R10, R13
-	SHLXQ       R13, R9, R14
-	NOTQ        R14
-	BZHIQ       R13, R9, CX
-	KMOVQ       CX, K1
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	// branches.go:50: y[i] += bias[i]
 	VMOVDQU32.Z (R11)(DI*4), K1, Z1
-	VMOVDQU32.Z (R12)(DI*4), K1, Z2
+	VMOVDQU32.Z (R10)(DI*4), K1, Z2
 	VADDPS      Z1, Z2, Z1
 	// branches.go:52: y[i] *= 2
-	KMOVW       R14, K2
-	VMULPS      Z0, Z1, K2, Z1
+	VMULPS      Z0, Z1, K1, Z1
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z1, K1, (R12)(DI*4)
+	VMOVDQU32   Z1, K1, (R10)(DI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        R13, DI
 	CMPQ        DI, R8
@@ -4900,14 +4877,14 @@ block6:
 	JEQ         done19
 
 block7:
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
 loop8:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield22
 
 block9:
@@ -4919,19 +4896,17 @@ block9:
 	CMPQ        DI, BX
 	JCC         done23
 	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R12)(DI*4), X1, X1
-	VMOVSS      X1, (R12)(DI*4)
+	VADDSS      (R10)(DI*4), X1, X1
+	VMOVSS      X1, (R10)(DI*4)
 	// branches.go:52: y[i] *= 2
 	VMULSS      X0, X1, X1
-	VMOVSS      X1, (R12)(DI*4)
+	VMOVSS      X1, (R10)(DI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop8
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4955,7 +4930,7 @@ block10:
 block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(BX), DI
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), Z0
 
 loop12:
@@ -4968,14 +4943,14 @@ loop12:
 
 loop13:
 	// branches.go:52: y[i] *= 2
-	VMULPS      (R12)(SI*4), Z0, Z1
-	VMOVUPS     Z1, (R12)(SI*4)
-	VMULPS      64(R12)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 64(R12)(SI*4)
-	VMULPS      128(R12)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 128(R12)(SI*4)
-	VMULPS      192(R12)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 192(R12)(SI*4)
+	VMULPS      (R10)(SI*4), Z0, Z1
+	VMOVUPS     Z1, (R10)(SI*4)
+	VMULPS      64(R10)(SI*4), Z0, Z1
+	VMOVUPS     Z1, 64(R10)(SI*4)
+	VMULPS      128(R10)(SI*4), Z0, Z1
+	VMOVUPS     Z1, 128(R10)(SI*4)
+	VMULPS      192(R10)(SI*4), Z0, Z1
+	VMOVUPS     Z1, 192(R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $64, SI
 	CMPQ        SI, R8
@@ -4988,23 +4963,23 @@ block14:
 	// branches.go:48: for i := range y {
 	CMPQ        SI, BX
 	JCC         block16
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), Z0
-	MOVQ        $-1, R9
-	MOVL        $16, R10
+	MOVQ        $-1, R12
+	MOVL        $16, R9
 
 loop15:
 	// branches.go:48: for i := range y {
 	MOVQ        BX, DI
 	SUBQ        SI, DI
 	CMPQ        DI, $16
-	CMOVQCC     R10, DI
-	BZHIQ       DI, R9, R8
+	CMOVQCC     R9, DI
+	BZHIQ       DI, R12, R8
 	KMOVQ       R8, K1
 	// branches.go:52: y[i] *= 2
-	VMOVDQU32.Z (R12)(SI*4), K1, Z1
+	VMOVDQU32.Z (R10)(SI*4), K1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVDQU32   Z1, K1, (R12)(SI*4)
+	VMOVDQU32   Z1, K1, (R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        DI, SI
 	CMPQ        SI, BX
@@ -5014,13 +4989,13 @@ block16:
 	// branches.go:48: for i := range y {
 	CMPQ        SI, BX
 	JEQ         done19
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 
 loop17:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield27
 
 block18:
@@ -5028,8 +5003,8 @@ block18:
 	CMPQ        SI, BX
 	JCC         done28
 	// branches.go:52: y[i] *= 2
-	VMULSS      (R12)(SI*4), X0, X1
-	VMOVSS      X1, (R12)(SI*4)
+	VMULSS      (R10)(SI*4), X0, X1
+	VMOVSS      X1, (R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
@@ -5038,35 +5013,28 @@ block18:
 done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 rare20:
-	// branches.go:48: for i := range y {
-	MOVQ        $-1, R9
-	SHLXQ       DI, R9, R10
-	NOTQ        R10
-	BZHIQ       DI, R9, R11
-	KMOVQ       R11, K1
+	BZHIQ       DI, data6<>(SB), R9
+	KMOVQ       R9, K1
 	// branches.go:50: y[i] += bias[i]
-	MOVQ        bias_ptr+16(FP), R11
-	VMOVDQU32.Z (R11), K1, Z0
-	MOVQ        y_ptr+0(FP), R12
-	VMOVDQU32.Z (R12), K1, Z1
+	MOVQ        bias_ptr+16(FP), R9
+	VMOVDQU32.Z (R9), K1, Z0
+	MOVQ        y_ptr+0(FP), R10
+	VMOVDQU32.Z (R10), K1, Z1
 	VADDPS      Z0, Z1, Z0
 	// branches.go:52: y[i] *= 2
-	KMOVW       R10, K2
-	VMULPS.BCST data27<>(SB), Z0, K2, Z0
+	VMULPS.BCST data27<>(SB), Z0, K1, Z0
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z0, K1, (R12)
+	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
 
 rare21:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop2
 	MOVQ        DI, 8(SP)
 	MOVQ        R9, 16(SP)
@@ -5074,7 +5042,8 @@ rare21:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
@@ -5089,8 +5058,9 @@ yield22:
 	CALL        yield<>(SB)
 	MOVQ        8(SP), DI
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	JMP         block9
@@ -5112,26 +5082,27 @@ done24:
 	RET
 
 rare25:
-	BZHIQ       SI, data21<>(SB), DI
+	BZHIQ       SI, data6<>(SB), DI
 	KMOVQ       DI, K1
 	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R12
-	VMOVDQU32.Z (R12), K1, Z0
+	MOVQ        y_ptr+0(FP), R10
+	VMOVDQU32.Z (R10), K1, Z0
 	VMULPS.BCST data27<>(SB), Z0, Z0
-	VMOVDQU32   Z0, K1, (R12)
+	VMOVDQU32   Z0, K1, (R10)
 	JMP         block11
 
 rare26:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop12
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
@@ -5143,8 +5114,9 @@ yield27:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R12
+	MOVQ        y_ptr+0(FP), R10
 	VBROADCASTSS data27<>(SB), X0
+	MOVQ        (TLS), R12
 	JMP         block18
 
 done28:
@@ -5162,202 +5134,198 @@ TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $64-56
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done23
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
-	MOVL        $0xffffffff, R10
-	MOVL        $0x80000000, R8
+	MOVQ        (TLS), R8
+	MOVL        $0xffffffff, R11
+	MOVL        $0x80000000, R9
 	XORL        SI, SI
 
 loop1:
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R8)
 	JLS         yield25
 
 block2:
 	// branches.go:58: for i := range x {
-	LEAQ        1(SI), R12
+	LEAQ        1(SI), R13
 	CMPQ        SI, BX
 	JGE         block19
 	// branches.go:58: for i := range x {
 	CMPQ        SI, BX
 	JCC         block19
 	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R8*1), R13
-	CMPQ        R13, R10
+	LEAQ        (SI)(R9*1), R14
+	CMPQ        R14, R11
 	JHI         block19
 	// branches.go:58: for i := range x {
-	LEAQ        -1(SI), R13
-	CMPQ        R13, BX
+	LEAQ        -1(SI), R14
+	CMPQ        R14, BX
 	JCS         block4
 	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R14
+	MOVL        (DI)(SI*4), CX
 	// branches.go:60: if i > 0 {
 	TESTQ       SI, SI
 	JLE         block3
 	// branches.go:58: for i := range x {
-	CMPQ        R13, BX
+	CMPQ        R14, BX
 	JCC         done29
 	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R14
+	SUBL        -4(DI)(SI*4), CX
 
 block3:
 	// branches.go:63: dst[i] = d
-	CMPQ        SI, R11
+	CMPQ        SI, R12
 	JCC         done30
 	// branches.go:63: dst[i] = d
-	MOVL        R14, (R9)(SI*4)
+	MOVL        CX, (R10)(SI*4)
 	// branches.go:58: for i := range x {
-	MOVQ        R12, SI
-	CMPQ        R12, BX
+	MOVQ        R13, SI
+	CMPQ        R13, BX
 	JLT         loop1
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block4:
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R8
-	SUBQ        R13, R8
-	CMPQ        SI, R11
+	MOVQ        BX, R9
+	SUBQ        R14, R9
+	CMPQ        SI, R12
 	JCC         block19
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVL        $0x7fffffff, R14
-	SUBQ        SI, R14
-	CMPQ        R14, $-2
-	CMOVQCC     data28<>(SB), R14
-	ADDQ        $1, R14
-	MOVQ        R11, CX
+	MOVQ        BX, R11
+	SUBQ        SI, R11
+	MOVQ        BX, R13
+	SUBQ        SI, R13
+	MOVL        $0x7fffffff, CX
 	SUBQ        SI, CX
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	CMPQ        R14, R8
-	CMOVQCS     R14, R8
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	LEAQ        (R9)(SI*4), R8
-	MOVQ        R8, R12
-	LEAQ        (DI)(R13*4), R13
-	ADDQ        $4, R13
-	SUBQ        R13, R12
-	LEAQ        35(R12), R13
-	XORL        R14, R14
-	CMPQ        R13, $0x43
-	SETCC       R14
-	ADDQ        $3, R12
-	CMPQ        R12, $35
+	CMPQ        CX, $-2
+	CMOVQCC     data28<>(SB), CX
+	ADDQ        $1, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	CMPQ        CX, R9
+	CMOVQCS     CX, R9
+	CMPQ        R9, AX
+	CMOVQCS     R9, AX
+	LEAQ        (R10)(SI*4), R9
+	MOVQ        R9, R13
+	LEAQ        (DI)(R14*4), R14
+	ADDQ        $4, R14
+	SUBQ        R14, R13
+	LEAQ        35(R13), R14
+	XORL        CX, CX
+	CMPQ        R14, $0x43
+	SETCC       CX
+	ADDQ        $3, R13
+	CMPQ        R13, $35
 	JCS         block19
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $4
+	CMPQ        AX, $4
 	JCS         block24
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $8
+	CMPQ        AX, $8
 	JCS         block15
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $32
+	CMPQ        AX, $32
 	JCS         block12
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $0x100
+	CMPQ        AX, $0x100
 	JCS         block8
 	// branches.go:58: for i := range x {
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	XORL        R12, R12
-	TESTQ       R8, R8
-	SETNE       R12
-	ANDL        R14, R12
-	TESTB       R12, R12
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $2, R9
+	XORL        R13, R13
+	TESTQ       R9, R9
+	SETNE       R13
+	TESTB       R13, CX
 	JNE         rare26
-	XORL        R8, R8
+	XORL        R9, R9
 
 block5:
 	// branches.go:63: dst[i] = d
-	CMPQ        CX, $0x300000
+	CMPQ        AX, $0x300000
 	JCS         block9
 	// branches.go:63: dst[i] = d
-	LEAQ        (SI)(R8*1), R12
-	LEAQ        (R9)(R12*4), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	XORL        AX, AX
-	TESTQ       R12, R12
-	SETEQ       AX
-	ANDL        AX, R14
-	TESTB       R14, R14
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R10)(R13*4), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	XORL        DX, DX
+	TESTQ       R13, R13
+	SETEQ       DX
+	TESTB       DX, CX
 	JEQ         block9
 	// branches.go:63: dst[i] = d
-	LEAQ        -48(CX), R12
+	LEAQ        -48(AX), R13
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R14
+	LEAQ        (DI)(SI*4), CX
 	// branches.go:63: dst[i] = d
-	LEAQ        (R9)(SI*4), AX
+	LEAQ        (R10)(SI*4), DX
 	VXORPS      X3, X3, X3
 	VMOVUPS     data29<>(SB), Y0
 	VMOVUPS     data30<>(SB), Y1
 
 loop6:
 	// branches.go:58: for i := range x {
-	MOVQ        R8, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R12, R11
-	CMOVQCS     R12, R11
+	MOVQ        R9, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R13, BX
+	CMOVQCS     R13, BX
 	PCALIGN     $64
 
 loop7:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), DX
-	VMOVUPS     (R14)(R8*4), Y2
+	LEAQ        (SI)(R9*1), R12
+	VMOVUPS     (CX)(R9*4), Y2
 	// branches.go:60: if i > 0 {
-	VMOVD       DX, X4
+	VMOVD       R12, X4
 	VPBROADCASTD X4, Y4
 	VPADDD      Y0, Y4, Y5
 	VPCMPGTD    Y3, Y5, Y5
 	// branches.go:61: d -= x[i-1]
-	VPSUBD      -4(R14)(R8*4), Y2, Y6
-	VBLENDVPS   Y5, Y6, Y2, Y2
+	VPAND       -4(CX)(R9*4), Y5, Y5
+	VPSUBD      Y5, Y2, Y2
 	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, (AX)(R8*4)
+	VMOVNTPS    Y2, (DX)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     32(R14)(R8*4), Y2
+	VMOVUPS     32(CX)(R9*4), Y2
 	// branches.go:60: if i > 0 {
 	VPADDD      Y1, Y4, Y4
 	VPCMPGTD    Y3, Y4, Y4
 	// branches.go:61: d -= x[i-1]
-	VPSUBD      28(R14)(R8*4), Y2, Y5
-	VBLENDVPS   Y4, Y5, Y2, Y2
+	VPAND       28(CX)(R9*4), Y4, Y4
+	VPSUBD      Y4, Y2, Y2
 	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, 32(AX)(R8*4)
+	VMOVNTPS    Y2, 32(DX)(R9*4)
 	// branches.go:58: for i := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
+	ADDQ        $16, R9
+	CMPQ        R9, BX
 	JLS         loop7
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R12
+	CMPQ        R9, R13
 	JLS         rare27
 	// branches.go:58: for i := range x {
 	SFENCE
 	JMP         block9
 
 block8:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block9:
 	// branches.go:58: for i := range x {
-	LEAQ        -32(CX), R11
+	LEAQ        -32(AX), BX
 	// branches.go:59: d := x[i]
 	LEAQ        (DI)(SI*4), R12
 	// branches.go:63: dst[i] = d
-	LEAQ        (R9)(SI*4), R14
+	LEAQ        (R10)(SI*4), R13
 	VXORPS      X3, X3, X3
 	VMOVUPS     data29<>(SB), Y0
 	VMOVUPS     data31<>(SB), Y4
@@ -5366,121 +5334,116 @@ block9:
 
 loop10:
 	// branches.go:58: for i := range x {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R11, AX
-	CMOVQCS     R11, AX
+	MOVQ        R9, CX
+	ORQ         $0x3fff, CX
+	CMPQ        BX, CX
+	CMOVQCS     BX, CX
 	PCALIGN     $64
 
 loop11:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), DX
-	VMOVUPS     (R12)(R8*4), Y5
+	LEAQ        (SI)(R9*1), DX
+	VMOVUPS     (R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
 	VMOVD       DX, X6
 	VPBROADCASTD X6, Y6
 	VPADDD      Y0, Y6, Y7
 	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      -4(R12)(R8*4), Y5, Y8
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y7, Y8, Y5, Y5
-	VMOVUPS     Y5, (R14)(R8*4)
+	VPAND       -4(R12)(R9*4), Y7, Y7
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, (R13)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     32(R12)(R8*4), Y5
+	VMOVUPS     32(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
 	VPADDD      Y1, Y6, Y7
 	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      28(R12)(R8*4), Y5, Y8
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y7, Y8, Y5, Y5
-	VMOVUPS     Y5, 32(R14)(R8*4)
+	VPAND       28(R12)(R9*4), Y7, Y7
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, 32(R13)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     64(R12)(R8*4), Y5
+	VMOVUPS     64(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
 	VPADDD      Y2, Y6, Y7
 	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      60(R12)(R8*4), Y5, Y8
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y7, Y8, Y5, Y5
-	VMOVUPS     Y5, 64(R14)(R8*4)
+	VPAND       60(R12)(R9*4), Y7, Y7
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, 64(R13)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     96(R12)(R8*4), Y5
+	VMOVUPS     96(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
 	VPADDD      Y4, Y6, Y6
 	VPCMPGTD    Y3, Y6, Y6
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      92(R12)(R8*4), Y5, Y7
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y6, Y7, Y5, Y5
-	VMOVUPS     Y5, 96(R14)(R8*4)
+	VPAND       92(R12)(R9*4), Y6, Y6
+	VPSUBD      Y6, Y5, Y5
+	VMOVUPS     Y5, 96(R13)(R9*4)
 	// branches.go:58: for i := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, AX
+	ADDQ        $32, R9
+	CMPQ        R9, CX
 	JLS         loop11
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R11
+	CMPQ        R9, BX
 	JHI         block13
 	JMP         rare28
 
 block12:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block13:
 	// branches.go:58: for i := range x {
-	LEAQ        -7(CX), R11
-	CMPQ        R13, $0x43
-	CMOVQCC     CX, R11
-	CMPQ        R8, R11
+	LEAQ        -7(AX), BX
+	CMPQ        R14, $0x43
+	CMOVQCC     AX, BX
+	CMPQ        R9, BX
 	JCC         block16
 	// branches.go:58: for i := range x {
-	LEAQ        -8(CX), R12
+	LEAQ        -8(AX), R12
 	// branches.go:59: d := x[i]
-	MOVQ        SI, R14
-	SHLQ        $2, R14
+	MOVQ        SI, R13
+	SHLQ        $2, R13
 	VXORPS      X3, X3, X3
 	VMOVUPS     data29<>(SB), Y0
 
 loop14:
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R12
-	CMOVQCC     R12, R8
+	CMPQ        R9, R12
+	CMOVQCC     R12, R9
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), AX
-	LEAQ        (R14)(R8*4), DX
+	LEAQ        (SI)(R9*1), CX
+	LEAQ        (R13)(R9*4), DX
 	VMOVUPS     (DI)(DX*1), Y1
 	// branches.go:60: if i > 0 {
-	VMOVD       AX, X2
+	VMOVD       CX, X2
 	VPBROADCASTD X2, Y2
 	VPADDD      Y0, Y2, Y2
 	VPCMPGTD    Y3, Y2, Y2
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      -4(DI)(DX*1), Y1, Y4
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y2, Y4, Y1, Y1
-	VMOVUPS     Y1, (R9)(DX*1)
+	VPAND       -4(DI)(DX*1), Y2, Y2
+	VPSUBD      Y2, Y1, Y1
+	VMOVUPS     Y1, (R10)(DX*1)
 	// branches.go:58: for i := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, R11
+	ADDQ        $8, R9
+	CMPQ        R9, BX
 	JCS         loop14
 	JMP         block16
 
 block15:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block16:
 	// branches.go:58: for i := range x {
-	MOVQ        CX, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $4
+	MOVQ        AX, BX
+	SUBQ        R9, BX
+	CMPQ        BX, $4
 	JCS         block18
 	// branches.go:58: for i := range x {
-	LEAQ        -4(CX), R11
-	LEAQ        -3(CX), R12
-	CMPQ        R13, $0x43
-	CMOVQCC     CX, R12
+	LEAQ        -4(AX), BX
+	LEAQ        -3(AX), R12
+	CMPQ        R14, $0x43
+	CMOVQCC     AX, R12
 	// branches.go:59: d := x[i]
 	MOVQ        SI, R13
 	SHLQ        $2, R13
@@ -5489,39 +5452,38 @@ block16:
 
 loop17:
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R11
-	CMOVQCC     R11, R8
+	CMPQ        R9, BX
+	CMOVQCC     BX, R9
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), R14
-	LEAQ        (R13)(R8*4), CX
+	LEAQ        (SI)(R9*1), R14
+	LEAQ        (R13)(R9*4), CX
 	VMOVUPS     (DI)(CX*1), X2
 	// branches.go:60: if i > 0 {
 	VMOVD       R14, X3
 	VPBROADCASTD X3, X3
 	VPADDD      X0, X3, X3
 	VPCMPGTD    X1, X3, X3
-	// branches.go:61: d -= x[i-1]
-	VPSUBD      -4(DI)(CX*1), X2, X4
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   X3, X4, X2, X2
-	VMOVUPS     X2, (R9)(CX*1)
+	VPAND       -4(DI)(CX*1), X3, X3
+	VPSUBD      X3, X2, X2
+	VMOVUPS     X2, (R10)(CX*1)
 	// branches.go:58: for i := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, R12
+	ADDQ        $4, R9
+	CMPQ        R9, R12
 	JCS         loop17
 
 block18:
 	// branches.go:58: for i := range x {
-	ADDQ        R8, SI
-	CMPQ        R8, R10
+	ADDQ        R9, SI
+	CMPQ        R9, R11
 	JEQ         done23
 
 block19:
-	MOVQ        dst_len+8(FP), R11
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
 
 loop20:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JLS         yield31
 
@@ -5530,23 +5492,23 @@ block21:
 	CMPQ        SI, BX
 	JCC         done34
 	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R8
+	MOVL        (DI)(SI*4), R9
 	// branches.go:60: if i > 0 {
 	TESTQ       SI, SI
 	JLE         block22
 	// branches.go:61: d -= x[i-1]
-	LEAQ        -1(SI), R10
-	CMPQ        R10, BX
+	LEAQ        -1(SI), R11
+	CMPQ        R11, BX
 	JCC         done32
 	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R8
+	SUBL        -4(DI)(SI*4), R9
 
 block22:
 	// branches.go:63: dst[i] = d
-	CMPQ        SI, R11
+	CMPQ        SI, R12
 	JCC         done33
 	// branches.go:63: dst[i] = d
-	MOVL        R8, (R9)(SI*4)
+	MOVL        R9, (R10)(SI*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
@@ -5555,13 +5517,11 @@ block22:
 done23:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block24:
-	XORL        R8, R8
+	XORL        R9, R9
 	JMP         block18
 
 yield25:
@@ -5569,11 +5529,12 @@ yield25:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
-	MOVL        $0xffffffff, R10
-	MOVL        $0x80000000, R8
+	MOVQ        (TLS), R8
+	MOVL        $0xffffffff, R11
+	MOVL        $0x80000000, R9
 	JMP         block2
 
 rare26:
@@ -5590,27 +5551,26 @@ rare26:
 	VPCMPGTQ    Y3, Y1, Y1
 	VPCMPGTQ    Y3, Y2, Y2
 	// branches.go:61: d -= x[i-1]
-	VPSUBD      -4(DI)(SI*4), Y0, Y4
 	VSHUFPS     $0x88, Y2, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	// branches.go:63: dst[i] = d
-	VBLENDVPS   Y1, Y4, Y0, Y0
-	VMOVUPS     Y0, (R9)(SI*4)
+	VPAND       -4(DI)(SI*4), Y1, Y1
+	VPSUBD      Y1, Y0, Y0
+	VMOVUPS     Y0, (R10)(SI*4)
 	JMP         block5
 
 rare27:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(R8)
 	JHI         loop6
 	MOVQ        SI, 0(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        AX, 56(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        R9, 32(SP)
+	MOVQ        DX, 56(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R13, 40(SP)
+	MOVQ        R14, 24(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        56(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5630,34 +5590,33 @@ rare27:
 	ADDQ        SI, BX
 	MOVQ        BX, 48(SP)
 	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
 	VMOVUPS     data29<>(SB), Y0
 	VMOVUPS     data30<>(SB), Y1
-	MOVQ        32(SP), R8
-	MOVQ        56(SP), AX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R10
+	MOVQ        32(SP), R9
+	MOVQ        56(SP), DX
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R13
+	MOVQ        24(SP), R14
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R11
 	JMP         loop6
 
 rare28:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R8)
 	JHI         loop10
 	MOVQ        SI, 0(SP)
-	MOVQ        R8, 32(SP)
-	MOVQ        R14, 56(SP)
+	MOVQ        R9, 32(SP)
+	MOVQ        R13, 56(SP)
 	MOVQ        R12, 48(SP)
-	MOVQ        R11, 40(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        BX, 40(SP)
+	MOVQ        R14, 24(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        56(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -5677,27 +5636,27 @@ rare28:
 	ADDQ        SI, BX
 	MOVQ        BX, 48(SP)
 	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
 	VMOVUPS     data29<>(SB), Y0
-	MOVQ        32(SP), R8
+	MOVQ        32(SP), R9
 	VMOVUPS     data31<>(SB), Y4
 	VMOVUPS     data32<>(SB), Y2
 	VMOVUPS     data30<>(SB), Y1
-	MOVQ        56(SP), R14
+	MOVQ        56(SP), R13
 	MOVQ        48(SP), R12
-	MOVQ        40(SP), R11
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R10
+	MOVQ        40(SP), BX
+	MOVQ        24(SP), R14
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R11
 	JMP         loop10
 
 done29:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
+	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	RET
 
@@ -5705,7 +5664,7 @@ done30:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	RET
 
 yield31:
@@ -5714,15 +5673,16 @@ yield31:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	JMP         block21
 
 done32:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -5731,7 +5691,7 @@ done33:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -5750,182 +5710,179 @@ TEXT ·lanesEdgesAVX512(SB), NOSPLIT, $56-56
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done21
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
-	MOVL        $0xffffffff, R10
-	MOVL        $0x80000000, R8
+	MOVQ        (TLS), R8
+	MOVL        $0xffffffff, R11
+	MOVL        $0x80000000, R9
 	XORL        SI, SI
 
 loop1:
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R8)
 	JLS         yield22
 
 block2:
 	// branches.go:58: for i := range x {
-	LEAQ        1(SI), R12
+	LEAQ        1(SI), R13
 	CMPQ        SI, BX
 	JGE         block17
 	// branches.go:58: for i := range x {
 	CMPQ        SI, BX
 	JCC         block17
 	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R8*1), R13
-	CMPQ        R13, R10
+	LEAQ        (SI)(R9*1), R14
+	CMPQ        R14, R11
 	JHI         block17
 	// branches.go:58: for i := range x {
-	LEAQ        -1(SI), R13
-	CMPQ        R13, BX
+	LEAQ        -1(SI), R14
+	CMPQ        R14, BX
 	JCS         block4
 	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R14
+	MOVL        (DI)(SI*4), CX
 	// branches.go:60: if i > 0 {
 	TESTQ       SI, SI
 	JLE         block3
 	// branches.go:58: for i := range x {
-	CMPQ        R13, BX
+	CMPQ        R14, BX
 	JCC         done26
 	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R14
+	SUBL        -4(DI)(SI*4), CX
 
 block3:
 	// branches.go:63: dst[i] = d
-	CMPQ        SI, R11
+	CMPQ        SI, R12
 	JCC         done27
 	// branches.go:63: dst[i] = d
-	MOVL        R14, (R9)(SI*4)
+	MOVL        CX, (R10)(SI*4)
 	// branches.go:58: for i := range x {
-	MOVQ        R12, SI
-	CMPQ        R12, BX
+	MOVQ        R13, SI
+	CMPQ        R13, BX
 	JLT         loop1
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block4:
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R8
-	SUBQ        R13, R8
-	CMPQ        SI, R11
+	MOVQ        BX, R9
+	SUBQ        R14, R9
+	CMPQ        SI, R12
 	JCC         block17
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R10
-	SUBQ        SI, R10
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVL        $0x7fffffff, R14
-	SUBQ        SI, R14
-	CMPQ        R14, $-2
-	CMOVQCC     data28<>(SB), R14
-	ADDQ        $1, R14
-	MOVQ        R11, CX
+	MOVQ        BX, R11
+	SUBQ        SI, R11
+	MOVQ        BX, R13
+	SUBQ        SI, R13
+	MOVL        $0x7fffffff, CX
 	SUBQ        SI, CX
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	CMPQ        R14, R8
-	CMOVQCS     R14, R8
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	LEAQ        (R9)(SI*4), R8
-	MOVQ        R8, R12
-	LEAQ        (DI)(R13*4), R13
-	ADDQ        $4, R13
-	SUBQ        R13, R12
-	LEAQ        67(R12), R13
-	XORL        R14, R14
-	CMPQ        R13, $0x83
-	SETCC       R14
-	ADDQ        $3, R12
-	CMPQ        R12, $0x43
+	CMPQ        CX, $-2
+	CMOVQCC     data28<>(SB), CX
+	ADDQ        $1, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	CMPQ        CX, R9
+	CMOVQCS     CX, R9
+	CMPQ        R9, AX
+	CMOVQCS     R9, AX
+	LEAQ        (R10)(SI*4), R9
+	MOVQ        R9, R13
+	LEAQ        (DI)(R14*4), R14
+	ADDQ        $4, R14
+	SUBQ        R14, R13
+	LEAQ        67(R13), R14
+	XORL        CX, CX
+	CMPQ        R14, $0x83
+	SETCC       CX
+	ADDQ        $3, R13
+	CMPQ        R13, $0x43
 	JCS         block17
 	// branches.go:58: for i := range x {
-	TESTQ       CX, CX
+	TESTQ       AX, AX
 	JLS         block15
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $64
+	CMPQ        AX, $64
 	JCS         block12
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $0x200
+	CMPQ        AX, $0x200
 	JCS         block8
 	// branches.go:58: for i := range x {
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
 	JNE         rare23
-	XORL        R8, R8
+	XORL        R9, R9
 
 block5:
 	// branches.go:58: for i := range x {
-	CMPQ        CX, $0x300000
+	CMPQ        AX, $0x300000
 	JCS         block9
 	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R8*1), R12
-	LEAQ        (R9)(R12*4), R12
-	NEGQ        R12
-	ANDL        $63, R12
-	XORL        R13, R13
-	TESTQ       R12, R12
-	SETEQ       R13
-	ANDL        R13, R14
-	TESTB       R14, R14
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R10)(R13*4), R13
+	NEGQ        R13
+	ANDL        $63, R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	SETEQ       R14
+	TESTB       R14, CX
 	JEQ         block9
 	// branches.go:58: for i := range x {
-	LEAQ        -80(CX), R12
+	LEAQ        -80(AX), R13
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R13
+	LEAQ        (DI)(SI*4), R14
 	// branches.go:63: dst[i] = d
-	LEAQ        (R9)(SI*4), R14
+	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
 	VMOVUPS     data34<>(SB), Z0
 
 loop6:
 	// branches.go:58: for i := range x {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R12, AX
-	CMOVQCS     R12, AX
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R13, R12
+	CMOVQCS     R13, R12
 	PCALIGN     $64
 
 loop7:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), DX
-	VMOVUPS     (R13)(R8*4), Z1
+	LEAQ        (SI)(R9*1), DX
+	VMOVUPS     (R14)(R9*4), Z1
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD DX, Z2
 	VPADDD      Z0, Z2, Z2
 	// branches.go:61: d -= x[i-1]
 	VPCMPD      $6, Z3, Z2, K1
-	VPSUBD      -4(R13)(R8*4), Z1, K1, Z1
+	VPSUBD      -4(R14)(R9*4), Z1, K1, Z1
 	// branches.go:63: dst[i] = d
-	VMOVNTPS    Z1, (R14)(R8*4)
+	VMOVNTPS    Z1, (CX)(R9*4)
 	// branches.go:58: for i := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, AX
+	ADDQ        $16, R9
+	CMPQ        R9, R12
 	JLS         loop7
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R12
+	CMPQ        R9, R13
 	JLS         rare24
 	// branches.go:58: for i := range x {
 	SFENCE
 	JMP         block9
 
 block8:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block9:
 	// branches.go:58: for i := range x {
-	LEAQ        -64(CX), R12
+	LEAQ        -64(AX), R12
 	// branches.go:59: d := x[i]
 	LEAQ        (DI)(SI*4), R13
 	// branches.go:63: dst[i] = d
-	LEAQ        (R9)(SI*4), R14
+	LEAQ        (R10)(SI*4), R14
 	VXORPS      X3, X3, X3
 	VMOVUPS     data34<>(SB), Z0
 	VMOVUPS     data35<>(SB), Z4
@@ -5934,114 +5891,114 @@ block9:
 
 loop10:
 	// branches.go:58: for i := range x {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R12, AX
-	CMOVQCS     R12, AX
+	MOVQ        R9, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQCS     R12, CX
 	PCALIGN     $64
 
 loop11:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), DX
-	VMOVUPS     (R13)(R8*4), Z5
+	LEAQ        (SI)(R9*1), DX
+	VMOVUPS     (R13)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD DX, Z6
 	VPADDD      Z0, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      -4(R13)(R8*4), Z5, K1, Z5
-	VMOVUPS     Z5, (R14)(R8*4)
+	VPSUBD      -4(R13)(R9*4), Z5, K1, Z5
+	VMOVUPS     Z5, (R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     64(R13)(R8*4), Z5
+	VMOVUPS     64(R13)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z1, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      60(R13)(R8*4), Z5, K1, Z5
-	VMOVUPS     Z5, 64(R14)(R8*4)
+	VPSUBD      60(R13)(R9*4), Z5, K1, Z5
+	VMOVUPS     Z5, 64(R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     128(R13)(R8*4), Z5
+	VMOVUPS     128(R13)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z2, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      124(R13)(R8*4), Z5, K1, Z5
-	VMOVUPS     Z5, 128(R14)(R8*4)
+	VPSUBD      124(R13)(R9*4), Z5, K1, Z5
+	VMOVUPS     Z5, 128(R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     192(R13)(R8*4), Z5
+	VMOVUPS     192(R13)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z4, Z6, Z6
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z6, K1
-	VPSUBD      188(R13)(R8*4), Z5, K1, Z5
-	VMOVUPS     Z5, 192(R14)(R8*4)
+	VPSUBD      188(R13)(R9*4), Z5, K1, Z5
+	VMOVUPS     Z5, 192(R14)(R9*4)
 	// branches.go:58: for i := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, AX
+	ADDQ        $64, R9
+	CMPQ        R9, CX
 	JLS         loop11
 	// branches.go:58: for i := range x {
-	CMPQ        R8, R12
+	CMPQ        R9, R12
 	JHI         block13
 	JMP         rare25
 
 block12:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block13:
 	// branches.go:58: for i := range x {
-	CMPQ        R8, CX
+	CMPQ        R9, AX
 	JCC         block16
 	// branches.go:59: d := x[i]
 	MOVQ        SI, R12
 	SHLQ        $2, R12
 	VXORPS      X3, X3, X3
 	VMOVUPS     data34<>(SB), Z0
-	MOVQ        $-1, R11
+	MOVQ        $-1, R8
 	MOVL        $16, BX
 
 loop14:
 	// branches.go:58: for i := range x {
-	MOVQ        CX, R13
-	SUBQ        R8, R13
+	MOVQ        AX, R13
+	SUBQ        R9, R13
 	CMPQ        R13, $16
 	CMOVQCC     BX, R13
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R8*1), R14
-	LEAQ        (R12)(R8*4), AX
-	BZHIQ       R13, R11, DX
+	LEAQ        (SI)(R9*1), R14
+	LEAQ        (R12)(R9*4), CX
+	BZHIQ       R13, R8, DX
 	KMOVQ       DX, K1
-	VMOVDQU32.Z (DI)(AX*1), K1, Z1
+	VMOVDQU32.Z (DI)(CX*1), K1, Z1
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD R14, Z2
 	VPADDD      Z0, Z2, Z2
 	// branches.go:61: d -= x[i-1]
-	VMOVDQU32.Z -4(DI)(AX*1), K1, Z4
+	VMOVDQU32.Z -4(DI)(CX*1), K1, Z4
 	VPCMPD      $6, Z3, Z2, K2
 	VPSUBD      Z4, Z1, K2, Z1
 	// branches.go:63: dst[i] = d
-	VMOVDQU32   Z1, K1, (R9)(AX*1)
+	VMOVDQU32   Z1, K1, (R10)(CX*1)
 	// branches.go:58: for i := range x {
-	ADDQ        R13, R8
-	CMPQ        R8, CX
+	ADDQ        R13, R9
+	CMPQ        R9, AX
 	JCS         loop14
 	JMP         block16
 
 block15:
-	XORL        R8, R8
+	XORL        R9, R9
 
 block16:
 	// branches.go:58: for i := range x {
-	ADDQ        R8, SI
-	CMPQ        R8, R10
+	ADDQ        R9, SI
+	CMPQ        R9, R11
 	JEQ         done21
 
 block17:
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        (TLS), R8
 
 loop18:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JLS         yield28
 
@@ -6050,23 +6007,23 @@ block19:
 	CMPQ        SI, BX
 	JCC         done31
 	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R8
+	MOVL        (DI)(SI*4), R9
 	// branches.go:60: if i > 0 {
 	TESTQ       SI, SI
 	JLE         block20
 	// branches.go:61: d -= x[i-1]
-	LEAQ        -1(SI), R10
-	CMPQ        R10, BX
+	LEAQ        -1(SI), R11
+	CMPQ        R11, BX
 	JCC         done29
 	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R8
+	SUBL        -4(DI)(SI*4), R9
 
 block20:
 	// branches.go:63: dst[i] = d
-	CMPQ        SI, R11
+	CMPQ        SI, R12
 	JCC         done30
 	// branches.go:63: dst[i] = d
-	MOVL        R8, (R9)(SI*4)
+	MOVL        R9, (R10)(SI*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
@@ -6075,8 +6032,6 @@ block20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6085,16 +6040,17 @@ yield22:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
-	MOVL        $0xffffffff, R10
-	MOVL        $0x80000000, R8
+	MOVQ        (TLS), R8
+	MOVL        $0xffffffff, R11
+	MOVL        $0x80000000, R9
 	JMP         block2
 
 rare23:
-	BZHIQ       R8, data21<>(SB), R12
-	KMOVQ       R12, K1
+	BZHIQ       R9, data6<>(SB), R13
+	KMOVQ       R13, K1
 	// branches.go:59: d := x[i]
 	VMOVDQU32.Z (DI)(SI*4), K1, Z0
 	// branches.go:60: if i > 0 {
@@ -6111,21 +6067,20 @@ rare23:
 	KUNPCKBW    K2, K3, K2
 	VPSUBD      Z1, Z0, K2, Z0
 	// branches.go:63: dst[i] = d
-	VMOVDQU32   Z0, K1, (R9)(SI*4)
+	VMOVDQU32   Z0, K1, (R10)(SI*4)
 	JMP         block5
 
 rare24:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R8)
 	JHI         loop6
 	MOVQ        SI, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -6146,31 +6101,30 @@ rare24:
 	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
 	VMOVUPS     data34<>(SB), Z0
-	MOVQ        24(SP), R8
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R13
-	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R10
+	MOVQ        24(SP), R9
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R13
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R11
 	JMP         loop6
 
 rare25:
 	// branches.go:58: for i := range x {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R8)
 	JHI         loop10
 	MOVQ        SI, 0(SP)
-	MOVQ        R8, 24(SP)
+	MOVQ        R9, 24(SP)
 	MOVQ        R14, 48(SP)
 	MOVQ        R13, 40(SP)
 	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -6191,26 +6145,26 @@ rare25:
 	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
 	VMOVUPS     data34<>(SB), Z0
-	MOVQ        24(SP), R8
+	MOVQ        24(SP), R9
 	VMOVUPS     data35<>(SB), Z4
 	VMOVUPS     data36<>(SB), Z2
 	VMOVUPS     data37<>(SB), Z1
 	MOVQ        48(SP), R14
 	MOVQ        40(SP), R13
 	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R10
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R11
 	JMP         loop10
 
 done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
+	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	RET
 
@@ -6218,7 +6172,7 @@ done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	RET
 
 yield28:
@@ -6227,15 +6181,16 @@ yield28:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	JMP         block19
 
 done29:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -6244,7 +6199,7 @@ done30:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6315,7 +6270,7 @@ block3:
 	VPACKSSDW   Y2, Y1, Y0
 	VPACKSSDW   Y4, Y3, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data10<>(SB), Y1
+	VMOVUPS     data11<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VPMOVMSKB   Y0, SI
 	ORQ         data38<>(SB), SI
@@ -6403,11 +6358,11 @@ block10:
 	JEQ         block13
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 
 loop11:
 	// branches.go:69: for i, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield16
 
 block12:
@@ -6428,8 +6383,6 @@ done14:
 	MOVQ        R8, r0+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        SI, r3+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6446,6 +6399,7 @@ rare15:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	MOVQ        32(SP), R8
 	VMOVUPS     0(SP), Y0
 	MOVQ        40(SP), SI
@@ -6459,6 +6413,7 @@ yield16:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	JMP         block12
 
 done17:
@@ -6535,23 +6490,20 @@ block4:
 	// branches.go:70: if v == want {
 	MOVL        want_arg+16(FP), DI
 	VPBROADCASTD DI, Z0
-	MOVQ        $-1, SI
+	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, R10
+	MOVL        $16, SI
 
 loop5:
 	// branches.go:69: for i, v := range x {
 	MOVQ        BX, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
-	CMOVQCC     R10, R11
-	SHLXQ       R11, SI, R12
-	NOTQ        R12
-	BZHIQ       R11, SI, R13
-	KMOVQ       R13, K1
+	CMOVQCC     SI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
 	VMOVDQU32.Z (R9)(R8*4), K1, Z1
 	// branches.go:70: if v == want {
-	KMOVW       R12, K1
 	VPCMPD      $0, Z0, Z1, K1, K1
 	// branches.go:69: for i, v := range x {
 	KORTESTW    K1, K1
@@ -6564,10 +6516,10 @@ loop5:
 
 block6:
 	// branches.go:69: for i, v := range x {
-	KMOVW       K1, R10
-	ORQ         $0x10000, R10
+	KMOVW       K1, SI
+	ORQ         $0x10000, SI
 	XORL        R11, R11
-	TZCNTQ      R10, R11
+	TZCNTQ      SI, R11
 	ADDQ        R11, R8
 
 block7:
@@ -6576,11 +6528,11 @@ block7:
 	JEQ         block10
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 
 loop8:
 	// branches.go:69: for i, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield13
 
 block9:
@@ -6601,8 +6553,6 @@ done11:
 	MOVQ        R8, r0+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        SI, r3+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6619,6 +6569,7 @@ rare12:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	MOVQ        64(SP), R8
 	VMOVUPS     0(SP), Z0
 	MOVQ        72(SP), SI
@@ -6632,6 +6583,7 @@ yield13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        want_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	JMP         block9
 
 done14:
@@ -6763,7 +6715,7 @@ loop5:
 
 block6:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data9<>(SB), Y0, Y0
+	VPXOR       data10<>(SB), Y0, Y0
 	VPMOVMSKB   Y0, DI
 	ORQ         data38<>(SB), DI
 	XORL        R8, R8
@@ -6856,11 +6808,11 @@ block13:
 block14:
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 
 loop15:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield19
 
 block16:
@@ -6886,8 +6838,6 @@ done17:
 	MOVQ        R9, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -6905,6 +6855,7 @@ rare18:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), R8
@@ -6919,6 +6870,7 @@ yield19:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block16
 
 done20:
@@ -7034,32 +6986,26 @@ block4:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        R9, R8
 	JCC         block7
-	XORL        R13, R13
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	MOVQ        $-1, DI
-	MOVL        $64, R12
+	MOVQ        $-1, R12
+	MOVL        $64, DI
 
 loop5:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $64
-	CMOVQCC     R12, R14
-	SHLXQ       R14, DI, CX
-	CMPQ        R14, $64
-	CMOVQCC     R13, CX
-	NOTQ        CX
-	BZHIQ       R14, DI, AX
-	KMOVQ       AX, K1
+	MOVQ        R8, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $64
+	CMOVQCC     DI, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z0
 	VMOVDQU8.Z  (R11)(R9*1), K1, Z1
-	KMOVQ       CX, K1
 	VPCMPUB     $4, Z1, Z0, K1, K1
 	KORTESTQ    K1, K1
 	JNE         block6
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        R14, R9
+	ADDQ        R13, R9
 	CMPQ        R9, R8
 	JCS         loop5
 	JMP         block7
@@ -7079,11 +7025,11 @@ block7:
 block8:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
 loop9:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield13
 
 block10:
@@ -7107,10 +7053,8 @@ block10:
 
 done11:
 	MOVQ        R9, r0+32(FP)
-	XORL        R13, R13
-	MOVQ        R13, r1+40(FP)
-	MOVQ        R13, r2+48(FP)
-	MOVQ        R13, r3+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7128,6 +7072,7 @@ rare12:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), R8
@@ -7142,11 +7087,12 @@ yield13:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block10
 
 done14:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -7155,8 +7101,8 @@ done14:
 	RET
 
 done15:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+	XORL        SI, SI
+	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -7173,7 +7119,7 @@ TEXT ·lanesCopyUntilZeroAVX2(SB), NOSPLIT, $32-64
 	JLS         done17
 	// branches.go:88: for ; src[n] != 0; n++ {
 	MOVQ        src_ptr+16(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	CMPW        (SI), $0
 	JEQ         done11
 	// branches.go:88: for ; src[n] != 0; n++ {
@@ -7314,16 +7260,16 @@ loop6:
 	JCS         loop6
 
 block7:
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R13
 	JMP         loop9
 
 block8:
-	MOVQ        R8, R11
+	MOVQ        R9, R11
 
 loop9:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R13)
 	JLS         yield13
 
 block10:
@@ -7331,25 +7277,23 @@ block10:
 	CMPQ        R11, BX
 	JCC         done16
 	// branches.go:89: dst[n] = src[n]
-	MOVWLZX     (SI)(R11*2), R8
+	MOVWLZX     (SI)(R11*2), R9
 	CMPQ        R11, DI
 	JCC         done15
 	// branches.go:89: dst[n] = src[n]
-	MOVW        R8, (R13)(R11*2)
+	MOVW        R9, (R8)(R11*2)
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        1(R11), R8
-	CMPQ        R8, BX
+	LEAQ        1(R11), R9
+	CMPQ        R9, BX
 	JCC         done14
 	// branches.go:88: for ; src[n] != 0; n++ {
 	CMPW        2(SI)(R11*2), $0
 	JNE         block8
 
 done11:
-	MOVQ        R8, r0+32(FP)
+	MOVQ        R9, r0+32(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -7368,6 +7312,7 @@ rare12:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R13
 	VXORPS      X0, X0, X0
 	MOVQ        0(SP), R11
 	MOVQ        24(SP), R9
@@ -7383,7 +7328,8 @@ yield13:
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        src_ptr+16(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R13
 	JMP         block10
 
 done14:
@@ -7391,7 +7337,7 @@ done14:
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R9, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
@@ -7523,15 +7469,12 @@ loop4:
 	SUBQ        R10, R13
 	CMPQ        R13, $32
 	CMOVQCC     R12, R13
-	SHLXQ       R13, R9, R14
-	NOTQ        R14
-	BZHIQ       R13, R9, CX
-	KMOVQ       CX, K1
+	BZHIQ       R13, R9, R14
+	KMOVQ       R14, K1
 	// branches.go:89: dst[n] = src[n]
 	VMOVDQU16.Z (SI)(R10*2), K1, Z0
 	// branches.go:88: for ; src[n] != 0; n++ {
 	VMOVDQU16.Z 2(SI)(R10*2), K1, Z1
-	KMOVD       R14, K1
 	VPTESTNMW   Z1, Z1, K1, K1
 	KORTESTD    K1, K1
 	JNE         block5
@@ -7546,6 +7489,7 @@ loop4:
 
 block5:
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         loop7
 
 block6:
@@ -7553,8 +7497,7 @@ block6:
 
 loop7:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield11
 
 block8:
@@ -7579,8 +7522,6 @@ done9:
 	MOVQ        R8, r0+32(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -7598,6 +7539,7 @@ rare10:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -7612,6 +7554,7 @@ yield11:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done12:
@@ -7719,7 +7662,7 @@ block3:
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VSHUFPS     $0x88, Y3, Y2, Y1
 	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data10<>(SB), Y1
+	VMOVUPS     data11<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPACKSSWB   X1, X0, X0
@@ -7770,11 +7713,11 @@ block7:
 
 block8:
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 
 loop9:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R11)
 	JLS         yield15
 
 block10:
@@ -7801,8 +7744,6 @@ block11:
 	MOVB        BX, r0+16(FP)
 	XORL        DI, DI
 	MOVQ        DI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7811,8 +7752,6 @@ block12:
 	MOVB        BX, r0+16(FP)
 	XORL        DI, DI
 	MOVQ        DI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7833,6 +7772,7 @@ rare14:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 	MOVQ        24(SP), R9
 	MOVQ        32(SP), DI
 	MOVQ        16(SP), R8
@@ -7846,6 +7786,7 @@ yield15:
 	MOVQ        8(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 	JMP         block10
 
 done16:
@@ -7945,23 +7886,20 @@ block4:
 	CMPQ        R9, R8
 	JCC         block7
 	MOVQ        x_ptr+0(FP), R10
-	MOVQ        $-1, DI
-	MOVL        $8, R11
+	MOVQ        $-1, R11
+	MOVL        $8, DI
 
 loop5:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        R8, R12
 	SUBQ        R9, R12
 	CMPQ        R12, $8
-	CMOVQCC     R11, R12
-	SHLXQ       R12, DI, R13
-	NOTQ        R13
-	BZHIQ       R12, DI, R14
-	KMOVQ       R14, K1
+	CMOVQCC     DI, R12
+	BZHIQ       R12, R11, R13
+	KMOVQ       R13, K1
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVDQU64.Z 8(R10)(R9*8), K1, Z0
 	VMOVDQU64.Z (R10)(R9*8), K1, Z1
-	KMOVB       R13, K1
 	VCMPPD      $1, Z1, Z0, K1, K1
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	KORTESTB    K1, K1
@@ -7988,11 +7926,11 @@ block7:
 
 block8:
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 
 loop9:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R11)
 	JLS         yield15
 
 block10:
@@ -8019,8 +7957,6 @@ block11:
 	MOVB        BX, r0+16(FP)
 	XORL        DI, DI
 	MOVQ        DI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -8029,8 +7965,6 @@ block12:
 	MOVB        BX, r0+16(FP)
 	XORL        DI, DI
 	MOVQ        DI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -8051,6 +7985,7 @@ rare14:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 	MOVQ        24(SP), R9
 	MOVQ        32(SP), DI
 	MOVQ        16(SP), R8
@@ -8064,6 +7999,7 @@ yield15:
 	MOVQ        8(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R11
 	JMP         block10
 
 done16:
@@ -8087,13 +8023,13 @@ done17:
 	RET
 
 // func lanesPositivesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $232-64
+TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS
 	// branches.go:107: for _, v := range x {
 	MOVQ        x_len+24(FP), BX
-	XORL        SI, SI
+	XORL        DX, DX
 	TESTQ       BX, BX
-	JLE         done16
+	JLE         done18
 	// branches.go:107: for _, v := range x {
 	MOVQ        dst_ptr+0(FP), SI
 	LEAQ        -1(BX), DI
@@ -8113,51 +8049,47 @@ TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $232-64
 	CMPQ        SI, DI
 	SETLE       R8
 	ORL         R8, R10
-	XORL        DI, DI
 	XORL        SI, SI
 	TESTB       R10, R10
-	JEQ         block12
+	JEQ         block14
 	// branches.go:107: for _, v := range x {
 	CMPQ        BX, $4
-	JCS         block11
+	JCS         block13
 	// branches.go:107: for _, v := range x {
 	CMPQ        BX, $8
-	JCS         block9
+	JCS         block11
 	// branches.go:107: for _, v := range x {
 	CMPQ        BX, $32
-	JCS         block3
+	JCS         block5
 	// branches.go:107: for _, v := range x {
 	LEAQ        -32(BX), SI
 	// branches.go:109: dst[n] = v
 	MOVQ        dst_len+8(FP), DI
 	LEAQ        1(DI), R8
-	MOVQ        R8, 200(SP)
-	MOVQ        SI, 192(SP)
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        data39<>(SB), R9
+	MOVQ        R8, 168(SP)
+	MOVQ        SI, 160(SP)
 	VXORPS      X0, X0, X0
-	VMOVUPS     data10<>(SB), Y1
+	VMOVUPS     data11<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
 loop1:
 	// branches.go:107: for _, v := range x {
-	MOVQ        BX, R10
-	ORQ         $0x3fff, R10
-	MOVQ        192(SP), R11
-	CMPQ        R11, R10
-	CMOVQCS     R11, R10
-	MOVQ        R10, 208(SP)
-	MOVQ        200(SP), R10
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	MOVQ        160(SP), R8
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	MOVQ        DI, 176(SP)
 	PCALIGN     $64
 
 loop2:
 	// branches.go:107: for _, v := range x {
-	VMOVUPS     (R8)(BX*4), Y2
-	VMOVUPS     32(R8)(BX*4), Y3
-	VMOVUPS     64(R8)(BX*4), Y4
-	VMOVUPS     96(R8)(BX*4), Y5
+	MOVQ        x_ptr+16(FP), DI
+	VMOVUPS     (DI)(BX*4), Y2
+	VMOVUPS     32(DI)(BX*4), Y3
+	VMOVUPS     64(DI)(BX*4), Y4
+	VMOVUPS     96(DI)(BX*4), Y5
 	// branches.go:108: if v > 0 {
 	VCMPPS      $14, Y0, Y2, Y6
 	VCMPPS      $14, Y0, Y3, Y7
@@ -8168,375 +8100,413 @@ loop2:
 	VPACKSSDW   Y9, Y8, Y11
 	VPACKSSWB   Y11, Y10, Y10
 	VPERMD      Y10, Y1, Y10
-	VPMOVMSKB   Y10, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	CMPQ        R10, SI
-	JLS         block6
+	VPMOVMSKB   Y10, R8
+	XORL        R9, R9
+	POPCNTQ     R8, R9
+	CMPQ        168(SP), SI
+	JLS         block19
 	// branches.go:109: dst[n] = v
-	LEAQ        (SI)(R12*1), R11
-	CMPQ        R10, R11
-	JLS         block6
+	LEAQ        (SI)(R9*1), R8
+	CMPQ        168(SP), R8
+	JLS         block20
 	// branches.go:109: dst[n] = v
-	LEAQ        (DI)(SI*4), R11
-	VMOVMSKPS   Y6, R13
-	VPMOVSXBD   (R9)(R13*8), Y6
-	XORL        R14, R14
-	POPCNTQ     R13, R14
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        (R8)(SI*4), R10
+	MOVQ        R9, R11
+	CMPQ        R9, $8
+	CMOVQGE     data39<>(SB), R11
+	MOVQ        R9, R12
+	SUBQ        R11, R12
+	LEAQ        0(SP), R13
+	MOVQ        R10, R14
+	SUBQ        R14, R13
+	CMPQ        R9, $8
+	CMOVQGE     data40<>(SB), R13
+	VMOVMSKPS   Y6, R14
+	LEAQ        data41<>(SB), CX
+	VPMOVSXBD   (CX)(R14*8), Y6
 	VPERMD      Y2, Y6, Y2
-	VMOVUPS     Y2, 0(SP)
-	VMOVMSKPS   Y7, R13
-	VPMOVSXBD   (R9)(R13*8), Y2
-	XORL        CX, CX
-	POPCNTQ     R13, CX
-	MOVQ        R14, R13
-	SHLQ        $2, R13
-	VPERMD      Y3, Y2, Y2
-	VMOVUPS     Y2, 0(SP)(R14*4)
-	ADDQ        CX, R14
-	VMOVMSKPS   Y8, AX
-	VPMOVSXBD   (R9)(AX*8), Y2
-	XORL        DX, DX
-	POPCNTQ     AX, DX
-	LEAQ        (R13)(CX*4), R13
-	VPERMD      Y4, Y2, Y2
-	VMOVUPS     Y2, 0(SP)(R13*1)
-	ADDQ        DX, R14
-	VMOVMSKPS   Y9, CX
-	VPMOVSXBD   (R9)(CX*8), Y2
 	XORL        AX, AX
-	POPCNTQ     CX, AX
-	LEAQ        (R13)(DX*4), R13
-	VPERMD      Y5, Y2, Y2
-	VMOVUPS     Y2, 0(SP)(R13*1)
-	LEAQ        (R14)(AX*1), R13
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y4
-	VMOVUPS     96(SP), Y5
-	LEAQ        160(SP), R14
-	SUBQ        R11, R14
-	MOVQ        R14, R11
-	CMPQ        R13, $8
-	CMOVQGE     data40<>(SB), R11
-	LEAQ        (R11)(SI*4), R11
-	VMOVUPS     Y2, (DI)(R11*1)
-	MOVQ        R14, R11
-	CMPQ        R13, $16
-	CMOVQGE     data18<>(SB), R11
-	LEAQ        (R11)(SI*4), R11
-	VMOVUPS     Y3, (DI)(R11*1)
-	MOVQ        R14, R11
-	CMPQ        R13, $24
-	CMOVQGE     data41<>(SB), R11
-	LEAQ        (R11)(SI*4), R11
-	VMOVUPS     Y4, (DI)(R11*1)
-	MOVQ        R14, R11
-	CMPQ        R13, $32
-	CMOVQGE     data42<>(SB), R11
-	LEAQ        (R11)(SI*4), R11
-	VMOVUPS     Y5, (DI)(R11*1)
-	MOVQ        R13, R11
-	SHLQ        $2, R11
-	MOVQ        R11, CX
-	ANDQ        $-8, CX
-	MOVQ        R11, AX
-	ANDQ        $-16, AX
-	ANDQ        $-32, R11
-	MOVQ        R14, DX
-	TESTQ       $1, R13
-	CMOVQNE     CX, DX
-	MOVL        0(SP)(CX*1), CX
-	LEAQ        (DX)(SI*4), DX
-	MOVL        CX, (DI)(DX*1)
-	MOVQ        R14, CX
-	TESTQ       $2, R13
-	CMOVQNE     AX, CX
-	MOVQ        0(SP)(AX*1), AX
-	LEAQ        (CX)(SI*4), CX
-	MOVQ        AX, (DI)(CX*1)
-	TESTQ       $4, R13
-	CMOVQNE     R11, R14
-	VMOVUPS     0(SP)(R11*1), X2
-	LEAQ        (R14)(SI*4), R11
+	POPCNTQ     R14, AX
+	MOVQ        SI, R14
+	SHLQ        $2, R14
+	LEAQ        (R13)(SI*4), R13
 	// branches.go:110: n++
-	ADDQ        R12, SI
+	LEAQ        (SI)(R9*1), DX
 	// branches.go:109: dst[n] = v
-	VMOVUPS     X2, (DI)(R11*1)
-	// branches.go:107: for _, v := range x {
-	ADDQ        $32, BX
-	CMPQ        BX, 208(SP)
-	JLS         loop2
-	// branches.go:107: for _, v := range x {
-	CMPQ        BX, 192(SP)
-	JHI         block4
-	JMP         rare17
+	VMOVUPS     Y2, (R8)(R13*1)
+	LEAQ        data42<>(SB), DI
+	VPMOVSXBD   (DI)(AX*1), Y6
+	VPERMD      Y2, Y6, Y2
+	VMOVMSKPS   Y7, DI
+	VPMOVSXBD   (CX)(DI*8), Y6
+	VPERMD      Y3, Y6, Y3
+	XORL        CX, CX
+	POPCNTQ     DI, CX
+	MOVQ        R12, DI
+	CMPQ        AX, R12
+	CMOVQLT     AX, DI
+	VBLENDVPS   Y6, Y2, Y3, Y2
+	ADDQ        CX, AX
+	LEAQ        (R13)(DI*4), DI
+	VMOVUPS     Y3, (R8)(DI*1)
+	LEAQ        data42<>(SB), DI
+	VPMOVSXBD   (DI)(CX*1), Y3
+	VPERMD      Y2, Y3, Y2
+	VMOVMSKPS   Y8, CX
+	LEAQ        data41<>(SB), DI
+	VPMOVSXBD   (DI)(CX*8), Y3
+	VPERMD      Y4, Y3, Y4
+	XORL        DI, DI
+	POPCNTQ     CX, DI
+	CMPQ        AX, R12
+	CMOVQLT     AX, R12
+	VBLENDVPS   Y3, Y2, Y4, Y2
+	LEAQ        (R13)(R12*4), R12
+	VMOVUPS     Y4, (R8)(R12*1)
+	LEAQ        data42<>(SB), R12
+	VPMOVSXBD   (R12)(DI*1), Y3
+	VPERMD      Y2, Y3, Y2
+	VMOVMSKPS   Y9, DI
+	LEAQ        data41<>(SB), CX
+	VPMOVSXBD   (CX)(DI*8), Y3
+	VPERMD      Y5, Y3, Y4
+	XORL        R13, R13
+	POPCNTQ     DI, R13
+	VBLENDVPS   Y3, Y2, Y4, Y2
+	SUBQ        R11, R13
+	ANDL        $7, R13
+	VPMOVSXBD   (R12)(R13*1), Y3
+	VPERMD      Y2, Y3, Y2
+	CMPQ        R9, $8
+	JLT         block3
+	// branches.go:109: dst[n] = v
+	LEAQ        (R14)(R9*4), DI
+	SHLQ        $2, R11
+	SUBQ        R11, DI
+	VMOVUPS     Y2, (R8)(DI*1)
+	JMP         block4
 
 block3:
-	XORL        BX, BX
+	// branches.go:109: dst[n] = v
+	VMOVUPS     Y2, 32(SP)
+	LEAQ        0(SP), DI
+	SUBQ        R10, DI
+	MOVQ        DI, R10
+	CMPQ        R9, $8
+	CMOVQGE     data40<>(SB), R10
+	LEAQ        (R10)(SI*4), R10
+	VMOVUPS     Y2, (R8)(R10*1)
+	MOVQ        R9, R10
+	SHLQ        $2, R10
+	MOVQ        R10, R11
+	ANDQ        $-8, R11
+	MOVQ        R10, R13
+	ANDQ        $-16, R13
+	ANDQ        $-32, R10
+	MOVQ        DI, R14
+	TESTQ       $1, R9
+	CMOVQNE     R11, R14
+	MOVL        32(SP)(R11*1), R11
+	LEAQ        (R14)(SI*4), R14
+	MOVL        R11, (R8)(R14*1)
+	MOVQ        DI, R11
+	TESTQ       $2, R9
+	CMOVQNE     R13, R11
+	MOVQ        32(SP)(R13*1), R13
+	LEAQ        (R11)(SI*4), R11
+	MOVQ        R13, (R8)(R11*1)
+	TESTQ       $4, R9
+	CMOVQNE     R10, DI
+	VMOVUPS     32(SP)(R10*1), X2
+	LEAQ        (DI)(SI*4), DI
+	VMOVUPS     X2, (R8)(DI*1)
 
 block4:
 	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), DI
-	SUBQ        BX, DI
-	CMPQ        DI, $8
-	JCS         block7
+	ADDQ        $32, BX
+	MOVQ        DX, SI
+	CMPQ        BX, 176(SP)
+	JLS         loop2
 	// branches.go:107: for _, v := range x {
-	MOVQ        x_len+24(FP), DI
-	LEAQ        -8(DI), R8
+	CMPQ        BX, 160(SP)
+	JHI         block6
+	JMP         rare21
+
+block5:
+	XORL        BX, BX
+
+block6:
+	// branches.go:107: for _, v := range x {
+	MOVQ        x_len+24(FP), SI
+	SUBQ        BX, SI
+	CMPQ        SI, $8
+	JCS         block9
+	// branches.go:107: for _, v := range x {
+	MOVQ        x_len+24(FP), SI
+	LEAQ        -8(SI), DI
 	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        1(R9), R10
-	MOVQ        R8, 192(SP)
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        160(SP), R11
-	LEAQ        data39<>(SB), R9
+	MOVQ        dst_len+8(FP), R8
+	LEAQ        1(R8), R9
+	MOVQ        DI, 160(SP)
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), DI
+	LEAQ        0(SP), SI
+	LEAQ        data41<>(SB), CX
 	VXORPS      X0, X0, X0
 
-loop5:
+loop7:
 	// branches.go:107: for _, v := range x {
-	VMOVUPS     (R8)(BX*4), Y1
+	VMOVUPS     (DI)(BX*4), Y1
 	// branches.go:108: if v > 0 {
 	VCMPPS      $14, Y0, Y1, Y2
 	// branches.go:109: dst[n] = v
-	VMOVMSKPS   Y2, R12
+	VMOVMSKPS   Y2, R10
+	XORL        R11, R11
+	POPCNTQ     R10, R11
+	CMPQ        R9, DX
+	JLS         block8
+	// branches.go:109: dst[n] = v
+	LEAQ        (DX)(R11*1), R12
+	CMPQ        R9, R12
+	JLS         block8
+	// branches.go:109: dst[n] = v
+	LEAQ        (R8)(DX*4), R12
+	VPMOVSXBD   (CX)(R10*8), Y2
+	VPERMD      Y1, Y2, Y1
+	VMOVUPS     Y1, 96(SP)
+	MOVQ        SI, R10
+	SUBQ        R12, R10
+	MOVQ        R10, R12
+	CMPQ        R11, $8
+	CMOVQGE     data40<>(SB), R12
+	LEAQ        (R12)(DX*4), R12
+	VMOVUPS     Y1, (R8)(R12*1)
+	MOVQ        R11, R12
+	SHLQ        $2, R12
+	MOVQ        R12, R13
+	ANDQ        $-8, R13
+	MOVQ        R12, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, R12
+	MOVQ        R10, AX
+	TESTQ       $1, R11
+	CMOVQNE     R13, AX
+	MOVL        96(SP)(R13*1), R13
+	LEAQ        (AX)(DX*4), AX
+	MOVL        R13, (R8)(AX*1)
+	MOVQ        R10, R13
+	TESTQ       $2, R11
+	CMOVQNE     R14, R13
+	MOVQ        96(SP)(R14*1), R14
+	LEAQ        (R13)(DX*4), R13
+	MOVQ        R14, (R8)(R13*1)
+	TESTQ       $4, R11
+	CMOVQNE     R12, R10
+	VMOVUPS     96(SP)(R12*1), X1
+	LEAQ        (R10)(DX*4), R10
+	// branches.go:110: n++
+	ADDQ        R11, DX
+	// branches.go:109: dst[n] = v
+	VMOVUPS     X1, (R8)(R10*1)
+	// branches.go:107: for _, v := range x {
+	ADDQ        $8, BX
+	CMPQ        BX, 160(SP)
+	JLS         loop7
+	JMP         block9
+
+block8:
+	MOVQ        BX, SI
+	JMP         block10
+
+block9:
+	MOVQ        x_len+24(FP), SI
+
+block10:
+	MOVQ        BX, DI
+	MOVQ        SI, BX
+	MOVQ        DI, SI
+
+block11:
+	// branches.go:107: for _, v := range x {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $4
+	JCS         block13
+	// branches.go:107: for _, v := range x {
+	ADDQ        $-4, BX
+	// branches.go:109: dst[n] = v
+	MOVQ        dst_len+8(FP), DI
+	LEAQ        1(DI), R8
+	MOVQ        BX, 160(SP)
+	XORL        R11, R11
+	MOVQ        dst_ptr+0(FP), BX
+	VXORPS      X1, X1, X1
+	MOVQ        x_ptr+16(FP), DI
+	LEAQ        0(SP), R10
+	LEAQ        data43<>(SB), R9
+	VBROADCASTSS data44<>(SB), X0
+
+loop12:
+	// branches.go:107: for _, v := range x {
+	VMOVUPS     (DI)(SI*4), X2
+	// branches.go:108: if v > 0 {
+	VCMPPS      $14, X1, X2, X3
+	// branches.go:109: dst[n] = v
+	VMOVMSKPS   X3, R12
 	XORL        R13, R13
 	POPCNTQ     R12, R13
-	CMPQ        R10, SI
-	JLS         block6
+	CMPQ        R8, DX
+	JLS         block13
 	// branches.go:109: dst[n] = v
-	LEAQ        (SI)(R13*1), R14
-	CMPQ        R10, R14
-	JLS         block6
+	LEAQ        (DX)(R13*1), R14
+	CMPQ        R8, R14
+	JLS         block13
 	// branches.go:109: dst[n] = v
-	LEAQ        (DI)(SI*4), R14
-	VPMOVSXBD   (R9)(R12*8), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R11, R12
+	LEAQ        (BX)(DX*4), R14
+	SHLQ        $4, R12
+	VPADDUSB    (R9)(R12*1), X0, X3
+	VPSHUFB     X3, X2, X2
+	VMOVUPS     X2, 96(SP)
+	MOVQ        R10, R12
 	SUBQ        R14, R12
 	MOVQ        R12, R14
-	CMPQ        R13, $8
-	CMOVQGE     data40<>(SB), R14
-	LEAQ        (R14)(SI*4), R14
-	VMOVUPS     Y1, (DI)(R14*1)
+	CMPQ        R13, $4
+	CMOVQGE     R11, R14
+	LEAQ        (R14)(DX*4), R14
+	VMOVUPS     X2, (BX)(R14*1)
 	MOVQ        R13, R14
 	SHLQ        $2, R14
 	MOVQ        R14, CX
 	ANDQ        $-8, CX
-	MOVQ        R14, AX
-	ANDQ        $-16, AX
-	ANDQ        $-32, R14
-	MOVQ        R12, DX
+	ANDQ        $-16, R14
+	MOVQ        R12, AX
 	TESTQ       $1, R13
-	CMOVQNE     CX, DX
-	MOVL        0(SP)(CX*1), CX
-	LEAQ        (DX)(SI*4), DX
-	MOVL        CX, (DI)(DX*1)
-	MOVQ        R12, CX
+	CMOVQNE     CX, AX
+	MOVL        96(SP)(CX*1), CX
+	LEAQ        (AX)(DX*4), AX
+	MOVL        CX, (BX)(AX*1)
 	TESTQ       $2, R13
-	CMOVQNE     AX, CX
-	MOVQ        0(SP)(AX*1), AX
-	LEAQ        (CX)(SI*4), CX
-	MOVQ        AX, (DI)(CX*1)
-	TESTQ       $4, R13
 	CMOVQNE     R14, R12
-	VMOVUPS     0(SP)(R14*1), X1
-	LEAQ        (R12)(SI*4), R12
+	MOVQ        96(SP)(R14*1), R14
+	LEAQ        (R12)(DX*4), R12
 	// branches.go:110: n++
-	ADDQ        R13, SI
+	ADDQ        R13, DX
 	// branches.go:109: dst[n] = v
-	VMOVUPS     X1, (DI)(R12*1)
+	MOVQ        R14, (BX)(R12*1)
 	// branches.go:107: for _, v := range x {
-	ADDQ        $8, BX
-	CMPQ        BX, 192(SP)
-	JLS         loop5
-	JMP         block7
+	ADDQ        $4, SI
+	CMPQ        SI, 160(SP)
+	JLS         loop12
 
-block6:
-	MOVQ        BX, DI
-	JMP         block8
-
-block7:
-	MOVQ        x_len+24(FP), DI
-
-block8:
-	MOVQ        BX, R8
-	MOVQ        DI, BX
-	MOVQ        R8, DI
-
-block9:
+block13:
 	// branches.go:107: for _, v := range x {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block11
-	// branches.go:107: for _, v := range x {
-	ADDQ        $-4, BX
-	// branches.go:109: dst[n] = v
-	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), R9
-	MOVQ        BX, 192(SP)
-	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), BX
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        160(SP), R11
-	LEAQ        data43<>(SB), R10
-	VBROADCASTSS data44<>(SB), X0
-
-loop10:
-	// branches.go:107: for _, v := range x {
-	VMOVUPS     (R8)(DI*4), X2
-	// branches.go:108: if v > 0 {
-	VCMPPS      $14, X1, X2, X3
-	// branches.go:109: dst[n] = v
-	VMOVMSKPS   X3, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	CMPQ        R9, SI
-	JLS         block11
-	// branches.go:109: dst[n] = v
-	LEAQ        (SI)(R14*1), CX
-	CMPQ        R9, CX
-	JLS         block11
-	// branches.go:109: dst[n] = v
-	LEAQ        (BX)(SI*4), CX
-	SHLQ        $4, R13
-	VPADDUSB    (R10)(R13*1), X0, X3
-	VPSHUFB     X3, X2, X2
-	VMOVUPS     X2, 0(SP)
-	MOVQ        R11, R13
-	SUBQ        CX, R13
-	MOVQ        R13, CX
-	CMPQ        R14, $4
-	CMOVQGE     R12, CX
-	LEAQ        (CX)(SI*4), CX
-	VMOVUPS     X2, (BX)(CX*1)
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	MOVQ        CX, AX
-	ANDQ        $-8, AX
-	ANDQ        $-16, CX
-	MOVQ        R13, DX
-	TESTQ       $1, R14
-	CMOVQNE     AX, DX
-	MOVL        0(SP)(AX*1), AX
-	LEAQ        (DX)(SI*4), DX
-	MOVL        AX, (BX)(DX*1)
-	TESTQ       $2, R14
-	CMOVQNE     CX, R13
-	MOVQ        0(SP)(CX*1), CX
-	LEAQ        (R13)(SI*4), R13
-	// branches.go:110: n++
-	ADDQ        R14, SI
-	// branches.go:109: dst[n] = v
-	MOVQ        CX, (BX)(R13*1)
-	// branches.go:107: for _, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, 192(SP)
-	JLS         loop10
-
-block11:
-	// branches.go:107: for _, v := range x {
-	CMPQ        DI, x_len+24(FP)
-	JEQ         done16
-
-block12:
-	MOVQ        x_len+24(FP), R9
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), BX
-	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), R8
-
-loop13:
-	// branches.go:107: for _, v := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JLS         yield18
+	CMPQ        SI, x_len+24(FP)
+	JEQ         done18
 
 block14:
-	CMPQ        DI, R9
-	JCC         done20
+	MOVQ        x_len+24(FP), R9
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), R8
+	VXORPS      X1, X1, X1
+	MOVQ        x_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+
+loop15:
 	// branches.go:107: for _, v := range x {
-	VMOVSS      (R8)(DI*4), X0
+	CMPQ        SP, 16(DI)
+	JLS         yield23
+
+block16:
+	CMPQ        SI, R9
+	JCC         done25
+	// branches.go:107: for _, v := range x {
+	VMOVSS      (BX)(SI*4), X0
 	// branches.go:108: if v > 0 {
 	VUCOMISS    X1, X0
-	JLS         block15
+	JLS         block17
 	// branches.go:109: dst[n] = v
-	CMPQ        SI, R10
-	JCC         done19
+	CMPQ        DX, R10
+	JCC         done24
 	// branches.go:109: dst[n] = v
-	VMOVSS      X0, (BX)(SI*4)
+	VMOVSS      X0, (R8)(DX*4)
 	// branches.go:110: n++
-	ADDQ        $1, SI
+	ADDQ        $1, DX
 
-block15:
+block17:
 	// branches.go:107: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, R9
-	JLT         loop13
+	ADDQ        $1, SI
+	CMPQ        SI, R9
+	JLT         loop15
 
-done16:
-	MOVQ        SI, r0+32(FP)
-	XORL        R12, R12
-	MOVQ        R12, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
+done18:
+	MOVQ        DX, r0+32(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare17:
+block19:
+	MOVQ        SI, DX
+	JMP         block8
+
+block20:
+	MOVQ        SI, DX
+	JMP         block8
+
+rare21:
 	// branches.go:107: for _, v := range x {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        BX, 224(SP)
-	MOVQ        SI, 216(SP)
-	MOVQ        R10, 200(SP)
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         rare22
+	MOVQ        BX, 192(SP)
+	MOVQ        DX, 200(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	LEAQ        data39<>(SB), R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), DI
+	LEAQ        data41<>(SB), CX
 	VXORPS      X0, X0, X0
-	MOVQ        224(SP), BX
-	MOVQ        216(SP), SI
-	VMOVUPS     data10<>(SB), Y1
-	MOVQ        200(SP), R10
+	MOVQ        192(SP), BX
+	LEAQ        data42<>(SB), R12
+	MOVQ        200(SP), DX
+	VMOVUPS     data11<>(SB), Y1
+
+rare22:
+	MOVQ        DX, SI
 	JMP         loop1
 
-yield18:
-	MOVQ        SI, 216(SP)
-	MOVQ        DI, 224(SP)
+yield23:
+	MOVQ        DX, 184(SP)
+	MOVQ        SI, 192(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        216(SP), SI
-	MOVQ        224(SP), DI
+	MOVQ        184(SP), DX
+	MOVQ        192(SP), SI
 	MOVQ        x_len+24(FP), R9
 	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        dst_ptr+0(FP), R8
 	VXORPS      X1, X1, X1
-	MOVQ        x_ptr+16(FP), R8
-	JMP         block14
+	MOVQ        x_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+	JMP         block16
 
-done19:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
+done24:
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
+	MOVQ        DX, r2+48(FP)
 	MOVQ        R10, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done20:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
+done25:
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
+	MOVQ        SI, r2+48(FP)
 	MOVQ        R9, r3+56(FP)
 	VZEROUPPER
 	RET
@@ -8686,13 +8656,10 @@ loop4:
 	SUBQ        DI, R14
 	CMPQ        R14, $16
 	CMOVQCC     R13, R14
-	SHLXQ       R14, R12, CX
-	NOTQ        CX
-	BZHIQ       R14, R12, AX
-	KMOVQ       AX, K1
+	BZHIQ       R14, R12, CX
+	KMOVQ       CX, K1
 	VMOVDQU32.Z (R10)(DI*4), K1, Z1
 	// branches.go:108: if v > 0 {
-	KMOVW       CX, K1
 	VCMPPS      $14, Z0, Z1, K1, K1
 	// branches.go:109: dst[n] = v
 	KMOVW       K1, CX
@@ -8727,11 +8694,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R13
 
 loop7:
 	// branches.go:107: for _, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R13)
 	JLS         yield12
 
 block8:
@@ -8760,8 +8727,6 @@ done10:
 	MOVQ        R9, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -8779,6 +8744,7 @@ rare11:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R13
 	MOVQ        $-1, R12
 	VXORPS      X0, X0, X0
 	MOVQ        8(SP), DI
@@ -8799,6 +8765,7 @@ yield12:
 	MOVQ        dst_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R13
 	JMP         block8
 
 done13:
@@ -8882,7 +8849,7 @@ loop1:
 	CMOVQCS     R8, DI
 	MOVQ        DI, 208(SP)
 	MOVQ        s_ptr+0(FP), R8
-	LEAQ        data39<>(SB), DI
+	LEAQ        data41<>(SB), DI
 	PCALIGN     $64
 
 loop2:
@@ -8932,30 +8899,30 @@ loop2:
 	MOVQ        R9, R13
 	SHRQ        $8, R13
 	MOVBLZX     R13, R13
-	VPSHUFD     $14, X3, X7
-	VMOVSD      (DI)(R13*8), X8
+	VMOVSD      (DI)(R13*8), X7
+	VPSHUFD     $14, X3, X8
 	XORL        CX, CX
 	POPCNTQ     R13, CX
-	VPADDUSB    X0, X8, X8
-	VPSHUFB     X8, X7, X7
+	VPADDUSB    X0, X7, X7
+	VPSHUFB     X7, X8, X7
 	VMOVSD      X7, 0(SP)(R14*1)
 	LEAQ        (R14)(CX*1), R13
 	MOVQ        R9, R14
 	SHRQ        $16, R14
 	MOVBLZX     R14, R14
-	VEXTRACTI128 $1, Y3, X7
-	VMOVSD      (DI)(R14*8), X8
+	VMOVSD      (DI)(R14*8), X7
+	VEXTRACTI128 $1, Y3, X8
 	XORL        CX, CX
 	POPCNTQ     R14, CX
-	VPADDUSB    X0, X8, X8
-	VPSHUFB     X8, X7, X7
+	VPADDUSB    X0, X7, X7
+	VPSHUFB     X7, X8, X7
 	VMOVSD      X7, 0(SP)(R13*1)
 	ADDQ        CX, R13
 	MOVQ        R9, R14
 	SHRQ        $24, R14
 	MOVBLZX     R14, R14
-	VPERMQ      $3, Y3, Y3
 	VMOVSD      (DI)(R14*8), X7
+	VPERMQ      $3, Y3, Y3
 	XORL        CX, CX
 	POPCNTQ     R14, CX
 	VPADDUSB    X0, X7, X7
@@ -8975,33 +8942,33 @@ loop2:
 	MOVQ        R9, R14
 	SHRQ        $40, R14
 	MOVBLZX     R14, R14
-	VPSHUFD     $14, X4, X3
-	VMOVSD      (DI)(R14*8), X7
+	VMOVSD      (DI)(R14*8), X3
+	VPSHUFD     $14, X4, X7
 	XORL        CX, CX
 	POPCNTQ     R14, CX
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X7, X3
 	VMOVSD      X3, 0(SP)(R13*1)
 	ADDQ        CX, R13
 	MOVQ        R9, R14
 	SHRQ        $48, R14
 	MOVBLZX     R14, R14
-	VEXTRACTI128 $1, Y4, X3
-	VMOVSD      (DI)(R14*8), X7
+	VMOVSD      (DI)(R14*8), X3
+	VEXTRACTI128 $1, Y4, X7
 	XORL        CX, CX
 	POPCNTQ     R14, CX
-	VPADDUSB    X0, X7, X7
-	VPSHUFB     X7, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X7, X3
 	VMOVSD      X3, 0(SP)(R13*1)
 	ADDQ        CX, R13
 	SHRQ        $56, R9
 	MOVBLZX     R9, R9
-	VPERMQ      $3, Y4, Y3
-	VMOVSD      (DI)(R9*8), X4
+	VMOVSD      (DI)(R9*8), X3
+	VPERMQ      $3, Y4, Y4
 	XORL        R14, R14
 	POPCNTQ     R9, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R13*1)
 	LEAQ        (R13)(R14*1), R9
 	MOVBLZX     R10, R13
@@ -9015,34 +8982,34 @@ loop2:
 	MOVQ        R10, R13
 	SHRQ        $8, R13
 	MOVBLZX     R13, R13
-	VPSHUFD     $14, X5, X3
-	VMOVSD      (DI)(R13*8), X4
+	VMOVSD      (DI)(R13*8), X3
+	VPSHUFD     $14, X5, X4
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R14, R9
 	MOVQ        R10, R13
 	SHRQ        $16, R13
 	MOVBLZX     R13, R13
-	VEXTRACTI128 $1, Y5, X3
-	VMOVSD      (DI)(R13*8), X4
+	VMOVSD      (DI)(R13*8), X3
+	VEXTRACTI128 $1, Y5, X4
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R14, R9
 	MOVQ        R10, R13
 	SHRQ        $24, R13
 	MOVBLZX     R13, R13
-	VPERMQ      $3, Y5, Y3
-	VMOVSD      (DI)(R13*8), X4
+	VMOVSD      (DI)(R13*8), X3
+	VPERMQ      $3, Y5, Y4
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R14, R9
 	MOVQ        R10, R13
@@ -9058,33 +9025,33 @@ loop2:
 	MOVQ        R10, R13
 	SHRQ        $40, R13
 	MOVBLZX     R13, R13
-	VPSHUFD     $14, X6, X3
-	VMOVSD      (DI)(R13*8), X4
+	VMOVSD      (DI)(R13*8), X3
+	VPSHUFD     $14, X6, X4
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R14, R9
 	MOVQ        R10, R13
 	SHRQ        $48, R13
 	MOVBLZX     R13, R13
-	VEXTRACTI128 $1, Y6, X3
-	VMOVSD      (DI)(R13*8), X4
+	VMOVSD      (DI)(R13*8), X3
+	VEXTRACTI128 $1, Y6, X4
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R14, R9
 	SHRQ        $56, R10
 	MOVBLZX     R10, R10
-	VPERMQ      $3, Y6, Y3
-	VMOVSD      (DI)(R10*8), X4
+	VMOVSD      (DI)(R10*8), X3
+	VPERMQ      $3, Y6, Y4
 	XORL        R13, R13
 	POPCNTQ     R10, R13
-	VPADDUSB    X0, X4, X4
-	VPSHUFB     X4, X3, X3
+	VPADDUSB    X0, X3, X3
+	VPSHUFB     X3, X4, X3
 	VMOVSD      X3, 0(SP)(R9*1)
 	ADDQ        R13, R9
 	VMOVUPS     0(SP), Y3
@@ -9100,17 +9067,17 @@ loop2:
 	VMOVUPS     Y3, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $64
-	CMOVQGE     data18<>(SB), R12
+	CMOVQGE     data46<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y4, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x60
-	CMOVQGE     data41<>(SB), R12
+	CMOVQGE     data47<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y5, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x80
-	CMOVQGE     data42<>(SB), R12
+	CMOVQGE     data48<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y6, (R8)(R12*1)
 	MOVQ        R9, R12
@@ -9182,7 +9149,7 @@ block4:
 	MOVQ        R8, 192(SP)
 	MOVQ        s_ptr+0(FP), R8
 	VBROADCASTSS data44<>(SB), X0
-	LEAQ        data39<>(SB), DI
+	LEAQ        data41<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
 	VBROADCASTSS data45<>(SB), Y1
 
@@ -9214,29 +9181,29 @@ loop5:
 	MOVQ        R9, R12
 	SHRQ        $8, R12
 	MOVBLZX     R12, R12
-	VPSHUFD     $14, X3, X4
-	VMOVSD      (DI)(R12*8), X5
+	VMOVSD      (DI)(R12*8), X4
+	VPSHUFD     $14, X3, X5
 	XORL        R14, R14
 	POPCNTQ     R12, R14
-	VPADDUSB    X0, X5, X5
-	VPSHUFB     X5, X4, X4
+	VPADDUSB    X0, X4, X4
+	VPSHUFB     X4, X5, X4
 	VMOVSD      X4, 0(SP)(R13*1)
 	LEAQ        (R13)(R14*1), R12
 	MOVQ        R9, R13
 	SHRQ        $16, R13
 	MOVBLZX     R13, R13
-	VEXTRACTI128 $1, Y3, X4
-	VMOVSD      (DI)(R13*8), X5
+	VMOVSD      (DI)(R13*8), X4
+	VEXTRACTI128 $1, Y3, X5
 	XORL        R14, R14
 	POPCNTQ     R13, R14
-	VPADDUSB    X0, X5, X5
-	VPSHUFB     X5, X4, X4
+	VPADDUSB    X0, X4, X4
+	VPSHUFB     X4, X5, X4
 	VMOVSD      X4, 0(SP)(R12*1)
 	ADDQ        R14, R12
 	SHRQ        $24, R9
 	MOVBLZX     R9, R9
-	VPERMQ      $3, Y3, Y3
 	VMOVSD      (DI)(R9*8), X4
+	VPERMQ      $3, Y3, Y3
 	XORL        R13, R13
 	POPCNTQ     R9, R13
 	VPADDUSB    X0, X4, X4
@@ -9329,7 +9296,7 @@ block9:
 	LEAQ        160(SP), R9
 	VBROADCASTSS data44<>(SB), X1
 	VBROADCASTSS data45<>(SB), X0
-	LEAQ        data39<>(SB), BX
+	LEAQ        data41<>(SB), BX
 
 loop10:
 	// branches.go:119: for _, c := range s {
@@ -9414,7 +9381,7 @@ block13:
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R11
 	VBROADCASTSS data44<>(SB), X2
-	LEAQ        data46<>(SB), R10
+	LEAQ        data49<>(SB), R10
 	VPCMPEQD    X1, X1, X1
 	VBROADCASTSS data45<>(SB), X0
 
@@ -9479,10 +9446,10 @@ block15:
 block16:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop17:
 	// branches.go:119: for _, c := range s {
-	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JLS         yield22
 
@@ -9490,15 +9457,15 @@ block18:
 	CMPQ        DI, BX
 	JCC         done24
 	// branches.go:119: for _, c := range s {
-	MOVBLZX     (R8)(DI*1), R9
+	MOVBLZX     (R8)(DI*1), R10
 	// branches.go:120: if c != ' ' {
-	CMPB        R9, $32
+	CMPB        R10, $32
 	JEQ         block19
 	// branches.go:121: s[n] = c
 	CMPQ        SI, BX
 	JCC         done23
 	// branches.go:121: s[n] = c
-	MOVB        R9, (R8)(SI*1)
+	MOVB        R10, (R8)(SI*1)
 	// branches.go:122: n++
 	ADDQ        $1, SI
 
@@ -9512,8 +9479,6 @@ done20:
 	MOVQ        SI, r0+16(FP)
 	XORL        R12, R12
 	MOVQ        R12, r1+24(FP)
-	MOVQ        R12, r2+32(FP)
-	MOVQ        R12, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -9527,8 +9492,9 @@ rare21:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VBROADCASTSS data44<>(SB), X0
-	LEAQ        data39<>(SB), DI
+	LEAQ        data41<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
 	VBROADCASTSS data45<>(SB), Y1
 	MOVQ        224(SP), BX
@@ -9544,6 +9510,7 @@ yield22:
 	MOVQ        224(SP), DI
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block18
 
 done23:
@@ -9697,7 +9664,6 @@ block4:
 	// branches.go:121: s[n] = c
 	MOVQ        s_len+8(FP), SI
 	LEAQ        1(SI), DI
-	XORL        R12, R12
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
@@ -9706,40 +9672,35 @@ block4:
 
 loop5:
 	// branches.go:119: for _, c := range s {
-	MOVQ        SI, R13
-	SUBQ        BX, R13
-	CMPQ        R13, $64
-	CMOVQCC     R11, R13
-	SHLXQ       R13, R10, R14
-	CMPQ        R13, $64
-	CMOVQCC     R12, R14
-	NOTQ        R14
-	BZHIQ       R13, R10, CX
-	KMOVQ       CX, K1
+	MOVQ        SI, R12
+	SUBQ        BX, R12
+	CMPQ        R12, $64
+	CMOVQCC     R11, R12
+	BZHIQ       R12, R10, R13
+	KMOVQ       R13, K1
 	VMOVDQU8.Z  (R9)(BX*1), K1, Z2
 	// branches.go:120: if c != ' ' {
-	KMOVQ       R14, K1
 	VPCMPUB     $4, Z0, Z2, K1, K1
 	// branches.go:121: s[n] = c
-	KMOVQ       K1, R14
-	XORL        CX, CX
-	POPCNTQ     R14, CX
+	KMOVQ       K1, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
 	CMPQ        DI, R8
 	JLS         block6
 	// branches.go:121: s[n] = c
-	LEAQ        (R8)(CX*1), R14
-	CMPQ        DI, R14
+	LEAQ        (R8)(R14*1), R13
+	CMPQ        DI, R13
 	JLS         block6
 	// branches.go:121: s[n] = c
 	VMOVAPS     Z1, Z3
 	VPCOMPRESSB Z2, K1, Z3
-	BZHIQ       CX, R10, R14
-	KMOVQ       R14, K1
+	BZHIQ       R14, R10, R13
+	KMOVQ       R13, K1
 	VMOVDQU8    Z3, K1, (R9)(R8*1)
 	// branches.go:122: n++
-	ADDQ        CX, R8
+	ADDQ        R14, R8
 	// branches.go:119: for _, c := range s {
-	ADDQ        R13, BX
+	ADDQ        R12, BX
 	CMPQ        BX, SI
 	JCS         loop5
 
@@ -9751,11 +9712,11 @@ block6:
 block7:
 	MOVQ        s_len+8(FP), SI
 	MOVQ        s_ptr+0(FP), R9
+	MOVQ        (TLS), R11
 
 loop8:
 	// branches.go:119: for _, c := range s {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R11)
 	JLS         yield14
 
 block9:
@@ -9782,10 +9743,8 @@ block10:
 
 done11:
 	MOVQ        R8, r0+16(FP)
-	XORL        R12, R12
-	MOVQ        R12, r1+24(FP)
-	MOVQ        R12, r2+32(FP)
-	MOVQ        R12, r3+40(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
 	VZEROUPPER
 	RET
 
@@ -9806,6 +9765,7 @@ rare13:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        s_ptr+0(FP), R9
+	MOVQ        (TLS), R11
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data45<>(SB), Z0
@@ -9824,11 +9784,12 @@ yield14:
 	MOVQ        8(SP), BX
 	MOVQ        s_len+8(FP), SI
 	MOVQ        s_ptr+0(FP), R9
+	MOVQ        (TLS), R11
 	JMP         block9
 
 done15:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+16(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+24(FP)
 	MOVQ        R8, r2+32(FP)
@@ -9837,8 +9798,8 @@ done15:
 	RET
 
 done16:
-	XORL        R12, R12
-	MOVQ        R12, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r0+16(FP)
 	MOVL        $1, DI
 	MOVQ        DI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
@@ -9871,82 +9832,89 @@ DATA data5<>+16(SB)/8, $0x3c23d70a3c23d70a
 DATA data5<>+24(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-GLOBL data6<>(SB), RODATA|NOPTR, $4
+DATA data6<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/4, $0x00000046
 GLOBL data7<>(SB), RODATA|NOPTR, $4
 
-DATA data8<>+0(SB)/4, $0x0000005a
+DATA data8<>+0(SB)/4, $0x00000046
 GLOBL data8<>(SB), RODATA|NOPTR, $4
 
-DATA data9<>+0(SB)/8, $0xffffffffffffffff
-DATA data9<>+8(SB)/8, $0xffffffffffffffff
-DATA data9<>+16(SB)/8, $0xffffffffffffffff
-DATA data9<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/4, $0x0000005a
+GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/8, $0x0000000400000000
-DATA data10<>+8(SB)/8, $0x0000000500000001
-DATA data10<>+16(SB)/8, $0x0000000600000002
-DATA data10<>+24(SB)/8, $0x0000000700000003
+DATA data10<>+0(SB)/8, $0xffffffffffffffff
+DATA data10<>+8(SB)/8, $0xffffffffffffffff
+DATA data10<>+16(SB)/8, $0xffffffffffffffff
+DATA data10<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data10<>(SB), RODATA|NOPTR, $32
 
-DATA data11<>+0(SB)/4, $0x41414141
-GLOBL data11<>(SB), RODATA|NOPTR, $4
+DATA data11<>+0(SB)/8, $0x0000000400000000
+DATA data11<>+8(SB)/8, $0x0000000500000001
+DATA data11<>+16(SB)/8, $0x0000000600000002
+DATA data11<>+24(SB)/8, $0x0000000700000003
+GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0x4242424242424242
-DATA data12<>+8(SB)/8, $0x4242424242424242
-DATA data12<>+16(SB)/8, $0x4242424242424242
-DATA data12<>+24(SB)/8, $0x4242424242424242
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/4, $0x41414141
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/8, $0x4646464646464646
-DATA data13<>+8(SB)/8, $0x4646464646464646
-DATA data13<>+16(SB)/8, $0x4646464646464646
-DATA data13<>+24(SB)/8, $0x4646464646464646
+DATA data13<>+0(SB)/8, $0x4242424242424242
+DATA data13<>+8(SB)/8, $0x4242424242424242
+DATA data13<>+16(SB)/8, $0x4242424242424242
+DATA data13<>+24(SB)/8, $0x4242424242424242
 GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/4, $0x46464646
-GLOBL data14<>(SB), RODATA|NOPTR, $4
+DATA data14<>+0(SB)/8, $0x4646464646464646
+DATA data14<>+8(SB)/8, $0x4646464646464646
+DATA data14<>+16(SB)/8, $0x4646464646464646
+DATA data14<>+24(SB)/8, $0x4646464646464646
+GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/4, $0x42424242
+DATA data15<>+0(SB)/4, $0x46464646
 GLOBL data15<>(SB), RODATA|NOPTR, $4
 
-DATA data16<>+0(SB)/8, $0x0000000400000000
-GLOBL data16<>(SB), RODATA|NOPTR, $32
+DATA data16<>+0(SB)/4, $0x42424242
+GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0x808080800c080400
-DATA data17<>+8(SB)/8, $0x8080808080808080
-GLOBL data17<>(SB), RODATA|NOPTR, $16
+DATA data17<>+0(SB)/8, $0x0000000400000000
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0000000000000020
-GLOBL data18<>(SB), RODATA|NOPTR, $8
+DATA data18<>+0(SB)/8, $0x808080800c080400
+DATA data18<>+8(SB)/8, $0x8080808080808080
+GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x0000000000000010
+DATA data19<>+0(SB)/8, $0x0000000000000100
 GLOBL data19<>(SB), RODATA|NOPTR, $8
 
-DATA data20<>+0(SB)/8, $0x0000000000000100
-GLOBL data20<>(SB), RODATA|NOPTR, $8
+DATA data20<>+0(SB)/4, $0x01010101
+GLOBL data20<>(SB), RODATA|NOPTR, $4
 
-DATA data21<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data21<>(SB), RODATA|NOPTR, $8
+DATA data21<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data21<>+8(SB)/8, $0x8080808080808080
+GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/4, $0x01010101
-GLOBL data22<>(SB), RODATA|NOPTR, $4
+DATA data22<>+0(SB)/8, $0x8080808006040200
+DATA data22<>+8(SB)/8, $0x8080808080808080
+GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data23<>+8(SB)/8, $0x8080808080808080
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/8, $0x0101010101010101
+DATA data23<>+8(SB)/8, $0x0101010101010101
+DATA data23<>+16(SB)/8, $0x0101010101010101
+DATA data23<>+24(SB)/8, $0x0101010101010101
+GLOBL data23<>(SB), RODATA|NOPTR, $32
 
-DATA data24<>+0(SB)/8, $0x8080808006040200
-DATA data24<>+8(SB)/8, $0x8080808080808080
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/8, $0x0023002200210020
+DATA data24<>+8(SB)/8, $0x0027002600250024
+DATA data24<>+16(SB)/8, $0x002b002a00290028
+DATA data24<>+24(SB)/8, $0x002f002e002d002c
+DATA data24<>+32(SB)/8, $0x0033003200310030
+DATA data24<>+40(SB)/8, $0x0037003600350034
+DATA data24<>+48(SB)/8, $0x003b003a00390038
+DATA data24<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+0(SB)/8, $0x0101010101010101
-DATA data25<>+8(SB)/8, $0x0101010101010101
-DATA data25<>+16(SB)/8, $0x0101010101010101
-DATA data25<>+24(SB)/8, $0x0101010101010101
-GLOBL data25<>(SB), RODATA|NOPTR, $32
+DATA data25<>+0(SB)/8, $0x5555555555555555
+GLOBL data25<>(SB), RODATA|NOPTR, $8
 
 DATA data26<>+0(SB)/8, $0x0101010101010101
 DATA data26<>+8(SB)/8, $0x0101010101010101
@@ -10035,271 +10003,272 @@ GLOBL data37<>(SB), RODATA|NOPTR, $64
 DATA data38<>+0(SB)/8, $0x0000000100000000
 GLOBL data38<>(SB), RODATA|NOPTR, $8
 
-DATA data39<>+0(SB)/8, $0xffffffffffffffff
-DATA data39<>+8(SB)/8, $0xffffffffffffff00
-DATA data39<>+16(SB)/8, $0xffffffffffffff01
-DATA data39<>+24(SB)/8, $0xffffffffffff0100
-DATA data39<>+32(SB)/8, $0xffffffffffffff02
-DATA data39<>+40(SB)/8, $0xffffffffffff0200
-DATA data39<>+48(SB)/8, $0xffffffffffff0201
-DATA data39<>+56(SB)/8, $0xffffffffff020100
-DATA data39<>+64(SB)/8, $0xffffffffffffff03
-DATA data39<>+72(SB)/8, $0xffffffffffff0300
-DATA data39<>+80(SB)/8, $0xffffffffffff0301
-DATA data39<>+88(SB)/8, $0xffffffffff030100
-DATA data39<>+96(SB)/8, $0xffffffffffff0302
-DATA data39<>+104(SB)/8, $0xffffffffff030200
-DATA data39<>+112(SB)/8, $0xffffffffff030201
-DATA data39<>+120(SB)/8, $0xffffffff03020100
-DATA data39<>+128(SB)/8, $0xffffffffffffff04
-DATA data39<>+136(SB)/8, $0xffffffffffff0400
-DATA data39<>+144(SB)/8, $0xffffffffffff0401
-DATA data39<>+152(SB)/8, $0xffffffffff040100
-DATA data39<>+160(SB)/8, $0xffffffffffff0402
-DATA data39<>+168(SB)/8, $0xffffffffff040200
-DATA data39<>+176(SB)/8, $0xffffffffff040201
-DATA data39<>+184(SB)/8, $0xffffffff04020100
-DATA data39<>+192(SB)/8, $0xffffffffffff0403
-DATA data39<>+200(SB)/8, $0xffffffffff040300
-DATA data39<>+208(SB)/8, $0xffffffffff040301
-DATA data39<>+216(SB)/8, $0xffffffff04030100
-DATA data39<>+224(SB)/8, $0xffffffffff040302
-DATA data39<>+232(SB)/8, $0xffffffff04030200
-DATA data39<>+240(SB)/8, $0xffffffff04030201
-DATA data39<>+248(SB)/8, $0xffffff0403020100
-DATA data39<>+256(SB)/8, $0xffffffffffffff05
-DATA data39<>+264(SB)/8, $0xffffffffffff0500
-DATA data39<>+272(SB)/8, $0xffffffffffff0501
-DATA data39<>+280(SB)/8, $0xffffffffff050100
-DATA data39<>+288(SB)/8, $0xffffffffffff0502
-DATA data39<>+296(SB)/8, $0xffffffffff050200
-DATA data39<>+304(SB)/8, $0xffffffffff050201
-DATA data39<>+312(SB)/8, $0xffffffff05020100
-DATA data39<>+320(SB)/8, $0xffffffffffff0503
-DATA data39<>+328(SB)/8, $0xffffffffff050300
-DATA data39<>+336(SB)/8, $0xffffffffff050301
-DATA data39<>+344(SB)/8, $0xffffffff05030100
-DATA data39<>+352(SB)/8, $0xffffffffff050302
-DATA data39<>+360(SB)/8, $0xffffffff05030200
-DATA data39<>+368(SB)/8, $0xffffffff05030201
-DATA data39<>+376(SB)/8, $0xffffff0503020100
-DATA data39<>+384(SB)/8, $0xffffffffffff0504
-DATA data39<>+392(SB)/8, $0xffffffffff050400
-DATA data39<>+400(SB)/8, $0xffffffffff050401
-DATA data39<>+408(SB)/8, $0xffffffff05040100
-DATA data39<>+416(SB)/8, $0xffffffffff050402
-DATA data39<>+424(SB)/8, $0xffffffff05040200
-DATA data39<>+432(SB)/8, $0xffffffff05040201
-DATA data39<>+440(SB)/8, $0xffffff0504020100
-DATA data39<>+448(SB)/8, $0xffffffffff050403
-DATA data39<>+456(SB)/8, $0xffffffff05040300
-DATA data39<>+464(SB)/8, $0xffffffff05040301
-DATA data39<>+472(SB)/8, $0xffffff0504030100
-DATA data39<>+480(SB)/8, $0xffffffff05040302
-DATA data39<>+488(SB)/8, $0xffffff0504030200
-DATA data39<>+496(SB)/8, $0xffffff0504030201
-DATA data39<>+504(SB)/8, $0xffff050403020100
-DATA data39<>+512(SB)/8, $0xffffffffffffff06
-DATA data39<>+520(SB)/8, $0xffffffffffff0600
-DATA data39<>+528(SB)/8, $0xffffffffffff0601
-DATA data39<>+536(SB)/8, $0xffffffffff060100
-DATA data39<>+544(SB)/8, $0xffffffffffff0602
-DATA data39<>+552(SB)/8, $0xffffffffff060200
-DATA data39<>+560(SB)/8, $0xffffffffff060201
-DATA data39<>+568(SB)/8, $0xffffffff06020100
-DATA data39<>+576(SB)/8, $0xffffffffffff0603
-DATA data39<>+584(SB)/8, $0xffffffffff060300
-DATA data39<>+592(SB)/8, $0xffffffffff060301
-DATA data39<>+600(SB)/8, $0xffffffff06030100
-DATA data39<>+608(SB)/8, $0xffffffffff060302
-DATA data39<>+616(SB)/8, $0xffffffff06030200
-DATA data39<>+624(SB)/8, $0xffffffff06030201
-DATA data39<>+632(SB)/8, $0xffffff0603020100
-DATA data39<>+640(SB)/8, $0xffffffffffff0604
-DATA data39<>+648(SB)/8, $0xffffffffff060400
-DATA data39<>+656(SB)/8, $0xffffffffff060401
-DATA data39<>+664(SB)/8, $0xffffffff06040100
-DATA data39<>+672(SB)/8, $0xffffffffff060402
-DATA data39<>+680(SB)/8, $0xffffffff06040200
-DATA data39<>+688(SB)/8, $0xffffffff06040201
-DATA data39<>+696(SB)/8, $0xffffff0604020100
-DATA data39<>+704(SB)/8, $0xffffffffff060403
-DATA data39<>+712(SB)/8, $0xffffffff06040300
-DATA data39<>+720(SB)/8, $0xffffffff06040301
-DATA data39<>+728(SB)/8, $0xffffff0604030100
-DATA data39<>+736(SB)/8, $0xffffffff06040302
-DATA data39<>+744(SB)/8, $0xffffff0604030200
-DATA data39<>+752(SB)/8, $0xffffff0604030201
-DATA data39<>+760(SB)/8, $0xffff060403020100
-DATA data39<>+768(SB)/8, $0xffffffffffff0605
-DATA data39<>+776(SB)/8, $0xffffffffff060500
-DATA data39<>+784(SB)/8, $0xffffffffff060501
-DATA data39<>+792(SB)/8, $0xffffffff06050100
-DATA data39<>+800(SB)/8, $0xffffffffff060502
-DATA data39<>+808(SB)/8, $0xffffffff06050200
-DATA data39<>+816(SB)/8, $0xffffffff06050201
-DATA data39<>+824(SB)/8, $0xffffff0605020100
-DATA data39<>+832(SB)/8, $0xffffffffff060503
-DATA data39<>+840(SB)/8, $0xffffffff06050300
-DATA data39<>+848(SB)/8, $0xffffffff06050301
-DATA data39<>+856(SB)/8, $0xffffff0605030100
-DATA data39<>+864(SB)/8, $0xffffffff06050302
-DATA data39<>+872(SB)/8, $0xffffff0605030200
-DATA data39<>+880(SB)/8, $0xffffff0605030201
-DATA data39<>+888(SB)/8, $0xffff060503020100
-DATA data39<>+896(SB)/8, $0xffffffffff060504
-DATA data39<>+904(SB)/8, $0xffffffff06050400
-DATA data39<>+912(SB)/8, $0xffffffff06050401
-DATA data39<>+920(SB)/8, $0xffffff0605040100
-DATA data39<>+928(SB)/8, $0xffffffff06050402
-DATA data39<>+936(SB)/8, $0xffffff0605040200
-DATA data39<>+944(SB)/8, $0xffffff0605040201
-DATA data39<>+952(SB)/8, $0xffff060504020100
-DATA data39<>+960(SB)/8, $0xffffffff06050403
-DATA data39<>+968(SB)/8, $0xffffff0605040300
-DATA data39<>+976(SB)/8, $0xffffff0605040301
-DATA data39<>+984(SB)/8, $0xffff060504030100
-DATA data39<>+992(SB)/8, $0xffffff0605040302
-DATA data39<>+1000(SB)/8, $0xffff060504030200
-DATA data39<>+1008(SB)/8, $0xffff060504030201
-DATA data39<>+1016(SB)/8, $0xff06050403020100
-DATA data39<>+1024(SB)/8, $0xffffffffffffff07
-DATA data39<>+1032(SB)/8, $0xffffffffffff0700
-DATA data39<>+1040(SB)/8, $0xffffffffffff0701
-DATA data39<>+1048(SB)/8, $0xffffffffff070100
-DATA data39<>+1056(SB)/8, $0xffffffffffff0702
-DATA data39<>+1064(SB)/8, $0xffffffffff070200
-DATA data39<>+1072(SB)/8, $0xffffffffff070201
-DATA data39<>+1080(SB)/8, $0xffffffff07020100
-DATA data39<>+1088(SB)/8, $0xffffffffffff0703
-DATA data39<>+1096(SB)/8, $0xffffffffff070300
-DATA data39<>+1104(SB)/8, $0xffffffffff070301
-DATA data39<>+1112(SB)/8, $0xffffffff07030100
-DATA data39<>+1120(SB)/8, $0xffffffffff070302
-DATA data39<>+1128(SB)/8, $0xffffffff07030200
-DATA data39<>+1136(SB)/8, $0xffffffff07030201
-DATA data39<>+1144(SB)/8, $0xffffff0703020100
-DATA data39<>+1152(SB)/8, $0xffffffffffff0704
-DATA data39<>+1160(SB)/8, $0xffffffffff070400
-DATA data39<>+1168(SB)/8, $0xffffffffff070401
-DATA data39<>+1176(SB)/8, $0xffffffff07040100
-DATA data39<>+1184(SB)/8, $0xffffffffff070402
-DATA data39<>+1192(SB)/8, $0xffffffff07040200
-DATA data39<>+1200(SB)/8, $0xffffffff07040201
-DATA data39<>+1208(SB)/8, $0xffffff0704020100
-DATA data39<>+1216(SB)/8, $0xffffffffff070403
-DATA data39<>+1224(SB)/8, $0xffffffff07040300
-DATA data39<>+1232(SB)/8, $0xffffffff07040301
-DATA data39<>+1240(SB)/8, $0xffffff0704030100
-DATA data39<>+1248(SB)/8, $0xffffffff07040302
-DATA data39<>+1256(SB)/8, $0xffffff0704030200
-DATA data39<>+1264(SB)/8, $0xffffff0704030201
-DATA data39<>+1272(SB)/8, $0xffff070403020100
-DATA data39<>+1280(SB)/8, $0xffffffffffff0705
-DATA data39<>+1288(SB)/8, $0xffffffffff070500
-DATA data39<>+1296(SB)/8, $0xffffffffff070501
-DATA data39<>+1304(SB)/8, $0xffffffff07050100
-DATA data39<>+1312(SB)/8, $0xffffffffff070502
-DATA data39<>+1320(SB)/8, $0xffffffff07050200
-DATA data39<>+1328(SB)/8, $0xffffffff07050201
-DATA data39<>+1336(SB)/8, $0xffffff0705020100
-DATA data39<>+1344(SB)/8, $0xffffffffff070503
-DATA data39<>+1352(SB)/8, $0xffffffff07050300
-DATA data39<>+1360(SB)/8, $0xffffffff07050301
-DATA data39<>+1368(SB)/8, $0xffffff0705030100
-DATA data39<>+1376(SB)/8, $0xffffffff07050302
-DATA data39<>+1384(SB)/8, $0xffffff0705030200
-DATA data39<>+1392(SB)/8, $0xffffff0705030201
-DATA data39<>+1400(SB)/8, $0xffff070503020100
-DATA data39<>+1408(SB)/8, $0xffffffffff070504
-DATA data39<>+1416(SB)/8, $0xffffffff07050400
-DATA data39<>+1424(SB)/8, $0xffffffff07050401
-DATA data39<>+1432(SB)/8, $0xffffff0705040100
-DATA data39<>+1440(SB)/8, $0xffffffff07050402
-DATA data39<>+1448(SB)/8, $0xffffff0705040200
-DATA data39<>+1456(SB)/8, $0xffffff0705040201
-DATA data39<>+1464(SB)/8, $0xffff070504020100
-DATA data39<>+1472(SB)/8, $0xffffffff07050403
-DATA data39<>+1480(SB)/8, $0xffffff0705040300
-DATA data39<>+1488(SB)/8, $0xffffff0705040301
-DATA data39<>+1496(SB)/8, $0xffff070504030100
-DATA data39<>+1504(SB)/8, $0xffffff0705040302
-DATA data39<>+1512(SB)/8, $0xffff070504030200
-DATA data39<>+1520(SB)/8, $0xffff070504030201
-DATA data39<>+1528(SB)/8, $0xff07050403020100
-DATA data39<>+1536(SB)/8, $0xffffffffffff0706
-DATA data39<>+1544(SB)/8, $0xffffffffff070600
-DATA data39<>+1552(SB)/8, $0xffffffffff070601
-DATA data39<>+1560(SB)/8, $0xffffffff07060100
-DATA data39<>+1568(SB)/8, $0xffffffffff070602
-DATA data39<>+1576(SB)/8, $0xffffffff07060200
-DATA data39<>+1584(SB)/8, $0xffffffff07060201
-DATA data39<>+1592(SB)/8, $0xffffff0706020100
-DATA data39<>+1600(SB)/8, $0xffffffffff070603
-DATA data39<>+1608(SB)/8, $0xffffffff07060300
-DATA data39<>+1616(SB)/8, $0xffffffff07060301
-DATA data39<>+1624(SB)/8, $0xffffff0706030100
-DATA data39<>+1632(SB)/8, $0xffffffff07060302
-DATA data39<>+1640(SB)/8, $0xffffff0706030200
-DATA data39<>+1648(SB)/8, $0xffffff0706030201
-DATA data39<>+1656(SB)/8, $0xffff070603020100
-DATA data39<>+1664(SB)/8, $0xffffffffff070604
-DATA data39<>+1672(SB)/8, $0xffffffff07060400
-DATA data39<>+1680(SB)/8, $0xffffffff07060401
-DATA data39<>+1688(SB)/8, $0xffffff0706040100
-DATA data39<>+1696(SB)/8, $0xffffffff07060402
-DATA data39<>+1704(SB)/8, $0xffffff0706040200
-DATA data39<>+1712(SB)/8, $0xffffff0706040201
-DATA data39<>+1720(SB)/8, $0xffff070604020100
-DATA data39<>+1728(SB)/8, $0xffffffff07060403
-DATA data39<>+1736(SB)/8, $0xffffff0706040300
-DATA data39<>+1744(SB)/8, $0xffffff0706040301
-DATA data39<>+1752(SB)/8, $0xffff070604030100
-DATA data39<>+1760(SB)/8, $0xffffff0706040302
-DATA data39<>+1768(SB)/8, $0xffff070604030200
-DATA data39<>+1776(SB)/8, $0xffff070604030201
-DATA data39<>+1784(SB)/8, $0xff07060403020100
-DATA data39<>+1792(SB)/8, $0xffffffffff070605
-DATA data39<>+1800(SB)/8, $0xffffffff07060500
-DATA data39<>+1808(SB)/8, $0xffffffff07060501
-DATA data39<>+1816(SB)/8, $0xffffff0706050100
-DATA data39<>+1824(SB)/8, $0xffffffff07060502
-DATA data39<>+1832(SB)/8, $0xffffff0706050200
-DATA data39<>+1840(SB)/8, $0xffffff0706050201
-DATA data39<>+1848(SB)/8, $0xffff070605020100
-DATA data39<>+1856(SB)/8, $0xffffffff07060503
-DATA data39<>+1864(SB)/8, $0xffffff0706050300
-DATA data39<>+1872(SB)/8, $0xffffff0706050301
-DATA data39<>+1880(SB)/8, $0xffff070605030100
-DATA data39<>+1888(SB)/8, $0xffffff0706050302
-DATA data39<>+1896(SB)/8, $0xffff070605030200
-DATA data39<>+1904(SB)/8, $0xffff070605030201
-DATA data39<>+1912(SB)/8, $0xff07060503020100
-DATA data39<>+1920(SB)/8, $0xffffffff07060504
-DATA data39<>+1928(SB)/8, $0xffffff0706050400
-DATA data39<>+1936(SB)/8, $0xffffff0706050401
-DATA data39<>+1944(SB)/8, $0xffff070605040100
-DATA data39<>+1952(SB)/8, $0xffffff0706050402
-DATA data39<>+1960(SB)/8, $0xffff070605040200
-DATA data39<>+1968(SB)/8, $0xffff070605040201
-DATA data39<>+1976(SB)/8, $0xff07060504020100
-DATA data39<>+1984(SB)/8, $0xffffff0706050403
-DATA data39<>+1992(SB)/8, $0xffff070605040300
-DATA data39<>+2000(SB)/8, $0xffff070605040301
-DATA data39<>+2008(SB)/8, $0xff07060504030100
-DATA data39<>+2016(SB)/8, $0xffff070605040302
-DATA data39<>+2024(SB)/8, $0xff07060504030200
-DATA data39<>+2032(SB)/8, $0xff07060504030201
-DATA data39<>+2040(SB)/8, $0x0706050403020100
-GLOBL data39<>(SB), RODATA|NOPTR, $2048
+DATA data39<>+0(SB)/8, $0x0000000000000008
+GLOBL data39<>(SB), RODATA|NOPTR, $8
 
 GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x0000000000000040
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0xffffffffffffffff
+DATA data41<>+8(SB)/8, $0xffffffffffffff00
+DATA data41<>+16(SB)/8, $0xffffffffffffff01
+DATA data41<>+24(SB)/8, $0xffffffffffff0100
+DATA data41<>+32(SB)/8, $0xffffffffffffff02
+DATA data41<>+40(SB)/8, $0xffffffffffff0200
+DATA data41<>+48(SB)/8, $0xffffffffffff0201
+DATA data41<>+56(SB)/8, $0xffffffffff020100
+DATA data41<>+64(SB)/8, $0xffffffffffffff03
+DATA data41<>+72(SB)/8, $0xffffffffffff0300
+DATA data41<>+80(SB)/8, $0xffffffffffff0301
+DATA data41<>+88(SB)/8, $0xffffffffff030100
+DATA data41<>+96(SB)/8, $0xffffffffffff0302
+DATA data41<>+104(SB)/8, $0xffffffffff030200
+DATA data41<>+112(SB)/8, $0xffffffffff030201
+DATA data41<>+120(SB)/8, $0xffffffff03020100
+DATA data41<>+128(SB)/8, $0xffffffffffffff04
+DATA data41<>+136(SB)/8, $0xffffffffffff0400
+DATA data41<>+144(SB)/8, $0xffffffffffff0401
+DATA data41<>+152(SB)/8, $0xffffffffff040100
+DATA data41<>+160(SB)/8, $0xffffffffffff0402
+DATA data41<>+168(SB)/8, $0xffffffffff040200
+DATA data41<>+176(SB)/8, $0xffffffffff040201
+DATA data41<>+184(SB)/8, $0xffffffff04020100
+DATA data41<>+192(SB)/8, $0xffffffffffff0403
+DATA data41<>+200(SB)/8, $0xffffffffff040300
+DATA data41<>+208(SB)/8, $0xffffffffff040301
+DATA data41<>+216(SB)/8, $0xffffffff04030100
+DATA data41<>+224(SB)/8, $0xffffffffff040302
+DATA data41<>+232(SB)/8, $0xffffffff04030200
+DATA data41<>+240(SB)/8, $0xffffffff04030201
+DATA data41<>+248(SB)/8, $0xffffff0403020100
+DATA data41<>+256(SB)/8, $0xffffffffffffff05
+DATA data41<>+264(SB)/8, $0xffffffffffff0500
+DATA data41<>+272(SB)/8, $0xffffffffffff0501
+DATA data41<>+280(SB)/8, $0xffffffffff050100
+DATA data41<>+288(SB)/8, $0xffffffffffff0502
+DATA data41<>+296(SB)/8, $0xffffffffff050200
+DATA data41<>+304(SB)/8, $0xffffffffff050201
+DATA data41<>+312(SB)/8, $0xffffffff05020100
+DATA data41<>+320(SB)/8, $0xffffffffffff0503
+DATA data41<>+328(SB)/8, $0xffffffffff050300
+DATA data41<>+336(SB)/8, $0xffffffffff050301
+DATA data41<>+344(SB)/8, $0xffffffff05030100
+DATA data41<>+352(SB)/8, $0xffffffffff050302
+DATA data41<>+360(SB)/8, $0xffffffff05030200
+DATA data41<>+368(SB)/8, $0xffffffff05030201
+DATA data41<>+376(SB)/8, $0xffffff0503020100
+DATA data41<>+384(SB)/8, $0xffffffffffff0504
+DATA data41<>+392(SB)/8, $0xffffffffff050400
+DATA data41<>+400(SB)/8, $0xffffffffff050401
+DATA data41<>+408(SB)/8, $0xffffffff05040100
+DATA data41<>+416(SB)/8, $0xffffffffff050402
+DATA data41<>+424(SB)/8, $0xffffffff05040200
+DATA data41<>+432(SB)/8, $0xffffffff05040201
+DATA data41<>+440(SB)/8, $0xffffff0504020100
+DATA data41<>+448(SB)/8, $0xffffffffff050403
+DATA data41<>+456(SB)/8, $0xffffffff05040300
+DATA data41<>+464(SB)/8, $0xffffffff05040301
+DATA data41<>+472(SB)/8, $0xffffff0504030100
+DATA data41<>+480(SB)/8, $0xffffffff05040302
+DATA data41<>+488(SB)/8, $0xffffff0504030200
+DATA data41<>+496(SB)/8, $0xffffff0504030201
+DATA data41<>+504(SB)/8, $0xffff050403020100
+DATA data41<>+512(SB)/8, $0xffffffffffffff06
+DATA data41<>+520(SB)/8, $0xffffffffffff0600
+DATA data41<>+528(SB)/8, $0xffffffffffff0601
+DATA data41<>+536(SB)/8, $0xffffffffff060100
+DATA data41<>+544(SB)/8, $0xffffffffffff0602
+DATA data41<>+552(SB)/8, $0xffffffffff060200
+DATA data41<>+560(SB)/8, $0xffffffffff060201
+DATA data41<>+568(SB)/8, $0xffffffff06020100
+DATA data41<>+576(SB)/8, $0xffffffffffff0603
+DATA data41<>+584(SB)/8, $0xffffffffff060300
+DATA data41<>+592(SB)/8, $0xffffffffff060301
+DATA data41<>+600(SB)/8, $0xffffffff06030100
+DATA data41<>+608(SB)/8, $0xffffffffff060302
+DATA data41<>+616(SB)/8, $0xffffffff06030200
+DATA data41<>+624(SB)/8, $0xffffffff06030201
+DATA data41<>+632(SB)/8, $0xffffff0603020100
+DATA data41<>+640(SB)/8, $0xffffffffffff0604
+DATA data41<>+648(SB)/8, $0xffffffffff060400
+DATA data41<>+656(SB)/8, $0xffffffffff060401
+DATA data41<>+664(SB)/8, $0xffffffff06040100
+DATA data41<>+672(SB)/8, $0xffffffffff060402
+DATA data41<>+680(SB)/8, $0xffffffff06040200
+DATA data41<>+688(SB)/8, $0xffffffff06040201
+DATA data41<>+696(SB)/8, $0xffffff0604020100
+DATA data41<>+704(SB)/8, $0xffffffffff060403
+DATA data41<>+712(SB)/8, $0xffffffff06040300
+DATA data41<>+720(SB)/8, $0xffffffff06040301
+DATA data41<>+728(SB)/8, $0xffffff0604030100
+DATA data41<>+736(SB)/8, $0xffffffff06040302
+DATA data41<>+744(SB)/8, $0xffffff0604030200
+DATA data41<>+752(SB)/8, $0xffffff0604030201
+DATA data41<>+760(SB)/8, $0xffff060403020100
+DATA data41<>+768(SB)/8, $0xffffffffffff0605
+DATA data41<>+776(SB)/8, $0xffffffffff060500
+DATA data41<>+784(SB)/8, $0xffffffffff060501
+DATA data41<>+792(SB)/8, $0xffffffff06050100
+DATA data41<>+800(SB)/8, $0xffffffffff060502
+DATA data41<>+808(SB)/8, $0xffffffff06050200
+DATA data41<>+816(SB)/8, $0xffffffff06050201
+DATA data41<>+824(SB)/8, $0xffffff0605020100
+DATA data41<>+832(SB)/8, $0xffffffffff060503
+DATA data41<>+840(SB)/8, $0xffffffff06050300
+DATA data41<>+848(SB)/8, $0xffffffff06050301
+DATA data41<>+856(SB)/8, $0xffffff0605030100
+DATA data41<>+864(SB)/8, $0xffffffff06050302
+DATA data41<>+872(SB)/8, $0xffffff0605030200
+DATA data41<>+880(SB)/8, $0xffffff0605030201
+DATA data41<>+888(SB)/8, $0xffff060503020100
+DATA data41<>+896(SB)/8, $0xffffffffff060504
+DATA data41<>+904(SB)/8, $0xffffffff06050400
+DATA data41<>+912(SB)/8, $0xffffffff06050401
+DATA data41<>+920(SB)/8, $0xffffff0605040100
+DATA data41<>+928(SB)/8, $0xffffffff06050402
+DATA data41<>+936(SB)/8, $0xffffff0605040200
+DATA data41<>+944(SB)/8, $0xffffff0605040201
+DATA data41<>+952(SB)/8, $0xffff060504020100
+DATA data41<>+960(SB)/8, $0xffffffff06050403
+DATA data41<>+968(SB)/8, $0xffffff0605040300
+DATA data41<>+976(SB)/8, $0xffffff0605040301
+DATA data41<>+984(SB)/8, $0xffff060504030100
+DATA data41<>+992(SB)/8, $0xffffff0605040302
+DATA data41<>+1000(SB)/8, $0xffff060504030200
+DATA data41<>+1008(SB)/8, $0xffff060504030201
+DATA data41<>+1016(SB)/8, $0xff06050403020100
+DATA data41<>+1024(SB)/8, $0xffffffffffffff07
+DATA data41<>+1032(SB)/8, $0xffffffffffff0700
+DATA data41<>+1040(SB)/8, $0xffffffffffff0701
+DATA data41<>+1048(SB)/8, $0xffffffffff070100
+DATA data41<>+1056(SB)/8, $0xffffffffffff0702
+DATA data41<>+1064(SB)/8, $0xffffffffff070200
+DATA data41<>+1072(SB)/8, $0xffffffffff070201
+DATA data41<>+1080(SB)/8, $0xffffffff07020100
+DATA data41<>+1088(SB)/8, $0xffffffffffff0703
+DATA data41<>+1096(SB)/8, $0xffffffffff070300
+DATA data41<>+1104(SB)/8, $0xffffffffff070301
+DATA data41<>+1112(SB)/8, $0xffffffff07030100
+DATA data41<>+1120(SB)/8, $0xffffffffff070302
+DATA data41<>+1128(SB)/8, $0xffffffff07030200
+DATA data41<>+1136(SB)/8, $0xffffffff07030201
+DATA data41<>+1144(SB)/8, $0xffffff0703020100
+DATA data41<>+1152(SB)/8, $0xffffffffffff0704
+DATA data41<>+1160(SB)/8, $0xffffffffff070400
+DATA data41<>+1168(SB)/8, $0xffffffffff070401
+DATA data41<>+1176(SB)/8, $0xffffffff07040100
+DATA data41<>+1184(SB)/8, $0xffffffffff070402
+DATA data41<>+1192(SB)/8, $0xffffffff07040200
+DATA data41<>+1200(SB)/8, $0xffffffff07040201
+DATA data41<>+1208(SB)/8, $0xffffff0704020100
+DATA data41<>+1216(SB)/8, $0xffffffffff070403
+DATA data41<>+1224(SB)/8, $0xffffffff07040300
+DATA data41<>+1232(SB)/8, $0xffffffff07040301
+DATA data41<>+1240(SB)/8, $0xffffff0704030100
+DATA data41<>+1248(SB)/8, $0xffffffff07040302
+DATA data41<>+1256(SB)/8, $0xffffff0704030200
+DATA data41<>+1264(SB)/8, $0xffffff0704030201
+DATA data41<>+1272(SB)/8, $0xffff070403020100
+DATA data41<>+1280(SB)/8, $0xffffffffffff0705
+DATA data41<>+1288(SB)/8, $0xffffffffff070500
+DATA data41<>+1296(SB)/8, $0xffffffffff070501
+DATA data41<>+1304(SB)/8, $0xffffffff07050100
+DATA data41<>+1312(SB)/8, $0xffffffffff070502
+DATA data41<>+1320(SB)/8, $0xffffffff07050200
+DATA data41<>+1328(SB)/8, $0xffffffff07050201
+DATA data41<>+1336(SB)/8, $0xffffff0705020100
+DATA data41<>+1344(SB)/8, $0xffffffffff070503
+DATA data41<>+1352(SB)/8, $0xffffffff07050300
+DATA data41<>+1360(SB)/8, $0xffffffff07050301
+DATA data41<>+1368(SB)/8, $0xffffff0705030100
+DATA data41<>+1376(SB)/8, $0xffffffff07050302
+DATA data41<>+1384(SB)/8, $0xffffff0705030200
+DATA data41<>+1392(SB)/8, $0xffffff0705030201
+DATA data41<>+1400(SB)/8, $0xffff070503020100
+DATA data41<>+1408(SB)/8, $0xffffffffff070504
+DATA data41<>+1416(SB)/8, $0xffffffff07050400
+DATA data41<>+1424(SB)/8, $0xffffffff07050401
+DATA data41<>+1432(SB)/8, $0xffffff0705040100
+DATA data41<>+1440(SB)/8, $0xffffffff07050402
+DATA data41<>+1448(SB)/8, $0xffffff0705040200
+DATA data41<>+1456(SB)/8, $0xffffff0705040201
+DATA data41<>+1464(SB)/8, $0xffff070504020100
+DATA data41<>+1472(SB)/8, $0xffffffff07050403
+DATA data41<>+1480(SB)/8, $0xffffff0705040300
+DATA data41<>+1488(SB)/8, $0xffffff0705040301
+DATA data41<>+1496(SB)/8, $0xffff070504030100
+DATA data41<>+1504(SB)/8, $0xffffff0705040302
+DATA data41<>+1512(SB)/8, $0xffff070504030200
+DATA data41<>+1520(SB)/8, $0xffff070504030201
+DATA data41<>+1528(SB)/8, $0xff07050403020100
+DATA data41<>+1536(SB)/8, $0xffffffffffff0706
+DATA data41<>+1544(SB)/8, $0xffffffffff070600
+DATA data41<>+1552(SB)/8, $0xffffffffff070601
+DATA data41<>+1560(SB)/8, $0xffffffff07060100
+DATA data41<>+1568(SB)/8, $0xffffffffff070602
+DATA data41<>+1576(SB)/8, $0xffffffff07060200
+DATA data41<>+1584(SB)/8, $0xffffffff07060201
+DATA data41<>+1592(SB)/8, $0xffffff0706020100
+DATA data41<>+1600(SB)/8, $0xffffffffff070603
+DATA data41<>+1608(SB)/8, $0xffffffff07060300
+DATA data41<>+1616(SB)/8, $0xffffffff07060301
+DATA data41<>+1624(SB)/8, $0xffffff0706030100
+DATA data41<>+1632(SB)/8, $0xffffffff07060302
+DATA data41<>+1640(SB)/8, $0xffffff0706030200
+DATA data41<>+1648(SB)/8, $0xffffff0706030201
+DATA data41<>+1656(SB)/8, $0xffff070603020100
+DATA data41<>+1664(SB)/8, $0xffffffffff070604
+DATA data41<>+1672(SB)/8, $0xffffffff07060400
+DATA data41<>+1680(SB)/8, $0xffffffff07060401
+DATA data41<>+1688(SB)/8, $0xffffff0706040100
+DATA data41<>+1696(SB)/8, $0xffffffff07060402
+DATA data41<>+1704(SB)/8, $0xffffff0706040200
+DATA data41<>+1712(SB)/8, $0xffffff0706040201
+DATA data41<>+1720(SB)/8, $0xffff070604020100
+DATA data41<>+1728(SB)/8, $0xffffffff07060403
+DATA data41<>+1736(SB)/8, $0xffffff0706040300
+DATA data41<>+1744(SB)/8, $0xffffff0706040301
+DATA data41<>+1752(SB)/8, $0xffff070604030100
+DATA data41<>+1760(SB)/8, $0xffffff0706040302
+DATA data41<>+1768(SB)/8, $0xffff070604030200
+DATA data41<>+1776(SB)/8, $0xffff070604030201
+DATA data41<>+1784(SB)/8, $0xff07060403020100
+DATA data41<>+1792(SB)/8, $0xffffffffff070605
+DATA data41<>+1800(SB)/8, $0xffffffff07060500
+DATA data41<>+1808(SB)/8, $0xffffffff07060501
+DATA data41<>+1816(SB)/8, $0xffffff0706050100
+DATA data41<>+1824(SB)/8, $0xffffffff07060502
+DATA data41<>+1832(SB)/8, $0xffffff0706050200
+DATA data41<>+1840(SB)/8, $0xffffff0706050201
+DATA data41<>+1848(SB)/8, $0xffff070605020100
+DATA data41<>+1856(SB)/8, $0xffffffff07060503
+DATA data41<>+1864(SB)/8, $0xffffff0706050300
+DATA data41<>+1872(SB)/8, $0xffffff0706050301
+DATA data41<>+1880(SB)/8, $0xffff070605030100
+DATA data41<>+1888(SB)/8, $0xffffff0706050302
+DATA data41<>+1896(SB)/8, $0xffff070605030200
+DATA data41<>+1904(SB)/8, $0xffff070605030201
+DATA data41<>+1912(SB)/8, $0xff07060503020100
+DATA data41<>+1920(SB)/8, $0xffffffff07060504
+DATA data41<>+1928(SB)/8, $0xffffff0706050400
+DATA data41<>+1936(SB)/8, $0xffffff0706050401
+DATA data41<>+1944(SB)/8, $0xffff070605040100
+DATA data41<>+1952(SB)/8, $0xffffff0706050402
+DATA data41<>+1960(SB)/8, $0xffff070605040200
+DATA data41<>+1968(SB)/8, $0xffff070605040201
+DATA data41<>+1976(SB)/8, $0xff07060504020100
+DATA data41<>+1984(SB)/8, $0xffffff0706050403
+DATA data41<>+1992(SB)/8, $0xffff070605040300
+DATA data41<>+2000(SB)/8, $0xffff070605040301
+DATA data41<>+2008(SB)/8, $0xff07060504030100
+DATA data41<>+2016(SB)/8, $0xffff070605040302
+DATA data41<>+2024(SB)/8, $0xff07060504030200
+DATA data41<>+2032(SB)/8, $0xff07060504030201
+DATA data41<>+2040(SB)/8, $0x0706050403020100
+GLOBL data41<>(SB), RODATA|NOPTR, $2048
 
-DATA data42<>+0(SB)/8, $0x0000000000000060
-GLOBL data42<>(SB), RODATA|NOPTR, $8
+DATA data42<>+0(SB)/8, $0x0706050403020100
+DATA data42<>+8(SB)/8, $0x0706050403020100
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
 DATA data43<>+0(SB)/8, $0xffffffffffffffff
 DATA data43<>+8(SB)/8, $0xffffffffffffffff
@@ -10341,12 +10310,21 @@ GLOBL data44<>(SB), RODATA|NOPTR, $4
 DATA data45<>+0(SB)/4, $0x20202020
 GLOBL data45<>(SB), RODATA|NOPTR, $4
 
-DATA data46<>+0(SB)/8, $0xffffff00ffffffff
-DATA data46<>+8(SB)/8, $0xffff0100ffffff01
-DATA data46<>+16(SB)/8, $0xffff0200ffffff02
-DATA data46<>+24(SB)/8, $0xff020100ffff0201
-DATA data46<>+32(SB)/8, $0xffff0300ffffff03
-DATA data46<>+40(SB)/8, $0xff030100ffff0301
-DATA data46<>+48(SB)/8, $0xff030200ffff0302
-DATA data46<>+56(SB)/8, $0x03020100ff030201
-GLOBL data46<>(SB), RODATA|NOPTR, $64
+DATA data46<>+0(SB)/8, $0x0000000000000020
+GLOBL data46<>(SB), RODATA|NOPTR, $8
+
+DATA data47<>+0(SB)/8, $0x0000000000000040
+GLOBL data47<>(SB), RODATA|NOPTR, $8
+
+DATA data48<>+0(SB)/8, $0x0000000000000060
+GLOBL data48<>(SB), RODATA|NOPTR, $8
+
+DATA data49<>+0(SB)/8, $0xffffff00ffffffff
+DATA data49<>+8(SB)/8, $0xffff0100ffffff01
+DATA data49<>+16(SB)/8, $0xffff0200ffffff02
+DATA data49<>+24(SB)/8, $0xff020100ffff0201
+DATA data49<>+32(SB)/8, $0xffff0300ffffff03
+DATA data49<>+40(SB)/8, $0xff030100ffff0301
+DATA data49<>+48(SB)/8, $0xff030200ffff0302
+DATA data49<>+56(SB)/8, $0x03020100ff030201
+GLOBL data49<>(SB), RODATA|NOPTR, $64

@@ -433,8 +433,6 @@ block20:
 done21:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
-	MOVD        R0, r1+24(FP)
-	MOVD        R0, r2+32(FP)
 	RET
 
 rare22:
@@ -531,8 +529,6 @@ block4:
 	BLT         loop1
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block5:
@@ -692,8 +688,6 @@ block14:
 done15:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 yield16:
@@ -879,8 +873,6 @@ block5:
 	BLT         loop1
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block6:
@@ -1696,8 +1688,6 @@ block28:
 done29:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 yield30:
@@ -2026,8 +2016,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 rare12:
@@ -2222,8 +2210,6 @@ block8:
 	BLT         loop7
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block9:
@@ -2315,8 +2301,6 @@ block16:
 done17:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 rare18:
@@ -2454,8 +2438,6 @@ block3:
 	BLT         loop1
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block4:
@@ -2648,8 +2630,6 @@ block12:
 done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 yield14:
@@ -2900,8 +2880,6 @@ done11:
 	MOVD        R3, r0+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R1, r3+48(FP)
 	RET
 
 rare12:
@@ -3155,8 +3133,6 @@ done14:
 	MOVD        R4, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
 rare15:
@@ -3388,8 +3364,6 @@ done10:
 	MOVD        R6, r0+32(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R1, r3+56(FP)
 	RET
 
 rare11:
@@ -3611,8 +3585,6 @@ block11:
 	MOVBU       R0, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
 	RET
 
 block12:
@@ -3620,8 +3592,6 @@ block12:
 	MOVBU       R0, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
 	RET
 
 block13:
@@ -3673,13 +3643,13 @@ done17:
 	RET
 
 // func lanesPositivesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesPositivesNEON(SB), NOSPLIT, $136-64
+TEXT ·lanesPositivesNEON(SB), NOSPLIT, $128-64
 	NO_LOCAL_POINTERS
 	// branches.go:107: for _, v := range x {
 	MOVD        x_len+24(FP), R0
-	MOVD        $0, R5
+	MOVD        $0, R22
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// branches.go:107: for _, v := range x {
 	MOVD        dst_ptr+0(FP), R1
 	SUB         $1, R0, R2
@@ -3699,43 +3669,43 @@ TEXT ·lanesPositivesNEON(SB), NOSPLIT, $136-64
 	CSET        LE, R1
 	ORR         R1, R2, R1
 	MOVD        $0, R4
-	CBZW        R1, block6
+	CBZW        R1, block8
 	// branches.go:107: for _, v := range x {
 	CMP         $4, R0
-	BLO         block5
+	BLO         block7
 	// branches.go:107: for _, v := range x {
 	CMP         $16, R0
-	BLO         block3
+	BLO         block5
 	// branches.go:107: for _, v := range x {
 	SUB         $16, R0, R1
 	// branches.go:109: dst[n] = v
 	MOVD        dst_len+8(FP), R2
 	ADD         $1, R2, R3
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R9
-	MOVD        $16(RSP), R7
-	MOVD        $96(RSP), R13
-	MOVD        $data8<>(SB), R8
+	MOVD        x_ptr+16(FP), R10
+	MOVD        $16(RSP), R12
+	MOVD        $data8<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $48, R12
-	MOVD        $32, R11
-	MOVD        $16, R10
+	MOVD        $32(RSP), R9
+	MOVD        $data9<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
+	MOVD        $4, R11
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
+	MOVD        $0, R5
 
 loop1:
 	// branches.go:107: for _, v := range x {
-	ORR         $16383, R4, R14
-	CMP         R14, R1
-	CSEL        LO, R1, R14, R14
+	ORR         $16383, R4, R13
+	CMP         R13, R1
+	CSEL        LO, R1, R13, R13
 	PCALIGN     $16
 
 loop2:
 	// branches.go:107: for _, v := range x {
-	ADD         R4<<2, R9, R15
-	WORD        $0xad4011e3 // ldp q3, q4, [x15]
-	WORD        $0xad4119e5 // ldp q5, q6, [x15,#32]
+	ADD         R4<<2, R10, R14
+	WORD        $0xad4011c3 // ldp q3, q4, [x14]
+	WORD        $0xad4119c5 // ldp q5, q6, [x14,#32]
 	// branches.go:108: if v > 0 {
 	WORD        $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
 	WORD        $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
@@ -3747,297 +3717,332 @@ loop2:
 	WORD        $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
 	WORD        $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0f // umov w15, v8.b[0]
+	WORD        $0x0e013d0e // umov w14, v8.b[0]
 	CMP         R5, R3
-	BLS         block5
+	BLS         block13
 	// branches.go:109: dst[n] = v
-	ADD         R15, R5, R16
-	CMP         R16, R3
-	BLS         block5
+	ADD         R14, R5, R15
+	CMP         R15, R3
+	BLS         block14
 	// branches.go:109: dst[n] = v
-	ADD         R5<<2, R6, R16
+	ADD         R5<<2, R6, R15
+	CMP         $4, R14
+	CSEL        LT, R14, R11, R16
+	SUB         R16, R14, R17
+	MOVD        R12, R19
+	MOVD        R15, R20
+	SUB         R20, R19, R19
+	CMP         $4, R14
+	CSEL        LT, R19, ZR, R19
 	WORD        $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
 	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
 	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
 	WORD        $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
-	WORD        $0x0e023cf1 // umov w17, v7.h[0]
-	AND         $15, R17, R19
-	LSL         $4, R19, R20
-	WORD        $0x3cf46907 // ldr q7, [x8,x20]
+	WORD        $0x0e023cf4 // umov w20, v7.h[0]
+	AND         $15, R20, R21
+	LSL         $4, R21, R22
+	WORD        $0x3cf668e7 // ldr q7, [x7,x22]
 	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVD       R19, F7
+	FMOVD       R21, F7
 	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
 	WORD        $0x0e31b8e7 // addv b7, v7.8b
-	WORD        $0x0e013cf3 // umov w19, v7.b[0]
-	WORD        $0x3d8007e3 // str q3, [sp,#16]
-	UBFX        $4, R17, $60, R20
-	AND         $15, R20, R20
-	LSL         $4, R20, R21
-	WORD        $0x3cf56903 // ldr q3, [x8,x21]
-	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
-	FMOVD       R20, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c94 // umov w20, v4.b[0]
-	ADD         R19<<2, R7, R21
-	WORD        $0x3d8002a3 // str q3, [x21]
-	ADD         R20, R19, R21
-	UBFX        $8, R17, $56, R22
-	AND         $15, R22, R22
-	LSL         $4, R22, R23
-	WORD        $0x3cf76903 // ldr q3, [x8,x23]
-	WORD        $0x4e0300a3 // tbl v3.16b, {v5.16b}, v3.16b
-	FMOVD       R22, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c96 // umov w22, v4.b[0]
-	LSL         $2, R20, R20
-	ADD         R19<<2, R20, R19
-	ADD         R19, R7, R20
-	WORD        $0x3d800283 // str q3, [x20]
-	ADD         R22, R21, R20
-	UBFX        $12, R17, $52, R17
-	AND         $15, R17, R17
-	LSL         $4, R17, R21
-	WORD        $0x3cf56903 // ldr q3, [x8,x21]
-	WORD        $0x4e0300c3 // tbl v3.16b, {v6.16b}, v3.16b
-	FMOVD       R17, F4
-	WORD        $0x0e205884 // cnt v4.8b, v4.8b
-	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c91 // umov w17, v4.b[0]
-	ADD         R22<<2, R19, R19
-	ADD         R19, R7, R19
-	WORD        $0x3d800263 // str q3, [x19]
-	ADD         R17, R20, R17
-	WORD        $0xad4093e3 // ldp q3, q4, [sp,#16]
-	WORD        $0xad419be5 // ldp q5, q6, [sp,#48]
-	MOVD        R13, R19
-	SUB         R16, R19, R16
-	CMP         $4, R17
-	CSEL        LT, R16, ZR, R19
+	WORD        $0x0e013cf5 // umov w21, v7.b[0]
 	ADD         R5<<2, R19, R19
-	WORD        $0x3cb368c3 // str q3, [x6,x19]
-	CMP         $8, R17
-	CSEL        GE, R10, R16, R19
-	ADD         R5<<2, R19, R19
-	WORD        $0x3cb368c4 // str q4, [x6,x19]
-	CMP         $12, R17
-	CSEL        GE, R11, R16, R19
-	ADD         R5<<2, R19, R19
-	WORD        $0x3cb368c5 // str q5, [x6,x19]
-	CMP         $16, R17
-	CSEL        GE, R12, R16, R19
-	ADD         R5<<2, R19, R19
-	WORD        $0x3cb368c6 // str q6, [x6,x19]
-	LSL         $2, R17, R19
-	AND         $1, R17, R20
-	AND         $-8, R19, R21
-	AND         $2, R17, R17
-	AND         $-16, R19, R19
-	CMP         $0, R20
-	CSEL        NE, R21, R16, R20
-	ADD         R21, R7, R21
-	MOVWU       0(R21), R21
-	ADD         R5<<2, R20, R20
-	MOVWU       R21, (R6)(R20)
-	CMP         $0, R17
-	CSEL        NE, R19, R16, R16
-	ADD         R19, R7, R17
-	MOVD        0(R17), R17
-	ADD         R5<<2, R16, R16
 	// branches.go:110: n++
-	ADD         R15, R5, R5
+	ADD         R14, R5, R22
 	// branches.go:109: dst[n] = v
-	MOVD        R17, (R6)(R16)
+	WORD        $0x3cb368c3 // str q3, [x6,x19]
+	ADD         R21<<2, R8, R23
+	WORD        $0x3dc002e7 // ldr q7, [x23]
+	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
+	UBFX        $4, R20, $60, R23
+	AND         $15, R23, R23
+	LSL         $4, R23, R24
+	WORD        $0x3cf868e7 // ldr q7, [x7,x24]
+	WORD        $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
+	FMOVD       R23, F8
+	WORD        $0x0e205908 // cnt v8.8b, v8.8b
+	WORD        $0x0e31b908 // addv b8, v8.8b
+	WORD        $0x0e013d17 // umov w23, v8.b[0]
+	CMP         R17, R21
+	CSEL        LT, R21, R17, R24
+	WORD        $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	ADD         R23, R21, R21
+	ADD         R24<<2, R19, R24
+	WORD        $0x3cb868c4 // str q4, [x6,x24]
+	ADD         R23<<2, R8, R23
+	WORD        $0x3dc002e3 // ldr q3, [x23]
+	WORD        $0x4e0300e3 // tbl v3.16b, {v7.16b}, v3.16b
+	UBFX        $8, R20, $56, R23
+	AND         $15, R23, R23
+	LSL         $4, R23, R24
+	WORD        $0x3cf868e4 // ldr q4, [x7,x24]
+	WORD        $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	FMOVD       R23, F7
+	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
+	WORD        $0x0e31b8e7 // addv b7, v7.8b
+	WORD        $0x0e013cf7 // umov w23, v7.b[0]
+	CMP         R17, R21
+	CSEL        LT, R21, R17, R17
+	WORD        $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
+	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	ADD         R17<<2, R19, R17
+	WORD        $0x3cb168c5 // str q5, [x6,x17]
+	ADD         R23<<2, R8, R17
+	WORD        $0x3dc00223 // ldr q3, [x17]
+	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
+	UBFX        $12, R20, $52, R17
+	AND         $15, R17, R17
+	LSL         $4, R17, R19
+	WORD        $0x3cf368e4 // ldr q4, [x7,x19]
+	WORD        $0x4e0400c5 // tbl v5.16b, {v6.16b}, v4.16b
+	FMOVD       R17, F6
+	WORD        $0x0e2058c6 // cnt v6.8b, v6.8b
+	WORD        $0x0e31b8c6 // addv b6, v6.8b
+	WORD        $0x0e013cd1 // umov w17, v6.b[0]
+	WORD        $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
+	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	SUB         R16, R17, R17
+	AND         $3, R17, R17
+	ADD         R17<<2, R8, R17
+	WORD        $0x3dc00223 // ldr q3, [x17]
+	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
+	CMP         $4, R14
+	BLT         block3
+	// branches.go:109: dst[n] = v
+	LSL         $2, R14, R14
+	ADD         R5<<2, R14, R14
+	SUB         R16<<2, R14, R14
+	WORD        $0x3cae68c3 // str q3, [x6,x14]
+	JMP         block4
+
+block3:
+	// branches.go:109: dst[n] = v
+	WORD        $0x3d800be3 // str q3, [sp,#32]
+	MOVD        R12, R16
+	SUB         R15, R16, R15
+	CMP         $4, R14
+	CSEL        LT, R15, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb068c3 // str q3, [x6,x16]
+	LSL         $2, R14, R16
+	AND         $1, R14, R17
+	AND         $-8, R16, R19
+	AND         $2, R14, R14
+	AND         $-16, R16, R16
+	CMP         $0, R17
+	CSEL        NE, R19, R15, R17
+	ADD         R19, R9, R19
+	MOVWU       0(R19), R19
+	ADD         R5<<2, R17, R17
+	MOVWU       R19, (R6)(R17)
+	CMP         $0, R14
+	CSEL        NE, R16, R15, R14
+	ADD         R16, R9, R15
+	MOVD        0(R15), R15
+	ADD         R5<<2, R14, R14
+	MOVD        R15, (R6)(R14)
+
+block4:
 	// branches.go:107: for _, v := range x {
 	ADD         $16, R4, R4
-	CMP         R14, R4
+	MOVD        R22, R5
+	CMP         R13, R4
 	BLS         loop2
 	// branches.go:107: for _, v := range x {
 	CMP         R1, R4
-	BLS         rare11
+	BLS         rare15
 
-block3:
+block5:
 	// branches.go:107: for _, v := range x {
 	SUB         R4, R0, R1
 	CMP         $4, R1
-	BLO         block5
+	BLO         block7
 	// branches.go:107: for _, v := range x {
 	SUB         $4, R0, R1
 	// branches.go:109: dst[n] = v
 	MOVD        dst_len+8(FP), R2
 	ADD         $1, R2, R3
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R9
-	MOVD        $16(RSP), R7
-	MOVD        $96(RSP), R13
-	MOVD        $data8<>(SB), R8
-	MOVD        $data9<>(SB), R27
+	MOVD        x_ptr+16(FP), R10
+	MOVD        $64(RSP), R5
+	MOVD        $16(RSP), R12
+	MOVD        $data8<>(SB), R7
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f000421 // movi v1.4s, #0x1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
-loop4:
+loop6:
 	// branches.go:107: for _, v := range x {
-	ADD         R4<<2, R9, R10
-	WORD        $0x3dc00143 // ldr q3, [x10]
+	ADD         R4<<2, R10, R8
+	WORD        $0x3dc00103 // ldr q3, [x8]
 	// branches.go:108: if v > 0 {
 	WORD        $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
 	// branches.go:109: dst[n] = v
 	WORD        $0x4e211c85 // and v5.16b, v4.16b, v1.16b
 	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013caa // umov w10, v5.b[0]
-	CMP         R5, R3
-	BLS         block5
+	WORD        $0x0e013ca8 // umov w8, v5.b[0]
+	CMP         R22, R3
+	BLS         block7
 	// branches.go:109: dst[n] = v
-	ADD         R10, R5, R11
-	CMP         R11, R3
-	BLS         block5
+	ADD         R8, R22, R9
+	CMP         R9, R3
+	BLS         block7
 	// branches.go:109: dst[n] = v
-	ADD         R5<<2, R6, R11
+	ADD         R22<<2, R6, R9
 	WORD        $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD        $0x4e31b884 // addv b4, v4.16b
-	WORD        $0x0e013c8c // umov w12, v4.b[0]
-	AND         $15, R12, R12
-	LSL         $4, R12, R14
-	WORD        $0x3cee6904 // ldr q4, [x8,x14]
+	WORD        $0x0e013c8b // umov w11, v4.b[0]
+	AND         $15, R11, R11
+	LSL         $4, R11, R13
+	WORD        $0x3ced68e4 // ldr q4, [x7,x13]
 	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	FMOVD       R12, F4
+	FMOVD       R11, F4
 	WORD        $0x0e205884 // cnt v4.8b, v4.8b
 	WORD        $0x0e31b884 // addv b4, v4.8b
-	WORD        $0x0e013c8c // umov w12, v4.b[0]
-	WORD        $0x3d8007e3 // str q3, [sp,#16]
-	MOVD        R13, R14
-	SUB         R11, R14, R11
-	CMP         $4, R12
-	CSEL        LT, R11, ZR, R14
-	ADD         R5<<2, R14, R14
-	WORD        $0x3cae68c3 // str q3, [x6,x14]
-	LSL         $2, R12, R14
-	AND         $1, R12, R15
-	AND         $-8, R14, R16
-	AND         $2, R12, R12
-	AND         $-16, R14, R14
-	CMP         $0, R15
-	CSEL        NE, R16, R11, R15
-	ADD         R16, R7, R16
-	MOVWU       0(R16), R16
-	ADD         R5<<2, R15, R15
-	MOVWU       R16, (R6)(R15)
-	CMP         $0, R12
-	CSEL        NE, R14, R11, R11
-	ADD         R14, R7, R12
-	MOVD        0(R12), R12
-	ADD         R5<<2, R11, R11
+	WORD        $0x0e013c8b // umov w11, v4.b[0]
+	WORD        $0x3d8013e3 // str q3, [sp,#64]
+	MOVD        R12, R13
+	SUB         R9, R13, R9
+	CMP         $4, R11
+	CSEL        LT, R9, ZR, R13
+	ADD         R22<<2, R13, R13
+	WORD        $0x3cad68c3 // str q3, [x6,x13]
+	LSL         $2, R11, R13
+	AND         $1, R11, R14
+	AND         $-8, R13, R15
+	AND         $2, R11, R11
+	AND         $-16, R13, R13
+	CMP         $0, R14
+	CSEL        NE, R15, R9, R14
+	ADD         R15, R5, R15
+	MOVWU       0(R15), R15
+	ADD         R22<<2, R14, R14
+	MOVWU       R15, (R6)(R14)
+	CMP         $0, R11
+	CSEL        NE, R13, R9, R9
+	ADD         R13, R5, R11
+	MOVD        0(R11), R11
+	ADD         R22<<2, R9, R9
 	// branches.go:110: n++
-	ADD         R10, R5, R5
+	ADD         R8, R22, R22
 	// branches.go:109: dst[n] = v
-	MOVD        R12, (R6)(R11)
+	MOVD        R11, (R6)(R9)
 	// branches.go:107: for _, v := range x {
 	ADD         $4, R4, R4
 	CMP         R1, R4
-	BLS         loop4
+	BLS         loop6
 
-block5:
+block7:
 	// branches.go:107: for _, v := range x {
 	CMP         R0, R4
-	BEQ         done10
+	BEQ         done12
 
-block6:
+block8:
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R6
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R9
+	MOVD        x_ptr+16(FP), R10
 
-loop7:
+loop9:
 	// branches.go:107: for _, v := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield12
+	BLS         yield17
 
-block8:
+block10:
 	CMP         R0, R4
-	BHS         done14
+	BHS         done19
 	// branches.go:107: for _, v := range x {
-	WORD        $0xbc647921 // ldr s1, [x9,x4,lsl #2]
+	WORD        $0xbc647941 // ldr s1, [x10,x4,lsl #2]
 	// branches.go:108: if v > 0 {
 	FCMPS       F1, F0
-	BPL         block9
+	BPL         block11
 	// branches.go:109: dst[n] = v
-	CMP         R2, R5
-	BHS         done13
+	CMP         R2, R22
+	BHS         done18
 	// branches.go:109: dst[n] = v
-	WORD        $0xbc2578c1 // str s1, [x6,x5,lsl #2]
+	WORD        $0xbc3678c1 // str s1, [x6,x22,lsl #2]
 	// branches.go:110: n++
-	ADD         $1, R5, R5
+	ADD         $1, R22, R22
 
-block9:
+block11:
 	// branches.go:107: for _, v := range x {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop7
+	BLT         loop9
 
-done10:
-	MOVD        R5, r0+32(FP)
+done12:
+	MOVD        R22, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
-rare11:
+block13:
+	MOVD        R5, R22
+	JMP         block7
+
+block14:
+	MOVD        R5, R22
+	JMP         block7
+
+rare15:
 	// branches.go:107: for _, v := range x {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop1
-	MOVD        R4, 120(RSP)
-	MOVD        R5, 112(RSP)
-	MOVD        R3, 136(RSP)
-	MOVD        R1, 128(RSP)
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BHI         rare16
+	MOVD        R4, 104(RSP)
+	MOVD        R22, 128(RSP)
+	MOVD        R3, 120(RSP)
+	MOVD        R1, 112(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R9
-	MOVD        $16(RSP), R7
-	MOVD        $96(RSP), R13
-	MOVD        $data8<>(SB), R8
+	MOVD        x_ptr+16(FP), R10
+	MOVD        $16(RSP), R12
+	MOVD        $data8<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        120(RSP), R4
-	MOVD        $48, R12
-	MOVD        $32, R11
-	MOVD        $16, R10
+	MOVD        104(RSP), R4
+	MOVD        $32(RSP), R9
+	MOVD        $data9<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        112(RSP), R5
+	MOVD        $4, R11
+	MOVD        128(RSP), R22
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        136(RSP), R3
-	MOVD        128(RSP), R1
+	MOVD        120(RSP), R3
+	MOVD        112(RSP), R1
+
+rare16:
+	MOVD        R22, R5
 	JMP         loop1
 
-yield12:
-	MOVD        R5, 112(RSP)
-	MOVD        R4, 120(RSP)
+yield17:
+	MOVD        R22, 96(RSP)
+	MOVD        R4, 104(RSP)
 	CALL        yield<>(SB)
-	MOVD        112(RSP), R5
-	MOVD        120(RSP), R4
+	MOVD        96(RSP), R22
+	MOVD        104(RSP), R4
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R6
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R9
-	JMP         block8
+	MOVD        x_ptr+16(FP), R10
+	JMP         block10
 
-done13:
+done18:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R5, r2+48(FP)
+	MOVD        R22, r2+48(FP)
 	MOVD        R2, r3+56(FP)
 	RET
 
-done14:
+done19:
 	MOVD        $0, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        $1, R1
@@ -4092,7 +4097,7 @@ TEXT ·lanesDropSpacesNEON(SB), NOSPLIT, $136-48
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data10<>(SB), R7
+	MOVD        $data11<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4179,8 +4184,8 @@ loop2:
 	WORD        $0xfd000be7 // str d7, [sp,#16]
 	UBFX        $8, R15, $56, R17
 	AND         $255, R17, R17
-	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
 	WORD        $0xfc7178e7 // ldr d7, [x7,x17,lsl #3]
+	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
 	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
 	FMOVD       R17, F7
 	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
@@ -4202,9 +4207,9 @@ loop2:
 	ADD         R17, R16, R16
 	UBFX        $24, R15, $40, R17
 	AND         $255, R17, R17
-	WORD        $0x4e180483 // dup v3.2d, v4.d[1]
-	WORD        $0xfc7178e4 // ldr d4, [x7,x17,lsl #3]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
+	WORD        $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
 	FMOVD       R17, F4
 	WORD        $0x0e205884 // cnt v4.8b, v4.8b
 	WORD        $0x0e31b884 // addv b4, v4.8b
@@ -4225,9 +4230,9 @@ loop2:
 	ADD         R17, R16, R16
 	UBFX        $40, R15, $24, R17
 	AND         $255, R17, R17
-	WORD        $0x4e1804a3 // dup v3.2d, v5.d[1]
-	WORD        $0xfc7178e4 // ldr d4, [x7,x17,lsl #3]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	WORD        $0xfc7178e3 // ldr d3, [x7,x17,lsl #3]
+	WORD        $0x4e1804a4 // dup v4.2d, v5.d[1]
+	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
 	FMOVD       R17, F4
 	WORD        $0x0e205884 // cnt v4.8b, v4.8b
 	WORD        $0x0e31b884 // addv b4, v4.8b
@@ -4248,9 +4253,9 @@ loop2:
 	ADD         R17, R16, R16
 	UBFX        $56, R15, $8, R15
 	AND         $255, R15, R15
-	WORD        $0x4e1804c3 // dup v3.2d, v6.d[1]
-	WORD        $0xfc6f78e4 // ldr d4, [x7,x15,lsl #3]
-	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	WORD        $0xfc6f78e3 // ldr d3, [x7,x15,lsl #3]
+	WORD        $0x4e1804c4 // dup v4.2d, v6.d[1]
+	WORD        $0x4e030083 // tbl v3.16b, {v4.16b}, v3.16b
 	FMOVD       R15, F4
 	WORD        $0x0e205884 // cnt v4.8b, v4.8b
 	WORD        $0x0e31b884 // addv b4, v4.8b
@@ -4333,7 +4338,7 @@ block3:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data10<>(SB), R7
+	MOVD        $data11<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4372,8 +4377,8 @@ loop4:
 	WORD        $0xfd000be4 // str d4, [sp,#16]
 	UBFX        $8, R10, $56, R10
 	AND         $255, R10, R10
-	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
 	WORD        $0xfc6a78e4 // ldr d4, [x7,x10,lsl #3]
+	WORD        $0x4e180463 // dup v3.2d, v3.d[1]
 	WORD        $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
 	FMOVD       R10, F4
 	WORD        $0x0e205884 // cnt v4.8b, v4.8b
@@ -4449,10 +4454,10 @@ block7:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data11<>(SB), R7
+	MOVD        $data12<>(SB), R7
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data12<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
@@ -4555,8 +4560,6 @@ done14:
 	MOVD        R4, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
 	RET
 
 rare15:
@@ -4573,7 +4576,7 @@ rare15:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data10<>(SB), R7
+	MOVD        $data11<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4684,277 +4687,283 @@ DATA data8<>+240(SB)/8, $0x0706050403020100
 DATA data8<>+248(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL data8<>(SB), RODATA|NOPTR, $256
 
-DATA data9<>+0(SB)/8, $0x0000000200000001
-DATA data9<>+8(SB)/8, $0x0000000800000004
-GLOBL data9<>(SB), RODATA|NOPTR, $16
+DATA data9<>+0(SB)/8, $0x0706050403020100
+DATA data9<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data9<>+16(SB)/8, $0x0706050403020100
+DATA data9<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/8, $0xffffffffffffffff
-DATA data10<>+8(SB)/8, $0xffffffffffffff00
-DATA data10<>+16(SB)/8, $0xffffffffffffff01
-DATA data10<>+24(SB)/8, $0xffffffffffff0100
-DATA data10<>+32(SB)/8, $0xffffffffffffff02
-DATA data10<>+40(SB)/8, $0xffffffffffff0200
-DATA data10<>+48(SB)/8, $0xffffffffffff0201
-DATA data10<>+56(SB)/8, $0xffffffffff020100
-DATA data10<>+64(SB)/8, $0xffffffffffffff03
-DATA data10<>+72(SB)/8, $0xffffffffffff0300
-DATA data10<>+80(SB)/8, $0xffffffffffff0301
-DATA data10<>+88(SB)/8, $0xffffffffff030100
-DATA data10<>+96(SB)/8, $0xffffffffffff0302
-DATA data10<>+104(SB)/8, $0xffffffffff030200
-DATA data10<>+112(SB)/8, $0xffffffffff030201
-DATA data10<>+120(SB)/8, $0xffffffff03020100
-DATA data10<>+128(SB)/8, $0xffffffffffffff04
-DATA data10<>+136(SB)/8, $0xffffffffffff0400
-DATA data10<>+144(SB)/8, $0xffffffffffff0401
-DATA data10<>+152(SB)/8, $0xffffffffff040100
-DATA data10<>+160(SB)/8, $0xffffffffffff0402
-DATA data10<>+168(SB)/8, $0xffffffffff040200
-DATA data10<>+176(SB)/8, $0xffffffffff040201
-DATA data10<>+184(SB)/8, $0xffffffff04020100
-DATA data10<>+192(SB)/8, $0xffffffffffff0403
-DATA data10<>+200(SB)/8, $0xffffffffff040300
-DATA data10<>+208(SB)/8, $0xffffffffff040301
-DATA data10<>+216(SB)/8, $0xffffffff04030100
-DATA data10<>+224(SB)/8, $0xffffffffff040302
-DATA data10<>+232(SB)/8, $0xffffffff04030200
-DATA data10<>+240(SB)/8, $0xffffffff04030201
-DATA data10<>+248(SB)/8, $0xffffff0403020100
-DATA data10<>+256(SB)/8, $0xffffffffffffff05
-DATA data10<>+264(SB)/8, $0xffffffffffff0500
-DATA data10<>+272(SB)/8, $0xffffffffffff0501
-DATA data10<>+280(SB)/8, $0xffffffffff050100
-DATA data10<>+288(SB)/8, $0xffffffffffff0502
-DATA data10<>+296(SB)/8, $0xffffffffff050200
-DATA data10<>+304(SB)/8, $0xffffffffff050201
-DATA data10<>+312(SB)/8, $0xffffffff05020100
-DATA data10<>+320(SB)/8, $0xffffffffffff0503
-DATA data10<>+328(SB)/8, $0xffffffffff050300
-DATA data10<>+336(SB)/8, $0xffffffffff050301
-DATA data10<>+344(SB)/8, $0xffffffff05030100
-DATA data10<>+352(SB)/8, $0xffffffffff050302
-DATA data10<>+360(SB)/8, $0xffffffff05030200
-DATA data10<>+368(SB)/8, $0xffffffff05030201
-DATA data10<>+376(SB)/8, $0xffffff0503020100
-DATA data10<>+384(SB)/8, $0xffffffffffff0504
-DATA data10<>+392(SB)/8, $0xffffffffff050400
-DATA data10<>+400(SB)/8, $0xffffffffff050401
-DATA data10<>+408(SB)/8, $0xffffffff05040100
-DATA data10<>+416(SB)/8, $0xffffffffff050402
-DATA data10<>+424(SB)/8, $0xffffffff05040200
-DATA data10<>+432(SB)/8, $0xffffffff05040201
-DATA data10<>+440(SB)/8, $0xffffff0504020100
-DATA data10<>+448(SB)/8, $0xffffffffff050403
-DATA data10<>+456(SB)/8, $0xffffffff05040300
-DATA data10<>+464(SB)/8, $0xffffffff05040301
-DATA data10<>+472(SB)/8, $0xffffff0504030100
-DATA data10<>+480(SB)/8, $0xffffffff05040302
-DATA data10<>+488(SB)/8, $0xffffff0504030200
-DATA data10<>+496(SB)/8, $0xffffff0504030201
-DATA data10<>+504(SB)/8, $0xffff050403020100
-DATA data10<>+512(SB)/8, $0xffffffffffffff06
-DATA data10<>+520(SB)/8, $0xffffffffffff0600
-DATA data10<>+528(SB)/8, $0xffffffffffff0601
-DATA data10<>+536(SB)/8, $0xffffffffff060100
-DATA data10<>+544(SB)/8, $0xffffffffffff0602
-DATA data10<>+552(SB)/8, $0xffffffffff060200
-DATA data10<>+560(SB)/8, $0xffffffffff060201
-DATA data10<>+568(SB)/8, $0xffffffff06020100
-DATA data10<>+576(SB)/8, $0xffffffffffff0603
-DATA data10<>+584(SB)/8, $0xffffffffff060300
-DATA data10<>+592(SB)/8, $0xffffffffff060301
-DATA data10<>+600(SB)/8, $0xffffffff06030100
-DATA data10<>+608(SB)/8, $0xffffffffff060302
-DATA data10<>+616(SB)/8, $0xffffffff06030200
-DATA data10<>+624(SB)/8, $0xffffffff06030201
-DATA data10<>+632(SB)/8, $0xffffff0603020100
-DATA data10<>+640(SB)/8, $0xffffffffffff0604
-DATA data10<>+648(SB)/8, $0xffffffffff060400
-DATA data10<>+656(SB)/8, $0xffffffffff060401
-DATA data10<>+664(SB)/8, $0xffffffff06040100
-DATA data10<>+672(SB)/8, $0xffffffffff060402
-DATA data10<>+680(SB)/8, $0xffffffff06040200
-DATA data10<>+688(SB)/8, $0xffffffff06040201
-DATA data10<>+696(SB)/8, $0xffffff0604020100
-DATA data10<>+704(SB)/8, $0xffffffffff060403
-DATA data10<>+712(SB)/8, $0xffffffff06040300
-DATA data10<>+720(SB)/8, $0xffffffff06040301
-DATA data10<>+728(SB)/8, $0xffffff0604030100
-DATA data10<>+736(SB)/8, $0xffffffff06040302
-DATA data10<>+744(SB)/8, $0xffffff0604030200
-DATA data10<>+752(SB)/8, $0xffffff0604030201
-DATA data10<>+760(SB)/8, $0xffff060403020100
-DATA data10<>+768(SB)/8, $0xffffffffffff0605
-DATA data10<>+776(SB)/8, $0xffffffffff060500
-DATA data10<>+784(SB)/8, $0xffffffffff060501
-DATA data10<>+792(SB)/8, $0xffffffff06050100
-DATA data10<>+800(SB)/8, $0xffffffffff060502
-DATA data10<>+808(SB)/8, $0xffffffff06050200
-DATA data10<>+816(SB)/8, $0xffffffff06050201
-DATA data10<>+824(SB)/8, $0xffffff0605020100
-DATA data10<>+832(SB)/8, $0xffffffffff060503
-DATA data10<>+840(SB)/8, $0xffffffff06050300
-DATA data10<>+848(SB)/8, $0xffffffff06050301
-DATA data10<>+856(SB)/8, $0xffffff0605030100
-DATA data10<>+864(SB)/8, $0xffffffff06050302
-DATA data10<>+872(SB)/8, $0xffffff0605030200
-DATA data10<>+880(SB)/8, $0xffffff0605030201
-DATA data10<>+888(SB)/8, $0xffff060503020100
-DATA data10<>+896(SB)/8, $0xffffffffff060504
-DATA data10<>+904(SB)/8, $0xffffffff06050400
-DATA data10<>+912(SB)/8, $0xffffffff06050401
-DATA data10<>+920(SB)/8, $0xffffff0605040100
-DATA data10<>+928(SB)/8, $0xffffffff06050402
-DATA data10<>+936(SB)/8, $0xffffff0605040200
-DATA data10<>+944(SB)/8, $0xffffff0605040201
-DATA data10<>+952(SB)/8, $0xffff060504020100
-DATA data10<>+960(SB)/8, $0xffffffff06050403
-DATA data10<>+968(SB)/8, $0xffffff0605040300
-DATA data10<>+976(SB)/8, $0xffffff0605040301
-DATA data10<>+984(SB)/8, $0xffff060504030100
-DATA data10<>+992(SB)/8, $0xffffff0605040302
-DATA data10<>+1000(SB)/8, $0xffff060504030200
-DATA data10<>+1008(SB)/8, $0xffff060504030201
-DATA data10<>+1016(SB)/8, $0xff06050403020100
-DATA data10<>+1024(SB)/8, $0xffffffffffffff07
-DATA data10<>+1032(SB)/8, $0xffffffffffff0700
-DATA data10<>+1040(SB)/8, $0xffffffffffff0701
-DATA data10<>+1048(SB)/8, $0xffffffffff070100
-DATA data10<>+1056(SB)/8, $0xffffffffffff0702
-DATA data10<>+1064(SB)/8, $0xffffffffff070200
-DATA data10<>+1072(SB)/8, $0xffffffffff070201
-DATA data10<>+1080(SB)/8, $0xffffffff07020100
-DATA data10<>+1088(SB)/8, $0xffffffffffff0703
-DATA data10<>+1096(SB)/8, $0xffffffffff070300
-DATA data10<>+1104(SB)/8, $0xffffffffff070301
-DATA data10<>+1112(SB)/8, $0xffffffff07030100
-DATA data10<>+1120(SB)/8, $0xffffffffff070302
-DATA data10<>+1128(SB)/8, $0xffffffff07030200
-DATA data10<>+1136(SB)/8, $0xffffffff07030201
-DATA data10<>+1144(SB)/8, $0xffffff0703020100
-DATA data10<>+1152(SB)/8, $0xffffffffffff0704
-DATA data10<>+1160(SB)/8, $0xffffffffff070400
-DATA data10<>+1168(SB)/8, $0xffffffffff070401
-DATA data10<>+1176(SB)/8, $0xffffffff07040100
-DATA data10<>+1184(SB)/8, $0xffffffffff070402
-DATA data10<>+1192(SB)/8, $0xffffffff07040200
-DATA data10<>+1200(SB)/8, $0xffffffff07040201
-DATA data10<>+1208(SB)/8, $0xffffff0704020100
-DATA data10<>+1216(SB)/8, $0xffffffffff070403
-DATA data10<>+1224(SB)/8, $0xffffffff07040300
-DATA data10<>+1232(SB)/8, $0xffffffff07040301
-DATA data10<>+1240(SB)/8, $0xffffff0704030100
-DATA data10<>+1248(SB)/8, $0xffffffff07040302
-DATA data10<>+1256(SB)/8, $0xffffff0704030200
-DATA data10<>+1264(SB)/8, $0xffffff0704030201
-DATA data10<>+1272(SB)/8, $0xffff070403020100
-DATA data10<>+1280(SB)/8, $0xffffffffffff0705
-DATA data10<>+1288(SB)/8, $0xffffffffff070500
-DATA data10<>+1296(SB)/8, $0xffffffffff070501
-DATA data10<>+1304(SB)/8, $0xffffffff07050100
-DATA data10<>+1312(SB)/8, $0xffffffffff070502
-DATA data10<>+1320(SB)/8, $0xffffffff07050200
-DATA data10<>+1328(SB)/8, $0xffffffff07050201
-DATA data10<>+1336(SB)/8, $0xffffff0705020100
-DATA data10<>+1344(SB)/8, $0xffffffffff070503
-DATA data10<>+1352(SB)/8, $0xffffffff07050300
-DATA data10<>+1360(SB)/8, $0xffffffff07050301
-DATA data10<>+1368(SB)/8, $0xffffff0705030100
-DATA data10<>+1376(SB)/8, $0xffffffff07050302
-DATA data10<>+1384(SB)/8, $0xffffff0705030200
-DATA data10<>+1392(SB)/8, $0xffffff0705030201
-DATA data10<>+1400(SB)/8, $0xffff070503020100
-DATA data10<>+1408(SB)/8, $0xffffffffff070504
-DATA data10<>+1416(SB)/8, $0xffffffff07050400
-DATA data10<>+1424(SB)/8, $0xffffffff07050401
-DATA data10<>+1432(SB)/8, $0xffffff0705040100
-DATA data10<>+1440(SB)/8, $0xffffffff07050402
-DATA data10<>+1448(SB)/8, $0xffffff0705040200
-DATA data10<>+1456(SB)/8, $0xffffff0705040201
-DATA data10<>+1464(SB)/8, $0xffff070504020100
-DATA data10<>+1472(SB)/8, $0xffffffff07050403
-DATA data10<>+1480(SB)/8, $0xffffff0705040300
-DATA data10<>+1488(SB)/8, $0xffffff0705040301
-DATA data10<>+1496(SB)/8, $0xffff070504030100
-DATA data10<>+1504(SB)/8, $0xffffff0705040302
-DATA data10<>+1512(SB)/8, $0xffff070504030200
-DATA data10<>+1520(SB)/8, $0xffff070504030201
-DATA data10<>+1528(SB)/8, $0xff07050403020100
-DATA data10<>+1536(SB)/8, $0xffffffffffff0706
-DATA data10<>+1544(SB)/8, $0xffffffffff070600
-DATA data10<>+1552(SB)/8, $0xffffffffff070601
-DATA data10<>+1560(SB)/8, $0xffffffff07060100
-DATA data10<>+1568(SB)/8, $0xffffffffff070602
-DATA data10<>+1576(SB)/8, $0xffffffff07060200
-DATA data10<>+1584(SB)/8, $0xffffffff07060201
-DATA data10<>+1592(SB)/8, $0xffffff0706020100
-DATA data10<>+1600(SB)/8, $0xffffffffff070603
-DATA data10<>+1608(SB)/8, $0xffffffff07060300
-DATA data10<>+1616(SB)/8, $0xffffffff07060301
-DATA data10<>+1624(SB)/8, $0xffffff0706030100
-DATA data10<>+1632(SB)/8, $0xffffffff07060302
-DATA data10<>+1640(SB)/8, $0xffffff0706030200
-DATA data10<>+1648(SB)/8, $0xffffff0706030201
-DATA data10<>+1656(SB)/8, $0xffff070603020100
-DATA data10<>+1664(SB)/8, $0xffffffffff070604
-DATA data10<>+1672(SB)/8, $0xffffffff07060400
-DATA data10<>+1680(SB)/8, $0xffffffff07060401
-DATA data10<>+1688(SB)/8, $0xffffff0706040100
-DATA data10<>+1696(SB)/8, $0xffffffff07060402
-DATA data10<>+1704(SB)/8, $0xffffff0706040200
-DATA data10<>+1712(SB)/8, $0xffffff0706040201
-DATA data10<>+1720(SB)/8, $0xffff070604020100
-DATA data10<>+1728(SB)/8, $0xffffffff07060403
-DATA data10<>+1736(SB)/8, $0xffffff0706040300
-DATA data10<>+1744(SB)/8, $0xffffff0706040301
-DATA data10<>+1752(SB)/8, $0xffff070604030100
-DATA data10<>+1760(SB)/8, $0xffffff0706040302
-DATA data10<>+1768(SB)/8, $0xffff070604030200
-DATA data10<>+1776(SB)/8, $0xffff070604030201
-DATA data10<>+1784(SB)/8, $0xff07060403020100
-DATA data10<>+1792(SB)/8, $0xffffffffff070605
-DATA data10<>+1800(SB)/8, $0xffffffff07060500
-DATA data10<>+1808(SB)/8, $0xffffffff07060501
-DATA data10<>+1816(SB)/8, $0xffffff0706050100
-DATA data10<>+1824(SB)/8, $0xffffffff07060502
-DATA data10<>+1832(SB)/8, $0xffffff0706050200
-DATA data10<>+1840(SB)/8, $0xffffff0706050201
-DATA data10<>+1848(SB)/8, $0xffff070605020100
-DATA data10<>+1856(SB)/8, $0xffffffff07060503
-DATA data10<>+1864(SB)/8, $0xffffff0706050300
-DATA data10<>+1872(SB)/8, $0xffffff0706050301
-DATA data10<>+1880(SB)/8, $0xffff070605030100
-DATA data10<>+1888(SB)/8, $0xffffff0706050302
-DATA data10<>+1896(SB)/8, $0xffff070605030200
-DATA data10<>+1904(SB)/8, $0xffff070605030201
-DATA data10<>+1912(SB)/8, $0xff07060503020100
-DATA data10<>+1920(SB)/8, $0xffffffff07060504
-DATA data10<>+1928(SB)/8, $0xffffff0706050400
-DATA data10<>+1936(SB)/8, $0xffffff0706050401
-DATA data10<>+1944(SB)/8, $0xffff070605040100
-DATA data10<>+1952(SB)/8, $0xffffff0706050402
-DATA data10<>+1960(SB)/8, $0xffff070605040200
-DATA data10<>+1968(SB)/8, $0xffff070605040201
-DATA data10<>+1976(SB)/8, $0xff07060504020100
-DATA data10<>+1984(SB)/8, $0xffffff0706050403
-DATA data10<>+1992(SB)/8, $0xffff070605040300
-DATA data10<>+2000(SB)/8, $0xffff070605040301
-DATA data10<>+2008(SB)/8, $0xff07060504030100
-DATA data10<>+2016(SB)/8, $0xffff070605040302
-DATA data10<>+2024(SB)/8, $0xff07060504030200
-DATA data10<>+2032(SB)/8, $0xff07060504030201
-DATA data10<>+2040(SB)/8, $0x0706050403020100
-GLOBL data10<>(SB), RODATA|NOPTR, $2048
+DATA data10<>+0(SB)/8, $0x0000000200000001
+DATA data10<>+8(SB)/8, $0x0000000800000004
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0xffffff00ffffffff
-DATA data11<>+8(SB)/8, $0xffff0100ffffff01
-DATA data11<>+16(SB)/8, $0xffff0200ffffff02
-DATA data11<>+24(SB)/8, $0xff020100ffff0201
-DATA data11<>+32(SB)/8, $0xffff0300ffffff03
-DATA data11<>+40(SB)/8, $0xff030100ffff0301
-DATA data11<>+48(SB)/8, $0xff030200ffff0302
-DATA data11<>+56(SB)/8, $0x03020100ff030201
-GLOBL data11<>(SB), RODATA|NOPTR, $64
+DATA data11<>+0(SB)/8, $0xffffffffffffffff
+DATA data11<>+8(SB)/8, $0xffffffffffffff00
+DATA data11<>+16(SB)/8, $0xffffffffffffff01
+DATA data11<>+24(SB)/8, $0xffffffffffff0100
+DATA data11<>+32(SB)/8, $0xffffffffffffff02
+DATA data11<>+40(SB)/8, $0xffffffffffff0200
+DATA data11<>+48(SB)/8, $0xffffffffffff0201
+DATA data11<>+56(SB)/8, $0xffffffffff020100
+DATA data11<>+64(SB)/8, $0xffffffffffffff03
+DATA data11<>+72(SB)/8, $0xffffffffffff0300
+DATA data11<>+80(SB)/8, $0xffffffffffff0301
+DATA data11<>+88(SB)/8, $0xffffffffff030100
+DATA data11<>+96(SB)/8, $0xffffffffffff0302
+DATA data11<>+104(SB)/8, $0xffffffffff030200
+DATA data11<>+112(SB)/8, $0xffffffffff030201
+DATA data11<>+120(SB)/8, $0xffffffff03020100
+DATA data11<>+128(SB)/8, $0xffffffffffffff04
+DATA data11<>+136(SB)/8, $0xffffffffffff0400
+DATA data11<>+144(SB)/8, $0xffffffffffff0401
+DATA data11<>+152(SB)/8, $0xffffffffff040100
+DATA data11<>+160(SB)/8, $0xffffffffffff0402
+DATA data11<>+168(SB)/8, $0xffffffffff040200
+DATA data11<>+176(SB)/8, $0xffffffffff040201
+DATA data11<>+184(SB)/8, $0xffffffff04020100
+DATA data11<>+192(SB)/8, $0xffffffffffff0403
+DATA data11<>+200(SB)/8, $0xffffffffff040300
+DATA data11<>+208(SB)/8, $0xffffffffff040301
+DATA data11<>+216(SB)/8, $0xffffffff04030100
+DATA data11<>+224(SB)/8, $0xffffffffff040302
+DATA data11<>+232(SB)/8, $0xffffffff04030200
+DATA data11<>+240(SB)/8, $0xffffffff04030201
+DATA data11<>+248(SB)/8, $0xffffff0403020100
+DATA data11<>+256(SB)/8, $0xffffffffffffff05
+DATA data11<>+264(SB)/8, $0xffffffffffff0500
+DATA data11<>+272(SB)/8, $0xffffffffffff0501
+DATA data11<>+280(SB)/8, $0xffffffffff050100
+DATA data11<>+288(SB)/8, $0xffffffffffff0502
+DATA data11<>+296(SB)/8, $0xffffffffff050200
+DATA data11<>+304(SB)/8, $0xffffffffff050201
+DATA data11<>+312(SB)/8, $0xffffffff05020100
+DATA data11<>+320(SB)/8, $0xffffffffffff0503
+DATA data11<>+328(SB)/8, $0xffffffffff050300
+DATA data11<>+336(SB)/8, $0xffffffffff050301
+DATA data11<>+344(SB)/8, $0xffffffff05030100
+DATA data11<>+352(SB)/8, $0xffffffffff050302
+DATA data11<>+360(SB)/8, $0xffffffff05030200
+DATA data11<>+368(SB)/8, $0xffffffff05030201
+DATA data11<>+376(SB)/8, $0xffffff0503020100
+DATA data11<>+384(SB)/8, $0xffffffffffff0504
+DATA data11<>+392(SB)/8, $0xffffffffff050400
+DATA data11<>+400(SB)/8, $0xffffffffff050401
+DATA data11<>+408(SB)/8, $0xffffffff05040100
+DATA data11<>+416(SB)/8, $0xffffffffff050402
+DATA data11<>+424(SB)/8, $0xffffffff05040200
+DATA data11<>+432(SB)/8, $0xffffffff05040201
+DATA data11<>+440(SB)/8, $0xffffff0504020100
+DATA data11<>+448(SB)/8, $0xffffffffff050403
+DATA data11<>+456(SB)/8, $0xffffffff05040300
+DATA data11<>+464(SB)/8, $0xffffffff05040301
+DATA data11<>+472(SB)/8, $0xffffff0504030100
+DATA data11<>+480(SB)/8, $0xffffffff05040302
+DATA data11<>+488(SB)/8, $0xffffff0504030200
+DATA data11<>+496(SB)/8, $0xffffff0504030201
+DATA data11<>+504(SB)/8, $0xffff050403020100
+DATA data11<>+512(SB)/8, $0xffffffffffffff06
+DATA data11<>+520(SB)/8, $0xffffffffffff0600
+DATA data11<>+528(SB)/8, $0xffffffffffff0601
+DATA data11<>+536(SB)/8, $0xffffffffff060100
+DATA data11<>+544(SB)/8, $0xffffffffffff0602
+DATA data11<>+552(SB)/8, $0xffffffffff060200
+DATA data11<>+560(SB)/8, $0xffffffffff060201
+DATA data11<>+568(SB)/8, $0xffffffff06020100
+DATA data11<>+576(SB)/8, $0xffffffffffff0603
+DATA data11<>+584(SB)/8, $0xffffffffff060300
+DATA data11<>+592(SB)/8, $0xffffffffff060301
+DATA data11<>+600(SB)/8, $0xffffffff06030100
+DATA data11<>+608(SB)/8, $0xffffffffff060302
+DATA data11<>+616(SB)/8, $0xffffffff06030200
+DATA data11<>+624(SB)/8, $0xffffffff06030201
+DATA data11<>+632(SB)/8, $0xffffff0603020100
+DATA data11<>+640(SB)/8, $0xffffffffffff0604
+DATA data11<>+648(SB)/8, $0xffffffffff060400
+DATA data11<>+656(SB)/8, $0xffffffffff060401
+DATA data11<>+664(SB)/8, $0xffffffff06040100
+DATA data11<>+672(SB)/8, $0xffffffffff060402
+DATA data11<>+680(SB)/8, $0xffffffff06040200
+DATA data11<>+688(SB)/8, $0xffffffff06040201
+DATA data11<>+696(SB)/8, $0xffffff0604020100
+DATA data11<>+704(SB)/8, $0xffffffffff060403
+DATA data11<>+712(SB)/8, $0xffffffff06040300
+DATA data11<>+720(SB)/8, $0xffffffff06040301
+DATA data11<>+728(SB)/8, $0xffffff0604030100
+DATA data11<>+736(SB)/8, $0xffffffff06040302
+DATA data11<>+744(SB)/8, $0xffffff0604030200
+DATA data11<>+752(SB)/8, $0xffffff0604030201
+DATA data11<>+760(SB)/8, $0xffff060403020100
+DATA data11<>+768(SB)/8, $0xffffffffffff0605
+DATA data11<>+776(SB)/8, $0xffffffffff060500
+DATA data11<>+784(SB)/8, $0xffffffffff060501
+DATA data11<>+792(SB)/8, $0xffffffff06050100
+DATA data11<>+800(SB)/8, $0xffffffffff060502
+DATA data11<>+808(SB)/8, $0xffffffff06050200
+DATA data11<>+816(SB)/8, $0xffffffff06050201
+DATA data11<>+824(SB)/8, $0xffffff0605020100
+DATA data11<>+832(SB)/8, $0xffffffffff060503
+DATA data11<>+840(SB)/8, $0xffffffff06050300
+DATA data11<>+848(SB)/8, $0xffffffff06050301
+DATA data11<>+856(SB)/8, $0xffffff0605030100
+DATA data11<>+864(SB)/8, $0xffffffff06050302
+DATA data11<>+872(SB)/8, $0xffffff0605030200
+DATA data11<>+880(SB)/8, $0xffffff0605030201
+DATA data11<>+888(SB)/8, $0xffff060503020100
+DATA data11<>+896(SB)/8, $0xffffffffff060504
+DATA data11<>+904(SB)/8, $0xffffffff06050400
+DATA data11<>+912(SB)/8, $0xffffffff06050401
+DATA data11<>+920(SB)/8, $0xffffff0605040100
+DATA data11<>+928(SB)/8, $0xffffffff06050402
+DATA data11<>+936(SB)/8, $0xffffff0605040200
+DATA data11<>+944(SB)/8, $0xffffff0605040201
+DATA data11<>+952(SB)/8, $0xffff060504020100
+DATA data11<>+960(SB)/8, $0xffffffff06050403
+DATA data11<>+968(SB)/8, $0xffffff0605040300
+DATA data11<>+976(SB)/8, $0xffffff0605040301
+DATA data11<>+984(SB)/8, $0xffff060504030100
+DATA data11<>+992(SB)/8, $0xffffff0605040302
+DATA data11<>+1000(SB)/8, $0xffff060504030200
+DATA data11<>+1008(SB)/8, $0xffff060504030201
+DATA data11<>+1016(SB)/8, $0xff06050403020100
+DATA data11<>+1024(SB)/8, $0xffffffffffffff07
+DATA data11<>+1032(SB)/8, $0xffffffffffff0700
+DATA data11<>+1040(SB)/8, $0xffffffffffff0701
+DATA data11<>+1048(SB)/8, $0xffffffffff070100
+DATA data11<>+1056(SB)/8, $0xffffffffffff0702
+DATA data11<>+1064(SB)/8, $0xffffffffff070200
+DATA data11<>+1072(SB)/8, $0xffffffffff070201
+DATA data11<>+1080(SB)/8, $0xffffffff07020100
+DATA data11<>+1088(SB)/8, $0xffffffffffff0703
+DATA data11<>+1096(SB)/8, $0xffffffffff070300
+DATA data11<>+1104(SB)/8, $0xffffffffff070301
+DATA data11<>+1112(SB)/8, $0xffffffff07030100
+DATA data11<>+1120(SB)/8, $0xffffffffff070302
+DATA data11<>+1128(SB)/8, $0xffffffff07030200
+DATA data11<>+1136(SB)/8, $0xffffffff07030201
+DATA data11<>+1144(SB)/8, $0xffffff0703020100
+DATA data11<>+1152(SB)/8, $0xffffffffffff0704
+DATA data11<>+1160(SB)/8, $0xffffffffff070400
+DATA data11<>+1168(SB)/8, $0xffffffffff070401
+DATA data11<>+1176(SB)/8, $0xffffffff07040100
+DATA data11<>+1184(SB)/8, $0xffffffffff070402
+DATA data11<>+1192(SB)/8, $0xffffffff07040200
+DATA data11<>+1200(SB)/8, $0xffffffff07040201
+DATA data11<>+1208(SB)/8, $0xffffff0704020100
+DATA data11<>+1216(SB)/8, $0xffffffffff070403
+DATA data11<>+1224(SB)/8, $0xffffffff07040300
+DATA data11<>+1232(SB)/8, $0xffffffff07040301
+DATA data11<>+1240(SB)/8, $0xffffff0704030100
+DATA data11<>+1248(SB)/8, $0xffffffff07040302
+DATA data11<>+1256(SB)/8, $0xffffff0704030200
+DATA data11<>+1264(SB)/8, $0xffffff0704030201
+DATA data11<>+1272(SB)/8, $0xffff070403020100
+DATA data11<>+1280(SB)/8, $0xffffffffffff0705
+DATA data11<>+1288(SB)/8, $0xffffffffff070500
+DATA data11<>+1296(SB)/8, $0xffffffffff070501
+DATA data11<>+1304(SB)/8, $0xffffffff07050100
+DATA data11<>+1312(SB)/8, $0xffffffffff070502
+DATA data11<>+1320(SB)/8, $0xffffffff07050200
+DATA data11<>+1328(SB)/8, $0xffffffff07050201
+DATA data11<>+1336(SB)/8, $0xffffff0705020100
+DATA data11<>+1344(SB)/8, $0xffffffffff070503
+DATA data11<>+1352(SB)/8, $0xffffffff07050300
+DATA data11<>+1360(SB)/8, $0xffffffff07050301
+DATA data11<>+1368(SB)/8, $0xffffff0705030100
+DATA data11<>+1376(SB)/8, $0xffffffff07050302
+DATA data11<>+1384(SB)/8, $0xffffff0705030200
+DATA data11<>+1392(SB)/8, $0xffffff0705030201
+DATA data11<>+1400(SB)/8, $0xffff070503020100
+DATA data11<>+1408(SB)/8, $0xffffffffff070504
+DATA data11<>+1416(SB)/8, $0xffffffff07050400
+DATA data11<>+1424(SB)/8, $0xffffffff07050401
+DATA data11<>+1432(SB)/8, $0xffffff0705040100
+DATA data11<>+1440(SB)/8, $0xffffffff07050402
+DATA data11<>+1448(SB)/8, $0xffffff0705040200
+DATA data11<>+1456(SB)/8, $0xffffff0705040201
+DATA data11<>+1464(SB)/8, $0xffff070504020100
+DATA data11<>+1472(SB)/8, $0xffffffff07050403
+DATA data11<>+1480(SB)/8, $0xffffff0705040300
+DATA data11<>+1488(SB)/8, $0xffffff0705040301
+DATA data11<>+1496(SB)/8, $0xffff070504030100
+DATA data11<>+1504(SB)/8, $0xffffff0705040302
+DATA data11<>+1512(SB)/8, $0xffff070504030200
+DATA data11<>+1520(SB)/8, $0xffff070504030201
+DATA data11<>+1528(SB)/8, $0xff07050403020100
+DATA data11<>+1536(SB)/8, $0xffffffffffff0706
+DATA data11<>+1544(SB)/8, $0xffffffffff070600
+DATA data11<>+1552(SB)/8, $0xffffffffff070601
+DATA data11<>+1560(SB)/8, $0xffffffff07060100
+DATA data11<>+1568(SB)/8, $0xffffffffff070602
+DATA data11<>+1576(SB)/8, $0xffffffff07060200
+DATA data11<>+1584(SB)/8, $0xffffffff07060201
+DATA data11<>+1592(SB)/8, $0xffffff0706020100
+DATA data11<>+1600(SB)/8, $0xffffffffff070603
+DATA data11<>+1608(SB)/8, $0xffffffff07060300
+DATA data11<>+1616(SB)/8, $0xffffffff07060301
+DATA data11<>+1624(SB)/8, $0xffffff0706030100
+DATA data11<>+1632(SB)/8, $0xffffffff07060302
+DATA data11<>+1640(SB)/8, $0xffffff0706030200
+DATA data11<>+1648(SB)/8, $0xffffff0706030201
+DATA data11<>+1656(SB)/8, $0xffff070603020100
+DATA data11<>+1664(SB)/8, $0xffffffffff070604
+DATA data11<>+1672(SB)/8, $0xffffffff07060400
+DATA data11<>+1680(SB)/8, $0xffffffff07060401
+DATA data11<>+1688(SB)/8, $0xffffff0706040100
+DATA data11<>+1696(SB)/8, $0xffffffff07060402
+DATA data11<>+1704(SB)/8, $0xffffff0706040200
+DATA data11<>+1712(SB)/8, $0xffffff0706040201
+DATA data11<>+1720(SB)/8, $0xffff070604020100
+DATA data11<>+1728(SB)/8, $0xffffffff07060403
+DATA data11<>+1736(SB)/8, $0xffffff0706040300
+DATA data11<>+1744(SB)/8, $0xffffff0706040301
+DATA data11<>+1752(SB)/8, $0xffff070604030100
+DATA data11<>+1760(SB)/8, $0xffffff0706040302
+DATA data11<>+1768(SB)/8, $0xffff070604030200
+DATA data11<>+1776(SB)/8, $0xffff070604030201
+DATA data11<>+1784(SB)/8, $0xff07060403020100
+DATA data11<>+1792(SB)/8, $0xffffffffff070605
+DATA data11<>+1800(SB)/8, $0xffffffff07060500
+DATA data11<>+1808(SB)/8, $0xffffffff07060501
+DATA data11<>+1816(SB)/8, $0xffffff0706050100
+DATA data11<>+1824(SB)/8, $0xffffffff07060502
+DATA data11<>+1832(SB)/8, $0xffffff0706050200
+DATA data11<>+1840(SB)/8, $0xffffff0706050201
+DATA data11<>+1848(SB)/8, $0xffff070605020100
+DATA data11<>+1856(SB)/8, $0xffffffff07060503
+DATA data11<>+1864(SB)/8, $0xffffff0706050300
+DATA data11<>+1872(SB)/8, $0xffffff0706050301
+DATA data11<>+1880(SB)/8, $0xffff070605030100
+DATA data11<>+1888(SB)/8, $0xffffff0706050302
+DATA data11<>+1896(SB)/8, $0xffff070605030200
+DATA data11<>+1904(SB)/8, $0xffff070605030201
+DATA data11<>+1912(SB)/8, $0xff07060503020100
+DATA data11<>+1920(SB)/8, $0xffffffff07060504
+DATA data11<>+1928(SB)/8, $0xffffff0706050400
+DATA data11<>+1936(SB)/8, $0xffffff0706050401
+DATA data11<>+1944(SB)/8, $0xffff070605040100
+DATA data11<>+1952(SB)/8, $0xffffff0706050402
+DATA data11<>+1960(SB)/8, $0xffff070605040200
+DATA data11<>+1968(SB)/8, $0xffff070605040201
+DATA data11<>+1976(SB)/8, $0xff07060504020100
+DATA data11<>+1984(SB)/8, $0xffffff0706050403
+DATA data11<>+1992(SB)/8, $0xffff070605040300
+DATA data11<>+2000(SB)/8, $0xffff070605040301
+DATA data11<>+2008(SB)/8, $0xff07060504030100
+DATA data11<>+2016(SB)/8, $0xffff070605040302
+DATA data11<>+2024(SB)/8, $0xff07060504030200
+DATA data11<>+2032(SB)/8, $0xff07060504030201
+DATA data11<>+2040(SB)/8, $0x0706050403020100
+GLOBL data11<>(SB), RODATA|NOPTR, $2048
 
-DATA data12<>+0(SB)/8, $0x0000000001010101
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/8, $0xffffff00ffffffff
+DATA data12<>+8(SB)/8, $0xffff0100ffffff01
+DATA data12<>+16(SB)/8, $0xffff0200ffffff02
+DATA data12<>+24(SB)/8, $0xff020100ffff0201
+DATA data12<>+32(SB)/8, $0xffff0300ffffff03
+DATA data12<>+40(SB)/8, $0xff030100ffff0301
+DATA data12<>+48(SB)/8, $0xff030200ffff0302
+DATA data12<>+56(SB)/8, $0x03020100ff030201
+GLOBL data12<>(SB), RODATA|NOPTR, $64
+
+DATA data13<>+0(SB)/8, $0x0000000001010101
+GLOBL data13<>(SB), RODATA|NOPTR, $16

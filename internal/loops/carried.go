@@ -124,3 +124,33 @@ func runningTotal(x []int32) {
 		x[i] = total
 	}
 }
+
+//lanes:kernel AllPositive
+func allPositive(x []int16) bool {
+	ok := true
+	for _, v := range x {
+		if v <= 0 {
+			ok = false
+		}
+	}
+	return ok
+}
+
+//lanes:kernel Sawtooth
+func sawtooth(dst []float32, phase, step float32) float32 {
+	for i := range dst {
+		dst[i] += 2*phase - 1
+		if phase += step; phase >= 1 {
+			phase--
+		}
+	}
+	return phase
+}
+
+//lanes:kernel Dither
+func dither(x []int32, a, b uint32) {
+	for i := range x {
+		a, b = b, a^b<<7^b>>9+uint32(i)
+		x[i] += int32(b >> 28)
+	}
+}

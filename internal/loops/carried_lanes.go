@@ -479,3 +479,40 @@ func lanesRunningTotalGo(x []int32) {
 		x[i] = total
 	}
 }
+
+// lanesAllPositiveGo is AllPositive in plain Go.
+func lanesAllPositiveGo(x []int16) bool {
+	ok := true
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v <= 0 {
+			ok = false
+		}
+	}
+	return ok
+}
+
+// lanesSawtoothGo is Sawtooth in plain Go.
+func lanesSawtoothGo(dst []float32, phase float32, step float32) float32 {
+	phase2 := phase
+	for i := 0; i < len(dst); i++ {
+		dst[i] = dst[i] + (float32(2*phase2) - 1)
+		phase2 += step
+		if phase2 >= 1 {
+			phase2--
+		}
+	}
+	return phase2
+}
+
+// lanesDitherGo is Dither in plain Go.
+func lanesDitherGo(x []int32, a uint32, b uint32) {
+	a2 := a
+	b2 := b
+	for i := 0; i < len(x); i++ {
+		b3 := a2 ^ b2<<7 ^ b2>>9 + uint32(i)
+		x[i] = x[i] + int32(b3>>28)
+		a2 = b2
+		b2 = b3
+	}
+}

@@ -27,14 +27,10 @@ TEXT ·lanesSummaryAVX2(SB), NOSPLIT, $224-72
 	// carried.go:5: for _, v := range x {
 	LEAQ        -32(SI), DI
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data1<>(SB), Y6
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y9
-	VPBROADCASTQ data3<>(SB), Y8
-	VPBROADCASTQ data4<>(SB), Y7
 	VXORPS      X4, X4, X4
 	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data5<>(SB), Y2
+	VBROADCASTSS data2<>(SB), Y2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
@@ -49,81 +45,69 @@ loop1:
 
 loop2:
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y10
+	VMOVUPS     (R9)(R8*4), Y6
 	// carried.go:6: sum += int64(v)
-	VPXOR       Y6, Y10, Y11
-	VPAND       Y7, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y8, Y11, Y11
-	VPADDQ      Y11, Y0, Y0
+	VPMOVSXDQ   (R9)(R8*4), Y7
+	VPMOVSXDQ   16(R9)(R8*4), Y8
+	VPADDQ      Y8, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    Y10, Y5, Y11
-	VPAND       Y9, Y11, Y11
-	VPADDD      Y11, Y1, Y1
+	VPCMPGTD    Y6, Y5, Y7
+	VPSUBD      Y7, Y1, Y1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Y10, Y2, Y2
+	VPMINSD     Y6, Y2, Y2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Y10, Y3, Y3
+	VPMAXSD     Y6, Y3, Y3
 	// carried.go:14: mixed ^= v
-	VPXOR       Y10, Y4, Y4
+	VPXOR       Y6, Y4, Y4
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     32(R9)(R8*4), Y10
+	VMOVUPS     32(R9)(R8*4), Y6
 	// carried.go:6: sum += int64(v)
-	VPXOR       Y6, Y10, Y11
-	VPAND       Y7, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y8, Y11, Y11
-	VPADDQ      Y11, Y0, Y0
+	VPMOVSXDQ   32(R9)(R8*4), Y7
+	VPMOVSXDQ   48(R9)(R8*4), Y8
+	VPADDQ      Y8, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    Y10, Y5, Y11
-	VPAND       Y9, Y11, Y11
-	VPADDD      Y11, Y1, Y1
+	VPCMPGTD    Y6, Y5, Y7
+	VPSUBD      Y7, Y1, Y1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Y10, Y2, Y2
+	VPMINSD     Y6, Y2, Y2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Y10, Y3, Y3
+	VPMAXSD     Y6, Y3, Y3
 	// carried.go:14: mixed ^= v
-	VPXOR       Y10, Y4, Y4
+	VPXOR       Y6, Y4, Y4
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Y10
+	VMOVUPS     64(R9)(R8*4), Y6
 	// carried.go:6: sum += int64(v)
-	VPXOR       Y6, Y10, Y11
-	VPAND       Y7, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y8, Y11, Y11
-	VPADDQ      Y11, Y0, Y0
+	VPMOVSXDQ   64(R9)(R8*4), Y7
+	VPMOVSXDQ   80(R9)(R8*4), Y8
+	VPADDQ      Y8, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    Y10, Y5, Y11
-	VPAND       Y9, Y11, Y11
-	VPADDD      Y11, Y1, Y1
+	VPCMPGTD    Y6, Y5, Y7
+	VPSUBD      Y7, Y1, Y1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Y10, Y2, Y2
+	VPMINSD     Y6, Y2, Y2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Y10, Y3, Y3
+	VPMAXSD     Y6, Y3, Y3
 	// carried.go:14: mixed ^= v
-	VPXOR       Y10, Y4, Y4
+	VPXOR       Y6, Y4, Y4
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     96(R9)(R8*4), Y10
+	VMOVUPS     96(R9)(R8*4), Y6
 	// carried.go:6: sum += int64(v)
-	VPXOR       Y6, Y10, Y11
-	VPAND       Y7, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y8, Y11, Y11
-	VPADDQ      Y11, Y0, Y0
+	VPMOVSXDQ   96(R9)(R8*4), Y7
+	VPMOVSXDQ   112(R9)(R8*4), Y8
+	VPADDQ      Y8, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    Y10, Y5, Y11
-	VPAND       Y9, Y11, Y11
-	VPADDD      Y11, Y1, Y1
+	VPCMPGTD    Y6, Y5, Y7
+	VPSUBD      Y7, Y1, Y1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Y10, Y2, Y2
+	VPMINSD     Y6, Y2, Y2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Y10, Y3, Y3
+	VPMAXSD     Y6, Y3, Y3
 	// carried.go:14: mixed ^= v
-	VPXOR       Y10, Y4, Y4
+	VPXOR       Y6, Y4, Y4
 	// carried.go:5: for _, v := range x {
 	ADDQ        $32, R8
 	CMPQ        R8, R10
@@ -136,7 +120,7 @@ loop2:
 block3:
 	VXORPS      X4, X4, X4
 	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data5<>(SB), Y2
+	VBROADCASTSS data2<>(SB), Y2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
@@ -150,32 +134,25 @@ block4:
 	// carried.go:5: for _, v := range x {
 	LEAQ        -8(SI), DI
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data1<>(SB), Y6
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y9
-	VPBROADCASTQ data3<>(SB), Y8
-	VPBROADCASTQ data4<>(SB), Y7
 
 loop5:
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y10
+	VMOVUPS     (R9)(R8*4), Y6
 	// carried.go:6: sum += int64(v)
-	VPXOR       Y6, Y10, Y11
-	VPAND       Y7, Y11, Y12
-	VPSRLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y12, Y11
-	VPADDQ      Y8, Y11, Y11
-	VPADDQ      Y11, Y0, Y0
+	VPMOVSXDQ   (R9)(R8*4), Y7
+	VPMOVSXDQ   16(R9)(R8*4), Y8
+	VPADDQ      Y8, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    Y10, Y5, Y11
-	VPAND       Y9, Y11, Y11
-	VPADDD      Y11, Y1, Y1
+	VPCMPGTD    Y6, Y5, Y7
+	VPSUBD      Y7, Y1, Y1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Y10, Y2, Y2
+	VPMINSD     Y6, Y2, Y2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Y10, Y3, Y3
+	VPMAXSD     Y6, Y3, Y3
 	// carried.go:14: mixed ^= v
-	VPXOR       Y10, Y4, Y4
+	VPXOR       Y6, Y4, Y4
 	// carried.go:5: for _, v := range x {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
@@ -239,38 +216,37 @@ block8:
 	JCS         block10
 	// carried.go:5: for _, v := range x {
 	ADDQ        $-4, SI
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data1<>(SB), X6
+	VXORPS      X6, X6, X6
 	MOVQ        x_ptr+0(FP), R10
-	VBROADCASTSS data2<>(SB), X9
-	VPBROADCASTQ data3<>(SB), X8
-	VPBROADCASTQ data4<>(SB), X7
+	VPBROADCASTQ data3<>(SB), X5
 	VXORPS      X4, X4, X4
 	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data5<>(SB), X2
+	VBROADCASTSS data2<>(SB), X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 
 loop9:
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     (R10)(R8*4), X10
+	VMOVUPS     (R10)(R8*4), X7
 	// carried.go:6: sum += int64(v)
-	VPXOR       X6, X10, X11
-	VPAND       X7, X11, X12
-	VPSRLQ      $32, X11, X11
-	VPADDQ      X11, X12, X11
-	VPADDQ      X8, X11, X11
-	VPADDQ      X11, X0, X0
+	VPSLLQ      $32, X7, X8
+	VPSRLQ      $32, X8, X8
+	VPXOR       X5, X8, X8
+	VPSUBQ      X5, X8, X8
+	VPSRLQ      $32, X7, X9
+	VPXOR       X5, X9, X9
+	VPSUBQ      X5, X9, X9
+	VPADDQ      X9, X8, X8
+	VPADDQ      X8, X0, X0
 	// carried.go:7: if v < 0 {
-	VPCMPGTD    X10, X5, X11
-	VPAND       X9, X11, X11
-	VPADDD      X11, X1, X1
+	VPCMPGTD    X7, X6, X8
+	VPSUBD      X8, X1, X1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     X10, X2, X2
+	VPMINSD     X7, X2, X2
 	// carried.go:11: if v > hi {
-	VPMAXSD     X10, X3, X3
+	VPMAXSD     X7, X3, X3
 	// carried.go:14: mixed ^= v
-	VPXOR       X10, X4, X4
+	VPXOR       X7, X4, X4
 	// carried.go:5: for _, v := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
@@ -311,36 +287,36 @@ block10:
 	// carried.go:5: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done13
-	MOVQ        x_ptr+0(FP), R10
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 
 loop11:
 	// carried.go:5: for _, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield17
 
 block12:
 	CMPQ        R8, BX
 	JCC         done18
 	// carried.go:5: for _, v := range x {
-	MOVL        (R10)(R8*4), SI
+	MOVL        (SI)(R8*4), R14
 	// carried.go:6: sum += int64(v)
-	MOVLQSX     SI, R14
-	ADDQ        R14, R13
+	MOVLQSX     R14, CX
+	ADDQ        CX, R13
 	// carried.go:7: if v < 0 {
-	XORL        R14, R14
-	TESTL       SI, SI
-	SETLT       R14
-	MOVLQSX     R14, R14
-	ADDQ        R14, R12
+	XORL        CX, CX
+	TESTL       R14, R14
+	SETLT       CX
+	MOVLQSX     CX, CX
+	ADDQ        CX, R12
 	// carried.go:10: lo = min(lo, v)
-	CMPL        R11, SI
-	CMOVLGE     SI, R11
+	CMPL        R11, R14
+	CMOVLGE     R14, R11
 	// carried.go:11: if v > hi {
-	CMPL        SI, R9
-	CMOVLGE     SI, R9
+	CMPL        R14, R9
+	CMOVLGE     R14, R9
 	// carried.go:14: mixed ^= v
-	XORL        SI, DI
+	XORL        R14, DI
 	// carried.go:5: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -354,8 +330,6 @@ done13:
 	MOVL        DI, r4+40(FP)
 	XORL        R10, R10
 	MOVQ        R10, r5+48(FP)
-	MOVQ        R10, r6+56(FP)
-	MOVQ        R10, r7+64(FP)
 	VZEROUPPER
 	RET
 
@@ -392,12 +366,9 @@ rare16:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data1<>(SB), Y6
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y9
-	VPBROADCASTQ data3<>(SB), Y8
-	VPBROADCASTQ data4<>(SB), Y7
+	MOVQ        (TLS), R10
 	MOVQ        208(SP), R8
 	VMOVUPS     128(SP), Y4
 	VMOVUPS     96(SP), Y3
@@ -424,7 +395,8 @@ yield17:
 	MOVQ        192(SP), R13
 	MOVQ        208(SP), R8
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R10
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 	JMP         block12
 
 done18:
@@ -459,20 +431,17 @@ TEXT ·lanesSummaryAVX512(SB), 0, $704-72
 	JCS         block3
 	// carried.go:5: for _, v := range x {
 	LEAQ        -64(SI), DI
-	VXORPS      X13, X13, X13
-	VBROADCASTSS data1<>(SB), Z10
+	VXORPS      X10, X10, X10
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z14
-	VPBROADCASTQ data3<>(SB), Z12
-	VPBROADCASTQ data4<>(SB), Z11
+	VBROADCASTSS data4<>(SB), Z11
 	VXORPS      X9, X9, X9
 	VBROADCASTSS data1<>(SB), Z7
-	VBROADCASTSS data5<>(SB), Z6
+	VBROADCASTSS data2<>(SB), Z6
 	VXORPS      X5, X5, X5
 	VXORPS      X4, X4, X4
 	VXORPS      X8, X8, X8
 	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data5<>(SB), Z2
+	VBROADCASTSS data2<>(SB), Z2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
@@ -487,77 +456,65 @@ loop1:
 
 loop2:
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Z15
+	VMOVUPS     (R9)(R8*4), Z12
 	// carried.go:6: sum += int64(v)
-	VPXORD      Z10, Z15, Z16
-	VPANDQ      Z11, Z16, Z17
-	VPSRLQ      $32, Z16, Z16
-	VPADDQ      Z16, Z17, Z16
-	VPADDQ      Z12, Z16, Z16
-	VPADDQ      Z16, Z0, Z0
+	VPMOVSXDQ   (R9)(R8*4), Z13
+	VPMOVSXDQ   32(R9)(R8*4), Z14
+	VPADDQ      Z14, Z13, Z13
+	VPADDQ      Z13, Z0, Z0
 	// carried.go:7: if v < 0 {
-	VPCMPD      $1, Z13, Z15, K1
-	VMOVDQU32.Z Z14, K1, Z16
-	VPADDD      Z16, Z1, Z1
+	VPCMPD      $1, Z10, Z12, K1
+	VPADDD      Z11, Z1, K1, Z1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Z15, Z2, Z2
+	VPMINSD     Z12, Z2, Z2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Z15, Z3, Z3
+	VPMAXSD     Z12, Z3, Z3
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Z16
+	VMOVUPS     64(R9)(R8*4), Z13
 	// carried.go:6: sum += int64(v)
-	VPXORD      Z10, Z16, Z17
-	VPANDQ      Z11, Z17, Z18
-	VPSRLQ      $32, Z17, Z17
-	VPADDQ      Z17, Z18, Z17
-	VPADDQ      Z12, Z17, Z17
-	VPADDQ      Z17, Z4, Z4
+	VPMOVSXDQ   64(R9)(R8*4), Z14
+	VPMOVSXDQ   96(R9)(R8*4), Z15
+	VPADDQ      Z15, Z14, Z14
+	VPADDQ      Z14, Z4, Z4
 	// carried.go:7: if v < 0 {
-	VPCMPD      $1, Z13, Z16, K1
-	VMOVDQU32.Z Z14, K1, Z17
-	VPADDD      Z17, Z5, Z5
+	VPCMPD      $1, Z10, Z13, K1
+	VPADDD      Z11, Z5, K1, Z5
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Z16, Z6, Z6
+	VPMINSD     Z13, Z6, Z6
 	// carried.go:11: if v > hi {
-	VPMAXSD     Z16, Z7, Z7
+	VPMAXSD     Z13, Z7, Z7
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     128(R9)(R8*4), Z17
+	VMOVUPS     128(R9)(R8*4), Z14
 	// carried.go:6: sum += int64(v)
-	VPXORD      Z10, Z17, Z18
-	VPANDQ      Z11, Z18, Z19
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z19, Z18
-	VPADDQ      Z12, Z18, Z18
-	VPADDQ      Z18, Z0, Z0
+	VPMOVSXDQ   128(R9)(R8*4), Z15
+	VPMOVSXDQ   160(R9)(R8*4), Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z0, Z0
 	// carried.go:7: if v < 0 {
-	VPCMPD      $1, Z13, Z17, K1
-	VMOVDQU32.Z Z14, K1, Z18
-	VPADDD      Z18, Z1, Z1
+	VPCMPD      $1, Z10, Z14, K1
+	VPADDD      Z11, Z1, K1, Z1
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Z17, Z2, Z2
+	VPMINSD     Z14, Z2, Z2
 	// carried.go:11: if v > hi {
-	VPMAXSD     Z17, Z3, Z3
+	VPMAXSD     Z14, Z3, Z3
 	// carried.go:14: mixed ^= v
-	VPTERNLOGD  $0x96, Z17, Z15, Z8
+	VPTERNLOGD  $0x96, Z14, Z12, Z8
 	// carried.go:5: for _, v := range x {
-	VMOVUPS     192(R9)(R8*4), Z15
+	VMOVUPS     192(R9)(R8*4), Z12
 	// carried.go:6: sum += int64(v)
-	VPXORD      Z10, Z15, Z17
-	VPANDQ      Z11, Z17, Z18
-	VPSRLQ      $32, Z17, Z17
-	VPADDQ      Z17, Z18, Z17
-	VPADDQ      Z12, Z17, Z17
-	VPADDQ      Z17, Z4, Z4
+	VPMOVSXDQ   192(R9)(R8*4), Z14
+	VPMOVSXDQ   224(R9)(R8*4), Z15
+	VPADDQ      Z15, Z14, Z14
+	VPADDQ      Z14, Z4, Z4
 	// carried.go:7: if v < 0 {
-	VPCMPD      $1, Z13, Z15, K1
-	VMOVDQU32.Z Z14, K1, Z17
-	VPADDD      Z17, Z5, Z5
+	VPCMPD      $1, Z10, Z12, K1
+	VPADDD      Z11, Z5, K1, Z5
 	// carried.go:10: lo = min(lo, v)
-	VPMINSD     Z15, Z6, Z6
+	VPMINSD     Z12, Z6, Z6
 	// carried.go:11: if v > hi {
-	VPMAXSD     Z15, Z7, Z7
+	VPMAXSD     Z12, Z7, Z7
 	// carried.go:14: mixed ^= v
-	VPTERNLOGD  $0x96, Z15, Z16, Z9
+	VPTERNLOGD  $0x96, Z12, Z13, Z9
 	// carried.go:5: for _, v := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
@@ -570,12 +527,12 @@ loop2:
 block3:
 	VXORPS      X4, X4, X4
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data5<>(SB), Z6
+	VBROADCASTSS data2<>(SB), Z6
 	VBROADCASTSS data1<>(SB), Z7
 	VXORPS      X9, X9, X9
 	VXORPS      X8, X8, X8
 	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data5<>(SB), Z2
+	VBROADCASTSS data2<>(SB), Z2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
@@ -584,48 +541,41 @@ block4:
 	// carried.go:5: for _, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
-	VXORPS      X14, X14, X14
-	VBROADCASTSS data1<>(SB), Z10
-	VBROADCASTSS data5<>(SB), Z11
+	VXORPS      X12, X12, X12
+	VBROADCASTSS data1<>(SB), Z11
+	VBROADCASTSS data2<>(SB), Z10
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z15
-	VPBROADCASTQ data3<>(SB), Z13
-	VPBROADCASTQ data4<>(SB), Z12
-	MOVQ        $-1, DI
-	MOVL        $16, R10
+	VBROADCASTSS data4<>(SB), Z13
+	MOVQ        $-1, R10
+	MOVL        $16, DI
 
 loop5:
 	// carried.go:5: for _, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
-	CMOVQCC     R10, R11
-	SHLXQ       R11, DI, R12
-	NOTQ        R12
-	BZHIQ       R11, DI, R13
-	KMOVQ       R13, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z16
+	CMOVQCC     DI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
+	VMOVDQU32.Z (R9)(R8*4), K1, Z14
 	// carried.go:6: sum += int64(v)
-	KMOVW       R12, K1
-	VMOVDQU32.Z Z16, K1, Z17
-	VPXORD      Z10, Z17, Z18
-	VPANDQ      Z12, Z18, Z19
-	VPSRLQ      $32, Z18, Z18
-	VPADDQ      Z18, Z19, Z18
-	VPADDQ      Z13, Z18, Z18
-	VPADDQ      Z18, Z0, Z0
+	VMOVDQU32.Z Z14, K1, Z15
+	VEXTRACTI64X4 $1, Z15, Y16
+	VPMOVSXDQ   Y15, Z17
+	VPMOVSXDQ   Y16, Z16
+	VPADDQ      Z16, Z17, Z16
+	VPADDQ      Z16, Z0, Z0
 	// carried.go:7: if v < 0 {
-	VPCMPD      $1, Z14, Z16, K1, K2
-	VMOVDQU32.Z Z15, K2, Z18
-	VPADDD      Z18, Z1, Z1
+	VPCMPD      $1, Z12, Z14, K1, K2
+	VPADDD      Z13, Z1, K2, Z1
 	// carried.go:10: lo = min(lo, v)
-	VPBLENDMD   Z16, Z11, K1, Z18
-	VPMINSD     Z18, Z2, Z2
+	VPBLENDMD   Z14, Z10, K1, Z16
+	VPMINSD     Z16, Z2, Z2
 	// carried.go:11: if v > hi {
-	VPBLENDMD   Z16, Z10, K1, Z16
-	VPMAXSD     Z16, Z3, Z3
+	VPBLENDMD   Z14, Z11, K1, Z14
+	VPMAXSD     Z14, Z3, Z3
 	// carried.go:14: mixed ^= v
-	VPXORD      Z17, Z8, Z8
+	VPXORD      Z15, Z8, Z8
 	// carried.go:5: for _, v := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
@@ -700,36 +650,36 @@ block8:
 	// carried.go:5: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done11
-	MOVQ        x_ptr+0(FP), R9
+	MOVQ        x_ptr+0(FP), R13
+	MOVQ        (TLS), R9
 
 loop9:
 	// carried.go:5: for _, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R9)
 	JLS         yield14
 
 block10:
 	CMPQ        R8, BX
 	JCC         done15
 	// carried.go:5: for _, v := range x {
-	MOVL        (R9)(R8*4), R13
+	MOVL        (R13)(R8*4), R14
 	// carried.go:6: sum += int64(v)
-	MOVLQSX     R13, R14
-	ADDQ        R14, R12
+	MOVLQSX     R14, CX
+	ADDQ        CX, R12
 	// carried.go:7: if v < 0 {
-	XORL        R14, R14
-	TESTL       R13, R13
-	SETLT       R14
-	MOVLQSX     R14, R14
-	ADDQ        R14, R11
+	XORL        CX, CX
+	TESTL       R14, R14
+	SETLT       CX
+	MOVLQSX     CX, CX
+	ADDQ        CX, R11
 	// carried.go:10: lo = min(lo, v)
-	CMPL        R10, R13
-	CMOVLGE     R13, R10
+	CMPL        R10, R14
+	CMOVLGE     R14, R10
 	// carried.go:11: if v > hi {
-	CMPL        R13, DI
-	CMOVLGE     R13, DI
+	CMPL        R14, DI
+	CMOVLGE     R14, DI
 	// carried.go:14: mixed ^= v
-	XORL        R13, SI
+	XORL        R14, SI
 	// carried.go:5: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -743,8 +693,6 @@ done11:
 	MOVL        SI, r4+40(FP)
 	XORL        R9, R9
 	MOVQ        R9, r5+48(FP)
-	MOVQ        R9, r6+56(FP)
-	MOVQ        R9, r7+64(FP)
 	VZEROUPPER
 	RET
 
@@ -776,13 +724,11 @@ rare13:
 	MOVQ        SI, 680(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VXORPS      X13, X13, X13
-	VBROADCASTSS data1<>(SB), Z10
+	VXORPS      X10, X10, X10
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z14
-	VPBROADCASTQ data3<>(SB), Z12
-	VPBROADCASTQ data4<>(SB), Z11
+	MOVQ        (TLS), R10
+	VBROADCASTSS data4<>(SB), Z11
 	MOVQ        696(SP), R8
 	VMOVUPS     256(SP), Z9
 	VMOVUPS     192(SP), Z7
@@ -814,7 +760,8 @@ yield14:
 	MOVQ        672(SP), R12
 	MOVQ        696(SP), R8
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
+	MOVQ        x_ptr+0(FP), R13
+	MOVQ        (TLS), R9
 	JMP         block10
 
 done15:
@@ -997,11 +944,11 @@ block10:
 	JEQ         done13
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), R9
+	MOVQ        (TLS), R12
 
 loop11:
 	// carried.go:21: for _, v := range s {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block12:
@@ -1022,8 +969,6 @@ done13:
 	MOVQ        SI, r0+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	MOVQ        SI, r3+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1042,6 +987,7 @@ rare14:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), DI
+	MOVQ        (TLS), R12
 	MOVQ        40(SP), R8
 	MOVQ        48(SP), R10
 	MOVQ        56(SP), R9
@@ -1059,6 +1005,7 @@ yield15:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), R9
+	MOVQ        (TLS), R12
 	JMP         block12
 
 done16:
@@ -1137,33 +1084,27 @@ block3:
 	// carried.go:22: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
 	VPBROADCASTB DI, Z0
-	XORL        R13, R13
 	MOVQ        s_ptr+0(FP), R11
-	MOVQ        $-1, SI
-	MOVL        $64, R12
+	MOVQ        $-1, R12
+	MOVL        $64, SI
 
 loop4:
 	// carried.go:21: for _, v := range s {
-	MOVQ        BX, R14
-	SUBQ        R8, R14
-	CMPQ        R14, $64
-	CMOVQCC     R12, R14
-	SHLXQ       R14, SI, CX
-	CMPQ        R14, $64
-	CMOVQCC     R13, CX
-	NOTQ        CX
-	BZHIQ       R14, SI, AX
-	KMOVQ       AX, K1
+	MOVQ        BX, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $64
+	CMOVQCC     SI, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	VMOVDQU8.Z  (R11)(R8*1), K1, Z1
 	// carried.go:22: if v == c {
-	KMOVQ       CX, K1
 	VPCMPUB     $0, Z0, Z1, K1, K1
-	KMOVQ       K1, CX
-	XORL        AX, AX
-	POPCNTQ     CX, AX
-	ADDQ        AX, R9
+	KMOVQ       K1, R14
+	XORL        CX, CX
+	POPCNTQ     R14, CX
+	ADDQ        CX, R9
 	// carried.go:21: for _, v := range s {
-	ADDQ        R14, R8
+	ADDQ        R13, R8
 	CMPQ        R8, BX
 	JCS         loop4
 
@@ -1174,11 +1115,11 @@ block5:
 	JEQ         done8
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), DI
+	MOVQ        (TLS), R12
 
 loop6:
 	// carried.go:21: for _, v := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R12)
 	JLS         yield10
 
 block7:
@@ -1197,10 +1138,8 @@ block7:
 
 done8:
 	MOVQ        SI, r0+24(FP)
-	XORL        R13, R13
-	MOVQ        R13, r1+32(FP)
-	MOVQ        R13, r2+40(FP)
-	MOVQ        R13, r3+48(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1219,6 +1158,7 @@ rare9:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), DI
+	MOVQ        (TLS), R12
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R10
 	MOVQ        80(SP), R9
@@ -1236,11 +1176,12 @@ yield10:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
 	MOVBLZX     c_arg+16(FP), DI
+	MOVQ        (TLS), R12
 	JMP         block7
 
 done11:
-	XORL        R13, R13
-	MOVQ        R13, r0+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r0+24(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        R8, r2+40(FP)
@@ -1421,13 +1362,13 @@ block10:
 	JEQ         done14
 
 block11:
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), DI
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 
 loop12:
 	// carried.go:31: for i := range a {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block13:
@@ -1435,21 +1376,21 @@ block13:
 	CMPQ        R9, BX
 	JCC         done18
 	// carried.go:32: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(R9*1), DI
+	MOVBLZX     (R11)(R9*1), R10
 	CMPQ        R9, SI
 	JCC         done17
 	// carried.go:32: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R12)(R9*1), R10
+	MOVBLZX     (DI)(R9*1), R13
 	// carried.go:33: if d < 0 {
-	MOVQ        R10, R13
-	CMPB        R10, DI
-	CMOVLCS     DI, R13
-	CMPB        DI, R10
-	CMOVLCS     DI, R10
-	SUBL        R10, R13
-	MOVBLZX     R13, DI
+	MOVQ        R13, R14
+	CMPB        R13, R10
+	CMOVLCS     R10, R14
+	CMPB        R10, R13
+	CMOVLCS     R10, R13
+	SUBL        R13, R14
+	MOVBLZX     R14, R10
 	// carried.go:36: sum += d
-	ADDQ        DI, R8
+	ADDQ        R10, R8
 	// carried.go:31: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -1459,8 +1400,6 @@ done14:
 	MOVQ        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -1480,6 +1419,7 @@ rare15:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        72(SP), R9
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
@@ -1496,8 +1436,9 @@ yield16:
 	MOVQ        72(SP), R9
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), DI
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block13
 
 done17:
@@ -1595,24 +1536,19 @@ block3:
 	CMPQ        R9, DI
 	JCC         block5
 	VXORPS      X2, X2, X2
-	XORL        R13, R13
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	MOVQ        $-1, R8
-	MOVL        $64, R12
+	MOVQ        $-1, R12
+	MOVL        $64, R8
 
 loop4:
 	// carried.go:31: for i := range a {
-	MOVQ        DI, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $64
-	CMOVQCC     R12, R14
-	SHLXQ       R14, R8, CX
-	CMPQ        R14, $64
-	CMOVQCC     R13, CX
-	NOTQ        CX
-	BZHIQ       R14, R8, AX
-	KMOVQ       AX, K1
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $64
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	// carried.go:32: d := int(a[i]) - int(b[i])
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z3
 	VMOVDQU8.Z  (R11)(R9*1), K1, Z4
@@ -1620,12 +1556,11 @@ loop4:
 	VPMAXUB     Z4, Z3, Z5
 	VPMINUB     Z4, Z3, Z3
 	// carried.go:36: sum += d
-	KMOVQ       CX, K1
 	VPSUBB.Z    Z3, Z5, K1, Z3
 	VPSADBW     Z2, Z3, Z3
 	VPADDQ      Z3, Z0, Z0
 	// carried.go:31: for i := range a {
-	ADDQ        R14, R9
+	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop4
 
@@ -1652,11 +1587,11 @@ block7:
 block8:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
 loop9:
 	// carried.go:31: for i := range a {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield13
 
 block10:
@@ -1668,15 +1603,15 @@ block10:
 	CMPQ        R9, SI
 	JCC         done14
 	// carried.go:32: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(R9*1), R12
+	MOVBLZX     (R11)(R9*1), R13
 	// carried.go:33: if d < 0 {
-	MOVQ        R12, R13
-	CMPB        R12, R8
+	MOVQ        R13, R14
+	CMPB        R13, R8
+	CMOVLCS     R8, R14
+	CMPB        R8, R13
 	CMOVLCS     R8, R13
-	CMPB        R8, R12
-	CMOVLCS     R8, R12
-	SUBL        R12, R13
-	MOVBLZX     R13, R8
+	SUBL        R13, R14
+	MOVBLZX     R14, R8
 	// carried.go:36: sum += d
 	ADDQ        R8, DI
 	// carried.go:31: for i := range a {
@@ -1686,10 +1621,8 @@ block10:
 
 done11:
 	MOVQ        DI, r0+32(FP)
-	XORL        R13, R13
-	MOVQ        R13, r1+40(FP)
-	MOVQ        R13, r2+48(FP)
-	MOVQ        R13, r3+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1709,6 +1642,7 @@ rare12:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        136(SP), R9
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
@@ -1727,11 +1661,12 @@ yield13:
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block10
 
 done14:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -1740,8 +1675,8 @@ done14:
 	RET
 
 done15:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+	XORL        SI, SI
+	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -1750,36 +1685,38 @@ done15:
 	RET
 
 // func lanesByteDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotAVX2(SB), NOSPLIT, $96-64
+TEXT ·lanesByteDotAVX2(SB), NOSPLIT, $160-64
 	NO_LOCAL_POINTERS
 	// carried.go:43: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done15
 	// carried.go:43: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block12
 	// carried.go:43: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
-	JCS         block10
+	JCS         block11
 	// carried.go:43: for i := range a {
 	CMPQ        DI, $32
-	JCS         block6
+	JCS         block7
 	// carried.go:43: for i := range a {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x80
 	JCS         block3
 	// carried.go:43: for i := range a {
 	LEAQ        -128(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 
 loop1:
 	// carried.go:43: for i := range a {
@@ -1791,94 +1728,83 @@ loop1:
 
 loop2:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	VMOVUPS     (R10)(R9*1), Y2
-	VMOVUPS     (R11)(R9*1), Y3
-	VPSLLW      $8, Y2, Y4
-	VPSRAW      $8, Y4, Y4
-	VPSLLW      $8, Y3, Y5
-	VPSRAW      $8, Y5, Y5
-	VPMADDWD    Y5, Y4, Y4
-	VPSRAW      $8, Y2, Y2
-	VPSRAW      $8, Y3, Y3
-	VPMADDWD    Y3, Y2, Y2
-	VPADDD      Y2, Y4, Y2
-	VPADDD      Y2, Y0, Y0
-	VMOVUPS     32(R10)(R9*1), Y2
-	VMOVUPS     32(R11)(R9*1), Y3
-	VPSLLW      $8, Y2, Y4
-	VPSRAW      $8, Y4, Y4
-	VPSLLW      $8, Y3, Y5
-	VPSRAW      $8, Y5, Y5
-	VPMADDWD    Y5, Y4, Y4
-	VPSRAW      $8, Y2, Y2
-	VPSRAW      $8, Y3, Y3
-	VPMADDWD    Y3, Y2, Y2
-	VPADDD      Y2, Y4, Y2
-	VPADDD      Y2, Y1, Y1
-	VMOVUPS     64(R10)(R9*1), Y2
-	VMOVUPS     64(R11)(R9*1), Y3
-	VPSLLW      $8, Y2, Y4
-	VPSRAW      $8, Y4, Y4
-	VPSLLW      $8, Y3, Y5
-	VPSRAW      $8, Y5, Y5
-	VPMADDWD    Y5, Y4, Y4
-	VPSRAW      $8, Y2, Y2
-	VPSRAW      $8, Y3, Y3
-	VPMADDWD    Y3, Y2, Y2
-	VPADDD      Y2, Y4, Y2
-	VPADDD      Y2, Y0, Y0
-	VMOVUPS     96(R10)(R9*1), Y2
-	VMOVUPS     96(R11)(R9*1), Y3
-	VPSLLW      $8, Y2, Y4
-	VPSRAW      $8, Y4, Y4
-	VPSLLW      $8, Y3, Y5
-	VPSRAW      $8, Y5, Y5
-	VPMADDWD    Y5, Y4, Y4
-	VPSRAW      $8, Y2, Y2
-	VPSRAW      $8, Y3, Y3
-	VPMADDWD    Y3, Y2, Y2
-	VPADDD      Y2, Y4, Y2
-	VPADDD      Y2, Y1, Y1
+	VPMOVSXBW   (R10)(R9*1), Y4
+	VPMOVSXBW   16(R10)(R9*1), Y5
+	VPMOVSXBW   (R11)(R9*1), Y6
+	VPMOVSXBW   16(R11)(R9*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y0, Y0
+	VPMOVSXBW   32(R10)(R9*1), Y4
+	VPMOVSXBW   48(R10)(R9*1), Y5
+	VPMOVSXBW   32(R11)(R9*1), Y6
+	VPMOVSXBW   48(R11)(R9*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y1, Y1
+	VPMOVSXBW   64(R10)(R9*1), Y4
+	VPMOVSXBW   80(R10)(R9*1), Y5
+	VPMOVSXBW   64(R11)(R9*1), Y6
+	VPMOVSXBW   80(R11)(R9*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y2, Y2
+	VPMOVSXBW   96(R10)(R9*1), Y4
+	VPMOVSXBW   112(R10)(R9*1), Y5
+	VPMOVSXBW   96(R11)(R9*1), Y6
+	VPMOVSXBW   112(R11)(R9*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y3, Y3
 	// carried.go:43: for i := range a {
 	ADDQ        $128, R9
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:43: for i := range a {
 	CMPQ        R9, R8
-	JLS         rare15
+	JHI         block4
+	JMP         rare16
 
 block3:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+block4:
 	// carried.go:43: for i := range a {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $32
-	JCS         block5
+	JCS         block6
 	// carried.go:43: for i := range a {
 	LEAQ        -32(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
-loop4:
+loop5:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	VMOVUPS     (R10)(R9*1), Y2
-	VMOVUPS     (R11)(R9*1), Y3
-	VPSLLW      $8, Y2, Y4
-	VPSRAW      $8, Y4, Y4
-	VPSLLW      $8, Y3, Y5
-	VPSRAW      $8, Y5, Y5
-	VPMADDWD    Y5, Y4, Y4
-	VPSRAW      $8, Y2, Y2
-	VPSRAW      $8, Y3, Y3
-	VPMADDWD    Y3, Y2, Y2
-	VPADDD      Y2, Y4, Y2
-	VPADDD      Y2, Y0, Y0
+	VPMOVSXBW   (R10)(R9*1), Y4
+	VPMOVSXBW   16(R10)(R9*1), Y5
+	VPMOVSXBW   (R11)(R9*1), Y6
+	VPMOVSXBW   16(R11)(R9*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y0, Y0
 	// carried.go:43: for i := range a {
 	ADDQ        $32, R9
 	CMPQ        R9, R8
-	JLS         loop4
+	JLS         loop5
 
-block5:
+block6:
 	// carried.go:43: for i := range a {
+	VPADDD      Y1, Y0, Y0
+	VPADDD      Y3, Y2, Y1
 	VPADDD      Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPADDD      X1, X0, X0
@@ -1888,156 +1814,160 @@ block5:
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R8
 
-block6:
+block7:
 	// carried.go:43: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $8
-	JCS         block8
+	JCS         block9
 	// carried.go:43: for i := range a {
 	LEAQ        -8(DI), R10
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
-loop7:
+loop8:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	VMOVSD      (R11)(R9*1), X1
 	VMOVSD      (R12)(R9*1), X2
 	VPSLLW      $8, X1, X3
 	VPSRAW      $8, X3, X3
+	VPSRAW      $8, X1, X1
 	VPSLLW      $8, X2, X4
 	VPSRAW      $8, X4, X4
-	VPMADDWD    X4, X3, X3
-	VPSRAW      $8, X1, X1
 	VPSRAW      $8, X2, X2
+	VPMADDWD    X4, X3, X3
 	VPMADDWD    X2, X1, X1
 	VPADDD      X1, X3, X1
 	VPADDD      X1, X0, X0
 	// carried.go:43: for i := range a {
 	ADDQ        $8, R9
 	CMPQ        R9, R10
-	JLS         loop7
+	JLS         loop8
 	// carried.go:43: for i := range a {
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R10
 	ADDL        R10, R8
 
-block8:
+block9:
 	// carried.go:43: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
-	JCS         block10
+	JCS         block11
 	// carried.go:43: for i := range a {
 	ADDQ        $-4, DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
-loop9:
+loop10:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	VMOVSS      (R11)(R9*1), X1
 	VMOVSS      (R12)(R9*1), X2
 	VPSLLW      $8, X1, X3
 	VPSRAW      $8, X3, X3
+	VPSRAW      $8, X1, X1
 	VPSLLW      $8, X2, X4
 	VPSRAW      $8, X4, X4
-	VPMADDWD    X4, X3, X3
-	VPSRAW      $8, X1, X1
 	VPSRAW      $8, X2, X2
+	VPMADDWD    X4, X3, X3
 	VPMADDWD    X2, X1, X1
 	VPADDD      X1, X3, X1
 	VPADDD      X1, X0, X0
 	// carried.go:43: for i := range a {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
-	JLS         loop9
+	JLS         loop10
 	// carried.go:43: for i := range a {
 	VMOVD       X0, DI
 	ADDL        DI, R8
 
-block10:
+block11:
 	// carried.go:43: for i := range a {
 	CMPQ        R9, BX
-	JEQ         done14
+	JEQ         done15
 
-block11:
-	MOVQ        b_ptr+16(FP), R12
+block12:
+	MOVQ        b_ptr+16(FP), DI
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 
-loop12:
+loop13:
 	// carried.go:43: for i := range a {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield16
+	CMPQ        SP, 16(R12)
+	JLS         yield17
 
-block13:
+block14:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	CMPQ        R9, BX
+	JCC         done19
+	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	MOVBLZX     (R11)(R9*1), R10
+	CMPQ        R9, SI
 	JCC         done18
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	MOVBLZX     (R11)(R9*1), DI
-	CMPQ        R9, SI
-	JCC         done17
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	MOVBQSX     DI, DI
-	MOVBQSX     (R12)(R9*1), R10
-	IMULL       R10, DI
-	MOVWQSX     DI, DI
-	ADDL        DI, R8
+	MOVBQSX     R10, R10
+	MOVBQSX     (DI)(R9*1), R13
+	IMULL       R13, R10
+	MOVWQSX     R10, R10
+	ADDL        R10, R8
 	// carried.go:43: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop12
+	JLT         loop13
 
-done14:
+done15:
 	MOVL        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare16:
 	// carried.go:43: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R9, 72(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        DI, 80(SP)
+	MOVQ        R9, 136(SP)
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	VMOVUPS     Y0, 96(SP)
+	MOVQ        R8, 152(SP)
+	MOVQ        DI, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	MOVQ        72(SP), R9
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     32(SP), Y0
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), DI
+	MOVQ        (TLS), R12
+	MOVQ        136(SP), R9
+	VMOVUPS     0(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     64(SP), Y1
+	VMOVUPS     96(SP), Y0
+	MOVQ        152(SP), R8
+	MOVQ        144(SP), DI
 	JMP         loop1
 
-yield16:
-	MOVQ        R8, 64(SP)
-	MOVQ        R9, 72(SP)
+yield17:
+	MOVQ        R8, 128(SP)
+	MOVQ        R9, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), R9
+	MOVQ        128(SP), R8
+	MOVQ        136(SP), R9
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), DI
 	MOVQ        a_ptr+0(FP), R11
-	JMP         block13
+	MOVQ        (TLS), R12
+	JMP         block14
 
-done17:
+done18:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, BX
@@ -2047,7 +1977,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done19:
 	XORL        SI, SI
 	MOVL        SI, r0+32(FP)
 	MOVL        $1, SI
@@ -2058,35 +1988,37 @@ done18:
 	RET
 
 // func lanesByteDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotAVX512(SB), NOSPLIT, $160-64
+TEXT ·lanesByteDotAVX512(SB), NOSPLIT, $288-64
 	NO_LOCAL_POINTERS
 	// carried.go:43: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// carried.go:43: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// carried.go:43: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block7
 	// carried.go:43: for i := range a {
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x100
 	JCS         block3
 	// carried.go:43: for i := range a {
 	LEAQ        -256(DI), R8
-	VXORPS      X3, X3, X3
+	VXORPS      X5, X5, X5
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data6<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 
 loop1:
 	// carried.go:43: for i := range a {
@@ -2098,79 +2030,82 @@ loop1:
 
 loop2:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	VMOVUPS     (R10)(R9*1), Z4
-	VPXORD      (R11)(R9*1), Z2, Z5
-	VPDPBUSD    Z4, Z5, Z0
-	VMOVAPS     Z3, Z5
-	VPDPBUSD    Z4, Z2, Z5
-	VPSUBD      Z5, Z0, Z0
-	VMOVUPS     64(R10)(R9*1), Z4
-	VPXORD      64(R11)(R9*1), Z2, Z5
-	VPDPBUSD    Z4, Z5, Z1
-	VMOVAPS     Z3, Z5
-	VPDPBUSD    Z4, Z2, Z5
-	VPSUBD      Z5, Z1, Z1
-	VMOVUPS     128(R10)(R9*1), Z4
-	VPXORD      128(R11)(R9*1), Z2, Z5
-	VPDPBUSD    Z4, Z5, Z0
-	VMOVAPS     Z3, Z5
-	VPDPBUSD    Z4, Z2, Z5
-	VPSUBD      Z5, Z0, Z0
-	VMOVUPS     192(R10)(R9*1), Z4
-	VPXORD      192(R11)(R9*1), Z2, Z5
-	VPDPBUSD    Z4, Z5, Z1
-	VMOVAPS     Z3, Z5
-	VPDPBUSD    Z4, Z2, Z5
-	VPSUBD      Z5, Z1, Z1
+	VMOVUPS     (R10)(R9*1), Z6
+	VPXORD      (R11)(R9*1), Z4, Z7
+	VPDPBUSD    Z6, Z7, Z0
+	VMOVAPS     Z5, Z7
+	VPDPBUSD    Z6, Z4, Z7
+	VPSUBD      Z7, Z0, Z0
+	VMOVUPS     64(R10)(R9*1), Z6
+	VPXORD      64(R11)(R9*1), Z4, Z7
+	VPDPBUSD    Z6, Z7, Z1
+	VMOVAPS     Z5, Z7
+	VPDPBUSD    Z6, Z4, Z7
+	VPSUBD      Z7, Z1, Z1
+	VMOVUPS     128(R10)(R9*1), Z6
+	VPXORD      128(R11)(R9*1), Z4, Z7
+	VPDPBUSD    Z6, Z7, Z2
+	VMOVAPS     Z5, Z7
+	VPDPBUSD    Z6, Z4, Z7
+	VPSUBD      Z7, Z2, Z2
+	VMOVUPS     192(R10)(R9*1), Z6
+	VPXORD      192(R11)(R9*1), Z4, Z7
+	VPDPBUSD    Z6, Z7, Z3
+	VMOVAPS     Z5, Z7
+	VPDPBUSD    Z6, Z4, Z7
+	VPSUBD      Z7, Z3, Z3
 	// carried.go:43: for i := range a {
 	ADDQ        $256, R9
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:43: for i := range a {
 	CMPQ        R9, R8
-	JLS         rare12
+	JHI         block4
+	JMP         rare13
 
 block3:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+block4:
 	// carried.go:43: for i := range a {
 	CMPQ        R9, DI
-	JCC         block5
-	VXORPS      X3, X3, X3
-	XORL        R13, R13
+	JCC         block6
+	VXORPS      X5, X5, X5
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data6<>(SB), Z2
-	MOVQ        $-1, R8
-	MOVL        $64, R12
+	VBROADCASTSS data5<>(SB), Z4
+	MOVQ        $-1, R12
+	MOVL        $64, R8
 
-loop4:
+loop5:
 	// carried.go:43: for i := range a {
-	MOVQ        DI, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $64
-	CMOVQCC     R12, R14
-	SHLXQ       R14, R8, CX
-	CMPQ        R14, $64
-	CMOVQCC     R13, CX
-	NOTQ        CX
-	BZHIQ       R14, R8, AX
-	KMOVQ       AX, K1
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $64
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z4
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z5
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  Z4, K1, Z4
-	VPXORD      Z2, Z5, Z5
-	VPDPBUSD    Z4, Z5, Z0
-	VMOVAPS     Z3, Z5
-	VPDPBUSD    Z4, Z2, Z5
-	VPSUBD      Z5, Z0, Z0
+	VMOVDQU8.Z  (R10)(R9*1), K1, Z6
+	VMOVDQU8.Z  (R11)(R9*1), K1, Z7
+	VMOVDQU8.Z  Z6, K1, Z6
+	VPXORD      Z4, Z7, Z7
+	VPDPBUSD    Z6, Z7, Z0
+	VMOVAPS     Z5, Z7
+	VPDPBUSD    Z6, Z4, Z7
+	VPSUBD      Z7, Z0, Z0
 	// carried.go:43: for i := range a {
-	ADDQ        R14, R9
+	ADDQ        R13, R9
 	CMPQ        R9, DI
-	JCS         loop4
+	JCS         loop5
 
-block5:
+block6:
 	// carried.go:43: for i := range a {
+	VPADDD      Z1, Z0, Z0
+	VPADDD      Z3, Z2, Z1
 	VPADDD      Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDD      Y1, Y0, Y0
@@ -2181,95 +2116,99 @@ block5:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, DI
-	JMP         block7
-
-block6:
-	XORL        DI, DI
+	JMP         block8
 
 block7:
-	// carried.go:43: for i := range a {
-	CMPQ        R9, BX
-	JEQ         done11
+	XORL        DI, DI
 
 block8:
+	// carried.go:43: for i := range a {
+	CMPQ        R9, BX
+	JEQ         done12
+
+block9:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
-loop9:
+loop10:
 	// carried.go:43: for i := range a {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JLS         yield13
+	CMPQ        SP, 16(R12)
+	JLS         yield14
 
-block10:
+block11:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	CMPQ        R9, BX
-	JCC         done15
+	JCC         done16
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVBLZX     (R10)(R9*1), R8
 	CMPQ        R9, SI
-	JCC         done14
+	JCC         done15
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVBQSX     R8, R8
-	MOVBQSX     (R11)(R9*1), R12
-	IMULL       R12, R8
+	MOVBQSX     (R11)(R9*1), R13
+	IMULL       R13, R8
 	MOVWQSX     R8, R8
 	ADDL        R8, DI
 	// carried.go:43: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop9
+	JLT         loop10
 
-done11:
+done12:
 	MOVL        DI, r0+32(FP)
-	XORL        R13, R13
-	MOVQ        R13, r1+40(FP)
-	MOVQ        R13, r2+48(FP)
-	MOVQ        R13, r3+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
 	// carried.go:43: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R9, 136(SP)
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	MOVQ        R8, 152(SP)
-	MOVQ        DI, 144(SP)
+	MOVQ        R9, 264(SP)
+	VMOVUPS     Z3, 0(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 128(SP)
+	VMOVUPS     Z0, 192(SP)
+	MOVQ        R8, 280(SP)
+	MOVQ        DI, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VXORPS      X3, X3, X3
+	VXORPS      X5, X5, X5
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data6<>(SB), Z2
-	MOVQ        136(SP), R9
-	VMOVUPS     0(SP), Z1
-	VMOVUPS     64(SP), Z0
-	MOVQ        152(SP), R8
-	MOVQ        144(SP), DI
+	MOVQ        (TLS), R12
+	VBROADCASTSS data5<>(SB), Z4
+	MOVQ        264(SP), R9
+	VMOVUPS     0(SP), Z3
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     128(SP), Z1
+	VMOVUPS     192(SP), Z0
+	MOVQ        280(SP), R8
+	MOVQ        272(SP), DI
 	JMP         loop1
 
-yield13:
-	MOVQ        DI, 128(SP)
-	MOVQ        R9, 136(SP)
+yield14:
+	MOVQ        DI, 256(SP)
+	MOVQ        R9, 264(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), DI
-	MOVQ        136(SP), R9
+	MOVQ        256(SP), DI
+	MOVQ        264(SP), R9
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	JMP         block10
+	MOVQ        (TLS), R12
+	JMP         block11
 
-done14:
-	XORL        R13, R13
-	MOVL        R13, r0+32(FP)
+done15:
+	XORL        BX, BX
+	MOVL        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -2277,9 +2216,9 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
-	XORL        R13, R13
-	MOVL        R13, r0+32(FP)
+done16:
+	XORL        SI, SI
+	MOVL        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -2298,7 +2237,7 @@ TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	// carried.go:51: for i := range a {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
-	CMOVQLE     data7<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	MOVQ        b_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
@@ -2419,11 +2358,11 @@ block6:
 	JEQ         block9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
 loop7:
 	// carried.go:51: for i := range a {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
@@ -2448,8 +2387,6 @@ block9:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2470,40 +2407,40 @@ block10:
 	VMOVUPS     Y0, 256(SP)
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, 288(SP)
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R13
+	MOVL        $0x48, R14
+	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
 loop11:
 	// carried.go:51: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R12)
 	JLS         yield18
 
 block12:
-	MOVQ        R9, R14
-	ANDL        $7, R14
-	ADDQ        $64, R14
-	CMPQ        R9, R8
-	CMOVQCC     R13, R14
 	MOVQ        R9, CX
-	ANDL        $63, CX
+	ANDL        $7, CX
+	ADDQ        $64, CX
+	CMPQ        R9, R8
+	CMOVQCC     R14, CX
+	MOVQ        R9, AX
+	ANDL        $63, AX
 	CMPQ        R9, SI
-	CMOVQCS     CX, R14
+	CMOVQCS     AX, CX
 	ADDQ        $1, R9
-	VMOVSS      0(SP)(R14*4), X1
+	VMOVSS      0(SP)(CX*4), X1
 	// carried.go:52: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X2
 	CMPQ        R10, DI
 	JCC         done19
 	// carried.go:52: sum += a[i] * b[i]
-	VMULSS      (R12)(R10*4), X2, X2
+	VMULSS      (R13)(R10*4), X2, X2
 	// carried.go:51: for i := range a {
 	ADDQ        $1, R10
 	VADDSS      X2, X1, X1
-	VMOVSS      X1, 0(SP)(R14*4)
+	VMOVSS      X1, 0(SP)(CX*4)
 	CMPQ        R10, BX
 	JLT         loop11
 	// carried.go:51: for i := range a {
@@ -2532,8 +2469,6 @@ done13:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2559,6 +2494,7 @@ rare14:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        592(SP), R9
 	VMOVUPS     296(SP), Y7
 	VMOVUPS     328(SP), Y6
@@ -2585,6 +2521,7 @@ yield15:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done16:
@@ -2619,9 +2556,10 @@ yield18:
 	MOVQ        608(SP), R10
 	MOVQ        b_len+24(FP), DI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R13
+	MOVL        $0x48, R14
+	MOVQ        (TLS), R12
 	MOVQ        592(SP), SI
 	MOVQ        584(SP), R8
 	JMP         block12
@@ -2646,7 +2584,7 @@ TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	// carried.go:51: for i := range a {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
-	CMOVQLE     data7<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	MOVQ        b_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
@@ -2750,11 +2688,11 @@ block6:
 	JEQ         block9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
 loop7:
 	// carried.go:51: for i := range a {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
@@ -2779,8 +2717,6 @@ block9:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2797,40 +2733,40 @@ block10:
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     Y0, 256(SP)
 	MOVL        $0, 288(SP)
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R13
+	MOVL        $0x48, R14
+	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
 loop11:
 	// carried.go:51: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R12)
 	JLS         yield18
 
 block12:
-	MOVQ        R9, R14
-	ANDL        $7, R14
-	ADDQ        $64, R14
-	CMPQ        R9, R8
-	CMOVQCC     R13, R14
 	MOVQ        R9, CX
-	ANDL        $63, CX
+	ANDL        $7, CX
+	ADDQ        $64, CX
+	CMPQ        R9, R8
+	CMOVQCC     R14, CX
+	MOVQ        R9, AX
+	ANDL        $63, AX
 	CMPQ        R9, SI
-	CMOVQCS     CX, R14
+	CMOVQCS     AX, CX
 	ADDQ        $1, R9
-	VMOVSS      0(SP)(R14*4), X0
+	VMOVSS      0(SP)(CX*4), X0
 	// carried.go:52: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X1
 	CMPQ        R10, DI
 	JCC         done19
 	// carried.go:52: sum += a[i] * b[i]
-	VMULSS      (R12)(R10*4), X1, X1
+	VMULSS      (R13)(R10*4), X1, X1
 	// carried.go:51: for i := range a {
 	ADDQ        $1, R10
 	VADDSS      X1, X0, X0
-	VMOVSS      X0, 0(SP)(R14*4)
+	VMOVSS      X0, 0(SP)(CX*4)
 	CMPQ        R10, BX
 	JLT         loop11
 	// carried.go:51: for i := range a {
@@ -2855,8 +2791,6 @@ done13:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2878,6 +2812,7 @@ rare14:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        592(SP), R9
 	VMOVUPS     296(SP), Z3
 	VMOVUPS     360(SP), Z2
@@ -2900,6 +2835,7 @@ yield15:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done16:
@@ -2933,9 +2869,10 @@ yield18:
 	MOVQ        608(SP), R10
 	MOVQ        b_len+24(FP), DI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R12
+	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
-	MOVL        $0x48, R13
+	MOVL        $0x48, R14
+	MOVQ        (TLS), R12
 	MOVQ        592(SP), SI
 	MOVQ        584(SP), R8
 	JMP         block12
@@ -2962,7 +2899,7 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	// carried.go:59: for i, v := range x {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
-	CMOVQLE     data7<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
 	JLS         block11
@@ -2983,8 +2920,8 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	CMPQ        R9, $31
 	JCS         block11
 	// carried.go:59: for i, v := range x {
-	VPBROADCASTQ data8<>(SB), X0
-	VPBROADCASTQ data8<>(SB), X1
+	VPBROADCASTQ data7<>(SB), X0
+	VPBROADCASTQ data7<>(SB), X1
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block7
@@ -2995,14 +2932,14 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	LEAQ        -16(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data8<>(SB), Y7
-	VPBROADCASTQ data8<>(SB), Y6
-	VPBROADCASTQ data8<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
-	VPBROADCASTQ data8<>(SB), Y3
-	VPBROADCASTQ data8<>(SB), Y2
-	VPBROADCASTQ data8<>(SB), Y1
-	VPBROADCASTQ data8<>(SB), Y0
+	VPBROADCASTQ data7<>(SB), Y7
+	VPBROADCASTQ data7<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data7<>(SB), Y4
+	VPBROADCASTQ data7<>(SB), Y3
+	VPBROADCASTQ data7<>(SB), Y2
+	VPBROADCASTQ data7<>(SB), Y1
+	VPBROADCASTQ data7<>(SB), Y0
 
 loop1:
 	// carried.go:59: for i, v := range x {
@@ -3068,10 +3005,10 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data8<>(SB), Y0
-	VPBROADCASTQ data8<>(SB), Y2
-	VPBROADCASTQ data8<>(SB), Y1
-	VPBROADCASTQ data8<>(SB), Y3
+	VPBROADCASTQ data7<>(SB), Y0
+	VPBROADCASTQ data7<>(SB), Y2
+	VPBROADCASTQ data7<>(SB), Y1
+	VPBROADCASTQ data7<>(SB), Y3
 
 block4:
 	// carried.go:59: for i, v := range x {
@@ -3083,10 +3020,10 @@ block4:
 	LEAQ        -8(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data8<>(SB), Y7
-	VPBROADCASTQ data8<>(SB), Y6
-	VPBROADCASTQ data8<>(SB), Y5
-	VPBROADCASTQ data8<>(SB), Y4
+	VPBROADCASTQ data7<>(SB), Y7
+	VPBROADCASTQ data7<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data7<>(SB), Y4
 
 loop5:
 	// carried.go:59: for i, v := range x {
@@ -3140,11 +3077,11 @@ block7:
 	JEQ         block10
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop8:
 	// carried.go:59: for i, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block9:
@@ -3175,8 +3112,6 @@ block10:
 	VMOVSD      X1, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3185,7 +3120,7 @@ block11:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data8<>(SB), Y0
+	VPBROADCASTQ data7<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -3200,44 +3135,44 @@ block11:
 	VMOVUPS     Y0, 328(SP)
 	VMOVUPS     Y0, 360(SP)
 	VMOVSD      X1, 392(SP)
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R13
+	MOVL        $24, R14
+	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
 loop12:
 	// carried.go:59: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R12)
 	JLS         yield19
 
 block13:
-	MOVQ        R9, R14
-	ANDL        $7, R14
-	ADDQ        $16, R14
-	CMPQ        R9, R8
-	CMOVQCC     R13, R14
 	MOVQ        R9, CX
-	ANDL        $15, CX
+	ANDL        $7, CX
+	ADDQ        $16, CX
+	CMPQ        R9, R8
+	CMOVQCC     R14, CX
+	MOVQ        R9, AX
+	ANDL        $15, AX
 	CMPQ        R9, SI
-	CMOVQCS     CX, R14
+	CMOVQCS     AX, CX
 	ADDQ        $1, R9
-	VMOVSD      0(SP)(R14*8), X0
-	VMOVSD      200(SP)(R14*8), X2
+	VMOVSD      0(SP)(CX*8), X0
+	VMOVSD      200(SP)(CX*8), X2
 	VMOVSD      (R11)(R10*8), X3
 	// carried.go:60: dst[i] = v * v
 	VMULSD      X3, X3, X4
 	CMPQ        R10, DI
 	JCC         done20
 	// carried.go:60: dst[i] = v * v
-	VMOVSD      X4, (R12)(R10*8)
+	VMOVSD      X4, (R13)(R10*8)
 	// carried.go:59: for i, v := range x {
 	ADDQ        $1, R10
 	VADDSD      X4, X0, X0
-	VMOVSD      X0, 0(SP)(R14*8)
+	VMOVSD      X0, 0(SP)(CX*8)
 	VADDSD      X3, X2, X0
-	VMOVSD      X0, 200(SP)(R14*8)
+	VMOVSD      X0, 200(SP)(CX*8)
 	CMPQ        R10, BX
 	JLT         loop12
 	// carried.go:59: for i, v := range x {
@@ -3273,8 +3208,6 @@ done14:
 	VMOVSD      X1, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3300,6 +3233,7 @@ rare15:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        728(SP), R9
 	VMOVUPS     400(SP), Y7
 	VMOVUPS     432(SP), Y6
@@ -3330,6 +3264,7 @@ yield16:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block9
 
 done17:
@@ -3366,9 +3301,10 @@ yield19:
 	MOVQ        744(SP), R10
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R13
+	MOVL        $24, R14
+	MOVQ        (TLS), R12
 	MOVQ        728(SP), SI
 	MOVQ        720(SP), R8
 	JMP         block13
@@ -3395,7 +3331,7 @@ TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	// carried.go:59: for i, v := range x {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
-	CMOVQLE     data7<>(SB), SI
+	CMOVQLE     data6<>(SB), SI
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
@@ -3416,22 +3352,22 @@ TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	CMPQ        R9, $63
 	JCS         block10
 	// carried.go:59: for i, v := range x {
-	VPBROADCASTQ data8<>(SB), X0
-	VPBROADCASTQ data8<>(SB), X1
+	VPBROADCASTQ data7<>(SB), X0
+	VPBROADCASTQ data7<>(SB), X1
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block6
 	// carried.go:59: for i, v := range x {
-	VPBROADCASTQ data8<>(SB), Z0
-	VPBROADCASTQ data8<>(SB), Z1
+	VPBROADCASTQ data7<>(SB), Z0
+	VPBROADCASTQ data7<>(SB), Z1
 	CMPQ        R8, $16
 	JCS         block3
 	// carried.go:59: for i, v := range x {
 	LEAQ        -16(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data8<>(SB), Z3
-	VPBROADCASTQ data8<>(SB), Z2
+	VPBROADCASTQ data7<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
 
 loop1:
 	// carried.go:59: for i, v := range x {
@@ -3483,8 +3419,8 @@ block3:
 	LEAQ        -8(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data8<>(SB), Z3
-	VPBROADCASTQ data8<>(SB), Z2
+	VPBROADCASTQ data7<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
 
 loop4:
 	// carried.go:59: for i, v := range x {
@@ -3528,11 +3464,11 @@ block6:
 	JEQ         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop7:
 	// carried.go:59: for i, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
@@ -3563,8 +3499,6 @@ block9:
 	VMOVSD      X1, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3573,7 +3507,7 @@ block10:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data8<>(SB), Z0
+	VPBROADCASTQ data7<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -3582,44 +3516,44 @@ block10:
 	VMOVUPS     Z0, 264(SP)
 	VMOVUPS     Z0, 328(SP)
 	VMOVSD      X1, 392(SP)
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R13
+	MOVL        $24, R14
+	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
 loop11:
 	// carried.go:59: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R12)
 	JLS         yield18
 
 block12:
-	MOVQ        R9, R14
-	ANDL        $7, R14
-	ADDQ        $16, R14
-	CMPQ        R9, R8
-	CMOVQCC     R13, R14
 	MOVQ        R9, CX
-	ANDL        $15, CX
+	ANDL        $7, CX
+	ADDQ        $16, CX
+	CMPQ        R9, R8
+	CMOVQCC     R14, CX
+	MOVQ        R9, AX
+	ANDL        $15, AX
 	CMPQ        R9, SI
-	CMOVQCS     CX, R14
+	CMOVQCS     AX, CX
 	ADDQ        $1, R9
-	VMOVSD      0(SP)(R14*8), X0
-	VMOVSD      200(SP)(R14*8), X2
+	VMOVSD      0(SP)(CX*8), X0
+	VMOVSD      200(SP)(CX*8), X2
 	VMOVSD      (R11)(R10*8), X3
 	// carried.go:60: dst[i] = v * v
 	VMULSD      X3, X3, X4
 	CMPQ        R10, DI
 	JCC         done19
 	// carried.go:60: dst[i] = v * v
-	VMOVSD      X4, (R12)(R10*8)
+	VMOVSD      X4, (R13)(R10*8)
 	// carried.go:59: for i, v := range x {
 	ADDQ        $1, R10
 	VADDSD      X4, X0, X0
-	VMOVSD      X0, 0(SP)(R14*8)
+	VMOVSD      X0, 0(SP)(CX*8)
 	VADDSD      X3, X2, X0
-	VMOVSD      X0, 200(SP)(R14*8)
+	VMOVSD      X0, 200(SP)(CX*8)
 	CMPQ        R10, BX
 	JLT         loop11
 	// carried.go:59: for i, v := range x {
@@ -3651,8 +3585,6 @@ done13:
 	VMOVSD      X1, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3674,6 +3606,7 @@ rare14:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        728(SP), R9
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
@@ -3700,6 +3633,7 @@ yield15:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done16:
@@ -3736,9 +3670,10 @@ yield18:
 	MOVQ        744(SP), R10
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	MOVL        $24, R13
+	MOVL        $24, R14
+	MOVQ        (TLS), R12
 	MOVQ        728(SP), SI
 	MOVQ        720(SP), R8
 	JMP         block12
@@ -3850,8 +3785,8 @@ block6:
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data9<>(SB), Y1, Y1
-	VPADDD      data10<>(SB), Y3, Y3
+	VPADDD      data8<>(SB), Y1, Y1
+	VPADDD      data9<>(SB), Y3, Y3
 	VPOR        Y5, Y1, Y1
 	VPOR        Y6, Y3, Y3
 	VMAXPS      Y2, Y0, Y5
@@ -3899,7 +3834,7 @@ block6:
 	SETGE       R9
 	MOVLQSX     DI, R10
 	TESTL       DI, DI
-	CMOVQLT     data11<>(SB), R10
+	CMOVQLT     data10<>(SB), R10
 	VPAND       Y0, Y1, Y0
 	VPAND       Y2, Y3, Y1
 	VPOR        Y1, Y0, Y0
@@ -3943,7 +3878,7 @@ loop8:
 	// carried.go:70: for i, v := range x {
 	VPCMPEQD    X3, X3, X3
 	VPCMPEQD    X2, X3, X4
-	VPADDD      data12<>(SB), X2, X2
+	VPADDD      data11<>(SB), X2, X2
 	VPOR        X4, X2, X2
 	VPERMILPS   $14, X1, X4
 	VMAXPS      X4, X1, X5
@@ -3990,10 +3925,10 @@ block9:
 	CMPQ        R8, BX
 	JEQ         done12
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 
 loop10:
 	// carried.go:70: for i, v := range x {
-	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield14
 
@@ -4016,8 +3951,6 @@ done12:
 	MOVQ        R10, r1+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	MOVQ        SI, r4+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4037,6 +3970,7 @@ rare13:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	MOVQ        160(SP), R8
 	VMOVUPS     32(SP), Y3
 	VMOVUPS     0(SP), Y2
@@ -4057,6 +3991,7 @@ yield14:
 	MOVQ        160(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 	JMP         block11
 
 done15:
@@ -4093,13 +4028,13 @@ TEXT ·lanesPeakAVX512(SB), NOSPLIT, $560-56
 	// carried.go:70: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data13<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data13<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z5
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data13<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z3
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data13<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z1
 	VXORPS      X0, X0, X0
 
 loop1:
@@ -4149,33 +4084,30 @@ block3:
 	VXORPS      X6, X6, X6
 	VXORPS      X4, X4, X4
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data13<>(SB), Z7
-	VBROADCASTSS data13<>(SB), Z5
-	VBROADCASTSS data13<>(SB), Z3
-	VBROADCASTSS data13<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z1
 	VXORPS      X0, X0, X0
 
 block4:
 	// carried.go:70: for i, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
-	MOVQ        $-1, DI
+	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, R10
+	MOVL        $16, DI
 
 loop5:
 	// carried.go:70: for i, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
-	CMOVQCC     R10, R11
-	SHLXQ       R11, DI, R12
-	NOTQ        R12
-	BZHIQ       R11, DI, R13
-	KMOVQ       R13, K1
+	CMOVQCC     DI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
 	VMOVDQU32.Z (R9)(R8*4), K1, Z8
 	// carried.go:71: if v > best {
-	KMOVW       R12, K1
 	VCMPPS      $1, Z8, Z0, K1, K1
 	VBLENDMPS   Z8, Z0, K1, Z0
 	VPBROADCASTD R8, K1, Z1
@@ -4188,50 +4120,50 @@ block6:
 	// carried.go:70: for i, v := range x {
 	VMAXPS      Z4, Z0, Z8
 	VMAXPS      Z0, Z4, Z9
-	VBROADCASTSS data5<>(SB), Z10
+	VBROADCASTSS data2<>(SB), Z10
 	VPTERNLOGD  $0xe8, Z10, Z9, Z8
 	VMAXPS      Z6, Z2, Z9
 	VMAXPS      Z2, Z6, Z11
 	VPTERNLOGD  $0xe8, Z10, Z11, Z9
 	VCMPPS      $7, Z9, Z8, K1
-	VBROADCASTSS data14<>(SB), Z10
+	VBROADCASTSS data13<>(SB), Z10
 	VRANGEPS    $5, Z9, Z8, K1, Z10
 	VEXTRACTF64X4 $1, Z10, Y8
 	VCMPPS      $7, Y8, Y10, K1
-	VBROADCASTSS data14<>(SB), Y9
+	VBROADCASTSS data13<>(SB), Y9
 	VRANGEPS    $5, Y8, Y10, K1, Y9
 	VEXTRACTF32X4 $1, Y9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data14<>(SB), X10
+	VBROADCASTSS data13<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VPERMILPS   $14, X10, X8
 	VCMPPS      $7, X8, X10, K1
-	VBROADCASTSS data14<>(SB), X9
+	VBROADCASTSS data13<>(SB), X9
 	VRANGEPS    $5, X8, X10, K1, X9
 	VPERMILPS   $1, X9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data14<>(SB), X10
+	VBROADCASTSS data13<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VBROADCASTSS X10, Z8
-	VBROADCASTSS data13<>(SB), Z9
+	VBROADCASTSS data12<>(SB), Z9
 	VPCMPD      $4, Z9, Z1, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z1, K1, Z10
+	VPADDD      data14<>(SB), Z1, K1, Z10
 	VCMPPS      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z1
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z3, K1, Z10
+	VPADDD      data15<>(SB), Z3, K1, Z10
 	VCMPPS      $0, Z8, Z2, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data17<>(SB), Z5, K1, Z10
+	VPADDD      data16<>(SB), Z5, K1, Z10
 	VCMPPS      $0, Z8, Z4, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data18<>(SB), Z7, K1, Z10
+	VPADDD      data17<>(SB), Z7, K1, Z10
 	VCMPPS      $0, Z8, Z6, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
 	VPMINUD     Z5, Z1, Z8
@@ -4252,7 +4184,7 @@ block6:
 	SETGE       DI
 	MOVLQSX     SI, R9
 	TESTL       SI, SI
-	CMOVQLT     data11<>(SB), R9
+	CMOVQLT     data10<>(SB), R9
 	VPCMPD      $0, Z8, Z1, K1
 	VMOVDQU32.Z Z0, K1, Z0
 	VPCMPD      $0, Z8, Z3, K1
@@ -4281,11 +4213,11 @@ block7:
 	CMPQ        R8, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 
 loop8:
 	// carried.go:70: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R10)
 	JLS         yield12
 
 block9:
@@ -4307,8 +4239,6 @@ done10:
 	MOVQ        R9, r1+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
-	MOVQ        SI, r4+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4332,6 +4262,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	MOVQ        544(SP), R8
 	VMOVUPS     192(SP), Z7
 	VMOVUPS     0(SP), Z6
@@ -4356,6 +4287,7 @@ yield12:
 	MOVQ        544(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 	JMP         block9
 
 done13:
@@ -4394,7 +4326,7 @@ TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data19<>(SB), Y0
+	VBROADCASTSS data18<>(SB), Y0
 
 loop1:
 	// carried.go:81: for i, v := range x {
@@ -4428,8 +4360,8 @@ loop2:
 	VPCMPEQD    Y3, Y3, Y3
 	VPCMPEQD    Y1, Y3, Y4
 	VPCMPEQD    Y2, Y3, Y5
-	VPADDD      data9<>(SB), Y1, Y1
-	VPADDD      data10<>(SB), Y2, Y2
+	VPADDD      data8<>(SB), Y1, Y1
+	VPADDD      data9<>(SB), Y2, Y2
 	VPOR        Y4, Y1, Y1
 	VPOR        Y5, Y2, Y2
 	VEXTRACTI128 $1, Y0, X4
@@ -4460,7 +4392,7 @@ loop2:
 	VPCMPEQD    Y2, Y3, Y2
 	MOVLQSX     DI, R10
 	TESTL       DI, DI
-	CMOVQLT     data11<>(SB), R10
+	CMOVQLT     data10<>(SB), R10
 	VPACKSSDW   Y2, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VPAND       Y0, Y1, Y0
@@ -4507,7 +4439,7 @@ loop4:
 	// carried.go:81: for i, v := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data12<>(SB), X1, X1
+	VPADDD      data11<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $1, X0, X3
 	VPMINSW     X3, X0, X3
@@ -4527,7 +4459,7 @@ loop4:
 	MOVLQSX     SI, DI
 	TESTL       SI, SI
 	CMOVQGE     DI, R10
-	VPSHUFB     data20<>(SB), X1, X1
+	VPSHUFB     data19<>(SB), X1, X1
 	VPAND       X0, X1, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
@@ -4542,10 +4474,10 @@ block5:
 	CMPQ        R8, BX
 	JEQ         done8
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 
 loop6:
 	// carried.go:81: for i, v := range x {
-	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield10
 
@@ -4553,12 +4485,12 @@ block7:
 	CMPQ        R8, BX
 	JCC         done11
 	// carried.go:81: for i, v := range x {
-	MOVWLZX     (R9)(R8*2), SI
+	MOVWLZX     (R9)(R8*2), DI
 	// carried.go:82: if v <= least {
-	CMPW        SI, R11
+	CMPW        DI, R11
 	CMOVQLE     R8, R10
-	CMPW        SI, R11
-	CMOVLLT     SI, R11
+	CMPW        DI, R11
+	CMOVLLT     DI, R11
 	// carried.go:81: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -4568,8 +4500,6 @@ done8:
 	MOVQ        R10, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4588,6 +4518,7 @@ rare9:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	MOVQ        120(SP), R8
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
@@ -4607,6 +4538,7 @@ yield10:
 	MOVQ        120(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 	JMP         block7
 
 done11:
@@ -4641,12 +4573,12 @@ TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
 	// carried.go:81: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data13<>(SB), Z4
-	VBROADCASTSS data13<>(SB), Z5
-	VBROADCASTSS data19<>(SB), Z3
-	VBROADCASTSS data13<>(SB), Z1
-	VBROADCASTSS data13<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z0
+	VBROADCASTSS data12<>(SB), Z4
+	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data18<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z2
+	VBROADCASTSS data18<>(SB), Z0
 
 loop1:
 	// carried.go:81: for i, v := range x {
@@ -4684,35 +4616,32 @@ loop2:
 	JMP         rare11
 
 block3:
-	VBROADCASTSS data19<>(SB), Z3
-	VBROADCASTSS data13<>(SB), Z4
-	VBROADCASTSS data13<>(SB), Z5
-	VBROADCASTSS data13<>(SB), Z1
-	VBROADCASTSS data13<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z0
+	VBROADCASTSS data18<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z4
+	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z2
+	VBROADCASTSS data18<>(SB), Z0
 
 block4:
 	// carried.go:81: for i, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
-	VBROADCASTSS data19<>(SB), Z6
-	MOVQ        $-1, DI
+	VBROADCASTSS data18<>(SB), Z6
+	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $32, R10
+	MOVL        $32, DI
 
 loop5:
 	// carried.go:81: for i, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
-	CMOVQCC     R10, R11
-	SHLXQ       R11, DI, R12
-	NOTQ        R12
-	BZHIQ       R11, DI, R13
-	KMOVQ       R13, K1
+	CMOVQCC     DI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
 	VMOVDQU16.Z (R9)(R8*2), K1, Z7
 	// carried.go:82: if v <= least {
-	KMOVD       R12, K1
 	VPBLENDMW   Z7, Z6, K1, Z8
 	VPCMPW      $2, Z0, Z7, K1, K1
 	VPMINSW     Z8, Z0, Z0
@@ -4741,23 +4670,23 @@ block6:
 	VPBROADCASTW X6, Z6
 	VPCMPW      $0, Z6, Z0, K1
 	VPCMPW      $0, Z6, Z3, K2
-	VBROADCASTSS data13<>(SB), Z6
+	VBROADCASTSS data12<>(SB), Z6
 	VPCMPD      $4, Z6, Z1, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data15<>(SB), Z1, K3, Z7
+	VPADDD      data14<>(SB), Z1, K3, Z7
 	VPBLENDMD   Z7, Z6, K1, Z1
 	VPCMPD      $4, Z6, Z2, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data16<>(SB), Z2, K3, Z7
+	VPADDD      data15<>(SB), Z2, K3, Z7
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z7, Z6, K1, Z2
 	VPCMPD      $4, Z6, Z4, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data17<>(SB), Z4, K1, Z7
+	VPADDD      data16<>(SB), Z4, K1, Z7
 	VPBLENDMD   Z7, Z6, K2, Z4
 	VPCMPD      $4, Z6, Z5, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data18<>(SB), Z5, K1, Z7
+	VPADDD      data17<>(SB), Z5, K1, Z7
 	KSHIFTRD    $16, K2, K1
 	VPBLENDMD   Z7, Z6, K1, Z5
 	VPMAXSD     Z4, Z1, Z6
@@ -4779,7 +4708,7 @@ block6:
 	VPCMPD      $0, Z6, Z5, K4
 	MOVLQSX     SI, DI
 	TESTL       SI, SI
-	CMOVQLT     data11<>(SB), DI
+	CMOVQLT     data10<>(SB), DI
 	KUNPCKWD    K1, K2, K1
 	VMOVDQU16.Z Z0, K1, Z0
 	KUNPCKWD    K3, K4, K1
@@ -4805,10 +4734,10 @@ block7:
 	CMPQ        R8, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 
 loop8:
 	// carried.go:81: for i, v := range x {
-	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JLS         yield12
 
@@ -4816,12 +4745,12 @@ block9:
 	CMPQ        R8, BX
 	JCC         done13
 	// carried.go:81: for i, v := range x {
-	MOVWLZX     (SI)(R8*2), R10
+	MOVWLZX     (SI)(R8*2), R11
 	// carried.go:82: if v <= least {
-	CMPW        R10, R9
+	CMPW        R11, R9
 	CMOVQLE     R8, DI
-	CMPW        R10, R9
-	CMOVLLT     R10, R9
+	CMPW        R11, R9
+	CMOVLLT     R11, R9
 	// carried.go:81: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -4831,8 +4760,6 @@ done10:
 	MOVQ        DI, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4854,6 +4781,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	MOVQ        408(SP), R8
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z4
@@ -4876,6 +4804,7 @@ yield12:
 	MOVQ        408(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
 	JMP         block9
 
 done13:
@@ -4979,8 +4908,8 @@ block5:
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data9<>(SB), Y1, Y1
-	VPADDD      data10<>(SB), Y3, Y3
+	VPADDD      data8<>(SB), Y1, Y1
+	VPADDD      data9<>(SB), Y3, Y3
 	VPOR        Y5, Y1, Y1
 	VPOR        Y6, Y3, Y3
 	VPMAXSD     Y0, Y2, Y5
@@ -5009,7 +4938,7 @@ block5:
 	VPCMPEQD    Y3, Y4, Y3
 	MOVLQSX     R9, R11
 	TESTL       R9, R9
-	CMOVQLT     data7<>(SB), R11
+	CMOVQLT     data6<>(SB), R11
 	VPAND       Y2, Y1, Y1
 	VPAND       Y0, Y3, Y0
 	VPOR        Y0, Y1, Y0
@@ -5050,7 +4979,7 @@ loop7:
 	// carried.go:92: for i := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data12<>(SB), X1, X1
+	VPADDD      data11<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $14, X0, X3
 	VPMAXSD     X3, X0, X3
@@ -5083,10 +5012,10 @@ block8:
 	// carried.go:92: for i := range x {
 	CMPQ        R10, BX
 	JEQ         done11
+	MOVQ        (TLS), R8
 
 loop9:
 	// carried.go:92: for i := range x {
-	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JLS         yield13
 
@@ -5095,14 +5024,14 @@ block10:
 	CMPQ        R10, BX
 	JCC         done14
 	// carried.go:93: if x[i] > x[best] {
-	MOVL        (SI)(R10*4), R8
-	CMPL        DI, R8
+	MOVL        (SI)(R10*4), R9
+	CMPL        DI, R9
 	CMOVQLT     R10, R11
 	// carried.go:92: for i := range x {
 	ADDQ        $1, R10
 	// carried.go:93: if x[i] > x[best] {
-	CMPL        R8, DI
-	CMOVLGE     R8, DI
+	CMPL        R9, DI
+	CMOVLGE     R9, DI
 	// carried.go:92: for i := range x {
 	CMPQ        R10, BX
 	JLT         loop9
@@ -5111,8 +5040,6 @@ done11:
 	MOVQ        R11, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5133,6 +5060,7 @@ rare12:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
 	MOVQ        152(SP), R10
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y3
@@ -5154,6 +5082,7 @@ yield13:
 	MOVQ        136(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R8
 	JMP         block10
 
 done14:
@@ -5190,13 +5119,13 @@ TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	JCS         block3
 	// carried.go:92: for i := range x {
 	LEAQ        -64(R8), R9
-	VBROADCASTSS data13<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z7
 	VMOVAPS     Z0, Z6
-	VBROADCASTSS data13<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z5
 	VMOVAPS     Z0, Z4
-	VBROADCASTSS data13<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z3
 	VMOVAPS     Z0, Z2
-	VBROADCASTSS data13<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z1
 
 loop1:
 	// carried.go:92: for i := range x {
@@ -5240,10 +5169,10 @@ loop2:
 block3:
 	VMOVAPS     Z0, Z4
 	VMOVAPS     Z0, Z2
-	VBROADCASTSS data13<>(SB), Z7
-	VBROADCASTSS data13<>(SB), Z5
-	VBROADCASTSS data13<>(SB), Z3
-	VBROADCASTSS data13<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z1
 	VMOVAPS     Z0, Z6
 
 block4:
@@ -5251,22 +5180,19 @@ block4:
 	CMPQ        R10, R8
 	JCC         block6
 	VBROADCASTSS data1<>(SB), Z8
-	MOVQ        $-1, R9
-	MOVL        $16, R11
+	MOVQ        $-1, R11
+	MOVL        $16, R9
 
 loop5:
 	// carried.go:92: for i := range x {
 	MOVQ        R8, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $16
-	CMOVQCC     R11, R12
-	SHLXQ       R12, R9, R13
-	NOTQ        R13
-	BZHIQ       R12, R9, R14
-	KMOVQ       R14, K1
+	CMOVQCC     R9, R12
+	BZHIQ       R12, R11, R13
+	KMOVQ       R13, K1
 	// carried.go:93: if x[i] > x[best] {
 	VMOVDQU32.Z (SI)(R10*4), K1, Z9
-	KMOVW       R13, K1
 	VPCMPD      $1, Z9, Z6, K1, K2
 	VPBROADCASTD R10, K2, Z1
 	VPBLENDMD   Z9, Z8, K1, Z9
@@ -5290,25 +5216,25 @@ block6:
 	VPSHUFD     $1, X8, X9
 	VPMAXSD     X9, X8, X8
 	VPBROADCASTD X8, Z8
-	VBROADCASTSS data13<>(SB), Z9
+	VBROADCASTSS data12<>(SB), Z9
 	VPCMPD      $4, Z9, Z1, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z1, K1, Z10
+	VPADDD      data14<>(SB), Z1, K1, Z10
 	VPCMPD      $0, Z8, Z6, K1
 	VPBLENDMD   Z10, Z9, K1, Z1
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z3, K1, Z10
+	VPADDD      data15<>(SB), Z3, K1, Z10
 	VPCMPD      $0, Z8, Z2, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data17<>(SB), Z5, K1, Z10
+	VPADDD      data16<>(SB), Z5, K1, Z10
 	VPCMPD      $0, Z8, Z4, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data18<>(SB), Z7, K1, Z10
+	VPADDD      data17<>(SB), Z7, K1, Z10
 	VPCMPD      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
 	VPMINUD     Z5, Z1, Z8
@@ -5326,7 +5252,7 @@ block6:
 	VPBROADCASTD R8, Z8
 	MOVLQSX     R8, R9
 	TESTL       R8, R8
-	CMOVQLT     data7<>(SB), R9
+	CMOVQLT     data6<>(SB), R9
 	VPCMPD      $0, Z8, Z1, K1
 	VMOVDQU32.Z Z6, K1, Z1
 	VPCMPD      $0, Z8, Z3, K1
@@ -5353,11 +5279,11 @@ block7:
 	// carried.go:92: for i := range x {
 	CMPQ        R10, BX
 	JEQ         done10
+	MOVQ        (TLS), R11
 
 loop8:
 	// carried.go:92: for i := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R11)
 	JLS         yield12
 
 block9:
@@ -5381,8 +5307,6 @@ done10:
 	MOVQ        R9, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        SI, r2+32(FP)
-	MOVQ        SI, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5407,6 +5331,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
 	MOVQ        536(SP), R10
 	VMOVUPS     0(SP), Z6
 	VMOVUPS     192(SP), Z7
@@ -5432,6 +5357,7 @@ yield12:
 	MOVQ        520(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
 	JMP         block9
 
 done13:
@@ -5470,7 +5396,7 @@ TEXT ·lanesLastOddAVX2(SB), NOSPLIT, $360-48
 	LEAQ        -32(SI), DI
 	VXORPS      X11, X11, X11
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y10
+	VBROADCASTSS data4<>(SB), Y10
 	VPCMPEQD    Y9, Y9, Y9
 	VXORPS      X8, X8, X8
 	VPCMPEQD    Y7, Y7, Y7
@@ -5496,7 +5422,7 @@ loop2:
 	// carried.go:103: if e&1 != 0 {
 	VPAND       Y10, Y12, Y13
 	VPCMPEQD    Y13, Y11, Y13
-	VPXOR       data21<>(SB), Y13, Y14
+	VPXOR       data20<>(SB), Y13, Y14
 	VBLENDVPS   Y13, Y0, Y12, Y0
 	VMOVD       R8, X12
 	VPBROADCASTD X12, Y12
@@ -5507,7 +5433,7 @@ loop2:
 	// carried.go:103: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data21<>(SB), Y14, Y15
+	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y3, Y13, Y3
 	VBLENDVPS   Y14, Y4, Y12, Y4
 	VPOR        Y15, Y5, Y5
@@ -5516,7 +5442,7 @@ loop2:
 	// carried.go:103: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data21<>(SB), Y14, Y15
+	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y6, Y13, Y6
 	VBLENDVPS   Y14, Y7, Y12, Y7
 	VPOR        Y15, Y2, Y2
@@ -5525,7 +5451,7 @@ loop2:
 	// carried.go:103: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data21<>(SB), Y14, Y15
+	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y8, Y13, Y8
 	VBLENDVPS   Y14, Y9, Y12, Y9
 	VPOR        Y15, Y5, Y5
@@ -5561,7 +5487,7 @@ block4:
 	VPCMPEQD    Y12, Y12, Y12
 	VXORPS      X11, X11, X11
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y10
+	VBROADCASTSS data4<>(SB), Y10
 
 loop5:
 	// carried.go:102: for _, e := range x {
@@ -5591,10 +5517,10 @@ block6:
 	VPCMPEQD    Y4, Y12, Y5
 	VPCMPEQD    Y7, Y12, Y10
 	VPCMPEQD    Y9, Y12, Y11
-	VPADDD      data9<>(SB), Y1, Y1
-	VPADDD      data10<>(SB), Y4, Y4
-	VPADDD      data22<>(SB), Y7, Y7
-	VPADDD      data23<>(SB), Y9, Y9
+	VPADDD      data8<>(SB), Y1, Y1
+	VPADDD      data9<>(SB), Y4, Y4
+	VPADDD      data21<>(SB), Y7, Y7
+	VPADDD      data22<>(SB), Y9, Y9
 	VPOR        Y2, Y1, Y1
 	VPOR        Y5, Y4, Y2
 	VPOR        Y10, Y7, Y4
@@ -5645,7 +5571,7 @@ block7:
 	VXORPS      X4, X4, X4
 	VPCMPEQD    X5, X5, X5
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), X3
+	VBROADCASTSS data4<>(SB), X3
 	VXORPS      X2, X2, X2
 	VPCMPEQD    X1, X1, X1
 
@@ -5671,7 +5597,7 @@ loop8:
 	SETNE       SI
 	ORL         SI, DI
 	VPCMPEQD    X1, X5, X2
-	VPADDD      data12<>(SB), X1, X1
+	VPADDD      data11<>(SB), X1, X1
 	VPOR        X2, X1, X1
 	VPSHUFD     $14, X1, X2
 	VPMAXSD     X2, X1, X2
@@ -5694,10 +5620,10 @@ block9:
 	CMPQ        R8, BX
 	JEQ         done12
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 
 loop10:
 	// carried.go:102: for _, e := range x {
-	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield14
 
@@ -5705,14 +5631,14 @@ block11:
 	CMPQ        R8, BX
 	JCC         done15
 	// carried.go:102: for _, e := range x {
-	MOVL        (R9)(R8*4), SI
+	MOVL        (R9)(R8*4), R11
 	// carried.go:103: if e&1 != 0 {
-	XORL        R11, R11
-	TESTL       $1, SI
-	SETNE       R11
-	TESTL       $1, SI
-	CMOVLNE     SI, R10
-	ORL         R11, DI
+	XORL        R12, R12
+	TESTL       $1, R11
+	SETNE       R12
+	TESTL       $1, R11
+	CMOVLNE     R11, R10
+	ORL         R12, DI
 	// carried.go:102: for _, e := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -5723,8 +5649,6 @@ done12:
 	MOVB        DI, r1+20(FP)
 	XORL        R11, R11
 	MOVQ        R11, r2+24(FP)
-	MOVQ        R11, r3+32(FP)
-	MOVQ        R11, r4+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5751,7 +5675,8 @@ rare13:
 	VXORPS      X11, X11, X11
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Y10
+	MOVQ        (TLS), R10
+	VBROADCASTSS data4<>(SB), Y10
 	MOVQ        344(SP), R8
 	VMOVUPS     192(SP), Y5
 	VMOVUPS     96(SP), Y9
@@ -5778,6 +5703,7 @@ yield14:
 	MOVQ        344(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), SI
 	JMP         block11
 
 done15:
@@ -5812,16 +5738,16 @@ TEXT ·lanesLastOddAVX512(SB), NOSPLIT, $568-48
 	// carried.go:102: for _, e := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z8
-	VBROADCASTSS data13<>(SB), Z7
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data12<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data13<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z5
 	VXORPS      X4, X4, X4
-	KMOVQ       data7<>(SB), K2
-	VBROADCASTSS data13<>(SB), Z3
+	KMOVQ       data6<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z3
 	VXORPS      X2, X2, X2
-	KMOVQ       data7<>(SB), K1
-	VBROADCASTSS data13<>(SB), Z1
+	KMOVQ       data6<>(SB), K1
+	VBROADCASTSS data12<>(SB), Z1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
 
@@ -5876,12 +5802,12 @@ block3:
 	VXORPS      X6, X6, X6
 	VXORPS      X4, X4, X4
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data13<>(SB), Z7
-	VBROADCASTSS data13<>(SB), Z5
-	VBROADCASTSS data13<>(SB), Z3
-	KMOVQ       data7<>(SB), K2
-	KMOVQ       data7<>(SB), K1
-	VBROADCASTSS data13<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z3
+	KMOVQ       data6<>(SB), K2
+	KMOVQ       data6<>(SB), K1
+	VBROADCASTSS data12<>(SB), Z1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
 
@@ -5890,23 +5816,20 @@ block4:
 	CMPQ        R8, SI
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z8
-	MOVQ        $-1, DI
-	MOVL        $16, R10
+	VBROADCASTSS data4<>(SB), Z8
+	MOVQ        $-1, R10
+	MOVL        $16, DI
 
 loop5:
 	// carried.go:102: for _, e := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
-	CMOVQCC     R10, R11
-	SHLXQ       R11, DI, R12
-	NOTQ        R12
-	BZHIQ       R11, DI, R13
-	KMOVQ       R13, K3
+	CMOVQCC     DI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K3
 	VMOVDQU32.Z (R9)(R8*4), K3, Z9
 	// carried.go:103: if e&1 != 0 {
-	KMOVW       R12, K3
 	VPTESTMD    Z8, Z9, K3, K3
 	VPBLENDMD   Z9, Z0, K3, Z0
 	VPBROADCASTD R8, K3, Z1
@@ -5921,18 +5844,18 @@ block6:
 	XORL        SI, SI
 	KORTESTW    K2, K1
 	SETNE       SI
-	VBROADCASTSS data13<>(SB), Z8
+	VBROADCASTSS data12<>(SB), Z8
 	VPCMPD      $4, Z8, Z1, K1
 	VMOVAPS     Z8, Z9
-	VPADDD      data15<>(SB), Z1, K1, Z9
+	VPADDD      data14<>(SB), Z1, K1, Z9
 	VPCMPD      $4, Z8, Z3, K1
 	VMOVAPS     Z8, Z1
-	VPADDD      data16<>(SB), Z3, K1, Z1
+	VPADDD      data15<>(SB), Z3, K1, Z1
 	VPCMPD      $4, Z8, Z5, K1
 	VMOVAPS     Z8, Z3
-	VPADDD      data17<>(SB), Z5, K1, Z3
+	VPADDD      data16<>(SB), Z5, K1, Z3
 	VPCMPD      $4, Z8, Z7, K1
-	VPADDD      data18<>(SB), Z7, K1, Z8
+	VPADDD      data17<>(SB), Z7, K1, Z8
 	VPMAXSD     Z3, Z9, Z5
 	VPMAXSD     Z8, Z1, Z7
 	VPMAXSD     Z7, Z5, Z5
@@ -5979,10 +5902,10 @@ block8:
 	CMPQ        R8, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
 
 loop9:
 	// carried.go:102: for _, e := range x {
-	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JLS         yield13
 
@@ -5990,14 +5913,14 @@ block10:
 	CMPQ        R8, BX
 	JCC         done14
 	// carried.go:102: for _, e := range x {
-	MOVL        (DI)(R8*4), R10
+	MOVL        (DI)(R8*4), R11
 	// carried.go:103: if e&1 != 0 {
-	XORL        R11, R11
-	TESTL       $1, R10
-	SETNE       R11
-	TESTL       $1, R10
-	CMOVLNE     R10, R9
-	ORL         R11, SI
+	XORL        R12, R12
+	TESTL       $1, R11
+	SETNE       R12
+	TESTL       $1, R11
+	CMOVLNE     R11, R9
+	ORL         R12, SI
 	// carried.go:102: for _, e := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -6008,8 +5931,6 @@ done11:
 	MOVB        SI, r1+20(FP)
 	XORL        R10, R10
 	MOVQ        R10, r2+24(FP)
-	MOVQ        R10, r3+32(FP)
-	MOVQ        R10, r4+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6035,7 +5956,8 @@ rare12:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data2<>(SB), Z8
+	MOVQ        (TLS), R10
+	VBROADCASTSS data4<>(SB), Z8
 	MOVQ        560(SP), R8
 	KMOVQ       544(SP), K2
 	VMOVUPS     192(SP), Z7
@@ -6062,6 +5984,7 @@ yield13:
 	MOVQ        560(SP), R8
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
 	JMP         block10
 
 done14:
@@ -6200,11 +6123,11 @@ block7:
 block8:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop9:
 	// carried.go:113: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block10:
@@ -6213,12 +6136,12 @@ block10:
 	// carried.go:113: for i, v := range x {
 	MOVQ        (R10)(R9*8), R8
 	// carried.go:114: dst[i] = v - previous
-	MOVQ        R8, R12
-	SUBQ        DI, R12
+	MOVQ        R8, R13
+	SUBQ        DI, R13
 	CMPQ        R9, SI
 	JCC         done15
 	// carried.go:114: dst[i] = v - previous
-	MOVQ        R12, (R11)(R9*8)
+	MOVQ        R13, (R11)(R9*8)
 	// carried.go:113: for i, v := range x {
 	ADDQ        $1, R9
 	MOVQ        R8, DI
@@ -6228,8 +6151,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6253,6 +6174,7 @@ rare13:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        40(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R8
@@ -6270,6 +6192,7 @@ yield14:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block10
 
 done15:
@@ -6435,11 +6358,11 @@ block8:
 block9:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop10:
 	// carried.go:113: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block11:
@@ -6448,12 +6371,12 @@ block11:
 	// carried.go:113: for i, v := range x {
 	MOVQ        (R10)(R9*8), DI
 	// carried.go:114: dst[i] = v - previous
-	MOVQ        DI, R12
-	SUBQ        R8, R12
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R9, SI
 	JCC         done16
 	// carried.go:114: dst[i] = v - previous
-	MOVQ        R12, (R11)(R9*8)
+	MOVQ        R13, (R11)(R9*8)
 	// carried.go:113: for i, v := range x {
 	ADDQ        $1, R9
 	MOVQ        DI, R8
@@ -6463,8 +6386,6 @@ block11:
 done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6488,6 +6409,7 @@ rare14:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	MOVQ        72(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R8
@@ -6505,6 +6427,7 @@ yield15:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block11
 
 done16:
@@ -6546,8 +6469,8 @@ TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT, $56-40
 	LEAQ        -32(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data24<>(SB), Y2
-	VMOVUPS     data25<>(SB), Y3
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
 
 loop1:
 	// carried.go:122: for i, v := range x {
@@ -6636,8 +6559,8 @@ block3:
 	LEAQ        -8(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data24<>(SB), Y2
-	VMOVUPS     data25<>(SB), Y3
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
 
 loop4:
 	// carried.go:122: for i, v := range x {
@@ -6707,10 +6630,10 @@ block8:
 	CMPQ        DI, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop9:
 	// carried.go:122: for i, v := range x {
-	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JLS         yield13
 
@@ -6729,8 +6652,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -6747,8 +6668,9 @@ rare12:
 	VXORPS      X1, X1, X1
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data24<>(SB), Y2
-	VMOVUPS     data25<>(SB), Y3
+	MOVQ        (TLS), R9
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
 	MOVQ        40(SP), DI
 	VMOVUPS     0(SP), Y0
 	MOVQ        48(SP), SI
@@ -6763,6 +6685,7 @@ yield13:
 	MOVQ        40(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block10
 
 done14:
@@ -6789,9 +6712,11 @@ TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT, $80-40
 	LEAQ        -64(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data26<>(SB), Z4
-	VMOVUPS     data27<>(SB), Z3
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
 	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
 
 loop1:
 	// carried.go:122: for i, v := range x {
@@ -6809,11 +6734,9 @@ loop2:
 	VPADDD      Z6, Z5, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z2, Z6
+	VPERMD.Z    Z5, Z2, K1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z3, Z6
+	VPERMD.Z    Z5, Z3, K2, Z6
 	VPADDD      Z6, Z5, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z0, Z6
@@ -6827,11 +6750,9 @@ loop2:
 	VPADDD      Z7, Z5, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
 	VPADDD      Z7, Z5, Z5
-	VMOVAPS     Z5, Z7
-	VPERMT2D    Z1, Z2, Z7
+	VPERMD.Z    Z5, Z2, K1, Z7
 	VPADDD      Z7, Z5, Z5
-	VMOVAPS     Z5, Z7
-	VPERMT2D    Z1, Z3, Z7
+	VPERMD.Z    Z5, Z3, K2, Z7
 	VPADDD      Z7, Z5, Z5
 	VPERMD      Z5, Z4, Z7
 	VPADDD      Z7, Z6, Z7
@@ -6845,11 +6766,9 @@ loop2:
 	VPADDD      Z6, Z5, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z2, Z6
+	VPERMD.Z    Z5, Z2, K1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z3, Z6
+	VPERMD.Z    Z5, Z3, K2, Z6
 	VPADDD      Z6, Z5, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z7, Z6
@@ -6863,11 +6782,9 @@ loop2:
 	VPADDD      Z7, Z5, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
 	VPADDD      Z7, Z5, Z5
-	VMOVAPS     Z5, Z7
-	VPERMT2D    Z1, Z2, Z7
+	VPERMD.Z    Z5, Z2, K1, Z7
 	VPADDD      Z7, Z5, Z5
-	VMOVAPS     Z5, Z7
-	VPERMT2D    Z1, Z3, Z7
+	VPERMD.Z    Z5, Z3, K2, Z7
 	VPADDD      Z7, Z5, Z5
 	VPERMD      Z5, Z4, Z0
 	VPADDD      Z0, Z6, Z0
@@ -6888,41 +6805,38 @@ block3:
 	JCC         block5
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data26<>(SB), Z4
-	VMOVUPS     data27<>(SB), Z3
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
 	VMOVUPS     data28<>(SB), Z2
-	MOVQ        $-1, SI
-	MOVL        $16, R9
+	KMOVQ       data29<>(SB), K1
+	MOVQ        $-1, R9
+	MOVL        $16, SI
 
 loop4:
 	// carried.go:122: for i, v := range x {
 	MOVQ        BX, R10
 	SUBQ        DI, R10
 	CMPQ        R10, $16
-	CMOVQCC     R9, R10
-	BZHIQ       R10, SI, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(DI*4), K1, Z5
+	CMOVQCC     SI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K3
+	VMOVDQU32.Z (R8)(DI*4), K3, Z5
 	// carried.go:123: total += v
-	SHLXQ       R10, SI, R11
-	NOTQ        R11
-	KMOVW       R11, K2
-	VMOVDQU32.Z Z5, K2, Z5
+	VMOVDQU32.Z Z5, K3, Z5
 	VPSLLQ      $32, Z5, Z6
 	VPADDD      Z6, Z5, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z2, Z6
+	VPERMD.Z    Z5, Z2, K1, Z6
 	VPADDD      Z6, Z5, Z5
-	VMOVAPS     Z5, Z6
-	VPERMT2D    Z1, Z3, Z6
+	VPERMD.Z    Z5, Z3, K2, Z6
 	VPADDD      Z6, Z5, Z5
 	VPADDD      Z5, Z0, Z6
 	VPERMD      Z5, Z4, Z5
 	VPADDD      Z5, Z0, Z0
 	// carried.go:124: x[i] = total
-	VMOVDQU32   Z6, K1, (R8)(DI*4)
+	VMOVDQU32   Z6, K3, (R8)(DI*4)
 	// carried.go:122: for i, v := range x {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
@@ -6935,10 +6849,10 @@ block5:
 	CMPQ        DI, BX
 	JEQ         done8
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop6:
 	// carried.go:122: for i, v := range x {
-	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
@@ -6957,8 +6871,6 @@ block7:
 done8:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -6975,9 +6887,12 @@ rare9:
 	VXORPS      X1, X1, X1
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data26<>(SB), Z4
-	VMOVUPS     data27<>(SB), Z3
+	MOVQ        (TLS), R9
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
 	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
 	MOVQ        64(SP), DI
 	VMOVUPS     0(SP), Z0
 	MOVQ        72(SP), SI
@@ -6992,6 +6907,7 @@ yield10:
 	MOVQ        64(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block7
 
 done11:
@@ -6999,6 +6915,1519 @@ done11:
 	MOVQ        SI, r0+16(FP)
 	MOVQ        DI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAllPositiveAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesAllPositiveAVX2(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// carried.go:131: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	MOVL        $1, R8
+	TESTQ       BX, BX
+	JLE         done11
+	// carried.go:131: for _, v := range x {
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block8
+	// carried.go:131: for _, v := range x {
+	CMPQ        BX, $16
+	JCS         block6
+	// carried.go:131: for _, v := range x {
+	VPCMPEQD    Y1, Y1, Y1
+	VPCMPEQD    Y0, Y0, Y0
+	CMPQ        BX, $64
+	JCS         block3
+	// carried.go:131: for _, v := range x {
+	LEAQ        -64(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VXORPS      X2, X2, X2
+
+loop1:
+	// carried.go:131: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:131: for _, v := range x {
+	VMOVUPS     (R8)(DI*2), Y3
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y0, Y0
+	// carried.go:131: for _, v := range x {
+	VMOVUPS     32(R8)(DI*2), Y3
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y1, Y1
+	// carried.go:131: for _, v := range x {
+	VMOVUPS     64(R8)(DI*2), Y3
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y0, Y0
+	// carried.go:131: for _, v := range x {
+	VMOVUPS     96(R8)(DI*2), Y3
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y1, Y1
+	// carried.go:131: for _, v := range x {
+	ADDQ        $64, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:131: for _, v := range x {
+	CMPQ        DI, SI
+	JLS         rare12
+
+block3:
+	// carried.go:131: for _, v := range x {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $16
+	JCS         block5
+	// carried.go:131: for _, v := range x {
+	LEAQ        -16(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VXORPS      X2, X2, X2
+
+loop4:
+	// carried.go:131: for _, v := range x {
+	VMOVUPS     (R8)(DI*2), Y3
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y0, Y0
+	// carried.go:131: for _, v := range x {
+	ADDQ        $16, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// carried.go:131: for _, v := range x {
+	VPAND       Y1, Y0, Y0
+	VPMOVMSKB   Y0, SI
+	XORL        R8, R8
+	CMPL        SI, $-1
+	SETEQ       R8
+
+block6:
+	// carried.go:131: for _, v := range x {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $4
+	JCS         block8
+	// carried.go:131: for _, v := range x {
+	LEAQ        -4(BX), SI
+	MOVQ        x_ptr+0(FP), R9
+	VXORPS      X1, X1, X1
+	VPCMPEQD    X0, X0, X0
+
+loop7:
+	// carried.go:131: for _, v := range x {
+	VMOVSD      (R9)(DI*2), X2
+	// carried.go:132: if v <= 0 {
+	VPCMPGTW    X1, X2, X2
+	VPAND       X2, X0, X0
+	// carried.go:131: for _, v := range x {
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop7
+	// carried.go:131: for _, v := range x {
+	VPMOVMSKB   X0, SI
+	MOVBLZX     SI, SI
+	XORL        R10, R10
+	CMPL        SI, $0xff
+	SETEQ       R10
+	ANDL        R10, R8
+
+block8:
+	// carried.go:131: for _, v := range x {
+	CMPQ        DI, BX
+	JEQ         done11
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+
+loop9:
+	// carried.go:131: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield13
+
+block10:
+	CMPQ        DI, BX
+	JCC         done14
+	// carried.go:132: if v <= 0 {
+	XORL        R10, R10
+	CMPW        (SI)(DI*2), $0
+	SETGT       R10
+	ANDL        R10, R8
+	// carried.go:131: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop9
+
+done11:
+	MOVB        R8, r0+16(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare12:
+	// carried.go:131: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 72(SP)
+	VMOVUPS     Y1, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	MOVQ        SI, 80(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VXORPS      X2, X2, X2
+	MOVQ        72(SP), DI
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
+	MOVQ        80(SP), SI
+	JMP         loop1
+
+yield13:
+	MOVQ        R8, 64(SP)
+	MOVQ        DI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), R8
+	MOVQ        72(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	JMP         block10
+
+done14:
+	XORL        SI, SI
+	MOVB        SI, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAllPositiveAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesAllPositiveAVX512(SB), NOSPLIT, $40-48
+	NO_LOCAL_POINTERS
+	// carried.go:131: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	MOVL        $1, SI
+	TESTQ       BX, BX
+	JLE         done8
+	// carried.go:131: for _, v := range x {
+	KMOVQ       data30<>(SB), K2
+	KMOVQ       data30<>(SB), K1
+	XORL        DI, DI
+	CMPQ        BX, $0x80
+	JCS         block3
+	// carried.go:131: for _, v := range x {
+	LEAQ        -128(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VXORPS      X0, X0, X0
+
+loop1:
+	// carried.go:131: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:132: if v <= 0 {
+	VPCMPW      $1, (R8)(DI*2), Z0, K1, K1
+	VPCMPW      $1, 128(R8)(DI*2), Z0, K1, K1
+	VPCMPW      $1, 64(R8)(DI*2), Z0, K2, K2
+	VPCMPW      $1, 192(R8)(DI*2), Z0, K2, K2
+	// carried.go:131: for _, v := range x {
+	ADDQ        $128, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:131: for _, v := range x {
+	CMPQ        DI, SI
+	JLS         rare9
+
+block3:
+	// carried.go:131: for _, v := range x {
+	CMPQ        DI, BX
+	JCC         block5
+	MOVQ        x_ptr+0(FP), R8
+	VXORPS      X0, X0, X0
+	MOVQ        $-1, R9
+	MOVL        $32, SI
+
+loop4:
+	// carried.go:131: for _, v := range x {
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	CMPQ        R10, $32
+	CMOVQCC     SI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K3
+	VMOVDQU16.Z (R8)(DI*2), K3, Z1
+	// carried.go:132: if v <= 0 {
+	VPCMPW      $6, Z0, Z1, K4
+	KNOTD       K3, K3
+	KORD        K3, K4, K3
+	KANDD       K3, K1, K1
+	// carried.go:131: for _, v := range x {
+	ADDQ        R10, DI
+	CMPQ        DI, BX
+	JCS         loop4
+
+block5:
+	// carried.go:131: for _, v := range x {
+	KANDD       K2, K1, K1
+	XORL        SI, SI
+	KORTESTD    K1, K1
+	SETCS       SI
+	CMPQ        DI, BX
+	JEQ         done8
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+
+loop6:
+	// carried.go:131: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield10
+
+block7:
+	CMPQ        DI, BX
+	JCC         done11
+	// carried.go:132: if v <= 0 {
+	XORL        R10, R10
+	CMPW        (R8)(DI*2), $0
+	SETGT       R10
+	ANDL        R10, SI
+	// carried.go:131: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop6
+
+done8:
+	MOVB        SI, r0+16(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare9:
+	// carried.go:131: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 24(SP)
+	KMOVQ       K2, 8(SP)
+	KMOVQ       K1, 16(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VXORPS      X0, X0, X0
+	MOVQ        24(SP), DI
+	KMOVQ       8(SP), K2
+	KMOVQ       16(SP), K1
+	MOVQ        32(SP), SI
+	JMP         loop1
+
+yield10:
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        24(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block7
+
+done11:
+	XORL        SI, SI
+	MOVB        SI, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSawtoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesSawtoothAVX2(SB), NOSPLIT, $32-56
+	NO_LOCAL_POINTERS
+	// carried.go:141: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	VMOVSS      phase_arg+16(FP), X0
+	TESTQ       BX, BX
+	JLE         done8
+	// carried.go:141: for i := range dst {
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block5
+	// carried.go:141: for i := range dst {
+	CMPQ        BX, $8
+	JCS         block3
+	// carried.go:141: for i := range dst {
+	LEAQ        -8(BX), SI
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data31<>(SB), Y4
+	VBROADCASTSS data32<>(SB), Y3
+
+loop1:
+	// carried.go:141: for i := range dst {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:141: for i := range dst {
+	VBROADCASTSS X0, Y5
+	VADDSS      X1, X0, X6
+	VCMPSS      $13, X2, X6, X7
+	VANDPS      X2, X7, X7
+	VSUBSS      X7, X6, X6
+	VADDSS      X1, X6, X7
+	VCMPSS      $13, X2, X7, X8
+	VANDPS      X2, X8, X8
+	VSUBSS      X8, X7, X7
+	VADDSS      X1, X7, X8
+	VCMPSS      $13, X2, X8, X9
+	VANDPS      X2, X9, X9
+	VSUBSS      X9, X8, X8
+	VADDSS      X1, X8, X9
+	VCMPSS      $13, X2, X9, X10
+	VANDPS      X2, X10, X10
+	VSUBSS      X10, X9, X9
+	VADDSS      X1, X9, X10
+	VCMPSS      $13, X2, X10, X11
+	VANDPS      X2, X11, X11
+	VSUBSS      X11, X10, X10
+	VADDSS      X1, X10, X11
+	VCMPSS      $13, X2, X11, X12
+	VANDPS      X2, X12, X12
+	VSUBSS      X12, X11, X11
+	VADDSS      X1, X11, X0
+	VCMPSS      $13, X2, X0, X12
+	VANDPS      X2, X12, X12
+	VSUBSS      X12, X0, X0
+	VINSERTPS   $16, X6, X5, X5
+	VINSERTPS   $32, X7, X5, X5
+	VINSERTPS   $48, X8, X5, X5
+	VINSERTPS   $16, X10, X9, X6
+	VINSERTPS   $32, X11, X6, X6
+	VINSERTPS   $48, X0, X6, X6
+	VINSERTF128 $1, X6, Y5, Y5
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, X6
+	VANDPS      X2, X6, X6
+	VSUBSS      X6, X0, X0
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULPS      Y3, Y5, Y5
+	VSUBPS      Y4, Y5, Y5
+	VADDPS      (R8)(DI*4), Y5, Y5
+	VMOVUPS     Y5, (R8)(DI*4)
+	// carried.go:141: for i := range dst {
+	ADDQ        $8, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:141: for i := range dst {
+	CMPQ        DI, SI
+	JLS         rare9
+
+block3:
+	// carried.go:141: for i := range dst {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $4
+	JCS         block5
+	// carried.go:141: for i := range dst {
+	LEAQ        -4(BX), SI
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+
+loop4:
+	// carried.go:141: for i := range dst {
+	VBROADCASTSS X0, X4
+	VADDSS      X1, X0, X5
+	VCMPSS      $13, X2, X5, X6
+	VANDPS      X2, X6, X6
+	VSUBSS      X6, X5, X5
+	VADDSS      X1, X5, X6
+	VCMPSS      $13, X2, X6, X7
+	VANDPS      X2, X7, X7
+	VSUBSS      X7, X6, X6
+	VADDSS      X1, X6, X0
+	VCMPSS      $13, X2, X0, X7
+	VANDPS      X2, X7, X7
+	VSUBSS      X7, X0, X0
+	VINSERTPS   $16, X5, X4, X4
+	VINSERTPS   $32, X6, X4, X4
+	VINSERTPS   $48, X0, X4, X4
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, X5
+	VANDPS      X2, X5, X5
+	VSUBSS      X5, X0, X0
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULPS      X3, X4, X4
+	VSUBPS      X2, X4, X4
+	VADDPS      (R8)(DI*4), X4, X4
+	VMOVUPS     X4, (R8)(DI*4)
+	// carried.go:141: for i := range dst {
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// carried.go:141: for i := range dst {
+	CMPQ        DI, BX
+	JEQ         done8
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+	MOVQ        (TLS), R9
+
+loop6:
+	// carried.go:141: for i := range dst {
+	CMPQ        SP, 16(R9)
+	JLS         yield10
+
+block7:
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULSS      X3, X0, X4
+	VSUBSS      X2, X4, X4
+	CMPQ        DI, BX
+	JCC         done11
+	// carried.go:142: dst[i] += 2*phase - 1
+	VADDSS      (R8)(DI*4), X4, X4
+	VMOVSS      X4, (R8)(DI*4)
+	// carried.go:143: if phase += step; phase >= 1 {
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, X4
+	VANDPS      X2, X4, X4
+	VSUBSS      X4, X0, X0
+	// carried.go:141: for i := range dst {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop6
+
+done8:
+	VMOVSS      X0, r0+24(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+32(FP)
+	VZEROUPPER
+	RET
+
+rare9:
+	// carried.go:141: for i := range dst {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 16(SP)
+	VMOVUPS     X0, 0(SP)
+	MOVQ        SI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), BX
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        16(SP), DI
+	VBROADCASTSS data31<>(SB), Y4
+	VBROADCASTSS data32<>(SB), Y3
+	VMOVUPS     0(SP), X0
+	MOVQ        24(SP), SI
+	JMP         loop1
+
+yield10:
+	MOVQ        DI, 16(SP)
+	VMOVUPS     X0, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16(SP), DI
+	VMOVUPS     0(SP), X0
+	MOVQ        dst_len+8(FP), BX
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+	MOVQ        (TLS), R9
+	JMP         block7
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+24(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+32(FP)
+	MOVQ        DI, r2+40(FP)
+	MOVQ        BX, r3+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSawtoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesSawtoothAVX512(SB), NOSPLIT, $32-56
+	NO_LOCAL_POINTERS
+	// carried.go:141: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	VMOVSS      phase_arg+16(FP), X0
+	TESTQ       BX, BX
+	JLE         done8
+	// carried.go:141: for i := range dst {
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block5
+	// carried.go:141: for i := range dst {
+	CMPQ        BX, $16
+	JCS         block3
+	// carried.go:141: for i := range dst {
+	LEAQ        -16(BX), SI
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data31<>(SB), Z4
+	VBROADCASTSS data32<>(SB), Z3
+
+loop1:
+	// carried.go:141: for i := range dst {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:141: for i := range dst {
+	VBROADCASTSS X0, Z5
+	VADDSS      X1, X0, X6
+	VCMPSS      $13, X2, X6, K1
+	VMOVDQU32.Z X2, K1, X7
+	VSUBSS      X7, X6, X6
+	VADDSS      X1, X6, X7
+	VCMPSS      $13, X2, X7, K1
+	VMOVDQU32.Z X2, K1, X8
+	VSUBSS      X8, X7, X7
+	VADDSS      X1, X7, X8
+	VCMPSS      $13, X2, X8, K1
+	VMOVDQU32.Z X2, K1, X9
+	VSUBSS      X9, X8, X8
+	VADDSS      X1, X8, X9
+	VCMPSS      $13, X2, X9, K1
+	VMOVDQU32.Z X2, K1, X10
+	VSUBSS      X10, X9, X9
+	VADDSS      X1, X9, X10
+	VCMPSS      $13, X2, X10, K1
+	VMOVDQU32.Z X2, K1, X11
+	VSUBSS      X11, X10, X10
+	VADDSS      X1, X10, X11
+	VCMPSS      $13, X2, X11, K1
+	VMOVDQU32.Z X2, K1, X12
+	VSUBSS      X12, X11, X11
+	VADDSS      X1, X11, X12
+	VCMPSS      $13, X2, X12, K1
+	VMOVDQU32.Z X2, K1, X13
+	VSUBSS      X13, X12, X12
+	VADDSS      X1, X12, X13
+	VCMPSS      $13, X2, X13, K1
+	VMOVDQU32.Z X2, K1, X14
+	VSUBSS      X14, X13, X13
+	VADDSS      X1, X13, X14
+	VCMPSS      $13, X2, X14, K1
+	VMOVDQU32.Z X2, K1, X15
+	VSUBSS      X15, X14, X14
+	VADDSS      X1, X14, X15
+	VCMPSS      $13, X2, X15, K1
+	VMOVDQU32.Z X2, K1, X16
+	VSUBSS      X16, X15, X15
+	VADDSS      X1, X15, X16
+	VCMPSS      $13, X2, X16, K1
+	VMOVDQU32.Z X2, K1, X17
+	VSUBSS      X17, X16, X16
+	VADDSS      X1, X16, X17
+	VCMPSS      $13, X2, X17, K1
+	VMOVDQU32.Z X2, K1, X18
+	VSUBSS      X18, X17, X17
+	VADDSS      X1, X17, X18
+	VCMPSS      $13, X2, X18, K1
+	VMOVDQU32.Z X2, K1, X19
+	VSUBSS      X19, X18, X18
+	VADDSS      X1, X18, X19
+	VCMPSS      $13, X2, X19, K1
+	VMOVDQU32.Z X2, K1, X20
+	VSUBSS      X20, X19, X19
+	VADDSS      X1, X19, X0
+	VCMPSS      $13, X2, X0, K1
+	VMOVDQU32.Z X2, K1, X20
+	VSUBSS      X20, X0, X0
+	VINSERTPS   $16, X6, X5, X5
+	VINSERTPS   $32, X7, X5, X5
+	VINSERTPS   $48, X8, X5, X5
+	VINSERTPS   $16, X10, X9, X6
+	VINSERTPS   $32, X11, X6, X6
+	VINSERTPS   $48, X12, X6, X6
+	VINSERTF32X4 $1, X6, Y5, Y5
+	VINSERTPS   $16, X14, X13, X6
+	VINSERTPS   $32, X15, X6, X6
+	VINSERTPS   $48, X16, X6, X6
+	VINSERTF32X4 $2, X6, Z5, Z5
+	VINSERTPS   $16, X18, X17, X6
+	VINSERTPS   $32, X19, X6, X6
+	VINSERTPS   $48, X0, X6, X6
+	VINSERTF32X4 $3, X6, Z5, Z5
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, K1
+	VMOVDQU32.Z X2, K1, X6
+	VSUBSS      X6, X0, X0
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULPS      Z3, Z5, Z5
+	VSUBPS      Z4, Z5, Z5
+	VADDPS      (R8)(DI*4), Z5, Z5
+	VMOVUPS     Z5, (R8)(DI*4)
+	// carried.go:141: for i := range dst {
+	ADDQ        $16, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:141: for i := range dst {
+	CMPQ        DI, SI
+	JLS         rare9
+
+block3:
+	// carried.go:141: for i := range dst {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $4
+	JCS         block5
+	// carried.go:141: for i := range dst {
+	LEAQ        -4(BX), SI
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+
+loop4:
+	// carried.go:141: for i := range dst {
+	VBROADCASTSS X0, X4
+	VADDSS      X1, X0, X5
+	VCMPSS      $13, X2, X5, K1
+	VMOVDQU32.Z X2, K1, X6
+	VSUBSS      X6, X5, X5
+	VADDSS      X1, X5, X6
+	VCMPSS      $13, X2, X6, K1
+	VMOVDQU32.Z X2, K1, X7
+	VSUBSS      X7, X6, X6
+	VADDSS      X1, X6, X0
+	VCMPSS      $13, X2, X0, K1
+	VMOVDQU32.Z X2, K1, X7
+	VSUBSS      X7, X0, X0
+	VINSERTPS   $16, X5, X4, X4
+	VINSERTPS   $32, X6, X4, X4
+	VINSERTPS   $48, X0, X4, X4
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, K1
+	VMOVDQU32.Z X2, K1, X5
+	VSUBSS      X5, X0, X0
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULPS      X3, X4, X4
+	VSUBPS      X2, X4, X4
+	VADDPS      (R8)(DI*4), X4, X4
+	VMOVUPS     X4, (R8)(DI*4)
+	// carried.go:141: for i := range dst {
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// carried.go:141: for i := range dst {
+	CMPQ        DI, BX
+	JEQ         done8
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+	MOVQ        (TLS), R9
+
+loop6:
+	// carried.go:141: for i := range dst {
+	CMPQ        SP, 16(R9)
+	JLS         yield10
+
+block7:
+	// carried.go:142: dst[i] += 2*phase - 1
+	VMULSS      X3, X0, X4
+	VSUBSS      X2, X4, X4
+	CMPQ        DI, BX
+	JCC         done11
+	// carried.go:142: dst[i] += 2*phase - 1
+	VADDSS      (R8)(DI*4), X4, X4
+	VMOVSS      X4, (R8)(DI*4)
+	// carried.go:143: if phase += step; phase >= 1 {
+	VADDSS      X1, X0, X0
+	VCMPSS      $13, X2, X0, K1
+	VMOVDQU32.Z X2, K1, X4
+	VSUBSS      X4, X0, X0
+	// carried.go:141: for i := range dst {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop6
+
+done8:
+	VMOVSS      X0, r0+24(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+32(FP)
+	VZEROUPPER
+	RET
+
+rare9:
+	// carried.go:141: for i := range dst {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 16(SP)
+	VMOVUPS     X0, 0(SP)
+	MOVQ        SI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), BX
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        16(SP), DI
+	VBROADCASTSS data31<>(SB), Z4
+	VBROADCASTSS data32<>(SB), Z3
+	VMOVUPS     0(SP), X0
+	MOVQ        24(SP), SI
+	JMP         loop1
+
+yield10:
+	MOVQ        DI, 16(SP)
+	VMOVUPS     X0, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16(SP), DI
+	VMOVUPS     0(SP), X0
+	MOVQ        dst_len+8(FP), BX
+	VBROADCASTSS data31<>(SB), X2
+	VMOVSS      step_arg+20(FP), X1
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data32<>(SB), X3
+	MOVQ        (TLS), R9
+	JMP         block7
+
+done11:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+24(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+32(FP)
+	MOVQ        DI, r2+40(FP)
+	MOVQ        BX, r3+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesDitherAVX2(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
+	NO_LOCAL_POINTERS
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// carried.go:152: for i := range x {
+	CMPQ        BX, $4
+	JCS         block11
+	// carried.go:152: for i := range x {
+	CMPQ        BX, $8
+	JCS         block3
+	// carried.go:152: for i := range x {
+	LEAQ        -8(BX), SI
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     data8<>(SB), Y0
+	MOVL        b_arg+20(FP), R8
+	MOVL        a_arg+16(FP), DI
+	XORL        BX, BX
+
+loop1:
+	// carried.go:152: for i := range x {
+	MOVQ        BX, R10
+	ORQ         $0x3fff, R10
+	CMPQ        SI, R10
+	CMOVQCS     SI, R10
+	PCALIGN     $64
+
+loop2:
+	// carried.go:152: for i := range x {
+	VMOVD       DI, X1
+	VPBROADCASTD X1, Y1
+	VMOVD       R8, X2
+	VPBROADCASTD X2, Y2
+	MOVQ        R8, R11
+	SHLL        $7, R11
+	XORL        DI, R11
+	MOVQ        R8, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	ADDL        BX, R11
+	MOVQ        R11, R12
+	SHLL        $7, R12
+	XORL        R8, R12
+	MOVQ        R11, R13
+	SHRL        $9, R13
+	XORL        R13, R12
+	LEAQ        1(BX), R13
+	ADDL        R13, R12
+	MOVQ        R12, R13
+	SHLL        $7, R13
+	XORL        R11, R13
+	MOVQ        R12, R14
+	SHRL        $9, R14
+	XORL        R14, R13
+	LEAQ        2(BX), R14
+	ADDL        R14, R13
+	MOVQ        R13, R14
+	SHLL        $7, R14
+	XORL        R12, R14
+	MOVQ        R13, CX
+	SHRL        $9, CX
+	XORL        CX, R14
+	LEAQ        3(BX), CX
+	ADDL        CX, R14
+	MOVQ        R14, CX
+	SHLL        $7, CX
+	XORL        R13, CX
+	MOVQ        R14, AX
+	SHRL        $9, AX
+	XORL        AX, CX
+	LEAQ        4(BX), AX
+	ADDL        AX, CX
+	MOVQ        CX, AX
+	SHLL        $7, AX
+	XORL        R14, AX
+	MOVQ        CX, DX
+	SHRL        $9, DX
+	XORL        DX, AX
+	LEAQ        5(BX), DX
+	ADDL        DX, AX
+	MOVQ        AX, DI
+	SHLL        $7, DI
+	XORL        CX, DI
+	MOVQ        AX, DX
+	SHRL        $9, DX
+	XORL        DX, DI
+	LEAQ        6(BX), DX
+	ADDL        DX, DI
+	VPINSRD     $1, R8, X1, X1
+	VPINSRD     $2, R11, X1, X1
+	VPINSRD     $3, R12, X1, X1
+	VMOVD       R13, X3
+	VPINSRD     $1, R14, X3, X3
+	VPINSRD     $2, CX, X3, X3
+	VPINSRD     $3, AX, X3, X3
+	VINSERTI128 $1, X3, Y1, Y1
+	VPINSRD     $1, R11, X2, X2
+	VPINSRD     $2, R12, X2, X2
+	VPINSRD     $3, R13, X2, X2
+	VMOVD       R14, X3
+	VPINSRD     $1, CX, X3, X3
+	VPINSRD     $2, AX, X3, X3
+	VPINSRD     $3, DI, X3, X3
+	VINSERTI128 $1, X3, Y2, Y2
+	MOVQ        DI, R8
+	SHLL        $7, R8
+	XORL        AX, R8
+	MOVQ        DI, R11
+	SHRL        $9, R11
+	XORL        R11, R8
+	LEAQ        7(BX), R11
+	ADDL        R11, R8
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD      $7, Y2, Y3
+	VPXOR       Y3, Y1, Y1
+	VPSRLD      $9, Y2, Y2
+	VPXOR       Y2, Y1, Y1
+	VMOVD       BX, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      Y0, Y2, Y2
+	VPADDD      Y2, Y1, Y1
+	// carried.go:154: x[i] += int32(b >> 28)
+	VPSRLD      $28, Y1, Y1
+	VPADDD      (R9)(BX*4), Y1, Y1
+	VMOVUPS     Y1, (R9)(BX*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $8, BX
+	CMPQ        BX, R10
+	JLS         loop2
+	// carried.go:152: for i := range x {
+	CMPQ        BX, SI
+	JHI         block4
+	JMP         rare12
+
+block3:
+	MOVL        b_arg+20(FP), R8
+	MOVL        a_arg+16(FP), DI
+	XORL        BX, BX
+
+block4:
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), SI
+	SUBQ        BX, SI
+	CMPQ        SI, $4
+	JCS         block6
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), SI
+	LEAQ        -4(SI), R9
+	MOVQ        x_ptr+0(FP), R10
+	VMOVUPS     data11<>(SB), X0
+
+loop5:
+	// carried.go:152: for i := range x {
+	VMOVD       DI, X1
+	VPBROADCASTD X1, X1
+	VMOVD       R8, X2
+	VPBROADCASTD X2, X2
+	MOVQ        R8, R11
+	SHLL        $7, R11
+	XORL        DI, R11
+	MOVQ        R8, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	ADDL        BX, R11
+	MOVQ        R11, R12
+	SHLL        $7, R12
+	XORL        R8, R12
+	MOVQ        R11, R13
+	SHRL        $9, R13
+	XORL        R13, R12
+	LEAQ        1(BX), R13
+	ADDL        R13, R12
+	MOVQ        R12, DI
+	SHLL        $7, DI
+	XORL        R11, DI
+	MOVQ        R12, R13
+	SHRL        $9, R13
+	XORL        R13, DI
+	LEAQ        2(BX), R13
+	ADDL        R13, DI
+	VPINSRD     $1, R8, X1, X1
+	VPINSRD     $2, R11, X1, X1
+	VPINSRD     $3, R12, X1, X1
+	VPINSRD     $1, R11, X2, X2
+	VPINSRD     $2, R12, X2, X2
+	VPINSRD     $3, DI, X2, X2
+	MOVQ        DI, R8
+	SHLL        $7, R8
+	XORL        R12, R8
+	MOVQ        DI, R11
+	SHRL        $9, R11
+	XORL        R11, R8
+	LEAQ        3(BX), R11
+	ADDL        R11, R8
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD      $7, X2, X3
+	VPXOR       X3, X1, X1
+	VPSRLD      $9, X2, X2
+	VPXOR       X2, X1, X1
+	VMOVD       BX, X2
+	VPBROADCASTD X2, X2
+	VPADDD      X0, X2, X2
+	VPADDD      X2, X1, X1
+	// carried.go:154: x[i] += int32(b >> 28)
+	VPSRLD      $28, X1, X1
+	VPADDD      (R10)(BX*4), X1, X1
+	VMOVUPS     X1, (R10)(BX*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $4, BX
+	CMPQ        BX, R9
+	JLS         loop5
+
+block6:
+	// carried.go:152: for i := range x {
+	CMPQ        BX, x_len+8(FP)
+	JEQ         done10
+	MOVQ        x_len+8(FP), R9
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
+	JMP         loop8
+
+block7:
+	MOVQ        R8, DI
+	MOVQ        R11, R8
+
+loop8:
+	// carried.go:152: for i := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield13
+
+block9:
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	MOVQ        R8, R11
+	SHLL        $7, R11
+	XORL        DI, R11
+	MOVQ        R8, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	ADDL        BX, R11
+	// carried.go:154: x[i] += int32(b >> 28)
+	MOVQ        R11, R12
+	SHRL        $28, R12
+	CMPQ        BX, R9
+	JCC         done14
+	// carried.go:154: x[i] += int32(b >> 28)
+	ADDL        R12, (SI)(BX*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $1, BX
+	CMPQ        BX, R9
+	JLT         block7
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
+	VZEROUPPER
+	RET
+
+block11:
+	MOVL        b_arg+20(FP), R8
+	MOVL        a_arg+16(FP), DI
+	XORL        BX, BX
+	JMP         block6
+
+rare12:
+	// carried.go:152: for i := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop1
+	MOVQ        BX, 0(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        0(SP), BX
+	VMOVUPS     data8<>(SB), Y0
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
+	MOVQ        24(SP), SI
+	JMP         loop1
+
+yield13:
+	MOVQ        BX, 0(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        R8, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        8(SP), DI
+	MOVQ        16(SP), R8
+	MOVQ        x_len+8(FP), R9
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
+	JMP         block9
+
+done14:
+	MOVL        $1, SI
+	MOVQ        SI, r0+24(FP)
+	MOVQ        BX, r1+32(FP)
+	MOVQ        R9, r2+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesDitherAVX512(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
+	NO_LOCAL_POINTERS
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// carried.go:152: for i := range x {
+	CMPQ        BX, $4
+	JCS         block11
+	// carried.go:152: for i := range x {
+	CMPQ        BX, $16
+	JCS         block3
+	// carried.go:152: for i := range x {
+	LEAQ        -16(BX), SI
+	MOVQ        SI, 0(SP)
+	VMOVUPS     data14<>(SB), Z0
+	MOVL        b_arg+20(FP), SI
+	MOVL        a_arg+16(FP), BX
+	XORL        DI, DI
+	PCALIGN     $64
+
+loop1:
+	// carried.go:152: for i := range x {
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
+	JLS         yield12
+
+block2:
+	VPBROADCASTD BX, Z1
+	MOVQ        SI, R9
+	SHLL        $7, R9
+	XORL        BX, R9
+	MOVQ        SI, R10
+	SHRL        $9, R10
+	XORL        R10, R9
+	ADDL        DI, R9
+	MOVQ        R9, R10
+	SHLL        $7, R10
+	XORL        SI, R10
+	MOVQ        R9, R11
+	SHRL        $9, R11
+	XORL        R11, R10
+	LEAQ        1(DI), R11
+	ADDL        R11, R10
+	MOVQ        R10, R11
+	SHLL        $7, R11
+	XORL        R9, R11
+	MOVQ        R10, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	LEAQ        2(DI), R12
+	ADDL        R12, R11
+	MOVQ        R11, R12
+	SHLL        $7, R12
+	XORL        R10, R12
+	MOVQ        R11, R13
+	SHRL        $9, R13
+	XORL        R13, R12
+	LEAQ        3(DI), R13
+	ADDL        R13, R12
+	MOVQ        R12, R13
+	SHLL        $7, R13
+	XORL        R11, R13
+	MOVQ        R12, R14
+	SHRL        $9, R14
+	XORL        R14, R13
+	LEAQ        4(DI), R14
+	ADDL        R14, R13
+	MOVQ        R13, R14
+	SHLL        $7, R14
+	XORL        R12, R14
+	MOVQ        R13, CX
+	SHRL        $9, CX
+	XORL        CX, R14
+	LEAQ        5(DI), CX
+	ADDL        CX, R14
+	MOVQ        R14, CX
+	SHLL        $7, CX
+	XORL        R13, CX
+	MOVQ        R14, AX
+	SHRL        $9, AX
+	XORL        AX, CX
+	LEAQ        6(DI), AX
+	ADDL        AX, CX
+	MOVQ        CX, AX
+	SHLL        $7, AX
+	XORL        R14, AX
+	MOVQ        CX, DX
+	SHRL        $9, DX
+	XORL        DX, AX
+	LEAQ        7(DI), DX
+	ADDL        DX, AX
+	MOVQ        AX, DX
+	SHLL        $7, DX
+	XORL        CX, DX
+	MOVQ        AX, BX
+	SHRL        $9, BX
+	XORL        BX, DX
+	LEAQ        8(DI), BX
+	ADDL        BX, DX
+	MOVQ        DX, BX
+	SHLL        $7, BX
+	XORL        AX, BX
+	MOVQ        DX, R8
+	SHRL        $9, R8
+	XORL        BX, R8
+	LEAQ        9(DI), BX
+	ADDL        BX, R8
+	MOVQ        R8, BX
+	SHLL        $7, BX
+	XORL        DX, BX
+	MOVQ        DX, 8(SP)
+	MOVQ        R8, DX
+	SHRL        $9, DX
+	XORL        BX, DX
+	LEAQ        10(DI), BX
+	ADDL        BX, DX
+	MOVQ        DX, BX
+	SHLL        $7, BX
+	XORL        R8, BX
+	MOVQ        R8, 16(SP)
+	MOVQ        DX, R8
+	SHRL        $9, R8
+	XORL        BX, R8
+	VPINSRD     $1, SI, X1, X1
+	VPBROADCASTD SI, Z2
+	LEAQ        11(DI), BX
+	ADDL        BX, R8
+	MOVQ        R8, BX
+	SHLL        $7, BX
+	XORL        DX, BX
+	MOVQ        R8, SI
+	SHRL        $9, SI
+	XORL        SI, BX
+	LEAQ        12(DI), SI
+	ADDL        SI, BX
+	MOVQ        BX, SI
+	SHLL        $7, SI
+	XORL        R8, SI
+	MOVQ        R8, 24(SP)
+	MOVQ        BX, R8
+	SHRL        $9, R8
+	XORL        R8, SI
+	LEAQ        13(DI), R8
+	ADDL        R8, SI
+	MOVQ        SI, R8
+	SHLL        $7, R8
+	XORL        BX, R8
+	MOVQ        BX, 32(SP)
+	MOVQ        SI, BX
+	SHRL        $9, BX
+	XORL        R8, BX
+	LEAQ        14(DI), R8
+	ADDL        R8, BX
+	VPINSRD     $2, R9, X1, X1
+	VPINSRD     $3, R10, X1, X1
+	VMOVD       R11, X3
+	VPINSRD     $1, R12, X3, X3
+	VPINSRD     $2, R13, X3, X3
+	VPINSRD     $3, R14, X3, X3
+	VINSERTI32X4 $1, X3, Y1, Y1
+	VMOVD       CX, X3
+	VPINSRD     $1, AX, X3, X3
+	MOVQ        8(SP), R8
+	VPINSRD     $2, R8, X3, X3
+	MOVQ        16(SP), R8
+	VPINSRD     $3, R8, X3, X3
+	VINSERTI32X4 $2, X3, Z1, Z1
+	VMOVD       DX, X3
+	MOVQ        24(SP), R8
+	VPINSRD     $1, R8, X3, X3
+	MOVQ        32(SP), R8
+	VPINSRD     $2, R8, X3, X3
+	VPINSRD     $3, SI, X3, X3
+	VINSERTI32X4 $3, X3, Z1, Z1
+	VPINSRD     $1, R9, X2, X2
+	VPINSRD     $2, R10, X2, X2
+	VPINSRD     $3, R11, X2, X2
+	VMOVD       R12, X3
+	VPINSRD     $1, R13, X3, X3
+	VPINSRD     $2, R14, X3, X3
+	VPINSRD     $3, CX, X3, X3
+	VINSERTI32X4 $1, X3, Y2, Y2
+	VMOVD       AX, X3
+	MOVQ        8(SP), R9
+	VPINSRD     $1, R9, X3, X3
+	MOVQ        16(SP), R9
+	VPINSRD     $2, R9, X3, X3
+	VPINSRD     $3, DX, X3, X3
+	VINSERTI32X4 $2, X3, Z2, Z2
+	MOVQ        24(SP), R9
+	VMOVD       R9, X3
+	VPINSRD     $1, R8, X3, X3
+	VPINSRD     $2, SI, X3, X3
+	VPINSRD     $3, BX, X3, X3
+	VINSERTI32X4 $3, X3, Z2, Z2
+	MOVQ        BX, R8
+	SHLL        $7, R8
+	XORL        R8, SI
+	MOVQ        BX, R8
+	SHRL        $9, R8
+	XORL        R8, SI
+	LEAQ        15(DI), R8
+	ADDL        R8, SI
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD      $7, Z2, Z3
+	VPSRLD      $9, Z2, Z2
+	VPTERNLOGD  $0x96, Z2, Z3, Z1
+	VPBROADCASTD DI, Z2
+	VPADDD      Z0, Z2, Z2
+	VPADDD      Z2, Z1, Z1
+	// carried.go:154: x[i] += int32(b >> 28)
+	VPSRLD      $28, Z1, Z1
+	MOVQ        x_ptr+0(FP), R8
+	VPADDD      (R8)(DI*4), Z1, Z1
+	VMOVUPS     Z1, (R8)(DI*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $16, DI
+	CMPQ        DI, 0(SP)
+	JLS         loop1
+	JMP         block4
+
+block3:
+	MOVL        b_arg+20(FP), SI
+	MOVL        a_arg+16(FP), BX
+	XORL        DI, DI
+
+block4:
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JCS         block6
+	// carried.go:152: for i := range x {
+	MOVQ        x_len+8(FP), R8
+	LEAQ        -4(R8), R9
+	MOVQ        x_ptr+0(FP), R10
+	VMOVUPS     data11<>(SB), X0
+
+loop5:
+	// carried.go:152: for i := range x {
+	VPBROADCASTD BX, X1
+	VPBROADCASTD SI, X2
+	MOVQ        SI, R11
+	SHLL        $7, R11
+	XORL        BX, R11
+	MOVQ        SI, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	ADDL        DI, R11
+	MOVQ        R11, R12
+	SHLL        $7, R12
+	XORL        SI, R12
+	MOVQ        R11, R13
+	SHRL        $9, R13
+	XORL        R13, R12
+	LEAQ        1(DI), R13
+	ADDL        R13, R12
+	MOVQ        R12, BX
+	SHLL        $7, BX
+	XORL        R11, BX
+	MOVQ        R12, R13
+	SHRL        $9, R13
+	XORL        R13, BX
+	LEAQ        2(DI), R13
+	ADDL        R13, BX
+	VPINSRD     $1, SI, X1, X1
+	VPINSRD     $2, R11, X1, X1
+	VPINSRD     $3, R12, X1, X1
+	VPINSRD     $1, R11, X2, X2
+	VPINSRD     $2, R12, X2, X2
+	VPINSRD     $3, BX, X2, X2
+	MOVQ        BX, SI
+	SHLL        $7, SI
+	XORL        R12, SI
+	MOVQ        BX, R11
+	SHRL        $9, R11
+	XORL        R11, SI
+	LEAQ        3(DI), R11
+	ADDL        R11, SI
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	VPSLLD      $7, X2, X3
+	VPSRLD      $9, X2, X2
+	VPTERNLOGD  $0x96, X2, X3, X1
+	VPBROADCASTD DI, X2
+	VPADDD      X0, X2, X2
+	VPADDD      X2, X1, X1
+	// carried.go:154: x[i] += int32(b >> 28)
+	VPSRLD      $28, X1, X1
+	VPADDD      (R10)(DI*4), X1, X1
+	VMOVUPS     X1, (R10)(DI*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $4, DI
+	CMPQ        DI, R9
+	JLS         loop5
+
+block6:
+	// carried.go:152: for i := range x {
+	CMPQ        DI, x_len+8(FP)
+	JEQ         done10
+	MOVQ        x_len+8(FP), R9
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R8
+	JMP         loop8
+
+block7:
+	MOVQ        SI, BX
+	MOVQ        R11, SI
+
+loop8:
+	// carried.go:152: for i := range x {
+	CMPQ        SP, 16(R8)
+	JLS         yield13
+
+block9:
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	MOVQ        SI, R11
+	SHLL        $7, R11
+	XORL        BX, R11
+	MOVQ        SI, R12
+	SHRL        $9, R12
+	XORL        R12, R11
+	ADDL        DI, R11
+	// carried.go:154: x[i] += int32(b >> 28)
+	MOVQ        R11, R12
+	SHRL        $28, R12
+	CMPQ        DI, R9
+	JCC         done14
+	// carried.go:154: x[i] += int32(b >> 28)
+	ADDL        R12, (R10)(DI*4)
+	// carried.go:152: for i := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, R9
+	JLT         block7
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
+	VZEROUPPER
+	RET
+
+block11:
+	MOVL        b_arg+20(FP), SI
+	MOVL        a_arg+16(FP), BX
+	XORL        DI, DI
+	JMP         block6
+
+yield12:
+	MOVQ        SI, 56(SP)
+	MOVQ        BX, 48(SP)
+	MOVQ        DI, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), SI
+	MOVQ        48(SP), BX
+	MOVQ        40(SP), DI
+	MOVQ        (TLS), R8
+	VMOVUPS     data14<>(SB), Z0
+	JMP         block2
+
+yield13:
+	MOVQ        DI, 40(SP)
+	MOVQ        BX, 48(SP)
+	MOVQ        SI, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), DI
+	MOVQ        48(SP), BX
+	MOVQ        56(SP), SI
+	MOVQ        x_len+8(FP), R9
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R8
+	JMP         block9
+
+done14:
+	MOVL        $1, BX
+	MOVQ        BX, r0+24(FP)
+	MOVQ        DI, r1+32(FP)
+	MOVQ        R9, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7013,144 +8442,148 @@ GLOBL data0<>(SB), RODATA|NOPTR, $8
 DATA data1<>+0(SB)/4, $0x80000000
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x00000001
+DATA data2<>+0(SB)/4, $0x7fffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/8, $0xffffffff00000000
+DATA data3<>+0(SB)/8, $0x0000000080000000
 GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+0(SB)/8, $0x00000000ffffffff
-GLOBL data4<>(SB), RODATA|NOPTR, $8
+DATA data4<>+0(SB)/4, $0x00000001
+GLOBL data4<>(SB), RODATA|NOPTR, $4
 
-DATA data5<>+0(SB)/4, $0x7fffffff
+DATA data5<>+0(SB)/4, $0x80808080
 GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/4, $0x80808080
-GLOBL data6<>(SB), RODATA|NOPTR, $4
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
+DATA data7<>+0(SB)/8, $0x8000000000000000
 GLOBL data7<>(SB), RODATA|NOPTR, $8
 
-DATA data8<>+0(SB)/8, $0x8000000000000000
-GLOBL data8<>(SB), RODATA|NOPTR, $8
+DATA data8<>+0(SB)/8, $0x0000000100000000
+DATA data8<>+8(SB)/8, $0x0000000300000002
+DATA data8<>+16(SB)/8, $0x0000000500000004
+DATA data8<>+24(SB)/8, $0x0000000700000006
+GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/8, $0x0000000100000000
-DATA data9<>+8(SB)/8, $0x0000000300000002
-DATA data9<>+16(SB)/8, $0x0000000500000004
-DATA data9<>+24(SB)/8, $0x0000000700000006
+DATA data9<>+0(SB)/8, $0x0000000900000008
+DATA data9<>+8(SB)/8, $0x0000000b0000000a
+DATA data9<>+16(SB)/8, $0x0000000d0000000c
+DATA data9<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/8, $0x0000000900000008
-DATA data10<>+8(SB)/8, $0x0000000b0000000a
-DATA data10<>+16(SB)/8, $0x0000000d0000000c
-DATA data10<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data11<>(SB), RODATA|NOPTR, $8
+DATA data11<>+0(SB)/8, $0x0000000100000000
+DATA data11<>+8(SB)/8, $0x0000000300000002
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x0000000100000000
-DATA data12<>+8(SB)/8, $0x0000000300000002
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/4, $0xffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/4, $0xffffffff
+DATA data13<>+0(SB)/4, $0x7fc00000
 GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/4, $0x7fc00000
-GLOBL data14<>(SB), RODATA|NOPTR, $4
+DATA data14<>+0(SB)/8, $0x0000000100000000
+DATA data14<>+8(SB)/8, $0x0000000300000002
+DATA data14<>+16(SB)/8, $0x0000000500000004
+DATA data14<>+24(SB)/8, $0x0000000700000006
+DATA data14<>+32(SB)/8, $0x0000000900000008
+DATA data14<>+40(SB)/8, $0x0000000b0000000a
+DATA data14<>+48(SB)/8, $0x0000000d0000000c
+DATA data14<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0x0000000100000000
-DATA data15<>+8(SB)/8, $0x0000000300000002
-DATA data15<>+16(SB)/8, $0x0000000500000004
-DATA data15<>+24(SB)/8, $0x0000000700000006
-DATA data15<>+32(SB)/8, $0x0000000900000008
-DATA data15<>+40(SB)/8, $0x0000000b0000000a
-DATA data15<>+48(SB)/8, $0x0000000d0000000c
-DATA data15<>+56(SB)/8, $0x0000000f0000000e
+DATA data15<>+0(SB)/8, $0x0000001100000010
+DATA data15<>+8(SB)/8, $0x0000001300000012
+DATA data15<>+16(SB)/8, $0x0000001500000014
+DATA data15<>+24(SB)/8, $0x0000001700000016
+DATA data15<>+32(SB)/8, $0x0000001900000018
+DATA data15<>+40(SB)/8, $0x0000001b0000001a
+DATA data15<>+48(SB)/8, $0x0000001d0000001c
+DATA data15<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x0000001100000010
-DATA data16<>+8(SB)/8, $0x0000001300000012
-DATA data16<>+16(SB)/8, $0x0000001500000014
-DATA data16<>+24(SB)/8, $0x0000001700000016
-DATA data16<>+32(SB)/8, $0x0000001900000018
-DATA data16<>+40(SB)/8, $0x0000001b0000001a
-DATA data16<>+48(SB)/8, $0x0000001d0000001c
-DATA data16<>+56(SB)/8, $0x0000001f0000001e
+DATA data16<>+0(SB)/8, $0x0000002100000020
+DATA data16<>+8(SB)/8, $0x0000002300000022
+DATA data16<>+16(SB)/8, $0x0000002500000024
+DATA data16<>+24(SB)/8, $0x0000002700000026
+DATA data16<>+32(SB)/8, $0x0000002900000028
+DATA data16<>+40(SB)/8, $0x0000002b0000002a
+DATA data16<>+48(SB)/8, $0x0000002d0000002c
+DATA data16<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/8, $0x0000002100000020
-DATA data17<>+8(SB)/8, $0x0000002300000022
-DATA data17<>+16(SB)/8, $0x0000002500000024
-DATA data17<>+24(SB)/8, $0x0000002700000026
-DATA data17<>+32(SB)/8, $0x0000002900000028
-DATA data17<>+40(SB)/8, $0x0000002b0000002a
-DATA data17<>+48(SB)/8, $0x0000002d0000002c
-DATA data17<>+56(SB)/8, $0x0000002f0000002e
+DATA data17<>+0(SB)/8, $0x0000003100000030
+DATA data17<>+8(SB)/8, $0x0000003300000032
+DATA data17<>+16(SB)/8, $0x0000003500000034
+DATA data17<>+24(SB)/8, $0x0000003700000036
+DATA data17<>+32(SB)/8, $0x0000003900000038
+DATA data17<>+40(SB)/8, $0x0000003b0000003a
+DATA data17<>+48(SB)/8, $0x0000003d0000003c
+DATA data17<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data17<>(SB), RODATA|NOPTR, $64
 
-DATA data18<>+0(SB)/8, $0x0000003100000030
-DATA data18<>+8(SB)/8, $0x0000003300000032
-DATA data18<>+16(SB)/8, $0x0000003500000034
-DATA data18<>+24(SB)/8, $0x0000003700000036
-DATA data18<>+32(SB)/8, $0x0000003900000038
-DATA data18<>+40(SB)/8, $0x0000003b0000003a
-DATA data18<>+48(SB)/8, $0x0000003d0000003c
-DATA data18<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data18<>(SB), RODATA|NOPTR, $64
+DATA data18<>+0(SB)/4, $0x7fff7fff
+GLOBL data18<>(SB), RODATA|NOPTR, $4
 
-DATA data19<>+0(SB)/4, $0x7fff7fff
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x0d0c090805040100
+DATA data19<>+8(SB)/8, $0x8080808080808080
+GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0x0d0c090805040100
-DATA data20<>+8(SB)/8, $0x8080808080808080
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/8, $0xffffffffffffffff
+DATA data20<>+8(SB)/8, $0xffffffffffffffff
+DATA data20<>+16(SB)/8, $0xffffffffffffffff
+DATA data20<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0xffffffffffffffff
-DATA data21<>+8(SB)/8, $0xffffffffffffffff
-DATA data21<>+16(SB)/8, $0xffffffffffffffff
-DATA data21<>+24(SB)/8, $0xffffffffffffffff
+DATA data21<>+0(SB)/8, $0x0000001100000010
+DATA data21<>+8(SB)/8, $0x0000001300000012
+DATA data21<>+16(SB)/8, $0x0000001500000014
+DATA data21<>+24(SB)/8, $0x0000001700000016
 GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0000001100000010
-DATA data22<>+8(SB)/8, $0x0000001300000012
-DATA data22<>+16(SB)/8, $0x0000001500000014
-DATA data22<>+24(SB)/8, $0x0000001700000016
+DATA data22<>+0(SB)/8, $0x0000001900000018
+DATA data22<>+8(SB)/8, $0x0000001b0000001a
+DATA data22<>+16(SB)/8, $0x0000001d0000001c
+DATA data22<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+0(SB)/8, $0x0000001900000018
-DATA data23<>+8(SB)/8, $0x0000001b0000001a
-DATA data23<>+16(SB)/8, $0x0000001d0000001c
-DATA data23<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data23<>(SB), RODATA|NOPTR, $32
+DATA data23<>+0(SB)/4, $0x00000007
+GLOBL data23<>(SB), RODATA|NOPTR, $4
 
-DATA data24<>+0(SB)/4, $0x00000007
-GLOBL data24<>(SB), RODATA|NOPTR, $4
+DATA data24<>+0(SB)/8, $0x8080808080808080
+DATA data24<>+8(SB)/8, $0x8080808080808080
+DATA data24<>+16(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA data24<>+24(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL data24<>(SB), RODATA|NOPTR, $32
 
-DATA data25<>+0(SB)/8, $0x8080808080808080
-DATA data25<>+8(SB)/8, $0x8080808080808080
-DATA data25<>+16(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA data25<>+24(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL data25<>(SB), RODATA|NOPTR, $32
+DATA data25<>+0(SB)/4, $0x0000000f
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/4, $0x0000000f
-GLOBL data26<>(SB), RODATA|NOPTR, $4
+DATA data26<>+32(SB)/8, $0x0000000700000007
+DATA data26<>+40(SB)/8, $0x0000000700000007
+DATA data26<>+48(SB)/8, $0x0000000700000007
+DATA data26<>+56(SB)/8, $0x0000000700000007
+GLOBL data26<>(SB), RODATA|NOPTR, $64
 
-DATA data27<>+0(SB)/8, $0x0000001100000010
-DATA data27<>+8(SB)/8, $0x0000001300000012
-DATA data27<>+16(SB)/8, $0x0000001500000014
-DATA data27<>+24(SB)/8, $0x0000001700000016
-DATA data27<>+32(SB)/8, $0x0000000700000007
-DATA data27<>+40(SB)/8, $0x0000000700000007
-DATA data27<>+48(SB)/8, $0x0000000700000007
-DATA data27<>+56(SB)/8, $0x0000000700000007
-GLOBL data27<>(SB), RODATA|NOPTR, $64
+DATA data27<>+0(SB)/8, $0x000000000000ff00
+GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+0(SB)/8, $0x0000001100000010
-DATA data28<>+8(SB)/8, $0x0000001300000012
 DATA data28<>+16(SB)/8, $0x0000000300000003
 DATA data28<>+24(SB)/8, $0x0000000300000003
-DATA data28<>+32(SB)/8, $0x0000001900000018
-DATA data28<>+40(SB)/8, $0x0000001b0000001a
 DATA data28<>+48(SB)/8, $0x0000000b0000000b
 DATA data28<>+56(SB)/8, $0x0000000b0000000b
 GLOBL data28<>(SB), RODATA|NOPTR, $64
+
+DATA data29<>+0(SB)/8, $0x000000000000f0f0
+GLOBL data29<>(SB), RODATA|NOPTR, $8
+
+DATA data30<>+0(SB)/8, $0x00000000ffffffff
+GLOBL data30<>(SB), RODATA|NOPTR, $8
+
+DATA data31<>+0(SB)/4, $0x3f800000
+GLOBL data31<>(SB), RODATA|NOPTR, $4
+
+DATA data32<>+0(SB)/4, $0x40000000
+GLOBL data32<>(SB), RODATA|NOPTR, $4

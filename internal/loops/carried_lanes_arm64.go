@@ -328,6 +328,79 @@ func lanesRunningTotalPanic(fault, got, limit int64) {
 	}
 }
 
+// AllPositive does what allPositive does, with the best instructions that the machine has.
+func AllPositive(x []int16) (result bool) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, fault, got, limit := lanesAllPositiveNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesAllPositivePanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesAllPositiveGo(x)
+		return r
+	}
+}
+
+// lanesAllPositivePanic raises the panic that the assembly of AllPositive has ended in.
+//
+//go:noinline
+func lanesAllPositivePanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Sawtooth does what sawtooth does, with the best instructions that the machine has.
+func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, fault, got, limit := lanesSawtoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
+		if fault != 0 {
+			lanesSawtoothPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesSawtoothGo(dst, phase, step)
+		return r
+	}
+}
+
+// lanesSawtoothPanic raises the panic that the assembly of Sawtooth has ended in.
+//
+//go:noinline
+func lanesSawtoothPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Dither does what dither does, with the best instructions that the machine has.
+func Dither(x []int32, a uint32, b uint32) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesDitherNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
+		if fault != 0 {
+			lanesDitherPanic(fault, got, limit)
+		}
+	default:
+		lanesDitherGo(x, a, b)
+	}
+}
+
+// lanesDitherPanic raises the panic that the assembly of Dither has ended in.
+//
+//go:noinline
+func lanesDitherPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -372,3 +445,12 @@ func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer
 
 //go:noescape
 func lanesRunningTotalNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAllPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesSawtoothNEON(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesDitherNEON(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)

@@ -25,7 +25,6 @@ TEXT ·lanesSummaryNEON(SB), NOSPLIT, $232-72
 	SUB         $16, R1, R2
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042b // movi v11.4s, #0x1
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
 	WORD        $0x6f046407 // mvni v7.4s, #0x80, lsl #24
@@ -48,57 +47,53 @@ loop1:
 loop2:
 	// carried.go:5: for _, v := range x {
 	ADD         R3<<2, R4, R6
-	WORD        $0xad4034cc // ldp q12, q13, [x6]
+	WORD        $0xad4030cb // ldp q11, q12, [x6]
 	// carried.go:6: sum += int64(v)
-	WORD        $0x4ea06980 // sadalp v0.2d, v12.4s
+	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
 	// carried.go:7: if v < 0 {
-	WORD        $0x4eac354e // cmgt v14.4s, v10.4s, v12.4s
-	WORD        $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	WORD        $0x4eae8421 // add v1.4s, v1.4s, v14.4s
+	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
+	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
 	// carried.go:10: lo = min(lo, v)
-	WORD        $0x4eac6c42 // smin v2.4s, v2.4s, v12.4s
+	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
 	// carried.go:11: if v > hi {
-	WORD        $0x4eac6463 // smax v3.4s, v3.4s, v12.4s
+	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
 	// carried.go:14: mixed ^= v
-	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	// carried.go:6: sum += int64(v)
-	WORD        $0x4ea069a5 // sadalp v5.2d, v13.4s
+	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
 	// carried.go:7: if v < 0 {
-	WORD        $0x4ead354c // cmgt v12.4s, v10.4s, v13.4s
-	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD        $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
+	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
 	// carried.go:10: lo = min(lo, v)
-	WORD        $0x4ead6ce7 // smin v7.4s, v7.4s, v13.4s
+	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	// carried.go:11: if v > hi {
-	WORD        $0x4ead6508 // smax v8.4s, v8.4s, v13.4s
+	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
 	// carried.go:14: mixed ^= v
-	WORD        $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
 	// carried.go:5: for _, v := range x {
-	WORD        $0xad4134cc // ldp q12, q13, [x6,#32]
+	WORD        $0xad4130cb // ldp q11, q12, [x6,#32]
 	// carried.go:6: sum += int64(v)
-	WORD        $0x4ea06980 // sadalp v0.2d, v12.4s
+	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
 	// carried.go:7: if v < 0 {
-	WORD        $0x4eac354e // cmgt v14.4s, v10.4s, v12.4s
-	WORD        $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	WORD        $0x4eae8421 // add v1.4s, v1.4s, v14.4s
+	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
+	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
 	// carried.go:10: lo = min(lo, v)
-	WORD        $0x4eac6c42 // smin v2.4s, v2.4s, v12.4s
+	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
 	// carried.go:11: if v > hi {
-	WORD        $0x4eac6463 // smax v3.4s, v3.4s, v12.4s
+	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
 	// carried.go:14: mixed ^= v
-	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	// carried.go:6: sum += int64(v)
-	WORD        $0x4ea069a5 // sadalp v5.2d, v13.4s
+	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
 	// carried.go:7: if v < 0 {
-	WORD        $0x4ead354c // cmgt v12.4s, v10.4s, v13.4s
-	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD        $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
+	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
 	// carried.go:10: lo = min(lo, v)
-	WORD        $0x4ead6ce7 // smin v7.4s, v7.4s, v13.4s
+	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	// carried.go:11: if v > hi {
-	WORD        $0x4ead6508 // smax v8.4s, v8.4s, v13.4s
+	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
 	// carried.go:14: mixed ^= v
-	WORD        $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
 	// carried.go:5: for _, v := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
@@ -130,24 +125,22 @@ block4:
 	SUB         $4, R1, R1
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042b // movi v11.4s, #0x1
 
 loop5:
 	// carried.go:5: for _, v := range x {
 	ADD         R3<<2, R4, R2
-	WORD        $0x3dc0004c // ldr q12, [x2]
+	WORD        $0x3dc0004b // ldr q11, [x2]
 	// carried.go:6: sum += int64(v)
-	WORD        $0x4ea06980 // sadalp v0.2d, v12.4s
+	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
 	// carried.go:7: if v < 0 {
-	WORD        $0x4eac354d // cmgt v13.4s, v10.4s, v12.4s
-	WORD        $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD        $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	WORD        $0x4eab354c // cmgt v12.4s, v10.4s, v11.4s
+	WORD        $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
 	// carried.go:10: lo = min(lo, v)
-	WORD        $0x4eac6c42 // smin v2.4s, v2.4s, v12.4s
+	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
 	// carried.go:11: if v > hi {
-	WORD        $0x4eac6463 // smax v3.4s, v3.4s, v12.4s
+	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
 	// carried.go:14: mixed ^= v
-	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	// carried.go:5: for _, v := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
@@ -242,8 +235,6 @@ done11:
 	MOVW        R1, r4+40(FP)
 	MOVD        $0, R1
 	MOVD        R1, r5+48(FP)
-	MOVD        R1, r6+56(FP)
-	MOVD        R1, r7+64(FP)
 	RET
 
 block12:
@@ -252,7 +243,14 @@ block12:
 	MOVD        $0, R4
 	MOVD        $0, R5
 	MOVD        $0, R6
-	JMP         done11
+	MOVD        R6, r0+16(FP)
+	MOVD        R5, r1+24(FP)
+	MOVW        R4, r2+32(FP)
+	MOVW        R2, r3+36(FP)
+	MOVW        R1, r4+40(FP)
+	MOVD        $0, R1
+	MOVD        R1, r5+48(FP)
+	RET
 
 rare13:
 	// carried.go:5: for _, v := range x {
@@ -276,7 +274,6 @@ rare13:
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	WORD        $0x4f00042b // movi v11.4s, #0x1
 	MOVD        232(RSP), R3
 	FMOVQ       80(RSP), F9
 	FMOVQ       64(RSP), F8
@@ -496,8 +493,6 @@ done11:
 	MOVD        R1, r0+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R1, r3+48(FP)
 	RET
 
 rare12:
@@ -717,8 +712,6 @@ done11:
 	MOVD        R1, r0+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R1, r3+48(FP)
 	RET
 
 rare12:
@@ -952,8 +945,6 @@ done12:
 	MOVD        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
 rare13:
@@ -1200,8 +1191,6 @@ done12:
 	MOVD        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
 rare13:
@@ -1259,35 +1248,37 @@ done16:
 	RET
 
 // func lanesByteDotNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotNEON(SB), NOSPLIT, $72-64
+TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
 	// carried.go:43: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// carried.go:43: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block9
+	BLS         block10
 	// carried.go:43: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
-	BLO         block8
+	BLO         block9
 	// carried.go:43: for i := range a {
 	CMP         $16, R2
-	BLO         block6
+	BLO         block7
 	// carried.go:43: for i := range a {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R2
 	BLO         block3
 	// carried.go:43: for i := range a {
 	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
 	// carried.go:43: for i := range a {
@@ -1299,60 +1290,69 @@ loop1:
 loop2:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	ADD         R4, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
+	WORD        $0xad401504 // ldp q4, q5, [x8]
 	ADD         R4, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0x0e24c046 // smull v6.8h, v2.8b, v4.8b
-	WORD        $0x4e24c042 // smull2 v2.8h, v2.16b, v4.16b
-	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
-	WORD        $0x0e25c062 // smull v2.8h, v3.8b, v5.8b
-	WORD        $0x4e25c063 // smull2 v3.8h, v3.16b, v5.16b
-	WORD        $0x4e606841 // sadalp v1.4s, v2.8h
-	WORD        $0x4e606861 // sadalp v1.4s, v3.8h
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x0e24c046 // smull v6.8h, v2.8b, v4.8b
-	WORD        $0x4e24c042 // smull2 v2.8h, v2.16b, v4.16b
-	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
-	WORD        $0x0e25c062 // smull v2.8h, v3.8b, v5.8b
-	WORD        $0x4e25c063 // smull2 v3.8h, v3.16b, v5.16b
-	WORD        $0x4e606841 // sadalp v1.4s, v2.8h
-	WORD        $0x4e606861 // sadalp v1.4s, v3.8h
+	WORD        $0xad401d26 // ldp q6, q7, [x9]
+	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
+	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
+	WORD        $0x4e606900 // sadalp v0.4s, v8.8h
+	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
+	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
+	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
+	WORD        $0x4e606881 // sadalp v1.4s, v4.8h
+	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
+	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
+	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
+	WORD        $0x4e606902 // sadalp v2.4s, v8.8h
+	WORD        $0x4e606882 // sadalp v2.4s, v4.8h
+	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
+	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
+	WORD        $0x4e606883 // sadalp v3.4s, v4.8h
+	WORD        $0x4e6068a3 // sadalp v3.4s, v5.8h
 	// carried.go:43: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
 	// carried.go:43: for i := range a {
 	CMP         R3, R4
-	BLS         rare13
+	BHI         block4
+	JMP         rare14
 
 block3:
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+
+block4:
 	// carried.go:43: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
-	BLO         block5
+	BLO         block6
 	// carried.go:43: for i := range a {
 	SUB         $16, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop4:
+loop5:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
-	WORD        $0x3ce468c3 // ldr q3, [x6,x4]
-	WORD        $0x0e23c044 // smull v4.8h, v2.8b, v3.8b
-	WORD        $0x4e23c042 // smull2 v2.8h, v2.16b, v3.16b
+	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
+	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
+	WORD        $0x0e25c086 // smull v6.8h, v4.8b, v5.8b
+	WORD        $0x4e25c084 // smull2 v4.8h, v4.16b, v5.16b
+	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
 	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
-	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
 	// carried.go:43: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
-	BLS         loop4
+	BLS         loop5
 
-block5:
+block6:
 	// carried.go:43: for i := range a {
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
@@ -1360,18 +1360,18 @@ block5:
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
 
-block6:
+block7:
 	// carried.go:43: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
-	BLO         block8
+	BLO         block9
 	// carried.go:43: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
-loop7:
+loop8:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
@@ -1383,34 +1383,34 @@ loop7:
 	// carried.go:43: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
-	BLS         loop7
+	BLS         loop8
 	// carried.go:43: for i := range a {
 	WORD        $0x4e042c02 // smov x2, v0.s[0]
 	ADD         R2, R3, R3
 
-block8:
+block9:
 	// carried.go:43: for i := range a {
 	CMP         R0, R4
-	BEQ         done12
+	BEQ         done13
 
-block9:
+block10:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop10:
+loop11:
 	// carried.go:43: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield14
+	BLS         yield15
 
-block11:
+block12:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	CMP         R0, R4
-	BHS         done16
+	BHS         done17
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R5)(R4), R2
 	CMP         R1, R4
-	BHS         done15
+	BHS         done16
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R6)(R4), R7
 	MULW        R7, R2, R2
@@ -1419,51 +1419,53 @@ block11:
 	// carried.go:43: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop10
+	BLT         loop11
 
-done12:
+done13:
 	MOVW        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
-rare13:
+rare14:
 	// carried.go:43: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 56(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 64(RSP)
+	MOVD        R4, 88(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	FMOVQ       F0, 64(RSP)
+	MOVD        R3, 104(RSP)
+	MOVD        R2, 96(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        56(RSP), R4
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        72(RSP), R3
-	MOVD        64(RSP), R2
+	MOVD        88(RSP), R4
+	FMOVQ       16(RSP), F3
+	FMOVQ       32(RSP), F2
+	FMOVQ       48(RSP), F1
+	FMOVQ       64(RSP), F0
+	MOVD        104(RSP), R3
+	MOVD        96(RSP), R2
 	JMP         loop1
 
-yield14:
-	MOVD        R3, 48(RSP)
-	MOVD        R4, 56(RSP)
+yield15:
+	MOVD        R3, 80(RSP)
+	MOVD        R4, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        56(RSP), R4
+	MOVD        80(RSP), R3
+	MOVD        88(RSP), R4
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block11
+	JMP         block12
 
-done15:
+done16:
 	MOVD        $0, R0
 	MOVW        R0, r0+32(FP)
 	MOVD        $1, R0
@@ -1472,7 +1474,7 @@ done15:
 	MOVD        R1, r3+56(FP)
 	RET
 
-done16:
+done17:
 	MOVD        $0, R1
 	MOVW        R1, r0+32(FP)
 	MOVD        $1, R1
@@ -1482,35 +1484,37 @@ done16:
 	RET
 
 // func lanesByteDotNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $72-64
+TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
 	// carried.go:43: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// carried.go:43: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block9
+	BLS         block10
 	// carried.go:43: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
-	BLO         block8
+	BLO         block9
 	// carried.go:43: for i := range a {
 	CMP         $16, R2
-	BLO         block6
+	BLO         block7
 	// carried.go:43: for i := range a {
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R2
 	BLO         block3
 	// carried.go:43: for i := range a {
 	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
 	// carried.go:43: for i := range a {
@@ -1522,45 +1526,54 @@ loop1:
 loop2:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	ADD         R4, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
+	WORD        $0xad401504 // ldp q4, q5, [x8]
 	ADD         R4, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0x4e849440 // sdot v0.4s, v2.16b, v4.16b
-	WORD        $0x4e859461 // sdot v1.4s, v3.16b, v5.16b
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x4e849440 // sdot v0.4s, v2.16b, v4.16b
-	WORD        $0x4e859461 // sdot v1.4s, v3.16b, v5.16b
+	WORD        $0xad401d26 // ldp q6, q7, [x9]
+	WORD        $0x4e869480 // sdot v0.4s, v4.16b, v6.16b
+	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
+	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0x4e869482 // sdot v2.4s, v4.16b, v6.16b
+	WORD        $0x4e8794a3 // sdot v3.4s, v5.16b, v7.16b
 	// carried.go:43: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
 	// carried.go:43: for i := range a {
 	CMP         R3, R4
-	BLS         rare13
+	BHI         block4
+	JMP         rare14
 
 block3:
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+
+block4:
 	// carried.go:43: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
-	BLO         block5
+	BLO         block6
 	// carried.go:43: for i := range a {
 	SUB         $16, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop4:
+loop5:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
-	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
-	WORD        $0x3ce468c3 // ldr q3, [x6,x4]
-	WORD        $0x4e839440 // sdot v0.4s, v2.16b, v3.16b
+	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
+	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
+	WORD        $0x4e859480 // sdot v0.4s, v4.16b, v5.16b
 	// carried.go:43: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
-	BLS         loop4
+	BLS         loop5
 
-block5:
+block6:
 	// carried.go:43: for i := range a {
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
@@ -1568,18 +1581,18 @@ block5:
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
 
-block6:
+block7:
 	// carried.go:43: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
-	BLO         block8
+	BLO         block9
 	// carried.go:43: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
-loop7:
+loop8:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
@@ -1587,34 +1600,34 @@ loop7:
 	// carried.go:43: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
-	BLS         loop7
+	BLS         loop8
 	// carried.go:43: for i := range a {
 	WORD        $0x4e042c02 // smov x2, v0.s[0]
 	ADD         R2, R3, R3
 
-block8:
+block9:
 	// carried.go:43: for i := range a {
 	CMP         R0, R4
-	BEQ         done12
+	BEQ         done13
 
-block9:
+block10:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop10:
+loop11:
 	// carried.go:43: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield14
+	BLS         yield15
 
-block11:
+block12:
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	CMP         R0, R4
-	BHS         done16
+	BHS         done17
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R5)(R4), R2
 	CMP         R1, R4
-	BHS         done15
+	BHS         done16
 	// carried.go:44: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R6)(R4), R7
 	MULW        R7, R2, R2
@@ -1623,51 +1636,53 @@ block11:
 	// carried.go:43: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop10
+	BLT         loop11
 
-done12:
+done13:
 	MOVW        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
-rare13:
+rare14:
 	// carried.go:43: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 56(RSP)
-	FMOVQ       F1, 16(RSP)
-	FMOVQ       F0, 32(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 64(RSP)
+	MOVD        R4, 88(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	FMOVQ       F0, 64(RSP)
+	MOVD        R3, 104(RSP)
+	MOVD        R2, 96(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        56(RSP), R4
-	FMOVQ       16(RSP), F1
-	FMOVQ       32(RSP), F0
-	MOVD        72(RSP), R3
-	MOVD        64(RSP), R2
+	MOVD        88(RSP), R4
+	FMOVQ       16(RSP), F3
+	FMOVQ       32(RSP), F2
+	FMOVQ       48(RSP), F1
+	FMOVQ       64(RSP), F0
+	MOVD        104(RSP), R3
+	MOVD        96(RSP), R2
 	JMP         loop1
 
-yield14:
-	MOVD        R3, 48(RSP)
-	MOVD        R4, 56(RSP)
+yield15:
+	MOVD        R3, 80(RSP)
+	MOVD        R4, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        48(RSP), R3
-	MOVD        56(RSP), R4
+	MOVD        80(RSP), R3
+	MOVD        88(RSP), R4
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block11
+	JMP         block12
 
-done15:
+done16:
 	MOVD        $0, R0
 	MOVW        R0, r0+32(FP)
 	MOVD        $1, R0
@@ -1676,7 +1691,7 @@ done15:
 	MOVD        R1, r3+56(FP)
 	RET
 
-done16:
+done17:
 	MOVD        $0, R1
 	MOVW        R1, r0+32(FP)
 	MOVD        $1, R1
@@ -1887,8 +1902,6 @@ block9:
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
 block10:
@@ -1982,8 +1995,6 @@ done13:
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
 	RET
 
 yield14:
@@ -2434,8 +2445,6 @@ block10:
 	FMOVD       F1, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	MOVD        R0, r4+64(FP)
 	RET
 
 block11:
@@ -2551,8 +2560,6 @@ done14:
 	FMOVD       F1, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	MOVD        R0, r4+64(FP)
 	RET
 
 rare15:
@@ -2878,8 +2885,6 @@ done10:
 	MOVD        R2, r1+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
-	MOVD        R1, r4+48(FP)
 	RET
 
 rare11:
@@ -3202,8 +3207,6 @@ done12:
 	MOVD        R4, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
 	RET
 
 rare13:
@@ -3456,8 +3459,6 @@ done10:
 	MOVD        R4, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R1, r2+32(FP)
-	MOVD        R1, r3+40(FP)
 	RET
 
 rare11:
@@ -3723,8 +3724,6 @@ done11:
 	MOVBU       R1, r1+20(FP)
 	MOVD        $0, R1
 	MOVD        R1, r2+24(FP)
-	MOVD        R1, r3+32(FP)
-	MOVD        R1, r4+40(FP)
 	RET
 
 rare12:
@@ -3933,8 +3932,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block12:
@@ -4145,8 +4142,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
-	MOVD        R0, r1+24(FP)
-	MOVD        R0, r2+32(FP)
 	RET
 
 rare10:
@@ -4183,6 +4178,491 @@ done12:
 	MOVD        R1, r0+16(FP)
 	MOVD        R2, r1+24(FP)
 	MOVD        R0, r2+32(FP)
+	RET
+
+// func lanesAllPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesAllPositiveNEON(SB), NOSPLIT, $64-48
+	NO_LOCAL_POINTERS
+	// carried.go:131: for _, v := range x {
+	MOVD        x_len+8(FP), R0
+	MOVD        $1, R1
+	CMP         $0, R0
+	BLE         done11
+	// carried.go:131: for _, v := range x {
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// carried.go:131: for _, v := range x {
+	CMP         $8, R0
+	BLO         block6
+	// carried.go:131: for _, v := range x {
+	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+	CMP         $32, R0
+	BLO         block3
+	// carried.go:131: for _, v := range x {
+	SUB         $32, R0, R1
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop1:
+	// carried.go:131: for _, v := range x {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:131: for _, v := range x {
+	ADD         R2<<1, R3, R5
+	WORD        $0xad4010a3 // ldp q3, q4, [x5]
+	// carried.go:132: if v <= 0 {
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
+	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	// carried.go:131: for _, v := range x {
+	WORD        $0xad4110a3 // ldp q3, q4, [x5,#32]
+	// carried.go:132: if v <= 0 {
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
+	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	// carried.go:131: for _, v := range x {
+	ADD         $32, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:131: for _, v := range x {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// carried.go:131: for _, v := range x {
+	SUB         R2, R0, R1
+	CMP         $8, R1
+	BLO         block5
+	// carried.go:131: for _, v := range x {
+	SUB         $8, R0, R1
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop4:
+	// carried.go:131: for _, v := range x {
+	ADD         R2<<1, R3, R4
+	WORD        $0x3dc00083 // ldr q3, [x4]
+	// carried.go:132: if v <= 0 {
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	// carried.go:131: for _, v := range x {
+	ADD         $8, R2, R2
+	CMP         R1, R2
+	BLS         loop4
+
+block5:
+	// carried.go:131: for _, v := range x {
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x6e20ac00 // uminp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	CMN         $1, R1
+	CSET        EQ, R1
+
+block6:
+	// carried.go:131: for _, v := range x {
+	SUB         R2, R0, R3
+	CMP         $4, R3
+	BLO         block8
+	// carried.go:131: for _, v := range x {
+	SUB         $4, R0, R3
+	MOVD        x_ptr+0(FP), R4
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+
+loop7:
+	// carried.go:131: for _, v := range x {
+	ADD         R2<<1, R4, R5
+	WORD        $0xfd4000a2 // ldr d2, [x5]
+	// carried.go:132: if v <= 0 {
+	WORD        $0x0e613442 // cmgt v2.4h, v2.4h, v1.4h
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
+	// carried.go:131: for _, v := range x {
+	ADD         $4, R2, R2
+	CMP         R3, R2
+	BLS         loop7
+	// carried.go:131: for _, v := range x {
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	CMN         $1, R3
+	CSET        EQ, R3
+	AND         R3, R1, R1
+
+block8:
+	// carried.go:131: for _, v := range x {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        x_ptr+0(FP), R4
+
+loop9:
+	// carried.go:131: for _, v := range x {
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// carried.go:131: for _, v := range x {
+	MOVH        (R4)(R2<<1), R3
+	// carried.go:132: if v <= 0 {
+	CMPW        $0, R3
+	CSET        GT, R3
+	AND         R3, R1, R1
+	// carried.go:131: for _, v := range x {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVBU       R1, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	RET
+
+rare12:
+	// carried.go:131: for _, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 56(RSP)
+	FMOVQ       F1, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R1, 64(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        56(RSP), R2
+	FMOVQ       16(RSP), F1
+	FMOVQ       32(RSP), F0
+	MOVD        64(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 48(RSP)
+	MOVD        R2, 56(RSP)
+	CALL        yield<>(SB)
+	MOVD        48(RSP), R1
+	MOVD        56(RSP), R2
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVBU       R1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+// func lanesSawtoothNEON(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
+	NO_LOCAL_POINTERS
+	// carried.go:141: for i := range dst {
+	MOVD        dst_len+8(FP), R0
+	FMOVS       phase_arg+16(FP), F0
+	CMP         $0, R0
+	BLE         done6
+	// carried.go:141: for i := range dst {
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block3
+	// carried.go:141: for i := range dst {
+	SUB         $4, R0, R1
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F2
+	MOVD        dst_ptr+0(FP), R3
+	WORD        $0x4f03f605 // fmov v5.4s, #1.000000000000000000e+00
+	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
+
+loop1:
+	// carried.go:141: for i := range dst {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:141: for i := range dst {
+	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
+	FADDS       F2, F0, F0
+	FCMPS       F0, F1
+	FCSELS      LS, F1, F3, F7
+	FSUBS       F7, F0, F0
+	WORD        $0x6e0c0406 // mov v6.s[1], v0.s[0]
+	FADDS       F2, F0, F0
+	FCMPS       F0, F1
+	FCSELS      LS, F1, F3, F7
+	FSUBS       F7, F0, F0
+	WORD        $0x6e140406 // mov v6.s[2], v0.s[0]
+	FADDS       F2, F0, F0
+	FCMPS       F0, F1
+	FCSELS      LS, F1, F3, F7
+	FSUBS       F7, F0, F0
+	WORD        $0x6e1c0406 // mov v6.s[3], v0.s[0]
+	FADDS       F2, F0, F0
+	FCMPS       F0, F1
+	FCSELS      LS, F1, F3, F7
+	FSUBS       F7, F0, F0
+	// carried.go:142: dst[i] += 2*phase - 1
+	WORD        $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD        $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	ADD         R2<<2, R3, R5
+	WORD        $0x3dc000a7 // ldr q7, [x5]
+	WORD        $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD        $0x3d8000a6 // str q6, [x5]
+	// carried.go:141: for i := range dst {
+	ADD         $4, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:141: for i := range dst {
+	CMP         R1, R2
+	BLS         rare7
+
+block3:
+	// carried.go:141: for i := range dst {
+	CMP         R0, R2
+	BEQ         done6
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F3
+	MOVD        dst_ptr+0(FP), R3
+	WORD        $0x4f026402 // movi v2.4s, #0x40, lsl #24
+
+loop4:
+	// carried.go:141: for i := range dst {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield8
+
+block5:
+	// carried.go:142: dst[i] += 2*phase - 1
+	FMULS       F2, F0, F5
+	FSUBS       F1, F5, F5
+	CMP         R0, R2
+	BHS         done9
+	// carried.go:142: dst[i] += 2*phase - 1
+	WORD        $0xbc627866 // ldr s6, [x3,x2,lsl #2]
+	FADDS       F5, F6, F5
+	WORD        $0xbc227865 // str s5, [x3,x2,lsl #2]
+	// carried.go:143: if phase += step; phase >= 1 {
+	FADDS       F3, F0, F0
+	FCMPS       F0, F1
+	FCSELS      LS, F1, F4, F5
+	FSUBS       F5, F0, F0
+	// carried.go:141: for i := range dst {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop4
+
+done6:
+	FMOVS       F0, r0+24(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+32(FP)
+	RET
+
+rare7:
+	// carried.go:141: for i := range dst {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 16(RSP)
+	FMOVS       F0, 32(RSP)
+	MOVD        R1, 24(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	MOVD        dst_len+8(FP), R0
+	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F2
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        16(RSP), R2
+	WORD        $0x4f03f605 // fmov v5.4s, #1.000000000000000000e+00
+	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
+	FMOVS       32(RSP), F0
+	MOVD        24(RSP), R1
+	JMP         loop1
+
+yield8:
+	MOVD        R2, 16(RSP)
+	FMOVS       F0, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R2
+	FMOVS       32(RSP), F0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        dst_len+8(FP), R0
+	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F3
+	MOVD        dst_ptr+0(FP), R3
+	WORD        $0x4f026402 // movi v2.4s, #0x40, lsl #24
+	JMP         block5
+
+done9:
+	FMOVS       F4, r0+24(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+32(FP)
+	MOVD        R2, r2+40(FP)
+	MOVD        R0, r3+48(FP)
+	RET
+
+// func lanesDitherNEON(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDitherNEON(SB), NOSPLIT, $40-48
+	NO_LOCAL_POINTERS
+	// carried.go:152: for i := range x {
+	MOVD        x_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done7
+	// carried.go:152: for i := range x {
+	MOVWU       b_arg+20(FP), R4
+	MOVWU       a_arg+16(FP), R3
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block3
+	// carried.go:152: for i := range x {
+	SUB         $4, R0, R1
+	MOVD        x_ptr+0(FP), R5
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop1:
+	// carried.go:152: for i := range x {
+	ORR         $16383, R2, R6
+	CMP         R6, R1
+	CSEL        LO, R1, R6, R6
+	PCALIGN     $16
+
+loop2:
+	// carried.go:152: for i := range x {
+	WORD        $0x4e040c61 // dup v1.4s, w3
+	WORD        $0x4e040c82 // dup v2.4s, w4
+	EORW        R4<<7, R3, R3
+	EORW        R4>>9, R3, R3
+	ADD         R2, R3, R3
+	WORD        $0x4e0c1c81 // mov v1.s[1], w4
+	WORD        $0x4e0c1c62 // mov v2.s[1], w3
+	EORW        R3<<7, R4, R4
+	EORW        R3>>9, R4, R4
+	ADD         $1, R2, R7
+	ADD         R7, R4, R4
+	WORD        $0x4e141c61 // mov v1.s[2], w3
+	WORD        $0x4e141c82 // mov v2.s[2], w4
+	EORW        R4<<7, R3, R3
+	EORW        R4>>9, R3, R3
+	ADD         $2, R2, R7
+	ADD         R7, R3, R3
+	WORD        $0x4e1c1c81 // mov v1.s[3], w4
+	WORD        $0x4e1c1c62 // mov v2.s[3], w3
+	EORW        R3<<7, R4, R4
+	EORW        R3>>9, R4, R4
+	ADD         $3, R2, R7
+	ADD         R7, R4, R4
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	WORD        $0x4f275443 // shl v3.4s, v2.4s, #7
+	WORD        $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD        $0x6f370442 // ushr v2.4s, v2.4s, #9
+	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD        $0x4e040c42 // dup v2.4s, w2
+	WORD        $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	// carried.go:154: x[i] += int32(b >> 28)
+	ADD         R2<<2, R5, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
+	WORD        $0x6f241422 // usra v2.4s, v1.4s, #28
+	WORD        $0x3d8000e2 // str q2, [x7]
+	// carried.go:152: for i := range x {
+	ADD         $4, R2, R2
+	CMP         R6, R2
+	BLS         loop2
+	// carried.go:152: for i := range x {
+	CMP         R1, R2
+	BLS         rare8
+
+block3:
+	// carried.go:152: for i := range x {
+	CMP         R0, R2
+	BEQ         done7
+	MOVD        x_ptr+0(FP), R5
+	JMP         loop5
+
+block4:
+	MOVD        R4, R3
+	MOVD        R1, R4
+
+loop5:
+	// carried.go:152: for i := range x {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield9
+
+block6:
+	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	EORW        R4<<7, R3, R1
+	EORW        R4>>9, R1, R1
+	ADD         R2, R1, R1
+	// carried.go:154: x[i] += int32(b >> 28)
+	UBFX        $28, R1, $4, R6
+	CMP         R0, R2
+	BHS         done10
+	// carried.go:154: x[i] += int32(b >> 28)
+	MOVW        (R5)(R2<<2), R7
+	ADD         R6, R7, R6
+	MOVW        R6, (R5)(R2<<2)
+	// carried.go:152: for i := range x {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         block4
+
+done7:
+	MOVD        $0, R0
+	MOVD        R0, r0+24(FP)
+	RET
+
+rare8:
+	// carried.go:152: for i := range x {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BHI         loop1
+	MOVD        R2, 16(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R5
+	MOVD        16(RSP), R2
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R3
+	MOVD        40(RSP), R1
+	JMP         loop1
+
+yield9:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R4, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R4
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R5
+	JMP         block6
+
+done10:
+	MOVD        $1, R1
+	MOVD        R1, r0+24(FP)
+	MOVD        R2, r1+32(FP)
+	MOVD        R0, r2+40(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

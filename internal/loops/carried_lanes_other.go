@@ -73,3 +73,20 @@ func Deltas(dst []int64, x []int64) {
 func RunningTotal(x []int32) {
 	lanesRunningTotalGo(x)
 }
+
+// AllPositive does what allPositive does, with the best instructions that the machine has.
+func AllPositive(x []int16) (result bool) {
+	r := lanesAllPositiveGo(x)
+	return r
+}
+
+// Sawtooth does what sawtooth does, with the best instructions that the machine has.
+func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
+	r := lanesSawtoothGo(dst, phase, step)
+	return r
+}
+
+// Dither does what dither does, with the best instructions that the machine has.
+func Dither(x []int32, a uint32, b uint32) {
+	lanesDitherGo(x, a, b)
+}

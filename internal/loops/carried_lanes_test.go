@@ -153,3 +153,40 @@ func BenchmarkLanesKernel_RunningTotal(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_AllPositive(t *testing.T) {
+	kerneltest.Compare(t, AllPositive, allPositive)
+}
+
+func BenchmarkLanesKernel_AllPositive(b *testing.B) {
+	kerneltest.Benchmark(b, AllPositive, allPositive, func(b *testing.B, kernel func(x []int16) (result bool), x []int16) {
+		for b.Loop() {
+			kernel(x)
+		}
+	})
+}
+
+func TestLanesKernel_Sawtooth(t *testing.T) {
+	// What sawtooth itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, Sawtooth)
+}
+
+func BenchmarkLanesKernel_Sawtooth(b *testing.B) {
+	kerneltest.Benchmark(b, Sawtooth, sawtooth, func(b *testing.B, kernel func(dst []float32, phase float32, step float32) (result float32), dst []float32, phase float32, step float32) {
+		for b.Loop() {
+			kernel(dst, phase, step)
+		}
+	})
+}
+
+func TestLanesKernel_Dither(t *testing.T) {
+	kerneltest.Compare(t, Dither, dither)
+}
+
+func BenchmarkLanesKernel_Dither(b2 *testing.B) {
+	kerneltest.Benchmark(b2, Dither, dither, func(b2 *testing.B, kernel func(x []int32, a uint32, b uint32), x []int32, a uint32, b uint32) {
+		for b2.Loop() {
+			kernel(x, a, b)
+		}
+	})
+}

@@ -135,11 +135,11 @@ block8:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R12
 
 loop9:
 	// elementwise.go:12: for i := range y {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield13
 
 block10:
@@ -161,8 +161,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -182,6 +180,7 @@ rare12:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R12
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y1
 	MOVQ        48(SP), DI
@@ -198,6 +197,7 @@ yield13:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R12
 	JMP         block10
 
 done14:
@@ -339,11 +339,11 @@ block7:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
+	MOVQ        (TLS), R12
 
 loop8:
 	// elementwise.go:12: for i := range y {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block9:
@@ -365,8 +365,6 @@ block9:
 done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -405,6 +403,7 @@ rare13:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
+	MOVQ        (TLS), R12
 	MOVQ        64(SP), DI
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
@@ -421,6 +420,7 @@ yield14:
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
+	MOVQ        (TLS), R12
 	JMP         block9
 
 done15:
@@ -629,11 +629,11 @@ block11:
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R10
 
 loop12:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield18
 
 block13:
@@ -651,8 +651,6 @@ block13:
 done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -675,6 +673,7 @@ rare16:
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 	VMOVUPS     data3<>(SB), Y2
@@ -695,6 +694,7 @@ rare17:
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 	MOVQ        8(SP), DI
@@ -714,6 +714,7 @@ yield18:
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R10
 	JMP         block13
 
 done19:
@@ -879,11 +880,11 @@ block9:
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R10
 
 loop10:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield16
 
 block11:
@@ -901,8 +902,6 @@ block11:
 done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -927,6 +926,7 @@ rare14:
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data8<>(SB), Z0
 	MOVQ        8(SP), DI
@@ -946,6 +946,7 @@ rare15:
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data8<>(SB), Z0
 	MOVQ        8(SP), DI
@@ -965,6 +966,7 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R10
 	JMP         block11
 
 done17:
@@ -1172,11 +1174,11 @@ block10:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R8
+	MOVQ        (TLS), CX
 
 loop11:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(CX)
 	JLS         yield19
 
 block12:
@@ -1198,8 +1200,6 @@ block12:
 done13:
 	XORL        R14, R14
 	MOVQ        R14, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1252,6 +1252,7 @@ rare18:
 	XORL        R9, R9
 	MOVQ        src_len+24(FP), BX
 	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), CX
 	VBROADCASTF128 data14<>(SB), Y0
 	VBROADCASTSS data15<>(SB), Y1
 	MOVQ        32(SP), SI
@@ -1272,6 +1273,7 @@ yield19:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R8
+	MOVQ        (TLS), CX
 	JMP         block12
 
 done20:
@@ -1512,11 +1514,11 @@ block12:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R8
+	MOVQ        (TLS), CX
 
 loop13:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(CX)
 	JLS         yield21
 
 block14:
@@ -1538,8 +1540,6 @@ block14:
 done15:
 	XORL        R14, R14
 	MOVQ        R14, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1592,6 +1592,7 @@ rare20:
 	XORL        R9, R9
 	MOVQ        src_len+24(FP), BX
 	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), CX
 	VMOVUPS     data16<>(SB), Z0
 	VBROADCASTSS data15<>(SB), Z1
 	MOVQ        32(SP), SI
@@ -1612,6 +1613,7 @@ yield21:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R8
+	MOVQ        (TLS), CX
 	JMP         block14
 
 done22:
@@ -1830,11 +1832,11 @@ block11:
 block12:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 
 loop13:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield19
 
 block14:
@@ -1854,8 +1856,6 @@ block14:
 done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1880,6 +1880,7 @@ rare17:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VMOVUPS     data2<>(SB), Y0
 	VMOVUPS     data3<>(SB), Y1
 	MOVQ        0(SP), R9
@@ -1902,6 +1903,7 @@ rare18:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	VMOVUPS     data2<>(SB), Y0
 	MOVQ        0(SP), R9
 	VMOVUPS     data4<>(SB), Y3
@@ -1920,6 +1922,7 @@ yield19:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block14
 
 done20:
@@ -2095,11 +2098,11 @@ block9:
 block10:
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 
 loop11:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R12)
 	JLS         yield17
 
 block12:
@@ -2119,8 +2122,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2147,6 +2148,7 @@ rare15:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 	VMOVUPS     data8<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R11
@@ -2168,6 +2170,7 @@ rare16:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	VMOVUPS     data8<>(SB), Z0
 	MOVQ        0(SP), R9
 	VMOVUPS     data9<>(SB), Z3
@@ -2186,6 +2189,7 @@ yield17:
 	MOVQ        dst_len+8(FP), DI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
 	JMP         block12
 
 done18:
@@ -2415,11 +2419,11 @@ block7:
 
 block8:
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 
 loop9:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R13)
 	JLS         yield18
 
 block10:
@@ -2443,8 +2447,6 @@ block10:
 done11:
 	XORL        R12, R12
 	MOVQ        R12, r0+16(FP)
-	MOVQ        R12, r1+24(FP)
-	MOVQ        R12, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2496,6 +2498,7 @@ rare17:
 	XORL        R12, R12
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 	VBROADCASTF128 data14<>(SB), Y0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
@@ -2513,6 +2516,7 @@ yield18:
 	MOVQ        0(SP), DI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 	JMP         block10
 
 done19:
@@ -2765,11 +2769,11 @@ block9:
 
 block10:
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 
 loop11:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R13)
 	JLS         yield20
 
 block12:
@@ -2793,8 +2797,6 @@ block12:
 done13:
 	XORL        R12, R12
 	MOVQ        R12, r0+16(FP)
-	MOVQ        R12, r1+24(FP)
-	MOVQ        R12, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2846,6 +2848,7 @@ rare19:
 	XORL        R12, R12
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 	VMOVUPS     data16<>(SB), Z0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
@@ -2863,6 +2866,7 @@ yield20:
 	MOVQ        0(SP), DI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done21:
@@ -3011,11 +3015,11 @@ block9:
 	JEQ         done12
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), DI
+	MOVQ        (TLS), R10
 
 loop10:
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R10)
 	JLS         yield14
 
 block11:
@@ -3024,11 +3028,11 @@ block11:
 	// elementwise.go:47: for i, p := range pix {
 	MOVBLZX     (R9)(R8*1), SI
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        SI, R10
-	NOTL        R10
-	CMPB        DI, R10
-	CMOVLCS     DI, R10
-	ADDL        R10, SI
+	MOVQ        SI, R11
+	NOTL        R11
+	CMPB        DI, R11
+	CMOVLCS     DI, R11
+	ADDL        R11, SI
 	MOVB        SI, (R9)(R8*1)
 	// elementwise.go:47: for i, p := range pix {
 	ADDQ        $1, R8
@@ -3038,8 +3042,6 @@ block11:
 done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3056,6 +3058,7 @@ rare13:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	MOVQ        32(SP), R8
 	VMOVUPS     0(SP), Y0
 	MOVQ        40(SP), SI
@@ -3069,6 +3072,7 @@ yield14:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), DI
+	MOVQ        (TLS), R10
 	JMP         block11
 
 done15:
@@ -3169,11 +3173,11 @@ block6:
 	JEQ         done9
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), R8
+	MOVQ        (TLS), R10
 
 loop7:
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R10)
 	JLS         yield12
 
 block8:
@@ -3182,11 +3186,11 @@ block8:
 	// elementwise.go:47: for i, p := range pix {
 	MOVBLZX     (R9)(SI*1), DI
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        DI, R10
-	NOTL        R10
-	CMPB        R8, R10
-	CMOVLCS     R8, R10
-	ADDL        R10, DI
+	MOVQ        DI, R11
+	NOTL        R11
+	CMPB        R8, R11
+	CMOVLCS     R8, R11
+	ADDL        R11, DI
 	MOVB        DI, (R9)(SI*1)
 	// elementwise.go:47: for i, p := range pix {
 	ADDQ        $1, SI
@@ -3196,8 +3200,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3227,6 +3229,7 @@ rare11:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        64(SP), SI
 	VMOVUPS     0(SP), Z0
 	MOVQ        72(SP), DI
@@ -3240,6 +3243,7 @@ yield12:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), R8
+	MOVQ        (TLS), R10
 	JMP         block8
 
 done13:
@@ -3659,15 +3663,15 @@ block11:
 	JEQ         done15
 
 block12:
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R14
+	MOVQ        (TLS), AX
 
 loop13:
 	// elementwise.go:54: for i := range dst {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(AX)
 	JLS         yield21
 
 block14:
@@ -3675,22 +3679,22 @@ block14:
 	CMPQ        R9, DI
 	JCC         done24
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R14)(R9*1), R11
-	IMULL       SI, R11
-	CMPQ        R9, R10
+	MOVBLZX     (R14)(R9*1), R12
+	IMULL       SI, R12
+	CMPQ        R9, R11
 	JCC         done23
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (CX)(R9*1), R12
-	IMULL       R8, R12
-	MOVWLZX     R11, R11
+	MOVBLZX     (CX)(R9*1), R13
+	IMULL       R8, R13
 	MOVWLZX     R12, R12
-	ADDL        R12, R11
-	IMUL3Q      $0x1010102, R11, R11
-	SHRQ        $32, R11
+	MOVWLZX     R13, R13
+	ADDL        R13, R12
+	IMUL3Q      $0x1010102, R12, R12
+	SHRQ        $32, R12
 	CMPQ        R9, BX
 	JCC         done22
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVB        R11, (AX)(R9*1)
+	MOVB        R12, (R10)(R9*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -3699,8 +3703,6 @@ block14:
 done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3741,6 +3743,7 @@ rare20:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
 	VBROADCASTSS data19<>(SB), Y3
 	VBROADCASTSS data20<>(SB), Y2
 	VPBROADCASTQ data21<>(SB), Y1
@@ -3764,11 +3767,12 @@ yield21:
 	ANDQ        $-64, DX
 	MOVQ        80(DX), R9
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R14
+	MOVQ        (TLS), AX
 	MOVQ        72(DX), SI
 	MOVQ        64(DX), R8
 	JMP         block14
@@ -3785,7 +3789,7 @@ done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
 	MOVQ        R9, r1+64(FP)
-	MOVQ        R10, r2+72(FP)
+	MOVQ        R11, r2+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3858,11 +3862,13 @@ TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data25<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data20<>(SB), Z4
-	VPBROADCASTQ data21<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z6
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
+	VBROADCASTSS data20<>(SB), Z5
+	VPBROADCASTQ data21<>(SB), Z4
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
 
 loop1:
 	// elementwise.go:54: for i := range dst {
@@ -3874,102 +3880,94 @@ loop1:
 
 loop2:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R13)(R12*1), Z6
-	VPMOVZXBW   32(R13)(R12*1), Z7
-	VPMOVZXBW   64(R13)(R12*1), Z8
-	VPMOVZXBW   96(R13)(R12*1), Z9
-	VPMULLW     Z0, Z6, Z6
+	VPMOVZXBW   (R13)(R12*1), Z7
+	VPMOVZXBW   32(R13)(R12*1), Z8
+	VPMOVZXBW   64(R13)(R12*1), Z9
+	VPMOVZXBW   96(R13)(R12*1), Z10
 	VPMULLW     Z0, Z7, Z7
 	VPMULLW     Z0, Z8, Z8
 	VPMULLW     Z0, Z9, Z9
-	VPMOVZXBW   (R14)(R12*1), Z10
-	VPMOVZXBW   32(R14)(R12*1), Z11
-	VPMOVZXBW   64(R14)(R12*1), Z12
-	VPMOVZXBW   96(R14)(R12*1), Z13
-	VPMULLW     Z1, Z10, Z10
+	VPMULLW     Z0, Z10, Z10
+	VPMOVZXBW   (R14)(R12*1), Z11
+	VPMOVZXBW   32(R14)(R12*1), Z12
+	VPMOVZXBW   64(R14)(R12*1), Z13
+	VPMOVZXBW   96(R14)(R12*1), Z14
 	VPMULLW     Z1, Z11, Z11
 	VPMULLW     Z1, Z12, Z12
 	VPMULLW     Z1, Z13, Z13
-	VEXTRACTI64X4 $1, Z6, Y14
-	VEXTRACTI64X4 $1, Z7, Y15
-	VEXTRACTI64X4 $1, Z8, Y16
-	VEXTRACTI64X4 $1, Z9, Y17
-	VPMOVZXWD   Y6, Z6
-	VPMOVZXWD   Y14, Z14
-	VPMOVZXWD   Y7, Z7
-	VPMOVZXWD   Y15, Z15
-	VPMOVZXWD   Y8, Z8
-	VPMOVZXWD   Y16, Z16
-	VPMOVZXWD   Y9, Z9
-	VPMOVZXWD   Y17, Z17
-	VEXTRACTI64X4 $1, Z10, Y18
-	VEXTRACTI64X4 $1, Z11, Y19
-	VEXTRACTI64X4 $1, Z12, Y20
-	VEXTRACTI64X4 $1, Z13, Y21
-	VPMOVZXWD   Y10, Z10
-	VPMOVZXWD   Y18, Z18
-	VPMOVZXWD   Y11, Z11
-	VPMOVZXWD   Y19, Z19
-	VPMOVZXWD   Y12, Z12
-	VPMOVZXWD   Y20, Z20
-	VPMOVZXWD   Y13, Z13
-	VPMOVZXWD   Y21, Z21
-	VPADDD      Z10, Z6, Z6
-	VPADDD      Z18, Z14, Z10
+	VPMULLW     Z1, Z14, Z14
+	VPMOVZXWD   Y7, Z15
+	VPERMB.Z    Z7, Z2, K1, Z7
+	VPMOVZXWD   Y8, Z16
+	VPERMB.Z    Z8, Z2, K1, Z8
+	VPMOVZXWD   Y9, Z17
+	VPERMB.Z    Z9, Z2, K1, Z9
+	VPMOVZXWD   Y10, Z18
+	VPERMB.Z    Z10, Z2, K1, Z10
+	VPMOVZXWD   Y11, Z19
+	VPERMB.Z    Z11, Z2, K1, Z11
+	VPMOVZXWD   Y12, Z20
+	VPERMB.Z    Z12, Z2, K1, Z12
+	VPMOVZXWD   Y13, Z21
+	VPERMB.Z    Z13, Z2, K1, Z13
+	VPMOVZXWD   Y14, Z22
+	VPERMB.Z    Z14, Z2, K1, Z14
+	VPADDD      Z19, Z15, Z15
 	VPADDD      Z11, Z7, Z7
-	VPADDD      Z19, Z15, Z11
+	VPADDD      Z20, Z16, Z11
 	VPADDD      Z12, Z8, Z8
-	VPADDD      Z20, Z16, Z12
+	VPADDD      Z21, Z17, Z12
 	VPADDD      Z13, Z9, Z9
-	VPADDD      Z21, Z17, Z13
-	VPSRLQ      $32, Z6, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z6, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z14, Z6, K1, Z6
-	VPSRLQ      $32, Z10, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z10, Z10
-	VPSRLQ      $32, Z10, Z10
-	VPBLENDMB   Z14, Z10, K1, Z10
-	VPSRLQ      $32, Z7, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z7, Z7
+	VPADDD      Z22, Z18, Z13
+	VPADDD      Z14, Z10, Z10
+	VPSRLQ      $32, Z15, Z14
+	VPMULUDQ    Z4, Z14, Z14
+	VPMULUDQ    Z5, Z15, Z15
+	VPSRLQ      $32, Z15, Z15
+	VPBLENDMB   Z14, Z15, K2, Z14
+	VPSRLQ      $32, Z7, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z7, Z7
 	VPSRLQ      $32, Z7, Z7
-	VPBLENDMB   Z14, Z7, K1, Z7
-	VPSRLQ      $32, Z11, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z11, Z11
+	VPBLENDMB   Z15, Z7, K2, Z7
+	VPSRLQ      $32, Z11, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z11, Z11
 	VPSRLQ      $32, Z11, Z11
-	VPBLENDMB   Z14, Z11, K1, Z11
-	VPSRLQ      $32, Z8, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z8, Z8
+	VPBLENDMB   Z15, Z11, K2, Z11
+	VPSRLQ      $32, Z8, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z8, Z8
 	VPSRLQ      $32, Z8, Z8
-	VPBLENDMB   Z14, Z8, K1, Z8
-	VPSRLQ      $32, Z12, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z12, Z12
+	VPBLENDMB   Z15, Z8, K2, Z8
+	VPSRLQ      $32, Z12, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z12, Z12
 	VPSRLQ      $32, Z12, Z12
-	VPBLENDMB   Z14, Z12, K1, Z12
-	VPSRLQ      $32, Z9, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z9, Z9
+	VPBLENDMB   Z15, Z12, K2, Z12
+	VPSRLQ      $32, Z9, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
-	VPBLENDMB   Z14, Z9, K1, Z9
-	VPSRLQ      $32, Z13, Z14
-	VPMULUDQ    Z3, Z14, Z14
-	VPMULUDQ    Z4, Z13, Z13
+	VPBLENDMB   Z15, Z9, K2, Z9
+	VPSRLQ      $32, Z13, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z13, Z13
 	VPSRLQ      $32, Z13, Z13
-	VPBLENDMB   Z14, Z13, K1, Z13
-	VPERMT2B    Z10, Z2, Z6
-	VPERMT2B    Z11, Z2, Z7
-	VPERMT2B    Z12, Z2, Z8
-	VPERMT2B    Z13, Z2, Z9
-	VPERMT2B    Z7, Z5, Z6
-	VMOVUPS     Z6, (CX)(R12*1)
-	VPERMT2B    Z9, Z5, Z8
-	VMOVUPS     Z8, 64(CX)(R12*1)
+	VPBLENDMB   Z15, Z13, K2, Z13
+	VPSRLQ      $32, Z10, Z15
+	VPMULUDQ    Z4, Z15, Z15
+	VPMULUDQ    Z5, Z10, Z10
+	VPSRLQ      $32, Z10, Z10
+	VPBLENDMB   Z15, Z10, K2, Z10
+	VPERMT2B    Z7, Z3, Z14
+	VPERMT2B    Z8, Z3, Z11
+	VPERMT2B    Z9, Z3, Z12
+	VPERMT2B    Z10, Z3, Z13
+	VPERMT2B    Z11, Z6, Z14
+	VMOVUPS     Z14, (CX)(R12*1)
+	VPERMT2B    Z13, Z6, Z12
+	VMOVUPS     Z12, 64(CX)(R12*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        $128, R12
 	CMPQ        R12, AX
@@ -3989,11 +3987,15 @@ block3:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data25<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data20<>(SB), Z4
-	VPBROADCASTQ data21<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z7
+	VMOVUPS     data26<>(SB), Z4
+	KMOVQ       data27<>(SB), K2
+	VBROADCASTSS data20<>(SB), Z6
+	VPBROADCASTQ data21<>(SB), Z5
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
+	VMOVUPS     data30<>(SB), Z3
+	KMOVQ       data31<>(SB), K3
 	MOVQ        $-1, R11
 	MOVL        $64, R8
 
@@ -4004,60 +4006,54 @@ loop4:
 	CMPQ        AX, $64
 	CMOVQCC     R8, AX
 	BZHIQ       AX, R11, DX
-	KMOVQ       DX, K2
+	KMOVQ       DX, K4
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVDQU8.Z  (R13)(R12*1), K2, Z6
-	VEXTRACTI64X4 $1, Z6, Y7
-	VPMOVZXBW   Y6, Z6
-	VPMOVZXBW   Y7, Z7
-	VPMULLW     Z0, Z6, Z6
-	VPMULLW     Z0, Z7, Z7
-	VMOVDQU8.Z  (R14)(R12*1), K2, Z8
-	VEXTRACTI64X4 $1, Z8, Y9
-	VPMOVZXBW   Y8, Z8
-	VPMOVZXBW   Y9, Z9
-	VPMULLW     Z1, Z8, Z8
-	VPMULLW     Z1, Z9, Z9
-	VEXTRACTI64X4 $1, Z6, Y10
-	VEXTRACTI64X4 $1, Z7, Y11
-	VPMOVZXWD   Y6, Z6
-	VPMOVZXWD   Y10, Z10
-	VPMOVZXWD   Y7, Z7
-	VPMOVZXWD   Y11, Z11
-	VEXTRACTI64X4 $1, Z8, Y12
-	VEXTRACTI64X4 $1, Z9, Y13
-	VPMOVZXWD   Y8, Z8
-	VPMOVZXWD   Y12, Z12
-	VPMOVZXWD   Y9, Z9
-	VPMOVZXWD   Y13, Z13
-	VPADDD      Z8, Z6, Z6
-	VPADDD      Z12, Z10, Z8
-	VPADDD      Z9, Z7, Z7
-	VPADDD      Z13, Z11, Z9
-	VPSRLQ      $32, Z6, Z10
-	VPMULUDQ    Z3, Z10, Z10
-	VPMULUDQ    Z4, Z6, Z6
-	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z10, Z6, K1, Z6
-	VPSRLQ      $32, Z8, Z10
-	VPMULUDQ    Z3, Z10, Z10
-	VPMULUDQ    Z4, Z8, Z8
-	VPSRLQ      $32, Z8, Z8
-	VPBLENDMB   Z10, Z8, K1, Z8
-	VPSRLQ      $32, Z7, Z10
-	VPMULUDQ    Z3, Z10, Z10
-	VPMULUDQ    Z4, Z7, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMB   Z10, Z7, K1, Z7
-	VPSRLQ      $32, Z9, Z10
-	VPMULUDQ    Z3, Z10, Z10
-	VPMULUDQ    Z4, Z9, Z9
+	VMOVDQU8.Z  (R13)(R12*1), K4, Z8
+	VPMOVZXBW   Y8, Z9
+	VPERMB.Z    Z8, Z3, K3, Z8
+	VPMULLW     Z0, Z9, Z9
+	VPMULLW     Z0, Z8, Z8
+	VMOVDQU8.Z  (R14)(R12*1), K4, Z10
+	VPMOVZXBW   Y10, Z11
+	VPERMB.Z    Z10, Z3, K3, Z10
+	VPMULLW     Z1, Z11, Z11
+	VPMULLW     Z1, Z10, Z10
+	VPMOVZXWD   Y9, Z12
+	VPERMB.Z    Z9, Z2, K1, Z9
+	VPMOVZXWD   Y8, Z13
+	VPERMB.Z    Z8, Z2, K1, Z8
+	VPMOVZXWD   Y11, Z14
+	VPERMB.Z    Z11, Z2, K1, Z11
+	VPMOVZXWD   Y10, Z15
+	VPERMB.Z    Z10, Z2, K1, Z10
+	VPADDD      Z14, Z12, Z12
+	VPADDD      Z11, Z9, Z9
+	VPADDD      Z15, Z13, Z11
+	VPADDD      Z10, Z8, Z8
+	VPSRLQ      $32, Z12, Z10
+	VPMULUDQ    Z5, Z10, Z10
+	VPMULUDQ    Z6, Z12, Z12
+	VPSRLQ      $32, Z12, Z12
+	VPBLENDMB   Z10, Z12, K2, Z10
+	VPSRLQ      $32, Z9, Z12
+	VPMULUDQ    Z5, Z12, Z12
+	VPMULUDQ    Z6, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
-	VPBLENDMB   Z10, Z9, K1, Z9
-	VPERMT2B    Z8, Z2, Z6
-	VPERMT2B    Z9, Z2, Z7
-	VPERMT2B    Z7, Z5, Z6
-	VMOVDQU8    Z6, K2, (CX)(R12*1)
+	VPBLENDMB   Z12, Z9, K2, Z9
+	VPSRLQ      $32, Z11, Z12
+	VPMULUDQ    Z5, Z12, Z12
+	VPMULUDQ    Z6, Z11, Z11
+	VPSRLQ      $32, Z11, Z11
+	VPBLENDMB   Z12, Z11, K2, Z11
+	VPSRLQ      $32, Z8, Z12
+	VPMULUDQ    Z5, Z12, Z12
+	VPMULUDQ    Z6, Z8, Z8
+	VPSRLQ      $32, Z8, Z8
+	VPBLENDMB   Z12, Z8, K2, Z8
+	VPERMT2B    Z9, Z4, Z10
+	VPERMT2B    Z8, Z4, Z11
+	VPERMT2B    Z11, Z7, Z10
+	VMOVDQU8    Z10, K4, (CX)(R12*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        AX, R12
 	CMPQ        R12, R10
@@ -4074,11 +4070,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), AX
 
 loop7:
 	// elementwise.go:54: for i := range dst {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(AX)
 	JLS         yield11
 
 block8:
@@ -4110,8 +4106,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+56(FP)
-	MOVQ        BX, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
 	VZEROUPPER
 	RET
 
@@ -4135,11 +4129,14 @@ rare10:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data25<>(SB), Z5
-	VMOVUPS     data26<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data20<>(SB), Z4
-	VPBROADCASTQ data21<>(SB), Z3
+	MOVQ        (TLS), AX
+	VMOVUPS     data25<>(SB), Z6
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
+	VBROADCASTSS data20<>(SB), Z5
+	VPBROADCASTQ data21<>(SB), Z4
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
 	MOVQ        144(SP), R12
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
@@ -4162,6 +4159,7 @@ yield11:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), AX
 	MOVQ        136(SP), SI
 	MOVQ        128(SP), R8
 	JMP         block8
@@ -4262,9 +4260,9 @@ TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $32-72
 	MOVQ        ones_ptr+16(FP), R14
 	MOVQ        tens_ptr+0(FP), R13
 	MOVQ        x_ptr+32(FP), R12
-	VBROADCASTSS data28<>(SB), Y2
-	VBROADCASTSS data29<>(SB), Y1
-	VPBROADCASTQ data30<>(SB), Y0
+	VBROADCASTSS data32<>(SB), Y2
+	VBROADCASTSS data33<>(SB), Y1
+	VPBROADCASTQ data34<>(SB), Y0
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
@@ -4355,9 +4353,9 @@ block3:
 	MOVQ        ones_ptr+16(FP), CX
 	MOVQ        tens_ptr+0(FP), R14
 	MOVQ        x_ptr+32(FP), R13
-	VBROADCASTSS data28<>(SB), Y2
-	VBROADCASTSS data29<>(SB), Y1
-	VPBROADCASTQ data30<>(SB), Y0
+	VBROADCASTSS data32<>(SB), Y2
+	VBROADCASTSS data33<>(SB), Y1
+	VPBROADCASTQ data34<>(SB), Y0
 
 loop4:
 	// elementwise.go:61: for i, v := range x {
@@ -4396,9 +4394,9 @@ block5:
 	MOVQ        ones_ptr+16(FP), CX
 	MOVQ        tens_ptr+0(FP), R14
 	MOVQ        x_ptr+32(FP), R13
-	VBROADCASTSS data28<>(SB), X2
-	VBROADCASTSS data29<>(SB), X1
-	VPBROADCASTQ data30<>(SB), X0
+	VBROADCASTSS data32<>(SB), X2
+	VBROADCASTSS data33<>(SB), X1
+	VPBROADCASTQ data34<>(SB), X0
 
 loop6:
 	// elementwise.go:61: for i, v := range x {
@@ -4429,40 +4427,40 @@ block7:
 	JEQ         done11
 
 block8:
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), CX
+	MOVQ        ones_len+24(FP), R8
+	MOVQ        ones_ptr+16(FP), DI
 	MOVQ        tens_ptr+0(FP), R14
 	MOVQ        x_ptr+32(FP), R13
+	MOVQ        (TLS), CX
 
 loop9:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(CX)
 	JLS         yield14
 
 block10:
 	CMPQ        R10, BX
 	JCC         done17
 	// elementwise.go:61: for i, v := range x {
-	MOVL        (R13)(R10*4), R8
+	MOVL        (R13)(R10*4), R9
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        R8, R9
-	SARL        $31, R9
-	MOVLQSX     R8, R11
-	IMUL3Q      $0x66666667, R11, R11
-	SARQ        $32, R11
-	SARL        $2, R11
-	SUBL        R9, R11
-	IMUL3L      $10, R11, R9
-	SUBL        R9, R8
+	MOVQ        R9, R11
+	SARL        $31, R11
+	MOVLQSX     R9, R12
+	IMUL3Q      $0x66666667, R12, R12
+	SARQ        $32, R12
+	SARL        $2, R12
+	SUBL        R11, R12
+	IMUL3L      $10, R12, R11
+	SUBL        R11, R9
 	CMPQ        R10, SI
 	JCC         done16
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R11, (R14)(R10*4)
-	CMPQ        R10, DI
+	MOVL        R12, (R14)(R10*4)
+	CMPQ        R10, R8
 	JCC         done15
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R8, (CX)(R10*4)
+	MOVL        R9, (DI)(R10*4)
 	// elementwise.go:61: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -4471,8 +4469,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -4497,9 +4493,10 @@ rare13:
 	MOVQ        ones_ptr+16(FP), R14
 	MOVQ        tens_ptr+0(FP), R13
 	MOVQ        x_ptr+32(FP), R12
-	VBROADCASTSS data28<>(SB), Y2
-	VBROADCASTSS data29<>(SB), Y1
-	VPBROADCASTQ data30<>(SB), Y0
+	MOVQ        (TLS), CX
+	VBROADCASTSS data32<>(SB), Y2
+	VBROADCASTSS data33<>(SB), Y1
+	VPBROADCASTQ data34<>(SB), Y0
 	MOVQ        0(SP), R10
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R11
@@ -4513,17 +4510,18 @@ yield14:
 	MOVQ        0(SP), R10
 	MOVQ        x_len+40(FP), BX
 	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), CX
+	MOVQ        ones_len+24(FP), R8
+	MOVQ        ones_ptr+16(FP), DI
 	MOVQ        tens_ptr+0(FP), R14
 	MOVQ        x_ptr+32(FP), R13
+	MOVQ        (TLS), CX
 	JMP         block10
 
 done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -4600,10 +4598,10 @@ TEXT ·lanesDigitsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data28<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data29<>(SB), Z1
-	VPBROADCASTQ data30<>(SB), Z0
+	VBROADCASTSS data33<>(SB), Z1
+	VPBROADCASTQ data34<>(SB), Z0
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
@@ -4689,10 +4687,10 @@ block3:
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data28<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data29<>(SB), Z1
-	VPBROADCASTQ data30<>(SB), Z0
+	VBROADCASTSS data33<>(SB), Z1
+	VPBROADCASTQ data34<>(SB), Z0
 	MOVQ        $-1, R14
 	MOVL        $16, R8
 
@@ -4733,11 +4731,11 @@ block6:
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
+	MOVQ        (TLS), R14
 
 loop7:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R14)
 	JLS         yield11
 
 block8:
@@ -4748,17 +4746,17 @@ block8:
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	MOVQ        R8, R9
 	SARL        $31, R9
-	MOVLQSX     R8, R14
-	IMUL3Q      $0x66666667, R14, R14
-	SARQ        $32, R14
-	SARL        $2, R14
-	SUBL        R9, R14
-	IMUL3L      $10, R14, R9
+	MOVLQSX     R8, CX
+	IMUL3Q      $0x66666667, CX, CX
+	SARQ        $32, CX
+	SARL        $2, CX
+	SUBL        R9, CX
+	IMUL3L      $10, CX, R9
 	SUBL        R9, R8
 	CMPQ        R10, SI
 	JCC         done13
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R14, (R12)(R10*4)
+	MOVL        CX, (R12)(R10*4)
 	CMPQ        R10, DI
 	JCC         done12
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
@@ -4771,8 +4769,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -4792,10 +4788,11 @@ rare10:
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data28<>(SB), Z2
+	MOVQ        (TLS), R14
+	VBROADCASTSS data32<>(SB), Z2
 	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data29<>(SB), Z1
-	VPBROADCASTQ data30<>(SB), Z0
+	VBROADCASTSS data33<>(SB), Z1
+	VPBROADCASTQ data34<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
@@ -4812,6 +4809,7 @@ yield11:
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
+	MOVQ        (TLS), R14
 	JMP         block8
 
 done12:
@@ -4902,7 +4900,7 @@ TEXT ·lanesQuotientsAVX2(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data31<>(SB), Y0
+	VPBROADCASTQ data35<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop1:
@@ -4975,7 +4973,7 @@ block3:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VPBROADCASTQ data31<>(SB), Y0
+	VPBROADCASTQ data35<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop4:
@@ -5023,8 +5021,8 @@ block5:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data32<>(SB), Y0
-	VPBROADCASTQ data31<>(SB), Y2
+	VMOVUPS     data36<>(SB), Y0
+	VPBROADCASTQ data35<>(SB), Y2
 	VXORPS      X1, X1, X1
 
 loop6:
@@ -5056,15 +5054,15 @@ block7:
 	JEQ         done11
 
 block8:
-	MOVQ        b_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_len+40(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 
 loop9:
 	// elementwise.go:68: for i := range dst {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(CX)
 	JLS         yield13
 
 block10:
@@ -5072,16 +5070,16 @@ block10:
 	CMPQ        R10, SI
 	JCC         done17
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R13)(R10*4), R8
-	CMPQ        R10, DI
+	MOVL        (R13)(R10*4), R9
+	CMPQ        R10, R8
 	JCC         done16
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R14)(R10*4), R9
-	TESTL       R9, R9
+	MOVL        (R14)(R10*4), R11
+	TESTL       R11, R11
 	JEQ         done15
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        R8, AX
-	CMPL        R9, $-1
+	MOVL        R9, AX
+	CMPL        R11, $-1
 	JNE         divide_1
 	NEGL        AX
 	XORL        DX, DX
@@ -5089,13 +5087,13 @@ block10:
 
 divide_1:
 	CDQ
-	IDIVL       R9
+	IDIVL       R11
 
 divided_1:
 	CMPQ        R10, BX
 	JCC         done14
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        AX, (CX)(R10*4)
+	MOVL        AX, (DI)(R10*4)
 	// elementwise.go:68: for i := range dst {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -5104,8 +5102,6 @@ divided_1:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -5126,7 +5122,8 @@ rare12:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data31<>(SB), Y0
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data35<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        0(SP), R10
 	MOVQ        24(SP), R9
@@ -5140,11 +5137,12 @@ yield13:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R10
 	MOVQ        a_len+24(FP), SI
-	MOVQ        b_len+40(FP), DI
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 	JMP         block10
 
 done14:
@@ -5168,7 +5166,7 @@ done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -5232,7 +5230,7 @@ TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VMOVUPS     data33<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 
 loop1:
 	// elementwise.go:68: for i := range dst {
@@ -5293,7 +5291,7 @@ block3:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        $-1, R9
-	VMOVUPS     data33<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVL        $16, R14
 
 loop4:
@@ -5302,14 +5300,11 @@ loop4:
 	SUBQ        R10, CX
 	CMPQ        CX, $16
 	CMOVQCC     R14, CX
-	SHLXQ       CX, R9, AX
-	NOTQ        AX
-	BZHIQ       CX, R9, DX
-	KMOVQ       DX, K1
+	BZHIQ       CX, R9, AX
+	KMOVQ       AX, K1
 	// elementwise.go:69: dst[i] = a[i] / b[i]
 	VMOVDQU32.Z (R11)(R10*4), K1, Z1
 	VMOVDQU32.Z (R12)(R10*4), K1, Z2
-	KMOVW       AX, K1
 	VPTESTNMD   Z2, Z2, K1, K1
 	KORTESTW    K1, K1
 	JNE         block5
@@ -5343,11 +5338,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
+	MOVQ        (TLS), R14
 
 loop7:
 	// elementwise.go:68: for i := range dst {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R14)
 	JLS         yield11
 
 block8:
@@ -5387,8 +5382,6 @@ divided_1:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -5408,7 +5401,8 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VMOVUPS     data33<>(SB), Z0
+	MOVQ        (TLS), R14
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -5425,6 +5419,7 @@ yield11:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
+	MOVQ        (TLS), R14
 	JMP         block8
 
 done12:
@@ -5480,11 +5475,11 @@ TEXT ·lanesScrambleAVX2(SB), NOSPLIT, $16-40
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -32(BX), SI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), Y4
-	VBROADCASTSS data35<>(SB), Y3
-	VBROADCASTF128 data36<>(SB), Y0
-	VBROADCASTSS data37<>(SB), Y1
-	VBROADCASTSS data38<>(SB), Y2
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
+	VBROADCASTF128 data40<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y1
+	VBROADCASTSS data42<>(SB), Y2
 
 loop1:
 	// elementwise.go:75: for i, v := range x {
@@ -5580,11 +5575,11 @@ block3:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -8(BX), SI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), Y4
-	VBROADCASTSS data35<>(SB), Y3
-	VBROADCASTF128 data36<>(SB), Y0
-	VBROADCASTSS data37<>(SB), Y1
-	VBROADCASTSS data38<>(SB), Y2
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
+	VBROADCASTF128 data40<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y1
+	VBROADCASTSS data42<>(SB), Y2
 
 loop4:
 	// elementwise.go:75: for i, v := range x {
@@ -5618,11 +5613,11 @@ block5:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -4(BX), SI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), X4
-	VBROADCASTSS data35<>(SB), X3
-	VMOVUPS     data36<>(SB), X0
-	VBROADCASTSS data37<>(SB), X1
-	VBROADCASTSS data38<>(SB), X2
+	VBROADCASTSS data38<>(SB), X4
+	VBROADCASTSS data39<>(SB), X3
+	VMOVUPS     data40<>(SB), X0
+	VBROADCASTSS data41<>(SB), X1
+	VBROADCASTSS data42<>(SB), X2
 
 loop6:
 	// elementwise.go:75: for i, v := range x {
@@ -5652,11 +5647,11 @@ block7:
 	CMPQ        DI, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop8:
 	// elementwise.go:75: for i, v := range x {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R9)
 	JLS         yield12
 
 block9:
@@ -5665,12 +5660,12 @@ block9:
 	// elementwise.go:75: for i, v := range x {
 	MOVL        (R8)(DI*4), SI
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	IMUL3L      $-1640531535, SI, R9
-	RORXL       $19, R9, R9
-	XORL        R10, R10
-	POPCNTL     SI, R10
-	XORL        R10, R9
-	MOVL        R9, (R8)(DI*4)
+	IMUL3L      $-1640531535, SI, R10
+	RORXL       $19, R10, R10
+	XORL        R11, R11
+	POPCNTL     SI, R11
+	XORL        R11, R10
+	MOVL        R10, (R8)(DI*4)
 	// elementwise.go:75: for i, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
@@ -5679,8 +5674,6 @@ block9:
 done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5695,11 +5688,12 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), Y4
-	VBROADCASTSS data35<>(SB), Y3
-	VBROADCASTF128 data36<>(SB), Y0
-	VBROADCASTSS data37<>(SB), Y1
-	VBROADCASTSS data38<>(SB), Y2
+	MOVQ        (TLS), R9
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
+	VBROADCASTF128 data40<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y1
+	VBROADCASTSS data42<>(SB), Y2
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
 	JMP         loop1
@@ -5711,6 +5705,7 @@ yield12:
 	MOVQ        0(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block9
 
 done13:
@@ -5748,7 +5743,7 @@ block1:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -64(BX), DI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), Z0
+	VBROADCASTSS data42<>(SB), Z0
 
 loop2:
 	// elementwise.go:75: for i, v := range x {
@@ -5804,7 +5799,7 @@ block4:
 	CMPQ        SI, BX
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), Z0
+	VBROADCASTSS data42<>(SB), Z0
 	MOVQ        $-1, R9
 	MOVL        $16, DI
 
@@ -5833,11 +5828,11 @@ block6:
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop7:
 	// elementwise.go:75: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R9)
 	JLS         yield12
 
 block8:
@@ -5846,12 +5841,12 @@ block8:
 	// elementwise.go:75: for i, v := range x {
 	MOVL        (R8)(SI*4), DI
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	IMUL3L      $-1640531535, DI, R9
-	RORXL       $19, R9, R9
-	XORL        R10, R10
-	POPCNTL     DI, R10
-	XORL        R10, R9
-	MOVL        R9, (R8)(SI*4)
+	IMUL3L      $-1640531535, DI, R10
+	RORXL       $19, R10, R10
+	XORL        R11, R11
+	POPCNTL     DI, R11
+	XORL        R11, R10
+	MOVL        R10, (R8)(SI*4)
 	// elementwise.go:75: for i, v := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
@@ -5860,8 +5855,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5872,7 +5865,7 @@ rare10:
 	MOVQ        x_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z0
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD.BCST data38<>(SB), Z0, Z1
+	VPMULLD.BCST data42<>(SB), Z0, Z1
 	VPROLD      $13, Z1, Z1
 	VPOPCNTD    Z0, Z0
 	VPXORD      Z0, Z1, Z0
@@ -5890,7 +5883,8 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), Z0
+	MOVQ        (TLS), R9
+	VBROADCASTSS data42<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
 	JMP         loop2
@@ -5902,6 +5896,7 @@ yield12:
 	MOVQ        0(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block8
 
 done13:
@@ -6077,15 +6072,15 @@ block7:
 	JEQ         done11
 
 block8:
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        im_len+40(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        im_ptr+32(FP), R14
 	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 
 loop9:
 	// elementwise.go:82: for i := range dst {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(CX)
 	JLS         yield13
 
 block10:
@@ -6095,7 +6090,7 @@ block10:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
 	VMOVSS      (R13)(R10*4), X0
 	VMULSS      X0, X0, X0
-	CMPQ        R10, DI
+	CMPQ        R10, R8
 	JCC         done15
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
 	VMOVSS      (R14)(R10*4), X1
@@ -6105,7 +6100,7 @@ block10:
 	CMPQ        R10, BX
 	JCC         done14
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (CX)(R10*4)
+	VMOVSS      X0, (DI)(R10*4)
 	// elementwise.go:82: for i := range dst {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -6114,8 +6109,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -6136,6 +6129,7 @@ rare12:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        im_ptr+32(FP), R13
 	MOVQ        re_ptr+16(FP), R12
+	MOVQ        (TLS), CX
 	MOVQ        0(SP), R10
 	MOVQ        24(SP), R9
 	MOVQ        16(SP), R11
@@ -6148,11 +6142,12 @@ yield13:
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R10
 	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
+	MOVQ        im_len+40(FP), R8
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        im_ptr+32(FP), R14
 	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 	JMP         block10
 
 done14:
@@ -6167,7 +6162,7 @@ done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -6305,11 +6300,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        im_ptr+32(FP), R12
 	MOVQ        re_ptr+16(FP), R11
+	MOVQ        (TLS), R14
 
 loop7:
 	// elementwise.go:82: for i := range dst {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R14)
 	JLS         yield11
 
 block8:
@@ -6338,8 +6333,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -6359,6 +6352,7 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        im_ptr+32(FP), R12
 	MOVQ        re_ptr+16(FP), R11
+	MOVQ        (TLS), R14
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -6375,6 +6369,7 @@ yield11:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        im_ptr+32(FP), R12
 	MOVQ        re_ptr+16(FP), R11
+	MOVQ        (TLS), R14
 	JMP         block8
 
 done12:
@@ -6434,13 +6429,13 @@ TEXT ·lanesWavesAVX2(SB), NOSPLIT, $480-56
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data39<>(SB), Y1
-	VPBROADCASTQ data31<>(SB), Y0
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data43<>(SB), Y1
+	VPBROADCASTQ data35<>(SB), Y0
 	PCALIGN     $64
 
 loop1:
 	// elementwise.go:89: for i, v := range x {
-	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JLS         yield16
 
@@ -6448,24 +6443,24 @@ block2:
 	VMOVUPS     (R11)(R10*8), Y2
 	VMOVUPS     32(R11)(R10*8), Y3
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data40<>(SB), Y4
+	VPBROADCASTQ data44<>(SB), Y4
 	VFMADD213PD Y0, Y2, Y4
-	VPBROADCASTQ data40<>(SB), Y5
+	VPBROADCASTQ data44<>(SB), Y5
 	VFMADD213PD Y0, Y3, Y5
 	VSUBPD      Y0, Y4, Y6
 	VSUBPD      Y0, Y5, Y7
-	VPBROADCASTQ data41<>(SB), Y8
+	VPBROADCASTQ data45<>(SB), Y8
 	VFMADD213PD Y2, Y6, Y8
-	VPBROADCASTQ data41<>(SB), Y9
+	VPBROADCASTQ data45<>(SB), Y9
 	VFMADD213PD Y3, Y7, Y9
-	VFMADD231PD data42<>(SB), Y6, Y8
-	VFMADD231PD data42<>(SB), Y7, Y9
-	VFMADD132PD data43<>(SB), Y8, Y6
-	VFMADD132PD data43<>(SB), Y9, Y7
-	VANDPD      data44<>(SB), Y2, Y8
-	VANDPD      data44<>(SB), Y3, Y9
-	VCMPPD      $14, data45<>(SB), Y8, Y10
-	VCMPPD      $14, data45<>(SB), Y9, Y11
+	VFMADD231PD data46<>(SB), Y6, Y8
+	VFMADD231PD data46<>(SB), Y7, Y9
+	VFMADD132PD data47<>(SB), Y8, Y6
+	VFMADD132PD data47<>(SB), Y9, Y7
+	VANDPD      data48<>(SB), Y2, Y8
+	VANDPD      data48<>(SB), Y3, Y9
+	VCMPPD      $14, data49<>(SB), Y8, Y10
+	VCMPPD      $14, data49<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
 	JNE         rare17
@@ -6477,96 +6472,96 @@ block3:
 	VPSLLQ      $63, Y4, Y10
 	VMULPD      Y6, Y6, Y11
 	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data46<>(SB), Y13
-	VFMADD213PD data47<>(SB), Y11, Y13
-	VPBROADCASTQ data46<>(SB), Y14
-	VFMADD213PD data47<>(SB), Y12, Y14
-	VFMADD213PD data48<>(SB), Y11, Y13
-	VFMADD213PD data48<>(SB), Y12, Y14
-	VFMADD213PD data49<>(SB), Y11, Y13
-	VFMADD213PD data49<>(SB), Y12, Y14
-	VFMADD213PD data50<>(SB), Y11, Y13
-	VFMADD213PD data50<>(SB), Y12, Y14
+	VPBROADCASTQ data50<>(SB), Y13
 	VFMADD213PD data51<>(SB), Y11, Y13
+	VPBROADCASTQ data50<>(SB), Y14
 	VFMADD213PD data51<>(SB), Y12, Y14
 	VFMADD213PD data52<>(SB), Y11, Y13
 	VFMADD213PD data52<>(SB), Y12, Y14
+	VFMADD213PD data53<>(SB), Y11, Y13
+	VFMADD213PD data53<>(SB), Y12, Y14
+	VFMADD213PD data54<>(SB), Y11, Y13
+	VFMADD213PD data54<>(SB), Y12, Y14
+	VFMADD213PD data55<>(SB), Y11, Y13
+	VFMADD213PD data55<>(SB), Y12, Y14
+	VFMADD213PD data56<>(SB), Y11, Y13
+	VFMADD213PD data56<>(SB), Y12, Y14
 	VFMADD213PD Y1, Y11, Y13
 	VFMADD213PD Y1, Y12, Y14
 	VFMADD231PD Y11, Y6, Y8
-	VPBROADCASTQ data53<>(SB), Y15
-	VFMADD213PD data54<>(SB), Y11, Y15
-	VFMADD213PD data55<>(SB), Y11, Y15
-	VFMADD213PD data56<>(SB), Y11, Y15
-	VFMADD213PD data57<>(SB), Y11, Y15
+	VPBROADCASTQ data57<>(SB), Y15
 	VFMADD213PD data58<>(SB), Y11, Y15
+	VFMADD213PD data59<>(SB), Y11, Y15
+	VFMADD213PD data60<>(SB), Y11, Y15
+	VFMADD213PD data61<>(SB), Y11, Y15
+	VFMADD213PD data62<>(SB), Y11, Y15
 	VFMADD213PD Y6, Y15, Y8
 	VBLENDVPD   Y10, Y13, Y8, Y6
 	VPSLLQ      $62, Y4, Y4
-	VPAND       data59<>(SB), Y4, Y4
+	VPAND       data63<>(SB), Y4, Y4
 	VPXOR       Y4, Y6, Y4
 	VPSLLQ      $63, Y5, Y6
 	VFMADD231PD Y12, Y7, Y9
-	VPBROADCASTQ data53<>(SB), Y8
-	VFMADD213PD data54<>(SB), Y12, Y8
-	VFMADD213PD data55<>(SB), Y12, Y8
-	VFMADD213PD data56<>(SB), Y12, Y8
-	VFMADD213PD data57<>(SB), Y12, Y8
+	VPBROADCASTQ data57<>(SB), Y8
 	VFMADD213PD data58<>(SB), Y12, Y8
+	VFMADD213PD data59<>(SB), Y12, Y8
+	VFMADD213PD data60<>(SB), Y12, Y8
+	VFMADD213PD data61<>(SB), Y12, Y8
+	VFMADD213PD data62<>(SB), Y12, Y8
 	VFMADD213PD Y7, Y8, Y9
 	VBLENDVPD   Y6, Y14, Y9, Y6
 	VPSLLQ      $62, Y5, Y5
-	VPAND       data59<>(SB), Y5, Y5
+	VPAND       data63<>(SB), Y5, Y5
 	VPXOR       Y5, Y6, Y5
-	VPBROADCASTQ data60<>(SB), Y6
+	VPBROADCASTQ data64<>(SB), Y6
 	VFNMADD213PD Y0, Y2, Y6
 	VSUBPD      Y0, Y6, Y7
-	VFMSUB231PD data61<>(SB), Y7, Y2
-	VFMADD231PD data62<>(SB), Y7, Y2
+	VFMSUB231PD data65<>(SB), Y7, Y2
+	VFMADD231PD data66<>(SB), Y7, Y2
 	VMULPD      Y2, Y2, Y8
-	VPBROADCASTQ data63<>(SB), Y9
-	VFMADD213PD data64<>(SB), Y8, Y9
-	VFMADD213PD data65<>(SB), Y8, Y9
-	VPBROADCASTQ data66<>(SB), Y10
-	VFMADD213PD data67<>(SB), Y8, Y10
-	VFMADD213PD data68<>(SB), Y8, Y10
-	VFMADD213PD data69<>(SB), Y8, Y10
+	VPBROADCASTQ data67<>(SB), Y9
+	VFMADD213PD data68<>(SB), Y8, Y9
+	VFMADD213PD data69<>(SB), Y8, Y9
+	VPBROADCASTQ data70<>(SB), Y10
+	VFMADD213PD data71<>(SB), Y8, Y10
+	VFMADD213PD data72<>(SB), Y8, Y10
+	VFMADD213PD data73<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y2, Y9
-	VFMADD213PD data70<>(SB), Y2, Y9
-	VFMADD213PD data71<>(SB), Y2, Y9
-	VFMADD213PD data72<>(SB), Y2, Y9
+	VFMADD213PD data74<>(SB), Y2, Y9
+	VFMADD213PD data75<>(SB), Y2, Y9
+	VFMADD213PD data76<>(SB), Y2, Y9
 	VFMADD213PD Y1, Y2, Y9
 	VFMADD213PD Y1, Y9, Y2
-	VPBROADCASTQ data60<>(SB), Y8
+	VPBROADCASTQ data64<>(SB), Y8
 	VFNMADD213PD Y0, Y3, Y8
 	VSUBPD      Y0, Y8, Y9
-	VFMSUB231PD data61<>(SB), Y9, Y3
-	VFMADD231PD data62<>(SB), Y9, Y3
+	VFMSUB231PD data65<>(SB), Y9, Y3
+	VFMADD231PD data66<>(SB), Y9, Y3
 	VMULPD      Y3, Y3, Y10
-	VPBROADCASTQ data63<>(SB), Y11
-	VFMADD213PD data64<>(SB), Y10, Y11
-	VFMADD213PD data65<>(SB), Y10, Y11
-	VPBROADCASTQ data66<>(SB), Y12
-	VFMADD213PD data67<>(SB), Y10, Y12
-	VFMADD213PD data68<>(SB), Y10, Y12
-	VFMADD213PD data69<>(SB), Y10, Y12
+	VPBROADCASTQ data67<>(SB), Y11
+	VFMADD213PD data68<>(SB), Y10, Y11
+	VFMADD213PD data69<>(SB), Y10, Y11
+	VPBROADCASTQ data70<>(SB), Y12
+	VFMADD213PD data71<>(SB), Y10, Y12
+	VFMADD213PD data72<>(SB), Y10, Y12
+	VFMADD213PD data73<>(SB), Y10, Y12
 	VFMADD213PD Y12, Y3, Y11
-	VFMADD213PD data70<>(SB), Y3, Y11
-	VFMADD213PD data71<>(SB), Y3, Y11
-	VFMADD213PD data72<>(SB), Y3, Y11
+	VFMADD213PD data74<>(SB), Y3, Y11
+	VFMADD213PD data75<>(SB), Y3, Y11
+	VFMADD213PD data76<>(SB), Y3, Y11
 	VFMADD213PD Y1, Y3, Y11
 	VFMADD213PD Y1, Y11, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPSLLQ      $52, Y8, Y8
 	VPADDQ      Y6, Y2, Y6
 	VPADDQ      Y8, Y3, Y8
-	VANDPD      data44<>(SB), Y7, Y10
-	VANDPD      data44<>(SB), Y9, Y11
-	VCMPPD      $1, data73<>(SB), Y10, Y10
-	VCMPPD      $1, data73<>(SB), Y11, Y11
+	VANDPD      data48<>(SB), Y7, Y10
+	VANDPD      data48<>(SB), Y9, Y11
+	VCMPPD      $1, data77<>(SB), Y10, Y10
+	VCMPPD      $1, data77<>(SB), Y11, Y11
 	VPAND       Y11, Y10, Y12
-	VMOVMSKPD   Y12, R13
-	CMPL        R13, $15
+	VMOVMSKPD   Y12, R14
+	CMPL        R14, $15
 	JNE         rare18
 
 block4:
@@ -6591,14 +6586,14 @@ block5:
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data74<>(SB), Y2
-	VPBROADCASTQ data39<>(SB), Y1
-	VPBROADCASTQ data31<>(SB), Y0
-	VPBROADCASTQ data75<>(SB), Y7
-	VPBROADCASTQ data76<>(SB), Y6
-	VPBROADCASTQ data77<>(SB), Y5
-	VPBROADCASTQ data41<>(SB), Y4
-	VPBROADCASTQ data40<>(SB), Y3
+	VPBROADCASTQ data78<>(SB), Y2
+	VPBROADCASTQ data43<>(SB), Y1
+	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data79<>(SB), Y7
+	VPBROADCASTQ data80<>(SB), Y6
+	VPBROADCASTQ data81<>(SB), Y5
+	VPBROADCASTQ data45<>(SB), Y4
+	VPBROADCASTQ data44<>(SB), Y3
 
 loop6:
 	// elementwise.go:89: for i, v := range x {
@@ -6623,49 +6618,49 @@ block7:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	VPSLLQ      $63, Y9, Y12
 	VMULPD      Y10, Y10, Y13
-	VPBROADCASTQ data46<>(SB), Y14
-	VFMADD213PD data47<>(SB), Y13, Y14
-	VFMADD213PD data48<>(SB), Y13, Y14
-	VFMADD213PD data49<>(SB), Y13, Y14
-	VFMADD213PD data50<>(SB), Y13, Y14
+	VPBROADCASTQ data50<>(SB), Y14
 	VFMADD213PD data51<>(SB), Y13, Y14
 	VFMADD213PD data52<>(SB), Y13, Y14
+	VFMADD213PD data53<>(SB), Y13, Y14
+	VFMADD213PD data54<>(SB), Y13, Y14
+	VFMADD213PD data55<>(SB), Y13, Y14
+	VFMADD213PD data56<>(SB), Y13, Y14
 	VFMADD213PD Y1, Y13, Y14
 	VFMADD231PD Y13, Y10, Y11
-	VPBROADCASTQ data53<>(SB), Y15
-	VFMADD213PD data54<>(SB), Y13, Y15
-	VFMADD213PD data55<>(SB), Y13, Y15
-	VFMADD213PD data56<>(SB), Y13, Y15
-	VFMADD213PD data57<>(SB), Y13, Y15
+	VPBROADCASTQ data57<>(SB), Y15
 	VFMADD213PD data58<>(SB), Y13, Y15
+	VFMADD213PD data59<>(SB), Y13, Y15
+	VFMADD213PD data60<>(SB), Y13, Y15
+	VFMADD213PD data61<>(SB), Y13, Y15
+	VFMADD213PD data62<>(SB), Y13, Y15
 	VFMADD213PD Y10, Y15, Y11
 	VBLENDVPD   Y12, Y14, Y11, Y10
 	VPSLLQ      $62, Y9, Y9
-	VPAND       data59<>(SB), Y9, Y9
+	VPAND       data63<>(SB), Y9, Y9
 	VPXOR       Y9, Y10, Y9
-	VPBROADCASTQ data60<>(SB), Y10
+	VPBROADCASTQ data64<>(SB), Y10
 	VFNMADD213PD Y0, Y8, Y10
 	VSUBPD      Y0, Y10, Y11
-	VFMSUB231PD data61<>(SB), Y11, Y8
-	VFMADD231PD data62<>(SB), Y11, Y8
+	VFMSUB231PD data65<>(SB), Y11, Y8
+	VFMADD231PD data66<>(SB), Y11, Y8
 	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data63<>(SB), Y13
-	VFMADD213PD data64<>(SB), Y12, Y13
-	VFMADD213PD data65<>(SB), Y12, Y13
-	VPBROADCASTQ data66<>(SB), Y14
-	VFMADD213PD data67<>(SB), Y12, Y14
-	VFMADD213PD data68<>(SB), Y12, Y14
-	VFMADD213PD data69<>(SB), Y12, Y14
+	VPBROADCASTQ data67<>(SB), Y13
+	VFMADD213PD data68<>(SB), Y12, Y13
+	VFMADD213PD data69<>(SB), Y12, Y13
+	VPBROADCASTQ data70<>(SB), Y14
+	VFMADD213PD data71<>(SB), Y12, Y14
+	VFMADD213PD data72<>(SB), Y12, Y14
+	VFMADD213PD data73<>(SB), Y12, Y14
 	VFMADD213PD Y14, Y8, Y13
-	VFMADD213PD data70<>(SB), Y8, Y13
-	VFMADD213PD data71<>(SB), Y8, Y13
-	VFMADD213PD data72<>(SB), Y8, Y13
+	VFMADD213PD data74<>(SB), Y8, Y13
+	VFMADD213PD data75<>(SB), Y8, Y13
+	VFMADD213PD data76<>(SB), Y8, Y13
 	VFMADD213PD Y1, Y8, Y13
 	VFMADD213PD Y1, Y13, Y8
 	VPSLLQ      $52, Y10, Y10
 	VPADDQ      Y10, Y8, Y10
 	VANDPD      Y2, Y11, Y12
-	VCMPPD      $1, data73<>(SB), Y12, Y12
+	VCMPPD      $1, data77<>(SB), Y12, Y12
 	VMOVMSKPD   Y12, R9
 	CMPL        R9, $15
 	JNE         rare20
@@ -6686,22 +6681,22 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data78<>(SB), X2
-	VPBROADCASTQ data74<>(SB), X3
-	VPBROADCASTQ data39<>(SB), X1
-	VPBROADCASTQ data31<>(SB), X0
+	VPBROADCASTQ data82<>(SB), X2
+	VPBROADCASTQ data78<>(SB), X3
+	VPBROADCASTQ data43<>(SB), X1
+	VPBROADCASTQ data35<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data75<>(SB), X8
-	VPBROADCASTQ data76<>(SB), X7
-	VPBROADCASTQ data77<>(SB), X6
-	VPBROADCASTQ data41<>(SB), X5
-	VPBROADCASTQ data40<>(SB), X4
+	VPBROADCASTQ data79<>(SB), X8
+	VPBROADCASTQ data80<>(SB), X7
+	VPBROADCASTQ data81<>(SB), X6
+	VPBROADCASTQ data45<>(SB), X5
+	VPBROADCASTQ data44<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 
 loop11:
 	// elementwise.go:89: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R13)
 	JLS         yield21
 
 block12:
@@ -6727,51 +6722,51 @@ block13:
 	VMOVQ       X10, R8
 	MOVQ        R8, R9
 	SHLQ        $63, R9
-	XORL        R13, R13
+	XORL        R14, R14
 	TESTQ       R9, R9
-	SETLT       R13
+	SETLT       R14
 	VMULSD      X11, X11, X10
-	VPBROADCASTQ data46<>(SB), X13
-	VFMADD213SD data79<>(SB), X10, X13
-	VFMADD213SD data80<>(SB), X10, X13
-	VFMADD213SD data81<>(SB), X10, X13
-	VFMADD213SD data82<>(SB), X10, X13
+	VPBROADCASTQ data50<>(SB), X13
 	VFMADD213SD data83<>(SB), X10, X13
 	VFMADD213SD data84<>(SB), X10, X13
+	VFMADD213SD data85<>(SB), X10, X13
+	VFMADD213SD data86<>(SB), X10, X13
+	VFMADD213SD data87<>(SB), X10, X13
+	VFMADD213SD data88<>(SB), X10, X13
 	VFMADD213SD X1, X10, X13
 	VFMADD231SD X10, X11, X12
-	VPBROADCASTQ data53<>(SB), X14
-	VFMADD213SD data85<>(SB), X10, X14
-	VFMADD213SD data86<>(SB), X10, X14
-	VFMADD213SD data87<>(SB), X10, X14
-	VFMADD213SD data88<>(SB), X10, X14
+	VPBROADCASTQ data57<>(SB), X14
 	VFMADD213SD data89<>(SB), X10, X14
+	VFMADD213SD data90<>(SB), X10, X14
+	VFMADD213SD data91<>(SB), X10, X14
+	VFMADD213SD data92<>(SB), X10, X14
+	VFMADD213SD data93<>(SB), X10, X14
 	VFMADD213SD X11, X14, X12
-	NEGQ        R13
-	VMOVQ       R13, X10
+	NEGQ        R14
+	VMOVQ       R14, X10
 	VBLENDVPD   X10, X13, X12, X10
 	SHLQ        $62, R8
 	VMOVQ       X10, R9
 	ANDQ        DI, R8
 	XORQ        R8, R9
 	VMOVQ       R9, X10
-	VPBROADCASTQ data60<>(SB), X11
+	VPBROADCASTQ data64<>(SB), X11
 	VFNMADD213SD X0, X9, X11
 	VSUBSD      X0, X11, X12
-	VFMSUB231SD data90<>(SB), X12, X9
-	VFMADD231SD data91<>(SB), X12, X9
+	VFMSUB231SD data94<>(SB), X12, X9
+	VFMADD231SD data95<>(SB), X12, X9
 	VMULSD      X9, X9, X13
-	VPBROADCASTQ data63<>(SB), X14
-	VFMADD213SD data92<>(SB), X13, X14
-	VFMADD213SD data93<>(SB), X13, X14
-	VPBROADCASTQ data66<>(SB), X15
-	VFMADD213SD data94<>(SB), X13, X15
-	VFMADD213SD data95<>(SB), X13, X15
-	VFMADD213SD data96<>(SB), X13, X15
+	VPBROADCASTQ data67<>(SB), X14
+	VFMADD213SD data96<>(SB), X13, X14
+	VFMADD213SD data97<>(SB), X13, X14
+	VPBROADCASTQ data70<>(SB), X15
+	VFMADD213SD data98<>(SB), X13, X15
+	VFMADD213SD data99<>(SB), X13, X15
+	VFMADD213SD data100<>(SB), X13, X15
 	VFMADD213SD X15, X9, X14
-	VFMADD213SD data97<>(SB), X9, X14
-	VFMADD213SD data98<>(SB), X9, X14
-	VFMADD213SD data99<>(SB), X9, X14
+	VFMADD213SD data101<>(SB), X9, X14
+	VFMADD213SD data102<>(SB), X9, X14
+	VFMADD213SD data103<>(SB), X9, X14
 	VFMADD213SD X1, X9, X14
 	VFMADD213SD X1, X14, X9
 	VMOVQ       X9, R8
@@ -6798,8 +6793,6 @@ block14:
 done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6815,8 +6808,9 @@ yield16:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data39<>(SB), Y1
-	VPBROADCASTQ data31<>(SB), Y0
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data43<>(SB), Y1
+	VPBROADCASTQ data35<>(SB), Y0
 	MOVQ        472(SP), R8
 	MOVQ        464(SP), R9
 	MOVQ        456(SP), DI
@@ -6824,26 +6818,26 @@ yield16:
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data100<>(SB), Y2, Y12
-	VPAND       data100<>(SB), Y3, Y13
-	VPOR        data101<>(SB), Y12, Y12
-	VPOR        data101<>(SB), Y13, Y13
+	VPAND       data104<>(SB), Y2, Y12
+	VPAND       data104<>(SB), Y3, Y13
+	VPOR        data105<>(SB), Y12, Y12
+	VPOR        data105<>(SB), Y13, Y13
 	VPSRLQ      $52, Y2, Y14
 	VPSRLQ      $52, Y3, Y15
-	VPAND       data102<>(SB), Y14, Y14
-	VPAND       data102<>(SB), Y15, Y15
-	VPADDQ      data103<>(SB), Y14, Y1
-	VPADDQ      data103<>(SB), Y15, Y0
+	VPAND       data106<>(SB), Y14, Y14
+	VPAND       data106<>(SB), Y15, Y15
+	VPADDQ      data107<>(SB), Y14, Y1
+	VPADDQ      data107<>(SB), Y15, Y0
 	VMOVUPS     Y7, 160(SP)
 	VPSRLQ      $6, Y1, Y7
 	VMOVUPS     Y6, 128(SP)
 	VPSRLQ      $6, Y0, Y6
-	VPAND       data104<>(SB), Y1, Y1
-	VPAND       data104<>(SB), Y0, Y0
+	VPAND       data108<>(SB), Y1, Y1
+	VPAND       data108<>(SB), Y0, Y0
 	VMOVUPS     Y5, 96(SP)
-	VPAND       data105<>(SB), Y7, Y5
+	VPAND       data109<>(SB), Y7, Y5
 	VMOVUPS     Y4, 64(SP)
-	VPAND       data105<>(SB), Y6, Y4
+	VPAND       data109<>(SB), Y6, Y4
 	VSHUFPS     $0x88, Y4, Y5, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VSHUFPS     $0x88, Y11, Y10, Y5
@@ -6851,48 +6845,48 @@ rare17:
 	VPAND       Y4, Y5, Y4
 	VMOVUPS     Y11, 288(SP)
 	VEXTRACTI128 $1, Y4, X11
-	LEAQ        data106<>(SB), R13
+	LEAQ        data110<>(SB), R14
 	VMOVUPS     Y10, 256(SP)
 	VMOVAPS     Y4, Y10
 	VMOVUPS     Y3, 32(SP)
 	VMOVUPS     Y2, 0(SP)
 	VXORPS      X3, X3, X3
 	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R13)(X10*8), Y3
+	VPGATHERDQ  Y2, (R14)(X10*8), Y3
 	VXORPS      X2, X2, X2
 	VPCMPEQD    Y4, Y4, Y4
-	VPGATHERDQ  Y4, (R13)(X11*8), Y2
+	VPGATHERDQ  Y4, (R14)(X11*8), Y2
 	VPSLLVQ     Y1, Y3, Y3
 	VPSLLVQ     Y0, Y2, Y2
-	VPADDQ      data107<>(SB), Y7, Y4
-	VPADDQ      data107<>(SB), Y6, Y6
-	VPAND       data105<>(SB), Y4, Y4
-	VPAND       data105<>(SB), Y6, Y6
+	VPADDQ      data111<>(SB), Y7, Y4
+	VPADDQ      data111<>(SB), Y6, Y6
+	VPAND       data109<>(SB), Y4, Y4
+	VPAND       data109<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y6, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VPAND       Y4, Y5, Y6
 	VEXTRACTI128 $1, Y6, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X6*8), Y4
+	VPGATHERDQ  Y10, (R14)(X6*8), Y4
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X7*8), Y6
-	VPBROADCASTQ data108<>(SB), Y7
+	VPGATHERDQ  Y10, (R14)(X7*8), Y6
+	VPBROADCASTQ data112<>(SB), Y7
 	VPSUBQ      Y1, Y7, Y10
 	VPSUBQ      Y0, Y7, Y11
 	VPSRLVQ     Y10, Y4, Y4
 	VPSRLVQ     Y11, Y6, Y6
 	VPOR        Y4, Y3, Y3
 	VPOR        Y6, Y2, Y2
-	VPADDQ      data109<>(SB), Y14, Y4
-	VPADDQ      data109<>(SB), Y15, Y6
+	VPADDQ      data113<>(SB), Y14, Y4
+	VPADDQ      data113<>(SB), Y15, Y6
 	VPSRLQ      $6, Y4, Y10
 	VPSRLQ      $6, Y6, Y11
-	VPAND       data104<>(SB), Y4, Y4
-	VPAND       data104<>(SB), Y6, Y6
-	VPAND       data105<>(SB), Y10, Y0
-	VPAND       data105<>(SB), Y11, Y1
+	VPAND       data108<>(SB), Y4, Y4
+	VPAND       data108<>(SB), Y6, Y6
+	VPAND       data109<>(SB), Y10, Y0
+	VPAND       data109<>(SB), Y11, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
 	VPAND       Y0, Y5, Y0
@@ -6900,68 +6894,68 @@ rare17:
 	VMOVUPS     Y9, 224(SP)
 	VXORPS      X7, X7, X7
 	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R13)(X0*8), Y7
+	VPGATHERDQ  Y9, (R14)(X0*8), Y7
 	VXORPS      X9, X9, X9
 	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R13)(X1*8), Y9
+	VPGATHERDQ  Y0, (R14)(X1*8), Y9
 	VPSLLVQ     Y4, Y7, Y7
 	VPSLLVQ     Y6, Y9, Y9
-	VPADDQ      data107<>(SB), Y10, Y10
-	VPADDQ      data107<>(SB), Y11, Y11
-	VPAND       data105<>(SB), Y10, Y10
-	VPAND       data105<>(SB), Y11, Y11
+	VPADDQ      data111<>(SB), Y10, Y10
+	VPADDQ      data111<>(SB), Y11, Y11
+	VPAND       data109<>(SB), Y10, Y10
+	VPAND       data109<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y10
 	VEXTRACTI128 $1, Y10, X11
 	VXORPS      X0, X0, X0
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R13)(X10*8), Y0
+	VPGATHERDQ  Y1, (R14)(X10*8), Y0
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R13)(X11*8), Y10
-	VPBROADCASTQ data108<>(SB), Y11
+	VPGATHERDQ  Y1, (R14)(X11*8), Y10
+	VPBROADCASTQ data112<>(SB), Y11
 	VPSUBQ      Y4, Y11, Y4
 	VPSUBQ      Y6, Y11, Y6
 	VPSRLVQ     Y4, Y0, Y4
 	VPSRLVQ     Y6, Y10, Y6
 	VPOR        Y4, Y7, Y4
 	VPOR        Y6, Y9, Y6
-	VPADDQ      data110<>(SB), Y14, Y7
-	VPADDQ      data110<>(SB), Y15, Y9
+	VPADDQ      data114<>(SB), Y14, Y7
+	VPADDQ      data114<>(SB), Y15, Y9
 	VPSRLQ      $6, Y7, Y10
 	VPSRLQ      $6, Y9, Y14
-	VPAND       data104<>(SB), Y7, Y7
-	VPAND       data104<>(SB), Y9, Y9
-	VPAND       data105<>(SB), Y10, Y15
-	VPAND       data105<>(SB), Y14, Y0
+	VPAND       data108<>(SB), Y7, Y7
+	VPAND       data108<>(SB), Y9, Y9
+	VPAND       data109<>(SB), Y10, Y15
+	VPAND       data109<>(SB), Y14, Y0
 	VSHUFPS     $0x88, Y0, Y15, Y15
 	VPERMQ      $0xd8, Y15, Y15
 	VPAND       Y15, Y5, Y15
 	VEXTRACTI128 $1, Y15, X0
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R13)(X15*8), Y1
+	VPGATHERDQ  Y11, (R14)(X15*8), Y1
 	VXORPS      X11, X11, X11
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R13)(X0*8), Y11
+	VPGATHERDQ  Y15, (R14)(X0*8), Y11
 	VPSLLVQ     Y7, Y1, Y15
 	VPSLLVQ     Y9, Y11, Y11
-	VPADDQ      data107<>(SB), Y10, Y10
-	VPADDQ      data107<>(SB), Y14, Y14
-	VPAND       data105<>(SB), Y10, Y10
-	VPAND       data105<>(SB), Y14, Y14
+	VPADDQ      data111<>(SB), Y10, Y10
+	VPADDQ      data111<>(SB), Y14, Y14
+	VPAND       data109<>(SB), Y10, Y10
+	VPAND       data109<>(SB), Y14, Y14
 	VSHUFPS     $0x88, Y14, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y5
 	VEXTRACTI128 $1, Y5, X10
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R13)(X5*8), Y14
+	VPGATHERDQ  Y0, (R14)(X5*8), Y14
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R13)(X10*8), Y5
-	VPBROADCASTQ data108<>(SB), Y10
+	VPGATHERDQ  Y0, (R14)(X10*8), Y5
+	VPBROADCASTQ data112<>(SB), Y10
 	VPSUBQ      Y7, Y10, Y7
 	VPSUBQ      Y9, Y10, Y9
 	VPSRLVQ     Y7, Y14, Y7
@@ -6975,7 +6969,7 @@ rare17:
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y14, Y7
 	VPMULUDQ    Y11, Y12, Y14
-	VPAND       data111<>(SB), Y7, Y15
+	VPAND       data115<>(SB), Y7, Y15
 	VPADDQ      Y15, Y14, Y14
 	VPMULUDQ    Y11, Y9, Y11
 	VPSRLQ      $32, Y7, Y7
@@ -6989,7 +6983,7 @@ rare17:
 	VPSRLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y15, Y5
 	VPMULUDQ    Y14, Y13, Y15
-	VPAND       data111<>(SB), Y5, Y0
+	VPAND       data115<>(SB), Y5, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPMULUDQ    Y14, Y11, Y14
 	VPSRLQ      $32, Y5, Y5
@@ -7033,7 +7027,7 @@ rare17:
 	VPADDQ      Y2, Y5, Y2
 	VPSRLQ      $32, Y14, Y5
 	VPADDQ      Y5, Y15, Y5
-	VPAND       data111<>(SB), Y5, Y6
+	VPAND       data115<>(SB), Y5, Y6
 	VPADDQ      Y6, Y0, Y6
 	VPMULUDQ    Y4, Y9, Y4
 	VPSRLQ      $32, Y5, Y5
@@ -7042,7 +7036,7 @@ rare17:
 	VPADDQ      Y5, Y4, Y4
 	VPSRLQ      $32, Y10, Y5
 	VPADDQ      Y5, Y8, Y5
-	VPAND       data111<>(SB), Y5, Y6
+	VPAND       data115<>(SB), Y5, Y6
 	VPADDQ      384(SP), Y6, Y6
 	VPMULUDQ    352(SP), Y11, Y8
 	VPSRLQ      $32, Y5, Y5
@@ -7051,18 +7045,18 @@ rare17:
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y5, Y2, Y2
-	VPXOR       data59<>(SB), Y1, Y4
-	VPXOR       data59<>(SB), Y7, Y5
+	VPXOR       data63<>(SB), Y1, Y4
+	VPXOR       data63<>(SB), Y7, Y5
 	VPCMPGTQ    Y4, Y5, Y4
 	VMOVUPS     416(SP), Y6
-	VPXOR       data59<>(SB), Y6, Y5
-	VPBROADCASTQ data112<>(SB), Y7
+	VPXOR       data63<>(SB), Y6, Y5
+	VPBROADCASTQ data116<>(SB), Y7
 	VPXOR       320(SP), Y7, Y8
 	VPCMPGTQ    Y5, Y8, Y5
 	VPSUBQ      Y4, Y3, Y3
 	VPSUBQ      Y5, Y2, Y2
-	VPADDQ      data113<>(SB), Y3, Y4
-	VPADDQ      data113<>(SB), Y2, Y5
+	VPADDQ      data117<>(SB), Y3, Y4
+	VPADDQ      data117<>(SB), Y2, Y5
 	VPSRLQ      $62, Y4, Y4
 	VPSRLQ      $62, Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
@@ -7073,23 +7067,23 @@ rare17:
 	VPSLLQ      $2, Y3, Y8
 	VPSLLQ      $2, Y2, Y9
 	VPSRLQ      $22, Y8, Y8
-	VPXOR       data114<>(SB), Y8, Y8
-	VPSUBQ      data114<>(SB), Y8, Y8
+	VPXOR       data118<>(SB), Y8, Y8
+	VPSUBQ      data118<>(SB), Y8, Y8
 	VPSRLQ      $22, Y9, Y9
-	VPXOR       data114<>(SB), Y9, Y9
-	VPSUBQ      data114<>(SB), Y9, Y9
+	VPXOR       data118<>(SB), Y9, Y9
+	VPSUBQ      data118<>(SB), Y9, Y9
 	VPSRLQ      $32, Y8, Y10
-	VPXOR       data115<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data116<>(SB), Y8, Y8
-	VSUBPD      data117<>(SB), Y10, Y10
+	VPXOR       data119<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data120<>(SB), Y8, Y8
+	VSUBPD      data121<>(SB), Y10, Y10
 	VADDPD      Y8, Y10, Y8
 	VPSRLQ      $32, Y9, Y10
-	VPXOR       data115<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data116<>(SB), Y9, Y9
-	VSUBPD      data117<>(SB), Y10, Y10
+	VPXOR       data119<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data120<>(SB), Y9, Y9
+	VSUBPD      data121<>(SB), Y10, Y10
 	VADDPD      Y9, Y10, Y9
-	VMULPD      data118<>(SB), Y8, Y8
-	VMULPD      data118<>(SB), Y9, Y9
+	VMULPD      data122<>(SB), Y8, Y8
+	VMULPD      data122<>(SB), Y9, Y9
 	VPSLLQ      $44, Y3, Y3
 	VPSLLQ      $44, Y2, Y2
 	VPSRLQ      $22, Y3, Y3
@@ -7099,31 +7093,31 @@ rare17:
 	VPOR        Y10, Y3, Y3
 	VPOR        Y11, Y2, Y2
 	VPSRLQ      $32, Y3, Y10
-	VPXOR       data115<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data116<>(SB), Y3, Y3
-	VSUBPD      data117<>(SB), Y10, Y10
+	VPXOR       data119<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data120<>(SB), Y3, Y3
+	VSUBPD      data121<>(SB), Y10, Y10
 	VADDPD      Y3, Y10, Y3
 	VPSRLQ      $32, Y2, Y10
-	VPXOR       data115<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data116<>(SB), Y2, Y2
-	VSUBPD      data117<>(SB), Y10, Y10
+	VPXOR       data119<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data120<>(SB), Y2, Y2
+	VSUBPD      data121<>(SB), Y10, Y10
 	VADDPD      Y2, Y10, Y2
-	VMULPD      data119<>(SB), Y3, Y3
-	VMULPD      data119<>(SB), Y2, Y2
-	VPAND       data120<>(SB), Y1, Y10
-	VPAND       data120<>(SB), Y6, Y6
+	VMULPD      data123<>(SB), Y3, Y3
+	VMULPD      data123<>(SB), Y2, Y2
+	VPAND       data124<>(SB), Y1, Y10
+	VPAND       data124<>(SB), Y6, Y6
 	VPSRLQ      $32, Y10, Y11
-	VPXOR       data115<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data116<>(SB), Y10, Y10
-	VSUBPD      data117<>(SB), Y11, Y11
+	VPXOR       data119<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data120<>(SB), Y10, Y10
+	VSUBPD      data121<>(SB), Y11, Y11
 	VADDPD      Y10, Y11, Y10
 	VPSRLQ      $32, Y6, Y11
-	VPXOR       data115<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data116<>(SB), Y6, Y6
-	VSUBPD      data117<>(SB), Y11, Y11
+	VPXOR       data119<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data120<>(SB), Y6, Y6
+	VSUBPD      data121<>(SB), Y11, Y11
 	VADDPD      Y6, Y11, Y6
-	VMULPD      data121<>(SB), Y10, Y10
-	VMULPD      data121<>(SB), Y6, Y6
+	VMULPD      data125<>(SB), Y10, Y10
+	VMULPD      data125<>(SB), Y6, Y6
 	VADDPD      Y3, Y8, Y11
 	VADDPD      Y2, Y9, Y12
 	VSUBPD      Y11, Y8, Y8
@@ -7132,16 +7126,16 @@ rare17:
 	VADDPD      Y2, Y9, Y2
 	VADDPD      Y10, Y3, Y3
 	VADDPD      Y6, Y2, Y2
-	VMULPD      data122<>(SB), Y11, Y6
-	VMULPD      data122<>(SB), Y12, Y8
-	VPBROADCASTQ data123<>(SB), Y9
+	VMULPD      data126<>(SB), Y11, Y6
+	VMULPD      data126<>(SB), Y12, Y8
+	VPBROADCASTQ data127<>(SB), Y9
 	VFMSUB213PD Y6, Y11, Y9
-	VPBROADCASTQ data123<>(SB), Y10
+	VPBROADCASTQ data127<>(SB), Y10
 	VFMSUB213PD Y8, Y12, Y10
-	VFMADD132PD data124<>(SB), Y9, Y11
-	VFMADD132PD data124<>(SB), Y10, Y12
-	VFMADD132PD data122<>(SB), Y11, Y3
-	VFMADD132PD data122<>(SB), Y12, Y2
+	VFMADD132PD data128<>(SB), Y9, Y11
+	VFMADD132PD data128<>(SB), Y10, Y12
+	VFMADD132PD data126<>(SB), Y11, Y3
+	VFMADD132PD data126<>(SB), Y12, Y2
 	VADDPD      Y3, Y6, Y9
 	VADDPD      Y2, Y8, Y10
 	VSUBPD      Y9, Y6, Y6
@@ -7149,25 +7143,25 @@ rare17:
 	VADDPD      Y3, Y6, Y3
 	VADDPD      Y2, Y8, Y2
 	VMOVUPS     192(SP), Y8
-	VCMPPD      $1, data125<>(SB), Y8, Y6
+	VCMPPD      $1, data129<>(SB), Y8, Y6
 	VMOVUPS     224(SP), Y8
-	VCMPPD      $1, data125<>(SB), Y8, Y8
-	VPBROADCASTQ data126<>(SB), Y11
+	VCMPPD      $1, data129<>(SB), Y8, Y8
+	VPBROADCASTQ data130<>(SB), Y11
 	VBLENDVPD   Y6, Y9, Y11, Y6
 	VBLENDVPD   Y8, Y10, Y11, Y8
 	VPAND       0(SP), Y7, Y9
 	VPAND       32(SP), Y7, Y10
 	VPXOR       Y9, Y4, Y4
 	VPXOR       Y10, Y5, Y5
-	VPBROADCASTQ data31<>(SB), Y0
+	VPBROADCASTQ data35<>(SB), Y0
 	VADDPD      Y0, Y4, Y4
 	VADDPD      Y0, Y5, Y5
 	VPXOR       Y9, Y6, Y6
 	VPXOR       Y10, Y8, Y8
 	VPXOR       Y9, Y3, Y3
 	VPXOR       Y10, Y2, Y2
-	VPAND       data127<>(SB), Y4, Y4
-	VPAND       data127<>(SB), Y5, Y5
+	VPAND       data131<>(SB), Y4, Y4
+	VPAND       data131<>(SB), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VEXTRACTI128 $1, Y4, X5
@@ -7179,8 +7173,8 @@ rare17:
 	VSUBPD      Y8, Y8, Y10
 	VSUBPD      Y3, Y9, Y3
 	VSUBPD      Y2, Y10, Y2
-	VMULPD      data128<>(SB), Y3, Y3
-	VMULPD      data128<>(SB), Y2, Y2
+	VMULPD      data132<>(SB), Y3, Y3
+	VMULPD      data132<>(SB), Y2, Y2
 	VMOVUPS     64(SP), Y9
 	VMOVUPS     256(SP), Y10
 	VBLENDVPD   Y10, Y4, Y9, Y4
@@ -7193,7 +7187,7 @@ rare17:
 	VBLENDVPD   Y12, Y8, Y9, Y8
 	VPAND       Y3, Y10, Y3
 	VPAND       Y2, Y12, Y2
-	VPBROADCASTQ data39<>(SB), Y1
+	VPBROADCASTQ data43<>(SB), Y1
 	VMOVAPS     Y2, Y9
 	VMOVUPS     0(SP), Y2
 	VMOVAPS     Y8, Y7
@@ -7203,30 +7197,30 @@ rare17:
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), Y12
-	VFMADD213PD data130<>(SB), Y7, Y12
-	VPBROADCASTQ data129<>(SB), Y13
-	VFMADD213PD data130<>(SB), Y9, Y13
+	VPBROADCASTQ data133<>(SB), Y12
+	VFMADD213PD data134<>(SB), Y7, Y12
+	VPBROADCASTQ data133<>(SB), Y13
+	VFMADD213PD data134<>(SB), Y9, Y13
 	VPSLLQ      $52, Y12, Y14
 	VPSLLQ      $52, Y13, Y15
 	VMULPD      Y14, Y2, Y2
 	VMULPD      Y15, Y3, Y3
-	VSUBPD      data130<>(SB), Y12, Y12
-	VSUBPD      data130<>(SB), Y13, Y13
+	VSUBPD      data134<>(SB), Y12, Y12
+	VSUBPD      data134<>(SB), Y13, Y13
 	VSUBPD      Y12, Y7, Y12
 	VSUBPD      Y13, Y9, Y13
-	VADDPD      data130<>(SB), Y12, Y12
-	VADDPD      data130<>(SB), Y13, Y13
+	VADDPD      data134<>(SB), Y12, Y12
+	VADDPD      data134<>(SB), Y13, Y13
 	VPSLLQ      $52, Y12, Y12
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y12, Y2, Y2
 	VMULPD      Y13, Y3, Y3
-	VCMPPD      $14, data131<>(SB), Y7, Y12
-	VCMPPD      $14, data131<>(SB), Y9, Y13
-	VBLENDVPD   Y12, data125<>(SB), Y2, Y2
-	VBLENDVPD   Y13, data125<>(SB), Y3, Y3
-	VCMPPD      $1, data132<>(SB), Y7, Y7
-	VCMPPD      $1, data132<>(SB), Y9, Y9
+	VCMPPD      $14, data135<>(SB), Y7, Y12
+	VCMPPD      $14, data135<>(SB), Y9, Y13
+	VBLENDVPD   Y12, data129<>(SB), Y2, Y2
+	VBLENDVPD   Y13, data129<>(SB), Y3, Y3
+	VCMPPD      $1, data136<>(SB), Y7, Y7
+	VCMPPD      $1, data136<>(SB), Y9, Y9
 	VPANDN      Y2, Y7, Y2
 	VPANDN      Y3, Y9, Y3
 	VBLENDVPD   Y10, Y6, Y2, Y6
@@ -7235,63 +7229,63 @@ rare18:
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data100<>(SB), Y8, Y13
-	VPOR        data101<>(SB), Y13, Y13
+	VPAND       data104<>(SB), Y8, Y13
+	VPOR        data105<>(SB), Y13, Y13
 	VPSRLQ      $52, Y8, Y14
-	VPAND       data102<>(SB), Y14, Y14
-	VPADDQ      data103<>(SB), Y14, Y15
+	VPAND       data106<>(SB), Y14, Y14
+	VPADDQ      data107<>(SB), Y14, Y15
 	VPSRLQ      $6, Y15, Y7
-	VPAND       data104<>(SB), Y15, Y15
-	VPAND       data105<>(SB), Y7, Y6
-	VMOVUPS     data32<>(SB), Y5
+	VPAND       data108<>(SB), Y15, Y15
+	VPAND       data109<>(SB), Y7, Y6
+	VMOVUPS     data36<>(SB), Y5
 	VPERMD      Y6, Y5, Y6
 	VPERMD      Y12, Y5, Y5
 	VPAND       X6, X5, X6
-	LEAQ        data106<>(SB), R9
+	LEAQ        data110<>(SB), R9
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y3, Y3, Y3
 	VPGATHERDQ  Y3, (R9)(X6*8), Y4
 	VPSLLVQ     Y15, Y4, Y3
-	VPADDQ      data107<>(SB), Y7, Y4
-	VPAND       data105<>(SB), Y4, Y4
-	VMOVUPS     data32<>(SB), Y6
+	VPADDQ      data111<>(SB), Y7, Y4
+	VPAND       data109<>(SB), Y4, Y4
+	VMOVUPS     data36<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R9)(X7*8), Y4
-	VPBROADCASTQ data108<>(SB), Y6
+	VPBROADCASTQ data112<>(SB), Y6
 	VPSUBQ      Y15, Y6, Y15
 	VPSRLVQ     Y15, Y4, Y15
 	VPOR        Y15, Y3, Y15
-	VPADDQ      data109<>(SB), Y14, Y3
+	VPADDQ      data113<>(SB), Y14, Y3
 	VPSRLQ      $6, Y3, Y4
-	VPAND       data104<>(SB), Y3, Y3
-	VPAND       data105<>(SB), Y4, Y7
-	VMOVUPS     data32<>(SB), Y6
+	VPAND       data108<>(SB), Y3, Y3
+	VPAND       data109<>(SB), Y4, Y7
+	VMOVUPS     data36<>(SB), Y6
 	VPERMD      Y7, Y6, Y7
 	VPAND       X7, X5, X7
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y2, Y2, Y2
 	VPGATHERDQ  Y2, (R9)(X7*8), Y6
 	VPSLLVQ     Y3, Y6, Y2
-	VPADDQ      data107<>(SB), Y4, Y4
-	VPAND       data105<>(SB), Y4, Y4
-	VMOVUPS     data32<>(SB), Y6
+	VPADDQ      data111<>(SB), Y4, Y4
+	VPAND       data109<>(SB), Y4, Y4
+	VMOVUPS     data36<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R9)(X7*8), Y4
-	VPBROADCASTQ data108<>(SB), Y6
+	VPBROADCASTQ data112<>(SB), Y6
 	VPSUBQ      Y3, Y6, Y3
 	VPSRLVQ     Y3, Y4, Y3
 	VPOR        Y3, Y2, Y2
-	VPADDQ      data110<>(SB), Y14, Y14
+	VPADDQ      data114<>(SB), Y14, Y14
 	VPSRLQ      $6, Y14, Y3
-	VPAND       data104<>(SB), Y14, Y14
-	VPAND       data105<>(SB), Y3, Y4
-	VMOVUPS     data32<>(SB), Y7
+	VPAND       data108<>(SB), Y14, Y14
+	VPAND       data109<>(SB), Y3, Y4
+	VMOVUPS     data36<>(SB), Y7
 	VPERMD      Y4, Y7, Y4
 	VPAND       X4, X5, X4
 	VMOVAPS     X4, X6
@@ -7299,15 +7293,15 @@ rare19:
 	VPCMPEQD    Y1, Y1, Y1
 	VPGATHERDQ  Y1, (R9)(X6*8), Y7
 	VPSLLVQ     Y14, Y7, Y1
-	VPADDQ      data107<>(SB), Y3, Y3
-	VPAND       data105<>(SB), Y3, Y3
-	VMOVUPS     data32<>(SB), Y4
+	VPADDQ      data111<>(SB), Y3, Y3
+	VPAND       data109<>(SB), Y3, Y3
+	VMOVUPS     data36<>(SB), Y4
 	VPERMD      Y3, Y4, Y3
 	VPAND       X3, X5, X3
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R9)(X3*8), Y5
-	VPBROADCASTQ data108<>(SB), Y3
+	VPBROADCASTQ data112<>(SB), Y3
 	VPSUBQ      Y14, Y3, Y14
 	VPSRLVQ     Y14, Y5, Y14
 	VPOR        Y14, Y1, Y14
@@ -7318,7 +7312,7 @@ rare19:
 	VPSRLQ      $32, Y14, Y14
 	VPADDQ      Y14, Y6, Y14
 	VPMULUDQ    Y5, Y13, Y6
-	VPAND       data111<>(SB), Y14, Y7
+	VPAND       data115<>(SB), Y14, Y7
 	VPADDQ      Y7, Y6, Y6
 	VPMULUDQ    Y5, Y1, Y5
 	VPSRLQ      $32, Y14, Y14
@@ -7342,7 +7336,7 @@ rare19:
 	VPADDQ      Y13, Y4, Y13
 	VPSRLQ      $32, Y5, Y15
 	VPADDQ      Y15, Y6, Y15
-	VPAND       data111<>(SB), Y15, Y0
+	VPAND       data115<>(SB), Y15, Y0
 	VPADDQ      Y0, Y7, Y0
 	VPMULUDQ    Y2, Y1, Y1
 	VPSRLQ      $32, Y15, Y15
@@ -7350,97 +7344,97 @@ rare19:
 	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPADDQ      Y15, Y13, Y13
-	VPXOR       data59<>(SB), Y3, Y15
-	VPXOR       data59<>(SB), Y14, Y14
+	VPXOR       data63<>(SB), Y3, Y15
+	VPXOR       data63<>(SB), Y14, Y14
 	VPCMPGTQ    Y15, Y14, Y14
 	VPSUBQ      Y14, Y13, Y13
-	VPADDQ      data113<>(SB), Y13, Y14
+	VPADDQ      data117<>(SB), Y13, Y14
 	VPSRLQ      $62, Y14, Y14
-	VMOVUPS     data32<>(SB), Y15
+	VMOVUPS     data36<>(SB), Y15
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VPSLLQ      $2, Y13, Y0
 	VPSRLQ      $22, Y0, Y0
-	VPXOR       data114<>(SB), Y0, Y0
-	VPSUBQ      data114<>(SB), Y0, Y0
+	VPXOR       data118<>(SB), Y0, Y0
+	VPSUBQ      data118<>(SB), Y0, Y0
 	VPSRLQ      $32, Y0, Y1
-	VPXOR       data115<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data116<>(SB), Y0, Y0
-	VSUBPD      data117<>(SB), Y1, Y1
+	VPXOR       data119<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data120<>(SB), Y0, Y0
+	VSUBPD      data121<>(SB), Y1, Y1
 	VADDPD      Y0, Y1, Y0
-	VMULPD      data118<>(SB), Y0, Y0
+	VMULPD      data122<>(SB), Y0, Y0
 	VPSLLQ      $44, Y13, Y13
 	VPSRLQ      $22, Y13, Y13
 	VPSRLQ      $42, Y3, Y1
 	VPOR        Y1, Y13, Y13
 	VPSRLQ      $32, Y13, Y1
-	VPXOR       data115<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data116<>(SB), Y13, Y13
-	VSUBPD      data117<>(SB), Y1, Y1
+	VPXOR       data119<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data120<>(SB), Y13, Y13
+	VSUBPD      data121<>(SB), Y1, Y1
 	VADDPD      Y13, Y1, Y13
-	VMULPD      data119<>(SB), Y13, Y13
-	VPAND       data120<>(SB), Y3, Y1
+	VMULPD      data123<>(SB), Y13, Y13
+	VPAND       data124<>(SB), Y3, Y1
 	VPSRLQ      $32, Y1, Y2
-	VPXOR       data115<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data116<>(SB), Y1, Y1
-	VSUBPD      data117<>(SB), Y2, Y2
+	VPXOR       data119<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data120<>(SB), Y1, Y1
+	VSUBPD      data121<>(SB), Y2, Y2
 	VADDPD      Y1, Y2, Y1
-	VMULPD      data121<>(SB), Y1, Y1
+	VMULPD      data125<>(SB), Y1, Y1
 	VADDPD      Y13, Y0, Y2
 	VSUBPD      Y2, Y0, Y0
 	VADDPD      Y13, Y0, Y13
 	VADDPD      Y1, Y13, Y13
-	VMULPD      data122<>(SB), Y2, Y0
-	VPBROADCASTQ data123<>(SB), Y1
+	VMULPD      data126<>(SB), Y2, Y0
+	VPBROADCASTQ data127<>(SB), Y1
 	VFMSUB213PD Y0, Y2, Y1
-	VFMADD132PD data124<>(SB), Y1, Y2
-	VFMADD132PD data122<>(SB), Y2, Y13
+	VFMADD132PD data128<>(SB), Y1, Y2
+	VFMADD132PD data126<>(SB), Y2, Y13
 	VADDPD      Y13, Y0, Y1
 	VSUBPD      Y1, Y0, Y0
 	VADDPD      Y13, Y0, Y13
-	VCMPPD      $1, data125<>(SB), Y11, Y11
-	VPBROADCASTQ data126<>(SB), Y0
+	VCMPPD      $1, data129<>(SB), Y11, Y11
+	VPBROADCASTQ data130<>(SB), Y0
 	VBLENDVPD   Y11, Y1, Y0, Y11
-	VPAND       data59<>(SB), Y8, Y1
+	VPAND       data63<>(SB), Y8, Y1
 	VPXOR       Y1, Y14, Y14
-	VPBROADCASTQ data31<>(SB), Y2
+	VPBROADCASTQ data35<>(SB), Y2
 	VADDPD      Y2, Y14, Y14
 	VPXOR       Y1, Y11, Y11
 	VPXOR       Y1, Y13, Y13
-	VPAND       data127<>(SB), Y14, Y14
+	VPAND       data131<>(SB), Y14, Y14
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VADDPD      Y2, Y14, Y14
 	VSUBPD      Y11, Y11, Y1
 	VSUBPD      Y13, Y1, Y13
-	VMULPD      data128<>(SB), Y13, Y13
+	VMULPD      data132<>(SB), Y13, Y13
 	VBLENDVPD   Y12, Y14, Y9, Y9
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPAND       Y13, Y12, Y11
-	VPBROADCASTQ data39<>(SB), Y1
+	VPBROADCASTQ data43<>(SB), Y1
 	VMOVAPS     Y2, Y0
-	VPBROADCASTQ data74<>(SB), Y2
-	VPBROADCASTQ data75<>(SB), Y7
-	VPBROADCASTQ data76<>(SB), Y6
-	VPBROADCASTQ data77<>(SB), Y5
-	VPBROADCASTQ data41<>(SB), Y4
-	VPBROADCASTQ data40<>(SB), Y3
+	VPBROADCASTQ data78<>(SB), Y2
+	VPBROADCASTQ data79<>(SB), Y7
+	VPBROADCASTQ data80<>(SB), Y6
+	VPBROADCASTQ data81<>(SB), Y5
+	VPBROADCASTQ data45<>(SB), Y4
+	VPBROADCASTQ data44<>(SB), Y3
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), Y13
-	VFMADD213PD data130<>(SB), Y11, Y13
+	VPBROADCASTQ data133<>(SB), Y13
+	VFMADD213PD data134<>(SB), Y11, Y13
 	VPSLLQ      $52, Y13, Y14
 	VMULPD      Y14, Y8, Y8
-	VSUBPD      data130<>(SB), Y13, Y13
+	VSUBPD      data134<>(SB), Y13, Y13
 	VSUBPD      Y13, Y11, Y13
-	VADDPD      data130<>(SB), Y13, Y13
+	VADDPD      data134<>(SB), Y13, Y13
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y13, Y8, Y8
-	VCMPPD      $14, data131<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data125<>(SB), Y8, Y8
-	VCMPPD      $1, data132<>(SB), Y11, Y11
+	VCMPPD      $14, data135<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data129<>(SB), Y8, Y8
+	VCMPPD      $1, data136<>(SB), Y11, Y11
 	VPANDN      Y8, Y11, Y8
 	VBLENDVPD   Y12, Y10, Y8, Y10
 	JMP         block8
@@ -7453,17 +7447,18 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data78<>(SB), X2
-	VPBROADCASTQ data74<>(SB), X3
-	VPBROADCASTQ data39<>(SB), X1
-	VPBROADCASTQ data31<>(SB), X0
+	VPBROADCASTQ data82<>(SB), X2
+	VPBROADCASTQ data78<>(SB), X3
+	VPBROADCASTQ data43<>(SB), X1
+	VPBROADCASTQ data35<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data75<>(SB), X8
-	VPBROADCASTQ data76<>(SB), X7
-	VPBROADCASTQ data77<>(SB), X6
-	VPBROADCASTQ data41<>(SB), X5
-	VPBROADCASTQ data40<>(SB), X4
+	VPBROADCASTQ data79<>(SB), X8
+	VPBROADCASTQ data80<>(SB), X7
+	VPBROADCASTQ data81<>(SB), X6
+	VPBROADCASTQ data45<>(SB), X5
+	VPBROADCASTQ data44<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	JMP         block12
 
 rare22:
@@ -7471,106 +7466,107 @@ rare22:
 	VMOVQ       X9, R8
 	MOVQ        $0xfffffffffffff, R9
 	ANDQ        R8, R9
-	ORQ         data133<>(SB), R9
-	MOVQ        R8, R13
-	SHRQ        $52, R13
-	ANDL        $0x7ff, R13
-	LEAQ        -949(R13), R14
-	MOVQ        R14, CX
-	SHRQ        $6, CX
-	MOVQ        R14, AX
-	ANDL        $63, AX
-	MOVQ        CX, DX
-	ANDL        $31, DX
-	LEAQ        data106<>(SB), R11
-	SHLXQ       R14, (R11)(DX*8), R14
-	ADDQ        $1, CX
-	ANDL        $31, CX
-	MOVL        $64, DX
-	SUBQ        AX, DX
-	SHRXQ       DX, (R11)(CX*8), CX
-	CMPQ        DX, $64
-	CMOVQCC     data134<>(SB), CX
-	ORQ         CX, R14
-	LEAQ        -885(R13), CX
+	ORQ         data137<>(SB), R9
+	MOVQ        R8, R14
+	SHRQ        $52, R14
+	ANDL        $0x7ff, R14
+	LEAQ        -949(R14), CX
 	MOVQ        CX, AX
 	SHRQ        $6, AX
 	MOVQ        CX, DX
 	ANDL        $63, DX
 	MOVQ        AX, R11
 	ANDL        $31, R11
-	LEAQ        data106<>(SB), BX
-	SHLXQ       CX, (BX)(R11*8), CX
+	LEAQ        data110<>(SB), R13
+	SHLXQ       CX, (R13)(R11*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
 	MOVL        $64, R11
 	SUBQ        DX, R11
-	SHRXQ       R11, (BX)(AX*8), AX
+	SHRXQ       R11, (R13)(AX*8), AX
 	CMPQ        R11, $64
-	CMOVQCC     data134<>(SB), AX
+	CMOVQCC     data138<>(SB), AX
 	ORQ         AX, CX
-	ADDQ        $-821, R13
-	MOVQ        R13, AX
-	SHRQ        $6, AX
-	MOVQ        R13, DX
-	ANDL        $63, DX
+	LEAQ        -885(R14), AX
+	MOVQ        AX, DX
+	SHRQ        $6, DX
 	MOVQ        AX, R11
-	ANDL        $31, R11
-	SHLXQ       R13, (BX)(R11*8), R13
-	ADDQ        $1, AX
-	ANDL        $31, AX
-	MOVL        $64, R11
-	SUBQ        DX, R11
-	SHRXQ       R11, (BX)(AX*8), AX
-	CMPQ        R11, $64
-	CMOVQCC     data134<>(SB), AX
-	ORQ         AX, R13
-	MOVQ        R13, DX
-	MULXQ       R9, R13, R13
-	MOVQ        R9, AX
-	IMULQ       CX, AX
-	ADDQ        R13, AX
-	IMULQ       R9, R14
-	MOVQ        CX, DX
+	ANDL        $63, R11
+	MOVQ        DX, R13
+	ANDL        $31, R13
+	LEAQ        data110<>(SB), BX
+	SHLXQ       AX, (BX)(R13*8), AX
+	ADDQ        $1, DX
+	ANDL        $31, DX
+	MOVL        $64, R13
+	SUBQ        R11, R13
+	SHRXQ       R13, (BX)(DX*8), DX
+	CMPQ        R13, $64
+	CMOVQCC     data138<>(SB), DX
+	ORQ         DX, AX
+	ADDQ        $-821, R14
+	MOVQ        R14, DX
+	SHRQ        $6, DX
+	MOVQ        R14, R11
+	ANDL        $63, R11
+	MOVQ        DX, R13
+	ANDL        $31, R13
+	SHLXQ       R14, (BX)(R13*8), R14
+	ADDQ        $1, DX
+	ANDL        $31, DX
+	MOVL        $64, R13
+	SUBQ        R11, R13
+	SHRXQ       R13, (BX)(DX*8), DX
+	CMPQ        R13, $64
+	CMOVQCC     data138<>(SB), DX
+	ORQ         DX, R14
+	MOVQ        R14, DX
+	MULXQ       R9, R14, R14
+	MOVQ        R9, DX
+	IMULQ       AX, DX
+	ADDQ        R14, DX
+	IMULQ       R9, CX
+	MOVQ        DX, R11
+	MOVQ        AX, DX
 	MULXQ       R9, R9, R9
-	ADDQ        R14, R9
-	LEAQ        1(R9), R14
-	CMPQ        AX, R13
-	CMOVQCS     R14, R9
-	MOVQ        $0x2000000000000000, R13
-	LEAQ        (R9)(R13*1), R14
-	SHRQ        $62, R14
+	ADDQ        CX, R9
+	LEAQ        1(R9), CX
+	CMPQ        R11, R14
+	CMOVQCS     CX, R9
+	MOVQ        $0x2000000000000000, R14
+	LEAQ        (R9)(R14*1), CX
+	SHRQ        $62, CX
 	VXORPS      X10, X10, X10
-	VCVTSI2SDL  R14, X10, X11
-	MOVQ        R9, R14
-	SHLQ        $2, R14
-	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X10, X13
-	VMULSD      data135<>(SB), X13, X13
+	VCVTSI2SDL  CX, X10, X11
+	MOVQ        R9, CX
+	SHLQ        $2, CX
+	SARQ        $22, CX
+	VCVTSI2SDQ  CX, X10, X13
+	VMULSD      data139<>(SB), X13, X13
 	SHLQ        $44, R9
 	SHRQ        $22, R9
-	MOVQ        AX, R14
-	SHRQ        $42, R14
-	ORQ         R14, R9
+	MOVQ        R11, CX
+	SHRQ        $42, CX
+	ORQ         CX, R9
 	VCVTSI2SDQ  R9, X10, X14
-	VMULSD      data136<>(SB), X14, X14
-	ANDQ        data137<>(SB), AX
-	VCVTSI2SDQ  AX, X10, X15
-	VMULSD      data138<>(SB), X15, X15
+	VMULSD      data140<>(SB), X14, X14
+	ANDQ        data141<>(SB), R11
+	VCVTSI2SDQ  R11, X10, X15
+	VMULSD      data142<>(SB), X15, X15
 	VADDSD      X14, X13, X10
 	VSUBSD      X10, X13, X13
 	VADDSD      X14, X13, X13
 	VADDSD      X15, X13, X13
-	VMULSD      data123<>(SB), X10, X14
-	VPBROADCASTQ data123<>(SB), X15
+	VMULSD      data127<>(SB), X10, X14
+	VPBROADCASTQ data127<>(SB), X15
 	VFMSUB213SD X14, X10, X15
-	VFMADD132SD data139<>(SB), X15, X10
-	VFMADD132SD data123<>(SB), X10, X13
+	VFMADD132SD data143<>(SB), X15, X10
+	VFMADD132SD data127<>(SB), X10, X13
 	VADDSD      X13, X14, X10
 	VSUBSD      X10, X14, X14
 	VADDSD      X13, X14, X13
-	VCMPSD      $1, data140<>(SB), X12, X12
-	VPBROADCASTQ data126<>(SB), X14
+	VCMPSD      $1, data144<>(SB), X12, X12
+	VPBROADCASTQ data130<>(SB), X14
 	VBLENDVPD   X12, X10, X14, X10
 	VMOVQ       X11, R9
 	ANDQ        DI, R8
@@ -7590,31 +7586,32 @@ rare22:
 	VADDSD      X0, X13, X13
 	VSUBSD      X10, X10, X15
 	VSUBSD      X12, X15, X12
-	VMULSD      data141<>(SB), X12, X12
+	VMULSD      data145<>(SB), X12, X12
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	VMOVAPS     X10, X11
 	VMOVAPS     X13, X10
 	JMP         block13
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), X11
-	VFMADD213SD data142<>(SB), X12, X11
+	VPBROADCASTQ data133<>(SB), X11
+	VFMADD213SD data146<>(SB), X12, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X13
 	VMULSD      X13, X9, X9
-	VSUBSD      data142<>(SB), X11, X11
+	VSUBSD      data146<>(SB), X11, X11
 	VSUBSD      X11, X12, X11
-	VADDSD      data142<>(SB), X11, X11
+	VADDSD      data146<>(SB), X11, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X11
 	VMULSD      X11, X9, X11
-	VCMPSD      $14, data143<>(SB), X12, X9
-	VBLENDVPD   X9, data144<>(SB), X11, X11
-	VCMPSD      $1, data145<>(SB), X12, X9
+	VCMPSD      $14, data147<>(SB), X12, X9
+	VBLENDVPD   X9, data148<>(SB), X11, X11
+	VCMPSD      $1, data149<>(SB), X12, X9
 	VANDNPD     X11, X9, X11
 	JMP         block14
 
@@ -7668,26 +7665,26 @@ TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
 	VXORPS      X15, X15, X15
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data74<>(SB), Z2
-	VPBROADCASTQ data39<>(SB), Z1
-	VPBROADCASTQ data31<>(SB), Z0
-	VPBROADCASTQ data84<>(SB), Z14
-	VPBROADCASTQ data83<>(SB), Z13
-	VPBROADCASTQ data82<>(SB), Z12
-	VPBROADCASTQ data81<>(SB), Z11
-	VPBROADCASTQ data80<>(SB), Z10
-	VPBROADCASTQ data46<>(SB), Z8
-	VPBROADCASTQ data79<>(SB), Z9
-	VPBROADCASTQ data75<>(SB), Z7
-	VPBROADCASTQ data76<>(SB), Z6
-	VPBROADCASTQ data77<>(SB), Z5
-	VPBROADCASTQ data41<>(SB), Z4
-	VPBROADCASTQ data40<>(SB), Z3
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data78<>(SB), Z2
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data35<>(SB), Z0
+	VPBROADCASTQ data88<>(SB), Z14
+	VPBROADCASTQ data87<>(SB), Z13
+	VPBROADCASTQ data86<>(SB), Z12
+	VPBROADCASTQ data85<>(SB), Z11
+	VPBROADCASTQ data84<>(SB), Z10
+	VPBROADCASTQ data50<>(SB), Z8
+	VPBROADCASTQ data83<>(SB), Z9
+	VPBROADCASTQ data79<>(SB), Z7
+	VPBROADCASTQ data80<>(SB), Z6
+	VPBROADCASTQ data81<>(SB), Z5
+	VPBROADCASTQ data45<>(SB), Z4
+	VPBROADCASTQ data44<>(SB), Z3
 	PCALIGN     $64
 
 loop1:
 	// elementwise.go:89: for i, v := range x {
-	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JLS         yield16
 
@@ -7740,18 +7737,18 @@ block3:
 	VFMADD213PD Z14, Z27, Z29
 	VFMADD231PD Z26, Z20, Z22
 	VFMADD231PD Z27, Z21, Z23
-	VPBROADCASTQ data53<>(SB), Z30
-	VFMADD213PD.BCST data85<>(SB), Z26, Z30
-	VPBROADCASTQ data53<>(SB), Z31
-	VFMADD213PD.BCST data85<>(SB), Z27, Z31
-	VFMADD213PD.BCST data86<>(SB), Z26, Z30
-	VFMADD213PD.BCST data86<>(SB), Z27, Z31
-	VFMADD213PD.BCST data87<>(SB), Z26, Z30
-	VFMADD213PD.BCST data87<>(SB), Z27, Z31
-	VFMADD213PD.BCST data88<>(SB), Z26, Z30
-	VFMADD213PD.BCST data88<>(SB), Z27, Z31
+	VPBROADCASTQ data57<>(SB), Z30
 	VFMADD213PD.BCST data89<>(SB), Z26, Z30
+	VPBROADCASTQ data57<>(SB), Z31
 	VFMADD213PD.BCST data89<>(SB), Z27, Z31
+	VFMADD213PD.BCST data90<>(SB), Z26, Z30
+	VFMADD213PD.BCST data90<>(SB), Z27, Z31
+	VFMADD213PD.BCST data91<>(SB), Z26, Z30
+	VFMADD213PD.BCST data91<>(SB), Z27, Z31
+	VFMADD213PD.BCST data92<>(SB), Z26, Z30
+	VFMADD213PD.BCST data92<>(SB), Z27, Z31
+	VFMADD213PD.BCST data93<>(SB), Z26, Z30
+	VFMADD213PD.BCST data93<>(SB), Z27, Z31
 	VFMADD213PD Z20, Z30, Z22
 	VFMADD213PD Z1, Z28, Z26
 	VPCMPQ      $1, Z15, Z24, K1
@@ -7762,42 +7759,42 @@ block3:
 	VBLENDMPD   Z27, Z23, K1, Z21
 	VPSLLQ      $62, Z18, Z18
 	VPSLLQ      $62, Z19, Z19
-	VPTERNLOGQ.BCST $0x78, data112<>(SB), Z18, Z20
-	VPTERNLOGQ.BCST $0x78, data112<>(SB), Z19, Z21
-	VPBROADCASTQ data60<>(SB), Z18
+	VPTERNLOGQ.BCST $0x78, data116<>(SB), Z18, Z20
+	VPTERNLOGQ.BCST $0x78, data116<>(SB), Z19, Z21
+	VPBROADCASTQ data64<>(SB), Z18
 	VFNMADD213PD Z0, Z16, Z18
-	VPBROADCASTQ data60<>(SB), Z19
+	VPBROADCASTQ data64<>(SB), Z19
 	VFNMADD213PD Z0, Z17, Z19
 	VSUBPD      Z0, Z18, Z22
 	VSUBPD      Z0, Z19, Z23
-	VFMSUB231PD.BCST data90<>(SB), Z22, Z16
-	VFMSUB231PD.BCST data90<>(SB), Z23, Z17
-	VFMADD231PD.BCST data91<>(SB), Z22, Z16
-	VFMADD231PD.BCST data91<>(SB), Z23, Z17
+	VFMSUB231PD.BCST data94<>(SB), Z22, Z16
+	VFMSUB231PD.BCST data94<>(SB), Z23, Z17
+	VFMADD231PD.BCST data95<>(SB), Z22, Z16
+	VFMADD231PD.BCST data95<>(SB), Z23, Z17
 	VMULPD      Z16, Z16, Z24
 	VMULPD      Z17, Z17, Z25
-	VPBROADCASTQ data63<>(SB), Z26
-	VFMADD213PD.BCST data92<>(SB), Z24, Z26
-	VPBROADCASTQ data63<>(SB), Z27
-	VFMADD213PD.BCST data92<>(SB), Z25, Z27
-	VFMADD213PD.BCST data93<>(SB), Z24, Z26
-	VFMADD213PD.BCST data93<>(SB), Z25, Z27
-	VPBROADCASTQ data66<>(SB), Z28
-	VFMADD213PD.BCST data94<>(SB), Z24, Z28
-	VPBROADCASTQ data66<>(SB), Z29
-	VFMADD213PD.BCST data94<>(SB), Z25, Z29
-	VFMADD213PD.BCST data95<>(SB), Z24, Z28
-	VFMADD213PD.BCST data95<>(SB), Z25, Z29
-	VFMADD213PD.BCST data96<>(SB), Z24, Z28
-	VFMADD213PD.BCST data96<>(SB), Z25, Z29
+	VPBROADCASTQ data67<>(SB), Z26
+	VFMADD213PD.BCST data96<>(SB), Z24, Z26
+	VPBROADCASTQ data67<>(SB), Z27
+	VFMADD213PD.BCST data96<>(SB), Z25, Z27
+	VFMADD213PD.BCST data97<>(SB), Z24, Z26
+	VFMADD213PD.BCST data97<>(SB), Z25, Z27
+	VPBROADCASTQ data70<>(SB), Z28
+	VFMADD213PD.BCST data98<>(SB), Z24, Z28
+	VPBROADCASTQ data70<>(SB), Z29
+	VFMADD213PD.BCST data98<>(SB), Z25, Z29
+	VFMADD213PD.BCST data99<>(SB), Z24, Z28
+	VFMADD213PD.BCST data99<>(SB), Z25, Z29
+	VFMADD213PD.BCST data100<>(SB), Z24, Z28
+	VFMADD213PD.BCST data100<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z16, Z26
 	VFMADD213PD Z29, Z17, Z27
-	VFMADD213PD.BCST data97<>(SB), Z16, Z26
-	VFMADD213PD.BCST data97<>(SB), Z17, Z27
-	VFMADD213PD.BCST data98<>(SB), Z16, Z26
-	VFMADD213PD.BCST data98<>(SB), Z17, Z27
-	VFMADD213PD.BCST data99<>(SB), Z16, Z26
-	VFMADD213PD.BCST data99<>(SB), Z17, Z27
+	VFMADD213PD.BCST data101<>(SB), Z16, Z26
+	VFMADD213PD.BCST data101<>(SB), Z17, Z27
+	VFMADD213PD.BCST data102<>(SB), Z16, Z26
+	VFMADD213PD.BCST data102<>(SB), Z17, Z27
+	VFMADD213PD.BCST data103<>(SB), Z16, Z26
+	VFMADD213PD.BCST data103<>(SB), Z17, Z27
 	VFMADD213PD Z1, Z16, Z26
 	VFMADD213PD Z1, Z17, Z27
 	VFMADD213PD Z1, Z26, Z16
@@ -7808,8 +7805,8 @@ block3:
 	VPADDQ      Z19, Z17, Z19
 	VANDPD      Z2, Z22, Z24
 	VANDPD      Z2, Z23, Z25
-	VCMPPD.BCST $1, data78<>(SB), Z24, K1
-	VCMPPD.BCST $1, data78<>(SB), Z25, K2
+	VCMPPD.BCST $1, data82<>(SB), Z24, K1
+	VCMPPD.BCST $1, data82<>(SB), Z25, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
 	JCC         rare18
@@ -7833,29 +7830,29 @@ block5:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VPBROADCASTQ data74<>(SB), Z2
-	VPBROADCASTQ data39<>(SB), Z1
-	VPBROADCASTQ data31<>(SB), Z0
-	VPBROADCASTQ data60<>(SB), Z23
-	VPBROADCASTQ data112<>(SB), Z22
-	VPBROADCASTQ data89<>(SB), Z21
-	VPBROADCASTQ data88<>(SB), Z20
-	VPBROADCASTQ data87<>(SB), Z19
-	VPBROADCASTQ data86<>(SB), Z18
-	VPBROADCASTQ data53<>(SB), Z16
-	VPBROADCASTQ data85<>(SB), Z17
-	VPBROADCASTQ data84<>(SB), Z14
-	VPBROADCASTQ data83<>(SB), Z13
-	VPBROADCASTQ data82<>(SB), Z12
-	VPBROADCASTQ data81<>(SB), Z11
-	VPBROADCASTQ data80<>(SB), Z10
-	VPBROADCASTQ data46<>(SB), Z8
-	VPBROADCASTQ data79<>(SB), Z9
-	VPBROADCASTQ data75<>(SB), Z7
-	VPBROADCASTQ data76<>(SB), Z6
-	VPBROADCASTQ data77<>(SB), Z5
-	VPBROADCASTQ data41<>(SB), Z4
-	VPBROADCASTQ data40<>(SB), Z3
+	VPBROADCASTQ data78<>(SB), Z2
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data35<>(SB), Z0
+	VPBROADCASTQ data64<>(SB), Z23
+	VPBROADCASTQ data116<>(SB), Z22
+	VPBROADCASTQ data93<>(SB), Z21
+	VPBROADCASTQ data92<>(SB), Z20
+	VPBROADCASTQ data91<>(SB), Z19
+	VPBROADCASTQ data90<>(SB), Z18
+	VPBROADCASTQ data57<>(SB), Z16
+	VPBROADCASTQ data89<>(SB), Z17
+	VPBROADCASTQ data88<>(SB), Z14
+	VPBROADCASTQ data87<>(SB), Z13
+	VPBROADCASTQ data86<>(SB), Z12
+	VPBROADCASTQ data85<>(SB), Z11
+	VPBROADCASTQ data84<>(SB), Z10
+	VPBROADCASTQ data50<>(SB), Z8
+	VPBROADCASTQ data83<>(SB), Z9
+	VPBROADCASTQ data79<>(SB), Z7
+	VPBROADCASTQ data80<>(SB), Z6
+	VPBROADCASTQ data81<>(SB), Z5
+	VPBROADCASTQ data45<>(SB), Z4
+	VPBROADCASTQ data44<>(SB), Z3
 	MOVL        $8, R12
 
 loop6:
@@ -7908,26 +7905,26 @@ block7:
 	VMOVAPS     Z24, Z25
 	VFNMADD213PD Z0, Z23, Z25
 	VSUBPD      Z0, Z25, Z27
-	VFMSUB231PD.BCST data90<>(SB), Z27, Z24
-	VFMADD231PD.BCST data91<>(SB), Z27, Z24
+	VFMSUB231PD.BCST data94<>(SB), Z27, Z24
+	VFMADD231PD.BCST data95<>(SB), Z27, Z24
 	VMULPD      Z24, Z24, Z28
-	VPBROADCASTQ data63<>(SB), Z29
-	VFMADD213PD.BCST data92<>(SB), Z28, Z29
-	VFMADD213PD.BCST data93<>(SB), Z28, Z29
-	VPBROADCASTQ data66<>(SB), Z30
-	VFMADD213PD.BCST data94<>(SB), Z28, Z30
-	VFMADD213PD.BCST data95<>(SB), Z28, Z30
-	VFMADD213PD.BCST data96<>(SB), Z28, Z30
+	VPBROADCASTQ data67<>(SB), Z29
+	VFMADD213PD.BCST data96<>(SB), Z28, Z29
+	VFMADD213PD.BCST data97<>(SB), Z28, Z29
+	VPBROADCASTQ data70<>(SB), Z30
+	VFMADD213PD.BCST data98<>(SB), Z28, Z30
+	VFMADD213PD.BCST data99<>(SB), Z28, Z30
+	VFMADD213PD.BCST data100<>(SB), Z28, Z30
 	VFMADD213PD Z30, Z24, Z29
-	VFMADD213PD.BCST data97<>(SB), Z24, Z29
-	VFMADD213PD.BCST data98<>(SB), Z24, Z29
-	VFMADD213PD.BCST data99<>(SB), Z24, Z29
+	VFMADD213PD.BCST data101<>(SB), Z24, Z29
+	VFMADD213PD.BCST data102<>(SB), Z24, Z29
+	VFMADD213PD.BCST data103<>(SB), Z24, Z29
 	VFMADD213PD Z1, Z24, Z29
 	VFMADD213PD Z1, Z29, Z24
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z24, Z25
 	VANDPD      Z2, Z27, Z28
-	VCMPPD.BCST $1, data78<>(SB), Z28, K1
+	VCMPPD.BCST $1, data82<>(SB), Z28, K1
 	KORTESTB    K1, K1
 	JCC         rare20
 
@@ -7949,38 +7946,38 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data78<>(SB), X2
-	VPBROADCASTQ data74<>(SB), X3
-	VPBROADCASTQ data39<>(SB), X1
-	VPBROADCASTQ data91<>(SB), X24
-	VPBROADCASTQ data90<>(SB), X23
-	VPBROADCASTQ data31<>(SB), X0
-	VPBROADCASTQ data60<>(SB), X22
+	VPBROADCASTQ data82<>(SB), X2
+	VPBROADCASTQ data78<>(SB), X3
+	VPBROADCASTQ data43<>(SB), X1
+	VPBROADCASTQ data95<>(SB), X24
+	VPBROADCASTQ data94<>(SB), X23
+	VPBROADCASTQ data35<>(SB), X0
+	VPBROADCASTQ data64<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data89<>(SB), X21
-	VPBROADCASTQ data88<>(SB), X20
-	VPBROADCASTQ data87<>(SB), X19
-	VPBROADCASTQ data86<>(SB), X18
-	VPBROADCASTQ data53<>(SB), X16
-	VPBROADCASTQ data85<>(SB), X17
-	VPBROADCASTQ data84<>(SB), X15
-	VPBROADCASTQ data83<>(SB), X14
-	VPBROADCASTQ data82<>(SB), X13
-	VPBROADCASTQ data81<>(SB), X12
-	VPBROADCASTQ data80<>(SB), X11
-	VPBROADCASTQ data46<>(SB), X9
-	VPBROADCASTQ data79<>(SB), X10
-	VPBROADCASTQ data75<>(SB), X8
-	VPBROADCASTQ data76<>(SB), X7
-	VPBROADCASTQ data77<>(SB), X6
-	VPBROADCASTQ data41<>(SB), X5
-	VPBROADCASTQ data40<>(SB), X4
+	VPBROADCASTQ data93<>(SB), X21
+	VPBROADCASTQ data92<>(SB), X20
+	VPBROADCASTQ data91<>(SB), X19
+	VPBROADCASTQ data90<>(SB), X18
+	VPBROADCASTQ data57<>(SB), X16
+	VPBROADCASTQ data89<>(SB), X17
+	VPBROADCASTQ data88<>(SB), X15
+	VPBROADCASTQ data87<>(SB), X14
+	VPBROADCASTQ data86<>(SB), X13
+	VPBROADCASTQ data85<>(SB), X12
+	VPBROADCASTQ data84<>(SB), X11
+	VPBROADCASTQ data50<>(SB), X9
+	VPBROADCASTQ data83<>(SB), X10
+	VPBROADCASTQ data79<>(SB), X8
+	VPBROADCASTQ data80<>(SB), X7
+	VPBROADCASTQ data81<>(SB), X6
+	VPBROADCASTQ data45<>(SB), X5
+	VPBROADCASTQ data44<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop11:
 	// elementwise.go:89: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R12)
 	JLS         yield21
 
 block12:
@@ -8004,11 +8001,11 @@ block12:
 block13:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	VMOVQ       X26, R8
-	MOVQ        R8, R12
-	SHLQ        $63, R12
-	XORL        R13, R13
-	TESTQ       R12, R12
-	SETLT       R13
+	MOVQ        R8, R13
+	SHLQ        $63, R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	SETLT       R14
 	VMULSD      X27, X27, X26
 	VMOVAPS     X26, X28
 	VFMADD213SD X10, X9, X28
@@ -8026,36 +8023,36 @@ block13:
 	VFMADD213SD X21, X26, X30
 	VFMADD213SD X27, X30, X29
 	VFMADD213SD X1, X28, X26
-	KMOVB       R13, K1
+	KMOVB       R14, K1
 	VBLENDMPD   X26, X29, K1, X26
 	SHLQ        $62, R8
-	VMOVQ       X26, R12
+	VMOVQ       X26, R13
 	ANDQ        DI, R8
-	XORQ        R8, R12
-	VMOVQ       R12, X26
+	XORQ        R8, R13
+	VMOVQ       R13, X26
 	VMOVAPS     X25, X27
 	VFNMADD213SD X0, X22, X27
 	VSUBSD      X0, X27, X28
 	VFMSUB231SD X23, X28, X25
 	VFMADD231SD X24, X28, X25
 	VMULSD      X25, X25, X29
-	VPBROADCASTQ data63<>(SB), X30
-	VFMADD213SD data92<>(SB), X29, X30
-	VFMADD213SD data93<>(SB), X29, X30
-	VPBROADCASTQ data66<>(SB), X31
-	VFMADD213SD data94<>(SB), X29, X31
-	VFMADD213SD data95<>(SB), X29, X31
-	VFMADD213SD data96<>(SB), X29, X31
+	VPBROADCASTQ data67<>(SB), X30
+	VFMADD213SD data96<>(SB), X29, X30
+	VFMADD213SD data97<>(SB), X29, X30
+	VPBROADCASTQ data70<>(SB), X31
+	VFMADD213SD data98<>(SB), X29, X31
+	VFMADD213SD data99<>(SB), X29, X31
+	VFMADD213SD data100<>(SB), X29, X31
 	VFMADD213SD X31, X25, X30
-	VFMADD213SD data97<>(SB), X25, X30
-	VFMADD213SD data98<>(SB), X25, X30
-	VFMADD213SD data99<>(SB), X25, X30
+	VFMADD213SD data101<>(SB), X25, X30
+	VFMADD213SD data102<>(SB), X25, X30
+	VFMADD213SD data103<>(SB), X25, X30
 	VFMADD213SD X1, X25, X30
 	VFMADD213SD X1, X30, X25
 	VMOVQ       X25, R8
-	VMOVQ       X27, R12
-	SHLQ        $52, R12
-	ADDQ        R12, R8
+	VMOVQ       X27, R13
+	SHLQ        $52, R13
+	ADDQ        R13, R8
 	VMOVQ       R8, X27
 	VANDPD      X3, X28, X29
 	VUCOMISD    X29, X2
@@ -8076,8 +8073,6 @@ block14:
 done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8093,154 +8088,155 @@ yield16:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data74<>(SB), Z2
-	VPBROADCASTQ data39<>(SB), Z1
-	VPBROADCASTQ data31<>(SB), Z0
-	VPBROADCASTQ data84<>(SB), Z14
-	VPBROADCASTQ data83<>(SB), Z13
-	VPBROADCASTQ data82<>(SB), Z12
-	VPBROADCASTQ data81<>(SB), Z11
-	VPBROADCASTQ data80<>(SB), Z10
-	VPBROADCASTQ data46<>(SB), Z8
-	VPBROADCASTQ data79<>(SB), Z9
-	VPBROADCASTQ data75<>(SB), Z7
-	VPBROADCASTQ data76<>(SB), Z6
-	VPBROADCASTQ data77<>(SB), Z5
-	VPBROADCASTQ data41<>(SB), Z4
-	VPBROADCASTQ data40<>(SB), Z3
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data78<>(SB), Z2
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data35<>(SB), Z0
+	VPBROADCASTQ data88<>(SB), Z14
+	VPBROADCASTQ data87<>(SB), Z13
+	VPBROADCASTQ data86<>(SB), Z12
+	VPBROADCASTQ data85<>(SB), Z11
+	VPBROADCASTQ data84<>(SB), Z10
+	VPBROADCASTQ data50<>(SB), Z8
+	VPBROADCASTQ data83<>(SB), Z9
+	VPBROADCASTQ data79<>(SB), Z7
+	VPBROADCASTQ data80<>(SB), Z6
+	VPBROADCASTQ data81<>(SB), Z5
+	VPBROADCASTQ data45<>(SB), Z4
+	VPBROADCASTQ data44<>(SB), Z3
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	JMP         block2
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data146<>(SB), Z22
-	VPTERNLOGQ.BCST $0xea, data133<>(SB), Z16, Z22
-	VPBROADCASTQ data146<>(SB), Z23
-	VPTERNLOGQ.BCST $0xea, data133<>(SB), Z17, Z23
+	VPBROADCASTQ data150<>(SB), Z22
+	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z16, Z22
+	VPBROADCASTQ data150<>(SB), Z23
+	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z17, Z23
 	VPSRLQ      $52, Z16, Z24
 	VPSRLQ      $52, Z17, Z25
-	VPANDQ.BCST data147<>(SB), Z24, Z24
-	VPANDQ.BCST data147<>(SB), Z25, Z25
-	VPADDQ.BCST data148<>(SB), Z24, Z26
-	VPADDQ.BCST data148<>(SB), Z25, Z27
+	VPANDQ.BCST data151<>(SB), Z24, Z24
+	VPANDQ.BCST data151<>(SB), Z25, Z25
+	VPADDQ.BCST data152<>(SB), Z24, Z26
+	VPADDQ.BCST data152<>(SB), Z25, Z27
 	VPSRLQ      $6, Z26, Z28
 	VPSRLQ      $6, Z27, Z29
-	VPANDQ.BCST data149<>(SB), Z26, Z26
-	VPANDQ.BCST data149<>(SB), Z27, Z27
-	VPANDQ.BCST data150<>(SB), Z28, Z30
-	VPANDQ.BCST data150<>(SB), Z29, Z31
+	VPANDQ.BCST data153<>(SB), Z26, Z26
+	VPANDQ.BCST data153<>(SB), Z27, Z27
+	VPANDQ.BCST data154<>(SB), Z28, Z30
+	VPANDQ.BCST data154<>(SB), Z29, Z31
 	KUNPCKBW    K1, K2, K3
-	VMOVUPS     data33<>(SB), Z7
+	VMOVUPS     data37<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
-	LEAQ        data106<>(SB), R12
+	LEAQ        data110<>(SB), R13
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y30*8), K4, Z7
+	VPGATHERDQ  (R13)(Y30*8), K4, Z7
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y31*8), K4, Z30
+	VPGATHERDQ  (R13)(Y31*8), K4, Z30
 	VPSLLVQ     Z26, Z7, Z31
 	VPSLLVQ     Z27, Z30, Z30
-	VPADDQ.BCST data151<>(SB), Z28, Z28
-	VPADDQ.BCST data151<>(SB), Z29, Z29
-	VPANDQ.BCST data150<>(SB), Z28, Z28
-	VPANDQ.BCST data150<>(SB), Z29, Z29
-	VMOVUPS     data33<>(SB), Z7
+	VPADDQ.BCST data155<>(SB), Z28, Z28
+	VPADDQ.BCST data155<>(SB), Z29, Z29
+	VPANDQ.BCST data154<>(SB), Z28, Z28
+	VPANDQ.BCST data154<>(SB), Z29, Z29
+	VMOVUPS     data37<>(SB), Z7
 	VPERMT2D    Z29, Z7, Z28
 	VMOVDQU32.Z Z28, K3, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y28*8), K4, Z7
+	VPGATHERDQ  (R13)(Y28*8), K4, Z7
 	VXORPS      X28, X28, X28
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y29*8), K4, Z28
-	VPBROADCASTQ data108<>(SB), Z29
+	VPGATHERDQ  (R13)(Y29*8), K4, Z28
+	VPBROADCASTQ data112<>(SB), Z29
 	VPSUBQ      Z26, Z29, Z26
 	VPSUBQ      Z27, Z29, Z27
 	VPSRLVQ     Z26, Z7, Z26
 	VPSRLVQ     Z27, Z28, Z27
 	VPORQ       Z26, Z31, Z26
 	VPORQ       Z27, Z30, Z27
-	VPADDQ.BCST data152<>(SB), Z24, Z28
-	VPADDQ.BCST data152<>(SB), Z25, Z30
+	VPADDQ.BCST data156<>(SB), Z24, Z28
+	VPADDQ.BCST data156<>(SB), Z25, Z30
 	VPSRLQ      $6, Z28, Z31
 	VPSRLQ      $6, Z30, Z7
-	VPANDQ.BCST data149<>(SB), Z28, Z28
-	VPANDQ.BCST data149<>(SB), Z30, Z30
-	VPANDQ.BCST data150<>(SB), Z31, Z29
-	VPANDQ.BCST data150<>(SB), Z7, Z6
-	VMOVUPS     data33<>(SB), Z5
+	VPANDQ.BCST data153<>(SB), Z28, Z28
+	VPANDQ.BCST data153<>(SB), Z30, Z30
+	VPANDQ.BCST data154<>(SB), Z31, Z29
+	VPANDQ.BCST data154<>(SB), Z7, Z6
+	VMOVUPS     data37<>(SB), Z5
 	VPERMT2D    Z6, Z5, Z29
 	VMOVDQU32.Z Z29, K3, Z29
 	VEXTRACTI64X4 $1, Z29, Y6
 	VXORPS      X5, X5, X5
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y29*8), K4, Z5
+	VPGATHERDQ  (R13)(Y29*8), K4, Z5
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y6*8), K4, Z29
+	VPGATHERDQ  (R13)(Y6*8), K4, Z29
 	VPSLLVQ     Z28, Z5, Z5
 	VPSLLVQ     Z30, Z29, Z29
-	VPADDQ.BCST data151<>(SB), Z31, Z31
-	VPADDQ.BCST data151<>(SB), Z7, Z6
-	VPANDQ.BCST data150<>(SB), Z31, Z31
-	VPANDQ.BCST data150<>(SB), Z6, Z6
-	VMOVUPS     data33<>(SB), Z7
+	VPADDQ.BCST data155<>(SB), Z31, Z31
+	VPADDQ.BCST data155<>(SB), Z7, Z6
+	VPANDQ.BCST data154<>(SB), Z31, Z31
+	VPANDQ.BCST data154<>(SB), Z6, Z6
+	VMOVUPS     data37<>(SB), Z7
 	VPERMT2D    Z6, Z7, Z31
 	VMOVDQU32.Z Z31, K3, Z31
 	VEXTRACTI64X4 $1, Z31, Y6
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y31*8), K4, Z7
+	VPGATHERDQ  (R13)(Y31*8), K4, Z7
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y6*8), K4, Z31
-	VPBROADCASTQ data108<>(SB), Z6
+	VPGATHERDQ  (R13)(Y6*8), K4, Z31
+	VPBROADCASTQ data112<>(SB), Z6
 	VPSUBQ      Z28, Z6, Z28
 	VPSUBQ      Z30, Z6, Z30
 	VPSRLVQ     Z28, Z7, Z28
 	VPSRLVQ     Z30, Z31, Z30
 	VPORQ       Z28, Z5, Z28
 	VPORQ       Z30, Z29, Z29
-	VPADDQ.BCST data153<>(SB), Z24, Z24
-	VPADDQ.BCST data153<>(SB), Z25, Z25
+	VPADDQ.BCST data157<>(SB), Z24, Z24
+	VPADDQ.BCST data157<>(SB), Z25, Z25
 	VPSRLQ      $6, Z24, Z30
 	VPSRLQ      $6, Z25, Z31
-	VPANDQ.BCST data149<>(SB), Z24, Z24
-	VPANDQ.BCST data149<>(SB), Z25, Z25
-	VPANDQ.BCST data150<>(SB), Z30, Z5
-	VPANDQ.BCST data150<>(SB), Z31, Z7
-	VMOVUPS     data33<>(SB), Z6
+	VPANDQ.BCST data153<>(SB), Z24, Z24
+	VPANDQ.BCST data153<>(SB), Z25, Z25
+	VPANDQ.BCST data154<>(SB), Z30, Z5
+	VPANDQ.BCST data154<>(SB), Z31, Z7
+	VMOVUPS     data37<>(SB), Z6
 	VPERMT2D    Z7, Z6, Z5
 	VMOVDQU32.Z Z5, K3, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y5*8), K4, Z6
+	VPGATHERDQ  (R13)(Y5*8), K4, Z6
 	VXORPS      X5, X5, X5
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R12)(Y7*8), K4, Z5
+	VPGATHERDQ  (R13)(Y7*8), K4, Z5
 	VPSLLVQ     Z24, Z6, Z6
 	VPSLLVQ     Z25, Z5, Z5
-	VPADDQ.BCST data151<>(SB), Z30, Z30
-	VPADDQ.BCST data151<>(SB), Z31, Z31
-	VPANDQ.BCST data150<>(SB), Z30, Z30
-	VPANDQ.BCST data150<>(SB), Z31, Z31
-	VMOVUPS     data33<>(SB), Z7
+	VPADDQ.BCST data155<>(SB), Z30, Z30
+	VPADDQ.BCST data155<>(SB), Z31, Z31
+	VPANDQ.BCST data154<>(SB), Z30, Z30
+	VPANDQ.BCST data154<>(SB), Z31, Z31
+	VMOVUPS     data37<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y30*8), K3, Z7
+	VPGATHERDQ  (R13)(Y30*8), K3, Z7
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y31*8), K3, Z30
-	VPBROADCASTQ data108<>(SB), Z31
+	VPGATHERDQ  (R13)(Y31*8), K3, Z30
+	VPBROADCASTQ data112<>(SB), Z31
 	VPSUBQ      Z24, Z31, Z24
 	VPSUBQ      Z25, Z31, Z25
 	VPSRLVQ     Z24, Z7, Z24
@@ -8254,7 +8250,7 @@ rare17:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z6, Z24
 	VPMULUDQ    Z5, Z22, Z6
-	VPANDQ.BCST data154<>(SB), Z24, Z7
+	VPANDQ.BCST data158<>(SB), Z24, Z7
 	VPADDQ      Z7, Z6, Z6
 	VPMULUDQ    Z5, Z30, Z5
 	VPSRLQ      $32, Z24, Z24
@@ -8268,56 +8264,60 @@ rare17:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z7, Z25
 	VPMULUDQ    Z6, Z23, Z7
-	VPANDQ.BCST data154<>(SB), Z25, Z31
+	VPANDQ.BCST data158<>(SB), Z25, Z31
 	VPADDQ      Z31, Z7, Z31
 	VPMULUDQ    Z6, Z5, Z6
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z6, Z25
 	VPSRLQ      $32, Z31, Z31
 	VPADDQ      Z31, Z25, Z25
+	VXORPS      X31, X31, X31
 	VPMULLQ     Z28, Z22, Z31
+	VXORPS      X6, X6, X6
 	VPMULLQ     Z29, Z23, Z6
 	VPADDQ      Z24, Z31, Z31
 	VPADDQ      Z25, Z6, Z6
-	VPMULLQ     Z26, Z22, Z26
-	VPMULLQ     Z27, Z23, Z27
-	VPSRLQ      $32, Z28, Z7
+	VXORPS      X7, X7, X7
+	VPMULLQ     Z26, Z22, Z7
+	VXORPS      X26, X26, X26
+	VPMULLQ     Z27, Z23, Z26
+	VPSRLQ      $32, Z28, Z27
 	VPMULUDQ    Z28, Z30, Z4
 	VPMULUDQ    Z28, Z22, Z28
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z4, Z28
-	VPMULUDQ    Z7, Z22, Z22
-	VPANDQ.BCST data154<>(SB), Z28, Z4
+	VPMULUDQ    Z27, Z22, Z22
+	VPANDQ.BCST data158<>(SB), Z28, Z4
 	VPADDQ      Z4, Z22, Z22
-	VPMULUDQ    Z7, Z30, Z30
+	VPMULUDQ    Z27, Z30, Z27
 	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z30, Z28
+	VPADDQ      Z28, Z27, Z27
 	VPSRLQ      $32, Z22, Z22
-	VPADDQ      Z22, Z28, Z22
-	VPSRLQ      $32, Z29, Z28
-	VPMULUDQ    Z29, Z5, Z30
+	VPADDQ      Z22, Z27, Z22
+	VPSRLQ      $32, Z29, Z27
+	VPMULUDQ    Z29, Z5, Z28
 	VPMULUDQ    Z29, Z23, Z29
 	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z30, Z29
-	VPMULUDQ    Z28, Z23, Z23
-	VPANDQ.BCST data154<>(SB), Z29, Z30
-	VPADDQ      Z30, Z23, Z23
-	VPMULUDQ    Z28, Z5, Z28
-	VPSRLQ      $32, Z29, Z29
 	VPADDQ      Z29, Z28, Z28
+	VPMULUDQ    Z27, Z23, Z23
+	VPANDQ.BCST data158<>(SB), Z28, Z29
+	VPADDQ      Z29, Z23, Z23
+	VPMULUDQ    Z27, Z5, Z27
+	VPSRLQ      $32, Z28, Z28
+	VPADDQ      Z28, Z27, Z27
 	VPSRLQ      $32, Z23, Z23
-	VPADDQ      Z23, Z28, Z23
-	VPADDQ      Z22, Z26, Z22
 	VPADDQ      Z23, Z27, Z23
+	VPADDQ      Z22, Z7, Z22
+	VPADDQ      Z23, Z26, Z23
 	VPCMPUQ     $1, Z24, Z31, K3
-	VPADDQ.BCST data151<>(SB), Z22, K3, Z22
+	VPADDQ.BCST data155<>(SB), Z22, K3, Z22
 	VPCMPUQ     $1, Z25, Z6, K3
-	VPADDQ.BCST data151<>(SB), Z23, K3, Z23
-	VPADDQ.BCST data155<>(SB), Z22, Z24
-	VPADDQ.BCST data155<>(SB), Z23, Z25
+	VPADDQ.BCST data155<>(SB), Z23, K3, Z23
+	VPADDQ.BCST data159<>(SB), Z22, Z24
+	VPADDQ.BCST data159<>(SB), Z23, Z25
 	VPSRLQ      $62, Z24, Z24
 	VPSRLQ      $62, Z25, Z25
-	VMOVUPS     data33<>(SB), Z26
+	VMOVUPS     data37<>(SB), Z26
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8328,8 +8328,8 @@ rare17:
 	VPSRAQ      $22, Z28, Z28
 	VCVTQQ2PD   Z27, Z27
 	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data135<>(SB), Z27, Z27
-	VMULPD.BCST data135<>(SB), Z28, Z28
+	VMULPD.BCST data139<>(SB), Z27, Z27
+	VMULPD.BCST data139<>(SB), Z28, Z28
 	VPSLLQ      $44, Z22, Z22
 	VPSLLQ      $44, Z23, Z23
 	VPSRLQ      $22, Z22, Z22
@@ -8340,14 +8340,14 @@ rare17:
 	VPORQ       Z30, Z23, Z23
 	VCVTQQ2PD   Z22, Z22
 	VCVTQQ2PD   Z23, Z23
-	VMULPD.BCST data136<>(SB), Z22, Z22
-	VMULPD.BCST data136<>(SB), Z23, Z23
-	VPANDQ.BCST data137<>(SB), Z31, Z29
-	VPANDQ.BCST data137<>(SB), Z6, Z30
+	VMULPD.BCST data140<>(SB), Z22, Z22
+	VMULPD.BCST data140<>(SB), Z23, Z23
+	VPANDQ.BCST data141<>(SB), Z31, Z29
+	VPANDQ.BCST data141<>(SB), Z6, Z30
 	VCVTQQ2PD   Z29, Z29
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data138<>(SB), Z29, Z29
-	VMULPD.BCST data138<>(SB), Z30, Z30
+	VMULPD.BCST data142<>(SB), Z29, Z29
+	VMULPD.BCST data142<>(SB), Z30, Z30
 	VADDPD      Z22, Z27, Z31
 	VADDPD      Z23, Z28, Z4
 	VSUBPD      Z31, Z27, Z27
@@ -8356,16 +8356,16 @@ rare17:
 	VADDPD      Z23, Z28, Z23
 	VADDPD      Z29, Z22, Z22
 	VADDPD      Z30, Z23, Z23
-	VMULPD.BCST data123<>(SB), Z31, Z27
-	VMULPD.BCST data123<>(SB), Z4, Z28
-	VPBROADCASTQ data123<>(SB), Z29
+	VMULPD.BCST data127<>(SB), Z31, Z27
+	VMULPD.BCST data127<>(SB), Z4, Z28
+	VPBROADCASTQ data127<>(SB), Z29
 	VFMSUB213PD Z27, Z31, Z29
-	VPBROADCASTQ data123<>(SB), Z30
+	VPBROADCASTQ data127<>(SB), Z30
 	VFMSUB213PD Z28, Z4, Z30
-	VFMADD132PD.BCST data139<>(SB), Z29, Z31
-	VFMADD231PD.BCST data139<>(SB), Z4, Z30
-	VFMADD132PD.BCST data123<>(SB), Z31, Z22
-	VFMADD132PD.BCST data123<>(SB), Z30, Z23
+	VFMADD132PD.BCST data143<>(SB), Z29, Z31
+	VFMADD231PD.BCST data143<>(SB), Z4, Z30
+	VFMADD132PD.BCST data127<>(SB), Z31, Z22
+	VFMADD132PD.BCST data127<>(SB), Z30, Z23
 	VADDPD      Z22, Z27, Z29
 	VADDPD      Z23, Z28, Z30
 	VSUBPD      Z29, Z27, Z27
@@ -8373,11 +8373,11 @@ rare17:
 	VADDPD      Z22, Z27, Z22
 	VADDPD      Z23, Z28, Z23
 	VFPCLASSPDZ $0x99, Z16, K3
-	VBLENDMPD.BCST data126<>(SB), Z29, K3, Z27
+	VBLENDMPD.BCST data130<>(SB), Z29, K3, Z27
 	VFPCLASSPDZ $0x99, Z17, K3
-	VBLENDMPD.BCST data126<>(SB), Z30, K3, Z28
-	VPANDQ.BCST data112<>(SB), Z16, Z29
-	VPANDQ.BCST data112<>(SB), Z17, Z30
+	VBLENDMPD.BCST data130<>(SB), Z30, K3, Z28
+	VPANDQ.BCST data116<>(SB), Z16, Z29
+	VPANDQ.BCST data116<>(SB), Z17, Z30
 	VPXORQ      Z29, Z24, Z24
 	VPXORQ      Z30, Z25, Z25
 	VADDPD      Z0, Z24, Z24
@@ -8386,8 +8386,8 @@ rare17:
 	VPXORQ      Z30, Z28, Z28
 	VPXORQ      Z29, Z22, Z22
 	VPXORQ      Z30, Z23, Z23
-	VPANDQ.BCST data156<>(SB), Z24, Z24
-	VPANDQ.BCST data156<>(SB), Z25, Z25
+	VPANDQ.BCST data160<>(SB), Z24, Z24
+	VPANDQ.BCST data160<>(SB), Z25, Z25
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8400,107 +8400,107 @@ rare17:
 	VADDPD      Z0, Z25, K2, Z19
 	VBLENDMPD   Z27, Z20, K1, Z20
 	VBLENDMPD   Z28, Z21, K2, Z21
-	VMULPD.BCST.Z data141<>(SB), Z22, K1, Z22
-	VMULPD.BCST.Z data141<>(SB), Z23, K2, Z23
-	VPBROADCASTQ data75<>(SB), Z7
-	VPBROADCASTQ data76<>(SB), Z6
-	VPBROADCASTQ data77<>(SB), Z5
-	VPBROADCASTQ data41<>(SB), Z4
+	VMULPD.BCST.Z data145<>(SB), Z22, K1, Z22
+	VMULPD.BCST.Z data145<>(SB), Z23, K2, Z23
+	VPBROADCASTQ data79<>(SB), Z7
+	VPBROADCASTQ data80<>(SB), Z6
+	VPBROADCASTQ data81<>(SB), Z5
+	VPBROADCASTQ data45<>(SB), Z4
 	JMP         block3
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), Z24
-	VFMADD213PD.BCST data142<>(SB), Z22, Z24
-	VPBROADCASTQ data129<>(SB), Z25
-	VFMADD213PD.BCST data142<>(SB), Z23, Z25
+	VPBROADCASTQ data133<>(SB), Z24
+	VFMADD213PD.BCST data146<>(SB), Z22, Z24
+	VPBROADCASTQ data133<>(SB), Z25
+	VFMADD213PD.BCST data146<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
 	VMULPD      Z26, Z16, Z16
 	VMULPD      Z27, Z17, Z17
-	VSUBPD.BCST data142<>(SB), Z24, Z24
-	VSUBPD.BCST data142<>(SB), Z25, Z25
+	VSUBPD.BCST data146<>(SB), Z24, Z24
+	VSUBPD.BCST data146<>(SB), Z25, Z25
 	VSUBPD      Z24, Z22, Z24
 	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data142<>(SB), Z24, Z24
-	VADDPD.BCST data142<>(SB), Z25, Z25
+	VADDPD.BCST data146<>(SB), Z24, Z24
+	VADDPD.BCST data146<>(SB), Z25, Z25
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data143<>(SB), Z22, K3
-	VPBROADCASTQ data140<>(SB), Z26
+	VCMPPD.BCST $10, data147<>(SB), Z22, K3
+	VPBROADCASTQ data144<>(SB), Z26
 	VMULPD      Z24, Z16, K3, Z26
-	VCMPPD.BCST $5, data145<>(SB), Z22, K3
+	VCMPPD.BCST $5, data149<>(SB), Z22, K3
 	VMOVDQU64.Z Z26, K3, Z16
 	VBLENDMPD   Z18, Z16, K1, Z18
-	VCMPPD.BCST $10, data143<>(SB), Z23, K1
-	VPBROADCASTQ data140<>(SB), Z16
+	VCMPPD.BCST $10, data147<>(SB), Z23, K1
+	VPBROADCASTQ data144<>(SB), Z16
 	VMULPD      Z25, Z17, K1, Z16
-	VCMPPD.BCST $5, data145<>(SB), Z23, K1
+	VCMPPD.BCST $5, data149<>(SB), Z23, K1
 	VMOVDQU64.Z Z16, K1, Z16
 	VBLENDMPD   Z19, Z16, K2, Z19
 	JMP         block4
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data146<>(SB), Z27
-	VPTERNLOGQ.BCST $0xea, data133<>(SB), Z24, Z27
+	VPBROADCASTQ data150<>(SB), Z27
+	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z24, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPANDQ.BCST data147<>(SB), Z28, Z28
-	VPADDQ.BCST data148<>(SB), Z28, Z29
+	VPANDQ.BCST data151<>(SB), Z28, Z28
+	VPADDQ.BCST data152<>(SB), Z28, Z29
 	VPSRLQ      $6, Z29, Z30
-	VPANDQ.BCST data149<>(SB), Z29, Z29
-	VPANDQ.BCST data150<>(SB), Z30, Z31
+	VPANDQ.BCST data153<>(SB), Z29, Z29
+	VPANDQ.BCST data154<>(SB), Z30, Z31
 	VPMOVQD.Z   Z31, K1, Y31
-	LEAQ        data106<>(SB), R14
+	LEAQ        data110<>(SB), R14
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
 	VPSLLVQ     Z29, Z7, Z31
-	VPADDQ.BCST data151<>(SB), Z30, Z30
-	VPANDQ.BCST data150<>(SB), Z30, Z30
+	VPADDQ.BCST data155<>(SB), Z30, Z30
+	VPANDQ.BCST data154<>(SB), Z30, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z7
-	VPBROADCASTQ data108<>(SB), Z30
+	VPBROADCASTQ data112<>(SB), Z30
 	VPSUBQ      Z29, Z30, Z29
 	VPSRLVQ     Z29, Z7, Z29
 	VPORQ       Z29, Z31, Z29
-	VPADDQ.BCST data152<>(SB), Z28, Z31
+	VPADDQ.BCST data156<>(SB), Z28, Z31
 	VPSRLQ      $6, Z31, Z7
-	VPANDQ.BCST data149<>(SB), Z31, Z31
-	VPANDQ.BCST data150<>(SB), Z7, Z30
+	VPANDQ.BCST data153<>(SB), Z31, Z31
+	VPANDQ.BCST data154<>(SB), Z7, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z6
 	VPSLLVQ     Z31, Z6, Z30
-	VPADDQ.BCST data151<>(SB), Z7, Z6
-	VPANDQ.BCST data150<>(SB), Z6, Z6
+	VPADDQ.BCST data155<>(SB), Z7, Z6
+	VPANDQ.BCST data154<>(SB), Z6, Z6
 	VPMOVQD.Z   Z6, K1, Y6
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y6*8), K2, Z7
-	VPBROADCASTQ data108<>(SB), Z6
+	VPBROADCASTQ data112<>(SB), Z6
 	VPSUBQ      Z31, Z6, Z31
 	VPSRLVQ     Z31, Z7, Z31
 	VPORQ       Z31, Z30, Z30
-	VPADDQ.BCST data153<>(SB), Z28, Z28
+	VPADDQ.BCST data157<>(SB), Z28, Z28
 	VPSRLQ      $6, Z28, Z31
-	VPANDQ.BCST data149<>(SB), Z28, Z28
-	VPANDQ.BCST data150<>(SB), Z31, Z7
+	VPANDQ.BCST data153<>(SB), Z28, Z28
+	VPANDQ.BCST data154<>(SB), Z31, Z7
 	VPMOVQD.Z   Z7, K1, Y7
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y7*8), K2, Z6
 	VPSLLVQ     Z28, Z6, Z6
-	VPADDQ.BCST data151<>(SB), Z31, Z31
-	VPANDQ.BCST data150<>(SB), Z31, Z31
+	VPADDQ.BCST data155<>(SB), Z31, Z31
+	VPANDQ.BCST data154<>(SB), Z31, Z31
 	VPMOVQD.Z   Z31, K1, Y31
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
-	VPBROADCASTQ data108<>(SB), Z31
+	VPBROADCASTQ data112<>(SB), Z31
 	VPSUBQ      Z28, Z31, Z28
 	VPSRLVQ     Z28, Z7, Z28
 	VPORQ       Z28, Z6, Z28
@@ -8511,95 +8511,97 @@ rare19:
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z31, Z28
 	VPMULUDQ    Z7, Z27, Z31
-	VPANDQ.BCST data154<>(SB), Z28, Z5
+	VPANDQ.BCST data158<>(SB), Z28, Z5
 	VPADDQ      Z5, Z31, Z31
 	VPMULUDQ    Z7, Z6, Z5
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z5, Z28
 	VPSRLQ      $32, Z31, Z31
 	VPADDQ      Z31, Z28, Z28
+	VXORPS      X31, X31, X31
 	VPMULLQ     Z30, Z27, Z31
 	VPADDQ      Z28, Z31, Z31
-	VPMULLQ     Z29, Z27, Z29
-	VPSRLQ      $32, Z30, Z5
+	VXORPS      X5, X5, X5
+	VPMULLQ     Z29, Z27, Z5
+	VPSRLQ      $32, Z30, Z29
 	VPMULUDQ    Z30, Z6, Z7
 	VPMULUDQ    Z30, Z27, Z30
 	VPSRLQ      $32, Z30, Z30
 	VPADDQ      Z30, Z7, Z30
-	VPMULUDQ    Z5, Z27, Z27
-	VPANDQ.BCST data154<>(SB), Z30, Z7
+	VPMULUDQ    Z29, Z27, Z27
+	VPANDQ.BCST data158<>(SB), Z30, Z7
 	VPADDQ      Z7, Z27, Z27
-	VPMULUDQ    Z5, Z6, Z5
+	VPMULUDQ    Z29, Z6, Z29
 	VPSRLQ      $32, Z30, Z30
-	VPADDQ      Z30, Z5, Z30
+	VPADDQ      Z30, Z29, Z29
 	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z30, Z27
 	VPADDQ      Z27, Z29, Z27
+	VPADDQ      Z27, Z5, Z27
 	VPCMPUQ     $1, Z28, Z31, K2
-	VPADDQ.BCST data151<>(SB), Z27, K2, Z27
-	VPADDQ.BCST data155<>(SB), Z27, Z28
+	VPADDQ.BCST data155<>(SB), Z27, K2, Z27
+	VPADDQ.BCST data159<>(SB), Z27, Z28
 	VPSRLQ      $62, Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VPSLLQ      $2, Z27, Z29
 	VPSRAQ      $22, Z29, Z29
 	VCVTQQ2PD   Z29, Z29
-	VMULPD.BCST data135<>(SB), Z29, Z29
+	VMULPD.BCST data139<>(SB), Z29, Z29
 	VPSLLQ      $44, Z27, Z27
 	VPSRLQ      $22, Z27, Z27
 	VPSRLQ      $42, Z31, Z30
 	VPORQ       Z30, Z27, Z27
 	VCVTQQ2PD   Z27, Z27
-	VMULPD.BCST data136<>(SB), Z27, Z27
-	VPANDQ.BCST data137<>(SB), Z31, Z30
+	VMULPD.BCST data140<>(SB), Z27, Z27
+	VPANDQ.BCST data141<>(SB), Z31, Z30
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data138<>(SB), Z30, Z30
+	VMULPD.BCST data142<>(SB), Z30, Z30
 	VADDPD      Z27, Z29, Z31
 	VSUBPD      Z31, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VADDPD      Z30, Z27, Z27
-	VMULPD.BCST data123<>(SB), Z31, Z29
-	VPBROADCASTQ data123<>(SB), Z30
+	VMULPD.BCST data127<>(SB), Z31, Z29
+	VPBROADCASTQ data127<>(SB), Z30
 	VFMSUB213PD Z29, Z31, Z30
-	VFMADD132PD.BCST data139<>(SB), Z30, Z31
-	VFMADD132PD.BCST data123<>(SB), Z31, Z27
+	VFMADD132PD.BCST data143<>(SB), Z30, Z31
+	VFMADD132PD.BCST data127<>(SB), Z31, Z27
 	VADDPD      Z27, Z29, Z30
 	VSUBPD      Z30, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VFPCLASSPDZ $0x99, Z24, K2
-	VBLENDMPD.BCST data126<>(SB), Z30, K2, Z29
+	VBLENDMPD.BCST data130<>(SB), Z30, K2, Z29
 	VPANDQ      Z22, Z24, Z30
 	VPXORQ      Z30, Z28, Z28
 	VADDPD      Z0, Z28, Z28
 	VPXORQ      Z30, Z29, Z29
 	VPXORQ      Z30, Z27, Z27
-	VPANDQ.BCST data156<>(SB), Z28, Z28
+	VPANDQ.BCST data160<>(SB), Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VSUBPD      Z29, Z29, Z30
 	VSUBPD      Z27, Z30, Z27
 	VADDPD      Z0, Z28, K1, Z25
 	VBLENDMPD   Z29, Z26, K1, Z26
-	VMULPD.BCST.Z data141<>(SB), Z27, K1, Z27
-	VPBROADCASTQ data75<>(SB), Z7
-	VPBROADCASTQ data76<>(SB), Z6
-	VPBROADCASTQ data77<>(SB), Z5
+	VMULPD.BCST.Z data145<>(SB), Z27, K1, Z27
+	VPBROADCASTQ data79<>(SB), Z7
+	VPBROADCASTQ data80<>(SB), Z6
+	VPBROADCASTQ data81<>(SB), Z5
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), Z28
-	VFMADD213PD.BCST data142<>(SB), Z27, Z28
+	VPBROADCASTQ data133<>(SB), Z28
+	VFMADD213PD.BCST data146<>(SB), Z27, Z28
 	VPSLLQ      $52, Z28, Z29
 	VMULPD      Z29, Z24, Z24
-	VSUBPD.BCST data142<>(SB), Z28, Z28
+	VSUBPD.BCST data146<>(SB), Z28, Z28
 	VSUBPD      Z28, Z27, Z28
-	VADDPD.BCST data142<>(SB), Z28, Z28
+	VADDPD.BCST data146<>(SB), Z28, Z28
 	VPSLLQ      $52, Z28, Z28
-	VCMPPD.BCST $10, data143<>(SB), Z27, K2
-	VPBROADCASTQ data140<>(SB), Z29
+	VCMPPD.BCST $10, data147<>(SB), Z27, K2
+	VPBROADCASTQ data144<>(SB), Z29
 	VMULPD      Z28, Z24, K2, Z29
-	VCMPPD.BCST $5, data145<>(SB), Z27, K2
+	VCMPPD.BCST $5, data149<>(SB), Z27, K2
 	VMOVDQU64.Z Z29, K2, Z24
 	VBLENDMPD   Z25, Z24, K1, Z25
 	JMP         block8
@@ -8612,152 +8614,154 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data78<>(SB), X2
-	VPBROADCASTQ data74<>(SB), X3
-	VPBROADCASTQ data39<>(SB), X1
-	VPBROADCASTQ data91<>(SB), X24
-	VPBROADCASTQ data90<>(SB), X23
-	VPBROADCASTQ data31<>(SB), X0
-	VPBROADCASTQ data60<>(SB), X22
+	VPBROADCASTQ data82<>(SB), X2
+	VPBROADCASTQ data78<>(SB), X3
+	VPBROADCASTQ data43<>(SB), X1
+	VPBROADCASTQ data95<>(SB), X24
+	VPBROADCASTQ data94<>(SB), X23
+	VPBROADCASTQ data35<>(SB), X0
+	VPBROADCASTQ data64<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data89<>(SB), X21
-	VPBROADCASTQ data88<>(SB), X20
-	VPBROADCASTQ data87<>(SB), X19
-	VPBROADCASTQ data86<>(SB), X18
-	VPBROADCASTQ data53<>(SB), X16
-	VPBROADCASTQ data85<>(SB), X17
-	VPBROADCASTQ data84<>(SB), X15
-	VPBROADCASTQ data83<>(SB), X14
-	VPBROADCASTQ data82<>(SB), X13
-	VPBROADCASTQ data81<>(SB), X12
-	VPBROADCASTQ data80<>(SB), X11
-	VPBROADCASTQ data46<>(SB), X9
-	VPBROADCASTQ data79<>(SB), X10
-	VPBROADCASTQ data75<>(SB), X8
-	VPBROADCASTQ data76<>(SB), X7
-	VPBROADCASTQ data77<>(SB), X6
-	VPBROADCASTQ data41<>(SB), X5
-	VPBROADCASTQ data40<>(SB), X4
+	VPBROADCASTQ data93<>(SB), X21
+	VPBROADCASTQ data92<>(SB), X20
+	VPBROADCASTQ data91<>(SB), X19
+	VPBROADCASTQ data90<>(SB), X18
+	VPBROADCASTQ data57<>(SB), X16
+	VPBROADCASTQ data89<>(SB), X17
+	VPBROADCASTQ data88<>(SB), X15
+	VPBROADCASTQ data87<>(SB), X14
+	VPBROADCASTQ data86<>(SB), X13
+	VPBROADCASTQ data85<>(SB), X12
+	VPBROADCASTQ data84<>(SB), X11
+	VPBROADCASTQ data50<>(SB), X9
+	VPBROADCASTQ data83<>(SB), X10
+	VPBROADCASTQ data79<>(SB), X8
+	VPBROADCASTQ data80<>(SB), X7
+	VPBROADCASTQ data81<>(SB), X6
+	VPBROADCASTQ data45<>(SB), X5
+	VPBROADCASTQ data44<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block12
 
 rare22:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	VMOVQ       X25, R8
-	MOVQ        $0xfffffffffffff, R12
-	ANDQ        R8, R12
-	ORQ         data133<>(SB), R12
-	MOVQ        R8, R13
-	SHRQ        $52, R13
-	ANDL        $0x7ff, R13
-	LEAQ        -949(R13), R14
-	MOVQ        R14, CX
-	SHRQ        $6, CX
-	MOVQ        R14, AX
-	ANDL        $63, AX
-	MOVQ        CX, DX
-	ANDL        $31, DX
-	LEAQ        data106<>(SB), R10
-	SHLXQ       R14, (R10)(DX*8), R14
-	ADDQ        $1, CX
-	ANDL        $31, CX
-	MOVL        $64, DX
-	SUBQ        AX, DX
-	SHRXQ       DX, (R10)(CX*8), CX
-	CMPQ        DX, $64
-	CMOVQCC     data134<>(SB), CX
-	ORQ         CX, R14
-	LEAQ        -885(R13), CX
+	MOVQ        $0xfffffffffffff, R13
+	ANDQ        R8, R13
+	ORQ         data137<>(SB), R13
+	MOVQ        R8, R14
+	SHRQ        $52, R14
+	ANDL        $0x7ff, R14
+	LEAQ        -949(R14), CX
 	MOVQ        CX, AX
 	SHRQ        $6, AX
 	MOVQ        CX, DX
 	ANDL        $63, DX
 	MOVQ        AX, R10
 	ANDL        $31, R10
-	LEAQ        data106<>(SB), BX
-	SHLXQ       CX, (BX)(R10*8), CX
+	LEAQ        data110<>(SB), R12
+	SHLXQ       CX, (R12)(R10*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
 	MOVL        $64, R10
 	SUBQ        DX, R10
-	SHRXQ       R10, (BX)(AX*8), AX
+	SHRXQ       R10, (R12)(AX*8), AX
 	CMPQ        R10, $64
-	CMOVQCC     data134<>(SB), AX
+	CMOVQCC     data138<>(SB), AX
 	ORQ         AX, CX
-	ADDQ        $-821, R13
-	MOVQ        R13, AX
-	SHRQ        $6, AX
-	MOVQ        R13, DX
-	ANDL        $63, DX
+	LEAQ        -885(R14), AX
+	MOVQ        AX, DX
+	SHRQ        $6, DX
 	MOVQ        AX, R10
-	ANDL        $31, R10
-	SHLXQ       R13, (BX)(R10*8), R13
-	ADDQ        $1, AX
-	ANDL        $31, AX
-	MOVL        $64, R10
-	SUBQ        DX, R10
-	SHRXQ       R10, (BX)(AX*8), AX
-	CMPQ        R10, $64
-	CMOVQCC     data134<>(SB), AX
-	ORQ         AX, R13
+	ANDL        $63, R10
+	MOVQ        DX, R12
+	ANDL        $31, R12
+	LEAQ        data110<>(SB), BX
+	SHLXQ       AX, (BX)(R12*8), AX
+	ADDQ        $1, DX
+	ANDL        $31, DX
+	MOVL        $64, R12
+	SUBQ        R10, R12
+	SHRXQ       R12, (BX)(DX*8), DX
+	CMPQ        R12, $64
+	CMOVQCC     data138<>(SB), DX
+	ORQ         DX, AX
+	ADDQ        $-821, R14
+	MOVQ        R14, DX
+	SHRQ        $6, DX
+	MOVQ        R14, R10
+	ANDL        $63, R10
+	MOVQ        DX, R12
+	ANDL        $31, R12
+	SHLXQ       R14, (BX)(R12*8), R14
+	ADDQ        $1, DX
+	ANDL        $31, DX
+	MOVL        $64, R12
+	SUBQ        R10, R12
+	SHRXQ       R12, (BX)(DX*8), DX
+	CMPQ        R12, $64
+	CMOVQCC     data138<>(SB), DX
+	ORQ         DX, R14
+	MOVQ        R14, DX
+	MULXQ       R13, R14, R14
 	MOVQ        R13, DX
-	MULXQ       R12, R13, R13
-	MOVQ        R12, AX
-	IMULQ       CX, AX
-	ADDQ        R13, AX
-	IMULQ       R12, R14
-	MOVQ        CX, DX
-	MULXQ       R12, R12, R12
-	ADDQ        R14, R12
-	LEAQ        1(R12), R14
-	CMPQ        AX, R13
-	CMOVQCS     R14, R12
-	MOVQ        $0x2000000000000000, R13
-	LEAQ        (R12)(R13*1), R14
-	SHRQ        $62, R14
+	IMULQ       AX, DX
+	ADDQ        R14, DX
+	IMULQ       R13, CX
+	MOVQ        DX, R10
+	MOVQ        AX, DX
+	MULXQ       R13, R13, R13
+	ADDQ        CX, R13
+	LEAQ        1(R13), CX
+	CMPQ        R10, R14
+	CMOVQCS     CX, R13
+	MOVQ        $0x2000000000000000, R14
+	LEAQ        (R13)(R14*1), CX
+	SHRQ        $62, CX
 	VXORPS      X26, X26, X26
-	VCVTSI2SDL  R14, X26, X27
-	MOVQ        R12, R14
-	SHLQ        $2, R14
-	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X26, X29
-	VMULSD      data135<>(SB), X29, X29
-	SHLQ        $44, R12
-	SHRQ        $22, R12
-	MOVQ        AX, R14
-	SHRQ        $42, R14
-	ORQ         R14, R12
-	VCVTSI2SDQ  R12, X26, X30
-	VMULSD      data136<>(SB), X30, X30
-	ANDQ        data137<>(SB), AX
-	VCVTSI2SDQ  AX, X26, X31
-	VMULSD      data138<>(SB), X31, X31
+	VCVTSI2SDL  CX, X26, X27
+	MOVQ        R13, CX
+	SHLQ        $2, CX
+	SARQ        $22, CX
+	VCVTSI2SDQ  CX, X26, X29
+	VMULSD      data139<>(SB), X29, X29
+	SHLQ        $44, R13
+	SHRQ        $22, R13
+	MOVQ        R10, CX
+	SHRQ        $42, CX
+	ORQ         CX, R13
+	VCVTSI2SDQ  R13, X26, X30
+	VMULSD      data140<>(SB), X30, X30
+	ANDQ        data141<>(SB), R10
+	VCVTSI2SDQ  R10, X26, X31
+	VMULSD      data142<>(SB), X31, X31
 	VADDSD      X30, X29, X26
 	VSUBSD      X26, X29, X29
 	VADDSD      X30, X29, X29
 	VADDSD      X31, X29, X29
-	VMULSD      data123<>(SB), X26, X30
-	VPBROADCASTQ data123<>(SB), X31
+	VMULSD      data127<>(SB), X26, X30
+	VPBROADCASTQ data127<>(SB), X31
 	VFMSUB213SD X30, X26, X31
-	VFMADD132SD data139<>(SB), X31, X26
-	VFMADD132SD data123<>(SB), X26, X29
+	VFMADD132SD data143<>(SB), X31, X26
+	VFMADD132SD data127<>(SB), X26, X29
 	VADDSD      X29, X30, X26
 	VSUBSD      X26, X30, X30
 	VADDSD      X29, X30, X29
-	VCMPSD      $1, data140<>(SB), X28, K1
-	VPBROADCASTQ data126<>(SB), X28
+	VCMPSD      $1, data144<>(SB), X28, K1
+	VPBROADCASTQ data130<>(SB), X28
 	VBLENDMPD   X26, X28, K1, X26
-	VMOVQ       X27, R12
+	VMOVQ       X27, R13
 	ANDQ        DI, R8
-	XORQ        R8, R12
-	VMOVQ       R12, X27
+	XORQ        R8, R13
+	VMOVQ       R13, X27
 	VADDSD      X0, X27, X27
-	VMOVQ       X26, R12
-	XORQ        R8, R12
-	VMOVQ       R12, X26
-	VMOVQ       X29, R12
-	XORQ        R8, R12
-	VMOVQ       R12, X29
+	VMOVQ       X26, R13
+	XORQ        R8, R13
+	VMOVQ       R13, X26
+	VMOVQ       X29, R13
+	XORQ        R8, R13
+	VMOVQ       R13, X29
 	VMOVQ       X27, R8
 	ANDL        $3, R8
 	VXORPS      X27, X27, X27
@@ -8765,31 +8769,32 @@ rare22:
 	VADDSD      X0, X30, X30
 	VSUBSD      X26, X26, X31
 	VSUBSD      X29, X31, X29
-	VMULSD      data141<>(SB), X29, X29
+	VMULSD      data145<>(SB), X29, X29
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	VMOVAPS     X26, X27
 	VMOVAPS     X30, X26
 	JMP         block13
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data129<>(SB), X27
-	VFMADD213SD data142<>(SB), X28, X27
+	VPBROADCASTQ data133<>(SB), X27
+	VFMADD213SD data146<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X29
 	VMULSD      X29, X25, X25
-	VSUBSD      data142<>(SB), X27, X27
+	VSUBSD      data146<>(SB), X27, X27
 	VSUBSD      X27, X28, X27
-	VADDSD      data142<>(SB), X27, X27
+	VADDSD      data146<>(SB), X27, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X27
-	VCMPSD      $10, data143<>(SB), X28, K1
-	VPBROADCASTQ data140<>(SB), X29
+	VCMPSD      $10, data147<>(SB), X28, K1
+	VPBROADCASTQ data144<>(SB), X29
 	VMULSD      X27, X25, K1, X29
-	VCMPSD      $5, data145<>(SB), X28, K1
+	VCMPSD      $5, data149<>(SB), X28, K1
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block14
 
@@ -8862,9 +8867,9 @@ TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $64-64
 	VBROADCASTSS X0, Y1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data157<>(SB), Y4
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data159<>(SB), Y2
+	VBROADCASTSS data161<>(SB), Y4
+	VBROADCASTSS data162<>(SB), Y3
+	VBROADCASTSS data163<>(SB), Y2
 	VMOVUPS     data22<>(SB), Y5
 
 loop1:
@@ -8951,10 +8956,10 @@ loop2:
 	VPAND       Y13, Y14, Y13
 	VPACKSSDW   Y7, Y6, Y6
 	VPACKSSDW   Y9, Y8, Y7
-	VPACKSSDW   Y11, Y10, Y8
-	VPACKSSDW   Y13, Y12, Y9
 	VPACKSSWB   Y7, Y6, Y6
-	VPACKSSWB   Y9, Y8, Y7
+	VPACKSSDW   Y11, Y10, Y7
+	VPACKSSDW   Y13, Y12, Y8
+	VPACKSSWB   Y8, Y7, Y7
 	VPERMD      Y6, Y5, Y6
 	VMOVUPS     Y6, (R11)(R9*1)
 	VPERMD      Y7, Y5, Y6
@@ -8981,9 +8986,9 @@ block3:
 	VBROADCASTSS X0, Y1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data157<>(SB), Y4
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data159<>(SB), Y2
+	VBROADCASTSS data161<>(SB), Y4
+	VBROADCASTSS data162<>(SB), Y3
+	VBROADCASTSS data163<>(SB), Y2
 	VMOVUPS     data22<>(SB), Y5
 
 loop4:
@@ -9054,9 +9059,9 @@ block5:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data157<>(SB), Y4
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data159<>(SB), Y2
+	VBROADCASTSS data161<>(SB), Y4
+	VBROADCASTSS data162<>(SB), Y3
+	VBROADCASTSS data163<>(SB), Y2
 
 loop6:
 	// elementwise.go:96: for i, v := range x {
@@ -9097,10 +9102,10 @@ block7:
 	TESTB       R12, R12
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data158<>(SB), X3
-	VBROADCASTSS data159<>(SB), X2
+	VBROADCASTSS data162<>(SB), X3
+	VBROADCASTSS data163<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data157<>(SB), X4
+	VBROADCASTSS data161<>(SB), X4
 
 loop8:
 	// elementwise.go:96: for i, v := range x {
@@ -9130,17 +9135,17 @@ block9:
 	JEQ         done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data158<>(SB), X3
-	VBROADCASTSS data160<>(SB), X1
-	VBROADCASTSS data159<>(SB), X2
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data162<>(SB), X3
+	VBROADCASTSS data164<>(SB), X1
+	VBROADCASTSS data163<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
+	MOVQ        (TLS), R13
 
 loop11:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R13)
 	JLS         yield15
 
 block12:
@@ -9155,11 +9160,11 @@ block12:
 	VANDPS      X4, X5, X4
 	VMAXSS      X1, X4, X4
 	VMINSS      X3, X4, X4
-	VCVTTSS2SIQ X4, DI
+	VCVTTSS2SIQ X4, R8
 	CMPQ        R9, SI
 	JCC         done16
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        DI, (R13)(R9*1)
+	MOVB        R8, (DI)(R9*1)
 	// elementwise.go:96: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -9168,8 +9173,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -9190,9 +9193,10 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X0
-	VBROADCASTSS data157<>(SB), Y4
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data159<>(SB), Y2
+	MOVQ        (TLS), R13
+	VBROADCASTSS data161<>(SB), Y4
+	VBROADCASTSS data162<>(SB), Y3
+	VBROADCASTSS data163<>(SB), Y2
 	VMOVUPS     data22<>(SB), Y5
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y1
@@ -9208,12 +9212,13 @@ yield15:
 	MOVQ        32(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data158<>(SB), X3
-	VBROADCASTSS data160<>(SB), X1
-	VBROADCASTSS data159<>(SB), X2
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data162<>(SB), X3
+	VBROADCASTSS data164<>(SB), X1
+	VBROADCASTSS data163<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done16:
@@ -9282,11 +9287,11 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $88-64
 	VBROADCASTSS X0, Z1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data161<>(SB), Z6
-	VBROADCASTSS data162<>(SB), Z5
-	VBROADCASTSS data157<>(SB), Z4
-	VBROADCASTSS data158<>(SB), Z3
-	VBROADCASTSS data159<>(SB), Z2
+	VMOVUPS     data165<>(SB), Z6
+	VBROADCASTSS data166<>(SB), Z5
+	VBROADCASTSS data161<>(SB), Z4
+	VBROADCASTSS data162<>(SB), Z3
+	VBROADCASTSS data163<>(SB), Z2
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
@@ -9387,57 +9392,31 @@ block3:
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
-	XORL        R8, R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, SI
-	VMOVUPS     data161<>(SB), Z6
-	VBROADCASTSS data162<>(SB), Z5
-	VBROADCASTSS data157<>(SB), Z4
-	VBROADCASTSS data158<>(SB), Z3
-	VBROADCASTSS data159<>(SB), Z2
-	MOVL        $48, CX
-	MOVL        $32, R14
-	MOVL        $16, R13
-	MOVL        $64, R12
+	VMOVUPS     data165<>(SB), Z6
+	VBROADCASTSS data166<>(SB), Z5
+	VBROADCASTSS data161<>(SB), Z4
+	VBROADCASTSS data162<>(SB), Z3
+	VBROADCASTSS data163<>(SB), Z2
+	MOVQ        $-1, R12
+	MOVL        $64, R8
 
 loop4:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        DI, AX
-	SUBQ        R9, AX
-	CMPQ        AX, $64
-	CMOVQCC     R12, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $16
-	CMOVQGE     R13, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $64
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
 	VMOVDQU32.Z (R10)(R9*4), K1, Z7
-	MOVQ        AX, DX
-	CMPQ        AX, $32
-	CMOVQGE     R14, DX
-	SUBQ        $16, DX
-	TESTQ       DX, DX
-	CMOVQLE     R8, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z 64(R10)(R9*4), K1, Z8
-	MOVQ        AX, DX
-	CMPQ        AX, $48
-	CMOVQGE     CX, DX
-	SUBQ        $32, DX
-	TESTQ       DX, DX
-	CMOVQLE     R8, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z 128(R10)(R9*4), K1, Z9
-	MOVQ        AX, DX
-	SUBQ        $48, DX
-	TESTQ       DX, DX
-	CMOVQLE     R8, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z 192(R10)(R9*4), K1, Z10
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R10)(R9*4), K2, Z8
+	KSHIFTRQ    $32, K1, K2
+	VMOVDQU32.Z 128(R10)(R9*4), K2, Z9
+	KSHIFTRQ    $48, K1, K2
+	VMOVDQU32.Z 192(R10)(R9*4), K2, Z10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMULPS      Z1, Z7, Z7
 	VMULPS      Z1, Z8, Z8
@@ -9455,31 +9434,29 @@ loop4:
 	VMINPS      Z8, Z3, Z8
 	VMINPS      Z9, Z3, Z9
 	VMINPS      Z10, Z3, Z10
-	VCMPPS      $7, Z7, Z7, K1
-	VCVTTPS2DQ.Z Z7, K1, Z11
-	VCMPPS      $13, Z4, Z7, K1
-	VPBLENDMD   Z5, Z11, K1, Z7
-	VCMPPS      $7, Z8, Z8, K1
-	VCVTTPS2DQ.Z Z8, K1, Z11
-	VCMPPS      $13, Z4, Z8, K1
-	VPBLENDMD   Z5, Z11, K1, Z8
-	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z11
-	VCMPPS      $13, Z4, Z9, K1
-	VPBLENDMD   Z5, Z11, K1, Z9
-	VCMPPS      $7, Z10, Z10, K1
-	VCVTTPS2DQ.Z Z10, K1, Z11
-	VCMPPS      $13, Z4, Z10, K1
-	VPBLENDMD   Z5, Z11, K1, Z10
+	VCMPPS      $7, Z7, Z7, K2
+	VCVTTPS2DQ.Z Z7, K2, Z11
+	VCMPPS      $13, Z4, Z7, K2
+	VPBLENDMD   Z5, Z11, K2, Z7
+	VCMPPS      $7, Z8, Z8, K2
+	VCVTTPS2DQ.Z Z8, K2, Z11
+	VCMPPS      $13, Z4, Z8, K2
+	VPBLENDMD   Z5, Z11, K2, Z8
+	VCMPPS      $7, Z9, Z9, K2
+	VCVTTPS2DQ.Z Z9, K2, Z11
+	VCMPPS      $13, Z4, Z9, K2
+	VPBLENDMD   Z5, Z11, K2, Z9
+	VCMPPS      $7, Z10, Z10, K2
+	VCVTTPS2DQ.Z Z10, K2, Z11
+	VCMPPS      $13, Z4, Z10, K2
+	VPBLENDMD   Z5, Z11, K2, Z10
 	VPACKSSDW   Z8, Z7, Z7
 	VPACKSSDW   Z10, Z9, Z8
 	VPACKSSWB   Z8, Z7, Z7
 	VPERMD      Z7, Z6, Z7
-	BZHIQ       AX, SI, DX
-	KMOVQ       DX, K1
 	VMOVDQU8    Z7, K1, (R11)(R9*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        AX, R9
+	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop4
 
@@ -9489,18 +9466,17 @@ block5:
 	JEQ         done9
 
 block6:
-	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data158<>(SB), X0
-	VBROADCASTSS data160<>(SB), X3
-	VBROADCASTSS data159<>(SB), X2
+	VBROADCASTSS data162<>(SB), X0
+	VBROADCASTSS data164<>(SB), X3
+	VBROADCASTSS data163<>(SB), X2
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X1
+	MOVQ        (TLS), R12
 
 loop7:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield11
 
 block8:
@@ -9526,10 +9502,8 @@ block8:
 	JLT         loop7
 
 done9:
-	XORL        R8, R8
-	MOVQ        R8, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
@@ -9549,11 +9523,12 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X0
-	VMOVUPS     data161<>(SB), Z6
-	VBROADCASTSS data162<>(SB), Z5
-	VBROADCASTSS data157<>(SB), Z4
-	VBROADCASTSS data158<>(SB), Z3
-	VBROADCASTSS data159<>(SB), Z2
+	MOVQ        (TLS), R12
+	VMOVUPS     data165<>(SB), Z6
+	VBROADCASTSS data166<>(SB), Z5
+	VBROADCASTSS data161<>(SB), Z4
+	VBROADCASTSS data162<>(SB), Z3
+	VBROADCASTSS data163<>(SB), Z2
 	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R8
@@ -9568,11 +9543,12 @@ yield11:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data158<>(SB), X0
-	VBROADCASTSS data160<>(SB), X3
-	VBROADCASTSS data159<>(SB), X2
+	VBROADCASTSS data162<>(SB), X0
+	VBROADCASTSS data164<>(SB), X3
+	VBROADCASTSS data163<>(SB), X2
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X1
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done12:
@@ -9767,614 +9743,640 @@ GLOBL data26<>(SB), RODATA|NOPTR, $64
 DATA data27<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
 GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+0(SB)/4, $0x0000000a
-GLOBL data28<>(SB), RODATA|NOPTR, $4
+DATA data28<>+0(SB)/8, $0x0000232200002120
+DATA data28<>+8(SB)/8, $0x0000272600002524
+DATA data28<>+16(SB)/8, $0x00002b2a00002928
+DATA data28<>+24(SB)/8, $0x00002f2e00002d2c
+DATA data28<>+32(SB)/8, $0x0000333200003130
+DATA data28<>+40(SB)/8, $0x0000373600003534
+DATA data28<>+48(SB)/8, $0x00003b3a00003938
+DATA data28<>+56(SB)/8, $0x00003f3e00003d3c
+GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/4, $0x66666667
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x3333333333333333
+GLOBL data29<>(SB), RODATA|NOPTR, $8
 
-DATA data30<>+0(SB)/8, $0x0000000066666667
-GLOBL data30<>(SB), RODATA|NOPTR, $8
+DATA data30<>+0(SB)/8, $0x0023002200210020
+DATA data30<>+8(SB)/8, $0x0027002600250024
+DATA data30<>+16(SB)/8, $0x002b002a00290028
+DATA data30<>+24(SB)/8, $0x002f002e002d002c
+DATA data30<>+32(SB)/8, $0x0033003200310030
+DATA data30<>+40(SB)/8, $0x0037003600350034
+DATA data30<>+48(SB)/8, $0x003b003a00390038
+DATA data30<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x4338000000000000
+DATA data31<>+0(SB)/8, $0x5555555555555555
 GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x0000000200000000
-DATA data32<>+8(SB)/8, $0x0000000600000004
-GLOBL data32<>(SB), RODATA|NOPTR, $32
+DATA data32<>+0(SB)/4, $0x0000000a
+GLOBL data32<>(SB), RODATA|NOPTR, $4
 
-DATA data33<>+0(SB)/8, $0x0000000200000000
-DATA data33<>+8(SB)/8, $0x0000000600000004
-DATA data33<>+16(SB)/8, $0x0000000a00000008
-DATA data33<>+24(SB)/8, $0x0000000e0000000c
-DATA data33<>+32(SB)/8, $0x0000001200000010
-DATA data33<>+40(SB)/8, $0x0000001600000014
-DATA data33<>+48(SB)/8, $0x0000001a00000018
-DATA data33<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data33<>(SB), RODATA|NOPTR, $64
+DATA data33<>+0(SB)/4, $0x66666667
+GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+0(SB)/4, $0x00010001
-GLOBL data34<>(SB), RODATA|NOPTR, $4
+DATA data34<>+0(SB)/8, $0x0000000066666667
+GLOBL data34<>(SB), RODATA|NOPTR, $8
 
-DATA data35<>+0(SB)/4, $0x01010101
-GLOBL data35<>(SB), RODATA|NOPTR, $4
+DATA data35<>+0(SB)/8, $0x4338000000000000
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0x0302020102010100
-DATA data36<>+8(SB)/8, $0x0403030203020201
-GLOBL data36<>(SB), RODATA|NOPTR, $16
+DATA data36<>+0(SB)/8, $0x0000000200000000
+DATA data36<>+8(SB)/8, $0x0000000600000004
+GLOBL data36<>(SB), RODATA|NOPTR, $32
 
-DATA data37<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data37<>(SB), RODATA|NOPTR, $4
+DATA data37<>+0(SB)/8, $0x0000000200000000
+DATA data37<>+8(SB)/8, $0x0000000600000004
+DATA data37<>+16(SB)/8, $0x0000000a00000008
+DATA data37<>+24(SB)/8, $0x0000000e0000000c
+DATA data37<>+32(SB)/8, $0x0000001200000010
+DATA data37<>+40(SB)/8, $0x0000001600000014
+DATA data37<>+48(SB)/8, $0x0000001a00000018
+DATA data37<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/4, $0x9e3779b1
+DATA data38<>+0(SB)/4, $0x00010001
 GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/8, $0x3ff0000000000000
-GLOBL data39<>(SB), RODATA|NOPTR, $8
+DATA data39<>+0(SB)/4, $0x01010101
+GLOBL data39<>(SB), RODATA|NOPTR, $4
 
-DATA data40<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x0302020102010100
+DATA data40<>+8(SB)/8, $0x0403030203020201
+GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0xbff921fb54442d18
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data41<>(SB), RODATA|NOPTR, $4
 
-DATA data42<>+0(SB)/8, $0xbc91a62633145c06
-DATA data42<>+8(SB)/8, $0xbc91a62633145c06
-DATA data42<>+16(SB)/8, $0xbc91a62633145c06
-DATA data42<>+24(SB)/8, $0xbc91a62633145c06
-GLOBL data42<>(SB), RODATA|NOPTR, $32
+DATA data42<>+0(SB)/4, $0x9e3779b1
+GLOBL data42<>(SB), RODATA|NOPTR, $4
 
-DATA data43<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data43<>+8(SB)/8, $0xb94c1cd129024e08
-DATA data43<>+16(SB)/8, $0xb94c1cd129024e08
-DATA data43<>+24(SB)/8, $0xb94c1cd129024e08
-GLOBL data43<>(SB), RODATA|NOPTR, $32
+DATA data43<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data43<>(SB), RODATA|NOPTR, $8
 
-DATA data44<>+0(SB)/8, $0x7fffffffffffffff
-DATA data44<>+8(SB)/8, $0x7fffffffffffffff
-DATA data44<>+16(SB)/8, $0x7fffffffffffffff
-DATA data44<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL data44<>(SB), RODATA|NOPTR, $32
+DATA data44<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL data44<>(SB), RODATA|NOPTR, $8
 
-DATA data45<>+0(SB)/8, $0x41f0000000000000
-DATA data45<>+8(SB)/8, $0x41f0000000000000
-DATA data45<>+16(SB)/8, $0x41f0000000000000
-DATA data45<>+24(SB)/8, $0x41f0000000000000
-GLOBL data45<>(SB), RODATA|NOPTR, $32
+DATA data45<>+0(SB)/8, $0xbff921fb54442d18
+GLOBL data45<>(SB), RODATA|NOPTR, $8
 
-DATA data46<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0xbc91a62633145c06
+DATA data46<>+8(SB)/8, $0xbc91a62633145c06
+DATA data46<>+16(SB)/8, $0xbc91a62633145c06
+DATA data46<>+24(SB)/8, $0xbc91a62633145c06
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data47<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data47<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data47<>+24(SB)/8, $0x3e21ee9c2176b1d7
+DATA data47<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data47<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data47<>+16(SB)/8, $0xb94c1cd129024e08
+DATA data47<>+24(SB)/8, $0xb94c1cd129024e08
 GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data48<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data48<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data48<>+24(SB)/8, $0xbe927e4f7cbcca16
+DATA data48<>+0(SB)/8, $0x7fffffffffffffff
+DATA data48<>+8(SB)/8, $0x7fffffffffffffff
+DATA data48<>+16(SB)/8, $0x7fffffffffffffff
+DATA data48<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL data48<>(SB), RODATA|NOPTR, $32
 
-DATA data49<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data49<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data49<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data49<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data49<>+0(SB)/8, $0x41f0000000000000
+DATA data49<>+8(SB)/8, $0x41f0000000000000
+DATA data49<>+16(SB)/8, $0x41f0000000000000
+DATA data49<>+24(SB)/8, $0x41f0000000000000
 GLOBL data49<>(SB), RODATA|NOPTR, $32
 
-DATA data50<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data50<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data50<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data50<>+24(SB)/8, $0xbf56c16c16c14df7
-GLOBL data50<>(SB), RODATA|NOPTR, $32
+DATA data50<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data50<>(SB), RODATA|NOPTR, $8
 
-DATA data51<>+0(SB)/8, $0x3fa555555555554a
-DATA data51<>+8(SB)/8, $0x3fa555555555554a
-DATA data51<>+16(SB)/8, $0x3fa555555555554a
-DATA data51<>+24(SB)/8, $0x3fa555555555554a
+DATA data51<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data51<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data51<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data51<>+24(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0xbfe0000000000000
-DATA data52<>+8(SB)/8, $0xbfe0000000000000
-DATA data52<>+16(SB)/8, $0xbfe0000000000000
-DATA data52<>+24(SB)/8, $0xbfe0000000000000
+DATA data52<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data52<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data52<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data52<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data53<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data53<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data53<>+24(SB)/8, $0x3efa01a019c5abd5
+GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data54<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data54<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data54<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data54<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data54<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data54<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data54<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data54<>(SB), RODATA|NOPTR, $32
 
-DATA data55<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data55<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data55<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data55<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data55<>+0(SB)/8, $0x3fa555555555554a
+DATA data55<>+8(SB)/8, $0x3fa555555555554a
+DATA data55<>+16(SB)/8, $0x3fa555555555554a
+DATA data55<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data55<>(SB), RODATA|NOPTR, $32
 
-DATA data56<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data56<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data56<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data56<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data56<>+0(SB)/8, $0xbfe0000000000000
+DATA data56<>+8(SB)/8, $0xbfe0000000000000
+DATA data56<>+16(SB)/8, $0xbfe0000000000000
+DATA data56<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0x3f8111111110f595
-DATA data57<>+8(SB)/8, $0x3f8111111110f595
-DATA data57<>+16(SB)/8, $0x3f8111111110f595
-DATA data57<>+24(SB)/8, $0x3f8111111110f595
-GLOBL data57<>(SB), RODATA|NOPTR, $32
+DATA data57<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/8, $0xbfc5555555555547
-DATA data58<>+8(SB)/8, $0xbfc5555555555547
-DATA data58<>+16(SB)/8, $0xbfc5555555555547
-DATA data58<>+24(SB)/8, $0xbfc5555555555547
+DATA data58<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data58<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data58<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data58<>+24(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x8000000000000000
-DATA data59<>+8(SB)/8, $0x8000000000000000
-DATA data59<>+16(SB)/8, $0x8000000000000000
-DATA data59<>+24(SB)/8, $0x8000000000000000
+DATA data59<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data59<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data59<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data59<>+24(SB)/8, $0x3ec71de3526358ad
 GLOBL data59<>(SB), RODATA|NOPTR, $32
 
-DATA data60<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data60<>(SB), RODATA|NOPTR, $8
+DATA data60<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data60<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data60<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data60<>+24(SB)/8, $0xbf2a01a019bb4462
+GLOBL data60<>(SB), RODATA|NOPTR, $32
 
-DATA data61<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data61<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data61<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data61<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA data61<>+0(SB)/8, $0x3f8111111110f595
+DATA data61<>+8(SB)/8, $0x3f8111111110f595
+DATA data61<>+16(SB)/8, $0x3f8111111110f595
+DATA data61<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data61<>(SB), RODATA|NOPTR, $32
 
-DATA data62<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data62<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data62<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data62<>+24(SB)/8, $0xbc7abc9e3b39803f
+DATA data62<>+0(SB)/8, $0xbfc5555555555547
+DATA data62<>+8(SB)/8, $0xbfc5555555555547
+DATA data62<>+16(SB)/8, $0xbfc5555555555547
+DATA data62<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+0(SB)/8, $0x8000000000000000
+DATA data63<>+8(SB)/8, $0x8000000000000000
+DATA data63<>+16(SB)/8, $0x8000000000000000
+DATA data63<>+24(SB)/8, $0x8000000000000000
+GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data64<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data64<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data64<>+24(SB)/8, $0x3efa0199a1debf9e
-GLOBL data64<>(SB), RODATA|NOPTR, $32
+DATA data64<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data65<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data65<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data65<>+24(SB)/8, $0x3f56c16c18432b31
+DATA data65<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data65<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data65<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data65<>+24(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data66<>(SB), RODATA|NOPTR, $8
+DATA data66<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data66<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data66<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data66<>+24(SB)/8, $0xbc7abc9e3b39803f
+GLOBL data66<>(SB), RODATA|NOPTR, $32
 
-DATA data67<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data67<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data67<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data67<>+24(SB)/8, $0x3ec71df0caf3a538
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data67<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data68<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data68<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data68<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data68<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data68<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data68<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data68<>+24(SB)/8, $0x3efa0199a1debf9e
 GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0x3f8111111112453a
-DATA data69<>+8(SB)/8, $0x3f8111111112453a
-DATA data69<>+16(SB)/8, $0x3f8111111112453a
-DATA data69<>+24(SB)/8, $0x3f8111111112453a
+DATA data69<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data69<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data69<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data69<>+24(SB)/8, $0x3f56c16c18432b31
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x3fa55555555507b7
-DATA data70<>+8(SB)/8, $0x3fa55555555507b7
-DATA data70<>+16(SB)/8, $0x3fa55555555507b7
-DATA data70<>+24(SB)/8, $0x3fa55555555507b7
-GLOBL data70<>(SB), RODATA|NOPTR, $32
+DATA data70<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x3fc555555555550d
-DATA data71<>+8(SB)/8, $0x3fc555555555550d
-DATA data71<>+16(SB)/8, $0x3fc555555555550d
-DATA data71<>+24(SB)/8, $0x3fc555555555550d
+DATA data71<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data71<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data71<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data71<>+24(SB)/8, $0x3ec71df0caf3a538
 GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x3fe000000000000a
-DATA data72<>+8(SB)/8, $0x3fe000000000000a
-DATA data72<>+16(SB)/8, $0x3fe000000000000a
-DATA data72<>+24(SB)/8, $0x3fe000000000000a
+DATA data72<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data72<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data72<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data72<>+24(SB)/8, $0x3f2a01a013854dc2
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0x408ff00000000000
-DATA data73<>+8(SB)/8, $0x408ff00000000000
-DATA data73<>+16(SB)/8, $0x408ff00000000000
-DATA data73<>+24(SB)/8, $0x408ff00000000000
+DATA data73<>+0(SB)/8, $0x3f8111111112453a
+DATA data73<>+8(SB)/8, $0x3f8111111112453a
+DATA data73<>+16(SB)/8, $0x3f8111111112453a
+DATA data73<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data74<>(SB), RODATA|NOPTR, $8
+DATA data74<>+0(SB)/8, $0x3fa55555555507b7
+DATA data74<>+8(SB)/8, $0x3fa55555555507b7
+DATA data74<>+16(SB)/8, $0x3fa55555555507b7
+DATA data74<>+24(SB)/8, $0x3fa55555555507b7
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/8, $0x41f0000000000000
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data75<>+0(SB)/8, $0x3fc555555555550d
+DATA data75<>+8(SB)/8, $0x3fc555555555550d
+DATA data75<>+16(SB)/8, $0x3fc555555555550d
+DATA data75<>+24(SB)/8, $0x3fc555555555550d
+GLOBL data75<>(SB), RODATA|NOPTR, $32
 
-DATA data76<>+0(SB)/8, $0xb94c1cd129024e08
-GLOBL data76<>(SB), RODATA|NOPTR, $8
+DATA data76<>+0(SB)/8, $0x3fe000000000000a
+DATA data76<>+8(SB)/8, $0x3fe000000000000a
+DATA data76<>+16(SB)/8, $0x3fe000000000000a
+DATA data76<>+24(SB)/8, $0x3fe000000000000a
+GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/8, $0xbc91a62633145c06
-GLOBL data77<>(SB), RODATA|NOPTR, $8
+DATA data77<>+0(SB)/8, $0x408ff00000000000
+DATA data77<>+8(SB)/8, $0x408ff00000000000
+DATA data77<>+16(SB)/8, $0x408ff00000000000
+DATA data77<>+24(SB)/8, $0x408ff00000000000
+GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/8, $0x408ff00000000000
+DATA data78<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data78<>(SB), RODATA|NOPTR, $8
 
-DATA data79<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data79<>+0(SB)/8, $0x41f0000000000000
 GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data80<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data80<>(SB), RODATA|NOPTR, $8
 
-DATA data81<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data81<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data81<>(SB), RODATA|NOPTR, $8
 
-DATA data82<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data82<>+0(SB)/8, $0x408ff00000000000
 GLOBL data82<>(SB), RODATA|NOPTR, $8
 
-DATA data83<>+0(SB)/8, $0x3fa555555555554a
+DATA data83<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data83<>(SB), RODATA|NOPTR, $8
 
-DATA data84<>+0(SB)/8, $0xbfe0000000000000
+DATA data84<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data84<>(SB), RODATA|NOPTR, $8
 
-DATA data85<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data85<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data85<>(SB), RODATA|NOPTR, $8
 
-DATA data86<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data86<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data86<>(SB), RODATA|NOPTR, $8
 
-DATA data87<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data87<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data87<>(SB), RODATA|NOPTR, $8
 
-DATA data88<>+0(SB)/8, $0x3f8111111110f595
+DATA data88<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data88<>(SB), RODATA|NOPTR, $8
 
-DATA data89<>+0(SB)/8, $0xbfc5555555555547
+DATA data89<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data90<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data90<>(SB), RODATA|NOPTR, $8
 
-DATA data91<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data91<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data91<>(SB), RODATA|NOPTR, $8
 
-DATA data92<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data92<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data92<>(SB), RODATA|NOPTR, $8
 
-DATA data93<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data93<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data93<>(SB), RODATA|NOPTR, $8
 
-DATA data94<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data94<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data94<>(SB), RODATA|NOPTR, $8
 
-DATA data95<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data95<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data95<>(SB), RODATA|NOPTR, $8
 
-DATA data96<>+0(SB)/8, $0x3f8111111112453a
+DATA data96<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data96<>(SB), RODATA|NOPTR, $8
 
-DATA data97<>+0(SB)/8, $0x3fa55555555507b7
+DATA data97<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data97<>(SB), RODATA|NOPTR, $8
 
-DATA data98<>+0(SB)/8, $0x3fc555555555550d
+DATA data98<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data98<>(SB), RODATA|NOPTR, $8
 
-DATA data99<>+0(SB)/8, $0x3fe000000000000a
+DATA data99<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data99<>(SB), RODATA|NOPTR, $8
 
-DATA data100<>+0(SB)/8, $0x000fffffffffffff
-DATA data100<>+8(SB)/8, $0x000fffffffffffff
-DATA data100<>+16(SB)/8, $0x000fffffffffffff
-DATA data100<>+24(SB)/8, $0x000fffffffffffff
-GLOBL data100<>(SB), RODATA|NOPTR, $32
+DATA data100<>+0(SB)/8, $0x3f8111111112453a
+GLOBL data100<>(SB), RODATA|NOPTR, $8
 
-DATA data101<>+0(SB)/8, $0x0010000000000000
-DATA data101<>+8(SB)/8, $0x0010000000000000
-DATA data101<>+16(SB)/8, $0x0010000000000000
-DATA data101<>+24(SB)/8, $0x0010000000000000
-GLOBL data101<>(SB), RODATA|NOPTR, $32
+DATA data101<>+0(SB)/8, $0x3fa55555555507b7
+GLOBL data101<>(SB), RODATA|NOPTR, $8
 
-DATA data102<>+0(SB)/8, $0x00000000000007ff
-DATA data102<>+8(SB)/8, $0x00000000000007ff
-DATA data102<>+16(SB)/8, $0x00000000000007ff
-DATA data102<>+24(SB)/8, $0x00000000000007ff
-GLOBL data102<>(SB), RODATA|NOPTR, $32
+DATA data102<>+0(SB)/8, $0x3fc555555555550d
+GLOBL data102<>(SB), RODATA|NOPTR, $8
 
-DATA data103<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data103<>+8(SB)/8, $0xfffffffffffffc4b
-DATA data103<>+16(SB)/8, $0xfffffffffffffc4b
-DATA data103<>+24(SB)/8, $0xfffffffffffffc4b
-GLOBL data103<>(SB), RODATA|NOPTR, $32
+DATA data103<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data103<>(SB), RODATA|NOPTR, $8
 
-DATA data104<>+0(SB)/8, $0x000000000000003f
-DATA data104<>+8(SB)/8, $0x000000000000003f
-DATA data104<>+16(SB)/8, $0x000000000000003f
-DATA data104<>+24(SB)/8, $0x000000000000003f
+DATA data104<>+0(SB)/8, $0x000fffffffffffff
+DATA data104<>+8(SB)/8, $0x000fffffffffffff
+DATA data104<>+16(SB)/8, $0x000fffffffffffff
+DATA data104<>+24(SB)/8, $0x000fffffffffffff
 GLOBL data104<>(SB), RODATA|NOPTR, $32
 
-DATA data105<>+0(SB)/8, $0x000000000000001f
-DATA data105<>+8(SB)/8, $0x000000000000001f
-DATA data105<>+16(SB)/8, $0x000000000000001f
-DATA data105<>+24(SB)/8, $0x000000000000001f
+DATA data105<>+0(SB)/8, $0x0010000000000000
+DATA data105<>+8(SB)/8, $0x0010000000000000
+DATA data105<>+16(SB)/8, $0x0010000000000000
+DATA data105<>+24(SB)/8, $0x0010000000000000
 GLOBL data105<>(SB), RODATA|NOPTR, $32
 
-DATA data106<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data106<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data106<>+32(SB)/8, $0xdb6295993c439041
-DATA data106<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data106<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data106<>+56(SB)/8, $0x06492eea09d1921c
-DATA data106<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data106<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data106<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data106<>+88(SB)/8, $0x3991d639835339f4
-DATA data106<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data106<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data106<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data106<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data106<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data106<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data106<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data106<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data106<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data106<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data106<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data106<>+184(SB)/8, $0x6599855f14a06840
-DATA data106<>+192(SB)/8, $0x8dffd8804d732731
-DATA data106<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data106<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data106<>+216(SB)/8, $0x19c367cddce8092a
-DATA data106<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data106<>+232(SB)/8, $0xddaf44d15719053e
-DATA data106<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data106<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data106<>(SB), RODATA|NOPTR, $256
+DATA data106<>+0(SB)/8, $0x00000000000007ff
+DATA data106<>+8(SB)/8, $0x00000000000007ff
+DATA data106<>+16(SB)/8, $0x00000000000007ff
+DATA data106<>+24(SB)/8, $0x00000000000007ff
+GLOBL data106<>(SB), RODATA|NOPTR, $32
 
-DATA data107<>+0(SB)/8, $0x0000000000000001
-DATA data107<>+8(SB)/8, $0x0000000000000001
-DATA data107<>+16(SB)/8, $0x0000000000000001
-DATA data107<>+24(SB)/8, $0x0000000000000001
+DATA data107<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data107<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data107<>+16(SB)/8, $0xfffffffffffffc4b
+DATA data107<>+24(SB)/8, $0xfffffffffffffc4b
 GLOBL data107<>(SB), RODATA|NOPTR, $32
 
-DATA data108<>+0(SB)/8, $0x0000000000000040
-GLOBL data108<>(SB), RODATA|NOPTR, $8
+DATA data108<>+0(SB)/8, $0x000000000000003f
+DATA data108<>+8(SB)/8, $0x000000000000003f
+DATA data108<>+16(SB)/8, $0x000000000000003f
+DATA data108<>+24(SB)/8, $0x000000000000003f
+GLOBL data108<>(SB), RODATA|NOPTR, $32
 
-DATA data109<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data109<>+8(SB)/8, $0xfffffffffffffc8b
-DATA data109<>+16(SB)/8, $0xfffffffffffffc8b
-DATA data109<>+24(SB)/8, $0xfffffffffffffc8b
+DATA data109<>+0(SB)/8, $0x000000000000001f
+DATA data109<>+8(SB)/8, $0x000000000000001f
+DATA data109<>+16(SB)/8, $0x000000000000001f
+DATA data109<>+24(SB)/8, $0x000000000000001f
 GLOBL data109<>(SB), RODATA|NOPTR, $32
 
-DATA data110<>+0(SB)/8, $0xfffffffffffffccb
-DATA data110<>+8(SB)/8, $0xfffffffffffffccb
-DATA data110<>+16(SB)/8, $0xfffffffffffffccb
-DATA data110<>+24(SB)/8, $0xfffffffffffffccb
-GLOBL data110<>(SB), RODATA|NOPTR, $32
+DATA data110<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data110<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data110<>+32(SB)/8, $0xdb6295993c439041
+DATA data110<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data110<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data110<>+56(SB)/8, $0x06492eea09d1921c
+DATA data110<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data110<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data110<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data110<>+88(SB)/8, $0x3991d639835339f4
+DATA data110<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data110<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data110<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data110<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data110<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data110<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data110<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data110<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data110<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data110<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data110<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data110<>+184(SB)/8, $0x6599855f14a06840
+DATA data110<>+192(SB)/8, $0x8dffd8804d732731
+DATA data110<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data110<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data110<>+216(SB)/8, $0x19c367cddce8092a
+DATA data110<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data110<>+232(SB)/8, $0xddaf44d15719053e
+DATA data110<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data110<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data110<>(SB), RODATA|NOPTR, $256
 
-DATA data111<>+0(SB)/8, $0x00000000ffffffff
-DATA data111<>+8(SB)/8, $0x00000000ffffffff
-DATA data111<>+16(SB)/8, $0x00000000ffffffff
-DATA data111<>+24(SB)/8, $0x00000000ffffffff
+DATA data111<>+0(SB)/8, $0x0000000000000001
+DATA data111<>+8(SB)/8, $0x0000000000000001
+DATA data111<>+16(SB)/8, $0x0000000000000001
+DATA data111<>+24(SB)/8, $0x0000000000000001
 GLOBL data111<>(SB), RODATA|NOPTR, $32
 
-DATA data112<>+0(SB)/8, $0x8000000000000000
+DATA data112<>+0(SB)/8, $0x0000000000000040
 GLOBL data112<>(SB), RODATA|NOPTR, $8
 
-DATA data113<>+0(SB)/8, $0x2000000000000000
-DATA data113<>+8(SB)/8, $0x2000000000000000
-DATA data113<>+16(SB)/8, $0x2000000000000000
-DATA data113<>+24(SB)/8, $0x2000000000000000
+DATA data113<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data113<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data113<>+16(SB)/8, $0xfffffffffffffc8b
+DATA data113<>+24(SB)/8, $0xfffffffffffffc8b
 GLOBL data113<>(SB), RODATA|NOPTR, $32
 
-DATA data114<>+0(SB)/8, $0x0000020000000000
-DATA data114<>+8(SB)/8, $0x0000020000000000
-DATA data114<>+16(SB)/8, $0x0000020000000000
-DATA data114<>+24(SB)/8, $0x0000020000000000
+DATA data114<>+0(SB)/8, $0xfffffffffffffccb
+DATA data114<>+8(SB)/8, $0xfffffffffffffccb
+DATA data114<>+16(SB)/8, $0xfffffffffffffccb
+DATA data114<>+24(SB)/8, $0xfffffffffffffccb
 GLOBL data114<>(SB), RODATA|NOPTR, $32
 
-DATA data115<>+0(SB)/8, $0x4530000080000000
-DATA data115<>+8(SB)/8, $0x4530000080000000
-DATA data115<>+16(SB)/8, $0x4530000080000000
-DATA data115<>+24(SB)/8, $0x4530000080000000
+DATA data115<>+0(SB)/8, $0x00000000ffffffff
+DATA data115<>+8(SB)/8, $0x00000000ffffffff
+DATA data115<>+16(SB)/8, $0x00000000ffffffff
+DATA data115<>+24(SB)/8, $0x00000000ffffffff
 GLOBL data115<>(SB), RODATA|NOPTR, $32
 
-DATA data116<>+0(SB)/8, $0x4330000000000000
-DATA data116<>+8(SB)/8, $0x4330000000000000
-DATA data116<>+16(SB)/8, $0x4330000000000000
-DATA data116<>+24(SB)/8, $0x4330000000000000
-GLOBL data116<>(SB), RODATA|NOPTR, $32
+DATA data116<>+0(SB)/8, $0x8000000000000000
+GLOBL data116<>(SB), RODATA|NOPTR, $8
 
-DATA data117<>+0(SB)/8, $0x4530000080100000
-DATA data117<>+8(SB)/8, $0x4530000080100000
-DATA data117<>+16(SB)/8, $0x4530000080100000
-DATA data117<>+24(SB)/8, $0x4530000080100000
+DATA data117<>+0(SB)/8, $0x2000000000000000
+DATA data117<>+8(SB)/8, $0x2000000000000000
+DATA data117<>+16(SB)/8, $0x2000000000000000
+DATA data117<>+24(SB)/8, $0x2000000000000000
 GLOBL data117<>(SB), RODATA|NOPTR, $32
 
-DATA data118<>+0(SB)/8, $0x3d50000000000000
-DATA data118<>+8(SB)/8, $0x3d50000000000000
-DATA data118<>+16(SB)/8, $0x3d50000000000000
-DATA data118<>+24(SB)/8, $0x3d50000000000000
+DATA data118<>+0(SB)/8, $0x0000020000000000
+DATA data118<>+8(SB)/8, $0x0000020000000000
+DATA data118<>+16(SB)/8, $0x0000020000000000
+DATA data118<>+24(SB)/8, $0x0000020000000000
 GLOBL data118<>(SB), RODATA|NOPTR, $32
 
-DATA data119<>+0(SB)/8, $0x3ab0000000000000
-DATA data119<>+8(SB)/8, $0x3ab0000000000000
-DATA data119<>+16(SB)/8, $0x3ab0000000000000
-DATA data119<>+24(SB)/8, $0x3ab0000000000000
+DATA data119<>+0(SB)/8, $0x4530000080000000
+DATA data119<>+8(SB)/8, $0x4530000080000000
+DATA data119<>+16(SB)/8, $0x4530000080000000
+DATA data119<>+24(SB)/8, $0x4530000080000000
 GLOBL data119<>(SB), RODATA|NOPTR, $32
 
-DATA data120<>+0(SB)/8, $0x000003ffffffffff
-DATA data120<>+8(SB)/8, $0x000003ffffffffff
-DATA data120<>+16(SB)/8, $0x000003ffffffffff
-DATA data120<>+24(SB)/8, $0x000003ffffffffff
+DATA data120<>+0(SB)/8, $0x4330000000000000
+DATA data120<>+8(SB)/8, $0x4330000000000000
+DATA data120<>+16(SB)/8, $0x4330000000000000
+DATA data120<>+24(SB)/8, $0x4330000000000000
 GLOBL data120<>(SB), RODATA|NOPTR, $32
 
-DATA data121<>+0(SB)/8, $0x3810000000000000
-DATA data121<>+8(SB)/8, $0x3810000000000000
-DATA data121<>+16(SB)/8, $0x3810000000000000
-DATA data121<>+24(SB)/8, $0x3810000000000000
+DATA data121<>+0(SB)/8, $0x4530000080100000
+DATA data121<>+8(SB)/8, $0x4530000080100000
+DATA data121<>+16(SB)/8, $0x4530000080100000
+DATA data121<>+24(SB)/8, $0x4530000080100000
 GLOBL data121<>(SB), RODATA|NOPTR, $32
 
-DATA data122<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data122<>+8(SB)/8, $0x3ff921fb54442d18
-DATA data122<>+16(SB)/8, $0x3ff921fb54442d18
-DATA data122<>+24(SB)/8, $0x3ff921fb54442d18
+DATA data122<>+0(SB)/8, $0x3d50000000000000
+DATA data122<>+8(SB)/8, $0x3d50000000000000
+DATA data122<>+16(SB)/8, $0x3d50000000000000
+DATA data122<>+24(SB)/8, $0x3d50000000000000
 GLOBL data122<>(SB), RODATA|NOPTR, $32
 
-DATA data123<>+0(SB)/8, $0x3ff921fb54442d18
-GLOBL data123<>(SB), RODATA|NOPTR, $8
+DATA data123<>+0(SB)/8, $0x3ab0000000000000
+DATA data123<>+8(SB)/8, $0x3ab0000000000000
+DATA data123<>+16(SB)/8, $0x3ab0000000000000
+DATA data123<>+24(SB)/8, $0x3ab0000000000000
+GLOBL data123<>(SB), RODATA|NOPTR, $32
 
-DATA data124<>+0(SB)/8, $0x3c91a62633145c06
-DATA data124<>+8(SB)/8, $0x3c91a62633145c06
-DATA data124<>+16(SB)/8, $0x3c91a62633145c06
-DATA data124<>+24(SB)/8, $0x3c91a62633145c06
+DATA data124<>+0(SB)/8, $0x000003ffffffffff
+DATA data124<>+8(SB)/8, $0x000003ffffffffff
+DATA data124<>+16(SB)/8, $0x000003ffffffffff
+DATA data124<>+24(SB)/8, $0x000003ffffffffff
 GLOBL data124<>(SB), RODATA|NOPTR, $32
 
-DATA data125<>+0(SB)/8, $0x7ff0000000000000
-DATA data125<>+8(SB)/8, $0x7ff0000000000000
-DATA data125<>+16(SB)/8, $0x7ff0000000000000
-DATA data125<>+24(SB)/8, $0x7ff0000000000000
+DATA data125<>+0(SB)/8, $0x3810000000000000
+DATA data125<>+8(SB)/8, $0x3810000000000000
+DATA data125<>+16(SB)/8, $0x3810000000000000
+DATA data125<>+24(SB)/8, $0x3810000000000000
 GLOBL data125<>(SB), RODATA|NOPTR, $32
 
-DATA data126<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data126<>(SB), RODATA|NOPTR, $8
+DATA data126<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data126<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data126<>+16(SB)/8, $0x3ff921fb54442d18
+DATA data126<>+24(SB)/8, $0x3ff921fb54442d18
+GLOBL data126<>(SB), RODATA|NOPTR, $32
 
-DATA data127<>+0(SB)/8, $0x0000000000000003
-DATA data127<>+8(SB)/8, $0x0000000000000003
-DATA data127<>+16(SB)/8, $0x0000000000000003
-DATA data127<>+24(SB)/8, $0x0000000000000003
-GLOBL data127<>(SB), RODATA|NOPTR, $32
+DATA data127<>+0(SB)/8, $0x3ff921fb54442d18
+GLOBL data127<>(SB), RODATA|NOPTR, $8
 
-DATA data128<>+0(SB)/8, $0x4018000000000000
-DATA data128<>+8(SB)/8, $0x4018000000000000
-DATA data128<>+16(SB)/8, $0x4018000000000000
-DATA data128<>+24(SB)/8, $0x4018000000000000
+DATA data128<>+0(SB)/8, $0x3c91a62633145c06
+DATA data128<>+8(SB)/8, $0x3c91a62633145c06
+DATA data128<>+16(SB)/8, $0x3c91a62633145c06
+DATA data128<>+24(SB)/8, $0x3c91a62633145c06
 GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data129<>(SB), RODATA|NOPTR, $8
+DATA data129<>+0(SB)/8, $0x7ff0000000000000
+DATA data129<>+8(SB)/8, $0x7ff0000000000000
+DATA data129<>+16(SB)/8, $0x7ff0000000000000
+DATA data129<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data129<>(SB), RODATA|NOPTR, $32
 
-DATA data130<>+0(SB)/8, $0x43380000000003ff
-DATA data130<>+8(SB)/8, $0x43380000000003ff
-DATA data130<>+16(SB)/8, $0x43380000000003ff
-DATA data130<>+24(SB)/8, $0x43380000000003ff
-GLOBL data130<>(SB), RODATA|NOPTR, $32
+DATA data130<>+0(SB)/8, $0x7ff8000000000000
+GLOBL data130<>(SB), RODATA|NOPTR, $8
 
-DATA data131<>+0(SB)/8, $0x4097fa0000000000
-DATA data131<>+8(SB)/8, $0x4097fa0000000000
-DATA data131<>+16(SB)/8, $0x4097fa0000000000
-DATA data131<>+24(SB)/8, $0x4097fa0000000000
+DATA data131<>+0(SB)/8, $0x0000000000000003
+DATA data131<>+8(SB)/8, $0x0000000000000003
+DATA data131<>+16(SB)/8, $0x0000000000000003
+DATA data131<>+24(SB)/8, $0x0000000000000003
 GLOBL data131<>(SB), RODATA|NOPTR, $32
 
-DATA data132<>+0(SB)/8, $0xc097fa0000000000
-DATA data132<>+8(SB)/8, $0xc097fa0000000000
-DATA data132<>+16(SB)/8, $0xc097fa0000000000
-DATA data132<>+24(SB)/8, $0xc097fa0000000000
+DATA data132<>+0(SB)/8, $0x4018000000000000
+DATA data132<>+8(SB)/8, $0x4018000000000000
+DATA data132<>+16(SB)/8, $0x4018000000000000
+DATA data132<>+24(SB)/8, $0x4018000000000000
 GLOBL data132<>(SB), RODATA|NOPTR, $32
 
-DATA data133<>+0(SB)/8, $0x0010000000000000
+DATA data133<>+0(SB)/8, $0x3fe0000000000000
 GLOBL data133<>(SB), RODATA|NOPTR, $8
 
-GLOBL data134<>(SB), RODATA|NOPTR, $8
+DATA data134<>+0(SB)/8, $0x43380000000003ff
+DATA data134<>+8(SB)/8, $0x43380000000003ff
+DATA data134<>+16(SB)/8, $0x43380000000003ff
+DATA data134<>+24(SB)/8, $0x43380000000003ff
+GLOBL data134<>(SB), RODATA|NOPTR, $32
 
-DATA data135<>+0(SB)/8, $0x3d50000000000000
-GLOBL data135<>(SB), RODATA|NOPTR, $8
+DATA data135<>+0(SB)/8, $0x4097fa0000000000
+DATA data135<>+8(SB)/8, $0x4097fa0000000000
+DATA data135<>+16(SB)/8, $0x4097fa0000000000
+DATA data135<>+24(SB)/8, $0x4097fa0000000000
+GLOBL data135<>(SB), RODATA|NOPTR, $32
 
-DATA data136<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data136<>(SB), RODATA|NOPTR, $8
+DATA data136<>+0(SB)/8, $0xc097fa0000000000
+DATA data136<>+8(SB)/8, $0xc097fa0000000000
+DATA data136<>+16(SB)/8, $0xc097fa0000000000
+DATA data136<>+24(SB)/8, $0xc097fa0000000000
+GLOBL data136<>(SB), RODATA|NOPTR, $32
 
-DATA data137<>+0(SB)/8, $0x000003ffffffffff
+DATA data137<>+0(SB)/8, $0x0010000000000000
 GLOBL data137<>(SB), RODATA|NOPTR, $8
 
-DATA data138<>+0(SB)/8, $0x3810000000000000
 GLOBL data138<>(SB), RODATA|NOPTR, $8
 
-DATA data139<>+0(SB)/8, $0x3c91a62633145c06
+DATA data139<>+0(SB)/8, $0x3d50000000000000
 GLOBL data139<>(SB), RODATA|NOPTR, $8
 
-DATA data140<>+0(SB)/8, $0x7ff0000000000000
+DATA data140<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data140<>(SB), RODATA|NOPTR, $8
 
-DATA data141<>+0(SB)/8, $0x4018000000000000
+DATA data141<>+0(SB)/8, $0x000003ffffffffff
 GLOBL data141<>(SB), RODATA|NOPTR, $8
 
-DATA data142<>+0(SB)/8, $0x43380000000003ff
+DATA data142<>+0(SB)/8, $0x3810000000000000
 GLOBL data142<>(SB), RODATA|NOPTR, $8
 
-DATA data143<>+0(SB)/8, $0x4097fa0000000000
+DATA data143<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data143<>(SB), RODATA|NOPTR, $8
 
 DATA data144<>+0(SB)/8, $0x7ff0000000000000
-DATA data144<>+8(SB)/8, $0x7ff0000000000000
-GLOBL data144<>(SB), RODATA|NOPTR, $16
+GLOBL data144<>(SB), RODATA|NOPTR, $8
 
-DATA data145<>+0(SB)/8, $0xc097fa0000000000
+DATA data145<>+0(SB)/8, $0x4018000000000000
 GLOBL data145<>(SB), RODATA|NOPTR, $8
 
-DATA data146<>+0(SB)/8, $0x000fffffffffffff
+DATA data146<>+0(SB)/8, $0x43380000000003ff
 GLOBL data146<>(SB), RODATA|NOPTR, $8
 
-DATA data147<>+0(SB)/8, $0x00000000000007ff
+DATA data147<>+0(SB)/8, $0x4097fa0000000000
 GLOBL data147<>(SB), RODATA|NOPTR, $8
 
-DATA data148<>+0(SB)/8, $0xfffffffffffffc4b
-GLOBL data148<>(SB), RODATA|NOPTR, $8
+DATA data148<>+0(SB)/8, $0x7ff0000000000000
+DATA data148<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data148<>(SB), RODATA|NOPTR, $16
 
-DATA data149<>+0(SB)/8, $0x000000000000003f
+DATA data149<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data149<>(SB), RODATA|NOPTR, $8
 
-DATA data150<>+0(SB)/8, $0x000000000000001f
+DATA data150<>+0(SB)/8, $0x000fffffffffffff
 GLOBL data150<>(SB), RODATA|NOPTR, $8
 
-DATA data151<>+0(SB)/8, $0x0000000000000001
+DATA data151<>+0(SB)/8, $0x00000000000007ff
 GLOBL data151<>(SB), RODATA|NOPTR, $8
 
-DATA data152<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data152<>+0(SB)/8, $0xfffffffffffffc4b
 GLOBL data152<>(SB), RODATA|NOPTR, $8
 
-DATA data153<>+0(SB)/8, $0xfffffffffffffccb
+DATA data153<>+0(SB)/8, $0x000000000000003f
 GLOBL data153<>(SB), RODATA|NOPTR, $8
 
-DATA data154<>+0(SB)/8, $0x00000000ffffffff
+DATA data154<>+0(SB)/8, $0x000000000000001f
 GLOBL data154<>(SB), RODATA|NOPTR, $8
 
-DATA data155<>+0(SB)/8, $0x2000000000000000
+DATA data155<>+0(SB)/8, $0x0000000000000001
 GLOBL data155<>(SB), RODATA|NOPTR, $8
 
-DATA data156<>+0(SB)/8, $0x0000000000000003
+DATA data156<>+0(SB)/8, $0xfffffffffffffc8b
 GLOBL data156<>(SB), RODATA|NOPTR, $8
 
-DATA data157<>+0(SB)/4, $0x4f000000
-GLOBL data157<>(SB), RODATA|NOPTR, $4
+DATA data157<>+0(SB)/8, $0xfffffffffffffccb
+GLOBL data157<>(SB), RODATA|NOPTR, $8
 
-DATA data158<>+0(SB)/4, $0x42fe0000
-GLOBL data158<>(SB), RODATA|NOPTR, $4
+DATA data158<>+0(SB)/8, $0x00000000ffffffff
+GLOBL data158<>(SB), RODATA|NOPTR, $8
 
-DATA data159<>+0(SB)/4, $0xc2fe0000
-GLOBL data159<>(SB), RODATA|NOPTR, $4
+DATA data159<>+0(SB)/8, $0x2000000000000000
+GLOBL data159<>(SB), RODATA|NOPTR, $8
 
-DATA data160<>+0(SB)/4, $0xc3000000
-GLOBL data160<>(SB), RODATA|NOPTR, $4
+DATA data160<>+0(SB)/8, $0x0000000000000003
+GLOBL data160<>(SB), RODATA|NOPTR, $8
 
-DATA data161<>+0(SB)/8, $0x0000000400000000
-DATA data161<>+8(SB)/8, $0x0000000c00000008
-DATA data161<>+16(SB)/8, $0x0000000500000001
-DATA data161<>+24(SB)/8, $0x0000000d00000009
-DATA data161<>+32(SB)/8, $0x0000000600000002
-DATA data161<>+40(SB)/8, $0x0000000e0000000a
-DATA data161<>+48(SB)/8, $0x0000000700000003
-DATA data161<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data161<>(SB), RODATA|NOPTR, $64
+DATA data161<>+0(SB)/4, $0x4f000000
+GLOBL data161<>(SB), RODATA|NOPTR, $4
 
-DATA data162<>+0(SB)/4, $0x7fffffff
+DATA data162<>+0(SB)/4, $0x42fe0000
 GLOBL data162<>(SB), RODATA|NOPTR, $4
+
+DATA data163<>+0(SB)/4, $0xc2fe0000
+GLOBL data163<>(SB), RODATA|NOPTR, $4
+
+DATA data164<>+0(SB)/4, $0xc3000000
+GLOBL data164<>(SB), RODATA|NOPTR, $4
+
+DATA data165<>+0(SB)/8, $0x0000000400000000
+DATA data165<>+8(SB)/8, $0x0000000c00000008
+DATA data165<>+16(SB)/8, $0x0000000500000001
+DATA data165<>+24(SB)/8, $0x0000000d00000009
+DATA data165<>+32(SB)/8, $0x0000000600000002
+DATA data165<>+40(SB)/8, $0x0000000e0000000a
+DATA data165<>+48(SB)/8, $0x0000000700000003
+DATA data165<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data165<>(SB), RODATA|NOPTR, $64
+
+DATA data166<>+0(SB)/4, $0x7fffffff
+GLOBL data166<>(SB), RODATA|NOPTR, $4

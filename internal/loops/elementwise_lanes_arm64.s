@@ -140,8 +140,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 rare10:
@@ -310,8 +308,6 @@ block7:
 done8:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
-	MOVD        R0, r1+24(FP)
-	MOVD        R0, r2+32(FP)
 	RET
 
 rare9:
@@ -557,8 +553,6 @@ block10:
 done11:
 	MOVD        $0, R13
 	MOVD        R13, r0+32(FP)
-	MOVD        R13, r1+40(FP)
-	MOVD        R13, r2+48(FP)
 	RET
 
 block12:
@@ -775,8 +769,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
 	RET
 
 rare10:
@@ -1042,8 +1034,6 @@ block10:
 done11:
 	MOVD        $0, R6
 	MOVD        R6, r0+16(FP)
-	MOVD        R6, r1+24(FP)
-	MOVD        R6, r2+32(FP)
 	RET
 
 block12:
@@ -1252,8 +1242,6 @@ block9:
 done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
 	RET
 
 rare11:
@@ -1576,8 +1564,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+56(FP)
-	MOVD        R0, r1+64(FP)
-	MOVD        R0, r2+72(FP)
 	RET
 
 block12:
@@ -1861,8 +1847,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 block10:
@@ -2136,8 +2120,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 block10:
@@ -2345,8 +2327,6 @@ block7:
 done8:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
-	MOVD        R0, r1+24(FP)
-	MOVD        R0, r2+32(FP)
 	RET
 
 rare9:
@@ -2544,8 +2524,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 block10:
@@ -3220,8 +3198,6 @@ block14:
 done15:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 yield16:
@@ -4534,8 +4510,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 rare12:

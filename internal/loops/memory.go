@@ -92,3 +92,10 @@ func complexProducts(dst, a, b []float32) {
 		dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	}
 }
+
+//lanes:kernel Slopes
+func slopes(dst, x []float32) {
+	for i := range x {
+		dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	}
+}

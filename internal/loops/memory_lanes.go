@@ -175,3 +175,10 @@ func lanesComplexProductsGo(dst []float32, a []float32, b []float32) {
 		dst[i+1] = float32(ar*bi) + float32(ai*br)
 	}
 }
+
+// lanesSlopesGo is Slopes in plain Go.
+func lanesSlopesGo(dst []float32, x []float32) {
+	for i := 0; i < len(x); i++ {
+		dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	}
+}

@@ -352,6 +352,34 @@ func lanesComplexProductsPanic(fault, got, limit int64) {
 	}
 }
 
+// Slopes does what slopes does, with the best instructions that the machine has.
+func Slopes(dst []float32, x []float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesSlopesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesSlopesPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesSlopesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesSlopesPanic(fault, got, limit)
+		}
+	default:
+		lanesSlopesGo(dst, x)
+	}
+}
+
+// lanesSlopesPanic raises the panic that the assembly of Slopes has ended in.
+//
+//go:noinline
+func lanesSlopesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSmoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -423,3 +451,9 @@ func lanesComplexProductsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsaf
 
 //go:noescape
 func lanesComplexProductsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)

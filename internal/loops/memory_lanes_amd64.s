@@ -15,53 +15,47 @@ TEXT ·lanesSmoothAVX2(SB), NOSPLIT, $56-56
 	JLE         done11
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	LEAQ        -2(BX), DI
-	MOVL        $1, R9
+	MOVL        $1, R10
 	TESTQ       BX, BX
 	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        BX, $1
-	JLS         block8
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -1(BX), R8
 	CMPQ        BX, $2
 	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R9
+	LEAQ        -2(BX), R8
 	CMPQ        dst_len+8(FP), $1
-	JLS         block12
+	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_len+8(FP), R10
-	LEAQ        -1(R10), R11
-	MOVQ        BX, R12
+	MOVQ        dst_len+8(FP), R9
+	LEAQ        -1(R9), R10
+	MOVQ        BX, R11
 	CMPQ        DI, BX
-	CMOVQCS     DI, R12
-	CMPQ        R12, R8
-	CMOVQCS     R12, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	CMOVQCS     DI, R11
+	CMPQ        R11, R8
+	CMOVQCS     R11, R8
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
 	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8), R9
+	LEAQ        4(R8), R11
 	MOVQ        x_ptr+16(FP), R12
 	ADDQ        $4, R12
-	SUBQ        R12, R9
-	LEAQ        35(R9), R12
-	ADDQ        $3, R9
-	CMPQ        R9, $39
-	JCS         block13
+	SUBQ        R12, R11
+	LEAQ        35(R11), R12
+	ADDQ        $3, R11
+	CMPQ        R11, $39
+	JCS         block12
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	XORL        R13, R13
-	CMPQ        R11, $4
+	CMPQ        R10, $4
 	JCS         block7
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R11, $8
+	CMPQ        R10, $8
 	JCS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R11, $16
+	CMPQ        R10, $16
 	JCS         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -16(R11), R9
+	LEAQ        -16(R10), R11
 	MOVQ        x_ptr+16(FP), R14
 	VBROADCASTSS data0<>(SB), Y0
 
@@ -69,8 +63,8 @@ loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        R13, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop2:
@@ -90,18 +84,18 @@ loop2:
 	CMPQ        R13, CX
 	JLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R9
-	JLS         rare14
+	CMPQ        R13, R11
+	JLS         rare13
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -7(R11), R9
+	LEAQ        -7(R10), R11
 	CMPQ        R12, $0x47
-	CMOVQCC     R11, R9
-	CMPQ        R13, R9
+	CMOVQCC     R10, R11
+	CMPQ        R13, R11
 	JCC         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -8(R11), R14
+	LEAQ        -8(R10), R14
 	MOVQ        x_ptr+16(FP), CX
 	VBROADCASTSS data0<>(SB), Y0
 
@@ -117,27 +111,27 @@ loop4:
 	VMOVUPS     Y1, 4(R8)(R13*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        $8, R13
-	CMPQ        R13, R9
+	CMPQ        R13, R11
 	JCS         loop4
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R11, R9
-	SUBQ        R13, R9
-	CMPQ        R9, $4
+	MOVQ        R10, R11
+	SUBQ        R13, R11
+	CMPQ        R11, $4
 	JCS         block7
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -4(R11), R9
-	LEAQ        -3(R11), R14
+	LEAQ        -4(R10), R11
+	LEAQ        -3(R10), R14
 	CMPQ        R12, $0x47
-	CMOVQCC     R11, R14
+	CMOVQCC     R10, R14
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
 
 loop6:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R9
-	CMOVQCC     R9, R13
+	CMPQ        R13, R11
+	CMOVQCC     R11, R13
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	VMOVUPS     (CX)(R13*4), X1
 	VADDPS      4(CX)(R13*4), X1, X1
@@ -151,116 +145,120 @@ loop6:
 
 block7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R13), R9
+	LEAQ        1(R13), R10
 	CMPQ        R13, DI
 	JEQ         done11
 
 block8:
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
+	MOVQ        (TLS), DI
 
 loop9:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), DI
 	CMPQ        SP, 16(DI)
-	JLS         yield15
+	JLS         yield14
 
 block10:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R9), DI
-	CMPQ        DI, BX
-	JCC         done19
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(CX)(R9*4), X1
-	CMPQ        R9, BX
+	LEAQ        -1(R10), R11
+	CMPQ        R11, BX
 	JCC         done18
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (CX)(R9*4), X1, X1
-	LEAQ        1(R9), DI
-	CMPQ        DI, BX
+	VMOVSS      -4(CX)(R10*4), X1
+	CMPQ        R10, BX
 	JCC         done17
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(CX)(R9*4), X1, X1
-	VDIVSS      X0, X1, X1
-	CMPQ        R9, R10
+	VADDSS      (CX)(R10*4), X1, X1
+	LEAQ        1(R10), R11
+	CMPQ        R11, BX
 	JCC         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (R8)(R9*4)
+	VADDSS      4(CX)(R10*4), X1, X1
+	VDIVSS      X0, X1, X1
+	CMPQ        R10, R9
+	JCC         done15
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVSS      X1, (R8)(R10*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        DI, R9
-	CMPQ        DI, SI
+	MOVQ        R11, R10
+	CMPQ        R11, SI
 	JLT         loop9
 
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block12:
-	MOVL        $1, R9
+	MOVL        $1, R10
 	JMP         block8
 
-block13:
-	MOVL        $1, R9
-	JMP         block8
-
-rare14:
+rare13:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
 	MOVQ        R13, 40(SP)
-	MOVQ        R9, 48(SP)
+	MOVQ        R11, 48(SP)
 	MOVQ        R12, 32(SP)
-	MOVQ        R11, 24(SP)
+	MOVQ        R10, 24(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R14
+	MOVQ        (TLS), CX
 	VBROADCASTSS data0<>(SB), Y0
 	MOVQ        40(SP), R13
-	MOVQ        48(SP), R9
+	MOVQ        48(SP), R11
 	MOVQ        32(SP), R12
-	MOVQ        24(SP), R11
+	MOVQ        24(SP), R10
 	MOVQ        8(SP), DI
 	MOVQ        0(SP), SI
 	JMP         loop1
 
-yield15:
-	MOVQ        R9, 16(SP)
+yield14:
+	MOVQ        R10, 16(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), R9
+	MOVQ        16(SP), R10
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
+	MOVQ        (TLS), DI
 	MOVQ        0(SP), SI
 	JMP         block10
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
+	MOVQ        R10, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R11, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done17:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -268,15 +266,7 @@ done17:
 done18:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -291,49 +281,43 @@ TEXT ·lanesSmoothAVX512(SB), NOSPLIT, $48-56
 	JLE         done9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	LEAQ        -2(BX), DI
-	MOVL        $1, R9
+	MOVL        $1, R10
 	TESTQ       BX, BX
 	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        BX, $1
-	JLS         block6
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -1(BX), R8
 	CMPQ        BX, $2
 	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R9
+	LEAQ        -2(BX), R8
 	CMPQ        dst_len+8(FP), $1
-	JLS         block10
+	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_len+8(FP), R10
-	LEAQ        -1(R10), R11
-	MOVQ        BX, R12
+	MOVQ        dst_len+8(FP), R9
+	LEAQ        -1(R9), R10
+	MOVQ        BX, R11
 	CMPQ        DI, BX
-	CMOVQCS     DI, R12
-	CMPQ        R12, R8
-	CMOVQCS     R12, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	CMOVQCS     DI, R11
+	CMPQ        R11, R8
+	CMOVQCS     R11, R8
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
 	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8), R9
+	LEAQ        4(R8), R11
 	MOVQ        x_ptr+16(FP), R12
 	ADDQ        $4, R12
-	SUBQ        R12, R9
-	ADDQ        $3, R9
-	CMPQ        R9, $0x47
-	JCS         block11
+	SUBQ        R12, R11
+	ADDQ        $3, R11
+	CMPQ        R11, $0x47
+	JCS         block10
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	XORL        R12, R12
-	TESTQ       R11, R11
+	TESTQ       R10, R10
 	JLS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R11, $32
+	CMPQ        R10, $32
 	JCS         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -32(R11), R9
+	LEAQ        -32(R10), R11
 	MOVQ        x_ptr+16(FP), R13
 	VBROADCASTSS data0<>(SB), Z0
 
@@ -341,8 +325,8 @@ loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        R12, R14
 	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+	CMPQ        R11, R14
+	CMOVQCS     R11, R14
 	PCALIGN     $64
 
 loop2:
@@ -362,24 +346,24 @@ loop2:
 	CMPQ        R12, R14
 	JLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R9
-	JLS         rare12
+	CMPQ        R12, R11
+	JLS         rare11
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R11
+	CMPQ        R12, R10
 	JCC         block5
 	MOVQ        x_ptr+16(FP), R13
 	VBROADCASTSS data0<>(SB), Z0
 	MOVQ        $-1, R14
-	MOVL        $16, R9
+	MOVL        $16, R11
 
 loop4:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R11, CX
+	MOVQ        R10, CX
 	SUBQ        R12, CX
 	CMPQ        CX, $16
-	CMOVQCC     R9, CX
+	CMOVQCC     R11, CX
 	BZHIQ       CX, R14, AX
 	KMOVQ       AX, K1
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
@@ -392,116 +376,112 @@ loop4:
 	VMOVDQU32   Z1, K1, 4(R8)(R12*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        CX, R12
-	CMPQ        R12, R11
+	CMPQ        R12, R10
 	JCS         loop4
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R12), R9
+	LEAQ        1(R12), R10
 	CMPQ        R12, DI
 	JEQ         done9
 
 block6:
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 
 loop7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield13
+	CMPQ        SP, 16(R14)
+	JLS         yield12
 
 block8:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R9), DI
+	LEAQ        -1(R10), DI
 	CMPQ        DI, BX
-	JCC         done17
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(R13)(R9*4), X1
-	CMPQ        R9, BX
 	JCC         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (R13)(R9*4), X1, X1
-	LEAQ        1(R9), DI
-	CMPQ        DI, BX
+	VMOVSS      -4(R13)(R10*4), X1
+	CMPQ        R10, BX
 	JCC         done15
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(R13)(R9*4), X1, X1
-	VDIVSS      X0, X1, X1
-	CMPQ        R9, R10
+	VADDSS      (R13)(R10*4), X1, X1
+	LEAQ        1(R10), DI
+	CMPQ        DI, BX
 	JCC         done14
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (R8)(R9*4)
+	VADDSS      4(R13)(R10*4), X1, X1
+	VDIVSS      X0, X1, X1
+	CMPQ        R10, R9
+	JCC         done13
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVSS      X1, (R8)(R10*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        DI, R9
+	MOVQ        DI, R10
 	CMPQ        DI, SI
 	JLT         loop7
 
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 block10:
-	MOVL        $1, R9
+	MOVL        $1, R10
 	JMP         block6
 
-block11:
-	MOVL        $1, R9
-	JMP         block6
-
-rare12:
+rare11:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
 	MOVQ        R12, 32(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R11, 24(SP)
+	MOVQ        R11, 40(SP)
+	MOVQ        R10, 24(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 	VBROADCASTSS data0<>(SB), Z0
 	MOVQ        32(SP), R12
-	MOVQ        40(SP), R9
-	MOVQ        24(SP), R11
+	MOVQ        40(SP), R11
+	MOVQ        24(SP), R10
 	MOVQ        8(SP), DI
 	MOVQ        0(SP), SI
 	JMP         loop1
 
-yield13:
-	MOVQ        R9, 16(SP)
+yield12:
+	MOVQ        R10, 16(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), R9
+	MOVQ        16(SP), R10
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        0(SP), SI
 	JMP         block8
 
-done14:
+done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
+	MOVQ        R10, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -509,15 +489,15 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -1088,11 +1068,11 @@ block9:
 
 block10:
 	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop11:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R9)
 	JLS         yield19
 
 block12:
@@ -1105,9 +1085,9 @@ block12:
 	CMPQ        SI, BX
 	JCC         done20
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R8)(SI*1), R9
+	MOVBLZX     (R8)(SI*1), R10
 	MOVB        DI, (R8)(SI*1)
-	MOVB        R9, 2(R8)(SI*1)
+	MOVB        R10, 2(R8)(SI*1)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        7(SI), DI
 	ADDQ        $4, SI
@@ -1117,8 +1097,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
-	MOVQ        BX, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1150,6 +1128,7 @@ rare18:
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VBROADCASTF128 data1<>(SB), Y0
 	MOVQ        16(SP), DI
 	MOVQ        24(SP), SI
@@ -1163,6 +1142,7 @@ yield19:
 	MOVQ        0(SP), SI
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block12
 
 done20:
@@ -1315,8 +1295,9 @@ block3:
 	JCC         block5
 	XORL        R9, R9
 	MOVQ        pix_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
-	VMOVUPS     data3<>(SB), Z2
+	VXORPS      X2, X2, X2
+	VMOVUPS     data3<>(SB), Z1
+	KMOVQ       data2<>(SB), K1
 	VMOVUPS     data4<>(SB), Z4
 	VMOVUPS     data5<>(SB), Z3
 	VBROADCASTSS data6<>(SB), Z5
@@ -1339,8 +1320,8 @@ loop4:
 	CMPQ        CX, $64
 	CMOVQGE     R11, AX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  (R8)(DI*4), K1, Z6
+	KMOVQ       AX, K2
+	VMOVDQU8.Z  (R8)(DI*4), K2, Z6
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
 	CMOVQGE     R12, AX
@@ -1348,8 +1329,8 @@ loop4:
 	TESTQ       AX, AX
 	CMOVQLE     R9, AX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K2
-	VMOVDQU8.Z  64(R8)(DI*4), K2, Z7
+	KMOVQ       AX, K3
+	VMOVDQU8.Z  64(R8)(DI*4), K3, Z7
 	MOVQ        CX, AX
 	CMPQ        CX, $0xc0
 	CMOVQGE     R13, AX
@@ -1357,18 +1338,18 @@ loop4:
 	TESTQ       AX, AX
 	CMOVQLE     R9, AX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K3
-	VMOVDQU8.Z  128(R8)(DI*4), K3, Z8
+	KMOVQ       AX, K4
+	VMOVDQU8.Z  128(R8)(DI*4), K4, Z8
 	SUBQ        $0xc0, CX
 	TESTQ       CX, CX
 	CMOVQLE     R9, CX
 	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K4
-	VMOVDQU8.Z  192(R8)(DI*4), K4, Z9
-	VMOVDQU8.Z  (R8)(DI*4), K1, Z10
-	VMOVDQU8.Z  64(R8)(DI*4), K2, Z11
-	VMOVDQU8.Z  128(R8)(DI*4), K3, Z12
-	VMOVDQU8.Z  192(R8)(DI*4), K4, Z13
+	KMOVQ       CX, K5
+	VMOVDQU8.Z  192(R8)(DI*4), K5, Z9
+	VMOVDQU8.Z  (R8)(DI*4), K2, Z10
+	VMOVDQU8.Z  64(R8)(DI*4), K3, Z11
+	VMOVDQU8.Z  128(R8)(DI*4), K4, Z12
+	VMOVDQU8.Z  192(R8)(DI*4), K5, Z13
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	SHLXQ       R14, SI, CX
 	CMPQ        R14, $64
@@ -1379,22 +1360,22 @@ loop4:
 	VPERMT2B    Z12, Z0, Z8
 	VPERMT2B    Z13, Z0, Z9
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  Z5, K1, Z10
+	KMOVQ       CX, K2
+	VMOVDQU8.Z  Z5, K2, Z10
 	VPERMB      Z10, Z3, Z11
 	VPERMB      Z10, Z4, Z10
 	VPMOVZXBW   Y11, Z12
-	VPERMT2B    Z1, Z2, Z11
+	VPERMB.Z    Z11, Z1, K1, Z11
 	VPMOVZXBW   Y10, Z13
-	VPERMT2B    Z1, Z2, Z10
-	VPCMPB      $1, Z1, Z12, K1
-	VPCMPB      $1, Z1, Z11, K2
-	VPCMPB      $1, Z1, Z13, K3
-	VPCMPB      $1, Z1, Z10, K4
-	VMOVDQU8    Z6, K1, (R8)(DI*4)
-	VMOVDQU8    Z7, K2, 64(R8)(DI*4)
-	VMOVDQU8    Z8, K3, 128(R8)(DI*4)
-	VMOVDQU8    Z9, K4, 192(R8)(DI*4)
+	VPERMB.Z    Z10, Z1, K1, Z10
+	VPCMPB      $1, Z2, Z12, K2
+	VPCMPB      $1, Z2, Z11, K3
+	VPCMPB      $1, Z2, Z13, K4
+	VPCMPB      $1, Z2, Z10, K5
+	VMOVDQU8    Z6, K2, (R8)(DI*4)
+	VMOVDQU8    Z7, K3, 64(R8)(DI*4)
+	VMOVDQU8    Z8, K4, 128(R8)(DI*4)
+	VMOVDQU8    Z9, K5, 192(R8)(DI*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	ADDQ        R14, DI
 	CMPQ        DI, R10
@@ -1412,11 +1393,11 @@ block5:
 
 block6:
 	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop7:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R9)
 	JLS         yield15
 
 block8:
@@ -1429,9 +1410,9 @@ block8:
 	CMPQ        SI, BX
 	JCC         done16
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R8)(SI*1), R9
+	MOVBLZX     (R8)(SI*1), R10
 	MOVB        DI, (R8)(SI*1)
-	MOVB        R9, 2(R8)(SI*1)
+	MOVB        R10, 2(R8)(SI*1)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        7(SI), DI
 	ADDQ        $4, SI
@@ -1441,8 +1422,6 @@ block8:
 done9:
 	XORL        R9, R9
 	MOVQ        R9, r0+16(FP)
-	MOVQ        R9, r1+24(FP)
-	MOVQ        R9, r2+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1474,8 +1453,9 @@ rare14:
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        16(SP), DI
+	MOVQ        (TLS), R9
 	KMOVQ       data2<>(SB), K1
+	MOVQ        16(SP), DI
 	VBROADCASTF32X4 data1<>(SB), Z0
 	MOVQ        24(SP), SI
 	MOVQ        8(SP), R10
@@ -1488,6 +1468,7 @@ yield15:
 	MOVQ        0(SP), SI
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block8
 
 done16:
@@ -1524,29 +1505,20 @@ TEXT ·lanesLumaAVX2(SB), NOSPLIT, $32-56
 	MULXQ       DI, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, $1
-	JLS         block10
-	// memory.go:25: for i := range dst {
-	LEAQ        -2(SI), R8
-	MULXQ       R8, R8, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $2
 	JLS         block10
 	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), R9
-	MULXQ       R9, R9, R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -3(SI), R8
+	MULXQ       R8, R8, R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
 	MOVQ        BX, DI
-	CMPQ        R9, BX
-	CMOVQCS     R9, DI
+	CMPQ        R8, BX
+	CMOVQCS     R8, DI
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        -1(DI), R9
 	LEAQ        1(R8)(R9*1), R10
@@ -1875,43 +1847,43 @@ block9:
 	JEQ         done13
 
 block10:
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        rgb_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 
 loop11:
 	// memory.go:25: for i := range dst {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R13)
 	JLS         yield15
 
 block12:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), DI
-	CMPQ        DI, SI
+	LEAQ        (R9)(R9*2), R8
+	CMPQ        R8, SI
 	JCC         done19
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     (R11)(DI*1), R8
-	IMUL3L      $0x4d, R8, R8
-	LEAQ        1(DI), R10
-	CMPQ        R10, SI
+	MOVBLZX     (R11)(R8*1), R10
+	IMUL3L      $0x4d, R10, R10
+	LEAQ        1(R8), R12
+	CMPQ        R12, SI
 	JCC         done18
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R11)(DI*1), R10
-	IMUL3L      $0x96, R10, R10
-	ADDL        R10, R8
-	LEAQ        2(DI), R10
-	CMPQ        R10, SI
+	MOVBLZX     1(R11)(R8*1), R12
+	IMUL3L      $0x96, R12, R12
+	ADDL        R12, R10
+	LEAQ        2(R8), R12
+	CMPQ        R12, SI
 	JCC         done17
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     2(R11)(DI*1), DI
-	IMUL3L      $29, DI, DI
-	ADDL        R8, DI
-	MOVWLZX     DI, DI
-	SHRL        $8, DI
+	MOVBLZX     2(R11)(R8*1), R8
+	IMUL3L      $29, R8, R8
+	ADDL        R10, R8
+	MOVWLZX     R8, R8
+	SHRL        $8, R8
 	CMPQ        R9, BX
 	JCC         done16
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVB        DI, (R13)(R9*1)
+	MOVB        R8, (DI)(R9*1)
 	// memory.go:25: for i := range dst {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -1920,8 +1892,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1940,6 +1910,7 @@ rare14:
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        (TLS), R13
 	VBROADCASTSS data8<>(SB), Y5
 	VBROADCASTF128 data9<>(SB), Y8
 	VBROADCASTF128 data10<>(SB), Y2
@@ -1962,8 +1933,9 @@ yield15:
 	MOVQ        0(SP), R9
 	MOVQ        rgb_len+24(FP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        rgb_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done16:
@@ -1977,7 +1949,7 @@ done16:
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R12, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -1985,7 +1957,7 @@ done17:
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R12, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -1993,7 +1965,7 @@ done18:
 done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -2016,29 +1988,20 @@ TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
 	MULXQ       DI, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, $1
-	JLS         block6
-	// memory.go:25: for i := range dst {
-	LEAQ        -2(SI), R8
-	MULXQ       R8, R8, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $2
 	JLS         block6
 	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), R9
-	MULXQ       R9, R9, R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -3(SI), R8
+	MULXQ       R8, R8, R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
 	MOVQ        BX, DI
-	CMPQ        R9, BX
-	CMOVQCS     R9, DI
+	CMPQ        R8, BX
+	CMOVQCS     R8, DI
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        -1(DI), R9
 	LEAQ        1(R8)(R9*1), R10
@@ -2071,16 +2034,20 @@ TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
 	LEAQ        -128(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     data28<>(SB), Z3
-	VBROADCASTSS data8<>(SB), Z6
-	VMOVUPS     data29<>(SB), Z2
-	KMOVQ       data30<>(SB), K3
-	KMOVQ       data31<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z5
-	VMOVUPS     data32<>(SB), Z1
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data15<>(SB), Z4
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data28<>(SB), Z6
+	VBROADCASTSS data8<>(SB), Z9
+	VMOVUPS     data29<>(SB), Z5
+	KMOVQ       data2<>(SB), K1
+	VMOVUPS     data30<>(SB), Z4
+	KMOVQ       data31<>(SB), K4
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z8
+	VMOVUPS     data33<>(SB), Z3
+	VMOVUPS     data34<>(SB), Z2
+	KMOVQ       data35<>(SB), K3
+	VBROADCASTSS data15<>(SB), Z7
+	VMOVUPS     data36<>(SB), Z1
+	VMOVUPS     data37<>(SB), Z0
 
 loop1:
 	// memory.go:25: for i := range dst {
@@ -2093,78 +2060,66 @@ loop1:
 loop2:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	LEAQ        (R9)(R9*2), R13
-	VMOVUPS     (R10)(R13*1), Z7
-	VMOVUPS     64(R10)(R13*1), Z8
-	VMOVUPS     128(R10)(R13*1), Z9
-	VPBLENDMB   Z8, Z7, K1, Z10
-	VPBLENDMB   Z9, Z10, K2, Z10
-	VPERMB      Z10, Z0, Z10
-	VEXTRACTI64X4 $1, Z10, Y11
-	VPMOVZXBW   Y10, Z10
-	VPMOVZXBW   Y11, Z11
-	VPMULLW     Z4, Z10, Z10
-	VPMULLW     Z4, Z11, Z11
-	VPBLENDMB   Z7, Z8, K2, Z12
-	VPBLENDMB   Z9, Z12, K1, Z12
-	VPERMB      Z12, Z1, Z12
-	VEXTRACTI64X4 $1, Z12, Y13
-	VPMOVZXBW   Y12, Z12
-	VPMOVZXBW   Y13, Z13
-	VPMULLW     Z5, Z12, Z12
-	VPMULLW     Z5, Z13, Z13
-	VPADDW      Z12, Z10, Z10
-	VPADDW      Z13, Z11, Z11
-	VPBLENDMB   Z7, Z8, K1, Z7
-	VPBLENDMB   Z7, Z9, K3, Z7
-	VPERMB      Z7, Z2, Z7
-	VEXTRACTI64X4 $1, Z7, Y8
-	VPMOVZXBW   Y7, Z7
-	VPMOVZXBW   Y8, Z8
-	VPMULLW     Z6, Z7, Z7
-	VPMULLW     Z6, Z8, Z8
-	VPADDW      Z7, Z10, Z7
-	VPADDW      Z8, Z11, Z8
-	VPSRLW      $8, Z7, Z7
-	VPSRLW      $8, Z8, Z8
-	VPACKUSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z3, Z7
-	VMOVUPS     Z7, (R11)(R9*1)
-	VMOVUPS     192(R10)(R13*1), Z7
-	VMOVUPS     256(R10)(R13*1), Z8
-	VMOVUPS     320(R10)(R13*1), Z9
-	VPBLENDMB   Z8, Z7, K1, Z10
-	VPBLENDMB   Z9, Z10, K2, Z10
-	VPERMB      Z10, Z0, Z10
-	VEXTRACTI64X4 $1, Z10, Y11
-	VPMOVZXBW   Y10, Z10
-	VPMOVZXBW   Y11, Z11
-	VPMULLW     Z4, Z10, Z10
-	VPMULLW     Z4, Z11, Z11
-	VPBLENDMB   Z7, Z8, K2, Z12
-	VPBLENDMB   Z9, Z12, K1, Z12
-	VPERMB      Z12, Z1, Z12
-	VEXTRACTI64X4 $1, Z12, Y13
-	VPMOVZXBW   Y12, Z12
-	VPMOVZXBW   Y13, Z13
-	VPMULLW     Z5, Z12, Z12
-	VPMULLW     Z5, Z13, Z13
-	VPADDW      Z12, Z10, Z10
-	VPADDW      Z13, Z11, Z11
-	VPBLENDMB   Z7, Z8, K1, Z7
-	VPBLENDMB   Z7, Z9, K3, Z7
-	VPERMB      Z7, Z2, Z7
-	VEXTRACTI64X4 $1, Z7, Y8
-	VPMOVZXBW   Y7, Z7
-	VPMOVZXBW   Y8, Z8
-	VPMULLW     Z6, Z7, Z7
-	VPMULLW     Z6, Z8, Z8
-	VPADDW      Z7, Z10, Z7
-	VPADDW      Z8, Z11, Z8
-	VPSRLW      $8, Z7, Z7
-	VPSRLW      $8, Z8, Z8
-	VPACKUSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z3, Z7
-	VMOVUPS     Z7, 64(R11)(R9*1)
+	VMOVUPS     (R10)(R13*1), Z10
+	VMOVUPS     64(R10)(R13*1), Z11
+	VMOVUPS     128(R10)(R13*1), Z12
+	VPBLENDMB   Z11, Z10, K2, Z13
+	VPBLENDMB   Z12, Z13, K3, Z13
+	VPERMB.Z    Z13, Z0, K1, Z14
+	VPERMB.Z    Z13, Z1, K1, Z13
+	VPMULLW     Z7, Z14, Z14
+	VPMULLW     Z7, Z13, Z13
+	VPBLENDMB   Z10, Z11, K3, Z15
+	VPBLENDMB   Z12, Z15, K2, Z15
+	VPERMB.Z    Z15, Z2, K1, Z16
+	VPERMB.Z    Z15, Z3, K1, Z15
+	VPMULLW     Z8, Z16, Z16
+	VPMULLW     Z8, Z15, Z15
+	VPADDW      Z16, Z14, Z14
+	VPADDW      Z15, Z13, Z13
+	VPBLENDMB   Z10, Z11, K2, Z10
+	VPBLENDMB   Z10, Z12, K4, Z10
+	VPERMB.Z    Z10, Z4, K1, Z11
+	VPERMB.Z    Z10, Z5, K1, Z10
+	VPMULLW     Z9, Z11, Z11
+	VPMULLW     Z9, Z10, Z10
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z10, Z13, Z10
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z10, Z10
+	VPACKUSWB   Z10, Z11, Z10
+	VPERMD      Z10, Z6, Z10
+	VMOVUPS     Z10, (R11)(R9*1)
+	VMOVUPS     192(R10)(R13*1), Z10
+	VMOVUPS     256(R10)(R13*1), Z11
+	VMOVUPS     320(R10)(R13*1), Z12
+	VPBLENDMB   Z11, Z10, K2, Z13
+	VPBLENDMB   Z12, Z13, K3, Z13
+	VPERMB.Z    Z13, Z0, K1, Z14
+	VPERMB.Z    Z13, Z1, K1, Z13
+	VPMULLW     Z7, Z14, Z14
+	VPMULLW     Z7, Z13, Z13
+	VPBLENDMB   Z10, Z11, K3, Z15
+	VPBLENDMB   Z12, Z15, K2, Z15
+	VPERMB.Z    Z15, Z2, K1, Z16
+	VPERMB.Z    Z15, Z3, K1, Z15
+	VPMULLW     Z8, Z16, Z16
+	VPMULLW     Z8, Z15, Z15
+	VPADDW      Z16, Z14, Z14
+	VPADDW      Z15, Z13, Z13
+	VPBLENDMB   Z10, Z11, K2, Z10
+	VPBLENDMB   Z10, Z12, K4, Z10
+	VPERMB.Z    Z10, Z4, K1, Z11
+	VPERMB.Z    Z10, Z5, K1, Z10
+	VPMULLW     Z9, Z11, Z11
+	VPMULLW     Z9, Z10, Z10
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z10, Z13, Z10
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z10, Z10
+	VPACKUSWB   Z10, Z11, Z10
+	VPERMD      Z10, Z6, Z10
+	VMOVUPS     Z10, 64(R11)(R9*1)
 	// memory.go:25: for i := range dst {
 	ADDQ        $128, R9
 	CMPQ        R9, R12
@@ -2181,16 +2136,20 @@ block3:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        $-1, SI
-	VMOVUPS     data28<>(SB), Z3
-	VBROADCASTSS data8<>(SB), Z6
-	VMOVUPS     data29<>(SB), Z2
-	KMOVQ       data30<>(SB), K3
-	KMOVQ       data31<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z5
-	VMOVUPS     data32<>(SB), Z1
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data15<>(SB), Z4
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data28<>(SB), Z6
+	VBROADCASTSS data8<>(SB), Z9
+	VMOVUPS     data29<>(SB), Z5
+	KMOVQ       data2<>(SB), K1
+	VMOVUPS     data30<>(SB), Z4
+	KMOVQ       data31<>(SB), K4
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z8
+	VMOVUPS     data33<>(SB), Z3
+	VMOVUPS     data34<>(SB), Z2
+	KMOVQ       data35<>(SB), K3
+	VBROADCASTSS data15<>(SB), Z7
+	VMOVUPS     data36<>(SB), Z1
+	VMOVUPS     data37<>(SB), Z0
 	MOVL        $0x80, R13
 	MOVL        $64, R8
 
@@ -2207,8 +2166,8 @@ loop4:
 	CMOVQGE     R8, AX
 	LEAQ        (R9)(R9*2), DX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU8.Z  (R10)(DX*1), K4, Z7
+	KMOVQ       AX, K5
+	VMOVDQU8.Z  (R10)(DX*1), K5, Z10
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
 	CMOVQGE     R13, AX
@@ -2216,55 +2175,49 @@ loop4:
 	TESTQ       AX, AX
 	CMOVQLE     R12, AX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K5
-	VMOVDQU8.Z  64(R10)(DX*1), K5, Z8
+	KMOVQ       AX, K6
+	VMOVDQU8.Z  64(R10)(DX*1), K6, Z11
 	SUBQ        $0x80, CX
 	TESTQ       CX, CX
 	CMOVQLE     R12, CX
 	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K6
-	VMOVDQU8.Z  128(R10)(DX*1), K6, Z9
-	VPBLENDMB   Z8, Z7, K1, Z7
-	VPBLENDMB   Z9, Z7, K2, Z7
-	VPERMB      Z7, Z0, Z7
-	VEXTRACTI64X4 $1, Z7, Y8
-	VPMOVZXBW   Y7, Z7
-	VPMOVZXBW   Y8, Z8
-	VPMULLW     Z4, Z7, Z7
-	VPMULLW     Z4, Z8, Z8
-	VMOVDQU8.Z  (R10)(DX*1), K4, Z9
-	VMOVDQU8.Z  64(R10)(DX*1), K5, Z10
-	VMOVDQU8.Z  128(R10)(DX*1), K6, Z11
-	VPBLENDMB   Z9, Z10, K2, Z9
-	VPBLENDMB   Z11, Z9, K1, Z9
-	VPERMB      Z9, Z1, Z9
-	VEXTRACTI64X4 $1, Z9, Y10
-	VPMOVZXBW   Y9, Z9
-	VPMOVZXBW   Y10, Z10
-	VPMULLW     Z5, Z9, Z9
-	VPMULLW     Z5, Z10, Z10
-	VPADDW      Z9, Z7, Z7
-	VPADDW      Z10, Z8, Z8
-	VMOVDQU8.Z  (R10)(DX*1), K4, Z9
-	VMOVDQU8.Z  64(R10)(DX*1), K5, Z10
-	VMOVDQU8.Z  128(R10)(DX*1), K6, Z11
-	VPBLENDMB   Z9, Z10, K1, Z9
-	VPBLENDMB   Z9, Z11, K3, Z9
-	VPERMB      Z9, Z2, Z9
-	VEXTRACTI64X4 $1, Z9, Y10
-	VPMOVZXBW   Y9, Z9
-	VPMOVZXBW   Y10, Z10
-	VPMULLW     Z6, Z9, Z9
-	VPMULLW     Z6, Z10, Z10
-	VPADDW      Z9, Z7, Z7
-	VPADDW      Z10, Z8, Z8
-	VPSRLW      $8, Z7, Z7
-	VPSRLW      $8, Z8, Z8
-	VPACKUSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z3, Z7
+	KMOVQ       CX, K7
+	VMOVDQU8.Z  128(R10)(DX*1), K7, Z12
+	VPBLENDMB   Z11, Z10, K2, Z10
+	VPBLENDMB   Z12, Z10, K3, Z10
+	VPERMB.Z    Z10, Z0, K1, Z11
+	VPERMB.Z    Z10, Z1, K1, Z10
+	VPMULLW     Z7, Z11, Z11
+	VPMULLW     Z7, Z10, Z10
+	VMOVDQU8.Z  (R10)(DX*1), K5, Z12
+	VMOVDQU8.Z  64(R10)(DX*1), K6, Z13
+	VMOVDQU8.Z  128(R10)(DX*1), K7, Z14
+	VPBLENDMB   Z12, Z13, K3, Z12
+	VPBLENDMB   Z14, Z12, K2, Z12
+	VPERMB.Z    Z12, Z2, K1, Z13
+	VPERMB.Z    Z12, Z3, K1, Z12
+	VPMULLW     Z8, Z13, Z13
+	VPMULLW     Z8, Z12, Z12
+	VPADDW      Z13, Z11, Z11
+	VPADDW      Z12, Z10, Z10
+	VMOVDQU8.Z  (R10)(DX*1), K5, Z12
+	VMOVDQU8.Z  64(R10)(DX*1), K6, Z13
+	VMOVDQU8.Z  128(R10)(DX*1), K7, Z14
+	VPBLENDMB   Z12, Z13, K2, Z12
+	VPBLENDMB   Z12, Z14, K4, Z12
+	VPERMB.Z    Z12, Z4, K1, Z13
+	VPERMB.Z    Z12, Z5, K1, Z12
+	VPMULLW     Z9, Z13, Z13
+	VPMULLW     Z9, Z12, Z12
+	VPADDW      Z13, Z11, Z11
+	VPADDW      Z12, Z10, Z10
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z10, Z10
+	VPACKUSWB   Z10, Z11, Z10
+	VPERMD      Z10, Z6, Z10
 	BZHIQ       R14, SI, CX
-	KMOVQ       CX, K4
-	VMOVDQU8    Z7, K4, (R11)(R9*1)
+	KMOVQ       CX, K5
+	VMOVDQU8    Z10, K5, (R11)(R9*1)
 	// memory.go:25: for i := range dst {
 	ADDQ        R14, R9
 	CMPQ        R9, DI
@@ -2279,11 +2232,11 @@ block6:
 	MOVQ        rgb_len+24(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop7:
 	// memory.go:25: for i := range dst {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield11
 
 block8:
@@ -2294,15 +2247,15 @@ block8:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	MOVBLZX     (R10)(DI*1), R8
 	IMUL3L      $0x4d, R8, R8
-	LEAQ        1(DI), R12
-	CMPQ        R12, SI
+	LEAQ        1(DI), R13
+	CMPQ        R13, SI
 	JCC         done14
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R10)(DI*1), R12
-	IMUL3L      $0x96, R12, R12
-	ADDL        R12, R8
-	LEAQ        2(DI), R12
-	CMPQ        R12, SI
+	MOVBLZX     1(R10)(DI*1), R13
+	IMUL3L      $0x96, R13, R13
+	ADDL        R13, R8
+	LEAQ        2(DI), R13
+	CMPQ        R13, SI
 	JCC         done13
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	MOVBLZX     2(R10)(DI*1), DI
@@ -2322,8 +2275,6 @@ block8:
 done9:
 	XORL        R12, R12
 	MOVQ        R12, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2341,16 +2292,21 @@ rare10:
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     data28<>(SB), Z3
-	VBROADCASTSS data8<>(SB), Z6
-	VMOVUPS     data29<>(SB), Z2
-	KMOVQ       data30<>(SB), K3
-	KMOVQ       data31<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z5
-	VMOVUPS     data32<>(SB), Z1
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data15<>(SB), Z4
-	VMOVUPS     data34<>(SB), Z0
+	MOVQ        (TLS), R12
+	VMOVUPS     data28<>(SB), Z6
+	VBROADCASTSS data8<>(SB), Z9
+	VMOVUPS     data29<>(SB), Z5
+	KMOVQ       data2<>(SB), K1
+	VMOVUPS     data30<>(SB), Z4
+	KMOVQ       data31<>(SB), K4
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z8
+	VMOVUPS     data33<>(SB), Z3
+	VMOVUPS     data34<>(SB), Z2
+	KMOVQ       data35<>(SB), K3
+	VBROADCASTSS data15<>(SB), Z7
+	VMOVUPS     data36<>(SB), Z1
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -2365,6 +2321,7 @@ yield11:
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block8
 
 done12:
@@ -2378,7 +2335,7 @@ done12:
 done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
+	MOVQ        R13, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -2386,7 +2343,7 @@ done13:
 done14:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
+	MOVQ        R13, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -2603,38 +2560,38 @@ block7:
 	JEQ         done11
 
 block8:
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), CX
+	MOVQ        right_ptr+32(FP), DI
 	MOVQ        left_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 
 loop9:
 	// memory.go:32: for i := range left {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(CX)
 	JLS         yield14
 
 block10:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	LEAQ        1(R8), R9
+	MOVQ        R10, R9
+	SHLQ        $1, R9
+	LEAQ        1(R9), R11
 	CMPQ        R10, BX
 	JCC         done18
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R13)(R10*2), R11
+	MOVWLZX     (R13)(R10*2), R14
 	CMPQ        R10, SI
 	JCC         done17
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (CX)(R10*2), R14
-	CMPQ        R8, DI
+	MOVWLZX     (DI)(R10*2), AX
+	CMPQ        R9, R8
 	JCC         done16
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        R11, (R12)(R10*4)
-	CMPQ        R9, DI
+	MOVW        R14, (R12)(R10*4)
+	CMPQ        R11, R8
 	JCC         done15
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        R14, 2(R12)(R10*4)
+	MOVW        AX, 2(R12)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -2643,8 +2600,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2669,6 +2624,7 @@ rare13:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
+	MOVQ        (TLS), CX
 	MOVQ        0(SP), R10
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R14
@@ -2682,25 +2638,26 @@ yield14:
 	MOVQ        0(SP), R10
 	MOVQ        left_len+24(FP), BX
 	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), CX
+	MOVQ        right_ptr+32(FP), DI
 	MOVQ        left_ptr+16(FP), R13
+	MOVQ        (TLS), CX
 	JMP         block10
 
 done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R11, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2793,8 +2750,8 @@ TEXT ·lanesStereoAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data35<>(SB), Z1
-	VMOVUPS     data36<>(SB), Z0
+	VMOVUPS     data38<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z0
 
 loop1:
 	// memory.go:32: for i := range left {
@@ -2846,22 +2803,21 @@ block3:
 	// memory.go:32: for i := range left {
 	CMPQ        R10, R9
 	JCC         block5
-	XORL        R14, R14
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	MOVQ        $-1, DI
-	MOVL        $32, R8
-	VMOVUPS     data35<>(SB), Z1
-	VMOVUPS     data36<>(SB), Z0
+	MOVQ        $-1, R8
+	VMOVUPS     data38<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z0
+	MOVL        $32, R14
 
 loop4:
 	// memory.go:32: for i := range left {
 	MOVQ        R9, CX
 	SUBQ        R10, CX
 	CMPQ        CX, $32
-	CMOVQCC     R8, CX
-	BZHIQ       CX, DI, AX
+	CMOVQCC     R14, CX
+	BZHIQ       CX, R8, AX
 	KMOVQ       AX, K1
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	VMOVDQU16.Z (R12)(R10*2), K1, Z2
@@ -2873,17 +2829,10 @@ loop4:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	MOVQ        CX, AX
 	SHLQ        $1, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $32
-	CMOVQGE     R8, DX
-	BZHIQ       DX, DI, DX
-	KMOVQ       DX, K1
-	VMOVDQU16   Z4, K1, (R11)(R10*4)
-	SUBQ        $32, AX
-	TESTQ       AX, AX
-	CMOVQLE     R14, AX
-	BZHIQ       AX, DI, AX
+	BZHIQ       AX, R8, AX
 	KMOVQ       AX, K1
+	VMOVDQU16   Z4, K1, (R11)(R10*4)
+	KSHIFTRQ    $32, K1, K1
 	VMOVDQU16   Z2, K1, 64(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        CX, R10
@@ -2900,11 +2849,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
+	MOVQ        (TLS), R14
 
 loop7:
 	// memory.go:32: for i := range left {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R14)
 	JLS         yield12
 
 block8:
@@ -2915,29 +2864,27 @@ block8:
 	CMPQ        R10, BX
 	JCC         done16
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R12)(R10*2), R14
+	MOVWLZX     (R12)(R10*2), CX
 	CMPQ        R10, SI
 	JCC         done15
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R13)(R10*2), CX
+	MOVWLZX     (R13)(R10*2), AX
 	CMPQ        R8, DI
 	JCC         done14
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        R14, (R11)(R10*4)
+	MOVW        CX, (R11)(R10*4)
 	CMPQ        R9, DI
 	JCC         done13
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        CX, 2(R11)(R10*4)
+	MOVW        AX, 2(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop7
 
 done9:
-	XORL        R14, R14
-	MOVQ        R14, r0+48(FP)
-	MOVQ        R14, r1+56(FP)
-	MOVQ        R14, r2+64(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2961,8 +2908,9 @@ rare11:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data35<>(SB), Z1
-	VMOVUPS     data36<>(SB), Z0
+	MOVQ        (TLS), R14
+	VMOVUPS     data38<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
@@ -2979,6 +2927,7 @@ yield12:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
+	MOVQ        (TLS), R14
 	JMP         block8
 
 done13:
@@ -3180,11 +3129,11 @@ block7:
 	CMPQ        DI, BX
 	JEQ         done10
 	MOVQ        points_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop8:
 	// memory.go:39: for i := range points {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R9)
 	JLS         yield12
 
 block9:
@@ -3209,8 +3158,6 @@ block9:
 done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3231,6 +3178,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	MOVQ        144(SP), DI
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     32(SP), Y5
@@ -3251,6 +3199,7 @@ yield12:
 	MOVQ        144(SP), DI
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VMOVUPS     128(SP), X2
 	VMOVUPS     112(SP), X1
 	VMOVUPS     96(SP), X0
@@ -3285,9 +3234,9 @@ TEXT ·lanesTranslateAVX512(SB), NOSPLIT, $256-48
 	VBROADCASTSS X0, Z3
 	VBROADCASTSS X1, Z4
 	VBROADCASTSS X2, Z5
-	KMOVQ       data37<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	VPBLENDMB   Z4, Z3, K1, Z6
-	KMOVQ       data38<>(SB), K2
+	KMOVQ       data41<>(SB), K2
 	VPBLENDMB   Z5, Z6, K2, Z6
 	VPBLENDMB   Z5, Z4, K1, Z7
 	VPBLENDMB   Z3, Z7, K2, Z7
@@ -3356,67 +3305,51 @@ block3:
 	VBROADCASTSS X1, Z4
 	// memory.go:42: points[i].Z += by.Z
 	VBROADCASTSS X2, Z5
-	XORL        R10, R10
 	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data37<>(SB), K1
-	VMOVUPS     data39<>(SB), Z11
-	VMOVUPS     data40<>(SB), Z10
-	VMOVUPS     data41<>(SB), Z9
-	VMOVUPS     data42<>(SB), Z8
-	KMOVQ       data43<>(SB), K3
-	VMOVUPS     data44<>(SB), Z7
-	VMOVUPS     data45<>(SB), Z6
-	MOVQ        $-1, SI
-	MOVL        $32, R11
-	MOVL        $16, R9
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data40<>(SB), K1
+	VMOVUPS     data42<>(SB), Z11
+	VMOVUPS     data43<>(SB), Z10
+	VMOVUPS     data44<>(SB), Z9
+	VMOVUPS     data45<>(SB), Z8
+	KMOVQ       data46<>(SB), K3
+	VMOVUPS     data47<>(SB), Z7
+	VMOVUPS     data48<>(SB), Z6
+	MOVQ        $-1, R9
+	MOVL        $16, SI
 
 loop4:
 	// memory.go:39: for i := range points {
-	MOVQ        BX, R12
-	SUBQ        DI, R12
-	CMPQ        R12, $16
-	CMOVQCC     R9, R12
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	CMPQ        R10, $16
+	CMOVQCC     SI, R10
 	// memory.go:40: points[i].X += by.X
-	LEAQ        (R12)(R12*2), R13
-	MOVQ        R13, R14
-	CMPQ        R13, $16
-	CMOVQGE     R9, R14
-	IMUL3Q      $12, DI, CX
-	BZHIQ       R14, SI, R14
-	KMOVQ       R14, K4
-	VMOVDQU32.Z (R8)(CX*1), K4, Z12
-	MOVQ        R13, R14
-	CMPQ        R13, $32
-	CMOVQGE     R11, R14
-	SUBQ        $16, R14
-	TESTQ       R14, R14
-	CMOVQLE     R10, R14
-	BZHIQ       R14, SI, R14
-	KMOVQ       R14, K5
-	VMOVDQU32.Z 64(R8)(CX*1), K5, Z13
-	SUBQ        $32, R13
-	TESTQ       R13, R13
-	CMOVQLE     R10, R13
-	BZHIQ       R13, SI, R13
-	KMOVQ       R13, K6
-	VMOVDQU32.Z 128(R8)(CX*1), K6, Z14
+	LEAQ        (R10)(R10*2), R11
+	IMUL3Q      $12, DI, R12
+	BZHIQ       R11, R9, R11
+	KMOVQ       R11, K4
+	VMOVDQU32.Z (R8)(R12*1), K4, Z12
+	KSHIFTRQ    $16, K4, K5
+	VMOVDQU32.Z 64(R8)(R12*1), K5, Z13
+	KSHIFTRQ    $32, K4, K6
+	VMOVDQU32.Z 128(R8)(R12*1), K6, Z14
 	VPBLENDMB   Z13, Z12, K2, Z12
 	VPBLENDMB   Z14, Z12, K1, Z12
 	VPERMPS     Z12, Z6, Z12
 	VADDPS      Z3, Z12, Z12
 	// memory.go:41: points[i].Y += by.Y
-	VMOVDQU32.Z (R8)(CX*1), K4, Z13
-	VMOVDQU32.Z 64(R8)(CX*1), K5, Z14
-	VMOVDQU32.Z 128(R8)(CX*1), K6, Z15
+	VMOVDQU32.Z (R8)(R12*1), K4, Z13
+	VMOVDQU32.Z 64(R8)(R12*1), K5, Z14
+	VMOVDQU32.Z 128(R8)(R12*1), K6, Z15
 	VPBLENDMB   Z13, Z14, K1, Z13
 	VPBLENDMB   Z15, Z13, K2, Z13
 	VPERMPS     Z13, Z7, Z13
 	VADDPS      Z4, Z13, Z13
 	// memory.go:42: points[i].Z += by.Z
-	VMOVDQU32.Z (R8)(CX*1), K4, Z14
-	VMOVDQU32.Z 64(R8)(CX*1), K5, Z15
-	VMOVDQU32.Z 128(R8)(CX*1), K6, Z16
+	VMOVDQU32.Z (R8)(R12*1), K4, Z14
+	VMOVDQU32.Z 64(R8)(R12*1), K5, Z15
+	VMOVDQU32.Z 128(R8)(R12*1), K6, Z16
 	VPBLENDMB   Z14, Z15, K2, Z14
 	VPBLENDMB   Z14, Z16, K3, Z14
 	VPERMPS     Z14, Z8, Z14
@@ -3432,11 +3365,11 @@ loop4:
 	VPBLENDMB   Z12, Z14, K1, Z12
 	VPBLENDMB   Z13, Z12, K2, Z12
 	// memory.go:40: points[i].X += by.X
-	VMOVDQU32   Z15, K4, (R8)(CX*1)
-	VMOVDQU32   Z16, K5, 64(R8)(CX*1)
-	VMOVDQU32   Z12, K6, 128(R8)(CX*1)
+	VMOVDQU32   Z15, K4, (R8)(R12*1)
+	VMOVDQU32   Z16, K5, 64(R8)(R12*1)
+	VMOVDQU32   Z12, K6, 128(R8)(R12*1)
 	// memory.go:39: for i := range points {
-	ADDQ        R12, DI
+	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop4
 
@@ -3445,11 +3378,11 @@ block5:
 	CMPQ        DI, BX
 	JEQ         done8
 	MOVQ        points_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop6:
 	// memory.go:39: for i := range points {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
@@ -3472,10 +3405,8 @@ block7:
 	JLT         loop6
 
 done8:
-	XORL        R10, R10
-	MOVQ        R10, r0+24(FP)
-	MOVQ        R10, r1+32(FP)
-	MOVQ        R10, r2+40(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -3496,8 +3427,9 @@ rare9:
 	CALL        yield<>(SB)
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data37<>(SB), K1
+	MOVQ        (TLS), R9
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data40<>(SB), K1
 	MOVQ        240(SP), DI
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z7
@@ -3518,6 +3450,7 @@ yield10:
 	MOVQ        240(SP), DI
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	VMOVUPS     224(SP), X2
 	VMOVUPS     208(SP), X1
 	VMOVUPS     192(SP), X0
@@ -3593,7 +3526,7 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	SETEQ       R9
 	LEAQ        -1(R12), R11
 	CMPQ        R11, $0x7fffffff
-	CMOVQCC     data46<>(SB), R11
+	CMOVQCC     data49<>(SB), R11
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R8, R13
 	SHRQ        $5, R13
@@ -3605,17 +3538,16 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	XORL        CX, CX
 	CMPQ        R8, R13
 	SETCS       CX
-	ANDL        CX, R14
-	TESTB       R14, R14
+	TESTB       CX, R14
 	JEQ         rare13
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data47<>(SB), Y0, Y0
+	VPXOR       data50<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data48<>(SB), Y1
+	VBROADCASTSS data51<>(SB), Y1
 	XORL        R9, R9
 
 loop1:
@@ -3686,14 +3618,14 @@ block3:
 	SETEQ       R13
 	LEAQ        -1(R12), R14
 	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data46<>(SB), R14
+	CMOVQCC     data49<>(SB), R14
 	VMOVD       R14, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data47<>(SB), Y0, Y0
+	VPXOR       data50<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R14
-	VBROADCASTSS data48<>(SB), Y1
+	VBROADCASTSS data51<>(SB), Y1
 
 loop4:
 	// memory.go:48: for i, j := range indices {
@@ -3732,7 +3664,7 @@ block5:
 	SETEQ       R11
 	LEAQ        -1(R12), R13
 	CMPQ        R13, $0x7fffffff
-	CMOVQCC     data46<>(SB), R13
+	CMOVQCC     data49<>(SB), R13
 	// memory.go:48: for i, j := range indices {
 	LEAQ        -3(DI), R14
 	TESTB       R10, R10
@@ -3740,11 +3672,11 @@ block5:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R13, X0
 	VPBROADCASTD X0, X0
-	VPXOR       data49<>(SB), X0, X0
+	VPXOR       data52<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), DI
-	VBROADCASTSS data48<>(SB), X1
+	VBROADCASTSS data51<>(SB), X1
 
 loop6:
 	// memory.go:48: for i, j := range indices {
@@ -3776,29 +3708,29 @@ block7:
 
 block8:
 	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), DI
+	MOVQ        (TLS), AX
 
 loop9:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(AX)
 	JLS         yield16
 
 block10:
 	CMPQ        R9, BX
 	JCC         done19
 	// memory.go:49: dst[i] = table[j]
-	MOVLQSX     (DI)(R9*4), R8
-	CMPQ        R8, R12
+	MOVLQSX     (DI)(R9*4), R10
+	CMPQ        R10, R12
 	JCC         done18
 	// memory.go:49: dst[i] = table[j]
-	VMOVSS      (CX)(R8*4), X0
+	VMOVSS      (CX)(R10*4), X0
 	CMPQ        R9, SI
 	JCC         done17
 	// memory.go:49: dst[i] = table[j]
-	VMOVSS      X0, (AX)(R9*4)
+	VMOVSS      X0, (R8)(R9*4)
 	// memory.go:48: for i, j := range indices {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -3807,8 +3739,6 @@ block10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3830,7 +3760,8 @@ rare12:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data48<>(SB), Y1
+	MOVQ        (TLS), CX
+	VBROADCASTSS data51<>(SB), Y1
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R8
@@ -3842,19 +3773,20 @@ rare13:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data47<>(SB), Y0, Y0
+	VPXOR       data50<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
-	VBROADCASTSS data48<>(SB), Y1
+	MOVQ        (TLS), AX
+	VBROADCASTSS data51<>(SB), Y1
 	XORL        R11, R11
 
 loop14:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        R11, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
+	MOVQ        R11, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R8, DX
+	CMOVQCS     R8, DX
 
 loop15:
 	// memory.go:48: for i, j := range indices {
@@ -3898,13 +3830,12 @@ loop15:
 	VMOVUPS     Y5, 96(CX)(R11*4)
 	// memory.go:48: for i, j := range indices {
 	ADDQ        $32, R11
-	CMPQ        R11, AX
+	CMPQ        R11, DX
 	JLS         loop15
 	// memory.go:48: for i, j := range indices {
 	CMPQ        R11, R8
 	JHI         rare22
 	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop14
 	MOVQ        R11, 32(SP)
@@ -3921,7 +3852,8 @@ loop15:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
-	VBROADCASTSS data48<>(SB), Y1
+	MOVQ        (TLS), AX
+	VBROADCASTSS data51<>(SB), Y1
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R9
@@ -3938,9 +3870,10 @@ yield16:
 	MOVQ        indices_len+40(FP), BX
 	MOVQ        table_len+24(FP), R12
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), DI
+	MOVQ        (TLS), AX
 	JMP         block10
 
 done17:
@@ -3954,7 +3887,7 @@ done17:
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        R12, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -4036,7 +3969,7 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
 	SETEQ       R9
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data46<>(SB), R10
+	CMOVQCC     data49<>(SB), R10
 	VPBROADCASTD R10, Z0
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R8, R10
@@ -4049,8 +3982,7 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
 	XORL        R13, R13
 	CMPQ        R8, R10
 	SETCS       R13
-	ANDL        R13, R12
-	TESTB       R12, R12
+	TESTB       R13, R12
 	JEQ         rare11
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        table_ptr+16(FP), R12
@@ -4115,7 +4047,7 @@ block3:
 	SETEQ       R8
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data46<>(SB), R10
+	CMOVQCC     data49<>(SB), R10
 	VPBROADCASTD R10, Z0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
@@ -4166,11 +4098,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R12
+	MOVQ        (TLS), CX
 
 loop7:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(CX)
 	JLS         yield14
 
 block8:
@@ -4194,8 +4126,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -4216,6 +4146,7 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        indices_ptr+32(FP), R10
+	MOVQ        (TLS), R14
 	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R8
@@ -4226,14 +4157,15 @@ rare11:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R12
+	MOVQ        (TLS), CX
 	XORL        R10, R10
 
 loop12:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+	MOVQ        R10, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R8, AX
+	CMOVQCS     R8, AX
 
 loop13:
 	// memory.go:48: for i, j := range indices {
@@ -4272,13 +4204,12 @@ loop13:
 	VMOVUPS     Z3, 192(R14)(R10*4)
 	// memory.go:48: for i, j := range indices {
 	ADDQ        $64, R10
-	CMPQ        R10, CX
+	CMPQ        R10, AX
 	JLS         loop13
 	// memory.go:48: for i, j := range indices {
 	CMPQ        R10, R8
 	JHI         rare20
 	// memory.go:48: for i, j := range indices {
-	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop12
 	MOVQ        R10, 64(SP)
@@ -4294,6 +4225,7 @@ loop13:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R12
+	MOVQ        (TLS), CX
 	MOVQ        64(SP), R10
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R9
@@ -4312,6 +4244,7 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R12
+	MOVQ        (TLS), CX
 	JMP         block8
 
 done15:
@@ -4399,8 +4332,7 @@ TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT, $32-56
 	XORL        R11, R11
 	TESTQ       R8, R8
 	SETNE       R11
-	ANDL        R10, R11
-	TESTB       R11, R11
+	TESTB       R11, R10
 	JNE         rare19
 	XORL        R8, R8
 
@@ -4416,14 +4348,13 @@ block1:
 	XORL        R13, R13
 	TESTQ       R11, R11
 	SETEQ       R13
-	ANDL        R13, R10
-	TESTB       R10, R10
+	TESTB       R13, R10
 	JEQ         block4
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	LEAQ        -192(DI), R10
 	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data50<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y0
+	VBROADCASTF128 data53<>(SB), Y2
+	VBROADCASTSS data54<>(SB), Y0
 
 loop2:
 	// memory.go:55: for i, c := range src {
@@ -4456,8 +4387,8 @@ block4:
 	LEAQ        -128(DI), R10
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data50<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y0
+	VBROADCASTF128 data53<>(SB), Y2
+	VBROADCASTSS data54<>(SB), Y0
 
 loop5:
 	// memory.go:55: for i, c := range src {
@@ -4500,8 +4431,8 @@ block7:
 	LEAQ        -32(DI), R11
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF128 data50<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y0
+	VBROADCASTF128 data53<>(SB), Y2
+	VBROADCASTSS data54<>(SB), Y0
 
 loop8:
 	// memory.go:55: for i, c := range src {
@@ -4529,8 +4460,8 @@ block9:
 	CMOVQCC     DI, R11
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data50<>(SB), X0
-	VBROADCASTSS data51<>(SB), X1
+	VMOVUPS     data53<>(SB), X0
+	VBROADCASTSS data54<>(SB), X1
 
 loop10:
 	// memory.go:55: for i, c := range src {
@@ -4559,8 +4490,8 @@ block11:
 	CMOVQCC     DI, R11
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data50<>(SB), X0
-	VBROADCASTSS data51<>(SB), X1
+	VMOVUPS     data53<>(SB), X0
+	VBROADCASTSS data54<>(SB), X1
 
 loop12:
 	// memory.go:55: for i, c := range src {
@@ -4582,28 +4513,28 @@ block13:
 	JEQ         done17
 
 block14:
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        data50<>(SB), DI
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        data53<>(SB), DI
 	MOVQ        src_ptr+16(FP), R12
+	MOVQ        (TLS), R13
 
 loop15:
 	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R13)
 	JLS         yield22
 
 block16:
 	CMPQ        R8, BX
 	JCC         done24
 	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R12)(R8*1), R9
+	MOVBLZX     (R12)(R8*1), R10
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R9
-	MOVBLZX     (DI)(R9*1), R9
+	ANDL        $15, R10
+	MOVBLZX     (DI)(R10*1), R10
 	CMPQ        R8, SI
 	JCC         done23
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R9, (R13)(R8*1)
+	MOVB        R10, (R9)(R8*1)
 	// memory.go:55: for i, c := range src {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -4612,8 +4543,6 @@ block16:
 done17:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4624,9 +4553,9 @@ block18:
 rare19:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTSS data51<>(SB), Y0
+	VBROADCASTSS data54<>(SB), Y0
 	VPAND       (R11), Y0, Y1
-	VBROADCASTF128 data50<>(SB), Y2
+	VBROADCASTF128 data53<>(SB), Y2
 	VPSHUFB     Y1, Y2, Y1
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVUPS     Y1, (R12)
@@ -4647,8 +4576,9 @@ rare20:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data50<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y0
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data53<>(SB), Y2
+	VBROADCASTSS data54<>(SB), Y0
 	MOVQ        0(SP), R8
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R9
@@ -4670,8 +4600,9 @@ rare21:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data50<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y0
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data53<>(SB), Y2
+	VBROADCASTSS data54<>(SB), Y0
 	MOVQ        0(SP), R8
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R9
@@ -4685,9 +4616,10 @@ yield22:
 	MOVQ        0(SP), R8
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        data50<>(SB), DI
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        data53<>(SB), DI
 	MOVQ        src_ptr+16(FP), R12
+	MOVQ        (TLS), R13
 	JMP         block16
 
 done23:
@@ -4762,14 +4694,13 @@ block1:
 	XORL        R12, R12
 	TESTQ       R9, R9
 	SETEQ       R12
-	ANDL        R12, R10
-	TESTB       R10, R10
+	TESTB       R12, R10
 	JEQ         block4
 	// memory.go:55: for i, c := range src {
 	LEAQ        -320(DI), R9
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z1
-	VBROADCASTSS data51<>(SB), Z0
+	VMOVUPS     data55<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z0
 
 loop2:
 	// memory.go:55: for i, c := range src {
@@ -4799,8 +4730,8 @@ block4:
 	LEAQ        -256(DI), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z1
-	VBROADCASTSS data51<>(SB), Z0
+	VMOVUPS     data55<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z0
 
 loop5:
 	// memory.go:55: for i, c := range src {
@@ -4838,8 +4769,8 @@ block7:
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z1
-	VBROADCASTSS data51<>(SB), Z0
+	VMOVUPS     data55<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $64, R9
 
@@ -4868,13 +4799,13 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data50<>(SB), DI
+	LEAQ        data53<>(SB), DI
 	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop11:
 	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R12)
 	JLS         yield18
 
 block12:
@@ -4897,8 +4828,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4907,14 +4836,14 @@ block14:
 	JMP         block10
 
 rare15:
-	BZHIQ       R8, data53<>(SB), R9
+	BZHIQ       R8, data56<>(SB), R9
 	KMOVQ       R9, K1
 	// memory.go:55: for i, c := range src {
 	MOVQ        src_ptr+16(FP), R9
 	VMOVDQU8.Z  (R9), K1, Z0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD.BCST data51<>(SB), Z0, Z0
-	VPERMB      data52<>(SB), Z0, Z0
+	VPANDD.BCST data54<>(SB), Z0, Z0
+	VPERMB      data55<>(SB), Z0, Z0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVDQU8    Z0, K1, (R11)
 	JMP         block1
@@ -4933,8 +4862,9 @@ rare16:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z1
-	VBROADCASTSS data51<>(SB), Z0
+	MOVQ        (TLS), R12
+	VMOVUPS     data55<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -4954,8 +4884,9 @@ rare17:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z1
-	VBROADCASTSS data51<>(SB), Z0
+	MOVQ        (TLS), R12
+	VMOVUPS     data55<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -4969,8 +4900,9 @@ yield18:
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data50<>(SB), DI
+	LEAQ        data53<>(SB), DI
 	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block12
 
 done19:
@@ -5024,23 +4956,23 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       width_arg+32(FP), X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data54<>(SB), Y1
+	VMOVUPS     data57<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y3
 	VPMULUDQ    Y1, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data55<>(SB), Y4
+	VMOVUPS     data58<>(SB), Y4
 	VPMULUDQ    Y4, Y0, Y5
 	VPMULUDQ    Y4, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y5, Y4
-	VMOVUPS     data56<>(SB), Y5
+	VMOVUPS     data59<>(SB), Y5
 	VPMULUDQ    Y5, Y0, Y6
 	VPMULUDQ    Y5, Y3, Y5
 	VPSLLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y6, Y5
-	VMOVUPS     data57<>(SB), Y6
+	VMOVUPS     data60<>(SB), Y6
 	VPMULUDQ    Y6, Y0, Y0
 	VPMULUDQ    Y6, Y3, Y3
 	VPSLLQ      $32, Y3, Y3
@@ -5063,17 +4995,16 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
 	XORL        R14, R14
 	CMPQ        SI, R12
 	SETCS       R14
-	ANDL        R14, R13
-	TESTB       R13, R13
+	TESTB       R14, R13
 	JEQ         rare11
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       R8, X3
 	VPBROADCASTQ X3, Y3
-	VPXOR       data58<>(SB), Y3, Y3
+	VPXOR       data61<>(SB), Y3, Y3
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        width_arg+32(FP), R13
-	VPBROADCASTQ data59<>(SB), Y6
+	VPBROADCASTQ data62<>(SB), Y6
 	XORL        DI, DI
 
 loop1:
@@ -5144,7 +5075,7 @@ block3:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       width_arg+32(FP), X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data54<>(SB), Y1
+	VMOVUPS     data57<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y0
 	VPMULUDQ    Y1, Y0, Y0
@@ -5159,11 +5090,11 @@ block3:
 	CMOVQCC     R12, R11
 	VMOVQ       R11, X1
 	VPBROADCASTQ X1, Y1
-	VPXOR       data58<>(SB), Y1, Y1
+	VPXOR       data61<>(SB), Y1, Y1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
-	VPBROADCASTQ data59<>(SB), Y6
+	VPBROADCASTQ data62<>(SB), Y6
 
 loop4:
 	// memory.go:62: for i := range dst {
@@ -5201,11 +5132,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
+	MOVQ        (TLS), CX
 
 loop7:
 	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(CX)
 	JLS         yield14
 
 block8:
@@ -5228,8 +5159,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5253,9 +5182,10 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        width_arg+32(FP), R13
-	VPBROADCASTQ data59<>(SB), Y6
+	MOVQ        (TLS), R14
+	VPBROADCASTQ data62<>(SB), Y6
 	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data54<>(SB), Y1
+	VMOVUPS     data57<>(SB), Y1
 	MOVQ        168(SP), DI
 	VMOVUPS     128(SP), Y3
 	VMOVUPS     96(SP), Y0
@@ -5270,25 +5200,26 @@ rare11:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       R8, X3
 	VPBROADCASTQ X3, Y3
-	VPXOR       data58<>(SB), Y3, Y3
+	VPXOR       data61<>(SB), Y3, Y3
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
-	VPBROADCASTQ data59<>(SB), Y6
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data62<>(SB), Y6
 	XORL        R8, R8
 
 loop12:
 	// memory.go:62: for i := range dst {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
 
 loop13:
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        R8, AX
-	IMULQ       R14, AX
-	VMOVQ       AX, X7
+	MOVQ        R8, DX
+	IMULQ       R14, DX
+	VMOVQ       DX, X7
 	VPBROADCASTQ X7, Y7
 	VPADDQ      Y2, Y7, Y8
 	VPADDQ      Y4, Y7, Y9
@@ -5329,13 +5260,12 @@ loop13:
 	VMOVUPS     Y10, 96(R13)(R8*8)
 	// memory.go:62: for i := range dst {
 	ADDQ        $16, R8
-	CMPQ        R8, CX
+	CMPQ        R8, AX
 	JLS         loop13
 	// memory.go:62: for i := range dst {
 	CMPQ        R8, SI
 	JHI         rare19
 	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop12
 	MOVQ        R8, 168(SP)
@@ -5354,9 +5284,10 @@ loop13:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
-	VPBROADCASTQ data59<>(SB), Y6
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data62<>(SB), Y6
 	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data54<>(SB), Y1
+	VMOVUPS     data57<>(SB), Y1
 	MOVQ        168(SP), R8
 	VMOVUPS     128(SP), Y3
 	MOVQ        184(SP), DI
@@ -5378,6 +5309,7 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
+	MOVQ        (TLS), CX
 	JMP         block8
 
 done15:
@@ -5442,10 +5374,14 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
 	LEAQ        -32(BX), SI
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z0
-	VPMULLQ     data60<>(SB), Z0, Z1
-	VPMULLQ     data61<>(SB), Z0, Z2
-	VPMULLQ     data62<>(SB), Z0, Z3
-	VPMULLQ     data63<>(SB), Z0, Z0
+	VXORPS      X1, X1, X1
+	VPMULLQ     data63<>(SB), Z0, Z1
+	VXORPS      X2, X2, X2
+	VPMULLQ     data64<>(SB), Z0, Z2
+	VXORPS      X3, X3, X3
+	VPMULLQ     data65<>(SB), Z0, Z3
+	VXORPS      X4, X4, X4
+	VPMULLQ     data66<>(SB), Z0, Z4
 	XORL        DI, DI
 	TESTQ       R9, R9
 	SETEQ       DI
@@ -5453,7 +5389,7 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
 	MOVQ        $0x7fffffffffffffff, R10
 	CMPQ        R8, R10
 	CMOVQCC     R10, R8
-	VPBROADCASTQ R8, Z4
+	VPBROADCASTQ R8, Z0
 	// memory.go:62: for i := range dst {
 	MOVQ        SI, R8
 	SHRQ        $5, R8
@@ -5465,8 +5401,7 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
 	XORL        R12, R12
 	CMPQ        SI, R8
 	SETCS       R12
-	ANDL        R12, R11
-	TESTB       R11, R11
+	TESTB       R12, R11
 	JEQ         rare11
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        matrix_ptr+16(FP), R8
@@ -5489,11 +5424,11 @@ loop2:
 	VPADDQ      Z1, Z5, Z6
 	VPADDQ      Z2, Z5, Z7
 	VPADDQ      Z3, Z5, Z8
-	VPADDQ      Z0, Z5, Z5
-	VPCMPUQ     $1, Z6, Z4, K1
-	VPCMPUQ     $1, Z7, Z4, K2
-	VPCMPUQ     $1, Z8, Z4, K3
-	VPCMPUQ     $1, Z5, Z4, K4
+	VPADDQ      Z4, Z5, Z5
+	VPCMPUQ     $1, Z6, Z0, K1
+	VPCMPUQ     $1, Z7, Z0, K2
+	VPCMPUQ     $1, Z8, Z0, K3
+	VPCMPUQ     $1, Z5, Z0, K4
 	KORB        K2, K1, K1
 	KORB        K4, K3, K2
 	KORTESTB    K2, K1
@@ -5529,7 +5464,8 @@ block3:
 	JCC         block5
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z0
-	VPMULLQ     data60<>(SB), Z0, Z0
+	VXORPS      X1, X1, X1
+	VPMULLQ     data63<>(SB), Z0, Z1
 	XORL        SI, SI
 	TESTQ       R9, R9
 	SETEQ       SI
@@ -5537,7 +5473,7 @@ block3:
 	MOVQ        $0x7fffffffffffffff, R10
 	CMPQ        R8, R10
 	CMOVQCC     R10, R8
-	VPBROADCASTQ R8, Z1
+	VPBROADCASTQ R8, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        width_arg+32(FP), R13
@@ -5556,12 +5492,12 @@ loop4:
 	MOVQ        DI, AX
 	IMULQ       R13, AX
 	VPBROADCASTQ AX, Z2
-	VPADDQ      Z0, Z2, Z2
+	VPADDQ      Z1, Z2, Z2
 	TESTB       SI, SI
 	JNE         block5
 	// memory.go:63: dst[i] = matrix[i*width]
 	KMOVB       CX, K1
-	VPCMPUQ     $1, Z2, Z1, K1, K2
+	VPCMPUQ     $1, Z2, Z0, K1, K2
 	KORTESTB    K2, K2
 	JNE         block5
 	// memory.go:63: dst[i] = matrix[i*width]
@@ -5586,11 +5522,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        width_arg+32(FP), R13
+	MOVQ        (TLS), R14
 
 loop7:
 	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	CMPQ        SP, 16(R14)
 	JLS         yield14
 
 block8:
@@ -5613,8 +5549,6 @@ block8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5624,8 +5558,8 @@ rare10:
 	CMPQ        SP, 16(R13)
 	JHI         loop1
 	MOVQ        DI, 320(SP)
-	VMOVUPS     Z4, 256(SP)
-	VMOVUPS     Z0, 192(SP)
+	VMOVUPS     Z0, 256(SP)
+	VMOVUPS     Z4, 192(SP)
 	VMOVUPS     Z3, 128(SP)
 	VMOVUPS     Z2, 64(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -5637,10 +5571,11 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        width_arg+32(FP), R12
+	MOVQ        (TLS), R13
 	MOVQ        $0x7fffffffffffffff, R10
 	MOVQ        320(SP), DI
-	VMOVUPS     256(SP), Z4
-	VMOVUPS     192(SP), Z0
+	VMOVUPS     256(SP), Z0
+	VMOVUPS     192(SP), Z4
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -5651,31 +5586,32 @@ rare11:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        width_arg+32(FP), R13
+	MOVQ        (TLS), R14
 	XORL        R8, R8
 
 loop12:
 	// memory.go:62: for i := range dst {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
+	MOVQ        R8, CX
+	ORQ         $0x3fff, CX
+	CMPQ        SI, CX
+	CMOVQCS     SI, CX
 
 loop13:
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        R8, CX
-	IMULQ       R13, CX
-	VPBROADCASTQ CX, Z5
+	MOVQ        R8, AX
+	IMULQ       R13, AX
+	VPBROADCASTQ AX, Z5
 	VPADDQ      Z1, Z5, Z6
 	VPADDQ      Z2, Z5, Z7
 	VPADDQ      Z3, Z5, Z8
-	VPADDQ      Z0, Z5, Z5
+	VPADDQ      Z4, Z5, Z5
 	TESTB       DI, DI
 	JNE         rare17
 	// memory.go:63: dst[i] = matrix[i*width]
-	VPCMPUQ     $1, Z6, Z4, K1
-	VPCMPUQ     $1, Z7, Z4, K2
-	VPCMPUQ     $1, Z8, Z4, K3
-	VPCMPUQ     $1, Z5, Z4, K4
+	VPCMPUQ     $1, Z6, Z0, K1
+	VPCMPUQ     $1, Z7, Z0, K2
+	VPCMPUQ     $1, Z8, Z0, K3
+	VPCMPUQ     $1, Z5, Z0, K4
 	KORB        K2, K1, K1
 	KORB        K4, K3, K2
 	KORTESTB    K2, K1
@@ -5699,19 +5635,18 @@ loop13:
 	VMOVUPS     Z8, 192(R12)(R8*8)
 	// memory.go:62: for i := range dst {
 	ADDQ        $32, R8
-	CMPQ        R8, R14
+	CMPQ        R8, CX
 	JLS         loop13
 	// memory.go:62: for i := range dst {
 	CMPQ        R8, SI
 	JHI         rare19
 	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop12
 	MOVQ        R8, 320(SP)
-	VMOVUPS     Z4, 256(SP)
+	VMOVUPS     Z0, 256(SP)
 	MOVQ        DI, 336(SP)
-	VMOVUPS     Z0, 192(SP)
+	VMOVUPS     Z4, 192(SP)
 	VMOVUPS     Z3, 128(SP)
 	VMOVUPS     Z2, 64(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -5723,11 +5658,12 @@ loop13:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        width_arg+32(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        $0x7fffffffffffffff, R10
 	MOVQ        320(SP), R8
-	VMOVUPS     256(SP), Z4
+	VMOVUPS     256(SP), Z0
 	MOVQ        336(SP), DI
-	VMOVUPS     192(SP), Z0
+	VMOVUPS     192(SP), Z4
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -5744,6 +5680,7 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        width_arg+32(FP), R13
+	MOVQ        (TLS), R14
 	JMP         block8
 
 done15:
@@ -5799,7 +5736,7 @@ TEXT ·lanesScaleAllAVX2(SB), NOSPLIT, $64-48
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VINSERTF128 $1, X0, Y0, Y1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Y2
+	VBROADCASTSS data67<>(SB), Y2
 
 loop1:
 	// memory.go:69: for i := range v {
@@ -5844,7 +5781,7 @@ block3:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VINSERTF128 $1, X0, Y0, Y1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Y2
+	VBROADCASTSS data67<>(SB), Y2
 
 loop4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
@@ -5863,7 +5800,7 @@ block5:
 	CMPQ        DI, BX
 	JEQ         done8
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X1
+	VBROADCASTSS data67<>(SB), X1
 
 loop6:
 	// memory.go:69: for i := range v {
@@ -5894,8 +5831,6 @@ loop7:
 done8:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5911,8 +5846,9 @@ rare9:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
+	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Y2
+	VBROADCASTSS data67<>(SB), Y2
 	MOVQ        48(SP), DI
 	VMOVUPS     0(SP), Y1
 	MOVQ        56(SP), SI
@@ -5921,17 +5857,18 @@ rare9:
 
 rare10:
 	// memory.go:69: for i := range v {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop6
 	MOVQ        DI, 48(SP)
 	VMOVUPS     X0, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
+	MOVQ        (TLS), R9
 	MOVQ        48(SP), DI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X1
+	VBROADCASTSS data67<>(SB), X1
 	VMOVUPS     32(SP), X0
 	JMP         loop6
 
@@ -5975,7 +5912,7 @@ block1:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Z2
+	VBROADCASTSS data67<>(SB), Z2
 
 loop2:
 	// memory.go:69: for i := range v {
@@ -6016,7 +5953,7 @@ block4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Z2
+	VBROADCASTSS data67<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $4, DI
 
@@ -6047,7 +5984,7 @@ block6:
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X1
+	VBROADCASTSS data67<>(SB), X1
 
 loop7:
 	// memory.go:69: for i := range v {
@@ -6078,8 +6015,6 @@ loop8:
 done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6087,13 +6022,13 @@ rare10:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	MOVQ        SI, DI
 	SHLQ        $2, DI
-	BZHIQ       DI, data53<>(SB), DI
+	BZHIQ       DI, data56<>(SB), DI
 	KMOVQ       DI, K1
 	MOVQ        v_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z1
 	VSHUFF32X4  $0, Z0, Z0, Z2
 	VMULPS      Z2, Z1, Z1
-	VADDPS.BCST data64<>(SB), Z1, Z1
+	VADDPS.BCST data67<>(SB), Z1, Z1
 	VMOVDQU32   Z1, K1, (DI)
 	JMP         block1
 
@@ -6109,8 +6044,9 @@ rare11:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
+	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), Z2
+	VBROADCASTSS data67<>(SB), Z2
 	MOVQ        80(SP), SI
 	VMOVUPS     0(SP), Z1
 	MOVQ        88(SP), DI
@@ -6119,17 +6055,18 @@ rare11:
 
 rare12:
 	// memory.go:69: for i := range v {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop7
 	MOVQ        SI, 80(SP)
 	VMOVUPS     X0, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
+	MOVQ        (TLS), R9
 	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data64<>(SB), X1
+	VBROADCASTSS data67<>(SB), X1
 	VMOVUPS     64(SP), X0
 	JMP         loop7
 
@@ -6311,9 +6248,9 @@ block5:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+16(FP), R11
-	VMOVUPS     data65<>(SB), Y2
-	VMOVUPS     data66<>(SB), Y1
-	VMOVUPS     data67<>(SB), Y0
+	VMOVUPS     data68<>(SB), Y2
+	VMOVUPS     data69<>(SB), Y1
+	VMOVUPS     data70<>(SB), Y0
 
 loop6:
 	// memory.go:76: for i := range v {
@@ -6384,8 +6321,6 @@ loop10:
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -6402,6 +6337,7 @@ rare12:
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), R13
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
 	MOVQ        0(SP), R9
@@ -6420,6 +6356,7 @@ rare13:
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), DI
 	MOVQ        0(SP), R9
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+16(FP), R11
@@ -6489,12 +6426,12 @@ TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT, $24-56
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data42<>(SB), Z2
-	KMOVQ       data43<>(SB), K3
-	KMOVQ       data38<>(SB), K1
-	VMOVUPS     data44<>(SB), Z1
-	KMOVQ       data37<>(SB), K2
-	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data45<>(SB), Z2
+	KMOVQ       data46<>(SB), K3
+	KMOVQ       data41<>(SB), K1
+	VMOVUPS     data47<>(SB), Z1
+	KMOVQ       data40<>(SB), K2
+	VMOVUPS     data48<>(SB), Z0
 
 loop1:
 	// memory.go:76: for i := range v {
@@ -6555,49 +6492,33 @@ block3:
 	// memory.go:76: for i := range v {
 	CMPQ        R9, DI
 	JCC         block5
-	XORL        R12, R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	MOVQ        $-1, SI
-	VMOVUPS     data42<>(SB), Z2
-	KMOVQ       data43<>(SB), K3
-	KMOVQ       data38<>(SB), K1
-	VMOVUPS     data44<>(SB), Z1
-	KMOVQ       data37<>(SB), K2
-	VMOVUPS     data45<>(SB), Z0
-	MOVL        $32, R13
-	MOVL        $16, R8
+	MOVQ        $-1, R8
+	VMOVUPS     data45<>(SB), Z2
+	KMOVQ       data46<>(SB), K3
+	KMOVQ       data41<>(SB), K1
+	VMOVUPS     data47<>(SB), Z1
+	KMOVQ       data40<>(SB), K2
+	VMOVUPS     data48<>(SB), Z0
+	MOVL        $16, R12
 
 loop4:
 	// memory.go:76: for i := range v {
-	MOVQ        DI, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $16
-	CMOVQCC     R8, R14
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $16
+	CMOVQCC     R12, R13
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	LEAQ        (R14)(R14*2), CX
-	MOVQ        CX, AX
-	CMPQ        CX, $16
-	CMOVQGE     R8, AX
-	IMUL3Q      $12, R9, DX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU32.Z (R10)(DX*1), K4, Z3
-	MOVQ        CX, AX
-	CMPQ        CX, $32
-	CMOVQGE     R13, AX
-	SUBQ        $16, AX
-	TESTQ       AX, AX
-	CMOVQLE     R12, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU32.Z 64(R10)(DX*1), K4, Z4
-	SUBQ        $32, CX
-	TESTQ       CX, CX
-	CMOVQLE     R12, CX
-	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K4
-	VMOVDQU32.Z 128(R10)(DX*1), K4, Z5
+	LEAQ        (R13)(R13*2), R14
+	IMUL3Q      $12, R9, CX
+	BZHIQ       R14, R8, R14
+	KMOVQ       R14, K4
+	VMOVDQU32.Z (R10)(CX*1), K4, Z3
+	KSHIFTRQ    $16, K4, K5
+	VMOVDQU32.Z 64(R10)(CX*1), K5, Z4
+	KSHIFTRQ    $32, K4, K4
+	VMOVDQU32.Z 128(R10)(CX*1), K4, Z5
 	VMULPS      Z3, Z3, Z3
 	VMULPS      Z4, Z4, Z4
 	VMULPS      Z5, Z5, Z5
@@ -6612,11 +6533,11 @@ loop4:
 	VPBLENDMB   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
 	VADDPS      Z3, Z6, Z3
-	BZHIQ       R14, SI, CX
-	KMOVQ       CX, K4
+	BZHIQ       R13, R8, R14
+	KMOVQ       R14, K4
 	VMOVDQU32   Z3, K4, (R11)(R9*4)
 	// memory.go:76: for i := range v {
-	ADDQ        R14, R9
+	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop4
 
@@ -6626,7 +6547,6 @@ block5:
 	JEQ         done9
 
 block6:
-	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
 
@@ -6664,10 +6584,8 @@ loop8:
 	JLT         rare11
 
 done9:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
@@ -6683,14 +6601,15 @@ rare10:
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data42<>(SB), Z2
-	KMOVQ       data43<>(SB), K3
-	KMOVQ       data38<>(SB), K1
-	VMOVUPS     data44<>(SB), Z1
-	KMOVQ       data37<>(SB), K2
-	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data45<>(SB), Z2
+	KMOVQ       data46<>(SB), K3
+	KMOVQ       data41<>(SB), K1
+	VMOVUPS     data47<>(SB), Z1
+	KMOVQ       data40<>(SB), K2
+	VMOVUPS     data48<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -6698,14 +6617,15 @@ rare10:
 
 rare11:
 	// memory.go:76: for i := range v {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop7
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), R12
 	MOVQ        0(SP), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
@@ -6813,8 +6733,7 @@ TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT, $40-72
 	XORL        R9, R9
 	TESTQ       DI, DI
 	SETNE       R9
-	ANDL        R10, R9
-	TESTB       R9, R9
+	TESTB       R9, R10
 	JNE         rare18
 	XORL        DI, DI
 
@@ -6832,8 +6751,7 @@ block1:
 	XORL        R12, R12
 	TESTQ       R9, R9
 	SETEQ       R12
-	ANDL        R10, R12
-	TESTB       R12, R12
+	TESTB       R12, R10
 	JEQ         block4
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	LEAQ        -10(SI), R9
@@ -7021,8 +6939,6 @@ loop12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -7070,6 +6986,7 @@ rare19:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
@@ -7093,6 +7010,7 @@ rare20:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
@@ -7104,8 +7022,8 @@ rare20:
 
 rare21:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
 	JHI         loop11
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
@@ -7113,6 +7031,7 @@ rare21:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), CX
 	MOVQ        0(SP), SI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R14
@@ -7271,8 +7190,7 @@ block1:
 	XORL        R12, R12
 	TESTQ       R9, R9
 	SETEQ       R12
-	ANDL        R12, R10
-	TESTB       R10, R10
+	TESTB       R12, R10
 	JEQ         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	LEAQ        -10(SI), R9
@@ -7441,8 +7359,6 @@ loop12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -7466,7 +7382,7 @@ rare18:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	MOVQ        DI, R9
 	SHLQ        $3, R9
-	BZHIQ       R9, data53<>(SB), R9
+	BZHIQ       R9, data56<>(SB), R9
 	KMOVQ       R9, K1
 	MOVQ        a_ptr+16(FP), R9
 	VMOVDQU32.Z (R9), K1, Z0
@@ -7490,6 +7406,7 @@ rare19:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
@@ -7511,6 +7428,7 @@ rare20:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
@@ -7521,8 +7439,8 @@ rare20:
 
 rare21:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop11
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
@@ -7530,6 +7448,7 @@ rare21:
 	MOVQ        a_len+24(FP), R8
 	MOVQ        b_len+40(FP), R11
 	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
 	MOVQ        0(SP), SI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
@@ -7699,7 +7618,7 @@ TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $40-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VPBROADCASTQ data68<>(SB), Y0
+	VPBROADCASTQ data71<>(SB), Y0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -7822,7 +7741,7 @@ block3:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data68<>(SB), Y0
+	VPBROADCASTQ data71<>(SB), Y0
 
 loop4:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -7870,7 +7789,7 @@ block5:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data68<>(SB), Y0
+	VPBROADCASTQ data71<>(SB), Y0
 
 loop6:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -7909,10 +7828,10 @@ block8:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), R8
 
 loop9:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JLS         yield18
 
@@ -7922,8 +7841,8 @@ block10:
 	JCC         done24
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	VMOVSS      (R12)(SI*4), X0
-	LEAQ        1(SI), R8
-	CMPQ        R8, DI
+	LEAQ        1(SI), R9
+	CMPQ        R9, DI
 	JCC         done23
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	VMOVSS      4(R12)(SI*4), X1
@@ -7931,7 +7850,7 @@ block10:
 	JCC         done22
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	VMOVSS      (R13)(SI*4), X2
-	CMPQ        R8, R10
+	CMPQ        R9, R10
 	JCC         done21
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	VMOVSS      4(R13)(SI*4), X3
@@ -7946,21 +7865,19 @@ block10:
 	JCC         done20
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMOVSS      X4, (CX)(SI*4)
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JCC         done19
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMOVSS      X0, 4(CX)(SI*4)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(SI), R8
+	LEAQ        3(SI), R9
 	ADDQ        $2, SI
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JLT         loop9
 
 done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -8001,7 +7918,8 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VPBROADCASTQ data68<>(SB), Y0
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data71<>(SB), Y0
 	MOVQ        24(SP), R8
 	MOVQ        32(SP), SI
 	MOVQ        16(SP), R9
@@ -8019,12 +7937,13 @@ yield18:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), R8
 	JMP         block10
 
 done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -8040,7 +7959,7 @@ done20:
 done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        R10, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -8056,7 +7975,7 @@ done22:
 done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -8169,7 +8088,7 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
 	MOVQ        a_ptr+16(FP), R9
-	VPBROADCASTQ data68<>(SB), Z0
+	VPBROADCASTQ data71<>(SB), Z0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -8284,15 +8203,14 @@ block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        R8, R14
 	JCC         block5
-	XORL        R13, R13
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
 	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     data69<>(SB), Z3
-	VMOVUPS     data70<>(SB), Z2
-	VMOVUPS     data71<>(SB), Z1
-	VMOVUPS     data72<>(SB), Z0
-	MOVQ        $-1, R10
+	VMOVUPS     data72<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
+	VMOVUPS     data74<>(SB), Z1
+	VMOVUPS     data75<>(SB), Z0
+	MOVQ        $-1, R13
 	MOVL        $16, SI
 
 loop4:
@@ -8304,17 +8222,10 @@ loop4:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	MOVQ        CX, AX
 	SHLQ        $1, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $16
-	CMOVQGE     SI, DX
-	BZHIQ       DX, R10, DX
-	KMOVQ       DX, K1
+	BZHIQ       AX, R13, AX
+	KMOVQ       AX, K1
 	VMOVDQU32.Z (R9)(R8*8), K1, Z4
-	SUBQ        $16, AX
-	TESTQ       AX, AX
-	CMOVQLE     R13, AX
-	BZHIQ       AX, R10, AX
-	KMOVQ       AX, K2
+	KSHIFTRQ    $16, K1, K2
 	VMOVDQU32.Z 64(R9)(R8*8), K2, Z5
 	VPERMT2PS   Z5, Z0, Z4
 	VMOVDQU32.Z (R9)(R8*8), K1, Z5
@@ -8360,11 +8271,11 @@ block6:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
 	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), R13
 
 loop7:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R13)
 	JLS         yield16
 
 block8:
@@ -8408,10 +8319,8 @@ block8:
 	JLT         loop7
 
 done9:
-	XORL        R13, R13
-	MOVQ        R13, r0+48(FP)
-	MOVQ        R13, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8451,8 +8360,9 @@ rare15:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
 	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), R13
 	MOVQ        16(SP), R8
-	VPBROADCASTQ data68<>(SB), Z0
+	VPBROADCASTQ data71<>(SB), Z0
 	MOVQ        24(SP), SI
 	MOVQ        8(SP), R14
 	JMP         loop1
@@ -8468,6 +8378,7 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
 	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), R13
 	JMP         block8
 
 done17:
@@ -8518,6 +8429,1104 @@ done22:
 	VZEROUPPER
 	RET
 
+// func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $64-56
+	NO_LOCAL_POINTERS
+	// memory.go:98: for i := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done22
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        -1(BX), SI
+	XORL        R11, R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	XORL        DI, DI
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield24
+
+block2:
+	// memory.go:98: for i := range x {
+	LEAQ        1(DI), R13
+	CMPQ        DI, BX
+	JGE         block19
+	// memory.go:98: for i := range x {
+	CMPQ        R13, SI
+	JGT         block3
+	// memory.go:98: for i := range x {
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	CMPQ        R14, BX
+	JCC         block19
+	// memory.go:98: for i := range x {
+	LEAQ        -1(DI), CX
+	TESTQ       CX, CX
+	JGE         block4
+
+block3:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	CMPQ        R14, BX
+	JCC         done30
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      (R8)(R14*4), X0
+	LEAQ        -1(DI), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	CMPQ        R14, BX
+	JCC         done29
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VSUBSS      (R8)(R14*4), X0, X0
+	CMPQ        DI, R12
+	JCC         done28
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      X0, (R10)(DI*4)
+	// memory.go:98: for i := range x {
+	MOVQ        R13, DI
+	CMPQ        R13, BX
+	JLT         loop1
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	// memory.go:98: for i := range x {
+	MOVQ        $0x7fffffffffffffff, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $-2
+	CMOVQCC     data76<>(SB), AX
+	ADDQ        $1, AX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	CMPQ        CX, BX
+	JCC         block19
+	// memory.go:98: for i := range x {
+	MOVQ        BX, DX
+	SUBQ        CX, DX
+	CMPQ        DI, R12
+	JCC         block19
+	// memory.go:98: for i := range x {
+	MOVQ        BX, R11
+	SUBQ        DI, R11
+	MOVQ        SI, R9
+	SUBQ        R13, R9
+	CMPQ        R9, $-2
+	CMOVQCC     data76<>(SB), R9
+	ADDQ        $1, R9
+	MOVQ        BX, R13
+	SUBQ        R14, R13
+	SUBQ        DI, R12
+	CMPQ        R11, R9
+	CMOVQCS     R11, R9
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
+	CMPQ        DX, R12
+	CMOVQCS     DX, R12
+	LEAQ        (R10)(DI*4), R9
+	MOVQ        R9, R13
+	LEAQ        (R8)(R14*4), AX
+	SUBQ        AX, R13
+	LEAQ        31(R13), AX
+	XORL        DX, DX
+	CMPQ        AX, $63
+	SETCC       DX
+	ADDQ        $-1, R13
+	CMPQ        R13, $31
+	JCS         block19
+	// memory.go:98: for i := range x {
+	MOVQ        R9, R13
+	LEAQ        (R8)(CX*4), AX
+	SUBQ        AX, R13
+	LEAQ        31(R13), AX
+	MOVQ        CX, 16(SP)
+	XORL        CX, CX
+	CMPQ        AX, $63
+	SETCC       CX
+	ADDQ        $-1, R13
+	CMPQ        R13, $31
+	JCS         block19
+	// memory.go:98: for i := range x {
+	ANDL        CX, DX
+	CMPQ        R12, $4
+	JCS         block23
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $8
+	JCS         block15
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $32
+	JCS         block12
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $0x100
+	JCS         block8
+	// memory.go:98: for i := range x {
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $2, R9
+	XORL        R13, R13
+	TESTQ       R9, R9
+	SETNE       R13
+	TESTB       R13, DX
+	JNE         rare25
+	XORL        R9, R9
+
+block5:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	CMPQ        R12, $0x200000
+	JCS         block9
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), R13
+	LEAQ        (R10)(R13*4), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	SETEQ       R14
+	TESTB       R14, DX
+	JEQ         block9
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        -48(R12), R13
+	LEAQ        (R10)(DI*4), R14
+	MOVQ        DX, 40(SP)
+	MOVQ        R11, 24(SP)
+	XORL        R11, R11
+
+loop6:
+	// memory.go:98: for i := range x {
+	MOVQ        R9, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R13, BX
+	CMOVQCS     R13, BX
+	PCALIGN     $64
+
+loop7:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y0
+	LEAQ        -1(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R11, AX
+	VSUBPS      (R8)(AX*4), Y0, Y0
+	VMOVNTPS    Y0, (R14)(R9*4)
+	LEAQ        9(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y0
+	ADDQ        $7, CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVNTPS    Y0, 32(R14)(R9*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $16, R9
+	CMPQ        R9, BX
+	JLS         loop7
+	// memory.go:98: for i := range x {
+	CMPQ        R9, R13
+	JLS         rare26
+	// memory.go:98: for i := range x {
+	SFENCE
+	MOVQ        40(SP), DX
+	MOVQ        24(SP), R11
+	JMP         block9
+
+block8:
+	XORL        R9, R9
+
+block9:
+	// memory.go:98: for i := range x {
+	LEAQ        -32(R12), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (R10)(DI*4), R13
+	MOVQ        R11, 24(SP)
+	XORL        R11, R11
+
+loop10:
+	// memory.go:98: for i := range x {
+	MOVQ        R9, R10
+	ORQ         $0x3fff, R10
+	CMPQ        BX, R10
+	CMOVQCS     BX, R10
+	PCALIGN     $64
+
+loop11:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), R14
+	LEAQ        1(R14), CX
+	MOVQ        SI, AX
+	CMPQ        CX, SI
+	CMOVQLT     CX, AX
+	VMOVUPS     (R8)(AX*4), Y0
+	LEAQ        -1(R14), CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVUPS     Y0, (R13)(R9*4)
+	LEAQ        9(R14), CX
+	MOVQ        SI, AX
+	CMPQ        CX, SI
+	CMOVQLT     CX, AX
+	VMOVUPS     (R8)(AX*4), Y0
+	LEAQ        7(R14), CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVUPS     Y0, 32(R13)(R9*4)
+	LEAQ        17(R14), CX
+	MOVQ        SI, AX
+	CMPQ        CX, SI
+	CMOVQLT     CX, AX
+	VMOVUPS     (R8)(AX*4), Y0
+	LEAQ        15(R14), CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVUPS     Y0, 64(R13)(R9*4)
+	LEAQ        25(R14), CX
+	MOVQ        SI, AX
+	CMPQ        CX, SI
+	CMOVQLT     CX, AX
+	VMOVUPS     (R8)(AX*4), Y0
+	ADDQ        $23, R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R8)(R14*4), Y0, Y0
+	VMOVUPS     Y0, 96(R13)(R9*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $32, R9
+	CMPQ        R9, R10
+	JLS         loop11
+	// memory.go:98: for i := range x {
+	CMPQ        R9, BX
+	JLS         rare27
+	MOVQ        24(SP), R11
+	JMP         block13
+
+block12:
+	XORL        R9, R9
+
+block13:
+	// memory.go:98: for i := range x {
+	LEAQ        -7(R12), BX
+	TESTB       DX, DX
+	CMOVQNE     R12, BX
+	CMPQ        R9, BX
+	JCC         block16
+	// memory.go:98: for i := range x {
+	LEAQ        -8(R12), R10
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        DI, R13
+	SHLQ        $2, R13
+	MOVQ        DX, 40(SP)
+	MOVQ        R11, 24(SP)
+	XORL        R14, R14
+	MOVQ        dst_ptr+0(FP), R11
+
+loop14:
+	// memory.go:98: for i := range x {
+	CMPQ        R9, R10
+	CMOVQCC     R10, R9
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y0
+	ADDQ        $-1, CX
+	TESTQ       CX, CX
+	CMOVQLE     R14, CX
+	LEAQ        (R13)(R9*4), AX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVUPS     Y0, (R11)(AX*1)
+	// memory.go:98: for i := range x {
+	ADDQ        $8, R9
+	CMPQ        R9, BX
+	JCS         loop14
+	MOVQ        40(SP), DX
+	MOVQ        24(SP), R11
+	JMP         block16
+
+block15:
+	XORL        R9, R9
+
+block16:
+	// memory.go:98: for i := range x {
+	MOVQ        R12, BX
+	SUBQ        R9, BX
+	CMPQ        BX, $4
+	JCS         block18
+	// memory.go:98: for i := range x {
+	LEAQ        -4(R12), BX
+	LEAQ        -3(R12), R10
+	TESTB       DX, DX
+	CMOVQNE     R12, R10
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        DI, R12
+	SHLQ        $2, R12
+	XORL        R14, R14
+	MOVQ        dst_ptr+0(FP), R13
+
+loop17:
+	// memory.go:98: for i := range x {
+	CMPQ        R9, BX
+	CMOVQCC     BX, R9
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), X0
+	ADDQ        $-1, CX
+	TESTQ       CX, CX
+	CMOVQLE     R14, CX
+	LEAQ        (R12)(R9*4), AX
+	VSUBPS      (R8)(CX*4), X0, X0
+	VMOVUPS     X0, (R13)(AX*1)
+	// memory.go:98: for i := range x {
+	ADDQ        $4, R9
+	CMPQ        R9, R10
+	JCS         loop17
+
+block18:
+	// memory.go:98: for i := range x {
+	ADDQ        R9, DI
+	CMPQ        R9, R11
+	JEQ         done22
+
+block19:
+	XORL        R14, R14
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R9
+
+loop20:
+	// memory.go:98: for i := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield31
+
+block21:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        1(DI), R10
+	MOVQ        SI, R11
+	CMPQ        R10, SI
+	CMOVQLT     R10, R11
+	CMPQ        R11, BX
+	JCC         done34
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      (R8)(R11*4), X0
+	LEAQ        -1(DI), R11
+	TESTQ       R11, R11
+	CMOVQLE     R14, R11
+	CMPQ        R11, BX
+	JCC         done33
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VSUBSS      (R8)(R11*4), X0, X0
+	CMPQ        DI, R12
+	JCC         done32
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      X0, (R13)(DI*4)
+	// memory.go:98: for i := range x {
+	MOVQ        R10, DI
+	CMPQ        R10, BX
+	JLT         loop20
+
+done22:
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block23:
+	XORL        R9, R9
+	JMP         block18
+
+yield24:
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 0(SP)
+	CALL        yield<>(SB)
+	MOVQ        8(SP), DI
+	XORL        R11, R11
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        0(SP), SI
+	JMP         block2
+
+rare25:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVUPS     (R8)(R14*4), Y0
+	MOVQ        16(SP), CX
+	VSUBPS      (R8)(CX*4), Y0, Y0
+	VMOVUPS     Y0, (R10)(DI*4)
+	JMP         block5
+
+rare26:
+	// memory.go:98: for i := range x {
+	MOVQ        (TLS), BX
+	CMPQ        SP, 16(BX)
+	JHI         loop6
+	MOVQ        DI, 8(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        R14, 56(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        8(SP), DI
+	XORL        R11, R11
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), BX
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R14
+	MOVQ        16(SP), R13
+	MOVQ        32(SP), R12
+	MOVQ        0(SP), SI
+	JMP         loop6
+
+rare27:
+	// memory.go:98: for i := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop10
+	MOVQ        DI, 8(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        R13, 56(SP)
+	MOVQ        BX, 16(SP)
+	MOVQ        DX, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        8(SP), DI
+	XORL        R11, R11
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R13
+	MOVQ        16(SP), BX
+	MOVQ        40(SP), DX
+	MOVQ        32(SP), R12
+	MOVQ        0(SP), SI
+	JMP         loop10
+
+done28:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	RET
+
+done29:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+done30:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+yield31:
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R14, R14
+	MOVQ        8(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        0(SP), SI
+	JMP         block21
+
+done32:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R11, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done34:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R11, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $56-56
+	NO_LOCAL_POINTERS
+	// memory.go:98: for i := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done20
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        -1(BX), SI
+	XORL        R11, R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	XORL        DI, DI
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield21
+
+block2:
+	// memory.go:98: for i := range x {
+	LEAQ        1(DI), R13
+	CMPQ        DI, BX
+	JGE         block17
+	// memory.go:98: for i := range x {
+	CMPQ        R13, SI
+	JGT         block3
+	// memory.go:98: for i := range x {
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	CMPQ        R14, BX
+	JCC         block17
+	// memory.go:98: for i := range x {
+	LEAQ        -1(DI), CX
+	TESTQ       CX, CX
+	JGE         block4
+
+block3:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	CMPQ        R14, BX
+	JCC         done27
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      (R8)(R14*4), X0
+	LEAQ        -1(DI), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	CMPQ        R14, BX
+	JCC         done26
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VSUBSS      (R8)(R14*4), X0, X0
+	CMPQ        DI, R12
+	JCC         done25
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      X0, (R10)(DI*4)
+	// memory.go:98: for i := range x {
+	MOVQ        R13, DI
+	CMPQ        R13, BX
+	JLT         loop1
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	// memory.go:98: for i := range x {
+	MOVQ        $0x7fffffffffffffff, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $-2
+	CMOVQCC     data76<>(SB), AX
+	ADDQ        $1, AX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	CMPQ        CX, BX
+	JCC         block17
+	// memory.go:98: for i := range x {
+	MOVQ        BX, DX
+	SUBQ        CX, DX
+	CMPQ        DI, R12
+	JCC         block17
+	// memory.go:98: for i := range x {
+	MOVQ        BX, R11
+	SUBQ        DI, R11
+	MOVQ        SI, R9
+	SUBQ        R13, R9
+	CMPQ        R9, $-2
+	CMOVQCC     data76<>(SB), R9
+	ADDQ        $1, R9
+	MOVQ        BX, R13
+	SUBQ        R14, R13
+	SUBQ        DI, R12
+	CMPQ        R11, R9
+	CMOVQCS     R11, R9
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
+	CMPQ        DX, R12
+	CMOVQCS     DX, R12
+	LEAQ        (R10)(DI*4), R9
+	MOVQ        R9, R13
+	LEAQ        (R8)(R14*4), AX
+	SUBQ        AX, R13
+	LEAQ        63(R13), AX
+	XORL        DX, DX
+	CMPQ        AX, $0x7f
+	SETCC       DX
+	ADDQ        $-1, R13
+	CMPQ        R13, $63
+	JCS         block17
+	// memory.go:98: for i := range x {
+	MOVQ        R9, R13
+	LEAQ        (R8)(CX*4), AX
+	SUBQ        AX, R13
+	LEAQ        63(R13), AX
+	MOVQ        CX, 16(SP)
+	XORL        CX, CX
+	CMPQ        AX, $0x7f
+	SETCC       CX
+	ADDQ        $-1, R13
+	CMPQ        R13, $63
+	JCS         block17
+	// memory.go:98: for i := range x {
+	ANDL        CX, DX
+	TESTQ       R12, R12
+	JLS         block15
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $64
+	JCS         block12
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $0x200
+	JCS         block8
+	// memory.go:98: for i := range x {
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JNE         rare22
+	XORL        R9, R9
+
+block5:
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $0x200000
+	JCS         block9
+	// memory.go:98: for i := range x {
+	LEAQ        (DI)(R9*1), R13
+	LEAQ        (R10)(R13*4), R13
+	NEGQ        R13
+	ANDL        $63, R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	SETEQ       R14
+	TESTB       R14, DX
+	JEQ         block9
+	// memory.go:98: for i := range x {
+	LEAQ        -80(R12), R13
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (R10)(DI*4), R14
+	MOVQ        R11, 24(SP)
+	XORL        R11, R11
+
+loop6:
+	// memory.go:98: for i := range x {
+	MOVQ        R9, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R13, BX
+	CMOVQCS     R13, BX
+	PCALIGN     $64
+
+loop7:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Z0
+	ADDQ        $-1, CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Z0, Z0
+	VMOVNTPS    Z0, (R14)(R9*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $16, R9
+	CMPQ        R9, BX
+	JLS         loop7
+	// memory.go:98: for i := range x {
+	CMPQ        R9, R13
+	JLS         rare23
+	// memory.go:98: for i := range x {
+	SFENCE
+	MOVQ        24(SP), R11
+	JMP         block9
+
+block8:
+	XORL        R9, R9
+
+block9:
+	// memory.go:98: for i := range x {
+	LEAQ        -64(R12), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (R10)(DI*4), R13
+	XORL        R10, R10
+
+loop10:
+	// memory.go:98: for i := range x {
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        BX, R14
+	CMOVQCS     BX, R14
+	PCALIGN     $64
+
+loop11:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Z0
+	LEAQ        -1(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R10, AX
+	VSUBPS      (R8)(AX*4), Z0, Z0
+	VMOVUPS     Z0, (R13)(R9*4)
+	LEAQ        17(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Z0
+	LEAQ        15(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R10, AX
+	VSUBPS      (R8)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 64(R13)(R9*4)
+	LEAQ        33(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Z0
+	LEAQ        31(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R10, AX
+	VSUBPS      (R8)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 128(R13)(R9*4)
+	LEAQ        49(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Z0
+	ADDQ        $47, CX
+	TESTQ       CX, CX
+	CMOVQLE     R10, CX
+	VSUBPS      (R8)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 192(R13)(R9*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $64, R9
+	CMPQ        R9, R14
+	JLS         loop11
+	// memory.go:98: for i := range x {
+	CMPQ        R9, BX
+	JHI         block13
+	JMP         rare24
+
+block12:
+	XORL        R9, R9
+
+block13:
+	// memory.go:98: for i := range x {
+	CMPQ        R9, R12
+	JCC         block16
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        DI, BX
+	SHLQ        $2, BX
+	MOVQ        R11, 24(SP)
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        $-1, R13
+	MOVL        $16, R11
+
+loop14:
+	// memory.go:98: for i := range x {
+	MOVQ        R12, R14
+	SUBQ        R9, R14
+	CMPQ        R14, $16
+	CMOVQCC     R11, R14
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R9*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	BZHIQ       R14, R13, AX
+	KMOVQ       AX, K1
+	VMOVDQU32.Z (R8)(DX*4), K1, Z0
+	ADDQ        $-1, CX
+	TESTQ       CX, CX
+	CMOVQLE     data77<>(SB), CX
+	VMOVDQU32.Z (R8)(CX*4), K1, Z1
+	VSUBPS      Z1, Z0, Z0
+	LEAQ        (BX)(R9*4), CX
+	VMOVDQU32   Z0, K1, (R10)(CX*1)
+	// memory.go:98: for i := range x {
+	ADDQ        R14, R9
+	CMPQ        R9, R12
+	JCS         loop14
+	MOVQ        24(SP), R11
+	JMP         block16
+
+block15:
+	XORL        R9, R9
+
+block16:
+	// memory.go:98: for i := range x {
+	ADDQ        R9, DI
+	CMPQ        R9, R11
+	JEQ         done20
+
+block17:
+	XORL        R11, R11
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+
+loop18:
+	// memory.go:98: for i := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield28
+
+block19:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        1(DI), R13
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	CMPQ        R14, BX
+	JCC         done31
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      (R8)(R14*4), X0
+	LEAQ        -1(DI), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	CMPQ        R14, BX
+	JCC         done30
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VSUBSS      (R8)(R14*4), X0, X0
+	CMPQ        DI, R12
+	JCC         done29
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVSS      X0, (R10)(DI*4)
+	// memory.go:98: for i := range x {
+	MOVQ        R13, DI
+	CMPQ        R13, BX
+	JLT         loop18
+
+done20:
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield21:
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 0(SP)
+	CALL        yield<>(SB)
+	MOVQ        8(SP), DI
+	XORL        R11, R11
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        0(SP), SI
+	JMP         block2
+
+rare22:
+	BZHIQ       R9, data56<>(SB), R13
+	KMOVQ       R13, K1
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	VMOVDQU32.Z (R8)(R14*4), K1, Z0
+	MOVQ        16(SP), CX
+	VMOVDQU32.Z (R8)(CX*4), K1, Z1
+	VSUBPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (R10)(DI*4)
+	JMP         block5
+
+rare23:
+	// memory.go:98: for i := range x {
+	MOVQ        (TLS), BX
+	CMPQ        SP, 16(BX)
+	JHI         loop6
+	MOVQ        DI, 8(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        8(SP), DI
+	XORL        R11, R11
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), BX
+	MOVQ        40(SP), R9
+	MOVQ        48(SP), R14
+	MOVQ        16(SP), R13
+	MOVQ        32(SP), R12
+	MOVQ        0(SP), SI
+	JMP         loop6
+
+rare24:
+	// memory.go:98: for i := range x {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop10
+	MOVQ        DI, 8(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        R13, 48(SP)
+	MOVQ        BX, 16(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        8(SP), DI
+	XORL        R10, R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R14
+	MOVQ        40(SP), R9
+	MOVQ        48(SP), R13
+	MOVQ        16(SP), BX
+	MOVQ        32(SP), R12
+	MOVQ        24(SP), R11
+	MOVQ        0(SP), SI
+	JMP         loop10
+
+done25:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+done27:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+yield28:
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R11, R11
+	MOVQ        8(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        0(SP), SI
+	JMP         block19
+
+done29:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done30:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done31:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -8533,14 +9542,14 @@ GLOBL data1<>(SB), RODATA|NOPTR, $16
 DATA data2<>+0(SB)/8, $0x5555555555555555
 GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/8, $0x4723452243214120
-DATA data3<>+8(SB)/8, $0x4f274d264b254924
-DATA data3<>+16(SB)/8, $0x572b552a53295128
-DATA data3<>+24(SB)/8, $0x5f2f5d2e5b2d592c
-DATA data3<>+32(SB)/8, $0x6733653263316130
-DATA data3<>+40(SB)/8, $0x6f376d366b356934
-DATA data3<>+48(SB)/8, $0x773b753a73397138
-DATA data3<>+56(SB)/8, $0x7f3f7d3e7b3d793c
+DATA data3<>+0(SB)/8, $0x0023002200210020
+DATA data3<>+8(SB)/8, $0x0027002600250024
+DATA data3<>+16(SB)/8, $0x002b002a00290028
+DATA data3<>+24(SB)/8, $0x002f002e002d002c
+DATA data3<>+32(SB)/8, $0x0033003200310030
+DATA data3<>+40(SB)/8, $0x0037003600350034
+DATA data3<>+48(SB)/8, $0x003b003a00390038
+DATA data3<>+56(SB)/8, $0x003f003e003d003c
 GLOBL data3<>(SB), RODATA|NOPTR, $64
 
 DATA data4<>+0(SB)/8, $0x2323222221212020
@@ -8663,295 +9672,330 @@ DATA data28<>+48(SB)/8, $0x0000000b0000000a
 DATA data28<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/8, $0x1714110e0b080502
-DATA data29<>+8(SB)/8, $0x2f2c292623201d1a
-DATA data29<>+16(SB)/8, $0x0704013e3b383532
-DATA data29<>+24(SB)/8, $0x1f1c191613100d0a
-DATA data29<>+32(SB)/8, $0x3734312e2b282522
-DATA data29<>+40(SB)/8, $0x0f0c090603003d3a
-DATA data29<>+48(SB)/8, $0x2724211e1b181512
-DATA data29<>+56(SB)/8, $0x3f3c393633302d2a
+DATA data29<>+0(SB)/8, $0x002b002800250022
+DATA data29<>+8(SB)/8, $0x003700340031002e
+DATA data29<>+16(SB)/8, $0x00030000003d003a
+DATA data29<>+24(SB)/8, $0x000f000c00090006
+DATA data29<>+32(SB)/8, $0x001b001800150012
+DATA data29<>+40(SB)/8, $0x002700240021001e
+DATA data29<>+48(SB)/8, $0x00330030002d002a
+DATA data29<>+56(SB)/8, $0x003f003c00390036
 GLOBL data29<>(SB), RODATA|NOPTR, $64
 
-DATA data30<>+0(SB)/8, $0x6db6db6db6db6db6
-GLOBL data30<>(SB), RODATA|NOPTR, $8
+DATA data30<>+0(SB)/8, $0x000b000800050002
+DATA data30<>+8(SB)/8, $0x001700140011000e
+DATA data30<>+16(SB)/8, $0x00230020001d001a
+DATA data30<>+24(SB)/8, $0x002f002c00290026
+DATA data30<>+32(SB)/8, $0x003b003800350032
+DATA data30<>+40(SB)/8, $0x000700040001003e
+DATA data30<>+48(SB)/8, $0x00130010000d000a
+DATA data30<>+56(SB)/8, $0x001f001c00190016
+GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x4924924924924924
+DATA data31<>+0(SB)/8, $0x6db6db6db6db6db6
 GLOBL data31<>(SB), RODATA|NOPTR, $8
 
-DATA data32<>+0(SB)/8, $0x1613100d0a070401
-DATA data32<>+8(SB)/8, $0x2e2b2825221f1c19
-DATA data32<>+16(SB)/8, $0x0603003d3a373431
-DATA data32<>+24(SB)/8, $0x1e1b1815120f0c09
-DATA data32<>+32(SB)/8, $0x3633302d2a272421
-DATA data32<>+40(SB)/8, $0x0e0b0805023f3c39
-DATA data32<>+48(SB)/8, $0x2623201d1a171411
-DATA data32<>+56(SB)/8, $0x3e3b3835322f2c29
-GLOBL data32<>(SB), RODATA|NOPTR, $64
+DATA data32<>+0(SB)/8, $0x4924924924924924
+GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x2492492492492492
-GLOBL data33<>(SB), RODATA|NOPTR, $8
+DATA data33<>+0(SB)/8, $0x002a002700240021
+DATA data33<>+8(SB)/8, $0x003600330030002d
+DATA data33<>+16(SB)/8, $0x0002003f003c0039
+DATA data33<>+24(SB)/8, $0x000e000b00080005
+DATA data33<>+32(SB)/8, $0x001a001700140011
+DATA data33<>+40(SB)/8, $0x002600230020001d
+DATA data33<>+48(SB)/8, $0x0032002f002c0029
+DATA data33<>+56(SB)/8, $0x003e003b00380035
+GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x15120f0c09060300
-DATA data34<>+8(SB)/8, $0x2d2a2724211e1b18
-DATA data34<>+16(SB)/8, $0x05023f3c39363330
-DATA data34<>+24(SB)/8, $0x1d1a1714110e0b08
-DATA data34<>+32(SB)/8, $0x35322f2c29262320
-DATA data34<>+40(SB)/8, $0x0d0a0704013e3b38
-DATA data34<>+48(SB)/8, $0x25221f1c19161310
-DATA data34<>+56(SB)/8, $0x3d3a3734312e2b28
+DATA data34<>+0(SB)/8, $0x000a000700040001
+DATA data34<>+8(SB)/8, $0x001600130010000d
+DATA data34<>+16(SB)/8, $0x0022001f001c0019
+DATA data34<>+24(SB)/8, $0x002e002b00280025
+DATA data34<>+32(SB)/8, $0x003a003700340031
+DATA data34<>+40(SB)/8, $0x000600030000003d
+DATA data34<>+48(SB)/8, $0x0012000f000c0009
+DATA data34<>+56(SB)/8, $0x001e001b00180015
 GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x6362232261602120
-DATA data35<>+8(SB)/8, $0x6766272665642524
-DATA data35<>+16(SB)/8, $0x6b6a2b2a69682928
-DATA data35<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
-DATA data35<>+32(SB)/8, $0x7372333271703130
-DATA data35<>+40(SB)/8, $0x7776373675743534
-DATA data35<>+48(SB)/8, $0x7b7a3b3a79783938
-DATA data35<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0x2492492492492492
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0x4342030241400100
-DATA data36<>+8(SB)/8, $0x4746070645440504
-DATA data36<>+16(SB)/8, $0x4b4a0b0a49480908
-DATA data36<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
-DATA data36<>+32(SB)/8, $0x5352131251501110
-DATA data36<>+40(SB)/8, $0x5756171655541514
-DATA data36<>+48(SB)/8, $0x5b5a1b1a59581918
-DATA data36<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
+DATA data36<>+0(SB)/8, $0x0029002600230020
+DATA data36<>+8(SB)/8, $0x00350032002f002c
+DATA data36<>+16(SB)/8, $0x0001003e003b0038
+DATA data36<>+24(SB)/8, $0x000d000a00070004
+DATA data36<>+32(SB)/8, $0x0019001600130010
+DATA data36<>+40(SB)/8, $0x00250022001f001c
+DATA data36<>+48(SB)/8, $0x0031002e002b0028
+DATA data36<>+56(SB)/8, $0x003d003a00370034
 GLOBL data36<>(SB), RODATA|NOPTR, $64
 
-DATA data37<>+0(SB)/8, $0x00f00f00f00f00f0
-GLOBL data37<>(SB), RODATA|NOPTR, $8
+DATA data37<>+0(SB)/8, $0x0009000600030000
+DATA data37<>+8(SB)/8, $0x00150012000f000c
+DATA data37<>+16(SB)/8, $0x0021001e001b0018
+DATA data37<>+24(SB)/8, $0x002d002a00270024
+DATA data37<>+32(SB)/8, $0x0039003600330030
+DATA data37<>+40(SB)/8, $0x00050002003f003c
+DATA data37<>+48(SB)/8, $0x0011000e000b0008
+DATA data37<>+56(SB)/8, $0x001d001a00170014
+GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/8, $0x0f00f00f00f00f00
-GLOBL data38<>(SB), RODATA|NOPTR, $8
+DATA data38<>+0(SB)/8, $0x6362232261602120
+DATA data38<>+8(SB)/8, $0x6766272665642524
+DATA data38<>+16(SB)/8, $0x6b6a2b2a69682928
+DATA data38<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
+DATA data38<>+32(SB)/8, $0x7372333271703130
+DATA data38<>+40(SB)/8, $0x7776373675743534
+DATA data38<>+48(SB)/8, $0x7b7a3b3a79783938
+DATA data38<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
+GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0x000000050000000a
-DATA data39<>+8(SB)/8, $0x0000000b00000000
-DATA data39<>+16(SB)/8, $0x0000000100000006
-DATA data39<>+24(SB)/8, $0x000000070000000c
-DATA data39<>+32(SB)/8, $0x0000000d00000002
-DATA data39<>+40(SB)/8, $0x0000000300000008
-DATA data39<>+48(SB)/8, $0x000000090000000e
-DATA data39<>+56(SB)/8, $0x0000000f00000004
+DATA data39<>+0(SB)/8, $0x4342030241400100
+DATA data39<>+8(SB)/8, $0x4746070645440504
+DATA data39<>+16(SB)/8, $0x4b4a0b0a49480908
+DATA data39<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
+DATA data39<>+32(SB)/8, $0x5352131251501110
+DATA data39<>+40(SB)/8, $0x5756171655541514
+DATA data39<>+48(SB)/8, $0x5b5a1b1a59581918
+DATA data39<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
 GLOBL data39<>(SB), RODATA|NOPTR, $64
 
-DATA data40<>+0(SB)/8, $0x0000000000000005
-DATA data40<>+8(SB)/8, $0x000000060000000b
-DATA data40<>+16(SB)/8, $0x0000000c00000001
-DATA data40<>+24(SB)/8, $0x0000000200000007
-DATA data40<>+32(SB)/8, $0x000000080000000d
-DATA data40<>+40(SB)/8, $0x0000000e00000003
-DATA data40<>+48(SB)/8, $0x0000000400000009
-DATA data40<>+56(SB)/8, $0x0000000a0000000f
-GLOBL data40<>(SB), RODATA|NOPTR, $64
+DATA data40<>+0(SB)/8, $0x00f00f00f00f00f0
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x0000000b00000000
-DATA data41<>+8(SB)/8, $0x0000000100000006
-DATA data41<>+16(SB)/8, $0x000000070000000c
-DATA data41<>+24(SB)/8, $0x0000000d00000002
-DATA data41<>+32(SB)/8, $0x0000000300000008
-DATA data41<>+40(SB)/8, $0x000000090000000e
-DATA data41<>+48(SB)/8, $0x0000000f00000004
-DATA data41<>+56(SB)/8, $0x000000050000000a
-GLOBL data41<>(SB), RODATA|NOPTR, $64
+DATA data41<>+0(SB)/8, $0x0f00f00f00f00f00
+GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/8, $0x0000000500000002
-DATA data42<>+8(SB)/8, $0x0000000b00000008
-DATA data42<>+16(SB)/8, $0x000000010000000e
-DATA data42<>+24(SB)/8, $0x0000000700000004
-DATA data42<>+32(SB)/8, $0x0000000d0000000a
-DATA data42<>+40(SB)/8, $0x0000000300000000
-DATA data42<>+48(SB)/8, $0x0000000900000006
-DATA data42<>+56(SB)/8, $0x0000000f0000000c
+DATA data42<>+0(SB)/8, $0x000000050000000a
+DATA data42<>+8(SB)/8, $0x0000000b00000000
+DATA data42<>+16(SB)/8, $0x0000000100000006
+DATA data42<>+24(SB)/8, $0x000000070000000c
+DATA data42<>+32(SB)/8, $0x0000000d00000002
+DATA data42<>+40(SB)/8, $0x0000000300000008
+DATA data42<>+48(SB)/8, $0x000000090000000e
+DATA data42<>+56(SB)/8, $0x0000000f00000004
 GLOBL data42<>(SB), RODATA|NOPTR, $64
 
-DATA data43<>+0(SB)/8, $0x0ff0ff0ff0ff0ff0
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x0000000000000005
+DATA data43<>+8(SB)/8, $0x000000060000000b
+DATA data43<>+16(SB)/8, $0x0000000c00000001
+DATA data43<>+24(SB)/8, $0x0000000200000007
+DATA data43<>+32(SB)/8, $0x000000080000000d
+DATA data43<>+40(SB)/8, $0x0000000e00000003
+DATA data43<>+48(SB)/8, $0x0000000400000009
+DATA data43<>+56(SB)/8, $0x0000000a0000000f
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x0000000400000001
-DATA data44<>+8(SB)/8, $0x0000000a00000007
-DATA data44<>+16(SB)/8, $0x000000000000000d
-DATA data44<>+24(SB)/8, $0x0000000600000003
-DATA data44<>+32(SB)/8, $0x0000000c00000009
-DATA data44<>+40(SB)/8, $0x000000020000000f
-DATA data44<>+48(SB)/8, $0x0000000800000005
-DATA data44<>+56(SB)/8, $0x0000000e0000000b
+DATA data44<>+0(SB)/8, $0x0000000b00000000
+DATA data44<>+8(SB)/8, $0x0000000100000006
+DATA data44<>+16(SB)/8, $0x000000070000000c
+DATA data44<>+24(SB)/8, $0x0000000d00000002
+DATA data44<>+32(SB)/8, $0x0000000300000008
+DATA data44<>+40(SB)/8, $0x000000090000000e
+DATA data44<>+48(SB)/8, $0x0000000f00000004
+DATA data44<>+56(SB)/8, $0x000000050000000a
 GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/8, $0x0000000300000000
-DATA data45<>+8(SB)/8, $0x0000000900000006
-DATA data45<>+16(SB)/8, $0x0000000f0000000c
-DATA data45<>+24(SB)/8, $0x0000000500000002
-DATA data45<>+32(SB)/8, $0x0000000b00000008
-DATA data45<>+40(SB)/8, $0x000000010000000e
-DATA data45<>+48(SB)/8, $0x0000000700000004
-DATA data45<>+56(SB)/8, $0x0000000d0000000a
+DATA data45<>+0(SB)/8, $0x0000000500000002
+DATA data45<>+8(SB)/8, $0x0000000b00000008
+DATA data45<>+16(SB)/8, $0x000000010000000e
+DATA data45<>+24(SB)/8, $0x0000000700000004
+DATA data45<>+32(SB)/8, $0x0000000d0000000a
+DATA data45<>+40(SB)/8, $0x0000000300000000
+DATA data45<>+48(SB)/8, $0x0000000900000006
+DATA data45<>+56(SB)/8, $0x0000000f0000000c
 GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0x000000007fffffff
+DATA data46<>+0(SB)/8, $0x0ff0ff0ff0ff0ff0
 GLOBL data46<>(SB), RODATA|NOPTR, $8
 
-DATA data47<>+0(SB)/8, $0x8000000080000000
-DATA data47<>+8(SB)/8, $0x8000000080000000
-DATA data47<>+16(SB)/8, $0x8000000080000000
-DATA data47<>+24(SB)/8, $0x8000000080000000
-GLOBL data47<>(SB), RODATA|NOPTR, $32
+DATA data47<>+0(SB)/8, $0x0000000400000001
+DATA data47<>+8(SB)/8, $0x0000000a00000007
+DATA data47<>+16(SB)/8, $0x000000000000000d
+DATA data47<>+24(SB)/8, $0x0000000600000003
+DATA data47<>+32(SB)/8, $0x0000000c00000009
+DATA data47<>+40(SB)/8, $0x000000020000000f
+DATA data47<>+48(SB)/8, $0x0000000800000005
+DATA data47<>+56(SB)/8, $0x0000000e0000000b
+GLOBL data47<>(SB), RODATA|NOPTR, $64
 
-DATA data48<>+0(SB)/4, $0x80000000
-GLOBL data48<>(SB), RODATA|NOPTR, $4
+DATA data48<>+0(SB)/8, $0x0000000300000000
+DATA data48<>+8(SB)/8, $0x0000000900000006
+DATA data48<>+16(SB)/8, $0x0000000f0000000c
+DATA data48<>+24(SB)/8, $0x0000000500000002
+DATA data48<>+32(SB)/8, $0x0000000b00000008
+DATA data48<>+40(SB)/8, $0x000000010000000e
+DATA data48<>+48(SB)/8, $0x0000000700000004
+DATA data48<>+56(SB)/8, $0x0000000d0000000a
+GLOBL data48<>(SB), RODATA|NOPTR, $64
 
-DATA data49<>+0(SB)/8, $0x8000000080000000
-DATA data49<>+8(SB)/8, $0x8000000080000000
-GLOBL data49<>(SB), RODATA|NOPTR, $16
+DATA data49<>+0(SB)/8, $0x000000007fffffff
+GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x3736353433323130
-DATA data50<>+8(SB)/8, $0x6665646362613938
-GLOBL data50<>(SB), RODATA|NOPTR, $16
+DATA data50<>+0(SB)/8, $0x8000000080000000
+DATA data50<>+8(SB)/8, $0x8000000080000000
+DATA data50<>+16(SB)/8, $0x8000000080000000
+DATA data50<>+24(SB)/8, $0x8000000080000000
+GLOBL data50<>(SB), RODATA|NOPTR, $32
 
-DATA data51<>+0(SB)/4, $0x0f0f0f0f
+DATA data51<>+0(SB)/4, $0x80000000
 GLOBL data51<>(SB), RODATA|NOPTR, $4
 
-DATA data52<>+0(SB)/8, $0x3736353433323130
-DATA data52<>+8(SB)/8, $0x6665646362613938
-DATA data52<>+16(SB)/8, $0x6666666666666666
-DATA data52<>+24(SB)/8, $0x6666666666666666
-DATA data52<>+32(SB)/8, $0x6666666666666666
-DATA data52<>+40(SB)/8, $0x6666666666666666
-DATA data52<>+48(SB)/8, $0x6666666666666666
-DATA data52<>+56(SB)/8, $0x6666666666666666
-GLOBL data52<>(SB), RODATA|NOPTR, $64
+DATA data52<>+0(SB)/8, $0x8000000080000000
+DATA data52<>+8(SB)/8, $0x8000000080000000
+GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0x3736353433323130
+DATA data53<>+8(SB)/8, $0x6665646362613938
+GLOBL data53<>(SB), RODATA|NOPTR, $16
 
-DATA data54<>+8(SB)/8, $0x0000000000000001
-DATA data54<>+16(SB)/8, $0x0000000000000002
-DATA data54<>+24(SB)/8, $0x0000000000000003
-GLOBL data54<>(SB), RODATA|NOPTR, $32
+DATA data54<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data54<>(SB), RODATA|NOPTR, $4
 
-DATA data55<>+0(SB)/8, $0x0000000000000004
-DATA data55<>+8(SB)/8, $0x0000000000000005
-DATA data55<>+16(SB)/8, $0x0000000000000006
-DATA data55<>+24(SB)/8, $0x0000000000000007
-GLOBL data55<>(SB), RODATA|NOPTR, $32
+DATA data55<>+0(SB)/8, $0x3736353433323130
+DATA data55<>+8(SB)/8, $0x6665646362613938
+DATA data55<>+16(SB)/8, $0x6666666666666666
+DATA data55<>+24(SB)/8, $0x6666666666666666
+DATA data55<>+32(SB)/8, $0x6666666666666666
+DATA data55<>+40(SB)/8, $0x6666666666666666
+DATA data55<>+48(SB)/8, $0x6666666666666666
+DATA data55<>+56(SB)/8, $0x6666666666666666
+GLOBL data55<>(SB), RODATA|NOPTR, $64
 
-DATA data56<>+0(SB)/8, $0x0000000000000008
-DATA data56<>+8(SB)/8, $0x0000000000000009
-DATA data56<>+16(SB)/8, $0x000000000000000a
-DATA data56<>+24(SB)/8, $0x000000000000000b
-GLOBL data56<>(SB), RODATA|NOPTR, $32
+DATA data56<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x000000000000000c
-DATA data57<>+8(SB)/8, $0x000000000000000d
-DATA data57<>+16(SB)/8, $0x000000000000000e
-DATA data57<>+24(SB)/8, $0x000000000000000f
+DATA data57<>+8(SB)/8, $0x0000000000000001
+DATA data57<>+16(SB)/8, $0x0000000000000002
+DATA data57<>+24(SB)/8, $0x0000000000000003
 GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0x8000000000000000
-DATA data58<>+8(SB)/8, $0x8000000000000000
-DATA data58<>+16(SB)/8, $0x8000000000000000
-DATA data58<>+24(SB)/8, $0x8000000000000000
+DATA data58<>+0(SB)/8, $0x0000000000000004
+DATA data58<>+8(SB)/8, $0x0000000000000005
+DATA data58<>+16(SB)/8, $0x0000000000000006
+DATA data58<>+24(SB)/8, $0x0000000000000007
 GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x8000000000000000
-GLOBL data59<>(SB), RODATA|NOPTR, $8
+DATA data59<>+0(SB)/8, $0x0000000000000008
+DATA data59<>+8(SB)/8, $0x0000000000000009
+DATA data59<>+16(SB)/8, $0x000000000000000a
+DATA data59<>+24(SB)/8, $0x000000000000000b
+GLOBL data59<>(SB), RODATA|NOPTR, $32
 
-DATA data60<>+8(SB)/8, $0x0000000000000001
-DATA data60<>+16(SB)/8, $0x0000000000000002
-DATA data60<>+24(SB)/8, $0x0000000000000003
-DATA data60<>+32(SB)/8, $0x0000000000000004
-DATA data60<>+40(SB)/8, $0x0000000000000005
-DATA data60<>+48(SB)/8, $0x0000000000000006
-DATA data60<>+56(SB)/8, $0x0000000000000007
-GLOBL data60<>(SB), RODATA|NOPTR, $64
+DATA data60<>+0(SB)/8, $0x000000000000000c
+DATA data60<>+8(SB)/8, $0x000000000000000d
+DATA data60<>+16(SB)/8, $0x000000000000000e
+DATA data60<>+24(SB)/8, $0x000000000000000f
+GLOBL data60<>(SB), RODATA|NOPTR, $32
 
-DATA data61<>+0(SB)/8, $0x0000000000000008
-DATA data61<>+8(SB)/8, $0x0000000000000009
-DATA data61<>+16(SB)/8, $0x000000000000000a
-DATA data61<>+24(SB)/8, $0x000000000000000b
-DATA data61<>+32(SB)/8, $0x000000000000000c
-DATA data61<>+40(SB)/8, $0x000000000000000d
-DATA data61<>+48(SB)/8, $0x000000000000000e
-DATA data61<>+56(SB)/8, $0x000000000000000f
-GLOBL data61<>(SB), RODATA|NOPTR, $64
+DATA data61<>+0(SB)/8, $0x8000000000000000
+DATA data61<>+8(SB)/8, $0x8000000000000000
+DATA data61<>+16(SB)/8, $0x8000000000000000
+DATA data61<>+24(SB)/8, $0x8000000000000000
+GLOBL data61<>(SB), RODATA|NOPTR, $32
 
-DATA data62<>+0(SB)/8, $0x0000000000000010
-DATA data62<>+8(SB)/8, $0x0000000000000011
-DATA data62<>+16(SB)/8, $0x0000000000000012
-DATA data62<>+24(SB)/8, $0x0000000000000013
-DATA data62<>+32(SB)/8, $0x0000000000000014
-DATA data62<>+40(SB)/8, $0x0000000000000015
-DATA data62<>+48(SB)/8, $0x0000000000000016
-DATA data62<>+56(SB)/8, $0x0000000000000017
-GLOBL data62<>(SB), RODATA|NOPTR, $64
+DATA data62<>+0(SB)/8, $0x8000000000000000
+GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0x0000000000000018
-DATA data63<>+8(SB)/8, $0x0000000000000019
-DATA data63<>+16(SB)/8, $0x000000000000001a
-DATA data63<>+24(SB)/8, $0x000000000000001b
-DATA data63<>+32(SB)/8, $0x000000000000001c
-DATA data63<>+40(SB)/8, $0x000000000000001d
-DATA data63<>+48(SB)/8, $0x000000000000001e
-DATA data63<>+56(SB)/8, $0x000000000000001f
+DATA data63<>+8(SB)/8, $0x0000000000000001
+DATA data63<>+16(SB)/8, $0x0000000000000002
+DATA data63<>+24(SB)/8, $0x0000000000000003
+DATA data63<>+32(SB)/8, $0x0000000000000004
+DATA data63<>+40(SB)/8, $0x0000000000000005
+DATA data63<>+48(SB)/8, $0x0000000000000006
+DATA data63<>+56(SB)/8, $0x0000000000000007
 GLOBL data63<>(SB), RODATA|NOPTR, $64
 
-DATA data64<>+0(SB)/4, $0x3f800000
-GLOBL data64<>(SB), RODATA|NOPTR, $4
+DATA data64<>+0(SB)/8, $0x0000000000000008
+DATA data64<>+8(SB)/8, $0x0000000000000009
+DATA data64<>+16(SB)/8, $0x000000000000000a
+DATA data64<>+24(SB)/8, $0x000000000000000b
+DATA data64<>+32(SB)/8, $0x000000000000000c
+DATA data64<>+40(SB)/8, $0x000000000000000d
+DATA data64<>+48(SB)/8, $0x000000000000000e
+DATA data64<>+56(SB)/8, $0x000000000000000f
+GLOBL data64<>(SB), RODATA|NOPTR, $64
 
-DATA data65<>+0(SB)/8, $0x0000000500000002
-DATA data65<>+8(SB)/8, $0x0000000300000000
-GLOBL data65<>(SB), RODATA|NOPTR, $32
+DATA data65<>+0(SB)/8, $0x0000000000000010
+DATA data65<>+8(SB)/8, $0x0000000000000011
+DATA data65<>+16(SB)/8, $0x0000000000000012
+DATA data65<>+24(SB)/8, $0x0000000000000013
+DATA data65<>+32(SB)/8, $0x0000000000000014
+DATA data65<>+40(SB)/8, $0x0000000000000015
+DATA data65<>+48(SB)/8, $0x0000000000000016
+DATA data65<>+56(SB)/8, $0x0000000000000017
+GLOBL data65<>(SB), RODATA|NOPTR, $64
 
-DATA data66<>+0(SB)/8, $0x0000000400000001
-DATA data66<>+8(SB)/8, $0x0000000200000007
-GLOBL data66<>(SB), RODATA|NOPTR, $32
+DATA data66<>+0(SB)/8, $0x0000000000000018
+DATA data66<>+8(SB)/8, $0x0000000000000019
+DATA data66<>+16(SB)/8, $0x000000000000001a
+DATA data66<>+24(SB)/8, $0x000000000000001b
+DATA data66<>+32(SB)/8, $0x000000000000001c
+DATA data66<>+40(SB)/8, $0x000000000000001d
+DATA data66<>+48(SB)/8, $0x000000000000001e
+DATA data66<>+56(SB)/8, $0x000000000000001f
+GLOBL data66<>(SB), RODATA|NOPTR, $64
 
-DATA data67<>+0(SB)/8, $0x0000000300000000
-DATA data67<>+8(SB)/8, $0x0000000100000006
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/4, $0x3f800000
+GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/8, $0x0000000080000000
-GLOBL data68<>(SB), RODATA|NOPTR, $8
+DATA data68<>+0(SB)/8, $0x0000000500000002
+DATA data68<>+8(SB)/8, $0x0000000300000000
+GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0x0000001800000008
-DATA data69<>+8(SB)/8, $0x0000001900000009
-DATA data69<>+16(SB)/8, $0x0000001a0000000a
-DATA data69<>+24(SB)/8, $0x0000001b0000000b
-DATA data69<>+32(SB)/8, $0x0000001c0000000c
-DATA data69<>+40(SB)/8, $0x0000001d0000000d
-DATA data69<>+48(SB)/8, $0x0000001e0000000e
-DATA data69<>+56(SB)/8, $0x0000001f0000000f
-GLOBL data69<>(SB), RODATA|NOPTR, $64
+DATA data69<>+0(SB)/8, $0x0000000400000001
+DATA data69<>+8(SB)/8, $0x0000000200000007
+GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x0000001000000000
-DATA data70<>+8(SB)/8, $0x0000001100000001
-DATA data70<>+16(SB)/8, $0x0000001200000002
-DATA data70<>+24(SB)/8, $0x0000001300000003
-DATA data70<>+32(SB)/8, $0x0000001400000004
-DATA data70<>+40(SB)/8, $0x0000001500000005
-DATA data70<>+48(SB)/8, $0x0000001600000006
-DATA data70<>+56(SB)/8, $0x0000001700000007
-GLOBL data70<>(SB), RODATA|NOPTR, $64
+DATA data70<>+0(SB)/8, $0x0000000300000000
+DATA data70<>+8(SB)/8, $0x0000000100000006
+GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+0(SB)/8, $0x0000000300000001
-DATA data71<>+8(SB)/8, $0x0000000700000005
-DATA data71<>+16(SB)/8, $0x0000000b00000009
-DATA data71<>+24(SB)/8, $0x0000000f0000000d
-DATA data71<>+32(SB)/8, $0x0000001300000011
-DATA data71<>+40(SB)/8, $0x0000001700000015
-DATA data71<>+48(SB)/8, $0x0000001b00000019
-DATA data71<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data71<>(SB), RODATA|NOPTR, $64
+DATA data71<>+0(SB)/8, $0x0000000080000000
+GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0x0000000200000000
-DATA data72<>+8(SB)/8, $0x0000000600000004
-DATA data72<>+16(SB)/8, $0x0000000a00000008
-DATA data72<>+24(SB)/8, $0x0000000e0000000c
-DATA data72<>+32(SB)/8, $0x0000001200000010
-DATA data72<>+40(SB)/8, $0x0000001600000014
-DATA data72<>+48(SB)/8, $0x0000001a00000018
-DATA data72<>+56(SB)/8, $0x0000001e0000001c
+DATA data72<>+0(SB)/8, $0x0000001800000008
+DATA data72<>+8(SB)/8, $0x0000001900000009
+DATA data72<>+16(SB)/8, $0x0000001a0000000a
+DATA data72<>+24(SB)/8, $0x0000001b0000000b
+DATA data72<>+32(SB)/8, $0x0000001c0000000c
+DATA data72<>+40(SB)/8, $0x0000001d0000000d
+DATA data72<>+48(SB)/8, $0x0000001e0000000e
+DATA data72<>+56(SB)/8, $0x0000001f0000000f
 GLOBL data72<>(SB), RODATA|NOPTR, $64
+
+DATA data73<>+0(SB)/8, $0x0000001000000000
+DATA data73<>+8(SB)/8, $0x0000001100000001
+DATA data73<>+16(SB)/8, $0x0000001200000002
+DATA data73<>+24(SB)/8, $0x0000001300000003
+DATA data73<>+32(SB)/8, $0x0000001400000004
+DATA data73<>+40(SB)/8, $0x0000001500000005
+DATA data73<>+48(SB)/8, $0x0000001600000006
+DATA data73<>+56(SB)/8, $0x0000001700000007
+GLOBL data73<>(SB), RODATA|NOPTR, $64
+
+DATA data74<>+0(SB)/8, $0x0000000300000001
+DATA data74<>+8(SB)/8, $0x0000000700000005
+DATA data74<>+16(SB)/8, $0x0000000b00000009
+DATA data74<>+24(SB)/8, $0x0000000f0000000d
+DATA data74<>+32(SB)/8, $0x0000001300000011
+DATA data74<>+40(SB)/8, $0x0000001700000015
+DATA data74<>+48(SB)/8, $0x0000001b00000019
+DATA data74<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data74<>(SB), RODATA|NOPTR, $64
+
+DATA data75<>+0(SB)/8, $0x0000000200000000
+DATA data75<>+8(SB)/8, $0x0000000600000004
+DATA data75<>+16(SB)/8, $0x0000000a00000008
+DATA data75<>+24(SB)/8, $0x0000000e0000000c
+DATA data75<>+32(SB)/8, $0x0000001200000010
+DATA data75<>+40(SB)/8, $0x0000001600000014
+DATA data75<>+48(SB)/8, $0x0000001a00000018
+DATA data75<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data75<>(SB), RODATA|NOPTR, $64
+
+DATA data76<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data76<>(SB), RODATA|NOPTR, $8
+
+GLOBL data77<>(SB), RODATA|NOPTR, $8

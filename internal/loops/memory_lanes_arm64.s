@@ -19,36 +19,30 @@ TEXT ·lanesSmoothNEON(SB), NOSPLIT, $64-56
 	CMP         $0, R0
 	BLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         $1, R0
+	CMP         $2, R0
 	BLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $1, R0, R3
-	CMP         $2, R0
+	SUB         $2, R0, R3
+	MOVD        dst_len+8(FP), R4
+	CMP         $1, R4
 	BLS         block10
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $2, R0, R4
-	MOVD        dst_len+8(FP), R5
-	CMP         $1, R5
-	BLS         block11
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $1, R5, R6
+	SUB         $1, R4, R5
 	CMP         R0, R2
-	CSEL        LO, R2, R0, R7
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+0(FP), R4
-	ADD         $4, R4, R6
+	CSEL        LO, R2, R0, R6
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R3
+	CMP         R5, R3
+	CSEL        LO, R3, R5, R3
+	MOVD        dst_ptr+0(FP), R5
+	ADD         $4, R5, R6
 	MOVD        x_ptr+16(FP), R7
 	ADD         $4, R7, R7
 	SUB         R7, R6, R6
 	ADD         $35, R6, R7
 	ADD         $3, R6, R6
 	CMP         $39, R6
-	BLO         block12
+	BLO         block11
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        $0, R8
 	CMP         $4, R3
@@ -82,7 +76,7 @@ loop2:
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD        $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	ADD         R8<<2, R4, R11
+	ADD         R8<<2, R5, R11
 	WORD        $0x3c804161 // stur q1, [x11,#4]
 	WORD        $0x3c814162 // stur q2, [x11,#20]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
@@ -91,7 +85,7 @@ loop2:
 	BLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	CMP         R6, R8
-	BLS         rare13
+	BLS         rare12
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
@@ -117,7 +111,7 @@ loop4:
 	WORD        $0x3cc080e2 // ldur q2, [x7,#8]
 	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	ADD         R8<<2, R4, R7
+	ADD         R8<<2, R5, R7
 	WORD        $0x3c8040e1 // stur q1, [x7,#4]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADD         $4, R8, R8
@@ -131,8 +125,8 @@ block5:
 	BEQ         done9
 
 block6:
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R4
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        x_ptr+16(FP), R9
 
@@ -140,32 +134,32 @@ loop7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield14
+	BLS         yield13
 
 block8:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	SUB         $1, R3, R2
 	CMP         R0, R2
-	BHS         done18
+	BHS         done17
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	ADD         R3<<2, R9, R2
 	WORD        $0xbc5fc041 // ldur s1, [x2,#-4]
 	CMP         R0, R3
-	BHS         done17
+	BHS         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	WORD        $0xbd400042 // ldr s2, [x2]
 	FADDS       F2, F1, F1
 	ADD         $1, R3, R6
 	CMP         R0, R6
-	BHS         done16
+	BHS         done15
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	WORD        $0xbd400442 // ldr s2, [x2,#4]
 	FADDS       F2, F1, F1
 	FDIVS       F0, F1, F1
-	CMP         R5, R3
-	BHS         done15
+	CMP         R4, R3
+	BHS         done14
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbc237881 // str s1, [x4,x3,lsl #2]
+	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        R6, R3
 	CMP         R1, R6
@@ -174,8 +168,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 block10:
@@ -186,11 +178,7 @@ block11:
 	MOVD        $1, R3
 	JMP         block6
 
-block12:
-	MOVD        $1, R3
-	JMP         block6
-
-rare13:
+rare12:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        16(g), R10
 	CMP         R10, RSP
@@ -203,8 +191,8 @@ rare13:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R4
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R9
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        56(RSP), R8
@@ -215,41 +203,41 @@ rare13:
 	MOVD        16(RSP), R1
 	JMP         loop1
 
-yield14:
+yield13:
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        32(RSP), R3
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R4
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        x_ptr+16(FP), R9
 	MOVD        16(RSP), R1
 	JMP         block8
 
-done15:
+done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R3, r1+40(FP)
-	MOVD        R5, r2+48(FP)
+	MOVD        R4, r2+48(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done17:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R3, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done18:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R2, r1+40(FP)
@@ -758,8 +746,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
-	MOVD        R0, r1+24(FP)
-	MOVD        R0, r2+32(FP)
 	RET
 
 block12:
@@ -834,24 +820,15 @@ TEXT ·lanesLumaNEON(SB), NOSPLIT, $40-56
 	UMULH       R3, R2, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
-	CMP         $1, R1
-	BLS         block8
-	// memory.go:25: for i := range dst {
-	SUB         $2, R1, R4
-	UMULH       R3, R4, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
 	CMP         $2, R1
 	BLS         block8
 	// memory.go:25: for i := range dst {
-	SUB         $3, R1, R5
-	UMULH       R3, R5, R3
+	SUB         $3, R1, R4
+	UMULH       R3, R4, R3
 	UBFX        $1, R3, $63, R3
 	ADD         $1, R3, R3
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R2
-	CMP         R4, R2
-	CSEL        LO, R2, R4, R2
 	CMP         R3, R2
 	CSEL        LO, R2, R3, R2
 	CMP         R0, R2
@@ -1064,8 +1041,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 rare12:
@@ -1362,8 +1337,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 rare12:
@@ -1585,8 +1558,6 @@ block7:
 done8:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
 	RET
 
 rare9:
@@ -1885,8 +1856,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 rare10:
@@ -2246,8 +2215,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 rare12:
@@ -2543,8 +2510,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 rare10:
@@ -2844,8 +2809,6 @@ loop7:
 done8:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
 	RET
 
 rare9:
@@ -3090,8 +3053,6 @@ loop8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 rare10:
@@ -3369,8 +3330,6 @@ loop8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 block10:
@@ -3781,8 +3740,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 block10:
@@ -3889,6 +3846,364 @@ done24:
 	MOVD        R0, r0+48(FP)
 	MOVD        R1, r1+56(FP)
 	MOVD        R2, r2+64(FP)
+	RET
+
+// func lanesSlopesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSlopesNEON(SB), NOSPLIT, $72-56
+	NO_LOCAL_POINTERS
+	// memory.go:98: for i := range x {
+	MOVD        x_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done12
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	SUB         $1, R0, R1
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        x_ptr+16(FP), R3
+	MOVD        $0, R2
+
+loop1:
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield13
+
+block2:
+	// memory.go:98: for i := range x {
+	ADD         $1, R2, R6
+	CMP         R0, R2
+	BGE         loop10
+	// memory.go:98: for i := range x {
+	CMP         R1, R6
+	BGT         block3
+	// memory.go:98: for i := range x {
+	CMP         R1, R6
+	CSEL        LT, R6, R1, R7
+	CMP         R0, R7
+	BHS         loop10
+	// memory.go:98: for i := range x {
+	SUB         $1, R2, R8
+	CMP         $0, R8
+	BGE         block4
+
+block3:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	CMP         R1, R6
+	CSEL        LT, R6, R1, R7
+	CMP         R0, R7
+	BHS         done17
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
+	SUB         $1, R2, R7
+	CMP         $0, R7
+	CSEL        GE, R7, ZR, R7
+	CMP         R0, R7
+	BHS         done16
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
+	FSUBS       F1, F0, F0
+	CMP         R4, R2
+	BHS         done15
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
+	// memory.go:98: for i := range x {
+	MOVD        R6, R2
+	CMP         R0, R6
+	BLT         loop1
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+block4:
+	// memory.go:98: for i := range x {
+	MOVD        $9223372036854775807, R9
+	SUB         R8, R9, R9
+	MOVD        $-2, R10
+	CMN         $2, R9
+	CSEL        LO, R9, R10, R9
+	ADD         $1, R9, R9
+	CMP         $0, R8
+	CSEL        GE, R8, ZR, R8
+	CMP         R0, R8
+	BHS         loop10
+	// memory.go:98: for i := range x {
+	SUB         R8, R0, R11
+	CMP         R4, R2
+	BHS         loop10
+	// memory.go:98: for i := range x {
+	SUB         R2, R0, R12
+	SUB         R6, R1, R6
+	CMN         $2, R6
+	CSEL        LO, R6, R10, R6
+	ADD         $1, R6, R6
+	SUB         R7, R0, R10
+	SUB         R2, R4, R13
+	CMP         R6, R12
+	CSEL        LO, R12, R6, R6
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R6
+	CMP         R9, R6
+	CSEL        LO, R6, R9, R6
+	CMP         R11, R6
+	CSEL        LO, R6, R11, R6
+	CMP         R13, R6
+	CSEL        LO, R6, R13, R6
+	ADD         R2<<2, R5, R9
+	MOVD        R9, R10
+	ADD         R7<<2, R3, R7
+	SUB         R7, R10, R7
+	ADD         $31, R7, R10
+	CMP         $63, R10
+	CSET        HS, R10
+	SUB         $1, R7, R7
+	CMP         $31, R7
+	BLO         loop10
+	// memory.go:98: for i := range x {
+	ADD         R8<<2, R3, R7
+	SUB         R7, R9, R7
+	ADD         $31, R7, R8
+	CMP         $63, R8
+	CSET        HS, R8
+	SUB         $1, R7, R7
+	CMP         $31, R7
+	BLO         loop10
+	// memory.go:98: for i := range x {
+	AND         R8, R10, R7
+	MOVD        $0, R10
+	CMP         $4, R6
+	BLO         block9
+	// memory.go:98: for i := range x {
+	CMP         $16, R6
+	BLO         block7
+	// memory.go:98: for i := range x {
+	SUB         $16, R6, R8
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R2<<2, R5, R9
+
+loop5:
+	// memory.go:98: for i := range x {
+	ORR         $16383, R10, R11
+	CMP         R11, R8
+	CSEL        LO, R8, R11, R11
+	PCALIGN     $16
+
+loop6:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R10, R2, R13
+	ADD         $1, R13, R14
+	CMP         R1, R14
+	CSEL        LT, R14, R1, R14
+	ADD         R14<<2, R3, R14
+	WORD        $0xad4005c0 // ldp q0, q1, [x14]
+	SUB         $1, R13, R14
+	CMP         $0, R14
+	CSEL        GE, R14, ZR, R14
+	ADD         R14<<2, R3, R14
+	WORD        $0xad400dc2 // ldp q2, q3, [x14]
+	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD         R10<<2, R9, R14
+	WORD        $0xad0005c0 // stp q0, q1, [x14]
+	ADD         $9, R13, R15
+	CMP         R1, R15
+	CSEL        LT, R15, R1, R15
+	ADD         R15<<2, R3, R15
+	WORD        $0xad4005e0 // ldp q0, q1, [x15]
+	ADD         $7, R13, R13
+	CMP         $0, R13
+	CSEL        GE, R13, ZR, R13
+	ADD         R13<<2, R3, R13
+	WORD        $0xad400da2 // ldp q2, q3, [x13]
+	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD        $0xad0105c0 // stp q0, q1, [x14,#32]
+	// memory.go:98: for i := range x {
+	ADD         $16, R10, R10
+	CMP         R11, R10
+	BLS         loop6
+	// memory.go:98: for i := range x {
+	CMP         R8, R10
+	BLS         rare14
+
+block7:
+	// memory.go:98: for i := range x {
+	SUB         $3, R6, R8
+	CMPW        $0, R7
+	CSEL        NE, R6, R8, R7
+	CMP         R7, R10
+	BHS         block9
+	// memory.go:98: for i := range x {
+	SUB         $4, R6, R6
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LSL         $2, R2, R8
+
+loop8:
+	// memory.go:98: for i := range x {
+	CMP         R6, R10
+	CSEL        LO, R10, R6, R10
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R10, R2, R9
+	ADD         $1, R9, R11
+	CMP         R1, R11
+	CSEL        LT, R11, R1, R11
+	ADD         R11<<2, R3, R11
+	WORD        $0x3dc00160 // ldr q0, [x11]
+	SUB         $1, R9, R9
+	CMP         $0, R9
+	CSEL        GE, R9, ZR, R9
+	ADD         R9<<2, R3, R9
+	WORD        $0x3dc00121 // ldr q1, [x9]
+	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	LSL         $2, R10, R9
+	ADD         R8, R9, R9
+	WORD        $0x3ca968a0 // str q0, [x5,x9]
+	// memory.go:98: for i := range x {
+	ADD         $4, R10, R10
+	CMP         R7, R10
+	BLO         loop8
+
+block9:
+	// memory.go:98: for i := range x {
+	ADD         R10, R2, R2
+	CMP         R12, R10
+	BEQ         done12
+
+loop10:
+	// memory.go:98: for i := range x {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield18
+
+block11:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         $1, R2, R6
+	CMP         R1, R6
+	CSEL        LT, R6, R1, R7
+	CMP         R0, R7
+	BHS         done21
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
+	SUB         $1, R2, R7
+	CMP         $0, R7
+	CSEL        GE, R7, ZR, R7
+	CMP         R0, R7
+	BHS         done20
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
+	FSUBS       F1, F0, F0
+	CMP         R4, R2
+	BHS         done19
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
+	// memory.go:98: for i := range x {
+	MOVD        R6, R2
+	CMP         R0, R6
+	BLT         loop10
+
+done12:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+yield13:
+	MOVD        R2, 24(RSP)
+	MOVD        R1, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        24(RSP), R2
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        x_ptr+16(FP), R3
+	MOVD        16(RSP), R1
+	JMP         block2
+
+rare14:
+	// memory.go:98: for i := range x {
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BHI         loop5
+	MOVD        R2, 24(RSP)
+	MOVD        R10, 56(RSP)
+	MOVD        R9, 72(RSP)
+	MOVD        R8, 64(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R6, 40(RSP)
+	MOVD        R12, 32(RSP)
+	MOVD        R1, 16(RSP)
+	MOVD        72(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 72(RSP)
+	CALL        yield<>(SB)
+	MOVD        72(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 72(RSP)
+	MOVD        24(RSP), R2
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        x_ptr+16(FP), R3
+	MOVD        56(RSP), R10
+	MOVD        72(RSP), R9
+	MOVD        64(RSP), R8
+	MOVD        48(RSP), R7
+	MOVD        40(RSP), R6
+	MOVD        32(RSP), R12
+	MOVD        16(RSP), R1
+	JMP         loop5
+
+done15:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R2, r1+40(FP)
+	MOVD        R4, r2+48(FP)
+	RET
+
+done16:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+done17:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+yield18:
+	MOVD        R2, 24(RSP)
+	MOVD        R1, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        24(RSP), R2
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R4
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        x_ptr+16(FP), R3
+	MOVD        16(RSP), R1
+	JMP         block11
+
+done19:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R2, r1+40(FP)
+	MOVD        R4, r2+48(FP)
+	RET
+
+done20:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+done21:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -67,3 +67,8 @@ func AddByEights(dst []float32, a []float32, b []float32) {
 func ComplexProducts(dst []float32, a []float32, b []float32) {
 	lanesComplexProductsGo(dst, a, b)
 }
+
+// Slopes does what slopes does, with the best instructions that the machine has.
+func Slopes(dst []float32, x []float32) {
+	lanesSlopesGo(dst, x)
+}

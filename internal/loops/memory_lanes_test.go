@@ -154,3 +154,15 @@ func BenchmarkLanesKernel_ComplexProducts(b2 *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Slopes(t *testing.T) {
+	kerneltest.Compare(t, Slopes, slopes)
+}
+
+func BenchmarkLanesKernel_Slopes(b *testing.B) {
+	kerneltest.Benchmark(b, Slopes, slopes, func(b *testing.B, kernel func(dst []float32, x []float32), dst []float32, x []float32) {
+		for b.Loop() {
+			kernel(dst, x)
+		}
+	})
+}

@@ -64,3 +64,14 @@ func escapeTimes(dst []int32, re []float32, im float32, limit int) {
 		dst[i] = int32(n)
 	}
 }
+
+//lanes:kernel FilterSamples
+func filterSamples(dst, x, taps []int16) {
+	for i := range len(x) - len(taps) {
+		var sum int32
+		for k, t := range taps {
+			sum += int32(t) * int32(x[i+k])
+		}
+		dst[i] = int16(sum >> 15)
+	}
+}

@@ -274,3 +274,16 @@ func lanesEscapeTimesGo(dst []int32, re []float32, im float32, limit int) {
 		dst[i] = int32(n)
 	}
 }
+
+// lanesFilterSamplesGo is FilterSamples in plain Go.
+func lanesFilterSamplesGo(dst []int16, x []int16, taps []int16) {
+	v := len(x) - len(taps)
+	for i := 0; i < v; i++ {
+		sum := int32(0)
+		for k := 0; k < len(taps); k++ {
+			t := taps[k]
+			sum += int32(t) * int32(x[i+k])
+		}
+		dst[i] = int16(sum >> 15)
+	}
+}

@@ -66,17 +66,18 @@ TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $208-72
 	XORL        R12, R12
 	CMPQ        SI, R10
 	SETLE       R12
-	MOVQ        R12, 152(SP)
-	MOVQ        R13, 176(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        R9, 160(SP)
+	MOVQ        R8, 152(SP)
+	MOVQ        R13, 144(SP)
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 	XORL        BX, BX
 
 loop1:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R10)
 	JLS         yield24
 
 block2:
@@ -91,70 +92,69 @@ block2:
 	XORL        R14, R14
 	CMPQ        BX, R11
 	SETCS       R14
-	ANDL        R9, R14
-	MOVQ        R11, CX
-	SUBQ        BX, CX
-	LEAQ        31(BX), AX
-	XORL        DX, DX
-	CMPQ        AX, R11
-	SETCS       DX
-	ANDL        DX, R14
-	MOVQ        R11, DX
-	SUBQ        AX, DX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
+	MOVQ        160(SP), CX
+	ANDL        CX, R14
+	MOVQ        R11, AX
+	SUBQ        BX, AX
+	LEAQ        31(BX), DX
 	XORL        CX, CX
-	CMPQ        DX, SI
-	SETEQ       CX
+	CMPQ        DX, R11
+	SETCS       CX
 	ANDL        CX, R14
-	MOVQ        152(SP), CX
-	ANDL        CX, R14
-	TESTB       R14, R14
+	MOVQ        R11, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R14
+	TESTB       R12, R14
 	JEQ         rare26
 	// nested.go:8: sum += t * x[i+k]
 	LEAQ        (R13)(BX*4), R14
-	XORL        AX, AX
+	XORL        CX, CX
 
 loop3:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
 	PCALIGN     $64
 
 loop4:
 	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R10)(AX*4), Y4
-	VMULPS      (R14)(AX*4), Y4, Y5
-	VMULPS      32(R14)(AX*4), Y4, Y6
-	VMULPS      64(R14)(AX*4), Y4, Y7
-	VMULPS      96(R14)(AX*4), Y4, Y4
+	VBROADCASTSS (R8)(CX*4), Y4
+	VMULPS      (R14)(CX*4), Y4, Y5
+	VMULPS      32(R14)(CX*4), Y4, Y6
+	VMULPS      64(R14)(CX*4), Y4, Y7
+	VMULPS      96(R14)(CX*4), Y4, Y4
 	VADDPS      Y5, Y0, Y0
 	VADDPS      Y6, Y1, Y1
 	VADDPS      Y7, Y2, Y2
 	VADDPS      Y4, Y3, Y3
 	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
+	ADDQ        $1, CX
+	CMPQ        CX, AX
 	JLT         loop4
 	// nested.go:7: for k, t := range taps {
-	CMPQ        AX, SI
+	CMPQ        CX, SI
 	JLT         rare25
 
 block5:
 	// nested.go:10: dst[i] = sum
-	VMOVUPS     Y0, (R12)(BX*4)
-	VMOVUPS     Y1, 32(R12)(BX*4)
-	VMOVUPS     Y2, 64(R12)(BX*4)
-	VMOVUPS     Y3, 96(R12)(BX*4)
+	VMOVUPS     Y0, (R9)(BX*4)
+	VMOVUPS     Y1, 32(R9)(BX*4)
+	VMOVUPS     Y2, 64(R9)(BX*4)
+	VMOVUPS     Y3, 96(R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $32, BX
-	CMPQ        BX, R8
+	CMPQ        BX, 152(SP)
 	JLS         loop1
-	MOVQ        176(SP), R13
+	MOVQ        144(SP), R13
 	JMP         block7
 
 block6:
@@ -180,74 +180,75 @@ block7:
 	XORL        R14, R14
 	CMPQ        SI, R13
 	SETLE       R14
-	MOVQ        R14, 152(SP)
-	MOVQ        R9, 144(SP)
+	MOVQ        R12, 160(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        R9, 152(SP)
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 
 loop8:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R10)
 	JLS         yield29
 
 block9:
-	CMPQ        BX, R10
-	CMOVQCC     R10, BX
+	MOVQ        144(SP), R12
+	CMPQ        BX, R12
+	CMOVQCC     R12, BX
 	// nested.go:7: for k, t := range taps {
 	VXORPS      X0, X0, X0
 	TESTB       DI, DI
 	JEQ         block12
 	// nested.go:7: for k, t := range taps {
-	XORL        R14, R14
-	CMPQ        BX, R11
-	SETCS       R14
-	ANDL        R12, R14
-	MOVQ        R11, CX
-	SUBQ        BX, CX
-	LEAQ        7(BX), AX
-	XORL        DX, DX
-	CMPQ        AX, R11
-	SETCS       DX
-	ANDL        DX, R14
-	MOVQ        R11, DX
-	SUBQ        AX, DX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
 	XORL        CX, CX
-	CMPQ        DX, SI
-	SETEQ       CX
-	ANDL        CX, R14
-	MOVQ        152(SP), CX
-	ANDL        CX, R14
-	TESTB       R14, R14
+	CMPQ        BX, R11
+	SETCS       CX
+	MOVQ        160(SP), AX
+	ANDL        AX, CX
+	MOVQ        R11, DX
+	SUBQ        BX, DX
+	LEAQ        7(BX), AX
+	XORL        R12, R12
+	CMPQ        AX, R11
+	SETCS       R12
+	ANDL        R12, CX
+	MOVQ        R11, R12
+	SUBQ        AX, R12
+	CMPQ        SI, DX
+	CMOVQCS     SI, DX
+	CMPQ        DX, R12
+	CMOVQCS     DX, R12
+	XORL        AX, AX
+	CMPQ        R12, SI
+	SETEQ       AX
+	ANDL        AX, CX
+	TESTB       R14, CX
 	JEQ         rare31
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
-	XORL        AX, AX
+	LEAQ        (R13)(BX*4), R12
+	XORL        CX, CX
 
 loop10:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
 	PCALIGN     $64
 
 loop11:
 	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R8)(AX*4), Y1
-	VMULPS      (R14)(AX*4), Y1, Y1
+	VBROADCASTSS (R8)(CX*4), Y1
+	VMULPS      (R12)(CX*4), Y1, Y1
 	VADDPS      Y1, Y0, Y0
 	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
+	ADDQ        $1, CX
+	CMPQ        CX, AX
 	JLT         loop11
 	// nested.go:7: for k, t := range taps {
-	CMPQ        AX, SI
+	CMPQ        CX, SI
 	JLT         rare30
 
 block12:
@@ -255,7 +256,7 @@ block12:
 	VMOVUPS     Y0, (R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $8, BX
-	CMPQ        BX, 144(SP)
+	CMPQ        BX, 152(SP)
 	JCS         loop8
 	JMP         block14
 
@@ -268,16 +269,16 @@ block14:
 	JEQ         done21
 
 block15:
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 
 loop16:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R10)
 	JLS         yield34
 
 block17:
@@ -286,45 +287,42 @@ block17:
 	TESTB       DI, DI
 	JEQ         block20
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R12
-	XORL        R14, R14
+	LEAQ        (R13)(BX*4), R14
+	XORL        CX, CX
 
 loop18:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R10)
 	JLS         yield35
 
 block19:
-	VMOVSS      (R8)(R14*4), X1
+	VMOVSS      (R8)(CX*4), X1
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(R14*1), CX
-	CMPQ        CX, R11
+	LEAQ        (BX)(CX*1), AX
+	CMPQ        AX, R11
 	JCC         done36
 	// nested.go:8: sum += t * x[i+k]
-	VMULSS      (R12)(R14*4), X1, X1
+	VMULSS      (R14)(CX*4), X1, X1
 	VADDSS      X1, X0, X0
 	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, SI
+	ADDQ        $1, CX
+	CMPQ        CX, SI
 	JLT         loop18
 
 block20:
 	// nested.go:10: dst[i] = sum
-	CMPQ        BX, R10
+	CMPQ        BX, R12
 	JCC         done37
 	// nested.go:10: dst[i] = sum
 	VMOVSS      X0, (R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $1, BX
-	CMPQ        BX, R10
+	CMPQ        BX, R12
 	JLT         loop16
 
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -337,39 +335,35 @@ block23:
 	JMP         block15
 
 yield24:
-	MOVQ        BX, 168(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        168(SP), BX
+	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        184(SP), R9
-	MOVQ        144(SP), R8
-	MOVQ        160(SP), DI
+	MOVQ        184(SP), R12
+	MOVQ        168(SP), DI
 	JMP         block2
 
 rare25:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R10)
 	JHI         loop3
-	MOVQ        BX, 168(SP)
-	MOVQ        AX, 200(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        CX, 200(SP)
 	VMOVUPS     Y3, 96(SP)
 	VMOVUPS     Y2, 64(SP)
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R14, 192(SP)
-	MOVQ        CX, 152(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        DI, 168(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -380,22 +374,21 @@ rare25:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 192(SP)
-	MOVQ        168(SP), BX
+	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), AX
+	MOVQ        200(SP), CX
 	VMOVUPS     96(SP), Y3
 	VMOVUPS     64(SP), Y2
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
 	MOVQ        192(SP), R14
-	MOVQ        152(SP), CX
-	MOVQ        184(SP), R9
-	MOVQ        144(SP), R8
-	MOVQ        160(SP), DI
+	MOVQ        184(SP), R12
+	MOVQ        168(SP), DI
 	JMP         loop3
 
 rare26:
@@ -412,7 +405,7 @@ loop27:
 
 loop28:
 	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R10)(CX*4), X4
+	VMOVSS      (R8)(CX*4), X4
 	// nested.go:8: sum += t * x[i+k]
 	LEAQ        (BX)(CX*1), DX
 	CMPQ        R11, DX
@@ -437,21 +430,19 @@ loop28:
 	JLT         loop28
 	// nested.go:7: for k, t := range taps {
 	CMPQ        CX, SI
-	JGE         rare38
+	JGE         block5
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R10)
 	JHI         loop27
-	MOVQ        BX, 168(SP)
+	MOVQ        BX, 176(SP)
 	MOVQ        CX, 200(SP)
 	VMOVUPS     Y3, 96(SP)
 	VMOVUPS     Y2, 64(SP)
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R14, 192(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R8, 144(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        DI, 168(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -462,11 +453,12 @@ loop28:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 192(SP)
-	MOVQ        168(SP), BX
+	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        200(SP), CX
 	VMOVUPS     96(SP), Y3
@@ -474,42 +466,37 @@ loop28:
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
 	MOVQ        192(SP), R14
-	MOVQ        184(SP), R9
-	MOVQ        144(SP), R8
-	MOVQ        160(SP), DI
+	MOVQ        184(SP), R12
+	MOVQ        168(SP), DI
 	JMP         loop27
 
 yield29:
-	MOVQ        BX, 168(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        R10, 176(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        R14, 184(SP)
+	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        168(SP), BX
+	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        184(SP), R12
-	MOVQ        176(SP), R10
-	MOVQ        160(SP), DI
+	MOVQ        184(SP), R14
+	MOVQ        168(SP), DI
 	JMP         block9
 
 rare30:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R10)
 	JHI         loop10
-	MOVQ        AX, 200(SP)
+	MOVQ        CX, 200(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        BX, 168(SP)
-	MOVQ        CX, 152(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        R10, 176(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        R14, 184(SP)
+	MOVQ        DI, 168(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -524,20 +511,19 @@ rare30:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), AX
+	MOVQ        200(SP), CX
 	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R14
-	MOVQ        168(SP), BX
-	MOVQ        152(SP), CX
-	MOVQ        184(SP), R12
-	MOVQ        176(SP), R10
-	MOVQ        160(SP), DI
+	MOVQ        192(SP), R12
+	MOVQ        176(SP), BX
+	MOVQ        184(SP), R14
+	MOVQ        168(SP), DI
 	JMP         loop10
 
 rare31:
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R14
+	LEAQ        (R13)(BX*4), R12
 	XORL        CX, CX
 
 loop32:
@@ -560,7 +546,7 @@ loop33:
 	JLS         block14
 	// nested.go:8: sum += t * x[i+k]
 	VBROADCASTSS X1, Y1
-	VMULPS      (R14)(CX*4), Y1, Y1
+	VMULPS      (R12)(CX*4), Y1, Y1
 	VADDPS      Y1, Y0, Y0
 	// nested.go:7: for k, t := range taps {
 	ADDQ        $1, CX
@@ -568,18 +554,16 @@ loop33:
 	JLT         loop33
 	// nested.go:7: for k, t := range taps {
 	CMPQ        CX, SI
-	JGE         rare39
+	JGE         block12
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R10)
 	JHI         loop32
 	MOVQ        CX, 200(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        BX, 168(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        R10, 176(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        R14, 184(SP)
+	MOVQ        DI, 168(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -594,64 +578,66 @@ loop33:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        200(SP), CX
 	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R14
-	MOVQ        168(SP), BX
-	MOVQ        184(SP), R12
-	MOVQ        176(SP), R10
-	MOVQ        160(SP), DI
+	MOVQ        192(SP), R12
+	MOVQ        176(SP), BX
+	MOVQ        184(SP), R14
+	MOVQ        168(SP), DI
 	JMP         loop32
 
 yield34:
-	MOVQ        BX, 168(SP)
-	MOVQ        DI, 160(SP)
+	MOVQ        BX, 176(SP)
+	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        168(SP), BX
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        176(SP), BX
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        160(SP), DI
+	MOVQ        168(SP), DI
 	JMP         block17
 
 yield35:
-	MOVQ        BX, 168(SP)
+	MOVQ        BX, 176(SP)
 	VMOVUPS     X0, 128(SP)
+	MOVQ        CX, 152(SP)
 	MOVQ        R14, 144(SP)
-	MOVQ        R12, 176(SP)
-	MOVQ        DI, 160(SP)
-	MOVQ        176(SP), BX
+	MOVQ        DI, 168(SP)
+	MOVQ        144(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 176(SP)
+	MOVQ        BX, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
+	MOVQ        144(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 176(SP)
-	MOVQ        168(SP), BX
+	MOVQ        BX, 144(SP)
+	MOVQ        176(SP), BX
 	VMOVUPS     128(SP), X0
-	MOVQ        144(SP), R14
-	MOVQ        dst_len+8(FP), R10
+	MOVQ        152(SP), CX
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
-	MOVQ        176(SP), R12
+	MOVQ        (TLS), R10
+	MOVQ        144(SP), R14
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        160(SP), DI
+	MOVQ        168(SP), DI
 	JMP         block19
 
 done36:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
+	MOVQ        AX, r1+56(FP)
 	MOVQ        R11, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -660,17 +646,9 @@ done37:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
+	MOVQ        R12, r2+64(FP)
 	VZEROUPPER
 	RET
-
-rare38:
-	MOVQ        152(SP), CX
-	JMP         block5
-
-rare39:
-	MOVQ        152(SP), CX
-	JMP         block12
 
 // func lanesConvolveAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesConvolveAVX512(SB), NOSPLIT, $336-72
@@ -729,16 +707,17 @@ TEXT ·lanesConvolveAVX512(SB), NOSPLIT, $336-72
 	XORL        R12, R12
 	CMPQ        SI, R10
 	SETLE       R12
-	MOVQ        R12, 288(SP)
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        R9, 280(SP)
+	MOVQ        R8, 272(SP)
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 	XORL        BX, BX
 
 loop1:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R10)
 	JLS         yield23
 
 block2:
@@ -753,68 +732,67 @@ block2:
 	XORL        R14, R14
 	CMPQ        BX, R11
 	SETCS       R14
-	ANDL        R9, R14
-	MOVQ        R11, CX
-	SUBQ        BX, CX
-	LEAQ        63(BX), AX
-	XORL        DX, DX
-	CMPQ        AX, R11
-	SETCS       DX
-	ANDL        DX, R14
-	MOVQ        R11, DX
-	SUBQ        AX, DX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
+	MOVQ        280(SP), CX
+	ANDL        CX, R14
+	MOVQ        R11, AX
+	SUBQ        BX, AX
+	LEAQ        63(BX), DX
 	XORL        CX, CX
-	CMPQ        DX, SI
-	SETEQ       CX
+	CMPQ        DX, R11
+	SETCS       CX
 	ANDL        CX, R14
-	MOVQ        288(SP), CX
-	ANDL        CX, R14
-	TESTB       R14, R14
+	MOVQ        R11, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R14
+	TESTB       R12, R14
 	JEQ         rare25
 	// nested.go:8: sum += t * x[i+k]
 	LEAQ        (R13)(BX*4), R14
-	XORL        AX, AX
+	XORL        CX, CX
 
 loop3:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        SI, DX
-	CMOVQLT     SI, DX
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
 	PCALIGN     $64
 
 loop4:
 	// nested.go:8: sum += t * x[i+k]
-	VBROADCASTSS (R10)(AX*4), Z4
-	VMULPS      (R14)(AX*4), Z4, Z5
-	VMULPS      64(R14)(AX*4), Z4, Z6
-	VMULPS      128(R14)(AX*4), Z4, Z7
-	VMULPS      192(R14)(AX*4), Z4, Z4
+	VBROADCASTSS (R8)(CX*4), Z4
+	VMULPS      (R14)(CX*4), Z4, Z5
+	VMULPS      64(R14)(CX*4), Z4, Z6
+	VMULPS      128(R14)(CX*4), Z4, Z7
+	VMULPS      192(R14)(CX*4), Z4, Z4
 	VADDPS      Z5, Z0, Z0
 	VADDPS      Z6, Z1, Z1
 	VADDPS      Z7, Z2, Z2
 	VADDPS      Z4, Z3, Z3
 	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, AX
-	CMPQ        AX, DX
+	ADDQ        $1, CX
+	CMPQ        CX, AX
 	JLT         loop4
 	// nested.go:7: for k, t := range taps {
-	CMPQ        AX, SI
+	CMPQ        CX, SI
 	JLT         rare24
 
 block5:
 	// nested.go:10: dst[i] = sum
-	VMOVUPS     Z0, (R12)(BX*4)
-	VMOVUPS     Z1, 64(R12)(BX*4)
-	VMOVUPS     Z2, 128(R12)(BX*4)
-	VMOVUPS     Z3, 192(R12)(BX*4)
+	VMOVUPS     Z0, (R9)(BX*4)
+	VMOVUPS     Z1, 64(R9)(BX*4)
+	VMOVUPS     Z2, 128(R9)(BX*4)
+	VMOVUPS     Z3, 192(R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $64, BX
-	CMPQ        BX, R8
+	CMPQ        BX, 272(SP)
 	JLS         loop1
 	JMP         block7
 
@@ -837,56 +815,55 @@ block7:
 	SETLE       R10
 	MOVQ        R10, 280(SP)
 	MOVQ        R8, 272(SP)
-	MOVQ        taps_ptr+32(FP), R10
-	MOVQ        $-1, R8
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        $-1, R9
 
 loop8:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
 	JLS         yield28
 
 block9:
-	MOVQ        dst_len+8(FP), R9
-	SUBQ        BX, R9
-	CMPQ        R9, $16
-	CMOVQCC     data0<>(SB), R9
+	MOVQ        dst_len+8(FP), R12
+	SUBQ        BX, R12
+	CMPQ        R12, $16
+	CMOVQCC     data0<>(SB), R12
 	// nested.go:7: for k, t := range taps {
 	VXORPS      X0, X0, X0
 	TESTB       DI, DI
 	JEQ         block12
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        -1(R9), R12
+	LEAQ        -1(R12), R13
 	// nested.go:7: for k, t := range taps {
-	XORL        R13, R13
+	XORL        R14, R14
 	CMPQ        BX, R11
-	SETCS       R13
-	MOVQ        272(SP), R14
-	ANDL        R14, R13
-	MOVQ        R11, CX
-	SUBQ        BX, CX
-	LEAQ        (BX)(R12*1), AX
-	XORL        DX, DX
-	CMPQ        AX, R11
-	SETCS       DX
-	ANDL        DX, R13
-	MOVQ        R11, DX
-	SUBQ        AX, DX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
+	SETCS       R14
+	MOVQ        272(SP), CX
+	ANDL        CX, R14
+	MOVQ        R11, AX
+	SUBQ        BX, AX
+	LEAQ        (BX)(R13*1), DX
 	XORL        CX, CX
-	CMPQ        DX, SI
-	SETEQ       CX
-	ANDL        CX, R13
+	CMPQ        DX, R11
+	SETCS       CX
+	ANDL        CX, R14
+	MOVQ        R11, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R14
 	MOVQ        280(SP), CX
-	ANDL        CX, R13
-	TESTB       R13, R13
+	TESTB       CX, R14
 	JEQ         rare30
 	// nested.go:8: sum += t * x[i+k]
 	MOVQ        x_ptr+16(FP), R13
-	LEAQ        (R13)(BX*4), R12
+	LEAQ        (R13)(BX*4), R14
 	XORL        R13, R13
 
 loop10:
@@ -898,11 +875,11 @@ loop10:
 	PCALIGN     $64
 
 loop11:
-	BZHIQ       R9, R8, DX
+	BZHIQ       R12, R9, DX
 	KMOVQ       DX, K1
 	// nested.go:8: sum += t * x[i+k]
-	VMOVDQU32.Z (R12)(R13*4), K1, Z1
-	VMULPS.BCST (R10)(R13*4), Z1, Z1
+	VMOVDQU32.Z (R14)(R13*4), K1, Z1
+	VMULPS.BCST (R8)(R13*4), Z1, Z1
 	VADDPS      Z1, Z0, Z0
 	// nested.go:7: for k, t := range taps {
 	ADDQ        $1, R13
@@ -913,13 +890,13 @@ loop11:
 	JLT         rare29
 
 block12:
-	BZHIQ       R9, R8, R12
-	KMOVQ       R12, K1
+	BZHIQ       R12, R9, R13
+	KMOVQ       R13, K1
 	// nested.go:10: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU32   Z0, K1, (R12)(BX*4)
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVDQU32   Z0, K1, (R13)(BX*4)
 	// nested.go:5: for i := range dst {
-	ADDQ        R9, BX
+	ADDQ        R12, BX
 	CMPQ        BX, dst_len+8(FP)
 	JCS         loop8
 
@@ -929,16 +906,16 @@ block13:
 	JEQ         done20
 
 block14:
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 
 loop15:
 	// nested.go:5: for i := range dst {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R10)
 	JLS         yield33
 
 block16:
@@ -947,45 +924,42 @@ block16:
 	TESTB       DI, DI
 	JEQ         block19
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (R13)(BX*4), R9
-	XORL        R14, R14
+	LEAQ        (R13)(BX*4), R14
+	XORL        CX, CX
 
 loop17:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R10)
 	JLS         yield34
 
 block18:
-	VMOVSS      (R10)(R14*4), X1
+	VMOVSS      (R8)(CX*4), X1
 	// nested.go:8: sum += t * x[i+k]
-	LEAQ        (BX)(R14*1), CX
-	CMPQ        CX, R11
+	LEAQ        (BX)(CX*1), AX
+	CMPQ        AX, R11
 	JCC         done35
 	// nested.go:8: sum += t * x[i+k]
-	VMULSS      (R9)(R14*4), X1, X1
+	VMULSS      (R14)(CX*4), X1, X1
 	VADDSS      X1, X0, X0
 	// nested.go:7: for k, t := range taps {
-	ADDQ        $1, R14
-	CMPQ        R14, SI
+	ADDQ        $1, CX
+	CMPQ        CX, SI
 	JLT         loop17
 
 block19:
 	// nested.go:10: dst[i] = sum
-	CMPQ        BX, R8
+	CMPQ        BX, R12
 	JCC         done36
 	// nested.go:10: dst[i] = sum
-	VMOVSS      X0, (R12)(BX*4)
+	VMOVSS      X0, (R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $1, BX
-	CMPQ        BX, R8
+	CMPQ        BX, R12
 	JLT         loop15
 
 done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -998,39 +972,35 @@ block22:
 	JMP         block14
 
 yield23:
-	MOVQ        BX, 304(SP)
-	MOVQ        R9, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        BX, 296(SP)
+	MOVQ        R12, 304(SP)
+	MOVQ        DI, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        280(SP), R9
-	MOVQ        272(SP), R8
-	MOVQ        296(SP), DI
+	MOVQ        304(SP), R12
+	MOVQ        288(SP), DI
 	JMP         block2
 
 rare24:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R10)
 	JHI         loop3
-	MOVQ        BX, 304(SP)
-	MOVQ        AX, 320(SP)
+	MOVQ        BX, 296(SP)
+	MOVQ        CX, 320(SP)
 	VMOVUPS     Z3, 192(SP)
 	VMOVUPS     Z2, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R14, 312(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        R9, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        R12, 304(SP)
+	MOVQ        DI, 288(SP)
 	MOVQ        312(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -1041,22 +1011,21 @@ rare24:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 312(SP)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        320(SP), AX
+	MOVQ        320(SP), CX
 	VMOVUPS     192(SP), Z3
 	VMOVUPS     128(SP), Z2
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
 	MOVQ        312(SP), R14
-	MOVQ        288(SP), CX
-	MOVQ        280(SP), R9
-	MOVQ        272(SP), R8
-	MOVQ        296(SP), DI
+	MOVQ        304(SP), R12
+	MOVQ        288(SP), DI
 	JMP         loop3
 
 rare25:
@@ -1073,7 +1042,7 @@ loop26:
 
 loop27:
 	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R10)(CX*4), X4
+	VMOVSS      (R8)(CX*4), X4
 	// nested.go:8: sum += t * x[i+k]
 	LEAQ        (BX)(CX*1), DX
 	CMPQ        R11, DX
@@ -1098,21 +1067,19 @@ loop27:
 	JLT         loop27
 	// nested.go:7: for k, t := range taps {
 	CMPQ        CX, SI
-	JGE         rare37
+	JGE         block5
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R10)
 	JHI         loop26
-	MOVQ        BX, 304(SP)
+	MOVQ        BX, 296(SP)
 	MOVQ        CX, 320(SP)
 	VMOVUPS     Z3, 192(SP)
 	VMOVUPS     Z2, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R14, 312(SP)
-	MOVQ        R9, 280(SP)
-	MOVQ        R8, 272(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        R12, 304(SP)
+	MOVQ        DI, 288(SP)
 	MOVQ        312(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -1123,11 +1090,12 @@ loop27:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 312(SP)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        320(SP), CX
 	VMOVUPS     192(SP), Z3
@@ -1135,37 +1103,35 @@ loop27:
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
 	MOVQ        312(SP), R14
-	MOVQ        280(SP), R9
-	MOVQ        272(SP), R8
-	MOVQ        296(SP), DI
+	MOVQ        304(SP), R12
+	MOVQ        288(SP), DI
 	JMP         loop26
 
 yield28:
-	MOVQ        BX, 304(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        BX, 296(SP)
+	MOVQ        DI, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
-	MOVQ        $-1, R8
-	MOVQ        296(SP), DI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
+	MOVQ        288(SP), DI
 	JMP         block9
 
 rare29:
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R10)
 	JHI         loop10
-	MOVQ        BX, 304(SP)
+	MOVQ        BX, 296(SP)
 	MOVQ        R13, 328(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R12, 320(SP)
-	MOVQ        R9, 288(SP)
+	MOVQ        R14, 320(SP)
+	MOVQ        R12, 304(SP)
 	MOVQ        CX, 280(SP)
-	MOVQ        R14, 272(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        DI, 288(SP)
 	MOVQ        320(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -1176,24 +1142,24 @@ rare29:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 320(SP)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
-	MOVQ        $-1, R8
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
 	MOVQ        328(SP), R13
 	VMOVUPS     0(SP), Z0
-	MOVQ        320(SP), R12
-	MOVQ        288(SP), R9
+	MOVQ        320(SP), R14
+	MOVQ        304(SP), R12
 	MOVQ        280(SP), CX
-	MOVQ        272(SP), R14
-	MOVQ        296(SP), DI
+	MOVQ        288(SP), DI
 	JMP         loop10
 
 rare30:
 	// nested.go:8: sum += t * x[i+k]
-	MOVQ        x_ptr+16(FP), R13
-	LEAQ        (R13)(BX*4), AX
+	MOVQ        x_ptr+16(FP), R14
+	LEAQ        (R14)(BX*4), AX
 	XORL        R14, R14
 
 loop31:
@@ -1205,16 +1171,16 @@ loop31:
 
 loop32:
 	// nested.go:7: for k, t := range taps {
-	VMOVSS      (R10)(R14*4), X1
+	VMOVSS      (R8)(R14*4), X1
 	// nested.go:8: sum += t * x[i+k]
 	LEAQ        (BX)(R14*1), DX
 	CMPQ        R11, DX
 	JLS         block13
 	// nested.go:8: sum += t * x[i+k]
-	ADDQ        R12, DX
+	ADDQ        R13, DX
 	CMPQ        R11, DX
 	JLS         block13
-	BZHIQ       R9, R8, DX
+	BZHIQ       R12, R9, DX
 	KMOVQ       DX, K1
 	// nested.go:8: sum += t * x[i+k]
 	VMOVDQU32.Z (AX)(R14*4), K1, Z2
@@ -1227,18 +1193,17 @@ loop32:
 	JLT         loop32
 	// nested.go:7: for k, t := range taps {
 	CMPQ        R14, SI
-	JGE         rare38
+	JGE         rare37
 	// nested.go:7: for k, t := range taps {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R10)
 	JHI         loop31
-	MOVQ        BX, 304(SP)
+	MOVQ        BX, 296(SP)
 	MOVQ        R14, 328(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        AX, 320(SP)
-	MOVQ        R12, 312(SP)
-	MOVQ        R9, 288(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        R13, 312(SP)
+	MOVQ        R12, 304(SP)
+	MOVQ        DI, 288(SP)
 	MOVQ        320(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -1249,41 +1214,42 @@ loop32:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 320(SP)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        $-1, R8
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
 	MOVQ        328(SP), R14
 	VMOVUPS     0(SP), Z0
 	MOVQ        320(SP), AX
-	MOVQ        312(SP), R12
-	MOVQ        288(SP), R9
-	MOVQ        296(SP), DI
+	MOVQ        312(SP), R13
+	MOVQ        304(SP), R12
+	MOVQ        288(SP), DI
 	JMP         loop31
 
 yield33:
-	MOVQ        BX, 304(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        BX, 296(SP)
+	MOVQ        DI, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        304(SP), BX
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        296(SP), BX
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        296(SP), DI
+	MOVQ        288(SP), DI
 	JMP         block16
 
 yield34:
-	MOVQ        BX, 304(SP)
+	MOVQ        BX, 296(SP)
 	VMOVUPS     X0, 256(SP)
-	MOVQ        R14, 280(SP)
-	MOVQ        R9, 272(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        CX, 280(SP)
+	MOVQ        R14, 272(SP)
+	MOVQ        DI, 288(SP)
 	MOVQ        272(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -1294,23 +1260,24 @@ yield34:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 272(SP)
-	MOVQ        304(SP), BX
+	MOVQ        296(SP), BX
 	VMOVUPS     256(SP), X0
-	MOVQ        280(SP), R14
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        280(SP), CX
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
-	MOVQ        taps_ptr+32(FP), R10
-	MOVQ        272(SP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        272(SP), R14
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        296(SP), DI
+	MOVQ        288(SP), DI
 	JMP         block18
 
 done35:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        CX, r1+56(FP)
+	MOVQ        AX, r1+56(FP)
 	MOVQ        R11, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1319,17 +1286,12 @@ done36:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        R12, r2+64(FP)
 	VZEROUPPER
 	RET
 
 rare37:
-	MOVQ        288(SP), CX
-	JMP         block5
-
-rare38:
 	MOVQ        280(SP), CX
-	MOVQ        272(SP), R14
 	JMP         block12
 
 // func lanesHornerAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
@@ -1376,8 +1338,7 @@ TEXT ·lanesHornerAVX2(SB), NOSPLIT, $32-56
 	XORL        R11, R11
 	TESTQ       R8, R8
 	SETNE       R11
-	ANDL        R10, R11
-	TESTB       R11, R11
+	TESTB       R11, R10
 	JNE         rare15
 	XORL        R8, R8
 
@@ -1393,8 +1354,7 @@ block1:
 	XORL        R13, R13
 	TESTQ       R11, R11
 	SETEQ       R13
-	ANDL        R13, R10
-	TESTB       R10, R10
+	TESTB       R13, R10
 	JEQ         block4
 	// nested.go:21: dst[i] = y
 	LEAQ        -24(DI), R10
@@ -1581,11 +1541,11 @@ block10:
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 
 loop11:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R13)
 	JLS         yield18
 
 block12:
@@ -1615,8 +1575,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1657,6 +1615,7 @@ rare16:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
@@ -1683,6 +1642,7 @@ rare17:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
@@ -1708,6 +1668,7 @@ yield18:
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	JMP         block12
 
 done19:
@@ -1783,8 +1744,7 @@ block1:
 	XORL        R12, R12
 	TESTQ       R9, R9
 	SETEQ       R12
-	ANDL        R12, R10
-	TESTB       R10, R10
+	TESTB       R12, R10
 	JEQ         block4
 	// nested.go:16: for i, v := range x {
 	LEAQ        -40(DI), R9
@@ -1959,11 +1919,11 @@ block10:
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
 loop11:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R12)
 	JLS         yield18
 
 block12:
@@ -1993,8 +1953,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2036,6 +1994,7 @@ rare16:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	VPBROADCASTQ data1<>(SB), Z4
 	VPBROADCASTQ data2<>(SB), Z3
 	VPBROADCASTQ data3<>(SB), Z2
@@ -2060,6 +2019,7 @@ rare17:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	VPBROADCASTQ data1<>(SB), Z4
 	VPBROADCASTQ data2<>(SB), Z3
 	VPBROADCASTQ data3<>(SB), Z2
@@ -2084,6 +2044,7 @@ yield18:
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	JMP         block12
 
 done19:
@@ -2147,20 +2108,20 @@ TEXT ·lanesDigitCountsAVX2(SB), NOSPLIT, $344-56
 	JCS         block7
 	// nested.go:27: for i, v := range x {
 	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 
 loop1:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield22
 
 block2:
-	VMOVUPS     (R10)(R9*4), Y0
-	VMOVUPS     32(R10)(R9*4), Y1
-	VMOVUPS     64(R10)(R9*4), Y2
-	VMOVUPS     96(R10)(R9*4), Y3
+	VMOVUPS     (R11)(R9*4), Y0
+	VMOVUPS     32(R11)(R9*4), Y1
+	VMOVUPS     64(R11)(R9*4), Y2
+	VMOVUPS     96(R11)(R9*4), Y3
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPMINUD     data12<>(SB), Y0, Y4
 	VPCMPEQD    data12<>(SB), Y4, Y4
@@ -2176,13 +2137,12 @@ block2:
 	VTESTPS     Y8, Y8
 	JEQ         block5
 	VBROADCASTSS data13<>(SB), Y8
-	MOVL        $1, R13
+	MOVL        $1, R14
 	PCALIGN     $64
 
 loop3:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(R10)
 	JLS         yield23
 
 block4:
@@ -2217,7 +2177,7 @@ block4:
 	VPAND       Y13, Y6, Y13
 	VPACKSSDW   Y12, Y10, Y10
 	// nested.go:30: n++
-	ADDQ        $1, R13
+	ADDQ        $1, R14
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPSRLQ      $32, Y3, Y3
 	VPMULUDQ    data14<>(SB), Y3, Y3
@@ -2239,7 +2199,7 @@ block4:
 	VPCMPGTD    Y9, Y11, Y9
 	VPAND       Y9, Y7, Y9
 	VPAND       Y15, Y7, Y7
-	VMOVD       R13, X12
+	VMOVD       R14, X12
 	VPBROADCASTB X12, Y12
 	VPACKSSDW   Y9, Y13, Y9
 	VPACKSSWB   Y9, Y10, Y9
@@ -2258,7 +2218,7 @@ block5:
 
 block6:
 	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     Y8, (R11)(R9*1)
+	VMOVUPS     Y8, (R13)(R9*1)
 	// nested.go:27: for i, v := range x {
 	ADDQ        $32, R9
 	CMPQ        R9, R8
@@ -2273,8 +2233,9 @@ block7:
 	JCC         block14
 	// nested.go:27: for i, v := range x {
 	ADDQ        $-16, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTF128 data19<>(SB), Y4
 	VBROADCASTSS data17<>(SB), Y11
 	VBROADCASTSS data20<>(SB), Y3
@@ -2284,15 +2245,14 @@ block7:
 
 loop8:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R10)
 	JLS         yield24
 
 block9:
 	CMPQ        R9, DI
 	CMOVQCC     DI, R9
-	VMOVUPS     (R10)(R9*4), Y5
-	VMOVUPS     32(R10)(R9*4), Y6
+	VMOVUPS     (R11)(R9*4), Y5
+	VMOVUPS     32(R11)(R9*4), Y6
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPMINUD     Y5, Y0, Y7
 	VPCMPEQD    Y7, Y0, Y7
@@ -2307,8 +2267,7 @@ block9:
 
 loop10:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield25
 
 block11:
@@ -2356,7 +2315,7 @@ block12:
 
 block13:
 	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     X9, (R11)(R9*1)
+	VMOVUPS     X9, (R13)(R9*1)
 	// nested.go:27: for i, v := range x {
 	ADDQ        $16, R9
 	CMPQ        R9, R8
@@ -2368,21 +2327,21 @@ block14:
 	JEQ         done21
 
 block15:
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R13
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 
 loop16:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R10)
 	JLS         yield26
 
 block17:
 	CMPQ        R9, BX
 	JCC         done29
 	// nested.go:27: for i, v := range x {
-	MOVL        (R10)(R9*4), R8
+	MOVL        (R11)(R9*4), R8
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	MOVL        $1, R12
 	CMPL        R8, $10
@@ -2390,8 +2349,7 @@ block17:
 
 loop18:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield27
 
 block19:
@@ -2410,7 +2368,7 @@ block20:
 	CMPQ        R9, SI
 	JCC         done28
 	// nested.go:32: dst[i] = uint8(n)
-	MOVB        R12, (R11)(R9*1)
+	MOVB        R12, (R13)(R9*1)
 	// nested.go:27: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -2419,8 +2377,6 @@ block20:
 done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        BX, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2434,8 +2390,9 @@ yield22:
 	MOVQ        304(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        328(SP), R8
 	MOVQ        320(SP), R12
 	MOVQ        312(SP), DI
@@ -2444,7 +2401,7 @@ yield22:
 yield23:
 	MOVQ        R9, 304(SP)
 	VMOVUPS     Y8, 256(SP)
-	MOVQ        R13, 336(SP)
+	MOVQ        R14, 336(SP)
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y2, 64(SP)
@@ -2460,7 +2417,7 @@ yield23:
 	CALL        yield<>(SB)
 	MOVQ        304(SP), R9
 	VMOVUPS     256(SP), Y8
-	MOVQ        336(SP), R13
+	MOVQ        336(SP), R14
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     64(SP), Y2
@@ -2471,8 +2428,9 @@ yield23:
 	VMOVUPS     224(SP), Y7
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        328(SP), R8
 	MOVQ        320(SP), R12
 	MOVQ        312(SP), DI
@@ -2487,8 +2445,9 @@ yield24:
 	MOVQ        304(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTF128 data19<>(SB), Y4
 	VBROADCASTSS data17<>(SB), Y11
 	VBROADCASTSS data20<>(SB), Y3
@@ -2519,8 +2478,9 @@ yield25:
 	VMOVUPS     96(SP), Y8
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTF128 data19<>(SB), Y4
 	VBROADCASTSS data17<>(SB), Y11
 	VBROADCASTSS data20<>(SB), Y3
@@ -2539,9 +2499,10 @@ yield26:
 	MOVQ        304(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R13
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	JMP         block17
 
 yield27:
@@ -2555,9 +2516,10 @@ yield27:
 	MOVQ        320(SP), R12
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R13
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	JMP         block19
 
 done28:
@@ -2621,27 +2583,27 @@ TEXT ·lanesDigitCountsAVX512(SB), 0, $776-56
 	JCS         block6
 	// nested.go:27: for i, v := range x {
 	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTSS data21<>(SB), Z0
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
 
 loop1:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R10)
 	JLS         yield20
 
 block2:
-	VMOVUPS     (R10)(R9*4), Z3
-	VMOVUPS     64(R10)(R9*4), Z4
-	VMOVUPS     128(R10)(R9*4), Z5
-	VMOVUPS     192(R10)(R9*4), Z6
-	VMOVUPS     256(R10)(R9*4), Z7
-	VMOVUPS     320(R10)(R9*4), Z8
-	VMOVUPS     384(R10)(R9*4), Z9
-	VMOVUPS     448(R10)(R9*4), Z10
+	VMOVUPS     (R11)(R9*4), Z3
+	VMOVUPS     64(R11)(R9*4), Z4
+	VMOVUPS     128(R11)(R9*4), Z5
+	VMOVUPS     192(R11)(R9*4), Z6
+	VMOVUPS     256(R11)(R9*4), Z7
+	VMOVUPS     320(R11)(R9*4), Z8
+	VMOVUPS     384(R11)(R9*4), Z9
+	VMOVUPS     448(R11)(R9*4), Z10
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPCMPUD     $5, Z0, Z3, K1
 	VPCMPUD     $5, Z0, Z4, K2
@@ -2668,20 +2630,19 @@ block2:
 	JEQ         block5
 	KMOVQ       K5, 696(SP)
 	KMOVQ       K7, 720(SP)
-	MOVL        $1, R12
+	MOVL        $1, R13
 	KMOVQ       672(SP), K2
 	KMOVQ       688(SP), K4
 	PCALIGN     $64
 
 loop3:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield21
 
 block4:
 	// nested.go:30: n++
-	ADDQ        $1, R12
+	ADDQ        $1, R13
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPSRLQ      $32, Z3, Z13
 	VPMULUDQ    Z1, Z13, Z13
@@ -2720,7 +2681,7 @@ block4:
 	VPCMPUD     $1, Z0, Z5, K3, K3
 	KMOVQ       K4, 688(SP)
 	VPCMPUD     $1, Z0, Z6, K4, K4
-	VPBROADCASTB R12, Z13
+	VPBROADCASTB R13, Z13
 	KUNPCKWD    K6, K7, K6
 	KUNPCKWD    K3, K4, K7
 	KUNPCKDQ    K6, K7, K6
@@ -2789,8 +2750,8 @@ block4:
 
 block5:
 	// nested.go:32: dst[i] = uint8(n)
-	VMOVUPS     Z11, (R11)(R9*1)
-	VMOVUPS     Z12, 64(R11)(R9*1)
+	VMOVUPS     Z11, (R12)(R9*1)
+	VMOVUPS     Z12, 64(R12)(R9*1)
 	// nested.go:27: for i, v := range x {
 	ADDQ        $128, R9
 	CMPQ        R9, R8
@@ -2800,65 +2761,48 @@ block6:
 	// nested.go:27: for i, v := range x {
 	CMPQ        R9, DI
 	JCC         block12
-	XORL        R14, R14
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
 	VBROADCASTSS data21<>(SB), Z0
 	KMOVQ       data24<>(SB), K5
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
-	MOVL        $16, R13
-	MOVL        $32, R12
+	MOVL        $32, R13
 
 loop7:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R10)
 	JLS         yield22
 
 block8:
-	MOVQ        DI, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $32
-	CMOVQCC     R12, CX
-	SHLXQ       CX, R8, AX
-	NOTQ        AX
-	MOVQ        CX, DX
-	CMPQ        CX, $16
-	CMOVQGE     R13, DX
-	BZHIQ       DX, R8, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z3
-	MOVQ        CX, DX
-	SUBQ        $16, DX
-	TESTQ       DX, DX
-	CMOVQLE     R14, DX
-	BZHIQ       DX, R8, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z 64(R10)(R9*4), K1, Z4
+	MOVQ        DI, R14
+	SUBQ        R9, R14
+	CMPQ        R14, $32
+	CMOVQCC     R13, R14
+	BZHIQ       R14, R8, CX
+	KMOVQ       CX, K1
+	VMOVDQU32.Z (R11)(R9*4), K1, Z3
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R11)(R9*4), K2, Z4
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        AX, DX
-	SHRQ        $16, DX
-	KMOVW       AX, K1
 	VPCMPUD     $5, Z0, Z3, K1, K1
-	KMOVW       DX, K2
 	VPCMPUD     $5, Z0, Z4, K2, K2
 	VBROADCASTSS data13<>(SB), Y5
 	KORTESTW    K2, K1
 	JEQ         block11
-	MOVL        $1, AX
+	MOVL        $1, CX
 	PCALIGN     $64
 
 loop9:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R10)
 	JLS         yield23
 
 block10:
 	// nested.go:30: n++
-	ADDQ        $1, AX
+	ADDQ        $1, CX
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPSRLQ      $32, Z3, Z6
 	VPMULUDQ    Z1, Z6, Z6
@@ -2877,17 +2821,17 @@ block10:
 	VPCMPUD     $1, Z0, Z4, K2, K4
 	VPCMPUD     $5, Z0, Z4, K2, K2
 	KUNPCKWD    K3, K4, K3
-	VPBROADCASTB AX, K3, Y5
+	VPBROADCASTB CX, K3, Y5
 	KORTESTW    K2, K1
 	JNE         loop9
 
 block11:
-	BZHIQ       CX, R8, AX
-	KMOVQ       AX, K1
+	BZHIQ       R14, R8, CX
+	KMOVQ       CX, K1
 	// nested.go:32: dst[i] = uint8(n)
-	VMOVDQU8    Y5, K1, (R11)(R9*1)
+	VMOVDQU8    Y5, K1, (R12)(R9*1)
 	// nested.go:27: for i, v := range x {
-	ADDQ        CX, R9
+	ADDQ        R14, R9
 	CMPQ        R9, DI
 	JCS         loop7
 
@@ -2897,35 +2841,34 @@ block12:
 	JEQ         done19
 
 block13:
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 
 loop14:
 	// nested.go:27: for i, v := range x {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(R10)
 	JLS         yield24
 
 block15:
 	CMPQ        R9, BX
 	JCC         done27
 	// nested.go:27: for i, v := range x {
-	MOVL        (R10)(R9*4), R8
+	MOVL        (R11)(R9*4), R8
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVL        $1, R12
+	MOVL        $1, R13
 	CMPL        R8, $10
 	JCS         block18
 
 loop16:
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield25
 
 block17:
 	// nested.go:30: n++
-	ADDQ        $1, R12
+	ADDQ        $1, R13
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	MOVL        R8, R8
 	IMULQ       DI, R8
@@ -2939,17 +2882,15 @@ block18:
 	CMPQ        R9, SI
 	JCC         done26
 	// nested.go:32: dst[i] = uint8(n)
-	MOVB        R12, (R11)(R9*1)
+	MOVB        R13, (R12)(R9*1)
 	// nested.go:27: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop14
 
 done19:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2962,8 +2903,9 @@ yield20:
 	MOVQ        736(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTSS data21<>(SB), Z0
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
@@ -2975,7 +2917,7 @@ yield21:
 	MOVQ        R9, 736(SP)
 	VMOVUPS     Z11, 512(SP)
 	VMOVUPS     Z12, 576(SP)
-	MOVQ        R12, 768(SP)
+	MOVQ        R13, 768(SP)
 	VMOVUPS     Z3, 0(SP)
 	VMOVUPS     Z4, 64(SP)
 	VMOVUPS     Z5, 128(SP)
@@ -2995,7 +2937,7 @@ yield21:
 	MOVQ        736(SP), R9
 	VMOVUPS     512(SP), Z11
 	VMOVUPS     576(SP), Z12
-	MOVQ        768(SP), R12
+	MOVQ        768(SP), R13
 	VMOVUPS     0(SP), Z3
 	VMOVUPS     64(SP), Z4
 	VMOVUPS     128(SP), Z5
@@ -3010,8 +2952,9 @@ yield21:
 	KMOVQ       688(SP), K4
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTSS data21<>(SB), Z0
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
@@ -3024,54 +2967,52 @@ yield22:
 	MOVQ        DI, 744(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R14, R14
 	MOVQ        736(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
 	VBROADCASTSS data21<>(SB), Z0
 	KMOVQ       data24<>(SB), K5
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
-	MOVL        $16, R13
-	MOVL        $32, R12
+	MOVL        $32, R13
 	MOVQ        744(SP), DI
 	JMP         block8
 
 yield23:
 	MOVQ        R9, 736(SP)
 	VMOVUPS     Y5, 640(SP)
-	MOVQ        AX, 680(SP)
+	MOVQ        CX, 680(SP)
 	VMOVUPS     Z3, 0(SP)
 	VMOVUPS     Z4, 64(SP)
 	KMOVQ       K1, 760(SP)
 	KMOVQ       K2, 672(SP)
-	MOVQ        CX, 752(SP)
+	MOVQ        R14, 752(SP)
 	MOVQ        DI, 744(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R14, R14
 	MOVQ        736(SP), R9
 	VMOVUPS     640(SP), Y5
-	MOVQ        680(SP), AX
+	MOVQ        680(SP), CX
 	VMOVUPS     0(SP), Z3
 	VMOVUPS     64(SP), Z4
 	KMOVQ       760(SP), K1
 	KMOVQ       672(SP), K2
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
 	VBROADCASTSS data21<>(SB), Z0
 	KMOVQ       data24<>(SB), K5
 	VBROADCASTSS data22<>(SB), Z2
 	VPBROADCASTQ data23<>(SB), Z1
-	MOVL        $16, R13
-	MOVQ        752(SP), CX
-	MOVL        $32, R12
+	MOVQ        752(SP), R14
+	MOVL        $32, R13
 	MOVQ        744(SP), DI
 	JMP         block10
 
@@ -3082,25 +3023,27 @@ yield24:
 	MOVQ        736(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	JMP         block15
 
 yield25:
 	MOVQ        R9, 736(SP)
 	MOVQ        R8, 744(SP)
-	MOVQ        R12, 752(SP)
+	MOVQ        R13, 752(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R8
-	MOVQ        752(SP), R12
+	MOVQ        752(SP), R13
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        $0xcccccccd, DI
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
 	JMP         block17
 
 done26:
@@ -3132,147 +3075,146 @@ TEXT ·lanesAddRowsAVX2(SB), NOSPLIT, $56-64
 	TESTQ       SI, SI
 	SETHI       DI
 	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        rows_ptr+0(FP), R11
 	XORL        R8, R8
 
 loop1:
 	// nested.go:38: for y := range rows {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(R10)
 	JLS         yield14
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, R8, R11
-	MOVQ        8(R10)(R11*1), R12
-	TESTQ       R12, R12
+	IMUL3Q      $24, R8, R12
+	MOVQ        8(R11)(R12*1), R13
+	TESTQ       R13, R13
 	JLE         block12
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R10)(R11*1), R11
-	MOVQ        R11, anchor_ptr2+32(FP)
+	MOVQ        (R11)(R12*1), R12
+	MOVQ        R12, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	XORL        CX, CX
+	XORL        AX, AX
 	TESTB       DI, DI
 	JEQ         loop10
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, R13
-	CMPQ        R12, SI
-	CMOVQCS     R12, R13
-	MOVQ        R12, R14
-	CMPQ        R13, R12
+	MOVQ        SI, R14
+	CMPQ        R13, SI
 	CMOVQCS     R13, R14
-	MOVQ        R11, R13
-	MOVQ        R9, CX
-	SUBQ        CX, R13
-	ADDQ        $-1, R13
-	XORL        CX, CX
-	CMPQ        R13, $31
+	MOVQ        R13, CX
+	CMPQ        R14, R13
+	CMOVQCS     R14, CX
+	MOVQ        R12, R14
+	MOVQ        R9, AX
+	SUBQ        AX, R14
+	ADDQ        $-1, R14
+	XORL        AX, AX
+	CMPQ        R14, $31
 	JCS         loop10
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, $4
+	CMPQ        CX, $4
 	JCS         block9
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, $8
+	CMPQ        CX, $8
 	JCS         block7
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, $32
+	CMPQ        CX, $32
 	JCS         block5
 	// nested.go:40: rows[y][x] += bias[x]
-	LEAQ        -32(R14), R13
+	LEAQ        -32(CX), R14
 
 loop3:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R14, DX
+	CMOVQCS     R14, DX
 	PCALIGN     $64
 
 loop4:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), Y0
-	VADDPS      (R9)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (R11)(CX*4)
-	VMOVUPS     32(R11)(CX*4), Y0
-	VADDPS      32(R9)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 32(R11)(CX*4)
-	VMOVUPS     64(R11)(CX*4), Y0
-	VADDPS      64(R9)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 64(R11)(CX*4)
-	VMOVUPS     96(R11)(CX*4), Y0
-	VADDPS      96(R9)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 96(R11)(CX*4)
+	VMOVUPS     (R12)(AX*4), Y0
+	VADDPS      (R9)(AX*4), Y0, Y0
+	VMOVUPS     Y0, (R12)(AX*4)
+	VMOVUPS     32(R12)(AX*4), Y0
+	VADDPS      32(R9)(AX*4), Y0, Y0
+	VMOVUPS     Y0, 32(R12)(AX*4)
+	VMOVUPS     64(R12)(AX*4), Y0
+	VADDPS      64(R9)(AX*4), Y0, Y0
+	VMOVUPS     Y0, 64(R12)(AX*4)
+	VMOVUPS     96(R12)(AX*4), Y0
+	VADDPS      96(R9)(AX*4), Y0, Y0
+	VMOVUPS     Y0, 96(R12)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $32, CX
-	CMPQ        CX, AX
+	ADDQ        $32, AX
+	CMPQ        AX, DX
 	JLS         loop4
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, R13
+	CMPQ        AX, R14
 	JLS         rare15
 
 block5:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R14, R13
-	SUBQ        CX, R13
-	CMPQ        R13, $8
+	MOVQ        CX, R14
+	SUBQ        AX, R14
+	CMPQ        R14, $8
 	JCS         block7
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(R14), R13
+	LEAQ        -8(CX), R14
 
 loop6:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), Y0
-	VADDPS      (R9)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (R11)(CX*4)
+	VMOVUPS     (R12)(AX*4), Y0
+	VADDPS      (R9)(AX*4), Y0, Y0
+	VMOVUPS     Y0, (R12)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, CX
-	CMPQ        CX, R13
+	ADDQ        $8, AX
+	CMPQ        AX, R14
 	JLS         loop6
 
 block7:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R14, R13
-	SUBQ        CX, R13
-	CMPQ        R13, $4
+	MOVQ        CX, R14
+	SUBQ        AX, R14
+	CMPQ        R14, $4
 	JCS         block9
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -4(R14), R13
+	LEAQ        -4(CX), R14
 
 loop8:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), X0
-	VADDPS      (R9)(CX*4), X0, X0
-	VMOVUPS     X0, (R11)(CX*4)
+	VMOVUPS     (R12)(AX*4), X0
+	VADDPS      (R9)(AX*4), X0, X0
+	VMOVUPS     X0, (R12)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $4, CX
-	CMPQ        CX, R13
+	ADDQ        $4, AX
+	CMPQ        AX, R14
 	JLS         loop8
 
 block9:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, R12
+	CMPQ        AX, R13
 	JEQ         block12
 
 loop10:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R10)
 	JLS         yield16
 
 block11:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        CX, SI
+	CMPQ        AX, SI
 	JCC         done18
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (R9)(CX*4), X0
-	CMPQ        CX, R12
+	VMOVSS      (R9)(AX*4), X0
+	CMPQ        AX, R13
 	JCC         done17
 	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R11)(CX*4), X0, X0
-	VMOVSS      X0, (R11)(CX*4)
+	VADDSS      (R12)(AX*4), X0, X0
+	VMOVSS      X0, (R12)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, CX
-	CMPQ        CX, R12
+	ADDQ        $1, AX
+	CMPQ        AX, R13
 	JLT         loop10
 
 block12:
@@ -3284,8 +3226,6 @@ block12:
 done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3298,21 +3238,21 @@ yield14:
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        rows_len+8(FP), BX
 	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        (TLS), R10
+	MOVQ        rows_ptr+0(FP), R11
 	MOVQ        0(SP), DI
 	JMP         block2
 
 rare15:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R10)
 	JHI         loop3
 	MOVQ        R8, 8(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        R13, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 16(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        AX, 32(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        R13, 16(SP)
 	MOVQ        DI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
@@ -3327,21 +3267,22 @@ rare15:
 	MOVQ        8(SP), R8
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        rows_len+8(FP), BX
-	MOVQ        24(SP), R11
+	MOVQ        24(SP), R12
 	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        32(SP), CX
-	MOVQ        48(SP), R13
-	MOVQ        40(SP), R14
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        16(SP), R12
+	MOVQ        (TLS), R10
+	MOVQ        32(SP), AX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), CX
+	MOVQ        rows_ptr+0(FP), R11
+	MOVQ        16(SP), R13
 	MOVQ        0(SP), DI
 	JMP         loop3
 
 yield16:
 	MOVQ        R8, 8(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R12, 16(SP)
+	MOVQ        AX, 32(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R13, 16(SP)
 	MOVQ        DI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
@@ -3354,28 +3295,29 @@ yield16:
 	ADDQ        SI, BX
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), R8
-	MOVQ        32(SP), CX
+	MOVQ        32(SP), AX
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        rows_len+8(FP), BX
-	MOVQ        24(SP), R11
+	MOVQ        24(SP), R12
 	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        16(SP), R12
+	MOVQ        (TLS), R10
+	MOVQ        rows_ptr+0(FP), R11
+	MOVQ        16(SP), R13
 	MOVQ        0(SP), DI
 	JMP         block11
 
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        R12, r2+56(FP)
+	MOVQ        AX, r1+48(FP)
+	MOVQ        R13, r2+56(FP)
 	VZEROUPPER
 	RET
 
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
+	MOVQ        AX, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3392,145 +3334,146 @@ TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $56-64
 	XORL        DI, DI
 	TESTQ       SI, SI
 	SETHI       DI
-	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        DI, 0(SP)
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	MOVQ        $-1, R10
 	MOVL        $16, R9
-	MOVQ        rows_ptr+0(FP), R11
 	XORL        BX, BX
 
 loop1:
 	// nested.go:38: for y := range rows {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R8)
 	JLS         yield14
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R12
-	MOVQ        8(R11)(R12*1), R13
+	IMUL3Q      $24, BX, R11
+	MOVQ        rows_ptr+0(FP), R12
+	MOVQ        8(R12)(R11*1), R13
 	TESTQ       R13, R13
 	JLE         block11
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R11)(R12*1), R12
-	MOVQ        R12, anchor_ptr2+32(FP)
+	MOVQ        (R12)(R11*1), R11
+	MOVQ        R11, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	XORL        R14, R14
-	TESTB       DI, DI
+	MOVQ        0(SP), R14
+	XORL        CX, CX
+	TESTB       R14, R14
 	JEQ         loop9
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, R14
+	MOVQ        SI, CX
 	CMPQ        R13, SI
-	CMOVQCS     R13, R14
-	MOVQ        R13, CX
-	CMPQ        R14, R13
-	CMOVQCS     R14, CX
-	MOVQ        R12, R14
-	MOVQ        R8, AX
-	SUBQ        AX, R14
-	ADDQ        $-1, R14
-	CMPQ        R14, $63
+	CMOVQCS     R13, CX
+	MOVQ        R13, AX
+	CMPQ        CX, R13
+	CMOVQCS     CX, AX
+	MOVQ        R11, CX
+	MOVQ        DI, DX
+	SUBQ        DX, CX
+	ADDQ        $-1, CX
+	CMPQ        CX, $63
 	JCS         block13
 	// nested.go:39: for x := range rows[y] {
-	XORL        R14, R14
-	TESTQ       CX, CX
+	XORL        CX, CX
+	TESTQ       AX, AX
 	JLS         block8
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $64
+	CMPQ        AX, $64
 	JCS         block6
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $0x200
+	CMPQ        AX, $0x200
 	JCS         block3
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R12, R14
-	NEGQ        R14
-	ANDL        $63, R14
-	SHRQ        $2, R14
-	TESTQ       R14, R14
+	MOVQ        R11, CX
+	NEGQ        CX
+	ANDL        $63, CX
+	SHRQ        $2, CX
+	TESTQ       CX, CX
 	JNE         rare15
-	XORL        R14, R14
+	XORL        CX, CX
 
 block3:
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -64(CX), AX
+	LEAQ        -64(AX), DX
 
 loop4:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R14, DX
-	ORQ         $0x3fff, DX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
+	MOVQ        CX, R14
+	ORQ         $0x3fff, R14
+	CMPQ        DX, R14
+	CMOVQCS     DX, R14
 	PCALIGN     $64
 
 loop5:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R12)(R14*4), Z0
-	VADDPS      (R8)(R14*4), Z0, Z0
-	VMOVUPS     Z0, (R12)(R14*4)
-	VMOVUPS     64(R12)(R14*4), Z0
-	VADDPS      64(R8)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 64(R12)(R14*4)
-	VMOVUPS     128(R12)(R14*4), Z0
-	VADDPS      128(R8)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 128(R12)(R14*4)
-	VMOVUPS     192(R12)(R14*4), Z0
-	VADDPS      192(R8)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 192(R12)(R14*4)
+	VMOVUPS     (R11)(CX*4), Z0
+	VADDPS      (DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, (R11)(CX*4)
+	VMOVUPS     64(R11)(CX*4), Z0
+	VADDPS      64(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 64(R11)(CX*4)
+	VMOVUPS     128(R11)(CX*4), Z0
+	VADDPS      128(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 128(R11)(CX*4)
+	VMOVUPS     192(R11)(CX*4), Z0
+	VADDPS      192(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 192(R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $64, R14
-	CMPQ        R14, DX
+	ADDQ        $64, CX
+	CMPQ        CX, R14
 	JLS         loop5
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, AX
+	CMPQ        CX, DX
 	JLS         rare16
 
 block6:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, CX
+	CMPQ        CX, AX
 	JCC         block8
 
 loop7:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, AX
-	SUBQ        R14, AX
-	CMPQ        AX, $16
-	CMOVQCC     R9, AX
-	BZHIQ       AX, R10, DX
+	MOVQ        AX, R14
+	SUBQ        CX, R14
+	CMPQ        R14, $16
+	CMOVQCC     R9, R14
+	BZHIQ       R14, R10, DX
 	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (R8)(R14*4), K1, Z0
-	VMOVDQU32.Z (R12)(R14*4), K1, Z1
+	VMOVDQU32.Z (DI)(CX*4), K1, Z0
+	VMOVDQU32.Z (R11)(CX*4), K1, Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R12)(R14*4)
+	VMOVDQU32   Z0, K1, (R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        AX, R14
-	CMPQ        R14, CX
+	ADDQ        R14, CX
+	CMPQ        CX, AX
 	JCS         loop7
 
 block8:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, R13
+	CMPQ        CX, R13
 	JEQ         block11
 
 loop9:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R8)
 	JLS         yield17
 
 block10:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R14, SI
+	CMPQ        CX, SI
 	JCC         done19
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (R8)(R14*4), X0
-	CMPQ        R14, R13
+	VMOVSS      (DI)(CX*4), X0
+	CMPQ        CX, R13
 	JCC         done18
 	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R12)(R14*4), X0, X0
-	VMOVSS      X0, (R12)(R14*4)
+	VADDSS      (R11)(CX*4), X0, X0
+	VMOVSS      X0, (R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, R14
-	CMPQ        R14, R13
+	ADDQ        $1, CX
+	CMPQ        CX, R13
 	JLT         loop9
 
 block11:
@@ -3542,51 +3485,45 @@ block11:
 done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 block13:
-	XORL        R14, R14
+	XORL        CX, CX
 	JMP         loop9
 
 yield14:
 	MOVQ        BX, 8(SP)
-	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        8(SP), BX
 	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	MOVQ        $-1, R10
 	MOVL        $16, R9
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        0(SP), DI
 	JMP         block2
 
 rare15:
-	BZHIQ       R14, R10, AX
-	KMOVQ       AX, K1
+	BZHIQ       CX, R10, DX
+	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (R8), K1, Z0
-	VMOVDQU32.Z (R12), K1, Z1
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (R11), K1, Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R12)
+	VMOVDQU32   Z0, K1, (R11)
 	JMP         block3
 
 rare16:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R8)
 	JHI         loop4
 	MOVQ        BX, 8(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R14, 32(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        CX, 40(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        DX, 48(SP)
+	MOVQ        AX, 40(SP)
 	MOVQ        R13, 16(SP)
-	MOVQ        DI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -3599,24 +3536,23 @@ rare16:
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), BX
 	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R12
-	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        24(SP), R11
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	MOVQ        $-1, R10
 	MOVL        $16, R9
-	MOVQ        32(SP), R14
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), CX
-	MOVQ        rows_ptr+0(FP), R11
+	MOVQ        32(SP), CX
+	MOVQ        48(SP), DX
+	MOVQ        40(SP), AX
+	MOVQ        rows_ptr+0(FP), R12
 	MOVQ        16(SP), R13
-	MOVQ        0(SP), DI
 	JMP         loop4
 
 yield17:
 	MOVQ        BX, 8(SP)
-	MOVQ        R14, 32(SP)
-	MOVQ        R12, 24(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        R11, 24(SP)
 	MOVQ        R13, 16(SP)
-	MOVQ        DI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -3628,21 +3564,21 @@ yield17:
 	ADDQ        SI, BX
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), BX
-	MOVQ        32(SP), R14
+	MOVQ        32(SP), CX
 	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R12
-	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        24(SP), R11
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
 	MOVQ        $-1, R10
 	MOVL        $16, R9
-	MOVQ        rows_ptr+0(FP), R11
+	MOVQ        rows_ptr+0(FP), R12
 	MOVQ        16(SP), R13
-	MOVQ        0(SP), DI
 	JMP         block10
 
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
+	MOVQ        CX, r1+48(FP)
 	MOVQ        R13, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3650,7 +3586,7 @@ done18:
 done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
+	MOVQ        CX, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3675,20 +3611,21 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
 	ANDQ        $-64, R10
-	MOVQ        R10, 600(SP)
+	MOVQ        R10, 608(SP)
+	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
 	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	XORL        BX, BX
 
 loop1:
 	// nested.go:47: for y := range dst {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(DI)
 	JLS         yield17
 
 block2:
@@ -3700,10 +3637,10 @@ block2:
 	MOVQ        BX, R12
 	IMULQ       SI, R12
 	// nested.go:49: for x := range width {
-	CMPQ        R12, DI
+	CMPQ        R12, R8
 	JCC         block12
 	// nested.go:49: for x := range width {
-	MOVQ        DI, R13
+	MOVQ        R8, R13
 	SUBQ        R12, R13
 	CMPQ        SI, R13
 	CMOVQCS     SI, R13
@@ -3721,7 +3658,7 @@ block2:
 	// nested.go:49: for x := range width {
 	LEAQ        -64(R13), R14
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), CX
+	LEAQ        (R9)(R12*4), CX
 	VMOVAPS     Y0, Y9
 	VMOVAPS     Y0, Y8
 	VMOVAPS     Y0, Y7
@@ -3773,7 +3710,7 @@ block5:
 	// nested.go:49: for x := range width {
 	ADDQ        $-8, R13
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R14
+	LEAQ        (R9)(R12*4), R14
 	VMOVAPS     Y0, Y3
 
 loop6:
@@ -3801,18 +3738,17 @@ block8:
 	CMPQ        AX, SI
 	JEQ         block11
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
+	LEAQ        (R9)(R12*4), R13
 
 loop9:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(DI)
 	JLS         yield19
 
 block10:
 	// nested.go:50: sum += matrix[y*width+x]
 	LEAQ        (R12)(AX*1), R14
-	CMPQ        R14, DI
+	CMPQ        R14, R8
 	JCC         done21
 	// nested.go:50: sum += matrix[y*width+x]
 	VADDSS      (R13)(AX*4), X3, X3
@@ -3838,41 +3774,41 @@ block12:
 	VMOVUPS     Y0, 256(SP)
 	VMOVSS      X1, 288(SP)
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
-	MOVQ        600(SP), CX
-	XORL        R8, R8
-	XORL        R14, R14
+	LEAQ        (R9)(R12*4), R13
+	MOVQ        608(SP), CX
+	MOVQ        600(SP), R14
+	XORL        R9, R9
+	XORL        R11, R11
 
 loop13:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(DI)
 	JLS         yield20
 
 block14:
-	MOVQ        R8, AX
+	MOVQ        R9, AX
 	ANDL        $7, AX
 	ADDQ        $64, AX
-	CMPQ        R8, R9
+	CMPQ        R9, R14
 	CMOVQCC     R10, AX
-	MOVQ        R8, DX
+	MOVQ        R9, DX
 	ANDL        $63, DX
-	CMPQ        R8, CX
+	CMPQ        R9, CX
 	CMOVQCS     DX, AX
-	ADDQ        $1, R8
+	ADDQ        $1, R9
 	VMOVSS      0(SP)(AX*4), X2
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R14*1), DX
-	CMPQ        DX, DI
+	LEAQ        (R12)(R11*1), DX
+	CMPQ        DX, R8
 	JCC         done22
 	// nested.go:50: sum += matrix[y*width+x]
-	VMOVSS      (R13)(R14*4), X3
-	ADDQ        $1, R14
+	VMOVSS      (R13)(R11*4), X3
+	ADDQ        $1, R11
 	// nested.go:49: for x := range width {
 	VADDSS      X3, X2, X2
 	VMOVSS      X2, 0(SP)(AX*4)
 	// nested.go:50: sum += matrix[y*width+x]
-	CMPQ        R14, SI
+	CMPQ        R11, SI
 	JLT         loop13
 	// nested.go:49: for x := range width {
 	VMOVUPS     0(SP), Y2
@@ -3898,41 +3834,37 @@ block14:
 
 block15:
 	// nested.go:52: dst[y] = sum
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X2, (R12)(BX*4)
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSS      X2, (R11)(BX*4)
 	// nested.go:47: for y := range dst {
 	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        matrix_ptr+16(FP), R9
 	CMPQ        BX, dst_len+8(FP)
 	JLT         loop1
 
 done16:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 yield17:
 	MOVQ        BX, 616(SP)
-	MOVQ        R9, 608(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        608(SP), R9
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	JMP         block2
 
 rare18:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(DI)
 	JHI         loop3
 	MOVQ        BX, 616(SP)
 	MOVQ        AX, 640(SP)
@@ -3948,7 +3880,6 @@ rare18:
 	MOVQ        R14, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        R9, 608(SP)
 	MOVQ        R11, 584(SP)
 	MOVQ        656(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
@@ -3963,10 +3894,11 @@ rare18:
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	MOVQ        640(SP), AX
 	VMOVUPS     296(SP), Y9
 	VMOVUPS     328(SP), Y8
@@ -3980,7 +3912,6 @@ rare18:
 	MOVQ        648(SP), R14
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        608(SP), R9
 	MOVQ        584(SP), R11
 	JMP         loop3
 
@@ -3991,7 +3922,6 @@ yield19:
 	MOVQ        AX, 640(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        R9, 608(SP)
 	MOVQ        R11, 584(SP)
 	MOVQ        632(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
@@ -4009,25 +3939,24 @@ yield19:
 	VMOVUPS     568(SP), X3
 	VXORPS      X1, X1, X1
 	MOVQ        640(SP), AX
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        608(SP), R9
 	MOVQ        584(SP), R11
 	JMP         block10
 
 yield20:
 	MOVQ        BX, 616(SP)
-	MOVQ        R8, 640(SP)
-	MOVQ        R14, 648(SP)
+	MOVQ        R9, 640(SP)
+	MOVQ        R11, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        CX, 600(SP)
-	MOVQ        R9, 608(SP)
-	MOVQ        R11, 584(SP)
+	MOVQ        CX, 608(SP)
+	MOVQ        R14, 600(SP)
 	MOVQ        632(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -4041,23 +3970,23 @@ yield20:
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        640(SP), R8
-	MOVQ        648(SP), R14
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        640(SP), R9
+	MOVQ        648(SP), R11
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
+	MOVQ        (TLS), DI
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        600(SP), CX
-	MOVQ        608(SP), R9
-	MOVQ        584(SP), R11
+	MOVQ        608(SP), CX
+	MOVQ        600(SP), R14
 	JMP         block14
 
 done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4065,7 +3994,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DX, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4089,20 +4018,21 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
 	ANDQ        $-64, R10
-	MOVQ        R10, 600(SP)
+	MOVQ        R10, 608(SP)
+	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
 	VBROADCASTSS data20<>(SB), Z0
 	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	XORL        BX, BX
 
 loop1:
 	// nested.go:47: for y := range dst {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(DI)
 	JLS         yield17
 
 block2:
@@ -4114,10 +4044,10 @@ block2:
 	MOVQ        BX, R12
 	IMULQ       SI, R12
 	// nested.go:49: for x := range width {
-	CMPQ        R12, DI
+	CMPQ        R12, R8
 	JCC         block12
 	// nested.go:49: for x := range width {
-	MOVQ        DI, R13
+	MOVQ        R8, R13
 	SUBQ        R12, R13
 	CMPQ        SI, R13
 	CMOVQCS     SI, R13
@@ -4135,7 +4065,7 @@ block2:
 	// nested.go:49: for x := range width {
 	LEAQ        -64(R13), R14
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), CX
+	LEAQ        (R9)(R12*4), CX
 	VMOVAPS     Z0, Z5
 	VMOVAPS     Z0, Z4
 	VMOVAPS     Z0, Z3
@@ -4178,7 +4108,7 @@ block5:
 	// nested.go:49: for x := range width {
 	ADDQ        $-8, R13
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R14
+	LEAQ        (R9)(R12*4), R14
 	VMOVAPS     Y1, Y3
 
 loop6:
@@ -4206,18 +4136,17 @@ block8:
 	CMPQ        AX, SI
 	JEQ         block11
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
+	LEAQ        (R9)(R12*4), R13
 
 loop9:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	CMPQ        SP, 16(DI)
 	JLS         yield19
 
 block10:
 	// nested.go:50: sum += matrix[y*width+x]
 	LEAQ        (R12)(AX*1), R14
-	CMPQ        R14, DI
+	CMPQ        R14, R8
 	JCC         done21
 	// nested.go:50: sum += matrix[y*width+x]
 	VADDSS      (R13)(AX*4), X3, X3
@@ -4239,41 +4168,41 @@ block12:
 	VMOVUPS     Y1, 256(SP)
 	MOVL        $0, 288(SP)
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R8)(R12*4), R13
-	MOVQ        600(SP), CX
-	XORL        R8, R8
-	XORL        R14, R14
+	LEAQ        (R9)(R12*4), R13
+	MOVQ        608(SP), CX
+	MOVQ        600(SP), R14
+	XORL        R9, R9
+	XORL        R11, R11
 
 loop13:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(DI)
 	JLS         yield20
 
 block14:
-	MOVQ        R8, AX
+	MOVQ        R9, AX
 	ANDL        $7, AX
 	ADDQ        $64, AX
-	CMPQ        R8, R9
+	CMPQ        R9, R14
 	CMOVQCC     R10, AX
-	MOVQ        R8, DX
+	MOVQ        R9, DX
 	ANDL        $63, DX
-	CMPQ        R8, CX
+	CMPQ        R9, CX
 	CMOVQCS     DX, AX
-	ADDQ        $1, R8
+	ADDQ        $1, R9
 	VMOVSS      0(SP)(AX*4), X2
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(R14*1), DX
-	CMPQ        DX, DI
+	LEAQ        (R12)(R11*1), DX
+	CMPQ        DX, R8
 	JCC         done22
 	// nested.go:50: sum += matrix[y*width+x]
-	VMOVSS      (R13)(R14*4), X3
-	ADDQ        $1, R14
+	VMOVSS      (R13)(R11*4), X3
+	ADDQ        $1, R11
 	// nested.go:49: for x := range width {
 	VADDSS      X3, X2, X2
 	VMOVSS      X2, 0(SP)(AX*4)
 	// nested.go:50: sum += matrix[y*width+x]
-	CMPQ        R14, SI
+	CMPQ        R11, SI
 	JLT         loop13
 	// nested.go:49: for x := range width {
 	VMOVUPS     0(SP), Z2
@@ -4295,41 +4224,37 @@ block14:
 
 block15:
 	// nested.go:52: dst[y] = sum
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X2, (R12)(BX*4)
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSS      X2, (R11)(BX*4)
 	// nested.go:47: for y := range dst {
 	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        matrix_ptr+16(FP), R9
 	CMPQ        BX, dst_len+8(FP)
 	JLT         loop1
 
 done16:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 yield17:
 	MOVQ        BX, 616(SP)
-	MOVQ        R9, 608(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Z0
 	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        608(SP), R9
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	JMP         block2
 
 rare18:
 	// nested.go:49: for x := range width {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(DI)
 	JHI         loop3
 	MOVQ        BX, 616(SP)
 	MOVQ        AX, 640(SP)
@@ -4341,7 +4266,6 @@ rare18:
 	MOVQ        R14, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        R9, 608(SP)
 	MOVQ        R11, 584(SP)
 	MOVQ        656(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
@@ -4356,10 +4280,11 @@ rare18:
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Z0
 	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	MOVQ        640(SP), AX
 	VMOVUPS     296(SP), Z5
 	VMOVUPS     360(SP), Z4
@@ -4369,7 +4294,6 @@ rare18:
 	MOVQ        648(SP), R14
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        608(SP), R9
 	MOVQ        584(SP), R11
 	JMP         loop3
 
@@ -4380,7 +4304,6 @@ yield19:
 	MOVQ        AX, 640(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        R9, 608(SP)
 	MOVQ        R11, 584(SP)
 	MOVQ        632(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
@@ -4398,25 +4321,24 @@ yield19:
 	VMOVUPS     552(SP), X2
 	VMOVUPS     568(SP), X3
 	MOVQ        640(SP), AX
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
-	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        matrix_ptr+16(FP), R9
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        608(SP), R9
 	MOVQ        584(SP), R11
 	JMP         block10
 
 yield20:
 	MOVQ        BX, 616(SP)
-	MOVQ        R8, 640(SP)
-	MOVQ        R14, 648(SP)
+	MOVQ        R9, 640(SP)
+	MOVQ        R11, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
-	MOVQ        CX, 600(SP)
-	MOVQ        R9, 608(SP)
-	MOVQ        R11, 584(SP)
+	MOVQ        CX, 608(SP)
+	MOVQ        R14, 600(SP)
 	MOVQ        632(SP), BX
 	MOVQ        matrix_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -4430,23 +4352,23 @@ yield20:
 	MOVQ        616(SP), BX
 	VBROADCASTSS data20<>(SB), Z0
 	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        640(SP), R8
-	MOVQ        648(SP), R14
-	MOVQ        matrix_len+24(FP), DI
+	MOVQ        640(SP), R9
+	MOVQ        648(SP), R11
+	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
+	MOVQ        (TLS), DI
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
-	MOVQ        600(SP), CX
-	MOVQ        608(SP), R9
-	MOVQ        584(SP), R11
+	MOVQ        608(SP), CX
+	MOVQ        600(SP), R14
 	JMP         block14
 
 done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4454,7 +4376,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DX, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4466,7 +4388,7 @@ TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	// nested.go:58: for i, c := range re {
 	MOVQ        re_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done23
+	JLE         done25
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVQ        limit_arg+40(FP), SI
 	XORL        DI, DI
@@ -4474,9 +4396,8 @@ TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	SETGT       DI
 	// nested.go:58: for i, c := range re {
 	MOVQ        dst_len+8(FP), R8
-	XORL        R12, R12
 	TESTQ       R8, R8
-	JLS         block17
+	JLS         block26
 	// nested.go:58: for i, c := range re {
 	MOVQ        R8, R9
 	CMPQ        BX, R8
@@ -4487,10 +4408,10 @@ TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	LEAQ        63(R10), R11
 	ADDQ        $-1, R10
 	CMPQ        R10, $63
-	JCS         block17
+	JCS         block27
 	// nested.go:58: for i, c := range re {
 	CMPQ        R9, $8
-	JCS         block16
+	JCS         block17
 	// nested.go:58: for i, c := range re {
 	CMPQ        R9, $16
 	JCS         block8
@@ -4508,19 +4429,19 @@ TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	VPBROADCASTD X2, Y2
 	VMOVUPS     Y2, 32(DX)
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        re_ptr+16(FP), R13
-	XORL        R12, R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
+	XORL        R8, R8
 
 loop1:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JLS         yield24
+	CMPQ        SP, 16(R14)
+	JLS         yield28
 
 block2:
-	VMOVUPS     (R13)(R12*4), Y0
-	VMOVUPS     32(R13)(R12*4), Y1
+	VMOVUPS     (R12)(R8*4), Y0
+	VMOVUPS     32(R12)(R8*4), Y1
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
 	JEQ         block6
@@ -4587,7 +4508,7 @@ loop4:
 	JLT         loop4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        CX, SI
-	JLT         rare25
+	JLT         rare29
 
 block5:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -4610,21 +4531,25 @@ block6:
 block7:
 	// nested.go:64: dst[i] = int32(n)
 	VBLENDVPS   Y0, Y2, Y6, Y0
-	VMOVUPS     Y0, (R14)(R12*4)
+	VMOVUPS     Y0, (R13)(R8*4)
 	VBLENDVPS   Y1, Y3, Y7, Y0
-	VMOVUPS     Y0, 32(R14)(R12*4)
+	VMOVUPS     Y0, 32(R13)(R8*4)
 	// nested.go:58: for i, c := range re {
-	ADDQ        $16, R12
-	CMPQ        R12, R10
+	ADDQ        $16, R8
+	CMPQ        R8, R10
 	JLS         loop1
+	JMP         block9
 
 block8:
+	XORL        R8, R8
+
+block9:
 	// nested.go:58: for i, c := range re {
 	LEAQ        -7(R9), R10
 	CMPQ        R11, $0x7f
 	CMOVQCC     R9, R10
-	CMPQ        R12, R10
-	JCC         block16
+	CMPQ        R8, R10
+	JCC         block18
 	// nested.go:58: for i, c := range re {
 	ADDQ        $-8, R9
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
@@ -4637,31 +4562,31 @@ block8:
 	NEGL        R11
 	VMOVD       R11, X2
 	VPBROADCASTD X2, Y2
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Y9
 	VBROADCASTSS data26<>(SB), Y8
 
-loop9:
+loop10:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
-	JLS         yield26
+	CMPQ        SP, 16(R14)
+	JLS         yield30
 
-block10:
-	CMPQ        R12, R9
-	CMOVQCC     R9, R12
-	VMOVUPS     (R13)(R12*4), Y3
+block11:
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
+	VMOVUPS     (R12)(R8*4), Y3
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
-	JEQ         block14
+	JEQ         block15
 	VXORPS      X7, X7, X7
 	VXORPS      X4, X4, X4
 	VXORPS      X5, X5, X5
 	XORL        R11, R11
 	VPCMPEQD    Y6, Y6, Y6
 
-loop11:
+loop12:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVQ        R11, CX
 	ORQ         $0x3fff, CX
@@ -4669,7 +4594,7 @@ loop11:
 	CMOVQLT     SI, CX
 	PCALIGN     $64
 
-loop12:
+loop13:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	VMULPS      Y4, Y4, Y10
 	VMULPS      Y5, Y5, Y11
@@ -4689,78 +4614,82 @@ loop12:
 	ADDQ        $1, R11
 	VPAND       Y12, Y6, Y6
 	VTESTPS     Y6, Y6
-	JEQ         block13
+	JEQ         block14
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        R11, CX
-	JLT         loop12
+	JLT         loop13
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        R11, SI
-	JLT         rare27
+	JLT         rare31
 
-block13:
+block14:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	VPOR        Y6, Y2, Y3
 	VMOVD       R11, X4
 	VPBROADCASTD X4, Y4
 	VPAND       Y4, Y6, Y4
-	JMP         block15
+	JMP         block16
 
-block14:
+block15:
 	VXORPS      X7, X7, X7
 	VXORPS      X4, X4, X4
 	VMOVAPS     Y2, Y3
 
-block15:
+block16:
 	// nested.go:64: dst[i] = int32(n)
 	VBLENDVPS   Y3, Y4, Y7, Y3
-	VMOVUPS     Y3, (R14)(R12*4)
+	VMOVUPS     Y3, (R13)(R8*4)
 	// nested.go:58: for i, c := range re {
-	ADDQ        $8, R12
-	CMPQ        R12, R10
-	JCS         loop9
-
-block16:
-	// nested.go:58: for i, c := range re {
-	CMPQ        R12, BX
-	JEQ         done23
+	ADDQ        $8, R8
+	CMPQ        R8, R10
+	JCS         loop10
+	JMP         block18
 
 block17:
-	MOVQ        dst_ptr+0(FP), R14
+	XORL        R8, R8
+
+block18:
+	// nested.go:58: for i, c := range re {
+	CMPQ        R8, BX
+	JEQ         done25
+
+block19:
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 
-loop18:
+loop20:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JLS         yield28
+	CMPQ        SP, 16(R14)
+	JLS         yield32
 
-block19:
-	CMPQ        R12, BX
-	JCC         done31
+block21:
+	CMPQ        R8, BX
+	JCC         done35
 	// nested.go:58: for i, c := range re {
-	VMOVSS      (R13)(R12*4), X3
+	VMOVSS      (R12)(R8*4), X3
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTB       DI, DI
-	JEQ         block22
+	JEQ         block24
 	VXORPS      X5, X5, X5
 	VXORPS      X4, X4, X4
 
-loop20:
+loop22:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JLS         yield29
+	CMPQ        SP, 16(R14)
+	JLS         yield33
 
-block21:
+block23:
 	VMULSS      X4, X4, X6
 	VMULSS      X5, X5, X7
 	VADDSS      X7, X6, X8
 	VUCOMISS    X8, X0
-	JCS         block22
+	JCS         block24
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	VSUBSS      X7, X6, X6
 	VMULSS      X2, X4, X7
@@ -4768,31 +4697,37 @@ block21:
 	VMULSS      X5, X7, X5
 	VADDSS      X1, X5, X5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R9
-	CMPQ        R9, SI
+	ADDQ        $1, R10
+	CMPQ        R10, SI
+	JLT         loop22
+
+block24:
+	// nested.go:64: dst[i] = int32(n)
+	CMPQ        R8, R9
+	JCC         done34
+	// nested.go:64: dst[i] = int32(n)
+	MOVL        R10, (R13)(R8*4)
+	// nested.go:58: for i, c := range re {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop20
 
-block22:
-	// nested.go:64: dst[i] = int32(n)
-	CMPQ        R12, R8
-	JCC         done30
-	// nested.go:64: dst[i] = int32(n)
-	MOVL        R9, (R14)(R12*4)
-	// nested.go:58: for i, c := range re {
-	ADDQ        $1, R12
-	CMPQ        R12, BX
-	JLT         loop18
-
-done23:
+done25:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-yield24:
-	MOVQ        R12, 440(DX)
+block26:
+	XORL        R8, R8
+	JMP         block19
+
+block27:
+	XORL        R8, R8
+	JMP         block19
+
+yield28:
+	MOVQ        R8, 440(DX)
 	MOVQ        R10, 464(DX)
 	MOVQ        R11, 456(DX)
 	MOVQ        R9, 448(DX)
@@ -4801,24 +4736,23 @@ yield24:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        440(DX), R12
+	MOVQ        440(DX), R8
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	MOVQ        464(DX), R10
 	MOVQ        456(DX), R11
 	MOVQ        448(DX), R9
 	MOVQ        432(DX), DI
 	JMP         block2
 
-rare25:
+rare29:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	CMPQ        SP, 16(R14)
 	JHI         loop3
-	MOVQ        R12, 440(DX)
+	MOVQ        R8, 440(DX)
 	VMOVUPS     Y5, 288(DX)
 	VMOVUPS     Y2, 256(DX)
 	MOVQ        CX, 472(DX)
@@ -4836,12 +4770,12 @@ rare25:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        440(DX), R12
+	MOVQ        440(DX), R8
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Y9
 	VBROADCASTSS data26<>(SB), Y8
 	VMOVUPS     288(DX), Y5
@@ -4859,8 +4793,8 @@ rare25:
 	MOVQ        432(DX), DI
 	JMP         loop3
 
-yield26:
-	MOVQ        R12, 440(DX)
+yield30:
+	MOVQ        R8, 440(DX)
 	VMOVUPS     Y2, 32(DX)
 	VMOVUPS     Y1, 0(DX)
 	MOVQ        R9, 456(DX)
@@ -4870,13 +4804,13 @@ yield26:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        440(DX), R12
+	MOVQ        440(DX), R8
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Y9
 	VBROADCASTSS data26<>(SB), Y8
 	VMOVUPS     32(DX), Y2
@@ -4884,20 +4818,19 @@ yield26:
 	MOVQ        456(DX), R9
 	MOVQ        464(DX), R10
 	MOVQ        432(DX), DI
-	JMP         block10
+	JMP         block11
 
-rare27:
+rare31:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop11
+	CMPQ        SP, 16(R14)
+	JHI         loop12
 	VMOVUPS     Y6, 160(DX)
 	MOVQ        R11, 472(DX)
 	VMOVUPS     Y5, 128(DX)
 	VMOVUPS     Y4, 96(DX)
 	VMOVUPS     Y7, 192(DX)
 	VMOVUPS     Y3, 64(DX)
-	MOVQ        R12, 448(DX)
+	MOVQ        R8, 448(DX)
 	VMOVUPS     Y2, 32(DX)
 	VMOVUPS     Y1, 0(DX)
 	MOVQ        R9, 456(DX)
@@ -4908,11 +4841,11 @@ rare27:
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	VMOVUPS     160(DX), Y6
 	MOVQ        472(DX), R11
 	VMOVUPS     128(DX), Y5
@@ -4921,36 +4854,37 @@ rare27:
 	VMOVUPS     192(DX), Y7
 	VBROADCASTSS data26<>(SB), Y8
 	VMOVUPS     64(DX), Y3
-	MOVQ        448(DX), R12
+	MOVQ        448(DX), R8
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     0(DX), Y1
 	MOVQ        456(DX), R9
 	MOVQ        464(DX), R10
 	MOVQ        432(DX), DI
-	JMP         loop11
+	JMP         loop12
 
-yield28:
-	MOVQ        R12, 440(DX)
+yield32:
+	MOVQ        R8, 440(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        440(DX), R12
+	MOVQ        440(DX), R8
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
-	JMP         block19
+	JMP         block21
 
-yield29:
-	MOVQ        R12, 440(DX)
-	MOVQ        R9, 448(DX)
+yield33:
+	MOVQ        R8, 440(DX)
+	MOVQ        R10, 448(DX)
 	VMOVUPS     X5, 400(DX)
 	VMOVUPS     X4, 416(DX)
 	VMOVUPS     X3, 384(DX)
@@ -4959,34 +4893,35 @@ yield29:
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        440(DX), R12
-	MOVQ        448(DX), R9
+	MOVQ        440(DX), R8
+	MOVQ        448(DX), R10
 	VMOVUPS     400(DX), X5
 	VMOVUPS     416(DX), X4
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
+	MOVQ        (TLS), R14
 	VMOVUPS     384(DX), X3
-	MOVQ        re_ptr+16(FP), R13
+	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
-	JMP         block21
+	JMP         block23
 
-done30:
+done34:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R12, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done31:
+done35:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R12, r1+56(FP)
+	MOVQ        R8, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -5038,6 +4973,7 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	KMOVQ       R11, K1
 	KMOVQ       K1, 1136(SP)
 	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Z3
 	VBROADCASTSS data26<>(SB), Z2
@@ -5045,7 +4981,6 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 
 loop1:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JLS         yield24
 
@@ -5069,7 +5004,7 @@ block2:
 	VXORPS      X11, X11, X11
 	VXORPS      X14, X14, X14
 	VXORPS      X18, X18, X18
-	XORL        R14, R14
+	XORL        CX, CX
 	KMOVQ       data27<>(SB), K1
 	KMOVQ       data27<>(SB), K2
 	KMOVQ       data27<>(SB), K3
@@ -5077,10 +5012,10 @@ block2:
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        R14, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQLT     SI, CX
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
 	PCALIGN     $64
 
 loop4:
@@ -5089,7 +5024,7 @@ loop4:
 	VMULPS      Z9, Z9, Z21
 	VADDPS      Z21, Z20, Z22
 	VCMPPS      $2, Z2, Z22, K5
-	VPBROADCASTD R14, Z22
+	VPBROADCASTD CX, Z22
 	KANDNW      K1, K5, K6
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	VSUBPS      Z21, Z20, Z20
@@ -5098,7 +5033,7 @@ loop4:
 	VMULPS      Z9, Z21, Z9
 	VADDPS      Z1, Z9, Z9
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R14
+	ADDQ        $1, CX
 	KANDW       K5, K1, K1
 	VMULPS      Z10, Z10, Z20
 	VMULPS      Z11, Z11, Z21
@@ -5148,15 +5083,15 @@ loop4:
 	KORTESTW    K6, K5
 	JEQ         block5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R14, CX
+	CMPQ        CX, AX
 	JLT         loop4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R14, SI
+	CMPQ        CX, SI
 	JLT         rare25
 
 block5:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBROADCASTD R14, Z4
+	VPBROADCASTD CX, Z4
 	KMOVQ       1136(SP), K5
 	KORW        K1, K5, K6
 	KORW        K2, K5, K7
@@ -5215,26 +5150,26 @@ block8:
 	NEGQ        R10
 	KMOVQ       R10, K1
 	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R10
+	MOVQ        $-1, R8
 	VBROADCASTSS data25<>(SB), Z3
 	VBROADCASTSS data26<>(SB), Z2
-	MOVL        $16, R14
+	MOVL        $16, R10
 
 loop9:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R14)
 	JLS         yield26
 
 block10:
 	MOVQ        R9, CX
 	SUBQ        R11, CX
 	CMPQ        CX, $16
-	CMOVQCC     R14, CX
-	SHLXQ       CX, R10, AX
+	CMOVQCC     R10, CX
+	SHLXQ       CX, R8, AX
 	NOTQ        AX
-	BZHIQ       CX, R10, DX
+	BZHIQ       CX, R8, DX
 	KMOVQ       DX, K2
 	VMOVDQU32.Z (R12)(R11*4), K2, Z4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5294,7 +5229,7 @@ block14:
 block15:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	VPBLENDMD   Z4, Z7, K3, Z4
-	BZHIQ       CX, R10, AX
+	BZHIQ       CX, R8, AX
 	KMOVQ       AX, K2
 	// nested.go:64: dst[i] = int32(n)
 	VMOVDQU32   Z4, K2, (R13)(R11*4)
@@ -5309,16 +5244,17 @@ block16:
 	JEQ         done23
 
 block17:
+	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
 loop18:
 	// nested.go:58: for i, c := range re {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R14)
 	JLS         yield28
 
 block19:
@@ -5335,8 +5271,7 @@ block19:
 
 loop20:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	CMPQ        SP, 16(R14)
 	JLS         yield29
 
 block21:
@@ -5370,8 +5305,6 @@ block22:
 done23:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -5389,6 +5322,7 @@ yield24:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Z3
 	VBROADCASTSS data26<>(SB), Z2
@@ -5400,15 +5334,14 @@ yield24:
 
 rare25:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	CMPQ        SP, 16(R14)
 	JHI         loop3
 	MOVQ        R11, 1160(SP)
 	KMOVQ       K4, 1208(SP)
 	KMOVQ       K3, 1200(SP)
 	KMOVQ       K2, 1192(SP)
 	KMOVQ       K1, 1184(SP)
-	MOVQ        R14, 1144(SP)
+	MOVQ        CX, 1144(SP)
 	VMOVUPS     Z18, 768(SP)
 	VMOVUPS     Z14, 704(SP)
 	VMOVUPS     Z11, 640(SP)
@@ -5437,6 +5370,7 @@ rare25:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	VBROADCASTSS data25<>(SB), Z3
 	VBROADCASTSS data26<>(SB), Z2
@@ -5444,7 +5378,7 @@ rare25:
 	KMOVQ       1200(SP), K3
 	KMOVQ       1192(SP), K2
 	KMOVQ       1184(SP), K1
-	MOVQ        1144(SP), R14
+	MOVQ        1144(SP), CX
 	VMOVUPS     768(SP), Z18
 	VMOVUPS     704(SP), Z14
 	VMOVUPS     640(SP), Z11
@@ -5477,15 +5411,15 @@ yield26:
 	CALL        yield<>(SB)
 	MOVQ        1160(SP), R11
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R10
+	MOVQ        $-1, R8
 	VBROADCASTSS data25<>(SB), Z3
 	VBROADCASTSS data26<>(SB), Z2
-	MOVL        $16, R14
+	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
 	VMOVUPS     0(SP), Z1
 	MOVQ        1168(SP), R9
@@ -5494,8 +5428,7 @@ yield26:
 
 rare27:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
+	CMPQ        SP, 16(R14)
 	JHI         loop11
 	MOVQ        R11, 1160(SP)
 	KMOVQ       K2, 1144(SP)
@@ -5513,12 +5446,12 @@ rare27:
 	CALL        yield<>(SB)
 	MOVQ        1160(SP), R11
 	MOVQ        re_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	MOVQ        $-1, R10
+	MOVQ        $-1, R8
 	KMOVQ       1144(SP), K2
 	MOVQ        1184(SP), AX
 	VMOVUPS     192(SP), Z6
@@ -5528,7 +5461,7 @@ rare27:
 	VBROADCASTSS data26<>(SB), Z2
 	VMOVUPS     64(SP), Z4
 	MOVQ        1136(SP), CX
-	MOVL        $16, R14
+	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
 	VMOVUPS     0(SP), Z1
 	MOVQ        1168(SP), R9
@@ -5548,6 +5481,7 @@ yield28:
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
+	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
 	JMP         block19
@@ -5572,6 +5506,7 @@ yield29:
 	VMOVSS      im_arg+32(FP), X1
 	VBROADCASTSS data25<>(SB), X2
 	VBROADCASTSS data26<>(SB), X0
+	MOVQ        (TLS), R14
 	VMOVUPS     1088(SP), X3
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
@@ -5592,6 +5527,1543 @@ done31:
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
+
+// func lanesFilterSamplesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $208-72
+	NO_LOCAL_POINTERS
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        x_len+24(FP), BX
+	SUBQ        taps_len+40(FP), BX
+	TESTQ       BX, BX
+	JLE         done21
+	// nested.go:72: for k, t := range taps {
+	MOVQ        taps_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        dst_len+8(FP), R8
+	TESTQ       R8, R8
+	JLS         block22
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        R8, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R9
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        -1(R9), R11
+	LEAQ        2(R10)(R11*2), R12
+	MOVQ        taps_ptr+32(FP), R13
+	LEAQ        (R13)(SI*2), R14
+	XORL        CX, CX
+	CMPQ        R12, R13
+	SETLE       CX
+	XORL        R12, R12
+	CMPQ        R14, R10
+	SETLE       R12
+	ORL         R12, CX
+	TESTB       CX, CX
+	JEQ         block23
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        2(R10)(R11*2), R11
+	MOVQ        x_ptr+16(FP), R12
+	MOVQ        x_len+24(FP), R13
+	LEAQ        (R12)(R13*2), R14
+	XORL        AX, AX
+	CMPQ        R11, R12
+	SETLE       AX
+	XORL        R11, R11
+	CMPQ        R14, R10
+	SETLE       R11
+	ORL         R11, AX
+	TESTB       AX, AX
+	JEQ         block24
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ANDL        AX, CX
+	CMPQ        R9, $16
+	JCS         block13
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        R9, $32
+	JCS         block6
+	// nested.go:70: for i := range len(x) - len(taps) {
+	LEAQ        -32(R9), R10
+	// nested.go:72: for k, t := range taps {
+	XORL        R11, R11
+	TESTQ       SI, SI
+	SETHI       R11
+	ANDL        DI, R11
+	LEAQ        -1(SI), R12
+	ADDQ        $1, R12
+	XORL        R14, R14
+	CMPQ        SI, R12
+	SETLE       R14
+	MOVQ        R11, 160(SP)
+	MOVQ        R10, 152(SP)
+	MOVQ        CX, 144(SP)
+	MOVQ        R9, 136(SP)
+	MOVQ        BX, 128(SP)
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	XORL        BX, BX
+
+loop1:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        SP, 16(R10)
+	JLS         yield25
+
+block2:
+	// nested.go:72: for k, t := range taps {
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	TESTB       DI, DI
+	JEQ         block5
+	// nested.go:72: for k, t := range taps {
+	XORL        R12, R12
+	CMPQ        BX, R13
+	SETCS       R12
+	MOVQ        160(SP), CX
+	ANDL        CX, R12
+	MOVQ        R13, AX
+	SUBQ        BX, AX
+	LEAQ        31(BX), DX
+	XORL        CX, CX
+	CMPQ        DX, R13
+	SETCS       CX
+	ANDL        CX, R12
+	MOVQ        R13, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R12
+	TESTB       R14, R12
+	JEQ         rare27
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(BX*2), R12
+	XORL        CX, CX
+
+loop3:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
+	PCALIGN     $64
+
+loop4:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R8)(CX*2), DX
+	VPMOVSXWD   (R12)(CX*2), Y5
+	VPMOVSXWD   16(R12)(CX*2), Y6
+	VPMOVSXWD   32(R12)(CX*2), Y7
+	VPMOVSXWD   48(R12)(CX*2), Y8
+	VMOVD       DX, X9
+	VPBROADCASTD X9, Y9
+	VPMULLD     Y5, Y9, Y5
+	VPMULLD     Y6, Y9, Y6
+	VPMULLD     Y7, Y9, Y7
+	VPMULLD     Y8, Y9, Y8
+	VPADDD      Y5, Y1, Y1
+	VPADDD      Y6, Y2, Y2
+	VPADDD      Y7, Y3, Y3
+	VPADDD      Y8, Y4, Y4
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, CX
+	CMPQ        CX, AX
+	JLT         loop4
+	// nested.go:72: for k, t := range taps {
+	CMPQ        CX, SI
+	JLT         rare26
+
+block5:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	VPSRAD      $15, Y1, Y1
+	VPSRAD      $15, Y2, Y2
+	VPSRAD      $15, Y3, Y3
+	VPSRAD      $15, Y4, Y4
+	VPAND       Y0, Y1, Y1
+	VPAND       Y0, Y2, Y2
+	VPACKUSDW   Y2, Y1, Y1
+	VPAND       Y0, Y3, Y2
+	VPAND       Y0, Y4, Y3
+	VPACKUSDW   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (R9)(BX*2)
+	VPERMQ      $0xd8, Y2, Y1
+	VMOVUPS     Y1, 32(R9)(BX*2)
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADDQ        $32, BX
+	CMPQ        BX, 152(SP)
+	JLS         loop1
+	MOVQ        144(SP), CX
+	MOVQ        136(SP), R9
+	MOVQ        BX, R8
+	MOVQ        128(SP), BX
+	JMP         block7
+
+block6:
+	XORL        R8, R8
+
+block7:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	LEAQ        -15(R9), R10
+	TESTB       CX, CX
+	CMOVQNE     R9, R10
+	CMPQ        R8, R10
+	JCC         block14
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADDQ        $-16, R9
+	// nested.go:72: for k, t := range taps {
+	XORL        R11, R11
+	TESTQ       SI, SI
+	SETHI       R11
+	ANDL        DI, R11
+	LEAQ        -1(SI), R12
+	ADDQ        $1, R12
+	XORL        R14, R14
+	CMPQ        SI, R12
+	SETLE       R14
+	MOVQ        R11, 136(SP)
+	MOVQ        R9, 144(SP)
+	MOVQ        R10, 152(SP)
+	MOVQ        BX, 128(SP)
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+
+loop8:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        SP, 16(R10)
+	JLS         yield30
+
+block9:
+	MOVQ        144(SP), R12
+	CMPQ        R8, R12
+	CMOVQCC     R12, R8
+	// nested.go:72: for k, t := range taps {
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	TESTB       DI, DI
+	JEQ         block12
+	// nested.go:72: for k, t := range taps {
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETCS       CX
+	MOVQ        136(SP), AX
+	ANDL        AX, CX
+	MOVQ        R13, DX
+	SUBQ        R8, DX
+	LEAQ        15(R8), AX
+	XORL        R12, R12
+	CMPQ        AX, R13
+	SETCS       R12
+	ANDL        R12, CX
+	MOVQ        R13, R12
+	SUBQ        AX, R12
+	CMPQ        SI, DX
+	CMOVQCS     SI, DX
+	CMPQ        DX, R12
+	CMOVQCS     DX, R12
+	XORL        AX, AX
+	CMPQ        R12, SI
+	SETEQ       AX
+	ANDL        AX, CX
+	TESTB       R14, CX
+	JEQ         rare32
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(R8*2), R12
+	XORL        CX, CX
+
+loop10:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
+	PCALIGN     $64
+
+loop11:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(CX*2), DX
+	VPMOVSXWD   (R12)(CX*2), Y3
+	VPMOVSXWD   16(R12)(CX*2), Y4
+	VMOVD       DX, X5
+	VPBROADCASTD X5, Y5
+	VPMULLD     Y3, Y5, Y3
+	VPMULLD     Y4, Y5, Y4
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y4, Y2, Y2
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, CX
+	CMPQ        CX, AX
+	JLT         loop11
+	// nested.go:72: for k, t := range taps {
+	CMPQ        CX, SI
+	JLT         rare31
+
+block12:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	VPSRAD      $15, Y1, Y1
+	VPSRAD      $15, Y2, Y2
+	VPAND       Y0, Y1, Y1
+	VPAND       Y0, Y2, Y2
+	VPACKUSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (R9)(R8*2)
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADDQ        $16, R8
+	CMPQ        R8, 152(SP)
+	JCS         loop8
+	MOVQ        128(SP), BX
+	JMP         block14
+
+block13:
+	XORL        R8, R8
+
+block14:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        R8, BX
+	JEQ         done21
+
+block15:
+	MOVQ        BX, 128(SP)
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+
+loop16:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        SP, 16(R10)
+	JLS         yield35
+
+block17:
+	// nested.go:72: for k, t := range taps {
+	XORL        CX, CX
+	TESTB       DI, DI
+	JEQ         block20
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(R8*2), R12
+	XORL        R14, R14
+
+loop18:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JLS         yield36
+
+block19:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(R14*2), AX
+	LEAQ        (R8)(R14*1), DX
+	CMPQ        DX, R13
+	JCC         done37
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R12)(R14*2), DX
+	IMULL       DX, AX
+	ADDL        AX, CX
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R14
+	CMPQ        R14, SI
+	JLT         loop18
+
+block20:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	SARL        $15, CX
+	CMPQ        R8, dst_len+8(FP)
+	JCC         done38
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	MOVW        CX, (R9)(R8*2)
+	ADDQ        $1, R8
+	CMPQ        R8, 128(SP)
+	JLT         loop16
+
+done21:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block22:
+	XORL        R8, R8
+	JMP         block15
+
+block23:
+	XORL        R8, R8
+	JMP         block15
+
+block24:
+	XORL        R8, R8
+	JMP         block15
+
+yield25:
+	MOVQ        BX, 176(SP)
+	MOVQ        R14, 184(SP)
+	MOVQ        DI, 168(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        176(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        184(SP), R14
+	MOVQ        168(SP), DI
+	JMP         block2
+
+rare26:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop3
+	MOVQ        BX, 176(SP)
+	MOVQ        CX, 200(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        R14, 184(SP)
+	MOVQ        DI, 168(SP)
+	MOVQ        192(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 192(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        192(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 192(SP)
+	MOVQ        176(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        200(SP), CX
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        192(SP), R12
+	MOVQ        184(SP), R14
+	MOVQ        168(SP), DI
+	JMP         loop3
+
+rare27:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(BX*2), R12
+	MOVQ        R14, 184(SP)
+	XORL        R14, R14
+
+loop28:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        SI, CX
+	CMOVQLT     SI, CX
+
+loop29:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R8)(R14*2), AX
+	LEAQ        (BX)(R14*1), DX
+	CMPQ        R13, DX
+	JLS         rare39
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADDQ        $31, DX
+	CMPQ        R13, DX
+	JLS         rare40
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	VPMOVSXWD   (R12)(R14*2), Y5
+	VPMOVSXWD   16(R12)(R14*2), Y6
+	VPMOVSXWD   32(R12)(R14*2), Y7
+	VPMOVSXWD   48(R12)(R14*2), Y8
+	VMOVD       AX, X9
+	VPBROADCASTD X9, Y9
+	VPMULLD     Y5, Y9, Y5
+	VPMULLD     Y6, Y9, Y6
+	VPMULLD     Y7, Y9, Y7
+	VPMULLD     Y8, Y9, Y8
+	VPADDD      Y5, Y1, Y1
+	VPADDD      Y6, Y2, Y2
+	VPADDD      Y7, Y3, Y3
+	VPADDD      Y8, Y4, Y4
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R14
+	CMPQ        R14, CX
+	JLT         loop29
+	// nested.go:72: for k, t := range taps {
+	CMPQ        R14, SI
+	JGE         rare41
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop28
+	MOVQ        BX, 176(SP)
+	MOVQ        R14, 200(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        DI, 168(SP)
+	MOVQ        192(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 192(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        192(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 192(SP)
+	MOVQ        176(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        200(SP), R14
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        192(SP), R12
+	MOVQ        168(SP), DI
+	JMP         loop28
+
+yield30:
+	MOVQ        R8, 176(SP)
+	MOVQ        R14, 160(SP)
+	MOVQ        DI, 168(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        176(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        160(SP), R14
+	MOVQ        168(SP), DI
+	JMP         block9
+
+rare31:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop10
+	MOVQ        CX, 192(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        R8, 176(SP)
+	MOVQ        R14, 160(SP)
+	MOVQ        DI, 168(SP)
+	MOVQ        184(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        184(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        192(SP), CX
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        184(SP), R12
+	MOVQ        176(SP), R8
+	MOVQ        160(SP), R14
+	MOVQ        168(SP), DI
+	JMP         loop10
+
+rare32:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(R8*2), R12
+	MOVQ        R14, 160(SP)
+	XORL        R14, R14
+
+loop33:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        SI, CX
+	CMOVQLT     SI, CX
+
+loop34:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(R14*2), AX
+	LEAQ        (R8)(R14*1), DX
+	CMPQ        R13, DX
+	JLS         rare42
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADDQ        $15, DX
+	CMPQ        R13, DX
+	JLS         rare43
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	VPMOVSXWD   (R12)(R14*2), Y3
+	VPMOVSXWD   16(R12)(R14*2), Y4
+	VMOVD       AX, X5
+	VPBROADCASTD X5, Y5
+	VPMULLD     Y3, Y5, Y3
+	VPMULLD     Y4, Y5, Y4
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y4, Y2, Y2
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R14
+	CMPQ        R14, CX
+	JLT         loop34
+	// nested.go:72: for k, t := range taps {
+	CMPQ        R14, SI
+	JGE         rare44
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop33
+	MOVQ        R14, 192(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        R8, 176(SP)
+	MOVQ        DI, 168(SP)
+	MOVQ        184(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        184(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data28<>(SB), Y0
+	MOVQ        192(SP), R14
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        184(SP), R12
+	MOVQ        176(SP), R8
+	MOVQ        168(SP), DI
+	JMP         loop33
+
+yield35:
+	MOVQ        R8, 176(SP)
+	MOVQ        DI, 168(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        176(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        168(SP), DI
+	JMP         block17
+
+yield36:
+	MOVQ        R8, 176(SP)
+	MOVQ        CX, 136(SP)
+	MOVQ        R14, 152(SP)
+	MOVQ        R12, 144(SP)
+	MOVQ        DI, 168(SP)
+	MOVQ        144(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        144(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 144(SP)
+	MOVQ        176(SP), R8
+	MOVQ        136(SP), CX
+	MOVQ        152(SP), R14
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        144(SP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        168(SP), DI
+	JMP         block19
+
+done37:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done38:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+rare39:
+	MOVQ        BX, R8
+	MOVQ        128(SP), BX
+	JMP         block14
+
+rare40:
+	MOVQ        BX, R8
+	MOVQ        128(SP), BX
+	JMP         block14
+
+rare41:
+	MOVQ        184(SP), R14
+	JMP         block5
+
+rare42:
+	MOVQ        128(SP), BX
+	JMP         block14
+
+rare43:
+	MOVQ        128(SP), BX
+	JMP         block14
+
+rare44:
+	MOVQ        160(SP), R14
+	JMP         block12
+
+// func lanesFilterSamplesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesFilterSamplesAVX512(SB), NOSPLIT, $592-72
+	NO_LOCAL_POINTERS
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        x_len+24(FP), BX
+	SUBQ        taps_len+40(FP), BX
+	TESTQ       BX, BX
+	JLE         done22
+	// nested.go:72: for k, t := range taps {
+	MOVQ        taps_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        dst_len+8(FP), R8
+	TESTQ       R8, R8
+	JLS         block23
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        R8, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R9
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        -1(R9), R11
+	LEAQ        2(R10)(R11*2), R12
+	MOVQ        taps_ptr+32(FP), R13
+	LEAQ        (R13)(SI*2), R14
+	XORL        CX, CX
+	CMPQ        R12, R13
+	SETLE       CX
+	XORL        R12, R12
+	CMPQ        R14, R10
+	SETLE       R12
+	ORL         R12, CX
+	TESTB       CX, CX
+	JEQ         block24
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        2(R10)(R11*2), R11
+	MOVQ        x_ptr+16(FP), R12
+	MOVQ        x_len+24(FP), R13
+	LEAQ        (R12)(R13*2), R14
+	XORL        CX, CX
+	CMPQ        R11, R12
+	SETLE       CX
+	XORL        R11, R11
+	CMPQ        R14, R10
+	SETLE       R11
+	ORL         R11, CX
+	TESTB       CX, CX
+	JEQ         block25
+	// nested.go:70: for i := range len(x) - len(taps) {
+	TESTQ       R9, R9
+	JLS         block14
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        R9, $0x80
+	JCS         block7
+	// nested.go:70: for i := range len(x) - len(taps) {
+	LEAQ        -128(R9), R10
+	// nested.go:72: for k, t := range taps {
+	XORL        R11, R11
+	TESTQ       SI, SI
+	SETHI       R11
+	ANDL        DI, R11
+	LEAQ        -1(SI), R12
+	ADDQ        $1, R12
+	XORL        R14, R14
+	CMPQ        SI, R12
+	SETLE       R14
+	MOVQ        R11, 536(SP)
+	MOVQ        R10, 528(SP)
+	MOVQ        R9, 520(SP)
+	MOVQ        BX, 512(SP)
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data29<>(SB), Z0
+	XORL        BX, BX
+
+loop1:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        SP, 16(R10)
+	JLS         yield26
+
+block2:
+	// nested.go:72: for k, t := range taps {
+	TESTB       DI, DI
+	JEQ         block5
+	// nested.go:72: for k, t := range taps {
+	XORL        R12, R12
+	CMPQ        BX, R13
+	SETCS       R12
+	MOVQ        536(SP), CX
+	ANDL        CX, R12
+	MOVQ        R13, AX
+	SUBQ        BX, AX
+	LEAQ        127(BX), DX
+	XORL        CX, CX
+	CMPQ        DX, R13
+	SETCS       CX
+	ANDL        CX, R12
+	MOVQ        R13, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R12
+	TESTB       R14, R12
+	JEQ         rare28
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(BX*2), R12
+	XORL        CX, CX
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+
+loop3:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQLT     SI, AX
+	PCALIGN     $64
+
+loop4:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R8)(CX*2), DX
+	VPMOVSXWD   (R12)(CX*2), Z9
+	VPMOVSXWD   32(R12)(CX*2), Z10
+	VPMOVSXWD   64(R12)(CX*2), Z11
+	VPMOVSXWD   96(R12)(CX*2), Z12
+	VPMOVSXWD   128(R12)(CX*2), Z13
+	VPMOVSXWD   160(R12)(CX*2), Z14
+	VPMOVSXWD   192(R12)(CX*2), Z15
+	VPMOVSXWD   224(R12)(CX*2), Z16
+	VPBROADCASTD DX, Z17
+	VPMULLD     Z9, Z17, Z9
+	VPMULLD     Z10, Z17, Z10
+	VPMULLD     Z11, Z17, Z11
+	VPMULLD     Z12, Z17, Z12
+	VPMULLD     Z13, Z17, Z13
+	VPMULLD     Z14, Z17, Z14
+	VPMULLD     Z15, Z17, Z15
+	VPMULLD     Z16, Z17, Z16
+	VPADDD      Z9, Z1, Z1
+	VPADDD      Z10, Z2, Z2
+	VPADDD      Z11, Z3, Z3
+	VPADDD      Z12, Z4, Z4
+	VPADDD      Z13, Z5, Z5
+	VPADDD      Z14, Z6, Z6
+	VPADDD      Z15, Z7, Z7
+	VPADDD      Z16, Z8, Z8
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, CX
+	CMPQ        CX, AX
+	JLT         loop4
+	// nested.go:72: for k, t := range taps {
+	CMPQ        CX, SI
+	JGE         block6
+	JMP         rare27
+
+block5:
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+
+block6:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	VPSRAD      $15, Z1, Z1
+	VPSRAD      $15, Z2, Z2
+	VPSRAD      $15, Z3, Z3
+	VPSRAD      $15, Z4, Z4
+	VPSRAD      $15, Z5, Z5
+	VPSRAD      $15, Z6, Z6
+	VPSRAD      $15, Z7, Z7
+	VPSRAD      $15, Z8, Z8
+	VPERMT2B    Z2, Z0, Z1
+	VMOVUPS     Z1, (R9)(BX*2)
+	VPERMT2B    Z4, Z0, Z3
+	VMOVUPS     Z3, 64(R9)(BX*2)
+	VPERMT2B    Z6, Z0, Z5
+	VMOVUPS     Z5, 128(R9)(BX*2)
+	VPERMT2B    Z8, Z0, Z7
+	VMOVUPS     Z7, 192(R9)(BX*2)
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADDQ        $128, BX
+	CMPQ        BX, 528(SP)
+	JLS         loop1
+	MOVQ        520(SP), R9
+	MOVQ        BX, R8
+	MOVQ        512(SP), BX
+	JMP         block8
+
+block7:
+	XORL        R8, R8
+
+block8:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        R8, R9
+	JCC         block15
+	// nested.go:72: for k, t := range taps {
+	XORL        R10, R10
+	TESTQ       SI, SI
+	SETHI       R10
+	ANDL        DI, R10
+	LEAQ        -1(SI), R11
+	ADDQ        $1, R11
+	XORL        R12, R12
+	CMPQ        SI, R11
+	SETLE       R12
+	MOVQ        R12, 536(SP)
+	MOVQ        R10, 528(SP)
+	MOVQ        R9, 520(SP)
+	MOVQ        BX, 512(SP)
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        $-1, R9
+	VMOVUPS     data29<>(SB), Z0
+
+loop9:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JLS         yield31
+
+block10:
+	MOVQ        520(SP), R11
+	SUBQ        R8, R11
+	CMPQ        R11, $32
+	CMOVQCC     data30<>(SB), R11
+	// nested.go:72: for k, t := range taps {
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	TESTB       DI, DI
+	JEQ         block13
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        -1(R11), R12
+	// nested.go:72: for k, t := range taps {
+	XORL        R14, R14
+	CMPQ        R8, R13
+	SETCS       R14
+	MOVQ        528(SP), CX
+	ANDL        CX, R14
+	MOVQ        R13, AX
+	SUBQ        R8, AX
+	LEAQ        (R8)(R12*1), DX
+	XORL        CX, CX
+	CMPQ        DX, R13
+	SETCS       CX
+	ANDL        CX, R14
+	MOVQ        R13, CX
+	SUBQ        DX, CX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
+	XORL        AX, AX
+	CMPQ        CX, SI
+	SETEQ       AX
+	ANDL        AX, R14
+	MOVQ        536(SP), CX
+	TESTB       CX, R14
+	JEQ         rare33
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVQ        x_ptr+16(FP), R12
+	LEAQ        (R12)(R8*2), R14
+	XORL        R12, R12
+
+loop11:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        R12, CX
+	ORQ         $0x3fff, CX
+	CMPQ        SI, CX
+	CMOVQLT     SI, CX
+	PCALIGN     $64
+
+loop12:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(R12*2), AX
+	BZHIQ       R11, R9, DX
+	KMOVQ       DX, K1
+	VMOVDQU16.Z (R14)(R12*2), K1, Z3
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPMOVSXWD   Y3, Z3
+	VPMOVSXWD   Y4, Z4
+	VPBROADCASTD AX, Z5
+	VPMULLD     Z3, Z5, Z3
+	VPMULLD     Z4, Z5, Z4
+	VPADDD      Z3, Z1, Z1
+	VPADDD      Z4, Z2, Z2
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R12
+	CMPQ        R12, CX
+	JLT         loop12
+	// nested.go:72: for k, t := range taps {
+	CMPQ        R12, SI
+	JLT         rare32
+
+block13:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	VPSRAD      $15, Z1, Z1
+	VPSRAD      $15, Z2, Z2
+	VPERMT2B    Z2, Z0, Z1
+	BZHIQ       R11, R9, R12
+	KMOVQ       R12, K1
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVDQU16   Z1, K1, (R12)(R8*2)
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADDQ        R11, R8
+	CMPQ        R8, 520(SP)
+	JCS         loop9
+	MOVQ        512(SP), BX
+	JMP         block15
+
+block14:
+	XORL        R8, R8
+
+block15:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        R8, BX
+	JEQ         done22
+
+block16:
+	MOVQ        BX, 512(SP)
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+
+loop17:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMPQ        SP, 16(R10)
+	JLS         yield36
+
+block18:
+	// nested.go:72: for k, t := range taps {
+	XORL        CX, CX
+	TESTB       DI, DI
+	JEQ         block21
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(R8*2), R12
+	XORL        R14, R14
+
+loop19:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JLS         yield37
+
+block20:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(R14*2), AX
+	LEAQ        (R8)(R14*1), DX
+	CMPQ        DX, R13
+	JCC         done38
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R12)(R14*2), DX
+	IMULL       DX, AX
+	ADDL        AX, CX
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R14
+	CMPQ        R14, SI
+	JLT         loop19
+
+block21:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	SARL        $15, CX
+	CMPQ        R8, dst_len+8(FP)
+	JCC         done39
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	MOVW        CX, (R9)(R8*2)
+	ADDQ        $1, R8
+	CMPQ        R8, 512(SP)
+	JLT         loop17
+
+done22:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block23:
+	XORL        R8, R8
+	JMP         block16
+
+block24:
+	XORL        R8, R8
+	JMP         block16
+
+block25:
+	XORL        R8, R8
+	JMP         block16
+
+yield26:
+	MOVQ        BX, 552(SP)
+	MOVQ        R14, 560(SP)
+	MOVQ        DI, 544(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        552(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        560(SP), R14
+	MOVQ        544(SP), DI
+	JMP         block2
+
+rare27:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop3
+	MOVQ        BX, 552(SP)
+	MOVQ        CX, 576(SP)
+	VMOVUPS     Z8, 448(SP)
+	VMOVUPS     Z7, 384(SP)
+	VMOVUPS     Z6, 320(SP)
+	VMOVUPS     Z5, 256(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z3, 128(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        R12, 568(SP)
+	MOVQ        R14, 560(SP)
+	MOVQ        DI, 544(SP)
+	MOVQ        568(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 568(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        568(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 568(SP)
+	MOVQ        552(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        576(SP), CX
+	VMOVUPS     448(SP), Z8
+	VMOVUPS     384(SP), Z7
+	VMOVUPS     320(SP), Z6
+	VMOVUPS     256(SP), Z5
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     128(SP), Z3
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z1
+	MOVQ        568(SP), R12
+	MOVQ        560(SP), R14
+	MOVQ        544(SP), DI
+	JMP         loop3
+
+rare28:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	LEAQ        (R11)(BX*2), R12
+	MOVQ        R14, 560(SP)
+	XORL        R14, R14
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+
+loop29:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        SI, CX
+	CMOVQLT     SI, CX
+
+loop30:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (R8)(R14*2), AX
+	LEAQ        (BX)(R14*1), DX
+	CMPQ        R13, DX
+	JLS         rare40
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADDQ        $127, DX
+	CMPQ        R13, DX
+	JLS         rare41
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	VPMOVSXWD   (R12)(R14*2), Z9
+	VPMOVSXWD   32(R12)(R14*2), Z10
+	VPMOVSXWD   64(R12)(R14*2), Z11
+	VPMOVSXWD   96(R12)(R14*2), Z12
+	VPMOVSXWD   128(R12)(R14*2), Z13
+	VPMOVSXWD   160(R12)(R14*2), Z14
+	VPMOVSXWD   192(R12)(R14*2), Z15
+	VPMOVSXWD   224(R12)(R14*2), Z16
+	VPBROADCASTD AX, Z17
+	VPMULLD     Z9, Z17, Z9
+	VPMULLD     Z10, Z17, Z10
+	VPMULLD     Z11, Z17, Z11
+	VPMULLD     Z12, Z17, Z12
+	VPMULLD     Z13, Z17, Z13
+	VPMULLD     Z14, Z17, Z14
+	VPMULLD     Z15, Z17, Z15
+	VPMULLD     Z16, Z17, Z16
+	VPADDD      Z9, Z1, Z1
+	VPADDD      Z10, Z2, Z2
+	VPADDD      Z11, Z3, Z3
+	VPADDD      Z12, Z4, Z4
+	VPADDD      Z13, Z5, Z5
+	VPADDD      Z14, Z6, Z6
+	VPADDD      Z15, Z7, Z7
+	VPADDD      Z16, Z8, Z8
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, R14
+	CMPQ        R14, CX
+	JLT         loop30
+	// nested.go:72: for k, t := range taps {
+	CMPQ        R14, SI
+	JGE         rare42
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop29
+	MOVQ        BX, 552(SP)
+	MOVQ        R14, 576(SP)
+	VMOVUPS     Z8, 448(SP)
+	VMOVUPS     Z7, 384(SP)
+	VMOVUPS     Z6, 320(SP)
+	VMOVUPS     Z5, 256(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z3, 128(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        R12, 568(SP)
+	MOVQ        DI, 544(SP)
+	MOVQ        568(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 568(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        568(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 568(SP)
+	MOVQ        552(SP), BX
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        576(SP), R14
+	VMOVUPS     448(SP), Z8
+	VMOVUPS     384(SP), Z7
+	VMOVUPS     320(SP), Z6
+	VMOVUPS     256(SP), Z5
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     128(SP), Z3
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z1
+	MOVQ        568(SP), R12
+	MOVQ        544(SP), DI
+	JMP         loop29
+
+yield31:
+	MOVQ        R8, 552(SP)
+	MOVQ        DI, 544(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        552(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        544(SP), DI
+	JMP         block10
+
+rare32:
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop11
+	MOVQ        R8, 552(SP)
+	MOVQ        R12, 584(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        R14, 576(SP)
+	MOVQ        R11, 560(SP)
+	MOVQ        DI, 544(SP)
+	MOVQ        576(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 576(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        576(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 576(SP)
+	MOVQ        552(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        584(SP), R12
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z1
+	MOVQ        576(SP), R14
+	MOVQ        560(SP), R11
+	MOVQ        544(SP), DI
+	JMP         loop11
+
+rare33:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVQ        x_ptr+16(FP), R14
+	LEAQ        (R14)(R8*2), AX
+	MOVQ        DI, 544(SP)
+	XORL        DI, DI
+
+loop34:
+	// nested.go:72: for k, t := range taps {
+	MOVQ        DI, R14
+	ORQ         $0x3fff, R14
+	CMPQ        SI, R14
+	CMOVQLT     SI, R14
+
+loop35:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVWQSX     (BX)(DI*2), CX
+	LEAQ        (R8)(DI*1), DX
+	CMPQ        R13, DX
+	JLS         rare43
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADDQ        R12, DX
+	CMPQ        R13, DX
+	JLS         rare44
+	BZHIQ       R11, R9, DX
+	KMOVQ       DX, K1
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	VMOVDQU16.Z (AX)(DI*2), K1, Z3
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPMOVSXWD   Y3, Z3
+	VPMOVSXWD   Y4, Z4
+	VPBROADCASTD CX, Z5
+	VPMULLD     Z3, Z5, Z3
+	VPMULLD     Z4, Z5, Z4
+	VPADDD      Z3, Z1, Z1
+	VPADDD      Z4, Z2, Z2
+	// nested.go:72: for k, t := range taps {
+	ADDQ        $1, DI
+	CMPQ        DI, R14
+	JLT         loop35
+	// nested.go:72: for k, t := range taps {
+	CMPQ        DI, SI
+	JGE         rare45
+	// nested.go:72: for k, t := range taps {
+	CMPQ        SP, 16(R10)
+	JHI         loop34
+	MOVQ        R8, 552(SP)
+	MOVQ        DI, 584(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        AX, 576(SP)
+	MOVQ        R12, 568(SP)
+	MOVQ        R11, 560(SP)
+	MOVQ        576(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 576(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        576(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 576(SP)
+	MOVQ        552(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        $-1, R9
+	VMOVUPS     data29<>(SB), Z0
+	MOVQ        584(SP), DI
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z1
+	MOVQ        576(SP), AX
+	MOVQ        568(SP), R12
+	MOVQ        560(SP), R11
+	JMP         loop34
+
+yield36:
+	MOVQ        R8, 552(SP)
+	MOVQ        DI, 544(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        552(SP), R8
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        544(SP), DI
+	JMP         block18
+
+yield37:
+	MOVQ        R8, 552(SP)
+	MOVQ        CX, 520(SP)
+	MOVQ        R14, 536(SP)
+	MOVQ        R12, 528(SP)
+	MOVQ        DI, 544(SP)
+	MOVQ        528(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 528(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        528(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 528(SP)
+	MOVQ        552(SP), R8
+	MOVQ        520(SP), CX
+	MOVQ        536(SP), R14
+	MOVQ        x_len+24(FP), R13
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        taps_len+40(FP), SI
+	MOVQ        taps_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        528(SP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        544(SP), DI
+	JMP         block20
+
+done38:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done39:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+rare40:
+	MOVQ        BX, R8
+	MOVQ        512(SP), BX
+	JMP         block15
+
+rare41:
+	MOVQ        BX, R8
+	MOVQ        512(SP), BX
+	JMP         block15
+
+rare42:
+	MOVQ        560(SP), R14
+	JMP         block6
+
+rare43:
+	MOVQ        544(SP), DI
+	MOVQ        512(SP), BX
+	JMP         block15
+
+rare44:
+	MOVQ        544(SP), DI
+	MOVQ        512(SP), BX
+	JMP         block15
+
+rare45:
+	MOVQ        544(SP), DI
+	JMP         block13
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -5707,3 +7179,19 @@ GLOBL data26<>(SB), RODATA|NOPTR, $4
 
 DATA data27<>+0(SB)/8, $0x000000000000ffff
 GLOBL data27<>(SB), RODATA|NOPTR, $8
+
+DATA data28<>+0(SB)/4, $0x0000ffff
+GLOBL data28<>(SB), RODATA|NOPTR, $4
+
+DATA data29<>+0(SB)/8, $0x0d0c090805040100
+DATA data29<>+8(SB)/8, $0x1d1c191815141110
+DATA data29<>+16(SB)/8, $0x2d2c292825242120
+DATA data29<>+24(SB)/8, $0x3d3c393835343130
+DATA data29<>+32(SB)/8, $0x4d4c494845444140
+DATA data29<>+40(SB)/8, $0x5d5c595855545150
+DATA data29<>+48(SB)/8, $0x6d6c696865646160
+DATA data29<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data29<>(SB), RODATA|NOPTR, $64
+
+DATA data30<>+0(SB)/8, $0x0000000000000020
+GLOBL data30<>(SB), RODATA|NOPTR, $8

@@ -149,6 +149,29 @@ func lanesEscapeTimesPanic(fault, got, limit2 int64) {
 	}
 }
 
+// FilterSamples does what filterSamples does, with the best instructions that the machine has.
+func FilterSamples(dst []int16, x []int16, taps []int16) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesFilterSamplesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+		if fault != 0 {
+			lanesFilterSamplesPanic(fault, got, limit)
+		}
+	default:
+		lanesFilterSamplesGo(dst, x, taps)
+	}
+}
+
+// lanesFilterSamplesPanic raises the panic that the assembly of FilterSamples has ended in.
+//
+//go:noinline
+func lanesFilterSamplesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesConvolveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -166,3 +189,6 @@ func lanesRowSumsNEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.P
 
 //go:noescape
 func lanesEscapeTimesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_arg float32, limit_arg int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesFilterSamplesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)

@@ -289,8 +289,6 @@ block18:
 done19:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 yield20:
@@ -823,8 +821,6 @@ block8:
 done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 rare10:
@@ -1211,8 +1207,6 @@ block19:
 done20:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 yield21:
@@ -1520,8 +1514,6 @@ block10:
 done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 yield12:
@@ -1898,8 +1890,6 @@ block15:
 done16:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R0, r1+48(FP)
-	MOVD        R0, r2+56(FP)
 	RET
 
 yield17:
@@ -2456,8 +2446,6 @@ block22:
 done23:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R0, r1+56(FP)
-	MOVD        R0, r2+64(FP)
 	RET
 
 yield24:
@@ -2677,6 +2665,722 @@ done32:
 	MOVD        R1, r0+48(FP)
 	MOVD        R8, r1+56(FP)
 	MOVD        R0, r2+64(FP)
+	RET
+
+// func lanesFilterSamplesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $216-72
+	NO_LOCAL_POINTERS
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        x_len+24(FP), R0
+	MOVD        taps_len+40(FP), R1
+	SUB         R1, R0, R2
+	CMP         $0, R2
+	BLE         done20
+	// nested.go:72: for k, t := range taps {
+	CMP         $0, R1
+	CSET        GT, R3
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        dst_len+8(FP), R4
+	MOVD        $0, R10
+	CMP         $0, R4
+	BLS         block14
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMP         R4, R2
+	CSEL        LO, R2, R4, R5
+	MOVD        dst_ptr+0(FP), R6
+	SUB         $1, R5, R7
+	ADD         R7<<1, R6, R8
+	ADD         $2, R8, R8
+	MOVD        taps_ptr+32(FP), R9
+	ADD         R1<<1, R9, R10
+	CMP         R9, R8
+	CSET        LE, R8
+	CMP         R6, R10
+	CSET        LE, R6
+	ORR         R6, R8, R6
+	MOVD        $0, R10
+	CBZW        R6, block14
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R7<<1, R8, R7
+	ADD         $2, R7, R7
+	MOVD        x_ptr+16(FP), R9
+	ADD         R0<<1, R9, R10
+	CMP         R9, R7
+	CSET        LE, R7
+	CMP         R8, R10
+	CSET        LE, R8
+	ORR         R8, R7, R7
+	MOVD        $0, R10
+	CBZW        R7, block14
+	// nested.go:70: for i := range len(x) - len(taps) {
+	AND         R7, R6, R6
+	CMP         $8, R5
+	BLO         block13
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMP         $32, R5
+	BLO         block7
+	// nested.go:70: for i := range len(x) - len(taps) {
+	SUB         $32, R5, R7
+	// nested.go:72: for k, t := range taps {
+	CMP         $0, R1
+	CSET        HI, R8
+	AND         R8, R3, R8
+	SUB         $1, R1, R9
+	ADD         $1, R9, R9
+	CMP         R9, R1
+	CSET        LE, R9
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+
+loop1:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BLS         yield21
+
+block2:
+	// nested.go:72: for k, t := range taps {
+	CBZW        R3, block5
+	// nested.go:72: for k, t := range taps {
+	CMP         R0, R10
+	CSET        LO, R14
+	AND         R14, R8, R14
+	SUB         R10, R0, R15
+	ADD         $31, R10, R16
+	CMP         R0, R16
+	CSET        LO, R17
+	AND         R17, R14, R14
+	SUB         R16, R0, R16
+	CMP         R15, R1
+	CSEL        LO, R1, R15, R15
+	CMP         R16, R15
+	CSEL        LO, R15, R16, R15
+	CMP         R1, R15
+	CSET        EQ, R15
+	AND         R15, R14, R14
+	AND         R9, R14, R14
+	CBZW        R14, rare23
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R10<<1, R13, R14
+	MOVD        $0, R15
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+
+loop3:
+	// nested.go:72: for k, t := range taps {
+	ORR         $16383, R15, R16
+	CMP         R16, R1
+	CSEL        LT, R1, R16, R16
+	PCALIGN     $16
+
+loop4:
+	// nested.go:72: for k, t := range taps {
+	MOVH        (R11)(R15<<1), R17
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R15<<1, R14, R19
+	WORD        $0xad402668 // ldp q8, q9, [x19]
+	WORD        $0xad412e6a // ldp q10, q11, [x19,#32]
+	WORD        $0x4e020e2c // dup v12.8h, w17
+	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
+	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
+	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
+	WORD        $0x4e6c8123 // smlal2 v3.4s, v9.8h, v12.8h
+	WORD        $0x0e6c8144 // smlal v4.4s, v10.4h, v12.4h
+	WORD        $0x4e6c8145 // smlal2 v5.4s, v10.8h, v12.8h
+	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
+	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
+	// nested.go:72: for k, t := range taps {
+	ADD         $1, R15, R15
+	CMP         R16, R15
+	BLT         loop4
+	// nested.go:72: for k, t := range taps {
+	CMP         R1, R15
+	BGE         block6
+	JMP         rare22
+
+block5:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+
+block6:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	WORD        $0x0f118400 // shrn v0.4h, v0.4s, #15
+	WORD        $0x4f118420 // shrn2 v0.8h, v1.4s, #15
+	WORD        $0x0f118441 // shrn v1.4h, v2.4s, #15
+	WORD        $0x4f118461 // shrn2 v1.8h, v3.4s, #15
+	WORD        $0x0f118482 // shrn v2.4h, v4.4s, #15
+	WORD        $0x4f1184a2 // shrn2 v2.8h, v5.4s, #15
+	WORD        $0x0f1184c3 // shrn v3.4h, v6.4s, #15
+	WORD        $0x4f1184e3 // shrn2 v3.8h, v7.4s, #15
+	ADD         R10<<1, R12, R14
+	WORD        $0xad0005c0 // stp q0, q1, [x14]
+	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADD         $32, R10, R10
+	CMP         R7, R10
+	BLS         loop1
+
+block7:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	SUB         $7, R5, R7
+	CMPW        $0, R6
+	CSEL        NE, R5, R7, R6
+	CMP         R6, R10
+	BHS         block13
+	// nested.go:70: for i := range len(x) - len(taps) {
+	SUB         $8, R5, R5
+	// nested.go:72: for k, t := range taps {
+	CMP         $0, R1
+	CSET        HI, R7
+	AND         R7, R3, R7
+	SUB         $1, R1, R8
+	ADD         $1, R8, R8
+	CMP         R8, R1
+	CSET        LE, R8
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+
+loop8:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield26
+
+block9:
+	CMP         R5, R10
+	CSEL        LO, R10, R5, R10
+	// nested.go:72: for k, t := range taps {
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	CBZW        R3, block12
+	// nested.go:72: for k, t := range taps {
+	CMP         R0, R10
+	CSET        LO, R9
+	AND         R9, R7, R9
+	SUB         R10, R0, R14
+	ADD         $7, R10, R15
+	CMP         R0, R15
+	CSET        LO, R16
+	AND         R16, R9, R9
+	SUB         R15, R0, R15
+	CMP         R14, R1
+	CSEL        LO, R1, R14, R14
+	CMP         R15, R14
+	CSEL        LO, R14, R15, R14
+	CMP         R1, R14
+	CSET        EQ, R14
+	AND         R14, R9, R9
+	AND         R8, R9, R9
+	CBZW        R9, rare28
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R10<<1, R13, R9
+	MOVD        $0, R14
+
+loop10:
+	// nested.go:72: for k, t := range taps {
+	ORR         $16383, R14, R15
+	CMP         R15, R1
+	CSEL        LT, R1, R15, R15
+	PCALIGN     $16
+
+loop11:
+	// nested.go:72: for k, t := range taps {
+	MOVH        (R11)(R14<<1), R16
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R14<<1, R9, R17
+	WORD        $0x3dc00222 // ldr q2, [x17]
+	WORD        $0x4e020e03 // dup v3.8h, w16
+	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
+	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
+	// nested.go:72: for k, t := range taps {
+	ADD         $1, R14, R14
+	CMP         R15, R14
+	BLT         loop11
+	// nested.go:72: for k, t := range taps {
+	CMP         R1, R14
+	BLT         rare27
+
+block12:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	WORD        $0x0f118400 // shrn v0.4h, v0.4s, #15
+	WORD        $0x4f118420 // shrn2 v0.8h, v1.4s, #15
+	ADD         R10<<1, R12, R9
+	WORD        $0x3d800120 // str q0, [x9]
+	// nested.go:70: for i := range len(x) - len(taps) {
+	ADD         $8, R10, R10
+	CMP         R6, R10
+	BLO         loop8
+
+block13:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	CMP         R2, R10
+	BEQ         done20
+
+block14:
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+
+loop15:
+	// nested.go:70: for i := range len(x) - len(taps) {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield31
+
+block16:
+	// nested.go:72: for k, t := range taps {
+	MOVD        $0, R7
+	CBZW        R3, block19
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R10<<1, R13, R5
+	MOVD        $0, R6
+
+loop17:
+	// nested.go:72: for k, t := range taps {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield32
+
+block18:
+	MOVH        (R11)(R6<<1), R8
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R6, R10, R9
+	CMP         R0, R9
+	BHS         done33
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	MOVH        (R5)(R6<<1), R9
+	MADDW       R9, R7, R8, R7
+	// nested.go:72: for k, t := range taps {
+	ADD         $1, R6, R6
+	CMP         R1, R6
+	BLT         loop17
+
+block19:
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	SBFX        $15, R7, $17, R5
+	CMP         R4, R10
+	BHS         done34
+	// nested.go:75: dst[i] = int16(sum >> 15)
+	MOVH        R5, (R12)(R10<<1)
+	ADD         $1, R10, R10
+	CMP         R2, R10
+	BLT         loop15
+
+done20:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+yield21:
+	MOVD        R10, 160(RSP)
+	MOVD        R9, 200(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 184(RSP)
+	MOVD        R6, 176(RSP)
+	MOVD        R5, 168(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        160(RSP), R10
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        200(RSP), R9
+	MOVD        192(RSP), R8
+	MOVD        184(RSP), R7
+	MOVD        176(RSP), R6
+	MOVD        168(RSP), R5
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         block2
+
+rare22:
+	// nested.go:72: for k, t := range taps {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop3
+	MOVD        R10, 160(RSP)
+	MOVD        R15, 216(RSP)
+	FMOVQ       F7, 128(RSP)
+	FMOVQ       F6, 112(RSP)
+	FMOVQ       F5, 96(RSP)
+	FMOVQ       F4, 80(RSP)
+	FMOVQ       F3, 64(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R14, 208(RSP)
+	MOVD        R9, 200(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 184(RSP)
+	MOVD        R6, 176(RSP)
+	MOVD        R5, 168(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        208(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 208(RSP)
+	CALL        yield<>(SB)
+	MOVD        208(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 208(RSP)
+	MOVD        160(RSP), R10
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        216(RSP), R15
+	FMOVQ       128(RSP), F7
+	FMOVQ       112(RSP), F6
+	FMOVQ       96(RSP), F5
+	FMOVQ       80(RSP), F4
+	FMOVQ       64(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        208(RSP), R14
+	MOVD        200(RSP), R9
+	MOVD        192(RSP), R8
+	MOVD        184(RSP), R7
+	MOVD        176(RSP), R6
+	MOVD        168(RSP), R5
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         loop3
+
+rare23:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R10<<1, R13, R14
+	MOVD        $0, R15
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+
+loop24:
+	// nested.go:72: for k, t := range taps {
+	ORR         $16383, R15, R16
+	CMP         R16, R1
+	CSEL        LT, R1, R16, R16
+
+loop25:
+	// nested.go:72: for k, t := range taps {
+	MOVH        (R11)(R15<<1), R17
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R15, R10, R19
+	CMP         R19, R0
+	BLS         block13
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         $31, R19, R19
+	CMP         R19, R0
+	BLS         block13
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R15<<1, R14, R19
+	WORD        $0xad402668 // ldp q8, q9, [x19]
+	WORD        $0xad412e6a // ldp q10, q11, [x19,#32]
+	WORD        $0x4e020e2c // dup v12.8h, w17
+	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
+	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
+	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
+	WORD        $0x4e6c8123 // smlal2 v3.4s, v9.8h, v12.8h
+	WORD        $0x0e6c8144 // smlal v4.4s, v10.4h, v12.4h
+	WORD        $0x4e6c8145 // smlal2 v5.4s, v10.8h, v12.8h
+	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
+	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
+	// nested.go:72: for k, t := range taps {
+	ADD         $1, R15, R15
+	CMP         R16, R15
+	BLT         loop25
+	// nested.go:72: for k, t := range taps {
+	CMP         R1, R15
+	BGE         block6
+	// nested.go:72: for k, t := range taps {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop24
+	MOVD        R10, 160(RSP)
+	MOVD        R15, 216(RSP)
+	FMOVQ       F7, 128(RSP)
+	FMOVQ       F6, 112(RSP)
+	FMOVQ       F5, 96(RSP)
+	FMOVQ       F4, 80(RSP)
+	FMOVQ       F3, 64(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R14, 208(RSP)
+	MOVD        R9, 200(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 184(RSP)
+	MOVD        R6, 176(RSP)
+	MOVD        R5, 168(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        208(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 208(RSP)
+	CALL        yield<>(SB)
+	MOVD        208(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 208(RSP)
+	MOVD        160(RSP), R10
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        216(RSP), R15
+	FMOVQ       128(RSP), F7
+	FMOVQ       112(RSP), F6
+	FMOVQ       96(RSP), F5
+	FMOVQ       80(RSP), F4
+	FMOVQ       64(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        208(RSP), R14
+	MOVD        200(RSP), R9
+	MOVD        192(RSP), R8
+	MOVD        184(RSP), R7
+	MOVD        176(RSP), R6
+	MOVD        168(RSP), R5
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         loop24
+
+yield26:
+	MOVD        R10, 160(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 168(RSP)
+	MOVD        R5, 176(RSP)
+	MOVD        R6, 184(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        160(RSP), R10
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        192(RSP), R8
+	MOVD        168(RSP), R7
+	MOVD        176(RSP), R5
+	MOVD        184(RSP), R6
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         block9
+
+rare27:
+	// nested.go:72: for k, t := range taps {
+	MOVD        16(g), R15
+	CMP         R15, RSP
+	BHI         loop10
+	MOVD        R14, 208(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R9, 200(RSP)
+	MOVD        R10, 160(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 168(RSP)
+	MOVD        R5, 176(RSP)
+	MOVD        R6, 184(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        200(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	CALL        yield<>(SB)
+	MOVD        200(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        208(RSP), R14
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        200(RSP), R9
+	MOVD        160(RSP), R10
+	MOVD        192(RSP), R8
+	MOVD        168(RSP), R7
+	MOVD        176(RSP), R5
+	MOVD        184(RSP), R6
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         loop10
+
+rare28:
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R10<<1, R13, R9
+	MOVD        $0, R14
+
+loop29:
+	// nested.go:72: for k, t := range taps {
+	ORR         $16383, R14, R15
+	CMP         R15, R1
+	CSEL        LT, R1, R15, R15
+
+loop30:
+	// nested.go:72: for k, t := range taps {
+	MOVH        (R11)(R14<<1), R16
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R14, R10, R17
+	CMP         R17, R0
+	BLS         block13
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         $7, R17, R17
+	CMP         R17, R0
+	BLS         block13
+	// nested.go:73: sum += int32(t) * int32(x[i+k])
+	ADD         R14<<1, R9, R17
+	WORD        $0x3dc00222 // ldr q2, [x17]
+	WORD        $0x4e020e03 // dup v3.8h, w16
+	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
+	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
+	// nested.go:72: for k, t := range taps {
+	ADD         $1, R14, R14
+	CMP         R15, R14
+	BLT         loop30
+	// nested.go:72: for k, t := range taps {
+	CMP         R1, R14
+	BGE         block12
+	// nested.go:72: for k, t := range taps {
+	MOVD        16(g), R15
+	CMP         R15, RSP
+	BHI         loop29
+	MOVD        R14, 208(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R9, 200(RSP)
+	MOVD        R10, 160(RSP)
+	MOVD        R8, 192(RSP)
+	MOVD        R7, 168(RSP)
+	MOVD        R5, 176(RSP)
+	MOVD        R6, 184(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        200(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	CALL        yield<>(SB)
+	MOVD        200(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        208(RSP), R14
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        200(RSP), R9
+	MOVD        160(RSP), R10
+	MOVD        192(RSP), R8
+	MOVD        168(RSP), R7
+	MOVD        176(RSP), R5
+	MOVD        184(RSP), R6
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         loop29
+
+yield31:
+	MOVD        R10, 160(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        160(RSP), R10
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         block16
+
+yield32:
+	MOVD        R10, 160(RSP)
+	MOVD        R7, 168(RSP)
+	MOVD        R6, 184(RSP)
+	MOVD        R5, 176(RSP)
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        176(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 176(RSP)
+	CALL        yield<>(SB)
+	MOVD        176(RSP), R0
+	MOVD        x_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        160(RSP), R10
+	MOVD        168(RSP), R7
+	MOVD        184(RSP), R6
+	MOVD        dst_len+8(FP), R4
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        taps_len+40(FP), R1
+	MOVD        taps_ptr+32(FP), R11
+	MOVD        x_ptr+16(FP), R13
+	MOVD        176(RSP), R5
+	MOVD        152(RSP), R3
+	MOVD        144(RSP), R2
+	JMP         block18
+
+done33:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R9, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done34:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R10, r1+56(FP)
+	MOVD        R4, r2+64(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -33,3 +33,8 @@ func RowSums(dst []float32, matrix []float32, width int) {
 func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
 	lanesEscapeTimesGo(dst, re, im, limit)
 }
+
+// FilterSamples does what filterSamples does, with the best instructions that the machine has.
+func FilterSamples(dst []int16, x []int16, taps []int16) {
+	lanesFilterSamplesGo(dst, x, taps)
+}

@@ -83,3 +83,15 @@ func BenchmarkLanesKernel_EscapeTimes(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_FilterSamples(t *testing.T) {
+	kerneltest.Compare(t, FilterSamples, filterSamples)
+}
+
+func BenchmarkLanesKernel_FilterSamples(b *testing.B) {
+	kerneltest.Benchmark(b, FilterSamples, filterSamples, func(b *testing.B, kernel func(dst []int16, x []int16, taps []int16), dst []int16, x []int16, taps []int16) {
+		for b.Loop() {
+			kernel(dst, x, taps)
+		}
+	})
+}

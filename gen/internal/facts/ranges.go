@@ -78,7 +78,7 @@ func (rs Ranges) derive(v *ir.Value) Range {
 		} else if a != Unknown {
 			return Range{0, max(a.Hi, -a.Lo)}
 		}
-	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.Min, ir.Max, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight:
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.Min, ir.Max, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight, ir.MulHigh:
 		return binary(v.Op, v.Kind(), rs.Of(v.Args[0]), rs.Of(v.Args[1]))
 	}
 	return Unknown
@@ -116,6 +116,8 @@ func binary(op ir.Op, k ir.Kind, a, b Range) Range {
 		return Range{a.Lo - b.Hi, a.Hi - b.Lo}
 	case op == ir.Mul:
 		return product(a, b)
+	case op == ir.MulHigh && k.Size() < 8 && product(a, b) != Unknown:
+		return Range{product(a, b).Lo >> k.Bits(), product(a, b).Hi >> k.Bits()}
 	case op == ir.Min:
 		return Range{min(a.Lo, b.Lo), min(a.Hi, b.Hi)}
 	case op == ir.Max:

@@ -17,6 +17,7 @@ const (
 	cursor                    // if c { dst[v] = x; v++ }
 	delay                     // holds a value of the iteration before
 	scan                      // total += x, and others read it
+	serial                    // follows only from itself and the counters, so scalar code can work out each lane
 )
 
 // carried is a Phi of the loop's header, other than a counter with a constant step.
@@ -155,6 +156,8 @@ func (c *carried) combiner() (op ir.Op, ok bool) {
 		switch {
 		case v.Op == ir.Sub && c.members[v.Args[0]], v.Op == ir.MulAdd && c.members[v.Args[2]]:
 			this = ir.Add
+		case v.Op == ir.AndNot && c.members[v.Args[0]]:
+			this = ir.And
 		case !slices.Contains([]ir.Op{ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Min, ir.Max}, v.Op):
 			return "", false
 		}
@@ -186,7 +189,7 @@ func (p *plan) classify() error {
 		p.carried = append(p.carried, c)
 		switch {
 		case phi.Kind() == ir.Ptr:
-		case len(c.members) == 1 && c.next() != phi:
+		case len(c.members) == 1 && c.next() != phi && !p.feedsBack(c):
 			c.role = delay
 		case linear:
 			c.role = p.roleOf(u, c)
@@ -196,7 +199,9 @@ func (p *plan) classify() error {
 		}
 	}
 	for _, c := range unplaced {
-		if !p.isKey(u, c) {
+		if p.isSerial(c.next(), unplaced, map[*ir.Value]bool{}) {
+			c.role, c.members = serial, map[*ir.Value]bool{c.phi: true}
+		} else if !p.isKey(u, c) {
 			return obstacleAt(c.next(), "each iteration needs the value of %s from the one before", c.name())
 		}
 	}
@@ -358,4 +363,36 @@ func (p *plan) carrier(v *ir.Value) *carried {
 		return p.carried[i]
 	}
 	return nil
+}
+
+// feedsBack reports whether a Phi reaches its own next value through the other Phis of the header.
+func (p *plan) feedsBack(c *carried) bool {
+	seen := map[*ir.Value]bool{}
+	var reaches func(v *ir.Value) bool
+	reaches = func(v *ir.Value) bool {
+		if v == c.phi || seen[v] || !p.holds(v.Block) {
+			return v == c.phi
+		}
+		seen[v] = true
+		return slices.ContainsFunc(v.Args, reaches)
+	}
+	return reaches(c.next())
+}
+
+// isSerial reports whether v is plain arithmetic on counters, invariants, and variables among the candidates that are so too.
+func (p *plan) isSerial(v *ir.Value, candidates []*carried, seen map[*ir.Value]bool) bool {
+	if !p.holds(v.Block) || seen[v] {
+		return true
+	}
+	seen[v] = true
+	switch {
+	case v.Type.IsVector() || v.Kind() == ir.Ptr:
+		return false
+	case v.Op == ir.Phi && v.Block == p.loop.Header:
+		isCandidate := slices.ContainsFunc(candidates, func(c *carried) bool { return c.phi == v })
+		return !p.shapes[v].varying || isCandidate && p.isSerial(v.Args[1], candidates, seen)
+	case !v.Op.Is(ir.LaneWise) && v.Op != ir.Bitcast && v.Op != ir.Const || v.MayTrap() || v.IsDerived():
+		return false
+	}
+	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !p.isSerial(arg, candidates, seen) })
 }

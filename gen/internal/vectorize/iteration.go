@@ -40,6 +40,7 @@ func (k *skeleton) pass(lanes int, t, count *ir.Value, own *partials, streaming 
 	}
 	it.widener = newWidener(k.region, k.b, lanes, it)
 	it.eval = k.evaluatorAt(t)
+	it.runSerials()
 	it.run(it.live())
 	it.testEvents(len(k.cells) == 0 && len(k.carried) == 0)
 

@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -65,7 +66,7 @@ func stampKind(c *carried) ir.Kind {
 // recall is the value that a carried variable has as each lane's iteration begins.
 func (it *iteration) recall(c *carried) *ir.Value {
 	b, t := it.b, it.wide(c.phi.Type)
-	if c.role == cursor {
+	if c.role == cursor || c.role == serial {
 		return nil
 	}
 	if c.role == stepping {
@@ -265,4 +266,26 @@ func (p *plan) chains(c *carried) int {
 		wanted = 4
 	}
 	return max(1, floorPowerOfTwo(min(wanted, p.traits.VectorRegisters/2/len(p.carried))))
+}
+
+// runSerials works out the serial variables for one lane after another.
+func (it *iteration) runSerials() {
+	b, now := it.b, map[*ir.Value]*ir.Value{}
+	serials := slices.DeleteFunc(slices.Clone(it.k.carried), func(c *carried) bool { return c.role != serial })
+	for _, c := range serials {
+		now[c.phi] = b.Get(it.k.state[c])
+		it.vectors[c.phi] = b.Splat(now[c.phi], it.lanes)
+	}
+	for lane := 0; lane < it.lanes && len(serials) > 0; lane++ {
+		e, built := it.k.evaluatorAt(b.OpInt(ir.Add, it.t, int64(lane))), maps.Clone(now)
+		for _, c := range serials {
+			if lane > 0 {
+				it.vectors[c.phi] = b.Insert(it.vectors[c.phi], lane, built[c.phi])
+			}
+			now[c.phi] = e.eval(c.next(), built)
+		}
+	}
+	for _, c := range serials {
+		b.Set(it.draft(it.k.state[c]), now[c.phi])
+	}
 }

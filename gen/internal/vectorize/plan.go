@@ -49,6 +49,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 	if err := p.classify(); err != nil {
 		return nil, err
 	}
+	p.findClamps()
 	p.findShapes()
 	for _, step := range []func() error{p.findStreams, p.findHazards, p.findLimits, p.chooseLanes} {
 		if err := step(); err != nil {
@@ -56,6 +57,24 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 		}
 	}
 	return p, nil
+}
+
+// findClamps finds indices such as max(i-1, 0), which are a counter everywhere but at the edges.
+func (p *plan) findClamps() {
+	u := p.usage()
+	var indexes func(v *ir.Value, depth int) bool
+	indexes = func(v *ir.Value, depth int) bool {
+		return len(u.controls[v]) == 0 && depth > 0 && !slices.ContainsFunc(u.users[v], func(user *ir.Value) bool {
+			_, scales := facts.Factor(user)
+			passes := scales || user.Op.Is(ir.Compares) || slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Min, ir.Max}, user.Op)
+			return user.Op != ir.AddPtr && user.Op != ir.Check && (!passes || !indexes(user, depth-1))
+		})
+	}
+	for v := range p.values {
+		if (v.Op == ir.Min || v.Op == ir.Max) && v.Type == ir.Int64.Scalar() {
+			p.clamps[v] = indexes(v, 8) && !slices.ContainsFunc(p.carried, (*carried).reordered)
+		}
+	}
 }
 
 func (p *plan) findLimits() error {
@@ -134,10 +153,21 @@ func (p *plan) limitValue(v *ir.Value) error {
 	case v.Op == ir.Check:
 		cond := v.Args[0]
 		p.settled[v] = p.isLimit(cond) && (!optional || !p.shapes[cond].uniform())
-		if p.settled[v] {
+		if p.settled[v] && !p.liesBetween(v) {
 			p.limits = append(p.limits, limit{v: cond, truth: true, before: v, optional: optional})
 		}
 		p.eventful = p.eventful || !p.settled[v]
+	case p.clamps[v] && !s.varying && s.step != 0:
+		counter, bound := v.Args[0], v.Args[1]
+		if p.shapes[counter].uniform() {
+			counter, bound = bound, counter
+		}
+		within := &ir.Value{Op: ir.LessEqual, Type: ir.Bool.Scalar(), Args: []*ir.Value{counter, bound}}
+		if v.Op == ir.Max {
+			slices.Reverse(within.Args)
+		}
+		p.shapes[within] = varying
+		p.limits = append(p.limits, limit{v: within, truth: true, before: v, optional: true})
 	case v.Op == ir.Convert && !s.varying && s.step != 0 && v.Kind().Size() > v.Args[0].Kind().Size():
 		p.limits = append(p.limits, limit{v: v.Args[0], bounds: facts.Whole(v.Args[0].Kind()), before: v, optional: optional})
 	case s.varying && !v.Op.Is(ir.Reads|ir.Writes) && !p.widens(v):
@@ -150,6 +180,25 @@ func (p *plan) limitValue(v *ir.Value) error {
 		p.narrowCounters(v, optional)
 	}
 	return nil
+}
+
+// liesBetween reports whether every iteration checks a lower and a higher index against the same length.
+func (p *plan) liesBetween(check *ir.Value) bool {
+	isIndex := func(v *ir.Value) bool {
+		return v.Op == ir.Check && v.Fault.Kind == ir.BadIndex && p.shapes[v.Args[1]].step != 0 && p.isLimit(v.Args[0])
+	}
+	if !isIndex(check) {
+		return false
+	}
+	index, lower, higher := facts.FormOf(check.Args[1]), false, false
+	for v := range p.values {
+		if isIndex(v) && v.Args[2] == check.Args[2] && p.unconditional(v.Block) {
+			if other := facts.FormOf(v.Args[1]); other.Parallel(index) && abs(other.Const-index.Const) < greatestStep {
+				lower, higher = lower || other.Const < index.Const, higher || other.Const > index.Const
+			}
+		}
+	}
+	return lower && higher
 }
 
 // narrowCounters builds the operands of v in 32-bit lanes if they are counters

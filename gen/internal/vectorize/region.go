@@ -18,6 +18,7 @@ type region struct {
 	dom    *ir.Dominators
 	nodes  map[*ir.Block]*node
 	shapes map[*ir.Value]shape
+	clamps map[*ir.Value]bool // each Min and Max that only keeps an index in range
 }
 
 // node is a block's place in the tree.
@@ -30,7 +31,7 @@ type node struct {
 }
 
 func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominators) *region {
-	r := &region{loop, blocks, nest, dom, map[*ir.Block]*node{}, map[*ir.Value]shape{}}
+	r := &region{loop, blocks, nest, dom, map[*ir.Block]*node{}, map[*ir.Value]shape{}, map[*ir.Value]bool{}}
 	for i, b := range blocks {
 		r.nodes[b] = &node{place: i, always: true}
 	}
@@ -237,6 +238,8 @@ func (r *region) derive(v *ir.Value) shape {
 		s.step = steps[0] + steps[1]
 	case v.Op == ir.Sub:
 		s.step = steps[0] - steps[1]
+	case r.clamps[v] && s.static() && steps[0]*steps[1] == 0:
+		s.step = steps[0] + steps[1] // a limit keeps it from the bound
 	case scales:
 		s.step = steps[0] * factor
 	case v.Op == ir.Convert && (k.Size() < v.Args[0].Kind().Size() || s.static()):

@@ -70,6 +70,9 @@ func (p *plan) chooseLanes() error {
 			p.cost += facts.Cost(v) * max(1, size*p.lanes/register)
 		}
 	}
+	if p.isAllSerial() {
+		return obstacleAt(p.carried[0].next(), "each iteration needs the value of %s from the one before", p.carried[0].name())
+	}
 	if fills && (p.cost > lightCost*2 || !ownVectors || len(p.loop.Children) > 0) {
 		return obstacleAt(p.loop.Header.Values[0], "its vectors fill the registers already")
 	}
@@ -119,7 +122,7 @@ func (p *plan) mainStage() stage {
 	factor, held := 1, 0
 	nested := len(p.loop.Children) > 0
 	switch {
-	case p.scatters():
+	case p.scatters(), slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == serial }):
 	case p.cost <= lightCost, nested && p.cost <= middleCost:
 		factor = 4
 	case p.cost <= middleCost, p.cost <= heavyCost && p.canWiden():
@@ -162,8 +165,14 @@ func (p *plan) scatters() bool {
 func (p *plan) masksTail() bool {
 	return p.traits.MaskRegisters && !p.scatters() &&
 		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay })
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial })
 }
 
 // widest is the most lanes of any pass.
 func (p *plan) widest() int { return p.schedule()[0][0].lanes }
+
+// isAllSerial reports whether serial variables leave vector code nothing to do.
+func (p *plan) isAllSerial() bool {
+	return len(p.cells) == 0 && len(p.carried) > 0 && !slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role != serial }) &&
+		!slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.uniform() })
+}

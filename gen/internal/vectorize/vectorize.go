@@ -58,11 +58,11 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		for v := range l.Values {
 			o.HasVectors = o.HasVectors || v.Type.IsVector()
 		}
-		if slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) {
+		p, err := newPlan(l, nest, dom, traits)
+		if slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return busy[inner] }) && (err != nil || !p.beatsInnerLoops()) {
 			busy[l], o.HasVectors, o.Text = true, true, "runs around an inner loop"
 			continue
 		}
-		p, err := newPlan(l, nest, dom, traits)
 		if why, stays := errors.AsType[*obstacle](err); stays {
 			o.Text, o.Cause, o.NeedsReorder = why.text, cmp.Or(why.pos, o.Pos), why.needsReorder && !o.HasVectors
 			busy[l] = len(marked(l)) > 0
@@ -72,6 +72,7 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		o.Vectorized, o.Text = true, p.describe()
 		for _, inner := range nest.All {
 			if outcomes[inner] != nil && inner != l && l.Contains(inner.Header) {
+				delete(plans, inner)
 				*outcomes[inner] = Outcome{Pos: inner.Header.Pos, Vectorized: true, Text: "runs for all the lanes of the loop around it"}
 			}
 		}
@@ -100,6 +101,21 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	})
 	slices.Reverse(report)
 	return report
+}
+
+// beatsInnerLoops reports whether the lanes of an outer loop lie side by side
+// in what its inner loops read, as in a convolution. Its lanes then stay full
+// however short those are, and need no folding.
+func (p *plan) beatsInnerLoops() bool {
+	adjacent := false
+	for _, s := range p.streams {
+		a := s.first()
+		if !s.uniform() && (a.window == nil || s.dynamic && abs(s.step) > a.Size) {
+			return false
+		}
+		adjacent = adjacent || s.dynamic && !s.uniform()
+	}
+	return adjacent && len(p.cells) > 0
 }
 
 func (p *plan) describe() string {
