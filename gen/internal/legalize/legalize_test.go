@@ -20,7 +20,7 @@ var (
 )
 
 func TestMeaningIsKept(t *testing.T) {
-	sample, names := 16, regexp.MustCompile(*filter)
+	sample, names := 24, regexp.MustCompile(*filter)
 	switch {
 	case *full || *filter != "":
 		sample = 1
