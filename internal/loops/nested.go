@@ -75,3 +75,14 @@ func filterSamples(dst, x, taps []int16) {
 		dst[i] = int16(sum >> 15)
 	}
 }
+
+//lanes:kernel SumRows
+func sumRows(dst []int32, rows [][]int32) {
+	for i := range dst {
+		var sum int32
+		for r := range 3 {
+			sum += rows[r][i]
+		}
+		dst[i] = sum
+	}
+}

@@ -74,7 +74,7 @@ func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 		}
 		r.Native, r.Results = append(r.Native, native), native.Results
 	}
-	r.Params = dropUnusedParams(flat.Params, r.Native)
+	r.Params = dropUnusedParams(separateAnchors(flat.Params, r.Native), r.Native)
 	return r, nil
 }
 
@@ -144,28 +144,3 @@ func reports(f *ir.Func, t target.Target, loops []vectorize.Outcome) (all []Repo
 	return all
 }
 
-// dropUnusedParams removes the parameters that no target reads.
-func dropUnusedParams(params []ir.Parameter, funcs []*ir.Func) (kept []ir.Parameter) {
-	var users []*ir.Value
-	used := make([]bool, len(params))
-	for _, f := range funcs {
-		for v := range f.Values {
-			if v.Op == ir.Param || v.Op == ir.Anchor {
-				users, used[v.Int] = append(users, v), true
-			}
-		}
-	}
-	place := make([]int, len(params))
-	for i, p := range params {
-		if place[i] = len(kept); used[i] {
-			kept = append(kept, p)
-		}
-	}
-	for _, v := range users {
-		v.Int = place[v.Int]
-	}
-	for _, f := range funcs {
-		f.Params = kept
-	}
-	return kept
-}

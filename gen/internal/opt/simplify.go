@@ -46,6 +46,11 @@ func (s simplifier) value(v *ir.Value) *ir.Value {
 			return s.FromBytes(v.Type, at.Root.Symbol.Data[at.Const:])
 		}
 		return nil
+	case ir.Anchor:
+		if slices.Contains([]ir.Op{ir.Param, ir.Local, ir.Table, ir.Anchor}, v.Args[0].Root().Op) {
+			return v.Args[0]
+		}
+		return nil
 	case ir.Select:
 		return s.selection(v)
 	case ir.Convert:
