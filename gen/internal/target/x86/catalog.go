@@ -20,6 +20,7 @@ const (
 
 	noMemory
 	noMemoryOnAVX2
+	overread     // qemu reads a whole register's worth of its memory, so on AVX2 that is never the caller's
 	memoryFirst  // only the first operand may be in memory
 	memorySecond // only the second
 	noBroadcast  // it has no embedded broadcast, although its lanes are wide enough
@@ -48,7 +49,8 @@ func (t trait) is(some trait) bool { return t&some != 0 }
 var catalog = index([]family{
 	{"VADD VMUL", floats, both | commutes},
 	{"VSUB VDIV VMIN VMAX VSQRT", floats, both},
-	{"VFMADD VFMSUB VFNMADD VFNMSUB", floats, both | overwrites | commutes},
+	{"VFMADD VFMSUB VFNMADD VFNMSUB", "PS PD", both | overwrites | commutes},
+	{"VFMADD VFMSUB VFNMADD VFNMSUB", "SS SD", both | overwrites | commutes | overread},
 	{"VAND VOR VXOR", "PS PD", both | commutes},
 	{"VANDN", "PS PD", both},
 	{"VROUND", floats, onAVX2},
@@ -104,7 +106,8 @@ var catalog = index([]family{
 	{"KAND KANDN KOR KXOR KXNOR KNOT KSHIFTL KSHIFTR KMOV KTEST KORTEST", integers, masks},
 	{"KUNPCKBW KUNPCKWD KUNPCKDQ", "", masks},
 
-	{"VCVTDQ2", "PS PD", both | noBroadcast},
+	{"VCVTDQ2", "PS", both | noBroadcast},
+	{"VCVTDQ2", "PD", both | noBroadcast | overread},
 	{"VCVTPS2", "PD", both | noBroadcast},
 	{"VCVTPH2", "PS", both | noBroadcast},
 	{"VCVTTPS2", "DQ", both | noBroadcast},

@@ -183,7 +183,7 @@ func readSize(e *expr, o opcode, arg *expr) int {
 // fold makes sl the memory that arg is or is loaded from, if it can.
 func (in *instruction) fold(arg *expr, o opcode, sl *slot) bool {
 	from := arg.address
-	if v := arg.value; v != nil && arg.refs == 1 && arg.reg == 0 {
+	if v := arg.value; v != nil && arg.refs == 1 && arg.reg == 0 && (in.avx512() || !o.is(overread)) {
 		size := sl.size
 		broadcast := v.Op == ir.Splat && in.broadcasts(o) && v.Kind().Size() == o.lane && in.Fold(v)
 		if broadcast {
