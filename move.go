@@ -75,15 +75,15 @@ func Gather[T Number, I Integer | ~int](dst, table []T, indices []I) {
 	table = apart(dst, table)
 	switch k := kindOf[I](); {
 	case k&(isInt8|isUint8) != 0:
-		gather(dst, table, checkIndices[uint8](indices, len(table)))
+		gather(dst, checkIndices[uint8](indices, len(table)), table)
 	case k&(isInt16|isUint16) != 0:
-		gather(dst, table, checkIndices[uint16](indices, len(table)))
+		gather(dst, checkIndices[uint16](indices, len(table)), table)
 	case k&(isInt64|isUint64) != 0:
-		gather(dst, table, support.View[int64](checkIndices[uint64](indices, len(table))))
+		gather(dst, support.View[int64](checkIndices[uint64](indices, len(table))), table)
 	case k == isInt32 || len(table) <= math.MaxInt32: // Gather instructions take signed indices.
-		gather(dst, table, support.View[int32](checkIndices[uint32](indices, len(table))))
+		gather(dst, support.View[int32](checkIndices[uint32](indices, len(table))), table)
 	default:
-		gather(dst, table, checkIndices[uint32](indices, len(table)))
+		gather(dst, checkIndices[uint32](indices, len(table)), table)
 	}
 }
 

@@ -3555,49 +3555,49 @@ func compress[T Number](dst, a []T, mask []bool) int {
 }
 
 // gather stores table[indices[i]] in each dst[i]. It is apart from the table.
-func gather[T Number, I Integer](dst, table []T, indices []I) {
-	dstPtr, tablePtr, indicesPtr := base(dst), base(table), base(indices)
+func gather[T Number, I Integer](dst []T, indices []I, table []T) {
+	dstPtr, indicesPtr, tablePtr := base(dst), base(indices), base(table)
 	switch kindT, kindI := kindOf[T](), kindOf[I](); {
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint8) != 0:
-		gatherUint8Uint8(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint8Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint16) != 0:
-		gatherUint8Uint16(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint8Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt32) != 0:
-		gatherUint8Int32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint8Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint32) != 0:
-		gatherUint8Uint32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint8Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt64) != 0:
-		gatherUint8Int64(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint8Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint8) != 0:
-		gatherUint16Uint8(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint16Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint16) != 0:
-		gatherUint16Uint16(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint16Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt32) != 0:
-		gatherUint16Int32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint16Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint32) != 0:
-		gatherUint16Uint32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint16Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt64) != 0:
-		gatherUint16Int64(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint16Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint8) != 0:
-		gatherUint32Uint8(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint32Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint16) != 0:
-		gatherUint32Uint16(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint32Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt32) != 0:
-		gatherUint32Int32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint32Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint32) != 0:
-		gatherUint32Uint32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint32Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt64) != 0:
-		gatherUint32Int64(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint32Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint8) != 0:
-		gatherUint64Uint8(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint64Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint16) != 0:
-		gatherUint64Uint16(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint64Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt32) != 0:
-		gatherUint64Int32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint64Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint32) != 0:
-		gatherUint64Uint32(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint64Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt64) != 0:
-		gatherUint64Int64(dstPtr, int64(len(dst)), tablePtr, int64(len(table)), indicesPtr)
+		gatherUint64Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	}
 }
 

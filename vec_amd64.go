@@ -7509,184 +7509,184 @@ func compressUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Po
 func compressUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func gatherUint8Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
 func meanFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)

@@ -5077,124 +5077,124 @@ func compressUint64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 func compressUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func gatherUint8Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint8NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint16NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint32NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int64NEON(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer)
+func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
 func meanFloat32NEON(a_ptr unsafe.Pointer, a_len int64) (r0 float32)

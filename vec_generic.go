@@ -4712,887 +4712,2054 @@ func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Point
 
 func packBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
 	dst, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
-	words := len(mask) >> 6
-	for i := 0; i < words; i++ {
-		b := dst[8*i:]
-		v := mask[64*i:]
+	blocks := len(mask) >> 7
+	for i := 0; i < blocks; i++ {
+		v := mask[128*i:]
 		v2 := len(v)
 		if v2 < 64 {
 			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v2), int64(64)))
 		}
 		v3 := (*[64]uint8)(v)
-		v0 := v3[0]
-		v1 := v3[1]
-		v2_2 := v3[2]
-		v3_2 := v3[3]
-		v4 := v3[4]
-		v5 := v3[5]
-		v6 := v3[6]
-		v7 := v3[7]
-		v8 := v3[8]
-		v9 := v3[9]
-		v10 := v3[10]
-		v11 := v3[11]
-		v12 := v3[12]
-		v13 := v3[13]
-		v14 := v3[14]
-		v15 := v3[15]
-		v16 := v3[16]
-		v17 := v3[17]
-		v18 := v3[18]
-		v19 := v3[19]
-		v20 := v3[20]
-		v21 := v3[21]
-		v22 := v3[22]
-		v23 := v3[23]
-		v24 := v3[24]
-		v25 := v3[25]
-		v26 := v3[26]
-		v27 := v3[27]
-		v28 := v3[28]
-		v29 := v3[29]
-		v30 := v3[30]
-		v31 := v3[31]
-		v32 := v3[32]
-		v33 := v3[33]
-		v34 := v3[34]
-		v35 := v3[35]
-		v36 := v3[36]
-		v37 := v3[37]
-		v38 := v3[38]
-		v39 := v3[39]
-		v40 := v3[40]
-		v41 := v3[41]
-		v42 := v3[42]
-		v43 := v3[43]
-		v44 := v3[44]
-		v45 := v3[45]
-		v46 := v3[46]
-		v47 := v3[47]
-		v48 := v3[48]
-		v49 := v3[49]
-		v50 := v3[50]
-		v51 := v3[51]
-		v52 := v3[52]
-		v53 := v3[53]
-		v54 := v3[54]
-		v55 := v3[55]
-		v56 := v3[56]
-		v57 := v3[57]
-		v58 := v3[58]
-		v59 := v3[59]
-		v60 := v3[60]
-		v61 := v3[61]
-		v62 := v3[62]
-		v63 := v3[63]
-		v64 := v4 == 1
-		v65 := v8 == 1
-		v66 := v12 == 1
-		v67 := v16 == 1
-		v68 := v20 == 1
-		v69 := v24 == 1
-		v70 := v28 == 1
-		v71 := v32 == 1
-		v72 := v36 == 1
-		v73 := v40 == 1
-		v74 := v44 == 1
-		v75 := v48 == 1
-		v76 := v52 == 1
-		v77 := v56 == 1
-		v78 := v60 == 1
-		v79 := support.Select(v0 == 1, uint64(1), uint64(0)) | support.Select(v1 == 1, uint64(1), uint64(0))<<1 | support.Select(v2_2 == 1, uint64(1), uint64(0))<<2 | support.Select(v3_2 == 1, uint64(1), uint64(0))<<3
-		v80 := v79 | support.Select(v64, uint64(1), uint64(0))<<4 | support.Select(v5 == 1, uint64(1), uint64(0))<<5 | support.Select(v6 == 1, uint64(1), uint64(0))<<6 | support.Select(v7 == 1, uint64(1), uint64(0))<<7
-		v81 := v80 | support.Select(v65, uint64(1), uint64(0))<<8 | support.Select(v9 == 1, uint64(1), uint64(0))<<9 | support.Select(v10 == 1, uint64(1), uint64(0))<<10 | support.Select(v11 == 1, uint64(1), uint64(0))<<11
-		v82 := v81 | support.Select(v66, uint64(1), uint64(0))<<12 | support.Select(v13 == 1, uint64(1), uint64(0))<<13 | support.Select(v14 == 1, uint64(1), uint64(0))<<14 | support.Select(v15 == 1, uint64(1), uint64(0))<<15
-		v83 := v82 | support.Select(v67, uint64(1), uint64(0))<<16 | support.Select(v17 == 1, uint64(1), uint64(0))<<17 | support.Select(v18 == 1, uint64(1), uint64(0))<<18 | support.Select(v19 == 1, uint64(1), uint64(0))<<19
-		v84 := v83 | support.Select(v68, uint64(1), uint64(0))<<20 | support.Select(v21 == 1, uint64(1), uint64(0))<<21 | support.Select(v22 == 1, uint64(1), uint64(0))<<22 | support.Select(v23 == 1, uint64(1), uint64(0))<<23
-		v85 := v84 | support.Select(v69, uint64(1), uint64(0))<<24 | support.Select(v25 == 1, uint64(1), uint64(0))<<25 | support.Select(v26 == 1, uint64(1), uint64(0))<<26 | support.Select(v27 == 1, uint64(1), uint64(0))<<27
-		v86 := v85 | support.Select(v70, uint64(1), uint64(0))<<28 | support.Select(v29 == 1, uint64(1), uint64(0))<<29 | support.Select(v30 == 1, uint64(1), uint64(0))<<30 | support.Select(v31 == 1, uint64(1), uint64(0))<<31
-		v87 := v86 | support.Select(v71, uint64(1), uint64(0))<<32 | support.Select(v33 == 1, uint64(1), uint64(0))<<33 | support.Select(v34 == 1, uint64(1), uint64(0))<<34 | support.Select(v35 == 1, uint64(1), uint64(0))<<35
-		v88 := v87 | support.Select(v72, uint64(1), uint64(0))<<36 | support.Select(v37 == 1, uint64(1), uint64(0))<<37 | support.Select(v38 == 1, uint64(1), uint64(0))<<38 | support.Select(v39 == 1, uint64(1), uint64(0))<<39
-		v89 := v88 | support.Select(v73, uint64(1), uint64(0))<<40 | support.Select(v41 == 1, uint64(1), uint64(0))<<41 | support.Select(v42 == 1, uint64(1), uint64(0))<<42 | support.Select(v43 == 1, uint64(1), uint64(0))<<43
-		v90 := v89 | support.Select(v74, uint64(1), uint64(0))<<44 | support.Select(v45 == 1, uint64(1), uint64(0))<<45 | support.Select(v46 == 1, uint64(1), uint64(0))<<46 | support.Select(v47 == 1, uint64(1), uint64(0))<<47
-		v91 := v90 | support.Select(v75, uint64(1), uint64(0))<<48 | support.Select(v49 == 1, uint64(1), uint64(0))<<49 | support.Select(v50 == 1, uint64(1), uint64(0))<<50 | support.Select(v51 == 1, uint64(1), uint64(0))<<51
-		v92 := v91 | support.Select(v76, uint64(1), uint64(0))<<52 | support.Select(v53 == 1, uint64(1), uint64(0))<<53 | support.Select(v54 == 1, uint64(1), uint64(0))<<54 | support.Select(v55 == 1, uint64(1), uint64(0))<<55
-		v93 := v92 | support.Select(v77, uint64(1), uint64(0))<<56 | support.Select(v57 == 1, uint64(1), uint64(0))<<57 | support.Select(v58 == 1, uint64(1), uint64(0))<<58 | support.Select(v59 == 1, uint64(1), uint64(0))<<59
-		v94 := v93 | support.Select(v78, uint64(1), uint64(0))<<60 | support.Select(v61 == 1, uint64(1), uint64(0))<<61 | support.Select(v62 == 1, uint64(1), uint64(0))<<62 | support.Select(v63 == 1, uint64(1), uint64(0))<<63
-		_ = &b[7]
-		b[0] = uint8(v94)
-		b[1] = uint8(v94 >> 8)
-		b[2] = uint8(v94 >> 16)
-		b[3] = uint8(v94 >> 24)
-		b[4] = uint8(v94 >> 32)
-		b[5] = uint8(v94 >> 40)
-		b[6] = uint8(v94 >> 48)
-		b[7] = uint8(v94 >> 56)
+		lo0 := v3[0]
+		lo1 := v3[1]
+		lo2 := v3[2]
+		lo3 := v3[3]
+		lo4 := v3[4]
+		lo5 := v3[5]
+		lo6 := v3[6]
+		lo7 := v3[7]
+		lo8 := v3[8]
+		lo9 := v3[9]
+		lo10 := v3[10]
+		lo11 := v3[11]
+		lo12 := v3[12]
+		lo13 := v3[13]
+		lo14 := v3[14]
+		lo15 := v3[15]
+		lo16 := v3[16]
+		lo17 := v3[17]
+		lo18 := v3[18]
+		lo19 := v3[19]
+		lo20 := v3[20]
+		lo21 := v3[21]
+		lo22 := v3[22]
+		lo23 := v3[23]
+		lo24 := v3[24]
+		lo25 := v3[25]
+		lo26 := v3[26]
+		lo27 := v3[27]
+		lo28 := v3[28]
+		lo29 := v3[29]
+		lo30 := v3[30]
+		lo31 := v3[31]
+		lo32 := v3[32]
+		lo33 := v3[33]
+		lo34 := v3[34]
+		lo35 := v3[35]
+		lo36 := v3[36]
+		lo37 := v3[37]
+		lo38 := v3[38]
+		lo39 := v3[39]
+		lo40 := v3[40]
+		lo41 := v3[41]
+		lo42 := v3[42]
+		lo43 := v3[43]
+		lo44 := v3[44]
+		lo45 := v3[45]
+		lo46 := v3[46]
+		lo47 := v3[47]
+		lo48 := v3[48]
+		lo49 := v3[49]
+		lo50 := v3[50]
+		lo51 := v3[51]
+		lo52 := v3[52]
+		lo53 := v3[53]
+		lo54 := v3[54]
+		lo55 := v3[55]
+		lo56 := v3[56]
+		lo57 := v3[57]
+		lo58 := v3[58]
+		lo59 := v3[59]
+		lo60 := v3[60]
+		lo61 := v3[61]
+		lo62 := v3[62]
+		lo63 := v3[63]
+		v4 := mask[128*i+64:]
+		v5 := len(v4)
+		if v5 < 64 {
+			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
+		}
+		v6 := (*[64]uint8)(v4)
+		hi0 := v6[0]
+		hi1 := v6[1]
+		hi2 := v6[2]
+		hi3 := v6[3]
+		hi4 := v6[4]
+		hi5 := v6[5]
+		hi6 := v6[6]
+		hi7 := v6[7]
+		hi8 := v6[8]
+		hi9 := v6[9]
+		hi10 := v6[10]
+		hi11 := v6[11]
+		hi12 := v6[12]
+		hi13 := v6[13]
+		hi14 := v6[14]
+		hi15 := v6[15]
+		hi16 := v6[16]
+		hi17 := v6[17]
+		hi18 := v6[18]
+		hi19 := v6[19]
+		hi20 := v6[20]
+		hi21 := v6[21]
+		hi22 := v6[22]
+		hi23 := v6[23]
+		hi24 := v6[24]
+		hi25 := v6[25]
+		hi26 := v6[26]
+		hi27 := v6[27]
+		hi28 := v6[28]
+		hi29 := v6[29]
+		hi30 := v6[30]
+		hi31 := v6[31]
+		hi32 := v6[32]
+		hi33 := v6[33]
+		hi34 := v6[34]
+		hi35 := v6[35]
+		hi36 := v6[36]
+		hi37 := v6[37]
+		hi38 := v6[38]
+		hi39 := v6[39]
+		hi40 := v6[40]
+		hi41 := v6[41]
+		hi42 := v6[42]
+		hi43 := v6[43]
+		hi44 := v6[44]
+		hi45 := v6[45]
+		hi46 := v6[46]
+		hi47 := v6[47]
+		hi48 := v6[48]
+		hi49 := v6[49]
+		hi50 := v6[50]
+		hi51 := v6[51]
+		hi52 := v6[52]
+		hi53 := v6[53]
+		hi54 := v6[54]
+		hi55 := v6[55]
+		hi56 := v6[56]
+		hi57 := v6[57]
+		hi58 := v6[58]
+		hi59 := v6[59]
+		hi60 := v6[60]
+		hi61 := v6[61]
+		hi62 := v6[62]
+		hi63 := v6[63]
+		v7 := lo4 == 1
+		v8 := lo8 == 1
+		v9 := lo12 == 1
+		v10 := lo16 == 1
+		v11 := lo20 == 1
+		v12 := lo24 == 1
+		v13 := lo28 == 1
+		v14 := lo32 == 1
+		v15 := lo36 == 1
+		v16 := lo40 == 1
+		v17 := lo44 == 1
+		v18 := lo48 == 1
+		v19 := lo52 == 1
+		v20 := lo56 == 1
+		v21 := lo60 == 1
+		v22 := support.Select(lo0 == 1, uint64(1), uint64(0)) | support.Select(lo1 == 1, uint64(1), uint64(0))<<1 | support.Select(lo2 == 1, uint64(1), uint64(0))<<2 | support.Select(lo3 == 1, uint64(1), uint64(0))<<3
+		v23 := v22 | support.Select(v7, uint64(1), uint64(0))<<4 | support.Select(lo5 == 1, uint64(1), uint64(0))<<5 | support.Select(lo6 == 1, uint64(1), uint64(0))<<6 | support.Select(lo7 == 1, uint64(1), uint64(0))<<7
+		v24 := v23 | support.Select(v8, uint64(1), uint64(0))<<8 | support.Select(lo9 == 1, uint64(1), uint64(0))<<9 | support.Select(lo10 == 1, uint64(1), uint64(0))<<10 | support.Select(lo11 == 1, uint64(1), uint64(0))<<11
+		v25 := v24 | support.Select(v9, uint64(1), uint64(0))<<12 | support.Select(lo13 == 1, uint64(1), uint64(0))<<13 | support.Select(lo14 == 1, uint64(1), uint64(0))<<14 | support.Select(lo15 == 1, uint64(1), uint64(0))<<15
+		v26 := v25 | support.Select(v10, uint64(1), uint64(0))<<16 | support.Select(lo17 == 1, uint64(1), uint64(0))<<17 | support.Select(lo18 == 1, uint64(1), uint64(0))<<18 | support.Select(lo19 == 1, uint64(1), uint64(0))<<19
+		v27 := v26 | support.Select(v11, uint64(1), uint64(0))<<20 | support.Select(lo21 == 1, uint64(1), uint64(0))<<21 | support.Select(lo22 == 1, uint64(1), uint64(0))<<22 | support.Select(lo23 == 1, uint64(1), uint64(0))<<23
+		v28 := v27 | support.Select(v12, uint64(1), uint64(0))<<24 | support.Select(lo25 == 1, uint64(1), uint64(0))<<25 | support.Select(lo26 == 1, uint64(1), uint64(0))<<26 | support.Select(lo27 == 1, uint64(1), uint64(0))<<27
+		v29 := v28 | support.Select(v13, uint64(1), uint64(0))<<28 | support.Select(lo29 == 1, uint64(1), uint64(0))<<29 | support.Select(lo30 == 1, uint64(1), uint64(0))<<30 | support.Select(lo31 == 1, uint64(1), uint64(0))<<31
+		v30 := v29 | support.Select(v14, uint64(1), uint64(0))<<32 | support.Select(lo33 == 1, uint64(1), uint64(0))<<33 | support.Select(lo34 == 1, uint64(1), uint64(0))<<34 | support.Select(lo35 == 1, uint64(1), uint64(0))<<35
+		v31 := v30 | support.Select(v15, uint64(1), uint64(0))<<36 | support.Select(lo37 == 1, uint64(1), uint64(0))<<37 | support.Select(lo38 == 1, uint64(1), uint64(0))<<38 | support.Select(lo39 == 1, uint64(1), uint64(0))<<39
+		v32 := v31 | support.Select(v16, uint64(1), uint64(0))<<40 | support.Select(lo41 == 1, uint64(1), uint64(0))<<41 | support.Select(lo42 == 1, uint64(1), uint64(0))<<42 | support.Select(lo43 == 1, uint64(1), uint64(0))<<43
+		v33 := v32 | support.Select(v17, uint64(1), uint64(0))<<44 | support.Select(lo45 == 1, uint64(1), uint64(0))<<45 | support.Select(lo46 == 1, uint64(1), uint64(0))<<46 | support.Select(lo47 == 1, uint64(1), uint64(0))<<47
+		v34 := v33 | support.Select(v18, uint64(1), uint64(0))<<48 | support.Select(lo49 == 1, uint64(1), uint64(0))<<49 | support.Select(lo50 == 1, uint64(1), uint64(0))<<50 | support.Select(lo51 == 1, uint64(1), uint64(0))<<51
+		v35 := v34 | support.Select(v19, uint64(1), uint64(0))<<52 | support.Select(lo53 == 1, uint64(1), uint64(0))<<53 | support.Select(lo54 == 1, uint64(1), uint64(0))<<54 | support.Select(lo55 == 1, uint64(1), uint64(0))<<55
+		v36 := v35 | support.Select(v20, uint64(1), uint64(0))<<56 | support.Select(lo57 == 1, uint64(1), uint64(0))<<57 | support.Select(lo58 == 1, uint64(1), uint64(0))<<58 | support.Select(lo59 == 1, uint64(1), uint64(0))<<59
+		v37 := v36 | support.Select(v21, uint64(1), uint64(0))<<60 | support.Select(lo61 == 1, uint64(1), uint64(0))<<61 | support.Select(lo62 == 1, uint64(1), uint64(0))<<62 | support.Select(lo63 == 1, uint64(1), uint64(0))<<63
+		v38 := hi4 == 1
+		v39 := hi8 == 1
+		v40 := hi12 == 1
+		v41 := hi16 == 1
+		v42 := hi20 == 1
+		v43 := hi24 == 1
+		v44 := hi28 == 1
+		v45 := hi32 == 1
+		v46 := hi36 == 1
+		v47 := hi40 == 1
+		v48 := hi44 == 1
+		v49 := hi48 == 1
+		v50 := hi52 == 1
+		v51 := hi56 == 1
+		v52 := hi60 == 1
+		v53 := support.Select(hi0 == 1, uint64(1), uint64(0)) | support.Select(hi1 == 1, uint64(1), uint64(0))<<1 | support.Select(hi2 == 1, uint64(1), uint64(0))<<2 | support.Select(hi3 == 1, uint64(1), uint64(0))<<3
+		v54 := v53 | support.Select(v38, uint64(1), uint64(0))<<4 | support.Select(hi5 == 1, uint64(1), uint64(0))<<5 | support.Select(hi6 == 1, uint64(1), uint64(0))<<6 | support.Select(hi7 == 1, uint64(1), uint64(0))<<7
+		v55 := v54 | support.Select(v39, uint64(1), uint64(0))<<8 | support.Select(hi9 == 1, uint64(1), uint64(0))<<9 | support.Select(hi10 == 1, uint64(1), uint64(0))<<10 | support.Select(hi11 == 1, uint64(1), uint64(0))<<11
+		v56 := v55 | support.Select(v40, uint64(1), uint64(0))<<12 | support.Select(hi13 == 1, uint64(1), uint64(0))<<13 | support.Select(hi14 == 1, uint64(1), uint64(0))<<14 | support.Select(hi15 == 1, uint64(1), uint64(0))<<15
+		v57 := v56 | support.Select(v41, uint64(1), uint64(0))<<16 | support.Select(hi17 == 1, uint64(1), uint64(0))<<17 | support.Select(hi18 == 1, uint64(1), uint64(0))<<18 | support.Select(hi19 == 1, uint64(1), uint64(0))<<19
+		v58 := v57 | support.Select(v42, uint64(1), uint64(0))<<20 | support.Select(hi21 == 1, uint64(1), uint64(0))<<21 | support.Select(hi22 == 1, uint64(1), uint64(0))<<22 | support.Select(hi23 == 1, uint64(1), uint64(0))<<23
+		v59 := v58 | support.Select(v43, uint64(1), uint64(0))<<24 | support.Select(hi25 == 1, uint64(1), uint64(0))<<25 | support.Select(hi26 == 1, uint64(1), uint64(0))<<26 | support.Select(hi27 == 1, uint64(1), uint64(0))<<27
+		v60 := v59 | support.Select(v44, uint64(1), uint64(0))<<28 | support.Select(hi29 == 1, uint64(1), uint64(0))<<29 | support.Select(hi30 == 1, uint64(1), uint64(0))<<30 | support.Select(hi31 == 1, uint64(1), uint64(0))<<31
+		v61 := v60 | support.Select(v45, uint64(1), uint64(0))<<32 | support.Select(hi33 == 1, uint64(1), uint64(0))<<33 | support.Select(hi34 == 1, uint64(1), uint64(0))<<34 | support.Select(hi35 == 1, uint64(1), uint64(0))<<35
+		v62 := v61 | support.Select(v46, uint64(1), uint64(0))<<36 | support.Select(hi37 == 1, uint64(1), uint64(0))<<37 | support.Select(hi38 == 1, uint64(1), uint64(0))<<38 | support.Select(hi39 == 1, uint64(1), uint64(0))<<39
+		v63 := v62 | support.Select(v47, uint64(1), uint64(0))<<40 | support.Select(hi41 == 1, uint64(1), uint64(0))<<41 | support.Select(hi42 == 1, uint64(1), uint64(0))<<42 | support.Select(hi43 == 1, uint64(1), uint64(0))<<43
+		v64 := v63 | support.Select(v48, uint64(1), uint64(0))<<44 | support.Select(hi45 == 1, uint64(1), uint64(0))<<45 | support.Select(hi46 == 1, uint64(1), uint64(0))<<46 | support.Select(hi47 == 1, uint64(1), uint64(0))<<47
+		v65 := v64 | support.Select(v49, uint64(1), uint64(0))<<48 | support.Select(hi49 == 1, uint64(1), uint64(0))<<49 | support.Select(hi50 == 1, uint64(1), uint64(0))<<50 | support.Select(hi51 == 1, uint64(1), uint64(0))<<51
+		v66 := v65 | support.Select(v50, uint64(1), uint64(0))<<52 | support.Select(hi53 == 1, uint64(1), uint64(0))<<53 | support.Select(hi54 == 1, uint64(1), uint64(0))<<54 | support.Select(hi55 == 1, uint64(1), uint64(0))<<55
+		v67 := v66 | support.Select(v51, uint64(1), uint64(0))<<56 | support.Select(hi57 == 1, uint64(1), uint64(0))<<57 | support.Select(hi58 == 1, uint64(1), uint64(0))<<58 | support.Select(hi59 == 1, uint64(1), uint64(0))<<59
+		v68 := v67 | support.Select(v52, uint64(1), uint64(0))<<60 | support.Select(hi61 == 1, uint64(1), uint64(0))<<61 | support.Select(hi62 == 1, uint64(1), uint64(0))<<62 | support.Select(hi63 == 1, uint64(1), uint64(0))<<63
+		v69 := dst[16*i:]
+		v70 := len(v69)
+		if v70 < 16 {
+			panic(support.BadArgument("vec.UChar16.Store: len(s) = %d, but the vector has %d lanes", int64(v70), int64(16)))
+		}
+		v71 := (*[16]uint8)(v69)
+		v71[0] = uint8(v37)
+		v71[1] = uint8(v37 >> 8)
+		v71[2] = uint8(v37 >> 16)
+		v71[3] = uint8(v37 >> 24)
+		v71[4] = uint8(v37 >> 32)
+		v71[5] = uint8(v37 >> 40)
+		v71[6] = uint8(v37 >> 48)
+		v71[7] = uint8(v37 >> 56)
+		v71[8] = uint8(v68)
+		v71[9] = uint8(v68 >> 8)
+		v71[10] = uint8(v68 >> 16)
+		v71[11] = uint8(v68 >> 24)
+		v71[12] = uint8(v68 >> 32)
+		v71[13] = uint8(v68 >> 40)
+		v71[14] = uint8(v68 >> 48)
+		v71[15] = uint8(v68 >> 56)
 	}
-	if 8*words < len(dst) {
-		v95 := mask[64*words:]
-		v96 := min(len(v95), 64)
+	rest := mask[128*blocks:]
+	if len(rest) > 0 {
+		n := min(len(rest), 64)
+		var v72 uint8
+		if n > 0 {
+			v72 = rest[0]
+		} else {
+			v72 = 0
+		}
+		var v73 uint8
+		if n > 1 {
+			v73 = rest[1]
+		} else {
+			v73 = 0
+		}
+		var v74 uint8
+		if n > 2 {
+			v74 = rest[2]
+		} else {
+			v74 = 0
+		}
+		var v75 uint8
+		if n > 3 {
+			v75 = rest[3]
+		} else {
+			v75 = 0
+		}
+		var v76 uint8
+		if n > 4 {
+			v76 = rest[4]
+		} else {
+			v76 = 0
+		}
+		var v77 uint8
+		if n > 5 {
+			v77 = rest[5]
+		} else {
+			v77 = 0
+		}
+		var v78 uint8
+		if n > 6 {
+			v78 = rest[6]
+		} else {
+			v78 = 0
+		}
+		var v79 uint8
+		if n > 7 {
+			v79 = rest[7]
+		} else {
+			v79 = 0
+		}
+		var v80 uint8
+		if n > 8 {
+			v80 = rest[8]
+		} else {
+			v80 = 0
+		}
+		var v81 uint8
+		if n > 9 {
+			v81 = rest[9]
+		} else {
+			v81 = 0
+		}
+		var v82 uint8
+		if n > 10 {
+			v82 = rest[10]
+		} else {
+			v82 = 0
+		}
+		var v83 uint8
+		if n > 11 {
+			v83 = rest[11]
+		} else {
+			v83 = 0
+		}
+		var v84 uint8
+		if n > 12 {
+			v84 = rest[12]
+		} else {
+			v84 = 0
+		}
+		var v85 uint8
+		if n > 13 {
+			v85 = rest[13]
+		} else {
+			v85 = 0
+		}
+		var v86 uint8
+		if n > 14 {
+			v86 = rest[14]
+		} else {
+			v86 = 0
+		}
+		var v87 uint8
+		if n > 15 {
+			v87 = rest[15]
+		} else {
+			v87 = 0
+		}
+		var v88 uint8
+		if n > 16 {
+			v88 = rest[16]
+		} else {
+			v88 = 0
+		}
+		var v89 uint8
+		if n > 17 {
+			v89 = rest[17]
+		} else {
+			v89 = 0
+		}
+		var v90 uint8
+		if n > 18 {
+			v90 = rest[18]
+		} else {
+			v90 = 0
+		}
+		var v91 uint8
+		if n > 19 {
+			v91 = rest[19]
+		} else {
+			v91 = 0
+		}
+		var v92 uint8
+		if n > 20 {
+			v92 = rest[20]
+		} else {
+			v92 = 0
+		}
+		var v93 uint8
+		if n > 21 {
+			v93 = rest[21]
+		} else {
+			v93 = 0
+		}
+		var v94 uint8
+		if n > 22 {
+			v94 = rest[22]
+		} else {
+			v94 = 0
+		}
+		var v95 uint8
+		if n > 23 {
+			v95 = rest[23]
+		} else {
+			v95 = 0
+		}
+		var v96 uint8
+		if n > 24 {
+			v96 = rest[24]
+		} else {
+			v96 = 0
+		}
 		var v97 uint8
-		if v96 > 0 {
-			v97 = v95[0]
+		if n > 25 {
+			v97 = rest[25]
 		} else {
 			v97 = 0
 		}
 		var v98 uint8
-		if v96 > 1 {
-			v98 = v95[1]
+		if n > 26 {
+			v98 = rest[26]
 		} else {
 			v98 = 0
 		}
 		var v99 uint8
-		if v96 > 2 {
-			v99 = v95[2]
+		if n > 27 {
+			v99 = rest[27]
 		} else {
 			v99 = 0
 		}
 		var v100 uint8
-		if v96 > 3 {
-			v100 = v95[3]
+		if n > 28 {
+			v100 = rest[28]
 		} else {
 			v100 = 0
 		}
 		var v101 uint8
-		if v96 > 4 {
-			v101 = v95[4]
+		if n > 29 {
+			v101 = rest[29]
 		} else {
 			v101 = 0
 		}
 		var v102 uint8
-		if v96 > 5 {
-			v102 = v95[5]
+		if n > 30 {
+			v102 = rest[30]
 		} else {
 			v102 = 0
 		}
 		var v103 uint8
-		if v96 > 6 {
-			v103 = v95[6]
+		if n > 31 {
+			v103 = rest[31]
 		} else {
 			v103 = 0
 		}
 		var v104 uint8
-		if v96 > 7 {
-			v104 = v95[7]
+		if n > 32 {
+			v104 = rest[32]
 		} else {
 			v104 = 0
 		}
 		var v105 uint8
-		if v96 > 8 {
-			v105 = v95[8]
+		if n > 33 {
+			v105 = rest[33]
 		} else {
 			v105 = 0
 		}
 		var v106 uint8
-		if v96 > 9 {
-			v106 = v95[9]
+		if n > 34 {
+			v106 = rest[34]
 		} else {
 			v106 = 0
 		}
 		var v107 uint8
-		if v96 > 10 {
-			v107 = v95[10]
+		if n > 35 {
+			v107 = rest[35]
 		} else {
 			v107 = 0
 		}
 		var v108 uint8
-		if v96 > 11 {
-			v108 = v95[11]
+		if n > 36 {
+			v108 = rest[36]
 		} else {
 			v108 = 0
 		}
 		var v109 uint8
-		if v96 > 12 {
-			v109 = v95[12]
+		if n > 37 {
+			v109 = rest[37]
 		} else {
 			v109 = 0
 		}
 		var v110 uint8
-		if v96 > 13 {
-			v110 = v95[13]
+		if n > 38 {
+			v110 = rest[38]
 		} else {
 			v110 = 0
 		}
 		var v111 uint8
-		if v96 > 14 {
-			v111 = v95[14]
+		if n > 39 {
+			v111 = rest[39]
 		} else {
 			v111 = 0
 		}
 		var v112 uint8
-		if v96 > 15 {
-			v112 = v95[15]
+		if n > 40 {
+			v112 = rest[40]
 		} else {
 			v112 = 0
 		}
 		var v113 uint8
-		if v96 > 16 {
-			v113 = v95[16]
+		if n > 41 {
+			v113 = rest[41]
 		} else {
 			v113 = 0
 		}
 		var v114 uint8
-		if v96 > 17 {
-			v114 = v95[17]
+		if n > 42 {
+			v114 = rest[42]
 		} else {
 			v114 = 0
 		}
 		var v115 uint8
-		if v96 > 18 {
-			v115 = v95[18]
+		if n > 43 {
+			v115 = rest[43]
 		} else {
 			v115 = 0
 		}
 		var v116 uint8
-		if v96 > 19 {
-			v116 = v95[19]
+		if n > 44 {
+			v116 = rest[44]
 		} else {
 			v116 = 0
 		}
 		var v117 uint8
-		if v96 > 20 {
-			v117 = v95[20]
+		if n > 45 {
+			v117 = rest[45]
 		} else {
 			v117 = 0
 		}
 		var v118 uint8
-		if v96 > 21 {
-			v118 = v95[21]
+		if n > 46 {
+			v118 = rest[46]
 		} else {
 			v118 = 0
 		}
 		var v119 uint8
-		if v96 > 22 {
-			v119 = v95[22]
+		if n > 47 {
+			v119 = rest[47]
 		} else {
 			v119 = 0
 		}
 		var v120 uint8
-		if v96 > 23 {
-			v120 = v95[23]
+		if n > 48 {
+			v120 = rest[48]
 		} else {
 			v120 = 0
 		}
 		var v121 uint8
-		if v96 > 24 {
-			v121 = v95[24]
+		if n > 49 {
+			v121 = rest[49]
 		} else {
 			v121 = 0
 		}
 		var v122 uint8
-		if v96 > 25 {
-			v122 = v95[25]
+		if n > 50 {
+			v122 = rest[50]
 		} else {
 			v122 = 0
 		}
 		var v123 uint8
-		if v96 > 26 {
-			v123 = v95[26]
+		if n > 51 {
+			v123 = rest[51]
 		} else {
 			v123 = 0
 		}
 		var v124 uint8
-		if v96 > 27 {
-			v124 = v95[27]
+		if n > 52 {
+			v124 = rest[52]
 		} else {
 			v124 = 0
 		}
 		var v125 uint8
-		if v96 > 28 {
-			v125 = v95[28]
+		if n > 53 {
+			v125 = rest[53]
 		} else {
 			v125 = 0
 		}
 		var v126 uint8
-		if v96 > 29 {
-			v126 = v95[29]
+		if n > 54 {
+			v126 = rest[54]
 		} else {
 			v126 = 0
 		}
 		var v127 uint8
-		if v96 > 30 {
-			v127 = v95[30]
+		if n > 55 {
+			v127 = rest[55]
 		} else {
 			v127 = 0
 		}
 		var v128 uint8
-		if v96 > 31 {
-			v128 = v95[31]
+		if n > 56 {
+			v128 = rest[56]
 		} else {
 			v128 = 0
 		}
 		var v129 uint8
-		if v96 > 32 {
-			v129 = v95[32]
+		if n > 57 {
+			v129 = rest[57]
 		} else {
 			v129 = 0
 		}
 		var v130 uint8
-		if v96 > 33 {
-			v130 = v95[33]
+		if n > 58 {
+			v130 = rest[58]
 		} else {
 			v130 = 0
 		}
 		var v131 uint8
-		if v96 > 34 {
-			v131 = v95[34]
+		if n > 59 {
+			v131 = rest[59]
 		} else {
 			v131 = 0
 		}
 		var v132 uint8
-		if v96 > 35 {
-			v132 = v95[35]
+		if n > 60 {
+			v132 = rest[60]
 		} else {
 			v132 = 0
 		}
 		var v133 uint8
-		if v96 > 36 {
-			v133 = v95[36]
+		if n > 61 {
+			v133 = rest[61]
 		} else {
 			v133 = 0
 		}
 		var v134 uint8
-		if v96 > 37 {
-			v134 = v95[37]
+		if n > 62 {
+			v134 = rest[62]
 		} else {
 			v134 = 0
 		}
 		var v135 uint8
-		if v96 > 38 {
-			v135 = v95[38]
+		if n > 63 {
+			v135 = rest[63]
 		} else {
 			v135 = 0
 		}
-		var v136 uint8
-		if v96 > 39 {
-			v136 = v95[39]
-		} else {
-			v136 = 0
-		}
-		var v137 uint8
-		if v96 > 40 {
-			v137 = v95[40]
-		} else {
-			v137 = 0
-		}
+		v136 := rest[n:len(rest)]
+		v137 := min(len(v136), 64)
 		var v138 uint8
-		if v96 > 41 {
-			v138 = v95[41]
+		if v137 > 0 {
+			v138 = v136[0]
 		} else {
 			v138 = 0
 		}
 		var v139 uint8
-		if v96 > 42 {
-			v139 = v95[42]
+		if v137 > 1 {
+			v139 = v136[1]
 		} else {
 			v139 = 0
 		}
 		var v140 uint8
-		if v96 > 43 {
-			v140 = v95[43]
+		if v137 > 2 {
+			v140 = v136[2]
 		} else {
 			v140 = 0
 		}
 		var v141 uint8
-		if v96 > 44 {
-			v141 = v95[44]
+		if v137 > 3 {
+			v141 = v136[3]
 		} else {
 			v141 = 0
 		}
 		var v142 uint8
-		if v96 > 45 {
-			v142 = v95[45]
+		if v137 > 4 {
+			v142 = v136[4]
 		} else {
 			v142 = 0
 		}
 		var v143 uint8
-		if v96 > 46 {
-			v143 = v95[46]
+		if v137 > 5 {
+			v143 = v136[5]
 		} else {
 			v143 = 0
 		}
 		var v144 uint8
-		if v96 > 47 {
-			v144 = v95[47]
+		if v137 > 6 {
+			v144 = v136[6]
 		} else {
 			v144 = 0
 		}
 		var v145 uint8
-		if v96 > 48 {
-			v145 = v95[48]
+		if v137 > 7 {
+			v145 = v136[7]
 		} else {
 			v145 = 0
 		}
 		var v146 uint8
-		if v96 > 49 {
-			v146 = v95[49]
+		if v137 > 8 {
+			v146 = v136[8]
 		} else {
 			v146 = 0
 		}
 		var v147 uint8
-		if v96 > 50 {
-			v147 = v95[50]
+		if v137 > 9 {
+			v147 = v136[9]
 		} else {
 			v147 = 0
 		}
 		var v148 uint8
-		if v96 > 51 {
-			v148 = v95[51]
+		if v137 > 10 {
+			v148 = v136[10]
 		} else {
 			v148 = 0
 		}
 		var v149 uint8
-		if v96 > 52 {
-			v149 = v95[52]
+		if v137 > 11 {
+			v149 = v136[11]
 		} else {
 			v149 = 0
 		}
 		var v150 uint8
-		if v96 > 53 {
-			v150 = v95[53]
+		if v137 > 12 {
+			v150 = v136[12]
 		} else {
 			v150 = 0
 		}
 		var v151 uint8
-		if v96 > 54 {
-			v151 = v95[54]
+		if v137 > 13 {
+			v151 = v136[13]
 		} else {
 			v151 = 0
 		}
 		var v152 uint8
-		if v96 > 55 {
-			v152 = v95[55]
+		if v137 > 14 {
+			v152 = v136[14]
 		} else {
 			v152 = 0
 		}
 		var v153 uint8
-		if v96 > 56 {
-			v153 = v95[56]
+		if v137 > 15 {
+			v153 = v136[15]
 		} else {
 			v153 = 0
 		}
 		var v154 uint8
-		if v96 > 57 {
-			v154 = v95[57]
+		if v137 > 16 {
+			v154 = v136[16]
 		} else {
 			v154 = 0
 		}
 		var v155 uint8
-		if v96 > 58 {
-			v155 = v95[58]
+		if v137 > 17 {
+			v155 = v136[17]
 		} else {
 			v155 = 0
 		}
 		var v156 uint8
-		if v96 > 59 {
-			v156 = v95[59]
+		if v137 > 18 {
+			v156 = v136[18]
 		} else {
 			v156 = 0
 		}
 		var v157 uint8
-		if v96 > 60 {
-			v157 = v95[60]
+		if v137 > 19 {
+			v157 = v136[19]
 		} else {
 			v157 = 0
 		}
 		var v158 uint8
-		if v96 > 61 {
-			v158 = v95[61]
+		if v137 > 20 {
+			v158 = v136[20]
 		} else {
 			v158 = 0
 		}
 		var v159 uint8
-		if v96 > 62 {
-			v159 = v95[62]
+		if v137 > 21 {
+			v159 = v136[21]
 		} else {
 			v159 = 0
 		}
 		var v160 uint8
-		if v96 > 63 {
-			v160 = v95[63]
+		if v137 > 22 {
+			v160 = v136[22]
 		} else {
 			v160 = 0
 		}
-		v161 := v101 == 1
-		v162 := v105 == 1
-		v163 := v109 == 1
-		v164 := v113 == 1
-		v165 := v117 == 1
-		v166 := v121 == 1
-		v167 := v125 == 1
-		v168 := v129 == 1
-		v169 := v133 == 1
-		v170 := v137 == 1
-		v171 := v141 == 1
-		v172 := v145 == 1
-		v173 := v149 == 1
-		v174 := v153 == 1
-		v175 := support.Select(v157 == 1, uint64(1), uint64(0))
-		v176 := support.Select(v97 == 1, uint64(1), uint64(0)) | support.Select(v98 == 1, uint64(1), uint64(0))<<1 | support.Select(v99 == 1, uint64(1), uint64(0))<<2 | support.Select(v100 == 1, uint64(1), uint64(0))<<3
-		v177 := v176 | support.Select(v161, uint64(1), uint64(0))<<4 | support.Select(v102 == 1, uint64(1), uint64(0))<<5 | support.Select(v103 == 1, uint64(1), uint64(0))<<6 | support.Select(v104 == 1, uint64(1), uint64(0))<<7
-		v178 := v177 | support.Select(v162, uint64(1), uint64(0))<<8 | support.Select(v106 == 1, uint64(1), uint64(0))<<9 | support.Select(v107 == 1, uint64(1), uint64(0))<<10 | support.Select(v108 == 1, uint64(1), uint64(0))<<11
-		v179 := v178 | support.Select(v163, uint64(1), uint64(0))<<12 | support.Select(v110 == 1, uint64(1), uint64(0))<<13 | support.Select(v111 == 1, uint64(1), uint64(0))<<14 | support.Select(v112 == 1, uint64(1), uint64(0))<<15
-		v180 := v179 | support.Select(v164, uint64(1), uint64(0))<<16 | support.Select(v114 == 1, uint64(1), uint64(0))<<17 | support.Select(v115 == 1, uint64(1), uint64(0))<<18 | support.Select(v116 == 1, uint64(1), uint64(0))<<19
-		v181 := v180 | support.Select(v165, uint64(1), uint64(0))<<20 | support.Select(v118 == 1, uint64(1), uint64(0))<<21 | support.Select(v119 == 1, uint64(1), uint64(0))<<22 | support.Select(v120 == 1, uint64(1), uint64(0))<<23
-		v182 := v181 | support.Select(v166, uint64(1), uint64(0))<<24 | support.Select(v122 == 1, uint64(1), uint64(0))<<25 | support.Select(v123 == 1, uint64(1), uint64(0))<<26 | support.Select(v124 == 1, uint64(1), uint64(0))<<27
-		v183 := v182 | support.Select(v167, uint64(1), uint64(0))<<28 | support.Select(v126 == 1, uint64(1), uint64(0))<<29 | support.Select(v127 == 1, uint64(1), uint64(0))<<30 | support.Select(v128 == 1, uint64(1), uint64(0))<<31
-		v184 := v183 | support.Select(v168, uint64(1), uint64(0))<<32 | support.Select(v130 == 1, uint64(1), uint64(0))<<33 | support.Select(v131 == 1, uint64(1), uint64(0))<<34 | support.Select(v132 == 1, uint64(1), uint64(0))<<35
-		v185 := v184 | support.Select(v169, uint64(1), uint64(0))<<36 | support.Select(v134 == 1, uint64(1), uint64(0))<<37 | support.Select(v135 == 1, uint64(1), uint64(0))<<38 | support.Select(v136 == 1, uint64(1), uint64(0))<<39
-		v186 := v185 | support.Select(v170, uint64(1), uint64(0))<<40 | support.Select(v138 == 1, uint64(1), uint64(0))<<41 | support.Select(v139 == 1, uint64(1), uint64(0))<<42 | support.Select(v140 == 1, uint64(1), uint64(0))<<43
-		v187 := v186 | support.Select(v171, uint64(1), uint64(0))<<44 | support.Select(v142 == 1, uint64(1), uint64(0))<<45 | support.Select(v143 == 1, uint64(1), uint64(0))<<46 | support.Select(v144 == 1, uint64(1), uint64(0))<<47
-		v188 := v187 | support.Select(v172, uint64(1), uint64(0))<<48 | support.Select(v146 == 1, uint64(1), uint64(0))<<49 | support.Select(v147 == 1, uint64(1), uint64(0))<<50 | support.Select(v148 == 1, uint64(1), uint64(0))<<51
-		v189 := v188 | support.Select(v173, uint64(1), uint64(0))<<52 | support.Select(v150 == 1, uint64(1), uint64(0))<<53 | support.Select(v151 == 1, uint64(1), uint64(0))<<54 | support.Select(v152 == 1, uint64(1), uint64(0))<<55
-		v190 := v189 | support.Select(v174, uint64(1), uint64(0))<<56 | support.Select(v154 == 1, uint64(1), uint64(0))<<57 | support.Select(v155 == 1, uint64(1), uint64(0))<<58 | support.Select(v156 == 1, uint64(1), uint64(0))<<59
-		set := v190 | v175<<60 | support.Select(v158 == 1, uint64(1), uint64(0))<<61 | support.Select(v159 == 1, uint64(1), uint64(0))<<62 | support.Select(v160 == 1, uint64(1), uint64(0))<<63
-		for i2 := 8 * words; i2 < len(dst); i2++ {
-			dst[i2] = uint8(set)
-			set = set >> 8
+		var v161 uint8
+		if v137 > 23 {
+			v161 = v136[23]
+		} else {
+			v161 = 0
+		}
+		var v162 uint8
+		if v137 > 24 {
+			v162 = v136[24]
+		} else {
+			v162 = 0
+		}
+		var v163 uint8
+		if v137 > 25 {
+			v163 = v136[25]
+		} else {
+			v163 = 0
+		}
+		var v164 uint8
+		if v137 > 26 {
+			v164 = v136[26]
+		} else {
+			v164 = 0
+		}
+		var v165 uint8
+		if v137 > 27 {
+			v165 = v136[27]
+		} else {
+			v165 = 0
+		}
+		var v166 uint8
+		if v137 > 28 {
+			v166 = v136[28]
+		} else {
+			v166 = 0
+		}
+		var v167 uint8
+		if v137 > 29 {
+			v167 = v136[29]
+		} else {
+			v167 = 0
+		}
+		var v168 uint8
+		if v137 > 30 {
+			v168 = v136[30]
+		} else {
+			v168 = 0
+		}
+		var v169 uint8
+		if v137 > 31 {
+			v169 = v136[31]
+		} else {
+			v169 = 0
+		}
+		var v170 uint8
+		if v137 > 32 {
+			v170 = v136[32]
+		} else {
+			v170 = 0
+		}
+		var v171 uint8
+		if v137 > 33 {
+			v171 = v136[33]
+		} else {
+			v171 = 0
+		}
+		var v172 uint8
+		if v137 > 34 {
+			v172 = v136[34]
+		} else {
+			v172 = 0
+		}
+		var v173 uint8
+		if v137 > 35 {
+			v173 = v136[35]
+		} else {
+			v173 = 0
+		}
+		var v174 uint8
+		if v137 > 36 {
+			v174 = v136[36]
+		} else {
+			v174 = 0
+		}
+		var v175 uint8
+		if v137 > 37 {
+			v175 = v136[37]
+		} else {
+			v175 = 0
+		}
+		var v176 uint8
+		if v137 > 38 {
+			v176 = v136[38]
+		} else {
+			v176 = 0
+		}
+		var v177 uint8
+		if v137 > 39 {
+			v177 = v136[39]
+		} else {
+			v177 = 0
+		}
+		var v178 uint8
+		if v137 > 40 {
+			v178 = v136[40]
+		} else {
+			v178 = 0
+		}
+		var v179 uint8
+		if v137 > 41 {
+			v179 = v136[41]
+		} else {
+			v179 = 0
+		}
+		var v180 uint8
+		if v137 > 42 {
+			v180 = v136[42]
+		} else {
+			v180 = 0
+		}
+		var v181 uint8
+		if v137 > 43 {
+			v181 = v136[43]
+		} else {
+			v181 = 0
+		}
+		var v182 uint8
+		if v137 > 44 {
+			v182 = v136[44]
+		} else {
+			v182 = 0
+		}
+		var v183 uint8
+		if v137 > 45 {
+			v183 = v136[45]
+		} else {
+			v183 = 0
+		}
+		var v184 uint8
+		if v137 > 46 {
+			v184 = v136[46]
+		} else {
+			v184 = 0
+		}
+		var v185 uint8
+		if v137 > 47 {
+			v185 = v136[47]
+		} else {
+			v185 = 0
+		}
+		var v186 uint8
+		if v137 > 48 {
+			v186 = v136[48]
+		} else {
+			v186 = 0
+		}
+		var v187 uint8
+		if v137 > 49 {
+			v187 = v136[49]
+		} else {
+			v187 = 0
+		}
+		var v188 uint8
+		if v137 > 50 {
+			v188 = v136[50]
+		} else {
+			v188 = 0
+		}
+		var v189 uint8
+		if v137 > 51 {
+			v189 = v136[51]
+		} else {
+			v189 = 0
+		}
+		var v190 uint8
+		if v137 > 52 {
+			v190 = v136[52]
+		} else {
+			v190 = 0
+		}
+		var v191 uint8
+		if v137 > 53 {
+			v191 = v136[53]
+		} else {
+			v191 = 0
+		}
+		var v192 uint8
+		if v137 > 54 {
+			v192 = v136[54]
+		} else {
+			v192 = 0
+		}
+		var v193 uint8
+		if v137 > 55 {
+			v193 = v136[55]
+		} else {
+			v193 = 0
+		}
+		var v194 uint8
+		if v137 > 56 {
+			v194 = v136[56]
+		} else {
+			v194 = 0
+		}
+		var v195 uint8
+		if v137 > 57 {
+			v195 = v136[57]
+		} else {
+			v195 = 0
+		}
+		var v196 uint8
+		if v137 > 58 {
+			v196 = v136[58]
+		} else {
+			v196 = 0
+		}
+		var v197 uint8
+		if v137 > 59 {
+			v197 = v136[59]
+		} else {
+			v197 = 0
+		}
+		var v198 uint8
+		if v137 > 60 {
+			v198 = v136[60]
+		} else {
+			v198 = 0
+		}
+		var v199 uint8
+		if v137 > 61 {
+			v199 = v136[61]
+		} else {
+			v199 = 0
+		}
+		var v200 uint8
+		if v137 > 62 {
+			v200 = v136[62]
+		} else {
+			v200 = 0
+		}
+		var v201 uint8
+		if v137 > 63 {
+			v201 = v136[63]
+		} else {
+			v201 = 0
+		}
+		v202 := v76 == 1
+		v203 := v80 == 1
+		v204 := v84 == 1
+		v205 := v88 == 1
+		v206 := v92 == 1
+		v207 := v96 == 1
+		v208 := v100 == 1
+		v209 := v104 == 1
+		v210 := v108 == 1
+		v211 := v112 == 1
+		v212 := v116 == 1
+		v213 := v120 == 1
+		v214 := v124 == 1
+		v215 := v128 == 1
+		v216 := v132 == 1
+		v217 := support.Select(v72 == 1, uint64(1), uint64(0)) | support.Select(v73 == 1, uint64(1), uint64(0))<<1 | support.Select(v74 == 1, uint64(1), uint64(0))<<2 | support.Select(v75 == 1, uint64(1), uint64(0))<<3
+		v218 := v217 | support.Select(v202, uint64(1), uint64(0))<<4 | support.Select(v77 == 1, uint64(1), uint64(0))<<5 | support.Select(v78 == 1, uint64(1), uint64(0))<<6 | support.Select(v79 == 1, uint64(1), uint64(0))<<7
+		v219 := v218 | support.Select(v203, uint64(1), uint64(0))<<8 | support.Select(v81 == 1, uint64(1), uint64(0))<<9 | support.Select(v82 == 1, uint64(1), uint64(0))<<10 | support.Select(v83 == 1, uint64(1), uint64(0))<<11
+		v220 := v219 | support.Select(v204, uint64(1), uint64(0))<<12 | support.Select(v85 == 1, uint64(1), uint64(0))<<13 | support.Select(v86 == 1, uint64(1), uint64(0))<<14 | support.Select(v87 == 1, uint64(1), uint64(0))<<15
+		v221 := v220 | support.Select(v205, uint64(1), uint64(0))<<16 | support.Select(v89 == 1, uint64(1), uint64(0))<<17 | support.Select(v90 == 1, uint64(1), uint64(0))<<18 | support.Select(v91 == 1, uint64(1), uint64(0))<<19
+		v222 := v221 | support.Select(v206, uint64(1), uint64(0))<<20 | support.Select(v93 == 1, uint64(1), uint64(0))<<21 | support.Select(v94 == 1, uint64(1), uint64(0))<<22 | support.Select(v95 == 1, uint64(1), uint64(0))<<23
+		v223 := v222 | support.Select(v207, uint64(1), uint64(0))<<24 | support.Select(v97 == 1, uint64(1), uint64(0))<<25 | support.Select(v98 == 1, uint64(1), uint64(0))<<26 | support.Select(v99 == 1, uint64(1), uint64(0))<<27
+		v224 := v223 | support.Select(v208, uint64(1), uint64(0))<<28 | support.Select(v101 == 1, uint64(1), uint64(0))<<29 | support.Select(v102 == 1, uint64(1), uint64(0))<<30 | support.Select(v103 == 1, uint64(1), uint64(0))<<31
+		v225 := v224 | support.Select(v209, uint64(1), uint64(0))<<32 | support.Select(v105 == 1, uint64(1), uint64(0))<<33 | support.Select(v106 == 1, uint64(1), uint64(0))<<34 | support.Select(v107 == 1, uint64(1), uint64(0))<<35
+		v226 := v225 | support.Select(v210, uint64(1), uint64(0))<<36 | support.Select(v109 == 1, uint64(1), uint64(0))<<37 | support.Select(v110 == 1, uint64(1), uint64(0))<<38 | support.Select(v111 == 1, uint64(1), uint64(0))<<39
+		v227 := v226 | support.Select(v211, uint64(1), uint64(0))<<40 | support.Select(v113 == 1, uint64(1), uint64(0))<<41 | support.Select(v114 == 1, uint64(1), uint64(0))<<42 | support.Select(v115 == 1, uint64(1), uint64(0))<<43
+		v228 := v227 | support.Select(v212, uint64(1), uint64(0))<<44 | support.Select(v117 == 1, uint64(1), uint64(0))<<45 | support.Select(v118 == 1, uint64(1), uint64(0))<<46 | support.Select(v119 == 1, uint64(1), uint64(0))<<47
+		v229 := v228 | support.Select(v213, uint64(1), uint64(0))<<48 | support.Select(v121 == 1, uint64(1), uint64(0))<<49 | support.Select(v122 == 1, uint64(1), uint64(0))<<50 | support.Select(v123 == 1, uint64(1), uint64(0))<<51
+		v230 := v229 | support.Select(v214, uint64(1), uint64(0))<<52 | support.Select(v125 == 1, uint64(1), uint64(0))<<53 | support.Select(v126 == 1, uint64(1), uint64(0))<<54 | support.Select(v127 == 1, uint64(1), uint64(0))<<55
+		v231 := v230 | support.Select(v215, uint64(1), uint64(0))<<56 | support.Select(v129 == 1, uint64(1), uint64(0))<<57 | support.Select(v130 == 1, uint64(1), uint64(0))<<58 | support.Select(v131 == 1, uint64(1), uint64(0))<<59
+		v232 := v231 | support.Select(v216, uint64(1), uint64(0))<<60 | support.Select(v133 == 1, uint64(1), uint64(0))<<61 | support.Select(v134 == 1, uint64(1), uint64(0))<<62 | support.Select(v135 == 1, uint64(1), uint64(0))<<63
+		v233 := v142 == 1
+		v234 := v146 == 1
+		v235 := v150 == 1
+		v236 := v154 == 1
+		v237 := v158 == 1
+		v238 := v162 == 1
+		v239 := v166 == 1
+		v240 := v170 == 1
+		v241 := v174 == 1
+		v242 := v178 == 1
+		v243 := v182 == 1
+		v244 := v186 == 1
+		v245 := v190 == 1
+		v246 := v194 == 1
+		v247 := v198 == 1
+		v248 := support.Select(v138 == 1, uint64(1), uint64(0)) | support.Select(v139 == 1, uint64(1), uint64(0))<<1 | support.Select(v140 == 1, uint64(1), uint64(0))<<2 | support.Select(v141 == 1, uint64(1), uint64(0))<<3
+		v249 := v248 | support.Select(v233, uint64(1), uint64(0))<<4 | support.Select(v143 == 1, uint64(1), uint64(0))<<5 | support.Select(v144 == 1, uint64(1), uint64(0))<<6 | support.Select(v145 == 1, uint64(1), uint64(0))<<7
+		v250 := v249 | support.Select(v234, uint64(1), uint64(0))<<8 | support.Select(v147 == 1, uint64(1), uint64(0))<<9 | support.Select(v148 == 1, uint64(1), uint64(0))<<10 | support.Select(v149 == 1, uint64(1), uint64(0))<<11
+		v251 := v250 | support.Select(v235, uint64(1), uint64(0))<<12 | support.Select(v151 == 1, uint64(1), uint64(0))<<13 | support.Select(v152 == 1, uint64(1), uint64(0))<<14 | support.Select(v153 == 1, uint64(1), uint64(0))<<15
+		v252 := v251 | support.Select(v236, uint64(1), uint64(0))<<16 | support.Select(v155 == 1, uint64(1), uint64(0))<<17 | support.Select(v156 == 1, uint64(1), uint64(0))<<18 | support.Select(v157 == 1, uint64(1), uint64(0))<<19
+		v253 := v252 | support.Select(v237, uint64(1), uint64(0))<<20 | support.Select(v159 == 1, uint64(1), uint64(0))<<21 | support.Select(v160 == 1, uint64(1), uint64(0))<<22 | support.Select(v161 == 1, uint64(1), uint64(0))<<23
+		v254 := v253 | support.Select(v238, uint64(1), uint64(0))<<24 | support.Select(v163 == 1, uint64(1), uint64(0))<<25 | support.Select(v164 == 1, uint64(1), uint64(0))<<26 | support.Select(v165 == 1, uint64(1), uint64(0))<<27
+		v255 := v254 | support.Select(v239, uint64(1), uint64(0))<<28 | support.Select(v167 == 1, uint64(1), uint64(0))<<29 | support.Select(v168 == 1, uint64(1), uint64(0))<<30 | support.Select(v169 == 1, uint64(1), uint64(0))<<31
+		v256 := v255 | support.Select(v240, uint64(1), uint64(0))<<32 | support.Select(v171 == 1, uint64(1), uint64(0))<<33 | support.Select(v172 == 1, uint64(1), uint64(0))<<34 | support.Select(v173 == 1, uint64(1), uint64(0))<<35
+		v257 := v256 | support.Select(v241, uint64(1), uint64(0))<<36 | support.Select(v175 == 1, uint64(1), uint64(0))<<37 | support.Select(v176 == 1, uint64(1), uint64(0))<<38 | support.Select(v177 == 1, uint64(1), uint64(0))<<39
+		v258 := v257 | support.Select(v242, uint64(1), uint64(0))<<40 | support.Select(v179 == 1, uint64(1), uint64(0))<<41 | support.Select(v180 == 1, uint64(1), uint64(0))<<42 | support.Select(v181 == 1, uint64(1), uint64(0))<<43
+		v259 := v258 | support.Select(v243, uint64(1), uint64(0))<<44 | support.Select(v183 == 1, uint64(1), uint64(0))<<45 | support.Select(v184 == 1, uint64(1), uint64(0))<<46 | support.Select(v185 == 1, uint64(1), uint64(0))<<47
+		v260 := v259 | support.Select(v244, uint64(1), uint64(0))<<48 | support.Select(v187 == 1, uint64(1), uint64(0))<<49 | support.Select(v188 == 1, uint64(1), uint64(0))<<50 | support.Select(v189 == 1, uint64(1), uint64(0))<<51
+		v261 := v260 | support.Select(v245, uint64(1), uint64(0))<<52 | support.Select(v191 == 1, uint64(1), uint64(0))<<53 | support.Select(v192 == 1, uint64(1), uint64(0))<<54 | support.Select(v193 == 1, uint64(1), uint64(0))<<55
+		v262 := v261 | support.Select(v246, uint64(1), uint64(0))<<56 | support.Select(v195 == 1, uint64(1), uint64(0))<<57 | support.Select(v196 == 1, uint64(1), uint64(0))<<58 | support.Select(v197 == 1, uint64(1), uint64(0))<<59
+		v263 := v262 | support.Select(v247, uint64(1), uint64(0))<<60 | support.Select(v199 == 1, uint64(1), uint64(0))<<61 | support.Select(v200 == 1, uint64(1), uint64(0))<<62 | support.Select(v201 == 1, uint64(1), uint64(0))<<63
+		v264 := uint8(v232)
+		v265 := uint8(v232 >> 8)
+		v266 := uint8(v232 >> 16)
+		v267 := uint8(v232 >> 24)
+		v268 := uint8(v232 >> 32)
+		v269 := uint8(v232 >> 40)
+		v270 := uint8(v232 >> 48)
+		v271 := uint8(v232 >> 56)
+		v272 := uint8(v263)
+		v273 := uint8(v263 >> 8)
+		v274 := uint8(v263 >> 16)
+		v275 := uint8(v263 >> 24)
+		v276 := uint8(v263 >> 32)
+		v277 := uint8(v263 >> 40)
+		v278 := uint8(v263 >> 48)
+		v279 := uint8(v263 >> 56)
+		v280 := dst[16*blocks:]
+		v281 := min(len(v280), 16)
+		if v281 > 0 {
+			v280[0] = v264
+		}
+		if v281 > 1 {
+			v280[1] = v265
+		}
+		if v281 > 2 {
+			v280[2] = v266
+		}
+		if v281 > 3 {
+			v280[3] = v267
+		}
+		if v281 > 4 {
+			v280[4] = v268
+		}
+		if v281 > 5 {
+			v280[5] = v269
+		}
+		if v281 > 6 {
+			v280[6] = v270
+		}
+		if v281 > 7 {
+			v280[7] = v271
+		}
+		if v281 > 8 {
+			v280[8] = v272
+		}
+		if v281 > 9 {
+			v280[9] = v273
+		}
+		if v281 > 10 {
+			v280[10] = v274
+		}
+		if v281 > 11 {
+			v280[11] = v275
+		}
+		if v281 > 12 {
+			v280[12] = v276
+		}
+		if v281 > 13 {
+			v280[13] = v277
+		}
+		if v281 > 14 {
+			v280[14] = v278
+		}
+		if v281 > 15 {
+			v280[15] = v279
 		}
 	}
 }
 
 func unpackBitsKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
 	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
-	words := len(mask) >> 6
-	for i := 0; i < words; i++ {
-		b := bits[8*i:]
-		_ = &b[7]
-		v := uint64(b[0]) | uint64(b[1])<<8
-		v2 := v | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32
-		set := v2 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		v3 := mask[64*i:]
-		v4 := len(v3)
-		if v4 < 64 {
-			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v4), int64(64)))
+	blocks := len(mask) >> 7
+	for i := 0; i < blocks; i++ {
+		v := bits[16*i:]
+		v2 := len(v)
+		if v2 < 16 {
+			panic(support.BadArgument("vec.LoadUChar16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 		}
-		v5 := (*[64]uint8)(v3)
-		v5[0] = support.Select(set&1 != 0, uint8(1), uint8(0))
-		v5[1] = support.Select(set&2 != 0, uint8(1), uint8(0))
-		v5[2] = support.Select(set&4 != 0, uint8(1), uint8(0))
-		v5[3] = support.Select(set&8 != 0, uint8(1), uint8(0))
-		v5[4] = support.Select(set&16 != 0, uint8(1), uint8(0))
-		v5[5] = support.Select(set&32 != 0, uint8(1), uint8(0))
-		v5[6] = support.Select(set&64 != 0, uint8(1), uint8(0))
-		v5[7] = support.Select(set&128 != 0, uint8(1), uint8(0))
-		v5[8] = support.Select(set&0x100 != 0, uint8(1), uint8(0))
-		v5[9] = support.Select(set&0x200 != 0, uint8(1), uint8(0))
-		v5[10] = support.Select(set&0x400 != 0, uint8(1), uint8(0))
-		v5[11] = support.Select(set&0x800 != 0, uint8(1), uint8(0))
-		v5[12] = support.Select(set&0x1000 != 0, uint8(1), uint8(0))
-		v5[13] = support.Select(set&0x2000 != 0, uint8(1), uint8(0))
-		v5[14] = support.Select(set&0x4000 != 0, uint8(1), uint8(0))
-		v5[15] = support.Select(set&0x8000 != 0, uint8(1), uint8(0))
-		v5[16] = support.Select(set&0x10000 != 0, uint8(1), uint8(0))
-		v5[17] = support.Select(set&0x20000 != 0, uint8(1), uint8(0))
-		v5[18] = support.Select(set&0x40000 != 0, uint8(1), uint8(0))
-		v5[19] = support.Select(set&0x80000 != 0, uint8(1), uint8(0))
-		v5[20] = support.Select(set&0x100000 != 0, uint8(1), uint8(0))
-		v5[21] = support.Select(set&0x200000 != 0, uint8(1), uint8(0))
-		v5[22] = support.Select(set&0x400000 != 0, uint8(1), uint8(0))
-		v5[23] = support.Select(set&0x800000 != 0, uint8(1), uint8(0))
-		v5[24] = support.Select(set&0x1000000 != 0, uint8(1), uint8(0))
-		v5[25] = support.Select(set&0x2000000 != 0, uint8(1), uint8(0))
-		v5[26] = support.Select(set&0x4000000 != 0, uint8(1), uint8(0))
-		v5[27] = support.Select(set&0x8000000 != 0, uint8(1), uint8(0))
-		v5[28] = support.Select(set&0x10000000 != 0, uint8(1), uint8(0))
-		v5[29] = support.Select(set&0x20000000 != 0, uint8(1), uint8(0))
-		v5[30] = support.Select(set&0x40000000 != 0, uint8(1), uint8(0))
-		v5[31] = support.Select(set&0x80000000 != 0, uint8(1), uint8(0))
-		v5[32] = support.Select(set&0x100000000 != 0, uint8(1), uint8(0))
-		v5[33] = support.Select(set&0x200000000 != 0, uint8(1), uint8(0))
-		v5[34] = support.Select(set&0x400000000 != 0, uint8(1), uint8(0))
-		v5[35] = support.Select(set&0x800000000 != 0, uint8(1), uint8(0))
-		v5[36] = support.Select(set&0x1000000000 != 0, uint8(1), uint8(0))
-		v5[37] = support.Select(set&0x2000000000 != 0, uint8(1), uint8(0))
-		v5[38] = support.Select(set&0x4000000000 != 0, uint8(1), uint8(0))
-		v5[39] = support.Select(set&0x8000000000 != 0, uint8(1), uint8(0))
-		v5[40] = support.Select(set&0x10000000000 != 0, uint8(1), uint8(0))
-		v5[41] = support.Select(set&0x20000000000 != 0, uint8(1), uint8(0))
-		v5[42] = support.Select(set&0x40000000000 != 0, uint8(1), uint8(0))
-		v5[43] = support.Select(set&0x80000000000 != 0, uint8(1), uint8(0))
-		v5[44] = support.Select(set&0x100000000000 != 0, uint8(1), uint8(0))
-		v5[45] = support.Select(set&0x200000000000 != 0, uint8(1), uint8(0))
-		v5[46] = support.Select(set&0x400000000000 != 0, uint8(1), uint8(0))
-		v5[47] = support.Select(set&0x800000000000 != 0, uint8(1), uint8(0))
-		v5[48] = support.Select(set&0x1000000000000 != 0, uint8(1), uint8(0))
-		v5[49] = support.Select(set&0x2000000000000 != 0, uint8(1), uint8(0))
-		v5[50] = support.Select(set&0x4000000000000 != 0, uint8(1), uint8(0))
-		v5[51] = support.Select(set&0x8000000000000 != 0, uint8(1), uint8(0))
-		v5[52] = support.Select(set&0x10000000000000 != 0, uint8(1), uint8(0))
-		v5[53] = support.Select(set&0x20000000000000 != 0, uint8(1), uint8(0))
-		v5[54] = support.Select(set&0x40000000000000 != 0, uint8(1), uint8(0))
-		v5[55] = support.Select(set&0x80000000000000 != 0, uint8(1), uint8(0))
-		v5[56] = support.Select(set&0x100000000000000 != 0, uint8(1), uint8(0))
-		v5[57] = support.Select(set&0x200000000000000 != 0, uint8(1), uint8(0))
-		v5[58] = support.Select(set&0x400000000000000 != 0, uint8(1), uint8(0))
-		v5[59] = support.Select(set&0x800000000000000 != 0, uint8(1), uint8(0))
-		v5[60] = support.Select(set&0x1000000000000000 != 0, uint8(1), uint8(0))
-		v5[61] = support.Select(set&0x2000000000000000 != 0, uint8(1), uint8(0))
-		v5[62] = support.Select(set&0x4000000000000000 != 0, uint8(1), uint8(0))
-		v5[63] = support.Select(set&0x8000000000000000 != 0, uint8(1), uint8(0))
+		v3 := (*[16]uint8)(v)
+		bits0 := v3[0]
+		bits1 := v3[1]
+		bits2 := v3[2]
+		bits3 := v3[3]
+		bits4 := v3[4]
+		bits5 := v3[5]
+		bits6 := v3[6]
+		bits7 := v3[7]
+		bits8 := v3[8]
+		bits9 := v3[9]
+		bits10 := v3[10]
+		bits11 := v3[11]
+		bits12 := v3[12]
+		bits13 := v3[13]
+		bits14 := v3[14]
+		bits15 := v3[15]
+		v4 := uint64(bits0) | uint64(bits1)<<8 | uint64(bits2)<<16
+		words0 := v4 | uint64(bits3)<<24 | uint64(bits4)<<32 | uint64(bits5)<<40 | uint64(bits6)<<48 | uint64(bits7)<<56
+		v5 := uint64(bits8) | uint64(bits9)<<8 | uint64(bits10)<<16
+		words1 := v5 | uint64(bits11)<<24 | uint64(bits12)<<32 | uint64(bits13)<<40 | uint64(bits14)<<48 | uint64(bits15)<<56
+		lo0 := support.Select(words0&1 != 0, uint8(1), uint8(0))
+		lo1 := support.Select(words0&2 != 0, uint8(1), uint8(0))
+		lo2 := support.Select(words0&4 != 0, uint8(1), uint8(0))
+		lo3 := support.Select(words0&8 != 0, uint8(1), uint8(0))
+		lo4 := support.Select(words0&16 != 0, uint8(1), uint8(0))
+		lo5 := support.Select(words0&32 != 0, uint8(1), uint8(0))
+		lo6 := support.Select(words0&64 != 0, uint8(1), uint8(0))
+		lo7 := support.Select(words0&128 != 0, uint8(1), uint8(0))
+		lo8 := support.Select(words0&0x100 != 0, uint8(1), uint8(0))
+		lo9 := support.Select(words0&0x200 != 0, uint8(1), uint8(0))
+		lo10 := support.Select(words0&0x400 != 0, uint8(1), uint8(0))
+		lo11 := support.Select(words0&0x800 != 0, uint8(1), uint8(0))
+		lo12 := support.Select(words0&0x1000 != 0, uint8(1), uint8(0))
+		lo13 := support.Select(words0&0x2000 != 0, uint8(1), uint8(0))
+		lo14 := support.Select(words0&0x4000 != 0, uint8(1), uint8(0))
+		lo15 := support.Select(words0&0x8000 != 0, uint8(1), uint8(0))
+		lo16 := support.Select(words0&0x10000 != 0, uint8(1), uint8(0))
+		lo17 := support.Select(words0&0x20000 != 0, uint8(1), uint8(0))
+		lo18 := support.Select(words0&0x40000 != 0, uint8(1), uint8(0))
+		lo19 := support.Select(words0&0x80000 != 0, uint8(1), uint8(0))
+		lo20 := support.Select(words0&0x100000 != 0, uint8(1), uint8(0))
+		lo21 := support.Select(words0&0x200000 != 0, uint8(1), uint8(0))
+		lo22 := support.Select(words0&0x400000 != 0, uint8(1), uint8(0))
+		lo23 := support.Select(words0&0x800000 != 0, uint8(1), uint8(0))
+		lo24 := support.Select(words0&0x1000000 != 0, uint8(1), uint8(0))
+		lo25 := support.Select(words0&0x2000000 != 0, uint8(1), uint8(0))
+		lo26 := support.Select(words0&0x4000000 != 0, uint8(1), uint8(0))
+		lo27 := support.Select(words0&0x8000000 != 0, uint8(1), uint8(0))
+		lo28 := support.Select(words0&0x10000000 != 0, uint8(1), uint8(0))
+		lo29 := support.Select(words0&0x20000000 != 0, uint8(1), uint8(0))
+		lo30 := support.Select(words0&0x40000000 != 0, uint8(1), uint8(0))
+		lo31 := support.Select(words0&0x80000000 != 0, uint8(1), uint8(0))
+		lo32 := support.Select(words0&0x100000000 != 0, uint8(1), uint8(0))
+		lo33 := support.Select(words0&0x200000000 != 0, uint8(1), uint8(0))
+		lo34 := support.Select(words0&0x400000000 != 0, uint8(1), uint8(0))
+		lo35 := support.Select(words0&0x800000000 != 0, uint8(1), uint8(0))
+		lo36 := support.Select(words0&0x1000000000 != 0, uint8(1), uint8(0))
+		lo37 := support.Select(words0&0x2000000000 != 0, uint8(1), uint8(0))
+		lo38 := support.Select(words0&0x4000000000 != 0, uint8(1), uint8(0))
+		lo39 := support.Select(words0&0x8000000000 != 0, uint8(1), uint8(0))
+		lo40 := support.Select(words0&0x10000000000 != 0, uint8(1), uint8(0))
+		lo41 := support.Select(words0&0x20000000000 != 0, uint8(1), uint8(0))
+		lo42 := support.Select(words0&0x40000000000 != 0, uint8(1), uint8(0))
+		lo43 := support.Select(words0&0x80000000000 != 0, uint8(1), uint8(0))
+		lo44 := support.Select(words0&0x100000000000 != 0, uint8(1), uint8(0))
+		lo45 := support.Select(words0&0x200000000000 != 0, uint8(1), uint8(0))
+		lo46 := support.Select(words0&0x400000000000 != 0, uint8(1), uint8(0))
+		lo47 := support.Select(words0&0x800000000000 != 0, uint8(1), uint8(0))
+		lo48 := support.Select(words0&0x1000000000000 != 0, uint8(1), uint8(0))
+		lo49 := support.Select(words0&0x2000000000000 != 0, uint8(1), uint8(0))
+		lo50 := support.Select(words0&0x4000000000000 != 0, uint8(1), uint8(0))
+		lo51 := support.Select(words0&0x8000000000000 != 0, uint8(1), uint8(0))
+		lo52 := support.Select(words0&0x10000000000000 != 0, uint8(1), uint8(0))
+		lo53 := support.Select(words0&0x20000000000000 != 0, uint8(1), uint8(0))
+		lo54 := support.Select(words0&0x40000000000000 != 0, uint8(1), uint8(0))
+		lo55 := support.Select(words0&0x80000000000000 != 0, uint8(1), uint8(0))
+		lo56 := support.Select(words0&0x100000000000000 != 0, uint8(1), uint8(0))
+		lo57 := support.Select(words0&0x200000000000000 != 0, uint8(1), uint8(0))
+		lo58 := support.Select(words0&0x400000000000000 != 0, uint8(1), uint8(0))
+		lo59 := support.Select(words0&0x800000000000000 != 0, uint8(1), uint8(0))
+		lo60 := support.Select(words0&0x1000000000000000 != 0, uint8(1), uint8(0))
+		lo61 := support.Select(words0&0x2000000000000000 != 0, uint8(1), uint8(0))
+		lo62 := support.Select(words0&0x4000000000000000 != 0, uint8(1), uint8(0))
+		lo63 := support.Select(words0&0x8000000000000000 != 0, uint8(1), uint8(0))
+		hi0 := support.Select(words1&1 != 0, uint8(1), uint8(0))
+		hi1 := support.Select(words1&2 != 0, uint8(1), uint8(0))
+		hi2 := support.Select(words1&4 != 0, uint8(1), uint8(0))
+		hi3 := support.Select(words1&8 != 0, uint8(1), uint8(0))
+		hi4 := support.Select(words1&16 != 0, uint8(1), uint8(0))
+		hi5 := support.Select(words1&32 != 0, uint8(1), uint8(0))
+		hi6 := support.Select(words1&64 != 0, uint8(1), uint8(0))
+		hi7 := support.Select(words1&128 != 0, uint8(1), uint8(0))
+		hi8 := support.Select(words1&0x100 != 0, uint8(1), uint8(0))
+		hi9 := support.Select(words1&0x200 != 0, uint8(1), uint8(0))
+		hi10 := support.Select(words1&0x400 != 0, uint8(1), uint8(0))
+		hi11 := support.Select(words1&0x800 != 0, uint8(1), uint8(0))
+		hi12 := support.Select(words1&0x1000 != 0, uint8(1), uint8(0))
+		hi13 := support.Select(words1&0x2000 != 0, uint8(1), uint8(0))
+		hi14 := support.Select(words1&0x4000 != 0, uint8(1), uint8(0))
+		hi15 := support.Select(words1&0x8000 != 0, uint8(1), uint8(0))
+		hi16 := support.Select(words1&0x10000 != 0, uint8(1), uint8(0))
+		hi17 := support.Select(words1&0x20000 != 0, uint8(1), uint8(0))
+		hi18 := support.Select(words1&0x40000 != 0, uint8(1), uint8(0))
+		hi19 := support.Select(words1&0x80000 != 0, uint8(1), uint8(0))
+		hi20 := support.Select(words1&0x100000 != 0, uint8(1), uint8(0))
+		hi21 := support.Select(words1&0x200000 != 0, uint8(1), uint8(0))
+		hi22 := support.Select(words1&0x400000 != 0, uint8(1), uint8(0))
+		hi23 := support.Select(words1&0x800000 != 0, uint8(1), uint8(0))
+		hi24 := support.Select(words1&0x1000000 != 0, uint8(1), uint8(0))
+		hi25 := support.Select(words1&0x2000000 != 0, uint8(1), uint8(0))
+		hi26 := support.Select(words1&0x4000000 != 0, uint8(1), uint8(0))
+		hi27 := support.Select(words1&0x8000000 != 0, uint8(1), uint8(0))
+		hi28 := support.Select(words1&0x10000000 != 0, uint8(1), uint8(0))
+		hi29 := support.Select(words1&0x20000000 != 0, uint8(1), uint8(0))
+		hi30 := support.Select(words1&0x40000000 != 0, uint8(1), uint8(0))
+		hi31 := support.Select(words1&0x80000000 != 0, uint8(1), uint8(0))
+		hi32 := support.Select(words1&0x100000000 != 0, uint8(1), uint8(0))
+		hi33 := support.Select(words1&0x200000000 != 0, uint8(1), uint8(0))
+		hi34 := support.Select(words1&0x400000000 != 0, uint8(1), uint8(0))
+		hi35 := support.Select(words1&0x800000000 != 0, uint8(1), uint8(0))
+		hi36 := support.Select(words1&0x1000000000 != 0, uint8(1), uint8(0))
+		hi37 := support.Select(words1&0x2000000000 != 0, uint8(1), uint8(0))
+		hi38 := support.Select(words1&0x4000000000 != 0, uint8(1), uint8(0))
+		hi39 := support.Select(words1&0x8000000000 != 0, uint8(1), uint8(0))
+		hi40 := support.Select(words1&0x10000000000 != 0, uint8(1), uint8(0))
+		hi41 := support.Select(words1&0x20000000000 != 0, uint8(1), uint8(0))
+		hi42 := support.Select(words1&0x40000000000 != 0, uint8(1), uint8(0))
+		hi43 := support.Select(words1&0x80000000000 != 0, uint8(1), uint8(0))
+		hi44 := support.Select(words1&0x100000000000 != 0, uint8(1), uint8(0))
+		hi45 := support.Select(words1&0x200000000000 != 0, uint8(1), uint8(0))
+		hi46 := support.Select(words1&0x400000000000 != 0, uint8(1), uint8(0))
+		hi47 := support.Select(words1&0x800000000000 != 0, uint8(1), uint8(0))
+		hi48 := support.Select(words1&0x1000000000000 != 0, uint8(1), uint8(0))
+		hi49 := support.Select(words1&0x2000000000000 != 0, uint8(1), uint8(0))
+		hi50 := support.Select(words1&0x4000000000000 != 0, uint8(1), uint8(0))
+		hi51 := support.Select(words1&0x8000000000000 != 0, uint8(1), uint8(0))
+		hi52 := support.Select(words1&0x10000000000000 != 0, uint8(1), uint8(0))
+		hi53 := support.Select(words1&0x20000000000000 != 0, uint8(1), uint8(0))
+		hi54 := support.Select(words1&0x40000000000000 != 0, uint8(1), uint8(0))
+		hi55 := support.Select(words1&0x80000000000000 != 0, uint8(1), uint8(0))
+		hi56 := support.Select(words1&0x100000000000000 != 0, uint8(1), uint8(0))
+		hi57 := support.Select(words1&0x200000000000000 != 0, uint8(1), uint8(0))
+		hi58 := support.Select(words1&0x400000000000000 != 0, uint8(1), uint8(0))
+		hi59 := support.Select(words1&0x800000000000000 != 0, uint8(1), uint8(0))
+		hi60 := support.Select(words1&0x1000000000000000 != 0, uint8(1), uint8(0))
+		hi61 := support.Select(words1&0x2000000000000000 != 0, uint8(1), uint8(0))
+		hi62 := support.Select(words1&0x4000000000000000 != 0, uint8(1), uint8(0))
+		hi63 := support.Select(words1&0x8000000000000000 != 0, uint8(1), uint8(0))
+		v6 := mask[128*i:]
+		v7 := len(v6)
+		if v7 < 64 {
+			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v7), int64(64)))
+		}
+		v8 := (*[64]uint8)(v6)
+		v8[0] = lo0
+		v8[1] = lo1
+		v8[2] = lo2
+		v8[3] = lo3
+		v8[4] = lo4
+		v8[5] = lo5
+		v8[6] = lo6
+		v8[7] = lo7
+		v8[8] = lo8
+		v8[9] = lo9
+		v8[10] = lo10
+		v8[11] = lo11
+		v8[12] = lo12
+		v8[13] = lo13
+		v8[14] = lo14
+		v8[15] = lo15
+		v8[16] = lo16
+		v8[17] = lo17
+		v8[18] = lo18
+		v8[19] = lo19
+		v8[20] = lo20
+		v8[21] = lo21
+		v8[22] = lo22
+		v8[23] = lo23
+		v8[24] = lo24
+		v8[25] = lo25
+		v8[26] = lo26
+		v8[27] = lo27
+		v8[28] = lo28
+		v8[29] = lo29
+		v8[30] = lo30
+		v8[31] = lo31
+		v8[32] = lo32
+		v8[33] = lo33
+		v8[34] = lo34
+		v8[35] = lo35
+		v8[36] = lo36
+		v8[37] = lo37
+		v8[38] = lo38
+		v8[39] = lo39
+		v8[40] = lo40
+		v8[41] = lo41
+		v8[42] = lo42
+		v8[43] = lo43
+		v8[44] = lo44
+		v8[45] = lo45
+		v8[46] = lo46
+		v8[47] = lo47
+		v8[48] = lo48
+		v8[49] = lo49
+		v8[50] = lo50
+		v8[51] = lo51
+		v8[52] = lo52
+		v8[53] = lo53
+		v8[54] = lo54
+		v8[55] = lo55
+		v8[56] = lo56
+		v8[57] = lo57
+		v8[58] = lo58
+		v8[59] = lo59
+		v8[60] = lo60
+		v8[61] = lo61
+		v8[62] = lo62
+		v8[63] = lo63
+		v9 := mask[128*i+64:]
+		v10 := len(v9)
+		if v10 < 64 {
+			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v10), int64(64)))
+		}
+		v11 := (*[64]uint8)(v9)
+		v11[0] = hi0
+		v11[1] = hi1
+		v11[2] = hi2
+		v11[3] = hi3
+		v11[4] = hi4
+		v11[5] = hi5
+		v11[6] = hi6
+		v11[7] = hi7
+		v11[8] = hi8
+		v11[9] = hi9
+		v11[10] = hi10
+		v11[11] = hi11
+		v11[12] = hi12
+		v11[13] = hi13
+		v11[14] = hi14
+		v11[15] = hi15
+		v11[16] = hi16
+		v11[17] = hi17
+		v11[18] = hi18
+		v11[19] = hi19
+		v11[20] = hi20
+		v11[21] = hi21
+		v11[22] = hi22
+		v11[23] = hi23
+		v11[24] = hi24
+		v11[25] = hi25
+		v11[26] = hi26
+		v11[27] = hi27
+		v11[28] = hi28
+		v11[29] = hi29
+		v11[30] = hi30
+		v11[31] = hi31
+		v11[32] = hi32
+		v11[33] = hi33
+		v11[34] = hi34
+		v11[35] = hi35
+		v11[36] = hi36
+		v11[37] = hi37
+		v11[38] = hi38
+		v11[39] = hi39
+		v11[40] = hi40
+		v11[41] = hi41
+		v11[42] = hi42
+		v11[43] = hi43
+		v11[44] = hi44
+		v11[45] = hi45
+		v11[46] = hi46
+		v11[47] = hi47
+		v11[48] = hi48
+		v11[49] = hi49
+		v11[50] = hi50
+		v11[51] = hi51
+		v11[52] = hi52
+		v11[53] = hi53
+		v11[54] = hi54
+		v11[55] = hi55
+		v11[56] = hi56
+		v11[57] = hi57
+		v11[58] = hi58
+		v11[59] = hi59
+		v11[60] = hi60
+		v11[61] = hi61
+		v11[62] = hi62
+		v11[63] = hi63
 	}
-	if 8*words < len(bits) {
-		set2 := uint64(0)
-		for i2 := len(bits) - 1; 8*words <= i2; i2-- {
-			set2 = set2<<8 | uint64(bits[i2])
-		}
-		v6 := support.Select(set2&1 != 0, uint8(1), uint8(0))
-		v7 := support.Select(set2&2 != 0, uint8(1), uint8(0))
-		v8 := support.Select(set2&4 != 0, uint8(1), uint8(0))
-		v9 := support.Select(set2&8 != 0, uint8(1), uint8(0))
-		v10 := support.Select(set2&16 != 0, uint8(1), uint8(0))
-		v11 := support.Select(set2&32 != 0, uint8(1), uint8(0))
-		v12 := support.Select(set2&64 != 0, uint8(1), uint8(0))
-		v13 := support.Select(set2&128 != 0, uint8(1), uint8(0))
-		v14 := support.Select(set2&0x100 != 0, uint8(1), uint8(0))
-		v15 := support.Select(set2&0x200 != 0, uint8(1), uint8(0))
-		v16 := support.Select(set2&0x400 != 0, uint8(1), uint8(0))
-		v17 := support.Select(set2&0x800 != 0, uint8(1), uint8(0))
-		v18 := support.Select(set2&0x1000 != 0, uint8(1), uint8(0))
-		v19 := support.Select(set2&0x2000 != 0, uint8(1), uint8(0))
-		v20 := support.Select(set2&0x4000 != 0, uint8(1), uint8(0))
-		v21 := support.Select(set2&0x8000 != 0, uint8(1), uint8(0))
-		v22 := support.Select(set2&0x10000 != 0, uint8(1), uint8(0))
-		v23 := support.Select(set2&0x20000 != 0, uint8(1), uint8(0))
-		v24 := support.Select(set2&0x40000 != 0, uint8(1), uint8(0))
-		v25 := support.Select(set2&0x80000 != 0, uint8(1), uint8(0))
-		v26 := support.Select(set2&0x100000 != 0, uint8(1), uint8(0))
-		v27 := support.Select(set2&0x200000 != 0, uint8(1), uint8(0))
-		v28 := support.Select(set2&0x400000 != 0, uint8(1), uint8(0))
-		v29 := support.Select(set2&0x800000 != 0, uint8(1), uint8(0))
-		v30 := support.Select(set2&0x1000000 != 0, uint8(1), uint8(0))
-		v31 := support.Select(set2&0x2000000 != 0, uint8(1), uint8(0))
-		v32 := support.Select(set2&0x4000000 != 0, uint8(1), uint8(0))
-		v33 := support.Select(set2&0x8000000 != 0, uint8(1), uint8(0))
-		v34 := support.Select(set2&0x10000000 != 0, uint8(1), uint8(0))
-		v35 := support.Select(set2&0x20000000 != 0, uint8(1), uint8(0))
-		v36 := support.Select(set2&0x40000000 != 0, uint8(1), uint8(0))
-		v37 := support.Select(set2&0x80000000 != 0, uint8(1), uint8(0))
-		v38 := support.Select(set2&0x100000000 != 0, uint8(1), uint8(0))
-		v39 := support.Select(set2&0x200000000 != 0, uint8(1), uint8(0))
-		v40 := support.Select(set2&0x400000000 != 0, uint8(1), uint8(0))
-		v41 := support.Select(set2&0x800000000 != 0, uint8(1), uint8(0))
-		v42 := support.Select(set2&0x1000000000 != 0, uint8(1), uint8(0))
-		v43 := support.Select(set2&0x2000000000 != 0, uint8(1), uint8(0))
-		v44 := support.Select(set2&0x4000000000 != 0, uint8(1), uint8(0))
-		v45 := support.Select(set2&0x8000000000 != 0, uint8(1), uint8(0))
-		v46 := support.Select(set2&0x10000000000 != 0, uint8(1), uint8(0))
-		v47 := support.Select(set2&0x20000000000 != 0, uint8(1), uint8(0))
-		v48 := support.Select(set2&0x40000000000 != 0, uint8(1), uint8(0))
-		v49 := support.Select(set2&0x80000000000 != 0, uint8(1), uint8(0))
-		v50 := support.Select(set2&0x100000000000 != 0, uint8(1), uint8(0))
-		v51 := support.Select(set2&0x200000000000 != 0, uint8(1), uint8(0))
-		v52 := support.Select(set2&0x400000000000 != 0, uint8(1), uint8(0))
-		v53 := support.Select(set2&0x800000000000 != 0, uint8(1), uint8(0))
-		v54 := support.Select(set2&0x1000000000000 != 0, uint8(1), uint8(0))
-		v55 := support.Select(set2&0x2000000000000 != 0, uint8(1), uint8(0))
-		v56 := support.Select(set2&0x4000000000000 != 0, uint8(1), uint8(0))
-		v57 := support.Select(set2&0x8000000000000 != 0, uint8(1), uint8(0))
-		v58 := support.Select(set2&0x10000000000000 != 0, uint8(1), uint8(0))
-		v59 := support.Select(set2&0x20000000000000 != 0, uint8(1), uint8(0))
-		v60 := support.Select(set2&0x40000000000000 != 0, uint8(1), uint8(0))
-		v61 := support.Select(set2&0x80000000000000 != 0, uint8(1), uint8(0))
-		v62 := support.Select(set2&0x100000000000000 != 0, uint8(1), uint8(0))
-		v63 := support.Select(set2&0x200000000000000 != 0, uint8(1), uint8(0))
-		v64 := support.Select(set2&0x400000000000000 != 0, uint8(1), uint8(0))
-		v65 := support.Select(set2&0x800000000000000 != 0, uint8(1), uint8(0))
-		v66 := support.Select(set2&0x1000000000000000 != 0, uint8(1), uint8(0))
-		v67 := support.Select(set2&0x2000000000000000 != 0, uint8(1), uint8(0))
-		v68 := support.Select(set2&0x4000000000000000 != 0, uint8(1), uint8(0))
-		v69 := support.Select(set2&0x8000000000000000 != 0, uint8(1), uint8(0))
-		v70 := mask[64*words:]
-		v71 := min(len(v70), 64)
-		if v71 > 0 {
-			v70[0] = v6
-		}
-		if v71 > 1 {
-			v70[1] = v7
-		}
-		if v71 > 2 {
-			v70[2] = v8
-		}
-		if v71 > 3 {
-			v70[3] = v9
-		}
-		if v71 > 4 {
-			v70[4] = v10
-		}
-		if v71 > 5 {
-			v70[5] = v11
-		}
-		if v71 > 6 {
-			v70[6] = v12
-		}
-		if v71 > 7 {
-			v70[7] = v13
-		}
-		if v71 > 8 {
-			v70[8] = v14
-		}
-		if v71 > 9 {
-			v70[9] = v15
-		}
-		if v71 > 10 {
-			v70[10] = v16
-		}
-		if v71 > 11 {
-			v70[11] = v17
-		}
-		if v71 > 12 {
-			v70[12] = v18
-		}
-		if v71 > 13 {
-			v70[13] = v19
-		}
-		if v71 > 14 {
-			v70[14] = v20
-		}
-		if v71 > 15 {
-			v70[15] = v21
-		}
-		if v71 > 16 {
-			v70[16] = v22
-		}
-		if v71 > 17 {
-			v70[17] = v23
-		}
-		if v71 > 18 {
-			v70[18] = v24
-		}
-		if v71 > 19 {
-			v70[19] = v25
-		}
-		if v71 > 20 {
-			v70[20] = v26
-		}
-		if v71 > 21 {
-			v70[21] = v27
-		}
-		if v71 > 22 {
-			v70[22] = v28
-		}
-		if v71 > 23 {
-			v70[23] = v29
-		}
-		if v71 > 24 {
-			v70[24] = v30
-		}
-		if v71 > 25 {
-			v70[25] = v31
-		}
-		if v71 > 26 {
-			v70[26] = v32
-		}
-		if v71 > 27 {
-			v70[27] = v33
-		}
-		if v71 > 28 {
-			v70[28] = v34
-		}
-		if v71 > 29 {
-			v70[29] = v35
-		}
-		if v71 > 30 {
-			v70[30] = v36
-		}
-		if v71 > 31 {
-			v70[31] = v37
-		}
-		if v71 > 32 {
-			v70[32] = v38
-		}
-		if v71 > 33 {
-			v70[33] = v39
-		}
-		if v71 > 34 {
-			v70[34] = v40
-		}
-		if v71 > 35 {
-			v70[35] = v41
-		}
-		if v71 > 36 {
-			v70[36] = v42
-		}
-		if v71 > 37 {
-			v70[37] = v43
-		}
-		if v71 > 38 {
-			v70[38] = v44
-		}
-		if v71 > 39 {
-			v70[39] = v45
-		}
-		if v71 > 40 {
-			v70[40] = v46
-		}
-		if v71 > 41 {
-			v70[41] = v47
-		}
-		if v71 > 42 {
-			v70[42] = v48
-		}
-		if v71 > 43 {
-			v70[43] = v49
-		}
-		if v71 > 44 {
-			v70[44] = v50
-		}
-		if v71 > 45 {
-			v70[45] = v51
-		}
-		if v71 > 46 {
-			v70[46] = v52
-		}
-		if v71 > 47 {
-			v70[47] = v53
-		}
-		if v71 > 48 {
-			v70[48] = v54
-		}
-		if v71 > 49 {
-			v70[49] = v55
-		}
-		if v71 > 50 {
-			v70[50] = v56
-		}
-		if v71 > 51 {
-			v70[51] = v57
-		}
-		if v71 > 52 {
-			v70[52] = v58
-		}
-		if v71 > 53 {
-			v70[53] = v59
-		}
-		if v71 > 54 {
-			v70[54] = v60
-		}
-		if v71 > 55 {
-			v70[55] = v61
-		}
-		if v71 > 56 {
-			v70[56] = v62
-		}
-		if v71 > 57 {
-			v70[57] = v63
-		}
-		if v71 > 58 {
-			v70[58] = v64
-		}
-		if v71 > 59 {
-			v70[59] = v65
-		}
-		if v71 > 60 {
-			v70[60] = v66
-		}
-		if v71 > 61 {
-			v70[61] = v67
-		}
-		if v71 > 62 {
-			v70[62] = v68
-		}
-		if v71 > 63 {
-			v70[63] = v69
+	rest := mask[128*blocks:]
+	if len(rest) > 0 {
+		v12 := bits[16*blocks:]
+		v13 := min(len(v12), 16)
+		var v14 uint8
+		if v13 > 0 {
+			v14 = v12[0]
+		} else {
+			v14 = 0
+		}
+		var v15 uint8
+		if v13 > 1 {
+			v15 = v12[1]
+		} else {
+			v15 = 0
+		}
+		var v16 uint8
+		if v13 > 2 {
+			v16 = v12[2]
+		} else {
+			v16 = 0
+		}
+		var v17 uint8
+		if v13 > 3 {
+			v17 = v12[3]
+		} else {
+			v17 = 0
+		}
+		var v18 uint8
+		if v13 > 4 {
+			v18 = v12[4]
+		} else {
+			v18 = 0
+		}
+		var v19 uint8
+		if v13 > 5 {
+			v19 = v12[5]
+		} else {
+			v19 = 0
+		}
+		var v20 uint8
+		if v13 > 6 {
+			v20 = v12[6]
+		} else {
+			v20 = 0
+		}
+		var v21 uint8
+		if v13 > 7 {
+			v21 = v12[7]
+		} else {
+			v21 = 0
+		}
+		var v22 uint8
+		if v13 > 8 {
+			v22 = v12[8]
+		} else {
+			v22 = 0
+		}
+		var v23 uint8
+		if v13 > 9 {
+			v23 = v12[9]
+		} else {
+			v23 = 0
+		}
+		var v24 uint8
+		if v13 > 10 {
+			v24 = v12[10]
+		} else {
+			v24 = 0
+		}
+		var v25 uint8
+		if v13 > 11 {
+			v25 = v12[11]
+		} else {
+			v25 = 0
+		}
+		var v26 uint8
+		if v13 > 12 {
+			v26 = v12[12]
+		} else {
+			v26 = 0
+		}
+		var v27 uint8
+		if v13 > 13 {
+			v27 = v12[13]
+		} else {
+			v27 = 0
+		}
+		var v28 uint8
+		if v13 > 14 {
+			v28 = v12[14]
+		} else {
+			v28 = 0
+		}
+		var v29 uint8
+		if v13 > 15 {
+			v29 = v12[15]
+		} else {
+			v29 = 0
+		}
+		v30 := uint64(v14) | uint64(v15)<<8 | uint64(v16)<<16
+		words0_2 := v30 | uint64(v17)<<24 | uint64(v18)<<32 | uint64(v19)<<40 | uint64(v20)<<48 | uint64(v21)<<56
+		v31 := uint64(v22) | uint64(v23)<<8 | uint64(v24)<<16
+		words1_2 := v31 | uint64(v25)<<24 | uint64(v26)<<32 | uint64(v27)<<40 | uint64(v28)<<48 | uint64(v29)<<56
+		lo0_2 := support.Select(words0_2&1 != 0, uint8(1), uint8(0))
+		lo1_2 := support.Select(words0_2&2 != 0, uint8(1), uint8(0))
+		lo2_2 := support.Select(words0_2&4 != 0, uint8(1), uint8(0))
+		lo3_2 := support.Select(words0_2&8 != 0, uint8(1), uint8(0))
+		lo4_2 := support.Select(words0_2&16 != 0, uint8(1), uint8(0))
+		lo5_2 := support.Select(words0_2&32 != 0, uint8(1), uint8(0))
+		lo6_2 := support.Select(words0_2&64 != 0, uint8(1), uint8(0))
+		lo7_2 := support.Select(words0_2&128 != 0, uint8(1), uint8(0))
+		lo8_2 := support.Select(words0_2&0x100 != 0, uint8(1), uint8(0))
+		lo9_2 := support.Select(words0_2&0x200 != 0, uint8(1), uint8(0))
+		lo10_2 := support.Select(words0_2&0x400 != 0, uint8(1), uint8(0))
+		lo11_2 := support.Select(words0_2&0x800 != 0, uint8(1), uint8(0))
+		lo12_2 := support.Select(words0_2&0x1000 != 0, uint8(1), uint8(0))
+		lo13_2 := support.Select(words0_2&0x2000 != 0, uint8(1), uint8(0))
+		lo14_2 := support.Select(words0_2&0x4000 != 0, uint8(1), uint8(0))
+		lo15_2 := support.Select(words0_2&0x8000 != 0, uint8(1), uint8(0))
+		lo16_2 := support.Select(words0_2&0x10000 != 0, uint8(1), uint8(0))
+		lo17_2 := support.Select(words0_2&0x20000 != 0, uint8(1), uint8(0))
+		lo18_2 := support.Select(words0_2&0x40000 != 0, uint8(1), uint8(0))
+		lo19_2 := support.Select(words0_2&0x80000 != 0, uint8(1), uint8(0))
+		lo20_2 := support.Select(words0_2&0x100000 != 0, uint8(1), uint8(0))
+		lo21_2 := support.Select(words0_2&0x200000 != 0, uint8(1), uint8(0))
+		lo22_2 := support.Select(words0_2&0x400000 != 0, uint8(1), uint8(0))
+		lo23_2 := support.Select(words0_2&0x800000 != 0, uint8(1), uint8(0))
+		lo24_2 := support.Select(words0_2&0x1000000 != 0, uint8(1), uint8(0))
+		lo25_2 := support.Select(words0_2&0x2000000 != 0, uint8(1), uint8(0))
+		lo26_2 := support.Select(words0_2&0x4000000 != 0, uint8(1), uint8(0))
+		lo27_2 := support.Select(words0_2&0x8000000 != 0, uint8(1), uint8(0))
+		lo28_2 := support.Select(words0_2&0x10000000 != 0, uint8(1), uint8(0))
+		lo29_2 := support.Select(words0_2&0x20000000 != 0, uint8(1), uint8(0))
+		lo30_2 := support.Select(words0_2&0x40000000 != 0, uint8(1), uint8(0))
+		lo31_2 := support.Select(words0_2&0x80000000 != 0, uint8(1), uint8(0))
+		lo32_2 := support.Select(words0_2&0x100000000 != 0, uint8(1), uint8(0))
+		lo33_2 := support.Select(words0_2&0x200000000 != 0, uint8(1), uint8(0))
+		lo34_2 := support.Select(words0_2&0x400000000 != 0, uint8(1), uint8(0))
+		lo35_2 := support.Select(words0_2&0x800000000 != 0, uint8(1), uint8(0))
+		lo36_2 := support.Select(words0_2&0x1000000000 != 0, uint8(1), uint8(0))
+		lo37_2 := support.Select(words0_2&0x2000000000 != 0, uint8(1), uint8(0))
+		lo38_2 := support.Select(words0_2&0x4000000000 != 0, uint8(1), uint8(0))
+		lo39_2 := support.Select(words0_2&0x8000000000 != 0, uint8(1), uint8(0))
+		lo40_2 := support.Select(words0_2&0x10000000000 != 0, uint8(1), uint8(0))
+		lo41_2 := support.Select(words0_2&0x20000000000 != 0, uint8(1), uint8(0))
+		lo42_2 := support.Select(words0_2&0x40000000000 != 0, uint8(1), uint8(0))
+		lo43_2 := support.Select(words0_2&0x80000000000 != 0, uint8(1), uint8(0))
+		lo44_2 := support.Select(words0_2&0x100000000000 != 0, uint8(1), uint8(0))
+		lo45_2 := support.Select(words0_2&0x200000000000 != 0, uint8(1), uint8(0))
+		lo46_2 := support.Select(words0_2&0x400000000000 != 0, uint8(1), uint8(0))
+		lo47_2 := support.Select(words0_2&0x800000000000 != 0, uint8(1), uint8(0))
+		lo48_2 := support.Select(words0_2&0x1000000000000 != 0, uint8(1), uint8(0))
+		lo49_2 := support.Select(words0_2&0x2000000000000 != 0, uint8(1), uint8(0))
+		lo50_2 := support.Select(words0_2&0x4000000000000 != 0, uint8(1), uint8(0))
+		lo51_2 := support.Select(words0_2&0x8000000000000 != 0, uint8(1), uint8(0))
+		lo52_2 := support.Select(words0_2&0x10000000000000 != 0, uint8(1), uint8(0))
+		lo53_2 := support.Select(words0_2&0x20000000000000 != 0, uint8(1), uint8(0))
+		lo54_2 := support.Select(words0_2&0x40000000000000 != 0, uint8(1), uint8(0))
+		lo55_2 := support.Select(words0_2&0x80000000000000 != 0, uint8(1), uint8(0))
+		lo56_2 := support.Select(words0_2&0x100000000000000 != 0, uint8(1), uint8(0))
+		lo57_2 := support.Select(words0_2&0x200000000000000 != 0, uint8(1), uint8(0))
+		lo58_2 := support.Select(words0_2&0x400000000000000 != 0, uint8(1), uint8(0))
+		lo59_2 := support.Select(words0_2&0x800000000000000 != 0, uint8(1), uint8(0))
+		lo60_2 := support.Select(words0_2&0x1000000000000000 != 0, uint8(1), uint8(0))
+		lo61_2 := support.Select(words0_2&0x2000000000000000 != 0, uint8(1), uint8(0))
+		lo62_2 := support.Select(words0_2&0x4000000000000000 != 0, uint8(1), uint8(0))
+		lo63_2 := support.Select(words0_2&0x8000000000000000 != 0, uint8(1), uint8(0))
+		hi0_2 := support.Select(words1_2&1 != 0, uint8(1), uint8(0))
+		hi1_2 := support.Select(words1_2&2 != 0, uint8(1), uint8(0))
+		hi2_2 := support.Select(words1_2&4 != 0, uint8(1), uint8(0))
+		hi3_2 := support.Select(words1_2&8 != 0, uint8(1), uint8(0))
+		hi4_2 := support.Select(words1_2&16 != 0, uint8(1), uint8(0))
+		hi5_2 := support.Select(words1_2&32 != 0, uint8(1), uint8(0))
+		hi6_2 := support.Select(words1_2&64 != 0, uint8(1), uint8(0))
+		hi7_2 := support.Select(words1_2&128 != 0, uint8(1), uint8(0))
+		hi8_2 := support.Select(words1_2&0x100 != 0, uint8(1), uint8(0))
+		hi9_2 := support.Select(words1_2&0x200 != 0, uint8(1), uint8(0))
+		hi10_2 := support.Select(words1_2&0x400 != 0, uint8(1), uint8(0))
+		hi11_2 := support.Select(words1_2&0x800 != 0, uint8(1), uint8(0))
+		hi12_2 := support.Select(words1_2&0x1000 != 0, uint8(1), uint8(0))
+		hi13_2 := support.Select(words1_2&0x2000 != 0, uint8(1), uint8(0))
+		hi14_2 := support.Select(words1_2&0x4000 != 0, uint8(1), uint8(0))
+		hi15_2 := support.Select(words1_2&0x8000 != 0, uint8(1), uint8(0))
+		hi16_2 := support.Select(words1_2&0x10000 != 0, uint8(1), uint8(0))
+		hi17_2 := support.Select(words1_2&0x20000 != 0, uint8(1), uint8(0))
+		hi18_2 := support.Select(words1_2&0x40000 != 0, uint8(1), uint8(0))
+		hi19_2 := support.Select(words1_2&0x80000 != 0, uint8(1), uint8(0))
+		hi20_2 := support.Select(words1_2&0x100000 != 0, uint8(1), uint8(0))
+		hi21_2 := support.Select(words1_2&0x200000 != 0, uint8(1), uint8(0))
+		hi22_2 := support.Select(words1_2&0x400000 != 0, uint8(1), uint8(0))
+		hi23_2 := support.Select(words1_2&0x800000 != 0, uint8(1), uint8(0))
+		hi24_2 := support.Select(words1_2&0x1000000 != 0, uint8(1), uint8(0))
+		hi25_2 := support.Select(words1_2&0x2000000 != 0, uint8(1), uint8(0))
+		hi26_2 := support.Select(words1_2&0x4000000 != 0, uint8(1), uint8(0))
+		hi27_2 := support.Select(words1_2&0x8000000 != 0, uint8(1), uint8(0))
+		hi28_2 := support.Select(words1_2&0x10000000 != 0, uint8(1), uint8(0))
+		hi29_2 := support.Select(words1_2&0x20000000 != 0, uint8(1), uint8(0))
+		hi30_2 := support.Select(words1_2&0x40000000 != 0, uint8(1), uint8(0))
+		hi31_2 := support.Select(words1_2&0x80000000 != 0, uint8(1), uint8(0))
+		hi32_2 := support.Select(words1_2&0x100000000 != 0, uint8(1), uint8(0))
+		hi33_2 := support.Select(words1_2&0x200000000 != 0, uint8(1), uint8(0))
+		hi34_2 := support.Select(words1_2&0x400000000 != 0, uint8(1), uint8(0))
+		hi35_2 := support.Select(words1_2&0x800000000 != 0, uint8(1), uint8(0))
+		hi36_2 := support.Select(words1_2&0x1000000000 != 0, uint8(1), uint8(0))
+		hi37_2 := support.Select(words1_2&0x2000000000 != 0, uint8(1), uint8(0))
+		hi38_2 := support.Select(words1_2&0x4000000000 != 0, uint8(1), uint8(0))
+		hi39_2 := support.Select(words1_2&0x8000000000 != 0, uint8(1), uint8(0))
+		hi40_2 := support.Select(words1_2&0x10000000000 != 0, uint8(1), uint8(0))
+		hi41_2 := support.Select(words1_2&0x20000000000 != 0, uint8(1), uint8(0))
+		hi42_2 := support.Select(words1_2&0x40000000000 != 0, uint8(1), uint8(0))
+		hi43_2 := support.Select(words1_2&0x80000000000 != 0, uint8(1), uint8(0))
+		hi44_2 := support.Select(words1_2&0x100000000000 != 0, uint8(1), uint8(0))
+		hi45_2 := support.Select(words1_2&0x200000000000 != 0, uint8(1), uint8(0))
+		hi46_2 := support.Select(words1_2&0x400000000000 != 0, uint8(1), uint8(0))
+		hi47_2 := support.Select(words1_2&0x800000000000 != 0, uint8(1), uint8(0))
+		hi48_2 := support.Select(words1_2&0x1000000000000 != 0, uint8(1), uint8(0))
+		hi49_2 := support.Select(words1_2&0x2000000000000 != 0, uint8(1), uint8(0))
+		hi50_2 := support.Select(words1_2&0x4000000000000 != 0, uint8(1), uint8(0))
+		hi51_2 := support.Select(words1_2&0x8000000000000 != 0, uint8(1), uint8(0))
+		hi52_2 := support.Select(words1_2&0x10000000000000 != 0, uint8(1), uint8(0))
+		hi53_2 := support.Select(words1_2&0x20000000000000 != 0, uint8(1), uint8(0))
+		hi54_2 := support.Select(words1_2&0x40000000000000 != 0, uint8(1), uint8(0))
+		hi55_2 := support.Select(words1_2&0x80000000000000 != 0, uint8(1), uint8(0))
+		hi56_2 := support.Select(words1_2&0x100000000000000 != 0, uint8(1), uint8(0))
+		hi57_2 := support.Select(words1_2&0x200000000000000 != 0, uint8(1), uint8(0))
+		hi58_2 := support.Select(words1_2&0x400000000000000 != 0, uint8(1), uint8(0))
+		hi59_2 := support.Select(words1_2&0x800000000000000 != 0, uint8(1), uint8(0))
+		hi60_2 := support.Select(words1_2&0x1000000000000000 != 0, uint8(1), uint8(0))
+		hi61_2 := support.Select(words1_2&0x2000000000000000 != 0, uint8(1), uint8(0))
+		hi62_2 := support.Select(words1_2&0x4000000000000000 != 0, uint8(1), uint8(0))
+		hi63_2 := support.Select(words1_2&0x8000000000000000 != 0, uint8(1), uint8(0))
+		v32 := min(len(rest), 64)
+		if v32 > 0 {
+			rest[0] = lo0_2
+		}
+		if v32 > 1 {
+			rest[1] = lo1_2
+		}
+		if v32 > 2 {
+			rest[2] = lo2_2
+		}
+		if v32 > 3 {
+			rest[3] = lo3_2
+		}
+		if v32 > 4 {
+			rest[4] = lo4_2
+		}
+		if v32 > 5 {
+			rest[5] = lo5_2
+		}
+		if v32 > 6 {
+			rest[6] = lo6_2
+		}
+		if v32 > 7 {
+			rest[7] = lo7_2
+		}
+		if v32 > 8 {
+			rest[8] = lo8_2
+		}
+		if v32 > 9 {
+			rest[9] = lo9_2
+		}
+		if v32 > 10 {
+			rest[10] = lo10_2
+		}
+		if v32 > 11 {
+			rest[11] = lo11_2
+		}
+		if v32 > 12 {
+			rest[12] = lo12_2
+		}
+		if v32 > 13 {
+			rest[13] = lo13_2
+		}
+		if v32 > 14 {
+			rest[14] = lo14_2
+		}
+		if v32 > 15 {
+			rest[15] = lo15_2
+		}
+		if v32 > 16 {
+			rest[16] = lo16_2
+		}
+		if v32 > 17 {
+			rest[17] = lo17_2
+		}
+		if v32 > 18 {
+			rest[18] = lo18_2
+		}
+		if v32 > 19 {
+			rest[19] = lo19_2
+		}
+		if v32 > 20 {
+			rest[20] = lo20_2
+		}
+		if v32 > 21 {
+			rest[21] = lo21_2
+		}
+		if v32 > 22 {
+			rest[22] = lo22_2
+		}
+		if v32 > 23 {
+			rest[23] = lo23_2
+		}
+		if v32 > 24 {
+			rest[24] = lo24_2
+		}
+		if v32 > 25 {
+			rest[25] = lo25_2
+		}
+		if v32 > 26 {
+			rest[26] = lo26_2
+		}
+		if v32 > 27 {
+			rest[27] = lo27_2
+		}
+		if v32 > 28 {
+			rest[28] = lo28_2
+		}
+		if v32 > 29 {
+			rest[29] = lo29_2
+		}
+		if v32 > 30 {
+			rest[30] = lo30_2
+		}
+		if v32 > 31 {
+			rest[31] = lo31_2
+		}
+		if v32 > 32 {
+			rest[32] = lo32_2
+		}
+		if v32 > 33 {
+			rest[33] = lo33_2
+		}
+		if v32 > 34 {
+			rest[34] = lo34_2
+		}
+		if v32 > 35 {
+			rest[35] = lo35_2
+		}
+		if v32 > 36 {
+			rest[36] = lo36_2
+		}
+		if v32 > 37 {
+			rest[37] = lo37_2
+		}
+		if v32 > 38 {
+			rest[38] = lo38_2
+		}
+		if v32 > 39 {
+			rest[39] = lo39_2
+		}
+		if v32 > 40 {
+			rest[40] = lo40_2
+		}
+		if v32 > 41 {
+			rest[41] = lo41_2
+		}
+		if v32 > 42 {
+			rest[42] = lo42_2
+		}
+		if v32 > 43 {
+			rest[43] = lo43_2
+		}
+		if v32 > 44 {
+			rest[44] = lo44_2
+		}
+		if v32 > 45 {
+			rest[45] = lo45_2
+		}
+		if v32 > 46 {
+			rest[46] = lo46_2
+		}
+		if v32 > 47 {
+			rest[47] = lo47_2
+		}
+		if v32 > 48 {
+			rest[48] = lo48_2
+		}
+		if v32 > 49 {
+			rest[49] = lo49_2
+		}
+		if v32 > 50 {
+			rest[50] = lo50_2
+		}
+		if v32 > 51 {
+			rest[51] = lo51_2
+		}
+		if v32 > 52 {
+			rest[52] = lo52_2
+		}
+		if v32 > 53 {
+			rest[53] = lo53_2
+		}
+		if v32 > 54 {
+			rest[54] = lo54_2
+		}
+		if v32 > 55 {
+			rest[55] = lo55_2
+		}
+		if v32 > 56 {
+			rest[56] = lo56_2
+		}
+		if v32 > 57 {
+			rest[57] = lo57_2
+		}
+		if v32 > 58 {
+			rest[58] = lo58_2
+		}
+		if v32 > 59 {
+			rest[59] = lo59_2
+		}
+		if v32 > 60 {
+			rest[60] = lo60_2
+		}
+		if v32 > 61 {
+			rest[61] = lo61_2
+		}
+		if v32 > 62 {
+			rest[62] = lo62_2
+		}
+		if v32 > 63 {
+			rest[63] = lo63_2
+		}
+		v33 := rest[v32:len(rest)]
+		v34 := min(len(v33), 64)
+		if v34 > 0 {
+			v33[0] = hi0_2
+		}
+		if v34 > 1 {
+			v33[1] = hi1_2
+		}
+		if v34 > 2 {
+			v33[2] = hi2_2
+		}
+		if v34 > 3 {
+			v33[3] = hi3_2
+		}
+		if v34 > 4 {
+			v33[4] = hi4_2
+		}
+		if v34 > 5 {
+			v33[5] = hi5_2
+		}
+		if v34 > 6 {
+			v33[6] = hi6_2
+		}
+		if v34 > 7 {
+			v33[7] = hi7_2
+		}
+		if v34 > 8 {
+			v33[8] = hi8_2
+		}
+		if v34 > 9 {
+			v33[9] = hi9_2
+		}
+		if v34 > 10 {
+			v33[10] = hi10_2
+		}
+		if v34 > 11 {
+			v33[11] = hi11_2
+		}
+		if v34 > 12 {
+			v33[12] = hi12_2
+		}
+		if v34 > 13 {
+			v33[13] = hi13_2
+		}
+		if v34 > 14 {
+			v33[14] = hi14_2
+		}
+		if v34 > 15 {
+			v33[15] = hi15_2
+		}
+		if v34 > 16 {
+			v33[16] = hi16_2
+		}
+		if v34 > 17 {
+			v33[17] = hi17_2
+		}
+		if v34 > 18 {
+			v33[18] = hi18_2
+		}
+		if v34 > 19 {
+			v33[19] = hi19_2
+		}
+		if v34 > 20 {
+			v33[20] = hi20_2
+		}
+		if v34 > 21 {
+			v33[21] = hi21_2
+		}
+		if v34 > 22 {
+			v33[22] = hi22_2
+		}
+		if v34 > 23 {
+			v33[23] = hi23_2
+		}
+		if v34 > 24 {
+			v33[24] = hi24_2
+		}
+		if v34 > 25 {
+			v33[25] = hi25_2
+		}
+		if v34 > 26 {
+			v33[26] = hi26_2
+		}
+		if v34 > 27 {
+			v33[27] = hi27_2
+		}
+		if v34 > 28 {
+			v33[28] = hi28_2
+		}
+		if v34 > 29 {
+			v33[29] = hi29_2
+		}
+		if v34 > 30 {
+			v33[30] = hi30_2
+		}
+		if v34 > 31 {
+			v33[31] = hi31_2
+		}
+		if v34 > 32 {
+			v33[32] = hi32_2
+		}
+		if v34 > 33 {
+			v33[33] = hi33_2
+		}
+		if v34 > 34 {
+			v33[34] = hi34_2
+		}
+		if v34 > 35 {
+			v33[35] = hi35_2
+		}
+		if v34 > 36 {
+			v33[36] = hi36_2
+		}
+		if v34 > 37 {
+			v33[37] = hi37_2
+		}
+		if v34 > 38 {
+			v33[38] = hi38_2
+		}
+		if v34 > 39 {
+			v33[39] = hi39_2
+		}
+		if v34 > 40 {
+			v33[40] = hi40_2
+		}
+		if v34 > 41 {
+			v33[41] = hi41_2
+		}
+		if v34 > 42 {
+			v33[42] = hi42_2
+		}
+		if v34 > 43 {
+			v33[43] = hi43_2
+		}
+		if v34 > 44 {
+			v33[44] = hi44_2
+		}
+		if v34 > 45 {
+			v33[45] = hi45_2
+		}
+		if v34 > 46 {
+			v33[46] = hi46_2
+		}
+		if v34 > 47 {
+			v33[47] = hi47_2
+		}
+		if v34 > 48 {
+			v33[48] = hi48_2
+		}
+		if v34 > 49 {
+			v33[49] = hi49_2
+		}
+		if v34 > 50 {
+			v33[50] = hi50_2
+		}
+		if v34 > 51 {
+			v33[51] = hi51_2
+		}
+		if v34 > 52 {
+			v33[52] = hi52_2
+		}
+		if v34 > 53 {
+			v33[53] = hi53_2
+		}
+		if v34 > 54 {
+			v33[54] = hi54_2
+		}
+		if v34 > 55 {
+			v33[55] = hi55_2
+		}
+		if v34 > 56 {
+			v33[56] = hi56_2
+		}
+		if v34 > 57 {
+			v33[57] = hi57_2
+		}
+		if v34 > 58 {
+			v33[58] = hi58_2
+		}
+		if v34 > 59 {
+			v33[59] = hi59_2
+		}
+		if v34 > 60 {
+			v33[60] = hi60_2
+		}
+		if v34 > 61 {
+			v33[61] = hi61_2
+		}
+		if v34 > 62 {
+			v33[62] = hi62_2
+		}
+		if v34 > 63 {
+			v33[63] = hi63_2
 		}
 	}
 }
@@ -6859,12 +8026,56 @@ func leastUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func leastFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	lo := a[0]
-	for i := 0; i < len(a); i++ {
-		x := a[i]
-		lo = min(lo, x)
+	if len(a) < 256 {
+		lo3 := a[0]
+		for i4 := 0; i4 < len(a); i4++ {
+			x5 := a[i4]
+			lo3 = min(lo3, x5)
+		}
+		return lo3
 	}
-	return lo
+	a2 := a[:16]
+	lo := uint32(0xffffffff)
+	hi := uint32(0)
+	for i := 0; i < 16; i++ {
+		x := a2[i]
+		bits := math.Float32bits(x)
+		lo = min(lo, bits)
+		hi = max(hi, bits)
+	}
+	var x3 float32
+	var y float32
+	var positive int32
+	var negative uint32
+	var i3 int
+	if int32(lo^hi) >= 0 {
+		lo2 := uint32(0xffffffff)
+		hi2 := uint32(0)
+		for i2 := 0; i2 < len(a); i2++ {
+			x2 := a[i2]
+			bits2 := math.Float32bits(x2)
+			lo2 = min(lo2, bits2)
+			hi2 = max(hi2, bits2)
+		}
+		if int32(lo2^hi2) >= 0 {
+			x3 = math.Float32frombits(lo2)
+			y = math.Float32frombits(hi2)
+			goto next
+		}
+	}
+	positive = 0
+	negative = 0
+	i3 = 0
+	for ; i3 < len(a); i3++ {
+		x4 := a[i3]
+		bits3 := math.Float32bits(x4)
+		positive = max(positive, int32(math.Float32bits(x4)))
+		negative = max(negative, bits3)
+	}
+	x3 = math.Float32frombits(uint32(positive))
+	y = math.Float32frombits(negative)
+next:
+	return min(x3, y)
 }
 
 func leastFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
@@ -6959,22 +8170,68 @@ func greatestUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func greatestFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	hi := a[0]
-	for i := 0; i < len(a); i++ {
-		x := a[i]
-		hi = max(hi, x)
+	if len(a) < 256 {
+		hi3 := a[0]
+		hi4 := -hi3
+		for i4 := 0; i4 < len(a); i4++ {
+			x5 := a[i4]
+			hi4 = min(hi4, -x5)
+		}
+		return -hi4
 	}
-	return hi
+	a2 := a[:16]
+	lo := uint32(0xffffffff)
+	hi := uint32(0)
+	for i := 0; i < 16; i++ {
+		x := a2[i]
+		bits := math.Float32bits(x)
+		lo = min(lo, bits)
+		hi = max(hi, bits)
+	}
+	var x3 float32
+	var y float32
+	var positive int32
+	var negative uint32
+	var i3 int
+	if int32(lo^hi) >= 0 {
+		lo2 := uint32(0xffffffff)
+		hi2 := uint32(0)
+		for i2 := 0; i2 < len(a); i2++ {
+			x2 := a[i2]
+			bits2 := math.Float32bits(x2)
+			lo2 = min(lo2, bits2)
+			hi2 = max(hi2, bits2)
+		}
+		if int32(lo2^hi2) >= 0 {
+			x3 = math.Float32frombits(lo2)
+			y = math.Float32frombits(hi2)
+			goto next
+		}
+	}
+	positive = 0
+	negative = 0
+	i3 = 0
+	for ; i3 < len(a); i3++ {
+		x4 := a[i3]
+		bits3 := math.Float32bits(x4)
+		positive = max(positive, int32(math.Float32bits(x4)))
+		negative = max(negative, bits3)
+	}
+	x3 = math.Float32frombits(uint32(positive))
+	y = math.Float32frombits(negative)
+next:
+	return max(x3, y)
 }
 
 func greatestFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
 	hi := a[0]
+	hi2 := -hi
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		hi = max(hi, x)
+		hi2 = min(hi2, -x)
 	}
-	return hi
+	return -hi2
 }
 
 func extremesInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
@@ -7075,14 +8332,58 @@ func extremesUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) 
 
 func extremesFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	lo := a[0]
-	hi := a[0]
-	for i := 0; i < len(a); i++ {
-		x := a[i]
-		lo = min(lo, x)
-		hi = max(hi, x)
+	if len(a) < 256 {
+		lo3 := a[0]
+		hi3 := a[0]
+		for i4 := 0; i4 < len(a); i4++ {
+			x5 := a[i4]
+			lo3 = min(lo3, x5)
+			hi3 = max(hi3, x5)
+		}
+		return lo3, hi3
 	}
-	return lo, hi
+	a2 := a[:16]
+	lo := uint32(0xffffffff)
+	hi := uint32(0)
+	for i := 0; i < 16; i++ {
+		x := a2[i]
+		bits := math.Float32bits(x)
+		lo = min(lo, bits)
+		hi = max(hi, bits)
+	}
+	var x3 float32
+	var y float32
+	var positive int32
+	var negative uint32
+	var i3 int
+	if int32(lo^hi) >= 0 {
+		lo2 := uint32(0xffffffff)
+		hi2 := uint32(0)
+		for i2 := 0; i2 < len(a); i2++ {
+			x2 := a[i2]
+			bits2 := math.Float32bits(x2)
+			lo2 = min(lo2, bits2)
+			hi2 = max(hi2, bits2)
+		}
+		if int32(lo2^hi2) >= 0 {
+			x3 = math.Float32frombits(lo2)
+			y = math.Float32frombits(hi2)
+			goto next
+		}
+	}
+	positive = 0
+	negative = 0
+	i3 = 0
+	for ; i3 < len(a); i3++ {
+		x4 := a[i3]
+		bits3 := math.Float32bits(x4)
+		positive = max(positive, int32(math.Float32bits(x4)))
+		negative = max(negative, bits3)
+	}
+	x3 = math.Float32frombits(uint32(positive))
+	y = math.Float32frombits(negative)
+next:
+	return min(x3, y), max(x3, y)
 }
 
 func extremesFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
@@ -7107,13 +8408,14 @@ func argMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 8192 {
-			v := a[start:min(start+8192, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+8192, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7142,13 +8444,14 @@ func argMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 8192 {
-			v := a[start:min(start+8192, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+8192, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7177,13 +8480,14 @@ func argMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 4096 {
-			v := a[start:min(start+4096, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+4096, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7212,13 +8516,14 @@ func argMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 4096 {
-			v := a[start:min(start+4096, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+4096, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7247,13 +8552,14 @@ func argMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+2048, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7282,13 +8588,14 @@ func argMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+2048, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7317,13 +8624,14 @@ func argMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+1024, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7352,13 +8660,14 @@ func argMinUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+1024, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != best {
 				best = next
 				from = start
@@ -7387,41 +8696,91 @@ func argMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+2048, len(a))]
+			var lo3 float32
+			if len(block) >= 256 {
+				a2 := block[:16]
+				lo := uint32(0xffffffff)
+				hi := uint32(0)
+				for i2 := 0; i2 < 16; i2++ {
+					x := a2[i2]
+					bits := math.Float32bits(x)
+					lo = min(lo, bits)
+					hi = max(hi, bits)
+				}
+				var x3 float32
+				var y float32
+				var v2 int
+				var positive int32
+				var negative uint32
+				var i4 int
+				if int32(lo^hi) >= 0 {
+					v := len(block)
+					lo2 := uint32(0xffffffff)
+					hi2 := uint32(0)
+					for i3 := 0; i3 < v; i3++ {
+						x2 := block[i3]
+						bits2 := math.Float32bits(x2)
+						lo2 = min(lo2, bits2)
+						hi2 = max(hi2, bits2)
+					}
+					if int32(lo2^hi2) >= 0 {
+						x3 = math.Float32frombits(lo2)
+						y = math.Float32frombits(hi2)
+						goto next
+					}
+				}
+				v2 = len(block)
+				positive = 0
+				negative = 0
+				i4 = 0
+				for ; i4 < v2; i4++ {
+					x4 := block[i4]
+					bits3 := math.Float32bits(x4)
+					positive = max(positive, int32(math.Float32bits(x4)))
+					negative = max(negative, bits3)
+				}
+				x3 = math.Float32frombits(uint32(positive))
+				y = math.Float32frombits(negative)
+			next:
+				lo3 = min(x3, y)
+			} else {
+				v3 := len(block)
+				lo3 = block[0]
+				for i5 := 0; i5 < v3; i5++ {
+					x5 := block[i5]
+					lo3 = min(lo3, x5)
+				}
 			}
-			if next != next {
+			next2 := min(best, lo3)
+			if next2 != next2 {
 				i = start
 				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
+					x6 := a[i]
+					if x6 != x6 {
+						goto next3
 					}
 				}
 				i = -1
-			next2:
-				goto next3
+			next3:
+				goto next4
 			}
-			if math.Float32bits(next) != math.Float32bits(best) {
-				best = next
+			if math.Float32bits(next2) != math.Float32bits(best) {
+				best = next2
 				from = start
 			}
 		}
 		i = from
 		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float32bits(x3) == math.Float32bits(best) {
-				goto next4
+			x7 := a[i]
+			if math.Float32bits(x7) == math.Float32bits(best) {
+				goto next5
 			}
 		}
 		i = -1
-	next4:
+	next5:
 	}
-next3:
+next4:
 	return int64(i)
 }
 
@@ -7435,13 +8794,14 @@ func argMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = min(next, x)
+			block := a[start:min(start+1024, len(a))]
+			v := len(block)
+			lo := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				lo = min(lo, x)
 			}
+			next := min(best, lo)
 			if next != next {
 				i = start
 				for ; i < len(a); i++ {
@@ -7483,13 +8843,14 @@ func argMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 8192 {
-			v := a[start:min(start+8192, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+8192, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7518,13 +8879,14 @@ func argMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 8192 {
-			v := a[start:min(start+8192, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+8192, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7553,13 +8915,14 @@ func argMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 4096 {
-			v := a[start:min(start+4096, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+4096, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7588,13 +8951,14 @@ func argMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 4096 {
-			v := a[start:min(start+4096, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+4096, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7623,13 +8987,14 @@ func argMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+2048, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7658,13 +9023,14 @@ func argMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+2048, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7693,13 +9059,14 @@ func argMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+1024, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7728,13 +9095,14 @@ func argMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+1024, len(a))]
+			v := len(block)
+			hi := block[0]
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi = max(hi, x)
 			}
+			next := max(best, hi)
 			if next != best {
 				best = next
 				from = start
@@ -7763,41 +9131,93 @@ func argMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 2048 {
-			v := a[start:min(start+2048, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+2048, len(a))]
+			var v3 float32
+			if len(block) >= 256 {
+				a2 := block[:16]
+				lo := uint32(0xffffffff)
+				hi := uint32(0)
+				for i2 := 0; i2 < 16; i2++ {
+					x := a2[i2]
+					bits := math.Float32bits(x)
+					lo = min(lo, bits)
+					hi = max(hi, bits)
+				}
+				var x3 float32
+				var y float32
+				var v2 int
+				var positive int32
+				var negative uint32
+				var i4 int
+				if int32(lo^hi) >= 0 {
+					v := len(block)
+					lo2 := uint32(0xffffffff)
+					hi2 := uint32(0)
+					for i3 := 0; i3 < v; i3++ {
+						x2 := block[i3]
+						bits2 := math.Float32bits(x2)
+						lo2 = min(lo2, bits2)
+						hi2 = max(hi2, bits2)
+					}
+					if int32(lo2^hi2) >= 0 {
+						x3 = math.Float32frombits(lo2)
+						y = math.Float32frombits(hi2)
+						goto next
+					}
+				}
+				v2 = len(block)
+				positive = 0
+				negative = 0
+				i4 = 0
+				for ; i4 < v2; i4++ {
+					x4 := block[i4]
+					bits3 := math.Float32bits(x4)
+					positive = max(positive, int32(math.Float32bits(x4)))
+					negative = max(negative, bits3)
+				}
+				x3 = math.Float32frombits(uint32(positive))
+				y = math.Float32frombits(negative)
+			next:
+				v3 = max(x3, y)
+			} else {
+				hi3 := block[0]
+				v4 := len(block)
+				hi4 := -hi3
+				for i5 := 0; i5 < v4; i5++ {
+					x5 := block[i5]
+					hi4 = min(hi4, -x5)
+				}
+				v3 = -hi4
 			}
-			if next != next {
+			next2 := max(best, v3)
+			if next2 != next2 {
 				i = start
 				for ; i < len(a); i++ {
-					x2 := a[i]
-					if x2 != x2 {
-						goto next2
+					x6 := a[i]
+					if x6 != x6 {
+						goto next3
 					}
 				}
 				i = -1
-			next2:
-				goto next3
+			next3:
+				goto next4
 			}
-			if math.Float32bits(next) != math.Float32bits(best) {
-				best = next
+			if math.Float32bits(next2) != math.Float32bits(best) {
+				best = next2
 				from = start
 			}
 		}
 		i = from
 		for ; i < len(a); i++ {
-			x3 := a[i]
-			if math.Float32bits(x3) == math.Float32bits(best) {
-				goto next4
+			x7 := a[i]
+			if math.Float32bits(x7) == math.Float32bits(best) {
+				goto next5
 			}
 		}
 		i = -1
-	next4:
+	next5:
 	}
-next3:
+next4:
 	return int64(i)
 }
 
@@ -7811,13 +9231,15 @@ func argMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		best := a[0]
 		from := 0
 		for start := 0; start < len(a); start += 1024 {
-			v := a[start:min(start+1024, len(a))]
-			v2 := len(v)
-			next := best
-			for i2 := 0; i2 < v2; i2++ {
-				x := v[i2]
-				next = max(next, x)
+			block := a[start:min(start+1024, len(a))]
+			hi := block[0]
+			v := len(block)
+			hi2 := -hi
+			for i2 := 0; i2 < v; i2++ {
+				x := block[i2]
+				hi2 = min(hi2, -x)
 			}
+			next := max(best, -hi2)
 			if next != next {
 				i = start
 				for ; i < len(a); i++ {
@@ -11189,8 +12611,8 @@ func compressUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	return int64(n)
 }
 
-func gatherUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len), unsafe.Slice((*uint8)(indices_ptr), table_len)
+func gatherUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11198,8 +12620,8 @@ func gatherUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.
 	}
 }
 
-func gatherUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len), unsafe.Slice((*uint16)(indices_ptr), table_len)
+func gatherUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11207,8 +12629,8 @@ func gatherUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len), unsafe.Slice((*int32)(indices_ptr), table_len)
+func gatherUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11216,8 +12638,8 @@ func gatherUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.
 	}
 }
 
-func gatherUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len), unsafe.Slice((*uint32)(indices_ptr), table_len)
+func gatherUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11225,8 +12647,8 @@ func gatherUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len), unsafe.Slice((*int64)(indices_ptr), table_len)
+func gatherUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11234,8 +12656,8 @@ func gatherUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.
 	}
 }
 
-func gatherUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len), unsafe.Slice((*uint8)(indices_ptr), table_len)
+func gatherUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11243,8 +12665,8 @@ func gatherUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len), unsafe.Slice((*uint16)(indices_ptr), table_len)
+func gatherUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11252,8 +12674,8 @@ func gatherUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len), unsafe.Slice((*int32)(indices_ptr), table_len)
+func gatherUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11261,8 +12683,8 @@ func gatherUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len), unsafe.Slice((*uint32)(indices_ptr), table_len)
+func gatherUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11270,8 +12692,8 @@ func gatherUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len), unsafe.Slice((*int64)(indices_ptr), table_len)
+func gatherUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11279,8 +12701,8 @@ func gatherUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len), unsafe.Slice((*uint8)(indices_ptr), table_len)
+func gatherUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11288,8 +12710,8 @@ func gatherUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len), unsafe.Slice((*uint16)(indices_ptr), table_len)
+func gatherUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11297,8 +12719,8 @@ func gatherUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len), unsafe.Slice((*int32)(indices_ptr), table_len)
+func gatherUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11306,8 +12728,8 @@ func gatherUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len), unsafe.Slice((*uint32)(indices_ptr), table_len)
+func gatherUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11315,8 +12737,8 @@ func gatherUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len), unsafe.Slice((*int64)(indices_ptr), table_len)
+func gatherUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11324,8 +12746,8 @@ func gatherUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len), unsafe.Slice((*uint8)(indices_ptr), table_len)
+func gatherUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11333,8 +12755,8 @@ func gatherUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len), unsafe.Slice((*uint16)(indices_ptr), table_len)
+func gatherUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11342,8 +12764,8 @@ func gatherUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len), unsafe.Slice((*int32)(indices_ptr), table_len)
+func gatherUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11351,8 +12773,8 @@ func gatherUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe
 	}
 }
 
-func gatherUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len), unsafe.Slice((*uint32)(indices_ptr), table_len)
+func gatherUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -11360,8 +12782,8 @@ func gatherUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsaf
 	}
 }
 
-func gatherUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	dst, table, indices := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len), unsafe.Slice((*int64)(indices_ptr), table_len)
+func gatherUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
@@ -12391,26 +13813,77 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	var totalParts [73]float32
 	if len(dst) != 0 {
 		a2 := a[:len(dst)]
-		v := len(a2)
-		hi := a2[0]
-		for v2 := support.Var(-1) + 1; v2 < v; v2++ {
-			x := a2[v2]
-			hi = max(hi, x)
+		var top float32
+		if len(a2) >= 256 {
+			a3 := a2[:16]
+			lo := uint32(0xffffffff)
+			hi := uint32(0)
+			for v := support.Var(-1) + 1; v < 16; v++ {
+				x := a3[v]
+				bits := math.Float32bits(x)
+				lo = min(lo, bits)
+				hi = max(hi, bits)
+			}
+			var x3 float32
+			var y float32
+			var v4 int
+			var positive int32
+			var negative uint32
+			var v5 int
+			if int32(lo^hi) >= 0 {
+				v2 := len(a2)
+				lo2 := uint32(0xffffffff)
+				hi2 := uint32(0)
+				for v3 := support.Var(-1) + 1; v3 < v2; v3++ {
+					x2 := a2[v3]
+					bits2 := math.Float32bits(x2)
+					lo2 = min(lo2, bits2)
+					hi2 = max(hi2, bits2)
+				}
+				if int32(lo2^hi2) >= 0 {
+					x3 = math.Float32frombits(lo2)
+					y = math.Float32frombits(hi2)
+					goto next
+				}
+			}
+			v4 = len(a2)
+			positive = 0
+			negative = 0
+			v5 = support.Var(-1) + 1
+			for ; v5 < v4; v5++ {
+				x4 := a2[v5]
+				bits3 := math.Float32bits(x4)
+				positive = max(positive, int32(math.Float32bits(x4)))
+				negative = max(negative, bits3)
+			}
+			x3 = math.Float32frombits(uint32(positive))
+			y = math.Float32frombits(negative)
+		next:
+			top = max(x3, y)
+		} else {
+			hi3 := a2[0]
+			v6 := len(a2)
+			hi4 := -hi3
+			for v7 := support.Var(-1) + 1; v7 < v6; v7++ {
+				x5 := a2[v7]
+				hi4 = min(hi4, -x5)
+			}
+			top = -hi4
 		}
 		for i := support.Var(-1) + 1; i < len(dst); i++ {
-			dst[i] = scalar.Exp(a[i] - hi)
+			dst[i] = scalar.Exp(a[i] - top)
 		}
 		var total float32
 		if len(dst) == 0 {
 			total = 0
 		} else {
-			v3 := support.Var(-1) + 1
-			if v3 < len(dst) {
-				v4 := v3 + 1 - 1
-				v5 := support.Select(v4 < len(dst), uint64(uint(len(dst)-v4)), uint64(0))
-				if v5 >= 8 {
-					v6 := v5 & 0xfffffffffffffff8
-					v7 := v5 & 0xffffffffffffffc0
+			v8 := support.Var(-1) + 1
+			if v8 < len(dst) {
+				v9 := v8 + 1 - 1
+				v10 := support.Select(v9 < len(dst), uint64(uint(len(dst)-v9)), uint64(0))
+				if v10 >= 8 {
+					v11 := v10 & 0xfffffffffffffff8
+					v12 := v10 & 0xffffffffffffffc0
 					totalParts[0] = math.Float32frombits(0x80000000)
 					totalParts[1] = math.Float32frombits(0x80000000)
 					totalParts[2] = math.Float32frombits(0x80000000)
@@ -12484,102 +13957,102 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 					totalParts[70] = math.Float32frombits(0x80000000)
 					totalParts[71] = math.Float32frombits(0x80000000)
 					totalParts[72] = math.Float32frombits(0x80000000)
-					v8 := uint64(0)
+					v13 := uint64(0)
 					for {
-						v9 := &totalParts[support.Select(v8 < v7, v8&63, support.Select(v8 < v6, v8&7+64, uint64(72)))]
-						v10 := *v9
-						x2 := dst[v3]
-						total2 := v10 + x2
-						v3++
-						*v9 = total2
-						if v3 >= len(dst) {
+						v14 := &totalParts[support.Select(v13 < v12, v13&63, support.Select(v13 < v11, v13&7+64, uint64(72)))]
+						v15 := *v14
+						x6 := dst[v8]
+						total2 := v15 + x6
+						v8++
+						*v14 = total2
+						if v8 >= len(dst) {
 							break
 						}
-						v8++
+						v13++
 					}
-					v11 := totalParts[0]
-					v12 := totalParts[1]
-					v13 := totalParts[2]
-					v14 := totalParts[3]
-					v15 := totalParts[4]
-					v16 := totalParts[5]
-					v17 := totalParts[6]
-					v18 := totalParts[7]
-					v19 := totalParts[8]
-					v20 := totalParts[9]
-					v21 := totalParts[10]
-					v22 := totalParts[11]
-					v23 := totalParts[12]
-					v24 := totalParts[13]
-					v25 := totalParts[14]
-					v26 := totalParts[15]
-					v27 := totalParts[16]
-					v28 := totalParts[17]
-					v29 := totalParts[18]
-					v30 := totalParts[19]
-					v31 := totalParts[20]
-					v32 := totalParts[21]
-					v33 := totalParts[22]
-					v34 := totalParts[23]
-					v35 := totalParts[24]
-					v36 := totalParts[25]
-					v37 := totalParts[26]
-					v38 := totalParts[27]
-					v39 := totalParts[28]
-					v40 := totalParts[29]
-					v41 := totalParts[30]
-					v42 := totalParts[31]
-					v43 := totalParts[32]
-					v44 := totalParts[33]
-					v45 := totalParts[34]
-					v46 := totalParts[35]
-					v47 := totalParts[36]
-					v48 := totalParts[37]
-					v49 := totalParts[38]
-					v50 := totalParts[39]
-					v51 := totalParts[40]
-					v52 := totalParts[41]
-					v53 := totalParts[42]
-					v54 := totalParts[43]
-					v55 := totalParts[44]
-					v56 := totalParts[45]
-					v57 := totalParts[46]
-					v58 := totalParts[47]
-					v59 := totalParts[48]
-					v60 := totalParts[49]
-					v61 := totalParts[50]
-					v62 := totalParts[51]
-					v63 := totalParts[52]
-					v64 := totalParts[53]
-					v65 := totalParts[54]
-					v66 := totalParts[55]
-					v67 := totalParts[56]
-					v68 := totalParts[57]
-					v69 := totalParts[58]
-					v70 := totalParts[59]
-					v71 := totalParts[60]
-					v72 := totalParts[61]
-					v73 := totalParts[62]
-					v74 := totalParts[63]
-					v75 := totalParts[64]
-					v76 := totalParts[65]
-					v77 := totalParts[66]
-					v78 := v21 + v53
-					v79 := v11 + v43 + (v27 + v59)
-					v80 := v12 + v44 + (v28 + v60)
-					v81 := v13 + v45 + (v29 + v61)
-					v82 := v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[67]
-					v83 := v79 + (v19 + v51 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[68])
-					v84 := v80 + (v20 + v52 + (v36 + v68)) + v76 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + totalParts[69])
-					v85 := v83 + (v81 + (v78 + (v37 + v69)) + v77 + (v17 + v49 + (v33 + v65) + (v25 + v57 + (v41 + v73)) + totalParts[70]))
-					total = v85 + (v84 + (v82 + (v18 + v50 + (v34 + v66) + (v26 + v58 + (v42 + v74)) + totalParts[71]))) + totalParts[72]
+					v16 := totalParts[0]
+					v17 := totalParts[1]
+					v18 := totalParts[2]
+					v19 := totalParts[3]
+					v20 := totalParts[4]
+					v21 := totalParts[5]
+					v22 := totalParts[6]
+					v23 := totalParts[7]
+					v24 := totalParts[8]
+					v25 := totalParts[9]
+					v26 := totalParts[10]
+					v27 := totalParts[11]
+					v28 := totalParts[12]
+					v29 := totalParts[13]
+					v30 := totalParts[14]
+					v31 := totalParts[15]
+					v32 := totalParts[16]
+					v33 := totalParts[17]
+					v34 := totalParts[18]
+					v35 := totalParts[19]
+					v36 := totalParts[20]
+					v37 := totalParts[21]
+					v38 := totalParts[22]
+					v39 := totalParts[23]
+					v40 := totalParts[24]
+					v41 := totalParts[25]
+					v42 := totalParts[26]
+					v43 := totalParts[27]
+					v44 := totalParts[28]
+					v45 := totalParts[29]
+					v46 := totalParts[30]
+					v47 := totalParts[31]
+					v48 := totalParts[32]
+					v49 := totalParts[33]
+					v50 := totalParts[34]
+					v51 := totalParts[35]
+					v52 := totalParts[36]
+					v53 := totalParts[37]
+					v54 := totalParts[38]
+					v55 := totalParts[39]
+					v56 := totalParts[40]
+					v57 := totalParts[41]
+					v58 := totalParts[42]
+					v59 := totalParts[43]
+					v60 := totalParts[44]
+					v61 := totalParts[45]
+					v62 := totalParts[46]
+					v63 := totalParts[47]
+					v64 := totalParts[48]
+					v65 := totalParts[49]
+					v66 := totalParts[50]
+					v67 := totalParts[51]
+					v68 := totalParts[52]
+					v69 := totalParts[53]
+					v70 := totalParts[54]
+					v71 := totalParts[55]
+					v72 := totalParts[56]
+					v73 := totalParts[57]
+					v74 := totalParts[58]
+					v75 := totalParts[59]
+					v76 := totalParts[60]
+					v77 := totalParts[61]
+					v78 := totalParts[62]
+					v79 := totalParts[63]
+					v80 := totalParts[64]
+					v81 := totalParts[65]
+					v82 := totalParts[66]
+					v83 := v26 + v58
+					v84 := v16 + v48 + (v32 + v64)
+					v85 := v17 + v49 + (v33 + v65)
+					v86 := v18 + v50 + (v34 + v66)
+					v87 := v19 + v51 + (v35 + v67) + (v27 + v59 + (v43 + v75)) + totalParts[67]
+					v88 := v84 + (v24 + v56 + (v40 + v72)) + v80 + (v20 + v52 + (v36 + v68) + (v28 + v60 + (v44 + v76)) + totalParts[68])
+					v89 := v85 + (v25 + v57 + (v41 + v73)) + v81 + (v21 + v53 + (v37 + v69) + (v29 + v61 + (v45 + v77)) + totalParts[69])
+					v90 := v88 + (v86 + (v83 + (v42 + v74)) + v82 + (v22 + v54 + (v38 + v70) + (v30 + v62 + (v46 + v78)) + totalParts[70]))
+					total = v90 + (v89 + (v87 + (v23 + v55 + (v39 + v71) + (v31 + v63 + (v47 + v79)) + totalParts[71]))) + totalParts[72]
 				} else {
 					total = math.Float32frombits(0x80000000)
 					for {
-						x3 := dst[v3]
-						total += x3
-						v3++
-						if v3 >= len(dst) {
+						x7 := dst[v8]
+						total += x7
+						v8++
+						if v8 >= len(dst) {
 							break
 						}
 					}
@@ -12600,14 +14073,16 @@ func softmaxFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	var totalParts [41]float64
 	if len(dst) != 0 {
 		a2 := a[:len(dst)]
-		v := len(a2)
 		hi := a2[0]
+		v := len(a2)
+		hi2 := -hi
 		for v2 := support.Var(-1) + 1; v2 < v; v2++ {
 			x := a2[v2]
-			hi = max(hi, x)
+			hi2 = min(hi2, -x)
 		}
+		top := -hi2
 		for i := support.Var(-1) + 1; i < len(dst); i++ {
-			dst[i] = scalar.Exp(a[i] - hi)
+			dst[i] = scalar.Exp(a[i] - top)
 		}
 		var total float64
 		if len(dst) == 0 {

@@ -3412,84 +3412,84 @@ func compressUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer,
 	return compressUint64Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
-func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint8Uint8Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint8Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint8Uint16Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint8Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint8Int32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint8Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint8Uint32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint8Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint8Int64Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint8Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint16Uint8Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint16Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint16Uint16Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint16Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint16Int32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint16Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint16Uint32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint16Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint16Int64Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint16Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint32Uint8Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint32Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint32Uint16Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint32Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint32Int32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint32Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint32Uint32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint32Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint32Int64Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint32Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint64Uint8Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint64Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint64Uint16Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint64Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint64Int32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint64Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint64Uint32Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint64Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer) {
-	gatherUint64Int64Go(dst_ptr, dst_len, table_ptr, table_len, indices_ptr)
+func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	gatherUint64Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
 func meanFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -109,9 +109,7 @@ func (a Char64) String() string { return laneops.Format("Char64", a.slice()) }
 //
 //go:noinline
 func (a Char64) Add(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -119,9 +117,7 @@ func (a Char64) Add(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -129,9 +125,7 @@ func (a Char64) AddScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAdd(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -139,9 +133,7 @@ func (a Char64) ScalarAdd(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Sub(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -149,9 +141,7 @@ func (a Char64) Sub(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -159,9 +149,7 @@ func (a Char64) SubScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarSub(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -169,9 +157,7 @@ func (a Char64) ScalarSub(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Mul(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -179,9 +165,7 @@ func (a Char64) Mul(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -189,9 +173,7 @@ func (a Char64) MulScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarMul(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -199,9 +181,7 @@ func (a Char64) ScalarMul(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Div(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -209,9 +189,7 @@ func (a Char64) Div(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) DivScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -219,9 +197,7 @@ func (a Char64) DivScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarDiv(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -229,9 +205,7 @@ func (a Char64) ScalarDiv(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Rem(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -239,9 +213,7 @@ func (a Char64) Rem(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RemScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -249,9 +221,7 @@ func (a Char64) RemScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRem(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -259,9 +229,7 @@ func (a Char64) ScalarRem(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Neg() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -269,9 +237,7 @@ func (a Char64) Neg() (r Char64) {
 //
 //go:noinline
 func (a Char64) Abs() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -279,9 +245,7 @@ func (a Char64) Abs() (r Char64) {
 //
 //go:noinline
 func (a Char64) Min(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -289,9 +253,7 @@ func (a Char64) Min(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MinScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,9 +261,7 @@ func (a Char64) MinScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Max(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -309,9 +269,7 @@ func (a Char64) Max(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MaxScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -319,9 +277,7 @@ func (a Char64) MaxScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Clamp(lo Char64, hi Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -329,9 +285,7 @@ func (a Char64) Clamp(lo Char64, hi Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ClampScalar(lo int8, hi int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -340,9 +294,7 @@ func (a Char64) ClampScalar(lo int8, hi int8) (r Char64) {
 //go:noinline
 func (a Char64) Equal(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -351,9 +303,7 @@ func (a Char64) Equal(b Char64) Mask64 {
 //go:noinline
 func (a Char64) EqualScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -362,9 +312,7 @@ func (a Char64) EqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) NotEqual(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -373,9 +321,7 @@ func (a Char64) NotEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) NotEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -384,9 +330,7 @@ func (a Char64) NotEqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) Less(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -395,9 +339,7 @@ func (a Char64) Less(b Char64) Mask64 {
 //go:noinline
 func (a Char64) LessScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -406,9 +348,7 @@ func (a Char64) LessScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) LessEqual(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,9 +357,7 @@ func (a Char64) LessEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) LessEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -428,9 +366,7 @@ func (a Char64) LessEqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) Greater(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -439,9 +375,7 @@ func (a Char64) Greater(b Char64) Mask64 {
 //go:noinline
 func (a Char64) GreaterScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -450,9 +384,7 @@ func (a Char64) GreaterScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) GreaterEqual(b Char64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -461,9 +393,7 @@ func (a Char64) GreaterEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,9 +401,7 @@ func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 //
 //go:noinline
 func (a Char64) And(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -481,9 +409,7 @@ func (a Char64) And(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -491,9 +417,7 @@ func (a Char64) AndScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAnd(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,9 +425,7 @@ func (a Char64) ScalarAnd(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Or(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -511,9 +433,7 @@ func (a Char64) Or(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) OrScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -521,9 +441,7 @@ func (a Char64) OrScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarOr(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -531,9 +449,7 @@ func (a Char64) ScalarOr(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Xor(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -541,9 +457,7 @@ func (a Char64) Xor(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) XorScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -551,9 +465,7 @@ func (a Char64) XorScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarXor(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -561,9 +473,7 @@ func (a Char64) ScalarXor(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndNot(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -571,9 +481,7 @@ func (a Char64) AndNot(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndNotScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,9 +489,7 @@ func (a Char64) AndNotScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAndNot(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -591,9 +497,7 @@ func (a Char64) ScalarAndNot(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Not() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -601,9 +505,7 @@ func (a Char64) Not() (r Char64) {
 //
 //go:noinline
 func (a Char64) BitSelect(b Char64, c Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -611,9 +513,7 @@ func (a Char64) BitSelect(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftLeft(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,9 +521,7 @@ func (a Char64) ShiftLeft(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftLeftScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -631,9 +529,7 @@ func (a Char64) ShiftLeftScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarShiftLeft(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -641,9 +537,7 @@ func (a Char64) ScalarShiftLeft(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftRight(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -651,9 +545,7 @@ func (a Char64) ShiftRight(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftRightScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,9 +553,7 @@ func (a Char64) ShiftRightScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarShiftRight(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -671,9 +561,7 @@ func (a Char64) ScalarShiftRight(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateLeft(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -681,9 +569,7 @@ func (a Char64) RotateLeft(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateLeftScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -691,9 +577,7 @@ func (a Char64) RotateLeftScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRotateLeft(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -701,9 +585,7 @@ func (a Char64) ScalarRotateLeft(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateRight(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -711,9 +593,7 @@ func (a Char64) RotateRight(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateRightScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -721,9 +601,7 @@ func (a Char64) RotateRightScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRotateRight(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -731,9 +609,7 @@ func (a Char64) ScalarRotateRight(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AbsDiff(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -741,9 +617,7 @@ func (a Char64) AbsDiff(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AbsDiffScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -751,9 +625,7 @@ func (a Char64) AbsDiffScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddSaturated(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -761,9 +633,7 @@ func (a Char64) AddSaturated(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddSaturatedScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -771,9 +641,7 @@ func (a Char64) AddSaturatedScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubSaturated(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -781,9 +649,7 @@ func (a Char64) SubSaturated(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubSaturatedScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -791,9 +657,7 @@ func (a Char64) SubSaturatedScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarSubSaturated(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -801,9 +665,7 @@ func (a Char64) ScalarSubSaturated(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Average(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -811,9 +673,7 @@ func (a Char64) Average(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -821,9 +681,7 @@ func (a Char64) AverageScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageFloor(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -831,9 +689,7 @@ func (a Char64) AverageFloor(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageFloorScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -841,9 +697,7 @@ func (a Char64) AverageFloorScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHigh(b Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -851,9 +705,7 @@ func (a Char64) MulHigh(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHighScalar(s int8) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -861,9 +713,7 @@ func (a Char64) MulHighScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHighAdd(b Char64, c Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -871,9 +721,7 @@ func (a Char64) MulHighAdd(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulAddSaturated(b Char64, c Char64) (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -881,9 +729,7 @@ func (a Char64) MulAddSaturated(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) LeadingZeros() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -891,9 +737,7 @@ func (a Char64) LeadingZeros() (r Char64) {
 //
 //go:noinline
 func (a Char64) TrailingZeros() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -901,9 +745,7 @@ func (a Char64) TrailingZeros() (r Char64) {
 //
 //go:noinline
 func (a Char64) OnesCount() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -911,9 +753,7 @@ func (a Char64) OnesCount() (r Char64) {
 //
 //go:noinline
 func (a Char64) ReverseBytes() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -931,9 +771,7 @@ func (a Char64) ConvertToInt8() Char64 {
 //
 //go:noinline
 func (a Char64) SaturateToInt8() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -941,9 +779,7 @@ func (a Char64) SaturateToInt8() (r Char64) {
 //
 //go:noinline
 func (a Char64) ConvertToUint8() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = uint8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -951,35 +787,43 @@ func (a Char64) ConvertToUint8() (r UChar64) {
 //
 //go:noinline
 func (a Char64) SaturateToUint8() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a Char64) Sum() int8 {
-	return a.Lo.Lo.Lo.Lo.X + a.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Lo.Lo.X + a.Lo.Hi.Hi.Lo.X + a.Hi.Lo.Lo.Lo.X + a.Hi.Lo.Hi.Lo.X + a.Hi.Hi.Lo.Lo.X + a.Hi.Hi.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X + a.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Lo.Hi.X + a.Lo.Hi.Hi.Hi.X + a.Hi.Lo.Lo.Hi.X + a.Hi.Lo.Hi.Hi.X + a.Hi.Hi.Lo.Hi.X + a.Hi.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z + a.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Lo.Lo.Z + a.Lo.Hi.Hi.Lo.Z + a.Hi.Lo.Lo.Lo.Z + a.Hi.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Lo.Z + a.Hi.Hi.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z + a.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Lo.Hi.Z + a.Lo.Hi.Hi.Hi.Z + a.Hi.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Hi.Z + a.Hi.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y + a.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Lo.Lo.Y + a.Lo.Hi.Hi.Lo.Y + a.Hi.Lo.Lo.Lo.Y + a.Hi.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Lo.Y + a.Hi.Hi.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y + a.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Lo.Hi.Y + a.Lo.Hi.Hi.Hi.Y + a.Hi.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Hi.Y + a.Hi.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W + a.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Lo.Lo.W + a.Lo.Hi.Hi.Lo.W + a.Hi.Lo.Lo.Lo.W + a.Hi.Lo.Hi.Lo.W + a.Hi.Hi.Lo.Lo.W + a.Hi.Hi.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W + a.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Lo.Hi.W + a.Lo.Hi.Hi.Hi.W + a.Hi.Lo.Lo.Hi.W + a.Hi.Lo.Hi.Hi.W + a.Hi.Hi.Lo.Hi.W + a.Hi.Hi.Hi.Hi.W)))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a Char64) Product() int8 {
-	return a.Lo.Lo.Lo.Lo.X * a.Lo.Lo.Hi.Lo.X * a.Lo.Hi.Lo.Lo.X * a.Lo.Hi.Hi.Lo.X * a.Hi.Lo.Lo.Lo.X * a.Hi.Lo.Hi.Lo.X * a.Hi.Hi.Lo.Lo.X * a.Hi.Hi.Hi.Lo.X * (a.Lo.Lo.Lo.Hi.X * a.Lo.Lo.Hi.Hi.X * a.Lo.Hi.Lo.Hi.X * a.Lo.Hi.Hi.Hi.X * a.Hi.Lo.Lo.Hi.X * a.Hi.Lo.Hi.Hi.X * a.Hi.Hi.Lo.Hi.X * a.Hi.Hi.Hi.Hi.X) * (a.Lo.Lo.Lo.Lo.Z * a.Lo.Lo.Hi.Lo.Z * a.Lo.Hi.Lo.Lo.Z * a.Lo.Hi.Hi.Lo.Z * a.Hi.Lo.Lo.Lo.Z * a.Hi.Lo.Hi.Lo.Z * a.Hi.Hi.Lo.Lo.Z * a.Hi.Hi.Hi.Lo.Z * (a.Lo.Lo.Lo.Hi.Z * a.Lo.Lo.Hi.Hi.Z * a.Lo.Hi.Lo.Hi.Z * a.Lo.Hi.Hi.Hi.Z * a.Hi.Lo.Lo.Hi.Z * a.Hi.Lo.Hi.Hi.Z * a.Hi.Hi.Lo.Hi.Z * a.Hi.Hi.Hi.Hi.Z)) * (a.Lo.Lo.Lo.Lo.Y * a.Lo.Lo.Hi.Lo.Y * a.Lo.Hi.Lo.Lo.Y * a.Lo.Hi.Hi.Lo.Y * a.Hi.Lo.Lo.Lo.Y * a.Hi.Lo.Hi.Lo.Y * a.Hi.Hi.Lo.Lo.Y * a.Hi.Hi.Hi.Lo.Y * (a.Lo.Lo.Lo.Hi.Y * a.Lo.Lo.Hi.Hi.Y * a.Lo.Hi.Lo.Hi.Y * a.Lo.Hi.Hi.Hi.Y * a.Hi.Lo.Lo.Hi.Y * a.Hi.Lo.Hi.Hi.Y * a.Hi.Hi.Lo.Hi.Y * a.Hi.Hi.Hi.Hi.Y) * (a.Lo.Lo.Lo.Lo.W * a.Lo.Lo.Hi.Lo.W * a.Lo.Hi.Lo.Lo.W * a.Lo.Hi.Hi.Lo.W * a.Hi.Lo.Lo.Lo.W * a.Hi.Lo.Hi.Lo.W * a.Hi.Hi.Lo.Lo.W * a.Hi.Hi.Hi.Lo.W * (a.Lo.Lo.Lo.Hi.W * a.Lo.Lo.Hi.Hi.W * a.Lo.Hi.Lo.Hi.W * a.Lo.Hi.Hi.Hi.W * a.Hi.Lo.Lo.Hi.W * a.Hi.Lo.Hi.Hi.W * a.Hi.Hi.Lo.Hi.W * a.Hi.Hi.Hi.Hi.W)))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Char64) ReduceMin() int8 {
-	return min(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.Lo.Lo.X, a.Hi.Lo.Lo.Lo.Y, a.Hi.Lo.Lo.Lo.Z, a.Hi.Lo.Lo.Lo.W, a.Hi.Lo.Lo.Hi.X, a.Hi.Lo.Lo.Hi.Y, a.Hi.Lo.Lo.Hi.Z, a.Hi.Lo.Lo.Hi.W, a.Hi.Lo.Hi.Lo.X, a.Hi.Lo.Hi.Lo.Y, a.Hi.Lo.Hi.Lo.Z, a.Hi.Lo.Hi.Lo.W, a.Hi.Lo.Hi.Hi.X, a.Hi.Lo.Hi.Hi.Y, a.Hi.Lo.Hi.Hi.Z, a.Hi.Lo.Hi.Hi.W, a.Hi.Hi.Lo.Lo.X, a.Hi.Hi.Lo.Lo.Y, a.Hi.Hi.Lo.Lo.Z, a.Hi.Hi.Lo.Lo.W, a.Hi.Hi.Lo.Hi.X, a.Hi.Hi.Lo.Hi.Y, a.Hi.Hi.Lo.Hi.Z, a.Hi.Hi.Lo.Hi.W, a.Hi.Hi.Hi.Lo.X, a.Hi.Hi.Hi.Lo.Y, a.Hi.Hi.Hi.Lo.Z, a.Hi.Hi.Hi.Lo.W, a.Hi.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Char64) ReduceMax() int8 {
-	return max(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.Lo.Lo.X, a.Hi.Lo.Lo.Lo.Y, a.Hi.Lo.Lo.Lo.Z, a.Hi.Lo.Lo.Lo.W, a.Hi.Lo.Lo.Hi.X, a.Hi.Lo.Lo.Hi.Y, a.Hi.Lo.Lo.Hi.Z, a.Hi.Lo.Lo.Hi.W, a.Hi.Lo.Hi.Lo.X, a.Hi.Lo.Hi.Lo.Y, a.Hi.Lo.Hi.Lo.Z, a.Hi.Lo.Hi.Lo.W, a.Hi.Lo.Hi.Hi.X, a.Hi.Lo.Hi.Hi.Y, a.Hi.Lo.Hi.Hi.Z, a.Hi.Lo.Hi.Hi.W, a.Hi.Hi.Lo.Lo.X, a.Hi.Hi.Lo.Lo.Y, a.Hi.Hi.Lo.Lo.Z, a.Hi.Hi.Lo.Lo.W, a.Hi.Hi.Lo.Hi.X, a.Hi.Hi.Lo.Hi.Y, a.Hi.Hi.Lo.Hi.Z, a.Hi.Hi.Lo.Hi.W, a.Hi.Hi.Hi.Lo.X, a.Hi.Hi.Hi.Lo.Y, a.Hi.Hi.Hi.Lo.Z, a.Hi.Hi.Hi.Lo.W, a.Hi.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Char64) Dot(b Char64) int8 {
-	return a.Lo.Lo.Lo.Lo.X*b.Lo.Lo.Lo.Lo.X + a.Lo.Lo.Hi.Lo.X*b.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Lo.Lo.X*b.Lo.Hi.Lo.Lo.X + a.Lo.Hi.Hi.Lo.X*b.Lo.Hi.Hi.Lo.X + a.Hi.Lo.Lo.Lo.X*b.Hi.Lo.Lo.Lo.X + a.Hi.Lo.Hi.Lo.X*b.Hi.Lo.Hi.Lo.X + a.Hi.Hi.Lo.Lo.X*b.Hi.Hi.Lo.Lo.X + a.Hi.Hi.Hi.Lo.X*b.Hi.Hi.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X*b.Lo.Lo.Lo.Hi.X + a.Lo.Lo.Hi.Hi.X*b.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Lo.Hi.X*b.Lo.Hi.Lo.Hi.X + a.Lo.Hi.Hi.Hi.X*b.Lo.Hi.Hi.Hi.X + a.Hi.Lo.Lo.Hi.X*b.Hi.Lo.Lo.Hi.X + a.Hi.Lo.Hi.Hi.X*b.Hi.Lo.Hi.Hi.X + a.Hi.Hi.Lo.Hi.X*b.Hi.Hi.Lo.Hi.X + a.Hi.Hi.Hi.Hi.X*b.Hi.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Lo.Z + a.Lo.Lo.Hi.Lo.Z*b.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Lo.Lo.Z*b.Lo.Hi.Lo.Lo.Z + a.Lo.Hi.Hi.Lo.Z*b.Lo.Hi.Hi.Lo.Z + a.Hi.Lo.Lo.Lo.Z*b.Hi.Lo.Lo.Lo.Z + a.Hi.Lo.Hi.Lo.Z*b.Hi.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Lo.Z*b.Hi.Hi.Lo.Lo.Z + a.Hi.Hi.Hi.Lo.Z*b.Hi.Hi.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z*b.Lo.Lo.Lo.Hi.Z + a.Lo.Lo.Hi.Hi.Z*b.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Lo.Hi.Z*b.Lo.Hi.Lo.Hi.Z + a.Lo.Hi.Hi.Hi.Z*b.Lo.Hi.Hi.Hi.Z + a.Hi.Lo.Lo.Hi.Z*b.Hi.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Hi.Z*b.Hi.Lo.Hi.Hi.Z + a.Hi.Hi.Lo.Hi.Z*b.Hi.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Hi.Z*b.Hi.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Lo.Y + a.Lo.Lo.Hi.Lo.Y*b.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Lo.Lo.Y*b.Lo.Hi.Lo.Lo.Y + a.Lo.Hi.Hi.Lo.Y*b.Lo.Hi.Hi.Lo.Y + a.Hi.Lo.Lo.Lo.Y*b.Hi.Lo.Lo.Lo.Y + a.Hi.Lo.Hi.Lo.Y*b.Hi.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Lo.Y*b.Hi.Hi.Lo.Lo.Y + a.Hi.Hi.Hi.Lo.Y*b.Hi.Hi.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y*b.Lo.Lo.Lo.Hi.Y + a.Lo.Lo.Hi.Hi.Y*b.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Lo.Hi.Y*b.Lo.Hi.Lo.Hi.Y + a.Lo.Hi.Hi.Hi.Y*b.Lo.Hi.Hi.Hi.Y + a.Hi.Lo.Lo.Hi.Y*b.Hi.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Hi.Y*b.Hi.Lo.Hi.Hi.Y + a.Hi.Hi.Lo.Hi.Y*b.Hi.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Hi.Y*b.Hi.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W*b.Lo.Lo.Lo.Lo.W + a.Lo.Lo.Hi.Lo.W*b.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Lo.Lo.W*b.Lo.Hi.Lo.Lo.W + a.Lo.Hi.Hi.Lo.W*b.Lo.Hi.Hi.Lo.W + a.Hi.Lo.Lo.Lo.W*b.Hi.Lo.Lo.Lo.W + a.Hi.Lo.Hi.Lo.W*b.Hi.Lo.Hi.Lo.W + a.Hi.Hi.Lo.Lo.W*b.Hi.Hi.Lo.Lo.W + a.Hi.Hi.Hi.Lo.W*b.Hi.Hi.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W*b.Lo.Lo.Lo.Hi.W + a.Lo.Lo.Hi.Hi.W*b.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Lo.Hi.W*b.Lo.Hi.Lo.Hi.W + a.Lo.Hi.Hi.Hi.W*b.Lo.Hi.Hi.Hi.W + a.Hi.Lo.Lo.Hi.W*b.Hi.Lo.Lo.Hi.W + a.Hi.Lo.Hi.Hi.W*b.Hi.Lo.Hi.Hi.W + a.Hi.Hi.Lo.Hi.W*b.Hi.Hi.Lo.Hi.W + a.Hi.Hi.Hi.Hi.W*b.Hi.Hi.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -3,10 +3,10 @@
 package vec
 
 import (
-	"math"
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -205,9 +205,7 @@ func (a Double16) String() string { return laneops.Format("Double16", a.slice())
 //
 //go:noinline
 func (a Double16) Add(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -215,9 +213,7 @@ func (a Double16) Add(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) AddScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -225,9 +221,7 @@ func (a Double16) AddScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarAdd(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -235,9 +229,7 @@ func (a Double16) ScalarAdd(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Sub(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -245,9 +237,7 @@ func (a Double16) Sub(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) SubScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -255,9 +245,7 @@ func (a Double16) SubScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarSub(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -265,9 +253,7 @@ func (a Double16) ScalarSub(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Mul(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i] * b.slice()[i])
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -275,9 +261,7 @@ func (a Double16) Mul(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MulScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i] * s)
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -285,9 +269,7 @@ func (a Double16) MulScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarMul(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(s * a.slice()[i])
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -295,9 +277,7 @@ func (a Double16) ScalarMul(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Div(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i] / b.slice()[i])
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -305,9 +285,7 @@ func (a Double16) Div(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) DivScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i] / s)
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -315,9 +293,7 @@ func (a Double16) DivScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarDiv(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(s / a.slice()[i])
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -325,9 +301,7 @@ func (a Double16) ScalarDiv(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Rem(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -335,9 +309,7 @@ func (a Double16) Rem(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) RemScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -345,9 +317,7 @@ func (a Double16) RemScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarRem(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -355,9 +325,7 @@ func (a Double16) ScalarRem(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Neg() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -365,9 +333,7 @@ func (a Double16) Neg() (r Double16) {
 //
 //go:noinline
 func (a Double16) Abs() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = math.Float64frombits(math.Float64bits(a.slice()[i]) &^ (1 << 63))
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -375,9 +341,7 @@ func (a Double16) Abs() (r Double16) {
 //
 //go:noinline
 func (a Double16) Min(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -385,9 +349,7 @@ func (a Double16) Min(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -395,9 +357,7 @@ func (a Double16) MinScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Max(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -405,9 +365,7 @@ func (a Double16) Max(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -415,9 +373,7 @@ func (a Double16) MaxScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Clamp(lo Double16, hi Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -425,9 +381,7 @@ func (a Double16) Clamp(lo Double16, hi Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) ClampScalar(lo float64, hi float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -436,9 +390,7 @@ func (a Double16) ClampScalar(lo float64, hi float64) (r Double16) {
 //go:noinline
 func (a Double16) Equal(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -447,9 +399,7 @@ func (a Double16) Equal(b Double16) Mask16 {
 //go:noinline
 func (a Double16) EqualScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -458,9 +408,7 @@ func (a Double16) EqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) NotEqual(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -469,9 +417,7 @@ func (a Double16) NotEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) NotEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -480,9 +426,7 @@ func (a Double16) NotEqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) Less(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -491,9 +435,7 @@ func (a Double16) Less(b Double16) Mask16 {
 //go:noinline
 func (a Double16) LessScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -502,9 +444,7 @@ func (a Double16) LessScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) LessEqual(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,9 +453,7 @@ func (a Double16) LessEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) LessEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -524,9 +462,7 @@ func (a Double16) LessEqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) Greater(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -535,9 +471,7 @@ func (a Double16) Greater(b Double16) Mask16 {
 //go:noinline
 func (a Double16) GreaterScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -546,9 +480,7 @@ func (a Double16) GreaterScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) GreaterEqual(b Double16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -557,9 +489,7 @@ func (a Double16) GreaterEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -567,9 +497,7 @@ func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 //
 //go:noinline
 func (a Double16) Sqrt() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Sqrt(a.slice()[i])
-	}
+	lanes.Sqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -577,9 +505,7 @@ func (a Double16) Sqrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) MulAdd(b Double16, c Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -587,9 +513,7 @@ func (a Double16) MulAdd(b Double16, c Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Floor() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Floor(a.slice()[i])
-	}
+	lanes.Floor(r.slice(), a.slice())
 	return r
 }
 
@@ -597,9 +521,7 @@ func (a Double16) Floor() (r Double16) {
 //
 //go:noinline
 func (a Double16) Ceil() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Ceil(a.slice()[i])
-	}
+	lanes.Ceil(r.slice(), a.slice())
 	return r
 }
 
@@ -607,9 +529,7 @@ func (a Double16) Ceil() (r Double16) {
 //
 //go:noinline
 func (a Double16) Trunc() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Trunc(a.slice()[i])
-	}
+	lanes.Trunc(r.slice(), a.slice())
 	return r
 }
 
@@ -617,9 +537,7 @@ func (a Double16) Trunc() (r Double16) {
 //
 //go:noinline
 func (a Double16) Round() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -627,9 +545,7 @@ func (a Double16) Round() (r Double16) {
 //
 //go:noinline
 func (a Double16) RoundToEven() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RoundToEven(a.slice()[i])
-	}
+	lanes.RoundToEven(r.slice(), a.slice())
 	return r
 }
 
@@ -637,9 +553,7 @@ func (a Double16) RoundToEven() (r Double16) {
 //
 //go:noinline
 func (a Double16) Fract() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -647,9 +561,7 @@ func (a Double16) Fract() (r Double16) {
 //
 //go:noinline
 func (a Double16) Copysign(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], b.slice()[i])
-	}
+	lanes.Copysign(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -657,9 +569,7 @@ func (a Double16) Copysign(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) CopysignScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], s)
-	}
+	lanes.CopysignScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -667,9 +577,7 @@ func (a Double16) CopysignScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarCopysign(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Copysign(s, a.slice()[i])
-	}
+	lanes.ScalarCopysign(r.slice(), s, a.slice())
 	return r
 }
 
@@ -677,9 +585,7 @@ func (a Double16) ScalarCopysign(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinNumber(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -687,9 +593,7 @@ func (a Double16) MinNumber(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinNumberScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -697,9 +601,7 @@ func (a Double16) MinNumberScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxNumber(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -707,9 +609,7 @@ func (a Double16) MaxNumber(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxNumberScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -717,9 +617,7 @@ func (a Double16) MaxNumberScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Dim(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], b.slice()[i])
-	}
+	lanes.Dim(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -727,9 +625,7 @@ func (a Double16) Dim(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) DimScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], s)
-	}
+	lanes.DimScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -737,9 +633,7 @@ func (a Double16) DimScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarDim(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Dim(s, a.slice()[i])
-	}
+	lanes.ScalarDim(r.slice(), s, a.slice())
 	return r
 }
 
@@ -747,9 +641,7 @@ func (a Double16) ScalarDim(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Sign() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Sign(a.slice()[i])
-	}
+	lanes.Sign(r.slice(), a.slice())
 	return r
 }
 
@@ -757,9 +649,7 @@ func (a Double16) Sign() (r Double16) {
 //
 //go:noinline
 func (a Double16) Step(x Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Step(a.slice()[i], x.slice()[i])
-	}
+	lanes.Step(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -767,9 +657,7 @@ func (a Double16) Step(x Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) StepScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Step(a.slice()[i], s)
-	}
+	lanes.StepScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -777,9 +665,7 @@ func (a Double16) StepScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarStep(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Step(s, a.slice()[i])
-	}
+	lanes.ScalarStep(r.slice(), s, a.slice())
 	return r
 }
 
@@ -787,9 +673,7 @@ func (a Double16) ScalarStep(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Lerp(b Double16, t Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Lerp(a.slice()[i], b.slice()[i], t.slice()[i])
-	}
+	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -797,9 +681,7 @@ func (a Double16) Lerp(b Double16, t Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Smoothstep(hi Double16, x Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -808,9 +690,7 @@ func (a Double16) Smoothstep(hi Double16, x Double16) (r Double16) {
 //go:noinline
 func (a Double16) IsNaN() Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = scalar.IsNaN(a.slice()[i])
-	}
+	lanes.IsNaN(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -819,9 +699,7 @@ func (a Double16) IsNaN() Mask16 {
 //go:noinline
 func (a Double16) IsInf() Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = scalar.IsInf(a.slice()[i])
-	}
+	lanes.IsInf(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -830,9 +708,7 @@ func (a Double16) IsInf() Mask16 {
 //go:noinline
 func (a Double16) IsFinite() Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = scalar.IsFinite(a.slice()[i])
-	}
+	lanes.IsFinite(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -841,9 +717,7 @@ func (a Double16) IsFinite() Mask16 {
 //go:noinline
 func (a Double16) IsNormal() Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -852,9 +726,7 @@ func (a Double16) IsNormal() Mask16 {
 //go:noinline
 func (a Double16) Signbit() Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = scalar.Signbit(a.slice()[i])
-	}
+	lanes.Signbit(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -862,9 +734,7 @@ func (a Double16) Signbit() Mask16 {
 //
 //go:noinline
 func (a Double16) Exp() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -872,9 +742,7 @@ func (a Double16) Exp() (r Double16) {
 //
 //go:noinline
 func (a Double16) Exp2() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -882,9 +750,7 @@ func (a Double16) Exp2() (r Double16) {
 //
 //go:noinline
 func (a Double16) Exp10() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -892,9 +758,7 @@ func (a Double16) Exp10() (r Double16) {
 //
 //go:noinline
 func (a Double16) Expm1() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -902,9 +766,7 @@ func (a Double16) Expm1() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -912,9 +774,7 @@ func (a Double16) Log() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log2() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -922,9 +782,7 @@ func (a Double16) Log2() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log10() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -932,9 +790,7 @@ func (a Double16) Log10() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log1p() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -942,9 +798,7 @@ func (a Double16) Log1p() (r Double16) {
 //
 //go:noinline
 func (a Double16) Sin() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -952,9 +806,7 @@ func (a Double16) Sin() (r Double16) {
 //
 //go:noinline
 func (a Double16) Cos() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -962,9 +814,7 @@ func (a Double16) Cos() (r Double16) {
 //
 //go:noinline
 func (a Double16) SinCos() (p, q Double16) {
-	for i := range 16 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -972,9 +822,7 @@ func (a Double16) SinCos() (p, q Double16) {
 //
 //go:noinline
 func (a Double16) Tan() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -982,9 +830,7 @@ func (a Double16) Tan() (r Double16) {
 //
 //go:noinline
 func (a Double16) Asin() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -992,9 +838,7 @@ func (a Double16) Asin() (r Double16) {
 //
 //go:noinline
 func (a Double16) Acos() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -1002,9 +846,7 @@ func (a Double16) Acos() (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -1012,9 +854,7 @@ func (a Double16) Atan() (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan2(x Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -1022,9 +862,7 @@ func (a Double16) Atan2(x Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan2Scalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1032,9 +870,7 @@ func (a Double16) Atan2Scalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarAtan2(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1042,9 +878,7 @@ func (a Double16) ScalarAtan2(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Sinh() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -1052,9 +886,7 @@ func (a Double16) Sinh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Cosh() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -1062,9 +894,7 @@ func (a Double16) Cosh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Tanh() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -1072,9 +902,7 @@ func (a Double16) Tanh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Pow(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1082,9 +910,7 @@ func (a Double16) Pow(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) PowScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1092,9 +918,7 @@ func (a Double16) PowScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarPow(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1102,9 +926,7 @@ func (a Double16) ScalarPow(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Cbrt() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1112,9 +934,7 @@ func (a Double16) Cbrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) Hypot(b Double16) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1122,9 +942,7 @@ func (a Double16) Hypot(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) HypotScalar(s float64) (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1132,9 +950,7 @@ func (a Double16) HypotScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Erf() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1142,9 +958,7 @@ func (a Double16) Erf() (r Double16) {
 //
 //go:noinline
 func (a Double16) Rsqrt() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1152,9 +966,7 @@ func (a Double16) Rsqrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) Sigmoid() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1167,9 +979,7 @@ func (a Double16) ToBits() ULong16 {
 //
 //go:noinline
 func (a Double16) ConvertToInt8() (r Char16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1177,9 +987,7 @@ func (a Double16) ConvertToInt8() (r Char16) {
 //
 //go:noinline
 func (a Double16) ConvertToUint8() (r UChar16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1187,9 +995,7 @@ func (a Double16) ConvertToUint8() (r UChar16) {
 //
 //go:noinline
 func (a Double16) ConvertToInt16() (r Short16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1197,9 +1003,7 @@ func (a Double16) ConvertToInt16() (r Short16) {
 //
 //go:noinline
 func (a Double16) ConvertToUint16() (r UShort16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1207,9 +1011,7 @@ func (a Double16) ConvertToUint16() (r UShort16) {
 //
 //go:noinline
 func (a Double16) ConvertToInt32() (r Int16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1217,9 +1019,7 @@ func (a Double16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a Double16) ConvertToUint32() (r UInt16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1227,9 +1027,7 @@ func (a Double16) ConvertToUint32() (r UInt16) {
 //
 //go:noinline
 func (a Double16) ConvertToInt64() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1237,9 +1035,7 @@ func (a Double16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a Double16) ConvertToUint64() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1247,9 +1043,7 @@ func (a Double16) ConvertToUint64() (r ULong16) {
 //
 //go:noinline
 func (a Double16) ConvertToFloat32() (r Float16) {
-	for i := range 16 {
-		r.slice()[i] = float32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1269,18 +1063,24 @@ func (a Double16) Product() float64 {
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Double16) ReduceMin() float64 {
-	return min(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Double16) ReduceMax() float64 {
-	return max(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Double16) Dot(b Double16) float64 {
-	return float64(a.Lo.Lo.X*b.Lo.Lo.X) + float64(a.Hi.Lo.X*b.Hi.Lo.X) + (float64(a.Lo.Hi.X*b.Lo.Hi.X) + float64(a.Hi.Hi.X*b.Hi.Hi.X)) + (float64(a.Lo.Lo.Z*b.Lo.Lo.Z) + float64(a.Hi.Lo.Z*b.Hi.Lo.Z) + (float64(a.Lo.Hi.Z*b.Lo.Hi.Z) + float64(a.Hi.Hi.Z*b.Hi.Hi.Z))) + (float64(a.Lo.Lo.Y*b.Lo.Lo.Y) + float64(a.Hi.Lo.Y*b.Hi.Lo.Y) + (float64(a.Lo.Hi.Y*b.Lo.Hi.Y) + float64(a.Hi.Hi.Y*b.Hi.Hi.Y)) + (float64(a.Lo.Lo.W*b.Lo.Lo.W) + float64(a.Hi.Lo.W*b.Hi.Lo.W) + (float64(a.Lo.Hi.W*b.Lo.Hi.W) + float64(a.Hi.Hi.W*b.Hi.Hi.W))))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -189,9 +190,7 @@ func (a Double4) ScalarDiv(s float64) Double4 {
 //
 //go:noinline
 func (a Double4) Rem(b Double4) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -199,9 +198,7 @@ func (a Double4) Rem(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) RemScalar(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -209,9 +206,7 @@ func (a Double4) RemScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarRem(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -405,9 +400,7 @@ func (a Double4) RoundToEven() Double4 {
 //
 //go:noinline
 func (a Double4) Fract() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -520,9 +513,7 @@ func (a Double4) Lerp(b Double4, t Double4) Double4 {
 //
 //go:noinline
 func (a Double4) Smoothstep(hi Double4, x Double4) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -570,9 +561,7 @@ func (a Double4) Signbit() Mask4 {
 //
 //go:noinline
 func (a Double4) Exp() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -580,9 +569,7 @@ func (a Double4) Exp() (r Double4) {
 //
 //go:noinline
 func (a Double4) Exp2() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -590,9 +577,7 @@ func (a Double4) Exp2() (r Double4) {
 //
 //go:noinline
 func (a Double4) Exp10() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -600,9 +585,7 @@ func (a Double4) Exp10() (r Double4) {
 //
 //go:noinline
 func (a Double4) Expm1() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -610,9 +593,7 @@ func (a Double4) Expm1() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -620,9 +601,7 @@ func (a Double4) Log() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log2() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -630,9 +609,7 @@ func (a Double4) Log2() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log10() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -640,9 +617,7 @@ func (a Double4) Log10() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log1p() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -650,9 +625,7 @@ func (a Double4) Log1p() (r Double4) {
 //
 //go:noinline
 func (a Double4) Sin() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -660,9 +633,7 @@ func (a Double4) Sin() (r Double4) {
 //
 //go:noinline
 func (a Double4) Cos() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -670,9 +641,7 @@ func (a Double4) Cos() (r Double4) {
 //
 //go:noinline
 func (a Double4) SinCos() (p, q Double4) {
-	for i := range 4 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -680,9 +649,7 @@ func (a Double4) SinCos() (p, q Double4) {
 //
 //go:noinline
 func (a Double4) Tan() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -690,9 +657,7 @@ func (a Double4) Tan() (r Double4) {
 //
 //go:noinline
 func (a Double4) Asin() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -700,9 +665,7 @@ func (a Double4) Asin() (r Double4) {
 //
 //go:noinline
 func (a Double4) Acos() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -710,9 +673,7 @@ func (a Double4) Acos() (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -720,9 +681,7 @@ func (a Double4) Atan() (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan2(x Double4) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -730,9 +689,7 @@ func (a Double4) Atan2(x Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan2Scalar(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -740,9 +697,7 @@ func (a Double4) Atan2Scalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarAtan2(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -750,9 +705,7 @@ func (a Double4) ScalarAtan2(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Sinh() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -760,9 +713,7 @@ func (a Double4) Sinh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Cosh() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -770,9 +721,7 @@ func (a Double4) Cosh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Tanh() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -780,9 +729,7 @@ func (a Double4) Tanh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Pow(b Double4) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -790,9 +737,7 @@ func (a Double4) Pow(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) PowScalar(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -800,9 +745,7 @@ func (a Double4) PowScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarPow(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -810,9 +753,7 @@ func (a Double4) ScalarPow(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Cbrt() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -820,9 +761,7 @@ func (a Double4) Cbrt() (r Double4) {
 //
 //go:noinline
 func (a Double4) Hypot(b Double4) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -830,9 +769,7 @@ func (a Double4) Hypot(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) HypotScalar(s float64) (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -840,9 +777,7 @@ func (a Double4) HypotScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Erf() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -850,9 +785,7 @@ func (a Double4) Erf() (r Double4) {
 //
 //go:noinline
 func (a Double4) Rsqrt() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -860,9 +793,7 @@ func (a Double4) Rsqrt() (r Double4) {
 //
 //go:noinline
 func (a Double4) Sigmoid() (r Double4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -270,9 +271,7 @@ func (a Double8) ScalarDiv(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) Rem(b Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -280,9 +279,7 @@ func (a Double8) Rem(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) RemScalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -290,9 +287,7 @@ func (a Double8) RemScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarRem(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -355,9 +350,7 @@ func (a Double8) MaxScalar(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) Clamp(lo Double8, hi Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -365,9 +358,7 @@ func (a Double8) Clamp(lo Double8, hi Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) ClampScalar(lo float64, hi float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -519,9 +510,7 @@ func (a Double8) GreaterEqualScalar(s float64) Mask8 {
 //
 //go:noinline
 func (a Double8) Sqrt() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sqrt(a.slice()[i])
-	}
+	lanes.Sqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -529,9 +518,7 @@ func (a Double8) Sqrt() (r Double8) {
 //
 //go:noinline
 func (a Double8) MulAdd(b Double8, c Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -563,9 +550,7 @@ func (a Double8) Trunc() Double8 {
 //
 //go:noinline
 func (a Double8) Round() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -591,9 +576,7 @@ func (a Double8) RoundToEven() Double8 {
 //
 //go:noinline
 func (a Double8) Fract() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -655,9 +638,7 @@ func (a Double8) ScalarCopysign(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) MinNumber(b Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -665,9 +646,7 @@ func (a Double8) MinNumber(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) MinNumberScalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -675,9 +654,7 @@ func (a Double8) MinNumberScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) MaxNumber(b Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -685,9 +662,7 @@ func (a Double8) MaxNumber(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) MaxNumberScalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -729,9 +704,7 @@ func (a Double8) ScalarDim(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) Sign() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sign(a.slice()[i])
-	}
+	lanes.Sign(r.slice(), a.slice())
 	return r
 }
 
@@ -791,9 +764,7 @@ func (a Double8) Lerp(b Double8, t Double8) Double8 {
 //
 //go:noinline
 func (a Double8) Smoothstep(hi Double8, x Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -814,9 +785,7 @@ func (a Double8) IsNaN() Mask8 {
 //go:noinline
 func (a Double8) IsInf() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsInf(a.slice()[i])
-	}
+	lanes.IsInf(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -825,9 +794,7 @@ func (a Double8) IsInf() Mask8 {
 //go:noinline
 func (a Double8) IsFinite() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsFinite(a.slice()[i])
-	}
+	lanes.IsFinite(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -836,9 +803,7 @@ func (a Double8) IsFinite() Mask8 {
 //go:noinline
 func (a Double8) IsNormal() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -858,9 +823,7 @@ func (a Double8) Signbit() Mask8 {
 //
 //go:noinline
 func (a Double8) Exp() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -868,9 +831,7 @@ func (a Double8) Exp() (r Double8) {
 //
 //go:noinline
 func (a Double8) Exp2() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -878,9 +839,7 @@ func (a Double8) Exp2() (r Double8) {
 //
 //go:noinline
 func (a Double8) Exp10() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -888,9 +847,7 @@ func (a Double8) Exp10() (r Double8) {
 //
 //go:noinline
 func (a Double8) Expm1() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -898,9 +855,7 @@ func (a Double8) Expm1() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -908,9 +863,7 @@ func (a Double8) Log() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log2() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -918,9 +871,7 @@ func (a Double8) Log2() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log10() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -928,9 +879,7 @@ func (a Double8) Log10() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log1p() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -938,9 +887,7 @@ func (a Double8) Log1p() (r Double8) {
 //
 //go:noinline
 func (a Double8) Sin() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -948,9 +895,7 @@ func (a Double8) Sin() (r Double8) {
 //
 //go:noinline
 func (a Double8) Cos() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -958,9 +903,7 @@ func (a Double8) Cos() (r Double8) {
 //
 //go:noinline
 func (a Double8) SinCos() (p, q Double8) {
-	for i := range 8 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -968,9 +911,7 @@ func (a Double8) SinCos() (p, q Double8) {
 //
 //go:noinline
 func (a Double8) Tan() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -978,9 +919,7 @@ func (a Double8) Tan() (r Double8) {
 //
 //go:noinline
 func (a Double8) Asin() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -988,9 +927,7 @@ func (a Double8) Asin() (r Double8) {
 //
 //go:noinline
 func (a Double8) Acos() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -998,9 +935,7 @@ func (a Double8) Acos() (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -1008,9 +943,7 @@ func (a Double8) Atan() (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan2(x Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -1018,9 +951,7 @@ func (a Double8) Atan2(x Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan2Scalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1028,9 +959,7 @@ func (a Double8) Atan2Scalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarAtan2(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1038,9 +967,7 @@ func (a Double8) ScalarAtan2(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Sinh() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -1048,9 +975,7 @@ func (a Double8) Sinh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Cosh() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -1058,9 +983,7 @@ func (a Double8) Cosh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Tanh() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -1068,9 +991,7 @@ func (a Double8) Tanh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Pow(b Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1078,9 +999,7 @@ func (a Double8) Pow(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) PowScalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1088,9 +1007,7 @@ func (a Double8) PowScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarPow(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1098,9 +1015,7 @@ func (a Double8) ScalarPow(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Cbrt() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1108,9 +1023,7 @@ func (a Double8) Cbrt() (r Double8) {
 //
 //go:noinline
 func (a Double8) Hypot(b Double8) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1118,9 +1031,7 @@ func (a Double8) Hypot(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) HypotScalar(s float64) (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1128,9 +1039,7 @@ func (a Double8) HypotScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Erf() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1138,9 +1047,7 @@ func (a Double8) Erf() (r Double8) {
 //
 //go:noinline
 func (a Double8) Rsqrt() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1148,9 +1055,7 @@ func (a Double8) Rsqrt() (r Double8) {
 //
 //go:noinline
 func (a Double8) Sigmoid() (r Double8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1163,9 +1068,7 @@ func (a Double8) ToBits() ULong8 {
 //
 //go:noinline
 func (a Double8) ConvertToInt8() (r Char8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1173,9 +1076,7 @@ func (a Double8) ConvertToInt8() (r Char8) {
 //
 //go:noinline
 func (a Double8) ConvertToUint8() (r UChar8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1183,9 +1084,7 @@ func (a Double8) ConvertToUint8() (r UChar8) {
 //
 //go:noinline
 func (a Double8) ConvertToInt16() (r Short8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1193,9 +1092,7 @@ func (a Double8) ConvertToInt16() (r Short8) {
 //
 //go:noinline
 func (a Double8) ConvertToUint16() (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1203,9 +1100,7 @@ func (a Double8) ConvertToUint16() (r UShort8) {
 //
 //go:noinline
 func (a Double8) ConvertToInt32() (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1213,9 +1108,7 @@ func (a Double8) ConvertToInt32() (r Int8) {
 //
 //go:noinline
 func (a Double8) ConvertToUint32() (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1223,9 +1116,7 @@ func (a Double8) ConvertToUint32() (r UInt8) {
 //
 //go:noinline
 func (a Double8) ConvertToInt64() (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1233,9 +1124,7 @@ func (a Double8) ConvertToInt64() (r Long8) {
 //
 //go:noinline
 func (a Double8) ConvertToUint64() (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 

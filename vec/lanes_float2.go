@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -457,9 +458,7 @@ func (a Float2) Signbit() Mask2 {
 //
 //go:noinline
 func (a Float2) Exp() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -467,9 +466,7 @@ func (a Float2) Exp() (r Float2) {
 //
 //go:noinline
 func (a Float2) Exp2() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -477,9 +474,7 @@ func (a Float2) Exp2() (r Float2) {
 //
 //go:noinline
 func (a Float2) Exp10() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -487,9 +482,7 @@ func (a Float2) Exp10() (r Float2) {
 //
 //go:noinline
 func (a Float2) Expm1() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -497,9 +490,7 @@ func (a Float2) Expm1() (r Float2) {
 //
 //go:noinline
 func (a Float2) Log() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -507,9 +498,7 @@ func (a Float2) Log() (r Float2) {
 //
 //go:noinline
 func (a Float2) Log2() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -517,9 +506,7 @@ func (a Float2) Log2() (r Float2) {
 //
 //go:noinline
 func (a Float2) Log10() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -527,9 +514,7 @@ func (a Float2) Log10() (r Float2) {
 //
 //go:noinline
 func (a Float2) Log1p() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -537,9 +522,7 @@ func (a Float2) Log1p() (r Float2) {
 //
 //go:noinline
 func (a Float2) Sin() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -547,9 +530,7 @@ func (a Float2) Sin() (r Float2) {
 //
 //go:noinline
 func (a Float2) Cos() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -557,9 +538,7 @@ func (a Float2) Cos() (r Float2) {
 //
 //go:noinline
 func (a Float2) SinCos() (p, q Float2) {
-	for i := range 2 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -567,9 +546,7 @@ func (a Float2) SinCos() (p, q Float2) {
 //
 //go:noinline
 func (a Float2) Tan() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -577,9 +554,7 @@ func (a Float2) Tan() (r Float2) {
 //
 //go:noinline
 func (a Float2) Asin() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -587,9 +562,7 @@ func (a Float2) Asin() (r Float2) {
 //
 //go:noinline
 func (a Float2) Acos() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -597,9 +570,7 @@ func (a Float2) Acos() (r Float2) {
 //
 //go:noinline
 func (a Float2) Atan() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -607,9 +578,7 @@ func (a Float2) Atan() (r Float2) {
 //
 //go:noinline
 func (a Float2) Atan2(x Float2) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -617,9 +586,7 @@ func (a Float2) Atan2(x Float2) (r Float2) {
 //
 //go:noinline
 func (a Float2) Atan2Scalar(s float32) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -627,9 +594,7 @@ func (a Float2) Atan2Scalar(s float32) (r Float2) {
 //
 //go:noinline
 func (a Float2) ScalarAtan2(s float32) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -637,9 +602,7 @@ func (a Float2) ScalarAtan2(s float32) (r Float2) {
 //
 //go:noinline
 func (a Float2) Sinh() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -647,9 +610,7 @@ func (a Float2) Sinh() (r Float2) {
 //
 //go:noinline
 func (a Float2) Cosh() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -657,9 +618,7 @@ func (a Float2) Cosh() (r Float2) {
 //
 //go:noinline
 func (a Float2) Tanh() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -667,9 +626,7 @@ func (a Float2) Tanh() (r Float2) {
 //
 //go:noinline
 func (a Float2) Pow(b Float2) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -677,9 +634,7 @@ func (a Float2) Pow(b Float2) (r Float2) {
 //
 //go:noinline
 func (a Float2) PowScalar(s float32) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -687,9 +642,7 @@ func (a Float2) PowScalar(s float32) (r Float2) {
 //
 //go:noinline
 func (a Float2) ScalarPow(s float32) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -697,9 +650,7 @@ func (a Float2) ScalarPow(s float32) (r Float2) {
 //
 //go:noinline
 func (a Float2) Cbrt() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -707,9 +658,7 @@ func (a Float2) Cbrt() (r Float2) {
 //
 //go:noinline
 func (a Float2) Hypot(b Float2) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -717,9 +666,7 @@ func (a Float2) Hypot(b Float2) (r Float2) {
 //
 //go:noinline
 func (a Float2) HypotScalar(s float32) (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -727,9 +674,7 @@ func (a Float2) HypotScalar(s float32) (r Float2) {
 //
 //go:noinline
 func (a Float2) Erf() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -737,9 +682,7 @@ func (a Float2) Erf() (r Float2) {
 //
 //go:noinline
 func (a Float2) Rsqrt() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -747,9 +690,7 @@ func (a Float2) Rsqrt() (r Float2) {
 //
 //go:noinline
 func (a Float2) Sigmoid() (r Float2) {
-	for i := range 2 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -441,9 +442,7 @@ func (a Float3) Lerp(b Float3, t Float3) Float3 {
 //
 //go:noinline
 func (a Float3) Smoothstep(hi Float3, x Float3) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -486,9 +485,7 @@ func (a Float3) Signbit() Mask3 {
 //
 //go:noinline
 func (a Float3) Exp() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -496,9 +493,7 @@ func (a Float3) Exp() (r Float3) {
 //
 //go:noinline
 func (a Float3) Exp2() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -506,9 +501,7 @@ func (a Float3) Exp2() (r Float3) {
 //
 //go:noinline
 func (a Float3) Exp10() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -516,9 +509,7 @@ func (a Float3) Exp10() (r Float3) {
 //
 //go:noinline
 func (a Float3) Expm1() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -526,9 +517,7 @@ func (a Float3) Expm1() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -536,9 +525,7 @@ func (a Float3) Log() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log2() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -546,9 +533,7 @@ func (a Float3) Log2() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log10() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -556,9 +541,7 @@ func (a Float3) Log10() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log1p() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -566,9 +549,7 @@ func (a Float3) Log1p() (r Float3) {
 //
 //go:noinline
 func (a Float3) Sin() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -576,9 +557,7 @@ func (a Float3) Sin() (r Float3) {
 //
 //go:noinline
 func (a Float3) Cos() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -586,9 +565,7 @@ func (a Float3) Cos() (r Float3) {
 //
 //go:noinline
 func (a Float3) SinCos() (p, q Float3) {
-	for i := range 3 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -596,9 +573,7 @@ func (a Float3) SinCos() (p, q Float3) {
 //
 //go:noinline
 func (a Float3) Tan() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -606,9 +581,7 @@ func (a Float3) Tan() (r Float3) {
 //
 //go:noinline
 func (a Float3) Asin() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -616,9 +589,7 @@ func (a Float3) Asin() (r Float3) {
 //
 //go:noinline
 func (a Float3) Acos() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -626,9 +597,7 @@ func (a Float3) Acos() (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -636,9 +605,7 @@ func (a Float3) Atan() (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan2(x Float3) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -646,9 +613,7 @@ func (a Float3) Atan2(x Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan2Scalar(s float32) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -656,9 +621,7 @@ func (a Float3) Atan2Scalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) ScalarAtan2(s float32) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -666,9 +629,7 @@ func (a Float3) ScalarAtan2(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Sinh() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -676,9 +637,7 @@ func (a Float3) Sinh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Cosh() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -686,9 +645,7 @@ func (a Float3) Cosh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Tanh() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -696,9 +653,7 @@ func (a Float3) Tanh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Pow(b Float3) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -706,9 +661,7 @@ func (a Float3) Pow(b Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) PowScalar(s float32) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -716,9 +669,7 @@ func (a Float3) PowScalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) ScalarPow(s float32) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -726,9 +677,7 @@ func (a Float3) ScalarPow(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Cbrt() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -736,9 +685,7 @@ func (a Float3) Cbrt() (r Float3) {
 //
 //go:noinline
 func (a Float3) Hypot(b Float3) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -746,9 +693,7 @@ func (a Float3) Hypot(b Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) HypotScalar(s float32) (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -756,9 +701,7 @@ func (a Float3) HypotScalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Erf() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -766,9 +709,7 @@ func (a Float3) Erf() (r Float3) {
 //
 //go:noinline
 func (a Float3) Rsqrt() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -776,9 +717,7 @@ func (a Float3) Rsqrt() (r Float3) {
 //
 //go:noinline
 func (a Float3) Sigmoid() (r Float3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -841,9 +780,7 @@ func (a Float3) ConvertToFloat64() Double3 {
 //
 //go:noinline
 func (a Float3) ConvertToHalf() (r Half3) {
-	for i := range 3 {
-		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
-	}
+	lanes.Float32ToFloat16(r.slice(), a.slice())
 	return r
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -189,9 +190,7 @@ func (a Float4) ScalarDiv(s float32) Float4 {
 //
 //go:noinline
 func (a Float4) Rem(b Float4) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -199,9 +198,7 @@ func (a Float4) Rem(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) RemScalar(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -209,9 +206,7 @@ func (a Float4) RemScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarRem(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -410,9 +405,7 @@ func (a Float4) RoundToEven() Float4 {
 //
 //go:noinline
 func (a Float4) Fract() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -525,9 +518,7 @@ func (a Float4) Lerp(b Float4, t Float4) Float4 {
 //
 //go:noinline
 func (a Float4) Smoothstep(hi Float4, x Float4) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -575,9 +566,7 @@ func (a Float4) Signbit() Mask4 {
 //
 //go:noinline
 func (a Float4) Exp() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -585,9 +574,7 @@ func (a Float4) Exp() (r Float4) {
 //
 //go:noinline
 func (a Float4) Exp2() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -595,9 +582,7 @@ func (a Float4) Exp2() (r Float4) {
 //
 //go:noinline
 func (a Float4) Exp10() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -605,9 +590,7 @@ func (a Float4) Exp10() (r Float4) {
 //
 //go:noinline
 func (a Float4) Expm1() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -615,9 +598,7 @@ func (a Float4) Expm1() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -625,9 +606,7 @@ func (a Float4) Log() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log2() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -635,9 +614,7 @@ func (a Float4) Log2() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log10() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -645,9 +622,7 @@ func (a Float4) Log10() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log1p() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -655,9 +630,7 @@ func (a Float4) Log1p() (r Float4) {
 //
 //go:noinline
 func (a Float4) Sin() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -665,9 +638,7 @@ func (a Float4) Sin() (r Float4) {
 //
 //go:noinline
 func (a Float4) Cos() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -675,9 +646,7 @@ func (a Float4) Cos() (r Float4) {
 //
 //go:noinline
 func (a Float4) SinCos() (p, q Float4) {
-	for i := range 4 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -685,9 +654,7 @@ func (a Float4) SinCos() (p, q Float4) {
 //
 //go:noinline
 func (a Float4) Tan() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -695,9 +662,7 @@ func (a Float4) Tan() (r Float4) {
 //
 //go:noinline
 func (a Float4) Asin() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -705,9 +670,7 @@ func (a Float4) Asin() (r Float4) {
 //
 //go:noinline
 func (a Float4) Acos() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -715,9 +678,7 @@ func (a Float4) Acos() (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -725,9 +686,7 @@ func (a Float4) Atan() (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan2(x Float4) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -735,9 +694,7 @@ func (a Float4) Atan2(x Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan2Scalar(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -745,9 +702,7 @@ func (a Float4) Atan2Scalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarAtan2(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -755,9 +710,7 @@ func (a Float4) ScalarAtan2(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Sinh() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -765,9 +718,7 @@ func (a Float4) Sinh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Cosh() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -775,9 +726,7 @@ func (a Float4) Cosh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Tanh() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -785,9 +734,7 @@ func (a Float4) Tanh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Pow(b Float4) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -795,9 +742,7 @@ func (a Float4) Pow(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) PowScalar(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -805,9 +750,7 @@ func (a Float4) PowScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarPow(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -815,9 +758,7 @@ func (a Float4) ScalarPow(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Cbrt() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -825,9 +766,7 @@ func (a Float4) Cbrt() (r Float4) {
 //
 //go:noinline
 func (a Float4) Hypot(b Float4) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -835,9 +774,7 @@ func (a Float4) Hypot(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) HypotScalar(s float32) (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -845,9 +782,7 @@ func (a Float4) HypotScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Erf() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -855,9 +790,7 @@ func (a Float4) Erf() (r Float4) {
 //
 //go:noinline
 func (a Float4) Rsqrt() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -865,9 +798,7 @@ func (a Float4) Rsqrt() (r Float4) {
 //
 //go:noinline
 func (a Float4) Sigmoid() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -970,9 +901,7 @@ func (a Float4) ConvertToFloat64() Double4 {
 //
 //go:noinline
 func (a Float4) ConvertToHalf() (r Half4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
-	}
+	lanes.Float32ToFloat16(r.slice(), a.slice())
 	return r
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -270,9 +271,7 @@ func (a Float8) ScalarDiv(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) Rem(b Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -280,9 +279,7 @@ func (a Float8) Rem(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) RemScalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -290,9 +287,7 @@ func (a Float8) RemScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarRem(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -355,9 +350,7 @@ func (a Float8) MaxScalar(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) Clamp(lo Float8, hi Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -365,9 +358,7 @@ func (a Float8) Clamp(lo Float8, hi Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) ClampScalar(lo float32, hi float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -519,9 +510,7 @@ func (a Float8) GreaterEqualScalar(s float32) Mask8 {
 //
 //go:noinline
 func (a Float8) Sqrt() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sqrt(a.slice()[i])
-	}
+	lanes.Sqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -529,9 +518,7 @@ func (a Float8) Sqrt() (r Float8) {
 //
 //go:noinline
 func (a Float8) MulAdd(b Float8, c Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -563,9 +550,7 @@ func (a Float8) Trunc() Float8 {
 //
 //go:noinline
 func (a Float8) Round() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -591,9 +576,7 @@ func (a Float8) RoundToEven() Float8 {
 //
 //go:noinline
 func (a Float8) Fract() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -655,9 +638,7 @@ func (a Float8) ScalarCopysign(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) MinNumber(b Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -665,9 +646,7 @@ func (a Float8) MinNumber(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) MinNumberScalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -675,9 +654,7 @@ func (a Float8) MinNumberScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) MaxNumber(b Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -685,9 +662,7 @@ func (a Float8) MaxNumber(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) MaxNumberScalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -729,9 +704,7 @@ func (a Float8) ScalarDim(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) Sign() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sign(a.slice()[i])
-	}
+	lanes.Sign(r.slice(), a.slice())
 	return r
 }
 
@@ -791,9 +764,7 @@ func (a Float8) Lerp(b Float8, t Float8) Float8 {
 //
 //go:noinline
 func (a Float8) Smoothstep(hi Float8, x Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -814,9 +785,7 @@ func (a Float8) IsNaN() Mask8 {
 //go:noinline
 func (a Float8) IsInf() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsInf(a.slice()[i])
-	}
+	lanes.IsInf(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -825,9 +794,7 @@ func (a Float8) IsInf() Mask8 {
 //go:noinline
 func (a Float8) IsFinite() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsFinite(a.slice()[i])
-	}
+	lanes.IsFinite(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -836,9 +803,7 @@ func (a Float8) IsFinite() Mask8 {
 //go:noinline
 func (a Float8) IsNormal() Mask8 {
 	var set [8]bool
-	for i := range 8 {
-		set[:8][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -858,9 +823,7 @@ func (a Float8) Signbit() Mask8 {
 //
 //go:noinline
 func (a Float8) Exp() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -868,9 +831,7 @@ func (a Float8) Exp() (r Float8) {
 //
 //go:noinline
 func (a Float8) Exp2() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -878,9 +839,7 @@ func (a Float8) Exp2() (r Float8) {
 //
 //go:noinline
 func (a Float8) Exp10() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -888,9 +847,7 @@ func (a Float8) Exp10() (r Float8) {
 //
 //go:noinline
 func (a Float8) Expm1() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -898,9 +855,7 @@ func (a Float8) Expm1() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -908,9 +863,7 @@ func (a Float8) Log() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log2() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -918,9 +871,7 @@ func (a Float8) Log2() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log10() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -928,9 +879,7 @@ func (a Float8) Log10() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log1p() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -938,9 +887,7 @@ func (a Float8) Log1p() (r Float8) {
 //
 //go:noinline
 func (a Float8) Sin() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -948,9 +895,7 @@ func (a Float8) Sin() (r Float8) {
 //
 //go:noinline
 func (a Float8) Cos() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -958,9 +903,7 @@ func (a Float8) Cos() (r Float8) {
 //
 //go:noinline
 func (a Float8) SinCos() (p, q Float8) {
-	for i := range 8 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -968,9 +911,7 @@ func (a Float8) SinCos() (p, q Float8) {
 //
 //go:noinline
 func (a Float8) Tan() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -978,9 +919,7 @@ func (a Float8) Tan() (r Float8) {
 //
 //go:noinline
 func (a Float8) Asin() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -988,9 +927,7 @@ func (a Float8) Asin() (r Float8) {
 //
 //go:noinline
 func (a Float8) Acos() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -998,9 +935,7 @@ func (a Float8) Acos() (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -1008,9 +943,7 @@ func (a Float8) Atan() (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan2(x Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -1018,9 +951,7 @@ func (a Float8) Atan2(x Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan2Scalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1028,9 +959,7 @@ func (a Float8) Atan2Scalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarAtan2(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1038,9 +967,7 @@ func (a Float8) ScalarAtan2(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Sinh() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -1048,9 +975,7 @@ func (a Float8) Sinh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Cosh() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -1058,9 +983,7 @@ func (a Float8) Cosh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Tanh() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -1068,9 +991,7 @@ func (a Float8) Tanh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Pow(b Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1078,9 +999,7 @@ func (a Float8) Pow(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) PowScalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1088,9 +1007,7 @@ func (a Float8) PowScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarPow(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1098,9 +1015,7 @@ func (a Float8) ScalarPow(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Cbrt() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1108,9 +1023,7 @@ func (a Float8) Cbrt() (r Float8) {
 //
 //go:noinline
 func (a Float8) Hypot(b Float8) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1118,9 +1031,7 @@ func (a Float8) Hypot(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) HypotScalar(s float32) (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1128,9 +1039,7 @@ func (a Float8) HypotScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Erf() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1138,9 +1047,7 @@ func (a Float8) Erf() (r Float8) {
 //
 //go:noinline
 func (a Float8) Rsqrt() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1148,9 +1055,7 @@ func (a Float8) Rsqrt() (r Float8) {
 //
 //go:noinline
 func (a Float8) Sigmoid() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1163,9 +1068,7 @@ func (a Float8) ToBits() UInt8 {
 //
 //go:noinline
 func (a Float8) ConvertToInt8() (r Char8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1173,9 +1076,7 @@ func (a Float8) ConvertToInt8() (r Char8) {
 //
 //go:noinline
 func (a Float8) ConvertToUint8() (r UChar8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint8](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1183,9 +1084,7 @@ func (a Float8) ConvertToUint8() (r UChar8) {
 //
 //go:noinline
 func (a Float8) ConvertToInt16() (r Short8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1193,9 +1092,7 @@ func (a Float8) ConvertToInt16() (r Short8) {
 //
 //go:noinline
 func (a Float8) ConvertToUint16() (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint16](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1203,9 +1100,7 @@ func (a Float8) ConvertToUint16() (r UShort8) {
 //
 //go:noinline
 func (a Float8) ConvertToInt32() (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1213,9 +1108,7 @@ func (a Float8) ConvertToInt32() (r Int8) {
 //
 //go:noinline
 func (a Float8) ConvertToUint32() (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint32](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1223,9 +1116,7 @@ func (a Float8) ConvertToUint32() (r UInt8) {
 //
 //go:noinline
 func (a Float8) ConvertToInt64() (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[int64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1233,9 +1124,7 @@ func (a Float8) ConvertToInt64() (r Long8) {
 //
 //go:noinline
 func (a Float8) ConvertToUint64() (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1256,9 +1145,7 @@ func (a Float8) ConvertToFloat64() Double8 {
 //
 //go:noinline
 func (a Float8) ConvertToHalf() (r Half8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
-	}
+	lanes.Float32ToFloat16(r.slice(), a.slice())
 	return r
 }
 

@@ -5,7 +5,7 @@ package vec
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -198,8 +198,6 @@ func (a Half16) String() string {
 //
 //go:noinline
 func (a Half16) ConvertToFloat32() (r Float16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
-	}
+	lanes.Float16ToFloat32(r.slice(), a.slice())
 	return r
 }

@@ -5,7 +5,7 @@ package vec
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -122,8 +122,6 @@ func (a Half4) String() string {
 //
 //go:noinline
 func (a Half4) ConvertToFloat32() (r Float4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
-	}
+	lanes.Float16ToFloat32(r.slice(), a.slice())
 	return r
 }

@@ -5,7 +5,7 @@ package vec
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -147,8 +147,6 @@ func (a Half8) String() string {
 //
 //go:noinline
 func (a Half8) ConvertToFloat32() (r Float8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Float16ToFloat32(a.slice()[i])
-	}
+	lanes.Float16ToFloat32(r.slice(), a.slice())
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -669,9 +670,7 @@ func (a Int4) MulHighAdd(b Int4, c Int4) Int4 {
 //
 //go:noinline
 func (a Int4) MulAddSaturated(b Int4, c Int4) (r Int4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -318,9 +319,7 @@ func (a Int8) MaxScalar(s int32) Int8 {
 //
 //go:noinline
 func (a Int8) Clamp(lo Int8, hi Int8) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -328,9 +327,7 @@ func (a Int8) Clamp(lo Int8, hi Int8) (r Int8) {
 //
 //go:noinline
 func (a Int8) ClampScalar(lo int32, hi int32) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -853,9 +850,7 @@ func (a Int8) AbsDiffScalar(s int32) Int8 {
 //
 //go:noinline
 func (a Int8) AddSaturated(b Int8) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -863,9 +858,7 @@ func (a Int8) AddSaturated(b Int8) (r Int8) {
 //
 //go:noinline
 func (a Int8) AddSaturatedScalar(s int32) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -873,9 +866,7 @@ func (a Int8) AddSaturatedScalar(s int32) (r Int8) {
 //
 //go:noinline
 func (a Int8) SubSaturated(b Int8) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -883,9 +874,7 @@ func (a Int8) SubSaturated(b Int8) (r Int8) {
 //
 //go:noinline
 func (a Int8) SubSaturatedScalar(s int32) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -893,9 +882,7 @@ func (a Int8) SubSaturatedScalar(s int32) (r Int8) {
 //
 //go:noinline
 func (a Int8) ScalarSubSaturated(s int32) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1029,9 +1016,7 @@ func (a Int8) MulHighAdd(b Int8, c Int8) Int8 {
 //
 //go:noinline
 func (a Int8) MulAddSaturated(b Int8, c Int8) (r Int8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

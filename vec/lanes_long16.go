@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -204,9 +204,7 @@ func (a Long16) String() string { return laneops.Format("Long16", a.slice()) }
 //
 //go:noinline
 func (a Long16) Add(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -214,9 +212,7 @@ func (a Long16) Add(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AddScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,9 +220,7 @@ func (a Long16) AddScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarAdd(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -234,9 +228,7 @@ func (a Long16) ScalarAdd(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Sub(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -244,9 +236,7 @@ func (a Long16) Sub(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) SubScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -254,9 +244,7 @@ func (a Long16) SubScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarSub(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -264,9 +252,7 @@ func (a Long16) ScalarSub(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Mul(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -274,9 +260,7 @@ func (a Long16) Mul(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -284,9 +268,7 @@ func (a Long16) MulScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarMul(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -294,9 +276,7 @@ func (a Long16) ScalarMul(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Div(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -304,9 +284,7 @@ func (a Long16) Div(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) DivScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -314,9 +292,7 @@ func (a Long16) DivScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarDiv(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -324,9 +300,7 @@ func (a Long16) ScalarDiv(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Rem(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -334,9 +308,7 @@ func (a Long16) Rem(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RemScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -344,9 +316,7 @@ func (a Long16) RemScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRem(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -354,9 +324,7 @@ func (a Long16) ScalarRem(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Neg() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -364,9 +332,7 @@ func (a Long16) Neg() (r Long16) {
 //
 //go:noinline
 func (a Long16) Abs() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -374,9 +340,7 @@ func (a Long16) Abs() (r Long16) {
 //
 //go:noinline
 func (a Long16) Min(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -384,9 +348,7 @@ func (a Long16) Min(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MinScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -394,9 +356,7 @@ func (a Long16) MinScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Max(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -404,9 +364,7 @@ func (a Long16) Max(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MaxScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -414,9 +372,7 @@ func (a Long16) MaxScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Clamp(lo Long16, hi Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -424,9 +380,7 @@ func (a Long16) Clamp(lo Long16, hi Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ClampScalar(lo int64, hi int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -435,9 +389,7 @@ func (a Long16) ClampScalar(lo int64, hi int64) (r Long16) {
 //go:noinline
 func (a Long16) Equal(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -446,9 +398,7 @@ func (a Long16) Equal(b Long16) Mask16 {
 //go:noinline
 func (a Long16) EqualScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -457,9 +407,7 @@ func (a Long16) EqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) NotEqual(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,9 +416,7 @@ func (a Long16) NotEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) NotEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -479,9 +425,7 @@ func (a Long16) NotEqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) Less(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -490,9 +434,7 @@ func (a Long16) Less(b Long16) Mask16 {
 //go:noinline
 func (a Long16) LessScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -501,9 +443,7 @@ func (a Long16) LessScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) LessEqual(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -512,9 +452,7 @@ func (a Long16) LessEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) LessEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -523,9 +461,7 @@ func (a Long16) LessEqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) Greater(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -534,9 +470,7 @@ func (a Long16) Greater(b Long16) Mask16 {
 //go:noinline
 func (a Long16) GreaterScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -545,9 +479,7 @@ func (a Long16) GreaterScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) GreaterEqual(b Long16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -556,9 +488,7 @@ func (a Long16) GreaterEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) GreaterEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -566,9 +496,7 @@ func (a Long16) GreaterEqualScalar(s int64) Mask16 {
 //
 //go:noinline
 func (a Long16) And(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -576,9 +504,7 @@ func (a Long16) And(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AndScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -586,9 +512,7 @@ func (a Long16) AndScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarAnd(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -596,9 +520,7 @@ func (a Long16) ScalarAnd(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Or(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -606,9 +528,7 @@ func (a Long16) Or(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) OrScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -616,9 +536,7 @@ func (a Long16) OrScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarOr(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -626,9 +544,7 @@ func (a Long16) ScalarOr(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Xor(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -636,9 +552,7 @@ func (a Long16) Xor(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) XorScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -646,9 +560,7 @@ func (a Long16) XorScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarXor(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -656,9 +568,7 @@ func (a Long16) ScalarXor(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AndNot(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -666,9 +576,7 @@ func (a Long16) AndNot(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AndNotScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -676,9 +584,7 @@ func (a Long16) AndNotScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarAndNot(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -686,9 +592,7 @@ func (a Long16) ScalarAndNot(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Not() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -696,9 +600,7 @@ func (a Long16) Not() (r Long16) {
 //
 //go:noinline
 func (a Long16) BitSelect(b Long16, c Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -706,9 +608,7 @@ func (a Long16) BitSelect(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftLeft(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -716,9 +616,7 @@ func (a Long16) ShiftLeft(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftLeftScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -726,9 +624,7 @@ func (a Long16) ShiftLeftScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarShiftLeft(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -736,9 +632,7 @@ func (a Long16) ScalarShiftLeft(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftRight(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -746,9 +640,7 @@ func (a Long16) ShiftRight(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftRightScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -756,9 +648,7 @@ func (a Long16) ShiftRightScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarShiftRight(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -766,9 +656,7 @@ func (a Long16) ScalarShiftRight(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateLeft(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -776,9 +664,7 @@ func (a Long16) RotateLeft(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateLeftScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,9 +672,7 @@ func (a Long16) RotateLeftScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRotateLeft(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -796,9 +680,7 @@ func (a Long16) ScalarRotateLeft(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateRight(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -806,9 +688,7 @@ func (a Long16) RotateRight(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateRightScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -816,9 +696,7 @@ func (a Long16) RotateRightScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRotateRight(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -826,9 +704,7 @@ func (a Long16) ScalarRotateRight(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AbsDiff(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,9 +712,7 @@ func (a Long16) AbsDiff(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AbsDiffScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -846,9 +720,7 @@ func (a Long16) AbsDiffScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AddSaturated(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -856,9 +728,7 @@ func (a Long16) AddSaturated(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AddSaturatedScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -866,9 +736,7 @@ func (a Long16) AddSaturatedScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) SubSaturated(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,9 +744,7 @@ func (a Long16) SubSaturated(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) SubSaturatedScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -886,9 +752,7 @@ func (a Long16) SubSaturatedScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarSubSaturated(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -896,9 +760,7 @@ func (a Long16) ScalarSubSaturated(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Average(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -906,9 +768,7 @@ func (a Long16) Average(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -916,9 +776,7 @@ func (a Long16) AverageScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageFloor(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -926,9 +784,7 @@ func (a Long16) AverageFloor(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageFloorScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -936,9 +792,7 @@ func (a Long16) AverageFloorScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHigh(b Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -946,9 +800,7 @@ func (a Long16) MulHigh(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHighScalar(s int64) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,9 +808,7 @@ func (a Long16) MulHighScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHighAdd(b Long16, c Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -966,9 +816,7 @@ func (a Long16) MulHighAdd(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulAddSaturated(b Long16, c Long16) (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -976,9 +824,7 @@ func (a Long16) MulAddSaturated(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) LeadingZeros() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -986,9 +832,7 @@ func (a Long16) LeadingZeros() (r Long16) {
 //
 //go:noinline
 func (a Long16) TrailingZeros() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -996,9 +840,7 @@ func (a Long16) TrailingZeros() (r Long16) {
 //
 //go:noinline
 func (a Long16) OnesCount() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -1006,9 +848,7 @@ func (a Long16) OnesCount() (r Long16) {
 //
 //go:noinline
 func (a Long16) ReverseBytes() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -1021,9 +861,7 @@ func (a Long16) ToBits() ULong16 {
 //
 //go:noinline
 func (a Long16) ConvertToInt8() (r Char16) {
-	for i := range 16 {
-		r.slice()[i] = int8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1031,9 +869,7 @@ func (a Long16) ConvertToInt8() (r Char16) {
 //
 //go:noinline
 func (a Long16) SaturateToInt8() (r Char16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1041,9 +877,7 @@ func (a Long16) SaturateToInt8() (r Char16) {
 //
 //go:noinline
 func (a Long16) ConvertToUint8() (r UChar16) {
-	for i := range 16 {
-		r.slice()[i] = uint8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1051,9 +885,7 @@ func (a Long16) ConvertToUint8() (r UChar16) {
 //
 //go:noinline
 func (a Long16) SaturateToUint8() (r UChar16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1061,9 +893,7 @@ func (a Long16) SaturateToUint8() (r UChar16) {
 //
 //go:noinline
 func (a Long16) ConvertToInt16() (r Short16) {
-	for i := range 16 {
-		r.slice()[i] = int16(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1071,9 +901,7 @@ func (a Long16) ConvertToInt16() (r Short16) {
 //
 //go:noinline
 func (a Long16) SaturateToInt16() (r Short16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1081,9 +909,7 @@ func (a Long16) SaturateToInt16() (r Short16) {
 //
 //go:noinline
 func (a Long16) ConvertToUint16() (r UShort16) {
-	for i := range 16 {
-		r.slice()[i] = uint16(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1091,9 +917,7 @@ func (a Long16) ConvertToUint16() (r UShort16) {
 //
 //go:noinline
 func (a Long16) SaturateToUint16() (r UShort16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1101,9 +925,7 @@ func (a Long16) SaturateToUint16() (r UShort16) {
 //
 //go:noinline
 func (a Long16) ConvertToInt32() (r Int16) {
-	for i := range 16 {
-		r.slice()[i] = int32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1111,9 +933,7 @@ func (a Long16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a Long16) SaturateToInt32() (r Int16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1121,9 +941,7 @@ func (a Long16) SaturateToInt32() (r Int16) {
 //
 //go:noinline
 func (a Long16) ConvertToUint32() (r UInt16) {
-	for i := range 16 {
-		r.slice()[i] = uint32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1131,9 +949,7 @@ func (a Long16) ConvertToUint32() (r UInt16) {
 //
 //go:noinline
 func (a Long16) SaturateToUint32() (r UInt16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1146,9 +962,7 @@ func (a Long16) ConvertToInt64() Long16 {
 //
 //go:noinline
 func (a Long16) SaturateToInt64() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1156,9 +970,7 @@ func (a Long16) SaturateToInt64() (r Long16) {
 //
 //go:noinline
 func (a Long16) ConvertToUint64() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = uint64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1166,9 +978,7 @@ func (a Long16) ConvertToUint64() (r ULong16) {
 //
 //go:noinline
 func (a Long16) SaturateToUint64() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1176,9 +986,7 @@ func (a Long16) SaturateToUint64() (r ULong16) {
 //
 //go:noinline
 func (a Long16) ConvertToFloat32() (r Float16) {
-	for i := range 16 {
-		r.slice()[i] = float32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1186,9 +994,7 @@ func (a Long16) ConvertToFloat32() (r Float16) {
 //
 //go:noinline
 func (a Long16) ConvertToFloat64() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1203,18 +1009,24 @@ func (a Long16) Product() int64 {
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Long16) ReduceMin() int64 {
-	return min(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Long16) ReduceMax() int64 {
-	return max(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Long16) Dot(b Long16) int64 {
-	return a.Lo.Lo.X*b.Lo.Lo.X + a.Hi.Lo.X*b.Hi.Lo.X + (a.Lo.Hi.X*b.Lo.Hi.X + a.Hi.Hi.X*b.Hi.Hi.X) + (a.Lo.Lo.Z*b.Lo.Lo.Z + a.Hi.Lo.Z*b.Hi.Lo.Z + (a.Lo.Hi.Z*b.Lo.Hi.Z + a.Hi.Hi.Z*b.Hi.Hi.Z)) + (a.Lo.Lo.Y*b.Lo.Lo.Y + a.Hi.Lo.Y*b.Hi.Lo.Y + (a.Lo.Hi.Y*b.Lo.Hi.Y + a.Hi.Hi.Y*b.Hi.Hi.Y) + (a.Lo.Lo.W*b.Lo.Lo.W + a.Hi.Lo.W*b.Hi.Lo.W + (a.Lo.Hi.W*b.Lo.Hi.W + a.Hi.Hi.W*b.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -318,9 +319,7 @@ func (a Long8) MaxScalar(s int64) Long8 {
 //
 //go:noinline
 func (a Long8) Clamp(lo Long8, hi Long8) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -328,9 +327,7 @@ func (a Long8) Clamp(lo Long8, hi Long8) (r Long8) {
 //
 //go:noinline
 func (a Long8) ClampScalar(lo int64, hi int64) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -853,9 +850,7 @@ func (a Long8) AbsDiffScalar(s int64) Long8 {
 //
 //go:noinline
 func (a Long8) AddSaturated(b Long8) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -863,9 +858,7 @@ func (a Long8) AddSaturated(b Long8) (r Long8) {
 //
 //go:noinline
 func (a Long8) AddSaturatedScalar(s int64) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -873,9 +866,7 @@ func (a Long8) AddSaturatedScalar(s int64) (r Long8) {
 //
 //go:noinline
 func (a Long8) SubSaturated(b Long8) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -883,9 +874,7 @@ func (a Long8) SubSaturated(b Long8) (r Long8) {
 //
 //go:noinline
 func (a Long8) SubSaturatedScalar(s int64) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -893,9 +882,7 @@ func (a Long8) SubSaturatedScalar(s int64) (r Long8) {
 //
 //go:noinline
 func (a Long8) ScalarSubSaturated(s int64) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1029,9 +1016,7 @@ func (a Long8) MulHighAdd(b Long8, c Long8) Long8 {
 //
 //go:noinline
 func (a Long8) MulAddSaturated(b Long8, c Long8) (r Long8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

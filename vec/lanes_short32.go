@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -103,9 +103,7 @@ func (a Short32) String() string { return laneops.Format("Short32", a.slice()) }
 //
 //go:noinline
 func (a Short32) Add(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -113,9 +111,7 @@ func (a Short32) Add(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -123,9 +119,7 @@ func (a Short32) AddScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAdd(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -133,9 +127,7 @@ func (a Short32) ScalarAdd(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Sub(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -143,9 +135,7 @@ func (a Short32) Sub(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -153,9 +143,7 @@ func (a Short32) SubScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarSub(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -163,9 +151,7 @@ func (a Short32) ScalarSub(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Mul(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -173,9 +159,7 @@ func (a Short32) Mul(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -183,9 +167,7 @@ func (a Short32) MulScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarMul(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -193,9 +175,7 @@ func (a Short32) ScalarMul(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Div(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -203,9 +183,7 @@ func (a Short32) Div(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) DivScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -213,9 +191,7 @@ func (a Short32) DivScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarDiv(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -223,9 +199,7 @@ func (a Short32) ScalarDiv(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Rem(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -233,9 +207,7 @@ func (a Short32) Rem(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RemScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -243,9 +215,7 @@ func (a Short32) RemScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRem(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -253,9 +223,7 @@ func (a Short32) ScalarRem(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Neg() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -263,9 +231,7 @@ func (a Short32) Neg() (r Short32) {
 //
 //go:noinline
 func (a Short32) Abs() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], -a.slice()[i])
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -273,9 +239,7 @@ func (a Short32) Abs() (r Short32) {
 //
 //go:noinline
 func (a Short32) Min(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -283,9 +247,7 @@ func (a Short32) Min(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MinScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -293,9 +255,7 @@ func (a Short32) MinScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Max(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -303,9 +263,7 @@ func (a Short32) Max(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MaxScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -313,9 +271,7 @@ func (a Short32) MaxScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Clamp(lo Short32, hi Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -323,9 +279,7 @@ func (a Short32) Clamp(lo Short32, hi Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ClampScalar(lo int16, hi int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -334,9 +288,7 @@ func (a Short32) ClampScalar(lo int16, hi int16) (r Short32) {
 //go:noinline
 func (a Short32) Equal(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -345,9 +297,7 @@ func (a Short32) Equal(b Short32) Mask32 {
 //go:noinline
 func (a Short32) EqualScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -356,9 +306,7 @@ func (a Short32) EqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) NotEqual(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -367,9 +315,7 @@ func (a Short32) NotEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) NotEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -378,9 +324,7 @@ func (a Short32) NotEqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) Less(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -389,9 +333,7 @@ func (a Short32) Less(b Short32) Mask32 {
 //go:noinline
 func (a Short32) LessScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -400,9 +342,7 @@ func (a Short32) LessScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) LessEqual(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -411,9 +351,7 @@ func (a Short32) LessEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) LessEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -422,9 +360,7 @@ func (a Short32) LessEqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) Greater(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -433,9 +369,7 @@ func (a Short32) Greater(b Short32) Mask32 {
 //go:noinline
 func (a Short32) GreaterScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,9 +378,7 @@ func (a Short32) GreaterScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) GreaterEqual(b Short32) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -455,9 +387,7 @@ func (a Short32) GreaterEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -465,9 +395,7 @@ func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 //
 //go:noinline
 func (a Short32) And(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -475,9 +403,7 @@ func (a Short32) And(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -485,9 +411,7 @@ func (a Short32) AndScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAnd(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -495,9 +419,7 @@ func (a Short32) ScalarAnd(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Or(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -505,9 +427,7 @@ func (a Short32) Or(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) OrScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -515,9 +435,7 @@ func (a Short32) OrScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarOr(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -525,9 +443,7 @@ func (a Short32) ScalarOr(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Xor(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -535,9 +451,7 @@ func (a Short32) Xor(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) XorScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -545,9 +459,7 @@ func (a Short32) XorScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarXor(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -555,9 +467,7 @@ func (a Short32) ScalarXor(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndNot(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -565,9 +475,7 @@ func (a Short32) AndNot(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndNotScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -575,9 +483,7 @@ func (a Short32) AndNotScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAndNot(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -585,9 +491,7 @@ func (a Short32) ScalarAndNot(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Not() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -595,9 +499,7 @@ func (a Short32) Not() (r Short32) {
 //
 //go:noinline
 func (a Short32) BitSelect(b Short32, c Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -605,9 +507,7 @@ func (a Short32) BitSelect(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftLeft(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -615,9 +515,7 @@ func (a Short32) ShiftLeft(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftLeftScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -625,9 +523,7 @@ func (a Short32) ShiftLeftScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarShiftLeft(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -635,9 +531,7 @@ func (a Short32) ScalarShiftLeft(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftRight(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -645,9 +539,7 @@ func (a Short32) ShiftRight(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftRightScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -655,9 +547,7 @@ func (a Short32) ShiftRightScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarShiftRight(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -665,9 +555,7 @@ func (a Short32) ScalarShiftRight(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateLeft(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -675,9 +563,7 @@ func (a Short32) RotateLeft(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateLeftScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -685,9 +571,7 @@ func (a Short32) RotateLeftScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRotateLeft(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -695,9 +579,7 @@ func (a Short32) ScalarRotateLeft(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateRight(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -705,9 +587,7 @@ func (a Short32) RotateRight(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateRightScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -715,9 +595,7 @@ func (a Short32) RotateRightScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRotateRight(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -725,9 +603,7 @@ func (a Short32) ScalarRotateRight(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AbsDiff(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -735,9 +611,7 @@ func (a Short32) AbsDiff(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AbsDiffScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -745,9 +619,7 @@ func (a Short32) AbsDiffScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddSaturated(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -755,9 +627,7 @@ func (a Short32) AddSaturated(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddSaturatedScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -765,9 +635,7 @@ func (a Short32) AddSaturatedScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubSaturated(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -775,9 +643,7 @@ func (a Short32) SubSaturated(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubSaturatedScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -785,9 +651,7 @@ func (a Short32) SubSaturatedScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarSubSaturated(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -795,9 +659,7 @@ func (a Short32) ScalarSubSaturated(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Average(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -805,9 +667,7 @@ func (a Short32) Average(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -815,9 +675,7 @@ func (a Short32) AverageScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageFloor(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -825,9 +683,7 @@ func (a Short32) AverageFloor(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageFloorScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -835,9 +691,7 @@ func (a Short32) AverageFloorScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHigh(b Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -845,9 +699,7 @@ func (a Short32) MulHigh(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHighScalar(s int16) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -855,9 +707,7 @@ func (a Short32) MulHighScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHighAdd(b Short32, c Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -865,9 +715,7 @@ func (a Short32) MulHighAdd(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulAddSaturated(b Short32, c Short32) (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -875,9 +723,7 @@ func (a Short32) MulAddSaturated(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) LeadingZeros() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -885,9 +731,7 @@ func (a Short32) LeadingZeros() (r Short32) {
 //
 //go:noinline
 func (a Short32) TrailingZeros() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -895,9 +739,7 @@ func (a Short32) TrailingZeros() (r Short32) {
 //
 //go:noinline
 func (a Short32) OnesCount() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -905,9 +747,7 @@ func (a Short32) OnesCount() (r Short32) {
 //
 //go:noinline
 func (a Short32) ReverseBytes() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -920,9 +760,7 @@ func (a Short32) ToBits() UShort32 {
 //
 //go:noinline
 func (a Short32) ConvertToInt8() (r Char32) {
-	for i := range 32 {
-		r.slice()[i] = int8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -930,9 +768,7 @@ func (a Short32) ConvertToInt8() (r Char32) {
 //
 //go:noinline
 func (a Short32) SaturateToInt8() (r Char32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -940,9 +776,7 @@ func (a Short32) SaturateToInt8() (r Char32) {
 //
 //go:noinline
 func (a Short32) ConvertToUint8() (r UChar32) {
-	for i := range 32 {
-		r.slice()[i] = uint8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -950,9 +784,7 @@ func (a Short32) ConvertToUint8() (r UChar32) {
 //
 //go:noinline
 func (a Short32) SaturateToUint8() (r UChar32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -965,9 +797,7 @@ func (a Short32) ConvertToInt16() Short32 {
 //
 //go:noinline
 func (a Short32) SaturateToInt16() (r Short32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -975,9 +805,7 @@ func (a Short32) SaturateToInt16() (r Short32) {
 //
 //go:noinline
 func (a Short32) ConvertToUint16() (r UShort32) {
-	for i := range 32 {
-		r.slice()[i] = uint16(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -985,35 +813,43 @@ func (a Short32) ConvertToUint16() (r UShort32) {
 //
 //go:noinline
 func (a Short32) SaturateToUint16() (r UShort32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a Short32) Sum() int16 {
-	return a.Lo.Lo.Lo.X + a.Lo.Hi.Lo.X + a.Hi.Lo.Lo.X + a.Hi.Hi.Lo.X + (a.Lo.Lo.Hi.X + a.Lo.Hi.Hi.X + a.Hi.Lo.Hi.X + a.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Z + a.Lo.Hi.Lo.Z + a.Hi.Lo.Lo.Z + a.Hi.Hi.Lo.Z + (a.Lo.Lo.Hi.Z + a.Lo.Hi.Hi.Z + a.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Y + a.Lo.Hi.Lo.Y + a.Hi.Lo.Lo.Y + a.Hi.Hi.Lo.Y + (a.Lo.Lo.Hi.Y + a.Lo.Hi.Hi.Y + a.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.W + a.Lo.Hi.Lo.W + a.Hi.Lo.Lo.W + a.Hi.Hi.Lo.W + (a.Lo.Lo.Hi.W + a.Lo.Hi.Hi.W + a.Hi.Lo.Hi.W + a.Hi.Hi.Hi.W)))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a Short32) Product() int16 {
-	return a.Lo.Lo.Lo.X * a.Lo.Hi.Lo.X * a.Hi.Lo.Lo.X * a.Hi.Hi.Lo.X * (a.Lo.Lo.Hi.X * a.Lo.Hi.Hi.X * a.Hi.Lo.Hi.X * a.Hi.Hi.Hi.X) * (a.Lo.Lo.Lo.Z * a.Lo.Hi.Lo.Z * a.Hi.Lo.Lo.Z * a.Hi.Hi.Lo.Z * (a.Lo.Lo.Hi.Z * a.Lo.Hi.Hi.Z * a.Hi.Lo.Hi.Z * a.Hi.Hi.Hi.Z)) * (a.Lo.Lo.Lo.Y * a.Lo.Hi.Lo.Y * a.Hi.Lo.Lo.Y * a.Hi.Hi.Lo.Y * (a.Lo.Lo.Hi.Y * a.Lo.Hi.Hi.Y * a.Hi.Lo.Hi.Y * a.Hi.Hi.Hi.Y) * (a.Lo.Lo.Lo.W * a.Lo.Hi.Lo.W * a.Hi.Lo.Lo.W * a.Hi.Hi.Lo.W * (a.Lo.Lo.Hi.W * a.Lo.Hi.Hi.W * a.Hi.Lo.Hi.W * a.Hi.Hi.Hi.W)))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Short32) ReduceMin() int16 {
-	return min(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Short32) ReduceMax() int16 {
-	return max(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Short32) Dot(b Short32) int16 {
-	return a.Lo.Lo.Lo.X*b.Lo.Lo.Lo.X + a.Lo.Hi.Lo.X*b.Lo.Hi.Lo.X + a.Hi.Lo.Lo.X*b.Hi.Lo.Lo.X + a.Hi.Hi.Lo.X*b.Hi.Hi.Lo.X + (a.Lo.Lo.Hi.X*b.Lo.Lo.Hi.X + a.Lo.Hi.Hi.X*b.Lo.Hi.Hi.X + a.Hi.Lo.Hi.X*b.Hi.Lo.Hi.X + a.Hi.Hi.Hi.X*b.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Z + a.Lo.Hi.Lo.Z*b.Lo.Hi.Lo.Z + a.Hi.Lo.Lo.Z*b.Hi.Lo.Lo.Z + a.Hi.Hi.Lo.Z*b.Hi.Hi.Lo.Z + (a.Lo.Lo.Hi.Z*b.Lo.Lo.Hi.Z + a.Lo.Hi.Hi.Z*b.Lo.Hi.Hi.Z + a.Hi.Lo.Hi.Z*b.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Z*b.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Y + a.Lo.Hi.Lo.Y*b.Lo.Hi.Lo.Y + a.Hi.Lo.Lo.Y*b.Hi.Lo.Lo.Y + a.Hi.Hi.Lo.Y*b.Hi.Hi.Lo.Y + (a.Lo.Lo.Hi.Y*b.Lo.Lo.Hi.Y + a.Lo.Hi.Hi.Y*b.Lo.Hi.Hi.Y + a.Hi.Lo.Hi.Y*b.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Y*b.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.W*b.Lo.Lo.Lo.W + a.Lo.Hi.Lo.W*b.Lo.Hi.Lo.W + a.Hi.Lo.Lo.W*b.Hi.Lo.Lo.W + a.Hi.Hi.Lo.W*b.Hi.Hi.Lo.W + (a.Lo.Lo.Hi.W*b.Lo.Lo.Hi.W + a.Lo.Hi.Hi.W*b.Lo.Hi.Hi.W + a.Hi.Lo.Hi.W*b.Hi.Lo.Hi.W + a.Hi.Hi.Hi.W*b.Hi.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

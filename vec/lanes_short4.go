@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -669,9 +670,7 @@ func (a Short4) MulHighAdd(b Short4, c Short4) Short4 {
 //
 //go:noinline
 func (a Short4) MulAddSaturated(b Short4, c Short4) (r Short4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

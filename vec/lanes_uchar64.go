@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -109,9 +109,7 @@ func (a UChar64) String() string { return laneops.Format("UChar64", a.slice()) }
 //
 //go:noinline
 func (a UChar64) Add(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -119,9 +117,7 @@ func (a UChar64) Add(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -129,9 +125,7 @@ func (a UChar64) AddScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAdd(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -139,9 +133,7 @@ func (a UChar64) ScalarAdd(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Sub(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -149,9 +141,7 @@ func (a UChar64) Sub(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -159,9 +149,7 @@ func (a UChar64) SubScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarSub(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -169,9 +157,7 @@ func (a UChar64) ScalarSub(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Mul(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -179,9 +165,7 @@ func (a UChar64) Mul(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -189,9 +173,7 @@ func (a UChar64) MulScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarMul(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -199,9 +181,7 @@ func (a UChar64) ScalarMul(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Div(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -209,9 +189,7 @@ func (a UChar64) Div(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) DivScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -219,9 +197,7 @@ func (a UChar64) DivScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -229,9 +205,7 @@ func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Rem(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -239,9 +213,7 @@ func (a UChar64) Rem(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RemScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -249,9 +221,7 @@ func (a UChar64) RemScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRem(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -259,9 +229,7 @@ func (a UChar64) ScalarRem(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Neg() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -269,9 +237,7 @@ func (a UChar64) Neg() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Abs() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i]
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -279,9 +245,7 @@ func (a UChar64) Abs() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Min(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -289,9 +253,7 @@ func (a UChar64) Min(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MinScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,9 +261,7 @@ func (a UChar64) MinScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Max(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -309,9 +269,7 @@ func (a UChar64) Max(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MaxScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -319,9 +277,7 @@ func (a UChar64) MaxScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Clamp(lo UChar64, hi UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -329,9 +285,7 @@ func (a UChar64) Clamp(lo UChar64, hi UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ClampScalar(lo uint8, hi uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -340,9 +294,7 @@ func (a UChar64) ClampScalar(lo uint8, hi uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) Equal(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -351,9 +303,7 @@ func (a UChar64) Equal(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) EqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -362,9 +312,7 @@ func (a UChar64) EqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) NotEqual(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -373,9 +321,7 @@ func (a UChar64) NotEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -384,9 +330,7 @@ func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) Less(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -395,9 +339,7 @@ func (a UChar64) Less(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) LessScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -406,9 +348,7 @@ func (a UChar64) LessScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) LessEqual(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,9 +357,7 @@ func (a UChar64) LessEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -428,9 +366,7 @@ func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) Greater(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -439,9 +375,7 @@ func (a UChar64) Greater(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) GreaterScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -450,9 +384,7 @@ func (a UChar64) GreaterScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -461,9 +393,7 @@ func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	for i := range 64 {
-		set[:64][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,9 +401,7 @@ func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 //
 //go:noinline
 func (a UChar64) And(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -481,9 +409,7 @@ func (a UChar64) And(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -491,9 +417,7 @@ func (a UChar64) AndScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAnd(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,9 +425,7 @@ func (a UChar64) ScalarAnd(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Or(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -511,9 +433,7 @@ func (a UChar64) Or(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) OrScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -521,9 +441,7 @@ func (a UChar64) OrScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarOr(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -531,9 +449,7 @@ func (a UChar64) ScalarOr(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Xor(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -541,9 +457,7 @@ func (a UChar64) Xor(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) XorScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -551,9 +465,7 @@ func (a UChar64) XorScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarXor(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -561,9 +473,7 @@ func (a UChar64) ScalarXor(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndNot(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -571,9 +481,7 @@ func (a UChar64) AndNot(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndNotScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,9 +489,7 @@ func (a UChar64) AndNotScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAndNot(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -591,9 +497,7 @@ func (a UChar64) ScalarAndNot(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Not() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -601,9 +505,7 @@ func (a UChar64) Not() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) BitSelect(b UChar64, c UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -611,9 +513,7 @@ func (a UChar64) BitSelect(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftLeft(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,9 +521,7 @@ func (a UChar64) ShiftLeft(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftLeftScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -631,9 +529,7 @@ func (a UChar64) ShiftLeftScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarShiftLeft(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -641,9 +537,7 @@ func (a UChar64) ScalarShiftLeft(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftRight(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -651,9 +545,7 @@ func (a UChar64) ShiftRight(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftRightScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,9 +553,7 @@ func (a UChar64) ShiftRightScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarShiftRight(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -671,9 +561,7 @@ func (a UChar64) ScalarShiftRight(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateLeft(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -681,9 +569,7 @@ func (a UChar64) RotateLeft(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateLeftScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -691,9 +577,7 @@ func (a UChar64) RotateLeftScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRotateLeft(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -701,9 +585,7 @@ func (a UChar64) ScalarRotateLeft(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateRight(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -711,9 +593,7 @@ func (a UChar64) RotateRight(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateRightScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -721,9 +601,7 @@ func (a UChar64) RotateRightScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRotateRight(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -731,9 +609,7 @@ func (a UChar64) ScalarRotateRight(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AbsDiff(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -741,9 +617,7 @@ func (a UChar64) AbsDiff(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AbsDiffScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -751,9 +625,7 @@ func (a UChar64) AbsDiffScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddSaturated(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -761,9 +633,7 @@ func (a UChar64) AddSaturated(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddSaturatedScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -771,9 +641,7 @@ func (a UChar64) AddSaturatedScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubSaturated(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -781,9 +649,7 @@ func (a UChar64) SubSaturated(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubSaturatedScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -791,9 +657,7 @@ func (a UChar64) SubSaturatedScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarSubSaturated(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -801,9 +665,7 @@ func (a UChar64) ScalarSubSaturated(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Average(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -811,9 +673,7 @@ func (a UChar64) Average(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -821,9 +681,7 @@ func (a UChar64) AverageScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageFloor(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -831,9 +689,7 @@ func (a UChar64) AverageFloor(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageFloorScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -841,9 +697,7 @@ func (a UChar64) AverageFloorScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHigh(b UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -851,9 +705,7 @@ func (a UChar64) MulHigh(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHighScalar(s uint8) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -861,9 +713,7 @@ func (a UChar64) MulHighScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHighAdd(b UChar64, c UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -871,9 +721,7 @@ func (a UChar64) MulHighAdd(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulAddSaturated(b UChar64, c UChar64) (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -881,9 +729,7 @@ func (a UChar64) MulAddSaturated(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) LeadingZeros() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -891,9 +737,7 @@ func (a UChar64) LeadingZeros() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) TrailingZeros() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -901,9 +745,7 @@ func (a UChar64) TrailingZeros() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) OnesCount() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -911,9 +753,7 @@ func (a UChar64) OnesCount() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ReverseBytes() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -926,9 +766,7 @@ func (a UChar64) ToBits() UChar64 {
 //
 //go:noinline
 func (a UChar64) ConvertToInt8() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = int8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -936,9 +774,7 @@ func (a UChar64) ConvertToInt8() (r Char64) {
 //
 //go:noinline
 func (a UChar64) SaturateToInt8() (r Char64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -956,9 +792,7 @@ func (a UChar64) ConvertToUint8() UChar64 {
 //
 //go:noinline
 func (a UChar64) SaturateToUint8() (r UChar64) {
-	for i := range 64 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -987,28 +821,38 @@ func (a UChar64) ReshapeToUint64s() (r ULong8) {
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a UChar64) Sum() uint8 {
-	return a.Lo.Lo.Lo.Lo.X + a.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Lo.Lo.X + a.Lo.Hi.Hi.Lo.X + a.Hi.Lo.Lo.Lo.X + a.Hi.Lo.Hi.Lo.X + a.Hi.Hi.Lo.Lo.X + a.Hi.Hi.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X + a.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Lo.Hi.X + a.Lo.Hi.Hi.Hi.X + a.Hi.Lo.Lo.Hi.X + a.Hi.Lo.Hi.Hi.X + a.Hi.Hi.Lo.Hi.X + a.Hi.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z + a.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Lo.Lo.Z + a.Lo.Hi.Hi.Lo.Z + a.Hi.Lo.Lo.Lo.Z + a.Hi.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Lo.Z + a.Hi.Hi.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z + a.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Lo.Hi.Z + a.Lo.Hi.Hi.Hi.Z + a.Hi.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Hi.Z + a.Hi.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y + a.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Lo.Lo.Y + a.Lo.Hi.Hi.Lo.Y + a.Hi.Lo.Lo.Lo.Y + a.Hi.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Lo.Y + a.Hi.Hi.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y + a.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Lo.Hi.Y + a.Lo.Hi.Hi.Hi.Y + a.Hi.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Hi.Y + a.Hi.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W + a.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Lo.Lo.W + a.Lo.Hi.Hi.Lo.W + a.Hi.Lo.Lo.Lo.W + a.Hi.Lo.Hi.Lo.W + a.Hi.Hi.Lo.Lo.W + a.Hi.Hi.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W + a.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Lo.Hi.W + a.Lo.Hi.Hi.Hi.W + a.Hi.Lo.Lo.Hi.W + a.Hi.Lo.Hi.Hi.W + a.Hi.Hi.Lo.Hi.W + a.Hi.Hi.Hi.Hi.W)))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a UChar64) Product() uint8 {
-	return a.Lo.Lo.Lo.Lo.X * a.Lo.Lo.Hi.Lo.X * a.Lo.Hi.Lo.Lo.X * a.Lo.Hi.Hi.Lo.X * a.Hi.Lo.Lo.Lo.X * a.Hi.Lo.Hi.Lo.X * a.Hi.Hi.Lo.Lo.X * a.Hi.Hi.Hi.Lo.X * (a.Lo.Lo.Lo.Hi.X * a.Lo.Lo.Hi.Hi.X * a.Lo.Hi.Lo.Hi.X * a.Lo.Hi.Hi.Hi.X * a.Hi.Lo.Lo.Hi.X * a.Hi.Lo.Hi.Hi.X * a.Hi.Hi.Lo.Hi.X * a.Hi.Hi.Hi.Hi.X) * (a.Lo.Lo.Lo.Lo.Z * a.Lo.Lo.Hi.Lo.Z * a.Lo.Hi.Lo.Lo.Z * a.Lo.Hi.Hi.Lo.Z * a.Hi.Lo.Lo.Lo.Z * a.Hi.Lo.Hi.Lo.Z * a.Hi.Hi.Lo.Lo.Z * a.Hi.Hi.Hi.Lo.Z * (a.Lo.Lo.Lo.Hi.Z * a.Lo.Lo.Hi.Hi.Z * a.Lo.Hi.Lo.Hi.Z * a.Lo.Hi.Hi.Hi.Z * a.Hi.Lo.Lo.Hi.Z * a.Hi.Lo.Hi.Hi.Z * a.Hi.Hi.Lo.Hi.Z * a.Hi.Hi.Hi.Hi.Z)) * (a.Lo.Lo.Lo.Lo.Y * a.Lo.Lo.Hi.Lo.Y * a.Lo.Hi.Lo.Lo.Y * a.Lo.Hi.Hi.Lo.Y * a.Hi.Lo.Lo.Lo.Y * a.Hi.Lo.Hi.Lo.Y * a.Hi.Hi.Lo.Lo.Y * a.Hi.Hi.Hi.Lo.Y * (a.Lo.Lo.Lo.Hi.Y * a.Lo.Lo.Hi.Hi.Y * a.Lo.Hi.Lo.Hi.Y * a.Lo.Hi.Hi.Hi.Y * a.Hi.Lo.Lo.Hi.Y * a.Hi.Lo.Hi.Hi.Y * a.Hi.Hi.Lo.Hi.Y * a.Hi.Hi.Hi.Hi.Y) * (a.Lo.Lo.Lo.Lo.W * a.Lo.Lo.Hi.Lo.W * a.Lo.Hi.Lo.Lo.W * a.Lo.Hi.Hi.Lo.W * a.Hi.Lo.Lo.Lo.W * a.Hi.Lo.Hi.Lo.W * a.Hi.Hi.Lo.Lo.W * a.Hi.Hi.Hi.Lo.W * (a.Lo.Lo.Lo.Hi.W * a.Lo.Lo.Hi.Hi.W * a.Lo.Hi.Lo.Hi.W * a.Lo.Hi.Hi.Hi.W * a.Hi.Lo.Lo.Hi.W * a.Hi.Lo.Hi.Hi.W * a.Hi.Hi.Lo.Hi.W * a.Hi.Hi.Hi.Hi.W)))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a UChar64) ReduceMin() uint8 {
-	return min(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.Lo.Lo.X, a.Hi.Lo.Lo.Lo.Y, a.Hi.Lo.Lo.Lo.Z, a.Hi.Lo.Lo.Lo.W, a.Hi.Lo.Lo.Hi.X, a.Hi.Lo.Lo.Hi.Y, a.Hi.Lo.Lo.Hi.Z, a.Hi.Lo.Lo.Hi.W, a.Hi.Lo.Hi.Lo.X, a.Hi.Lo.Hi.Lo.Y, a.Hi.Lo.Hi.Lo.Z, a.Hi.Lo.Hi.Lo.W, a.Hi.Lo.Hi.Hi.X, a.Hi.Lo.Hi.Hi.Y, a.Hi.Lo.Hi.Hi.Z, a.Hi.Lo.Hi.Hi.W, a.Hi.Hi.Lo.Lo.X, a.Hi.Hi.Lo.Lo.Y, a.Hi.Hi.Lo.Lo.Z, a.Hi.Hi.Lo.Lo.W, a.Hi.Hi.Lo.Hi.X, a.Hi.Hi.Lo.Hi.Y, a.Hi.Hi.Lo.Hi.Z, a.Hi.Hi.Lo.Hi.W, a.Hi.Hi.Hi.Lo.X, a.Hi.Hi.Hi.Lo.Y, a.Hi.Hi.Hi.Lo.Z, a.Hi.Hi.Hi.Lo.W, a.Hi.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a UChar64) ReduceMax() uint8 {
-	return max(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.Lo.Lo.X, a.Hi.Lo.Lo.Lo.Y, a.Hi.Lo.Lo.Lo.Z, a.Hi.Lo.Lo.Lo.W, a.Hi.Lo.Lo.Hi.X, a.Hi.Lo.Lo.Hi.Y, a.Hi.Lo.Lo.Hi.Z, a.Hi.Lo.Lo.Hi.W, a.Hi.Lo.Hi.Lo.X, a.Hi.Lo.Hi.Lo.Y, a.Hi.Lo.Hi.Lo.Z, a.Hi.Lo.Hi.Lo.W, a.Hi.Lo.Hi.Hi.X, a.Hi.Lo.Hi.Hi.Y, a.Hi.Lo.Hi.Hi.Z, a.Hi.Lo.Hi.Hi.W, a.Hi.Hi.Lo.Lo.X, a.Hi.Hi.Lo.Lo.Y, a.Hi.Hi.Lo.Lo.Z, a.Hi.Hi.Lo.Lo.W, a.Hi.Hi.Lo.Hi.X, a.Hi.Hi.Lo.Hi.Y, a.Hi.Hi.Lo.Hi.Z, a.Hi.Hi.Lo.Hi.W, a.Hi.Hi.Hi.Lo.X, a.Hi.Hi.Hi.Lo.Y, a.Hi.Hi.Hi.Lo.Z, a.Hi.Hi.Hi.Lo.W, a.Hi.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a UChar64) Dot(b UChar64) uint8 {
-	return a.Lo.Lo.Lo.Lo.X*b.Lo.Lo.Lo.Lo.X + a.Lo.Lo.Hi.Lo.X*b.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Lo.Lo.X*b.Lo.Hi.Lo.Lo.X + a.Lo.Hi.Hi.Lo.X*b.Lo.Hi.Hi.Lo.X + a.Hi.Lo.Lo.Lo.X*b.Hi.Lo.Lo.Lo.X + a.Hi.Lo.Hi.Lo.X*b.Hi.Lo.Hi.Lo.X + a.Hi.Hi.Lo.Lo.X*b.Hi.Hi.Lo.Lo.X + a.Hi.Hi.Hi.Lo.X*b.Hi.Hi.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X*b.Lo.Lo.Lo.Hi.X + a.Lo.Lo.Hi.Hi.X*b.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Lo.Hi.X*b.Lo.Hi.Lo.Hi.X + a.Lo.Hi.Hi.Hi.X*b.Lo.Hi.Hi.Hi.X + a.Hi.Lo.Lo.Hi.X*b.Hi.Lo.Lo.Hi.X + a.Hi.Lo.Hi.Hi.X*b.Hi.Lo.Hi.Hi.X + a.Hi.Hi.Lo.Hi.X*b.Hi.Hi.Lo.Hi.X + a.Hi.Hi.Hi.Hi.X*b.Hi.Hi.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Lo.Z + a.Lo.Lo.Hi.Lo.Z*b.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Lo.Lo.Z*b.Lo.Hi.Lo.Lo.Z + a.Lo.Hi.Hi.Lo.Z*b.Lo.Hi.Hi.Lo.Z + a.Hi.Lo.Lo.Lo.Z*b.Hi.Lo.Lo.Lo.Z + a.Hi.Lo.Hi.Lo.Z*b.Hi.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Lo.Z*b.Hi.Hi.Lo.Lo.Z + a.Hi.Hi.Hi.Lo.Z*b.Hi.Hi.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z*b.Lo.Lo.Lo.Hi.Z + a.Lo.Lo.Hi.Hi.Z*b.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Lo.Hi.Z*b.Lo.Hi.Lo.Hi.Z + a.Lo.Hi.Hi.Hi.Z*b.Lo.Hi.Hi.Hi.Z + a.Hi.Lo.Lo.Hi.Z*b.Hi.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Hi.Z*b.Hi.Lo.Hi.Hi.Z + a.Hi.Hi.Lo.Hi.Z*b.Hi.Hi.Lo.Hi.Z + a.Hi.Hi.Hi.Hi.Z*b.Hi.Hi.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Lo.Y + a.Lo.Lo.Hi.Lo.Y*b.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Lo.Lo.Y*b.Lo.Hi.Lo.Lo.Y + a.Lo.Hi.Hi.Lo.Y*b.Lo.Hi.Hi.Lo.Y + a.Hi.Lo.Lo.Lo.Y*b.Hi.Lo.Lo.Lo.Y + a.Hi.Lo.Hi.Lo.Y*b.Hi.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Lo.Y*b.Hi.Hi.Lo.Lo.Y + a.Hi.Hi.Hi.Lo.Y*b.Hi.Hi.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y*b.Lo.Lo.Lo.Hi.Y + a.Lo.Lo.Hi.Hi.Y*b.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Lo.Hi.Y*b.Lo.Hi.Lo.Hi.Y + a.Lo.Hi.Hi.Hi.Y*b.Lo.Hi.Hi.Hi.Y + a.Hi.Lo.Lo.Hi.Y*b.Hi.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Hi.Y*b.Hi.Lo.Hi.Hi.Y + a.Hi.Hi.Lo.Hi.Y*b.Hi.Hi.Lo.Hi.Y + a.Hi.Hi.Hi.Hi.Y*b.Hi.Hi.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W*b.Lo.Lo.Lo.Lo.W + a.Lo.Lo.Hi.Lo.W*b.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Lo.Lo.W*b.Lo.Hi.Lo.Lo.W + a.Lo.Hi.Hi.Lo.W*b.Lo.Hi.Hi.Lo.W + a.Hi.Lo.Lo.Lo.W*b.Hi.Lo.Lo.Lo.W + a.Hi.Lo.Hi.Lo.W*b.Hi.Lo.Hi.Lo.W + a.Hi.Hi.Lo.Lo.W*b.Hi.Hi.Lo.Lo.W + a.Hi.Hi.Hi.Lo.W*b.Hi.Hi.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W*b.Lo.Lo.Lo.Hi.W + a.Lo.Lo.Hi.Hi.W*b.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Lo.Hi.W*b.Lo.Hi.Lo.Hi.W + a.Lo.Hi.Hi.Hi.W*b.Lo.Hi.Hi.Hi.W + a.Hi.Lo.Lo.Hi.W*b.Hi.Lo.Lo.Hi.W + a.Hi.Lo.Hi.Hi.W*b.Hi.Lo.Hi.Hi.W + a.Hi.Hi.Lo.Hi.W*b.Hi.Hi.Lo.Hi.W + a.Hi.Hi.Hi.Hi.W*b.Hi.Hi.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

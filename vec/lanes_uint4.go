@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -670,9 +671,7 @@ func (a UInt4) MulHighAdd(b UInt4, c UInt4) UInt4 {
 //
 //go:noinline
 func (a UInt4) MulAddSaturated(b UInt4, c UInt4) (r UInt4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -315,9 +316,7 @@ func (a UInt8) MaxScalar(s uint32) UInt8 {
 //
 //go:noinline
 func (a UInt8) Clamp(lo UInt8, hi UInt8) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -325,9 +324,7 @@ func (a UInt8) Clamp(lo UInt8, hi UInt8) (r UInt8) {
 //
 //go:noinline
 func (a UInt8) ClampScalar(lo uint32, hi uint32) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -850,9 +847,7 @@ func (a UInt8) AbsDiffScalar(s uint32) UInt8 {
 //
 //go:noinline
 func (a UInt8) AddSaturated(b UInt8) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,9 +855,7 @@ func (a UInt8) AddSaturated(b UInt8) (r UInt8) {
 //
 //go:noinline
 func (a UInt8) AddSaturatedScalar(s uint32) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -870,9 +863,7 @@ func (a UInt8) AddSaturatedScalar(s uint32) (r UInt8) {
 //
 //go:noinline
 func (a UInt8) SubSaturated(b UInt8) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -880,9 +871,7 @@ func (a UInt8) SubSaturated(b UInt8) (r UInt8) {
 //
 //go:noinline
 func (a UInt8) SubSaturatedScalar(s uint32) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -890,9 +879,7 @@ func (a UInt8) SubSaturatedScalar(s uint32) (r UInt8) {
 //
 //go:noinline
 func (a UInt8) ScalarSubSaturated(s uint32) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1026,9 +1013,7 @@ func (a UInt8) MulHighAdd(b UInt8, c UInt8) UInt8 {
 //
 //go:noinline
 func (a UInt8) MulAddSaturated(b UInt8, c UInt8) (r UInt8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

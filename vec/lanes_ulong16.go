@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec/laneops"
 )
 
@@ -204,9 +204,7 @@ func (a ULong16) String() string { return laneops.Format("ULong16", a.slice()) }
 //
 //go:noinline
 func (a ULong16) Add(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -214,9 +212,7 @@ func (a ULong16) Add(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AddScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,9 +220,7 @@ func (a ULong16) AddScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarAdd(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -234,9 +228,7 @@ func (a ULong16) ScalarAdd(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Sub(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -244,9 +236,7 @@ func (a ULong16) Sub(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) SubScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -254,9 +244,7 @@ func (a ULong16) SubScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarSub(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -264,9 +252,7 @@ func (a ULong16) ScalarSub(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Mul(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -274,9 +260,7 @@ func (a ULong16) Mul(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -284,9 +268,7 @@ func (a ULong16) MulScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarMul(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -294,9 +276,7 @@ func (a ULong16) ScalarMul(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Div(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -304,9 +284,7 @@ func (a ULong16) Div(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) DivScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -314,9 +292,7 @@ func (a ULong16) DivScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -324,9 +300,7 @@ func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Rem(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -334,9 +308,7 @@ func (a ULong16) Rem(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RemScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -344,9 +316,7 @@ func (a ULong16) RemScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRem(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -354,9 +324,7 @@ func (a ULong16) ScalarRem(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Neg() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -364,9 +332,7 @@ func (a ULong16) Neg() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Abs() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i]
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -374,9 +340,7 @@ func (a ULong16) Abs() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Min(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -384,9 +348,7 @@ func (a ULong16) Min(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MinScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -394,9 +356,7 @@ func (a ULong16) MinScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Max(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -404,9 +364,7 @@ func (a ULong16) Max(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MaxScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -414,9 +372,7 @@ func (a ULong16) MaxScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Clamp(lo ULong16, hi ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -424,9 +380,7 @@ func (a ULong16) Clamp(lo ULong16, hi ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ClampScalar(lo uint64, hi uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -435,9 +389,7 @@ func (a ULong16) ClampScalar(lo uint64, hi uint64) (r ULong16) {
 //go:noinline
 func (a ULong16) Equal(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -446,9 +398,7 @@ func (a ULong16) Equal(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) EqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -457,9 +407,7 @@ func (a ULong16) EqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) NotEqual(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,9 +416,7 @@ func (a ULong16) NotEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -479,9 +425,7 @@ func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) Less(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -490,9 +434,7 @@ func (a ULong16) Less(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) LessScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -501,9 +443,7 @@ func (a ULong16) LessScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) LessEqual(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -512,9 +452,7 @@ func (a ULong16) LessEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -523,9 +461,7 @@ func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) Greater(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -534,9 +470,7 @@ func (a ULong16) Greater(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) GreaterScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -545,9 +479,7 @@ func (a ULong16) GreaterScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -556,9 +488,7 @@ func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) GreaterEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	for i := range 16 {
-		set[:16][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -566,9 +496,7 @@ func (a ULong16) GreaterEqualScalar(s uint64) Mask16 {
 //
 //go:noinline
 func (a ULong16) And(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -576,9 +504,7 @@ func (a ULong16) And(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AndScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -586,9 +512,7 @@ func (a ULong16) AndScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarAnd(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -596,9 +520,7 @@ func (a ULong16) ScalarAnd(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Or(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -606,9 +528,7 @@ func (a ULong16) Or(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) OrScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -616,9 +536,7 @@ func (a ULong16) OrScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarOr(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -626,9 +544,7 @@ func (a ULong16) ScalarOr(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Xor(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -636,9 +552,7 @@ func (a ULong16) Xor(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) XorScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -646,9 +560,7 @@ func (a ULong16) XorScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarXor(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -656,9 +568,7 @@ func (a ULong16) ScalarXor(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AndNot(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -666,9 +576,7 @@ func (a ULong16) AndNot(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AndNotScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -676,9 +584,7 @@ func (a ULong16) AndNotScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarAndNot(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -686,9 +592,7 @@ func (a ULong16) ScalarAndNot(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Not() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -696,9 +600,7 @@ func (a ULong16) Not() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) BitSelect(b ULong16, c ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -706,9 +608,7 @@ func (a ULong16) BitSelect(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftLeft(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -716,9 +616,7 @@ func (a ULong16) ShiftLeft(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftLeftScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -726,9 +624,7 @@ func (a ULong16) ShiftLeftScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarShiftLeft(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -736,9 +632,7 @@ func (a ULong16) ScalarShiftLeft(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftRight(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -746,9 +640,7 @@ func (a ULong16) ShiftRight(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftRightScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -756,9 +648,7 @@ func (a ULong16) ShiftRightScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarShiftRight(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -766,9 +656,7 @@ func (a ULong16) ScalarShiftRight(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateLeft(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -776,9 +664,7 @@ func (a ULong16) RotateLeft(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateLeftScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,9 +672,7 @@ func (a ULong16) RotateLeftScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRotateLeft(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -796,9 +680,7 @@ func (a ULong16) ScalarRotateLeft(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateRight(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -806,9 +688,7 @@ func (a ULong16) RotateRight(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateRightScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -816,9 +696,7 @@ func (a ULong16) RotateRightScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRotateRight(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -826,9 +704,7 @@ func (a ULong16) ScalarRotateRight(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AbsDiff(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,9 +712,7 @@ func (a ULong16) AbsDiff(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AbsDiffScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -846,9 +720,7 @@ func (a ULong16) AbsDiffScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AddSaturated(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -856,9 +728,7 @@ func (a ULong16) AddSaturated(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AddSaturatedScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -866,9 +736,7 @@ func (a ULong16) AddSaturatedScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) SubSaturated(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,9 +744,7 @@ func (a ULong16) SubSaturated(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) SubSaturatedScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -886,9 +752,7 @@ func (a ULong16) SubSaturatedScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarSubSaturated(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -896,9 +760,7 @@ func (a ULong16) ScalarSubSaturated(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Average(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -906,9 +768,7 @@ func (a ULong16) Average(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -916,9 +776,7 @@ func (a ULong16) AverageScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageFloor(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -926,9 +784,7 @@ func (a ULong16) AverageFloor(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageFloorScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -936,9 +792,7 @@ func (a ULong16) AverageFloorScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHigh(b ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -946,9 +800,7 @@ func (a ULong16) MulHigh(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHighScalar(s uint64) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,9 +808,7 @@ func (a ULong16) MulHighScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHighAdd(b ULong16, c ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -966,9 +816,7 @@ func (a ULong16) MulHighAdd(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulAddSaturated(b ULong16, c ULong16) (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -976,9 +824,7 @@ func (a ULong16) MulAddSaturated(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) LeadingZeros() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -986,9 +832,7 @@ func (a ULong16) LeadingZeros() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) TrailingZeros() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -996,9 +840,7 @@ func (a ULong16) TrailingZeros() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) OnesCount() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -1006,9 +848,7 @@ func (a ULong16) OnesCount() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ReverseBytes() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -1021,9 +861,7 @@ func (a ULong16) ToBits() ULong16 {
 //
 //go:noinline
 func (a ULong16) ConvertToInt8() (r Char16) {
-	for i := range 16 {
-		r.slice()[i] = int8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1031,9 +869,7 @@ func (a ULong16) ConvertToInt8() (r Char16) {
 //
 //go:noinline
 func (a ULong16) SaturateToInt8() (r Char16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1041,9 +877,7 @@ func (a ULong16) SaturateToInt8() (r Char16) {
 //
 //go:noinline
 func (a ULong16) ConvertToUint8() (r UChar16) {
-	for i := range 16 {
-		r.slice()[i] = uint8(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1051,9 +885,7 @@ func (a ULong16) ConvertToUint8() (r UChar16) {
 //
 //go:noinline
 func (a ULong16) SaturateToUint8() (r UChar16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1061,9 +893,7 @@ func (a ULong16) SaturateToUint8() (r UChar16) {
 //
 //go:noinline
 func (a ULong16) ConvertToInt16() (r Short16) {
-	for i := range 16 {
-		r.slice()[i] = int16(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1071,9 +901,7 @@ func (a ULong16) ConvertToInt16() (r Short16) {
 //
 //go:noinline
 func (a ULong16) SaturateToInt16() (r Short16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1081,9 +909,7 @@ func (a ULong16) SaturateToInt16() (r Short16) {
 //
 //go:noinline
 func (a ULong16) ConvertToUint16() (r UShort16) {
-	for i := range 16 {
-		r.slice()[i] = uint16(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1091,9 +917,7 @@ func (a ULong16) ConvertToUint16() (r UShort16) {
 //
 //go:noinline
 func (a ULong16) SaturateToUint16() (r UShort16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint16](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1101,9 +925,7 @@ func (a ULong16) SaturateToUint16() (r UShort16) {
 //
 //go:noinline
 func (a ULong16) ConvertToInt32() (r Int16) {
-	for i := range 16 {
-		r.slice()[i] = int32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1111,9 +933,7 @@ func (a ULong16) ConvertToInt32() (r Int16) {
 //
 //go:noinline
 func (a ULong16) SaturateToInt32() (r Int16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int32](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1121,9 +941,7 @@ func (a ULong16) SaturateToInt32() (r Int16) {
 //
 //go:noinline
 func (a ULong16) ConvertToUint32() (r UInt16) {
-	for i := range 16 {
-		r.slice()[i] = uint32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1131,9 +949,7 @@ func (a ULong16) ConvertToUint32() (r UInt16) {
 //
 //go:noinline
 func (a ULong16) SaturateToUint32() (r UInt16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint32](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1141,9 +957,7 @@ func (a ULong16) SaturateToUint32() (r UInt16) {
 //
 //go:noinline
 func (a ULong16) ConvertToInt64() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = int64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1151,9 +965,7 @@ func (a ULong16) ConvertToInt64() (r Long16) {
 //
 //go:noinline
 func (a ULong16) SaturateToInt64() (r Long16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[int64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1171,9 +983,7 @@ func (a ULong16) ConvertToUint64() ULong16 {
 //
 //go:noinline
 func (a ULong16) SaturateToUint64() (r ULong16) {
-	for i := range 16 {
-		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1181,9 +991,7 @@ func (a ULong16) SaturateToUint64() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ConvertToFloat32() (r Float16) {
-	for i := range 16 {
-		r.slice()[i] = float32(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1191,9 +999,7 @@ func (a ULong16) ConvertToFloat32() (r Float16) {
 //
 //go:noinline
 func (a ULong16) ConvertToFloat64() (r Double16) {
-	for i := range 16 {
-		r.slice()[i] = float64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1213,18 +1019,24 @@ func (a ULong16) Product() uint64 {
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a ULong16) ReduceMin() uint64 {
-	return min(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a ULong16) ReduceMax() uint64 {
-	return max(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a ULong16) Dot(b ULong16) uint64 {
-	return a.Lo.Lo.X*b.Lo.Lo.X + a.Hi.Lo.X*b.Hi.Lo.X + (a.Lo.Hi.X*b.Lo.Hi.X + a.Hi.Hi.X*b.Hi.Hi.X) + (a.Lo.Lo.Z*b.Lo.Lo.Z + a.Hi.Lo.Z*b.Hi.Lo.Z + (a.Lo.Hi.Z*b.Lo.Hi.Z + a.Hi.Hi.Z*b.Hi.Hi.Z)) + (a.Lo.Lo.Y*b.Lo.Lo.Y + a.Hi.Lo.Y*b.Hi.Lo.Y + (a.Lo.Hi.Y*b.Lo.Hi.Y + a.Hi.Hi.Y*b.Hi.Hi.Y) + (a.Lo.Lo.W*b.Lo.Lo.W + a.Hi.Lo.W*b.Hi.Lo.W + (a.Lo.Hi.W*b.Lo.Hi.W + a.Hi.Hi.W*b.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -670,9 +671,7 @@ func (a ULong4) MulHighAdd(b ULong4, c ULong4) ULong4 {
 //
 //go:noinline
 func (a ULong4) MulAddSaturated(b ULong4, c ULong4) (r ULong4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -315,9 +316,7 @@ func (a ULong8) MaxScalar(s uint64) ULong8 {
 //
 //go:noinline
 func (a ULong8) Clamp(lo ULong8, hi ULong8) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -325,9 +324,7 @@ func (a ULong8) Clamp(lo ULong8, hi ULong8) (r ULong8) {
 //
 //go:noinline
 func (a ULong8) ClampScalar(lo uint64, hi uint64) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -850,9 +847,7 @@ func (a ULong8) AbsDiffScalar(s uint64) ULong8 {
 //
 //go:noinline
 func (a ULong8) AddSaturated(b ULong8) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,9 +855,7 @@ func (a ULong8) AddSaturated(b ULong8) (r ULong8) {
 //
 //go:noinline
 func (a ULong8) AddSaturatedScalar(s uint64) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -870,9 +863,7 @@ func (a ULong8) AddSaturatedScalar(s uint64) (r ULong8) {
 //
 //go:noinline
 func (a ULong8) SubSaturated(b ULong8) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -880,9 +871,7 @@ func (a ULong8) SubSaturated(b ULong8) (r ULong8) {
 //
 //go:noinline
 func (a ULong8) SubSaturatedScalar(s uint64) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -890,9 +879,7 @@ func (a ULong8) SubSaturatedScalar(s uint64) (r ULong8) {
 //
 //go:noinline
 func (a ULong8) ScalarSubSaturated(s uint64) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1026,9 +1013,7 @@ func (a ULong8) MulHighAdd(b ULong8, c ULong8) ULong8 {
 //
 //go:noinline
 func (a ULong8) MulAddSaturated(b ULong8, c ULong8) (r ULong8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

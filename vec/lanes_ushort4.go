@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -669,9 +670,7 @@ func (a UShort4) MulHighAdd(b UShort4, c UShort4) UShort4 {
 //
 //go:noinline
 func (a UShort4) MulAddSaturated(b UShort4, c UShort4) (r UShort4) {
-	for i := range 4 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

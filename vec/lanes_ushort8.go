@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -315,9 +316,7 @@ func (a UShort8) MaxScalar(s uint16) UShort8 {
 //
 //go:noinline
 func (a UShort8) Clamp(lo UShort8, hi UShort8) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -325,9 +324,7 @@ func (a UShort8) Clamp(lo UShort8, hi UShort8) (r UShort8) {
 //
 //go:noinline
 func (a UShort8) ClampScalar(lo uint16, hi uint16) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -850,9 +847,7 @@ func (a UShort8) AbsDiffScalar(s uint16) UShort8 {
 //
 //go:noinline
 func (a UShort8) AddSaturated(b UShort8) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,9 +855,7 @@ func (a UShort8) AddSaturated(b UShort8) (r UShort8) {
 //
 //go:noinline
 func (a UShort8) AddSaturatedScalar(s uint16) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -870,9 +863,7 @@ func (a UShort8) AddSaturatedScalar(s uint16) (r UShort8) {
 //
 //go:noinline
 func (a UShort8) SubSaturated(b UShort8) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -880,9 +871,7 @@ func (a UShort8) SubSaturated(b UShort8) (r UShort8) {
 //
 //go:noinline
 func (a UShort8) SubSaturatedScalar(s uint16) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -890,9 +879,7 @@ func (a UShort8) SubSaturatedScalar(s uint16) (r UShort8) {
 //
 //go:noinline
 func (a UShort8) ScalarSubSaturated(s uint16) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1026,9 +1013,7 @@ func (a UShort8) MulHighAdd(b UShort8, c UShort8) UShort8 {
 //
 //go:noinline
 func (a UShort8) MulAddSaturated(b UShort8, c UShort8) (r UShort8) {
-	for i := range 8 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"encoding/binary"
-
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 )
@@ -22,37 +20,39 @@ func differingBits(a, b []uint8) int {
 //
 //kernel:export
 func packBits(dst, mask []uint8) {
-	words := len(mask) >> 6
-	for i := range words {
-		binary.LittleEndian.PutUint64(dst[8*i:], ones(vec.LoadUChar64(mask[64*i:])))
+	blocks := len(mask) >> 7
+	for i := range blocks {
+		packed(vec.LoadUChar64(mask[128*i:]), vec.LoadUChar64(mask[128*i+64:])).Store(dst[16*i:])
 	}
-	if 8*words < len(dst) {
-		rest, _ := vec.LoadUChar64Part(mask[64*words:])
-		for i, set := 8*words, ones(rest); i < len(dst); i, set = i+1, set>>8 {
-			dst[i] = uint8(set)
-		}
+	if rest := mask[128*blocks:]; len(rest) > 0 {
+		lo, n := vec.LoadUChar64Part(rest)
+		hi, _ := vec.LoadUChar64Part(rest[n:])
+		packed(lo, hi).StorePart(dst[16*blocks:])
 	}
 }
 
-func ones(v vec.UChar64) uint64 { return v.EqualScalar(1).Bits() }
+func packed(lo, hi vec.UChar64) vec.UChar16 {
+	return vec.ULong2{X: lo.EqualScalar(1).Bits(), Y: hi.EqualScalar(1).Bits()}.ReshapeToUint8s()
+}
 
 // unpackBits undoes packBits.
 //
 //kernel:export
 func unpackBits(mask, bits []uint8) {
-	words := len(mask) >> 6
-	for i := range words {
-		spread(binary.LittleEndian.Uint64(bits[8*i:])).Store(mask[64*i:])
+	blocks := len(mask) >> 7
+	for i := range blocks {
+		lo, hi := unpacked(vec.LoadUChar16(bits[16*i:]))
+		lo.Store(mask[128*i:])
+		hi.Store(mask[128*i+64:])
 	}
-	if 8*words < len(bits) {
-		var set uint64
-		for i := len(bits) - 1; i >= 8*words; i-- {
-			set = set<<8 | uint64(bits[i])
-		}
-		spread(set).StorePart(mask[64*words:])
+	if rest := mask[128*blocks:]; len(rest) > 0 {
+		last, _ := vec.LoadUChar16Part(bits[16*blocks:])
+		lo, hi := unpacked(last)
+		hi.StorePart(rest[lo.StorePart(rest):])
 	}
 }
 
-func spread(set uint64) vec.UChar64 {
-	return vec.BroadcastUChar64(1).IfElse(vec.Mask64FromBits(set), vec.UChar64{})
+func unpacked(bits vec.UChar16) (lo, hi vec.UChar64) {
+	words, ones := bits.ReshapeToUint64s(), vec.BroadcastUChar64(1)
+	return ones.IfElse(vec.Mask64FromBits(words.X), vec.UChar64{}), ones.IfElse(vec.Mask64FromBits(words.Y), vec.UChar64{})
 }

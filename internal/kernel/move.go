@@ -58,7 +58,7 @@ func compress[T Opaque](dst, a []T, mask []bool) int {
 // gather stores table[indices[i]] in each dst[i]. It is apart from the table.
 //
 //kernel:export
-func gather[T Opaque, I Index](dst, table []T, indices []I) {
+func gather[T Opaque, I Index](dst []T, indices []I, table []T) {
 	if len(table) == 0 {
 		return
 	}

@@ -19,7 +19,7 @@ import (
 //go:embed templates
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"comment": comment, "title": title, "join": strings.Join}).
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"comment": comment, "title": title, "cell": cell}).
 	ParseFS(templateFiles, "templates/*"))
 
 func render(name string, data any) (string, error) {
@@ -29,6 +29,9 @@ func render(name string, data any) (string, error) {
 }
 
 func comment(text string) string { return "// " + strings.ReplaceAll(text, "\n", "\n// ") }
+
+// cell makes text safe in a Markdown table.
+var cell = strings.NewReplacer("|", `\|`, "*", `\*`, "<", `\<`).Replace
 
 // rootFiles returns the generated files of the root package, by name.
 func rootFiles(functions []*function, kernels []*kernel) (map[string][]byte, error) {

@@ -1,5 +1,6 @@
-// Library writes the generated files of the root package, from the intrinsic
-// table and internal/kernel. The root's go:generate line runs it.
+// Library writes the generated files of the root package, and the reference
+// page of the operations, from the intrinsic table and internal/kernel. The
+// root's go:generate line runs it.
 //
 // Each slice function is a generic wrapper that checks its arguments and calls
 // the entry point for its element type. That jumps to the routine of the back
@@ -22,7 +23,10 @@ import (
 	"github.com/lanes/lanes/gen/internal/source"
 )
 
-const kernelDir = "internal/kernel"
+const (
+	kernelDir     = "internal/kernel"
+	referencePath = "docs/operations.md"
+)
 
 var explain = flag.String("explain", "", "write nothing, but print the loops and assembly of the kernels that match this `regexp`")
 
@@ -51,11 +55,15 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	page, err := referencePage(kernels)
+	if err != nil {
+		return err
+	}
 	plan, err := output.NewPlan(".", files, nil)
 	if err != nil {
 		return err
 	}
-	return plan.Apply()
+	return errors.Join(plan.Apply(), os.WriteFile(referencePath, []byte(page), 0o666))
 }
 
 // compileKernels gives each kernel its code.

@@ -13,7 +13,7 @@ func (r *ref) reductions() []method {
 	reduction := func(name, params, expr string, operands ...string) method {
 		m := returning(r.Elem, expr)
 		// A reduction stores no vector, so plain Go keeps up for longer than callsSlices reckons.
-		if haveSlices && r.Lanes > 8 && r.Lanes*row(name).Cost > 16 {
+		if r.Lanes > 8 && r.Lanes*row(name).Cost > 16 {
 			m = returning(r.Elem, fmt.Sprintf("lanes.%s(%s)", name, strings.Join(operands, ", ")))
 			m.NoInline = true
 		}

@@ -63,9 +63,6 @@ func (r *ref) callsSlices(op intrinsic.Record) bool {
 	return r.Lanes >= 16 || r.Lanes*op.Cost > callCost
 }
 
-// haveSlices is whether the root package can be called.
-const haveSlices = false
-
 // An operand is a variable that holds a vector of the receiver's type, or a scalar.
 type operand struct {
 	name   string
@@ -173,10 +170,6 @@ func (r *ref) implement(m mapping) method {
 // bySlices returns the result and body of a method that calls m's slice function.
 func (r *ref) bySlices(m mapping) method {
 	call := func(dsts ...string) string {
-		if !haveSlices {
-			expr := m.expr(m.args(func(v string) string { return r.Slice(v) + "[i]" })...)
-			return fmt.Sprintf("for i := range %d {\n%s[i] = %s\n}\n", r.Lanes, strings.Join(dsts, "[i], "), expr)
-		}
 		return fmt.Sprintf("lanes.%s(%s)\n", m.function, strings.Join(append(dsts, m.args(r.Slice)...), ", "))
 	}
 	result, body := fmt.Sprintf("(r %v)", m.result), call(m.result.Slice("r"))+"return r"

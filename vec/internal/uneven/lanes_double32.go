@@ -3,10 +3,10 @@
 package uneven
 
 import (
-	"math"
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -111,9 +111,7 @@ func (a Double32) String() string { return laneops.Format("Double32", a.slice())
 //
 //go:noinline
 func (a Double32) Add(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -121,9 +119,7 @@ func (a Double32) Add(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) AddScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -131,9 +127,7 @@ func (a Double32) AddScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarAdd(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -141,9 +135,7 @@ func (a Double32) ScalarAdd(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sub(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -151,9 +143,7 @@ func (a Double32) Sub(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) SubScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -161,9 +151,7 @@ func (a Double32) SubScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarSub(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -171,9 +159,7 @@ func (a Double32) ScalarSub(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Mul(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(a.slice()[i] * b.slice()[i])
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -181,9 +167,7 @@ func (a Double32) Mul(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MulScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(a.slice()[i] * s)
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -191,9 +175,7 @@ func (a Double32) MulScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarMul(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(s * a.slice()[i])
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -201,9 +183,7 @@ func (a Double32) ScalarMul(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Div(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(a.slice()[i] / b.slice()[i])
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -211,9 +191,7 @@ func (a Double32) Div(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) DivScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(a.slice()[i] / s)
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -221,9 +199,7 @@ func (a Double32) DivScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarDiv(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(s / a.slice()[i])
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -231,9 +207,7 @@ func (a Double32) ScalarDiv(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Rem(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -241,9 +215,7 @@ func (a Double32) Rem(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) RemScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -251,9 +223,7 @@ func (a Double32) RemScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarRem(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -261,9 +231,7 @@ func (a Double32) ScalarRem(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Neg() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -271,9 +239,7 @@ func (a Double32) Neg() (r Double32) {
 //
 //go:noinline
 func (a Double32) Abs() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = math.Float64frombits(math.Float64bits(a.slice()[i]) &^ (1 << 63))
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -281,9 +247,7 @@ func (a Double32) Abs() (r Double32) {
 //
 //go:noinline
 func (a Double32) Min(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -291,9 +255,7 @@ func (a Double32) Min(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -301,9 +263,7 @@ func (a Double32) MinScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Max(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -311,9 +271,7 @@ func (a Double32) Max(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -321,9 +279,7 @@ func (a Double32) MaxScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Clamp(lo Double32, hi Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -331,9 +287,7 @@ func (a Double32) Clamp(lo Double32, hi Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) ClampScalar(lo float64, hi float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -342,9 +296,7 @@ func (a Double32) ClampScalar(lo float64, hi float64) (r Double32) {
 //go:noinline
 func (a Double32) Equal(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -353,9 +305,7 @@ func (a Double32) Equal(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) EqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -364,9 +314,7 @@ func (a Double32) EqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) NotEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -375,9 +323,7 @@ func (a Double32) NotEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) NotEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -386,9 +332,7 @@ func (a Double32) NotEqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) Less(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -397,9 +341,7 @@ func (a Double32) Less(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) LessScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,9 +350,7 @@ func (a Double32) LessScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) LessEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -419,9 +359,7 @@ func (a Double32) LessEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) LessEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -430,9 +368,7 @@ func (a Double32) LessEqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) Greater(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -441,9 +377,7 @@ func (a Double32) Greater(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -452,9 +386,7 @@ func (a Double32) GreaterScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -463,9 +395,7 @@ func (a Double32) GreaterEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -473,9 +403,7 @@ func (a Double32) GreaterEqualScalar(s float64) vec.Mask32 {
 //
 //go:noinline
 func (a Double32) Sqrt() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Sqrt(a.slice()[i])
-	}
+	lanes.Sqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -483,9 +411,7 @@ func (a Double32) Sqrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) MulAdd(b Double32, c Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -493,9 +419,7 @@ func (a Double32) MulAdd(b Double32, c Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Floor() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Floor(a.slice()[i])
-	}
+	lanes.Floor(r.slice(), a.slice())
 	return r
 }
 
@@ -503,9 +427,7 @@ func (a Double32) Floor() (r Double32) {
 //
 //go:noinline
 func (a Double32) Ceil() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Ceil(a.slice()[i])
-	}
+	lanes.Ceil(r.slice(), a.slice())
 	return r
 }
 
@@ -513,9 +435,7 @@ func (a Double32) Ceil() (r Double32) {
 //
 //go:noinline
 func (a Double32) Trunc() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Trunc(a.slice()[i])
-	}
+	lanes.Trunc(r.slice(), a.slice())
 	return r
 }
 
@@ -523,9 +443,7 @@ func (a Double32) Trunc() (r Double32) {
 //
 //go:noinline
 func (a Double32) Round() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -533,9 +451,7 @@ func (a Double32) Round() (r Double32) {
 //
 //go:noinline
 func (a Double32) RoundToEven() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RoundToEven(a.slice()[i])
-	}
+	lanes.RoundToEven(r.slice(), a.slice())
 	return r
 }
 
@@ -543,9 +459,7 @@ func (a Double32) RoundToEven() (r Double32) {
 //
 //go:noinline
 func (a Double32) Fract() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -553,9 +467,7 @@ func (a Double32) Fract() (r Double32) {
 //
 //go:noinline
 func (a Double32) Copysign(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], b.slice()[i])
-	}
+	lanes.Copysign(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -563,9 +475,7 @@ func (a Double32) Copysign(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) CopysignScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], s)
-	}
+	lanes.CopysignScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -573,9 +483,7 @@ func (a Double32) CopysignScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarCopysign(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Copysign(s, a.slice()[i])
-	}
+	lanes.ScalarCopysign(r.slice(), s, a.slice())
 	return r
 }
 
@@ -583,9 +491,7 @@ func (a Double32) ScalarCopysign(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinNumber(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -593,9 +499,7 @@ func (a Double32) MinNumber(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinNumberScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -603,9 +507,7 @@ func (a Double32) MinNumberScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxNumber(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -613,9 +515,7 @@ func (a Double32) MaxNumber(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxNumberScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -623,9 +523,7 @@ func (a Double32) MaxNumberScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Dim(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], b.slice()[i])
-	}
+	lanes.Dim(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -633,9 +531,7 @@ func (a Double32) Dim(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) DimScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], s)
-	}
+	lanes.DimScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -643,9 +539,7 @@ func (a Double32) DimScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarDim(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Dim(s, a.slice()[i])
-	}
+	lanes.ScalarDim(r.slice(), s, a.slice())
 	return r
 }
 
@@ -653,9 +547,7 @@ func (a Double32) ScalarDim(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sign() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Sign(a.slice()[i])
-	}
+	lanes.Sign(r.slice(), a.slice())
 	return r
 }
 
@@ -663,9 +555,7 @@ func (a Double32) Sign() (r Double32) {
 //
 //go:noinline
 func (a Double32) Step(x Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Step(a.slice()[i], x.slice()[i])
-	}
+	lanes.Step(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -673,9 +563,7 @@ func (a Double32) Step(x Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) StepScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Step(a.slice()[i], s)
-	}
+	lanes.StepScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -683,9 +571,7 @@ func (a Double32) StepScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarStep(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Step(s, a.slice()[i])
-	}
+	lanes.ScalarStep(r.slice(), s, a.slice())
 	return r
 }
 
@@ -693,9 +579,7 @@ func (a Double32) ScalarStep(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Lerp(b Double32, t Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Lerp(a.slice()[i], b.slice()[i], t.slice()[i])
-	}
+	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -703,9 +587,7 @@ func (a Double32) Lerp(b Double32, t Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Smoothstep(hi Double32, x Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -714,9 +596,7 @@ func (a Double32) Smoothstep(hi Double32, x Double32) (r Double32) {
 //go:noinline
 func (a Double32) IsNaN() vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = scalar.IsNaN(a.slice()[i])
-	}
+	lanes.IsNaN(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -725,9 +605,7 @@ func (a Double32) IsNaN() vec.Mask32 {
 //go:noinline
 func (a Double32) IsInf() vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = scalar.IsInf(a.slice()[i])
-	}
+	lanes.IsInf(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -736,9 +614,7 @@ func (a Double32) IsInf() vec.Mask32 {
 //go:noinline
 func (a Double32) IsFinite() vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = scalar.IsFinite(a.slice()[i])
-	}
+	lanes.IsFinite(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -747,9 +623,7 @@ func (a Double32) IsFinite() vec.Mask32 {
 //go:noinline
 func (a Double32) IsNormal() vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -758,9 +632,7 @@ func (a Double32) IsNormal() vec.Mask32 {
 //go:noinline
 func (a Double32) Signbit() vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = scalar.Signbit(a.slice()[i])
-	}
+	lanes.Signbit(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -768,9 +640,7 @@ func (a Double32) Signbit() vec.Mask32 {
 //
 //go:noinline
 func (a Double32) Exp() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -778,9 +648,7 @@ func (a Double32) Exp() (r Double32) {
 //
 //go:noinline
 func (a Double32) Exp2() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -788,9 +656,7 @@ func (a Double32) Exp2() (r Double32) {
 //
 //go:noinline
 func (a Double32) Exp10() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -798,9 +664,7 @@ func (a Double32) Exp10() (r Double32) {
 //
 //go:noinline
 func (a Double32) Expm1() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -808,9 +672,7 @@ func (a Double32) Expm1() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -818,9 +680,7 @@ func (a Double32) Log() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log2() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -828,9 +688,7 @@ func (a Double32) Log2() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log10() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -838,9 +696,7 @@ func (a Double32) Log10() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log1p() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -848,9 +704,7 @@ func (a Double32) Log1p() (r Double32) {
 //
 //go:noinline
 func (a Double32) Sin() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -858,9 +712,7 @@ func (a Double32) Sin() (r Double32) {
 //
 //go:noinline
 func (a Double32) Cos() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -868,9 +720,7 @@ func (a Double32) Cos() (r Double32) {
 //
 //go:noinline
 func (a Double32) SinCos() (p, q Double32) {
-	for i := range 32 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -878,9 +728,7 @@ func (a Double32) SinCos() (p, q Double32) {
 //
 //go:noinline
 func (a Double32) Tan() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -888,9 +736,7 @@ func (a Double32) Tan() (r Double32) {
 //
 //go:noinline
 func (a Double32) Asin() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -898,9 +744,7 @@ func (a Double32) Asin() (r Double32) {
 //
 //go:noinline
 func (a Double32) Acos() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -908,9 +752,7 @@ func (a Double32) Acos() (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -918,9 +760,7 @@ func (a Double32) Atan() (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan2(x Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -928,9 +768,7 @@ func (a Double32) Atan2(x Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan2Scalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -938,9 +776,7 @@ func (a Double32) Atan2Scalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarAtan2(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -948,9 +784,7 @@ func (a Double32) ScalarAtan2(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sinh() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -958,9 +792,7 @@ func (a Double32) Sinh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Cosh() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -968,9 +800,7 @@ func (a Double32) Cosh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Tanh() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -978,9 +808,7 @@ func (a Double32) Tanh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Pow(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -988,9 +816,7 @@ func (a Double32) Pow(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) PowScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -998,9 +824,7 @@ func (a Double32) PowScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarPow(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1008,9 +832,7 @@ func (a Double32) ScalarPow(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Cbrt() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1018,9 +840,7 @@ func (a Double32) Cbrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) Hypot(b Double32) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1028,9 +848,7 @@ func (a Double32) Hypot(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) HypotScalar(s float64) (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1038,9 +856,7 @@ func (a Double32) HypotScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Erf() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1048,9 +864,7 @@ func (a Double32) Erf() (r Double32) {
 //
 //go:noinline
 func (a Double32) Rsqrt() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1058,9 +872,7 @@ func (a Double32) Rsqrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) Sigmoid() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1073,9 +885,7 @@ func (a Double32) ToBits() ULong32 {
 //
 //go:noinline
 func (a Double32) ConvertToInt8() (r vec.Char32) {
-	for i := range 32 {
-		(*[32]int8)(unsafe.Pointer(&r))[:][i] = scalar.Convert[int8](a.slice()[i])
-	}
+	lanes.Convert((*[32]int8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -1083,9 +893,7 @@ func (a Double32) ConvertToInt8() (r vec.Char32) {
 //
 //go:noinline
 func (a Double32) ConvertToUint8() (r vec.UChar32) {
-	for i := range 32 {
-		(*[32]uint8)(unsafe.Pointer(&r))[:][i] = scalar.Convert[uint8](a.slice()[i])
-	}
+	lanes.Convert((*[32]uint8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -1093,9 +901,7 @@ func (a Double32) ConvertToUint8() (r vec.UChar32) {
 //
 //go:noinline
 func (a Double32) ConvertToInt16() (r vec.Short32) {
-	for i := range 32 {
-		(*[32]int16)(unsafe.Pointer(&r))[:][i] = scalar.Convert[int16](a.slice()[i])
-	}
+	lanes.Convert((*[32]int16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -1103,9 +909,7 @@ func (a Double32) ConvertToInt16() (r vec.Short32) {
 //
 //go:noinline
 func (a Double32) ConvertToUint16() (r vec.UShort32) {
-	for i := range 32 {
-		(*[32]uint16)(unsafe.Pointer(&r))[:][i] = scalar.Convert[uint16](a.slice()[i])
-	}
+	lanes.Convert((*[32]uint16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -1113,9 +917,7 @@ func (a Double32) ConvertToUint16() (r vec.UShort32) {
 //
 //go:noinline
 func (a Double32) ConvertToUint64() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1125,28 +927,38 @@ func (a Double32) ConvertToFloat64() Double32 {
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a Double32) Sum() float64 {
-	return a.Lo.Lo.Lo.X + a.Hi.Lo.Lo.X + (a.Lo.Hi.Lo.X + a.Hi.Hi.Lo.X) + (a.Lo.Lo.Hi.X + a.Hi.Lo.Hi.X + (a.Lo.Hi.Hi.X + a.Hi.Hi.Hi.X)) + (a.Lo.Lo.Lo.Z + a.Hi.Lo.Lo.Z + (a.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Z) + (a.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Z + (a.Lo.Hi.Hi.Z + a.Hi.Hi.Hi.Z))) + (a.Lo.Lo.Lo.Y + a.Hi.Lo.Lo.Y + (a.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Y) + (a.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Y + (a.Lo.Hi.Hi.Y + a.Hi.Hi.Hi.Y)) + (a.Lo.Lo.Lo.W + a.Hi.Lo.Lo.W + (a.Lo.Hi.Lo.W + a.Hi.Hi.Lo.W) + (a.Lo.Lo.Hi.W + a.Hi.Lo.Hi.W + (a.Lo.Hi.Hi.W + a.Hi.Hi.Hi.W))))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a Double32) Product() float64 {
-	return float64(float64(float64(float64(float64(a.Lo.Lo.Lo.X*a.Hi.Lo.Lo.X)*float64(a.Lo.Hi.Lo.X*a.Hi.Hi.Lo.X))*float64(float64(a.Lo.Lo.Hi.X*a.Hi.Lo.Hi.X)*float64(a.Lo.Hi.Hi.X*a.Hi.Hi.Hi.X)))*float64(float64(float64(a.Lo.Lo.Lo.Z*a.Hi.Lo.Lo.Z)*float64(a.Lo.Hi.Lo.Z*a.Hi.Hi.Lo.Z))*float64(float64(a.Lo.Lo.Hi.Z*a.Hi.Lo.Hi.Z)*float64(a.Lo.Hi.Hi.Z*a.Hi.Hi.Hi.Z)))) * float64(float64(float64(float64(a.Lo.Lo.Lo.Y*a.Hi.Lo.Lo.Y)*float64(a.Lo.Hi.Lo.Y*a.Hi.Hi.Lo.Y))*float64(float64(a.Lo.Lo.Hi.Y*a.Hi.Lo.Hi.Y)*float64(a.Lo.Hi.Hi.Y*a.Hi.Hi.Hi.Y)))*float64(float64(float64(a.Lo.Lo.Lo.W*a.Hi.Lo.Lo.W)*float64(a.Lo.Hi.Lo.W*a.Hi.Hi.Lo.W))*float64(float64(a.Lo.Lo.Hi.W*a.Hi.Lo.Hi.W)*float64(a.Lo.Hi.Hi.W*a.Hi.Hi.Hi.W)))))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Double32) ReduceMin() float64 {
-	return min(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Double32) ReduceMax() float64 {
-	return max(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Double32) Dot(b Double32) float64 {
-	return float64(a.Lo.Lo.Lo.X*b.Lo.Lo.Lo.X) + float64(a.Hi.Lo.Lo.X*b.Hi.Lo.Lo.X) + (float64(a.Lo.Hi.Lo.X*b.Lo.Hi.Lo.X) + float64(a.Hi.Hi.Lo.X*b.Hi.Hi.Lo.X)) + (float64(a.Lo.Lo.Hi.X*b.Lo.Lo.Hi.X) + float64(a.Hi.Lo.Hi.X*b.Hi.Lo.Hi.X) + (float64(a.Lo.Hi.Hi.X*b.Lo.Hi.Hi.X) + float64(a.Hi.Hi.Hi.X*b.Hi.Hi.Hi.X))) + (float64(a.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Z) + float64(a.Hi.Lo.Lo.Z*b.Hi.Lo.Lo.Z) + (float64(a.Lo.Hi.Lo.Z*b.Lo.Hi.Lo.Z) + float64(a.Hi.Hi.Lo.Z*b.Hi.Hi.Lo.Z)) + (float64(a.Lo.Lo.Hi.Z*b.Lo.Lo.Hi.Z) + float64(a.Hi.Lo.Hi.Z*b.Hi.Lo.Hi.Z) + (float64(a.Lo.Hi.Hi.Z*b.Lo.Hi.Hi.Z) + float64(a.Hi.Hi.Hi.Z*b.Hi.Hi.Hi.Z)))) + (float64(a.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Y) + float64(a.Hi.Lo.Lo.Y*b.Hi.Lo.Lo.Y) + (float64(a.Lo.Hi.Lo.Y*b.Lo.Hi.Lo.Y) + float64(a.Hi.Hi.Lo.Y*b.Hi.Hi.Lo.Y)) + (float64(a.Lo.Lo.Hi.Y*b.Lo.Lo.Hi.Y) + float64(a.Hi.Lo.Hi.Y*b.Hi.Lo.Hi.Y) + (float64(a.Lo.Hi.Hi.Y*b.Lo.Hi.Hi.Y) + float64(a.Hi.Hi.Hi.Y*b.Hi.Hi.Hi.Y))) + (float64(a.Lo.Lo.Lo.W*b.Lo.Lo.Lo.W) + float64(a.Hi.Lo.Lo.W*b.Hi.Lo.Lo.W) + (float64(a.Lo.Hi.Lo.W*b.Lo.Hi.Lo.W) + float64(a.Hi.Hi.Lo.W*b.Hi.Hi.Lo.W)) + (float64(a.Lo.Lo.Hi.W*b.Lo.Lo.Hi.W) + float64(a.Hi.Lo.Hi.W*b.Hi.Lo.Hi.W) + (float64(a.Lo.Hi.Hi.W*b.Lo.Hi.Hi.W) + float64(a.Hi.Hi.Hi.W*b.Hi.Hi.Hi.W)))))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

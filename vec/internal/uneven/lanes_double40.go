@@ -3,10 +3,10 @@
 package uneven
 
 import (
-	"math"
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -114,9 +114,7 @@ func (a Double40) String() string { return laneops.Format("Double40", a.slice())
 //
 //go:noinline
 func (a Double40) Add(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -124,9 +122,7 @@ func (a Double40) Add(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) AddScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -134,9 +130,7 @@ func (a Double40) AddScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarAdd(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -144,9 +138,7 @@ func (a Double40) ScalarAdd(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sub(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -154,9 +146,7 @@ func (a Double40) Sub(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) SubScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -164,9 +154,7 @@ func (a Double40) SubScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarSub(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -174,9 +162,7 @@ func (a Double40) ScalarSub(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Mul(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(a.slice()[i] * b.slice()[i])
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -184,9 +170,7 @@ func (a Double40) Mul(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MulScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(a.slice()[i] * s)
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -194,9 +178,7 @@ func (a Double40) MulScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarMul(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(s * a.slice()[i])
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -204,9 +186,7 @@ func (a Double40) ScalarMul(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Div(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(a.slice()[i] / b.slice()[i])
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -214,9 +194,7 @@ func (a Double40) Div(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) DivScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(a.slice()[i] / s)
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,9 +202,7 @@ func (a Double40) DivScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarDiv(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(s / a.slice()[i])
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -234,9 +210,7 @@ func (a Double40) ScalarDiv(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Rem(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -244,9 +218,7 @@ func (a Double40) Rem(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) RemScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -254,9 +226,7 @@ func (a Double40) RemScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarRem(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -264,9 +234,7 @@ func (a Double40) ScalarRem(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Neg() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -274,9 +242,7 @@ func (a Double40) Neg() (r Double40) {
 //
 //go:noinline
 func (a Double40) Abs() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = math.Float64frombits(math.Float64bits(a.slice()[i]) &^ (1 << 63))
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -284,9 +250,7 @@ func (a Double40) Abs() (r Double40) {
 //
 //go:noinline
 func (a Double40) Min(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -294,9 +258,7 @@ func (a Double40) Min(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -304,9 +266,7 @@ func (a Double40) MinScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Max(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -314,9 +274,7 @@ func (a Double40) Max(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -324,9 +282,7 @@ func (a Double40) MaxScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Clamp(lo Double40, hi Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -334,9 +290,7 @@ func (a Double40) Clamp(lo Double40, hi Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) ClampScalar(lo float64, hi float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -345,9 +299,7 @@ func (a Double40) ClampScalar(lo float64, hi float64) (r Double40) {
 //go:noinline
 func (a Double40) Equal(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -356,9 +308,7 @@ func (a Double40) Equal(b Double40) Mask40 {
 //go:noinline
 func (a Double40) EqualScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -367,9 +317,7 @@ func (a Double40) EqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) NotEqual(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -378,9 +326,7 @@ func (a Double40) NotEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) NotEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -389,9 +335,7 @@ func (a Double40) NotEqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) Less(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -400,9 +344,7 @@ func (a Double40) Less(b Double40) Mask40 {
 //go:noinline
 func (a Double40) LessScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -411,9 +353,7 @@ func (a Double40) LessScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) LessEqual(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -422,9 +362,7 @@ func (a Double40) LessEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) LessEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -433,9 +371,7 @@ func (a Double40) LessEqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) Greater(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,9 +380,7 @@ func (a Double40) Greater(b Double40) Mask40 {
 //go:noinline
 func (a Double40) GreaterScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -455,9 +389,7 @@ func (a Double40) GreaterScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) GreaterEqual(b Double40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -466,9 +398,7 @@ func (a Double40) GreaterEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) GreaterEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -476,9 +406,7 @@ func (a Double40) GreaterEqualScalar(s float64) Mask40 {
 //
 //go:noinline
 func (a Double40) Sqrt() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Sqrt(a.slice()[i])
-	}
+	lanes.Sqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -486,9 +414,7 @@ func (a Double40) Sqrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) MulAdd(b Double40, c Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = math.FMA(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -496,9 +422,7 @@ func (a Double40) MulAdd(b Double40, c Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Floor() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Floor(a.slice()[i])
-	}
+	lanes.Floor(r.slice(), a.slice())
 	return r
 }
 
@@ -506,9 +430,7 @@ func (a Double40) Floor() (r Double40) {
 //
 //go:noinline
 func (a Double40) Ceil() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Ceil(a.slice()[i])
-	}
+	lanes.Ceil(r.slice(), a.slice())
 	return r
 }
 
@@ -516,9 +438,7 @@ func (a Double40) Ceil() (r Double40) {
 //
 //go:noinline
 func (a Double40) Trunc() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Trunc(a.slice()[i])
-	}
+	lanes.Trunc(r.slice(), a.slice())
 	return r
 }
 
@@ -526,9 +446,7 @@ func (a Double40) Trunc() (r Double40) {
 //
 //go:noinline
 func (a Double40) Round() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -536,9 +454,7 @@ func (a Double40) Round() (r Double40) {
 //
 //go:noinline
 func (a Double40) RoundToEven() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RoundToEven(a.slice()[i])
-	}
+	lanes.RoundToEven(r.slice(), a.slice())
 	return r
 }
 
@@ -546,9 +462,7 @@ func (a Double40) RoundToEven() (r Double40) {
 //
 //go:noinline
 func (a Double40) Fract() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -556,9 +470,7 @@ func (a Double40) Fract() (r Double40) {
 //
 //go:noinline
 func (a Double40) Copysign(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], b.slice()[i])
-	}
+	lanes.Copysign(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -566,9 +478,7 @@ func (a Double40) Copysign(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) CopysignScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Copysign(a.slice()[i], s)
-	}
+	lanes.CopysignScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -576,9 +486,7 @@ func (a Double40) CopysignScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarCopysign(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Copysign(s, a.slice()[i])
-	}
+	lanes.ScalarCopysign(r.slice(), s, a.slice())
 	return r
 }
 
@@ -586,9 +494,7 @@ func (a Double40) ScalarCopysign(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinNumber(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -596,9 +502,7 @@ func (a Double40) MinNumber(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinNumberScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -606,9 +510,7 @@ func (a Double40) MinNumberScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxNumber(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -616,9 +518,7 @@ func (a Double40) MaxNumber(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxNumberScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -626,9 +526,7 @@ func (a Double40) MaxNumberScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Dim(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], b.slice()[i])
-	}
+	lanes.Dim(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -636,9 +534,7 @@ func (a Double40) Dim(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) DimScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Dim(a.slice()[i], s)
-	}
+	lanes.DimScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -646,9 +542,7 @@ func (a Double40) DimScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarDim(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Dim(s, a.slice()[i])
-	}
+	lanes.ScalarDim(r.slice(), s, a.slice())
 	return r
 }
 
@@ -656,9 +550,7 @@ func (a Double40) ScalarDim(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sign() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Sign(a.slice()[i])
-	}
+	lanes.Sign(r.slice(), a.slice())
 	return r
 }
 
@@ -666,9 +558,7 @@ func (a Double40) Sign() (r Double40) {
 //
 //go:noinline
 func (a Double40) Step(x Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Step(a.slice()[i], x.slice()[i])
-	}
+	lanes.Step(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -676,9 +566,7 @@ func (a Double40) Step(x Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) StepScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Step(a.slice()[i], s)
-	}
+	lanes.StepScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -686,9 +574,7 @@ func (a Double40) StepScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarStep(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Step(s, a.slice()[i])
-	}
+	lanes.ScalarStep(r.slice(), s, a.slice())
 	return r
 }
 
@@ -696,9 +582,7 @@ func (a Double40) ScalarStep(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Lerp(b Double40, t Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Lerp(a.slice()[i], b.slice()[i], t.slice()[i])
-	}
+	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -706,9 +590,7 @@ func (a Double40) Lerp(b Double40, t Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Smoothstep(hi Double40, x Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -717,9 +599,7 @@ func (a Double40) Smoothstep(hi Double40, x Double40) (r Double40) {
 //go:noinline
 func (a Double40) IsNaN() Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = scalar.IsNaN(a.slice()[i])
-	}
+	lanes.IsNaN(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -728,9 +608,7 @@ func (a Double40) IsNaN() Mask40 {
 //go:noinline
 func (a Double40) IsInf() Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = scalar.IsInf(a.slice()[i])
-	}
+	lanes.IsInf(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -739,9 +617,7 @@ func (a Double40) IsInf() Mask40 {
 //go:noinline
 func (a Double40) IsFinite() Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = scalar.IsFinite(a.slice()[i])
-	}
+	lanes.IsFinite(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -750,9 +626,7 @@ func (a Double40) IsFinite() Mask40 {
 //go:noinline
 func (a Double40) IsNormal() Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -761,9 +635,7 @@ func (a Double40) IsNormal() Mask40 {
 //go:noinline
 func (a Double40) Signbit() Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = scalar.Signbit(a.slice()[i])
-	}
+	lanes.Signbit(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -771,9 +643,7 @@ func (a Double40) Signbit() Mask40 {
 //
 //go:noinline
 func (a Double40) Exp() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -781,9 +651,7 @@ func (a Double40) Exp() (r Double40) {
 //
 //go:noinline
 func (a Double40) Exp2() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -791,9 +659,7 @@ func (a Double40) Exp2() (r Double40) {
 //
 //go:noinline
 func (a Double40) Exp10() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -801,9 +667,7 @@ func (a Double40) Exp10() (r Double40) {
 //
 //go:noinline
 func (a Double40) Expm1() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -811,9 +675,7 @@ func (a Double40) Expm1() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -821,9 +683,7 @@ func (a Double40) Log() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log2() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -831,9 +691,7 @@ func (a Double40) Log2() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log10() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -841,9 +699,7 @@ func (a Double40) Log10() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log1p() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -851,9 +707,7 @@ func (a Double40) Log1p() (r Double40) {
 //
 //go:noinline
 func (a Double40) Sin() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -861,9 +715,7 @@ func (a Double40) Sin() (r Double40) {
 //
 //go:noinline
 func (a Double40) Cos() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -871,9 +723,7 @@ func (a Double40) Cos() (r Double40) {
 //
 //go:noinline
 func (a Double40) SinCos() (p, q Double40) {
-	for i := range 40 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -881,9 +731,7 @@ func (a Double40) SinCos() (p, q Double40) {
 //
 //go:noinline
 func (a Double40) Tan() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -891,9 +739,7 @@ func (a Double40) Tan() (r Double40) {
 //
 //go:noinline
 func (a Double40) Asin() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -901,9 +747,7 @@ func (a Double40) Asin() (r Double40) {
 //
 //go:noinline
 func (a Double40) Acos() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -911,9 +755,7 @@ func (a Double40) Acos() (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -921,9 +763,7 @@ func (a Double40) Atan() (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan2(x Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -931,9 +771,7 @@ func (a Double40) Atan2(x Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan2Scalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -941,9 +779,7 @@ func (a Double40) Atan2Scalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarAtan2(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -951,9 +787,7 @@ func (a Double40) ScalarAtan2(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sinh() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -961,9 +795,7 @@ func (a Double40) Sinh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Cosh() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -971,9 +803,7 @@ func (a Double40) Cosh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Tanh() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -981,9 +811,7 @@ func (a Double40) Tanh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Pow(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -991,9 +819,7 @@ func (a Double40) Pow(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) PowScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1001,9 +827,7 @@ func (a Double40) PowScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarPow(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1011,9 +835,7 @@ func (a Double40) ScalarPow(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Cbrt() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1021,9 +843,7 @@ func (a Double40) Cbrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) Hypot(b Double40) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1031,9 +851,7 @@ func (a Double40) Hypot(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) HypotScalar(s float64) (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1041,9 +859,7 @@ func (a Double40) HypotScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Erf() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1051,9 +867,7 @@ func (a Double40) Erf() (r Double40) {
 //
 //go:noinline
 func (a Double40) Rsqrt() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1061,9 +875,7 @@ func (a Double40) Rsqrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) Sigmoid() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1076,9 +888,7 @@ func (a Double40) ToBits() ULong40 {
 //
 //go:noinline
 func (a Double40) ConvertToUint64() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Convert[uint64](a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1088,28 +898,38 @@ func (a Double40) ConvertToFloat64() Double40 {
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a Double40) Sum() float64 {
-	return a.Lo.Lo.Lo.Lo.X + a.Lo.Hi.Lo.Lo.X + (a.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Hi.Lo.X) + a.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X + a.Lo.Hi.Lo.Hi.X + (a.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Hi.Hi.X) + a.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z + a.Lo.Hi.Lo.Lo.Z + (a.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Hi.Lo.Z) + a.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z + a.Lo.Hi.Lo.Hi.Z + (a.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Hi.Hi.Z) + a.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y + a.Lo.Hi.Lo.Lo.Y + (a.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Hi.Lo.Y) + a.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y + a.Lo.Hi.Lo.Hi.Y + (a.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Hi.Hi.Y) + a.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W + a.Lo.Hi.Lo.Lo.W + (a.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Hi.Lo.W) + a.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W + a.Lo.Hi.Lo.Hi.W + (a.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Hi.Hi.W) + a.Hi.Hi.W)))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a Double40) Product() float64 {
-	return float64(float64(float64(float64(float64(float64(a.Lo.Lo.Lo.Lo.X*a.Lo.Hi.Lo.Lo.X)*float64(a.Lo.Lo.Hi.Lo.X*a.Lo.Hi.Hi.Lo.X))*a.Hi.Lo.X)*float64(float64(float64(a.Lo.Lo.Lo.Hi.X*a.Lo.Hi.Lo.Hi.X)*float64(a.Lo.Lo.Hi.Hi.X*a.Lo.Hi.Hi.Hi.X))*a.Hi.Hi.X))*float64(float64(float64(float64(a.Lo.Lo.Lo.Lo.Z*a.Lo.Hi.Lo.Lo.Z)*float64(a.Lo.Lo.Hi.Lo.Z*a.Lo.Hi.Hi.Lo.Z))*a.Hi.Lo.Z)*float64(float64(float64(a.Lo.Lo.Lo.Hi.Z*a.Lo.Hi.Lo.Hi.Z)*float64(a.Lo.Lo.Hi.Hi.Z*a.Lo.Hi.Hi.Hi.Z))*a.Hi.Hi.Z))) * float64(float64(float64(float64(float64(a.Lo.Lo.Lo.Lo.Y*a.Lo.Hi.Lo.Lo.Y)*float64(a.Lo.Lo.Hi.Lo.Y*a.Lo.Hi.Hi.Lo.Y))*a.Hi.Lo.Y)*float64(float64(float64(a.Lo.Lo.Lo.Hi.Y*a.Lo.Hi.Lo.Hi.Y)*float64(a.Lo.Lo.Hi.Hi.Y*a.Lo.Hi.Hi.Hi.Y))*a.Hi.Hi.Y))*float64(float64(float64(float64(a.Lo.Lo.Lo.Lo.W*a.Lo.Hi.Lo.Lo.W)*float64(a.Lo.Lo.Hi.Lo.W*a.Lo.Hi.Hi.Lo.W))*a.Hi.Lo.W)*float64(float64(float64(a.Lo.Lo.Lo.Hi.W*a.Lo.Hi.Lo.Hi.W)*float64(a.Lo.Lo.Hi.Hi.W*a.Lo.Hi.Hi.Hi.W))*a.Hi.Hi.W))))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a Double40) ReduceMin() float64 {
-	return min(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a Double40) ReduceMax() float64 {
-	return max(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a Double40) Dot(b Double40) float64 {
-	return float64(a.Lo.Lo.Lo.Lo.X*b.Lo.Lo.Lo.Lo.X) + float64(a.Lo.Hi.Lo.Lo.X*b.Lo.Hi.Lo.Lo.X) + (float64(a.Lo.Lo.Hi.Lo.X*b.Lo.Lo.Hi.Lo.X) + float64(a.Lo.Hi.Hi.Lo.X*b.Lo.Hi.Hi.Lo.X)) + float64(a.Hi.Lo.X*b.Hi.Lo.X) + (float64(a.Lo.Lo.Lo.Hi.X*b.Lo.Lo.Lo.Hi.X) + float64(a.Lo.Hi.Lo.Hi.X*b.Lo.Hi.Lo.Hi.X) + (float64(a.Lo.Lo.Hi.Hi.X*b.Lo.Lo.Hi.Hi.X) + float64(a.Lo.Hi.Hi.Hi.X*b.Lo.Hi.Hi.Hi.X)) + float64(a.Hi.Hi.X*b.Hi.Hi.X)) + (float64(a.Lo.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Lo.Z) + float64(a.Lo.Hi.Lo.Lo.Z*b.Lo.Hi.Lo.Lo.Z) + (float64(a.Lo.Lo.Hi.Lo.Z*b.Lo.Lo.Hi.Lo.Z) + float64(a.Lo.Hi.Hi.Lo.Z*b.Lo.Hi.Hi.Lo.Z)) + float64(a.Hi.Lo.Z*b.Hi.Lo.Z) + (float64(a.Lo.Lo.Lo.Hi.Z*b.Lo.Lo.Lo.Hi.Z) + float64(a.Lo.Hi.Lo.Hi.Z*b.Lo.Hi.Lo.Hi.Z) + (float64(a.Lo.Lo.Hi.Hi.Z*b.Lo.Lo.Hi.Hi.Z) + float64(a.Lo.Hi.Hi.Hi.Z*b.Lo.Hi.Hi.Hi.Z)) + float64(a.Hi.Hi.Z*b.Hi.Hi.Z))) + (float64(a.Lo.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Lo.Y) + float64(a.Lo.Hi.Lo.Lo.Y*b.Lo.Hi.Lo.Lo.Y) + (float64(a.Lo.Lo.Hi.Lo.Y*b.Lo.Lo.Hi.Lo.Y) + float64(a.Lo.Hi.Hi.Lo.Y*b.Lo.Hi.Hi.Lo.Y)) + float64(a.Hi.Lo.Y*b.Hi.Lo.Y) + (float64(a.Lo.Lo.Lo.Hi.Y*b.Lo.Lo.Lo.Hi.Y) + float64(a.Lo.Hi.Lo.Hi.Y*b.Lo.Hi.Lo.Hi.Y) + (float64(a.Lo.Lo.Hi.Hi.Y*b.Lo.Lo.Hi.Hi.Y) + float64(a.Lo.Hi.Hi.Hi.Y*b.Lo.Hi.Hi.Hi.Y)) + float64(a.Hi.Hi.Y*b.Hi.Hi.Y)) + (float64(a.Lo.Lo.Lo.Lo.W*b.Lo.Lo.Lo.Lo.W) + float64(a.Lo.Hi.Lo.Lo.W*b.Lo.Hi.Lo.Lo.W) + (float64(a.Lo.Lo.Hi.Lo.W*b.Lo.Lo.Hi.Lo.W) + float64(a.Lo.Hi.Hi.Lo.W*b.Lo.Hi.Hi.Lo.W)) + float64(a.Hi.Lo.W*b.Hi.Lo.W) + (float64(a.Lo.Lo.Lo.Hi.W*b.Lo.Lo.Lo.Hi.W) + float64(a.Lo.Hi.Lo.Hi.W*b.Lo.Hi.Lo.Hi.W) + (float64(a.Lo.Lo.Hi.Hi.W*b.Lo.Lo.Hi.Hi.W) + float64(a.Lo.Hi.Hi.Hi.W*b.Lo.Hi.Hi.Hi.W)) + float64(a.Hi.Hi.W*b.Hi.Hi.W))))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -249,9 +250,7 @@ func (a Float6) ScalarDiv(s float32) Float6 {
 //
 //go:noinline
 func (a Float6) Rem(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], b.slice()[i])
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -259,9 +258,7 @@ func (a Float6) Rem(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) RemScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(a.slice()[i], s)
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -269,9 +266,7 @@ func (a Float6) RemScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarRem(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rem(s, a.slice()[i])
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -486,9 +481,7 @@ func (a Float6) Sqrt() Float6 {
 //
 //go:noinline
 func (a Float6) MulAdd(b Float6, c Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MulAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -520,9 +513,7 @@ func (a Float6) Trunc() Float6 {
 //
 //go:noinline
 func (a Float6) Round() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Round(a.slice()[i])
-	}
+	lanes.Round(r.slice(), a.slice())
 	return r
 }
 
@@ -543,9 +534,7 @@ func (a Float6) RoundToEven() Float6 {
 //
 //go:noinline
 func (a Float6) Fract() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Fract(a.slice()[i])
-	}
+	lanes.Fract(r.slice(), a.slice())
 	return r
 }
 
@@ -592,9 +581,7 @@ func (a Float6) ScalarCopysign(s float32) Float6 {
 //
 //go:noinline
 func (a Float6) MinNumber(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MinNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -602,9 +589,7 @@ func (a Float6) MinNumber(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) MinNumberScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MinNumber(a.slice()[i], s)
-	}
+	lanes.MinNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -612,9 +597,7 @@ func (a Float6) MinNumberScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) MaxNumber(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], b.slice()[i])
-	}
+	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -622,9 +605,7 @@ func (a Float6) MaxNumber(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) MaxNumberScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MaxNumber(a.slice()[i], s)
-	}
+	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -731,9 +712,7 @@ func (a Float6) Lerp(b Float6, t Float6) Float6 {
 //
 //go:noinline
 func (a Float6) Smoothstep(hi Float6, x Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Smoothstep(a.slice()[i], hi.slice()[i], x.slice()[i])
-	}
+	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -772,9 +751,7 @@ func (a Float6) IsFinite() Mask6 {
 //go:noinline
 func (a Float6) IsNormal() Mask6 {
 	var set [8]bool
-	for i := range 6 {
-		set[:6][i] = scalar.IsNormal(a.slice()[i])
-	}
+	lanes.IsNormal(set[:6], a.slice())
 	return Mask6FromBits(laneops.Pack(set[:]))
 }
 
@@ -792,9 +769,7 @@ func (a Float6) Signbit() Mask6 {
 //
 //go:noinline
 func (a Float6) Exp() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp(a.slice()[i])
-	}
+	lanes.Exp(r.slice(), a.slice())
 	return r
 }
 
@@ -802,9 +777,7 @@ func (a Float6) Exp() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp2() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp2(a.slice()[i])
-	}
+	lanes.Exp2(r.slice(), a.slice())
 	return r
 }
 
@@ -812,9 +785,7 @@ func (a Float6) Exp2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp10() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Exp10(a.slice()[i])
-	}
+	lanes.Exp10(r.slice(), a.slice())
 	return r
 }
 
@@ -822,9 +793,7 @@ func (a Float6) Exp10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Expm1() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Expm1(a.slice()[i])
-	}
+	lanes.Expm1(r.slice(), a.slice())
 	return r
 }
 
@@ -832,9 +801,7 @@ func (a Float6) Expm1() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log(a.slice()[i])
-	}
+	lanes.Log(r.slice(), a.slice())
 	return r
 }
 
@@ -842,9 +809,7 @@ func (a Float6) Log() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log2() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log2(a.slice()[i])
-	}
+	lanes.Log2(r.slice(), a.slice())
 	return r
 }
 
@@ -852,9 +817,7 @@ func (a Float6) Log2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log10() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log10(a.slice()[i])
-	}
+	lanes.Log10(r.slice(), a.slice())
 	return r
 }
 
@@ -862,9 +825,7 @@ func (a Float6) Log10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log1p() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Log1p(a.slice()[i])
-	}
+	lanes.Log1p(r.slice(), a.slice())
 	return r
 }
 
@@ -872,9 +833,7 @@ func (a Float6) Log1p() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sin() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sin(a.slice()[i])
-	}
+	lanes.Sin(r.slice(), a.slice())
 	return r
 }
 
@@ -882,9 +841,7 @@ func (a Float6) Sin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cos() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cos(a.slice()[i])
-	}
+	lanes.Cos(r.slice(), a.slice())
 	return r
 }
 
@@ -892,9 +849,7 @@ func (a Float6) Cos() (r Float6) {
 //
 //go:noinline
 func (a Float6) SinCos() (p, q Float6) {
-	for i := range 6 {
-		p.slice()[i], q.slice()[i] = scalar.SinCos(a.slice()[i])
-	}
+	lanes.SinCos(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -902,9 +857,7 @@ func (a Float6) SinCos() (p, q Float6) {
 //
 //go:noinline
 func (a Float6) Tan() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Tan(a.slice()[i])
-	}
+	lanes.Tan(r.slice(), a.slice())
 	return r
 }
 
@@ -912,9 +865,7 @@ func (a Float6) Tan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Asin() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Asin(a.slice()[i])
-	}
+	lanes.Asin(r.slice(), a.slice())
 	return r
 }
 
@@ -922,9 +873,7 @@ func (a Float6) Asin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Acos() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Acos(a.slice()[i])
-	}
+	lanes.Acos(r.slice(), a.slice())
 	return r
 }
 
@@ -932,9 +881,7 @@ func (a Float6) Acos() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan(a.slice()[i])
-	}
+	lanes.Atan(r.slice(), a.slice())
 	return r
 }
 
@@ -942,9 +889,7 @@ func (a Float6) Atan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2(x Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], x.slice()[i])
-	}
+	lanes.Atan2(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -952,9 +897,7 @@ func (a Float6) Atan2(x Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2Scalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(a.slice()[i], s)
-	}
+	lanes.Atan2Scalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -962,9 +905,7 @@ func (a Float6) Atan2Scalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarAtan2(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Atan2(s, a.slice()[i])
-	}
+	lanes.ScalarAtan2(r.slice(), s, a.slice())
 	return r
 }
 
@@ -972,9 +913,7 @@ func (a Float6) ScalarAtan2(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Sinh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sinh(a.slice()[i])
-	}
+	lanes.Sinh(r.slice(), a.slice())
 	return r
 }
 
@@ -982,9 +921,7 @@ func (a Float6) Sinh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cosh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cosh(a.slice()[i])
-	}
+	lanes.Cosh(r.slice(), a.slice())
 	return r
 }
 
@@ -992,9 +929,7 @@ func (a Float6) Cosh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Tanh() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Tanh(a.slice()[i])
-	}
+	lanes.Tanh(r.slice(), a.slice())
 	return r
 }
 
@@ -1002,9 +937,7 @@ func (a Float6) Tanh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Pow(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], b.slice()[i])
-	}
+	lanes.Pow(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1012,9 +945,7 @@ func (a Float6) Pow(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) PowScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(a.slice()[i], s)
-	}
+	lanes.PowScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1022,9 +953,7 @@ func (a Float6) PowScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarPow(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Pow(s, a.slice()[i])
-	}
+	lanes.ScalarPow(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1032,9 +961,7 @@ func (a Float6) ScalarPow(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Cbrt() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Cbrt(a.slice()[i])
-	}
+	lanes.Cbrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1042,9 +969,7 @@ func (a Float6) Cbrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Hypot(b Float6) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], b.slice()[i])
-	}
+	lanes.Hypot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1052,9 +977,7 @@ func (a Float6) Hypot(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) HypotScalar(s float32) (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Hypot(a.slice()[i], s)
-	}
+	lanes.HypotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1062,9 +985,7 @@ func (a Float6) HypotScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Erf() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Erf(a.slice()[i])
-	}
+	lanes.Erf(r.slice(), a.slice())
 	return r
 }
 
@@ -1072,9 +993,7 @@ func (a Float6) Erf() (r Float6) {
 //
 //go:noinline
 func (a Float6) Rsqrt() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Rsqrt(a.slice()[i])
-	}
+	lanes.Rsqrt(r.slice(), a.slice())
 	return r
 }
 
@@ -1082,9 +1001,7 @@ func (a Float6) Rsqrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sigmoid() (r Float6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Sigmoid(a.slice()[i])
-	}
+	lanes.Sigmoid(r.slice(), a.slice())
 	return r
 }
 
@@ -1115,9 +1032,7 @@ func (a Float6) ConvertToFloat32() Float6 {
 //
 //go:noinline
 func (a Float6) ConvertToHalf() (r Half6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.Float32ToFloat16(a.slice()[i])
-	}
+	lanes.Float32ToFloat16(r.slice(), a.slice())
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -313,9 +314,7 @@ func (a UChar12) ScalarMul(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) Div(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -323,9 +322,7 @@ func (a UChar12) Div(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) DivScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -333,9 +330,7 @@ func (a UChar12) DivScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -343,9 +338,7 @@ func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) Rem(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -353,9 +346,7 @@ func (a UChar12) Rem(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) RemScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -363,9 +354,7 @@ func (a UChar12) RemScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarRem(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -459,9 +448,7 @@ func (a UChar12) MaxScalar(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) Clamp(lo UChar12, hi UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -469,9 +456,7 @@ func (a UChar12) Clamp(lo UChar12, hi UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ClampScalar(lo uint8, hi uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -480,9 +465,7 @@ func (a UChar12) ClampScalar(lo uint8, hi uint8) (r UChar12) {
 //go:noinline
 func (a UChar12) Equal(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -491,9 +474,7 @@ func (a UChar12) Equal(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) EqualScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -502,9 +483,7 @@ func (a UChar12) EqualScalar(s uint8) Mask12 {
 //go:noinline
 func (a UChar12) NotEqual(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,9 +492,7 @@ func (a UChar12) NotEqual(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) NotEqualScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -524,9 +501,7 @@ func (a UChar12) NotEqualScalar(s uint8) Mask12 {
 //go:noinline
 func (a UChar12) Less(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -535,9 +510,7 @@ func (a UChar12) Less(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) LessScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -546,9 +519,7 @@ func (a UChar12) LessScalar(s uint8) Mask12 {
 //go:noinline
 func (a UChar12) LessEqual(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -557,9 +528,7 @@ func (a UChar12) LessEqual(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) LessEqualScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -568,9 +537,7 @@ func (a UChar12) LessEqualScalar(s uint8) Mask12 {
 //go:noinline
 func (a UChar12) Greater(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -579,9 +546,7 @@ func (a UChar12) Greater(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) GreaterScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -590,9 +555,7 @@ func (a UChar12) GreaterScalar(s uint8) Mask12 {
 //go:noinline
 func (a UChar12) GreaterEqual(b UChar12) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:12], a.slice(), b.slice())
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -601,9 +564,7 @@ func (a UChar12) GreaterEqual(b UChar12) Mask12 {
 //go:noinline
 func (a UChar12) GreaterEqualScalar(s uint8) Mask12 {
 	var set [16]bool
-	for i := range 12 {
-		set[:12][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:12], a.slice(), s)
 	return Mask12FromBits(laneops.Pack(set[:]))
 }
 
@@ -1132,9 +1093,7 @@ func (a UChar12) ScalarRotateRight(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) AbsDiff(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1142,9 +1101,7 @@ func (a UChar12) AbsDiff(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AbsDiffScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1152,9 +1109,7 @@ func (a UChar12) AbsDiffScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AddSaturated(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1162,9 +1117,7 @@ func (a UChar12) AddSaturated(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AddSaturatedScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1172,9 +1125,7 @@ func (a UChar12) AddSaturatedScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) SubSaturated(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1182,9 +1133,7 @@ func (a UChar12) SubSaturated(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) SubSaturatedScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1192,9 +1141,7 @@ func (a UChar12) SubSaturatedScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarSubSaturated(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1202,9 +1149,7 @@ func (a UChar12) ScalarSubSaturated(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) Average(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1212,9 +1157,7 @@ func (a UChar12) Average(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AverageScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1222,9 +1165,7 @@ func (a UChar12) AverageScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AverageFloor(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1232,9 +1173,7 @@ func (a UChar12) AverageFloor(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AverageFloorScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1242,9 +1181,7 @@ func (a UChar12) AverageFloorScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) MulHigh(b UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1252,9 +1189,7 @@ func (a UChar12) MulHigh(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) MulHighScalar(s uint8) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1262,9 +1197,7 @@ func (a UChar12) MulHighScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) MulHighAdd(b UChar12, c UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -1272,9 +1205,7 @@ func (a UChar12) MulHighAdd(b UChar12, c UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) MulAddSaturated(b UChar12, c UChar12) (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -1282,9 +1213,7 @@ func (a UChar12) MulAddSaturated(b UChar12, c UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) LeadingZeros() (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -1292,9 +1221,7 @@ func (a UChar12) LeadingZeros() (r UChar12) {
 //
 //go:noinline
 func (a UChar12) TrailingZeros() (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -1364,9 +1291,7 @@ func (a UChar12) ConvertToUint8() UChar12 {
 //
 //go:noinline
 func (a UChar12) SaturateToUint8() (r UChar12) {
-	for i := range 12 {
-		r.slice()[i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1389,18 +1314,24 @@ func (a UChar12) Product() uint8 {
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a UChar12) ReduceMin() uint8 {
-	return min(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.X, a.Hi.Y, a.Hi.Z, a.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a UChar12) ReduceMax() uint8 {
-	return max(a.Lo.Lo.X, a.Lo.Lo.Y, a.Lo.Lo.Z, a.Lo.Lo.W, a.Lo.Hi.X, a.Lo.Hi.Y, a.Lo.Hi.Z, a.Lo.Hi.W, a.Hi.X, a.Hi.Y, a.Hi.Z, a.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a UChar12) Dot(b UChar12) uint8 {
-	return a.Lo.Lo.X*b.Lo.Lo.X + a.Lo.Hi.X*b.Lo.Hi.X + (a.Lo.Lo.Z*b.Lo.Lo.Z + a.Lo.Hi.Z*b.Lo.Hi.Z) + (a.Lo.Lo.Y*b.Lo.Lo.Y + a.Lo.Hi.Y*b.Lo.Hi.Y + (a.Lo.Lo.W*b.Lo.Lo.W + a.Lo.Hi.W*b.Lo.Hi.W)) + (a.Hi.X*b.Hi.X + a.Hi.Y*b.Hi.Y + a.Hi.Z*b.Hi.Z + a.Hi.W*b.Hi.W)
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

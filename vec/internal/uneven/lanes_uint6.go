@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -902,9 +903,7 @@ func (a UInt6) MulHighAdd(b UInt6, c UInt6) UInt6 {
 //
 //go:noinline
 func (a UInt6) MulAddSaturated(b UInt6, c UInt6) (r UInt6) {
-	for i := range 6 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

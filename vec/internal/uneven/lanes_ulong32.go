@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -110,9 +110,7 @@ func (a ULong32) String() string { return laneops.Format("ULong32", a.slice()) }
 //
 //go:noinline
 func (a ULong32) Add(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -120,9 +118,7 @@ func (a ULong32) Add(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -130,9 +126,7 @@ func (a ULong32) AddScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAdd(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -140,9 +134,7 @@ func (a ULong32) ScalarAdd(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Sub(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -150,9 +142,7 @@ func (a ULong32) Sub(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -160,9 +150,7 @@ func (a ULong32) SubScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarSub(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -170,9 +158,7 @@ func (a ULong32) ScalarSub(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Mul(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -180,9 +166,7 @@ func (a ULong32) Mul(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -190,9 +174,7 @@ func (a ULong32) MulScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarMul(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -200,9 +182,7 @@ func (a ULong32) ScalarMul(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Div(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -210,9 +190,7 @@ func (a ULong32) Div(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) DivScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -220,9 +198,7 @@ func (a ULong32) DivScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -230,9 +206,7 @@ func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Rem(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -240,9 +214,7 @@ func (a ULong32) Rem(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RemScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -250,9 +222,7 @@ func (a ULong32) RemScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRem(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -260,9 +230,7 @@ func (a ULong32) ScalarRem(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Neg() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -270,9 +238,7 @@ func (a ULong32) Neg() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Abs() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i]
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -280,9 +246,7 @@ func (a ULong32) Abs() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Min(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -290,9 +254,7 @@ func (a ULong32) Min(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MinScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -300,9 +262,7 @@ func (a ULong32) MinScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Max(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -310,9 +270,7 @@ func (a ULong32) Max(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MaxScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -320,9 +278,7 @@ func (a ULong32) MaxScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Clamp(lo ULong32, hi ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -330,9 +286,7 @@ func (a ULong32) Clamp(lo ULong32, hi ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ClampScalar(lo uint64, hi uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -341,9 +295,7 @@ func (a ULong32) ClampScalar(lo uint64, hi uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) Equal(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -352,9 +304,7 @@ func (a ULong32) Equal(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) EqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -363,9 +313,7 @@ func (a ULong32) EqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) NotEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -374,9 +322,7 @@ func (a ULong32) NotEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) NotEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -385,9 +331,7 @@ func (a ULong32) NotEqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) Less(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -396,9 +340,7 @@ func (a ULong32) Less(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -407,9 +349,7 @@ func (a ULong32) LessScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -418,9 +358,7 @@ func (a ULong32) LessEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -429,9 +367,7 @@ func (a ULong32) LessEqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) Greater(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -440,9 +376,7 @@ func (a ULong32) Greater(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -451,9 +385,7 @@ func (a ULong32) GreaterScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -462,9 +394,7 @@ func (a ULong32) GreaterEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	for i := range 32 {
-		set[:32][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -472,9 +402,7 @@ func (a ULong32) GreaterEqualScalar(s uint64) vec.Mask32 {
 //
 //go:noinline
 func (a ULong32) And(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -482,9 +410,7 @@ func (a ULong32) And(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -492,9 +418,7 @@ func (a ULong32) AndScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAnd(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -502,9 +426,7 @@ func (a ULong32) ScalarAnd(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Or(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -512,9 +434,7 @@ func (a ULong32) Or(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) OrScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -522,9 +442,7 @@ func (a ULong32) OrScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarOr(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -532,9 +450,7 @@ func (a ULong32) ScalarOr(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Xor(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -542,9 +458,7 @@ func (a ULong32) Xor(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) XorScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -552,9 +466,7 @@ func (a ULong32) XorScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarXor(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -562,9 +474,7 @@ func (a ULong32) ScalarXor(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndNot(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -572,9 +482,7 @@ func (a ULong32) AndNot(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndNotScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -582,9 +490,7 @@ func (a ULong32) AndNotScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAndNot(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -592,9 +498,7 @@ func (a ULong32) ScalarAndNot(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Not() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -602,9 +506,7 @@ func (a ULong32) Not() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) BitSelect(b ULong32, c ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -612,9 +514,7 @@ func (a ULong32) BitSelect(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftLeft(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -622,9 +522,7 @@ func (a ULong32) ShiftLeft(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftLeftScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -632,9 +530,7 @@ func (a ULong32) ShiftLeftScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarShiftLeft(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,9 +538,7 @@ func (a ULong32) ScalarShiftLeft(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftRight(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -652,9 +546,7 @@ func (a ULong32) ShiftRight(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftRightScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -662,9 +554,7 @@ func (a ULong32) ShiftRightScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarShiftRight(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -672,9 +562,7 @@ func (a ULong32) ScalarShiftRight(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateLeft(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -682,9 +570,7 @@ func (a ULong32) RotateLeft(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateLeftScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -692,9 +578,7 @@ func (a ULong32) RotateLeftScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRotateLeft(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -702,9 +586,7 @@ func (a ULong32) ScalarRotateLeft(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateRight(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -712,9 +594,7 @@ func (a ULong32) RotateRight(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateRightScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -722,9 +602,7 @@ func (a ULong32) RotateRightScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRotateRight(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -732,9 +610,7 @@ func (a ULong32) ScalarRotateRight(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AbsDiff(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -742,9 +618,7 @@ func (a ULong32) AbsDiff(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AbsDiffScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -752,9 +626,7 @@ func (a ULong32) AbsDiffScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddSaturated(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -762,9 +634,7 @@ func (a ULong32) AddSaturated(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddSaturatedScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -772,9 +642,7 @@ func (a ULong32) AddSaturatedScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubSaturated(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -782,9 +650,7 @@ func (a ULong32) SubSaturated(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubSaturatedScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -792,9 +658,7 @@ func (a ULong32) SubSaturatedScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarSubSaturated(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -802,9 +666,7 @@ func (a ULong32) ScalarSubSaturated(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Average(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -812,9 +674,7 @@ func (a ULong32) Average(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -822,9 +682,7 @@ func (a ULong32) AverageScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageFloor(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -832,9 +690,7 @@ func (a ULong32) AverageFloor(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageFloorScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -842,9 +698,7 @@ func (a ULong32) AverageFloorScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHigh(b ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -852,9 +706,7 @@ func (a ULong32) MulHigh(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHighScalar(s uint64) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -862,9 +714,7 @@ func (a ULong32) MulHighScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHighAdd(b ULong32, c ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -872,9 +722,7 @@ func (a ULong32) MulHighAdd(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulAddSaturated(b ULong32, c ULong32) (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -882,9 +730,7 @@ func (a ULong32) MulAddSaturated(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) LeadingZeros() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -892,9 +738,7 @@ func (a ULong32) LeadingZeros() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) TrailingZeros() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -902,9 +746,7 @@ func (a ULong32) TrailingZeros() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) OnesCount() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -912,9 +754,7 @@ func (a ULong32) OnesCount() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ReverseBytes() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -927,9 +767,7 @@ func (a ULong32) ToBits() ULong32 {
 //
 //go:noinline
 func (a ULong32) ConvertToInt8() (r vec.Char32) {
-	for i := range 32 {
-		(*[32]int8)(unsafe.Pointer(&r))[:][i] = int8(a.slice()[i])
-	}
+	lanes.Convert((*[32]int8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -937,9 +775,7 @@ func (a ULong32) ConvertToInt8() (r vec.Char32) {
 //
 //go:noinline
 func (a ULong32) SaturateToInt8() (r vec.Char32) {
-	for i := range 32 {
-		(*[32]int8)(unsafe.Pointer(&r))[:][i] = scalar.Saturate[int8](a.slice()[i])
-	}
+	lanes.Saturate((*[32]int8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -947,9 +783,7 @@ func (a ULong32) SaturateToInt8() (r vec.Char32) {
 //
 //go:noinline
 func (a ULong32) ConvertToUint8() (r vec.UChar32) {
-	for i := range 32 {
-		(*[32]uint8)(unsafe.Pointer(&r))[:][i] = uint8(a.slice()[i])
-	}
+	lanes.Convert((*[32]uint8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -957,9 +791,7 @@ func (a ULong32) ConvertToUint8() (r vec.UChar32) {
 //
 //go:noinline
 func (a ULong32) SaturateToUint8() (r vec.UChar32) {
-	for i := range 32 {
-		(*[32]uint8)(unsafe.Pointer(&r))[:][i] = scalar.Saturate[uint8](a.slice()[i])
-	}
+	lanes.Saturate((*[32]uint8)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -967,9 +799,7 @@ func (a ULong32) SaturateToUint8() (r vec.UChar32) {
 //
 //go:noinline
 func (a ULong32) ConvertToInt16() (r vec.Short32) {
-	for i := range 32 {
-		(*[32]int16)(unsafe.Pointer(&r))[:][i] = int16(a.slice()[i])
-	}
+	lanes.Convert((*[32]int16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -977,9 +807,7 @@ func (a ULong32) ConvertToInt16() (r vec.Short32) {
 //
 //go:noinline
 func (a ULong32) SaturateToInt16() (r vec.Short32) {
-	for i := range 32 {
-		(*[32]int16)(unsafe.Pointer(&r))[:][i] = scalar.Saturate[int16](a.slice()[i])
-	}
+	lanes.Saturate((*[32]int16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -987,9 +815,7 @@ func (a ULong32) SaturateToInt16() (r vec.Short32) {
 //
 //go:noinline
 func (a ULong32) ConvertToUint16() (r vec.UShort32) {
-	for i := range 32 {
-		(*[32]uint16)(unsafe.Pointer(&r))[:][i] = uint16(a.slice()[i])
-	}
+	lanes.Convert((*[32]uint16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -997,9 +823,7 @@ func (a ULong32) ConvertToUint16() (r vec.UShort32) {
 //
 //go:noinline
 func (a ULong32) SaturateToUint16() (r vec.UShort32) {
-	for i := range 32 {
-		(*[32]uint16)(unsafe.Pointer(&r))[:][i] = scalar.Saturate[uint16](a.slice()[i])
-	}
+	lanes.Saturate((*[32]uint16)(unsafe.Pointer(&r))[:], a.slice())
 	return r
 }
 
@@ -1012,9 +836,7 @@ func (a ULong32) ConvertToUint64() ULong32 {
 //
 //go:noinline
 func (a ULong32) SaturateToUint64() (r ULong32) {
-	for i := range 32 {
-		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -1022,9 +844,7 @@ func (a ULong32) SaturateToUint64() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ConvertToFloat64() (r Double32) {
-	for i := range 32 {
-		r.slice()[i] = float64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -1034,28 +854,38 @@ func (a ULong32) BitsToFloat64() Double32 {
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a ULong32) Sum() uint64 {
-	return a.Lo.Lo.Lo.X + a.Hi.Lo.Lo.X + (a.Lo.Hi.Lo.X + a.Hi.Hi.Lo.X) + (a.Lo.Lo.Hi.X + a.Hi.Lo.Hi.X + (a.Lo.Hi.Hi.X + a.Hi.Hi.Hi.X)) + (a.Lo.Lo.Lo.Z + a.Hi.Lo.Lo.Z + (a.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Z) + (a.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Z + (a.Lo.Hi.Hi.Z + a.Hi.Hi.Hi.Z))) + (a.Lo.Lo.Lo.Y + a.Hi.Lo.Lo.Y + (a.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Y) + (a.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Y + (a.Lo.Hi.Hi.Y + a.Hi.Hi.Hi.Y)) + (a.Lo.Lo.Lo.W + a.Hi.Lo.Lo.W + (a.Lo.Hi.Lo.W + a.Hi.Hi.Lo.W) + (a.Lo.Lo.Hi.W + a.Hi.Lo.Hi.W + (a.Lo.Hi.Hi.W + a.Hi.Hi.Hi.W))))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a ULong32) Product() uint64 {
-	return a.Lo.Lo.Lo.X * a.Hi.Lo.Lo.X * (a.Lo.Hi.Lo.X * a.Hi.Hi.Lo.X) * (a.Lo.Lo.Hi.X * a.Hi.Lo.Hi.X * (a.Lo.Hi.Hi.X * a.Hi.Hi.Hi.X)) * (a.Lo.Lo.Lo.Z * a.Hi.Lo.Lo.Z * (a.Lo.Hi.Lo.Z * a.Hi.Hi.Lo.Z) * (a.Lo.Lo.Hi.Z * a.Hi.Lo.Hi.Z * (a.Lo.Hi.Hi.Z * a.Hi.Hi.Hi.Z))) * (a.Lo.Lo.Lo.Y * a.Hi.Lo.Lo.Y * (a.Lo.Hi.Lo.Y * a.Hi.Hi.Lo.Y) * (a.Lo.Lo.Hi.Y * a.Hi.Lo.Hi.Y * (a.Lo.Hi.Hi.Y * a.Hi.Hi.Hi.Y)) * (a.Lo.Lo.Lo.W * a.Hi.Lo.Lo.W * (a.Lo.Hi.Lo.W * a.Hi.Hi.Lo.W) * (a.Lo.Lo.Hi.W * a.Hi.Lo.Hi.W * (a.Lo.Hi.Hi.W * a.Hi.Hi.Hi.W))))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a ULong32) ReduceMin() uint64 {
-	return min(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a ULong32) ReduceMax() uint64 {
-	return max(a.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.W, a.Lo.Lo.Hi.X, a.Lo.Lo.Hi.Y, a.Lo.Lo.Hi.Z, a.Lo.Lo.Hi.W, a.Lo.Hi.Lo.X, a.Lo.Hi.Lo.Y, a.Lo.Hi.Lo.Z, a.Lo.Hi.Lo.W, a.Lo.Hi.Hi.X, a.Lo.Hi.Hi.Y, a.Lo.Hi.Hi.Z, a.Lo.Hi.Hi.W, a.Hi.Lo.Lo.X, a.Hi.Lo.Lo.Y, a.Hi.Lo.Lo.Z, a.Hi.Lo.Lo.W, a.Hi.Lo.Hi.X, a.Hi.Lo.Hi.Y, a.Hi.Lo.Hi.Z, a.Hi.Lo.Hi.W, a.Hi.Hi.Lo.X, a.Hi.Hi.Lo.Y, a.Hi.Hi.Lo.Z, a.Hi.Hi.Lo.W, a.Hi.Hi.Hi.X, a.Hi.Hi.Hi.Y, a.Hi.Hi.Hi.Z, a.Hi.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a ULong32) Dot(b ULong32) uint64 {
-	return a.Lo.Lo.Lo.X*b.Lo.Lo.Lo.X + a.Hi.Lo.Lo.X*b.Hi.Lo.Lo.X + (a.Lo.Hi.Lo.X*b.Lo.Hi.Lo.X + a.Hi.Hi.Lo.X*b.Hi.Hi.Lo.X) + (a.Lo.Lo.Hi.X*b.Lo.Lo.Hi.X + a.Hi.Lo.Hi.X*b.Hi.Lo.Hi.X + (a.Lo.Hi.Hi.X*b.Lo.Hi.Hi.X + a.Hi.Hi.Hi.X*b.Hi.Hi.Hi.X)) + (a.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Z + a.Hi.Lo.Lo.Z*b.Hi.Lo.Lo.Z + (a.Lo.Hi.Lo.Z*b.Lo.Hi.Lo.Z + a.Hi.Hi.Lo.Z*b.Hi.Hi.Lo.Z) + (a.Lo.Lo.Hi.Z*b.Lo.Lo.Hi.Z + a.Hi.Lo.Hi.Z*b.Hi.Lo.Hi.Z + (a.Lo.Hi.Hi.Z*b.Lo.Hi.Hi.Z + a.Hi.Hi.Hi.Z*b.Hi.Hi.Hi.Z))) + (a.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Y + a.Hi.Lo.Lo.Y*b.Hi.Lo.Lo.Y + (a.Lo.Hi.Lo.Y*b.Lo.Hi.Lo.Y + a.Hi.Hi.Lo.Y*b.Hi.Hi.Lo.Y) + (a.Lo.Lo.Hi.Y*b.Lo.Lo.Hi.Y + a.Hi.Lo.Hi.Y*b.Hi.Lo.Hi.Y + (a.Lo.Hi.Hi.Y*b.Lo.Hi.Hi.Y + a.Hi.Hi.Hi.Y*b.Hi.Hi.Hi.Y)) + (a.Lo.Lo.Lo.W*b.Lo.Lo.Lo.W + a.Hi.Lo.Lo.W*b.Hi.Lo.Lo.W + (a.Lo.Hi.Lo.W*b.Lo.Hi.Lo.W + a.Hi.Hi.Lo.W*b.Hi.Hi.Lo.W) + (a.Lo.Lo.Hi.W*b.Lo.Lo.Hi.W + a.Hi.Lo.Hi.W*b.Hi.Lo.Hi.W + (a.Lo.Hi.Hi.W*b.Lo.Hi.Hi.W + a.Hi.Hi.Hi.W*b.Hi.Hi.Hi.W))))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
 )
@@ -113,9 +113,7 @@ func (a ULong40) String() string { return laneops.Format("ULong40", a.slice()) }
 //
 //go:noinline
 func (a ULong40) Add(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] + b.slice()[i]
-	}
+	lanes.Add(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -123,9 +121,7 @@ func (a ULong40) Add(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] + s
-	}
+	lanes.AddScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -133,9 +129,7 @@ func (a ULong40) AddScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAdd(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s + a.slice()[i]
-	}
+	lanes.ScalarAdd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -143,9 +137,7 @@ func (a ULong40) ScalarAdd(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Sub(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] - b.slice()[i]
-	}
+	lanes.Sub(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -153,9 +145,7 @@ func (a ULong40) Sub(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] - s
-	}
+	lanes.SubScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -163,9 +153,7 @@ func (a ULong40) SubScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarSub(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s - a.slice()[i]
-	}
+	lanes.ScalarSub(r.slice(), s, a.slice())
 	return r
 }
 
@@ -173,9 +161,7 @@ func (a ULong40) ScalarSub(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Mul(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] * b.slice()[i]
-	}
+	lanes.Mul(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -183,9 +169,7 @@ func (a ULong40) Mul(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] * s
-	}
+	lanes.MulScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -193,9 +177,7 @@ func (a ULong40) MulScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarMul(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s * a.slice()[i]
-	}
+	lanes.ScalarMul(r.slice(), s, a.slice())
 	return r
 }
 
@@ -203,9 +185,7 @@ func (a ULong40) ScalarMul(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Div(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] / b.slice()[i]
-	}
+	lanes.Div(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -213,9 +193,7 @@ func (a ULong40) Div(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) DivScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] / s
-	}
+	lanes.DivScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -223,9 +201,7 @@ func (a ULong40) DivScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s / a.slice()[i]
-	}
+	lanes.ScalarDiv(r.slice(), s, a.slice())
 	return r
 }
 
@@ -233,9 +209,7 @@ func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Rem(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] % b.slice()[i]
-	}
+	lanes.Rem(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -243,9 +217,7 @@ func (a ULong40) Rem(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RemScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] % s
-	}
+	lanes.RemScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -253,9 +225,7 @@ func (a ULong40) RemScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRem(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s % a.slice()[i]
-	}
+	lanes.ScalarRem(r.slice(), s, a.slice())
 	return r
 }
 
@@ -263,9 +233,7 @@ func (a ULong40) ScalarRem(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Neg() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = -a.slice()[i]
-	}
+	lanes.Neg(r.slice(), a.slice())
 	return r
 }
 
@@ -273,9 +241,7 @@ func (a ULong40) Neg() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Abs() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i]
-	}
+	lanes.Abs(r.slice(), a.slice())
 	return r
 }
 
@@ -283,9 +249,7 @@ func (a ULong40) Abs() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Min(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = min(a.slice()[i], b.slice()[i])
-	}
+	lanes.Min(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -293,9 +257,7 @@ func (a ULong40) Min(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MinScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = min(a.slice()[i], s)
-	}
+	lanes.MinScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -303,9 +265,7 @@ func (a ULong40) MinScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Max(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = max(a.slice()[i], b.slice()[i])
-	}
+	lanes.Max(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -313,9 +273,7 @@ func (a ULong40) Max(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MaxScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = max(a.slice()[i], s)
-	}
+	lanes.MaxScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -323,9 +281,7 @@ func (a ULong40) MaxScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Clamp(lo ULong40, hi ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo.slice()[i], hi.slice()[i])
-	}
+	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -333,9 +289,7 @@ func (a ULong40) Clamp(lo ULong40, hi ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ClampScalar(lo uint64, hi uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Clamp(a.slice()[i], lo, hi)
-	}
+	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -344,9 +298,7 @@ func (a ULong40) ClampScalar(lo uint64, hi uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) Equal(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] == b.slice()[i]
-	}
+	lanes.Equal(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -355,9 +307,7 @@ func (a ULong40) Equal(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) EqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] == s
-	}
+	lanes.EqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -366,9 +316,7 @@ func (a ULong40) EqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) NotEqual(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] != b.slice()[i]
-	}
+	lanes.NotEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -377,9 +325,7 @@ func (a ULong40) NotEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) NotEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] != s
-	}
+	lanes.NotEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -388,9 +334,7 @@ func (a ULong40) NotEqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) Less(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] < b.slice()[i]
-	}
+	lanes.Less(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -399,9 +343,7 @@ func (a ULong40) Less(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) LessScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] < s
-	}
+	lanes.LessScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -410,9 +352,7 @@ func (a ULong40) LessScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) LessEqual(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] <= b.slice()[i]
-	}
+	lanes.LessEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -421,9 +361,7 @@ func (a ULong40) LessEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) LessEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] <= s
-	}
+	lanes.LessEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -432,9 +370,7 @@ func (a ULong40) LessEqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) Greater(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] > b.slice()[i]
-	}
+	lanes.Greater(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -443,9 +379,7 @@ func (a ULong40) Greater(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) GreaterScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] > s
-	}
+	lanes.GreaterScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -454,9 +388,7 @@ func (a ULong40) GreaterScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) GreaterEqual(b ULong40) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] >= b.slice()[i]
-	}
+	lanes.GreaterEqual(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -465,9 +397,7 @@ func (a ULong40) GreaterEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) GreaterEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	for i := range 40 {
-		set[:40][i] = a.slice()[i] >= s
-	}
+	lanes.GreaterEqualScalar(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -475,9 +405,7 @@ func (a ULong40) GreaterEqualScalar(s uint64) Mask40 {
 //
 //go:noinline
 func (a ULong40) And(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] & b.slice()[i]
-	}
+	lanes.And(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -485,9 +413,7 @@ func (a ULong40) And(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] & s
-	}
+	lanes.AndScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -495,9 +421,7 @@ func (a ULong40) AndScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAnd(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s & a.slice()[i]
-	}
+	lanes.ScalarAnd(r.slice(), s, a.slice())
 	return r
 }
 
@@ -505,9 +429,7 @@ func (a ULong40) ScalarAnd(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Or(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] | b.slice()[i]
-	}
+	lanes.Or(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -515,9 +437,7 @@ func (a ULong40) Or(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) OrScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] | s
-	}
+	lanes.OrScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -525,9 +445,7 @@ func (a ULong40) OrScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarOr(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s | a.slice()[i]
-	}
+	lanes.ScalarOr(r.slice(), s, a.slice())
 	return r
 }
 
@@ -535,9 +453,7 @@ func (a ULong40) ScalarOr(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Xor(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] ^ b.slice()[i]
-	}
+	lanes.Xor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -545,9 +461,7 @@ func (a ULong40) Xor(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) XorScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] ^ s
-	}
+	lanes.XorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -555,9 +469,7 @@ func (a ULong40) XorScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarXor(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s ^ a.slice()[i]
-	}
+	lanes.ScalarXor(r.slice(), s, a.slice())
 	return r
 }
 
@@ -565,9 +477,7 @@ func (a ULong40) ScalarXor(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndNot(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] &^ b.slice()[i]
-	}
+	lanes.AndNot(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -575,9 +485,7 @@ func (a ULong40) AndNot(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndNotScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = a.slice()[i] &^ s
-	}
+	lanes.AndNotScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -585,9 +493,7 @@ func (a ULong40) AndNotScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAndNot(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = s &^ a.slice()[i]
-	}
+	lanes.ScalarAndNot(r.slice(), s, a.slice())
 	return r
 }
 
@@ -595,9 +501,7 @@ func (a ULong40) ScalarAndNot(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Not() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = ^a.slice()[i]
-	}
+	lanes.Not(r.slice(), a.slice())
 	return r
 }
 
@@ -605,9 +509,7 @@ func (a ULong40) Not() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) BitSelect(b ULong40, c ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.BitSelect(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -615,9 +517,7 @@ func (a ULong40) BitSelect(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftLeft(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -625,9 +525,7 @@ func (a ULong40) ShiftLeft(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftLeftScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftLeft(a.slice()[i], s)
-	}
+	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -635,9 +533,7 @@ func (a ULong40) ShiftLeftScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarShiftLeft(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftLeft(s, a.slice()[i])
-	}
+	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -645,9 +541,7 @@ func (a ULong40) ScalarShiftLeft(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftRight(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -655,9 +549,7 @@ func (a ULong40) ShiftRight(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftRightScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftRight(a.slice()[i], s)
-	}
+	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -665,9 +557,7 @@ func (a ULong40) ShiftRightScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarShiftRight(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ShiftRight(s, a.slice()[i])
-	}
+	lanes.ScalarShiftRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -675,9 +565,7 @@ func (a ULong40) ScalarShiftRight(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateLeft(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -685,9 +573,7 @@ func (a ULong40) RotateLeft(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateLeftScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateLeft(a.slice()[i], s)
-	}
+	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -695,9 +581,7 @@ func (a ULong40) RotateLeftScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRotateLeft(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateLeft(s, a.slice()[i])
-	}
+	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
 	return r
 }
 
@@ -705,9 +589,7 @@ func (a ULong40) ScalarRotateLeft(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateRight(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], b.slice()[i])
-	}
+	lanes.RotateRight(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -715,9 +597,7 @@ func (a ULong40) RotateRight(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateRightScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateRight(a.slice()[i], s)
-	}
+	lanes.RotateRightScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -725,9 +605,7 @@ func (a ULong40) RotateRightScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRotateRight(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.RotateRight(s, a.slice()[i])
-	}
+	lanes.ScalarRotateRight(r.slice(), s, a.slice())
 	return r
 }
 
@@ -735,9 +613,7 @@ func (a ULong40) ScalarRotateRight(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AbsDiff(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], b.slice()[i])
-	}
+	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -745,9 +621,7 @@ func (a ULong40) AbsDiff(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AbsDiffScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AbsDiff(a.slice()[i], s)
-	}
+	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -755,9 +629,7 @@ func (a ULong40) AbsDiffScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddSaturated(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -765,9 +637,7 @@ func (a ULong40) AddSaturated(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddSaturatedScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AddSaturated(a.slice()[i], s)
-	}
+	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -775,9 +645,7 @@ func (a ULong40) AddSaturatedScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubSaturated(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], b.slice()[i])
-	}
+	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -785,9 +653,7 @@ func (a ULong40) SubSaturated(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubSaturatedScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.SubSaturated(a.slice()[i], s)
-	}
+	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -795,9 +661,7 @@ func (a ULong40) SubSaturatedScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarSubSaturated(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.SubSaturated(s, a.slice()[i])
-	}
+	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
 	return r
 }
 
@@ -805,9 +669,7 @@ func (a ULong40) ScalarSubSaturated(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Average(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Average(a.slice()[i], b.slice()[i])
-	}
+	lanes.Average(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -815,9 +677,7 @@ func (a ULong40) Average(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Average(a.slice()[i], s)
-	}
+	lanes.AverageScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -825,9 +685,7 @@ func (a ULong40) AverageScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageFloor(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], b.slice()[i])
-	}
+	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -835,9 +693,7 @@ func (a ULong40) AverageFloor(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageFloorScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.AverageFloor(a.slice()[i], s)
-	}
+	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -845,9 +701,7 @@ func (a ULong40) AverageFloorScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHigh(b ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], b.slice()[i])
-	}
+	lanes.MulHigh(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -855,9 +709,7 @@ func (a ULong40) MulHigh(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHighScalar(s uint64) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MulHigh(a.slice()[i], s)
-	}
+	lanes.MulHighScalar(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -865,9 +717,7 @@ func (a ULong40) MulHighScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHighAdd(b ULong40, c ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MulHighAdd(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -875,9 +725,7 @@ func (a ULong40) MulHighAdd(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulAddSaturated(b ULong40, c ULong40) (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -885,9 +733,7 @@ func (a ULong40) MulAddSaturated(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) LeadingZeros() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.LeadingZeros(a.slice()[i])
-	}
+	lanes.LeadingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -895,9 +741,7 @@ func (a ULong40) LeadingZeros() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) TrailingZeros() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.TrailingZeros(a.slice()[i])
-	}
+	lanes.TrailingZeros(r.slice(), a.slice())
 	return r
 }
 
@@ -905,9 +749,7 @@ func (a ULong40) TrailingZeros() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) OnesCount() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.OnesCount(a.slice()[i])
-	}
+	lanes.OnesCount(r.slice(), a.slice())
 	return r
 }
 
@@ -915,9 +757,7 @@ func (a ULong40) OnesCount() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ReverseBytes() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.ReverseBytes(a.slice()[i])
-	}
+	lanes.ReverseBytes(r.slice(), a.slice())
 	return r
 }
 
@@ -935,9 +775,7 @@ func (a ULong40) ConvertToUint64() ULong40 {
 //
 //go:noinline
 func (a ULong40) SaturateToUint64() (r ULong40) {
-	for i := range 40 {
-		r.slice()[i] = scalar.Saturate[uint64](a.slice()[i])
-	}
+	lanes.Saturate(r.slice(), a.slice())
 	return r
 }
 
@@ -945,9 +783,7 @@ func (a ULong40) SaturateToUint64() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ConvertToFloat64() (r Double40) {
-	for i := range 40 {
-		r.slice()[i] = float64(a.slice()[i])
-	}
+	lanes.Convert(r.slice(), a.slice())
 	return r
 }
 
@@ -957,28 +793,38 @@ func (a ULong40) BitsToFloat64() Double40 {
 }
 
 // Sum returns the sum of the lanes of a.
+//
+//go:noinline
 func (a ULong40) Sum() uint64 {
-	return a.Lo.Lo.Lo.Lo.X + a.Lo.Hi.Lo.Lo.X + (a.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Hi.Lo.X) + a.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X + a.Lo.Hi.Lo.Hi.X + (a.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Hi.Hi.X) + a.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z + a.Lo.Hi.Lo.Lo.Z + (a.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Hi.Lo.Z) + a.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z + a.Lo.Hi.Lo.Hi.Z + (a.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Hi.Hi.Z) + a.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y + a.Lo.Hi.Lo.Lo.Y + (a.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Hi.Lo.Y) + a.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y + a.Lo.Hi.Lo.Hi.Y + (a.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Hi.Hi.Y) + a.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W + a.Lo.Hi.Lo.Lo.W + (a.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Hi.Lo.W) + a.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W + a.Lo.Hi.Lo.Hi.W + (a.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Hi.Hi.W) + a.Hi.Hi.W)))
+	return lanes.Sum(a.slice())
 }
 
 // Product returns the product of the lanes of a.
+//
+//go:noinline
 func (a ULong40) Product() uint64 {
-	return a.Lo.Lo.Lo.Lo.X * a.Lo.Hi.Lo.Lo.X * (a.Lo.Lo.Hi.Lo.X * a.Lo.Hi.Hi.Lo.X) * a.Hi.Lo.X * (a.Lo.Lo.Lo.Hi.X * a.Lo.Hi.Lo.Hi.X * (a.Lo.Lo.Hi.Hi.X * a.Lo.Hi.Hi.Hi.X) * a.Hi.Hi.X) * (a.Lo.Lo.Lo.Lo.Z * a.Lo.Hi.Lo.Lo.Z * (a.Lo.Lo.Hi.Lo.Z * a.Lo.Hi.Hi.Lo.Z) * a.Hi.Lo.Z * (a.Lo.Lo.Lo.Hi.Z * a.Lo.Hi.Lo.Hi.Z * (a.Lo.Lo.Hi.Hi.Z * a.Lo.Hi.Hi.Hi.Z) * a.Hi.Hi.Z)) * (a.Lo.Lo.Lo.Lo.Y * a.Lo.Hi.Lo.Lo.Y * (a.Lo.Lo.Hi.Lo.Y * a.Lo.Hi.Hi.Lo.Y) * a.Hi.Lo.Y * (a.Lo.Lo.Lo.Hi.Y * a.Lo.Hi.Lo.Hi.Y * (a.Lo.Lo.Hi.Hi.Y * a.Lo.Hi.Hi.Hi.Y) * a.Hi.Hi.Y) * (a.Lo.Lo.Lo.Lo.W * a.Lo.Hi.Lo.Lo.W * (a.Lo.Lo.Hi.Lo.W * a.Lo.Hi.Hi.Lo.W) * a.Hi.Lo.W * (a.Lo.Lo.Lo.Hi.W * a.Lo.Hi.Lo.Hi.W * (a.Lo.Lo.Hi.Hi.W * a.Lo.Hi.Hi.Hi.W) * a.Hi.Hi.W)))
+	return lanes.Product(a.slice())
 }
 
 // ReduceMin returns the least lane of a, as Go's min does.
+//
+//go:noinline
 func (a ULong40) ReduceMin() uint64 {
-	return min(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMin(a.slice())
 }
 
 // ReduceMax returns the greatest lane of a, as Go's max does.
+//
+//go:noinline
 func (a ULong40) ReduceMax() uint64 {
-	return max(a.Lo.Lo.Lo.Lo.X, a.Lo.Lo.Lo.Lo.Y, a.Lo.Lo.Lo.Lo.Z, a.Lo.Lo.Lo.Lo.W, a.Lo.Lo.Lo.Hi.X, a.Lo.Lo.Lo.Hi.Y, a.Lo.Lo.Lo.Hi.Z, a.Lo.Lo.Lo.Hi.W, a.Lo.Lo.Hi.Lo.X, a.Lo.Lo.Hi.Lo.Y, a.Lo.Lo.Hi.Lo.Z, a.Lo.Lo.Hi.Lo.W, a.Lo.Lo.Hi.Hi.X, a.Lo.Lo.Hi.Hi.Y, a.Lo.Lo.Hi.Hi.Z, a.Lo.Lo.Hi.Hi.W, a.Lo.Hi.Lo.Lo.X, a.Lo.Hi.Lo.Lo.Y, a.Lo.Hi.Lo.Lo.Z, a.Lo.Hi.Lo.Lo.W, a.Lo.Hi.Lo.Hi.X, a.Lo.Hi.Lo.Hi.Y, a.Lo.Hi.Lo.Hi.Z, a.Lo.Hi.Lo.Hi.W, a.Lo.Hi.Hi.Lo.X, a.Lo.Hi.Hi.Lo.Y, a.Lo.Hi.Hi.Lo.Z, a.Lo.Hi.Hi.Lo.W, a.Lo.Hi.Hi.Hi.X, a.Lo.Hi.Hi.Hi.Y, a.Lo.Hi.Hi.Hi.Z, a.Lo.Hi.Hi.Hi.W, a.Hi.Lo.X, a.Hi.Lo.Y, a.Hi.Lo.Z, a.Hi.Lo.W, a.Hi.Hi.X, a.Hi.Hi.Y, a.Hi.Hi.Z, a.Hi.Hi.W)
+	return lanes.ReduceMax(a.slice())
 }
 
 // Dot returns the Sum of the rounded products a * b.
+//
+//go:noinline
 func (a ULong40) Dot(b ULong40) uint64 {
-	return a.Lo.Lo.Lo.Lo.X*b.Lo.Lo.Lo.Lo.X + a.Lo.Hi.Lo.Lo.X*b.Lo.Hi.Lo.Lo.X + (a.Lo.Lo.Hi.Lo.X*b.Lo.Lo.Hi.Lo.X + a.Lo.Hi.Hi.Lo.X*b.Lo.Hi.Hi.Lo.X) + a.Hi.Lo.X*b.Hi.Lo.X + (a.Lo.Lo.Lo.Hi.X*b.Lo.Lo.Lo.Hi.X + a.Lo.Hi.Lo.Hi.X*b.Lo.Hi.Lo.Hi.X + (a.Lo.Lo.Hi.Hi.X*b.Lo.Lo.Hi.Hi.X + a.Lo.Hi.Hi.Hi.X*b.Lo.Hi.Hi.Hi.X) + a.Hi.Hi.X*b.Hi.Hi.X) + (a.Lo.Lo.Lo.Lo.Z*b.Lo.Lo.Lo.Lo.Z + a.Lo.Hi.Lo.Lo.Z*b.Lo.Hi.Lo.Lo.Z + (a.Lo.Lo.Hi.Lo.Z*b.Lo.Lo.Hi.Lo.Z + a.Lo.Hi.Hi.Lo.Z*b.Lo.Hi.Hi.Lo.Z) + a.Hi.Lo.Z*b.Hi.Lo.Z + (a.Lo.Lo.Lo.Hi.Z*b.Lo.Lo.Lo.Hi.Z + a.Lo.Hi.Lo.Hi.Z*b.Lo.Hi.Lo.Hi.Z + (a.Lo.Lo.Hi.Hi.Z*b.Lo.Lo.Hi.Hi.Z + a.Lo.Hi.Hi.Hi.Z*b.Lo.Hi.Hi.Hi.Z) + a.Hi.Hi.Z*b.Hi.Hi.Z)) + (a.Lo.Lo.Lo.Lo.Y*b.Lo.Lo.Lo.Lo.Y + a.Lo.Hi.Lo.Lo.Y*b.Lo.Hi.Lo.Lo.Y + (a.Lo.Lo.Hi.Lo.Y*b.Lo.Lo.Hi.Lo.Y + a.Lo.Hi.Hi.Lo.Y*b.Lo.Hi.Hi.Lo.Y) + a.Hi.Lo.Y*b.Hi.Lo.Y + (a.Lo.Lo.Lo.Hi.Y*b.Lo.Lo.Lo.Hi.Y + a.Lo.Hi.Lo.Hi.Y*b.Lo.Hi.Lo.Hi.Y + (a.Lo.Lo.Hi.Hi.Y*b.Lo.Lo.Hi.Hi.Y + a.Lo.Hi.Hi.Hi.Y*b.Lo.Hi.Hi.Hi.Y) + a.Hi.Hi.Y*b.Hi.Hi.Y) + (a.Lo.Lo.Lo.Lo.W*b.Lo.Lo.Lo.Lo.W + a.Lo.Hi.Lo.Lo.W*b.Lo.Hi.Lo.Lo.W + (a.Lo.Lo.Hi.Lo.W*b.Lo.Lo.Hi.Lo.W + a.Lo.Hi.Hi.Lo.W*b.Lo.Hi.Hi.Lo.W) + a.Hi.Lo.W*b.Hi.Lo.W + (a.Lo.Lo.Lo.Hi.W*b.Lo.Lo.Lo.Hi.W + a.Lo.Hi.Lo.Hi.W*b.Lo.Hi.Lo.Hi.W + (a.Lo.Lo.Hi.Hi.W*b.Lo.Lo.Hi.Hi.W + a.Lo.Hi.Hi.Hi.W*b.Lo.Hi.Hi.Hi.W) + a.Hi.Hi.W*b.Hi.Hi.W)))
+	return lanes.Dot(a.slice(), b.slice())
 }
 
 // Reverse returns the lanes of a in reverse order.

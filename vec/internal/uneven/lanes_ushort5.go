@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/vec"
 	"github.com/lanes/lanes/vec/laneops"
@@ -759,9 +760,7 @@ func (a UShort5) MulHighAdd(b UShort5, c UShort5) UShort5 {
 //
 //go:noinline
 func (a UShort5) MulAddSaturated(b UShort5, c UShort5) (r UShort5) {
-	for i := range 5 {
-		r.slice()[i] = scalar.MulAddSaturated(a.slice()[i], b.slice()[i], c.slice()[i])
-	}
+	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
