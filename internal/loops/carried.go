@@ -154,3 +154,30 @@ func dither(x []int32, a, b uint32) {
 		x[i] += int32(b >> 28)
 	}
 }
+
+//lanes:kernel Relax
+func relax(distances, through []int32) (changed bool, last int) {
+	for i, d := range through {
+		if d < distances[i] {
+			distances[i], changed, last = d, true, i
+		}
+	}
+	return changed, last
+}
+
+//lanes:kernel Cheapest
+func cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
+	for i, p := range prices {
+		if i == 0 || p < price {
+			price, id = p, ids[i]
+		}
+	}
+	return price, id
+}
+
+//lanes:kernel Accumulate
+func accumulate(x []uint32) {
+	for i := 1; i < len(x); i++ {
+		x[i] += x[i-1]
+	}
+}

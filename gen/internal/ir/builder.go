@@ -23,6 +23,11 @@ func (b *Builder) Emit(op Op, t Type, aux Aux, args ...*Value) *Value {
 	if v := b.Fold(op, t, aux, args); v != nil {
 		return v
 	}
+	return b.Unfolded(op, t, aux, args...)
+}
+
+// Unfolded appends an operation just as it is given.
+func (b *Builder) Unfolded(op Op, t Type, aux Aux, args ...*Value) *Value {
 	v := b.Block.newValue(op, t, aux, args...)
 	v.Pos = b.Pos
 	b.Block.Values = append(b.Block.Values, v)

@@ -28,11 +28,12 @@ func flattenBranches(f *ir.Func) (changed bool) {
 		case isCheapArm(no) && slices.Contains(no.Succs, yes):
 			absorb(b, no, yes)
 		case isCheapArm(yes) && isCheapArm(no) && yes.Exit == ir.Jump && slices.Equal(yes.Succs, no.Succs):
-			join := yes.Succs[0]
-			moveValues(yes, b)
-			b.Succs[0], join.Preds[slices.Index(join.Preds, yes)] = join, b
-			yes.Preds, yes.Succs = nil, nil
-			absorb(b, no, join)
+			bypass(b, yes)
+			absorb(b, no, no.Succs[0])
+		case isEmptyArm(yes) && yes.Succs[0] != no && inside(yes.Succs[0]):
+			bypass(b, yes)
+		case isEmptyArm(no) && no.Succs[0] != yes && inside(no.Succs[0]):
+			bypass(b, no)
 		default:
 			continue
 		}
@@ -56,6 +57,18 @@ func isCheapArm(b *ir.Block) bool {
 		}
 	}
 	return len(b.Preds) == 1 && cost <= speculatedCost
+}
+
+func isEmptyArm(b *ir.Block) bool {
+	return len(b.Values) == 0 && len(b.Preds) == 1 && b.Exit == ir.Jump
+}
+
+// bypass runs an arm that only jumps on as part of b, which then goes straight there.
+func bypass(b, arm *ir.Block) {
+	join := arm.Succs[0]
+	moveValues(arm, b)
+	b.Succs[slices.Index(b.Succs, arm)], join.Preds[slices.Index(join.Preds, arm)] = join, b
+	arm.Preds, arm.Succs = nil, nil
 }
 
 func moveValues(from, to *ir.Block) {

@@ -94,22 +94,27 @@ func unroll(f *ir.Func) (changed bool) {
 			continue
 		}
 		f.Seal(l.Blocks)
-		header, latch := l.Header, l.Latch()
-		for from := l.Preheader(); trips > 0; trips-- {
-			c := f.CopyRegion(l.Blocks)
-			c.Blocks[latch].Redirect(c.Blocks[header], header)
-			for _, phi := range header.Phis() {
-				phi.Args = append(phi.Args, c.Of(phi.Incoming(latch)))
-			}
-			enterCopy(from, header, c, incoming(header, from))
-			if from = c.Blocks[latch]; trips == 1 {
-				from.Unlink(header)
-			}
+		from, latch := l.Preheader(), l.Latch()
+		for range trips {
+			from = peel(l, from, latch).Blocks[latch]
 		}
+		from.Unlink(l.Header)
 		changed = true
 	}
 	f.Clean()
 	return changed
+}
+
+// peel puts a copy of one iteration of a sealed loop on the edge by which from enters it.
+func peel(l *ir.Loop, from, latch *ir.Block) ir.Copy {
+	header := l.Header
+	c := header.Func.CopyRegion(l.Blocks)
+	c.Blocks[latch].Redirect(c.Blocks[header], header)
+	for _, phi := range header.Phis() {
+		phi.Args = append(phi.Args, c.Of(phi.Incoming(latch)))
+	}
+	enterCopy(from, header, c, incoming(header, from))
+	return c
 }
 
 // worthUnrolling leaves a loop whole if it is the vectoriser's best chance.

@@ -10,16 +10,19 @@ import "github.com/lanes/lanes/gen/internal/ir"
 func BeforeVectors(f *ir.Func) {
 	Definition(f)
 	hoist(f)
-	if unswitch(f) {
+	if peelFirst(f) {
 		settle(f)
+		flattenAll(f)
 		hoist(f)
+	}
+	if unswitch(f) {
+		Tidy(f)
 	}
 	if carryElements(f) {
 		settle(f)
 	}
 	if narrow(f) {
-		settle(f)
-		hoist(f)
+		Tidy(f)
 	}
 	shareValues(f)
 }
@@ -34,6 +37,10 @@ func Definition(f *ir.Func) {
 	if promoteLocals(f) {
 		settle(f)
 	}
+	flattenAll(f)
+}
+
+func flattenAll(f *ir.Func) {
 	for flattenBranches(f) {
 		settle(f)
 	}

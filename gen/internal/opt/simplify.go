@@ -198,6 +198,12 @@ func (s simplifier) logic(v *ir.Value) *ir.Value {
 		case cmp.Op == ir.LessEqual && cmp.Args[0].Kind().IsInteger():
 			return s.Op(ir.Less, cmp.Args[1], cmp.Args[0])
 		}
+	case ir.AndNot:
+		if v.Args[0].Op == ir.Const || v.Args[1].Op == ir.Const {
+			if kept := s.Op(ir.And, v.Args[0], s.Op(ir.Not, v.Args[1])); kept.Op != ir.And {
+				return kept
+			}
+		}
 	case ir.And:
 		for i, arg := range v.Args {
 			if arg.Op == ir.Not {

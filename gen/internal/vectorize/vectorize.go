@@ -45,6 +45,7 @@ func obstacleAt(v *ir.Value, format string, args ...any) *obstacle {
 
 // Loops vectorises each innermost loop of f that it can, and else the loops around it.
 func Loops(f *ir.Func, traits target.Traits) []Outcome {
+	exposeAssignments(f)
 	nest := f.SimplifyLoops()
 	dom := f.Dominators()
 	plans, outcomes := map[*ir.Loop]*plan{}, map[*ir.Loop]*Outcome{}

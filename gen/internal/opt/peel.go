@@ -1,0 +1,94 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/facts"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// peelFirst runs the first iteration of an innermost loop by itself, where that
+// makes the others simpler: they need not ask whether they are the first, nor
+// load what the iteration before has stored.
+func peelFirst(f *ir.Func) (changed bool) {
+	nest := f.SimplifyLoops()
+	dom := f.Dominators()
+	type job struct {
+		loop        *ir.Loop
+		tests       []*ir.Value
+		store, load *ir.Value
+	}
+	var jobs []job
+	for _, l := range nest.All {
+		if len(l.Children) > 0 || size(l.Blocks...) > unswitchValues {
+			continue
+		}
+		j := job{loop: l, tests: firstTests(l)}
+		if j.store, j.load = handedOn(l, dom); (len(j.tests) > 0 || j.load != nil) && l.Sealable() {
+			jobs = append(jobs, j)
+		}
+	}
+	for _, j := range jobs {
+		l, latch := j.loop, j.loop.Latch()
+		f.Seal(l.Blocks)
+		c := peel(l, l.Preheader(), latch)
+		for _, test := range j.tests {
+			test.Replace(ir.At(f.Entry()).Bool(test.Op == ir.NotEqual))
+		}
+		if j.load != nil {
+			stored := j.store.Args[1]
+			j.load.Replace(l.Header.NewPhi(stored.Type, stored, c.Of(stored)))
+		}
+	}
+	f.Clean()
+	return len(jobs) > 0
+}
+
+// firstTests is the comparisons of a 64-bit counter with its start.
+func firstTests(l *ir.Loop) (tests []*ir.Value) {
+	for v := range l.Values {
+		if v.Op != ir.Equal && v.Op != ir.NotEqual {
+			continue
+		}
+		counter := v.Args[0]
+		if counter.Op != ir.Phi || counter.Block != l.Header || counter.Kind().Size() != 8 || v.Args[1] != counter.Args[0] {
+			continue
+		}
+		if step, _ := facts.Step(counter); step == 1 || step == -1 {
+			tests = append(tests, v)
+		}
+	}
+	return tests
+}
+
+// handedOn finds the load that reads just what the loop's only store wrote an iteration earlier.
+func handedOn(l *ir.Loop, dom *ir.Dominators) (store, load *ir.Value) {
+	stores := slices.DeleteFunc(slices.Collect(l.Values), func(v *ir.Value) bool { return !v.Op.Is(ir.Writes) })
+	if len(stores) != 1 || stores[0].Op != ir.Store || !dom.Dominates(stores[0].Block, l.Latch()) {
+		return nil, nil
+	}
+	store = stores[0]
+	at, step := facts.AccessOf(store), int64(0)
+	for _, t := range at.Terms {
+		if !l.Contains(t.Value.Block) {
+			continue
+		}
+		if t.Value.Op != ir.Phi || t.Value.Block != l.Header {
+			return nil, nil
+		}
+		n, counts := facts.Step(t.Value)
+		if !counts {
+			return nil, nil
+		}
+		step += n * t.Scale
+	}
+	for v := range l.Values {
+		if v.Op != ir.Load || v.Type != store.Args[1].Type || l.Contains(at.Root.Block) || max(step, -step) < at.Size {
+			continue
+		}
+		if from := facts.FormOf(v.Args[0]); from.Parallel(at.Form) && from.Const == at.Const-step {
+			return store, v
+		}
+	}
+	return nil, nil
+}

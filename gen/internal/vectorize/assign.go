@@ -1,0 +1,57 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// exposeAssignments makes an operation of each "v = x" that a branch of a loop
+// does to a carried variable. In SSA that is only an operand of a Phi, but the
+// vectoriser looks for updates that read the old value. They fold away again.
+func exposeAssignments(f *ir.Func) {
+	nest := f.SimplifyLoops()
+	dom := f.Dominators()
+	for _, l := range nest.All {
+		u := usageOf(l.Blocks)
+		for _, phi := range l.Header.Phis() {
+			members := u.members(phi)
+			// current is the variable's value at the end of a block, unless that assigns it.
+			current := func(b *ir.Block) *ir.Value {
+				for ; ; b = dom.Parent(b) {
+					for _, v := range slices.Backward(b.Values) {
+						if members[v] {
+							return v
+						}
+					}
+				}
+			}
+			for merge := range l.Values {
+				if !members[merge] || merge.Op != ir.Phi || nest.Of(merge.Block).Header == merge.Block {
+					continue
+				}
+				for i, pred := range merge.Block.Preds {
+					if x := merge.Args[i]; !members[x] && pred.Exit == ir.Jump && x.Kind() != ir.Ptr {
+						merge.Args[i] = assignment(pred, x, current(pred))
+					}
+				}
+			}
+		}
+	}
+}
+
+// assignment is x, as an update of old at the end of a block.
+func assignment(block *ir.Block, x, old *ir.Value) *ir.Value {
+	b := &ir.Builder{Block: block, Pos: x.Pos}
+	switch {
+	case x.Kind() == ir.Bool && x.IsInt(1):
+		return b.Unfolded(ir.Or, x.Type, ir.Aux{}, old, x)
+	case x.Kind() == ir.Bool && x.IsInt(0):
+		return b.Unfolded(ir.And, x.Type, ir.Aux{}, old, x)
+	}
+	cond := b.Bool(true)
+	if from := block.Preds[0]; len(block.Preds) == 1 && from.Exit == ir.Branch && from.Succs[0] == block {
+		cond = from.Controls[0] // which is as true, and ties a choice to its key
+	}
+	return b.Unfolded(ir.Select, x.Type, ir.Aux{}, b.Splat(cond, x.Type.Lanes), x, old)
+}
