@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -35,7 +36,10 @@ func lengths() []int {
 func eachSubject(t *testing.T, test func(*testing.T, *subject, *bench)) {
 	b := newBench(t, slices.Max(lengths()))
 	for _, s := range subjects() {
-		t.Run(s.String(), func(t *testing.T) { test(t, s, b) })
+		t.Run(s.String(), func(t *testing.T) {
+			debug.SetPanicOnFault(true) // A guard page then fails only this subject.
+			require.NotPanics(t, func() { test(t, s, b) })
+		})
 	}
 }
 
@@ -141,9 +145,7 @@ func (b *bench) check(t *testing.T, s *subject, args arguments) {
 	copies := args.copies()
 	want := s.definition.Call(copies)
 	for _, be := range b.backends {
-		restore := choice.Override(be)
-		got := s.fn.Call(args.values)
-		restore()
+		got := s.callOn(be, args)
 		for i := range want {
 			compare(t, be, args, want[i], got[i])
 		}
@@ -155,6 +157,11 @@ func (b *bench) check(t *testing.T, s *subject, args arguments) {
 			t.Fatalf("%v, %v: wrote outside the destination", be, args)
 		}
 	}
+}
+
+func (s *subject) callOn(be backend.Backend, args arguments) []reflect.Value {
+	defer choice.Override(be)()
+	return s.fn.Call(args.values)
 }
 
 func compare(t *testing.T, be backend.Backend, args arguments, want, got reflect.Value) {
