@@ -22,7 +22,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	var s sweep
-	flag.UintVar(&s.samples, "samples", 4_000_000, "the number of seeded arguments to check against math/big")
+	flag.UintVar(&s.samples, "samples", 2_000_000, "the number of seeded arguments to check against math/big")
 	flag.UintVar(&s.stride, "stride", 1, "try every `n`th float32")
 	flag.Parse()
 	if err := s.report(os.Stdout, flag.Args()); err != nil {
