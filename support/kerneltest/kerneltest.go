@@ -39,15 +39,18 @@ func compare(t testing.TB, kernel, reference reflect.Value, referenceName string
 	t.Helper()
 	state := saveGlobals(globals)
 	defer state.restore()
-	for _, trial := range trials(testing.Short()) {
-		want, ended := run(reference, backend.Generic, trial, state, patience)
+	for _, trial := range trials(kernel.Type(), testing.Short()) {
+		args := trial.arguments(kernel.Type())
+		initial := args.snapshot()
+		want, ended := run(reference, backend.Generic, args, state, patience)
 		if !ended {
 			t.Logf("stopped early, as %s does not end with %v", referenceName, trial)
 			return
 		}
 		wantedBy := referenceName
 		for _, b := range backend.Supported() {
-			got, ended := run(kernel, b, trial, state, 4*patience)
+			args.restore(initial)
+			got, ended := run(kernel, b, args, state, 4*patience)
 			if !ended {
 				t.Fatalf("%v does not end with %v, but %s does", b, trial, referenceName)
 			}
@@ -74,13 +77,12 @@ type outcome struct {
 }
 
 // run calls f on one back end, and reports whether that ended in time.
-func run(f reflect.Value, b backend.Backend, tr trial, state globalState, limit time.Duration) (outcome, bool) {
+func run(f reflect.Value, b backend.Backend, args arguments, state globalState, limit time.Duration) (outcome, bool) {
 	defer choice.Override(b)()
 	state.restore()
-	args := tr.arguments(f.Type())
 	done := make(chan outcome, 1)
 	go func() {
-		o := outcome{panicked: noPanic, memory: args.memory}
+		o := outcome{panicked: noPanic}
 		defer func() {
 			if cause := recover(); cause != nil {
 				o.panicked = fmt.Sprintf("the panic %q", fmt.Sprint(cause))
@@ -92,7 +94,7 @@ func run(f reflect.Value, b backend.Backend, tr trial, state globalState, limit 
 	}()
 	select {
 	case o := <-done:
-		o.globals = state.current()
+		o.memory, o.globals = args.snapshot(), state.current()
 		return o, true
 	case <-time.After(limit):
 		return outcome{}, false
@@ -114,7 +116,7 @@ func Benchmark[F any](b *testing.B, kernel, source F, loop any, globals ...any) 
 	defer state.restore()
 	reference, candidates := reflect.ValueOf(source), benchmarkTrials()
 	i := slices.IndexFunc(candidates, func(tr trial) bool {
-		o, ended := run(reference, backend.Generic, tr, state, patience)
+		o, ended := run(reference, backend.Generic, tr.arguments(reference.Type()), state, patience)
 		return ended && o.panicked == noPanic
 	})
 	if i < 0 {

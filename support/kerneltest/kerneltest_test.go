@@ -121,3 +121,12 @@ func TestGivesUpOnASourceThatNeverEnds(t *testing.T) {
 	require.Empty(t, r.failure)
 	require.Contains(t, r.log, "does not end")
 }
+
+func TestWorkIsBoundedByBytes(t *testing.T) {
+	var bytes, rows int
+	Compare(t, func(b []byte) { bytes = max(bytes, len(b)) }, func([]byte) {})
+	require.Greater(t, bytes, 300)
+	type table struct{ rows [][4096]float32 }
+	Compare(t, func(p *table) { rows = max(rows, len(p.rows)) }, func(*table) {})
+	require.InDelta(t, 4, rows, 2)
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"unsafe"
 )
 
 // maxDepth bounds the pointers and slices that are followed, as types can be recursive.
@@ -29,9 +30,39 @@ func parts(v reflect.Value) (list []reflect.Value) {
 	return list
 }
 
+// isPlain reports whether t is made of numbers and bools alone.
+func isPlain(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return isPlain(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !isPlain(field.Type) {
+				return false
+			}
+		}
+		return true
+	}
+	return t.Kind() <= reflect.Complex128
+}
+
+// sameBytes reports whether a and b, which have one type, are known to be identical in memory.
+func sameBytes(a, b reflect.Value) bool {
+	view := func(p unsafe.Pointer, n int, t reflect.Type) string {
+		return unsafe.String((*byte)(p), n*int(t.Size()))
+	}
+	if t := a.Type(); t.Kind() == reflect.Slice {
+		return view(a.UnsafePointer(), a.Len(), t.Elem()) == view(b.UnsafePointer(), b.Len(), t.Elem())
+	}
+	return a.CanAddr() && b.CanAddr() &&
+		view(a.Addr().UnsafePointer(), 1, a.Type()) == view(b.Addr().UnsafePointer(), 1, b.Type())
+}
+
 // assign makes dst a deep copy of src. It keeps the memory that dst points to, where there is any.
 func assign(dst, src reflect.Value, depth int) {
 	switch kind := src.Kind(); {
+	case isPlain(src.Type()):
+		dst.Set(src)
 	case kind == reflect.Pointer && depth > 0 && !src.IsNil():
 		if dst.IsNil() {
 			dst.Set(reflect.New(src.Type().Elem()))
@@ -40,6 +71,10 @@ func assign(dst, src reflect.Value, depth int) {
 	case kind == reflect.Slice && depth > 0 && !src.IsNil():
 		if dst.IsNil() {
 			dst.Set(reflect.MakeSlice(src.Type(), src.Len(), src.Len()))
+		}
+		if isPlain(src.Type().Elem()) {
+			reflect.Copy(dst, src)
+			return
 		}
 		depth--
 		fallthrough
@@ -78,6 +113,7 @@ func (o outcome) differs(want outcome) *difference {
 func differ(got, want reflect.Value, depth int) *difference {
 	same := true
 	switch kind := got.Kind(); {
+	case sameBytes(got, want):
 	case got.CanFloat():
 		x, y := got.Float(), want.Float()
 		same = math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
