@@ -40,6 +40,8 @@
 // So up to 7 terms are added as a plain loop adds them.
 package lanes
 
-// The kernels use vector types, so those come first. Neither step builds the other's output.
+// The kernels use vector types, so those come first. No step builds another's output.
 //go:generate go run ./gen vec
 //go:generate go run ./gen/internal/library
+//go:generate go run ./gen -notests array/internal/cplx
+//go:generate go run ./gen/internal/methods
