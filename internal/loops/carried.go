@@ -181,3 +181,14 @@ func accumulate(x []uint32) {
 		x[i] += x[i-1]
 	}
 }
+
+//lanes:kernel Trapezoids reorder
+func trapezoids(y []float64) (area float64) {
+	for i, v := range y {
+		if i == 0 {
+			v /= 2
+		}
+		area += v
+	}
+	return area
+}

@@ -115,6 +115,12 @@ func (l *Loop) Preheader() *Block { return l.Header.Preds[0] }
 // Latch is the block that repeats a simple loop.
 func (l *Loop) Latch() *Block { return l.Header.Preds[1] }
 
+// Reordered is the Phis of a simple loop that start from a [Reorder]. Its
+// iterations must then stay together, since their number decides the order.
+func (l *Loop) Reordered() []*Value {
+	return slices.DeleteFunc(slices.Clone(l.Header.Phis()), func(phi *Value) bool { return phi.Args[0].Op != Reorder })
+}
+
 // SimplifyLoops makes each loop of a clean function simple, until the next
 // Clean: its header has two Preds, first a block that only jumps there, and
 // then its one latch.

@@ -121,13 +121,12 @@ func peel(l *ir.Loop, from, latch *ir.Block) ir.Copy {
 func worthUnrolling(l *ir.Loop, trips int) bool {
 	hasVectors, stores := false, false
 	for v := range l.Values {
-		if v.Op == ir.Phi && v.Args[0].Op == ir.Reorder {
-			return false
-		}
 		hasVectors = hasVectors || v.Type.IsVector()
 		stores = stores || v.Op.Is(ir.Writes) && v.Args[0].Root().Op != ir.Local
 	}
 	switch {
+	case len(l.Reordered()) > 0:
+		return false
 	case hasVectors || l.Header.Func.Trusted:
 		return true
 	case l.Parent == nil:

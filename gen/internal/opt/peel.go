@@ -20,7 +20,7 @@ func peelFirst(f *ir.Func) (changed bool) {
 	}
 	var jobs []job
 	for _, l := range nest.All {
-		if len(l.Children) > 0 || size(l.Blocks...) > unswitchValues {
+		if len(l.Children) > 0 || size(l.Blocks...) > unswitchValues || len(l.Reordered()) > 0 {
 			continue
 		}
 		j := job{loop: l, tests: firstTests(l)}

@@ -63,15 +63,10 @@ func (r *region) onlyResultLeaves(c *carried) bool {
 	return !slices.ContainsFunc(c.phi.Block.Func.Escaping(r.blocks), func(v *ir.Value) bool { return c.members[v] && v != c.next() })
 }
 
-// marked is the Phis of a loop that MarkSums chose.
-func marked(l *ir.Loop) []*ir.Value {
-	return slices.DeleteFunc(slices.Clone(l.Header.Phis()), func(phi *ir.Value) bool { return phi.Args[0].Op != ir.Reorder })
-}
-
 // OrderSums makes the scalar loops of f take their marked sums in the fixed order.
 func OrderSums(f *ir.Func) {
 	for _, l := range f.SimplifyLoops().All {
-		if len(marked(l)) > 0 {
+		if len(l.Reordered()) > 0 {
 			orderLoop(l)
 		}
 	}
@@ -92,7 +87,7 @@ func orderLoop(l *ir.Loop) {
 	for _, e := range l.Exits() {
 		e.From.SplitEdge(e.To)
 	}
-	before, phis := l.Preheader(), marked(l)
+	before, phis := l.Preheader(), l.Reordered()
 	results := before.Func.Seal(l.Blocks)
 	b := ir.At(before)
 	n := phis[0].Args[0].Args[1]
@@ -111,7 +106,7 @@ func (k *skeleton) orderedCopy(results map[*ir.Value]*ir.Var) *ir.Block {
 // keepInArrays makes a copy of l keep each marked sum in an array: the partial
 // sums of long blocks, those of short blocks, and then the sum in turn.
 func keepInArrays(l *ir.Loop, c ir.Copy, entry *ir.Block, results map[*ir.Value]*ir.Var) {
-	phis := marked(l)
+	phis := l.Reordered()
 	long, n := int64(phis[0].Args[0].Int), phis[0].Args[0].Args[1]
 	header, latch := c.Blocks[l.Header], c.Blocks[l.Latch()]
 	setup, top, bottom := ir.At(entry), ir.At(header), ir.At(latch)

@@ -66,7 +66,7 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 		}
 		if why, stays := errors.AsType[*obstacle](err); stays {
 			o.Text, o.Cause, o.NeedsReorder = why.text, cmp.Or(why.pos, o.Pos), why.needsReorder && !o.HasVectors
-			busy[l] = len(marked(l)) > 0
+			busy[l] = len(l.Reordered()) > 0
 			continue
 		}
 		plans[l], busy[l] = p, true
@@ -83,7 +83,7 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 	for _, l := range nest.All {
 		if p := plans[l]; p != nil {
 			p.build()
-		} else if len(marked(l)) > 0 {
+		} else if len(l.Reordered()) > 0 {
 			orderLoop(l)
 		}
 		if o := outcomes[l]; o != nil {
