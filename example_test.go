@@ -16,7 +16,7 @@ func Example() {
 func ExampleScalarSub() {
 	pixels := []uint8{0, 100, 255}
 	lanes.ScalarSub(pixels, 255, pixels)
-	fmt.Println(pixels)
+	fmt.Printf("%d\n", pixels)
 	// Output: [255 155 0]
 }
 
@@ -31,7 +31,7 @@ func ExampleCompress() {
 func ExampleConvert() {
 	bytes := make([]uint8, 3)
 	lanes.Convert(bytes, []float64{-4, 99.9, 1e9})
-	fmt.Println(bytes)
+	fmt.Printf("%d\n", bytes)
 	// Output: [0 99 255]
 }
 

@@ -16,7 +16,7 @@ func Reverse[T Number](dst, a []T) {
 	if half := len(dst) / 2; base(dst) == base(a) {
 		swapReversed(dst[:half], dst[len(dst)-half:])
 	} else {
-		reverse(dst, a)
+		copyReversed(dst, a)
 	}
 }
 
@@ -60,7 +60,7 @@ func Compress[T Number](dst, a []T, mask []bool) int {
 	if dst = dst[:min(len(dst), len(a))]; base(dst) != base(a) {
 		a = apart(dst, a)
 	}
-	return compress(dst, a, apart(dst, mask))
+	return filter(dst, a, apart(dst, mask))
 }
 
 // Gather stores table[indices[i]] in each dst[i]. The table has any length. If an
@@ -75,15 +75,15 @@ func Gather[T Number, I Integer | ~int](dst, table []T, indices []I) {
 	table = apart(dst, table)
 	switch k := kindOf[I](); {
 	case k&(isInt8|isUint8) != 0:
-		gather(dst, checkIndices[uint8](indices, len(table)), table)
+		pick(dst, checkIndices[uint8](indices, len(table)), table)
 	case k&(isInt16|isUint16) != 0:
-		gather(dst, checkIndices[uint16](indices, len(table)), table)
+		pick(dst, checkIndices[uint16](indices, len(table)), table)
 	case k&(isInt64|isUint64) != 0:
-		gather(dst, support.View[int64](checkIndices[uint64](indices, len(table))), table)
+		pick(dst, support.View[int64](checkIndices[uint64](indices, len(table))), table)
 	case k == isInt32 || len(table) <= math.MaxInt32: // Gather instructions take signed indices.
-		gather(dst, support.View[int32](checkIndices[uint32](indices, len(table))), table)
+		pick(dst, support.View[int32](checkIndices[uint32](indices, len(table))), table)
 	default:
-		gather(dst, checkIndices[uint32](indices, len(table)), table)
+		pick(dst, checkIndices[uint32](indices, len(table)), table)
 	}
 }
 
@@ -109,13 +109,13 @@ func checkIndices[U Integer, I Integer | ~int](indices []I, n int) []U {
 // in the rest of the last byte. The length of dst is (len(mask) + 7) / 8.
 func PackBits(dst []uint8, mask []bool) {
 	checkPacked("PackBits", "dst", len(dst), "mask", len(mask))
-	packBits(dst, support.View[uint8](apart(dst, mask)))
+	bytesToBits(dst, support.View[uint8](apart(dst, mask)))
 }
 
 // UnpackBits stores bit i%8 of bits[i/8] in each dst[i]. The length of bits is (len(dst) + 7) / 8.
 func UnpackBits(dst []bool, bits []uint8) {
 	checkPacked("UnpackBits", "bits", len(bits), "dst", len(dst))
-	unpackBits(support.View[uint8](dst), apart(dst, bits))
+	bitsToBytes(support.View[uint8](dst), apart(dst, bits))
 }
 
 func checkPacked(function, packed string, bytes int, mask string, n int) {

@@ -2844,16 +2844,16 @@ func differingBits(a, b []uint8) int {
 	return int(differingBitsKernel(aPtr, int64(len(a)), bPtr))
 }
 
-// packBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
-func packBits(dst, mask []uint8) {
+// bytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
+func bytesToBits(dst, mask []uint8) {
 	dstPtr, maskPtr := base(dst), base(mask)
-	packBitsKernel(dstPtr, int64(len(dst)), maskPtr, int64(len(mask)))
+	bytesToBitsKernel(dstPtr, int64(len(dst)), maskPtr, int64(len(mask)))
 }
 
-// unpackBits undoes packBits.
-func unpackBits(mask, bits []uint8) {
+// bitsToBytes undoes BytesToBits.
+func bitsToBytes(mask, bits []uint8) {
 	maskPtr, bitsPtr := base(mask), base(bits)
-	unpackBitsKernel(maskPtr, int64(len(mask)), bitsPtr, int64(len(bits)))
+	bitsToBytesKernel(maskPtr, int64(len(mask)), bitsPtr, int64(len(bits)))
 }
 
 // IfElse stores in dst the elements of a where mask is set, and those of b elsewhere.
@@ -3476,18 +3476,18 @@ func Cosine[T Float](a, b []T) T {
 	}
 }
 
-// reverse stores a in dst, last element first. They are apart.
-func reverse[T Number](dst, a []T) {
+// copyReversed stores a in dst, last element first. They are apart.
+func copyReversed[T Number](dst, a []T) {
 	dstPtr, aPtr := base(dst), base(a)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
-		reverseUint8(dstPtr, int64(len(dst)), aPtr)
+		copyReversedUint8(dstPtr, int64(len(dst)), aPtr)
 	case kindT&(isInt16|isUint16) != 0:
-		reverseUint16(dstPtr, int64(len(dst)), aPtr)
+		copyReversedUint16(dstPtr, int64(len(dst)), aPtr)
 	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		reverseUint32(dstPtr, int64(len(dst)), aPtr)
+		copyReversedUint32(dstPtr, int64(len(dst)), aPtr)
 	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		reverseUint64(dstPtr, int64(len(dst)), aPtr)
+		copyReversedUint64(dstPtr, int64(len(dst)), aPtr)
 	}
 }
 
@@ -3521,7 +3521,7 @@ func zip[T Number](dst [][2]T, a, b []T) {
 	}
 }
 
-// unzip undoes zip. All three slices are apart.
+// unzip undoes Zip. All three slices are apart.
 func unzip[T Number](even, odd []T, a [][2]T) {
 	evenPtr, oddPtr, aPtr := base(even), base(odd), base(a)
 	switch kindT := kindOf[T](); {
@@ -3536,68 +3536,68 @@ func unzip[T Number](even, odd []T, a [][2]T) {
 	}
 }
 
-// compress stores in dst, which has room for them, the elements of a where mask
+// filter stores in dst, which has room for them, the elements of a where mask
 // is set, and returns their number.
-func compress[T Number](dst, a []T, mask []bool) int {
+func filter[T Number](dst, a []T, mask []bool) int {
 	dstPtr, aPtr, maskPtr := base(dst), base(a), base(mask)
 	switch kindT := kindOf[T](); {
 	case kindT&(isInt8|isUint8) != 0:
-		return int(compressUint8(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+		return int(filterUint8(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
 	case kindT&(isInt16|isUint16) != 0:
-		return int(compressUint16(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+		return int(filterUint16(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
 	case kindT&(isInt32|isUint32|isFloat32) != 0:
-		return int(compressUint32(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+		return int(filterUint32(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
 	case kindT&(isInt64|isUint64|isFloat64) != 0:
-		return int(compressUint64(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
+		return int(filterUint64(dstPtr, int64(len(dst)), aPtr, int64(len(a)), maskPtr))
 	default:
 		panic("unreachable")
 	}
 }
 
-// gather stores table[indices[i]] in each dst[i]. It is apart from the table.
-func gather[T Number, I Integer](dst []T, indices []I, table []T) {
+// pick stores table[indices[i]] in each dst[i]. It is apart from the table.
+func pick[T Number, I Integer](dst []T, indices []I, table []T) {
 	dstPtr, indicesPtr, tablePtr := base(dst), base(indices), base(table)
 	switch kindT, kindI := kindOf[T](), kindOf[I](); {
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint8) != 0:
-		gatherUint8Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint16) != 0:
-		gatherUint8Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt32) != 0:
-		gatherUint8Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isUint32) != 0:
-		gatherUint8Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt8|isUint8) != 0 && kindI&(isInt64) != 0:
-		gatherUint8Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint8Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint8) != 0:
-		gatherUint16Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint16) != 0:
-		gatherUint16Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt32) != 0:
-		gatherUint16Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isUint32) != 0:
-		gatherUint16Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt16|isUint16) != 0 && kindI&(isInt64) != 0:
-		gatherUint16Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint16Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint8) != 0:
-		gatherUint32Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint16) != 0:
-		gatherUint32Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt32) != 0:
-		gatherUint32Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isUint32) != 0:
-		gatherUint32Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt32|isUint32|isFloat32) != 0 && kindI&(isInt64) != 0:
-		gatherUint32Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint32Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint8) != 0:
-		gatherUint64Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint8(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint16) != 0:
-		gatherUint64Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint16(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt32) != 0:
-		gatherUint64Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Int32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isUint32) != 0:
-		gatherUint64Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Uint32(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	case kindT&(isInt64|isUint64|isFloat64) != 0 && kindI&(isInt64) != 0:
-		gatherUint64Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
+		pickUint64Int64(dstPtr, int64(len(dst)), indicesPtr, tablePtr, int64(len(table)))
 	}
 }
 

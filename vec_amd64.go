@@ -5601,22 +5601,22 @@ func differingBitsKernelAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.P
 func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func packBitsKernelAVX2(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX2(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func packBitsKernelAVX512(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernelAVX512(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func packBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64)
 
 //go:noescape
-func unpackBitsKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernelAVX2(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
-func unpackBitsKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernelAVX512(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
-func unpackBitsKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64)
 
 //go:noescape
 func ifElseUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer)
@@ -7329,40 +7329,40 @@ func cosineFloat64AVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer
 func cosineFloat64(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64)
 
 //go:noescape
-func reverseUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
-func reverseUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
+func copyReversedUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer)
 
 //go:noescape
 func swapReversedUint8AVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer)
@@ -7473,220 +7473,220 @@ func unzipUint64AVX512(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.P
 func unzipUint64(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer, a_ptr unsafe.Pointer)
 
 //go:noescape
-func compressUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func compressUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
+func filterUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64)
 
 //go:noescape
-func gatherUint8Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint8AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint8AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint16AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint16AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint32AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint32AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int64AVX2(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int64AVX512(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
-func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
+func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64)
 
 //go:noescape
 func meanFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float32)

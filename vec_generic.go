@@ -4710,7 +4710,7 @@ func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Point
 	return int64(total)
 }
 
-func packBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
+func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
 	dst, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(mask_ptr), mask_len)
 	blocks := len(mask) >> 7
 	for i := 0; i < blocks; i++ {
@@ -5843,7 +5843,7 @@ func packBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Poi
 	}
 }
 
-func unpackBitsKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
+func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
 	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
 	blocks := len(mask) >> 7
 	for i := 0; i < blocks; i++ {
@@ -12383,28 +12383,28 @@ next:
 	return scalar.Clamp(ab2/norms, float64(-1), float64(1))
 }
 
-func reverseUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+func copyReversedUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
-func reverseUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+func copyReversedUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
-func reverseUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+func copyReversedUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
-func reverseUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+func copyReversedUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
@@ -12539,7 +12539,7 @@ func unzipUint64Go(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Point
 	}
 }
 
-func compressUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+func filterUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
 	dst, a, mask := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
 	var n int
 	if len(dst) == 0 {
@@ -12557,7 +12557,7 @@ func compressUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer
 	return int64(n)
 }
 
-func compressUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+func filterUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
 	dst, a, mask := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
 	var n int
 	if len(dst) == 0 {
@@ -12575,7 +12575,7 @@ func compressUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	return int64(n)
 }
 
-func compressUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+func filterUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
 	dst, a, mask := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
 	var n int
 	if len(dst) == 0 {
@@ -12593,7 +12593,7 @@ func compressUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	return int64(n)
 }
 
-func compressUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+func filterUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
 	dst, a, mask := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), a_len), unsafe.Slice((*bool)(mask_ptr), a_len)
 	var n int
 	if len(dst) == 0 {
@@ -12611,7 +12611,7 @@ func compressUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 	return int64(n)
 }
 
-func gatherUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12620,7 +12620,7 @@ func gatherUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 	}
 }
 
-func gatherUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12629,7 +12629,7 @@ func gatherUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12638,7 +12638,7 @@ func gatherUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 	}
 }
 
-func gatherUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12647,7 +12647,7 @@ func gatherUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12656,7 +12656,7 @@ func gatherUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 	}
 }
 
-func gatherUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12665,7 +12665,7 @@ func gatherUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12674,7 +12674,7 @@ func gatherUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12683,7 +12683,7 @@ func gatherUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12692,7 +12692,7 @@ func gatherUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12701,7 +12701,7 @@ func gatherUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12710,7 +12710,7 @@ func gatherUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12719,7 +12719,7 @@ func gatherUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12728,7 +12728,7 @@ func gatherUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12737,7 +12737,7 @@ func gatherUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12746,7 +12746,7 @@ func gatherUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12755,7 +12755,7 @@ func gatherUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12764,7 +12764,7 @@ func gatherUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12773,7 +12773,7 @@ func gatherUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsa
 	}
 }
 
-func gatherUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {
@@ -12782,7 +12782,7 @@ func gatherUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr uns
 	}
 }
 
-func gatherUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+func pickUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
 		for i := 0; i < len(dst); i++ {

@@ -2492,12 +2492,12 @@ func differingBitsKernel(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer
 	return differingBitsKernelGo(a_ptr, a_len, b_ptr)
 }
 
-func packBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
-	packBitsKernelGo(dst_ptr, dst_len, mask_ptr, mask_len)
+func bytesToBitsKernel(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.Pointer, mask_len int64) {
+	bytesToBitsKernelGo(dst_ptr, dst_len, mask_ptr, mask_len)
 }
 
-func unpackBitsKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
-	unpackBitsKernelGo(mask_ptr, mask_len, bits_ptr, bits_len)
+func bitsToBytesKernel(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
+	bitsToBytesKernelGo(mask_ptr, mask_len, bits_ptr, bits_len)
 }
 
 func ifElseUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, mask_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
@@ -3332,20 +3332,20 @@ func cosineFloat64(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 
 	return cosineFloat64Go(a_ptr, a_len, b_ptr)
 }
 
-func reverseUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
-	reverseUint8Go(dst_ptr, dst_len, a_ptr)
+func copyReversedUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	copyReversedUint8Go(dst_ptr, dst_len, a_ptr)
 }
 
-func reverseUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
-	reverseUint16Go(dst_ptr, dst_len, a_ptr)
+func copyReversedUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	copyReversedUint16Go(dst_ptr, dst_len, a_ptr)
 }
 
-func reverseUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
-	reverseUint32Go(dst_ptr, dst_len, a_ptr)
+func copyReversedUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	copyReversedUint32Go(dst_ptr, dst_len, a_ptr)
 }
 
-func reverseUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
-	reverseUint64Go(dst_ptr, dst_len, a_ptr)
+func copyReversedUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
+	copyReversedUint64Go(dst_ptr, dst_len, a_ptr)
 }
 
 func swapReversedUint8(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) {
@@ -3396,100 +3396,100 @@ func unzipUint64(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer
 	unzipUint64Go(even_ptr, even_len, odd_ptr, a_ptr)
 }
 
-func compressUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
-	return compressUint8Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+func filterUint8(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterUint8Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
-func compressUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
-	return compressUint16Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+func filterUint16(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterUint16Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
-func compressUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
-	return compressUint32Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+func filterUint32(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterUint32Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
-func compressUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
-	return compressUint64Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
+func filterUint64(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, mask_ptr unsafe.Pointer) (r0 int64) {
+	return filterUint64Go(dst_ptr, dst_len, a_ptr, a_len, mask_ptr)
 }
 
-func gatherUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint8Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint8Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint8Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint8Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint8Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint8Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint8Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint8Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint8Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint8Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint8Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint8Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint8Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint8Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint8Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint16Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint16Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint16Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint16Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint16Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint16Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint16Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint16Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint16Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint16Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint16Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint16Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint16Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint16Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint16Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint32Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint32Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint32Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint32Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint32Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint32Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint32Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint32Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint32Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint32Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint32Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint32Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint32Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint32Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint32Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint64Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint64Uint8(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint64Uint8Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint64Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint64Uint16(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint64Uint16Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint64Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint64Int32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint64Int32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint64Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint64Uint32(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint64Uint32Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
-func gatherUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
-	gatherUint64Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
+func pickUint64Int64(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
+	pickUint64Int64Go(dst_ptr, dst_len, indices_ptr, table_ptr, table_len)
 }
 
 func meanFloat32(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {

@@ -5,10 +5,8 @@ import (
 	"github.com/lanes/lanes/vec"
 )
 
-// differingBits returns the number of bits in which a and b differ.
-//
-//kernel:export
-func differingBits(a, b []uint8) int {
+// DifferingBits returns the number of bits in which a and b differ.
+func DifferingBits(a, b []uint8) int {
 	total := 0
 	for i, x := range a {
 		total += int(scalar.OnesCount(x ^ b[i]))
@@ -16,10 +14,8 @@ func differingBits(a, b []uint8) int {
 	return total
 }
 
-// packBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
-//
-//kernel:export
-func packBits(dst, mask []uint8) {
+// BytesToBits sets a bit of dst for each byte of mask, which is 0 or 1. They are apart.
+func BytesToBits(dst, mask []uint8) {
 	blocks := len(mask) >> 7
 	for i := range blocks {
 		packed(vec.LoadUChar64(mask[128*i:]), vec.LoadUChar64(mask[128*i+64:])).Store(dst[16*i:])
@@ -35,10 +31,8 @@ func packed(lo, hi vec.UChar64) vec.UChar16 {
 	return vec.ULong2{X: lo.EqualScalar(1).Bits(), Y: hi.EqualScalar(1).Bits()}.ReshapeToUint8s()
 }
 
-// unpackBits undoes packBits.
-//
-//kernel:export
-func unpackBits(mask, bits []uint8) {
+// BitsToBytes undoes BytesToBits.
+func BitsToBytes(mask, bits []uint8) {
 	blocks := len(mask) >> 7
 	for i := range blocks {
 		lo, hi := unpacked(vec.LoadUChar16(bits[16*i:]))

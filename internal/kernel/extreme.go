@@ -5,10 +5,8 @@ import (
 	"unsafe"
 )
 
-// least returns the minimum of a, which is not empty.
-//
-//kernel:export
-func least[T Number](a []T) T {
+// Least returns the minimum of a, which is not empty.
+func Least[T Number](a []T) T {
 	if comparesBits(a) {
 		x, y := extremesByBits(a)
 		return min(x, y)
@@ -20,10 +18,8 @@ func least[T Number](a []T) T {
 	return lo
 }
 
-// greatest returns the maximum of a, which is not empty.
-//
-//kernel:export
-func greatest[T Number](a []T) T {
+// Greatest returns the maximum of a, which is not empty.
+func Greatest[T Number](a []T) T {
 	if comparesBits(a) {
 		x, y := extremesByBits(a)
 		return max(x, y)
@@ -42,10 +38,8 @@ func greatest[T Number](a []T) T {
 	return hi
 }
 
-// extremes returns the minimum and the maximum of a, which is not empty.
-//
-//kernel:export
-func extremes[T Number](a []T) (lo, hi T) {
+// Extremes returns the minimum and the maximum of a, which is not empty.
+func Extremes[T Number](a []T) (lo, hi T) {
 	if comparesBits(a) {
 		x, y := extremesByBits(a)
 		return min(x, y), max(x, y)
@@ -95,13 +89,13 @@ func bitRange[T Number](a []T) (lo, hi uint32) {
 // ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
 // So the first NaN wins, and -0 is less than +0.
 func ArgMin[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return min(best, least(block)) })
+	return indexOfBest(a, func(best T, block []T) T { return min(best, Least(block)) })
 }
 
 // ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
 // So the first NaN wins, and +0 is greater than -0.
 func ArgMax[T Number](a []T) int {
-	return indexOfBest(a, func(best T, block []T) T { return max(best, greatest(block)) })
+	return indexOfBest(a, func(best T, block []T) T { return max(best, Greatest(block)) })
 }
 
 // searchBytes is the size of a block that is cheap to search a second time.

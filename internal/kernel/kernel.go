@@ -2,14 +2,15 @@
 // one operation on each lane. No program links it: gen/internal/library compiles
 // it into the root package.
 //
-// An exported function becomes the public function of its name, which checks
-// that all slices have one length. A function marked //kernel:export becomes an
-// unchecked one, for the root's own code to call. Any other is a helper.
+// An exported function that the intrinsic table lists becomes the public function
+// of its name, which checks that all slices have one length. Any other becomes an
+// unchecked, unexported one, for the root's own code to call.
 //
 // A kernel trusts its caller: no index is out of range, and a slice that it
-// writes is the same as, or apart from, each other slice. A slice whose length
-// it never reads has that of the nearest, before it if any, whose length it does. Float sums take the
-// fixed order, so these loops give other bits if the Go compiler builds them.
+// writes is the same as, or apart from, each other slice. Only the lengths that
+// it reads are passed, so any other slice must be as long as the one before it.
+// Float sums take the fixed order, so these loops give other bits if the Go
+// compiler builds them.
 package kernel
 
 import "github.com/lanes/lanes/scalar"

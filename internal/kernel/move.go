@@ -1,47 +1,37 @@
 package kernel
 
-// reverse stores a in dst, last element first. They are apart.
-//
-//kernel:export
-func reverse[T Opaque](dst, a []T) {
+// CopyReversed stores a in dst, last element first. They are apart.
+func CopyReversed[T Opaque](dst, a []T) {
 	for i := range dst {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
-// swapReversed exchanges the reverses of a and b, which are apart.
-//
-//kernel:export
-func swapReversed[T Opaque](a, b []T) {
+// SwapReversed exchanges the reverses of a and b, which are apart.
+func SwapReversed[T Opaque](a, b []T) {
 	for i := range a {
 		j := len(a) - 1 - i
 		a[i], b[j] = b[j], a[i]
 	}
 }
 
-// zip stores a[i] and b[i] in each dst[i]. It is apart from them.
-//
-//kernel:export
-func zip[T Opaque](dst [][2]T, a, b []T) {
+// Zip stores a[i] and b[i] in each dst[i]. It is apart from them.
+func Zip[T Opaque](dst [][2]T, a, b []T) {
 	for i := range dst {
 		dst[i] = [2]T{a[i], b[i]}
 	}
 }
 
-// unzip undoes zip. All three slices are apart.
-//
-//kernel:export
-func unzip[T Opaque](even, odd []T, a [][2]T) {
+// Unzip undoes Zip. All three slices are apart.
+func Unzip[T Opaque](even, odd []T, a [][2]T) {
 	for i := range even {
 		even[i], odd[i] = a[i][0], a[i][1]
 	}
 }
 
-// compress stores in dst, which has room for them, the elements of a where mask
+// Filter stores in dst, which has room for them, the elements of a where mask
 // is set, and returns their number.
-//
-//kernel:export
-func compress[T Opaque](dst, a []T, mask []bool) int {
+func Filter[T Opaque](dst, a []T, mask []bool) int {
 	if len(dst) == 0 {
 		return 0
 	}
@@ -55,10 +45,8 @@ func compress[T Opaque](dst, a []T, mask []bool) int {
 	return n
 }
 
-// gather stores table[indices[i]] in each dst[i]. It is apart from the table.
-//
-//kernel:export
-func gather[T Opaque, I Index](dst []T, indices []I, table []T) {
+// Pick stores table[indices[i]] in each dst[i]. It is apart from the table.
+func Pick[T Opaque, I Index](dst []T, indices []I, table []T) {
 	if len(table) == 0 {
 		return
 	}

@@ -40,7 +40,7 @@ func Softmax[T Float](dst, a []T) {
 	if len(dst) == 0 {
 		return
 	}
-	top := greatest(a[:len(dst)])
+	top := Greatest(a[:len(dst)])
 	for i := range dst {
 		dst[i] = scalar.Exp(a[i] - top)
 	}

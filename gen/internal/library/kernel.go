@@ -77,13 +77,15 @@ func (f *function) kernelFor(elems []intrinsic.Elem) *kernel {
 			suffix += title(e.String())
 		}
 	}
-	name := strings.ToLower(f.Name[:1]) + f.Name[1:] + cmp.Or(suffix, "Kernel")
+	name := untitle(f.Name) + cmp.Or(suffix, "Kernel")
 	k := &kernel{Name: name, function: f, elems: elems, serves: make([]intrinsic.Types, len(elems))}
 	f.kernels = append(f.kernels, k)
 	return k
 }
 
 func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+func untitle(word string) string { return strings.ToLower(word[:1]) + word[1:] }
 
 // Source returns the declaration that is compiled, without its name.
 func (k *kernel) Source() string {

@@ -7,16 +7,12 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/intrinsic"
 )
 
-// exportDirective marks a function of internal/kernel that the root's own code calls.
-const exportDirective = "//kernel:export"
-
-// parseKernels returns a function for each of those in dir that the root package needs.
+// parseKernels returns a function for each exported one in dir.
 func parseKernels(dir string) (all []*function, err error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
 	if err != nil {
@@ -29,7 +25,7 @@ func parseKernels(dir string) (all []*function, err error) {
 			return nil, err
 		}
 		for _, d := range file.Decls {
-			if decl, ok := d.(*ast.FuncDecl); ok && isWanted(decl) {
+			if decl, ok := d.(*ast.FuncDecl); ok && decl.Name.IsExported() {
 				f, err := parseKernel(decl)
 				if err != nil {
 					return nil, fmt.Errorf("%v: %w", fset.Position(decl.Pos()), err)
@@ -39,11 +35,6 @@ func parseKernels(dir string) (all []*function, err error) {
 		}
 	}
 	return all, nil
-}
-
-func isWanted(decl *ast.FuncDecl) bool {
-	return decl.Name.IsExported() ||
-		decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == exportDirective })
 }
 
 func parseKernel(decl *ast.FuncDecl) (*function, error) {
@@ -58,15 +49,13 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 		}
 		f.TypeParams = append(f.TypeParams, typeParam{p.Name, types})
 	}
-	if decl.Name.IsExported() {
-		op, ok := intrinsic.Lookup(f.Name)
-		if !ok {
-			return nil, fmt.Errorf("the intrinsic table has no %s", f.Name)
-		}
+	if op, public := intrinsic.Lookup(f.Name); public {
 		f.Op, f.Outputs = op.Name, len(f.Params)-op.ParamCount
+	} else {
+		f.Name, f.Doc = untitle(f.Name), untitle(f.Doc)
 	}
 	f.body = func([]intrinsic.Elem) string {
-		call := f.Name + "(" + strings.Join(names(f.Params), ", ") + ")"
+		call := decl.Name.Name + "(" + strings.Join(names(f.Params), ", ") + ")"
 		switch {
 		case f.Results == nil:
 			return call
