@@ -1,0 +1,238 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lanes/lanes/gen/internal/compile"
+	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/fuzz/random"
+	"github.com/lanes/lanes/gen/internal/fuzz/trial"
+	"github.com/lanes/lanes/gen/internal/gofile"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source"
+)
+
+// A stage is how far a program has come.
+type stage string
+
+const (
+	refused   stage = "refused" // for having no vector code, or a float sum; that is no failure
+	compiling stage = "compiling"
+	building  stage = "building"
+	running   stage = "running"
+)
+
+// A verdict is what became of a program.
+type verdict struct {
+	program
+	stage      stage
+	err        error
+	vectorized bool // a loop of it runs its iterations side by side
+
+	index   int
+	wrapper *emit.Wrapper
+}
+
+func (v *verdict) failed() bool { return v.err != nil && v.stage != refused }
+
+// A batch is programs that share a package.
+type batch struct {
+	*workshop
+	verdicts               []*verdict
+	calls, panicked, moved int
+}
+
+func (b *batch) folder() string { return filepath.Join(b.dir, "batch") }
+
+// compile runs gen's stages on each program by itself, so that a failure costs no other.
+func (w *workshop) compile(programs []program) (*batch, error) {
+	b := &batch{workshop: w}
+	for i, p := range programs {
+		b.verdicts = append(b.verdicts, &verdict{program: p, stage: compiling, index: i})
+	}
+	if err := b.writeSources(b.verdicts); err != nil {
+		return nil, err
+	}
+	pkg, err := source.Load(b.folder(), nil)
+	if err != nil {
+		return nil, err
+	}
+	names, library := gofile.NewPackage(pkg.Name, pkg.Path, pkg.Declared), front.New(pkg)
+	for i, k := range pkg.Kernels {
+		v := b.verdicts[i]
+		v.wrapper, v.err = inTime(func() (_ *emit.Wrapper, err error) {
+			defer emit.Recover(&err, k.Name)
+			f, err := library.Kernel(k)
+			if err != nil {
+				return nil, err
+			}
+			wrapper := emit.NewWrapper(names, k, f)
+			compiled, err := emit.Compile([]*ir.Func{f}, library)
+			wrapper.Compiled = compiled[0]
+			return wrapper, err
+		})
+		if _, ok := errors.AsType[*compile.Refusal](v.err); ok {
+			v.stage = refused
+		} else if v.err == nil {
+			v.stage, v.vectorized = building, slices.ContainsFunc(v.wrapper.Loops, func(r compile.Report) bool {
+				return strings.Contains(r.Text, "iterations at a time")
+			})
+		}
+	}
+	return b, nil
+}
+
+// inTime gives up on a compiler that is in an endless loop.
+func inTime(compile func() (*emit.Wrapper, error)) (*emit.Wrapper, error) {
+	var wrapper *emit.Wrapper
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		wrapper, err = compile()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return wrapper, err
+	case <-time.After(2 * time.Minute):
+		return nil, errors.New("the compiler does not end")
+	}
+}
+
+func (b *batch) writeSources(verdicts []*verdict) error {
+	kernels := []byte(header + random.Prelude)
+	for _, v := range verdicts {
+		kernels = append(kernels, "\n"+v.numbered(v.index)...)
+	}
+	return errors.Join(os.RemoveAll(b.folder()), write(b.folder(), map[string][]byte{"kernels.go": kernels}))
+}
+
+// run builds the programs that compiled into one binary, and runs that.
+func (b *batch) run() error {
+	return b.runSome(slices.DeleteFunc(slices.Clone(b.verdicts), func(v *verdict) bool { return v.err != nil }))
+}
+
+func (b *batch) runSome(verdicts []*verdict) error {
+	if len(verdicts) == 0 {
+		return nil
+	}
+	switch err := b.build(verdicts); {
+	case err == nil:
+		return b.execute(verdicts)
+	case len(verdicts) == 1:
+		verdicts[0].err = err
+		return nil
+	}
+	half := len(verdicts) / 2
+	return errors.Join(b.runSome(verdicts[:half]), b.runSome(verdicts[half:]))
+}
+
+func (b *batch) build(verdicts []*verdict) (err error) {
+	defer emit.Recover(&err, "writing the files")
+	var wrappers []*emit.Wrapper
+	for _, v := range verdicts {
+		wrappers = append(wrappers, v.wrapper)
+	}
+	files, err := emit.Files("kernels", wrappers, false)
+	if err != nil {
+		return err
+	}
+	files["kernels_test.go"] = testFile(verdicts)
+	if err := errors.Join(b.writeSources(verdicts), write(b.folder(), files)); err != nil {
+		return err
+	}
+	// Without inlining and debug information, the build takes half as long.
+	build := exec.Command("go", "test", "-c", "-vet=off", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test")
+	build.Dir, build.Env = b.folder(), b.environment()
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
+}
+
+// testFile hands the kernels to package trial.
+func testFile(verdicts []*verdict) []byte {
+	file := fmt.Appendf(nil, "%s", strings.Replace(header, "(", fmt.Sprintf("(\n\"testing\"\n\"unsafe\"\n%q", trialPath), 1))
+	var list strings.Builder
+	for _, v := range verdicts {
+		reference := fmt.Sprint("kernel", v.index)
+		if text, differs := v.reference(v.index); differs {
+			file, reference = append(file, text...), fmt.Sprint("reference", v.index)
+		}
+		names, call := adapter(v.wrapper.Kernel.Func)
+		fmt.Fprintf(&list, "{Kernel%d, %s, %q, func(f any, base unsafe.Pointer, a []trial.Arg) []any { %s }},\n", v.index, reference, names, call)
+	}
+	return fmt.Appendf(file, "var kernels = []trial.Kernel{\n%s}\n\nfunc Test(t *testing.T) { trial.Run(t, kernels) }\n", &list)
+}
+
+// adapter gives the names of a kernel's parameters, and the body of its [trial.Kernel.Call].
+func adapter(f *types.Func) (names, body string) {
+	spell := func(t types.Type) string {
+		return types.TypeString(t, func(p *types.Package) string { return strings.TrimPrefix(p.Name(), f.Pkg().Name()) })
+	}
+	var args []string
+	for p := range f.Signature().Params().Variables() {
+		getter := "*trial.Pointer[" + spell(p.Type()) + "]"
+		switch t := p.Type().(type) {
+		case *types.Slice:
+			getter = "trial.Slice[" + spell(t.Elem()) + "]"
+		case *types.Pointer:
+			getter = "trial.Pointer[" + spell(t.Elem()) + "]"
+		case *types.Basic:
+			if t.Kind() == types.String {
+				getter = "trial.String"
+			}
+		}
+		names, args = names+" "+p.Name(), append(args, fmt.Sprintf("%s(base, a[%d])", getter, len(args)))
+	}
+	call := fmt.Sprintf("f.(%s)(%s)", spell(f.Type()), strings.Join(args, ", "))
+	if f.Signature().Results().Len() == 0 {
+		return names, call + "; return nil"
+	}
+	return names, "return trial.Results(" + call + ")"
+}
+
+// execute runs the binary, and starts it again after each kernel that crashes it.
+func (b *batch) execute(verdicts []*verdict) error {
+	for next := 0; next < len(verdicts); {
+		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
+			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-moves=", b.moves), "-backends="+b.backends)
+		command := exec.Command(words[0], words[1:]...)
+		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
+		output, err := command.CombinedOutput()
+		var current *verdict
+		var crash []string
+		for line := range strings.Lines(string(output)) {
+			switch word, rest, _ := strings.Cut(strings.TrimSpace(line), " "); word {
+			case trial.Started:
+				i, _ := strconv.Atoi(rest)
+				current, next, crash = verdicts[i], i+1, nil
+				current.stage = running
+			case trial.Failed:
+				current.err = errors.New(rest)
+			case trial.Finished:
+				var calls, panicked, moved int
+				_, err := fmt.Sscan(rest, &calls, &panicked, &moved)
+				b.calls, b.panicked, b.moved = b.calls+calls, b.panicked+panicked, b.moved+moved
+				return err
+			default:
+				crash = append(crash, line)
+			}
+		}
+		if current == nil {
+			return fmt.Errorf("running the kernels: %w: %s", err, output)
+		}
+		current.err = fmt.Errorf("it crashed: %s", strings.Join(crash[:min(len(crash), 20)], ""))
+	}
+	return nil
+}

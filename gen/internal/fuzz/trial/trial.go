@@ -1,0 +1,211 @@
+// Package trial is the part of the fuzzer that is linked with the compiled
+// kernels. It calls each one and its source on the same arguments, and compares
+// their results, memory and panics. It needs a little-endian machine.
+package trial
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"sort"
+	"strings"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/internal/choice"
+	"github.com/lanes/lanes/internal/lanetest"
+)
+
+// A Kernel is a compiled function and its source.
+type Kernel struct {
+	Compiled, Source any
+	Names            string // of the parameters
+	// Call calls one of the two. Reflection would move the arguments to the heap.
+	Call func(f any, base unsafe.Pointer, args []Arg) []any
+}
+
+// Results collects what a call returns.
+func Results(results ...any) []any { return results }
+
+// The words that start the lines that [Run] prints.
+const (
+	Started  = "started"  // the kernel with this index
+	Failed   = "failed"   // the last kernel to start, in this way
+	Finished = "finished" // all of them; then come the calls, those that panicked, and those whose stack moved
+)
+
+var (
+	first    = flag.Int("first", 0, "skip the kernels before this `index`")
+	inputs   = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
+	moves    = flag.Int("moves", 1, "call each kernel until the collector has moved its stack this `many` times")
+	backends = flag.String("backends", "", "test only the back ends in this `list`")
+)
+
+// patience is how long a kernel may take before it is held to be in an endless loop.
+const patience = 30 * time.Second
+
+// A bench runs kernels.
+type bench struct {
+	*testing.T
+	slots                  [][]byte // between guard pages
+	backends               []backend.Backend
+	calls, panicked, moved int
+}
+
+// Run tries the kernels, and prints what becomes of them. A kernel may crash the program.
+func Run(t *testing.T, kernels []Kernel) {
+	b := &bench{T: t, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
+		return *backends != "" && !strings.Contains(*backends, b.String())
+	})}
+	for i := *first; i < len(kernels); i++ {
+		fmt.Println(Started, i)
+		watchdog := time.AfterFunc(patience, func() {
+			fmt.Println("it does not end")
+			os.Exit(1)
+		})
+		if err := b.try(kernels[i]); err != nil {
+			fmt.Println(Failed, err)
+		}
+		watchdog.Stop()
+	}
+	fmt.Println(Finished, b.calls, b.panicked, b.moved)
+}
+
+func (b *bench) try(k Kernel) error {
+	debug.SetPanicOnFault(true)
+	params := paramsOf(k)
+	var long *input
+	for number := range *inputs {
+		in := newInput(params, number)
+		if number%4 == 3 {
+			b.tighten(k, in)
+		}
+		regions, args := in.arrange()
+		want := b.guarded(k, k.Source, backend.Generic, regions, args)
+		for _, be := range b.backends {
+			if err := b.guarded(k, k.Compiled, be, regions, args).differs(want, regions); err != nil {
+				return fmt.Errorf("on %v: %w; %v", be, err, in)
+			}
+		}
+		if b.calls++; want.panicked != "" {
+			b.panicked++
+		} else if fitsOnStack(regions) && (long == nil || in.n > long.n) {
+			long = in
+		}
+	}
+	if long == nil {
+		return nil
+	}
+	return b.underCollector(k, long)
+}
+
+// tighten cuts each slice to the least length on which the source does not
+// panic, so that a guard page follows the last element that it needs. It may
+// then take one more element from one of them.
+func (b *bench) tighten(k Kernel, in *input) {
+	passes := func() bool {
+		regions, args := in.arrange()
+		return b.guarded(k, k.Source, backend.Generic, regions, args).panicked == ""
+	}
+	if !passes() {
+		return
+	}
+	var cut []int
+	for i, p := range in.params {
+		if r := in.random("cut " + p.name); p.hasLength() && p.name != "x0" && r.IntN(len(in.params)) < 5 {
+			in.lengths[i] = sort.Search(in.lengths[i], func(length int) bool {
+				in.lengths[i] = length
+				return passes()
+			})
+			if in.lengths[i] > 0 && r.IntN(6) == 0 {
+				cut = append(cut, i)
+			}
+		}
+	}
+	for _, i := range cut {
+		in.lengths[i]--
+	}
+}
+
+// An outcome is all that a call has done.
+type outcome struct {
+	panicked string
+	results  []any
+	memory   [][]byte // of each region
+}
+
+// guarded calls f with each region against a guard page.
+func (b *bench) guarded(k Kernel, f any, be backend.Backend, regions []region, args []placed) outcome {
+	defer choice.Override(be)()
+	for len(b.slots) <= len(regions) {
+		guard := lanetest.NewGuard[byte](b, slotSize-1)
+		b.slots = append(b.slots, guard.AtStart(make([]byte, slotSize)))
+	}
+	base := unsafe.Pointer(&b.slots[0][0])
+	var memory [][]byte
+	for i, r := range regions {
+		slot := b.slots[i][:len(r.content)]
+		if r.atEnd {
+			slot = b.slots[i][slotSize-len(r.content):]
+		}
+		memory = append(memory, slot)
+		copy(slot, r.content)
+	}
+	located := make([]Arg, len(args))
+	for i, a := range args {
+		located[i] = a.Arg
+		located[i].at += int(uintptr(unsafe.Pointer(unsafe.SliceData(memory[a.region]))) - uintptr(base))
+	}
+	o := call(k, f, base, located)
+	for i, m := range memory {
+		if bytes.Equal(m, regions[i].content) {
+			o.memory = append(o.memory, regions[i].content)
+		} else {
+			o.memory = append(o.memory, bytes.Clone(m))
+		}
+	}
+	return o
+}
+
+func call(k Kernel, f any, base unsafe.Pointer, args []Arg) (o outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			o.panicked = fmt.Sprint(cause)
+		}
+	}()
+	return outcome{results: k.Call(f, base, args)}
+}
+
+func (o outcome) differs(want outcome, regions []region) error {
+	if o.panicked != want.panicked {
+		return fmt.Errorf("the panic is %q, not %q", o.panicked, want.panicked)
+	}
+	for i, result := range o.results {
+		if result != want.results[i] || !reflect.ValueOf(result).CanInt() {
+			// Printing keeps the sign of zero, and drops that of a NaN.
+			if got, want := fmt.Sprint(result), fmt.Sprint(want.results[i]); got != want {
+				return fmt.Errorf("result %d is %s, not %s", i, got, want)
+			}
+		}
+	}
+	for i, r := range regions {
+		if bytes.Equal(o.memory[i], want.memory[i]) {
+			continue
+		}
+		got, want := bytes.Clone(o.memory[i]), bytes.Clone(want.memory[i])
+		r.layout.sameNaNs(got)
+		r.layout.sameNaNs(want)
+		for at := 0; at < len(got); at += r.size {
+			if end := min(at+r.size, len(got)); !bytes.Equal(got[at:end], want[at:end]) {
+				return fmt.Errorf("%s+%d holds %x, not %x, and held %x", r.name, at, got[at:end], want[at:end], r.content[at:end])
+			}
+		}
+	}
+	return nil
+}

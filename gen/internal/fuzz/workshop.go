@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/lanes/lanes/gen/internal/fuzz/random"
+	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/vectype"
+)
+
+// The module of the kernels takes a path from which it may import package trial.
+const (
+	trialPath  = source.RootPath + "/gen/internal/fuzz/trial"
+	modulePath = source.RootPath + "/gen/internal/fuzzed"
+	oddPath    = modulePath + "/odd"
+)
+
+// oddTypes are the generated widths that kernels use, beside those of package vec.
+var oddTypes = []string{"Float6", "Short5", "UChar12", "ULong5"}
+
+// header starts a file of kernels.
+var header = fmt.Sprintf(`package fuzzed
+
+import (
+	"math"
+	"math/bits"
+
+	%q
+	%q
+	%q
+)
+
+var _, _, _, _, _ = math.Pi, bits.UintSize, scalar.Abs[int8], vec.Int2{}, odd.Float6{}
+
+`, source.ScalarPath, source.VecPath, oddPath)
+
+// A workshop is a module in which kernels are built and run.
+type workshop struct {
+	options
+	imports map[string]*types.Package
+	grammar *random.Grammar
+}
+
+func newWorkshop(o options) (*workshop, error) {
+	w := &workshop{options: o, imports: map[string]*types.Package{}}
+	listed, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", source.RootPath).Output()
+	if err != nil {
+		return nil, fmt.Errorf("finding the source of Lanes: %w", err)
+	}
+	root := strings.TrimSpace(string(listed))
+	mod, modErr := os.ReadFile(filepath.Join(root, "go.mod"))
+	sum, sumErr := os.ReadFile(filepath.Join(root, "go.sum"))
+	mod = fmt.Appendf(nil, "%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n",
+		strings.Replace(string(mod), source.RootPath, modulePath, 1), source.RootPath, root)
+	odd, oddErr := vectype.Generate("odd", oddPath, oddTypes)
+	if err := errors.Join(modErr, sumErr, oddErr, write(filepath.Join(w.dir, "odd"), odd),
+		write(w.dir, map[string][]byte{"go.mod": mod, "go.sum": sum})); err != nil {
+		return nil, err
+	}
+	config := &packages.Config{Dir: w.dir, Mode: packages.NeedName | packages.NeedTypes, Env: w.environment()}
+	loaded, err := packages.Load(config, "math", "math/bits", source.ScalarPath, source.VecPath, oddPath)
+	for _, p := range loaded {
+		if w.imports[p.PkgPath] = p.Types; len(p.Errors) > 0 {
+			err = p.Errors[0]
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.grammar = random.New(w.imports[source.VecPath], w.imports[oddPath])
+	return w, nil
+}
+
+func (w *workshop) environment() []string {
+	return append(os.Environ(), "GOARCH="+w.arch, "GOWORK=off")
+}
+
+func write(dir string, files map[string][]byte) error {
+	errs := []error{os.MkdirAll(dir, 0o700)}
+	for name, content := range files {
+		errs = append(errs, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
+	return errors.Join(errs...)
+}
+
+// Import makes the workshop a [types.Importer].
+func (w *workshop) Import(path string) (*types.Package, error) { return w.imports[path], nil }
+
+// A program is the source of func kernel, with its directive.
+type program struct {
+	title, text string
+}
+
+var referenceOnly = regexp.MustCompile(`/\*reference (.*?)\*/`)
+
+// numbered is the text with names of its own.
+func (p program) numbered(i int) string {
+	return strings.NewReplacer("kernel Kernel", fmt.Sprint("kernel Kernel", i), "func kernel(", fmt.Sprintf("func kernel%d(", i)).Replace(p.text)
+}
+
+// reference is the function that the kernel must agree with, if that is not its source.
+func (p program) reference(i int) (text string, differs bool) {
+	_, text, _ = strings.Cut(p.text, "func kernel(")
+	return fmt.Sprintf("func reference%d(%s", i, referenceOnly.ReplaceAllString(text, "$1")), referenceOnly.MatchString(text)
+}
+
+// parsed is a program that is valid Go.
+type parsed struct {
+	file *token.File
+	decl *ast.FuncDecl
+	info *types.Info
+}
+
+func (w *workshop) parse(text string) (*parsed, error) {
+	fset := token.NewFileSet()
+	prelude, preludeErr := parser.ParseFile(fset, "prelude.go", header+random.Prelude, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(fset, "kernel.go", header+text, parser.SkipObjectResolution)
+	if err := errors.Join(preludeErr, err); err != nil {
+		return nil, err
+	}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	if _, err := (&types.Config{Importer: w}).Check(modulePath, fset, []*ast.File{prelude, file}, info); err != nil {
+		return nil, err
+	}
+	return &parsed{fset.File(file.Pos()), file.Decls[len(file.Decls)-1].(*ast.FuncDecl), info}, nil
+}
+
+const (
+	longestProgram = 4000 // bytes; longer ones would take most of the time
+	attempts       = 100  // to write a valid one from a seed
+)
+
+// program returns the valid kernel of a seed.
+func (w *workshop) program(seed uint64) (_ program, err error) {
+	for attempt := range uint64(attempts) {
+		if text := w.grammar.Kernel(seed, attempt); len(text) <= longestProgram {
+			if _, err = w.parse(text); err == nil {
+				return program{fmt.Sprint("seed ", seed), text}, nil
+			}
+		}
+	}
+	return program{}, fmt.Errorf("seed %d gives no valid kernel: %w", seed, err)
+}
