@@ -1,0 +1,3 @@
+package main
+
+func otherSuites() []suite { return nil }
