@@ -73,6 +73,15 @@ func TestFloatCases(t *testing.T) {
 	})
 }
 
+func TestOrderOfASum(t *testing.T) {
+	terms := slices.Repeat([]float32{1e8, 1, -1e8, 1}, 75)
+	lanetest.EachBackend(t, func(t *testing.T) {
+		for n := range len(terms) + 1 {
+			require.Equal(t, sum(terms[:n]), lanes.Sum(terms[:n]), "%d terms", n)
+		}
+	})
+}
+
 func TestIntegerCases(t *testing.T) {
 	lanetest.EachBackend(t, func(t *testing.T) {
 		expect(t, []int32{2, 4, 3}, func(dst []int32) { lanes.Div(dst, many[int32](6, 8, 9), many[int32](3, 2, 3)) })

@@ -1,0 +1,39 @@
+package citizen
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func output(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	out, err := exec.Command(program, args...).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return string(out)
+}
+
+// build returns the file that a program under testdata is built into.
+func build(t *testing.T, name, mode string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the go command")
+	}
+	file := filepath.Join(t.TempDir(), name)
+	output(t, "go", "build", "-buildmode="+mode, "-o", file, "./testdata/"+name)
+	return file
+}
+
+func TestLinkerDropsUnusedKernels(t *testing.T) {
+	size := func(name string) int64 {
+		info, err := os.Stat(build(t, name, "default"))
+		require.NoError(t, err)
+		return info.Size()
+	}
+	growth := size("add") - size("loop")
+	t.Logf("lanes.Add on float32 adds %d bytes", growth)
+	require.Less(t, growth, int64(100_000))
+}
