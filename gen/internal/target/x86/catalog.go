@@ -165,7 +165,7 @@ var catalog = index([]family{
 	{"TEST", scalars, general | commutes},
 	{"MOV", scalars, general},
 	{"ADD SUB AND OR XOR", "B W", general | overwrites},
-	{"LEAL LEAQ MOVBLZX MOVWLZX MOVBQSX MOVWQSX MOVLQSX", "", general},
+	{"MOVBLZX MOVWLZX MOVBQSX MOVWQSX MOVLQSX", "", general},
 	{"CMOVL CMOVQ", codes, general | overwrites},
 	{"SET", codes, general | clears},
 })

@@ -137,6 +137,11 @@ var idioms = []idiom{
 	{"an extension of shuffled lanes", func(s *sketch) *ir.Value {
 		return s.Convert(u32, s.Shuffle(s.size/4, func(i int) int { return 3 * i }, s.load(u8)))
 	}, "", "KMOVQ(mem) VPERMB.Z(mem)"},
+	{"two slides of one pair", func(s *sketch) *ir.Value {
+		a, b := s.load(u8), s.load(u8)
+		slide := func(n int) *ir.Value { return s.Shuffle(s.size, func(i int) int { return s.size - n + i }, a, b) }
+		return s.Op(ir.Add, slide(1), slide(2))
+	}, "VPERM2I128 VPALIGNR VPALIGNR VPADDB", "VALIGND(mem) VPALIGNR VPALIGNR VPADDB"},
 	{"bit operations on three inputs", func(s *sketch) *ir.Value {
 		a, b, c := s.load(u32), s.load(u32), s.load(u32)
 		return s.Op(ir.Xor, s.Op(ir.And, a, s.Op(ir.Not, b)), s.Op(ir.Or, b, c))
@@ -209,5 +214,15 @@ func TestIdiomsTakeTheirInstructions(t *testing.T) {
 				assert.Equal(t, want, instructions(t, draw(traits.VectorBytes, c.body), targets[i]), "%s on %s", c.name, traits.Name)
 			}
 		}
+	}
+}
+
+func TestAVX2RefusesWhatNeedsEVEX(t *testing.T) {
+	for size, op := range map[int]ir.Op{16: ir.Mul, 32: ir.Max, 64: ir.Add} {
+		f := draw(size, func(s *sketch) *ir.Value { return s.Op(op, s.load(i64), s.load(i64)) })
+		_, err := emit.Assemble(f, avx2.Target)
+		assert.ErrorContains(t, err, "no instruction for", op)
+		_, err = emit.Assemble(f, avx512.Target)
+		assert.NoError(t, err, op)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
+const average ir.Op = "Average"
+
 // integerStems names the operations on integer vectors that are one
 // instruction, for signed and for unsigned lanes. The catalog says at which sizes.
 var integerStems = map[ir.Op][2]string{
@@ -24,7 +26,7 @@ var integerStems = map[ir.Op][2]string{
 	ir.RotateLeft:   {"VPROLV", "VPROLV"},
 	"AddSaturated":  {"VPADDS", "VPADDUS"},
 	"SubSaturated":  {"VPSUBS", "VPSUBUS"},
-	"Average":       {"", "VPAVG"},
+	average:         {"VPAVG", "VPAVG"},
 }
 
 func integerStem(v *ir.Value) string { return integerStems[v.Op][either(v.Kind().IsSigned(), 0, 1)] }
@@ -49,6 +51,11 @@ func (s *selector) lowerVector(v *ir.Value) *expr {
 		e = s.shiftLanes(v)
 	case ir.ReverseBytes:
 		e = s.moveBytes(v, func(i int) int { return v.Kind().Size() - 1 - i })
+	case average:
+		if t := v.Type; t.Kind.IsSigned() {
+			flip := func(x *expr) *expr { return s.logic(ir.Xor, t, x, splatBits(t, signBit(t.Kind))) }
+			e = flip(arithmetic("VPAVG", t, flip(s.val(v.Args[0])), flip(s.val(v.Args[1]))))
+		}
 	case shiftCount:
 		e = op("VMOVD", 4, s.zeroExtend(v.Args[0]))
 	case ir.AddGroups, ir.MulAddGroups:

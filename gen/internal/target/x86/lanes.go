@@ -5,51 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
-	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
 )
-
-// arrangeLanes has lane from(i) of a and then b, which have type t, in each of
-// its lanes. It has anything where from gives -1. If from needs no b, that may be nil.
-func (s *selector) arrangeLanes(t ir.Type, lanes int, from func(i int) int, a, b *expr) *expr {
-	lane, inputs := t.Kind.Size(), [2]*expr{a, b}
-	pattern := make(shuffle.Pattern, max(t.Size(), lanes*lane, xmm))
-	for i := range pattern {
-		pattern[i] = shuffle.Anything
-		if i >= lanes*lane || from(i/lane) < 0 {
-			continue
-		}
-		input, at := from(i/lane)/t.Lanes, from(i/lane)%t.Lanes
-		if v := inputs[input].value; v != nil && isZero(v) {
-			pattern[i] = shuffle.Zero
-		} else {
-			pattern[i] = either(b != nil && b.value != nil && a.value == b.value, 0, input)*len(pattern) + at*lane + i%lane
-		}
-	}
-	made := map[*shuffle.Step]*expr{}
-	var build func(step *shuffle.Step) *expr
-	build = func(step *shuffle.Step) *expr {
-		switch {
-		case step.Data != nil:
-			return constant(step.Data)
-		case step.Op == "":
-			return either(inputs[step.Input] != nil, inputs[step.Input], a)
-		case made[step] != nil:
-			return made[step]
-		}
-		var args []*expr
-		for _, operand := range step.Operands {
-			args = append(args, build(operand.Step).low(operand.Bytes))
-		}
-		e := op(step.Op, step.Size, args...)
-		e.imm, e.hasImm = int64(step.Imm), step.HasImm
-		if step.Mask != 0 {
-			e.under(word(machine.Mask, step.Mask), nil)
-		}
-		made[step] = e
-		return e
-	}
-	return build(shuffle.Plan(pattern, either(s.avx512(), shuffle.AVX512, shuffle.AVX2), t.Kind.IsFloat()))
-}
 
 func (s *selector) shuffle(v *ir.Value) *expr {
 	if x := v.Args[0]; v.Type.Lanes > x.Type.Lanes && repeats(v.Index, x.Type.Lanes) {

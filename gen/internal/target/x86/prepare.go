@@ -1,86 +1,112 @@
 package x86
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"fmt"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
+)
 
 // Operations that exist only between prepare and selection.
 const (
-	firstLanes ir.Op = "FirstLanes" // (n): the mask of the first n of 64 lanes
-	shiftCount ir.Op = "ShiftCount" // (scalar): a vector with that count in its low 64 bits
-	zeroOrNaN  ir.Op = "ZeroOrNaN"  // (floats): a zero with the sign of each, or the NaN that it is
+	firstLanes  ir.Op = "FirstLanes"  // (n): the mask of the first n of 64 lanes
+	shiftCount  ir.Op = "ShiftCount"  // (scalar): a vector with that count in its low 64 bits
+	zeroOrNaN   ir.Op = "ZeroOrNaN"   // (floats): a zero with the sign of each, or the NaN that it is
+	shuffleStep ir.Op = "ShuffleStep" // (vectors...): the step numbered Int
 )
 
-// prepare is a copy of f in which the operands that instructions need in a
-// special form are values, so that they are shared and stay out of loops.
-func (t Target) prepare(f *ir.Func) *ir.Func {
-	f = f.Clone()
-	made := shared{}
-	counts := partCounts(f)
-	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		switch last := len(v.Args) - 1; v.Op {
-		case ir.LoadPart, ir.StorePart:
-			lanes := either(v.Op == ir.LoadPart, v, v.Args[1]).Type.Lanes
-			v.Args[last] = made.firstLanes(b, v.Args[last], max(v.Int-lanes, 0), lanes)
-		case ir.FromBits:
-			if n, skipped := lowBitsCount(v.Args[0]); counts[use{n, b.Block}] && skipped%v.Type.Lanes == 0 {
-				return made.firstLanes(b, n, skipped, v.Type.Lanes)
-			}
-		case ir.Lookup:
-			if table, lanes := v.Args[0], v.Type.Lanes; lanes > xmm {
-				index := indices(lanes, func(i int) int { return i % xmm })
-				v.Args[0] = made.in(table.Block, ir.Shuffle, table.Kind().Vector(lanes), ir.Aux{Index: index}, table)
-			}
-		case ir.ShiftLeft, ir.ShiftRight:
-			if count := v.Args[1]; count.Op == ir.Splat && v.Kind().Size() == 2 {
-				v.Args[1] = made.in(count.Block, shiftCount, ir.Uint64.Vector(2), ir.Aux{}, count.Args[0])
-			}
-		case ir.Min, ir.Max:
-			for x, uniform := range orders(v) {
-				if v.Kind().IsFloat() && uniform.Op == ir.Splat && uniform.Block != b.Block && x.Op != ir.Const {
-					v.Args = []*ir.Value{x, uniform, made.in(uniform.Block, zeroOrNaN, v.Type, ir.Aux{}, uniform)}
-					break
-				}
-			}
-		case ir.Convert:
-			if t.avx512() {
-				return extendInShuffle(b, v)
-			}
-		}
-		return nil
-	})
-	return f
+// A preparer makes values of the operands that instructions need in a special
+// form, so that they are shared and stay out of loops.
+type preparer struct {
+	Target
+	made   map[use[string]]*ir.Value
+	counts map[use[*ir.Value]]bool // of the LoadParts and StoreParts, which in those blocks are at most 64
+	steps  []*shuffle.Step
 }
 
-// shared holds the values that prepare has made.
-type shared map[sharedKey]*ir.Value
-
-type sharedKey struct {
-	op    ir.Op
-	lanes int
-	first int // of a Shuffle
-	from  *ir.Value
+// A use is something within one block.
+type use[T comparable] struct {
+	of    T
 	block *ir.Block
 }
 
+// prepare returns a changed copy of f, and the steps that its shuffleSteps stand for.
+func (t Target) prepare(f *ir.Func) (*ir.Func, []*shuffle.Step) {
+	f = f.Clone()
+	p := &preparer{Target: t, made: map[use[string]]*ir.Value{}, counts: map[use[*ir.Value]]bool{}}
+	for v := range f.Values {
+		if v.Op == ir.LoadPart || v.Op == ir.StorePart {
+			p.counts[use[*ir.Value]{bare(v.Args[len(v.Args)-1]), v.Block}] = true
+		}
+	}
+	f.Rewrite(p.change)
+	return f, p.steps
+}
+
+// change gives v other operands, or returns what takes its place.
+func (p *preparer) change(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch last := len(v.Args) - 1; v.Op {
+	case ir.LoadPart, ir.StorePart:
+		lanes := either(v.Op == ir.LoadPart, v, v.Args[1]).Type.Lanes
+		v.Args[last] = p.firstLanes(b, v.Args[last], max(v.Int-lanes, 0), lanes)
+	case ir.FromBits:
+		if n, skipped := lowBitsCount(v.Args[0]); p.counts[use[*ir.Value]{n, b.Block}] && skipped%v.Type.Lanes == 0 {
+			return p.firstLanes(b, n, skipped, v.Type.Lanes)
+		}
+	case ir.Lookup:
+		if table, lanes := v.Args[0], v.Type.Lanes; lanes > xmm {
+			index := indices(lanes, func(i int) int { return i % xmm })
+			v.Args[0] = p.in(table.Block, ir.Shuffle, table.Kind().Vector(lanes), index, table)
+		}
+	case ir.ShiftLeft, ir.ShiftRight:
+		if count := v.Args[1]; count.Op == ir.Splat && v.Kind().Size() == 2 {
+			v.Args[1] = p.in(count.Block, shiftCount, ir.Uint64.Vector(2), nil, count.Args[0])
+		}
+	case ir.Min, ir.Max:
+		for x, uniform := range orders(v) {
+			if v.Kind().IsFloat() && uniform.Op == ir.Splat && uniform.Block != b.Block && x.Op != ir.Const {
+				v.Args = []*ir.Value{x, uniform, p.in(uniform.Block, zeroOrNaN, v.Type, nil, uniform)}
+				break
+			}
+		}
+	case ir.Convert:
+		if p.avx512() {
+			return extendInShuffle(b, v)
+		}
+	case ir.Shuffle:
+		if !isMask(v.Type) {
+			return p.splitShuffle(b, v)
+		}
+	}
+	return nil
+}
+
+// once is what build made in block for that key, now or before.
+func (p *preparer) once(block *ir.Block, key string, build func() *ir.Value) *ir.Value {
+	here := use[string]{key, block}
+	if p.made[here] == nil {
+		p.made[here] = build()
+	}
+	return p.made[here]
+}
+
 // in is an operation on from, which is added to the end of block unless that has it already.
-func (made shared) in(block *ir.Block, op ir.Op, t ir.Type, aux ir.Aux, from *ir.Value) *ir.Value {
-	key := sharedKey{op, t.Lanes, 0, from, block}
-	if op == ir.Shuffle {
-		key.first = aux.Index[0]
-	}
-	if made[key] == nil {
-		made[key] = ir.At(block).Emit(op, t, aux, from)
-	}
-	return made[key]
+func (p *preparer) in(block *ir.Block, op ir.Op, t ir.Type, index []int, from *ir.Value) *ir.Value {
+	return p.once(block, fmt.Sprint(op, t, index, from.ID), func() *ir.Value { return ir.At(block).Emit(op, t, ir.Aux{Index: index}, from) })
+}
+
+func ids(values []*ir.Value) []int {
+	return indices(len(values), func(i int) int { return values[i].ID })
 }
 
 // firstLanes is some lanes of the mask that has the first n of 64 set. In its register, the rest follow.
-func (made shared) firstLanes(b *ir.Builder, n *ir.Value, first, lanes int) *ir.Value {
+func (p *preparer) firstLanes(b *ir.Builder, n *ir.Value, first, lanes int) *ir.Value {
 	t := ir.Bool.Vector(lanes)
 	if count, ok := n.ConstInt(); ok {
 		return b.ConstOf(t, func(i int) uint64 { return lowBits(int(count)) >> (first + i) })
 	}
-	all := made.in(b.Block, firstLanes, ir.Bool.Vector(64), ir.Aux{}, bare(n))
-	return made.in(b.Block, ir.Shuffle, t, ir.Aux{Index: indices(lanes, func(i int) int { return first + i })}, all)
+	all := p.in(b.Block, firstLanes, ir.Bool.Vector(64), nil, bare(n))
+	return p.in(b.Block, ir.Shuffle, t, indices(lanes, func(i int) int { return first + i }), all)
 }
 
 func indices(n int, from func(i int) int) []int {
@@ -89,22 +115,6 @@ func indices(n int, from func(i int) int) []int {
 		index[i] = from(i)
 	}
 	return index
-}
-
-type use struct {
-	value *ir.Value
-	block *ir.Block
-}
-
-// partCounts has the counts of the LoadParts and StoreParts, which in those blocks are at most 64.
-func partCounts(f *ir.Func) map[use]bool {
-	counts := map[use]bool{}
-	for v := range f.Values {
-		if v.Op == ir.LoadPart || v.Op == ir.StorePart {
-			counts[use{bare(v.Args[len(v.Args)-1]), v.Block}] = true
-		}
-	}
-	return counts
 }
 
 // lowBitsCount is n, if the Uint64 v is ^(-1 << n) >> skipped.

@@ -166,26 +166,17 @@ func (s *selector) updateSome(v *ir.Value) *expr {
 		if term == nil || !v.Type.IsVector() || v.Kind().IsFloat() && !s.avx512() {
 			continue
 		}
-		if term = s.peel(term); term.Kind().Size() != v.Kind().Size() || !s.Fold(term) {
+		if term = s.peel(term); term.Kind().Size() != v.Kind().Size() || !s.absorbs(term, ir.Select) {
 			continue
 		}
-		// Without mask registers, a choice between 1 and 0 has become an And.
-		if mask, bits, ok := withConstant(term, ir.And); ok && bits == 1 && isComparison(mask) && v.Kind().IsInteger() {
-			return arithmetic(either(v.Op == ir.Add, "VPSUB", "VPADD"), v.Type, s.val(x), s.val(mask))
-		}
 		nothing := either(v.Kind().IsFloat() && v.Op == ir.Add, signBit(v.Kind()), 0)
-		for arm := 1; arm <= 2 && term.Op == ir.Select; arm++ {
+		for arm := 1; arm <= 2; arm++ {
 			if bits, ok := term.Args[arm].ConstBits(); ok && bits == nothing {
 				return s.addWhere(v.Op, x, term.Args[3-arm], term.Args[0], arm == 2)
 			}
 		}
 	}
 	return nil
-}
-
-// isComparison reports whether the lanes of v are those of a comparison.
-func isComparison(v *ir.Value) bool {
-	return bare(v).Op.Is(ir.Compares) && bare(v).Type.Lanes == v.Type.Lanes
 }
 
 // addWhere is x plus or minus y in the lanes where cond is set, or else in those where it is not.

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
 )
 
 // Target is an x86 instruction set.
@@ -34,7 +35,8 @@ func (t Target) knows(mnemonic string) bool { return catalog[mnemonic].is(t.set)
 
 // Assemble implements [target.Target].
 func (t Target) Assemble(f *ir.Func, file target.File) (string, error) {
-	s := &selector{Target: t, Selector: machine.NewSelector(t.prepare(f), file, t.spec())}
+	f, steps := t.prepare(f)
+	s := &selector{Target: t, Selector: machine.NewSelector(f, file, t.spec()), steps: steps}
 	return s.Selector.Assemble(s)
 }
 
@@ -56,6 +58,7 @@ func (t Target) spec() *machine.Spec {
 type selector struct {
 	Target
 	*machine.Selector
+	steps   []*shuffle.Step
 	current *ir.Value   // what is being lowered
 	g       machine.Reg // the running goroutine, once a Poll has needed it
 }
@@ -89,6 +92,8 @@ func (s *selector) lower(v *ir.Value) *expr {
 		return s.choose(v)
 	case ir.MaskBits:
 		return s.maskBits(v.Args[0])
+	case shuffleStep:
+		return stepExpr(s.steps[v.Int], s.vals(v))
 	case ir.Extract:
 		return s.extract(v)
 	}

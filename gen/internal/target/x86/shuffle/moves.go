@@ -29,16 +29,17 @@ const (
 
 // Costs weigh latency, ports and, for a control vector, the register or load.
 const (
-	costBlend   = 3
-	costInBlock = 4
-	costHalf    = 6
-	costAcross  = 8
-	costControl = 2
+	costBlend     = 3
+	costInBlock   = 4
+	costHalf      = 6
+	costAcross    = 8
+	costTwoTables = 11 // of VPERMT2B, which is three micro-operations on Intel
+	costControl   = 2
 )
 
 func fields(width, period int) func(int) int { return func(i int) int { return i % period * width } }
 
-func either(cond bool, yes, no int) int {
+func either[T any](cond bool, yes, no T) T {
 	if cond {
 		return yes
 	}

@@ -66,8 +66,12 @@ func (pl planner) plan(p Pattern, a, b *Step) *Step {
 		return a
 	}
 	best := cheapest(pl.single(p, a, b), pl.controlled(p, a, b))
-	if pl.depth == 0 || best != nil && (best.cost <= 2*costInBlock || pl.set == AVX512) {
+	if pl.depth == 0 || best != nil && best.cost <= either(pl.set == AVX2, 2*costInBlock, costTwoTables) {
 		return best
+	}
+	if pl.set == AVX512 {
+		pl.depth = 0
+		return cheapest(best, pl.gatherFirst(p, block, false, a, b))
 	}
 	pl.depth--
 	return cheapest(best, pl.split(p, a, b))
@@ -127,10 +131,6 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 	case p.inPlace() && pl.set == AVX2:
 		second := control(p, 1, func(x int) int { return either(x < size, 0, -1) })
 		return pl.step("VPBLENDVB", "", 2*costInBlock+costControl, size, a, b, second)
-	case p.inPlace():
-		s := pl.step("VPBLENDMB", "", costBlend+costControl, size, a, b)
-		s.Mask = p.mask(func(x int) bool { return x >= size })
-		return s
 	}
 	unit, integer, float := 4, "D", "PS"
 	if p.widen(unit) == nil {
@@ -138,10 +138,14 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 	}
 	indices := control(p.widen(unit), unit, func(x int) int { return max(x, 0) })
 	switch {
+	case p.inPlace():
+		s := pl.step("VPBLENDM"+integer, either(unit == 4, "VBLENDMPS", ""), costBlend+costControl, size, a, b)
+		s.Mask = p.widen(unit).mask(func(x int) bool { return x >= size/unit })
+		return s
 	case pl.set == AVX2 && (two || zeros || unit == 1):
 		return nil
 	case two:
-		return pl.step("VPERMT2"+integer, "VPERMT2"+float, costAcross+costControl, size, a, indices, b)
+		return pl.step("VPERMT2"+integer, "VPERMT2"+float, either(unit == 1, costTwoTables, costAcross)+costControl, size, a, indices, b)
 	}
 	s := pl.step("VPERM"+integer, "VPERM"+float, costAcross+costControl, size, indices, a)
 	if zeros {

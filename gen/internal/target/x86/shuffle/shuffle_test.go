@@ -35,7 +35,7 @@ func TestCommonPatternsGetShortPlans(t *testing.T) {
 		{"identity", 4, func(i, _ int) int { return i }, "", ""},
 		{"upper half", 4, func(i, n int) int { return either(i < n/2, n/2+i, Anything) }, "VEXTRACTI128", "VEXTRACTI64X4"},
 		{"join", 1, func(i, n int) int { return either(i < n/2, i, n/2+i) }, "VINSERTI128", "VINSERTI64X4"},
-		{"blend", 4, func(i, n int) int { return i%2*n + i }, "VPBLENDD", "VPBLENDMB"},
+		{"blend", 4, func(i, n int) int { return i%2*n + i }, "VPBLENDD", "VPBLENDMD"},
 		{"swap neighbours", 4, func(i, _ int) int { return i ^ 1 }, "VPSHUFD", "VPSHUFD"},
 		{"swap bytes", 1, func(i, _ int) int { return i ^ 3 }, "VPSHUFB", "VPSHUFB"},
 		{"reverse words", 4, func(i, n int) int { return n - 1 - i }, "VPERMD", "VPERMD"},
@@ -44,6 +44,7 @@ func TestCommonPatternsGetShortPlans(t *testing.T) {
 		{"even bytes", 1, func(i, _ int) int { return 2 * i }, "VPSHUFB VPSHUFB VPBLENDD VPERMQ", "VPERMT2B"},
 		{"interleave", 2, func(i, n int) int { return i%2*n + i/2 }, "VPUNPCKLWD VPUNPCKHWD VINSERTI128", "VPERMT2B"},
 		{"slide", 4, func(i, _ int) int { return i + 1 }, "VPERM2I128 VPALIGNR", "VALIGND"},
+		{"slide bytes", 1, func(i, n int) int { return n - 1 + i }, "VPERM2I128 VPALIGNR", "VALIGND VPALIGNR"},
 		{"slide in zeros", 4, func(i, _ int) int { return either(i == 0, Zero, i-1) }, "VPERM2I128 VPALIGNR", "VALIGND"},
 		{"extend", 1, func(i, _ int) int { return either(i%4 == 0, i/4, Zero) }, "VPMOVZXBD", "VPMOVZXBD"},
 	} {
@@ -65,7 +66,7 @@ func TestEveryPatternHasAPlan(t *testing.T) {
 			from[i] = random.IntN(inputs*len(from)+3-inputs) - 3 + inputs // zeros take the place of a second input
 		}
 		p := lanes(size, lane, func(i int) int { return from[i] })
-		assert.LessOrEqual(t, len(mnemonics(Plan(p, AVX512, false), map[*Step]bool{})), 1, "%v", p)
+		assert.LessOrEqual(t, len(mnemonics(Plan(p, AVX512, false), map[*Step]bool{})), 2, "%v", p)
 		if size <= 32 {
 			assert.LessOrEqual(t, len(mnemonics(Plan(p, AVX2, false), map[*Step]bool{})), 10, "%v", p)
 		}

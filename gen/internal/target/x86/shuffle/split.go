@@ -2,7 +2,7 @@ package shuffle
 
 import "slices"
 
-// split tries the ways to get p from simpler patterns. Only AVX2 needs them.
+// split tries the ways to get p from simpler patterns. They are for registers of two blocks.
 func (pl planner) split(p Pattern, a, b *Step) *Step {
 	var plans []*Step
 	if !p.inBlocks() {
