@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,15 +127,40 @@ func (b *batch) runSome(verdicts []*verdict) error {
 	if len(verdicts) == 0 {
 		return nil
 	}
-	switch err := b.build(verdicts); {
-	case err == nil:
+	err := b.build(verdicts)
+	if err == nil {
 		return b.execute(verdicts)
-	case len(verdicts) == 1:
-		verdicts[0].err = err
-		return nil
+	}
+	if i := b.culprit(verdicts, err); i >= 0 {
+		verdicts[i].err = err
+		return b.runSome(slices.Delete(slices.Clone(verdicts), i, i+1))
 	}
 	half := len(verdicts) / 2
 	return errors.Join(b.runSome(verdicts[:half]), b.runSome(verdicts[half:]))
+}
+
+var (
+	place      = regexp.MustCompile(`(kernels_lanes\w*\.\w+):(\d+)`)
+	definition = regexp.MustCompile(`^(?:func |TEXT ·)(?:lanes)?Kernel(\d+)`)
+)
+
+// culprit is the position of the program in whose generated code a build has failed, or -1.
+func (b *batch) culprit(verdicts []*verdict, failure error) int {
+	at := place.FindStringSubmatch(failure.Error())
+	if len(verdicts) == 1 {
+		return 0
+	} else if at == nil {
+		return -1
+	}
+	file, _ := os.ReadFile(filepath.Join(b.folder(), at[1])) // Without it, there is no culprit.
+	line, _ := strconv.Atoi(at[2])
+	lines := strings.Split(string(file), "\n")
+	for _, text := range slices.Backward(lines[:min(line, len(lines))]) {
+		if name := definition.FindStringSubmatch(text); name != nil {
+			return slices.IndexFunc(verdicts, func(v *verdict) bool { return strconv.Itoa(v.index) == name[1] })
+		}
+	}
+	return -1
 }
 
 func (b *batch) build(verdicts []*verdict) (err error) {
