@@ -51,7 +51,7 @@ func (e *KindError) Error() string {
 	if e.Result {
 		return fmt.Sprintf("array.%s: a %s range of length %d cannot hold a %s result", e.Op, have, e.Len, want)
 	}
-	return fmt.Sprintf("array.%s: has no %s meaning, but was given a %[2]s vector of length %d", e.Op, have, e.Len)
+	return fmt.Sprintf("array.%s: is defined only on %s vectors, but was given a %s one of length %d", e.Op, want, have, e.Len)
 }
 
 // An OverlapError reports two results of one call that would share storage.
