@@ -2,7 +2,11 @@
 // public because that code lives in other modules. Nothing else should call it.
 package support
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/scalar"
+)
 
 // Var returns x. It keeps the Go compiler from treating x as a constant, where
 // that would turn an overflow or a panic into a compile-time error.
@@ -14,6 +18,19 @@ func Select[T any](set bool, a, b T) T {
 		b = a
 	}
 	return b
+}
+
+// Truncate is [scalar.Convert] to int or uint, whose size depends on the machine.
+func Truncate[D int | uint, S scalar.Float](x S) D {
+	switch signed, wide := ^D(0) < 0, unsafe.Sizeof(D(0)) == 8; {
+	case signed && wide:
+		return D(scalar.Convert[int64](x))
+	case signed:
+		return D(scalar.Convert[int32](x))
+	case wide:
+		return D(scalar.Convert[uint64](x))
+	}
+	return D(scalar.Convert[uint32](x))
 }
 
 // View returns the memory of s as a slice of as many whole D as it holds.

@@ -66,3 +66,9 @@ func ExampleBadIndex() {
 	fmt.Println(support.BadIndex(int64(7), 3))
 	// Output: runtime error: index out of range [7] with length 3
 }
+
+func TestTruncateSaturates(t *testing.T) {
+	require.Equal(t, []int{-2, math.MaxInt, math.MinInt, 0},
+		[]int{support.Truncate[int](-2.9), support.Truncate[int](1e30), support.Truncate[int](float32(-1e30)), support.Truncate[int](math.NaN())})
+	require.Equal(t, []uint{0, math.MaxUint}, []uint{support.Truncate[uint](-2.9), support.Truncate[uint](1e30)})
+}

@@ -133,7 +133,11 @@ func (fn *function) compute(v *ir.Value) expr {
 		if v.Op == ir.Convert && !truncates(v) {
 			return call(v.Kind().String(), args...)
 		}
-		return call(scalar(string(v.Op))+"["+v.Kind().String()+"]", args...)
+		name := scalar(string(v.Op))
+		if v.Kind() == ir.Int || v.Kind() == ir.Uint {
+			name = fn.pkg.Qualify(gofile.Support, "Truncate")
+		}
+		return call(name+"["+v.Kind().String()+"]", args...)
 	}
 	if op, ok := operators[v.Op]; ok && !v.IsDerived() {
 		return fn.operate(v, op, args[0], args[1])
