@@ -35,7 +35,7 @@ func Tan[T Float](x T) T {
 
 	// For its size of x, r may be too near 0 for two parts of π/2, or too near π/4 to trust n.
 	room := MulAdd(Abs(r), byPrecision[T](-0x1p19, -0x1p46), byPrecision[T](0x1p17*math.Pi, 0x1p44*math.Pi))
-	if !(T(Abs(r)*room) >= Abs(x)) {
+	if T(Abs(r)*room) < Abs(x) {
 		z, r, excess = reduceFar(x)
 	}
 	w := T(r * r)
