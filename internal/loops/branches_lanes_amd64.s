@@ -6,17 +6,14 @@
 #include "funcdata.h"
 
 // func lanesUpperAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperAVX2(SB), NOSPLIT, $56-40
+TEXT ·lanesUpperAVX2(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	// branches.go:5: for i, c := range s {
 	MOVQ        s_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done32
+	JLE         done36
 	// branches.go:5: for i, c := range s {
 	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block28
-	// branches.go:5: for i, c := range s {
 	CMPQ        BX, $32
 	JCS         block20
 	// branches.go:5: for i, c := range s {
@@ -200,7 +197,7 @@ block14:
 	JLS         loop2
 	// branches.go:5: for i, c := range s {
 	CMPQ        DI, SI
-	JLS         rare33
+	JLS         rare37
 
 block15:
 	// branches.go:5: for i, c := range s {
@@ -265,180 +262,331 @@ block20:
 	// branches.go:5: for i, c := range s {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block24
+	TESTQ       SI, SI
+	JEQ         block32
 	// branches.go:5: for i, c := range s {
-	LEAQ        -8(BX), SI
-	XORL        R9, R9
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        32(SP), R10
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data1<>(SB), X1
-	VBROADCASTSS data2<>(SB), X0
-
-loop21:
-	// branches.go:5: for i, c := range s {
-	LEAQ        (R8)(DI*1), R11
-	VMOVSD      (R8)(DI*1), X3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     X3, X0, X4
-	VPCMPEQB    X4, X0, X4
-	VPMINUB     X1, X3, X5
-	VPCMPEQB    X5, X3, X5
-	VPAND       X5, X4, X4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      X2, X3, X3
-	VPMOVMSKB   X4, R12
-	TESTL       $0xff, R12
+	TESTQ       $16, SI
 	JEQ         block23
+	// branches.go:5: for i, c := range s {
+	MOVQ        s_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), R9
+	VMOVUPS     (R8)(DI*1), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VBROADCASTSS data2<>(SB), X1
+	VPMINUB     X0, X1, X2
+	VPCMPEQB    X2, X1, X2
+	VPMINUB     data3<>(SB), X0, X3
+	VPCMPEQB    X3, X0, X3
+	VPAND       X3, X2, X2
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X4, R12
-	MOVBLZX     R12, R12
-	CMPL        R12, $0xff
-	JNE         block22
+	VPMOVMSKB   X2, R10
+	TESTL       R10, R10
+	JEQ         block22
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSD      X3, (R8)(DI*1)
-	JMP         block23
+	VPADDB      data4<>(SB), X0, X0
+	VPMOVMSKB   X2, R10
+	CMPL        R10, $0xffff
+	JNE         block21
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     X0, (R8)(DI*1)
+	JMP         block22
+
+block21:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X2, R10
+	LEAQ        32(SP), R11
+	SUBQ        R9, R11
+	XORL        R9, R9
+	MOVQ        R11, R12
+	TESTQ       $1, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $0, X0, (R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $2, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $1, X0, 1(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $4, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $2, X0, 2(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $8, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $3, X0, 3(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $16, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $4, X0, 4(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $32, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $5, X0, 5(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $64, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $6, X0, 6(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x80, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $7, X0, 7(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x100, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $8, X0, 8(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x200, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $9, X0, 9(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x400, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $10, X0, 10(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x800, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $11, X0, 11(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x1000, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $12, X0, 12(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x2000, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $13, X0, 13(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $0x4000, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $14, X0, 14(R8)(R12*1)
+	TESTQ       $0x8000, R10
+	CMOVQNE     R9, R11
+	LEAQ        (DI)(R11*1), R10
+	VPEXTRB     $15, X0, 15(R8)(R10*1)
 
 block22:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X4, R12
-	MOVBLZX     R12, R12
-	MOVQ        R10, R13
-	SUBQ        R11, R13
-	MOVQ        R13, R11
-	TESTQ       $1, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $0, X3, (R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $2, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $1, X3, 1(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $4, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $2, X3, 2(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $8, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $3, X3, 3(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $16, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $4, X3, 4(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $32, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $5, X3, 5(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $64, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $6, X3, 6(R8)(R11*1)
-	TESTQ       $0x80, R12
-	CMOVQNE     R9, R13
-	LEAQ        (DI)(R13*1), R11
-	VPEXTRB     $7, X3, 7(R8)(R11*1)
+	ADDQ        $16, DI
 
 block23:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTQ       $8, SI
+	JEQ         block26
 	// branches.go:5: for i, c := range s {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop21
+	MOVQ        s_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), R9
+	VMOVSD      (R8)(DI*1), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VBROADCASTSS data2<>(SB), X1
+	VPMINUB     X0, X1, X2
+	VPCMPEQB    X2, X1, X2
+	VPMINUB     data3<>(SB), X0, X3
+	VPCMPEQB    X3, X0, X3
+	VPAND       X3, X2, X2
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X2, R10
+	TESTL       $0xff, R10
+	JEQ         block25
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data4<>(SB), X0, X0
+	VPMOVMSKB   X2, R10
+	MOVBLZX     R10, R10
+	CMPL        R10, $0xff
+	JNE         block24
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSD      X0, (R8)(DI*1)
+	JMP         block25
 
 block24:
-	// branches.go:5: for i, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block28
-	// branches.go:5: for i, c := range s {
-	LEAQ        -4(BX), SI
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X2, R10
+	MOVBLZX     R10, R10
+	LEAQ        32(SP), R11
+	SUBQ        R9, R11
 	XORL        R9, R9
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        32(SP), R10
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data1<>(SB), X1
-	VBROADCASTSS data2<>(SB), X0
+	MOVQ        R11, R12
+	TESTQ       $1, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $0, X0, (R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $2, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $1, X0, 1(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $4, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $2, X0, 2(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $8, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $3, X0, 3(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $16, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $4, X0, 4(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $32, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $5, X0, 5(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $64, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $6, X0, 6(R8)(R12*1)
+	TESTQ       $0x80, R10
+	CMOVQNE     R9, R11
+	LEAQ        (DI)(R11*1), R10
+	VPEXTRB     $7, X0, 7(R8)(R10*1)
 
-loop25:
-	// branches.go:5: for i, c := range s {
-	LEAQ        (R8)(DI*1), R11
-	VMOVSS      (R8)(DI*1), X3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     X3, X0, X4
-	VPCMPEQB    X4, X0, X4
-	VPMINUB     X1, X3, X5
-	VPCMPEQB    X5, X3, X5
-	VPAND       X5, X4, X4
+block25:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      X2, X3, X3
-	VPMOVMSKB   X4, R12
-	TESTL       $15, R12
-	JEQ         block27
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X4, R12
-	ANDL        $15, R12
-	CMPL        R12, $15
-	JNE         block26
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSS      X3, (R8)(DI*1)
-	JMP         block27
+	ADDQ        $8, DI
 
 block26:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X4, R12
-	ANDL        $15, R12
-	MOVQ        R10, R13
-	SUBQ        R11, R13
-	MOVQ        R13, R11
-	TESTQ       $1, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $0, X3, (R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $2, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $1, X3, 1(R8)(R11*1)
-	MOVQ        R13, R11
-	TESTQ       $4, R12
-	CMOVQNE     R9, R11
-	ADDQ        DI, R11
-	VPEXTRB     $2, X3, 2(R8)(R11*1)
-	TESTQ       $8, R12
-	CMOVQNE     R9, R13
-	LEAQ        (DI)(R13*1), R11
-	VPEXTRB     $3, X3, 3(R8)(R11*1)
+	TESTQ       $4, SI
+	JEQ         block29
+	// branches.go:5: for i, c := range s {
+	MOVQ        s_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), R9
+	VMOVSS      (R8)(DI*1), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VBROADCASTSS data2<>(SB), X1
+	VPMINUB     X0, X1, X2
+	VPCMPEQB    X2, X1, X2
+	VPMINUB     data3<>(SB), X0, X3
+	VPCMPEQB    X3, X0, X3
+	VPAND       X3, X2, X2
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X2, R10
+	TESTL       $15, R10
+	JEQ         block28
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data4<>(SB), X0, X0
+	VPMOVMSKB   X2, R10
+	ANDL        $15, R10
+	CMPL        R10, $15
+	JNE         block27
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSS      X0, (R8)(DI*1)
+	JMP         block28
 
 block27:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop25
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X2, R10
+	ANDL        $15, R10
+	LEAQ        32(SP), R11
+	SUBQ        R9, R11
+	XORL        R9, R9
+	MOVQ        R11, R12
+	TESTQ       $1, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $0, X0, (R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $2, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $1, X0, 1(R8)(R12*1)
+	MOVQ        R11, R12
+	TESTQ       $4, R10
+	CMOVQNE     R9, R12
+	ADDQ        DI, R12
+	VPEXTRB     $2, X0, 2(R8)(R12*1)
+	TESTQ       $8, R10
+	CMOVQNE     R9, R11
+	LEAQ        (DI)(R11*1), R10
+	VPEXTRB     $3, X0, 3(R8)(R10*1)
 
 block28:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	ADDQ        $4, DI
+
+block29:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTQ       $2, SI
+	JEQ         block32
 	// branches.go:5: for i, c := range s {
+	MOVQ        s_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), SI
+	VPBROADCASTW (R8)(DI*1), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VBROADCASTSS data2<>(SB), X1
+	VPMINUB     X0, X1, X2
+	VPCMPEQB    X2, X1, X1
+	VPMINUB     data3<>(SB), X0, X2
+	VPCMPEQB    X2, X0, X2
+	VPAND       X2, X1, X1
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	TESTL       $3, R9
+	JEQ         block31
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data4<>(SB), X0, X0
+	VPMOVMSKB   X1, R9
+	ANDL        $3, R9
+	CMPL        R9, $3
+	JNE         block30
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPEXTRW     $0, X0, (R8)(DI*1)
+	JMP         block31
+
+block30:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	ANDL        $3, R9
+	LEAQ        32(SP), R10
+	SUBQ        SI, R10
+	XORL        SI, SI
+	MOVQ        R10, R11
+	TESTQ       $1, R9
+	CMOVQNE     SI, R11
+	ADDQ        DI, R11
+	VPEXTRB     $0, X0, (R8)(R11*1)
+	TESTQ       $2, R9
+	CMOVQNE     SI, R10
+	LEAQ        (DI)(R10*1), R9
+	VPEXTRB     $1, X0, 1(R8)(R9*1)
+
+block31:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	ADDQ        $2, DI
+
+block32:
+	// branches.go:7: s[i] = c - 'a' + 'A'
 	CMPQ        DI, BX
-	JEQ         done32
+	JEQ         done36
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	PCALIGN     $64
 
-loop29:
+loop33:
 	// branches.go:5: for i, c := range s {
 	CMPQ        SP, 16(R9)
-	JLS         yield34
+	JLS         yield38
 
-block30:
+block34:
 	CMPQ        DI, BX
-	JCC         done35
+	JCC         done39
 	// branches.go:5: for i, c := range s {
 	MOVBLZX     (R8)(DI*1), SI
 	// branches.go:6: if 'a' <= c && c <= 'z' {
@@ -449,30 +597,30 @@ block30:
 	CMPB        SI, $0x7a
 	SETLS       R11
 	TESTB       R11, R10
-	JEQ         block31
+	JEQ         block35
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	ADDL        $-32, SI
 	MOVB        SI, (R8)(DI*1)
 
-block31:
+block35:
 	// branches.go:5: for i, c := range s {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop29
+	JLT         loop33
 
-done32:
+done36:
 	XORL        R9, R9
 	MOVQ        R9, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare33:
+rare37:
 	// branches.go:5: for i, c := range s {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
-	MOVQ        DI, 40(SP)
-	MOVQ        SI, 48(SP)
+	MOVQ        DI, 48(SP)
+	MOVQ        SI, 56(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        s_len+8(FP), BX
@@ -481,21 +629,21 @@ rare33:
 	VBROADCASTSS data0<>(SB), Y2
 	VBROADCASTSS data1<>(SB), Y1
 	VBROADCASTSS data2<>(SB), Y0
-	MOVQ        40(SP), DI
-	MOVQ        48(SP), SI
+	MOVQ        48(SP), DI
+	MOVQ        56(SP), SI
 	JMP         loop1
 
-yield34:
-	MOVQ        DI, 40(SP)
+yield38:
+	MOVQ        DI, 48(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
+	MOVQ        48(SP), DI
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block30
+	JMP         block34
 
-done35:
+done39:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
 	MOVQ        DI, r1+24(FP)
@@ -682,15 +830,15 @@ done12:
 	RET
 
 // func lanesLeakyAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// branches.go:14: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done25
+	JLE         done24
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
@@ -698,16 +846,16 @@ TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $64-56
 
 loop1:
 	CMPQ        SP, 16(R8)
-	JLS         yield27
+	JLS         yield25
 
 block2:
 	// branches.go:14: for i, v := range x {
 	LEAQ        1(SI), R11
 	CMPQ        SI, BX
-	JGE         block20
+	JGE         loop20
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, BX
-	JCC         block20
+	JCC         loop20
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, R9
 	JCS         block5
@@ -718,7 +866,7 @@ block2:
 	JLS         block3
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, R9
-	JCC         done31
+	JCC         done29
 	// branches.go:16: dst[i] = v
 	VMOVSS      X2, (DI)(SI*4)
 	JMP         block4
@@ -728,7 +876,7 @@ block3:
 	VMULSS      X1, X2, X2
 	// branches.go:14: for i, v := range x {
 	CMPQ        SI, R9
-	JCC         done32
+	JCC         done30
 	// branches.go:18: dst[i] = 0.01 * v
 	VMOVSS      X2, (DI)(SI*4)
 
@@ -744,483 +892,466 @@ block4:
 
 block5:
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVQ        R9, R13
+	LEAQ        (DI)(SI*4), R11
+	MOVQ        R11, R12
+	LEAQ        (R10)(SI*4), R13
+	SUBQ        R13, R12
+	LEAQ        -1(R12), R13
+	XORL        R14, R14
+	CMPQ        R13, $31
+	SETCC       R14
+	XORL        R13, R13
+	TESTQ       R12, R12
+	SETEQ       R13
+	ORL         R13, R14
+	TESTB       R14, R14
+	JEQ         loop20
+	// branches.go:14: for i, v := range x {
+	MOVQ        BX, R13
 	SUBQ        SI, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	MOVQ        R13, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R14
-	CMPQ        R14, R13
-	CMOVQCS     R14, R13
-	LEAQ        (DI)(SI*4), R12
-	MOVQ        R12, R14
-	LEAQ        (R10)(SI*4), CX
-	SUBQ        CX, R14
-	LEAQ        31(R14), CX
-	XORL        AX, AX
-	CMPQ        CX, $63
-	SETCC       AX
-	LEAQ        -1(R14), DX
-	XORL        DI, DI
-	CMPQ        DX, $31
-	SETCC       DI
-	XORL        DX, DX
-	TESTQ       R14, R14
-	SETEQ       DX
-	ORL         DX, DI
-	TESTB       DI, DI
-	JEQ         block20
-	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $4
-	JCS         block26
-	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $8
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVQ        R9, CX
+	SUBQ        SI, CX
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, $8
 	JCS         block16
 	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $32
+	CMPQ        CX, $32
 	JCS         block13
 	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $0x100
+	CMPQ        CX, $0x100
 	JCS         block9
 	// branches.go:14: for i, v := range x {
-	NEGQ        R12
-	ANDL        $31, R12
-	SHRQ        $2, R12
-	XORL        DI, DI
-	TESTQ       R12, R12
-	SETNE       DI
-	TESTB       DI, AX
-	JNE         rare28
+	ADDQ        $31, R12
+	XORL        R14, R14
+	CMPQ        R12, $63
+	SETCC       R14
+	NEGQ        R11
+	ANDL        $31, R11
+	SHRQ        $2, R11
 	XORL        R12, R12
+	TESTQ       R11, R11
+	SETNE       R12
+	TESTB       R12, R14
+	JNE         rare26
+	XORL        R11, R11
 
 block6:
 	// branches.go:16: dst[i] = v
-	CMPQ        R13, $0x300000
+	CMPQ        CX, $0x300000
 	JCS         block10
 	// branches.go:16: dst[i] = v
-	LEAQ        (SI)(R12*1), DI
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(DI*4), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	XORL        DX, DX
-	TESTQ       DI, DI
-	SETEQ       DX
-	TESTB       DX, AX
+	LEAQ        (SI)(R11*1), R12
+	LEAQ        (DI)(R12*4), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	XORL        AX, AX
+	TESTQ       R12, R12
+	SETEQ       AX
+	TESTB       AX, R14
 	JEQ         block10
 	// branches.go:16: dst[i] = v
-	LEAQ        -48(R13), DI
+	LEAQ        -48(CX), R12
 	// branches.go:14: for i, v := range x {
-	LEAQ        (R10)(SI*4), AX
+	LEAQ        (R10)(SI*4), R14
 	// branches.go:16: dst[i] = v
-	LEAQ        (R14)(SI*4), DX
-	VBROADCASTSS data3<>(SB), Y3
+	LEAQ        (DI)(SI*4), AX
+	VBROADCASTSS data5<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop7:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
+	MOVQ        R11, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
 	PCALIGN     $64
 
 loop8:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (AX)(R12*4), Y4
+	VMOVUPS     (R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	VBLENDVPS   Y5, Y4, Y6, Y4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, (DX)(R12*4)
+	VMOVNTPS    Y4, (AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(AX)(R12*4), Y4
+	VMOVUPS     32(R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	VBLENDVPS   Y5, Y4, Y6, Y4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, 32(DX)(R12*4)
+	VMOVNTPS    Y4, 32(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R12
-	CMPQ        R12, R9
+	ADDQ        $16, R11
+	CMPQ        R11, DX
 	JLS         loop8
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, DI
-	JLS         rare29
+	CMPQ        R11, R12
+	JLS         rare27
 	// branches.go:14: for i, v := range x {
 	SFENCE
 	JMP         block10
 
 block9:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block10:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -32(R13), DI
-	LEAQ        (R10)(SI*4), R9
+	LEAQ        -32(CX), R12
+	LEAQ        (R10)(SI*4), R14
 	// branches.go:16: dst[i] = v
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(SI*4), AX
-	VBROADCASTSS data3<>(SB), Y3
+	LEAQ        (DI)(SI*4), AX
+	VBROADCASTSS data5<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop11:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, DX
+	MOVQ        R11, DX
 	ORQ         $0x3fff, DX
-	CMPQ        DI, DX
-	CMOVQCS     DI, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
 	PCALIGN     $64
 
 loop12:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R9)(R12*4), Y4
+	VMOVUPS     (R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (AX)(R12*4)
+	VMOVUPS     Y4, (AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(R9)(R12*4), Y4
+	VMOVUPS     32(R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 32(AX)(R12*4)
+	VMOVUPS     Y4, 32(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R9)(R12*4), Y4
+	VMOVUPS     64(R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 64(AX)(R12*4)
+	VMOVUPS     Y4, 64(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     96(R9)(R12*4), Y4
+	VMOVUPS     96(R14)(R11*4), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 96(AX)(R12*4)
+	VMOVUPS     Y4, 96(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $32, R12
-	CMPQ        R12, DX
+	ADDQ        $32, R11
+	CMPQ        R11, DX
 	JLS         loop12
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, DI
+	CMPQ        R11, R12
 	JHI         block14
-	JMP         rare30
+	JMP         rare28
 
 block13:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block14:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -7(R13), DI
-	CMPQ        CX, $63
-	CMOVQCC     R13, DI
-	CMPQ        R12, DI
-	JCC         block17
+	MOVQ        CX, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $8
+	JCS         block17
 	// branches.go:14: for i, v := range x {
-	LEAQ        -8(R13), R9
+	LEAQ        -8(CX), R12
 	MOVQ        SI, R14
 	SHLQ        $2, R14
-	MOVQ        dst_ptr+0(FP), AX
-	VBROADCASTSS data3<>(SB), Y3
+	VBROADCASTSS data5<>(SB), Y3
 	VXORPS      X2, X2, X2
 
 loop15:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, R9
-	CMOVQCC     R9, R12
-	LEAQ        (R14)(R12*4), DX
-	VMOVUPS     (R10)(DX*1), Y4
+	LEAQ        (R14)(R11*4), AX
+	VMOVUPS     (R10)(AX*1), Y4
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, Y2, Y4, Y5
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      Y3, Y4, Y6
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (AX)(DX*1)
+	VMOVUPS     Y4, (DI)(AX*1)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $8, R12
-	CMPQ        R12, DI
-	JCS         loop15
+	ADDQ        $8, R11
+	CMPQ        R11, R12
+	JLS         loop15
 	JMP         block17
 
 block16:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block17:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R13, DI
-	SUBQ        R12, DI
-	CMPQ        DI, $4
-	JCS         block19
+	SUBQ        R11, CX
+	TESTQ       CX, CX
+	JEQ         block19
 	// branches.go:14: for i, v := range x {
-	LEAQ        -4(R13), DI
-	LEAQ        -3(R13), R9
-	CMPQ        CX, $63
-	CMOVQCC     R13, R9
-	MOVQ        SI, R13
-	SHLQ        $2, R13
-	MOVQ        dst_ptr+0(FP), AX
-
-loop18:
+	TESTQ       $4, CX
+	JEQ         block18
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, DI
-	CMOVQCC     DI, R12
-	LEAQ        (R13)(R12*4), R14
-	VMOVUPS     (R10)(R14*1), X2
+	LEAQ        (R10)(R11*4), R12
+	VMOVUPS     (R12)(SI*4), X2
 	// branches.go:15: if v > 0 {
 	VCMPPS      $14, X0, X2, X3
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULPS      X1, X2, X4
 	// branches.go:16: dst[i] = v
+	LEAQ        (DI)(R11*4), R12
 	VBLENDVPS   X3, X2, X4, X2
-	VMOVUPS     X2, (AX)(R14*1)
+	VMOVUPS     X2, (R12)(SI*4)
+	ADDQ        $4, R11
+
+block18:
+	// branches.go:16: dst[i] = v
+	TESTQ       $2, CX
+	JEQ         block19
 	// branches.go:14: for i, v := range x {
-	ADDQ        $4, R12
-	CMPQ        R12, R9
-	JCS         loop18
+	LEAQ        (R10)(R11*4), R12
+	VMOVSD      (R12)(SI*4), X2
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, X0, X2, X3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      X1, X2, X4
+	// branches.go:16: dst[i] = v
+	LEAQ        (DI)(R11*4), R12
+	VBLENDVPS   X3, X2, X4, X2
+	VMOVSD      X2, (R12)(SI*4)
+	ADDQ        $2, R11
 
 block19:
-	// branches.go:14: for i, v := range x {
-	ADDQ        R12, SI
-	CMPQ        R12, R11
-	JEQ         done25
+	// branches.go:16: dst[i] = v
+	CMPQ        R11, R13
+	JEQ         done24
+	// branches.go:16: dst[i] = v
+	ADDQ        R11, SI
 
-block20:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), AX
-
-loop21:
+loop20:
 	// branches.go:14: for i, v := range x {
 	CMPQ        SP, 16(R8)
-	JLS         yield33
+	JLS         yield31
 
-block22:
+block21:
 	CMPQ        SI, BX
-	JCC         done36
+	JCC         done34
 	// branches.go:14: for i, v := range x {
 	VMOVSS      (R10)(SI*4), X2
 	// branches.go:15: if v > 0 {
 	VUCOMISS    X0, X2
-	JLS         block23
+	JLS         block22
 	// branches.go:16: dst[i] = v
 	CMPQ        SI, R9
-	JCC         done34
+	JCC         done32
 	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (AX)(SI*4)
-	JMP         block24
+	VMOVSS      X2, (DI)(SI*4)
+	JMP         block23
 
-block23:
+block22:
 	// branches.go:18: dst[i] = 0.01 * v
 	VMULSS      X1, X2, X2
 	CMPQ        SI, R9
-	JCC         done35
+	JCC         done33
 	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (AX)(SI*4)
+	VMOVSS      X2, (DI)(SI*4)
 
-block24:
+block23:
 	// branches.go:14: for i, v := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop21
+	JLT         loop20
 
-done25:
+done24:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block26:
-	XORL        R12, R12
-	JMP         block19
-
-yield27:
+yield25:
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
 	JMP         block2
 
-rare28:
+rare26:
 	// branches.go:14: for i, v := range x {
 	VMOVUPS     (R10)(SI*4), Y2
 	// branches.go:15: if v > 0 {
-	VCMPPS      $14, data4<>(SB), Y2, Y3
+	VCMPPS      $14, data6<>(SB), Y2, Y3
 	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      data5<>(SB), Y2, Y4
+	VMULPS      data7<>(SB), Y2, Y4
 	// branches.go:16: dst[i] = v
 	VBLENDVPS   Y3, Y2, Y4, Y2
-	MOVQ        dst_ptr+0(FP), DI
 	VMOVUPS     Y2, (DI)(SI*4)
 	JMP         block6
 
-rare29:
+rare27:
 	// branches.go:14: for i, v := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop7
 	MOVQ        SI, 0(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        DX, 56(SP)
+	MOVQ        R11, 24(SP)
 	MOVQ        AX, 48(SP)
-	MOVQ        DI, 40(SP)
-	MOVQ        CX, 24(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        56(SP), BX
+	MOVQ        R14, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        CX, 16(SP)
+	MOVQ        R13, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data3<>(SB), X1
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
-	VBROADCASTSS data3<>(SB), Y3
+	VBROADCASTSS data5<>(SB), Y3
 	VXORPS      X2, X2, X2
-	MOVQ        32(SP), R12
-	MOVQ        56(SP), DX
+	MOVQ        24(SP), R11
 	MOVQ        48(SP), AX
-	MOVQ        40(SP), DI
-	MOVQ        24(SP), CX
-	MOVQ        16(SP), R13
-	MOVQ        8(SP), R11
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R12
+	MOVQ        16(SP), CX
+	MOVQ        8(SP), R13
 	JMP         loop7
 
-rare30:
+rare28:
 	// branches.go:14: for i, v := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop11
 	MOVQ        SI, 0(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        R14, 40(SP)
 	MOVQ        R12, 32(SP)
-	MOVQ        AX, 56(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        DI, 40(SP)
-	MOVQ        CX, 24(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        56(SP), BX
+	MOVQ        CX, 16(SP)
+	MOVQ        R13, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data3<>(SB), X1
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
-	VBROADCASTSS data3<>(SB), Y3
+	VBROADCASTSS data5<>(SB), Y3
 	VXORPS      X2, X2, X2
+	MOVQ        24(SP), R11
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), R14
 	MOVQ        32(SP), R12
-	MOVQ        56(SP), AX
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), DI
-	MOVQ        24(SP), CX
-	MOVQ        16(SP), R13
-	MOVQ        8(SP), R11
+	MOVQ        16(SP), CX
+	MOVQ        8(SP), R13
 	JMP         loop11
 
-done31:
+done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
 	RET
+
+done30:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
+	RET
+
+yield31:
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data5<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R8
+	JMP         block21
 
 done32:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
+	VZEROUPPER
 	RET
 
-yield33:
-	MOVQ        SI, 0(SP)
+done33:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
 	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), AX
-	VBROADCASTSS data3<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block22
+	RET
 
 done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done36:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -1237,7 +1368,7 @@ TEXT ·lanesLeakyAVX512(SB), NOSPLIT, $56-56
 	JLE         done23
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
@@ -1291,180 +1422,177 @@ block4:
 
 block5:
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVQ        R9, R13
-	SUBQ        SI, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	MOVQ        R13, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R14
-	CMPQ        R14, R13
-	CMOVQCS     R14, R13
-	LEAQ        (DI)(SI*4), R12
-	MOVQ        R12, R14
-	LEAQ        (R10)(SI*4), CX
-	SUBQ        CX, R14
-	LEAQ        63(R14), CX
-	XORL        AX, AX
-	CMPQ        CX, $0x7f
-	SETCC       AX
-	LEAQ        -1(R14), CX
-	XORL        DX, DX
-	CMPQ        CX, $63
-	SETCC       DX
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETEQ       CX
-	ORL         CX, DX
-	TESTB       DX, DX
+	LEAQ        (DI)(SI*4), R11
+	MOVQ        R11, R12
+	LEAQ        (R10)(SI*4), R13
+	SUBQ        R13, R12
+	LEAQ        -1(R12), R13
+	XORL        R14, R14
+	CMPQ        R13, $63
+	SETCC       R14
+	XORL        R13, R13
+	TESTQ       R12, R12
+	SETEQ       R13
+	ORL         R13, R14
+	TESTB       R14, R14
 	JEQ         block18
 	// branches.go:14: for i, v := range x {
-	TESTQ       R13, R13
+	MOVQ        BX, R13
+	SUBQ        SI, R13
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVQ        R9, CX
+	SUBQ        SI, CX
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	TESTQ       CX, CX
 	JLS         block16
 	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $64
+	CMPQ        CX, $64
 	JCS         block13
 	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $0x200
+	CMPQ        CX, $0x200
 	JCS         block9
 	// branches.go:14: for i, v := range x {
-	NEGQ        R12
-	ANDL        $63, R12
-	SHRQ        $2, R12
-	TESTQ       R12, R12
+	NEGQ        R11
+	ANDL        $63, R11
+	SHRQ        $2, R11
+	TESTQ       R11, R11
 	JNE         rare25
-	XORL        R12, R12
+	XORL        R11, R11
 
 block6:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R13, $0x300000
+	CMPQ        CX, $0x300000
 	JCS         block10
 	// branches.go:14: for i, v := range x {
-	LEAQ        (SI)(R12*1), R14
-	LEAQ        (DI)(R14*4), R14
-	NEGQ        R14
-	ANDL        $63, R14
-	XORL        CX, CX
-	TESTQ       R14, R14
-	SETEQ       CX
-	TESTB       CX, AX
+	ADDQ        $63, R12
+	XORL        R14, R14
+	CMPQ        R12, $0x7f
+	SETCC       R14
+	LEAQ        (SI)(R11*1), R12
+	LEAQ        (DI)(R12*4), R12
+	NEGQ        R12
+	ANDL        $63, R12
+	XORL        AX, AX
+	TESTQ       R12, R12
+	SETEQ       AX
+	TESTB       AX, R14
 	JEQ         block10
 	// branches.go:14: for i, v := range x {
-	LEAQ        -80(R13), R14
-	LEAQ        (R10)(SI*4), CX
+	LEAQ        -80(CX), R12
+	LEAQ        (R10)(SI*4), R14
 	// branches.go:16: dst[i] = v
 	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data5<>(SB), Z3
 	VXORPS      X2, X2, X2
 
 loop7:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, DX
+	MOVQ        R11, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
 	PCALIGN     $64
 
 loop8:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (CX)(R12*4), Z4
+	VMOVUPS     (R14)(R11*4), Z4
 	// branches.go:18: dst[i] = 0.01 * v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
 	// branches.go:16: dst[i] = v
-	VMOVNTPS    Z4, (AX)(R12*4)
+	VMOVNTPS    Z4, (AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R12
-	CMPQ        R12, DX
+	ADDQ        $16, R11
+	CMPQ        R11, DX
 	JLS         loop8
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, R14
+	CMPQ        R11, R12
 	JLS         rare26
 	// branches.go:14: for i, v := range x {
 	SFENCE
 	JMP         block10
 
 block9:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block10:
 	// branches.go:14: for i, v := range x {
-	LEAQ        -64(R13), R14
-	LEAQ        (R10)(SI*4), CX
+	LEAQ        -64(CX), R12
+	LEAQ        (R10)(SI*4), R14
 	// branches.go:16: dst[i] = v
 	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data5<>(SB), Z3
 	VXORPS      X2, X2, X2
 
 loop11:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R12, DX
+	MOVQ        R11, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
 	PCALIGN     $64
 
 loop12:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (CX)(R12*4), Z4
+	VMOVUPS     (R14)(R11*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, (AX)(R12*4)
+	VMOVUPS     Z4, (AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(CX)(R12*4), Z4
+	VMOVUPS     64(R14)(R11*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 64(AX)(R12*4)
+	VMOVUPS     Z4, 64(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     128(CX)(R12*4), Z4
+	VMOVUPS     128(R14)(R11*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 128(AX)(R12*4)
+	VMOVUPS     Z4, 128(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     192(CX)(R12*4), Z4
+	VMOVUPS     192(R14)(R11*4), Z4
 	// branches.go:16: dst[i] = v
 	VCMPPS      $10, Z2, Z4, K1
 	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 192(AX)(R12*4)
+	VMOVUPS     Z4, 192(AX)(R11*4)
 	// branches.go:14: for i, v := range x {
-	ADDQ        $64, R12
-	CMPQ        R12, DX
+	ADDQ        $64, R11
+	CMPQ        R11, DX
 	JLS         loop12
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, R14
+	CMPQ        R11, R12
 	JHI         block14
 	JMP         rare27
 
 block13:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block14:
 	// branches.go:14: for i, v := range x {
-	CMPQ        R12, R13
+	CMPQ        R11, CX
 	JCC         block17
 	// branches.go:14: for i, v := range x {
-	MOVQ        SI, R14
-	SHLQ        $2, R14
-	VBROADCASTSS data3<>(SB), Z3
+	MOVQ        SI, R12
+	SHLQ        $2, R12
+	VBROADCASTSS data5<>(SB), Z3
 	VXORPS      X2, X2, X2
 	MOVQ        $-1, R9
 	MOVL        $16, BX
 
 loop15:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R13, CX
-	SUBQ        R12, CX
-	CMPQ        CX, $16
-	CMOVQCC     BX, CX
-	LEAQ        (R14)(R12*4), AX
-	BZHIQ       CX, R9, DX
+	MOVQ        CX, R14
+	SUBQ        R11, R14
+	CMPQ        R14, $16
+	CMOVQCC     BX, R14
+	LEAQ        (R12)(R11*4), AX
+	BZHIQ       R14, R9, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (R10)(AX*1), K1, Z4
 	// branches.go:18: dst[i] = 0.01 * v
@@ -1473,19 +1601,20 @@ loop15:
 	// branches.go:16: dst[i] = v
 	VMOVDQU32   Z4, K1, (DI)(AX*1)
 	// branches.go:14: for i, v := range x {
-	ADDQ        CX, R12
-	CMPQ        R12, R13
+	ADDQ        R14, R11
+	CMPQ        R11, CX
 	JCS         loop15
 	JMP         block17
 
 block16:
-	XORL        R12, R12
+	XORL        R11, R11
 
 block17:
 	// branches.go:14: for i, v := range x {
-	ADDQ        R12, SI
-	CMPQ        R12, R11
+	CMPQ        R11, R13
 	JEQ         done23
+	// branches.go:14: for i, v := range x {
+	ADDQ        R11, SI
 
 block18:
 	MOVQ        x_len+24(FP), BX
@@ -1538,20 +1667,20 @@ yield24:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
 	JMP         block2
 
 rare25:
-	BZHIQ       R12, data6<>(SB), R14
+	BZHIQ       R11, data8<>(SB), R14
 	KMOVQ       R14, K1
 	// branches.go:14: for i, v := range x {
 	VMOVDQU32.Z (R10)(SI*4), K1, Z2
 	// branches.go:18: dst[i] = 0.01 * v
-	VCMPPS.BCST $10, data7<>(SB), Z2, K1, K2
-	VMULPS.BCST data3<>(SB), Z2, K2, Z2
+	VCMPPS.BCST $10, data9<>(SB), Z2, K1, K2
+	VMULPS.BCST data5<>(SB), Z2, K2, Z2
 	// branches.go:16: dst[i] = v
 	VMOVDQU32   Z2, K1, (DI)(SI*4)
 	JMP         block6
@@ -1561,12 +1690,12 @@ rare26:
 	CMPQ        SP, 16(R8)
 	JHI         loop7
 	MOVQ        SI, 0(SP)
-	MOVQ        R12, 24(SP)
+	MOVQ        R11, 24(SP)
 	MOVQ        AX, 48(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        R14, 32(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        CX, 16(SP)
+	MOVQ        R13, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1589,18 +1718,18 @@ rare26:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
-	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data5<>(SB), Z3
 	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R12
+	MOVQ        24(SP), R11
 	MOVQ        48(SP), AX
-	MOVQ        40(SP), CX
-	MOVQ        32(SP), R14
-	MOVQ        16(SP), R13
-	MOVQ        8(SP), R11
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R12
+	MOVQ        16(SP), CX
+	MOVQ        8(SP), R13
 	JMP         loop7
 
 rare27:
@@ -1608,12 +1737,12 @@ rare27:
 	CMPQ        SP, 16(R8)
 	JHI         loop11
 	MOVQ        SI, 0(SP)
-	MOVQ        R12, 24(SP)
+	MOVQ        R11, 24(SP)
 	MOVQ        AX, 48(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        R14, 32(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        CX, 16(SP)
+	MOVQ        R13, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -1636,18 +1765,18 @@ rare27:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
-	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data5<>(SB), Z3
 	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R12
+	MOVQ        24(SP), R11
 	MOVQ        48(SP), AX
-	MOVQ        40(SP), CX
-	MOVQ        32(SP), R14
-	MOVQ        16(SP), R13
-	MOVQ        8(SP), R11
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R12
+	MOVQ        16(SP), CX
+	MOVQ        8(SP), R13
 	JMP         loop11
 
 done28:
@@ -1672,7 +1801,7 @@ yield30:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data3<>(SB), X1
+	VBROADCASTSS data5<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R8
@@ -1708,7 +1837,7 @@ TEXT ·lanesGradeAVX2(SB), NOSPLIT, $104-56
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done43
+	JLE         done47
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        scores_ptr+16(FP), R10
@@ -1718,16 +1847,16 @@ TEXT ·lanesGradeAVX2(SB), NOSPLIT, $104-56
 
 loop1:
 	CMPQ        SP, 16(R9)
-	JLS         yield45
+	JLS         yield48
 
 block2:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        1(SI), R11
 	CMPQ        SI, BX
-	JGE         block37
+	JGE         block41
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, BX
-	JCC         block37
+	JCC         block41
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
 	JCS         block6
@@ -1741,7 +1870,7 @@ block2:
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
-	JCC         done47
+	JCC         done50
 	// branches.go:30: dst[i] = 'A'
 	MOVB        $0x41, (DI)(SI*1)
 	JMP         block5
@@ -1752,7 +1881,7 @@ block3:
 	JLT         block4
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
-	JCC         done48
+	JCC         done51
 	// branches.go:32: dst[i] = 'B'
 	MOVB        $0x42, (DI)(SI*1)
 	JMP         block5
@@ -1760,7 +1889,7 @@ block3:
 block4:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R8
-	JCC         done49
+	JCC         done52
 	// branches.go:34: dst[i] = 'F'
 	MOVB        $0x46, (DI)(SI*1)
 
@@ -1769,8 +1898,8 @@ block5:
 	MOVQ        R11, SI
 	CMPQ        R11, BX
 	JLT         loop1
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
+	XORL        R8, R8
+	MOVQ        R8, r0+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1784,12 +1913,6 @@ block6:
 	SUBQ        SI, R13
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
-	MOVQ        R13, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R14
-	MOVQ        R13, R12
-	CMPQ        R14, R13
-	CMOVQCS     R14, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
 	LEAQ        (DI)(SI*1), R12
@@ -1798,7 +1921,7 @@ block6:
 	LEAQ        1(R14)(CX*1), AX
 	LEAQ        (R10)(SI*4), DX
 	LEAQ        4(DX)(CX*4), CX
-	MOVQ        R12, 64(SP)
+	MOVQ        R12, 72(SP)
 	XORL        R12, R12
 	CMPQ        AX, DX
 	SETLE       R12
@@ -1811,12 +1934,9 @@ block6:
 	XORL        AX, AX
 	CMPQ        R14, CX
 	SETLE       AX
-	ORL         R12, AX
-	TESTB       AX, AX
-	JEQ         block37
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, $4
-	JCS         block44
+	ORL         AX, R12
+	TESTB       R12, R12
+	JEQ         block41
 	// branches.go:25: for i, s := range scores {
 	CMPQ        R13, $32
 	JCS         block27
@@ -1824,27 +1944,26 @@ block6:
 	CMPQ        R13, $0x80
 	JCS         block21
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -128(R13), R14
-	LEAQ        (R10)(SI*4), CX
-	MOVQ        R11, 48(SP)
-	VBROADCASTSS data8<>(SB), Y2
-	VBROADCASTSS data9<>(SB), Y1
+	LEAQ        -128(R13), R12
+	LEAQ        (R10)(SI*4), R14
+	VBROADCASTSS data10<>(SB), Y2
+	VBROADCASTSS data11<>(SB), Y1
 	VXORPS      X0, X0, X0
-	MOVQ        64(SP), DI
+	MOVQ        72(SP), DI
 	XORL        BX, BX
 
 loop7:
 	// branches.go:25: for i, s := range scores {
 	MOVQ        BX, R8
 	ORQ         $0x3fff, R8
-	CMPQ        R14, R8
-	CMOVQCS     R14, R8
+	CMPQ        R12, R8
+	CMOVQCS     R12, R8
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (CX)(BX*4), Y3
-	VMOVUPS     32(CX)(BX*4), Y4
-	VMOVUPS     64(CX)(BX*4), Y5
+	VMOVUPS     (R14)(BX*4), Y3
+	VMOVUPS     32(R14)(BX*4), Y4
+	VMOVUPS     64(R14)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -1854,9 +1973,9 @@ loop8:
 	VPCMPGTD    Y4, Y1, Y10
 	VPCMPGTD    Y5, Y1, Y11
 	VPOR        Y9, Y6, Y12
-	VPXOR       data10<>(SB), Y12, Y12
+	VPXOR       data12<>(SB), Y12, Y12
 	VPOR        Y10, Y7, Y13
-	VPXOR       data10<>(SB), Y13, Y13
+	VPXOR       data12<>(SB), Y13, Y13
 	VPOR        Y11, Y8, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -1880,14 +1999,14 @@ loop8:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(CX)(BX*4), Y6
+	VMOVUPS     96(R14)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y10
-	VPXOR       data10<>(SB), Y14, Y12
+	VPXOR       data12<>(SB), Y14, Y12
 	VPOR        Y10, Y7, Y13
-	VPXOR       data10<>(SB), Y13, Y13
+	VPXOR       data12<>(SB), Y13, Y13
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y11, Y8, Y8
 	VPANDN      Y10, Y7, Y7
@@ -1900,10 +2019,10 @@ loop8:
 	VPOR        Y11, Y13, Y13
 	VPACKSSDW   Y11, Y10, Y10
 	VPACKSSWB   Y10, Y9, Y9
-	VMOVUPS     data11<>(SB), Y10
+	VMOVUPS     data13<>(SB), Y10
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data12<>(SB), Y11
-	VPBLENDVB   Y9, data13<>(SB), Y11, Y9
+	VBROADCASTSS data14<>(SB), Y11
+	VPBLENDVB   Y9, data15<>(SB), Y11, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -1912,7 +2031,7 @@ loop8:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
@@ -1935,23 +2054,23 @@ block9:
 	TESTQ       R9, R9
 	JEQ         block11
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), R11
+	LEAQ        (DI)(BX*1), CX
 
 loop10:
 	// branches.go:30: dst[i] = 'A'
 	XORL        AX, AX
 	TZCNTQ      R9, AX
 	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, (R11)(AX*1)
+	MOVB        DX, (CX)(AX*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
 	JNE         loop10
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(CX)(BX*4), Y3
-	VMOVUPS     160(CX)(BX*4), Y4
-	VMOVUPS     192(CX)(BX*4), Y5
+	VMOVUPS     128(R14)(BX*4), Y3
+	VMOVUPS     160(R14)(BX*4), Y4
+	VMOVUPS     192(R14)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -1961,9 +2080,9 @@ block11:
 	VPCMPGTD    Y4, Y1, Y12
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	VPOR        Y12, Y7, Y15
-	VPXOR       data10<>(SB), Y15, Y15
+	VPXOR       data12<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y11
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -1987,14 +2106,14 @@ block11:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     224(CX)(BX*4), Y6
+	VMOVUPS     224(R14)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data10<>(SB), Y11, Y11
+	VPXOR       data12<>(SB), Y11, Y11
 	VPOR        Y12, Y7, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y12, Y7, Y7
@@ -2008,8 +2127,8 @@ block11:
 	VPACKSSDW   Y13, Y12, Y12
 	VPACKSSWB   Y12, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data12<>(SB), Y12
-	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
+	VBROADCASTSS data14<>(SB), Y12
+	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2018,7 +2137,7 @@ block11:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
@@ -2041,23 +2160,23 @@ block12:
 	TESTQ       R9, R9
 	JEQ         block14
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), R11
+	LEAQ        (DI)(BX*1), CX
 
 loop13:
 	// branches.go:30: dst[i] = 'A'
 	XORL        AX, AX
 	TZCNTQ      R9, AX
 	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 32(R11)(AX*1)
+	MOVB        DX, 32(CX)(AX*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
 	JNE         loop13
 
 block14:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(CX)(BX*4), Y3
-	VMOVUPS     288(CX)(BX*4), Y4
-	VMOVUPS     320(CX)(BX*4), Y5
+	VMOVUPS     256(R14)(BX*4), Y3
+	VMOVUPS     288(R14)(BX*4), Y4
+	VMOVUPS     320(R14)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2067,9 +2186,9 @@ block14:
 	VPCMPGTD    Y4, Y1, Y11
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	VPOR        Y11, Y7, Y15
-	VPXOR       data10<>(SB), Y15, Y15
+	VPXOR       data12<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y12
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -2093,14 +2212,14 @@ block14:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     352(CX)(BX*4), Y6
+	VMOVUPS     352(R14)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y11
-	VPXOR       data10<>(SB), Y12, Y12
+	VPXOR       data12<>(SB), Y12, Y12
 	VPOR        Y11, Y7, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y11, Y7, Y7
@@ -2114,8 +2233,8 @@ block14:
 	VPACKSSDW   Y13, Y11, Y11
 	VPACKSSWB   Y11, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data12<>(SB), Y11
-	VPBLENDVB   Y9, data13<>(SB), Y11, Y9
+	VBROADCASTSS data14<>(SB), Y11
+	VPBLENDVB   Y9, data15<>(SB), Y11, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2124,7 +2243,7 @@ block14:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
@@ -2147,23 +2266,23 @@ block15:
 	TESTQ       R9, R9
 	JEQ         block17
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), R11
+	LEAQ        (DI)(BX*1), CX
 
 loop16:
 	// branches.go:30: dst[i] = 'A'
 	XORL        AX, AX
 	TZCNTQ      R9, AX
 	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 64(R11)(AX*1)
+	MOVB        DX, 64(CX)(AX*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
 	JNE         loop16
 
 block17:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(CX)(BX*4), Y3
-	VMOVUPS     416(CX)(BX*4), Y4
-	VMOVUPS     448(CX)(BX*4), Y5
+	VMOVUPS     384(R14)(BX*4), Y3
+	VMOVUPS     416(R14)(BX*4), Y4
+	VMOVUPS     448(R14)(BX*4), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2173,9 +2292,9 @@ block17:
 	VPCMPGTD    Y4, Y1, Y12
 	VPCMPGTD    Y5, Y1, Y13
 	VPOR        Y9, Y6, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	VPOR        Y12, Y7, Y15
-	VPXOR       data10<>(SB), Y15, Y15
+	VPXOR       data12<>(SB), Y15, Y15
 	VPOR        Y13, Y8, Y11
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
@@ -2199,14 +2318,14 @@ block17:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     480(CX)(BX*4), Y6
+	VMOVUPS     480(R14)(BX*4), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data10<>(SB), Y11, Y11
+	VPXOR       data12<>(SB), Y11, Y11
 	VPOR        Y12, Y7, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y13, Y8, Y8
 	VPANDN      Y12, Y7, Y7
@@ -2220,8 +2339,8 @@ block17:
 	VPACKSSDW   Y13, Y12, Y12
 	VPACKSSWB   Y12, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data12<>(SB), Y12
-	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
+	VBROADCASTSS data14<>(SB), Y12
+	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2230,7 +2349,7 @@ block17:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
@@ -2253,14 +2372,14 @@ block18:
 	TESTQ       R9, R9
 	JEQ         block20
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), R11
+	LEAQ        (DI)(BX*1), CX
 
 loop19:
 	// branches.go:30: dst[i] = 'A'
 	XORL        AX, AX
 	TZCNTQ      R9, AX
 	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 96(R11)(AX*1)
+	MOVB        DX, 96(CX)(AX*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
 	JNE         loop19
@@ -2271,40 +2390,35 @@ block20:
 	CMPQ        BX, R8
 	JLS         loop8
 	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, R14
-	JLS         rare46
-	MOVQ        48(SP), R11
-	JMP         block22
+	CMPQ        BX, R12
+	JHI         block22
+	JMP         rare49
 
 block21:
 	XORL        BX, BX
 
 block22:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -31(R13), DI
-	TESTB       R12, R12
-	CMOVQNE     R13, DI
-	CMPQ        BX, DI
-	JCC         block28
+	MOVQ        R13, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $32
+	JCS         block28
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -32(R13), R8
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        R11, 48(SP)
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data8<>(SB), Y2
-	VBROADCASTSS data9<>(SB), Y1
+	LEAQ        -32(R13), DI
+	MOVQ        SI, R8
+	SHLQ        $2, R8
+	MOVQ        dst_ptr+0(FP), R9
+	VBROADCASTSS data10<>(SB), Y2
+	VBROADCASTSS data11<>(SB), Y1
 	VXORPS      X0, X0, X0
-	VMOVUPS     data11<>(SB), Y10
+	VMOVUPS     data13<>(SB), Y10
 
 loop23:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, R8
-	CMOVQCC     R8, BX
-	LEAQ        (R9)(BX*4), R14
-	VMOVUPS     (R10)(R14*1), Y3
-	VMOVUPS     32(R10)(R14*1), Y4
-	VMOVUPS     64(R10)(R14*1), Y5
+	LEAQ        (R8)(BX*4), R12
+	VMOVUPS     (R10)(R12*1), Y3
+	VMOVUPS     32(R10)(R12*1), Y4
+	VMOVUPS     64(R10)(R12*1), Y5
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y3, Y0, Y6
 	VPCMPGTD    Y4, Y0, Y7
@@ -2314,9 +2428,9 @@ loop23:
 	VPCMPGTD    Y4, Y1, Y11
 	VPCMPGTD    Y5, Y1, Y12
 	VPOR        Y9, Y6, Y13
-	VPXOR       data10<>(SB), Y13, Y13
+	VPXOR       data12<>(SB), Y13, Y13
 	VPOR        Y11, Y7, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y9, Y6, Y6
 	VPANDN      Y11, Y7, Y7
@@ -2339,15 +2453,15 @@ loop23:
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y7, Y6, Y4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(R10)(R14*1), Y6
+	VMOVUPS     96(R10)(R12*1), Y6
 	// branches.go:27: case s < 0:
 	VPCMPGTD    Y6, Y0, Y7
 	// branches.go:29: case s >= 90:
 	VPCMPGTD    Y6, Y1, Y11
 	VPOR        Y12, Y8, Y13
-	VPXOR       data10<>(SB), Y13, Y13
+	VPXOR       data12<>(SB), Y13, Y13
 	VPOR        Y11, Y7, Y14
-	VPXOR       data10<>(SB), Y14, Y14
+	VPXOR       data12<>(SB), Y14, Y14
 	// branches.go:30: dst[i] = 'A'
 	VPANDN      Y12, Y8, Y8
 	VPANDN      Y11, Y7, Y7
@@ -2361,8 +2475,8 @@ loop23:
 	VPACKSSDW   Y12, Y11, Y11
 	VPACKSSWB   Y11, Y9, Y9
 	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data12<>(SB), Y12
-	VPBLENDVB   Y9, data13<>(SB), Y12, Y9
+	VBROADCASTSS data14<>(SB), Y12
+	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
 	VPAND       Y5, Y8, Y5
 	VPAND       Y6, Y7, Y6
 	// branches.go:34: dst[i] = 'F'
@@ -2371,49 +2485,48 @@ loop23:
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSWB   Y5, Y3, Y3
 	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data14<>(SB), Y9, Y3
+	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y8, Y7, Y5
 	VPACKSSWB   Y5, Y4, Y4
 	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R14
-	TESTL       R14, R14
+	VPMOVMSKB   Y4, R12
+	TESTL       R12, R12
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R14
-	CMPL        R14, $-1
+	VPMOVMSKB   Y4, R12
+	CMPL        R12, $-1
 	JNE         block24
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R14
-	VMOVUPS     Y3, (R11)(R14*1)
+	LEAQ        (SI)(BX*1), R12
+	VMOVUPS     Y3, (R9)(R12*1)
 	JMP         block26
 
 block24:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R14
+	VPMOVMSKB   Y4, R12
 	VMOVUPS     Y3, 0(SP)
-	TESTQ       R14, R14
+	TESTQ       R12, R12
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), CX
-	ADDQ        R11, CX
+	LEAQ        (SI)(BX*1), R14
+	ADDQ        R9, R14
 
 loop25:
 	// branches.go:30: dst[i] = 'A'
-	XORL        AX, AX
-	TZCNTQ      R14, AX
-	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, (CX)(AX*1)
-	BLSRQ       R14, R14
-	TESTQ       R14, R14
+	XORL        CX, CX
+	TZCNTQ      R12, CX
+	MOVBLZX     0(SP)(CX*1), AX
+	MOVB        AX, (R14)(CX*1)
+	BLSRQ       R12, R12
+	TESTQ       R12, R12
 	JNE         loop25
 
 block26:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $32, BX
 	CMPQ        BX, DI
-	JCS         loop23
-	MOVQ        48(SP), R11
+	JLS         loop23
 	JMP         block28
 
 block27:
@@ -2421,308 +2534,530 @@ block27:
 
 block28:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R13, DI
-	SUBQ        BX, DI
-	CMPQ        DI, $8
-	JCS         block32
+	SUBQ        BX, R13
+	TESTQ       R13, R13
+	JEQ         block40
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -8(R13), DI
-	LEAQ        -7(R13), R8
-	TESTB       R12, R12
-	CMOVQNE     R13, R8
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        R12, 72(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        R11, 48(SP)
-	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        32(SP), R13
-	VBROADCASTSS data15<>(SB), X8
-	VBROADCASTSS data12<>(SB), X5
-	VBROADCASTSS data16<>(SB), X7
-	VMOVUPS     data17<>(SB), Y0
-	VBROADCASTF128 data18<>(SB), Y4
-	VBROADCASTSS data8<>(SB), Y3
-	VPCMPEQD    Y6, Y6, Y6
-	VBROADCASTSS data9<>(SB), Y2
-	VXORPS      X1, X1, X1
-
-loop29:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, DI
-	CMOVQCC     DI, BX
-	LEAQ        (R9)(BX*4), R14
-	VMOVUPS     (R10)(R14*1), Y9
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y9, Y1, Y10
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y9, Y2, Y11
-	VPOR        Y11, Y10, Y12
-	VPXOR       Y6, Y12, Y12
-	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y11, Y10, Y10
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y9, Y3, Y9
-	VPANDN      Y10, Y9, Y11
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y11, Y12, Y12
-	VPSHUFB     Y4, Y11, Y11
-	VPERMD      Y11, Y0, Y11
-	VPBLENDVB   X11, X7, X5, X11
-	VPAND       Y9, Y10, Y9
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y9, Y12, Y10
-	VPSHUFB     Y4, Y9, Y9
-	VPERMD      Y9, Y0, Y9
-	VPBLENDVB   X9, X8, X11, X9
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (BX)(SI*1), R14
-	LEAQ        (R11)(R14*1), CX
-	VPSHUFB     Y4, Y10, Y10
-	VPERMD      Y10, Y0, Y10
-	VPMOVMSKB   X10, AX
-	TESTL       $0xff, AX
+	TESTQ       $16, R13
 	JEQ         block31
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R10)(BX*4), DI
+	VMOVUPS     (DI)(SI*4), Y0
+	VMOVUPS     32(DI)(SI*4), Y1
+	// branches.go:27: case s < 0:
+	VXORPS      X2, X2, X2
+	VPCMPGTD    Y0, Y2, Y3
+	VPCMPGTD    Y1, Y2, Y4
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data11<>(SB), Y5
+	VPCMPGTD    Y0, Y5, Y6
+	VPCMPGTD    Y1, Y5, Y7
+	VPOR        Y6, Y3, Y8
+	VPCMPEQD    Y9, Y9, Y9
+	VPXOR       Y9, Y8, Y8
+	VPOR        Y7, Y4, Y10
+	VPXOR       Y9, Y10, Y10
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X10, AX
-	MOVBLZX     AX, AX
-	CMPL        AX, $0xff
-	JNE         block30
+	VPANDN      Y6, Y3, Y3
+	VPANDN      Y7, Y4, Y4
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data10<>(SB), Y6
+	VPCMPGTD    Y0, Y6, Y0
+	VPCMPGTD    Y1, Y6, Y1
+	VPANDN      Y3, Y0, Y7
+	VPANDN      Y4, Y1, Y11
+	// branches.go:32: dst[i] = 'B'
+	VPOR        Y7, Y8, Y8
+	VPOR        Y11, Y10, Y10
+	VPAND       Y0, Y3, Y0
+	VPAND       Y1, Y4, Y1
+	// branches.go:34: dst[i] = 'F'
+	VPOR        Y0, Y8, Y3
+	VPOR        Y1, Y10, Y4
 	// branches.go:30: dst[i] = 'A'
-	VMOVSD      X9, (R11)(R14*1)
-	JMP         block31
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(BX*1), DI
+	LEAQ        (DI)(SI*1), R8
+	VPACKSSDW   Y4, Y3, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPSHUFB     data17<>(SB), Y3, Y3
+	VPERMQ      $8, Y3, Y3
+	VPMOVMSKB   X3, R12
+	TESTL       R12, R12
+	JEQ         block30
+	// branches.go:32: dst[i] = 'B'
+	VPACKSSDW   Y11, Y7, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VBROADCASTF128 data18<>(SB), Y7
+	VPSHUFB     Y7, Y4, Y4
+	VPERMQ      $8, Y4, Y4
+	VBROADCASTSS data14<>(SB), X8
+	VPBLENDVB   X4, data19<>(SB), X8, X4
+	// branches.go:34: dst[i] = 'F'
+	VPACKSSDW   Y1, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPSHUFB     Y7, Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	VPBLENDVB   X0, data20<>(SB), X4, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X3, R12
+	CMPL        R12, $0xffff
+	JNE         block29
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     X0, (DI)(SI*1)
+	JMP         block30
+
+block29:
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X3, DI
+	LEAQ        32(SP), R12
+	SUBQ        R8, R12
+	XORL        R8, R8
+	MOVQ        R12, R14
+	TESTQ       $1, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $0, X0, (R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $2, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $1, X0, 1(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $4, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $2, X0, 2(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $8, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $3, X0, 3(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $16, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $4, X0, 4(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $32, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $5, X0, 5(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $64, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $6, X0, 6(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x80, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $7, X0, 7(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x100, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $8, X0, 8(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x200, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $9, X0, 9(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x400, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $10, X0, 10(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x800, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $11, X0, 11(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x1000, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $12, X0, 12(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x2000, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $13, X0, 13(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $0x4000, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $14, X0, 14(R14)(SI*1)
+	TESTQ       $0x8000, DI
+	CMOVQNE     R8, R12
+	LEAQ        (BX)(R12*1), DI
+	ADDQ        R9, DI
+	VPEXTRB     $15, X0, 15(DI)(SI*1)
 
 block30:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X10, AX
-	MOVBLZX     AX, AX
-	MOVQ        R13, DX
-	SUBQ        CX, DX
-	MOVQ        DX, CX
-	TESTQ       $1, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $0, X9, (R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $2, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $1, X9, 1(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $4, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $2, X9, 2(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $8, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $3, X9, 3(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $16, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $4, X9, 4(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $32, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $5, X9, 5(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $64, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $6, X9, 6(R11)(CX*1)
-	TESTQ       $0x80, AX
-	CMOVQNE     R12, DX
-	ADDQ        DX, R14
-	VPEXTRB     $7, X9, 7(R11)(R14*1)
+	ADDQ        $16, BX
 
 block31:
+	// branches.go:30: dst[i] = 'A'
+	TESTQ       $8, R13
+	JEQ         block34
 	// branches.go:25: for i, s := range scores {
-	ADDQ        $8, BX
-	CMPQ        BX, R8
-	JCS         loop29
-	MOVQ        72(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        48(SP), R11
+	LEAQ        (R10)(BX*4), DI
+	VMOVUPS     (DI)(SI*4), Y0
+	// branches.go:27: case s < 0:
+	VXORPS      X1, X1, X1
+	VPCMPGTD    Y0, Y1, Y1
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data11<>(SB), Y2
+	VPCMPGTD    Y0, Y2, Y2
+	VPOR        Y2, Y1, Y3
+	VPXOR       data12<>(SB), Y3, Y3
+	// branches.go:30: dst[i] = 'A'
+	VPANDN      Y2, Y1, Y1
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data10<>(SB), Y2
+	VPCMPGTD    Y0, Y2, Y0
+	VPANDN      Y1, Y0, Y2
+	// branches.go:32: dst[i] = 'B'
+	VPOR        Y2, Y3, Y3
+	VPAND       Y0, Y1, Y0
+	// branches.go:34: dst[i] = 'F'
+	VPOR        Y0, Y3, Y1
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(BX*1), DI
+	LEAQ        (DI)(SI*1), R8
+	VPSHUFB     data21<>(SB), Y1, Y1
+	VMOVUPS     data22<>(SB), Y3
+	VPERMD      Y1, Y3, Y1
+	VPMOVMSKB   X1, R12
+	TESTL       $0xff, R12
+	JEQ         block33
+	// branches.go:32: dst[i] = 'B'
+	VBROADCASTF128 data23<>(SB), Y4
+	VPSHUFB     Y4, Y2, Y2
+	VPERMD      Y2, Y3, Y2
+	VBROADCASTSS data14<>(SB), X8
+	VPBLENDVB   X2, data19<>(SB), X8, X2
+	// branches.go:34: dst[i] = 'F'
+	VPSHUFB     Y4, Y0, Y0
+	VPERMD      Y0, Y3, Y0
+	VPBLENDVB   X0, data20<>(SB), X2, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X1, R12
+	MOVBLZX     R12, R12
+	CMPL        R12, $0xff
+	JNE         block32
+	// branches.go:30: dst[i] = 'A'
+	VMOVSD      X0, (DI)(SI*1)
+	JMP         block33
 
 block32:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R13, DI
-	SUBQ        BX, DI
-	CMPQ        DI, $4
-	JCS         block36
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -4(R13), DI
-	LEAQ        -3(R13), R8
-	TESTB       R12, R12
-	CMOVQNE     R13, R8
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	MOVQ        R11, 48(SP)
-	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        32(SP), R13
-	VMOVUPS     data18<>(SB), X3
-	VBROADCASTSS data15<>(SB), X8
-	VBROADCASTSS data12<>(SB), X5
-	VBROADCASTSS data16<>(SB), X7
-	VBROADCASTSS data8<>(SB), X2
-	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data9<>(SB), X1
-	VXORPS      X0, X0, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X1, DI
+	MOVBLZX     DI, DI
+	LEAQ        32(SP), R12
+	SUBQ        R8, R12
+	XORL        R8, R8
+	MOVQ        R12, R14
+	TESTQ       $1, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $0, X0, (R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $2, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $1, X0, 1(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $4, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $2, X0, 2(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $8, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $3, X0, 3(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $16, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $4, X0, 4(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $32, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $5, X0, 5(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $64, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $6, X0, 6(R14)(SI*1)
+	TESTQ       $0x80, DI
+	CMOVQNE     R8, R12
+	LEAQ        (BX)(R12*1), DI
+	ADDQ        R9, DI
+	VPEXTRB     $7, X0, 7(DI)(SI*1)
 
-loop33:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, DI
-	CMOVQCC     DI, BX
-	LEAQ        (R9)(BX*4), R14
-	VMOVUPS     (R10)(R14*1), X6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    X6, X0, X9
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    X6, X1, X10
-	VPOR        X10, X9, X11
-	VPXOR       X4, X11, X11
+block33:
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      X10, X9, X9
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    X6, X2, X6
-	VPANDN      X9, X6, X10
-	// branches.go:32: dst[i] = 'B'
-	VPOR        X10, X11, X11
-	VPSHUFB     X3, X10, X10
-	VPBLENDVB   X10, X7, X5, X10
-	VPAND       X6, X9, X6
-	// branches.go:34: dst[i] = 'F'
-	VPOR        X6, X11, X9
-	VPSHUFB     X3, X6, X6
-	VPBLENDVB   X6, X8, X10, X6
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (BX)(SI*1), R14
-	LEAQ        (R11)(R14*1), CX
-	VPSHUFB     X3, X9, X9
-	VPMOVMSKB   X9, AX
-	TESTL       $15, AX
-	JEQ         block35
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X9, AX
-	ANDL        $15, AX
-	CMPL        AX, $15
-	JNE         block34
-	// branches.go:30: dst[i] = 'A'
-	VMOVSS      X6, (R11)(R14*1)
-	JMP         block35
+	ADDQ        $8, BX
 
 block34:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X9, AX
-	ANDL        $15, AX
-	MOVQ        R13, DX
-	SUBQ        CX, DX
-	MOVQ        DX, CX
-	TESTQ       $1, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $0, X6, (R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $2, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $1, X6, 1(R11)(CX*1)
-	MOVQ        DX, CX
-	TESTQ       $4, AX
-	CMOVQNE     R12, CX
-	ADDQ        R14, CX
-	VPEXTRB     $2, X6, 2(R11)(CX*1)
-	TESTQ       $8, AX
-	CMOVQNE     R12, DX
-	ADDQ        DX, R14
-	VPEXTRB     $3, X6, 3(R11)(R14*1)
+	TESTQ       $4, R13
+	JEQ         block37
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R10)(BX*4), DI
+	VMOVUPS     (DI)(SI*4), X0
+	// branches.go:27: case s < 0:
+	VXORPS      X1, X1, X1
+	VPCMPGTD    X0, X1, X2
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data11<>(SB), X3
+	VPCMPGTD    X0, X3, X4
+	VPOR        X4, X2, X5
+	VPXOR       data24<>(SB), X5, X5
+	// branches.go:30: dst[i] = 'A'
+	VPANDN      X4, X2, X2
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data10<>(SB), X4
+	VPCMPGTD    X0, X4, X0
+	VPANDN      X2, X0, X6
+	// branches.go:32: dst[i] = 'B'
+	VPOR        X6, X5, X5
+	VPAND       X0, X2, X0
+	// branches.go:34: dst[i] = 'F'
+	VPOR        X0, X5, X2
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(BX*1), DI
+	LEAQ        (DI)(SI*1), R8
+	VPSHUFB     data23<>(SB), X2, X2
+	VPMOVMSKB   X2, R12
+	TESTL       $15, R12
+	JEQ         block36
+	// branches.go:32: dst[i] = 'B'
+	VMOVUPS     data23<>(SB), X5
+	VPSHUFB     X5, X6, X6
+	VBROADCASTSS data14<>(SB), X8
+	VPBLENDVB   X6, data19<>(SB), X8, X6
+	// branches.go:34: dst[i] = 'F'
+	VPSHUFB     X5, X0, X0
+	VPBLENDVB   X0, data20<>(SB), X6, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X2, R12
+	ANDL        $15, R12
+	CMPL        R12, $15
+	JNE         block35
+	// branches.go:30: dst[i] = 'A'
+	VMOVSS      X0, (DI)(SI*1)
+	JMP         block36
 
 block35:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $4, BX
-	CMPQ        BX, R8
-	JCS         loop33
-	MOVQ        48(SP), R11
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X2, DI
+	ANDL        $15, DI
+	LEAQ        32(SP), R12
+	SUBQ        R8, R12
+	XORL        R8, R8
+	MOVQ        R12, R14
+	TESTQ       $1, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $0, X0, (R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $2, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $1, X0, 1(R14)(SI*1)
+	MOVQ        R12, R14
+	TESTQ       $4, DI
+	CMOVQNE     R8, R14
+	ADDQ        BX, R14
+	ADDQ        R9, R14
+	VPEXTRB     $2, X0, 2(R14)(SI*1)
+	TESTQ       $8, DI
+	CMOVQNE     R8, R12
+	LEAQ        (BX)(R12*1), DI
+	ADDQ        R9, DI
+	VPEXTRB     $3, X0, 3(DI)(SI*1)
 
 block36:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        BX, SI
-	CMPQ        BX, R11
-	JEQ         done43
+	// branches.go:30: dst[i] = 'A'
+	ADDQ        $4, BX
 
 block37:
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R9
-	PCALIGN     $64
-
-loop38:
+	// branches.go:30: dst[i] = 'A'
+	TESTQ       $2, R13
+	JEQ         block40
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(R9)
-	JLS         yield50
+	LEAQ        (R10)(BX*4), DI
+	VMOVSD      (DI)(SI*4), X0
+	// branches.go:27: case s < 0:
+	VXORPS      X1, X1, X1
+	VPCMPGTD    X0, X1, X1
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data11<>(SB), X3
+	VPCMPGTD    X0, X3, X2
+	VPOR        X2, X1, X3
+	VPXOR       data24<>(SB), X3, X3
+	// branches.go:30: dst[i] = 'A'
+	VPANDN      X2, X1, X1
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data10<>(SB), X4
+	VPCMPGTD    X0, X4, X0
+	VPANDN      X1, X0, X2
+	// branches.go:32: dst[i] = 'B'
+	VPOR        X2, X3, X3
+	VPAND       X0, X1, X0
+	// branches.go:34: dst[i] = 'F'
+	VPOR        X0, X3, X1
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(BX*1), DI
+	LEAQ        (DI)(SI*1), R8
+	VPSHUFB     data25<>(SB), X1, X1
+	VPMOVMSKB   X1, R12
+	TESTL       $3, R12
+	JEQ         block39
+	// branches.go:32: dst[i] = 'B'
+	VMOVUPS     data25<>(SB), X3
+	VPSHUFB     X3, X2, X2
+	VBROADCASTSS data14<>(SB), X8
+	VPBLENDVB   X2, data19<>(SB), X8, X2
+	// branches.go:34: dst[i] = 'F'
+	VPSHUFB     X3, X0, X0
+	VPBLENDVB   X0, data20<>(SB), X2, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X1, R12
+	ANDL        $3, R12
+	CMPL        R12, $3
+	JNE         block38
+	// branches.go:30: dst[i] = 'A'
+	VPEXTRW     $0, X0, (DI)(SI*1)
+	JMP         block39
+
+block38:
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X1, DI
+	ANDL        $3, DI
+	LEAQ        32(SP), R12
+	SUBQ        R8, R12
+	XORL        R8, R8
+	MOVQ        R12, R13
+	TESTQ       $1, DI
+	CMOVQNE     R8, R13
+	ADDQ        BX, R13
+	ADDQ        R9, R13
+	VPEXTRB     $0, X0, (R13)(SI*1)
+	TESTQ       $2, DI
+	CMOVQNE     R8, R12
+	LEAQ        (BX)(R12*1), DI
+	ADDQ        R9, DI
+	VPEXTRB     $1, X0, 1(DI)(SI*1)
 
 block39:
-	CMPQ        SI, BX
-	JCC         done54
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R10)(SI*4), DI
-	// branches.go:27: case s < 0:
-	TESTL       DI, DI
-	JLT         block42
-	// branches.go:29: case s >= 90:
-	CMPL        DI, $0x5a
-	JLT         block40
 	// branches.go:30: dst[i] = 'A'
-	CMPQ        SI, R8
-	JCC         done51
-	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (R11)(SI*1)
-	JMP         block42
+	ADDQ        $2, BX
 
 block40:
-	// branches.go:31: case s >= 70:
-	CMPL        DI, $0x46
-	JLT         block41
-	// branches.go:32: dst[i] = 'B'
-	CMPQ        SI, R8
-	JCC         done52
-	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (R11)(SI*1)
-	JMP         block42
+	// branches.go:30: dst[i] = 'A'
+	CMPQ        BX, R11
+	JEQ         done47
+	// branches.go:30: dst[i] = 'A'
+	ADDQ        BX, SI
 
 block41:
+	MOVQ        scores_len+24(FP), DI
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        (TLS), BX
+	PCALIGN     $64
+
+loop42:
+	// branches.go:25: for i, s := range scores {
+	CMPQ        SP, 16(BX)
+	JLS         yield53
+
+block43:
+	CMPQ        SI, DI
+	JCC         done57
+	// branches.go:25: for i, s := range scores {
+	MOVL        (R10)(SI*4), R11
+	// branches.go:27: case s < 0:
+	TESTL       R11, R11
+	JLT         block46
+	// branches.go:29: case s >= 90:
+	CMPL        R11, $0x5a
+	JLT         block44
+	// branches.go:30: dst[i] = 'A'
+	CMPQ        SI, R8
+	JCC         done54
+	// branches.go:30: dst[i] = 'A'
+	MOVB        $0x41, (R9)(SI*1)
+	JMP         block46
+
+block44:
+	// branches.go:31: case s >= 70:
+	CMPL        R11, $0x46
+	JLT         block45
+	// branches.go:32: dst[i] = 'B'
+	CMPQ        SI, R8
+	JCC         done55
+	// branches.go:32: dst[i] = 'B'
+	MOVB        $0x42, (R9)(SI*1)
+	JMP         block46
+
+block45:
 	// branches.go:34: dst[i] = 'F'
 	CMPQ        SI, R8
-	JCC         done53
+	JCC         done56
 	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (R11)(SI*1)
+	MOVB        $0x46, (R9)(SI*1)
 
-block42:
+block46:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop38
+	CMPQ        SI, DI
+	JLT         loop42
 
-done43:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
+done47:
+	XORL        R8, R8
+	MOVQ        R8, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block44:
-	XORL        BX, BX
-	JMP         block36
-
-yield45:
-	MOVQ        SI, 40(SP)
+yield48:
+	MOVQ        SI, 48(SP)
 	CALL        yield<>(SB)
-	MOVQ        40(SP), SI
+	MOVQ        48(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
@@ -2730,91 +3065,64 @@ yield45:
 	MOVQ        (TLS), R9
 	JMP         block2
 
-rare46:
+rare49:
 	// branches.go:25: for i, s := range scores {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop7
-	MOVQ        SI, 40(SP)
-	MOVQ        BX, 80(SP)
-	MOVQ        CX, 96(SP)
+	MOVQ        SI, 48(SP)
+	MOVQ        BX, 96(SP)
 	MOVQ        R14, 88(SP)
-	MOVQ        R12, 72(SP)
-	MOVQ        DI, 64(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        96(SP), BX
+	MOVQ        R12, 80(SP)
+	MOVQ        DI, 72(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R11, 56(SP)
+	MOVQ        88(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        64(SP), BX
+	MOVQ        BX, 88(SP)
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
+	MOVQ        BX, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), BX
+	MOVQ        88(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 96(SP)
-	MOVQ        64(SP), BX
+	MOVQ        BX, 88(SP)
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        40(SP), SI
+	MOVQ        BX, 72(SP)
+	MOVQ        48(SP), SI
 	MOVQ        scores_ptr+16(FP), R10
 	MOVQ        (TLS), R9
-	VBROADCASTSS data8<>(SB), Y2
-	VBROADCASTSS data9<>(SB), Y1
+	VBROADCASTSS data10<>(SB), Y2
+	VBROADCASTSS data11<>(SB), Y1
 	VXORPS      X0, X0, X0
-	VMOVUPS     data11<>(SB), Y10
-	VBROADCASTSS data12<>(SB), Y12
-	MOVQ        80(SP), BX
-	MOVQ        96(SP), CX
+	VMOVUPS     data13<>(SB), Y10
+	VBROADCASTSS data14<>(SB), Y12
+	MOVQ        96(SP), BX
 	MOVQ        88(SP), R14
-	MOVQ        72(SP), R12
-	MOVQ        64(SP), DI
-	MOVQ        56(SP), R13
+	MOVQ        80(SP), R12
+	MOVQ        72(SP), DI
+	MOVQ        64(SP), R13
+	MOVQ        56(SP), R11
 	JMP         loop7
 
-done47:
+done50:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R8, r2+48(FP)
 	RET
-
-done48:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
-
-done49:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
-
-yield50:
-	MOVQ        SI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	JMP         block39
 
 done51:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
 	RET
 
 done52:
@@ -2822,10 +3130,21 @@ done52:
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
 	RET
 
-done53:
+yield53:
+	MOVQ        SI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), SI
+	MOVQ        scores_len+24(FP), DI
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        scores_ptr+16(FP), R10
+	MOVQ        (TLS), BX
+	JMP         block43
+
+done54:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -2833,11 +3152,27 @@ done53:
 	VZEROUPPER
 	RET
 
-done54:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
+done55:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done56:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R8, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done57:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2922,12 +3257,6 @@ block6:
 	SUBQ        SI, R13
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
-	MOVQ        R13, R14
-	CMPQ        R12, R13
-	CMOVQCS     R12, R14
-	MOVQ        R13, R12
-	CMPQ        R14, R13
-	CMOVQCS     R14, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
 	LEAQ        (DI)(SI*1), R12
@@ -2962,11 +3291,11 @@ block6:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        -256(R13), R12
 	LEAQ        (R10)(SI*4), R14
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data16<>(SB), Z4
-	VBROADCASTSS data15<>(SB), Z5
-	VBROADCASTSS data8<>(SB), Z1
-	VBROADCASTSS data9<>(SB), Z0
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data26<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data10<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z0
 	VXORPS      X2, X2, X2
 	MOVQ        40(SP), AX
 
@@ -3346,11 +3675,11 @@ block9:
 	// branches.go:25: for i, s := range scores {
 	MOVQ        SI, R12
 	SHLQ        $2, R12
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data16<>(SB), Z4
-	VBROADCASTSS data15<>(SB), Z5
-	VBROADCASTSS data8<>(SB), Z1
-	VBROADCASTSS data9<>(SB), Z0
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data26<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data10<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z0
 	VXORPS      X2, X2, X2
 	MOVQ        $-1, R14
 	MOVL        $64, R8
@@ -3446,9 +3775,10 @@ loop10:
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	ADDQ        CX, SI
 	CMPQ        CX, R11
 	JEQ         done18
+	// branches.go:25: for i, s := range scores {
+	ADDQ        CX, SI
 
 block12:
 	MOVQ        dst_len+8(FP), R8
@@ -3552,11 +3882,11 @@ rare20:
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        scores_ptr+16(FP), R10
 	MOVQ        (TLS), R9
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data16<>(SB), Z4
-	VBROADCASTSS data15<>(SB), Z5
-	VBROADCASTSS data8<>(SB), Z1
-	VBROADCASTSS data9<>(SB), Z0
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data26<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data10<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z0
 	VXORPS      X2, X2, X2
 	MOVQ        48(SP), CX
 	MOVQ        64(SP), R14
@@ -3632,422 +3962,424 @@ done28:
 	RET
 
 // func lanesAboveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAboveAVX2(SB), NOSPLIT, $72-64
+TEXT ·lanesAboveAVX2(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
 	// branches.go:41: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done17
+	JLE         done20
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data19<>(SB), SI
+	CMOVQGE     data28<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data6<>(SB), SI
+	CMOVQLE     data8<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       DI, DI
-	JLS         block14
+	JLS         block17
 	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        31(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $63
-	SETCC       R11
-	ADDQ        $-1, R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
 	CMPQ        R9, $31
-	JCS         block18
+	JCS         block21
 	// branches.go:41: for i, v := range x {
-	XORL        R9, R9
-	CMPQ        R8, $4
-	JCS         block13
+	MOVQ        DI, R9
+	CMPQ        BX, DI
+	CMOVQCS     BX, R9
+	CMPQ        R9, $32
+	JCS         block11
 	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $32
-	JCS         block9
+	CMPQ        R9, $0x80
+	JCS         block8
 	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x80
-	JCS         block7
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x400
+	CMPQ        R9, $0x400
 	JCS         block4
 	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	XORL        R12, R12
-	TESTQ       R9, R9
-	SETNE       R12
-	TESTB       R12, R11
-	JNE         rare19
-	XORL        R9, R9
+	ADDQ        $31, R8
+	XORL        R10, R10
+	CMPQ        R8, $63
+	SETCC       R10
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	XORL        R11, R11
+	TESTQ       R8, R8
+	SETNE       R11
+	TESTB       R11, R10
+	JNE         rare22
+	XORL        R8, R8
 
 block1:
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R8, $0xc00000
-	JCS         block4
+	CMPQ        R9, $0xc00000
+	JCS         block5
 	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R9*1), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	XORL        R14, R14
-	TESTQ       R12, R12
-	SETEQ       R14
-	TESTB       R14, R11
-	JEQ         block4
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R8*1), R11
+	NEGQ        R11
+	ANDL        $31, R11
+	XORL        R13, R13
+	TESTQ       R11, R11
+	SETEQ       R13
+	TESTB       R13, R10
+	JEQ         block5
 	// branches.go:42: dst[i] = int(v) > threshold
-	LEAQ        -192(R8), R11
+	LEAQ        -192(R9), R10
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
-	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data20<>(SB), Y1
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data29<>(SB), Y1
 
 loop2:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
 	PCALIGN     $64
 
 loop3:
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R12)(R9*1), Y2
-	VPMOVZXBW   16(R12)(R9*1), Y3
+	VPMOVZXBW   (R11)(R8*1), Y2
+	VPMOVZXBW   16(R11)(R8*1), Y3
 	VPCMPGTW    Y0, Y2, Y2
 	VPCMPGTW    Y0, Y3, Y3
 	VPACKSSWB   Y3, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       Y1, Y2, Y2
-	VMOVNTPS    Y2, (R13)(R9*1)
-	VPMOVZXBW   32(R12)(R9*1), Y2
-	VPMOVZXBW   48(R12)(R9*1), Y3
+	VMOVNTPS    Y2, (R12)(R8*1)
+	VPMOVZXBW   32(R11)(R8*1), Y2
+	VPMOVZXBW   48(R11)(R8*1), Y3
 	VPCMPGTW    Y0, Y2, Y2
 	VPCMPGTW    Y0, Y3, Y3
 	VPACKSSWB   Y3, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       Y1, Y2, Y2
-	VMOVNTPS    Y2, 32(R13)(R9*1)
+	VMOVNTPS    Y2, 32(R12)(R8*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
+	ADDQ        $64, R8
+	CMPQ        R8, R13
 	JLS         loop3
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R11
-	JLS         rare20
+	CMPQ        R8, R10
+	JLS         rare23
 	// branches.go:41: for i, v := range x {
 	SFENCE
+	JMP         block5
 
 block4:
+	XORL        R8, R8
+
+block5:
 	// branches.go:41: for i, v := range x {
-	LEAQ        -128(R8), R11
+	LEAQ        -128(R9), R10
 	// branches.go:42: dst[i] = int(v) > threshold
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R12
-	VBROADCASTSS data20<>(SB), Y1
-
-loop5:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-	PCALIGN     $64
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data29<>(SB), Y1
 
 loop6:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R12)(R9*1), Y2
-	VPMOVZXBW   16(R12)(R9*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, (R13)(R9*1)
-	VPMOVZXBW   32(R12)(R9*1), Y2
-	VPMOVZXBW   48(R12)(R9*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 32(R13)(R9*1)
-	VPMOVZXBW   64(R12)(R9*1), Y2
-	VPMOVZXBW   80(R12)(R9*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 64(R13)(R9*1)
-	VPMOVZXBW   96(R12)(R9*1), Y2
-	VPMOVZXBW   112(R12)(R9*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 96(R13)(R9*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $128, R9
-	CMPQ        R9, R14
-	JLS         loop6
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R11
-	JLS         rare21
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
+	PCALIGN     $64
 
-block7:
-	// branches.go:41: for i, v := range x {
-	LEAQ        -31(R8), R11
-	CMPQ        R10, $63
-	CMOVQCC     R8, R11
-	CMPQ        R9, R11
-	JCC         block9
-	// branches.go:41: for i, v := range x {
-	LEAQ        -32(R8), R12
+loop7:
 	// branches.go:42: dst[i] = int(v) > threshold
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data20<>(SB), Y1
-
-loop8:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R13)(R9*1), Y2
-	VPMOVZXBW   16(R13)(R9*1), Y3
+	VPMOVZXBW   (R11)(R8*1), Y2
+	VPMOVZXBW   16(R11)(R8*1), Y3
 	VPCMPGTW    Y0, Y2, Y2
 	VPCMPGTW    Y0, Y3, Y3
 	VPACKSSWB   Y3, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, (R14)(R9*1)
+	VMOVUPS     Y2, (R12)(R8*1)
+	VPMOVZXBW   32(R11)(R8*1), Y2
+	VPMOVZXBW   48(R11)(R8*1), Y3
+	VPCMPGTW    Y0, Y2, Y2
+	VPCMPGTW    Y0, Y3, Y3
+	VPACKSSWB   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y1, Y2, Y2
+	VMOVUPS     Y2, 32(R12)(R8*1)
+	VPMOVZXBW   64(R11)(R8*1), Y2
+	VPMOVZXBW   80(R11)(R8*1), Y3
+	VPCMPGTW    Y0, Y2, Y2
+	VPCMPGTW    Y0, Y3, Y3
+	VPACKSSWB   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y1, Y2, Y2
+	VMOVUPS     Y2, 64(R12)(R8*1)
+	VPMOVZXBW   96(R11)(R8*1), Y2
+	VPMOVZXBW   112(R11)(R8*1), Y3
+	VPCMPGTW    Y0, Y2, Y2
+	VPCMPGTW    Y0, Y3, Y3
+	VPACKSSWB   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y1, Y2, Y2
+	VMOVUPS     Y2, 96(R12)(R8*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R11
-	JCS         loop8
+	ADDQ        $128, R8
+	CMPQ        R8, R13
+	JLS         loop7
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, R10
+	JHI         block9
+	JMP         rare24
+
+block8:
+	XORL        R8, R8
 
 block9:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $8
-	JCS         block11
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $32
+	JCS         block12
 	// branches.go:41: for i, v := range x {
-	LEAQ        -8(R8), R11
+	LEAQ        -32(R9), R10
 	// branches.go:42: dst[i] = int(v) > threshold
 	VMOVD       SI, X0
-	VPBROADCASTW X0, X0
-	// branches.go:41: for i, v := range x {
-	LEAQ        -7(R8), R12
-	CMPQ        R10, $63
-	CMOVQCC     R8, R12
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data20<>(SB), X2
-	VMOVUPS     data21<>(SB), X1
+	VPBROADCASTW X0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data29<>(SB), Y1
 
 loop10:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R13)(R9*1), X3
-	VPCMPGTW    X0, X3, X3
-	VPSHUFB     X1, X3, X3
-	VPAND       X2, X3, X3
-	VMOVSD      X3, (R14)(R9*1)
+	VPMOVZXBW   (R11)(R8*1), Y2
+	VPMOVZXBW   16(R11)(R8*1), Y3
+	VPCMPGTW    Y0, Y2, Y2
+	VPCMPGTW    Y0, Y3, Y3
+	VPACKSSWB   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y1, Y2, Y2
+	VMOVUPS     Y2, (R12)(R8*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R12
-	JCS         loop10
+	ADDQ        $32, R8
+	CMPQ        R8, R10
+	JLS         loop10
+	JMP         block12
 
 block11:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $4
-	JCS         block13
-	// branches.go:41: for i, v := range x {
-	LEAQ        -4(R8), R11
-	// branches.go:42: dst[i] = int(v) > threshold
-	VMOVD       SI, X0
-	VPBROADCASTW X0, X0
-	// branches.go:41: for i, v := range x {
-	LEAQ        -3(R8), R12
-	CMPQ        R10, $63
-	CMOVQCC     R8, R12
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data20<>(SB), X2
-	VMOVUPS     data22<>(SB), X1
+	XORL        R8, R8
 
-loop12:
+block12:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
-	VMOVSS      (R13)(R9*1), X3
+	SUBQ        R8, R9
+	TESTQ       R9, R9
+	JEQ         block16
+	// branches.go:41: for i, v := range x {
+	TESTQ       $16, R9
+	JEQ         block13
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   X3, X3
-	VPCMPGTW    X0, X3, X3
-	VPSHUFB     X1, X3, X3
-	VPAND       X2, X3, X3
-	VMOVSS      X3, (R14)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R12
-	JCS         loop12
+	MOVQ        x_ptr+16(FP), R11
+	VPMOVZXBW   (R11)(R8*1), Y0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, Y1
+	VPCMPGTW    Y1, Y0, Y0
+	VPSHUFB     data17<>(SB), Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	VPAND       data30<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)(R8*1)
+	ADDQ        $16, R8
 
 block13:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done17
+	// branches.go:42: dst[i] = int(v) > threshold
+	TESTQ       $8, R9
+	JEQ         block14
+	// branches.go:42: dst[i] = int(v) > threshold
+	MOVQ        x_ptr+16(FP), R11
+	VPMOVZXBW   (R11)(R8*1), X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPCMPGTW    X1, X0, X0
+	VPSHUFB     data18<>(SB), X0, X0
+	VPAND       data30<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)(R8*1)
+	ADDQ        $8, R8
 
 block14:
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-
-loop15:
+	// branches.go:42: dst[i] = int(v) > threshold
+	TESTQ       $4, R9
+	JEQ         block15
 	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R14)
-	JLS         yield22
+	MOVQ        x_ptr+16(FP), R11
+	VMOVSS      (R11)(R8*1), X0
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   X0, X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPCMPGTW    X1, X0, X0
+	VPSHUFB     data31<>(SB), X0, X0
+	VPAND       data30<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSS      X0, (R12)(R8*1)
+	ADDQ        $4, R8
+
+block15:
+	// branches.go:42: dst[i] = int(v) > threshold
+	TESTQ       $2, R9
+	JEQ         block16
+	// branches.go:41: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R11
+	VPBROADCASTW (R11)(R8*1), X0
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   X0, X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPCMPGTW    X1, X0, X0
+	VPSHUFB     data32<>(SB), X0, X0
+	VPAND       data30<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VPEXTRW     $0, X0, (R12)(R8*1)
+	ADDQ        $2, R8
 
 block16:
-	CMPQ        R9, BX
-	JCC         done24
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R13)(R9*1), R10
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R9, DI
-	JCC         done23
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R11, R11
-	CMPW        SI, R10
-	SETLT       R11
-	MOVB        R11, (R8)(R9*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop15
+	CMPQ        R8, BX
+	JEQ         done20
 
-done17:
+block17:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop18:
+	// branches.go:41: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JLS         yield25
+
+block19:
+	CMPQ        R8, BX
+	JCC         done27
+	// branches.go:41: for i, v := range x {
+	MOVBLZX     (R11)(R8*1), R9
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMPQ        R8, DI
+	JCC         done26
+	// branches.go:42: dst[i] = int(v) > threshold
+	XORL        R10, R10
+	CMPW        SI, R9
+	SETLT       R10
+	MOVB        R10, (R12)(R8*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop18
+
+done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block18:
-	XORL        R9, R9
-	JMP         block14
+block21:
+	XORL        R8, R8
+	JMP         block17
 
-rare19:
+rare22:
 	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R12
-	VPMOVZXBW   (R12), Y0
-	VPMOVZXBW   16(R12), Y1
+	MOVQ        x_ptr+16(FP), R11
+	VPMOVZXBW   (R11), Y0
+	VPMOVZXBW   16(R11), Y1
 	VMOVD       SI, X2
 	VPBROADCASTW X2, Y2
 	VPCMPGTW    Y2, Y0, Y0
 	VPCMPGTW    Y2, Y1, Y1
 	VPACKSSWB   Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       data23<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)
+	VPAND       data33<>(SB), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, (R12)
 	JMP         block1
 
-rare20:
+rare23:
 	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R9, 40(SP)
+	MOVQ        R8, 40(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R11, 64(SP)
 	MOVQ        R10, 56(SP)
-	MOVQ        R8, 48(SP)
+	MOVQ        R9, 48(SP)
 	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        40(SP), R9
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Y1
+	MOVQ        40(SP), R8
 	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R11
 	MOVQ        56(SP), R10
-	MOVQ        48(SP), R8
+	MOVQ        48(SP), R9
 	MOVQ        32(SP), SI
 	JMP         loop2
 
-rare21:
+rare24:
 	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop5
-	MOVQ        R9, 40(SP)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop6
+	MOVQ        R8, 40(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R11, 64(SP)
 	MOVQ        R10, 56(SP)
-	MOVQ        R8, 48(SP)
+	MOVQ        R9, 48(SP)
 	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	VBROADCASTSS data20<>(SB), Y1
-	MOVQ        40(SP), R9
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Y1
+	MOVQ        40(SP), R8
 	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R11
 	MOVQ        56(SP), R10
-	MOVQ        48(SP), R8
+	MOVQ        48(SP), R9
 	MOVQ        32(SP), SI
-	JMP         loop5
+	JMP         loop6
 
-yield22:
-	MOVQ        R9, 40(SP)
+yield25:
+	MOVQ        R8, 40(SP)
 	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), R9
+	MOVQ        40(SP), R8
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 	MOVQ        32(SP), SI
-	JMP         block16
+	JMP         block19
 
-done23:
+done26:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done27:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4062,172 +4394,171 @@ TEXT ·lanesAboveAVX512(SB), NOSPLIT, $96-64
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data19<>(SB), SI
+	CMOVQGE     data28<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data6<>(SB), SI
+	CMOVQLE     data8<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block10
 	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        63(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $0x7f
-	SETCC       R11
-	ADDQ        $-1, R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
 	CMPQ        R9, $63
-	JCS         block14
+	JCS         block10
 	// branches.go:41: for i, v := range x {
-	XORL        R9, R9
-	TESTQ       R8, R8
+	MOVQ        DI, R9
+	CMPQ        BX, DI
+	CMOVQCS     BX, R9
+	TESTQ       R9, R9
 	JLS         block9
 	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x100
+	CMPQ        R9, $0x100
 	JCS         block7
 	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0x800
+	CMPQ        R9, $0x800
 	JCS         block4
 	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         rare15
-	XORL        R9, R9
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         rare14
+	XORL        R10, R10
 
 block1:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R8, $0xc00000
+	CMPQ        R9, $0xc00000
 	JCS         block4
 	// branches.go:41: for i, v := range x {
+	ADDQ        $63, R8
+	XORL        R11, R11
+	CMPQ        R8, $0x7f
+	SETCC       R11
 	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R9*1), R10
-	NEGQ        R10
-	ANDL        $63, R10
+	LEAQ        (R12)(R10*1), R8
+	NEGQ        R8
+	ANDL        $63, R8
 	XORL        R13, R13
-	TESTQ       R10, R10
+	TESTQ       R8, R8
 	SETEQ       R13
 	TESTB       R13, R11
 	JEQ         block4
 	// branches.go:41: for i, v := range x {
-	LEAQ        -320(R8), R10
+	LEAQ        -320(R9), R8
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data20<>(SB), Z1
+	VBROADCASTSS data29<>(SB), Z1
 
 loop2:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop3:
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R9*1), Z2
-	VPMOVZXBW   32(R11)(R9*1), Z3
+	VPMOVZXBW   (R11)(R10*1), Z2
+	VPMOVZXBW   32(R11)(R10*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVNTPS    Z2, (R12)(R9*1)
+	VMOVNTPS    Z2, (R12)(R10*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
+	ADDQ        $64, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R10
-	JLS         rare16
+	CMPQ        R10, R8
+	JLS         rare15
 	// branches.go:41: for i, v := range x {
 	SFENCE
 
 block4:
 	// branches.go:41: for i, v := range x {
-	LEAQ        -256(R8), R10
+	LEAQ        -256(R9), R8
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data20<>(SB), Z1
+	VBROADCASTSS data29<>(SB), Z1
 
 loop5:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop6:
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R9*1), Z2
-	VPMOVZXBW   32(R11)(R9*1), Z3
+	VPMOVZXBW   (R11)(R10*1), Z2
+	VPMOVZXBW   32(R11)(R10*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, (R12)(R9*1)
-	VPMOVZXBW   64(R11)(R9*1), Z2
-	VPMOVZXBW   96(R11)(R9*1), Z3
+	VMOVUPS     Z2, (R12)(R10*1)
+	VPMOVZXBW   64(R11)(R10*1), Z2
+	VPMOVZXBW   96(R11)(R10*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 64(R12)(R9*1)
-	VPMOVZXBW   128(R11)(R9*1), Z2
-	VPMOVZXBW   160(R11)(R9*1), Z3
+	VMOVUPS     Z2, 64(R12)(R10*1)
+	VPMOVZXBW   128(R11)(R10*1), Z2
+	VPMOVZXBW   160(R11)(R10*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 128(R12)(R9*1)
-	VPMOVZXBW   192(R11)(R9*1), Z2
-	VPMOVZXBW   224(R11)(R9*1), Z3
+	VMOVUPS     Z2, 128(R12)(R10*1)
+	VPMOVZXBW   192(R11)(R10*1), Z2
+	VPMOVZXBW   224(R11)(R10*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 192(R12)(R9*1)
+	VMOVUPS     Z2, 192(R12)(R10*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $256, R9
-	CMPQ        R9, R13
+	ADDQ        $256, R10
+	CMPQ        R10, R13
 	JLS         loop6
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R10
-	JLS         rare17
+	CMPQ        R10, R8
+	JLS         rare16
 
 block7:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, R8
+	CMPQ        R10, R9
 	JCC         block9
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data20<>(SB), Z1
-	VMOVUPS     data24<>(SB), Z2
-	KMOVQ       data25<>(SB), K2
+	VBROADCASTSS data29<>(SB), Z1
+	VMOVUPS     data34<>(SB), Z2
+	KMOVQ       data35<>(SB), K2
 	MOVQ        $-1, R13
-	MOVL        $64, R10
+	MOVL        $64, R8
 
 loop8:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $64
-	CMOVQCC     R10, R14
+	CMOVQCC     R8, R14
 	BZHIQ       R14, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z3
+	VMOVDQU8.Z  (R11)(R10*1), K1, Z3
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPMOVZXBW   Y3, Z4
 	VPERMB.Z    Z3, Z2, K2, Z3
@@ -4235,15 +4566,15 @@ loop8:
 	VPCMPW      $1, Z3, Z0, K4
 	KUNPCKDQ    K3, K4, K3
 	VMOVDQU8.Z  Z1, K3, Z3
-	VMOVDQU8    Z3, K1, (R12)(R9*1)
+	VMOVDQU8    Z3, K1, (R12)(R10*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        R14, R9
-	CMPQ        R9, R8
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop8
 
 block9:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done13
 
 block10:
@@ -4254,24 +4585,24 @@ block10:
 loop11:
 	// branches.go:41: for i, v := range x {
 	CMPQ        SP, 16(R13)
-	JLS         yield18
+	JLS         yield17
 
 block12:
-	CMPQ        R9, BX
-	JCC         done20
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R11)(R9*1), R8
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R9, DI
+	CMPQ        R10, BX
 	JCC         done19
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R10, R10
-	CMPW        SI, R8
-	SETLT       R10
-	MOVB        R10, (R12)(R9*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	MOVBLZX     (R11)(R10*1), R8
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMPQ        R10, DI
+	JCC         done18
+	// branches.go:42: dst[i] = int(v) > threshold
+	XORL        R9, R9
+	CMPW        SI, R8
+	SETLT       R9
+	MOVB        R9, (R12)(R10*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop11
 
 done13:
@@ -4280,64 +4611,60 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R9, R9
-	JMP         block10
-
-rare15:
-	BZHIQ       R9, data6<>(SB), R10
-	KMOVQ       R10, K1
+rare14:
+	BZHIQ       R10, data8<>(SB), R11
+	KMOVQ       R11, K1
 	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        x_ptr+16(FP), R11
+	VMOVDQU8.Z  (R11), K1, Z0
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data24<>(SB), Z2
-	KMOVQ       data25<>(SB), K2
+	VMOVUPS     data34<>(SB), Z2
+	KMOVQ       data35<>(SB), K2
 	VPERMB.Z    Z0, Z2, K2, Z0
 	VPBROADCASTW SI, Z3
 	VPCMPW      $1, Z1, Z3, K3
 	VPCMPW      $1, Z0, Z3, K4
 	KUNPCKDQ    K3, K4, K3
-	VMOVDQU8.Z  data26<>(SB), K3, Z0
+	VMOVDQU8.Z  data36<>(SB), K3, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
 	JMP         block1
+
+rare15:
+	// branches.go:41: for i, v := range x {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	MOVQ        R10, 72(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R8, 88(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        SI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Z1
+	MOVQ        72(SP), R10
+	VMOVUPS     0(SP), Z0
+	MOVQ        88(SP), R8
+	MOVQ        80(SP), R9
+	MOVQ        64(SP), SI
+	JMP         loop2
 
 rare16:
 	// branches.go:41: for i, v := range x {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
-	JHI         loop2
-	MOVQ        R9, 72(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 80(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data20<>(SB), Z1
-	MOVQ        72(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), R8
-	MOVQ        64(SP), SI
-	JMP         loop2
-
-rare17:
-	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
 	JHI         loop5
-	MOVQ        R9, 72(SP)
+	MOVQ        R10, 72(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R8, 80(SP)
+	MOVQ        R8, 88(SP)
+	MOVQ        R9, 80(SP)
 	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4346,20 +4673,20 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data20<>(SB), Z1
-	MOVQ        72(SP), R9
+	VBROADCASTSS data29<>(SB), Z1
+	MOVQ        72(SP), R10
 	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), R8
+	MOVQ        88(SP), R8
+	MOVQ        80(SP), R9
 	MOVQ        64(SP), SI
 	JMP         loop5
 
-yield18:
-	MOVQ        R9, 72(SP)
+yield17:
+	MOVQ        R10, 72(SP)
 	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        72(SP), R9
+	MOVQ        72(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
@@ -4368,18 +4695,18 @@ yield18:
 	MOVQ        64(SP), SI
 	JMP         block12
 
-done19:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4396,47 +4723,41 @@ TEXT ·lanesOptionalBiasAVX2(SB), NOSPLIT, $24-56
 	TESTQ       SI, SI
 	JLE         block11
 	// branches.go:48: for i := range y {
+	MOVQ        y_ptr+0(FP), DI
+	MOVQ        bias_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
+	XORL        R9, R9
+	CMPQ        R8, $31
+	SETCC       R9
+	XORL        R8, R8
+	TESTQ       DI, DI
+	SETEQ       R8
+	ORL         R8, R9
+	TESTB       R9, R9
+	JEQ         block22
+	// branches.go:48: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        bias_ptr+16(FP), R9
-	SUBQ        R9, DI
-	LEAQ        -1(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $31
-	SETCC       R10
 	XORL        R9, R9
-	TESTQ       DI, DI
-	SETEQ       R9
-	ORL         R9, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block8
-	// branches.go:48: for i := range y {
-	CMPQ        R8, $4
-	JCS         block7
-	// branches.go:48: for i := range y {
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block5
 	// branches.go:48: for i := range y {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block3
 	// branches.go:48: for i := range y {
-	LEAQ        -32(R8), DI
+	LEAQ        -32(DI), R8
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop1:
 	// branches.go:48: for i := range y {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -4462,19 +4783,19 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// branches.go:48: for i := range y {
-	CMPQ        R9, DI
-	JLS         rare22
+	CMPQ        R9, R8
+	JLS         rare23
 
 block3:
 	// branches.go:48: for i := range y {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// branches.go:48: for i := range y {
-	LEAQ        -8(R8), DI
+	LEAQ        -8(DI), R8
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop4:
@@ -4485,56 +4806,64 @@ loop4:
 	VMOVUPS     Y1, (R10)(R9*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $8, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
 	// branches.go:48: for i := range y {
-	MOVQ        R8, DI
 	SUBQ        R9, DI
-	CMPQ        DI, $4
-	JCS         block7
+	TESTQ       DI, DI
+	JEQ         block7
 	// branches.go:48: for i := range y {
-	LEAQ        -4(R8), DI
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
-	MOVQ        bias_ptr+16(FP), R11
-
-loop6:
+	TESTQ       $4, DI
+	JEQ         block6
 	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(R9*4), X1
-	VADDPS      (R11)(R9*4), X1, X1
-	VMULPS      X0, X1, X1
-	VMOVUPS     X1, (R10)(R9*4)
-	// branches.go:48: for i := range y {
+	MOVQ        y_ptr+0(FP), R10
+	VMOVUPS     (R10)(R9*4), X0
+	MOVQ        bias_ptr+16(FP), R11
+	VADDPS      (R11)(R9*4), X0, X0
+	VMULPS      data38<>(SB), X0, X0
+	VMOVUPS     X0, (R10)(R9*4)
 	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JLS         loop6
+
+block6:
+	// branches.go:50: y[i] += bias[i]
+	TESTQ       $2, DI
+	JEQ         block7
+	// branches.go:50: y[i] += bias[i]
+	MOVQ        bias_ptr+16(FP), R11
+	VMOVSD      (R11)(R9*4), X0
+	MOVQ        y_ptr+0(FP), R10
+	VMOVSD      (R10)(R9*4), X1
+	VADDPS      X0, X1, X0
+	VMULPS      data38<>(SB), X0, X0
+	VMOVSD      X0, (R10)(R9*4)
+	ADDQ        $2, R9
 
 block7:
-	// branches.go:48: for i := range y {
+	// branches.go:50: y[i] += bias[i]
 	CMPQ        R9, BX
 	JEQ         done21
 
 block8:
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
 loop9:
 	// branches.go:48: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield23
+	JLS         yield24
 
 block10:
 	// branches.go:50: y[i] += bias[i]
 	CMPQ        R9, SI
-	JCC         done25
+	JCC         done26
 	// branches.go:50: y[i] += bias[i]
 	VMOVSS      (R11)(R9*4), X1
 	CMPQ        R9, BX
-	JCC         done24
+	JCC         done25
 	// branches.go:50: y[i] += bias[i]
 	VADDSS      (R10)(R9*4), X1, X1
 	VMOVSS      X1, (R10)(R9*4)
@@ -4553,9 +4882,6 @@ block10:
 block11:
 	// branches.go:48: for i := range y {
 	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block18
-	// branches.go:48: for i := range y {
 	CMPQ        BX, $8
 	JCS         block16
 	// branches.go:48: for i := range y {
@@ -4564,7 +4890,7 @@ block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -32(BX), SI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 
 loop12:
 	// branches.go:48: for i := range y {
@@ -4590,7 +4916,7 @@ loop13:
 	JLS         loop13
 	// branches.go:48: for i := range y {
 	CMPQ        DI, SI
-	JLS         rare26
+	JLS         rare27
 
 block14:
 	// branches.go:48: for i := range y {
@@ -4601,7 +4927,7 @@ block14:
 	// branches.go:48: for i := range y {
 	LEAQ        -8(BX), SI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 
 loop15:
 	// branches.go:52: y[i] *= 2
@@ -4616,39 +4942,46 @@ block16:
 	// branches.go:48: for i := range y {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block18
+	TESTQ       SI, SI
+	JEQ         block18
 	// branches.go:48: for i := range y {
-	LEAQ        -4(BX), SI
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
-
-loop17:
+	TESTQ       $4, SI
+	JEQ         block17
 	// branches.go:52: y[i] *= 2
+	MOVQ        y_ptr+0(FP), R10
+	VBROADCASTSS data37<>(SB), X0
 	VMULPS      (R10)(DI*4), X0, X1
 	VMOVUPS     X1, (R10)(DI*4)
-	// branches.go:48: for i := range y {
 	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop17
+
+block17:
+	// branches.go:52: y[i] *= 2
+	TESTQ       $2, SI
+	JEQ         block18
+	// branches.go:52: y[i] *= 2
+	MOVQ        y_ptr+0(FP), R10
+	VMOVSD      (R10)(DI*4), X0
+	VMULPS      data38<>(SB), X0, X0
+	VMOVSD      X0, (R10)(DI*4)
+	ADDQ        $2, DI
 
 block18:
-	// branches.go:48: for i := range y {
+	// branches.go:52: y[i] *= 2
 	CMPQ        DI, BX
 	JEQ         done21
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 
 loop19:
 	// branches.go:48: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield27
+	JLS         yield28
 
 block20:
 	// branches.go:52: y[i] *= 2
 	CMPQ        DI, BX
-	JCC         done28
+	JCC         done29
 	// branches.go:52: y[i] *= 2
 	VMULSS      (R10)(DI*4), X0, X1
 	VMOVSS      X1, (R10)(DI*4)
@@ -4663,41 +4996,45 @@ done21:
 	VZEROUPPER
 	RET
 
-rare22:
+block22:
+	XORL        R9, R9
+	JMP         block8
+
+rare23:
 	// branches.go:48: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R9, 8(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 0(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
-	MOVQ        8(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
 	JMP         loop1
 
-yield23:
-	MOVQ        R9, 8(SP)
+yield24:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        0(SP), R9
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	JMP         block10
 
-done24:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -4705,7 +5042,7 @@ done24:
 	VZEROUPPER
 	RET
 
-done25:
+done26:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -4713,7 +5050,7 @@ done25:
 	VZEROUPPER
 	RET
 
-rare26:
+rare27:
 	// branches.go:48: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -4725,23 +5062,23 @@ rare26:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data37<>(SB), Y0
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
 	JMP         loop12
 
-yield27:
+yield28:
 	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), DI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	JMP         block20
 
-done28:
+done29:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -4761,54 +5098,51 @@ TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT, $24-56
 	TESTQ       SI, SI
 	JLE         block10
 	// branches.go:48: for i := range y {
+	MOVQ        y_ptr+0(FP), DI
+	MOVQ        bias_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	SETCC       R9
+	XORL        R8, R8
+	TESTQ       DI, DI
+	SETEQ       R8
+	ORL         R8, R9
+	XORL        R8, R8
+	TESTB       R9, R9
+	JEQ         block7
+	// branches.go:48: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        bias_ptr+16(FP), R9
-	SUBQ        R9, DI
-	LEAQ        -1(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	XORL        R9, R9
 	TESTQ       DI, DI
-	SETEQ       R9
-	ORL         R9, R10
-	XORL        DI, DI
-	TESTB       R10, R10
-	JEQ         block7
-	// branches.go:48: for i := range y {
-	TESTQ       R8, R8
 	JLS         block6
 	// branches.go:48: for i := range y {
-	CMPQ        R8, $64
+	CMPQ        DI, $64
 	JCS         block4
 	// branches.go:48: for i := range y {
-	CMPQ        R8, $0x200
+	CMPQ        DI, $0x200
 	JCS         block1
 	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
 	JNE         rare20
-	XORL        DI, DI
+	XORL        R8, R8
 
 block1:
 	// branches.go:48: for i := range y {
-	LEAQ        -64(R8), R9
+	LEAQ        -64(DI), R9
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop2:
 	// branches.go:48: for i := range y {
-	MOVQ        DI, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
 	CMOVQCS     R9, R12
@@ -4816,69 +5150,69 @@ loop2:
 
 loop3:
 	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(DI*4), Z1
-	VADDPS      (R11)(DI*4), Z1, Z1
+	VMOVUPS     (R10)(R8*4), Z1
+	VADDPS      (R11)(R8*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, (R10)(DI*4)
-	VMOVUPS     64(R10)(DI*4), Z1
-	VADDPS      64(R11)(DI*4), Z1, Z1
+	VMOVUPS     Z1, (R10)(R8*4)
+	VMOVUPS     64(R10)(R8*4), Z1
+	VADDPS      64(R11)(R8*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 64(R10)(DI*4)
-	VMOVUPS     128(R10)(DI*4), Z1
-	VADDPS      128(R11)(DI*4), Z1, Z1
+	VMOVUPS     Z1, 64(R10)(R8*4)
+	VMOVUPS     128(R10)(R8*4), Z1
+	VADDPS      128(R11)(R8*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 128(R10)(DI*4)
-	VMOVUPS     192(R10)(DI*4), Z1
-	VADDPS      192(R11)(DI*4), Z1, Z1
+	VMOVUPS     Z1, 128(R10)(R8*4)
+	VMOVUPS     192(R10)(R8*4), Z1
+	VADDPS      192(R11)(R8*4), Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 192(R10)(DI*4)
+	VMOVUPS     Z1, 192(R10)(R8*4)
 	// branches.go:48: for i := range y {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
+	ADDQ        $64, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// branches.go:48: for i := range y {
-	CMPQ        DI, R9
+	CMPQ        R8, R9
 	JLS         rare21
 
 block4:
 	// branches.go:48: for i := range y {
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         block6
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 	MOVQ        bias_ptr+16(FP), R11
 
 loop5:
 	// branches.go:48: for i := range y {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $16
 	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32.Z (R11)(DI*4), K1, Z1
-	VMOVDQU32.Z (R10)(DI*4), K1, Z2
+	VMOVDQU32.Z (R11)(R8*4), K1, Z1
+	VMOVDQU32.Z (R10)(R8*4), K1, Z2
 	VADDPS      Z1, Z2, Z1
 	// branches.go:52: y[i] *= 2
 	VMULPS      Z0, Z1, K1, Z1
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z1, K1, (R10)(DI*4)
+	VMOVDQU32   Z1, K1, (R10)(R8*4)
 	// branches.go:48: for i := range y {
-	ADDQ        R13, DI
-	CMPQ        DI, R8
+	ADDQ        R13, R8
+	CMPQ        R8, DI
 	JCS         loop5
 
 block6:
 	// branches.go:48: for i := range y {
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JEQ         done19
 
 block7:
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
@@ -4889,21 +5223,21 @@ loop8:
 
 block9:
 	// branches.go:50: y[i] += bias[i]
-	CMPQ        DI, SI
+	CMPQ        R8, SI
 	JCC         done24
 	// branches.go:50: y[i] += bias[i]
-	VMOVSS      (R11)(DI*4), X1
-	CMPQ        DI, BX
+	VMOVSS      (R11)(R8*4), X1
+	CMPQ        R8, BX
 	JCC         done23
 	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R10)(DI*4), X1, X1
-	VMOVSS      X1, (R10)(DI*4)
+	VADDSS      (R10)(R8*4), X1, X1
+	VMOVSS      X1, (R10)(R8*4)
 	// branches.go:52: y[i] *= 2
 	VMULSS      X0, X1, X1
-	VMOVSS      X1, (R10)(DI*4)
+	VMOVSS      X1, (R10)(R8*4)
 	// branches.go:48: for i := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop8
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
@@ -4931,7 +5265,7 @@ block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(BX), DI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 
 loop12:
 	// branches.go:48: for i := range y {
@@ -4964,7 +5298,7 @@ block14:
 	CMPQ        SI, BX
 	JCC         block16
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 
@@ -4990,7 +5324,7 @@ block16:
 	CMPQ        SI, BX
 	JEQ         done19
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 
 loop17:
@@ -5017,7 +5351,7 @@ done19:
 	RET
 
 rare20:
-	BZHIQ       DI, data6<>(SB), R9
+	BZHIQ       R8, data8<>(SB), R9
 	KMOVQ       R9, K1
 	// branches.go:50: y[i] += bias[i]
 	MOVQ        bias_ptr+16(FP), R9
@@ -5026,7 +5360,7 @@ rare20:
 	VMOVDQU32.Z (R10), K1, Z1
 	VADDPS      Z0, Z1, Z0
 	// branches.go:52: y[i] *= 2
-	VMULPS.BCST data27<>(SB), Z0, K1, Z0
+	VMULPS.BCST data37<>(SB), Z0, K1, Z0
 	// branches.go:50: y[i] += bias[i]
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
@@ -5036,30 +5370,30 @@ rare21:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        DI, 8(SP)
-	MOVQ        R9, 16(SP)
 	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), R9
 	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
 	JMP         loop2
 
 yield22:
-	MOVQ        DI, 8(SP)
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        0(SP), R8
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
@@ -5068,7 +5402,7 @@ yield22:
 done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -5076,18 +5410,18 @@ done23:
 done24:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
 rare25:
-	BZHIQ       SI, data6<>(SB), DI
+	BZHIQ       SI, data8<>(SB), DI
 	KMOVQ       DI, K1
 	// branches.go:52: y[i] *= 2
 	MOVQ        y_ptr+0(FP), R10
 	VMOVDQU32.Z (R10), K1, Z0
-	VMULPS.BCST data27<>(SB), Z0, Z0
+	VMULPS.BCST data37<>(SB), Z0, Z0
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block11
 
@@ -5103,7 +5437,7 @@ rare26:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data27<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
 	JMP         loop12
@@ -5115,7 +5449,7 @@ yield27:
 	MOVQ        0(SP), SI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data27<>(SB), X0
+	VBROADCASTSS data37<>(SB), X0
 	MOVQ        (TLS), R12
 	JMP         block18
 
@@ -5128,7 +5462,7 @@ done28:
 	RET
 
 // func lanesEdgesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// branches.go:58: for i := range x {
 	MOVQ        x_len+24(FP), BX
@@ -5144,7 +5478,7 @@ TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $64-56
 
 loop1:
 	CMPQ        SP, 16(R8)
-	JLS         yield25
+	JLS         yield24
 
 block2:
 	// branches.go:58: for i := range x {
@@ -5169,14 +5503,14 @@ block2:
 	JLE         block3
 	// branches.go:58: for i := range x {
 	CMPQ        R14, BX
-	JCC         done29
+	JCC         done28
 	// branches.go:61: d -= x[i-1]
 	SUBL        -4(DI)(SI*4), CX
 
 block3:
 	// branches.go:63: dst[i] = d
 	CMPQ        SI, R12
-	JCC         done30
+	JCC         done29
 	// branches.go:63: dst[i] = d
 	MOVL        CX, (R10)(SI*4)
 	// branches.go:58: for i := range x {
@@ -5190,46 +5524,35 @@ block3:
 
 block4:
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R9
-	SUBQ        R14, R9
 	CMPQ        SI, R12
 	JCC         block19
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVL        $0x7fffffff, CX
-	SUBQ        SI, CX
-	CMPQ        CX, $-2
-	CMOVQCC     data28<>(SB), CX
-	ADDQ        $1, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	CMPQ        CX, R9
-	CMOVQCS     CX, R9
-	CMPQ        R9, AX
-	CMOVQCS     R9, AX
 	LEAQ        (R10)(SI*4), R9
-	MOVQ        R9, R13
-	LEAQ        (DI)(R14*4), R14
-	ADDQ        $4, R14
-	SUBQ        R14, R13
-	LEAQ        35(R13), R14
-	XORL        CX, CX
-	CMPQ        R14, $0x43
-	SETCC       CX
-	ADDQ        $3, R13
+	MOVQ        R9, R11
+	LEAQ        (DI)(R14*4), R13
+	ADDQ        $4, R13
+	SUBQ        R13, R11
+	LEAQ        3(R11), R13
 	CMPQ        R13, $35
 	JCS         block19
 	// branches.go:58: for i := range x {
-	CMPQ        AX, $4
-	JCS         block24
-	// branches.go:58: for i := range x {
+	MOVQ        BX, R13
+	SUBQ        SI, R13
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVL        $0x7fffffff, CX
+	SUBQ        SI, CX
+	CMPQ        CX, $-2
+	CMOVQCC     data39<>(SB), CX
+	ADDQ        $1, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
 	CMPQ        AX, $8
 	JCS         block15
 	// branches.go:58: for i := range x {
@@ -5239,14 +5562,18 @@ block4:
 	CMPQ        AX, $0x100
 	JCS         block8
 	// branches.go:58: for i := range x {
+	ADDQ        $35, R11
+	XORL        R14, R14
+	CMPQ        R11, $0x43
+	SETCC       R14
 	NEGQ        R9
 	ANDL        $31, R9
 	SHRQ        $2, R9
-	XORL        R13, R13
+	XORL        R11, R11
 	TESTQ       R9, R9
-	SETNE       R13
-	TESTB       R13, CX
-	JNE         rare26
+	SETNE       R11
+	TESTB       R11, R14
+	JNE         rare25
 	XORL        R9, R9
 
 block5:
@@ -5254,64 +5581,64 @@ block5:
 	CMPQ        AX, $0x300000
 	JCS         block9
 	// branches.go:63: dst[i] = d
-	LEAQ        (SI)(R9*1), R13
-	LEAQ        (R10)(R13*4), R13
-	NEGQ        R13
-	ANDL        $31, R13
-	XORL        DX, DX
-	TESTQ       R13, R13
-	SETEQ       DX
-	TESTB       DX, CX
+	LEAQ        (SI)(R9*1), R11
+	LEAQ        (R10)(R11*4), R11
+	NEGQ        R11
+	ANDL        $31, R11
+	XORL        CX, CX
+	TESTQ       R11, R11
+	SETEQ       CX
+	TESTB       CX, R14
 	JEQ         block9
 	// branches.go:63: dst[i] = d
-	LEAQ        -48(AX), R13
+	LEAQ        -48(AX), R11
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), CX
+	LEAQ        (DI)(SI*4), R14
 	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), DX
+	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
-	VMOVUPS     data29<>(SB), Y0
-	VMOVUPS     data30<>(SB), Y1
+	VMOVUPS     data40<>(SB), Y0
+	VMOVUPS     data41<>(SB), Y1
 
 loop6:
 	// branches.go:58: for i := range x {
-	MOVQ        R9, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R13, BX
-	CMOVQCS     R13, BX
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
 	PCALIGN     $64
 
 loop7:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R12
-	VMOVUPS     (CX)(R9*4), Y2
+	LEAQ        (SI)(R9*1), DX
+	VMOVUPS     (R14)(R9*4), Y2
 	// branches.go:60: if i > 0 {
-	VMOVD       R12, X4
+	VMOVD       DX, X4
 	VPBROADCASTD X4, Y4
 	VPADDD      Y0, Y4, Y5
 	VPCMPGTD    Y3, Y5, Y5
 	// branches.go:61: d -= x[i-1]
-	VPAND       -4(CX)(R9*4), Y5, Y5
+	VPAND       -4(R14)(R9*4), Y5, Y5
 	VPSUBD      Y5, Y2, Y2
 	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, (DX)(R9*4)
+	VMOVNTPS    Y2, (CX)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     32(CX)(R9*4), Y2
+	VMOVUPS     32(R14)(R9*4), Y2
 	// branches.go:60: if i > 0 {
 	VPADDD      Y1, Y4, Y4
 	VPCMPGTD    Y3, Y4, Y4
 	// branches.go:61: d -= x[i-1]
-	VPAND       28(CX)(R9*4), Y4, Y4
+	VPAND       28(R14)(R9*4), Y4, Y4
 	VPSUBD      Y4, Y2, Y2
 	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, 32(DX)(R9*4)
+	VMOVNTPS    Y2, 32(CX)(R9*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $16, R9
-	CMPQ        R9, BX
+	CMPQ        R9, R12
 	JLS         loop7
 	// branches.go:58: for i := range x {
-	CMPQ        R9, R13
-	JLS         rare27
+	CMPQ        R9, R11
+	JLS         rare26
 	// branches.go:58: for i := range x {
 	SFENCE
 	JMP         block9
@@ -5321,23 +5648,23 @@ block8:
 
 block9:
 	// branches.go:58: for i := range x {
-	LEAQ        -32(AX), BX
+	LEAQ        -32(AX), R11
 	// branches.go:59: d := x[i]
 	LEAQ        (DI)(SI*4), R12
 	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), R13
+	LEAQ        (R10)(SI*4), R14
 	VXORPS      X3, X3, X3
-	VMOVUPS     data29<>(SB), Y0
-	VMOVUPS     data31<>(SB), Y4
-	VMOVUPS     data32<>(SB), Y2
-	VMOVUPS     data30<>(SB), Y1
+	VMOVUPS     data40<>(SB), Y0
+	VMOVUPS     data42<>(SB), Y4
+	VMOVUPS     data43<>(SB), Y2
+	VMOVUPS     data41<>(SB), Y1
 
 loop10:
 	// branches.go:58: for i := range x {
 	MOVQ        R9, CX
 	ORQ         $0x3fff, CX
-	CMPQ        BX, CX
-	CMOVQCS     BX, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop11:
@@ -5352,7 +5679,7 @@ loop11:
 	// branches.go:63: dst[i] = d
 	VPAND       -4(R12)(R9*4), Y7, Y7
 	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, (R13)(R9*4)
+	VMOVUPS     Y5, (R14)(R9*4)
 	// branches.go:59: d := x[i]
 	VMOVUPS     32(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
@@ -5361,7 +5688,7 @@ loop11:
 	// branches.go:63: dst[i] = d
 	VPAND       28(R12)(R9*4), Y7, Y7
 	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 32(R13)(R9*4)
+	VMOVUPS     Y5, 32(R14)(R9*4)
 	// branches.go:59: d := x[i]
 	VMOVUPS     64(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
@@ -5370,7 +5697,7 @@ loop11:
 	// branches.go:63: dst[i] = d
 	VPAND       60(R12)(R9*4), Y7, Y7
 	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 64(R13)(R9*4)
+	VMOVUPS     Y5, 64(R14)(R9*4)
 	// branches.go:59: d := x[i]
 	VMOVUPS     96(R12)(R9*4), Y5
 	// branches.go:60: if i > 0 {
@@ -5379,55 +5706,51 @@ loop11:
 	// branches.go:63: dst[i] = d
 	VPAND       92(R12)(R9*4), Y6, Y6
 	VPSUBD      Y6, Y5, Y5
-	VMOVUPS     Y5, 96(R13)(R9*4)
+	VMOVUPS     Y5, 96(R14)(R9*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $32, R9
 	CMPQ        R9, CX
 	JLS         loop11
 	// branches.go:58: for i := range x {
-	CMPQ        R9, BX
+	CMPQ        R9, R11
 	JHI         block13
-	JMP         rare28
+	JMP         rare27
 
 block12:
 	XORL        R9, R9
 
 block13:
 	// branches.go:58: for i := range x {
-	LEAQ        -7(AX), BX
-	CMPQ        R14, $0x43
-	CMOVQCC     AX, BX
-	CMPQ        R9, BX
-	JCC         block16
+	MOVQ        AX, R11
+	SUBQ        R9, R11
+	CMPQ        R11, $8
+	JCS         block16
 	// branches.go:58: for i := range x {
-	LEAQ        -8(AX), R12
+	LEAQ        -8(AX), R11
 	// branches.go:59: d := x[i]
-	MOVQ        SI, R13
-	SHLQ        $2, R13
+	MOVQ        SI, R12
+	SHLQ        $2, R12
 	VXORPS      X3, X3, X3
-	VMOVUPS     data29<>(SB), Y0
+	VMOVUPS     data40<>(SB), Y0
 
 loop14:
-	// branches.go:58: for i := range x {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), CX
-	LEAQ        (R13)(R9*4), DX
-	VMOVUPS     (DI)(DX*1), Y1
+	LEAQ        (SI)(R9*1), R14
+	LEAQ        (R12)(R9*4), CX
+	VMOVUPS     (DI)(CX*1), Y1
 	// branches.go:60: if i > 0 {
-	VMOVD       CX, X2
+	VMOVD       R14, X2
 	VPBROADCASTD X2, Y2
 	VPADDD      Y0, Y2, Y2
 	VPCMPGTD    Y3, Y2, Y2
 	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(DX*1), Y2, Y2
+	VPAND       -4(DI)(CX*1), Y2, Y2
 	VPSUBD      Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(DX*1)
+	VMOVUPS     Y1, (R10)(CX*1)
 	// branches.go:58: for i := range x {
 	ADDQ        $8, R9
-	CMPQ        R9, BX
-	JCS         loop14
+	CMPQ        R9, R11
+	JLS         loop14
 	JMP         block16
 
 block15:
@@ -5435,62 +5758,75 @@ block15:
 
 block16:
 	// branches.go:58: for i := range x {
-	MOVQ        AX, BX
-	SUBQ        R9, BX
-	CMPQ        BX, $4
-	JCS         block18
+	SUBQ        R9, AX
+	TESTQ       AX, AX
+	JEQ         block18
 	// branches.go:58: for i := range x {
-	LEAQ        -4(AX), BX
-	LEAQ        -3(AX), R12
-	CMPQ        R14, $0x43
-	CMOVQCC     AX, R12
+	TESTQ       $4, AX
+	JEQ         block17
 	// branches.go:59: d := x[i]
-	MOVQ        SI, R13
-	SHLQ        $2, R13
-	VXORPS      X1, X1, X1
-	VMOVUPS     data33<>(SB), X0
-
-loop17:
-	// branches.go:58: for i := range x {
-	CMPQ        R9, BX
-	CMOVQCC     BX, R9
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R14
-	LEAQ        (R13)(R9*4), CX
-	VMOVUPS     (DI)(CX*1), X2
+	LEAQ        (SI)(R9*1), R11
+	LEAQ        (DI)(R9*4), R12
+	VMOVUPS     (R12)(SI*4), X0
 	// branches.go:60: if i > 0 {
-	VMOVD       R14, X3
-	VPBROADCASTD X3, X3
-	VPADDD      X0, X3, X3
-	VPCMPGTD    X1, X3, X3
+	VMOVD       R11, X1
+	VPBROADCASTD X1, X1
+	VPADDD      data44<>(SB), X1, X1
+	VPMOVSXDQ   X1, Y1
+	VPCMPGTQ    data6<>(SB), Y1, Y1
+	// branches.go:61: d -= x[i-1]
+	VMOVUPS     data45<>(SB), Y2
+	VPERMD      Y1, Y2, Y1
 	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(CX*1), X3, X3
-	VPSUBD      X3, X2, X2
-	VMOVUPS     X2, (R10)(CX*1)
-	// branches.go:58: for i := range x {
+	LEAQ        (R10)(R9*4), R11
+	VPAND       -4(R12)(SI*4), X1, X1
+	VPSUBD      X1, X0, X0
+	VMOVUPS     X0, (R11)(SI*4)
 	ADDQ        $4, R9
-	CMPQ        R9, R12
-	JCS         loop17
+
+block17:
+	// branches.go:63: dst[i] = d
+	TESTQ       $2, AX
+	JEQ         block18
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(R9*1), R11
+	LEAQ        (DI)(R9*4), R12
+	VMOVSD      (R12)(SI*4), X0
+	// branches.go:60: if i > 0 {
+	VMOVD       R11, X1
+	VPBROADCASTD X1, X1
+	VPADDD      data46<>(SB), X1, X1
+	VPMOVSXDQ   X1, X1
+	VPCMPGTQ    data47<>(SB), X1, X1
+	// branches.go:61: d -= x[i-1]
+	VMOVSD      -4(R12)(SI*4), X2
+	VPSHUFD     $8, X1, X1
+	// branches.go:63: dst[i] = d
+	LEAQ        (R10)(R9*4), R11
+	VPAND       X1, X2, X1
+	VPSUBD      X1, X0, X0
+	VMOVSD      X0, (R11)(SI*4)
+	ADDQ        $2, R9
 
 block18:
-	// branches.go:58: for i := range x {
-	ADDQ        R9, SI
-	CMPQ        R9, R11
+	// branches.go:63: dst[i] = d
+	CMPQ        R9, R13
 	JEQ         done23
+	// branches.go:63: dst[i] = d
+	ADDQ        R9, SI
 
 block19:
-	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 
 loop20:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
-	JLS         yield31
+	JLS         yield30
 
 block21:
 	// branches.go:59: d := x[i]
 	CMPQ        SI, BX
-	JCC         done34
+	JCC         done33
 	// branches.go:59: d := x[i]
 	MOVL        (DI)(SI*4), R9
 	// branches.go:60: if i > 0 {
@@ -5499,14 +5835,14 @@ block21:
 	// branches.go:61: d -= x[i-1]
 	LEAQ        -1(SI), R11
 	CMPQ        R11, BX
-	JCC         done32
+	JCC         done31
 	// branches.go:61: d -= x[i-1]
 	SUBL        -4(DI)(SI*4), R9
 
 block22:
 	// branches.go:63: dst[i] = d
 	CMPQ        SI, R12
-	JCC         done33
+	JCC         done32
 	// branches.go:63: dst[i] = d
 	MOVL        R9, (R10)(SI*4)
 	// branches.go:58: for i := range x {
@@ -5520,11 +5856,7 @@ done23:
 	VZEROUPPER
 	RET
 
-block24:
-	XORL        R9, R9
-	JMP         block18
-
-yield25:
+yield24:
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
@@ -5537,13 +5869,13 @@ yield25:
 	MOVL        $0x80000000, R9
 	JMP         block2
 
-rare26:
+rare25:
 	// branches.go:59: d := x[i]
 	VMOVUPS     (DI)(SI*4), Y0
 	// branches.go:60: if i > 0 {
 	VMOVD       SI, X1
 	VPBROADCASTD X1, Y1
-	VPADDD      data29<>(SB), Y1, Y1
+	VPADDD      data40<>(SB), Y1, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X2, Y2
@@ -5559,115 +5891,113 @@ rare26:
 	VMOVUPS     Y0, (R10)(SI*4)
 	JMP         block5
 
-rare27:
+rare26:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop6
 	MOVQ        SI, 0(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        DX, 56(SP)
+	MOVQ        R9, 24(SP)
 	MOVQ        CX, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R14, 24(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R11, 32(SP)
 	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        56(SP), BX
+	MOVQ        R13, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
+	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data29<>(SB), Y0
-	VMOVUPS     data30<>(SB), Y1
-	MOVQ        32(SP), R9
-	MOVQ        56(SP), DX
+	VMOVUPS     data40<>(SB), Y0
+	VMOVUPS     data41<>(SB), Y1
+	MOVQ        24(SP), R9
 	MOVQ        48(SP), CX
-	MOVQ        40(SP), R13
-	MOVQ        24(SP), R14
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R11
 	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R13
 	JMP         loop6
 
-rare28:
+rare27:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop10
 	MOVQ        SI, 0(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R13, 56(SP)
-	MOVQ        R12, 48(SP)
-	MOVQ        BX, 40(SP)
-	MOVQ        R14, 24(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        R11, 32(SP)
 	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        56(SP), BX
+	MOVQ        R13, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
+	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data29<>(SB), Y0
-	MOVQ        32(SP), R9
-	VMOVUPS     data31<>(SB), Y4
-	VMOVUPS     data32<>(SB), Y2
-	VMOVUPS     data30<>(SB), Y1
-	MOVQ        56(SP), R13
-	MOVQ        48(SP), R12
-	MOVQ        40(SP), BX
-	MOVQ        24(SP), R14
+	VMOVUPS     data40<>(SB), Y0
+	MOVQ        24(SP), R9
+	VMOVUPS     data42<>(SB), Y4
+	VMOVUPS     data43<>(SB), Y2
+	VMOVUPS     data41<>(SB), Y1
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), R11
 	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R13
 	JMP         loop10
 
-done29:
+done28:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	RET
 
-done30:
+done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	RET
 
-yield31:
+yield30:
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5679,7 +6009,7 @@ yield31:
 	MOVQ        (TLS), R8
 	JMP         block21
 
-done32:
+done31:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R11, r1+40(FP)
@@ -5687,7 +6017,7 @@ done32:
 	VZEROUPPER
 	RET
 
-done33:
+done32:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -5695,7 +6025,7 @@ done33:
 	VZEROUPPER
 	RET
 
-done34:
+done33:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -5766,43 +6096,35 @@ block3:
 
 block4:
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R9
-	SUBQ        R14, R9
 	CMPQ        SI, R12
 	JCC         block17
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVL        $0x7fffffff, CX
-	SUBQ        SI, CX
-	CMPQ        CX, $-2
-	CMOVQCC     data28<>(SB), CX
-	ADDQ        $1, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	CMPQ        R13, CX
-	CMOVQCS     R13, CX
-	CMPQ        CX, R9
-	CMOVQCS     CX, R9
-	CMPQ        R9, AX
-	CMOVQCS     R9, AX
 	LEAQ        (R10)(SI*4), R9
-	MOVQ        R9, R13
-	LEAQ        (DI)(R14*4), R14
-	ADDQ        $4, R14
-	SUBQ        R14, R13
-	LEAQ        67(R13), R14
-	XORL        CX, CX
-	CMPQ        R14, $0x83
-	SETCC       CX
-	ADDQ        $3, R13
+	MOVQ        R9, R11
+	LEAQ        (DI)(R14*4), R13
+	ADDQ        $4, R13
+	SUBQ        R13, R11
+	LEAQ        3(R11), R13
 	CMPQ        R13, $0x43
 	JCS         block17
 	// branches.go:58: for i := range x {
+	MOVQ        BX, R13
+	SUBQ        SI, R13
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVL        $0x7fffffff, CX
+	SUBQ        SI, CX
+	CMPQ        CX, $-2
+	CMOVQCC     data39<>(SB), CX
+	ADDQ        $1, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
 	TESTQ       AX, AX
 	JLS         block15
 	// branches.go:58: for i := range x {
@@ -5824,30 +6146,34 @@ block5:
 	CMPQ        AX, $0x300000
 	JCS         block9
 	// branches.go:58: for i := range x {
-	LEAQ        (SI)(R9*1), R13
-	LEAQ        (R10)(R13*4), R13
-	NEGQ        R13
-	ANDL        $63, R13
+	ADDQ        $67, R11
 	XORL        R14, R14
-	TESTQ       R13, R13
-	SETEQ       R14
-	TESTB       R14, CX
+	CMPQ        R11, $0x83
+	SETCC       R14
+	LEAQ        (SI)(R9*1), R11
+	LEAQ        (R10)(R11*4), R11
+	NEGQ        R11
+	ANDL        $63, R11
+	XORL        CX, CX
+	TESTQ       R11, R11
+	SETEQ       CX
+	TESTB       CX, R14
 	JEQ         block9
 	// branches.go:58: for i := range x {
-	LEAQ        -80(AX), R13
+	LEAQ        -80(AX), R11
 	// branches.go:59: d := x[i]
 	LEAQ        (DI)(SI*4), R14
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data48<>(SB), Z0
 
 loop6:
 	// branches.go:58: for i := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R13, R12
-	CMOVQCS     R13, R12
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
 	PCALIGN     $64
 
 loop7:
@@ -5867,7 +6193,7 @@ loop7:
 	CMPQ        R9, R12
 	JLS         loop7
 	// branches.go:58: for i := range x {
-	CMPQ        R9, R13
+	CMPQ        R9, R11
 	JLS         rare24
 	// branches.go:58: for i := range x {
 	SFENCE
@@ -5878,66 +6204,66 @@ block8:
 
 block9:
 	// branches.go:58: for i := range x {
-	LEAQ        -64(AX), R12
+	LEAQ        -64(AX), R11
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R13
+	LEAQ        (DI)(SI*4), R12
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), R14
 	VXORPS      X3, X3, X3
-	VMOVUPS     data34<>(SB), Z0
-	VMOVUPS     data35<>(SB), Z4
-	VMOVUPS     data36<>(SB), Z2
-	VMOVUPS     data37<>(SB), Z1
+	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data49<>(SB), Z4
+	VMOVUPS     data50<>(SB), Z2
+	VMOVUPS     data51<>(SB), Z1
 
 loop10:
 	// branches.go:58: for i := range x {
 	MOVQ        R9, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop11:
 	// branches.go:59: d := x[i]
 	LEAQ        (SI)(R9*1), DX
-	VMOVUPS     (R13)(R9*4), Z5
+	VMOVUPS     (R12)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD DX, Z6
 	VPADDD      Z0, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      -4(R13)(R9*4), Z5, K1, Z5
+	VPSUBD      -4(R12)(R9*4), Z5, K1, Z5
 	VMOVUPS     Z5, (R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     64(R13)(R9*4), Z5
+	VMOVUPS     64(R12)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z1, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      60(R13)(R9*4), Z5, K1, Z5
+	VPSUBD      60(R12)(R9*4), Z5, K1, Z5
 	VMOVUPS     Z5, 64(R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     128(R13)(R9*4), Z5
+	VMOVUPS     128(R12)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z2, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      124(R13)(R9*4), Z5, K1, Z5
+	VPSUBD      124(R12)(R9*4), Z5, K1, Z5
 	VMOVUPS     Z5, 128(R14)(R9*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     192(R13)(R9*4), Z5
+	VMOVUPS     192(R12)(R9*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z4, Z6, Z6
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z6, K1
-	VPSUBD      188(R13)(R9*4), Z5, K1, Z5
+	VPSUBD      188(R12)(R9*4), Z5, K1, Z5
 	VMOVUPS     Z5, 192(R14)(R9*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $64, R9
 	CMPQ        R9, CX
 	JLS         loop11
 	// branches.go:58: for i := range x {
-	CMPQ        R9, R12
+	CMPQ        R9, R11
 	JHI         block13
 	JMP         rare25
 
@@ -5949,23 +6275,23 @@ block13:
 	CMPQ        R9, AX
 	JCC         block16
 	// branches.go:59: d := x[i]
-	MOVQ        SI, R12
-	SHLQ        $2, R12
+	MOVQ        SI, R11
+	SHLQ        $2, R11
 	VXORPS      X3, X3, X3
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data48<>(SB), Z0
 	MOVQ        $-1, R8
 	MOVL        $16, BX
 
 loop14:
 	// branches.go:58: for i := range x {
-	MOVQ        AX, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $16
-	CMOVQCC     BX, R13
+	MOVQ        AX, R12
+	SUBQ        R9, R12
+	CMPQ        R12, $16
+	CMOVQCC     BX, R12
 	// branches.go:59: d := x[i]
 	LEAQ        (SI)(R9*1), R14
-	LEAQ        (R12)(R9*4), CX
-	BZHIQ       R13, R8, DX
+	LEAQ        (R11)(R9*4), CX
+	BZHIQ       R12, R8, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (DI)(CX*1), K1, Z1
 	// branches.go:60: if i > 0 {
@@ -5978,7 +6304,7 @@ loop14:
 	// branches.go:63: dst[i] = d
 	VMOVDQU32   Z1, K1, (R10)(CX*1)
 	// branches.go:58: for i := range x {
-	ADDQ        R13, R9
+	ADDQ        R12, R9
 	CMPQ        R9, AX
 	JCS         loop14
 	JMP         block16
@@ -5988,9 +6314,10 @@ block15:
 
 block16:
 	// branches.go:58: for i := range x {
-	ADDQ        R9, SI
-	CMPQ        R9, R11
+	CMPQ        R9, R13
 	JEQ         done21
+	// branches.go:58: for i := range x {
+	ADDQ        R9, SI
 
 block17:
 	MOVQ        x_len+24(FP), BX
@@ -6049,13 +6376,13 @@ yield22:
 	JMP         block2
 
 rare23:
-	BZHIQ       R9, data6<>(SB), R13
-	KMOVQ       R13, K1
+	BZHIQ       R9, data8<>(SB), R14
+	KMOVQ       R14, K1
 	// branches.go:59: d := x[i]
 	VMOVDQU32.Z (DI)(SI*4), K1, Z0
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD SI, Z1
-	VPADDD      data34<>(SB), Z1, Z1
+	VPADDD      data48<>(SB), Z1, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
 	VPMOVSXDQ   Y1, Z1
 	VPMOVSXDQ   Y2, Z2
@@ -6078,9 +6405,9 @@ rare24:
 	MOVQ        R9, 24(SP)
 	MOVQ        CX, 48(SP)
 	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
+	MOVQ        R11, 32(SP)
 	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R13, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -6105,13 +6432,13 @@ rare24:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data48<>(SB), Z0
 	MOVQ        24(SP), R9
 	MOVQ        48(SP), CX
 	MOVQ        40(SP), R14
-	MOVQ        32(SP), R13
+	MOVQ        32(SP), R11
 	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R13
 	JMP         loop6
 
 rare25:
@@ -6121,10 +6448,10 @@ rare25:
 	MOVQ        SI, 0(SP)
 	MOVQ        R9, 24(SP)
 	MOVQ        R14, 48(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        R12, 32(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        R11, 32(SP)
 	MOVQ        AX, 16(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R13, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -6149,16 +6476,16 @@ rare25:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data48<>(SB), Z0
 	MOVQ        24(SP), R9
-	VMOVUPS     data35<>(SB), Z4
-	VMOVUPS     data36<>(SB), Z2
-	VMOVUPS     data37<>(SB), Z1
+	VMOVUPS     data49<>(SB), Z4
+	VMOVUPS     data50<>(SB), Z2
+	VMOVUPS     data51<>(SB), Z1
 	MOVQ        48(SP), R14
-	MOVQ        40(SP), R13
-	MOVQ        32(SP), R12
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), R11
 	MOVQ        16(SP), AX
-	MOVQ        8(SP), R11
+	MOVQ        8(SP), R13
 	JMP         loop10
 
 done26:
@@ -6270,10 +6597,10 @@ block3:
 	VPACKSSDW   Y2, Y1, Y0
 	VPACKSSDW   Y4, Y3, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data11<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VPMOVMSKB   Y0, SI
-	ORQ         data38<>(SB), SI
+	ORQ         data52<>(SB), SI
 	XORL        R10, R10
 	TZCNTQ      SI, R10
 	ADDQ        R10, R8
@@ -6615,19 +6942,16 @@ TEXT ·lanesMismatchAVX2(SB), NOSPLIT, $24-64
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        SI, R8
-	CMPQ        DI, SI
-	CMOVQCS     DI, R8
-	CMPQ        R8, $4
+	CMPQ        DI, $4
 	JCS         block13
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block7
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, $0x80
+	CMPQ        DI, $0x80
 	JCS         block4
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -128(R8), DI
+	LEAQ        -128(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
@@ -6635,8 +6959,8 @@ loop1:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -6660,7 +6984,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare18
 
@@ -6691,17 +7015,17 @@ block3:
 
 block4:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCC         block7
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -32(R8), DI
+	LEAQ        -32(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
 loop5:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	VMOVUPS     (R10)(R9*1), Y0
 	VPCMPEQB    (R11)(R9*1), Y0, Y0
 	VPMOVMSKB   Y0, R12
@@ -6709,15 +7033,15 @@ loop5:
 	JNE         block6
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	ADDQ        $32, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop5
 	JMP         block7
 
 block6:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data10<>(SB), Y0, Y0
+	VPXOR       data12<>(SB), Y0, Y0
 	VPMOVMSKB   Y0, DI
-	ORQ         data38<>(SB), DI
+	ORQ         data52<>(SB), DI
 	XORL        R8, R8
 	TZCNTQ      DI, R8
 	ADDQ        R8, R9
@@ -6725,19 +7049,19 @@ block6:
 
 block7:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block10
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -8(R8), DI
+	LEAQ        -8(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
 loop8:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	VMOVSD      (R11)(R9*1), X0
 	VMOVSD      (R10)(R9*1), X1
 	VPCMPEQB    X0, X1, X0
@@ -6747,7 +7071,7 @@ loop8:
 	JNE         block9
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	ADDQ        $8, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop8
 	JMP         block10
 
@@ -6764,20 +7088,20 @@ block9:
 
 block10:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $4
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
 	JCS         block13
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -4(R8), DI
+	LEAQ        -4(DI), R8
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 	VPCMPEQD    X0, X0, X0
 
 loop11:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	VMOVSS      (R11)(R9*1), X1
 	VMOVSS      (R10)(R9*1), X2
 	VPCMPEQB    X1, X2, X1
@@ -6787,7 +7111,7 @@ loop11:
 	JNE         block12
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	ADDQ        $4, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop11
 	JMP         block13
 
@@ -6847,8 +7171,8 @@ rare18:
 	CMPQ        SP, 16(R12)
 	JHI         loop1
 	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), BX
@@ -6857,8 +7181,8 @@ rare18:
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
 	JMP         loop1
 
 yield19:
@@ -6912,16 +7236,13 @@ TEXT ·lanesMismatchAVX512(SB), NOSPLIT, $24-64
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        SI, R8
-	CMPQ        DI, SI
-	CMOVQCS     DI, R8
-	TESTQ       R8, R8
+	TESTQ       DI, DI
 	JLS         block7
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R8, $0x100
+	CMPQ        DI, $0x100
 	JCS         block4
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -256(R8), DI
+	LEAQ        -256(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
@@ -6929,8 +7250,8 @@ loop1:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -6952,7 +7273,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare12
 
@@ -6984,19 +7305,19 @@ block3:
 
 block4:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCC         block7
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        $-1, R12
-	MOVL        $64, DI
+	MOVL        $64, R8
 
 loop5:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R8, R13
+	MOVQ        DI, R13
 	SUBQ        R9, R13
 	CMPQ        R13, $64
-	CMOVQCC     DI, R13
+	CMOVQCC     R8, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z0
@@ -7006,7 +7327,7 @@ loop5:
 	JNE         block6
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	ADDQ        R13, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop5
 	JMP         block7
 
@@ -7064,8 +7385,8 @@ rare12:
 	CMPQ        SP, 16(R12)
 	JHI         loop1
 	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), BX
@@ -7074,8 +7395,8 @@ rare12:
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
 	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
 	JMP         loop1
 
 yield13:
@@ -7131,30 +7452,27 @@ TEXT ·lanesCopyUntilZeroAVX2(SB), NOSPLIT, $32-64
 	CMPQ        BX, $1
 	JLS         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -1(BX), R8
-	MOVQ        DI, R9
-	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	CMPQ        R9, R8
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        SI, R10
-	SUBQ        R10, R9
-	LEAQ        127(R9), R10
-	ADDQ        $1, R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        SI, R9
+	SUBQ        R9, R8
+	LEAQ        1(R8), R9
 	CMPQ        R9, $0x83
 	JCS         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R8, $4
+	LEAQ        -1(BX), R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	CMPQ        R9, $4
 	JCS         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R8, $16
+	ADDQ        $127, R8
+	CMPQ        R9, $16
 	JCS         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R8, $64
+	CMPQ        R9, $64
 	JCS         block3
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -64(R8), R9
+	LEAQ        -64(R9), R10
 	MOVQ        dst_ptr+0(FP), R12
 	VXORPS      X0, X0, X0
 
@@ -7162,8 +7480,8 @@ loop1:
 	// branches.go:88: for ; src[n] != 0; n++ {
 	MOVQ        R11, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
 	PCALIGN     $64
 
 loop2:
@@ -7193,18 +7511,18 @@ loop2:
 	CMPQ        R11, R13
 	JLS         loop2
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R11, R9
+	CMPQ        R11, R10
 	JLS         rare12
 
 block3:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -15(R8), R9
-	CMPQ        R10, $0x101
-	CMOVQCC     R8, R9
-	CMPQ        R11, R9
+	LEAQ        -15(R9), R10
+	CMPQ        R8, $0x101
+	CMOVQCC     R9, R10
+	CMPQ        R11, R10
 	JCC         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -16(R8), R12
+	LEAQ        -16(R9), R12
 	MOVQ        dst_ptr+0(FP), R13
 	VXORPS      X0, X0, X0
 
@@ -7223,27 +7541,27 @@ loop4:
 	VMOVUPS     Y1, (R13)(R11*2)
 	// branches.go:88: for ; src[n] != 0; n++ {
 	ADDQ        $16, R11
-	CMPQ        R11, R9
+	CMPQ        R11, R10
 	JCS         loop4
 
 block5:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	MOVQ        R8, R9
-	SUBQ        R11, R9
-	CMPQ        R9, $4
+	MOVQ        R9, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $4
 	JCS         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -4(R8), R9
-	LEAQ        -3(R8), R12
-	CMPQ        R10, $0x101
-	CMOVQCC     R8, R12
+	LEAQ        -4(R9), R10
+	LEAQ        -3(R9), R12
+	CMPQ        R8, $0x101
+	CMOVQCC     R9, R12
 	MOVQ        dst_ptr+0(FP), R13
 	VXORPS      X0, X0, X0
 
 loop6:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMPQ        R11, R9
-	CMOVQCC     R9, R11
+	CMPQ        R11, R10
+	CMOVQCC     R10, R11
 	// branches.go:89: dst[n] = src[n]
 	VMOVSD      (SI)(R11*2), X1
 	// branches.go:88: for ; src[n] != 0; n++ {
@@ -7303,9 +7621,9 @@ rare12:
 	CMPQ        SP, 16(R13)
 	JHI         loop1
 	MOVQ        R11, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
@@ -7315,9 +7633,9 @@ rare12:
 	MOVQ        (TLS), R13
 	VXORPS      X0, X0, X0
 	MOVQ        0(SP), R11
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R8
+	MOVQ        24(SP), R10
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), R9
 	JMP         loop1
 
 yield13:
@@ -7392,20 +7710,16 @@ TEXT ·lanesCopyUntilZeroAVX512(SB), NOSPLIT, $24-64
 	CMPQ        BX, $1
 	JLS         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
-	LEAQ        -1(BX), R8
-	MOVQ        DI, R9
-	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	CMPQ        R9, R8
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        SI, R10
-	SUBQ        R10, R9
-	ADDQ        $1, R9
-	XORL        R10, R10
-	CMPQ        R9, $0x103
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        SI, R9
+	SUBQ        R9, R8
+	ADDQ        $1, R8
+	CMPQ        R8, $0x103
 	JCS         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
+	LEAQ        -1(BX), R8
+	CMPQ        DI, R8
+	CMOVQCS     DI, R8
 	TESTQ       R8, R8
 	JLS         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
@@ -7604,32 +7918,30 @@ TEXT ·lanesSortedAVX2(SB), NOSPLIT, $40-48
 	JLE         block12
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        x_len+8(FP), BX
+	MOVL        $1, SI
+	TESTQ       BX, BX
+	JLS         block8
+	// branches.go:96: for i := 1; i < len(x); i++ {
 	LEAQ        -1(BX), SI
 	LEAQ        -1(BX), DI
-	TESTQ       BX, BX
-	JLS         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
 	XORL        R9, R9
-	CMPQ        R8, $4
+	CMPQ        DI, $4
 	JCS         block7
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block4
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -16(R8), DI
+	LEAQ        -16(DI), R8
 	MOVQ        x_ptr+0(FP), R10
 
 loop1:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -7653,16 +7965,16 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JHI         block4
-	JMP         rare14
+	JMP         rare13
 
 block3:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VSHUFPS     $0x88, Y3, Y2, Y1
 	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data11<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPACKSSWB   X1, X0, X0
@@ -7675,16 +7987,16 @@ block3:
 
 block4:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCC         block7
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -4(R8), DI
+	LEAQ        -4(DI), R8
 	MOVQ        x_ptr+0(FP), R10
 
 loop5:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVUPS     8(R10)(R9*8), Y0
 	VCMPPD      $1, (R10)(R9*8), Y0, Y0
@@ -7693,7 +8005,7 @@ loop5:
 	JNE         block6
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	ADDQ        $4, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop5
 	JMP         block7
 
@@ -7707,9 +8019,10 @@ block6:
 
 block7:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R9), DI
 	CMPQ        R9, SI
 	JEQ         block12
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        1(R9), SI
 
 block8:
 	MOVQ        x_ptr+0(FP), R10
@@ -7718,76 +8031,82 @@ block8:
 loop9:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
-	JLS         yield15
+	JLS         yield14
 
 block10:
 	// branches.go:97: if x[i] < x[i-1] {
-	CMPQ        DI, BX
-	JCC         done17
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      (R10)(DI*8), X0
-	LEAQ        -1(DI), SI
 	CMPQ        SI, BX
 	JCC         done16
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      -8(R10)(DI*8), X1
+	VMOVSD      (R10)(SI*8), X0
+	LEAQ        -1(SI), DI
+	CMPQ        DI, BX
+	JCC         done15
+	// branches.go:97: if x[i] < x[i-1] {
+	VMOVSD      -8(R10)(SI*8), X1
 	VUCOMISD    X0, X1
 	JHI         block11
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, SI
+	CMPQ        SI, BX
 	JLT         loop9
 	JMP         block12
 
 block11:
 	XORL        BX, BX
 	MOVB        BX, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
 block12:
 	MOVL        $1, BX
 	MOVB        BX, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-block13:
-	MOVL        $1, DI
-	JMP         block8
-
-rare14:
+rare13:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
 	MOVQ        R9, 24(SP)
-	MOVQ        DI, 32(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        24(SP), R9
-	MOVQ        32(SP), DI
-	MOVQ        16(SP), R8
-	MOVQ        0(SP), SI
+	MOVQ        32(SP), R8
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), SI
 	JMP         loop1
 
-yield15:
-	MOVQ        DI, 8(SP)
+yield14:
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	JMP         block10
+
+done15:
+	XORL        SI, SI
+	MOVB        SI, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
 
 done16:
 	XORL        DI, DI
@@ -7795,16 +8114,6 @@ done16:
 	MOVL        $1, DI
 	MOVQ        DI, r1+24(FP)
 	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
@@ -7817,32 +8126,30 @@ TEXT ·lanesSortedAVX512(SB), NOSPLIT, $40-48
 	JLE         block12
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        x_len+8(FP), BX
+	MOVL        $1, SI
+	TESTQ       BX, BX
+	JLS         block8
+	// branches.go:96: for i := 1; i < len(x); i++ {
 	LEAQ        -1(BX), SI
 	LEAQ        -1(BX), DI
-	TESTQ       BX, BX
-	JLS         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
 	XORL        R9, R9
-	TESTQ       R8, R8
+	TESTQ       DI, DI
 	JLS         block7
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block4
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -32(R8), DI
+	LEAQ        -32(DI), R8
 	MOVQ        x_ptr+0(FP), R10
 
 loop1:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
 	PCALIGN     $64
 
 loop2:
@@ -7865,9 +8172,9 @@ loop2:
 	CMPQ        R9, R11
 	JLS         loop2
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JHI         block4
-	JMP         rare14
+	JMP         rare13
 
 block3:
 	// branches.go:96: for i := 1; i < len(x); i++ {
@@ -7875,7 +8182,7 @@ block3:
 	KUNPCKBW    K3, K4, K2
 	KUNPCKWD    K1, K2, K1
 	KMOVD       K1, DI
-	ORQ         data38<>(SB), DI
+	ORQ         data52<>(SB), DI
 	XORL        R8, R8
 	TZCNTQ      DI, R8
 	ADDQ        R8, R9
@@ -7883,18 +8190,18 @@ block3:
 
 block4:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCC         block7
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        $-1, R11
-	MOVL        $8, DI
+	MOVL        $8, R8
 
 loop5:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        R8, R12
+	MOVQ        DI, R12
 	SUBQ        R9, R12
 	CMPQ        R12, $8
-	CMOVQCC     DI, R12
+	CMOVQCC     R8, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K1
 	// branches.go:97: if x[i] < x[i-1] {
@@ -7906,7 +8213,7 @@ loop5:
 	JNE         block6
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	ADDQ        R12, R9
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	JCS         loop5
 	JMP         block7
 
@@ -7920,9 +8227,10 @@ block6:
 
 block7:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R9), DI
 	CMPQ        R9, SI
 	JEQ         block12
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        1(R9), SI
 
 block8:
 	MOVQ        x_ptr+0(FP), R10
@@ -7931,76 +8239,82 @@ block8:
 loop9:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
-	JLS         yield15
+	JLS         yield14
 
 block10:
 	// branches.go:97: if x[i] < x[i-1] {
-	CMPQ        DI, BX
-	JCC         done17
-	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      (R10)(DI*8), X0
-	LEAQ        -1(DI), SI
 	CMPQ        SI, BX
 	JCC         done16
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVSD      -8(R10)(DI*8), X1
+	VMOVSD      (R10)(SI*8), X0
+	LEAQ        -1(SI), DI
+	CMPQ        DI, BX
+	JCC         done15
+	// branches.go:97: if x[i] < x[i-1] {
+	VMOVSD      -8(R10)(SI*8), X1
 	VUCOMISD    X0, X1
 	JHI         block11
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, SI
+	CMPQ        SI, BX
 	JLT         loop9
 	JMP         block12
 
 block11:
 	XORL        BX, BX
 	MOVB        BX, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
 block12:
 	MOVL        $1, BX
 	MOVB        BX, r0+16(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-block13:
-	MOVL        $1, DI
-	JMP         block8
-
-rare14:
+rare13:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
 	MOVQ        R9, 24(SP)
-	MOVQ        DI, 32(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        24(SP), R9
-	MOVQ        32(SP), DI
-	MOVQ        16(SP), R8
-	MOVQ        0(SP), SI
+	MOVQ        32(SP), R8
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), SI
 	JMP         loop1
 
-yield15:
-	MOVQ        DI, 8(SP)
+yield14:
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	JMP         block10
+
+done15:
+	XORL        SI, SI
+	MOVB        SI, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
 
 done16:
 	XORL        DI, DI
@@ -8008,16 +8322,6 @@ done16:
 	MOVL        $1, DI
 	MOVQ        DI, r1+24(FP)
 	MOVQ        SI, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
@@ -8069,7 +8373,7 @@ TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $208-64
 	MOVQ        R8, 168(SP)
 	MOVQ        SI, 160(SP)
 	VXORPS      X0, X0, X0
-	VMOVUPS     data11<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -8114,16 +8418,16 @@ loop2:
 	LEAQ        (R8)(SI*4), R10
 	MOVQ        R9, R11
 	CMPQ        R9, $8
-	CMOVQGE     data39<>(SB), R11
+	CMOVQGE     data53<>(SB), R11
 	MOVQ        R9, R12
 	SUBQ        R11, R12
 	LEAQ        0(SP), R13
 	MOVQ        R10, R14
 	SUBQ        R14, R13
 	CMPQ        R9, $8
-	CMOVQGE     data40<>(SB), R13
+	CMOVQGE     data54<>(SB), R13
 	VMOVMSKPS   Y6, R14
-	LEAQ        data41<>(SB), CX
+	LEAQ        data55<>(SB), CX
 	VPMOVSXBD   (CX)(R14*8), Y6
 	VPERMD      Y2, Y6, Y2
 	XORL        AX, AX
@@ -8135,7 +8439,7 @@ loop2:
 	LEAQ        (SI)(R9*1), DX
 	// branches.go:109: dst[n] = v
 	VMOVUPS     Y2, (R8)(R13*1)
-	LEAQ        data42<>(SB), DI
+	LEAQ        data56<>(SB), DI
 	VPMOVSXBD   (DI)(AX*1), Y6
 	VPERMD      Y2, Y6, Y2
 	VMOVMSKPS   Y7, DI
@@ -8150,11 +8454,11 @@ loop2:
 	ADDQ        CX, AX
 	LEAQ        (R13)(DI*4), DI
 	VMOVUPS     Y3, (R8)(DI*1)
-	LEAQ        data42<>(SB), DI
+	LEAQ        data56<>(SB), DI
 	VPMOVSXBD   (DI)(CX*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y8, CX
-	LEAQ        data41<>(SB), DI
+	LEAQ        data55<>(SB), DI
 	VPMOVSXBD   (DI)(CX*8), Y3
 	VPERMD      Y4, Y3, Y4
 	XORL        DI, DI
@@ -8164,11 +8468,11 @@ loop2:
 	VBLENDVPS   Y3, Y2, Y4, Y2
 	LEAQ        (R13)(R12*4), R12
 	VMOVUPS     Y4, (R8)(R12*1)
-	LEAQ        data42<>(SB), R12
+	LEAQ        data56<>(SB), R12
 	VPMOVSXBD   (R12)(DI*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y9, DI
-	LEAQ        data41<>(SB), CX
+	LEAQ        data55<>(SB), CX
 	VPMOVSXBD   (CX)(DI*8), Y3
 	VPERMD      Y5, Y3, Y4
 	XORL        R13, R13
@@ -8194,7 +8498,7 @@ block3:
 	SUBQ        R10, DI
 	MOVQ        DI, R10
 	CMPQ        R9, $8
-	CMOVQGE     data40<>(SB), R10
+	CMOVQGE     data54<>(SB), R10
 	LEAQ        (R10)(SI*4), R10
 	VMOVUPS     Y2, (R8)(R10*1)
 	MOVQ        R9, R10
@@ -8252,7 +8556,7 @@ block6:
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), SI
-	LEAQ        data41<>(SB), CX
+	LEAQ        data55<>(SB), CX
 	VXORPS      X0, X0, X0
 
 loop7:
@@ -8279,7 +8583,7 @@ loop7:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R11, $8
-	CMOVQGE     data40<>(SB), R12
+	CMOVQGE     data54<>(SB), R12
 	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     Y1, (R8)(R12*1)
 	MOVQ        R11, R12
@@ -8344,8 +8648,8 @@ block11:
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), R10
-	LEAQ        data43<>(SB), R9
-	VBROADCASTSS data44<>(SB), X0
+	LEAQ        data57<>(SB), R9
+	VBROADCASTSS data58<>(SB), X0
 
 loop12:
 	// branches.go:107: for _, v := range x {
@@ -8465,12 +8769,12 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), DI
-	LEAQ        data41<>(SB), CX
+	LEAQ        data55<>(SB), CX
 	VXORPS      X0, X0, X0
 	MOVQ        192(SP), BX
-	LEAQ        data42<>(SB), R12
+	LEAQ        data56<>(SB), R12
 	MOVQ        200(SP), DX
-	VMOVUPS     data11<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 
 rare22:
 	MOVQ        DX, SI
@@ -8834,9 +9138,9 @@ TEXT ·lanesDropSpacesAVX2(SB), NOSPLIT, $232-48
 	LEAQ        1(BX), DI
 	MOVQ        DI, 200(SP)
 	MOVQ        SI, 192(SP)
-	VBROADCASTSS data44<>(SB), X0
+	VBROADCASTSS data58<>(SB), X0
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data45<>(SB), Y1
+	VBROADCASTSS data59<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -8849,7 +9153,7 @@ loop1:
 	CMOVQCS     R8, DI
 	MOVQ        DI, 208(SP)
 	MOVQ        s_ptr+0(FP), R8
-	LEAQ        data41<>(SB), DI
+	LEAQ        data55<>(SB), DI
 	PCALIGN     $64
 
 loop2:
@@ -9062,22 +9366,22 @@ loop2:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R9, $32
-	CMOVQGE     data40<>(SB), R12
+	CMOVQGE     data54<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y3, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $64
-	CMOVQGE     data46<>(SB), R12
+	CMOVQGE     data60<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y4, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x60
-	CMOVQGE     data47<>(SB), R12
+	CMOVQGE     data61<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y5, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x80
-	CMOVQGE     data48<>(SB), R12
+	CMOVQGE     data62<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y6, (R8)(R12*1)
 	MOVQ        R9, R12
@@ -9148,10 +9452,10 @@ block4:
 	MOVQ        R9, 200(SP)
 	MOVQ        R8, 192(SP)
 	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data44<>(SB), X0
-	LEAQ        data41<>(SB), DI
+	VBROADCASTSS data58<>(SB), X0
+	LEAQ        data55<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data45<>(SB), Y1
+	VBROADCASTSS data59<>(SB), Y1
 
 loop5:
 	// branches.go:119: for _, c := range s {
@@ -9215,7 +9519,7 @@ loop5:
 	SUBQ        R11, R12
 	MOVQ        R12, R11
 	CMPQ        R9, $32
-	CMOVQGE     data40<>(SB), R11
+	CMOVQGE     data54<>(SB), R11
 	ADDQ        SI, R11
 	VMOVUPS     Y3, (R8)(R11*1)
 	MOVQ        R9, R11
@@ -9294,9 +9598,9 @@ block9:
 	XORL        R11, R11
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R9
-	VBROADCASTSS data44<>(SB), X1
-	VBROADCASTSS data45<>(SB), X0
-	LEAQ        data41<>(SB), BX
+	VBROADCASTSS data58<>(SB), X1
+	VBROADCASTSS data59<>(SB), X0
+	LEAQ        data55<>(SB), BX
 
 loop10:
 	// branches.go:119: for _, c := range s {
@@ -9380,10 +9684,10 @@ block13:
 	XORL        R12, R12
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R11
-	VBROADCASTSS data44<>(SB), X2
-	LEAQ        data49<>(SB), R10
+	VBROADCASTSS data58<>(SB), X2
+	LEAQ        data63<>(SB), R10
 	VPCMPEQD    X1, X1, X1
-	VBROADCASTSS data45<>(SB), X0
+	VBROADCASTSS data59<>(SB), X0
 
 loop14:
 	// branches.go:119: for _, c := range s {
@@ -9493,10 +9797,10 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data44<>(SB), X0
-	LEAQ        data41<>(SB), DI
+	VBROADCASTSS data58<>(SB), X0
+	LEAQ        data55<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data45<>(SB), Y1
+	VBROADCASTSS data59<>(SB), Y1
 	MOVQ        224(SP), BX
 	MOVQ        216(SP), SI
 	JMP         loop1
@@ -9572,7 +9876,7 @@ TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT, $32-48
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data45<>(SB), Z0
+	VBROADCASTSS data59<>(SB), Z0
 	XORL        R8, R8
 	XORL        BX, BX
 
@@ -9667,7 +9971,7 @@ block4:
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data45<>(SB), Z0
+	VBROADCASTSS data59<>(SB), Z0
 	MOVL        $64, R11
 
 loop5:
@@ -9768,7 +10072,7 @@ rare13:
 	MOVQ        (TLS), R11
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data45<>(SB), Z0
+	VBROADCASTSS data59<>(SB), Z0
 	MOVQ        8(SP), BX
 	MOVQ        0(SP), R8
 	MOVQ        24(SP), DI
@@ -9821,510 +10125,568 @@ GLOBL data1<>(SB), RODATA|NOPTR, $4
 DATA data2<>+0(SB)/4, $0x61616161
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/4, $0x3c23d70a
-GLOBL data3<>(SB), RODATA|NOPTR, $4
+DATA data3<>+0(SB)/8, $0x7a7a7a7a7a7a7a7a
+DATA data3<>+8(SB)/8, $0x7a7a7a7a7a7a7a7a
+GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-GLOBL data4<>(SB), RODATA|NOPTR, $32
+DATA data4<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA data4<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data5<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA data5<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA data5<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL data5<>(SB), RODATA|NOPTR, $32
+DATA data5<>+0(SB)/4, $0x3c23d70a
+GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data6<>(SB), RODATA|NOPTR, $8
+GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-GLOBL data7<>(SB), RODATA|NOPTR, $4
+DATA data7<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA data7<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA data7<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA data7<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/4, $0x00000046
-GLOBL data8<>(SB), RODATA|NOPTR, $4
+DATA data8<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data8<>(SB), RODATA|NOPTR, $8
 
-DATA data9<>+0(SB)/4, $0x0000005a
 GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/8, $0xffffffffffffffff
-DATA data10<>+8(SB)/8, $0xffffffffffffffff
-DATA data10<>+16(SB)/8, $0xffffffffffffffff
-DATA data10<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/4, $0x00000046
+GLOBL data10<>(SB), RODATA|NOPTR, $4
 
-DATA data11<>+0(SB)/8, $0x0000000400000000
-DATA data11<>+8(SB)/8, $0x0000000500000001
-DATA data11<>+16(SB)/8, $0x0000000600000002
-DATA data11<>+24(SB)/8, $0x0000000700000003
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+DATA data11<>+0(SB)/4, $0x0000005a
+GLOBL data11<>(SB), RODATA|NOPTR, $4
 
-DATA data12<>+0(SB)/4, $0x41414141
-GLOBL data12<>(SB), RODATA|NOPTR, $4
+DATA data12<>+0(SB)/8, $0xffffffffffffffff
+DATA data12<>+8(SB)/8, $0xffffffffffffffff
+DATA data12<>+16(SB)/8, $0xffffffffffffffff
+DATA data12<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x4242424242424242
-DATA data13<>+8(SB)/8, $0x4242424242424242
-DATA data13<>+16(SB)/8, $0x4242424242424242
-DATA data13<>+24(SB)/8, $0x4242424242424242
+DATA data13<>+0(SB)/8, $0x0000000400000000
+DATA data13<>+8(SB)/8, $0x0000000500000001
+DATA data13<>+16(SB)/8, $0x0000000600000002
+DATA data13<>+24(SB)/8, $0x0000000700000003
 GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x4646464646464646
-DATA data14<>+8(SB)/8, $0x4646464646464646
-DATA data14<>+16(SB)/8, $0x4646464646464646
-DATA data14<>+24(SB)/8, $0x4646464646464646
-GLOBL data14<>(SB), RODATA|NOPTR, $32
+DATA data14<>+0(SB)/4, $0x41414141
+GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/4, $0x46464646
-GLOBL data15<>(SB), RODATA|NOPTR, $4
+DATA data15<>+0(SB)/8, $0x4242424242424242
+DATA data15<>+8(SB)/8, $0x4242424242424242
+DATA data15<>+16(SB)/8, $0x4242424242424242
+DATA data15<>+24(SB)/8, $0x4242424242424242
+GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/4, $0x42424242
-GLOBL data16<>(SB), RODATA|NOPTR, $4
+DATA data16<>+0(SB)/8, $0x4646464646464646
+DATA data16<>+8(SB)/8, $0x4646464646464646
+DATA data16<>+16(SB)/8, $0x4646464646464646
+DATA data16<>+24(SB)/8, $0x4646464646464646
+GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/8, $0x0000000400000000
+DATA data17<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data17<>+8(SB)/8, $0x8080808080808080
+DATA data17<>+16(SB)/8, $0x0e0c0a0806040200
+DATA data17<>+24(SB)/8, $0x8080808080808080
 GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x808080800c080400
+DATA data18<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data18<>+8(SB)/8, $0x8080808080808080
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x0000000000000100
-GLOBL data19<>(SB), RODATA|NOPTR, $8
+DATA data19<>+0(SB)/8, $0x4242424242424242
+DATA data19<>+8(SB)/8, $0x4242424242424242
+GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/4, $0x01010101
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0x4646464646464646
+DATA data20<>+8(SB)/8, $0x4646464646464646
+GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data21<>+0(SB)/8, $0x808080800c080400
 DATA data21<>+8(SB)/8, $0x8080808080808080
-GLOBL data21<>(SB), RODATA|NOPTR, $16
+DATA data21<>+16(SB)/8, $0x808080800c080400
+DATA data21<>+24(SB)/8, $0x8080808080808080
+GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x8080808006040200
-DATA data22<>+8(SB)/8, $0x8080808080808080
-GLOBL data22<>(SB), RODATA|NOPTR, $16
+DATA data22<>+0(SB)/8, $0x0000000400000000
+GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+0(SB)/8, $0x0101010101010101
-DATA data23<>+8(SB)/8, $0x0101010101010101
-DATA data23<>+16(SB)/8, $0x0101010101010101
-DATA data23<>+24(SB)/8, $0x0101010101010101
-GLOBL data23<>(SB), RODATA|NOPTR, $32
+DATA data23<>+0(SB)/8, $0x808080800c080400
+DATA data23<>+8(SB)/8, $0x8080808080808080
+GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x0023002200210020
-DATA data24<>+8(SB)/8, $0x0027002600250024
-DATA data24<>+16(SB)/8, $0x002b002a00290028
-DATA data24<>+24(SB)/8, $0x002f002e002d002c
-DATA data24<>+32(SB)/8, $0x0033003200310030
-DATA data24<>+40(SB)/8, $0x0037003600350034
-DATA data24<>+48(SB)/8, $0x003b003a00390038
-DATA data24<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data24<>(SB), RODATA|NOPTR, $64
+DATA data24<>+0(SB)/8, $0xffffffffffffffff
+DATA data24<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x5555555555555555
-GLOBL data25<>(SB), RODATA|NOPTR, $8
+DATA data25<>+0(SB)/8, $0x8080808080800400
+DATA data25<>+8(SB)/8, $0x8080808080808080
+GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x0101010101010101
-DATA data26<>+8(SB)/8, $0x0101010101010101
-DATA data26<>+16(SB)/8, $0x0101010101010101
-DATA data26<>+24(SB)/8, $0x0101010101010101
-DATA data26<>+32(SB)/8, $0x0101010101010101
-DATA data26<>+40(SB)/8, $0x0101010101010101
-DATA data26<>+48(SB)/8, $0x0101010101010101
-DATA data26<>+56(SB)/8, $0x0101010101010101
-GLOBL data26<>(SB), RODATA|NOPTR, $64
+DATA data26<>+0(SB)/4, $0x42424242
+GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/4, $0x40000000
+DATA data27<>+0(SB)/4, $0x46464646
 GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0xfffffffffffffffe
+DATA data28<>+0(SB)/8, $0x0000000000000100
 GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x0000000100000000
-DATA data29<>+8(SB)/8, $0x0000000300000002
-DATA data29<>+16(SB)/8, $0x0000000500000004
-DATA data29<>+24(SB)/8, $0x0000000700000006
-GLOBL data29<>(SB), RODATA|NOPTR, $32
+DATA data29<>+0(SB)/4, $0x01010101
+GLOBL data29<>(SB), RODATA|NOPTR, $4
 
-DATA data30<>+0(SB)/8, $0x0000000900000008
-DATA data30<>+8(SB)/8, $0x0000000b0000000a
-DATA data30<>+16(SB)/8, $0x0000000d0000000c
-DATA data30<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data30<>(SB), RODATA|NOPTR, $32
+DATA data30<>+0(SB)/8, $0x0101010101010101
+DATA data30<>+8(SB)/8, $0x0101010101010101
+GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x0000001900000018
-DATA data31<>+8(SB)/8, $0x0000001b0000001a
-DATA data31<>+16(SB)/8, $0x0000001d0000001c
-DATA data31<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data31<>(SB), RODATA|NOPTR, $32
+DATA data31<>+0(SB)/8, $0x8080808006040200
+DATA data31<>+8(SB)/8, $0x8080808080808080
+GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x0000001100000010
-DATA data32<>+8(SB)/8, $0x0000001300000012
-DATA data32<>+16(SB)/8, $0x0000001500000014
-DATA data32<>+24(SB)/8, $0x0000001700000016
-GLOBL data32<>(SB), RODATA|NOPTR, $32
+DATA data32<>+0(SB)/8, $0x8080808080800200
+DATA data32<>+8(SB)/8, $0x8080808080808080
+GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x0000000100000000
-DATA data33<>+8(SB)/8, $0x0000000300000002
-GLOBL data33<>(SB), RODATA|NOPTR, $16
+DATA data33<>+0(SB)/8, $0x0101010101010101
+DATA data33<>+8(SB)/8, $0x0101010101010101
+DATA data33<>+16(SB)/8, $0x0101010101010101
+DATA data33<>+24(SB)/8, $0x0101010101010101
+GLOBL data33<>(SB), RODATA|NOPTR, $32
 
-DATA data34<>+0(SB)/8, $0x0000000100000000
-DATA data34<>+8(SB)/8, $0x0000000300000002
-DATA data34<>+16(SB)/8, $0x0000000500000004
-DATA data34<>+24(SB)/8, $0x0000000700000006
-DATA data34<>+32(SB)/8, $0x0000000900000008
-DATA data34<>+40(SB)/8, $0x0000000b0000000a
-DATA data34<>+48(SB)/8, $0x0000000d0000000c
-DATA data34<>+56(SB)/8, $0x0000000f0000000e
+DATA data34<>+0(SB)/8, $0x0023002200210020
+DATA data34<>+8(SB)/8, $0x0027002600250024
+DATA data34<>+16(SB)/8, $0x002b002a00290028
+DATA data34<>+24(SB)/8, $0x002f002e002d002c
+DATA data34<>+32(SB)/8, $0x0033003200310030
+DATA data34<>+40(SB)/8, $0x0037003600350034
+DATA data34<>+48(SB)/8, $0x003b003a00390038
+DATA data34<>+56(SB)/8, $0x003f003e003d003c
 GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x0000003100000030
-DATA data35<>+8(SB)/8, $0x0000003300000032
-DATA data35<>+16(SB)/8, $0x0000003500000034
-DATA data35<>+24(SB)/8, $0x0000003700000036
-DATA data35<>+32(SB)/8, $0x0000003900000038
-DATA data35<>+40(SB)/8, $0x0000003b0000003a
-DATA data35<>+48(SB)/8, $0x0000003d0000003c
-DATA data35<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0x5555555555555555
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0x0000002100000020
-DATA data36<>+8(SB)/8, $0x0000002300000022
-DATA data36<>+16(SB)/8, $0x0000002500000024
-DATA data36<>+24(SB)/8, $0x0000002700000026
-DATA data36<>+32(SB)/8, $0x0000002900000028
-DATA data36<>+40(SB)/8, $0x0000002b0000002a
-DATA data36<>+48(SB)/8, $0x0000002d0000002c
-DATA data36<>+56(SB)/8, $0x0000002f0000002e
+DATA data36<>+0(SB)/8, $0x0101010101010101
+DATA data36<>+8(SB)/8, $0x0101010101010101
+DATA data36<>+16(SB)/8, $0x0101010101010101
+DATA data36<>+24(SB)/8, $0x0101010101010101
+DATA data36<>+32(SB)/8, $0x0101010101010101
+DATA data36<>+40(SB)/8, $0x0101010101010101
+DATA data36<>+48(SB)/8, $0x0101010101010101
+DATA data36<>+56(SB)/8, $0x0101010101010101
 GLOBL data36<>(SB), RODATA|NOPTR, $64
 
-DATA data37<>+0(SB)/8, $0x0000001100000010
-DATA data37<>+8(SB)/8, $0x0000001300000012
-DATA data37<>+16(SB)/8, $0x0000001500000014
-DATA data37<>+24(SB)/8, $0x0000001700000016
-DATA data37<>+32(SB)/8, $0x0000001900000018
-DATA data37<>+40(SB)/8, $0x0000001b0000001a
-DATA data37<>+48(SB)/8, $0x0000001d0000001c
-DATA data37<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data37<>(SB), RODATA|NOPTR, $64
+DATA data37<>+0(SB)/4, $0x40000000
+GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/8, $0x0000000100000000
-GLOBL data38<>(SB), RODATA|NOPTR, $8
+DATA data38<>+0(SB)/8, $0x4000000040000000
+DATA data38<>+8(SB)/8, $0x4000000040000000
+GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x0000000000000008
+DATA data39<>+0(SB)/8, $0xfffffffffffffffe
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x0000000100000000
+DATA data40<>+8(SB)/8, $0x0000000300000002
+DATA data40<>+16(SB)/8, $0x0000000500000004
+DATA data40<>+24(SB)/8, $0x0000000700000006
+GLOBL data40<>(SB), RODATA|NOPTR, $32
 
-DATA data41<>+0(SB)/8, $0xffffffffffffffff
-DATA data41<>+8(SB)/8, $0xffffffffffffff00
-DATA data41<>+16(SB)/8, $0xffffffffffffff01
-DATA data41<>+24(SB)/8, $0xffffffffffff0100
-DATA data41<>+32(SB)/8, $0xffffffffffffff02
-DATA data41<>+40(SB)/8, $0xffffffffffff0200
-DATA data41<>+48(SB)/8, $0xffffffffffff0201
-DATA data41<>+56(SB)/8, $0xffffffffff020100
-DATA data41<>+64(SB)/8, $0xffffffffffffff03
-DATA data41<>+72(SB)/8, $0xffffffffffff0300
-DATA data41<>+80(SB)/8, $0xffffffffffff0301
-DATA data41<>+88(SB)/8, $0xffffffffff030100
-DATA data41<>+96(SB)/8, $0xffffffffffff0302
-DATA data41<>+104(SB)/8, $0xffffffffff030200
-DATA data41<>+112(SB)/8, $0xffffffffff030201
-DATA data41<>+120(SB)/8, $0xffffffff03020100
-DATA data41<>+128(SB)/8, $0xffffffffffffff04
-DATA data41<>+136(SB)/8, $0xffffffffffff0400
-DATA data41<>+144(SB)/8, $0xffffffffffff0401
-DATA data41<>+152(SB)/8, $0xffffffffff040100
-DATA data41<>+160(SB)/8, $0xffffffffffff0402
-DATA data41<>+168(SB)/8, $0xffffffffff040200
-DATA data41<>+176(SB)/8, $0xffffffffff040201
-DATA data41<>+184(SB)/8, $0xffffffff04020100
-DATA data41<>+192(SB)/8, $0xffffffffffff0403
-DATA data41<>+200(SB)/8, $0xffffffffff040300
-DATA data41<>+208(SB)/8, $0xffffffffff040301
-DATA data41<>+216(SB)/8, $0xffffffff04030100
-DATA data41<>+224(SB)/8, $0xffffffffff040302
-DATA data41<>+232(SB)/8, $0xffffffff04030200
-DATA data41<>+240(SB)/8, $0xffffffff04030201
-DATA data41<>+248(SB)/8, $0xffffff0403020100
-DATA data41<>+256(SB)/8, $0xffffffffffffff05
-DATA data41<>+264(SB)/8, $0xffffffffffff0500
-DATA data41<>+272(SB)/8, $0xffffffffffff0501
-DATA data41<>+280(SB)/8, $0xffffffffff050100
-DATA data41<>+288(SB)/8, $0xffffffffffff0502
-DATA data41<>+296(SB)/8, $0xffffffffff050200
-DATA data41<>+304(SB)/8, $0xffffffffff050201
-DATA data41<>+312(SB)/8, $0xffffffff05020100
-DATA data41<>+320(SB)/8, $0xffffffffffff0503
-DATA data41<>+328(SB)/8, $0xffffffffff050300
-DATA data41<>+336(SB)/8, $0xffffffffff050301
-DATA data41<>+344(SB)/8, $0xffffffff05030100
-DATA data41<>+352(SB)/8, $0xffffffffff050302
-DATA data41<>+360(SB)/8, $0xffffffff05030200
-DATA data41<>+368(SB)/8, $0xffffffff05030201
-DATA data41<>+376(SB)/8, $0xffffff0503020100
-DATA data41<>+384(SB)/8, $0xffffffffffff0504
-DATA data41<>+392(SB)/8, $0xffffffffff050400
-DATA data41<>+400(SB)/8, $0xffffffffff050401
-DATA data41<>+408(SB)/8, $0xffffffff05040100
-DATA data41<>+416(SB)/8, $0xffffffffff050402
-DATA data41<>+424(SB)/8, $0xffffffff05040200
-DATA data41<>+432(SB)/8, $0xffffffff05040201
-DATA data41<>+440(SB)/8, $0xffffff0504020100
-DATA data41<>+448(SB)/8, $0xffffffffff050403
-DATA data41<>+456(SB)/8, $0xffffffff05040300
-DATA data41<>+464(SB)/8, $0xffffffff05040301
-DATA data41<>+472(SB)/8, $0xffffff0504030100
-DATA data41<>+480(SB)/8, $0xffffffff05040302
-DATA data41<>+488(SB)/8, $0xffffff0504030200
-DATA data41<>+496(SB)/8, $0xffffff0504030201
-DATA data41<>+504(SB)/8, $0xffff050403020100
-DATA data41<>+512(SB)/8, $0xffffffffffffff06
-DATA data41<>+520(SB)/8, $0xffffffffffff0600
-DATA data41<>+528(SB)/8, $0xffffffffffff0601
-DATA data41<>+536(SB)/8, $0xffffffffff060100
-DATA data41<>+544(SB)/8, $0xffffffffffff0602
-DATA data41<>+552(SB)/8, $0xffffffffff060200
-DATA data41<>+560(SB)/8, $0xffffffffff060201
-DATA data41<>+568(SB)/8, $0xffffffff06020100
-DATA data41<>+576(SB)/8, $0xffffffffffff0603
-DATA data41<>+584(SB)/8, $0xffffffffff060300
-DATA data41<>+592(SB)/8, $0xffffffffff060301
-DATA data41<>+600(SB)/8, $0xffffffff06030100
-DATA data41<>+608(SB)/8, $0xffffffffff060302
-DATA data41<>+616(SB)/8, $0xffffffff06030200
-DATA data41<>+624(SB)/8, $0xffffffff06030201
-DATA data41<>+632(SB)/8, $0xffffff0603020100
-DATA data41<>+640(SB)/8, $0xffffffffffff0604
-DATA data41<>+648(SB)/8, $0xffffffffff060400
-DATA data41<>+656(SB)/8, $0xffffffffff060401
-DATA data41<>+664(SB)/8, $0xffffffff06040100
-DATA data41<>+672(SB)/8, $0xffffffffff060402
-DATA data41<>+680(SB)/8, $0xffffffff06040200
-DATA data41<>+688(SB)/8, $0xffffffff06040201
-DATA data41<>+696(SB)/8, $0xffffff0604020100
-DATA data41<>+704(SB)/8, $0xffffffffff060403
-DATA data41<>+712(SB)/8, $0xffffffff06040300
-DATA data41<>+720(SB)/8, $0xffffffff06040301
-DATA data41<>+728(SB)/8, $0xffffff0604030100
-DATA data41<>+736(SB)/8, $0xffffffff06040302
-DATA data41<>+744(SB)/8, $0xffffff0604030200
-DATA data41<>+752(SB)/8, $0xffffff0604030201
-DATA data41<>+760(SB)/8, $0xffff060403020100
-DATA data41<>+768(SB)/8, $0xffffffffffff0605
-DATA data41<>+776(SB)/8, $0xffffffffff060500
-DATA data41<>+784(SB)/8, $0xffffffffff060501
-DATA data41<>+792(SB)/8, $0xffffffff06050100
-DATA data41<>+800(SB)/8, $0xffffffffff060502
-DATA data41<>+808(SB)/8, $0xffffffff06050200
-DATA data41<>+816(SB)/8, $0xffffffff06050201
-DATA data41<>+824(SB)/8, $0xffffff0605020100
-DATA data41<>+832(SB)/8, $0xffffffffff060503
-DATA data41<>+840(SB)/8, $0xffffffff06050300
-DATA data41<>+848(SB)/8, $0xffffffff06050301
-DATA data41<>+856(SB)/8, $0xffffff0605030100
-DATA data41<>+864(SB)/8, $0xffffffff06050302
-DATA data41<>+872(SB)/8, $0xffffff0605030200
-DATA data41<>+880(SB)/8, $0xffffff0605030201
-DATA data41<>+888(SB)/8, $0xffff060503020100
-DATA data41<>+896(SB)/8, $0xffffffffff060504
-DATA data41<>+904(SB)/8, $0xffffffff06050400
-DATA data41<>+912(SB)/8, $0xffffffff06050401
-DATA data41<>+920(SB)/8, $0xffffff0605040100
-DATA data41<>+928(SB)/8, $0xffffffff06050402
-DATA data41<>+936(SB)/8, $0xffffff0605040200
-DATA data41<>+944(SB)/8, $0xffffff0605040201
-DATA data41<>+952(SB)/8, $0xffff060504020100
-DATA data41<>+960(SB)/8, $0xffffffff06050403
-DATA data41<>+968(SB)/8, $0xffffff0605040300
-DATA data41<>+976(SB)/8, $0xffffff0605040301
-DATA data41<>+984(SB)/8, $0xffff060504030100
-DATA data41<>+992(SB)/8, $0xffffff0605040302
-DATA data41<>+1000(SB)/8, $0xffff060504030200
-DATA data41<>+1008(SB)/8, $0xffff060504030201
-DATA data41<>+1016(SB)/8, $0xff06050403020100
-DATA data41<>+1024(SB)/8, $0xffffffffffffff07
-DATA data41<>+1032(SB)/8, $0xffffffffffff0700
-DATA data41<>+1040(SB)/8, $0xffffffffffff0701
-DATA data41<>+1048(SB)/8, $0xffffffffff070100
-DATA data41<>+1056(SB)/8, $0xffffffffffff0702
-DATA data41<>+1064(SB)/8, $0xffffffffff070200
-DATA data41<>+1072(SB)/8, $0xffffffffff070201
-DATA data41<>+1080(SB)/8, $0xffffffff07020100
-DATA data41<>+1088(SB)/8, $0xffffffffffff0703
-DATA data41<>+1096(SB)/8, $0xffffffffff070300
-DATA data41<>+1104(SB)/8, $0xffffffffff070301
-DATA data41<>+1112(SB)/8, $0xffffffff07030100
-DATA data41<>+1120(SB)/8, $0xffffffffff070302
-DATA data41<>+1128(SB)/8, $0xffffffff07030200
-DATA data41<>+1136(SB)/8, $0xffffffff07030201
-DATA data41<>+1144(SB)/8, $0xffffff0703020100
-DATA data41<>+1152(SB)/8, $0xffffffffffff0704
-DATA data41<>+1160(SB)/8, $0xffffffffff070400
-DATA data41<>+1168(SB)/8, $0xffffffffff070401
-DATA data41<>+1176(SB)/8, $0xffffffff07040100
-DATA data41<>+1184(SB)/8, $0xffffffffff070402
-DATA data41<>+1192(SB)/8, $0xffffffff07040200
-DATA data41<>+1200(SB)/8, $0xffffffff07040201
-DATA data41<>+1208(SB)/8, $0xffffff0704020100
-DATA data41<>+1216(SB)/8, $0xffffffffff070403
-DATA data41<>+1224(SB)/8, $0xffffffff07040300
-DATA data41<>+1232(SB)/8, $0xffffffff07040301
-DATA data41<>+1240(SB)/8, $0xffffff0704030100
-DATA data41<>+1248(SB)/8, $0xffffffff07040302
-DATA data41<>+1256(SB)/8, $0xffffff0704030200
-DATA data41<>+1264(SB)/8, $0xffffff0704030201
-DATA data41<>+1272(SB)/8, $0xffff070403020100
-DATA data41<>+1280(SB)/8, $0xffffffffffff0705
-DATA data41<>+1288(SB)/8, $0xffffffffff070500
-DATA data41<>+1296(SB)/8, $0xffffffffff070501
-DATA data41<>+1304(SB)/8, $0xffffffff07050100
-DATA data41<>+1312(SB)/8, $0xffffffffff070502
-DATA data41<>+1320(SB)/8, $0xffffffff07050200
-DATA data41<>+1328(SB)/8, $0xffffffff07050201
-DATA data41<>+1336(SB)/8, $0xffffff0705020100
-DATA data41<>+1344(SB)/8, $0xffffffffff070503
-DATA data41<>+1352(SB)/8, $0xffffffff07050300
-DATA data41<>+1360(SB)/8, $0xffffffff07050301
-DATA data41<>+1368(SB)/8, $0xffffff0705030100
-DATA data41<>+1376(SB)/8, $0xffffffff07050302
-DATA data41<>+1384(SB)/8, $0xffffff0705030200
-DATA data41<>+1392(SB)/8, $0xffffff0705030201
-DATA data41<>+1400(SB)/8, $0xffff070503020100
-DATA data41<>+1408(SB)/8, $0xffffffffff070504
-DATA data41<>+1416(SB)/8, $0xffffffff07050400
-DATA data41<>+1424(SB)/8, $0xffffffff07050401
-DATA data41<>+1432(SB)/8, $0xffffff0705040100
-DATA data41<>+1440(SB)/8, $0xffffffff07050402
-DATA data41<>+1448(SB)/8, $0xffffff0705040200
-DATA data41<>+1456(SB)/8, $0xffffff0705040201
-DATA data41<>+1464(SB)/8, $0xffff070504020100
-DATA data41<>+1472(SB)/8, $0xffffffff07050403
-DATA data41<>+1480(SB)/8, $0xffffff0705040300
-DATA data41<>+1488(SB)/8, $0xffffff0705040301
-DATA data41<>+1496(SB)/8, $0xffff070504030100
-DATA data41<>+1504(SB)/8, $0xffffff0705040302
-DATA data41<>+1512(SB)/8, $0xffff070504030200
-DATA data41<>+1520(SB)/8, $0xffff070504030201
-DATA data41<>+1528(SB)/8, $0xff07050403020100
-DATA data41<>+1536(SB)/8, $0xffffffffffff0706
-DATA data41<>+1544(SB)/8, $0xffffffffff070600
-DATA data41<>+1552(SB)/8, $0xffffffffff070601
-DATA data41<>+1560(SB)/8, $0xffffffff07060100
-DATA data41<>+1568(SB)/8, $0xffffffffff070602
-DATA data41<>+1576(SB)/8, $0xffffffff07060200
-DATA data41<>+1584(SB)/8, $0xffffffff07060201
-DATA data41<>+1592(SB)/8, $0xffffff0706020100
-DATA data41<>+1600(SB)/8, $0xffffffffff070603
-DATA data41<>+1608(SB)/8, $0xffffffff07060300
-DATA data41<>+1616(SB)/8, $0xffffffff07060301
-DATA data41<>+1624(SB)/8, $0xffffff0706030100
-DATA data41<>+1632(SB)/8, $0xffffffff07060302
-DATA data41<>+1640(SB)/8, $0xffffff0706030200
-DATA data41<>+1648(SB)/8, $0xffffff0706030201
-DATA data41<>+1656(SB)/8, $0xffff070603020100
-DATA data41<>+1664(SB)/8, $0xffffffffff070604
-DATA data41<>+1672(SB)/8, $0xffffffff07060400
-DATA data41<>+1680(SB)/8, $0xffffffff07060401
-DATA data41<>+1688(SB)/8, $0xffffff0706040100
-DATA data41<>+1696(SB)/8, $0xffffffff07060402
-DATA data41<>+1704(SB)/8, $0xffffff0706040200
-DATA data41<>+1712(SB)/8, $0xffffff0706040201
-DATA data41<>+1720(SB)/8, $0xffff070604020100
-DATA data41<>+1728(SB)/8, $0xffffffff07060403
-DATA data41<>+1736(SB)/8, $0xffffff0706040300
-DATA data41<>+1744(SB)/8, $0xffffff0706040301
-DATA data41<>+1752(SB)/8, $0xffff070604030100
-DATA data41<>+1760(SB)/8, $0xffffff0706040302
-DATA data41<>+1768(SB)/8, $0xffff070604030200
-DATA data41<>+1776(SB)/8, $0xffff070604030201
-DATA data41<>+1784(SB)/8, $0xff07060403020100
-DATA data41<>+1792(SB)/8, $0xffffffffff070605
-DATA data41<>+1800(SB)/8, $0xffffffff07060500
-DATA data41<>+1808(SB)/8, $0xffffffff07060501
-DATA data41<>+1816(SB)/8, $0xffffff0706050100
-DATA data41<>+1824(SB)/8, $0xffffffff07060502
-DATA data41<>+1832(SB)/8, $0xffffff0706050200
-DATA data41<>+1840(SB)/8, $0xffffff0706050201
-DATA data41<>+1848(SB)/8, $0xffff070605020100
-DATA data41<>+1856(SB)/8, $0xffffffff07060503
-DATA data41<>+1864(SB)/8, $0xffffff0706050300
-DATA data41<>+1872(SB)/8, $0xffffff0706050301
-DATA data41<>+1880(SB)/8, $0xffff070605030100
-DATA data41<>+1888(SB)/8, $0xffffff0706050302
-DATA data41<>+1896(SB)/8, $0xffff070605030200
-DATA data41<>+1904(SB)/8, $0xffff070605030201
-DATA data41<>+1912(SB)/8, $0xff07060503020100
-DATA data41<>+1920(SB)/8, $0xffffffff07060504
-DATA data41<>+1928(SB)/8, $0xffffff0706050400
-DATA data41<>+1936(SB)/8, $0xffffff0706050401
-DATA data41<>+1944(SB)/8, $0xffff070605040100
-DATA data41<>+1952(SB)/8, $0xffffff0706050402
-DATA data41<>+1960(SB)/8, $0xffff070605040200
-DATA data41<>+1968(SB)/8, $0xffff070605040201
-DATA data41<>+1976(SB)/8, $0xff07060504020100
-DATA data41<>+1984(SB)/8, $0xffffff0706050403
-DATA data41<>+1992(SB)/8, $0xffff070605040300
-DATA data41<>+2000(SB)/8, $0xffff070605040301
-DATA data41<>+2008(SB)/8, $0xff07060504030100
-DATA data41<>+2016(SB)/8, $0xffff070605040302
-DATA data41<>+2024(SB)/8, $0xff07060504030200
-DATA data41<>+2032(SB)/8, $0xff07060504030201
-DATA data41<>+2040(SB)/8, $0x0706050403020100
-GLOBL data41<>(SB), RODATA|NOPTR, $2048
+DATA data41<>+0(SB)/8, $0x0000000900000008
+DATA data41<>+8(SB)/8, $0x0000000b0000000a
+DATA data41<>+16(SB)/8, $0x0000000d0000000c
+DATA data41<>+24(SB)/8, $0x0000000f0000000e
+GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-DATA data42<>+0(SB)/8, $0x0706050403020100
-DATA data42<>+8(SB)/8, $0x0706050403020100
-GLOBL data42<>(SB), RODATA|NOPTR, $16
+DATA data42<>+0(SB)/8, $0x0000001900000018
+DATA data42<>+8(SB)/8, $0x0000001b0000001a
+DATA data42<>+16(SB)/8, $0x0000001d0000001c
+DATA data42<>+24(SB)/8, $0x0000001f0000001e
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0xffffffffffffffff
-DATA data43<>+8(SB)/8, $0xffffffffffffffff
-DATA data43<>+16(SB)/8, $0xffffffff03020100
-DATA data43<>+24(SB)/8, $0xffffffffffffffff
-DATA data43<>+32(SB)/8, $0xffffffff07060504
-DATA data43<>+40(SB)/8, $0xffffffffffffffff
-DATA data43<>+48(SB)/8, $0x0706050403020100
-DATA data43<>+56(SB)/8, $0xffffffffffffffff
-DATA data43<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data43<>+72(SB)/8, $0xffffffffffffffff
-DATA data43<>+80(SB)/8, $0x0b0a090803020100
-DATA data43<>+88(SB)/8, $0xffffffffffffffff
-DATA data43<>+96(SB)/8, $0x0b0a090807060504
-DATA data43<>+104(SB)/8, $0xffffffffffffffff
-DATA data43<>+112(SB)/8, $0x0706050403020100
-DATA data43<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data43<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data43<>+136(SB)/8, $0xffffffffffffffff
-DATA data43<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data43<>+152(SB)/8, $0xffffffffffffffff
-DATA data43<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data43<>+168(SB)/8, $0xffffffffffffffff
-DATA data43<>+176(SB)/8, $0x0706050403020100
-DATA data43<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data43<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data43<>+200(SB)/8, $0xffffffffffffffff
-DATA data43<>+208(SB)/8, $0x0b0a090803020100
-DATA data43<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data43<>+224(SB)/8, $0x0b0a090807060504
-DATA data43<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data43<>+240(SB)/8, $0x0706050403020100
-DATA data43<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data43<>(SB), RODATA|NOPTR, $256
+DATA data43<>+0(SB)/8, $0x0000001100000010
+DATA data43<>+8(SB)/8, $0x0000001300000012
+DATA data43<>+16(SB)/8, $0x0000001500000014
+DATA data43<>+24(SB)/8, $0x0000001700000016
+GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/4, $0x70707070
-GLOBL data44<>(SB), RODATA|NOPTR, $4
+DATA data44<>+0(SB)/8, $0x0000000100000000
+DATA data44<>+8(SB)/8, $0x0000000300000002
+GLOBL data44<>(SB), RODATA|NOPTR, $16
 
-DATA data45<>+0(SB)/4, $0x20202020
-GLOBL data45<>(SB), RODATA|NOPTR, $4
+DATA data45<>+0(SB)/8, $0x0000000200000000
+DATA data45<>+8(SB)/8, $0x0000000600000004
+GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x0000000000000020
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0x0000000100000000
+DATA data46<>+8(SB)/8, $0x0000000100000000
+GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/8, $0x0000000000000040
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+GLOBL data47<>(SB), RODATA|NOPTR, $16
 
-DATA data48<>+0(SB)/8, $0x0000000000000060
-GLOBL data48<>(SB), RODATA|NOPTR, $8
+DATA data48<>+0(SB)/8, $0x0000000100000000
+DATA data48<>+8(SB)/8, $0x0000000300000002
+DATA data48<>+16(SB)/8, $0x0000000500000004
+DATA data48<>+24(SB)/8, $0x0000000700000006
+DATA data48<>+32(SB)/8, $0x0000000900000008
+DATA data48<>+40(SB)/8, $0x0000000b0000000a
+DATA data48<>+48(SB)/8, $0x0000000d0000000c
+DATA data48<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data48<>(SB), RODATA|NOPTR, $64
 
-DATA data49<>+0(SB)/8, $0xffffff00ffffffff
-DATA data49<>+8(SB)/8, $0xffff0100ffffff01
-DATA data49<>+16(SB)/8, $0xffff0200ffffff02
-DATA data49<>+24(SB)/8, $0xff020100ffff0201
-DATA data49<>+32(SB)/8, $0xffff0300ffffff03
-DATA data49<>+40(SB)/8, $0xff030100ffff0301
-DATA data49<>+48(SB)/8, $0xff030200ffff0302
-DATA data49<>+56(SB)/8, $0x03020100ff030201
+DATA data49<>+0(SB)/8, $0x0000003100000030
+DATA data49<>+8(SB)/8, $0x0000003300000032
+DATA data49<>+16(SB)/8, $0x0000003500000034
+DATA data49<>+24(SB)/8, $0x0000003700000036
+DATA data49<>+32(SB)/8, $0x0000003900000038
+DATA data49<>+40(SB)/8, $0x0000003b0000003a
+DATA data49<>+48(SB)/8, $0x0000003d0000003c
+DATA data49<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data49<>(SB), RODATA|NOPTR, $64
+
+DATA data50<>+0(SB)/8, $0x0000002100000020
+DATA data50<>+8(SB)/8, $0x0000002300000022
+DATA data50<>+16(SB)/8, $0x0000002500000024
+DATA data50<>+24(SB)/8, $0x0000002700000026
+DATA data50<>+32(SB)/8, $0x0000002900000028
+DATA data50<>+40(SB)/8, $0x0000002b0000002a
+DATA data50<>+48(SB)/8, $0x0000002d0000002c
+DATA data50<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data50<>(SB), RODATA|NOPTR, $64
+
+DATA data51<>+0(SB)/8, $0x0000001100000010
+DATA data51<>+8(SB)/8, $0x0000001300000012
+DATA data51<>+16(SB)/8, $0x0000001500000014
+DATA data51<>+24(SB)/8, $0x0000001700000016
+DATA data51<>+32(SB)/8, $0x0000001900000018
+DATA data51<>+40(SB)/8, $0x0000001b0000001a
+DATA data51<>+48(SB)/8, $0x0000001d0000001c
+DATA data51<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data51<>(SB), RODATA|NOPTR, $64
+
+DATA data52<>+0(SB)/8, $0x0000000100000000
+GLOBL data52<>(SB), RODATA|NOPTR, $8
+
+DATA data53<>+0(SB)/8, $0x0000000000000008
+GLOBL data53<>(SB), RODATA|NOPTR, $8
+
+GLOBL data54<>(SB), RODATA|NOPTR, $8
+
+DATA data55<>+0(SB)/8, $0xffffffffffffffff
+DATA data55<>+8(SB)/8, $0xffffffffffffff00
+DATA data55<>+16(SB)/8, $0xffffffffffffff01
+DATA data55<>+24(SB)/8, $0xffffffffffff0100
+DATA data55<>+32(SB)/8, $0xffffffffffffff02
+DATA data55<>+40(SB)/8, $0xffffffffffff0200
+DATA data55<>+48(SB)/8, $0xffffffffffff0201
+DATA data55<>+56(SB)/8, $0xffffffffff020100
+DATA data55<>+64(SB)/8, $0xffffffffffffff03
+DATA data55<>+72(SB)/8, $0xffffffffffff0300
+DATA data55<>+80(SB)/8, $0xffffffffffff0301
+DATA data55<>+88(SB)/8, $0xffffffffff030100
+DATA data55<>+96(SB)/8, $0xffffffffffff0302
+DATA data55<>+104(SB)/8, $0xffffffffff030200
+DATA data55<>+112(SB)/8, $0xffffffffff030201
+DATA data55<>+120(SB)/8, $0xffffffff03020100
+DATA data55<>+128(SB)/8, $0xffffffffffffff04
+DATA data55<>+136(SB)/8, $0xffffffffffff0400
+DATA data55<>+144(SB)/8, $0xffffffffffff0401
+DATA data55<>+152(SB)/8, $0xffffffffff040100
+DATA data55<>+160(SB)/8, $0xffffffffffff0402
+DATA data55<>+168(SB)/8, $0xffffffffff040200
+DATA data55<>+176(SB)/8, $0xffffffffff040201
+DATA data55<>+184(SB)/8, $0xffffffff04020100
+DATA data55<>+192(SB)/8, $0xffffffffffff0403
+DATA data55<>+200(SB)/8, $0xffffffffff040300
+DATA data55<>+208(SB)/8, $0xffffffffff040301
+DATA data55<>+216(SB)/8, $0xffffffff04030100
+DATA data55<>+224(SB)/8, $0xffffffffff040302
+DATA data55<>+232(SB)/8, $0xffffffff04030200
+DATA data55<>+240(SB)/8, $0xffffffff04030201
+DATA data55<>+248(SB)/8, $0xffffff0403020100
+DATA data55<>+256(SB)/8, $0xffffffffffffff05
+DATA data55<>+264(SB)/8, $0xffffffffffff0500
+DATA data55<>+272(SB)/8, $0xffffffffffff0501
+DATA data55<>+280(SB)/8, $0xffffffffff050100
+DATA data55<>+288(SB)/8, $0xffffffffffff0502
+DATA data55<>+296(SB)/8, $0xffffffffff050200
+DATA data55<>+304(SB)/8, $0xffffffffff050201
+DATA data55<>+312(SB)/8, $0xffffffff05020100
+DATA data55<>+320(SB)/8, $0xffffffffffff0503
+DATA data55<>+328(SB)/8, $0xffffffffff050300
+DATA data55<>+336(SB)/8, $0xffffffffff050301
+DATA data55<>+344(SB)/8, $0xffffffff05030100
+DATA data55<>+352(SB)/8, $0xffffffffff050302
+DATA data55<>+360(SB)/8, $0xffffffff05030200
+DATA data55<>+368(SB)/8, $0xffffffff05030201
+DATA data55<>+376(SB)/8, $0xffffff0503020100
+DATA data55<>+384(SB)/8, $0xffffffffffff0504
+DATA data55<>+392(SB)/8, $0xffffffffff050400
+DATA data55<>+400(SB)/8, $0xffffffffff050401
+DATA data55<>+408(SB)/8, $0xffffffff05040100
+DATA data55<>+416(SB)/8, $0xffffffffff050402
+DATA data55<>+424(SB)/8, $0xffffffff05040200
+DATA data55<>+432(SB)/8, $0xffffffff05040201
+DATA data55<>+440(SB)/8, $0xffffff0504020100
+DATA data55<>+448(SB)/8, $0xffffffffff050403
+DATA data55<>+456(SB)/8, $0xffffffff05040300
+DATA data55<>+464(SB)/8, $0xffffffff05040301
+DATA data55<>+472(SB)/8, $0xffffff0504030100
+DATA data55<>+480(SB)/8, $0xffffffff05040302
+DATA data55<>+488(SB)/8, $0xffffff0504030200
+DATA data55<>+496(SB)/8, $0xffffff0504030201
+DATA data55<>+504(SB)/8, $0xffff050403020100
+DATA data55<>+512(SB)/8, $0xffffffffffffff06
+DATA data55<>+520(SB)/8, $0xffffffffffff0600
+DATA data55<>+528(SB)/8, $0xffffffffffff0601
+DATA data55<>+536(SB)/8, $0xffffffffff060100
+DATA data55<>+544(SB)/8, $0xffffffffffff0602
+DATA data55<>+552(SB)/8, $0xffffffffff060200
+DATA data55<>+560(SB)/8, $0xffffffffff060201
+DATA data55<>+568(SB)/8, $0xffffffff06020100
+DATA data55<>+576(SB)/8, $0xffffffffffff0603
+DATA data55<>+584(SB)/8, $0xffffffffff060300
+DATA data55<>+592(SB)/8, $0xffffffffff060301
+DATA data55<>+600(SB)/8, $0xffffffff06030100
+DATA data55<>+608(SB)/8, $0xffffffffff060302
+DATA data55<>+616(SB)/8, $0xffffffff06030200
+DATA data55<>+624(SB)/8, $0xffffffff06030201
+DATA data55<>+632(SB)/8, $0xffffff0603020100
+DATA data55<>+640(SB)/8, $0xffffffffffff0604
+DATA data55<>+648(SB)/8, $0xffffffffff060400
+DATA data55<>+656(SB)/8, $0xffffffffff060401
+DATA data55<>+664(SB)/8, $0xffffffff06040100
+DATA data55<>+672(SB)/8, $0xffffffffff060402
+DATA data55<>+680(SB)/8, $0xffffffff06040200
+DATA data55<>+688(SB)/8, $0xffffffff06040201
+DATA data55<>+696(SB)/8, $0xffffff0604020100
+DATA data55<>+704(SB)/8, $0xffffffffff060403
+DATA data55<>+712(SB)/8, $0xffffffff06040300
+DATA data55<>+720(SB)/8, $0xffffffff06040301
+DATA data55<>+728(SB)/8, $0xffffff0604030100
+DATA data55<>+736(SB)/8, $0xffffffff06040302
+DATA data55<>+744(SB)/8, $0xffffff0604030200
+DATA data55<>+752(SB)/8, $0xffffff0604030201
+DATA data55<>+760(SB)/8, $0xffff060403020100
+DATA data55<>+768(SB)/8, $0xffffffffffff0605
+DATA data55<>+776(SB)/8, $0xffffffffff060500
+DATA data55<>+784(SB)/8, $0xffffffffff060501
+DATA data55<>+792(SB)/8, $0xffffffff06050100
+DATA data55<>+800(SB)/8, $0xffffffffff060502
+DATA data55<>+808(SB)/8, $0xffffffff06050200
+DATA data55<>+816(SB)/8, $0xffffffff06050201
+DATA data55<>+824(SB)/8, $0xffffff0605020100
+DATA data55<>+832(SB)/8, $0xffffffffff060503
+DATA data55<>+840(SB)/8, $0xffffffff06050300
+DATA data55<>+848(SB)/8, $0xffffffff06050301
+DATA data55<>+856(SB)/8, $0xffffff0605030100
+DATA data55<>+864(SB)/8, $0xffffffff06050302
+DATA data55<>+872(SB)/8, $0xffffff0605030200
+DATA data55<>+880(SB)/8, $0xffffff0605030201
+DATA data55<>+888(SB)/8, $0xffff060503020100
+DATA data55<>+896(SB)/8, $0xffffffffff060504
+DATA data55<>+904(SB)/8, $0xffffffff06050400
+DATA data55<>+912(SB)/8, $0xffffffff06050401
+DATA data55<>+920(SB)/8, $0xffffff0605040100
+DATA data55<>+928(SB)/8, $0xffffffff06050402
+DATA data55<>+936(SB)/8, $0xffffff0605040200
+DATA data55<>+944(SB)/8, $0xffffff0605040201
+DATA data55<>+952(SB)/8, $0xffff060504020100
+DATA data55<>+960(SB)/8, $0xffffffff06050403
+DATA data55<>+968(SB)/8, $0xffffff0605040300
+DATA data55<>+976(SB)/8, $0xffffff0605040301
+DATA data55<>+984(SB)/8, $0xffff060504030100
+DATA data55<>+992(SB)/8, $0xffffff0605040302
+DATA data55<>+1000(SB)/8, $0xffff060504030200
+DATA data55<>+1008(SB)/8, $0xffff060504030201
+DATA data55<>+1016(SB)/8, $0xff06050403020100
+DATA data55<>+1024(SB)/8, $0xffffffffffffff07
+DATA data55<>+1032(SB)/8, $0xffffffffffff0700
+DATA data55<>+1040(SB)/8, $0xffffffffffff0701
+DATA data55<>+1048(SB)/8, $0xffffffffff070100
+DATA data55<>+1056(SB)/8, $0xffffffffffff0702
+DATA data55<>+1064(SB)/8, $0xffffffffff070200
+DATA data55<>+1072(SB)/8, $0xffffffffff070201
+DATA data55<>+1080(SB)/8, $0xffffffff07020100
+DATA data55<>+1088(SB)/8, $0xffffffffffff0703
+DATA data55<>+1096(SB)/8, $0xffffffffff070300
+DATA data55<>+1104(SB)/8, $0xffffffffff070301
+DATA data55<>+1112(SB)/8, $0xffffffff07030100
+DATA data55<>+1120(SB)/8, $0xffffffffff070302
+DATA data55<>+1128(SB)/8, $0xffffffff07030200
+DATA data55<>+1136(SB)/8, $0xffffffff07030201
+DATA data55<>+1144(SB)/8, $0xffffff0703020100
+DATA data55<>+1152(SB)/8, $0xffffffffffff0704
+DATA data55<>+1160(SB)/8, $0xffffffffff070400
+DATA data55<>+1168(SB)/8, $0xffffffffff070401
+DATA data55<>+1176(SB)/8, $0xffffffff07040100
+DATA data55<>+1184(SB)/8, $0xffffffffff070402
+DATA data55<>+1192(SB)/8, $0xffffffff07040200
+DATA data55<>+1200(SB)/8, $0xffffffff07040201
+DATA data55<>+1208(SB)/8, $0xffffff0704020100
+DATA data55<>+1216(SB)/8, $0xffffffffff070403
+DATA data55<>+1224(SB)/8, $0xffffffff07040300
+DATA data55<>+1232(SB)/8, $0xffffffff07040301
+DATA data55<>+1240(SB)/8, $0xffffff0704030100
+DATA data55<>+1248(SB)/8, $0xffffffff07040302
+DATA data55<>+1256(SB)/8, $0xffffff0704030200
+DATA data55<>+1264(SB)/8, $0xffffff0704030201
+DATA data55<>+1272(SB)/8, $0xffff070403020100
+DATA data55<>+1280(SB)/8, $0xffffffffffff0705
+DATA data55<>+1288(SB)/8, $0xffffffffff070500
+DATA data55<>+1296(SB)/8, $0xffffffffff070501
+DATA data55<>+1304(SB)/8, $0xffffffff07050100
+DATA data55<>+1312(SB)/8, $0xffffffffff070502
+DATA data55<>+1320(SB)/8, $0xffffffff07050200
+DATA data55<>+1328(SB)/8, $0xffffffff07050201
+DATA data55<>+1336(SB)/8, $0xffffff0705020100
+DATA data55<>+1344(SB)/8, $0xffffffffff070503
+DATA data55<>+1352(SB)/8, $0xffffffff07050300
+DATA data55<>+1360(SB)/8, $0xffffffff07050301
+DATA data55<>+1368(SB)/8, $0xffffff0705030100
+DATA data55<>+1376(SB)/8, $0xffffffff07050302
+DATA data55<>+1384(SB)/8, $0xffffff0705030200
+DATA data55<>+1392(SB)/8, $0xffffff0705030201
+DATA data55<>+1400(SB)/8, $0xffff070503020100
+DATA data55<>+1408(SB)/8, $0xffffffffff070504
+DATA data55<>+1416(SB)/8, $0xffffffff07050400
+DATA data55<>+1424(SB)/8, $0xffffffff07050401
+DATA data55<>+1432(SB)/8, $0xffffff0705040100
+DATA data55<>+1440(SB)/8, $0xffffffff07050402
+DATA data55<>+1448(SB)/8, $0xffffff0705040200
+DATA data55<>+1456(SB)/8, $0xffffff0705040201
+DATA data55<>+1464(SB)/8, $0xffff070504020100
+DATA data55<>+1472(SB)/8, $0xffffffff07050403
+DATA data55<>+1480(SB)/8, $0xffffff0705040300
+DATA data55<>+1488(SB)/8, $0xffffff0705040301
+DATA data55<>+1496(SB)/8, $0xffff070504030100
+DATA data55<>+1504(SB)/8, $0xffffff0705040302
+DATA data55<>+1512(SB)/8, $0xffff070504030200
+DATA data55<>+1520(SB)/8, $0xffff070504030201
+DATA data55<>+1528(SB)/8, $0xff07050403020100
+DATA data55<>+1536(SB)/8, $0xffffffffffff0706
+DATA data55<>+1544(SB)/8, $0xffffffffff070600
+DATA data55<>+1552(SB)/8, $0xffffffffff070601
+DATA data55<>+1560(SB)/8, $0xffffffff07060100
+DATA data55<>+1568(SB)/8, $0xffffffffff070602
+DATA data55<>+1576(SB)/8, $0xffffffff07060200
+DATA data55<>+1584(SB)/8, $0xffffffff07060201
+DATA data55<>+1592(SB)/8, $0xffffff0706020100
+DATA data55<>+1600(SB)/8, $0xffffffffff070603
+DATA data55<>+1608(SB)/8, $0xffffffff07060300
+DATA data55<>+1616(SB)/8, $0xffffffff07060301
+DATA data55<>+1624(SB)/8, $0xffffff0706030100
+DATA data55<>+1632(SB)/8, $0xffffffff07060302
+DATA data55<>+1640(SB)/8, $0xffffff0706030200
+DATA data55<>+1648(SB)/8, $0xffffff0706030201
+DATA data55<>+1656(SB)/8, $0xffff070603020100
+DATA data55<>+1664(SB)/8, $0xffffffffff070604
+DATA data55<>+1672(SB)/8, $0xffffffff07060400
+DATA data55<>+1680(SB)/8, $0xffffffff07060401
+DATA data55<>+1688(SB)/8, $0xffffff0706040100
+DATA data55<>+1696(SB)/8, $0xffffffff07060402
+DATA data55<>+1704(SB)/8, $0xffffff0706040200
+DATA data55<>+1712(SB)/8, $0xffffff0706040201
+DATA data55<>+1720(SB)/8, $0xffff070604020100
+DATA data55<>+1728(SB)/8, $0xffffffff07060403
+DATA data55<>+1736(SB)/8, $0xffffff0706040300
+DATA data55<>+1744(SB)/8, $0xffffff0706040301
+DATA data55<>+1752(SB)/8, $0xffff070604030100
+DATA data55<>+1760(SB)/8, $0xffffff0706040302
+DATA data55<>+1768(SB)/8, $0xffff070604030200
+DATA data55<>+1776(SB)/8, $0xffff070604030201
+DATA data55<>+1784(SB)/8, $0xff07060403020100
+DATA data55<>+1792(SB)/8, $0xffffffffff070605
+DATA data55<>+1800(SB)/8, $0xffffffff07060500
+DATA data55<>+1808(SB)/8, $0xffffffff07060501
+DATA data55<>+1816(SB)/8, $0xffffff0706050100
+DATA data55<>+1824(SB)/8, $0xffffffff07060502
+DATA data55<>+1832(SB)/8, $0xffffff0706050200
+DATA data55<>+1840(SB)/8, $0xffffff0706050201
+DATA data55<>+1848(SB)/8, $0xffff070605020100
+DATA data55<>+1856(SB)/8, $0xffffffff07060503
+DATA data55<>+1864(SB)/8, $0xffffff0706050300
+DATA data55<>+1872(SB)/8, $0xffffff0706050301
+DATA data55<>+1880(SB)/8, $0xffff070605030100
+DATA data55<>+1888(SB)/8, $0xffffff0706050302
+DATA data55<>+1896(SB)/8, $0xffff070605030200
+DATA data55<>+1904(SB)/8, $0xffff070605030201
+DATA data55<>+1912(SB)/8, $0xff07060503020100
+DATA data55<>+1920(SB)/8, $0xffffffff07060504
+DATA data55<>+1928(SB)/8, $0xffffff0706050400
+DATA data55<>+1936(SB)/8, $0xffffff0706050401
+DATA data55<>+1944(SB)/8, $0xffff070605040100
+DATA data55<>+1952(SB)/8, $0xffffff0706050402
+DATA data55<>+1960(SB)/8, $0xffff070605040200
+DATA data55<>+1968(SB)/8, $0xffff070605040201
+DATA data55<>+1976(SB)/8, $0xff07060504020100
+DATA data55<>+1984(SB)/8, $0xffffff0706050403
+DATA data55<>+1992(SB)/8, $0xffff070605040300
+DATA data55<>+2000(SB)/8, $0xffff070605040301
+DATA data55<>+2008(SB)/8, $0xff07060504030100
+DATA data55<>+2016(SB)/8, $0xffff070605040302
+DATA data55<>+2024(SB)/8, $0xff07060504030200
+DATA data55<>+2032(SB)/8, $0xff07060504030201
+DATA data55<>+2040(SB)/8, $0x0706050403020100
+GLOBL data55<>(SB), RODATA|NOPTR, $2048
+
+DATA data56<>+0(SB)/8, $0x0706050403020100
+DATA data56<>+8(SB)/8, $0x0706050403020100
+GLOBL data56<>(SB), RODATA|NOPTR, $16
+
+DATA data57<>+0(SB)/8, $0xffffffffffffffff
+DATA data57<>+8(SB)/8, $0xffffffffffffffff
+DATA data57<>+16(SB)/8, $0xffffffff03020100
+DATA data57<>+24(SB)/8, $0xffffffffffffffff
+DATA data57<>+32(SB)/8, $0xffffffff07060504
+DATA data57<>+40(SB)/8, $0xffffffffffffffff
+DATA data57<>+48(SB)/8, $0x0706050403020100
+DATA data57<>+56(SB)/8, $0xffffffffffffffff
+DATA data57<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data57<>+72(SB)/8, $0xffffffffffffffff
+DATA data57<>+80(SB)/8, $0x0b0a090803020100
+DATA data57<>+88(SB)/8, $0xffffffffffffffff
+DATA data57<>+96(SB)/8, $0x0b0a090807060504
+DATA data57<>+104(SB)/8, $0xffffffffffffffff
+DATA data57<>+112(SB)/8, $0x0706050403020100
+DATA data57<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data57<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data57<>+136(SB)/8, $0xffffffffffffffff
+DATA data57<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data57<>+152(SB)/8, $0xffffffffffffffff
+DATA data57<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data57<>+168(SB)/8, $0xffffffffffffffff
+DATA data57<>+176(SB)/8, $0x0706050403020100
+DATA data57<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data57<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data57<>+200(SB)/8, $0xffffffffffffffff
+DATA data57<>+208(SB)/8, $0x0b0a090803020100
+DATA data57<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data57<>+224(SB)/8, $0x0b0a090807060504
+DATA data57<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data57<>+240(SB)/8, $0x0706050403020100
+DATA data57<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data57<>(SB), RODATA|NOPTR, $256
+
+DATA data58<>+0(SB)/4, $0x70707070
+GLOBL data58<>(SB), RODATA|NOPTR, $4
+
+DATA data59<>+0(SB)/4, $0x20202020
+GLOBL data59<>(SB), RODATA|NOPTR, $4
+
+DATA data60<>+0(SB)/8, $0x0000000000000020
+GLOBL data60<>(SB), RODATA|NOPTR, $8
+
+DATA data61<>+0(SB)/8, $0x0000000000000040
+GLOBL data61<>(SB), RODATA|NOPTR, $8
+
+DATA data62<>+0(SB)/8, $0x0000000000000060
+GLOBL data62<>(SB), RODATA|NOPTR, $8
+
+DATA data63<>+0(SB)/8, $0xffffff00ffffffff
+DATA data63<>+8(SB)/8, $0xffff0100ffffff01
+DATA data63<>+16(SB)/8, $0xffff0200ffffff02
+DATA data63<>+24(SB)/8, $0xff020100ffff0201
+DATA data63<>+32(SB)/8, $0xffff0300ffffff03
+DATA data63<>+40(SB)/8, $0xff030100ffff0301
+DATA data63<>+48(SB)/8, $0xff030200ffff0302
+DATA data63<>+56(SB)/8, $0x03020100ff030201
+GLOBL data63<>(SB), RODATA|NOPTR, $64

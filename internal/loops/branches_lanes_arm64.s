@@ -11,12 +11,9 @@ TEXT ·lanesUpperNEON(SB), NOSPLIT, $72-40
 	// branches.go:5: for i, c := range s {
 	MOVD        s_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done21
+	BLE         done26
 	// branches.go:5: for i, c := range s {
 	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block17
-	// branches.go:5: for i, c := range s {
 	CMP         $16, R0
 	BLO         block13
 	// branches.go:5: for i, c := range s {
@@ -155,7 +152,7 @@ block8:
 	BLS         loop2
 	// branches.go:5: for i, c := range s {
 	CMP         R1, R2
-	BLS         rare22
+	BLS         rare27
 
 block9:
 	// branches.go:5: for i, c := range s {
@@ -323,94 +320,237 @@ block12:
 block13:
 	// branches.go:5: for i, c := range s {
 	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block17
+	CBZ         R1, block22
 	// branches.go:5: for i, c := range s {
-	SUB         $4, R0, R1
+	AND         $8, R1, R3
+	CBZ         R3, block16
+	// branches.go:5: for i, c := range s {
 	MOVD        s_ptr+0(FP), R4
-	MOVD        $48(RSP), R3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f03e741 // movi v1.16b, #0x7a
-	WORD        $0x4f03e420 // movi v0.16b, #0x61
-
-loop14:
-	// branches.go:5: for i, c := range s {
-	ADD         R2, R4, R5
-	WORD        $0xbd4000a4 // ldr s4, [x5]
+	ADD         R2, R4, R3
+	WORD        $0xfd400060 // ldr d0, [x3]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x2e203c85 // cmhs v5.8b, v4.8b, v0.8b
-	WORD        $0x2e243c26 // cmhs v6.8b, v1.8b, v4.8b
-	WORD        $0x0e261ca5 // and v5.8b, v5.8b, v6.8b
+	WORD        $0x4f03e421 // movi v1.16b, #0x61
+	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
+	WORD        $0x4f03e743 // movi v3.16b, #0x7a
+	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
+	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x0e228484 // add v4.8b, v4.8b, v2.8b
-	WORD        $0x4e042ca6 // smov x6, v5.s[0]
-	CBZ         R6, block16
+	WORD        $0x4e083c45 // mov x5, v2.d[0]
+	CBZ         R5, block15
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e042ca6 // smov x6, v5.s[0]
-	CMN         $1, R6
-	BNE         block15
+	WORD        $0x4f07e404 // movi v4.16b, #0xe0
+	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
+	WORD        $0x4e083c45 // mov x5, v2.d[0]
+	CMN         $1, R5
+	BNE         block14
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xbd0000a4 // str s4, [x5]
-	JMP         block16
+	WORD        $0xfd000060 // str d0, [x3]
+	JMP         block15
+
+block14:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c45 // umov w5, v2.b[0]
+	MOVD        $48(RSP), R6
+	SUB         R3, R6, R3
+	AND         $1, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	WORD        $0x3c266880 // str b0, [x4,x6]
+	AND         $2, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $1, R6, R6
+	WORD        $0x0d0004c0 // st1 {v0.b}[1], [x6]
+	AND         $4, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $2, R6, R6
+	WORD        $0x0d0008c0 // st1 {v0.b}[2], [x6]
+	AND         $8, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $3, R6, R6
+	WORD        $0x0d000cc0 // st1 {v0.b}[3], [x6]
+	AND         $16, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $4, R6, R6
+	WORD        $0x0d0010c0 // st1 {v0.b}[4], [x6]
+	AND         $32, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $5, R6, R6
+	WORD        $0x0d0014c0 // st1 {v0.b}[5], [x6]
+	AND         $64, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $6, R6, R6
+	WORD        $0x0d0018c0 // st1 {v0.b}[6], [x6]
+	AND         $128, R5, R5
+	CMP         $0, R5
+	CSEL        EQ, R3, ZR, R3
+	ADD         R3, R2, R3
+	ADD         R3, R4, R3
+	ADD         $7, R3, R3
+	WORD        $0x0d001c60 // st1 {v0.b}[7], [x3]
 
 block15:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013ca6 // umov w6, v5.b[0]
-	MOVD        R3, R7
-	SUB         R5, R7, R5
-	AND         $1, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	WORD        $0x3c276884 // str b4, [x4,x7]
-	AND         $2, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $1, R7, R7
-	WORD        $0x0d0004e4 // st1 {v4.b}[1], [x7]
-	AND         $4, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $2, R7, R7
-	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
-	AND         $8, R6, R6
-	CMP         $0, R6
-	CSEL        EQ, R5, ZR, R5
-	ADD         R5, R2, R5
-	ADD         R5, R4, R5
-	ADD         $3, R5, R5
-	WORD        $0x0d000ca4 // st1 {v4.b}[3], [x5]
+	ADD         $8, R2, R2
 
 block16:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	AND         $4, R1, R3
+	CBZ         R3, block19
 	// branches.go:5: for i, c := range s {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop14
+	MOVD        s_ptr+0(FP), R4
+	ADD         R2, R4, R3
+	WORD        $0xbd400060 // ldr s0, [x3]
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x4f03e421 // movi v1.16b, #0x61
+	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
+	WORD        $0x4f03e743 // movi v3.16b, #0x7a
+	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
+	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e042c45 // smov x5, v2.s[0]
+	CBZ         R5, block18
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4f07e404 // movi v4.16b, #0xe0
+	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
+	WORD        $0x4e042c45 // smov x5, v2.s[0]
+	CMN         $1, R5
+	BNE         block17
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xbd000060 // str s0, [x3]
+	JMP         block18
 
 block17:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c45 // umov w5, v2.b[0]
+	MOVD        $48(RSP), R6
+	SUB         R3, R6, R3
+	AND         $1, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	WORD        $0x3c266880 // str b0, [x4,x6]
+	AND         $2, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $1, R6, R6
+	WORD        $0x0d0004c0 // st1 {v0.b}[1], [x6]
+	AND         $4, R5, R6
+	CMP         $0, R6
+	CSEL        EQ, R3, ZR, R6
+	ADD         R6, R2, R6
+	ADD         R6, R4, R6
+	ADD         $2, R6, R6
+	WORD        $0x0d0008c0 // st1 {v0.b}[2], [x6]
+	AND         $8, R5, R5
+	CMP         $0, R5
+	CSEL        EQ, R3, ZR, R3
+	ADD         R3, R2, R3
+	ADD         R3, R4, R3
+	ADD         $3, R3, R3
+	WORD        $0x0d000c60 // st1 {v0.b}[3], [x3]
+
+block18:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	ADD         $4, R2, R2
+
+block19:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	AND         $2, R1, R1
+	CBZ         R1, block22
 	// branches.go:5: for i, c := range s {
+	MOVD        s_ptr+0(FP), R4
+	ADD         R2, R4, R1
+	WORD        $0x7d400020 // ldr h0, [x1]
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x4f03e421 // movi v1.16b, #0x61
+	WORD        $0x2e213c01 // cmhs v1.8b, v0.8b, v1.8b
+	WORD        $0x4f03e743 // movi v3.16b, #0x7a
+	WORD        $0x2e203c62 // cmhs v2.8b, v3.8b, v0.8b
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e022c23 // smov x3, v1.h[0]
+	CBZ         R3, block21
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4f07e404 // movi v4.16b, #0xe0
+	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
+	WORD        $0x4e022c23 // smov x3, v1.h[0]
+	CMN         $1, R3
+	BNE         block20
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x7d000020 // str h0, [x1]
+	JMP         block21
+
+block20:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c23 // umov w3, v1.b[0]
+	MOVD        $48(RSP), R5
+	SUB         R1, R5, R1
+	AND         $1, R3, R5
+	CMP         $0, R5
+	CSEL        EQ, R1, ZR, R5
+	ADD         R5, R2, R5
+	WORD        $0x3c256880 // str b0, [x4,x5]
+	AND         $2, R3, R3
+	CMP         $0, R3
+	CSEL        EQ, R1, ZR, R1
+	ADD         R1, R2, R1
+	ADD         R1, R4, R1
+	ADD         $1, R1, R1
+	WORD        $0x0d000420 // st1 {v0.b}[1], [x1]
+
+block21:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	ADD         $2, R2, R2
+
+block22:
+	// branches.go:7: s[i] = c - 'a' + 'A'
 	CMP         R0, R2
-	BEQ         done21
+	BEQ         done26
 	MOVD        s_ptr+0(FP), R4
 	PCALIGN     $16
 
-loop18:
+loop23:
 	// branches.go:5: for i, c := range s {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield23
+	BLS         yield28
 
-block19:
+block24:
 	CMP         R0, R2
-	BHS         done24
+	BHS         done29
 	// branches.go:5: for i, c := range s {
 	MOVBU       (R4)(R2), R1
 	// branches.go:6: if 'a' <= c && c <= 'z' {
@@ -419,23 +559,23 @@ block19:
 	CMPW        $122, R1
 	CSET        LS, R5
 	AND         R5, R3, R3
-	CBZW        R3, block20
+	CBZW        R3, block25
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	ADD         $224, R1, R1
 	MOVBU       R1, (R4)(R2)
 
-block20:
+block25:
 	// branches.go:5: for i, c := range s {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop18
+	BLT         loop23
 
-done21:
+done26:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-rare22:
+rare27:
 	// branches.go:5: for i, c := range s {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -455,15 +595,15 @@ rare22:
 	MOVD        72(RSP), R1
 	JMP         loop1
 
-yield23:
+yield28:
 	MOVD        R2, 64(RSP)
 	CALL        yield<>(SB)
 	MOVD        64(RSP), R2
 	MOVD        s_len+8(FP), R0
 	MOVD        s_ptr+0(FP), R4
-	JMP         block19
+	JMP         block24
 
-done24:
+done29:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R2, r1+24(FP)
@@ -471,15 +611,15 @@ done24:
 	RET
 
 // func lanesLeakyNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyNEON(SB), NOSPLIT, $72-56
+TEXT ·lanesLeakyNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// branches.go:14: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done15
+	BLE         done16
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data2<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        x_ptr+16(FP), R4
@@ -488,16 +628,16 @@ TEXT ·lanesLeakyNEON(SB), NOSPLIT, $72-56
 loop1:
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield16
+	BLS         yield17
 
 block2:
 	// branches.go:14: for i, v := range x {
 	ADD         $1, R1, R5
 	CMP         R0, R1
-	BGE         loop11
+	BGE         loop12
 	// branches.go:14: for i, v := range x {
 	CMP         R0, R1
-	BHS         loop11
+	BHS         loop12
 	// branches.go:14: for i, v := range x {
 	CMP         R2, R1
 	BLO         block5
@@ -508,7 +648,7 @@ block2:
 	BPL         block3
 	// branches.go:14: for i, v := range x {
 	CMP         R2, R1
-	BHS         done18
+	BHS         done19
 	// branches.go:16: dst[i] = v
 	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
 	JMP         block4
@@ -518,7 +658,7 @@ block3:
 	FMULS       F1, F2, F2
 	// branches.go:14: for i, v := range x {
 	CMP         R2, R1
-	BHS         done19
+	BHS         done20
 	// branches.go:18: dst[i] = 0.01 * v
 	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
 
@@ -533,6 +673,17 @@ block4:
 
 block5:
 	// branches.go:14: for i, v := range x {
+	ADD         R1<<2, R3, R5
+	ADD         R1<<2, R4, R6
+	SUB         R6, R5, R5
+	SUB         $1, R5, R6
+	CMP         $31, R6
+	CSET        HS, R6
+	CMP         $0, R5
+	CSET        EQ, R5
+	ORR         R5, R6, R5
+	CBZW        R5, loop12
+	// branches.go:14: for i, v := range x {
 	SUB         R1, R0, R5
 	SUB         R1, R0, R6
 	SUB         R1, R2, R7
@@ -540,21 +691,7 @@ block5:
 	CSEL        LO, R5, R6, R6
 	CMP         R7, R6
 	CSEL        LO, R6, R7, R6
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	ADD         R1<<2, R3, R7
-	ADD         R1<<2, R4, R8
-	SUB         R8, R7, R7
-	ADD         $31, R7, R8
-	SUB         $1, R7, R9
-	CMP         $31, R9
-	CSET        HS, R9
-	CMP         $0, R7
-	CSET        EQ, R7
-	ORR         R7, R9, R7
-	CBZW        R7, loop11
-	// branches.go:14: for i, v := range x {
-	MOVD        $0, R11
+	MOVD        $0, R10
 	CMP         $4, R6
 	BLO         block10
 	// branches.go:14: for i, v := range x {
@@ -562,24 +699,24 @@ block5:
 	BLO         block8
 	// branches.go:14: for i, v := range x {
 	SUB         $16, R6, R7
-	ADD         R1<<2, R4, R9
+	ADD         R1<<2, R4, R8
 	// branches.go:16: dst[i] = v
-	ADD         R1<<2, R3, R10
-	MOVD        $data3<>(SB), R27
+	ADD         R1<<2, R3, R9
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop6:
 	// branches.go:14: for i, v := range x {
-	ORR         $16383, R11, R12
-	CMP         R12, R7
-	CSEL        LO, R7, R12, R12
+	ORR         $16383, R10, R11
+	CMP         R11, R7
+	CSEL        LO, R7, R11, R11
 	PCALIGN     $16
 
 loop7:
 	// branches.go:14: for i, v := range x {
-	ADD         R11<<2, R9, R13
-	WORD        $0xad4015a4 // ldp q4, q5, [x13]
+	ADD         R10<<2, R8, R12
+	WORD        $0xad401584 // ldp q4, q5, [x12]
 	// branches.go:15: if v > 0 {
 	WORD        $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
 	WORD        $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
@@ -589,10 +726,10 @@ loop7:
 	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
 	WORD        $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
 	// branches.go:16: dst[i] = v
-	ADD         R11<<2, R10, R14
-	WORD        $0xad001dc6 // stp q6, q7, [x14]
+	ADD         R10<<2, R9, R13
+	WORD        $0xad001da6 // stp q6, q7, [x13]
 	// branches.go:14: for i, v := range x {
-	WORD        $0xad4115a4 // ldp q4, q5, [x13,#32]
+	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
 	// branches.go:15: if v > 0 {
 	WORD        $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
 	WORD        $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
@@ -602,34 +739,30 @@ loop7:
 	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
 	WORD        $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
 	// branches.go:16: dst[i] = v
-	WORD        $0xad011dc6 // stp q6, q7, [x14,#32]
+	WORD        $0xad011da6 // stp q6, q7, [x13,#32]
 	// branches.go:14: for i, v := range x {
-	ADD         $16, R11, R11
-	CMP         R12, R11
+	ADD         $16, R10, R10
+	CMP         R11, R10
 	BLS         loop7
 	// branches.go:14: for i, v := range x {
-	CMP         R7, R11
-	BLS         rare17
+	CMP         R7, R10
+	BLS         rare18
 
 block8:
 	// branches.go:14: for i, v := range x {
-	SUB         $3, R6, R7
-	CMP         $63, R8
-	CSEL        HS, R6, R7, R7
-	CMP         R7, R11
-	BHS         block10
+	SUB         R10, R6, R7
+	CMP         $4, R7
+	BLO         block10
 	// branches.go:14: for i, v := range x {
-	SUB         $4, R6, R6
+	SUB         $4, R6, R7
 	LSL         $2, R1, R8
-	MOVD        $data3<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop9:
 	// branches.go:14: for i, v := range x {
-	CMP         R6, R11
-	CSEL        LO, R11, R6, R11
-	LSL         $2, R11, R9
+	LSL         $2, R10, R9
 	ADD         R8, R9, R9
 	WORD        $0x3ce96884 // ldr q4, [x4,x9]
 	// branches.go:15: if v > 0 {
@@ -640,125 +773,142 @@ loop9:
 	// branches.go:16: dst[i] = v
 	WORD        $0x3ca96865 // str q5, [x3,x9]
 	// branches.go:14: for i, v := range x {
-	ADD         $4, R11, R11
-	CMP         R7, R11
-	BLO         loop9
+	ADD         $4, R10, R10
+	CMP         R7, R10
+	BLS         loop9
 
 block10:
 	// branches.go:14: for i, v := range x {
-	ADD         R11, R1, R1
-	CMP         R5, R11
-	BEQ         done15
+	SUB         R10, R6, R6
+	CBZ         R6, block11
+	// branches.go:14: for i, v := range x {
+	AND         $2, R6, R6
+	CBZ         R6, block11
+	// branches.go:14: for i, v := range x {
+	ADD         R10<<2, R4, R6
+	ADD         R1<<2, R6, R6
+	WORD        $0xfd4000c2 // ldr d2, [x6]
+	// branches.go:15: if v > 0 {
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x2ea3e443 // fcmgt v3.2s, v2.2s, v3.2s
+	// branches.go:18: dst[i] = 0.01 * v
+	MOVD        $data6<>(SB), R27
+	FMOVD       (R27), F4
+	WORD        $0x2e24dc44 // fmul v4.2s, v2.2s, v4.2s
+	WORD        $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	// branches.go:16: dst[i] = v
+	ADD         R10<<2, R3, R6
+	ADD         R1<<2, R6, R6
+	WORD        $0xfd0000c3 // str d3, [x6]
+	ADD         $2, R10, R10
 
-loop11:
+block11:
+	// branches.go:16: dst[i] = v
+	CMP         R5, R10
+	BEQ         done16
+	// branches.go:16: dst[i] = v
+	ADD         R10, R1, R1
+
+loop12:
 	// branches.go:14: for i, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield20
+	BLS         yield21
 
-block12:
+block13:
 	CMP         R0, R1
-	BHS         done23
+	BHS         done24
 	// branches.go:14: for i, v := range x {
 	WORD        $0xbc617882 // ldr s2, [x4,x1,lsl #2]
 	// branches.go:15: if v > 0 {
 	FCMPS       F2, F0
-	BPL         block13
+	BPL         block14
 	// branches.go:16: dst[i] = v
 	CMP         R2, R1
-	BHS         done21
+	BHS         done22
 	// branches.go:16: dst[i] = v
 	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
-	JMP         block14
+	JMP         block15
 
-block13:
+block14:
 	// branches.go:18: dst[i] = 0.01 * v
 	FMULS       F1, F2, F2
 	CMP         R2, R1
-	BHS         done22
+	BHS         done23
 	// branches.go:18: dst[i] = 0.01 * v
 	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
 
-block14:
+block15:
 	// branches.go:14: for i, v := range x {
 	ADD         $1, R1, R1
 	CMP         R0, R1
-	BLT         loop11
+	BLT         loop12
 
-done15:
+done16:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield16:
+yield17:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data2<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        x_ptr+16(FP), R4
 	JMP         block2
 
-rare17:
+rare18:
 	// branches.go:14: for i, v := range x {
-	MOVD        16(g), R12
-	CMP         R12, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop6
 	MOVD        R1, 16(RSP)
-	MOVD        R11, 48(RSP)
-	MOVD        R10, 72(RSP)
+	MOVD        R10, 40(RSP)
 	MOVD        R9, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R8, 40(RSP)
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 48(RSP)
 	MOVD        R6, 32(RSP)
 	MOVD        R5, 24(RSP)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 56(RSP)
 	CALL        yield<>(SB)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 56(RSP)
 	MOVD        16(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data2<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        x_ptr+16(FP), R4
-	MOVD        $data3<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        48(RSP), R11
-	MOVD        72(RSP), R10
+	MOVD        40(RSP), R10
 	MOVD        64(RSP), R9
-	MOVD        56(RSP), R7
-	MOVD        40(RSP), R8
+	MOVD        56(RSP), R8
+	MOVD        48(RSP), R7
 	MOVD        32(RSP), R6
 	MOVD        24(RSP), R5
 	JMP         loop6
-
-done18:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
 
 done19:
 	MOVD        $1, R0
@@ -767,25 +917,25 @@ done19:
 	MOVD        R2, r2+48(FP)
 	RET
 
-yield20:
+done20:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+yield21:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data2<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        x_ptr+16(FP), R4
-	JMP         block12
-
-done21:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
+	JMP         block13
 
 done22:
 	MOVD        $1, R0
@@ -795,6 +945,13 @@ done22:
 	RET
 
 done23:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+done24:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -802,12 +959,12 @@ done23:
 	RET
 
 // func lanesGradeNEON(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeNEON(SB), NOSPLIT, $136-56
+TEXT ·lanesGradeNEON(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVD        scores_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done29
+	BLE         done34
 	MOVD        dst_len+8(FP), R2
 	MOVD        $70, R6
 	MOVD        dst_ptr+0(FP), R3
@@ -820,16 +977,16 @@ TEXT ·lanesGradeNEON(SB), NOSPLIT, $136-56
 loop1:
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield30
+	BLS         yield35
 
 block2:
 	// branches.go:25: for i, s := range scores {
 	ADD         $1, R1, R8
 	CMP         R0, R1
-	BGE         loop24
+	BGE         loop29
 	// branches.go:25: for i, s := range scores {
 	CMP         R0, R1
-	BHS         loop24
+	BHS         loop29
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
 	BLO         block6
@@ -843,7 +1000,7 @@ block2:
 	BLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
-	BHS         done32
+	BHS         done37
 	// branches.go:30: dst[i] = 'A'
 	MOVBU       R5, (R3)(R1)
 	JMP         block5
@@ -854,7 +1011,7 @@ block3:
 	BLT         block4
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
-	BHS         done33
+	BHS         done38
 	// branches.go:32: dst[i] = 'B'
 	MOVBU       R7, (R3)(R1)
 	JMP         block5
@@ -862,7 +1019,7 @@ block3:
 block4:
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
-	BHS         done34
+	BHS         done39
 	// branches.go:34: dst[i] = 'F'
 	MOVBU       R6, (R3)(R1)
 
@@ -884,10 +1041,6 @@ block6:
 	CSEL        LO, R8, R9, R9
 	CMP         R10, R9
 	CSEL        LO, R9, R10, R9
-	CMP         R10, R9
-	CSEL        LO, R9, R10, R9
-	CMP         R10, R9
-	CSEL        LO, R9, R10, R9
 	ADD         R1, R3, R10
 	MOVD        R10, R11
 	SUB         $1, R9, R12
@@ -906,12 +1059,9 @@ block6:
 	CMP         R13, R11
 	CSET        LE, R11
 	ORR         R11, R12, R11
-	CBZW        R11, loop24
+	CBZW        R11, loop29
 	// branches.go:25: for i, s := range scores {
-	MOVD        $0, R14
-	CMP         $4, R9
-	BLO         block23
-	// branches.go:25: for i, s := range scores {
+	MOVD        $0, R13
 	CMP         $16, R9
 	BLO         block19
 	// branches.go:25: for i, s := range scores {
@@ -919,22 +1069,22 @@ block6:
 	BLO         block15
 	// branches.go:25: for i, s := range scores {
 	SUB         $64, R9, R11
-	ADD         R1<<2, R4, R13
-	MOVD        $16(RSP), R15
+	ADD         R1<<2, R4, R12
+	MOVD        $16(RSP), R14
 
 loop7:
 	// branches.go:25: for i, s := range scores {
-	ORR         $16383, R14, R16
-	CMP         R16, R11
-	CSEL        LO, R11, R16, R16
+	ORR         $16383, R13, R15
+	CMP         R15, R11
+	CSEL        LO, R11, R15, R15
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	ADD         R14<<2, R13, R17
-	WORD        $0xad400620 // ldp q0, q1, [x17]
-	WORD        $0xad410e22 // ldp q2, q3, [x17,#32]
-	WORD        $0xad421624 // ldp q4, q5, [x17,#64]
-	WORD        $0xad431e26 // ldp q6, q7, [x17,#96]
+	ADD         R13<<2, R12, R16
+	WORD        $0xad400600 // ldp q0, q1, [x16]
+	WORD        $0xad410e02 // ldp q2, q3, [x16,#32]
+	WORD        $0xad421604 // ldp q4, q5, [x16,#64]
+	WORD        $0xad431e06 // ldp q6, q7, [x16,#96]
 	// branches.go:27: case s < 0:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x4ea83c09 // cmge v9.4s, v0.4s, v8.4s
@@ -1062,17 +1212,17 @@ loop8:
 	WORD        $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
 	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb3 // mov x19, v5.d[0]
-	CBZ         R19, block11
+	WORD        $0x4e083cb1 // mov x17, v5.d[0]
+	CBZ         R17, block11
 	// branches.go:30: dst[i] = 'A'
 	WORD        $0x4e241c65 // and v5.16b, v3.16b, v4.16b
 	WORD        $0x6e25aca5 // uminp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb3 // mov x19, v5.d[0]
-	CMN         $1, R19
+	WORD        $0x4e083cb1 // mov x17, v5.d[0]
+	CMN         $1, R17
 	BNE         block9
 	// branches.go:30: dst[i] = 'A'
-	ADD         R14, R10, R19
-	WORD        $0xad000660 // stp q0, q1, [x19]
+	ADD         R13, R10, R17
+	WORD        $0xad000620 // stp q0, q1, [x17]
 	JMP         block11
 
 block9:
@@ -1083,35 +1233,35 @@ block9:
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c73 // umov w19, v3.h[0]
+	WORD        $0x0e023c71 // umov w17, v3.h[0]
 	WORD        $0x4e251c83 // and v3.16b, v4.16b, v5.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c74 // umov w20, v3.h[0]
-	ORR         R20<<16, R19, R19
+	WORD        $0x0e023c73 // umov w19, v3.h[0]
+	ORR         R19<<16, R17, R17
 	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
-	CBZ         R19, block11
+	CBZ         R17, block11
 	// branches.go:30: dst[i] = 'A'
-	ADD         R14, R10, R20
+	ADD         R13, R10, R19
 
 loop10:
 	// branches.go:30: dst[i] = 'A'
-	RBIT        R19, R21
-	CLZ         R21, R21
-	ADD         R21, R15, R22
-	MOVBU       0(R22), R22
-	MOVBU       R22, (R20)(R21)
-	SUB         $1, R19, R21
-	AND         R21, R19, R19
-	CBNZ        R19, loop10
+	RBIT        R17, R20
+	CLZ         R20, R20
+	ADD         R20, R14, R21
+	MOVBU       0(R21), R21
+	MOVBU       R21, (R19)(R20)
+	SUB         $1, R17, R20
+	AND         R20, R17, R17
+	CBNZ        R17, loop10
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	WORD        $0xad440620 // ldp q0, q1, [x17,#128]
-	WORD        $0xad451223 // ldp q3, q4, [x17,#160]
-	WORD        $0xad461a25 // ldp q5, q6, [x17,#192]
-	WORD        $0xad472227 // ldp q7, q8, [x17,#224]
+	WORD        $0xad440600 // ldp q0, q1, [x16,#128]
+	WORD        $0xad451203 // ldp q3, q4, [x16,#160]
+	WORD        $0xad461a05 // ldp q5, q6, [x16,#192]
+	WORD        $0xad472207 // ldp q7, q8, [x16,#224]
 	// branches.go:27: case s < 0:
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x4ea93c0a // cmge v10.4s, v0.4s, v9.4s
@@ -1239,17 +1389,17 @@ block11:
 	WORD        $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
 	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb1 // mov x17, v5.d[0]
-	CBZ         R17, block14
+	WORD        $0x4e083cb0 // mov x16, v5.d[0]
+	CBZ         R16, block14
 	// branches.go:30: dst[i] = 'A'
 	WORD        $0x4e241c65 // and v5.16b, v3.16b, v4.16b
 	WORD        $0x6e25aca5 // uminp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb1 // mov x17, v5.d[0]
-	CMN         $1, R17
+	WORD        $0x4e083cb0 // mov x16, v5.d[0]
+	CMN         $1, R16
 	BNE         block12
 	// branches.go:30: dst[i] = 'A'
-	ADD         R14, R10, R17
-	WORD        $0xad010620 // stp q0, q1, [x17,#32]
+	ADD         R13, R10, R16
+	WORD        $0xad010600 // stp q0, q1, [x16,#32]
 	JMP         block14
 
 block12:
@@ -1260,50 +1410,48 @@ block12:
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c71 // umov w17, v3.h[0]
+	WORD        $0x0e023c70 // umov w16, v3.h[0]
 	WORD        $0x4e251c83 // and v3.16b, v4.16b, v5.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c73 // umov w19, v3.h[0]
-	ORR         R19<<16, R17, R17
+	WORD        $0x0e023c71 // umov w17, v3.h[0]
+	ORR         R17<<16, R16, R16
 	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
-	CBZ         R17, block14
+	CBZ         R16, block14
 	// branches.go:30: dst[i] = 'A'
-	ADD         R14, R10, R19
+	ADD         R13, R10, R17
 
 loop13:
 	// branches.go:30: dst[i] = 'A'
-	RBIT        R17, R20
-	CLZ         R20, R20
-	ADD         R20, R15, R21
-	MOVBU       0(R21), R21
-	ADD         R20, R19, R20
-	MOVBU       R21, 32(R20)
-	SUB         $1, R17, R20
-	AND         R20, R17, R17
-	CBNZ        R17, loop13
+	RBIT        R16, R19
+	CLZ         R19, R19
+	ADD         R19, R14, R20
+	MOVBU       0(R20), R20
+	ADD         R19, R17, R19
+	MOVBU       R20, 32(R19)
+	SUB         $1, R16, R19
+	AND         R19, R16, R16
+	CBNZ        R16, loop13
 
 block14:
 	// branches.go:25: for i, s := range scores {
-	ADD         $64, R14, R14
-	CMP         R16, R14
+	ADD         $64, R13, R13
+	CMP         R15, R13
 	BLS         loop8
 	// branches.go:25: for i, s := range scores {
-	CMP         R11, R14
-	BLS         rare31
+	CMP         R11, R13
+	BLS         rare36
 
 block15:
 	// branches.go:25: for i, s := range scores {
-	SUB         $15, R9, R10
-	CMPW        $0, R12
-	CSEL        NE, R9, R10, R10
-	CMP         R10, R14
-	BHS         block19
+	SUB         R13, R9, R10
+	CMP         $16, R10
+	BLO         block19
 	// branches.go:25: for i, s := range scores {
-	SUB         $16, R9, R11
-	LSL         $2, R1, R13
-	MOVD        $48(RSP), R15
+	SUB         $16, R9, R10
+	LSL         $2, R1, R11
+	MOVD        $48(RSP), R12
 	WORD        $0x4f0204d0 // movi v16.4s, #0x46
 	WORD        $0x4f020751 // movi v17.4s, #0x5a
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
@@ -1315,13 +1463,11 @@ block15:
 
 loop16:
 	// branches.go:25: for i, s := range scores {
-	CMP         R11, R14
-	CSEL        LO, R14, R11, R14
-	LSL         $2, R14, R16
-	ADD         R13, R16, R16
-	ADD         R16, R4, R16
-	WORD        $0xad400600 // ldp q0, q1, [x16]
-	WORD        $0xad411203 // ldp q3, q4, [x16,#32]
+	LSL         $2, R13, R14
+	ADD         R11, R14, R14
+	ADD         R14, R4, R14
+	WORD        $0xad4005c0 // ldp q0, q1, [x14]
+	WORD        $0xad4111c3 // ldp q3, q4, [x14,#32]
 	// branches.go:27: case s < 0:
 	WORD        $0x4ea83c06 // cmge v6.4s, v0.4s, v8.4s
 	WORD        $0x4ea83c27 // cmge v7.4s, v1.4s, v8.4s
@@ -1381,21 +1527,21 @@ loop16:
 	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD        $0x6e6f1c40 // bsl v0.16b, v2.16b, v15.16b
 	// branches.go:30: dst[i] = 'A'
-	ADD         R1, R14, R16
-	ADD         R16, R3, R17
+	ADD         R13, R1, R14
+	ADD         R14, R3, R15
 	WORD        $0x4e4718c1 // uzp1 v1.8h, v6.8h, v7.8h
 	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
 	WORD        $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD        $0x6e21a423 // umaxp v3.16b, v1.16b, v1.16b
-	WORD        $0x4e083c73 // mov x19, v3.d[0]
-	CBZ         R19, block18
+	WORD        $0x4e083c70 // mov x16, v3.d[0]
+	CBZ         R16, block18
 	// branches.go:30: dst[i] = 'A'
 	WORD        $0x6e21ac23 // uminp v3.16b, v1.16b, v1.16b
-	WORD        $0x4e083c73 // mov x19, v3.d[0]
-	CMN         $1, R19
+	WORD        $0x4e083c70 // mov x16, v3.d[0]
+	CMN         $1, R16
 	BNE         block17
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x3cb06860 // str q0, [x3,x16]
+	WORD        $0x3cae6860 // str q0, [x3,x14]
 	JMP         block18
 
 block17:
@@ -1404,293 +1550,512 @@ block17:
 	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c33 // umov w19, v1.h[0]
-	MOVD        R15, R20
-	SUB         R17, R20, R17
-	AND         $1, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	WORD        $0x3c346860 // str b0, [x3,x20]
-	AND         $2, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $1, R20, R20
-	WORD        $0x0d000680 // st1 {v0.b}[1], [x20]
-	AND         $4, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $2, R20, R20
-	WORD        $0x0d000a80 // st1 {v0.b}[2], [x20]
-	AND         $8, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $3, R20, R20
-	WORD        $0x0d000e80 // st1 {v0.b}[3], [x20]
-	AND         $16, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $4, R20, R20
-	WORD        $0x0d001280 // st1 {v0.b}[4], [x20]
-	AND         $32, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $5, R20, R20
-	WORD        $0x0d001680 // st1 {v0.b}[5], [x20]
-	AND         $64, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $6, R20, R20
-	WORD        $0x0d001a80 // st1 {v0.b}[6], [x20]
-	AND         $128, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $7, R20, R20
-	WORD        $0x0d001e80 // st1 {v0.b}[7], [x20]
-	AND         $256, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $8, R20, R20
-	WORD        $0x4d000280 // st1 {v0.b}[8], [x20]
-	AND         $512, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $9, R20, R20
-	WORD        $0x4d000680 // st1 {v0.b}[9], [x20]
-	AND         $1024, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $10, R20, R20
-	WORD        $0x4d000a80 // st1 {v0.b}[10], [x20]
-	AND         $2048, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $11, R20, R20
-	WORD        $0x4d000e80 // st1 {v0.b}[11], [x20]
-	AND         $4096, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $12, R20, R20
-	WORD        $0x4d001280 // st1 {v0.b}[12], [x20]
-	AND         $8192, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $13, R20, R20
-	WORD        $0x4d001680 // st1 {v0.b}[13], [x20]
-	AND         $16384, R19, R20
-	CMP         $0, R20
-	CSEL        EQ, R17, ZR, R20
-	ADD         R20, R16, R20
-	ADD         R20, R3, R20
-	ADD         $14, R20, R20
-	WORD        $0x4d001a80 // st1 {v0.b}[14], [x20]
-	AND         $32768, R19, R19
-	CMP         $0, R19
-	CSEL        EQ, R17, ZR, R17
-	ADD         R17, R16, R16
-	ADD         R16, R3, R16
-	ADD         $15, R16, R16
-	WORD        $0x4d001e00 // st1 {v0.b}[15], [x16]
+	WORD        $0x0e023c30 // umov w16, v1.h[0]
+	MOVD        R12, R17
+	SUB         R15, R17, R15
+	AND         $1, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	WORD        $0x3c316860 // str b0, [x3,x17]
+	AND         $2, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $1, R17, R17
+	WORD        $0x0d000620 // st1 {v0.b}[1], [x17]
+	AND         $4, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $2, R17, R17
+	WORD        $0x0d000a20 // st1 {v0.b}[2], [x17]
+	AND         $8, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $3, R17, R17
+	WORD        $0x0d000e20 // st1 {v0.b}[3], [x17]
+	AND         $16, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $4, R17, R17
+	WORD        $0x0d001220 // st1 {v0.b}[4], [x17]
+	AND         $32, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $5, R17, R17
+	WORD        $0x0d001620 // st1 {v0.b}[5], [x17]
+	AND         $64, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $6, R17, R17
+	WORD        $0x0d001a20 // st1 {v0.b}[6], [x17]
+	AND         $128, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $7, R17, R17
+	WORD        $0x0d001e20 // st1 {v0.b}[7], [x17]
+	AND         $256, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $8, R17, R17
+	WORD        $0x4d000220 // st1 {v0.b}[8], [x17]
+	AND         $512, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $9, R17, R17
+	WORD        $0x4d000620 // st1 {v0.b}[9], [x17]
+	AND         $1024, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $10, R17, R17
+	WORD        $0x4d000a20 // st1 {v0.b}[10], [x17]
+	AND         $2048, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $11, R17, R17
+	WORD        $0x4d000e20 // st1 {v0.b}[11], [x17]
+	AND         $4096, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $12, R17, R17
+	WORD        $0x4d001220 // st1 {v0.b}[12], [x17]
+	AND         $8192, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $13, R17, R17
+	WORD        $0x4d001620 // st1 {v0.b}[13], [x17]
+	AND         $16384, R16, R17
+	CMP         $0, R17
+	CSEL        EQ, R15, ZR, R17
+	ADD         R17, R14, R17
+	ADD         R17, R3, R17
+	ADD         $14, R17, R17
+	WORD        $0x4d001a20 // st1 {v0.b}[14], [x17]
+	AND         $32768, R16, R16
+	CMP         $0, R16
+	CSEL        EQ, R15, ZR, R15
+	ADD         R15, R14, R14
+	ADD         R14, R3, R14
+	ADD         $15, R14, R14
+	WORD        $0x4d001dc0 // st1 {v0.b}[15], [x14]
 
 block18:
 	// branches.go:25: for i, s := range scores {
-	ADD         $16, R14, R14
-	CMP         R10, R14
-	BLO         loop16
+	ADD         $16, R13, R13
+	CMP         R10, R13
+	BLS         loop16
 
 block19:
 	// branches.go:25: for i, s := range scores {
-	SUB         R14, R9, R10
-	CMP         $4, R10
-	BLO         block23
+	SUB         R13, R9, R9
+	CBZ         R9, block28
 	// branches.go:25: for i, s := range scores {
-	SUB         $4, R9, R10
-	SUB         $3, R9, R11
-	CMPW        $0, R12
-	CSEL        NE, R9, R11, R9
-	LSL         $2, R1, R11
-	MOVD        $48(RSP), R15
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f02e4c3 // movi v3.16b, #0x46
-	WORD        $0x4f02e441 // movi v1.16b, #0x42
-	WORD        $0x4f02e422 // movi v2.16b, #0x41
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4f020751 // movi v17.4s, #0x5a
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-
-loop20:
+	AND         $8, R9, R10
+	CBZ         R10, block22
 	// branches.go:25: for i, s := range scores {
-	CMP         R10, R14
-	CSEL        LO, R14, R10, R14
-	LSL         $2, R14, R12
-	ADD         R11, R12, R12
-	WORD        $0x3cec6884 // ldr q4, [x4,x12]
+	ADD         R13<<2, R4, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0xad400540 // ldp q0, q1, [x10]
 	// branches.go:27: case s < 0:
-	WORD        $0x4ea83c85 // cmge v5.4s, v4.4s, v8.4s
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x4ea83c02 // cmge v2.4s, v0.4s, v8.4s
+	WORD        $0x4ea83c23 // cmge v3.4s, v1.4s, v8.4s
 	// branches.go:29: case s >= 90:
-	WORD        $0x4eb13c86 // cmge v6.4s, v4.4s, v17.4s
-	WORD        $0x4ea43627 // cmgt v7.4s, v17.4s, v4.4s
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD        $0x4f020751 // movi v17.4s, #0x5a
+	WORD        $0x4eb13c04 // cmge v4.4s, v0.4s, v17.4s
+	WORD        $0x4eb13c25 // cmge v5.4s, v1.4s, v17.4s
+	WORD        $0x4ea03626 // cmgt v6.4s, v17.4s, v0.4s
+	WORD        $0x4ea13627 // cmgt v7.4s, v17.4s, v1.4s
+	WORD        $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD        $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD        $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	// branches.go:31: case s >= 70:
-	WORD        $0x4eb03c87 // cmge v7.4s, v4.4s, v16.4s
-	WORD        $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
-	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	WORD        $0x4f0204d0 // movi v16.4s, #0x46
+	WORD        $0x4eb03c06 // cmge v6.4s, v0.4s, v16.4s
+	WORD        $0x4eb03c27 // cmge v7.4s, v1.4s, v16.4s
+	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD        $0x4ea13601 // cmgt v1.4s, v16.4s, v1.4s
+	WORD        $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD        $0x4e271c67 // and v7.16b, v3.16b, v7.16b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD        $0x4e4718e7 // uzp1 v7.8h, v7.8h, v7.8h
-	WORD        $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD        $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	WORD        $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD        $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea41cc5 // orr v5.16b, v6.16b, v4.16b
-	WORD        $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
-	WORD        $0x0e212884 // xtn v4.8b, v4.8h
-	WORD        $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
+	WORD        $0x4ea01c82 // orr v2.16b, v4.16b, v0.16b
+	WORD        $0x4ea11ca3 // orr v3.16b, v5.16b, v1.16b
 	// branches.go:30: dst[i] = 'A'
-	ADD         R1, R14, R12
-	ADD         R12, R3, R13
-	WORD        $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
-	WORD        $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD        $0x4e042cb0 // smov x16, v5.s[0]
-	CBZ         R16, block22
+	ADD         R13, R3, R10
+	ADD         R1, R10, R11
+	WORD        $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD        $0x0e212842 // xtn v2.8b, v2.8h
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
+	CBZ         R12, block21
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
+	WORD        $0x0e212863 // xtn v3.8b, v3.8h
+	WORD        $0x4f02e444 // movi v4.16b, #0x42
+	WORD        $0x4f02e425 // movi v5.16b, #0x41
+	WORD        $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f02e4c1 // movi v1.16b, #0x46
+	WORD        $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e042cb0 // smov x16, v5.s[0]
-	CMN         $1, R16
-	BNE         block21
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
+	CMN         $1, R12
+	BNE         block20
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0xbc2c6864 // str s4, [x3,x12]
-	JMP         block22
+	WORD        $0xfc216940 // str d0, [x10,x1]
+	JMP         block21
+
+block20:
+	// branches.go:30: dst[i] = 'A'
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c4a // umov w10, v2.b[0]
+	MOVD        $48(RSP), R12
+	SUB         R11, R12, R11
+	AND         $1, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	WORD        $0x3c216980 // str b0, [x12,x1]
+	AND         $2, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $1, R12, R12
+	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
+	AND         $4, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $2, R12, R12
+	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
+	AND         $8, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $3, R12, R12
+	WORD        $0x0d000d80 // st1 {v0.b}[3], [x12]
+	AND         $16, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $4, R12, R12
+	WORD        $0x0d001180 // st1 {v0.b}[4], [x12]
+	AND         $32, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $5, R12, R12
+	WORD        $0x0d001580 // st1 {v0.b}[5], [x12]
+	AND         $64, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $6, R12, R12
+	WORD        $0x0d001980 // st1 {v0.b}[6], [x12]
+	AND         $128, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R10, R13, R10
+	ADD         R10, R3, R10
+	ADD         R1, R10, R10
+	ADD         $7, R10, R10
+	WORD        $0x0d001d40 // st1 {v0.b}[7], [x10]
 
 block21:
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD        $0x4e31b8a5 // addv b5, v5.16b
-	WORD        $0x0e013cb0 // umov w16, v5.b[0]
-	MOVD        R15, R17
-	SUB         R13, R17, R13
-	AND         $1, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R13, ZR, R17
-	ADD         R17, R12, R17
-	WORD        $0x3c316864 // str b4, [x3,x17]
-	AND         $2, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R13, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R3, R17
-	ADD         $1, R17, R17
-	WORD        $0x0d000624 // st1 {v4.b}[1], [x17]
-	AND         $4, R16, R17
-	CMP         $0, R17
-	CSEL        EQ, R13, ZR, R17
-	ADD         R17, R12, R17
-	ADD         R17, R3, R17
-	ADD         $2, R17, R17
-	WORD        $0x0d000a24 // st1 {v4.b}[2], [x17]
-	AND         $8, R16, R16
-	CMP         $0, R16
-	CSEL        EQ, R13, ZR, R13
-	ADD         R13, R12, R12
-	ADD         R12, R3, R12
-	ADD         $3, R12, R12
-	WORD        $0x0d000d84 // st1 {v4.b}[3], [x12]
+	ADD         $8, R13, R13
 
 block22:
+	// branches.go:30: dst[i] = 'A'
+	AND         $4, R9, R10
+	CBZ         R10, block25
 	// branches.go:25: for i, s := range scores {
-	ADD         $4, R14, R14
-	CMP         R9, R14
-	BLO         loop20
+	ADD         R13<<2, R4, R10
+	ADD         R1<<2, R10, R10
+	WORD        $0x3dc00140 // ldr q0, [x10]
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x4ea83c01 // cmge v1.4s, v0.4s, v8.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020751 // movi v17.4s, #0x5a
+	WORD        $0x4eb13c02 // cmge v2.4s, v0.4s, v17.4s
+	WORD        $0x4ea03623 // cmgt v3.4s, v17.4s, v0.4s
+	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204d0 // movi v16.4s, #0x46
+	WORD        $0x4eb03c03 // cmge v3.4s, v0.4s, v16.4s
+	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD        $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ea01c41 // orr v1.16b, v2.16b, v0.16b
+	// branches.go:30: dst[i] = 'A'
+	ADD         R13, R3, R10
+	ADD         R1, R10, R11
+	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x4e042c2c // smov x12, v1.s[0]
+	CBZ         R12, block24
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e431862 // uzp1 v2.8h, v3.8h, v3.8h
+	WORD        $0x0e212842 // xtn v2.8b, v2.8h
+	WORD        $0x4f02e444 // movi v4.16b, #0x42
+	WORD        $0x4f02e425 // movi v5.16b, #0x41
+	WORD        $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f02e4c3 // movi v3.16b, #0x46
+	WORD        $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e042c2c // smov x12, v1.s[0]
+	CMN         $1, R12
+	BNE         block23
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0xbc216940 // str s0, [x10,x1]
+	JMP         block24
 
 block23:
+	// branches.go:30: dst[i] = 'A'
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c2a // umov w10, v1.b[0]
+	MOVD        $48(RSP), R12
+	SUB         R11, R12, R11
+	AND         $1, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	WORD        $0x3c216980 // str b0, [x12,x1]
+	AND         $2, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $1, R12, R12
+	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
+	AND         $4, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R13, R12
+	ADD         R12, R3, R12
+	ADD         R1, R12, R12
+	ADD         $2, R12, R12
+	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
+	AND         $8, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R10, R13, R10
+	ADD         R10, R3, R10
+	ADD         R1, R10, R10
+	ADD         $3, R10, R10
+	WORD        $0x0d000d40 // st1 {v0.b}[3], [x10]
+
+block24:
+	// branches.go:30: dst[i] = 'A'
+	ADD         $4, R13, R13
+
+block25:
+	// branches.go:30: dst[i] = 'A'
+	AND         $2, R9, R9
+	CBZ         R9, block28
 	// branches.go:25: for i, s := range scores {
-	ADD         R14, R1, R1
-	CMP         R8, R14
-	BEQ         done29
+	ADD         R13<<2, R4, R9
+	ADD         R1<<2, R9, R9
+	WORD        $0xfd400120 // ldr d0, [x9]
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x0ea13c01 // cmge v1.2s, v0.2s, v1.2s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020742 // movi v2.4s, #0x5a
+	WORD        $0x0ea23c03 // cmge v3.2s, v0.2s, v2.2s
+	WORD        $0x0ea03442 // cmgt v2.2s, v2.2s, v0.2s
+	WORD        $0x0e231c23 // and v3.8b, v1.8b, v3.8b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c2 // movi v2.4s, #0x46
+	WORD        $0x0ea23c04 // cmge v4.2s, v0.2s, v2.2s
+	WORD        $0x0ea03440 // cmgt v0.2s, v2.2s, v0.2s
+	WORD        $0x0e241c22 // and v2.8b, v1.8b, v4.8b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x0ea21c63 // orr v3.8b, v3.8b, v2.8b
+	WORD        $0x0e201c20 // and v0.8b, v1.8b, v0.8b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x0ea01c61 // orr v1.8b, v3.8b, v0.8b
+	// branches.go:30: dst[i] = 'A'
+	ADD         R13, R3, R9
+	ADD         R1, R9, R10
+	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x4e022c2b // smov x11, v1.h[0]
+	CBZ         R11, block27
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
+	WORD        $0x0e212842 // xtn v2.8b, v2.8h
+	WORD        $0x4f02e444 // movi v4.16b, #0x42
+	WORD        $0x4f02e425 // movi v5.16b, #0x41
+	WORD        $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f02e4c3 // movi v3.16b, #0x46
+	WORD        $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e022c2b // smov x11, v1.h[0]
+	CMN         $1, R11
+	BNE         block26
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x7c216920 // str h0, [x9,x1]
+	JMP         block27
+
+block26:
+	// branches.go:30: dst[i] = 'A'
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c29 // umov w9, v1.b[0]
+	MOVD        $48(RSP), R11
+	SUB         R10, R11, R10
+	AND         $1, R9, R11
+	CMP         $0, R11
+	CSEL        EQ, R10, ZR, R11
+	ADD         R11, R13, R11
+	ADD         R11, R3, R11
+	WORD        $0x3c216960 // str b0, [x11,x1]
+	AND         $2, R9, R9
+	CMP         $0, R9
+	CSEL        EQ, R10, ZR, R9
+	ADD         R9, R13, R9
+	ADD         R9, R3, R9
+	ADD         R1, R9, R9
+	ADD         $1, R9, R9
+	WORD        $0x0d000520 // st1 {v0.b}[1], [x9]
+
+block27:
+	// branches.go:30: dst[i] = 'A'
+	ADD         $2, R13, R13
+
+block28:
+	// branches.go:30: dst[i] = 'A'
+	CMP         R8, R13
+	BEQ         done34
+	// branches.go:30: dst[i] = 'A'
+	ADD         R13, R1, R1
 	PCALIGN     $16
 
-loop24:
+loop29:
 	// branches.go:25: for i, s := range scores {
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield35
+	BLS         yield40
 
-block25:
+block30:
 	CMP         R0, R1
-	BHS         done39
+	BHS         done44
 	// branches.go:25: for i, s := range scores {
 	MOVW        (R4)(R1<<2), R8
 	// branches.go:27: case s < 0:
 	CMPW        $0, R8
-	BLT         block28
+	BLT         block33
 	// branches.go:29: case s >= 90:
 	CMPW        $90, R8
-	BLT         block26
+	BLT         block31
 	// branches.go:30: dst[i] = 'A'
 	CMP         R2, R1
-	BHS         done36
+	BHS         done41
 	// branches.go:30: dst[i] = 'A'
 	MOVBU       R5, (R3)(R1)
-	JMP         block28
+	JMP         block33
 
-block26:
+block31:
 	// branches.go:31: case s >= 70:
 	CMPW        $70, R8
-	BLT         block27
+	BLT         block32
 	// branches.go:32: dst[i] = 'B'
 	CMP         R2, R1
-	BHS         done37
+	BHS         done42
 	// branches.go:32: dst[i] = 'B'
 	MOVBU       R7, (R3)(R1)
-	JMP         block28
+	JMP         block33
 
-block27:
+block32:
 	// branches.go:34: dst[i] = 'F'
 	CMP         R2, R1
-	BHS         done38
+	BHS         done43
 	// branches.go:34: dst[i] = 'F'
 	MOVBU       R6, (R3)(R1)
 
-block28:
+block33:
 	// branches.go:25: for i, s := range scores {
 	ADD         $1, R1, R1
 	CMP         R0, R1
-	BLT         loop24
+	BLT         loop29
 
-done29:
+done34:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield30:
+yield35:
 	MOVD        R1, 80(RSP)
 	CALL        yield<>(SB)
 	MOVD        80(RSP), R1
@@ -1703,32 +2068,31 @@ yield30:
 	MOVD        scores_ptr+16(FP), R4
 	JMP         block2
 
-rare31:
+rare36:
 	// branches.go:25: for i, s := range scores {
-	MOVD        16(g), R16
-	CMP         R16, RSP
+	MOVD        16(g), R15
+	CMP         R15, RSP
 	BHI         loop7
 	MOVD        R1, 80(RSP)
-	MOVD        R14, 120(RSP)
-	MOVD        R13, 136(RSP)
-	MOVD        R11, 128(RSP)
-	MOVD        R12, 112(RSP)
+	MOVD        R13, 112(RSP)
+	MOVD        R12, 128(RSP)
+	MOVD        R11, 120(RSP)
 	MOVD        R10, 104(RSP)
 	MOVD        R9, 96(RSP)
 	MOVD        R8, 88(RSP)
-	MOVD        136(RSP), R0
+	MOVD        128(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 136(RSP)
+	MOVD        R0, 128(RSP)
 	MOVD        104(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 104(RSP)
 	CALL        yield<>(SB)
-	MOVD        136(RSP), R0
+	MOVD        128(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 136(RSP)
+	MOVD        R0, 128(RSP)
 	MOVD        104(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
@@ -1744,56 +2108,14 @@ rare31:
 	WORD        $0x4f02e4c2 // movi v2.16b, #0x46
 	WORD        $0x4f02e45a // movi v26.16b, #0x42
 	WORD        $0x4f02e43b // movi v27.16b, #0x41
-	MOVD        120(RSP), R14
-	MOVD        $16(RSP), R15
-	MOVD        136(RSP), R13
-	MOVD        128(RSP), R11
-	MOVD        112(RSP), R12
+	MOVD        112(RSP), R13
+	MOVD        $16(RSP), R14
+	MOVD        128(RSP), R12
+	MOVD        120(RSP), R11
 	MOVD        104(RSP), R10
 	MOVD        96(RSP), R9
 	MOVD        88(RSP), R8
 	JMP         loop7
-
-done32:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done34:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-yield35:
-	MOVD        R1, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
-	MOVD        scores_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        $70, R6
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $66, R7
-	MOVD        $65, R5
-	MOVD        scores_ptr+16(FP), R4
-	JMP         block25
-
-done36:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
 
 done37:
 	MOVD        $1, R0
@@ -1810,6 +2132,47 @@ done38:
 	RET
 
 done39:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+yield40:
+	MOVD        R1, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        80(RSP), R1
+	MOVD        scores_len+24(FP), R0
+	MOVD        dst_len+8(FP), R2
+	MOVD        $70, R6
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        $66, R7
+	MOVD        $65, R5
+	MOVD        scores_ptr+16(FP), R4
+	JMP         block30
+
+done41:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+done42:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+done43:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+done44:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -1817,12 +2180,12 @@ done39:
 	RET
 
 // func lanesAboveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAboveNEON(SB), NOSPLIT, $64-64
+TEXT ·lanesAboveNEON(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
 	// branches.go:41: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVD        threshold_arg+32(FP), R1
 	MOVD        $256, R2
@@ -1833,23 +2196,19 @@ TEXT ·lanesAboveNEON(SB), NOSPLIT, $64-64
 	CSEL        LT, R2, R1, R1
 	// branches.go:41: for i, v := range x {
 	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R2
-	BLS         block8
+	BLS         block9
+	// branches.go:41: for i, v := range x {
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        x_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $31, R3
+	BLO         block9
 	// branches.go:41: for i, v := range x {
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	ADD         $31, R4, R5
-	SUB         $1, R4, R4
-	CMP         $31, R4
-	BLO         block8
-	// branches.go:41: for i, v := range x {
-	CMP         $4, R3
-	BLO         block7
-	// branches.go:41: for i, v := range x {
 	CMP         $16, R3
 	BLO         block5
 	// branches.go:41: for i, v := range x {
@@ -1859,21 +2218,21 @@ TEXT ·lanesAboveNEON(SB), NOSPLIT, $64-64
 	SUB         $64, R3, R4
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x4e020c20 // dup v0.8h, w1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
 
 loop1:
 	// branches.go:41: for i, v := range x {
-	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R5, R8
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// branches.go:41: for i, v := range x {
-	ADD         R6, R7, R10
-	WORD        $0xad400d42 // ldp q2, q3, [x10]
+	ADD         R5, R6, R9
+	WORD        $0xad400d22 // ldp q2, q3, [x9]
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x2f08a444 // uxtl v4.8h, v2.8b
 	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
@@ -1887,10 +2246,10 @@ loop2:
 	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
 	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	ADD         R6, R8, R11
-	WORD        $0xad000d62 // stp q2, q3, [x11]
+	ADD         R5, R7, R10
+	WORD        $0xad000d42 // stp q2, q3, [x10]
 	// branches.go:41: for i, v := range x {
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
+	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x2f08a444 // uxtl v4.8h, v2.8b
 	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
@@ -1904,35 +2263,31 @@ loop2:
 	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
 	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
+	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
 	// branches.go:41: for i, v := range x {
-	ADD         $64, R6, R6
-	CMP         R9, R6
+	ADD         $64, R5, R5
+	CMP         R8, R5
 	BLS         loop2
 	// branches.go:41: for i, v := range x {
-	CMP         R4, R6
-	BLS         rare12
+	CMP         R4, R5
+	BLS         rare13
 
 block3:
 	// branches.go:41: for i, v := range x {
-	SUB         $15, R3, R4
-	CMP         $63, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $16, R4
+	BLO         block5
 	// branches.go:41: for i, v := range x {
-	SUB         $16, R3, R7
+	SUB         $16, R3, R4
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x4e020c20 // dup v0.8h, w1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        x_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
 
 loop4:
 	// branches.go:41: for i, v := range x {
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	WORD        $0x3ce66902 // ldr q2, [x8,x6]
+	WORD        $0x3ce568c2 // ldr q2, [x6,x5]
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x2f08a443 // uxtl v3.8h, v2.8b
 	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
@@ -1940,132 +2295,154 @@ loop4:
 	WORD        $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
 	WORD        $0x4e021862 // uzp1 v2.16b, v3.16b, v2.16b
 	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x3ca66922 // str q2, [x9,x6]
+	WORD        $0x3ca568e2 // str q2, [x7,x5]
 	// branches.go:41: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R4, R6
-	BLO         loop4
+	ADD         $16, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// branches.go:41: for i, v := range x {
-	SUB         R6, R3, R4
-	CMP         $4, R4
-	BLO         block7
+	SUB         R5, R3, R3
+	CBZ         R3, block8
 	// branches.go:41: for i, v := range x {
-	SUB         $4, R3, R4
+	AND         $8, R3, R4
+	CBZ         R4, block6
+	// branches.go:41: for i, v := range x {
+	MOVD        x_ptr+16(FP), R6
+	WORD        $0xfc6568c0 // ldr d0, [x6,x5]
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x4e020c20 // dup v0.8h, w1
-	// branches.go:41: for i, v := range x {
-	SUB         $3, R3, R7
-	CMP         $63, R5
-	CSEL        HS, R3, R7, R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        x_ptr+16(FP), R8
+	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD        $0x4e020c21 // dup v1.8h, w1
+	WORD        $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xfc2568e0 // str d0, [x7,x5]
+	ADD         $8, R5, R5
 
-loop6:
-	// branches.go:41: for i, v := range x {
-	CMP         R4, R6
-	CSEL        LO, R6, R4, R6
-	WORD        $0xbc666902 // ldr s2, [x8,x6]
+block6:
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x0e603442 // cmgt v2.4h, v2.4h, v0.4h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x0e211c42 // and v2.8b, v2.8b, v1.8b
-	WORD        $0xbc266922 // str s2, [x9,x6]
+	AND         $4, R3, R4
+	CBZ         R4, block7
 	// branches.go:41: for i, v := range x {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop6
+	MOVD        x_ptr+16(FP), R6
+	WORD        $0xbc6568c0 // ldr s0, [x6,x5]
+	// branches.go:42: dst[i] = int(v) > threshold
+	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD        $0x4e020c21 // dup v1.8h, w1
+	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f00e421 // movi v1.16b, #0x1
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xbc2568e0 // str s0, [x7,x5]
+	ADD         $4, R5, R5
 
 block7:
+	// branches.go:42: dst[i] = int(v) > threshold
+	AND         $2, R3, R3
+	CBZ         R3, block8
 	// branches.go:41: for i, v := range x {
-	CMP         R0, R6
-	BEQ         done11
+	MOVD        x_ptr+16(FP), R6
+	WORD        $0x7c6568c0 // ldr h0, [x6,x5]
+	// branches.go:42: dst[i] = int(v) > threshold
+	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD        $0x4e020c21 // dup v1.8h, w1
+	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f00e421 // movi v1.16b, #0x1
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x7c2568e0 // str h0, [x7,x5]
+	ADD         $2, R5, R5
 
 block8:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        x_ptr+16(FP), R8
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMP         R0, R5
+	BEQ         done12
 
-loop9:
+block9:
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
+
+loop10:
 	// branches.go:41: for i, v := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield13
+	BLS         yield14
 
-block10:
-	CMP         R0, R6
-	BHS         done15
+block11:
+	CMP         R0, R5
+	BHS         done16
 	// branches.go:41: for i, v := range x {
-	MOVBU       (R8)(R6), R3
+	MOVBU       (R6)(R5), R3
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMP         R2, R6
-	BHS         done14
+	CMP         R2, R5
+	BHS         done15
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVH        R1, R4
 	MOVH        R3, R3
 	CMPW        R3, R4
 	CSET        LT, R3
-	MOVBU       R3, (R9)(R6)
+	MOVBU       R3, (R7)(R5)
 	// branches.go:41: for i, v := range x {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop9
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare12:
+rare13:
 	// branches.go:41: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R6, 40(RSP)
+	MOVD        R5, 40(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R5, 56(RSP)
+	MOVD        R4, 56(RSP)
 	MOVD        R3, 48(RSP)
 	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        40(RSP), R6
+	MOVD        40(RSP), R5
 	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R5
+	MOVD        56(RSP), R4
 	MOVD        48(RSP), R3
 	MOVD        32(RSP), R1
 	JMP         loop1
 
-yield13:
-	MOVD        R6, 40(RSP)
+yield14:
+	MOVD        R5, 40(RSP)
 	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        40(RSP), R6
+	MOVD        40(RSP), R5
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        x_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
 	MOVD        32(RSP), R1
-	JMP         block10
+	JMP         block11
 
-done14:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R6, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R6, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
@@ -2075,28 +2452,26 @@ TEXT ·lanesOptionalBiasNEON(SB), NOSPLIT, $32-56
 	// branches.go:48: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done17
+	BLE         done19
 	// branches.go:49: if len(bias) > 0 {
 	MOVD        bias_len+24(FP), R1
 	CMP         $0, R1
-	BLE         block9
+	BLE         block10
+	// branches.go:48: for i := range y {
+	MOVD        y_ptr+0(FP), R2
+	MOVD        bias_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R3
+	CMP         $31, R3
+	CSET        HS, R3
+	CMP         $0, R2
+	CSET        EQ, R2
+	ORR         R2, R3, R2
+	MOVD        $0, R4
+	CBZW        R2, block7
 	// branches.go:48: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
-	MOVD        y_ptr+0(FP), R3
-	MOVD        bias_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $31, R4
-	CSET        HS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	MOVD        $0, R4
-	CBZW        R3, block6
-	// branches.go:48: for i := range y {
 	CMP         $4, R2
 	BLO         block5
 	// branches.go:48: for i := range y {
@@ -2143,7 +2518,7 @@ loop2:
 	BLS         loop2
 	// branches.go:48: for i := range y {
 	CMP         R3, R4
-	BLS         rare18
+	BLS         rare20
 
 block3:
 	// branches.go:48: for i := range y {
@@ -2151,51 +2526,73 @@ block3:
 	CMP         $4, R3
 	BLO         block5
 	// branches.go:48: for i := range y {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 	MOVD        bias_ptr+16(FP), R5
 
 loop4:
 	// branches.go:50: y[i] += bias[i]
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	ADD         R4<<2, R6, R3
-	WORD        $0x3dc00062 // ldr q2, [x3]
+	ADD         R4<<2, R5, R7
+	WORD        $0x3dc000e1 // ldr q1, [x7]
+	ADD         R4<<2, R6, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
 	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	// branches.go:52: y[i] *= 2
 	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	// branches.go:50: y[i] += bias[i]
-	WORD        $0x3d800061 // str q1, [x3]
+	WORD        $0x3d8000e1 // str q1, [x7]
 	// branches.go:48: for i := range y {
 	ADD         $4, R4, R4
-	CMP         R2, R4
+	CMP         R3, R4
 	BLS         loop4
 
 block5:
 	// branches.go:48: for i := range y {
-	CMP         R0, R4
-	BEQ         done17
+	SUB         R4, R2, R2
+	CBZ         R2, block6
+	// branches.go:48: for i := range y {
+	AND         $2, R2, R2
+	CBZ         R2, block6
+	// branches.go:50: y[i] += bias[i]
+	MOVD        bias_ptr+16(FP), R5
+	ADD         R4<<2, R5, R2
+	WORD        $0xfd400040 // ldr d0, [x2]
+	MOVD        y_ptr+0(FP), R6
+	ADD         R4<<2, R6, R2
+	WORD        $0xfd400041 // ldr d1, [x2]
+	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
+	// branches.go:52: y[i] *= 2
+	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
+	WORD        $0x2e21dc00 // fmul v0.2s, v0.2s, v1.2s
+	// branches.go:50: y[i] += bias[i]
+	WORD        $0xfd000040 // str d0, [x2]
+	ADD         $2, R4, R4
 
 block6:
+	// branches.go:50: y[i] += bias[i]
+	CMP         R0, R4
+	BEQ         done19
+
+block7:
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 	MOVD        bias_ptr+16(FP), R5
 
-loop7:
+loop8:
 	// branches.go:48: for i := range y {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield19
+	BLS         yield21
 
-block8:
+block9:
 	// branches.go:50: y[i] += bias[i]
 	CMP         R1, R4
-	BHS         done21
+	BHS         done23
 	// branches.go:50: y[i] += bias[i]
 	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
 	CMP         R0, R4
-	BHS         done20
+	BHS         done22
 	// branches.go:50: y[i] += bias[i]
 	ADD         R4<<2, R6, R2
 	WORD        $0xbd400042 // ldr s2, [x2]
@@ -2207,32 +2604,32 @@ block8:
 	// branches.go:48: for i := range y {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop7
+	BLT         loop8
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-block9:
+block10:
 	// branches.go:48: for i := range y {
 	MOVD        $0, R2
 	CMP         $4, R0
-	BLO         block14
+	BLO         block15
 	// branches.go:48: for i := range y {
 	CMP         $16, R0
-	BLO         block12
+	BLO         block13
 	// branches.go:48: for i := range y {
 	SUB         $16, R0, R1
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 
-loop10:
+loop11:
 	// branches.go:48: for i := range y {
 	ORR         $16383, R2, R3
 	CMP         R3, R1
 	CSEL        LO, R1, R3, R3
 	PCALIGN     $16
 
-loop11:
+loop12:
 	// branches.go:52: y[i] *= 2
 	ADD         R2<<2, R6, R4
 	WORD        $0xad400881 // ldp q1, q2, [x4]
@@ -2246,22 +2643,22 @@ loop11:
 	// branches.go:48: for i := range y {
 	ADD         $16, R2, R2
 	CMP         R3, R2
-	BLS         loop11
+	BLS         loop12
 	// branches.go:48: for i := range y {
 	CMP         R1, R2
-	BLS         rare22
+	BLS         rare24
 
-block12:
+block13:
 	// branches.go:48: for i := range y {
 	SUB         R2, R0, R1
 	CMP         $4, R1
-	BLO         block14
+	BLO         block15
 	// branches.go:48: for i := range y {
 	SUB         $4, R0, R1
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 
-loop13:
+loop14:
 	// branches.go:52: y[i] *= 2
 	ADD         R2<<2, R6, R3
 	WORD        $0x3dc00061 // ldr q1, [x3]
@@ -2270,25 +2667,41 @@ loop13:
 	// branches.go:48: for i := range y {
 	ADD         $4, R2, R2
 	CMP         R1, R2
-	BLS         loop13
+	BLS         loop14
 
-block14:
+block15:
 	// branches.go:48: for i := range y {
-	CMP         R0, R2
-	BEQ         done17
+	SUB         R2, R0, R1
+	CBZ         R1, block16
+	// branches.go:48: for i := range y {
+	AND         $2, R1, R1
+	CBZ         R1, block16
+	// branches.go:52: y[i] *= 2
 	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-
-loop15:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield23
+	ADD         R2<<2, R6, R1
+	WORD        $0xfd400020 // ldr d0, [x1]
+	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
+	WORD        $0x2e21dc00 // fmul v0.2s, v0.2s, v1.2s
+	WORD        $0xfd000020 // str d0, [x1]
+	ADD         $2, R2, R2
 
 block16:
 	// branches.go:52: y[i] *= 2
 	CMP         R0, R2
-	BHS         done24
+	BEQ         done19
+	MOVD        y_ptr+0(FP), R6
+	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
+
+loop17:
+	// branches.go:48: for i := range y {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield25
+
+block18:
+	// branches.go:52: y[i] *= 2
+	CMP         R0, R2
+	BHS         done26
 	// branches.go:52: y[i] *= 2
 	WORD        $0xbc6278c1 // ldr s1, [x6,x2,lsl #2]
 	FMULS       F0, F1, F1
@@ -2296,62 +2709,62 @@ block16:
 	// branches.go:48: for i := range y {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop15
+	BLT         loop17
 
-done17:
+done19:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare18:
+rare20:
 	// branches.go:48: for i := range y {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 24(RSP)
+	MOVD        R4, 16(RSP)
 	MOVD        R3, 32(RSP)
-	MOVD        R2, 16(RSP)
+	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        y_len+8(FP), R0
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 	MOVD        bias_len+24(FP), R1
 	MOVD        bias_ptr+16(FP), R5
-	MOVD        24(RSP), R4
+	MOVD        16(RSP), R4
 	MOVD        32(RSP), R3
-	MOVD        16(RSP), R2
+	MOVD        24(RSP), R2
 	JMP         loop1
 
-yield19:
-	MOVD        R4, 24(RSP)
+yield21:
+	MOVD        R4, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R4
+	MOVD        16(RSP), R4
 	MOVD        y_len+8(FP), R0
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 	MOVD        bias_len+24(FP), R1
 	MOVD        bias_ptr+16(FP), R5
-	JMP         block8
+	JMP         block9
 
-done20:
+done22:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done21:
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R4, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-rare22:
+rare24:
 	// branches.go:48: for i := range y {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BHI         loop10
+	BHI         loop11
 	MOVD        R2, 16(RSP)
 	MOVD        R1, 24(RSP)
 	CALL        yield<>(SB)
@@ -2360,18 +2773,18 @@ rare22:
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R1
-	JMP         loop10
+	JMP         loop11
 
-yield23:
+yield25:
 	MOVD        R2, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R2
 	MOVD        y_len+8(FP), R0
 	MOVD        y_ptr+0(FP), R6
 	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	JMP         block16
+	JMP         block18
 
-done24:
+done26:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R2, r1+40(FP)
@@ -2379,12 +2792,12 @@ done24:
 	RET
 
 // func lanesEdgesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesNEON(SB), NOSPLIT, $72-56
+TEXT ·lanesEdgesNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// branches.go:58: for i := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done13
+	BLE         done14
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
@@ -2395,20 +2808,20 @@ TEXT ·lanesEdgesNEON(SB), NOSPLIT, $72-56
 loop1:
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield14
+	BLS         yield15
 
 block2:
 	// branches.go:58: for i := range x {
 	ADD         $1, R1, R7
 	CMP         R0, R1
-	BGE         loop10
+	BGE         loop11
 	// branches.go:58: for i := range x {
 	CMP         R0, R1
-	BHS         loop10
+	BHS         loop11
 	// branches.go:58: for i := range x {
 	ADD         R3, R1, R8
 	CMP         R4, R8
-	BHI         loop10
+	BHI         loop11
 	// branches.go:58: for i := range x {
 	SUB         $1, R1, R8
 	CMP         R0, R8
@@ -2421,7 +2834,7 @@ block2:
 	BLE         block3
 	// branches.go:58: for i := range x {
 	CMP         R0, R8
-	BHS         done16
+	BHS         done17
 	// branches.go:61: d -= x[i-1]
 	MOVW        -4(R9), R8
 	SUB         R8, R10, R10
@@ -2429,7 +2842,7 @@ block2:
 block3:
 	// branches.go:63: dst[i] = d
 	CMP         R5, R1
-	BHS         done17
+	BHS         done18
 	// branches.go:63: dst[i] = d
 	MOVW        R10, (R6)(R1<<2)
 	// branches.go:58: for i := range x {
@@ -2442,135 +2855,126 @@ block3:
 
 block4:
 	// branches.go:58: for i := range x {
-	SUB         R8, R0, R3
 	CMP         R5, R1
-	BHS         loop10
+	BHS         loop11
 	// branches.go:58: for i := range x {
+	ADD         R1<<2, R6, R3
+	ADD         R8<<2, R2, R4
+	ADD         $4, R4, R4
+	SUB         R4, R3, R3
+	ADD         $3, R3, R3
+	CMP         $35, R3
+	BLO         loop11
+	// branches.go:58: for i := range x {
+	SUB         R1, R0, R3
 	SUB         R1, R0, R4
-	SUB         R1, R0, R7
-	MOVD        $2147483647, R9
-	SUB         R1, R9, R9
-	MOVD        $-2, R10
-	CMN         $2, R9
-	CSEL        LO, R9, R10, R9
-	ADD         $1, R9, R9
-	SUB         R1, R5, R10
+	MOVD        $2147483647, R7
+	SUB         R1, R7, R7
+	MOVD        $-2, R8
+	CMN         $2, R7
+	CSEL        LO, R7, R8, R7
+	ADD         $1, R7, R7
+	SUB         R1, R5, R8
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R4
 	CMP         R7, R4
-	CSEL        LO, R4, R7, R7
-	CMP         R9, R7
-	CSEL        LO, R7, R9, R7
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R3
-	CMP         R10, R3
-	CSEL        LO, R3, R10, R3
-	ADD         R1<<2, R6, R7
-	ADD         R8<<2, R2, R8
-	ADD         $4, R8, R8
-	SUB         R8, R7, R7
-	ADD         $35, R7, R8
-	ADD         $3, R7, R7
-	CMP         $35, R7
-	BLO         loop10
-	// branches.go:58: for i := range x {
-	MOVD        $0, R11
-	CMP         $4, R3
+	CSEL        LO, R4, R7, R4
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R4
+	MOVD        $0, R10
+	CMP         $4, R4
 	BLO         block9
 	// branches.go:58: for i := range x {
-	CMP         $16, R3
+	CMP         $16, R4
 	BLO         block7
 	// branches.go:58: for i := range x {
-	SUB         $16, R3, R7
+	SUB         $16, R4, R7
 	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R9
+	ADD         R1<<2, R2, R8
 	// branches.go:63: dst[i] = d
-	ADD         R1<<2, R6, R10
+	ADD         R1<<2, R6, R9
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
 	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop5:
 	// branches.go:58: for i := range x {
-	ORR         $16383, R11, R12
-	CMP         R12, R7
-	CSEL        LO, R7, R12, R12
+	ORR         $16383, R10, R11
+	CMP         R11, R7
+	CSEL        LO, R7, R11, R11
 	PCALIGN     $16
 
 loop6:
 	// branches.go:59: d := x[i]
-	ADD         R11, R1, R13
-	ADD         R11<<2, R9, R14
-	WORD        $0xad4019c5 // ldp q5, q6, [x14]
+	ADD         R10, R1, R12
+	ADD         R10<<2, R8, R13
+	WORD        $0xad4019a5 // ldp q5, q6, [x13]
 	// branches.go:60: if i > 0 {
-	WORD        $0x4e040da7 // dup v7.4s, w13
+	WORD        $0x4e040d87 // dup v7.4s, w12
 	WORD        $0x4ea184e8 // add v8.4s, v7.4s, v1.4s
 	WORD        $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
 	WORD        $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
 	WORD        $0x4ea03529 // cmgt v9.4s, v9.4s, v0.4s
 	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdfc1ca // ldur q10, [x14,#-4]
-	WORD        $0x3cc0c1cb // ldur q11, [x14,#12]
+	WORD        $0x3cdfc1aa // ldur q10, [x13,#-4]
+	WORD        $0x3cc0c1ab // ldur q11, [x13,#12]
 	WORD        $0x6eaa84aa // sub v10.4s, v5.4s, v10.4s
 	WORD        $0x6eab84cb // sub v11.4s, v6.4s, v11.4s
 	WORD        $0x6e651d48 // bsl v8.16b, v10.16b, v5.16b
 	WORD        $0x6e661d69 // bsl v9.16b, v11.16b, v6.16b
 	// branches.go:63: dst[i] = d
-	ADD         R11<<2, R10, R13
-	WORD        $0xad0025a8 // stp q8, q9, [x13]
+	ADD         R10<<2, R9, R12
+	WORD        $0xad002588 // stp q8, q9, [x12]
 	// branches.go:59: d := x[i]
-	WORD        $0xad4119c5 // ldp q5, q6, [x14,#32]
+	WORD        $0xad4119a5 // ldp q5, q6, [x13,#32]
 	// branches.go:60: if i > 0 {
 	WORD        $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
 	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD        $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
 	WORD        $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
 	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cc1c1c9 // ldur q9, [x14,#28]
-	WORD        $0x3cc2c1ca // ldur q10, [x14,#44]
+	WORD        $0x3cc1c1a9 // ldur q9, [x13,#28]
+	WORD        $0x3cc2c1aa // ldur q10, [x13,#44]
 	WORD        $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
 	WORD        $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
 	WORD        $0x6e651d28 // bsl v8.16b, v9.16b, v5.16b
 	WORD        $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
 	// branches.go:63: dst[i] = d
-	WORD        $0xad011da8 // stp q8, q7, [x13,#32]
+	WORD        $0xad011d88 // stp q8, q7, [x12,#32]
 	// branches.go:58: for i := range x {
-	ADD         $16, R11, R11
-	CMP         R12, R11
+	ADD         $16, R10, R10
+	CMP         R11, R10
 	BLS         loop6
 	// branches.go:58: for i := range x {
-	CMP         R7, R11
-	BLS         rare15
+	CMP         R7, R10
+	BLS         rare16
 
 block7:
 	// branches.go:58: for i := range x {
-	SUB         $3, R3, R7
-	CMP         $67, R8
-	CSEL        HS, R3, R7, R7
-	CMP         R7, R11
-	BHS         block9
+	SUB         R10, R4, R7
+	CMP         $4, R7
+	BLO         block9
 	// branches.go:58: for i := range x {
-	SUB         $4, R3, R3
+	SUB         $4, R4, R7
 	// branches.go:59: d := x[i]
 	LSL         $2, R1, R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop8:
-	// branches.go:58: for i := range x {
-	CMP         R3, R11
-	CSEL        LO, R11, R3, R11
 	// branches.go:59: d := x[i]
-	ADD         R11, R1, R9
-	LSL         $2, R11, R10
-	ADD         R8, R10, R10
-	ADD         R10, R2, R12
-	WORD        $0x3cea6842 // ldr q2, [x2,x10]
+	ADD         R10, R1, R9
+	LSL         $2, R10, R11
+	ADD         R8, R11, R11
+	ADD         R11, R2, R12
+	WORD        $0x3ceb6842 // ldr q2, [x2,x11]
 	// branches.go:60: if i > 0 {
 	WORD        $0x4e040d23 // dup v3.4s, w9
 	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
@@ -2580,59 +2984,91 @@ loop8:
 	WORD        $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
 	WORD        $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	// branches.go:63: dst[i] = d
-	WORD        $0x3caa68c3 // str q3, [x6,x10]
+	WORD        $0x3cab68c3 // str q3, [x6,x11]
 	// branches.go:58: for i := range x {
-	ADD         $4, R11, R11
-	CMP         R7, R11
-	BLO         loop8
+	ADD         $4, R10, R10
+	CMP         R7, R10
+	BLS         loop8
 
 block9:
 	// branches.go:58: for i := range x {
-	ADD         R11, R1, R1
-	CMP         R4, R11
-	BEQ         done13
+	SUB         R10, R4, R4
+	CBZ         R4, block10
+	// branches.go:58: for i := range x {
+	AND         $2, R4, R4
+	CBZ         R4, block10
+	// branches.go:59: d := x[i]
+	ADD         R10, R1, R4
+	ADD         R10<<2, R2, R7
+	ADD         R1<<2, R7, R7
+	WORD        $0xfd4000e0 // ldr d0, [x7]
+	// branches.go:60: if i > 0 {
+	WORD        $0x4e040c81 // dup v1.4s, w4
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	// branches.go:61: d -= x[i-1]
+	WORD        $0xfc5fc0e2 // ldur d2, [x7,#-4]
+	WORD        $0x2ea28402 // sub v2.2s, v0.2s, v2.2s
+	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD        $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	// branches.go:63: dst[i] = d
+	ADD         R10<<2, R6, R4
+	ADD         R1<<2, R4, R4
+	WORD        $0xfd000081 // str d1, [x4]
+	ADD         $2, R10, R10
 
-loop10:
+block10:
+	// branches.go:63: dst[i] = d
+	CMP         R3, R10
+	BEQ         done14
+	// branches.go:63: dst[i] = d
+	ADD         R10, R1, R1
+
+loop11:
 	// branches.go:58: for i := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield18
+	BLS         yield19
 
-block11:
+block12:
 	// branches.go:59: d := x[i]
 	CMP         R0, R1
-	BHS         done21
+	BHS         done22
 	// branches.go:59: d := x[i]
 	ADD         R1<<2, R2, R3
 	MOVW        (R2)(R1<<2), R4
 	// branches.go:60: if i > 0 {
 	CMP         $0, R1
-	BLE         block12
+	BLE         block13
 	// branches.go:61: d -= x[i-1]
 	SUB         $1, R1, R7
 	CMP         R0, R7
-	BHS         done19
+	BHS         done20
 	// branches.go:61: d -= x[i-1]
 	MOVW        -4(R3), R3
 	SUB         R3, R4, R4
 
-block12:
+block13:
 	// branches.go:63: dst[i] = d
 	CMP         R5, R1
-	BHS         done20
+	BHS         done21
 	// branches.go:63: dst[i] = d
 	MOVW        R4, (R6)(R1<<2)
 	// branches.go:58: for i := range x {
 	ADD         $1, R1, R1
 	CMP         R0, R1
-	BLT         loop10
+	BLT         loop11
 
-done13:
+done14:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield14:
+yield15:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
@@ -2644,74 +3080,72 @@ yield14:
 	MOVD        $2147483648, R3
 	JMP         block2
 
-rare15:
+rare16:
 	// branches.go:58: for i := range x {
-	MOVD        16(g), R12
-	CMP         R12, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop5
 	MOVD        R1, 16(RSP)
-	MOVD        R11, 48(RSP)
-	MOVD        R10, 72(RSP)
+	MOVD        R10, 40(RSP)
 	MOVD        R9, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R8, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R4, 24(RSP)
-	MOVD        72(RSP), R0
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 56(RSP)
 	CALL        yield<>(SB)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 56(RSP)
 	MOVD        16(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        48(RSP), R11
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F3
 	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        40(RSP), R10
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        72(RSP), R10
 	MOVD        64(RSP), R9
-	MOVD        56(RSP), R7
-	MOVD        40(RSP), R8
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R4
+	MOVD        56(RSP), R8
+	MOVD        48(RSP), R7
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R3
 	JMP         loop5
 
-done16:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R8, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done17:
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R1, r1+40(FP)
 	MOVD        R5, r2+48(FP)
 	RET
 
-yield18:
+yield19:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
@@ -2719,23 +3153,23 @@ yield18:
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
-	JMP         block11
+	JMP         block12
 
-done19:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done20:
+done21:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R1, r1+40(FP)
 	MOVD        R5, r2+48(FP)
 	RET
 
-done21:
+done22:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -2935,8 +3369,6 @@ TEXT ·lanesMismatchNEON(SB), NOSPLIT, $32-64
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         R1, R2
-	CSEL        LO, R2, R1, R2
 	CMP         $4, R2
 	BLO         block10
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
@@ -3201,37 +3633,35 @@ TEXT ·lanesCopyUntilZeroNEON(SB), NOSPLIT, $40-64
 	CMP         $1, R0
 	BLS         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $1, R0, R3
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R4
-	CMP         R3, R4
-	CSEL        LO, R4, R3, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        R1, R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	ADD         $1, R4, R4
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        R1, R4
+	SUB         R4, R3, R3
+	ADD         $1, R3, R4
 	CMP         $67, R4
 	BLO         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         $4, R3
+	SUB         $1, R0, R4
+	CMP         R4, R2
+	CSEL        LO, R2, R4, R4
+	CMP         $4, R4
 	BLO         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         $8, R3
+	ADD         $63, R3, R3
+	CMP         $8, R4
 	BLO         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         $32, R3
+	CMP         $32, R4
 	BLO         block3
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $32, R3, R4
+	SUB         $32, R4, R5
 	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
 	// branches.go:88: for ; src[n] != 0; n++ {
 	ORR         $16383, R6, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
 loop2:
@@ -3263,18 +3693,18 @@ loop2:
 	CMP         R8, R6
 	BLS         loop2
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         R4, R6
+	CMP         R5, R6
 	BLS         rare11
 
 block3:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $7, R3, R4
-	CMP         $129, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
+	SUB         $7, R4, R5
+	CMP         $129, R3
+	CSEL        HS, R4, R5, R5
+	CMP         R5, R6
 	BHS         block5
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $8, R3, R7
+	SUB         $8, R4, R7
 	MOVD        dst_ptr+0(FP), R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
@@ -3296,37 +3726,37 @@ loop4:
 	WORD        $0x3d800121 // str q1, [x9]
 	// branches.go:88: for ; src[n] != 0; n++ {
 	ADD         $8, R6, R6
-	CMP         R4, R6
+	CMP         R5, R6
 	BLO         loop4
 
 block5:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         R6, R3, R4
-	CMP         $4, R4
+	SUB         R6, R4, R5
+	CMP         $4, R5
 	BLO         block7
 	// branches.go:88: for ; src[n] != 0; n++ {
-	SUB         $4, R3, R4
-	SUB         $3, R3, R7
-	CMP         $129, R5
-	CSEL        HS, R3, R7, R3
+	SUB         $4, R4, R5
+	SUB         $3, R4, R7
+	CMP         $129, R3
+	CSEL        HS, R4, R7, R3
 	MOVD        dst_ptr+0(FP), R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop6:
 	// branches.go:88: for ; src[n] != 0; n++ {
-	CMP         R4, R6
-	CSEL        LO, R6, R4, R6
+	CMP         R5, R6
+	CSEL        LO, R6, R5, R6
 	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R1, R5
-	WORD        $0xfd4000a1 // ldr d1, [x5]
+	ADD         R6<<1, R1, R4
+	WORD        $0xfd400081 // ldr d1, [x4]
 	// branches.go:88: for ; src[n] != 0; n++ {
-	WORD        $0xfc4020a2 // ldur d2, [x5,#2]
+	WORD        $0xfc402082 // ldur d2, [x4,#2]
 	WORD        $0x2e628c02 // cmeq v2.4h, v0.4h, v2.4h
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CBNZ        R5, block7
+	WORD        $0x4e083c44 // mov x4, v2.d[0]
+	CBNZ        R4, block7
 	// branches.go:89: dst[n] = src[n]
-	ADD         R6<<1, R8, R5
-	WORD        $0xfd0000a1 // str d1, [x5]
+	ADD         R6<<1, R8, R4
+	WORD        $0xfd000081 // str d1, [x4]
 	// branches.go:88: for ; src[n] != 0; n++ {
 	ADD         $4, R6, R6
 	CMP         R3, R6
@@ -3372,9 +3802,9 @@ rare11:
 	CMP         R8, RSP
 	BHI         loop1
 	MOVD        R6, 16(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R5, 32(RSP)
-	MOVD        R3, 24(RSP)
+	MOVD        R5, 40(RSP)
+	MOVD        R3, 32(RSP)
+	MOVD        R4, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
@@ -3382,9 +3812,9 @@ rare11:
 	MOVD        src_ptr+16(FP), R1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        16(RSP), R6
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R5
-	MOVD        24(RSP), R3
+	MOVD        40(RSP), R5
+	MOVD        32(RSP), R3
+	MOVD        24(RSP), R4
 	JMP         loop1
 
 yield12:
@@ -3441,15 +3871,14 @@ TEXT ·lanesSortedNEON(SB), NOSPLIT, $48-48
 	CMP         $1, R0
 	BLE         block12
 	// branches.go:96: for i := 1; i < len(x); i++ {
+	MOVD        $1, R1
+	CMP         $0, R0
+	BLS         block8
+	// branches.go:96: for i := 1; i < len(x); i++ {
 	SUB         $1, R0, R1
 	SUB         $1, R0, R2
-	CMP         $0, R0
-	BLS         block13
-	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMP         R2, R1
 	CSEL        LO, R1, R2, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
 	MOVD        $0, R4
 	CMP         $2, R2
 	BLO         block7
@@ -3494,7 +3923,7 @@ loop2:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMP         R3, R4
 	BHI         block4
-	JMP         rare14
+	JMP         rare13
 
 block3:
 	// branches.go:96: for i := 1; i < len(x); i++ {
@@ -3547,36 +3976,37 @@ block6:
 
 block7:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $1, R4, R2
 	CMP         R1, R4
 	BEQ         block12
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	ADD         $1, R4, R1
 
 block8:
 	MOVD        x_ptr+0(FP), R5
 
 loop9:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield15
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield14
 
 block10:
 	// branches.go:97: if x[i] < x[i-1] {
-	CMP         R0, R2
-	BHS         done17
-	// branches.go:97: if x[i] < x[i-1] {
-	ADD         R2<<3, R5, R1
-	WORD        $0xfc6278a0 // ldr d0, [x5,x2,lsl #3]
-	SUB         $1, R2, R3
-	CMP         R0, R3
+	CMP         R0, R1
 	BHS         done16
 	// branches.go:97: if x[i] < x[i-1] {
-	WORD        $0xfc5f8021 // ldur d1, [x1,#-8]
+	ADD         R1<<3, R5, R2
+	WORD        $0xfc6178a0 // ldr d0, [x5,x1,lsl #3]
+	SUB         $1, R1, R3
+	CMP         R0, R3
+	BHS         done15
+	// branches.go:97: if x[i] < x[i-1] {
+	WORD        $0xfc5f8041 // ldur d1, [x2,#-8]
 	FCMPD       F1, F0
 	BMI         block11
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADD         $1, R2, R2
-	CMP         R0, R2
+	ADD         $1, R1, R1
+	CMP         R0, R1
 	BLT         loop9
 	JMP         block12
 
@@ -3594,11 +4024,7 @@ block12:
 	MOVD        R1, r1+24(FP)
 	RET
 
-block13:
-	MOVD        $1, R2
-	JMP         block8
-
-rare14:
+rare13:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVD        16(g), R6
 	CMP         R6, RSP
@@ -3606,25 +4032,25 @@ rare14:
 	MOVD        R4, 40(RSP)
 	MOVD        R3, 48(RSP)
 	MOVD        R2, 32(RSP)
-	MOVD        R1, 16(RSP)
+	MOVD        R1, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R5
 	MOVD        40(RSP), R4
 	MOVD        48(RSP), R3
 	MOVD        32(RSP), R2
-	MOVD        16(RSP), R1
+	MOVD        24(RSP), R1
 	JMP         loop1
 
-yield15:
-	MOVD        R2, 24(RSP)
+yield14:
+	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R2
+	MOVD        16(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R5
 	JMP         block10
 
-done16:
+done15:
 	MOVD        $0, R1
 	MOVBU       R1, r0+16(FP)
 	MOVD        $1, R1
@@ -3633,12 +4059,12 @@ done16:
 	MOVD        R0, r3+40(FP)
 	RET
 
-done17:
-	MOVD        $0, R1
-	MOVBU       R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
+done16:
+	MOVD        $0, R2
+	MOVBU       R2, r0+16(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+24(FP)
+	MOVD        R1, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
@@ -3684,10 +4110,10 @@ TEXT ·lanesPositivesNEON(SB), NOSPLIT, $128-64
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data8<>(SB), R7
+	MOVD        $data12<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $32(RSP), R9
-	MOVD        $data9<>(SB), R8
+	MOVD        $data13<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -3868,8 +4294,8 @@ block5:
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $64(RSP), R5
 	MOVD        $16(RSP), R12
-	MOVD        $data8<>(SB), R7
-	MOVD        $data10<>(SB), R27
+	MOVD        $data12<>(SB), R7
+	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f000421 // movi v1.4s, #0x1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -4003,11 +4429,11 @@ rare15:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data8<>(SB), R7
+	MOVD        $data12<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        104(RSP), R4
 	MOVD        $32(RSP), R9
-	MOVD        $data9<>(SB), R8
+	MOVD        $data13<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -4097,7 +4523,7 @@ TEXT ·lanesDropSpacesNEON(SB), NOSPLIT, $136-48
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data11<>(SB), R7
+	MOVD        $data15<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4338,7 +4764,7 @@ block3:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data11<>(SB), R7
+	MOVD        $data15<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4454,10 +4880,10 @@ block7:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data12<>(SB), R7
-	MOVD        $data1<>(SB), R27
+	MOVD        $data16<>(SB), R7
+	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data13<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
@@ -4576,7 +5002,7 @@ rare15:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data11<>(SB), R7
+	MOVD        $data15<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4627,343 +5053,355 @@ DATA data0<>+0(SB)/8, $0x8040201008040201
 DATA data0<>+8(SB)/8, $0x8040201008040201
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x0000000008040201
+DATA data1<>+0(SB)/8, $0x8040201008040201
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/4, $0x3c23d70a
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x0000000008040201
+GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data3<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA data3<>+0(SB)/8, $0x0000000000000201
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x0000000100000000
-DATA data4<>+8(SB)/8, $0x0000000300000002
-GLOBL data4<>(SB), RODATA|NOPTR, $16
+DATA data4<>+0(SB)/4, $0x3c23d70a
+GLOBL data4<>(SB), RODATA|NOPTR, $4
 
-DATA data5<>+0(SB)/8, $0x0000000d0000000c
-DATA data5<>+8(SB)/8, $0x0000000f0000000e
+DATA data5<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA data5<>+8(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x0000000900000008
-DATA data6<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data6<>(SB), RODATA|NOPTR, $16
+DATA data6<>+0(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/8, $0x0000000500000004
-DATA data7<>+8(SB)/8, $0x0000000700000006
+DATA data7<>+0(SB)/8, $0x0000000100000000
+DATA data7<>+8(SB)/8, $0x0000000300000002
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0xffffffffffffffff
-DATA data8<>+8(SB)/8, $0xffffffffffffffff
-DATA data8<>+16(SB)/8, $0xffffffff03020100
-DATA data8<>+24(SB)/8, $0xffffffffffffffff
-DATA data8<>+32(SB)/8, $0xffffffff07060504
-DATA data8<>+40(SB)/8, $0xffffffffffffffff
-DATA data8<>+48(SB)/8, $0x0706050403020100
-DATA data8<>+56(SB)/8, $0xffffffffffffffff
-DATA data8<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data8<>+72(SB)/8, $0xffffffffffffffff
-DATA data8<>+80(SB)/8, $0x0b0a090803020100
-DATA data8<>+88(SB)/8, $0xffffffffffffffff
-DATA data8<>+96(SB)/8, $0x0b0a090807060504
-DATA data8<>+104(SB)/8, $0xffffffffffffffff
-DATA data8<>+112(SB)/8, $0x0706050403020100
-DATA data8<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data8<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data8<>+136(SB)/8, $0xffffffffffffffff
-DATA data8<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data8<>+152(SB)/8, $0xffffffffffffffff
-DATA data8<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data8<>+168(SB)/8, $0xffffffffffffffff
-DATA data8<>+176(SB)/8, $0x0706050403020100
-DATA data8<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data8<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data8<>+200(SB)/8, $0xffffffffffffffff
-DATA data8<>+208(SB)/8, $0x0b0a090803020100
-DATA data8<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data8<>+224(SB)/8, $0x0b0a090807060504
-DATA data8<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data8<>+240(SB)/8, $0x0706050403020100
-DATA data8<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data8<>(SB), RODATA|NOPTR, $256
+DATA data8<>+0(SB)/8, $0x0000000d0000000c
+DATA data8<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0706050403020100
-DATA data9<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data9<>+16(SB)/8, $0x0706050403020100
-DATA data9<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/8, $0x0000000900000008
+DATA data9<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000200000001
-DATA data10<>+8(SB)/8, $0x0000000800000004
+DATA data10<>+0(SB)/8, $0x0000000500000004
+DATA data10<>+8(SB)/8, $0x0000000700000006
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0xffffffffffffffff
-DATA data11<>+8(SB)/8, $0xffffffffffffff00
-DATA data11<>+16(SB)/8, $0xffffffffffffff01
-DATA data11<>+24(SB)/8, $0xffffffffffff0100
-DATA data11<>+32(SB)/8, $0xffffffffffffff02
-DATA data11<>+40(SB)/8, $0xffffffffffff0200
-DATA data11<>+48(SB)/8, $0xffffffffffff0201
-DATA data11<>+56(SB)/8, $0xffffffffff020100
-DATA data11<>+64(SB)/8, $0xffffffffffffff03
-DATA data11<>+72(SB)/8, $0xffffffffffff0300
-DATA data11<>+80(SB)/8, $0xffffffffffff0301
-DATA data11<>+88(SB)/8, $0xffffffffff030100
-DATA data11<>+96(SB)/8, $0xffffffffffff0302
-DATA data11<>+104(SB)/8, $0xffffffffff030200
-DATA data11<>+112(SB)/8, $0xffffffffff030201
-DATA data11<>+120(SB)/8, $0xffffffff03020100
-DATA data11<>+128(SB)/8, $0xffffffffffffff04
-DATA data11<>+136(SB)/8, $0xffffffffffff0400
-DATA data11<>+144(SB)/8, $0xffffffffffff0401
-DATA data11<>+152(SB)/8, $0xffffffffff040100
-DATA data11<>+160(SB)/8, $0xffffffffffff0402
-DATA data11<>+168(SB)/8, $0xffffffffff040200
-DATA data11<>+176(SB)/8, $0xffffffffff040201
-DATA data11<>+184(SB)/8, $0xffffffff04020100
-DATA data11<>+192(SB)/8, $0xffffffffffff0403
-DATA data11<>+200(SB)/8, $0xffffffffff040300
-DATA data11<>+208(SB)/8, $0xffffffffff040301
-DATA data11<>+216(SB)/8, $0xffffffff04030100
-DATA data11<>+224(SB)/8, $0xffffffffff040302
-DATA data11<>+232(SB)/8, $0xffffffff04030200
-DATA data11<>+240(SB)/8, $0xffffffff04030201
-DATA data11<>+248(SB)/8, $0xffffff0403020100
-DATA data11<>+256(SB)/8, $0xffffffffffffff05
-DATA data11<>+264(SB)/8, $0xffffffffffff0500
-DATA data11<>+272(SB)/8, $0xffffffffffff0501
-DATA data11<>+280(SB)/8, $0xffffffffff050100
-DATA data11<>+288(SB)/8, $0xffffffffffff0502
-DATA data11<>+296(SB)/8, $0xffffffffff050200
-DATA data11<>+304(SB)/8, $0xffffffffff050201
-DATA data11<>+312(SB)/8, $0xffffffff05020100
-DATA data11<>+320(SB)/8, $0xffffffffffff0503
-DATA data11<>+328(SB)/8, $0xffffffffff050300
-DATA data11<>+336(SB)/8, $0xffffffffff050301
-DATA data11<>+344(SB)/8, $0xffffffff05030100
-DATA data11<>+352(SB)/8, $0xffffffffff050302
-DATA data11<>+360(SB)/8, $0xffffffff05030200
-DATA data11<>+368(SB)/8, $0xffffffff05030201
-DATA data11<>+376(SB)/8, $0xffffff0503020100
-DATA data11<>+384(SB)/8, $0xffffffffffff0504
-DATA data11<>+392(SB)/8, $0xffffffffff050400
-DATA data11<>+400(SB)/8, $0xffffffffff050401
-DATA data11<>+408(SB)/8, $0xffffffff05040100
-DATA data11<>+416(SB)/8, $0xffffffffff050402
-DATA data11<>+424(SB)/8, $0xffffffff05040200
-DATA data11<>+432(SB)/8, $0xffffffff05040201
-DATA data11<>+440(SB)/8, $0xffffff0504020100
-DATA data11<>+448(SB)/8, $0xffffffffff050403
-DATA data11<>+456(SB)/8, $0xffffffff05040300
-DATA data11<>+464(SB)/8, $0xffffffff05040301
-DATA data11<>+472(SB)/8, $0xffffff0504030100
-DATA data11<>+480(SB)/8, $0xffffffff05040302
-DATA data11<>+488(SB)/8, $0xffffff0504030200
-DATA data11<>+496(SB)/8, $0xffffff0504030201
-DATA data11<>+504(SB)/8, $0xffff050403020100
-DATA data11<>+512(SB)/8, $0xffffffffffffff06
-DATA data11<>+520(SB)/8, $0xffffffffffff0600
-DATA data11<>+528(SB)/8, $0xffffffffffff0601
-DATA data11<>+536(SB)/8, $0xffffffffff060100
-DATA data11<>+544(SB)/8, $0xffffffffffff0602
-DATA data11<>+552(SB)/8, $0xffffffffff060200
-DATA data11<>+560(SB)/8, $0xffffffffff060201
-DATA data11<>+568(SB)/8, $0xffffffff06020100
-DATA data11<>+576(SB)/8, $0xffffffffffff0603
-DATA data11<>+584(SB)/8, $0xffffffffff060300
-DATA data11<>+592(SB)/8, $0xffffffffff060301
-DATA data11<>+600(SB)/8, $0xffffffff06030100
-DATA data11<>+608(SB)/8, $0xffffffffff060302
-DATA data11<>+616(SB)/8, $0xffffffff06030200
-DATA data11<>+624(SB)/8, $0xffffffff06030201
-DATA data11<>+632(SB)/8, $0xffffff0603020100
-DATA data11<>+640(SB)/8, $0xffffffffffff0604
-DATA data11<>+648(SB)/8, $0xffffffffff060400
-DATA data11<>+656(SB)/8, $0xffffffffff060401
-DATA data11<>+664(SB)/8, $0xffffffff06040100
-DATA data11<>+672(SB)/8, $0xffffffffff060402
-DATA data11<>+680(SB)/8, $0xffffffff06040200
-DATA data11<>+688(SB)/8, $0xffffffff06040201
-DATA data11<>+696(SB)/8, $0xffffff0604020100
-DATA data11<>+704(SB)/8, $0xffffffffff060403
-DATA data11<>+712(SB)/8, $0xffffffff06040300
-DATA data11<>+720(SB)/8, $0xffffffff06040301
-DATA data11<>+728(SB)/8, $0xffffff0604030100
-DATA data11<>+736(SB)/8, $0xffffffff06040302
-DATA data11<>+744(SB)/8, $0xffffff0604030200
-DATA data11<>+752(SB)/8, $0xffffff0604030201
-DATA data11<>+760(SB)/8, $0xffff060403020100
-DATA data11<>+768(SB)/8, $0xffffffffffff0605
-DATA data11<>+776(SB)/8, $0xffffffffff060500
-DATA data11<>+784(SB)/8, $0xffffffffff060501
-DATA data11<>+792(SB)/8, $0xffffffff06050100
-DATA data11<>+800(SB)/8, $0xffffffffff060502
-DATA data11<>+808(SB)/8, $0xffffffff06050200
-DATA data11<>+816(SB)/8, $0xffffffff06050201
-DATA data11<>+824(SB)/8, $0xffffff0605020100
-DATA data11<>+832(SB)/8, $0xffffffffff060503
-DATA data11<>+840(SB)/8, $0xffffffff06050300
-DATA data11<>+848(SB)/8, $0xffffffff06050301
-DATA data11<>+856(SB)/8, $0xffffff0605030100
-DATA data11<>+864(SB)/8, $0xffffffff06050302
-DATA data11<>+872(SB)/8, $0xffffff0605030200
-DATA data11<>+880(SB)/8, $0xffffff0605030201
-DATA data11<>+888(SB)/8, $0xffff060503020100
-DATA data11<>+896(SB)/8, $0xffffffffff060504
-DATA data11<>+904(SB)/8, $0xffffffff06050400
-DATA data11<>+912(SB)/8, $0xffffffff06050401
-DATA data11<>+920(SB)/8, $0xffffff0605040100
-DATA data11<>+928(SB)/8, $0xffffffff06050402
-DATA data11<>+936(SB)/8, $0xffffff0605040200
-DATA data11<>+944(SB)/8, $0xffffff0605040201
-DATA data11<>+952(SB)/8, $0xffff060504020100
-DATA data11<>+960(SB)/8, $0xffffffff06050403
-DATA data11<>+968(SB)/8, $0xffffff0605040300
-DATA data11<>+976(SB)/8, $0xffffff0605040301
-DATA data11<>+984(SB)/8, $0xffff060504030100
-DATA data11<>+992(SB)/8, $0xffffff0605040302
-DATA data11<>+1000(SB)/8, $0xffff060504030200
-DATA data11<>+1008(SB)/8, $0xffff060504030201
-DATA data11<>+1016(SB)/8, $0xff06050403020100
-DATA data11<>+1024(SB)/8, $0xffffffffffffff07
-DATA data11<>+1032(SB)/8, $0xffffffffffff0700
-DATA data11<>+1040(SB)/8, $0xffffffffffff0701
-DATA data11<>+1048(SB)/8, $0xffffffffff070100
-DATA data11<>+1056(SB)/8, $0xffffffffffff0702
-DATA data11<>+1064(SB)/8, $0xffffffffff070200
-DATA data11<>+1072(SB)/8, $0xffffffffff070201
-DATA data11<>+1080(SB)/8, $0xffffffff07020100
-DATA data11<>+1088(SB)/8, $0xffffffffffff0703
-DATA data11<>+1096(SB)/8, $0xffffffffff070300
-DATA data11<>+1104(SB)/8, $0xffffffffff070301
-DATA data11<>+1112(SB)/8, $0xffffffff07030100
-DATA data11<>+1120(SB)/8, $0xffffffffff070302
-DATA data11<>+1128(SB)/8, $0xffffffff07030200
-DATA data11<>+1136(SB)/8, $0xffffffff07030201
-DATA data11<>+1144(SB)/8, $0xffffff0703020100
-DATA data11<>+1152(SB)/8, $0xffffffffffff0704
-DATA data11<>+1160(SB)/8, $0xffffffffff070400
-DATA data11<>+1168(SB)/8, $0xffffffffff070401
-DATA data11<>+1176(SB)/8, $0xffffffff07040100
-DATA data11<>+1184(SB)/8, $0xffffffffff070402
-DATA data11<>+1192(SB)/8, $0xffffffff07040200
-DATA data11<>+1200(SB)/8, $0xffffffff07040201
-DATA data11<>+1208(SB)/8, $0xffffff0704020100
-DATA data11<>+1216(SB)/8, $0xffffffffff070403
-DATA data11<>+1224(SB)/8, $0xffffffff07040300
-DATA data11<>+1232(SB)/8, $0xffffffff07040301
-DATA data11<>+1240(SB)/8, $0xffffff0704030100
-DATA data11<>+1248(SB)/8, $0xffffffff07040302
-DATA data11<>+1256(SB)/8, $0xffffff0704030200
-DATA data11<>+1264(SB)/8, $0xffffff0704030201
-DATA data11<>+1272(SB)/8, $0xffff070403020100
-DATA data11<>+1280(SB)/8, $0xffffffffffff0705
-DATA data11<>+1288(SB)/8, $0xffffffffff070500
-DATA data11<>+1296(SB)/8, $0xffffffffff070501
-DATA data11<>+1304(SB)/8, $0xffffffff07050100
-DATA data11<>+1312(SB)/8, $0xffffffffff070502
-DATA data11<>+1320(SB)/8, $0xffffffff07050200
-DATA data11<>+1328(SB)/8, $0xffffffff07050201
-DATA data11<>+1336(SB)/8, $0xffffff0705020100
-DATA data11<>+1344(SB)/8, $0xffffffffff070503
-DATA data11<>+1352(SB)/8, $0xffffffff07050300
-DATA data11<>+1360(SB)/8, $0xffffffff07050301
-DATA data11<>+1368(SB)/8, $0xffffff0705030100
-DATA data11<>+1376(SB)/8, $0xffffffff07050302
-DATA data11<>+1384(SB)/8, $0xffffff0705030200
-DATA data11<>+1392(SB)/8, $0xffffff0705030201
-DATA data11<>+1400(SB)/8, $0xffff070503020100
-DATA data11<>+1408(SB)/8, $0xffffffffff070504
-DATA data11<>+1416(SB)/8, $0xffffffff07050400
-DATA data11<>+1424(SB)/8, $0xffffffff07050401
-DATA data11<>+1432(SB)/8, $0xffffff0705040100
-DATA data11<>+1440(SB)/8, $0xffffffff07050402
-DATA data11<>+1448(SB)/8, $0xffffff0705040200
-DATA data11<>+1456(SB)/8, $0xffffff0705040201
-DATA data11<>+1464(SB)/8, $0xffff070504020100
-DATA data11<>+1472(SB)/8, $0xffffffff07050403
-DATA data11<>+1480(SB)/8, $0xffffff0705040300
-DATA data11<>+1488(SB)/8, $0xffffff0705040301
-DATA data11<>+1496(SB)/8, $0xffff070504030100
-DATA data11<>+1504(SB)/8, $0xffffff0705040302
-DATA data11<>+1512(SB)/8, $0xffff070504030200
-DATA data11<>+1520(SB)/8, $0xffff070504030201
-DATA data11<>+1528(SB)/8, $0xff07050403020100
-DATA data11<>+1536(SB)/8, $0xffffffffffff0706
-DATA data11<>+1544(SB)/8, $0xffffffffff070600
-DATA data11<>+1552(SB)/8, $0xffffffffff070601
-DATA data11<>+1560(SB)/8, $0xffffffff07060100
-DATA data11<>+1568(SB)/8, $0xffffffffff070602
-DATA data11<>+1576(SB)/8, $0xffffffff07060200
-DATA data11<>+1584(SB)/8, $0xffffffff07060201
-DATA data11<>+1592(SB)/8, $0xffffff0706020100
-DATA data11<>+1600(SB)/8, $0xffffffffff070603
-DATA data11<>+1608(SB)/8, $0xffffffff07060300
-DATA data11<>+1616(SB)/8, $0xffffffff07060301
-DATA data11<>+1624(SB)/8, $0xffffff0706030100
-DATA data11<>+1632(SB)/8, $0xffffffff07060302
-DATA data11<>+1640(SB)/8, $0xffffff0706030200
-DATA data11<>+1648(SB)/8, $0xffffff0706030201
-DATA data11<>+1656(SB)/8, $0xffff070603020100
-DATA data11<>+1664(SB)/8, $0xffffffffff070604
-DATA data11<>+1672(SB)/8, $0xffffffff07060400
-DATA data11<>+1680(SB)/8, $0xffffffff07060401
-DATA data11<>+1688(SB)/8, $0xffffff0706040100
-DATA data11<>+1696(SB)/8, $0xffffffff07060402
-DATA data11<>+1704(SB)/8, $0xffffff0706040200
-DATA data11<>+1712(SB)/8, $0xffffff0706040201
-DATA data11<>+1720(SB)/8, $0xffff070604020100
-DATA data11<>+1728(SB)/8, $0xffffffff07060403
-DATA data11<>+1736(SB)/8, $0xffffff0706040300
-DATA data11<>+1744(SB)/8, $0xffffff0706040301
-DATA data11<>+1752(SB)/8, $0xffff070604030100
-DATA data11<>+1760(SB)/8, $0xffffff0706040302
-DATA data11<>+1768(SB)/8, $0xffff070604030200
-DATA data11<>+1776(SB)/8, $0xffff070604030201
-DATA data11<>+1784(SB)/8, $0xff07060403020100
-DATA data11<>+1792(SB)/8, $0xffffffffff070605
-DATA data11<>+1800(SB)/8, $0xffffffff07060500
-DATA data11<>+1808(SB)/8, $0xffffffff07060501
-DATA data11<>+1816(SB)/8, $0xffffff0706050100
-DATA data11<>+1824(SB)/8, $0xffffffff07060502
-DATA data11<>+1832(SB)/8, $0xffffff0706050200
-DATA data11<>+1840(SB)/8, $0xffffff0706050201
-DATA data11<>+1848(SB)/8, $0xffff070605020100
-DATA data11<>+1856(SB)/8, $0xffffffff07060503
-DATA data11<>+1864(SB)/8, $0xffffff0706050300
-DATA data11<>+1872(SB)/8, $0xffffff0706050301
-DATA data11<>+1880(SB)/8, $0xffff070605030100
-DATA data11<>+1888(SB)/8, $0xffffff0706050302
-DATA data11<>+1896(SB)/8, $0xffff070605030200
-DATA data11<>+1904(SB)/8, $0xffff070605030201
-DATA data11<>+1912(SB)/8, $0xff07060503020100
-DATA data11<>+1920(SB)/8, $0xffffffff07060504
-DATA data11<>+1928(SB)/8, $0xffffff0706050400
-DATA data11<>+1936(SB)/8, $0xffffff0706050401
-DATA data11<>+1944(SB)/8, $0xffff070605040100
-DATA data11<>+1952(SB)/8, $0xffffff0706050402
-DATA data11<>+1960(SB)/8, $0xffff070605040200
-DATA data11<>+1968(SB)/8, $0xffff070605040201
-DATA data11<>+1976(SB)/8, $0xff07060504020100
-DATA data11<>+1984(SB)/8, $0xffffff0706050403
-DATA data11<>+1992(SB)/8, $0xffff070605040300
-DATA data11<>+2000(SB)/8, $0xffff070605040301
-DATA data11<>+2008(SB)/8, $0xff07060504030100
-DATA data11<>+2016(SB)/8, $0xffff070605040302
-DATA data11<>+2024(SB)/8, $0xff07060504030200
-DATA data11<>+2032(SB)/8, $0xff07060504030201
-DATA data11<>+2040(SB)/8, $0x0706050403020100
-GLOBL data11<>(SB), RODATA|NOPTR, $2048
+DATA data11<>+0(SB)/8, $0x0000000100000000
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/8, $0xffffff00ffffffff
-DATA data12<>+8(SB)/8, $0xffff0100ffffff01
-DATA data12<>+16(SB)/8, $0xffff0200ffffff02
-DATA data12<>+24(SB)/8, $0xff020100ffff0201
-DATA data12<>+32(SB)/8, $0xffff0300ffffff03
-DATA data12<>+40(SB)/8, $0xff030100ffff0301
-DATA data12<>+48(SB)/8, $0xff030200ffff0302
-DATA data12<>+56(SB)/8, $0x03020100ff030201
-GLOBL data12<>(SB), RODATA|NOPTR, $64
+DATA data12<>+0(SB)/8, $0xffffffffffffffff
+DATA data12<>+8(SB)/8, $0xffffffffffffffff
+DATA data12<>+16(SB)/8, $0xffffffff03020100
+DATA data12<>+24(SB)/8, $0xffffffffffffffff
+DATA data12<>+32(SB)/8, $0xffffffff07060504
+DATA data12<>+40(SB)/8, $0xffffffffffffffff
+DATA data12<>+48(SB)/8, $0x0706050403020100
+DATA data12<>+56(SB)/8, $0xffffffffffffffff
+DATA data12<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data12<>+72(SB)/8, $0xffffffffffffffff
+DATA data12<>+80(SB)/8, $0x0b0a090803020100
+DATA data12<>+88(SB)/8, $0xffffffffffffffff
+DATA data12<>+96(SB)/8, $0x0b0a090807060504
+DATA data12<>+104(SB)/8, $0xffffffffffffffff
+DATA data12<>+112(SB)/8, $0x0706050403020100
+DATA data12<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data12<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+136(SB)/8, $0xffffffffffffffff
+DATA data12<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data12<>+152(SB)/8, $0xffffffffffffffff
+DATA data12<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data12<>+168(SB)/8, $0xffffffffffffffff
+DATA data12<>+176(SB)/8, $0x0706050403020100
+DATA data12<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data12<>+200(SB)/8, $0xffffffffffffffff
+DATA data12<>+208(SB)/8, $0x0b0a090803020100
+DATA data12<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+224(SB)/8, $0x0b0a090807060504
+DATA data12<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data12<>+240(SB)/8, $0x0706050403020100
+DATA data12<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data12<>(SB), RODATA|NOPTR, $256
 
-DATA data13<>+0(SB)/8, $0x0000000001010101
-GLOBL data13<>(SB), RODATA|NOPTR, $16
+DATA data13<>+0(SB)/8, $0x0706050403020100
+DATA data13<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data13<>+16(SB)/8, $0x0706050403020100
+DATA data13<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data13<>(SB), RODATA|NOPTR, $32
+
+DATA data14<>+0(SB)/8, $0x0000000200000001
+DATA data14<>+8(SB)/8, $0x0000000800000004
+GLOBL data14<>(SB), RODATA|NOPTR, $16
+
+DATA data15<>+0(SB)/8, $0xffffffffffffffff
+DATA data15<>+8(SB)/8, $0xffffffffffffff00
+DATA data15<>+16(SB)/8, $0xffffffffffffff01
+DATA data15<>+24(SB)/8, $0xffffffffffff0100
+DATA data15<>+32(SB)/8, $0xffffffffffffff02
+DATA data15<>+40(SB)/8, $0xffffffffffff0200
+DATA data15<>+48(SB)/8, $0xffffffffffff0201
+DATA data15<>+56(SB)/8, $0xffffffffff020100
+DATA data15<>+64(SB)/8, $0xffffffffffffff03
+DATA data15<>+72(SB)/8, $0xffffffffffff0300
+DATA data15<>+80(SB)/8, $0xffffffffffff0301
+DATA data15<>+88(SB)/8, $0xffffffffff030100
+DATA data15<>+96(SB)/8, $0xffffffffffff0302
+DATA data15<>+104(SB)/8, $0xffffffffff030200
+DATA data15<>+112(SB)/8, $0xffffffffff030201
+DATA data15<>+120(SB)/8, $0xffffffff03020100
+DATA data15<>+128(SB)/8, $0xffffffffffffff04
+DATA data15<>+136(SB)/8, $0xffffffffffff0400
+DATA data15<>+144(SB)/8, $0xffffffffffff0401
+DATA data15<>+152(SB)/8, $0xffffffffff040100
+DATA data15<>+160(SB)/8, $0xffffffffffff0402
+DATA data15<>+168(SB)/8, $0xffffffffff040200
+DATA data15<>+176(SB)/8, $0xffffffffff040201
+DATA data15<>+184(SB)/8, $0xffffffff04020100
+DATA data15<>+192(SB)/8, $0xffffffffffff0403
+DATA data15<>+200(SB)/8, $0xffffffffff040300
+DATA data15<>+208(SB)/8, $0xffffffffff040301
+DATA data15<>+216(SB)/8, $0xffffffff04030100
+DATA data15<>+224(SB)/8, $0xffffffffff040302
+DATA data15<>+232(SB)/8, $0xffffffff04030200
+DATA data15<>+240(SB)/8, $0xffffffff04030201
+DATA data15<>+248(SB)/8, $0xffffff0403020100
+DATA data15<>+256(SB)/8, $0xffffffffffffff05
+DATA data15<>+264(SB)/8, $0xffffffffffff0500
+DATA data15<>+272(SB)/8, $0xffffffffffff0501
+DATA data15<>+280(SB)/8, $0xffffffffff050100
+DATA data15<>+288(SB)/8, $0xffffffffffff0502
+DATA data15<>+296(SB)/8, $0xffffffffff050200
+DATA data15<>+304(SB)/8, $0xffffffffff050201
+DATA data15<>+312(SB)/8, $0xffffffff05020100
+DATA data15<>+320(SB)/8, $0xffffffffffff0503
+DATA data15<>+328(SB)/8, $0xffffffffff050300
+DATA data15<>+336(SB)/8, $0xffffffffff050301
+DATA data15<>+344(SB)/8, $0xffffffff05030100
+DATA data15<>+352(SB)/8, $0xffffffffff050302
+DATA data15<>+360(SB)/8, $0xffffffff05030200
+DATA data15<>+368(SB)/8, $0xffffffff05030201
+DATA data15<>+376(SB)/8, $0xffffff0503020100
+DATA data15<>+384(SB)/8, $0xffffffffffff0504
+DATA data15<>+392(SB)/8, $0xffffffffff050400
+DATA data15<>+400(SB)/8, $0xffffffffff050401
+DATA data15<>+408(SB)/8, $0xffffffff05040100
+DATA data15<>+416(SB)/8, $0xffffffffff050402
+DATA data15<>+424(SB)/8, $0xffffffff05040200
+DATA data15<>+432(SB)/8, $0xffffffff05040201
+DATA data15<>+440(SB)/8, $0xffffff0504020100
+DATA data15<>+448(SB)/8, $0xffffffffff050403
+DATA data15<>+456(SB)/8, $0xffffffff05040300
+DATA data15<>+464(SB)/8, $0xffffffff05040301
+DATA data15<>+472(SB)/8, $0xffffff0504030100
+DATA data15<>+480(SB)/8, $0xffffffff05040302
+DATA data15<>+488(SB)/8, $0xffffff0504030200
+DATA data15<>+496(SB)/8, $0xffffff0504030201
+DATA data15<>+504(SB)/8, $0xffff050403020100
+DATA data15<>+512(SB)/8, $0xffffffffffffff06
+DATA data15<>+520(SB)/8, $0xffffffffffff0600
+DATA data15<>+528(SB)/8, $0xffffffffffff0601
+DATA data15<>+536(SB)/8, $0xffffffffff060100
+DATA data15<>+544(SB)/8, $0xffffffffffff0602
+DATA data15<>+552(SB)/8, $0xffffffffff060200
+DATA data15<>+560(SB)/8, $0xffffffffff060201
+DATA data15<>+568(SB)/8, $0xffffffff06020100
+DATA data15<>+576(SB)/8, $0xffffffffffff0603
+DATA data15<>+584(SB)/8, $0xffffffffff060300
+DATA data15<>+592(SB)/8, $0xffffffffff060301
+DATA data15<>+600(SB)/8, $0xffffffff06030100
+DATA data15<>+608(SB)/8, $0xffffffffff060302
+DATA data15<>+616(SB)/8, $0xffffffff06030200
+DATA data15<>+624(SB)/8, $0xffffffff06030201
+DATA data15<>+632(SB)/8, $0xffffff0603020100
+DATA data15<>+640(SB)/8, $0xffffffffffff0604
+DATA data15<>+648(SB)/8, $0xffffffffff060400
+DATA data15<>+656(SB)/8, $0xffffffffff060401
+DATA data15<>+664(SB)/8, $0xffffffff06040100
+DATA data15<>+672(SB)/8, $0xffffffffff060402
+DATA data15<>+680(SB)/8, $0xffffffff06040200
+DATA data15<>+688(SB)/8, $0xffffffff06040201
+DATA data15<>+696(SB)/8, $0xffffff0604020100
+DATA data15<>+704(SB)/8, $0xffffffffff060403
+DATA data15<>+712(SB)/8, $0xffffffff06040300
+DATA data15<>+720(SB)/8, $0xffffffff06040301
+DATA data15<>+728(SB)/8, $0xffffff0604030100
+DATA data15<>+736(SB)/8, $0xffffffff06040302
+DATA data15<>+744(SB)/8, $0xffffff0604030200
+DATA data15<>+752(SB)/8, $0xffffff0604030201
+DATA data15<>+760(SB)/8, $0xffff060403020100
+DATA data15<>+768(SB)/8, $0xffffffffffff0605
+DATA data15<>+776(SB)/8, $0xffffffffff060500
+DATA data15<>+784(SB)/8, $0xffffffffff060501
+DATA data15<>+792(SB)/8, $0xffffffff06050100
+DATA data15<>+800(SB)/8, $0xffffffffff060502
+DATA data15<>+808(SB)/8, $0xffffffff06050200
+DATA data15<>+816(SB)/8, $0xffffffff06050201
+DATA data15<>+824(SB)/8, $0xffffff0605020100
+DATA data15<>+832(SB)/8, $0xffffffffff060503
+DATA data15<>+840(SB)/8, $0xffffffff06050300
+DATA data15<>+848(SB)/8, $0xffffffff06050301
+DATA data15<>+856(SB)/8, $0xffffff0605030100
+DATA data15<>+864(SB)/8, $0xffffffff06050302
+DATA data15<>+872(SB)/8, $0xffffff0605030200
+DATA data15<>+880(SB)/8, $0xffffff0605030201
+DATA data15<>+888(SB)/8, $0xffff060503020100
+DATA data15<>+896(SB)/8, $0xffffffffff060504
+DATA data15<>+904(SB)/8, $0xffffffff06050400
+DATA data15<>+912(SB)/8, $0xffffffff06050401
+DATA data15<>+920(SB)/8, $0xffffff0605040100
+DATA data15<>+928(SB)/8, $0xffffffff06050402
+DATA data15<>+936(SB)/8, $0xffffff0605040200
+DATA data15<>+944(SB)/8, $0xffffff0605040201
+DATA data15<>+952(SB)/8, $0xffff060504020100
+DATA data15<>+960(SB)/8, $0xffffffff06050403
+DATA data15<>+968(SB)/8, $0xffffff0605040300
+DATA data15<>+976(SB)/8, $0xffffff0605040301
+DATA data15<>+984(SB)/8, $0xffff060504030100
+DATA data15<>+992(SB)/8, $0xffffff0605040302
+DATA data15<>+1000(SB)/8, $0xffff060504030200
+DATA data15<>+1008(SB)/8, $0xffff060504030201
+DATA data15<>+1016(SB)/8, $0xff06050403020100
+DATA data15<>+1024(SB)/8, $0xffffffffffffff07
+DATA data15<>+1032(SB)/8, $0xffffffffffff0700
+DATA data15<>+1040(SB)/8, $0xffffffffffff0701
+DATA data15<>+1048(SB)/8, $0xffffffffff070100
+DATA data15<>+1056(SB)/8, $0xffffffffffff0702
+DATA data15<>+1064(SB)/8, $0xffffffffff070200
+DATA data15<>+1072(SB)/8, $0xffffffffff070201
+DATA data15<>+1080(SB)/8, $0xffffffff07020100
+DATA data15<>+1088(SB)/8, $0xffffffffffff0703
+DATA data15<>+1096(SB)/8, $0xffffffffff070300
+DATA data15<>+1104(SB)/8, $0xffffffffff070301
+DATA data15<>+1112(SB)/8, $0xffffffff07030100
+DATA data15<>+1120(SB)/8, $0xffffffffff070302
+DATA data15<>+1128(SB)/8, $0xffffffff07030200
+DATA data15<>+1136(SB)/8, $0xffffffff07030201
+DATA data15<>+1144(SB)/8, $0xffffff0703020100
+DATA data15<>+1152(SB)/8, $0xffffffffffff0704
+DATA data15<>+1160(SB)/8, $0xffffffffff070400
+DATA data15<>+1168(SB)/8, $0xffffffffff070401
+DATA data15<>+1176(SB)/8, $0xffffffff07040100
+DATA data15<>+1184(SB)/8, $0xffffffffff070402
+DATA data15<>+1192(SB)/8, $0xffffffff07040200
+DATA data15<>+1200(SB)/8, $0xffffffff07040201
+DATA data15<>+1208(SB)/8, $0xffffff0704020100
+DATA data15<>+1216(SB)/8, $0xffffffffff070403
+DATA data15<>+1224(SB)/8, $0xffffffff07040300
+DATA data15<>+1232(SB)/8, $0xffffffff07040301
+DATA data15<>+1240(SB)/8, $0xffffff0704030100
+DATA data15<>+1248(SB)/8, $0xffffffff07040302
+DATA data15<>+1256(SB)/8, $0xffffff0704030200
+DATA data15<>+1264(SB)/8, $0xffffff0704030201
+DATA data15<>+1272(SB)/8, $0xffff070403020100
+DATA data15<>+1280(SB)/8, $0xffffffffffff0705
+DATA data15<>+1288(SB)/8, $0xffffffffff070500
+DATA data15<>+1296(SB)/8, $0xffffffffff070501
+DATA data15<>+1304(SB)/8, $0xffffffff07050100
+DATA data15<>+1312(SB)/8, $0xffffffffff070502
+DATA data15<>+1320(SB)/8, $0xffffffff07050200
+DATA data15<>+1328(SB)/8, $0xffffffff07050201
+DATA data15<>+1336(SB)/8, $0xffffff0705020100
+DATA data15<>+1344(SB)/8, $0xffffffffff070503
+DATA data15<>+1352(SB)/8, $0xffffffff07050300
+DATA data15<>+1360(SB)/8, $0xffffffff07050301
+DATA data15<>+1368(SB)/8, $0xffffff0705030100
+DATA data15<>+1376(SB)/8, $0xffffffff07050302
+DATA data15<>+1384(SB)/8, $0xffffff0705030200
+DATA data15<>+1392(SB)/8, $0xffffff0705030201
+DATA data15<>+1400(SB)/8, $0xffff070503020100
+DATA data15<>+1408(SB)/8, $0xffffffffff070504
+DATA data15<>+1416(SB)/8, $0xffffffff07050400
+DATA data15<>+1424(SB)/8, $0xffffffff07050401
+DATA data15<>+1432(SB)/8, $0xffffff0705040100
+DATA data15<>+1440(SB)/8, $0xffffffff07050402
+DATA data15<>+1448(SB)/8, $0xffffff0705040200
+DATA data15<>+1456(SB)/8, $0xffffff0705040201
+DATA data15<>+1464(SB)/8, $0xffff070504020100
+DATA data15<>+1472(SB)/8, $0xffffffff07050403
+DATA data15<>+1480(SB)/8, $0xffffff0705040300
+DATA data15<>+1488(SB)/8, $0xffffff0705040301
+DATA data15<>+1496(SB)/8, $0xffff070504030100
+DATA data15<>+1504(SB)/8, $0xffffff0705040302
+DATA data15<>+1512(SB)/8, $0xffff070504030200
+DATA data15<>+1520(SB)/8, $0xffff070504030201
+DATA data15<>+1528(SB)/8, $0xff07050403020100
+DATA data15<>+1536(SB)/8, $0xffffffffffff0706
+DATA data15<>+1544(SB)/8, $0xffffffffff070600
+DATA data15<>+1552(SB)/8, $0xffffffffff070601
+DATA data15<>+1560(SB)/8, $0xffffffff07060100
+DATA data15<>+1568(SB)/8, $0xffffffffff070602
+DATA data15<>+1576(SB)/8, $0xffffffff07060200
+DATA data15<>+1584(SB)/8, $0xffffffff07060201
+DATA data15<>+1592(SB)/8, $0xffffff0706020100
+DATA data15<>+1600(SB)/8, $0xffffffffff070603
+DATA data15<>+1608(SB)/8, $0xffffffff07060300
+DATA data15<>+1616(SB)/8, $0xffffffff07060301
+DATA data15<>+1624(SB)/8, $0xffffff0706030100
+DATA data15<>+1632(SB)/8, $0xffffffff07060302
+DATA data15<>+1640(SB)/8, $0xffffff0706030200
+DATA data15<>+1648(SB)/8, $0xffffff0706030201
+DATA data15<>+1656(SB)/8, $0xffff070603020100
+DATA data15<>+1664(SB)/8, $0xffffffffff070604
+DATA data15<>+1672(SB)/8, $0xffffffff07060400
+DATA data15<>+1680(SB)/8, $0xffffffff07060401
+DATA data15<>+1688(SB)/8, $0xffffff0706040100
+DATA data15<>+1696(SB)/8, $0xffffffff07060402
+DATA data15<>+1704(SB)/8, $0xffffff0706040200
+DATA data15<>+1712(SB)/8, $0xffffff0706040201
+DATA data15<>+1720(SB)/8, $0xffff070604020100
+DATA data15<>+1728(SB)/8, $0xffffffff07060403
+DATA data15<>+1736(SB)/8, $0xffffff0706040300
+DATA data15<>+1744(SB)/8, $0xffffff0706040301
+DATA data15<>+1752(SB)/8, $0xffff070604030100
+DATA data15<>+1760(SB)/8, $0xffffff0706040302
+DATA data15<>+1768(SB)/8, $0xffff070604030200
+DATA data15<>+1776(SB)/8, $0xffff070604030201
+DATA data15<>+1784(SB)/8, $0xff07060403020100
+DATA data15<>+1792(SB)/8, $0xffffffffff070605
+DATA data15<>+1800(SB)/8, $0xffffffff07060500
+DATA data15<>+1808(SB)/8, $0xffffffff07060501
+DATA data15<>+1816(SB)/8, $0xffffff0706050100
+DATA data15<>+1824(SB)/8, $0xffffffff07060502
+DATA data15<>+1832(SB)/8, $0xffffff0706050200
+DATA data15<>+1840(SB)/8, $0xffffff0706050201
+DATA data15<>+1848(SB)/8, $0xffff070605020100
+DATA data15<>+1856(SB)/8, $0xffffffff07060503
+DATA data15<>+1864(SB)/8, $0xffffff0706050300
+DATA data15<>+1872(SB)/8, $0xffffff0706050301
+DATA data15<>+1880(SB)/8, $0xffff070605030100
+DATA data15<>+1888(SB)/8, $0xffffff0706050302
+DATA data15<>+1896(SB)/8, $0xffff070605030200
+DATA data15<>+1904(SB)/8, $0xffff070605030201
+DATA data15<>+1912(SB)/8, $0xff07060503020100
+DATA data15<>+1920(SB)/8, $0xffffffff07060504
+DATA data15<>+1928(SB)/8, $0xffffff0706050400
+DATA data15<>+1936(SB)/8, $0xffffff0706050401
+DATA data15<>+1944(SB)/8, $0xffff070605040100
+DATA data15<>+1952(SB)/8, $0xffffff0706050402
+DATA data15<>+1960(SB)/8, $0xffff070605040200
+DATA data15<>+1968(SB)/8, $0xffff070605040201
+DATA data15<>+1976(SB)/8, $0xff07060504020100
+DATA data15<>+1984(SB)/8, $0xffffff0706050403
+DATA data15<>+1992(SB)/8, $0xffff070605040300
+DATA data15<>+2000(SB)/8, $0xffff070605040301
+DATA data15<>+2008(SB)/8, $0xff07060504030100
+DATA data15<>+2016(SB)/8, $0xffff070605040302
+DATA data15<>+2024(SB)/8, $0xff07060504030200
+DATA data15<>+2032(SB)/8, $0xff07060504030201
+DATA data15<>+2040(SB)/8, $0x0706050403020100
+GLOBL data15<>(SB), RODATA|NOPTR, $2048
+
+DATA data16<>+0(SB)/8, $0xffffff00ffffffff
+DATA data16<>+8(SB)/8, $0xffff0100ffffff01
+DATA data16<>+16(SB)/8, $0xffff0200ffffff02
+DATA data16<>+24(SB)/8, $0xff020100ffff0201
+DATA data16<>+32(SB)/8, $0xffff0300ffffff03
+DATA data16<>+40(SB)/8, $0xff030100ffff0301
+DATA data16<>+48(SB)/8, $0xff030200ffff0302
+DATA data16<>+56(SB)/8, $0x03020100ff030201
+GLOBL data16<>(SB), RODATA|NOPTR, $64
+
+DATA data17<>+0(SB)/8, $0x0000000001010101
+GLOBL data17<>(SB), RODATA|NOPTR, $16

@@ -192,3 +192,16 @@ func trapezoids(y []float64) (area float64) {
 	}
 	return area
 }
+
+//lanes:kernel Bounds
+func bounds(x []float32, lo, hi float32) (float32, float32) {
+	for _, v := range x {
+		if v < lo {
+			lo = v
+		}
+		if v >= hi {
+			hi = v
+		}
+	}
+	return lo, hi
+}

@@ -516,3 +516,191 @@ func lanesDitherGo(x []int32, a uint32, b uint32) {
 		b2 = b3
 	}
 }
+
+// lanesRelaxGo is Relax in plain Go.
+func lanesRelaxGo(distances []int32, through []int32) (bool, int) {
+	changed := false
+	last := 0
+	for i := 0; i < len(through); i++ {
+		d := through[i]
+		if d < distances[i] {
+			distances[i] = d
+			changed = true
+			last = i
+		}
+	}
+	return changed, last
+}
+
+// lanesCheapestGo is Cheapest in plain Go.
+func lanesCheapestGo(prices []float32, ids []uint32) (float32, uint32) {
+	price := float32(0)
+	id := uint32(0)
+	for i := 0; i < len(prices); i++ {
+		p := prices[i]
+		if i != 0 {
+			if !(p < price) {
+				goto next
+			}
+		}
+		price = p
+		id = ids[i]
+	next:
+	}
+	return price, id
+}
+
+// lanesAccumulateGo is Accumulate in plain Go.
+func lanesAccumulateGo(x []uint32) {
+	for i := 1; i < len(x); i++ {
+		v := x[i-1]
+		x[i] = x[i] + v
+	}
+}
+
+// lanesTrapezoidsGo is Trapezoids in plain Go.
+func lanesTrapezoidsGo(y []float64) float64 {
+	var areaParts [41]float64
+	i := support.Var(-1) + 1
+	if i >= len(y) {
+		return 0
+	}
+	i2 := i + 1
+	v := i2 - 1
+	v2 := support.Select(v < len(y), uint64(uint(len(y)-v)), uint64(0))
+	var area2 float64
+	if v2 >= 8 {
+		v3 := v2 & 0xfffffffffffffff8
+		v4 := v2 & 0xffffffffffffffe0
+		areaParts[0] = math.Float64frombits(0x8000000000000000)
+		areaParts[1] = math.Float64frombits(0x8000000000000000)
+		areaParts[2] = math.Float64frombits(0x8000000000000000)
+		areaParts[3] = math.Float64frombits(0x8000000000000000)
+		areaParts[4] = math.Float64frombits(0x8000000000000000)
+		areaParts[5] = math.Float64frombits(0x8000000000000000)
+		areaParts[6] = math.Float64frombits(0x8000000000000000)
+		areaParts[7] = math.Float64frombits(0x8000000000000000)
+		areaParts[8] = math.Float64frombits(0x8000000000000000)
+		areaParts[9] = math.Float64frombits(0x8000000000000000)
+		areaParts[10] = math.Float64frombits(0x8000000000000000)
+		areaParts[11] = math.Float64frombits(0x8000000000000000)
+		areaParts[12] = math.Float64frombits(0x8000000000000000)
+		areaParts[13] = math.Float64frombits(0x8000000000000000)
+		areaParts[14] = math.Float64frombits(0x8000000000000000)
+		areaParts[15] = math.Float64frombits(0x8000000000000000)
+		areaParts[16] = math.Float64frombits(0x8000000000000000)
+		areaParts[17] = math.Float64frombits(0x8000000000000000)
+		areaParts[18] = math.Float64frombits(0x8000000000000000)
+		areaParts[19] = math.Float64frombits(0x8000000000000000)
+		areaParts[20] = math.Float64frombits(0x8000000000000000)
+		areaParts[21] = math.Float64frombits(0x8000000000000000)
+		areaParts[22] = math.Float64frombits(0x8000000000000000)
+		areaParts[23] = math.Float64frombits(0x8000000000000000)
+		areaParts[24] = math.Float64frombits(0x8000000000000000)
+		areaParts[25] = math.Float64frombits(0x8000000000000000)
+		areaParts[26] = math.Float64frombits(0x8000000000000000)
+		areaParts[27] = math.Float64frombits(0x8000000000000000)
+		areaParts[28] = math.Float64frombits(0x8000000000000000)
+		areaParts[29] = math.Float64frombits(0x8000000000000000)
+		areaParts[30] = math.Float64frombits(0x8000000000000000)
+		areaParts[31] = math.Float64frombits(0x8000000000000000)
+		areaParts[32] = math.Float64frombits(0x8000000000000000)
+		areaParts[33] = math.Float64frombits(0x8000000000000000)
+		areaParts[34] = math.Float64frombits(0x8000000000000000)
+		areaParts[35] = math.Float64frombits(0x8000000000000000)
+		areaParts[36] = math.Float64frombits(0x8000000000000000)
+		areaParts[37] = math.Float64frombits(0x8000000000000000)
+		areaParts[38] = math.Float64frombits(0x8000000000000000)
+		areaParts[39] = math.Float64frombits(0x8000000000000000)
+		areaParts[40] = 0
+		v5 := uint64(0)
+		for {
+			v6 := v5 + 1
+			v7 := &areaParts[support.Select(v5 < v4, v5&31, support.Select(v5 < v3, v5&7+32, uint64(40)))]
+			v8 := *v7
+			v9 := y[i]
+			if i == 0 {
+				v9 = float64(v9 / 2)
+			}
+			area := v8 + v9
+			i++
+			*v7 = area
+			if i >= len(y) {
+				break
+			}
+			v5 = v6
+		}
+		v10 := areaParts[0]
+		v11 := areaParts[1]
+		v12 := areaParts[2]
+		v13 := areaParts[3]
+		v14 := areaParts[4]
+		v15 := areaParts[5]
+		v16 := areaParts[6]
+		v17 := areaParts[7]
+		v18 := areaParts[8]
+		v19 := areaParts[9]
+		v20 := areaParts[10]
+		v21 := areaParts[11]
+		v22 := areaParts[12]
+		v23 := areaParts[13]
+		v24 := areaParts[14]
+		v25 := areaParts[15]
+		v26 := areaParts[16]
+		v27 := areaParts[17]
+		v28 := areaParts[18]
+		v29 := areaParts[19]
+		v30 := areaParts[20]
+		v31 := areaParts[21]
+		v32 := areaParts[22]
+		v33 := areaParts[23]
+		v34 := areaParts[24]
+		v35 := areaParts[25]
+		v36 := areaParts[26]
+		v37 := areaParts[27]
+		v38 := areaParts[28]
+		v39 := areaParts[29]
+		v40 := areaParts[30]
+		v41 := areaParts[31]
+		v42 := areaParts[32]
+		v43 := areaParts[33]
+		v44 := areaParts[34]
+		v45 := areaParts[35]
+		v46 := areaParts[36]
+		v47 := v14 + v30
+		v48 := v10 + v26 + (v18 + v34) + v42
+		v49 := v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + areaParts[37])
+		v50 := v48 + (v47 + (v22 + v38) + v46) + (v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + areaParts[38]))
+		area2 = v50 + (v49 + (v13 + v29 + (v21 + v37) + v45 + (v17 + v33 + (v25 + v41) + areaParts[39]))) + areaParts[40]
+	} else {
+		area2 = 0
+		for {
+			v51 := y[i]
+			if i == 0 {
+				v51 = float64(v51 / 2)
+			}
+			area2 += v51
+			i++
+			if i >= len(y) {
+				break
+			}
+		}
+	}
+	return area2
+}
+
+// lanesBoundsGo is Bounds in plain Go.
+func lanesBoundsGo(x []float32, lo float32, hi float32) (float32, float32) {
+	lo2 := lo
+	hi2 := hi
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v < lo2 {
+			lo2 = v
+		}
+		if hi2 <= v {
+			hi2 = v
+		}
+	}
+	return lo2, hi2
+}

@@ -467,6 +467,158 @@ func lanesDitherPanic(fault, got, limit int64) {
 	}
 }
 
+// Relax does what relax does, with the best instructions that the machine has.
+func Relax(distances []int32, through []int32) (changed bool, last int) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, r2, fault, got, limit := lanesRelaxAVX512(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+		if fault != 0 {
+			lanesRelaxPanic(fault, got, limit)
+		}
+		return r, int(r2)
+	case backend.AVX2:
+		r, r2, fault, got, limit := lanesRelaxAVX2(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+		if fault != 0 {
+			lanesRelaxPanic(fault, got, limit)
+		}
+		return r, int(r2)
+	default:
+		r, r2 := lanesRelaxGo(distances, through)
+		return r, r2
+	}
+}
+
+// lanesRelaxPanic raises the panic that the assembly of Relax has ended in.
+//
+//go:noinline
+func lanesRelaxPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Cheapest does what cheapest does, with the best instructions that the machine has.
+func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, r2, fault, got, limit := lanesCheapestAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+		if fault != 0 {
+			lanesCheapestPanic(fault, got, limit)
+		}
+		return r, r2
+	case backend.AVX2:
+		r, r2, fault, got, limit := lanesCheapestAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+		if fault != 0 {
+			lanesCheapestPanic(fault, got, limit)
+		}
+		return r, r2
+	default:
+		r, r2 := lanesCheapestGo(prices, ids)
+		return r, r2
+	}
+}
+
+// lanesCheapestPanic raises the panic that the assembly of Cheapest has ended in.
+//
+//go:noinline
+func lanesCheapestPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Accumulate does what accumulate does, with the best instructions that the machine has.
+func Accumulate(x []uint32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesAccumulateAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesAccumulatePanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesAccumulateAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesAccumulatePanic(fault, got, limit)
+		}
+	default:
+		lanesAccumulateGo(x)
+	}
+}
+
+// lanesAccumulatePanic raises the panic that the assembly of Accumulate has ended in.
+//
+//go:noinline
+func lanesAccumulatePanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Trapezoids does what trapezoids does, with the best instructions that the machine has.
+func Trapezoids(y []float64) (area float64) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesTrapezoidsAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+		if fault != 0 {
+			lanesTrapezoidsPanic(fault, got, limit)
+		}
+		return r
+	case backend.AVX2:
+		r, fault, got, limit := lanesTrapezoidsAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+		if fault != 0 {
+			lanesTrapezoidsPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesTrapezoidsGo(y)
+		return r
+	}
+}
+
+// lanesTrapezoidsPanic raises the panic that the assembly of Trapezoids has ended in.
+//
+//go:noinline
+func lanesTrapezoidsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Bounds does what bounds does, with the best instructions that the machine has.
+func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, r2, fault, got, limit := lanesBoundsAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+		if fault != 0 {
+			lanesBoundsPanic(fault, got, limit)
+		}
+		return r, r2
+	case backend.AVX2:
+		r, r2, fault, got, limit := lanesBoundsAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+		if fault != 0 {
+			lanesBoundsPanic(fault, got, limit)
+		}
+		return r, r2
+	default:
+		r, r2 := lanesBoundsGo(x, lo, hi)
+		return r, r2
+	}
+}
+
+// lanesBoundsPanic raises the panic that the assembly of Bounds has ended in.
+//
+//go:noinline
+func lanesBoundsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -556,3 +708,33 @@ func lanesDitherAVX2(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint
 
 //go:noescape
 func lanesDitherAVX512(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRelaxAVX2(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesRelaxAVX512(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesCheapestAVX2(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesCheapestAVX512(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesAccumulateAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAccumulateAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesTrapezoidsAVX2(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)

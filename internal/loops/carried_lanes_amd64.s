@@ -6012,21 +6012,20 @@ TEXT ·lanesDeltasAVX2(SB), NOSPLIT, $64-56
 	TESTQ       SI, SI
 	JLS         block8
 	// carried.go:113: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $31
+	JCS         block12
+	// carried.go:113: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block12
-	// carried.go:113: for i, v := range x {
 	CMPQ        DI, $4
 	JCS         block6
 	// carried.go:113: for i, v := range x {
 	VXORPS      X0, X0, X0
-	XORL        R9, R9
 	CMPQ        DI, $16
 	JCS         block3
 	// carried.go:113: for i, v := range x {
@@ -6113,7 +6112,6 @@ block5:
 
 block6:
 	XORL        DI, DI
-	XORL        R9, R9
 
 block7:
 	// carried.go:113: for i, v := range x {
@@ -6155,7 +6153,6 @@ done11:
 	RET
 
 block12:
-	XORL        R9, R9
 	XORL        DI, DI
 	JMP         block8
 
@@ -6225,18 +6222,17 @@ TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
 	TESTQ       SI, SI
 	JLS         block9
 	// carried.go:113: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
+	JCS         block9
+	// carried.go:113: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block13
-	// carried.go:113: for i, v := range x {
-	XORL        R8, R8
-	XORL        R9, R9
 	CMPQ        DI, $4
 	JCS         block8
 	// carried.go:113: for i, v := range x {
@@ -6290,7 +6286,7 @@ loop2:
 	JLS         loop2
 	// carried.go:113: for i, v := range x {
 	CMPQ        R9, R8
-	JLS         rare14
+	JLS         rare13
 
 block3:
 	// carried.go:113: for i, v := range x {
@@ -6363,18 +6359,18 @@ block9:
 loop10:
 	// carried.go:113: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield15
+	JLS         yield14
 
 block11:
 	CMPQ        R9, BX
-	JCC         done17
+	JCC         done16
 	// carried.go:113: for i, v := range x {
 	MOVQ        (R10)(R9*8), DI
 	// carried.go:114: dst[i] = v - previous
 	MOVQ        DI, R13
 	SUBQ        R8, R13
 	CMPQ        R9, SI
-	JCC         done16
+	JCC         done15
 	// carried.go:114: dst[i] = v - previous
 	MOVQ        R13, (R11)(R9*8)
 	// carried.go:113: for i, v := range x {
@@ -6389,12 +6385,7 @@ done12:
 	VZEROUPPER
 	RET
 
-block13:
-	XORL        R9, R9
-	XORL        R8, R8
-	JMP         block9
-
-rare14:
+rare13:
 	// carried.go:113: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -6416,7 +6407,7 @@ rare14:
 	MOVQ        80(SP), DI
 	JMP         loop1
 
-yield15:
+yield14:
 	MOVQ        R8, 64(SP)
 	MOVQ        R9, 72(SP)
 	VZEROUPPER
@@ -6430,7 +6421,7 @@ yield15:
 	MOVQ        (TLS), R12
 	JMP         block11
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -6438,7 +6429,7 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -6844,10 +6835,11 @@ loop4:
 
 block5:
 	// carried.go:122: for i, v := range x {
-	VEXTRACTI32X4 $3, Z0, X0
-	VPEXTRD     $3, X0, SI
 	CMPQ        DI, BX
 	JEQ         done8
+	// carried.go:122: for i, v := range x {
+	VEXTRACTI32X4 $3, Z0, X0
+	VPEXTRD     $3, X0, SI
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
@@ -8431,6 +8423,3667 @@ done14:
 	VZEROUPPER
 	RET
 
+// func lanesRelaxAVX2(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
+	NO_LOCAL_POINTERS
+	// carried.go:160: for i, d := range through {
+	MOVQ        through_len+24(FP), BX
+	XORL        R10, R10
+	XORL        R8, R8
+	TESTQ       BX, BX
+	JLE         done14
+	// carried.go:160: for i, d := range through {
+	MOVQ        distances_len+8(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block10
+	// carried.go:160: for i, d := range through {
+	MOVQ        distances_ptr+0(FP), DI
+	MOVQ        through_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $31
+	JCS         block10
+	// carried.go:160: for i, d := range through {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $0x7ffffeff
+	CMOVQCC     data0<>(SB), DI
+	CMPQ        DI, $4
+	JCS         block9
+	// carried.go:160: for i, d := range through {
+	CMPQ        DI, $8
+	JCS         block7
+	// carried.go:160: for i, d := range through {
+	CMPQ        DI, $16
+	JCS         block3
+	// carried.go:160: for i, d := range through {
+	LEAQ        -16(DI), R8
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y2, Y2, Y2
+	VXORPS      X1, X1, X1
+	VPCMPEQD    Y0, Y0, Y0
+
+loop1:
+	// carried.go:160: for i, d := range through {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
+	PCALIGN     $64
+
+loop2:
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     (R11)(R9*4), Y4
+	// carried.go:161: if d < distances[i] {
+	VMOVUPS     (R10)(R9*4), Y5
+	VPCMPGTD    Y4, Y5, Y5
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VMOVD       R9, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS   Y5, Y6, Y0, Y0
+	VPOR        Y5, Y1, Y1
+	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     32(R11)(R9*4), Y4
+	// carried.go:161: if d < distances[i] {
+	VMOVUPS     32(R10)(R9*4), Y5
+	VPCMPGTD    Y4, Y5, Y5
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VBLENDVPS   Y5, Y6, Y2, Y2
+	VPOR        Y5, Y3, Y3
+	VMASKMOVPS  Y4, Y5, 32(R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	ADDQ        $16, R9
+	CMPQ        R9, R12
+	JLS         loop2
+	// carried.go:160: for i, d := range through {
+	CMPQ        R9, R8
+	JHI         block4
+	JMP         rare15
+
+block3:
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y2, Y2, Y2
+	VXORPS      X1, X1, X1
+	VPCMPEQD    Y0, Y0, Y0
+
+block4:
+	// carried.go:160: for i, d := range through {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
+	JCS         block6
+	// carried.go:160: for i, d := range through {
+	LEAQ        -8(DI), R8
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+
+loop5:
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     (R11)(R9*4), Y4
+	// carried.go:161: if d < distances[i] {
+	VMOVUPS     (R10)(R9*4), Y5
+	VPCMPGTD    Y4, Y5, Y5
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VMOVD       R9, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS   Y5, Y6, Y0, Y0
+	VPOR        Y5, Y1, Y1
+	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	ADDQ        $8, R9
+	CMPQ        R9, R8
+	JLS         loop5
+
+block6:
+	// carried.go:160: for i, d := range through {
+	VPCMPEQD    Y4, Y4, Y4
+	VPCMPEQD    Y0, Y4, Y5
+	VPCMPEQD    Y2, Y4, Y4
+	VPADDD      data8<>(SB), Y0, Y0
+	VPADDD      data9<>(SB), Y2, Y2
+	VPOR        Y5, Y0, Y0
+	VPOR        Y4, Y2, Y2
+	VPMAXSD     Y2, Y0, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VPMAXSD     X2, X0, X0
+	VPSHUFD     $14, X0, X2
+	VPMAXSD     X2, X0, X0
+	VPSHUFD     $1, X0, X2
+	VPMAXSD     X2, X0, X0
+	VMOVD       X0, R8
+	MOVLQSX     R8, R10
+	TESTL       R8, R8
+	CMOVQLT     data6<>(SB), R10
+	VPOR        Y3, Y1, Y0
+	XORL        R8, R8
+	VTESTPS     Y0, Y0
+	SETNE       R8
+
+block7:
+	// carried.go:160: for i, d := range through {
+	MOVQ        DI, R11
+	SUBQ        R9, R11
+	CMPQ        R11, $4
+	JCS         block9
+	// carried.go:160: for i, d := range through {
+	ADDQ        $-4, DI
+	MOVQ        distances_ptr+0(FP), R11
+	MOVQ        through_ptr+16(FP), R12
+	VXORPS      X1, X1, X1
+	VPCMPEQD    X0, X0, X0
+
+loop8:
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     (R12)(R9*4), X2
+	// carried.go:161: if d < distances[i] {
+	VMOVUPS     (R11)(R9*4), X3
+	VPCMPGTD    X2, X3, X3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VMOVD       R9, X4
+	VPBROADCASTD X4, X4
+	VBLENDVPS   X3, X4, X0, X0
+	VPOR        X3, X1, X1
+	VMASKMOVPS  X2, X3, (R11)(R9*4)
+	// carried.go:160: for i, d := range through {
+	ADDQ        $4, R9
+	CMPQ        R9, DI
+	JLS         loop8
+	// carried.go:160: for i, d := range through {
+	VPCMPEQD    data33<>(SB), X0, X2
+	VPADDD      data11<>(SB), X0, X0
+	VPOR        X2, X0, X0
+	VPSHUFD     $14, X0, X2
+	VPMAXSD     X2, X0, X0
+	VPSHUFD     $1, X0, X2
+	VPMAXSD     X2, X0, X0
+	VMOVD       X0, DI
+	MOVLQSX     DI, R13
+	TESTL       DI, DI
+	CMOVQGE     R13, R10
+	XORL        DI, DI
+	VTESTPS     X1, X1
+	SETNE       DI
+	ORL         DI, R8
+
+block9:
+	// carried.go:160: for i, d := range through {
+	CMPQ        R9, BX
+	JEQ         done14
+
+block10:
+	MOVQ        distances_ptr+0(FP), R11
+	MOVQ        through_ptr+16(FP), DI
+	MOVQ        (TLS), R12
+
+loop11:
+	// carried.go:160: for i, d := range through {
+	CMPQ        SP, 16(R12)
+	JLS         yield16
+
+block12:
+	CMPQ        R9, BX
+	JCC         done18
+	// carried.go:160: for i, d := range through {
+	MOVL        (DI)(R9*4), R13
+	// carried.go:161: if d < distances[i] {
+	CMPQ        R9, SI
+	JCC         done17
+	// carried.go:161: if d < distances[i] {
+	MOVL        (R11)(R9*4), R14
+	CMPL        R13, R14
+	JGE         block13
+	// carried.go:162: distances[i], changed, last = d, true, i
+	MOVL        R13, (R11)(R9*4)
+	CMPL        R13, R14
+	CMOVQLT     R9, R10
+	MOVL        $1, R8
+
+block13:
+	// carried.go:160: for i, d := range through {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop11
+
+done14:
+	MOVB        R8, r0+32(FP)
+	MOVQ        R10, r1+40(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+rare15:
+	// carried.go:160: for i, d := range through {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop1
+	MOVQ        R9, 144(SP)
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	VMOVUPS     Y0, 96(SP)
+	MOVQ        R8, 160(SP)
+	MOVQ        DI, 152(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        through_len+24(FP), BX
+	MOVQ        distances_len+8(FP), SI
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	MOVQ        144(SP), R9
+	VMOVUPS     0(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     64(SP), Y1
+	VMOVUPS     96(SP), Y0
+	MOVQ        160(SP), R8
+	MOVQ        152(SP), DI
+	JMP         loop1
+
+yield16:
+	MOVQ        R10, 128(SP)
+	MOVQ        R8, 136(SP)
+	MOVQ        R9, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        128(SP), R10
+	MOVQ        136(SP), R8
+	MOVQ        144(SP), R9
+	MOVQ        through_len+24(FP), BX
+	MOVQ        distances_len+8(FP), SI
+	MOVQ        distances_ptr+0(FP), R11
+	MOVQ        through_ptr+16(FP), DI
+	MOVQ        (TLS), R12
+	JMP         block12
+
+done17:
+	XORL        BX, BX
+	MOVB        BX, r0+32(FP)
+	MOVQ        BX, r1+40(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
+	XORL        SI, SI
+	MOVB        SI, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+48(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        BX, r4+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesRelaxAVX512(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
+	NO_LOCAL_POINTERS
+	// carried.go:160: for i, d := range through {
+	MOVQ        through_len+24(FP), BX
+	XORL        R8, R8
+	XORL        DI, DI
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:160: for i, d := range through {
+	MOVQ        distances_len+8(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block9
+	// carried.go:160: for i, d := range through {
+	MOVQ        distances_ptr+0(FP), DI
+	MOVQ        through_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $63
+	JCS         block14
+	// carried.go:160: for i, d := range through {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $0x7ffffeff
+	CMOVQCC     data0<>(SB), DI
+	TESTQ       DI, DI
+	JLS         block7
+	// carried.go:160: for i, d := range through {
+	CMPQ        DI, $64
+	JCS         block3
+	// carried.go:160: for i, d := range through {
+	LEAQ        -64(DI), R8
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z2
+	KMOVQ       data6<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z1
+	KMOVQ       data6<>(SB), K1
+	VBROADCASTSS data12<>(SB), Z0
+
+loop1:
+	// carried.go:160: for i, d := range through {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
+	PCALIGN     $64
+
+loop2:
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     (R11)(R9*4), Z4
+	// carried.go:161: if d < distances[i] {
+	VPCMPD      $1, (R10)(R9*4), Z4, K3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VPBROADCASTD R9, Z5
+	VPBLENDMD   Z5, Z0, K3, Z0
+	KORW        K3, K1, K1
+	VMOVDQU32   Z4, K3, (R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     64(R11)(R9*4), Z4
+	// carried.go:161: if d < distances[i] {
+	VPCMPD      $1, 64(R10)(R9*4), Z4, K3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VPBLENDMD   Z5, Z1, K3, Z1
+	KORW        K3, K2, K2
+	VMOVDQU32   Z4, K3, 64(R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     128(R11)(R9*4), Z4
+	// carried.go:161: if d < distances[i] {
+	VPCMPD      $1, 128(R10)(R9*4), Z4, K3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VPBLENDMD   Z5, Z2, K3, Z2
+	KORW        K3, K1, K1
+	VMOVDQU32   Z4, K3, 128(R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	VMOVUPS     192(R11)(R9*4), Z4
+	// carried.go:161: if d < distances[i] {
+	VPCMPD      $1, 192(R10)(R9*4), Z4, K3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	VPBLENDMD   Z5, Z3, K3, Z3
+	KORW        K3, K2, K2
+	VMOVDQU32   Z4, K3, 192(R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	ADDQ        $64, R9
+	CMPQ        R9, R12
+	JLS         loop2
+	// carried.go:160: for i, d := range through {
+	CMPQ        R9, R8
+	JHI         block4
+	JMP         rare15
+
+block3:
+	KMOVQ       data6<>(SB), K2
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data12<>(SB), Z2
+	VBROADCASTSS data12<>(SB), Z1
+	KMOVQ       data6<>(SB), K1
+	VBROADCASTSS data12<>(SB), Z0
+
+block4:
+	// carried.go:160: for i, d := range through {
+	CMPQ        R9, DI
+	JCC         block6
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	MOVQ        $-1, R12
+	MOVL        $16, R8
+
+loop5:
+	// carried.go:160: for i, d := range through {
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $16
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K3
+	VMOVDQU32.Z (R11)(R9*4), K3, Z4
+	// carried.go:161: if d < distances[i] {
+	VMOVDQU32.Z (R10)(R9*4), K3, Z5
+	VPCMPD      $1, Z5, Z4, K4
+	KANDW       K4, K3, K3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	KANDW       K4, K3, K4
+	VPBROADCASTD R9, K4, Z0
+	KORW        K3, K1, K1
+	VMOVDQU32   Z4, K3, (R10)(R9*4)
+	// carried.go:160: for i, d := range through {
+	ADDQ        R13, R9
+	CMPQ        R9, DI
+	JCS         loop5
+
+block6:
+	// carried.go:160: for i, d := range through {
+	VBROADCASTSS data12<>(SB), Z4
+	VPCMPD      $4, Z4, Z0, K3
+	VMOVAPS     Z4, Z5
+	VPADDD      data14<>(SB), Z0, K3, Z5
+	VPCMPD      $4, Z4, Z1, K3
+	VMOVAPS     Z4, Z0
+	VPADDD      data15<>(SB), Z1, K3, Z0
+	VPCMPD      $4, Z4, Z2, K3
+	VMOVAPS     Z4, Z1
+	VPADDD      data16<>(SB), Z2, K3, Z1
+	VPCMPD      $4, Z4, Z3, K3
+	VPADDD      data17<>(SB), Z3, K3, Z4
+	VPMAXSD     Z1, Z5, Z1
+	VPMAXSD     Z4, Z0, Z0
+	VPMAXSD     Z0, Z1, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSD     Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXSD     X1, X0, X0
+	VMOVD       X0, DI
+	MOVLQSX     DI, R8
+	TESTL       DI, DI
+	CMOVQLT     data6<>(SB), R8
+	XORL        DI, DI
+	KORTESTW    K2, K1
+	SETNE       DI
+	JMP         block8
+
+block7:
+	XORL        DI, DI
+	XORL        R8, R8
+
+block8:
+	// carried.go:160: for i, d := range through {
+	CMPQ        R9, BX
+	JEQ         done13
+
+block9:
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+
+loop10:
+	// carried.go:160: for i, d := range through {
+	CMPQ        SP, 16(R12)
+	JLS         yield16
+
+block11:
+	CMPQ        R9, BX
+	JCC         done18
+	// carried.go:160: for i, d := range through {
+	MOVL        (R11)(R9*4), R13
+	// carried.go:161: if d < distances[i] {
+	CMPQ        R9, SI
+	JCC         done17
+	// carried.go:161: if d < distances[i] {
+	MOVL        (R10)(R9*4), R14
+	CMPL        R13, R14
+	JGE         block12
+	// carried.go:162: distances[i], changed, last = d, true, i
+	MOVL        R13, (R10)(R9*4)
+	CMPL        R13, R14
+	CMOVQLT     R9, R8
+	MOVL        $1, DI
+
+block12:
+	// carried.go:160: for i, d := range through {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop10
+
+done13:
+	MOVB        DI, r0+32(FP)
+	MOVQ        R8, r1+40(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+block14:
+	XORL        DI, DI
+	XORL        R8, R8
+	JMP         block9
+
+rare15:
+	// carried.go:160: for i, d := range through {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop1
+	MOVQ        R9, 272(SP)
+	KMOVQ       K2, 296(SP)
+	VMOVUPS     Z3, 0(SP)
+	KMOVQ       K1, 304(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 128(SP)
+	VMOVUPS     Z0, 192(SP)
+	MOVQ        R8, 288(SP)
+	MOVQ        DI, 280(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        through_len+24(FP), BX
+	MOVQ        distances_len+8(FP), SI
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	MOVQ        272(SP), R9
+	KMOVQ       296(SP), K2
+	VMOVUPS     0(SP), Z3
+	KMOVQ       304(SP), K1
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     128(SP), Z1
+	VMOVUPS     192(SP), Z0
+	MOVQ        288(SP), R8
+	MOVQ        280(SP), DI
+	JMP         loop1
+
+yield16:
+	MOVQ        R8, 256(SP)
+	MOVQ        DI, 264(SP)
+	MOVQ        R9, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        256(SP), R8
+	MOVQ        264(SP), DI
+	MOVQ        272(SP), R9
+	MOVQ        through_len+24(FP), BX
+	MOVQ        distances_len+8(FP), SI
+	MOVQ        distances_ptr+0(FP), R10
+	MOVQ        through_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	JMP         block11
+
+done17:
+	XORL        BX, BX
+	MOVB        BX, r0+32(FP)
+	MOVQ        BX, r1+40(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
+	XORL        SI, SI
+	MOVB        SI, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+48(FP)
+	MOVQ        R9, r3+56(FP)
+	MOVQ        BX, r4+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesCheapestAVX2(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesCheapestAVX2(SB), NOSPLIT, $272-64
+	NO_LOCAL_POINTERS
+	// carried.go:170: for i, p := range prices {
+	MOVQ        prices_len+8(FP), BX
+	XORL        R9, R9
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done19
+	// carried.go:170: for i, p := range prices {
+	MOVQ        prices_ptr+0(FP), SI
+	VMOVSS      (SI), X0
+	// carried.go:172: price, id = p, ids[i]
+	MOVQ        ids_len+24(FP), DI
+	TESTQ       DI, DI
+	JLS         done27
+	// carried.go:172: price, id = p, ids[i]
+	MOVQ        ids_ptr+16(FP), R8
+	MOVL        (R8), R9
+	// carried.go:170: for i, p := range prices {
+	CMPQ        BX, $1
+	JLE         done19
+	MOVQ        (TLS), R11
+	MOVL        $1, R10
+
+loop1:
+	CMPQ        SP, 16(R11)
+	JLS         yield21
+
+block2:
+	// carried.go:170: for i, p := range prices {
+	LEAQ        1(R10), R12
+	CMPQ        R10, BX
+	JGE         block15
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, BX
+	JCC         block15
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, DI
+	JCS         block4
+	// carried.go:170: for i, p := range prices {
+	VMOVSS      (SI)(R10*4), X1
+	// carried.go:171: if i == 0 || p < price {
+	VUCOMISS    X1, X0
+	JLS         block3
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, DI
+	JCC         done23
+	// carried.go:172: price, id = p, ids[i]
+	VUCOMISS    X1, X0
+	CMOVLHI     (R8)(R10*4), R9
+	// carried.go:170: for i, p := range prices {
+	VMINSS      X0, X1, X0
+
+block3:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R12, R10
+	CMPQ        R12, BX
+	JLT         loop1
+	VMOVSS      X0, r0+32(FP)
+	MOVL        R9, r1+36(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        BX, R12
+	SUBQ        R10, R12
+	MOVQ        BX, R13
+	SUBQ        R10, R13
+	MOVQ        DI, R14
+	SUBQ        R10, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, $0x7ffffeff
+	CMOVQCC     data0<>(SB), R14
+	CMPQ        R14, $4
+	JCS         block20
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R14, $8
+	JCS         block11
+	VBROADCASTSS X0, Y1
+	VMOVD       R9, X2
+	VPBROADCASTD X2, Y2
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R14, $16
+	JCS         block7
+	// carried.go:170: for i, p := range prices {
+	LEAQ        -16(R14), R13
+	LEAQ        (SI)(R10*4), CX
+	// carried.go:172: price, id = p, ids[i]
+	LEAQ        (R8)(R10*4), AX
+	VPCMPEQD    Y6, Y6, Y6
+	VMOVAPS     Y2, Y5
+	VMOVAPS     Y1, Y4
+	VPCMPEQD    Y3, Y3, Y3
+	XORL        DI, DI
+
+loop5:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        DI, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQCS     R13, DX
+	PCALIGN     $64
+
+loop6:
+	// carried.go:170: for i, p := range prices {
+	VMOVUPS     (CX)(DI*4), Y7
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Y1, Y7, Y8
+	// carried.go:172: price, id = p, ids[i]
+	VBLENDVPS   Y8, (AX)(DI*4), Y2, Y2
+	VMOVD       DI, X9
+	VPBROADCASTD X9, Y9
+	VBLENDVPS   Y8, Y9, Y3, Y3
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Y1, Y7, Y1
+	VMOVUPS     32(CX)(DI*4), Y7
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Y4, Y7, Y8
+	// carried.go:172: price, id = p, ids[i]
+	VBLENDVPS   Y8, 32(AX)(DI*4), Y5, Y5
+	VBLENDVPS   Y8, Y9, Y6, Y6
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Y4, Y7, Y4
+	ADDQ        $16, DI
+	CMPQ        DI, DX
+	JLS         loop6
+	// carried.go:170: for i, p := range prices {
+	CMPQ        DI, R13
+	JLS         rare22
+	VMOVAPS     Y5, Y7
+	VMOVAPS     Y1, Y5
+	VMOVAPS     Y4, Y1
+	VMOVAPS     Y2, Y4
+	VMOVAPS     Y7, Y2
+	JMP         block8
+
+block7:
+	VPCMPEQD    Y6, Y6, Y6
+	VPCMPEQD    Y3, Y3, Y3
+	VMOVAPS     Y2, Y4
+	VMOVAPS     Y1, Y5
+	XORL        DI, DI
+
+block8:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R14, R13
+	SUBQ        DI, R13
+	CMPQ        R13, $8
+	JCS         block10
+	// carried.go:170: for i, p := range prices {
+	LEAQ        -8(R14), R13
+	MOVQ        R10, CX
+	SHLQ        $2, CX
+
+loop9:
+	// carried.go:170: for i, p := range prices {
+	LEAQ        (CX)(DI*4), AX
+	VMOVUPS     (SI)(AX*1), Y7
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Y5, Y7, Y8
+	// carried.go:172: price, id = p, ids[i]
+	VBLENDVPS   Y8, (R8)(AX*1), Y4, Y4
+	VMOVD       DI, X9
+	VPBROADCASTD X9, Y9
+	VBLENDVPS   Y8, Y9, Y3, Y3
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Y5, Y7, Y5
+	ADDQ        $8, DI
+	CMPQ        DI, R13
+	JLS         loop9
+
+block10:
+	// carried.go:170: for i, p := range prices {
+	VPCMPEQD    Y7, Y7, Y7
+	VPCMPEQD    Y3, Y7, Y8
+	VPCMPEQD    Y6, Y7, Y9
+	VPADDD      data8<>(SB), Y3, Y3
+	VPADDD      data9<>(SB), Y6, Y6
+	VPOR        Y8, Y3, Y3
+	VPOR        Y9, Y6, Y6
+	VMINPS      Y1, Y5, Y8
+	VMINPS      Y5, Y1, Y9
+	VORPS       Y9, Y8, Y8
+	VEXTRACTF128 $1, Y8, X9
+	VMINPS      X9, X8, X10
+	VMINPS      X8, X9, X8
+	VORPS       X8, X10, X8
+	VPERMILPS   $14, X8, X9
+	VMINPS      X9, X8, X10
+	VMINPS      X8, X9, X8
+	VORPS       X8, X10, X8
+	VPERMILPS   $1, X8, X9
+	VMINPS      X9, X8, X10
+	VMINPS      X8, X9, X8
+	VORPS       X8, X10, X8
+	VBROADCASTSS X8, Y8
+	VCMPPS      $0, Y8, Y5, Y9
+	VCMPPS      $0, Y8, Y1, Y8
+	VBLENDVPS   Y9, Y3, Y7, Y3
+	VBLENDVPS   Y8, Y6, Y7, Y6
+	VPMINUD     Y6, Y3, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPMINUD     X8, X7, X7
+	VPSHUFD     $14, X7, X8
+	VPMINUD     X8, X7, X7
+	VPSHUFD     $1, X7, X8
+	VPMINUD     X8, X7, X7
+	VMOVD       X7, R13
+	VMOVD       R13, X7
+	VPBROADCASTD X7, Y7
+	VPCMPEQD    Y3, Y7, Y3
+	VPCMPEQD    Y6, Y7, Y6
+	XORL        CX, CX
+	TESTL       R13, R13
+	SETGE       CX
+	VPAND       Y4, Y3, Y4
+	VPAND       Y2, Y6, Y2
+	VPOR        Y2, Y4, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPOR        X4, X2, X2
+	VPSHUFD     $14, X2, X4
+	VPOR        X4, X2, X2
+	VPSHUFD     $1, X2, X4
+	VPOR        X4, X2, X2
+	VMOVD       X2, AX
+	TESTL       R13, R13
+	CMOVLGE     AX, R9
+	VPAND       Y5, Y3, Y2
+	VPAND       Y1, Y6, Y1
+	VPOR        Y1, Y2, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPOR        X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPOR        X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPOR        X2, X1, X1
+	VMOVD       X1, R13
+	VMOVD       R13, X1
+	NEGQ        CX
+	VMOVQ       CX, X2
+	VBLENDVPS   X2, X1, X0, X0
+	JMP         block12
+
+block11:
+	XORL        DI, DI
+
+block12:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R14, R13
+	SUBQ        DI, R13
+	CMPQ        R13, $4
+	JCS         block14
+	VBROADCASTSS X0, X1
+	VMOVD       R9, X2
+	VPBROADCASTD X2, X2
+	// carried.go:170: for i, p := range prices {
+	LEAQ        -4(R14), R13
+	MOVQ        R10, R14
+	SHLQ        $2, R14
+	VPCMPEQD    X3, X3, X3
+
+loop13:
+	// carried.go:170: for i, p := range prices {
+	LEAQ        (R14)(DI*4), CX
+	VMOVUPS     (SI)(CX*1), X4
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, X1, X4, X5
+	// carried.go:172: price, id = p, ids[i]
+	VBLENDVPS   X5, (R8)(CX*1), X2, X2
+	VMOVD       DI, X6
+	VPBROADCASTD X6, X6
+	VBLENDVPS   X5, X6, X3, X3
+	// carried.go:170: for i, p := range prices {
+	VMINPS      X1, X4, X1
+	ADDQ        $4, DI
+	CMPQ        DI, R13
+	JLS         loop13
+	// carried.go:170: for i, p := range prices {
+	VPCMPEQD    X4, X4, X4
+	VPCMPEQD    X3, X4, X5
+	VPADDD      data11<>(SB), X3, X3
+	VPOR        X5, X3, X3
+	VPERMILPS   $14, X1, X5
+	VMINPS      X5, X1, X6
+	VMINPS      X1, X5, X5
+	VORPS       X5, X6, X5
+	VPERMILPS   $1, X5, X6
+	VMINPS      X6, X5, X7
+	VMINPS      X5, X6, X5
+	VORPS       X5, X7, X5
+	VPERMILPS   $0, X5, X5
+	VCMPPS      $0, X5, X1, X5
+	VBLENDVPS   X5, X3, X4, X3
+	VPSHUFD     $14, X3, X4
+	VPMINUD     X4, X3, X4
+	VPSHUFD     $1, X4, X5
+	VPMINUD     X5, X4, X4
+	VMOVD       X4, R13
+	VMOVD       R13, X4
+	VPBROADCASTD X4, X4
+	VPCMPEQD    X3, X4, X3
+	XORL        R14, R14
+	TESTL       R13, R13
+	SETGE       R14
+	VPAND       X2, X3, X2
+	VPSHUFD     $14, X2, X4
+	VPOR        X4, X2, X2
+	VPSHUFD     $1, X2, X4
+	VPOR        X4, X2, X2
+	VMOVD       X2, CX
+	TESTL       R13, R13
+	CMOVLGE     CX, R9
+	VPAND       X1, X3, X1
+	VPSHUFD     $14, X1, X2
+	VPOR        X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPOR        X2, X1, X1
+	VMOVD       X1, R13
+	VMOVD       R13, X1
+	NEGQ        R14
+	VMOVQ       R14, X2
+	VBLENDVPS   X2, X1, X0, X0
+
+block14:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        DI, R12
+	JEQ         done19
+	// carried.go:170: for i, p := range prices {
+	ADDQ        DI, R10
+
+block15:
+	MOVQ        ids_len+24(FP), DI
+
+loop16:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        SP, 16(R11)
+	JLS         yield24
+
+block17:
+	CMPQ        R10, BX
+	JCC         done26
+	// carried.go:170: for i, p := range prices {
+	VMOVSS      (SI)(R10*4), X1
+	// carried.go:171: if i == 0 || p < price {
+	VUCOMISS    X1, X0
+	JLS         block18
+	// carried.go:172: price, id = p, ids[i]
+	CMPQ        R10, DI
+	JCC         done25
+	// carried.go:172: price, id = p, ids[i]
+	VUCOMISS    X1, X0
+	CMOVLHI     (R8)(R10*4), R9
+	// carried.go:170: for i, p := range prices {
+	VMINSS      X0, X1, X0
+
+block18:
+	// carried.go:170: for i, p := range prices {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop16
+
+done19:
+	VMOVSS      X0, r0+32(FP)
+	MOVL        R9, r1+36(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
+block20:
+	XORL        DI, DI
+	JMP         block14
+
+yield21:
+	MOVQ        R10, 216(SP)
+	VMOVUPS     X0, 192(SP)
+	MOVQ        R9, 208(SP)
+	CALL        yield<>(SB)
+	MOVQ        216(SP), R10
+	VMOVUPS     192(SP), X0
+	MOVQ        208(SP), R9
+	MOVQ        ids_len+24(FP), DI
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block2
+
+rare22:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        SP, 16(R11)
+	JHI         loop5
+	MOVQ        R10, 216(SP)
+	VMOVUPS     X0, 192(SP)
+	MOVQ        R9, 208(SP)
+	MOVQ        DI, 240(SP)
+	VMOVUPS     Y4, 0(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y1, 160(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 128(SP)
+	MOVQ        AX, 264(SP)
+	MOVQ        CX, 256(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R14, 232(SP)
+	MOVQ        R12, 224(SP)
+	MOVQ        264(SP), BX
+	MOVQ        ids_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 264(SP)
+	MOVQ        256(SP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        264(SP), BX
+	MOVQ        ids_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 264(SP)
+	MOVQ        256(SP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        216(SP), R10
+	VMOVUPS     192(SP), X0
+	MOVQ        208(SP), R9
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	MOVQ        240(SP), DI
+	VMOVUPS     0(SP), Y4
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     160(SP), Y1
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     128(SP), Y2
+	MOVQ        264(SP), AX
+	MOVQ        256(SP), CX
+	MOVQ        248(SP), R13
+	MOVQ        232(SP), R14
+	MOVQ        224(SP), R12
+	JMP         loop5
+
+done23:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	RET
+
+yield24:
+	MOVQ        R9, 208(SP)
+	VMOVUPS     X0, 192(SP)
+	MOVQ        R10, 216(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        208(SP), R9
+	VMOVUPS     192(SP), X0
+	MOVQ        216(SP), R10
+	MOVQ        ids_len+24(FP), DI
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block17
+
+done25:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        SI, SI
+	MOVL        SI, r1+36(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        BX, r4+56(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+40(FP)
+	MOVQ        BX, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	RET
+
+// func lanesCheapestAVX512(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesCheapestAVX512(SB), 0, $848-64
+	NO_LOCAL_POINTERS
+	// carried.go:170: for i, p := range prices {
+	MOVQ        prices_len+8(FP), BX
+	XORL        R9, R9
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done17
+	// carried.go:170: for i, p := range prices {
+	MOVQ        prices_ptr+0(FP), SI
+	VMOVSS      (SI), X0
+	// carried.go:172: price, id = p, ids[i]
+	MOVQ        ids_len+24(FP), DI
+	TESTQ       DI, DI
+	JLS         done24
+	// carried.go:172: price, id = p, ids[i]
+	MOVQ        ids_ptr+16(FP), R8
+	MOVL        (R8), R9
+	// carried.go:170: for i, p := range prices {
+	CMPQ        BX, $1
+	JLE         done17
+	MOVQ        (TLS), R11
+	MOVL        $1, R10
+
+loop1:
+	CMPQ        SP, 16(R11)
+	JLS         yield18
+
+block2:
+	// carried.go:170: for i, p := range prices {
+	LEAQ        1(R10), R12
+	CMPQ        R10, BX
+	JGE         block13
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, BX
+	JCC         block13
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, DI
+	JCS         block4
+	// carried.go:170: for i, p := range prices {
+	VMOVSS      (SI)(R10*4), X1
+	// carried.go:171: if i == 0 || p < price {
+	VUCOMISS    X1, X0
+	JLS         block3
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R10, DI
+	JCC         done20
+	// carried.go:172: price, id = p, ids[i]
+	VUCOMISS    X1, X0
+	CMOVLHI     (R8)(R10*4), R9
+	// carried.go:170: for i, p := range prices {
+	VMINSS      X0, X1, X0
+
+block3:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R12, R10
+	CMPQ        R12, BX
+	JLT         loop1
+	VMOVSS      X0, r0+32(FP)
+	MOVL        R9, r1+36(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
+block4:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        BX, R12
+	SUBQ        R10, R12
+	MOVQ        BX, R13
+	SUBQ        R10, R13
+	MOVQ        DI, R14
+	SUBQ        R10, R14
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, $0x7ffffeff
+	CMOVQCC     data0<>(SB), R14
+	TESTQ       R14, R14
+	JLS         block11
+	VBROADCASTSS X0, Z1
+	VPBROADCASTD R9, Z2
+	// carried.go:170: for i, p := range prices {
+	CMPQ        R14, $64
+	JCS         block7
+	// carried.go:170: for i, p := range prices {
+	LEAQ        -64(R14), R13
+	LEAQ        (SI)(R10*4), CX
+	// carried.go:172: price, id = p, ids[i]
+	LEAQ        (R8)(R10*4), AX
+	VBROADCASTSS data12<>(SB), Z12
+	VMOVAPS     Z2, Z11
+	VMOVAPS     Z1, Z10
+	VBROADCASTSS data12<>(SB), Z9
+	VMOVAPS     Z2, Z8
+	VMOVAPS     Z1, Z7
+	VBROADCASTSS data12<>(SB), Z6
+	VMOVAPS     Z2, Z5
+	VMOVAPS     Z1, Z4
+	VBROADCASTSS data12<>(SB), Z3
+	XORL        DI, DI
+
+loop5:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        DI, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQCS     R13, DX
+	PCALIGN     $64
+
+loop6:
+	// carried.go:170: for i, p := range prices {
+	VMOVUPS     (CX)(DI*4), Z13
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Z1, Z13, K1
+	// carried.go:172: price, id = p, ids[i]
+	VPBLENDMD   (AX)(DI*4), Z2, K1, Z2
+	VPBROADCASTD DI, Z14
+	VPBLENDMD   Z14, Z3, K1, Z3
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Z1, Z13, Z1
+	VMOVUPS     64(CX)(DI*4), Z13
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Z4, Z13, K1
+	// carried.go:172: price, id = p, ids[i]
+	VPBLENDMD   64(AX)(DI*4), Z5, K1, Z5
+	VPBLENDMD   Z14, Z6, K1, Z6
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Z4, Z13, Z4
+	VMOVUPS     128(CX)(DI*4), Z13
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Z7, Z13, K1
+	// carried.go:172: price, id = p, ids[i]
+	VPBLENDMD   128(AX)(DI*4), Z8, K1, Z8
+	VPBLENDMD   Z14, Z9, K1, Z9
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Z7, Z13, Z7
+	VMOVUPS     192(CX)(DI*4), Z13
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Z10, Z13, K1
+	// carried.go:172: price, id = p, ids[i]
+	VPBLENDMD   192(AX)(DI*4), Z11, K1, Z11
+	VPBLENDMD   Z14, Z12, K1, Z12
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Z10, Z13, Z10
+	ADDQ        $64, DI
+	CMPQ        DI, DX
+	JLS         loop6
+	// carried.go:170: for i, p := range prices {
+	CMPQ        DI, R13
+	JLS         rare19
+	VMOVAPS     Z11, Z13
+	VMOVAPS     Z1, Z11
+	VMOVAPS     Z10, Z1
+	VMOVAPS     Z2, Z10
+	VMOVAPS     Z13, Z2
+	JMP         block8
+
+block7:
+	VMOVAPS     Z2, Z8
+	VMOVAPS     Z2, Z5
+	VMOVAPS     Z1, Z7
+	VMOVAPS     Z1, Z4
+	VBROADCASTSS data12<>(SB), Z12
+	VBROADCASTSS data12<>(SB), Z9
+	VBROADCASTSS data12<>(SB), Z6
+	VBROADCASTSS data12<>(SB), Z3
+	VMOVAPS     Z2, Z10
+	VMOVAPS     Z1, Z11
+	XORL        DI, DI
+
+block8:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        DI, R14
+	JCC         block10
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R10, R13
+	SHLQ        $2, R13
+	MOVQ        $-1, R11
+	MOVL        $16, BX
+
+loop9:
+	// carried.go:170: for i, p := range prices {
+	MOVQ        R14, CX
+	SUBQ        DI, CX
+	CMPQ        CX, $16
+	CMOVQCC     BX, CX
+	LEAQ        (R13)(DI*4), AX
+	BZHIQ       CX, R11, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (SI)(AX*1), K1, Z13
+	// carried.go:171: if i == 0 || p < price {
+	VCMPPS      $1, Z11, Z13, K2
+	// carried.go:172: price, id = p, ids[i]
+	VMOVDQU32.Z (R8)(AX*1), K1, Z14
+	KANDW       K2, K1, K1
+	KANDW       K2, K1, K1
+	VPBLENDMD   Z14, Z10, K1, Z10
+	VPBROADCASTD DI, K1, Z3
+	// carried.go:170: for i, p := range prices {
+	VBLENDMPS   Z13, Z11, K1, Z11
+	ADDQ        CX, DI
+	CMPQ        DI, R14
+	JCS         loop9
+
+block10:
+	// carried.go:170: for i, p := range prices {
+	VMINPS      Z7, Z11, Z13
+	VMINPS      Z11, Z7, Z14
+	VORPS       Z14, Z13, Z13
+	VMINPS      Z1, Z4, Z14
+	VMINPS      Z4, Z1, Z15
+	VORPS       Z15, Z14, Z14
+	VCMPPS      $7, Z14, Z13, K1
+	VBROADCASTSS data13<>(SB), Z15
+	VRANGEPS    $4, Z14, Z13, K1, Z15
+	VEXTRACTF64X4 $1, Z15, Y13
+	VCMPPS      $7, Y13, Y15, K1
+	VBROADCASTSS data13<>(SB), Y14
+	VRANGEPS    $4, Y13, Y15, K1, Y14
+	VEXTRACTF32X4 $1, Y14, X13
+	VCMPPS      $7, X13, X14, K1
+	VBROADCASTSS data13<>(SB), X15
+	VRANGEPS    $4, X13, X14, K1, X15
+	VPERMILPS   $14, X15, X13
+	VCMPPS      $7, X13, X15, K1
+	VBROADCASTSS data13<>(SB), X14
+	VRANGEPS    $4, X13, X15, K1, X14
+	VPERMILPS   $1, X14, X13
+	VCMPPS      $7, X13, X14, K1
+	VBROADCASTSS data13<>(SB), X15
+	VRANGEPS    $4, X13, X14, K1, X15
+	VBROADCASTSS X15, Z13
+	VBROADCASTSS data12<>(SB), Z14
+	VPCMPD      $4, Z14, Z3, K1
+	VMOVAPS     Z14, Z15
+	VPADDD      data14<>(SB), Z3, K1, Z15
+	VCMPPS      $0, Z13, Z11, K1
+	VPBLENDMD   Z15, Z14, K1, Z3
+	VPCMPD      $4, Z14, Z6, K1
+	VMOVAPS     Z14, Z15
+	VPADDD      data15<>(SB), Z6, K1, Z15
+	VCMPPS      $0, Z13, Z4, K1
+	VPBLENDMD   Z15, Z14, K1, Z6
+	VPCMPD      $4, Z14, Z9, K1
+	VMOVAPS     Z14, Z15
+	VPADDD      data16<>(SB), Z9, K1, Z15
+	VCMPPS      $0, Z13, Z7, K1
+	VPBLENDMD   Z15, Z14, K1, Z9
+	VPCMPD      $4, Z14, Z12, K1
+	VMOVAPS     Z14, Z15
+	VPADDD      data17<>(SB), Z12, K1, Z15
+	VCMPPS      $0, Z13, Z1, K1
+	VPBLENDMD   Z15, Z14, K1, Z12
+	VPMINUD     Z9, Z3, Z13
+	VPMINUD     Z12, Z6, Z14
+	VPMINUD     Z14, Z13, Z13
+	VEXTRACTI64X4 $1, Z13, Y14
+	VPMINUD     Y14, Y13, Y13
+	VEXTRACTI32X4 $1, Y13, X14
+	VPMINUD     X14, X13, X13
+	VPSHUFD     $14, X13, X14
+	VPMINUD     X14, X13, X13
+	VPSHUFD     $1, X13, X14
+	VPMINUD     X14, X13, X13
+	VMOVD       X13, BX
+	VPBROADCASTD BX, Z13
+	VPCMPD      $0, Z13, Z3, K1
+	VPCMPD      $0, Z13, Z6, K2
+	VPCMPD      $0, Z13, Z9, K3
+	VPCMPD      $0, Z13, Z12, K4
+	XORL        R11, R11
+	TESTL       BX, BX
+	SETGE       R11
+	VMOVDQU32.Z Z10, K1, Z3
+	VMOVDQU32.Z Z5, K2, Z5
+	VMOVDQU32.Z Z8, K3, Z6
+	VMOVDQU32.Z Z2, K4, Z2
+	VPORD       Z2, Z5, Z2
+	VPTERNLOGD  $0xfe, Z2, Z6, Z3
+	VEXTRACTI64X4 $1, Z3, Y2
+	VPORD       Y2, Y3, Y2
+	VEXTRACTI32X4 $1, Y2, X3
+	VPORD       X3, X2, X2
+	VPSHUFD     $14, X2, X3
+	VPORD       X3, X2, X2
+	VPSHUFD     $1, X2, X3
+	VPORD       X3, X2, X2
+	VMOVD       X2, R13
+	TESTL       BX, BX
+	CMOVLGE     R13, R9
+	VMOVDQU32.Z Z11, K1, Z2
+	VMOVDQU32.Z Z4, K2, Z3
+	VMOVDQU32.Z Z7, K3, Z4
+	VMOVDQU32.Z Z1, K4, Z1
+	VPORD       Z1, Z3, Z1
+	VPTERNLOGD  $0xfe, Z1, Z4, Z2
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPORD       Y1, Y2, Y1
+	VEXTRACTI32X4 $1, Y1, X2
+	VPORD       X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPORD       X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPORD       X2, X1, X1
+	VMOVD       X1, BX
+	VMOVD       BX, X1
+	KMOVB       R11, K1
+	VBLENDMPS   X1, X0, K1, X0
+	JMP         block12
+
+block11:
+	XORL        DI, DI
+
+block12:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        DI, R12
+	JEQ         done17
+	// carried.go:170: for i, p := range prices {
+	ADDQ        DI, R10
+
+block13:
+	MOVQ        ids_len+24(FP), DI
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        (TLS), R11
+
+loop14:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        SP, 16(R11)
+	JLS         yield21
+
+block15:
+	CMPQ        R10, BX
+	JCC         done23
+	// carried.go:170: for i, p := range prices {
+	VMOVSS      (SI)(R10*4), X1
+	// carried.go:171: if i == 0 || p < price {
+	VUCOMISS    X1, X0
+	JLS         block16
+	// carried.go:172: price, id = p, ids[i]
+	CMPQ        R10, DI
+	JCC         done22
+	// carried.go:172: price, id = p, ids[i]
+	VUCOMISS    X1, X0
+	CMOVLHI     (R8)(R10*4), R9
+	// carried.go:170: for i, p := range prices {
+	VMINSS      X0, X1, X0
+
+block16:
+	// carried.go:170: for i, p := range prices {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop14
+
+done17:
+	VMOVSS      X0, r0+32(FP)
+	MOVL        R9, r1+36(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
+yield18:
+	MOVQ        R10, 792(SP)
+	VMOVUPS     X0, 768(SP)
+	MOVQ        R9, 784(SP)
+	CALL        yield<>(SB)
+	MOVQ        792(SP), R10
+	VMOVUPS     768(SP), X0
+	MOVQ        784(SP), R9
+	MOVQ        ids_len+24(FP), DI
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block2
+
+rare19:
+	// carried.go:170: for i, p := range prices {
+	CMPQ        SP, 16(R11)
+	JHI         loop5
+	MOVQ        R10, 792(SP)
+	VMOVUPS     X0, 768(SP)
+	MOVQ        R9, 784(SP)
+	MOVQ        DI, 840(SP)
+	VMOVUPS     Z10, 0(SP)
+	VMOVUPS     Z12, 384(SP)
+	VMOVUPS     Z11, 64(SP)
+	VMOVUPS     Z7, 256(SP)
+	VMOVUPS     Z9, 448(SP)
+	VMOVUPS     Z8, 128(SP)
+	VMOVUPS     Z4, 320(SP)
+	VMOVUPS     Z6, 512(SP)
+	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z1, 704(SP)
+	VMOVUPS     Z3, 576(SP)
+	VMOVUPS     Z2, 640(SP)
+	MOVQ        AX, 832(SP)
+	MOVQ        CX, 824(SP)
+	MOVQ        R13, 816(SP)
+	MOVQ        R14, 808(SP)
+	MOVQ        R12, 800(SP)
+	MOVQ        832(SP), BX
+	MOVQ        ids_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 832(SP)
+	MOVQ        824(SP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 824(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        832(SP), BX
+	MOVQ        ids_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 832(SP)
+	MOVQ        824(SP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 824(SP)
+	MOVQ        792(SP), R10
+	VMOVUPS     768(SP), X0
+	MOVQ        784(SP), R9
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	MOVQ        840(SP), DI
+	VMOVUPS     0(SP), Z10
+	VMOVUPS     384(SP), Z12
+	VMOVUPS     64(SP), Z11
+	VMOVUPS     256(SP), Z7
+	VMOVUPS     448(SP), Z9
+	VMOVUPS     128(SP), Z8
+	VMOVUPS     320(SP), Z4
+	VMOVUPS     512(SP), Z6
+	VMOVUPS     192(SP), Z5
+	VMOVUPS     704(SP), Z1
+	VMOVUPS     576(SP), Z3
+	VMOVUPS     640(SP), Z2
+	MOVQ        832(SP), AX
+	MOVQ        824(SP), CX
+	MOVQ        816(SP), R13
+	MOVQ        808(SP), R14
+	MOVQ        800(SP), R12
+	JMP         loop5
+
+done20:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	RET
+
+yield21:
+	MOVQ        R9, 784(SP)
+	VMOVUPS     X0, 768(SP)
+	MOVQ        R10, 792(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        784(SP), R9
+	VMOVUPS     768(SP), X0
+	MOVQ        792(SP), R10
+	MOVQ        ids_len+24(FP), DI
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        ids_ptr+16(FP), R8
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block15
+
+done22:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	VZEROUPPER
+	RET
+
+done23:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        SI, SI
+	MOVL        SI, r1+36(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+40(FP)
+	MOVQ        R10, r3+48(FP)
+	MOVQ        BX, r4+56(FP)
+	VZEROUPPER
+	RET
+
+done24:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+32(FP)
+	XORL        BX, BX
+	MOVL        BX, r1+36(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+40(FP)
+	MOVQ        BX, r3+48(FP)
+	MOVQ        DI, r4+56(FP)
+	RET
+
+// func lanesAccumulateAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAccumulateAVX2(SB), NOSPLIT, $72-40
+	NO_LOCAL_POINTERS
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        x_len+8(FP), $1
+	JLE         done11
+	// carried.go:181: x[i] += x[i-1]
+	MOVQ        x_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         done16
+	// carried.go:181: x[i] += x[i-1]
+	MOVQ        x_ptr+0(FP), SI
+	MOVL        4(SI), DI
+	ADDL        (SI), DI
+	MOVL        DI, 4(SI)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        BX, $2
+	JLE         done11
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -2(BX), R8
+	LEAQ        -2(BX), R9
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	CMPQ        R9, $4
+	JCS         block8
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R9, $8
+	JCS         block6
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R9, $32
+	JCS         block3
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -32(R9), DI
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
+	VXORPS      X1, X1, X1
+
+loop1:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        R10, R11
+	ORQ         $0x3fff, R11
+	CMPQ        DI, R11
+	CMOVQCS     DI, R11
+	PCALIGN     $64
+
+loop2:
+	// carried.go:181: x[i] += x[i-1]
+	VMOVUPS     8(SI)(R10*4), Y4
+	VPSLLQ      $32, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VSHUFPS     $0x50, Y4, Y1, Y5
+	VPADDD      Y5, Y4, Y4
+	VINSERTI128 $1, X4, Y4, Y5
+	VPSHUFB     Y3, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPERMD      Y4, Y2, Y5
+	VPADDD      Y5, Y0, Y5
+	VPADDD      Y4, Y0, Y4
+	VMOVUPS     Y4, 8(SI)(R10*4)
+	VMOVUPS     40(SI)(R10*4), Y4
+	VPSLLQ      $32, Y4, Y6
+	VPADDD      Y6, Y4, Y4
+	VSHUFPS     $0x50, Y4, Y1, Y6
+	VPADDD      Y6, Y4, Y4
+	VINSERTI128 $1, X4, Y4, Y6
+	VPSHUFB     Y3, Y6, Y6
+	VPADDD      Y6, Y4, Y4
+	VPERMD      Y4, Y2, Y6
+	VPADDD      Y6, Y5, Y6
+	VPADDD      Y4, Y5, Y4
+	VMOVUPS     Y4, 40(SI)(R10*4)
+	VMOVUPS     72(SI)(R10*4), Y4
+	VPSLLQ      $32, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VSHUFPS     $0x50, Y4, Y1, Y5
+	VPADDD      Y5, Y4, Y4
+	VINSERTI128 $1, X4, Y4, Y5
+	VPSHUFB     Y3, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPERMD      Y4, Y2, Y5
+	VPADDD      Y5, Y6, Y5
+	VPADDD      Y4, Y6, Y4
+	VMOVUPS     Y4, 72(SI)(R10*4)
+	VMOVUPS     104(SI)(R10*4), Y4
+	VPSLLQ      $32, Y4, Y6
+	VPADDD      Y6, Y4, Y4
+	VSHUFPS     $0x50, Y4, Y1, Y6
+	VPADDD      Y6, Y4, Y4
+	VINSERTI128 $1, X4, Y4, Y6
+	VPSHUFB     Y3, Y6, Y6
+	VPADDD      Y6, Y4, Y4
+	VPERMD      Y4, Y2, Y0
+	VPADDD      Y0, Y5, Y0
+	VPADDD      Y4, Y5, Y4
+	VMOVUPS     Y4, 104(SI)(R10*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $32, R10
+	CMPQ        R10, R11
+	JLS         loop2
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R10, DI
+	JLS         rare12
+
+block3:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        R9, DI
+	SUBQ        R10, DI
+	CMPQ        DI, $8
+	JCS         block5
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -8(R9), DI
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
+	VXORPS      X1, X1, X1
+
+loop4:
+	// carried.go:181: x[i] += x[i-1]
+	VMOVUPS     8(SI)(R10*4), Y4
+	VPSLLQ      $32, Y4, Y5
+	VPADDD      Y5, Y4, Y4
+	VSHUFPS     $0x50, Y4, Y1, Y5
+	VPADDD      Y5, Y4, Y4
+	VINSERTI128 $1, X4, Y4, Y5
+	VPSHUFB     Y3, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPERMD      Y4, Y2, Y5
+	VPADDD      Y4, Y0, Y4
+	VPADDD      Y5, Y0, Y0
+	VMOVUPS     Y4, 8(SI)(R10*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $8, R10
+	CMPQ        R10, DI
+	JLS         loop4
+
+block5:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRD     $3, X0, DI
+
+block6:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        R9, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $4
+	JCS         block8
+	VMOVD       DI, X0
+	VPBROADCASTD X0, X0
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -4(R9), DI
+	VXORPS      X1, X1, X1
+
+loop7:
+	// carried.go:181: x[i] += x[i-1]
+	VMOVUPS     8(SI)(R10*4), X2
+	VPSLLQ      $32, X2, X3
+	VPADDD      X3, X2, X2
+	VSHUFPS     $0x50, X2, X1, X3
+	VPADDD      X3, X2, X2
+	VPSHUFD     $0xff, X2, X3
+	VPADDD      X2, X0, X2
+	VPADDD      X3, X0, X0
+	VMOVUPS     X2, 8(SI)(R10*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $4, R10
+	CMPQ        R10, DI
+	JLS         loop7
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	VPEXTRD     $3, X0, DI
+
+block8:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R10, R8
+	JEQ         done11
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        2(R10), R8
+	MOVQ        (TLS), R11
+
+loop9:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        SP, 16(R11)
+	JLS         yield13
+
+block10:
+	// carried.go:181: x[i] += x[i-1]
+	LEAQ        -1(R8), R9
+	CMPQ        R9, BX
+	JCC         done15
+	// carried.go:181: x[i] += x[i-1]
+	CMPQ        R8, BX
+	JCC         done14
+	// carried.go:181: x[i] += x[i-1]
+	ADDL        (SI)(R8*4), DI
+	MOVL        DI, (SI)(R8*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop9
+
+done11:
+	XORL        SI, SI
+	MOVQ        SI, r0+16(FP)
+	VZEROUPPER
+	RET
+
+rare12:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        R10, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        DI, 64(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        R8, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	VBROADCASTSS data23<>(SB), Y2
+	VMOVUPS     data24<>(SB), Y3
+	VXORPS      X1, X1, X1
+	MOVQ        56(SP), R10
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), DI
+	MOVQ        48(SP), R9
+	MOVQ        40(SP), R8
+	JMP         loop1
+
+yield13:
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block10
+
+done14:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R8, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+done15:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R9, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	RET
+
+// func lanesAccumulateAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
+	NO_LOCAL_POINTERS
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        x_len+8(FP), $1
+	JLE         done9
+	// carried.go:181: x[i] += x[i-1]
+	MOVQ        x_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         done14
+	// carried.go:181: x[i] += x[i-1]
+	MOVQ        x_ptr+0(FP), SI
+	MOVL        4(SI), DI
+	ADDL        (SI), DI
+	MOVL        DI, 4(SI)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        BX, $2
+	JLE         done9
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -2(BX), R8
+	LEAQ        -2(BX), R9
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
+	JLS         block6
+	VPBROADCASTD DI, Z0
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R9, $64
+	JCS         block3
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        -64(R9), DI
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
+	VXORPS      X1, X1, X1
+
+loop1:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        R10, R11
+	ORQ         $0x3fff, R11
+	CMPQ        DI, R11
+	CMOVQCS     DI, R11
+	PCALIGN     $64
+
+loop2:
+	// carried.go:181: x[i] += x[i-1]
+	VMOVUPS     8(SI)(R10*4), Z5
+	VPSLLQ      $32, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VSHUFPS     $0x50, Z5, Z1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z2, K1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z3, K2, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z6
+	VPADDD      Z6, Z0, Z6
+	VPADDD      Z5, Z0, Z5
+	VMOVUPS     Z5, 8(SI)(R10*4)
+	VMOVUPS     72(SI)(R10*4), Z5
+	VPSLLQ      $32, Z5, Z7
+	VPADDD      Z7, Z5, Z5
+	VSHUFPS     $0x50, Z5, Z1, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD.Z    Z5, Z2, K1, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD.Z    Z5, Z3, K2, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD      Z5, Z4, Z7
+	VPADDD      Z7, Z6, Z7
+	VPADDD      Z5, Z6, Z5
+	VMOVUPS     Z5, 72(SI)(R10*4)
+	VMOVUPS     136(SI)(R10*4), Z5
+	VPSLLQ      $32, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VSHUFPS     $0x50, Z5, Z1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z2, K1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z3, K2, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z6
+	VPADDD      Z6, Z7, Z6
+	VPADDD      Z5, Z7, Z5
+	VMOVUPS     Z5, 136(SI)(R10*4)
+	VMOVUPS     200(SI)(R10*4), Z5
+	VPSLLQ      $32, Z5, Z7
+	VPADDD      Z7, Z5, Z5
+	VSHUFPS     $0x50, Z5, Z1, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD.Z    Z5, Z2, K1, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD.Z    Z5, Z3, K2, Z7
+	VPADDD      Z7, Z5, Z5
+	VPERMD      Z5, Z4, Z0
+	VPADDD      Z0, Z6, Z0
+	VPADDD      Z5, Z6, Z5
+	VMOVUPS     Z5, 200(SI)(R10*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $64, R10
+	CMPQ        R10, R11
+	JLS         loop2
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R10, DI
+	JLS         rare10
+
+block3:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R10, R9
+	JCC         block5
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
+	VXORPS      X1, X1, X1
+	MOVQ        $-1, R11
+	MOVL        $16, DI
+
+loop4:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        R9, R12
+	SUBQ        R10, R12
+	CMPQ        R12, $16
+	CMOVQCC     DI, R12
+	BZHIQ       R12, R11, R13
+	KMOVQ       R13, K3
+	// carried.go:181: x[i] += x[i-1]
+	VMOVDQU32.Z 8(SI)(R10*4), K3, Z5
+	VMOVDQU32.Z Z5, K3, Z5
+	VPSLLQ      $32, Z5, Z6
+	VPADDD      Z6, Z5, Z5
+	VSHUFPS     $0x50, Z5, Z1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z2, K1, Z6
+	VPADDD      Z6, Z5, Z5
+	VPERMD.Z    Z5, Z3, K2, Z6
+	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z0, Z6
+	VPERMD      Z5, Z4, Z5
+	VPADDD      Z5, Z0, Z0
+	VMOVDQU32   Z6, K3, 8(SI)(R10*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        R12, R10
+	CMPQ        R10, R9
+	JCS         loop4
+
+block5:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	VEXTRACTI32X4 $3, Z0, X0
+	VPEXTRD     $3, X0, DI
+
+block6:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        R10, R8
+	JEQ         done9
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	LEAQ        2(R10), R8
+	MOVQ        (TLS), R11
+
+loop7:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMPQ        SP, 16(R11)
+	JLS         yield11
+
+block8:
+	// carried.go:181: x[i] += x[i-1]
+	LEAQ        -1(R8), R9
+	CMPQ        R9, BX
+	JCC         done13
+	// carried.go:181: x[i] += x[i-1]
+	CMPQ        R8, BX
+	JCC         done12
+	// carried.go:181: x[i] += x[i-1]
+	ADDL        (SI)(R8*4), DI
+	MOVL        DI, (SI)(R8*4)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop7
+
+done9:
+	XORL        SI, SI
+	MOVQ        SI, r0+16(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        R10, 88(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        DI, 96(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        R8, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	VBROADCASTSS data25<>(SB), Z4
+	VMOVUPS     data26<>(SB), Z3
+	KMOVQ       data27<>(SB), K2
+	VMOVUPS     data28<>(SB), Z2
+	KMOVQ       data29<>(SB), K1
+	VXORPS      X1, X1, X1
+	MOVQ        88(SP), R10
+	VMOVUPS     0(SP), Z0
+	MOVQ        96(SP), DI
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), R8
+	JMP         loop1
+
+yield11:
+	MOVQ        R8, 72(SP)
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R11
+	JMP         block8
+
+done12:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R8, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R9, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+done14:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	RET
+
+// func lanesTrapezoidsAVX2(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
+	NO_LOCAL_POINTERS
+	// carried.go:187: for i, v := range y {
+	MOVQ        y_len+8(FP), BX
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:187: for i, v := range y {
+	MOVQ        BX, SI
+	TESTQ       BX, BX
+	CMOVQLE     data6<>(SB), SI
+	MOVL        $0x80000000, DI
+	MOVQ        BX, R8
+	CMPQ        BX, DI
+	CMOVQCC     DI, R8
+	CMPQ        R8, SI
+	JNE         block10
+	// carried.go:187: for i, v := range y {
+	VPBROADCASTQ data7<>(SB), X0
+	XORL        DI, DI
+	CMPQ        R8, $8
+	JCS         block6
+	// carried.go:187: for i, v := range y {
+	VPBROADCASTQ data7<>(SB), Y0
+	VPBROADCASTQ data7<>(SB), Y1
+	CMPQ        R8, $32
+	JCS         block3
+	// carried.go:187: for i, v := range y {
+	LEAQ        -32(R8), SI
+	VXORPS      X8, X8, X8
+	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data34<>(SB), Y9
+	VMOVUPS     data35<>(SB), X11
+	VMOVUPS     data11<>(SB), X10
+	VPBROADCASTQ data7<>(SB), Y7
+	VPBROADCASTQ data7<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data7<>(SB), Y4
+	VPBROADCASTQ data7<>(SB), Y3
+	VPBROADCASTQ data7<>(SB), Y2
+
+loop1:
+	// carried.go:187: for i, v := range y {
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        SI, R10
+	CMOVQCS     SI, R10
+	PCALIGN     $64
+
+loop2:
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     (R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VMOVD       DI, X13
+	VPBROADCASTD X13, X13
+	VPADDD      X10, X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y0, Y0
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     32(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      X11, X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y1, Y1
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     64(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data36<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y2, Y2
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     96(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data37<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y3, Y3
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     128(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data38<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y4, Y4
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     160(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data39<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y5, Y5
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     192(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data40<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y6, Y6
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     224(R9)(DI*8), Y12
+	// carried.go:188: if i == 0 {
+	VPADDD      data41<>(SB), X13, X13
+	VPCMPEQD    X13, X8, X13
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y12, Y14
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X13, Y13
+	VBLENDVPD   Y13, Y14, Y12, Y12
+	// carried.go:191: area += v
+	VADDPD      Y12, Y7, Y7
+	// carried.go:187: for i, v := range y {
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop2
+	// carried.go:187: for i, v := range y {
+	CMPQ        DI, SI
+	JLS         rare14
+	// carried.go:187: for i, v := range y {
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+
+block3:
+	// carried.go:187: for i, v := range y {
+	MOVQ        R8, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $8
+	JCS         block5
+	// carried.go:187: for i, v := range y {
+	LEAQ        -8(R8), SI
+	VXORPS      X8, X8, X8
+	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data34<>(SB), Y9
+	VMOVUPS     data35<>(SB), X11
+	VMOVUPS     data11<>(SB), X10
+	VPBROADCASTQ data7<>(SB), Y3
+	VPBROADCASTQ data7<>(SB), Y2
+
+loop4:
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     (R9)(DI*8), Y4
+	// carried.go:188: if i == 0 {
+	VMOVD       DI, X5
+	VPBROADCASTD X5, X5
+	VPADDD      X10, X5, X6
+	VPCMPEQD    X6, X8, X6
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y4, Y7
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X6, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y4
+	// carried.go:191: area += v
+	VADDPD      Y4, Y2, Y2
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     32(R9)(DI*8), Y4
+	// carried.go:188: if i == 0 {
+	VPADDD      X11, X5, X5
+	VPCMPEQD    X5, X8, X5
+	// carried.go:189: v /= 2
+	VMULPD      Y9, Y4, Y6
+	// carried.go:188: if i == 0 {
+	VPMOVSXDQ   X5, Y5
+	VBLENDVPD   Y5, Y6, Y4, Y4
+	// carried.go:191: area += v
+	VADDPD      Y4, Y3, Y3
+	// carried.go:187: for i, v := range y {
+	ADDQ        $8, DI
+	CMPQ        DI, SI
+	JLS         loop4
+	// carried.go:187: for i, v := range y {
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+
+block5:
+	// carried.go:187: for i, v := range y {
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+
+block6:
+	// carried.go:187: for i, v := range y {
+	VXORPS      X1, X1, X1
+	CMPQ        DI, BX
+	JEQ         block9
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+
+loop7:
+	// carried.go:187: for i, v := range y {
+	CMPQ        SP, 16(R10)
+	JLS         yield15
+
+block8:
+	CMPQ        DI, BX
+	JCC         done16
+	// carried.go:187: for i, v := range y {
+	VMOVSD      (R9)(DI*8), X3
+	// carried.go:188: if i == 0 {
+	XORL        SI, SI
+	TESTQ       DI, DI
+	SETEQ       SI
+	// carried.go:189: v /= 2
+	VMULSD      X2, X3, X4
+	// carried.go:188: if i == 0 {
+	NEGQ        SI
+	VMOVQ       SI, X5
+	VBLENDVPD   X5, X4, X3, X3
+	// carried.go:191: area += v
+	VADDSD      X3, X1, X1
+	// carried.go:187: for i, v := range y {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop7
+
+block9:
+	// carried.go:187: for i, v := range y {
+	VADDSD      X1, X0, X0
+	VMOVSD      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+block10:
+	// carried.go:187: for i, v := range y {
+	MOVQ        SI, DI
+	ANDQ        $-8, DI
+	ANDQ        $-32, SI
+	VPBROADCASTQ data7<>(SB), Y0
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y0, 96(SP)
+	VMOVUPS     Y0, 128(SP)
+	VMOVUPS     Y0, 160(SP)
+	VMOVUPS     Y0, 192(SP)
+	VMOVUPS     Y0, 224(SP)
+	VMOVUPS     Y0, 256(SP)
+	VMOVUPS     Y0, 288(SP)
+	VXORPS      X8, X8, X8
+	VMOVSD      X8, 320(SP)
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R11
+	MOVL        $40, R12
+	MOVQ        (TLS), R10
+	XORL        R8, R8
+	XORL        R9, R9
+
+loop11:
+	// carried.go:187: for i, v := range y {
+	CMPQ        SP, 16(R10)
+	JLS         yield17
+
+block12:
+	MOVQ        R8, R13
+	ANDL        $7, R13
+	ADDQ        $32, R13
+	CMPQ        R8, DI
+	CMOVQCC     R12, R13
+	MOVQ        R8, R14
+	ANDL        $31, R14
+	CMPQ        R8, SI
+	CMOVQCS     R14, R13
+	ADDQ        $1, R8
+	VMOVSD      (R11)(R9*8), X0
+	// carried.go:188: if i == 0 {
+	XORL        R14, R14
+	TESTQ       R9, R9
+	SETEQ       R14
+	// carried.go:189: v /= 2
+	VMULSD      X2, X0, X1
+	// carried.go:188: if i == 0 {
+	NEGQ        R14
+	VMOVQ       R14, X3
+	VBLENDVPD   X3, X1, X0, X0
+	// carried.go:187: for i, v := range y {
+	ADDQ        $1, R9
+	VADDSD      0(SP)(R13*8), X0, X0
+	VMOVSD      X0, 0(SP)(R13*8)
+	CMPQ        R9, BX
+	JLT         loop11
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     0(SP), Y0
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y3
+	VMOVSD      320(SP), X4
+	VADDPD      128(SP), Y0, Y0
+	VADDPD      160(SP), Y1, Y1
+	VADDPD      192(SP), Y2, Y2
+	VADDPD      224(SP), Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VADDPD      256(SP), Y0, Y0
+	VADDPD      288(SP), Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+	VADDSD      X4, X0, X0
+
+done13:
+	VMOVSD      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// carried.go:187: for i, v := range y {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop1
+	MOVQ        DI, 624(SP)
+	VMOVUPS     Y7, 328(SP)
+	VMOVUPS     Y6, 360(SP)
+	VMOVUPS     Y5, 392(SP)
+	VMOVUPS     Y4, 424(SP)
+	VMOVUPS     Y3, 456(SP)
+	VMOVUPS     Y2, 488(SP)
+	VMOVUPS     Y1, 520(SP)
+	VMOVUPS     Y0, 552(SP)
+	MOVQ        SI, 632(SP)
+	MOVQ        R8, 616(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VXORPS      X8, X8, X8
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	VPBROADCASTQ data34<>(SB), Y9
+	VMOVUPS     data35<>(SB), X11
+	VMOVUPS     data11<>(SB), X10
+	MOVQ        624(SP), DI
+	VMOVUPS     328(SP), Y7
+	VMOVUPS     360(SP), Y6
+	VMOVUPS     392(SP), Y5
+	VMOVUPS     424(SP), Y4
+	VMOVUPS     456(SP), Y3
+	VMOVUPS     488(SP), Y2
+	VMOVUPS     520(SP), Y1
+	VMOVUPS     552(SP), Y0
+	MOVQ        632(SP), SI
+	MOVQ        616(SP), R8
+	JMP         loop1
+
+yield15:
+	VMOVUPS     X0, 584(SP)
+	VMOVUPS     X1, 600(SP)
+	MOVQ        DI, 624(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     584(SP), X0
+	VMOVUPS     600(SP), X1
+	MOVQ        624(SP), DI
+	MOVQ        y_len+8(FP), BX
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	JMP         block8
+
+done16:
+	VXORPS      X8, X8, X8
+	VMOVSD      X8, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+yield17:
+	MOVQ        R8, 632(SP)
+	MOVQ        R9, 640(SP)
+	MOVQ        SI, 624(SP)
+	MOVQ        DI, 616(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        632(SP), R8
+	MOVQ        640(SP), R9
+	MOVQ        y_len+8(FP), BX
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R11
+	MOVL        $40, R12
+	MOVQ        (TLS), R10
+	MOVQ        624(SP), SI
+	MOVQ        616(SP), DI
+	JMP         block12
+
+// func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
+	NO_LOCAL_POINTERS
+	// carried.go:187: for i, v := range y {
+	MOVQ        y_len+8(FP), BX
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:187: for i, v := range y {
+	MOVQ        BX, SI
+	TESTQ       BX, BX
+	CMOVQLE     data6<>(SB), SI
+	MOVL        $0x80000000, DI
+	MOVQ        BX, R8
+	CMPQ        BX, DI
+	CMOVQCC     DI, R8
+	CMPQ        R8, SI
+	JNE         block10
+	// carried.go:187: for i, v := range y {
+	VPBROADCASTQ data7<>(SB), X0
+	XORL        DI, DI
+	CMPQ        R8, $8
+	JCS         block6
+	// carried.go:187: for i, v := range y {
+	VPBROADCASTQ data7<>(SB), Z0
+	CMPQ        R8, $32
+	JCS         block3
+	// carried.go:187: for i, v := range y {
+	LEAQ        -32(R8), SI
+	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data34<>(SB), Z4
+	VMOVUPS     data8<>(SB), Y5
+	VMOVUPS     data22<>(SB), Y8
+	VMOVUPS     data21<>(SB), Y7
+	VMOVUPS     data9<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data7<>(SB), Z1
+
+loop1:
+	// carried.go:187: for i, v := range y {
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        SI, R10
+	CMOVQCS     SI, R10
+	PCALIGN     $64
+
+loop2:
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     (R9)(DI*8), Z9
+	// carried.go:188: if i == 0 {
+	VPBROADCASTD DI, Y10
+	VPADDD      Y5, Y10, Y11
+	VPTESTNMD   Y11, Y11, K1
+	VMULPD      Z4, Z9, K1, Z9
+	// carried.go:191: area += v
+	VADDPD      Z9, Z0, Z0
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     64(R9)(DI*8), Z9
+	// carried.go:188: if i == 0 {
+	VPADDD      Y6, Y10, Y11
+	VPTESTNMD   Y11, Y11, K1
+	VMULPD      Z4, Z9, K1, Z9
+	// carried.go:191: area += v
+	VADDPD      Z9, Z1, Z1
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     128(R9)(DI*8), Z9
+	// carried.go:188: if i == 0 {
+	VPADDD      Y7, Y10, Y11
+	VPTESTNMD   Y11, Y11, K1
+	VMULPD      Z4, Z9, K1, Z9
+	// carried.go:191: area += v
+	VADDPD      Z9, Z2, Z2
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     192(R9)(DI*8), Z9
+	// carried.go:188: if i == 0 {
+	VPADDD      Y8, Y10, Y10
+	VPTESTNMD   Y10, Y10, K1
+	VMULPD      Z4, Z9, K1, Z9
+	// carried.go:191: area += v
+	VADDPD      Z9, Z3, Z3
+	// carried.go:187: for i, v := range y {
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop2
+	// carried.go:187: for i, v := range y {
+	CMPQ        DI, SI
+	JLS         rare14
+	// carried.go:187: for i, v := range y {
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
+	VADDPD      Z1, Z0, Z0
+
+block3:
+	// carried.go:187: for i, v := range y {
+	MOVQ        R8, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $8
+	JCS         block5
+	// carried.go:187: for i, v := range y {
+	LEAQ        -8(R8), SI
+	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data34<>(SB), Z4
+	VMOVUPS     data8<>(SB), Y5
+	VPBROADCASTQ data7<>(SB), Z1
+
+loop4:
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     (R9)(DI*8), Z2
+	// carried.go:188: if i == 0 {
+	VPBROADCASTD DI, Y3
+	VPADDD      Y5, Y3, Y3
+	VPTESTNMD   Y3, Y3, K1
+	VMULPD      Z4, Z2, K1, Z2
+	// carried.go:191: area += v
+	VADDPD      Z2, Z1, Z1
+	// carried.go:187: for i, v := range y {
+	ADDQ        $8, DI
+	CMPQ        DI, SI
+	JLS         loop4
+	// carried.go:187: for i, v := range y {
+	VADDPD      Z1, Z0, Z0
+
+block5:
+	// carried.go:187: for i, v := range y {
+	VEXTRACTF64X4 $1, Z0, Y1
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+
+block6:
+	// carried.go:187: for i, v := range y {
+	VXORPS      X1, X1, X1
+	CMPQ        DI, BX
+	JEQ         block9
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+
+loop7:
+	// carried.go:187: for i, v := range y {
+	CMPQ        SP, 16(R10)
+	JLS         yield15
+
+block8:
+	CMPQ        DI, BX
+	JCC         done16
+	// carried.go:187: for i, v := range y {
+	VMOVSD      (R9)(DI*8), X3
+	// carried.go:188: if i == 0 {
+	XORL        SI, SI
+	TESTQ       DI, DI
+	SETEQ       SI
+	KMOVB       SI, K1
+	VMULSD      X2, X3, K1, X3
+	// carried.go:191: area += v
+	VADDSD      X3, X1, X1
+	// carried.go:187: for i, v := range y {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop7
+
+block9:
+	// carried.go:187: for i, v := range y {
+	VADDSD      X1, X0, X0
+	VMOVSD      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+block10:
+	// carried.go:187: for i, v := range y {
+	MOVQ        SI, DI
+	ANDQ        $-8, DI
+	ANDQ        $-32, SI
+	VPBROADCASTQ data7<>(SB), Z0
+	VMOVUPS     Z0, 0(SP)
+	VMOVUPS     Z0, 64(SP)
+	VMOVUPS     Z0, 128(SP)
+	VMOVUPS     Z0, 192(SP)
+	VMOVUPS     Z0, 256(SP)
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, 320(SP)
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R11
+	MOVL        $40, R12
+	MOVQ        (TLS), R10
+	XORL        R8, R8
+	XORL        R9, R9
+
+loop11:
+	// carried.go:187: for i, v := range y {
+	CMPQ        SP, 16(R10)
+	JLS         yield17
+
+block12:
+	MOVQ        R8, R13
+	ANDL        $7, R13
+	ADDQ        $32, R13
+	CMPQ        R8, DI
+	CMOVQCC     R12, R13
+	MOVQ        R8, R14
+	ANDL        $31, R14
+	CMPQ        R8, SI
+	CMOVQCS     R14, R13
+	ADDQ        $1, R8
+	VMOVSD      (R11)(R9*8), X0
+	// carried.go:188: if i == 0 {
+	XORL        R14, R14
+	TESTQ       R9, R9
+	SETEQ       R14
+	KMOVB       R14, K1
+	VMULSD      X2, X0, K1, X0
+	// carried.go:187: for i, v := range y {
+	ADDQ        $1, R9
+	VADDSD      0(SP)(R13*8), X0, X0
+	VMOVSD      X0, 0(SP)(R13*8)
+	CMPQ        R9, BX
+	JLT         loop11
+	// carried.go:187: for i, v := range y {
+	VMOVUPS     0(SP), Z0
+	VMOVUPS     64(SP), Z1
+	VMOVSD      320(SP), X2
+	VADDPD      128(SP), Z0, Z0
+	VADDPD      192(SP), Z1, Z1
+	VADDPD      Z1, Z0, Z0
+	VADDPD      256(SP), Z0, Z0
+	VEXTRACTF64X4 $1, Z0, Y1
+	VADDPD      Y1, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X1
+	VADDPD      X1, X0, X0
+	VPERMILPS   $14, X0, X1
+	VADDPD      X1, X0, X0
+	VADDSD      X2, X0, X0
+
+done13:
+	VMOVSD      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// carried.go:187: for i, v := range y {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop1
+	MOVQ        DI, 624(SP)
+	VMOVUPS     Z3, 328(SP)
+	VMOVUPS     Z2, 392(SP)
+	VMOVUPS     Z1, 456(SP)
+	VMOVUPS     Z0, 520(SP)
+	MOVQ        SI, 632(SP)
+	MOVQ        R8, 616(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	VPBROADCASTQ data34<>(SB), Z4
+	VMOVUPS     data8<>(SB), Y5
+	MOVQ        624(SP), DI
+	VMOVUPS     328(SP), Z3
+	VMOVUPS     data22<>(SB), Y8
+	VMOVUPS     392(SP), Z2
+	VMOVUPS     data21<>(SB), Y7
+	VMOVUPS     456(SP), Z1
+	VMOVUPS     data9<>(SB), Y6
+	VMOVUPS     520(SP), Z0
+	MOVQ        632(SP), SI
+	MOVQ        616(SP), R8
+	JMP         loop1
+
+yield15:
+	VMOVUPS     X0, 584(SP)
+	VMOVUPS     X1, 600(SP)
+	MOVQ        DI, 624(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     584(SP), X0
+	VMOVUPS     600(SP), X1
+	MOVQ        624(SP), DI
+	MOVQ        y_len+8(FP), BX
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	JMP         block8
+
+done16:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+yield17:
+	MOVQ        R8, 632(SP)
+	MOVQ        R9, 640(SP)
+	MOVQ        SI, 624(SP)
+	MOVQ        DI, 616(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        632(SP), R8
+	MOVQ        640(SP), R9
+	MOVQ        y_len+8(FP), BX
+	VPBROADCASTQ data34<>(SB), X2
+	MOVQ        y_ptr+0(FP), R11
+	MOVL        $40, R12
+	MOVQ        (TLS), R10
+	MOVQ        624(SP), SI
+	MOVQ        616(SP), DI
+	JMP         block12
+
+// func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesBoundsAVX2(SB), NOSPLIT, $248-56
+	NO_LOCAL_POINTERS
+	// carried.go:198: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	VMOVSS      hi_arg+20(FP), X1
+	VMOVSS      lo_arg+16(FP), X8
+	TESTQ       BX, BX
+	JLE         done15
+	// carried.go:198: for _, v := range x {
+	MOVQ        BX, SI
+	CMPQ        BX, $0x7ffffeff
+	CMOVQCC     data0<>(SB), SI
+	XORL        R8, R8
+	CMPQ        SI, $4
+	JCS         block11
+	// carried.go:198: for _, v := range x {
+	CMPQ        SI, $8
+	JCS         block8
+	VMOVSS      lo_arg+16(FP), X0
+	VBROADCASTSS X0, Y1
+	VMOVSS      hi_arg+20(FP), X2
+	VBROADCASTSS X2, Y3
+	// carried.go:198: for _, v := range x {
+	CMPQ        SI, $16
+	JCS         block3
+	// carried.go:198: for _, v := range x {
+	LEAQ        -16(SI), DI
+	MOVQ        x_ptr+0(FP), R9
+	VPCMPEQD    Y7, Y7, Y7
+	VMOVAPS     Y3, Y6
+	VMOVAPS     Y1, Y5
+	VPCMPEQD    Y4, Y4, Y4
+
+loop1:
+	// carried.go:198: for _, v := range x {
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        DI, R10
+	CMOVQCS     DI, R10
+	PCALIGN     $64
+
+loop2:
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     (R9)(R8*4), Y8
+	// carried.go:199: if v < lo {
+	VMINPS      Y1, Y8, Y1
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Y8, Y3, Y9
+	VBLENDVPS   Y9, Y8, Y3, Y3
+	VMOVD       R8, X8
+	VPBROADCASTD X8, Y8
+	VBLENDVPS   Y9, Y8, Y4, Y4
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     32(R9)(R8*4), Y9
+	// carried.go:199: if v < lo {
+	VMINPS      Y5, Y9, Y5
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Y9, Y6, Y10
+	VBLENDVPS   Y10, Y9, Y6, Y6
+	VBLENDVPS   Y10, Y8, Y7, Y7
+	// carried.go:198: for _, v := range x {
+	ADDQ        $16, R8
+	CMPQ        R8, R10
+	JLS         loop2
+	// carried.go:198: for _, v := range x {
+	CMPQ        R8, DI
+	JLS         rare16
+	VMOVAPS     Y5, Y8
+	VMOVAPS     Y3, Y5
+	VMOVAPS     Y6, Y3
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y8, Y1
+	JMP         block4
+
+block3:
+	VPCMPEQD    Y7, Y7, Y7
+	VPCMPEQD    Y4, Y4, Y4
+	VMOVAPS     Y3, Y5
+	VMOVAPS     Y1, Y6
+
+block4:
+	// carried.go:198: for _, v := range x {
+	MOVQ        SI, DI
+	SUBQ        R8, DI
+	CMPQ        DI, $8
+	JCS         block6
+	// carried.go:198: for _, v := range x {
+	LEAQ        -8(SI), DI
+	MOVQ        x_ptr+0(FP), R9
+
+loop5:
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     (R9)(R8*4), Y8
+	// carried.go:199: if v < lo {
+	VMINPS      Y6, Y8, Y6
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Y8, Y5, Y9
+	VBLENDVPS   Y9, Y8, Y5, Y5
+	VMOVD       R8, X8
+	VPBROADCASTD X8, Y8
+	VBLENDVPS   Y9, Y8, Y4, Y4
+	// carried.go:198: for _, v := range x {
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JLS         loop5
+
+block6:
+	// carried.go:198: for _, v := range x {
+	VMINPS      Y1, Y6, Y8
+	VEXTRACTF128 $1, Y8, X9
+	VMINPS      X9, X8, X8
+	VPERMILPS   $14, X8, X9
+	VMINPS      X9, X8, X8
+	VPERMILPS   $1, X8, X9
+	VMINPS      X9, X8, X8
+	VCMPSS      $0, data42<>(SB), X8, X9
+	VMOVMSKPS   X9, DI
+	TESTL       $1, DI
+	JNE         rare17
+
+block7:
+	// carried.go:198: for _, v := range x {
+	VPCMPEQD    Y1, Y1, Y1
+	VPCMPEQD    Y4, Y1, Y6
+	VPCMPEQD    Y7, Y1, Y9
+	VPADDD      data8<>(SB), Y4, Y4
+	VPADDD      data9<>(SB), Y7, Y7
+	VPOR        Y6, Y4, Y4
+	VPOR        Y9, Y7, Y6
+	VMAXPS      Y3, Y5, Y7
+	VMAXPS      Y5, Y3, Y9
+	VORPS       Y9, Y7, Y10
+	VXORPS      Y9, Y7, Y7
+	VSUBPS      Y7, Y10, Y7
+	VEXTRACTF128 $1, Y7, X9
+	VMAXPS      X9, X7, X10
+	VMAXPS      X7, X9, X7
+	VORPS       X7, X10, X9
+	VXORPS      X7, X10, X7
+	VSUBPS      X7, X9, X7
+	VPERMILPS   $14, X7, X9
+	VMAXPS      X9, X7, X10
+	VMAXPS      X7, X9, X7
+	VORPS       X7, X10, X9
+	VXORPS      X7, X10, X7
+	VSUBPS      X7, X9, X7
+	VPERMILPS   $1, X7, X9
+	VMAXPS      X9, X7, X10
+	VMAXPS      X7, X9, X7
+	VORPS       X7, X10, X9
+	VXORPS      X7, X10, X7
+	VSUBPS      X7, X9, X7
+	VBROADCASTSS X7, Y7
+	VCMPPS      $0, Y7, Y5, Y9
+	VCMPPS      $0, Y7, Y3, Y7
+	VBLENDVPS   Y9, Y4, Y1, Y4
+	VBLENDVPS   Y7, Y6, Y1, Y1
+	VPMAXSD     Y1, Y4, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPMAXSD     X7, X6, X6
+	VPSHUFD     $14, X6, X7
+	VPMAXSD     X7, X6, X6
+	VPSHUFD     $1, X6, X7
+	VPMAXSD     X7, X6, X6
+	VMOVD       X6, DI
+	VPBROADCASTD X6, Y6
+	VPCMPEQD    Y4, Y6, Y4
+	VPCMPEQD    Y1, Y6, Y1
+	XORL        R9, R9
+	TESTL       DI, DI
+	SETGE       R9
+	VPAND       Y5, Y4, Y4
+	VPAND       Y3, Y1, Y1
+	VPOR        Y1, Y4, Y1
+	VEXTRACTI128 $1, Y1, X3
+	VPOR        X3, X1, X1
+	VPSHUFD     $14, X1, X3
+	VPOR        X3, X1, X1
+	VPSHUFD     $1, X1, X3
+	VPOR        X3, X1, X1
+	VMOVD       X1, DI
+	VMOVD       DI, X1
+	NEGQ        R9
+	VMOVQ       R9, X3
+	VBLENDVPS   X3, X1, X2, X1
+
+block8:
+	// carried.go:198: for _, v := range x {
+	MOVQ        SI, DI
+	SUBQ        R8, DI
+	CMPQ        DI, $4
+	JCS         block11
+	VBROADCASTSS X8, X0
+	VBROADCASTSS X1, X2
+	// carried.go:198: for _, v := range x {
+	ADDQ        $-4, SI
+	MOVQ        x_ptr+0(FP), R9
+	VPCMPEQD    X3, X3, X3
+
+loop9:
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     (R9)(R8*4), X4
+	// carried.go:199: if v < lo {
+	VMINPS      X0, X4, X0
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, X4, X2, X5
+	VBLENDVPS   X5, X4, X2, X2
+	VMOVD       R8, X4
+	VPBROADCASTD X4, X4
+	VBLENDVPS   X5, X4, X3, X3
+	// carried.go:198: for _, v := range x {
+	ADDQ        $4, R8
+	CMPQ        R8, SI
+	JLS         loop9
+	// carried.go:198: for _, v := range x {
+	VPERMILPS   $14, X0, X8
+	VMINPS      X8, X0, X8
+	VPERMILPS   $1, X8, X4
+	VMINPS      X4, X8, X8
+	VCMPSS      $0, data42<>(SB), X8, X4
+	VMOVMSKPS   X4, SI
+	TESTL       $1, SI
+	JNE         rare18
+
+block10:
+	// carried.go:198: for _, v := range x {
+	VPCMPEQD    X0, X0, X0
+	VPCMPEQD    X3, X0, X4
+	VPADDD      data11<>(SB), X3, X3
+	VPOR        X4, X3, X3
+	VPERMILPS   $14, X2, X4
+	VMAXPS      X4, X2, X5
+	VMAXPS      X2, X4, X4
+	VORPS       X4, X5, X6
+	VXORPS      X4, X5, X4
+	VSUBPS      X4, X6, X4
+	VPERMILPS   $1, X4, X5
+	VMAXPS      X5, X4, X6
+	VMAXPS      X4, X5, X4
+	VORPS       X4, X6, X5
+	VXORPS      X4, X6, X4
+	VSUBPS      X4, X5, X4
+	VPERMILPS   $0, X4, X4
+	VCMPPS      $0, X4, X2, X4
+	VBLENDVPS   X4, X3, X0, X0
+	VPSHUFD     $14, X0, X3
+	VPMAXSD     X3, X0, X3
+	VPSHUFD     $1, X3, X4
+	VPMAXSD     X4, X3, X3
+	VMOVD       X3, SI
+	VPSHUFD     $0, X3, X3
+	VPCMPEQD    X0, X3, X0
+	XORL        DI, DI
+	TESTL       SI, SI
+	SETGE       DI
+	VPAND       X2, X0, X0
+	VPSHUFD     $14, X0, X2
+	VPOR        X2, X0, X0
+	VPSHUFD     $1, X0, X2
+	VPOR        X2, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	NEGQ        DI
+	VMOVQ       DI, X2
+	VBLENDVPS   X2, X0, X1, X1
+
+block11:
+	// carried.go:198: for _, v := range x {
+	CMPQ        R8, BX
+	JEQ         done15
+
+block12:
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+
+loop13:
+	// carried.go:198: for _, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield19
+
+block14:
+	CMPQ        R8, BX
+	JCC         done20
+	// carried.go:198: for _, v := range x {
+	VMOVSS      (R9)(R8*4), X0
+	// carried.go:199: if v < lo {
+	VMINSS      X8, X0, X8
+	// carried.go:202: if v >= hi {
+	VCMPSS      $2, X0, X1, X2
+	VBLENDVPS   X2, X0, X1, X1
+	// carried.go:198: for _, v := range x {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop13
+
+done15:
+	VMOVSS      X8, r0+24(FP)
+	VMOVSS      X1, r1+28(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare16:
+	// carried.go:198: for _, v := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop1
+	MOVQ        R8, 232(SP)
+	VMOVUPS     Y7, 64(SP)
+	VMOVUPS     Y6, 32(SP)
+	VMOVUPS     Y5, 0(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVUPS     Y1, 128(SP)
+	MOVQ        DI, 240(SP)
+	MOVQ        SI, 224(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVSS      hi_arg+20(FP), X2
+	VMOVSS      lo_arg+16(FP), X0
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        232(SP), R8
+	VMOVUPS     64(SP), Y7
+	VMOVUPS     32(SP), Y6
+	VMOVUPS     0(SP), Y5
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     160(SP), Y3
+	VMOVUPS     128(SP), Y1
+	MOVQ        240(SP), DI
+	MOVQ        224(SP), SI
+	JMP         loop1
+
+rare17:
+	// carried.go:198: for _, v := range x {
+	VXORPS      data43<>(SB), X8, X9
+	VMOVD       X9, DI
+	VMOVD       DI, X9
+	VPBROADCASTD X9, Y9
+	VPCMPEQD    Y6, Y9, Y6
+	VPCMPEQD    Y1, Y9, Y1
+	VPOR        Y1, Y6, Y1
+	VTESTPS     Y1, Y1
+	JNE         rare21
+	JMP         block7
+
+rare18:
+	// carried.go:198: for _, v := range x {
+	VXORPS      data43<>(SB), X8, X4
+	VMOVD       X4, SI
+	VMOVD       SI, X4
+	VPBROADCASTD X4, X4
+	VPCMPEQD    X0, X4, X0
+	VTESTPS     X0, X0
+	JNE         rare22
+	JMP         block10
+
+yield19:
+	VMOVUPS     X1, 192(SP)
+	VMOVUPS     X8, 208(SP)
+	MOVQ        R8, 232(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     192(SP), X1
+	VMOVUPS     208(SP), X8
+	MOVQ        232(SP), R8
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	JMP         block14
+
+done20:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+24(FP)
+	VMOVSS      X0, r1+28(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        R8, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+rare21:
+	XORL        R8, R8
+	VMOVAPS     X0, X8
+	VMOVAPS     X2, X1
+	JMP         block12
+
+rare22:
+	XORL        R8, R8
+	VMOVSS      lo_arg+16(FP), X8
+	VMOVSS      hi_arg+20(FP), X1
+	JMP         block12
+
+// func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesBoundsAVX512(SB), 0, $824-56
+	NO_LOCAL_POINTERS
+	// carried.go:198: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	VMOVSS      hi_arg+20(FP), X0
+	VMOVSS      lo_arg+16(FP), X14
+	TESTQ       BX, BX
+	JLE         done12
+	// carried.go:198: for _, v := range x {
+	MOVQ        BX, SI
+	CMPQ        BX, $0x7ffffeff
+	CMOVQCC     data0<>(SB), SI
+	XORL        R8, R8
+	TESTQ       SI, SI
+	JLS         block8
+	VMOVSS      lo_arg+16(FP), X0
+	VBROADCASTSS X0, Z1
+	VMOVSS      hi_arg+20(FP), X2
+	VBROADCASTSS X2, Z3
+	// carried.go:198: for _, v := range x {
+	CMPQ        SI, $64
+	JCS         block3
+	// carried.go:198: for _, v := range x {
+	LEAQ        -64(SI), DI
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data12<>(SB), Z13
+	VMOVAPS     Z3, Z12
+	VMOVAPS     Z1, Z11
+	VBROADCASTSS data12<>(SB), Z10
+	VMOVAPS     Z3, Z9
+	VMOVAPS     Z1, Z8
+	VBROADCASTSS data12<>(SB), Z7
+	VMOVAPS     Z3, Z6
+	VMOVAPS     Z1, Z5
+	VBROADCASTSS data12<>(SB), Z4
+
+loop1:
+	// carried.go:198: for _, v := range x {
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        DI, R10
+	CMOVQCS     DI, R10
+	PCALIGN     $64
+
+loop2:
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     (R9)(R8*4), Z14
+	// carried.go:199: if v < lo {
+	VMINPS      Z1, Z14, Z1
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Z14, Z3, K1
+	VBLENDMPS   Z14, Z3, K1, Z3
+	VPBROADCASTD R8, Z14
+	VPBLENDMD   Z14, Z4, K1, Z4
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     64(R9)(R8*4), Z15
+	// carried.go:199: if v < lo {
+	VMINPS      Z5, Z15, Z5
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Z15, Z6, K1
+	VBLENDMPS   Z15, Z6, K1, Z6
+	VPBLENDMD   Z14, Z7, K1, Z7
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     128(R9)(R8*4), Z15
+	// carried.go:199: if v < lo {
+	VMINPS      Z8, Z15, Z8
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Z15, Z9, K1
+	VBLENDMPS   Z15, Z9, K1, Z9
+	VPBLENDMD   Z14, Z10, K1, Z10
+	// carried.go:198: for _, v := range x {
+	VMOVUPS     192(R9)(R8*4), Z15
+	// carried.go:199: if v < lo {
+	VMINPS      Z11, Z15, Z11
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Z15, Z12, K1
+	VBLENDMPS   Z15, Z12, K1, Z12
+	VPBLENDMD   Z14, Z13, K1, Z13
+	// carried.go:198: for _, v := range x {
+	ADDQ        $64, R8
+	CMPQ        R8, R10
+	JLS         loop2
+	// carried.go:198: for _, v := range x {
+	CMPQ        R8, DI
+	JLS         rare13
+	VMOVAPS     Z11, Z14
+	VMOVAPS     Z3, Z11
+	VMOVAPS     Z12, Z3
+	VMOVAPS     Z1, Z12
+	VMOVAPS     Z14, Z1
+	JMP         block4
+
+block3:
+	VMOVAPS     Z1, Z8
+	VMOVAPS     Z1, Z5
+	VMOVAPS     Z3, Z9
+	VMOVAPS     Z3, Z6
+	VBROADCASTSS data12<>(SB), Z13
+	VBROADCASTSS data12<>(SB), Z10
+	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data12<>(SB), Z4
+	VMOVAPS     Z3, Z11
+	VMOVAPS     Z1, Z12
+
+block4:
+	// carried.go:198: for _, v := range x {
+	CMPQ        R8, SI
+	JCC         block6
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        $-1, R10
+	MOVL        $16, DI
+
+loop5:
+	// carried.go:198: for _, v := range x {
+	MOVQ        SI, R11
+	SUBQ        R8, R11
+	CMPQ        R11, $16
+	CMOVQCC     DI, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
+	VMOVDQU32.Z (R9)(R8*4), K1, Z14
+	// carried.go:199: if v < lo {
+	VCMPPS      $1, Z12, Z14, K1, K2
+	VBLENDMPS   Z14, Z12, K2, Z12
+	// carried.go:202: if v >= hi {
+	VCMPPS      $2, Z14, Z11, K1, K1
+	VBLENDMPS   Z14, Z11, K1, Z11
+	VPBROADCASTD R8, K1, Z4
+	// carried.go:198: for _, v := range x {
+	ADDQ        R11, R8
+	CMPQ        R8, SI
+	JCS         loop5
+
+block6:
+	// carried.go:198: for _, v := range x {
+	VMINPS      Z8, Z12, Z14
+	VMINPS      Z1, Z5, Z15
+	VMINPS      Z15, Z14, Z14
+	VEXTRACTF64X4 $1, Z14, Y15
+	VMINPS      Y15, Y14, Y14
+	VEXTRACTF32X4 $1, Y14, X15
+	VMINPS      X15, X14, X14
+	VPERMILPS   $14, X14, X15
+	VMINPS      X15, X14, X14
+	VPERMILPS   $1, X14, X15
+	VMINPS      X15, X14, X14
+	VCMPSS      $0, data42<>(SB), X14, K1
+	KORTESTB    K1, K1
+	JNE         rare14
+
+block7:
+	// carried.go:198: for _, v := range x {
+	VMAXPS      Z9, Z11, Z0
+	VMAXPS      Z11, Z9, Z1
+	VBROADCASTSS data2<>(SB), Z5
+	VPTERNLOGD  $0xe8, Z5, Z1, Z0
+	VMAXPS      Z3, Z6, Z1
+	VMAXPS      Z6, Z3, Z8
+	VPTERNLOGD  $0xe8, Z5, Z8, Z1
+	VCMPPS      $7, Z1, Z0, K1
+	VBROADCASTSS data13<>(SB), Z5
+	VRANGEPS    $5, Z1, Z0, K1, Z5
+	VEXTRACTF64X4 $1, Z5, Y0
+	VCMPPS      $7, Y0, Y5, K1
+	VBROADCASTSS data13<>(SB), Y1
+	VRANGEPS    $5, Y0, Y5, K1, Y1
+	VEXTRACTF32X4 $1, Y1, X0
+	VCMPPS      $7, X0, X1, K1
+	VBROADCASTSS data13<>(SB), X5
+	VRANGEPS    $5, X0, X1, K1, X5
+	VPERMILPS   $14, X5, X0
+	VCMPPS      $7, X0, X5, K1
+	VBROADCASTSS data13<>(SB), X1
+	VRANGEPS    $5, X0, X5, K1, X1
+	VPERMILPS   $1, X1, X0
+	VCMPPS      $7, X0, X1, K1
+	VBROADCASTSS data13<>(SB), X5
+	VRANGEPS    $5, X0, X1, K1, X5
+	VBROADCASTSS X5, Z0
+	VBROADCASTSS data12<>(SB), Z1
+	VPCMPD      $4, Z1, Z4, K1
+	VMOVAPS     Z1, Z5
+	VPADDD      data14<>(SB), Z4, K1, Z5
+	VCMPPS      $0, Z0, Z11, K1
+	VPBLENDMD   Z5, Z1, K1, Z4
+	VPCMPD      $4, Z1, Z7, K1
+	VMOVAPS     Z1, Z5
+	VPADDD      data15<>(SB), Z7, K1, Z5
+	VCMPPS      $0, Z0, Z6, K1
+	VPBLENDMD   Z5, Z1, K1, Z5
+	VPCMPD      $4, Z1, Z10, K1
+	VMOVAPS     Z1, Z7
+	VPADDD      data16<>(SB), Z10, K1, Z7
+	VCMPPS      $0, Z0, Z9, K1
+	VPBLENDMD   Z7, Z1, K1, Z7
+	VPCMPD      $4, Z1, Z13, K1
+	VMOVAPS     Z1, Z8
+	VPADDD      data17<>(SB), Z13, K1, Z8
+	VCMPPS      $0, Z0, Z3, K1
+	VPBLENDMD   Z8, Z1, K1, Z0
+	VPMAXSD     Z7, Z4, Z1
+	VPMAXSD     Z0, Z5, Z8
+	VPMAXSD     Z8, Z1, Z1
+	VEXTRACTI64X4 $1, Z1, Y8
+	VPMAXSD     Y8, Y1, Y1
+	VEXTRACTI32X4 $1, Y1, X8
+	VPMAXSD     X8, X1, X1
+	VPSHUFD     $14, X1, X8
+	VPMAXSD     X8, X1, X1
+	VPSHUFD     $1, X1, X8
+	VPMAXSD     X8, X1, X1
+	VMOVD       X1, SI
+	VPBROADCASTD X1, Z1
+	XORL        DI, DI
+	TESTL       SI, SI
+	SETGE       DI
+	VPCMPD      $0, Z1, Z4, K1
+	VMOVDQU32.Z Z11, K1, Z4
+	VPCMPD      $0, Z1, Z5, K1
+	VMOVDQU32.Z Z6, K1, Z5
+	VPCMPD      $0, Z1, Z7, K1
+	VMOVDQU32.Z Z9, K1, Z6
+	VPCMPD      $0, Z1, Z0, K1
+	VMOVDQU32.Z Z3, K1, Z0
+	VPORD       Z0, Z5, Z0
+	VPTERNLOGD  $0xfe, Z0, Z6, Z4
+	VEXTRACTI64X4 $1, Z4, Y0
+	VPORD       Y0, Y4, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPORD       X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPORD       X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPORD       X1, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	KMOVB       DI, K1
+	VBLENDMPS   X0, X2, K1, X0
+
+block8:
+	// carried.go:198: for _, v := range x {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+
+loop10:
+	// carried.go:198: for _, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield15
+
+block11:
+	CMPQ        R8, BX
+	JCC         done16
+	// carried.go:198: for _, v := range x {
+	VMOVSS      (R9)(R8*4), X1
+	// carried.go:199: if v < lo {
+	VMINSS      X14, X1, X14
+	// carried.go:202: if v >= hi {
+	VCMPSS      $2, X1, X0, K1
+	VBLENDMPS   X1, X0, K1, X0
+	// carried.go:198: for _, v := range x {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop10
+
+done12:
+	VMOVSS      X14, r0+24(FP)
+	VMOVSS      X0, r1+28(FP)
+	XORL        BX, BX
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// carried.go:198: for _, v := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop1
+	MOVQ        R8, 808(SP)
+	VMOVUPS     Z13, 384(SP)
+	VMOVUPS     Z12, 64(SP)
+	VMOVUPS     Z11, 0(SP)
+	VMOVUPS     Z10, 448(SP)
+	VMOVUPS     Z9, 256(SP)
+	VMOVUPS     Z8, 128(SP)
+	VMOVUPS     Z7, 512(SP)
+	VMOVUPS     Z6, 320(SP)
+	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z4, 576(SP)
+	VMOVUPS     Z3, 704(SP)
+	VMOVUPS     Z1, 640(SP)
+	MOVQ        DI, 816(SP)
+	MOVQ        SI, 800(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVSS      lo_arg+16(FP), X0
+	VMOVSS      hi_arg+20(FP), X2
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        808(SP), R8
+	VMOVUPS     384(SP), Z13
+	VMOVUPS     64(SP), Z12
+	VMOVUPS     0(SP), Z11
+	VMOVUPS     448(SP), Z10
+	VMOVUPS     256(SP), Z9
+	VMOVUPS     128(SP), Z8
+	VMOVUPS     512(SP), Z7
+	VMOVUPS     320(SP), Z6
+	VMOVUPS     192(SP), Z5
+	VMOVUPS     576(SP), Z4
+	VMOVUPS     704(SP), Z3
+	VMOVUPS     640(SP), Z1
+	MOVQ        816(SP), DI
+	MOVQ        800(SP), SI
+	JMP         loop1
+
+rare14:
+	// carried.go:198: for _, v := range x {
+	VXORPS.BCST data1<>(SB), X14, X15
+	VMOVD       X15, SI
+	VPBROADCASTD SI, Z15
+	VPCMPUD     $0, Z15, Z12, K1
+	VPCMPUD     $0, Z15, Z5, K2
+	VPCMPUD     $0, Z15, Z8, K3
+	VPCMPUD     $0, Z15, Z1, K4
+	KORW        K2, K1, K1
+	KORW        K4, K3, K2
+	KORTESTW    K2, K1
+	JNE         rare17
+	JMP         block7
+
+yield15:
+	VMOVUPS     X0, 768(SP)
+	VMOVUPS     X14, 784(SP)
+	MOVQ        R8, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     768(SP), X0
+	VMOVUPS     784(SP), X14
+	MOVQ        808(SP), R8
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	JMP         block11
+
+done16:
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, r0+24(FP)
+	VMOVSS      X0, r1+28(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        R8, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+rare17:
+	XORL        R8, R8
+	VMOVAPS     X0, X14
+	VMOVAPS     X2, X0
+	JMP         block9
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -8587,3 +12240,44 @@ GLOBL data31<>(SB), RODATA|NOPTR, $4
 
 DATA data32<>+0(SB)/4, $0x40000000
 GLOBL data32<>(SB), RODATA|NOPTR, $4
+
+DATA data33<>+0(SB)/8, $0xffffffffffffffff
+DATA data33<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data33<>(SB), RODATA|NOPTR, $16
+
+DATA data34<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data34<>(SB), RODATA|NOPTR, $8
+
+DATA data35<>+0(SB)/8, $0x0000000500000004
+DATA data35<>+8(SB)/8, $0x0000000700000006
+GLOBL data35<>(SB), RODATA|NOPTR, $16
+
+DATA data36<>+0(SB)/8, $0x0000000900000008
+DATA data36<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data36<>(SB), RODATA|NOPTR, $16
+
+DATA data37<>+0(SB)/8, $0x0000000d0000000c
+DATA data37<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data37<>(SB), RODATA|NOPTR, $16
+
+DATA data38<>+0(SB)/8, $0x0000001100000010
+DATA data38<>+8(SB)/8, $0x0000001300000012
+GLOBL data38<>(SB), RODATA|NOPTR, $16
+
+DATA data39<>+0(SB)/8, $0x0000001500000014
+DATA data39<>+8(SB)/8, $0x0000001700000016
+GLOBL data39<>(SB), RODATA|NOPTR, $16
+
+DATA data40<>+0(SB)/8, $0x0000001900000018
+DATA data40<>+8(SB)/8, $0x0000001b0000001a
+GLOBL data40<>(SB), RODATA|NOPTR, $16
+
+DATA data41<>+0(SB)/8, $0x0000001d0000001c
+DATA data41<>+8(SB)/8, $0x0000001f0000001e
+GLOBL data41<>(SB), RODATA|NOPTR, $16
+
+GLOBL data42<>(SB), RODATA|NOPTR, $4
+
+DATA data43<>+0(SB)/8, $0x8000000080000000
+DATA data43<>+8(SB)/8, $0x8000000080000000
+GLOBL data43<>(SB), RODATA|NOPTR, $16

@@ -3799,20 +3799,19 @@ TEXT ·lanesDeltasNEON(SB), NOSPLIT, $56-56
 	CMP         $0, R1
 	BLS         block8
 	// carried.go:113: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $15, R3
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $15, R2
 	BLO         block12
 	// carried.go:113: for i, v := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
 	CMP         $2, R2
 	BLO         block6
 	// carried.go:113: for i, v := range x {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R4
 	CMP         $8, R2
 	BLO         block3
 	// carried.go:113: for i, v := range x {
@@ -3895,7 +3894,6 @@ block5:
 
 block6:
 	MOVD        $0, R2
-	MOVD        $0, R4
 
 block7:
 	// carried.go:113: for i, v := range x {
@@ -3935,7 +3933,6 @@ done11:
 	RET
 
 block12:
-	MOVD        $0, R4
 	MOVD        $0, R2
 	JMP         block8
 
@@ -4665,6 +4662,2211 @@ done10:
 	MOVD        R0, r2+40(FP)
 	RET
 
+// func lanesRelaxNEON(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
+	NO_LOCAL_POINTERS
+	// carried.go:160: for i, d := range through {
+	MOVD        through_len+24(FP), R0
+	MOVD        $0, R2
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done23
+	// carried.go:160: for i, d := range through {
+	MOVD        distances_len+8(FP), R1
+	MOVD        $0, R4
+	CMP         $0, R1
+	BLS         block19
+	// carried.go:160: for i, d := range through {
+	MOVD        distances_ptr+0(FP), R2
+	MOVD        through_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $15, R2
+	BLO         block24
+	// carried.go:160: for i, d := range through {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	MOVD        $2147483391, R3
+	CMP         R3, R2
+	CSEL        LO, R2, R3, R2
+	CMP         $4, R2
+	BLO         block17
+	// carried.go:160: for i, d := range through {
+	CMP         $16, R2
+	BLO         block11
+	// carried.go:160: for i, d := range through {
+	SUB         $16, R2, R3
+	MOVD        distances_ptr+0(FP), R5
+	MOVD        through_ptr+16(FP), R7
+	MOVD        $16(RSP), R6
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+
+loop1:
+	// carried.go:160: for i, d := range through {
+	ORR         $16383, R4, R8
+	CMP         R8, R3
+	CSEL        LO, R3, R8, R8
+	PCALIGN     $16
+
+loop2:
+	// carried.go:160: for i, d := range through {
+	ADD         R4<<2, R7, R9
+	WORD        $0x3dc00127 // ldr q7, [x9]
+	// carried.go:161: if d < distances[i] {
+	ADD         R4<<2, R5, R10
+	WORD        $0x3dc00148 // ldr q8, [x10]
+	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e040c89 // dup v9.4s, w4
+	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	ADD         R4<<2, R5, R11
+	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4c // mov x12, v10.d[0]
+	CBZ         R12, block4
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4c // mov x12, v10.d[0]
+	CMN         $1, R12
+	BNE         block3
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x3d800147 // str q7, [x10]
+	JMP         block4
+
+block3:
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0c // umov w12, v8.b[0]
+	MOVD        R6, R13
+	MOVD        R11, R14
+	SUB         R14, R13, R13
+	AND         $1, R12, R14
+	CMP         $0, R14
+	CSEL        EQ, R13, ZR, R14
+	ADD         R4<<2, R14, R14
+	WORD        $0xbc2e68a7 // str s7, [x5,x14]
+	AND         $2, R12, R14
+	CMP         $0, R14
+	CSEL        EQ, R13, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $4, R14, R14
+	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
+	AND         $4, R12, R14
+	CMP         $0, R14
+	CSEL        EQ, R13, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $8, R14, R14
+	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
+	AND         $8, R12, R12
+	CMP         $0, R12
+	CSEL        EQ, R13, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $12, R12, R12
+	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
+
+block4:
+	// carried.go:160: for i, d := range through {
+	WORD        $0x3dc00527 // ldr q7, [x9,#16]
+	// carried.go:161: if d < distances[i] {
+	WORD        $0x3dc00548 // ldr q8, [x10,#16]
+	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
+	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	ADD         $16, R11, R12
+	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CBZ         R13, block6
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CMN         $1, R13
+	BNE         block5
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x3d800547 // str q7, [x10,#16]
+	JMP         block6
+
+block5:
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0d // umov w13, v8.b[0]
+	MOVD        R6, R14
+	SUB         R12, R14, R12
+	AND         $1, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	WORD        $0xbd0011c7 // str s7, [x14,#16]
+	AND         $2, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $20, R14, R14
+	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
+	AND         $4, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $24, R14, R14
+	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
+	AND         $8, R13, R13
+	CMP         $0, R13
+	CSEL        EQ, R12, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $28, R12, R12
+	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
+
+block6:
+	// carried.go:160: for i, d := range through {
+	WORD        $0x3dc00927 // ldr q7, [x9,#32]
+	// carried.go:161: if d < distances[i] {
+	WORD        $0x3dc00948 // ldr q8, [x10,#32]
+	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
+	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	ADD         $32, R11, R12
+	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CBZ         R13, block8
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
+	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	CMN         $1, R13
+	BNE         block7
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x3d800947 // str q7, [x10,#32]
+	JMP         block8
+
+block7:
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0d // umov w13, v8.b[0]
+	MOVD        R6, R14
+	SUB         R12, R14, R12
+	AND         $1, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	WORD        $0xbd0021c7 // str s7, [x14,#32]
+	AND         $2, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $36, R14, R14
+	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
+	AND         $4, R13, R14
+	CMP         $0, R14
+	CSEL        EQ, R12, ZR, R14
+	ADD         R4<<2, R14, R14
+	ADD         R14, R5, R14
+	ADD         $40, R14, R14
+	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
+	AND         $8, R13, R13
+	CMP         $0, R13
+	CSEL        EQ, R12, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $44, R12, R12
+	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
+
+block8:
+	// carried.go:160: for i, d := range through {
+	WORD        $0x3dc00d27 // ldr q7, [x9,#48]
+	// carried.go:161: if d < distances[i] {
+	WORD        $0x3dc00d48 // ldr q8, [x10,#48]
+	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
+	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	ADD         $48, R11, R9
+	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
+	WORD        $0x4e083d2b // mov x11, v9.d[0]
+	CBZ         R11, block10
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
+	WORD        $0x4e083d2b // mov x11, v9.d[0]
+	CMN         $1, R11
+	BNE         block9
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x3d800d47 // str q7, [x10,#48]
+	JMP         block10
+
+block9:
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0a // umov w10, v8.b[0]
+	MOVD        R6, R11
+	SUB         R9, R11, R9
+	AND         $1, R10, R11
+	CMP         $0, R11
+	CSEL        EQ, R9, ZR, R11
+	ADD         R4<<2, R11, R11
+	ADD         R11, R5, R11
+	WORD        $0xbd003167 // str s7, [x11,#48]
+	AND         $2, R10, R11
+	CMP         $0, R11
+	CSEL        EQ, R9, ZR, R11
+	ADD         R4<<2, R11, R11
+	ADD         R11, R5, R11
+	ADD         $52, R11, R11
+	WORD        $0x0d009167 // st1 {v7.s}[1], [x11]
+	AND         $4, R10, R11
+	CMP         $0, R11
+	CSEL        EQ, R9, ZR, R11
+	ADD         R4<<2, R11, R11
+	ADD         R11, R5, R11
+	ADD         $56, R11, R11
+	WORD        $0x4d008167 // st1 {v7.s}[2], [x11]
+	AND         $8, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R9, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         $60, R9, R9
+	WORD        $0x4d009127 // st1 {v7.s}[3], [x9]
+
+block10:
+	// carried.go:160: for i, d := range through {
+	ADD         $16, R4, R4
+	CMP         R8, R4
+	BLS         loop2
+	// carried.go:160: for i, d := range through {
+	CMP         R3, R4
+	BHI         block12
+	JMP         rare25
+
+block11:
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+
+block12:
+	// carried.go:160: for i, d := range through {
+	SUB         R4, R2, R3
+	CMP         $4, R3
+	BLO         block16
+	// carried.go:160: for i, d := range through {
+	SUB         $4, R2, R2
+	MOVD        distances_ptr+0(FP), R5
+	MOVD        through_ptr+16(FP), R7
+	MOVD        $16(RSP), R6
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F6
+
+loop13:
+	// carried.go:160: for i, d := range through {
+	ADD         R4<<2, R7, R3
+	WORD        $0x3dc00067 // ldr q7, [x3]
+	// carried.go:161: if d < distances[i] {
+	ADD         R4<<2, R5, R3
+	WORD        $0x3dc00068 // ldr q8, [x3]
+	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e040c89 // dup v9.4s, w4
+	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	ADD         R4<<2, R5, R8
+	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
+	WORD        $0x4e083d29 // mov x9, v9.d[0]
+	CBZ         R9, block15
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
+	WORD        $0x4e083d29 // mov x9, v9.d[0]
+	CMN         $1, R9
+	BNE         block14
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x3d800067 // str q7, [x3]
+	JMP         block15
+
+block14:
+	// carried.go:162: distances[i], changed, last = d, true, i
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d03 // umov w3, v8.b[0]
+	MOVD        R6, R9
+	SUB         R8, R9, R8
+	AND         $1, R3, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R4<<2, R9, R9
+	WORD        $0xbc2968a7 // str s7, [x5,x9]
+	AND         $2, R3, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         $4, R9, R9
+	WORD        $0x0d009127 // st1 {v7.s}[1], [x9]
+	AND         $4, R3, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         $8, R9, R9
+	WORD        $0x4d008127 // st1 {v7.s}[2], [x9]
+	AND         $8, R3, R3
+	CMP         $0, R3
+	CSEL        EQ, R8, ZR, R3
+	ADD         R4<<2, R3, R3
+	ADD         R3, R5, R3
+	ADD         $12, R3, R3
+	WORD        $0x4d009067 // st1 {v7.s}[3], [x3]
+
+block15:
+	// carried.go:160: for i, d := range through {
+	ADD         $4, R4, R4
+	CMP         R2, R4
+	BLS         loop13
+
+block16:
+	// carried.go:160: for i, d := range through {
+	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
+	WORD        $0x6ea08cc7 // cmeq v7.4s, v6.4s, v0.4s
+	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
+	WORD        $0x6ea48cc9 // cmeq v9.4s, v6.4s, v4.4s
+	WORD        $0x6ea58cc6 // cmeq v6.4s, v6.4s, v5.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD        $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD        $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD        $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD        $0x4ea56442 // smax v2.4s, v2.4s, v5.4s
+	WORD        $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD        $0x0ea26400 // smax v0.2s, v0.2s, v2.2s
+	WORD        $0x4e0c0402 // dup v2.4s, v0.s[1]
+	WORD        $0x0ea26400 // smax v0.2s, v0.2s, v2.2s
+	WORD        $0x4e042c02 // smov x2, v0.s[0]
+	CMPW        $0, R2
+	CSEL        GE, R2, ZR, R2
+	WORD        $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
+	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	CMP         $0, R3
+	CSET        NE, R3
+	JMP         block18
+
+block17:
+	MOVD        $0, R3
+	MOVD        $0, R2
+
+block18:
+	// carried.go:160: for i, d := range through {
+	CMP         R0, R4
+	BEQ         done23
+
+block19:
+	MOVD        distances_ptr+0(FP), R5
+	MOVD        through_ptr+16(FP), R7
+
+loop20:
+	// carried.go:160: for i, d := range through {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield26
+
+block21:
+	CMP         R0, R4
+	BHS         done28
+	// carried.go:160: for i, d := range through {
+	MOVW        (R7)(R4<<2), R6
+	// carried.go:161: if d < distances[i] {
+	CMP         R1, R4
+	BHS         done27
+	// carried.go:161: if d < distances[i] {
+	MOVW        (R5)(R4<<2), R8
+	CMPW        R8, R6
+	BGE         block22
+	// carried.go:162: distances[i], changed, last = d, true, i
+	MOVW        R6, (R5)(R4<<2)
+	CMPW        R8, R6
+	CSEL        LT, R4, R2, R2
+	MOVD        $1, R3
+
+block22:
+	// carried.go:160: for i, d := range through {
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop20
+
+done23:
+	MOVBU       R3, r0+32(FP)
+	MOVD        R2, r1+40(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+48(FP)
+	RET
+
+block24:
+	MOVD        $0, R3
+	MOVD        $0, R2
+	JMP         block19
+
+rare25:
+	// carried.go:160: for i, d := range through {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BHI         loop1
+	MOVD        R4, 144(RSP)
+	FMOVQ       F3, 32(RSP)
+	FMOVQ       F5, 48(RSP)
+	FMOVQ       F1, 96(RSP)
+	FMOVQ       F4, 64(RSP)
+	FMOVQ       F2, 80(RSP)
+	FMOVQ       F0, 112(RSP)
+	MOVD        R3, 160(RSP)
+	MOVD        R2, 152(RSP)
+	CALL        yield<>(SB)
+	MOVD        through_len+24(FP), R0
+	MOVD        distances_len+8(FP), R1
+	MOVD        distances_ptr+0(FP), R5
+	MOVD        through_ptr+16(FP), R7
+	MOVD        $16(RSP), R6
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        144(RSP), R4
+	FMOVQ       32(RSP), F3
+	FMOVQ       48(RSP), F5
+	FMOVQ       96(RSP), F1
+	FMOVQ       64(RSP), F4
+	FMOVQ       80(RSP), F2
+	FMOVQ       112(RSP), F0
+	MOVD        160(RSP), R3
+	MOVD        152(RSP), R2
+	JMP         loop1
+
+yield26:
+	MOVD        R2, 128(RSP)
+	MOVD        R3, 136(RSP)
+	MOVD        R4, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        128(RSP), R2
+	MOVD        136(RSP), R3
+	MOVD        144(RSP), R4
+	MOVD        through_len+24(FP), R0
+	MOVD        distances_len+8(FP), R1
+	MOVD        distances_ptr+0(FP), R5
+	MOVD        through_ptr+16(FP), R7
+	JMP         block21
+
+done27:
+	MOVD        $0, R0
+	MOVBU       R0, r0+32(FP)
+	MOVD        R0, r1+40(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
+	MOVD        R4, r3+56(FP)
+	MOVD        R1, r4+64(FP)
+	RET
+
+done28:
+	MOVD        $0, R1
+	MOVBU       R1, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+48(FP)
+	MOVD        R4, r3+56(FP)
+	MOVD        R0, r4+64(FP)
+	RET
+
+// func lanesCheapestNEON(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesCheapestNEON(SB), NOSPLIT, $272-64
+	NO_LOCAL_POINTERS
+	// carried.go:170: for i, p := range prices {
+	MOVD        prices_len+8(FP), R0
+	MOVD        $0, R4
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $0, R0
+	BLE         done15
+	// carried.go:170: for i, p := range prices {
+	MOVD        prices_ptr+0(FP), R1
+	WORD        $0xbd400020 // ldr s0, [x1]
+	// carried.go:172: price, id = p, ids[i]
+	MOVD        ids_len+24(FP), R2
+	CMP         $0, R2
+	BLS         done22
+	// carried.go:172: price, id = p, ids[i]
+	MOVD        ids_ptr+16(FP), R3
+	MOVWU       0(R3), R4
+	// carried.go:170: for i, p := range prices {
+	CMP         $1, R0
+	BLE         done15
+	MOVD        $1, R5
+
+loop1:
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield16
+
+block2:
+	// carried.go:170: for i, p := range prices {
+	ADD         $1, R5, R6
+	CMP         R0, R5
+	BGE         loop12
+	// carried.go:170: for i, p := range prices {
+	CMP         R0, R5
+	BHS         loop12
+	// carried.go:170: for i, p := range prices {
+	CMP         R2, R5
+	BLO         block4
+	// carried.go:170: for i, p := range prices {
+	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
+	// carried.go:171: if i == 0 || p < price {
+	FCMPS       F0, F1
+	BPL         block3
+	// carried.go:170: for i, p := range prices {
+	CMP         R2, R5
+	BHS         done18
+	// carried.go:172: price, id = p, ids[i]
+	MOVWU       (R3)(R5<<2), R7
+	FCMPS       F0, F1
+	CSEL        MI, R7, R4, R4
+	// carried.go:170: for i, p := range prices {
+	FCMPS       F0, F1
+	FCSELS      MI, F1, F0, F0
+
+block3:
+	// carried.go:170: for i, p := range prices {
+	MOVD        R6, R5
+	CMP         R0, R6
+	BLT         loop1
+	FMOVS       F0, r0+32(FP)
+	MOVWU       R4, r1+36(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+40(FP)
+	RET
+
+block4:
+	// carried.go:170: for i, p := range prices {
+	SUB         R5, R0, R6
+	SUB         R5, R0, R7
+	SUB         R5, R2, R8
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R7
+	CMP         R8, R7
+	CSEL        LO, R7, R8, R7
+	MOVD        $2147483391, R8
+	CMP         R8, R7
+	CSEL        LO, R7, R8, R7
+	MOVD        $0, R11
+	CMP         $4, R7
+	BLO         block11
+	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD        $0x4e040c82 // dup v2.4s, w4
+	// carried.go:170: for i, p := range prices {
+	CMP         $16, R7
+	BLO         block7
+	// carried.go:170: for i, p := range prices {
+	SUB         $16, R7, R8
+	ADD         R5<<2, R1, R9
+	// carried.go:172: price, id = p, ids[i]
+	ADD         R5<<2, R3, R10
+	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
+	WORD        $0x4ea21c4b // mov v11.16b, v2.16b
+	WORD        $0x4ea11c2a // mov v10.16b, v1.16b
+	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
+	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
+	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
+
+loop5:
+	// carried.go:170: for i, p := range prices {
+	ORR         $16383, R11, R12
+	CMP         R12, R8
+	CSEL        LO, R8, R12, R12
+	PCALIGN     $16
+
+loop6:
+	// carried.go:170: for i, p := range prices {
+	ADD         R11<<2, R9, R13
+	WORD        $0xad4039ad // ldp q13, q14, [x13]
+	// carried.go:171: if i == 0 || p < price {
+	WORD        $0x6eade42f // fcmgt v15.4s, v1.4s, v13.4s
+	// carried.go:172: price, id = p, ids[i]
+	ADD         R11<<2, R10, R14
+	WORD        $0xad4045d0 // ldp q16, q17, [x14]
+	WORD        $0x6eaf1e02 // bit v2.16b, v16.16b, v15.16b
+	WORD        $0x4e040d70 // dup v16.4s, w11
+	WORD        $0x6eaf1e03 // bit v3.16b, v16.16b, v15.16b
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6eaf1da1 // bit v1.16b, v13.16b, v15.16b
+	// carried.go:171: if i == 0 || p < price {
+	WORD        $0x6eaee48d // fcmgt v13.4s, v4.4s, v14.4s
+	// carried.go:172: price, id = p, ids[i]
+	WORD        $0x6ead1e25 // bit v5.16b, v17.16b, v13.16b
+	WORD        $0x6ead1e06 // bit v6.16b, v16.16b, v13.16b
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
+	WORD        $0xad4139ad // ldp q13, q14, [x13,#32]
+	// carried.go:171: if i == 0 || p < price {
+	WORD        $0x6eade4ef // fcmgt v15.4s, v7.4s, v13.4s
+	// carried.go:172: price, id = p, ids[i]
+	WORD        $0xad4149d1 // ldp q17, q18, [x14,#32]
+	WORD        $0x6eaf1e28 // bit v8.16b, v17.16b, v15.16b
+	WORD        $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6eaf1da7 // bit v7.16b, v13.16b, v15.16b
+	// carried.go:171: if i == 0 || p < price {
+	WORD        $0x6eaee54d // fcmgt v13.4s, v10.4s, v14.4s
+	// carried.go:172: price, id = p, ids[i]
+	WORD        $0x6ead1e4b // bit v11.16b, v18.16b, v13.16b
+	WORD        $0x6ead1e0c // bit v12.16b, v16.16b, v13.16b
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6ead1dca // bit v10.16b, v14.16b, v13.16b
+	ADD         $16, R11, R11
+	CMP         R12, R11
+	BLS         loop6
+	// carried.go:170: for i, p := range prices {
+	CMP         R8, R11
+	BLS         rare17
+	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
+	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
+	WORD        $0x4eaa1d41 // mov v1.16b, v10.16b
+	WORD        $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD        $0x4ead1da2 // mov v2.16b, v13.16b
+	JMP         block8
+
+block7:
+	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
+	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
+	WORD        $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
+
+block8:
+	// carried.go:170: for i, p := range prices {
+	SUB         R11, R7, R8
+	CMP         $4, R8
+	BLO         block10
+	// carried.go:170: for i, p := range prices {
+	SUB         $4, R7, R7
+	LSL         $2, R5, R8
+
+loop9:
+	// carried.go:170: for i, p := range prices {
+	LSL         $2, R11, R9
+	ADD         R8, R9, R9
+	WORD        $0x3ce9682d // ldr q13, [x1,x9]
+	// carried.go:171: if i == 0 || p < price {
+	WORD        $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	// carried.go:172: price, id = p, ids[i]
+	WORD        $0x3ce9686f // ldr q15, [x3,x9]
+	WORD        $0x6eae1dea // bit v10.16b, v15.16b, v14.16b
+	WORD        $0x4e040d6f // dup v15.4s, w11
+	WORD        $0x6eae1de3 // bit v3.16b, v15.16b, v14.16b
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
+	ADD         $4, R11, R11
+	CMP         R7, R11
+	BLS         loop9
+
+block10:
+	// carried.go:170: for i, p := range prices {
+	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
+	WORD        $0x6ea38dae // cmeq v14.4s, v13.4s, v3.4s
+	WORD        $0x6ea68daf // cmeq v15.4s, v13.4s, v6.4s
+	WORD        $0x6ea98db0 // cmeq v16.4s, v13.4s, v9.4s
+	WORD        $0x6eac8db1 // cmeq v17.4s, v13.4s, v12.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eb28463 // add v3.4s, v3.4s, v18.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD        $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	WORD        $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
+	WORD        $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD        $0x4ea7f56e // fmin v14.4s, v11.4s, v7.4s
+	WORD        $0x4ea1f48f // fmin v15.4s, v4.4s, v1.4s
+	WORD        $0x4eaff5ce // fmin v14.4s, v14.4s, v15.4s
+	WORD        $0x4e1805cf // dup v15.2d, v14.d[1]
+	WORD        $0x0eaff5ce // fmin v14.2s, v14.2s, v15.2s
+	WORD        $0x4e0c05cf // dup v15.4s, v14.s[1]
+	WORD        $0x0eaff5ce // fmin v14.2s, v14.2s, v15.2s
+	WORD        $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD        $0x4e2be5cf // fcmeq v15.4s, v14.4s, v11.4s
+	WORD        $0x4e24e5d0 // fcmeq v16.4s, v14.4s, v4.4s
+	WORD        $0x4e27e5d1 // fcmeq v17.4s, v14.4s, v7.4s
+	WORD        $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
+	WORD        $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
+	WORD        $0x6e6d1cd0 // bsl v16.16b, v6.16b, v13.16b
+	WORD        $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD        $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD        $0x6eb16de3 // umin v3.4s, v15.4s, v17.4s
+	WORD        $0x6eae6e06 // umin v6.4s, v16.4s, v14.4s
+	WORD        $0x6ea66c63 // umin v3.4s, v3.4s, v6.4s
+	WORD        $0x4e180466 // dup v6.2d, v3.d[1]
+	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
+	WORD        $0x4e0c0466 // dup v6.4s, v3.s[1]
+	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
+	WORD        $0x0e043c67 // mov w7, v3.s[0]
+	WORD        $0x4e040ce3 // dup v3.4s, w7
+	WORD        $0x6eaf8c66 // cmeq v6.4s, v3.4s, v15.4s
+	WORD        $0x6eb08c69 // cmeq v9.4s, v3.4s, v16.4s
+	WORD        $0x6eb18c6c // cmeq v12.4s, v3.4s, v17.4s
+	WORD        $0x6eae8c63 // cmeq v3.4s, v3.4s, v14.4s
+	WORD        $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	WORD        $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD        $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD        $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD        $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD        $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD        $0x4e180445 // dup v5.2d, v2.d[1]
+	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
+	WORD        $0x4e0c0445 // dup v5.4s, v2.s[1]
+	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
+	WORD        $0x0e043c48 // mov w8, v2.s[0]
+	CMPW        $0, R7
+	CSEL        GE, R8, R4, R4
+	WORD        $0x4e2b1cc2 // and v2.16b, v6.16b, v11.16b
+	WORD        $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD        $0x4e271d85 // and v5.16b, v12.16b, v7.16b
+	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD        $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
+	WORD        $0x0e043c28 // mov w8, v1.s[0]
+	FMOVS       R8, F1
+	CMPW        $0, R7
+	FCSELS      GE, F1, F0, F0
+
+block11:
+	// carried.go:170: for i, p := range prices {
+	CMP         R6, R11
+	BEQ         done15
+	// carried.go:170: for i, p := range prices {
+	ADD         R11, R5, R5
+
+loop12:
+	// carried.go:170: for i, p := range prices {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield19
+
+block13:
+	CMP         R0, R5
+	BHS         done21
+	// carried.go:170: for i, p := range prices {
+	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
+	// carried.go:171: if i == 0 || p < price {
+	FCMPS       F0, F1
+	BPL         block14
+	// carried.go:172: price, id = p, ids[i]
+	CMP         R2, R5
+	BHS         done20
+	// carried.go:172: price, id = p, ids[i]
+	MOVWU       (R3)(R5<<2), R6
+	FCMPS       F0, F1
+	CSEL        MI, R6, R4, R4
+	// carried.go:170: for i, p := range prices {
+	FCMPS       F0, F1
+	FCSELS      MI, F1, F0, F0
+
+block14:
+	// carried.go:170: for i, p := range prices {
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop12
+
+done15:
+	FMOVS       F0, r0+32(FP)
+	MOVWU       R4, r1+36(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+40(FP)
+	RET
+
+yield16:
+	MOVD        R5, 216(RSP)
+	FMOVS       F0, 272(RSP)
+	MOVD        R4, 208(RSP)
+	CALL        yield<>(SB)
+	MOVD        216(RSP), R5
+	FMOVS       272(RSP), F0
+	MOVD        208(RSP), R4
+	MOVD        ids_len+24(FP), R2
+	MOVD        prices_len+8(FP), R0
+	MOVD        ids_ptr+16(FP), R3
+	MOVD        prices_ptr+0(FP), R1
+	JMP         block2
+
+rare17:
+	// carried.go:170: for i, p := range prices {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BHI         loop5
+	MOVD        R5, 216(RSP)
+	FMOVS       F0, 272(RSP)
+	MOVD        R4, 208(RSP)
+	MOVD        R11, 240(RSP)
+	FMOVQ       F10, 16(RSP)
+	FMOVQ       F12, 112(RSP)
+	FMOVQ       F11, 32(RSP)
+	FMOVQ       F7, 80(RSP)
+	FMOVQ       F9, 128(RSP)
+	FMOVQ       F8, 48(RSP)
+	FMOVQ       F4, 96(RSP)
+	FMOVQ       F6, 144(RSP)
+	FMOVQ       F5, 64(RSP)
+	FMOVQ       F1, 192(RSP)
+	FMOVQ       F3, 160(RSP)
+	FMOVQ       F2, 176(RSP)
+	MOVD        R10, 264(RSP)
+	MOVD        R9, 256(RSP)
+	MOVD        R8, 248(RSP)
+	MOVD        R7, 232(RSP)
+	MOVD        R6, 224(RSP)
+	MOVD        264(RSP), R0
+	MOVD        ids_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 264(RSP)
+	MOVD        256(RSP), R0
+	MOVD        prices_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 256(RSP)
+	CALL        yield<>(SB)
+	MOVD        264(RSP), R0
+	MOVD        ids_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 264(RSP)
+	MOVD        256(RSP), R0
+	MOVD        prices_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 256(RSP)
+	MOVD        216(RSP), R5
+	FMOVS       272(RSP), F0
+	MOVD        208(RSP), R4
+	MOVD        ids_len+24(FP), R2
+	MOVD        prices_len+8(FP), R0
+	MOVD        ids_ptr+16(FP), R3
+	MOVD        prices_ptr+0(FP), R1
+	MOVD        240(RSP), R11
+	FMOVQ       16(RSP), F10
+	FMOVQ       112(RSP), F12
+	FMOVQ       32(RSP), F11
+	FMOVQ       80(RSP), F7
+	FMOVQ       128(RSP), F9
+	FMOVQ       48(RSP), F8
+	FMOVQ       96(RSP), F4
+	FMOVQ       144(RSP), F6
+	FMOVQ       64(RSP), F5
+	FMOVQ       192(RSP), F1
+	FMOVQ       160(RSP), F3
+	FMOVQ       176(RSP), F2
+	MOVD        264(RSP), R10
+	MOVD        256(RSP), R9
+	MOVD        248(RSP), R8
+	MOVD        232(RSP), R7
+	MOVD        224(RSP), R6
+	JMP         loop5
+
+done18:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
+	MOVD        $0, R0
+	MOVWU       R0, r1+36(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+40(FP)
+	MOVD        R5, r3+48(FP)
+	MOVD        R2, r4+56(FP)
+	RET
+
+yield19:
+	MOVD        R4, 208(RSP)
+	FMOVS       F0, 272(RSP)
+	MOVD        R5, 216(RSP)
+	CALL        yield<>(SB)
+	MOVD        208(RSP), R4
+	FMOVS       272(RSP), F0
+	MOVD        216(RSP), R5
+	MOVD        ids_len+24(FP), R2
+	MOVD        prices_len+8(FP), R0
+	MOVD        ids_ptr+16(FP), R3
+	MOVD        prices_ptr+0(FP), R1
+	JMP         block13
+
+done20:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
+	MOVD        $0, R0
+	MOVWU       R0, r1+36(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+40(FP)
+	MOVD        R5, r3+48(FP)
+	MOVD        R2, r4+56(FP)
+	RET
+
+done21:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
+	MOVD        $0, R1
+	MOVWU       R1, r1+36(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+40(FP)
+	MOVD        R5, r3+48(FP)
+	MOVD        R0, r4+56(FP)
+	RET
+
+done22:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
+	MOVD        $0, R0
+	MOVWU       R0, r1+36(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+40(FP)
+	MOVD        R0, r3+48(FP)
+	MOVD        R2, r4+56(FP)
+	RET
+
+// func lanesAccumulateNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $64-40
+	NO_LOCAL_POINTERS
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVD        x_len+8(FP), R0
+	CMP         $1, R0
+	BLE         done9
+	// carried.go:181: x[i] += x[i-1]
+	CMP         $0, R0
+	BLS         done14
+	// carried.go:181: x[i] += x[i-1]
+	MOVD        x_ptr+0(FP), R1
+	MOVWU       0(R1), R2
+	MOVWU       4(R1), R3
+	ADD         R2, R3, R2
+	MOVWU       R2, 4(R1)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMP         $2, R0
+	BLE         done9
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	SUB         $2, R0, R3
+	SUB         $2, R0, R4
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R4
+	MOVD        $0, R5
+	CMP         $4, R4
+	BLO         block6
+	WORD        $0x4e040c40 // dup v0.4s, w2
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMP         $16, R4
+	BLO         block3
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	SUB         $16, R4, R2
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop1:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ORR         $16383, R5, R6
+	CMP         R6, R2
+	CSEL        LO, R2, R6, R6
+	PCALIGN     $16
+
+loop2:
+	// carried.go:181: x[i] += x[i-1]
+	ADD         R5<<2, R1, R7
+	WORD        $0x3cc080e3 // ldur q3, [x7,#8]
+	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x3c8080e4 // stur q4, [x7,#8]
+	WORD        $0x3cc180e3 // ldur q3, [x7,#24]
+	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x3c8180e4 // stur q4, [x7,#24]
+	WORD        $0x3cc280e3 // ldur q3, [x7,#40]
+	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x3c8280e4 // stur q4, [x7,#40]
+	WORD        $0x3cc380e3 // ldur q3, [x7,#56]
+	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x3c8380e4 // stur q4, [x7,#56]
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADD         $16, R5, R5
+	CMP         R6, R5
+	BLS         loop2
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMP         R2, R5
+	BLS         rare10
+
+block3:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	SUB         R5, R4, R2
+	CMP         $4, R2
+	BLO         block5
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	SUB         $4, R4, R2
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop4:
+	// carried.go:181: x[i] += x[i-1]
+	ADD         R5<<2, R1, R4
+	WORD        $0x3cc08083 // ldur q3, [x4,#8]
+	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x3c808084 // stur q4, [x4,#8]
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADD         $4, R5, R5
+	CMP         R2, R5
+	BLS         loop4
+
+block5:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	WORD        $0x0e1c3c02 // mov w2, v0.s[3]
+
+block6:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	CMP         R3, R5
+	BEQ         done9
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADD         $2, R5, R3
+
+loop7:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield11
+
+block8:
+	// carried.go:181: x[i] += x[i-1]
+	SUB         $1, R3, R4
+	CMP         R0, R4
+	BHS         done13
+	// carried.go:181: x[i] += x[i-1]
+	CMP         R0, R3
+	BHS         done12
+	// carried.go:181: x[i] += x[i-1]
+	MOVWU       (R1)(R3<<2), R4
+	ADD         R2, R4, R2
+	MOVWU       R2, (R1)(R3<<2)
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop7
+
+done9:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	RET
+
+rare10:
+	// carried.go:180: for i := 1; i < len(x); i++ {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BHI         loop1
+	MOVD        R5, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R2, 64(RSP)
+	MOVD        R4, 48(RSP)
+	MOVD        R3, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F0
+	MOVD        64(RSP), R2
+	MOVD        48(RSP), R4
+	MOVD        40(RSP), R3
+	JMP         loop1
+
+yield11:
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R1
+	JMP         block8
+
+done12:
+	MOVD        $1, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        R3, r1+24(FP)
+	MOVD        R0, r2+32(FP)
+	RET
+
+done13:
+	MOVD        $1, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        R4, r1+24(FP)
+	MOVD        R0, r2+32(FP)
+	RET
+
+done14:
+	MOVD        $1, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R0, r2+32(FP)
+	RET
+
+// func lanesTrapezoidsNEON(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
+	NO_LOCAL_POINTERS
+	// carried.go:187: for i, v := range y {
+	MOVD        y_len+8(FP), R0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $0, R0
+	BLE         done14
+	// carried.go:187: for i, v := range y {
+	CMP         $0, R0
+	CSEL        GT, R0, ZR, R1
+	MOVD        $2147483648, R2
+	CMP         R2, R0
+	CSEL        LO, R0, R2, R2
+	CMP         R1, R2
+	BNE         block11
+	// carried.go:187: for i, v := range y {
+	MOVD        $data0<>(SB), R27
+	FMOVD       (R27), F0
+	MOVD        $0, R3
+	CMP         $8, R2
+	BLO         block7
+	// carried.go:187: for i, v := range y {
+	CMP         $32, R2
+	BLO         block3
+	// carried.go:187: for i, v := range y {
+	SUB         $32, R2, R1
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	MOVD        y_ptr+0(FP), R4
+	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F21
+	MOVD        $data9<>(SB), R27
+	FMOVD       (R27), F20
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data12<>(SB), R27
+	FMOVD       (R27), F25
+	MOVD        $data13<>(SB), R27
+	FMOVD       (R27), F24
+	MOVD        $data14<>(SB), R27
+	FMOVD       (R27), F23
+	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F22
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F9
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F0
+	PCALIGN     $16
+
+loop1:
+	// carried.go:187: for i, v := range y {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield15
+
+block2:
+	ADD         R3<<3, R4, R5
+	WORD        $0xad406cba // ldp q26, q27, [x5]
+	// carried.go:188: if i == 0 {
+	WORD        $0x4e040c7c // dup v28.4s, w3
+	WORD        $0x0eb2879d // add v29.2s, v28.2s, v18.2s
+	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
+	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb3879a // add v26.2s, v28.2s, v19.2s
+	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
+	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad416cba // ldp q26, q27, [x5,#32]
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb4879d // add v29.2s, v28.2s, v20.2s
+	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
+	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb5879a // add v26.2s, v28.2s, v21.2s
+	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
+	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad426cba // ldp q26, q27, [x5,#64]
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb6879d // add v29.2s, v28.2s, v22.2s
+	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
+	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7dd484 // fadd v4.2d, v4.2d, v29.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb7879a // add v26.2s, v28.2s, v23.2s
+	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
+	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad436cba // ldp q26, q27, [x5,#96]
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb8879d // add v29.2s, v28.2s, v24.2s
+	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
+	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb9879a // add v26.2s, v28.2s, v25.2s
+	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
+	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad446cba // ldp q26, q27, [x5,#128]
+	// carried.go:188: if i == 0 {
+	MOVD        $data16<>(SB), R27
+	FMOVD       (R27), F29
+	WORD        $0x0ebd879e // add v30.2s, v28.2s, v29.2s
+	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df5f // fmul v31.2d, v26.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
+	WORD        $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	// carried.go:188: if i == 0 {
+	MOVD        $data17<>(SB), R27
+	FMOVD       (R27), F26
+	WORD        $0x0eba879e // add v30.2s, v28.2s, v26.2s
+	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7f // fmul v31.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
+	WORD        $0x6e7b1ffe // bsl v30.16b, v31.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad4578bb // ldp q27, q30, [x5,#160]
+	// carried.go:188: if i == 0 {
+	MOVD        $data18<>(SB), R27
+	FMOVD       (R27), F31
+	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
+	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
+	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7fd54a // fadd v10.2d, v10.2d, v31.2d
+	// carried.go:188: if i == 0 {
+	MOVD        $data19<>(SB), R27
+	FMOVD       (R27), F26
+	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
+	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
+	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad4678bb // ldp q27, q30, [x5,#192]
+	// carried.go:188: if i == 0 {
+	MOVD        $data20<>(SB), R27
+	FMOVD       (R27), F31
+	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
+	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
+	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	// carried.go:188: if i == 0 {
+	MOVD        $data21<>(SB), R27
+	FMOVD       (R27), F26
+	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
+	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
+	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad4778bb // ldp q27, q30, [x5,#224]
+	// carried.go:188: if i == 0 {
+	MOVD        $data22<>(SB), R27
+	FMOVD       (R27), F31
+	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
+	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
+	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7fd5ce // fadd v14.2d, v14.2d, v31.2d
+	// carried.go:188: if i == 0 {
+	MOVD        $data23<>(SB), R27
+	FMOVD       (R27), F26
+	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
+	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dfdc // fmul v28.2d, v30.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
+	WORD        $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
+	// carried.go:191: area += v
+	WORD        $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	// carried.go:187: for i, v := range y {
+	ADD         $32, R3, R3
+	CMP         R1, R3
+	BLS         loop1
+	// carried.go:187: for i, v := range y {
+	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	JMP         block4
+
+block3:
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+
+block4:
+	// carried.go:187: for i, v := range y {
+	SUB         R3, R2, R1
+	CMP         $8, R1
+	BLO         block6
+	// carried.go:187: for i, v := range y {
+	SUB         $8, R2, R1
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	MOVD        y_ptr+0(FP), R4
+	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F21
+	MOVD        $data9<>(SB), R27
+	FMOVD       (R27), F20
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+
+loop5:
+	// carried.go:187: for i, v := range y {
+	ADD         R3<<3, R4, R2
+	WORD        $0xad402448 // ldp q8, q9, [x2]
+	// carried.go:188: if i == 0 {
+	WORD        $0x4e040c6a // dup v10.4s, w3
+	WORD        $0x0eb2854b // add v11.2s, v10.2s, v18.2s
+	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
+	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
+	// carried.go:191: area += v
+	WORD        $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb38548 // add v8.2s, v10.2s, v19.2s
+	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dd2b // fmul v11.2d, v9.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD        $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
+	// carried.go:191: area += v
+	WORD        $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad412448 // ldp q8, q9, [x2,#32]
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb4854b // add v11.2s, v10.2s, v20.2s
+	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
+	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
+	// carried.go:191: area += v
+	WORD        $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0eb58548 // add v8.2s, v10.2s, v21.2s
+	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
+	// carried.go:189: v /= 2
+	WORD        $0x6e71dd2a // fmul v10.2d, v9.2d, v17.2d
+	// carried.go:188: if i == 0 {
+	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD        $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	// carried.go:191: area += v
+	WORD        $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	// carried.go:187: for i, v := range y {
+	ADD         $8, R3, R3
+	CMP         R1, R3
+	BLS         loop5
+	// carried.go:187: for i, v := range y {
+	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+
+block6:
+	// carried.go:187: for i, v := range y {
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+
+block7:
+	// carried.go:187: for i, v := range y {
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	CMP         R0, R3
+	BEQ         block10
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	MOVD        y_ptr+0(FP), R4
+
+loop8:
+	// carried.go:187: for i, v := range y {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield16
+
+block9:
+	CMP         R0, R3
+	BHS         done17
+	// carried.go:187: for i, v := range y {
+	WORD        $0xfc637883 // ldr d3, [x4,x3,lsl #3]
+	// carried.go:189: v /= 2
+	FMULD       F2, F3, F4
+	// carried.go:188: if i == 0 {
+	CMP         $0, R3
+	FCSELD      EQ, F4, F3, F3
+	// carried.go:191: area += v
+	FADDD       F3, F1, F1
+	// carried.go:187: for i, v := range y {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop8
+
+block10:
+	// carried.go:187: for i, v := range y {
+	FADDD       F1, F0, F0
+	FMOVD       F0, r0+16(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+24(FP)
+	RET
+
+block11:
+	// carried.go:187: for i, v := range y {
+	AND         $-8, R1, R2
+	AND         $-32, R1, R1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
+	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
+	WORD        $0xad0283e0 // stp q0, q0, [sp,#80]
+	WORD        $0xad0383e0 // stp q0, q0, [sp,#112]
+	WORD        $0xad0483e0 // stp q0, q0, [sp,#144]
+	WORD        $0xad0583e0 // stp q0, q0, [sp,#176]
+	WORD        $0xad0683e0 // stp q0, q0, [sp,#208]
+	WORD        $0xad0783e0 // stp q0, q0, [sp,#240]
+	WORD        $0xad0883e0 // stp q0, q0, [sp,#272]
+	WORD        $0xad0983e0 // stp q0, q0, [sp,#304]
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0xfd00abf0 // str d16, [sp,#336]
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	MOVD        y_ptr+0(FP), R7
+	MOVD        $16(RSP), R6
+	MOVD        $40, R5
+	MOVD        $0, R3
+	MOVD        $0, R4
+
+loop12:
+	// carried.go:187: for i, v := range y {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield18
+
+block13:
+	AND         $7, R3, R8
+	ADD         $32, R8, R8
+	CMP         R2, R3
+	CSEL        LO, R8, R5, R8
+	AND         $31, R3, R9
+	CMP         R1, R3
+	CSEL        LO, R9, R8, R8
+	ADD         $1, R3, R3
+	ADD         R8<<3, R6, R8
+	WORD        $0xfd400100 // ldr d0, [x8]
+	WORD        $0xfc6478e1 // ldr d1, [x7,x4,lsl #3]
+	// carried.go:189: v /= 2
+	FMULD       F2, F1, F3
+	// carried.go:188: if i == 0 {
+	CMP         $0, R4
+	FCSELD      EQ, F3, F1, F1
+	// carried.go:191: area += v
+	FADDD       F1, F0, F0
+	// carried.go:187: for i, v := range y {
+	ADD         $1, R4, R4
+	WORD        $0xfd000100 // str d0, [x8]
+	CMP         R0, R4
+	BLT         loop12
+	// carried.go:187: for i, v := range y {
+	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
+	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
+	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
+	WORD        $0xad439fe6 // ldp q6, q7, [sp,#112]
+	WORD        $0xad44a7e8 // ldp q8, q9, [sp,#144]
+	WORD        $0xad45afea // ldp q10, q11, [sp,#176]
+	WORD        $0xad46b7ec // ldp q12, q13, [sp,#208]
+	WORD        $0xad47bfee // ldp q14, q15, [sp,#240]
+	WORD        $0xad48c7f0 // ldp q16, q17, [sp,#272]
+	WORD        $0xad49cff2 // ldp q18, q19, [sp,#304]
+	WORD        $0xfd40abf4 // ldr d20, [sp,#336]
+	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD        $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD        $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FADDD       F20, F0, F0
+
+done14:
+	FMOVD       F0, r0+16(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+24(FP)
+	RET
+
+yield15:
+	FMOVQ       F15, 352(RSP)
+	FMOVQ       F14, 368(RSP)
+	FMOVQ       F13, 384(RSP)
+	FMOVQ       F12, 400(RSP)
+	FMOVQ       F11, 416(RSP)
+	FMOVQ       F10, 432(RSP)
+	FMOVQ       F9, 448(RSP)
+	FMOVQ       F8, 464(RSP)
+	FMOVQ       F7, 480(RSP)
+	FMOVQ       F6, 496(RSP)
+	FMOVQ       F5, 512(RSP)
+	FMOVQ       F4, 528(RSP)
+	FMOVQ       F3, 544(RSP)
+	FMOVQ       F2, 560(RSP)
+	FMOVQ       F1, 576(RSP)
+	FMOVQ       F0, 592(RSP)
+	MOVD        R3, 624(RSP)
+	MOVD        R1, 632(RSP)
+	MOVD        R2, 608(RSP)
+	CALL        yield<>(SB)
+	FMOVQ       352(RSP), F15
+	FMOVQ       368(RSP), F14
+	FMOVQ       384(RSP), F13
+	FMOVQ       400(RSP), F12
+	FMOVQ       416(RSP), F11
+	FMOVQ       432(RSP), F10
+	FMOVQ       448(RSP), F9
+	FMOVQ       464(RSP), F8
+	FMOVQ       480(RSP), F7
+	FMOVQ       496(RSP), F6
+	FMOVQ       512(RSP), F5
+	FMOVQ       528(RSP), F4
+	FMOVQ       544(RSP), F3
+	FMOVQ       560(RSP), F2
+	FMOVQ       576(RSP), F1
+	FMOVQ       592(RSP), F0
+	MOVD        624(RSP), R3
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R4
+	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F21
+	MOVD        $data9<>(SB), R27
+	FMOVD       (R27), F20
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data12<>(SB), R27
+	FMOVD       (R27), F25
+	MOVD        $data13<>(SB), R27
+	FMOVD       (R27), F24
+	MOVD        $data14<>(SB), R27
+	FMOVD       (R27), F23
+	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F22
+	MOVD        632(RSP), R1
+	MOVD        608(RSP), R2
+	JMP         block2
+
+yield16:
+	FMOVD       F0, 616(RSP)
+	FMOVD       F1, 608(RSP)
+	MOVD        R3, 624(RSP)
+	CALL        yield<>(SB)
+	FMOVD       616(RSP), F0
+	FMOVD       608(RSP), F1
+	MOVD        624(RSP), R3
+	MOVD        y_len+8(FP), R0
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	MOVD        y_ptr+0(FP), R4
+	JMP         block9
+
+done17:
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	FMOVD       F16, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R3, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+yield18:
+	MOVD        R3, 624(RSP)
+	MOVD        R4, 632(RSP)
+	MOVD        R1, 616(RSP)
+	MOVD        R2, 608(RSP)
+	CALL        yield<>(SB)
+	MOVD        624(RSP), R3
+	MOVD        632(RSP), R4
+	MOVD        y_len+8(FP), R0
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	MOVD        y_ptr+0(FP), R7
+	MOVD        $16(RSP), R6
+	MOVD        $40, R5
+	MOVD        616(RSP), R1
+	MOVD        608(RSP), R2
+	JMP         block13
+
+// func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
+	NO_LOCAL_POINTERS
+	// carried.go:198: for _, v := range x {
+	MOVD        x_len+8(FP), R0
+	FMOVS       hi_arg+20(FP), F1
+	FMOVS       lo_arg+16(FP), F0
+	CMP         $0, R0
+	BLE         done12
+	// carried.go:198: for _, v := range x {
+	MOVD        $2147483391, R1
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R1
+	MOVD        $0, R3
+	CMP         $4, R1
+	BLO         block8
+	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS       hi_arg+20(FP), F2
+	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
+	// carried.go:198: for _, v := range x {
+	CMP         $16, R1
+	BLO         block3
+	// carried.go:198: for _, v := range x {
+	SUB         $16, R1, R2
+	MOVD        x_ptr+0(FP), R4
+	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
+	WORD        $0x4ea31c6c // mov v12.16b, v3.16b
+	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
+	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
+	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+
+loop1:
+	// carried.go:198: for _, v := range x {
+	ORR         $16383, R3, R5
+	CMP         R5, R2
+	CSEL        LO, R2, R5, R5
+	PCALIGN     $16
+
+loop2:
+	// carried.go:198: for _, v := range x {
+	ADD         R3<<2, R4, R6
+	WORD        $0xad403cce // ldp q14, q15, [x6]
+	// carried.go:199: if v < lo {
+	WORD        $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
+	WORD        $0x6eb01dc1 // bit v1.16b, v14.16b, v16.16b
+	// carried.go:202: if v >= hi {
+	WORD        $0x6e23e5d0 // fcmge v16.4s, v14.4s, v3.4s
+	WORD        $0x6eb01dc3 // bit v3.16b, v14.16b, v16.16b
+	WORD        $0x4e040c6e // dup v14.4s, w3
+	WORD        $0x6eb01dc4 // bit v4.16b, v14.16b, v16.16b
+	// carried.go:199: if v < lo {
+	WORD        $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
+	WORD        $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
+	// carried.go:202: if v >= hi {
+	WORD        $0x6e26e5f0 // fcmge v16.4s, v15.4s, v6.4s
+	WORD        $0x6eb01de6 // bit v6.16b, v15.16b, v16.16b
+	WORD        $0x6eb01dc7 // bit v7.16b, v14.16b, v16.16b
+	// carried.go:198: for _, v := range x {
+	WORD        $0xad4140cf // ldp q15, q16, [x6,#32]
+	// carried.go:199: if v < lo {
+	WORD        $0x6eafe511 // fcmgt v17.4s, v8.4s, v15.4s
+	WORD        $0x6eb11de8 // bit v8.16b, v15.16b, v17.16b
+	// carried.go:202: if v >= hi {
+	WORD        $0x6e29e5f1 // fcmge v17.4s, v15.4s, v9.4s
+	WORD        $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
+	WORD        $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
+	// carried.go:199: if v < lo {
+	WORD        $0x6eb0e56f // fcmgt v15.4s, v11.4s, v16.4s
+	WORD        $0x6eaf1e0b // bit v11.16b, v16.16b, v15.16b
+	// carried.go:202: if v >= hi {
+	WORD        $0x6e2ce60f // fcmge v15.4s, v16.4s, v12.4s
+	WORD        $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
+	WORD        $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
+	// carried.go:198: for _, v := range x {
+	ADD         $16, R3, R3
+	CMP         R5, R3
+	BLS         loop2
+	// carried.go:198: for _, v := range x {
+	CMP         R2, R3
+	BLS         rare13
+	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD        $0x4eac1d83 // mov v3.16b, v12.16b
+	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
+	WORD        $0x4eae1dc1 // mov v1.16b, v14.16b
+	JMP         block4
+
+block3:
+	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
+	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7ea // movi v10.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
+
+block4:
+	// carried.go:198: for _, v := range x {
+	SUB         R3, R1, R2
+	CMP         $4, R2
+	BLO         block6
+	// carried.go:198: for _, v := range x {
+	SUB         $4, R1, R1
+	MOVD        x_ptr+0(FP), R4
+
+loop5:
+	// carried.go:198: for _, v := range x {
+	ADD         R3<<2, R4, R2
+	WORD        $0x3dc0004e // ldr q14, [x2]
+	// carried.go:199: if v < lo {
+	WORD        $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
+	WORD        $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
+	// carried.go:202: if v >= hi {
+	WORD        $0x6e2be5cf // fcmge v15.4s, v14.4s, v11.4s
+	WORD        $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
+	WORD        $0x4e040c6e // dup v14.4s, w3
+	WORD        $0x6eaf1dc4 // bit v4.16b, v14.16b, v15.16b
+	// carried.go:198: for _, v := range x {
+	ADD         $4, R3, R3
+	CMP         R1, R3
+	BLS         loop5
+
+block6:
+	// carried.go:198: for _, v := range x {
+	WORD        $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
+	WORD        $0x6ea5e42f // fcmgt v15.4s, v1.4s, v5.4s
+	WORD        $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
+	WORD        $0x6e611caf // bsl v15.16b, v5.16b, v1.16b
+	WORD        $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD        $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD        $0x4e18060e // dup v14.2d, v16.d[1]
+	WORD        $0x2eb0e5cf // fcmgt v15.2s, v14.2s, v16.2s
+	WORD        $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+	WORD        $0x4e0c05ee // dup v14.4s, v15.s[1]
+	WORD        $0x2eafe5d0 // fcmgt v16.2s, v14.2s, v15.2s
+	WORD        $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	FCMPS       $(0.0), F16
+	BEQ         rare14
+
+block7:
+	// carried.go:198: for _, v := range x {
+	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+	WORD        $0x6ea48c01 // cmeq v1.4s, v0.4s, v4.4s
+	WORD        $0x6ea78c05 // cmeq v5.4s, v0.4s, v7.4s
+	WORD        $0x6eaa8c08 // cmeq v8.4s, v0.4s, v10.4s
+	WORD        $0x6ead8c0c // cmeq v12.4s, v0.4s, v13.4s
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae8484 // add v4.4s, v4.4s, v14.4s
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD        $0x4ea51ce4 // orr v4.16b, v7.16b, v5.16b
+	WORD        $0x4ea81d45 // orr v5.16b, v10.16b, v8.16b
+	WORD        $0x4eac1da7 // orr v7.16b, v13.16b, v12.16b
+	WORD        $0x4e29f568 // fmax v8.4s, v11.4s, v9.4s
+	WORD        $0x4e23f4ca // fmax v10.4s, v6.4s, v3.4s
+	WORD        $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
+	WORD        $0x4e18050a // dup v10.2d, v8.d[1]
+	WORD        $0x0e2af508 // fmax v8.2s, v8.2s, v10.2s
+	WORD        $0x4e0c050a // dup v10.4s, v8.s[1]
+	WORD        $0x0e2af508 // fmax v8.2s, v8.2s, v10.2s
+	WORD        $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD        $0x4e2be50a // fcmeq v10.4s, v8.4s, v11.4s
+	WORD        $0x4e26e50c // fcmeq v12.4s, v8.4s, v6.4s
+	WORD        $0x4e29e50d // fcmeq v13.4s, v8.4s, v9.4s
+	WORD        $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
+	WORD        $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
+	WORD        $0x6e601c8c // bsl v12.16b, v4.16b, v0.16b
+	WORD        $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
+	WORD        $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	WORD        $0x4ead6540 // smax v0.4s, v10.4s, v13.4s
+	WORD        $0x4ea86581 // smax v1.4s, v12.4s, v8.4s
+	WORD        $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
+	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
+	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
+	WORD        $0x4e042c01 // smov x1, v0.s[0]
+	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD        $0x6eaa8c01 // cmeq v1.4s, v0.4s, v10.4s
+	WORD        $0x6eac8c04 // cmeq v4.4s, v0.4s, v12.4s
+	WORD        $0x6ead8c05 // cmeq v5.4s, v0.4s, v13.4s
+	WORD        $0x6ea88c00 // cmeq v0.4s, v0.4s, v8.4s
+	WORD        $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD        $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD        $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
+	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
+	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
+	WORD        $0x0e043c02 // mov w2, v0.s[0]
+	FMOVS       R2, F0
+	CMPW        $0, R1
+	FCSELS      GE, F0, F2, F0
+	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
+
+block8:
+	// carried.go:198: for _, v := range x {
+	CMP         R0, R3
+	BEQ         done12
+
+block9:
+	MOVD        x_ptr+0(FP), R4
+
+loop10:
+	// carried.go:198: for _, v := range x {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield15
+
+block11:
+	CMP         R0, R3
+	BHS         done16
+	// carried.go:198: for _, v := range x {
+	WORD        $0xbc637882 // ldr s2, [x4,x3,lsl #2]
+	// carried.go:199: if v < lo {
+	FCMPS       F0, F2
+	FCSELS      MI, F2, F0, F0
+	// carried.go:202: if v >= hi {
+	FCMPS       F2, F1
+	FCSELS      LS, F2, F1, F1
+	// carried.go:198: for _, v := range x {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop10
+
+done12:
+	FMOVS       F0, r0+24(FP)
+	FMOVS       F1, r1+28(FP)
+	MOVD        $0, R0
+	MOVD        R0, r2+32(FP)
+	RET
+
+rare13:
+	// carried.go:198: for _, v := range x {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BHI         loop1
+	MOVD        R3, 216(RSP)
+	FMOVQ       F13, 112(RSP)
+	FMOVQ       F12, 32(RSP)
+	FMOVQ       F11, 16(RSP)
+	FMOVQ       F10, 128(RSP)
+	FMOVQ       F9, 80(RSP)
+	FMOVQ       F8, 48(RSP)
+	FMOVQ       F7, 144(RSP)
+	FMOVQ       F6, 96(RSP)
+	FMOVQ       F5, 64(RSP)
+	FMOVQ       F4, 160(RSP)
+	FMOVQ       F3, 192(RSP)
+	FMOVQ       F1, 176(RSP)
+	MOVD        R2, 224(RSP)
+	MOVD        R1, 208(RSP)
+	CALL        yield<>(SB)
+	FMOVS       lo_arg+16(FP), F0
+	FMOVS       hi_arg+20(FP), F2
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R4
+	MOVD        216(RSP), R3
+	FMOVQ       112(RSP), F13
+	FMOVQ       32(RSP), F12
+	FMOVQ       16(RSP), F11
+	FMOVQ       128(RSP), F10
+	FMOVQ       80(RSP), F9
+	FMOVQ       48(RSP), F8
+	FMOVQ       144(RSP), F7
+	FMOVQ       96(RSP), F6
+	FMOVQ       64(RSP), F5
+	FMOVQ       160(RSP), F4
+	FMOVQ       192(RSP), F3
+	FMOVQ       176(RSP), F1
+	MOVD        224(RSP), R2
+	MOVD        208(RSP), R1
+	JMP         loop1
+
+rare14:
+	// carried.go:198: for _, v := range x {
+	FNEGS       F16, F14
+	FMOVS       F14, R1
+	WORD        $0x4e040c2e // dup v14.4s, w1
+	WORD        $0x6eac8dcc // cmeq v12.4s, v14.4s, v12.4s
+	WORD        $0x6ea58dc5 // cmeq v5.4s, v14.4s, v5.4s
+	WORD        $0x6ea88dc8 // cmeq v8.4s, v14.4s, v8.4s
+	WORD        $0x6ea18dc1 // cmeq v1.4s, v14.4s, v1.4s
+	WORD        $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
+	WORD        $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
+	WORD        $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c21 // mov x1, v1.d[0]
+	CBNZ        R1, rare17
+	JMP         block7
+
+yield15:
+	FMOVS       F1, 232(RSP)
+	FMOVS       F0, 240(RSP)
+	MOVD        R3, 216(RSP)
+	CALL        yield<>(SB)
+	FMOVS       232(RSP), F1
+	FMOVS       240(RSP), F0
+	MOVD        216(RSP), R3
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R4
+	JMP         block11
+
+done16:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+24(FP)
+	FMOVS       F0, r1+28(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R3, r3+40(FP)
+	MOVD        R0, r4+48(FP)
+	RET
+
+rare17:
+	MOVD        $0, R3
+	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
+	JMP         block9
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -4696,3 +6898,55 @@ GLOBL data5<>(SB), RODATA|NOPTR, $16
 DATA data6<>+0(SB)/8, $0xffffffffffffffff
 DATA data6<>+8(SB)/8, $0x0706050407060504
 GLOBL data6<>(SB), RODATA|NOPTR, $16
+
+DATA data7<>+0(SB)/8, $0x0000000200000001
+DATA data7<>+8(SB)/8, $0x0000000800000004
+GLOBL data7<>(SB), RODATA|NOPTR, $16
+
+DATA data8<>+0(SB)/8, $0x0000000700000006
+GLOBL data8<>(SB), RODATA|NOPTR, $8
+
+DATA data9<>+0(SB)/8, $0x0000000500000004
+GLOBL data9<>(SB), RODATA|NOPTR, $8
+
+DATA data10<>+0(SB)/8, $0x0000000300000002
+GLOBL data10<>(SB), RODATA|NOPTR, $8
+
+DATA data11<>+0(SB)/8, $0x0000000100000000
+GLOBL data11<>(SB), RODATA|NOPTR, $8
+
+DATA data12<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data12<>(SB), RODATA|NOPTR, $8
+
+DATA data13<>+0(SB)/8, $0x0000000d0000000c
+GLOBL data13<>(SB), RODATA|NOPTR, $8
+
+DATA data14<>+0(SB)/8, $0x0000000b0000000a
+GLOBL data14<>(SB), RODATA|NOPTR, $8
+
+DATA data15<>+0(SB)/8, $0x0000000900000008
+GLOBL data15<>(SB), RODATA|NOPTR, $8
+
+DATA data16<>+0(SB)/8, $0x0000001100000010
+GLOBL data16<>(SB), RODATA|NOPTR, $8
+
+DATA data17<>+0(SB)/8, $0x0000001300000012
+GLOBL data17<>(SB), RODATA|NOPTR, $8
+
+DATA data18<>+0(SB)/8, $0x0000001500000014
+GLOBL data18<>(SB), RODATA|NOPTR, $8
+
+DATA data19<>+0(SB)/8, $0x0000001700000016
+GLOBL data19<>(SB), RODATA|NOPTR, $8
+
+DATA data20<>+0(SB)/8, $0x0000001900000018
+GLOBL data20<>(SB), RODATA|NOPTR, $8
+
+DATA data21<>+0(SB)/8, $0x0000001b0000001a
+GLOBL data21<>(SB), RODATA|NOPTR, $8
+
+DATA data22<>+0(SB)/8, $0x0000001d0000001c
+GLOBL data22<>(SB), RODATA|NOPTR, $8
+
+DATA data23<>+0(SB)/8, $0x0000001f0000001e
+GLOBL data23<>(SB), RODATA|NOPTR, $8

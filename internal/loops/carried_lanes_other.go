@@ -90,3 +90,32 @@ func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
 func Dither(x []int32, a uint32, b uint32) {
 	lanesDitherGo(x, a, b)
 }
+
+// Relax does what relax does, with the best instructions that the machine has.
+func Relax(distances []int32, through []int32) (changed bool, last int) {
+	r, r2 := lanesRelaxGo(distances, through)
+	return r, r2
+}
+
+// Cheapest does what cheapest does, with the best instructions that the machine has.
+func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
+	r, r2 := lanesCheapestGo(prices, ids)
+	return r, r2
+}
+
+// Accumulate does what accumulate does, with the best instructions that the machine has.
+func Accumulate(x []uint32) {
+	lanesAccumulateGo(x)
+}
+
+// Trapezoids does what trapezoids does, with the best instructions that the machine has.
+func Trapezoids(y []float64) (area float64) {
+	r := lanesTrapezoidsGo(y)
+	return r
+}
+
+// Bounds does what bounds does, with the best instructions that the machine has.
+func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
+	r, r2 := lanesBoundsGo(x, lo, hi)
+	return r, r2
+}

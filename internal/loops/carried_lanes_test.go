@@ -190,3 +190,64 @@ func BenchmarkLanesKernel_Dither(b2 *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Relax(t *testing.T) {
+	kerneltest.Compare(t, Relax, relax)
+}
+
+func BenchmarkLanesKernel_Relax(b *testing.B) {
+	kerneltest.Benchmark(b, Relax, relax, func(b *testing.B, kernel func(distances []int32, through []int32) (changed bool, last int), distances []int32, through []int32) {
+		for b.Loop() {
+			kernel(distances, through)
+		}
+	})
+}
+
+func TestLanesKernel_Cheapest(t *testing.T) {
+	kerneltest.Compare(t, Cheapest, cheapest)
+}
+
+func BenchmarkLanesKernel_Cheapest(b *testing.B) {
+	kerneltest.Benchmark(b, Cheapest, cheapest, func(b *testing.B, kernel func(prices []float32, ids []uint32) (price float32, id uint32), prices []float32, ids []uint32) {
+		for b.Loop() {
+			kernel(prices, ids)
+		}
+	})
+}
+
+func TestLanesKernel_Accumulate(t *testing.T) {
+	kerneltest.Compare(t, Accumulate, accumulate)
+}
+
+func BenchmarkLanesKernel_Accumulate(b *testing.B) {
+	kerneltest.Benchmark(b, Accumulate, accumulate, func(b *testing.B, kernel func(x []uint32), x []uint32) {
+		for b.Loop() {
+			kernel(x)
+		}
+	})
+}
+
+func TestLanesKernel_Trapezoids(t *testing.T) {
+	// What trapezoids itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, Trapezoids)
+}
+
+func BenchmarkLanesKernel_Trapezoids(b *testing.B) {
+	kerneltest.Benchmark(b, Trapezoids, trapezoids, func(b *testing.B, kernel func(y []float64) (area float64), y []float64) {
+		for b.Loop() {
+			kernel(y)
+		}
+	})
+}
+
+func TestLanesKernel_Bounds(t *testing.T) {
+	kerneltest.Compare(t, Bounds, bounds)
+}
+
+func BenchmarkLanesKernel_Bounds(b *testing.B) {
+	kerneltest.Benchmark(b, Bounds, bounds, func(b *testing.B, kernel func(x []float32, lo float32, hi float32) (result float32, result2 float32), x []float32, lo float32, hi float32) {
+		for b.Loop() {
+			kernel(x, lo, hi)
+		}
+	})
+}

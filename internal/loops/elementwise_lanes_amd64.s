@@ -18,30 +18,23 @@ TEXT ·lanesAxpyAVX2(SB), NOSPLIT, $56-64
 	TESTQ       SI, SI
 	JLS         block8
 	// elementwise.go:12: for i := range y {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
 	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
 	ADDQ        $-1, DI
-	XORL        R9, R9
 	CMPQ        DI, $31
 	JCS         block8
 	// elementwise.go:12: for i := range y {
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:12: for i := range y {
-	CMPQ        R8, $8
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $8
 	JCS         block5
 	// elementwise.go:12: for i := range y {
-	CMPQ        R8, $32
+	CMPQ        DI, $32
 	JCS         block3
 	// elementwise.go:12: for i := range y {
-	LEAQ        -32(R8), DI
+	LEAQ        -32(DI), R8
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
@@ -52,8 +45,8 @@ loop1:
 	// elementwise.go:12: for i := range y {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -75,17 +68,17 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// elementwise.go:12: for i := range y {
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         rare12
 
 block3:
 	// elementwise.go:12: for i := range y {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// elementwise.go:12: for i := range y {
-	LEAQ        -8(R8), DI
+	LEAQ        -8(DI), R8
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
@@ -99,35 +92,45 @@ loop4:
 	VMOVUPS     Y2, (R10)(R9*4)
 	// elementwise.go:12: for i := range y {
 	ADDQ        $8, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
 	// elementwise.go:12: for i := range y {
-	MOVQ        R8, DI
 	SUBQ        R9, DI
-	CMPQ        DI, $4
-	JCS         block7
+	TESTQ       DI, DI
+	JEQ         block7
 	// elementwise.go:12: for i := range y {
-	LEAQ        -4(R8), DI
+	TESTQ       $4, DI
+	JEQ         block6
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, X1
-	MOVQ        y_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R11
-
-loop6:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), X1, X2
-	VADDPS      (R10)(R9*4), X2, X2
-	VMOVUPS     X2, (R10)(R9*4)
-	// elementwise.go:12: for i := range y {
+	VMULPS      (R11)(R9*4), X1, X1
+	MOVQ        y_ptr+0(FP), R10
+	VADDPS      (R10)(R9*4), X1, X1
+	VMOVUPS     X1, (R10)(R9*4)
 	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JLS         loop6
+
+block6:
+	// elementwise.go:13: y[i] += a * x[i]
+	TESTQ       $2, DI
+	JEQ         block7
+	// elementwise.go:13: y[i] += a * x[i]
+	MOVQ        x_ptr+16(FP), R11
+	VMOVSD      (R11)(R9*4), X0
+	VMOVSS      a_arg+32(FP), X1
+	VBROADCASTSS X1, X2
+	VMULPS      X0, X2, X0
+	MOVQ        y_ptr+0(FP), R10
+	VMOVSD      (R10)(R9*4), X2
+	VADDPS      X0, X2, X0
+	VMOVSD      X0, (R10)(R9*4)
+	ADDQ        $2, R9
 
 block7:
-	// elementwise.go:12: for i := range y {
+	// elementwise.go:13: y[i] += a * x[i]
 	CMPQ        R9, BX
 	JEQ         done11
 
@@ -171,8 +174,8 @@ rare12:
 	JHI         loop1
 	MOVQ        R9, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        DI, 48(SP)
-	MOVQ        R8, 40(SP)
+	MOVQ        R8, 48(SP)
+	MOVQ        DI, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), SI
@@ -183,8 +186,8 @@ rare12:
 	MOVQ        (TLS), R12
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y1
-	MOVQ        48(SP), DI
-	MOVQ        40(SP), R8
+	MOVQ        48(SP), R8
+	MOVQ        40(SP), DI
 	JMP         loop1
 
 yield13:
@@ -225,44 +228,41 @@ TEXT ·lanesAxpyAVX512(SB), NOSPLIT, $88-64
 	JLE         done10
 	// elementwise.go:12: for i := range y {
 	MOVQ        x_len+24(FP), SI
-	XORL        DI, DI
+	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block7
+	// elementwise.go:12: for i := range y {
+	MOVQ        y_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
+	JCS         block7
 	// elementwise.go:12: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        BX, R8
-	CMPQ        DI, BX
-	CMOVQCS     DI, R8
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block11
-	// elementwise.go:12: for i := range y {
-	XORL        DI, DI
-	TESTQ       R8, R8
+	TESTQ       DI, DI
 	JLS         block6
 	// elementwise.go:12: for i := range y {
-	CMPQ        R8, $64
+	CMPQ        DI, $64
 	JCS         block4
 	// elementwise.go:12: for i := range y {
-	CMPQ        R8, $0x200
+	CMPQ        DI, $0x200
 	JCS         block1
 	// elementwise.go:12: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
-	JNE         rare12
-	XORL        DI, DI
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JNE         rare11
+	XORL        R8, R8
 
 block1:
 	// elementwise.go:12: for i := range y {
-	LEAQ        -64(R8), R9
+	LEAQ        -64(DI), R9
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X1
 	VBROADCASTSS X1, Z0
@@ -271,7 +271,7 @@ block1:
 
 loop2:
 	// elementwise.go:12: for i := range y {
-	MOVQ        DI, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
 	CMOVQCS     R9, R12
@@ -279,29 +279,29 @@ loop2:
 
 loop3:
 	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R11)(DI*4), Z0, Z2
-	VADDPS      (R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, (R10)(DI*4)
-	VMULPS      64(R11)(DI*4), Z0, Z2
-	VADDPS      64(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 64(R10)(DI*4)
-	VMULPS      128(R11)(DI*4), Z0, Z2
-	VADDPS      128(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 128(R10)(DI*4)
-	VMULPS      192(R11)(DI*4), Z0, Z2
-	VADDPS      192(R10)(DI*4), Z2, Z2
-	VMOVUPS     Z2, 192(R10)(DI*4)
+	VMULPS      (R11)(R8*4), Z0, Z2
+	VADDPS      (R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, (R10)(R8*4)
+	VMULPS      64(R11)(R8*4), Z0, Z2
+	VADDPS      64(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 64(R10)(R8*4)
+	VMULPS      128(R11)(R8*4), Z0, Z2
+	VADDPS      128(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 128(R10)(R8*4)
+	VMULPS      192(R11)(R8*4), Z0, Z2
+	VADDPS      192(R10)(R8*4), Z2, Z2
+	VMOVUPS     Z2, 192(R10)(R8*4)
 	// elementwise.go:12: for i := range y {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
+	ADDQ        $64, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// elementwise.go:12: for i := range y {
-	CMPQ        DI, R9
-	JLS         rare13
+	CMPQ        R8, R9
+	JLS         rare12
 
 block4:
 	// elementwise.go:12: for i := range y {
-	CMPQ        DI, R8
+	CMPQ        R8, DI
 	JCC         block6
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X1
@@ -313,26 +313,26 @@ block4:
 
 loop5:
 	// elementwise.go:12: for i := range y {
-	MOVQ        R8, R13
-	SUBQ        DI, R13
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $16
 	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// elementwise.go:13: y[i] += a * x[i]
-	VMOVDQU32.Z (R11)(DI*4), K1, Z2
+	VMOVDQU32.Z (R11)(R8*4), K1, Z2
 	VMULPS      Z2, Z0, Z2
-	VMOVDQU32.Z (R10)(DI*4), K1, Z3
+	VMOVDQU32.Z (R10)(R8*4), K1, Z3
 	VADDPS      Z2, Z3, Z2
-	VMOVDQU32   Z2, K1, (R10)(DI*4)
+	VMOVDQU32   Z2, K1, (R10)(R8*4)
 	// elementwise.go:12: for i := range y {
-	ADDQ        R13, DI
-	CMPQ        DI, R8
+	ADDQ        R13, R8
+	CMPQ        R8, DI
 	JCS         loop5
 
 block6:
 	// elementwise.go:12: for i := range y {
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JEQ         done10
 
 block7:
@@ -344,22 +344,22 @@ block7:
 loop8:
 	// elementwise.go:12: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield14
+	JLS         yield13
 
 block9:
 	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        DI, SI
-	JCC         done16
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULSS      (R11)(DI*4), X1, X0
-	CMPQ        DI, BX
+	CMPQ        R8, SI
 	JCC         done15
 	// elementwise.go:13: y[i] += a * x[i]
-	VADDSS      (R10)(DI*4), X0, X0
-	VMOVSS      X0, (R10)(DI*4)
+	VMULSS      (R11)(R8*4), X1, X0
+	CMPQ        R8, BX
+	JCC         done14
+	// elementwise.go:13: y[i] += a * x[i]
+	VADDSS      (R10)(R8*4), X0, X0
+	VMOVSS      X0, (R10)(R8*4)
 	// elementwise.go:12: for i := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop8
 
 done10:
@@ -368,12 +368,8 @@ done10:
 	VZEROUPPER
 	RET
 
-block11:
-	XORL        DI, DI
-	JMP         block7
-
-rare12:
-	BZHIQ       DI, data0<>(SB), R9
+rare11:
+	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// elementwise.go:13: y[i] += a * x[i]
 	MOVQ        x_ptr+16(FP), R9
@@ -387,15 +383,15 @@ rare12:
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
 
-rare13:
+rare12:
 	// elementwise.go:12: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        DI, 64(SP)
+	MOVQ        R8, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R9, 80(SP)
-	MOVQ        R8, 72(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), SI
@@ -404,17 +400,17 @@ rare13:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
 	MOVQ        (TLS), R12
-	MOVQ        64(SP), DI
+	MOVQ        64(SP), R8
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
-	MOVQ        72(SP), R8
+	MOVQ        72(SP), DI
 	JMP         loop2
 
-yield14:
-	MOVQ        DI, 64(SP)
+yield13:
+	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), DI
+	MOVQ        64(SP), R8
 	MOVQ        x_len+24(FP), SI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
@@ -423,18 +419,18 @@ yield14:
 	MOVQ        (TLS), R12
 	JMP         block9
 
-done15:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -451,50 +447,44 @@ TEXT ·lanesRampAVX2(SB), NOSPLIT, $24-40
 	MOVQ        BX, DI
 	CMPQ        BX, SI
 	CMOVQCC     SI, DI
-	MOVQ        BX, SI
-	CMPQ        DI, BX
-	CMOVQCS     DI, SI
-	XORL        DI, DI
-	CMPQ        SI, $4
-	JCS         block11
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $8
+	XORL        SI, SI
+	CMPQ        DI, $8
 	JCS         block9
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $32
+	CMPQ        DI, $32
 	JCS         block7
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $0x100
+	CMPQ        DI, $0x100
 	JCS         block4
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
+	MOVQ        dst_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
 	JNE         rare15
-	XORL        DI, DI
+	XORL        SI, SI
 
 block1:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMPQ        SI, $0x600000
+	CMPQ        DI, $0x600000
 	JCS         block4
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(DI*4), R9
+	LEAQ        (R8)(SI*4), R9
 	NEGQ        R9
 	ANDL        $31, R9
 	TESTQ       R9, R9
 	JNE         block4
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	LEAQ        -48(SI), R9
+	LEAQ        -48(DI), R9
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 	VMOVUPS     data3<>(SB), Y2
 
 loop2:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
@@ -502,29 +492,29 @@ loop2:
 
 loop3:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X3
+	VMOVD       SI, X3
 	VPBROADCASTD X3, Y3
 	VPADDD      Y1, Y3, Y4
 	VCVTDQ2PS   Y4, Y4
 	VADDPS      Y0, Y4, Y4
-	VMOVNTPS    Y4, (R8)(DI*4)
+	VMOVNTPS    Y4, (R8)(SI*4)
 	VPADDD      Y2, Y3, Y3
 	VCVTDQ2PS   Y3, Y3
 	VADDPS      Y0, Y3, Y3
-	VMOVNTPS    Y3, 32(R8)(DI*4)
+	VMOVNTPS    Y3, 32(R8)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
+	ADDQ        $16, SI
+	CMPQ        SI, R10
 	JLS         loop3
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R9
+	CMPQ        SI, R9
 	JLS         rare16
 	// elementwise.go:19: for i := range len(dst) {
 	SFENCE
 
 block4:
 	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -32(SI), R8
+	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
@@ -534,7 +524,7 @@ block4:
 
 loop5:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
 	CMOVQCS     R8, R10
@@ -542,89 +532,92 @@ loop5:
 
 loop6:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X5
+	VMOVD       SI, X5
 	VPBROADCASTD X5, Y5
 	VPADDD      Y1, Y5, Y6
 	VCVTDQ2PS   Y6, Y6
 	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, (R9)(DI*4)
+	VMOVUPS     Y6, (R9)(SI*4)
 	VPADDD      Y2, Y5, Y6
 	VCVTDQ2PS   Y6, Y6
 	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 32(R9)(DI*4)
+	VMOVUPS     Y6, 32(R9)(SI*4)
 	VPADDD      Y3, Y5, Y6
 	VCVTDQ2PS   Y6, Y6
 	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 64(R9)(DI*4)
+	VMOVUPS     Y6, 64(R9)(SI*4)
 	VPADDD      Y4, Y5, Y5
 	VCVTDQ2PS   Y5, Y5
 	VADDPS      Y0, Y5, Y5
-	VMOVUPS     Y5, 96(R9)(DI*4)
+	VMOVUPS     Y5, 96(R9)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
+	ADDQ        $32, SI
+	CMPQ        SI, R10
 	JLS         loop6
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R8
+	CMPQ        SI, R8
 	JLS         rare17
 
 block7:
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, SI
-	JCC         block9
+	MOVQ        DI, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $8
+	JCS         block9
 	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -8(SI), R8
+	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 
 loop8:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X2
+	VMOVD       SI, X2
 	VPBROADCASTD X2, Y2
 	VPADDD      Y1, Y2, Y2
 	VCVTDQ2PS   Y2, Y2
 	VADDPS      Y0, Y2, Y2
-	VMOVUPS     Y2, (R9)(DI*4)
+	VMOVUPS     Y2, (R9)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JCS         loop8
+	ADDQ        $8, SI
+	CMPQ        SI, R8
+	JLS         loop8
 
 block9:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JCS         block11
+	SUBQ        SI, DI
+	TESTQ       DI, DI
+	JEQ         block11
 	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -4(SI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), X1
-	VMOVUPS     data6<>(SB), X0
-
-loop10:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
+	TESTQ       $4, DI
+	JEQ         block10
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       DI, X2
-	VPBROADCASTD X2, X2
-	VPADDD      X0, X2, X2
-	VCVTDQ2PS   X2, X2
-	VADDPS      X1, X2, X2
-	VMOVUPS     X2, (R9)(DI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JCS         loop10
+	VMOVD       SI, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data6<>(SB), X0, X0
+	VCVTDQ2PS   X0, X0
+	VADDPS      data7<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVUPS     X0, (R9)(SI*4)
+	ADDQ        $4, SI
+
+block10:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	TESTQ       $2, DI
+	JEQ         block11
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       SI, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data8<>(SB), X0, X0
+	VCVTDQ2PS   X0, X0
+	VADDPS      data7<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVSD      X0, (R9)(SI*4)
+	ADDQ        $2, SI
 
 block11:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, BX
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	CMPQ        SI, BX
 	JEQ         done14
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
@@ -638,14 +631,14 @@ loop12:
 
 block13:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VCVTSI2SSQ  DI, X0, X2
+	VCVTSI2SSQ  SI, X0, X2
 	VADDSS      X1, X2, X2
-	CMPQ        DI, BX
+	CMPQ        SI, BX
 	JCC         done19
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVSS      X2, (R9)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	VMOVSS      X2, (R9)(SI*4)
+	ADDQ        $1, SI
+	CMPQ        SI, BX
 	JLT         loop12
 
 done14:
@@ -657,7 +650,7 @@ done14:
 rare15:
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data7<>(SB), Y0
+	VMOVUPS     data9<>(SB), Y0
 	VMOVUPS     Y0, (R8)
 	JMP         block1
 
@@ -666,9 +659,9 @@ rare16:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop2
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
@@ -677,9 +670,9 @@ rare16:
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 	VMOVUPS     data3<>(SB), Y2
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), SI
 	MOVQ        16(SP), R9
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), DI
 	JMP         loop2
 
 rare17:
@@ -687,9 +680,9 @@ rare17:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop5
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
@@ -697,19 +690,19 @@ rare17:
 	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), SI
 	VMOVUPS     data4<>(SB), Y4
 	VMOVUPS     data5<>(SB), Y3
 	VMOVUPS     data3<>(SB), Y2
 	MOVQ        16(SP), R8
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), DI
 	JMP         loop5
 
 yield18:
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), SI
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
@@ -718,9 +711,9 @@ yield18:
 	JMP         block13
 
 done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
@@ -737,46 +730,43 @@ TEXT ·lanesRampAVX512(SB), NOSPLIT, $24-40
 	MOVQ        BX, DI
 	CMPQ        BX, SI
 	CMOVQCC     SI, DI
-	MOVQ        BX, SI
-	CMPQ        DI, BX
-	CMOVQCS     DI, SI
-	XORL        DI, DI
-	TESTQ       SI, SI
+	XORL        SI, SI
+	TESTQ       DI, DI
 	JLS         block9
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $64
+	CMPQ        DI, $64
 	JCS         block7
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $0x200
+	CMPQ        DI, $0x200
 	JCS         block4
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $2, DI
-	TESTQ       DI, DI
+	MOVQ        dst_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
 	JNE         rare13
-	XORL        DI, DI
+	XORL        SI, SI
 
 block1:
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, $0x600000
+	CMPQ        DI, $0x600000
 	JCS         block4
 	// elementwise.go:19: for i := range len(dst) {
 	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(DI*4), R9
+	LEAQ        (R8)(SI*4), R9
 	NEGQ        R9
 	ANDL        $63, R9
 	TESTQ       R9, R9
 	JNE         block4
 	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -80(SI), R9
+	LEAQ        -80(DI), R9
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 
 loop2:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
@@ -784,34 +774,34 @@ loop2:
 
 loop3:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD DI, Z2
+	VPBROADCASTD SI, Z2
 	VPADDD      Z0, Z2, Z2
 	VCVTDQ2PS   Z2, Z2
 	VADDPS      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R8)(DI*4)
+	VMOVNTPS    Z2, (R8)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, DI
-	CMPQ        DI, R10
+	ADDQ        $16, SI
+	CMPQ        SI, R10
 	JLS         loop3
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R9
+	CMPQ        SI, R9
 	JLS         rare14
 	// elementwise.go:19: for i := range len(dst) {
 	SFENCE
 
 block4:
 	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -64(SI), R8
+	LEAQ        -64(DI), R8
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data8<>(SB), Z0
-	VMOVUPS     data9<>(SB), Z4
-	VMOVUPS     data10<>(SB), Z3
-	VMOVUPS     data11<>(SB), Z2
+	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data11<>(SB), Z4
+	VMOVUPS     data12<>(SB), Z3
+	VMOVUPS     data13<>(SB), Z2
 
 loop5:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
 	CMOVQCS     R8, R10
@@ -819,63 +809,63 @@ loop5:
 
 loop6:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD DI, Z5
+	VPBROADCASTD SI, Z5
 	VPADDD      Z0, Z5, Z6
 	VCVTDQ2PS   Z6, Z6
 	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, (R9)(DI*4)
+	VMOVUPS     Z6, (R9)(SI*4)
 	VPADDD      Z2, Z5, Z6
 	VCVTDQ2PS   Z6, Z6
 	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, 64(R9)(DI*4)
+	VMOVUPS     Z6, 64(R9)(SI*4)
 	VPADDD      Z3, Z5, Z6
 	VCVTDQ2PS   Z6, Z6
 	VADDPS      Z1, Z6, Z6
-	VMOVUPS     Z6, 128(R9)(DI*4)
+	VMOVUPS     Z6, 128(R9)(SI*4)
 	VPADDD      Z4, Z5, Z5
 	VCVTDQ2PS   Z5, Z5
 	VADDPS      Z1, Z5, Z5
-	VMOVUPS     Z5, 192(R9)(DI*4)
+	VMOVUPS     Z5, 192(R9)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $64, DI
-	CMPQ        DI, R10
+	ADDQ        $64, SI
+	CMPQ        SI, R10
 	JLS         loop6
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, R8
+	CMPQ        SI, R8
 	JLS         rare15
 
 block7:
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, SI
+	CMPQ        SI, DI
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 	MOVL        $16, R8
 
 loop8:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R11
-	SUBQ        DI, R11
+	MOVQ        DI, R11
+	SUBQ        SI, R11
 	CMPQ        R11, $16
 	CMOVQCC     R8, R11
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD DI, Z2
+	VPBROADCASTD SI, Z2
 	VPADDD      Z0, Z2, Z2
 	VCVTDQ2PS   Z2, Z2
 	VADDPS      Z1, Z2, Z2
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU32   Z2, K1, (R9)(DI*4)
+	VMOVDQU32   Z2, K1, (R9)(SI*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
+	ADDQ        R11, SI
+	CMPQ        SI, DI
 	JCS         loop8
 
 block9:
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, BX
+	CMPQ        SI, BX
 	JEQ         done12
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
@@ -889,14 +879,14 @@ loop10:
 
 block11:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VCVTSI2SSQ  DI, X0, X2
+	VCVTSI2SSQ  SI, X0, X2
 	VADDSS      X1, X2, X2
-	CMPQ        DI, BX
+	CMPQ        SI, BX
 	JCC         done17
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVSS      X2, (R9)(DI*4)
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	VMOVSS      X2, (R9)(SI*4)
+	ADDQ        $1, SI
+	CMPQ        SI, BX
 	JLT         loop10
 
 done12:
@@ -906,11 +896,11 @@ done12:
 	RET
 
 rare13:
-	BZHIQ       DI, data0<>(SB), R8
+	BZHIQ       SI, data0<>(SB), R8
 	KMOVQ       R8, K1
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data12<>(SB), Z0
+	VMOVUPS     data14<>(SB), Z0
 	VMOVDQU32   Z0, K1, (R8)
 	JMP         block1
 
@@ -919,19 +909,19 @@ rare14:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop2
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data8<>(SB), Z0
-	MOVQ        8(SP), DI
+	VMOVUPS     data10<>(SB), Z0
+	MOVQ        8(SP), SI
 	MOVQ        16(SP), R9
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), DI
 	JMP         loop2
 
 rare15:
@@ -939,29 +929,29 @@ rare15:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop5
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 0(SP)
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data8<>(SB), Z0
-	MOVQ        8(SP), DI
-	VMOVUPS     data9<>(SB), Z4
-	VMOVUPS     data10<>(SB), Z3
-	VMOVUPS     data11<>(SB), Z2
+	VMOVUPS     data10<>(SB), Z0
+	MOVQ        8(SP), SI
+	VMOVUPS     data11<>(SB), Z4
+	VMOVUPS     data12<>(SB), Z3
+	VMOVUPS     data13<>(SB), Z2
 	MOVQ        16(SP), R8
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), DI
 	JMP         loop5
 
 yield16:
-	MOVQ        DI, 8(SP)
+	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), SI
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
@@ -970,15 +960,327 @@ yield16:
 	JMP         block11
 
 done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
 // func lanesCountdownAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $56-56
+	NO_LOCAL_POINTERS
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        src_len+24(FP), BX
+	LEAQ        -1(BX), SI
+	TESTQ       SI, SI
+	JLT         done12
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SI, BX
+	JCC         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SI, dst_len+8(FP)
+	JCC         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        (DI)(SI*2), R8
+	MOVQ        src_ptr+16(FP), R9
+	LEAQ        (R9)(SI*2), R10
+	SUBQ        R10, R8
+	ADDQ        $31, R8
+	CMPQ        R8, $31
+	JCS         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        SI, R8
+	CMPQ        SI, $-2
+	CMOVQCC     data15<>(SB), R8
+	LEAQ        1(R8), R10
+	XORL        R11, R11
+	CMPQ        R10, $16
+	JCS         block5
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R10, $64
+	JCS         block3
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	LEAQ        -63(R8), R11
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LEAQ        (R9)(BX*2), R12
+	LEAQ        (DI)(BX*2), R13
+	MOVQ        SI, 0(SP)
+	XORL        R14, R14
+	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTSS data17<>(SB), Y1
+	XORL        SI, SI
+
+loop1:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        SI, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
+	PCALIGN     $64
+
+loop2:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        SI, AX
+	SHLQ        $1, AX
+	MOVQ        R14, DX
+	SUBQ        AX, DX
+	VMOVUPS     -32(R12)(DX*1), Y2
+	VPERM2I128  $1, Y2, Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VPMULLW     Y1, Y2, Y2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y2, Y2, Y2
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y0, Y2, Y2
+	VMOVUPS     Y2, -32(R13)(DX*1)
+	VMOVUPS     -64(R12)(DX*1), Y2
+	VPERM2I128  $1, Y2, Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VPMULLW     Y1, Y2, Y2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y2, Y2, Y2
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y0, Y2, Y2
+	VMOVUPS     Y2, -64(R13)(DX*1)
+	VMOVUPS     -96(R12)(DX*1), Y2
+	VPERM2I128  $1, Y2, Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VPMULLW     Y1, Y2, Y2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y2, Y2, Y2
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y0, Y2, Y2
+	VMOVUPS     Y2, -96(R13)(DX*1)
+	VMOVUPS     -128(R12)(DX*1), Y2
+	VPERM2I128  $1, Y2, Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VPMULLW     Y1, Y2, Y2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y2, Y2, Y2
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y0, Y2, Y2
+	VMOVUPS     Y2, -128(R13)(DX*1)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $64, SI
+	CMPQ        SI, CX
+	JLS         loop2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SI, R11
+	JLS         rare13
+	MOVQ        SI, R11
+	MOVQ        0(SP), SI
+
+block3:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        R10, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $16
+	JCS         block5
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $-15, R8
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LEAQ        (R9)(BX*2), R12
+	LEAQ        (DI)(BX*2), R13
+	XORL        R14, R14
+	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTSS data17<>(SB), Y1
+
+loop4:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, CX
+	SHLQ        $1, CX
+	MOVQ        R14, AX
+	SUBQ        CX, AX
+	VMOVUPS     -32(R12)(AX*1), Y2
+	VPERM2I128  $1, Y2, Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VPMULLW     Y1, Y2, Y2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y2, Y2, Y2
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y0, Y2, Y2
+	VMOVUPS     Y2, -32(R13)(AX*1)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $16, R11
+	CMPQ        R11, R8
+	JLS         loop4
+
+block5:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUBQ        R11, R10
+	TESTQ       R10, R10
+	JEQ         block8
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	TESTQ       $8, R10
+	JEQ         block6
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R12, R12
+	SUBQ        R8, R12
+	LEAQ        (R12)(BX*2), R8
+	VMOVUPS     -16(R9)(R8*1), X0
+	VMOVUPS     data16<>(SB), X1
+	VPSHUFB     X1, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFB     X1, X0, X0
+	VMOVUPS     X0, -16(DI)(R8*1)
+	ADDQ        $8, R11
+
+block6:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	TESTQ       $4, R10
+	JEQ         block7
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R12, R12
+	SUBQ        R8, R12
+	LEAQ        (R12)(BX*2), R8
+	VMOVSD      -8(R9)(R8*1), X0
+	VPSHUFLW    $27, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFLW    $27, X0, X0
+	VMOVSD      X0, -8(DI)(R8*1)
+	ADDQ        $4, R11
+
+block7:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	TESTQ       $2, R10
+	JEQ         block8
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R10, R10
+	SUBQ        R8, R10
+	LEAQ        (R10)(BX*2), R8
+	VMOVSS      -4(R9)(R8*1), X0
+	VPSHUFLW    $1, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFLW    $1, X0, X0
+	VMOVSS      X0, -4(DI)(R8*1)
+	ADDQ        $2, R11
+
+block8:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LEAQ        -1(R11), R8
+	IMUL3Q      $-1, R8, R8
+	LEAQ        -1(SI)(R8*1), R8
+	TESTQ       R8, R8
+	JLT         done12
+	// elementwise.go:27: dst[i] = src[i] * 3
+	IMUL3Q      $-1, R11, R8
+	ADDQ        R8, SI
+
+block9:
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+
+loop10:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SP, 16(CX)
+	JLS         yield14
+
+block11:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	CMPQ        SI, BX
+	JCC         done16
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVWLZX     (R9)(SI*2), R10
+	LEAL        (R10)(R10*2), R10
+	CMPQ        SI, R8
+	JCC         done15
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVW        R10, (DI)(SI*2)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $-1, SI
+	TESTQ       SI, SI
+	JGE         loop10
+
+done12:
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop1
+	MOVQ        SI, 24(SP)
+	MOVQ        R13, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        R11, 32(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        src_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	XORL        R14, R14
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTSS data17<>(SB), Y1
+	MOVQ        24(SP), SI
+	MOVQ        48(SP), R13
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
+	JMP         loop1
+
+yield14:
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+	JMP         block11
+
+done15:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R8, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, DI
+	MOVQ        DI, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesCountdownAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesCountdownAVX512(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        src_len+24(FP), BX
@@ -986,215 +1288,221 @@ TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $64-56
 	TESTQ       SI, SI
 	JLT         done13
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, DI
-	CMPQ        SI, $-2
-	CMOVQCC     data13<>(SB), DI
-	LEAQ        1(DI), R8
 	CMPQ        SI, BX
-	JCC         block14
+	JCC         block10
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SI, dst_len+8(FP)
-	JCC         block15
+	JCC         block10
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        (DI)(SI*2), R8
+	MOVQ        src_ptr+16(FP), R9
 	LEAQ        (R9)(SI*2), R10
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	SUBQ        R12, R10
-	ADDQ        $31, R10
-	CMPQ        R10, $31
-	JCS         block16
+	SUBQ        R10, R8
+	ADDQ        $63, R8
+	CMPQ        R8, $63
+	JCS         block10
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $4
-	JCS         block17
+	MOVQ        SI, R8
+	CMPQ        SI, $-2
+	CMOVQCC     data15<>(SB), R8
+	LEAQ        1(R8), R10
+	XORL        R11, R11
+	CMPQ        R10, $32
+	JCS         block5
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $16
-	JCS         block6
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $64
+	CMPQ        R10, $0x80
 	JCS         block3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -63(DI), R12
+	LEAQ        -127(R8), R11
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
+	LEAQ        (R9)(BX*2), R12
+	LEAQ        (DI)(BX*2), R13
 	MOVQ        SI, 0(SP)
-	XORL        R9, R9
-	VBROADCASTF128 data14<>(SB), Y0
-	VBROADCASTSS data15<>(SB), Y1
+	XORL        R14, R14
+	VMOVUPS     data19<>(SB), Z0
+	VBROADCASTSS data17<>(SB), Z1
 	XORL        SI, SI
 
 loop1:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        SI, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:27: dst[i] = src[i] * 3
 	MOVQ        SI, AX
 	SHLQ        $1, AX
-	MOVQ        R9, DX
+	MOVQ        R14, DX
 	SUBQ        AX, DX
-	VMOVUPS     -32(R13)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -32(R14)(DX*1)
-	VMOVUPS     -64(R13)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -64(R14)(DX*1)
-	VMOVUPS     -96(R13)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -96(R14)(DX*1)
-	VMOVUPS     -128(R13)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -128(R14)(DX*1)
+	VPERMB      -64(R12)(DX*1), Z0, Z2
+	VPMULLW     Z1, Z2, Z2
+	VPERMB      Z2, Z0, Z2
+	VMOVUPS     Z2, -64(R13)(DX*1)
+	VPERMB      -128(R12)(DX*1), Z0, Z2
+	VPMULLW     Z1, Z2, Z2
+	VPERMB      Z2, Z0, Z2
+	VMOVUPS     Z2, -128(R13)(DX*1)
+	VPERMB      -192(R12)(DX*1), Z0, Z2
+	VPMULLW     Z1, Z2, Z2
+	VPERMB      Z2, Z0, Z2
+	VMOVUPS     Z2, -192(R13)(DX*1)
+	VPERMB      -256(R12)(DX*1), Z0, Z2
+	VPMULLW     Z1, Z2, Z2
+	VPERMB      Z2, Z0, Z2
+	VMOVUPS     Z2, -256(R13)(DX*1)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $64, SI
+	ADDQ        $128, SI
 	CMPQ        SI, CX
 	JLS         loop2
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, R12
-	JLS         rare18
-	MOVQ        SI, R9
+	CMPQ        SI, R11
+	JLS         rare14
+	MOVQ        SI, R11
 	MOVQ        0(SP), SI
-	JMP         block4
 
 block3:
-	XORL        R9, R9
-
-block4:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -14(DI), R12
-	CMPQ        R10, $63
-	CMOVQCC     R8, R12
-	CMPQ        R9, R12
-	JCC         block7
+	MOVQ        R10, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $32
+	JCS         block5
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -15(DI), R13
+	ADDQ        $-31, R8
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(BX*2), AX
-	XORL        R11, R11
-	VBROADCASTF128 data14<>(SB), Y0
-	VBROADCASTSS data15<>(SB), Y1
-
-loop5:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R9, R13
-	CMOVQCC     R13, R9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R9, CX
-	SHLQ        $1, CX
-	MOVQ        R11, DX
-	SUBQ        CX, DX
-	VMOVUPS     -32(R14)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -32(AX)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JCS         loop5
-	JMP         block7
-
-block6:
-	XORL        R9, R9
-
-block7:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $4
-	JCS         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -3(DI), R11
-	ADDQ        $-2, DI
-	CMPQ        R10, $63
-	CMOVQCC     R8, DI
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        src_ptr+16(FP), R8
-	LEAQ        (R8)(BX*2), R10
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(BX*2), R13
+	LEAQ        (R9)(BX*2), R12
+	LEAQ        (DI)(BX*2), R13
 	XORL        R14, R14
-	VBROADCASTSS data15<>(SB), X0
+	VMOVUPS     data19<>(SB), Z0
+	VBROADCASTSS data17<>(SB), Z1
 
-loop8:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
+loop4:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R9, CX
+	MOVQ        R11, CX
 	SHLQ        $1, CX
 	MOVQ        R14, AX
 	SUBQ        CX, AX
-	VMOVSD      -8(R10)(AX*1), X1
-	VPSHUFLW    $27, X1, X1
-	VPMULLW     X0, X1, X1
-	VPSHUFLW    $27, X1, X1
-	VMOVSD      X1, -8(R13)(AX*1)
+	VPERMB      -64(R12)(AX*1), Z0, Z2
+	VPMULLW     Z1, Z2, Z2
+	VPERMB      Z2, Z0, Z2
+	VMOVUPS     Z2, -64(R13)(AX*1)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JCS         loop8
+	ADDQ        $32, R11
+	CMPQ        R11, R8
+	JLS         loop4
+
+block5:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUBQ        R11, R10
+	TESTQ       R10, R10
+	JEQ         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	TESTQ       $16, R10
+	JEQ         block6
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R12, R12
+	SUBQ        R8, R12
+	LEAQ        (R12)(BX*2), R8
+	VMOVUPS     data20<>(SB), Y0
+	VPERMB      -32(R9)(R8*1), Y0, Y1
+	VPMULLW     data21<>(SB), Y1, Y1
+	VPERMB      Y1, Y0, Y0
+	VMOVUPS     Y0, -32(DI)(R8*1)
+	ADDQ        $16, R11
+
+block6:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	TESTQ       $8, R10
+	JEQ         block7
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R12, R12
+	SUBQ        R8, R12
+	LEAQ        (R12)(BX*2), R8
+	VMOVUPS     -16(R9)(R8*1), X0
+	VMOVUPS     data16<>(SB), X1
+	VPSHUFB     X1, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFB     X1, X0, X0
+	VMOVUPS     X0, -16(DI)(R8*1)
+	ADDQ        $8, R11
+
+block7:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	TESTQ       $4, R10
+	JEQ         block8
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R12, R12
+	SUBQ        R8, R12
+	LEAQ        (R12)(BX*2), R8
+	VMOVSD      -8(R9)(R8*1), X0
+	VPSHUFLW    $27, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFLW    $27, X0, X0
+	VMOVSD      X0, -8(DI)(R8*1)
+	ADDQ        $4, R11
+
+block8:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	TESTQ       $2, R10
+	JEQ         block9
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        R11, R8
+	SHLQ        $1, R8
+	XORL        R10, R10
+	SUBQ        R8, R10
+	LEAQ        (R10)(BX*2), R8
+	VMOVSS      -4(R9)(R8*1), X0
+	VPSHUFLW    $1, X0, X0
+	VPMULLW     data18<>(SB), X0, X0
+	VPSHUFLW    $1, X0, X0
+	VMOVSS      X0, -4(DI)(R8*1)
+	ADDQ        $2, R11
 
 block9:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	IMUL3Q      $-1, R9, DI
-	ADDQ        SI, DI
-	LEAQ        -1(R9), R8
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LEAQ        -1(R11), R8
 	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), SI
-	TESTQ       SI, SI
+	LEAQ        -1(SI)(R8*1), R8
+	TESTQ       R8, R8
 	JLT         done13
+	// elementwise.go:27: dst[i] = src[i] * 3
+	IMUL3Q      $-1, R11, R8
+	ADDQ        R8, SI
 
 block10:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R8
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), CX
 
 loop11:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SP, 16(CX)
-	JLS         yield19
+	JLS         yield15
 
 block12:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        DI, BX
-	JCC         done21
+	CMPQ        SI, BX
+	JCC         done17
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R8)(DI*2), R9
-	LEAL        (R9)(R9*2), R9
-	CMPQ        DI, SI
-	JCC         done20
+	MOVWLZX     (R9)(SI*2), R10
+	LEAL        (R10)(R10*2), R10
+	CMPQ        SI, R8
+	JCC         done16
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R9, (R12)(DI*2)
+	MOVW        R10, (DI)(SI*2)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-1, DI
-	TESTQ       DI, DI
+	ADDQ        $-1, SI
+	TESTQ       SI, SI
 	JGE         loop11
 
 done13:
@@ -1203,431 +1511,74 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	MOVQ        SI, DI
-	JMP         block10
-
-block15:
-	MOVQ        SI, DI
-	JMP         block10
-
-block16:
-	MOVQ        SI, DI
-	JMP         block10
-
-block17:
-	XORL        R9, R9
-	JMP         block9
-
-rare18:
+rare14:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        SI, 32(SP)
-	MOVQ        R14, 56(SP)
+	MOVQ        SI, 24(SP)
 	MOVQ        R13, 48(SP)
 	MOVQ        R12, 40(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        56(SP), BX
+	MOVQ        R11, 32(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	XORL        R9, R9
+	MOVQ        BX, 40(SP)
+	XORL        R14, R14
 	MOVQ        src_len+24(FP), BX
-	MOVQ        src_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), CX
-	VBROADCASTF128 data14<>(SB), Y0
-	VBROADCASTSS data15<>(SB), Y1
-	MOVQ        32(SP), SI
-	MOVQ        56(SP), R14
+	VMOVUPS     data19<>(SB), Z0
+	VBROADCASTSS data17<>(SB), Z1
+	MOVQ        24(SP), SI
 	MOVQ        48(SP), R13
 	MOVQ        40(SP), R12
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
+	MOVQ        32(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
 	JMP         loop1
 
-yield19:
-	MOVQ        DI, 0(SP)
+yield15:
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R8
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), CX
 	JMP         block12
 
-done20:
+done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R8, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesCountdownAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownAVX512(SB), NOSPLIT, $64-56
-	NO_LOCAL_POINTERS
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        src_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	TESTQ       SI, SI
-	JLT         done15
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, DI
-	CMPQ        SI, $-2
-	CMOVQCC     data13<>(SB), DI
-	LEAQ        1(DI), R8
-	CMPQ        SI, BX
-	JCC         block16
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, dst_len+8(FP)
-	JCC         block17
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(SI*2), R10
-	MOVQ        src_ptr+16(FP), R11
-	LEAQ        (R11)(SI*2), R12
-	SUBQ        R12, R10
-	ADDQ        $63, R10
-	CMPQ        R10, $63
-	JCS         block18
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $4
-	JCS         block19
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $32
-	JCS         block6
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R8, $0x80
-	JCS         block3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -127(DI), R12
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R13
-	LEAQ        (R9)(BX*2), R14
-	MOVQ        SI, 0(SP)
-	XORL        R9, R9
-	VMOVUPS     data16<>(SB), Z0
-	VBROADCASTSS data15<>(SB), Z1
-	XORL        SI, SI
-
-loop1:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R12, CX
-	CMOVQCS     R12, CX
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        SI, AX
-	SHLQ        $1, AX
-	MOVQ        R9, DX
-	SUBQ        AX, DX
-	VPERMB      -64(R13)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -64(R14)(DX*1)
-	VPERMB      -128(R13)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -128(R14)(DX*1)
-	VPERMB      -192(R13)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -192(R14)(DX*1)
-	VPERMB      -256(R13)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -256(R14)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $128, SI
-	CMPQ        SI, CX
-	JLS         loop2
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, R12
-	JLS         rare20
-	MOVQ        SI, R9
-	MOVQ        0(SP), SI
-	JMP         block4
-
-block3:
-	XORL        R9, R9
-
-block4:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -30(DI), R12
-	CMPQ        R10, $0x7f
-	CMOVQCC     R8, R12
-	CMPQ        R9, R12
-	JCC         block7
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -31(DI), R13
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(BX*2), AX
-	MOVQ        SI, 0(SP)
-	XORL        SI, SI
-	VMOVUPS     data16<>(SB), Z0
-	VBROADCASTSS data15<>(SB), Z1
-
-loop5:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R9, R13
-	CMOVQCC     R13, R9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R9, CX
-	SHLQ        $1, CX
-	MOVQ        SI, DX
-	SUBQ        CX, DX
-	VPERMB      -64(R14)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -64(AX)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JCS         loop5
-	MOVQ        0(SP), SI
-	JMP         block7
-
-block6:
-	XORL        R9, R9
-
-block7:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R8, R12
-	SUBQ        R9, R12
-	CMPQ        R12, $8
-	JCS         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -7(DI), R12
-	LEAQ        -6(DI), R13
-	CMPQ        R10, $0x7f
-	CMOVQCC     R8, R13
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R11)(BX*2), R14
-	MOVQ        dst_ptr+0(FP), CX
-	LEAQ        (CX)(BX*2), AX
-	XORL        R11, R11
-	VBROADCASTSS data15<>(SB), X1
-	VMOVUPS     data14<>(SB), X0
-
-loop8:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R9, CX
-	SHLQ        $1, CX
-	MOVQ        R11, DX
-	SUBQ        CX, DX
-	VMOVUPS     -16(R14)(DX*1), X2
-	VPSHUFB     X0, X2, X2
-	VPMULLW     X1, X2, X2
-	VPSHUFB     X0, X2, X2
-	VMOVUPS     X2, -16(AX)(DX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $8, R9
-	CMPQ        R9, R13
-	JCS         loop8
-
-block9:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R8, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $4
-	JCS         block11
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -3(DI), R11
-	ADDQ        $-2, DI
-	CMPQ        R10, $0x7f
-	CMOVQCC     R8, DI
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        src_ptr+16(FP), R8
-	LEAQ        (R8)(BX*2), R10
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(BX*2), R13
-	XORL        R14, R14
-	VBROADCASTSS data15<>(SB), X1
-
-loop10:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R9, CX
-	SHLQ        $1, CX
-	MOVQ        R14, AX
-	SUBQ        CX, AX
-	VMOVSD      -8(R10)(AX*1), X0
-	VPSHUFLW    $27, X0, X0
-	VPMULLW     X1, X0, X0
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, -8(R13)(AX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JCS         loop10
-
-block11:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	IMUL3Q      $-1, R9, DI
-	ADDQ        SI, DI
-	LEAQ        -1(R9), R8
-	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), SI
-	TESTQ       SI, SI
-	JLT         done15
-
-block12:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), CX
-
-loop13:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SP, 16(CX)
-	JLS         yield21
-
-block14:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMPQ        DI, BX
-	JCC         done23
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R8)(DI*2), R9
-	LEAL        (R9)(R9*2), R9
-	CMPQ        DI, SI
-	JCC         done22
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R9, (R12)(DI*2)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-1, DI
-	TESTQ       DI, DI
-	JGE         loop13
-
-done15:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block16:
-	MOVQ        SI, DI
-	JMP         block12
-
-block17:
-	MOVQ        SI, DI
-	JMP         block12
-
-block18:
-	MOVQ        SI, DI
-	JMP         block12
-
-block19:
-	XORL        R9, R9
-	JMP         block11
-
-rare20:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        SI, 32(SP)
-	MOVQ        R14, 56(SP)
-	MOVQ        R13, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        56(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        src_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	XORL        R9, R9
-	MOVQ        src_len+24(FP), BX
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	VMOVUPS     data16<>(SB), Z0
-	VBROADCASTSS data15<>(SB), Z1
-	MOVQ        32(SP), SI
-	MOVQ        56(SP), R14
-	MOVQ        48(SP), R13
-	MOVQ        40(SP), R12
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	JMP         loop1
-
-yield21:
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R8
-	MOVQ        (TLS), CX
-	JMP         block14
-
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done23:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+done17:
+	MOVL        $1, DI
+	MOVQ        DI, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -1644,22 +1595,19 @@ TEXT ·lanesShortCounterAVX2(SB), NOSPLIT, $32-48
 	TESTL       BX, BX
 	JLE         block12
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        BX, SI
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
+	MOVQ        dst_len+8(FP), SI
+	TESTQ       SI, SI
 	JLS         block12
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVL        BX, DI
 	MOVL        $0x80000000, R8
-	MOVQ        SI, R9
-	CMPQ        SI, R8
+	MOVQ        DI, R9
+	CMPQ        DI, R8
 	CMOVQCC     R8, R9
-	MOVQ        DI, R8
-	CMPQ        R9, DI
+	MOVQ        SI, R8
+	CMPQ        R9, SI
 	CMOVQCS     R9, R8
 	XORL        R9, R9
-	CMPQ        R8, $4
-	JCS         block11
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        R8, $8
 	JCS         block9
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -1774,17 +1722,16 @@ loop6:
 
 block7:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R8
-	JCC         block9
+	MOVQ        R8, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $8
+	JCS         block9
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	LEAQ        -8(R8), R10
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVUPS     data2<>(SB), Y0
 
 loop8:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
 	// elementwise.go:34: dst[i] = i * i
 	VMOVD       R9, X1
 	VPBROADCASTD X1, Y1
@@ -1794,43 +1741,48 @@ loop8:
 	VMOVUPS     Y1, (R11)(R12*4)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JCS         loop8
+	CMPQ        R9, R10
+	JLS         loop8
 
 block9:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R8, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block11
+	SUBQ        R9, R8
+	TESTQ       R8, R8
+	JEQ         block11
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -4(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data6<>(SB), X0
-
-loop10:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
+	TESTQ       $4, R8
+	JEQ         block10
 	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X1
-	VPBROADCASTD X1, X1
-	VPADDD      X0, X1, X1
-	MOVLQSX     R9, R12
-	VPMULLD     X1, X1, X1
-	VMOVUPS     X1, (R11)(R12*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	VMOVD       R9, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data6<>(SB), X0, X0
+	MOVLQSX     R9, R10
+	VPMULLD     X0, X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     X0, (R11)(R10*4)
 	ADDQ        $4, R9
-	CMPQ        R9, R8
-	JCS         loop10
+
+block10:
+	// elementwise.go:34: dst[i] = i * i
+	TESTQ       $2, R8
+	JEQ         block11
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R9, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data8<>(SB), X0, X0
+	MOVLQSX     R9, R8
+	VPMULLD     X0, X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSD      X0, (R11)(R8*4)
+	ADDQ        $2, R9
 
 block11:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, SI
+	// elementwise.go:34: dst[i] = i * i
+	CMPQ        R9, DI
 	JEQ         done15
 
 block12:
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
@@ -1841,13 +1793,13 @@ loop13:
 
 block14:
 	// elementwise.go:34: dst[i] = i * i
-	MOVQ        R9, SI
-	IMULL       R9, SI
+	MOVQ        R9, DI
+	IMULL       R9, DI
 	MOVLQSX     R9, R8
-	CMPQ        R8, DI
+	CMPQ        R8, SI
 	JCC         done20
 	// elementwise.go:34: dst[i] = i * i
-	MOVL        SI, (R11)(R8*4)
+	MOVL        DI, (R11)(R8*4)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDL        $1, R9
 	CMPL        R9, BX
@@ -1862,7 +1814,7 @@ done15:
 rare16:
 	// elementwise.go:34: dst[i] = i * i
 	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data17<>(SB), Y0
+	VMOVUPS     data22<>(SB), Y0
 	VMOVUPS     Y0, (R10)
 	JMP         block1
 
@@ -1874,10 +1826,10 @@ rare17:
 	MOVQ        R9, 0(SP)
 	MOVQ        R11, 24(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        (TLS), R12
@@ -1886,7 +1838,7 @@ rare17:
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R8
-	MOVQ        8(SP), SI
+	MOVQ        8(SP), DI
 	JMP         loop2
 
 rare18:
@@ -1897,10 +1849,10 @@ rare18:
 	MOVQ        R9, 0(SP)
 	MOVQ        R10, 24(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
@@ -1911,7 +1863,7 @@ rare18:
 	VMOVUPS     data3<>(SB), Y1
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R8
-	MOVQ        8(SP), SI
+	MOVQ        8(SP), DI
 	JMP         loop5
 
 yield19:
@@ -1919,7 +1871,7 @@ yield19:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R9
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
@@ -1929,7 +1881,7 @@ done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+24(FP)
 	MOVQ        R8, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
+	MOVQ        SI, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1945,17 +1897,17 @@ TEXT ·lanesShortCounterAVX512(SB), NOSPLIT, $32-48
 	TESTL       BX, BX
 	JLE         block10
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        BX, SI
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
+	MOVQ        dst_len+8(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVL        BX, DI
 	MOVL        $0x80000000, R8
-	MOVQ        SI, R9
-	CMPQ        SI, R8
+	MOVQ        DI, R9
+	CMPQ        DI, R8
 	CMOVQCC     R8, R9
-	MOVQ        DI, R8
-	CMPQ        R9, DI
+	MOVQ        SI, R8
+	CMPQ        R9, SI
 	CMOVQCS     R9, R8
 	XORL        R9, R9
 	TESTQ       R8, R8
@@ -1988,7 +1940,7 @@ block1:
 	JNE         block4
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	LEAQ        -80(R8), R11
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 
 loop2:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -2019,10 +1971,10 @@ block4:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	LEAQ        -64(R8), R10
 	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data8<>(SB), Z0
-	VMOVUPS     data9<>(SB), Z3
-	VMOVUPS     data10<>(SB), Z2
-	VMOVUPS     data11<>(SB), Z1
+	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data11<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z2
+	VMOVUPS     data13<>(SB), Z1
 
 loop5:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -2068,7 +2020,7 @@ block7:
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        $-1, R12
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 	MOVL        $16, R10
 
 loop8:
@@ -2092,11 +2044,11 @@ loop8:
 
 block9:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JEQ         done13
 
 block10:
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
@@ -2107,13 +2059,13 @@ loop11:
 
 block12:
 	// elementwise.go:34: dst[i] = i * i
-	MOVQ        R9, SI
-	IMULL       R9, SI
+	MOVQ        R9, DI
+	IMULL       R9, DI
 	MOVLQSX     R9, R8
-	CMPQ        R8, DI
+	CMPQ        R8, SI
 	JCC         done18
 	// elementwise.go:34: dst[i] = i * i
-	MOVL        SI, (R11)(R8*4)
+	MOVL        DI, (R11)(R8*4)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDL        $1, R9
 	CMPL        R9, BX
@@ -2130,7 +2082,7 @@ rare14:
 	KMOVQ       R10, K1
 	// elementwise.go:34: dst[i] = i * i
 	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data18<>(SB), Z0
+	VMOVUPS     data23<>(SB), Z0
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
 
@@ -2142,18 +2094,18 @@ rare15:
 	MOVQ        R9, 0(SP)
 	MOVQ        R11, 24(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R8
-	MOVQ        8(SP), SI
+	MOVQ        8(SP), DI
 	JMP         loop2
 
 rare16:
@@ -2164,21 +2116,21 @@ rare16:
 	MOVQ        R9, 0(SP)
 	MOVQ        R10, 24(SP)
 	MOVQ        R8, 16(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z0
 	MOVQ        0(SP), R9
-	VMOVUPS     data9<>(SB), Z3
-	VMOVUPS     data10<>(SB), Z2
-	VMOVUPS     data11<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z2
+	VMOVUPS     data13<>(SB), Z1
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R8
-	MOVQ        8(SP), SI
+	MOVQ        8(SP), DI
 	JMP         loop5
 
 yield17:
@@ -2186,7 +2138,7 @@ yield17:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R9
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
@@ -2196,7 +2148,7 @@ done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+24(FP)
 	MOVQ        R8, r1+32(FP)
-	MOVQ        DI, r2+40(FP)
+	MOVQ        SI, r2+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2207,21 +2159,22 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	MOVQ        a_len+8(FP), BX
 	LEAQ        -1(BX), SI
 	TESTQ       SI, SI
-	JLE         done11
+	JLE         done12
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	XORL        R10, R10
+	CMPQ        SI, BX
+	JCC         block9
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	TESTQ       BX, BX
+	JLS         block9
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        -1(SI), DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, BX
-	JCC         block12
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        SI, R8
 	CMPQ        SI, $-2
-	CMOVQCC     data13<>(SB), R8
+	CMOVQCC     data15<>(SB), R8
 	ADDQ        $1, R8
-	TESTQ       BX, BX
-	JLS         block13
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
 	MOVQ        BX, DI
@@ -2243,8 +2196,9 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	CMPQ        R13, R8
 	SETLE       R10
 	ORL         R10, AX
+	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block14
+	JEQ         block9
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        R11, R8
 	LEAQ        2(R8)(R9*2), R10
@@ -2258,8 +2212,9 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	CMPQ        R13, R8
 	SETLE       R10
 	ORL         R10, AX
+	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block15
+	JEQ         block9
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        (R12)(R14*1), R8
 	LEAQ        2(R12), R10
@@ -2272,12 +2227,9 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	CMPQ        R9, R8
 	SETLE       R10
 	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block16
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	XORL        R10, R10
-	CMPQ        DI, $4
-	JCS         block7
+	TESTB       R13, R13
+	JEQ         block9
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, $16
 	JCS         block5
@@ -2289,7 +2241,7 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VBROADCASTF128 data14<>(SB), Y0
+	VBROADCASTF128 data16<>(SB), Y0
 
 loop1:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2306,32 +2258,32 @@ loop2:
 	MOVQ        R12, CX
 	SUBQ        R14, CX
 	VMOVUPS     -32(R9)(CX*1), Y1
-	VMOVUPS     (R11)(R10*2), Y2
 	VPERM2I128  $1, Y1, Y1, Y1
+	VMOVUPS     (R11)(R10*2), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, (R11)(R10*2)
 	VPERM2I128  $1, Y2, Y2, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, -32(R9)(CX*1)
 	VMOVUPS     -64(R9)(CX*1), Y1
-	VMOVUPS     32(R11)(R10*2), Y2
 	VPERM2I128  $1, Y1, Y1, Y1
+	VMOVUPS     32(R11)(R10*2), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, 32(R11)(R10*2)
 	VPERM2I128  $1, Y2, Y2, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, -64(R9)(CX*1)
 	VMOVUPS     -96(R9)(CX*1), Y1
-	VMOVUPS     64(R11)(R10*2), Y2
 	VPERM2I128  $1, Y1, Y1, Y1
+	VMOVUPS     64(R11)(R10*2), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, 64(R11)(R10*2)
 	VPERM2I128  $1, Y2, Y2, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, -96(R9)(CX*1)
 	VMOVUPS     -128(R9)(CX*1), Y1
-	VMOVUPS     96(R11)(R10*2), Y2
 	VPERM2I128  $1, Y1, Y1, Y1
+	VMOVUPS     96(R11)(R10*2), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, 96(R11)(R10*2)
 	VPERM2I128  $1, Y2, Y2, Y1
@@ -2343,7 +2295,7 @@ loop2:
 	JLS         loop2
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        R10, R8
-	JLS         rare17
+	JLS         rare13
 
 block3:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2356,7 +2308,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VBROADCASTF128 data14<>(SB), Y0
+	VBROADCASTF128 data16<>(SB), Y0
 
 loop4:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
@@ -2365,8 +2317,8 @@ loop4:
 	MOVQ        R12, R14
 	SUBQ        R13, R14
 	VMOVUPS     -32(R9)(R14*1), Y1
-	VMOVUPS     (R11)(R10*2), Y2
 	VPERM2I128  $1, Y1, Y1, Y1
+	VMOVUPS     (R11)(R10*2), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VMOVUPS     Y1, (R11)(R10*2)
 	VPERM2I128  $1, Y2, Y2, Y1
@@ -2379,103 +2331,109 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
+	SUBQ        R10, DI
+	TESTQ       DI, DI
+	JEQ         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $-4, DI
+	TESTQ       $8, DI
+	JEQ         block6
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R8
-	XORL        R12, R12
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	XORL        R9, R9
+	SUBQ        R8, R9
+	LEAQ        (R9)(BX*2), R8
+	VMOVUPS     -16(R11)(R8*1), X0
+	VMOVUPS     (R11)(R10*2), X1
+	VMOVUPS     data16<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVUPS     X0, (R11)(R10*2)
+	VPSHUFB     X2, X1, X0
+	VMOVUPS     X0, -16(R11)(R8*1)
+	ADDQ        $8, R10
 
-loop6:
+block6:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	MOVQ        R12, R13
-	SUBQ        R9, R13
-	VMOVSD      -8(R8)(R13*1), X0
+	TESTQ       $4, DI
+	JEQ         block7
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	XORL        R9, R9
+	SUBQ        R8, R9
+	LEAQ        (R9)(BX*2), R8
+	VMOVSD      -8(R11)(R8*1), X0
 	VMOVSD      (R11)(R10*2), X1
 	VPSHUFLW    $27, X0, X0
 	VMOVSD      X0, (R11)(R10*2)
 	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R8)(R13*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	VMOVSD      X0, -8(R11)(R8*1)
 	ADDQ        $4, R10
-	CMPQ        R10, DI
-	JLS         loop6
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	IMUL3Q      $-1, R10, DI
-	ADDQ        SI, DI
-	LEAQ        -1(R10), R8
-	LEAQ        1(R8), R9
-	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), SI
-	CMPQ        R9, SI
-	JGE         done11
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	TESTQ       $2, DI
+	JEQ         block8
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MOVQ        R10, DI
+	SHLQ        $1, DI
+	XORL        R8, R8
+	SUBQ        DI, R8
+	LEAQ        (R8)(BX*2), DI
+	VMOVSS      -4(R11)(DI*1), X0
+	VMOVSS      (R11)(R10*2), X1
+	VPSHUFLW    $1, X0, X0
+	VMOVSS      X0, (R11)(R10*2)
+	VPSHUFLW    $1, X1, X0
+	VMOVSS      X0, -4(R11)(DI*1)
+	ADDQ        $2, R10
 
 block8:
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	LEAQ        -1(R10), DI
+	LEAQ        1(DI), R8
+	IMUL3Q      $-1, DI, DI
+	LEAQ        -1(SI)(DI*1), DI
+	CMPQ        R8, DI
+	JGE         done12
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	IMUL3Q      $-1, R10, DI
+	ADDQ        DI, SI
+
+block9:
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
-loop9:
+loop10:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        SP, 16(R13)
-	JLS         yield18
+	JLS         yield14
 
-block10:
+block11:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMPQ        DI, BX
-	JCC         done20
+	CMPQ        SI, BX
+	JCC         done16
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(DI*2), SI
+	MOVWLZX     (R11)(SI*2), DI
 	CMPQ        R10, BX
-	JCC         done19
+	JCC         done15
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	MOVWLZX     (R11)(R10*2), R8
-	MOVW        SI, (R11)(R10*2)
-	MOVW        R8, (R11)(DI*2)
+	MOVW        DI, (R11)(R10*2)
+	MOVW        R8, (R11)(SI*2)
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADDQ        $1, R10
-	ADDQ        $-1, DI
-	CMPQ        R10, DI
-	JLT         loop9
+	ADDQ        $-1, SI
+	CMPQ        R10, SI
+	JLT         loop10
 
-done11:
+done12:
 	XORL        R12, R12
 	MOVQ        R12, r0+16(FP)
 	VZEROUPPER
 	RET
 
-block12:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block8
-
-block13:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block8
-
-block14:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block8
-
-block15:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block8
-
-block16:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block8
-
-rare17:
+rare13:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
@@ -2499,7 +2457,7 @@ rare17:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data14<>(SB), Y0
+	VBROADCASTF128 data16<>(SB), Y0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
@@ -2507,19 +2465,19 @@ rare17:
 	MOVQ        0(SP), SI
 	JMP         loop1
 
-yield18:
+yield14:
 	MOVQ        R10, 8(SP)
-	MOVQ        DI, 0(SP)
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        8(SP), R10
-	MOVQ        0(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	JMP         block10
+	JMP         block11
 
-done19:
+done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
 	MOVQ        R10, r1+24(FP)
@@ -2527,10 +2485,10 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done16:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
@@ -2544,19 +2502,20 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	TESTQ       SI, SI
 	JLE         done13
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	XORL        R10, R10
+	CMPQ        SI, BX
+	JCC         block10
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	TESTQ       BX, BX
+	JLS         block10
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        -1(SI), DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, BX
-	JCC         block14
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        SI, R8
 	CMPQ        SI, $-2
-	CMOVQCC     data13<>(SB), R8
+	CMOVQCC     data15<>(SB), R8
 	ADDQ        $1, R8
-	TESTQ       BX, BX
-	JLS         block15
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
 	MOVQ        BX, DI
@@ -2578,8 +2537,9 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	CMPQ        R13, R8
 	SETLE       R10
 	ORL         R10, AX
+	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block16
+	JEQ         block10
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        R11, R8
 	LEAQ        2(R8)(R9*2), R10
@@ -2593,8 +2553,9 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	CMPQ        R13, R8
 	SETLE       R10
 	ORL         R10, AX
+	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block17
+	JEQ         block10
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        (R12)(R14*1), R8
 	LEAQ        2(R12), R10
@@ -2607,12 +2568,9 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	CMPQ        R9, R8
 	SETLE       R10
 	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block18
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	XORL        R10, R10
-	CMPQ        DI, $4
-	JCS         block9
+	TESTB       R13, R13
+	JEQ         block10
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, $32
 	JCS         block5
@@ -2624,7 +2582,7 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VMOVUPS     data16<>(SB), Z0
+	VMOVUPS     data19<>(SB), Z0
 
 loop1:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2666,7 +2624,7 @@ loop2:
 	JLS         loop2
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        R10, R8
-	JLS         rare19
+	JLS         rare14
 
 block3:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2679,7 +2637,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VMOVUPS     data16<>(SB), Z0
+	VMOVUPS     data19<>(SB), Z0
 
 loop4:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
@@ -2699,73 +2657,92 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
-	JCS         block7
+	SUBQ        R10, DI
+	TESTQ       DI, DI
+	JEQ         block9
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	LEAQ        -8(DI), R8
+	TESTQ       $16, DI
+	JEQ         block6
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R9
-	XORL        R12, R12
-	VMOVUPS     data14<>(SB), X0
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	XORL        R9, R9
+	SUBQ        R8, R9
+	LEAQ        (R9)(BX*2), R8
+	VMOVUPS     (R11)(R10*2), Y0
+	VMOVUPS     data20<>(SB), Y1
+	VPERMB      -32(R11)(R8*1), Y1, Y2
+	VMOVUPS     Y2, (R11)(R10*2)
+	VPERMB      Y0, Y1, Y0
+	VMOVUPS     Y0, -32(R11)(R8*1)
+	ADDQ        $16, R10
 
-loop6:
+block6:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R13
-	SHLQ        $1, R13
-	MOVQ        R12, R14
-	SUBQ        R13, R14
-	VMOVUPS     -16(R9)(R14*1), X1
-	VMOVUPS     (R11)(R10*2), X2
-	VPSHUFB     X0, X1, X1
-	VMOVUPS     X1, (R11)(R10*2)
-	VPSHUFB     X0, X2, X1
-	VMOVUPS     X1, -16(R9)(R14*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	TESTQ       $8, DI
+	JEQ         block7
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	XORL        R9, R9
+	SUBQ        R8, R9
+	LEAQ        (R9)(BX*2), R8
+	VMOVUPS     -16(R11)(R8*1), X0
+	VMOVUPS     (R11)(R10*2), X1
+	VMOVUPS     data16<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVUPS     X0, (R11)(R10*2)
+	VPSHUFB     X2, X1, X0
+	VMOVUPS     X0, -16(R11)(R8*1)
 	ADDQ        $8, R10
-	CMPQ        R10, R8
-	JLS         loop6
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	ADDQ        $-4, DI
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	LEAQ        (R11)(BX*2), R8
-	XORL        R12, R12
-
-loop8:
+	TESTQ       $4, DI
+	JEQ         block8
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	MOVQ        R12, R13
-	SUBQ        R9, R13
-	VMOVSD      -8(R8)(R13*1), X0
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	XORL        R9, R9
+	SUBQ        R8, R9
+	LEAQ        (R9)(BX*2), R8
+	VMOVSD      -8(R11)(R8*1), X0
 	VMOVSD      (R11)(R10*2), X1
 	VPSHUFLW    $27, X0, X0
 	VMOVSD      X0, (R11)(R10*2)
 	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R8)(R13*1)
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	VMOVSD      X0, -8(R11)(R8*1)
 	ADDQ        $4, R10
-	CMPQ        R10, DI
-	JLS         loop8
+
+block8:
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	TESTQ       $2, DI
+	JEQ         block9
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MOVQ        R10, DI
+	SHLQ        $1, DI
+	XORL        R8, R8
+	SUBQ        DI, R8
+	LEAQ        (R8)(BX*2), DI
+	VMOVSS      -4(R11)(DI*1), X0
+	VMOVSS      (R11)(R10*2), X1
+	VPSHUFLW    $1, X0, X0
+	VMOVSS      X0, (R11)(R10*2)
+	VPSHUFLW    $1, X1, X0
+	VMOVSS      X0, -4(R11)(DI*1)
+	ADDQ        $2, R10
 
 block9:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	IMUL3Q      $-1, R10, DI
-	ADDQ        SI, DI
-	LEAQ        -1(R10), R8
-	LEAQ        1(R8), R9
-	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), SI
-	CMPQ        R9, SI
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	LEAQ        -1(R10), DI
+	LEAQ        1(DI), R8
+	IMUL3Q      $-1, DI, DI
+	LEAQ        -1(SI)(DI*1), DI
+	CMPQ        R8, DI
 	JGE         done13
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	IMUL3Q      $-1, R10, DI
+	ADDQ        DI, SI
 
 block10:
 	MOVQ        a_ptr+0(FP), R11
@@ -2774,24 +2751,24 @@ block10:
 loop11:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        SP, 16(R13)
-	JLS         yield20
+	JLS         yield15
 
 block12:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMPQ        DI, BX
-	JCC         done22
+	CMPQ        SI, BX
+	JCC         done17
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVWLZX     (R11)(DI*2), SI
+	MOVWLZX     (R11)(SI*2), DI
 	CMPQ        R10, BX
-	JCC         done21
+	JCC         done16
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	MOVWLZX     (R11)(R10*2), R8
-	MOVW        SI, (R11)(R10*2)
-	MOVW        R8, (R11)(DI*2)
+	MOVW        DI, (R11)(R10*2)
+	MOVW        R8, (R11)(SI*2)
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADDQ        $1, R10
-	ADDQ        $-1, DI
-	CMPQ        R10, DI
+	ADDQ        $-1, SI
+	CMPQ        R10, SI
 	JLT         loop11
 
 done13:
@@ -2800,32 +2777,7 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block10
-
-block15:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block10
-
-block16:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block10
-
-block17:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block10
-
-block18:
-	MOVQ        SI, DI
-	XORL        R10, R10
-	JMP         block10
-
-rare19:
+rare14:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
@@ -2849,7 +2801,7 @@ rare19:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data16<>(SB), Z0
+	VMOVUPS     data19<>(SB), Z0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
@@ -2857,19 +2809,19 @@ rare19:
 	MOVQ        0(SP), SI
 	JMP         loop1
 
-yield20:
+yield15:
 	MOVQ        R10, 8(SP)
-	MOVQ        DI, 0(SP)
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        8(SP), R10
-	MOVQ        0(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	JMP         block12
 
-done21:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
 	MOVQ        R10, r1+24(FP)
@@ -2877,10 +2829,10 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done17:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
@@ -2894,9 +2846,6 @@ TEXT ·lanesBrightenAVX2(SB), NOSPLIT, $48-48
 	JLE         done12
 	// elementwise.go:47: for i, p := range pix {
 	XORL        R8, R8
-	CMPQ        BX, $4
-	JCS         block9
-	// elementwise.go:47: for i, p := range pix {
 	CMPQ        BX, $32
 	JCS         block5
 	// elementwise.go:47: for i, p := range pix {
@@ -2963,54 +2912,67 @@ block5:
 	// elementwise.go:47: for i, p := range pix {
 	MOVQ        BX, SI
 	SUBQ        R8, SI
-	CMPQ        SI, $8
-	JCS         block7
+	TESTQ       SI, SI
+	JEQ         block9
 	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -8(BX), SI
+	TESTQ       $16, SI
+	JEQ         block6
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTB X0, X0
 	MOVQ        pix_ptr+0(FP), R9
+	VPADDUSB    (R9)(R8*1), X0, X0
+	VMOVUPS     X0, (R9)(R8*1)
+	ADDQ        $16, R8
 
-loop6:
-	// elementwise.go:47: for i, p := range pix {
-	VMOVSD      (R9)(R8*1), X1
+block6:
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X0, X1, X1
-	VMOVSD      X1, (R9)(R8*1)
+	TESTQ       $8, SI
+	JEQ         block7
 	// elementwise.go:47: for i, p := range pix {
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVSD      (R9)(R8*1), X0
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+16(FP), DI
+	VMOVD       DI, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	VMOVSD      X0, (R9)(R8*1)
 	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JLS         loop6
 
 block7:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	TESTQ       $4, SI
+	JEQ         block8
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        BX, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
-	JCS         block9
-	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -4(BX), SI
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVSS      (R9)(R8*1), X0
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	MOVQ        pix_ptr+0(FP), R9
-
-loop8:
-	// elementwise.go:47: for i, p := range pix {
-	VMOVSS      (R9)(R8*1), X1
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    X0, X1, X1
-	VMOVSS      X1, (R9)(R8*1)
-	// elementwise.go:47: for i, p := range pix {
+	VMOVD       DI, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	VMOVSS      X0, (R9)(R8*1)
 	ADDQ        $4, R8
-	CMPQ        R8, SI
-	JLS         loop8
+
+block8:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	TESTQ       $2, SI
+	JEQ         block9
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        pix_ptr+0(FP), R9
+	VPBROADCASTW (R9)(R8*1), X0
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+16(FP), DI
+	VMOVD       DI, X1
+	VPBROADCASTB X1, X1
+	VPADDUSB    X1, X0, X0
+	VPEXTRW     $0, X0, (R9)(R8*1)
+	ADDQ        $2, R8
 
 block9:
-	// elementwise.go:47: for i, p := range pix {
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	CMPQ        R8, BX
 	JEQ         done12
 	MOVQ        pix_ptr+0(FP), R9
@@ -3279,48 +3241,48 @@ TEXT ·lanesBlendAVX2(SB), NOSPLIT, $168-80
 	TESTQ       R9, R9
 	JLS         block16
 	// elementwise.go:54: for i := range dst {
-	MOVQ        DI, R10
-	CMPQ        BX, DI
-	CMOVQCS     BX, R10
-	MOVQ        R9, R11
-	CMPQ        R10, R9
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        a_ptr+16(FP), R12
-	SUBQ        R12, R11
-	LEAQ        63(R11), R12
-	XORL        R13, R13
-	CMPQ        R12, $0x7f
-	SETCC       R13
-	ADDQ        $-1, R11
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        a_ptr+16(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
 	CMPQ        R11, $63
 	JCS         block17
 	// elementwise.go:54: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        b_ptr+32(FP), R12
 	SUBQ        R12, R11
-	LEAQ        63(R11), R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	ADDQ        $-1, R11
-	CMPQ        R11, $63
+	LEAQ        -1(R11), R12
+	CMPQ        R12, $63
 	JCS         block18
 	// elementwise.go:54: for i := range dst {
-	ANDL        R14, R13
-	CMPQ        R10, $4
+	MOVQ        DI, R12
+	CMPQ        BX, DI
+	CMOVQCS     BX, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R9
+	CMOVQCS     R12, R13
+	MOVQ        BX, R12
+	CMPQ        R13, BX
+	CMOVQCS     R13, R12
+	CMPQ        R12, $4
 	JCS         block19
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $32
+	ADDQ        $63, R10
+	XORL        R13, R13
+	CMPQ        R10, $0x7f
+	SETCC       R13
+	LEAQ        63(R11), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	ANDL        R11, R13
+	CMPQ        R12, $32
 	JCS         block6
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $64
+	CMPQ        R12, $64
 	JCS         block3
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -64(R10), R11
+	LEAQ        -64(R12), R10
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
@@ -3329,27 +3291,27 @@ TEXT ·lanesBlendAVX2(SB), NOSPLIT, $168-80
 	VMOVUPS     Y1, 0(DX)
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	VBROADCASTSS data19<>(SB), Y3
-	VBROADCASTSS data20<>(SB), Y2
-	VPBROADCASTQ data21<>(SB), Y1
-	VMOVUPS     data22<>(SB), Y4
+	MOVQ        a_ptr+16(FP), R11
+	VBROADCASTSS data24<>(SB), Y3
+	VBROADCASTSS data25<>(SB), Y2
+	VPBROADCASTQ data26<>(SB), Y1
+	VMOVUPS     data27<>(SB), Y4
 	XORL        R9, R9
 
 loop1:
 	// elementwise.go:54: for i := range dst {
 	MOVQ        R9, AX
 	ORQ         $0x3fff, AX
-	CMPQ        R11, AX
-	CMOVQCS     R11, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R12)(R9*1), Y5
-	VPMOVZXBW   16(R12)(R9*1), Y6
-	VPMOVZXBW   32(R12)(R9*1), Y7
-	VPMOVZXBW   48(R12)(R9*1), Y8
+	VPMOVZXBW   (R11)(R9*1), Y5
+	VPMOVZXBW   16(R11)(R9*1), Y6
+	VPMOVZXBW   32(R11)(R9*1), Y7
+	VPMOVZXBW   48(R11)(R9*1), Y8
 	VPMULLW     Y0, Y5, Y5
 	VPMULLW     Y0, Y6, Y6
 	VPMOVZXBW   (R14)(R9*1), Y9
@@ -3457,7 +3419,7 @@ loop2:
 	CMPQ        R9, AX
 	JLS         loop2
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R11
+	CMPQ        R9, R10
 	JHI         block4
 	JMP         rare20
 
@@ -3466,13 +3428,13 @@ block3:
 
 block4:
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -31(R10), R11
+	LEAQ        -31(R12), R10
 	TESTB       R13, R13
-	CMOVQNE     R10, R11
-	CMPQ        R9, R11
+	CMOVQNE     R12, R10
+	CMPQ        R9, R10
 	JCC         block7
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -32(R10), R12
+	LEAQ        -32(R12), R11
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
@@ -3481,15 +3443,15 @@ block4:
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R14
-	VBROADCASTSS data19<>(SB), Y4
-	VBROADCASTSS data20<>(SB), Y3
-	VPBROADCASTQ data21<>(SB), Y2
-	VMOVUPS     data22<>(SB), Y5
+	VBROADCASTSS data24<>(SB), Y4
+	VBROADCASTSS data25<>(SB), Y3
+	VPBROADCASTQ data26<>(SB), Y2
+	VMOVUPS     data27<>(SB), Y5
 
 loop5:
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
+	CMPQ        R9, R11
+	CMOVQCC     R11, R9
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VPMOVZXBW   (R14)(R9*1), Y6
 	VPMOVZXBW   16(R14)(R9*1), Y7
@@ -3546,7 +3508,7 @@ loop5:
 	VMOVUPS     Y6, (AX)(R9*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        $32, R9
-	CMPQ        R9, R11
+	CMPQ        R9, R10
 	JCS         loop5
 	JMP         block7
 
@@ -3555,34 +3517,34 @@ block6:
 
 block7:
 	// elementwise.go:54: for i := range dst {
-	MOVQ        R10, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $8
+	MOVQ        R12, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $8
 	JCS         block9
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -8(R10), R11
+	LEAQ        -8(R12), R10
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VMOVD       SI, X0
 	VPBROADCASTW X0, X0
 	VMOVD       R8, X1
 	VPBROADCASTW X1, X1
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -7(R10), R12
+	LEAQ        -7(R12), R11
 	TESTB       R13, R13
-	CMOVQNE     R10, R12
+	CMOVQNE     R12, R11
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R14
-	VMOVUPS     data23<>(SB), Y2
-	VBROADCASTF128 data24<>(SB), Y6
-	VBROADCASTSS data19<>(SB), Y5
-	VBROADCASTSS data20<>(SB), Y4
-	VPBROADCASTQ data21<>(SB), Y3
+	VMOVUPS     data28<>(SB), Y2
+	VBROADCASTF128 data29<>(SB), Y6
+	VBROADCASTSS data24<>(SB), Y5
+	VBROADCASTSS data25<>(SB), Y4
+	VPBROADCASTQ data26<>(SB), Y3
 
 loop8:
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
+	CMPQ        R9, R10
+	CMOVQCC     R10, R9
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VPMOVZXBW   (R14)(R9*1), X7
 	VPMULLW     X0, X7, X7
@@ -3602,38 +3564,38 @@ loop8:
 	VMOVSD      X7, (AX)(R9*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        $8, R9
-	CMPQ        R9, R12
+	CMPQ        R9, R11
 	JCS         loop8
 
 block9:
 	// elementwise.go:54: for i := range dst {
-	MOVQ        R10, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $4
+	MOVQ        R12, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $4
 	JCS         block11
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -4(R10), R11
+	LEAQ        -4(R12), R10
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VMOVD       SI, X0
 	VPBROADCASTW X0, X0
 	VMOVD       R8, X1
 	VPBROADCASTW X1, X1
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -3(R10), R12
+	LEAQ        -3(R12), R11
 	TESTB       R13, R13
-	CMOVQNE     R10, R12
+	CMOVQNE     R12, R11
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R14
-	VMOVUPS     data24<>(SB), X5
-	VBROADCASTSS data19<>(SB), X4
-	VBROADCASTSS data20<>(SB), X3
-	VPBROADCASTQ data21<>(SB), X2
+	VMOVUPS     data29<>(SB), X5
+	VBROADCASTSS data24<>(SB), X4
+	VBROADCASTSS data25<>(SB), X3
+	VPBROADCASTQ data26<>(SB), X2
 
 loop10:
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
+	CMPQ        R9, R10
+	CMOVQCC     R10, R9
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	VMOVSS      (R14)(R9*1), X6
 	VPMOVZXBW   X6, X6
@@ -3654,7 +3616,7 @@ loop10:
 	VMOVSS      X6, (AX)(R9*1)
 	// elementwise.go:54: for i := range dst {
 	ADDQ        $4, R9
-	CMPQ        R9, R12
+	CMPQ        R9, R11
 	JCS         loop10
 
 block11:
@@ -3729,9 +3691,9 @@ rare20:
 	JHI         loop1
 	MOVQ        R9, 80(DX)
 	VMOVUPS     Y0, 32(DX)
-	MOVQ        R11, 104(DX)
+	MOVQ        R10, 104(DX)
 	MOVQ        R13, 96(DX)
-	MOVQ        R10, 88(DX)
+	MOVQ        R12, 88(DX)
 	MOVQ        SI, 72(DX)
 	MOVQ        R8, 64(DX)
 	VZEROUPPER
@@ -3742,17 +3704,17 @@ rare20:
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
+	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), AX
-	VBROADCASTSS data19<>(SB), Y3
-	VBROADCASTSS data20<>(SB), Y2
-	VPBROADCASTQ data21<>(SB), Y1
-	VMOVUPS     data22<>(SB), Y4
+	VBROADCASTSS data24<>(SB), Y3
+	VBROADCASTSS data25<>(SB), Y2
+	VPBROADCASTQ data26<>(SB), Y1
+	VMOVUPS     data27<>(SB), Y4
 	MOVQ        80(DX), R9
 	VMOVUPS     32(DX), Y0
-	MOVQ        104(DX), R11
+	MOVQ        104(DX), R10
 	MOVQ        96(DX), R13
-	MOVQ        88(DX), R10
+	MOVQ        88(DX), R12
 	MOVQ        72(DX), SI
 	MOVQ        64(DX), R8
 	JMP         loop1
@@ -3824,6 +3786,20 @@ TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	TESTQ       R9, R9
 	JLS         block6
 	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        a_ptr+16(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block6
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	CMPQ        R10, $0x7f
+	JCS         block6
+	// elementwise.go:54: for i := range dst {
 	MOVQ        DI, R10
 	CMPQ        BX, DI
 	CMOVQCS     BX, R10
@@ -3833,22 +3809,6 @@ TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	MOVQ        BX, R10
 	CMPQ        R11, BX
 	CMOVQCS     R11, R10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        a_ptr+16(FP), R12
-	SUBQ        R12, R11
-	ADDQ        $-1, R11
-	XORL        R12, R12
-	CMPQ        R11, $0x7f
-	JCS         block6
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        b_ptr+32(FP), R12
-	SUBQ        R12, R11
-	ADDQ        $-1, R11
-	XORL        R12, R12
-	CMPQ        R11, $0x7f
-	JCS         block6
-	// elementwise.go:54: for i := range dst {
 	TESTQ       R10, R10
 	JLS         block5
 	// elementwise.go:54: for i := range dst {
@@ -3862,13 +3822,13 @@ TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data25<>(SB), Z6
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VBROADCASTSS data20<>(SB), Z5
-	VPBROADCASTQ data21<>(SB), Z4
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VMOVUPS     data30<>(SB), Z6
+	VMOVUPS     data31<>(SB), Z3
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data25<>(SB), Z5
+	VPBROADCASTQ data26<>(SB), Z4
+	VMOVUPS     data33<>(SB), Z2
+	KMOVQ       data34<>(SB), K1
 
 loop1:
 	// elementwise.go:54: for i := range dst {
@@ -3924,42 +3884,42 @@ loop2:
 	VPMULUDQ    Z4, Z14, Z14
 	VPMULUDQ    Z5, Z15, Z15
 	VPSRLQ      $32, Z15, Z15
-	VPBLENDMB   Z14, Z15, K2, Z14
+	VPBLENDMD   Z14, Z15, K2, Z14
 	VPSRLQ      $32, Z7, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z7, Z7
 	VPSRLQ      $32, Z7, Z7
-	VPBLENDMB   Z15, Z7, K2, Z7
+	VPBLENDMD   Z15, Z7, K2, Z7
 	VPSRLQ      $32, Z11, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z11, Z11
 	VPSRLQ      $32, Z11, Z11
-	VPBLENDMB   Z15, Z11, K2, Z11
+	VPBLENDMD   Z15, Z11, K2, Z11
 	VPSRLQ      $32, Z8, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z8, Z8
 	VPSRLQ      $32, Z8, Z8
-	VPBLENDMB   Z15, Z8, K2, Z8
+	VPBLENDMD   Z15, Z8, K2, Z8
 	VPSRLQ      $32, Z12, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z12, Z12
 	VPSRLQ      $32, Z12, Z12
-	VPBLENDMB   Z15, Z12, K2, Z12
+	VPBLENDMD   Z15, Z12, K2, Z12
 	VPSRLQ      $32, Z9, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
-	VPBLENDMB   Z15, Z9, K2, Z9
+	VPBLENDMD   Z15, Z9, K2, Z9
 	VPSRLQ      $32, Z13, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z13, Z13
 	VPSRLQ      $32, Z13, Z13
-	VPBLENDMB   Z15, Z13, K2, Z13
+	VPBLENDMD   Z15, Z13, K2, Z13
 	VPSRLQ      $32, Z10, Z15
 	VPMULUDQ    Z4, Z15, Z15
 	VPMULUDQ    Z5, Z10, Z10
 	VPSRLQ      $32, Z10, Z10
-	VPBLENDMB   Z15, Z10, K2, Z10
+	VPBLENDMD   Z15, Z10, K2, Z10
 	VPERMT2B    Z7, Z3, Z14
 	VPERMT2B    Z8, Z3, Z11
 	VPERMT2B    Z9, Z3, Z12
@@ -3987,15 +3947,15 @@ block3:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data25<>(SB), Z7
-	VMOVUPS     data26<>(SB), Z4
-	KMOVQ       data27<>(SB), K2
-	VBROADCASTSS data20<>(SB), Z6
-	VPBROADCASTQ data21<>(SB), Z5
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
-	VMOVUPS     data30<>(SB), Z3
-	KMOVQ       data31<>(SB), K3
+	VMOVUPS     data30<>(SB), Z7
+	VMOVUPS     data31<>(SB), Z4
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data25<>(SB), Z6
+	VPBROADCASTQ data26<>(SB), Z5
+	VMOVUPS     data33<>(SB), Z2
+	KMOVQ       data34<>(SB), K1
+	VMOVUPS     data35<>(SB), Z3
+	KMOVQ       data36<>(SB), K3
 	MOVQ        $-1, R11
 	MOVL        $64, R8
 
@@ -4034,22 +3994,22 @@ loop4:
 	VPMULUDQ    Z5, Z10, Z10
 	VPMULUDQ    Z6, Z12, Z12
 	VPSRLQ      $32, Z12, Z12
-	VPBLENDMB   Z10, Z12, K2, Z10
+	VPBLENDMD   Z10, Z12, K2, Z10
 	VPSRLQ      $32, Z9, Z12
 	VPMULUDQ    Z5, Z12, Z12
 	VPMULUDQ    Z6, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
-	VPBLENDMB   Z12, Z9, K2, Z9
+	VPBLENDMD   Z12, Z9, K2, Z9
 	VPSRLQ      $32, Z11, Z12
 	VPMULUDQ    Z5, Z12, Z12
 	VPMULUDQ    Z6, Z11, Z11
 	VPSRLQ      $32, Z11, Z11
-	VPBLENDMB   Z12, Z11, K2, Z11
+	VPBLENDMD   Z12, Z11, K2, Z11
 	VPSRLQ      $32, Z8, Z12
 	VPMULUDQ    Z5, Z12, Z12
 	VPMULUDQ    Z6, Z8, Z8
 	VPSRLQ      $32, Z8, Z8
-	VPBLENDMB   Z12, Z8, K2, Z8
+	VPBLENDMD   Z12, Z8, K2, Z8
 	VPERMT2B    Z9, Z4, Z10
 	VPERMT2B    Z8, Z4, Z11
 	VPERMT2B    Z11, Z7, Z10
@@ -4130,13 +4090,13 @@ rare10:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
 	MOVQ        (TLS), AX
-	VMOVUPS     data25<>(SB), Z6
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VBROADCASTSS data20<>(SB), Z5
-	VPBROADCASTQ data21<>(SB), Z4
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VMOVUPS     data30<>(SB), Z6
+	VMOVUPS     data31<>(SB), Z3
+	KMOVQ       data32<>(SB), K2
+	VBROADCASTSS data25<>(SB), Z5
+	VPBROADCASTQ data26<>(SB), Z4
+	VMOVUPS     data33<>(SB), Z2
+	KMOVQ       data34<>(SB), K1
 	MOVQ        144(SP), R12
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
@@ -4189,7 +4149,7 @@ done14:
 	RET
 
 // func lanesDigitsAVX2(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $24-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        x_len+40(FP), BX
@@ -4205,51 +4165,33 @@ TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $32-72
 	TESTQ       DI, DI
 	JLS         block8
 	// elementwise.go:61: for i, v := range x {
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        x_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block8
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        ones_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $31, R8
+	CMPQ        R8, $63
+	JCS         block8
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        ones_ptr+16(FP), R8
+	MOVQ        x_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block8
+	// elementwise.go:61: for i, v := range x {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
 	MOVQ        DI, R9
 	CMPQ        R8, DI
 	CMOVQCS     R8, R9
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	LEAQ        31(R8), R10
-	XORL        R11, R11
-	CMPQ        R10, $63
-	SETCC       R11
-	ADDQ        $-1, R8
-	XORL        R10, R10
-	CMPQ        R8, $31
-	JCS         block8
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        ones_ptr+16(FP), R10
-	SUBQ        R10, R8
-	ADDQ        $31, R8
-	XORL        R10, R10
-	CMPQ        R8, $63
-	SETCC       R10
-	CMPQ        R8, $63
-	JCS         block12
-	// elementwise.go:61: for i, v := range x {
-	ANDL        R10, R11
-	MOVQ        ones_ptr+16(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	LEAQ        31(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $63
-	SETCC       R12
-	ADDQ        $-1, R8
-	XORL        R10, R10
-	CMPQ        R8, $31
-	JCS         block8
-	// elementwise.go:61: for i, v := range x {
-	ANDL        R12, R11
-	CMPQ        R9, $4
-	JCS         block7
-	// elementwise.go:61: for i, v := range x {
 	CMPQ        R9, $8
 	JCS         block5
 	// elementwise.go:61: for i, v := range x {
@@ -4257,24 +4199,24 @@ TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $32-72
 	JCS         block3
 	// elementwise.go:61: for i, v := range x {
 	LEAQ        -32(R9), R8
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	MOVQ        x_ptr+32(FP), R12
-	VBROADCASTSS data32<>(SB), Y2
-	VBROADCASTSS data33<>(SB), Y1
-	VPBROADCASTQ data34<>(SB), Y0
+	MOVQ        ones_ptr+16(FP), R13
+	MOVQ        tens_ptr+0(FP), R12
+	MOVQ        x_ptr+32(FP), R11
+	VBROADCASTSS data37<>(SB), Y2
+	VBROADCASTSS data38<>(SB), Y1
+	VPBROADCASTQ data39<>(SB), Y0
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R8, R14
+	CMOVQCS     R8, R14
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R12)(R10*4), Y3
+	VMOVUPS     (R11)(R10*4), Y3
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, Y3, Y4
 	VPSRLQ      $32, Y3, Y5
@@ -4285,11 +4227,11 @@ loop2:
 	VPSRAD      $2, Y5, Y5
 	VPSUBD      Y4, Y5, Y4
 	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, (R13)(R10*4)
+	VMOVUPS     Y4, (R12)(R10*4)
 	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, (R14)(R10*4)
+	VMOVUPS     Y3, (R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     32(R12)(R10*4), Y3
+	VMOVUPS     32(R11)(R10*4), Y3
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, Y3, Y4
 	VPSRLQ      $32, Y3, Y5
@@ -4300,11 +4242,11 @@ loop2:
 	VPSRAD      $2, Y5, Y5
 	VPSUBD      Y4, Y5, Y4
 	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 32(R13)(R10*4)
+	VMOVUPS     Y4, 32(R12)(R10*4)
 	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 32(R14)(R10*4)
+	VMOVUPS     Y3, 32(R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     64(R12)(R10*4), Y3
+	VMOVUPS     64(R11)(R10*4), Y3
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, Y3, Y4
 	VPSRLQ      $32, Y3, Y5
@@ -4315,11 +4257,11 @@ loop2:
 	VPSRAD      $2, Y5, Y5
 	VPSUBD      Y4, Y5, Y4
 	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 64(R13)(R10*4)
+	VMOVUPS     Y4, 64(R12)(R10*4)
 	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 64(R14)(R10*4)
+	VMOVUPS     Y3, 64(R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     96(R12)(R10*4), Y3
+	VMOVUPS     96(R11)(R10*4), Y3
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, Y3, Y4
 	VPSRLQ      $32, Y3, Y5
@@ -4330,38 +4272,35 @@ loop2:
 	VPSRAD      $2, Y5, Y5
 	VPSUBD      Y4, Y5, Y4
 	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 96(R13)(R10*4)
+	VMOVUPS     Y4, 96(R12)(R10*4)
 	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 96(R14)(R10*4)
+	VMOVUPS     Y3, 96(R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
 	ADDQ        $32, R10
-	CMPQ        R10, CX
+	CMPQ        R10, R14
 	JLS         loop2
 	// elementwise.go:61: for i, v := range x {
 	CMPQ        R10, R8
-	JLS         rare13
+	JLS         rare12
 
 block3:
 	// elementwise.go:61: for i, v := range x {
-	LEAQ        -7(R9), R8
-	TESTB       R11, R11
-	CMOVQNE     R9, R8
-	CMPQ        R10, R8
-	JCC         block5
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
+	JCS         block5
 	// elementwise.go:61: for i, v := range x {
-	LEAQ        -8(R9), R12
-	MOVQ        ones_ptr+16(FP), CX
-	MOVQ        tens_ptr+0(FP), R14
-	MOVQ        x_ptr+32(FP), R13
-	VBROADCASTSS data32<>(SB), Y2
-	VBROADCASTSS data33<>(SB), Y1
-	VPBROADCASTQ data34<>(SB), Y0
+	LEAQ        -8(R9), R8
+	MOVQ        ones_ptr+16(FP), R13
+	MOVQ        tens_ptr+0(FP), R12
+	MOVQ        x_ptr+32(FP), R11
+	VBROADCASTSS data37<>(SB), Y2
+	VBROADCASTSS data38<>(SB), Y1
+	VPBROADCASTQ data39<>(SB), Y0
 
 loop4:
 	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
-	VMOVUPS     (R13)(R10*4), Y3
+	VMOVUPS     (R11)(R10*4), Y3
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, Y3, Y4
 	VPSRLQ      $32, Y3, Y5
@@ -4372,95 +4311,106 @@ loop4:
 	VPSRAD      $2, Y5, Y5
 	VPSUBD      Y4, Y5, Y4
 	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, (R14)(R10*4)
+	VMOVUPS     Y4, (R12)(R10*4)
 	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, (CX)(R10*4)
+	VMOVUPS     Y3, (R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
 	ADDQ        $8, R10
 	CMPQ        R10, R8
-	JCS         loop4
+	JLS         loop4
 
 block5:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        R9, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
+	SUBQ        R10, R9
+	TESTQ       R9, R9
+	JEQ         block7
 	// elementwise.go:61: for i, v := range x {
-	LEAQ        -4(R9), R8
-	LEAQ        -3(R9), R12
-	TESTB       R11, R11
-	CMOVQNE     R9, R12
-	MOVQ        ones_ptr+16(FP), CX
-	MOVQ        tens_ptr+0(FP), R14
-	MOVQ        x_ptr+32(FP), R13
-	VBROADCASTSS data32<>(SB), X2
-	VBROADCASTSS data33<>(SB), X1
-	VPBROADCASTQ data34<>(SB), X0
-
-loop6:
+	TESTQ       $4, R9
+	JEQ         block6
 	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
-	VMOVUPS     (R13)(R10*4), X3
+	MOVQ        x_ptr+32(FP), R11
+	VMOVUPS     (R11)(R10*4), X0
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, X3, X4
-	VPSRLQ      $32, X3, X5
-	VPMULDQ     X0, X5, X5
-	VPMULDQ     X1, X3, X6
-	VPSRLQ      $32, X6, X6
-	VPBLENDD    $10, X5, X6, X5
-	VPSRAD      $2, X5, X5
-	VPSUBD      X4, X5, X4
-	VPMULLD     X2, X4, X5
-	VMOVUPS     X4, (R14)(R10*4)
-	VPSUBD      X5, X3, X3
-	VMOVUPS     X3, (CX)(R10*4)
-	// elementwise.go:61: for i, v := range x {
+	VPSRAD      $31, X0, X1
+	VPSRLQ      $32, X0, X2
+	VPMULDQ     data40<>(SB), X2, X2
+	VPMULDQ     data41<>(SB), X0, X3
+	VPSRLQ      $32, X3, X3
+	VPBLENDD    $10, X2, X3, X2
+	VPSRAD      $2, X2, X2
+	VPSUBD      X1, X2, X1
+	VPMULLD     data42<>(SB), X1, X2
+	MOVQ        tens_ptr+0(FP), R12
+	VMOVUPS     X1, (R12)(R10*4)
+	VPSUBD      X2, X0, X0
+	MOVQ        ones_ptr+16(FP), R13
+	VMOVUPS     X0, (R13)(R10*4)
 	ADDQ        $4, R10
-	CMPQ        R10, R12
-	JCS         loop6
+
+block6:
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	TESTQ       $2, R9
+	JEQ         block7
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        x_ptr+32(FP), R11
+	VMOVSD      (R11)(R10*4), X0
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	VPSRAD      $31, X0, X1
+	VPSRLQ      $32, X0, X2
+	VPMULDQ     data40<>(SB), X2, X2
+	VPMULDQ     data41<>(SB), X0, X3
+	VPSRLQ      $32, X3, X3
+	VPBLENDD    $2, X2, X3, X2
+	VPSRAD      $2, X2, X2
+	VPSUBD      X1, X2, X1
+	VPMULLD     data42<>(SB), X1, X2
+	MOVQ        tens_ptr+0(FP), R12
+	VMOVSD      X1, (R12)(R10*4)
+	VPSUBD      X2, X0, X0
+	MOVQ        ones_ptr+16(FP), R13
+	VMOVSD      X0, (R13)(R10*4)
+	ADDQ        $2, R10
 
 block7:
-	// elementwise.go:61: for i, v := range x {
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	CMPQ        R10, BX
 	JEQ         done11
 
 block8:
-	MOVQ        ones_len+24(FP), R8
-	MOVQ        ones_ptr+16(FP), DI
-	MOVQ        tens_ptr+0(FP), R14
-	MOVQ        x_ptr+32(FP), R13
-	MOVQ        (TLS), CX
+	MOVQ        ones_len+24(FP), DI
+	MOVQ        ones_ptr+16(FP), R13
+	MOVQ        tens_ptr+0(FP), R12
+	MOVQ        x_ptr+32(FP), R11
+	MOVQ        (TLS), R14
 
 loop9:
 	// elementwise.go:61: for i, v := range x {
-	CMPQ        SP, 16(CX)
-	JLS         yield14
+	CMPQ        SP, 16(R14)
+	JLS         yield13
 
 block10:
 	CMPQ        R10, BX
-	JCC         done17
-	// elementwise.go:61: for i, v := range x {
-	MOVL        (R13)(R10*4), R9
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        R9, R11
-	SARL        $31, R11
-	MOVLQSX     R9, R12
-	IMUL3Q      $0x66666667, R12, R12
-	SARQ        $32, R12
-	SARL        $2, R12
-	SUBL        R11, R12
-	IMUL3L      $10, R12, R11
-	SUBL        R11, R9
-	CMPQ        R10, SI
 	JCC         done16
+	// elementwise.go:61: for i, v := range x {
+	MOVL        (R11)(R10*4), R8
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R12, (R14)(R10*4)
-	CMPQ        R10, R8
+	MOVQ        R8, R9
+	SARL        $31, R9
+	MOVLQSX     R8, CX
+	IMUL3Q      $0x66666667, CX, CX
+	SARQ        $32, CX
+	SARL        $2, CX
+	SUBL        R9, CX
+	IMUL3L      $10, CX, R9
+	SUBL        R9, R8
+	CMPQ        R10, SI
 	JCC         done15
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R9, (DI)(R10*4)
+	MOVL        CX, (R12)(R10*4)
+	CMPQ        R10, DI
+	JCC         done14
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	MOVL        R8, (R13)(R10*4)
 	// elementwise.go:61: for i, v := range x {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -4472,60 +4422,54 @@ done11:
 	VZEROUPPER
 	RET
 
-block12:
-	XORL        R10, R10
-	JMP         block8
-
-rare13:
+rare12:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop1
 	MOVQ        R10, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R8, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+40(FP), BX
 	MOVQ        tens_len+8(FP), SI
 	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R14
-	MOVQ        tens_ptr+0(FP), R13
-	MOVQ        x_ptr+32(FP), R12
-	MOVQ        (TLS), CX
-	VBROADCASTSS data32<>(SB), Y2
-	VBROADCASTSS data33<>(SB), Y1
-	VPBROADCASTQ data34<>(SB), Y0
+	MOVQ        ones_ptr+16(FP), R13
+	MOVQ        tens_ptr+0(FP), R12
+	MOVQ        x_ptr+32(FP), R11
+	MOVQ        (TLS), R14
+	VBROADCASTSS data37<>(SB), Y2
+	VBROADCASTSS data38<>(SB), Y1
+	VPBROADCASTQ data39<>(SB), Y0
 	MOVQ        0(SP), R10
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
 	JMP         loop1
 
-yield14:
+yield13:
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R10
 	MOVQ        x_len+40(FP), BX
 	MOVQ        tens_len+8(FP), SI
-	MOVQ        ones_len+24(FP), R8
-	MOVQ        ones_ptr+16(FP), DI
-	MOVQ        tens_ptr+0(FP), R14
-	MOVQ        x_ptr+32(FP), R13
-	MOVQ        (TLS), CX
+	MOVQ        ones_len+24(FP), DI
+	MOVQ        ones_ptr+16(FP), R13
+	MOVQ        tens_ptr+0(FP), R12
+	MOVQ        x_ptr+32(FP), R11
+	MOVQ        (TLS), R14
 	JMP         block10
 
-done15:
+done14:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
@@ -4533,7 +4477,7 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
@@ -4558,36 +4502,33 @@ TEXT ·lanesDigitsAVX512(SB), NOSPLIT, $24-72
 	TESTQ       DI, DI
 	JLS         block6
 	// elementwise.go:61: for i, v := range x {
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        x_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block6
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        ones_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $63, R8
+	CMPQ        R8, $0x7f
+	JCS         block6
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        ones_ptr+16(FP), R8
+	MOVQ        x_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block6
+	// elementwise.go:61: for i, v := range x {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
 	MOVQ        DI, R9
 	CMPQ        R8, DI
 	CMOVQCS     R8, R9
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	ADDQ        $-1, R8
-	XORL        R10, R10
-	CMPQ        R8, $63
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        ones_ptr+16(FP), R10
-	SUBQ        R10, R8
-	ADDQ        $63, R8
-	XORL        R10, R10
-	CMPQ        R8, $0x7f
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_ptr+16(FP), R8
-	MOVQ        x_ptr+32(FP), R10
-	SUBQ        R10, R8
-	ADDQ        $-1, R8
-	XORL        R10, R10
-	CMPQ        R8, $63
-	JCS         block6
-	// elementwise.go:61: for i, v := range x {
 	TESTQ       R9, R9
 	JLS         block5
 	// elementwise.go:61: for i, v := range x {
@@ -4598,10 +4539,10 @@ TEXT ·lanesDigitsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data32<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data33<>(SB), Z1
-	VPBROADCASTQ data34<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z2
+	KMOVQ       data32<>(SB), K1
+	VBROADCASTSS data38<>(SB), Z1
+	VPBROADCASTQ data39<>(SB), Z0
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
@@ -4620,7 +4561,7 @@ loop2:
 	VPMULDQ     Z0, Z5, Z5
 	VPMULDQ     Z1, Z3, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z5, Z6, K1, Z5
+	VPBLENDMD   Z5, Z6, K1, Z5
 	VPSRAD      $2, Z5, Z5
 	VPSUBD      Z4, Z5, Z4
 	VPMULLD     Z2, Z4, Z5
@@ -4635,7 +4576,7 @@ loop2:
 	VPMULDQ     Z0, Z5, Z5
 	VPMULDQ     Z1, Z3, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z5, Z6, K1, Z5
+	VPBLENDMD   Z5, Z6, K1, Z5
 	VPSRAD      $2, Z5, Z5
 	VPSUBD      Z4, Z5, Z4
 	VPMULLD     Z2, Z4, Z5
@@ -4650,7 +4591,7 @@ loop2:
 	VPMULDQ     Z0, Z5, Z5
 	VPMULDQ     Z1, Z3, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z5, Z6, K1, Z5
+	VPBLENDMD   Z5, Z6, K1, Z5
 	VPSRAD      $2, Z5, Z5
 	VPSUBD      Z4, Z5, Z4
 	VPMULLD     Z2, Z4, Z5
@@ -4665,7 +4606,7 @@ loop2:
 	VPMULDQ     Z0, Z5, Z5
 	VPMULDQ     Z1, Z3, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z5, Z6, K1, Z5
+	VPBLENDMD   Z5, Z6, K1, Z5
 	VPSRAD      $2, Z5, Z5
 	VPSUBD      Z4, Z5, Z4
 	VPMULLD     Z2, Z4, Z5
@@ -4687,10 +4628,10 @@ block3:
 	MOVQ        ones_ptr+16(FP), R13
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data32<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data33<>(SB), Z1
-	VPBROADCASTQ data34<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z2
+	KMOVQ       data32<>(SB), K1
+	VBROADCASTSS data38<>(SB), Z1
+	VPBROADCASTQ data39<>(SB), Z0
 	MOVQ        $-1, R14
 	MOVL        $16, R8
 
@@ -4709,7 +4650,7 @@ loop4:
 	VPMULDQ     Z0, Z5, Z5
 	VPMULDQ     Z1, Z3, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z5, Z6, K1, Z5
+	VPBLENDMD   Z5, Z6, K1, Z5
 	VPSRAD      $2, Z5, Z5
 	VPSUBD      Z4, Z5, Z4
 	VPMULLD     Z2, Z4, Z5
@@ -4789,10 +4730,10 @@ rare10:
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
 	MOVQ        (TLS), R14
-	VBROADCASTSS data32<>(SB), Z2
-	KMOVQ       data27<>(SB), K1
-	VBROADCASTSS data33<>(SB), Z1
-	VPBROADCASTQ data34<>(SB), Z0
+	VBROADCASTSS data37<>(SB), Z2
+	KMOVQ       data32<>(SB), K1
+	VBROADCASTSS data38<>(SB), Z1
+	VPBROADCASTQ data39<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
@@ -4845,7 +4786,7 @@ TEXT ·lanesQuotientsAVX2(SB), NOSPLIT, $32-72
 	JLE         done11
 	// elementwise.go:68: for i := range dst {
 	MOVQ        a_len+24(FP), SI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block8
 	// elementwise.go:68: for i := range dst {
@@ -4853,70 +4794,69 @@ TEXT ·lanesQuotientsAVX2(SB), NOSPLIT, $32-72
 	TESTQ       DI, DI
 	JLS         block8
 	// elementwise.go:68: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        a_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        63(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $0x7f
-	SETCC       R11
-	ADDQ        $-1, R9
-	XORL        R10, R10
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
 	CMPQ        R9, $63
-	JCS         block8
+	JCS         block12
 	// elementwise.go:68: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        b_ptr+32(FP), R10
 	SUBQ        R10, R9
-	LEAQ        63(R9), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block8
+	LEAQ        -1(R9), R10
+	CMPQ        R10, $63
+	JCS         block13
 	// elementwise.go:68: for i := range dst {
-	ANDL        R12, R11
-	CMPQ        R8, $4
-	JCS         block7
+	MOVQ        SI, R10
+	CMPQ        BX, SI
+	CMOVQCS     BX, R10
+	MOVQ        DI, R11
+	CMPQ        R10, DI
+	CMOVQCS     R10, R11
+	MOVQ        BX, R10
+	CMPQ        R11, BX
+	CMOVQCS     R11, R10
+	CMPQ        R10, $4
+	JCS         block14
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R8, $8
+	ADDQ        $63, R8
+	XORL        R11, R11
+	CMPQ        R8, $0x7f
+	SETCC       R11
+	LEAQ        63(R9), R8
+	XORL        R9, R9
+	CMPQ        R8, $0x7f
+	SETCC       R9
+	ANDL        R9, R11
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block5
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R8, $16
+	CMPQ        R10, $16
 	JCS         block3
 	// elementwise.go:68: for i := range dst {
-	LEAQ        -16(R8), R9
+	LEAQ        -16(R10), R8
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data43<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop1:
 	// elementwise.go:68: for i := range dst {
-	MOVQ        R10, CX
+	MOVQ        R9, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	CMPQ        R8, CX
+	CMOVQCS     R8, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R12)(R10*4), Y2
-	VMOVUPS     32(R12)(R10*4), Y3
-	VMOVUPS     (R13)(R10*4), Y4
-	VMOVUPS     32(R13)(R10*4), Y5
+	VMOVUPS     (R12)(R9*4), Y2
+	VMOVUPS     32(R12)(R9*4), Y3
+	VMOVUPS     (R13)(R9*4), Y4
+	VMOVUPS     32(R13)(R9*4), Y5
 	VPCMPEQD    Y4, Y1, Y6
 	VPCMPEQD    Y5, Y1, Y7
 	VPOR        Y7, Y6, Y6
@@ -4950,39 +4890,39 @@ loop2:
 	VADDPD      Y0, Y4, Y4
 	VSHUFPS     $0x88, Y4, Y3, Y3
 	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (R14)(R10*4)
+	VMOVUPS     Y2, (R14)(R9*4)
 	VPERMQ      $0xd8, Y3, Y2
-	VMOVUPS     Y2, 32(R14)(R10*4)
+	VMOVUPS     Y2, 32(R14)(R9*4)
 	// elementwise.go:68: for i := range dst {
-	ADDQ        $16, R10
-	CMPQ        R10, CX
+	ADDQ        $16, R9
+	CMPQ        R9, CX
 	JLS         loop2
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare12
+	CMPQ        R9, R8
+	JLS         rare15
 
 block3:
 	// elementwise.go:68: for i := range dst {
-	LEAQ        -7(R8), R9
+	LEAQ        -7(R10), R8
 	TESTB       R11, R11
-	CMOVQNE     R8, R9
-	CMPQ        R10, R9
+	CMOVQNE     R10, R8
+	CMPQ        R9, R8
 	JCC         block5
 	// elementwise.go:68: for i := range dst {
-	LEAQ        -8(R8), R12
+	LEAQ        -8(R10), R12
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data43<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop4:
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R9, R12
+	CMOVQCC     R12, R9
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R13)(R10*4), Y2
-	VMOVUPS     (R14)(R10*4), Y3
+	VMOVUPS     (R13)(R9*4), Y2
+	VMOVUPS     (R14)(R9*4), Y3
 	VPCMPEQD    Y3, Y1, Y4
 	VTESTPS     Y4, Y4
 	JNE         block7
@@ -5001,37 +4941,37 @@ loop4:
 	VADDPD      Y0, Y3, Y3
 	VSHUFPS     $0x88, Y3, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (CX)(R10*4)
+	VMOVUPS     Y2, (CX)(R9*4)
 	// elementwise.go:68: for i := range dst {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
+	ADDQ        $8, R9
+	CMPQ        R9, R8
 	JCS         loop4
 
 block5:
 	// elementwise.go:68: for i := range dst {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $4
+	MOVQ        R10, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
 	JCS         block7
 	// elementwise.go:68: for i := range dst {
-	LEAQ        -4(R8), R9
-	LEAQ        -3(R8), R12
+	LEAQ        -4(R10), R8
+	LEAQ        -3(R10), R12
 	TESTB       R11, R11
-	CMOVQNE     R8, R12
+	CMOVQNE     R10, R12
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data36<>(SB), Y0
-	VPBROADCASTQ data35<>(SB), Y2
+	VMOVUPS     data44<>(SB), Y0
+	VPBROADCASTQ data43<>(SB), Y2
 	VXORPS      X1, X1, X1
 
 loop6:
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	VMOVUPS     (R13)(R10*4), X3
-	VMOVUPS     (R14)(R10*4), X4
+	VMOVUPS     (R13)(R9*4), X3
+	VMOVUPS     (R14)(R9*4), X4
 	VPCMPEQD    X4, X1, X5
 	VTESTPS     X5, X5
 	JNE         block7
@@ -5042,15 +4982,15 @@ loop6:
 	VROUNDPD    $11, Y3, Y3
 	VADDPD      Y2, Y3, Y3
 	VPERMD      Y3, Y0, Y3
-	VMOVUPS     X3, (CX)(R10*4)
+	VMOVUPS     X3, (CX)(R9*4)
 	// elementwise.go:68: for i := range dst {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R9
+	CMPQ        R9, R12
 	JCS         loop6
 
 block7:
 	// elementwise.go:68: for i := range dst {
-	CMPQ        R10, BX
+	CMPQ        R9, BX
 	JEQ         done11
 
 block8:
@@ -5063,22 +5003,22 @@ block8:
 loop9:
 	// elementwise.go:68: for i := range dst {
 	CMPQ        SP, 16(CX)
-	JLS         yield13
+	JLS         yield16
 
 block10:
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	CMPQ        R10, SI
-	JCC         done17
+	CMPQ        R9, SI
+	JCC         done20
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R13)(R10*4), R9
-	CMPQ        R10, R8
-	JCC         done16
+	MOVL        (R13)(R9*4), R10
+	CMPQ        R9, R8
+	JCC         done19
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        (R14)(R10*4), R11
+	MOVL        (R14)(R9*4), R11
 	TESTL       R11, R11
-	JEQ         done15
+	JEQ         done18
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        R9, AX
+	MOVL        R10, AX
 	CMPL        R11, $-1
 	JNE         divide_1
 	NEGL        AX
@@ -5090,13 +5030,13 @@ divide_1:
 	IDIVL       R11
 
 divided_1:
-	CMPQ        R10, BX
-	JCC         done14
+	CMPQ        R9, BX
+	JCC         done17
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVL        AX, (DI)(R10*4)
+	MOVL        AX, (DI)(R9*4)
 	// elementwise.go:68: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop9
 
 done11:
@@ -5105,15 +5045,27 @@ done11:
 	VZEROUPPER
 	RET
 
-rare12:
+block12:
+	XORL        R9, R9
+	JMP         block8
+
+block13:
+	XORL        R9, R9
+	JMP         block8
+
+block14:
+	XORL        R9, R9
+	JMP         block7
+
+rare15:
 	// elementwise.go:68: for i := range dst {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 24(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 24(SP)
 	MOVQ        R11, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+24(FP), SI
@@ -5123,19 +5075,19 @@ rare12:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data43<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        0(SP), R10
-	MOVQ        24(SP), R9
+	MOVQ        0(SP), R9
+	MOVQ        24(SP), R8
 	MOVQ        16(SP), R11
-	MOVQ        8(SP), R8
+	MOVQ        8(SP), R10
 	JMP         loop1
 
-yield13:
-	MOVQ        R10, 0(SP)
+yield16:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        0(SP), R9
 	MOVQ        a_len+24(FP), SI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), BX
@@ -5145,15 +5097,15 @@ yield13:
 	MOVQ        (TLS), CX
 	JMP         block10
 
-done14:
+done17:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done18:
 	MOVL        $2, BX
 	MOVQ        BX, r0+48(FP)
 	XORL        BX, BX
@@ -5162,18 +5114,18 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -5195,6 +5147,20 @@ TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
 	TESTQ       DI, DI
 	JLS         block6
 	// elementwise.go:68: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x7f
+	JCS         block6
+	// elementwise.go:68: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x7f
+	JCS         block6
+	// elementwise.go:68: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
@@ -5204,22 +5170,6 @@ TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        a_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	JCS         block6
-	// elementwise.go:68: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	JCS         block6
-	// elementwise.go:68: for i := range dst {
 	TESTQ       R8, R8
 	JLS         block5
 	// elementwise.go:68: for i := range dst {
@@ -5230,7 +5180,7 @@ TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data45<>(SB), Z0
 
 loop1:
 	// elementwise.go:68: for i := range dst {
@@ -5291,7 +5241,7 @@ block3:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        $-1, R9
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data45<>(SB), Z0
 	MOVL        $16, R14
 
 loop4:
@@ -5402,7 +5352,7 @@ rare10:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), R14
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data45<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -5464,9 +5414,6 @@ TEXT ·lanesScrambleAVX2(SB), NOSPLIT, $16-40
 	JLE         done10
 	// elementwise.go:75: for i, v := range x {
 	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block7
-	// elementwise.go:75: for i, v := range x {
 	CMPQ        BX, $8
 	JCS         block5
 	// elementwise.go:75: for i, v := range x {
@@ -5475,11 +5422,11 @@ TEXT ·lanesScrambleAVX2(SB), NOSPLIT, $16-40
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -32(BX), SI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), Y4
-	VBROADCASTSS data39<>(SB), Y3
-	VBROADCASTF128 data40<>(SB), Y0
-	VBROADCASTSS data41<>(SB), Y1
-	VBROADCASTSS data42<>(SB), Y2
+	VBROADCASTSS data46<>(SB), Y4
+	VBROADCASTSS data47<>(SB), Y3
+	VBROADCASTF128 data48<>(SB), Y0
+	VBROADCASTSS data49<>(SB), Y1
+	VBROADCASTSS data50<>(SB), Y2
 
 loop1:
 	// elementwise.go:75: for i, v := range x {
@@ -5575,11 +5522,11 @@ block3:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -8(BX), SI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), Y4
-	VBROADCASTSS data39<>(SB), Y3
-	VBROADCASTF128 data40<>(SB), Y0
-	VBROADCASTSS data41<>(SB), Y1
-	VBROADCASTSS data42<>(SB), Y2
+	VBROADCASTSS data46<>(SB), Y4
+	VBROADCASTSS data47<>(SB), Y3
+	VBROADCASTF128 data48<>(SB), Y0
+	VBROADCASTSS data49<>(SB), Y1
+	VBROADCASTSS data50<>(SB), Y2
 
 loop4:
 	// elementwise.go:75: for i, v := range x {
@@ -5608,42 +5555,61 @@ block5:
 	// elementwise.go:75: for i, v := range x {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block7
+	TESTQ       SI, SI
+	JEQ         block7
 	// elementwise.go:75: for i, v := range x {
-	LEAQ        -4(BX), SI
+	TESTQ       $4, SI
+	JEQ         block6
+	// elementwise.go:75: for i, v := range x {
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data38<>(SB), X4
-	VBROADCASTSS data39<>(SB), X3
-	VMOVUPS     data40<>(SB), X0
-	VBROADCASTSS data41<>(SB), X1
-	VBROADCASTSS data42<>(SB), X2
-
-loop6:
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), X5
+	VMOVUPS     (R8)(DI*4), X0
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     X2, X5, X6
-	VPSLLD      $13, X6, X7
-	VPSRLD      $19, X6, X6
-	VPOR        X6, X7, X6
-	VPAND       X1, X5, X7
-	VPSHUFB     X7, X0, X7
-	VPSRLW      $4, X5, X5
-	VPAND       X1, X5, X5
-	VPSHUFB     X5, X0, X5
-	VPADDB      X5, X7, X5
-	VPMADDUBSW  X3, X5, X5
-	VPMADDWD    X4, X5, X5
-	VPXOR       X5, X6, X5
-	VMOVUPS     X5, (R8)(DI*4)
-	// elementwise.go:75: for i, v := range x {
+	VPMULLD     data51<>(SB), X0, X1
+	VPSLLD      $13, X1, X2
+	VPSRLD      $19, X1, X1
+	VPOR        X1, X2, X1
+	VBROADCASTSS data49<>(SB), X2
+	VPAND       X2, X0, X3
+	VMOVUPS     data48<>(SB), X4
+	VPSHUFB     X3, X4, X3
+	VPSRLW      $4, X0, X0
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X4, X0
+	VPADDB      X0, X3, X0
+	VPMADDUBSW  data52<>(SB), X0, X0
+	VPMADDWD    data53<>(SB), X0, X0
+	VPXOR       X0, X1, X0
+	VMOVUPS     X0, (R8)(DI*4)
 	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop6
+
+block6:
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	TESTQ       $2, SI
+	JEQ         block7
+	// elementwise.go:75: for i, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVSD      (R8)(DI*4), X0
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     data51<>(SB), X0, X1
+	VPSLLD      $13, X1, X2
+	VPSRLD      $19, X1, X1
+	VPOR        X1, X2, X1
+	VBROADCASTSS data49<>(SB), X2
+	VPAND       X2, X0, X3
+	VMOVUPS     data48<>(SB), X4
+	VPSHUFB     X3, X4, X3
+	VPSRLW      $4, X0, X0
+	VPAND       X2, X0, X0
+	VPSHUFB     X0, X4, X0
+	VPADDB      X0, X3, X0
+	VPMADDUBSW  data52<>(SB), X0, X0
+	VPMADDWD    data53<>(SB), X0, X0
+	VPXOR       X0, X1, X0
+	VMOVSD      X0, (R8)(DI*4)
+	ADDQ        $2, DI
 
 block7:
-	// elementwise.go:75: for i, v := range x {
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
 	CMPQ        DI, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), R8
@@ -5689,11 +5655,11 @@ rare11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data38<>(SB), Y4
-	VBROADCASTSS data39<>(SB), Y3
-	VBROADCASTF128 data40<>(SB), Y0
-	VBROADCASTSS data41<>(SB), Y1
-	VBROADCASTSS data42<>(SB), Y2
+	VBROADCASTSS data46<>(SB), Y4
+	VBROADCASTSS data47<>(SB), Y3
+	VBROADCASTF128 data48<>(SB), Y0
+	VBROADCASTSS data49<>(SB), Y1
+	VBROADCASTSS data50<>(SB), Y2
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
 	JMP         loop1
@@ -5743,7 +5709,7 @@ block1:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -64(BX), DI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data42<>(SB), Z0
+	VBROADCASTSS data50<>(SB), Z0
 
 loop2:
 	// elementwise.go:75: for i, v := range x {
@@ -5799,7 +5765,7 @@ block4:
 	CMPQ        SI, BX
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data42<>(SB), Z0
+	VBROADCASTSS data50<>(SB), Z0
 	MOVQ        $-1, R9
 	MOVL        $16, DI
 
@@ -5865,7 +5831,7 @@ rare10:
 	MOVQ        x_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z0
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD.BCST data42<>(SB), Z0, Z1
+	VPMULLD.BCST data50<>(SB), Z0, Z1
 	VPROLD      $13, Z1, Z1
 	VPOPCNTD    Z0, Z0
 	VPXORD      Z0, Z1, Z0
@@ -5884,7 +5850,7 @@ rare11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data42<>(SB), Z0
+	VBROADCASTSS data50<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
 	JMP         loop2
@@ -5916,7 +5882,7 @@ TEXT ·lanesMagnitudesAVX2(SB), NOSPLIT, $32-72
 	JLE         done11
 	// elementwise.go:82: for i := range dst {
 	MOVQ        re_len+24(FP), SI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block8
 	// elementwise.go:82: for i := range dst {
@@ -5924,151 +5890,150 @@ TEXT ·lanesMagnitudesAVX2(SB), NOSPLIT, $32-72
 	TESTQ       DI, DI
 	JLS         block8
 	// elementwise.go:82: for i := range dst {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	MOVQ        DI, R9
-	CMPQ        R8, DI
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        re_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        31(R9), R10
-	XORL        R11, R11
-	CMPQ        R10, $63
-	SETCC       R11
-	ADDQ        $-1, R9
-	XORL        R10, R10
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        re_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
 	CMPQ        R9, $31
-	JCS         block8
+	JCS         block12
 	// elementwise.go:82: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        im_ptr+32(FP), R10
 	SUBQ        R10, R9
-	LEAQ        31(R9), R10
-	XORL        R12, R12
-	CMPQ        R10, $63
-	SETCC       R12
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $31
-	JCS         block8
+	LEAQ        -1(R9), R10
+	CMPQ        R10, $31
+	JCS         block13
 	// elementwise.go:82: for i := range dst {
-	ANDL        R12, R11
-	CMPQ        R8, $4
-	JCS         block7
+	MOVQ        SI, R10
+	CMPQ        BX, SI
+	CMOVQCS     BX, R10
+	MOVQ        DI, R11
+	CMPQ        R10, DI
+	CMOVQCS     R10, R11
+	MOVQ        BX, R10
+	CMPQ        R11, BX
+	CMOVQCS     R11, R10
+	CMPQ        R10, $4
+	JCS         block14
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $8
+	ADDQ        $31, R8
+	XORL        R11, R11
+	CMPQ        R8, $63
+	SETCC       R11
+	LEAQ        31(R9), R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	SETCC       R9
+	ANDL        R9, R11
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block5
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $16
+	CMPQ        R10, $16
 	JCS         block3
 	// elementwise.go:82: for i := range dst {
-	LEAQ        -16(R8), R9
+	LEAQ        -16(R10), R8
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        im_ptr+32(FP), R13
 	MOVQ        re_ptr+16(FP), R12
 
 loop1:
 	// elementwise.go:82: for i := range dst {
-	MOVQ        R10, CX
+	MOVQ        R9, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	CMPQ        R8, CX
+	CMOVQCS     R8, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R12)(R10*4), Y0
+	VMOVUPS     (R12)(R9*4), Y0
 	VMULPS      Y0, Y0, Y0
-	VMOVUPS     (R13)(R10*4), Y1
+	VMOVUPS     (R13)(R9*4), Y1
 	VMULPS      Y1, Y1, Y1
 	VADDPS      Y1, Y0, Y0
 	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, (R14)(R10*4)
-	VMOVUPS     32(R12)(R10*4), Y0
+	VMOVUPS     Y0, (R14)(R9*4)
+	VMOVUPS     32(R12)(R9*4), Y0
 	VMULPS      Y0, Y0, Y0
-	VMOVUPS     32(R13)(R10*4), Y1
+	VMOVUPS     32(R13)(R9*4), Y1
 	VMULPS      Y1, Y1, Y1
 	VADDPS      Y1, Y0, Y0
 	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, 32(R14)(R10*4)
+	VMOVUPS     Y0, 32(R14)(R9*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $16, R10
-	CMPQ        R10, CX
+	ADDQ        $16, R9
+	CMPQ        R9, CX
 	JLS         loop2
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare12
+	CMPQ        R9, R8
+	JLS         rare15
 
 block3:
 	// elementwise.go:82: for i := range dst {
-	LEAQ        -7(R8), R9
+	LEAQ        -7(R10), R8
 	TESTB       R11, R11
-	CMOVQNE     R8, R9
-	CMPQ        R10, R9
+	CMOVQNE     R10, R8
+	CMPQ        R9, R8
 	JCC         block5
 	// elementwise.go:82: for i := range dst {
-	LEAQ        -8(R8), R12
+	LEAQ        -8(R10), R12
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        im_ptr+32(FP), R14
 	MOVQ        re_ptr+16(FP), R13
 
 loop4:
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R9, R12
+	CMOVQCC     R12, R9
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R13)(R10*4), Y0
+	VMOVUPS     (R13)(R9*4), Y0
 	VMULPS      Y0, Y0, Y0
-	VMOVUPS     (R14)(R10*4), Y1
+	VMOVUPS     (R14)(R9*4), Y1
 	VMULPS      Y1, Y1, Y1
 	VADDPS      Y1, Y0, Y0
 	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, (CX)(R10*4)
+	VMOVUPS     Y0, (CX)(R9*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
+	ADDQ        $8, R9
+	CMPQ        R9, R8
 	JCS         loop4
 
 block5:
 	// elementwise.go:82: for i := range dst {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $4
+	MOVQ        R10, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
 	JCS         block7
 	// elementwise.go:82: for i := range dst {
-	LEAQ        -4(R8), R9
-	LEAQ        -3(R8), R12
+	LEAQ        -4(R10), R8
+	LEAQ        -3(R10), R12
 	TESTB       R11, R11
-	CMOVQNE     R8, R12
+	CMOVQNE     R10, R12
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        im_ptr+32(FP), R14
 	MOVQ        re_ptr+16(FP), R13
 
 loop6:
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R13)(R10*4), X0
+	VMOVUPS     (R13)(R9*4), X0
 	VMULPS      X0, X0, X0
-	VMOVUPS     (R14)(R10*4), X1
+	VMOVUPS     (R14)(R9*4), X1
 	VMULPS      X1, X1, X1
 	VADDPS      X1, X0, X0
 	VSQRTPS     X0, X0
-	VMOVUPS     X0, (CX)(R10*4)
+	VMOVUPS     X0, (CX)(R9*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R9
+	CMPQ        R9, R12
 	JCS         loop6
 
 block7:
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, BX
+	CMPQ        R9, BX
 	JEQ         done11
 
 block8:
@@ -6081,29 +6046,29 @@ block8:
 loop9:
 	// elementwise.go:82: for i := range dst {
 	CMPQ        SP, 16(CX)
-	JLS         yield13
+	JLS         yield16
 
 block10:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R10, SI
-	JCC         done16
+	CMPQ        R9, SI
+	JCC         done19
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R13)(R10*4), X0
+	VMOVSS      (R13)(R9*4), X0
 	VMULSS      X0, X0, X0
-	CMPQ        R10, R8
-	JCC         done15
+	CMPQ        R9, R8
+	JCC         done18
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R14)(R10*4), X1
+	VMOVSS      (R14)(R9*4), X1
 	VMULSS      X1, X1, X1
 	VADDSS      X1, X0, X0
 	VSQRTSS     X0, X0, X0
-	CMPQ        R10, BX
-	JCC         done14
+	CMPQ        R9, BX
+	JCC         done17
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (DI)(R10*4)
+	VMOVSS      X0, (DI)(R9*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop9
 
 done11:
@@ -6112,15 +6077,27 @@ done11:
 	VZEROUPPER
 	RET
 
-rare12:
+block12:
+	XORL        R9, R9
+	JMP         block8
+
+block13:
+	XORL        R9, R9
+	JMP         block8
+
+block14:
+	XORL        R9, R9
+	JMP         block7
+
+rare15:
 	// elementwise.go:82: for i := range dst {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 24(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 24(SP)
 	MOVQ        R11, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        re_len+24(FP), SI
@@ -6130,17 +6107,17 @@ rare12:
 	MOVQ        im_ptr+32(FP), R13
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	MOVQ        0(SP), R10
-	MOVQ        24(SP), R9
+	MOVQ        0(SP), R9
+	MOVQ        24(SP), R8
 	MOVQ        16(SP), R11
-	MOVQ        8(SP), R8
+	MOVQ        8(SP), R10
 	JMP         loop1
 
-yield13:
-	MOVQ        R10, 0(SP)
+yield16:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        0(SP), R9
 	MOVQ        re_len+24(FP), SI
 	MOVQ        im_len+40(FP), R8
 	MOVQ        dst_len+8(FP), BX
@@ -6150,26 +6127,26 @@ yield13:
 	MOVQ        (TLS), CX
 	JMP         block10
 
-done14:
+done17:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done18:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -6191,6 +6168,20 @@ TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT, $24-72
 	TESTQ       DI, DI
 	JLS         block6
 	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        re_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block6
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        im_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block6
+	// elementwise.go:82: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
 	CMOVQCS     BX, R8
@@ -6200,22 +6191,6 @@ TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT, $24-72
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        re_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block6
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        im_ptr+32(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	JCS         block6
-	// elementwise.go:82: for i := range dst {
 	TESTQ       R8, R8
 	JLS         block5
 	// elementwise.go:82: for i := range dst {
@@ -6409,29 +6384,28 @@ TEXT ·lanesWavesAVX2(SB), NOSPLIT, $480-56
 	TESTQ       SI, SI
 	JLS         block10
 	// elementwise.go:89: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $63
 	JCS         block10
 	// elementwise.go:89: for i, v := range x {
-	CMPQ        DI, $4
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	CMPQ        R8, $4
 	JCS         block9
 	// elementwise.go:89: for i, v := range x {
-	CMPQ        DI, $8
+	CMPQ        R8, $8
 	JCS         block5
 	// elementwise.go:89: for i, v := range x {
-	LEAQ        -8(DI), R8
+	LEAQ        -8(R8), R9
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data43<>(SB), Y1
-	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data54<>(SB), Y1
+	VPBROADCASTQ data43<>(SB), Y0
 	PCALIGN     $64
 
 loop1:
@@ -6443,24 +6417,24 @@ block2:
 	VMOVUPS     (R11)(R10*8), Y2
 	VMOVUPS     32(R11)(R10*8), Y3
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data44<>(SB), Y4
+	VPBROADCASTQ data55<>(SB), Y4
 	VFMADD213PD Y0, Y2, Y4
-	VPBROADCASTQ data44<>(SB), Y5
+	VPBROADCASTQ data55<>(SB), Y5
 	VFMADD213PD Y0, Y3, Y5
 	VSUBPD      Y0, Y4, Y6
 	VSUBPD      Y0, Y5, Y7
-	VPBROADCASTQ data45<>(SB), Y8
+	VPBROADCASTQ data56<>(SB), Y8
 	VFMADD213PD Y2, Y6, Y8
-	VPBROADCASTQ data45<>(SB), Y9
+	VPBROADCASTQ data56<>(SB), Y9
 	VFMADD213PD Y3, Y7, Y9
-	VFMADD231PD data46<>(SB), Y6, Y8
-	VFMADD231PD data46<>(SB), Y7, Y9
-	VFMADD132PD data47<>(SB), Y8, Y6
-	VFMADD132PD data47<>(SB), Y9, Y7
-	VANDPD      data48<>(SB), Y2, Y8
-	VANDPD      data48<>(SB), Y3, Y9
-	VCMPPD      $14, data49<>(SB), Y8, Y10
-	VCMPPD      $14, data49<>(SB), Y9, Y11
+	VFMADD231PD data57<>(SB), Y6, Y8
+	VFMADD231PD data57<>(SB), Y7, Y9
+	VFMADD132PD data58<>(SB), Y8, Y6
+	VFMADD132PD data58<>(SB), Y9, Y7
+	VANDPD      data59<>(SB), Y2, Y8
+	VANDPD      data59<>(SB), Y3, Y9
+	VCMPPD      $14, data60<>(SB), Y8, Y10
+	VCMPPD      $14, data60<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
 	JNE         rare17
@@ -6472,93 +6446,93 @@ block3:
 	VPSLLQ      $63, Y4, Y10
 	VMULPD      Y6, Y6, Y11
 	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data50<>(SB), Y13
-	VFMADD213PD data51<>(SB), Y11, Y13
-	VPBROADCASTQ data50<>(SB), Y14
-	VFMADD213PD data51<>(SB), Y12, Y14
-	VFMADD213PD data52<>(SB), Y11, Y13
-	VFMADD213PD data52<>(SB), Y12, Y14
-	VFMADD213PD data53<>(SB), Y11, Y13
-	VFMADD213PD data53<>(SB), Y12, Y14
-	VFMADD213PD data54<>(SB), Y11, Y13
-	VFMADD213PD data54<>(SB), Y12, Y14
-	VFMADD213PD data55<>(SB), Y11, Y13
-	VFMADD213PD data55<>(SB), Y12, Y14
-	VFMADD213PD data56<>(SB), Y11, Y13
-	VFMADD213PD data56<>(SB), Y12, Y14
+	VPBROADCASTQ data61<>(SB), Y13
+	VFMADD213PD data62<>(SB), Y11, Y13
+	VPBROADCASTQ data61<>(SB), Y14
+	VFMADD213PD data62<>(SB), Y12, Y14
+	VFMADD213PD data63<>(SB), Y11, Y13
+	VFMADD213PD data63<>(SB), Y12, Y14
+	VFMADD213PD data64<>(SB), Y11, Y13
+	VFMADD213PD data64<>(SB), Y12, Y14
+	VFMADD213PD data65<>(SB), Y11, Y13
+	VFMADD213PD data65<>(SB), Y12, Y14
+	VFMADD213PD data66<>(SB), Y11, Y13
+	VFMADD213PD data66<>(SB), Y12, Y14
+	VFMADD213PD data67<>(SB), Y11, Y13
+	VFMADD213PD data67<>(SB), Y12, Y14
 	VFMADD213PD Y1, Y11, Y13
 	VFMADD213PD Y1, Y12, Y14
 	VFMADD231PD Y11, Y6, Y8
-	VPBROADCASTQ data57<>(SB), Y15
-	VFMADD213PD data58<>(SB), Y11, Y15
-	VFMADD213PD data59<>(SB), Y11, Y15
-	VFMADD213PD data60<>(SB), Y11, Y15
-	VFMADD213PD data61<>(SB), Y11, Y15
-	VFMADD213PD data62<>(SB), Y11, Y15
+	VPBROADCASTQ data68<>(SB), Y15
+	VFMADD213PD data69<>(SB), Y11, Y15
+	VFMADD213PD data70<>(SB), Y11, Y15
+	VFMADD213PD data71<>(SB), Y11, Y15
+	VFMADD213PD data72<>(SB), Y11, Y15
+	VFMADD213PD data73<>(SB), Y11, Y15
 	VFMADD213PD Y6, Y15, Y8
 	VBLENDVPD   Y10, Y13, Y8, Y6
 	VPSLLQ      $62, Y4, Y4
-	VPAND       data63<>(SB), Y4, Y4
+	VPAND       data74<>(SB), Y4, Y4
 	VPXOR       Y4, Y6, Y4
 	VPSLLQ      $63, Y5, Y6
 	VFMADD231PD Y12, Y7, Y9
-	VPBROADCASTQ data57<>(SB), Y8
-	VFMADD213PD data58<>(SB), Y12, Y8
-	VFMADD213PD data59<>(SB), Y12, Y8
-	VFMADD213PD data60<>(SB), Y12, Y8
-	VFMADD213PD data61<>(SB), Y12, Y8
-	VFMADD213PD data62<>(SB), Y12, Y8
+	VPBROADCASTQ data68<>(SB), Y8
+	VFMADD213PD data69<>(SB), Y12, Y8
+	VFMADD213PD data70<>(SB), Y12, Y8
+	VFMADD213PD data71<>(SB), Y12, Y8
+	VFMADD213PD data72<>(SB), Y12, Y8
+	VFMADD213PD data73<>(SB), Y12, Y8
 	VFMADD213PD Y7, Y8, Y9
 	VBLENDVPD   Y6, Y14, Y9, Y6
 	VPSLLQ      $62, Y5, Y5
-	VPAND       data63<>(SB), Y5, Y5
+	VPAND       data74<>(SB), Y5, Y5
 	VPXOR       Y5, Y6, Y5
-	VPBROADCASTQ data64<>(SB), Y6
+	VPBROADCASTQ data75<>(SB), Y6
 	VFNMADD213PD Y0, Y2, Y6
 	VSUBPD      Y0, Y6, Y7
-	VFMSUB231PD data65<>(SB), Y7, Y2
-	VFMADD231PD data66<>(SB), Y7, Y2
+	VFMSUB231PD data76<>(SB), Y7, Y2
+	VFMADD231PD data77<>(SB), Y7, Y2
 	VMULPD      Y2, Y2, Y8
-	VPBROADCASTQ data67<>(SB), Y9
-	VFMADD213PD data68<>(SB), Y8, Y9
-	VFMADD213PD data69<>(SB), Y8, Y9
-	VPBROADCASTQ data70<>(SB), Y10
-	VFMADD213PD data71<>(SB), Y8, Y10
-	VFMADD213PD data72<>(SB), Y8, Y10
-	VFMADD213PD data73<>(SB), Y8, Y10
+	VPBROADCASTQ data78<>(SB), Y9
+	VFMADD213PD data79<>(SB), Y8, Y9
+	VFMADD213PD data80<>(SB), Y8, Y9
+	VPBROADCASTQ data81<>(SB), Y10
+	VFMADD213PD data82<>(SB), Y8, Y10
+	VFMADD213PD data83<>(SB), Y8, Y10
+	VFMADD213PD data84<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y2, Y9
-	VFMADD213PD data74<>(SB), Y2, Y9
-	VFMADD213PD data75<>(SB), Y2, Y9
-	VFMADD213PD data76<>(SB), Y2, Y9
+	VFMADD213PD data85<>(SB), Y2, Y9
+	VFMADD213PD data86<>(SB), Y2, Y9
+	VFMADD213PD data87<>(SB), Y2, Y9
 	VFMADD213PD Y1, Y2, Y9
 	VFMADD213PD Y1, Y9, Y2
-	VPBROADCASTQ data64<>(SB), Y8
+	VPBROADCASTQ data75<>(SB), Y8
 	VFNMADD213PD Y0, Y3, Y8
 	VSUBPD      Y0, Y8, Y9
-	VFMSUB231PD data65<>(SB), Y9, Y3
-	VFMADD231PD data66<>(SB), Y9, Y3
+	VFMSUB231PD data76<>(SB), Y9, Y3
+	VFMADD231PD data77<>(SB), Y9, Y3
 	VMULPD      Y3, Y3, Y10
-	VPBROADCASTQ data67<>(SB), Y11
-	VFMADD213PD data68<>(SB), Y10, Y11
-	VFMADD213PD data69<>(SB), Y10, Y11
-	VPBROADCASTQ data70<>(SB), Y12
-	VFMADD213PD data71<>(SB), Y10, Y12
-	VFMADD213PD data72<>(SB), Y10, Y12
-	VFMADD213PD data73<>(SB), Y10, Y12
+	VPBROADCASTQ data78<>(SB), Y11
+	VFMADD213PD data79<>(SB), Y10, Y11
+	VFMADD213PD data80<>(SB), Y10, Y11
+	VPBROADCASTQ data81<>(SB), Y12
+	VFMADD213PD data82<>(SB), Y10, Y12
+	VFMADD213PD data83<>(SB), Y10, Y12
+	VFMADD213PD data84<>(SB), Y10, Y12
 	VFMADD213PD Y12, Y3, Y11
-	VFMADD213PD data74<>(SB), Y3, Y11
-	VFMADD213PD data75<>(SB), Y3, Y11
-	VFMADD213PD data76<>(SB), Y3, Y11
+	VFMADD213PD data85<>(SB), Y3, Y11
+	VFMADD213PD data86<>(SB), Y3, Y11
+	VFMADD213PD data87<>(SB), Y3, Y11
 	VFMADD213PD Y1, Y3, Y11
 	VFMADD213PD Y1, Y11, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPSLLQ      $52, Y8, Y8
 	VPADDQ      Y6, Y2, Y6
 	VPADDQ      Y8, Y3, Y8
-	VANDPD      data48<>(SB), Y7, Y10
-	VANDPD      data48<>(SB), Y9, Y11
-	VCMPPD      $1, data77<>(SB), Y10, Y10
-	VCMPPD      $1, data77<>(SB), Y11, Y11
+	VANDPD      data59<>(SB), Y7, Y10
+	VANDPD      data59<>(SB), Y9, Y11
+	VCMPPD      $1, data88<>(SB), Y10, Y10
+	VCMPPD      $1, data88<>(SB), Y11, Y11
 	VPAND       Y11, Y10, Y12
 	VMOVMSKPD   Y12, R14
 	CMPL        R14, $15
@@ -6572,28 +6546,29 @@ block4:
 	VMOVUPS     Y2, 32(R12)(R10*8)
 	// elementwise.go:89: for i, v := range x {
 	ADDQ        $8, R10
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JLS         loop1
 
 block5:
 	// elementwise.go:89: for i, v := range x {
-	LEAQ        -3(DI), R8
-	CMPQ        R9, $0x7f
-	CMOVQCC     DI, R8
-	CMPQ        R10, R8
+	ADDQ        $63, DI
+	LEAQ        -3(R8), R9
+	CMPQ        DI, $0x7f
+	CMOVQCC     R8, R9
+	CMPQ        R10, R9
 	JCC         block9
 	// elementwise.go:89: for i, v := range x {
-	ADDQ        $-4, DI
+	LEAQ        -4(R8), DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data78<>(SB), Y2
-	VPBROADCASTQ data43<>(SB), Y1
-	VPBROADCASTQ data35<>(SB), Y0
-	VPBROADCASTQ data79<>(SB), Y7
-	VPBROADCASTQ data80<>(SB), Y6
-	VPBROADCASTQ data81<>(SB), Y5
-	VPBROADCASTQ data45<>(SB), Y4
-	VPBROADCASTQ data44<>(SB), Y3
+	VPBROADCASTQ data89<>(SB), Y2
+	VPBROADCASTQ data54<>(SB), Y1
+	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data90<>(SB), Y7
+	VPBROADCASTQ data91<>(SB), Y6
+	VPBROADCASTQ data92<>(SB), Y5
+	VPBROADCASTQ data56<>(SB), Y4
+	VPBROADCASTQ data55<>(SB), Y3
 
 loop6:
 	// elementwise.go:89: for i, v := range x {
@@ -6618,51 +6593,51 @@ block7:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	VPSLLQ      $63, Y9, Y12
 	VMULPD      Y10, Y10, Y13
-	VPBROADCASTQ data50<>(SB), Y14
-	VFMADD213PD data51<>(SB), Y13, Y14
-	VFMADD213PD data52<>(SB), Y13, Y14
-	VFMADD213PD data53<>(SB), Y13, Y14
-	VFMADD213PD data54<>(SB), Y13, Y14
-	VFMADD213PD data55<>(SB), Y13, Y14
-	VFMADD213PD data56<>(SB), Y13, Y14
+	VPBROADCASTQ data61<>(SB), Y14
+	VFMADD213PD data62<>(SB), Y13, Y14
+	VFMADD213PD data63<>(SB), Y13, Y14
+	VFMADD213PD data64<>(SB), Y13, Y14
+	VFMADD213PD data65<>(SB), Y13, Y14
+	VFMADD213PD data66<>(SB), Y13, Y14
+	VFMADD213PD data67<>(SB), Y13, Y14
 	VFMADD213PD Y1, Y13, Y14
 	VFMADD231PD Y13, Y10, Y11
-	VPBROADCASTQ data57<>(SB), Y15
-	VFMADD213PD data58<>(SB), Y13, Y15
-	VFMADD213PD data59<>(SB), Y13, Y15
-	VFMADD213PD data60<>(SB), Y13, Y15
-	VFMADD213PD data61<>(SB), Y13, Y15
-	VFMADD213PD data62<>(SB), Y13, Y15
+	VPBROADCASTQ data68<>(SB), Y15
+	VFMADD213PD data69<>(SB), Y13, Y15
+	VFMADD213PD data70<>(SB), Y13, Y15
+	VFMADD213PD data71<>(SB), Y13, Y15
+	VFMADD213PD data72<>(SB), Y13, Y15
+	VFMADD213PD data73<>(SB), Y13, Y15
 	VFMADD213PD Y10, Y15, Y11
 	VBLENDVPD   Y12, Y14, Y11, Y10
 	VPSLLQ      $62, Y9, Y9
-	VPAND       data63<>(SB), Y9, Y9
+	VPAND       data74<>(SB), Y9, Y9
 	VPXOR       Y9, Y10, Y9
-	VPBROADCASTQ data64<>(SB), Y10
+	VPBROADCASTQ data75<>(SB), Y10
 	VFNMADD213PD Y0, Y8, Y10
 	VSUBPD      Y0, Y10, Y11
-	VFMSUB231PD data65<>(SB), Y11, Y8
-	VFMADD231PD data66<>(SB), Y11, Y8
+	VFMSUB231PD data76<>(SB), Y11, Y8
+	VFMADD231PD data77<>(SB), Y11, Y8
 	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data67<>(SB), Y13
-	VFMADD213PD data68<>(SB), Y12, Y13
-	VFMADD213PD data69<>(SB), Y12, Y13
-	VPBROADCASTQ data70<>(SB), Y14
-	VFMADD213PD data71<>(SB), Y12, Y14
-	VFMADD213PD data72<>(SB), Y12, Y14
-	VFMADD213PD data73<>(SB), Y12, Y14
+	VPBROADCASTQ data78<>(SB), Y13
+	VFMADD213PD data79<>(SB), Y12, Y13
+	VFMADD213PD data80<>(SB), Y12, Y13
+	VPBROADCASTQ data81<>(SB), Y14
+	VFMADD213PD data82<>(SB), Y12, Y14
+	VFMADD213PD data83<>(SB), Y12, Y14
+	VFMADD213PD data84<>(SB), Y12, Y14
 	VFMADD213PD Y14, Y8, Y13
-	VFMADD213PD data74<>(SB), Y8, Y13
-	VFMADD213PD data75<>(SB), Y8, Y13
-	VFMADD213PD data76<>(SB), Y8, Y13
+	VFMADD213PD data85<>(SB), Y8, Y13
+	VFMADD213PD data86<>(SB), Y8, Y13
+	VFMADD213PD data87<>(SB), Y8, Y13
 	VFMADD213PD Y1, Y8, Y13
 	VFMADD213PD Y1, Y13, Y8
 	VPSLLQ      $52, Y10, Y10
 	VPADDQ      Y10, Y8, Y10
 	VANDPD      Y2, Y11, Y12
-	VCMPPD      $1, data77<>(SB), Y12, Y12
-	VMOVMSKPD   Y12, R9
-	CMPL        R9, $15
+	VCMPPD      $1, data88<>(SB), Y12, Y12
+	VMOVMSKPD   Y12, R8
+	CMPL        R8, $15
 	JNE         rare20
 
 block8:
@@ -6671,7 +6646,7 @@ block8:
 	VMOVUPS     Y8, (R12)(R10*8)
 	// elementwise.go:89: for i, v := range x {
 	ADDQ        $4, R10
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JCS         loop6
 
 block9:
@@ -6681,16 +6656,16 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data82<>(SB), X2
-	VPBROADCASTQ data78<>(SB), X3
-	VPBROADCASTQ data43<>(SB), X1
-	VPBROADCASTQ data35<>(SB), X0
+	VPBROADCASTQ data93<>(SB), X2
+	VPBROADCASTQ data89<>(SB), X3
+	VPBROADCASTQ data54<>(SB), X1
+	VPBROADCASTQ data43<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data79<>(SB), X8
-	VPBROADCASTQ data80<>(SB), X7
-	VPBROADCASTQ data81<>(SB), X6
-	VPBROADCASTQ data45<>(SB), X5
-	VPBROADCASTQ data44<>(SB), X4
+	VPBROADCASTQ data90<>(SB), X8
+	VPBROADCASTQ data91<>(SB), X7
+	VPBROADCASTQ data92<>(SB), X6
+	VPBROADCASTQ data56<>(SB), X5
+	VPBROADCASTQ data55<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
@@ -6726,21 +6701,21 @@ block13:
 	TESTQ       R9, R9
 	SETLT       R14
 	VMULSD      X11, X11, X10
-	VPBROADCASTQ data50<>(SB), X13
-	VFMADD213SD data83<>(SB), X10, X13
-	VFMADD213SD data84<>(SB), X10, X13
-	VFMADD213SD data85<>(SB), X10, X13
-	VFMADD213SD data86<>(SB), X10, X13
-	VFMADD213SD data87<>(SB), X10, X13
-	VFMADD213SD data88<>(SB), X10, X13
+	VPBROADCASTQ data61<>(SB), X13
+	VFMADD213SD data94<>(SB), X10, X13
+	VFMADD213SD data95<>(SB), X10, X13
+	VFMADD213SD data96<>(SB), X10, X13
+	VFMADD213SD data97<>(SB), X10, X13
+	VFMADD213SD data98<>(SB), X10, X13
+	VFMADD213SD data99<>(SB), X10, X13
 	VFMADD213SD X1, X10, X13
 	VFMADD231SD X10, X11, X12
-	VPBROADCASTQ data57<>(SB), X14
-	VFMADD213SD data89<>(SB), X10, X14
-	VFMADD213SD data90<>(SB), X10, X14
-	VFMADD213SD data91<>(SB), X10, X14
-	VFMADD213SD data92<>(SB), X10, X14
-	VFMADD213SD data93<>(SB), X10, X14
+	VPBROADCASTQ data68<>(SB), X14
+	VFMADD213SD data100<>(SB), X10, X14
+	VFMADD213SD data101<>(SB), X10, X14
+	VFMADD213SD data102<>(SB), X10, X14
+	VFMADD213SD data103<>(SB), X10, X14
+	VFMADD213SD data104<>(SB), X10, X14
 	VFMADD213SD X11, X14, X12
 	NEGQ        R14
 	VMOVQ       R14, X10
@@ -6750,23 +6725,23 @@ block13:
 	ANDQ        DI, R8
 	XORQ        R8, R9
 	VMOVQ       R9, X10
-	VPBROADCASTQ data64<>(SB), X11
+	VPBROADCASTQ data75<>(SB), X11
 	VFNMADD213SD X0, X9, X11
 	VSUBSD      X0, X11, X12
-	VFMSUB231SD data94<>(SB), X12, X9
-	VFMADD231SD data95<>(SB), X12, X9
+	VFMSUB231SD data105<>(SB), X12, X9
+	VFMADD231SD data106<>(SB), X12, X9
 	VMULSD      X9, X9, X13
-	VPBROADCASTQ data67<>(SB), X14
-	VFMADD213SD data96<>(SB), X13, X14
-	VFMADD213SD data97<>(SB), X13, X14
-	VPBROADCASTQ data70<>(SB), X15
-	VFMADD213SD data98<>(SB), X13, X15
-	VFMADD213SD data99<>(SB), X13, X15
-	VFMADD213SD data100<>(SB), X13, X15
+	VPBROADCASTQ data78<>(SB), X14
+	VFMADD213SD data107<>(SB), X13, X14
+	VFMADD213SD data108<>(SB), X13, X14
+	VPBROADCASTQ data81<>(SB), X15
+	VFMADD213SD data109<>(SB), X13, X15
+	VFMADD213SD data110<>(SB), X13, X15
+	VFMADD213SD data111<>(SB), X13, X15
 	VFMADD213SD X15, X9, X14
-	VFMADD213SD data101<>(SB), X9, X14
-	VFMADD213SD data102<>(SB), X9, X14
-	VFMADD213SD data103<>(SB), X9, X14
+	VFMADD213SD data112<>(SB), X9, X14
+	VFMADD213SD data113<>(SB), X9, X14
+	VFMADD213SD data114<>(SB), X9, X14
 	VFMADD213SD X1, X9, X14
 	VFMADD213SD X1, X14, X9
 	VMOVQ       X9, R8
@@ -6798,8 +6773,8 @@ done15:
 
 yield16:
 	MOVQ        R10, 448(SP)
-	MOVQ        R8, 472(SP)
-	MOVQ        R9, 464(SP)
+	MOVQ        R9, 472(SP)
+	MOVQ        R8, 464(SP)
 	MOVQ        DI, 456(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -6809,35 +6784,35 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data43<>(SB), Y1
-	VPBROADCASTQ data35<>(SB), Y0
-	MOVQ        472(SP), R8
-	MOVQ        464(SP), R9
+	VPBROADCASTQ data54<>(SB), Y1
+	VPBROADCASTQ data43<>(SB), Y0
+	MOVQ        472(SP), R9
+	MOVQ        464(SP), R8
 	MOVQ        456(SP), DI
 	JMP         block2
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data104<>(SB), Y2, Y12
-	VPAND       data104<>(SB), Y3, Y13
-	VPOR        data105<>(SB), Y12, Y12
-	VPOR        data105<>(SB), Y13, Y13
+	VPAND       data115<>(SB), Y2, Y12
+	VPAND       data115<>(SB), Y3, Y13
+	VPOR        data116<>(SB), Y12, Y12
+	VPOR        data116<>(SB), Y13, Y13
 	VPSRLQ      $52, Y2, Y14
 	VPSRLQ      $52, Y3, Y15
-	VPAND       data106<>(SB), Y14, Y14
-	VPAND       data106<>(SB), Y15, Y15
-	VPADDQ      data107<>(SB), Y14, Y1
-	VPADDQ      data107<>(SB), Y15, Y0
+	VPAND       data117<>(SB), Y14, Y14
+	VPAND       data117<>(SB), Y15, Y15
+	VPADDQ      data118<>(SB), Y14, Y1
+	VPADDQ      data118<>(SB), Y15, Y0
 	VMOVUPS     Y7, 160(SP)
 	VPSRLQ      $6, Y1, Y7
 	VMOVUPS     Y6, 128(SP)
 	VPSRLQ      $6, Y0, Y6
-	VPAND       data108<>(SB), Y1, Y1
-	VPAND       data108<>(SB), Y0, Y0
+	VPAND       data119<>(SB), Y1, Y1
+	VPAND       data119<>(SB), Y0, Y0
 	VMOVUPS     Y5, 96(SP)
-	VPAND       data109<>(SB), Y7, Y5
+	VPAND       data120<>(SB), Y7, Y5
 	VMOVUPS     Y4, 64(SP)
-	VPAND       data109<>(SB), Y6, Y4
+	VPAND       data120<>(SB), Y6, Y4
 	VSHUFPS     $0x88, Y4, Y5, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VSHUFPS     $0x88, Y11, Y10, Y5
@@ -6845,7 +6820,7 @@ rare17:
 	VPAND       Y4, Y5, Y4
 	VMOVUPS     Y11, 288(SP)
 	VEXTRACTI128 $1, Y4, X11
-	LEAQ        data110<>(SB), R14
+	LEAQ        data121<>(SB), R14
 	VMOVUPS     Y10, 256(SP)
 	VMOVAPS     Y4, Y10
 	VMOVUPS     Y3, 32(SP)
@@ -6858,10 +6833,10 @@ rare17:
 	VPGATHERDQ  Y4, (R14)(X11*8), Y2
 	VPSLLVQ     Y1, Y3, Y3
 	VPSLLVQ     Y0, Y2, Y2
-	VPADDQ      data111<>(SB), Y7, Y4
-	VPADDQ      data111<>(SB), Y6, Y6
-	VPAND       data109<>(SB), Y4, Y4
-	VPAND       data109<>(SB), Y6, Y6
+	VPADDQ      data122<>(SB), Y7, Y4
+	VPADDQ      data122<>(SB), Y6, Y6
+	VPAND       data120<>(SB), Y4, Y4
+	VPAND       data120<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y6, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VPAND       Y4, Y5, Y6
@@ -6872,21 +6847,21 @@ rare17:
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y10, Y10, Y10
 	VPGATHERDQ  Y10, (R14)(X7*8), Y6
-	VPBROADCASTQ data112<>(SB), Y7
+	VPBROADCASTQ data123<>(SB), Y7
 	VPSUBQ      Y1, Y7, Y10
 	VPSUBQ      Y0, Y7, Y11
 	VPSRLVQ     Y10, Y4, Y4
 	VPSRLVQ     Y11, Y6, Y6
 	VPOR        Y4, Y3, Y3
 	VPOR        Y6, Y2, Y2
-	VPADDQ      data113<>(SB), Y14, Y4
-	VPADDQ      data113<>(SB), Y15, Y6
+	VPADDQ      data124<>(SB), Y14, Y4
+	VPADDQ      data124<>(SB), Y15, Y6
 	VPSRLQ      $6, Y4, Y10
 	VPSRLQ      $6, Y6, Y11
-	VPAND       data108<>(SB), Y4, Y4
-	VPAND       data108<>(SB), Y6, Y6
-	VPAND       data109<>(SB), Y10, Y0
-	VPAND       data109<>(SB), Y11, Y1
+	VPAND       data119<>(SB), Y4, Y4
+	VPAND       data119<>(SB), Y6, Y6
+	VPAND       data120<>(SB), Y10, Y0
+	VPAND       data120<>(SB), Y11, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
 	VPAND       Y0, Y5, Y0
@@ -6900,10 +6875,10 @@ rare17:
 	VPGATHERDQ  Y0, (R14)(X1*8), Y9
 	VPSLLVQ     Y4, Y7, Y7
 	VPSLLVQ     Y6, Y9, Y9
-	VPADDQ      data111<>(SB), Y10, Y10
-	VPADDQ      data111<>(SB), Y11, Y11
-	VPAND       data109<>(SB), Y10, Y10
-	VPAND       data109<>(SB), Y11, Y11
+	VPADDQ      data122<>(SB), Y10, Y10
+	VPADDQ      data122<>(SB), Y11, Y11
+	VPAND       data120<>(SB), Y10, Y10
+	VPAND       data120<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y10
@@ -6914,21 +6889,21 @@ rare17:
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y1, Y1, Y1
 	VPGATHERDQ  Y1, (R14)(X11*8), Y10
-	VPBROADCASTQ data112<>(SB), Y11
+	VPBROADCASTQ data123<>(SB), Y11
 	VPSUBQ      Y4, Y11, Y4
 	VPSUBQ      Y6, Y11, Y6
 	VPSRLVQ     Y4, Y0, Y4
 	VPSRLVQ     Y6, Y10, Y6
 	VPOR        Y4, Y7, Y4
 	VPOR        Y6, Y9, Y6
-	VPADDQ      data114<>(SB), Y14, Y7
-	VPADDQ      data114<>(SB), Y15, Y9
+	VPADDQ      data125<>(SB), Y14, Y7
+	VPADDQ      data125<>(SB), Y15, Y9
 	VPSRLQ      $6, Y7, Y10
 	VPSRLQ      $6, Y9, Y14
-	VPAND       data108<>(SB), Y7, Y7
-	VPAND       data108<>(SB), Y9, Y9
-	VPAND       data109<>(SB), Y10, Y15
-	VPAND       data109<>(SB), Y14, Y0
+	VPAND       data119<>(SB), Y7, Y7
+	VPAND       data119<>(SB), Y9, Y9
+	VPAND       data120<>(SB), Y10, Y15
+	VPAND       data120<>(SB), Y14, Y0
 	VSHUFPS     $0x88, Y0, Y15, Y15
 	VPERMQ      $0xd8, Y15, Y15
 	VPAND       Y15, Y5, Y15
@@ -6941,10 +6916,10 @@ rare17:
 	VPGATHERDQ  Y15, (R14)(X0*8), Y11
 	VPSLLVQ     Y7, Y1, Y15
 	VPSLLVQ     Y9, Y11, Y11
-	VPADDQ      data111<>(SB), Y10, Y10
-	VPADDQ      data111<>(SB), Y14, Y14
-	VPAND       data109<>(SB), Y10, Y10
-	VPAND       data109<>(SB), Y14, Y14
+	VPADDQ      data122<>(SB), Y10, Y10
+	VPADDQ      data122<>(SB), Y14, Y14
+	VPAND       data120<>(SB), Y10, Y10
+	VPAND       data120<>(SB), Y14, Y14
 	VSHUFPS     $0x88, Y14, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y5
@@ -6955,7 +6930,7 @@ rare17:
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y0, Y0, Y0
 	VPGATHERDQ  Y0, (R14)(X10*8), Y5
-	VPBROADCASTQ data112<>(SB), Y10
+	VPBROADCASTQ data123<>(SB), Y10
 	VPSUBQ      Y7, Y10, Y7
 	VPSUBQ      Y9, Y10, Y9
 	VPSRLVQ     Y7, Y14, Y7
@@ -6969,7 +6944,7 @@ rare17:
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y14, Y7
 	VPMULUDQ    Y11, Y12, Y14
-	VPAND       data115<>(SB), Y7, Y15
+	VPAND       data126<>(SB), Y7, Y15
 	VPADDQ      Y15, Y14, Y14
 	VPMULUDQ    Y11, Y9, Y11
 	VPSRLQ      $32, Y7, Y7
@@ -6983,7 +6958,7 @@ rare17:
 	VPSRLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y15, Y5
 	VPMULUDQ    Y14, Y13, Y15
-	VPAND       data115<>(SB), Y5, Y0
+	VPAND       data126<>(SB), Y5, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPMULUDQ    Y14, Y11, Y14
 	VPSRLQ      $32, Y5, Y5
@@ -7027,7 +7002,7 @@ rare17:
 	VPADDQ      Y2, Y5, Y2
 	VPSRLQ      $32, Y14, Y5
 	VPADDQ      Y5, Y15, Y5
-	VPAND       data115<>(SB), Y5, Y6
+	VPAND       data126<>(SB), Y5, Y6
 	VPADDQ      Y6, Y0, Y6
 	VPMULUDQ    Y4, Y9, Y4
 	VPSRLQ      $32, Y5, Y5
@@ -7036,7 +7011,7 @@ rare17:
 	VPADDQ      Y5, Y4, Y4
 	VPSRLQ      $32, Y10, Y5
 	VPADDQ      Y5, Y8, Y5
-	VPAND       data115<>(SB), Y5, Y6
+	VPAND       data126<>(SB), Y5, Y6
 	VPADDQ      384(SP), Y6, Y6
 	VPMULUDQ    352(SP), Y11, Y8
 	VPSRLQ      $32, Y5, Y5
@@ -7045,18 +7020,18 @@ rare17:
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y5, Y2, Y2
-	VPXOR       data63<>(SB), Y1, Y4
-	VPXOR       data63<>(SB), Y7, Y5
+	VPXOR       data74<>(SB), Y1, Y4
+	VPXOR       data74<>(SB), Y7, Y5
 	VPCMPGTQ    Y4, Y5, Y4
 	VMOVUPS     416(SP), Y6
-	VPXOR       data63<>(SB), Y6, Y5
-	VPBROADCASTQ data116<>(SB), Y7
+	VPXOR       data74<>(SB), Y6, Y5
+	VPBROADCASTQ data127<>(SB), Y7
 	VPXOR       320(SP), Y7, Y8
 	VPCMPGTQ    Y5, Y8, Y5
 	VPSUBQ      Y4, Y3, Y3
 	VPSUBQ      Y5, Y2, Y2
-	VPADDQ      data117<>(SB), Y3, Y4
-	VPADDQ      data117<>(SB), Y2, Y5
+	VPADDQ      data128<>(SB), Y3, Y4
+	VPADDQ      data128<>(SB), Y2, Y5
 	VPSRLQ      $62, Y4, Y4
 	VPSRLQ      $62, Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
@@ -7067,23 +7042,23 @@ rare17:
 	VPSLLQ      $2, Y3, Y8
 	VPSLLQ      $2, Y2, Y9
 	VPSRLQ      $22, Y8, Y8
-	VPXOR       data118<>(SB), Y8, Y8
-	VPSUBQ      data118<>(SB), Y8, Y8
+	VPXOR       data129<>(SB), Y8, Y8
+	VPSUBQ      data129<>(SB), Y8, Y8
 	VPSRLQ      $22, Y9, Y9
-	VPXOR       data118<>(SB), Y9, Y9
-	VPSUBQ      data118<>(SB), Y9, Y9
+	VPXOR       data129<>(SB), Y9, Y9
+	VPSUBQ      data129<>(SB), Y9, Y9
 	VPSRLQ      $32, Y8, Y10
-	VPXOR       data119<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data120<>(SB), Y8, Y8
-	VSUBPD      data121<>(SB), Y10, Y10
+	VPXOR       data130<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data131<>(SB), Y8, Y8
+	VSUBPD      data132<>(SB), Y10, Y10
 	VADDPD      Y8, Y10, Y8
 	VPSRLQ      $32, Y9, Y10
-	VPXOR       data119<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data120<>(SB), Y9, Y9
-	VSUBPD      data121<>(SB), Y10, Y10
+	VPXOR       data130<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data131<>(SB), Y9, Y9
+	VSUBPD      data132<>(SB), Y10, Y10
 	VADDPD      Y9, Y10, Y9
-	VMULPD      data122<>(SB), Y8, Y8
-	VMULPD      data122<>(SB), Y9, Y9
+	VMULPD      data133<>(SB), Y8, Y8
+	VMULPD      data133<>(SB), Y9, Y9
 	VPSLLQ      $44, Y3, Y3
 	VPSLLQ      $44, Y2, Y2
 	VPSRLQ      $22, Y3, Y3
@@ -7093,31 +7068,31 @@ rare17:
 	VPOR        Y10, Y3, Y3
 	VPOR        Y11, Y2, Y2
 	VPSRLQ      $32, Y3, Y10
-	VPXOR       data119<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data120<>(SB), Y3, Y3
-	VSUBPD      data121<>(SB), Y10, Y10
+	VPXOR       data130<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data131<>(SB), Y3, Y3
+	VSUBPD      data132<>(SB), Y10, Y10
 	VADDPD      Y3, Y10, Y3
 	VPSRLQ      $32, Y2, Y10
-	VPXOR       data119<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data120<>(SB), Y2, Y2
-	VSUBPD      data121<>(SB), Y10, Y10
+	VPXOR       data130<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data131<>(SB), Y2, Y2
+	VSUBPD      data132<>(SB), Y10, Y10
 	VADDPD      Y2, Y10, Y2
-	VMULPD      data123<>(SB), Y3, Y3
-	VMULPD      data123<>(SB), Y2, Y2
-	VPAND       data124<>(SB), Y1, Y10
-	VPAND       data124<>(SB), Y6, Y6
+	VMULPD      data134<>(SB), Y3, Y3
+	VMULPD      data134<>(SB), Y2, Y2
+	VPAND       data135<>(SB), Y1, Y10
+	VPAND       data135<>(SB), Y6, Y6
 	VPSRLQ      $32, Y10, Y11
-	VPXOR       data119<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data120<>(SB), Y10, Y10
-	VSUBPD      data121<>(SB), Y11, Y11
+	VPXOR       data130<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data131<>(SB), Y10, Y10
+	VSUBPD      data132<>(SB), Y11, Y11
 	VADDPD      Y10, Y11, Y10
 	VPSRLQ      $32, Y6, Y11
-	VPXOR       data119<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data120<>(SB), Y6, Y6
-	VSUBPD      data121<>(SB), Y11, Y11
+	VPXOR       data130<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data131<>(SB), Y6, Y6
+	VSUBPD      data132<>(SB), Y11, Y11
 	VADDPD      Y6, Y11, Y6
-	VMULPD      data125<>(SB), Y10, Y10
-	VMULPD      data125<>(SB), Y6, Y6
+	VMULPD      data136<>(SB), Y10, Y10
+	VMULPD      data136<>(SB), Y6, Y6
 	VADDPD      Y3, Y8, Y11
 	VADDPD      Y2, Y9, Y12
 	VSUBPD      Y11, Y8, Y8
@@ -7126,16 +7101,16 @@ rare17:
 	VADDPD      Y2, Y9, Y2
 	VADDPD      Y10, Y3, Y3
 	VADDPD      Y6, Y2, Y2
-	VMULPD      data126<>(SB), Y11, Y6
-	VMULPD      data126<>(SB), Y12, Y8
-	VPBROADCASTQ data127<>(SB), Y9
+	VMULPD      data137<>(SB), Y11, Y6
+	VMULPD      data137<>(SB), Y12, Y8
+	VPBROADCASTQ data138<>(SB), Y9
 	VFMSUB213PD Y6, Y11, Y9
-	VPBROADCASTQ data127<>(SB), Y10
+	VPBROADCASTQ data138<>(SB), Y10
 	VFMSUB213PD Y8, Y12, Y10
-	VFMADD132PD data128<>(SB), Y9, Y11
-	VFMADD132PD data128<>(SB), Y10, Y12
-	VFMADD132PD data126<>(SB), Y11, Y3
-	VFMADD132PD data126<>(SB), Y12, Y2
+	VFMADD132PD data139<>(SB), Y9, Y11
+	VFMADD132PD data139<>(SB), Y10, Y12
+	VFMADD132PD data137<>(SB), Y11, Y3
+	VFMADD132PD data137<>(SB), Y12, Y2
 	VADDPD      Y3, Y6, Y9
 	VADDPD      Y2, Y8, Y10
 	VSUBPD      Y9, Y6, Y6
@@ -7143,25 +7118,25 @@ rare17:
 	VADDPD      Y3, Y6, Y3
 	VADDPD      Y2, Y8, Y2
 	VMOVUPS     192(SP), Y8
-	VCMPPD      $1, data129<>(SB), Y8, Y6
+	VCMPPD      $1, data140<>(SB), Y8, Y6
 	VMOVUPS     224(SP), Y8
-	VCMPPD      $1, data129<>(SB), Y8, Y8
-	VPBROADCASTQ data130<>(SB), Y11
+	VCMPPD      $1, data140<>(SB), Y8, Y8
+	VPBROADCASTQ data141<>(SB), Y11
 	VBLENDVPD   Y6, Y9, Y11, Y6
 	VBLENDVPD   Y8, Y10, Y11, Y8
 	VPAND       0(SP), Y7, Y9
 	VPAND       32(SP), Y7, Y10
 	VPXOR       Y9, Y4, Y4
 	VPXOR       Y10, Y5, Y5
-	VPBROADCASTQ data35<>(SB), Y0
+	VPBROADCASTQ data43<>(SB), Y0
 	VADDPD      Y0, Y4, Y4
 	VADDPD      Y0, Y5, Y5
 	VPXOR       Y9, Y6, Y6
 	VPXOR       Y10, Y8, Y8
 	VPXOR       Y9, Y3, Y3
 	VPXOR       Y10, Y2, Y2
-	VPAND       data131<>(SB), Y4, Y4
-	VPAND       data131<>(SB), Y5, Y5
+	VPAND       data142<>(SB), Y4, Y4
+	VPAND       data142<>(SB), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VEXTRACTI128 $1, Y4, X5
@@ -7173,8 +7148,8 @@ rare17:
 	VSUBPD      Y8, Y8, Y10
 	VSUBPD      Y3, Y9, Y3
 	VSUBPD      Y2, Y10, Y2
-	VMULPD      data132<>(SB), Y3, Y3
-	VMULPD      data132<>(SB), Y2, Y2
+	VMULPD      data143<>(SB), Y3, Y3
+	VMULPD      data143<>(SB), Y2, Y2
 	VMOVUPS     64(SP), Y9
 	VMOVUPS     256(SP), Y10
 	VBLENDVPD   Y10, Y4, Y9, Y4
@@ -7187,7 +7162,7 @@ rare17:
 	VBLENDVPD   Y12, Y8, Y9, Y8
 	VPAND       Y3, Y10, Y3
 	VPAND       Y2, Y12, Y2
-	VPBROADCASTQ data43<>(SB), Y1
+	VPBROADCASTQ data54<>(SB), Y1
 	VMOVAPS     Y2, Y9
 	VMOVUPS     0(SP), Y2
 	VMOVAPS     Y8, Y7
@@ -7197,30 +7172,30 @@ rare17:
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), Y12
-	VFMADD213PD data134<>(SB), Y7, Y12
-	VPBROADCASTQ data133<>(SB), Y13
-	VFMADD213PD data134<>(SB), Y9, Y13
+	VPBROADCASTQ data144<>(SB), Y12
+	VFMADD213PD data145<>(SB), Y7, Y12
+	VPBROADCASTQ data144<>(SB), Y13
+	VFMADD213PD data145<>(SB), Y9, Y13
 	VPSLLQ      $52, Y12, Y14
 	VPSLLQ      $52, Y13, Y15
 	VMULPD      Y14, Y2, Y2
 	VMULPD      Y15, Y3, Y3
-	VSUBPD      data134<>(SB), Y12, Y12
-	VSUBPD      data134<>(SB), Y13, Y13
+	VSUBPD      data145<>(SB), Y12, Y12
+	VSUBPD      data145<>(SB), Y13, Y13
 	VSUBPD      Y12, Y7, Y12
 	VSUBPD      Y13, Y9, Y13
-	VADDPD      data134<>(SB), Y12, Y12
-	VADDPD      data134<>(SB), Y13, Y13
+	VADDPD      data145<>(SB), Y12, Y12
+	VADDPD      data145<>(SB), Y13, Y13
 	VPSLLQ      $52, Y12, Y12
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y12, Y2, Y2
 	VMULPD      Y13, Y3, Y3
-	VCMPPD      $14, data135<>(SB), Y7, Y12
-	VCMPPD      $14, data135<>(SB), Y9, Y13
-	VBLENDVPD   Y12, data129<>(SB), Y2, Y2
-	VBLENDVPD   Y13, data129<>(SB), Y3, Y3
-	VCMPPD      $1, data136<>(SB), Y7, Y7
-	VCMPPD      $1, data136<>(SB), Y9, Y9
+	VCMPPD      $14, data146<>(SB), Y7, Y12
+	VCMPPD      $14, data146<>(SB), Y9, Y13
+	VBLENDVPD   Y12, data140<>(SB), Y2, Y2
+	VBLENDVPD   Y13, data140<>(SB), Y3, Y3
+	VCMPPD      $1, data147<>(SB), Y7, Y7
+	VCMPPD      $1, data147<>(SB), Y9, Y9
 	VPANDN      Y2, Y7, Y2
 	VPANDN      Y3, Y9, Y3
 	VBLENDVPD   Y10, Y6, Y2, Y6
@@ -7229,79 +7204,79 @@ rare18:
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data104<>(SB), Y8, Y13
-	VPOR        data105<>(SB), Y13, Y13
+	VPAND       data115<>(SB), Y8, Y13
+	VPOR        data116<>(SB), Y13, Y13
 	VPSRLQ      $52, Y8, Y14
-	VPAND       data106<>(SB), Y14, Y14
-	VPADDQ      data107<>(SB), Y14, Y15
+	VPAND       data117<>(SB), Y14, Y14
+	VPADDQ      data118<>(SB), Y14, Y15
 	VPSRLQ      $6, Y15, Y7
-	VPAND       data108<>(SB), Y15, Y15
-	VPAND       data109<>(SB), Y7, Y6
-	VMOVUPS     data36<>(SB), Y5
+	VPAND       data119<>(SB), Y15, Y15
+	VPAND       data120<>(SB), Y7, Y6
+	VMOVUPS     data44<>(SB), Y5
 	VPERMD      Y6, Y5, Y6
 	VPERMD      Y12, Y5, Y5
 	VPAND       X6, X5, X6
-	LEAQ        data110<>(SB), R9
+	LEAQ        data121<>(SB), R8
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y3, Y3, Y3
-	VPGATHERDQ  Y3, (R9)(X6*8), Y4
+	VPGATHERDQ  Y3, (R8)(X6*8), Y4
 	VPSLLVQ     Y15, Y4, Y3
-	VPADDQ      data111<>(SB), Y7, Y4
-	VPAND       data109<>(SB), Y4, Y4
-	VMOVUPS     data36<>(SB), Y6
+	VPADDQ      data122<>(SB), Y7, Y4
+	VPAND       data120<>(SB), Y4, Y4
+	VMOVUPS     data44<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R9)(X7*8), Y4
-	VPBROADCASTQ data112<>(SB), Y6
+	VPGATHERDQ  Y6, (R8)(X7*8), Y4
+	VPBROADCASTQ data123<>(SB), Y6
 	VPSUBQ      Y15, Y6, Y15
 	VPSRLVQ     Y15, Y4, Y15
 	VPOR        Y15, Y3, Y15
-	VPADDQ      data113<>(SB), Y14, Y3
+	VPADDQ      data124<>(SB), Y14, Y3
 	VPSRLQ      $6, Y3, Y4
-	VPAND       data108<>(SB), Y3, Y3
-	VPAND       data109<>(SB), Y4, Y7
-	VMOVUPS     data36<>(SB), Y6
+	VPAND       data119<>(SB), Y3, Y3
+	VPAND       data120<>(SB), Y4, Y7
+	VMOVUPS     data44<>(SB), Y6
 	VPERMD      Y7, Y6, Y7
 	VPAND       X7, X5, X7
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R9)(X7*8), Y6
+	VPGATHERDQ  Y2, (R8)(X7*8), Y6
 	VPSLLVQ     Y3, Y6, Y2
-	VPADDQ      data111<>(SB), Y4, Y4
-	VPAND       data109<>(SB), Y4, Y4
-	VMOVUPS     data36<>(SB), Y6
+	VPADDQ      data122<>(SB), Y4, Y4
+	VPAND       data120<>(SB), Y4, Y4
+	VMOVUPS     data44<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R9)(X7*8), Y4
-	VPBROADCASTQ data112<>(SB), Y6
+	VPGATHERDQ  Y6, (R8)(X7*8), Y4
+	VPBROADCASTQ data123<>(SB), Y6
 	VPSUBQ      Y3, Y6, Y3
 	VPSRLVQ     Y3, Y4, Y3
 	VPOR        Y3, Y2, Y2
-	VPADDQ      data114<>(SB), Y14, Y14
+	VPADDQ      data125<>(SB), Y14, Y14
 	VPSRLQ      $6, Y14, Y3
-	VPAND       data108<>(SB), Y14, Y14
-	VPAND       data109<>(SB), Y3, Y4
-	VMOVUPS     data36<>(SB), Y7
+	VPAND       data119<>(SB), Y14, Y14
+	VPAND       data120<>(SB), Y3, Y4
+	VMOVUPS     data44<>(SB), Y7
 	VPERMD      Y4, Y7, Y4
 	VPAND       X4, X5, X4
 	VMOVAPS     X4, X6
 	VXORPS      X7, X7, X7
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R9)(X6*8), Y7
+	VPGATHERDQ  Y1, (R8)(X6*8), Y7
 	VPSLLVQ     Y14, Y7, Y1
-	VPADDQ      data111<>(SB), Y3, Y3
-	VPAND       data109<>(SB), Y3, Y3
-	VMOVUPS     data36<>(SB), Y4
+	VPADDQ      data122<>(SB), Y3, Y3
+	VPAND       data120<>(SB), Y3, Y3
+	VMOVUPS     data44<>(SB), Y4
 	VPERMD      Y3, Y4, Y3
 	VPAND       X3, X5, X3
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R9)(X3*8), Y5
-	VPBROADCASTQ data112<>(SB), Y3
+	VPGATHERDQ  Y6, (R8)(X3*8), Y5
+	VPBROADCASTQ data123<>(SB), Y3
 	VPSUBQ      Y14, Y3, Y14
 	VPSRLVQ     Y14, Y5, Y14
 	VPOR        Y14, Y1, Y14
@@ -7312,7 +7287,7 @@ rare19:
 	VPSRLQ      $32, Y14, Y14
 	VPADDQ      Y14, Y6, Y14
 	VPMULUDQ    Y5, Y13, Y6
-	VPAND       data115<>(SB), Y14, Y7
+	VPAND       data126<>(SB), Y14, Y7
 	VPADDQ      Y7, Y6, Y6
 	VPMULUDQ    Y5, Y1, Y5
 	VPSRLQ      $32, Y14, Y14
@@ -7336,7 +7311,7 @@ rare19:
 	VPADDQ      Y13, Y4, Y13
 	VPSRLQ      $32, Y5, Y15
 	VPADDQ      Y15, Y6, Y15
-	VPAND       data115<>(SB), Y15, Y0
+	VPAND       data126<>(SB), Y15, Y0
 	VPADDQ      Y0, Y7, Y0
 	VPMULUDQ    Y2, Y1, Y1
 	VPSRLQ      $32, Y15, Y15
@@ -7344,97 +7319,97 @@ rare19:
 	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPADDQ      Y15, Y13, Y13
-	VPXOR       data63<>(SB), Y3, Y15
-	VPXOR       data63<>(SB), Y14, Y14
+	VPXOR       data74<>(SB), Y3, Y15
+	VPXOR       data74<>(SB), Y14, Y14
 	VPCMPGTQ    Y15, Y14, Y14
 	VPSUBQ      Y14, Y13, Y13
-	VPADDQ      data117<>(SB), Y13, Y14
+	VPADDQ      data128<>(SB), Y13, Y14
 	VPSRLQ      $62, Y14, Y14
-	VMOVUPS     data36<>(SB), Y15
+	VMOVUPS     data44<>(SB), Y15
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VPSLLQ      $2, Y13, Y0
 	VPSRLQ      $22, Y0, Y0
-	VPXOR       data118<>(SB), Y0, Y0
-	VPSUBQ      data118<>(SB), Y0, Y0
+	VPXOR       data129<>(SB), Y0, Y0
+	VPSUBQ      data129<>(SB), Y0, Y0
 	VPSRLQ      $32, Y0, Y1
-	VPXOR       data119<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data120<>(SB), Y0, Y0
-	VSUBPD      data121<>(SB), Y1, Y1
+	VPXOR       data130<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data131<>(SB), Y0, Y0
+	VSUBPD      data132<>(SB), Y1, Y1
 	VADDPD      Y0, Y1, Y0
-	VMULPD      data122<>(SB), Y0, Y0
+	VMULPD      data133<>(SB), Y0, Y0
 	VPSLLQ      $44, Y13, Y13
 	VPSRLQ      $22, Y13, Y13
 	VPSRLQ      $42, Y3, Y1
 	VPOR        Y1, Y13, Y13
 	VPSRLQ      $32, Y13, Y1
-	VPXOR       data119<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data120<>(SB), Y13, Y13
-	VSUBPD      data121<>(SB), Y1, Y1
+	VPXOR       data130<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data131<>(SB), Y13, Y13
+	VSUBPD      data132<>(SB), Y1, Y1
 	VADDPD      Y13, Y1, Y13
-	VMULPD      data123<>(SB), Y13, Y13
-	VPAND       data124<>(SB), Y3, Y1
+	VMULPD      data134<>(SB), Y13, Y13
+	VPAND       data135<>(SB), Y3, Y1
 	VPSRLQ      $32, Y1, Y2
-	VPXOR       data119<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data120<>(SB), Y1, Y1
-	VSUBPD      data121<>(SB), Y2, Y2
+	VPXOR       data130<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data131<>(SB), Y1, Y1
+	VSUBPD      data132<>(SB), Y2, Y2
 	VADDPD      Y1, Y2, Y1
-	VMULPD      data125<>(SB), Y1, Y1
+	VMULPD      data136<>(SB), Y1, Y1
 	VADDPD      Y13, Y0, Y2
 	VSUBPD      Y2, Y0, Y0
 	VADDPD      Y13, Y0, Y13
 	VADDPD      Y1, Y13, Y13
-	VMULPD      data126<>(SB), Y2, Y0
-	VPBROADCASTQ data127<>(SB), Y1
+	VMULPD      data137<>(SB), Y2, Y0
+	VPBROADCASTQ data138<>(SB), Y1
 	VFMSUB213PD Y0, Y2, Y1
-	VFMADD132PD data128<>(SB), Y1, Y2
-	VFMADD132PD data126<>(SB), Y2, Y13
+	VFMADD132PD data139<>(SB), Y1, Y2
+	VFMADD132PD data137<>(SB), Y2, Y13
 	VADDPD      Y13, Y0, Y1
 	VSUBPD      Y1, Y0, Y0
 	VADDPD      Y13, Y0, Y13
-	VCMPPD      $1, data129<>(SB), Y11, Y11
-	VPBROADCASTQ data130<>(SB), Y0
+	VCMPPD      $1, data140<>(SB), Y11, Y11
+	VPBROADCASTQ data141<>(SB), Y0
 	VBLENDVPD   Y11, Y1, Y0, Y11
-	VPAND       data63<>(SB), Y8, Y1
+	VPAND       data74<>(SB), Y8, Y1
 	VPXOR       Y1, Y14, Y14
-	VPBROADCASTQ data35<>(SB), Y2
+	VPBROADCASTQ data43<>(SB), Y2
 	VADDPD      Y2, Y14, Y14
 	VPXOR       Y1, Y11, Y11
 	VPXOR       Y1, Y13, Y13
-	VPAND       data131<>(SB), Y14, Y14
+	VPAND       data142<>(SB), Y14, Y14
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VADDPD      Y2, Y14, Y14
 	VSUBPD      Y11, Y11, Y1
 	VSUBPD      Y13, Y1, Y13
-	VMULPD      data132<>(SB), Y13, Y13
+	VMULPD      data143<>(SB), Y13, Y13
 	VBLENDVPD   Y12, Y14, Y9, Y9
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPAND       Y13, Y12, Y11
-	VPBROADCASTQ data43<>(SB), Y1
+	VPBROADCASTQ data54<>(SB), Y1
 	VMOVAPS     Y2, Y0
-	VPBROADCASTQ data78<>(SB), Y2
-	VPBROADCASTQ data79<>(SB), Y7
-	VPBROADCASTQ data80<>(SB), Y6
-	VPBROADCASTQ data81<>(SB), Y5
-	VPBROADCASTQ data45<>(SB), Y4
-	VPBROADCASTQ data44<>(SB), Y3
+	VPBROADCASTQ data89<>(SB), Y2
+	VPBROADCASTQ data90<>(SB), Y7
+	VPBROADCASTQ data91<>(SB), Y6
+	VPBROADCASTQ data92<>(SB), Y5
+	VPBROADCASTQ data56<>(SB), Y4
+	VPBROADCASTQ data55<>(SB), Y3
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), Y13
-	VFMADD213PD data134<>(SB), Y11, Y13
+	VPBROADCASTQ data144<>(SB), Y13
+	VFMADD213PD data145<>(SB), Y11, Y13
 	VPSLLQ      $52, Y13, Y14
 	VMULPD      Y14, Y8, Y8
-	VSUBPD      data134<>(SB), Y13, Y13
+	VSUBPD      data145<>(SB), Y13, Y13
 	VSUBPD      Y13, Y11, Y13
-	VADDPD      data134<>(SB), Y13, Y13
+	VADDPD      data145<>(SB), Y13, Y13
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y13, Y8, Y8
-	VCMPPD      $14, data135<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data129<>(SB), Y8, Y8
-	VCMPPD      $1, data136<>(SB), Y11, Y11
+	VCMPPD      $14, data146<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data140<>(SB), Y8, Y8
+	VCMPPD      $1, data147<>(SB), Y11, Y11
 	VPANDN      Y8, Y11, Y8
 	VBLENDVPD   Y12, Y10, Y8, Y10
 	JMP         block8
@@ -7447,16 +7422,16 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data82<>(SB), X2
-	VPBROADCASTQ data78<>(SB), X3
-	VPBROADCASTQ data43<>(SB), X1
-	VPBROADCASTQ data35<>(SB), X0
+	VPBROADCASTQ data93<>(SB), X2
+	VPBROADCASTQ data89<>(SB), X3
+	VPBROADCASTQ data54<>(SB), X1
+	VPBROADCASTQ data43<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data79<>(SB), X8
-	VPBROADCASTQ data80<>(SB), X7
-	VPBROADCASTQ data81<>(SB), X6
-	VPBROADCASTQ data45<>(SB), X5
-	VPBROADCASTQ data44<>(SB), X4
+	VPBROADCASTQ data90<>(SB), X8
+	VPBROADCASTQ data91<>(SB), X7
+	VPBROADCASTQ data92<>(SB), X6
+	VPBROADCASTQ data56<>(SB), X5
+	VPBROADCASTQ data55<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	JMP         block12
@@ -7466,7 +7441,7 @@ rare22:
 	VMOVQ       X9, R8
 	MOVQ        $0xfffffffffffff, R9
 	ANDQ        R8, R9
-	ORQ         data137<>(SB), R9
+	ORQ         data148<>(SB), R9
 	MOVQ        R8, R14
 	SHRQ        $52, R14
 	ANDL        $0x7ff, R14
@@ -7477,7 +7452,7 @@ rare22:
 	ANDL        $63, DX
 	MOVQ        AX, R11
 	ANDL        $31, R11
-	LEAQ        data110<>(SB), R13
+	LEAQ        data121<>(SB), R13
 	SHLXQ       CX, (R13)(R11*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
@@ -7485,7 +7460,7 @@ rare22:
 	SUBQ        DX, R11
 	SHRXQ       R11, (R13)(AX*8), AX
 	CMPQ        R11, $64
-	CMOVQCC     data138<>(SB), AX
+	CMOVQCC     data149<>(SB), AX
 	ORQ         AX, CX
 	LEAQ        -885(R14), AX
 	MOVQ        AX, DX
@@ -7494,7 +7469,7 @@ rare22:
 	ANDL        $63, R11
 	MOVQ        DX, R13
 	ANDL        $31, R13
-	LEAQ        data110<>(SB), BX
+	LEAQ        data121<>(SB), BX
 	SHLXQ       AX, (BX)(R13*8), AX
 	ADDQ        $1, DX
 	ANDL        $31, DX
@@ -7502,7 +7477,7 @@ rare22:
 	SUBQ        R11, R13
 	SHRXQ       R13, (BX)(DX*8), DX
 	CMPQ        R13, $64
-	CMOVQCC     data138<>(SB), DX
+	CMOVQCC     data149<>(SB), DX
 	ORQ         DX, AX
 	ADDQ        $-821, R14
 	MOVQ        R14, DX
@@ -7518,7 +7493,7 @@ rare22:
 	SUBQ        R11, R13
 	SHRXQ       R13, (BX)(DX*8), DX
 	CMPQ        R13, $64
-	CMOVQCC     data138<>(SB), DX
+	CMOVQCC     data149<>(SB), DX
 	ORQ         DX, R14
 	MOVQ        R14, DX
 	MULXQ       R9, R14, R14
@@ -7542,31 +7517,31 @@ rare22:
 	SHLQ        $2, CX
 	SARQ        $22, CX
 	VCVTSI2SDQ  CX, X10, X13
-	VMULSD      data139<>(SB), X13, X13
+	VMULSD      data150<>(SB), X13, X13
 	SHLQ        $44, R9
 	SHRQ        $22, R9
 	MOVQ        R11, CX
 	SHRQ        $42, CX
 	ORQ         CX, R9
 	VCVTSI2SDQ  R9, X10, X14
-	VMULSD      data140<>(SB), X14, X14
-	ANDQ        data141<>(SB), R11
+	VMULSD      data151<>(SB), X14, X14
+	ANDQ        data152<>(SB), R11
 	VCVTSI2SDQ  R11, X10, X15
-	VMULSD      data142<>(SB), X15, X15
+	VMULSD      data153<>(SB), X15, X15
 	VADDSD      X14, X13, X10
 	VSUBSD      X10, X13, X13
 	VADDSD      X14, X13, X13
 	VADDSD      X15, X13, X13
-	VMULSD      data127<>(SB), X10, X14
-	VPBROADCASTQ data127<>(SB), X15
+	VMULSD      data138<>(SB), X10, X14
+	VPBROADCASTQ data138<>(SB), X15
 	VFMSUB213SD X14, X10, X15
-	VFMADD132SD data143<>(SB), X15, X10
-	VFMADD132SD data127<>(SB), X10, X13
+	VFMADD132SD data154<>(SB), X15, X10
+	VFMADD132SD data138<>(SB), X10, X13
 	VADDSD      X13, X14, X10
 	VSUBSD      X10, X14, X14
 	VADDSD      X13, X14, X13
-	VCMPSD      $1, data144<>(SB), X12, X12
-	VPBROADCASTQ data130<>(SB), X14
+	VCMPSD      $1, data155<>(SB), X12, X12
+	VPBROADCASTQ data141<>(SB), X14
 	VBLENDVPD   X12, X10, X14, X10
 	VMOVQ       X11, R9
 	ANDQ        DI, R8
@@ -7586,7 +7561,7 @@ rare22:
 	VADDSD      X0, X13, X13
 	VSUBSD      X10, X10, X15
 	VSUBSD      X12, X15, X12
-	VMULSD      data145<>(SB), X12, X12
+	VMULSD      data156<>(SB), X12, X12
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
@@ -7596,22 +7571,22 @@ rare22:
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), X11
-	VFMADD213SD data146<>(SB), X12, X11
+	VPBROADCASTQ data144<>(SB), X11
+	VFMADD213SD data157<>(SB), X12, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X13
 	VMULSD      X13, X9, X9
-	VSUBSD      data146<>(SB), X11, X11
+	VSUBSD      data157<>(SB), X11, X11
 	VSUBSD      X11, X12, X11
-	VADDSD      data146<>(SB), X11, X11
+	VADDSD      data157<>(SB), X11, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X11
 	VMULSD      X11, X9, X11
-	VCMPSD      $14, data147<>(SB), X12, X9
-	VBLENDVPD   X9, data148<>(SB), X11, X11
-	VCMPSD      $1, data149<>(SB), X12, X9
+	VCMPSD      $14, data158<>(SB), X12, X9
+	VBLENDVPD   X9, data159<>(SB), X11, X11
+	VCMPSD      $1, data160<>(SB), X12, X9
 	VANDNPD     X11, X9, X11
 	JMP         block14
 
@@ -7644,17 +7619,16 @@ TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
 	TESTQ       SI, SI
 	JLS         block10
 	// elementwise.go:89: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $0x7f
+	JCS         block10
+	// elementwise.go:89: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	JCS         block10
-	// elementwise.go:89: for i, v := range x {
 	TESTQ       DI, DI
 	JLS         block9
 	// elementwise.go:89: for i, v := range x {
@@ -7666,21 +7640,21 @@ TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data78<>(SB), Z2
-	VPBROADCASTQ data43<>(SB), Z1
-	VPBROADCASTQ data35<>(SB), Z0
-	VPBROADCASTQ data88<>(SB), Z14
-	VPBROADCASTQ data87<>(SB), Z13
-	VPBROADCASTQ data86<>(SB), Z12
-	VPBROADCASTQ data85<>(SB), Z11
-	VPBROADCASTQ data84<>(SB), Z10
-	VPBROADCASTQ data50<>(SB), Z8
-	VPBROADCASTQ data83<>(SB), Z9
-	VPBROADCASTQ data79<>(SB), Z7
-	VPBROADCASTQ data80<>(SB), Z6
-	VPBROADCASTQ data81<>(SB), Z5
-	VPBROADCASTQ data45<>(SB), Z4
-	VPBROADCASTQ data44<>(SB), Z3
+	VPBROADCASTQ data89<>(SB), Z2
+	VPBROADCASTQ data54<>(SB), Z1
+	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data99<>(SB), Z14
+	VPBROADCASTQ data98<>(SB), Z13
+	VPBROADCASTQ data97<>(SB), Z12
+	VPBROADCASTQ data96<>(SB), Z11
+	VPBROADCASTQ data95<>(SB), Z10
+	VPBROADCASTQ data61<>(SB), Z8
+	VPBROADCASTQ data94<>(SB), Z9
+	VPBROADCASTQ data90<>(SB), Z7
+	VPBROADCASTQ data91<>(SB), Z6
+	VPBROADCASTQ data92<>(SB), Z5
+	VPBROADCASTQ data56<>(SB), Z4
+	VPBROADCASTQ data55<>(SB), Z3
 	PCALIGN     $64
 
 loop1:
@@ -7737,18 +7711,18 @@ block3:
 	VFMADD213PD Z14, Z27, Z29
 	VFMADD231PD Z26, Z20, Z22
 	VFMADD231PD Z27, Z21, Z23
-	VPBROADCASTQ data57<>(SB), Z30
-	VFMADD213PD.BCST data89<>(SB), Z26, Z30
-	VPBROADCASTQ data57<>(SB), Z31
-	VFMADD213PD.BCST data89<>(SB), Z27, Z31
-	VFMADD213PD.BCST data90<>(SB), Z26, Z30
-	VFMADD213PD.BCST data90<>(SB), Z27, Z31
-	VFMADD213PD.BCST data91<>(SB), Z26, Z30
-	VFMADD213PD.BCST data91<>(SB), Z27, Z31
-	VFMADD213PD.BCST data92<>(SB), Z26, Z30
-	VFMADD213PD.BCST data92<>(SB), Z27, Z31
-	VFMADD213PD.BCST data93<>(SB), Z26, Z30
-	VFMADD213PD.BCST data93<>(SB), Z27, Z31
+	VPBROADCASTQ data68<>(SB), Z30
+	VFMADD213PD.BCST data100<>(SB), Z26, Z30
+	VPBROADCASTQ data68<>(SB), Z31
+	VFMADD213PD.BCST data100<>(SB), Z27, Z31
+	VFMADD213PD.BCST data101<>(SB), Z26, Z30
+	VFMADD213PD.BCST data101<>(SB), Z27, Z31
+	VFMADD213PD.BCST data102<>(SB), Z26, Z30
+	VFMADD213PD.BCST data102<>(SB), Z27, Z31
+	VFMADD213PD.BCST data103<>(SB), Z26, Z30
+	VFMADD213PD.BCST data103<>(SB), Z27, Z31
+	VFMADD213PD.BCST data104<>(SB), Z26, Z30
+	VFMADD213PD.BCST data104<>(SB), Z27, Z31
 	VFMADD213PD Z20, Z30, Z22
 	VFMADD213PD Z1, Z28, Z26
 	VPCMPQ      $1, Z15, Z24, K1
@@ -7759,42 +7733,42 @@ block3:
 	VBLENDMPD   Z27, Z23, K1, Z21
 	VPSLLQ      $62, Z18, Z18
 	VPSLLQ      $62, Z19, Z19
-	VPTERNLOGQ.BCST $0x78, data116<>(SB), Z18, Z20
-	VPTERNLOGQ.BCST $0x78, data116<>(SB), Z19, Z21
-	VPBROADCASTQ data64<>(SB), Z18
+	VPTERNLOGQ.BCST $0x78, data127<>(SB), Z18, Z20
+	VPTERNLOGQ.BCST $0x78, data127<>(SB), Z19, Z21
+	VPBROADCASTQ data75<>(SB), Z18
 	VFNMADD213PD Z0, Z16, Z18
-	VPBROADCASTQ data64<>(SB), Z19
+	VPBROADCASTQ data75<>(SB), Z19
 	VFNMADD213PD Z0, Z17, Z19
 	VSUBPD      Z0, Z18, Z22
 	VSUBPD      Z0, Z19, Z23
-	VFMSUB231PD.BCST data94<>(SB), Z22, Z16
-	VFMSUB231PD.BCST data94<>(SB), Z23, Z17
-	VFMADD231PD.BCST data95<>(SB), Z22, Z16
-	VFMADD231PD.BCST data95<>(SB), Z23, Z17
+	VFMSUB231PD.BCST data105<>(SB), Z22, Z16
+	VFMSUB231PD.BCST data105<>(SB), Z23, Z17
+	VFMADD231PD.BCST data106<>(SB), Z22, Z16
+	VFMADD231PD.BCST data106<>(SB), Z23, Z17
 	VMULPD      Z16, Z16, Z24
 	VMULPD      Z17, Z17, Z25
-	VPBROADCASTQ data67<>(SB), Z26
-	VFMADD213PD.BCST data96<>(SB), Z24, Z26
-	VPBROADCASTQ data67<>(SB), Z27
-	VFMADD213PD.BCST data96<>(SB), Z25, Z27
-	VFMADD213PD.BCST data97<>(SB), Z24, Z26
-	VFMADD213PD.BCST data97<>(SB), Z25, Z27
-	VPBROADCASTQ data70<>(SB), Z28
-	VFMADD213PD.BCST data98<>(SB), Z24, Z28
-	VPBROADCASTQ data70<>(SB), Z29
-	VFMADD213PD.BCST data98<>(SB), Z25, Z29
-	VFMADD213PD.BCST data99<>(SB), Z24, Z28
-	VFMADD213PD.BCST data99<>(SB), Z25, Z29
-	VFMADD213PD.BCST data100<>(SB), Z24, Z28
-	VFMADD213PD.BCST data100<>(SB), Z25, Z29
+	VPBROADCASTQ data78<>(SB), Z26
+	VFMADD213PD.BCST data107<>(SB), Z24, Z26
+	VPBROADCASTQ data78<>(SB), Z27
+	VFMADD213PD.BCST data107<>(SB), Z25, Z27
+	VFMADD213PD.BCST data108<>(SB), Z24, Z26
+	VFMADD213PD.BCST data108<>(SB), Z25, Z27
+	VPBROADCASTQ data81<>(SB), Z28
+	VFMADD213PD.BCST data109<>(SB), Z24, Z28
+	VPBROADCASTQ data81<>(SB), Z29
+	VFMADD213PD.BCST data109<>(SB), Z25, Z29
+	VFMADD213PD.BCST data110<>(SB), Z24, Z28
+	VFMADD213PD.BCST data110<>(SB), Z25, Z29
+	VFMADD213PD.BCST data111<>(SB), Z24, Z28
+	VFMADD213PD.BCST data111<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z16, Z26
 	VFMADD213PD Z29, Z17, Z27
-	VFMADD213PD.BCST data101<>(SB), Z16, Z26
-	VFMADD213PD.BCST data101<>(SB), Z17, Z27
-	VFMADD213PD.BCST data102<>(SB), Z16, Z26
-	VFMADD213PD.BCST data102<>(SB), Z17, Z27
-	VFMADD213PD.BCST data103<>(SB), Z16, Z26
-	VFMADD213PD.BCST data103<>(SB), Z17, Z27
+	VFMADD213PD.BCST data112<>(SB), Z16, Z26
+	VFMADD213PD.BCST data112<>(SB), Z17, Z27
+	VFMADD213PD.BCST data113<>(SB), Z16, Z26
+	VFMADD213PD.BCST data113<>(SB), Z17, Z27
+	VFMADD213PD.BCST data114<>(SB), Z16, Z26
+	VFMADD213PD.BCST data114<>(SB), Z17, Z27
 	VFMADD213PD Z1, Z16, Z26
 	VFMADD213PD Z1, Z17, Z27
 	VFMADD213PD Z1, Z26, Z16
@@ -7805,8 +7779,8 @@ block3:
 	VPADDQ      Z19, Z17, Z19
 	VANDPD      Z2, Z22, Z24
 	VANDPD      Z2, Z23, Z25
-	VCMPPD.BCST $1, data82<>(SB), Z24, K1
-	VCMPPD.BCST $1, data82<>(SB), Z25, K2
+	VCMPPD.BCST $1, data93<>(SB), Z24, K1
+	VCMPPD.BCST $1, data93<>(SB), Z25, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
 	JCC         rare18
@@ -7830,29 +7804,29 @@ block5:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VPBROADCASTQ data78<>(SB), Z2
-	VPBROADCASTQ data43<>(SB), Z1
-	VPBROADCASTQ data35<>(SB), Z0
-	VPBROADCASTQ data64<>(SB), Z23
-	VPBROADCASTQ data116<>(SB), Z22
-	VPBROADCASTQ data93<>(SB), Z21
-	VPBROADCASTQ data92<>(SB), Z20
-	VPBROADCASTQ data91<>(SB), Z19
-	VPBROADCASTQ data90<>(SB), Z18
-	VPBROADCASTQ data57<>(SB), Z16
-	VPBROADCASTQ data89<>(SB), Z17
-	VPBROADCASTQ data88<>(SB), Z14
-	VPBROADCASTQ data87<>(SB), Z13
-	VPBROADCASTQ data86<>(SB), Z12
-	VPBROADCASTQ data85<>(SB), Z11
-	VPBROADCASTQ data84<>(SB), Z10
-	VPBROADCASTQ data50<>(SB), Z8
-	VPBROADCASTQ data83<>(SB), Z9
-	VPBROADCASTQ data79<>(SB), Z7
-	VPBROADCASTQ data80<>(SB), Z6
-	VPBROADCASTQ data81<>(SB), Z5
-	VPBROADCASTQ data45<>(SB), Z4
-	VPBROADCASTQ data44<>(SB), Z3
+	VPBROADCASTQ data89<>(SB), Z2
+	VPBROADCASTQ data54<>(SB), Z1
+	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data75<>(SB), Z23
+	VPBROADCASTQ data127<>(SB), Z22
+	VPBROADCASTQ data104<>(SB), Z21
+	VPBROADCASTQ data103<>(SB), Z20
+	VPBROADCASTQ data102<>(SB), Z19
+	VPBROADCASTQ data101<>(SB), Z18
+	VPBROADCASTQ data68<>(SB), Z16
+	VPBROADCASTQ data100<>(SB), Z17
+	VPBROADCASTQ data99<>(SB), Z14
+	VPBROADCASTQ data98<>(SB), Z13
+	VPBROADCASTQ data97<>(SB), Z12
+	VPBROADCASTQ data96<>(SB), Z11
+	VPBROADCASTQ data95<>(SB), Z10
+	VPBROADCASTQ data61<>(SB), Z8
+	VPBROADCASTQ data94<>(SB), Z9
+	VPBROADCASTQ data90<>(SB), Z7
+	VPBROADCASTQ data91<>(SB), Z6
+	VPBROADCASTQ data92<>(SB), Z5
+	VPBROADCASTQ data56<>(SB), Z4
+	VPBROADCASTQ data55<>(SB), Z3
 	MOVL        $8, R12
 
 loop6:
@@ -7905,26 +7879,26 @@ block7:
 	VMOVAPS     Z24, Z25
 	VFNMADD213PD Z0, Z23, Z25
 	VSUBPD      Z0, Z25, Z27
-	VFMSUB231PD.BCST data94<>(SB), Z27, Z24
-	VFMADD231PD.BCST data95<>(SB), Z27, Z24
+	VFMSUB231PD.BCST data105<>(SB), Z27, Z24
+	VFMADD231PD.BCST data106<>(SB), Z27, Z24
 	VMULPD      Z24, Z24, Z28
-	VPBROADCASTQ data67<>(SB), Z29
-	VFMADD213PD.BCST data96<>(SB), Z28, Z29
-	VFMADD213PD.BCST data97<>(SB), Z28, Z29
-	VPBROADCASTQ data70<>(SB), Z30
-	VFMADD213PD.BCST data98<>(SB), Z28, Z30
-	VFMADD213PD.BCST data99<>(SB), Z28, Z30
-	VFMADD213PD.BCST data100<>(SB), Z28, Z30
+	VPBROADCASTQ data78<>(SB), Z29
+	VFMADD213PD.BCST data107<>(SB), Z28, Z29
+	VFMADD213PD.BCST data108<>(SB), Z28, Z29
+	VPBROADCASTQ data81<>(SB), Z30
+	VFMADD213PD.BCST data109<>(SB), Z28, Z30
+	VFMADD213PD.BCST data110<>(SB), Z28, Z30
+	VFMADD213PD.BCST data111<>(SB), Z28, Z30
 	VFMADD213PD Z30, Z24, Z29
-	VFMADD213PD.BCST data101<>(SB), Z24, Z29
-	VFMADD213PD.BCST data102<>(SB), Z24, Z29
-	VFMADD213PD.BCST data103<>(SB), Z24, Z29
+	VFMADD213PD.BCST data112<>(SB), Z24, Z29
+	VFMADD213PD.BCST data113<>(SB), Z24, Z29
+	VFMADD213PD.BCST data114<>(SB), Z24, Z29
 	VFMADD213PD Z1, Z24, Z29
 	VFMADD213PD Z1, Z29, Z24
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z24, Z25
 	VANDPD      Z2, Z27, Z28
-	VCMPPD.BCST $1, data82<>(SB), Z28, K1
+	VCMPPD.BCST $1, data93<>(SB), Z28, K1
 	KORTESTB    K1, K1
 	JCC         rare20
 
@@ -7946,32 +7920,32 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data82<>(SB), X2
-	VPBROADCASTQ data78<>(SB), X3
-	VPBROADCASTQ data43<>(SB), X1
-	VPBROADCASTQ data95<>(SB), X24
-	VPBROADCASTQ data94<>(SB), X23
-	VPBROADCASTQ data35<>(SB), X0
-	VPBROADCASTQ data64<>(SB), X22
+	VPBROADCASTQ data93<>(SB), X2
+	VPBROADCASTQ data89<>(SB), X3
+	VPBROADCASTQ data54<>(SB), X1
+	VPBROADCASTQ data106<>(SB), X24
+	VPBROADCASTQ data105<>(SB), X23
+	VPBROADCASTQ data43<>(SB), X0
+	VPBROADCASTQ data75<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data93<>(SB), X21
-	VPBROADCASTQ data92<>(SB), X20
-	VPBROADCASTQ data91<>(SB), X19
-	VPBROADCASTQ data90<>(SB), X18
-	VPBROADCASTQ data57<>(SB), X16
-	VPBROADCASTQ data89<>(SB), X17
-	VPBROADCASTQ data88<>(SB), X15
-	VPBROADCASTQ data87<>(SB), X14
-	VPBROADCASTQ data86<>(SB), X13
-	VPBROADCASTQ data85<>(SB), X12
-	VPBROADCASTQ data84<>(SB), X11
-	VPBROADCASTQ data50<>(SB), X9
-	VPBROADCASTQ data83<>(SB), X10
-	VPBROADCASTQ data79<>(SB), X8
-	VPBROADCASTQ data80<>(SB), X7
-	VPBROADCASTQ data81<>(SB), X6
-	VPBROADCASTQ data45<>(SB), X5
-	VPBROADCASTQ data44<>(SB), X4
+	VPBROADCASTQ data104<>(SB), X21
+	VPBROADCASTQ data103<>(SB), X20
+	VPBROADCASTQ data102<>(SB), X19
+	VPBROADCASTQ data101<>(SB), X18
+	VPBROADCASTQ data68<>(SB), X16
+	VPBROADCASTQ data100<>(SB), X17
+	VPBROADCASTQ data99<>(SB), X15
+	VPBROADCASTQ data98<>(SB), X14
+	VPBROADCASTQ data97<>(SB), X13
+	VPBROADCASTQ data96<>(SB), X12
+	VPBROADCASTQ data95<>(SB), X11
+	VPBROADCASTQ data61<>(SB), X9
+	VPBROADCASTQ data94<>(SB), X10
+	VPBROADCASTQ data90<>(SB), X8
+	VPBROADCASTQ data91<>(SB), X7
+	VPBROADCASTQ data92<>(SB), X6
+	VPBROADCASTQ data56<>(SB), X5
+	VPBROADCASTQ data55<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 
@@ -8036,17 +8010,17 @@ block13:
 	VFMSUB231SD X23, X28, X25
 	VFMADD231SD X24, X28, X25
 	VMULSD      X25, X25, X29
-	VPBROADCASTQ data67<>(SB), X30
-	VFMADD213SD data96<>(SB), X29, X30
-	VFMADD213SD data97<>(SB), X29, X30
-	VPBROADCASTQ data70<>(SB), X31
-	VFMADD213SD data98<>(SB), X29, X31
-	VFMADD213SD data99<>(SB), X29, X31
-	VFMADD213SD data100<>(SB), X29, X31
+	VPBROADCASTQ data78<>(SB), X30
+	VFMADD213SD data107<>(SB), X29, X30
+	VFMADD213SD data108<>(SB), X29, X30
+	VPBROADCASTQ data81<>(SB), X31
+	VFMADD213SD data109<>(SB), X29, X31
+	VFMADD213SD data110<>(SB), X29, X31
+	VFMADD213SD data111<>(SB), X29, X31
 	VFMADD213SD X31, X25, X30
-	VFMADD213SD data101<>(SB), X25, X30
-	VFMADD213SD data102<>(SB), X25, X30
-	VFMADD213SD data103<>(SB), X25, X30
+	VFMADD213SD data112<>(SB), X25, X30
+	VFMADD213SD data113<>(SB), X25, X30
+	VFMADD213SD data114<>(SB), X25, X30
 	VFMADD213SD X1, X25, X30
 	VFMADD213SD X1, X30, X25
 	VMOVQ       X25, R8
@@ -8089,49 +8063,49 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data78<>(SB), Z2
-	VPBROADCASTQ data43<>(SB), Z1
-	VPBROADCASTQ data35<>(SB), Z0
-	VPBROADCASTQ data88<>(SB), Z14
-	VPBROADCASTQ data87<>(SB), Z13
-	VPBROADCASTQ data86<>(SB), Z12
-	VPBROADCASTQ data85<>(SB), Z11
-	VPBROADCASTQ data84<>(SB), Z10
-	VPBROADCASTQ data50<>(SB), Z8
-	VPBROADCASTQ data83<>(SB), Z9
-	VPBROADCASTQ data79<>(SB), Z7
-	VPBROADCASTQ data80<>(SB), Z6
-	VPBROADCASTQ data81<>(SB), Z5
-	VPBROADCASTQ data45<>(SB), Z4
-	VPBROADCASTQ data44<>(SB), Z3
+	VPBROADCASTQ data89<>(SB), Z2
+	VPBROADCASTQ data54<>(SB), Z1
+	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data99<>(SB), Z14
+	VPBROADCASTQ data98<>(SB), Z13
+	VPBROADCASTQ data97<>(SB), Z12
+	VPBROADCASTQ data96<>(SB), Z11
+	VPBROADCASTQ data95<>(SB), Z10
+	VPBROADCASTQ data61<>(SB), Z8
+	VPBROADCASTQ data94<>(SB), Z9
+	VPBROADCASTQ data90<>(SB), Z7
+	VPBROADCASTQ data91<>(SB), Z6
+	VPBROADCASTQ data92<>(SB), Z5
+	VPBROADCASTQ data56<>(SB), Z4
+	VPBROADCASTQ data55<>(SB), Z3
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	JMP         block2
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data150<>(SB), Z22
-	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z16, Z22
-	VPBROADCASTQ data150<>(SB), Z23
-	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z17, Z23
+	VPBROADCASTQ data161<>(SB), Z22
+	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z16, Z22
+	VPBROADCASTQ data161<>(SB), Z23
+	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z17, Z23
 	VPSRLQ      $52, Z16, Z24
 	VPSRLQ      $52, Z17, Z25
-	VPANDQ.BCST data151<>(SB), Z24, Z24
-	VPANDQ.BCST data151<>(SB), Z25, Z25
-	VPADDQ.BCST data152<>(SB), Z24, Z26
-	VPADDQ.BCST data152<>(SB), Z25, Z27
+	VPANDQ.BCST data162<>(SB), Z24, Z24
+	VPANDQ.BCST data162<>(SB), Z25, Z25
+	VPADDQ.BCST data163<>(SB), Z24, Z26
+	VPADDQ.BCST data163<>(SB), Z25, Z27
 	VPSRLQ      $6, Z26, Z28
 	VPSRLQ      $6, Z27, Z29
-	VPANDQ.BCST data153<>(SB), Z26, Z26
-	VPANDQ.BCST data153<>(SB), Z27, Z27
-	VPANDQ.BCST data154<>(SB), Z28, Z30
-	VPANDQ.BCST data154<>(SB), Z29, Z31
+	VPANDQ.BCST data164<>(SB), Z26, Z26
+	VPANDQ.BCST data164<>(SB), Z27, Z27
+	VPANDQ.BCST data165<>(SB), Z28, Z30
+	VPANDQ.BCST data165<>(SB), Z29, Z31
 	KUNPCKBW    K1, K2, K3
-	VMOVUPS     data37<>(SB), Z7
+	VMOVUPS     data45<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
-	LEAQ        data110<>(SB), R13
+	LEAQ        data121<>(SB), R13
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y30*8), K4, Z7
@@ -8140,11 +8114,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y31*8), K4, Z30
 	VPSLLVQ     Z26, Z7, Z31
 	VPSLLVQ     Z27, Z30, Z30
-	VPADDQ.BCST data155<>(SB), Z28, Z28
-	VPADDQ.BCST data155<>(SB), Z29, Z29
-	VPANDQ.BCST data154<>(SB), Z28, Z28
-	VPANDQ.BCST data154<>(SB), Z29, Z29
-	VMOVUPS     data37<>(SB), Z7
+	VPADDQ.BCST data166<>(SB), Z28, Z28
+	VPADDQ.BCST data166<>(SB), Z29, Z29
+	VPANDQ.BCST data165<>(SB), Z28, Z28
+	VPANDQ.BCST data165<>(SB), Z29, Z29
+	VMOVUPS     data45<>(SB), Z7
 	VPERMT2D    Z29, Z7, Z28
 	VMOVDQU32.Z Z28, K3, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
@@ -8154,22 +8128,22 @@ rare17:
 	VXORPS      X28, X28, X28
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y29*8), K4, Z28
-	VPBROADCASTQ data112<>(SB), Z29
+	VPBROADCASTQ data123<>(SB), Z29
 	VPSUBQ      Z26, Z29, Z26
 	VPSUBQ      Z27, Z29, Z27
 	VPSRLVQ     Z26, Z7, Z26
 	VPSRLVQ     Z27, Z28, Z27
 	VPORQ       Z26, Z31, Z26
 	VPORQ       Z27, Z30, Z27
-	VPADDQ.BCST data156<>(SB), Z24, Z28
-	VPADDQ.BCST data156<>(SB), Z25, Z30
+	VPADDQ.BCST data167<>(SB), Z24, Z28
+	VPADDQ.BCST data167<>(SB), Z25, Z30
 	VPSRLQ      $6, Z28, Z31
 	VPSRLQ      $6, Z30, Z7
-	VPANDQ.BCST data153<>(SB), Z28, Z28
-	VPANDQ.BCST data153<>(SB), Z30, Z30
-	VPANDQ.BCST data154<>(SB), Z31, Z29
-	VPANDQ.BCST data154<>(SB), Z7, Z6
-	VMOVUPS     data37<>(SB), Z5
+	VPANDQ.BCST data164<>(SB), Z28, Z28
+	VPANDQ.BCST data164<>(SB), Z30, Z30
+	VPANDQ.BCST data165<>(SB), Z31, Z29
+	VPANDQ.BCST data165<>(SB), Z7, Z6
+	VMOVUPS     data45<>(SB), Z5
 	VPERMT2D    Z6, Z5, Z29
 	VMOVDQU32.Z Z29, K3, Z29
 	VEXTRACTI64X4 $1, Z29, Y6
@@ -8181,11 +8155,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y6*8), K4, Z29
 	VPSLLVQ     Z28, Z5, Z5
 	VPSLLVQ     Z30, Z29, Z29
-	VPADDQ.BCST data155<>(SB), Z31, Z31
-	VPADDQ.BCST data155<>(SB), Z7, Z6
-	VPANDQ.BCST data154<>(SB), Z31, Z31
-	VPANDQ.BCST data154<>(SB), Z6, Z6
-	VMOVUPS     data37<>(SB), Z7
+	VPADDQ.BCST data166<>(SB), Z31, Z31
+	VPADDQ.BCST data166<>(SB), Z7, Z6
+	VPANDQ.BCST data165<>(SB), Z31, Z31
+	VPANDQ.BCST data165<>(SB), Z6, Z6
+	VMOVUPS     data45<>(SB), Z7
 	VPERMT2D    Z6, Z7, Z31
 	VMOVDQU32.Z Z31, K3, Z31
 	VEXTRACTI64X4 $1, Z31, Y6
@@ -8195,22 +8169,22 @@ rare17:
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y6*8), K4, Z31
-	VPBROADCASTQ data112<>(SB), Z6
+	VPBROADCASTQ data123<>(SB), Z6
 	VPSUBQ      Z28, Z6, Z28
 	VPSUBQ      Z30, Z6, Z30
 	VPSRLVQ     Z28, Z7, Z28
 	VPSRLVQ     Z30, Z31, Z30
 	VPORQ       Z28, Z5, Z28
 	VPORQ       Z30, Z29, Z29
-	VPADDQ.BCST data157<>(SB), Z24, Z24
-	VPADDQ.BCST data157<>(SB), Z25, Z25
+	VPADDQ.BCST data168<>(SB), Z24, Z24
+	VPADDQ.BCST data168<>(SB), Z25, Z25
 	VPSRLQ      $6, Z24, Z30
 	VPSRLQ      $6, Z25, Z31
-	VPANDQ.BCST data153<>(SB), Z24, Z24
-	VPANDQ.BCST data153<>(SB), Z25, Z25
-	VPANDQ.BCST data154<>(SB), Z30, Z5
-	VPANDQ.BCST data154<>(SB), Z31, Z7
-	VMOVUPS     data37<>(SB), Z6
+	VPANDQ.BCST data164<>(SB), Z24, Z24
+	VPANDQ.BCST data164<>(SB), Z25, Z25
+	VPANDQ.BCST data165<>(SB), Z30, Z5
+	VPANDQ.BCST data165<>(SB), Z31, Z7
+	VMOVUPS     data45<>(SB), Z6
 	VPERMT2D    Z7, Z6, Z5
 	VMOVDQU32.Z Z5, K3, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
@@ -8222,11 +8196,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y7*8), K4, Z5
 	VPSLLVQ     Z24, Z6, Z6
 	VPSLLVQ     Z25, Z5, Z5
-	VPADDQ.BCST data155<>(SB), Z30, Z30
-	VPADDQ.BCST data155<>(SB), Z31, Z31
-	VPANDQ.BCST data154<>(SB), Z30, Z30
-	VPANDQ.BCST data154<>(SB), Z31, Z31
-	VMOVUPS     data37<>(SB), Z7
+	VPADDQ.BCST data166<>(SB), Z30, Z30
+	VPADDQ.BCST data166<>(SB), Z31, Z31
+	VPANDQ.BCST data165<>(SB), Z30, Z30
+	VPANDQ.BCST data165<>(SB), Z31, Z31
+	VMOVUPS     data45<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
@@ -8236,7 +8210,7 @@ rare17:
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K3
 	VPGATHERDQ  (R13)(Y31*8), K3, Z30
-	VPBROADCASTQ data112<>(SB), Z31
+	VPBROADCASTQ data123<>(SB), Z31
 	VPSUBQ      Z24, Z31, Z24
 	VPSUBQ      Z25, Z31, Z25
 	VPSRLVQ     Z24, Z7, Z24
@@ -8250,7 +8224,7 @@ rare17:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z6, Z24
 	VPMULUDQ    Z5, Z22, Z6
-	VPANDQ.BCST data158<>(SB), Z24, Z7
+	VPANDQ.BCST data169<>(SB), Z24, Z7
 	VPADDQ      Z7, Z6, Z6
 	VPMULUDQ    Z5, Z30, Z5
 	VPSRLQ      $32, Z24, Z24
@@ -8264,7 +8238,7 @@ rare17:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z7, Z25
 	VPMULUDQ    Z6, Z23, Z7
-	VPANDQ.BCST data158<>(SB), Z25, Z31
+	VPANDQ.BCST data169<>(SB), Z25, Z31
 	VPADDQ      Z31, Z7, Z31
 	VPMULUDQ    Z6, Z5, Z6
 	VPSRLQ      $32, Z25, Z25
@@ -8287,7 +8261,7 @@ rare17:
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z4, Z28
 	VPMULUDQ    Z27, Z22, Z22
-	VPANDQ.BCST data158<>(SB), Z28, Z4
+	VPANDQ.BCST data169<>(SB), Z28, Z4
 	VPADDQ      Z4, Z22, Z22
 	VPMULUDQ    Z27, Z30, Z27
 	VPSRLQ      $32, Z28, Z28
@@ -8300,7 +8274,7 @@ rare17:
 	VPSRLQ      $32, Z29, Z29
 	VPADDQ      Z29, Z28, Z28
 	VPMULUDQ    Z27, Z23, Z23
-	VPANDQ.BCST data158<>(SB), Z28, Z29
+	VPANDQ.BCST data169<>(SB), Z28, Z29
 	VPADDQ      Z29, Z23, Z23
 	VPMULUDQ    Z27, Z5, Z27
 	VPSRLQ      $32, Z28, Z28
@@ -8310,14 +8284,14 @@ rare17:
 	VPADDQ      Z22, Z7, Z22
 	VPADDQ      Z23, Z26, Z23
 	VPCMPUQ     $1, Z24, Z31, K3
-	VPADDQ.BCST data155<>(SB), Z22, K3, Z22
+	VPADDQ.BCST data166<>(SB), Z22, K3, Z22
 	VPCMPUQ     $1, Z25, Z6, K3
-	VPADDQ.BCST data155<>(SB), Z23, K3, Z23
-	VPADDQ.BCST data159<>(SB), Z22, Z24
-	VPADDQ.BCST data159<>(SB), Z23, Z25
+	VPADDQ.BCST data166<>(SB), Z23, K3, Z23
+	VPADDQ.BCST data170<>(SB), Z22, Z24
+	VPADDQ.BCST data170<>(SB), Z23, Z25
 	VPSRLQ      $62, Z24, Z24
 	VPSRLQ      $62, Z25, Z25
-	VMOVUPS     data37<>(SB), Z26
+	VMOVUPS     data45<>(SB), Z26
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8328,8 +8302,8 @@ rare17:
 	VPSRAQ      $22, Z28, Z28
 	VCVTQQ2PD   Z27, Z27
 	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data139<>(SB), Z27, Z27
-	VMULPD.BCST data139<>(SB), Z28, Z28
+	VMULPD.BCST data150<>(SB), Z27, Z27
+	VMULPD.BCST data150<>(SB), Z28, Z28
 	VPSLLQ      $44, Z22, Z22
 	VPSLLQ      $44, Z23, Z23
 	VPSRLQ      $22, Z22, Z22
@@ -8340,14 +8314,14 @@ rare17:
 	VPORQ       Z30, Z23, Z23
 	VCVTQQ2PD   Z22, Z22
 	VCVTQQ2PD   Z23, Z23
-	VMULPD.BCST data140<>(SB), Z22, Z22
-	VMULPD.BCST data140<>(SB), Z23, Z23
-	VPANDQ.BCST data141<>(SB), Z31, Z29
-	VPANDQ.BCST data141<>(SB), Z6, Z30
+	VMULPD.BCST data151<>(SB), Z22, Z22
+	VMULPD.BCST data151<>(SB), Z23, Z23
+	VPANDQ.BCST data152<>(SB), Z31, Z29
+	VPANDQ.BCST data152<>(SB), Z6, Z30
 	VCVTQQ2PD   Z29, Z29
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data142<>(SB), Z29, Z29
-	VMULPD.BCST data142<>(SB), Z30, Z30
+	VMULPD.BCST data153<>(SB), Z29, Z29
+	VMULPD.BCST data153<>(SB), Z30, Z30
 	VADDPD      Z22, Z27, Z31
 	VADDPD      Z23, Z28, Z4
 	VSUBPD      Z31, Z27, Z27
@@ -8356,16 +8330,16 @@ rare17:
 	VADDPD      Z23, Z28, Z23
 	VADDPD      Z29, Z22, Z22
 	VADDPD      Z30, Z23, Z23
-	VMULPD.BCST data127<>(SB), Z31, Z27
-	VMULPD.BCST data127<>(SB), Z4, Z28
-	VPBROADCASTQ data127<>(SB), Z29
+	VMULPD.BCST data138<>(SB), Z31, Z27
+	VMULPD.BCST data138<>(SB), Z4, Z28
+	VPBROADCASTQ data138<>(SB), Z29
 	VFMSUB213PD Z27, Z31, Z29
-	VPBROADCASTQ data127<>(SB), Z30
+	VPBROADCASTQ data138<>(SB), Z30
 	VFMSUB213PD Z28, Z4, Z30
-	VFMADD132PD.BCST data143<>(SB), Z29, Z31
-	VFMADD231PD.BCST data143<>(SB), Z4, Z30
-	VFMADD132PD.BCST data127<>(SB), Z31, Z22
-	VFMADD132PD.BCST data127<>(SB), Z30, Z23
+	VFMADD132PD.BCST data154<>(SB), Z29, Z31
+	VFMADD231PD.BCST data154<>(SB), Z4, Z30
+	VFMADD132PD.BCST data138<>(SB), Z31, Z22
+	VFMADD132PD.BCST data138<>(SB), Z30, Z23
 	VADDPD      Z22, Z27, Z29
 	VADDPD      Z23, Z28, Z30
 	VSUBPD      Z29, Z27, Z27
@@ -8373,11 +8347,11 @@ rare17:
 	VADDPD      Z22, Z27, Z22
 	VADDPD      Z23, Z28, Z23
 	VFPCLASSPDZ $0x99, Z16, K3
-	VBLENDMPD.BCST data130<>(SB), Z29, K3, Z27
+	VBLENDMPD.BCST data141<>(SB), Z29, K3, Z27
 	VFPCLASSPDZ $0x99, Z17, K3
-	VBLENDMPD.BCST data130<>(SB), Z30, K3, Z28
-	VPANDQ.BCST data116<>(SB), Z16, Z29
-	VPANDQ.BCST data116<>(SB), Z17, Z30
+	VBLENDMPD.BCST data141<>(SB), Z30, K3, Z28
+	VPANDQ.BCST data127<>(SB), Z16, Z29
+	VPANDQ.BCST data127<>(SB), Z17, Z30
 	VPXORQ      Z29, Z24, Z24
 	VPXORQ      Z30, Z25, Z25
 	VADDPD      Z0, Z24, Z24
@@ -8386,8 +8360,8 @@ rare17:
 	VPXORQ      Z30, Z28, Z28
 	VPXORQ      Z29, Z22, Z22
 	VPXORQ      Z30, Z23, Z23
-	VPANDQ.BCST data160<>(SB), Z24, Z24
-	VPANDQ.BCST data160<>(SB), Z25, Z25
+	VPANDQ.BCST data171<>(SB), Z24, Z24
+	VPANDQ.BCST data171<>(SB), Z25, Z25
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8400,107 +8374,107 @@ rare17:
 	VADDPD      Z0, Z25, K2, Z19
 	VBLENDMPD   Z27, Z20, K1, Z20
 	VBLENDMPD   Z28, Z21, K2, Z21
-	VMULPD.BCST.Z data145<>(SB), Z22, K1, Z22
-	VMULPD.BCST.Z data145<>(SB), Z23, K2, Z23
-	VPBROADCASTQ data79<>(SB), Z7
-	VPBROADCASTQ data80<>(SB), Z6
-	VPBROADCASTQ data81<>(SB), Z5
-	VPBROADCASTQ data45<>(SB), Z4
+	VMULPD.BCST.Z data156<>(SB), Z22, K1, Z22
+	VMULPD.BCST.Z data156<>(SB), Z23, K2, Z23
+	VPBROADCASTQ data90<>(SB), Z7
+	VPBROADCASTQ data91<>(SB), Z6
+	VPBROADCASTQ data92<>(SB), Z5
+	VPBROADCASTQ data56<>(SB), Z4
 	JMP         block3
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), Z24
-	VFMADD213PD.BCST data146<>(SB), Z22, Z24
-	VPBROADCASTQ data133<>(SB), Z25
-	VFMADD213PD.BCST data146<>(SB), Z23, Z25
+	VPBROADCASTQ data144<>(SB), Z24
+	VFMADD213PD.BCST data157<>(SB), Z22, Z24
+	VPBROADCASTQ data144<>(SB), Z25
+	VFMADD213PD.BCST data157<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
 	VMULPD      Z26, Z16, Z16
 	VMULPD      Z27, Z17, Z17
-	VSUBPD.BCST data146<>(SB), Z24, Z24
-	VSUBPD.BCST data146<>(SB), Z25, Z25
+	VSUBPD.BCST data157<>(SB), Z24, Z24
+	VSUBPD.BCST data157<>(SB), Z25, Z25
 	VSUBPD      Z24, Z22, Z24
 	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data146<>(SB), Z24, Z24
-	VADDPD.BCST data146<>(SB), Z25, Z25
+	VADDPD.BCST data157<>(SB), Z24, Z24
+	VADDPD.BCST data157<>(SB), Z25, Z25
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data147<>(SB), Z22, K3
-	VPBROADCASTQ data144<>(SB), Z26
+	VCMPPD.BCST $10, data158<>(SB), Z22, K3
+	VPBROADCASTQ data155<>(SB), Z26
 	VMULPD      Z24, Z16, K3, Z26
-	VCMPPD.BCST $5, data149<>(SB), Z22, K3
+	VCMPPD.BCST $5, data160<>(SB), Z22, K3
 	VMOVDQU64.Z Z26, K3, Z16
 	VBLENDMPD   Z18, Z16, K1, Z18
-	VCMPPD.BCST $10, data147<>(SB), Z23, K1
-	VPBROADCASTQ data144<>(SB), Z16
+	VCMPPD.BCST $10, data158<>(SB), Z23, K1
+	VPBROADCASTQ data155<>(SB), Z16
 	VMULPD      Z25, Z17, K1, Z16
-	VCMPPD.BCST $5, data149<>(SB), Z23, K1
+	VCMPPD.BCST $5, data160<>(SB), Z23, K1
 	VMOVDQU64.Z Z16, K1, Z16
 	VBLENDMPD   Z19, Z16, K2, Z19
 	JMP         block4
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data150<>(SB), Z27
-	VPTERNLOGQ.BCST $0xea, data137<>(SB), Z24, Z27
+	VPBROADCASTQ data161<>(SB), Z27
+	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z24, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPANDQ.BCST data151<>(SB), Z28, Z28
-	VPADDQ.BCST data152<>(SB), Z28, Z29
+	VPANDQ.BCST data162<>(SB), Z28, Z28
+	VPADDQ.BCST data163<>(SB), Z28, Z29
 	VPSRLQ      $6, Z29, Z30
-	VPANDQ.BCST data153<>(SB), Z29, Z29
-	VPANDQ.BCST data154<>(SB), Z30, Z31
+	VPANDQ.BCST data164<>(SB), Z29, Z29
+	VPANDQ.BCST data165<>(SB), Z30, Z31
 	VPMOVQD.Z   Z31, K1, Y31
-	LEAQ        data110<>(SB), R14
+	LEAQ        data121<>(SB), R14
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
 	VPSLLVQ     Z29, Z7, Z31
-	VPADDQ.BCST data155<>(SB), Z30, Z30
-	VPANDQ.BCST data154<>(SB), Z30, Z30
+	VPADDQ.BCST data166<>(SB), Z30, Z30
+	VPANDQ.BCST data165<>(SB), Z30, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z7
-	VPBROADCASTQ data112<>(SB), Z30
+	VPBROADCASTQ data123<>(SB), Z30
 	VPSUBQ      Z29, Z30, Z29
 	VPSRLVQ     Z29, Z7, Z29
 	VPORQ       Z29, Z31, Z29
-	VPADDQ.BCST data156<>(SB), Z28, Z31
+	VPADDQ.BCST data167<>(SB), Z28, Z31
 	VPSRLQ      $6, Z31, Z7
-	VPANDQ.BCST data153<>(SB), Z31, Z31
-	VPANDQ.BCST data154<>(SB), Z7, Z30
+	VPANDQ.BCST data164<>(SB), Z31, Z31
+	VPANDQ.BCST data165<>(SB), Z7, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z6
 	VPSLLVQ     Z31, Z6, Z30
-	VPADDQ.BCST data155<>(SB), Z7, Z6
-	VPANDQ.BCST data154<>(SB), Z6, Z6
+	VPADDQ.BCST data166<>(SB), Z7, Z6
+	VPANDQ.BCST data165<>(SB), Z6, Z6
 	VPMOVQD.Z   Z6, K1, Y6
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y6*8), K2, Z7
-	VPBROADCASTQ data112<>(SB), Z6
+	VPBROADCASTQ data123<>(SB), Z6
 	VPSUBQ      Z31, Z6, Z31
 	VPSRLVQ     Z31, Z7, Z31
 	VPORQ       Z31, Z30, Z30
-	VPADDQ.BCST data157<>(SB), Z28, Z28
+	VPADDQ.BCST data168<>(SB), Z28, Z28
 	VPSRLQ      $6, Z28, Z31
-	VPANDQ.BCST data153<>(SB), Z28, Z28
-	VPANDQ.BCST data154<>(SB), Z31, Z7
+	VPANDQ.BCST data164<>(SB), Z28, Z28
+	VPANDQ.BCST data165<>(SB), Z31, Z7
 	VPMOVQD.Z   Z7, K1, Y7
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y7*8), K2, Z6
 	VPSLLVQ     Z28, Z6, Z6
-	VPADDQ.BCST data155<>(SB), Z31, Z31
-	VPANDQ.BCST data154<>(SB), Z31, Z31
+	VPADDQ.BCST data166<>(SB), Z31, Z31
+	VPANDQ.BCST data165<>(SB), Z31, Z31
 	VPMOVQD.Z   Z31, K1, Y31
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
-	VPBROADCASTQ data112<>(SB), Z31
+	VPBROADCASTQ data123<>(SB), Z31
 	VPSUBQ      Z28, Z31, Z28
 	VPSRLVQ     Z28, Z7, Z28
 	VPORQ       Z28, Z6, Z28
@@ -8511,7 +8485,7 @@ rare19:
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z31, Z28
 	VPMULUDQ    Z7, Z27, Z31
-	VPANDQ.BCST data158<>(SB), Z28, Z5
+	VPANDQ.BCST data169<>(SB), Z28, Z5
 	VPADDQ      Z5, Z31, Z31
 	VPMULUDQ    Z7, Z6, Z5
 	VPSRLQ      $32, Z28, Z28
@@ -8529,7 +8503,7 @@ rare19:
 	VPSRLQ      $32, Z30, Z30
 	VPADDQ      Z30, Z7, Z30
 	VPMULUDQ    Z29, Z27, Z27
-	VPANDQ.BCST data158<>(SB), Z30, Z7
+	VPANDQ.BCST data169<>(SB), Z30, Z7
 	VPADDQ      Z7, Z27, Z27
 	VPMULUDQ    Z29, Z6, Z29
 	VPSRLQ      $32, Z30, Z30
@@ -8538,70 +8512,70 @@ rare19:
 	VPADDQ      Z27, Z29, Z27
 	VPADDQ      Z27, Z5, Z27
 	VPCMPUQ     $1, Z28, Z31, K2
-	VPADDQ.BCST data155<>(SB), Z27, K2, Z27
-	VPADDQ.BCST data159<>(SB), Z27, Z28
+	VPADDQ.BCST data166<>(SB), Z27, K2, Z27
+	VPADDQ.BCST data170<>(SB), Z27, Z28
 	VPSRLQ      $62, Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VPSLLQ      $2, Z27, Z29
 	VPSRAQ      $22, Z29, Z29
 	VCVTQQ2PD   Z29, Z29
-	VMULPD.BCST data139<>(SB), Z29, Z29
+	VMULPD.BCST data150<>(SB), Z29, Z29
 	VPSLLQ      $44, Z27, Z27
 	VPSRLQ      $22, Z27, Z27
 	VPSRLQ      $42, Z31, Z30
 	VPORQ       Z30, Z27, Z27
 	VCVTQQ2PD   Z27, Z27
-	VMULPD.BCST data140<>(SB), Z27, Z27
-	VPANDQ.BCST data141<>(SB), Z31, Z30
+	VMULPD.BCST data151<>(SB), Z27, Z27
+	VPANDQ.BCST data152<>(SB), Z31, Z30
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data142<>(SB), Z30, Z30
+	VMULPD.BCST data153<>(SB), Z30, Z30
 	VADDPD      Z27, Z29, Z31
 	VSUBPD      Z31, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VADDPD      Z30, Z27, Z27
-	VMULPD.BCST data127<>(SB), Z31, Z29
-	VPBROADCASTQ data127<>(SB), Z30
+	VMULPD.BCST data138<>(SB), Z31, Z29
+	VPBROADCASTQ data138<>(SB), Z30
 	VFMSUB213PD Z29, Z31, Z30
-	VFMADD132PD.BCST data143<>(SB), Z30, Z31
-	VFMADD132PD.BCST data127<>(SB), Z31, Z27
+	VFMADD132PD.BCST data154<>(SB), Z30, Z31
+	VFMADD132PD.BCST data138<>(SB), Z31, Z27
 	VADDPD      Z27, Z29, Z30
 	VSUBPD      Z30, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VFPCLASSPDZ $0x99, Z24, K2
-	VBLENDMPD.BCST data130<>(SB), Z30, K2, Z29
+	VBLENDMPD.BCST data141<>(SB), Z30, K2, Z29
 	VPANDQ      Z22, Z24, Z30
 	VPXORQ      Z30, Z28, Z28
 	VADDPD      Z0, Z28, Z28
 	VPXORQ      Z30, Z29, Z29
 	VPXORQ      Z30, Z27, Z27
-	VPANDQ.BCST data160<>(SB), Z28, Z28
+	VPANDQ.BCST data171<>(SB), Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VSUBPD      Z29, Z29, Z30
 	VSUBPD      Z27, Z30, Z27
 	VADDPD      Z0, Z28, K1, Z25
 	VBLENDMPD   Z29, Z26, K1, Z26
-	VMULPD.BCST.Z data145<>(SB), Z27, K1, Z27
-	VPBROADCASTQ data79<>(SB), Z7
-	VPBROADCASTQ data80<>(SB), Z6
-	VPBROADCASTQ data81<>(SB), Z5
+	VMULPD.BCST.Z data156<>(SB), Z27, K1, Z27
+	VPBROADCASTQ data90<>(SB), Z7
+	VPBROADCASTQ data91<>(SB), Z6
+	VPBROADCASTQ data92<>(SB), Z5
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), Z28
-	VFMADD213PD.BCST data146<>(SB), Z27, Z28
+	VPBROADCASTQ data144<>(SB), Z28
+	VFMADD213PD.BCST data157<>(SB), Z27, Z28
 	VPSLLQ      $52, Z28, Z29
 	VMULPD      Z29, Z24, Z24
-	VSUBPD.BCST data146<>(SB), Z28, Z28
+	VSUBPD.BCST data157<>(SB), Z28, Z28
 	VSUBPD      Z28, Z27, Z28
-	VADDPD.BCST data146<>(SB), Z28, Z28
+	VADDPD.BCST data157<>(SB), Z28, Z28
 	VPSLLQ      $52, Z28, Z28
-	VCMPPD.BCST $10, data147<>(SB), Z27, K2
-	VPBROADCASTQ data144<>(SB), Z29
+	VCMPPD.BCST $10, data158<>(SB), Z27, K2
+	VPBROADCASTQ data155<>(SB), Z29
 	VMULPD      Z28, Z24, K2, Z29
-	VCMPPD.BCST $5, data149<>(SB), Z27, K2
+	VCMPPD.BCST $5, data160<>(SB), Z27, K2
 	VMOVDQU64.Z Z29, K2, Z24
 	VBLENDMPD   Z25, Z24, K1, Z25
 	JMP         block8
@@ -8614,32 +8588,32 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data82<>(SB), X2
-	VPBROADCASTQ data78<>(SB), X3
-	VPBROADCASTQ data43<>(SB), X1
-	VPBROADCASTQ data95<>(SB), X24
-	VPBROADCASTQ data94<>(SB), X23
-	VPBROADCASTQ data35<>(SB), X0
-	VPBROADCASTQ data64<>(SB), X22
+	VPBROADCASTQ data93<>(SB), X2
+	VPBROADCASTQ data89<>(SB), X3
+	VPBROADCASTQ data54<>(SB), X1
+	VPBROADCASTQ data106<>(SB), X24
+	VPBROADCASTQ data105<>(SB), X23
+	VPBROADCASTQ data43<>(SB), X0
+	VPBROADCASTQ data75<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data93<>(SB), X21
-	VPBROADCASTQ data92<>(SB), X20
-	VPBROADCASTQ data91<>(SB), X19
-	VPBROADCASTQ data90<>(SB), X18
-	VPBROADCASTQ data57<>(SB), X16
-	VPBROADCASTQ data89<>(SB), X17
-	VPBROADCASTQ data88<>(SB), X15
-	VPBROADCASTQ data87<>(SB), X14
-	VPBROADCASTQ data86<>(SB), X13
-	VPBROADCASTQ data85<>(SB), X12
-	VPBROADCASTQ data84<>(SB), X11
-	VPBROADCASTQ data50<>(SB), X9
-	VPBROADCASTQ data83<>(SB), X10
-	VPBROADCASTQ data79<>(SB), X8
-	VPBROADCASTQ data80<>(SB), X7
-	VPBROADCASTQ data81<>(SB), X6
-	VPBROADCASTQ data45<>(SB), X5
-	VPBROADCASTQ data44<>(SB), X4
+	VPBROADCASTQ data104<>(SB), X21
+	VPBROADCASTQ data103<>(SB), X20
+	VPBROADCASTQ data102<>(SB), X19
+	VPBROADCASTQ data101<>(SB), X18
+	VPBROADCASTQ data68<>(SB), X16
+	VPBROADCASTQ data100<>(SB), X17
+	VPBROADCASTQ data99<>(SB), X15
+	VPBROADCASTQ data98<>(SB), X14
+	VPBROADCASTQ data97<>(SB), X13
+	VPBROADCASTQ data96<>(SB), X12
+	VPBROADCASTQ data95<>(SB), X11
+	VPBROADCASTQ data61<>(SB), X9
+	VPBROADCASTQ data94<>(SB), X10
+	VPBROADCASTQ data90<>(SB), X8
+	VPBROADCASTQ data91<>(SB), X7
+	VPBROADCASTQ data92<>(SB), X6
+	VPBROADCASTQ data56<>(SB), X5
+	VPBROADCASTQ data55<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	JMP         block12
@@ -8649,7 +8623,7 @@ rare22:
 	VMOVQ       X25, R8
 	MOVQ        $0xfffffffffffff, R13
 	ANDQ        R8, R13
-	ORQ         data137<>(SB), R13
+	ORQ         data148<>(SB), R13
 	MOVQ        R8, R14
 	SHRQ        $52, R14
 	ANDL        $0x7ff, R14
@@ -8660,7 +8634,7 @@ rare22:
 	ANDL        $63, DX
 	MOVQ        AX, R10
 	ANDL        $31, R10
-	LEAQ        data110<>(SB), R12
+	LEAQ        data121<>(SB), R12
 	SHLXQ       CX, (R12)(R10*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
@@ -8668,7 +8642,7 @@ rare22:
 	SUBQ        DX, R10
 	SHRXQ       R10, (R12)(AX*8), AX
 	CMPQ        R10, $64
-	CMOVQCC     data138<>(SB), AX
+	CMOVQCC     data149<>(SB), AX
 	ORQ         AX, CX
 	LEAQ        -885(R14), AX
 	MOVQ        AX, DX
@@ -8677,7 +8651,7 @@ rare22:
 	ANDL        $63, R10
 	MOVQ        DX, R12
 	ANDL        $31, R12
-	LEAQ        data110<>(SB), BX
+	LEAQ        data121<>(SB), BX
 	SHLXQ       AX, (BX)(R12*8), AX
 	ADDQ        $1, DX
 	ANDL        $31, DX
@@ -8685,7 +8659,7 @@ rare22:
 	SUBQ        R10, R12
 	SHRXQ       R12, (BX)(DX*8), DX
 	CMPQ        R12, $64
-	CMOVQCC     data138<>(SB), DX
+	CMOVQCC     data149<>(SB), DX
 	ORQ         DX, AX
 	ADDQ        $-821, R14
 	MOVQ        R14, DX
@@ -8701,7 +8675,7 @@ rare22:
 	SUBQ        R10, R12
 	SHRXQ       R12, (BX)(DX*8), DX
 	CMPQ        R12, $64
-	CMOVQCC     data138<>(SB), DX
+	CMOVQCC     data149<>(SB), DX
 	ORQ         DX, R14
 	MOVQ        R14, DX
 	MULXQ       R13, R14, R14
@@ -8725,31 +8699,31 @@ rare22:
 	SHLQ        $2, CX
 	SARQ        $22, CX
 	VCVTSI2SDQ  CX, X26, X29
-	VMULSD      data139<>(SB), X29, X29
+	VMULSD      data150<>(SB), X29, X29
 	SHLQ        $44, R13
 	SHRQ        $22, R13
 	MOVQ        R10, CX
 	SHRQ        $42, CX
 	ORQ         CX, R13
 	VCVTSI2SDQ  R13, X26, X30
-	VMULSD      data140<>(SB), X30, X30
-	ANDQ        data141<>(SB), R10
+	VMULSD      data151<>(SB), X30, X30
+	ANDQ        data152<>(SB), R10
 	VCVTSI2SDQ  R10, X26, X31
-	VMULSD      data142<>(SB), X31, X31
+	VMULSD      data153<>(SB), X31, X31
 	VADDSD      X30, X29, X26
 	VSUBSD      X26, X29, X29
 	VADDSD      X30, X29, X29
 	VADDSD      X31, X29, X29
-	VMULSD      data127<>(SB), X26, X30
-	VPBROADCASTQ data127<>(SB), X31
+	VMULSD      data138<>(SB), X26, X30
+	VPBROADCASTQ data138<>(SB), X31
 	VFMSUB213SD X30, X26, X31
-	VFMADD132SD data143<>(SB), X31, X26
-	VFMADD132SD data127<>(SB), X26, X29
+	VFMADD132SD data154<>(SB), X31, X26
+	VFMADD132SD data138<>(SB), X26, X29
 	VADDSD      X29, X30, X26
 	VSUBSD      X26, X30, X30
 	VADDSD      X29, X30, X29
-	VCMPSD      $1, data144<>(SB), X28, K1
-	VPBROADCASTQ data130<>(SB), X28
+	VCMPSD      $1, data155<>(SB), X28, K1
+	VPBROADCASTQ data141<>(SB), X28
 	VBLENDMPD   X26, X28, K1, X26
 	VMOVQ       X27, R13
 	ANDQ        DI, R8
@@ -8769,7 +8743,7 @@ rare22:
 	VADDSD      X0, X30, X30
 	VSUBSD      X26, X26, X31
 	VSUBSD      X29, X31, X29
-	VMULSD      data145<>(SB), X29, X29
+	VMULSD      data156<>(SB), X29, X29
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
@@ -8779,22 +8753,22 @@ rare22:
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data133<>(SB), X27
-	VFMADD213SD data146<>(SB), X28, X27
+	VPBROADCASTQ data144<>(SB), X27
+	VFMADD213SD data157<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X29
 	VMULSD      X29, X25, X25
-	VSUBSD      data146<>(SB), X27, X27
+	VSUBSD      data157<>(SB), X27, X27
 	VSUBSD      X27, X28, X27
-	VADDSD      data146<>(SB), X27, X27
+	VADDSD      data157<>(SB), X27, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X27
-	VCMPSD      $10, data147<>(SB), X28, K1
-	VPBROADCASTQ data144<>(SB), X29
+	VCMPSD      $10, data158<>(SB), X28, K1
+	VPBROADCASTQ data155<>(SB), X29
 	VMULSD      X27, X25, K1, X29
-	VCMPSD      $5, data149<>(SB), X28, K1
+	VCMPSD      $5, data160<>(SB), X28, K1
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block14
 
@@ -8867,10 +8841,10 @@ TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $64-64
 	VBROADCASTSS X0, Y1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data161<>(SB), Y4
-	VBROADCASTSS data162<>(SB), Y3
-	VBROADCASTSS data163<>(SB), Y2
-	VMOVUPS     data22<>(SB), Y5
+	VBROADCASTSS data172<>(SB), Y4
+	VBROADCASTSS data173<>(SB), Y3
+	VBROADCASTSS data174<>(SB), Y2
+	VMOVUPS     data27<>(SB), Y5
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
@@ -8986,10 +8960,10 @@ block3:
 	VBROADCASTSS X0, Y1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data161<>(SB), Y4
-	VBROADCASTSS data162<>(SB), Y3
-	VBROADCASTSS data163<>(SB), Y2
-	VMOVUPS     data22<>(SB), Y5
+	VBROADCASTSS data172<>(SB), Y4
+	VBROADCASTSS data173<>(SB), Y3
+	VBROADCASTSS data174<>(SB), Y2
+	VMOVUPS     data27<>(SB), Y5
 
 loop4:
 	// elementwise.go:96: for i, v := range x {
@@ -9059,9 +9033,9 @@ block5:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data161<>(SB), Y4
-	VBROADCASTSS data162<>(SB), Y3
-	VBROADCASTSS data163<>(SB), Y2
+	VBROADCASTSS data172<>(SB), Y4
+	VBROADCASTSS data173<>(SB), Y3
+	VBROADCASTSS data174<>(SB), Y2
 
 loop6:
 	// elementwise.go:96: for i, v := range x {
@@ -9102,10 +9076,10 @@ block7:
 	TESTB       R12, R12
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data162<>(SB), X3
-	VBROADCASTSS data163<>(SB), X2
+	VBROADCASTSS data173<>(SB), X3
+	VBROADCASTSS data174<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data161<>(SB), X4
+	VBROADCASTSS data172<>(SB), X4
 
 loop8:
 	// elementwise.go:96: for i, v := range x {
@@ -9136,9 +9110,9 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data162<>(SB), X3
-	VBROADCASTSS data164<>(SB), X1
-	VBROADCASTSS data163<>(SB), X2
+	VBROADCASTSS data173<>(SB), X3
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data174<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
@@ -9194,10 +9168,10 @@ rare14:
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
-	VBROADCASTSS data161<>(SB), Y4
-	VBROADCASTSS data162<>(SB), Y3
-	VBROADCASTSS data163<>(SB), Y2
-	VMOVUPS     data22<>(SB), Y5
+	VBROADCASTSS data172<>(SB), Y4
+	VBROADCASTSS data173<>(SB), Y3
+	VBROADCASTSS data174<>(SB), Y2
+	VMOVUPS     data27<>(SB), Y5
 	MOVQ        32(SP), R9
 	VMOVUPS     0(SP), Y1
 	MOVQ        56(SP), R8
@@ -9213,9 +9187,9 @@ yield15:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data162<>(SB), X3
-	VBROADCASTSS data164<>(SB), X1
-	VBROADCASTSS data163<>(SB), X2
+	VBROADCASTSS data173<>(SB), X3
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data174<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
@@ -9287,11 +9261,11 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $88-64
 	VBROADCASTSS X0, Z1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data165<>(SB), Z6
-	VBROADCASTSS data166<>(SB), Z5
-	VBROADCASTSS data161<>(SB), Z4
-	VBROADCASTSS data162<>(SB), Z3
-	VBROADCASTSS data163<>(SB), Z2
+	VMOVUPS     data176<>(SB), Z6
+	VBROADCASTSS data177<>(SB), Z5
+	VBROADCASTSS data172<>(SB), Z4
+	VBROADCASTSS data173<>(SB), Z3
+	VBROADCASTSS data174<>(SB), Z2
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
@@ -9394,11 +9368,11 @@ block3:
 	VBROADCASTSS X0, Z1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data165<>(SB), Z6
-	VBROADCASTSS data166<>(SB), Z5
-	VBROADCASTSS data161<>(SB), Z4
-	VBROADCASTSS data162<>(SB), Z3
-	VBROADCASTSS data163<>(SB), Z2
+	VMOVUPS     data176<>(SB), Z6
+	VBROADCASTSS data177<>(SB), Z5
+	VBROADCASTSS data172<>(SB), Z4
+	VBROADCASTSS data173<>(SB), Z3
+	VBROADCASTSS data174<>(SB), Z2
 	MOVQ        $-1, R12
 	MOVL        $64, R8
 
@@ -9467,9 +9441,9 @@ block5:
 
 block6:
 	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data162<>(SB), X0
-	VBROADCASTSS data164<>(SB), X3
-	VBROADCASTSS data163<>(SB), X2
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X3
+	VBROADCASTSS data174<>(SB), X2
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X1
 	MOVQ        (TLS), R12
@@ -9524,11 +9498,11 @@ rare10:
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
-	VMOVUPS     data165<>(SB), Z6
-	VBROADCASTSS data166<>(SB), Z5
-	VBROADCASTSS data161<>(SB), Z4
-	VBROADCASTSS data162<>(SB), Z3
-	VBROADCASTSS data163<>(SB), Z2
+	VMOVUPS     data176<>(SB), Z6
+	VBROADCASTSS data177<>(SB), Z5
+	VBROADCASTSS data172<>(SB), Z4
+	VBROADCASTSS data173<>(SB), Z3
+	VBROADCASTSS data174<>(SB), Z2
 	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R8
@@ -9543,9 +9517,9 @@ yield11:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data162<>(SB), X0
-	VBROADCASTSS data164<>(SB), X3
-	VBROADCASTSS data163<>(SB), X2
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X3
+	VBROADCASTSS data174<>(SB), X2
 	MOVQ        x_ptr+16(FP), R10
 	VMOVSS      scale_arg+32(FP), X1
 	MOVQ        (TLS), R12
@@ -9606,777 +9580,825 @@ DATA data6<>+0(SB)/8, $0x0000000100000000
 DATA data6<>+8(SB)/8, $0x0000000300000002
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x4130000041200000
-DATA data7<>+8(SB)/8, $0x4150000041400000
-DATA data7<>+16(SB)/8, $0x4170000041600000
-DATA data7<>+24(SB)/8, $0x4188000041800000
-GLOBL data7<>(SB), RODATA|NOPTR, $32
+DATA data7<>+0(SB)/8, $0x4120000041200000
+DATA data7<>+8(SB)/8, $0x4120000041200000
+GLOBL data7<>(SB), RODATA|NOPTR, $16
 
 DATA data8<>+0(SB)/8, $0x0000000100000000
-DATA data8<>+8(SB)/8, $0x0000000300000002
-DATA data8<>+16(SB)/8, $0x0000000500000004
-DATA data8<>+24(SB)/8, $0x0000000700000006
-DATA data8<>+32(SB)/8, $0x0000000900000008
-DATA data8<>+40(SB)/8, $0x0000000b0000000a
-DATA data8<>+48(SB)/8, $0x0000000d0000000c
-DATA data8<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data8<>(SB), RODATA|NOPTR, $64
+DATA data8<>+8(SB)/8, $0x0000000100000000
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000003100000030
-DATA data9<>+8(SB)/8, $0x0000003300000032
-DATA data9<>+16(SB)/8, $0x0000003500000034
-DATA data9<>+24(SB)/8, $0x0000003700000036
-DATA data9<>+32(SB)/8, $0x0000003900000038
-DATA data9<>+40(SB)/8, $0x0000003b0000003a
-DATA data9<>+48(SB)/8, $0x0000003d0000003c
-DATA data9<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data9<>(SB), RODATA|NOPTR, $64
+DATA data9<>+0(SB)/8, $0x4130000041200000
+DATA data9<>+8(SB)/8, $0x4150000041400000
+DATA data9<>+16(SB)/8, $0x4170000041600000
+DATA data9<>+24(SB)/8, $0x4188000041800000
+GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/8, $0x0000002100000020
-DATA data10<>+8(SB)/8, $0x0000002300000022
-DATA data10<>+16(SB)/8, $0x0000002500000024
-DATA data10<>+24(SB)/8, $0x0000002700000026
-DATA data10<>+32(SB)/8, $0x0000002900000028
-DATA data10<>+40(SB)/8, $0x0000002b0000002a
-DATA data10<>+48(SB)/8, $0x0000002d0000002c
-DATA data10<>+56(SB)/8, $0x0000002f0000002e
+DATA data10<>+0(SB)/8, $0x0000000100000000
+DATA data10<>+8(SB)/8, $0x0000000300000002
+DATA data10<>+16(SB)/8, $0x0000000500000004
+DATA data10<>+24(SB)/8, $0x0000000700000006
+DATA data10<>+32(SB)/8, $0x0000000900000008
+DATA data10<>+40(SB)/8, $0x0000000b0000000a
+DATA data10<>+48(SB)/8, $0x0000000d0000000c
+DATA data10<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data10<>(SB), RODATA|NOPTR, $64
 
-DATA data11<>+0(SB)/8, $0x0000001100000010
-DATA data11<>+8(SB)/8, $0x0000001300000012
-DATA data11<>+16(SB)/8, $0x0000001500000014
-DATA data11<>+24(SB)/8, $0x0000001700000016
-DATA data11<>+32(SB)/8, $0x0000001900000018
-DATA data11<>+40(SB)/8, $0x0000001b0000001a
-DATA data11<>+48(SB)/8, $0x0000001d0000001c
-DATA data11<>+56(SB)/8, $0x0000001f0000001e
+DATA data11<>+0(SB)/8, $0x0000003100000030
+DATA data11<>+8(SB)/8, $0x0000003300000032
+DATA data11<>+16(SB)/8, $0x0000003500000034
+DATA data11<>+24(SB)/8, $0x0000003700000036
+DATA data11<>+32(SB)/8, $0x0000003900000038
+DATA data11<>+40(SB)/8, $0x0000003b0000003a
+DATA data11<>+48(SB)/8, $0x0000003d0000003c
+DATA data11<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data11<>(SB), RODATA|NOPTR, $64
 
-DATA data12<>+0(SB)/8, $0x4130000041200000
-DATA data12<>+8(SB)/8, $0x4150000041400000
-DATA data12<>+16(SB)/8, $0x4170000041600000
-DATA data12<>+24(SB)/8, $0x4188000041800000
-DATA data12<>+32(SB)/8, $0x4198000041900000
-DATA data12<>+40(SB)/8, $0x41a8000041a00000
-DATA data12<>+48(SB)/8, $0x41b8000041b00000
-DATA data12<>+56(SB)/8, $0x41c8000041c00000
+DATA data12<>+0(SB)/8, $0x0000002100000020
+DATA data12<>+8(SB)/8, $0x0000002300000022
+DATA data12<>+16(SB)/8, $0x0000002500000024
+DATA data12<>+24(SB)/8, $0x0000002700000026
+DATA data12<>+32(SB)/8, $0x0000002900000028
+DATA data12<>+40(SB)/8, $0x0000002b0000002a
+DATA data12<>+48(SB)/8, $0x0000002d0000002c
+DATA data12<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data12<>(SB), RODATA|NOPTR, $64
 
-DATA data13<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data13<>(SB), RODATA|NOPTR, $8
+DATA data13<>+0(SB)/8, $0x0000001100000010
+DATA data13<>+8(SB)/8, $0x0000001300000012
+DATA data13<>+16(SB)/8, $0x0000001500000014
+DATA data13<>+24(SB)/8, $0x0000001700000016
+DATA data13<>+32(SB)/8, $0x0000001900000018
+DATA data13<>+40(SB)/8, $0x0000001b0000001a
+DATA data13<>+48(SB)/8, $0x0000001d0000001c
+DATA data13<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x09080b0a0d0c0f0e
-DATA data14<>+8(SB)/8, $0x0100030205040706
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0x4130000041200000
+DATA data14<>+8(SB)/8, $0x4150000041400000
+DATA data14<>+16(SB)/8, $0x4170000041600000
+DATA data14<>+24(SB)/8, $0x4188000041800000
+DATA data14<>+32(SB)/8, $0x4198000041900000
+DATA data14<>+40(SB)/8, $0x41a8000041a00000
+DATA data14<>+48(SB)/8, $0x41b8000041b00000
+DATA data14<>+56(SB)/8, $0x41c8000041c00000
+GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/4, $0x00030003
-GLOBL data15<>(SB), RODATA|NOPTR, $4
+DATA data15<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x39383b3a3d3c3f3e
-DATA data16<>+8(SB)/8, $0x3130333235343736
-DATA data16<>+16(SB)/8, $0x29282b2a2d2c2f2e
-DATA data16<>+24(SB)/8, $0x2120232225242726
-DATA data16<>+32(SB)/8, $0x19181b1a1d1c1f1e
-DATA data16<>+40(SB)/8, $0x1110131215141716
-DATA data16<>+48(SB)/8, $0x09080b0a0d0c0f0e
-DATA data16<>+56(SB)/8, $0x0100030205040706
-GLOBL data16<>(SB), RODATA|NOPTR, $64
+DATA data16<>+0(SB)/8, $0x09080b0a0d0c0f0e
+DATA data16<>+8(SB)/8, $0x0100030205040706
+GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0000000100000000
-DATA data17<>+8(SB)/8, $0x0000000900000004
-DATA data17<>+16(SB)/8, $0x0000001900000010
-DATA data17<>+24(SB)/8, $0x0000003100000024
-GLOBL data17<>(SB), RODATA|NOPTR, $32
+DATA data17<>+0(SB)/4, $0x00030003
+GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/8, $0x0000000100000000
-DATA data18<>+8(SB)/8, $0x0000000900000004
-DATA data18<>+16(SB)/8, $0x0000001900000010
-DATA data18<>+24(SB)/8, $0x0000003100000024
-DATA data18<>+32(SB)/8, $0x0000005100000040
-DATA data18<>+40(SB)/8, $0x0000007900000064
-DATA data18<>+48(SB)/8, $0x000000a900000090
-DATA data18<>+56(SB)/8, $0x000000e1000000c4
-GLOBL data18<>(SB), RODATA|NOPTR, $64
+DATA data18<>+0(SB)/8, $0x0003000300030003
+DATA data18<>+8(SB)/8, $0x0003000300030003
+GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/4, $0x000000ff
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x39383b3a3d3c3f3e
+DATA data19<>+8(SB)/8, $0x3130333235343736
+DATA data19<>+16(SB)/8, $0x29282b2a2d2c2f2e
+DATA data19<>+24(SB)/8, $0x2120232225242726
+DATA data19<>+32(SB)/8, $0x19181b1a1d1c1f1e
+DATA data19<>+40(SB)/8, $0x1110131215141716
+DATA data19<>+48(SB)/8, $0x09080b0a0d0c0f0e
+DATA data19<>+56(SB)/8, $0x0100030205040706
+GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/4, $0x01010102
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0x19181b1a1d1c1f1e
+DATA data20<>+8(SB)/8, $0x1110131215141716
+DATA data20<>+16(SB)/8, $0x09080b0a0d0c0f0e
+DATA data20<>+24(SB)/8, $0x0100030205040706
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x0000000001010102
-GLOBL data21<>(SB), RODATA|NOPTR, $8
+DATA data21<>+0(SB)/8, $0x0003000300030003
+DATA data21<>+8(SB)/8, $0x0003000300030003
+DATA data21<>+16(SB)/8, $0x0003000300030003
+DATA data21<>+24(SB)/8, $0x0003000300030003
+GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0000000400000000
-DATA data22<>+8(SB)/8, $0x0000000500000001
-DATA data22<>+16(SB)/8, $0x0000000600000002
-DATA data22<>+24(SB)/8, $0x0000000700000003
+DATA data22<>+0(SB)/8, $0x0000000100000000
+DATA data22<>+8(SB)/8, $0x0000000900000004
+DATA data22<>+16(SB)/8, $0x0000001900000010
+DATA data22<>+24(SB)/8, $0x0000003100000024
 GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+0(SB)/8, $0x0000000400000000
-GLOBL data23<>(SB), RODATA|NOPTR, $32
+DATA data23<>+0(SB)/8, $0x0000000100000000
+DATA data23<>+8(SB)/8, $0x0000000900000004
+DATA data23<>+16(SB)/8, $0x0000001900000010
+DATA data23<>+24(SB)/8, $0x0000003100000024
+DATA data23<>+32(SB)/8, $0x0000005100000040
+DATA data23<>+40(SB)/8, $0x0000007900000064
+DATA data23<>+48(SB)/8, $0x000000a900000090
+DATA data23<>+56(SB)/8, $0x000000e1000000c4
+GLOBL data23<>(SB), RODATA|NOPTR, $64
 
-DATA data24<>+0(SB)/8, $0x808080800c080400
-DATA data24<>+8(SB)/8, $0x8080808080808080
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/4, $0x000000ff
+GLOBL data24<>(SB), RODATA|NOPTR, $4
 
-DATA data25<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data25<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data25<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data25<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data25<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data25<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data25<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data25<>+56(SB)/8, $0x7e7c7a7876747270
-GLOBL data25<>(SB), RODATA|NOPTR, $64
+DATA data25<>+0(SB)/4, $0x01010102
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0x0d0c090805040100
-DATA data26<>+8(SB)/8, $0x1d1c191815141110
-DATA data26<>+16(SB)/8, $0x2d2c292825242120
-DATA data26<>+24(SB)/8, $0x3d3c393835343130
-DATA data26<>+32(SB)/8, $0x4d4c494845444140
-DATA data26<>+40(SB)/8, $0x5d5c595855545150
-DATA data26<>+48(SB)/8, $0x6d6c696865646160
-DATA data26<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data26<>(SB), RODATA|NOPTR, $64
+DATA data26<>+0(SB)/8, $0x0000000001010102
+GLOBL data26<>(SB), RODATA|NOPTR, $8
 
-DATA data27<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
-GLOBL data27<>(SB), RODATA|NOPTR, $8
+DATA data27<>+0(SB)/8, $0x0000000400000000
+DATA data27<>+8(SB)/8, $0x0000000500000001
+DATA data27<>+16(SB)/8, $0x0000000600000002
+DATA data27<>+24(SB)/8, $0x0000000700000003
+GLOBL data27<>(SB), RODATA|NOPTR, $32
 
-DATA data28<>+0(SB)/8, $0x0000232200002120
-DATA data28<>+8(SB)/8, $0x0000272600002524
-DATA data28<>+16(SB)/8, $0x00002b2a00002928
-DATA data28<>+24(SB)/8, $0x00002f2e00002d2c
-DATA data28<>+32(SB)/8, $0x0000333200003130
-DATA data28<>+40(SB)/8, $0x0000373600003534
-DATA data28<>+48(SB)/8, $0x00003b3a00003938
-DATA data28<>+56(SB)/8, $0x00003f3e00003d3c
-GLOBL data28<>(SB), RODATA|NOPTR, $64
+DATA data28<>+0(SB)/8, $0x0000000400000000
+GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/8, $0x3333333333333333
-GLOBL data29<>(SB), RODATA|NOPTR, $8
+DATA data29<>+0(SB)/8, $0x808080800c080400
+DATA data29<>+8(SB)/8, $0x8080808080808080
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0023002200210020
-DATA data30<>+8(SB)/8, $0x0027002600250024
-DATA data30<>+16(SB)/8, $0x002b002a00290028
-DATA data30<>+24(SB)/8, $0x002f002e002d002c
-DATA data30<>+32(SB)/8, $0x0033003200310030
-DATA data30<>+40(SB)/8, $0x0037003600350034
-DATA data30<>+48(SB)/8, $0x003b003a00390038
-DATA data30<>+56(SB)/8, $0x003f003e003d003c
+DATA data30<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data30<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data30<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data30<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data30<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data30<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data30<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data30<>+56(SB)/8, $0x7e7c7a7876747270
 GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x5555555555555555
-GLOBL data31<>(SB), RODATA|NOPTR, $8
+DATA data31<>+0(SB)/8, $0x0d0c090805040100
+DATA data31<>+8(SB)/8, $0x1d1c191815141110
+DATA data31<>+16(SB)/8, $0x2d2c292825242120
+DATA data31<>+24(SB)/8, $0x3d3c393835343130
+DATA data31<>+32(SB)/8, $0x4d4c494845444140
+DATA data31<>+40(SB)/8, $0x5d5c595855545150
+DATA data31<>+48(SB)/8, $0x6d6c696865646160
+DATA data31<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data31<>(SB), RODATA|NOPTR, $64
 
-DATA data32<>+0(SB)/4, $0x0000000a
-GLOBL data32<>(SB), RODATA|NOPTR, $4
+DATA data32<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/4, $0x66666667
-GLOBL data33<>(SB), RODATA|NOPTR, $4
+DATA data33<>+0(SB)/8, $0x0000232200002120
+DATA data33<>+8(SB)/8, $0x0000272600002524
+DATA data33<>+16(SB)/8, $0x00002b2a00002928
+DATA data33<>+24(SB)/8, $0x00002f2e00002d2c
+DATA data33<>+32(SB)/8, $0x0000333200003130
+DATA data33<>+40(SB)/8, $0x0000373600003534
+DATA data33<>+48(SB)/8, $0x00003b3a00003938
+DATA data33<>+56(SB)/8, $0x00003f3e00003d3c
+GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x0000000066666667
+DATA data34<>+0(SB)/8, $0x3333333333333333
 GLOBL data34<>(SB), RODATA|NOPTR, $8
 
-DATA data35<>+0(SB)/8, $0x4338000000000000
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x0023002200210020
+DATA data35<>+8(SB)/8, $0x0027002600250024
+DATA data35<>+16(SB)/8, $0x002b002a00290028
+DATA data35<>+24(SB)/8, $0x002f002e002d002c
+DATA data35<>+32(SB)/8, $0x0033003200310030
+DATA data35<>+40(SB)/8, $0x0037003600350034
+DATA data35<>+48(SB)/8, $0x003b003a00390038
+DATA data35<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/8, $0x0000000200000000
-DATA data36<>+8(SB)/8, $0x0000000600000004
-GLOBL data36<>(SB), RODATA|NOPTR, $32
+DATA data36<>+0(SB)/8, $0x5555555555555555
+GLOBL data36<>(SB), RODATA|NOPTR, $8
 
-DATA data37<>+0(SB)/8, $0x0000000200000000
-DATA data37<>+8(SB)/8, $0x0000000600000004
-DATA data37<>+16(SB)/8, $0x0000000a00000008
-DATA data37<>+24(SB)/8, $0x0000000e0000000c
-DATA data37<>+32(SB)/8, $0x0000001200000010
-DATA data37<>+40(SB)/8, $0x0000001600000014
-DATA data37<>+48(SB)/8, $0x0000001a00000018
-DATA data37<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data37<>(SB), RODATA|NOPTR, $64
+DATA data37<>+0(SB)/4, $0x0000000a
+GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/4, $0x00010001
+DATA data38<>+0(SB)/4, $0x66666667
 GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/4, $0x01010101
-GLOBL data39<>(SB), RODATA|NOPTR, $4
+DATA data39<>+0(SB)/8, $0x0000000066666667
+GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x0302020102010100
-DATA data40<>+8(SB)/8, $0x0403030203020201
+DATA data40<>+0(SB)/8, $0x0000000066666667
+DATA data40<>+8(SB)/8, $0x0000000066666667
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data41<>(SB), RODATA|NOPTR, $4
+DATA data41<>+0(SB)/8, $0x6666666766666667
+DATA data41<>+8(SB)/8, $0x6666666766666667
+GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/4, $0x9e3779b1
-GLOBL data42<>(SB), RODATA|NOPTR, $4
+DATA data42<>+0(SB)/8, $0x0000000a0000000a
+DATA data42<>+8(SB)/8, $0x0000000a0000000a
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x3ff0000000000000
+DATA data43<>+0(SB)/8, $0x4338000000000000
 GLOBL data43<>(SB), RODATA|NOPTR, $8
 
-DATA data44<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL data44<>(SB), RODATA|NOPTR, $8
+DATA data44<>+0(SB)/8, $0x0000000200000000
+DATA data44<>+8(SB)/8, $0x0000000600000004
+GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0xbff921fb54442d18
-GLOBL data45<>(SB), RODATA|NOPTR, $8
+DATA data45<>+0(SB)/8, $0x0000000200000000
+DATA data45<>+8(SB)/8, $0x0000000600000004
+DATA data45<>+16(SB)/8, $0x0000000a00000008
+DATA data45<>+24(SB)/8, $0x0000000e0000000c
+DATA data45<>+32(SB)/8, $0x0000001200000010
+DATA data45<>+40(SB)/8, $0x0000001600000014
+DATA data45<>+48(SB)/8, $0x0000001a00000018
+DATA data45<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0xbc91a62633145c06
-DATA data46<>+8(SB)/8, $0xbc91a62633145c06
-DATA data46<>+16(SB)/8, $0xbc91a62633145c06
-DATA data46<>+24(SB)/8, $0xbc91a62633145c06
-GLOBL data46<>(SB), RODATA|NOPTR, $32
+DATA data46<>+0(SB)/4, $0x00010001
+GLOBL data46<>(SB), RODATA|NOPTR, $4
 
-DATA data47<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data47<>+8(SB)/8, $0xb94c1cd129024e08
-DATA data47<>+16(SB)/8, $0xb94c1cd129024e08
-DATA data47<>+24(SB)/8, $0xb94c1cd129024e08
-GLOBL data47<>(SB), RODATA|NOPTR, $32
+DATA data47<>+0(SB)/4, $0x01010101
+GLOBL data47<>(SB), RODATA|NOPTR, $4
 
-DATA data48<>+0(SB)/8, $0x7fffffffffffffff
-DATA data48<>+8(SB)/8, $0x7fffffffffffffff
-DATA data48<>+16(SB)/8, $0x7fffffffffffffff
-DATA data48<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL data48<>(SB), RODATA|NOPTR, $32
+DATA data48<>+0(SB)/8, $0x0302020102010100
+DATA data48<>+8(SB)/8, $0x0403030203020201
+GLOBL data48<>(SB), RODATA|NOPTR, $16
 
-DATA data49<>+0(SB)/8, $0x41f0000000000000
-DATA data49<>+8(SB)/8, $0x41f0000000000000
-DATA data49<>+16(SB)/8, $0x41f0000000000000
-DATA data49<>+24(SB)/8, $0x41f0000000000000
-GLOBL data49<>(SB), RODATA|NOPTR, $32
+DATA data49<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data49<>(SB), RODATA|NOPTR, $4
 
-DATA data50<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data50<>(SB), RODATA|NOPTR, $8
+DATA data50<>+0(SB)/4, $0x9e3779b1
+GLOBL data50<>(SB), RODATA|NOPTR, $4
 
-DATA data51<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data51<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data51<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data51<>+24(SB)/8, $0x3e21ee9c2176b1d7
-GLOBL data51<>(SB), RODATA|NOPTR, $32
+DATA data51<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA data51<>+8(SB)/8, $0x9e3779b19e3779b1
+GLOBL data51<>(SB), RODATA|NOPTR, $16
 
-DATA data52<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data52<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data52<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data52<>+24(SB)/8, $0xbe927e4f7cbcca16
-GLOBL data52<>(SB), RODATA|NOPTR, $32
+DATA data52<>+0(SB)/8, $0x0101010101010101
+DATA data52<>+8(SB)/8, $0x0101010101010101
+GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data53<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data53<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data53<>+24(SB)/8, $0x3efa01a019c5abd5
-GLOBL data53<>(SB), RODATA|NOPTR, $32
+DATA data53<>+0(SB)/8, $0x0001000100010001
+DATA data53<>+8(SB)/8, $0x0001000100010001
+GLOBL data53<>(SB), RODATA|NOPTR, $16
 
-DATA data54<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data54<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data54<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data54<>+24(SB)/8, $0xbf56c16c16c14df7
-GLOBL data54<>(SB), RODATA|NOPTR, $32
+DATA data54<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x3fa555555555554a
-DATA data55<>+8(SB)/8, $0x3fa555555555554a
-DATA data55<>+16(SB)/8, $0x3fa555555555554a
-DATA data55<>+24(SB)/8, $0x3fa555555555554a
-GLOBL data55<>(SB), RODATA|NOPTR, $32
+DATA data55<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0xbfe0000000000000
-DATA data56<>+8(SB)/8, $0xbfe0000000000000
-DATA data56<>+16(SB)/8, $0xbfe0000000000000
-DATA data56<>+24(SB)/8, $0xbfe0000000000000
-GLOBL data56<>(SB), RODATA|NOPTR, $32
+DATA data56<>+0(SB)/8, $0xbff921fb54442d18
+GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data57<>(SB), RODATA|NOPTR, $8
+DATA data57<>+0(SB)/8, $0xbc91a62633145c06
+DATA data57<>+8(SB)/8, $0xbc91a62633145c06
+DATA data57<>+16(SB)/8, $0xbc91a62633145c06
+DATA data57<>+24(SB)/8, $0xbc91a62633145c06
+GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data58<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data58<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data58<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data58<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data58<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data58<>+16(SB)/8, $0xb94c1cd129024e08
+DATA data58<>+24(SB)/8, $0xb94c1cd129024e08
 GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data59<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data59<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data59<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data59<>+0(SB)/8, $0x7fffffffffffffff
+DATA data59<>+8(SB)/8, $0x7fffffffffffffff
+DATA data59<>+16(SB)/8, $0x7fffffffffffffff
+DATA data59<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL data59<>(SB), RODATA|NOPTR, $32
 
-DATA data60<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data60<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data60<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data60<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data60<>+0(SB)/8, $0x41f0000000000000
+DATA data60<>+8(SB)/8, $0x41f0000000000000
+DATA data60<>+16(SB)/8, $0x41f0000000000000
+DATA data60<>+24(SB)/8, $0x41f0000000000000
 GLOBL data60<>(SB), RODATA|NOPTR, $32
 
-DATA data61<>+0(SB)/8, $0x3f8111111110f595
-DATA data61<>+8(SB)/8, $0x3f8111111110f595
-DATA data61<>+16(SB)/8, $0x3f8111111110f595
-DATA data61<>+24(SB)/8, $0x3f8111111110f595
-GLOBL data61<>(SB), RODATA|NOPTR, $32
+DATA data61<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0xbfc5555555555547
-DATA data62<>+8(SB)/8, $0xbfc5555555555547
-DATA data62<>+16(SB)/8, $0xbfc5555555555547
-DATA data62<>+24(SB)/8, $0xbfc5555555555547
+DATA data62<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data62<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data62<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data62<>+24(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0x8000000000000000
-DATA data63<>+8(SB)/8, $0x8000000000000000
-DATA data63<>+16(SB)/8, $0x8000000000000000
-DATA data63<>+24(SB)/8, $0x8000000000000000
+DATA data63<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data63<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data63<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data63<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data64<>(SB), RODATA|NOPTR, $8
+DATA data64<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data64<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data64<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data64<>+24(SB)/8, $0x3efa01a019c5abd5
+GLOBL data64<>(SB), RODATA|NOPTR, $32
 
-DATA data65<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data65<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data65<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data65<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA data65<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data65<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data65<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data65<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data66<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data66<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data66<>+24(SB)/8, $0xbc7abc9e3b39803f
+DATA data66<>+0(SB)/8, $0x3fa555555555554a
+DATA data66<>+8(SB)/8, $0x3fa555555555554a
+DATA data66<>+16(SB)/8, $0x3fa555555555554a
+DATA data66<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data66<>(SB), RODATA|NOPTR, $32
 
-DATA data67<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data67<>(SB), RODATA|NOPTR, $8
+DATA data67<>+0(SB)/8, $0xbfe0000000000000
+DATA data67<>+8(SB)/8, $0xbfe0000000000000
+DATA data67<>+16(SB)/8, $0xbfe0000000000000
+DATA data67<>+24(SB)/8, $0xbfe0000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data68<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data68<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data68<>+24(SB)/8, $0x3efa0199a1debf9e
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data68<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data69<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data69<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data69<>+24(SB)/8, $0x3f56c16c18432b31
+DATA data69<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data69<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data69<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data69<>+24(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data70<>(SB), RODATA|NOPTR, $8
+DATA data70<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data70<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data70<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data70<>+24(SB)/8, $0x3ec71de3526358ad
+GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data71<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data71<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data71<>+24(SB)/8, $0x3ec71df0caf3a538
+DATA data71<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data71<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data71<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data71<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data72<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data72<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data72<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data72<>+0(SB)/8, $0x3f8111111110f595
+DATA data72<>+8(SB)/8, $0x3f8111111110f595
+DATA data72<>+16(SB)/8, $0x3f8111111110f595
+DATA data72<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0x3f8111111112453a
-DATA data73<>+8(SB)/8, $0x3f8111111112453a
-DATA data73<>+16(SB)/8, $0x3f8111111112453a
-DATA data73<>+24(SB)/8, $0x3f8111111112453a
+DATA data73<>+0(SB)/8, $0xbfc5555555555547
+DATA data73<>+8(SB)/8, $0xbfc5555555555547
+DATA data73<>+16(SB)/8, $0xbfc5555555555547
+DATA data73<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0x3fa55555555507b7
-DATA data74<>+8(SB)/8, $0x3fa55555555507b7
-DATA data74<>+16(SB)/8, $0x3fa55555555507b7
-DATA data74<>+24(SB)/8, $0x3fa55555555507b7
+DATA data74<>+0(SB)/8, $0x8000000000000000
+DATA data74<>+8(SB)/8, $0x8000000000000000
+DATA data74<>+16(SB)/8, $0x8000000000000000
+DATA data74<>+24(SB)/8, $0x8000000000000000
 GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/8, $0x3fc555555555550d
-DATA data75<>+8(SB)/8, $0x3fc555555555550d
-DATA data75<>+16(SB)/8, $0x3fc555555555550d
-DATA data75<>+24(SB)/8, $0x3fc555555555550d
-GLOBL data75<>(SB), RODATA|NOPTR, $32
+DATA data75<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/8, $0x3fe000000000000a
-DATA data76<>+8(SB)/8, $0x3fe000000000000a
-DATA data76<>+16(SB)/8, $0x3fe000000000000a
-DATA data76<>+24(SB)/8, $0x3fe000000000000a
+DATA data76<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data76<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data76<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data76<>+24(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/8, $0x408ff00000000000
-DATA data77<>+8(SB)/8, $0x408ff00000000000
-DATA data77<>+16(SB)/8, $0x408ff00000000000
-DATA data77<>+24(SB)/8, $0x408ff00000000000
+DATA data77<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data77<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data77<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data77<>+24(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/8, $0x7fffffffffffffff
+DATA data78<>+0(SB)/8, $0x3e928ad504f6d836
 GLOBL data78<>(SB), RODATA|NOPTR, $8
 
-DATA data79<>+0(SB)/8, $0x41f0000000000000
-GLOBL data79<>(SB), RODATA|NOPTR, $8
+DATA data79<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data79<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data79<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data79<>+24(SB)/8, $0x3efa0199a1debf9e
+GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0xb94c1cd129024e08
-GLOBL data80<>(SB), RODATA|NOPTR, $8
+DATA data80<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data80<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data80<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data80<>+24(SB)/8, $0x3f56c16c18432b31
+GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0xbc91a62633145c06
+DATA data81<>+0(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data81<>(SB), RODATA|NOPTR, $8
 
-DATA data82<>+0(SB)/8, $0x408ff00000000000
-GLOBL data82<>(SB), RODATA|NOPTR, $8
+DATA data82<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data82<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data82<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data82<>+24(SB)/8, $0x3ec71df0caf3a538
+GLOBL data82<>(SB), RODATA|NOPTR, $32
 
-DATA data83<>+0(SB)/8, $0x3e21ee9c2176b1d7
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data83<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data83<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data83<>+24(SB)/8, $0x3f2a01a013854dc2
+GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/8, $0xbe927e4f7cbcca16
-GLOBL data84<>(SB), RODATA|NOPTR, $8
+DATA data84<>+0(SB)/8, $0x3f8111111112453a
+DATA data84<>+8(SB)/8, $0x3f8111111112453a
+DATA data84<>+16(SB)/8, $0x3f8111111112453a
+DATA data84<>+24(SB)/8, $0x3f8111111112453a
+GLOBL data84<>(SB), RODATA|NOPTR, $32
 
-DATA data85<>+0(SB)/8, $0x3efa01a019c5abd5
-GLOBL data85<>(SB), RODATA|NOPTR, $8
+DATA data85<>+0(SB)/8, $0x3fa55555555507b7
+DATA data85<>+8(SB)/8, $0x3fa55555555507b7
+DATA data85<>+16(SB)/8, $0x3fa55555555507b7
+DATA data85<>+24(SB)/8, $0x3fa55555555507b7
+GLOBL data85<>(SB), RODATA|NOPTR, $32
 
-DATA data86<>+0(SB)/8, $0xbf56c16c16c14df7
-GLOBL data86<>(SB), RODATA|NOPTR, $8
+DATA data86<>+0(SB)/8, $0x3fc555555555550d
+DATA data86<>+8(SB)/8, $0x3fc555555555550d
+DATA data86<>+16(SB)/8, $0x3fc555555555550d
+DATA data86<>+24(SB)/8, $0x3fc555555555550d
+GLOBL data86<>(SB), RODATA|NOPTR, $32
 
-DATA data87<>+0(SB)/8, $0x3fa555555555554a
-GLOBL data87<>(SB), RODATA|NOPTR, $8
+DATA data87<>+0(SB)/8, $0x3fe000000000000a
+DATA data87<>+8(SB)/8, $0x3fe000000000000a
+DATA data87<>+16(SB)/8, $0x3fe000000000000a
+DATA data87<>+24(SB)/8, $0x3fe000000000000a
+GLOBL data87<>(SB), RODATA|NOPTR, $32
 
-DATA data88<>+0(SB)/8, $0xbfe0000000000000
-GLOBL data88<>(SB), RODATA|NOPTR, $8
+DATA data88<>+0(SB)/8, $0x408ff00000000000
+DATA data88<>+8(SB)/8, $0x408ff00000000000
+DATA data88<>+16(SB)/8, $0x408ff00000000000
+DATA data88<>+24(SB)/8, $0x408ff00000000000
+GLOBL data88<>(SB), RODATA|NOPTR, $32
 
-DATA data89<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data89<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data90<>+0(SB)/8, $0x41f0000000000000
 GLOBL data90<>(SB), RODATA|NOPTR, $8
 
-DATA data91<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data91<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data91<>(SB), RODATA|NOPTR, $8
 
-DATA data92<>+0(SB)/8, $0x3f8111111110f595
+DATA data92<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data92<>(SB), RODATA|NOPTR, $8
 
-DATA data93<>+0(SB)/8, $0xbfc5555555555547
+DATA data93<>+0(SB)/8, $0x408ff00000000000
 GLOBL data93<>(SB), RODATA|NOPTR, $8
 
-DATA data94<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data94<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data94<>(SB), RODATA|NOPTR, $8
 
-DATA data95<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data95<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data95<>(SB), RODATA|NOPTR, $8
 
-DATA data96<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data96<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data96<>(SB), RODATA|NOPTR, $8
 
-DATA data97<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data97<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data97<>(SB), RODATA|NOPTR, $8
 
-DATA data98<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data98<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data98<>(SB), RODATA|NOPTR, $8
 
-DATA data99<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data99<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data99<>(SB), RODATA|NOPTR, $8
 
-DATA data100<>+0(SB)/8, $0x3f8111111112453a
+DATA data100<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data100<>(SB), RODATA|NOPTR, $8
 
-DATA data101<>+0(SB)/8, $0x3fa55555555507b7
+DATA data101<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data101<>(SB), RODATA|NOPTR, $8
 
-DATA data102<>+0(SB)/8, $0x3fc555555555550d
+DATA data102<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data102<>(SB), RODATA|NOPTR, $8
 
-DATA data103<>+0(SB)/8, $0x3fe000000000000a
+DATA data103<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data103<>(SB), RODATA|NOPTR, $8
 
-DATA data104<>+0(SB)/8, $0x000fffffffffffff
-DATA data104<>+8(SB)/8, $0x000fffffffffffff
-DATA data104<>+16(SB)/8, $0x000fffffffffffff
-DATA data104<>+24(SB)/8, $0x000fffffffffffff
-GLOBL data104<>(SB), RODATA|NOPTR, $32
+DATA data104<>+0(SB)/8, $0xbfc5555555555547
+GLOBL data104<>(SB), RODATA|NOPTR, $8
 
-DATA data105<>+0(SB)/8, $0x0010000000000000
-DATA data105<>+8(SB)/8, $0x0010000000000000
-DATA data105<>+16(SB)/8, $0x0010000000000000
-DATA data105<>+24(SB)/8, $0x0010000000000000
-GLOBL data105<>(SB), RODATA|NOPTR, $32
+DATA data105<>+0(SB)/8, $0xbfe62e42fefa39ef
+GLOBL data105<>(SB), RODATA|NOPTR, $8
 
-DATA data106<>+0(SB)/8, $0x00000000000007ff
-DATA data106<>+8(SB)/8, $0x00000000000007ff
-DATA data106<>+16(SB)/8, $0x00000000000007ff
-DATA data106<>+24(SB)/8, $0x00000000000007ff
-GLOBL data106<>(SB), RODATA|NOPTR, $32
+DATA data106<>+0(SB)/8, $0xbc7abc9e3b39803f
+GLOBL data106<>(SB), RODATA|NOPTR, $8
 
-DATA data107<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data107<>+8(SB)/8, $0xfffffffffffffc4b
-DATA data107<>+16(SB)/8, $0xfffffffffffffc4b
-DATA data107<>+24(SB)/8, $0xfffffffffffffc4b
-GLOBL data107<>(SB), RODATA|NOPTR, $32
+DATA data107<>+0(SB)/8, $0x3efa0199a1debf9e
+GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/8, $0x000000000000003f
-DATA data108<>+8(SB)/8, $0x000000000000003f
-DATA data108<>+16(SB)/8, $0x000000000000003f
-DATA data108<>+24(SB)/8, $0x000000000000003f
-GLOBL data108<>(SB), RODATA|NOPTR, $32
+DATA data108<>+0(SB)/8, $0x3f56c16c18432b31
+GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/8, $0x000000000000001f
-DATA data109<>+8(SB)/8, $0x000000000000001f
-DATA data109<>+16(SB)/8, $0x000000000000001f
-DATA data109<>+24(SB)/8, $0x000000000000001f
-GLOBL data109<>(SB), RODATA|NOPTR, $32
+DATA data109<>+0(SB)/8, $0x3ec71df0caf3a538
+GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data110<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data110<>+32(SB)/8, $0xdb6295993c439041
-DATA data110<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data110<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data110<>+56(SB)/8, $0x06492eea09d1921c
-DATA data110<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data110<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data110<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data110<>+88(SB)/8, $0x3991d639835339f4
-DATA data110<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data110<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data110<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data110<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data110<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data110<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data110<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data110<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data110<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data110<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data110<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data110<>+184(SB)/8, $0x6599855f14a06840
-DATA data110<>+192(SB)/8, $0x8dffd8804d732731
-DATA data110<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data110<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data110<>+216(SB)/8, $0x19c367cddce8092a
-DATA data110<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data110<>+232(SB)/8, $0xddaf44d15719053e
-DATA data110<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data110<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data110<>(SB), RODATA|NOPTR, $256
+DATA data110<>+0(SB)/8, $0x3f2a01a013854dc2
+GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/8, $0x0000000000000001
-DATA data111<>+8(SB)/8, $0x0000000000000001
-DATA data111<>+16(SB)/8, $0x0000000000000001
-DATA data111<>+24(SB)/8, $0x0000000000000001
-GLOBL data111<>(SB), RODATA|NOPTR, $32
+DATA data111<>+0(SB)/8, $0x3f8111111112453a
+GLOBL data111<>(SB), RODATA|NOPTR, $8
 
-DATA data112<>+0(SB)/8, $0x0000000000000040
+DATA data112<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data112<>(SB), RODATA|NOPTR, $8
 
-DATA data113<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data113<>+8(SB)/8, $0xfffffffffffffc8b
-DATA data113<>+16(SB)/8, $0xfffffffffffffc8b
-DATA data113<>+24(SB)/8, $0xfffffffffffffc8b
-GLOBL data113<>(SB), RODATA|NOPTR, $32
+DATA data113<>+0(SB)/8, $0x3fc555555555550d
+GLOBL data113<>(SB), RODATA|NOPTR, $8
 
-DATA data114<>+0(SB)/8, $0xfffffffffffffccb
-DATA data114<>+8(SB)/8, $0xfffffffffffffccb
-DATA data114<>+16(SB)/8, $0xfffffffffffffccb
-DATA data114<>+24(SB)/8, $0xfffffffffffffccb
-GLOBL data114<>(SB), RODATA|NOPTR, $32
+DATA data114<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data114<>(SB), RODATA|NOPTR, $8
 
-DATA data115<>+0(SB)/8, $0x00000000ffffffff
-DATA data115<>+8(SB)/8, $0x00000000ffffffff
-DATA data115<>+16(SB)/8, $0x00000000ffffffff
-DATA data115<>+24(SB)/8, $0x00000000ffffffff
+DATA data115<>+0(SB)/8, $0x000fffffffffffff
+DATA data115<>+8(SB)/8, $0x000fffffffffffff
+DATA data115<>+16(SB)/8, $0x000fffffffffffff
+DATA data115<>+24(SB)/8, $0x000fffffffffffff
 GLOBL data115<>(SB), RODATA|NOPTR, $32
 
-DATA data116<>+0(SB)/8, $0x8000000000000000
-GLOBL data116<>(SB), RODATA|NOPTR, $8
+DATA data116<>+0(SB)/8, $0x0010000000000000
+DATA data116<>+8(SB)/8, $0x0010000000000000
+DATA data116<>+16(SB)/8, $0x0010000000000000
+DATA data116<>+24(SB)/8, $0x0010000000000000
+GLOBL data116<>(SB), RODATA|NOPTR, $32
 
-DATA data117<>+0(SB)/8, $0x2000000000000000
-DATA data117<>+8(SB)/8, $0x2000000000000000
-DATA data117<>+16(SB)/8, $0x2000000000000000
-DATA data117<>+24(SB)/8, $0x2000000000000000
+DATA data117<>+0(SB)/8, $0x00000000000007ff
+DATA data117<>+8(SB)/8, $0x00000000000007ff
+DATA data117<>+16(SB)/8, $0x00000000000007ff
+DATA data117<>+24(SB)/8, $0x00000000000007ff
 GLOBL data117<>(SB), RODATA|NOPTR, $32
 
-DATA data118<>+0(SB)/8, $0x0000020000000000
-DATA data118<>+8(SB)/8, $0x0000020000000000
-DATA data118<>+16(SB)/8, $0x0000020000000000
-DATA data118<>+24(SB)/8, $0x0000020000000000
+DATA data118<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data118<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data118<>+16(SB)/8, $0xfffffffffffffc4b
+DATA data118<>+24(SB)/8, $0xfffffffffffffc4b
 GLOBL data118<>(SB), RODATA|NOPTR, $32
 
-DATA data119<>+0(SB)/8, $0x4530000080000000
-DATA data119<>+8(SB)/8, $0x4530000080000000
-DATA data119<>+16(SB)/8, $0x4530000080000000
-DATA data119<>+24(SB)/8, $0x4530000080000000
+DATA data119<>+0(SB)/8, $0x000000000000003f
+DATA data119<>+8(SB)/8, $0x000000000000003f
+DATA data119<>+16(SB)/8, $0x000000000000003f
+DATA data119<>+24(SB)/8, $0x000000000000003f
 GLOBL data119<>(SB), RODATA|NOPTR, $32
 
-DATA data120<>+0(SB)/8, $0x4330000000000000
-DATA data120<>+8(SB)/8, $0x4330000000000000
-DATA data120<>+16(SB)/8, $0x4330000000000000
-DATA data120<>+24(SB)/8, $0x4330000000000000
+DATA data120<>+0(SB)/8, $0x000000000000001f
+DATA data120<>+8(SB)/8, $0x000000000000001f
+DATA data120<>+16(SB)/8, $0x000000000000001f
+DATA data120<>+24(SB)/8, $0x000000000000001f
 GLOBL data120<>(SB), RODATA|NOPTR, $32
 
-DATA data121<>+0(SB)/8, $0x4530000080100000
-DATA data121<>+8(SB)/8, $0x4530000080100000
-DATA data121<>+16(SB)/8, $0x4530000080100000
-DATA data121<>+24(SB)/8, $0x4530000080100000
-GLOBL data121<>(SB), RODATA|NOPTR, $32
+DATA data121<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data121<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data121<>+32(SB)/8, $0xdb6295993c439041
+DATA data121<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data121<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data121<>+56(SB)/8, $0x06492eea09d1921c
+DATA data121<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data121<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data121<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data121<>+88(SB)/8, $0x3991d639835339f4
+DATA data121<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data121<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data121<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data121<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data121<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data121<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data121<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data121<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data121<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data121<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data121<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data121<>+184(SB)/8, $0x6599855f14a06840
+DATA data121<>+192(SB)/8, $0x8dffd8804d732731
+DATA data121<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data121<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data121<>+216(SB)/8, $0x19c367cddce8092a
+DATA data121<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data121<>+232(SB)/8, $0xddaf44d15719053e
+DATA data121<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data121<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data121<>(SB), RODATA|NOPTR, $256
 
-DATA data122<>+0(SB)/8, $0x3d50000000000000
-DATA data122<>+8(SB)/8, $0x3d50000000000000
-DATA data122<>+16(SB)/8, $0x3d50000000000000
-DATA data122<>+24(SB)/8, $0x3d50000000000000
+DATA data122<>+0(SB)/8, $0x0000000000000001
+DATA data122<>+8(SB)/8, $0x0000000000000001
+DATA data122<>+16(SB)/8, $0x0000000000000001
+DATA data122<>+24(SB)/8, $0x0000000000000001
 GLOBL data122<>(SB), RODATA|NOPTR, $32
 
-DATA data123<>+0(SB)/8, $0x3ab0000000000000
-DATA data123<>+8(SB)/8, $0x3ab0000000000000
-DATA data123<>+16(SB)/8, $0x3ab0000000000000
-DATA data123<>+24(SB)/8, $0x3ab0000000000000
-GLOBL data123<>(SB), RODATA|NOPTR, $32
+DATA data123<>+0(SB)/8, $0x0000000000000040
+GLOBL data123<>(SB), RODATA|NOPTR, $8
 
-DATA data124<>+0(SB)/8, $0x000003ffffffffff
-DATA data124<>+8(SB)/8, $0x000003ffffffffff
-DATA data124<>+16(SB)/8, $0x000003ffffffffff
-DATA data124<>+24(SB)/8, $0x000003ffffffffff
+DATA data124<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data124<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data124<>+16(SB)/8, $0xfffffffffffffc8b
+DATA data124<>+24(SB)/8, $0xfffffffffffffc8b
 GLOBL data124<>(SB), RODATA|NOPTR, $32
 
-DATA data125<>+0(SB)/8, $0x3810000000000000
-DATA data125<>+8(SB)/8, $0x3810000000000000
-DATA data125<>+16(SB)/8, $0x3810000000000000
-DATA data125<>+24(SB)/8, $0x3810000000000000
+DATA data125<>+0(SB)/8, $0xfffffffffffffccb
+DATA data125<>+8(SB)/8, $0xfffffffffffffccb
+DATA data125<>+16(SB)/8, $0xfffffffffffffccb
+DATA data125<>+24(SB)/8, $0xfffffffffffffccb
 GLOBL data125<>(SB), RODATA|NOPTR, $32
 
-DATA data126<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data126<>+8(SB)/8, $0x3ff921fb54442d18
-DATA data126<>+16(SB)/8, $0x3ff921fb54442d18
-DATA data126<>+24(SB)/8, $0x3ff921fb54442d18
+DATA data126<>+0(SB)/8, $0x00000000ffffffff
+DATA data126<>+8(SB)/8, $0x00000000ffffffff
+DATA data126<>+16(SB)/8, $0x00000000ffffffff
+DATA data126<>+24(SB)/8, $0x00000000ffffffff
 GLOBL data126<>(SB), RODATA|NOPTR, $32
 
-DATA data127<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data127<>+0(SB)/8, $0x8000000000000000
 GLOBL data127<>(SB), RODATA|NOPTR, $8
 
-DATA data128<>+0(SB)/8, $0x3c91a62633145c06
-DATA data128<>+8(SB)/8, $0x3c91a62633145c06
-DATA data128<>+16(SB)/8, $0x3c91a62633145c06
-DATA data128<>+24(SB)/8, $0x3c91a62633145c06
+DATA data128<>+0(SB)/8, $0x2000000000000000
+DATA data128<>+8(SB)/8, $0x2000000000000000
+DATA data128<>+16(SB)/8, $0x2000000000000000
+DATA data128<>+24(SB)/8, $0x2000000000000000
 GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/8, $0x7ff0000000000000
-DATA data129<>+8(SB)/8, $0x7ff0000000000000
-DATA data129<>+16(SB)/8, $0x7ff0000000000000
-DATA data129<>+24(SB)/8, $0x7ff0000000000000
+DATA data129<>+0(SB)/8, $0x0000020000000000
+DATA data129<>+8(SB)/8, $0x0000020000000000
+DATA data129<>+16(SB)/8, $0x0000020000000000
+DATA data129<>+24(SB)/8, $0x0000020000000000
 GLOBL data129<>(SB), RODATA|NOPTR, $32
 
-DATA data130<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data130<>(SB), RODATA|NOPTR, $8
+DATA data130<>+0(SB)/8, $0x4530000080000000
+DATA data130<>+8(SB)/8, $0x4530000080000000
+DATA data130<>+16(SB)/8, $0x4530000080000000
+DATA data130<>+24(SB)/8, $0x4530000080000000
+GLOBL data130<>(SB), RODATA|NOPTR, $32
 
-DATA data131<>+0(SB)/8, $0x0000000000000003
-DATA data131<>+8(SB)/8, $0x0000000000000003
-DATA data131<>+16(SB)/8, $0x0000000000000003
-DATA data131<>+24(SB)/8, $0x0000000000000003
+DATA data131<>+0(SB)/8, $0x4330000000000000
+DATA data131<>+8(SB)/8, $0x4330000000000000
+DATA data131<>+16(SB)/8, $0x4330000000000000
+DATA data131<>+24(SB)/8, $0x4330000000000000
 GLOBL data131<>(SB), RODATA|NOPTR, $32
 
-DATA data132<>+0(SB)/8, $0x4018000000000000
-DATA data132<>+8(SB)/8, $0x4018000000000000
-DATA data132<>+16(SB)/8, $0x4018000000000000
-DATA data132<>+24(SB)/8, $0x4018000000000000
+DATA data132<>+0(SB)/8, $0x4530000080100000
+DATA data132<>+8(SB)/8, $0x4530000080100000
+DATA data132<>+16(SB)/8, $0x4530000080100000
+DATA data132<>+24(SB)/8, $0x4530000080100000
 GLOBL data132<>(SB), RODATA|NOPTR, $32
 
-DATA data133<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data133<>(SB), RODATA|NOPTR, $8
+DATA data133<>+0(SB)/8, $0x3d50000000000000
+DATA data133<>+8(SB)/8, $0x3d50000000000000
+DATA data133<>+16(SB)/8, $0x3d50000000000000
+DATA data133<>+24(SB)/8, $0x3d50000000000000
+GLOBL data133<>(SB), RODATA|NOPTR, $32
 
-DATA data134<>+0(SB)/8, $0x43380000000003ff
-DATA data134<>+8(SB)/8, $0x43380000000003ff
-DATA data134<>+16(SB)/8, $0x43380000000003ff
-DATA data134<>+24(SB)/8, $0x43380000000003ff
+DATA data134<>+0(SB)/8, $0x3ab0000000000000
+DATA data134<>+8(SB)/8, $0x3ab0000000000000
+DATA data134<>+16(SB)/8, $0x3ab0000000000000
+DATA data134<>+24(SB)/8, $0x3ab0000000000000
 GLOBL data134<>(SB), RODATA|NOPTR, $32
 
-DATA data135<>+0(SB)/8, $0x4097fa0000000000
-DATA data135<>+8(SB)/8, $0x4097fa0000000000
-DATA data135<>+16(SB)/8, $0x4097fa0000000000
-DATA data135<>+24(SB)/8, $0x4097fa0000000000
+DATA data135<>+0(SB)/8, $0x000003ffffffffff
+DATA data135<>+8(SB)/8, $0x000003ffffffffff
+DATA data135<>+16(SB)/8, $0x000003ffffffffff
+DATA data135<>+24(SB)/8, $0x000003ffffffffff
 GLOBL data135<>(SB), RODATA|NOPTR, $32
 
-DATA data136<>+0(SB)/8, $0xc097fa0000000000
-DATA data136<>+8(SB)/8, $0xc097fa0000000000
-DATA data136<>+16(SB)/8, $0xc097fa0000000000
-DATA data136<>+24(SB)/8, $0xc097fa0000000000
+DATA data136<>+0(SB)/8, $0x3810000000000000
+DATA data136<>+8(SB)/8, $0x3810000000000000
+DATA data136<>+16(SB)/8, $0x3810000000000000
+DATA data136<>+24(SB)/8, $0x3810000000000000
 GLOBL data136<>(SB), RODATA|NOPTR, $32
 
-DATA data137<>+0(SB)/8, $0x0010000000000000
-GLOBL data137<>(SB), RODATA|NOPTR, $8
+DATA data137<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data137<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data137<>+16(SB)/8, $0x3ff921fb54442d18
+DATA data137<>+24(SB)/8, $0x3ff921fb54442d18
+GLOBL data137<>(SB), RODATA|NOPTR, $32
 
+DATA data138<>+0(SB)/8, $0x3ff921fb54442d18
 GLOBL data138<>(SB), RODATA|NOPTR, $8
 
-DATA data139<>+0(SB)/8, $0x3d50000000000000
-GLOBL data139<>(SB), RODATA|NOPTR, $8
+DATA data139<>+0(SB)/8, $0x3c91a62633145c06
+DATA data139<>+8(SB)/8, $0x3c91a62633145c06
+DATA data139<>+16(SB)/8, $0x3c91a62633145c06
+DATA data139<>+24(SB)/8, $0x3c91a62633145c06
+GLOBL data139<>(SB), RODATA|NOPTR, $32
 
-DATA data140<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data140<>(SB), RODATA|NOPTR, $8
+DATA data140<>+0(SB)/8, $0x7ff0000000000000
+DATA data140<>+8(SB)/8, $0x7ff0000000000000
+DATA data140<>+16(SB)/8, $0x7ff0000000000000
+DATA data140<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data140<>(SB), RODATA|NOPTR, $32
 
-DATA data141<>+0(SB)/8, $0x000003ffffffffff
+DATA data141<>+0(SB)/8, $0x7ff8000000000000
 GLOBL data141<>(SB), RODATA|NOPTR, $8
 
-DATA data142<>+0(SB)/8, $0x3810000000000000
-GLOBL data142<>(SB), RODATA|NOPTR, $8
+DATA data142<>+0(SB)/8, $0x0000000000000003
+DATA data142<>+8(SB)/8, $0x0000000000000003
+DATA data142<>+16(SB)/8, $0x0000000000000003
+DATA data142<>+24(SB)/8, $0x0000000000000003
+GLOBL data142<>(SB), RODATA|NOPTR, $32
 
-DATA data143<>+0(SB)/8, $0x3c91a62633145c06
-GLOBL data143<>(SB), RODATA|NOPTR, $8
+DATA data143<>+0(SB)/8, $0x4018000000000000
+DATA data143<>+8(SB)/8, $0x4018000000000000
+DATA data143<>+16(SB)/8, $0x4018000000000000
+DATA data143<>+24(SB)/8, $0x4018000000000000
+GLOBL data143<>(SB), RODATA|NOPTR, $32
 
-DATA data144<>+0(SB)/8, $0x7ff0000000000000
+DATA data144<>+0(SB)/8, $0x3fe0000000000000
 GLOBL data144<>(SB), RODATA|NOPTR, $8
 
-DATA data145<>+0(SB)/8, $0x4018000000000000
-GLOBL data145<>(SB), RODATA|NOPTR, $8
+DATA data145<>+0(SB)/8, $0x43380000000003ff
+DATA data145<>+8(SB)/8, $0x43380000000003ff
+DATA data145<>+16(SB)/8, $0x43380000000003ff
+DATA data145<>+24(SB)/8, $0x43380000000003ff
+GLOBL data145<>(SB), RODATA|NOPTR, $32
 
-DATA data146<>+0(SB)/8, $0x43380000000003ff
-GLOBL data146<>(SB), RODATA|NOPTR, $8
+DATA data146<>+0(SB)/8, $0x4097fa0000000000
+DATA data146<>+8(SB)/8, $0x4097fa0000000000
+DATA data146<>+16(SB)/8, $0x4097fa0000000000
+DATA data146<>+24(SB)/8, $0x4097fa0000000000
+GLOBL data146<>(SB), RODATA|NOPTR, $32
 
-DATA data147<>+0(SB)/8, $0x4097fa0000000000
-GLOBL data147<>(SB), RODATA|NOPTR, $8
+DATA data147<>+0(SB)/8, $0xc097fa0000000000
+DATA data147<>+8(SB)/8, $0xc097fa0000000000
+DATA data147<>+16(SB)/8, $0xc097fa0000000000
+DATA data147<>+24(SB)/8, $0xc097fa0000000000
+GLOBL data147<>(SB), RODATA|NOPTR, $32
 
-DATA data148<>+0(SB)/8, $0x7ff0000000000000
-DATA data148<>+8(SB)/8, $0x7ff0000000000000
-GLOBL data148<>(SB), RODATA|NOPTR, $16
+DATA data148<>+0(SB)/8, $0x0010000000000000
+GLOBL data148<>(SB), RODATA|NOPTR, $8
 
-DATA data149<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data149<>(SB), RODATA|NOPTR, $8
 
-DATA data150<>+0(SB)/8, $0x000fffffffffffff
+DATA data150<>+0(SB)/8, $0x3d50000000000000
 GLOBL data150<>(SB), RODATA|NOPTR, $8
 
-DATA data151<>+0(SB)/8, $0x00000000000007ff
+DATA data151<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data151<>(SB), RODATA|NOPTR, $8
 
-DATA data152<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data152<>+0(SB)/8, $0x000003ffffffffff
 GLOBL data152<>(SB), RODATA|NOPTR, $8
 
-DATA data153<>+0(SB)/8, $0x000000000000003f
+DATA data153<>+0(SB)/8, $0x3810000000000000
 GLOBL data153<>(SB), RODATA|NOPTR, $8
 
-DATA data154<>+0(SB)/8, $0x000000000000001f
+DATA data154<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data154<>(SB), RODATA|NOPTR, $8
 
-DATA data155<>+0(SB)/8, $0x0000000000000001
+DATA data155<>+0(SB)/8, $0x7ff0000000000000
 GLOBL data155<>(SB), RODATA|NOPTR, $8
 
-DATA data156<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data156<>+0(SB)/8, $0x4018000000000000
 GLOBL data156<>(SB), RODATA|NOPTR, $8
 
-DATA data157<>+0(SB)/8, $0xfffffffffffffccb
+DATA data157<>+0(SB)/8, $0x43380000000003ff
 GLOBL data157<>(SB), RODATA|NOPTR, $8
 
-DATA data158<>+0(SB)/8, $0x00000000ffffffff
+DATA data158<>+0(SB)/8, $0x4097fa0000000000
 GLOBL data158<>(SB), RODATA|NOPTR, $8
 
-DATA data159<>+0(SB)/8, $0x2000000000000000
-GLOBL data159<>(SB), RODATA|NOPTR, $8
+DATA data159<>+0(SB)/8, $0x7ff0000000000000
+DATA data159<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data159<>(SB), RODATA|NOPTR, $16
 
-DATA data160<>+0(SB)/8, $0x0000000000000003
+DATA data160<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data160<>(SB), RODATA|NOPTR, $8
 
-DATA data161<>+0(SB)/4, $0x4f000000
-GLOBL data161<>(SB), RODATA|NOPTR, $4
+DATA data161<>+0(SB)/8, $0x000fffffffffffff
+GLOBL data161<>(SB), RODATA|NOPTR, $8
 
-DATA data162<>+0(SB)/4, $0x42fe0000
-GLOBL data162<>(SB), RODATA|NOPTR, $4
+DATA data162<>+0(SB)/8, $0x00000000000007ff
+GLOBL data162<>(SB), RODATA|NOPTR, $8
 
-DATA data163<>+0(SB)/4, $0xc2fe0000
-GLOBL data163<>(SB), RODATA|NOPTR, $4
+DATA data163<>+0(SB)/8, $0xfffffffffffffc4b
+GLOBL data163<>(SB), RODATA|NOPTR, $8
 
-DATA data164<>+0(SB)/4, $0xc3000000
-GLOBL data164<>(SB), RODATA|NOPTR, $4
+DATA data164<>+0(SB)/8, $0x000000000000003f
+GLOBL data164<>(SB), RODATA|NOPTR, $8
 
-DATA data165<>+0(SB)/8, $0x0000000400000000
-DATA data165<>+8(SB)/8, $0x0000000c00000008
-DATA data165<>+16(SB)/8, $0x0000000500000001
-DATA data165<>+24(SB)/8, $0x0000000d00000009
-DATA data165<>+32(SB)/8, $0x0000000600000002
-DATA data165<>+40(SB)/8, $0x0000000e0000000a
-DATA data165<>+48(SB)/8, $0x0000000700000003
-DATA data165<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data165<>(SB), RODATA|NOPTR, $64
+DATA data165<>+0(SB)/8, $0x000000000000001f
+GLOBL data165<>(SB), RODATA|NOPTR, $8
 
-DATA data166<>+0(SB)/4, $0x7fffffff
-GLOBL data166<>(SB), RODATA|NOPTR, $4
+DATA data166<>+0(SB)/8, $0x0000000000000001
+GLOBL data166<>(SB), RODATA|NOPTR, $8
+
+DATA data167<>+0(SB)/8, $0xfffffffffffffc8b
+GLOBL data167<>(SB), RODATA|NOPTR, $8
+
+DATA data168<>+0(SB)/8, $0xfffffffffffffccb
+GLOBL data168<>(SB), RODATA|NOPTR, $8
+
+DATA data169<>+0(SB)/8, $0x00000000ffffffff
+GLOBL data169<>(SB), RODATA|NOPTR, $8
+
+DATA data170<>+0(SB)/8, $0x2000000000000000
+GLOBL data170<>(SB), RODATA|NOPTR, $8
+
+DATA data171<>+0(SB)/8, $0x0000000000000003
+GLOBL data171<>(SB), RODATA|NOPTR, $8
+
+DATA data172<>+0(SB)/4, $0x4f000000
+GLOBL data172<>(SB), RODATA|NOPTR, $4
+
+DATA data173<>+0(SB)/4, $0x42fe0000
+GLOBL data173<>(SB), RODATA|NOPTR, $4
+
+DATA data174<>+0(SB)/4, $0xc2fe0000
+GLOBL data174<>(SB), RODATA|NOPTR, $4
+
+DATA data175<>+0(SB)/4, $0xc3000000
+GLOBL data175<>(SB), RODATA|NOPTR, $4
+
+DATA data176<>+0(SB)/8, $0x0000000400000000
+DATA data176<>+8(SB)/8, $0x0000000c00000008
+DATA data176<>+16(SB)/8, $0x0000000500000001
+DATA data176<>+24(SB)/8, $0x0000000d00000009
+DATA data176<>+32(SB)/8, $0x0000000600000002
+DATA data176<>+40(SB)/8, $0x0000000e0000000a
+DATA data176<>+48(SB)/8, $0x0000000700000003
+DATA data176<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data176<>(SB), RODATA|NOPTR, $64
+
+DATA data177<>+0(SB)/4, $0x7fffffff
+GLOBL data177<>(SB), RODATA|NOPTR, $4

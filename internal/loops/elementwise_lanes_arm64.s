@@ -11,25 +11,22 @@ TEXT ·lanesAxpyNEON(SB), NOSPLIT, $48-64
 	// elementwise.go:12: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done10
 	// elementwise.go:12: for i := range y {
 	MOVD        x_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block6
+	BLS         block7
+	// elementwise.go:12: for i := range y {
+	MOVD        y_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $31, R2
+	BLO         block7
 	// elementwise.go:12: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
-	MOVD        y_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	MOVD        $0, R4
-	CMP         $31, R3
-	BLO         block6
-	// elementwise.go:12: for i := range y {
 	CMP         $4, R2
 	BLO         block5
 	// elementwise.go:12: for i := range y {
@@ -74,7 +71,7 @@ loop2:
 	BLS         loop2
 	// elementwise.go:12: for i := range y {
 	CMP         R3, R4
-	BLS         rare10
+	BLS         rare11
 
 block3:
 	// elementwise.go:12: for i := range y {
@@ -82,7 +79,7 @@ block3:
 	CMP         $4, R3
 	BLO         block5
 	// elementwise.go:12: for i := range y {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	// elementwise.go:13: y[i] += a * x[i]
 	FMOVS       a_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
@@ -91,43 +88,63 @@ block3:
 
 loop4:
 	// elementwise.go:13: y[i] += a * x[i]
-	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00062 // ldr q2, [x3]
+	ADD         R4<<2, R5, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
 	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD         R4<<2, R6, R3
-	WORD        $0x3dc00063 // ldr q3, [x3]
+	ADD         R4<<2, R6, R7
+	WORD        $0x3dc000e3 // ldr q3, [x7]
 	WORD        $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD        $0x3d800062 // str q2, [x3]
+	WORD        $0x3d8000e2 // str q2, [x7]
 	// elementwise.go:12: for i := range y {
 	ADD         $4, R4, R4
-	CMP         R2, R4
+	CMP         R3, R4
 	BLS         loop4
 
 block5:
 	// elementwise.go:12: for i := range y {
-	CMP         R0, R4
-	BEQ         done9
+	SUB         R4, R2, R2
+	CBZ         R2, block6
+	// elementwise.go:12: for i := range y {
+	AND         $2, R2, R2
+	CBZ         R2, block6
+	// elementwise.go:13: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R5
+	ADD         R4<<2, R5, R2
+	WORD        $0xfd400040 // ldr d0, [x2]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
+	MOVD        y_ptr+0(FP), R6
+	ADD         R4<<2, R6, R2
+	WORD        $0xfd400042 // ldr d2, [x2]
+	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
+	WORD        $0xfd000040 // str d0, [x2]
+	ADD         $2, R4, R4
 
 block6:
+	// elementwise.go:13: y[i] += a * x[i]
+	CMP         R0, R4
+	BEQ         done10
+
+block7:
 	MOVD        y_ptr+0(FP), R6
 	FMOVS       a_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R5
 
-loop7:
+loop8:
 	// elementwise.go:12: for i := range y {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield11
+	BLS         yield12
 
-block8:
+block9:
 	// elementwise.go:13: y[i] += a * x[i]
 	CMP         R1, R4
-	BHS         done13
+	BHS         done14
 	// elementwise.go:13: y[i] += a * x[i]
 	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
 	FMULS       F1, F0, F1
 	CMP         R0, R4
-	BHS         done12
+	BHS         done13
 	// elementwise.go:13: y[i] += a * x[i]
 	WORD        $0xbc6478c2 // ldr s2, [x6,x4,lsl #2]
 	FADDS       F1, F2, F1
@@ -135,14 +152,14 @@ block8:
 	// elementwise.go:12: for i := range y {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop7
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare10:
+rare11:
 	// elementwise.go:12: for i := range y {
 	MOVD        16(g), R7
 	CMP         R7, RSP
@@ -163,7 +180,7 @@ rare10:
 	MOVD        40(RSP), R2
 	JMP         loop1
 
-yield11:
+yield12:
 	MOVD        R4, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        32(RSP), R4
@@ -172,16 +189,16 @@ yield11:
 	MOVD        y_ptr+0(FP), R6
 	FMOVS       a_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R5
-	JMP         block8
+	JMP         block9
 
-done12:
+done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R4, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
-done13:
+done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R4, r1+48(FP)
@@ -194,13 +211,11 @@ TEXT ·lanesRampNEON(SB), NOSPLIT, $32-40
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done8
+	BLE         done9
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        $2147483648, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
-	CMP         R0, R1
-	CSEL        LO, R1, R0, R1
 	MOVD        $0, R3
 	CMP         $4, R1
 	BLO         block5
@@ -251,12 +266,13 @@ loop2:
 	BLS         loop2
 	// elementwise.go:19: for i := range len(dst) {
 	CMP         R2, R3
-	BLS         rare9
+	BLS         rare10
 
 block3:
 	// elementwise.go:19: for i := range len(dst) {
-	CMP         R1, R3
-	BHS         block5
+	SUB         R3, R1, R2
+	CMP         $4, R2
+	BLO         block5
 	// elementwise.go:19: for i := range len(dst) {
 	SUB         $4, R1, R2
 	MOVD        dst_ptr+0(FP), R4
@@ -265,9 +281,6 @@ block3:
 	FMOVQ       (R27), F1
 
 loop4:
-	// elementwise.go:19: for i := range len(dst) {
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	WORD        $0x4e040c62 // dup v2.4s, w3
 	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
@@ -277,40 +290,60 @@ loop4:
 	WORD        $0x3d8000a2 // str q2, [x5]
 	// elementwise.go:19: for i := range len(dst) {
 	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLO         loop4
+	CMP         R2, R3
+	BLS         loop4
 
 block5:
 	// elementwise.go:19: for i := range len(dst) {
+	SUB         R3, R1, R1
+	CBZ         R1, block6
+	// elementwise.go:19: for i := range len(dst) {
+	AND         $2, R1, R1
+	CBZ         R1, block6
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	WORD        $0x4e040c60 // dup v0.4s, w3
+	MOVD        $data4<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x0e21d800 // scvtf v0.2s, v0.2s
+	WORD        $0x4f01f481 // fmov v1.4s, #1.000000000000000000e+01
+	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+	MOVD        dst_ptr+0(FP), R4
+	ADD         R3<<2, R4, R1
+	WORD        $0xfd000020 // str d0, [x1]
+	ADD         $2, R3, R3
+
+block6:
+	// elementwise.go:20: dst[i] = float32(i) + 10
 	CMP         R0, R3
-	BEQ         done8
+	BEQ         done9
 	MOVD        dst_ptr+0(FP), R4
 	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 
-loop6:
+loop7:
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield10
+	BLS         yield11
 
-block7:
+block8:
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	SCVTFS      R3, F1
 	FADDS       F0, F1, F1
 	CMP         R0, R3
-	BHS         done11
+	BHS         done12
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	WORD        $0xbc237881 // str s1, [x4,x3,lsl #2]
 	ADD         $1, R3, R3
 	CMP         R0, R3
-	BLT         loop6
+	BLT         loop7
 
-done8:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-rare9:
+rare10:
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -335,16 +368,16 @@ rare9:
 	MOVD        16(RSP), R1
 	JMP         loop1
 
-yield10:
+yield11:
 	MOVD        R3, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        24(RSP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R4
 	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	JMP         block7
+	JMP         block8
 
-done11:
+done12:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R3, r1+24(FP)
@@ -352,7 +385,7 @@ done11:
 	RET
 
 // func lanesCountdownNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownNEON(SB), NOSPLIT, $72-56
+TEXT ·lanesCountdownNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVD        src_len+24(FP), R0
@@ -360,57 +393,54 @@ TEXT ·lanesCountdownNEON(SB), NOSPLIT, $72-56
 	CMP         $0, R1
 	BLT         done11
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        $-2, R2
-	CMN         $2, R1
-	CSEL        LO, R1, R2, R2
-	ADD         $1, R2, R3
 	CMP         R0, R1
-	BHS         block12
+	BHS         block8
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        dst_len+8(FP), R4
-	CMP         R4, R1
-	BHS         block13
+	MOVD        dst_len+8(FP), R2
+	CMP         R2, R1
+	BHS         block8
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        dst_ptr+0(FP), R5
+	MOVD        dst_ptr+0(FP), R3
+	ADD         R1<<1, R3, R4
+	MOVD        src_ptr+16(FP), R5
 	ADD         R1<<1, R5, R6
-	MOVD        src_ptr+16(FP), R7
-	ADD         R1<<1, R7, R8
-	SUB         R8, R6, R6
-	ADD         $31, R6, R6
-	CMP         $31, R6
-	BLO         block14
+	SUB         R6, R4, R4
+	ADD         $31, R4, R4
+	CMP         $31, R4
+	BLO         block8
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        $0, R11
-	CMP         $4, R3
-	BLO         block7
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         $8, R3
+	MOVD        $-2, R4
+	CMN         $2, R1
+	CSEL        LO, R1, R4, R4
+	ADD         $1, R4, R6
+	MOVD        $0, R10
+	CMP         $8, R6
 	BLO         block5
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         $32, R3
+	CMP         $32, R6
 	BLO         block3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $31, R2, R8
+	SUB         $31, R4, R7
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R7, R9
-	ADD         R0<<1, R5, R10
-	MOVD        $0, R12
-	MOVD        $data4<>(SB), R27
+	ADD         R0<<1, R5, R8
+	ADD         R0<<1, R3, R9
+	MOVD        $0, R11
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f008461 // movi v1.8h, #0x3
 
 loop1:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ORR         $16383, R11, R13
-	CMP         R13, R8
-	CSEL        LO, R8, R13, R13
+	ORR         $16383, R10, R12
+	CMP         R12, R7
+	CSEL        LO, R7, R12, R12
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R11<<1, R12, R14
-	ADD         R14, R9, R15
-	WORD        $0xad7f0de2 // ldp q2, q3, [x15,#-32]
+	SUB         R10<<1, R11, R13
+	ADD         R13, R8, R14
+	WORD        $0xad7f0dc2 // ldp q2, q3, [x14,#-32]
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e619c63 // mul v3.8h, v3.8h, v1.8h
@@ -419,9 +449,9 @@ loop2:
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R14, R10, R14
-	WORD        $0xad3f0dc2 // stp q2, q3, [x14,#-32]
-	WORD        $0xad7e0de2 // ldp q2, q3, [x15,#-64]
+	ADD         R13, R9, R13
+	WORD        $0xad3f0da2 // stp q2, q3, [x13,#-32]
+	WORD        $0xad7e0dc2 // ldp q2, q3, [x14,#-64]
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e619c63 // mul v3.8h, v3.8h, v1.8h
@@ -430,213 +460,202 @@ loop2:
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	// elementwise.go:27: dst[i] = src[i] * 3
-	WORD        $0xad3e0dc2 // stp q2, q3, [x14,#-64]
+	WORD        $0xad3e0da2 // stp q2, q3, [x13,#-64]
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $32, R11, R11
-	CMP         R13, R11
+	ADD         $32, R10, R10
+	CMP         R12, R10
 	BLS         loop2
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R8, R11
-	BLS         rare15
+	CMP         R7, R10
+	BLS         rare12
 
 block3:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $6, R2, R8
-	CMP         $63, R6
-	CSEL        HS, R3, R8, R8
-	CMP         R8, R11
-	BHS         block5
+	SUB         R10, R6, R7
+	CMP         $8, R7
+	BLO         block5
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $7, R2, R9
+	SUB         $7, R4, R4
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R7, R10
-	ADD         R0<<1, R5, R12
-	MOVD        $0, R13
-	MOVD        $data4<>(SB), R27
+	ADD         R0<<1, R5, R7
+	ADD         R0<<1, R3, R8
+	MOVD        $0, R11
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f008461 // movi v1.8h, #0x3
 
 loop4:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R9, R11
-	CSEL        LO, R11, R9, R11
 	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R11<<1, R13, R14
-	ADD         R14, R10, R15
-	WORD        $0x3cdf01e2 // ldur q2, [x15,#-16]
+	SUB         R10<<1, R11, R9
+	ADD         R9, R7, R12
+	WORD        $0x3cdf0182 // ldur q2, [x12,#-16]
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e619c42 // mul v2.8h, v2.8h, v1.8h
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R14, R12, R14
-	WORD        $0x3c9f01c2 // stur q2, [x14,#-16]
+	ADD         R9, R8, R9
+	WORD        $0x3c9f0122 // stur q2, [x9,#-16]
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $8, R11, R11
-	CMP         R8, R11
-	BLO         loop4
+	ADD         $8, R10, R10
+	CMP         R4, R10
+	BLS         loop4
 
 block5:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         R11, R3, R8
-	CMP         $4, R8
-	BLO         block7
+	SUB         R10, R6, R4
+	CBZ         R4, block7
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $3, R2, R8
-	SUB         $2, R2, R2
-	CMP         $63, R6
-	CSEL        HS, R3, R2, R2
+	AND         $4, R4, R6
+	CBZ         R6, block6
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R7, R3
-	ADD         R0<<1, R5, R6
-	MOVD        $0, R13
-	WORD        $0x4f008460 // movi v0.8h, #0x3
+	MOVD        $0, R11
+	SUB         R10<<1, R11, R6
+	ADD         R0<<1, R6, R6
+	ADD         R6, R5, R7
+	WORD        $0xfc5f80e0 // ldur d0, [x7,#-8]
+	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
+	WORD        $0x4f008461 // movi v1.8h, #0x3
+	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R6, R3, R6
+	WORD        $0xfc1f80c0 // stur d0, [x6,#-8]
+	ADD         $4, R10, R10
 
-loop6:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R8, R11
-	CSEL        LO, R11, R8, R11
+block6:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R11<<1, R13, R9
-	ADD         R9, R3, R10
-	WORD        $0xfc5f8141 // ldur d1, [x10,#-8]
-	WORD        $0x4e600821 // rev64 v1.8h, v1.8h
-	WORD        $0x0e609c21 // mul v1.4h, v1.4h, v0.4h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e600821 // rev64 v1.8h, v1.8h
+	AND         $2, R4, R4
+	CBZ         R4, block7
 	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R9, R6, R9
-	WORD        $0xfc1f8121 // stur d1, [x9,#-8]
+	MOVD        $0, R11
+	SUB         R10<<1, R11, R4
+	ADD         R0<<1, R4, R4
+	ADD         R4, R5, R6
+	WORD        $0xbc5fc0c0 // ldur s0, [x6,#-4]
+	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
+	WORD        $0x4f008461 // movi v1.8h, #0x3
+	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $4, R11, R11
-	CMP         R2, R11
-	BLO         loop6
+	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R4, R3, R4
+	WORD        $0xbc1fc080 // stur s0, [x4,#-4]
+	ADD         $2, R10, R10
 
 block7:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        $-1, R2
-	MADD        R2, R1, R11, R3
-	SUB         $1, R11, R6
-	MADD        R2, R1, R6, R1
-	SUB         $1, R1, R1
-	CMP         $0, R1
+	// elementwise.go:27: dst[i] = src[i] * 3
+	SUB         $1, R10, R4
+	MOVD        $-1, R6
+	MADD        R6, R1, R4, R4
+	SUB         $1, R4, R4
+	CMP         $0, R4
 	BLT         done11
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MADD        R6, R1, R10, R1
 
 block8:
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        $3, R1
-	MOVD        src_ptr+16(FP), R7
+	MOVD        dst_len+8(FP), R3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        $3, R2
+	MOVD        src_ptr+16(FP), R5
 
 loop9:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield16
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield13
 
 block10:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	CMP         R0, R3
-	BHS         done18
+	CMP         R0, R1
+	BHS         done15
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        (R7)(R3<<1), R2
-	MULW        R1, R2, R2
-	CMP         R4, R3
-	BHS         done17
+	MOVH        (R5)(R1<<1), R6
+	MULW        R2, R6, R6
+	CMP         R3, R1
+	BHS         done14
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        R2, (R5)(R3<<1)
+	MOVH        R6, (R4)(R1<<1)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $1, R3, R3
-	CMP         $0, R3
+	SUB         $1, R1, R1
+	CMP         $0, R1
 	BGE         loop9
 
 done11:
-	MOVD        $0, R13
-	MOVD        R13, r0+32(FP)
+	MOVD        $0, R11
+	MOVD        R11, r0+32(FP)
 	RET
 
-block12:
-	MOVD        R1, R3
-	JMP         block8
-
-block13:
-	MOVD        R1, R3
-	JMP         block8
-
-block14:
-	MOVD        R1, R3
-	JMP         block8
-
-rare15:
+rare12:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R13
-	CMP         R13, RSP
+	MOVD        16(g), R12
+	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R11, 48(RSP)
-	MOVD        R10, 72(RSP)
+	MOVD        R10, 40(RSP)
 	MOVD        R9, 64(RSP)
 	MOVD        R8, 56(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R6, 32(RSP)
+	MOVD        R4, 24(RSP)
 	MOVD        R1, 16(RSP)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        src_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 56(RSP)
 	CALL        yield<>(SB)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 72(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
 	MOVD        src_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        $0, R12
+	MOVD        R0, 56(RSP)
+	MOVD        $0, R11
 	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data4<>(SB), R27
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x4f008461 // movi v1.8h, #0x3
-	MOVD        48(RSP), R11
-	MOVD        72(RSP), R10
+	MOVD        40(RSP), R10
 	MOVD        64(RSP), R9
 	MOVD        56(RSP), R8
-	MOVD        40(RSP), R6
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
+	MOVD        48(RSP), R7
+	MOVD        32(RSP), R6
+	MOVD        24(RSP), R4
 	MOVD        16(RSP), R1
 	JMP         loop1
 
-yield16:
-	MOVD        R3, 16(RSP)
+yield13:
+	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R3
+	MOVD        16(RSP), R1
 	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        $3, R1
-	MOVD        src_ptr+16(FP), R7
+	MOVD        dst_len+8(FP), R3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        $3, R2
+	MOVD        src_ptr+16(FP), R5
 	JMP         block10
 
-done17:
+done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
-done18:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
+done15:
+	MOVD        $1, R2
+	MOVD        R2, r0+32(FP)
+	MOVD        R1, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -646,22 +665,22 @@ TEXT ·lanesShortCounterNEON(SB), NOSPLIT, $40-48
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVW        n_arg+16(FP), R0
 	CMPW        $0, R0
-	BLE         done9
+	BLE         done10
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVD        $0, R5
 	CMPW        $0, R0
-	BLE         block6
+	BLE         block7
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVWU       R0, R1
-	MOVD        dst_len+8(FP), R2
-	CMP         $0, R2
-	BLS         block6
+	MOVD        dst_len+8(FP), R1
+	CMP         $0, R1
+	BLS         block7
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVWU       R0, R2
 	MOVD        $2147483648, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
+	CMP         R3, R2
+	CSEL        LO, R2, R3, R3
+	CMP         R1, R3
+	CSEL        LO, R3, R1, R3
 	CMP         $4, R3
 	BLO         block5
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -710,12 +729,13 @@ loop2:
 	BLS         loop2
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMP         R4, R5
-	BLS         rare10
+	BLS         rare11
 
 block3:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMP         R3, R5
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $4, R4
+	BLO         block5
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	SUB         $4, R3, R4
 	MOVD        dst_ptr+0(FP), R6
@@ -723,9 +743,6 @@ block3:
 	FMOVQ       (R27), F0
 
 loop4:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
 	// elementwise.go:34: dst[i] = i * i
 	WORD        $0x4e040ca1 // dup v1.4s, w5
 	WORD        $0x4ea08421 // add v1.4s, v1.4s, v0.4s
@@ -735,43 +752,62 @@ loop4:
 	WORD        $0x3d8000e1 // str q1, [x7]
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADD         $4, R5, R5
-	CMP         R3, R5
-	BLO         loop4
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMP         R1, R5
-	BEQ         done9
+	SUB         R5, R3, R3
+	CBZ         R3, block6
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	AND         $2, R3, R3
+	CBZ         R3, block6
+	// elementwise.go:34: dst[i] = i * i
+	WORD        $0x4e040ca0 // dup v0.4s, w5
+	MOVD        $data4<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x0ea09c00 // mul v0.2s, v0.2s, v0.2s
+	MOVW        R5, R3
+	MOVD        dst_ptr+0(FP), R6
+	ADD         R3<<2, R6, R3
+	WORD        $0xfd000060 // str d0, [x3]
+	ADD         $2, R5, R5
 
 block6:
-	MOVD        dst_len+8(FP), R2
+	// elementwise.go:34: dst[i] = i * i
+	CMP         R2, R5
+	BEQ         done10
+
+block7:
+	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R6
 
-loop7:
+loop8:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield11
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield12
 
-block8:
+block9:
 	// elementwise.go:34: dst[i] = i * i
-	MULW        R5, R5, R1
+	MULW        R5, R5, R2
 	MOVW        R5, R3
-	CMP         R2, R3
-	BHS         done12
+	CMP         R1, R3
+	BHS         done13
 	// elementwise.go:34: dst[i] = i * i
-	MOVW        R1, (R6)(R3<<2)
+	MOVW        R2, (R6)(R3<<2)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADD         $1, R5, R5
 	CMPW        R0, R5
-	BLT         loop7
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare10:
+rare11:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVD        16(g), R7
 	CMP         R7, RSP
@@ -779,9 +815,9 @@ rare10:
 	MOVD        R5, 16(RSP)
 	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
-	MOVD        R1, 24(RSP)
+	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R2
+	MOVD        dst_len+8(FP), R1
 	MOVW        n_arg+16(FP), R0
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
@@ -795,23 +831,23 @@ rare10:
 	FMOVQ       (R27), F1
 	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
-	MOVD        24(RSP), R1
+	MOVD        24(RSP), R2
 	JMP         loop1
 
-yield11:
+yield12:
 	MOVD        R5, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R5
-	MOVD        dst_len+8(FP), R2
+	MOVD        dst_len+8(FP), R1
 	MOVW        n_arg+16(FP), R0
 	MOVD        dst_ptr+0(FP), R6
-	JMP         block8
+	JMP         block9
 
-done12:
+done13:
 	MOVD        $1, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        R3, r1+32(FP)
-	MOVD        R2, r2+40(FP)
+	MOVD        R1, r2+40(FP)
 	RET
 
 // func lanesTwoEndsNEON(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
@@ -823,21 +859,20 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	CMP         $0, R1
 	BLE         done11
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $1, R1, R2
-	UBFX        $1, R2, $63, R2
-	ADD         $1, R2, R2
-	MOVD        R1, R3
 	MOVD        $0, R5
 	CMP         R0, R1
 	BHS         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	CMP         $0, R0
+	BLS         block8
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	SUB         $1, R1, R2
+	UBFX        $1, R2, $63, R2
+	ADD         $1, R2, R2
 	MOVD        $-2, R3
 	CMN         $2, R1
 	CSEL        LO, R1, R3, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block12
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMP         R4, R2
 	CSEL        LO, R2, R4, R2
 	CMP         R0, R2
@@ -857,7 +892,7 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	CMP         R4, R9
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	CBZW        R4, block13
+	CBZW        R4, block12
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVD        R7, R4
 	ADD         R5<<1, R4, R6
@@ -870,7 +905,7 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	CMP         R4, R9
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	CBZW        R4, block14
+	CBZW        R4, block13
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADD         R3, R8, R3
 	ADD         $2, R8, R4
@@ -882,11 +917,8 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	CMP         R3, R5
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	CBZW        R3, block15
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVD        $0, R5
-	CMP         $4, R2
-	BLO         block7
+	CBZW        R3, block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMP         $8, R2
 	BLO         block5
@@ -898,7 +930,7 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	ADD         R0<<1, R7, R4
 	MOVD        $0, R6
-	MOVD        $data4<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -935,7 +967,7 @@ loop2:
 	BLS         loop2
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMP         R3, R5
-	BLS         rare16
+	BLS         rare14
 
 block3:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -947,7 +979,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	ADD         R0<<1, R7, R4
 	MOVD        $0, R6
-	MOVD        $data4<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
@@ -968,67 +1000,80 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
+	SUB         R5, R2, R2
+	CBZ         R2, block7
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         $4, R2, R2
+	AND         $4, R2, R3
+	CBZ         R3, block6
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	ADD         R0<<1, R7, R3
 	MOVD        $0, R6
-
-loop6:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	SUB         R5<<1, R6, R4
-	ADD         R4, R3, R4
-	WORD        $0xfc5f8080 // ldur d0, [x4,#-8]
+	SUB         R5<<1, R6, R3
+	ADD         R0<<1, R3, R3
+	ADD         R3, R7, R3
+	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
 	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	ADD         R5<<1, R7, R8
-	WORD        $0xfd400101 // ldr d1, [x8]
-	WORD        $0xfd000100 // str d0, [x8]
+	ADD         R5<<1, R7, R4
+	WORD        $0xfd400081 // ldr d1, [x4]
+	WORD        $0xfd000080 // str d0, [x4]
 	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
-	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	WORD        $0xfc1f8060 // stur d0, [x3,#-8]
 	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLS         loop6
+
+block6:
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	AND         $2, R2, R2
+	CBZ         R2, block7
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MOVD        $0, R6
+	SUB         R5<<1, R6, R2
+	ADD         R0<<1, R2, R2
+	ADD         R2, R7, R2
+	WORD        $0xbc5fc040 // ldur s0, [x2,#-4]
+	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
+	ADD         R5<<1, R7, R3
+	WORD        $0xbd400061 // ldr s1, [x3]
+	WORD        $0xbd000060 // str s0, [x3]
+	WORD        $0x6e600820 // rev32 v0.8h, v1.8h
+	WORD        $0xbc1fc040 // stur s0, [x2,#-4]
+	ADD         $2, R5, R5
 
 block7:
-	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        $-1, R2
-	MADD        R2, R1, R5, R3
-	SUB         $1, R5, R4
-	ADD         $1, R4, R6
-	MADD        R2, R1, R4, R1
-	SUB         $1, R1, R1
-	CMP         R1, R6
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	SUB         $1, R5, R2
+	ADD         $1, R2, R3
+	MOVD        $-1, R4
+	MADD        R4, R1, R2, R2
+	SUB         $1, R2, R2
+	CMP         R2, R3
 	BGE         done11
+	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	MADD        R4, R1, R5, R1
 
 block8:
 	MOVD        a_ptr+0(FP), R7
 
 loop9:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield17
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield15
 
 block10:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	CMP         R0, R3
-	BHS         done19
+	CMP         R0, R1
+	BHS         done17
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVHU       (R7)(R3<<1), R1
+	MOVHU       (R7)(R1<<1), R2
 	CMP         R0, R5
-	BHS         done18
+	BHS         done16
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVHU       (R7)(R5<<1), R2
-	MOVHU       R1, (R7)(R5<<1)
-	MOVHU       R2, (R7)(R3<<1)
+	MOVHU       (R7)(R5<<1), R3
+	MOVHU       R2, (R7)(R5<<1)
+	MOVHU       R3, (R7)(R1<<1)
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADD         $1, R5, R5
-	SUB         $1, R3, R3
-	CMP         R3, R5
+	SUB         $1, R1, R1
+	CMP         R1, R5
 	BLT         loop9
 
 done11:
@@ -1037,25 +1082,14 @@ done11:
 	RET
 
 block12:
-	MOVD        R1, R3
+	MOVD        $0, R5
 	JMP         block8
 
 block13:
-	MOVD        R1, R3
 	MOVD        $0, R5
 	JMP         block8
 
-block14:
-	MOVD        R1, R3
-	MOVD        $0, R5
-	JMP         block8
-
-block15:
-	MOVD        R1, R3
-	MOVD        $0, R5
-	JMP         block8
-
-rare16:
+rare14:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVD        16(g), R8
 	CMP         R8, RSP
@@ -1077,7 +1111,7 @@ rare16:
 	MOVD        $0, R6
 	MOVD        a_len+8(FP), R0
 	MOVD        a_ptr+0(FP), R7
-	MOVD        $data4<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        24(RSP), R5
 	MOVD        48(RSP), R4
@@ -1086,27 +1120,27 @@ rare16:
 	MOVD        16(RSP), R1
 	JMP         loop1
 
-yield17:
+yield15:
 	MOVD        R5, 24(RSP)
-	MOVD        R3, 16(RSP)
+	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        24(RSP), R5
-	MOVD        16(RSP), R3
+	MOVD        16(RSP), R1
 	MOVD        a_len+8(FP), R0
 	MOVD        a_ptr+0(FP), R7
 	JMP         block10
 
-done18:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R5, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
-done19:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R3, r1+24(FP)
+done17:
+	MOVD        $1, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
@@ -1116,12 +1150,9 @@ TEXT ·lanesBrightenNEON(SB), NOSPLIT, $40-48
 	// elementwise.go:47: for i, p := range pix {
 	MOVD        pix_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done11
 	// elementwise.go:47: for i, p := range pix {
 	MOVD        $0, R3
-	CMP         $4, R0
-	BLO         block7
-	// elementwise.go:47: for i, p := range pix {
 	CMP         $16, R0
 	BLO         block5
 	// elementwise.go:47: for i, p := range pix {
@@ -1161,7 +1192,7 @@ loop2:
 	BLS         loop2
 	// elementwise.go:47: for i, p := range pix {
 	CMP         R1, R3
-	BLS         rare11
+	BLS         rare12
 
 block3:
 	// elementwise.go:47: for i, p := range pix {
@@ -1189,42 +1220,64 @@ loop4:
 block5:
 	// elementwise.go:47: for i, p := range pix {
 	SUB         R3, R0, R1
-	CMP         $4, R1
-	BLO         block7
+	CBZ         R1, block8
 	// elementwise.go:47: for i, p := range pix {
-	SUB         $4, R0, R1
+	AND         $8, R1, R2
+	CBZ         R2, block6
+	// elementwise.go:47: for i, p := range pix {
+	MOVD        pix_ptr+0(FP), R4
+	WORD        $0xfc636880 // ldr d0, [x4,x3]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        pix_ptr+0(FP), R4
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	WORD        $0xfc236880 // str d0, [x4,x3]
+	ADD         $8, R3, R3
 
-loop6:
-	// elementwise.go:47: for i, p := range pix {
-	WORD        $0xbc636881 // ldr s1, [x4,x3]
+block6:
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x2e200c21 // uqadd v1.8b, v1.8b, v0.8b
-	WORD        $0xbc236881 // str s1, [x4,x3]
+	AND         $4, R1, R2
+	CBZ         R2, block7
 	// elementwise.go:47: for i, p := range pix {
+	MOVD        pix_ptr+0(FP), R4
+	WORD        $0xbc636880 // ldr s0, [x4,x3]
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU       by_arg+16(FP), R2
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	WORD        $0xbc236880 // str s0, [x4,x3]
 	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop6
 
 block7:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	AND         $2, R1, R1
+	CBZ         R1, block8
 	// elementwise.go:47: for i, p := range pix {
+	MOVD        pix_ptr+0(FP), R4
+	WORD        $0x7c636880 // ldr h0, [x4,x3]
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU       by_arg+16(FP), R2
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
+	WORD        $0x7c236880 // str h0, [x4,x3]
+	ADD         $2, R3, R3
+
+block8:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	CMP         R0, R3
-	BEQ         done10
+	BEQ         done11
 	MOVD        pix_ptr+0(FP), R4
 	MOVBU       by_arg+16(FP), R2
 
-loop8:
+loop9:
 	// elementwise.go:47: for i, p := range pix {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield12
+	BLS         yield13
 
-block9:
+block10:
 	CMP         R0, R3
-	BHS         done13
+	BHS         done14
 	// elementwise.go:47: for i, p := range pix {
 	MOVBU       (R4)(R3), R1
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
@@ -1237,14 +1290,14 @@ block9:
 	// elementwise.go:47: for i, p := range pix {
 	ADD         $1, R3, R3
 	CMP         R0, R3
-	BLT         loop8
+	BLT         loop9
 
-done10:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare11:
+rare12:
 	// elementwise.go:47: for i, p := range pix {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -1261,16 +1314,16 @@ rare11:
 	MOVD        40(RSP), R1
 	JMP         loop1
 
-yield12:
+yield13:
 	MOVD        R3, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        32(RSP), R3
 	MOVD        pix_len+8(FP), R0
 	MOVD        pix_ptr+0(FP), R4
 	MOVBU       by_arg+16(FP), R2
-	JMP         block9
+	JMP         block10
 
-done13:
+done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        R3, r1+32(FP)
@@ -1298,58 +1351,57 @@ TEXT ·lanesBlendNEON(SB), NOSPLIT, $80-80
 	CMP         $0, R4
 	BLS         block8
 	// elementwise.go:54: for i := range dst {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R5
-	CMP         R4, R5
-	CSEL        LO, R5, R4, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        a_ptr+16(FP), R7
-	SUB         R7, R6, R6
-	ADD         $31, R6, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	SUB         $1, R6, R6
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        a_ptr+16(FP), R6
+	SUB         R6, R5, R5
+	SUB         $1, R5, R6
 	CMP         $31, R6
 	BLO         block8
 	// elementwise.go:54: for i := range dst {
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        b_ptr+32(FP), R8
-	SUB         R8, R6, R6
-	ADD         $31, R6, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R6, R6
-	CMP         $31, R6
-	BLO         block12
+	MOVD        b_ptr+32(FP), R7
+	SUB         R7, R6, R6
+	SUB         $1, R6, R7
+	CMP         $31, R7
+	BLO         block8
 	// elementwise.go:54: for i := range dst {
-	AND         R8, R7, R6
-	MOVD        $0, R8
-	CMP         $4, R5
+	CMP         R3, R0
+	CSEL        LO, R0, R3, R7
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
+	CMP         R0, R7
+	CSEL        LO, R7, R0, R7
+	CMP         $4, R7
 	BLO         block7
 	// elementwise.go:54: for i := range dst {
-	CMP         $16, R5
+	ADD         $31, R5, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	ADD         $31, R6, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	AND         R6, R5, R5
+	CMP         $16, R7
 	BLO         block5
 	// elementwise.go:54: for i := range dst {
-	CMP         $32, R5
+	CMP         $32, R7
 	BLO         block3
 	// elementwise.go:54: for i := range dst {
-	SUB         $32, R5, R7
+	SUB         $32, R7, R6
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	WORD        $0x4e020c21 // dup v1.8h, w1
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        $data5<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
 	// elementwise.go:54: for i := range dst {
 	ORR         $16383, R8, R12
-	CMP         R12, R7
-	CSEL        LO, R7, R12, R12
+	CMP         R12, R6
+	CSEL        LO, R6, R12, R12
 	PCALIGN     $16
 
 loop2:
@@ -1415,25 +1467,25 @@ loop2:
 	CMP         R12, R8
 	BLS         loop2
 	// elementwise.go:54: for i := range dst {
-	CMP         R7, R8
-	BLS         rare13
+	CMP         R6, R8
+	BLS         rare12
 
 block3:
 	// elementwise.go:54: for i := range dst {
-	SUB         $15, R5, R7
-	CMPW        $0, R6
-	CSEL        NE, R5, R7, R7
-	CMP         R7, R8
+	SUB         $15, R7, R6
+	CMPW        $0, R5
+	CSEL        NE, R7, R6, R6
+	CMP         R6, R8
 	BHS         block5
 	// elementwise.go:54: for i := range dst {
-	SUB         $16, R5, R9
+	SUB         $16, R7, R9
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	WORD        $0x4e020c21 // dup v1.8h, w1
 	MOVD        dst_ptr+0(FP), R12
 	MOVD        b_ptr+32(FP), R11
 	MOVD        a_ptr+16(FP), R10
-	MOVD        $data5<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -1471,33 +1523,33 @@ loop4:
 	WORD        $0x3ca86983 // str q3, [x12,x8]
 	// elementwise.go:54: for i := range dst {
 	ADD         $16, R8, R8
-	CMP         R7, R8
+	CMP         R6, R8
 	BLO         loop4
 
 block5:
 	// elementwise.go:54: for i := range dst {
-	SUB         R8, R5, R7
-	CMP         $4, R7
+	SUB         R8, R7, R6
+	CMP         $4, R6
 	BLO         block7
 	// elementwise.go:54: for i := range dst {
-	SUB         $4, R5, R7
+	SUB         $4, R7, R6
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	WORD        $0x4e020c21 // dup v1.8h, w1
 	// elementwise.go:54: for i := range dst {
-	SUB         $3, R5, R9
-	CMPW        $0, R6
-	CSEL        NE, R5, R9, R5
+	SUB         $3, R7, R9
+	CMPW        $0, R5
+	CSEL        NE, R7, R9, R5
 	MOVD        dst_ptr+0(FP), R12
 	MOVD        b_ptr+32(FP), R11
 	MOVD        a_ptr+16(FP), R10
-	MOVD        $data5<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop6:
 	// elementwise.go:54: for i := range dst {
-	CMP         R7, R8
-	CSEL        LO, R8, R7, R8
+	CMP         R6, R8
+	CSEL        LO, R8, R6, R8
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	WORD        $0xbc686943 // ldr s3, [x10,x8]
 	WORD        $0x2e20c063 // umull v3.8h, v3.8b, v0.8b
@@ -1532,17 +1584,17 @@ loop9:
 	// elementwise.go:54: for i := range dst {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield14
+	BLS         yield13
 
 block10:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	CMP         R3, R8
-	BHS         done17
+	BHS         done16
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	MOVBU       (R10)(R8), R6
 	MULW        R2, R6, R6
 	CMP         R4, R8
-	BHS         done16
+	BHS         done15
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	MOVBU       (R11)(R8), R7
 	MULW        R1, R7, R7
@@ -1553,7 +1605,7 @@ block10:
 	MUL         R5, R6, R6
 	UBFX        $32, R6, $32, R6
 	CMP         R0, R8
-	BHS         done15
+	BHS         done14
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	MOVBU       R6, (R12)(R8)
 	// elementwise.go:54: for i := range dst {
@@ -1566,11 +1618,7 @@ done11:
 	MOVD        R0, r0+56(FP)
 	RET
 
-block12:
-	MOVD        $0, R8
-	JMP         block8
-
-rare13:
+rare12:
 	// elementwise.go:54: for i := range dst {
 	MOVD        16(g), R12
 	CMP         R12, RSP
@@ -1578,9 +1626,9 @@ rare13:
 	MOVD        R8, 56(RSP)
 	FMOVQ       F0, 16(RSP)
 	FMOVQ       F1, 32(RSP)
-	MOVD        R7, 80(RSP)
-	MOVD        R6, 72(RSP)
-	MOVD        R5, 64(RSP)
+	MOVD        R6, 80(RSP)
+	MOVD        R5, 72(RSP)
+	MOVD        R7, 64(RSP)
 	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R3
@@ -1589,19 +1637,19 @@ rare13:
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R10
 	MOVD        a_ptr+16(FP), R9
-	MOVD        $data5<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVBU       alpha_arg+48(FP), R2
 	MOVD        56(RSP), R8
 	FMOVQ       16(RSP), F0
 	FMOVQ       32(RSP), F1
-	MOVD        80(RSP), R7
-	MOVD        72(RSP), R6
-	MOVD        64(RSP), R5
+	MOVD        80(RSP), R6
+	MOVD        72(RSP), R5
+	MOVD        64(RSP), R7
 	MOVD        48(RSP), R1
 	JMP         loop1
 
-yield14:
+yield13:
 	MOVD        R8, 56(RSP)
 	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
@@ -1617,21 +1665,21 @@ yield14:
 	MOVD        48(RSP), R1
 	JMP         block10
 
-done15:
+done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
 	MOVD        R8, r1+64(FP)
 	MOVD        R0, r2+72(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
 	MOVD        R8, r1+64(FP)
 	MOVD        R4, r2+72(FP)
 	RET
 
-done17:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
 	MOVD        R8, r1+64(FP)
@@ -1639,83 +1687,72 @@ done17:
 	RET
 
 // func lanesDigitsNEON(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitsNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesDigitsNEON(SB), NOSPLIT, $32-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:61: for i, v := range x {
 	MOVD        x_len+40(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done10
 	// elementwise.go:61: for i, v := range x {
 	MOVD        tens_len+8(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R1
-	BLS         block6
+	BLS         block7
 	// elementwise.go:61: for i, v := range x {
 	MOVD        ones_len+24(FP), R2
 	CMP         $0, R2
-	BLS         block6
+	BLS         block7
+	// elementwise.go:61: for i, v := range x {
+	MOVD        tens_ptr+0(FP), R3
+	MOVD        x_ptr+32(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $31, R3
+	BLO         block7
+	// elementwise.go:61: for i, v := range x {
+	MOVD        tens_ptr+0(FP), R3
+	MOVD        ones_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	ADD         $31, R3, R3
+	CMP         $63, R3
+	BLO         block7
+	// elementwise.go:61: for i, v := range x {
+	MOVD        ones_ptr+16(FP), R3
+	MOVD        x_ptr+32(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $31, R3
+	BLO         block7
 	// elementwise.go:61: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R3
 	CMP         R2, R3
 	CSEL        LO, R3, R2, R3
-	MOVD        tens_ptr+0(FP), R4
-	MOVD        x_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	ADD         $31, R4, R5
-	CMP         $63, R5
-	CSET        HS, R5
-	SUB         $1, R4, R4
-	CMP         $31, R4
-	BLO         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVD        tens_ptr+0(FP), R4
-	MOVD        ones_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	ADD         $31, R4, R4
-	CMP         $63, R4
-	CSET        HS, R6
-	CMP         $63, R4
-	BLO         block10
-	// elementwise.go:61: for i, v := range x {
-	AND         R6, R5, R4
-	MOVD        ones_ptr+16(FP), R5
-	MOVD        x_ptr+32(FP), R6
-	SUB         R6, R5, R5
-	ADD         $31, R5, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	SUB         $1, R5, R5
-	CMP         $31, R5
-	BLO         block11
-	// elementwise.go:61: for i, v := range x {
-	AND         R6, R4, R4
-	MOVD        $0, R6
 	CMP         $4, R3
 	BLO         block5
 	// elementwise.go:61: for i, v := range x {
 	CMP         $16, R3
 	BLO         block3
 	// elementwise.go:61: for i, v := range x {
-	SUB         $16, R3, R5
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        x_ptr+32(FP), R7
+	SUB         $16, R3, R4
+	MOVD        ones_ptr+16(FP), R8
+	MOVD        tens_ptr+0(FP), R7
+	MOVD        x_ptr+32(FP), R6
 	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data6<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R5, R9
+	CMP         R9, R4
+	CSEL        LO, R4, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:61: for i, v := range x {
-	ADD         R6<<2, R7, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
+	ADD         R5<<2, R6, R10
+	WORD        $0xad400d42 // ldp q2, q3, [x10]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	WORD        $0x4f210444 // sshr v4.4s, v2.4s, #31
 	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
@@ -1731,12 +1768,12 @@ loop2:
 	WORD        $0x6ea584e5 // sub v5.4s, v7.4s, v5.4s
 	WORD        $0x6ea19482 // mls v2.4s, v4.4s, v1.4s
 	WORD        $0x6ea194a3 // mls v3.4s, v5.4s, v1.4s
-	ADD         R6<<2, R8, R12
-	WORD        $0xad001584 // stp q4, q5, [x12]
-	ADD         R6<<2, R9, R13
-	WORD        $0xad000da2 // stp q2, q3, [x13]
+	ADD         R5<<2, R7, R11
+	WORD        $0xad001564 // stp q4, q5, [x11]
+	ADD         R5<<2, R8, R12
+	WORD        $0xad000d82 // stp q2, q3, [x12]
 	// elementwise.go:61: for i, v := range x {
-	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
+	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	WORD        $0x4f210444 // sshr v4.4s, v2.4s, #31
 	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
@@ -1752,38 +1789,34 @@ loop2:
 	WORD        $0x6ea584e5 // sub v5.4s, v7.4s, v5.4s
 	WORD        $0x6ea19482 // mls v2.4s, v4.4s, v1.4s
 	WORD        $0x6ea194a3 // mls v3.4s, v5.4s, v1.4s
-	WORD        $0xad011584 // stp q4, q5, [x12,#32]
-	WORD        $0xad010da2 // stp q2, q3, [x13,#32]
+	WORD        $0xad011564 // stp q4, q5, [x11,#32]
+	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
 	// elementwise.go:61: for i, v := range x {
-	ADD         $16, R6, R6
-	CMP         R10, R6
+	ADD         $16, R5, R5
+	CMP         R9, R5
 	BLS         loop2
 	// elementwise.go:61: for i, v := range x {
-	CMP         R5, R6
-	BLS         rare12
+	CMP         R4, R5
+	BLS         rare11
 
 block3:
 	// elementwise.go:61: for i, v := range x {
-	SUB         $3, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R4
-	CMP         R4, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $4, R4
+	BLO         block5
 	// elementwise.go:61: for i, v := range x {
-	SUB         $4, R3, R3
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        x_ptr+32(FP), R7
+	SUB         $4, R3, R4
+	MOVD        ones_ptr+16(FP), R8
+	MOVD        tens_ptr+0(FP), R7
+	MOVD        x_ptr+32(FP), R6
 	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data6<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
 	// elementwise.go:61: for i, v := range x {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
-	ADD         R6<<2, R7, R5
-	WORD        $0x3dc000a2 // ldr q2, [x5]
+	ADD         R5<<2, R6, R9
+	WORD        $0x3dc00122 // ldr q2, [x9]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	WORD        $0x4f210443 // sshr v3.4s, v2.4s, #31
 	WORD        $0x0ea0c044 // smull v4.2d, v2.2s, v0.2s
@@ -1792,133 +1825,152 @@ loop4:
 	WORD        $0x4f3e0484 // sshr v4.4s, v4.4s, #2
 	WORD        $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
 	WORD        $0x6ea19462 // mls v2.4s, v3.4s, v1.4s
-	ADD         R6<<2, R8, R5
-	WORD        $0x3d8000a3 // str q3, [x5]
-	ADD         R6<<2, R9, R5
-	WORD        $0x3d8000a2 // str q2, [x5]
+	ADD         R5<<2, R7, R9
+	WORD        $0x3d800123 // str q3, [x9]
+	ADD         R5<<2, R8, R9
+	WORD        $0x3d800122 // str q2, [x9]
 	// elementwise.go:61: for i, v := range x {
-	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop4
+	ADD         $4, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// elementwise.go:61: for i, v := range x {
-	CMP         R0, R6
-	BEQ         done9
+	SUB         R5, R3, R3
+	CBZ         R3, block6
+	// elementwise.go:61: for i, v := range x {
+	AND         $2, R3, R3
+	CBZ         R3, block6
+	// elementwise.go:61: for i, v := range x {
+	MOVD        x_ptr+32(FP), R6
+	ADD         R5<<2, R6, R3
+	WORD        $0xfd400060 // ldr d0, [x3]
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	WORD        $0x0f210401 // sshr v1.2s, v0.2s, #31
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0ea2c002 // smull v2.2d, v0.2s, v2.2s
+	WORD        $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
+	WORD        $0x0f3e0442 // sshr v2.2s, v2.2s, #2
+	WORD        $0x2ea18441 // sub v1.2s, v2.2s, v1.2s
+	WORD        $0x4f000542 // movi v2.4s, #0xa
+	WORD        $0x2ea29420 // mls v0.2s, v1.2s, v2.2s
+	MOVD        tens_ptr+0(FP), R7
+	ADD         R5<<2, R7, R3
+	WORD        $0xfd000061 // str d1, [x3]
+	MOVD        ones_ptr+16(FP), R8
+	ADD         R5<<2, R8, R3
+	WORD        $0xfd000060 // str d0, [x3]
+	ADD         $2, R5, R5
 
 block6:
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	CMP         R0, R5
+	BEQ         done10
+
+block7:
 	MOVD        ones_len+24(FP), R4
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
+	MOVD        ones_ptr+16(FP), R8
+	MOVD        tens_ptr+0(FP), R7
 	MOVD        $10, R3
 	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R7
+	MOVD        x_ptr+32(FP), R6
 
-loop7:
+loop8:
 	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield12
 
-block8:
-	CMP         R0, R6
-	BHS         done16
+block9:
+	CMP         R0, R5
+	BHS         done15
 	// elementwise.go:61: for i, v := range x {
-	MOVW        (R7)(R6<<2), R5
+	MOVW        (R6)(R5<<2), R9
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MUL         R2, R5, R10
+	MUL         R2, R9, R10
 	SBFX        $32, R10, $32, R10
 	SBFX        $2, R10, $30, R10
-	SUBW        R5->31, R10, R10
-	MSUBW       R3, R5, R10, R5
-	CMP         R1, R6
-	BHS         done15
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R10, (R8)(R6<<2)
-	CMP         R4, R6
+	SUBW        R9->31, R10, R10
+	MSUBW       R3, R9, R10, R9
+	CMP         R1, R5
 	BHS         done14
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R5, (R9)(R6<<2)
+	MOVW        R10, (R7)(R5<<2)
+	CMP         R4, R5
+	BHS         done13
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	MOVW        R9, (R8)(R5<<2)
 	// elementwise.go:61: for i, v := range x {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop7
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block10:
-	MOVD        $0, R6
-	JMP         block6
-
-block11:
-	MOVD        $0, R6
-	JMP         block6
-
-rare12:
+rare11:
 	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R9
+	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R6, 16(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 16(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R3, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+40(FP), R0
 	MOVD        tens_len+8(FP), R1
 	MOVD        ones_len+24(FP), R2
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
-	MOVD        x_ptr+32(FP), R7
+	MOVD        ones_ptr+16(FP), R8
+	MOVD        tens_ptr+0(FP), R7
+	MOVD        x_ptr+32(FP), R6
 	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data6<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        16(RSP), R6
-	MOVD        40(RSP), R5
+	MOVD        16(RSP), R5
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
 	JMP         loop1
 
-yield13:
-	MOVD        R6, 16(RSP)
+yield12:
+	MOVD        R5, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R5
 	MOVD        x_len+40(FP), R0
 	MOVD        tens_len+8(FP), R1
 	MOVD        ones_len+24(FP), R4
-	MOVD        ones_ptr+16(FP), R9
-	MOVD        tens_ptr+0(FP), R8
+	MOVD        ones_ptr+16(FP), R8
+	MOVD        tens_ptr+0(FP), R7
 	MOVD        $10, R3
 	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R7
-	JMP         block8
+	MOVD        x_ptr+32(FP), R6
+	JMP         block9
+
+done13:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        R4, r2+64(FP)
+	RET
 
 done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R4, r2+64(FP)
-	RET
-
-done15:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
 // func lanesQuotientsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuotientsNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesQuotientsNEON(SB), NOSPLIT, $48-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:68: for i := range dst {
 	MOVD        dst_len+8(FP), R0
@@ -1926,7 +1978,7 @@ TEXT ·lanesQuotientsNEON(SB), NOSPLIT, $40-72
 	BLE         done9
 	// elementwise.go:68: for i := range dst {
 	MOVD        a_len+24(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R7
 	CMP         $0, R1
 	BLS         block6
 	// elementwise.go:68: for i := range dst {
@@ -1934,65 +1986,57 @@ TEXT ·lanesQuotientsNEON(SB), NOSPLIT, $40-72
 	CMP         $0, R2
 	BLS         block6
 	// elementwise.go:68: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	ADD         $31, R4, R5
-	CMP         $63, R5
-	CSET        HS, R5
-	SUB         $1, R4, R4
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        a_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
 	CMP         $31, R4
 	BLO         block6
 	// elementwise.go:68: for i := range dst {
 	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	ADD         $31, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	SUB         $1, R4, R4
-	CMP         $31, R4
-	BLO         block10
+	MOVD        b_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $31, R5
+	BLO         block6
 	// elementwise.go:68: for i := range dst {
-	AND         R6, R5, R4
-	MOVD        $0, R6
-	CMP         $4, R3
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R5
+	CMP         R2, R5
+	CSEL        LO, R5, R2, R5
+	CMP         R0, R5
+	CSEL        LO, R5, R0, R5
+	CMP         $4, R5
 	BLO         block5
 	// elementwise.go:68: for i := range dst {
-	CMP         $8, R3
+	CMP         $8, R5
 	BLO         block3
 	// elementwise.go:68: for i := range dst {
-	SUB         $8, R3, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	SUB         $8, R5, R6
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
 	// elementwise.go:68: for i := range dst {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R7, R11
+	CMP         R11, R6
+	CSEL        LO, R6, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	ADD         R6<<2, R7, R11
-	WORD        $0xad400961 // ldp q1, q2, [x11]
-	ADD         R6<<2, R8, R11
-	WORD        $0xad401163 // ldp q3, q4, [x11]
+	ADD         R7<<2, R8, R12
+	WORD        $0xad400981 // ldp q1, q2, [x12]
+	ADD         R7<<2, R9, R12
+	WORD        $0xad401183 // ldp q3, q4, [x12]
 	WORD        $0x6ea38c05 // cmeq v5.4s, v0.4s, v3.4s
 	WORD        $0x6ea48c06 // cmeq v6.4s, v0.4s, v4.4s
 	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cab // mov x11, v5.d[0]
-	CBNZ        R11, block5
+	WORD        $0x4e083cac // mov x12, v5.d[0]
+	CBNZ        R12, block5
 	// elementwise.go:69: dst[i] = a[i] / b[i]
 	WORD        $0x0f20a425 // sxtl v5.2d, v1.2s
 	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
@@ -2020,38 +2064,45 @@ loop2:
 	WORD        $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
 	WORD        $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	ADD         R6<<2, R9, R11
-	WORD        $0xad000961 // stp q1, q2, [x11]
+	ADD         R7<<2, R10, R12
+	WORD        $0xad000981 // stp q1, q2, [x12]
 	// elementwise.go:68: for i := range dst {
-	ADD         $8, R6, R6
-	CMP         R10, R6
+	ADD         $8, R7, R7
+	CMP         R11, R7
 	BLS         loop2
 	// elementwise.go:68: for i := range dst {
-	CMP         R5, R6
-	BLS         rare11
+	CMP         R6, R7
+	BLS         rare10
 
 block3:
 	// elementwise.go:68: for i := range dst {
-	SUB         $3, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R4
-	CMP         R4, R6
+	ADD         $31, R3, R3
+	CMP         $63, R3
+	CSET        HS, R3
+	ADD         $31, R4, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	AND         R4, R3, R3
+	SUB         $3, R5, R4
+	CMPW        $0, R3
+	CSEL        NE, R5, R4, R3
+	CMP         R3, R7
 	BHS         block5
 	// elementwise.go:68: for i := range dst {
-	SUB         $4, R3, R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	SUB         $4, R5, R4
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop4:
 	// elementwise.go:68: for i := range dst {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	ADD         R6<<2, R7, R5
+	ADD         R7<<2, R8, R5
 	WORD        $0x3dc000a1 // ldr q1, [x5]
-	ADD         R6<<2, R8, R5
+	ADD         R7<<2, R9, R5
 	WORD        $0x3dc000a2 // ldr q2, [x5]
 	WORD        $0x6ea28c03 // cmeq v3.4s, v0.4s, v2.4s
 	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
@@ -2071,50 +2122,50 @@ loop4:
 	WORD        $0x4ee1b862 // fcvtzs v2.2d, v3.2d
 	WORD        $0x4ee1b821 // fcvtzs v1.2d, v1.2d
 	WORD        $0x4e811841 // uzp1 v1.4s, v2.4s, v1.4s
-	ADD         R6<<2, R9, R5
+	ADD         R7<<2, R10, R5
 	WORD        $0x3d8000a1 // str q1, [x5]
 	// elementwise.go:68: for i := range dst {
-	ADD         $4, R6, R6
-	CMP         R4, R6
+	ADD         $4, R7, R7
+	CMP         R3, R7
 	BLO         loop4
 
 block5:
 	// elementwise.go:68: for i := range dst {
-	CMP         R0, R6
+	CMP         R0, R7
 	BEQ         done9
 
 block6:
 	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 
 loop7:
 	// elementwise.go:68: for i := range dst {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield12
+	BLS         yield11
 
 block8:
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	CMP         R1, R6
-	BHS         done16
-	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        (R7)(R6<<2), R3
-	CMP         R2, R6
+	CMP         R1, R7
 	BHS         done15
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        (R8)(R6<<2), R4
-	CBZW        R4, done14
+	MOVW        (R8)(R7<<2), R3
+	CMP         R2, R7
+	BHS         done14
+	// elementwise.go:69: dst[i] = a[i] / b[i]
+	MOVW        (R9)(R7<<2), R4
+	CBZW        R4, done13
 	// elementwise.go:69: dst[i] = a[i] / b[i]
 	SDIVW       R4, R3, R3
-	CMP         R0, R6
-	BHS         done13
+	CMP         R0, R7
+	BHS         done12
 	// elementwise.go:69: dst[i] = a[i] / b[i]
-	MOVW        R3, (R9)(R6<<2)
+	MOVW        R3, (R10)(R7<<2)
 	// elementwise.go:68: for i := range dst {
-	ADD         $1, R6, R6
-	CMP         R0, R6
+	ADD         $1, R7, R7
+	CMP         R0, R7
 	BLT         loop7
 
 done9:
@@ -2122,16 +2173,13 @@ done9:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block10:
-	MOVD        $0, R6
-	JMP         block6
-
-rare11:
+rare10:
 	// elementwise.go:68: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R6, 16(RSP)
+	MOVD        R7, 16(RSP)
+	MOVD        R6, 48(RSP)
 	MOVD        R5, 40(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R3, 24(RSP)
@@ -2139,36 +2187,37 @@ rare11:
 	MOVD        a_len+24(FP), R1
 	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R7
+	MOVD        48(RSP), R6
 	MOVD        40(RSP), R5
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
 	JMP         loop1
 
-yield12:
-	MOVD        R6, 16(RSP)
+yield11:
+	MOVD        R7, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R7
 	MOVD        a_len+24(FP), R1
 	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 	JMP         block8
 
-done13:
+done12:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
-done14:
+done13:
 	MOVD        $2, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        $0, R0
@@ -2176,17 +2225,17 @@ done14:
 	MOVD        R0, r2+64(FP)
 	RET
 
-done15:
+done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
@@ -2196,7 +2245,7 @@ TEXT ·lanesScrambleNEON(SB), NOSPLIT, $24-40
 	// elementwise.go:75: for i, v := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done8
+	BLE         done9
 	// elementwise.go:75: for i, v := range x {
 	MOVD        $0, R2
 	CMP         $4, R0
@@ -2207,7 +2256,7 @@ TEXT ·lanesScrambleNEON(SB), NOSPLIT, $24-40
 	// elementwise.go:75: for i, v := range x {
 	SUB         $16, R0, R1
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -2261,7 +2310,7 @@ loop2:
 	BLS         loop2
 	// elementwise.go:75: for i, v := range x {
 	CMP         R1, R2
-	BLS         rare9
+	BLS         rare10
 
 block3:
 	// elementwise.go:75: for i, v := range x {
@@ -2271,7 +2320,7 @@ block3:
 	// elementwise.go:75: for i, v := range x {
 	SUB         $4, R0, R1
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
@@ -2294,20 +2343,44 @@ loop4:
 
 block5:
 	// elementwise.go:75: for i, v := range x {
+	SUB         R2, R0, R1
+	CBZ         R1, block6
+	// elementwise.go:75: for i, v := range x {
+	AND         $2, R1, R1
+	CBZ         R1, block6
+	// elementwise.go:75: for i, v := range x {
+	MOVD        x_ptr+0(FP), R3
+	ADD         R2<<2, R3, R1
+	WORD        $0xfd400020 // ldr d0, [x1]
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea19c01 // mul v1.2s, v0.2s, v1.2s
+	WORD        $0x4f2d5422 // shl v2.4s, v1.4s, #13
+	WORD        $0x6f2d4422 // sri v2.4s, v1.4s, #19
+	WORD        $0x4e205800 // cnt v0.16b, v0.16b
+	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xfd000020 // str d0, [x1]
+	ADD         $2, R2, R2
+
+block6:
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
 	CMP         R0, R2
-	BEQ         done8
+	BEQ         done9
 	MOVD        x_ptr+0(FP), R3
 	MOVD        $2654435761, R1
 
-loop6:
+loop7:
 	// elementwise.go:75: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield10
+	BLS         yield11
 
-block7:
+block8:
 	CMP         R0, R2
-	BHS         done11
+	BHS         done12
 	// elementwise.go:75: for i, v := range x {
 	MOVWU       (R3)(R2<<2), R4
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
@@ -2322,14 +2395,14 @@ block7:
 	// elementwise.go:75: for i, v := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop6
+	BLT         loop7
 
-done8:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-rare9:
+rare10:
 	// elementwise.go:75: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
@@ -2339,22 +2412,22 @@ rare9:
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R1
 	JMP         loop1
 
-yield10:
+yield11:
 	MOVD        R2, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R2
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R3
 	MOVD        $2654435761, R1
-	JMP         block7
+	JMP         block8
 
-done11:
+done12:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R2, r1+24(FP)
@@ -2362,7 +2435,7 @@ done11:
 	RET
 
 // func lanesMagnitudesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $48-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:82: for i := range dst {
 	MOVD        dst_len+8(FP), R0
@@ -2370,7 +2443,7 @@ TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $40-72
 	BLE         done9
 	// elementwise.go:82: for i := range dst {
 	MOVD        re_len+24(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R7
 	CMP         $0, R1
 	BLS         block6
 	// elementwise.go:82: for i := range dst {
@@ -2378,147 +2451,146 @@ TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $40-72
 	CMP         $0, R2
 	BLS         block6
 	// elementwise.go:82: for i := range dst {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R3
-	CMP         R2, R3
-	CSEL        LO, R3, R2, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        re_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	ADD         $31, R4, R5
-	CMP         $63, R5
-	CSET        HS, R5
-	SUB         $1, R4, R4
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        re_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
 	CMP         $31, R4
 	BLO         block6
 	// elementwise.go:82: for i := range dst {
 	MOVD        dst_ptr+0(FP), R4
-	MOVD        im_ptr+32(FP), R6
-	SUB         R6, R4, R4
-	ADD         $31, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	SUB         $1, R4, R4
-	CMP         $31, R4
-	BLO         block10
+	MOVD        im_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $31, R5
+	BLO         block6
 	// elementwise.go:82: for i := range dst {
-	AND         R6, R5, R4
-	MOVD        $0, R6
-	CMP         $4, R3
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R5
+	CMP         R2, R5
+	CSEL        LO, R5, R2, R5
+	CMP         R0, R5
+	CSEL        LO, R5, R0, R5
+	CMP         $4, R5
 	BLO         block5
 	// elementwise.go:82: for i := range dst {
-	CMP         $8, R3
+	CMP         $8, R5
 	BLO         block3
 	// elementwise.go:82: for i := range dst {
-	SUB         $8, R3, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R8
-	MOVD        re_ptr+16(FP), R7
+	SUB         $8, R5, R6
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        im_ptr+32(FP), R9
+	MOVD        re_ptr+16(FP), R8
 
 loop1:
 	// elementwise.go:82: for i := range dst {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R7, R11
+	CMP         R11, R6
+	CSEL        LO, R6, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R6<<2, R7, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
+	ADD         R7<<2, R8, R12
+	WORD        $0xad400580 // ldp q0, q1, [x12]
 	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	ADD         R6<<2, R8, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
+	ADD         R7<<2, R9, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
 	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD        $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD         R6<<2, R9, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
+	ADD         R7<<2, R10, R12
+	WORD        $0xad000580 // stp q0, q1, [x12]
 	// elementwise.go:82: for i := range dst {
-	ADD         $8, R6, R6
-	CMP         R10, R6
+	ADD         $8, R7, R7
+	CMP         R11, R7
 	BLS         loop2
 	// elementwise.go:82: for i := range dst {
-	CMP         R5, R6
-	BLS         rare11
+	CMP         R6, R7
+	BLS         rare10
 
 block3:
 	// elementwise.go:82: for i := range dst {
-	SUB         $3, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R4
-	CMP         R4, R6
+	ADD         $31, R3, R3
+	CMP         $63, R3
+	CSET        HS, R3
+	ADD         $31, R4, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	AND         R4, R3, R3
+	SUB         $3, R5, R4
+	CMPW        $0, R3
+	CSEL        NE, R5, R4, R3
+	CMP         R3, R7
 	BHS         block5
 	// elementwise.go:82: for i := range dst {
-	SUB         $4, R3, R3
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R8
-	MOVD        re_ptr+16(FP), R7
+	SUB         $4, R5, R4
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        im_ptr+32(FP), R9
+	MOVD        re_ptr+16(FP), R8
 
 loop4:
 	// elementwise.go:82: for i := range dst {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R6<<2, R7, R5
+	ADD         R7<<2, R8, R5
 	WORD        $0x3dc000a0 // ldr q0, [x5]
 	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	ADD         R6<<2, R8, R5
+	ADD         R7<<2, R9, R5
 	WORD        $0x3dc000a1 // ldr q1, [x5]
 	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD         R6<<2, R9, R5
+	ADD         R7<<2, R10, R5
 	WORD        $0x3d8000a0 // str q0, [x5]
 	// elementwise.go:82: for i := range dst {
-	ADD         $4, R6, R6
-	CMP         R4, R6
+	ADD         $4, R7, R7
+	CMP         R3, R7
 	BLO         loop4
 
 block5:
 	// elementwise.go:82: for i := range dst {
-	CMP         R0, R6
+	CMP         R0, R7
 	BEQ         done9
 
 block6:
 	MOVD        im_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R8
-	MOVD        re_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        im_ptr+32(FP), R9
+	MOVD        re_ptr+16(FP), R8
 
 loop7:
 	// elementwise.go:82: for i := range dst {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield12
+	BLS         yield11
 
 block8:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMP         R1, R6
-	BHS         done15
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc6678e0 // ldr s0, [x7,x6,lsl #2]
-	FMULS       F0, F0, F0
-	CMP         R2, R6
+	CMP         R1, R7
 	BHS         done14
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc667901 // ldr s1, [x8,x6,lsl #2]
+	WORD        $0xbc677900 // ldr s0, [x8,x7,lsl #2]
+	FMULS       F0, F0, F0
+	CMP         R2, R7
+	BHS         done13
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	WORD        $0xbc677921 // ldr s1, [x9,x7,lsl #2]
 	FMULS       F1, F1, F1
 	FADDS       F1, F0, F0
 	FSQRTS      F0, F0
-	CMP         R0, R6
-	BHS         done13
+	CMP         R0, R7
+	BHS         done12
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc267920 // str s0, [x9,x6,lsl #2]
+	WORD        $0xbc277940 // str s0, [x10,x7,lsl #2]
 	// elementwise.go:82: for i := range dst {
-	ADD         $1, R6, R6
-	CMP         R0, R6
+	ADD         $1, R7, R7
+	CMP         R0, R7
 	BLT         loop7
 
 done9:
@@ -2526,16 +2598,13 @@ done9:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block10:
-	MOVD        $0, R6
-	JMP         block6
-
-rare11:
+rare10:
 	// elementwise.go:82: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R6, 16(RSP)
+	MOVD        R7, 16(RSP)
+	MOVD        R6, 48(RSP)
 	MOVD        R5, 40(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R3, 24(RSP)
@@ -2543,45 +2612,46 @@ rare11:
 	MOVD        re_len+24(FP), R1
 	MOVD        im_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R8
-	MOVD        re_ptr+16(FP), R7
-	MOVD        16(RSP), R6
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        im_ptr+32(FP), R9
+	MOVD        re_ptr+16(FP), R8
+	MOVD        16(RSP), R7
+	MOVD        48(RSP), R6
 	MOVD        40(RSP), R5
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
 	JMP         loop1
 
-yield12:
-	MOVD        R6, 16(RSP)
+yield11:
+	MOVD        R7, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R7
 	MOVD        re_len+24(FP), R1
 	MOVD        im_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        im_ptr+32(FP), R8
-	MOVD        re_ptr+16(FP), R7
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        im_ptr+32(FP), R9
+	MOVD        re_ptr+16(FP), R8
 	JMP         block8
+
+done12:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
 
 done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done15:
+done14:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R7, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
@@ -2598,62 +2668,61 @@ TEXT ·lanesWavesNEON(SB), NOSPLIT, $40-56
 	CMP         $0, R1
 	BLS         block10
 	// elementwise.go:89: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $31, R3, R4
-	SUB         $1, R3, R3
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R3
 	CMP         $31, R3
 	BLO         block10
 	// elementwise.go:89: for i, v := range x {
-	CMP         $2, R2
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R3
+	CMP         $2, R3
 	BLO         block9
 	// elementwise.go:89: for i, v := range x {
-	CMP         $4, R2
+	CMP         $4, R3
 	BLO         block5
 	// elementwise.go:89: for i, v := range x {
-	SUB         $4, R2, R3
+	SUB         $4, R3, R4
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data8<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F13
 	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F12
+	FMOVQ       (R27), F15
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F14
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F13
 	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F0
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F19
+	FMOVQ       (R27), F11
 	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F18
+	FMOVQ       (R27), F10
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F17
+	FMOVQ       (R27), F9
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F19
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F18
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F17
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F6
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F5
 	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F1
 	PCALIGN     $16
 
@@ -2699,10 +2768,10 @@ block3:
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
 	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
 	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	MOVD        $data26<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data27<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
 	WORD        $0x6f07f41e // fmov v30.2d, #-5.000000000000000000e-01
@@ -2710,19 +2779,19 @@ block3:
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
 	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD        $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	MOVD        $data28<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data29<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
@@ -2735,17 +2804,17 @@ block3:
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
 	WORD        $0x4eb31e7e // mov v30.16b, v19.16b
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data26<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data27<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x6f07f41f // fmov v31.2d, #-5.000000000000000000e-01
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
 	WORD        $0x4ea71cfe // mov v30.16b, v7.16b
 	WORD        $0x4e7fcf9e // fmla v30.2d, v28.2d, v31.2d
-	MOVD        $data28<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e69cf9f // fmla v31.2d, v28.2d, v9.2d
 	WORD        $0x6e7a1fb8 // bsl v24.16b, v29.16b, v26.16b
@@ -2755,16 +2824,16 @@ block3:
 	WORD        $0x4f7f56f8 // shl v24.2d, v23.2d, #63
 	WORD        $0x4ef83518 // cmgt v24.2d, v8.2d, v24.2d
 	WORD        $0x4e7ccf79 // fmla v25.2d, v27.2d, v28.2d
-	MOVD        $data29<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7ccffa // fmla v26.2d, v31.2d, v28.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7ccfba // fmla v26.2d, v29.2d, v28.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
 	WORD        $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
@@ -2779,29 +2848,29 @@ block3:
 	WORD        $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
 	WORD        $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
 	WORD        $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
 	WORD        $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
 	WORD        $0x4ea71cfb // mov v27.16b, v7.16b
@@ -2816,30 +2885,30 @@ block3:
 	WORD        $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
 	WORD        $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
 	WORD        $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e6ecf9d // fmla v29.2d, v28.2d, v14.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e6fcf9d // fmla v29.2d, v28.2d, v15.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfbf // fmla v31.2d, v29.2d, v28.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccffd // fmla v29.2d, v31.2d, v28.2d
 	WORD        $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e79cf9d // fmla v29.2d, v28.2d, v25.2d
 	WORD        $0x4ef88758 // add v24.2d, v26.2d, v24.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
@@ -2864,68 +2933,69 @@ block4:
 	WORD        $0xad005514 // stp q20, q21, [x8]
 	// elementwise.go:89: for i, v := range x {
 	ADD         $4, R5, R5
-	CMP         R3, R5
+	CMP         R4, R5
 	BLS         loop1
 
 block5:
 	// elementwise.go:89: for i, v := range x {
-	SUB         $1, R2, R3
-	CMP         $63, R4
-	CSEL        HS, R2, R3, R3
-	CMP         R3, R5
+	ADD         $31, R2, R2
+	SUB         $1, R3, R4
+	CMP         $63, R2
+	CSEL        HS, R3, R4, R2
+	CMP         R2, R5
 	BHS         block9
 	// elementwise.go:89: for i, v := range x {
-	SUB         $2, R2, R2
+	SUB         $2, R3, R3
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data8<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F13
 	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F12
+	FMOVQ       (R27), F15
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F14
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F13
 	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x6f07f416 // fmov v22.2d, #-5.000000000000000000e-01
-	MOVD        $data27<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F21
-	MOVD        $data26<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F17
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F19
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F18
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F17
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F6
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F5
 	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop6:
 	// elementwise.go:89: for i, v := range x {
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
+	CMP         R3, R5
+	CSEL        LO, R5, R3, R5
 	ADD         R5<<3, R6, R4
 	WORD        $0x3dc00097 // ldr q23, [x4]
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
@@ -2962,19 +3032,19 @@ block7:
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
 	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD        $0x4e7ccf59 // fmla v25.2d, v26.2d, v28.2d
-	MOVD        $data28<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data29<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x4e7ecf3a // fmla v26.2d, v25.2d, v30.2d
@@ -2989,29 +3059,29 @@ block7:
 	WORD        $0x4e6ccef9 // fmla v25.2d, v23.2d, v12.2d
 	WORD        $0x4e6dcef9 // fmla v25.2d, v23.2d, v13.2d
 	WORD        $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6fcf7c // fmla v28.2d, v27.2d, v15.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcfdc // fmla v28.2d, v30.2d, v27.2d
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
 	WORD        $0x4ea71cfc // mov v28.16b, v7.16b
@@ -3033,7 +3103,7 @@ block8:
 	WORD        $0x3d800097 // str q23, [x4]
 	// elementwise.go:89: for i, v := range x {
 	ADD         $2, R5, R5
-	CMP         R3, R5
+	CMP         R2, R5
 	BLO         loop6
 
 block9:
@@ -3044,50 +3114,50 @@ block9:
 block10:
 	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data41<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data42<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data43<>(SB), R27
-	FMOVD       (R27), F21
 	MOVD        $data44<>(SB), R27
-	FMOVD       (R27), F0
+	FMOVD       (R27), F23
 	MOVD        $data45<>(SB), R27
-	FMOVD       (R27), F20
+	FMOVD       (R27), F22
 	MOVD        $data46<>(SB), R27
-	FMOVD       (R27), F19
+	FMOVD       (R27), F21
 	MOVD        $data47<>(SB), R27
-	FMOVD       (R27), F18
+	FMOVD       (R27), F0
 	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F17
+	FMOVD       (R27), F20
 	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F16
+	FMOVD       (R27), F19
 	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F18
 	MOVD        $data51<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data52<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data53<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data54<>(SB), R27
 	FMOVD       (R27), F15
 	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data54<>(SB), R27
-	FMOVD       (R27), F10
 	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F9
+	FMOVD       (R27), F12
 	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F7
+	FMOVD       (R27), F11
 	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F8
+	FMOVD       (R27), F10
 	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F6
+	FMOVD       (R27), F9
 	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F5
+	FMOVD       (R27), F7
 	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F4
+	FMOVD       (R27), F8
 	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVD       (R27), F6
 	MOVD        $data62<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data63<>(SB), R27
+	FMOVD       (R27), F4
+	MOVD        $data64<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data65<>(SB), R27
 	FMOVD       (R27), F2
 	MOVD        x_ptr+16(FP), R6
 
@@ -3144,31 +3214,31 @@ block13:
 	FNMSUBD     F21, F24, F27, F24
 	FMADDD      F22, F24, F27, F24
 	FMULD       F24, F24, F28
-	MOVD        $data63<>(SB), R27
-	FMOVD       (R27), F29
-	FMADDD      F23, F29, F28, F30
-	MOVD        $data64<>(SB), R27
-	FMOVD       (R27), F31
-	FMADDD      F28, F31, F30, F30
-	MOVD        $data65<>(SB), R27
-	FMOVD       (R27), F31
 	MOVD        $data66<>(SB), R27
 	FMOVD       (R27), F29
-	FMADDD      F31, F29, F28, F29
+	FMADDD      F23, F29, F28, F30
 	MOVD        $data67<>(SB), R27
 	FMOVD       (R27), F31
-	FMADDD      F28, F31, F29, F29
+	FMADDD      F28, F31, F30, F30
 	MOVD        $data68<>(SB), R27
+	FMOVD       (R27), F31
+	MOVD        $data69<>(SB), R27
+	FMOVD       (R27), F29
+	FMADDD      F31, F29, F28, F29
+	MOVD        $data70<>(SB), R27
+	FMOVD       (R27), F31
+	FMADDD      F28, F31, F29, F29
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F28, F31, F29, F28
 	FMADDD      F24, F28, F30, F28
-	MOVD        $data69<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F24, F29, F28, F28
-	MOVD        $data70<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F24, F30, F28, F28
-	MOVD        $data71<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F24, F30, F28, F28
 	FMADDD      F28, F1, F24, F28
@@ -3178,7 +3248,7 @@ block13:
 	ADD         R3<<52, R2, R2
 	FMOVD       R2, F26
 	FABSD       F27, F28
-	MOVD        $data72<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F30, F28
 	BPL         rare23
@@ -3202,8 +3272,8 @@ done15:
 
 yield16:
 	MOVD        R5, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
+	MOVD        R4, 40(RSP)
+	MOVD        R3, 32(RSP)
 	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R5
@@ -3212,87 +3282,87 @@ yield16:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data8<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F13
 	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F12
+	FMOVQ       (R27), F15
 	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F14
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F13
 	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F0
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F19
+	FMOVQ       (R27), F11
 	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F18
+	FMOVQ       (R27), F10
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F17
+	FMOVQ       (R27), F9
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F19
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F18
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F17
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F6
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F5
 	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
+	MOVD        40(RSP), R4
+	MOVD        32(RSP), R3
 	MOVD        24(RSP), R2
 	JMP         block2
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data73<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1e9d // and v29.16b, v20.16b, v28.16b
 	WORD        $0x4e3c1ebe // and v30.16b, v21.16b, v28.16b
-	MOVD        $data74<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
 	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
 	WORD        $0x6f4c069f // ushr v31.2d, v20.2d, #52
 	WORD        $0x6f4c06bc // ushr v28.2d, v21.2d, #52
-	MOVD        $data75<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251fff // and v31.16b, v31.16b, v5.16b
 	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
-	MOVD        $data76<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4ee587e5 // add v5.2d, v31.2d, v5.2d
-	MOVD        $data76<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee48784 // add v4.2d, v28.2d, v4.2d
 	WORD        $0x6f7a04a3 // ushr v3.2d, v5.2d, #6
 	WORD        $0x6f7a0482 // ushr v2.2d, v4.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e301c50 // and v16.16b, v2.16b, v16.16b
 	WORD        $0x4e901821 // uzp1 v1.4s, v1.4s, v16.4s
 	WORD        $0x4e991b10 // uzp1 v16.4s, v24.4s, v25.4s
 	WORD        $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD        $0x4e042c28 // smov x8, v1.s[0]
-	MOVD        $data79<>(SB), R9
+	MOVD        $data82<>(SB), R9
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
 	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
@@ -3306,11 +3376,11 @@ rare17:
 	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
 	WORD        $0x6ee545e1 // ushl v1.2d, v15.2d, v5.2d
 	WORD        $0x6ee445ce // ushl v14.2d, v14.2d, v4.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4eef8463 // add v3.2d, v3.2d, v15.2d
 	WORD        $0x4eef8442 // add v2.2d, v2.2d, v15.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
 	WORD        $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
@@ -3328,7 +3398,7 @@ rare17:
 	WORD        $0x4e1c2c48 // smov x8, v2.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x6ee58445 // sub v5.2d, v2.2d, v5.2d
 	WORD        $0x6ee48444 // sub v4.2d, v2.2d, v4.2d
@@ -3342,20 +3412,20 @@ rare17:
 	WORD        $0x6ee445e4 // ushl v4.2d, v15.2d, v4.2d
 	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD        $0x4ea41dc3 // orr v3.16b, v14.16b, v4.16b
-	MOVD        $data82<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee487e5 // add v5.2d, v31.2d, v4.2d
 	WORD        $0x4ee4878e // add v14.2d, v28.2d, v4.2d
 	WORD        $0x6f7a04af // ushr v15.2d, v5.2d, #6
 	WORD        $0x6f7a05c4 // ushr v4.2d, v14.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	WORD        $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
@@ -3374,11 +3444,11 @@ rare17:
 	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
 	WORD        $0x6ee545a2 // ushl v2.2d, v13.2d, v5.2d
 	WORD        $0x6eee458c // ushl v12.2d, v12.2d, v14.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4eed85ef // add v15.2d, v15.2d, v13.2d
 	WORD        $0x4eed8484 // add v4.2d, v4.2d, v13.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	WORD        $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
@@ -3396,7 +3466,7 @@ rare17:
 	WORD        $0x4e1c2c88 // smov x8, v4.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6ee58485 // sub v5.2d, v4.2d, v5.2d
 	WORD        $0x6eee848e // sub v14.2d, v4.2d, v14.2d
@@ -3410,17 +3480,17 @@ rare17:
 	WORD        $0x6eee45ad // ushl v13.2d, v13.2d, v14.2d
 	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD        $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
-	MOVD        $data83<>(SB), R27
+	MOVD        $data86<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eec87ff // add v31.2d, v31.2d, v12.2d
 	WORD        $0x4eec879c // add v28.2d, v28.2d, v12.2d
 	WORD        $0x6f7a07ed // ushr v13.2d, v31.2d, #6
 	WORD        $0x6f7a078e // ushr v14.2d, v28.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2c1daf // and v15.16b, v13.16b, v12.16b
 	WORD        $0x4e2c1dc4 // and v4.16b, v14.16b, v12.16b
@@ -3440,11 +3510,11 @@ rare17:
 	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
 	WORD        $0x6eff45e4 // ushl v4.2d, v15.2d, v31.2d
 	WORD        $0x6efc458c // ushl v12.2d, v12.2d, v28.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4eef85ad // add v13.2d, v13.2d, v15.2d
 	WORD        $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
@@ -3462,7 +3532,7 @@ rare17:
 	WORD        $0x4e1c2da8 // smov x8, v13.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408510 // ld1 {v16.d}[1], [x8]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6eff85bf // sub v31.2d, v13.2d, v31.2d
 	WORD        $0x6efc85bc // sub v28.2d, v13.2d, v28.2d
@@ -3540,7 +3610,7 @@ rare17:
 	WORD        $0x6eec37ff // cmhi v31.2d, v31.2d, v12.2d
 	WORD        $0x6ee187de // sub v30.2d, v30.2d, v1.2d
 	WORD        $0x6eff87bd // sub v29.2d, v29.2d, v31.2d
-	MOVD        $data84<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4eff87c1 // add v1.2d, v30.2d, v31.2d
 	WORD        $0x4eff87a2 // add v2.2d, v29.2d, v31.2d
@@ -3557,7 +3627,7 @@ rare17:
 	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
 	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	MOVD        $data85<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
@@ -3571,17 +3641,17 @@ rare17:
 	WORD        $0x4eb01fbd // orr v29.16b, v29.16b, v16.16b
 	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data86<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6e6edfde // fmul v30.2d, v30.2d, v14.2d
 	WORD        $0x6e6edfbd // fmul v29.2d, v29.2d, v14.2d
-	MOVD        $data87<>(SB), R27
+	MOVD        $data90<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e301f9c // and v28.16b, v28.16b, v16.16b
 	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
 	WORD        $0x4e61d98c // scvtf v12.2d, v12.2d
-	MOVD        $data88<>(SB), R27
+	MOVD        $data91<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e70df9c // fmul v28.2d, v28.2d, v16.2d
 	WORD        $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -3593,7 +3663,7 @@ rare17:
 	WORD        $0x4e7dd49d // fadd v29.2d, v4.2d, v29.2d
 	WORD        $0x4e7cd7dc // fadd v28.2d, v30.2d, v28.2d
 	WORD        $0x4e6cd7bd // fadd v29.2d, v29.2d, v12.2d
-	MOVD        $data89<>(SB), R27
+	MOVD        $data92<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
 	WORD        $0x6e7eddc4 // fmul v4.2d, v14.2d, v30.2d
@@ -3601,7 +3671,7 @@ rare17:
 	WORD        $0x6ee0f885 // fneg v5.2d, v4.2d
 	WORD        $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD        $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
-	MOVD        $data90<>(SB), R27
+	MOVD        $data93<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7fce0c // fmla v12.2d, v16.2d, v31.2d
 	WORD        $0x4e7fcdc5 // fmla v5.2d, v14.2d, v31.2d
@@ -3613,11 +3683,11 @@ rare17:
 	WORD        $0x4efdd484 // fsub v4.2d, v4.2d, v29.2d
 	WORD        $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	WORD        $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6ef4ecac // facgt v12.2d, v5.2d, v20.2d
 	WORD        $0x6ef5ecae // facgt v14.2d, v5.2d, v21.2d
-	MOVD        $data92<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6eec1e1c // bif v28.16b, v16.16b, v12.16b
 	WORD        $0x6eee1e1d // bif v29.16b, v16.16b, v14.16b
@@ -3631,7 +3701,7 @@ rare17:
 	WORD        $0x6e2e1fbd // eor v29.16b, v29.16b, v14.16b
 	WORD        $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
 	WORD        $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
-	MOVD        $data93<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
 	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
@@ -3655,42 +3725,42 @@ rare17:
 	WORD        $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
 	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
 	WORD        $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F14
 	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F13
+	FMOVQ       (R27), F16
 	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F3
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F5
 	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F1
 	JMP         block3
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data94<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e7eceb0 // fmla v16.2d, v21.2d, v30.2d
 	WORD        $0x4f7457fe // shl v30.2d, v31.2d, #52
 	WORD        $0x4f74560f // shl v15.2d, v16.2d, #52
 	WORD        $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efed7ff // fsub v31.2d, v31.2d, v30.2d
 	WORD        $0x4efed60f // fsub v15.2d, v16.2d, v30.2d
@@ -3702,15 +3772,15 @@ rare18:
 	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
 	WORD        $0x6e7fdf5a // fmul v26.2d, v26.2d, v31.2d
 	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data95<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6effe68f // fcmgt v15.2d, v20.2d, v31.2d
 	WORD        $0x6effe6b0 // fcmgt v16.2d, v21.2d, v31.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6eaf1ffa // bit v26.16b, v31.16b, v15.16b
 	WORD        $0x6eb01ffc // bit v28.16b, v31.16b, v16.16b
-	MOVD        $data96<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
 	WORD        $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
@@ -3718,49 +3788,49 @@ rare18:
 	WORD        $0x4e751f95 // bic v21.16b, v28.16b, v21.16b
 	WORD        $0x6efb1e98 // bif v24.16b, v20.16b, v27.16b
 	WORD        $0x6efd1eb9 // bif v25.16b, v21.16b, v29.16b
-	MOVD        $data8<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
-	MOVD        $data9<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F15
 	JMP         block4
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data73<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1efb // and v27.16b, v23.16b, v28.16b
-	MOVD        $data74<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
 	WORD        $0x6f4c06fd // ushr v29.2d, v23.2d, #52
-	MOVD        $data75<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	MOVD        $data76<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efe87be // add v30.2d, v29.2d, v30.2d
 	WORD        $0x6f7a07df // ushr v31.2d, v30.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1ffc // and v28.16b, v31.16b, v28.16b
 	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
 	WORD        $0x0ea12b25 // xtn v5.2s, v25.2d
 	WORD        $0x0e3c1cbc // and v28.8b, v5.8b, v28.8b
 	WORD        $0x4e042f84 // smov x4, v28.s[0]
-	MOVD        $data79<>(SB), R8
+	MOVD        $data82<>(SB), R8
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
 	WORD        $0x4e0c2f84 // smov x4, v28.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
 	WORD        $0x6efe449c // ushl v28.2d, v4.2d, v30.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee487ff // add v31.2d, v31.2d, v4.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e241fff // and v31.16b, v31.16b, v4.16b
 	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
@@ -3771,7 +3841,7 @@ rare19:
 	WORD        $0x4e0c2fe4 // smov x4, v31.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6efe87fe // sub v30.2d, v31.2d, v30.2d
 	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
@@ -3779,14 +3849,14 @@ rare19:
 	WORD        $0x6e20bbde // neg v30.16b, v30.16b
 	WORD        $0x6efe449e // ushl v30.2d, v4.2d, v30.2d
 	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	MOVD        $data82<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efe87a4 // add v4.2d, v29.2d, v30.2d
 	WORD        $0x6f7a049e // ushr v30.2d, v4.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
 	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
@@ -3798,10 +3868,10 @@ rare19:
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
 	WORD        $0x6ee4447f // ushl v31.2d, v3.2d, v4.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee387de // add v30.2d, v30.2d, v3.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231fde // and v30.16b, v30.16b, v3.16b
 	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
@@ -3812,7 +3882,7 @@ rare19:
 	WORD        $0x4e0c2fc4 // smov x4, v30.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6ee487c4 // sub v4.2d, v30.2d, v4.2d
 	WORD        $0x6f797484 // uqshl v4.2d, v4.2d, #57
@@ -3820,14 +3890,14 @@ rare19:
 	WORD        $0x6e20b884 // neg v4.16b, v4.16b
 	WORD        $0x6ee44463 // ushl v3.2d, v3.2d, v4.2d
 	WORD        $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
-	MOVD        $data83<>(SB), R27
+	MOVD        $data86<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee387bd // add v29.2d, v29.2d, v3.2d
 	WORD        $0x6f7a07a4 // ushr v4.2d, v29.2d, #6
-	MOVD        $data77<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231fbd // and v29.16b, v29.16b, v3.16b
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c9e // and v30.16b, v4.16b, v3.16b
 	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
@@ -3839,10 +3909,10 @@ rare19:
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
 	WORD        $0x6efd447e // ushl v30.2d, v3.2d, v29.2d
-	MOVD        $data80<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee38484 // add v4.2d, v4.2d, v3.2d
-	MOVD        $data78<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
@@ -3853,7 +3923,7 @@ rare19:
 	WORD        $0x4e0c2c84 // smov x4, v4.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408485 // ld1 {v5.d}[1], [x4]
-	MOVD        $data81<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6efd849d // sub v29.2d, v4.2d, v29.2d
 	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
@@ -3893,7 +3963,7 @@ rare19:
 	WORD        $0x4efb849b // add v27.2d, v4.2d, v27.2d
 	WORD        $0x6efd37dc // cmhi v28.2d, v30.2d, v29.2d
 	WORD        $0x6efc877b // sub v27.2d, v27.2d, v28.2d
-	MOVD        $data84<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4eff877c // add v28.2d, v27.2d, v31.2d
 	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
@@ -3903,7 +3973,7 @@ rare19:
 	WORD        $0x4f42577e // shl v30.2d, v27.2d, #2
 	WORD        $0x4f6a07de // sshr v30.2d, v30.2d, #22
 	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
-	MOVD        $data85<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e64dfde // fmul v30.2d, v30.2d, v4.2d
 	WORD        $0x4f6c577b // shl v27.2d, v27.2d, #44
@@ -3911,36 +3981,36 @@ rare19:
 	WORD        $0x6f5607a5 // ushr v5.2d, v29.2d, #42
 	WORD        $0x4ea51f7b // orr v27.16b, v27.16b, v5.16b
 	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	MOVD        $data86<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65df7b // fmul v27.2d, v27.2d, v5.2d
-	MOVD        $data87<>(SB), R27
+	MOVD        $data90<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251fbd // and v29.16b, v29.16b, v5.16b
 	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data88<>(SB), R27
+	MOVD        $data91<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65dfbd // fmul v29.2d, v29.2d, v5.2d
 	WORD        $0x4e7bd7c5 // fadd v5.2d, v30.2d, v27.2d
 	WORD        $0x4ee5d7de // fsub v30.2d, v30.2d, v5.2d
 	WORD        $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
 	WORD        $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	MOVD        $data89<>(SB), R27
+	MOVD        $data92<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7edcbd // fmul v29.2d, v5.2d, v30.2d
 	WORD        $0x6ee0fba4 // fneg v4.2d, v29.2d
 	WORD        $0x4e7ecca4 // fmla v4.2d, v5.2d, v30.2d
-	MOVD        $data90<>(SB), R27
+	MOVD        $data93<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7fcca4 // fmla v4.2d, v5.2d, v31.2d
 	WORD        $0x4e7ecf64 // fmla v4.2d, v27.2d, v30.2d
 	WORD        $0x4e64d7bb // fadd v27.2d, v29.2d, v4.2d
 	WORD        $0x4efbd7bd // fsub v29.2d, v29.2d, v27.2d
 	WORD        $0x4e64d7bd // fadd v29.2d, v29.2d, v4.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6ef7ec85 // facgt v5.2d, v4.2d, v23.2d
-	MOVD        $data92<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6ee51ffb // bif v27.16b, v31.16b, v5.16b
 	WORD        $0x4e2a1ee5 // and v5.16b, v23.16b, v10.16b
@@ -3948,7 +4018,7 @@ rare19:
 	WORD        $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD        $0x6e251f7b // eor v27.16b, v27.16b, v5.16b
 	WORD        $0x6e251fbd // eor v29.16b, v29.16b, v5.16b
-	MOVD        $data93<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
 	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
@@ -3962,36 +4032,36 @@ rare19:
 	WORD        $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
 	WORD        $0x6eb91f7a // bit v26.16b, v27.16b, v25.16b
 	WORD        $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	MOVD        $data21<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data23<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F3
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data94<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7ecefc // fmla v28.2d, v23.2d, v30.2d
 	WORD        $0x4f74579d // shl v29.2d, v28.2d, #52
 	WORD        $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
 	WORD        $0x4efcd6fc // fsub v28.2d, v23.2d, v28.2d
 	WORD        $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
 	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
 	WORD        $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	MOVD        $data95<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6effe6fc // fcmgt v28.2d, v23.2d, v31.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
-	MOVD        $data96<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD        $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
@@ -4006,50 +4076,50 @@ yield21:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data41<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data42<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data43<>(SB), R27
-	FMOVD       (R27), F21
 	MOVD        $data44<>(SB), R27
-	FMOVD       (R27), F0
+	FMOVD       (R27), F23
 	MOVD        $data45<>(SB), R27
-	FMOVD       (R27), F20
+	FMOVD       (R27), F22
 	MOVD        $data46<>(SB), R27
-	FMOVD       (R27), F19
+	FMOVD       (R27), F21
 	MOVD        $data47<>(SB), R27
-	FMOVD       (R27), F18
+	FMOVD       (R27), F0
 	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F17
+	FMOVD       (R27), F20
 	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F16
+	FMOVD       (R27), F19
 	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F18
 	MOVD        $data51<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data52<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data53<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data54<>(SB), R27
 	FMOVD       (R27), F15
 	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data54<>(SB), R27
-	FMOVD       (R27), F10
 	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F9
+	FMOVD       (R27), F12
 	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F7
+	FMOVD       (R27), F11
 	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F8
+	FMOVD       (R27), F10
 	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F6
+	FMOVD       (R27), F9
 	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F5
+	FMOVD       (R27), F7
 	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F4
+	FMOVD       (R27), F8
 	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVD       (R27), F6
 	MOVD        $data62<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data63<>(SB), R27
+	FMOVD       (R27), F4
+	MOVD        $data64<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data65<>(SB), R27
 	FMOVD       (R27), F2
 	MOVD        x_ptr+16(FP), R6
 	JMP         block12
@@ -4065,7 +4135,7 @@ rare22:
 	UBFX        $6, R8, $58, R9
 	AND         $63, R8, R8
 	AND         $31, R9, R10
-	MOVD        $data79<>(SB), R11
+	MOVD        $data82<>(SB), R11
 	MOVD        (R11)(R10<<3), R10
 	LSL         R8, R10, R10
 	ADD         $1, R9, R9
@@ -4118,41 +4188,41 @@ rare22:
 	LSL         $2, R3, R8
 	SBFX        $22, R8, $42, R8
 	SCVTFD      R8, F26
-	MOVD        $data97<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVD       (R27), F28
 	FMULD       F28, F26, F26
 	LSL         $44, R3, R3
 	UBFX        $42, R10, $22, R8
 	ORR         R3>>22, R8, R3
 	SCVTFD      R3, F29
-	MOVD        $data98<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F29, F29
 	AND         $4398046511103, R10, R3
 	SCVTFD      R3, F31
-	MOVD        $data99<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F31, F31
 	FADDD       F29, F26, F30
 	FSUBD       F30, F26, F26
 	FADDD       F29, F26, F26
 	FADDD       F31, F26, F26
-	MOVD        $data100<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVD       (R27), F29
 	FMULD       F29, F30, F31
 	FNMSUBD     F29, F31, F30, F28
-	MOVD        $data101<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F29, F28, F30, F28
-	MOVD        $data100<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F30, F28, F26, F26
 	FADDD       F26, F31, F28
 	FSUBD       F28, F31, F31
 	FADDD       F26, F31, F26
-	MOVD        $data102<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVD       (R27), F31
-	MOVD        $data103<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVD       (R27), F29
 	FCMPD       F29, F27
 	FCSELD      MI, F28, F31, F27
@@ -4183,7 +4253,7 @@ rare22:
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	MOVD        $data104<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F26, F28, F27, F26
 	FMOVD       F26, R2
@@ -4197,18 +4267,18 @@ rare23:
 	LSL         $52, R2, R2
 	FMOVD       R2, F26
 	FMULD       F26, F24, F26
-	MOVD        $data103<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVD       (R27), F24
-	MOVD        $data105<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F27, F30
 	FCSELD      MI, F24, F26, F26
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	MOVD        $data106<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F30, F27
 	FCSELD      MI, F24, F26, F26
-	MOVD        $data72<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F30
 	JMP         block14
 
@@ -4276,9 +4346,9 @@ TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $56-64
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data107<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data108<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
@@ -4372,9 +4442,9 @@ block3:
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data107<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data108<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -4433,9 +4503,9 @@ block5:
 	CSEL        NE, R2, R6, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data107<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data108<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop6:
@@ -4466,11 +4536,11 @@ block7:
 
 block8:
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data109<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data110<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
@@ -4528,9 +4598,9 @@ rare12:
 	MOVD        dst_ptr+0(FP), R7
 	FMOVS       scale_arg+32(FP), F0
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data107<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data108<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        32(RSP), R5
 	FMOVQ       16(RSP), F1
@@ -4546,11 +4616,11 @@ yield13:
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data109<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data110<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
@@ -4591,414 +4661,423 @@ DATA data3<>+0(SB)/8, $0x0000000500000004
 DATA data3<>+8(SB)/8, $0x0000000700000006
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x09080b0a0d0c0f0e
-DATA data4<>+8(SB)/8, $0x0100030205040706
-GLOBL data4<>(SB), RODATA|NOPTR, $16
+DATA data4<>+0(SB)/8, $0x0000000100000000
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x0101010201010102
-DATA data5<>+8(SB)/8, $0x0101010201010102
+DATA data5<>+0(SB)/8, $0x09080b0a0d0c0f0e
+DATA data5<>+8(SB)/8, $0x0100030205040706
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x6666666766666667
-DATA data6<>+8(SB)/8, $0x6666666766666667
+DATA data6<>+0(SB)/8, $0x0101010201010102
+DATA data6<>+8(SB)/8, $0x0101010201010102
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x9e3779b19e3779b1
-DATA data7<>+8(SB)/8, $0x9e3779b19e3779b1
+DATA data7<>+0(SB)/8, $0x6666666766666667
+DATA data7<>+8(SB)/8, $0x6666666766666667
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x408ff00000000000
-DATA data8<>+8(SB)/8, $0x408ff00000000000
-GLOBL data8<>(SB), RODATA|NOPTR, $16
+DATA data8<>+0(SB)/8, $0x6666666766666667
+GLOBL data8<>(SB), RODATA|NOPTR, $8
 
-DATA data9<>+0(SB)/8, $0x3e5ad9f1cff13f84
-DATA data9<>+8(SB)/8, $0x3e5ad9f1cff13f84
+DATA data9<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA data9<>+8(SB)/8, $0x9e3779b19e3779b1
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x3e928ad504f6d836
-DATA data10<>+8(SB)/8, $0x3e928ad504f6d836
-GLOBL data10<>(SB), RODATA|NOPTR, $16
+DATA data10<>+0(SB)/8, $0x9e3779b19e3779b1
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data11<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data11<>+0(SB)/8, $0x408ff00000000000
+DATA data11<>+8(SB)/8, $0x408ff00000000000
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data12<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data12<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data12<>+8(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x4338000000000000
-DATA data13<>+8(SB)/8, $0x4338000000000000
+DATA data13<>+0(SB)/8, $0x3e928ad504f6d836
+DATA data13<>+8(SB)/8, $0x3e928ad504f6d836
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x3ff71547652b82fe
-DATA data14<>+8(SB)/8, $0x3ff71547652b82fe
+DATA data14<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data14<>+8(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x8000000000000000
-DATA data15<>+8(SB)/8, $0x8000000000000000
+DATA data15<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data15<>+8(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x3de5d803f78da65a
-DATA data16<>+8(SB)/8, $0x3de5d803f78da65a
+DATA data16<>+0(SB)/8, $0x4338000000000000
+DATA data16<>+8(SB)/8, $0x4338000000000000
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data17<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data17<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data17<>+8(SB)/8, $0x3ff71547652b82fe
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data18<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data18<>+0(SB)/8, $0x8000000000000000
+DATA data18<>+8(SB)/8, $0x8000000000000000
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data19<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data19<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data19<>+8(SB)/8, $0x3de5d803f78da65a
 GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0xbda8f992557a2e85
-DATA data20<>+8(SB)/8, $0xbda8f992557a2e85
+DATA data20<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data20<>+8(SB)/8, $0x3efa01a019c5abd5
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0x41f0000000000000
-DATA data21<>+8(SB)/8, $0x41f0000000000000
+DATA data21<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data21<>+8(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data22<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data22<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data22<>+8(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0xbc91a62633145c06
-DATA data23<>+8(SB)/8, $0xbc91a62633145c06
+DATA data23<>+0(SB)/8, $0xbda8f992557a2e85
+DATA data23<>+8(SB)/8, $0xbda8f992557a2e85
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0xbff921fb54442d18
-DATA data24<>+8(SB)/8, $0xbff921fb54442d18
+DATA data24<>+0(SB)/8, $0x41f0000000000000
+DATA data24<>+8(SB)/8, $0x41f0000000000000
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x3fe45f306dc9c883
-DATA data25<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA data25<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data25<>+8(SB)/8, $0xb94c1cd129024e08
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data26<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data26<>+0(SB)/8, $0xbc91a62633145c06
+DATA data26<>+8(SB)/8, $0xbc91a62633145c06
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x3fa555555555554a
-DATA data27<>+8(SB)/8, $0x3fa555555555554a
+DATA data27<>+0(SB)/8, $0xbff921fb54442d18
+DATA data27<>+8(SB)/8, $0xbff921fb54442d18
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data28<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data28<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data28<>+8(SB)/8, $0x3fe45f306dc9c883
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data29<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data29<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data29<>+8(SB)/8, $0xbf56c16c16c14df7
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data30<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data30<>+0(SB)/8, $0x3fa555555555554a
+DATA data30<>+8(SB)/8, $0x3fa555555555554a
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x3f8111111110f595
-DATA data31<>+8(SB)/8, $0x3f8111111110f595
+DATA data31<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data31<>+8(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0xbfc5555555555547
-DATA data32<>+8(SB)/8, $0xbfc5555555555547
+DATA data32<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data32<>+8(SB)/8, $0x3ec71de3526358ad
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data33<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data33<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data33<>+8(SB)/8, $0xbf2a01a019bb4462
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data34<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data34<>+0(SB)/8, $0x3f8111111110f595
+DATA data34<>+8(SB)/8, $0x3f8111111110f595
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data35<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data35<>+0(SB)/8, $0xbfc5555555555547
+DATA data35<>+8(SB)/8, $0xbfc5555555555547
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data36<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data36<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data36<>+8(SB)/8, $0x3efa0199a1debf9e
 GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x3f8111111112453a
-DATA data37<>+8(SB)/8, $0x3f8111111112453a
+DATA data37<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data37<>+8(SB)/8, $0x3f56c16c18432b31
 GLOBL data37<>(SB), RODATA|NOPTR, $16
 
-DATA data38<>+0(SB)/8, $0x3fa55555555507b7
-DATA data38<>+8(SB)/8, $0x3fa55555555507b7
+DATA data38<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data38<>+8(SB)/8, $0x3ec71df0caf3a538
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x3fc555555555550d
-DATA data39<>+8(SB)/8, $0x3fc555555555550d
+DATA data39<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data39<>+8(SB)/8, $0x3f2a01a013854dc2
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x3fe000000000000a
-DATA data40<>+8(SB)/8, $0x3fe000000000000a
+DATA data40<>+0(SB)/8, $0x3f8111111112453a
+DATA data40<>+8(SB)/8, $0x3f8111111112453a
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0x3fa55555555507b7
+DATA data41<>+8(SB)/8, $0x3fa55555555507b7
+GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data42<>(SB), RODATA|NOPTR, $8
+DATA data42<>+0(SB)/8, $0x3fc555555555550d
+DATA data42<>+8(SB)/8, $0x3fc555555555550d
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0xbfe62e42fefa39ef
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x3fe000000000000a
+DATA data43<>+8(SB)/8, $0x3fe000000000000a
+GLOBL data43<>(SB), RODATA|NOPTR, $16
 
-DATA data44<>+0(SB)/8, $0x4338000000000000
+DATA data44<>+0(SB)/8, $0x3e928ad504f6d836
 GLOBL data44<>(SB), RODATA|NOPTR, $8
 
-DATA data45<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data45<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data45<>(SB), RODATA|NOPTR, $8
 
-DATA data46<>+0(SB)/8, $0xbfc5555555555547
+DATA data46<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data46<>(SB), RODATA|NOPTR, $8
 
-DATA data47<>+0(SB)/8, $0x3f8111111110f595
+DATA data47<>+0(SB)/8, $0x4338000000000000
 GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data48<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data49<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data50<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data50<>(SB), RODATA|NOPTR, $8
 
-DATA data51<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data51<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data51<>(SB), RODATA|NOPTR, $8
 
-DATA data52<>+0(SB)/8, $0x3fa555555555554a
+DATA data52<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data53<>+0(SB)/8, $0x3de5d803f78da65a
 GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data54<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data55<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0xbda8f992557a2e85
+DATA data56<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data57<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/8, $0x41f0000000000000
+DATA data58<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data59<>+0(SB)/8, $0xbda8f992557a2e85
 GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0xbc91a62633145c06
+DATA data60<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0xbff921fb54442d18
+DATA data61<>+0(SB)/8, $0x41f0000000000000
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data62<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data63<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data64<>+0(SB)/8, $0xbff921fb54442d18
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data65<>+0(SB)/8, $0x3fe45f306dc9c883
 GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data66<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data67<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data67<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x3f8111111112453a
+DATA data68<>+0(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x3fa55555555507b7
+DATA data69<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data69<>(SB), RODATA|NOPTR, $8
 
-DATA data70<>+0(SB)/8, $0x3fc555555555550d
+DATA data70<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x3fe000000000000a
+DATA data71<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0x408ff00000000000
+DATA data72<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data72<>(SB), RODATA|NOPTR, $8
 
-DATA data73<>+0(SB)/8, $0x000fffffffffffff
-DATA data73<>+8(SB)/8, $0x000fffffffffffff
-GLOBL data73<>(SB), RODATA|NOPTR, $16
+DATA data73<>+0(SB)/8, $0x3fc555555555550d
+GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/8, $0x0010000000000000
-DATA data74<>+8(SB)/8, $0x0010000000000000
-GLOBL data74<>(SB), RODATA|NOPTR, $16
+DATA data74<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0x00000000000007ff
-DATA data75<>+8(SB)/8, $0x00000000000007ff
-GLOBL data75<>(SB), RODATA|NOPTR, $16
+DATA data75<>+0(SB)/8, $0x408ff00000000000
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data76<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data76<>+0(SB)/8, $0x000fffffffffffff
+DATA data76<>+8(SB)/8, $0x000fffffffffffff
 GLOBL data76<>(SB), RODATA|NOPTR, $16
 
-DATA data77<>+0(SB)/8, $0x000000000000003f
-DATA data77<>+8(SB)/8, $0x000000000000003f
+DATA data77<>+0(SB)/8, $0x0010000000000000
+DATA data77<>+8(SB)/8, $0x0010000000000000
 GLOBL data77<>(SB), RODATA|NOPTR, $16
 
-DATA data78<>+0(SB)/8, $0x000000000000001f
-DATA data78<>+8(SB)/8, $0x000000000000001f
+DATA data78<>+0(SB)/8, $0x00000000000007ff
+DATA data78<>+8(SB)/8, $0x00000000000007ff
 GLOBL data78<>(SB), RODATA|NOPTR, $16
 
-DATA data79<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data79<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data79<>+32(SB)/8, $0xdb6295993c439041
-DATA data79<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data79<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data79<>+56(SB)/8, $0x06492eea09d1921c
-DATA data79<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data79<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data79<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data79<>+88(SB)/8, $0x3991d639835339f4
-DATA data79<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data79<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data79<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data79<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data79<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data79<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data79<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data79<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data79<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data79<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data79<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data79<>+184(SB)/8, $0x6599855f14a06840
-DATA data79<>+192(SB)/8, $0x8dffd8804d732731
-DATA data79<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data79<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data79<>+216(SB)/8, $0x19c367cddce8092a
-DATA data79<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data79<>+232(SB)/8, $0xddaf44d15719053e
-DATA data79<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data79<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data79<>(SB), RODATA|NOPTR, $256
+DATA data79<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data79<>+8(SB)/8, $0xfffffffffffffc4b
+GLOBL data79<>(SB), RODATA|NOPTR, $16
 
-DATA data80<>+0(SB)/8, $0x0000000000000001
-DATA data80<>+8(SB)/8, $0x0000000000000001
+DATA data80<>+0(SB)/8, $0x000000000000003f
+DATA data80<>+8(SB)/8, $0x000000000000003f
 GLOBL data80<>(SB), RODATA|NOPTR, $16
 
-DATA data81<>+0(SB)/8, $0x0000000000000040
-DATA data81<>+8(SB)/8, $0x0000000000000040
+DATA data81<>+0(SB)/8, $0x000000000000001f
+DATA data81<>+8(SB)/8, $0x000000000000001f
 GLOBL data81<>(SB), RODATA|NOPTR, $16
 
-DATA data82<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data82<>+8(SB)/8, $0xfffffffffffffc8b
-GLOBL data82<>(SB), RODATA|NOPTR, $16
+DATA data82<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data82<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data82<>+32(SB)/8, $0xdb6295993c439041
+DATA data82<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data82<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data82<>+56(SB)/8, $0x06492eea09d1921c
+DATA data82<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data82<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data82<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data82<>+88(SB)/8, $0x3991d639835339f4
+DATA data82<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data82<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data82<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data82<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data82<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data82<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data82<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data82<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data82<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data82<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data82<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data82<>+184(SB)/8, $0x6599855f14a06840
+DATA data82<>+192(SB)/8, $0x8dffd8804d732731
+DATA data82<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data82<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data82<>+216(SB)/8, $0x19c367cddce8092a
+DATA data82<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data82<>+232(SB)/8, $0xddaf44d15719053e
+DATA data82<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data82<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data82<>(SB), RODATA|NOPTR, $256
 
-DATA data83<>+0(SB)/8, $0xfffffffffffffccb
-DATA data83<>+8(SB)/8, $0xfffffffffffffccb
+DATA data83<>+0(SB)/8, $0x0000000000000001
+DATA data83<>+8(SB)/8, $0x0000000000000001
 GLOBL data83<>(SB), RODATA|NOPTR, $16
 
-DATA data84<>+0(SB)/8, $0x2000000000000000
-DATA data84<>+8(SB)/8, $0x2000000000000000
+DATA data84<>+0(SB)/8, $0x0000000000000040
+DATA data84<>+8(SB)/8, $0x0000000000000040
 GLOBL data84<>(SB), RODATA|NOPTR, $16
 
-DATA data85<>+0(SB)/8, $0x3d50000000000000
-DATA data85<>+8(SB)/8, $0x3d50000000000000
+DATA data85<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data85<>+8(SB)/8, $0xfffffffffffffc8b
 GLOBL data85<>(SB), RODATA|NOPTR, $16
 
-DATA data86<>+0(SB)/8, $0x3ab0000000000000
-DATA data86<>+8(SB)/8, $0x3ab0000000000000
+DATA data86<>+0(SB)/8, $0xfffffffffffffccb
+DATA data86<>+8(SB)/8, $0xfffffffffffffccb
 GLOBL data86<>(SB), RODATA|NOPTR, $16
 
-DATA data87<>+0(SB)/8, $0x000003ffffffffff
-DATA data87<>+8(SB)/8, $0x000003ffffffffff
+DATA data87<>+0(SB)/8, $0x2000000000000000
+DATA data87<>+8(SB)/8, $0x2000000000000000
 GLOBL data87<>(SB), RODATA|NOPTR, $16
 
-DATA data88<>+0(SB)/8, $0x3810000000000000
-DATA data88<>+8(SB)/8, $0x3810000000000000
+DATA data88<>+0(SB)/8, $0x3d50000000000000
+DATA data88<>+8(SB)/8, $0x3d50000000000000
 GLOBL data88<>(SB), RODATA|NOPTR, $16
 
-DATA data89<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data89<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data89<>+0(SB)/8, $0x3ab0000000000000
+DATA data89<>+8(SB)/8, $0x3ab0000000000000
 GLOBL data89<>(SB), RODATA|NOPTR, $16
 
-DATA data90<>+0(SB)/8, $0x3c91a62633145c06
-DATA data90<>+8(SB)/8, $0x3c91a62633145c06
+DATA data90<>+0(SB)/8, $0x000003ffffffffff
+DATA data90<>+8(SB)/8, $0x000003ffffffffff
 GLOBL data90<>(SB), RODATA|NOPTR, $16
 
-DATA data91<>+0(SB)/8, $0x7ff0000000000000
-DATA data91<>+8(SB)/8, $0x7ff0000000000000
+DATA data91<>+0(SB)/8, $0x3810000000000000
+DATA data91<>+8(SB)/8, $0x3810000000000000
 GLOBL data91<>(SB), RODATA|NOPTR, $16
 
-DATA data92<>+0(SB)/8, $0x7ff8000000000000
-DATA data92<>+8(SB)/8, $0x7ff8000000000000
+DATA data92<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data92<>+8(SB)/8, $0x3ff921fb54442d18
 GLOBL data92<>(SB), RODATA|NOPTR, $16
 
-DATA data93<>+0(SB)/8, $0x0000000000000003
-DATA data93<>+8(SB)/8, $0x0000000000000003
+DATA data93<>+0(SB)/8, $0x3c91a62633145c06
+DATA data93<>+8(SB)/8, $0x3c91a62633145c06
 GLOBL data93<>(SB), RODATA|NOPTR, $16
 
-DATA data94<>+0(SB)/8, $0x43380000000003ff
-DATA data94<>+8(SB)/8, $0x43380000000003ff
+DATA data94<>+0(SB)/8, $0x7ff0000000000000
+DATA data94<>+8(SB)/8, $0x7ff0000000000000
 GLOBL data94<>(SB), RODATA|NOPTR, $16
 
-DATA data95<>+0(SB)/8, $0x4097fa0000000000
-DATA data95<>+8(SB)/8, $0x4097fa0000000000
+DATA data95<>+0(SB)/8, $0x7ff8000000000000
+DATA data95<>+8(SB)/8, $0x7ff8000000000000
 GLOBL data95<>(SB), RODATA|NOPTR, $16
 
-DATA data96<>+0(SB)/8, $0xc097fa0000000000
-DATA data96<>+8(SB)/8, $0xc097fa0000000000
+DATA data96<>+0(SB)/8, $0x0000000000000003
+DATA data96<>+8(SB)/8, $0x0000000000000003
 GLOBL data96<>(SB), RODATA|NOPTR, $16
 
-DATA data97<>+0(SB)/8, $0x3d50000000000000
-GLOBL data97<>(SB), RODATA|NOPTR, $8
+DATA data97<>+0(SB)/8, $0x43380000000003ff
+DATA data97<>+8(SB)/8, $0x43380000000003ff
+GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data98<>(SB), RODATA|NOPTR, $8
+DATA data98<>+0(SB)/8, $0x4097fa0000000000
+DATA data98<>+8(SB)/8, $0x4097fa0000000000
+GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+0(SB)/8, $0x3810000000000000
-GLOBL data99<>(SB), RODATA|NOPTR, $8
+DATA data99<>+0(SB)/8, $0xc097fa0000000000
+DATA data99<>+8(SB)/8, $0xc097fa0000000000
+GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data100<>+0(SB)/8, $0x3d50000000000000
 GLOBL data100<>(SB), RODATA|NOPTR, $8
 
-DATA data101<>+0(SB)/8, $0x3c91a62633145c06
+DATA data101<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data101<>(SB), RODATA|NOPTR, $8
 
-DATA data102<>+0(SB)/8, $0x7ff8000000000000
+DATA data102<>+0(SB)/8, $0x3810000000000000
 GLOBL data102<>(SB), RODATA|NOPTR, $8
 
-DATA data103<>+0(SB)/8, $0x7ff0000000000000
+DATA data103<>+0(SB)/8, $0x3ff921fb54442d18
 GLOBL data103<>(SB), RODATA|NOPTR, $8
 
-DATA data104<>+0(SB)/8, $0x43380000000003ff
+DATA data104<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data104<>(SB), RODATA|NOPTR, $8
 
-DATA data105<>+0(SB)/8, $0x4097fa0000000000
+DATA data105<>+0(SB)/8, $0x7ff8000000000000
 GLOBL data105<>(SB), RODATA|NOPTR, $8
 
-DATA data106<>+0(SB)/8, $0xc097fa0000000000
+DATA data106<>+0(SB)/8, $0x7ff0000000000000
 GLOBL data106<>(SB), RODATA|NOPTR, $8
 
-DATA data107<>+0(SB)/8, $0x42fe000042fe0000
-DATA data107<>+8(SB)/8, $0x42fe000042fe0000
-GLOBL data107<>(SB), RODATA|NOPTR, $16
+DATA data107<>+0(SB)/8, $0x43380000000003ff
+GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/8, $0xc2fe0000c2fe0000
-DATA data108<>+8(SB)/8, $0xc2fe0000c2fe0000
-GLOBL data108<>(SB), RODATA|NOPTR, $16
+DATA data108<>+0(SB)/8, $0x4097fa0000000000
+GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/4, $0x42fe0000
-GLOBL data109<>(SB), RODATA|NOPTR, $4
+DATA data109<>+0(SB)/8, $0xc097fa0000000000
+GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/4, $0xc2fe0000
-GLOBL data110<>(SB), RODATA|NOPTR, $4
+DATA data110<>+0(SB)/8, $0x42fe000042fe0000
+DATA data110<>+8(SB)/8, $0x42fe000042fe0000
+GLOBL data110<>(SB), RODATA|NOPTR, $16
+
+DATA data111<>+0(SB)/8, $0xc2fe0000c2fe0000
+DATA data111<>+8(SB)/8, $0xc2fe0000c2fe0000
+GLOBL data111<>(SB), RODATA|NOPTR, $16
+
+DATA data112<>+0(SB)/4, $0x42fe0000
+GLOBL data112<>(SB), RODATA|NOPTR, $4
+
+DATA data113<>+0(SB)/4, $0xc2fe0000
+GLOBL data113<>(SB), RODATA|NOPTR, $4

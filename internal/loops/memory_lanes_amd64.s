@@ -14,48 +14,45 @@ TEXT ·lanesSmoothAVX2(SB), NOSPLIT, $56-56
 	CMPQ        SI, $1
 	JLE         done11
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), DI
-	MOVL        $1, R10
+	MOVL        $1, R8
 	TESTQ       BX, BX
 	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	CMPQ        BX, $2
 	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R8
 	CMPQ        dst_len+8(FP), $1
 	JLS         block8
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        -1(R9), R10
-	MOVQ        BX, R11
-	CMPQ        DI, BX
-	CMOVQCS     DI, R11
-	CMPQ        R11, R8
-	CMOVQCS     R11, R8
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8), R11
-	MOVQ        x_ptr+16(FP), R12
-	ADDQ        $4, R12
-	SUBQ        R12, R11
-	LEAQ        35(R11), R12
-	ADDQ        $3, R11
-	CMPQ        R11, $39
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        4(DI), R8
+	MOVQ        x_ptr+16(FP), R9
+	ADDQ        $4, R9
+	SUBQ        R9, R8
+	LEAQ        3(R8), R9
+	CMPQ        R9, $39
 	JCS         block12
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -2(BX), R9
+	LEAQ        -2(BX), R10
+	MOVQ        dst_len+8(FP), R11
+	LEAQ        -1(R11), R12
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
 	XORL        R13, R13
-	CMPQ        R10, $4
+	CMPQ        R12, $4
 	JCS         block7
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $8
+	ADDQ        $35, R8
+	CMPQ        R12, $8
 	JCS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $16
+	CMPQ        R12, $16
 	JCS         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -16(R10), R11
+	LEAQ        -16(R12), R10
 	MOVQ        x_ptr+16(FP), R14
 	VBROADCASTSS data0<>(SB), Y0
 
@@ -63,8 +60,8 @@ loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        R13, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
+	CMPQ        R10, CX
+	CMOVQCS     R10, CX
 	PCALIGN     $64
 
 loop2:
@@ -73,29 +70,29 @@ loop2:
 	VADDPS      4(R14)(R13*4), Y1, Y1
 	VADDPS      8(R14)(R13*4), Y1, Y1
 	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 4(R8)(R13*4)
+	VMOVUPS     Y1, 4(DI)(R13*4)
 	VMOVUPS     32(R14)(R13*4), Y1
 	VADDPS      36(R14)(R13*4), Y1, Y1
 	VADDPS      40(R14)(R13*4), Y1, Y1
 	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 36(R8)(R13*4)
+	VMOVUPS     Y1, 36(DI)(R13*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        $16, R13
 	CMPQ        R13, CX
 	JLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R11
+	CMPQ        R13, R10
 	JLS         rare13
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -7(R10), R11
-	CMPQ        R12, $0x47
-	CMOVQCC     R10, R11
-	CMPQ        R13, R11
+	LEAQ        -7(R12), R10
+	CMPQ        R8, $0x47
+	CMOVQCC     R12, R10
+	CMPQ        R13, R10
 	JCC         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -8(R10), R14
+	LEAQ        -8(R12), R14
 	MOVQ        x_ptr+16(FP), CX
 	VBROADCASTSS data0<>(SB), Y0
 
@@ -108,36 +105,36 @@ loop4:
 	VADDPS      4(CX)(R13*4), Y1, Y1
 	VADDPS      8(CX)(R13*4), Y1, Y1
 	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 4(R8)(R13*4)
+	VMOVUPS     Y1, 4(DI)(R13*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        $8, R13
-	CMPQ        R13, R11
+	CMPQ        R13, R10
 	JCS         loop4
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, R11
-	SUBQ        R13, R11
-	CMPQ        R11, $4
+	MOVQ        R12, R10
+	SUBQ        R13, R10
+	CMPQ        R10, $4
 	JCS         block7
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -4(R10), R11
-	LEAQ        -3(R10), R14
-	CMPQ        R12, $0x47
-	CMOVQCC     R10, R14
+	LEAQ        -4(R12), R10
+	LEAQ        -3(R12), R14
+	CMPQ        R8, $0x47
+	CMOVQCC     R12, R14
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
 
 loop6:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R11
-	CMOVQCC     R11, R13
+	CMPQ        R13, R10
+	CMOVQCC     R10, R13
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	VMOVUPS     (CX)(R13*4), X1
 	VADDPS      4(CX)(R13*4), X1, X1
 	VADDPS      8(CX)(R13*4), X1, X1
 	VDIVPS      X0, X1, X1
-	VMOVUPS     X1, 4(R8)(R13*4)
+	VMOVUPS     X1, 4(DI)(R13*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        $4, R13
 	CMPQ        R13, R14
@@ -145,13 +142,14 @@ loop6:
 
 block7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R13), R10
-	CMPQ        R13, DI
+	CMPQ        R13, R9
 	JEQ         done11
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        1(R13), R8
 
 block8:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R11
+	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
 	MOVQ        (TLS), DI
@@ -163,28 +161,28 @@ loop9:
 
 block10:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R10), R11
-	CMPQ        R11, BX
+	LEAQ        -1(R8), R10
+	CMPQ        R10, BX
 	JCC         done18
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(CX)(R10*4), X1
-	CMPQ        R10, BX
+	VMOVSS      -4(CX)(R8*4), X1
+	CMPQ        R8, BX
 	JCC         done17
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (CX)(R10*4), X1, X1
-	LEAQ        1(R10), R11
-	CMPQ        R11, BX
+	VADDSS      (CX)(R8*4), X1, X1
+	LEAQ        1(R8), R10
+	CMPQ        R10, BX
 	JCC         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(CX)(R10*4), X1, X1
+	VADDSS      4(CX)(R8*4), X1, X1
 	VDIVSS      X0, X1, X1
-	CMPQ        R10, R9
+	CMPQ        R8, R11
 	JCC         done15
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (R8)(R10*4)
+	VMOVSS      X1, (R9)(R8*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R11, R10
-	CMPQ        R11, SI
+	MOVQ        R10, R8
+	CMPQ        R10, SI
 	JLT         loop9
 
 done11:
@@ -194,7 +192,7 @@ done11:
 	RET
 
 block12:
-	MOVL        $1, R10
+	MOVL        $1, R8
 	JMP         block8
 
 rare13:
@@ -202,37 +200,37 @@ rare13:
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R13, 40(SP)
-	MOVQ        R11, 48(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        R10, 48(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R11
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R14
 	MOVQ        (TLS), CX
 	VBROADCASTSS data0<>(SB), Y0
-	MOVQ        40(SP), R13
-	MOVQ        48(SP), R11
-	MOVQ        32(SP), R12
-	MOVQ        24(SP), R10
-	MOVQ        8(SP), DI
+	MOVQ        32(SP), R13
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R8
+	MOVQ        24(SP), R12
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), SI
 	JMP         loop1
 
 yield14:
-	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R11
+	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), CX
 	MOVQ        (TLS), DI
@@ -242,15 +240,15 @@ yield14:
 done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r1+40(FP)
+	MOVQ        R11, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -258,7 +256,7 @@ done16:
 done17:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -266,7 +264,7 @@ done17:
 done18:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -280,44 +278,41 @@ TEXT ·lanesSmoothAVX512(SB), NOSPLIT, $48-56
 	CMPQ        SI, $1
 	JLE         done9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), DI
-	MOVL        $1, R10
+	MOVL        $1, R8
 	TESTQ       BX, BX
 	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	CMPQ        BX, $2
 	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R8
 	CMPQ        dst_len+8(FP), $1
 	JLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_len+8(FP), R9
-	LEAQ        -1(R9), R10
-	MOVQ        BX, R11
-	CMPQ        DI, BX
-	CMOVQCS     DI, R11
-	CMPQ        R11, R8
-	CMOVQCS     R11, R8
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8), R11
-	MOVQ        x_ptr+16(FP), R12
-	ADDQ        $4, R12
-	SUBQ        R12, R11
-	ADDQ        $3, R11
-	CMPQ        R11, $0x47
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        4(DI), R8
+	MOVQ        x_ptr+16(FP), R9
+	ADDQ        $4, R9
+	SUBQ        R9, R8
+	ADDQ        $3, R8
+	CMPQ        R8, $0x47
 	JCS         block10
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -2(BX), R8
+	LEAQ        -2(BX), R9
+	MOVQ        dst_len+8(FP), R10
+	LEAQ        -1(R10), R11
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	XORL        R12, R12
-	TESTQ       R10, R10
+	TESTQ       R11, R11
 	JLS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R10, $32
+	CMPQ        R11, $32
 	JCS         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -32(R10), R11
+	LEAQ        -32(R11), R9
 	MOVQ        x_ptr+16(FP), R13
 	VBROADCASTSS data0<>(SB), Z0
 
@@ -325,8 +320,8 @@ loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        R12, R14
 	ORQ         $0x3fff, R14
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop2:
@@ -335,35 +330,35 @@ loop2:
 	VADDPS      4(R13)(R12*4), Z1, Z1
 	VADDPS      8(R13)(R12*4), Z1, Z1
 	VDIVPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 4(R8)(R12*4)
+	VMOVUPS     Z1, 4(DI)(R12*4)
 	VMOVUPS     64(R13)(R12*4), Z1
 	VADDPS      68(R13)(R12*4), Z1, Z1
 	VADDPS      72(R13)(R12*4), Z1, Z1
 	VDIVPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 68(R8)(R12*4)
+	VMOVUPS     Z1, 68(DI)(R12*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        $32, R12
 	CMPQ        R12, R14
 	JLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R11
+	CMPQ        R12, R9
 	JLS         rare11
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R10
+	CMPQ        R12, R11
 	JCC         block5
 	MOVQ        x_ptr+16(FP), R13
 	VBROADCASTSS data0<>(SB), Z0
 	MOVQ        $-1, R14
-	MOVL        $16, R11
+	MOVL        $16, R9
 
 loop4:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SUBQ        R12, CX
 	CMPQ        CX, $16
-	CMOVQCC     R11, CX
+	CMOVQCC     R9, CX
 	BZHIQ       CX, R14, AX
 	KMOVQ       AX, K1
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
@@ -373,21 +368,22 @@ loop4:
 	VMOVDQU32.Z 8(R13)(R12*4), K1, Z2
 	VADDPS      Z2, Z1, Z1
 	VDIVPS      Z0, Z1, Z1
-	VMOVDQU32   Z1, K1, 4(R8)(R12*4)
+	VMOVDQU32   Z1, K1, 4(DI)(R12*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADDQ        CX, R12
-	CMPQ        R12, R10
+	CMPQ        R12, R11
 	JCS         loop4
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R12), R10
-	CMPQ        R12, DI
+	CMPQ        R12, R8
 	JEQ         done9
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        1(R12), R8
 
 block6:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        (TLS), R14
@@ -399,28 +395,28 @@ loop7:
 
 block8:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R10), DI
-	CMPQ        DI, BX
+	LEAQ        -1(R8), R9
+	CMPQ        R9, BX
 	JCC         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(R13)(R10*4), X1
-	CMPQ        R10, BX
+	VMOVSS      -4(R13)(R8*4), X1
+	CMPQ        R8, BX
 	JCC         done15
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (R13)(R10*4), X1, X1
-	LEAQ        1(R10), DI
-	CMPQ        DI, BX
+	VADDSS      (R13)(R8*4), X1, X1
+	LEAQ        1(R8), R9
+	CMPQ        R9, BX
 	JCC         done14
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(R13)(R10*4), X1, X1
+	VADDSS      4(R13)(R8*4), X1, X1
 	VDIVSS      X0, X1, X1
-	CMPQ        R10, R9
+	CMPQ        R8, R10
 	JCC         done13
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (R8)(R10*4)
+	VMOVSS      X1, (DI)(R8*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        DI, R10
-	CMPQ        DI, SI
+	MOVQ        R9, R8
+	CMPQ        R9, SI
 	JLT         loop7
 
 done9:
@@ -430,7 +426,7 @@ done9:
 	RET
 
 block10:
-	MOVL        $1, R10
+	MOVL        $1, R8
 	JMP         block6
 
 rare11:
@@ -439,34 +435,34 @@ rare11:
 	CMPQ        SP, 16(R14)
 	JHI         loop1
 	MOVQ        R12, 32(SP)
-	MOVQ        R11, 40(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R8, 16(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        (TLS), R14
 	VBROADCASTSS data0<>(SB), Z0
 	MOVQ        32(SP), R12
-	MOVQ        40(SP), R11
-	MOVQ        24(SP), R10
-	MOVQ        8(SP), DI
+	MOVQ        40(SP), R9
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R8
 	MOVQ        0(SP), SI
 	JMP         loop1
 
 yield12:
-	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data0<>(SB), X0
 	MOVQ        x_ptr+16(FP), R13
 	MOVQ        (TLS), R14
@@ -476,15 +472,15 @@ yield12:
 done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -492,7 +488,7 @@ done14:
 done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -500,7 +496,7 @@ done15:
 done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -512,586 +508,629 @@ TEXT ·lanesSwapRedBlueAVX2(SB), NOSPLIT, $32-40
 	CMPQ        pix_len+8(FP), $3
 	JLE         done13
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	XORL        R8, R8
+	CMPQ        pix_len+8(FP), $2
+	JLS         block10
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         block10
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVQ        pix_ptr+0(FP), SI
+	MOVQ        pix_ptr+0(FP), DI
+	SUBQ        DI, SI
+	TESTQ       SI, SI
+	JLT         block10
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $4
+	JLT         block10
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -3(BX), SI
 	ADDQ        $-1, SI
 	SHRQ        $2, SI
 	ADDQ        $1, SI
-	CMPQ        BX, $2
-	JLS         block14
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -3(BX), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	TESTQ       BX, BX
-	JLS         block15
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -1(BX), R8
+	LEAQ        -3(BX), R8
 	SHRQ        $2, R8
 	ADDQ        $1, R8
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        pix_ptr+0(FP), R10
-	SUBQ        R10, R9
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	TESTQ       R9, R9
-	JLT         block16
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, $4
-	JLT         block17
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHRQ        $2, R10
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	XORL        DI, DI
-	CMPQ        R10, $4
-	JCS         block9
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, $32
+	SHRQ        $2, DI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	XORL        R8, R8
+	CMPQ        DI, $32
 	JCS         block5
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, $0x80
+	CMPQ        DI, $0x80
 	JCS         block3
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -128(R10), SI
-	MOVQ        pix_ptr+0(FP), R8
+	LEAQ        -128(DI), SI
+	MOVQ        pix_ptr+0(FP), R9
 	VBROADCASTF128 data1<>(SB), Y0
 
 loop1:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        SI, R10
+	CMOVQCS     SI, R10
 	PCALIGN     $64
 
 loop2:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(DI*4), Y1
-	VMOVUPS     32(R8)(DI*4), Y2
-	VMOVUPS     64(R8)(DI*4), Y3
-	VMOVUPS     96(R8)(DI*4), Y4
+	VMOVUPS     (R9)(R8*4), Y1
+	VMOVUPS     32(R9)(R8*4), Y2
+	VMOVUPS     64(R9)(R8*4), Y3
+	VMOVUPS     96(R9)(R8*4), Y4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y3, Y3
 	VPSHUFB     Y0, Y4, Y4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R8)(DI*4)
-	VPEXTRB     $2, X1, 2(R8)(DI*4)
-	VPEXTRB     $4, X1, 4(R8)(DI*4)
-	VPEXTRB     $6, X1, 6(R8)(DI*4)
-	VPEXTRB     $8, X1, 8(R8)(DI*4)
-	VPEXTRB     $10, X1, 10(R8)(DI*4)
-	VPEXTRB     $12, X1, 12(R8)(DI*4)
-	VPEXTRB     $14, X1, 14(R8)(DI*4)
+	VPEXTRB     $0, X1, (R9)(R8*4)
+	VPEXTRB     $2, X1, 2(R9)(R8*4)
+	VPEXTRB     $4, X1, 4(R9)(R8*4)
+	VPEXTRB     $6, X1, 6(R9)(R8*4)
+	VPEXTRB     $8, X1, 8(R9)(R8*4)
+	VPEXTRB     $10, X1, 10(R9)(R8*4)
+	VPEXTRB     $12, X1, 12(R9)(R8*4)
+	VPEXTRB     $14, X1, 14(R9)(R8*4)
 	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 16(R8)(DI*4)
-	VPEXTRB     $2, X1, 18(R8)(DI*4)
-	VPEXTRB     $4, X1, 20(R8)(DI*4)
-	VPEXTRB     $6, X1, 22(R8)(DI*4)
-	VPEXTRB     $8, X1, 24(R8)(DI*4)
-	VPEXTRB     $10, X1, 26(R8)(DI*4)
-	VPEXTRB     $12, X1, 28(R8)(DI*4)
-	VPEXTRB     $14, X1, 30(R8)(DI*4)
-	VPEXTRB     $0, X2, 32(R8)(DI*4)
-	VPEXTRB     $2, X2, 34(R8)(DI*4)
-	VPEXTRB     $4, X2, 36(R8)(DI*4)
-	VPEXTRB     $6, X2, 38(R8)(DI*4)
-	VPEXTRB     $8, X2, 40(R8)(DI*4)
-	VPEXTRB     $10, X2, 42(R8)(DI*4)
-	VPEXTRB     $12, X2, 44(R8)(DI*4)
-	VPEXTRB     $14, X2, 46(R8)(DI*4)
+	VPEXTRB     $0, X1, 16(R9)(R8*4)
+	VPEXTRB     $2, X1, 18(R9)(R8*4)
+	VPEXTRB     $4, X1, 20(R9)(R8*4)
+	VPEXTRB     $6, X1, 22(R9)(R8*4)
+	VPEXTRB     $8, X1, 24(R9)(R8*4)
+	VPEXTRB     $10, X1, 26(R9)(R8*4)
+	VPEXTRB     $12, X1, 28(R9)(R8*4)
+	VPEXTRB     $14, X1, 30(R9)(R8*4)
+	VPEXTRB     $0, X2, 32(R9)(R8*4)
+	VPEXTRB     $2, X2, 34(R9)(R8*4)
+	VPEXTRB     $4, X2, 36(R9)(R8*4)
+	VPEXTRB     $6, X2, 38(R9)(R8*4)
+	VPEXTRB     $8, X2, 40(R9)(R8*4)
+	VPEXTRB     $10, X2, 42(R9)(R8*4)
+	VPEXTRB     $12, X2, 44(R9)(R8*4)
+	VPEXTRB     $14, X2, 46(R9)(R8*4)
 	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 48(R8)(DI*4)
-	VPEXTRB     $2, X1, 50(R8)(DI*4)
-	VPEXTRB     $4, X1, 52(R8)(DI*4)
-	VPEXTRB     $6, X1, 54(R8)(DI*4)
-	VPEXTRB     $8, X1, 56(R8)(DI*4)
-	VPEXTRB     $10, X1, 58(R8)(DI*4)
-	VPEXTRB     $12, X1, 60(R8)(DI*4)
-	VPEXTRB     $14, X1, 62(R8)(DI*4)
-	VPEXTRB     $0, X3, 64(R8)(DI*4)
-	VPEXTRB     $2, X3, 66(R8)(DI*4)
-	VPEXTRB     $4, X3, 68(R8)(DI*4)
-	VPEXTRB     $6, X3, 70(R8)(DI*4)
-	VPEXTRB     $8, X3, 72(R8)(DI*4)
-	VPEXTRB     $10, X3, 74(R8)(DI*4)
-	VPEXTRB     $12, X3, 76(R8)(DI*4)
-	VPEXTRB     $14, X3, 78(R8)(DI*4)
+	VPEXTRB     $0, X1, 48(R9)(R8*4)
+	VPEXTRB     $2, X1, 50(R9)(R8*4)
+	VPEXTRB     $4, X1, 52(R9)(R8*4)
+	VPEXTRB     $6, X1, 54(R9)(R8*4)
+	VPEXTRB     $8, X1, 56(R9)(R8*4)
+	VPEXTRB     $10, X1, 58(R9)(R8*4)
+	VPEXTRB     $12, X1, 60(R9)(R8*4)
+	VPEXTRB     $14, X1, 62(R9)(R8*4)
+	VPEXTRB     $0, X3, 64(R9)(R8*4)
+	VPEXTRB     $2, X3, 66(R9)(R8*4)
+	VPEXTRB     $4, X3, 68(R9)(R8*4)
+	VPEXTRB     $6, X3, 70(R9)(R8*4)
+	VPEXTRB     $8, X3, 72(R9)(R8*4)
+	VPEXTRB     $10, X3, 74(R9)(R8*4)
+	VPEXTRB     $12, X3, 76(R9)(R8*4)
+	VPEXTRB     $14, X3, 78(R9)(R8*4)
 	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 80(R8)(DI*4)
-	VPEXTRB     $2, X1, 82(R8)(DI*4)
-	VPEXTRB     $4, X1, 84(R8)(DI*4)
-	VPEXTRB     $6, X1, 86(R8)(DI*4)
-	VPEXTRB     $8, X1, 88(R8)(DI*4)
-	VPEXTRB     $10, X1, 90(R8)(DI*4)
-	VPEXTRB     $12, X1, 92(R8)(DI*4)
-	VPEXTRB     $14, X1, 94(R8)(DI*4)
-	VPEXTRB     $0, X4, 96(R8)(DI*4)
-	VPEXTRB     $2, X4, 98(R8)(DI*4)
-	VPEXTRB     $4, X4, 100(R8)(DI*4)
-	VPEXTRB     $6, X4, 102(R8)(DI*4)
-	VPEXTRB     $8, X4, 104(R8)(DI*4)
-	VPEXTRB     $10, X4, 106(R8)(DI*4)
-	VPEXTRB     $12, X4, 108(R8)(DI*4)
-	VPEXTRB     $14, X4, 110(R8)(DI*4)
+	VPEXTRB     $0, X1, 80(R9)(R8*4)
+	VPEXTRB     $2, X1, 82(R9)(R8*4)
+	VPEXTRB     $4, X1, 84(R9)(R8*4)
+	VPEXTRB     $6, X1, 86(R9)(R8*4)
+	VPEXTRB     $8, X1, 88(R9)(R8*4)
+	VPEXTRB     $10, X1, 90(R9)(R8*4)
+	VPEXTRB     $12, X1, 92(R9)(R8*4)
+	VPEXTRB     $14, X1, 94(R9)(R8*4)
+	VPEXTRB     $0, X4, 96(R9)(R8*4)
+	VPEXTRB     $2, X4, 98(R9)(R8*4)
+	VPEXTRB     $4, X4, 100(R9)(R8*4)
+	VPEXTRB     $6, X4, 102(R9)(R8*4)
+	VPEXTRB     $8, X4, 104(R9)(R8*4)
+	VPEXTRB     $10, X4, 106(R9)(R8*4)
+	VPEXTRB     $12, X4, 108(R9)(R8*4)
+	VPEXTRB     $14, X4, 110(R9)(R8*4)
 	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 112(R8)(DI*4)
-	VPEXTRB     $2, X1, 114(R8)(DI*4)
-	VPEXTRB     $4, X1, 116(R8)(DI*4)
-	VPEXTRB     $6, X1, 118(R8)(DI*4)
-	VPEXTRB     $8, X1, 120(R8)(DI*4)
-	VPEXTRB     $10, X1, 122(R8)(DI*4)
-	VPEXTRB     $12, X1, 124(R8)(DI*4)
-	VPEXTRB     $14, X1, 126(R8)(DI*4)
-	VMOVUPS     128(R8)(DI*4), Y1
-	VMOVUPS     160(R8)(DI*4), Y2
-	VMOVUPS     192(R8)(DI*4), Y3
-	VMOVUPS     224(R8)(DI*4), Y4
+	VPEXTRB     $0, X1, 112(R9)(R8*4)
+	VPEXTRB     $2, X1, 114(R9)(R8*4)
+	VPEXTRB     $4, X1, 116(R9)(R8*4)
+	VPEXTRB     $6, X1, 118(R9)(R8*4)
+	VPEXTRB     $8, X1, 120(R9)(R8*4)
+	VPEXTRB     $10, X1, 122(R9)(R8*4)
+	VPEXTRB     $12, X1, 124(R9)(R8*4)
+	VPEXTRB     $14, X1, 126(R9)(R8*4)
+	VMOVUPS     128(R9)(R8*4), Y1
+	VMOVUPS     160(R9)(R8*4), Y2
+	VMOVUPS     192(R9)(R8*4), Y3
+	VMOVUPS     224(R9)(R8*4), Y4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y3, Y3
 	VPSHUFB     Y0, Y4, Y4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 128(R8)(DI*4)
-	VPEXTRB     $2, X1, 130(R8)(DI*4)
-	VPEXTRB     $4, X1, 132(R8)(DI*4)
-	VPEXTRB     $6, X1, 134(R8)(DI*4)
-	VPEXTRB     $8, X1, 136(R8)(DI*4)
-	VPEXTRB     $10, X1, 138(R8)(DI*4)
-	VPEXTRB     $12, X1, 140(R8)(DI*4)
-	VPEXTRB     $14, X1, 142(R8)(DI*4)
+	VPEXTRB     $0, X1, 128(R9)(R8*4)
+	VPEXTRB     $2, X1, 130(R9)(R8*4)
+	VPEXTRB     $4, X1, 132(R9)(R8*4)
+	VPEXTRB     $6, X1, 134(R9)(R8*4)
+	VPEXTRB     $8, X1, 136(R9)(R8*4)
+	VPEXTRB     $10, X1, 138(R9)(R8*4)
+	VPEXTRB     $12, X1, 140(R9)(R8*4)
+	VPEXTRB     $14, X1, 142(R9)(R8*4)
 	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 144(R8)(DI*4)
-	VPEXTRB     $2, X1, 146(R8)(DI*4)
-	VPEXTRB     $4, X1, 148(R8)(DI*4)
-	VPEXTRB     $6, X1, 150(R8)(DI*4)
-	VPEXTRB     $8, X1, 152(R8)(DI*4)
-	VPEXTRB     $10, X1, 154(R8)(DI*4)
-	VPEXTRB     $12, X1, 156(R8)(DI*4)
-	VPEXTRB     $14, X1, 158(R8)(DI*4)
-	VPEXTRB     $0, X2, 160(R8)(DI*4)
-	VPEXTRB     $2, X2, 162(R8)(DI*4)
-	VPEXTRB     $4, X2, 164(R8)(DI*4)
-	VPEXTRB     $6, X2, 166(R8)(DI*4)
-	VPEXTRB     $8, X2, 168(R8)(DI*4)
-	VPEXTRB     $10, X2, 170(R8)(DI*4)
-	VPEXTRB     $12, X2, 172(R8)(DI*4)
-	VPEXTRB     $14, X2, 174(R8)(DI*4)
+	VPEXTRB     $0, X1, 144(R9)(R8*4)
+	VPEXTRB     $2, X1, 146(R9)(R8*4)
+	VPEXTRB     $4, X1, 148(R9)(R8*4)
+	VPEXTRB     $6, X1, 150(R9)(R8*4)
+	VPEXTRB     $8, X1, 152(R9)(R8*4)
+	VPEXTRB     $10, X1, 154(R9)(R8*4)
+	VPEXTRB     $12, X1, 156(R9)(R8*4)
+	VPEXTRB     $14, X1, 158(R9)(R8*4)
+	VPEXTRB     $0, X2, 160(R9)(R8*4)
+	VPEXTRB     $2, X2, 162(R9)(R8*4)
+	VPEXTRB     $4, X2, 164(R9)(R8*4)
+	VPEXTRB     $6, X2, 166(R9)(R8*4)
+	VPEXTRB     $8, X2, 168(R9)(R8*4)
+	VPEXTRB     $10, X2, 170(R9)(R8*4)
+	VPEXTRB     $12, X2, 172(R9)(R8*4)
+	VPEXTRB     $14, X2, 174(R9)(R8*4)
 	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 176(R8)(DI*4)
-	VPEXTRB     $2, X1, 178(R8)(DI*4)
-	VPEXTRB     $4, X1, 180(R8)(DI*4)
-	VPEXTRB     $6, X1, 182(R8)(DI*4)
-	VPEXTRB     $8, X1, 184(R8)(DI*4)
-	VPEXTRB     $10, X1, 186(R8)(DI*4)
-	VPEXTRB     $12, X1, 188(R8)(DI*4)
-	VPEXTRB     $14, X1, 190(R8)(DI*4)
-	VPEXTRB     $0, X3, 192(R8)(DI*4)
-	VPEXTRB     $2, X3, 194(R8)(DI*4)
-	VPEXTRB     $4, X3, 196(R8)(DI*4)
-	VPEXTRB     $6, X3, 198(R8)(DI*4)
-	VPEXTRB     $8, X3, 200(R8)(DI*4)
-	VPEXTRB     $10, X3, 202(R8)(DI*4)
-	VPEXTRB     $12, X3, 204(R8)(DI*4)
-	VPEXTRB     $14, X3, 206(R8)(DI*4)
+	VPEXTRB     $0, X1, 176(R9)(R8*4)
+	VPEXTRB     $2, X1, 178(R9)(R8*4)
+	VPEXTRB     $4, X1, 180(R9)(R8*4)
+	VPEXTRB     $6, X1, 182(R9)(R8*4)
+	VPEXTRB     $8, X1, 184(R9)(R8*4)
+	VPEXTRB     $10, X1, 186(R9)(R8*4)
+	VPEXTRB     $12, X1, 188(R9)(R8*4)
+	VPEXTRB     $14, X1, 190(R9)(R8*4)
+	VPEXTRB     $0, X3, 192(R9)(R8*4)
+	VPEXTRB     $2, X3, 194(R9)(R8*4)
+	VPEXTRB     $4, X3, 196(R9)(R8*4)
+	VPEXTRB     $6, X3, 198(R9)(R8*4)
+	VPEXTRB     $8, X3, 200(R9)(R8*4)
+	VPEXTRB     $10, X3, 202(R9)(R8*4)
+	VPEXTRB     $12, X3, 204(R9)(R8*4)
+	VPEXTRB     $14, X3, 206(R9)(R8*4)
 	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 208(R8)(DI*4)
-	VPEXTRB     $2, X1, 210(R8)(DI*4)
-	VPEXTRB     $4, X1, 212(R8)(DI*4)
-	VPEXTRB     $6, X1, 214(R8)(DI*4)
-	VPEXTRB     $8, X1, 216(R8)(DI*4)
-	VPEXTRB     $10, X1, 218(R8)(DI*4)
-	VPEXTRB     $12, X1, 220(R8)(DI*4)
-	VPEXTRB     $14, X1, 222(R8)(DI*4)
-	VPEXTRB     $0, X4, 224(R8)(DI*4)
-	VPEXTRB     $2, X4, 226(R8)(DI*4)
-	VPEXTRB     $4, X4, 228(R8)(DI*4)
-	VPEXTRB     $6, X4, 230(R8)(DI*4)
-	VPEXTRB     $8, X4, 232(R8)(DI*4)
-	VPEXTRB     $10, X4, 234(R8)(DI*4)
-	VPEXTRB     $12, X4, 236(R8)(DI*4)
-	VPEXTRB     $14, X4, 238(R8)(DI*4)
+	VPEXTRB     $0, X1, 208(R9)(R8*4)
+	VPEXTRB     $2, X1, 210(R9)(R8*4)
+	VPEXTRB     $4, X1, 212(R9)(R8*4)
+	VPEXTRB     $6, X1, 214(R9)(R8*4)
+	VPEXTRB     $8, X1, 216(R9)(R8*4)
+	VPEXTRB     $10, X1, 218(R9)(R8*4)
+	VPEXTRB     $12, X1, 220(R9)(R8*4)
+	VPEXTRB     $14, X1, 222(R9)(R8*4)
+	VPEXTRB     $0, X4, 224(R9)(R8*4)
+	VPEXTRB     $2, X4, 226(R9)(R8*4)
+	VPEXTRB     $4, X4, 228(R9)(R8*4)
+	VPEXTRB     $6, X4, 230(R9)(R8*4)
+	VPEXTRB     $8, X4, 232(R9)(R8*4)
+	VPEXTRB     $10, X4, 234(R9)(R8*4)
+	VPEXTRB     $12, X4, 236(R9)(R8*4)
+	VPEXTRB     $14, X4, 238(R9)(R8*4)
 	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 240(R8)(DI*4)
-	VPEXTRB     $2, X1, 242(R8)(DI*4)
-	VPEXTRB     $4, X1, 244(R8)(DI*4)
-	VPEXTRB     $6, X1, 246(R8)(DI*4)
-	VPEXTRB     $8, X1, 248(R8)(DI*4)
-	VPEXTRB     $10, X1, 250(R8)(DI*4)
-	VPEXTRB     $12, X1, 252(R8)(DI*4)
-	VPEXTRB     $14, X1, 254(R8)(DI*4)
-	VMOVUPS     256(R8)(DI*4), Y1
-	VMOVUPS     288(R8)(DI*4), Y2
-	VMOVUPS     320(R8)(DI*4), Y3
-	VMOVUPS     352(R8)(DI*4), Y4
+	VPEXTRB     $0, X1, 240(R9)(R8*4)
+	VPEXTRB     $2, X1, 242(R9)(R8*4)
+	VPEXTRB     $4, X1, 244(R9)(R8*4)
+	VPEXTRB     $6, X1, 246(R9)(R8*4)
+	VPEXTRB     $8, X1, 248(R9)(R8*4)
+	VPEXTRB     $10, X1, 250(R9)(R8*4)
+	VPEXTRB     $12, X1, 252(R9)(R8*4)
+	VPEXTRB     $14, X1, 254(R9)(R8*4)
+	VMOVUPS     256(R9)(R8*4), Y1
+	VMOVUPS     288(R9)(R8*4), Y2
+	VMOVUPS     320(R9)(R8*4), Y3
+	VMOVUPS     352(R9)(R8*4), Y4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y3, Y3
 	VPSHUFB     Y0, Y4, Y4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 256(R8)(DI*4)
-	VPEXTRB     $2, X1, 258(R8)(DI*4)
-	VPEXTRB     $4, X1, 260(R8)(DI*4)
-	VPEXTRB     $6, X1, 262(R8)(DI*4)
-	VPEXTRB     $8, X1, 264(R8)(DI*4)
-	VPEXTRB     $10, X1, 266(R8)(DI*4)
-	VPEXTRB     $12, X1, 268(R8)(DI*4)
-	VPEXTRB     $14, X1, 270(R8)(DI*4)
+	VPEXTRB     $0, X1, 256(R9)(R8*4)
+	VPEXTRB     $2, X1, 258(R9)(R8*4)
+	VPEXTRB     $4, X1, 260(R9)(R8*4)
+	VPEXTRB     $6, X1, 262(R9)(R8*4)
+	VPEXTRB     $8, X1, 264(R9)(R8*4)
+	VPEXTRB     $10, X1, 266(R9)(R8*4)
+	VPEXTRB     $12, X1, 268(R9)(R8*4)
+	VPEXTRB     $14, X1, 270(R9)(R8*4)
 	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 272(R8)(DI*4)
-	VPEXTRB     $2, X1, 274(R8)(DI*4)
-	VPEXTRB     $4, X1, 276(R8)(DI*4)
-	VPEXTRB     $6, X1, 278(R8)(DI*4)
-	VPEXTRB     $8, X1, 280(R8)(DI*4)
-	VPEXTRB     $10, X1, 282(R8)(DI*4)
-	VPEXTRB     $12, X1, 284(R8)(DI*4)
-	VPEXTRB     $14, X1, 286(R8)(DI*4)
-	VPEXTRB     $0, X2, 288(R8)(DI*4)
-	VPEXTRB     $2, X2, 290(R8)(DI*4)
-	VPEXTRB     $4, X2, 292(R8)(DI*4)
-	VPEXTRB     $6, X2, 294(R8)(DI*4)
-	VPEXTRB     $8, X2, 296(R8)(DI*4)
-	VPEXTRB     $10, X2, 298(R8)(DI*4)
-	VPEXTRB     $12, X2, 300(R8)(DI*4)
-	VPEXTRB     $14, X2, 302(R8)(DI*4)
+	VPEXTRB     $0, X1, 272(R9)(R8*4)
+	VPEXTRB     $2, X1, 274(R9)(R8*4)
+	VPEXTRB     $4, X1, 276(R9)(R8*4)
+	VPEXTRB     $6, X1, 278(R9)(R8*4)
+	VPEXTRB     $8, X1, 280(R9)(R8*4)
+	VPEXTRB     $10, X1, 282(R9)(R8*4)
+	VPEXTRB     $12, X1, 284(R9)(R8*4)
+	VPEXTRB     $14, X1, 286(R9)(R8*4)
+	VPEXTRB     $0, X2, 288(R9)(R8*4)
+	VPEXTRB     $2, X2, 290(R9)(R8*4)
+	VPEXTRB     $4, X2, 292(R9)(R8*4)
+	VPEXTRB     $6, X2, 294(R9)(R8*4)
+	VPEXTRB     $8, X2, 296(R9)(R8*4)
+	VPEXTRB     $10, X2, 298(R9)(R8*4)
+	VPEXTRB     $12, X2, 300(R9)(R8*4)
+	VPEXTRB     $14, X2, 302(R9)(R8*4)
 	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 304(R8)(DI*4)
-	VPEXTRB     $2, X1, 306(R8)(DI*4)
-	VPEXTRB     $4, X1, 308(R8)(DI*4)
-	VPEXTRB     $6, X1, 310(R8)(DI*4)
-	VPEXTRB     $8, X1, 312(R8)(DI*4)
-	VPEXTRB     $10, X1, 314(R8)(DI*4)
-	VPEXTRB     $12, X1, 316(R8)(DI*4)
-	VPEXTRB     $14, X1, 318(R8)(DI*4)
-	VPEXTRB     $0, X3, 320(R8)(DI*4)
-	VPEXTRB     $2, X3, 322(R8)(DI*4)
-	VPEXTRB     $4, X3, 324(R8)(DI*4)
-	VPEXTRB     $6, X3, 326(R8)(DI*4)
-	VPEXTRB     $8, X3, 328(R8)(DI*4)
-	VPEXTRB     $10, X3, 330(R8)(DI*4)
-	VPEXTRB     $12, X3, 332(R8)(DI*4)
-	VPEXTRB     $14, X3, 334(R8)(DI*4)
+	VPEXTRB     $0, X1, 304(R9)(R8*4)
+	VPEXTRB     $2, X1, 306(R9)(R8*4)
+	VPEXTRB     $4, X1, 308(R9)(R8*4)
+	VPEXTRB     $6, X1, 310(R9)(R8*4)
+	VPEXTRB     $8, X1, 312(R9)(R8*4)
+	VPEXTRB     $10, X1, 314(R9)(R8*4)
+	VPEXTRB     $12, X1, 316(R9)(R8*4)
+	VPEXTRB     $14, X1, 318(R9)(R8*4)
+	VPEXTRB     $0, X3, 320(R9)(R8*4)
+	VPEXTRB     $2, X3, 322(R9)(R8*4)
+	VPEXTRB     $4, X3, 324(R9)(R8*4)
+	VPEXTRB     $6, X3, 326(R9)(R8*4)
+	VPEXTRB     $8, X3, 328(R9)(R8*4)
+	VPEXTRB     $10, X3, 330(R9)(R8*4)
+	VPEXTRB     $12, X3, 332(R9)(R8*4)
+	VPEXTRB     $14, X3, 334(R9)(R8*4)
 	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 336(R8)(DI*4)
-	VPEXTRB     $2, X1, 338(R8)(DI*4)
-	VPEXTRB     $4, X1, 340(R8)(DI*4)
-	VPEXTRB     $6, X1, 342(R8)(DI*4)
-	VPEXTRB     $8, X1, 344(R8)(DI*4)
-	VPEXTRB     $10, X1, 346(R8)(DI*4)
-	VPEXTRB     $12, X1, 348(R8)(DI*4)
-	VPEXTRB     $14, X1, 350(R8)(DI*4)
-	VPEXTRB     $0, X4, 352(R8)(DI*4)
-	VPEXTRB     $2, X4, 354(R8)(DI*4)
-	VPEXTRB     $4, X4, 356(R8)(DI*4)
-	VPEXTRB     $6, X4, 358(R8)(DI*4)
-	VPEXTRB     $8, X4, 360(R8)(DI*4)
-	VPEXTRB     $10, X4, 362(R8)(DI*4)
-	VPEXTRB     $12, X4, 364(R8)(DI*4)
-	VPEXTRB     $14, X4, 366(R8)(DI*4)
+	VPEXTRB     $0, X1, 336(R9)(R8*4)
+	VPEXTRB     $2, X1, 338(R9)(R8*4)
+	VPEXTRB     $4, X1, 340(R9)(R8*4)
+	VPEXTRB     $6, X1, 342(R9)(R8*4)
+	VPEXTRB     $8, X1, 344(R9)(R8*4)
+	VPEXTRB     $10, X1, 346(R9)(R8*4)
+	VPEXTRB     $12, X1, 348(R9)(R8*4)
+	VPEXTRB     $14, X1, 350(R9)(R8*4)
+	VPEXTRB     $0, X4, 352(R9)(R8*4)
+	VPEXTRB     $2, X4, 354(R9)(R8*4)
+	VPEXTRB     $4, X4, 356(R9)(R8*4)
+	VPEXTRB     $6, X4, 358(R9)(R8*4)
+	VPEXTRB     $8, X4, 360(R9)(R8*4)
+	VPEXTRB     $10, X4, 362(R9)(R8*4)
+	VPEXTRB     $12, X4, 364(R9)(R8*4)
+	VPEXTRB     $14, X4, 366(R9)(R8*4)
 	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 368(R8)(DI*4)
-	VPEXTRB     $2, X1, 370(R8)(DI*4)
-	VPEXTRB     $4, X1, 372(R8)(DI*4)
-	VPEXTRB     $6, X1, 374(R8)(DI*4)
-	VPEXTRB     $8, X1, 376(R8)(DI*4)
-	VPEXTRB     $10, X1, 378(R8)(DI*4)
-	VPEXTRB     $12, X1, 380(R8)(DI*4)
-	VPEXTRB     $14, X1, 382(R8)(DI*4)
-	VMOVUPS     384(R8)(DI*4), Y1
-	VMOVUPS     416(R8)(DI*4), Y2
-	VMOVUPS     448(R8)(DI*4), Y3
-	VMOVUPS     480(R8)(DI*4), Y4
+	VPEXTRB     $0, X1, 368(R9)(R8*4)
+	VPEXTRB     $2, X1, 370(R9)(R8*4)
+	VPEXTRB     $4, X1, 372(R9)(R8*4)
+	VPEXTRB     $6, X1, 374(R9)(R8*4)
+	VPEXTRB     $8, X1, 376(R9)(R8*4)
+	VPEXTRB     $10, X1, 378(R9)(R8*4)
+	VPEXTRB     $12, X1, 380(R9)(R8*4)
+	VPEXTRB     $14, X1, 382(R9)(R8*4)
+	VMOVUPS     384(R9)(R8*4), Y1
+	VMOVUPS     416(R9)(R8*4), Y2
+	VMOVUPS     448(R9)(R8*4), Y3
+	VMOVUPS     480(R9)(R8*4), Y4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y3, Y3
 	VPSHUFB     Y0, Y4, Y4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 384(R8)(DI*4)
-	VPEXTRB     $2, X1, 386(R8)(DI*4)
-	VPEXTRB     $4, X1, 388(R8)(DI*4)
-	VPEXTRB     $6, X1, 390(R8)(DI*4)
-	VPEXTRB     $8, X1, 392(R8)(DI*4)
-	VPEXTRB     $10, X1, 394(R8)(DI*4)
-	VPEXTRB     $12, X1, 396(R8)(DI*4)
-	VPEXTRB     $14, X1, 398(R8)(DI*4)
+	VPEXTRB     $0, X1, 384(R9)(R8*4)
+	VPEXTRB     $2, X1, 386(R9)(R8*4)
+	VPEXTRB     $4, X1, 388(R9)(R8*4)
+	VPEXTRB     $6, X1, 390(R9)(R8*4)
+	VPEXTRB     $8, X1, 392(R9)(R8*4)
+	VPEXTRB     $10, X1, 394(R9)(R8*4)
+	VPEXTRB     $12, X1, 396(R9)(R8*4)
+	VPEXTRB     $14, X1, 398(R9)(R8*4)
 	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 400(R8)(DI*4)
-	VPEXTRB     $2, X1, 402(R8)(DI*4)
-	VPEXTRB     $4, X1, 404(R8)(DI*4)
-	VPEXTRB     $6, X1, 406(R8)(DI*4)
-	VPEXTRB     $8, X1, 408(R8)(DI*4)
-	VPEXTRB     $10, X1, 410(R8)(DI*4)
-	VPEXTRB     $12, X1, 412(R8)(DI*4)
-	VPEXTRB     $14, X1, 414(R8)(DI*4)
-	VPEXTRB     $0, X2, 416(R8)(DI*4)
-	VPEXTRB     $2, X2, 418(R8)(DI*4)
-	VPEXTRB     $4, X2, 420(R8)(DI*4)
-	VPEXTRB     $6, X2, 422(R8)(DI*4)
-	VPEXTRB     $8, X2, 424(R8)(DI*4)
-	VPEXTRB     $10, X2, 426(R8)(DI*4)
-	VPEXTRB     $12, X2, 428(R8)(DI*4)
-	VPEXTRB     $14, X2, 430(R8)(DI*4)
+	VPEXTRB     $0, X1, 400(R9)(R8*4)
+	VPEXTRB     $2, X1, 402(R9)(R8*4)
+	VPEXTRB     $4, X1, 404(R9)(R8*4)
+	VPEXTRB     $6, X1, 406(R9)(R8*4)
+	VPEXTRB     $8, X1, 408(R9)(R8*4)
+	VPEXTRB     $10, X1, 410(R9)(R8*4)
+	VPEXTRB     $12, X1, 412(R9)(R8*4)
+	VPEXTRB     $14, X1, 414(R9)(R8*4)
+	VPEXTRB     $0, X2, 416(R9)(R8*4)
+	VPEXTRB     $2, X2, 418(R9)(R8*4)
+	VPEXTRB     $4, X2, 420(R9)(R8*4)
+	VPEXTRB     $6, X2, 422(R9)(R8*4)
+	VPEXTRB     $8, X2, 424(R9)(R8*4)
+	VPEXTRB     $10, X2, 426(R9)(R8*4)
+	VPEXTRB     $12, X2, 428(R9)(R8*4)
+	VPEXTRB     $14, X2, 430(R9)(R8*4)
 	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 432(R8)(DI*4)
-	VPEXTRB     $2, X1, 434(R8)(DI*4)
-	VPEXTRB     $4, X1, 436(R8)(DI*4)
-	VPEXTRB     $6, X1, 438(R8)(DI*4)
-	VPEXTRB     $8, X1, 440(R8)(DI*4)
-	VPEXTRB     $10, X1, 442(R8)(DI*4)
-	VPEXTRB     $12, X1, 444(R8)(DI*4)
-	VPEXTRB     $14, X1, 446(R8)(DI*4)
-	VPEXTRB     $0, X3, 448(R8)(DI*4)
-	VPEXTRB     $2, X3, 450(R8)(DI*4)
-	VPEXTRB     $4, X3, 452(R8)(DI*4)
-	VPEXTRB     $6, X3, 454(R8)(DI*4)
-	VPEXTRB     $8, X3, 456(R8)(DI*4)
-	VPEXTRB     $10, X3, 458(R8)(DI*4)
-	VPEXTRB     $12, X3, 460(R8)(DI*4)
-	VPEXTRB     $14, X3, 462(R8)(DI*4)
+	VPEXTRB     $0, X1, 432(R9)(R8*4)
+	VPEXTRB     $2, X1, 434(R9)(R8*4)
+	VPEXTRB     $4, X1, 436(R9)(R8*4)
+	VPEXTRB     $6, X1, 438(R9)(R8*4)
+	VPEXTRB     $8, X1, 440(R9)(R8*4)
+	VPEXTRB     $10, X1, 442(R9)(R8*4)
+	VPEXTRB     $12, X1, 444(R9)(R8*4)
+	VPEXTRB     $14, X1, 446(R9)(R8*4)
+	VPEXTRB     $0, X3, 448(R9)(R8*4)
+	VPEXTRB     $2, X3, 450(R9)(R8*4)
+	VPEXTRB     $4, X3, 452(R9)(R8*4)
+	VPEXTRB     $6, X3, 454(R9)(R8*4)
+	VPEXTRB     $8, X3, 456(R9)(R8*4)
+	VPEXTRB     $10, X3, 458(R9)(R8*4)
+	VPEXTRB     $12, X3, 460(R9)(R8*4)
+	VPEXTRB     $14, X3, 462(R9)(R8*4)
 	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 464(R8)(DI*4)
-	VPEXTRB     $2, X1, 466(R8)(DI*4)
-	VPEXTRB     $4, X1, 468(R8)(DI*4)
-	VPEXTRB     $6, X1, 470(R8)(DI*4)
-	VPEXTRB     $8, X1, 472(R8)(DI*4)
-	VPEXTRB     $10, X1, 474(R8)(DI*4)
-	VPEXTRB     $12, X1, 476(R8)(DI*4)
-	VPEXTRB     $14, X1, 478(R8)(DI*4)
-	VPEXTRB     $0, X4, 480(R8)(DI*4)
-	VPEXTRB     $2, X4, 482(R8)(DI*4)
-	VPEXTRB     $4, X4, 484(R8)(DI*4)
-	VPEXTRB     $6, X4, 486(R8)(DI*4)
-	VPEXTRB     $8, X4, 488(R8)(DI*4)
-	VPEXTRB     $10, X4, 490(R8)(DI*4)
-	VPEXTRB     $12, X4, 492(R8)(DI*4)
-	VPEXTRB     $14, X4, 494(R8)(DI*4)
+	VPEXTRB     $0, X1, 464(R9)(R8*4)
+	VPEXTRB     $2, X1, 466(R9)(R8*4)
+	VPEXTRB     $4, X1, 468(R9)(R8*4)
+	VPEXTRB     $6, X1, 470(R9)(R8*4)
+	VPEXTRB     $8, X1, 472(R9)(R8*4)
+	VPEXTRB     $10, X1, 474(R9)(R8*4)
+	VPEXTRB     $12, X1, 476(R9)(R8*4)
+	VPEXTRB     $14, X1, 478(R9)(R8*4)
+	VPEXTRB     $0, X4, 480(R9)(R8*4)
+	VPEXTRB     $2, X4, 482(R9)(R8*4)
+	VPEXTRB     $4, X4, 484(R9)(R8*4)
+	VPEXTRB     $6, X4, 486(R9)(R8*4)
+	VPEXTRB     $8, X4, 488(R9)(R8*4)
+	VPEXTRB     $10, X4, 490(R9)(R8*4)
+	VPEXTRB     $12, X4, 492(R9)(R8*4)
+	VPEXTRB     $14, X4, 494(R9)(R8*4)
 	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 496(R8)(DI*4)
-	VPEXTRB     $2, X1, 498(R8)(DI*4)
-	VPEXTRB     $4, X1, 500(R8)(DI*4)
-	VPEXTRB     $6, X1, 502(R8)(DI*4)
-	VPEXTRB     $8, X1, 504(R8)(DI*4)
-	VPEXTRB     $10, X1, 506(R8)(DI*4)
-	VPEXTRB     $12, X1, 508(R8)(DI*4)
-	VPEXTRB     $14, X1, 510(R8)(DI*4)
+	VPEXTRB     $0, X1, 496(R9)(R8*4)
+	VPEXTRB     $2, X1, 498(R9)(R8*4)
+	VPEXTRB     $4, X1, 500(R9)(R8*4)
+	VPEXTRB     $6, X1, 502(R9)(R8*4)
+	VPEXTRB     $8, X1, 504(R9)(R8*4)
+	VPEXTRB     $10, X1, 506(R9)(R8*4)
+	VPEXTRB     $12, X1, 508(R9)(R8*4)
+	VPEXTRB     $14, X1, 510(R9)(R8*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
+	ADDQ        $128, R8
+	CMPQ        R8, R10
 	JLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, SI
-	JLS         rare18
+	CMPQ        R8, SI
+	JLS         rare14
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R10, SI
-	SUBQ        DI, SI
+	MOVQ        DI, SI
+	SUBQ        R8, SI
 	CMPQ        SI, $32
 	JCS         block5
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -32(R10), SI
-	MOVQ        pix_ptr+0(FP), R8
+	LEAQ        -32(DI), SI
+	MOVQ        pix_ptr+0(FP), R9
 	VBROADCASTF128 data1<>(SB), Y0
 
 loop4:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(DI*4), Y1
-	VMOVUPS     32(R8)(DI*4), Y2
-	VMOVUPS     64(R8)(DI*4), Y3
-	VMOVUPS     96(R8)(DI*4), Y4
+	VMOVUPS     (R9)(R8*4), Y1
+	VMOVUPS     32(R9)(R8*4), Y2
+	VMOVUPS     64(R9)(R8*4), Y3
+	VMOVUPS     96(R9)(R8*4), Y4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y3, Y3
 	VPSHUFB     Y0, Y4, Y4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R8)(DI*4)
-	VPEXTRB     $2, X1, 2(R8)(DI*4)
-	VPEXTRB     $4, X1, 4(R8)(DI*4)
-	VPEXTRB     $6, X1, 6(R8)(DI*4)
-	VPEXTRB     $8, X1, 8(R8)(DI*4)
-	VPEXTRB     $10, X1, 10(R8)(DI*4)
-	VPEXTRB     $12, X1, 12(R8)(DI*4)
-	VPEXTRB     $14, X1, 14(R8)(DI*4)
+	VPEXTRB     $0, X1, (R9)(R8*4)
+	VPEXTRB     $2, X1, 2(R9)(R8*4)
+	VPEXTRB     $4, X1, 4(R9)(R8*4)
+	VPEXTRB     $6, X1, 6(R9)(R8*4)
+	VPEXTRB     $8, X1, 8(R9)(R8*4)
+	VPEXTRB     $10, X1, 10(R9)(R8*4)
+	VPEXTRB     $12, X1, 12(R9)(R8*4)
+	VPEXTRB     $14, X1, 14(R9)(R8*4)
 	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 16(R8)(DI*4)
-	VPEXTRB     $2, X1, 18(R8)(DI*4)
-	VPEXTRB     $4, X1, 20(R8)(DI*4)
-	VPEXTRB     $6, X1, 22(R8)(DI*4)
-	VPEXTRB     $8, X1, 24(R8)(DI*4)
-	VPEXTRB     $10, X1, 26(R8)(DI*4)
-	VPEXTRB     $12, X1, 28(R8)(DI*4)
-	VPEXTRB     $14, X1, 30(R8)(DI*4)
-	VPEXTRB     $0, X2, 32(R8)(DI*4)
-	VPEXTRB     $2, X2, 34(R8)(DI*4)
-	VPEXTRB     $4, X2, 36(R8)(DI*4)
-	VPEXTRB     $6, X2, 38(R8)(DI*4)
-	VPEXTRB     $8, X2, 40(R8)(DI*4)
-	VPEXTRB     $10, X2, 42(R8)(DI*4)
-	VPEXTRB     $12, X2, 44(R8)(DI*4)
-	VPEXTRB     $14, X2, 46(R8)(DI*4)
+	VPEXTRB     $0, X1, 16(R9)(R8*4)
+	VPEXTRB     $2, X1, 18(R9)(R8*4)
+	VPEXTRB     $4, X1, 20(R9)(R8*4)
+	VPEXTRB     $6, X1, 22(R9)(R8*4)
+	VPEXTRB     $8, X1, 24(R9)(R8*4)
+	VPEXTRB     $10, X1, 26(R9)(R8*4)
+	VPEXTRB     $12, X1, 28(R9)(R8*4)
+	VPEXTRB     $14, X1, 30(R9)(R8*4)
+	VPEXTRB     $0, X2, 32(R9)(R8*4)
+	VPEXTRB     $2, X2, 34(R9)(R8*4)
+	VPEXTRB     $4, X2, 36(R9)(R8*4)
+	VPEXTRB     $6, X2, 38(R9)(R8*4)
+	VPEXTRB     $8, X2, 40(R9)(R8*4)
+	VPEXTRB     $10, X2, 42(R9)(R8*4)
+	VPEXTRB     $12, X2, 44(R9)(R8*4)
+	VPEXTRB     $14, X2, 46(R9)(R8*4)
 	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 48(R8)(DI*4)
-	VPEXTRB     $2, X1, 50(R8)(DI*4)
-	VPEXTRB     $4, X1, 52(R8)(DI*4)
-	VPEXTRB     $6, X1, 54(R8)(DI*4)
-	VPEXTRB     $8, X1, 56(R8)(DI*4)
-	VPEXTRB     $10, X1, 58(R8)(DI*4)
-	VPEXTRB     $12, X1, 60(R8)(DI*4)
-	VPEXTRB     $14, X1, 62(R8)(DI*4)
-	VPEXTRB     $0, X3, 64(R8)(DI*4)
-	VPEXTRB     $2, X3, 66(R8)(DI*4)
-	VPEXTRB     $4, X3, 68(R8)(DI*4)
-	VPEXTRB     $6, X3, 70(R8)(DI*4)
-	VPEXTRB     $8, X3, 72(R8)(DI*4)
-	VPEXTRB     $10, X3, 74(R8)(DI*4)
-	VPEXTRB     $12, X3, 76(R8)(DI*4)
-	VPEXTRB     $14, X3, 78(R8)(DI*4)
+	VPEXTRB     $0, X1, 48(R9)(R8*4)
+	VPEXTRB     $2, X1, 50(R9)(R8*4)
+	VPEXTRB     $4, X1, 52(R9)(R8*4)
+	VPEXTRB     $6, X1, 54(R9)(R8*4)
+	VPEXTRB     $8, X1, 56(R9)(R8*4)
+	VPEXTRB     $10, X1, 58(R9)(R8*4)
+	VPEXTRB     $12, X1, 60(R9)(R8*4)
+	VPEXTRB     $14, X1, 62(R9)(R8*4)
+	VPEXTRB     $0, X3, 64(R9)(R8*4)
+	VPEXTRB     $2, X3, 66(R9)(R8*4)
+	VPEXTRB     $4, X3, 68(R9)(R8*4)
+	VPEXTRB     $6, X3, 70(R9)(R8*4)
+	VPEXTRB     $8, X3, 72(R9)(R8*4)
+	VPEXTRB     $10, X3, 74(R9)(R8*4)
+	VPEXTRB     $12, X3, 76(R9)(R8*4)
+	VPEXTRB     $14, X3, 78(R9)(R8*4)
 	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 80(R8)(DI*4)
-	VPEXTRB     $2, X1, 82(R8)(DI*4)
-	VPEXTRB     $4, X1, 84(R8)(DI*4)
-	VPEXTRB     $6, X1, 86(R8)(DI*4)
-	VPEXTRB     $8, X1, 88(R8)(DI*4)
-	VPEXTRB     $10, X1, 90(R8)(DI*4)
-	VPEXTRB     $12, X1, 92(R8)(DI*4)
-	VPEXTRB     $14, X1, 94(R8)(DI*4)
-	VPEXTRB     $0, X4, 96(R8)(DI*4)
-	VPEXTRB     $2, X4, 98(R8)(DI*4)
-	VPEXTRB     $4, X4, 100(R8)(DI*4)
-	VPEXTRB     $6, X4, 102(R8)(DI*4)
-	VPEXTRB     $8, X4, 104(R8)(DI*4)
-	VPEXTRB     $10, X4, 106(R8)(DI*4)
-	VPEXTRB     $12, X4, 108(R8)(DI*4)
-	VPEXTRB     $14, X4, 110(R8)(DI*4)
+	VPEXTRB     $0, X1, 80(R9)(R8*4)
+	VPEXTRB     $2, X1, 82(R9)(R8*4)
+	VPEXTRB     $4, X1, 84(R9)(R8*4)
+	VPEXTRB     $6, X1, 86(R9)(R8*4)
+	VPEXTRB     $8, X1, 88(R9)(R8*4)
+	VPEXTRB     $10, X1, 90(R9)(R8*4)
+	VPEXTRB     $12, X1, 92(R9)(R8*4)
+	VPEXTRB     $14, X1, 94(R9)(R8*4)
+	VPEXTRB     $0, X4, 96(R9)(R8*4)
+	VPEXTRB     $2, X4, 98(R9)(R8*4)
+	VPEXTRB     $4, X4, 100(R9)(R8*4)
+	VPEXTRB     $6, X4, 102(R9)(R8*4)
+	VPEXTRB     $8, X4, 104(R9)(R8*4)
+	VPEXTRB     $10, X4, 106(R9)(R8*4)
+	VPEXTRB     $12, X4, 108(R9)(R8*4)
+	VPEXTRB     $14, X4, 110(R9)(R8*4)
 	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 112(R8)(DI*4)
-	VPEXTRB     $2, X1, 114(R8)(DI*4)
-	VPEXTRB     $4, X1, 116(R8)(DI*4)
-	VPEXTRB     $6, X1, 118(R8)(DI*4)
-	VPEXTRB     $8, X1, 120(R8)(DI*4)
-	VPEXTRB     $10, X1, 122(R8)(DI*4)
-	VPEXTRB     $12, X1, 124(R8)(DI*4)
-	VPEXTRB     $14, X1, 126(R8)(DI*4)
+	VPEXTRB     $0, X1, 112(R9)(R8*4)
+	VPEXTRB     $2, X1, 114(R9)(R8*4)
+	VPEXTRB     $4, X1, 116(R9)(R8*4)
+	VPEXTRB     $6, X1, 118(R9)(R8*4)
+	VPEXTRB     $8, X1, 120(R9)(R8*4)
+	VPEXTRB     $10, X1, 122(R9)(R8*4)
+	VPEXTRB     $12, X1, 124(R9)(R8*4)
+	VPEXTRB     $14, X1, 126(R9)(R8*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
+	ADDQ        $32, R8
+	CMPQ        R8, SI
 	JLS         loop4
 
 block5:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R10, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block7
+	SUBQ        R8, DI
+	TESTQ       DI, DI
+	JEQ         block9
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -8(R10), SI
-	MOVQ        pix_ptr+0(FP), R8
-	VBROADCASTF128 data1<>(SB), Y0
+	TESTQ       $16, DI
+	JEQ         block6
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*4), Y0
+	VMOVUPS     32(R9)(R8*4), Y1
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	VBROADCASTF128 data1<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPSHUFB     Y2, Y1, Y1
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R9)(R8*4)
+	VPEXTRB     $2, X0, 2(R9)(R8*4)
+	VPEXTRB     $4, X0, 4(R9)(R8*4)
+	VPEXTRB     $6, X0, 6(R9)(R8*4)
+	VPEXTRB     $8, X0, 8(R9)(R8*4)
+	VPEXTRB     $10, X0, 10(R9)(R8*4)
+	VPEXTRB     $12, X0, 12(R9)(R8*4)
+	VPEXTRB     $14, X0, 14(R9)(R8*4)
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRB     $0, X0, 16(R9)(R8*4)
+	VPEXTRB     $2, X0, 18(R9)(R8*4)
+	VPEXTRB     $4, X0, 20(R9)(R8*4)
+	VPEXTRB     $6, X0, 22(R9)(R8*4)
+	VPEXTRB     $8, X0, 24(R9)(R8*4)
+	VPEXTRB     $10, X0, 26(R9)(R8*4)
+	VPEXTRB     $12, X0, 28(R9)(R8*4)
+	VPEXTRB     $14, X0, 30(R9)(R8*4)
+	VPEXTRB     $0, X1, 32(R9)(R8*4)
+	VPEXTRB     $2, X1, 34(R9)(R8*4)
+	VPEXTRB     $4, X1, 36(R9)(R8*4)
+	VPEXTRB     $6, X1, 38(R9)(R8*4)
+	VPEXTRB     $8, X1, 40(R9)(R8*4)
+	VPEXTRB     $10, X1, 42(R9)(R8*4)
+	VPEXTRB     $12, X1, 44(R9)(R8*4)
+	VPEXTRB     $14, X1, 46(R9)(R8*4)
+	VEXTRACTI128 $1, Y1, X0
+	VPEXTRB     $0, X0, 48(R9)(R8*4)
+	VPEXTRB     $2, X0, 50(R9)(R8*4)
+	VPEXTRB     $4, X0, 52(R9)(R8*4)
+	VPEXTRB     $6, X0, 54(R9)(R8*4)
+	VPEXTRB     $8, X0, 56(R9)(R8*4)
+	VPEXTRB     $10, X0, 58(R9)(R8*4)
+	VPEXTRB     $12, X0, 60(R9)(R8*4)
+	VPEXTRB     $14, X0, 62(R9)(R8*4)
+	ADDQ        $16, R8
 
-loop6:
+block6:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(DI*4), Y1
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
+	TESTQ       $8, DI
+	JEQ         block7
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R8)(DI*4)
-	VPEXTRB     $2, X1, 2(R8)(DI*4)
-	VPEXTRB     $4, X1, 4(R8)(DI*4)
-	VPEXTRB     $6, X1, 6(R8)(DI*4)
-	VPEXTRB     $8, X1, 8(R8)(DI*4)
-	VPEXTRB     $10, X1, 10(R8)(DI*4)
-	VPEXTRB     $12, X1, 12(R8)(DI*4)
-	VPEXTRB     $14, X1, 14(R8)(DI*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 16(R8)(DI*4)
-	VPEXTRB     $2, X1, 18(R8)(DI*4)
-	VPEXTRB     $4, X1, 20(R8)(DI*4)
-	VPEXTRB     $6, X1, 22(R8)(DI*4)
-	VPEXTRB     $8, X1, 24(R8)(DI*4)
-	VPEXTRB     $10, X1, 26(R8)(DI*4)
-	VPEXTRB     $12, X1, 28(R8)(DI*4)
-	VPEXTRB     $14, X1, 30(R8)(DI*4)
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*4), Y0
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop6
+	VPSHUFB     data2<>(SB), Y0, Y0
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R9)(R8*4)
+	VPEXTRB     $2, X0, 2(R9)(R8*4)
+	VPEXTRB     $4, X0, 4(R9)(R8*4)
+	VPEXTRB     $6, X0, 6(R9)(R8*4)
+	VPEXTRB     $8, X0, 8(R9)(R8*4)
+	VPEXTRB     $10, X0, 10(R9)(R8*4)
+	VPEXTRB     $12, X0, 12(R9)(R8*4)
+	VPEXTRB     $14, X0, 14(R9)(R8*4)
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRB     $0, X0, 16(R9)(R8*4)
+	VPEXTRB     $2, X0, 18(R9)(R8*4)
+	VPEXTRB     $4, X0, 20(R9)(R8*4)
+	VPEXTRB     $6, X0, 22(R9)(R8*4)
+	VPEXTRB     $8, X0, 24(R9)(R8*4)
+	VPEXTRB     $10, X0, 26(R9)(R8*4)
+	VPEXTRB     $12, X0, 28(R9)(R8*4)
+	VPEXTRB     $14, X0, 30(R9)(R8*4)
+	ADDQ        $8, R8
 
 block7:
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	TESTQ       $4, DI
+	JEQ         block8
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*4), X0
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R10, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block9
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -4(R10), SI
-	MOVQ        pix_ptr+0(FP), R8
-	VMOVUPS     data1<>(SB), X0
+	VPSHUFB     data1<>(SB), X0, X0
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R9)(R8*4)
+	VPEXTRB     $2, X0, 2(R9)(R8*4)
+	VPEXTRB     $4, X0, 4(R9)(R8*4)
+	VPEXTRB     $6, X0, 6(R9)(R8*4)
+	VPEXTRB     $8, X0, 8(R9)(R8*4)
+	VPEXTRB     $10, X0, 10(R9)(R8*4)
+	VPEXTRB     $12, X0, 12(R9)(R8*4)
+	VPEXTRB     $14, X0, 14(R9)(R8*4)
+	ADDQ        $4, R8
 
-loop8:
+block8:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(DI*4), X1
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     X0, X1, X1
+	TESTQ       $2, DI
+	JEQ         block9
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R8)(DI*4)
-	VPEXTRB     $2, X1, 2(R8)(DI*4)
-	VPEXTRB     $4, X1, 4(R8)(DI*4)
-	VPEXTRB     $6, X1, 6(R8)(DI*4)
-	VPEXTRB     $8, X1, 8(R8)(DI*4)
-	VPEXTRB     $10, X1, 10(R8)(DI*4)
-	VPEXTRB     $12, X1, 12(R8)(DI*4)
-	VPEXTRB     $14, X1, 14(R8)(DI*4)
+	MOVQ        pix_ptr+0(FP), R9
+	VMOVSD      (R9)(R8*4), X0
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop8
+	VPSHUFLW    $0xb1, X0, X0
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R9)(R8*4)
+	VPEXTRB     $2, X0, 2(R9)(R8*4)
+	VPEXTRB     $4, X0, 4(R9)(R8*4)
+	VPEXTRB     $6, X0, 6(R9)(R8*4)
+	ADDQ        $2, R8
 
 block9:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, SI
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	LEAQ        -1(R8), SI
 	SHLQ        $2, SI
-	ADDQ        $-1, DI
-	SHLQ        $2, DI
-	ADDQ        $7, DI
-	CMPQ        DI, BX
+	ADDQ        $7, SI
+	CMPQ        SI, BX
 	JGE         done13
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	SHLQ        $2, R8
 
 block10:
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        pix_len+8(FP), BX
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 
 loop11:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        SP, 16(R9)
-	JLS         yield19
+	CMPQ        SP, 16(R10)
+	JLS         yield15
 
 block12:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        2(SI), DI
-	CMPQ        DI, BX
-	JCC         done21
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     2(R8)(SI*1), DI
+	LEAQ        2(R8), SI
 	CMPQ        SI, BX
-	JCC         done20
+	JCC         done17
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R8)(SI*1), R10
-	MOVB        DI, (R8)(SI*1)
-	MOVB        R10, 2(R8)(SI*1)
+	MOVBLZX     2(R9)(R8*1), SI
+	CMPQ        R8, BX
+	JCC         done16
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVBLZX     (R9)(R8*1), DI
+	MOVB        SI, (R9)(R8*1)
+	MOVB        DI, 2(R9)(R8*1)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        7(SI), DI
-	ADDQ        $4, SI
-	CMPQ        DI, BX
+	LEAQ        7(R8), SI
+	ADDQ        $4, R8
+	CMPQ        SI, BX
 	JLT         loop11
 
 done13:
@@ -1100,63 +1139,47 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        SI, SI
-	JMP         block10
-
-block15:
-	XORL        SI, SI
-	JMP         block10
-
-block16:
-	XORL        SI, SI
-	JMP         block10
-
-block17:
-	XORL        SI, SI
-	JMP         block10
-
-rare18:
+rare14:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
 	JHI         loop1
-	MOVQ        DI, 16(SP)
+	MOVQ        R8, 16(SP)
 	MOVQ        SI, 24(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	VBROADCASTF128 data1<>(SB), Y0
-	MOVQ        16(SP), DI
+	MOVQ        16(SP), R8
 	MOVQ        24(SP), SI
-	MOVQ        8(SP), R10
+	MOVQ        8(SP), DI
 	JMP         loop1
 
-yield19:
-	MOVQ        SI, 0(SP)
+yield15:
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), R8
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	JMP         block12
 
-done20:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
+done16:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R8, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done17:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
@@ -1168,140 +1191,136 @@ TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT, $32-40
 	CMPQ        pix_len+8(FP), $3
 	JLE         done9
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	XORL        R8, R8
+	CMPQ        pix_len+8(FP), $2
+	JLS         block6
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         block6
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVQ        pix_ptr+0(FP), SI
+	MOVQ        pix_ptr+0(FP), DI
+	SUBQ        DI, SI
+	TESTQ       SI, SI
+	JLT         block6
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $4
+	JLT         block6
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -3(BX), SI
 	ADDQ        $-1, SI
 	SHRQ        $2, SI
 	ADDQ        $1, SI
-	CMPQ        BX, $2
-	JLS         block10
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -3(BX), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	TESTQ       BX, BX
-	JLS         block11
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -1(BX), R8
+	LEAQ        -3(BX), R8
 	SHRQ        $2, R8
 	ADDQ        $1, R8
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        pix_ptr+0(FP), R10
-	SUBQ        R10, R9
-	MOVQ        BX, R10
-	SUBQ        R9, R10
-	TESTQ       R9, R9
-	JLT         block12
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, $4
-	JLT         block13
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHRQ        $2, R10
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	XORL        DI, DI
-	TESTQ       R10, R10
+	SHRQ        $2, DI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	XORL        R8, R8
+	TESTQ       DI, DI
 	JLS         block5
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R10, $0x100
+	CMPQ        DI, $0x100
 	JCS         block3
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -256(R10), SI
-	MOVQ        pix_ptr+0(FP), R8
-	KMOVQ       data2<>(SB), K1
+	LEAQ        -256(DI), SI
+	MOVQ        pix_ptr+0(FP), R9
+	KMOVQ       data3<>(SB), K1
 	VBROADCASTF32X4 data1<>(SB), Z0
 
 loop1:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        SI, R10
+	CMOVQCS     SI, R10
 	PCALIGN     $64
 
 loop2:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R8)(DI*4), Z1
-	VMOVUPS     64(R8)(DI*4), Z2
-	VMOVUPS     128(R8)(DI*4), Z3
-	VMOVUPS     192(R8)(DI*4), Z4
+	VMOVUPS     (R9)(R8*4), Z1
+	VMOVUPS     64(R9)(R8*4), Z2
+	VMOVUPS     128(R9)(R8*4), Z3
+	VMOVUPS     192(R9)(R8*4), Z4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z3, Z3
 	VPSHUFB     Z0, Z4, Z4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, (R8)(DI*4)
-	VMOVDQU8    Z2, K1, 64(R8)(DI*4)
-	VMOVDQU8    Z3, K1, 128(R8)(DI*4)
-	VMOVDQU8    Z4, K1, 192(R8)(DI*4)
-	VMOVUPS     256(R8)(DI*4), Z1
-	VMOVUPS     320(R8)(DI*4), Z2
-	VMOVUPS     384(R8)(DI*4), Z3
-	VMOVUPS     448(R8)(DI*4), Z4
+	VMOVDQU8    Z1, K1, (R9)(R8*4)
+	VMOVDQU8    Z2, K1, 64(R9)(R8*4)
+	VMOVDQU8    Z3, K1, 128(R9)(R8*4)
+	VMOVDQU8    Z4, K1, 192(R9)(R8*4)
+	VMOVUPS     256(R9)(R8*4), Z1
+	VMOVUPS     320(R9)(R8*4), Z2
+	VMOVUPS     384(R9)(R8*4), Z3
+	VMOVUPS     448(R9)(R8*4), Z4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z3, Z3
 	VPSHUFB     Z0, Z4, Z4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 256(R8)(DI*4)
-	VMOVDQU8    Z2, K1, 320(R8)(DI*4)
-	VMOVDQU8    Z3, K1, 384(R8)(DI*4)
-	VMOVDQU8    Z4, K1, 448(R8)(DI*4)
-	VMOVUPS     512(R8)(DI*4), Z1
-	VMOVUPS     576(R8)(DI*4), Z2
-	VMOVUPS     640(R8)(DI*4), Z3
-	VMOVUPS     704(R8)(DI*4), Z4
+	VMOVDQU8    Z1, K1, 256(R9)(R8*4)
+	VMOVDQU8    Z2, K1, 320(R9)(R8*4)
+	VMOVDQU8    Z3, K1, 384(R9)(R8*4)
+	VMOVDQU8    Z4, K1, 448(R9)(R8*4)
+	VMOVUPS     512(R9)(R8*4), Z1
+	VMOVUPS     576(R9)(R8*4), Z2
+	VMOVUPS     640(R9)(R8*4), Z3
+	VMOVUPS     704(R9)(R8*4), Z4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z3, Z3
 	VPSHUFB     Z0, Z4, Z4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 512(R8)(DI*4)
-	VMOVDQU8    Z2, K1, 576(R8)(DI*4)
-	VMOVDQU8    Z3, K1, 640(R8)(DI*4)
-	VMOVDQU8    Z4, K1, 704(R8)(DI*4)
-	VMOVUPS     768(R8)(DI*4), Z1
-	VMOVUPS     832(R8)(DI*4), Z2
-	VMOVUPS     896(R8)(DI*4), Z3
-	VMOVUPS     960(R8)(DI*4), Z4
+	VMOVDQU8    Z1, K1, 512(R9)(R8*4)
+	VMOVDQU8    Z2, K1, 576(R9)(R8*4)
+	VMOVDQU8    Z3, K1, 640(R9)(R8*4)
+	VMOVDQU8    Z4, K1, 704(R9)(R8*4)
+	VMOVUPS     768(R9)(R8*4), Z1
+	VMOVUPS     832(R9)(R8*4), Z2
+	VMOVUPS     896(R9)(R8*4), Z3
+	VMOVUPS     960(R9)(R8*4), Z4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z3, Z3
 	VPSHUFB     Z0, Z4, Z4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVDQU8    Z1, K1, 768(R8)(DI*4)
-	VMOVDQU8    Z2, K1, 832(R8)(DI*4)
-	VMOVDQU8    Z3, K1, 896(R8)(DI*4)
-	VMOVDQU8    Z4, K1, 960(R8)(DI*4)
+	VMOVDQU8    Z1, K1, 768(R9)(R8*4)
+	VMOVDQU8    Z2, K1, 832(R9)(R8*4)
+	VMOVDQU8    Z3, K1, 896(R9)(R8*4)
+	VMOVDQU8    Z4, K1, 960(R9)(R8*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $256, DI
-	CMPQ        DI, R9
+	ADDQ        $256, R8
+	CMPQ        R8, R10
 	JLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, SI
-	JLS         rare14
+	CMPQ        R8, SI
+	JLS         rare10
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        DI, R10
+	CMPQ        R8, DI
 	JCC         block5
-	XORL        R9, R9
-	MOVQ        pix_ptr+0(FP), R8
+	XORL        R10, R10
+	MOVQ        pix_ptr+0(FP), R9
 	VXORPS      X2, X2, X2
-	VMOVUPS     data3<>(SB), Z1
-	KMOVQ       data2<>(SB), K1
-	VMOVUPS     data4<>(SB), Z4
-	VMOVUPS     data5<>(SB), Z3
-	VBROADCASTSS data6<>(SB), Z5
-	VMOVUPS     data7<>(SB), Z0
+	VMOVUPS     data4<>(SB), Z1
+	KMOVQ       data3<>(SB), K1
+	VMOVUPS     data5<>(SB), Z4
+	VMOVUPS     data6<>(SB), Z3
+	VBROADCASTSS data7<>(SB), Z5
+	VMOVUPS     data8<>(SB), Z0
 	MOVQ        $-1, SI
 	MOVL        $0xc0, R13
 	MOVL        $0x80, R12
@@ -1309,8 +1328,8 @@ block3:
 
 loop4:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R10, R14
-	SUBQ        DI, R14
+	MOVQ        DI, R14
+	SUBQ        R8, R14
 	CMPQ        R14, $64
 	CMOVQCC     R11, R14
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
@@ -1321,39 +1340,39 @@ loop4:
 	CMOVQGE     R11, AX
 	BZHIQ       AX, SI, AX
 	KMOVQ       AX, K2
-	VMOVDQU8.Z  (R8)(DI*4), K2, Z6
+	VMOVDQU8.Z  (R9)(R8*4), K2, Z6
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
 	CMOVQGE     R12, AX
 	SUBQ        $64, AX
 	TESTQ       AX, AX
-	CMOVQLE     R9, AX
+	CMOVQLE     R10, AX
 	BZHIQ       AX, SI, AX
 	KMOVQ       AX, K3
-	VMOVDQU8.Z  64(R8)(DI*4), K3, Z7
+	VMOVDQU8.Z  64(R9)(R8*4), K3, Z7
 	MOVQ        CX, AX
 	CMPQ        CX, $0xc0
 	CMOVQGE     R13, AX
 	SUBQ        $0x80, AX
 	TESTQ       AX, AX
-	CMOVQLE     R9, AX
+	CMOVQLE     R10, AX
 	BZHIQ       AX, SI, AX
 	KMOVQ       AX, K4
-	VMOVDQU8.Z  128(R8)(DI*4), K4, Z8
+	VMOVDQU8.Z  128(R9)(R8*4), K4, Z8
 	SUBQ        $0xc0, CX
 	TESTQ       CX, CX
-	CMOVQLE     R9, CX
+	CMOVQLE     R10, CX
 	BZHIQ       CX, SI, CX
 	KMOVQ       CX, K5
-	VMOVDQU8.Z  192(R8)(DI*4), K5, Z9
-	VMOVDQU8.Z  (R8)(DI*4), K2, Z10
-	VMOVDQU8.Z  64(R8)(DI*4), K3, Z11
-	VMOVDQU8.Z  128(R8)(DI*4), K4, Z12
-	VMOVDQU8.Z  192(R8)(DI*4), K5, Z13
+	VMOVDQU8.Z  192(R9)(R8*4), K5, Z9
+	VMOVDQU8.Z  (R9)(R8*4), K2, Z10
+	VMOVDQU8.Z  64(R9)(R8*4), K3, Z11
+	VMOVDQU8.Z  128(R9)(R8*4), K4, Z12
+	VMOVDQU8.Z  192(R9)(R8*4), K5, Z13
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	SHLXQ       R14, SI, CX
 	CMPQ        R14, $64
-	CMOVQCC     R9, CX
+	CMOVQCC     R10, CX
 	NOTQ        CX
 	VPERMT2B    Z10, Z0, Z6
 	VPERMT2B    Z11, Z0, Z7
@@ -1372,117 +1391,102 @@ loop4:
 	VPCMPB      $1, Z2, Z11, K3
 	VPCMPB      $1, Z2, Z13, K4
 	VPCMPB      $1, Z2, Z10, K5
-	VMOVDQU8    Z6, K2, (R8)(DI*4)
-	VMOVDQU8    Z7, K3, 64(R8)(DI*4)
-	VMOVDQU8    Z8, K4, 128(R8)(DI*4)
-	VMOVDQU8    Z9, K5, 192(R8)(DI*4)
+	VMOVDQU8    Z6, K2, (R9)(R8*4)
+	VMOVDQU8    Z7, K3, 64(R9)(R8*4)
+	VMOVDQU8    Z8, K4, 128(R9)(R8*4)
+	VMOVDQU8    Z9, K5, 192(R9)(R8*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        R14, DI
-	CMPQ        DI, R10
+	ADDQ        R14, R8
+	CMPQ        R8, DI
 	JCS         loop4
 
 block5:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, SI
+	LEAQ        -1(R8), SI
 	SHLQ        $2, SI
-	ADDQ        $-1, DI
-	SHLQ        $2, DI
-	ADDQ        $7, DI
-	CMPQ        DI, BX
+	ADDQ        $7, SI
+	CMPQ        SI, BX
 	JGE         done9
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SHLQ        $2, R8
 
 block6:
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        pix_len+8(FP), BX
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 
 loop7:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        SP, 16(R9)
-	JLS         yield15
+	CMPQ        SP, 16(R10)
+	JLS         yield11
 
 block8:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        2(SI), DI
-	CMPQ        DI, BX
-	JCC         done17
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     2(R8)(SI*1), DI
+	LEAQ        2(R8), SI
 	CMPQ        SI, BX
-	JCC         done16
+	JCC         done13
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R8)(SI*1), R10
-	MOVB        DI, (R8)(SI*1)
-	MOVB        R10, 2(R8)(SI*1)
+	MOVBLZX     2(R9)(R8*1), SI
+	CMPQ        R8, BX
+	JCC         done12
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVBLZX     (R9)(R8*1), DI
+	MOVB        SI, (R9)(R8*1)
+	MOVB        DI, 2(R9)(R8*1)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        7(SI), DI
-	ADDQ        $4, SI
-	CMPQ        DI, BX
+	LEAQ        7(R8), SI
+	ADDQ        $4, R8
+	CMPQ        SI, BX
 	JLT         loop7
 
 done9:
-	XORL        R9, R9
-	MOVQ        R9, r0+16(FP)
+	XORL        R10, R10
+	MOVQ        R10, r0+16(FP)
 	VZEROUPPER
 	RET
 
-block10:
-	XORL        SI, SI
-	JMP         block6
-
-block11:
-	XORL        SI, SI
-	JMP         block6
-
-block12:
-	XORL        SI, SI
-	JMP         block6
-
-block13:
-	XORL        SI, SI
-	JMP         block6
-
-rare14:
+rare10:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
 	JHI         loop1
-	MOVQ        DI, 16(SP)
+	MOVQ        R8, 16(SP)
 	MOVQ        SI, 24(SP)
-	MOVQ        R10, 8(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	KMOVQ       data2<>(SB), K1
-	MOVQ        16(SP), DI
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	KMOVQ       data3<>(SB), K1
+	MOVQ        16(SP), R8
 	VBROADCASTF32X4 data1<>(SB), Z0
 	MOVQ        24(SP), SI
-	MOVQ        8(SP), R10
+	MOVQ        8(SP), DI
 	JMP         loop1
 
-yield15:
-	MOVQ        SI, 0(SP)
+yield11:
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), R8
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        (TLS), R10
 	JMP         block8
 
-done16:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
+done12:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        R8, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done13:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
@@ -1500,25 +1504,16 @@ TEXT ·lanesLumaAVX2(SB), NOSPLIT, $32-56
 	TESTQ       SI, SI
 	JLS         block10
 	// memory.go:25: for i := range dst {
-	LEAQ        -1(SI), DI
+	CMPQ        SI, $2
+	JLS         block10
+	// memory.go:25: for i := range dst {
+	LEAQ        -3(SI), DI
 	MOVQ        $-6148914691236517205, DX
 	MULXQ       DI, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, $2
-	JLS         block10
-	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), R8
-	MULXQ       R8, R8, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        BX, DI
-	CMPQ        R8, BX
-	CMOVQCS     R8, DI
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        -1(DI), R9
 	LEAQ        1(R8)(R9*1), R10
@@ -1554,15 +1549,15 @@ TEXT ·lanesLumaAVX2(SB), NOSPLIT, $32-56
 	LEAQ        -64(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
-	VBROADCASTSS data8<>(SB), Y5
-	VBROADCASTF128 data9<>(SB), Y8
-	VBROADCASTF128 data10<>(SB), Y2
-	VBROADCASTF128 data11<>(SB), Y0
-	VBROADCASTSS data12<>(SB), Y4
-	VBROADCASTF128 data13<>(SB), Y7
-	VBROADCASTF128 data14<>(SB), Y1
-	VBROADCASTSS data15<>(SB), Y3
-	VBROADCASTF128 data16<>(SB), Y6
+	VBROADCASTSS data9<>(SB), Y5
+	VBROADCASTF128 data10<>(SB), Y8
+	VBROADCASTF128 data11<>(SB), Y2
+	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTSS data13<>(SB), Y4
+	VBROADCASTF128 data14<>(SB), Y7
+	VBROADCASTF128 data15<>(SB), Y1
+	VBROADCASTSS data16<>(SB), Y3
+	VBROADCASTF128 data17<>(SB), Y6
 
 loop1:
 	// memory.go:25: for i := range dst {
@@ -1672,15 +1667,15 @@ block3:
 	LEAQ        -32(DI), R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        rgb_ptr+16(FP), R11
-	VBROADCASTSS data8<>(SB), Y5
-	VBROADCASTF128 data9<>(SB), Y8
-	VBROADCASTF128 data10<>(SB), Y2
-	VBROADCASTF128 data11<>(SB), Y0
-	VBROADCASTSS data12<>(SB), Y4
-	VBROADCASTF128 data13<>(SB), Y7
-	VBROADCASTF128 data14<>(SB), Y1
-	VBROADCASTSS data15<>(SB), Y3
-	VBROADCASTF128 data16<>(SB), Y6
+	VBROADCASTSS data9<>(SB), Y5
+	VBROADCASTF128 data10<>(SB), Y8
+	VBROADCASTF128 data11<>(SB), Y2
+	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTSS data13<>(SB), Y4
+	VBROADCASTF128 data14<>(SB), Y7
+	VBROADCASTF128 data15<>(SB), Y1
+	VBROADCASTSS data16<>(SB), Y3
+	VBROADCASTF128 data17<>(SB), Y6
 
 loop4:
 	// memory.go:25: for i := range dst {
@@ -1745,16 +1740,16 @@ block5:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        rgb_ptr+16(FP), R11
-	VBROADCASTSS data8<>(SB), X8
-	VBROADCASTSS data12<>(SB), X5
-	VBROADCASTSS data15<>(SB), X2
-	VMOVUPS     data17<>(SB), X9
-	VMOVUPS     data18<>(SB), X6
+	VBROADCASTSS data9<>(SB), X8
+	VBROADCASTSS data13<>(SB), X5
+	VBROADCASTSS data16<>(SB), X2
+	VMOVUPS     data18<>(SB), X9
 	VMOVUPS     data19<>(SB), X7
-	VMOVUPS     data20<>(SB), X3
+	VMOVUPS     data20<>(SB), X6
 	VMOVUPS     data21<>(SB), X4
-	VMOVUPS     data22<>(SB), X0
+	VMOVUPS     data22<>(SB), X3
 	VMOVUPS     data23<>(SB), X1
+	VMOVUPS     data24<>(SB), X0
 
 loop6:
 	// memory.go:25: for i := range dst {
@@ -1767,21 +1762,19 @@ loop6:
 	VINSERTI128 $1, X11, Y10, Y10
 	VPSHUFB     X0, X10, X11
 	VEXTRACTI128 $1, Y10, X12
-	VPSHUFB     X1, X12, X12
-	VPOR        X12, X11, X11
+	VPSHUFB     X1, X12, X13
+	VPOR        X13, X11, X11
 	VPMOVZXBW   X11, X11
 	VPMULLW     X2, X11, X11
-	VPSHUFB     X3, X10, X12
-	VEXTRACTI128 $1, Y10, X13
-	VPSHUFB     X4, X13, X13
-	VPOR        X13, X12, X12
-	VPMOVZXBW   X12, X12
-	VPMULLW     X5, X12, X12
-	VPADDW      X12, X11, X11
-	VPSHUFB     X6, X10, X12
-	VEXTRACTI128 $1, Y10, X10
-	VPSHUFB     X7, X10, X10
-	VPOR        X10, X12, X10
+	VPSHUFB     X3, X10, X13
+	VPSHUFB     X4, X12, X14
+	VPOR        X14, X13, X13
+	VPMOVZXBW   X13, X13
+	VPMULLW     X5, X13, X13
+	VPADDW      X13, X11, X11
+	VPSHUFB     X6, X10, X10
+	VPSHUFB     X7, X12, X12
+	VPOR        X12, X10, X10
 	VPMOVZXBW   X10, X10
 	VPMULLW     X8, X10, X10
 	VPADDW      X10, X11, X10
@@ -1806,13 +1799,13 @@ block7:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        rgb_ptr+16(FP), R11
-	VMOVUPS     data24<>(SB), X4
-	VBROADCASTSS data8<>(SB), X8
-	VMOVUPS     data25<>(SB), X3
-	VBROADCASTSS data12<>(SB), X5
-	VMOVUPS     data26<>(SB), X1
-	VBROADCASTSS data15<>(SB), X2
-	VMOVUPS     data27<>(SB), X0
+	VMOVUPS     data25<>(SB), X4
+	VBROADCASTSS data9<>(SB), X8
+	VMOVUPS     data26<>(SB), X3
+	VBROADCASTSS data13<>(SB), X5
+	VMOVUPS     data27<>(SB), X1
+	VBROADCASTSS data16<>(SB), X2
+	VMOVUPS     data28<>(SB), X0
 
 loop8:
 	// memory.go:25: for i := range dst {
@@ -1911,15 +1904,15 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VBROADCASTSS data8<>(SB), Y5
-	VBROADCASTF128 data9<>(SB), Y8
-	VBROADCASTF128 data10<>(SB), Y2
-	VBROADCASTF128 data11<>(SB), Y0
-	VBROADCASTSS data12<>(SB), Y4
-	VBROADCASTF128 data13<>(SB), Y7
-	VBROADCASTF128 data14<>(SB), Y1
-	VBROADCASTSS data15<>(SB), Y3
-	VBROADCASTF128 data16<>(SB), Y6
+	VBROADCASTSS data9<>(SB), Y5
+	VBROADCASTF128 data10<>(SB), Y8
+	VBROADCASTF128 data11<>(SB), Y2
+	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTSS data13<>(SB), Y4
+	VBROADCASTF128 data14<>(SB), Y7
+	VBROADCASTF128 data15<>(SB), Y1
+	VBROADCASTSS data16<>(SB), Y3
+	VBROADCASTF128 data17<>(SB), Y6
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R12
@@ -1983,25 +1976,16 @@ TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
 	TESTQ       SI, SI
 	JLS         block6
 	// memory.go:25: for i := range dst {
-	LEAQ        -1(SI), DI
+	CMPQ        SI, $2
+	JLS         block6
+	// memory.go:25: for i := range dst {
+	LEAQ        -3(SI), DI
 	MOVQ        $-6148914691236517205, DX
 	MULXQ       DI, DI, DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
-	CMPQ        SI, $2
-	JLS         block6
-	// memory.go:25: for i := range dst {
-	LEAQ        -3(SI), R8
-	MULXQ       R8, R8, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        BX, DI
-	CMPQ        R8, BX
-	CMOVQCS     R8, DI
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        -1(DI), R9
 	LEAQ        1(R8)(R9*1), R10
@@ -2034,20 +2018,20 @@ TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
 	LEAQ        -128(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     data28<>(SB), Z6
-	VBROADCASTSS data8<>(SB), Z9
-	VMOVUPS     data29<>(SB), Z5
-	KMOVQ       data2<>(SB), K1
-	VMOVUPS     data30<>(SB), Z4
-	KMOVQ       data31<>(SB), K4
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z8
-	VMOVUPS     data33<>(SB), Z3
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data35<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z7
-	VMOVUPS     data36<>(SB), Z1
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data29<>(SB), Z6
+	VBROADCASTSS data9<>(SB), Z9
+	VMOVUPS     data30<>(SB), Z5
+	KMOVQ       data3<>(SB), K1
+	VMOVUPS     data31<>(SB), Z4
+	KMOVQ       data32<>(SB), K4
+	KMOVQ       data33<>(SB), K2
+	VBROADCASTSS data13<>(SB), Z8
+	VMOVUPS     data34<>(SB), Z3
+	VMOVUPS     data35<>(SB), Z2
+	KMOVQ       data36<>(SB), K3
+	VBROADCASTSS data16<>(SB), Z7
+	VMOVUPS     data37<>(SB), Z1
+	VMOVUPS     data38<>(SB), Z0
 
 loop1:
 	// memory.go:25: for i := range dst {
@@ -2136,20 +2120,20 @@ block3:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        $-1, SI
-	VMOVUPS     data28<>(SB), Z6
-	VBROADCASTSS data8<>(SB), Z9
-	VMOVUPS     data29<>(SB), Z5
-	KMOVQ       data2<>(SB), K1
-	VMOVUPS     data30<>(SB), Z4
-	KMOVQ       data31<>(SB), K4
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z8
-	VMOVUPS     data33<>(SB), Z3
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data35<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z7
-	VMOVUPS     data36<>(SB), Z1
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data29<>(SB), Z6
+	VBROADCASTSS data9<>(SB), Z9
+	VMOVUPS     data30<>(SB), Z5
+	KMOVQ       data3<>(SB), K1
+	VMOVUPS     data31<>(SB), Z4
+	KMOVQ       data32<>(SB), K4
+	KMOVQ       data33<>(SB), K2
+	VBROADCASTSS data13<>(SB), Z8
+	VMOVUPS     data34<>(SB), Z3
+	VMOVUPS     data35<>(SB), Z2
+	KMOVQ       data36<>(SB), K3
+	VBROADCASTSS data16<>(SB), Z7
+	VMOVUPS     data37<>(SB), Z1
+	VMOVUPS     data38<>(SB), Z0
 	MOVL        $0x80, R13
 	MOVL        $64, R8
 
@@ -2293,20 +2277,20 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VMOVUPS     data28<>(SB), Z6
-	VBROADCASTSS data8<>(SB), Z9
-	VMOVUPS     data29<>(SB), Z5
-	KMOVQ       data2<>(SB), K1
-	VMOVUPS     data30<>(SB), Z4
-	KMOVQ       data31<>(SB), K4
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z8
-	VMOVUPS     data33<>(SB), Z3
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data35<>(SB), K3
-	VBROADCASTSS data15<>(SB), Z7
-	VMOVUPS     data36<>(SB), Z1
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data29<>(SB), Z6
+	VBROADCASTSS data9<>(SB), Z9
+	VMOVUPS     data30<>(SB), Z5
+	KMOVQ       data3<>(SB), K1
+	VMOVUPS     data31<>(SB), Z4
+	KMOVQ       data32<>(SB), K4
+	KMOVQ       data33<>(SB), K2
+	VBROADCASTSS data13<>(SB), Z8
+	VMOVUPS     data34<>(SB), Z3
+	VMOVUPS     data35<>(SB), Z2
+	KMOVQ       data36<>(SB), K3
+	VBROADCASTSS data16<>(SB), Z7
+	VMOVUPS     data37<>(SB), Z1
+	VMOVUPS     data38<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -2357,89 +2341,80 @@ done15:
 	RET
 
 // func lanesStereoAVX2(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStereoAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesStereoAVX2(SB), NOSPLIT, $24-72
 	NO_LOCAL_POINTERS
 	// memory.go:32: for i := range left {
 	MOVQ        left_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// memory.go:32: for i := range left {
 	MOVQ        right_len+40(FP), SI
 	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// memory.go:32: for i := range left {
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block8
+	JLS         block9
 	// memory.go:32: for i := range left {
-	LEAQ        -1(DI), R8
+	CMPQ        DI, $1
+	JLS         block9
+	// memory.go:32: for i := range left {
+	LEAQ        -2(DI), R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	CMPQ        DI, $1
-	JLS         block8
-	// memory.go:32: for i := range left {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        SI, R10
+	MOVQ        SI, R9
 	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	CMPQ        R10, R8
-	CMOVQCS     R10, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(R9), R10
-	LEAQ        4(R8)(R10*4), R11
+	CMOVQCS     BX, R9
+	CMPQ        R9, R8
+	CMOVQCS     R9, R8
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        -1(R8), R10
+	LEAQ        4(R9)(R10*4), R11
 	MOVQ        left_ptr+16(FP), R12
 	LEAQ        2(R12)(R10*2), R13
 	XORL        R14, R14
 	CMPQ        R11, R12
 	SETLE       R14
 	XORL        R11, R11
-	CMPQ        R13, R8
+	CMPQ        R13, R9
 	SETLE       R11
 	ORL         R11, R14
 	TESTB       R14, R14
-	JEQ         block12
+	JEQ         block13
 	// memory.go:32: for i := range left {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R10*4), R11
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        4(R9)(R10*4), R11
 	MOVQ        right_ptr+32(FP), R12
 	LEAQ        2(R12)(R10*2), R10
 	XORL        R13, R13
 	CMPQ        R11, R12
 	SETLE       R13
 	XORL        R11, R11
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	SETLE       R11
 	ORL         R11, R13
 	XORL        R10, R10
 	TESTB       R13, R13
-	JEQ         block8
+	JEQ         block9
 	// memory.go:32: for i := range left {
-	ANDL        R13, R14
-	CMPQ        R9, $4
-	JCS         block7
-	// memory.go:32: for i := range left {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block5
 	// memory.go:32: for i := range left {
-	CMPQ        R9, $64
+	CMPQ        R8, $64
 	JCS         block3
 	// memory.go:32: for i := range left {
-	LEAQ        -64(R9), R8
+	LEAQ        -64(R8), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 
 loop1:
 	// memory.go:32: for i := range left {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop2:
@@ -2486,136 +2461,152 @@ loop2:
 	VMOVUPS     Y0, 224(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        $64, R10
-	CMPQ        R10, CX
+	CMPQ        R10, R14
 	JLS         loop2
 	// memory.go:32: for i := range left {
-	CMPQ        R10, R8
-	JLS         rare13
+	CMPQ        R10, R9
+	JLS         rare14
 
 block3:
 	// memory.go:32: for i := range left {
-	LEAQ        -15(R9), R8
-	TESTB       R14, R14
-	CMOVQNE     R9, R8
-	CMPQ        R10, R8
-	JCC         block5
+	MOVQ        R8, R9
+	SUBQ        R10, R9
+	CMPQ        R9, $16
+	JCS         block5
 	// memory.go:32: for i := range left {
-	LEAQ        -16(R9), R11
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), CX
-	MOVQ        left_ptr+16(FP), R13
+	LEAQ        -16(R8), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        right_ptr+32(FP), R13
+	MOVQ        left_ptr+16(FP), R12
 
 loop4:
-	// memory.go:32: for i := range left {
-	CMPQ        R10, R11
-	CMOVQCC     R11, R10
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R13)(R10*2), Y0
-	VMOVUPS     (CX)(R10*2), Y1
+	VMOVUPS     (R12)(R10*2), Y0
+	VMOVUPS     (R13)(R10*2), Y1
 	// memory.go:32: for i := range left {
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, (R12)(R10*4)
+	VMOVUPS     Y1, (R11)(R10*4)
 	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R12)(R10*4)
+	VMOVUPS     Y0, 32(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        $16, R10
-	CMPQ        R10, R8
-	JCS         loop4
+	CMPQ        R10, R9
+	JLS         loop4
 
 block5:
 	// memory.go:32: for i := range left {
-	MOVQ        R9, R8
 	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
+	TESTQ       R8, R8
+	JEQ         block8
 	// memory.go:32: for i := range left {
-	LEAQ        -4(R9), R8
-	LEAQ        -3(R9), R11
-	TESTB       R14, R14
-	CMOVQNE     R9, R11
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), CX
-	MOVQ        left_ptr+16(FP), R13
-
-loop6:
-	// memory.go:32: for i := range left {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	TESTQ       $8, R8
+	JEQ         block6
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVSD      (R13)(R10*2), X0
-	VMOVSD      (CX)(R10*2), X1
-	VPUNPCKLWD  X1, X0, X0
-	VMOVUPS     X0, (R12)(R10*4)
+	MOVQ        left_ptr+16(FP), R12
+	VMOVUPS     (R12)(R10*2), X0
+	MOVQ        right_ptr+32(FP), R13
+	VMOVUPS     (R13)(R10*2), X1
 	// memory.go:32: for i := range left {
+	VPUNPCKLWD  X1, X0, X2
+	VPUNPCKHWD  X1, X0, X0
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X0, Y2, Y0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y0, (R11)(R10*4)
+	ADDQ        $8, R10
+
+block6:
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	TESTQ       $4, R8
+	JEQ         block7
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ        left_ptr+16(FP), R12
+	VMOVSD      (R12)(R10*2), X0
+	MOVQ        right_ptr+32(FP), R13
+	VMOVSD      (R13)(R10*2), X1
+	VPUNPCKLWD  X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     X0, (R11)(R10*4)
 	ADDQ        $4, R10
-	CMPQ        R10, R11
-	JCS         loop6
 
 block7:
-	// memory.go:32: for i := range left {
-	CMPQ        R10, BX
-	JEQ         done11
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	TESTQ       $2, R8
+	JEQ         block8
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ        left_ptr+16(FP), R12
+	VMOVSS      (R12)(R10*2), X0
+	MOVQ        right_ptr+32(FP), R13
+	VMOVSS      (R13)(R10*2), X1
+	VPUNPCKLWD  X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSD      X0, (R11)(R10*4)
+	ADDQ        $2, R10
 
 block8:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), DI
-	MOVQ        left_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-
-loop9:
-	// memory.go:32: for i := range left {
-	CMPQ        SP, 16(CX)
-	JLS         yield14
-
-block10:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	LEAQ        1(R9), R11
 	CMPQ        R10, BX
+	JEQ         done12
+
+block9:
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        right_ptr+32(FP), R13
+	MOVQ        left_ptr+16(FP), R12
+	MOVQ        (TLS), R14
+
+loop10:
+	// memory.go:32: for i := range left {
+	CMPQ        SP, 16(R14)
+	JLS         yield15
+
+block11:
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	LEAQ        1(R8), R9
+	CMPQ        R10, BX
+	JCC         done19
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVWLZX     (R12)(R10*2), CX
+	CMPQ        R10, SI
 	JCC         done18
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R13)(R10*2), R14
-	CMPQ        R10, SI
+	MOVWLZX     (R13)(R10*2), AX
+	CMPQ        R8, DI
 	JCC         done17
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (DI)(R10*2), AX
-	CMPQ        R9, R8
+	MOVW        CX, (R11)(R10*4)
+	CMPQ        R9, DI
 	JCC         done16
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        R14, (R12)(R10*4)
-	CMPQ        R11, R8
-	JCC         done15
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        AX, 2(R12)(R10*4)
+	MOVW        AX, 2(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
-	JLT         loop9
+	JLT         loop10
 
-done11:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block12:
+block13:
 	XORL        R10, R10
-	JMP         block8
+	JMP         block9
 
-rare13:
+rare14:
 	// memory.go:32: for i := range left {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop1
 	MOVQ        R10, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R14, 16(SP)
-	MOVQ        R9, 8(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        left_len+24(FP), BX
@@ -2624,44 +2615,43 @@ rare13:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), CX
+	MOVQ        (TLS), R14
 	MOVQ        0(SP), R10
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R14
-	MOVQ        8(SP), R9
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), R8
 	JMP         loop1
 
-yield14:
+yield15:
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R10
 	MOVQ        left_len+24(FP), BX
 	MOVQ        right_len+40(FP), SI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        right_ptr+32(FP), DI
-	MOVQ        left_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	JMP         block10
-
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R11, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        right_ptr+32(FP), R13
+	MOVQ        left_ptr+16(FP), R12
+	MOVQ        (TLS), R14
+	JMP         block11
 
 done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done17:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
@@ -2669,7 +2659,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
@@ -2694,71 +2684,66 @@ TEXT ·lanesStereoAVX512(SB), NOSPLIT, $24-72
 	TESTQ       DI, DI
 	JLS         block6
 	// memory.go:32: for i := range left {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block6
 	// memory.go:32: for i := range left {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        SI, R10
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	MOVQ        SI, R9
 	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	CMPQ        R10, R8
-	CMOVQCS     R10, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(R9), R10
-	LEAQ        4(R8)(R10*4), R11
+	CMOVQCS     BX, R9
+	CMPQ        R9, R8
+	CMOVQCS     R9, R8
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        -1(R8), R10
+	LEAQ        4(R9)(R10*4), R11
 	MOVQ        left_ptr+16(FP), R12
 	LEAQ        2(R12)(R10*2), R13
 	XORL        R14, R14
 	CMPQ        R11, R12
 	SETLE       R14
 	XORL        R11, R11
-	CMPQ        R13, R8
+	CMPQ        R13, R9
 	SETLE       R11
 	ORL         R11, R14
 	TESTB       R14, R14
 	JEQ         block10
 	// memory.go:32: for i := range left {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R10*4), R11
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        4(R9)(R10*4), R11
 	MOVQ        right_ptr+32(FP), R12
 	LEAQ        2(R12)(R10*2), R10
 	XORL        R13, R13
 	CMPQ        R11, R12
 	SETLE       R13
 	XORL        R11, R11
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	SETLE       R11
 	ORL         R11, R13
 	XORL        R10, R10
 	TESTB       R13, R13
 	JEQ         block6
 	// memory.go:32: for i := range left {
-	TESTQ       R9, R9
+	TESTQ       R8, R8
 	JLS         block5
 	// memory.go:32: for i := range left {
-	CMPQ        R9, $0x80
+	CMPQ        R8, $0x80
 	JCS         block3
 	// memory.go:32: for i := range left {
-	LEAQ        -128(R9), R8
+	LEAQ        -128(R8), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data38<>(SB), Z1
-	VMOVUPS     data39<>(SB), Z0
+	VMOVUPS     data39<>(SB), Z1
+	VMOVUPS     data40<>(SB), Z0
 
 loop1:
 	// memory.go:32: for i := range left {
 	MOVQ        R10, R14
 	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop2:
@@ -2796,28 +2781,28 @@ loop2:
 	CMPQ        R10, R14
 	JLS         loop2
 	// memory.go:32: for i := range left {
-	CMPQ        R10, R8
+	CMPQ        R10, R9
 	JLS         rare11
 
 block3:
 	// memory.go:32: for i := range left {
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	MOVQ        $-1, R8
-	VMOVUPS     data38<>(SB), Z1
-	VMOVUPS     data39<>(SB), Z0
+	MOVQ        $-1, R9
+	VMOVUPS     data39<>(SB), Z1
+	VMOVUPS     data40<>(SB), Z0
 	MOVL        $32, R14
 
 loop4:
 	// memory.go:32: for i := range left {
-	MOVQ        R9, CX
+	MOVQ        R8, CX
 	SUBQ        R10, CX
 	CMPQ        CX, $32
 	CMOVQCC     R14, CX
-	BZHIQ       CX, R8, AX
+	BZHIQ       CX, R9, AX
 	KMOVQ       AX, K1
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	VMOVDQU16.Z (R12)(R10*2), K1, Z2
@@ -2829,14 +2814,14 @@ loop4:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	MOVQ        CX, AX
 	SHLQ        $1, AX
-	BZHIQ       AX, R8, AX
+	BZHIQ       AX, R9, AX
 	KMOVQ       AX, K1
 	VMOVDQU16   Z4, K1, (R11)(R10*4)
 	KSHIFTRQ    $32, K1, K1
 	VMOVDQU16   Z2, K1, 64(R11)(R10*4)
 	// memory.go:32: for i := range left {
 	ADDQ        CX, R10
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCS         loop4
 
 block5:
@@ -2898,8 +2883,8 @@ rare11:
 	CMPQ        SP, 16(R14)
 	JHI         loop1
 	MOVQ        R10, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        R9, 8(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        left_len+24(FP), BX
@@ -2909,11 +2894,11 @@ rare11:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        (TLS), R14
-	VMOVUPS     data38<>(SB), Z1
-	VMOVUPS     data39<>(SB), Z0
+	VMOVUPS     data39<>(SB), Z1
+	VMOVUPS     data40<>(SB), Z0
 	MOVQ        0(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), R9
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), R8
 	JMP         loop1
 
 yield12:
@@ -2976,9 +2961,6 @@ TEXT ·lanesTranslateAVX2(SB), NOSPLIT, $160-48
 	JLE         done10
 	// memory.go:39: for i := range points {
 	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block7
-	// memory.go:39: for i := range points {
 	CMPQ        BX, $8
 	JCS         block5
 	// memory.go:39: for i := range points {
@@ -3093,39 +3075,86 @@ block5:
 	// memory.go:39: for i := range points {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block7
+	TESTQ       SI, SI
+	JEQ         block7
 	// memory.go:39: for i := range points {
-	LEAQ        -4(BX), SI
-	VBROADCASTSS X0, X3
-	VBROADCASTSS X1, X4
-	VBROADCASTSS X2, X5
-	VBLENDPS    $2, X4, X3, X6
-	VBLENDPS    $4, X5, X6, X6
-	VBLENDPS    $2, X5, X4, X7
-	VBLENDPS    $4, X3, X7, X7
-	VBLENDPS    $2, X3, X5, X3
-	VBLENDPS    $4, X4, X3, X3
+	TESTQ       $4, SI
+	JEQ         block6
+	// memory.go:40: points[i].X += by.X
+	IMUL3Q      $12, DI, R8
+	MOVQ        points_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*1), Y3
+	VMOVUPS     32(R9)(R8*1), X4
+	VBLENDPS    $2, Y4, Y3, Y5
+	VMOVUPS     data41<>(SB), Y6
+	VPERMPS     Y5, Y6, Y5
+	VBROADCASTSS X0, X6
+	VADDPS      X6, X5, X5
+	// memory.go:41: points[i].Y += by.Y
+	VBLENDPS    $4, Y4, Y3, Y6
+	VMOVUPS     data42<>(SB), Y7
+	VPERMPS     Y6, Y7, Y6
+	VBROADCASTSS X1, X7
+	VADDPS      X7, X6, X6
+	// memory.go:42: points[i].Z += by.Z
+	VBLENDPS    $9, Y4, Y3, Y3
+	VMOVUPS     data43<>(SB), Y4
+	VPERMPS     Y3, Y4, Y3
+	VBROADCASTSS X2, X4
+	VADDPS      X4, X3, X3
+	// memory.go:39: for i := range points {
+	VPERMILPS   $0x6c, X5, X4
+	VPERMILPS   $0xb1, X6, X5
+	VPERMILPS   $0xc6, X3, X3
+	VBLENDPS    $2, X5, X4, X6
+	VBLENDPS    $4, X3, X6, X6
+	VBLENDPS    $2, X3, X5, X7
+	VBLENDPS    $4, X4, X7, X7
+	VBLENDPS    $2, X4, X3, X3
+	// memory.go:40: points[i].X += by.X
 	VINSERTF128 $1, X7, Y6, Y4
-	MOVQ        points_ptr+0(FP), R8
-
-loop6:
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, R9
-	VMOVUPS     32(R8)(R9*1), X5
-	// memory.go:39: for i := range points {
-	VADDPS      Y3, Y5, Y5
-	// memory.go:40: points[i].X += by.X
-	VADDPS      (R8)(R9*1), Y4, Y6
-	VMOVUPS     Y6, (R8)(R9*1)
-	VMOVUPS     X5, 32(R8)(R9*1)
-	// memory.go:39: for i := range points {
+	VMOVUPS     Y4, (R9)(R8*1)
+	VBLENDPS    $4, X5, X3, X3
+	VMOVUPS     X3, 32(R9)(R8*1)
 	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop6
+
+block6:
+	// memory.go:40: points[i].X += by.X
+	TESTQ       $2, SI
+	JEQ         block7
+	// memory.go:40: points[i].X += by.X
+	IMUL3Q      $12, DI, SI
+	MOVQ        points_ptr+0(FP), R8
+	VMOVUPS     (R8)(SI*1), X3
+	VMOVSD      16(R8)(SI*1), X4
+	VINSERTF128 $1, X4, Y3, Y3
+	VPERMILPS   $12, X3, X4
+	VBROADCASTSS X0, X5
+	VADDPS      X5, X4, X4
+	// memory.go:41: points[i].Y += by.Y
+	VMOVUPS     data44<>(SB), Y5
+	VPERMPS     Y3, Y5, Y5
+	VBROADCASTSS X1, X6
+	VADDPS      X6, X5, X5
+	// memory.go:42: points[i].Z += by.Z
+	VMOVUPS     data45<>(SB), Y6
+	VPERMPS     Y3, Y6, Y3
+	VBROADCASTSS X2, X6
+	VADDPS      X6, X3, X3
+	// memory.go:39: for i := range points {
+	VUNPCKLPS   X5, X4, X4
+	VMOVUPS     data46<>(SB), Y5
+	VPERMPS     Y4, Y5, Y4
+	VPBROADCASTQ X3, Y3
+	VBLENDPS    $36, Y3, Y4, Y3
+	// memory.go:40: points[i].X += by.X
+	VMOVUPS     X3, (R8)(SI*1)
+	VEXTRACTF128 $1, Y3, X3
+	VMOVSD      X3, 16(R8)(SI*1)
+	ADDQ        $2, DI
 
 block7:
-	// memory.go:39: for i := range points {
+	// memory.go:40: points[i].X += by.X
 	CMPQ        DI, BX
 	JEQ         done10
 	MOVQ        points_ptr+0(FP), R8
@@ -3234,14 +3263,14 @@ TEXT ·lanesTranslateAVX512(SB), NOSPLIT, $256-48
 	VBROADCASTSS X0, Z3
 	VBROADCASTSS X1, Z4
 	VBROADCASTSS X2, Z5
-	KMOVQ       data40<>(SB), K1
-	VPBLENDMB   Z4, Z3, K1, Z6
-	KMOVQ       data41<>(SB), K2
-	VPBLENDMB   Z5, Z6, K2, Z6
-	VPBLENDMB   Z5, Z4, K1, Z7
-	VPBLENDMB   Z3, Z7, K2, Z7
-	VPBLENDMB   Z3, Z5, K1, Z3
-	VPBLENDMB   Z4, Z3, K2, Z3
+	KMOVQ       data47<>(SB), K1
+	VBLENDMPS   Z4, Z3, K1, Z6
+	KMOVQ       data48<>(SB), K2
+	VBLENDMPS   Z5, Z6, K2, Z6
+	VBLENDMPS   Z5, Z4, K1, Z7
+	VBLENDMPS   Z3, Z7, K2, Z7
+	VBLENDMPS   Z3, Z5, K1, Z3
+	VBLENDMPS   Z4, Z3, K2, Z3
 	MOVQ        points_ptr+0(FP), R8
 
 loop1:
@@ -3306,15 +3335,15 @@ block3:
 	// memory.go:42: points[i].Z += by.Z
 	VBROADCASTSS X2, Z5
 	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data41<>(SB), K2
-	KMOVQ       data40<>(SB), K1
-	VMOVUPS     data42<>(SB), Z11
-	VMOVUPS     data43<>(SB), Z10
-	VMOVUPS     data44<>(SB), Z9
-	VMOVUPS     data45<>(SB), Z8
-	KMOVQ       data46<>(SB), K3
-	VMOVUPS     data47<>(SB), Z7
-	VMOVUPS     data48<>(SB), Z6
+	KMOVQ       data48<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data49<>(SB), Z11
+	VMOVUPS     data50<>(SB), Z10
+	VMOVUPS     data51<>(SB), Z9
+	VMOVUPS     data52<>(SB), Z8
+	KMOVQ       data53<>(SB), K3
+	VMOVUPS     data54<>(SB), Z7
+	VMOVUPS     data55<>(SB), Z6
 	MOVQ        $-1, R9
 	MOVL        $16, SI
 
@@ -3334,36 +3363,36 @@ loop4:
 	VMOVDQU32.Z 64(R8)(R12*1), K5, Z13
 	KSHIFTRQ    $32, K4, K6
 	VMOVDQU32.Z 128(R8)(R12*1), K6, Z14
-	VPBLENDMB   Z13, Z12, K2, Z12
-	VPBLENDMB   Z14, Z12, K1, Z12
+	VBLENDMPS   Z13, Z12, K2, Z12
+	VBLENDMPS   Z14, Z12, K1, Z12
 	VPERMPS     Z12, Z6, Z12
 	VADDPS      Z3, Z12, Z12
 	// memory.go:41: points[i].Y += by.Y
 	VMOVDQU32.Z (R8)(R12*1), K4, Z13
 	VMOVDQU32.Z 64(R8)(R12*1), K5, Z14
 	VMOVDQU32.Z 128(R8)(R12*1), K6, Z15
-	VPBLENDMB   Z13, Z14, K1, Z13
-	VPBLENDMB   Z15, Z13, K2, Z13
+	VBLENDMPS   Z13, Z14, K1, Z13
+	VBLENDMPS   Z15, Z13, K2, Z13
 	VPERMPS     Z13, Z7, Z13
 	VADDPS      Z4, Z13, Z13
 	// memory.go:42: points[i].Z += by.Z
 	VMOVDQU32.Z (R8)(R12*1), K4, Z14
 	VMOVDQU32.Z 64(R8)(R12*1), K5, Z15
 	VMOVDQU32.Z 128(R8)(R12*1), K6, Z16
-	VPBLENDMB   Z14, Z15, K2, Z14
-	VPBLENDMB   Z14, Z16, K3, Z14
+	VBLENDMPS   Z14, Z15, K2, Z14
+	VBLENDMPS   Z14, Z16, K3, Z14
 	VPERMPS     Z14, Z8, Z14
 	VADDPS      Z5, Z14, Z14
 	// memory.go:39: for i := range points {
 	VPERMPS     Z12, Z9, Z12
 	VPERMPS     Z13, Z10, Z13
 	VPERMPS     Z14, Z11, Z14
-	VPBLENDMB   Z13, Z12, K1, Z15
-	VPBLENDMB   Z14, Z15, K2, Z15
-	VPBLENDMB   Z14, Z13, K1, Z16
-	VPBLENDMB   Z12, Z16, K2, Z16
-	VPBLENDMB   Z12, Z14, K1, Z12
-	VPBLENDMB   Z13, Z12, K2, Z12
+	VBLENDMPS   Z13, Z12, K1, Z15
+	VBLENDMPS   Z14, Z15, K2, Z15
+	VBLENDMPS   Z14, Z13, K1, Z16
+	VBLENDMPS   Z12, Z16, K2, Z16
+	VBLENDMPS   Z12, Z14, K1, Z12
+	VBLENDMPS   Z13, Z12, K2, Z12
 	// memory.go:40: points[i].X += by.X
 	VMOVDQU32   Z15, K4, (R8)(R12*1)
 	VMOVDQU32   Z16, K5, 64(R8)(R12*1)
@@ -3428,8 +3457,8 @@ rare9:
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	KMOVQ       data41<>(SB), K2
-	KMOVQ       data40<>(SB), K1
+	KMOVQ       data48<>(SB), K2
+	KMOVQ       data47<>(SB), K1
 	MOVQ        240(SP), DI
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z7
@@ -3473,62 +3502,61 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	JLE         done11
 	// memory.go:48: for i, j := range indices {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block8
 	// memory.go:48: for i, j := range indices {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        indices_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $0xff
-	SETCC       R10
-	ADDQ        $-1, R8
-	XORL        R9, R9
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        indices_ptr+32(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $0x7f
 	JCS         block8
 	// memory.go:48: for i, j := range indices {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R9
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        -1(R8), R10
+	LEAQ        4(R9)(R10*4), R10
 	MOVQ        table_ptr+16(FP), R11
 	MOVQ        table_len+24(FP), R12
 	LEAQ        (R11)(R12*4), R13
 	XORL        R14, R14
-	CMPQ        R9, R11
+	CMPQ        R10, R11
 	SETLE       R14
-	XORL        R9, R9
-	CMPQ        R13, R8
-	SETLE       R9
-	ORL         R9, R14
-	XORL        R9, R9
+	XORL        R10, R10
+	CMPQ        R13, R9
+	SETLE       R10
+	ORL         R10, R14
+	XORL        R10, R10
 	TESTB       R14, R14
 	JEQ         block8
 	// memory.go:48: for i, j := range indices {
-	ANDL        R14, R10
-	CMPQ        DI, $4
+	CMPQ        R8, $4
 	JCS         block7
 	// memory.go:48: for i, j := range indices {
-	CMPQ        DI, $8
+	ADDQ        $127, DI
+	XORL        R9, R9
+	CMPQ        DI, $0xff
+	SETCC       R9
+	ANDL        R14, R9
+	CMPQ        R8, $8
 	JCS         block5
 	// memory.go:48: for i, j := range indices {
-	CMPQ        DI, $32
+	CMPQ        R8, $32
 	JCS         block3
 	// memory.go:48: for i, j := range indices {
-	LEAQ        -32(DI), R8
+	LEAQ        -32(R8), DI
 	// memory.go:49: dst[i] = table[j]
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       R12, R12
-	SETEQ       R9
+	SETEQ       R10
 	LEAQ        -1(R12), R11
 	CMPQ        R11, $0x7fffffff
-	CMOVQCC     data49<>(SB), R11
+	CMOVQCC     data56<>(SB), R11
 	// memory.go:48: for i, j := range indices {
-	MOVQ        R8, R13
+	MOVQ        DI, R13
 	SHRQ        $5, R13
 	XORL        R14, R14
 	TESTQ       R12, R12
@@ -3536,34 +3564,34 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	SHLQ        $5, R13
 	ADDQ        $32, R13
 	XORL        CX, CX
-	CMPQ        R8, R13
+	CMPQ        DI, R13
 	SETCS       CX
 	TESTB       CX, R14
 	JEQ         rare13
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data50<>(SB), Y0, Y0
+	VPXOR       data57<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data51<>(SB), Y1
-	XORL        R9, R9
+	VBROADCASTSS data58<>(SB), Y1
+	XORL        R10, R10
 
 loop1:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        R9, CX
+	MOVQ        R10, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+	CMPQ        DI, CX
+	CMOVQCS     DI, CX
 	PCALIGN     $64
 
 loop2:
 	// memory.go:48: for i, j := range indices {
-	VMOVUPS     (R11)(R9*4), Y2
-	VMOVUPS     32(R11)(R9*4), Y3
-	VMOVUPS     64(R11)(R9*4), Y5
-	VMOVUPS     96(R11)(R9*4), Y6
+	VMOVUPS     (R11)(R10*4), Y2
+	VMOVUPS     32(R11)(R10*4), Y3
+	VMOVUPS     64(R11)(R10*4), Y5
+	VMOVUPS     96(R11)(R10*4), Y6
 	// memory.go:49: dst[i] = table[j]
 	VPXOR       Y1, Y2, Y4
 	VPCMPGTD    Y0, Y4, Y4
@@ -3591,47 +3619,47 @@ loop2:
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y7, Y7, Y7
 	VPGATHERDD  Y7, (R13)(Y6*4), Y5
-	VMOVUPS     Y4, (R14)(R9*4)
-	VMOVUPS     Y2, 32(R14)(R9*4)
-	VMOVUPS     Y3, 64(R14)(R9*4)
-	VMOVUPS     Y5, 96(R14)(R9*4)
+	VMOVUPS     Y4, (R14)(R10*4)
+	VMOVUPS     Y2, 32(R14)(R10*4)
+	VMOVUPS     Y3, 64(R14)(R10*4)
+	VMOVUPS     Y5, 96(R14)(R10*4)
 	// memory.go:48: for i, j := range indices {
-	ADDQ        $32, R9
-	CMPQ        R9, CX
+	ADDQ        $32, R10
+	CMPQ        R10, CX
 	JLS         loop2
 	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, R8
+	CMPQ        R10, DI
 	JLS         rare12
 
 block3:
 	// memory.go:48: for i, j := range indices {
-	LEAQ        -7(DI), R8
-	TESTB       R10, R10
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
+	LEAQ        -7(R8), DI
+	TESTB       R9, R9
+	CMOVQNE     R8, DI
+	CMPQ        R10, DI
 	JCC         block5
 	// memory.go:48: for i, j := range indices {
-	LEAQ        -8(DI), R11
+	LEAQ        -8(R8), R11
 	// memory.go:49: dst[i] = table[j]
 	XORL        R13, R13
 	TESTQ       R12, R12
 	SETEQ       R13
 	LEAQ        -1(R12), R14
 	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data49<>(SB), R14
+	CMOVQCC     data56<>(SB), R14
 	VMOVD       R14, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data50<>(SB), Y0, Y0
+	VPXOR       data57<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R14
-	VBROADCASTSS data51<>(SB), Y1
+	VBROADCASTSS data58<>(SB), Y1
 
 loop4:
 	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
-	VMOVUPS     (R14)(R9*4), Y2
+	CMPQ        R10, R11
+	CMOVQCC     R11, R10
+	VMOVUPS     (R14)(R10*4), Y2
 	// memory.go:49: dst[i] = table[j]
 	TESTB       R13, R13
 	JNE         block7
@@ -3644,45 +3672,45 @@ loop4:
 	VXORPS      X3, X3, X3
 	VPCMPEQD    Y4, Y4, Y4
 	VPGATHERDD  Y4, (CX)(Y2*4), Y3
-	VMOVUPS     Y3, (AX)(R9*4)
+	VMOVUPS     Y3, (AX)(R10*4)
 	// memory.go:48: for i, j := range indices {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
+	ADDQ        $8, R10
+	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
 	// memory.go:48: for i, j := range indices {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
+	MOVQ        R8, DI
+	SUBQ        R10, DI
+	CMPQ        DI, $4
 	JCS         block7
 	// memory.go:48: for i, j := range indices {
-	LEAQ        -4(DI), R8
+	LEAQ        -4(R8), DI
 	// memory.go:49: dst[i] = table[j]
 	XORL        R11, R11
 	TESTQ       R12, R12
 	SETEQ       R11
 	LEAQ        -1(R12), R13
 	CMPQ        R13, $0x7fffffff
-	CMOVQCC     data49<>(SB), R13
+	CMOVQCC     data56<>(SB), R13
 	// memory.go:48: for i, j := range indices {
-	LEAQ        -3(DI), R14
-	TESTB       R10, R10
-	CMOVQNE     DI, R14
+	LEAQ        -3(R8), R14
+	TESTB       R9, R9
+	CMOVQNE     R8, R14
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R13, X0
 	VPBROADCASTD X0, X0
-	VPXOR       data52<>(SB), X0, X0
+	VPXOR       data59<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), DI
-	VBROADCASTSS data51<>(SB), X1
+	MOVQ        indices_ptr+32(FP), R8
+	VBROADCASTSS data58<>(SB), X1
 
 loop6:
 	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (DI)(R9*4), X2
+	CMPQ        R10, DI
+	CMOVQCC     DI, R10
+	VMOVUPS     (R8)(R10*4), X2
 	// memory.go:49: dst[i] = table[j]
 	TESTB       R11, R11
 	JNE         block7
@@ -3695,22 +3723,22 @@ loop6:
 	VXORPS      X3, X3, X3
 	VPCMPEQD    X4, X4, X4
 	VPGATHERDD  X4, (CX)(X2*4), X3
-	VMOVUPS     X3, (AX)(R9*4)
+	VMOVUPS     X3, (AX)(R10*4)
 	// memory.go:48: for i, j := range indices {
-	ADDQ        $4, R9
-	CMPQ        R9, R14
+	ADDQ        $4, R10
+	CMPQ        R10, R14
 	JCS         loop6
 
 block7:
 	// memory.go:48: for i, j := range indices {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done11
 
 block8:
 	MOVQ        table_len+24(FP), R12
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), DI
+	MOVQ        indices_ptr+32(FP), R8
 	MOVQ        (TLS), AX
 
 loop9:
@@ -3719,21 +3747,21 @@ loop9:
 	JLS         yield16
 
 block10:
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JCC         done19
 	// memory.go:49: dst[i] = table[j]
-	MOVLQSX     (DI)(R9*4), R10
-	CMPQ        R10, R12
+	MOVLQSX     (R8)(R10*4), R9
+	CMPQ        R9, R12
 	JCC         done18
 	// memory.go:49: dst[i] = table[j]
-	VMOVSS      (CX)(R10*4), X0
-	CMPQ        R9, SI
+	VMOVSS      (CX)(R9*4), X0
+	CMPQ        R10, SI
 	JCC         done17
 	// memory.go:49: dst[i] = table[j]
-	VMOVSS      X0, (R8)(R9*4)
+	VMOVSS      X0, (DI)(R10*4)
 	// memory.go:48: for i, j := range indices {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop9
 
 done11:
@@ -3747,11 +3775,11 @@ rare12:
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R9, 32(SP)
+	MOVQ        R10, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        DI, 40(SP)
+	MOVQ        DI, 56(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        R8, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        indices_len+40(FP), BX
@@ -3761,32 +3789,32 @@ rare12:
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
 	MOVQ        (TLS), CX
-	VBROADCASTSS data51<>(SB), Y1
-	MOVQ        32(SP), R9
+	VBROADCASTSS data58<>(SB), Y1
+	MOVQ        32(SP), R10
 	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R8
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), DI
+	MOVQ        56(SP), DI
+	MOVQ        48(SP), R9
+	MOVQ        40(SP), R8
 	JMP         loop1
 
 rare13:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data50<>(SB), Y0, Y0
+	VPXOR       data57<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data51<>(SB), Y1
+	VBROADCASTSS data58<>(SB), Y1
 	XORL        R11, R11
 
 loop14:
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R11, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
+	CMPQ        DI, DX
+	CMOVQCS     DI, DX
 
 loop15:
 	// memory.go:48: for i, j := range indices {
@@ -3795,7 +3823,7 @@ loop15:
 	VMOVUPS     64(R13)(R11*4), Y5
 	VMOVUPS     96(R13)(R11*4), Y6
 	// memory.go:49: dst[i] = table[j]
-	TESTB       R9, R9
+	TESTB       R10, R10
 	JNE         rare20
 	// memory.go:49: dst[i] = table[j]
 	VPXOR       Y1, Y2, Y4
@@ -3833,17 +3861,17 @@ loop15:
 	CMPQ        R11, DX
 	JLS         loop15
 	// memory.go:48: for i, j := range indices {
-	CMPQ        R11, R8
+	CMPQ        R11, DI
 	JHI         rare22
 	// memory.go:48: for i, j := range indices {
 	CMPQ        SP, 16(AX)
 	JHI         loop14
 	MOVQ        R11, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 64(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        DI, 40(SP)
+	MOVQ        R10, 64(SP)
+	MOVQ        DI, 56(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        R8, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        indices_len+40(FP), BX
@@ -3853,33 +3881,33 @@ loop15:
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data51<>(SB), Y1
+	VBROADCASTSS data58<>(SB), Y1
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R9
-	MOVQ        56(SP), R8
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), DI
+	MOVQ        64(SP), R10
+	MOVQ        56(SP), DI
+	MOVQ        48(SP), R9
+	MOVQ        40(SP), R8
 	JMP         loop14
 
 yield16:
-	MOVQ        R9, 32(SP)
+	MOVQ        R10, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R9
+	MOVQ        32(SP), R10
 	MOVQ        indices_len+40(FP), BX
 	MOVQ        table_len+24(FP), R12
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        table_ptr+16(FP), CX
-	MOVQ        indices_ptr+32(FP), DI
+	MOVQ        indices_ptr+32(FP), R8
 	MOVQ        (TLS), AX
 	JMP         block10
 
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -3887,7 +3915,7 @@ done17:
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        R12, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -3895,21 +3923,21 @@ done18:
 done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 rare20:
-	MOVQ        R11, R9
+	MOVQ        R11, R10
 	JMP         block7
 
 rare21:
-	MOVQ        R11, R9
+	MOVQ        R11, R10
 	JMP         block7
 
 rare22:
-	MOVQ        R11, R9
+	MOVQ        R11, R10
 	MOVQ        R13, R11
 	MOVQ        R14, R13
 	MOVQ        CX, R14
@@ -3928,17 +3956,16 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
 	TESTQ       SI, SI
 	JLS         block6
 	// memory.go:48: for i, j := range indices {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        indices_ptr+32(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $0xff
+	JCS         block6
+	// memory.go:48: for i, j := range indices {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        indices_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	XORL        R9, R9
-	CMPQ        R8, $0xff
-	JCS         block6
-	// memory.go:48: for i, j := range indices {
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        -1(DI), R9
 	LEAQ        4(R8)(R9*4), R9
@@ -3969,7 +3996,7 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
 	SETEQ       R9
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data49<>(SB), R10
+	CMOVQCC     data56<>(SB), R10
 	VPBROADCASTD R10, Z0
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R8, R10
@@ -4047,7 +4074,7 @@ block3:
 	SETEQ       R8
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data49<>(SB), R10
+	CMOVQCC     data56<>(SB), R10
 	VPBROADCASTD R10, Z0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
@@ -4287,353 +4314,356 @@ rare20:
 	JMP         block3
 
 // func lanesLowNibblesAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT, $24-56
 	NO_LOCAL_POINTERS
 	// memory.go:55: for i, c := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done17
+	JLE         done20
 	// memory.go:55: for i, c := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block14
+	JLS         block17
 	// memory.go:55: for i, c := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        31(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $31
-	JCS         block18
+	JCS         block21
 	// memory.go:55: for i, c := range src {
-	XORL        R8, R8
-	CMPQ        DI, $4
-	JCS         block13
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	CMPQ        R8, $32
+	JCS         block11
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $32
-	JCS         block9
+	CMPQ        R8, $0x80
+	JCS         block8
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x80
-	JCS         block7
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x400
+	CMPQ        R8, $0x400
 	JCS         block4
 	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	XORL        R11, R11
-	TESTQ       R8, R8
-	SETNE       R11
-	TESTB       R11, R10
-	JNE         rare19
-	XORL        R8, R8
+	ADDQ        $31, DI
+	XORL        R9, R9
+	CMPQ        DI, $63
+	SETCC       R9
+	MOVQ        dst_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	XORL        R10, R10
+	TESTQ       DI, DI
+	SETNE       R10
+	TESTB       R10, R9
+	JNE         rare22
+	XORL        DI, DI
 
 block1:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	CMPQ        DI, $0xc00000
-	JCS         block4
+	CMPQ        R8, $0xc00000
+	JCS         block5
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R8*1), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	XORL        R13, R13
-	TESTQ       R11, R11
-	SETEQ       R13
-	TESTB       R13, R10
-	JEQ         block4
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(DI*1), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	XORL        R12, R12
+	TESTQ       R10, R10
+	SETEQ       R12
+	TESTB       R12, R9
+	JEQ         block5
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	LEAQ        -192(DI), R10
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data53<>(SB), Y2
-	VBROADCASTSS data54<>(SB), Y0
+	LEAQ        -192(R8), R9
+	MOVQ        src_ptr+16(FP), R10
+	VBROADCASTF128 data60<>(SB), Y2
+	VBROADCASTSS data61<>(SB), Y0
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R11)(R8*1), Y0, Y1
+	VPAND       (R10)(DI*1), Y0, Y1
 	VPSHUFB     Y1, Y2, Y1
-	VMOVNTPS    Y1, (R12)(R8*1)
-	VPAND       32(R11)(R8*1), Y0, Y1
+	VMOVNTPS    Y1, (R11)(DI*1)
+	VPAND       32(R10)(DI*1), Y0, Y1
 	VPSHUFB     Y1, Y2, Y1
-	VMOVNTPS    Y1, 32(R12)(R8*1)
+	VMOVNTPS    Y1, 32(R11)(DI*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
+	ADDQ        $64, DI
+	CMPQ        DI, R12
 	JLS         loop3
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R10
-	JLS         rare20
+	CMPQ        DI, R9
+	JLS         rare23
 	// memory.go:55: for i, c := range src {
 	SFENCE
+	JMP         block5
 
 block4:
-	// memory.go:55: for i, c := range src {
-	LEAQ        -128(DI), R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data53<>(SB), Y2
-	VBROADCASTSS data54<>(SB), Y0
+	XORL        DI, DI
 
-loop5:
+block5:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
+	LEAQ        -128(R8), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R10
+	VBROADCASTF128 data60<>(SB), Y2
+	VBROADCASTSS data61<>(SB), Y0
 
 loop6:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R11)(R8*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, (R12)(R8*1)
-	VPAND       32(R11)(R8*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R12)(R8*1)
-	VPAND       64(R11)(R8*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 64(R12)(R8*1)
-	VPAND       96(R11)(R8*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 96(R12)(R8*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $128, R8
-	CMPQ        R8, R13
-	JLS         loop6
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R10
-	JLS         rare21
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block7:
-	// memory.go:55: for i, c := range src {
-	LEAQ        -31(DI), R10
-	CMPQ        R9, $63
-	CMOVQCC     DI, R10
-	CMPQ        R8, R10
-	JCC         block9
-	// memory.go:55: for i, c := range src {
-	LEAQ        -32(DI), R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF128 data53<>(SB), Y2
-	VBROADCASTSS data54<>(SB), Y0
-
-loop8:
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R11
-	CMOVQCC     R11, R8
+loop7:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R12)(R8*1), Y0, Y1
+	VPAND       (R10)(DI*1), Y0, Y1
 	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, (R13)(R8*1)
+	VMOVUPS     Y1, (R11)(DI*1)
+	VPAND       32(R10)(DI*1), Y0, Y1
+	VPSHUFB     Y1, Y2, Y1
+	VMOVUPS     Y1, 32(R11)(DI*1)
+	VPAND       64(R10)(DI*1), Y0, Y1
+	VPSHUFB     Y1, Y2, Y1
+	VMOVUPS     Y1, 64(R11)(DI*1)
+	VPAND       96(R10)(DI*1), Y0, Y1
+	VPSHUFB     Y1, Y2, Y1
+	VMOVUPS     Y1, 96(R11)(DI*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JCS         loop8
+	ADDQ        $128, DI
+	CMPQ        DI, R12
+	JLS         loop7
+	// memory.go:55: for i, c := range src {
+	CMPQ        DI, R9
+	JHI         block9
+	JMP         rare24
+
+block8:
+	XORL        DI, DI
 
 block9:
 	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $8
-	JCS         block11
+	MOVQ        R8, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $32
+	JCS         block12
 	// memory.go:55: for i, c := range src {
-	LEAQ        -8(DI), R10
-	LEAQ        -7(DI), R11
-	CMPQ        R9, $63
-	CMOVQCC     DI, R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data53<>(SB), X0
-	VBROADCASTSS data54<>(SB), X1
+	LEAQ        -32(R8), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R10
+	VBROADCASTF128 data60<>(SB), Y2
+	VBROADCASTSS data61<>(SB), Y0
 
 loop10:
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VMOVSD      (R12)(R8*1), X2
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       X1, X2, X2
-	VPSHUFB     X2, X0, X2
-	VMOVSD      X2, (R13)(R8*1)
+	VPAND       (R10)(DI*1), Y0, Y1
+	VPSHUFB     Y1, Y2, Y1
+	VMOVUPS     Y1, (R11)(DI*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $8, R8
-	CMPQ        R8, R11
-	JCS         loop10
+	ADDQ        $32, DI
+	CMPQ        DI, R9
+	JLS         loop10
+	JMP         block12
 
 block11:
-	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $4
-	JCS         block13
-	// memory.go:55: for i, c := range src {
-	LEAQ        -4(DI), R10
-	LEAQ        -3(DI), R11
-	CMPQ        R9, $63
-	CMOVQCC     DI, R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data53<>(SB), X0
-	VBROADCASTSS data54<>(SB), X1
+	XORL        DI, DI
 
-loop12:
+block12:
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VMOVSS      (R12)(R8*1), X2
+	SUBQ        DI, R8
+	TESTQ       R8, R8
+	JEQ         block16
+	// memory.go:55: for i, c := range src {
+	TESTQ       $16, R8
+	JEQ         block13
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       X1, X2, X2
-	VPSHUFB     X2, X0, X2
-	VMOVSS      X2, (R13)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $4, R8
-	CMPQ        R8, R11
-	JCS         loop12
+	MOVQ        src_ptr+16(FP), R10
+	VBROADCASTSS data61<>(SB), X0
+	VPAND       (R10)(DI*1), X0, X1
+	VMOVUPS     data60<>(SB), X2
+	VPSHUFB     X1, X2, X1
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     X1, (R11)(DI*1)
+	ADDQ        $16, DI
 
 block13:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	TESTQ       $8, R8
+	JEQ         block14
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, BX
-	JEQ         done17
+	MOVQ        src_ptr+16(FP), R10
+	VMOVSD      (R10)(DI*1), X0
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       data62<>(SB), X0, X0
+	VMOVUPS     data60<>(SB), X2
+	VPSHUFB     X0, X2, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSD      X0, (R11)(DI*1)
+	ADDQ        $8, DI
 
 block14:
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        data53<>(SB), DI
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-
-loop15:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	TESTQ       $4, R8
+	JEQ         block15
 	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R13)
-	JLS         yield22
+	MOVQ        src_ptr+16(FP), R10
+	VMOVSS      (R10)(DI*1), X0
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       data62<>(SB), X0, X0
+	VMOVUPS     data60<>(SB), X2
+	VPSHUFB     X0, X2, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVSS      X0, (R11)(DI*1)
+	ADDQ        $4, DI
+
+block15:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	TESTQ       $2, R8
+	JEQ         block16
+	// memory.go:55: for i, c := range src {
+	MOVQ        src_ptr+16(FP), R10
+	VPBROADCASTW (R10)(DI*1), X0
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       data62<>(SB), X0, X0
+	VMOVUPS     data60<>(SB), X2
+	VPSHUFB     X0, X2, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VPEXTRW     $0, X0, (R11)(DI*1)
+	ADDQ        $2, DI
 
 block16:
-	CMPQ        R8, BX
-	JCC         done24
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R12)(R8*1), R10
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R10
-	MOVBLZX     (DI)(R10*1), R10
-	CMPQ        R8, SI
-	JCC         done23
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R10, (R9)(R8*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop15
+	CMPQ        DI, BX
+	JEQ         done20
 
-done17:
+block17:
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        data60<>(SB), R8
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+
+loop18:
+	// memory.go:55: for i, c := range src {
+	CMPQ        SP, 16(R12)
+	JLS         yield25
+
+block19:
+	CMPQ        DI, BX
+	JCC         done27
+	// memory.go:55: for i, c := range src {
+	MOVBLZX     (R10)(DI*1), R9
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	ANDL        $15, R9
+	MOVBLZX     (R8)(R9*1), R9
+	CMPQ        DI, SI
+	JCC         done26
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	MOVB        R9, (R11)(DI*1)
+	// memory.go:55: for i, c := range src {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop18
+
+done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block18:
-	XORL        R8, R8
-	JMP         block14
+block21:
+	XORL        DI, DI
+	JMP         block17
 
-rare19:
+rare22:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTSS data54<>(SB), Y0
-	VPAND       (R11), Y0, Y1
-	VBROADCASTF128 data53<>(SB), Y2
+	MOVQ        src_ptr+16(FP), R10
+	VBROADCASTSS data61<>(SB), Y0
+	VPAND       (R10), Y0, Y1
+	VBROADCASTF128 data60<>(SB), Y2
 	VPSHUFB     Y1, Y2, Y1
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y1, (R12)
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y1, (R11)
 	JMP         block1
 
-rare20:
+rare23:
 	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 24(SP)
+	MOVQ        DI, 0(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data53<>(SB), Y2
-	VBROADCASTSS data54<>(SB), Y0
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), R10
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VBROADCASTF128 data60<>(SB), Y2
+	VBROADCASTSS data61<>(SB), Y0
+	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), R8
 	JMP         loop2
 
-rare21:
+rare24:
 	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop5
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 24(SP)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop6
+	MOVQ        DI, 0(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTF128 data53<>(SB), Y2
-	VBROADCASTSS data54<>(SB), Y0
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), R10
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VBROADCASTF128 data60<>(SB), Y2
+	VBROADCASTSS data61<>(SB), Y0
+	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	JMP         loop5
+	MOVQ        8(SP), R8
+	JMP         loop6
 
-yield22:
-	MOVQ        R8, 0(SP)
+yield25:
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), DI
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        data53<>(SB), DI
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R13
-	JMP         block16
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        data60<>(SB), R8
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	JMP         block19
 
-done23:
+done26:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done27:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -4647,182 +4677,181 @@ TEXT ·lanesLowNibblesAVX512(SB), NOSPLIT, $24-56
 	JLE         done13
 	// memory.go:55: for i, c := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block10
 	// memory.go:55: for i, c := range src {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        src_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        src_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $63
-	JCS         block14
+	JCS         block10
 	// memory.go:55: for i, c := range src {
-	XORL        R8, R8
-	TESTQ       DI, DI
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	TESTQ       R8, R8
 	JLS         block9
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x100
+	CMPQ        R8, $0x100
 	JCS         block7
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0x800
+	CMPQ        R8, $0x800
 	JCS         block4
 	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	TESTQ       R8, R8
-	JNE         rare15
-	XORL        R8, R8
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         rare14
+	XORL        R9, R9
 
 block1:
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, $0xc00000
+	CMPQ        R8, $0xc00000
 	JCS         block4
 	// memory.go:55: for i, c := range src {
+	ADDQ        $63, DI
+	XORL        R10, R10
+	CMPQ        DI, $0x7f
+	SETCC       R10
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R8*1), R9
-	NEGQ        R9
-	ANDL        $63, R9
+	LEAQ        (R11)(R9*1), DI
+	NEGQ        DI
+	ANDL        $63, DI
 	XORL        R12, R12
-	TESTQ       R9, R9
+	TESTQ       DI, DI
 	SETEQ       R12
 	TESTB       R12, R10
 	JEQ         block4
 	// memory.go:55: for i, c := range src {
-	LEAQ        -320(DI), R9
+	LEAQ        -320(R8), DI
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data55<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
+	VMOVUPS     data63<>(SB), Z1
+	VBROADCASTSS data61<>(SB), Z0
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	CMPQ        DI, R12
+	CMOVQCS     DI, R12
 	PCALIGN     $64
 
 loop3:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R10)(R8*1), Z0, Z2
+	VPANDD      (R10)(R9*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R11)(R8*1)
+	VMOVNTPS    Z2, (R11)(R9*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $64, R8
-	CMPQ        R8, R12
+	ADDQ        $64, R9
+	CMPQ        R9, R12
 	JLS         loop3
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R9
-	JLS         rare16
+	CMPQ        R9, DI
+	JLS         rare15
 	// memory.go:55: for i, c := range src {
 	SFENCE
 
 block4:
 	// memory.go:55: for i, c := range src {
-	LEAQ        -256(DI), R9
+	LEAQ        -256(R8), DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data55<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
+	VMOVUPS     data63<>(SB), Z1
+	VBROADCASTSS data61<>(SB), Z0
 
 loop5:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	CMPQ        DI, R12
+	CMOVQCS     DI, R12
 	PCALIGN     $64
 
 loop6:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R10)(R8*1), Z0, Z2
+	VPANDD      (R10)(R9*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, (R11)(R8*1)
-	VPANDD      64(R10)(R8*1), Z0, Z2
+	VMOVUPS     Z2, (R11)(R9*1)
+	VPANDD      64(R10)(R9*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 64(R11)(R8*1)
-	VPANDD      128(R10)(R8*1), Z0, Z2
+	VMOVUPS     Z2, 64(R11)(R9*1)
+	VPANDD      128(R10)(R9*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 128(R11)(R8*1)
-	VPANDD      192(R10)(R8*1), Z0, Z2
+	VMOVUPS     Z2, 128(R11)(R9*1)
+	VPANDD      192(R10)(R9*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 192(R11)(R8*1)
+	VMOVUPS     Z2, 192(R11)(R9*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
+	ADDQ        $256, R9
+	CMPQ        R9, R12
 	JLS         loop6
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, R9
-	JLS         rare17
+	CMPQ        R9, DI
+	JLS         rare16
 
 block7:
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, DI
+	CMPQ        R9, R8
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data55<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
+	VMOVUPS     data63<>(SB), Z1
+	VBROADCASTSS data61<>(SB), Z0
 	MOVQ        $-1, R12
-	MOVL        $64, R9
+	MOVL        $64, DI
 
 loop8:
 	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
+	MOVQ        R8, R13
+	SUBQ        R9, R13
 	CMPQ        R13, $64
-	CMOVQCC     R9, R13
+	CMOVQCC     DI, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R10)(R8*1), K1, Z2
+	VMOVDQU8.Z  (R10)(R9*1), K1, Z2
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	VPANDD      Z0, Z2, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVDQU8    Z2, K1, (R11)(R8*1)
+	VMOVDQU8    Z2, K1, (R11)(R9*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        R13, R9
+	CMPQ        R9, R8
 	JCS         loop8
 
 block9:
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JEQ         done13
 
 block10:
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data53<>(SB), DI
+	LEAQ        data60<>(SB), DI
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 
 loop11:
 	// memory.go:55: for i, c := range src {
 	CMPQ        SP, 16(R12)
-	JLS         yield18
+	JLS         yield17
 
 block12:
-	CMPQ        R8, BX
-	JCC         done20
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R10)(R8*1), R9
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R9
-	MOVBLZX     (DI)(R9*1), R9
-	CMPQ        R8, SI
+	CMPQ        R9, BX
 	JCC         done19
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R9, (R11)(R8*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	MOVBLZX     (R10)(R9*1), R8
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	ANDL        $15, R8
+	MOVBLZX     (DI)(R8*1), R8
+	CMPQ        R9, SI
+	JCC         done18
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	MOVB        R8, (R11)(R9*1)
+	// memory.go:55: for i, c := range src {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop11
 
 done13:
@@ -4831,53 +4860,49 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R8, R8
-	JMP         block10
-
-rare15:
-	BZHIQ       R8, data56<>(SB), R9
-	KMOVQ       R9, K1
+rare14:
+	BZHIQ       R9, data64<>(SB), R10
+	KMOVQ       R10, K1
 	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R9
-	VMOVDQU8.Z  (R9), K1, Z0
+	MOVQ        src_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD.BCST data54<>(SB), Z0, Z0
-	VPERMB      data55<>(SB), Z0, Z0
+	VPANDD.BCST data61<>(SB), Z0, Z0
+	VPERMB      data63<>(SB), Z0, Z0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVDQU8    Z0, K1, (R11)
 	JMP         block1
+
+rare15:
+	// memory.go:55: for i, c := range src {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	MOVQ        R9, 0(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        R8, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VMOVUPS     data63<>(SB), Z1
+	VBROADCASTSS data61<>(SB), Z0
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), R8
+	JMP         loop2
 
 rare16:
 	// memory.go:55: for i, c := range src {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data55<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	JMP         loop2
-
-rare17:
-	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
 	JHI         loop5
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
@@ -4885,38 +4910,38 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VMOVUPS     data55<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
+	VMOVUPS     data63<>(SB), Z1
+	VBROADCASTSS data61<>(SB), Z0
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), R8
 	JMP         loop5
 
-yield18:
-	MOVQ        R8, 0(SP)
+yield17:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data53<>(SB), DI
+	LEAQ        data60<>(SB), DI
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	JMP         block12
 
-done19:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -4956,23 +4981,23 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       width_arg+32(FP), X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data57<>(SB), Y1
+	VMOVUPS     data65<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y3
 	VPMULUDQ    Y1, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data58<>(SB), Y4
+	VMOVUPS     data66<>(SB), Y4
 	VPMULUDQ    Y4, Y0, Y5
 	VPMULUDQ    Y4, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y5, Y4
-	VMOVUPS     data59<>(SB), Y5
+	VMOVUPS     data67<>(SB), Y5
 	VPMULUDQ    Y5, Y0, Y6
 	VPMULUDQ    Y5, Y3, Y5
 	VPSLLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y6, Y5
-	VMOVUPS     data60<>(SB), Y6
+	VMOVUPS     data68<>(SB), Y6
 	VPMULUDQ    Y6, Y0, Y0
 	VPMULUDQ    Y6, Y3, Y3
 	VPSLLQ      $32, Y3, Y3
@@ -5000,11 +5025,11 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       R8, X3
 	VPBROADCASTQ X3, Y3
-	VPXOR       data61<>(SB), Y3, Y3
+	VPXOR       data69<>(SB), Y3, Y3
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        width_arg+32(FP), R13
-	VPBROADCASTQ data62<>(SB), Y6
+	VPBROADCASTQ data70<>(SB), Y6
 	XORL        DI, DI
 
 loop1:
@@ -5075,7 +5100,7 @@ block3:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       width_arg+32(FP), X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data57<>(SB), Y1
+	VMOVUPS     data65<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y0
 	VPMULUDQ    Y1, Y0, Y0
@@ -5090,11 +5115,11 @@ block3:
 	CMOVQCC     R12, R11
 	VMOVQ       R11, X1
 	VPBROADCASTQ X1, Y1
-	VPXOR       data61<>(SB), Y1, Y1
+	VPXOR       data69<>(SB), Y1, Y1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
-	VPBROADCASTQ data62<>(SB), Y6
+	VPBROADCASTQ data70<>(SB), Y6
 
 loop4:
 	// memory.go:62: for i := range dst {
@@ -5183,9 +5208,9 @@ rare10:
 	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        width_arg+32(FP), R13
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data62<>(SB), Y6
+	VPBROADCASTQ data70<>(SB), Y6
 	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data57<>(SB), Y1
+	VMOVUPS     data65<>(SB), Y1
 	MOVQ        168(SP), DI
 	VMOVUPS     128(SP), Y3
 	VMOVUPS     96(SP), Y0
@@ -5200,12 +5225,12 @@ rare11:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       R8, X3
 	VPBROADCASTQ X3, Y3
-	VPXOR       data61<>(SB), Y3, Y3
+	VPXOR       data69<>(SB), Y3, Y3
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data62<>(SB), Y6
+	VPBROADCASTQ data70<>(SB), Y6
 	XORL        R8, R8
 
 loop12:
@@ -5285,9 +5310,9 @@ loop13:
 	MOVQ        matrix_ptr+16(FP), R12
 	MOVQ        width_arg+32(FP), R14
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data62<>(SB), Y6
+	VPBROADCASTQ data70<>(SB), Y6
 	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data57<>(SB), Y1
+	VMOVUPS     data65<>(SB), Y1
 	MOVQ        168(SP), R8
 	VMOVUPS     128(SP), Y3
 	MOVQ        184(SP), DI
@@ -5375,13 +5400,13 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z0
 	VXORPS      X1, X1, X1
-	VPMULLQ     data63<>(SB), Z0, Z1
+	VPMULLQ     data71<>(SB), Z0, Z1
 	VXORPS      X2, X2, X2
-	VPMULLQ     data64<>(SB), Z0, Z2
+	VPMULLQ     data72<>(SB), Z0, Z2
 	VXORPS      X3, X3, X3
-	VPMULLQ     data65<>(SB), Z0, Z3
+	VPMULLQ     data73<>(SB), Z0, Z3
 	VXORPS      X4, X4, X4
-	VPMULLQ     data66<>(SB), Z0, Z4
+	VPMULLQ     data74<>(SB), Z0, Z4
 	XORL        DI, DI
 	TESTQ       R9, R9
 	SETEQ       DI
@@ -5465,7 +5490,7 @@ block3:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z0
 	VXORPS      X1, X1, X1
-	VPMULLQ     data63<>(SB), Z0, Z1
+	VPMULLQ     data71<>(SB), Z0, Z1
 	XORL        SI, SI
 	TESTQ       R9, R9
 	SETEQ       SI
@@ -5736,7 +5761,7 @@ TEXT ·lanesScaleAllAVX2(SB), NOSPLIT, $64-48
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VINSERTF128 $1, X0, Y0, Y1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Y2
+	VBROADCASTSS data75<>(SB), Y2
 
 loop1:
 	// memory.go:69: for i := range v {
@@ -5781,7 +5806,7 @@ block3:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VINSERTF128 $1, X0, Y0, Y1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Y2
+	VBROADCASTSS data75<>(SB), Y2
 
 loop4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
@@ -5797,10 +5822,13 @@ loop4:
 
 block5:
 	// memory.go:69: for i := range v {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	// memory.go:69: for i := range v {
 	CMPQ        DI, BX
 	JEQ         done8
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), X1
+	VBROADCASTSS data75<>(SB), X1
 
 loop6:
 	// memory.go:69: for i := range v {
@@ -5848,7 +5876,7 @@ rare9:
 	MOVQ        v_len+8(FP), BX
 	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Y2
+	VBROADCASTSS data75<>(SB), Y2
 	MOVQ        48(SP), DI
 	VMOVUPS     0(SP), Y1
 	MOVQ        56(SP), SI
@@ -5868,7 +5896,7 @@ rare10:
 	MOVQ        (TLS), R9
 	MOVQ        48(SP), DI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), X1
+	VBROADCASTSS data75<>(SB), X1
 	VMOVUPS     32(SP), X0
 	JMP         loop6
 
@@ -5912,7 +5940,7 @@ block1:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Z2
+	VBROADCASTSS data75<>(SB), Z2
 
 loop2:
 	// memory.go:69: for i := range v {
@@ -5953,7 +5981,7 @@ block4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Z2
+	VBROADCASTSS data75<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $4, DI
 
@@ -5984,7 +6012,7 @@ block6:
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), X1
+	VBROADCASTSS data75<>(SB), X1
 
 loop7:
 	// memory.go:69: for i := range v {
@@ -6022,13 +6050,13 @@ rare10:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	MOVQ        SI, DI
 	SHLQ        $2, DI
-	BZHIQ       DI, data56<>(SB), DI
+	BZHIQ       DI, data64<>(SB), DI
 	KMOVQ       DI, K1
 	MOVQ        v_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z1
 	VSHUFF32X4  $0, Z0, Z0, Z2
 	VMULPS      Z2, Z1, Z1
-	VADDPS.BCST data67<>(SB), Z1, Z1
+	VADDPS.BCST data75<>(SB), Z1, Z1
 	VMOVDQU32   Z1, K1, (DI)
 	JMP         block1
 
@@ -6046,7 +6074,7 @@ rare11:
 	MOVQ        v_len+8(FP), BX
 	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), Z2
+	VBROADCASTSS data75<>(SB), Z2
 	MOVQ        80(SP), SI
 	VMOVUPS     0(SP), Z1
 	MOVQ        88(SP), DI
@@ -6066,7 +6094,7 @@ rare12:
 	MOVQ        (TLS), R9
 	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data67<>(SB), X1
+	VBROADCASTSS data75<>(SB), X1
 	VMOVUPS     64(SP), X0
 	JMP         loop7
 
@@ -6248,9 +6276,9 @@ block5:
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+16(FP), R11
-	VMOVUPS     data68<>(SB), Y2
-	VMOVUPS     data69<>(SB), Y1
-	VMOVUPS     data70<>(SB), Y0
+	VMOVUPS     data43<>(SB), Y2
+	VMOVUPS     data42<>(SB), Y1
+	VMOVUPS     data41<>(SB), Y0
 
 loop6:
 	// memory.go:76: for i := range v {
@@ -6426,12 +6454,12 @@ TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT, $24-56
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data45<>(SB), Z2
-	KMOVQ       data46<>(SB), K3
-	KMOVQ       data41<>(SB), K1
-	VMOVUPS     data47<>(SB), Z1
-	KMOVQ       data40<>(SB), K2
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	KMOVQ       data48<>(SB), K1
+	VMOVUPS     data54<>(SB), Z1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data55<>(SB), Z0
 
 loop1:
 	// memory.go:76: for i := range v {
@@ -6450,15 +6478,15 @@ loop2:
 	VMULPS      Z3, Z3, Z3
 	VMULPS      Z4, Z4, Z4
 	VMULPS      Z5, Z5, Z5
-	VPBLENDMB   Z4, Z3, K1, Z6
-	VPBLENDMB   Z5, Z6, K2, Z6
+	VBLENDMPS   Z4, Z3, K1, Z6
+	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
-	VPBLENDMB   Z3, Z4, K2, Z7
-	VPBLENDMB   Z5, Z7, K1, Z7
+	VBLENDMPS   Z3, Z4, K2, Z7
+	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
 	VADDPS      Z7, Z6, Z6
-	VPBLENDMB   Z3, Z4, K1, Z3
-	VPBLENDMB   Z3, Z5, K3, Z3
+	VBLENDMPS   Z3, Z4, K1, Z3
+	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
 	VADDPS      Z3, Z6, Z3
 	VMOVUPS     Z3, (R11)(R9*4)
@@ -6468,15 +6496,15 @@ loop2:
 	VMULPS      Z3, Z3, Z3
 	VMULPS      Z4, Z4, Z4
 	VMULPS      Z5, Z5, Z5
-	VPBLENDMB   Z4, Z3, K1, Z6
-	VPBLENDMB   Z5, Z6, K2, Z6
+	VBLENDMPS   Z4, Z3, K1, Z6
+	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
-	VPBLENDMB   Z3, Z4, K2, Z7
-	VPBLENDMB   Z5, Z7, K1, Z7
+	VBLENDMPS   Z3, Z4, K2, Z7
+	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
 	VADDPS      Z7, Z6, Z6
-	VPBLENDMB   Z3, Z4, K1, Z3
-	VPBLENDMB   Z3, Z5, K3, Z3
+	VBLENDMPS   Z3, Z4, K1, Z3
+	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
 	VADDPS      Z3, Z6, Z3
 	VMOVUPS     Z3, 64(R11)(R9*4)
@@ -6495,12 +6523,12 @@ block3:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VMOVUPS     data45<>(SB), Z2
-	KMOVQ       data46<>(SB), K3
-	KMOVQ       data41<>(SB), K1
-	VMOVUPS     data47<>(SB), Z1
-	KMOVQ       data40<>(SB), K2
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	KMOVQ       data48<>(SB), K1
+	VMOVUPS     data54<>(SB), Z1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data55<>(SB), Z0
 	MOVL        $16, R12
 
 loop4:
@@ -6522,15 +6550,15 @@ loop4:
 	VMULPS      Z3, Z3, Z3
 	VMULPS      Z4, Z4, Z4
 	VMULPS      Z5, Z5, Z5
-	VPBLENDMB   Z4, Z3, K1, Z6
-	VPBLENDMB   Z5, Z6, K2, Z6
+	VBLENDMPS   Z4, Z3, K1, Z6
+	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
-	VPBLENDMB   Z3, Z4, K2, Z7
-	VPBLENDMB   Z5, Z7, K1, Z7
+	VBLENDMPS   Z3, Z4, K2, Z7
+	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
 	VADDPS      Z7, Z6, Z6
-	VPBLENDMB   Z3, Z4, K1, Z3
-	VPBLENDMB   Z3, Z5, K3, Z3
+	VBLENDMPS   Z3, Z4, K1, Z3
+	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
 	VADDPS      Z3, Z6, Z3
 	BZHIQ       R13, R8, R14
@@ -6604,12 +6632,12 @@ rare10:
 	MOVQ        (TLS), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data45<>(SB), Z2
-	KMOVQ       data46<>(SB), K3
-	KMOVQ       data41<>(SB), K1
-	VMOVUPS     data47<>(SB), Z1
-	KMOVQ       data40<>(SB), K2
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	KMOVQ       data48<>(SB), K1
+	VMOVUPS     data54<>(SB), Z1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data55<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -6648,444 +6676,443 @@ done13:
 	RET
 
 // func lanesAddByEightsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT, $40-72
+TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT, $32-72
 	NO_LOCAL_POINTERS
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	CMPQ        dst_len+8(FP), $8
-	JLT         done13
+	JLT         done16
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -8(BX), SI
-	SHRQ        $3, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
-	SHRQ        $3, DI
-	ADDQ        $1, DI
+	XORL        BX, BX
 	CMPQ        a_len+24(FP), $8
-	JLT         block14
+	JLT         block13
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        a_len+24(FP), R8
-	LEAQ        -8(R8), R9
-	SHRQ        $3, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	SHRQ        $3, R10
-	ADDQ        $1, R10
 	CMPQ        b_len+40(FP), $8
-	JLT         block15
+	JLT         block13
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        b_len+40(FP), R11
-	LEAQ        -8(R11), R12
-	SHRQ        $3, R12
-	ADDQ        $1, R12
-	MOVQ        BX, R13
-	SHRQ        $3, R13
-	ADDQ        $1, R13
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, SI
-	CMOVQCS     R13, SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, DI
-	LEAQ        63(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block16
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, DI
-	LEAQ        63(DI), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
+	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	LEAQ        -1(BX), SI
+	CMPQ        SI, $63
 	JCS         block17
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ANDL        R12, R10
-	XORL        DI, DI
-	CMPQ        SI, $2
-	JCS         block9
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        b_ptr+32(FP), DI
+	SUBQ        DI, SI
+	LEAQ        -1(SI), DI
+	CMPQ        DI, $63
+	JCS         block18
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $8
-	JCS         block7
+	MOVQ        dst_len+8(FP), DI
+	LEAQ        -8(DI), R8
+	SHRQ        $3, R8
+	ADDQ        $1, R8
+	MOVQ        a_len+24(FP), R9
+	SHRQ        $3, R9
+	ADDQ        $1, R9
+	MOVQ        a_len+24(FP), R10
+	LEAQ        -8(R10), R11
+	SHRQ        $3, R11
+	ADDQ        $1, R11
+	MOVQ        b_len+40(FP), R12
+	SHRQ        $3, R12
+	ADDQ        $1, R12
+	MOVQ        b_len+40(FP), R13
+	LEAQ        -8(R13), R14
+	SHRQ        $3, R14
+	ADDQ        $1, R14
+	MOVQ        DI, CX
+	SHRQ        $3, CX
+	ADDQ        $1, CX
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, R8
+	CMOVQCS     CX, R8
+	CMPQ        R8, $2
+	JCS         block11
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $64
+	CMPQ        R8, $8
+	JCS         block8
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        R8, $64
 	JCS         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $5, DI
+	ADDQ        $63, BX
 	XORL        R9, R9
-	TESTQ       DI, DI
-	SETNE       R9
-	TESTB       R9, R10
-	JNE         rare18
-	XORL        DI, DI
+	CMPQ        BX, $0x7f
+	SETCC       R9
+	LEAQ        63(SI), BX
+	XORL        SI, SI
+	CMPQ        BX, $0x7f
+	SETCC       SI
+	ANDL        SI, R9
+	MOVQ        dst_ptr+0(FP), BX
+	NEGQ        BX
+	ANDL        $31, BX
+	SHRQ        $5, BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	SETNE       SI
+	TESTB       SI, R9
+	JNE         rare19
+	XORL        BX, BX
 
 block1:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        SI, $0x40000
-	JCS         block4
+	CMPQ        R8, $0x40000
+	JCS         block5
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R9*4), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	XORL        R12, R12
-	TESTQ       R9, R9
-	SETEQ       R12
-	TESTB       R12, R10
-	JEQ         block4
+	MOVQ        BX, SI
+	SHLQ        $3, SI
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(SI*4), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	XORL        R11, R11
+	TESTQ       SI, SI
+	SETEQ       R11
+	TESTB       R11, R9
+	JEQ         block5
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LEAQ        -10(SI), R9
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
+	LEAQ        -10(R8), SI
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
 
 loop2:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	MOVQ        BX, R14
+	ORQ         $0x3fff, R14
+	CMPQ        SI, R14
+	CMOVQCS     SI, R14
 	PCALIGN     $64
 
 loop3:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, AX
-	SHLQ        $5, AX
-	VMOVUPS     (R12)(AX*1), Y0
-	VMOVUPS     32(R12)(AX*1), Y1
-	VADDPS      (R14)(AX*1), Y0, Y0
-	VADDPS      32(R14)(AX*1), Y1, Y1
-	VMOVNTPS    Y0, (R13)(AX*1)
-	VMOVNTPS    Y1, 32(R13)(AX*1)
+	MOVQ        BX, CX
+	SHLQ        $5, CX
+	VMOVUPS     (R9)(CX*1), Y0
+	VMOVUPS     32(R9)(CX*1), Y1
+	VADDPS      (R11)(CX*1), Y0, Y0
+	VADDPS      32(R11)(CX*1), Y1, Y1
+	VMOVNTPS    Y0, (R12)(CX*1)
+	VMOVNTPS    Y1, 32(R12)(CX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, DI
-	CMPQ        DI, CX
+	ADDQ        $2, BX
+	CMPQ        BX, R14
 	JLS         loop3
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JLS         rare19
+	CMPQ        BX, SI
+	JLS         rare20
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	SFENCE
+	JMP         block5
 
 block4:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(SI), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
+	XORL        BX, BX
 
-loop5:
+block5:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
-	PCALIGN     $64
+	LEAQ        -8(R8), SI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
 
 loop6:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, AX
-	SHLQ        $5, AX
-	VMOVUPS     (R12)(AX*1), Y0
-	VMOVUPS     32(R12)(AX*1), Y1
-	VMOVUPS     32(R14)(AX*1), Y2
-	VADDPS      (R14)(AX*1), Y0, Y0
-	VMOVUPS     Y0, (R13)(AX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R13)(AX*1)
-	VMOVUPS     64(R12)(AX*1), Y0
-	VMOVUPS     96(R12)(AX*1), Y1
-	VMOVUPS     96(R14)(AX*1), Y2
-	VADDPS      64(R14)(AX*1), Y0, Y0
-	VMOVUPS     Y0, 64(R13)(AX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 96(R13)(AX*1)
-	VMOVUPS     128(R12)(AX*1), Y0
-	VMOVUPS     160(R12)(AX*1), Y1
-	VMOVUPS     160(R14)(AX*1), Y2
-	VADDPS      128(R14)(AX*1), Y0, Y0
-	VMOVUPS     Y0, 128(R13)(AX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 160(R13)(AX*1)
-	VMOVUPS     192(R12)(AX*1), Y0
-	VMOVUPS     224(R12)(AX*1), Y1
-	VMOVUPS     224(R14)(AX*1), Y2
-	VADDPS      192(R14)(AX*1), Y0, Y0
-	VMOVUPS     Y0, 192(R13)(AX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 224(R13)(AX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, DI
-	CMPQ        DI, CX
-	JLS         loop6
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JLS         rare20
+	MOVQ        BX, R14
+	ORQ         $0x3fff, R14
+	CMPQ        SI, R14
+	CMOVQCS     SI, R14
+	PCALIGN     $64
 
-block7:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -1(SI), R9
-	TESTB       R10, R10
-	CMOVQNE     SI, R9
-	CMPQ        DI, R9
-	JCC         block9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $-2, SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-
-loop8:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, SI
-	CMOVQCC     SI, DI
+loop7:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, R10
-	SHLQ        $5, R10
-	VMOVUPS     (R12)(R10*1), Y0
-	VMOVUPS     32(R12)(R10*1), Y1
-	VMOVUPS     32(R14)(R10*1), Y2
-	VADDPS      (R14)(R10*1), Y0, Y0
-	VMOVUPS     Y0, (R13)(R10*1)
+	MOVQ        BX, CX
+	SHLQ        $5, CX
+	VMOVUPS     (R9)(CX*1), Y0
+	VMOVUPS     32(R9)(CX*1), Y1
+	VMOVUPS     32(R11)(CX*1), Y2
+	VADDPS      (R11)(CX*1), Y0, Y0
+	VMOVUPS     Y0, (R12)(CX*1)
 	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R13)(R10*1)
+	VMOVUPS     Y0, 32(R12)(CX*1)
+	VMOVUPS     64(R9)(CX*1), Y0
+	VMOVUPS     96(R9)(CX*1), Y1
+	VMOVUPS     96(R11)(CX*1), Y2
+	VADDPS      64(R11)(CX*1), Y0, Y0
+	VMOVUPS     Y0, 64(R12)(CX*1)
+	VADDPS      Y2, Y1, Y0
+	VMOVUPS     Y0, 96(R12)(CX*1)
+	VMOVUPS     128(R9)(CX*1), Y0
+	VMOVUPS     160(R9)(CX*1), Y1
+	VMOVUPS     160(R11)(CX*1), Y2
+	VADDPS      128(R11)(CX*1), Y0, Y0
+	VMOVUPS     Y0, 128(R12)(CX*1)
+	VADDPS      Y2, Y1, Y0
+	VMOVUPS     Y0, 160(R12)(CX*1)
+	VMOVUPS     192(R9)(CX*1), Y0
+	VMOVUPS     224(R9)(CX*1), Y1
+	VMOVUPS     224(R11)(CX*1), Y2
+	VADDPS      192(R11)(CX*1), Y0, Y0
+	VMOVUPS     Y0, 192(R12)(CX*1)
+	VADDPS      Y2, Y1, Y0
+	VMOVUPS     Y0, 224(R12)(CX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, DI
-	CMPQ        DI, R9
-	JCS         loop8
+	ADDQ        $8, BX
+	CMPQ        BX, R14
+	JLS         loop7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        BX, SI
+	JHI         block9
+	JMP         rare21
+
+block8:
+	XORL        BX, BX
 
 block9:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, SI
-	SHLQ        $3, SI
-	ADDQ        $-1, DI
-	SHLQ        $3, DI
-	ADDQ        $16, DI
-	CMPQ        DI, BX
-	JGT         done13
-
-block10:
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-
-loop11:
+	MOVQ        R8, SI
+	SUBQ        BX, SI
+	CMPQ        SI, $2
+	JCS         block12
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
+	LEAQ        -2(R8), SI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
+
+loop10:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        BX, R14
+	SHLQ        $5, R14
+	VMOVUPS     (R9)(R14*1), Y0
+	VMOVUPS     32(R9)(R14*1), Y1
+	VMOVUPS     32(R11)(R14*1), Y2
+	VADDPS      (R11)(R14*1), Y0, Y0
+	VMOVUPS     Y0, (R12)(R14*1)
+	VADDPS      Y2, Y1, Y0
+	VMOVUPS     Y0, 32(R12)(R14*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        $2, BX
+	CMPQ        BX, SI
+	JLS         loop10
+	JMP         block12
+
+block11:
+	XORL        BX, BX
+
+block12:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SUBQ        BX, R8
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -1(BX), SI
+	SHLQ        $3, SI
+	ADDQ        $16, SI
+	CMPQ        SI, DI
+	JGT         done16
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SHLQ        $3, BX
+
+block13:
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
+
+loop14:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        BX, SI
+	ORQ         $0x3fff, SI
+	CMPQ        DI, SI
+	CMOVQLT     DI, SI
 	PCALIGN     $64
 
-loop12:
+loop15:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        SI, R8
-	JHI         done27
+	CMPQ        BX, R10
+	JHI         done28
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R8, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done26
+	MOVQ        R10, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $8
+	JLT         done27
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R12)(SI*4), Y0
-	CMPQ        SI, R11
-	JHI         done25
+	VMOVUPS     (R9)(BX*4), Y0
+	CMPQ        BX, R13
+	JHI         done26
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R11, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done24
+	MOVQ        R13, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $8
+	JLT         done25
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R14)(SI*4), Y0, Y0
-	CMPQ        SI, BX
-	JHI         done23
+	VADDPS      (R11)(BX*4), Y0, Y0
+	CMPQ        BX, DI
+	JHI         done24
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done22
+	MOVQ        DI, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $8
+	JLT         done23
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (R13)(SI*4)
+	VMOVUPS     Y0, (R12)(BX*4)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(SI), R9
-	ADDQ        $8, SI
-	CMPQ        R9, DI
-	JLE         loop12
+	LEAQ        16(BX), R8
+	ADDQ        $8, BX
+	CMPQ        R8, SI
+	JLE         loop15
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLE         rare21
+	CMPQ        R8, DI
+	JLE         rare22
 
-done13:
+done16:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        SI, SI
-	JMP         block10
-
-block15:
-	XORL        SI, SI
-	JMP         block10
-
-block16:
-	XORL        SI, SI
-	JMP         block10
-
 block17:
-	XORL        SI, SI
-	JMP         block10
+	XORL        BX, BX
+	JMP         block13
 
-rare18:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     (R9), Y0
-	VMOVUPS     32(R9), Y1
-	MOVQ        b_ptr+32(FP), R12
-	VMOVUPS     32(R12), Y2
-	VADDPS      (R12), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R13)
-	JMP         block1
+block18:
+	XORL        BX, BX
+	JMP         block13
 
 rare19:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop2
-	MOVQ        DI, 24(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), CX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        24(SP), DI
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), SI
-	JMP         loop2
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        a_ptr+16(FP), SI
+	VMOVUPS     (SI), Y0
+	VMOVUPS     32(SI), Y1
+	MOVQ        b_ptr+32(FP), R11
+	VMOVUPS     32(R11), Y2
+	VADDPS      (R11), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, (R12)
+	VADDPS      Y2, Y1, Y0
+	VMOVUPS     Y0, 32(R12)
+	JMP         block1
 
 rare20:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop5
-	MOVQ        DI, 24(SP)
-	MOVQ        R9, 32(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop2
+	MOVQ        BX, 16(SP)
+	MOVQ        SI, 24(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), CX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        24(SP), DI
-	MOVQ        32(SP), R9
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), SI
-	JMP         loop5
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        16(SP), BX
+	MOVQ        24(SP), SI
+	MOVQ        8(SP), R8
+	JMP         loop2
 
 rare21:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop11
-	MOVQ        SI, 0(SP)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop6
+	MOVQ        BX, 16(SP)
+	MOVQ        SI, 24(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), CX
-	MOVQ        0(SP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R12
-	JMP         loop11
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        16(SP), BX
+	MOVQ        24(SP), SI
+	MOVQ        8(SP), R8
+	JMP         loop6
 
-done22:
-	MOVL        $3, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
+rare22:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop14
+	MOVQ        BX, 0(SP)
 	VZEROUPPER
-	RET
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), R14
+	MOVQ        0(SP), BX
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R11
+	MOVQ        a_ptr+16(FP), R9
+	JMP         loop14
 
 done23:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
+	MOVL        $3, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVL        $8, BX
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done24:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        BX, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done25:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done26:
 	MOVL        $2, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R8, r1+56(FP)
 	MOVL        $8, BX
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        BX, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
 done27:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        BX, r1+56(FP)
+	MOVQ        R10, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -7096,265 +7123,267 @@ TEXT ·lanesAddByEightsAVX512(SB), NOSPLIT, $32-72
 	CMPQ        dst_len+8(FP), $8
 	JLT         done13
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -8(BX), SI
-	SHRQ        $3, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
-	SHRQ        $3, DI
-	ADDQ        $1, DI
+	XORL        R9, R9
 	CMPQ        a_len+24(FP), $8
-	JLT         block14
+	JLT         block10
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        a_len+24(FP), R8
-	LEAQ        -8(R8), R9
+	CMPQ        b_len+40(FP), $8
+	JLT         block10
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	LEAQ        -1(BX), SI
+	CMPQ        SI, $63
+	JCS         block10
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        b_ptr+32(FP), DI
+	SUBQ        DI, SI
+	LEAQ        -1(SI), DI
+	CMPQ        DI, $63
+	JCS         block10
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_len+8(FP), DI
+	LEAQ        -8(DI), R8
+	SHRQ        $3, R8
+	ADDQ        $1, R8
+	MOVQ        a_len+24(FP), R9
 	SHRQ        $3, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	SHRQ        $3, R10
-	ADDQ        $1, R10
-	CMPQ        b_len+40(FP), $8
-	JLT         block15
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        b_len+40(FP), R11
-	LEAQ        -8(R11), R12
+	MOVQ        a_len+24(FP), R10
+	LEAQ        -8(R10), R11
+	SHRQ        $3, R11
+	ADDQ        $1, R11
+	MOVQ        b_len+40(FP), R12
 	SHRQ        $3, R12
 	ADDQ        $1, R12
-	MOVQ        BX, R13
-	SHRQ        $3, R13
-	ADDQ        $1, R13
-	CMPQ        SI, DI
-	CMOVQCS     SI, DI
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, SI
-	CMOVQCS     R13, SI
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, DI
-	LEAQ        63(DI), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block16
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, DI
-	LEAQ        63(DI), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	ADDQ        $-1, DI
-	CMPQ        DI, $63
-	JCS         block17
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ANDL        R12, R10
-	XORL        DI, DI
-	TESTQ       SI, SI
+	MOVQ        b_len+40(FP), R13
+	LEAQ        -8(R13), R14
+	SHRQ        $3, R14
+	ADDQ        $1, R14
+	MOVQ        DI, CX
+	SHRQ        $3, CX
+	ADDQ        $1, CX
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, R8
+	CMOVQCS     CX, R8
+	XORL        R9, R9
+	TESTQ       R8, R8
 	JLS         block9
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $8
+	CMPQ        R8, $8
 	JCS         block7
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $64
+	CMPQ        R8, $64
 	JCS         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	SHRQ        $5, DI
-	TESTQ       DI, DI
-	JNE         rare18
-	XORL        DI, DI
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $5, R9
+	TESTQ       R9, R9
+	JNE         rare14
+	XORL        R9, R9
 
 block1:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, $0x40000
+	CMPQ        R8, $0x40000
 	JCS         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R9*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	XORL        R12, R12
-	TESTQ       R9, R9
-	SETEQ       R12
-	TESTB       R12, R10
+	ADDQ        $63, BX
+	XORL        R11, R11
+	CMPQ        BX, $0x7f
+	SETCC       R11
+	LEAQ        63(SI), BX
+	XORL        SI, SI
+	CMPQ        BX, $0x7f
+	SETCC       SI
+	ANDL        SI, R11
+	MOVQ        R9, BX
+	SHLQ        $3, BX
+	MOVQ        dst_ptr+0(FP), R14
+	LEAQ        (R14)(BX*4), BX
+	NEGQ        BX
+	ANDL        $63, BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	SETEQ       SI
+	TESTB       SI, R11
 	JEQ         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -10(SI), R9
+	LEAQ        -10(R8), BX
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        a_ptr+16(FP), R11
 
 loop2:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+	MOVQ        R9, SI
+	ORQ         $0x3fff, SI
+	CMPQ        BX, SI
+	CMOVQCS     BX, SI
 	PCALIGN     $64
 
 loop3:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, CX
+	MOVQ        R9, CX
 	SHLQ        $5, CX
-	VMOVUPS     (R10)(CX*1), Z0
+	VMOVUPS     (R11)(CX*1), Z0
 	VADDPS      (R12)(CX*1), Z0, Z0
-	VMOVNTPS    Z0, (R13)(CX*1)
+	VMOVNTPS    Z0, (R14)(CX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, DI
-	CMPQ        DI, R14
+	ADDQ        $2, R9
+	CMPQ        R9, SI
 	JLS         loop3
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JLS         rare19
+	CMPQ        R9, BX
+	JLS         rare15
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	SFENCE
 
 block4:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(SI), R9
-	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        -8(R8), BX
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        a_ptr+16(FP), R11
 
 loop5:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+	MOVQ        R9, SI
+	ORQ         $0x3fff, SI
+	CMPQ        BX, SI
+	CMOVQCS     BX, SI
 	PCALIGN     $64
 
 loop6:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, CX
+	MOVQ        R9, CX
 	SHLQ        $5, CX
-	VMOVUPS     (R10)(CX*1), Z0
+	VMOVUPS     (R11)(CX*1), Z0
 	VADDPS      (R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, (R13)(CX*1)
-	VMOVUPS     64(R10)(CX*1), Z0
+	VMOVUPS     Z0, (R14)(CX*1)
+	VMOVUPS     64(R11)(CX*1), Z0
 	VADDPS      64(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 64(R13)(CX*1)
-	VMOVUPS     128(R10)(CX*1), Z0
+	VMOVUPS     Z0, 64(R14)(CX*1)
+	VMOVUPS     128(R11)(CX*1), Z0
 	VADDPS      128(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 128(R13)(CX*1)
-	VMOVUPS     192(R10)(CX*1), Z0
+	VMOVUPS     Z0, 128(R14)(CX*1)
+	VMOVUPS     192(R11)(CX*1), Z0
 	VADDPS      192(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 192(R13)(CX*1)
+	VMOVUPS     Z0, 192(R14)(CX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, DI
-	CMPQ        DI, R14
+	ADDQ        $8, R9
+	CMPQ        R9, SI
 	JLS         loop6
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, R9
-	JLS         rare20
+	CMPQ        R9, BX
+	JLS         rare16
 
 block7:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        DI, SI
+	CMPQ        R9, R8
 	JCC         block9
-	MOVL        $2, R9
-	MOVQ        dst_ptr+0(FP), R13
+	MOVL        $2, BX
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        $-1, R14
+	MOVQ        a_ptr+16(FP), R11
+	MOVQ        $-1, SI
 
 loop8:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, CX
-	SUBQ        DI, CX
+	MOVQ        R8, CX
+	SUBQ        R9, CX
 	CMPQ        CX, $2
-	CMOVQCC     R9, CX
+	CMOVQCC     BX, CX
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	MOVQ        CX, AX
 	SHLQ        $3, AX
-	MOVQ        DI, DX
+	MOVQ        R9, DX
 	SHLQ        $5, DX
-	BZHIQ       AX, R14, AX
+	BZHIQ       AX, SI, AX
 	KMOVQ       AX, K1
-	VMOVDQU32.Z (R10)(DX*1), K1, Z0
+	VMOVDQU32.Z (R11)(DX*1), K1, Z0
 	VMOVDQU32.Z (R12)(DX*1), K1, Z1
 	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (R13)(DX*1)
+	VMOVDQU32   Z0, K1, (R14)(DX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        CX, DI
-	CMPQ        DI, SI
+	ADDQ        CX, R9
+	CMPQ        R9, R8
 	JCS         loop8
 
 block9:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        DI, SI
-	SHLQ        $3, SI
-	ADDQ        $-1, DI
-	SHLQ        $3, DI
-	ADDQ        $16, DI
-	CMPQ        DI, BX
+	LEAQ        -1(R9), BX
+	SHLQ        $3, BX
+	ADDQ        $16, BX
+	CMPQ        BX, DI
 	JGT         done13
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SHLQ        $3, R9
 
 block10:
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        a_ptr+16(FP), R11
 
 loop11:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        SI, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
+	MOVQ        R9, BX
+	ORQ         $0x3fff, BX
+	CMPQ        DI, BX
+	CMOVQLT     DI, BX
 	PCALIGN     $64
 
 loop12:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        SI, R8
-	JHI         done27
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R8, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done26
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R10)(SI*4), Y0
-	CMPQ        SI, R11
-	JHI         done25
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R11, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
-	JLT         done24
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R12)(SI*4), Y0, Y0
-	CMPQ        SI, BX
+	CMPQ        R9, R10
 	JHI         done23
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $8
+	MOVQ        R10, SI
+	SUBQ        R9, SI
+	CMPQ        SI, $8
 	JLT         done22
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (R13)(SI*4)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(SI), R9
-	ADDQ        $8, SI
+	VMOVUPS     (R11)(R9*4), Y0
+	CMPQ        R9, R13
+	JHI         done21
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        R13, SI
+	SUBQ        R9, SI
+	CMPQ        SI, $8
+	JLT         done20
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VADDPS      (R12)(R9*4), Y0, Y0
 	CMPQ        R9, DI
+	JHI         done19
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        DI, SI
+	SUBQ        R9, SI
+	CMPQ        SI, $8
+	JLT         done18
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VMOVUPS     Y0, (R14)(R9*4)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        16(R9), SI
+	ADDQ        $8, R9
+	CMPQ        SI, BX
 	JLE         loop12
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLE         rare21
+	CMPQ        SI, DI
+	JLE         rare17
 
 done13:
 	XORL        BX, BX
@@ -7362,278 +7391,236 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        SI, SI
-	JMP         block10
-
-block15:
-	XORL        SI, SI
-	JMP         block10
-
-block16:
-	XORL        SI, SI
-	JMP         block10
-
-block17:
-	XORL        SI, SI
-	JMP         block10
-
-rare18:
+rare14:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, R9
-	SHLQ        $3, R9
-	BZHIQ       R9, data56<>(SB), R9
-	KMOVQ       R9, K1
-	MOVQ        a_ptr+16(FP), R9
-	VMOVDQU32.Z (R9), K1, Z0
+	MOVQ        R9, R11
+	SHLQ        $3, R11
+	BZHIQ       R11, data64<>(SB), R11
+	KMOVQ       R11, K1
+	MOVQ        a_ptr+16(FP), R11
+	VMOVDQU32.Z (R11), K1, Z0
 	MOVQ        b_ptr+32(FP), R12
 	VMOVDQU32.Z (R12), K1, Z1
 	VADDPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVDQU32   Z0, K1, (R13)
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVDQU32   Z0, K1, (R14)
 	JMP         block1
 
-rare19:
+rare15:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
 	JHI         loop2
-	MOVQ        DI, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        BX, 24(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), SI
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        8(SP), SI
+	MOVQ        a_ptr+16(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), BX
+	MOVQ        8(SP), R8
 	JMP         loop2
 
-rare20:
+rare16:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
 	JHI         loop5
-	MOVQ        DI, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        BX, 24(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), SI
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        8(SP), SI
+	MOVQ        a_ptr+16(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), BX
+	MOVQ        8(SP), R8
 	JMP         loop5
 
-rare21:
+rare17:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
 	JHI         loop11
-	MOVQ        SI, 0(SP)
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R8
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), SI
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        a_len+24(FP), R10
+	MOVQ        b_len+40(FP), R13
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        (TLS), SI
+	MOVQ        0(SP), R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        a_ptr+16(FP), R11
 	JMP         loop11
 
-done22:
+done18:
 	MOVL        $3, BX
 	MOVQ        BX, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done20:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done21:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done22:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
 	MOVL        $8, BX
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done23:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done24:
-	MOVL        $2, BX
+	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done25:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done26:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done27:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        R10, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesComplexProductsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $40-72
+TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $32-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        dst_len+8(FP), $1
 	JLE         done11
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -1(BX), SI
-	ADDQ        $-1, SI
-	SHRQ        $1, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
+	MOVQ        a_len+24(FP), BX
+	XORL        R9, R9
+	TESTQ       BX, BX
+	JLS         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        BX, $1
+	JLS         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        b_len+40(FP), SI
+	TESTQ       SI, SI
+	JLS         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        SI, $1
+	JLS         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block12
+	JLS         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $63
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	XORL        R9, R9
+	TESTB       R10, R10
+	JEQ         block8
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $63
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	XORL        R9, R9
+	TESTB       R10, R10
+	JEQ         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	LEAQ        -1(DI), R8
+	ADDQ        $-1, R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	CMPQ        DI, $1
-	JLS         block13
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -2(DI), R9
+	LEAQ        -2(BX), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block14
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block15
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       BX, BX
-	JLS         block16
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(BX), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	LEAQ        -2(BX), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
 	CMPQ        R8, R9
 	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        a_ptr+16(FP), R8
-	SUBQ        R8, SI
-	LEAQ        63(SI), R8
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
 	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	SETCC       R9
-	LEAQ        -1(SI), R8
-	XORL        R11, R11
-	CMPQ        R8, $63
-	SETCC       R11
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETEQ       R8
-	ORL         R8, R11
-	XORL        SI, SI
-	TESTB       R11, R11
-	JEQ         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        b_ptr+32(FP), R8
-	SUBQ        R8, SI
-	LEAQ        63(SI), R8
-	XORL        R11, R11
-	CMPQ        R8, $0x7f
-	SETCC       R11
-	LEAQ        -1(SI), R8
-	XORL        R12, R12
-	CMPQ        R8, $63
-	SETCC       R12
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETEQ       R8
-	ORL         R8, R12
-	XORL        SI, SI
-	TESTB       R12, R12
-	JEQ         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ANDL        R11, R9
-	XORL        R8, R8
-	CMPQ        R14, $4
-	JCS         block7
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R14, $8
+	CMPQ        R11, $8
 	JCS         block5
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R14, $32
+	CMPQ        R11, $32
 	JCS         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -32(R14), SI
+	LEAQ        -32(R11), R8
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	VPBROADCASTQ data71<>(SB), Y0
+	MOVQ        a_ptr+16(FP), R10
+	VPBROADCASTQ data76<>(SB), Y0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R8, R14
+	CMOVQCS     R8, R14
 	PCALIGN     $64
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R11)(R8*8), Y1
-	VMOVUPS     32(R11)(R8*8), Y2
-	VMOVUPS     (R12)(R8*8), Y3
-	VMOVUPS     32(R12)(R8*8), Y4
+	VMOVUPS     (R10)(R9*8), Y1
+	VMOVUPS     32(R10)(R9*8), Y2
+	VMOVUPS     (R12)(R9*8), Y3
+	VMOVUPS     32(R12)(R9*8), Y4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Y1, Y5
 	VPERMILPS   $0xa0, Y2, Y6
@@ -7649,14 +7636,14 @@ loop2:
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y1, Y5, Y1
-	VMOVUPS     Y1, (R13)(R8*8)
+	VMOVUPS     Y1, (R13)(R9*8)
 	VADDPS      Y2, Y6, Y1
-	VMOVUPS     Y1, 32(R13)(R8*8)
+	VMOVUPS     Y1, 32(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     64(R11)(R8*8), Y1
-	VMOVUPS     96(R11)(R8*8), Y2
-	VMOVUPS     64(R12)(R8*8), Y3
-	VMOVUPS     96(R12)(R8*8), Y4
+	VMOVUPS     64(R10)(R9*8), Y1
+	VMOVUPS     96(R10)(R9*8), Y2
+	VMOVUPS     64(R12)(R9*8), Y3
+	VMOVUPS     96(R12)(R9*8), Y4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Y1, Y5
 	VPERMILPS   $0xa0, Y2, Y6
@@ -7672,14 +7659,14 @@ loop2:
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y1, Y5, Y1
-	VMOVUPS     Y1, 64(R13)(R8*8)
+	VMOVUPS     Y1, 64(R13)(R9*8)
 	VADDPS      Y2, Y6, Y1
-	VMOVUPS     Y1, 96(R13)(R8*8)
+	VMOVUPS     Y1, 96(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R11)(R8*8), Y1
-	VMOVUPS     160(R11)(R8*8), Y2
-	VMOVUPS     128(R12)(R8*8), Y3
-	VMOVUPS     160(R12)(R8*8), Y4
+	VMOVUPS     128(R10)(R9*8), Y1
+	VMOVUPS     160(R10)(R9*8), Y2
+	VMOVUPS     128(R12)(R9*8), Y3
+	VMOVUPS     160(R12)(R9*8), Y4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Y1, Y5
 	VPERMILPS   $0xa0, Y2, Y6
@@ -7695,14 +7682,14 @@ loop2:
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y1, Y5, Y1
-	VMOVUPS     Y1, 128(R13)(R8*8)
+	VMOVUPS     Y1, 128(R13)(R9*8)
 	VADDPS      Y2, Y6, Y1
-	VMOVUPS     Y1, 160(R13)(R8*8)
+	VMOVUPS     Y1, 160(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     192(R11)(R8*8), Y1
-	VMOVUPS     224(R11)(R8*8), Y2
-	VMOVUPS     192(R12)(R8*8), Y3
-	VMOVUPS     224(R12)(R8*8), Y4
+	VMOVUPS     192(R10)(R9*8), Y1
+	VMOVUPS     224(R10)(R9*8), Y2
+	VMOVUPS     192(R12)(R9*8), Y3
+	VMOVUPS     224(R12)(R9*8), Y4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Y1, Y5
 	VPERMILPS   $0xa0, Y2, Y6
@@ -7718,40 +7705,36 @@ loop2:
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y1, Y5, Y1
-	VMOVUPS     Y1, 192(R13)(R8*8)
+	VMOVUPS     Y1, 192(R13)(R9*8)
 	VADDPS      Y2, Y6, Y1
-	VMOVUPS     Y1, 224(R13)(R8*8)
+	VMOVUPS     Y1, 224(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $32, R8
-	CMPQ        R8, CX
+	ADDQ        $32, R9
+	CMPQ        R9, R14
 	JLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R8, SI
-	JLS         rare17
+	CMPQ        R9, R8
+	JLS         rare12
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -7(R14), SI
-	TESTB       R9, R9
-	CMOVQNE     R14, SI
-	CMPQ        R8, SI
-	JCC         block5
+	MOVQ        R11, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
+	JCS         block5
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -8(R14), R11
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data71<>(SB), Y0
+	LEAQ        -8(R11), R8
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	VPBROADCASTQ data76<>(SB), Y0
 
 loop4:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R8, R11
-	CMOVQCC     R11, R8
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R12)(R8*8), Y1
-	VMOVUPS     32(R12)(R8*8), Y2
-	VMOVUPS     (R13)(R8*8), Y3
-	VMOVUPS     32(R13)(R8*8), Y4
+	VMOVUPS     (R10)(R9*8), Y1
+	VMOVUPS     32(R10)(R9*8), Y2
+	VMOVUPS     (R12)(R9*8), Y3
+	VMOVUPS     32(R12)(R9*8), Y4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Y1, Y5
 	VPERMILPS   $0xa0, Y2, Y6
@@ -7767,93 +7750,104 @@ loop4:
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y1, Y5, Y1
-	VMOVUPS     Y1, (CX)(R8*8)
+	VMOVUPS     Y1, (R13)(R9*8)
 	VADDPS      Y2, Y6, Y1
-	VMOVUPS     Y1, 32(CX)(R8*8)
+	VMOVUPS     Y1, 32(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JCS         loop4
+	ADDQ        $8, R9
+	CMPQ        R9, R8
+	JLS         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R14, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
-	JCS         block7
+	SUBQ        R9, R11
+	TESTQ       R11, R11
+	JEQ         block7
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -4(R14), SI
-	LEAQ        -3(R14), R11
-	TESTB       R9, R9
-	CMOVQNE     R14, R11
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data71<>(SB), Y0
-
-loop6:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R8, SI
-	CMOVQCC     SI, R8
+	TESTQ       $4, R11
+	JEQ         block6
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R12)(R8*8), Y1
-	VMOVUPS     (R13)(R8*8), Y2
+	MOVQ        a_ptr+16(FP), R10
+	VMOVUPS     (R10)(R9*8), Y0
+	MOVQ        b_ptr+32(FP), R12
+	VMOVUPS     (R12)(R9*8), Y1
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y3
-	VMULPS      Y2, Y3, Y3
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y2, Y1, Y1
-	VPXOR       Y0, Y1, Y1
+	VPERMILPS   $0xa0, Y0, Y2
+	VMULPS      Y1, Y2, Y2
+	VPERMILPS   $0xf5, Y0, Y0
+	VPERMILPS   $0xb1, Y1, Y1
+	VMULPS      Y1, Y0, Y0
+	VPXOR       data77<>(SB), Y0, Y0
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, (CX)(R8*8)
+	VADDPS      Y0, Y2, Y0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y0, (R13)(R9*8)
+	ADDQ        $4, R9
+
+block6:
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	TESTQ       $2, R11
+	JEQ         block7
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ        a_ptr+16(FP), R10
+	VMOVUPS     (R10)(R9*8), X0
+	MOVQ        b_ptr+32(FP), R12
+	VMOVUPS     (R12)(R9*8), X1
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $4, R8
-	CMPQ        R8, R11
-	JCS         loop6
+	VPERMILPS   $0xa0, X0, X2
+	VMULPS      X1, X2, X2
+	VPERMILPS   $0xf5, X0, X0
+	VPERMILPS   $0xb1, X1, X1
+	VMULPS      X1, X0, X0
+	VPXOR       data78<>(SB), X0, X0
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VADDPS      X0, X2, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     X0, (R13)(R9*8)
+	ADDQ        $2, R9
 
 block7:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R8, SI
-	SHLQ        $1, SI
-	ADDQ        $-1, R8
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	LEAQ        -1(R9), R8
 	SHLQ        $1, R8
 	ADDQ        $3, R8
-	CMPQ        R8, BX
+	CMPQ        R8, DI
 	JGE         done11
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	SHLQ        $1, R9
 
 block8:
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R8
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
 
 loop9:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(R8)
-	JLS         yield18
+	CMPQ        SP, 16(R14)
+	JLS         yield13
 
 block10:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        SI, DI
-	JCC         done24
+	CMPQ        R9, BX
+	JCC         done19
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R12)(SI*4), X0
-	LEAQ        1(SI), R9
-	CMPQ        R9, DI
-	JCC         done23
+	VMOVSS      (R10)(R9*4), X0
+	LEAQ        1(R9), R8
+	CMPQ        R8, BX
+	JCC         done18
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R12)(SI*4), X1
-	CMPQ        SI, R10
-	JCC         done22
+	VMOVSS      4(R10)(R9*4), X1
+	CMPQ        R9, SI
+	JCC         done17
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R13)(SI*4), X2
-	CMPQ        R9, R10
-	JCC         done21
+	VMOVSS      (R12)(R9*4), X2
+	CMPQ        R8, SI
+	JCC         done16
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R13)(SI*4), X3
+	VMOVSS      4(R12)(R9*4), X3
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMULSS      X2, X0, X4
 	VMULSS      X3, X1, X5
@@ -7861,18 +7855,18 @@ block10:
 	VMULSS      X3, X0, X0
 	VMULSS      X2, X1, X1
 	VADDSS      X1, X0, X0
-	CMPQ        SI, BX
-	JCC         done20
+	CMPQ        R9, DI
+	JCC         done15
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (CX)(SI*4)
-	CMPQ        R9, BX
-	JCC         done19
+	VMOVSS      X4, (R13)(R9*4)
+	CMPQ        R8, DI
+	JCC         done14
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(CX)(SI*4)
+	VMOVSS      X0, 4(R13)(R9*4)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(SI), R9
-	ADDQ        $2, SI
-	CMPQ        R9, BX
+	LEAQ        3(R9), R8
+	ADDQ        $2, R9
+	CMPQ        R8, DI
 	JLT         loop9
 
 done11:
@@ -7881,110 +7875,88 @@ done11:
 	VZEROUPPER
 	RET
 
-block12:
-	XORL        SI, SI
-	JMP         block8
-
-block13:
-	XORL        SI, SI
-	JMP         block8
-
-block14:
-	XORL        SI, SI
-	JMP         block8
-
-block15:
-	XORL        SI, SI
-	JMP         block8
-
-block16:
-	XORL        SI, SI
-	JMP         block8
-
-rare17:
+rare12:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop1
-	MOVQ        R8, 24(SP)
-	MOVQ        SI, 32(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        R14, 8(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        R11, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_len+8(FP), BX
+	MOVQ        a_len+24(FP), BX
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), CX
-	VPBROADCASTQ data71<>(SB), Y0
-	MOVQ        24(SP), R8
-	MOVQ        32(SP), SI
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	VPBROADCASTQ data76<>(SB), Y0
 	MOVQ        16(SP), R9
-	MOVQ        8(SP), R14
+	MOVQ        24(SP), R8
+	MOVQ        8(SP), R11
 	JMP         loop1
 
-yield18:
-	MOVQ        SI, 0(SP)
+yield13:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), R8
+	MOVQ        0(SP), R9
+	MOVQ        a_len+24(FP), BX
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
 	JMP         block10
+
+done14:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done15:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done17:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
 
 done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done23:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done24:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -7995,115 +7967,101 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT, $32-72
 	CMPQ        dst_len+8(FP), $1
 	JLE         done9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_len+8(FP), BX
-	LEAQ        -1(BX), SI
-	ADDQ        $-1, SI
-	SHRQ        $1, SI
-	ADDQ        $1, SI
-	MOVQ        a_len+24(FP), DI
+	MOVQ        a_len+24(FP), BX
+	XORL        R9, R9
+	TESTQ       BX, BX
+	JLS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        BX, $1
+	JLS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        b_len+40(FP), SI
+	TESTQ       SI, SI
+	JLS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        SI, $1
+	JLS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block10
+	JLS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	XORL        R9, R9
+	TESTB       R10, R10
+	JEQ         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	XORL        R9, R9
+	TESTB       R10, R10
+	JEQ         block6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	LEAQ        -1(DI), R8
+	ADDQ        $-1, R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	CMPQ        DI, $1
-	JLS         block11
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -2(DI), R9
+	LEAQ        -2(BX), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block13
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       BX, BX
-	JLS         block14
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(BX), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	LEAQ        -2(BX), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
 	CMPQ        R8, R9
 	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        a_ptr+16(FP), R8
-	SUBQ        R8, SI
-	LEAQ        -1(SI), R8
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
 	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	SETCC       R9
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETEQ       R8
-	ORL         R8, R9
-	XORL        SI, SI
-	TESTB       R9, R9
-	JEQ         block6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        b_ptr+32(FP), R8
-	SUBQ        R8, SI
-	LEAQ        -1(SI), R8
-	XORL        R9, R9
-	CMPQ        R8, $0x7f
-	SETCC       R9
-	XORL        R8, R8
-	TESTQ       SI, SI
-	SETEQ       R8
-	ORL         R8, R9
-	XORL        SI, SI
-	TESTB       R9, R9
-	JEQ         block6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	XORL        R8, R8
-	TESTQ       R14, R14
+	TESTQ       R11, R11
 	JLS         block5
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R14, $64
+	CMPQ        R11, $64
 	JCS         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -64(R14), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	VPBROADCASTQ data71<>(SB), Z0
+	LEAQ        -64(R11), R8
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	VPBROADCASTQ data76<>(SB), Z0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R8, R14
+	CMOVQCS     R8, R14
 	PCALIGN     $64
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R9)(R8*8), Z1
-	VMOVUPS     64(R9)(R8*8), Z2
-	VMOVUPS     (R11)(R8*8), Z3
-	VMOVUPS     64(R11)(R8*8), Z4
+	VMOVUPS     (R10)(R9*8), Z1
+	VMOVUPS     64(R10)(R9*8), Z2
+	VMOVUPS     (R12)(R9*8), Z3
+	VMOVUPS     64(R12)(R9*8), Z4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Z1, Z5
 	VPERMILPS   $0xa0, Z2, Z6
@@ -8119,14 +8077,14 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z5, Z1
-	VMOVUPS     Z1, (R12)(R8*8)
+	VMOVUPS     Z1, (R13)(R9*8)
 	VADDPS      Z2, Z6, Z1
-	VMOVUPS     Z1, 64(R12)(R8*8)
+	VMOVUPS     Z1, 64(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R9)(R8*8), Z1
-	VMOVUPS     192(R9)(R8*8), Z2
-	VMOVUPS     128(R11)(R8*8), Z3
-	VMOVUPS     192(R11)(R8*8), Z4
+	VMOVUPS     128(R10)(R9*8), Z1
+	VMOVUPS     192(R10)(R9*8), Z2
+	VMOVUPS     128(R12)(R9*8), Z3
+	VMOVUPS     192(R12)(R9*8), Z4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Z1, Z5
 	VPERMILPS   $0xa0, Z2, Z6
@@ -8142,14 +8100,14 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z5, Z1
-	VMOVUPS     Z1, 128(R12)(R8*8)
+	VMOVUPS     Z1, 128(R13)(R9*8)
 	VADDPS      Z2, Z6, Z1
-	VMOVUPS     Z1, 192(R12)(R8*8)
+	VMOVUPS     Z1, 192(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     256(R9)(R8*8), Z1
-	VMOVUPS     320(R9)(R8*8), Z2
-	VMOVUPS     256(R11)(R8*8), Z3
-	VMOVUPS     320(R11)(R8*8), Z4
+	VMOVUPS     256(R10)(R9*8), Z1
+	VMOVUPS     320(R10)(R9*8), Z2
+	VMOVUPS     256(R12)(R9*8), Z3
+	VMOVUPS     320(R12)(R9*8), Z4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Z1, Z5
 	VPERMILPS   $0xa0, Z2, Z6
@@ -8165,14 +8123,14 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z5, Z1
-	VMOVUPS     Z1, 256(R12)(R8*8)
+	VMOVUPS     Z1, 256(R13)(R9*8)
 	VADDPS      Z2, Z6, Z1
-	VMOVUPS     Z1, 320(R12)(R8*8)
+	VMOVUPS     Z1, 320(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     384(R9)(R8*8), Z1
-	VMOVUPS     448(R9)(R8*8), Z2
-	VMOVUPS     384(R11)(R8*8), Z3
-	VMOVUPS     448(R11)(R8*8), Z4
+	VMOVUPS     384(R10)(R9*8), Z1
+	VMOVUPS     448(R10)(R9*8), Z2
+	VMOVUPS     384(R12)(R9*8), Z3
+	VMOVUPS     448(R12)(R9*8), Z4
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	VPERMILPS   $0xa0, Z1, Z5
 	VPERMILPS   $0xa0, Z2, Z6
@@ -8188,54 +8146,54 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z5, Z1
-	VMOVUPS     Z1, 384(R12)(R8*8)
+	VMOVUPS     Z1, 384(R13)(R9*8)
 	VADDPS      Z2, Z6, Z1
-	VMOVUPS     Z1, 448(R12)(R8*8)
+	VMOVUPS     Z1, 448(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
+	ADDQ        $64, R9
+	CMPQ        R9, R14
 	JLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R8, SI
-	JLS         rare15
+	CMPQ        R9, R8
+	JLS         rare10
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R8, R14
+	CMPQ        R9, R11
 	JCC         block5
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	VMOVUPS     data72<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	VMOVUPS     data74<>(SB), Z1
-	VMOVUPS     data75<>(SB), Z0
-	MOVQ        $-1, R13
-	MOVL        $16, SI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	VMOVUPS     data79<>(SB), Z3
+	VMOVUPS     data80<>(SB), Z2
+	VMOVUPS     data81<>(SB), Z1
+	VMOVUPS     data82<>(SB), Z0
+	MOVQ        $-1, R14
+	MOVL        $16, R8
 
 loop4:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R14, CX
-	SUBQ        R8, CX
+	MOVQ        R11, CX
+	SUBQ        R9, CX
 	CMPQ        CX, $16
-	CMOVQCC     SI, CX
+	CMOVQCC     R8, CX
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	MOVQ        CX, AX
 	SHLQ        $1, AX
-	BZHIQ       AX, R13, AX
+	BZHIQ       AX, R14, AX
 	KMOVQ       AX, K1
-	VMOVDQU32.Z (R9)(R8*8), K1, Z4
+	VMOVDQU32.Z (R10)(R9*8), K1, Z4
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R9)(R8*8), K2, Z5
+	VMOVDQU32.Z 64(R10)(R9*8), K2, Z5
 	VPERMT2PS   Z5, Z0, Z4
-	VMOVDQU32.Z (R9)(R8*8), K1, Z5
-	VMOVDQU32.Z 64(R9)(R8*8), K2, Z6
+	VMOVDQU32.Z (R10)(R9*8), K1, Z5
+	VMOVDQU32.Z 64(R10)(R9*8), K2, Z6
 	VPERMT2PS   Z6, Z1, Z5
-	VMOVDQU32.Z (R11)(R8*8), K1, Z6
-	VMOVDQU32.Z 64(R11)(R8*8), K2, Z7
+	VMOVDQU32.Z (R12)(R9*8), K1, Z6
+	VMOVDQU32.Z 64(R12)(R9*8), K2, Z7
 	VPERMT2PS   Z7, Z0, Z6
-	VMOVDQU32.Z (R11)(R8*8), K1, Z7
-	VMOVDQU32.Z 64(R11)(R8*8), K2, Z8
+	VMOVDQU32.Z (R12)(R9*8), K1, Z7
+	VMOVDQU32.Z 64(R12)(R9*8), K2, Z8
 	VPERMT2PS   Z8, Z1, Z7
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMULPS      Z6, Z4, Z8
@@ -8249,54 +8207,55 @@ loop4:
 	VPERMT2PS   Z4, Z2, Z5
 	VPERMT2PS   Z4, Z3, Z8
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVDQU32   Z5, K1, (R12)(R8*8)
-	VMOVDQU32   Z8, K2, 64(R12)(R8*8)
+	VMOVDQU32   Z5, K1, (R13)(R9*8)
+	VMOVDQU32   Z8, K2, 64(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        CX, R8
-	CMPQ        R8, R14
+	ADDQ        CX, R9
+	CMPQ        R9, R11
 	JCS         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R8, SI
-	SHLQ        $1, SI
-	ADDQ        $-1, R8
+	LEAQ        -1(R9), R8
 	SHLQ        $1, R8
 	ADDQ        $3, R8
-	CMPQ        R8, BX
+	CMPQ        R8, DI
 	JGE         done9
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	SHLQ        $1, R9
 
 block6:
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
 
 loop7:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(R13)
-	JLS         yield16
+	CMPQ        SP, 16(R14)
+	JLS         yield11
 
 block8:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        SI, DI
-	JCC         done22
+	CMPQ        R9, BX
+	JCC         done17
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R9)(SI*4), X0
-	LEAQ        1(SI), R8
-	CMPQ        R8, DI
-	JCC         done21
+	VMOVSS      (R10)(R9*4), X0
+	LEAQ        1(R9), R8
+	CMPQ        R8, BX
+	JCC         done16
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R9)(SI*4), X1
-	CMPQ        SI, R10
-	JCC         done20
+	VMOVSS      4(R10)(R9*4), X1
+	CMPQ        R9, SI
+	JCC         done15
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R11)(SI*4), X2
-	CMPQ        R8, R10
-	JCC         done19
+	VMOVSS      (R12)(R9*4), X2
+	CMPQ        R8, SI
+	JCC         done14
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R11)(SI*4), X3
+	VMOVSS      4(R12)(R9*4), X3
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMULSS      X2, X0, X4
 	VMULSS      X3, X1, X5
@@ -8304,18 +8263,18 @@ block8:
 	VMULSS      X3, X0, X0
 	VMULSS      X2, X1, X1
 	VADDSS      X1, X0, X0
-	CMPQ        SI, BX
-	JCC         done18
+	CMPQ        R9, DI
+	JCC         done13
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (R12)(SI*4)
-	CMPQ        R8, BX
-	JCC         done17
+	VMOVSS      X4, (R13)(R9*4)
+	CMPQ        R8, DI
+	JCC         done12
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(R12)(SI*4)
+	VMOVSS      X0, 4(R13)(R9*4)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(SI), R8
-	ADDQ        $2, SI
-	CMPQ        R8, BX
+	LEAQ        3(R9), R8
+	ADDQ        $2, R9
+	CMPQ        R8, DI
 	JLT         loop7
 
 done9:
@@ -8324,108 +8283,88 @@ done9:
 	VZEROUPPER
 	RET
 
-block10:
-	XORL        SI, SI
-	JMP         block6
-
-block11:
-	XORL        SI, SI
-	JMP         block6
-
-block12:
-	XORL        SI, SI
-	JMP         block6
-
-block13:
-	XORL        SI, SI
-	JMP         block6
-
-block14:
-	XORL        SI, SI
-	JMP         block6
-
-rare15:
+rare10:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop1
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        R14, 8(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        R11, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        16(SP), R8
-	VPBROADCASTQ data71<>(SB), Z0
-	MOVQ        24(SP), SI
-	MOVQ        8(SP), R14
+	MOVQ        a_len+24(FP), BX
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	MOVQ        16(SP), R9
+	VPBROADCASTQ data76<>(SB), Z0
+	MOVQ        24(SP), R8
+	MOVQ        8(SP), R11
 	JMP         loop1
 
-yield16:
-	MOVQ        SI, 0(SP)
+yield11:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+	MOVQ        0(SP), R9
+	MOVQ        a_len+24(FP), BX
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), R14
 	JMP         block8
+
+done12:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done14:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done15:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
 
 done17:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, DI
-	MOVQ        DI, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -8435,7 +8374,7 @@ TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $64-56
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done22
+	JLE         done19
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LEAQ        -1(BX), SI
 	XORL        R11, R11
@@ -8447,13 +8386,13 @@ TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $64-56
 
 loop1:
 	CMPQ        SP, 16(R9)
-	JLS         yield24
+	JLS         yield20
 
 block2:
 	// memory.go:98: for i := range x {
 	LEAQ        1(DI), R13
 	CMPQ        DI, BX
-	JGE         block19
+	JGE         block16
 	// memory.go:98: for i := range x {
 	CMPQ        R13, SI
 	JGT         block3
@@ -8462,7 +8401,7 @@ block2:
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         block19
+	JCC         block16
 	// memory.go:98: for i := range x {
 	LEAQ        -1(DI), CX
 	TESTQ       CX, CX
@@ -8474,392 +8413,378 @@ block3:
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         done30
+	JCC         done26
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      (R8)(R14*4), X0
 	LEAQ        -1(DI), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	CMPQ        R14, BX
-	JCC         done29
+	JCC         done25
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VSUBSS      (R8)(R14*4), X0, X0
 	CMPQ        DI, R12
-	JCC         done28
+	JCC         done24
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      X0, (R10)(DI*4)
 	// memory.go:98: for i := range x {
 	MOVQ        R13, DI
 	CMPQ        R13, BX
 	JLT         loop1
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
 block4:
 	// memory.go:98: for i := range x {
-	MOVQ        $0x7fffffffffffffff, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $-2
-	CMOVQCC     data76<>(SB), AX
-	ADDQ        $1, AX
+	MOVQ        CX, AX
 	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	CMPQ        CX, BX
-	JCC         block19
+	CMOVQLE     R11, AX
+	CMPQ        AX, BX
+	JCC         block16
+	// memory.go:98: for i := range x {
+	CMPQ        DI, R12
+	JCC         block16
+	// memory.go:98: for i := range x {
+	LEAQ        (R10)(DI*4), DX
+	MOVQ        DX, R10
+	LEAQ        (R8)(R14*4), R12
+	SUBQ        R12, R10
+	LEAQ        -1(R10), R12
+	CMPQ        R12, $31
+	JCS         block16
+	// memory.go:98: for i := range x {
+	MOVQ        DX, R12
+	MOVQ        DX, 32(SP)
+	LEAQ        (R8)(AX*4), DX
+	SUBQ        DX, R12
+	LEAQ        -1(R12), DX
+	CMPQ        DX, $31
+	JCS         block16
 	// memory.go:98: for i := range x {
 	MOVQ        BX, DX
-	SUBQ        CX, DX
-	CMPQ        DI, R12
-	JCC         block19
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R11
-	SUBQ        DI, R11
-	MOVQ        SI, R9
-	SUBQ        R13, R9
-	CMPQ        R9, $-2
-	CMOVQCC     data76<>(SB), R9
-	ADDQ        $1, R9
+	SUBQ        DI, DX
+	MOVQ        SI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $-2
+	CMOVQCC     data83<>(SB), R8
+	ADDQ        $1, R8
 	MOVQ        BX, R13
 	SUBQ        R14, R13
-	SUBQ        DI, R12
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	CMPQ        DX, R12
-	CMOVQCS     DX, R12
-	LEAQ        (R10)(DI*4), R9
-	MOVQ        R9, R13
-	LEAQ        (R8)(R14*4), AX
-	SUBQ        AX, R13
-	LEAQ        31(R13), AX
-	XORL        DX, DX
-	CMPQ        AX, $63
-	SETCC       DX
-	ADDQ        $-1, R13
-	CMPQ        R13, $31
-	JCS         block19
+	MOVQ        R14, 16(SP)
+	MOVQ        $0x7fffffffffffffff, R14
+	SUBQ        CX, R14
+	CMPQ        R14, $-2
+	CMOVQCC     data83<>(SB), R14
+	ADDQ        $1, R14
+	MOVQ        BX, CX
+	SUBQ        AX, CX
+	MOVQ        AX, 24(SP)
+	MOVQ        dst_len+8(FP), AX
+	SUBQ        DI, AX
+	CMPQ        DX, R8
+	CMOVQCS     DX, R8
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	MOVQ        R11, R8
+	CMPQ        AX, $8
+	JCS         block13
 	// memory.go:98: for i := range x {
-	MOVQ        R9, R13
-	LEAQ        (R8)(CX*4), AX
-	SUBQ        AX, R13
-	LEAQ        31(R13), AX
-	MOVQ        CX, 16(SP)
-	XORL        CX, CX
-	CMPQ        AX, $63
-	SETCC       CX
-	ADDQ        $-1, R13
-	CMPQ        R13, $31
-	JCS         block19
+	CMPQ        AX, $32
+	JCS         block11
 	// memory.go:98: for i := range x {
-	ANDL        CX, DX
-	CMPQ        R12, $4
-	JCS         block23
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $8
-	JCS         block15
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $32
-	JCS         block12
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $0x100
+	CMPQ        AX, $0x100
 	JCS         block8
 	// memory.go:98: for i := range x {
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	XORL        R13, R13
-	TESTQ       R9, R9
-	SETNE       R13
-	TESTB       R13, DX
-	JNE         rare25
-	XORL        R9, R9
+	LEAQ        31(R10), R8
+	XORL        R10, R10
+	CMPQ        R8, $63
+	SETCC       R10
+	LEAQ        31(R12), R8
+	XORL        R12, R12
+	CMPQ        R8, $63
+	SETCC       R12
+	ANDL        R12, R10
+	MOVQ        32(SP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $2, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETNE       R12
+	TESTB       R12, R10
+	JNE         rare21
+	MOVQ        R11, R8
 
 block5:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        R12, $0x200000
-	JCS         block9
+	CMPQ        AX, $0x200000
+	JCS         block8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), R13
-	LEAQ        (R10)(R13*4), R13
-	NEGQ        R13
-	ANDL        $31, R13
+	LEAQ        (DI)(R8*1), R12
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R12*4), R12
+	NEGQ        R12
+	ANDL        $31, R12
 	XORL        R14, R14
-	TESTQ       R13, R13
+	TESTQ       R12, R12
 	SETEQ       R14
-	TESTB       R14, DX
-	JEQ         block9
+	TESTB       R14, R10
+	JEQ         block8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -48(R12), R13
-	LEAQ        (R10)(DI*4), R14
+	LEAQ        -48(AX), R10
+	LEAQ        (R13)(DI*4), R12
 	MOVQ        DX, 40(SP)
-	MOVQ        R11, 24(SP)
-	XORL        R11, R11
+	MOVQ        x_ptr+16(FP), BX
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        R9, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R13, BX
-	CMOVQCS     R13, BX
+	MOVQ        R8, R9
+	ORQ         $0x3fff, R9
+	CMPQ        R10, R9
+	CMOVQCS     R10, R9
 	PCALIGN     $64
 
 loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y0
-	LEAQ        -1(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R11, AX
-	VSUBPS      (R8)(AX*4), Y0, Y0
-	VMOVNTPS    Y0, (R14)(R9*4)
-	LEAQ        9(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y0
-	ADDQ        $7, CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVNTPS    Y0, 32(R14)(R9*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, BX
-	JLS         loop7
-	// memory.go:98: for i := range x {
-	CMPQ        R9, R13
-	JLS         rare26
-	// memory.go:98: for i := range x {
-	SFENCE
-	MOVQ        40(SP), DX
-	MOVQ        24(SP), R11
-	JMP         block9
-
-block8:
-	XORL        R9, R9
-
-block9:
-	// memory.go:98: for i := range x {
-	LEAQ        -32(R12), BX
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R13
-	MOVQ        R11, 24(SP)
-	XORL        R11, R11
-
-loop10:
-	// memory.go:98: for i := range x {
-	MOVQ        R9, R10
-	ORQ         $0x3fff, R10
-	CMPQ        BX, R10
-	CMOVQCS     BX, R10
-	PCALIGN     $64
-
-loop11:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), R14
+	LEAQ        (DI)(R8*1), R14
 	LEAQ        1(R14), CX
-	MOVQ        SI, AX
+	MOVQ        SI, DX
 	CMPQ        CX, SI
-	CMOVQLT     CX, AX
-	VMOVUPS     (R8)(AX*4), Y0
+	CMOVQLT     CX, DX
+	VMOVUPS     (BX)(DX*4), Y0
 	LEAQ        -1(R14), CX
 	TESTQ       CX, CX
 	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (R13)(R9*4)
+	VSUBPS      (BX)(CX*4), Y0, Y0
+	VMOVNTPS    Y0, (R12)(R8*4)
 	LEAQ        9(R14), CX
-	MOVQ        SI, AX
+	MOVQ        SI, DX
 	CMPQ        CX, SI
-	CMOVQLT     CX, AX
-	VMOVUPS     (R8)(AX*4), Y0
-	LEAQ        7(R14), CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 32(R13)(R9*4)
-	LEAQ        17(R14), CX
-	MOVQ        SI, AX
-	CMPQ        CX, SI
-	CMOVQLT     CX, AX
-	VMOVUPS     (R8)(AX*4), Y0
-	LEAQ        15(R14), CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVUPS     Y0, 64(R13)(R9*4)
-	LEAQ        25(R14), CX
-	MOVQ        SI, AX
-	CMPQ        CX, SI
-	CMOVQLT     CX, AX
-	VMOVUPS     (R8)(AX*4), Y0
-	ADDQ        $23, R14
+	CMOVQLT     CX, DX
+	VMOVUPS     (BX)(DX*4), Y0
+	ADDQ        $7, R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
-	VSUBPS      (R8)(R14*4), Y0, Y0
-	VMOVUPS     Y0, 96(R13)(R9*4)
+	VSUBPS      (BX)(R14*4), Y0, Y0
+	VMOVNTPS    Y0, 32(R12)(R8*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R10
-	JLS         loop11
+	ADDQ        $16, R8
+	CMPQ        R8, R9
+	JLS         loop7
 	// memory.go:98: for i := range x {
-	CMPQ        R9, BX
-	JLS         rare27
-	MOVQ        24(SP), R11
-	JMP         block13
+	CMPQ        R8, R10
+	JLS         rare22
+	// memory.go:98: for i := range x {
+	SFENCE
+	MOVQ        40(SP), DX
 
-block12:
-	XORL        R9, R9
+block8:
+	// memory.go:98: for i := range x {
+	LEAQ        -32(AX), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(DI*4), R9
+	MOVQ        x_ptr+16(FP), R10
+
+loop9:
+	// memory.go:98: for i := range x {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQCS     BX, R12
+	PCALIGN     $64
+
+loop10:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R8*1), R13
+	LEAQ        1(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R10)(CX*4), Y0
+	LEAQ        -1(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R10)(R14*4), Y0, Y0
+	VMOVUPS     Y0, (R9)(R8*4)
+	LEAQ        9(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R10)(CX*4), Y0
+	LEAQ        7(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R10)(R14*4), Y0, Y0
+	VMOVUPS     Y0, 32(R9)(R8*4)
+	LEAQ        17(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R10)(CX*4), Y0
+	LEAQ        15(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R10)(R14*4), Y0, Y0
+	VMOVUPS     Y0, 64(R9)(R8*4)
+	LEAQ        25(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R10)(CX*4), Y0
+	ADDQ        $23, R13
+	TESTQ       R13, R13
+	CMOVQLE     R11, R13
+	VSUBPS      (R10)(R13*4), Y0, Y0
+	VMOVUPS     Y0, 96(R9)(R8*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $32, R8
+	CMPQ        R8, R12
+	JLS         loop10
+	// memory.go:98: for i := range x {
+	CMPQ        R8, BX
+	JLS         rare23
+
+block11:
+	// memory.go:98: for i := range x {
+	MOVQ        AX, BX
+	SUBQ        R8, BX
+	CMPQ        BX, $8
+	JCS         block13
+	// memory.go:98: for i := range x {
+	LEAQ        -8(AX), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
+
+loop12:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R8*1), R12
+	LEAQ        1(R12), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R10)(CX*4), Y0
+	ADDQ        $-1, R12
+	TESTQ       R12, R12
+	CMOVQLE     R11, R12
+	LEAQ        (R9)(R8*4), R14
+	VSUBPS      (R10)(R12*4), Y0, Y0
+	VMOVUPS     Y0, (R13)(R14*1)
+	// memory.go:98: for i := range x {
+	ADDQ        $8, R8
+	CMPQ        R8, BX
+	JLS         loop12
 
 block13:
 	// memory.go:98: for i := range x {
-	LEAQ        -7(R12), BX
-	TESTB       DX, DX
-	CMOVQNE     R12, BX
-	CMPQ        R9, BX
-	JCC         block16
+	SUBQ        R8, AX
+	TESTQ       AX, AX
+	JEQ         block15
 	// memory.go:98: for i := range x {
-	LEAQ        -8(R12), R10
+	TESTQ       $4, AX
+	JEQ         block14
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        DI, R13
-	SHLQ        $2, R13
-	MOVQ        DX, 40(SP)
-	MOVQ        R11, 24(SP)
-	XORL        R14, R14
-	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (DI)(R8*1), BX
+	LEAQ        1(BX), R9
+	MOVQ        SI, R10
+	CMPQ        R9, SI
+	CMOVQLT     R9, R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVUPS     (R9)(R10*4), X0
+	ADDQ        $-1, BX
+	TESTQ       BX, BX
+	CMOVQLE     R11, BX
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R8*4), R10
+	VSUBPS      (R9)(BX*4), X0, X0
+	VMOVUPS     X0, (R10)(DI*4)
+	ADDQ        $4, R8
 
-loop14:
-	// memory.go:98: for i := range x {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
+block14:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Y0
-	ADDQ        $-1, CX
-	TESTQ       CX, CX
-	CMOVQLE     R14, CX
-	LEAQ        (R13)(R9*4), AX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (R11)(AX*1)
-	// memory.go:98: for i := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, BX
-	JCS         loop14
-	MOVQ        40(SP), DX
-	MOVQ        24(SP), R11
-	JMP         block16
+	TESTQ       $2, AX
+	JEQ         block15
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R8*1), BX
+	LEAQ        1(BX), R9
+	MOVQ        SI, R10
+	CMPQ        R9, SI
+	CMOVQLT     R9, R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSD      (R9)(R10*4), X0
+	ADDQ        $-1, BX
+	TESTQ       BX, BX
+	CMOVQLE     R11, BX
+	VMOVSD      (R9)(BX*4), X1
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R8*4), BX
+	VSUBPS      X1, X0, X0
+	VMOVSD      X0, (BX)(DI*4)
+	ADDQ        $2, R8
 
 block15:
-	XORL        R9, R9
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	CMPQ        R8, DX
+	JEQ         done19
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADDQ        R8, DI
 
 block16:
-	// memory.go:98: for i := range x {
-	MOVQ        R12, BX
-	SUBQ        R9, BX
-	CMPQ        BX, $4
-	JCS         block18
-	// memory.go:98: for i := range x {
-	LEAQ        -4(R12), BX
-	LEAQ        -3(R12), R10
-	TESTB       DX, DX
-	CMOVQNE     R12, R10
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        DI, R12
-	SHLQ        $2, R12
-	XORL        R14, R14
-	MOVQ        dst_ptr+0(FP), R13
-
-loop17:
-	// memory.go:98: for i := range x {
-	CMPQ        R9, BX
-	CMOVQCC     BX, R9
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), X0
-	ADDQ        $-1, CX
-	TESTQ       CX, CX
-	CMOVQLE     R14, CX
-	LEAQ        (R12)(R9*4), AX
-	VSUBPS      (R8)(CX*4), X0, X0
-	VMOVUPS     X0, (R13)(AX*1)
-	// memory.go:98: for i := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop17
-
-block18:
-	// memory.go:98: for i := range x {
-	ADDQ        R9, DI
-	CMPQ        R9, R11
-	JEQ         done22
-
-block19:
-	XORL        R14, R14
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R9
 
-loop20:
+loop17:
 	// memory.go:98: for i := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield31
+	JLS         yield27
 
-block21:
+block18:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        1(DI), R10
-	MOVQ        SI, R11
-	CMPQ        R10, SI
-	CMOVQLT     R10, R11
-	CMPQ        R11, BX
-	JCC         done34
+	LEAQ        1(DI), R8
+	MOVQ        SI, R14
+	CMPQ        R8, SI
+	CMOVQLT     R8, R14
+	CMPQ        R14, BX
+	JCC         done30
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R11*4), X0
-	LEAQ        -1(DI), R11
-	TESTQ       R11, R11
-	CMOVQLE     R14, R11
-	CMPQ        R11, BX
-	JCC         done33
+	VMOVSS      (R10)(R14*4), X0
+	LEAQ        -1(DI), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	CMPQ        R14, BX
+	JCC         done29
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R11*4), X0, X0
+	VSUBSS      (R10)(R14*4), X0, X0
 	CMPQ        DI, R12
-	JCC         done32
+	JCC         done28
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      X0, (R13)(DI*4)
 	// memory.go:98: for i := range x {
-	MOVQ        R10, DI
-	CMPQ        R10, BX
-	JLT         loop20
+	MOVQ        R8, DI
+	CMPQ        R8, BX
+	JLT         loop17
 
-done22:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
+done19:
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block23:
-	XORL        R9, R9
-	JMP         block18
-
-yield24:
+yield20:
 	MOVQ        DI, 8(SP)
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
@@ -8873,86 +8798,126 @@ yield24:
 	MOVQ        0(SP), SI
 	JMP         block2
 
-rare25:
+rare21:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVUPS     (R8)(R14*4), Y0
-	MOVQ        16(SP), CX
-	VSUBPS      (R8)(CX*4), Y0, Y0
-	VMOVUPS     Y0, (R10)(DI*4)
+	MOVQ        x_ptr+16(FP), R12
+	MOVQ        16(SP), R14
+	VMOVUPS     (R12)(R14*4), Y0
+	MOVQ        24(SP), R13
+	VSUBPS      (R12)(R13*4), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y0, (R13)(DI*4)
 	JMP         block5
 
-rare26:
+rare22:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), BX
-	CMPQ        SP, 16(BX)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop6
 	MOVQ        DI, 8(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R14, 56(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R12, 32(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        AX, 48(SP)
 	MOVQ        SI, 0(SP)
-	MOVQ        56(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
+	MOVQ        BX, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
+	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), BX
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R14
-	MOVQ        16(SP), R13
-	MOVQ        32(SP), R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        56(SP), R8
+	MOVQ        24(SP), R12
+	MOVQ        16(SP), R10
+	MOVQ        48(SP), AX
 	MOVQ        0(SP), SI
 	JMP         loop6
 
-rare27:
+rare23:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop10
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop9
 	MOVQ        DI, 8(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R13, 56(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        R9, 24(SP)
 	MOVQ        BX, 16(SP)
+	MOVQ        AX, 48(SP)
 	MOVQ        DX, 40(SP)
-	MOVQ        R12, 32(SP)
 	MOVQ        SI, 0(SP)
-	MOVQ        56(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
+	MOVQ        BX, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
+	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R10
-	MOVQ        48(SP), R9
-	MOVQ        56(SP), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	MOVQ        56(SP), R8
+	MOVQ        24(SP), R9
 	MOVQ        16(SP), BX
+	MOVQ        48(SP), AX
 	MOVQ        40(SP), DX
-	MOVQ        32(SP), R12
 	MOVQ        0(SP), SI
-	JMP         loop10
+	JMP         loop9
+
+done24:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	RET
+
+done25:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	RET
+
+yield27:
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R11, R11
+	MOVQ        8(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        0(SP), SI
+	JMP         block18
 
 done28:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
+	VZEROUPPER
 	RET
 
 done29:
@@ -8960,6 +8925,7 @@ done29:
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
 	RET
 
 done30:
@@ -8967,49 +8933,11 @@ done30:
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
-	RET
-
-yield31:
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R14, R14
-	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        0(SP), SI
-	JMP         block21
-
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done33:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done34:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
@@ -9078,269 +9006,278 @@ block3:
 
 block4:
 	// memory.go:98: for i := range x {
-	MOVQ        $0x7fffffffffffffff, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $-2
-	CMOVQCC     data76<>(SB), AX
-	ADDQ        $1, AX
+	MOVQ        CX, AX
 	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	CMPQ        CX, BX
+	CMOVQLE     R11, AX
+	CMPQ        AX, BX
 	JCC         block17
 	// memory.go:98: for i := range x {
-	MOVQ        BX, DX
-	SUBQ        CX, DX
 	CMPQ        DI, R12
 	JCC         block17
 	// memory.go:98: for i := range x {
-	MOVQ        BX, R11
-	SUBQ        DI, R11
-	MOVQ        SI, R9
-	SUBQ        R13, R9
-	CMPQ        R9, $-2
-	CMOVQCC     data76<>(SB), R9
-	ADDQ        $1, R9
+	LEAQ        (R10)(DI*4), DX
+	MOVQ        DX, R10
+	LEAQ        (R8)(R14*4), R12
+	SUBQ        R12, R10
+	LEAQ        -1(R10), R12
+	CMPQ        R12, $63
+	JCS         block17
+	// memory.go:98: for i := range x {
+	MOVQ        DX, R12
+	MOVQ        R10, 32(SP)
+	LEAQ        (R8)(AX*4), R10
+	SUBQ        R10, R12
+	LEAQ        -1(R12), R10
+	CMPQ        R10, $63
+	JCS         block17
+	// memory.go:98: for i := range x {
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	MOVQ        SI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $-2
+	CMOVQCC     data83<>(SB), R8
+	ADDQ        $1, R8
 	MOVQ        BX, R13
 	SUBQ        R14, R13
-	SUBQ        DI, R12
-	CMPQ        R11, R9
-	CMOVQCS     R11, R9
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	CMPQ        AX, DX
-	CMOVQCS     AX, DX
-	CMPQ        DX, R12
-	CMOVQCS     DX, R12
-	LEAQ        (R10)(DI*4), R9
-	MOVQ        R9, R13
-	LEAQ        (R8)(R14*4), AX
-	SUBQ        AX, R13
-	LEAQ        63(R13), AX
-	XORL        DX, DX
-	CMPQ        AX, $0x7f
-	SETCC       DX
-	ADDQ        $-1, R13
-	CMPQ        R13, $63
-	JCS         block17
+	MOVQ        R14, 16(SP)
+	MOVQ        $0x7fffffffffffffff, R14
+	SUBQ        CX, R14
+	CMPQ        R14, $-2
+	CMOVQCC     data83<>(SB), R14
+	ADDQ        $1, R14
+	MOVQ        BX, CX
+	SUBQ        AX, CX
+	MOVQ        AX, 24(SP)
+	MOVQ        dst_len+8(FP), AX
+	SUBQ        DI, AX
+	CMPQ        R10, R8
+	CMOVQCS     R10, R8
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
+	CMPQ        R13, R14
+	CMOVQCS     R13, R14
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	TESTQ       AX, AX
+	JLS         block16
 	// memory.go:98: for i := range x {
-	MOVQ        R9, R13
-	LEAQ        (R8)(CX*4), AX
-	SUBQ        AX, R13
-	LEAQ        63(R13), AX
-	MOVQ        CX, 16(SP)
-	XORL        CX, CX
-	CMPQ        AX, $0x7f
-	SETCC       CX
-	ADDQ        $-1, R13
-	CMPQ        R13, $63
-	JCS         block17
-	// memory.go:98: for i := range x {
-	ANDL        CX, DX
-	TESTQ       R12, R12
-	JLS         block15
-	// memory.go:98: for i := range x {
-	CMPQ        R12, $64
+	CMPQ        AX, $64
 	JCS         block12
 	// memory.go:98: for i := range x {
-	CMPQ        R12, $0x200
+	CMPQ        AX, $0x200
 	JCS         block8
 	// memory.go:98: for i := range x {
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
+	NEGQ        DX
+	ANDL        $63, DX
+	SHRQ        $2, DX
+	TESTQ       DX, DX
 	JNE         rare22
-	XORL        R9, R9
+	MOVQ        R11, DX
 
 block5:
 	// memory.go:98: for i := range x {
-	CMPQ        R12, $0x200000
+	CMPQ        AX, $0x200000
 	JCS         block9
 	// memory.go:98: for i := range x {
-	LEAQ        (DI)(R9*1), R13
-	LEAQ        (R10)(R13*4), R13
-	NEGQ        R13
-	ANDL        $63, R13
+	MOVQ        32(SP), R8
+	ADDQ        $63, R8
+	XORL        R13, R13
+	CMPQ        R8, $0x7f
+	SETCC       R13
+	LEAQ        63(R12), R8
+	XORL        R12, R12
+	CMPQ        R8, $0x7f
+	SETCC       R12
+	ANDL        R12, R13
+	LEAQ        (DI)(DX*1), R8
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R8*4), R8
+	NEGQ        R8
+	ANDL        $63, R8
 	XORL        R14, R14
-	TESTQ       R13, R13
+	TESTQ       R8, R8
 	SETEQ       R14
-	TESTB       R14, DX
+	TESTB       R14, R13
 	JEQ         block9
 	// memory.go:98: for i := range x {
-	LEAQ        -80(R12), R13
+	LEAQ        -80(AX), R8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R14
-	MOVQ        R11, 24(SP)
-	XORL        R11, R11
+	LEAQ        (R12)(DI*4), R13
+	MOVQ        R10, 40(SP)
+	MOVQ        x_ptr+16(FP), BX
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        R9, BX
-	ORQ         $0x3fff, BX
-	CMPQ        R13, BX
-	CMOVQCS     R13, BX
+	MOVQ        DX, R9
+	ORQ         $0x3fff, R9
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
 	PCALIGN     $64
 
 loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Z0
-	ADDQ        $-1, CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (R8)(CX*4), Z0, Z0
-	VMOVNTPS    Z0, (R14)(R9*4)
+	LEAQ        (DI)(DX*1), R10
+	LEAQ        1(R10), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (BX)(CX*4), Z0
+	ADDQ        $-1, R10
+	TESTQ       R10, R10
+	CMOVQLE     R11, R10
+	VSUBPS      (BX)(R10*4), Z0, Z0
+	VMOVNTPS    Z0, (R13)(DX*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, BX
+	ADDQ        $16, DX
+	CMPQ        DX, R9
 	JLS         loop7
 	// memory.go:98: for i := range x {
-	CMPQ        R9, R13
+	CMPQ        DX, R8
 	JLS         rare23
 	// memory.go:98: for i := range x {
 	SFENCE
-	MOVQ        24(SP), R11
+	MOVQ        40(SP), R10
 	JMP         block9
 
 block8:
-	XORL        R9, R9
+	MOVQ        R11, DX
 
 block9:
 	// memory.go:98: for i := range x {
-	LEAQ        -64(R12), BX
+	LEAQ        -64(AX), BX
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R13
-	XORL        R10, R10
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(DI*4), R8
+	MOVQ        x_ptr+16(FP), R9
 
 loop10:
 	// memory.go:98: for i := range x {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        BX, R14
-	CMOVQCS     BX, R14
+	MOVQ        DX, R12
+	ORQ         $0x3fff, R12
+	CMPQ        BX, R12
+	CMOVQCS     BX, R12
 	PCALIGN     $64
 
 loop11:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Z0
-	LEAQ        -1(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R10, AX
-	VSUBPS      (R8)(AX*4), Z0, Z0
-	VMOVUPS     Z0, (R13)(R9*4)
-	LEAQ        17(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Z0
-	LEAQ        15(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R10, AX
-	VSUBPS      (R8)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 64(R13)(R9*4)
-	LEAQ        33(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Z0
-	LEAQ        31(CX), AX
-	TESTQ       AX, AX
-	CMOVQLE     R10, AX
-	VSUBPS      (R8)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 128(R13)(R9*4)
-	LEAQ        49(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	VMOVUPS     (R8)(DX*4), Z0
-	ADDQ        $47, CX
-	TESTQ       CX, CX
-	CMOVQLE     R10, CX
-	VSUBPS      (R8)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 192(R13)(R9*4)
+	LEAQ        (DI)(DX*1), R13
+	LEAQ        1(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R9)(CX*4), Z0
+	LEAQ        -1(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R9)(R14*4), Z0, Z0
+	VMOVUPS     Z0, (R8)(DX*4)
+	LEAQ        17(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R9)(CX*4), Z0
+	LEAQ        15(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R9)(R14*4), Z0, Z0
+	VMOVUPS     Z0, 64(R8)(DX*4)
+	LEAQ        33(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R9)(CX*4), Z0
+	LEAQ        31(R13), R14
+	TESTQ       R14, R14
+	CMOVQLE     R11, R14
+	VSUBPS      (R9)(R14*4), Z0, Z0
+	VMOVUPS     Z0, 128(R8)(DX*4)
+	LEAQ        49(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	VMOVUPS     (R9)(CX*4), Z0
+	ADDQ        $47, R13
+	TESTQ       R13, R13
+	CMOVQLE     R11, R13
+	VSUBPS      (R9)(R13*4), Z0, Z0
+	VMOVUPS     Z0, 192(R8)(DX*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
+	ADDQ        $64, DX
+	CMPQ        DX, R12
 	JLS         loop11
 	// memory.go:98: for i := range x {
-	CMPQ        R9, BX
+	CMPQ        DX, BX
 	JHI         block13
 	JMP         rare24
 
 block12:
-	XORL        R9, R9
+	MOVQ        R11, DX
 
 block13:
 	// memory.go:98: for i := range x {
-	CMPQ        R9, R12
-	JCC         block16
+	CMPQ        DX, AX
+	JCC         block15
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        DI, BX
 	SHLQ        $2, BX
-	MOVQ        R11, 24(SP)
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        $-1, R13
-	MOVL        $16, R11
+	MOVQ        R10, 40(SP)
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        $-1, R10
+	MOVL        $16, R8
 
 loop14:
 	// memory.go:98: for i := range x {
-	MOVQ        R12, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $16
-	CMOVQCC     R11, R14
+	MOVQ        AX, R11
+	SUBQ        DX, R11
+	CMPQ        R11, $16
+	CMOVQCC     R8, R11
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R9*1), CX
-	LEAQ        1(CX), AX
-	MOVQ        SI, DX
-	CMPQ        AX, SI
-	CMOVQLT     AX, DX
-	BZHIQ       R14, R13, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R8)(DX*4), K1, Z0
-	ADDQ        $-1, CX
-	TESTQ       CX, CX
-	CMOVQLE     data77<>(SB), CX
-	VMOVDQU32.Z (R8)(CX*4), K1, Z1
+	LEAQ        (DI)(DX*1), R13
+	LEAQ        1(R13), R14
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQLT     R14, CX
+	BZHIQ       R11, R10, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R9)(CX*4), K1, Z0
+	ADDQ        $-1, R13
+	TESTQ       R13, R13
+	CMOVQLE     data84<>(SB), R13
+	VMOVDQU32.Z (R9)(R13*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	LEAQ        (BX)(R9*4), CX
-	VMOVDQU32   Z0, K1, (R10)(CX*1)
+	LEAQ        (BX)(DX*4), R13
+	VMOVDQU32   Z0, K1, (R12)(R13*1)
 	// memory.go:98: for i := range x {
-	ADDQ        R14, R9
-	CMPQ        R9, R12
+	ADDQ        R11, DX
+	CMPQ        DX, AX
 	JCS         loop14
-	MOVQ        24(SP), R11
-	JMP         block16
+	MOVQ        40(SP), R10
 
 block15:
-	XORL        R9, R9
+	MOVQ        DX, R11
 
 block16:
 	// memory.go:98: for i := range x {
-	ADDQ        R9, DI
-	CMPQ        R9, R11
+	CMPQ        R11, R10
 	JEQ         done20
+	// memory.go:98: for i := range x {
+	ADDQ        R11, DI
 
 block17:
 	XORL        R11, R11
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R9
+	MOVQ        x_len+24(FP), R8
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), BX
 
 loop18:
 	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(BX)
 	JLS         yield28
 
 block19:
@@ -9349,24 +9286,24 @@ block19:
 	MOVQ        SI, R14
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
-	CMPQ        R14, BX
+	CMPQ        R14, R8
 	JCC         done31
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R8)(R14*4), X0
+	VMOVSS      (R9)(R14*4), X0
 	LEAQ        -1(DI), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
-	CMPQ        R14, BX
+	CMPQ        R14, R8
 	JCC         done30
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R8)(R14*4), X0, X0
-	CMPQ        DI, R12
+	VSUBSS      (R9)(R14*4), X0, X0
+	CMPQ        DI, R10
 	JCC         done29
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R10)(DI*4)
+	VMOVSS      X0, (R12)(DI*4)
 	// memory.go:98: for i := range x {
 	MOVQ        R13, DI
-	CMPQ        R13, BX
+	CMPQ        R13, R8
 	JLT         loop18
 
 done20:
@@ -9390,80 +9327,83 @@ yield21:
 	JMP         block2
 
 rare22:
-	BZHIQ       R9, data56<>(SB), R13
-	KMOVQ       R13, K1
+	BZHIQ       DX, data64<>(SB), R8
+	KMOVQ       R8, K1
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        16(SP), R14
 	VMOVDQU32.Z (R8)(R14*4), K1, Z0
-	MOVQ        16(SP), CX
-	VMOVDQU32.Z (R8)(CX*4), K1, Z1
+	MOVQ        24(SP), R13
+	VMOVDQU32.Z (R8)(R13*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (R10)(DI*4)
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVDQU32   Z0, K1, (R13)(DI*4)
 	JMP         block5
 
 rare23:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), BX
-	CMPQ        SP, 16(BX)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop6
 	MOVQ        DI, 8(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        R12, 32(SP)
+	MOVQ        DX, 56(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        AX, 48(SP)
 	MOVQ        SI, 0(SP)
-	MOVQ        48(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), BX
-	MOVQ        40(SP), R9
-	MOVQ        48(SP), R14
-	MOVQ        16(SP), R13
-	MOVQ        32(SP), R12
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        56(SP), DX
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R8
+	MOVQ        48(SP), AX
 	MOVQ        0(SP), SI
 	JMP         loop6
 
 rare24:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop10
 	MOVQ        DI, 8(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R13, 48(SP)
+	MOVQ        DX, 56(SP)
+	MOVQ        R8, 24(SP)
 	MOVQ        BX, 16(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R11, 24(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        R10, 40(SP)
 	MOVQ        SI, 0(SP)
-	MOVQ        48(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
-	XORL        R10, R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R14
-	MOVQ        40(SP), R9
-	MOVQ        48(SP), R13
+	XORL        R11, R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	MOVQ        56(SP), DX
+	MOVQ        24(SP), R8
 	MOVQ        16(SP), BX
-	MOVQ        32(SP), R12
-	MOVQ        24(SP), R11
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), R10
 	MOVQ        0(SP), SI
 	JMP         loop10
 
@@ -9495,11 +9435,11 @@ yield28:
 	CALL        yield<>(SB)
 	XORL        R11, R11
 	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        x_len+24(FP), R8
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), BX
 	MOVQ        0(SP), SI
 	JMP         block19
 
@@ -9507,23 +9447,23 @@ done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
+	MOVQ        R10, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done30:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done31:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9539,90 +9479,92 @@ DATA data1<>+0(SB)/8, $0x8004800680008002
 DATA data1<>+8(SB)/8, $0x800c800e8008800a
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x5555555555555555
-GLOBL data2<>(SB), RODATA|NOPTR, $8
+DATA data2<>+0(SB)/8, $0x8004800680008002
+DATA data2<>+8(SB)/8, $0x800c800e8008800a
+DATA data2<>+16(SB)/8, $0x8004800680008002
+DATA data2<>+24(SB)/8, $0x800c800e8008800a
+GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x0023002200210020
-DATA data3<>+8(SB)/8, $0x0027002600250024
-DATA data3<>+16(SB)/8, $0x002b002a00290028
-DATA data3<>+24(SB)/8, $0x002f002e002d002c
-DATA data3<>+32(SB)/8, $0x0033003200310030
-DATA data3<>+40(SB)/8, $0x0037003600350034
-DATA data3<>+48(SB)/8, $0x003b003a00390038
-DATA data3<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data3<>(SB), RODATA|NOPTR, $64
+DATA data3<>+0(SB)/8, $0x5555555555555555
+GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+0(SB)/8, $0x2323222221212020
-DATA data4<>+8(SB)/8, $0x2727262625252424
-DATA data4<>+16(SB)/8, $0x2b2b2a2a29292828
-DATA data4<>+24(SB)/8, $0x2f2f2e2e2d2d2c2c
-DATA data4<>+32(SB)/8, $0x3333323231313030
-DATA data4<>+40(SB)/8, $0x3737363635353434
-DATA data4<>+48(SB)/8, $0x3b3b3a3a39393838
-DATA data4<>+56(SB)/8, $0x3f3f3e3e3d3d3c3c
+DATA data4<>+0(SB)/8, $0x0023002200210020
+DATA data4<>+8(SB)/8, $0x0027002600250024
+DATA data4<>+16(SB)/8, $0x002b002a00290028
+DATA data4<>+24(SB)/8, $0x002f002e002d002c
+DATA data4<>+32(SB)/8, $0x0033003200310030
+DATA data4<>+40(SB)/8, $0x0037003600350034
+DATA data4<>+48(SB)/8, $0x003b003a00390038
+DATA data4<>+56(SB)/8, $0x003f003e003d003c
 GLOBL data4<>(SB), RODATA|NOPTR, $64
 
-DATA data5<>+0(SB)/8, $0x0303020201010000
-DATA data5<>+8(SB)/8, $0x0707060605050404
-DATA data5<>+16(SB)/8, $0x0b0b0a0a09090808
-DATA data5<>+24(SB)/8, $0x0f0f0e0e0d0d0c0c
-DATA data5<>+32(SB)/8, $0x1313121211111010
-DATA data5<>+40(SB)/8, $0x1717161615151414
-DATA data5<>+48(SB)/8, $0x1b1b1a1a19191818
-DATA data5<>+56(SB)/8, $0x1f1f1e1e1d1d1c1c
+DATA data5<>+0(SB)/8, $0x2323222221212020
+DATA data5<>+8(SB)/8, $0x2727262625252424
+DATA data5<>+16(SB)/8, $0x2b2b2a2a29292828
+DATA data5<>+24(SB)/8, $0x2f2f2e2e2d2d2c2c
+DATA data5<>+32(SB)/8, $0x3333323231313030
+DATA data5<>+40(SB)/8, $0x3737363635353434
+DATA data5<>+48(SB)/8, $0x3b3b3a3a39393838
+DATA data5<>+56(SB)/8, $0x3f3f3e3e3d3d3c3c
 GLOBL data5<>(SB), RODATA|NOPTR, $64
 
-DATA data6<>+0(SB)/4, $0xffffffff
-GLOBL data6<>(SB), RODATA|NOPTR, $4
+DATA data6<>+0(SB)/8, $0x0303020201010000
+DATA data6<>+8(SB)/8, $0x0707060605050404
+DATA data6<>+16(SB)/8, $0x0b0b0a0a09090808
+DATA data6<>+24(SB)/8, $0x0f0f0e0e0d0d0c0c
+DATA data6<>+32(SB)/8, $0x1313121211111010
+DATA data6<>+40(SB)/8, $0x1717161615151414
+DATA data6<>+48(SB)/8, $0x1b1b1a1a19191818
+DATA data6<>+56(SB)/8, $0x1f1f1e1e1d1d1c1c
+GLOBL data6<>(SB), RODATA|NOPTR, $64
 
-DATA data7<>+0(SB)/8, $0x0044000600400002
-DATA data7<>+8(SB)/8, $0x004c000e0048000a
-DATA data7<>+16(SB)/8, $0x0054001600500012
-DATA data7<>+24(SB)/8, $0x005c001e0058001a
-DATA data7<>+32(SB)/8, $0x0064002600600022
-DATA data7<>+40(SB)/8, $0x006c002e0068002a
-DATA data7<>+48(SB)/8, $0x0074003600700032
-DATA data7<>+56(SB)/8, $0x007c003e0078003a
-GLOBL data7<>(SB), RODATA|NOPTR, $64
+DATA data7<>+0(SB)/4, $0xffffffff
+GLOBL data7<>(SB), RODATA|NOPTR, $4
 
-DATA data8<>+0(SB)/4, $0x001d001d
-GLOBL data8<>(SB), RODATA|NOPTR, $4
+DATA data8<>+0(SB)/8, $0x0044000600400002
+DATA data8<>+8(SB)/8, $0x004c000e0048000a
+DATA data8<>+16(SB)/8, $0x0054001600500012
+DATA data8<>+24(SB)/8, $0x005c001e0058001a
+DATA data8<>+32(SB)/8, $0x0064002600600022
+DATA data8<>+40(SB)/8, $0x006c002e0068002a
+DATA data8<>+48(SB)/8, $0x0074003600700032
+DATA data8<>+56(SB)/8, $0x007c003e0078003a
+GLOBL data8<>(SB), RODATA|NOPTR, $64
 
-DATA data9<>+0(SB)/8, $0x0704010e0b080502
-DATA data9<>+8(SB)/8, $0x0f0c090603000d0a
-GLOBL data9<>(SB), RODATA|NOPTR, $16
+DATA data9<>+0(SB)/4, $0x001d001d
+GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/8, $0xff00ffff00ffff00
-DATA data10<>+8(SB)/8, $0x00ffff00ffff00ff
+DATA data10<>+0(SB)/8, $0x0704010e0b080502
+DATA data10<>+8(SB)/8, $0x0f0c090603000d0a
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000ff0000ff0000
-DATA data11<>+8(SB)/8, $0x00ff0000ff0000ff
+DATA data11<>+0(SB)/8, $0xff00ffff00ffff00
+DATA data11<>+8(SB)/8, $0x00ffff00ffff00ff
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/4, $0x00960096
-GLOBL data12<>(SB), RODATA|NOPTR, $4
+DATA data12<>+0(SB)/8, $0x0000ff0000ff0000
+DATA data12<>+8(SB)/8, $0x00ff0000ff0000ff
+GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0603000d0a070401
-DATA data13<>+8(SB)/8, $0x0e0b0805020f0c09
-GLOBL data13<>(SB), RODATA|NOPTR, $16
+DATA data13<>+0(SB)/4, $0x00960096
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/8, $0xff0000ff0000ff00
-DATA data14<>+8(SB)/8, $0x0000ff0000ff0000
+DATA data14<>+0(SB)/8, $0x0603000d0a070401
+DATA data14<>+8(SB)/8, $0x0e0b0805020f0c09
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/4, $0x004d004d
-GLOBL data15<>(SB), RODATA|NOPTR, $4
+DATA data15<>+0(SB)/8, $0xff0000ff0000ff00
+DATA data15<>+8(SB)/8, $0x0000ff0000ff0000
+GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x05020f0c09060300
-DATA data16<>+8(SB)/8, $0x0d0a0704010e0b08
-GLOBL data16<>(SB), RODATA|NOPTR, $16
+DATA data16<>+0(SB)/4, $0x004d004d
+GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data17<>+8(SB)/8, $0x8080808080808080
+DATA data17<>+0(SB)/8, $0x05020f0c09060300
+DATA data17<>+8(SB)/8, $0x0d0a0704010e0b08
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0x8080800e0b080502
+DATA data18<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data18<>+8(SB)/8, $0x8080808080808080
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
@@ -9630,7 +9572,7 @@ DATA data19<>+0(SB)/8, $0x0704018080808080
 DATA data19<>+8(SB)/8, $0x8080808080808080
 GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0x8080800d0a070401
+DATA data20<>+0(SB)/8, $0x8080800e0b080502
 DATA data20<>+8(SB)/8, $0x8080808080808080
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
@@ -9638,7 +9580,7 @@ DATA data21<>+0(SB)/8, $0x0603008080808080
 DATA data21<>+8(SB)/8, $0x8080808080808080
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x80800f0c09060300
+DATA data22<>+0(SB)/8, $0x8080800d0a070401
 DATA data22<>+8(SB)/8, $0x8080808080808080
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
@@ -9646,356 +9588,385 @@ DATA data23<>+0(SB)/8, $0x0502808080808080
 DATA data23<>+8(SB)/8, $0x8080808080808080
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x8080808006040200
+DATA data24<>+0(SB)/8, $0x80800f0c09060300
 DATA data24<>+8(SB)/8, $0x8080808080808080
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x808080800b080502
+DATA data25<>+0(SB)/8, $0x8080808006040200
 DATA data25<>+8(SB)/8, $0x8080808080808080
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x808080800a070401
+DATA data26<>+0(SB)/8, $0x808080800b080502
 DATA data26<>+8(SB)/8, $0x8080808080808080
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x8080808009060300
+DATA data27<>+0(SB)/8, $0x808080800a070401
 DATA data27<>+8(SB)/8, $0x8080808080808080
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x0000000100000000
-DATA data28<>+8(SB)/8, $0x0000000500000004
-DATA data28<>+16(SB)/8, $0x0000000900000008
-DATA data28<>+24(SB)/8, $0x0000000d0000000c
-DATA data28<>+32(SB)/8, $0x0000000300000002
-DATA data28<>+40(SB)/8, $0x0000000700000006
-DATA data28<>+48(SB)/8, $0x0000000b0000000a
-DATA data28<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data28<>(SB), RODATA|NOPTR, $64
+DATA data28<>+0(SB)/8, $0x8080808009060300
+DATA data28<>+8(SB)/8, $0x8080808080808080
+GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x002b002800250022
-DATA data29<>+8(SB)/8, $0x003700340031002e
-DATA data29<>+16(SB)/8, $0x00030000003d003a
-DATA data29<>+24(SB)/8, $0x000f000c00090006
-DATA data29<>+32(SB)/8, $0x001b001800150012
-DATA data29<>+40(SB)/8, $0x002700240021001e
-DATA data29<>+48(SB)/8, $0x00330030002d002a
-DATA data29<>+56(SB)/8, $0x003f003c00390036
+DATA data29<>+0(SB)/8, $0x0000000100000000
+DATA data29<>+8(SB)/8, $0x0000000500000004
+DATA data29<>+16(SB)/8, $0x0000000900000008
+DATA data29<>+24(SB)/8, $0x0000000d0000000c
+DATA data29<>+32(SB)/8, $0x0000000300000002
+DATA data29<>+40(SB)/8, $0x0000000700000006
+DATA data29<>+48(SB)/8, $0x0000000b0000000a
+DATA data29<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data29<>(SB), RODATA|NOPTR, $64
 
-DATA data30<>+0(SB)/8, $0x000b000800050002
-DATA data30<>+8(SB)/8, $0x001700140011000e
-DATA data30<>+16(SB)/8, $0x00230020001d001a
-DATA data30<>+24(SB)/8, $0x002f002c00290026
-DATA data30<>+32(SB)/8, $0x003b003800350032
-DATA data30<>+40(SB)/8, $0x000700040001003e
-DATA data30<>+48(SB)/8, $0x00130010000d000a
-DATA data30<>+56(SB)/8, $0x001f001c00190016
+DATA data30<>+0(SB)/8, $0x002b002800250022
+DATA data30<>+8(SB)/8, $0x003700340031002e
+DATA data30<>+16(SB)/8, $0x00030000003d003a
+DATA data30<>+24(SB)/8, $0x000f000c00090006
+DATA data30<>+32(SB)/8, $0x001b001800150012
+DATA data30<>+40(SB)/8, $0x002700240021001e
+DATA data30<>+48(SB)/8, $0x00330030002d002a
+DATA data30<>+56(SB)/8, $0x003f003c00390036
 GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/8, $0x6db6db6db6db6db6
-GLOBL data31<>(SB), RODATA|NOPTR, $8
+DATA data31<>+0(SB)/8, $0x000b000800050002
+DATA data31<>+8(SB)/8, $0x001700140011000e
+DATA data31<>+16(SB)/8, $0x00230020001d001a
+DATA data31<>+24(SB)/8, $0x002f002c00290026
+DATA data31<>+32(SB)/8, $0x003b003800350032
+DATA data31<>+40(SB)/8, $0x000700040001003e
+DATA data31<>+48(SB)/8, $0x00130010000d000a
+DATA data31<>+56(SB)/8, $0x001f001c00190016
+GLOBL data31<>(SB), RODATA|NOPTR, $64
 
-DATA data32<>+0(SB)/8, $0x4924924924924924
+DATA data32<>+0(SB)/8, $0x6db6db6db6db6db6
 GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x002a002700240021
-DATA data33<>+8(SB)/8, $0x003600330030002d
-DATA data33<>+16(SB)/8, $0x0002003f003c0039
-DATA data33<>+24(SB)/8, $0x000e000b00080005
-DATA data33<>+32(SB)/8, $0x001a001700140011
-DATA data33<>+40(SB)/8, $0x002600230020001d
-DATA data33<>+48(SB)/8, $0x0032002f002c0029
-DATA data33<>+56(SB)/8, $0x003e003b00380035
-GLOBL data33<>(SB), RODATA|NOPTR, $64
+DATA data33<>+0(SB)/8, $0x4924924924924924
+GLOBL data33<>(SB), RODATA|NOPTR, $8
 
-DATA data34<>+0(SB)/8, $0x000a000700040001
-DATA data34<>+8(SB)/8, $0x001600130010000d
-DATA data34<>+16(SB)/8, $0x0022001f001c0019
-DATA data34<>+24(SB)/8, $0x002e002b00280025
-DATA data34<>+32(SB)/8, $0x003a003700340031
-DATA data34<>+40(SB)/8, $0x000600030000003d
-DATA data34<>+48(SB)/8, $0x0012000f000c0009
-DATA data34<>+56(SB)/8, $0x001e001b00180015
+DATA data34<>+0(SB)/8, $0x002a002700240021
+DATA data34<>+8(SB)/8, $0x003600330030002d
+DATA data34<>+16(SB)/8, $0x0002003f003c0039
+DATA data34<>+24(SB)/8, $0x000e000b00080005
+DATA data34<>+32(SB)/8, $0x001a001700140011
+DATA data34<>+40(SB)/8, $0x002600230020001d
+DATA data34<>+48(SB)/8, $0x0032002f002c0029
+DATA data34<>+56(SB)/8, $0x003e003b00380035
 GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x2492492492492492
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x000a000700040001
+DATA data35<>+8(SB)/8, $0x001600130010000d
+DATA data35<>+16(SB)/8, $0x0022001f001c0019
+DATA data35<>+24(SB)/8, $0x002e002b00280025
+DATA data35<>+32(SB)/8, $0x003a003700340031
+DATA data35<>+40(SB)/8, $0x000600030000003d
+DATA data35<>+48(SB)/8, $0x0012000f000c0009
+DATA data35<>+56(SB)/8, $0x001e001b00180015
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/8, $0x0029002600230020
-DATA data36<>+8(SB)/8, $0x00350032002f002c
-DATA data36<>+16(SB)/8, $0x0001003e003b0038
-DATA data36<>+24(SB)/8, $0x000d000a00070004
-DATA data36<>+32(SB)/8, $0x0019001600130010
-DATA data36<>+40(SB)/8, $0x00250022001f001c
-DATA data36<>+48(SB)/8, $0x0031002e002b0028
-DATA data36<>+56(SB)/8, $0x003d003a00370034
-GLOBL data36<>(SB), RODATA|NOPTR, $64
+DATA data36<>+0(SB)/8, $0x2492492492492492
+GLOBL data36<>(SB), RODATA|NOPTR, $8
 
-DATA data37<>+0(SB)/8, $0x0009000600030000
-DATA data37<>+8(SB)/8, $0x00150012000f000c
-DATA data37<>+16(SB)/8, $0x0021001e001b0018
-DATA data37<>+24(SB)/8, $0x002d002a00270024
-DATA data37<>+32(SB)/8, $0x0039003600330030
-DATA data37<>+40(SB)/8, $0x00050002003f003c
-DATA data37<>+48(SB)/8, $0x0011000e000b0008
-DATA data37<>+56(SB)/8, $0x001d001a00170014
+DATA data37<>+0(SB)/8, $0x0029002600230020
+DATA data37<>+8(SB)/8, $0x00350032002f002c
+DATA data37<>+16(SB)/8, $0x0001003e003b0038
+DATA data37<>+24(SB)/8, $0x000d000a00070004
+DATA data37<>+32(SB)/8, $0x0019001600130010
+DATA data37<>+40(SB)/8, $0x00250022001f001c
+DATA data37<>+48(SB)/8, $0x0031002e002b0028
+DATA data37<>+56(SB)/8, $0x003d003a00370034
 GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/8, $0x6362232261602120
-DATA data38<>+8(SB)/8, $0x6766272665642524
-DATA data38<>+16(SB)/8, $0x6b6a2b2a69682928
-DATA data38<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
-DATA data38<>+32(SB)/8, $0x7372333271703130
-DATA data38<>+40(SB)/8, $0x7776373675743534
-DATA data38<>+48(SB)/8, $0x7b7a3b3a79783938
-DATA data38<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
+DATA data38<>+0(SB)/8, $0x0009000600030000
+DATA data38<>+8(SB)/8, $0x00150012000f000c
+DATA data38<>+16(SB)/8, $0x0021001e001b0018
+DATA data38<>+24(SB)/8, $0x002d002a00270024
+DATA data38<>+32(SB)/8, $0x0039003600330030
+DATA data38<>+40(SB)/8, $0x00050002003f003c
+DATA data38<>+48(SB)/8, $0x0011000e000b0008
+DATA data38<>+56(SB)/8, $0x001d001a00170014
 GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0x4342030241400100
-DATA data39<>+8(SB)/8, $0x4746070645440504
-DATA data39<>+16(SB)/8, $0x4b4a0b0a49480908
-DATA data39<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
-DATA data39<>+32(SB)/8, $0x5352131251501110
-DATA data39<>+40(SB)/8, $0x5756171655541514
-DATA data39<>+48(SB)/8, $0x5b5a1b1a59581918
-DATA data39<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
+DATA data39<>+0(SB)/8, $0x6362232261602120
+DATA data39<>+8(SB)/8, $0x6766272665642524
+DATA data39<>+16(SB)/8, $0x6b6a2b2a69682928
+DATA data39<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
+DATA data39<>+32(SB)/8, $0x7372333271703130
+DATA data39<>+40(SB)/8, $0x7776373675743534
+DATA data39<>+48(SB)/8, $0x7b7a3b3a79783938
+DATA data39<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
 GLOBL data39<>(SB), RODATA|NOPTR, $64
 
-DATA data40<>+0(SB)/8, $0x00f00f00f00f00f0
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x4342030241400100
+DATA data40<>+8(SB)/8, $0x4746070645440504
+DATA data40<>+16(SB)/8, $0x4b4a0b0a49480908
+DATA data40<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
+DATA data40<>+32(SB)/8, $0x5352131251501110
+DATA data40<>+40(SB)/8, $0x5756171655541514
+DATA data40<>+48(SB)/8, $0x5b5a1b1a59581918
+DATA data40<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
+GLOBL data40<>(SB), RODATA|NOPTR, $64
 
-DATA data41<>+0(SB)/8, $0x0f00f00f00f00f00
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0x0000000300000000
+DATA data41<>+8(SB)/8, $0x0000000100000006
+GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-DATA data42<>+0(SB)/8, $0x000000050000000a
-DATA data42<>+8(SB)/8, $0x0000000b00000000
-DATA data42<>+16(SB)/8, $0x0000000100000006
-DATA data42<>+24(SB)/8, $0x000000070000000c
-DATA data42<>+32(SB)/8, $0x0000000d00000002
-DATA data42<>+40(SB)/8, $0x0000000300000008
-DATA data42<>+48(SB)/8, $0x000000090000000e
-DATA data42<>+56(SB)/8, $0x0000000f00000004
-GLOBL data42<>(SB), RODATA|NOPTR, $64
+DATA data42<>+0(SB)/8, $0x0000000400000001
+DATA data42<>+8(SB)/8, $0x0000000200000007
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0x0000000000000005
-DATA data43<>+8(SB)/8, $0x000000060000000b
-DATA data43<>+16(SB)/8, $0x0000000c00000001
-DATA data43<>+24(SB)/8, $0x0000000200000007
-DATA data43<>+32(SB)/8, $0x000000080000000d
-DATA data43<>+40(SB)/8, $0x0000000e00000003
-DATA data43<>+48(SB)/8, $0x0000000400000009
-DATA data43<>+56(SB)/8, $0x0000000a0000000f
-GLOBL data43<>(SB), RODATA|NOPTR, $64
+DATA data43<>+0(SB)/8, $0x0000000500000002
+DATA data43<>+8(SB)/8, $0x0000000300000000
+GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/8, $0x0000000b00000000
-DATA data44<>+8(SB)/8, $0x0000000100000006
-DATA data44<>+16(SB)/8, $0x000000070000000c
-DATA data44<>+24(SB)/8, $0x0000000d00000002
-DATA data44<>+32(SB)/8, $0x0000000300000008
-DATA data44<>+40(SB)/8, $0x000000090000000e
-DATA data44<>+48(SB)/8, $0x0000000f00000004
-DATA data44<>+56(SB)/8, $0x000000050000000a
-GLOBL data44<>(SB), RODATA|NOPTR, $64
+DATA data44<>+0(SB)/8, $0x0000000400000001
+GLOBL data44<>(SB), RODATA|NOPTR, $32
 
 DATA data45<>+0(SB)/8, $0x0000000500000002
-DATA data45<>+8(SB)/8, $0x0000000b00000008
-DATA data45<>+16(SB)/8, $0x000000010000000e
-DATA data45<>+24(SB)/8, $0x0000000700000004
-DATA data45<>+32(SB)/8, $0x0000000d0000000a
-DATA data45<>+40(SB)/8, $0x0000000300000000
-DATA data45<>+48(SB)/8, $0x0000000900000006
-DATA data45<>+56(SB)/8, $0x0000000f0000000c
-GLOBL data45<>(SB), RODATA|NOPTR, $64
+GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x0ff0ff0ff0ff0ff0
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0x0000000100000000
+DATA data46<>+8(SB)/8, $0x0000000200000000
+DATA data46<>+16(SB)/8, $0x0000000000000003
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x0000000400000001
-DATA data47<>+8(SB)/8, $0x0000000a00000007
-DATA data47<>+16(SB)/8, $0x000000000000000d
-DATA data47<>+24(SB)/8, $0x0000000600000003
-DATA data47<>+32(SB)/8, $0x0000000c00000009
-DATA data47<>+40(SB)/8, $0x000000020000000f
-DATA data47<>+48(SB)/8, $0x0000000800000005
-DATA data47<>+56(SB)/8, $0x0000000e0000000b
-GLOBL data47<>(SB), RODATA|NOPTR, $64
+DATA data47<>+0(SB)/8, $0x0000000000002492
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x0000000300000000
-DATA data48<>+8(SB)/8, $0x0000000900000006
-DATA data48<>+16(SB)/8, $0x0000000f0000000c
-DATA data48<>+24(SB)/8, $0x0000000500000002
-DATA data48<>+32(SB)/8, $0x0000000b00000008
-DATA data48<>+40(SB)/8, $0x000000010000000e
-DATA data48<>+48(SB)/8, $0x0000000700000004
-DATA data48<>+56(SB)/8, $0x0000000d0000000a
-GLOBL data48<>(SB), RODATA|NOPTR, $64
+DATA data48<>+0(SB)/8, $0x0000000000004924
+GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x000000007fffffff
-GLOBL data49<>(SB), RODATA|NOPTR, $8
+DATA data49<>+0(SB)/8, $0x000000050000000a
+DATA data49<>+8(SB)/8, $0x0000000b00000000
+DATA data49<>+16(SB)/8, $0x0000000100000006
+DATA data49<>+24(SB)/8, $0x000000070000000c
+DATA data49<>+32(SB)/8, $0x0000000d00000002
+DATA data49<>+40(SB)/8, $0x0000000300000008
+DATA data49<>+48(SB)/8, $0x000000090000000e
+DATA data49<>+56(SB)/8, $0x0000000f00000004
+GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0x8000000080000000
-DATA data50<>+8(SB)/8, $0x8000000080000000
-DATA data50<>+16(SB)/8, $0x8000000080000000
-DATA data50<>+24(SB)/8, $0x8000000080000000
-GLOBL data50<>(SB), RODATA|NOPTR, $32
+DATA data50<>+0(SB)/8, $0x0000000000000005
+DATA data50<>+8(SB)/8, $0x000000060000000b
+DATA data50<>+16(SB)/8, $0x0000000c00000001
+DATA data50<>+24(SB)/8, $0x0000000200000007
+DATA data50<>+32(SB)/8, $0x000000080000000d
+DATA data50<>+40(SB)/8, $0x0000000e00000003
+DATA data50<>+48(SB)/8, $0x0000000400000009
+DATA data50<>+56(SB)/8, $0x0000000a0000000f
+GLOBL data50<>(SB), RODATA|NOPTR, $64
 
-DATA data51<>+0(SB)/4, $0x80000000
-GLOBL data51<>(SB), RODATA|NOPTR, $4
+DATA data51<>+0(SB)/8, $0x0000000b00000000
+DATA data51<>+8(SB)/8, $0x0000000100000006
+DATA data51<>+16(SB)/8, $0x000000070000000c
+DATA data51<>+24(SB)/8, $0x0000000d00000002
+DATA data51<>+32(SB)/8, $0x0000000300000008
+DATA data51<>+40(SB)/8, $0x000000090000000e
+DATA data51<>+48(SB)/8, $0x0000000f00000004
+DATA data51<>+56(SB)/8, $0x000000050000000a
+GLOBL data51<>(SB), RODATA|NOPTR, $64
 
-DATA data52<>+0(SB)/8, $0x8000000080000000
-DATA data52<>+8(SB)/8, $0x8000000080000000
-GLOBL data52<>(SB), RODATA|NOPTR, $16
+DATA data52<>+0(SB)/8, $0x0000000500000002
+DATA data52<>+8(SB)/8, $0x0000000b00000008
+DATA data52<>+16(SB)/8, $0x000000010000000e
+DATA data52<>+24(SB)/8, $0x0000000700000004
+DATA data52<>+32(SB)/8, $0x0000000d0000000a
+DATA data52<>+40(SB)/8, $0x0000000300000000
+DATA data52<>+48(SB)/8, $0x0000000900000006
+DATA data52<>+56(SB)/8, $0x0000000f0000000c
+GLOBL data52<>(SB), RODATA|NOPTR, $64
 
-DATA data53<>+0(SB)/8, $0x3736353433323130
-DATA data53<>+8(SB)/8, $0x6665646362613938
-GLOBL data53<>(SB), RODATA|NOPTR, $16
+DATA data53<>+0(SB)/8, $0x0000000000006db6
+GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data54<>(SB), RODATA|NOPTR, $4
+DATA data54<>+0(SB)/8, $0x0000000400000001
+DATA data54<>+8(SB)/8, $0x0000000a00000007
+DATA data54<>+16(SB)/8, $0x000000000000000d
+DATA data54<>+24(SB)/8, $0x0000000600000003
+DATA data54<>+32(SB)/8, $0x0000000c00000009
+DATA data54<>+40(SB)/8, $0x000000020000000f
+DATA data54<>+48(SB)/8, $0x0000000800000005
+DATA data54<>+56(SB)/8, $0x0000000e0000000b
+GLOBL data54<>(SB), RODATA|NOPTR, $64
 
-DATA data55<>+0(SB)/8, $0x3736353433323130
-DATA data55<>+8(SB)/8, $0x6665646362613938
-DATA data55<>+16(SB)/8, $0x6666666666666666
-DATA data55<>+24(SB)/8, $0x6666666666666666
-DATA data55<>+32(SB)/8, $0x6666666666666666
-DATA data55<>+40(SB)/8, $0x6666666666666666
-DATA data55<>+48(SB)/8, $0x6666666666666666
-DATA data55<>+56(SB)/8, $0x6666666666666666
+DATA data55<>+0(SB)/8, $0x0000000300000000
+DATA data55<>+8(SB)/8, $0x0000000900000006
+DATA data55<>+16(SB)/8, $0x0000000f0000000c
+DATA data55<>+24(SB)/8, $0x0000000500000002
+DATA data55<>+32(SB)/8, $0x0000000b00000008
+DATA data55<>+40(SB)/8, $0x000000010000000e
+DATA data55<>+48(SB)/8, $0x0000000700000004
+DATA data55<>+56(SB)/8, $0x0000000d0000000a
 GLOBL data55<>(SB), RODATA|NOPTR, $64
 
-DATA data56<>+0(SB)/8, $0xffffffffffffffff
+DATA data56<>+0(SB)/8, $0x000000007fffffff
 GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+8(SB)/8, $0x0000000000000001
-DATA data57<>+16(SB)/8, $0x0000000000000002
-DATA data57<>+24(SB)/8, $0x0000000000000003
+DATA data57<>+0(SB)/8, $0x8000000080000000
+DATA data57<>+8(SB)/8, $0x8000000080000000
+DATA data57<>+16(SB)/8, $0x8000000080000000
+DATA data57<>+24(SB)/8, $0x8000000080000000
 GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0x0000000000000004
-DATA data58<>+8(SB)/8, $0x0000000000000005
-DATA data58<>+16(SB)/8, $0x0000000000000006
-DATA data58<>+24(SB)/8, $0x0000000000000007
-GLOBL data58<>(SB), RODATA|NOPTR, $32
+DATA data58<>+0(SB)/4, $0x80000000
+GLOBL data58<>(SB), RODATA|NOPTR, $4
 
-DATA data59<>+0(SB)/8, $0x0000000000000008
-DATA data59<>+8(SB)/8, $0x0000000000000009
-DATA data59<>+16(SB)/8, $0x000000000000000a
-DATA data59<>+24(SB)/8, $0x000000000000000b
-GLOBL data59<>(SB), RODATA|NOPTR, $32
+DATA data59<>+0(SB)/8, $0x8000000080000000
+DATA data59<>+8(SB)/8, $0x8000000080000000
+GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/8, $0x000000000000000c
-DATA data60<>+8(SB)/8, $0x000000000000000d
-DATA data60<>+16(SB)/8, $0x000000000000000e
-DATA data60<>+24(SB)/8, $0x000000000000000f
-GLOBL data60<>(SB), RODATA|NOPTR, $32
+DATA data60<>+0(SB)/8, $0x3736353433323130
+DATA data60<>+8(SB)/8, $0x6665646362613938
+GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0x8000000000000000
-DATA data61<>+8(SB)/8, $0x8000000000000000
-DATA data61<>+16(SB)/8, $0x8000000000000000
-DATA data61<>+24(SB)/8, $0x8000000000000000
-GLOBL data61<>(SB), RODATA|NOPTR, $32
+DATA data61<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data61<>(SB), RODATA|NOPTR, $4
 
-DATA data62<>+0(SB)/8, $0x8000000000000000
-GLOBL data62<>(SB), RODATA|NOPTR, $8
+DATA data62<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data62<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data62<>(SB), RODATA|NOPTR, $16
 
-DATA data63<>+8(SB)/8, $0x0000000000000001
-DATA data63<>+16(SB)/8, $0x0000000000000002
-DATA data63<>+24(SB)/8, $0x0000000000000003
-DATA data63<>+32(SB)/8, $0x0000000000000004
-DATA data63<>+40(SB)/8, $0x0000000000000005
-DATA data63<>+48(SB)/8, $0x0000000000000006
-DATA data63<>+56(SB)/8, $0x0000000000000007
+DATA data63<>+0(SB)/8, $0x3736353433323130
+DATA data63<>+8(SB)/8, $0x6665646362613938
+DATA data63<>+16(SB)/8, $0x6666666666666666
+DATA data63<>+24(SB)/8, $0x6666666666666666
+DATA data63<>+32(SB)/8, $0x6666666666666666
+DATA data63<>+40(SB)/8, $0x6666666666666666
+DATA data63<>+48(SB)/8, $0x6666666666666666
+DATA data63<>+56(SB)/8, $0x6666666666666666
 GLOBL data63<>(SB), RODATA|NOPTR, $64
 
-DATA data64<>+0(SB)/8, $0x0000000000000008
-DATA data64<>+8(SB)/8, $0x0000000000000009
-DATA data64<>+16(SB)/8, $0x000000000000000a
-DATA data64<>+24(SB)/8, $0x000000000000000b
-DATA data64<>+32(SB)/8, $0x000000000000000c
-DATA data64<>+40(SB)/8, $0x000000000000000d
-DATA data64<>+48(SB)/8, $0x000000000000000e
-DATA data64<>+56(SB)/8, $0x000000000000000f
-GLOBL data64<>(SB), RODATA|NOPTR, $64
+DATA data64<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x0000000000000010
-DATA data65<>+8(SB)/8, $0x0000000000000011
-DATA data65<>+16(SB)/8, $0x0000000000000012
-DATA data65<>+24(SB)/8, $0x0000000000000013
-DATA data65<>+32(SB)/8, $0x0000000000000014
-DATA data65<>+40(SB)/8, $0x0000000000000015
-DATA data65<>+48(SB)/8, $0x0000000000000016
-DATA data65<>+56(SB)/8, $0x0000000000000017
-GLOBL data65<>(SB), RODATA|NOPTR, $64
+DATA data65<>+8(SB)/8, $0x0000000000000001
+DATA data65<>+16(SB)/8, $0x0000000000000002
+DATA data65<>+24(SB)/8, $0x0000000000000003
+GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x0000000000000018
-DATA data66<>+8(SB)/8, $0x0000000000000019
-DATA data66<>+16(SB)/8, $0x000000000000001a
-DATA data66<>+24(SB)/8, $0x000000000000001b
-DATA data66<>+32(SB)/8, $0x000000000000001c
-DATA data66<>+40(SB)/8, $0x000000000000001d
-DATA data66<>+48(SB)/8, $0x000000000000001e
-DATA data66<>+56(SB)/8, $0x000000000000001f
-GLOBL data66<>(SB), RODATA|NOPTR, $64
+DATA data66<>+0(SB)/8, $0x0000000000000004
+DATA data66<>+8(SB)/8, $0x0000000000000005
+DATA data66<>+16(SB)/8, $0x0000000000000006
+DATA data66<>+24(SB)/8, $0x0000000000000007
+GLOBL data66<>(SB), RODATA|NOPTR, $32
 
-DATA data67<>+0(SB)/4, $0x3f800000
-GLOBL data67<>(SB), RODATA|NOPTR, $4
+DATA data67<>+0(SB)/8, $0x0000000000000008
+DATA data67<>+8(SB)/8, $0x0000000000000009
+DATA data67<>+16(SB)/8, $0x000000000000000a
+DATA data67<>+24(SB)/8, $0x000000000000000b
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x0000000500000002
-DATA data68<>+8(SB)/8, $0x0000000300000000
+DATA data68<>+0(SB)/8, $0x000000000000000c
+DATA data68<>+8(SB)/8, $0x000000000000000d
+DATA data68<>+16(SB)/8, $0x000000000000000e
+DATA data68<>+24(SB)/8, $0x000000000000000f
 GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0x0000000400000001
-DATA data69<>+8(SB)/8, $0x0000000200000007
+DATA data69<>+0(SB)/8, $0x8000000000000000
+DATA data69<>+8(SB)/8, $0x8000000000000000
+DATA data69<>+16(SB)/8, $0x8000000000000000
+DATA data69<>+24(SB)/8, $0x8000000000000000
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x0000000300000000
-DATA data70<>+8(SB)/8, $0x0000000100000006
-GLOBL data70<>(SB), RODATA|NOPTR, $32
+DATA data70<>+0(SB)/8, $0x8000000000000000
+GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x0000000080000000
-GLOBL data71<>(SB), RODATA|NOPTR, $8
+DATA data71<>+8(SB)/8, $0x0000000000000001
+DATA data71<>+16(SB)/8, $0x0000000000000002
+DATA data71<>+24(SB)/8, $0x0000000000000003
+DATA data71<>+32(SB)/8, $0x0000000000000004
+DATA data71<>+40(SB)/8, $0x0000000000000005
+DATA data71<>+48(SB)/8, $0x0000000000000006
+DATA data71<>+56(SB)/8, $0x0000000000000007
+GLOBL data71<>(SB), RODATA|NOPTR, $64
 
-DATA data72<>+0(SB)/8, $0x0000001800000008
-DATA data72<>+8(SB)/8, $0x0000001900000009
-DATA data72<>+16(SB)/8, $0x0000001a0000000a
-DATA data72<>+24(SB)/8, $0x0000001b0000000b
-DATA data72<>+32(SB)/8, $0x0000001c0000000c
-DATA data72<>+40(SB)/8, $0x0000001d0000000d
-DATA data72<>+48(SB)/8, $0x0000001e0000000e
-DATA data72<>+56(SB)/8, $0x0000001f0000000f
+DATA data72<>+0(SB)/8, $0x0000000000000008
+DATA data72<>+8(SB)/8, $0x0000000000000009
+DATA data72<>+16(SB)/8, $0x000000000000000a
+DATA data72<>+24(SB)/8, $0x000000000000000b
+DATA data72<>+32(SB)/8, $0x000000000000000c
+DATA data72<>+40(SB)/8, $0x000000000000000d
+DATA data72<>+48(SB)/8, $0x000000000000000e
+DATA data72<>+56(SB)/8, $0x000000000000000f
 GLOBL data72<>(SB), RODATA|NOPTR, $64
 
-DATA data73<>+0(SB)/8, $0x0000001000000000
-DATA data73<>+8(SB)/8, $0x0000001100000001
-DATA data73<>+16(SB)/8, $0x0000001200000002
-DATA data73<>+24(SB)/8, $0x0000001300000003
-DATA data73<>+32(SB)/8, $0x0000001400000004
-DATA data73<>+40(SB)/8, $0x0000001500000005
-DATA data73<>+48(SB)/8, $0x0000001600000006
-DATA data73<>+56(SB)/8, $0x0000001700000007
+DATA data73<>+0(SB)/8, $0x0000000000000010
+DATA data73<>+8(SB)/8, $0x0000000000000011
+DATA data73<>+16(SB)/8, $0x0000000000000012
+DATA data73<>+24(SB)/8, $0x0000000000000013
+DATA data73<>+32(SB)/8, $0x0000000000000014
+DATA data73<>+40(SB)/8, $0x0000000000000015
+DATA data73<>+48(SB)/8, $0x0000000000000016
+DATA data73<>+56(SB)/8, $0x0000000000000017
 GLOBL data73<>(SB), RODATA|NOPTR, $64
 
-DATA data74<>+0(SB)/8, $0x0000000300000001
-DATA data74<>+8(SB)/8, $0x0000000700000005
-DATA data74<>+16(SB)/8, $0x0000000b00000009
-DATA data74<>+24(SB)/8, $0x0000000f0000000d
-DATA data74<>+32(SB)/8, $0x0000001300000011
-DATA data74<>+40(SB)/8, $0x0000001700000015
-DATA data74<>+48(SB)/8, $0x0000001b00000019
-DATA data74<>+56(SB)/8, $0x0000001f0000001d
+DATA data74<>+0(SB)/8, $0x0000000000000018
+DATA data74<>+8(SB)/8, $0x0000000000000019
+DATA data74<>+16(SB)/8, $0x000000000000001a
+DATA data74<>+24(SB)/8, $0x000000000000001b
+DATA data74<>+32(SB)/8, $0x000000000000001c
+DATA data74<>+40(SB)/8, $0x000000000000001d
+DATA data74<>+48(SB)/8, $0x000000000000001e
+DATA data74<>+56(SB)/8, $0x000000000000001f
 GLOBL data74<>(SB), RODATA|NOPTR, $64
 
-DATA data75<>+0(SB)/8, $0x0000000200000000
-DATA data75<>+8(SB)/8, $0x0000000600000004
-DATA data75<>+16(SB)/8, $0x0000000a00000008
-DATA data75<>+24(SB)/8, $0x0000000e0000000c
-DATA data75<>+32(SB)/8, $0x0000001200000010
-DATA data75<>+40(SB)/8, $0x0000001600000014
-DATA data75<>+48(SB)/8, $0x0000001a00000018
-DATA data75<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data75<>(SB), RODATA|NOPTR, $64
+DATA data75<>+0(SB)/4, $0x3f800000
+GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+0(SB)/8, $0xfffffffffffffffe
+DATA data76<>+0(SB)/8, $0x0000000080000000
 GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-GLOBL data77<>(SB), RODATA|NOPTR, $8
+DATA data77<>+0(SB)/8, $0x0000000080000000
+DATA data77<>+8(SB)/8, $0x0000000080000000
+DATA data77<>+16(SB)/8, $0x0000000080000000
+DATA data77<>+24(SB)/8, $0x0000000080000000
+GLOBL data77<>(SB), RODATA|NOPTR, $32
+
+DATA data78<>+0(SB)/8, $0x0000000080000000
+DATA data78<>+8(SB)/8, $0x0000000080000000
+GLOBL data78<>(SB), RODATA|NOPTR, $16
+
+DATA data79<>+0(SB)/8, $0x0000001800000008
+DATA data79<>+8(SB)/8, $0x0000001900000009
+DATA data79<>+16(SB)/8, $0x0000001a0000000a
+DATA data79<>+24(SB)/8, $0x0000001b0000000b
+DATA data79<>+32(SB)/8, $0x0000001c0000000c
+DATA data79<>+40(SB)/8, $0x0000001d0000000d
+DATA data79<>+48(SB)/8, $0x0000001e0000000e
+DATA data79<>+56(SB)/8, $0x0000001f0000000f
+GLOBL data79<>(SB), RODATA|NOPTR, $64
+
+DATA data80<>+0(SB)/8, $0x0000001000000000
+DATA data80<>+8(SB)/8, $0x0000001100000001
+DATA data80<>+16(SB)/8, $0x0000001200000002
+DATA data80<>+24(SB)/8, $0x0000001300000003
+DATA data80<>+32(SB)/8, $0x0000001400000004
+DATA data80<>+40(SB)/8, $0x0000001500000005
+DATA data80<>+48(SB)/8, $0x0000001600000006
+DATA data80<>+56(SB)/8, $0x0000001700000007
+GLOBL data80<>(SB), RODATA|NOPTR, $64
+
+DATA data81<>+0(SB)/8, $0x0000000300000001
+DATA data81<>+8(SB)/8, $0x0000000700000005
+DATA data81<>+16(SB)/8, $0x0000000b00000009
+DATA data81<>+24(SB)/8, $0x0000000f0000000d
+DATA data81<>+32(SB)/8, $0x0000001300000011
+DATA data81<>+40(SB)/8, $0x0000001700000015
+DATA data81<>+48(SB)/8, $0x0000001b00000019
+DATA data81<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data81<>(SB), RODATA|NOPTR, $64
+
+DATA data82<>+0(SB)/8, $0x0000000200000000
+DATA data82<>+8(SB)/8, $0x0000000600000004
+DATA data82<>+16(SB)/8, $0x0000000a00000008
+DATA data82<>+24(SB)/8, $0x0000000e0000000c
+DATA data82<>+32(SB)/8, $0x0000001200000010
+DATA data82<>+40(SB)/8, $0x0000001600000014
+DATA data82<>+48(SB)/8, $0x0000001a00000018
+DATA data82<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data82<>(SB), RODATA|NOPTR, $64
+
+DATA data83<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data83<>(SB), RODATA|NOPTR, $8
+
+GLOBL data84<>(SB), RODATA|NOPTR, $8

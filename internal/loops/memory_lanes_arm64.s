@@ -14,52 +14,49 @@ TEXT ·lanesSmoothNEON(SB), NOSPLIT, $64-56
 	CMP         $1, R1
 	BLE         done9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $2, R0, R2
-	MOVD        $1, R3
+	MOVD        $1, R4
 	CMP         $0, R0
 	BLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	CMP         $2, R0
 	BLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $2, R0, R3
-	MOVD        dst_len+8(FP), R4
-	CMP         $1, R4
-	BLS         block10
+	MOVD        dst_len+8(FP), R2
+	CMP         $1, R2
+	BLS         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $1, R4, R5
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R6
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	MOVD        dst_ptr+0(FP), R5
-	ADD         $4, R5, R6
-	MOVD        x_ptr+16(FP), R7
-	ADD         $4, R7, R7
-	SUB         R7, R6, R6
-	ADD         $35, R6, R7
-	ADD         $3, R6, R6
-	CMP         $39, R6
-	BLO         block11
+	MOVD        dst_ptr+0(FP), R3
+	ADD         $4, R3, R4
+	MOVD        x_ptr+16(FP), R5
+	ADD         $4, R5, R5
+	SUB         R5, R4, R4
+	ADD         $3, R4, R5
+	CMP         $39, R5
+	BLO         block10
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	SUB         $2, R0, R5
+	SUB         $2, R0, R6
+	SUB         $1, R2, R7
+	CMP         R6, R5
+	CSEL        LO, R5, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
 	MOVD        $0, R8
-	CMP         $4, R3
+	CMP         $4, R6
 	BLO         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         $8, R3
+	CMP         $8, R6
 	BLO         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $8, R3, R6
+	SUB         $8, R6, R7
 	MOVD        x_ptr+16(FP), R9
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 
 loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ORR         $16383, R8, R10
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
 	PCALIGN     $16
 
 loop2:
@@ -76,7 +73,7 @@ loop2:
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD        $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	ADD         R8<<2, R5, R11
+	ADD         R8<<2, R3, R11
 	WORD        $0x3c804161 // stur q1, [x11,#4]
 	WORD        $0x3c814162 // stur q2, [x11,#20]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
@@ -84,25 +81,26 @@ loop2:
 	CMP         R10, R8
 	BLS         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R6, R8
-	BLS         rare12
+	CMP         R7, R8
+	BLS         rare11
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $3, R3, R6
-	CMP         $71, R7
-	CSEL        HS, R3, R6, R6
-	CMP         R6, R8
+	ADD         $35, R4, R4
+	SUB         $3, R6, R7
+	CMP         $71, R4
+	CSEL        HS, R6, R7, R4
+	CMP         R4, R8
 	BHS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $4, R3, R3
+	SUB         $4, R6, R6
 	MOVD        x_ptr+16(FP), R9
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 
 loop4:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R3, R8
-	CSEL        LO, R8, R3, R8
+	CMP         R6, R8
+	CSEL        LO, R8, R6, R8
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
 	ADD         R8<<2, R9, R7
 	WORD        $0x3dc000e1 // ldr q1, [x7]
@@ -111,57 +109,58 @@ loop4:
 	WORD        $0x3cc080e2 // ldur q2, [x7,#8]
 	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	ADD         R8<<2, R5, R7
+	ADD         R8<<2, R3, R7
 	WORD        $0x3c8040e1 // stur q1, [x7,#4]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	ADD         $4, R8, R8
-	CMP         R6, R8
+	CMP         R4, R8
 	BLO         loop4
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $1, R8, R3
-	CMP         R2, R8
+	CMP         R5, R8
 	BEQ         done9
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADD         $1, R8, R4
 
 block6:
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R3
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        x_ptr+16(FP), R9
 
 loop7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield13
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield12
 
 block8:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	SUB         $1, R3, R2
-	CMP         R0, R2
-	BHS         done17
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R3<<2, R9, R2
-	WORD        $0xbc5fc041 // ldur s1, [x2,#-4]
-	CMP         R0, R3
+	SUB         $1, R4, R5
+	CMP         R0, R5
 	BHS         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd400042 // ldr s2, [x2]
-	FADDS       F2, F1, F1
-	ADD         $1, R3, R6
-	CMP         R0, R6
+	ADD         R4<<2, R9, R5
+	WORD        $0xbc5fc0a1 // ldur s1, [x5,#-4]
+	CMP         R0, R4
 	BHS         done15
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd400442 // ldr s2, [x2,#4]
+	WORD        $0xbd4000a2 // ldr s2, [x5]
 	FADDS       F2, F1, F1
-	FDIVS       F0, F1, F1
-	CMP         R4, R3
+	ADD         $1, R4, R6
+	CMP         R0, R6
 	BHS         done14
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
+	WORD        $0xbd4004a2 // ldr s2, [x5,#4]
+	FADDS       F2, F1, F1
+	FDIVS       F0, F1, F1
+	CMP         R2, R4
+	BHS         done13
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	WORD        $0xbc247861 // str s1, [x3,x4,lsl #2]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        R6, R3
+	MOVD        R6, R4
 	CMP         R1, R6
 	BLT         loop7
 
@@ -171,76 +170,72 @@ done9:
 	RET
 
 block10:
-	MOVD        $1, R3
+	MOVD        $1, R4
 	JMP         block6
 
-block11:
-	MOVD        $1, R3
-	JMP         block6
-
-rare12:
+rare11:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
 	MOVD        R8, 56(RSP)
-	MOVD        R6, 64(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R7, 64(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 40(RSP)
+	MOVD        R4, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R3
 	MOVD        x_ptr+16(FP), R9
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        56(RSP), R8
-	MOVD        64(RSP), R6
-	MOVD        48(RSP), R7
-	MOVD        40(RSP), R3
-	MOVD        24(RSP), R2
+	MOVD        64(RSP), R7
+	MOVD        48(RSP), R6
+	MOVD        40(RSP), R5
+	MOVD        32(RSP), R4
 	MOVD        16(RSP), R1
 	JMP         loop1
 
-yield13:
-	MOVD        R3, 32(RSP)
+yield12:
+	MOVD        R4, 24(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
+	MOVD        24(RSP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R4
-	MOVD        dst_ptr+0(FP), R5
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R3
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
 	MOVD        x_ptr+16(FP), R9
 	MOVD        16(RSP), R1
 	JMP         block8
 
-done14:
+done13:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R3, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R4, r1+40(FP)
+	MOVD        R2, r2+48(FP)
 	RET
 
-done15:
+done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done16:
+done15:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R3, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done17:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R2, r1+40(FP)
+	MOVD        R5, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -250,45 +245,38 @@ TEXT ·lanesSwapRedBlueNEON(SB), NOSPLIT, $40-40
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        pix_len+8(FP), R0
 	CMP         $3, R0
-	BLE         done11
+	BLE         done12
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $3, R0, R1
-	SUB         $1, R1, R1
-	UBFX        $2, R1, $62, R1
-	ADD         $1, R1, R1
+	MOVD        $0, R1
 	CMP         $2, R0
-	BLS         block12
+	BLS         block9
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $3, R0, R2
-	UBFX        $2, R2, $62, R2
-	ADD         $1, R2, R2
 	CMP         $0, R0
-	BLS         block13
+	BLS         block9
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $1, R0, R3
-	UBFX        $2, R3, $62, R3
-	ADD         $1, R3, R3
-	MOVD        pix_ptr+0(FP), R4
-	MOVD        pix_ptr+0(FP), R5
-	SUB         R5, R4, R4
-	SUB         R4, R0, R5
-	CMP         $0, R4
+	MOVD        pix_ptr+0(FP), R1
+	MOVD        pix_ptr+0(FP), R2
+	SUB         R2, R1, R1
+	CMP         $0, R1
+	BLT         block13
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SUB         R1, R0, R1
+	CMP         $4, R1
 	BLT         block14
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMP         $4, R5
-	BLT         block15
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	UBFX        $2, R5, $62, R4
-	CMP         R2, R1
-	CSEL        LO, R1, R2, R1
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R1
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R1
+	SUB         $3, R0, R2
+	SUB         $1, R2, R2
+	UBFX        $2, R2, $62, R2
+	ADD         $1, R2, R2
+	SUB         $3, R0, R3
+	UBFX        $2, R3, $62, R3
+	ADD         $1, R3, R3
+	UBFX        $2, R1, $62, R1
+	CMP         R3, R2
+	CSEL        LO, R2, R3, R2
+	CMP         R1, R2
+	CSEL        LO, R2, R1, R1
 	MOVD        $0, R3
-	CMP         $4, R1
-	BLO         block7
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMP         $16, R1
 	BLO         block5
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
@@ -582,7 +570,7 @@ loop2:
 	BLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMP         R2, R3
-	BLS         rare16
+	BLS         rare15
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
@@ -671,15 +659,57 @@ loop4:
 
 block5:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block7
+	SUB         R3, R1, R1
+	CBZ         R1, block8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $4, R1, R1
-	MOVD        pix_ptr+0(FP), R4
-
-loop6:
+	AND         $8, R1, R2
+	CBZ         R2, block6
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD        pix_ptr+0(FP), R4
+	ADD         R3<<2, R4, R2
+	WORD        $0xad400440 // ldp q0, q1, [x2]
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
+	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD        $0x3d000040 // str b0, [x2]
+	ADD         $2, R2, R5
+	WORD        $0x0d0008a0 // st1 {v0.b}[2], [x5]
+	ADD         $4, R2, R5
+	WORD        $0x0d0010a0 // st1 {v0.b}[4], [x5]
+	ADD         $6, R2, R5
+	WORD        $0x0d0018a0 // st1 {v0.b}[6], [x5]
+	ADD         $8, R2, R5
+	WORD        $0x4d0000a0 // st1 {v0.b}[8], [x5]
+	ADD         $10, R2, R5
+	WORD        $0x4d0008a0 // st1 {v0.b}[10], [x5]
+	ADD         $12, R2, R5
+	WORD        $0x4d0010a0 // st1 {v0.b}[12], [x5]
+	ADD         $14, R2, R5
+	WORD        $0x4d0018a0 // st1 {v0.b}[14], [x5]
+	WORD        $0x3d004041 // str b1, [x2,#16]
+	ADD         $18, R2, R5
+	WORD        $0x0d0008a1 // st1 {v1.b}[2], [x5]
+	ADD         $20, R2, R5
+	WORD        $0x0d0010a1 // st1 {v1.b}[4], [x5]
+	ADD         $22, R2, R5
+	WORD        $0x0d0018a1 // st1 {v1.b}[6], [x5]
+	ADD         $24, R2, R5
+	WORD        $0x4d0000a1 // st1 {v1.b}[8], [x5]
+	ADD         $26, R2, R5
+	WORD        $0x4d0008a1 // st1 {v1.b}[10], [x5]
+	ADD         $28, R2, R5
+	WORD        $0x4d0010a1 // st1 {v1.b}[12], [x5]
+	ADD         $30, R2, R2
+	WORD        $0x4d001841 // st1 {v1.b}[14], [x2]
+	ADD         $8, R3, R3
+
+block6:
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	AND         $4, R1, R2
+	CBZ         R2, block7
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD        pix_ptr+0(FP), R4
 	ADD         R3<<2, R4, R2
 	WORD        $0x3dc00040 // ldr q0, [x2]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
@@ -700,39 +730,57 @@ loop6:
 	WORD        $0x4d0010a0 // st1 {v0.b}[12], [x5]
 	ADD         $14, R2, R2
 	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop6
 
 block7:
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	AND         $2, R1, R1
+	CBZ         R1, block8
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD        pix_ptr+0(FP), R4
+	ADD         R3<<2, R4, R1
+	WORD        $0xfd400020 // ldr d0, [x1]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LSL         $2, R3, R1
-	SUB         $1, R3, R2
-	LSL         $2, R2, R2
-	ADD         $7, R2, R2
-	CMP         R0, R2
-	BGE         done11
+	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD        $0x3d000020 // str b0, [x1]
+	ADD         $2, R1, R2
+	WORD        $0x0d000840 // st1 {v0.b}[2], [x2]
+	ADD         $4, R1, R2
+	WORD        $0x0d001040 // st1 {v0.b}[4], [x2]
+	ADD         $6, R1, R1
+	WORD        $0x0d001820 // st1 {v0.b}[6], [x1]
+	ADD         $2, R3, R3
 
 block8:
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	SUB         $1, R3, R1
+	LSL         $2, R1, R1
+	ADD         $7, R1, R1
+	CMP         R0, R1
+	BGE         done12
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	LSL         $2, R3, R1
+
+block9:
 	MOVD        pix_ptr+0(FP), R4
 
-loop9:
+loop10:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield17
+	BLS         yield16
 
-block10:
+block11:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	ADD         $2, R1, R2
 	CMP         R0, R2
-	BHS         done19
+	BHS         done18
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	ADD         R1, R4, R2
 	MOVBU       2(R2), R3
 	CMP         R0, R1
-	BHS         done18
+	BHS         done17
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	MOVBU       0(R2), R5
 	MOVBU       R3, 0(R2)
@@ -741,30 +789,22 @@ block10:
 	ADD         $7, R1, R2
 	ADD         $4, R1, R1
 	CMP         R0, R2
-	BLT         loop9
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-block12:
-	MOVD        $0, R1
-	JMP         block8
-
 block13:
 	MOVD        $0, R1
-	JMP         block8
+	JMP         block9
 
 block14:
 	MOVD        $0, R1
-	JMP         block8
+	JMP         block9
 
-block15:
-	MOVD        $0, R1
-	JMP         block8
-
-rare16:
+rare15:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -780,22 +820,22 @@ rare16:
 	MOVD        24(RSP), R1
 	JMP         loop1
 
-yield17:
+yield16:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
 	MOVD        pix_len+8(FP), R0
 	MOVD        pix_ptr+0(FP), R4
-	JMP         block10
+	JMP         block11
 
-done18:
+done17:
 	MOVD        $1, R2
 	MOVD        R2, r0+16(FP)
 	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
-done19:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R2, r1+24(FP)
@@ -815,24 +855,16 @@ TEXT ·lanesLumaNEON(SB), NOSPLIT, $40-56
 	CMP         $0, R1
 	BLS         block8
 	// memory.go:25: for i := range dst {
-	SUB         $1, R1, R2
+	CMP         $2, R1
+	BLS         block8
+	// memory.go:25: for i := range dst {
+	SUB         $3, R1, R2
 	MOVD        $-6148914691236517205, R3
 	UMULH       R3, R2, R2
 	UBFX        $1, R2, $63, R2
 	ADD         $1, R2, R2
-	CMP         $2, R1
-	BLS         block8
-	// memory.go:25: for i := range dst {
-	SUB         $3, R1, R4
-	UMULH       R3, R4, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R2
-	CMP         R3, R2
-	CSEL        LO, R2, R3, R2
-	CMP         R0, R2
-	CSEL        LO, R2, R0, R2
 	MOVD        dst_ptr+0(FP), R3
 	SUB         $1, R2, R4
 	ADD         R4, R3, R5
@@ -1110,7 +1142,7 @@ done17:
 	RET
 
 // func lanesStereoNEON(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStereoNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesStereoNEON(SB), NOSPLIT, $32-72
 	NO_LOCAL_POINTERS
 	// memory.go:32: for i := range left {
 	MOVD        left_len+24(FP), R0
@@ -1118,7 +1150,7 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $40-72
 	BLE         done11
 	// memory.go:32: for i := range left {
 	MOVD        right_len+40(FP), R1
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R1
 	BLS         block8
 	// memory.go:32: for i := range left {
@@ -1126,21 +1158,16 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $40-72
 	CMP         $0, R2
 	BLS         block8
 	// memory.go:32: for i := range left {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block8
 	// memory.go:32: for i := range left {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
+	SUB         $2, R2, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
 	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
+	CSEL        LO, R0, R1, R4
+	CMP         R3, R4
+	CSEL        LO, R4, R3, R3
 	MOVD        dst_ptr+0(FP), R4
 	SUB         $1, R3, R5
 	ADD         R5<<2, R4, R6
@@ -1153,26 +1180,21 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $40-72
 	CMP         R4, R8
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block8
+	CBZW        R4, block12
 	// memory.go:32: for i := range left {
-	MOVD        dst_ptr+0(FP), R6
-	ADD         R5<<2, R6, R7
-	ADD         $4, R7, R7
-	MOVD        right_ptr+32(FP), R8
-	ADD         R5<<1, R8, R5
+	MOVD        dst_ptr+0(FP), R4
+	ADD         R5<<2, R4, R6
+	ADD         $4, R6, R6
+	MOVD        right_ptr+32(FP), R7
+	ADD         R5<<1, R7, R5
 	ADD         $2, R5, R5
-	CMP         R8, R7
-	CSET        LE, R7
-	CMP         R6, R5
-	CSET        LE, R5
-	ORR         R5, R7, R5
-	MOVD        $0, R6
-	CBZW        R5, block8
-	// memory.go:32: for i := range left {
-	AND         R5, R4, R4
-	CMP         $4, R3
-	BLO         block7
+	CMP         R7, R6
+	CSET        LE, R6
+	CMP         R4, R5
+	CSET        LE, R4
+	ORR         R4, R6, R4
+	MOVD        $0, R5
+	CBZW        R4, block8
 	// memory.go:32: for i := range left {
 	CMP         $8, R3
 	BLO         block5
@@ -1180,158 +1202,161 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $40-72
 	CMP         $32, R3
 	BLO         block3
 	// memory.go:32: for i := range left {
-	SUB         $32, R3, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        right_ptr+32(FP), R8
-	MOVD        left_ptr+16(FP), R7
+	SUB         $32, R3, R4
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        right_ptr+32(FP), R7
+	MOVD        left_ptr+16(FP), R6
 
 loop1:
 	// memory.go:32: for i := range left {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R5, R9
+	CMP         R9, R4
+	CSEL        LO, R4, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<1, R7, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	ADD         R6<<1, R8, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	ADD         R5<<1, R6, R10
+	WORD        $0xad400540 // ldp q0, q1, [x10]
+	ADD         R5<<1, R7, R11
+	WORD        $0xad400d62 // ldp q2, q3, [x11]
 	// memory.go:32: for i := range left {
 	WORD        $0x4e423804 // zip1 v4.8h, v0.8h, v2.8h
 	WORD        $0x4e427800 // zip2 v0.8h, v0.8h, v2.8h
 	WORD        $0x4e433822 // zip1 v2.8h, v1.8h, v3.8h
 	WORD        $0x4e437821 // zip2 v1.8h, v1.8h, v3.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<2, R9, R13
-	WORD        $0xad0001a4 // stp q4, q0, [x13]
-	WORD        $0xad0105a2 // stp q2, q1, [x13,#32]
-	WORD        $0xad410560 // ldp q0, q1, [x11,#32]
-	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
+	ADD         R5<<2, R8, R12
+	WORD        $0xad000184 // stp q4, q0, [x12]
+	WORD        $0xad010582 // stp q2, q1, [x12,#32]
+	WORD        $0xad410540 // ldp q0, q1, [x10,#32]
+	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
 	// memory.go:32: for i := range left {
 	WORD        $0x4e423804 // zip1 v4.8h, v0.8h, v2.8h
 	WORD        $0x4e427800 // zip2 v0.8h, v0.8h, v2.8h
 	WORD        $0x4e433822 // zip1 v2.8h, v1.8h, v3.8h
 	WORD        $0x4e437821 // zip2 v1.8h, v1.8h, v3.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	WORD        $0xad0201a4 // stp q4, q0, [x13,#64]
-	WORD        $0xad0305a2 // stp q2, q1, [x13,#96]
+	WORD        $0xad020184 // stp q4, q0, [x12,#64]
+	WORD        $0xad030582 // stp q2, q1, [x12,#96]
 	// memory.go:32: for i := range left {
-	ADD         $32, R6, R6
-	CMP         R10, R6
+	ADD         $32, R5, R5
+	CMP         R9, R5
 	BLS         loop2
 	// memory.go:32: for i := range left {
-	CMP         R5, R6
-	BLS         rare12
+	CMP         R4, R5
+	BLS         rare13
 
 block3:
 	// memory.go:32: for i := range left {
-	SUB         $7, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R5
-	CMP         R5, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $8, R4
+	BLO         block5
 	// memory.go:32: for i := range left {
-	SUB         $8, R3, R7
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        right_ptr+32(FP), R9
-	MOVD        left_ptr+16(FP), R8
+	SUB         $8, R3, R4
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        right_ptr+32(FP), R7
+	MOVD        left_ptr+16(FP), R6
 
 loop4:
-	// memory.go:32: for i := range left {
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<1, R8, R11
-	WORD        $0x3dc00160 // ldr q0, [x11]
-	ADD         R6<<1, R9, R11
-	WORD        $0x3dc00161 // ldr q1, [x11]
+	ADD         R5<<1, R6, R9
+	WORD        $0x3dc00120 // ldr q0, [x9]
+	ADD         R5<<1, R7, R9
+	WORD        $0x3dc00121 // ldr q1, [x9]
 	// memory.go:32: for i := range left {
 	WORD        $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
 	WORD        $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<2, R10, R11
-	WORD        $0xad000162 // stp q2, q0, [x11]
+	ADD         R5<<2, R8, R9
+	WORD        $0xad000122 // stp q2, q0, [x9]
 	// memory.go:32: for i := range left {
-	ADD         $8, R6, R6
-	CMP         R5, R6
-	BLO         loop4
+	ADD         $8, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// memory.go:32: for i := range left {
-	SUB         R6, R3, R5
-	CMP         $4, R5
-	BLO         block7
+	SUB         R5, R3, R3
+	CBZ         R3, block7
 	// memory.go:32: for i := range left {
-	SUB         $4, R3, R5
-	SUB         $3, R3, R7
-	CMPW        $0, R4
-	CSEL        NE, R3, R7, R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        right_ptr+32(FP), R9
-	MOVD        left_ptr+16(FP), R8
-
-loop6:
-	// memory.go:32: for i := range left {
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R6
+	AND         $4, R3, R4
+	CBZ         R4, block6
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<1, R8, R4
+	MOVD        left_ptr+16(FP), R6
+	ADD         R5<<1, R6, R4
 	WORD        $0xfd400080 // ldr d0, [x4]
-	ADD         R6<<1, R9, R4
+	MOVD        right_ptr+32(FP), R7
+	ADD         R5<<1, R7, R4
 	WORD        $0xfd400081 // ldr d1, [x4]
 	// memory.go:32: for i := range left {
 	WORD        $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<2, R10, R4
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R5<<2, R8, R4
 	WORD        $0x3d800080 // str q0, [x4]
+	ADD         $4, R5, R5
+
+block6:
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	AND         $2, R3, R3
+	CBZ         R3, block7
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD        left_ptr+16(FP), R6
+	ADD         R5<<1, R6, R3
+	WORD        $0xbd400060 // ldr s0, [x3]
+	MOVD        right_ptr+32(FP), R7
+	ADD         R5<<1, R7, R3
+	WORD        $0xbd400061 // ldr s1, [x3]
 	// memory.go:32: for i := range left {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop6
+	WORD        $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R5<<2, R8, R3
+	WORD        $0xfd000060 // str d0, [x3]
+	ADD         $2, R5, R5
 
 block7:
-	// memory.go:32: for i := range left {
-	CMP         R0, R6
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	CMP         R0, R5
 	BEQ         done11
 
 block8:
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        right_ptr+32(FP), R9
-	MOVD        left_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        right_ptr+32(FP), R7
+	MOVD        left_ptr+16(FP), R6
 
 loop9:
 	// memory.go:32: for i := range left {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield13
+	BLS         yield14
 
 block10:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	LSL         $1, R6, R3
+	LSL         $1, R5, R3
 	ADD         $1, R3, R4
-	CMP         R0, R6
+	CMP         R0, R5
+	BHS         done18
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVH        (R6)(R5<<1), R9
+	CMP         R1, R5
 	BHS         done17
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R8)(R6<<1), R5
-	CMP         R1, R6
+	MOVH        (R7)(R5<<1), R10
+	CMP         R2, R3
 	BHS         done16
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R9)(R6<<1), R7
-	CMP         R2, R3
+	ADD         R5<<2, R8, R3
+	MOVH        R9, 0(R3)
+	CMP         R2, R4
 	BHS         done15
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R6<<2, R10, R3
-	MOVH        R5, 0(R3)
-	CMP         R2, R4
-	BHS         done14
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        R7, 2(R3)
+	MOVH        R10, 2(R3)
 	// memory.go:32: for i := range left {
-	ADD         $1, R6, R6
-	CMP         R0, R6
+	ADD         $1, R5, R5
+	CMP         R0, R5
 	BLT         loop9
 
 done11:
@@ -1339,65 +1364,67 @@ done11:
 	MOVD        R0, r0+48(FP)
 	RET
 
-rare12:
+block12:
+	MOVD        $0, R5
+	JMP         block8
+
+rare13:
 	// memory.go:32: for i := range left {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R9
+	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R6, 16(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 16(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R3, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        left_len+24(FP), R0
 	MOVD        right_len+40(FP), R1
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        right_ptr+32(FP), R8
-	MOVD        left_ptr+16(FP), R7
-	MOVD        16(RSP), R6
-	MOVD        40(RSP), R5
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        right_ptr+32(FP), R7
+	MOVD        left_ptr+16(FP), R6
+	MOVD        16(RSP), R5
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
 	JMP         loop1
 
-yield13:
-	MOVD        R6, 16(RSP)
+yield14:
+	MOVD        R5, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R6
+	MOVD        16(RSP), R5
 	MOVD        left_len+24(FP), R0
 	MOVD        right_len+40(FP), R1
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        right_ptr+32(FP), R9
-	MOVD        left_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        right_ptr+32(FP), R7
+	MOVD        left_ptr+16(FP), R6
 	JMP         block10
 
-done14:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R4, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R3, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done16:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done17:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
@@ -1412,7 +1439,7 @@ TEXT ·lanesTranslateNEON(SB), NOSPLIT, $96-48
 	// memory.go:39: for i := range points {
 	MOVD        points_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done8
+	BLE         done9
 	// memory.go:39: for i := range points {
 	MOVD        $0, R2
 	CMP         $4, R0
@@ -1480,7 +1507,7 @@ loop2:
 	BLS         loop2
 	// memory.go:39: for i := range points {
 	CMP         R1, R2
-	BLS         rare9
+	BLS         rare10
 
 block3:
 	// memory.go:39: for i := range points {
@@ -1522,21 +1549,60 @@ loop4:
 
 block5:
 	// memory.go:39: for i := range points {
+	SUB         R2, R0, R1
+	CBZ         R1, block6
+	// memory.go:39: for i := range points {
+	AND         $2, R1, R1
+	CBZ         R1, block6
+	// memory.go:40: points[i].X += by.X
+	MOVD        $12, R3
+	MOVD        points_ptr+0(FP), R4
+	MADD        R3, R4, R2, R1
+	WORD        $0x3dc00023 // ldr q3, [x1]
+	WORD        $0xfd400824 // ldr d4, [x1,#16]
+	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD        $0x6e0c6465 // mov v5.s[1], v3.s[3]
+	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD        $0x0e26d4a5 // fadd v5.2s, v5.2s, v6.2s
+	// memory.go:41: points[i].Y += by.Y
+	WORD        $0x2e042066 // ext v6.8b, v3.8b, v4.8b, #4
+	WORD        $0x4e040427 // dup v7.4s, v1.s[0]
+	WORD        $0x0e27d4c6 // fadd v6.2s, v6.2s, v7.2s
+	// memory.go:42: points[i].Z += by.Z
+	WORD        $0x6e044464 // mov v4.s[0], v3.s[2]
+	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
+	WORD        $0x0e23d483 // fadd v3.2s, v4.2s, v3.2s
+	// memory.go:39: for i := range points {
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e0510c4 // tbx v4.16b, {v6.16b}, v5.16b
+	WORD        $0x6e140464 // mov v4.s[2], v3.s[0]
+	WORD        $0x4e8368c3 // trn2 v3.4s, v6.4s, v3.4s
+	// memory.go:40: points[i].X += by.X
+	WORD        $0x3d800024 // str q4, [x1]
+	WORD        $0xfd000823 // str d3, [x1,#16]
+	ADD         $2, R2, R2
+
+block6:
+	// memory.go:40: points[i].X += by.X
 	CMP         R0, R2
-	BEQ         done8
+	BEQ         done9
 	MOVD        $12, R3
 	MOVD        points_ptr+0(FP), R4
 
-loop6:
+loop7:
 	// memory.go:39: for i := range points {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield10
+	BLS         yield11
 
-block7:
+block8:
 	// memory.go:40: points[i].X += by.X
 	CMP         R0, R2
-	BHS         done11
+	BHS         done12
 	// memory.go:40: points[i].X += by.X
 	MADD        R3, R4, R2, R1
 	WORD        $0xbd400023 // ldr s3, [x1]
@@ -1553,14 +1619,14 @@ block7:
 	// memory.go:39: for i := range points {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop6
+	BLT         loop7
 
-done8:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare9:
+rare10:
 	// memory.go:39: for i := range points {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -1587,7 +1653,7 @@ rare9:
 	FMOVS       80(RSP), F0
 	JMP         loop1
 
-yield10:
+yield11:
 	MOVD        R2, 64(RSP)
 	FMOVS       F2, 96(RSP)
 	FMOVS       F1, 88(RSP)
@@ -1600,9 +1666,9 @@ yield10:
 	FMOVS       96(RSP), F2
 	FMOVS       88(RSP), F1
 	FMOVS       80(RSP), F0
-	JMP         block7
+	JMP         block8
 
-done11:
+done12:
 	MOVD        $1, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        R2, r1+32(FP)
@@ -1610,7 +1676,7 @@ done11:
 	RET
 
 // func lanesLookUpNEON(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLookUpNEON(SB), NOSPLIT, $64-72
+TEXT ·lanesLookUpNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
 	// memory.go:48: for i, j := range indices {
 	MOVD        indices_len+40(FP), R0
@@ -1618,290 +1684,76 @@ TEXT ·lanesLookUpNEON(SB), NOSPLIT, $64-72
 	BLE         done9
 	// memory.go:48: for i, j := range indices {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R6
 	CMP         $0, R1
 	BLS         block6
 	// memory.go:48: for i, j := range indices {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        indices_ptr+32(FP), R4
-	SUB         R4, R3, R3
-	ADD         $63, R3, R4
-	CMP         $127, R4
-	CSET        HS, R4
-	SUB         $1, R3, R3
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        indices_ptr+32(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R3
 	CMP         $63, R3
 	BLO         block6
 	// memory.go:48: for i, j := range indices {
-	MOVD        dst_ptr+0(FP), R3
-	SUB         $1, R2, R5
-	ADD         R5<<2, R3, R5
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R3
+	MOVD        dst_ptr+0(FP), R4
+	SUB         $1, R3, R5
+	ADD         R5<<2, R4, R5
 	ADD         $4, R5, R5
 	MOVD        table_ptr+16(FP), R6
 	MOVD        table_len+24(FP), R7
 	ADD         R7<<2, R6, R8
 	CMP         R6, R5
 	CSET        LE, R5
-	CMP         R3, R8
-	CSET        LE, R3
-	ORR         R3, R5, R3
-	MOVD        $0, R5
-	CBZW        R3, block6
+	CMP         R4, R8
+	CSET        LE, R4
+	ORR         R4, R5, R4
+	MOVD        $0, R6
+	CBZW        R4, block6
 	// memory.go:48: for i, j := range indices {
-	AND         R3, R4, R3
-	CMP         $4, R2
+	CMP         $4, R3
 	BLO         block5
 	// memory.go:48: for i, j := range indices {
-	CMP         $16, R2
+	CMP         $16, R3
 	BLO         block3
 	// memory.go:48: for i, j := range indices {
-	SUB         $16, R2, R4
+	SUB         $16, R3, R5
 	// memory.go:49: dst[i] = table[j]
 	CMP         $0, R7
-	CSET        EQ, R5
-	SUB         $1, R7, R6
-	MOVD        $2147483647, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R6
-	WORD        $0x4e040cc0 // dup v0.4s, w6
+	CSET        EQ, R6
+	SUB         $1, R7, R8
+	MOVD        $2147483647, R9
+	CMP         R9, R8
+	CSEL        LO, R8, R9, R8
+	WORD        $0x4e040d00 // dup v0.4s, w8
 	// memory.go:48: for i, j := range indices {
-	UBFX        $4, R4, $60, R6
+	UBFX        $4, R5, $60, R8
 	CMP         $0, R7
-	CSET        NE, R9
-	LSL         $4, R6, R6
-	ADD         $16, R6, R6
-	CMP         R6, R4
-	CSET        LO, R6
-	AND         R6, R9, R6
-	CBZW        R6, rare11
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        table_ptr+16(FP), R6
-	MOVD        indices_ptr+32(FP), R9
-	MOVD        $0, R5
+	CSET        NE, R10
+	LSL         $4, R8, R8
+	ADD         $16, R8, R8
+	CMP         R8, R5
+	CSET        LO, R8
+	AND         R8, R10, R8
+	CBZW        R8, rare11
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        table_ptr+16(FP), R8
+	MOVD        indices_ptr+32(FP), R10
+	MOVD        $0, R6
 
 loop1:
 	// memory.go:48: for i, j := range indices {
-	ORR         $16383, R5, R11
-	CMP         R11, R4
-	CSEL        LO, R4, R11, R11
+	ORR         $16383, R6, R12
+	CMP         R12, R5
+	CSEL        LO, R5, R12, R12
 	PCALIGN     $16
 
 loop2:
 	// memory.go:48: for i, j := range indices {
-	ADD         R5<<2, R9, R12
-	WORD        $0xad400981 // ldp q1, q2, [x12]
-	WORD        $0xad411183 // ldp q3, q4, [x12,#32]
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x6ea03425 // cmhi v5.4s, v1.4s, v0.4s
-	WORD        $0x6ea03446 // cmhi v6.4s, v2.4s, v0.4s
-	WORD        $0x6ea03467 // cmhi v7.4s, v3.4s, v0.4s
-	WORD        $0x6ea03488 // cmhi v8.4s, v4.4s, v0.4s
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cac // mov x12, v5.d[0]
-	CBNZ        R12, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x4e042c2c // smov x12, v1.s[0]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d40c985 // ld1r {v5.4s}, [x12]
-	WORD        $0x4e0c2c2c // smov x12, v1.s[1]
-	ADD         R12<<2, R6, R12
-	WORD        $0x0d409185 // ld1 {v5.s}[1], [x12]
-	WORD        $0x4e142c2c // smov x12, v1.s[2]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d408185 // ld1 {v5.s}[2], [x12]
-	WORD        $0x4e1c2c2c // smov x12, v1.s[3]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d409185 // ld1 {v5.s}[3], [x12]
-	WORD        $0x4e042c4c // smov x12, v2.s[0]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d40c981 // ld1r {v1.4s}, [x12]
-	WORD        $0x4e0c2c4c // smov x12, v2.s[1]
-	ADD         R12<<2, R6, R12
-	WORD        $0x0d409181 // ld1 {v1.s}[1], [x12]
-	WORD        $0x4e142c4c // smov x12, v2.s[2]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d408181 // ld1 {v1.s}[2], [x12]
-	WORD        $0x4e1c2c4c // smov x12, v2.s[3]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d409181 // ld1 {v1.s}[3], [x12]
-	WORD        $0x4e042c6c // smov x12, v3.s[0]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d40c982 // ld1r {v2.4s}, [x12]
-	WORD        $0x4e0c2c6c // smov x12, v3.s[1]
-	ADD         R12<<2, R6, R12
-	WORD        $0x0d409182 // ld1 {v2.s}[1], [x12]
-	WORD        $0x4e142c6c // smov x12, v3.s[2]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d408182 // ld1 {v2.s}[2], [x12]
-	WORD        $0x4e1c2c6c // smov x12, v3.s[3]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d409182 // ld1 {v2.s}[3], [x12]
-	WORD        $0x4e042c8c // smov x12, v4.s[0]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d40c983 // ld1r {v3.4s}, [x12]
-	WORD        $0x4e0c2c8c // smov x12, v4.s[1]
-	ADD         R12<<2, R6, R12
-	WORD        $0x0d409183 // ld1 {v3.s}[1], [x12]
-	WORD        $0x4e142c8c // smov x12, v4.s[2]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d408183 // ld1 {v3.s}[2], [x12]
-	WORD        $0x4e1c2c8c // smov x12, v4.s[3]
-	ADD         R12<<2, R6, R12
-	WORD        $0x4d409183 // ld1 {v3.s}[3], [x12]
-	ADD         R5<<2, R10, R12
-	WORD        $0xad000585 // stp q5, q1, [x12]
-	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
-	// memory.go:48: for i, j := range indices {
-	ADD         $16, R5, R5
-	CMP         R11, R5
-	BLS         loop2
-	// memory.go:48: for i, j := range indices {
-	CMP         R4, R5
-	BLS         rare10
-
-block3:
-	// memory.go:48: for i, j := range indices {
-	SUB         $3, R2, R4
-	CMPW        $0, R3
-	CSEL        NE, R2, R4, R3
-	CMP         R3, R5
-	BHS         block5
-	// memory.go:48: for i, j := range indices {
-	SUB         $4, R2, R2
-	// memory.go:49: dst[i] = table[j]
-	CMP         $0, R7
-	CSET        EQ, R4
-	SUB         $1, R7, R6
-	MOVD        $2147483647, R8
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R6
-	WORD        $0x4e040cc0 // dup v0.4s, w6
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R9
-	MOVD        indices_ptr+32(FP), R10
-
-loop4:
-	// memory.go:48: for i, j := range indices {
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	ADD         R5<<2, R10, R6
-	WORD        $0x3dc000c1 // ldr q1, [x6]
-	// memory.go:49: dst[i] = table[j]
-	CBNZW       R4, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
-	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c46 // mov x6, v2.d[0]
-	CBNZ        R6, block5
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0x4e042c26 // smov x6, v1.s[0]
-	ADD         R6<<2, R9, R6
-	WORD        $0x4d40c8c2 // ld1r {v2.4s}, [x6]
-	WORD        $0x4e0c2c26 // smov x6, v1.s[1]
-	ADD         R6<<2, R9, R6
-	WORD        $0x0d4090c2 // ld1 {v2.s}[1], [x6]
-	WORD        $0x4e142c26 // smov x6, v1.s[2]
-	ADD         R6<<2, R9, R6
-	WORD        $0x4d4080c2 // ld1 {v2.s}[2], [x6]
-	WORD        $0x4e1c2c26 // smov x6, v1.s[3]
-	ADD         R6<<2, R9, R6
-	WORD        $0x4d4090c2 // ld1 {v2.s}[3], [x6]
-	ADD         R5<<2, R11, R6
-	WORD        $0x3d8000c2 // str q2, [x6]
-	// memory.go:48: for i, j := range indices {
-	ADD         $4, R5, R5
-	CMP         R3, R5
-	BLO         loop4
-
-block5:
-	// memory.go:48: for i, j := range indices {
-	CMP         R0, R5
-	BEQ         done9
-
-block6:
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R9
-	MOVD        indices_ptr+32(FP), R10
-
-loop7:
-	// memory.go:48: for i, j := range indices {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
-
-block8:
-	CMP         R0, R5
-	BHS         done17
-	// memory.go:48: for i, j := range indices {
-	MOVW        (R10)(R5<<2), R2
-	// memory.go:49: dst[i] = table[j]
-	CMP         R7, R2
-	BHS         done16
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0xbc627920 // ldr s0, [x9,x2,lsl #2]
-	CMP         R1, R5
-	BHS         done15
-	// memory.go:49: dst[i] = table[j]
-	WORD        $0xbc257960 // str s0, [x11,x5,lsl #2]
-	// memory.go:48: for i, j := range indices {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop7
-
-done9:
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
-
-rare10:
-	// memory.go:48: for i, j := range indices {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop1
-	MOVD        R5, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        indices_len+40(FP), R0
-	MOVD        table_len+24(FP), R7
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        table_ptr+16(FP), R6
-	MOVD        indices_ptr+32(FP), R9
-	MOVD        $2147483647, R8
-	MOVD        32(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
-
-rare11:
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R9
-	MOVD        indices_ptr+32(FP), R10
-	MOVD        $0, R6
-
-loop12:
-	// memory.go:48: for i, j := range indices {
-	ORR         $16383, R6, R12
-	CMP         R12, R4
-	CSEL        LO, R4, R12, R12
-
-loop13:
-	// memory.go:48: for i, j := range indices {
 	ADD         R6<<2, R10, R13
 	WORD        $0xad4009a1 // ldp q1, q2, [x13]
 	WORD        $0xad4111a3 // ldp q3, q4, [x13,#32]
-	// memory.go:49: dst[i] = table[j]
-	CBNZW       R5, rare18
 	// memory.go:49: dst[i] = table[j]
 	WORD        $0x6ea03425 // cmhi v5.4s, v1.4s, v0.4s
 	WORD        $0x6ea03446 // cmhi v6.4s, v2.4s, v0.4s
@@ -1912,55 +1764,55 @@ loop13:
 	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
 	WORD        $0x4e083cad // mov x13, v5.d[0]
-	CBNZ        R13, rare19
+	CBNZ        R13, block5
 	// memory.go:49: dst[i] = table[j]
 	WORD        $0x4e042c2d // smov x13, v1.s[0]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d40c9a5 // ld1r {v5.4s}, [x13]
 	WORD        $0x4e0c2c2d // smov x13, v1.s[1]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x0d4091a5 // ld1 {v5.s}[1], [x13]
 	WORD        $0x4e142c2d // smov x13, v1.s[2]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4081a5 // ld1 {v5.s}[2], [x13]
 	WORD        $0x4e1c2c2d // smov x13, v1.s[3]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4091a5 // ld1 {v5.s}[3], [x13]
 	WORD        $0x4e042c4d // smov x13, v2.s[0]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d40c9a1 // ld1r {v1.4s}, [x13]
 	WORD        $0x4e0c2c4d // smov x13, v2.s[1]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x0d4091a1 // ld1 {v1.s}[1], [x13]
 	WORD        $0x4e142c4d // smov x13, v2.s[2]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4081a1 // ld1 {v1.s}[2], [x13]
 	WORD        $0x4e1c2c4d // smov x13, v2.s[3]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4091a1 // ld1 {v1.s}[3], [x13]
 	WORD        $0x4e042c6d // smov x13, v3.s[0]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d40c9a2 // ld1r {v2.4s}, [x13]
 	WORD        $0x4e0c2c6d // smov x13, v3.s[1]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x0d4091a2 // ld1 {v2.s}[1], [x13]
 	WORD        $0x4e142c6d // smov x13, v3.s[2]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4081a2 // ld1 {v2.s}[2], [x13]
 	WORD        $0x4e1c2c6d // smov x13, v3.s[3]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4091a2 // ld1 {v2.s}[3], [x13]
 	WORD        $0x4e042c8d // smov x13, v4.s[0]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d40c9a3 // ld1r {v3.4s}, [x13]
 	WORD        $0x4e0c2c8d // smov x13, v4.s[1]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x0d4091a3 // ld1 {v3.s}[1], [x13]
 	WORD        $0x4e142c8d // smov x13, v4.s[2]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4081a3 // ld1 {v3.s}[2], [x13]
 	WORD        $0x4e1c2c8d // smov x13, v4.s[3]
-	ADD         R13<<2, R9, R13
+	ADD         R13<<2, R8, R13
 	WORD        $0x4d4091a3 // ld1 {v3.s}[3], [x13]
 	ADD         R6<<2, R11, R13
 	WORD        $0xad0005a5 // stp q5, q1, [x13]
@@ -1968,14 +1820,115 @@ loop13:
 	// memory.go:48: for i, j := range indices {
 	ADD         $16, R6, R6
 	CMP         R12, R6
-	BLS         loop13
+	BLS         loop2
 	// memory.go:48: for i, j := range indices {
-	CMP         R4, R6
-	BHI         rare20
+	CMP         R5, R6
+	BLS         rare10
+
+block3:
+	// memory.go:48: for i, j := range indices {
+	ADD         $63, R2, R2
+	CMP         $127, R2
+	CSET        HS, R2
+	AND         R4, R2, R2
+	SUB         $3, R3, R4
+	CMPW        $0, R2
+	CSEL        NE, R3, R4, R2
+	CMP         R2, R6
+	BHS         block5
+	// memory.go:48: for i, j := range indices {
+	SUB         $4, R3, R3
+	// memory.go:49: dst[i] = table[j]
+	CMP         $0, R7
+	CSET        EQ, R4
+	SUB         $1, R7, R5
+	MOVD        $2147483647, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R5
+	WORD        $0x4e040ca0 // dup v0.4s, w5
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        table_ptr+16(FP), R10
+	MOVD        indices_ptr+32(FP), R11
+
+loop4:
+	// memory.go:48: for i, j := range indices {
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R11, R5
+	WORD        $0x3dc000a1 // ldr q1, [x5]
+	// memory.go:49: dst[i] = table[j]
+	CBNZW       R4, block5
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0x6ea03422 // cmhi v2.4s, v1.4s, v0.4s
+	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e083c45 // mov x5, v2.d[0]
+	CBNZ        R5, block5
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0x4e042c25 // smov x5, v1.s[0]
+	ADD         R5<<2, R10, R5
+	WORD        $0x4d40c8a2 // ld1r {v2.4s}, [x5]
+	WORD        $0x4e0c2c25 // smov x5, v1.s[1]
+	ADD         R5<<2, R10, R5
+	WORD        $0x0d4090a2 // ld1 {v2.s}[1], [x5]
+	WORD        $0x4e142c25 // smov x5, v1.s[2]
+	ADD         R5<<2, R10, R5
+	WORD        $0x4d4080a2 // ld1 {v2.s}[2], [x5]
+	WORD        $0x4e1c2c25 // smov x5, v1.s[3]
+	ADD         R5<<2, R10, R5
+	WORD        $0x4d4090a2 // ld1 {v2.s}[3], [x5]
+	ADD         R6<<2, R12, R5
+	WORD        $0x3d8000a2 // str q2, [x5]
+	// memory.go:48: for i, j := range indices {
+	ADD         $4, R6, R6
+	CMP         R2, R6
+	BLO         loop4
+
+block5:
+	// memory.go:48: for i, j := range indices {
+	CMP         R0, R6
+	BEQ         done9
+
+block6:
+	MOVD        table_len+24(FP), R7
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        table_ptr+16(FP), R10
+	MOVD        indices_ptr+32(FP), R11
+
+loop7:
+	// memory.go:48: for i, j := range indices {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield14
+
+block8:
+	CMP         R0, R6
+	BHS         done17
+	// memory.go:48: for i, j := range indices {
+	MOVW        (R11)(R6<<2), R2
+	// memory.go:49: dst[i] = table[j]
+	CMP         R7, R2
+	BHS         done16
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0xbc627940 // ldr s0, [x10,x2,lsl #2]
+	CMP         R1, R6
+	BHS         done15
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0xbc267980 // str s0, [x12,x6,lsl #2]
+	// memory.go:48: for i, j := range indices {
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop7
+
+done9:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+rare10:
 	// memory.go:48: for i, j := range indices {
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BHI         loop12
+	BHI         loop1
 	MOVD        R6, 32(RSP)
 	FMOVQ       F0, 16(RSP)
 	MOVD        R5, 64(RSP)
@@ -1987,11 +1940,128 @@ loop13:
 	MOVD        table_len+24(FP), R7
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R9
+	MOVD        table_ptr+16(FP), R8
 	MOVD        indices_ptr+32(FP), R10
-	MOVD        $2147483647, R8
+	MOVD        $2147483647, R9
 	MOVD        32(RSP), R6
 	FMOVQ       16(RSP), F0
+	MOVD        64(RSP), R5
+	MOVD        56(RSP), R4
+	MOVD        48(RSP), R3
+	MOVD        40(RSP), R2
+	JMP         loop1
+
+rare11:
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        table_ptr+16(FP), R10
+	MOVD        indices_ptr+32(FP), R11
+	MOVD        $0, R8
+
+loop12:
+	// memory.go:48: for i, j := range indices {
+	ORR         $16383, R8, R13
+	CMP         R13, R5
+	CSEL        LO, R5, R13, R13
+
+loop13:
+	// memory.go:48: for i, j := range indices {
+	ADD         R8<<2, R11, R14
+	WORD        $0xad4009c1 // ldp q1, q2, [x14]
+	WORD        $0xad4111c3 // ldp q3, q4, [x14,#32]
+	// memory.go:49: dst[i] = table[j]
+	CBNZW       R6, rare18
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0x6ea03425 // cmhi v5.4s, v1.4s, v0.4s
+	WORD        $0x6ea03446 // cmhi v6.4s, v2.4s, v0.4s
+	WORD        $0x6ea03467 // cmhi v7.4s, v3.4s, v0.4s
+	WORD        $0x6ea03488 // cmhi v8.4s, v4.4s, v0.4s
+	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD        $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
+	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cae // mov x14, v5.d[0]
+	CBNZ        R14, rare19
+	// memory.go:49: dst[i] = table[j]
+	WORD        $0x4e042c2e // smov x14, v1.s[0]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d40c9c5 // ld1r {v5.4s}, [x14]
+	WORD        $0x4e0c2c2e // smov x14, v1.s[1]
+	ADD         R14<<2, R10, R14
+	WORD        $0x0d4091c5 // ld1 {v5.s}[1], [x14]
+	WORD        $0x4e142c2e // smov x14, v1.s[2]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4081c5 // ld1 {v5.s}[2], [x14]
+	WORD        $0x4e1c2c2e // smov x14, v1.s[3]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4091c5 // ld1 {v5.s}[3], [x14]
+	WORD        $0x4e042c4e // smov x14, v2.s[0]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d40c9c1 // ld1r {v1.4s}, [x14]
+	WORD        $0x4e0c2c4e // smov x14, v2.s[1]
+	ADD         R14<<2, R10, R14
+	WORD        $0x0d4091c1 // ld1 {v1.s}[1], [x14]
+	WORD        $0x4e142c4e // smov x14, v2.s[2]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4081c1 // ld1 {v1.s}[2], [x14]
+	WORD        $0x4e1c2c4e // smov x14, v2.s[3]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4091c1 // ld1 {v1.s}[3], [x14]
+	WORD        $0x4e042c6e // smov x14, v3.s[0]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d40c9c2 // ld1r {v2.4s}, [x14]
+	WORD        $0x4e0c2c6e // smov x14, v3.s[1]
+	ADD         R14<<2, R10, R14
+	WORD        $0x0d4091c2 // ld1 {v2.s}[1], [x14]
+	WORD        $0x4e142c6e // smov x14, v3.s[2]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4081c2 // ld1 {v2.s}[2], [x14]
+	WORD        $0x4e1c2c6e // smov x14, v3.s[3]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4091c2 // ld1 {v2.s}[3], [x14]
+	WORD        $0x4e042c8e // smov x14, v4.s[0]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d40c9c3 // ld1r {v3.4s}, [x14]
+	WORD        $0x4e0c2c8e // smov x14, v4.s[1]
+	ADD         R14<<2, R10, R14
+	WORD        $0x0d4091c3 // ld1 {v3.s}[1], [x14]
+	WORD        $0x4e142c8e // smov x14, v4.s[2]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4081c3 // ld1 {v3.s}[2], [x14]
+	WORD        $0x4e1c2c8e // smov x14, v4.s[3]
+	ADD         R14<<2, R10, R14
+	WORD        $0x4d4091c3 // ld1 {v3.s}[3], [x14]
+	ADD         R8<<2, R12, R14
+	WORD        $0xad0005c5 // stp q5, q1, [x14]
+	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
+	// memory.go:48: for i, j := range indices {
+	ADD         $16, R8, R8
+	CMP         R13, R8
+	BLS         loop13
+	// memory.go:48: for i, j := range indices {
+	CMP         R5, R8
+	BHI         rare20
+	// memory.go:48: for i, j := range indices {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BHI         loop12
+	MOVD        R8, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R6, 72(RSP)
+	MOVD        R5, 64(RSP)
+	MOVD        R4, 56(RSP)
+	MOVD        R3, 48(RSP)
+	MOVD        R2, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        indices_len+40(FP), R0
+	MOVD        table_len+24(FP), R7
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        table_ptr+16(FP), R10
+	MOVD        indices_ptr+32(FP), R11
+	MOVD        $2147483647, R9
+	MOVD        32(RSP), R8
+	FMOVQ       16(RSP), F0
+	MOVD        72(RSP), R6
 	MOVD        64(RSP), R5
 	MOVD        56(RSP), R4
 	MOVD        48(RSP), R3
@@ -1999,21 +2069,21 @@ loop13:
 	JMP         loop12
 
 yield14:
-	MOVD        R5, 32(RSP)
+	MOVD        R6, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R5
+	MOVD        32(RSP), R6
 	MOVD        indices_len+40(FP), R0
 	MOVD        table_len+24(FP), R7
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R9
-	MOVD        indices_ptr+32(FP), R10
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        table_ptr+16(FP), R10
+	MOVD        indices_ptr+32(FP), R11
 	JMP         block8
 
 done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
+	MOVD        R6, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
@@ -2027,51 +2097,47 @@ done16:
 done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
+	MOVD        R6, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
 rare18:
-	MOVD        R6, R5
+	MOVD        R8, R6
 	JMP         block5
 
 rare19:
-	MOVD        R6, R5
+	MOVD        R8, R6
 	JMP         block5
 
 rare20:
-	MOVD        R6, R5
-	MOVD        R9, R6
-	MOVD        R10, R9
+	MOVD        R8, R6
+	MOVD        R10, R8
 	MOVD        R11, R10
+	MOVD        R12, R11
 	JMP         block3
 
 // func lanesLowNibblesNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 	// memory.go:55: for i, c := range src {
 	MOVD        src_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// memory.go:55: for i, c := range src {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block8
+	BLS         block9
+	// memory.go:55: for i, c := range src {
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        src_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $31, R2
+	BLO         block9
 	// memory.go:55: for i, c := range src {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        src_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $31, R3, R4
-	SUB         $1, R3, R3
-	CMP         $31, R3
-	BLO         block8
-	// memory.go:55: for i, c := range src {
-	CMP         $4, R2
-	BLO         block7
-	// memory.go:55: for i, c := range src {
 	CMP         $16, R2
 	BLO         block5
 	// memory.go:55: for i, c := range src {
@@ -2079,189 +2145,207 @@ TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $40-56
 	BLO         block3
 	// memory.go:55: for i, c := range src {
 	SUB         $64, R2, R3
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R6
-	MOVD        $data3<>(SB), R27
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
 
 loop1:
 	// memory.go:55: for i, c := range src {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
+	ORR         $16383, R4, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	ADD         R5, R6, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
+	ADD         R4, R5, R8
+	WORD        $0xad400d02 // ldp q2, q3, [x8]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD        $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
 	WORD        $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	ADD         R5, R7, R10
-	WORD        $0xad000d42 // stp q2, q3, [x10]
+	ADD         R4, R6, R9
+	WORD        $0xad000d22 // stp q2, q3, [x9]
 	// memory.go:55: for i, c := range src {
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD        $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
 	WORD        $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
+	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
 	// memory.go:55: for i, c := range src {
-	ADD         $64, R5, R5
-	CMP         R8, R5
+	ADD         $64, R4, R4
+	CMP         R7, R4
 	BLS         loop2
 	// memory.go:55: for i, c := range src {
-	CMP         R3, R5
-	BLS         rare12
+	CMP         R3, R4
+	BLS         rare13
 
 block3:
 	// memory.go:55: for i, c := range src {
-	SUB         $15, R2, R3
-	CMP         $63, R4
-	CSEL        HS, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
+	SUB         R4, R2, R3
+	CMP         $16, R3
+	BLO         block5
 	// memory.go:55: for i, c := range src {
-	SUB         $16, R2, R6
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data3<>(SB), R27
+	SUB         $16, R2, R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
 
 loop4:
 	// memory.go:55: for i, c := range src {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	WORD        $0x3ce568e2 // ldr q2, [x7,x5]
+	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0x3ca56902 // str q2, [x8,x5]
+	WORD        $0x3ca468c2 // str q2, [x6,x4]
 	// memory.go:55: for i, c := range src {
-	ADD         $16, R5, R5
-	CMP         R3, R5
-	BLO         loop4
+	ADD         $16, R4, R4
+	CMP         R3, R4
+	BLS         loop4
 
 block5:
 	// memory.go:55: for i, c := range src {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
+	SUB         R4, R2, R2
+	CBZ         R2, block8
 	// memory.go:55: for i, c := range src {
-	SUB         $4, R2, R3
-	SUB         $3, R2, R6
-	CMP         $63, R4
-	CSEL        HS, R2, R6, R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        src_ptr+16(FP), R7
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
-
-loop6:
+	AND         $8, R2, R3
+	CBZ         R3, block6
 	// memory.go:55: for i, c := range src {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	WORD        $0xbc6568e2 // ldr s2, [x7,x5]
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0xfc6468a0 // ldr d0, [x5,x4]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x0e201c42 // and v2.8b, v2.8b, v0.8b
-	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0xbc256902 // str s2, [x8,x5]
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0xfc2468c0 // str d0, [x6,x4]
+	ADD         $8, R4, R4
+
+block6:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	AND         $4, R2, R3
+	CBZ         R3, block7
 	// memory.go:55: for i, c := range src {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0xbc2468c0 // str s0, [x6,x4]
+	ADD         $4, R4, R4
 
 block7:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	AND         $2, R2, R2
+	CBZ         R2, block8
 	// memory.go:55: for i, c := range src {
-	CMP         R0, R5
-	BEQ         done11
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0x7c6468a0 // ldr h0, [x5,x4]
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0x7c2468c0 // str h0, [x6,x4]
+	ADD         $2, R4, R4
 
 block8:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data3<>(SB), R2
-	MOVD        src_ptr+16(FP), R7
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	CMP         R0, R4
+	BEQ         done12
 
-loop9:
+block9:
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $data5<>(SB), R2
+	MOVD        src_ptr+16(FP), R5
+
+loop10:
 	// memory.go:55: for i, c := range src {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield13
+	BLS         yield14
 
-block10:
-	CMP         R0, R5
-	BHS         done15
+block11:
+	CMP         R0, R4
+	BHS         done16
 	// memory.go:55: for i, c := range src {
-	MOVBU       (R7)(R5), R3
+	MOVBU       (R5)(R4), R3
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	AND         $15, R3, R3
 	MOVBU       R3, R3
 	MOVBU       (R2)(R3), R3
-	CMP         R1, R5
-	BHS         done14
+	CMP         R1, R4
+	BHS         done15
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVBU       R3, (R8)(R5)
+	MOVBU       R3, (R6)(R4)
 	// memory.go:55: for i, c := range src {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare12:
+rare13:
 	// memory.go:55: for i, c := range src {
-	MOVD        16(g), R8
-	CMP         R8, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
+	MOVD        R4, 16(RSP)
+	MOVD        R3, 32(RSP)
 	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        src_ptr+16(FP), R6
-	MOVD        $data3<>(SB), R27
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
-	MOVD        16(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
+	MOVD        16(RSP), R4
+	MOVD        32(RSP), R3
 	MOVD        24(RSP), R2
 	JMP         loop1
 
-yield13:
-	MOVD        R5, 16(RSP)
+yield14:
+	MOVD        R4, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        16(RSP), R4
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data3<>(SB), R2
-	MOVD        src_ptr+16(FP), R7
-	JMP         block10
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $data5<>(SB), R2
+	MOVD        src_ptr+16(FP), R5
+	JMP         block11
 
-done14:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -2298,40 +2382,40 @@ TEXT ·lanesColumnNEON(SB), NOSPLIT, $120-64
 	// memory.go:63: dst[i] = matrix[i*width]
 	MOVD        width_arg+32(FP), R3
 	WORD        $0x4e080c60 // dup v0.2d, x3
-	MOVD        $data4<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
 	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
 	WORD        $0x0ea12803 // xtn v3.2s, v0.2d
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x2ea48062 // umlal v2.2d, v3.2s, v4.2s
-	MOVD        $data6<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
 	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
 	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
 	WORD        $0x0ea12805 // xtn v5.2s, v0.2d
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x2ea680a3 // umlal v3.2d, v5.2s, v6.2s
-	MOVD        $data8<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
 	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
 	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
 	WORD        $0x0ea12806 // xtn v6.2s, v0.2d
-	MOVD        $data9<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x2ea780c5 // umlal v5.2d, v6.2s, v7.2s
-	MOVD        $data10<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
 	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
 	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
 	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data11<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F7
 	WORD        $0x2ea78006 // umlal v6.2d, v0.2s, v7.2s
 	CMP         $0, R4
@@ -2428,13 +2512,13 @@ block3:
 	// memory.go:63: dst[i] = matrix[i*width]
 	MOVD        width_arg+32(FP), R3
 	WORD        $0x4e080c60 // dup v0.2d, x3
-	MOVD        $data4<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
 	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
 	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x2ea48001 // umlal v1.2d, v0.2s, v4.2s
 	CMP         $0, R4
@@ -2532,9 +2616,9 @@ rare10:
 	MOVD        matrix_ptr+16(FP), R6
 	MOVD        width_arg+32(FP), R3
 	MOVD        $9223372036854775807, R7
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        104(RSP), R5
 	FMOVQ       80(RSP), F0
@@ -2632,9 +2716,9 @@ loop13:
 	MOVD        matrix_ptr+16(FP), R8
 	MOVD        width_arg+32(FP), R3
 	MOVD        $9223372036854775807, R7
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data4<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        104(RSP), R6
 	FMOVQ       80(RSP), F0
@@ -2776,6 +2860,8 @@ loop4:
 
 block5:
 	// memory.go:69: for i := range v {
+	SUB         R2, R0, R1
+	// memory.go:69: for i := range v {
 	CMP         R0, R2
 	BEQ         done8
 	MOVD        v_ptr+0(FP), R3
@@ -2895,11 +2981,11 @@ TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $40-56
 	SUB         $8, R2, R3
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -2968,11 +3054,11 @@ block3:
 	SUB         $4, R2, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
@@ -3070,11 +3156,11 @@ rare10:
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
 	MOVD        $12, R7
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        16(RSP), R5
 	MOVD        40(RSP), R3
@@ -3112,101 +3198,95 @@ done13:
 	RET
 
 // func lanesAddByEightsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddByEightsNEON(SB), NOSPLIT, $48-72
+TEXT ·lanesAddByEightsNEON(SB), NOSPLIT, $56-72
 	NO_LOCAL_POINTERS
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        dst_len+8(FP), R0
 	CMP         $8, R0
 	BLT         done9
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $8, R0, R1
-	UBFX        $3, R1, $61, R1
-	ADD         $1, R1, R1
-	MOVD        a_len+24(FP), R2
-	UBFX        $3, R2, $61, R3
-	ADD         $1, R3, R3
+	MOVD        a_len+24(FP), R1
+	MOVD        $0, R3
+	CMP         $8, R1
+	BLT         block6
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVD        b_len+40(FP), R2
 	CMP         $8, R2
-	BLT         block10
+	BLT         block6
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $8, R2, R4
-	UBFX        $3, R4, $61, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	UBFX        $3, R5, $61, R6
-	ADD         $1, R6, R6
-	CMP         $8, R5
-	BLT         block11
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $8, R5, R7
-	UBFX        $3, R7, $61, R7
-	ADD         $1, R7, R7
-	UBFX        $3, R0, $61, R8
-	ADD         $1, R8, R8
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R3
-	CMP         R1, R3
-	CSEL        LO, R3, R1, R1
 	MOVD        dst_ptr+0(FP), R3
 	MOVD        a_ptr+16(FP), R4
 	SUB         R4, R3, R3
-	ADD         $127, R3, R4
-	CMP         $255, R4
-	CSET        HS, R4
-	SUB         $1, R3, R3
-	CMP         $127, R3
-	BLO         block12
+	SUB         $1, R3, R4
+	CMP         $127, R4
+	BLO         block10
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        b_ptr+32(FP), R6
-	SUB         R6, R3, R3
-	ADD         $127, R3, R6
-	CMP         $255, R6
-	CSET        HS, R6
-	SUB         $1, R3, R3
-	CMP         $127, R3
-	BLO         block13
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        b_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $127, R5
+	BLO         block11
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	AND         R6, R4, R3
-	MOVD        $0, R6
-	CMP         $2, R1
+	SUB         $8, R0, R5
+	UBFX        $3, R5, $61, R5
+	ADD         $1, R5, R5
+	UBFX        $3, R1, $61, R6
+	ADD         $1, R6, R6
+	SUB         $8, R1, R7
+	UBFX        $3, R7, $61, R7
+	ADD         $1, R7, R7
+	UBFX        $3, R2, $61, R8
+	ADD         $1, R8, R8
+	SUB         $8, R2, R9
+	UBFX        $3, R9, $61, R9
+	ADD         $1, R9, R9
+	UBFX        $3, R0, $61, R10
+	ADD         $1, R10, R10
+	CMP         R6, R5
+	CSEL        LO, R5, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	CMP         R9, R6
+	CSEL        LO, R6, R9, R6
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R6
+	CMP         R5, R6
+	CSEL        LO, R6, R5, R5
+	MOVD        $0, R7
+	CMP         $2, R5
 	BLO         block5
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         $4, R1
+	CMP         $4, R5
 	BLO         block3
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $4, R1, R4
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	SUB         $4, R5, R6
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 
 loop1:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ORR         $16383, R6, R10
-	CMP         R10, R4
-	CSEL        LO, R4, R10, R10
+	ORR         $16383, R7, R11
+	CMP         R11, R6
+	CSEL        LO, R6, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R6, R11
-	ADD         R11, R7, R12
-	WORD        $0xad400580 // ldp q0, q1, [x12]
-	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
-	WORD        $0xad421584 // ldp q4, q5, [x12,#64]
-	WORD        $0xad431d86 // ldp q6, q7, [x12,#96]
-	ADD         R11, R8, R12
-	WORD        $0xad402588 // ldp q8, q9, [x12]
-	WORD        $0xad412d8a // ldp q10, q11, [x12,#32]
-	WORD        $0xad42358c // ldp q12, q13, [x12,#64]
-	WORD        $0xad433d8e // ldp q14, q15, [x12,#96]
+	LSL         $5, R7, R12
+	ADD         R12, R8, R13
+	WORD        $0xad4005a0 // ldp q0, q1, [x13]
+	WORD        $0xad410da2 // ldp q2, q3, [x13,#32]
+	WORD        $0xad4215a4 // ldp q4, q5, [x13,#64]
+	WORD        $0xad431da6 // ldp q6, q7, [x13,#96]
+	ADD         R12, R9, R13
+	WORD        $0xad4025a8 // ldp q8, q9, [x13]
+	WORD        $0xad412daa // ldp q10, q11, [x13,#32]
+	WORD        $0xad4235ac // ldp q12, q13, [x13,#64]
+	WORD        $0xad433dae // ldp q14, q15, [x13,#96]
 	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
@@ -3215,117 +3295,125 @@ loop2:
 	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	ADD         R11, R9, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
-	WORD        $0xad021564 // stp q4, q5, [x11,#64]
-	WORD        $0xad031d66 // stp q6, q7, [x11,#96]
+	ADD         R12, R10, R12
+	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
+	WORD        $0xad021584 // stp q4, q5, [x12,#64]
+	WORD        $0xad031d86 // stp q6, q7, [x12,#96]
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $4, R6, R6
-	CMP         R10, R6
+	ADD         $4, R7, R7
+	CMP         R11, R7
 	BLS         loop2
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R4, R6
-	BLS         rare14
+	CMP         R6, R7
+	BLS         rare12
 
 block3:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $1, R1, R4
+	ADD         $127, R3, R3
+	CMP         $255, R3
+	CSET        HS, R3
+	ADD         $127, R4, R4
+	CMP         $255, R4
+	CSET        HS, R4
+	AND         R4, R3, R3
+	SUB         $1, R5, R4
 	CMPW        $0, R3
-	CSEL        NE, R1, R4, R3
-	CMP         R3, R6
+	CSEL        NE, R5, R4, R3
+	CMP         R3, R7
 	BHS         block5
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $2, R1, R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	SUB         $2, R5, R4
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 
 loop4:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R1, R6
-	CSEL        LO, R6, R1, R6
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R6, R4
-	ADD         R4, R7, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
-	ADD         R4, R8, R10
-	WORD        $0xad401544 // ldp q4, q5, [x10]
-	WORD        $0xad411d46 // ldp q6, q7, [x10,#32]
+	LSL         $5, R7, R5
+	ADD         R5, R8, R6
+	WORD        $0xad4004c0 // ldp q0, q1, [x6]
+	WORD        $0xad410cc2 // ldp q2, q3, [x6,#32]
+	ADD         R5, R9, R6
+	WORD        $0xad4014c4 // ldp q4, q5, [x6]
+	WORD        $0xad411cc6 // ldp q6, q7, [x6,#32]
 	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	ADD         R4, R9, R4
-	WORD        $0xad000480 // stp q0, q1, [x4]
-	WORD        $0xad010c82 // stp q2, q3, [x4,#32]
+	ADD         R5, R10, R5
+	WORD        $0xad0004a0 // stp q0, q1, [x5]
+	WORD        $0xad010ca2 // stp q2, q3, [x5,#32]
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $2, R6, R6
-	CMP         R3, R6
+	ADD         $2, R7, R7
+	CMP         R3, R7
 	BLO         loop4
 
 block5:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LSL         $3, R6, R1
-	SUB         $1, R6, R3
+	SUB         $1, R7, R3
 	LSL         $3, R3, R3
 	ADD         $16, R3, R3
 	CMP         R0, R3
 	BGT         done9
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LSL         $3, R7, R3
 
 block6:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	MOVD        b_len+40(FP), R2
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 
 loop7:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ORR         $16383, R1, R3
-	CMP         R3, R0
-	CSEL        LT, R0, R3, R3
+	ORR         $16383, R3, R4
+	CMP         R4, R0
+	CSEL        LT, R0, R4, R4
 	PCALIGN     $16
 
 loop8:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMP         R2, R1
-	BHI         done21
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R1, R2, R4
-	CMP         $8, R4
-	BLT         done20
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R1<<2, R7, R4
-	WORD        $0xad400480 // ldp q0, q1, [x4]
-	CMP         R5, R1
+	CMP         R1, R3
 	BHI         done19
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R1, R5, R4
-	CMP         $8, R4
+	SUB         R3, R1, R5
+	CMP         $8, R5
 	BLT         done18
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R1<<2, R8, R4
-	WORD        $0xad400c82 // ldp q2, q3, [x4]
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	CMP         R0, R1
+	ADD         R3<<2, R8, R5
+	WORD        $0xad4004a0 // ldp q0, q1, [x5]
+	CMP         R2, R3
 	BHI         done17
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	SUB         R1, R0, R4
-	CMP         $8, R4
+	SUB         R3, R2, R5
+	CMP         $8, R5
 	BLT         done16
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R1<<2, R9, R4
-	WORD        $0xad000480 // stp q0, q1, [x4]
+	ADD         R3<<2, R9, R5
+	WORD        $0xad400ca2 // ldp q2, q3, [x5]
+	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	CMP         R0, R3
+	BHI         done15
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	SUB         R3, R0, R5
+	CMP         $8, R5
+	BLT         done14
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	ADD         R3<<2, R10, R5
+	WORD        $0xad0004a0 // stp q0, q1, [x5]
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $16, R1, R4
-	ADD         $8, R1, R1
-	CMP         R3, R4
+	ADD         $16, R3, R5
+	ADD         $8, R3, R3
+	CMP         R4, R5
 	BLE         loop8
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R0, R4
-	BLE         rare15
+	CMP         R0, R5
+	BLE         rare13
 
 done9:
 	MOVD        $0, R0
@@ -3333,221 +3421,194 @@ done9:
 	RET
 
 block10:
-	MOVD        $0, R1
+	MOVD        $0, R3
 	JMP         block6
 
 block11:
-	MOVD        $0, R1
+	MOVD        $0, R3
 	JMP         block6
 
-block12:
-	MOVD        $0, R1
-	JMP         block6
-
-block13:
-	MOVD        $0, R1
-	JMP         block6
-
-rare14:
+rare12:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R6, 40(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 24(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R6, 56(RSP)
+	MOVD        R5, 40(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R3, 24(RSP)
 	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        40(RSP), R6
-	MOVD        48(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R1
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
+	MOVD        48(RSP), R7
+	MOVD        56(RSP), R6
+	MOVD        40(RSP), R5
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R3
 	JMP         loop1
 
-rare15:
+rare13:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
+	MOVD        16(g), R4
+	CMP         R4, RSP
 	BHI         loop7
-	MOVD        R1, 16(RSP)
+	MOVD        R3, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        16(RSP), R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+	MOVD        16(RSP), R3
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_ptr+32(FP), R9
+	MOVD        a_ptr+16(FP), R8
 	JMP         loop7
 
-done16:
+done14:
 	MOVD        $3, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        $8, R0
+	MOVD        R0, r2+64(FP)
+	RET
+
+done15:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done16:
+	MOVD        $2, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        $8, R0
 	MOVD        R0, r2+64(FP)
 	RET
 
 done17:
-	MOVD        $1, R2
-	MOVD        R2, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R2, r2+64(FP)
 	RET
 
 done18:
 	MOVD        $2, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        $8, R0
 	MOVD        R0, r2+64(FP)
 	RET
 
 done19:
-	MOVD        $1, R2
-	MOVD        R2, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done20:
-	MOVD        $2, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        $8, R0
-	MOVD        R0, r2+64(FP)
-	RET
-
-done21:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R2, r2+64(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R1, r2+64(FP)
 	RET
 
 // func lanesComplexProductsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $48-72
+TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $40-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        dst_len+8(FP), R0
 	CMP         $1, R0
-	BLE         done9
+	BLE         done10
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R0, R1
-	SUB         $1, R1, R1
-	UBFX        $1, R1, $63, R1
-	ADD         $1, R1, R1
-	MOVD        a_len+24(FP), R2
+	MOVD        a_len+24(FP), R1
+	MOVD        $0, R3
+	CMP         $0, R1
+	BLS         block7
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMP         $1, R1
+	BLS         block7
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVD        b_len+40(FP), R2
 	CMP         $0, R2
-	BLS         block10
+	BLS         block7
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
-	BLS         block11
+	BLS         block7
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	CMP         $0, R5
-	BLS         block12
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R5, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block13
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $2, R5, R7
-	UBFX        $1, R7, $63, R7
-	ADD         $1, R7, R7
 	CMP         $0, R0
-	BLS         block14
+	BLS         block7
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $1, R0, R8
-	UBFX        $1, R8, $63, R8
-	ADD         $1, R8, R8
-	SUB         $2, R0, R9
-	UBFX        $1, R9, $63, R9
-	ADD         $1, R9, R9
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R1
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R1
-	CMP         R6, R1
-	CSEL        LO, R1, R6, R1
-	CMP         R7, R1
-	CSEL        LO, R1, R7, R1
-	CMP         R8, R1
-	CSEL        LO, R1, R8, R1
-	CMP         R9, R1
-	CSEL        LO, R1, R9, R1
 	MOVD        dst_ptr+0(FP), R3
 	MOVD        a_ptr+16(FP), R4
 	SUB         R4, R3, R3
-	ADD         $63, R3, R4
-	CMP         $127, R4
+	SUB         $1, R3, R4
+	CMP         $63, R4
 	CSET        HS, R4
-	SUB         $1, R3, R6
-	CMP         $63, R6
-	CSET        HS, R6
 	CMP         $0, R3
 	CSET        EQ, R3
-	ORR         R3, R6, R3
-	CBZW        R3, block15
+	ORR         R3, R4, R3
+	CBZW        R3, block11
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        b_ptr+32(FP), R6
-	SUB         R6, R3, R3
-	ADD         $63, R3, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	SUB         $1, R3, R7
-	CMP         $63, R7
-	CSET        HS, R7
+	MOVD        b_ptr+32(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
 	CMP         $0, R3
 	CSET        EQ, R3
-	ORR         R3, R7, R3
-	CBZW        R3, block16
+	ORR         R3, R4, R3
+	CBZW        R3, block12
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	AND         R6, R4, R3
-	MOVD        $0, R6
-	CMP         $4, R1
+	SUB         $1, R0, R3
+	SUB         $1, R3, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
+	SUB         $2, R1, R4
+	UBFX        $1, R4, $63, R4
+	ADD         $1, R4, R4
+	SUB         $2, R2, R5
+	UBFX        $1, R5, $63, R5
+	ADD         $1, R5, R5
+	SUB         $2, R0, R6
+	UBFX        $1, R6, $63, R6
+	ADD         $1, R6, R6
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R3
+	CMP         R5, R3
+	CSEL        LO, R3, R5, R3
+	CMP         R6, R3
+	CSEL        LO, R3, R6, R3
+	MOVD        $0, R5
+	CMP         $4, R3
 	BLO         block5
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         $16, R1
+	CMP         $16, R3
 	BLO         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $16, R1, R4
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        $data15<>(SB), R27
+	SUB         $16, R3, R4
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ORR         $16383, R6, R10
-	CMP         R10, R4
-	CSEL        LO, R4, R10, R10
+	ORR         $16383, R5, R9
+	CMP         R9, R4
+	CSEL        LO, R4, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R6<<3, R7, R11
-	WORD        $0xad400961 // ldp q1, q2, [x11]
-	WORD        $0xad411163 // ldp q3, q4, [x11,#32]
-	ADD         R6<<3, R8, R12
-	WORD        $0xad401985 // ldp q5, q6, [x12]
-	WORD        $0xad412187 // ldp q7, q8, [x12,#32]
+	ADD         R5<<3, R6, R10
+	WORD        $0xad400941 // ldp q1, q2, [x10]
+	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
+	ADD         R5<<3, R7, R11
+	WORD        $0xad401965 // ldp q5, q6, [x11]
+	WORD        $0xad412167 // ldp q7, q8, [x11,#32]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	WORD        $0x4e812829 // trn1 v9.4s, v1.4s, v1.4s
 	WORD        $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
@@ -3578,14 +3639,14 @@ loop2:
 	WORD        $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
 	WORD        $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R6<<3, R9, R13
-	WORD        $0xad0009a1 // stp q1, q2, [x13]
-	WORD        $0xad0111a3 // stp q3, q4, [x13,#32]
+	ADD         R5<<3, R8, R12
+	WORD        $0xad000981 // stp q1, q2, [x12]
+	WORD        $0xad011183 // stp q3, q4, [x12,#32]
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xad420961 // ldp q1, q2, [x11,#64]
-	WORD        $0xad431163 // ldp q3, q4, [x11,#96]
-	WORD        $0xad421985 // ldp q5, q6, [x12,#64]
-	WORD        $0xad432187 // ldp q7, q8, [x12,#96]
+	WORD        $0xad420941 // ldp q1, q2, [x10,#64]
+	WORD        $0xad431143 // ldp q3, q4, [x10,#96]
+	WORD        $0xad421965 // ldp q5, q6, [x11,#64]
+	WORD        $0xad432167 // ldp q7, q8, [x11,#96]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	WORD        $0x4e812829 // trn1 v9.4s, v1.4s, v1.4s
 	WORD        $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
@@ -3616,40 +3677,35 @@ loop2:
 	WORD        $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
 	WORD        $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	WORD        $0xad0209a1 // stp q1, q2, [x13,#64]
-	WORD        $0xad0311a3 // stp q3, q4, [x13,#96]
+	WORD        $0xad020981 // stp q1, q2, [x12,#64]
+	WORD        $0xad031183 // stp q3, q4, [x12,#96]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $16, R6, R6
-	CMP         R10, R6
+	ADD         $16, R5, R5
+	CMP         R9, R5
 	BLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         R4, R6
-	BLS         rare17
+	CMP         R4, R5
+	BLS         rare13
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $3, R1, R4
-	CMPW        $0, R3
-	CSEL        NE, R1, R4, R3
-	CMP         R3, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $4, R4
+	BLO         block5
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $4, R1, R1
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        $data15<>(SB), R27
+	SUB         $4, R3, R4
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         R1, R6
-	CSEL        LO, R6, R1, R6
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R6<<3, R7, R4
-	WORD        $0xad400881 // ldp q1, q2, [x4]
-	ADD         R6<<3, R8, R4
-	WORD        $0xad401083 // ldp q3, q4, [x4]
+	ADD         R5<<3, R6, R9
+	WORD        $0xad400921 // ldp q1, q2, [x9]
+	ADD         R5<<3, R7, R9
+	WORD        $0xad401123 // ldp q3, q4, [x9]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	WORD        $0x4e812825 // trn1 v5.4s, v1.4s, v1.4s
 	WORD        $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
@@ -3666,55 +3722,86 @@ loop4:
 	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD        $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R6<<3, R9, R4
-	WORD        $0xad000881 // stp q1, q2, [x4]
+	ADD         R5<<3, R8, R9
+	WORD        $0xad000921 // stp q1, q2, [x9]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $4, R6, R6
-	CMP         R3, R6
-	BLO         loop4
+	ADD         $4, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LSL         $1, R6, R1
-	SUB         $1, R6, R3
+	SUB         R5, R3, R3
+	CBZ         R3, block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	AND         $2, R3, R3
+	CBZ         R3, block6
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVD        a_ptr+16(FP), R6
+	ADD         R5<<3, R6, R3
+	WORD        $0x3dc00060 // ldr q0, [x3]
+	MOVD        b_ptr+32(FP), R7
+	ADD         R5<<3, R7, R3
+	WORD        $0x3dc00061 // ldr q1, [x3]
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	WORD        $0x4e802802 // trn1 v2.4s, v0.4s, v0.4s
+	WORD        $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
+	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
+	WORD        $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD        $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R5<<3, R8, R3
+	WORD        $0x3d800060 // str q0, [x3]
+	ADD         $2, R5, R5
+
+block6:
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	SUB         $1, R5, R3
 	LSL         $1, R3, R3
 	ADD         $3, R3, R3
 	CMP         R0, R3
-	BGE         done9
+	BGE         done10
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	LSL         $1, R5, R3
 
-block6:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
+block7:
+	MOVD        b_len+40(FP), R2
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
 
-loop7:
+loop8:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield18
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield14
 
-block8:
+block9:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMP         R2, R1
-	BHS         done24
+	CMP         R1, R3
+	BHS         done20
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R1<<2, R7, R3
-	WORD        $0xbc6178e0 // ldr s0, [x7,x1,lsl #2]
-	ADD         $1, R1, R4
-	CMP         R2, R4
-	BHS         done23
+	ADD         R3<<2, R6, R4
+	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
+	ADD         $1, R3, R5
+	CMP         R1, R5
+	BHS         done19
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xbd400461 // ldr s1, [x3,#4]
-	CMP         R5, R1
-	BHS         done22
+	WORD        $0xbd400481 // ldr s1, [x4,#4]
+	CMP         R2, R3
+	BHS         done18
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R1<<2, R8, R3
-	WORD        $0xbc617902 // ldr s2, [x8,x1,lsl #2]
-	CMP         R5, R4
-	BHS         done21
+	ADD         R3<<2, R7, R4
+	WORD        $0xbc6378e2 // ldr s2, [x7,x3,lsl #2]
+	CMP         R2, R5
+	BHS         done17
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xbd400463 // ldr s3, [x3,#4]
+	WORD        $0xbd400483 // ldr s3, [x4,#4]
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	FMULS       F2, F0, F4
 	FMULS       F3, F1, F5
@@ -3722,139 +3809,117 @@ block8:
 	FMULS       F3, F0, F0
 	FMULS       F2, F1, F1
 	FADDS       F1, F0, F0
-	CMP         R0, R1
-	BHS         done20
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R1<<2, R9, R3
-	WORD        $0xbc217924 // str s4, [x9,x1,lsl #2]
-	CMP         R0, R4
-	BHS         done19
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	WORD        $0xbd000460 // str s0, [x3,#4]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $3, R1, R3
-	ADD         $2, R1, R1
 	CMP         R0, R3
-	BLT         loop7
+	BHS         done16
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	ADD         R3<<2, R8, R4
+	WORD        $0xbc237904 // str s4, [x8,x3,lsl #2]
+	CMP         R0, R5
+	BHS         done15
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	WORD        $0xbd000480 // str s0, [x4,#4]
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	ADD         $3, R3, R4
+	ADD         $2, R3, R3
+	CMP         R0, R4
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block10:
-	MOVD        $0, R1
-	JMP         block6
-
 block11:
-	MOVD        $0, R1
-	JMP         block6
+	MOVD        $0, R3
+	JMP         block7
 
 block12:
-	MOVD        $0, R1
-	JMP         block6
+	MOVD        $0, R3
+	JMP         block7
 
-block13:
-	MOVD        $0, R1
-	JMP         block6
-
-block14:
-	MOVD        $0, R1
-	JMP         block6
-
-block15:
-	MOVD        $0, R1
-	JMP         block6
-
-block16:
-	MOVD        $0, R1
-	JMP         block6
-
-rare17:
+rare13:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R9
+	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R6, 40(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 24(RSP)
+	MOVD        R5, 32(RSP)
+	MOVD        R4, 40(RSP)
+	MOVD        R3, 24(RSP)
 	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	MOVD        $data15<>(SB), R27
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        40(RSP), R6
-	MOVD        48(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R1
+	MOVD        32(RSP), R5
+	MOVD        40(RSP), R4
+	MOVD        24(RSP), R3
 	JMP         loop1
 
-yield18:
-	MOVD        R1, 16(RSP)
+yield14:
+	MOVD        R3, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
-	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        16(RSP), R3
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        b_ptr+32(FP), R8
-	MOVD        a_ptr+16(FP), R7
-	JMP         block8
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	JMP         block9
 
-done19:
+done15:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R0, r2+64(FP)
+	RET
+
+done16:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done17:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done18:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done19:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        R1, r2+64(FP)
 	RET
 
 done20:
-	MOVD        $1, R2
-	MOVD        R2, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-done21:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done22:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done23:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done24:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R1, r1+56(FP)
-	MOVD        R2, r2+64(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R1, r2+64(FP)
 	RET
 
 // func lanesSlopesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesNEON(SB), NOSPLIT, $72-56
+TEXT ·lanesSlopesNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	SUB         $1, R0, R1
 	MOVD        dst_len+8(FP), R4
@@ -3865,13 +3930,13 @@ TEXT ·lanesSlopesNEON(SB), NOSPLIT, $72-56
 loop1:
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield13
+	BLS         yield14
 
 block2:
 	// memory.go:98: for i := range x {
 	ADD         $1, R2, R6
 	CMP         R0, R2
-	BGE         loop10
+	BGE         loop11
 	// memory.go:98: for i := range x {
 	CMP         R1, R6
 	BGT         block3
@@ -3879,7 +3944,7 @@ block2:
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         loop10
+	BHS         loop11
 	// memory.go:98: for i := range x {
 	SUB         $1, R2, R8
 	CMP         $0, R8
@@ -3890,19 +3955,19 @@ block3:
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         done17
+	BHS         done18
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
 	SUB         $1, R2, R7
 	CMP         $0, R7
 	CSEL        GE, R7, ZR, R7
 	CMP         R0, R7
-	BHS         done16
+	BHS         done17
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
 	FSUBS       F1, F0, F0
 	CMP         R4, R2
-	BHS         done15
+	BHS         done16
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
 	// memory.go:98: for i := range x {
@@ -3915,196 +3980,210 @@ block3:
 
 block4:
 	// memory.go:98: for i := range x {
-	MOVD        $9223372036854775807, R9
-	SUB         R8, R9, R9
-	MOVD        $-2, R10
-	CMN         $2, R9
-	CSEL        LO, R9, R10, R9
-	ADD         $1, R9, R9
 	CMP         $0, R8
-	CSEL        GE, R8, ZR, R8
-	CMP         R0, R8
-	BHS         loop10
+	CSEL        GE, R8, ZR, R9
+	CMP         R0, R9
+	BHS         loop11
 	// memory.go:98: for i := range x {
-	SUB         R8, R0, R11
 	CMP         R4, R2
-	BHS         loop10
+	BHS         loop11
 	// memory.go:98: for i := range x {
-	SUB         R2, R0, R12
+	ADD         R2<<2, R5, R10
+	MOVD        R10, R11
+	ADD         R7<<2, R3, R12
+	SUB         R12, R11, R11
+	SUB         $1, R11, R11
+	CMP         $31, R11
+	BLO         loop11
+	// memory.go:98: for i := range x {
+	ADD         R9<<2, R3, R11
+	SUB         R11, R10, R10
+	SUB         $1, R10, R10
+	CMP         $31, R10
+	BLO         loop11
+	// memory.go:98: for i := range x {
+	SUB         R2, R0, R10
 	SUB         R6, R1, R6
+	MOVD        $-2, R11
 	CMN         $2, R6
-	CSEL        LO, R6, R10, R6
+	CSEL        LO, R6, R11, R6
 	ADD         $1, R6, R6
-	SUB         R7, R0, R10
-	SUB         R2, R4, R13
-	CMP         R6, R12
-	CSEL        LO, R12, R6, R6
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R6
+	SUB         R7, R0, R7
+	MOVD        $9223372036854775807, R12
+	SUB         R8, R12, R8
+	CMN         $2, R8
+	CSEL        LO, R8, R11, R8
+	ADD         $1, R8, R8
+	SUB         R9, R0, R9
+	SUB         R2, R4, R11
+	CMP         R6, R10
+	CSEL        LO, R10, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
 	CMP         R9, R6
 	CSEL        LO, R6, R9, R6
 	CMP         R11, R6
 	CSEL        LO, R6, R11, R6
-	CMP         R13, R6
-	CSEL        LO, R6, R13, R6
-	ADD         R2<<2, R5, R9
-	MOVD        R9, R10
-	ADD         R7<<2, R3, R7
-	SUB         R7, R10, R7
-	ADD         $31, R7, R10
-	CMP         $63, R10
-	CSET        HS, R10
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         loop10
-	// memory.go:98: for i := range x {
-	ADD         R8<<2, R3, R7
-	SUB         R7, R9, R7
-	ADD         $31, R7, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	SUB         $1, R7, R7
-	CMP         $31, R7
-	BLO         loop10
-	// memory.go:98: for i := range x {
-	AND         R8, R10, R7
-	MOVD        $0, R10
+	MOVD        $0, R9
 	CMP         $4, R6
 	BLO         block9
 	// memory.go:98: for i := range x {
 	CMP         $16, R6
 	BLO         block7
 	// memory.go:98: for i := range x {
-	SUB         $16, R6, R8
+	SUB         $16, R6, R7
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R2<<2, R5, R9
+	ADD         R2<<2, R5, R8
 
 loop5:
 	// memory.go:98: for i := range x {
-	ORR         $16383, R10, R11
-	CMP         R11, R8
-	CSEL        LO, R8, R11, R11
+	ORR         $16383, R9, R11
+	CMP         R11, R7
+	CSEL        LO, R7, R11, R11
 	PCALIGN     $16
 
 loop6:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R13
-	ADD         $1, R13, R14
-	CMP         R1, R14
-	CSEL        LT, R14, R1, R14
-	ADD         R14<<2, R3, R14
-	WORD        $0xad4005c0 // ldp q0, q1, [x14]
-	SUB         $1, R13, R14
-	CMP         $0, R14
-	CSEL        GE, R14, ZR, R14
-	ADD         R14<<2, R3, R14
-	WORD        $0xad400dc2 // ldp q2, q3, [x14]
-	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	ADD         R10<<2, R9, R14
-	WORD        $0xad0005c0 // stp q0, q1, [x14]
-	ADD         $9, R13, R15
-	CMP         R1, R15
-	CSEL        LT, R15, R1, R15
-	ADD         R15<<2, R3, R15
-	WORD        $0xad4005e0 // ldp q0, q1, [x15]
-	ADD         $7, R13, R13
+	ADD         R9, R2, R12
+	ADD         $1, R12, R13
+	CMP         R1, R13
+	CSEL        LT, R13, R1, R13
+	ADD         R13<<2, R3, R13
+	WORD        $0xad4005a0 // ldp q0, q1, [x13]
+	SUB         $1, R12, R13
 	CMP         $0, R13
 	CSEL        GE, R13, ZR, R13
 	ADD         R13<<2, R3, R13
 	WORD        $0xad400da2 // ldp q2, q3, [x13]
 	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD        $0xad0105c0 // stp q0, q1, [x14,#32]
+	ADD         R9<<2, R8, R13
+	WORD        $0xad0005a0 // stp q0, q1, [x13]
+	ADD         $9, R12, R14
+	CMP         R1, R14
+	CSEL        LT, R14, R1, R14
+	ADD         R14<<2, R3, R14
+	WORD        $0xad4005c0 // ldp q0, q1, [x14]
+	ADD         $7, R12, R12
+	CMP         $0, R12
+	CSEL        GE, R12, ZR, R12
+	ADD         R12<<2, R3, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD        $0xad0105a0 // stp q0, q1, [x13,#32]
 	// memory.go:98: for i := range x {
-	ADD         $16, R10, R10
-	CMP         R11, R10
+	ADD         $16, R9, R9
+	CMP         R11, R9
 	BLS         loop6
 	// memory.go:98: for i := range x {
-	CMP         R8, R10
-	BLS         rare14
+	CMP         R7, R9
+	BLS         rare15
 
 block7:
 	// memory.go:98: for i := range x {
-	SUB         $3, R6, R8
-	CMPW        $0, R7
-	CSEL        NE, R6, R8, R7
-	CMP         R7, R10
-	BHS         block9
+	SUB         R9, R6, R7
+	CMP         $4, R7
+	BLO         block9
 	// memory.go:98: for i := range x {
-	SUB         $4, R6, R6
+	SUB         $4, R6, R7
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LSL         $2, R2, R8
 
 loop8:
-	// memory.go:98: for i := range x {
-	CMP         R6, R10
-	CSEL        LO, R10, R6, R10
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R9
-	ADD         $1, R9, R11
-	CMP         R1, R11
-	CSEL        LT, R11, R1, R11
+	ADD         R9, R2, R11
+	ADD         $1, R11, R12
+	CMP         R1, R12
+	CSEL        LT, R12, R1, R12
+	ADD         R12<<2, R3, R12
+	WORD        $0x3dc00180 // ldr q0, [x12]
+	SUB         $1, R11, R11
+	CMP         $0, R11
+	CSEL        GE, R11, ZR, R11
 	ADD         R11<<2, R3, R11
-	WORD        $0x3dc00160 // ldr q0, [x11]
-	SUB         $1, R9, R9
-	CMP         $0, R9
-	CSEL        GE, R9, ZR, R9
-	ADD         R9<<2, R3, R9
-	WORD        $0x3dc00121 // ldr q1, [x9]
+	WORD        $0x3dc00161 // ldr q1, [x11]
 	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	LSL         $2, R10, R9
-	ADD         R8, R9, R9
-	WORD        $0x3ca968a0 // str q0, [x5,x9]
+	LSL         $2, R9, R11
+	ADD         R8, R11, R11
+	WORD        $0x3cab68a0 // str q0, [x5,x11]
 	// memory.go:98: for i := range x {
-	ADD         $4, R10, R10
-	CMP         R7, R10
-	BLO         loop8
+	ADD         $4, R9, R9
+	CMP         R7, R9
+	BLS         loop8
 
 block9:
 	// memory.go:98: for i := range x {
-	ADD         R10, R2, R2
-	CMP         R12, R10
-	BEQ         done12
+	SUB         R9, R6, R6
+	CBZ         R6, block10
+	// memory.go:98: for i := range x {
+	AND         $2, R6, R6
+	CBZ         R6, block10
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R9, R2, R6
+	ADD         $1, R6, R7
+	CMP         R1, R7
+	CSEL        LT, R7, R1, R7
+	ADD         R7<<2, R3, R7
+	WORD        $0xfd4000e0 // ldr d0, [x7]
+	SUB         $1, R6, R6
+	CMP         $0, R6
+	CSEL        GE, R6, ZR, R6
+	ADD         R6<<2, R3, R6
+	WORD        $0xfd4000c1 // ldr d1, [x6]
+	WORD        $0x0ea1d400 // fsub v0.2s, v0.2s, v1.2s
+	ADD         R9<<2, R5, R6
+	ADD         R2<<2, R6, R6
+	WORD        $0xfd0000c0 // str d0, [x6]
+	ADD         $2, R9, R9
 
-loop10:
+block10:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	CMP         R10, R9
+	BEQ         done13
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R9, R2, R2
+
+loop11:
 	// memory.go:98: for i := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield18
+	BLS         yield19
 
-block11:
+block12:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	ADD         $1, R2, R6
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         done21
+	BHS         done22
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
 	SUB         $1, R2, R7
 	CMP         $0, R7
 	CSEL        GE, R7, ZR, R7
 	CMP         R0, R7
-	BHS         done20
+	BHS         done21
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
 	FSUBS       F1, F0, F0
 	CMP         R4, R2
-	BHS         done19
+	BHS         done20
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
 	// memory.go:98: for i := range x {
 	MOVD        R6, R2
 	CMP         R0, R6
-	BLT         loop10
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield13:
+yield14:
 	MOVD        R2, 24(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -4116,54 +4195,45 @@ yield13:
 	MOVD        16(RSP), R1
 	JMP         block2
 
-rare14:
+rare15:
 	// memory.go:98: for i := range x {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         loop5
 	MOVD        R2, 24(RSP)
-	MOVD        R10, 56(RSP)
-	MOVD        R9, 72(RSP)
+	MOVD        R9, 48(RSP)
 	MOVD        R8, 64(RSP)
-	MOVD        R7, 48(RSP)
+	MOVD        R7, 56(RSP)
 	MOVD        R6, 40(RSP)
-	MOVD        R12, 32(RSP)
+	MOVD        R10, 32(RSP)
 	MOVD        R1, 16(RSP)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 72(RSP)
+	MOVD        R0, 64(RSP)
 	CALL        yield<>(SB)
-	MOVD        72(RSP), R0
+	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 72(RSP)
+	MOVD        R0, 64(RSP)
 	MOVD        24(RSP), R2
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R4
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
-	MOVD        56(RSP), R10
-	MOVD        72(RSP), R9
+	MOVD        48(RSP), R9
 	MOVD        64(RSP), R8
-	MOVD        48(RSP), R7
+	MOVD        56(RSP), R7
 	MOVD        40(RSP), R6
-	MOVD        32(RSP), R12
+	MOVD        32(RSP), R10
 	MOVD        16(RSP), R1
 	JMP         loop5
 
-done15:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R2, r1+40(FP)
 	MOVD        R4, r2+48(FP)
-	RET
-
-done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
-	MOVD        R0, r2+48(FP)
 	RET
 
 done17:
@@ -4173,7 +4243,14 @@ done17:
 	MOVD        R0, r2+48(FP)
 	RET
 
-yield18:
+done18:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+yield19:
 	MOVD        R2, 24(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -4183,23 +4260,23 @@ yield18:
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
 	MOVD        16(RSP), R1
-	JMP         block11
+	JMP         block12
 
-done19:
+done20:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R2, r1+40(FP)
 	MOVD        R4, r2+48(FP)
 	RET
 
-done20:
+done21:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done21:
+done22:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
@@ -4223,53 +4300,61 @@ DATA data2<>+0(SB)/8, $0xffffffff09060300
 DATA data2<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x3736353433323130
-DATA data3<>+8(SB)/8, $0x6665646362613938
+DATA data3<>+0(SB)/8, $0xffffffff03020100
+DATA data3<>+8(SB)/8, $0x07060504ffffffff
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+8(SB)/8, $0x0000000100000000
+DATA data4<>+0(SB)/8, $0x03020100ffffffff
+DATA data4<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x0000000100000000
-DATA data5<>+8(SB)/8, $0x0000000100000000
+DATA data5<>+0(SB)/8, $0x3736353433323130
+DATA data5<>+8(SB)/8, $0x6665646362613938
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x0000000200000000
-DATA data6<>+8(SB)/8, $0x0000000300000000
+DATA data6<>+8(SB)/8, $0x0000000100000000
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x0000000300000002
-DATA data7<>+8(SB)/8, $0x0000000300000002
+DATA data7<>+0(SB)/8, $0x0000000100000000
+DATA data7<>+8(SB)/8, $0x0000000100000000
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000400000000
-DATA data8<>+8(SB)/8, $0x0000000500000000
+DATA data8<>+0(SB)/8, $0x0000000200000000
+DATA data8<>+8(SB)/8, $0x0000000300000000
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000500000004
-DATA data9<>+8(SB)/8, $0x0000000500000004
+DATA data9<>+0(SB)/8, $0x0000000300000002
+DATA data9<>+8(SB)/8, $0x0000000300000002
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000600000000
-DATA data10<>+8(SB)/8, $0x0000000700000000
+DATA data10<>+0(SB)/8, $0x0000000400000000
+DATA data10<>+8(SB)/8, $0x0000000500000000
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000700000006
-DATA data11<>+8(SB)/8, $0x0000000700000006
+DATA data11<>+0(SB)/8, $0x0000000500000004
+DATA data11<>+8(SB)/8, $0x0000000500000004
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x070605040b0a0908
-DATA data12<>+8(SB)/8, $0x0f0e0d0c03020100
+DATA data12<>+0(SB)/8, $0x0000000600000000
+DATA data12<>+8(SB)/8, $0x0000000700000000
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x00000000ffffffff
-DATA data13<>+8(SB)/8, $0xffffffff00000000
+DATA data13<>+0(SB)/8, $0x0000000700000006
+DATA data13<>+8(SB)/8, $0x0000000700000006
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x0f0e0d0c03020100
-DATA data14<>+8(SB)/8, $0x070605040b0a0908
+DATA data14<>+0(SB)/8, $0x070605040b0a0908
+DATA data14<>+8(SB)/8, $0x0f0e0d0c03020100
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x0000000080000000
-DATA data15<>+8(SB)/8, $0x0000000080000000
+DATA data15<>+0(SB)/8, $0x00000000ffffffff
+DATA data15<>+8(SB)/8, $0xffffffff00000000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
+
+DATA data16<>+0(SB)/8, $0x0f0e0d0c03020100
+DATA data16<>+8(SB)/8, $0x070605040b0a0908
+GLOBL data16<>(SB), RODATA|NOPTR, $16
+
+DATA data17<>+0(SB)/8, $0x0000000080000000
+DATA data17<>+8(SB)/8, $0x0000000080000000
+GLOBL data17<>(SB), RODATA|NOPTR, $16

@@ -287,3 +287,16 @@ func lanesFilterSamplesGo(dst []int16, x []int16, taps []int16) {
 		dst[i] = int16(sum >> 15)
 	}
 }
+
+// lanesSumRowsGo is SumRows in plain Go.
+func lanesSumRowsGo(dst []int32, rows [][]int32) {
+	sum := int32(0)
+	for i := 0; i < len(dst); i++ {
+		sum2 := int32(0)
+		for r := 0; r < 3; r++ {
+			sum = sum2 + rows[r][i]
+			sum2 = sum
+		}
+		dst[i] = sum
+	}
+}

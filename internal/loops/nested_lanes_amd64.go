@@ -207,6 +207,34 @@ func lanesFilterSamplesPanic(fault, got, limit int64) {
 	}
 }
 
+// SumRows does what sumRows does, with the best instructions that the machine has.
+func SumRows(dst []int32, rows [][]int32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesSumRowsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+		if fault != 0 {
+			lanesSumRowsPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesSumRowsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+		if fault != 0 {
+			lanesSumRowsPanic(fault, got, limit)
+		}
+	default:
+		lanesSumRowsGo(dst, rows)
+	}
+}
+
+// lanesSumRowsPanic raises the panic that the assembly of SumRows has ended in.
+//
+//go:noinline
+func lanesSumRowsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesConvolveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -248,3 +276,9 @@ func lanesFilterSamplesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.
 
 //go:noescape
 func lanesFilterSamplesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSumRowsAVX2(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSumRowsAVX512(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesConvolveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $208-72
+TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $216-72
 	NO_LOCAL_POINTERS
 	// nested.go:5: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -48,7 +48,6 @@ TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $208-72
 	TESTB       R14, R14
 	JEQ         block23
 	// nested.go:5: for i := range dst {
-	ANDL        R14, R13
 	CMPQ        BX, $8
 	JCS         block13
 	// nested.go:5: for i := range dst {
@@ -66,8 +65,9 @@ TEXT ·lanesConvolveAVX2(SB), NOSPLIT, $208-72
 	XORL        R12, R12
 	CMPQ        SI, R10
 	SETLE       R12
-	MOVQ        R9, 160(SP)
-	MOVQ        R8, 152(SP)
+	MOVQ        R9, 168(SP)
+	MOVQ        R8, 160(SP)
+	MOVQ        R14, 152(SP)
 	MOVQ        R13, 144(SP)
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_ptr+32(FP), R8
@@ -92,7 +92,7 @@ block2:
 	XORL        R14, R14
 	CMPQ        BX, R11
 	SETCS       R14
-	MOVQ        160(SP), CX
+	MOVQ        168(SP), CX
 	ANDL        CX, R14
 	MOVQ        R11, AX
 	SUBQ        BX, AX
@@ -152,8 +152,9 @@ block5:
 	VMOVUPS     Y3, 96(R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $32, BX
-	CMPQ        BX, 152(SP)
+	CMPQ        BX, 160(SP)
 	JLS         loop1
+	MOVQ        152(SP), R14
 	MOVQ        144(SP), R13
 	JMP         block7
 
@@ -164,7 +165,7 @@ block7:
 	// nested.go:5: for i := range dst {
 	MOVQ        dst_len+8(FP), R8
 	LEAQ        -7(R8), R9
-	TESTB       R13, R13
+	TESTB       R14, R13
 	CMOVQNE     R8, R9
 	CMPQ        BX, R9
 	JCC         block14
@@ -180,9 +181,9 @@ block7:
 	XORL        R14, R14
 	CMPQ        SI, R13
 	SETLE       R14
-	MOVQ        R12, 160(SP)
+	MOVQ        R12, 152(SP)
 	MOVQ        R10, 144(SP)
-	MOVQ        R9, 152(SP)
+	MOVQ        R9, 160(SP)
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
@@ -205,7 +206,7 @@ block9:
 	XORL        CX, CX
 	CMPQ        BX, R11
 	SETCS       CX
-	MOVQ        160(SP), AX
+	MOVQ        152(SP), AX
 	ANDL        AX, CX
 	MOVQ        R11, DX
 	SUBQ        BX, DX
@@ -256,7 +257,7 @@ block12:
 	VMOVUPS     Y0, (R9)(BX*4)
 	// nested.go:5: for i := range dst {
 	ADDQ        $8, BX
-	CMPQ        BX, 152(SP)
+	CMPQ        BX, 160(SP)
 	JCS         loop8
 	JMP         block14
 
@@ -335,60 +336,60 @@ block23:
 	JMP         block15
 
 yield24:
-	MOVQ        BX, 176(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        DI, 176(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
+	MOVQ        184(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        184(SP), R12
-	MOVQ        168(SP), DI
+	MOVQ        192(SP), R12
+	MOVQ        176(SP), DI
 	JMP         block2
 
 rare25:
 	// nested.go:7: for k, t := range taps {
 	CMPQ        SP, 16(R10)
 	JHI         loop3
-	MOVQ        BX, 176(SP)
-	MOVQ        CX, 200(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        CX, 208(SP)
 	VMOVUPS     Y3, 96(SP)
 	VMOVUPS     Y2, 64(SP)
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        192(SP), BX
+	MOVQ        R14, 200(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        DI, 176(SP)
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
-	MOVQ        176(SP), BX
+	MOVQ        BX, 200(SP)
+	MOVQ        184(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), CX
+	MOVQ        208(SP), CX
 	VMOVUPS     96(SP), Y3
 	VMOVUPS     64(SP), Y2
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R14
-	MOVQ        184(SP), R12
-	MOVQ        168(SP), DI
+	MOVQ        200(SP), R14
+	MOVQ        192(SP), R12
+	MOVQ        176(SP), DI
 	JMP         loop3
 
 rare26:
@@ -434,57 +435,57 @@ loop28:
 	// nested.go:7: for k, t := range taps {
 	CMPQ        SP, 16(R10)
 	JHI         loop27
-	MOVQ        BX, 176(SP)
-	MOVQ        CX, 200(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        CX, 208(SP)
 	VMOVUPS     Y3, 96(SP)
 	VMOVUPS     Y2, 64(SP)
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R14, 192(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        DI, 168(SP)
-	MOVQ        192(SP), BX
+	MOVQ        R14, 200(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        DI, 176(SP)
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
-	MOVQ        176(SP), BX
+	MOVQ        BX, 200(SP)
+	MOVQ        184(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        200(SP), CX
+	MOVQ        208(SP), CX
 	VMOVUPS     96(SP), Y3
 	VMOVUPS     64(SP), Y2
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
-	MOVQ        192(SP), R14
-	MOVQ        184(SP), R12
-	MOVQ        168(SP), DI
+	MOVQ        200(SP), R14
+	MOVQ        192(SP), R12
+	MOVQ        176(SP), DI
 	JMP         loop27
 
 yield29:
-	MOVQ        BX, 176(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        R14, 168(SP)
+	MOVQ        DI, 176(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
+	MOVQ        184(SP), BX
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        184(SP), R14
-	MOVQ        168(SP), DI
+	MOVQ        168(SP), R14
+	MOVQ        176(SP), DI
 	JMP         block9
 
 rare30:
@@ -494,9 +495,9 @@ rare30:
 	MOVQ        CX, 200(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R12, 192(SP)
-	MOVQ        BX, 176(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        R14, 168(SP)
+	MOVQ        DI, 176(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -516,9 +517,9 @@ rare30:
 	MOVQ        200(SP), CX
 	VMOVUPS     0(SP), Y0
 	MOVQ        192(SP), R12
-	MOVQ        176(SP), BX
-	MOVQ        184(SP), R14
-	MOVQ        168(SP), DI
+	MOVQ        184(SP), BX
+	MOVQ        168(SP), R14
+	MOVQ        176(SP), DI
 	JMP         loop10
 
 rare31:
@@ -561,9 +562,9 @@ loop33:
 	MOVQ        CX, 200(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R12, 192(SP)
-	MOVQ        BX, 176(SP)
-	MOVQ        R14, 184(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        R14, 168(SP)
+	MOVQ        DI, 176(SP)
 	MOVQ        192(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -583,17 +584,17 @@ loop33:
 	MOVQ        200(SP), CX
 	VMOVUPS     0(SP), Y0
 	MOVQ        192(SP), R12
-	MOVQ        176(SP), BX
-	MOVQ        184(SP), R14
-	MOVQ        168(SP), DI
+	MOVQ        184(SP), BX
+	MOVQ        168(SP), R14
+	MOVQ        176(SP), DI
 	JMP         loop32
 
 yield34:
-	MOVQ        BX, 176(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        BX, 184(SP)
+	MOVQ        DI, 176(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        176(SP), BX
+	MOVQ        184(SP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_len+24(FP), R11
 	MOVQ        dst_ptr+0(FP), R9
@@ -601,15 +602,15 @@ yield34:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        168(SP), DI
+	MOVQ        176(SP), DI
 	JMP         block17
 
 yield35:
-	MOVQ        BX, 176(SP)
+	MOVQ        BX, 184(SP)
 	VMOVUPS     X0, 128(SP)
 	MOVQ        CX, 152(SP)
 	MOVQ        R14, 144(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        DI, 176(SP)
 	MOVQ        144(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
@@ -620,7 +621,7 @@ yield35:
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 144(SP)
-	MOVQ        176(SP), BX
+	MOVQ        184(SP), BX
 	VMOVUPS     128(SP), X0
 	MOVQ        152(SP), CX
 	MOVQ        dst_len+8(FP), R12
@@ -631,7 +632,7 @@ yield35:
 	MOVQ        (TLS), R10
 	MOVQ        144(SP), R14
 	MOVQ        x_ptr+16(FP), R13
-	MOVQ        168(SP), DI
+	MOVQ        176(SP), DI
 	JMP         block19
 
 done36:
@@ -1295,70 +1296,69 @@ rare37:
 	JMP         block12
 
 // func lanesHornerAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesHornerAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesHornerAVX2(SB), NOSPLIT, $24-56
 	NO_LOCAL_POINTERS
 	// nested.go:16: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done17
 	// nested.go:16: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block14
 	// nested.go:16: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        31(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $31
-	JCS         block14
+	JCS         block18
 	// nested.go:16: for i, v := range x {
-	XORL        R8, R8
-	CMPQ        DI, $4
-	JCS         block9
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	CMPQ        R8, $4
+	JCS         block11
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $16
-	JCS         block7
+	CMPQ        R8, $16
+	JCS         block8
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x80
+	CMPQ        R8, $0x80
 	JCS         block4
 	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $3, R8
-	XORL        R11, R11
-	TESTQ       R8, R8
-	SETNE       R11
-	TESTB       R11, R10
-	JNE         rare15
-	XORL        R8, R8
+	ADDQ        $31, DI
+	XORL        R9, R9
+	CMPQ        DI, $63
+	SETCC       R9
+	MOVQ        dst_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $3, DI
+	XORL        R10, R10
+	TESTQ       DI, DI
+	SETNE       R10
+	TESTB       R10, R9
+	JNE         rare19
+	XORL        DI, DI
 
 block1:
 	// nested.go:21: dst[i] = y
-	CMPQ        DI, $0x180000
-	JCS         block4
+	CMPQ        R8, $0x180000
+	JCS         block5
 	// nested.go:21: dst[i] = y
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R8*8), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	XORL        R13, R13
-	TESTQ       R11, R11
-	SETEQ       R13
-	TESTB       R13, R10
-	JEQ         block4
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(DI*8), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	XORL        R12, R12
+	TESTQ       R10, R10
+	SETEQ       R12
+	TESTB       R12, R9
+	JEQ         block5
 	// nested.go:21: dst[i] = y
-	LEAQ        -24(DI), R10
-	MOVQ        x_ptr+16(FP), R11
+	LEAQ        -24(R8), R9
+	MOVQ        x_ptr+16(FP), R10
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
@@ -1367,15 +1367,15 @@ block1:
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R11)(R8*8), Y5
+	VMOVUPS     (R10)(DI*8), Y5
 	// nested.go:19: y = y*v + c
 	VMULPD      Y0, Y5, Y6
 	VADDPD      Y1, Y6, Y6
@@ -1386,9 +1386,9 @@ loop3:
 	VMULPD      Y5, Y6, Y5
 	VADDPD      Y4, Y5, Y5
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y5, (R12)(R8*8)
+	VMOVNTPS    Y5, (R11)(DI*8)
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R11)(R8*8), Y5
+	VMOVUPS     32(R10)(DI*8), Y5
 	// nested.go:19: y = y*v + c
 	VMULPD      Y0, Y5, Y6
 	VADDPD      Y1, Y6, Y6
@@ -1399,119 +1399,124 @@ loop3:
 	VMULPD      Y5, Y6, Y5
 	VADDPD      Y4, Y5, Y5
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y5, 32(R12)(R8*8)
+	VMOVNTPS    Y5, 32(R11)(DI*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, R13
+	ADDQ        $8, DI
+	CMPQ        DI, R12
 	JLS         loop3
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R10
-	JLS         rare16
+	CMPQ        DI, R9
+	JLS         rare20
 	// nested.go:16: for i, v := range x {
 	SFENCE
+	JMP         block5
 
 block4:
+	XORL        DI, DI
+
+block5:
 	// nested.go:16: for i, v := range x {
-	LEAQ        -16(DI), R10
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
+	LEAQ        -16(R8), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
 	VPBROADCASTQ data4<>(SB), Y1
 	VXORPS      X0, X0, X0
-
-loop5:
-	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
 
 loop6:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R11)(R8*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, (R12)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R11)(R8*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 32(R12)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R11)(R8*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 64(R12)(R8*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     96(R11)(R8*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 96(R12)(R8*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
-	JLS         loop6
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R10
-	JLS         rare17
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block7:
+loop7:
 	// nested.go:16: for i, v := range x {
-	LEAQ        -3(DI), R10
-	CMPQ        R9, $63
-	CMOVQCC     DI, R10
-	CMPQ        R8, R10
-	JCC         block9
+	VMOVUPS     (R10)(DI*8), Y5
+	// nested.go:19: y = y*v + c
+	VMULPD      Y0, Y5, Y6
+	VADDPD      Y1, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y2, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y3, Y6, Y6
+	VMULPD      Y5, Y6, Y5
+	// nested.go:21: dst[i] = y
+	VADDPD      Y4, Y5, Y5
+	VMOVUPS     Y5, (R11)(DI*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $-4, DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     32(R10)(DI*8), Y5
+	// nested.go:19: y = y*v + c
+	VMULPD      Y0, Y5, Y6
+	VADDPD      Y1, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y2, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y3, Y6, Y6
+	VMULPD      Y5, Y6, Y5
+	// nested.go:21: dst[i] = y
+	VADDPD      Y4, Y5, Y5
+	VMOVUPS     Y5, 32(R11)(DI*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     64(R10)(DI*8), Y5
+	// nested.go:19: y = y*v + c
+	VMULPD      Y0, Y5, Y6
+	VADDPD      Y1, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y2, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y3, Y6, Y6
+	VMULPD      Y5, Y6, Y5
+	// nested.go:21: dst[i] = y
+	VADDPD      Y4, Y5, Y5
+	VMOVUPS     Y5, 64(R11)(DI*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     96(R10)(DI*8), Y5
+	// nested.go:19: y = y*v + c
+	VMULPD      Y0, Y5, Y6
+	VADDPD      Y1, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y2, Y6, Y6
+	VMULPD      Y5, Y6, Y6
+	VADDPD      Y3, Y6, Y6
+	VMULPD      Y5, Y6, Y5
+	// nested.go:21: dst[i] = y
+	VADDPD      Y4, Y5, Y5
+	VMOVUPS     Y5, 96(R11)(DI*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $16, DI
+	CMPQ        DI, R12
+	JLS         loop7
+	// nested.go:16: for i, v := range x {
+	CMPQ        DI, R9
+	JHI         block9
+	JMP         rare21
+
+block8:
+	XORL        DI, DI
+
+block9:
+	// nested.go:16: for i, v := range x {
+	MOVQ        R8, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $4
+	JCS         block12
+	// nested.go:16: for i, v := range x {
+	LEAQ        -4(R8), R9
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
 	VPBROADCASTQ data4<>(SB), Y1
 	VXORPS      X0, X0, X0
 
-loop8:
+loop10:
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, DI
-	CMOVQCC     DI, R8
-	VMOVUPS     (R11)(R8*8), Y5
+	VMOVUPS     (R10)(DI*8), Y5
 	// nested.go:19: y = y*v + c
 	VMULPD      Y0, Y5, Y6
 	VADDPD      Y1, Y6, Y6
@@ -1522,37 +1527,66 @@ loop8:
 	VMULPD      Y5, Y6, Y5
 	// nested.go:21: dst[i] = y
 	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, (R12)(R8*8)
+	VMOVUPS     Y5, (R11)(DI*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, R10
-	JCS         loop8
+	ADDQ        $4, DI
+	CMPQ        DI, R9
+	JLS         loop10
+	JMP         block12
 
-block9:
+block11:
+	XORL        DI, DI
+
+block12:
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done13
+	SUBQ        DI, R8
+	TESTQ       R8, R8
+	JEQ         block13
+	// nested.go:16: for i, v := range x {
+	TESTQ       $2, R8
+	JEQ         block13
+	// nested.go:16: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R10
+	VMOVUPS     (R10)(DI*8), X0
+	// nested.go:19: y = y*v + c
+	VMULPD      data5<>(SB), X0, X1
+	VADDPD      data6<>(SB), X1, X1
+	VMULPD      X0, X1, X1
+	VADDPD      data7<>(SB), X1, X1
+	VMULPD      X0, X1, X1
+	VADDPD      data8<>(SB), X1, X1
+	VMULPD      X0, X1, X0
+	// nested.go:21: dst[i] = y
+	VADDPD      data9<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     X0, (R11)(DI*8)
+	ADDQ        $2, DI
 
-block10:
-	MOVQ        dst_ptr+0(FP), R12
+block13:
+	// nested.go:21: dst[i] = y
+	CMPQ        DI, BX
+	JEQ         done17
+
+block14:
+	MOVQ        dst_ptr+0(FP), R11
 	VPBROADCASTQ data1<>(SB), X4
 	VPBROADCASTQ data2<>(SB), X3
 	VPBROADCASTQ data3<>(SB), X2
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 
-loop11:
+loop15:
 	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield18
+	CMPQ        SP, 16(R12)
+	JLS         yield22
 
-block12:
-	CMPQ        R8, BX
-	JCC         done20
+block16:
+	CMPQ        DI, BX
+	JCC         done24
 	// nested.go:16: for i, v := range x {
-	VMOVSD      (R11)(R8*8), X5
+	VMOVSD      (R10)(DI*8), X5
 	// nested.go:19: y = y*v + c
 	VMULSD      X0, X5, X6
 	VADDSD      X1, X6, X6
@@ -1563,126 +1597,122 @@ block12:
 	VMULSD      X5, X6, X5
 	VADDSD      X4, X5, X5
 	// nested.go:21: dst[i] = y
-	CMPQ        R8, SI
-	JCC         done19
+	CMPQ        DI, SI
+	JCC         done23
 	// nested.go:21: dst[i] = y
-	VMOVSD      X5, (R12)(R8*8)
+	VMOVSD      X5, (R11)(DI*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop15
 
-done13:
+done17:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R8, R8
-	JMP         block10
+block18:
+	XORL        DI, DI
+	JMP         block14
 
-rare15:
+rare19:
 	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     (R11), Y0
+	MOVQ        x_ptr+16(FP), R10
+	VMOVUPS     (R10), Y0
 	// nested.go:19: y = y*v + c
-	VMULPD      data5<>(SB), Y0, Y1
-	VADDPD      data6<>(SB), Y1, Y1
+	VMULPD      data10<>(SB), Y0, Y1
+	VADDPD      data11<>(SB), Y1, Y1
 	VMULPD      Y0, Y1, Y1
-	VADDPD      data7<>(SB), Y1, Y1
+	VADDPD      data12<>(SB), Y1, Y1
 	VMULPD      Y0, Y1, Y1
-	VADDPD      data8<>(SB), Y1, Y1
+	VADDPD      data13<>(SB), Y1, Y1
 	VMULPD      Y0, Y1, Y0
 	// nested.go:21: dst[i] = y
-	VADDPD      data9<>(SB), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, (R12)
+	VADDPD      data14<>(SB), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y0, (R11)
 	JMP         block1
 
-rare16:
+rare20:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 24(SP)
+	MOVQ        DI, 0(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
 	VPBROADCASTQ data4<>(SB), Y1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), R10
+	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
+	MOVQ        8(SP), R8
 	JMP         loop2
 
-rare17:
+rare21:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop5
-	MOVQ        R8, 0(SP)
-	MOVQ        R10, 24(SP)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop6
+	MOVQ        DI, 0(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
 	VPBROADCASTQ data1<>(SB), Y4
 	VPBROADCASTQ data2<>(SB), Y3
 	VPBROADCASTQ data3<>(SB), Y2
 	VPBROADCASTQ data4<>(SB), Y1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        24(SP), R10
+	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
-	JMP         loop5
+	MOVQ        8(SP), R8
+	JMP         loop6
 
-yield18:
-	MOVQ        R8, 0(SP)
+yield22:
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), DI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R11
 	VPBROADCASTQ data1<>(SB), X4
 	VPBROADCASTQ data2<>(SB), X3
 	VPBROADCASTQ data3<>(SB), X2
 	VPBROADCASTQ data4<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block12
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	JMP         block16
 
-done19:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -1696,58 +1726,57 @@ TEXT ·lanesHornerAVX512(SB), NOSPLIT, $24-56
 	JLE         done13
 	// nested.go:16: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block10
 	// nested.go:16: for i, v := range x {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	ADDQ        $-1, R8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	LEAQ        -1(DI), R8
 	CMPQ        R8, $63
-	JCS         block14
+	JCS         block10
 	// nested.go:16: for i, v := range x {
-	XORL        R8, R8
-	TESTQ       DI, DI
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	TESTQ       R8, R8
 	JLS         block9
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $32
+	CMPQ        R8, $32
 	JCS         block7
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x100
+	CMPQ        R8, $0x100
 	JCS         block4
 	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $3, R8
-	TESTQ       R8, R8
-	JNE         rare15
-	XORL        R8, R8
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $3, R9
+	TESTQ       R9, R9
+	JNE         rare14
+	XORL        R9, R9
 
 block1:
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, $0x180000
+	CMPQ        R8, $0x180000
 	JCS         block4
 	// nested.go:16: for i, v := range x {
+	ADDQ        $63, DI
+	XORL        R10, R10
+	CMPQ        DI, $0x7f
+	SETCC       R10
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R8*8), R9
-	NEGQ        R9
-	ANDL        $63, R9
+	LEAQ        (R11)(R9*8), DI
+	NEGQ        DI
+	ANDL        $63, DI
 	XORL        R12, R12
-	TESTQ       R9, R9
+	TESTQ       DI, DI
 	SETEQ       R12
 	TESTB       R12, R10
 	JEQ         block4
 	// nested.go:16: for i, v := range x {
-	LEAQ        -40(DI), R9
+	LEAQ        -40(R8), DI
 	MOVQ        x_ptr+16(FP), R10
 	VPBROADCASTQ data1<>(SB), Z4
 	VPBROADCASTQ data2<>(SB), Z3
@@ -1757,15 +1786,15 @@ block1:
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	CMPQ        DI, R12
+	CMOVQCS     DI, R12
 	PCALIGN     $64
 
 loop3:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(R8*8), Z5
+	VMOVUPS     (R10)(R9*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1776,20 +1805,20 @@ loop3:
 	VMULPD      Z5, Z6, Z5
 	VADDPD      Z4, Z5, Z5
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Z5, (R11)(R8*8)
+	VMOVNTPS    Z5, (R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, R12
+	ADDQ        $8, R9
+	CMPQ        R9, R12
 	JLS         loop3
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R9
-	JLS         rare16
+	CMPQ        R9, DI
+	JLS         rare15
 	// nested.go:16: for i, v := range x {
 	SFENCE
 
 block4:
 	// nested.go:16: for i, v := range x {
-	LEAQ        -32(DI), R9
+	LEAQ        -32(R8), DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	VPBROADCASTQ data1<>(SB), Z4
@@ -1800,15 +1829,15 @@ block4:
 
 loop5:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	CMPQ        DI, R12
+	CMOVQCS     DI, R12
 	PCALIGN     $64
 
 loop6:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(R8*8), Z5
+	VMOVUPS     (R10)(R9*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1819,9 +1848,9 @@ loop6:
 	VMULPD      Z5, Z6, Z5
 	// nested.go:21: dst[i] = y
 	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, (R11)(R8*8)
+	VMOVUPS     Z5, (R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R10)(R8*8), Z5
+	VMOVUPS     64(R10)(R9*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1832,9 +1861,9 @@ loop6:
 	VMULPD      Z5, Z6, Z5
 	// nested.go:21: dst[i] = y
 	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 64(R11)(R8*8)
+	VMOVUPS     Z5, 64(R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     128(R10)(R8*8), Z5
+	VMOVUPS     128(R10)(R9*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1845,9 +1874,9 @@ loop6:
 	VMULPD      Z5, Z6, Z5
 	// nested.go:21: dst[i] = y
 	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 128(R11)(R8*8)
+	VMOVUPS     Z5, 128(R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     192(R10)(R8*8), Z5
+	VMOVUPS     192(R10)(R9*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1858,18 +1887,18 @@ loop6:
 	VMULPD      Z5, Z6, Z5
 	// nested.go:21: dst[i] = y
 	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 192(R11)(R8*8)
+	VMOVUPS     Z5, 192(R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R12
+	ADDQ        $32, R9
+	CMPQ        R9, R12
 	JLS         loop6
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, R9
-	JLS         rare17
+	CMPQ        R9, DI
+	JLS         rare16
 
 block7:
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, DI
+	CMPQ        R9, R8
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -1879,17 +1908,17 @@ block7:
 	VPBROADCASTQ data4<>(SB), Z1
 	VXORPS      X0, X0, X0
 	MOVQ        $-1, R12
-	MOVL        $8, R9
+	MOVL        $8, DI
 
 loop8:
 	// nested.go:16: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
+	MOVQ        R8, R13
+	SUBQ        R9, R13
 	CMPQ        R13, $8
-	CMOVQCC     R9, R13
+	CMOVQCC     DI, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU64.Z (R10)(R8*8), K1, Z5
+	VMOVDQU64.Z (R10)(R9*8), K1, Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1900,15 +1929,15 @@ loop8:
 	VMULPD      Z5, Z6, Z5
 	VADDPD      Z4, Z5, Z5
 	// nested.go:21: dst[i] = y
-	VMOVDQU64   Z5, K1, (R11)(R8*8)
+	VMOVDQU64   Z5, K1, (R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        R13, R9
+	CMPQ        R9, R8
 	JCS         loop8
 
 block9:
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, BX
+	CMPQ        R9, BX
 	JEQ         done13
 
 block10:
@@ -1924,13 +1953,13 @@ block10:
 loop11:
 	// nested.go:16: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield18
+	JLS         yield17
 
 block12:
-	CMPQ        R8, BX
-	JCC         done20
+	CMPQ        R9, BX
+	JCC         done19
 	// nested.go:16: for i, v := range x {
-	VMOVSD      (R10)(R8*8), X5
+	VMOVSD      (R10)(R9*8), X5
 	// nested.go:19: y = y*v + c
 	VMULSD      X0, X5, X6
 	VADDSD      X1, X6, X6
@@ -1941,13 +1970,13 @@ block12:
 	VMULSD      X5, X6, X5
 	VADDSD      X4, X5, X5
 	// nested.go:21: dst[i] = y
-	CMPQ        R8, SI
-	JCC         done19
+	CMPQ        R9, SI
+	JCC         done18
 	// nested.go:21: dst[i] = y
-	VMOVSD      X5, (R11)(R8*8)
+	VMOVSD      X5, (R11)(R9*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop11
 
 done13:
@@ -1956,18 +1985,14 @@ done13:
 	VZEROUPPER
 	RET
 
-block14:
-	XORL        R8, R8
-	JMP         block10
-
-rare15:
-	BZHIQ       R8, data10<>(SB), R9
-	KMOVQ       R9, K1
+rare14:
+	BZHIQ       R9, data15<>(SB), R10
+	KMOVQ       R10, K1
 	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R9
-	VMOVDQU64.Z (R9), K1, Z0
+	MOVQ        x_ptr+16(FP), R10
+	VMOVDQU64.Z (R10), K1, Z0
 	// nested.go:19: y = y*v + c
-	VMULPD.BCST data11<>(SB), Z0, Z1
+	VMULPD.BCST data16<>(SB), Z0, Z1
 	VADDPD.BCST data4<>(SB), Z1, Z1
 	VMULPD      Z0, Z1, Z1
 	VADDPD.BCST data3<>(SB), Z1, Z1
@@ -1980,14 +2005,14 @@ rare15:
 	VMOVDQU64   Z0, K1, (R11)
 	JMP         block1
 
-rare16:
+rare15:
 	// nested.go:16: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
@@ -2000,19 +2025,19 @@ rare16:
 	VPBROADCASTQ data3<>(SB), Z2
 	VPBROADCASTQ data4<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), R8
 	JMP         loop2
 
-rare17:
+rare16:
 	// nested.go:16: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop5
-	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 8(SP)
+	MOVQ        R9, 0(SP)
+	MOVQ        DI, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
@@ -2025,16 +2050,16 @@ rare17:
 	VPBROADCASTQ data3<>(SB), Z2
 	VPBROADCASTQ data4<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), DI
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), DI
+	MOVQ        8(SP), R8
 	JMP         loop5
 
-yield18:
-	MOVQ        R8, 0(SP)
+yield17:
+	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        0(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
@@ -2047,18 +2072,18 @@ yield18:
 	MOVQ        (TLS), R12
 	JMP         block12
 
-done19:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done20:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
+	MOVQ        R9, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -2123,20 +2148,20 @@ block2:
 	VMOVUPS     64(R11)(R9*4), Y2
 	VMOVUPS     96(R11)(R9*4), Y3
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPMINUD     data12<>(SB), Y0, Y4
-	VPCMPEQD    data12<>(SB), Y4, Y4
-	VPMINUD     data12<>(SB), Y1, Y5
-	VPCMPEQD    data12<>(SB), Y5, Y5
-	VPMINUD     data12<>(SB), Y2, Y6
-	VPCMPEQD    data12<>(SB), Y6, Y6
-	VPMINUD     data12<>(SB), Y3, Y7
-	VPCMPEQD    data12<>(SB), Y7, Y7
+	VPMINUD     data17<>(SB), Y0, Y4
+	VPCMPEQD    data17<>(SB), Y4, Y4
+	VPMINUD     data17<>(SB), Y1, Y5
+	VPCMPEQD    data17<>(SB), Y5, Y5
+	VPMINUD     data17<>(SB), Y2, Y6
+	VPCMPEQD    data17<>(SB), Y6, Y6
+	VPMINUD     data17<>(SB), Y3, Y7
+	VPCMPEQD    data17<>(SB), Y7, Y7
 	VPOR        Y5, Y4, Y8
 	VPOR        Y7, Y6, Y9
 	VPOR        Y9, Y8, Y8
 	VTESTPS     Y8, Y8
 	JEQ         block5
-	VBROADCASTSS data13<>(SB), Y8
+	VBROADCASTSS data18<>(SB), Y8
 	MOVL        $1, R14
 	PCALIGN     $64
 
@@ -2147,30 +2172,30 @@ loop3:
 
 block4:
 	VPSRLQ      $32, Y0, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y0, Y0
+	VPMULUDQ    data19<>(SB), Y9, Y9
+	VPMULUDQ    data20<>(SB), Y0, Y0
 	VPSRLQ      $32, Y0, Y0
 	VPBLENDD    $0xaa, Y9, Y0, Y0
 	VPSRLQ      $32, Y1, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y1, Y1
+	VPMULUDQ    data19<>(SB), Y9, Y9
+	VPMULUDQ    data20<>(SB), Y1, Y1
 	VPSRLQ      $32, Y1, Y1
 	VPBLENDD    $0xaa, Y9, Y1, Y1
 	VPSRLQ      $32, Y2, Y9
-	VPMULUDQ    data14<>(SB), Y9, Y9
-	VPMULUDQ    data15<>(SB), Y2, Y2
+	VPMULUDQ    data19<>(SB), Y9, Y9
+	VPMULUDQ    data20<>(SB), Y2, Y2
 	VPSRLQ      $32, Y2, Y2
 	VPBLENDD    $0xaa, Y9, Y2, Y2
-	VPMULUDQ    data15<>(SB), Y3, Y9
+	VPMULUDQ    data20<>(SB), Y3, Y9
 	VPSRLD      $3, Y0, Y0
 	VPSRLD      $3, Y1, Y1
 	VPSRLD      $3, Y2, Y2
-	VPXOR       data16<>(SB), Y0, Y10
-	VBROADCASTSS data17<>(SB), Y11
+	VPXOR       data21<>(SB), Y0, Y10
+	VBROADCASTSS data22<>(SB), Y11
 	VPCMPGTD    Y10, Y11, Y10
-	VPXOR       data16<>(SB), Y1, Y12
+	VPXOR       data21<>(SB), Y1, Y12
 	VPCMPGTD    Y12, Y11, Y12
-	VPXOR       data16<>(SB), Y2, Y13
+	VPXOR       data21<>(SB), Y2, Y13
 	VPCMPGTD    Y13, Y11, Y13
 	VPAND       Y10, Y4, Y10
 	VPAND       Y12, Y5, Y12
@@ -2180,22 +2205,22 @@ block4:
 	ADDQ        $1, R14
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    data14<>(SB), Y3, Y3
+	VPMULUDQ    data19<>(SB), Y3, Y3
 	VPSRLQ      $32, Y9, Y9
 	VPBLENDD    $0xaa, Y3, Y9, Y3
 	VPSRLD      $3, Y3, Y3
-	VPMINUD     data12<>(SB), Y0, Y9
-	VPCMPEQD    data12<>(SB), Y9, Y9
-	VPMINUD     data12<>(SB), Y1, Y12
-	VPCMPEQD    data12<>(SB), Y12, Y12
-	VPMINUD     data12<>(SB), Y2, Y14
-	VPCMPEQD    data12<>(SB), Y14, Y14
-	VPMINUD     data12<>(SB), Y3, Y15
-	VPCMPEQD    data12<>(SB), Y15, Y15
+	VPMINUD     data17<>(SB), Y0, Y9
+	VPCMPEQD    data17<>(SB), Y9, Y9
+	VPMINUD     data17<>(SB), Y1, Y12
+	VPCMPEQD    data17<>(SB), Y12, Y12
+	VPMINUD     data17<>(SB), Y2, Y14
+	VPCMPEQD    data17<>(SB), Y14, Y14
+	VPMINUD     data17<>(SB), Y3, Y15
+	VPCMPEQD    data17<>(SB), Y15, Y15
 	VPAND       Y9, Y4, Y4
 	VPAND       Y12, Y5, Y5
 	VPAND       Y14, Y6, Y6
-	VPXOR       data16<>(SB), Y3, Y9
+	VPXOR       data21<>(SB), Y3, Y9
 	VPCMPGTD    Y9, Y11, Y9
 	VPAND       Y9, Y7, Y9
 	VPAND       Y15, Y7, Y7
@@ -2203,7 +2228,7 @@ block4:
 	VPBROADCASTB X12, Y12
 	VPACKSSDW   Y9, Y13, Y9
 	VPACKSSWB   Y9, Y10, Y9
-	VMOVUPS     data18<>(SB), Y10
+	VMOVUPS     data23<>(SB), Y10
 	VPERMD      Y9, Y10, Y9
 	VPBLENDVB   Y9, Y12, Y8, Y8
 	VPOR        Y5, Y4, Y9
@@ -2214,7 +2239,7 @@ block4:
 	JMP         block6
 
 block5:
-	VBROADCASTSS data13<>(SB), Y8
+	VBROADCASTSS data18<>(SB), Y8
 
 block6:
 	// nested.go:32: dst[i] = uint8(n)
@@ -2236,12 +2261,12 @@ block7:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTSS data22<>(SB), Y11
+	VBROADCASTSS data25<>(SB), Y3
+	VBROADCASTSS data26<>(SB), Y0
+	VBROADCASTSS data27<>(SB), Y2
+	VPBROADCASTQ data28<>(SB), Y1
 
 loop8:
 	// nested.go:27: for i, v := range x {
@@ -2261,7 +2286,7 @@ block9:
 	VPOR        Y8, Y7, Y9
 	VTESTPS     Y9, Y9
 	JEQ         block12
-	VBROADCASTSS data13<>(SB), X9
+	VBROADCASTSS data18<>(SB), X9
 	MOVL        $1, R12
 	PCALIGN     $64
 
@@ -2311,7 +2336,7 @@ block11:
 	JMP         block13
 
 block12:
-	VBROADCASTSS data13<>(SB), X9
+	VBROADCASTSS data18<>(SB), X9
 
 block13:
 	// nested.go:32: dst[i] = uint8(n)
@@ -2448,12 +2473,12 @@ yield24:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTSS data22<>(SB), Y11
+	VBROADCASTSS data25<>(SB), Y3
+	VBROADCASTSS data26<>(SB), Y0
+	VBROADCASTSS data27<>(SB), Y2
+	VPBROADCASTQ data28<>(SB), Y1
 	MOVQ        320(SP), DI
 	MOVQ        328(SP), R8
 	JMP         block9
@@ -2481,12 +2506,12 @@ yield25:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data19<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y11
-	VBROADCASTSS data20<>(SB), Y3
-	VBROADCASTSS data21<>(SB), Y0
-	VBROADCASTSS data22<>(SB), Y2
-	VPBROADCASTQ data23<>(SB), Y1
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTSS data22<>(SB), Y11
+	VBROADCASTSS data25<>(SB), Y3
+	VBROADCASTSS data26<>(SB), Y0
+	VBROADCASTSS data27<>(SB), Y2
+	VPBROADCASTQ data28<>(SB), Y1
 	MOVQ        312(SP), R9
 	MOVQ        320(SP), DI
 	MOVQ        328(SP), R8
@@ -2586,9 +2611,9 @@ TEXT ·lanesDigitCountsAVX512(SB), 0, $776-56
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 
 loop1:
 	// nested.go:27: for i, v := range x {
@@ -2624,8 +2649,8 @@ block2:
 	KMOVQ       712(SP), K6
 	KORW        K7, K6, K6
 	KORW        K6, K4, K4
-	VBROADCASTSS data13<>(SB), Z11
-	VBROADCASTSS data13<>(SB), Z12
+	VBROADCASTSS data18<>(SB), Z11
+	VBROADCASTSS data18<>(SB), Z12
 	KORTESTW    K4, K2
 	JEQ         block5
 	KMOVQ       K5, 696(SP)
@@ -2648,28 +2673,28 @@ block4:
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z3, Z3
 	VPSRLQ      $32, Z3, Z3
-	KMOVQ       data24<>(SB), K5
-	VPBLENDMB   Z13, Z3, K5, Z3
+	KMOVQ       data29<>(SB), K5
+	VPBLENDMD   Z13, Z3, K5, Z3
 	VPSRLQ      $32, Z4, Z13
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z4, Z4
 	VPSRLQ      $32, Z4, Z4
-	VPBLENDMB   Z13, Z4, K5, Z4
+	VPBLENDMD   Z13, Z4, K5, Z4
 	VPSRLQ      $32, Z5, Z13
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z5, Z5
 	VPSRLQ      $32, Z5, Z5
-	VPBLENDMB   Z13, Z5, K5, Z5
+	VPBLENDMD   Z13, Z5, K5, Z5
 	VPSRLQ      $32, Z6, Z13
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z6, Z6
 	VPSRLQ      $32, Z6, Z6
-	VPBLENDMB   Z13, Z6, K5, Z6
+	VPBLENDMD   Z13, Z6, K5, Z6
 	VPSRLQ      $32, Z10, Z13
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z10, Z10
 	VPSRLQ      $32, Z10, Z10
-	VPBLENDMB   Z13, Z10, K5, Z10
+	VPBLENDMD   Z13, Z10, K5, Z10
 	VPSRLD      $3, Z3, Z3
 	VPSRLD      $3, Z4, Z4
 	VPSRLD      $3, Z5, Z5
@@ -2690,17 +2715,17 @@ block4:
 	VPMULUDQ    Z1, Z14, Z14
 	VPMULUDQ    Z2, Z7, Z7
 	VPSRLQ      $32, Z7, Z7
-	VPBLENDMB   Z14, Z7, K5, Z7
+	VPBLENDMD   Z14, Z7, K5, Z7
 	VPSRLQ      $32, Z8, Z14
 	VPMULUDQ    Z1, Z14, Z14
 	VPMULUDQ    Z2, Z8, Z8
 	VPSRLQ      $32, Z8, Z8
-	VPBLENDMB   Z14, Z8, K5, Z8
+	VPBLENDMD   Z14, Z8, K5, Z8
 	VPSRLQ      $32, Z9, Z14
 	VPMULUDQ    Z1, Z14, Z14
 	VPMULUDQ    Z2, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
-	VPBLENDMB   Z14, Z9, K5, Z9
+	VPBLENDMD   Z14, Z9, K5, Z9
 	VPSRLD      $3, Z7, Z7
 	VPSRLD      $3, Z8, Z8
 	VPSRLD      $3, Z9, Z9
@@ -2765,10 +2790,10 @@ block6:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	KMOVQ       data29<>(SB), K5
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 	MOVL        $32, R13
 
 loop7:
@@ -2789,7 +2814,7 @@ block8:
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPCMPUD     $5, Z0, Z3, K1, K1
 	VPCMPUD     $5, Z0, Z4, K2, K2
-	VBROADCASTSS data13<>(SB), Y5
+	VBROADCASTSS data18<>(SB), Y5
 	KORTESTW    K2, K1
 	JEQ         block11
 	MOVL        $1, CX
@@ -2808,12 +2833,12 @@ block10:
 	VPMULUDQ    Z1, Z6, Z6
 	VPMULUDQ    Z2, Z3, Z3
 	VPSRLQ      $32, Z3, Z3
-	VPBLENDMB   Z6, Z3, K5, Z3
+	VPBLENDMD   Z6, Z3, K5, Z3
 	VPSRLQ      $32, Z4, Z6
 	VPMULUDQ    Z1, Z6, Z6
 	VPMULUDQ    Z2, Z4, Z4
 	VPSRLQ      $32, Z4, Z4
-	VPBLENDMB   Z6, Z4, K5, Z4
+	VPBLENDMD   Z6, Z4, K5, Z4
 	VPSRLD      $3, Z3, Z3
 	VPSRLD      $3, Z4, Z4
 	VPCMPUD     $1, Z0, Z3, K1, K3
@@ -2906,9 +2931,9 @@ yield20:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 	MOVQ        752(SP), R8
 	MOVQ        744(SP), DI
 	JMP         block2
@@ -2955,9 +2980,9 @@ yield21:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data21<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 	MOVQ        752(SP), R8
 	MOVQ        744(SP), DI
 	JMP         block4
@@ -2974,10 +2999,10 @@ yield22:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	KMOVQ       data29<>(SB), K5
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 	MOVL        $32, R13
 	MOVQ        744(SP), DI
 	JMP         block8
@@ -3007,10 +3032,10 @@ yield23:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data21<>(SB), Z0
-	KMOVQ       data24<>(SB), K5
-	VBROADCASTSS data22<>(SB), Z2
-	VPBROADCASTQ data23<>(SB), Z1
+	VBROADCASTSS data26<>(SB), Z0
+	KMOVQ       data29<>(SB), K5
+	VBROADCASTSS data27<>(SB), Z2
+	VPBROADCASTQ data28<>(SB), Z1
 	MOVQ        752(SP), R14
 	MOVL        $32, R13
 	MOVQ        744(SP), DI
@@ -3101,34 +3126,28 @@ block2:
 	MOVQ        SI, R14
 	CMPQ        R13, SI
 	CMOVQCS     R13, R14
-	MOVQ        R13, CX
-	CMPQ        R14, R13
-	CMOVQCS     R14, CX
-	MOVQ        R12, R14
+	MOVQ        R12, CX
 	MOVQ        R9, AX
-	SUBQ        AX, R14
-	ADDQ        $-1, R14
+	SUBQ        AX, CX
+	ADDQ        $-1, CX
 	XORL        AX, AX
-	CMPQ        R14, $31
+	CMPQ        CX, $31
 	JCS         loop10
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $4
-	JCS         block9
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $8
+	CMPQ        R14, $8
 	JCS         block7
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $32
+	CMPQ        R14, $32
 	JCS         block5
 	// nested.go:40: rows[y][x] += bias[x]
-	LEAQ        -32(CX), R14
+	LEAQ        -32(R14), CX
 
 loop3:
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        AX, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
 	PCALIGN     $64
 
 loop4:
@@ -3150,17 +3169,17 @@ loop4:
 	CMPQ        AX, DX
 	JLS         loop4
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, R14
+	CMPQ        AX, CX
 	JLS         rare15
 
 block5:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $8
+	MOVQ        R14, CX
+	SUBQ        AX, CX
+	CMPQ        CX, $8
 	JCS         block7
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(CX), R14
+	LEAQ        -8(R14), CX
 
 loop6:
 	// nested.go:40: rows[y][x] += bias[x]
@@ -3169,30 +3188,36 @@ loop6:
 	VMOVUPS     Y0, (R12)(AX*4)
 	// nested.go:39: for x := range rows[y] {
 	ADDQ        $8, AX
-	CMPQ        AX, R14
+	CMPQ        AX, CX
 	JLS         loop6
 
 block7:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R14
 	SUBQ        AX, R14
-	CMPQ        R14, $4
-	JCS         block9
+	TESTQ       R14, R14
+	JEQ         block9
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -4(CX), R14
-
-loop8:
+	TESTQ       $4, R14
+	JEQ         block8
 	// nested.go:40: rows[y][x] += bias[x]
 	VMOVUPS     (R12)(AX*4), X0
 	VADDPS      (R9)(AX*4), X0, X0
 	VMOVUPS     X0, (R12)(AX*4)
-	// nested.go:39: for x := range rows[y] {
 	ADDQ        $4, AX
-	CMPQ        AX, R14
-	JLS         loop8
+
+block8:
+	// nested.go:40: rows[y][x] += bias[x]
+	TESTQ       $2, R14
+	JEQ         block9
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSD      (R9)(AX*4), X0
+	VMOVSD      (R12)(AX*4), X1
+	VADDPS      X0, X1, X0
+	VMOVSD      X0, (R12)(AX*4)
+	ADDQ        $2, AX
 
 block9:
-	// nested.go:39: for x := range rows[y] {
+	// nested.go:40: rows[y][x] += bias[x]
 	CMPQ        AX, R13
 	JEQ         block12
 
@@ -3250,8 +3275,8 @@ rare15:
 	MOVQ        R8, 8(SP)
 	MOVQ        R12, 24(SP)
 	MOVQ        AX, 32(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        CX, 40(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R14, 40(SP)
 	MOVQ        R13, 16(SP)
 	MOVQ        DI, 0(SP)
 	MOVQ        24(SP), BX
@@ -3271,8 +3296,8 @@ rare15:
 	MOVQ        bias_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        32(SP), AX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), CX
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R14
 	MOVQ        rows_ptr+0(FP), R11
 	MOVQ        16(SP), R13
 	MOVQ        0(SP), DI
@@ -3358,48 +3383,45 @@ block2:
 	MOVQ        R11, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        0(SP), R14
-	XORL        CX, CX
+	XORL        AX, AX
 	TESTB       R14, R14
 	JEQ         loop9
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        SI, CX
 	CMPQ        R13, SI
 	CMOVQCS     R13, CX
-	MOVQ        R13, AX
-	CMPQ        CX, R13
-	CMOVQCS     CX, AX
-	MOVQ        R11, CX
+	MOVQ        R11, AX
 	MOVQ        DI, DX
-	SUBQ        DX, CX
-	ADDQ        $-1, CX
-	CMPQ        CX, $63
+	SUBQ        DX, AX
+	ADDQ        $-1, AX
+	CMPQ        AX, $63
 	JCS         block13
 	// nested.go:39: for x := range rows[y] {
-	XORL        CX, CX
-	TESTQ       AX, AX
+	XORL        AX, AX
+	TESTQ       CX, CX
 	JLS         block8
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $64
+	CMPQ        CX, $64
 	JCS         block6
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $0x200
+	CMPQ        CX, $0x200
 	JCS         block3
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R11, CX
-	NEGQ        CX
-	ANDL        $63, CX
-	SHRQ        $2, CX
-	TESTQ       CX, CX
+	MOVQ        R11, AX
+	NEGQ        AX
+	ANDL        $63, AX
+	SHRQ        $2, AX
+	TESTQ       AX, AX
 	JNE         rare15
-	XORL        CX, CX
+	XORL        AX, AX
 
 block3:
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -64(AX), DX
+	LEAQ        -64(CX), DX
 
 loop4:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R14
+	MOVQ        AX, R14
 	ORQ         $0x3fff, R14
 	CMPQ        DX, R14
 	CMOVQCS     DX, R14
@@ -3407,52 +3429,52 @@ loop4:
 
 loop5:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(CX*4), Z0
-	VADDPS      (DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, (R11)(CX*4)
-	VMOVUPS     64(R11)(CX*4), Z0
-	VADDPS      64(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 64(R11)(CX*4)
-	VMOVUPS     128(R11)(CX*4), Z0
-	VADDPS      128(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 128(R11)(CX*4)
-	VMOVUPS     192(R11)(CX*4), Z0
-	VADDPS      192(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 192(R11)(CX*4)
+	VMOVUPS     (R11)(AX*4), Z0
+	VADDPS      (DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, (R11)(AX*4)
+	VMOVUPS     64(R11)(AX*4), Z0
+	VADDPS      64(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 64(R11)(AX*4)
+	VMOVUPS     128(R11)(AX*4), Z0
+	VADDPS      128(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 128(R11)(AX*4)
+	VMOVUPS     192(R11)(AX*4), Z0
+	VADDPS      192(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 192(R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $64, CX
-	CMPQ        CX, R14
+	ADDQ        $64, AX
+	CMPQ        AX, R14
 	JLS         loop5
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, DX
+	CMPQ        AX, DX
 	JLS         rare16
 
 block6:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, AX
+	CMPQ        AX, CX
 	JCC         block8
 
 loop7:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, R14
-	SUBQ        CX, R14
+	MOVQ        CX, R14
+	SUBQ        AX, R14
 	CMPQ        R14, $16
 	CMOVQCC     R9, R14
 	BZHIQ       R14, R10, DX
 	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI)(CX*4), K1, Z0
-	VMOVDQU32.Z (R11)(CX*4), K1, Z1
+	VMOVDQU32.Z (DI)(AX*4), K1, Z0
+	VMOVDQU32.Z (R11)(AX*4), K1, Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R11)(CX*4)
+	VMOVDQU32   Z0, K1, (R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        R14, CX
-	CMPQ        CX, AX
+	ADDQ        R14, AX
+	CMPQ        AX, CX
 	JCS         loop7
 
 block8:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, R13
+	CMPQ        AX, R13
 	JEQ         block11
 
 loop9:
@@ -3462,18 +3484,18 @@ loop9:
 
 block10:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        CX, SI
+	CMPQ        AX, SI
 	JCC         done19
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (DI)(CX*4), X0
-	CMPQ        CX, R13
+	VMOVSS      (DI)(AX*4), X0
+	CMPQ        AX, R13
 	JCC         done18
 	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R11)(CX*4), X0, X0
-	VMOVSS      X0, (R11)(CX*4)
+	VADDSS      (R11)(AX*4), X0, X0
+	VMOVSS      X0, (R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, CX
-	CMPQ        CX, R13
+	ADDQ        $1, AX
+	CMPQ        AX, R13
 	JLT         loop9
 
 block11:
@@ -3489,7 +3511,7 @@ done12:
 	RET
 
 block13:
-	XORL        CX, CX
+	XORL        AX, AX
 	JMP         loop9
 
 yield14:
@@ -3505,7 +3527,7 @@ yield14:
 	JMP         block2
 
 rare15:
-	BZHIQ       CX, R10, DX
+	BZHIQ       AX, R10, DX
 	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
 	VMOVDQU32.Z (DI), K1, Z0
@@ -3520,9 +3542,9 @@ rare16:
 	JHI         loop4
 	MOVQ        BX, 8(SP)
 	MOVQ        R11, 24(SP)
-	MOVQ        CX, 32(SP)
+	MOVQ        AX, 32(SP)
 	MOVQ        DX, 48(SP)
-	MOVQ        AX, 40(SP)
+	MOVQ        CX, 40(SP)
 	MOVQ        R13, 16(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
@@ -3541,16 +3563,16 @@ rare16:
 	MOVQ        (TLS), R8
 	MOVQ        $-1, R10
 	MOVL        $16, R9
-	MOVQ        32(SP), CX
+	MOVQ        32(SP), AX
 	MOVQ        48(SP), DX
-	MOVQ        40(SP), AX
+	MOVQ        40(SP), CX
 	MOVQ        rows_ptr+0(FP), R12
 	MOVQ        16(SP), R13
 	JMP         loop4
 
 yield17:
 	MOVQ        BX, 8(SP)
-	MOVQ        CX, 32(SP)
+	MOVQ        AX, 32(SP)
 	MOVQ        R11, 24(SP)
 	MOVQ        R13, 16(SP)
 	MOVQ        24(SP), BX
@@ -3564,7 +3586,7 @@ yield17:
 	ADDQ        SI, BX
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), BX
-	MOVQ        32(SP), CX
+	MOVQ        32(SP), AX
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        24(SP), R11
 	MOVQ        bias_ptr+16(FP), DI
@@ -3578,7 +3600,7 @@ yield17:
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
+	MOVQ        AX, r1+48(FP)
 	MOVQ        R13, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3586,7 +3608,7 @@ done18:
 done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
+	MOVQ        AX, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3606,7 +3628,7 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	// nested.go:49: for x := range width {
 	MOVQ        SI, R8
 	TESTQ       SI, SI
-	CMOVQLE     data11<>(SB), R8
+	CMOVQLE     data16<>(SB), R8
 	MOVQ        R8, R9
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
@@ -3615,7 +3637,7 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
-	VBROADCASTSS data20<>(SB), Y0
+	VBROADCASTSS data25<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        matrix_len+24(FP), R8
 	MOVL        $0x48, R10
@@ -3647,7 +3669,7 @@ block2:
 	CMPQ        R13, 592(SP)
 	JNE         block12
 	// nested.go:49: for x := range width {
-	VBROADCASTSS data20<>(SB), X2
+	VBROADCASTSS data25<>(SB), X2
 	XORL        AX, AX
 	CMPQ        R13, $8
 	JCS         block8
@@ -3853,7 +3875,7 @@ yield17:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
+	VBROADCASTSS data25<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
@@ -3892,7 +3914,7 @@ rare18:
 	ADDQ        SI, BX
 	MOVQ        BX, 656(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
+	VBROADCASTSS data25<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
@@ -3934,7 +3956,7 @@ yield19:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
+	VBROADCASTSS data25<>(SB), Y0
 	VMOVUPS     552(SP), X2
 	VMOVUPS     568(SP), X3
 	VXORPS      X1, X1, X1
@@ -3968,7 +3990,7 @@ yield20:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Y0
+	VBROADCASTSS data25<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        640(SP), R9
 	MOVQ        648(SP), R11
@@ -4013,7 +4035,7 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	// nested.go:49: for x := range width {
 	MOVQ        SI, R8
 	TESTQ       SI, SI
-	CMOVQLE     data11<>(SB), R8
+	CMOVQLE     data16<>(SB), R8
 	MOVQ        R8, R9
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
@@ -4022,8 +4044,8 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Y1
 	MOVQ        matrix_len+24(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
@@ -4054,7 +4076,7 @@ block2:
 	CMPQ        R13, 592(SP)
 	JNE         block12
 	// nested.go:49: for x := range width {
-	VBROADCASTSS data20<>(SB), X2
+	VBROADCASTSS data25<>(SB), X2
 	XORL        AX, AX
 	CMPQ        R13, $8
 	JCS         block8
@@ -4243,8 +4265,8 @@ yield17:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Y1
 	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
@@ -4278,8 +4300,8 @@ rare18:
 	ADDQ        SI, BX
 	MOVQ        BX, 656(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Y1
 	MOVQ        matrix_len+24(FP), R8
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
@@ -4316,8 +4338,8 @@ yield19:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Y1
 	VMOVUPS     552(SP), X2
 	VMOVUPS     568(SP), X3
 	MOVQ        640(SP), AX
@@ -4350,8 +4372,8 @@ yield20:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data20<>(SB), Z0
-	VBROADCASTSS data20<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Y1
 	MOVQ        640(SP), R9
 	MOVQ        648(SP), R11
 	MOVQ        matrix_len+24(FP), R8
@@ -4399,24 +4421,23 @@ TEXT ·lanesEscapeTimesAVX2(SB), NOSPLIT, $536-72
 	TESTQ       R8, R8
 	JLS         block26
 	// nested.go:58: for i, c := range re {
-	MOVQ        R8, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        re_ptr+16(FP), R11
-	SUBQ        R11, R10
-	LEAQ        63(R10), R11
-	ADDQ        $-1, R10
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        re_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
 	CMPQ        R10, $63
 	JCS         block27
 	// nested.go:58: for i, c := range re {
-	CMPQ        R9, $8
+	MOVQ        R8, R10
+	CMPQ        BX, R8
+	CMOVQCS     BX, R10
+	CMPQ        R10, $8
 	JCS         block17
 	// nested.go:58: for i, c := range re {
-	CMPQ        R9, $16
+	CMPQ        R10, $16
 	JCS         block8
 	// nested.go:58: for i, c := range re {
-	LEAQ        -16(R9), R10
+	LEAQ        -16(R10), R11
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	VMOVSS      im_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
@@ -4447,8 +4468,8 @@ block2:
 	JEQ         block6
 	VMOVUPS     Y1, 96(DX)
 	VMOVUPS     Y0, 64(DX)
-	VBROADCASTSS data25<>(SB), Y9
-	VBROADCASTSS data26<>(SB), Y8
+	VBROADCASTSS data30<>(SB), Y9
+	VBROADCASTSS data31<>(SB), Y8
 	VXORPS      X6, X6, X6
 	VXORPS      X7, X7, X7
 	VXORPS      X0, X0, X0
@@ -4536,7 +4557,7 @@ block7:
 	VMOVUPS     Y0, 32(R13)(R8*4)
 	// nested.go:58: for i, c := range re {
 	ADDQ        $16, R8
-	CMPQ        R8, R10
+	CMPQ        R8, R11
 	JLS         loop1
 	JMP         block9
 
@@ -4545,28 +4566,29 @@ block8:
 
 block9:
 	// nested.go:58: for i, c := range re {
-	LEAQ        -7(R9), R10
-	CMPQ        R11, $0x7f
-	CMOVQCC     R9, R10
-	CMPQ        R8, R10
+	ADDQ        $63, R9
+	LEAQ        -7(R10), R11
+	CMPQ        R9, $0x7f
+	CMOVQCC     R10, R11
+	CMPQ        R8, R11
 	JCC         block18
 	// nested.go:58: for i, c := range re {
-	ADDQ        $-8, R9
+	LEAQ        -8(R10), R9
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	VMOVSS      im_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	XORL        R11, R11
+	XORL        R10, R10
 	TESTQ       SI, SI
-	SETLE       R11
-	NEGL        R11
-	VMOVD       R11, X2
+	SETLE       R10
+	NEGL        R10
+	VMOVD       R10, X2
 	VPBROADCASTD X2, Y2
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Y9
-	VBROADCASTSS data26<>(SB), Y8
+	VBROADCASTSS data30<>(SB), Y9
+	VBROADCASTSS data31<>(SB), Y8
 
 loop10:
 	// nested.go:58: for i, c := range re {
@@ -4583,12 +4605,12 @@ block11:
 	VXORPS      X7, X7, X7
 	VXORPS      X4, X4, X4
 	VXORPS      X5, X5, X5
-	XORL        R11, R11
+	XORL        R10, R10
 	VPCMPEQD    Y6, Y6, Y6
 
 loop12:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	MOVQ        R11, CX
+	MOVQ        R10, CX
 	ORQ         $0x3fff, CX
 	CMPQ        SI, CX
 	CMOVQLT     SI, CX
@@ -4601,7 +4623,7 @@ loop13:
 	VADDPS      Y11, Y10, Y12
 	VCMPPS      $2, Y8, Y12, Y12
 	VPANDN      Y6, Y12, Y13
-	VMOVD       R11, X14
+	VMOVD       R10, X14
 	VPBROADCASTD X14, Y14
 	VBLENDVPS   Y13, Y14, Y7, Y7
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
@@ -4611,21 +4633,21 @@ loop13:
 	VMULPS      Y5, Y11, Y5
 	VADDPS      Y1, Y5, Y5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	ADDQ        $1, R11
+	ADDQ        $1, R10
 	VPAND       Y12, Y6, Y6
 	VTESTPS     Y6, Y6
 	JEQ         block14
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R11, CX
+	CMPQ        R10, CX
 	JLT         loop13
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	CMPQ        R11, SI
+	CMPQ        R10, SI
 	JLT         rare31
 
 block14:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	VPOR        Y6, Y2, Y3
-	VMOVD       R11, X4
+	VMOVD       R10, X4
 	VPBROADCASTD X4, Y4
 	VPAND       Y4, Y6, Y4
 	JMP         block16
@@ -4641,7 +4663,7 @@ block16:
 	VMOVUPS     Y3, (R13)(R8*4)
 	// nested.go:58: for i, c := range re {
 	ADDQ        $8, R8
-	CMPQ        R8, R10
+	CMPQ        R8, R11
 	JCS         loop10
 	JMP         block18
 
@@ -4657,8 +4679,8 @@ block19:
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -4728,8 +4750,8 @@ block27:
 
 yield28:
 	MOVQ        R8, 440(DX)
-	MOVQ        R10, 464(DX)
-	MOVQ        R11, 456(DX)
+	MOVQ        R11, 464(DX)
+	MOVQ        R10, 456(DX)
 	MOVQ        R9, 448(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
@@ -4742,8 +4764,8 @@ yield28:
 	MOVQ        limit_arg+40(FP), SI
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	MOVQ        464(DX), R10
-	MOVQ        456(DX), R11
+	MOVQ        464(DX), R11
+	MOVQ        456(DX), R10
 	MOVQ        448(DX), R9
 	MOVQ        432(DX), DI
 	JMP         block2
@@ -4762,8 +4784,8 @@ rare29:
 	VMOVUPS     Y0, 128(DX)
 	VMOVUPS     Y7, 352(DX)
 	VMOVUPS     Y6, 320(DX)
-	MOVQ        R10, 464(DX)
-	MOVQ        R11, 456(DX)
+	MOVQ        R11, 464(DX)
+	MOVQ        R10, 456(DX)
 	MOVQ        R9, 448(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
@@ -4776,8 +4798,8 @@ rare29:
 	MOVQ        limit_arg+40(FP), SI
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Y9
-	VBROADCASTSS data26<>(SB), Y8
+	VBROADCASTSS data30<>(SB), Y9
+	VBROADCASTSS data31<>(SB), Y8
 	VMOVUPS     288(DX), Y5
 	VMOVUPS     256(DX), Y2
 	MOVQ        472(DX), CX
@@ -4787,8 +4809,8 @@ rare29:
 	VMOVUPS     128(DX), Y0
 	VMOVUPS     352(DX), Y7
 	VMOVUPS     320(DX), Y6
-	MOVQ        464(DX), R10
-	MOVQ        456(DX), R11
+	MOVQ        464(DX), R11
+	MOVQ        456(DX), R10
 	MOVQ        448(DX), R9
 	MOVQ        432(DX), DI
 	JMP         loop3
@@ -4797,8 +4819,8 @@ yield30:
 	MOVQ        R8, 440(DX)
 	VMOVUPS     Y2, 32(DX)
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 456(DX)
-	MOVQ        R10, 464(DX)
+	MOVQ        R9, 464(DX)
+	MOVQ        R11, 448(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4811,12 +4833,12 @@ yield30:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Y9
-	VBROADCASTSS data26<>(SB), Y8
+	VBROADCASTSS data30<>(SB), Y9
+	VBROADCASTSS data31<>(SB), Y8
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     0(DX), Y1
-	MOVQ        456(DX), R9
-	MOVQ        464(DX), R10
+	MOVQ        464(DX), R9
+	MOVQ        448(DX), R11
 	MOVQ        432(DX), DI
 	JMP         block11
 
@@ -4825,16 +4847,16 @@ rare31:
 	CMPQ        SP, 16(R14)
 	JHI         loop12
 	VMOVUPS     Y6, 160(DX)
-	MOVQ        R11, 472(DX)
+	MOVQ        R10, 472(DX)
 	VMOVUPS     Y5, 128(DX)
 	VMOVUPS     Y4, 96(DX)
 	VMOVUPS     Y7, 192(DX)
 	VMOVUPS     Y3, 64(DX)
-	MOVQ        R8, 448(DX)
+	MOVQ        R8, 456(DX)
 	VMOVUPS     Y2, 32(DX)
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        R9, 456(DX)
-	MOVQ        R10, 464(DX)
+	MOVQ        R9, 464(DX)
+	MOVQ        R11, 448(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4847,18 +4869,18 @@ rare31:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	VMOVUPS     160(DX), Y6
-	MOVQ        472(DX), R11
+	MOVQ        472(DX), R10
 	VMOVUPS     128(DX), Y5
-	VBROADCASTSS data25<>(SB), Y9
+	VBROADCASTSS data30<>(SB), Y9
 	VMOVUPS     96(DX), Y4
 	VMOVUPS     192(DX), Y7
-	VBROADCASTSS data26<>(SB), Y8
+	VBROADCASTSS data31<>(SB), Y8
 	VMOVUPS     64(DX), Y3
-	MOVQ        448(DX), R8
+	MOVQ        456(DX), R8
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     0(DX), Y1
-	MOVQ        456(DX), R9
-	MOVQ        464(DX), R10
+	MOVQ        464(DX), R9
+	MOVQ        448(DX), R11
 	MOVQ        432(DX), DI
 	JMP         loop12
 
@@ -4875,8 +4897,8 @@ yield32:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
@@ -4902,8 +4924,8 @@ yield33:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	VMOVUPS     384(DX), X3
 	MOVQ        re_ptr+16(FP), R12
@@ -4944,17 +4966,16 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	TESTQ       R8, R8
 	JLS         block17
 	// nested.go:58: for i, c := range re {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        re_ptr+16(FP), R10
+	SUBQ        R10, R9
+	ADDQ        $-1, R9
+	CMPQ        R9, $0xff
+	JCS         block17
+	// nested.go:58: for i, c := range re {
 	MOVQ        R8, R9
 	CMPQ        BX, R8
 	CMOVQCS     BX, R9
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        re_ptr+16(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	XORL        R11, R11
-	CMPQ        R10, $0xff
-	JCS         block17
-	// nested.go:58: for i, c := range re {
 	TESTQ       R9, R9
 	JLS         block16
 	// nested.go:58: for i, c := range re {
@@ -4975,8 +4996,8 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
 	XORL        R11, R11
 
 loop1:
@@ -5005,10 +5026,10 @@ block2:
 	VXORPS      X14, X14, X14
 	VXORPS      X18, X18, X18
 	XORL        CX, CX
-	KMOVQ       data27<>(SB), K1
-	KMOVQ       data27<>(SB), K2
-	KMOVQ       data27<>(SB), K3
-	KMOVQ       data27<>(SB), K4
+	KMOVQ       data32<>(SB), K1
+	KMOVQ       data32<>(SB), K2
+	KMOVQ       data32<>(SB), K3
+	KMOVQ       data32<>(SB), K4
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5153,8 +5174,8 @@ block8:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data25<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
 	MOVL        $16, R10
 
 loop9:
@@ -5247,8 +5268,8 @@ block17:
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -5324,8 +5345,8 @@ yield24:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
 	VMOVUPS     0(SP), Z1
 	MOVQ        1176(SP), R10
 	MOVQ        1168(SP), R9
@@ -5372,8 +5393,8 @@ rare25:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data25<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
 	KMOVQ       1208(SP), K4
 	KMOVQ       1200(SP), K3
 	KMOVQ       1192(SP), K2
@@ -5417,8 +5438,8 @@ yield26:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data25<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
 	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
 	VMOVUPS     0(SP), Z1
@@ -5455,10 +5476,10 @@ rare27:
 	KMOVQ       1144(SP), K2
 	MOVQ        1184(SP), AX
 	VMOVUPS     192(SP), Z6
-	VBROADCASTSS data25<>(SB), Z3
+	VBROADCASTSS data30<>(SB), Z3
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     256(SP), Z7
-	VBROADCASTSS data26<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z2
 	VMOVUPS     64(SP), Z4
 	MOVQ        1136(SP), CX
 	MOVL        $16, R10
@@ -5479,8 +5500,8 @@ yield28:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
@@ -5504,8 +5525,8 @@ yield29:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data25<>(SB), X2
-	VBROADCASTSS data26<>(SB), X0
+	VBROADCASTSS data30<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
 	MOVQ        (TLS), R14
 	VMOVUPS     1088(SP), X3
 	MOVQ        re_ptr+16(FP), R12
@@ -5529,7 +5550,7 @@ done31:
 	RET
 
 // func lanesFilterSamplesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $208-72
+TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $216-72
 	NO_LOCAL_POINTERS
 	// nested.go:70: for i := range len(x) - len(taps) {
 	MOVQ        x_len+24(FP), BX
@@ -5579,7 +5600,6 @@ TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $208-72
 	TESTB       AX, AX
 	JEQ         block24
 	// nested.go:70: for i := range len(x) - len(taps) {
-	ANDL        AX, CX
 	CMPQ        R9, $16
 	JCS         block13
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -5599,6 +5619,7 @@ TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $208-72
 	SETLE       R14
 	MOVQ        R11, 160(SP)
 	MOVQ        R10, 152(SP)
+	MOVQ        AX, 184(SP)
 	MOVQ        CX, 144(SP)
 	MOVQ        R9, 136(SP)
 	MOVQ        BX, 128(SP)
@@ -5606,7 +5627,7 @@ TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $208-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
+	VBROADCASTSS data33<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -5704,6 +5725,7 @@ block5:
 	ADDQ        $32, BX
 	CMPQ        BX, 152(SP)
 	JLS         loop1
+	MOVQ        184(SP), AX
 	MOVQ        144(SP), CX
 	MOVQ        136(SP), R9
 	MOVQ        BX, R8
@@ -5716,7 +5738,7 @@ block6:
 block7:
 	// nested.go:70: for i := range len(x) - len(taps) {
 	LEAQ        -15(R9), R10
-	TESTB       CX, CX
+	TESTB       AX, CX
 	CMOVQNE     R9, R10
 	CMPQ        R8, R10
 	JCC         block14
@@ -5740,7 +5762,7 @@ block7:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
+	VBROADCASTSS data33<>(SB), Y0
 
 loop8:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -5909,7 +5931,7 @@ block24:
 
 yield25:
 	MOVQ        BX, 176(SP)
-	MOVQ        R14, 184(SP)
+	MOVQ        R14, 192(SP)
 	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5920,8 +5942,8 @@ yield25:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
-	MOVQ        184(SP), R14
+	VBROADCASTSS data33<>(SB), Y0
+	MOVQ        192(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block2
 
@@ -5930,24 +5952,24 @@ rare26:
 	CMPQ        SP, 16(R10)
 	JHI         loop3
 	MOVQ        BX, 176(SP)
-	MOVQ        CX, 200(SP)
+	MOVQ        CX, 208(SP)
 	VMOVUPS     Y4, 96(SP)
 	VMOVUPS     Y3, 64(SP)
 	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 192(SP)
-	MOVQ        R14, 184(SP)
+	MOVQ        R12, 200(SP)
+	MOVQ        R14, 192(SP)
 	MOVQ        DI, 168(SP)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R13
 	MOVQ        dst_ptr+0(FP), R9
@@ -5955,21 +5977,21 @@ rare26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
-	MOVQ        200(SP), CX
+	VBROADCASTSS data33<>(SB), Y0
+	MOVQ        208(SP), CX
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
-	MOVQ        192(SP), R12
-	MOVQ        184(SP), R14
+	MOVQ        200(SP), R12
+	MOVQ        192(SP), R14
 	MOVQ        168(SP), DI
 	JMP         loop3
 
 rare27:
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
 	LEAQ        (R11)(BX*2), R12
-	MOVQ        R14, 184(SP)
+	MOVQ        R14, 192(SP)
 	XORL        R14, R14
 
 loop28:
@@ -6015,23 +6037,23 @@ loop29:
 	CMPQ        SP, 16(R10)
 	JHI         loop28
 	MOVQ        BX, 176(SP)
-	MOVQ        R14, 200(SP)
+	MOVQ        R14, 208(SP)
 	VMOVUPS     Y4, 96(SP)
 	VMOVUPS     Y3, 64(SP)
 	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 192(SP)
+	MOVQ        R12, 200(SP)
 	MOVQ        DI, 168(SP)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        192(SP), BX
+	MOVQ        200(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 192(SP)
+	MOVQ        BX, 200(SP)
 	MOVQ        176(SP), BX
 	MOVQ        x_len+24(FP), R13
 	MOVQ        dst_ptr+0(FP), R9
@@ -6039,19 +6061,19 @@ loop29:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
-	MOVQ        200(SP), R14
+	VBROADCASTSS data33<>(SB), Y0
+	MOVQ        208(SP), R14
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
-	MOVQ        192(SP), R12
+	MOVQ        200(SP), R12
 	MOVQ        168(SP), DI
 	JMP         loop28
 
 yield30:
 	MOVQ        R8, 176(SP)
-	MOVQ        R14, 160(SP)
+	MOVQ        R14, 184(SP)
 	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -6062,8 +6084,8 @@ yield30:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
-	MOVQ        160(SP), R14
+	VBROADCASTSS data33<>(SB), Y0
+	MOVQ        184(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block9
 
@@ -6074,40 +6096,40 @@ rare31:
 	MOVQ        CX, 192(SP)
 	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 184(SP)
+	MOVQ        R12, 160(SP)
 	MOVQ        R8, 176(SP)
-	MOVQ        R14, 160(SP)
+	MOVQ        R14, 184(SP)
 	MOVQ        DI, 168(SP)
-	MOVQ        184(SP), BX
+	MOVQ        160(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
+	MOVQ        BX, 160(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
+	MOVQ        160(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
+	MOVQ        BX, 160(SP)
 	MOVQ        x_len+24(FP), R13
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
+	VBROADCASTSS data33<>(SB), Y0
 	MOVQ        192(SP), CX
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
-	MOVQ        184(SP), R12
+	MOVQ        160(SP), R12
 	MOVQ        176(SP), R8
-	MOVQ        160(SP), R14
+	MOVQ        184(SP), R14
 	MOVQ        168(SP), DI
 	JMP         loop10
 
 rare32:
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
 	LEAQ        (R11)(R8*2), R12
-	MOVQ        R14, 160(SP)
+	MOVQ        R14, 184(SP)
 	XORL        R14, R14
 
 loop33:
@@ -6149,30 +6171,30 @@ loop34:
 	MOVQ        R14, 192(SP)
 	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        R12, 184(SP)
+	MOVQ        R12, 160(SP)
 	MOVQ        R8, 176(SP)
 	MOVQ        DI, 168(SP)
-	MOVQ        184(SP), BX
+	MOVQ        160(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 184(SP)
+	MOVQ        BX, 160(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        184(SP), BX
+	MOVQ        160(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 184(SP)
+	MOVQ        BX, 160(SP)
 	MOVQ        x_len+24(FP), R13
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data28<>(SB), Y0
+	VBROADCASTSS data33<>(SB), Y0
 	MOVQ        192(SP), R14
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
-	MOVQ        184(SP), R12
+	MOVQ        160(SP), R12
 	MOVQ        176(SP), R8
 	MOVQ        168(SP), DI
 	JMP         loop33
@@ -6195,7 +6217,7 @@ yield35:
 yield36:
 	MOVQ        R8, 176(SP)
 	MOVQ        CX, 136(SP)
-	MOVQ        R14, 152(SP)
+	MOVQ        R14, 184(SP)
 	MOVQ        R12, 144(SP)
 	MOVQ        DI, 168(SP)
 	MOVQ        144(SP), BX
@@ -6210,7 +6232,7 @@ yield36:
 	MOVQ        BX, 144(SP)
 	MOVQ        176(SP), R8
 	MOVQ        136(SP), CX
-	MOVQ        152(SP), R14
+	MOVQ        184(SP), R14
 	MOVQ        x_len+24(FP), R13
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        taps_len+40(FP), SI
@@ -6249,7 +6271,7 @@ rare40:
 	JMP         block14
 
 rare41:
-	MOVQ        184(SP), R14
+	MOVQ        192(SP), R14
 	JMP         block5
 
 rare42:
@@ -6261,7 +6283,7 @@ rare43:
 	JMP         block14
 
 rare44:
-	MOVQ        160(SP), R14
+	MOVQ        184(SP), R14
 	JMP         block12
 
 // func lanesFilterSamplesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
@@ -6340,7 +6362,7 @@ TEXT ·lanesFilterSamplesAVX512(SB), NOSPLIT, $592-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -6494,7 +6516,7 @@ block8:
 	MOVQ        BX, 512(SP)
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        $-1, R9
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 
 loop9:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -6506,7 +6528,7 @@ block10:
 	MOVQ        520(SP), R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
-	CMOVQCC     data30<>(SB), R11
+	CMOVQCC     data35<>(SB), R11
 	// nested.go:72: for k, t := range taps {
 	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
@@ -6683,7 +6705,7 @@ yield26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        560(SP), R14
 	MOVQ        544(SP), DI
 	JMP         block2
@@ -6722,7 +6744,7 @@ rare27:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        576(SP), CX
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -6833,7 +6855,7 @@ loop30:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        576(SP), R14
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -6858,7 +6880,7 @@ yield31:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        544(SP), DI
 	JMP         block10
 
@@ -6889,7 +6911,7 @@ rare32:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        584(SP), R12
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -6967,7 +6989,7 @@ loop35:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data29<>(SB), Z0
+	VMOVUPS     data34<>(SB), Z0
 	MOVQ        584(SP), DI
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -7065,6 +7087,1078 @@ rare45:
 	MOVQ        544(SP), DI
 	JMP         block13
 
+// func lanesSumRowsAVX2(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumRowsAVX2(SB), NOSPLIT, $72-96
+	NO_LOCAL_POINTERS
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done18
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        rows_len+24(FP), SI
+	TESTQ       SI, SI
+	JLS         done37
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        (DI), R8
+	MOVQ        R8, anchor_ptr+32(FP)
+	MOVQ        8(DI), R9
+	XORL        R10, R10
+	CMPQ        SI, $1
+	SETHI       R10
+	XORL        R11, R11
+	CMPQ        SI, $2
+	SETHI       R11
+	// nested.go:81: for i := range dst {
+	TESTQ       R9, R9
+	JLS         block19
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        SI, $1
+	JLS         block20
+	// nested.go:81: for i := range dst {
+	MOVQ        24(DI), R12
+	MOVQ        R12, anchor_ptr_7+40(FP)
+	MOVQ        32(DI), R13
+	TESTQ       R13, R13
+	JLS         block21
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        SI, $2
+	JLS         block22
+	// nested.go:81: for i := range dst {
+	MOVQ        48(DI), R14
+	MOVQ        R14, anchor_ptr_8+48(FP)
+	MOVQ        56(DI), CX
+	TESTQ       CX, CX
+	JLS         block23
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        R8, DX
+	SUBQ        DX, AX
+	LEAQ        -1(AX), DX
+	CMPQ        DX, $31
+	JCS         block24
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), DX
+	MOVQ        R12, SI
+	SUBQ        SI, DX
+	LEAQ        -1(DX), SI
+	CMPQ        SI, $31
+	JCS         block25
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        R14, DI
+	SUBQ        DI, SI
+	LEAQ        -1(SI), DI
+	CMPQ        DI, $31
+	JCS         block26
+	// nested.go:81: for i := range dst {
+	MOVQ        R9, DI
+	CMPQ        BX, R9
+	CMOVQCS     BX, DI
+	CMPQ        DI, R13
+	CMOVQCS     DI, R13
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	MOVQ        BX, DI
+	CMPQ        CX, BX
+	CMOVQCS     CX, DI
+	CMPQ        DI, $8
+	JCS         block11
+	// nested.go:81: for i := range dst {
+	CMPQ        DI, $32
+	JCS         block8
+	// nested.go:81: for i := range dst {
+	CMPQ        DI, $0x100
+	JCS         block4
+	// nested.go:81: for i := range dst {
+	LEAQ        31(AX), R13
+	XORL        CX, CX
+	CMPQ        R13, $63
+	SETCC       CX
+	LEAQ        31(DX), R13
+	XORL        AX, AX
+	CMPQ        R13, $63
+	SETCC       AX
+	ANDL        AX, CX
+	ADDQ        $31, SI
+	XORL        R13, R13
+	CMPQ        SI, $63
+	SETCC       R13
+	ANDL        R13, CX
+	MOVQ        dst_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $2, SI
+	XORL        R13, R13
+	TESTQ       SI, SI
+	SETNE       R13
+	TESTB       R13, CX
+	JNE         rare27
+	XORL        SI, SI
+
+block1:
+	// nested.go:86: dst[i] = sum
+	CMPQ        DI, $0x180000
+	JCS         block5
+	// nested.go:86: dst[i] = sum
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(SI*4), AX
+	NEGQ        AX
+	ANDL        $31, AX
+	XORL        DX, DX
+	TESTQ       AX, AX
+	SETEQ       DX
+	TESTB       DX, CX
+	JEQ         block5
+	// nested.go:86: dst[i] = sum
+	LEAQ        -48(DI), CX
+
+loop2:
+	// nested.go:81: for i := range dst {
+	MOVQ        SI, AX
+	ORQ         $0x3fff, AX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	PCALIGN     $64
+
+loop3:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(SI*4), Y0
+	VPADDD      (R12)(SI*4), Y0, Y0
+	VPADDD      (R14)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Y0, (R13)(SI*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     32(R8)(SI*4), Y0
+	VPADDD      32(R12)(SI*4), Y0, Y0
+	VPADDD      32(R14)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Y0, 32(R13)(SI*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $16, SI
+	CMPQ        SI, AX
+	JLS         loop3
+	// nested.go:81: for i := range dst {
+	CMPQ        SI, CX
+	JLS         rare28
+	// nested.go:81: for i := range dst {
+	SFENCE
+	JMP         block5
+
+block4:
+	XORL        SI, SI
+
+block5:
+	// nested.go:81: for i := range dst {
+	LEAQ        -32(DI), R13
+	MOVQ        dst_ptr+0(FP), CX
+
+loop6:
+	// nested.go:81: for i := range dst {
+	MOVQ        SI, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	PCALIGN     $64
+
+loop7:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(SI*4), Y0
+	VPADDD      (R12)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14)(SI*4), Y0, Y0
+	VMOVUPS     Y0, (CX)(SI*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     32(R8)(SI*4), Y0
+	VPADDD      32(R12)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      32(R14)(SI*4), Y0, Y0
+	VMOVUPS     Y0, 32(CX)(SI*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     64(R8)(SI*4), Y0
+	VPADDD      64(R12)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      64(R14)(SI*4), Y0, Y0
+	VMOVUPS     Y0, 64(CX)(SI*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     96(R8)(SI*4), Y0
+	VPADDD      96(R12)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      96(R14)(SI*4), Y0, Y0
+	VMOVUPS     Y0, 96(CX)(SI*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $32, SI
+	CMPQ        SI, AX
+	JLS         loop7
+	// nested.go:81: for i := range dst {
+	CMPQ        SI, R13
+	JHI         block9
+	JMP         rare29
+
+block8:
+	XORL        SI, SI
+
+block9:
+	// nested.go:81: for i := range dst {
+	MOVQ        DI, R13
+	SUBQ        SI, R13
+	CMPQ        R13, $8
+	JCS         block12
+	// nested.go:81: for i := range dst {
+	LEAQ        -8(DI), R13
+	MOVQ        dst_ptr+0(FP), CX
+
+loop10:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(SI*4), Y0
+	VPADDD      (R12)(SI*4), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14)(SI*4), Y0, Y0
+	VMOVUPS     Y0, (CX)(SI*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $8, SI
+	CMPQ        SI, R13
+	JLS         loop10
+	JMP         block12
+
+block11:
+	XORL        SI, SI
+
+block12:
+	// nested.go:81: for i := range dst {
+	SUBQ        SI, DI
+	TESTQ       DI, DI
+	JEQ         block14
+	// nested.go:81: for i := range dst {
+	TESTQ       $4, DI
+	JEQ         block13
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(SI*4), X0
+	VPADDD      (R12)(SI*4), X0, X0
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14)(SI*4), X0, X0
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVUPS     X0, (CX)(SI*4)
+	ADDQ        $4, SI
+
+block13:
+	// nested.go:86: dst[i] = sum
+	TESTQ       $2, DI
+	JEQ         block14
+	// nested.go:84: sum += rows[r][i]
+	VMOVSD      (R8)(SI*4), X0
+	VMOVSD      (R12)(SI*4), X1
+	VPADDD      X1, X0, X0
+	VMOVSD      (R14)(SI*4), X1
+	// nested.go:86: dst[i] = sum
+	VPADDD      X1, X0, X0
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVSD      X0, (CX)(SI*4)
+	ADDQ        $2, SI
+
+block14:
+	// nested.go:86: dst[i] = sum
+	CMPQ        SI, BX
+	JEQ         done18
+
+block15:
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        (TLS), AX
+
+loop16:
+	// nested.go:81: for i := range dst {
+	CMPQ        SP, 16(AX)
+	JLS         yield30
+
+block17:
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        SI, R9
+	JCC         done36
+	// nested.go:84: sum += rows[r][i]
+	MOVL        (R8)(SI*4), R12
+	TESTB       R10, R10
+	JEQ         done35
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        24(DI), R13
+	MOVQ        R13, anchor_ptr_9+56(FP)
+	MOVQ        32(DI), R14
+	CMPQ        SI, R14
+	JCC         done34
+	// nested.go:84: sum += rows[r][i]
+	ADDL        (R13)(SI*4), R12
+	TESTB       R11, R11
+	JEQ         done33
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        48(DI), R13
+	MOVQ        R13, anchor_ptr_10+64(FP)
+	MOVQ        56(DI), R14
+	CMPQ        SI, R14
+	JCC         done32
+	// nested.go:84: sum += rows[r][i]
+	ADDL        (R13)(SI*4), R12
+	// nested.go:86: dst[i] = sum
+	CMPQ        SI, BX
+	JCC         done31
+	// nested.go:86: dst[i] = sum
+	MOVL        R12, (CX)(SI*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop16
+
+done18:
+	XORL        BX, BX
+	MOVQ        BX, r0+72(FP)
+	VZEROUPPER
+	RET
+
+block19:
+	XORL        SI, SI
+	JMP         block15
+
+block20:
+	XORL        SI, SI
+	JMP         block15
+
+block21:
+	XORL        SI, SI
+	JMP         block15
+
+block22:
+	XORL        SI, SI
+	JMP         block15
+
+block23:
+	XORL        SI, SI
+	JMP         block15
+
+block24:
+	XORL        SI, SI
+	JMP         block15
+
+block25:
+	XORL        SI, SI
+	JMP         block15
+
+block26:
+	XORL        SI, SI
+	JMP         block15
+
+rare27:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8), Y0
+	VPADDD      (R12), Y0, Y0
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y0, (R13)
+	JMP         block1
+
+rare28:
+	// nested.go:81: for i := range dst {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop2
+	MOVQ        R8, 0(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        CX, 64(SP)
+	MOVQ        DI, 56(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), SI
+	MOVQ        64(SP), CX
+	MOVQ        56(SP), DI
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         loop2
+
+rare29:
+	// nested.go:81: for i := range dst {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop6
+	MOVQ        R8, 0(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        DI, 56(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), SI
+	MOVQ        64(SP), R13
+	MOVQ        56(SP), DI
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         loop6
+
+yield30:
+	MOVQ        SI, 32(SP)
+	MOVQ        R8, 0(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        32(SP), SI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         block17
+
+done31:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
+	MOVQ        BX, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done32:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
+	MOVQ        R14, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        SI, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done34:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
+	MOVQ        R14, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done35:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVQ        DI, r1+80(FP)
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        SI, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done36:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
+	MOVQ        R9, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done37:
+	MOVL        $1, DI
+	MOVQ        DI, r0+72(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        SI, r2+88(FP)
+	RET
+
+// func lanesSumRowsAVX512(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumRowsAVX512(SB), NOSPLIT, $72-96
+	NO_LOCAL_POINTERS
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done13
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        rows_len+24(FP), SI
+	TESTQ       SI, SI
+	JLS         done28
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        (DI), R8
+	MOVQ        R8, anchor_ptr+32(FP)
+	MOVQ        8(DI), R9
+	XORL        R10, R10
+	CMPQ        SI, $1
+	SETHI       R10
+	XORL        R11, R11
+	CMPQ        SI, $2
+	SETHI       R11
+	// nested.go:81: for i := range dst {
+	XORL        CX, CX
+	TESTQ       R9, R9
+	JLS         block10
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        SI, $1
+	JLS         block10
+	// nested.go:81: for i := range dst {
+	MOVQ        24(DI), R12
+	MOVQ        R12, anchor_ptr_7+40(FP)
+	MOVQ        32(DI), R13
+	TESTQ       R13, R13
+	JLS         block10
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        SI, $2
+	JLS         block10
+	// nested.go:81: for i := range dst {
+	MOVQ        48(DI), R14
+	MOVQ        R14, anchor_ptr_8+48(FP)
+	MOVQ        56(DI), CX
+	TESTQ       CX, CX
+	JLS         block14
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        R8, DX
+	SUBQ        DX, AX
+	LEAQ        -1(AX), DX
+	CMPQ        DX, $63
+	JCS         block15
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), DX
+	MOVQ        R12, SI
+	SUBQ        SI, DX
+	LEAQ        -1(DX), SI
+	CMPQ        SI, $63
+	JCS         block16
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        DX, 56(SP)
+	MOVQ        R14, DX
+	SUBQ        DX, SI
+	LEAQ        -1(SI), DX
+	CMPQ        DX, $63
+	JCS         block17
+	// nested.go:81: for i := range dst {
+	MOVQ        R9, DX
+	CMPQ        BX, R9
+	CMOVQCS     BX, DX
+	CMPQ        DX, R13
+	CMOVQCS     DX, R13
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	MOVQ        BX, R13
+	CMPQ        CX, BX
+	CMOVQCS     CX, R13
+	XORL        CX, CX
+	TESTQ       R13, R13
+	JLS         block9
+	// nested.go:81: for i := range dst {
+	CMPQ        R13, $64
+	JCS         block7
+	// nested.go:81: for i := range dst {
+	CMPQ        R13, $0x200
+	JCS         block4
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), CX
+	NEGQ        CX
+	ANDL        $63, CX
+	SHRQ        $2, CX
+	TESTQ       CX, CX
+	JNE         rare18
+	XORL        CX, CX
+
+block1:
+	// nested.go:81: for i := range dst {
+	CMPQ        R13, $0x180000
+	JCS         block4
+	// nested.go:81: for i := range dst {
+	ADDQ        $63, AX
+	XORL        DX, DX
+	CMPQ        AX, $0x7f
+	SETCC       DX
+	MOVQ        56(SP), AX
+	ADDQ        $63, AX
+	XORL        DI, DI
+	CMPQ        AX, $0x7f
+	SETCC       DI
+	ANDL        DI, DX
+	ADDQ        $63, SI
+	XORL        DI, DI
+	CMPQ        SI, $0x7f
+	SETCC       DI
+	ANDL        DI, DX
+	MOVQ        dst_ptr+0(FP), SI
+	LEAQ        (SI)(CX*4), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	XORL        AX, AX
+	TESTQ       DI, DI
+	SETEQ       AX
+	TESTB       AX, DX
+	JEQ         block4
+	// nested.go:81: for i := range dst {
+	LEAQ        -80(R13), DI
+
+loop2:
+	// nested.go:81: for i := range dst {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        DI, AX
+	CMOVQCS     DI, AX
+	PCALIGN     $64
+
+loop3:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(CX*4), Z0
+	VPADDD      (R12)(CX*4), Z0, Z0
+	VPADDD      (R14)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Z0, (SI)(CX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $16, CX
+	CMPQ        CX, AX
+	JLS         loop3
+	// nested.go:81: for i := range dst {
+	CMPQ        CX, DI
+	JLS         rare19
+	// nested.go:81: for i := range dst {
+	SFENCE
+
+block4:
+	// nested.go:81: for i := range dst {
+	LEAQ        -64(R13), SI
+	MOVQ        dst_ptr+0(FP), DI
+
+loop5:
+	// nested.go:81: for i := range dst {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
+	PCALIGN     $64
+
+loop6:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(CX*4), Z0
+	VPADDD      (R12)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14)(CX*4), Z0, Z0
+	VMOVUPS     Z0, (DI)(CX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     64(R8)(CX*4), Z0
+	VPADDD      64(R12)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VPADDD      64(R14)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 64(DI)(CX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     128(R8)(CX*4), Z0
+	VPADDD      128(R12)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VPADDD      128(R14)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 128(DI)(CX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     192(R8)(CX*4), Z0
+	VPADDD      192(R12)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VPADDD      192(R14)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 192(DI)(CX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $64, CX
+	CMPQ        CX, AX
+	JLS         loop6
+	// nested.go:81: for i := range dst {
+	CMPQ        CX, SI
+	JLS         rare20
+
+block7:
+	// nested.go:81: for i := range dst {
+	CMPQ        CX, R13
+	JCC         block9
+	MOVQ        R11, 24(SP)
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        $-1, R11
+	MOVL        $16, SI
+
+loop8:
+	// nested.go:81: for i := range dst {
+	MOVQ        R13, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $16
+	CMOVQCC     SI, AX
+	BZHIQ       AX, R11, DX
+	KMOVQ       DX, K1
+	// nested.go:84: sum += rows[r][i]
+	VMOVDQU32.Z (R8)(CX*4), K1, Z0
+	VMOVDQU32.Z (R12)(CX*4), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	VMOVDQU32.Z (R14)(CX*4), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VMOVDQU32   Z0, K1, (DI)(CX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        AX, CX
+	CMPQ        CX, R13
+	JCS         loop8
+	MOVQ        24(SP), R11
+
+block9:
+	// nested.go:81: for i := range dst {
+	CMPQ        CX, BX
+	JEQ         done13
+
+block10:
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        (TLS), AX
+
+loop11:
+	// nested.go:81: for i := range dst {
+	CMPQ        SP, 16(AX)
+	JLS         yield21
+
+block12:
+	// nested.go:84: sum += rows[r][i]
+	CMPQ        CX, R9
+	JCC         done27
+	// nested.go:84: sum += rows[r][i]
+	MOVL        (R8)(CX*4), R12
+	TESTB       R10, R10
+	JEQ         done26
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        24(DI), R13
+	MOVQ        R13, anchor_ptr_9+56(FP)
+	MOVQ        32(DI), R14
+	CMPQ        CX, R14
+	JCC         done25
+	// nested.go:84: sum += rows[r][i]
+	ADDL        (R13)(CX*4), R12
+	TESTB       R11, R11
+	JEQ         done24
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        48(DI), R13
+	MOVQ        R13, anchor_ptr_10+64(FP)
+	MOVQ        56(DI), R14
+	CMPQ        CX, R14
+	JCC         done23
+	// nested.go:84: sum += rows[r][i]
+	ADDL        (R13)(CX*4), R12
+	// nested.go:86: dst[i] = sum
+	CMPQ        CX, BX
+	JCC         done22
+	// nested.go:86: dst[i] = sum
+	MOVL        R12, (SI)(CX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $1, CX
+	CMPQ        CX, BX
+	JLT         loop11
+
+done13:
+	XORL        BX, BX
+	MOVQ        BX, r0+72(FP)
+	VZEROUPPER
+	RET
+
+block14:
+	XORL        CX, CX
+	JMP         block10
+
+block15:
+	XORL        CX, CX
+	JMP         block10
+
+block16:
+	XORL        CX, CX
+	JMP         block10
+
+block17:
+	XORL        CX, CX
+	JMP         block10
+
+rare18:
+	BZHIQ       CX, data15<>(SB), DX
+	KMOVQ       DX, K1
+	// nested.go:84: sum += rows[r][i]
+	VMOVDQU32.Z (R8), K1, Z0
+	VMOVDQU32.Z (R12), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	VMOVDQU32.Z (R14), K1, Z1
+	VPADDD      Z1, Z0, Z0
+	// nested.go:86: dst[i] = sum
+	MOVQ        dst_ptr+0(FP), DX
+	VMOVDQU32   Z0, K1, (DX)
+	JMP         block1
+
+rare19:
+	// nested.go:81: for i := range dst {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop2
+	MOVQ        R8, 0(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        DI, 56(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), CX
+	MOVQ        56(SP), DI
+	MOVQ        64(SP), R13
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         loop2
+
+rare20:
+	// nested.go:81: for i := range dst {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop5
+	MOVQ        R8, 0(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        SI, 56(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), CX
+	MOVQ        56(SP), SI
+	MOVQ        64(SP), R13
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         loop5
+
+yield21:
+	MOVQ        CX, 32(SP)
+	MOVQ        R8, 0(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        32(SP), CX
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), AX
+	MOVQ        24(SP), R11
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         block12
+
+done22:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        CX, r1+80(FP)
+	MOVQ        BX, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done23:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        CX, r1+80(FP)
+	MOVQ        R14, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done24:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        SI, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done25:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        CX, r1+80(FP)
+	MOVQ        R14, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        SI, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        CX, r1+80(FP)
+	MOVQ        R9, r2+88(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $1, BX
+	MOVQ        BX, r0+72(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        SI, r2+88(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -7085,113 +8179,131 @@ GLOBL data3<>(SB), RODATA|NOPTR, $8
 DATA data4<>+0(SB)/8, $0x3ff0000000000000
 GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-GLOBL data5<>(SB), RODATA|NOPTR, $32
+GLOBL data5<>(SB), RODATA|NOPTR, $16
 
 DATA data6<>+0(SB)/8, $0x3ff0000000000000
 DATA data6<>+8(SB)/8, $0x3ff0000000000000
-DATA data6<>+16(SB)/8, $0x3ff0000000000000
-DATA data6<>+24(SB)/8, $0x3ff0000000000000
-GLOBL data6<>(SB), RODATA|NOPTR, $32
+GLOBL data6<>(SB), RODATA|NOPTR, $16
 
 DATA data7<>+0(SB)/8, $0xc000000000000000
 DATA data7<>+8(SB)/8, $0xc000000000000000
-DATA data7<>+16(SB)/8, $0xc000000000000000
-DATA data7<>+24(SB)/8, $0xc000000000000000
-GLOBL data7<>(SB), RODATA|NOPTR, $32
+GLOBL data7<>(SB), RODATA|NOPTR, $16
 
 DATA data8<>+0(SB)/8, $0x4008000000000000
 DATA data8<>+8(SB)/8, $0x4008000000000000
-DATA data8<>+16(SB)/8, $0x4008000000000000
-DATA data8<>+24(SB)/8, $0x4008000000000000
-GLOBL data8<>(SB), RODATA|NOPTR, $32
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
 DATA data9<>+0(SB)/8, $0xc010000000000000
 DATA data9<>+8(SB)/8, $0xc010000000000000
-DATA data9<>+16(SB)/8, $0xc010000000000000
-DATA data9<>+24(SB)/8, $0xc010000000000000
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data10<>(SB), RODATA|NOPTR, $8
+GLOBL data10<>(SB), RODATA|NOPTR, $32
 
-GLOBL data11<>(SB), RODATA|NOPTR, $8
+DATA data11<>+0(SB)/8, $0x3ff0000000000000
+DATA data11<>+8(SB)/8, $0x3ff0000000000000
+DATA data11<>+16(SB)/8, $0x3ff0000000000000
+DATA data11<>+24(SB)/8, $0x3ff0000000000000
+GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0x0000000a0000000a
-DATA data12<>+8(SB)/8, $0x0000000a0000000a
-DATA data12<>+16(SB)/8, $0x0000000a0000000a
-DATA data12<>+24(SB)/8, $0x0000000a0000000a
+DATA data12<>+0(SB)/8, $0xc000000000000000
+DATA data12<>+8(SB)/8, $0xc000000000000000
+DATA data12<>+16(SB)/8, $0xc000000000000000
+DATA data12<>+24(SB)/8, $0xc000000000000000
 GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/4, $0x01010101
-GLOBL data13<>(SB), RODATA|NOPTR, $4
+DATA data13<>+0(SB)/8, $0x4008000000000000
+DATA data13<>+8(SB)/8, $0x4008000000000000
+DATA data13<>+16(SB)/8, $0x4008000000000000
+DATA data13<>+24(SB)/8, $0x4008000000000000
+GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x00000000cccccccd
-DATA data14<>+8(SB)/8, $0x00000000cccccccd
-DATA data14<>+16(SB)/8, $0x00000000cccccccd
-DATA data14<>+24(SB)/8, $0x00000000cccccccd
+DATA data14<>+0(SB)/8, $0xc010000000000000
+DATA data14<>+8(SB)/8, $0xc010000000000000
+DATA data14<>+16(SB)/8, $0xc010000000000000
+DATA data14<>+24(SB)/8, $0xc010000000000000
 GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0xcccccccdcccccccd
-DATA data15<>+8(SB)/8, $0xcccccccdcccccccd
-DATA data15<>+16(SB)/8, $0xcccccccdcccccccd
-DATA data15<>+24(SB)/8, $0xcccccccdcccccccd
-GLOBL data15<>(SB), RODATA|NOPTR, $32
+DATA data15<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x8000000080000000
-DATA data16<>+8(SB)/8, $0x8000000080000000
-DATA data16<>+16(SB)/8, $0x8000000080000000
-DATA data16<>+24(SB)/8, $0x8000000080000000
-GLOBL data16<>(SB), RODATA|NOPTR, $32
+GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/4, $0x8000000a
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x0000000a0000000a
+DATA data17<>+8(SB)/8, $0x0000000a0000000a
+DATA data17<>+16(SB)/8, $0x0000000a0000000a
+DATA data17<>+24(SB)/8, $0x0000000a0000000a
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0000000400000000
-DATA data18<>+8(SB)/8, $0x0000000500000001
-DATA data18<>+16(SB)/8, $0x0000000600000002
-DATA data18<>+24(SB)/8, $0x0000000700000003
-GLOBL data18<>(SB), RODATA|NOPTR, $32
+DATA data18<>+0(SB)/4, $0x01010101
+GLOBL data18<>(SB), RODATA|NOPTR, $4
 
-DATA data19<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data19<>+8(SB)/8, $0x8080808080808080
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/8, $0x00000000cccccccd
+DATA data19<>+8(SB)/8, $0x00000000cccccccd
+DATA data19<>+16(SB)/8, $0x00000000cccccccd
+DATA data19<>+24(SB)/8, $0x00000000cccccccd
+GLOBL data19<>(SB), RODATA|NOPTR, $32
 
-DATA data20<>+0(SB)/4, $0x80000000
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0xcccccccdcccccccd
+DATA data20<>+8(SB)/8, $0xcccccccdcccccccd
+DATA data20<>+16(SB)/8, $0xcccccccdcccccccd
+DATA data20<>+24(SB)/8, $0xcccccccdcccccccd
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/4, $0x0000000a
-GLOBL data21<>(SB), RODATA|NOPTR, $4
+DATA data21<>+0(SB)/8, $0x8000000080000000
+DATA data21<>+8(SB)/8, $0x8000000080000000
+DATA data21<>+16(SB)/8, $0x8000000080000000
+DATA data21<>+24(SB)/8, $0x8000000080000000
+GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/4, $0xcccccccd
+DATA data22<>+0(SB)/4, $0x8000000a
 GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/8, $0x00000000cccccccd
-GLOBL data23<>(SB), RODATA|NOPTR, $8
+DATA data23<>+0(SB)/8, $0x0000000400000000
+DATA data23<>+8(SB)/8, $0x0000000500000001
+DATA data23<>+16(SB)/8, $0x0000000600000002
+DATA data23<>+24(SB)/8, $0x0000000700000003
+GLOBL data23<>(SB), RODATA|NOPTR, $32
 
-DATA data24<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
-GLOBL data24<>(SB), RODATA|NOPTR, $8
+DATA data24<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data24<>+8(SB)/8, $0x8080808080808080
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/4, $0x40000000
+DATA data25<>+0(SB)/4, $0x80000000
 GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/4, $0x40800000
+DATA data26<>+0(SB)/4, $0x0000000a
 GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/8, $0x000000000000ffff
-GLOBL data27<>(SB), RODATA|NOPTR, $8
+DATA data27<>+0(SB)/4, $0xcccccccd
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/4, $0x0000ffff
-GLOBL data28<>(SB), RODATA|NOPTR, $4
+DATA data28<>+0(SB)/8, $0x00000000cccccccd
+GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x0d0c090805040100
-DATA data29<>+8(SB)/8, $0x1d1c191815141110
-DATA data29<>+16(SB)/8, $0x2d2c292825242120
-DATA data29<>+24(SB)/8, $0x3d3c393835343130
-DATA data29<>+32(SB)/8, $0x4d4c494845444140
-DATA data29<>+40(SB)/8, $0x5d5c595855545150
-DATA data29<>+48(SB)/8, $0x6d6c696865646160
-DATA data29<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data29<>(SB), RODATA|NOPTR, $64
+DATA data29<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data29<>(SB), RODATA|NOPTR, $8
 
-DATA data30<>+0(SB)/8, $0x0000000000000020
-GLOBL data30<>(SB), RODATA|NOPTR, $8
+DATA data30<>+0(SB)/4, $0x40000000
+GLOBL data30<>(SB), RODATA|NOPTR, $4
+
+DATA data31<>+0(SB)/4, $0x40800000
+GLOBL data31<>(SB), RODATA|NOPTR, $4
+
+DATA data32<>+0(SB)/8, $0x000000000000ffff
+GLOBL data32<>(SB), RODATA|NOPTR, $8
+
+DATA data33<>+0(SB)/4, $0x0000ffff
+GLOBL data33<>(SB), RODATA|NOPTR, $4
+
+DATA data34<>+0(SB)/8, $0x0d0c090805040100
+DATA data34<>+8(SB)/8, $0x1d1c191815141110
+DATA data34<>+16(SB)/8, $0x2d2c292825242120
+DATA data34<>+24(SB)/8, $0x3d3c393835343130
+DATA data34<>+32(SB)/8, $0x4d4c494845444140
+DATA data34<>+40(SB)/8, $0x5d5c595855545150
+DATA data34<>+48(SB)/8, $0x6d6c696865646160
+DATA data34<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data34<>(SB), RODATA|NOPTR, $64
+
+DATA data35<>+0(SB)/8, $0x0000000000000020
+GLOBL data35<>(SB), RODATA|NOPTR, $8

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesConvolveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesConvolveNEON(SB), NOSPLIT, $144-72
+TEXT ·lanesConvolveNEON(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
 	// nested.go:5: for i := range dst {
 	MOVD        dst_len+8(FP), R0
@@ -28,7 +28,7 @@ TEXT ·lanesConvolveNEON(SB), NOSPLIT, $144-72
 	CMP         R3, R7
 	CSET        LE, R3
 	ORR         R3, R5, R3
-	MOVD        $0, R8
+	MOVD        $0, R9
 	CBZW        R3, block13
 	// nested.go:5: for i := range dst {
 	MOVD        dst_ptr+0(FP), R5
@@ -42,33 +42,31 @@ TEXT ·lanesConvolveNEON(SB), NOSPLIT, $144-72
 	CMP         R5, R8
 	CSET        LE, R5
 	ORR         R5, R4, R4
-	MOVD        $0, R8
 	CBZW        R4, block13
 	// nested.go:5: for i := range dst {
-	AND         R4, R3, R3
 	CMP         $4, R0
 	BLO         block12
 	// nested.go:5: for i := range dst {
 	CMP         $16, R0
 	BLO         block6
 	// nested.go:5: for i := range dst {
-	SUB         $16, R0, R4
+	SUB         $16, R0, R5
 	// nested.go:7: for k, t := range taps {
 	CMP         $0, R1
-	CSET        HI, R5
-	AND         R5, R2, R5
-	SUB         $1, R1, R6
-	ADD         $1, R6, R6
-	CMP         R6, R1
-	CSET        LE, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	CSET        HI, R6
+	AND         R6, R2, R6
+	SUB         $1, R1, R8
+	ADD         $1, R8, R8
+	CMP         R8, R1
+	CSET        LE, R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 
 loop1:
 	// nested.go:5: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
+	MOVD        16(g), R13
+	CMP         R13, RSP
 	BLS         yield20
 
 block2:
@@ -79,42 +77,42 @@ block2:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	CBZW        R2, block5
 	// nested.go:7: for k, t := range taps {
-	CMP         R7, R8
-	CSET        LO, R12
-	AND         R12, R5, R12
-	SUB         R8, R7, R13
-	ADD         $15, R8, R14
-	CMP         R7, R14
-	CSET        LO, R15
-	AND         R15, R12, R12
-	SUB         R14, R7, R14
-	CMP         R13, R1
-	CSEL        LO, R1, R13, R13
-	CMP         R14, R13
-	CSEL        LO, R13, R14, R13
-	CMP         R1, R13
-	CSET        EQ, R13
-	AND         R13, R12, R12
-	AND         R6, R12, R12
-	CBZW        R12, rare22
+	CMP         R7, R9
+	CSET        LO, R13
+	AND         R13, R6, R13
+	SUB         R9, R7, R14
+	ADD         $15, R9, R15
+	CMP         R7, R15
+	CSET        LO, R16
+	AND         R16, R13, R13
+	SUB         R15, R7, R15
+	CMP         R14, R1
+	CSEL        LO, R1, R14, R14
+	CMP         R15, R14
+	CSEL        LO, R14, R15, R14
+	CMP         R1, R14
+	CSET        EQ, R14
+	AND         R14, R13, R13
+	AND         R8, R13, R13
+	CBZW        R13, rare22
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R8<<2, R11, R12
-	MOVD        $0, R13
+	ADD         R9<<2, R12, R13
+	MOVD        $0, R14
 
 loop3:
 	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
+	ORR         $16383, R14, R15
+	CMP         R15, R1
+	CSEL        LT, R1, R15, R15
 	PCALIGN     $16
 
 loop4:
 	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7924 // ldr s4, [x9,x13,lsl #2]
+	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R12, R15
-	WORD        $0xad4019e5 // ldp q5, q6, [x15]
-	WORD        $0xad4121e7 // ldp q7, q8, [x15,#32]
+	ADD         R14<<2, R13, R16
+	WORD        $0xad401a05 // ldp q5, q6, [x16]
+	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
 	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
 	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
 	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
@@ -124,29 +122,30 @@ loop4:
 	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	// nested.go:7: for k, t := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
+	ADD         $1, R14, R14
+	CMP         R15, R14
 	BLT         loop4
 	// nested.go:7: for k, t := range taps {
-	CMP         R1, R13
+	CMP         R1, R14
 	BLT         rare21
 
 block5:
 	// nested.go:10: dst[i] = sum
-	ADD         R8<<2, R10, R12
-	WORD        $0xad000580 // stp q0, q1, [x12]
-	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
+	ADD         R9<<2, R11, R13
+	WORD        $0xad0005a0 // stp q0, q1, [x13]
+	WORD        $0xad010da2 // stp q2, q3, [x13,#32]
 	// nested.go:5: for i := range dst {
-	ADD         $16, R8, R8
-	CMP         R4, R8
+	ADD         $16, R9, R9
+	CMP         R5, R9
 	BLS         loop1
 
 block6:
 	// nested.go:5: for i := range dst {
+	AND         R4, R3, R3
 	SUB         $3, R0, R4
 	CMPW        $0, R3
 	CSEL        NE, R0, R4, R3
-	CMP         R3, R8
+	CMP         R3, R9
 	BHS         block12
 	// nested.go:5: for i := range dst {
 	SUB         $4, R0, R4
@@ -158,31 +157,31 @@ block6:
 	ADD         $1, R6, R6
 	CMP         R6, R1
 	CSET        LE, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 
 loop7:
 	// nested.go:5: for i := range dst {
-	MOVD        16(g), R12
-	CMP         R12, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BLS         yield25
 
 block8:
-	CMP         R4, R8
-	CSEL        LO, R8, R4, R8
+	CMP         R4, R9
+	CSEL        LO, R9, R4, R9
 	// nested.go:7: for k, t := range taps {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CBZW        R2, block11
 	// nested.go:7: for k, t := range taps {
-	CMP         R7, R8
-	CSET        LO, R12
-	AND         R12, R5, R12
-	SUB         R8, R7, R13
-	ADD         $3, R8, R14
+	CMP         R7, R9
+	CSET        LO, R8
+	AND         R8, R5, R8
+	SUB         R9, R7, R13
+	ADD         $3, R9, R14
 	CMP         R7, R14
 	CSET        LO, R15
-	AND         R15, R12, R12
+	AND         R15, R8, R8
 	SUB         R14, R7, R14
 	CMP         R13, R1
 	CSEL        LO, R1, R13, R13
@@ -190,11 +189,11 @@ block8:
 	CSEL        LO, R13, R14, R13
 	CMP         R1, R13
 	CSET        EQ, R13
-	AND         R13, R12, R12
-	AND         R6, R12, R12
-	CBZW        R12, rare27
+	AND         R13, R8, R8
+	AND         R6, R8, R8
+	CBZW        R8, rare27
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R8<<2, R11, R12
+	ADD         R9<<2, R12, R8
 	MOVD        $0, R13
 
 loop9:
@@ -206,9 +205,9 @@ loop9:
 
 loop10:
 	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7921 // ldr s1, [x9,x13,lsl #2]
+	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R12, R15
+	ADD         R13<<2, R8, R15
 	WORD        $0x3dc001e2 // ldr q2, [x15]
 	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
 	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -222,23 +221,23 @@ loop10:
 
 block11:
 	// nested.go:10: dst[i] = sum
-	ADD         R8<<2, R10, R12
-	WORD        $0x3d800180 // str q0, [x12]
+	ADD         R9<<2, R11, R8
+	WORD        $0x3d800100 // str q0, [x8]
 	// nested.go:5: for i := range dst {
-	ADD         $4, R8, R8
-	CMP         R3, R8
+	ADD         $4, R9, R9
+	CMP         R3, R9
 	BLO         loop7
 
 block12:
 	// nested.go:5: for i := range dst {
-	CMP         R0, R8
+	CMP         R0, R9
 	BEQ         done19
 
 block13:
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 
 loop14:
 	// nested.go:5: for i := range dst {
@@ -251,7 +250,7 @@ block15:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CBZW        R2, block18
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R8<<2, R11, R3
+	ADD         R9<<2, R12, R3
 	MOVD        $0, R4
 
 loop16:
@@ -261,9 +260,9 @@ loop16:
 	BLS         yield31
 
 block17:
-	WORD        $0xbc647921 // ldr s1, [x9,x4,lsl #2]
+	WORD        $0xbc647941 // ldr s1, [x10,x4,lsl #2]
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R4, R8, R5
+	ADD         R4, R9, R5
 	CMP         R7, R5
 	BHS         done32
 	// nested.go:8: sum += t * x[i+k]
@@ -277,13 +276,13 @@ block17:
 
 block18:
 	// nested.go:10: dst[i] = sum
-	CMP         R0, R8
+	CMP         R0, R9
 	BHS         done33
 	// nested.go:10: dst[i] = sum
-	WORD        $0xbc287940 // str s0, [x10,x8,lsl #2]
+	WORD        $0xbc297960 // str s0, [x11,x9,lsl #2]
 	// nested.go:5: for i := range dst {
-	ADD         $1, R8, R8
-	CMP         R0, R8
+	ADD         $1, R9, R9
+	CMP         R0, R9
 	BLT         loop14
 
 done19:
@@ -292,99 +291,103 @@ done19:
 	RET
 
 yield20:
-	MOVD        R8, 88(RSP)
+	MOVD        R9, 96(RSP)
+	MOVD        R8, 128(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
 	MOVD        R4, 104(RSP)
-	MOVD        R3, 96(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        88(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
+	MOVD        128(RSP), R8
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
 	MOVD        104(RSP), R4
-	MOVD        96(RSP), R3
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         block2
 
 rare21:
 	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
+	MOVD        16(g), R15
+	CMP         R15, RSP
 	BHI         loop3
-	MOVD        R8, 88(RSP)
-	MOVD        R13, 136(RSP)
+	MOVD        R9, 96(RSP)
+	MOVD        R14, 144(RSP)
 	FMOVQ       F3, 64(RSP)
 	FMOVQ       F2, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R12, 128(RSP)
+	MOVD        R13, 136(RSP)
+	MOVD        R8, 128(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
 	MOVD        R4, 104(RSP)
-	MOVD        R3, 96(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
+	MOVD        136(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 128(RSP)
+	MOVD        R0, 136(RSP)
 	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
+	MOVD        136(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        88(RSP), R8
+	MOVD        R0, 136(RSP)
+	MOVD        96(RSP), R9
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
-	MOVD        136(RSP), R13
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
+	MOVD        144(RSP), R14
 	FMOVQ       64(RSP), F3
 	FMOVQ       48(RSP), F2
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R12
+	MOVD        136(RSP), R13
+	MOVD        128(RSP), R8
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
 	MOVD        104(RSP), R4
-	MOVD        96(RSP), R3
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         loop3
 
 rare22:
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R8<<2, R11, R12
-	MOVD        $0, R13
+	ADD         R9<<2, R12, R13
+	MOVD        $0, R14
 
 loop23:
 	// nested.go:7: for k, t := range taps {
-	ORR         $16383, R13, R14
-	CMP         R14, R1
-	CSEL        LT, R1, R14, R14
+	ORR         $16383, R14, R15
+	CMP         R15, R1
+	CSEL        LT, R1, R15, R15
 
 loop24:
 	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7924 // ldr s4, [x9,x13,lsl #2]
+	WORD        $0xbc6e7944 // ldr s4, [x10,x14,lsl #2]
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13, R8, R15
-	CMP         R15, R7
+	ADD         R14, R9, R16
+	CMP         R16, R7
 	BLS         block12
 	// nested.go:8: sum += t * x[i+k]
-	ADD         $15, R15, R15
-	CMP         R15, R7
+	ADD         $15, R16, R16
+	CMP         R16, R7
 	BLS         block12
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R12, R15
-	WORD        $0xad4019e5 // ldp q5, q6, [x15]
-	WORD        $0xad4121e7 // ldp q7, q8, [x15,#32]
+	ADD         R14<<2, R13, R16
+	WORD        $0xad401a05 // ldp q5, q6, [x16]
+	WORD        $0xad412207 // ldp q7, q8, [x16,#32]
 	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
 	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
 	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
@@ -394,76 +397,78 @@ loop24:
 	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	// nested.go:7: for k, t := range taps {
-	ADD         $1, R13, R13
-	CMP         R14, R13
+	ADD         $1, R14, R14
+	CMP         R15, R14
 	BLT         loop24
 	// nested.go:7: for k, t := range taps {
-	CMP         R1, R13
+	CMP         R1, R14
 	BGE         block5
 	// nested.go:7: for k, t := range taps {
-	MOVD        16(g), R14
-	CMP         R14, RSP
+	MOVD        16(g), R15
+	CMP         R15, RSP
 	BHI         loop23
-	MOVD        R8, 88(RSP)
-	MOVD        R13, 136(RSP)
+	MOVD        R9, 96(RSP)
+	MOVD        R14, 144(RSP)
 	FMOVQ       F3, 64(RSP)
 	FMOVQ       F2, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R12, 128(RSP)
+	MOVD        R13, 136(RSP)
+	MOVD        R8, 128(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
 	MOVD        R4, 104(RSP)
-	MOVD        R3, 96(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
-	MOVD        128(RSP), R0
+	MOVD        136(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 128(RSP)
+	MOVD        R0, 136(RSP)
 	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
+	MOVD        136(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        88(RSP), R8
+	MOVD        R0, 136(RSP)
+	MOVD        96(RSP), R9
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
-	MOVD        136(RSP), R13
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
+	MOVD        144(RSP), R14
 	FMOVQ       64(RSP), F3
 	FMOVQ       48(RSP), F2
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R12
+	MOVD        136(RSP), R13
+	MOVD        128(RSP), R8
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
 	MOVD        104(RSP), R4
-	MOVD        96(RSP), R3
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         loop23
 
 yield25:
-	MOVD        R8, 88(RSP)
+	MOVD        R9, 96(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 104(RSP)
+	MOVD        R4, 104(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        88(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        104(RSP), R3
+	MOVD        104(RSP), R4
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         block8
 
@@ -474,12 +479,12 @@ rare26:
 	BHI         loop9
 	MOVD        R13, 136(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R8, 88(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R9, 96(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 104(RSP)
+	MOVD        R4, 104(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
 	MOVD        128(RSP), R0
 	MOVD        x_ptr+16(FP), R1
@@ -492,24 +497,24 @@ rare26:
 	MOVD        R0, 128(RSP)
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 	MOVD        136(RSP), R13
 	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R12
-	MOVD        88(RSP), R8
+	MOVD        128(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        104(RSP), R3
+	MOVD        104(RSP), R4
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         loop9
 
 rare27:
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R8<<2, R11, R12
+	ADD         R9<<2, R12, R8
 	MOVD        $0, R13
 
 loop28:
@@ -520,9 +525,9 @@ loop28:
 
 loop29:
 	// nested.go:7: for k, t := range taps {
-	WORD        $0xbc6d7921 // ldr s1, [x9,x13,lsl #2]
+	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13, R8, R15
+	ADD         R13, R9, R15
 	CMP         R15, R7
 	BLS         block12
 	// nested.go:8: sum += t * x[i+k]
@@ -530,7 +535,7 @@ loop29:
 	CMP         R15, R7
 	BLS         block12
 	// nested.go:8: sum += t * x[i+k]
-	ADD         R13<<2, R12, R15
+	ADD         R13<<2, R8, R15
 	WORD        $0x3dc001e2 // ldr q2, [x15]
 	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
 	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -547,12 +552,12 @@ loop29:
 	BHI         loop28
 	MOVD        R13, 136(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R8, 88(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R9, 96(RSP)
 	MOVD        R6, 120(RSP)
 	MOVD        R5, 112(RSP)
-	MOVD        R4, 96(RSP)
-	MOVD        R3, 104(RSP)
+	MOVD        R4, 104(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
 	MOVD        128(RSP), R0
 	MOVD        x_ptr+16(FP), R1
@@ -565,60 +570,60 @@ loop29:
 	MOVD        R0, 128(RSP)
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 	MOVD        136(RSP), R13
 	FMOVQ       16(RSP), F0
-	MOVD        128(RSP), R12
-	MOVD        88(RSP), R8
+	MOVD        128(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        120(RSP), R6
 	MOVD        112(RSP), R5
-	MOVD        96(RSP), R4
-	MOVD        104(RSP), R3
+	MOVD        104(RSP), R4
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         loop28
 
 yield30:
-	MOVD        R8, 88(RSP)
+	MOVD        R9, 96(RSP)
 	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        88(RSP), R8
+	MOVD        96(RSP), R9
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
 	MOVD        80(RSP), R2
 	JMP         block15
 
 yield31:
-	MOVD        R8, 88(RSP)
-	FMOVS       F0, 144(RSP)
+	MOVD        R9, 96(RSP)
+	FMOVS       F0, 152(RSP)
 	MOVD        R4, 104(RSP)
-	MOVD        R3, 96(RSP)
+	MOVD        R3, 88(RSP)
 	MOVD        R2, 80(RSP)
-	MOVD        96(RSP), R0
+	MOVD        88(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 96(RSP)
+	MOVD        R0, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        96(RSP), R0
+	MOVD        88(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 96(RSP)
-	MOVD        88(RSP), R8
-	FMOVS       144(RSP), F0
+	MOVD        R0, 88(RSP)
+	MOVD        96(RSP), R9
+	FMOVS       152(RSP), F0
 	MOVD        104(RSP), R4
 	MOVD        dst_len+8(FP), R0
 	MOVD        x_len+24(FP), R7
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R9
-	MOVD        x_ptr+16(FP), R11
-	MOVD        96(RSP), R3
+	MOVD        taps_ptr+32(FP), R10
+	MOVD        x_ptr+16(FP), R12
+	MOVD        88(RSP), R3
 	MOVD        80(RSP), R2
 	JMP         block17
 
@@ -632,12 +637,12 @@ done32:
 done33:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R8, r1+56(FP)
+	MOVD        R9, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
 // func lanesHornerNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesHornerNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesHornerNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 	// nested.go:16: for i, v := range x {
 	MOVD        x_len+24(FP), R0
@@ -645,20 +650,19 @@ TEXT ·lanesHornerNEON(SB), NOSPLIT, $40-56
 	BLE         done9
 	// nested.go:16: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block6
 	// nested.go:16: for i, v := range x {
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $31, R3, R4
-	SUB         $1, R3, R3
-	CMP         $31, R3
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        x_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $31, R2
 	BLO         block6
 	// nested.go:16: for i, v := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
 	CMP         $2, R2
 	BLO         block5
 	// nested.go:16: for i, v := range x {
@@ -666,8 +670,8 @@ TEXT ·lanesHornerNEON(SB), NOSPLIT, $40-56
 	BLO         block3
 	// nested.go:16: for i, v := range x {
 	SUB         $8, R2, R3
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        x_ptr+16(FP), R5
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
@@ -676,15 +680,15 @@ TEXT ·lanesHornerNEON(SB), NOSPLIT, $40-56
 
 loop1:
 	// nested.go:16: for i, v := range x {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
+	ORR         $16383, R4, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	ADD         R5<<3, R6, R9
-	WORD        $0xad401925 // ldp q5, q6, [x9]
+	ADD         R4<<3, R5, R8
+	WORD        $0xad401905 // ldp q5, q6, [x8]
 	// nested.go:19: y = y*v + c
 	WORD        $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
 	WORD        $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
@@ -703,10 +707,10 @@ loop2:
 	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	WORD        $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	// nested.go:21: dst[i] = y
-	ADD         R5<<3, R7, R10
-	WORD        $0xad001945 // stp q5, q6, [x10]
+	ADD         R4<<3, R6, R9
+	WORD        $0xad001925 // stp q5, q6, [x9]
 	// nested.go:16: for i, v := range x {
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
+	WORD        $0xad411905 // ldp q5, q6, [x8,#32]
 	// nested.go:19: y = y*v + c
 	WORD        $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
 	WORD        $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
@@ -725,26 +729,24 @@ loop2:
 	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	WORD        $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	// nested.go:21: dst[i] = y
-	WORD        $0xad011945 // stp q5, q6, [x10,#32]
+	WORD        $0xad011925 // stp q5, q6, [x9,#32]
 	// nested.go:16: for i, v := range x {
-	ADD         $8, R5, R5
-	CMP         R8, R5
+	ADD         $8, R4, R4
+	CMP         R7, R4
 	BLS         loop2
 	// nested.go:16: for i, v := range x {
-	CMP         R3, R5
+	CMP         R3, R4
 	BLS         rare10
 
 block3:
 	// nested.go:16: for i, v := range x {
-	SUB         $1, R2, R3
-	CMP         $63, R4
-	CSEL        HS, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
+	SUB         R4, R2, R3
+	CMP         $2, R3
+	BLO         block5
 	// nested.go:16: for i, v := range x {
-	SUB         $2, R2, R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	SUB         $2, R2, R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        x_ptr+16(FP), R5
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
@@ -753,10 +755,8 @@ block3:
 
 loop4:
 	// nested.go:16: for i, v := range x {
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	ADD         R5<<3, R6, R4
-	WORD        $0x3dc00085 // ldr q5, [x4]
+	ADD         R4<<3, R5, R7
+	WORD        $0x3dc000e5 // ldr q5, [x7]
 	// nested.go:19: y = y*v + c
 	WORD        $0x6e60dca6 // fmul v6.2d, v5.2d, v0.2d
 	WORD        $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
@@ -767,26 +767,28 @@ loop4:
 	WORD        $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	// nested.go:21: dst[i] = y
-	ADD         R5<<3, R7, R4
-	WORD        $0x3d800085 // str q5, [x4]
+	ADD         R4<<3, R6, R7
+	WORD        $0x3d8000e5 // str q5, [x7]
 	// nested.go:16: for i, v := range x {
-	ADD         $2, R5, R5
-	CMP         R3, R5
-	BLO         loop4
+	ADD         $2, R4, R4
+	CMP         R3, R4
+	BLS         loop4
 
 block5:
 	// nested.go:16: for i, v := range x {
-	CMP         R0, R5
+	SUB         R4, R2, R2
+	// nested.go:16: for i, v := range x {
+	CMP         R0, R4
 	BEQ         done9
 
 block6:
-	MOVD        dst_ptr+0(FP), R7
+	MOVD        dst_ptr+0(FP), R6
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R6
+	MOVD        x_ptr+16(FP), R5
 
 loop7:
 	// nested.go:16: for i, v := range x {
@@ -795,10 +797,10 @@ loop7:
 	BLS         yield11
 
 block8:
-	CMP         R0, R5
+	CMP         R0, R4
 	BHS         done13
 	// nested.go:16: for i, v := range x {
-	WORD        $0xfc6578c5 // ldr d5, [x6,x5,lsl #3]
+	WORD        $0xfc6478a5 // ldr d5, [x5,x4,lsl #3]
 	// nested.go:19: y = y*v + c
 	FMULD       F0, F5, F6
 	FADDD       F1, F6, F6
@@ -809,13 +811,13 @@ block8:
 	FMULD       F5, F6, F5
 	FADDD       F4, F5, F5
 	// nested.go:21: dst[i] = y
-	CMP         R1, R5
+	CMP         R1, R4
 	BHS         done12
 	// nested.go:21: dst[i] = y
-	WORD        $0xfc2578e5 // str d5, [x7,x5,lsl #3]
+	WORD        $0xfc2478c5 // str d5, [x6,x4,lsl #3]
 	// nested.go:16: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
+	ADD         $1, R4, R4
+	CMP         R0, R4
 	BLT         loop7
 
 done9:
@@ -825,55 +827,53 @@ done9:
 
 rare10:
 	// nested.go:16: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
+	MOVD        R4, 16(RSP)
+	MOVD        R3, 32(RSP)
 	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        x_ptr+16(FP), R5
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        16(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
+	MOVD        16(RSP), R4
+	MOVD        32(RSP), R3
 	MOVD        24(RSP), R2
 	JMP         loop1
 
 yield11:
-	MOVD        R5, 16(RSP)
+	MOVD        R4, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        16(RSP), R4
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
+	MOVD        dst_ptr+0(FP), R6
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R6
+	MOVD        x_ptr+16(FP), R5
 	JMP         block8
 
 done12:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
 done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -1377,7 +1377,7 @@ TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $64-64
 	// nested.go:38: for y := range rows {
 	MOVD        rows_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// nested.go:39: for x := range rows[y] {
 	MOVD        bias_len+24(FP), R1
 	CMP         $0, R1
@@ -1391,7 +1391,7 @@ loop1:
 	// nested.go:38: for y := range rows {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield12
+	BLS         yield13
 
 block2:
 	// nested.go:39: for x := range rows[y] {
@@ -1399,25 +1399,23 @@ block2:
 	ADD         R7, R5, R8
 	MOVD        8(R8), R8
 	CMP         $0, R8
-	BLE         block10
+	BLE         block11
 	// nested.go:40: rows[y][x] += bias[x]
 	MOVD        (R5)(R7), R7
 	MOVD        R7, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
 	MOVD        $0, R11
-	CBZW        R2, loop8
+	CBZW        R2, loop9
 	// nested.go:39: for x := range rows[y] {
 	CMP         R1, R8
 	CSEL        LO, R8, R1, R9
-	CMP         R8, R9
-	CSEL        LO, R9, R8, R9
 	MOVD        R7, R10
 	MOVD        R4, R11
 	SUB         R11, R10, R10
 	SUB         $1, R10, R10
 	MOVD        $0, R11
 	CMP         $31, R10
-	BLO         loop8
+	BLO         loop9
 	// nested.go:39: for x := range rows[y] {
 	CMP         $4, R9
 	BLO         block7
@@ -1454,7 +1452,7 @@ loop4:
 	BLS         loop4
 	// nested.go:39: for x := range rows[y] {
 	CMP         R10, R11
-	BLS         rare13
+	BLS         rare14
 
 block5:
 	// nested.go:39: for x := range rows[y] {
@@ -1462,40 +1460,56 @@ block5:
 	CMP         $4, R10
 	BLO         block7
 	// nested.go:39: for x := range rows[y] {
-	SUB         $4, R9, R9
+	SUB         $4, R9, R10
 
 loop6:
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R11<<2, R4, R10
-	WORD        $0x3dc00140 // ldr q0, [x10]
-	ADD         R11<<2, R7, R10
-	WORD        $0x3dc00141 // ldr q1, [x10]
+	ADD         R11<<2, R4, R12
+	WORD        $0x3dc00180 // ldr q0, [x12]
+	ADD         R11<<2, R7, R12
+	WORD        $0x3dc00181 // ldr q1, [x12]
 	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD        $0x3d800140 // str q0, [x10]
+	WORD        $0x3d800180 // str q0, [x12]
 	// nested.go:39: for x := range rows[y] {
 	ADD         $4, R11, R11
-	CMP         R9, R11
+	CMP         R10, R11
 	BLS         loop6
 
 block7:
 	// nested.go:39: for x := range rows[y] {
-	CMP         R8, R11
-	BEQ         block10
+	SUB         R11, R9, R9
+	CBZ         R9, block8
+	// nested.go:39: for x := range rows[y] {
+	AND         $2, R9, R9
+	CBZ         R9, block8
+	// nested.go:40: rows[y][x] += bias[x]
+	ADD         R11<<2, R4, R9
+	WORD        $0xfd400120 // ldr d0, [x9]
+	ADD         R11<<2, R7, R9
+	WORD        $0xfd400121 // ldr d1, [x9]
+	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
+	WORD        $0xfd000120 // str d0, [x9]
+	ADD         $2, R11, R11
 
-loop8:
+block8:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMP         R8, R11
+	BEQ         block11
+
+loop9:
 	// nested.go:39: for x := range rows[y] {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BLS         yield14
+	BLS         yield15
 
-block9:
+block10:
 	// nested.go:40: rows[y][x] += bias[x]
 	CMP         R1, R11
-	BHS         done16
+	BHS         done17
 	// nested.go:40: rows[y][x] += bias[x]
 	WORD        $0xbc6b7880 // ldr s0, [x4,x11,lsl #2]
 	CMP         R8, R11
-	BHS         done15
+	BHS         done16
 	// nested.go:40: rows[y][x] += bias[x]
 	WORD        $0xbc6b78e1 // ldr s1, [x7,x11,lsl #2]
 	FADDS       F0, F1, F0
@@ -1503,20 +1517,20 @@ block9:
 	// nested.go:39: for x := range rows[y] {
 	ADD         $1, R11, R11
 	CMP         R8, R11
-	BLT         loop8
+	BLT         loop9
 
-block10:
+block11:
 	// nested.go:38: for y := range rows {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop1
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-yield12:
+yield13:
 	MOVD        R3, 24(RSP)
 	MOVD        R2, 16(RSP)
 	CALL        yield<>(SB)
@@ -1529,7 +1543,7 @@ yield12:
 	MOVD        16(RSP), R2
 	JMP         block2
 
-rare13:
+rare14:
 	// nested.go:39: for x := range rows[y] {
 	MOVD        16(g), R12
 	CMP         R12, RSP
@@ -1564,7 +1578,7 @@ rare13:
 	MOVD        16(RSP), R2
 	JMP         loop3
 
-yield14:
+yield15:
 	MOVD        R3, 24(RSP)
 	MOVD        R11, 48(RSP)
 	MOVD        R7, 40(RSP)
@@ -1589,16 +1603,16 @@ yield14:
 	MOVD        32(RSP), R8
 	MOVD        $24, R6
 	MOVD        16(RSP), R2
-	JMP         block9
+	JMP         block10
 
-done15:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R11, r1+48(FP)
 	MOVD        R8, r2+56(FP)
 	RET
 
-done16:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R11, r1+48(FP)
@@ -2099,23 +2113,22 @@ TEXT ·lanesEscapeTimesNEON(SB), NOSPLIT, $432-72
 	CMP         $0, R3
 	BLS         block17
 	// nested.go:58: for i, c := range re {
-	CMP         R3, R0
-	CSEL        LO, R0, R3, R4
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        re_ptr+16(FP), R6
-	SUB         R6, R5, R5
-	ADD         $63, R5, R6
-	SUB         $1, R5, R5
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        re_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
 	CMP         $63, R5
 	BLO         block17
 	// nested.go:58: for i, c := range re {
-	CMP         $4, R4
+	CMP         R3, R0
+	CSEL        LO, R0, R3, R5
+	CMP         $4, R5
 	BLO         block16
 	// nested.go:58: for i, c := range re {
-	CMP         $16, R4
+	CMP         $16, R5
 	BLO         block8
 	// nested.go:58: for i, c := range re {
-	SUB         $16, R4, R5
+	SUB         $16, R5, R6
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	FMOVS       im_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
@@ -2278,18 +2291,19 @@ block7:
 	WORD        $0xad011d66 // stp q6, q7, [x11,#32]
 	// nested.go:58: for i, c := range re {
 	ADD         $16, R8, R8
-	CMP         R5, R8
+	CMP         R6, R8
 	BLS         loop1
 
 block8:
 	// nested.go:58: for i, c := range re {
-	SUB         $3, R4, R5
-	CMP         $127, R6
-	CSEL        HS, R4, R5, R5
-	CMP         R5, R8
+	ADD         $63, R4, R4
+	SUB         $3, R5, R6
+	CMP         $127, R4
+	CSEL        HS, R5, R6, R4
+	CMP         R4, R8
 	BHS         block16
 	// nested.go:58: for i, c := range re {
-	SUB         $4, R4, R4
+	SUB         $4, R5, R5
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	FMOVS       im_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
@@ -2310,8 +2324,8 @@ loop9:
 	BLS         yield27
 
 block10:
-	CMP         R4, R8
-	CSEL        LO, R8, R4, R8
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R8
 	ADD         R8<<2, R9, R6
 	WORD        $0x3dc000c5 // ldr q5, [x6]
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -2377,7 +2391,7 @@ block15:
 	WORD        $0x3d8000c5 // str q5, [x6]
 	// nested.go:58: for i, c := range re {
 	ADD         $4, R8, R8
-	CMP         R5, R8
+	CMP         R4, R8
 	BLO         loop9
 
 block16:
@@ -2452,8 +2466,8 @@ yield24:
 	MOVD        R8, 376(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        R5, 400(RSP)
-	MOVD        R6, 392(RSP)
+	MOVD        R6, 400(RSP)
+	MOVD        R5, 392(RSP)
 	MOVD        R4, 384(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
@@ -2468,8 +2482,8 @@ yield24:
 	MOVD        $-1, R7
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	MOVD        400(RSP), R5
-	MOVD        392(RSP), R6
+	MOVD        400(RSP), R6
+	MOVD        392(RSP), R5
 	MOVD        384(RSP), R4
 	MOVD        368(RSP), R2
 	JMP         block2
@@ -2503,8 +2517,8 @@ rare25:
 	FMOVQ       F4, 64(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        R5, 400(RSP)
-	MOVD        R6, 392(RSP)
+	MOVD        R6, 400(RSP)
+	MOVD        R5, 392(RSP)
 	MOVD        R4, 384(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
@@ -2540,8 +2554,8 @@ rare25:
 	FMOVQ       64(RSP), F4
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	MOVD        400(RSP), R5
-	MOVD        392(RSP), R6
+	MOVD        400(RSP), R6
+	MOVD        392(RSP), R5
 	MOVD        384(RSP), R4
 	MOVD        368(RSP), R2
 
@@ -2553,8 +2567,8 @@ yield27:
 	MOVD        R8, 376(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        R4, 392(RSP)
 	MOVD        R5, 400(RSP)
+	MOVD        R4, 384(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
 	MOVD        376(RSP), R8
@@ -2568,8 +2582,8 @@ yield27:
 	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	MOVD        392(RSP), R4
 	MOVD        400(RSP), R5
+	MOVD        384(RSP), R4
 	MOVD        368(RSP), R2
 	JMP         block10
 
@@ -2584,11 +2598,11 @@ rare28:
 	FMOVQ       F6, 64(RSP)
 	FMOVQ       F9, 112(RSP)
 	FMOVQ       F5, 48(RSP)
-	MOVD        R8, 384(RSP)
+	MOVD        R8, 392(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        R4, 392(RSP)
 	MOVD        R5, 400(RSP)
+	MOVD        R4, 384(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
 	MOVD        re_len+24(FP), R0
@@ -2605,11 +2619,11 @@ rare28:
 	FMOVQ       112(RSP), F9
 	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
 	FMOVQ       48(RSP), F5
-	MOVD        384(RSP), R8
+	MOVD        392(RSP), R8
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	MOVD        392(RSP), R4
 	MOVD        400(RSP), R5
+	MOVD        384(RSP), R4
 	MOVD        368(RSP), R2
 	JMP         loop11
 
@@ -2668,7 +2682,7 @@ done32:
 	RET
 
 // func lanesFilterSamplesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $216-72
+TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $224-72
 	NO_LOCAL_POINTERS
 	// nested.go:70: for i := range len(x) - len(taps) {
 	MOVD        x_len+24(FP), R0
@@ -2681,7 +2695,7 @@ TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $216-72
 	CSET        GT, R3
 	// nested.go:70: for i := range len(x) - len(taps) {
 	MOVD        dst_len+8(FP), R4
-	MOVD        $0, R10
+	MOVD        $0, R11
 	CMP         $0, R4
 	BLS         block14
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -2698,7 +2712,6 @@ TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $216-72
 	CMP         R6, R10
 	CSET        LE, R6
 	ORR         R6, R8, R6
-	MOVD        $0, R10
 	CBZW        R6, block14
 	// nested.go:70: for i := range len(x) - len(taps) {
 	MOVD        dst_ptr+0(FP), R8
@@ -2711,60 +2724,58 @@ TEXT ·lanesFilterSamplesNEON(SB), NOSPLIT, $216-72
 	CMP         R8, R10
 	CSET        LE, R8
 	ORR         R8, R7, R7
-	MOVD        $0, R10
 	CBZW        R7, block14
 	// nested.go:70: for i := range len(x) - len(taps) {
-	AND         R7, R6, R6
 	CMP         $8, R5
 	BLO         block13
 	// nested.go:70: for i := range len(x) - len(taps) {
 	CMP         $32, R5
 	BLO         block7
 	// nested.go:70: for i := range len(x) - len(taps) {
-	SUB         $32, R5, R7
+	SUB         $32, R5, R8
 	// nested.go:72: for k, t := range taps {
 	CMP         $0, R1
-	CSET        HI, R8
-	AND         R8, R3, R8
-	SUB         $1, R1, R9
-	ADD         $1, R9, R9
-	CMP         R9, R1
-	CSET        LE, R9
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	CSET        HI, R9
+	AND         R9, R3, R9
+	SUB         $1, R1, R10
+	ADD         $1, R10, R10
+	CMP         R10, R1
+	CSET        LE, R10
+	MOVD        dst_ptr+0(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 
 loop1:
 	// nested.go:70: for i := range len(x) - len(taps) {
-	MOVD        16(g), R14
-	CMP         R14, RSP
+	MOVD        16(g), R15
+	CMP         R15, RSP
 	BLS         yield21
 
 block2:
 	// nested.go:72: for k, t := range taps {
 	CBZW        R3, block5
 	// nested.go:72: for k, t := range taps {
-	CMP         R0, R10
-	CSET        LO, R14
-	AND         R14, R8, R14
-	SUB         R10, R0, R15
-	ADD         $31, R10, R16
-	CMP         R0, R16
-	CSET        LO, R17
-	AND         R17, R14, R14
-	SUB         R16, R0, R16
-	CMP         R15, R1
-	CSEL        LO, R1, R15, R15
-	CMP         R16, R15
-	CSEL        LO, R15, R16, R15
-	CMP         R1, R15
-	CSET        EQ, R15
-	AND         R15, R14, R14
-	AND         R9, R14, R14
-	CBZW        R14, rare23
+	CMP         R0, R11
+	CSET        LO, R15
+	AND         R15, R9, R15
+	SUB         R11, R0, R16
+	ADD         $31, R11, R17
+	CMP         R0, R17
+	CSET        LO, R19
+	AND         R19, R15, R15
+	SUB         R17, R0, R17
+	CMP         R16, R1
+	CSEL        LO, R1, R16, R16
+	CMP         R17, R16
+	CSEL        LO, R16, R17, R16
+	CMP         R1, R16
+	CSET        EQ, R16
+	AND         R16, R15, R15
+	AND         R10, R15, R15
+	CBZW        R15, rare23
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R13, R14
-	MOVD        $0, R15
+	ADD         R11<<1, R14, R15
+	MOVD        $0, R16
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -2776,19 +2787,19 @@ block2:
 
 loop3:
 	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R15, R16
-	CMP         R16, R1
-	CSEL        LT, R1, R16, R16
+	ORR         $16383, R16, R17
+	CMP         R17, R1
+	CSEL        LT, R1, R17, R17
 	PCALIGN     $16
 
 loop4:
 	// nested.go:72: for k, t := range taps {
-	MOVH        (R11)(R15<<1), R17
+	MOVH        (R12)(R16<<1), R19
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R15<<1, R14, R19
-	WORD        $0xad402668 // ldp q8, q9, [x19]
-	WORD        $0xad412e6a // ldp q10, q11, [x19,#32]
-	WORD        $0x4e020e2c // dup v12.8h, w17
+	ADD         R16<<1, R15, R20
+	WORD        $0xad402688 // ldp q8, q9, [x20]
+	WORD        $0xad412e8a // ldp q10, q11, [x20,#32]
+	WORD        $0x4e020e6c // dup v12.8h, w19
 	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
 	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
 	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
@@ -2798,11 +2809,11 @@ loop4:
 	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
 	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
 	// nested.go:72: for k, t := range taps {
-	ADD         $1, R15, R15
-	CMP         R16, R15
+	ADD         $1, R16, R16
+	CMP         R17, R16
 	BLT         loop4
 	// nested.go:72: for k, t := range taps {
-	CMP         R1, R15
+	CMP         R1, R16
 	BGE         block6
 	JMP         rare22
 
@@ -2826,20 +2837,21 @@ block6:
 	WORD        $0x4f1184a2 // shrn2 v2.8h, v5.4s, #15
 	WORD        $0x0f1184c3 // shrn v3.4h, v6.4s, #15
 	WORD        $0x4f1184e3 // shrn2 v3.8h, v7.4s, #15
-	ADD         R10<<1, R12, R14
-	WORD        $0xad0005c0 // stp q0, q1, [x14]
-	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
+	ADD         R11<<1, R13, R15
+	WORD        $0xad0005e0 // stp q0, q1, [x15]
+	WORD        $0xad010de2 // stp q2, q3, [x15,#32]
 	// nested.go:70: for i := range len(x) - len(taps) {
-	ADD         $32, R10, R10
-	CMP         R7, R10
+	ADD         $32, R11, R11
+	CMP         R8, R11
 	BLS         loop1
 
 block7:
 	// nested.go:70: for i := range len(x) - len(taps) {
+	AND         R7, R6, R6
 	SUB         $7, R5, R7
 	CMPW        $0, R6
 	CSEL        NE, R5, R7, R6
-	CMP         R6, R10
+	CMP         R6, R11
 	BHS         block13
 	// nested.go:70: for i := range len(x) - len(taps) {
 	SUB         $8, R5, R5
@@ -2851,9 +2863,9 @@ block7:
 	ADD         $1, R8, R8
 	CMP         R8, R1
 	CSET        LE, R8
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        dst_ptr+0(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 
 loop8:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -2862,79 +2874,79 @@ loop8:
 	BLS         yield26
 
 block9:
-	CMP         R5, R10
-	CSEL        LO, R10, R5, R10
+	CMP         R5, R11
+	CSEL        LO, R11, R5, R11
 	// nested.go:72: for k, t := range taps {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CBZW        R3, block12
 	// nested.go:72: for k, t := range taps {
-	CMP         R0, R10
+	CMP         R0, R11
 	CSET        LO, R9
 	AND         R9, R7, R9
-	SUB         R10, R0, R14
-	ADD         $7, R10, R15
+	SUB         R11, R0, R10
+	ADD         $7, R11, R15
 	CMP         R0, R15
 	CSET        LO, R16
 	AND         R16, R9, R9
 	SUB         R15, R0, R15
-	CMP         R14, R1
-	CSEL        LO, R1, R14, R14
-	CMP         R15, R14
-	CSEL        LO, R14, R15, R14
-	CMP         R1, R14
-	CSET        EQ, R14
-	AND         R14, R9, R9
+	CMP         R10, R1
+	CSEL        LO, R1, R10, R10
+	CMP         R15, R10
+	CSEL        LO, R10, R15, R10
+	CMP         R1, R10
+	CSET        EQ, R10
+	AND         R10, R9, R9
 	AND         R8, R9, R9
 	CBZW        R9, rare28
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R13, R9
-	MOVD        $0, R14
+	ADD         R11<<1, R14, R9
+	MOVD        $0, R10
 
 loop10:
 	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R14, R15
+	ORR         $16383, R10, R15
 	CMP         R15, R1
 	CSEL        LT, R1, R15, R15
 	PCALIGN     $16
 
 loop11:
 	// nested.go:72: for k, t := range taps {
-	MOVH        (R11)(R14<<1), R16
+	MOVH        (R12)(R10<<1), R16
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R14<<1, R9, R17
+	ADD         R10<<1, R9, R17
 	WORD        $0x3dc00222 // ldr q2, [x17]
 	WORD        $0x4e020e03 // dup v3.8h, w16
 	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
 	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
 	// nested.go:72: for k, t := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
+	ADD         $1, R10, R10
+	CMP         R15, R10
 	BLT         loop11
 	// nested.go:72: for k, t := range taps {
-	CMP         R1, R14
+	CMP         R1, R10
 	BLT         rare27
 
 block12:
 	// nested.go:75: dst[i] = int16(sum >> 15)
 	WORD        $0x0f118400 // shrn v0.4h, v0.4s, #15
 	WORD        $0x4f118420 // shrn2 v0.8h, v1.4s, #15
-	ADD         R10<<1, R12, R9
+	ADD         R11<<1, R13, R9
 	WORD        $0x3d800120 // str q0, [x9]
 	// nested.go:70: for i := range len(x) - len(taps) {
-	ADD         $8, R10, R10
-	CMP         R6, R10
+	ADD         $8, R11, R11
+	CMP         R6, R11
 	BLO         loop8
 
 block13:
 	// nested.go:70: for i := range len(x) - len(taps) {
-	CMP         R2, R10
+	CMP         R2, R11
 	BEQ         done20
 
 block14:
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        dst_ptr+0(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 
 loop15:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -2947,7 +2959,7 @@ block16:
 	MOVD        $0, R7
 	CBZW        R3, block19
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R13, R5
+	ADD         R11<<1, R14, R5
 	MOVD        $0, R6
 
 loop17:
@@ -2957,9 +2969,9 @@ loop17:
 	BLS         yield32
 
 block18:
-	MOVH        (R11)(R6<<1), R8
+	MOVH        (R12)(R6<<1), R8
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R6, R10, R9
+	ADD         R6, R11, R9
 	CMP         R0, R9
 	BHS         done33
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
@@ -2973,12 +2985,12 @@ block18:
 block19:
 	// nested.go:75: dst[i] = int16(sum >> 15)
 	SBFX        $15, R7, $17, R5
-	CMP         R4, R10
+	CMP         R4, R11
 	BHS         done34
 	// nested.go:75: dst[i] = int16(sum >> 15)
-	MOVH        R5, (R12)(R10<<1)
-	ADD         $1, R10, R10
-	CMP         R2, R10
+	MOVH        R5, (R13)(R11<<1)
+	ADD         $1, R11, R11
+	CMP         R2, R11
 	BLT         loop15
 
 done20:
@@ -2987,7 +2999,8 @@ done20:
 	RET
 
 yield21:
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
+	MOVD        R10, 208(RSP)
 	MOVD        R9, 200(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 184(RSP)
@@ -2996,13 +3009,14 @@ yield21:
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
 	CALL        yield<>(SB)
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
+	MOVD        208(RSP), R10
 	MOVD        200(RSP), R9
 	MOVD        192(RSP), R8
 	MOVD        184(RSP), R7
@@ -3014,11 +3028,11 @@ yield21:
 
 rare22:
 	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R16
-	CMP         R16, RSP
+	MOVD        16(g), R17
+	CMP         R17, RSP
 	BHI         loop3
-	MOVD        R10, 160(RSP)
-	MOVD        R15, 216(RSP)
+	MOVD        R11, 160(RSP)
+	MOVD        R16, 224(RSP)
 	FMOVQ       F7, 128(RSP)
 	FMOVQ       F6, 112(RSP)
 	FMOVQ       F5, 96(RSP)
@@ -3027,7 +3041,8 @@ rare22:
 	FMOVQ       F2, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R14, 208(RSP)
+	MOVD        R15, 216(RSP)
+	MOVD        R10, 208(RSP)
 	MOVD        R9, 200(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 184(RSP)
@@ -3035,23 +3050,23 @@ rare22:
 	MOVD        R5, 168(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
-	MOVD        208(RSP), R0
+	MOVD        216(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 208(RSP)
+	MOVD        R0, 216(RSP)
 	CALL        yield<>(SB)
-	MOVD        208(RSP), R0
+	MOVD        216(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        160(RSP), R10
+	MOVD        R0, 216(RSP)
+	MOVD        160(RSP), R11
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
-	MOVD        216(RSP), R15
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
+	MOVD        224(RSP), R16
 	FMOVQ       128(RSP), F7
 	FMOVQ       112(RSP), F6
 	FMOVQ       96(RSP), F5
@@ -3060,7 +3075,8 @@ rare22:
 	FMOVQ       48(RSP), F2
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        208(RSP), R14
+	MOVD        216(RSP), R15
+	MOVD        208(RSP), R10
 	MOVD        200(RSP), R9
 	MOVD        192(RSP), R8
 	MOVD        184(RSP), R7
@@ -3072,8 +3088,8 @@ rare22:
 
 rare23:
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R13, R14
-	MOVD        $0, R15
+	ADD         R11<<1, R14, R15
+	MOVD        $0, R16
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -3085,26 +3101,26 @@ rare23:
 
 loop24:
 	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R15, R16
-	CMP         R16, R1
-	CSEL        LT, R1, R16, R16
+	ORR         $16383, R16, R17
+	CMP         R17, R1
+	CSEL        LT, R1, R17, R17
 
 loop25:
 	// nested.go:72: for k, t := range taps {
-	MOVH        (R11)(R15<<1), R17
+	MOVH        (R12)(R16<<1), R19
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R15, R10, R19
-	CMP         R19, R0
+	ADD         R16, R11, R20
+	CMP         R20, R0
 	BLS         block13
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         $31, R19, R19
-	CMP         R19, R0
+	ADD         $31, R20, R20
+	CMP         R20, R0
 	BLS         block13
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R15<<1, R14, R19
-	WORD        $0xad402668 // ldp q8, q9, [x19]
-	WORD        $0xad412e6a // ldp q10, q11, [x19,#32]
-	WORD        $0x4e020e2c // dup v12.8h, w17
+	ADD         R16<<1, R15, R20
+	WORD        $0xad402688 // ldp q8, q9, [x20]
+	WORD        $0xad412e8a // ldp q10, q11, [x20,#32]
+	WORD        $0x4e020e6c // dup v12.8h, w19
 	WORD        $0x0e6c8100 // smlal v0.4s, v8.4h, v12.4h
 	WORD        $0x4e6c8101 // smlal2 v1.4s, v8.8h, v12.8h
 	WORD        $0x0e6c8122 // smlal v2.4s, v9.4h, v12.4h
@@ -3114,18 +3130,18 @@ loop25:
 	WORD        $0x0e6c8166 // smlal v6.4s, v11.4h, v12.4h
 	WORD        $0x4e6c8167 // smlal2 v7.4s, v11.8h, v12.8h
 	// nested.go:72: for k, t := range taps {
-	ADD         $1, R15, R15
-	CMP         R16, R15
+	ADD         $1, R16, R16
+	CMP         R17, R16
 	BLT         loop25
 	// nested.go:72: for k, t := range taps {
-	CMP         R1, R15
+	CMP         R1, R16
 	BGE         block6
 	// nested.go:72: for k, t := range taps {
-	MOVD        16(g), R16
-	CMP         R16, RSP
+	MOVD        16(g), R17
+	CMP         R17, RSP
 	BHI         loop24
-	MOVD        R10, 160(RSP)
-	MOVD        R15, 216(RSP)
+	MOVD        R11, 160(RSP)
+	MOVD        R16, 224(RSP)
 	FMOVQ       F7, 128(RSP)
 	FMOVQ       F6, 112(RSP)
 	FMOVQ       F5, 96(RSP)
@@ -3134,7 +3150,8 @@ loop25:
 	FMOVQ       F2, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R14, 208(RSP)
+	MOVD        R15, 216(RSP)
+	MOVD        R10, 208(RSP)
 	MOVD        R9, 200(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 184(RSP)
@@ -3142,23 +3159,23 @@ loop25:
 	MOVD        R5, 168(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
-	MOVD        208(RSP), R0
+	MOVD        216(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 208(RSP)
+	MOVD        R0, 216(RSP)
 	CALL        yield<>(SB)
-	MOVD        208(RSP), R0
+	MOVD        216(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        160(RSP), R10
+	MOVD        R0, 216(RSP)
+	MOVD        160(RSP), R11
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
-	MOVD        216(RSP), R15
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
+	MOVD        224(RSP), R16
 	FMOVQ       128(RSP), F7
 	FMOVQ       112(RSP), F6
 	FMOVQ       96(RSP), F5
@@ -3167,7 +3184,8 @@ loop25:
 	FMOVQ       48(RSP), F2
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        208(RSP), R14
+	MOVD        216(RSP), R15
+	MOVD        208(RSP), R10
 	MOVD        200(RSP), R9
 	MOVD        192(RSP), R8
 	MOVD        184(RSP), R7
@@ -3178,25 +3196,25 @@ loop25:
 	JMP         loop24
 
 yield26:
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 168(RSP)
-	MOVD        R5, 176(RSP)
-	MOVD        R6, 184(RSP)
+	MOVD        R5, 184(RSP)
+	MOVD        R6, 176(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
 	CALL        yield<>(SB)
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 	MOVD        192(RSP), R8
 	MOVD        168(RSP), R7
-	MOVD        176(RSP), R5
-	MOVD        184(RSP), R6
+	MOVD        184(RSP), R5
+	MOVD        176(RSP), R6
 	MOVD        152(RSP), R3
 	MOVD        144(RSP), R2
 	JMP         block9
@@ -3206,15 +3224,15 @@ rare27:
 	MOVD        16(g), R15
 	CMP         R15, RSP
 	BHI         loop10
-	MOVD        R14, 208(RSP)
+	MOVD        R10, 208(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
 	MOVD        R9, 200(RSP)
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 168(RSP)
-	MOVD        R5, 176(RSP)
-	MOVD        R6, 184(RSP)
+	MOVD        R5, 184(RSP)
+	MOVD        R6, 176(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
 	MOVD        200(RSP), R0
@@ -3228,39 +3246,39 @@ rare27:
 	MOVD        R0, 200(RSP)
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
-	MOVD        208(RSP), R14
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
+	MOVD        208(RSP), R10
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
 	MOVD        200(RSP), R9
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        192(RSP), R8
 	MOVD        168(RSP), R7
-	MOVD        176(RSP), R5
-	MOVD        184(RSP), R6
+	MOVD        184(RSP), R5
+	MOVD        176(RSP), R6
 	MOVD        152(RSP), R3
 	MOVD        144(RSP), R2
 	JMP         loop10
 
 rare28:
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R10<<1, R13, R9
-	MOVD        $0, R14
+	ADD         R11<<1, R14, R9
+	MOVD        $0, R10
 
 loop29:
 	// nested.go:72: for k, t := range taps {
-	ORR         $16383, R14, R15
+	ORR         $16383, R10, R15
 	CMP         R15, R1
 	CSEL        LT, R1, R15, R15
 
 loop30:
 	// nested.go:72: for k, t := range taps {
-	MOVH        (R11)(R14<<1), R16
+	MOVH        (R12)(R10<<1), R16
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R14, R10, R17
+	ADD         R10, R11, R17
 	CMP         R17, R0
 	BLS         block13
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
@@ -3268,31 +3286,31 @@ loop30:
 	CMP         R17, R0
 	BLS         block13
 	// nested.go:73: sum += int32(t) * int32(x[i+k])
-	ADD         R14<<1, R9, R17
+	ADD         R10<<1, R9, R17
 	WORD        $0x3dc00222 // ldr q2, [x17]
 	WORD        $0x4e020e03 // dup v3.8h, w16
 	WORD        $0x0e638040 // smlal v0.4s, v2.4h, v3.4h
 	WORD        $0x4e638041 // smlal2 v1.4s, v2.8h, v3.8h
 	// nested.go:72: for k, t := range taps {
-	ADD         $1, R14, R14
-	CMP         R15, R14
+	ADD         $1, R10, R10
+	CMP         R15, R10
 	BLT         loop30
 	// nested.go:72: for k, t := range taps {
-	CMP         R1, R14
+	CMP         R1, R10
 	BGE         block12
 	// nested.go:72: for k, t := range taps {
 	MOVD        16(g), R15
 	CMP         R15, RSP
 	BHI         loop29
-	MOVD        R14, 208(RSP)
+	MOVD        R10, 208(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
 	MOVD        R9, 200(RSP)
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
 	MOVD        R8, 192(RSP)
 	MOVD        R7, 168(RSP)
-	MOVD        R5, 176(RSP)
-	MOVD        R6, 184(RSP)
+	MOVD        R5, 184(RSP)
+	MOVD        R6, 176(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
 	MOVD        200(RSP), R0
@@ -3306,41 +3324,41 @@ loop30:
 	MOVD        R0, 200(RSP)
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
-	MOVD        208(RSP), R14
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
+	MOVD        208(RSP), R10
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
 	MOVD        200(RSP), R9
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        192(RSP), R8
 	MOVD        168(RSP), R7
-	MOVD        176(RSP), R5
-	MOVD        184(RSP), R6
+	MOVD        184(RSP), R5
+	MOVD        176(RSP), R6
 	MOVD        152(RSP), R3
 	MOVD        144(RSP), R2
 	JMP         loop29
 
 yield31:
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
 	MOVD        R3, 152(RSP)
 	MOVD        R2, 144(RSP)
 	CALL        yield<>(SB)
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 	MOVD        152(RSP), R3
 	MOVD        144(RSP), R2
 	JMP         block16
 
 yield32:
-	MOVD        R10, 160(RSP)
+	MOVD        R11, 160(RSP)
 	MOVD        R7, 168(RSP)
 	MOVD        R6, 184(RSP)
 	MOVD        R5, 176(RSP)
@@ -3355,15 +3373,15 @@ yield32:
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 176(RSP)
-	MOVD        160(RSP), R10
+	MOVD        160(RSP), R11
 	MOVD        168(RSP), R7
 	MOVD        184(RSP), R6
 	MOVD        dst_len+8(FP), R4
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 	MOVD        taps_len+40(FP), R1
-	MOVD        taps_ptr+32(FP), R11
-	MOVD        x_ptr+16(FP), R13
+	MOVD        taps_ptr+32(FP), R12
+	MOVD        x_ptr+16(FP), R14
 	MOVD        176(RSP), R5
 	MOVD        152(RSP), R3
 	MOVD        144(RSP), R2
@@ -3379,8 +3397,377 @@ done33:
 done34:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R10, r1+56(FP)
+	MOVD        R11, r1+56(FP)
 	MOVD        R4, r2+64(FP)
+	RET
+
+// func lanesSumRowsNEON(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $80-96
+	NO_LOCAL_POINTERS
+	// nested.go:81: for i := range dst {
+	MOVD        dst_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done10
+	// nested.go:84: sum += rows[r][i]
+	MOVD        rows_len+24(FP), R1
+	CMP         $0, R1
+	BLS         done22
+	// nested.go:84: sum += rows[r][i]
+	MOVD        rows_ptr+16(FP), R2
+	MOVD        0(R2), R3
+	MOVD        R3, anchor_ptr+32(FP)
+	MOVD        8(R2), R4
+	CMP         $1, R1
+	CSET        HI, R5
+	CMP         $2, R1
+	CSET        HI, R6
+	// nested.go:81: for i := range dst {
+	MOVD        $0, R11
+	CMP         $0, R4
+	BLS         block7
+	// nested.go:84: sum += rows[r][i]
+	CMP         $1, R1
+	BLS         block7
+	// nested.go:81: for i := range dst {
+	MOVD        24(R2), R7
+	MOVD        R7, anchor_ptr_7+40(FP)
+	MOVD        32(R2), R8
+	CMP         $0, R8
+	BLS         block7
+	// nested.go:84: sum += rows[r][i]
+	CMP         $2, R1
+	BLS         block7
+	// nested.go:81: for i := range dst {
+	MOVD        48(R2), R9
+	MOVD        R9, anchor_ptr_8+48(FP)
+	MOVD        56(R2), R10
+	CMP         $0, R10
+	BLS         block7
+	// nested.go:81: for i := range dst {
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        R3, R12
+	SUB         R12, R11, R11
+	SUB         $1, R11, R11
+	CMP         $31, R11
+	BLO         block11
+	// nested.go:81: for i := range dst {
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        R7, R12
+	SUB         R12, R11, R11
+	SUB         $1, R11, R11
+	CMP         $31, R11
+	BLO         block12
+	// nested.go:81: for i := range dst {
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        R9, R12
+	SUB         R12, R11, R11
+	SUB         $1, R11, R11
+	CMP         $31, R11
+	BLO         block13
+	// nested.go:81: for i := range dst {
+	CMP         R4, R0
+	CSEL        LO, R0, R4, R11
+	CMP         R8, R11
+	CSEL        LO, R11, R8, R8
+	CMP         R10, R8
+	CSEL        LO, R8, R10, R8
+	CMP         R0, R8
+	CSEL        LO, R8, R0, R8
+	MOVD        $0, R11
+	CMP         $4, R8
+	BLO         block5
+	// nested.go:81: for i := range dst {
+	CMP         $16, R8
+	BLO         block3
+	// nested.go:81: for i := range dst {
+	SUB         $16, R8, R10
+	MOVD        dst_ptr+0(FP), R12
+
+loop1:
+	// nested.go:81: for i := range dst {
+	ORR         $16383, R11, R13
+	CMP         R13, R10
+	CSEL        LO, R10, R13, R13
+	PCALIGN     $16
+
+loop2:
+	// nested.go:84: sum += rows[r][i]
+	ADD         R11<<2, R3, R14
+	WORD        $0xad4005c0 // ldp q0, q1, [x14]
+	ADD         R11<<2, R7, R15
+	WORD        $0xad400de2 // ldp q2, q3, [x15]
+	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD         R11<<2, R9, R16
+	WORD        $0xad400e02 // ldp q2, q3, [x16]
+	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	// nested.go:86: dst[i] = sum
+	ADD         R11<<2, R12, R17
+	WORD        $0xad000620 // stp q0, q1, [x17]
+	// nested.go:84: sum += rows[r][i]
+	WORD        $0xad4105c0 // ldp q0, q1, [x14,#32]
+	WORD        $0xad410de2 // ldp q2, q3, [x15,#32]
+	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD        $0xad410e02 // ldp q2, q3, [x16,#32]
+	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	// nested.go:86: dst[i] = sum
+	WORD        $0xad010620 // stp q0, q1, [x17,#32]
+	// nested.go:81: for i := range dst {
+	ADD         $16, R11, R11
+	CMP         R13, R11
+	BLS         loop2
+	// nested.go:81: for i := range dst {
+	CMP         R10, R11
+	BLS         rare14
+
+block3:
+	// nested.go:81: for i := range dst {
+	SUB         R11, R8, R10
+	CMP         $4, R10
+	BLO         block5
+	// nested.go:81: for i := range dst {
+	SUB         $4, R8, R10
+	MOVD        dst_ptr+0(FP), R12
+
+loop4:
+	// nested.go:84: sum += rows[r][i]
+	ADD         R11<<2, R3, R13
+	WORD        $0x3dc001a0 // ldr q0, [x13]
+	ADD         R11<<2, R7, R13
+	WORD        $0x3dc001a1 // ldr q1, [x13]
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD         R11<<2, R9, R13
+	WORD        $0x3dc001a1 // ldr q1, [x13]
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	// nested.go:86: dst[i] = sum
+	ADD         R11<<2, R12, R13
+	WORD        $0x3d8001a0 // str q0, [x13]
+	// nested.go:81: for i := range dst {
+	ADD         $4, R11, R11
+	CMP         R10, R11
+	BLS         loop4
+
+block5:
+	// nested.go:81: for i := range dst {
+	SUB         R11, R8, R8
+	CBZ         R8, block6
+	// nested.go:81: for i := range dst {
+	AND         $2, R8, R8
+	CBZ         R8, block6
+	// nested.go:84: sum += rows[r][i]
+	ADD         R11<<2, R3, R8
+	WORD        $0xfd400100 // ldr d0, [x8]
+	ADD         R11<<2, R7, R7
+	WORD        $0xfd4000e1 // ldr d1, [x7]
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	ADD         R11<<2, R9, R7
+	WORD        $0xfd4000e1 // ldr d1, [x7]
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	// nested.go:86: dst[i] = sum
+	MOVD        dst_ptr+0(FP), R12
+	ADD         R11<<2, R12, R7
+	WORD        $0xfd0000e0 // str d0, [x7]
+	ADD         $2, R11, R11
+
+block6:
+	// nested.go:86: dst[i] = sum
+	CMP         R0, R11
+	BEQ         done10
+
+block7:
+	MOVD        dst_ptr+0(FP), R12
+
+loop8:
+	// nested.go:81: for i := range dst {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield15
+
+block9:
+	// nested.go:84: sum += rows[r][i]
+	CMP         R4, R11
+	BHS         done21
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R3)(R11<<2), R7
+	CBZW        R5, done20
+	// nested.go:84: sum += rows[r][i]
+	MOVD        24(R2), R8
+	MOVD        R8, anchor_ptr_9+56(FP)
+	MOVD        32(R2), R9
+	CMP         R9, R11
+	BHS         done19
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R8)(R11<<2), R8
+	ADD         R8, R7, R7
+	CBZW        R6, done18
+	// nested.go:84: sum += rows[r][i]
+	MOVD        48(R2), R8
+	MOVD        R8, anchor_ptr_10+64(FP)
+	MOVD        56(R2), R9
+	CMP         R9, R11
+	BHS         done17
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R8)(R11<<2), R8
+	ADD         R8, R7, R7
+	// nested.go:86: dst[i] = sum
+	CMP         R0, R11
+	BHS         done16
+	// nested.go:86: dst[i] = sum
+	MOVW        R7, (R12)(R11<<2)
+	// nested.go:81: for i := range dst {
+	ADD         $1, R11, R11
+	CMP         R0, R11
+	BLT         loop8
+
+done10:
+	MOVD        $0, R0
+	MOVD        R0, r0+72(FP)
+	RET
+
+block11:
+	MOVD        $0, R11
+	JMP         block7
+
+block12:
+	MOVD        $0, R11
+	JMP         block7
+
+block13:
+	MOVD        $0, R11
+	JMP         block7
+
+rare14:
+	// nested.go:81: for i := range dst {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BHI         loop1
+	MOVD        R3, 16(RSP)
+	MOVD        R9, 64(RSP)
+	MOVD        R7, 56(RSP)
+	MOVD        R11, 48(RSP)
+	MOVD        R10, 80(RSP)
+	MOVD        R8, 72(RSP)
+	MOVD        R6, 40(RSP)
+	MOVD        R5, 32(RSP)
+	MOVD        R4, 24(RSP)
+	MOVD        16(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16(RSP)
+	MOVD        64(RSP), R0
+	MOVD        anchor_ptr_8+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr_7+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 56(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16(RSP)
+	MOVD        64(RSP), R0
+	MOVD        anchor_ptr_8+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 64(RSP)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr_7+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 56(RSP)
+	MOVD        rows_len+24(FP), R1
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        rows_ptr+16(FP), R2
+	MOVD        16(RSP), R3
+	MOVD        64(RSP), R9
+	MOVD        56(RSP), R7
+	MOVD        48(RSP), R11
+	MOVD        80(RSP), R10
+	MOVD        72(RSP), R8
+	MOVD        40(RSP), R6
+	MOVD        32(RSP), R5
+	MOVD        24(RSP), R4
+	JMP         loop1
+
+yield15:
+	MOVD        R11, 48(RSP)
+	MOVD        R3, 16(RSP)
+	MOVD        R6, 40(RSP)
+	MOVD        R5, 32(RSP)
+	MOVD        R4, 24(RSP)
+	MOVD        16(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16(RSP)
+	MOVD        48(RSP), R11
+	MOVD        rows_len+24(FP), R1
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R12
+	MOVD        rows_ptr+16(FP), R2
+	MOVD        16(RSP), R3
+	MOVD        40(RSP), R6
+	MOVD        32(RSP), R5
+	MOVD        24(RSP), R4
+	JMP         block9
+
+done16:
+	MOVD        $1, R1
+	MOVD        R1, r0+72(FP)
+	MOVD        R11, r1+80(FP)
+	MOVD        R0, r2+88(FP)
+	RET
+
+done17:
+	MOVD        $1, R1
+	MOVD        R1, r0+72(FP)
+	MOVD        R11, r1+80(FP)
+	MOVD        R9, r2+88(FP)
+	RET
+
+done18:
+	MOVD        $1, R0
+	MOVD        R0, r0+72(FP)
+	MOVD        $2, R0
+	MOVD        R0, r1+80(FP)
+	MOVD        R1, r2+88(FP)
+	RET
+
+done19:
+	MOVD        $1, R1
+	MOVD        R1, r0+72(FP)
+	MOVD        R11, r1+80(FP)
+	MOVD        R9, r2+88(FP)
+	RET
+
+done20:
+	MOVD        $1, R0
+	MOVD        R0, r0+72(FP)
+	MOVD        R0, r1+80(FP)
+	MOVD        R1, r2+88(FP)
+	RET
+
+done21:
+	MOVD        $1, R1
+	MOVD        R1, r0+72(FP)
+	MOVD        R11, r1+80(FP)
+	MOVD        R4, r2+88(FP)
+	RET
+
+done22:
+	MOVD        $1, R0
+	MOVD        R0, r0+72(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+80(FP)
+	MOVD        R1, r2+88(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -38,3 +38,8 @@ func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
 func FilterSamples(dst []int16, x []int16, taps []int16) {
 	lanesFilterSamplesGo(dst, x, taps)
 }
+
+// SumRows does what sumRows does, with the best instructions that the machine has.
+func SumRows(dst []int32, rows [][]int32) {
+	lanesSumRowsGo(dst, rows)
+}

@@ -95,3 +95,15 @@ func BenchmarkLanesKernel_FilterSamples(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_SumRows(t *testing.T) {
+	kerneltest.Compare(t, SumRows, sumRows)
+}
+
+func BenchmarkLanesKernel_SumRows(b *testing.B) {
+	kerneltest.Benchmark(b, SumRows, sumRows, func(b *testing.B, kernel func(dst []int32, rows [][]int32), dst []int32, rows [][]int32) {
+		for b.Loop() {
+			kernel(dst, rows)
+		}
+	})
+}

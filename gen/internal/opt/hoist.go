@@ -54,7 +54,8 @@ func hoistFrom(b *ir.Block, l *ir.Loop, stores []facts.Access) {
 	})
 }
 
-// sink moves a value out of its loop if it is used only after it, and into a rare block if only that uses it.
+// sink moves a value out of its loop if it is used only after it. Outside
+// loops, and for rare blocks, it moves it to the branch that uses it.
 func sink(f *ir.Func) {
 	nest, dom := f.Loops(), f.Dominators()
 	needed := make([]*ir.Block, f.NumValues) // the last block that dominates every use
@@ -73,7 +74,7 @@ func sink(f *ir.Func) {
 		for _, v := range slices.Backward(b.Body()) {
 			to := needed[v.ID]
 			pure := !v.HasEffect() && !v.MayTrap() && v.Op != ir.Address && v.Kind() != ir.Ptr
-			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || to.Unlikely && !b.Unlikely) {
+			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || nest.Of(b) == nil || to.Unlikely && !b.Unlikely) {
 				v.Block = to
 				to.Values = slices.Insert(to.Values, len(to.Phis()), v)
 			}

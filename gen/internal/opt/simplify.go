@@ -118,7 +118,7 @@ func (s simplifier) integer(v *ir.Value) *ir.Value {
 	case ir.Min, ir.Max:
 		x, y := s.ranges.Of(a), s.ranges.Of(b)
 		switch known := x != facts.Unknown && y != facts.Unknown; {
-		case a == b, known && v.Op == ir.Min && x.Hi <= y.Lo, known && v.Op == ir.Max && x.Lo >= y.Hi:
+		case a == b, a.Op == v.Op && slices.Contains(a.Args, b), known && v.Op == ir.Min && x.Hi <= y.Lo, known && v.Op == ir.Max && x.Lo >= y.Hi:
 			return a
 		}
 	case ir.Or, ir.Xor, ir.Add:

@@ -14,6 +14,7 @@ const (
 	stepping  role = iota + 1 // grows by an amount that the loop does not change
 	reduction                 // total += x, and nothing else reads it
 	choice                    // if c { v = x }: the last x, or the x that goes with the best key
+	extreme                   // if x > v { v = x } on floats, where the lanes need not know when they chose
 	cursor                    // if c { dst[v] = x; v++ }
 	delay                     // holds a value of the iteration before
 	scan                      // total += x, and others read it

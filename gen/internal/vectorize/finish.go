@@ -37,6 +37,8 @@ func (k *skeleton) finish(copies []*partials) {
 			switch x, n := group[0], c.phi.Type.Lanes; {
 			case c.reordered():
 				b.Set(k.wholeBlocks[c], b.Op(c.op, b.Get(k.wholeBlocks[c]), b.Halve(c.op, b.Concat(group...), ir.ShortBlock)))
+			case c.role == extreme:
+				k.finishExtreme(c, group)
 			case c.role == reduction:
 				b.Set(k.state[c], b.Op(c.op, b.Get(k.state[c]), b.Convert(c.phi.Kind(), fold(b, c.op, group, n))))
 			case n > 0:
@@ -106,4 +108,29 @@ func (k *skeleton) finishChoices(copies []*partials, owner *carried) {
 		}
 		b.Set(k.state[c], b.Op(ir.Select, chosen, x, b.Get(k.state[c])))
 	}
+}
+
+// finishExtreme takes the best of the lanes. If that is a zero, and they hold
+// both signs of it, only the scalar loop can tell which came first.
+func (k *skeleton) finishExtreme(c *carried, copies []*ir.Value) {
+	b, kind := k.b, c.phi.Kind()
+	better := func(x, y *ir.Value) *ir.Value {
+		test := b.Op(ir.Less, x, y)
+		if c.op == ir.Max {
+			test = b.Op(ir.Less, y, x)
+		}
+		return b.Op(ir.Select, test, x, y)
+	}
+	all := b.Concat(copies...)
+	best := all
+	for n := all.Type.Lanes; n > 1; n /= 2 {
+		best = better(b.Slice(best, 0, n/2), b.Slice(best, n/2, n))
+	}
+	best = b.Extract(best, 0)
+	b.Set(k.state[c], best)
+	b.If(b.Op(ir.Equal, best, b.Int(best.Type, 0)), func() {
+		b.Block.Unlikely = true
+		other := b.Splat(b.Bitcast(kind.Unsigned(), b.Op(ir.Neg, best)), all.Type.Lanes)
+		b.LeaveIf(b.Op(ir.Any, b.Op(ir.Equal, b.Bitcast(kind.Unsigned(), all), other)), k.restart)
+	})
 }

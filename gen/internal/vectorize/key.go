@@ -51,6 +51,10 @@ func (p *plan) isKey(u usage, c *carried) bool {
 		p.carried[i].key = c
 	}
 	c.role, c.key = choice, c
+	// With nothing else to choose, only the sign of a zero depends on which lane was first.
+	if c.phi.Kind().IsFloat() && len(u.users[cond]) == 1 && len(u.controls[cond]) == 0 && c.strict && p.canRestart() {
+		c.role = extreme
+	}
 	steersMore := func(b *ir.Block) bool { return !p.onlyChooses(b, c) }
 	return !slices.ContainsFunc(u.controls[cond], steersMore) && p.nest.Of(update.Block) == p.loop
 }
@@ -70,4 +74,9 @@ func isIdentity(op ir.Op, v *ir.Value) bool {
 	bits, ok := v.ConstBits()
 	scratch := ir.At(new(ir.Func).NewBlock())
 	return ok && bits == scratch.Identity(op, v.Type).Bits[0]
+}
+
+// canRestart reports whether the scalar loop may start over after vector code has run.
+func (p *plan) canRestart() bool {
+	return len(p.loop.Reordered()) == 0 && !slices.ContainsFunc(slices.Collect(p.values), func(v *ir.Value) bool { return v.Op.Is(ir.Writes) })
 }

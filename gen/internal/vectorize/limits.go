@@ -9,11 +9,12 @@ import (
 // and whose iterations can be counted before the loop. It is either a
 // condition with the truth that it needs, or an integer with its bounds.
 type limit struct {
-	v        *ir.Value
-	truth    bool
-	bounds   facts.Range
-	before   *ir.Value // the value at which the source meets it
-	optional bool      // the source may never ask, so later iterations can pass where the first fails
+	v         *ir.Value
+	truth     bool
+	bounds    facts.Range
+	before    *ir.Value // the value at which the source meets it
+	onlyFirst bool      // another limit ends sooner, once this holds in the first iteration
+	optional  bool      // the source may never ask, so later iterations can pass where the first fails
 }
 
 // evaluator builds static values as they are in one iteration.
@@ -57,7 +58,7 @@ func (t *tally) add(l limit) {
 		t.require(t.b.Op(ir.LessEqual, t.b.OpInt(ir.Sub, t.b.Convert(first.Kind().Unsigned(), first), l.bounds.Lo),
 			t.b.Int(first.Kind().Unsigned().Scalar(), l.bounds.Hi-l.bounds.Lo)))
 		t.until(first, step, t.b.Int(first.Type, l.bounds.Lo), t.b.Int(first.Type, l.bounds.Hi))
-	case t.shapes[l.v].uniform() && l.truth:
+	case t.shapes[l.v].uniform() && l.truth, l.onlyFirst:
 		t.require(t.at(l.v))
 	case t.shapes[l.v].uniform():
 		t.require(t.b.Op(ir.Not, t.at(l.v)))

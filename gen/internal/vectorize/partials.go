@@ -112,7 +112,7 @@ func (it *iteration) carry(c *carried, v *ir.Value) {
 	switch c.role {
 	case reduction:
 		it.accumulate(c, v, mask)
-	case choice:
+	case choice, extreme:
 		it.choose(c, v, mask)
 	case cursor:
 		kept := b.Op(ir.Count, it.spread(mask, ir.Bool.Vector(it.lanes)))
@@ -220,7 +220,7 @@ func (it *iteration) choose(c *carried, v, mask *ir.Value) {
 	if !it.k.followsStamp(c) {
 		it.assign(it.draft(it.partials.variable(c, t)), taken, it.vector(c.term(v), v.Block))
 	}
-	if it.k.stampOwner(c) == c {
+	if c.role == choice && it.k.stampOwner(c) == c {
 		now := b.Splat(b.Convert(stampKind(c), b.OpInt(ir.Sub, it.t, int64(it.partials.place*it.lanes))), it.lanes)
 		stamp := it.partials.find(c, now.Type, true, func(b *ir.Builder) *ir.Value { return b.Int(now.Type, -1) })
 		it.assign(it.draft(stamp), taken, now)
@@ -262,7 +262,8 @@ func (p *plan) needsShortRun(c *carried) bool {
 // reduction: enough to hide the time that an update takes, if the registers allow.
 func (p *plan) chains(c *carried) int {
 	wanted := 2
-	if c.phi.Kind().IsFloat() || c.op == ir.Mul || opt.Exact(p.ranges, c.term(c.updates[0])).Op == ir.Mul {
+	comparesLongs := c.phi.Kind().Size() == 8 && (c.op == ir.Min || c.op == ir.Max)
+	if c.phi.Kind().IsFloat() || c.op == ir.Mul || comparesLongs || opt.Exact(p.ranges, c.term(c.updates[0])).Op == ir.Mul {
 		wanted = 4
 	}
 	return max(1, floorPowerOfTwo(min(wanted, p.traits.VectorRegisters/2/len(p.carried))))

@@ -153,8 +153,8 @@ func (p *plan) limitValue(v *ir.Value) error {
 	case v.Op == ir.Check:
 		cond := v.Args[0]
 		p.settled[v] = p.isLimit(cond) && (!optional || !p.shapes[cond].uniform())
-		if p.settled[v] && !p.liesBetween(v) {
-			p.limits = append(p.limits, limit{v: cond, truth: true, before: v, optional: optional})
+		if trailed, led := p.neighbours(v); p.settled[v] && (!trailed || !led) {
+			p.limits = append(p.limits, limit{v: cond, truth: true, before: v, optional: optional, onlyFirst: led})
 		}
 		p.eventful = p.eventful || !p.settled[v]
 	case p.clamps[v] && !s.varying && s.step != 0:
@@ -182,13 +182,14 @@ func (p *plan) limitValue(v *ir.Value) error {
 	return nil
 }
 
-// liesBetween reports whether every iteration checks a lower and a higher index against the same length.
-func (p *plan) liesBetween(check *ir.Value) bool {
+// neighbours reports whether every iteration checks, against the same length,
+// an index that trails that of check, and one that leads it.
+func (p *plan) neighbours(check *ir.Value) (trailed, led bool) {
 	isIndex := func(v *ir.Value) bool {
 		return v.Op == ir.Check && v.Fault.Kind == ir.BadIndex && p.shapes[v.Args[1]].step != 0 && p.isLimit(v.Args[0])
 	}
 	if !isIndex(check) {
-		return false
+		return false, false
 	}
 	index, lower, higher := facts.FormOf(check.Args[1]), false, false
 	for v := range p.values {
@@ -198,7 +199,10 @@ func (p *plan) liesBetween(check *ir.Value) bool {
 			}
 		}
 	}
-	return lower && higher
+	if p.shapes[check.Args[1]].step < 0 {
+		return higher, lower
+	}
+	return lower, higher
 }
 
 // narrowCounters builds the operands of v in 32-bit lanes if they are counters

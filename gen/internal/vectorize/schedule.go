@@ -108,7 +108,7 @@ func (p *plan) schedule() [][]stage {
 	main := p.mainStage()
 	last := stage{lanes: p.lanes, copies: 1, partial: p.masksTail()}
 	runs := [][]stage{slices.Compact([]stage{main, last})}
-	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0; {
+	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0 && !p.halvesTail(); {
 		lanes = max(lanes/4, 4)
 		runs = append(runs, []stage{{lanes: lanes, copies: 1}})
 	}
@@ -129,7 +129,7 @@ func (p *plan) mainStage() stage {
 		factor = 2
 	}
 	for v := range p.values {
-		if c := p.carrier(v); v.Op == ir.Phi && (p.inner(v.Block) != nil && p.isData(v) || c != nil && c.phi == v && c.role == choice) {
+		if c := p.carrier(v); v.Op == ir.Phi && (p.inner(v.Block) != nil && p.isData(v) || c != nil && c.phi == v && (c.role == choice || c.role == extreme)) {
 			held += max(1, v.Type.Size()*p.lanes/p.traits.VectorBytes)
 		}
 	}
@@ -166,6 +166,12 @@ func (p *plan) masksTail() bool {
 	return p.traits.MaskRegisters && !p.scatters() &&
 		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
 		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial })
+}
+
+// halvesTail reports whether the last iterations run as one pass for each bit of
+// their number. That needs no loop, but a copy of the body for each.
+func (p *plan) halvesTail() bool {
+	return !p.masksTail() && len(p.carried) == 0 && len(p.loop.Children) == 0 && !p.eventful && p.cost <= lightCost
 }
 
 // widest is the most lanes of any pass.

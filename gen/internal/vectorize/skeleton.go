@@ -24,7 +24,8 @@ type skeleton struct {
 	total       *ir.Var              // and the number that vector code may run
 	apart       *ir.Value            // whether an iteration may run twice
 
-	limitless bool // the total is the number of the loop's iterations
+	restart   *ir.Block // runs the scalar loop from the first iteration
+	limitless bool      // the total is the number of the loop's iterations
 }
 
 // build puts vector code in front of the loop.
@@ -60,6 +61,7 @@ func (p *plan) build() {
 		k.starts[phi] = b.Get(entering[i])
 	}
 	refused, retry := scalar, scalar
+	k.restart = scalar
 	if ordered {
 		refused = k.orderedCopy(results)
 	} else if slices.ContainsFunc(p.limits, func(l limit) bool { return l.optional }) {
@@ -70,6 +72,7 @@ func (p *plan) build() {
 	if trips != nil && !finishes {
 		// The scalar loop tests at its end, so it must be left an iteration.
 		b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Sub, trips, 1)))
+		k.limitless = false
 	}
 	k.runs()
 
@@ -90,7 +93,7 @@ func (p *plan) build() {
 		phi.Args[0] = ir.At(scalar).Get(entering[i])
 	}
 	header.Brief = f.Trusted && !p.eventful && len(l.Children) == 0 && !slices.ContainsFunc(p.limits, func(l limit) bool { return l.v.Kind() != ir.Bool }) &&
-		!slices.ContainsFunc(p.carried, p.needsShortRun) && !k.testsAtRunTime()
+		!slices.ContainsFunc(p.carried, func(c *carried) bool { return p.needsShortRun(c) || c.role == extreme }) && !k.testsAtRunTime()
 }
 
 // testsAtRunTime reports whether the guard of a trusted function can still refuse.
@@ -106,9 +109,7 @@ func (k *skeleton) reached(trips *ir.Value, exact bool) *ir.Value {
 		// The guard has made sure that the test passes for iteration -1.
 		return k.endsAfter(k.evaluatorAt(b.OpInt(ir.Sub, done, 1)))
 	}
-	runs := k.schedule()
-	last := runs[len(runs)-1]
-	if last[len(last)-1].partial && !k.eventful && k.limitless {
+	if k.runsAll() {
 		return b.Bool(true)
 	}
 	return b.Op(ir.Equal, done, trips)

@@ -17,10 +17,35 @@ func (k *skeleton) runs() {
 	for i, stages := range runs {
 		b.If(k.fits(stages[len(stages)-1]), func() { k.run(stages, i == 0, end) })
 	}
+	if k.halvesTail() {
+		k.halves()
+	}
 	if len(k.wholeBlocks) > 0 {
 		k.foldBlocks()
 	}
 	b.Enter(end)
+}
+
+// halves builds a pass for each power of two below the lane count. Where the
+// scalar loop has no other job, they go down to one lane, and it is not needed.
+func (k *skeleton) halves() {
+	b, rest := k.b, k.remaining()
+	b.If(b.OpInt(ir.NotEqual, rest, 0), func() {
+		for lanes := k.lanes / 2; lanes > 1 || lanes == 1 && k.runsAll(); lanes /= 2 {
+			b.If(b.OpInt(ir.NotEqual, b.OpInt(ir.And, rest, int64(lanes)), 0), func() {
+				start := b.Get(k.done)
+				k.pass(lanes, start, nil, nil, false, nil)
+				b.Set(k.done, b.OpInt(ir.Add, start, int64(lanes)))
+			})
+		}
+	})
+}
+
+// runsAll reports whether vector code runs every iteration, once the guard has passed.
+func (k *skeleton) runsAll() bool {
+	runs := k.schedule()
+	last := runs[len(runs)-1]
+	return k.limitless && !k.eventful && (last[len(last)-1].partial || k.halvesTail() && k.f.Trusted)
 }
 
 // remaining is the number of iterations that vector code has yet to run.
@@ -75,7 +100,7 @@ func (k *skeleton) run(stages []stage, isFirst bool, end *ir.Block) {
 
 // overlaps reports whether the last pass of a stage may step back to end with the last iteration.
 func (k *skeleton) overlaps(s stage) bool {
-	return !s.partial && s.copies == 1 && s.lanes <= k.lanes && !k.apart.IsInt(0)
+	return !s.partial && s.copies == 1 && s.lanes <= k.lanes && !k.apart.IsInt(0) && !k.halvesTail()
 }
 
 // stop is the iteration before which a pass of an overlapping stage must start.

@@ -129,7 +129,7 @@ func (p *plan) describe() string {
 		present bool
 		text    string
 	}{
-		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == reduction || c.role == choice }), "reduction"},
+		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == reduction || c.role == choice || c.role == extreme }), "reduction"},
 		{slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == cursor }), "compress"},
 		{slices.ContainsFunc(p.streams, func(s *stream) bool { return !s.stores && !s.uniform() && s.first().window == nil }), "gather"},
 		{p.scatters(), "stores lane by lane"},
