@@ -64,6 +64,7 @@ func (p *plan) build() {
 	k.restart = scalar
 	if ordered {
 		refused = k.orderedCopy(results)
+		retry = refused
 	} else if slices.ContainsFunc(p.limits, func(l limit) bool { return l.optional }) {
 		retry = k.stepOnce(guard, entering)
 	}
