@@ -205,3 +205,38 @@ func bounds(x []float32, lo, hi float32) (float32, float32) {
 	}
 	return lo, hi
 }
+
+//lanes:kernel Words
+func words(text []byte) (n int) {
+	inWord := false
+	for _, c := range text {
+		space := c == ' ' || c == '\n'
+		if !space && !inWord {
+			n++
+		}
+		inWord = !space
+	}
+	return n
+}
+
+//lanes:kernel Drawdowns
+func drawdowns(dst, prices []float32, peak float32) {
+	for i, p := range prices {
+		if p > peak {
+			peak = p
+		}
+		dst[i] = peak - p
+	}
+}
+
+//lanes:kernel Span
+func span(x []int16, lo, hi int16) (int16, int16) {
+	for _, v := range x {
+		if v < lo {
+			lo = v
+		} else if v > hi {
+			hi = v
+		}
+	}
+	return lo, hi
+}

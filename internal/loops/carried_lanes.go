@@ -704,3 +704,52 @@ func lanesBoundsGo(x []float32, lo float32, hi float32) (float32, float32) {
 	}
 	return lo2, hi2
 }
+
+// lanesWordsGo is Words in plain Go.
+func lanesWordsGo(text []byte) int {
+	n := 0
+	inWord := false
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		var space bool
+		if c == 32 {
+			space = true
+		} else {
+			space = c == 10
+		}
+		if !space {
+			if !inWord {
+				n++
+			}
+		}
+		inWord = !space
+	}
+	return n
+}
+
+// lanesDrawdownsGo is Drawdowns in plain Go.
+func lanesDrawdownsGo(dst []float32, prices []float32, peak2 float32) {
+	peak3 := peak2
+	for i := 0; i < len(prices); i++ {
+		p := prices[i]
+		if peak3 < p {
+			peak3 = p
+		}
+		dst[i] = peak3 - p
+	}
+}
+
+// lanesSpanGo is Span in plain Go.
+func lanesSpanGo(x []int16, lo int16, hi int16) (int16, int16) {
+	lo2 := lo
+	hi2 := hi
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v < lo2 {
+			lo2 = v
+		} else if hi2 < v {
+			hi2 = v
+		}
+	}
+	return lo2, hi2
+}

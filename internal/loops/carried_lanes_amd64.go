@@ -619,6 +619,96 @@ func lanesBoundsPanic(fault, got, limit int64) {
 	}
 }
 
+// Words does what words does, with the best instructions that the machine has.
+func Words(text []byte) (n int) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	case backend.AVX2:
+		r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	default:
+		r := lanesWordsGo(text)
+		return r
+	}
+}
+
+// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+//
+//go:noinline
+func lanesWordsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Drawdowns does what drawdowns does, with the best instructions that the machine has.
+func Drawdowns(dst []float32, prices []float32, peak2 float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesDrawdownsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+		if fault != 0 {
+			lanesDrawdownsPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesDrawdownsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+		if fault != 0 {
+			lanesDrawdownsPanic(fault, got, limit)
+		}
+	default:
+		lanesDrawdownsGo(dst, prices, peak2)
+	}
+}
+
+// lanesDrawdownsPanic raises the panic that the assembly of Drawdowns has ended in.
+//
+//go:noinline
+func lanesDrawdownsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Span does what span does, with the best instructions that the machine has.
+func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, r2, fault, got, limit := lanesSpanAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+		if fault != 0 {
+			lanesSpanPanic(fault, got, limit)
+		}
+		return r, r2
+	case backend.AVX2:
+		r, r2, fault, got, limit := lanesSpanAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+		if fault != 0 {
+			lanesSpanPanic(fault, got, limit)
+		}
+		return r, r2
+	default:
+		r, r2 := lanesSpanGo(x, lo, hi)
+		return r, r2
+	}
+}
+
+// lanesSpanPanic raises the panic that the assembly of Span has ended in.
+//
+//go:noinline
+func lanesSpanPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -738,3 +828,21 @@ func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg f
 
 //go:noescape
 func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesDrawdownsAVX2(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesDrawdownsAVX512(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)

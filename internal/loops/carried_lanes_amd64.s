@@ -6476,12 +6476,12 @@ loop2:
 	VMOVUPS     (R8)(DI*4), Y4
 	// carried.go:123: total += v
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y0, Y5
 	// carried.go:124: x[i] = total
@@ -6491,12 +6491,12 @@ loop2:
 	VMOVUPS     32(R8)(DI*4), Y4
 	// carried.go:123: total += v
 	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VINSERTI128 $1, X4, Y4, Y6
 	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y6
 	VPADDD      Y6, Y5, Y6
 	// carried.go:124: x[i] = total
@@ -6506,12 +6506,12 @@ loop2:
 	VMOVUPS     64(R8)(DI*4), Y4
 	// carried.go:123: total += v
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y6, Y5
 	// carried.go:124: x[i] = total
@@ -6521,12 +6521,12 @@ loop2:
 	VMOVUPS     96(R8)(DI*4), Y4
 	// carried.go:123: total += v
 	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VINSERTI128 $1, X4, Y4, Y6
 	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y0
 	VPADDD      Y0, Y5, Y0
 	// carried.go:124: x[i] = total
@@ -6558,12 +6558,12 @@ loop4:
 	VMOVUPS     (R8)(DI*4), Y4
 	// carried.go:123: total += v
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	// carried.go:124: x[i] = total
 	VPADDD      Y4, Y0, Y4
@@ -6599,9 +6599,9 @@ loop7:
 	VMOVUPS     (R8)(DI*4), X2
 	// carried.go:123: total += v
 	VPSLLQ      $32, X2, X3
-	VPADDD      X3, X2, X2
+	VPADDD      X2, X3, X2
 	VSHUFPS     $0x50, X2, X1, X3
-	VPADDD      X3, X2, X2
+	VPADDD      X2, X3, X2
 	VPSHUFD     $0xff, X2, X3
 	// carried.go:124: x[i] = total
 	VPADDD      X2, X0, X2
@@ -6722,13 +6722,13 @@ loop2:
 	VMOVUPS     (R8)(DI*4), Z5
 	// carried.go:123: total += v
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z0, Z6
 	// carried.go:124: x[i] = total
@@ -6738,13 +6738,13 @@ loop2:
 	VMOVUPS     64(R8)(DI*4), Z5
 	// carried.go:123: total += v
 	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z7
 	VPADDD      Z7, Z6, Z7
 	// carried.go:124: x[i] = total
@@ -6754,13 +6754,13 @@ loop2:
 	VMOVUPS     128(R8)(DI*4), Z5
 	// carried.go:123: total += v
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z7, Z6
 	// carried.go:124: x[i] = total
@@ -6770,13 +6770,13 @@ loop2:
 	VMOVUPS     192(R8)(DI*4), Z5
 	// carried.go:123: total += v
 	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z0
 	VPADDD      Z0, Z6, Z0
 	// carried.go:124: x[i] = total
@@ -6816,13 +6816,13 @@ loop4:
 	// carried.go:123: total += v
 	VMOVDQU32.Z Z5, K3, Z5
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPADDD      Z5, Z0, Z6
 	VPERMD      Z5, Z4, Z5
 	VPADDD      Z5, Z0, Z0
@@ -10096,48 +10096,48 @@ loop2:
 	// carried.go:181: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y0, Y5
 	VPADDD      Y4, Y0, Y4
 	VMOVUPS     Y4, 8(SI)(R10*4)
 	VMOVUPS     40(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VINSERTI128 $1, X4, Y4, Y6
 	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y6
 	VPADDD      Y6, Y5, Y6
 	VPADDD      Y4, Y5, Y4
 	VMOVUPS     Y4, 40(SI)(R10*4)
 	VMOVUPS     72(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y6, Y5
 	VPADDD      Y4, Y6, Y4
 	VMOVUPS     Y4, 72(SI)(R10*4)
 	VMOVUPS     104(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VINSERTI128 $1, X4, Y4, Y6
 	VPSHUFB     Y3, Y6, Y6
-	VPADDD      Y6, Y4, Y4
+	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y0
 	VPADDD      Y0, Y5, Y0
 	VPADDD      Y4, Y5, Y4
@@ -10166,12 +10166,12 @@ loop4:
 	// carried.go:181: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VINSERTI128 $1, X4, Y4, Y5
 	VPSHUFB     Y3, Y5, Y5
-	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y4, Y0, Y4
 	VPADDD      Y5, Y0, Y0
@@ -10202,9 +10202,9 @@ loop7:
 	// carried.go:181: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), X2
 	VPSLLQ      $32, X2, X3
-	VPADDD      X3, X2, X2
+	VPADDD      X2, X3, X2
 	VSHUFPS     $0x50, X2, X1, X3
-	VPADDD      X3, X2, X2
+	VPADDD      X2, X3, X2
 	VPSHUFD     $0xff, X2, X3
 	VPADDD      X2, X0, X2
 	VPADDD      X3, X0, X0
@@ -10363,52 +10363,52 @@ loop2:
 	// carried.go:181: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Z5
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z0, Z6
 	VPADDD      Z5, Z0, Z5
 	VMOVUPS     Z5, 8(SI)(R10*4)
 	VMOVUPS     72(SI)(R10*4), Z5
 	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z7
 	VPADDD      Z7, Z6, Z7
 	VPADDD      Z5, Z6, Z5
 	VMOVUPS     Z5, 72(SI)(R10*4)
 	VMOVUPS     136(SI)(R10*4), Z5
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z7, Z6
 	VPADDD      Z5, Z7, Z5
 	VMOVUPS     Z5, 136(SI)(R10*4)
 	VMOVUPS     200(SI)(R10*4), Z5
 	VPSLLQ      $32, Z5, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z2, K1, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD.Z    Z5, Z3, K2, Z7
-	VPADDD      Z7, Z5, Z5
+	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z0
 	VPADDD      Z0, Z6, Z0
 	VPADDD      Z5, Z6, Z5
@@ -10446,13 +10446,13 @@ loop4:
 	VMOVDQU32.Z 8(SI)(R10*4), K3, Z5
 	VMOVDQU32.Z Z5, K3, Z5
 	VPSLLQ      $32, Z5, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z2, K1, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
-	VPADDD      Z6, Z5, Z5
+	VPADDD      Z5, Z6, Z5
 	VPADDD      Z5, Z0, Z6
 	VPERMD      Z5, Z4, Z5
 	VPADDD      Z5, Z0, Z0
@@ -11429,13 +11429,13 @@ loop5:
 
 block6:
 	// carried.go:198: for _, v := range x {
-	VMINPS      Y1, Y6, Y8
+	VMINPS      Y6, Y1, Y8
 	VEXTRACTF128 $1, Y8, X9
-	VMINPS      X9, X8, X8
+	VMINPS      X8, X9, X8
 	VPERMILPS   $14, X8, X9
-	VMINPS      X9, X8, X8
+	VMINPS      X8, X9, X8
 	VPERMILPS   $1, X8, X9
-	VMINPS      X9, X8, X8
+	VMINPS      X8, X9, X8
 	VCMPSS      $0, data42<>(SB), X8, X9
 	VMOVMSKPS   X9, DI
 	TESTL       $1, DI
@@ -11537,9 +11537,9 @@ loop9:
 	JLS         loop9
 	// carried.go:198: for _, v := range x {
 	VPERMILPS   $14, X0, X8
-	VMINPS      X8, X0, X8
+	VMINPS      X0, X8, X8
 	VPERMILPS   $1, X8, X4
-	VMINPS      X4, X8, X8
+	VMINPS      X8, X4, X8
 	VCMPSS      $0, data42<>(SB), X8, X4
 	VMOVMSKPS   X4, SI
 	TESTL       $1, SI
@@ -11853,17 +11853,17 @@ loop5:
 
 block6:
 	// carried.go:198: for _, v := range x {
-	VMINPS      Z8, Z12, Z14
-	VMINPS      Z1, Z5, Z15
-	VMINPS      Z15, Z14, Z14
+	VMINPS      Z12, Z8, Z14
+	VMINPS      Z5, Z1, Z15
+	VMINPS      Z14, Z15, Z14
 	VEXTRACTF64X4 $1, Z14, Y15
-	VMINPS      Y15, Y14, Y14
+	VMINPS      Y14, Y15, Y14
 	VEXTRACTF32X4 $1, Y14, X15
-	VMINPS      X15, X14, X14
+	VMINPS      X14, X15, X14
 	VPERMILPS   $14, X14, X15
-	VMINPS      X15, X14, X14
+	VMINPS      X14, X15, X14
 	VPERMILPS   $1, X14, X15
-	VMINPS      X15, X14, X14
+	VMINPS      X14, X15, X14
 	VCMPSS      $0, data42<>(SB), X14, K1
 	KORTESTB    K1, K1
 	JNE         rare14
@@ -12084,6 +12084,1974 @@ rare17:
 	VMOVAPS     X2, X0
 	JMP         block9
 
+// func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
+	NO_LOCAL_POINTERS
+	// carried.go:212: for _, c := range text {
+	MOVQ        text_len+8(FP), BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:212: for _, c := range text {
+	XORL        R10, R10
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block10
+	// carried.go:212: for _, c := range text {
+	CMPQ        BX, $32
+	JCS         block6
+	// carried.go:212: for _, c := range text {
+	XORL        R9, R9
+	XORL        R8, R8
+	VXORPS      X0, X0, X0
+	CMPQ        BX, $0x80
+	JCS         block3
+	// carried.go:212: for _, c := range text {
+	LEAQ        -128(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTSS data45<>(SB), Y2
+
+loop1:
+	// carried.go:212: for _, c := range text {
+	MOVQ        DI, R11
+	ORQ         $0x3fff, R11
+	CMPQ        SI, R11
+	CMOVQCS     SI, R11
+	PCALIGN     $64
+
+loop2:
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Y4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    Y4, Y2, Y5
+	VPCMPEQB    Y4, Y3, Y4
+	VPOR        Y4, Y5, Y4
+	VPXOR       Y1, Y4, Y5
+	VPERM2I128  $33, Y5, Y0, Y6
+	VPALIGNR    $15, Y6, Y5, Y6
+	VPOR        Y4, Y6, Y4
+	VPXOR       Y1, Y4, Y4
+	VPMOVMSKB   Y4, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     32(R10)(DI*1), Y4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    Y4, Y2, Y6
+	VPCMPEQB    Y4, Y3, Y4
+	VPOR        Y4, Y6, Y4
+	VPXOR       Y1, Y4, Y6
+	VPERM2I128  $33, Y6, Y5, Y5
+	VPALIGNR    $15, Y5, Y6, Y5
+	VPOR        Y4, Y5, Y4
+	VPXOR       Y1, Y4, Y4
+	VPMOVMSKB   Y4, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     64(R10)(DI*1), Y4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    Y4, Y2, Y5
+	VPCMPEQB    Y4, Y3, Y4
+	VPOR        Y4, Y5, Y4
+	VPXOR       Y1, Y4, Y5
+	VPERM2I128  $33, Y5, Y6, Y6
+	VPALIGNR    $15, Y6, Y5, Y6
+	VPOR        Y4, Y6, Y4
+	VPXOR       Y1, Y4, Y4
+	VPMOVMSKB   Y4, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     96(R10)(DI*1), Y4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    Y4, Y2, Y6
+	VPCMPEQB    Y4, Y3, Y4
+	VPOR        Y4, Y6, Y4
+	VPXOR       Y1, Y4, Y0
+	VPERM2I128  $33, Y0, Y5, Y5
+	VPALIGNR    $15, Y5, Y0, Y5
+	VPOR        Y4, Y5, Y4
+	VPXOR       Y1, Y4, Y4
+	VPMOVMSKB   Y4, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $128, DI
+	CMPQ        DI, R11
+	JLS         loop2
+	// carried.go:212: for _, c := range text {
+	CMPQ        DI, SI
+	JLS         rare14
+
+block3:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $32
+	JCS         block5
+	// carried.go:212: for _, c := range text {
+	LEAQ        -32(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTSS data45<>(SB), Y2
+
+loop4:
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Y4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    Y4, Y2, Y5
+	VPCMPEQB    Y4, Y3, Y4
+	VPOR        Y4, Y5, Y4
+	VPXOR       Y1, Y4, Y5
+	VPERM2I128  $33, Y5, Y0, Y6
+	VPALIGNR    $15, Y6, Y5, Y6
+	VPOR        Y4, Y6, Y4
+	VPXOR       Y1, Y4, Y4
+	VPMOVMSKB   Y4, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R8
+	// carried.go:212: for _, c := range text {
+	ADDQ        $32, DI
+	VMOVAPS     Y5, Y0
+	CMPQ        DI, SI
+	JLS         loop4
+	VMOVAPS     Y5, Y0
+
+block5:
+	// carried.go:212: for _, c := range text {
+	VPMOVMSKB   Y0, SI
+	XORL        R10, R10
+	TESTQ       data3<>(SB), SI
+	SETNE       R10
+	LEAQ        (R8)(R9*1), SI
+
+block6:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block8
+	// carried.go:212: for _, c := range text {
+	LEAQ        -8(BX), R8
+	// carried.go:213: space := c == ' ' || c == '\n'
+	XORL        R9, R9
+	TESTB       R10, R10
+	SETNE       R9
+	NEGL        R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, X0
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    X3, X3, X3
+	VBROADCASTSS data44<>(SB), X2
+	VBROADCASTSS data45<>(SB), X1
+	XORL        R9, R9
+
+loop7:
+	// carried.go:212: for _, c := range text {
+	VMOVSD      (R10)(DI*1), X4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    X4, X1, X5
+	VPCMPEQB    X4, X2, X4
+	VPOR        X4, X5, X4
+	VPSRLQ      $56, X0, X5
+	VPXOR       X3, X4, X0
+	VPSLLDQ     $1, X0, X6
+	VPOR        X6, X5, X5
+	VPOR        X4, X5, X5
+	VPMOVMSKB   X5, R11
+	MOVBLZX     R11, R11
+	XORL        $0xff, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop7
+	// carried.go:212: for _, c := range text {
+	VPMOVMSKB   X4, R8
+	MOVBLZX     R8, R8
+	XORL        $0xff, R8
+	XORL        R11, R11
+	TESTQ       $0x80, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block8:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JCS         block10
+	// carried.go:212: for _, c := range text {
+	LEAQ        -4(BX), R8
+	// carried.go:213: space := c == ' ' || c == '\n'
+	XORL        R9, R9
+	TESTB       R10, R10
+	SETNE       R9
+	NEGL        R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, X0
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    X3, X3, X3
+	VBROADCASTSS data44<>(SB), X2
+	VBROADCASTSS data45<>(SB), X1
+	XORL        R9, R9
+
+loop9:
+	// carried.go:212: for _, c := range text {
+	VMOVSS      (R10)(DI*1), X4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPEQB    X4, X1, X5
+	VPCMPEQB    X4, X2, X4
+	VPOR        X4, X5, X4
+	VPSRLD      $24, X0, X5
+	VPXOR       X3, X4, X0
+	VPSLLDQ     $1, X0, X6
+	VPOR        X6, X5, X5
+	VPXOR       X3, X5, X5
+	VPANDN      X5, X4, X4
+	VPMOVMSKB   X4, R11
+	ANDL        $15, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $4, DI
+	CMPQ        DI, R8
+	JLS         loop9
+	// carried.go:212: for _, c := range text {
+	VPMOVMSKB   X0, R8
+	ANDL        $15, R8
+	XORL        R11, R11
+	TESTQ       $8, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block10:
+	// carried.go:212: for _, c := range text {
+	CMPQ        DI, BX
+	JEQ         done13
+	XORL        R9, R9
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+
+loop11:
+	// carried.go:212: for _, c := range text {
+	CMPQ        SP, 16(R11)
+	JLS         yield15
+
+block12:
+	CMPQ        DI, BX
+	JCC         done16
+	// carried.go:212: for _, c := range text {
+	MOVBLZX     (R8)(DI*1), R12
+	// carried.go:213: space := c == ' ' || c == '\n'
+	XORL        R13, R13
+	CMPB        R12, $10
+	SETEQ       R13
+	XORL        R14, R14
+	CMPB        R12, $32
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R12, R12
+	TESTB       R10, R10
+	SETEQ       R12
+	XORL        R10, R10
+	TESTB       R13, R13
+	SETEQ       R10
+	TESTB       R13, R13
+	CMOVLNE     R9, R12
+	MOVBLZX     R12, R12
+	ADDQ        R12, SI
+	// carried.go:212: for _, c := range text {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
+	MOVQ        SI, r0+16(FP)
+	XORL        R9, R9
+	MOVQ        R9, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// carried.go:212: for _, c := range text {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        DI, 48(SP)
+	MOVQ        R9, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 64(SP)
+	MOVQ        SI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R11
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTSS data45<>(SB), Y2
+	MOVQ        48(SP), DI
+	MOVQ        56(SP), R9
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), R8
+	MOVQ        72(SP), SI
+	JMP         loop1
+
+yield15:
+	MOVQ        R10, 40(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        DI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R9, R9
+	MOVQ        40(SP), R10
+	MOVQ        32(SP), SI
+	MOVQ        48(SP), DI
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	JMP         block12
+
+done16:
+	MOVQ        R9, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
+	NO_LOCAL_POINTERS
+	// carried.go:212: for _, c := range text {
+	MOVQ        text_len+8(FP), BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:212: for _, c := range text {
+	XORL        R10, R10
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block10
+	// carried.go:212: for _, c := range text {
+	CMPQ        BX, $64
+	JCS         block6
+	// carried.go:212: for _, c := range text {
+	XORL        R9, R9
+	XORL        R8, R8
+	KMOVQ       data6<>(SB), K1
+	CMPQ        BX, $0x100
+	JCS         block3
+	// carried.go:212: for _, c := range text {
+	LEAQ        -256(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTSS data45<>(SB), Z2
+
+loop1:
+	// carried.go:212: for _, c := range text {
+	MOVQ        DI, R11
+	ORQ         $0x3fff, R11
+	CMPQ        SI, R11
+	CMOVQCS     SI, R11
+	PCALIGN     $64
+
+loop2:
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Z4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, Z2, Z4, K2
+	VPCMPUB     $0, Z3, Z4, K3
+	KORQ        K3, K2, K2
+	VMOVDQU8.Z  Z0, K1, Z4
+	VPBLENDMB   Z1, Z0, K2, Z5
+	VALIGND     $12, Z4, Z5, Z4
+	VPALIGNR    $15, Z4, Z5, Z4
+	VPCMPB      $1, Z1, Z4, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     64(R10)(DI*1), Z4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, Z2, Z4, K2
+	VPCMPUB     $0, Z3, Z4, K3
+	KORQ        K3, K2, K2
+	VPBLENDMB   Z1, Z0, K2, Z4
+	VALIGND     $12, Z5, Z4, Z5
+	VPALIGNR    $15, Z5, Z4, Z5
+	VPCMPB      $1, Z1, Z5, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     128(R10)(DI*1), Z5
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, Z2, Z5, K2
+	VPCMPUB     $0, Z3, Z5, K3
+	KORQ        K3, K2, K2
+	VPBLENDMB   Z1, Z0, K2, Z5
+	VALIGND     $12, Z4, Z5, Z4
+	VPALIGNR    $15, Z4, Z5, Z4
+	VPCMPB      $1, Z1, Z4, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     192(R10)(DI*1), Z4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, Z2, Z4, K2
+	VPCMPUB     $0, Z3, Z4, K3
+	KORQ        K3, K2, K2
+	KNOTQ       K2, K1
+	VPBLENDMB   Z1, Z0, K2, Z4
+	VALIGND     $12, Z5, Z4, Z5
+	VPALIGNR    $15, Z5, Z4, Z4
+	VPCMPB      $1, Z1, Z4, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $256, DI
+	CMPQ        DI, R11
+	JLS         loop2
+	// carried.go:212: for _, c := range text {
+	CMPQ        DI, SI
+	JLS         rare14
+
+block3:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $64
+	JCS         block5
+	// carried.go:212: for _, c := range text {
+	LEAQ        -64(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTSS data45<>(SB), Z2
+
+loop4:
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Z4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, Z2, Z4, K2
+	VPCMPUB     $0, Z3, Z4, K3
+	KORQ        K3, K2, K2
+	VMOVDQU8.Z  Z0, K1, Z4
+	KNOTQ       K2, K1
+	VPBLENDMB   Z1, Z0, K2, Z5
+	VALIGND     $12, Z4, Z5, Z4
+	VPALIGNR    $15, Z4, Z5, Z4
+	VPCMPB      $1, Z1, Z4, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R8
+	// carried.go:212: for _, c := range text {
+	ADDQ        $64, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// carried.go:212: for _, c := range text {
+	KMOVQ       K1, SI
+	XORL        R10, R10
+	TESTQ       data7<>(SB), SI
+	SETNE       R10
+	LEAQ        (R8)(R9*1), SI
+
+block6:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $16
+	JCS         block8
+	// carried.go:212: for _, c := range text {
+	LEAQ        -16(BX), R8
+	// carried.go:213: space := c == ' ' || c == '\n'
+	NEGQ        R10
+	KMOVQ       R10, K1
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data44<>(SB), X3
+	VBROADCASTSS data45<>(SB), X2
+	XORL        R9, R9
+
+loop7:
+	// carried.go:212: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), X4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, X2, X4, K2
+	VPCMPUB     $0, X3, X4, K3
+	KORW        K3, K2, K2
+	VMOVDQU8.Z  X0, K1, X4
+	KNOTW       K2, K1
+	VPBLENDMB   X1, X0, K2, X5
+	VPALIGNR    $15, X4, X5, X4
+	VPCMPB      $1, X1, X4, K3
+	KORW        K2, K3, K3
+	KMOVW       K3, R11
+	XORL        $0xffff, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $16, DI
+	CMPQ        DI, R8
+	JLS         loop7
+	// carried.go:212: for _, c := range text {
+	KMOVW       K2, R8
+	XORL        $0xffff, R8
+	XORL        R11, R11
+	TESTQ       $0x8000, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block8:
+	// carried.go:212: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JCS         block10
+	// carried.go:212: for _, c := range text {
+	LEAQ        -4(BX), R8
+	// carried.go:213: space := c == ' ' || c == '\n'
+	NEGQ        R10
+	KMOVQ       R10, K1
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X2, X2, X2
+	VMOVUPS     data46<>(SB), X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data44<>(SB), X4
+	VBROADCASTSS data45<>(SB), X3
+	XORL        R9, R9
+
+loop9:
+	// carried.go:212: for _, c := range text {
+	VMOVSS      (R10)(DI*1), X5
+	// carried.go:213: space := c == ' ' || c == '\n'
+	VPCMPUB     $0, X3, X5, K2
+	VPCMPUB     $0, X4, X5, K3
+	KORB        K3, K2, K2
+	VMOVDQU8.Z  X0, K1, X5
+	KNOTB       K2, K1
+	VPBLENDMB   X2, X0, K2, X6
+	VPERMT2B    X6, X1, X5
+	VPCMPB      $1, X2, X5, K3
+	KORB        K2, K3, K3
+	KMOVB       K3, R11
+	ANDL        $15, R11
+	XORL        $15, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// carried.go:212: for _, c := range text {
+	ADDQ        $4, DI
+	CMPQ        DI, R8
+	JLS         loop9
+	// carried.go:212: for _, c := range text {
+	KMOVB       K2, R8
+	ANDL        $15, R8
+	XORL        $15, R8
+	XORL        R11, R11
+	TESTQ       $8, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block10:
+	// carried.go:212: for _, c := range text {
+	CMPQ        DI, BX
+	JEQ         done13
+	XORL        R9, R9
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+
+loop11:
+	// carried.go:212: for _, c := range text {
+	CMPQ        SP, 16(R11)
+	JLS         yield15
+
+block12:
+	CMPQ        DI, BX
+	JCC         done16
+	// carried.go:212: for _, c := range text {
+	MOVBLZX     (R8)(DI*1), R12
+	// carried.go:213: space := c == ' ' || c == '\n'
+	XORL        R13, R13
+	CMPB        R12, $10
+	SETEQ       R13
+	XORL        R14, R14
+	CMPB        R12, $32
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R12, R12
+	TESTB       R10, R10
+	SETEQ       R12
+	XORL        R10, R10
+	TESTB       R13, R13
+	SETEQ       R10
+	TESTB       R13, R13
+	CMOVLNE     R9, R12
+	MOVBLZX     R12, R12
+	ADDQ        R12, SI
+	// carried.go:212: for _, c := range text {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
+	MOVQ        SI, r0+16(FP)
+	XORL        R9, R9
+	MOVQ        R9, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// carried.go:212: for _, c := range text {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        DI, 16(SP)
+	MOVQ        R9, 24(SP)
+	KMOVQ       K1, 40(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        SI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R11
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTSS data45<>(SB), Z2
+	MOVQ        16(SP), DI
+	MOVQ        24(SP), R9
+	KMOVQ       40(SP), K1
+	MOVQ        32(SP), R8
+	MOVQ        48(SP), SI
+	JMP         loop1
+
+yield15:
+	MOVQ        R10, 8(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R9, R9
+	MOVQ        8(SP), R10
+	MOVQ        0(SP), SI
+	MOVQ        16(SP), DI
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	JMP         block12
+
+done16:
+	MOVQ        R9, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesDrawdownsAVX2(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT, $72-64
+	NO_LOCAL_POINTERS
+	// carried.go:224: for i, p := range prices {
+	MOVQ        prices_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done12
+	// carried.go:224: for i, p := range prices {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R9, R9
+	VMOVSS      peak_arg+32(FP), X0
+	TESTQ       SI, SI
+	JLS         block9
+	// carried.go:224: for i, p := range prices {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        prices_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $31
+	JCS         block9
+	// carried.go:224: for i, p := range prices {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $4
+	JCS         block8
+	// carried.go:224: for i, p := range prices {
+	CMPQ        DI, $8
+	JCS         block6
+	VBROADCASTSS X0, Y0
+	// carried.go:224: for i, p := range prices {
+	CMPQ        DI, $32
+	JCS         block3
+	// carried.go:224: for i, p := range prices {
+	LEAQ        -32(DI), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	VBROADCASTSS data23<>(SB), Y2
+	VBROADCASTSS data47<>(SB), Y1
+
+loop1:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
+	PCALIGN     $64
+
+loop2:
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     (R10)(R9*4), Y3
+	// carried.go:225: if p > peak {
+	VMAXPS      Y1, Y3, Y4
+	VPERMILPS   $0x80, Y4, Y5
+	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VPERMILPS   $0xff, X4, X5
+	VINSERTF128 $1, X5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VMAXPS      Y0, Y4, Y5
+	VPERMPS     Y4, Y2, Y4
+	VMAXPS      Y0, Y4, Y0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Y3, Y5, Y3
+	VMOVUPS     Y3, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     32(R10)(R9*4), Y3
+	// carried.go:225: if p > peak {
+	VMAXPS      Y1, Y3, Y4
+	VPERMILPS   $0x80, Y4, Y5
+	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VPERMILPS   $0xff, X4, X5
+	VINSERTF128 $1, X5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VMAXPS      Y0, Y4, Y5
+	VPERMPS     Y4, Y2, Y4
+	VMAXPS      Y0, Y4, Y0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Y3, Y5, Y3
+	VMOVUPS     Y3, 32(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     64(R10)(R9*4), Y3
+	// carried.go:225: if p > peak {
+	VMAXPS      Y1, Y3, Y4
+	VPERMILPS   $0x80, Y4, Y5
+	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VPERMILPS   $0xff, X4, X5
+	VINSERTF128 $1, X5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VMAXPS      Y0, Y4, Y5
+	VPERMPS     Y4, Y2, Y4
+	VMAXPS      Y0, Y4, Y0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Y3, Y5, Y3
+	VMOVUPS     Y3, 64(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     96(R10)(R9*4), Y3
+	// carried.go:225: if p > peak {
+	VMAXPS      Y1, Y3, Y4
+	VPERMILPS   $0x80, Y4, Y5
+	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VPERMILPS   $0xff, X4, X5
+	VINSERTF128 $1, X5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VMAXPS      Y0, Y4, Y5
+	VPERMPS     Y4, Y2, Y4
+	VMAXPS      Y0, Y4, Y0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Y3, Y5, Y3
+	VMOVUPS     Y3, 96(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $32, R9
+	CMPQ        R9, R12
+	JLS         loop2
+	// carried.go:224: for i, p := range prices {
+	CMPQ        R9, R8
+	JLS         rare13
+
+block3:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
+	JCS         block5
+	// carried.go:224: for i, p := range prices {
+	LEAQ        -8(DI), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	VBROADCASTSS data23<>(SB), Y2
+	VBROADCASTSS data47<>(SB), Y1
+
+loop4:
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     (R10)(R9*4), Y3
+	// carried.go:225: if p > peak {
+	VMAXPS      Y1, Y3, Y4
+	VPERMILPS   $0x80, Y4, Y5
+	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VPERMILPS   $0xff, X4, X5
+	VINSERTF128 $1, X5, Y1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VMAXPS      Y0, Y4, Y5
+	VPERMPS     Y4, Y2, Y4
+	VMAXPS      Y0, Y4, Y0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Y3, Y5, Y3
+	VMOVUPS     Y3, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $8, R9
+	CMPQ        R9, R8
+	JLS         loop4
+
+block5:
+	// carried.go:224: for i, p := range prices {
+	VEXTRACTF128 $1, Y0, X0
+	VPERMILPS   $3, X0, X0
+
+block6:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
+	JCS         block8
+	VBROADCASTSS X0, X0
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $-4, DI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	VBROADCASTSS data47<>(SB), X1
+
+loop7:
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     (R10)(R9*4), X2
+	// carried.go:225: if p > peak {
+	VMAXPS      X1, X2, X3
+	VPERMILPS   $0x80, X3, X4
+	VBLENDPS    $10, X4, X1, X4
+	VMAXPS      X4, X3, X3
+	VSHUFPS     $0x54, X3, X1, X4
+	VMAXPS      X4, X3, X3
+	VMAXPS      X0, X3, X4
+	VPERMILPS   $0xff, X3, X3
+	VMAXPS      X0, X3, X0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      X2, X4, X2
+	VMOVUPS     X2, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $4, R9
+	CMPQ        R9, DI
+	JLS         loop7
+	// carried.go:224: for i, p := range prices {
+	VPERMILPS   $3, X0, X0
+
+block8:
+	// carried.go:224: for i, p := range prices {
+	CMPQ        R9, BX
+	JEQ         done12
+
+block9:
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+
+loop10:
+	// carried.go:224: for i, p := range prices {
+	CMPQ        SP, 16(R12)
+	JLS         yield14
+
+block11:
+	CMPQ        R9, BX
+	JCC         done16
+	// carried.go:224: for i, p := range prices {
+	VMOVSS      (R10)(R9*4), X1
+	// carried.go:225: if p > peak {
+	VMAXSS      X0, X1, X0
+	// carried.go:228: dst[i] = peak - p
+	VSUBSS      X1, X0, X1
+	CMPQ        R9, SI
+	JCC         done15
+	// carried.go:228: dst[i] = peak - p
+	VMOVSS      X1, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop10
+
+done12:
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop1
+	MOVQ        R9, 48(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 64(SP)
+	MOVQ        DI, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        prices_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VBROADCASTSS data23<>(SB), Y2
+	VBROADCASTSS data47<>(SB), Y1
+	MOVQ        48(SP), R9
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), R8
+	MOVQ        56(SP), DI
+	JMP         loop1
+
+yield14:
+	VMOVUPS     X0, 32(SP)
+	MOVQ        R9, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     32(SP), X0
+	MOVQ        48(SP), R9
+	MOVQ        prices_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	JMP         block11
+
+done15:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        BX, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// func lanesDrawdownsAVX512(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT, $104-64
+	NO_LOCAL_POINTERS
+	// carried.go:224: for i, p := range prices {
+	MOVQ        prices_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// carried.go:224: for i, p := range prices {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R9, R9
+	VMOVSS      peak_arg+32(FP), X0
+	TESTQ       SI, SI
+	JLS         block7
+	// carried.go:224: for i, p := range prices {
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        prices_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	CMPQ        DI, $63
+	JCS         block7
+	// carried.go:224: for i, p := range prices {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	VBROADCASTSS X0, Z0
+	// carried.go:224: for i, p := range prices {
+	CMPQ        DI, $64
+	JCS         block3
+	// carried.go:224: for i, p := range prices {
+	LEAQ        -64(DI), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	VBROADCASTSS data25<>(SB), Z5
+	VBROADCASTSS data47<>(SB), Z1
+	VMOVUPS     data48<>(SB), Z4
+	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data50<>(SB), Z2
+
+loop1:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
+	PCALIGN     $64
+
+loop2:
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     (R10)(R9*4), Z6
+	// carried.go:225: if p > peak {
+	VMAXPS      Z1, Z6, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z2, Z8
+	VMAXPS      Z8, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMAXPS      Z0, Z7, Z8
+	VPERMPS     Z7, Z5, Z7
+	VMAXPS      Z0, Z7, Z0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Z6, Z8, Z6
+	VMOVUPS     Z6, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     64(R10)(R9*4), Z6
+	// carried.go:225: if p > peak {
+	VMAXPS      Z1, Z6, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z2, Z8
+	VMAXPS      Z8, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMAXPS      Z0, Z7, Z8
+	VPERMPS     Z7, Z5, Z7
+	VMAXPS      Z0, Z7, Z0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Z6, Z8, Z6
+	VMOVUPS     Z6, 64(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     128(R10)(R9*4), Z6
+	// carried.go:225: if p > peak {
+	VMAXPS      Z1, Z6, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z2, Z8
+	VMAXPS      Z8, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMAXPS      Z0, Z7, Z8
+	VPERMPS     Z7, Z5, Z7
+	VMAXPS      Z0, Z7, Z0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Z6, Z8, Z6
+	VMOVUPS     Z6, 128(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	VMOVUPS     192(R10)(R9*4), Z6
+	// carried.go:225: if p > peak {
+	VMAXPS      Z1, Z6, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z2, Z8
+	VMAXPS      Z8, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMAXPS      Z0, Z7, Z8
+	VPERMPS     Z7, Z5, Z7
+	VMAXPS      Z0, Z7, Z0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Z6, Z8, Z6
+	VMOVUPS     Z6, 192(R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $64, R9
+	CMPQ        R9, R12
+	JLS         loop2
+	// carried.go:224: for i, p := range prices {
+	CMPQ        R9, R8
+	JLS         rare11
+
+block3:
+	// carried.go:224: for i, p := range prices {
+	CMPQ        R9, DI
+	JCC         block5
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	VBROADCASTSS data25<>(SB), Z5
+	VBROADCASTSS data47<>(SB), Z1
+	VMOVUPS     data48<>(SB), Z4
+	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data50<>(SB), Z2
+	MOVQ        $-1, R12
+	MOVL        $16, R8
+
+loop4:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $16
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z6
+	// carried.go:225: if p > peak {
+	VCMPPS      $14, Z1, Z6, K1, K2
+	VBLENDMPS   Z6, Z1, K2, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z2, Z8
+	VMAXPS      Z8, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMOVAPS     Z1, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VMAXPS      Z8, Z7, Z7
+	VMAXPS      Z0, Z7, Z8
+	VPERMPS     Z7, Z5, Z7
+	VMAXPS      Z0, Z7, Z0
+	// carried.go:228: dst[i] = peak - p
+	VSUBPS      Z6, Z8, Z6
+	VMOVDQU32   Z6, K1, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        R13, R9
+	CMPQ        R9, DI
+	JCS         loop4
+
+block5:
+	// carried.go:224: for i, p := range prices {
+	VEXTRACTF32X4 $3, Z0, X0
+	VPERMILPS   $3, X0, X0
+
+block6:
+	// carried.go:224: for i, p := range prices {
+	CMPQ        R9, BX
+	JEQ         done10
+
+block7:
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+
+loop8:
+	// carried.go:224: for i, p := range prices {
+	CMPQ        SP, 16(R12)
+	JLS         yield12
+
+block9:
+	CMPQ        R9, BX
+	JCC         done14
+	// carried.go:224: for i, p := range prices {
+	VMOVSS      (R10)(R9*4), X1
+	// carried.go:225: if p > peak {
+	VMAXSS      X0, X1, X0
+	// carried.go:228: dst[i] = peak - p
+	VSUBSS      X1, X0, X1
+	CMPQ        R9, SI
+	JCC         done13
+	// carried.go:228: dst[i] = peak - p
+	VMOVSS      X1, (R11)(R9*4)
+	// carried.go:224: for i, p := range prices {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop8
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
+	VZEROUPPER
+	RET
+
+rare11:
+	// carried.go:224: for i, p := range prices {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop1
+	MOVQ        R9, 80(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R8, 96(SP)
+	MOVQ        DI, 88(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        prices_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VBROADCASTSS data25<>(SB), Z5
+	VBROADCASTSS data47<>(SB), Z1
+	VMOVUPS     data48<>(SB), Z4
+	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data50<>(SB), Z2
+	MOVQ        80(SP), R9
+	VMOVUPS     0(SP), Z0
+	MOVQ        96(SP), R8
+	MOVQ        88(SP), DI
+	JMP         loop1
+
+yield12:
+	VMOVUPS     X0, 64(SP)
+	MOVQ        R9, 80(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     64(SP), X0
+	MOVQ        80(SP), R9
+	MOVQ        prices_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        prices_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	JMP         block9
+
+done13:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done14:
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        BX, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesSpanAVX2(SB), NOSPLIT, $128-56
+	NO_LOCAL_POINTERS
+	// carried.go:234: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	MOVWLZX     hi_arg+18(FP), SI
+	MOVWLZX     lo_arg+16(FP), R8
+	TESTQ       BX, BX
+	JLE         done11
+	// carried.go:234: for _, v := range x {
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block8
+	// carried.go:234: for _, v := range x {
+	CMPQ        BX, $16
+	JCS         block6
+	MOVWLZX     lo_arg+16(FP), SI
+	VMOVD       SI, X0
+	VPBROADCASTW X0, Y0
+	// carried.go:234: for _, v := range x {
+	VBROADCASTSS data51<>(SB), Y2
+	VBROADCASTSS data51<>(SB), Y1
+	CMPQ        BX, $64
+	JCS         block3
+	// carried.go:234: for _, v := range x {
+	LEAQ        -64(BX), SI
+	VBROADCASTSS data51<>(SB), Y8
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data52<>(SB), Y7
+	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data52<>(SB), X6
+	VBROADCASTF128 data53<>(SB), Y5
+	VBROADCASTF128 data54<>(SB), Y4
+
+loop1:
+	// carried.go:234: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     (R8)(DI*2), Y9
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, Y9, Y10
+	VPBLENDW    $0xaa, Y10, Y3, Y10
+	VPMINSW     Y9, Y10, Y10
+	VPSHUFB     Y4, Y10, Y11
+	VPBLENDD    $0xaa, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     Y5, Y10, Y11
+	VPBLENDD    $0xcc, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     X6, X10, X11
+	VINSERTI128 $1, X11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPMINSW     Y10, Y0, Y11
+	VPERM2I128  $33, Y11, Y0, Y12
+	VPALIGNR    $14, Y12, Y11, Y11
+	VPCMPGTW    Y9, Y11, Y11
+	VPERM2I128  $17, Y10, Y10, Y10
+	VPSHUFB     Y7, Y10, Y10
+	VPMINSW     Y10, Y0, Y0
+	VPBLENDVB   Y11, Y8, Y9, Y9
+	VPMAXSW     Y9, Y1, Y1
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     32(R8)(DI*2), Y9
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, Y9, Y10
+	VPBLENDW    $0xaa, Y10, Y3, Y10
+	VPMINSW     Y9, Y10, Y10
+	VPSHUFB     Y4, Y10, Y11
+	VPBLENDD    $0xaa, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     Y5, Y10, Y11
+	VPBLENDD    $0xcc, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     X6, X10, X11
+	VINSERTI128 $1, X11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPMINSW     Y10, Y0, Y11
+	VPERM2I128  $33, Y11, Y0, Y12
+	VPALIGNR    $14, Y12, Y11, Y11
+	VPCMPGTW    Y9, Y11, Y11
+	VPERM2I128  $17, Y10, Y10, Y10
+	VPSHUFB     Y7, Y10, Y10
+	VPMINSW     Y10, Y0, Y0
+	VPBLENDVB   Y11, Y8, Y9, Y9
+	VPMAXSW     Y9, Y2, Y2
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     64(R8)(DI*2), Y9
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, Y9, Y10
+	VPBLENDW    $0xaa, Y10, Y3, Y10
+	VPMINSW     Y9, Y10, Y10
+	VPSHUFB     Y4, Y10, Y11
+	VPBLENDD    $0xaa, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     Y5, Y10, Y11
+	VPBLENDD    $0xcc, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     X6, X10, X11
+	VINSERTI128 $1, X11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPMINSW     Y10, Y0, Y11
+	VPERM2I128  $33, Y11, Y0, Y12
+	VPALIGNR    $14, Y12, Y11, Y11
+	VPCMPGTW    Y9, Y11, Y11
+	VPERM2I128  $17, Y10, Y10, Y10
+	VPSHUFB     Y7, Y10, Y10
+	VPMINSW     Y10, Y0, Y0
+	VPBLENDVB   Y11, Y8, Y9, Y9
+	VPMAXSW     Y9, Y1, Y1
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     96(R8)(DI*2), Y9
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, Y9, Y10
+	VPBLENDW    $0xaa, Y10, Y3, Y10
+	VPMINSW     Y9, Y10, Y10
+	VPSHUFB     Y4, Y10, Y11
+	VPBLENDD    $0xaa, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     Y5, Y10, Y11
+	VPBLENDD    $0xcc, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     X6, X10, X11
+	VINSERTI128 $1, X11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPMINSW     Y10, Y0, Y11
+	VPERM2I128  $33, Y11, Y0, Y12
+	VPALIGNR    $14, Y12, Y11, Y11
+	VPCMPGTW    Y9, Y11, Y11
+	VPERM2I128  $17, Y10, Y10, Y10
+	VPSHUFB     Y7, Y10, Y10
+	VPMINSW     Y10, Y0, Y0
+	VPBLENDVB   Y11, Y8, Y9, Y9
+	VPMAXSW     Y9, Y2, Y2
+	// carried.go:234: for _, v := range x {
+	ADDQ        $64, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:234: for _, v := range x {
+	CMPQ        DI, SI
+	JLS         rare12
+
+block3:
+	// carried.go:234: for _, v := range x {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $16
+	JCS         block5
+	// carried.go:234: for _, v := range x {
+	LEAQ        -16(BX), SI
+	VBROADCASTSS data51<>(SB), Y8
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data52<>(SB), Y7
+	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data52<>(SB), X6
+	VBROADCASTF128 data53<>(SB), Y5
+	VBROADCASTF128 data54<>(SB), Y4
+
+loop4:
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     (R8)(DI*2), Y9
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, Y9, Y10
+	VPBLENDW    $0xaa, Y10, Y3, Y10
+	VPMINSW     Y9, Y10, Y10
+	VPSHUFB     Y4, Y10, Y11
+	VPBLENDD    $0xaa, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     Y5, Y10, Y11
+	VPBLENDD    $0xcc, Y11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPSHUFB     X6, X10, X11
+	VINSERTI128 $1, X11, Y3, Y11
+	VPMINSW     Y10, Y11, Y10
+	VPMINSW     Y10, Y0, Y11
+	VPERM2I128  $33, Y11, Y0, Y12
+	VPALIGNR    $14, Y12, Y11, Y11
+	VPCMPGTW    Y9, Y11, Y11
+	VPERM2I128  $17, Y10, Y10, Y10
+	VPSHUFB     Y7, Y10, Y10
+	VPMINSW     Y10, Y0, Y0
+	VPBLENDVB   Y11, Y8, Y9, Y9
+	VPMAXSW     Y9, Y1, Y1
+	// carried.go:234: for _, v := range x {
+	ADDQ        $16, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// carried.go:234: for _, v := range x {
+	VPMAXSW     Y2, Y1, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPMAXSW     X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPSRLDQ     $2, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPEXTRW     $0, X1, SI
+	MOVWLZX     hi_arg+18(FP), R8
+	CMPW        SI, R8
+	CMOVLLT     R8, SI
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRW     $7, X0, R8
+
+block6:
+	// carried.go:234: for _, v := range x {
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $4
+	JCS         block8
+	VMOVD       R8, X0
+	VPBROADCASTW X0, X0
+	// carried.go:234: for _, v := range x {
+	LEAQ        -4(BX), R8
+	VBROADCASTSS data51<>(SB), X3
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data18<>(SB), X2
+	VBROADCASTSS data51<>(SB), X1
+
+loop7:
+	// carried.go:234: for _, v := range x {
+	VMOVSD      (R9)(DI*2), X4
+	// carried.go:235: if v < lo {
+	VPSLLDQ     $2, X4, X5
+	VPBLENDW    $10, X5, X2, X5
+	VPMINSW     X4, X5, X5
+	VPSHUFLW    $0x50, X5, X6
+	VPBLENDD    $2, X6, X2, X6
+	VPMINSW     X5, X6, X5
+	VPMINSW     X5, X0, X6
+	VPBLENDW    $7, X6, X0, X6
+	VPSHUFLW    $0x93, X6, X6
+	VPCMPGTW    X4, X6, X6
+	VPSHUFLW    $0xff, X5, X5
+	VPMINSW     X5, X0, X0
+	VPBLENDVB   X6, X3, X4, X4
+	VPMAXSW     X4, X1, X1
+	// carried.go:234: for _, v := range x {
+	ADDQ        $4, DI
+	CMPQ        DI, R8
+	JLS         loop7
+	// carried.go:234: for _, v := range x {
+	VPSHUFD     $1, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPSRLDQ     $2, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPEXTRW     $0, X1, R8
+	CMPW        R8, SI
+	CMOVLGE     R8, SI
+	VPEXTRW     $3, X0, R8
+
+block8:
+	// carried.go:234: for _, v := range x {
+	CMPQ        DI, BX
+	JEQ         done11
+	MOVL        $0x8000, R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+
+loop9:
+	// carried.go:234: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield13
+
+block10:
+	CMPQ        DI, BX
+	JCC         done14
+	// carried.go:234: for _, v := range x {
+	MOVWLZX     (R10)(DI*2), R12
+	// carried.go:235: if v < lo {
+	MOVQ        R12, R13
+	CMPW        R8, R12
+	CMOVLGT     R11, R13
+	CMPW        R8, R12
+	CMOVLGE     R12, R8
+	CMPW        R13, SI
+	CMOVLGE     R13, SI
+	// carried.go:234: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop9
+
+done11:
+	MOVW        R8, r0+24(FP)
+	MOVW        SI, r1+26(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare12:
+	// carried.go:234: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 112(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y1, 64(SP)
+	MOVQ        SI, 120(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VBROADCASTSS data51<>(SB), Y8
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data52<>(SB), Y7
+	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data52<>(SB), X6
+	VBROADCASTF128 data53<>(SB), Y5
+	VBROADCASTF128 data54<>(SB), Y4
+	MOVQ        112(SP), DI
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y0
+	VMOVUPS     64(SP), Y1
+	MOVQ        120(SP), SI
+	JMP         loop1
+
+yield13:
+	MOVQ        SI, 96(SP)
+	MOVQ        R8, 104(SP)
+	MOVQ        DI, 112(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        96(SP), SI
+	MOVQ        104(SP), R8
+	MOVQ        112(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVL        $0x8000, R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+	JMP         block10
+
+done14:
+	XORL        SI, SI
+	MOVW        SI, r0+24(FP)
+	MOVW        SI, r1+26(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        DI, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
+	NO_LOCAL_POINTERS
+	// carried.go:234: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	MOVWLZX     hi_arg+18(FP), SI
+	MOVWLZX     lo_arg+16(FP), R8
+	TESTQ       BX, BX
+	JLE         done8
+	MOVWLZX     lo_arg+16(FP), SI
+	VPBROADCASTW SI, Z0
+	// carried.go:234: for _, v := range x {
+	VBROADCASTSS data51<>(SB), Z2
+	VBROADCASTSS data51<>(SB), Z1
+	XORL        DI, DI
+	CMPQ        BX, $0x80
+	JCS         block3
+	// carried.go:234: for _, v := range x {
+	LEAQ        -128(BX), SI
+	VBROADCASTSS data51<>(SB), Z10
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data55<>(SB), Z9
+	VBROADCASTSS data18<>(SB), Z3
+	VMOVUPS     data56<>(SB), Z8
+	VMOVUPS     data57<>(SB), Z7
+	VMOVUPS     data58<>(SB), Z6
+	VMOVUPS     data59<>(SB), Z5
+	VMOVUPS     data60<>(SB), Z4
+
+loop1:
+	// carried.go:234: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     (R8)(DI*2), Z11
+	// carried.go:235: if v < lo {
+	VMOVAPS     Z3, Z12
+	VPERMT2B    Z11, Z4, Z12
+	VPMINSW     Z11, Z12, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z5, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z6, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z7, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z8, Z13
+	VPMINSW     Z12, Z13, Z12
+	VPMINSW     Z12, Z0, Z13
+	VALIGND     $12, Z0, Z13, Z14
+	VPALIGNR    $14, Z14, Z13, Z13
+	VPERMB      Z12, Z9, Z12
+	VPMINSW     Z12, Z0, Z0
+	VPCMPW      $2, Z11, Z13, K1
+	VPBLENDMW   Z11, Z10, K1, Z11
+	VPMAXSW     Z11, Z1, Z1
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     64(R8)(DI*2), Z11
+	// carried.go:235: if v < lo {
+	VMOVAPS     Z3, Z12
+	VPERMT2B    Z11, Z4, Z12
+	VPMINSW     Z11, Z12, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z5, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z6, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z7, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z8, Z13
+	VPMINSW     Z12, Z13, Z12
+	VPMINSW     Z12, Z0, Z13
+	VALIGND     $12, Z0, Z13, Z14
+	VPALIGNR    $14, Z14, Z13, Z13
+	VPERMB      Z12, Z9, Z12
+	VPMINSW     Z12, Z0, Z0
+	VPCMPW      $2, Z11, Z13, K1
+	VPBLENDMW   Z11, Z10, K1, Z11
+	VPMAXSW     Z11, Z2, Z2
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     128(R8)(DI*2), Z11
+	// carried.go:235: if v < lo {
+	VMOVAPS     Z3, Z12
+	VPERMT2B    Z11, Z4, Z12
+	VPMINSW     Z11, Z12, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z5, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z6, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z7, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z8, Z13
+	VPMINSW     Z12, Z13, Z12
+	VPMINSW     Z12, Z0, Z13
+	VALIGND     $12, Z0, Z13, Z14
+	VPALIGNR    $14, Z14, Z13, Z13
+	VPERMB      Z12, Z9, Z12
+	VPMINSW     Z12, Z0, Z0
+	VPCMPW      $2, Z11, Z13, K1
+	VPBLENDMW   Z11, Z10, K1, Z11
+	VPMAXSW     Z11, Z1, Z1
+	// carried.go:234: for _, v := range x {
+	VMOVUPS     192(R8)(DI*2), Z11
+	// carried.go:235: if v < lo {
+	VMOVAPS     Z3, Z12
+	VPERMT2B    Z11, Z4, Z12
+	VPMINSW     Z11, Z12, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z5, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z6, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z7, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z8, Z13
+	VPMINSW     Z12, Z13, Z12
+	VPMINSW     Z12, Z0, Z13
+	VALIGND     $12, Z0, Z13, Z14
+	VPALIGNR    $14, Z14, Z13, Z13
+	VPERMB      Z12, Z9, Z12
+	VPMINSW     Z12, Z0, Z0
+	VPCMPW      $2, Z11, Z13, K1
+	VPBLENDMW   Z11, Z10, K1, Z11
+	VPMAXSW     Z11, Z2, Z2
+	// carried.go:234: for _, v := range x {
+	ADDQ        $128, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:234: for _, v := range x {
+	CMPQ        DI, SI
+	JLS         rare9
+
+block3:
+	// carried.go:234: for _, v := range x {
+	CMPQ        DI, BX
+	JCC         block5
+	VBROADCASTSS data51<>(SB), Z10
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data55<>(SB), Z9
+	VBROADCASTSS data18<>(SB), Z3
+	VMOVUPS     data56<>(SB), Z8
+	VMOVUPS     data57<>(SB), Z7
+	VMOVUPS     data58<>(SB), Z6
+	VMOVUPS     data59<>(SB), Z5
+	VMOVUPS     data60<>(SB), Z4
+	MOVQ        $-1, R9
+	MOVL        $32, SI
+
+loop4:
+	// carried.go:234: for _, v := range x {
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	CMPQ        R10, $32
+	CMOVQCC     SI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU16.Z (R8)(DI*2), K1, Z11
+	// carried.go:235: if v < lo {
+	VPBLENDMW   Z11, Z3, K1, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z4, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z5, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z6, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z7, Z13
+	VPMINSW     Z12, Z13, Z12
+	VMOVAPS     Z3, Z13
+	VPERMT2B    Z12, Z8, Z13
+	VPMINSW     Z12, Z13, Z12
+	VPMINSW     Z12, Z0, Z13
+	VALIGND     $12, Z0, Z13, Z14
+	VPALIGNR    $14, Z14, Z13, Z13
+	VPERMB      Z12, Z9, Z12
+	VPMINSW     Z12, Z0, Z0
+	VPCMPW      $2, Z11, Z13, K1, K1
+	VPBLENDMW   Z11, Z10, K1, Z11
+	VPMAXSW     Z11, Z1, Z1
+	// carried.go:234: for _, v := range x {
+	ADDQ        R10, DI
+	CMPQ        DI, BX
+	JCS         loop4
+
+block5:
+	// carried.go:234: for _, v := range x {
+	VPMAXSW     Z2, Z1, Z1
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPMAXSW     Y2, Y1, Y1
+	VEXTRACTI32X4 $1, Y1, X2
+	VPMAXSW     X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPSRLDQ     $2, X1, X2
+	VPMAXSW     X2, X1, X1
+	VPEXTRW     $0, X1, SI
+	MOVWLZX     hi_arg+18(FP), R8
+	CMPW        SI, R8
+	CMOVLLT     R8, SI
+	VEXTRACTI32X4 $3, Z0, X0
+	VPEXTRW     $7, X0, R8
+	CMPQ        DI, BX
+	JEQ         done8
+	MOVL        $0x8000, R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+
+loop6:
+	// carried.go:234: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield10
+
+block7:
+	CMPQ        DI, BX
+	JCC         done11
+	// carried.go:234: for _, v := range x {
+	MOVWLZX     (R10)(DI*2), R12
+	// carried.go:235: if v < lo {
+	MOVQ        R12, R13
+	CMPW        R8, R12
+	CMOVLGT     R11, R13
+	CMPW        R8, R12
+	CMOVLGE     R12, R8
+	CMPW        R13, SI
+	CMOVLGE     R13, SI
+	// carried.go:234: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop6
+
+done8:
+	MOVW        R8, r0+24(FP)
+	MOVW        SI, r1+26(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare9:
+	// carried.go:234: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 208(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	VMOVUPS     Z1, 128(SP)
+	MOVQ        SI, 216(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VBROADCASTSS data51<>(SB), Z10
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data55<>(SB), Z9
+	VBROADCASTSS data18<>(SB), Z3
+	VMOVUPS     data56<>(SB), Z8
+	VMOVUPS     data57<>(SB), Z7
+	VMOVUPS     data58<>(SB), Z6
+	VMOVUPS     data59<>(SB), Z5
+	VMOVUPS     data60<>(SB), Z4
+	MOVQ        208(SP), DI
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z0
+	VMOVUPS     128(SP), Z1
+	MOVQ        216(SP), SI
+	JMP         loop1
+
+yield10:
+	MOVQ        SI, 192(SP)
+	MOVQ        R8, 200(SP)
+	MOVQ        DI, 208(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        192(SP), SI
+	MOVQ        200(SP), R8
+	MOVQ        208(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVL        $0x8000, R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+	JMP         block7
+
+done11:
+	XORL        SI, SI
+	MOVW        SI, r0+24(FP)
+	MOVW        SI, r1+26(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        DI, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -12281,3 +14249,112 @@ GLOBL data42<>(SB), RODATA|NOPTR, $4
 DATA data43<>+0(SB)/8, $0x8000000080000000
 DATA data43<>+8(SB)/8, $0x8000000080000000
 GLOBL data43<>(SB), RODATA|NOPTR, $16
+
+DATA data44<>+0(SB)/4, $0x20202020
+GLOBL data44<>(SB), RODATA|NOPTR, $4
+
+DATA data45<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data45<>(SB), RODATA|NOPTR, $4
+
+DATA data46<>+0(SB)/8, $0x0000000012111003
+GLOBL data46<>(SB), RODATA|NOPTR, $16
+
+DATA data47<>+0(SB)/4, $0xff800000
+GLOBL data47<>(SB), RODATA|NOPTR, $4
+
+DATA data48<>+0(SB)/8, $0x0000000100000000
+DATA data48<>+8(SB)/8, $0x0000000300000002
+DATA data48<>+16(SB)/8, $0x0000000500000004
+DATA data48<>+24(SB)/8, $0x0000000700000006
+DATA data48<>+32(SB)/8, $0x0000001700000017
+DATA data48<>+40(SB)/8, $0x0000001700000017
+DATA data48<>+48(SB)/8, $0x0000001700000017
+DATA data48<>+56(SB)/8, $0x0000001700000017
+GLOBL data48<>(SB), RODATA|NOPTR, $64
+
+DATA data49<>+0(SB)/8, $0x0000000100000000
+DATA data49<>+8(SB)/8, $0x0000000300000002
+DATA data49<>+16(SB)/8, $0x0000001300000013
+DATA data49<>+24(SB)/8, $0x0000001300000013
+DATA data49<>+32(SB)/8, $0x0000000900000008
+DATA data49<>+40(SB)/8, $0x0000000b0000000a
+DATA data49<>+48(SB)/8, $0x0000001b0000001b
+DATA data49<>+56(SB)/8, $0x0000001b0000001b
+GLOBL data49<>(SB), RODATA|NOPTR, $64
+
+DATA data50<>+0(SB)/8, $0x0000001000000000
+DATA data50<>+8(SB)/8, $0x0000001200000002
+DATA data50<>+16(SB)/8, $0x0000001400000004
+DATA data50<>+24(SB)/8, $0x0000001600000006
+DATA data50<>+32(SB)/8, $0x0000001800000008
+DATA data50<>+40(SB)/8, $0x0000001a0000000a
+DATA data50<>+48(SB)/8, $0x0000001c0000000c
+DATA data50<>+56(SB)/8, $0x0000001e0000000e
+GLOBL data50<>(SB), RODATA|NOPTR, $64
+
+DATA data51<>+0(SB)/4, $0x80008000
+GLOBL data51<>(SB), RODATA|NOPTR, $4
+
+DATA data52<>+0(SB)/4, $0x0f0e0f0e
+GLOBL data52<>(SB), RODATA|NOPTR, $4
+
+DATA data53<>+0(SB)/8, $0x8080808080808080
+DATA data53<>+8(SB)/8, $0x0706070607060706
+GLOBL data53<>(SB), RODATA|NOPTR, $16
+
+DATA data54<>+0(SB)/8, $0x0302030280808080
+DATA data54<>+8(SB)/8, $0x0b0a0b0a80808080
+GLOBL data54<>(SB), RODATA|NOPTR, $16
+
+DATA data55<>+0(SB)/4, $0x3f3e3f3e
+GLOBL data55<>(SB), RODATA|NOPTR, $4
+
+DATA data56<>+0(SB)/8, $0x0706050403020100
+DATA data56<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data56<>+16(SB)/8, $0x1716151413121110
+DATA data56<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data56<>+32(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data56<>+40(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data56<>+48(SB)/8, $0x5f5e5f5e5f5e5f5e
+DATA data56<>+56(SB)/8, $0x5f5e5f5e5f5e5f5e
+GLOBL data56<>(SB), RODATA|NOPTR, $64
+
+DATA data57<>+0(SB)/8, $0x0706050403020100
+DATA data57<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data57<>+16(SB)/8, $0x4f4e4f4e4f4e4f4e
+DATA data57<>+24(SB)/8, $0x4f4e4f4e4f4e4f4e
+DATA data57<>+32(SB)/8, $0x2726252423222120
+DATA data57<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data57<>+48(SB)/8, $0x6f6e6f6e6f6e6f6e
+DATA data57<>+56(SB)/8, $0x6f6e6f6e6f6e6f6e
+GLOBL data57<>(SB), RODATA|NOPTR, $64
+
+DATA data58<>+0(SB)/8, $0x0706050403020100
+DATA data58<>+8(SB)/8, $0x4746474647464746
+DATA data58<>+16(SB)/8, $0x1716151413121110
+DATA data58<>+24(SB)/8, $0x5756575657565756
+DATA data58<>+32(SB)/8, $0x2726252423222120
+DATA data58<>+40(SB)/8, $0x6766676667666766
+DATA data58<>+48(SB)/8, $0x3736353433323130
+DATA data58<>+56(SB)/8, $0x7776777677767776
+GLOBL data58<>(SB), RODATA|NOPTR, $64
+
+DATA data59<>+0(SB)/8, $0x4342434203020100
+DATA data59<>+8(SB)/8, $0x4b4a4b4a0b0a0908
+DATA data59<>+16(SB)/8, $0x5352535213121110
+DATA data59<>+24(SB)/8, $0x5b5a5b5a1b1a1918
+DATA data59<>+32(SB)/8, $0x6362636223222120
+DATA data59<>+40(SB)/8, $0x6b6a6b6a2b2a2928
+DATA data59<>+48(SB)/8, $0x7372737233323130
+DATA data59<>+56(SB)/8, $0x7b7a7b7a3b3a3938
+GLOBL data59<>(SB), RODATA|NOPTR, $64
+
+DATA data60<>+0(SB)/8, $0x4544050441400100
+DATA data60<>+8(SB)/8, $0x4d4c0d0c49480908
+DATA data60<>+16(SB)/8, $0x5554151451501110
+DATA data60<>+24(SB)/8, $0x5d5c1d1c59581918
+DATA data60<>+32(SB)/8, $0x6564252461602120
+DATA data60<>+40(SB)/8, $0x6d6c2d2c69682928
+DATA data60<>+48(SB)/8, $0x7574353471703130
+DATA data60<>+56(SB)/8, $0x7d7c3d3c79783938
+GLOBL data60<>(SB), RODATA|NOPTR, $64

@@ -524,6 +524,86 @@ func lanesBoundsPanic(fault, got, limit int64) {
 	}
 }
 
+// Words does what words does, with the best instructions that the machine has.
+func Words(text []byte) (n int) {
+	switch backend.Active() {
+	case backend.NEON:
+		if backend.HasDotProduct() {
+			r, fault, got, limit := lanesWordsNEONDotProduct(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		}
+		r, fault, got, limit := lanesWordsNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	default:
+		r := lanesWordsGo(text)
+		return r
+	}
+}
+
+// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+//
+//go:noinline
+func lanesWordsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Drawdowns does what drawdowns does, with the best instructions that the machine has.
+func Drawdowns(dst []float32, prices []float32, peak2 float32) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesDrawdownsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+		if fault != 0 {
+			lanesDrawdownsPanic(fault, got, limit)
+		}
+	default:
+		lanesDrawdownsGo(dst, prices, peak2)
+	}
+}
+
+// lanesDrawdownsPanic raises the panic that the assembly of Drawdowns has ended in.
+//
+//go:noinline
+func lanesDrawdownsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Span does what span does, with the best instructions that the machine has.
+func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, r2, fault, got, limit := lanesSpanNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+		if fault != 0 {
+			lanesSpanPanic(fault, got, limit)
+		}
+		return r, r2
+	default:
+		r, r2 := lanesSpanGo(x, lo, hi)
+		return r, r2
+	}
+}
+
+// lanesSpanPanic raises the panic that the assembly of Span has ended in.
+//
+//go:noinline
+func lanesSpanPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -592,3 +672,15 @@ func lanesTrapezoidsNEON(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int6
 
 //go:noescape
 func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesDrawdownsNEON(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)

@@ -4018,10 +4018,10 @@ loop2:
 	WORD        $0x3dc000a3 // ldr q3, [x5]
 	// carried.go:123: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4031,10 +4031,10 @@ loop2:
 	WORD        $0x3dc004a3 // ldr q3, [x5,#16]
 	// carried.go:123: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4044,10 +4044,10 @@ loop2:
 	WORD        $0x3dc008a3 // ldr q3, [x5,#32]
 	// carried.go:123: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4057,10 +4057,10 @@ loop2:
 	WORD        $0x3dc00ca3 // ldr q3, [x5,#48]
 	// carried.go:123: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4092,10 +4092,10 @@ loop4:
 	WORD        $0x3dc00083 // ldr q3, [x4]
 	// carried.go:123: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -5721,40 +5721,40 @@ loop2:
 	ADD         R5<<2, R1, R7
 	WORD        $0x3cc080e3 // ldur q3, [x7,#8]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD        $0x3c8080e4 // stur q4, [x7,#8]
 	WORD        $0x3cc180e3 // ldur q3, [x7,#24]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD        $0x3c8180e4 // stur q4, [x7,#24]
 	WORD        $0x3cc280e3 // ldur q3, [x7,#40]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD        $0x3c8280e4 // stur q4, [x7,#40]
 	WORD        $0x3cc380e3 // ldur q3, [x7,#56]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -5783,10 +5783,10 @@ loop4:
 	ADD         R5<<2, R1, R4
 	WORD        $0x3cc08083 // ldur q3, [x4,#8]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -6659,18 +6659,18 @@ loop5:
 
 block6:
 	// carried.go:198: for _, v := range x {
-	WORD        $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
-	WORD        $0x6ea5e42f // fcmgt v15.4s, v1.4s, v5.4s
-	WORD        $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
-	WORD        $0x6e611caf // bsl v15.16b, v5.16b, v1.16b
-	WORD        $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD        $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD        $0x4e18060e // dup v14.2d, v16.d[1]
-	WORD        $0x2eb0e5cf // fcmgt v15.2s, v14.2s, v16.2s
-	WORD        $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
-	WORD        $0x4e0c05ee // dup v14.4s, v15.s[1]
-	WORD        $0x2eafe5d0 // fcmgt v16.2s, v14.2s, v15.2s
+	WORD        $0x6ea8e58e // fcmgt v14.4s, v12.4s, v8.4s
+	WORD        $0x6ea1e4af // fcmgt v15.4s, v5.4s, v1.4s
+	WORD        $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
+	WORD        $0x6e651c2f // bsl v15.16b, v1.16b, v5.16b
+	WORD        $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
 	WORD        $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	WORD        $0x4e18060e // dup v14.2d, v16.d[1]
+	WORD        $0x2eaee60f // fcmgt v15.2s, v16.2s, v14.2s
+	WORD        $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
+	WORD        $0x4e0c05ee // dup v14.4s, v15.s[1]
+	WORD        $0x2eaee5f0 // fcmgt v16.2s, v15.2s, v14.2s
+	WORD        $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
 	FCMPS       $(0.0), F16
 	BEQ         rare14
 
@@ -6867,6 +6867,1157 @@ rare17:
 	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
 	JMP         block9
 
+// func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// carried.go:212: for _, c := range text {
+	MOVD        text_len+8(FP), R0
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done11
+	// carried.go:212: for _, c := range text {
+	MOVD        $0, R1
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// carried.go:212: for _, c := range text {
+	CMP         $16, R0
+	BLO         block6
+	// carried.go:212: for _, c := range text {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $64, R0
+	BLO         block3
+	// carried.go:212: for _, c := range text {
+	SUB         $64, R0, R1
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e425 // movi v5.16b, #0x1
+	WORD        $0x4f01e404 // movi v4.16b, #0x20
+	WORD        $0x4f00e543 // movi v3.16b, #0xa
+
+loop1:
+	// carried.go:212: for _, c := range text {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:212: for _, c := range text {
+	ADD         R2, R3, R5
+	WORD        $0xad401ca6 // ldp q6, q7, [x5]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e268c68 // cmeq v8.16b, v3.16b, v6.16b
+	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
+	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD        $0x6e2058c8 // mvn v8.16b, v6.16b
+	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
+	WORD        $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
+	WORD        $0x6e278c66 // cmeq v6.16b, v3.16b, v7.16b
+	WORD        $0x6e278c87 // cmeq v7.16b, v4.16b, v7.16b
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD        $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD        $0x6e077908 // ext v8.16b, v8.16b, v7.16b, #15
+	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
+	// carried.go:212: for _, c := range text {
+	WORD        $0xad4120a6 // ldp q6, q8, [x5,#32]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e268c69 // cmeq v9.16b, v3.16b, v6.16b
+	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
+	WORD        $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD        $0x6e2058c9 // mvn v9.16b, v6.16b
+	WORD        $0x6e0978e7 // ext v7.16b, v7.16b, v9.16b, #15
+	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
+	WORD        $0x6e288c66 // cmeq v6.16b, v3.16b, v8.16b
+	WORD        $0x6e288c87 // cmeq v7.16b, v4.16b, v8.16b
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD        $0x6e2058c0 // mvn v0.16b, v6.16b
+	WORD        $0x6e007927 // ext v7.16b, v9.16b, v0.16b, #15
+	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $64, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:212: for _, c := range text {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// carried.go:212: for _, c := range text {
+	SUB         R2, R0, R1
+	CMP         $16, R1
+	BLO         block5
+	// carried.go:212: for _, c := range text {
+	SUB         $16, R0, R1
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e425 // movi v5.16b, #0x1
+	WORD        $0x4f01e404 // movi v4.16b, #0x20
+	WORD        $0x4f00e543 // movi v3.16b, #0xa
+
+loop4:
+	// carried.go:212: for _, c := range text {
+	WORD        $0x3ce26866 // ldr q6, [x3,x2]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e268c67 // cmeq v7.16b, v3.16b, v6.16b
+	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
+	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD        $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD        $0x6e077808 // ext v8.16b, v0.16b, v7.16b, #15
+	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD        $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $16, R2, R2
+	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
+	CMP         R1, R2
+	BLS         loop4
+	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
+
+block5:
+	// carried.go:212: for _, c := range text {
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x0e023c01 // umov w1, v0.h[0]
+	AND         $32768, R1, R1
+	CMP         $0, R1
+	CSET        NE, R1
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+
+block6:
+	// carried.go:212: for _, c := range text {
+	SUB         R2, R0, R4
+	CMP         $4, R4
+	BLO         block8
+	// carried.go:212: for _, c := range text {
+	SUB         $4, R0, R4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	MOVD        $-1, R5
+	CMPW        $0, R1
+	CSEL        NE, R5, ZR, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        text_ptr+0(FP), R1
+	WORD        $0x4f00e427 // movi v7.16b, #0x1
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4f01e404 // movi v4.16b, #0x20
+	WORD        $0x4f00e543 // movi v3.16b, #0xa
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop7:
+	// carried.go:212: for _, c := range text {
+	WORD        $0xbc626828 // ldr s8, [x1,x2]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
+	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
+	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
+	WORD        $0x4e050009 // tbl v9.16b, {v0.16b}, v5.16b
+	WORD        $0x2e205900 // mvn v0.8b, v8.8b
+	WORD        $0x4e061009 // tbx v9.16b, {v0.16b}, v6.16b
+	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
+	WORD        $0x0e681ce8 // bic v8.8b, v7.8b, v8.8b
+	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
+	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $4, R2, R2
+	CMP         R4, R2
+	BLS         loop7
+	// carried.go:212: for _, c := range text {
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c04 // umov w4, v0.b[0]
+	AND         $8, R4, R4
+	CMP         $0, R4
+	CSET        NE, R4
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c05 // mov x5, v0.d[0]
+	ADD         R5, R3, R3
+	MOVD        R4, R1
+
+block8:
+	// carried.go:212: for _, c := range text {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        text_ptr+0(FP), R4
+
+loop9:
+	// carried.go:212: for _, c := range text {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// carried.go:212: for _, c := range text {
+	MOVBU       (R4)(R2), R5
+	// carried.go:213: space := c == ' ' || c == '\n'
+	CMPW        $10, R5
+	CSET        EQ, R6
+	CMPW        $32, R5
+	CSET        EQ, R5
+	ORR         R5, R6, R5
+	CMPW        $0, R1
+	CSET        EQ, R6
+	EOR         $1, R5, R1
+	CMPW        $0, R5
+	CSEL        EQ, R6, ZR, R5
+	MOVBU       R5, R5
+	ADD         R5, R3, R3
+	// carried.go:212: for _, c := range text {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVD        R3, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	RET
+
+rare12:
+	// carried.go:212: for _, c := range text {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F2, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e425 // movi v5.16b, #0x1
+	WORD        $0x4f01e404 // movi v4.16b, #0x20
+	WORD        $0x4f00e543 // movi v3.16b, #0xa
+	MOVD        80(RSP), R2
+	FMOVQ       16(RSP), F2
+	FMOVQ       32(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        72(RSP), R1
+	MOVD        64(RSP), R3
+	MOVD        80(RSP), R2
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+// func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// carried.go:212: for _, c := range text {
+	MOVD        text_len+8(FP), R0
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done11
+	// carried.go:212: for _, c := range text {
+	MOVD        $0, R1
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// carried.go:212: for _, c := range text {
+	CMP         $16, R0
+	BLO         block6
+	// carried.go:212: for _, c := range text {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $64, R0
+	BLO         block3
+	// carried.go:212: for _, c := range text {
+	SUB         $64, R0, R1
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+
+loop1:
+	// carried.go:212: for _, c := range text {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:212: for _, c := range text {
+	ADD         R2, R3, R5
+	WORD        $0xad4020a7 // ldp q7, q8, [x5]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e278c89 // cmeq v9.16b, v4.16b, v7.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x6e2058e9 // mvn v9.16b, v7.16b
+	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
+	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD        $0x4ea61cca // mov v10.16b, v6.16b
+	WORD        $0x6e8394ea // udot v10.4s, v7.16b, v3.16b
+	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
+	WORD        $0x6e288c87 // cmeq v7.16b, v4.16b, v8.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD        $0x6e087929 // ext v9.16b, v9.16b, v8.16b, #15
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
+	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
+	WORD        $0x6ea06922 // uadalp v2.2d, v9.4s
+	// carried.go:212: for _, c := range text {
+	WORD        $0xad4124a7 // ldp q7, q9, [x5,#32]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e278c8a // cmeq v10.16b, v4.16b, v7.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD        $0x6e2058ea // mvn v10.16b, v7.16b
+	WORD        $0x6e0a7908 // ext v8.16b, v8.16b, v10.16b, #15
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
+	WORD        $0x6e8394e8 // udot v8.4s, v7.16b, v3.16b
+	WORD        $0x6ea06901 // uadalp v1.2d, v8.4s
+	WORD        $0x6e298c87 // cmeq v7.16b, v4.16b, v9.16b
+	WORD        $0x6e298ca8 // cmeq v8.16b, v5.16b, v9.16b
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x6e2058e0 // mvn v0.16b, v7.16b
+	WORD        $0x6e007948 // ext v8.16b, v10.16b, v0.16b, #15
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
+	WORD        $0x6e8394e8 // udot v8.4s, v7.16b, v3.16b
+	WORD        $0x6ea06902 // uadalp v2.2d, v8.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $64, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:212: for _, c := range text {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// carried.go:212: for _, c := range text {
+	SUB         R2, R0, R1
+	CMP         $16, R1
+	BLO         block5
+	// carried.go:212: for _, c := range text {
+	SUB         $16, R0, R1
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+
+loop4:
+	// carried.go:212: for _, c := range text {
+	WORD        $0x3ce26867 // ldr q7, [x3,x2]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x6e278c88 // cmeq v8.16b, v4.16b, v7.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
+	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
+	WORD        $0x6ea06921 // uadalp v1.2d, v9.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $16, R2, R2
+	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+	CMP         R1, R2
+	BLS         loop4
+	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+
+block5:
+	// carried.go:212: for _, c := range text {
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x0e023c01 // umov w1, v0.h[0]
+	AND         $32768, R1, R1
+	CMP         $0, R1
+	CSET        NE, R1
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+
+block6:
+	// carried.go:212: for _, c := range text {
+	SUB         R2, R0, R4
+	CMP         $4, R4
+	BLO         block8
+	// carried.go:212: for _, c := range text {
+	SUB         $4, R0, R4
+	// carried.go:213: space := c == ' ' || c == '\n'
+	MOVD        $-1, R5
+	CMPW        $0, R1
+	CSEL        NE, R5, ZR, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        text_ptr+0(FP), R1
+	WORD        $0x4f00e427 // movi v7.16b, #0x1
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data26<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4f01e404 // movi v4.16b, #0x20
+	WORD        $0x4f00e543 // movi v3.16b, #0xa
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop7:
+	// carried.go:212: for _, c := range text {
+	WORD        $0xbc626828 // ldr s8, [x1,x2]
+	// carried.go:213: space := c == ' ' || c == '\n'
+	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
+	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
+	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
+	WORD        $0x4e050009 // tbl v9.16b, {v0.16b}, v5.16b
+	WORD        $0x2e205900 // mvn v0.8b, v8.8b
+	WORD        $0x4e061009 // tbx v9.16b, {v0.16b}, v6.16b
+	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
+	WORD        $0x0e681ce8 // bic v8.8b, v7.8b, v8.8b
+	WORD        $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
+	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
+	// carried.go:212: for _, c := range text {
+	ADD         $4, R2, R2
+	CMP         R4, R2
+	BLS         loop7
+	// carried.go:212: for _, c := range text {
+	MOVD        $data27<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c04 // umov w4, v0.b[0]
+	AND         $8, R4, R4
+	CMP         $0, R4
+	CSET        NE, R4
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c05 // mov x5, v0.d[0]
+	ADD         R5, R3, R3
+	MOVD        R4, R1
+
+block8:
+	// carried.go:212: for _, c := range text {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        text_ptr+0(FP), R4
+
+loop9:
+	// carried.go:212: for _, c := range text {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// carried.go:212: for _, c := range text {
+	MOVBU       (R4)(R2), R5
+	// carried.go:213: space := c == ' ' || c == '\n'
+	CMPW        $10, R5
+	CSET        EQ, R6
+	CMPW        $32, R5
+	CSET        EQ, R5
+	ORR         R5, R6, R5
+	CMPW        $0, R1
+	CSET        EQ, R6
+	EOR         $1, R5, R1
+	CMPW        $0, R5
+	CSEL        EQ, R6, ZR, R5
+	MOVBU       R5, R5
+	ADD         R5, R3, R3
+	// carried.go:212: for _, c := range text {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVD        R3, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	RET
+
+rare12:
+	// carried.go:212: for _, c := range text {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F2, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	MOVD        80(RSP), R2
+	FMOVQ       16(RSP), F2
+	FMOVQ       32(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        72(RSP), R1
+	MOVD        64(RSP), R3
+	MOVD        80(RSP), R2
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+// func lanesDrawdownsNEON(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesDrawdownsNEON(SB), NOSPLIT, $56-64
+	NO_LOCAL_POINTERS
+	// carried.go:224: for i, p := range prices {
+	MOVD        prices_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done10
+	// carried.go:224: for i, p := range prices {
+	MOVD        dst_len+8(FP), R1
+	MOVD        $0, R4
+	FMOVS       peak_arg+32(FP), F0
+	CMP         $0, R1
+	BLS         block7
+	// carried.go:224: for i, p := range prices {
+	MOVD        dst_ptr+0(FP), R2
+	MOVD        prices_ptr+16(FP), R3
+	SUB         R3, R2, R2
+	SUB         $1, R2, R2
+	CMP         $15, R2
+	BLO         block7
+	// carried.go:224: for i, p := range prices {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	CMP         $4, R2
+	BLO         block6
+	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
+	// carried.go:224: for i, p := range prices {
+	CMP         $16, R2
+	BLO         block3
+	// carried.go:224: for i, p := range prices {
+	SUB         $16, R2, R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        prices_ptr+16(FP), R5
+	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop1:
+	// carried.go:224: for i, p := range prices {
+	ORR         $16383, R4, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
+	PCALIGN     $16
+
+loop2:
+	// carried.go:224: for i, p := range prices {
+	ADD         R4<<2, R5, R8
+	WORD        $0x3dc00103 // ldr q3, [x8]
+	// carried.go:225: if p > peak {
+	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
+	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
+	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
+	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	ADD         R4<<2, R6, R9
+	WORD        $0x3d800123 // str q3, [x9]
+	// carried.go:224: for i, p := range prices {
+	WORD        $0x3dc00503 // ldr q3, [x8,#16]
+	// carried.go:225: if p > peak {
+	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
+	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
+	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
+	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD        $0x3d800523 // str q3, [x9,#16]
+	// carried.go:224: for i, p := range prices {
+	WORD        $0x3dc00903 // ldr q3, [x8,#32]
+	// carried.go:225: if p > peak {
+	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
+	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
+	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
+	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD        $0x3d800923 // str q3, [x9,#32]
+	// carried.go:224: for i, p := range prices {
+	WORD        $0x3dc00d03 // ldr q3, [x8,#48]
+	// carried.go:225: if p > peak {
+	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
+	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
+	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
+	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD        $0x3d800d23 // str q3, [x9,#48]
+	// carried.go:224: for i, p := range prices {
+	ADD         $16, R4, R4
+	CMP         R7, R4
+	BLS         loop2
+	// carried.go:224: for i, p := range prices {
+	CMP         R3, R4
+	BLS         rare11
+
+block3:
+	// carried.go:224: for i, p := range prices {
+	SUB         R4, R2, R3
+	CMP         $4, R3
+	BLO         block5
+	// carried.go:224: for i, p := range prices {
+	SUB         $4, R2, R2
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        prices_ptr+16(FP), R5
+	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop4:
+	// carried.go:224: for i, p := range prices {
+	ADD         R4<<2, R5, R3
+	WORD        $0x3dc00063 // ldr q3, [x3]
+	// carried.go:225: if p > peak {
+	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
+	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
+	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
+	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	ADD         R4<<2, R6, R3
+	WORD        $0x3d800063 // str q3, [x3]
+	// carried.go:224: for i, p := range prices {
+	ADD         $4, R4, R4
+	CMP         R2, R4
+	BLS         loop4
+
+block5:
+	// carried.go:224: for i, p := range prices {
+	WORD        $0x4e1c0400 // dup v0.4s, v0.s[3]
+
+block6:
+	// carried.go:224: for i, p := range prices {
+	CMP         R0, R4
+	BEQ         done10
+
+block7:
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        prices_ptr+16(FP), R5
+
+loop8:
+	// carried.go:224: for i, p := range prices {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield12
+
+block9:
+	CMP         R0, R4
+	BHS         done14
+	// carried.go:224: for i, p := range prices {
+	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
+	// carried.go:225: if p > peak {
+	FCMPS       F1, F0
+	FCSELS      MI, F1, F0, F0
+	// carried.go:228: dst[i] = peak - p
+	FSUBS       F1, F0, F1
+	CMP         R1, R4
+	BHS         done13
+	// carried.go:228: dst[i] = peak - p
+	WORD        $0xbc2478c1 // str s1, [x6,x4,lsl #2]
+	// carried.go:224: for i, p := range prices {
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop8
+
+done10:
+	MOVD        $0, R0
+	MOVD        R0, r0+40(FP)
+	RET
+
+rare11:
+	// carried.go:224: for i, p := range prices {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BHI         loop1
+	MOVD        R4, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 48(RSP)
+	MOVD        R2, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        prices_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        prices_ptr+16(FP), R5
+	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        32(RSP), R4
+	FMOVQ       16(RSP), F0
+	MOVD        48(RSP), R3
+	MOVD        40(RSP), R2
+	JMP         loop1
+
+yield12:
+	FMOVS       F0, 56(RSP)
+	MOVD        R4, 32(RSP)
+	CALL        yield<>(SB)
+	FMOVS       56(RSP), F0
+	MOVD        32(RSP), R4
+	MOVD        prices_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        prices_ptr+16(FP), R5
+	JMP         block9
+
+done13:
+	MOVD        $1, R0
+	MOVD        R0, r0+40(FP)
+	MOVD        R4, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	RET
+
+done14:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
+	MOVD        R4, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+// func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesSpanNEON(SB), NOSPLIT, $88-56
+	NO_LOCAL_POINTERS
+	// carried.go:234: for _, v := range x {
+	MOVD        x_len+8(FP), R0
+	MOVH        hi_arg+18(FP), R1
+	MOVH        lo_arg+16(FP), R3
+	CMP         $0, R0
+	BLE         done11
+	// carried.go:234: for _, v := range x {
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// carried.go:234: for _, v := range x {
+	CMP         $8, R0
+	BLO         block6
+	MOVH        lo_arg+16(FP), R1
+	WORD        $0x4e020c20 // dup v0.8h, w1
+	// carried.go:234: for _, v := range x {
+	WORD        $0x4f04a402 // movi v2.8h, #0x80, lsl #8
+	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
+	CMP         $32, R0
+	BLO         block3
+	// carried.go:234: for _, v := range x {
+	SUB         $32, R0, R1
+	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+
+loop1:
+	// carried.go:234: for _, v := range x {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:234: for _, v := range x {
+	ADD         R2<<1, R3, R5
+	WORD        $0xad4020a7 // ldp q7, q8, [x5]
+	// carried.go:235: if v < lo {
+	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
+	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
+	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
+	WORD        $0x4e04112a // tbx v10.16b, {v9.16b}, v4.16b
+	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
+	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
+	WORD        $0x4e05112a // tbx v10.16b, {v9.16b}, v5.16b
+	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
+	WORD        $0x4e696c0a // smin v10.8h, v0.8h, v9.8h
+	WORD        $0x6e0a700a // ext v10.16b, v0.16b, v10.16b, #14
+	WORD        $0x4e6a3cea // cmge v10.8h, v7.8h, v10.8h
+	WORD        $0x4e1e0529 // dup v9.8h, v9.h[7]
+	WORD        $0x4e696c00 // smin v0.8h, v0.8h, v9.8h
+	WORD        $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
+	WORD        $0x4e6a6421 // smax v1.8h, v1.8h, v10.8h
+	WORD        $0x4e482867 // trn1 v7.8h, v3.8h, v8.8h
+	WORD        $0x4e686ce7 // smin v7.8h, v7.8h, v8.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e0410e9 // tbx v9.16b, {v7.16b}, v4.16b
+	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e0510e9 // tbx v9.16b, {v7.16b}, v5.16b
+	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
+	WORD        $0x4e676c09 // smin v9.8h, v0.8h, v7.8h
+	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
+	WORD        $0x4e693d09 // cmge v9.8h, v8.8h, v9.8h
+	WORD        $0x4e1e04e7 // dup v7.8h, v7.h[7]
+	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
+	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
+	// carried.go:234: for _, v := range x {
+	WORD        $0xad4120a7 // ldp q7, q8, [x5,#32]
+	// carried.go:235: if v < lo {
+	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
+	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
+	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
+	WORD        $0x4e04112a // tbx v10.16b, {v9.16b}, v4.16b
+	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
+	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
+	WORD        $0x4e05112a // tbx v10.16b, {v9.16b}, v5.16b
+	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
+	WORD        $0x4e696c0a // smin v10.8h, v0.8h, v9.8h
+	WORD        $0x6e0a700a // ext v10.16b, v0.16b, v10.16b, #14
+	WORD        $0x4e6a3cea // cmge v10.8h, v7.8h, v10.8h
+	WORD        $0x4e1e0529 // dup v9.8h, v9.h[7]
+	WORD        $0x4e696c00 // smin v0.8h, v0.8h, v9.8h
+	WORD        $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
+	WORD        $0x4e6a6421 // smax v1.8h, v1.8h, v10.8h
+	WORD        $0x4e482867 // trn1 v7.8h, v3.8h, v8.8h
+	WORD        $0x4e686ce7 // smin v7.8h, v7.8h, v8.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e0410e9 // tbx v9.16b, {v7.16b}, v4.16b
+	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e0510e9 // tbx v9.16b, {v7.16b}, v5.16b
+	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
+	WORD        $0x4e676c09 // smin v9.8h, v0.8h, v7.8h
+	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
+	WORD        $0x4e693d09 // cmge v9.8h, v8.8h, v9.8h
+	WORD        $0x4e1e04e7 // dup v7.8h, v7.h[7]
+	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
+	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
+	// carried.go:234: for _, v := range x {
+	ADD         $32, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:234: for _, v := range x {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// carried.go:234: for _, v := range x {
+	SUB         R2, R0, R1
+	CMP         $8, R1
+	BLO         block5
+	// carried.go:234: for _, v := range x {
+	SUB         $8, R0, R1
+	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+
+loop4:
+	// carried.go:234: for _, v := range x {
+	ADD         R2<<1, R3, R4
+	WORD        $0x3dc00087 // ldr q7, [x4]
+	// carried.go:235: if v < lo {
+	WORD        $0x4e472868 // trn1 v8.8h, v3.8h, v7.8h
+	WORD        $0x4e676d08 // smin v8.8h, v8.8h, v7.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e041109 // tbx v9.16b, {v8.16b}, v4.16b
+	WORD        $0x4e686d28 // smin v8.8h, v9.8h, v8.8h
+	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD        $0x4e051109 // tbx v9.16b, {v8.16b}, v5.16b
+	WORD        $0x4e686d28 // smin v8.8h, v9.8h, v8.8h
+	WORD        $0x4e686c09 // smin v9.8h, v0.8h, v8.8h
+	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
+	WORD        $0x4e693ce9 // cmge v9.8h, v7.8h, v9.8h
+	WORD        $0x4e1e0508 // dup v8.8h, v8.h[7]
+	WORD        $0x4e686c00 // smin v0.8h, v0.8h, v8.8h
+	WORD        $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD        $0x4e696421 // smax v1.8h, v1.8h, v9.8h
+	// carried.go:234: for _, v := range x {
+	ADD         $8, R2, R2
+	CMP         R1, R2
+	BLS         loop4
+
+block5:
+	// carried.go:234: for _, v := range x {
+	WORD        $0x4e626421 // smax v1.8h, v1.8h, v2.8h
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
+	WORD        $0x4e060422 // dup v2.8h, v1.h[1]
+	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
+	WORD        $0x4e022c21 // smov x1, v1.h[0]
+	MOVH        hi_arg+18(FP), R3
+	CMPW        R1, R3
+	CSEL        LT, R1, R3, R1
+	WORD        $0x4e1e2c03 // smov x3, v0.h[7]
+
+block6:
+	// carried.go:234: for _, v := range x {
+	SUB         R2, R0, R4
+	CMP         $4, R4
+	BLO         block8
+	WORD        $0x4e020c60 // dup v0.8h, w3
+	// carried.go:234: for _, v := range x {
+	SUB         $4, R0, R3
+	WORD        $0x4f04a404 // movi v4.8h, #0x80, lsl #8
+	MOVD        x_ptr+0(FP), R4
+	WORD        $0x6f04a402 // mvni v2.8h, #0x80, lsl #8
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
+
+loop7:
+	// carried.go:234: for _, v := range x {
+	ADD         R2<<1, R4, R5
+	WORD        $0xfd4000a5 // ldr d5, [x5]
+	// carried.go:235: if v < lo {
+	WORD        $0x4e452846 // trn1 v6.8h, v2.8h, v5.8h
+	WORD        $0x0e656cc6 // smin v6.4h, v6.4h, v5.4h
+	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
+	WORD        $0x4e0310c7 // tbx v7.16b, {v6.16b}, v3.16b
+	WORD        $0x0e666ce6 // smin v6.4h, v7.4h, v6.4h
+	WORD        $0x0e666c07 // smin v7.4h, v0.4h, v6.4h
+	WORD        $0x2e073007 // ext v7.8b, v0.8b, v7.8b, #6
+	WORD        $0x0e673ca7 // cmge v7.4h, v5.4h, v7.4h
+	WORD        $0x4e0e04c6 // dup v6.8h, v6.h[3]
+	WORD        $0x0e666c00 // smin v0.4h, v0.4h, v6.4h
+	WORD        $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD        $0x0e676421 // smax v1.4h, v1.4h, v7.4h
+	// carried.go:234: for _, v := range x {
+	ADD         $4, R2, R2
+	CMP         R3, R2
+	BLS         loop7
+	// carried.go:234: for _, v := range x {
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
+	WORD        $0x4e060422 // dup v2.8h, v1.h[1]
+	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
+	WORD        $0x4e022c23 // smov x3, v1.h[0]
+	MOVH        R1, R5
+	CMPW        R3, R5
+	CSEL        LT, R3, R1, R1
+	WORD        $0x4e0e2c03 // smov x3, v0.h[3]
+
+block8:
+	// carried.go:234: for _, v := range x {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        $-32768, R5
+	MOVD        x_ptr+0(FP), R4
+
+loop9:
+	// carried.go:234: for _, v := range x {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// carried.go:234: for _, v := range x {
+	MOVH        (R4)(R2<<1), R6
+	// carried.go:235: if v < lo {
+	MOVH        R3, R7
+	MOVH        R3, R8
+	CMPW        R6, R7
+	CSEL        LT, R3, R6, R3
+	CMPW        R6, R8
+	CSEL        LE, R6, R5, R6
+	MOVH        R1, R7
+	MOVH        R6, R8
+	CMPW        R8, R7
+	CSEL        LT, R6, R1, R1
+	// carried.go:234: for _, v := range x {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVH        R3, r0+24(FP)
+	MOVH        R1, r1+26(FP)
+	MOVD        $0, R1
+	MOVD        R1, r2+32(FP)
+	RET
+
+rare12:
+	// carried.go:234: for _, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        80(RSP), R2
+	FMOVQ       32(RSP), F2
+	FMOVQ       16(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 64(RSP)
+	MOVD        R3, 72(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        64(RSP), R1
+	MOVD        72(RSP), R3
+	MOVD        80(RSP), R2
+	MOVD        x_len+8(FP), R0
+	MOVD        $-32768, R5
+	MOVD        x_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVH        R1, r0+24(FP)
+	MOVH        R1, r1+26(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R2, r3+40(FP)
+	MOVD        R0, r4+48(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -6950,3 +8101,30 @@ GLOBL data22<>(SB), RODATA|NOPTR, $8
 
 DATA data23<>+0(SB)/8, $0x0000001f0000001e
 GLOBL data23<>(SB), RODATA|NOPTR, $8
+
+DATA data24<>+0(SB)/8, $0x8040201008040201
+DATA data24<>+8(SB)/8, $0x8040201008040201
+GLOBL data24<>(SB), RODATA|NOPTR, $16
+
+DATA data25<>+0(SB)/8, $0xffffffffffffff03
+DATA data25<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data25<>(SB), RODATA|NOPTR, $16
+
+DATA data26<>+0(SB)/8, $0xffffffff020100ff
+DATA data26<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data26<>(SB), RODATA|NOPTR, $16
+
+DATA data27<>+0(SB)/8, $0x0000000008040201
+GLOBL data27<>(SB), RODATA|NOPTR, $16
+
+DATA data28<>+0(SB)/8, $0xffffffffffffffff
+DATA data28<>+8(SB)/8, $0x0706070607060706
+GLOBL data28<>(SB), RODATA|NOPTR, $16
+
+DATA data29<>+0(SB)/8, $0x03020302ffffffff
+DATA data29<>+8(SB)/8, $0x0b0a0b0affffffff
+GLOBL data29<>(SB), RODATA|NOPTR, $16
+
+DATA data30<>+0(SB)/8, $0x03020302ffffffff
+DATA data30<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data30<>(SB), RODATA|NOPTR, $16

@@ -119,3 +119,20 @@ func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float3
 	r, r2 := lanesBoundsGo(x, lo, hi)
 	return r, r2
 }
+
+// Words does what words does, with the best instructions that the machine has.
+func Words(text []byte) (n int) {
+	r := lanesWordsGo(text)
+	return r
+}
+
+// Drawdowns does what drawdowns does, with the best instructions that the machine has.
+func Drawdowns(dst []float32, prices []float32, peak2 float32) {
+	lanesDrawdownsGo(dst, prices, peak2)
+}
+
+// Span does what span does, with the best instructions that the machine has.
+func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
+	r, r2 := lanesSpanGo(x, lo, hi)
+	return r, r2
+}

@@ -251,3 +251,39 @@ func BenchmarkLanesKernel_Bounds(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Words(t *testing.T) {
+	kerneltest.Compare(t, Words, words)
+}
+
+func BenchmarkLanesKernel_Words(b *testing.B) {
+	kerneltest.Benchmark(b, Words, words, func(b *testing.B, kernel func(text []byte) (n int), text []byte) {
+		for b.Loop() {
+			kernel(text)
+		}
+	})
+}
+
+func TestLanesKernel_Drawdowns(t *testing.T) {
+	kerneltest.Compare(t, Drawdowns, drawdowns)
+}
+
+func BenchmarkLanesKernel_Drawdowns(b *testing.B) {
+	kerneltest.Benchmark(b, Drawdowns, drawdowns, func(b *testing.B, kernel func(dst []float32, prices []float32, peak2 float32), dst []float32, prices []float32, peak2 float32) {
+		for b.Loop() {
+			kernel(dst, prices, peak2)
+		}
+	})
+}
+
+func TestLanesKernel_Span(t *testing.T) {
+	kerneltest.Compare(t, Span, span)
+}
+
+func BenchmarkLanesKernel_Span(b *testing.B) {
+	kerneltest.Benchmark(b, Span, span, func(b *testing.B, kernel func(x []int16, lo int16, hi int16) (result int16, result2 int16), x []int16, lo int16, hi int16) {
+		for b.Loop() {
+			kernel(x, lo, hi)
+		}
+	})
+}

@@ -86,3 +86,24 @@ func sumRows(dst []int32, rows [][]int32) {
 		dst[i] = sum
 	}
 }
+
+//lanes:kernel Assign
+func assign(labels []int32, points, centres []float32) {
+	for i, p := range points {
+		best := float32(1e30)
+		for k, c := range centres {
+			if d := (p - c) * (p - c); d < best {
+				best, labels[i] = d, int32(k)
+			}
+		}
+	}
+}
+
+//lanes:kernel RowTimesMatrix
+func rowTimesMatrix(dst, row, matrix []float32) {
+	for j := range dst {
+		for k, a := range row {
+			dst[j] += a * matrix[k*len(dst)+j]
+		}
+	}
+}

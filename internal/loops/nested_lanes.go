@@ -300,3 +300,44 @@ func lanesSumRowsGo(dst []int32, rows [][]int32) {
 		dst[i] = sum
 	}
 }
+
+// lanesAssignGo is Assign in plain Go.
+func lanesAssignGo(labels []int32, points []float32, centres []float32) {
+	i := 0
+	for i < len(points) {
+		p := points[i]
+		best := float32(1e+30)
+		k := 0
+		for {
+			if k >= len(centres) {
+				i++
+				break
+			}
+			c := centres[k]
+			d := float32((p - c) * (p - c))
+			if d < best {
+				labels[i] = int32(k)
+				best = d
+			}
+			k++
+		}
+	}
+}
+
+// lanesRowTimesMatrixGo is RowTimesMatrix in plain Go.
+func lanesRowTimesMatrixGo(dst []float32, row []float32, matrix []float32) {
+	j := 0
+	for j < len(dst) {
+		k := 0
+		for {
+			if k >= len(row) {
+				j++
+				break
+			}
+			a := row[k]
+			v := matrix[k*len(dst)+j]
+			dst[j] = dst[j] + float32(a*v)
+			k++
+		}
+	}
+}

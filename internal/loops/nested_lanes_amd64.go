@@ -235,6 +235,62 @@ func lanesSumRowsPanic(fault, got, limit int64) {
 	}
 }
 
+// Assign does what assign does, with the best instructions that the machine has.
+func Assign(labels []int32, points []float32, centres []float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	default:
+		lanesAssignGo(labels, points, centres)
+	}
+}
+
+// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+//
+//go:noinline
+func lanesAssignPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
+func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesRowTimesMatrixAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+		if fault != 0 {
+			lanesRowTimesMatrixPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesRowTimesMatrixAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+		if fault != 0 {
+			lanesRowTimesMatrixPanic(fault, got, limit)
+		}
+	default:
+		lanesRowTimesMatrixGo(dst, row, matrix)
+	}
+}
+
+// lanesRowTimesMatrixPanic raises the panic that the assembly of RowTimesMatrix has ended in.
+//
+//go:noinline
+func lanesRowTimesMatrixPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesConvolveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -282,3 +338,15 @@ func lanesSumRowsAVX2(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Poi
 
 //go:noescape
 func lanesSumRowsAVX512(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAssignAVX2(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRowTimesMatrixAVX2(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRowTimesMatrixAVX512(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)

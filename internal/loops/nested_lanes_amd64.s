@@ -8159,6 +8159,3397 @@ done28:
 	MOVQ        SI, r2+88(FP)
 	RET
 
+// func lanesAssignAVX2(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignAVX2(SB), NOSPLIT, $384-72
+	NO_LOCAL_POINTERS
+	// nested.go:92: for i, p := range points {
+	MOVQ        points_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done29
+	// nested.go:94: for k, c := range centres {
+	MOVQ        centres_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield30
+
+block2:
+	// nested.go:92: for i, p := range points {
+	LEAQ        1(R8), R14
+	CMPQ        R8, BX
+	JGE         block22
+	// nested.go:92: for i, p := range points {
+	CMPQ        R8, BX
+	JCC         block22
+	// nested.go:92: for i, p := range points {
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETCS       CX
+	CMPQ        R8, R13
+	JCS         block7
+	// nested.go:92: for i, p := range points {
+	VMOVSS      (R11)(R8*4), X0
+	// nested.go:94: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block6
+	// nested.go:96: best, labels[i] = d, int32(k)
+	LEAQ        (R12)(R8*4), AX
+	VBROADCASTSS data36<>(SB), X1
+	XORL        DX, DX
+
+loop3:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JLS         yield31
+
+block4:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBSS      (R10)(DX*4), X0, X2
+	VMULSS      X2, X2, X2
+	VUCOMISS    X2, X1
+	JLS         block5
+	// nested.go:92: for i, p := range points {
+	TESTB       CX, CX
+	JEQ         done42
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVL        DX, (AX)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINSS      X1, X2, X1
+
+block5:
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, DX
+	CMPQ        DX, SI
+	JLT         loop3
+
+block6:
+	// nested.go:92: for i, p := range points {
+	MOVQ        R14, R8
+	CMPQ        R14, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block7:
+	// nested.go:92: for i, p := range points {
+	LEAQ        (R12)(R8*4), R14
+	MOVQ        R14, CX
+	LEAQ        (R11)(R8*4), AX
+	SUBQ        AX, CX
+	LEAQ        3(CX), AX
+	CMPQ        AX, $0x43
+	JCS         block22
+	// nested.go:92: for i, p := range points {
+	MOVQ        BX, AX
+	SUBQ        R8, AX
+	MOVQ        BX, DX
+	SUBQ        R8, DX
+	MOVQ        R13, R12
+	SUBQ        R8, R12
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
+	CMPQ        DX, R12
+	CMOVQCS     DX, R12
+	LEAQ        -1(R12), DX
+	LEAQ        4(R14)(DX*4), DX
+	LEAQ        (R10)(SI*4), R13
+	XORL        SI, SI
+	CMPQ        DX, R10
+	SETLE       SI
+	XORL        R10, R10
+	CMPQ        R13, R14
+	SETLE       R10
+	ORL         R10, SI
+	TESTB       SI, SI
+	JEQ         block22
+	// nested.go:92: for i, p := range points {
+	CMPQ        R12, $8
+	JCS         block20
+	// nested.go:92: for i, p := range points {
+	CMPQ        R12, $16
+	JCS         block13
+	// nested.go:92: for i, p := range points {
+	LEAQ        -16(R12), R10
+	// nested.go:94: for k, c := range centres {
+	MOVQ        centres_len+40(FP), R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	SETHI       R14
+	ANDL        DI, R14
+	LEAQ        -1(R13), DX
+	ADDQ        $1, DX
+	XORL        BX, BX
+	CMPQ        R13, DX
+	SETLE       BX
+	ANDL        BX, R14
+	// nested.go:92: for i, p := range points {
+	MOVQ        R8, BX
+	SHLQ        $2, BX
+	MOVQ        R8, 304(SP)
+	MOVQ        SI, 328(SP)
+	MOVQ        R12, 320(SP)
+	MOVQ        AX, 312(SP)
+	MOVQ        CX, 288(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), R12
+	XORL        SI, SI
+
+loop8:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield32
+
+block9:
+	LEAQ        (BX)(SI*4), CX
+	VMOVUPS     (R11)(CX*1), Y0
+	VMOVUPS     32(R11)(CX*1), Y1
+	// nested.go:94: for k, c := range centres {
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	TESTB       DI, DI
+	JEQ         block12
+	// nested.go:94: for k, c := range centres {
+	TESTB       R14, R14
+	JEQ         rare34
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Y2
+	VBROADCASTSS data36<>(SB), Y3
+
+loop10:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQLT     R13, DX
+	PCALIGN     $64
+
+loop11:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Y8
+	VSUBPS      Y8, Y0, Y9
+	VSUBPS      Y8, Y1, Y8
+	VMULPS      Y9, Y9, Y9
+	VMULPS      Y8, Y8, Y8
+	VCMPPS      $1, Y2, Y9, Y10
+	VCMPPS      $1, Y3, Y8, Y11
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPOR        Y10, Y4, Y4
+	VPOR        Y11, Y5, Y5
+	VMOVD       AX, X12
+	VPBROADCASTD X12, Y12
+	VBLENDVPS   Y10, Y12, Y6, Y6
+	VBLENDVPS   Y11, Y12, Y7, Y7
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Y2, Y9, Y2
+	VMINPS      Y3, Y8, Y3
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop11
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, R13
+	JLT         rare33
+
+block12:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VMASKMOVPS  Y6, Y4, (R12)(CX*1)
+	VMASKMOVPS  Y7, Y5, 32(R12)(CX*1)
+	// nested.go:92: for i, p := range points {
+	ADDQ        $16, SI
+	CMPQ        SI, R10
+	JLS         loop8
+	MOVQ        304(SP), R8
+	MOVQ        320(SP), R12
+	MOVQ        312(SP), AX
+	MOVQ        288(SP), CX
+	MOVQ        SI, BX
+	MOVQ        328(SP), SI
+	JMP         block14
+
+block13:
+	XORL        BX, BX
+
+block14:
+	// nested.go:92: for i, p := range points {
+	LEAQ        63(CX), R10
+	XORL        R13, R13
+	CMPQ        R10, $0x7f
+	SETCC       R13
+	LEAQ        -7(R12), R10
+	TESTB       SI, R13
+	CMOVQNE     R12, R10
+	CMPQ        BX, R10
+	JCC         block21
+	// nested.go:92: for i, p := range points {
+	LEAQ        -8(R12), SI
+	// nested.go:94: for k, c := range centres {
+	MOVQ        centres_len+40(FP), R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	SETHI       R12
+	ANDL        DI, R12
+	LEAQ        -1(R13), R14
+	ADDQ        $1, R14
+	XORL        CX, CX
+	CMPQ        R13, R14
+	SETLE       CX
+	ANDL        CX, R12
+	// nested.go:92: for i, p := range points {
+	MOVQ        R8, R14
+	SHLQ        $2, R14
+	MOVQ        R8, 304(SP)
+	MOVQ        R10, 288(SP)
+	MOVQ        AX, 312(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), R10
+
+loop15:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield37
+
+block16:
+	CMPQ        BX, SI
+	CMOVQCC     SI, BX
+	LEAQ        (R14)(BX*4), CX
+	VMOVUPS     (R11)(CX*1), Y0
+	// nested.go:94: for k, c := range centres {
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	TESTB       DI, DI
+	JEQ         block19
+	// nested.go:94: for k, c := range centres {
+	TESTB       R12, R12
+	JEQ         rare39
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Y1
+
+loop17:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQLT     R13, DX
+	PCALIGN     $64
+
+loop18:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Y4
+	VSUBPS      Y4, Y0, Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $1, Y1, Y4, Y5
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPOR        Y5, Y2, Y2
+	VMOVD       AX, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS   Y5, Y6, Y3, Y3
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Y1, Y4, Y1
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop18
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, R13
+	JLT         rare38
+
+block19:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VMASKMOVPS  Y3, Y2, (R10)(CX*1)
+	// nested.go:92: for i, p := range points {
+	ADDQ        $8, BX
+	CMPQ        BX, 288(SP)
+	JCS         loop15
+	MOVQ        304(SP), R8
+	MOVQ        312(SP), AX
+	JMP         block21
+
+block20:
+	XORL        BX, BX
+
+block21:
+	// nested.go:92: for i, p := range points {
+	CMPQ        BX, AX
+	JEQ         done29
+	// nested.go:92: for i, p := range points {
+	ADDQ        BX, R8
+
+block22:
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R12
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        labels_ptr+0(FP), R10
+
+loop23:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield43
+
+block24:
+	CMPQ        R8, SI
+	JCC         done46
+	// nested.go:92: for i, p := range points {
+	VMOVSS      (R11)(R8*4), X0
+	// nested.go:94: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block28
+	// nested.go:96: best, labels[i] = d, int32(k)
+	XORL        R14, R14
+	CMPQ        R8, R12
+	SETCS       R14
+	LEAQ        (R10)(R8*4), CX
+	VBROADCASTSS data36<>(SB), X1
+	XORL        AX, AX
+
+loop25:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JLS         yield44
+
+block26:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBSS      (BX)(AX*4), X0, X2
+	VMULSS      X2, X2, X2
+	VUCOMISS    X2, X1
+	JLS         block27
+	// nested.go:96: best, labels[i] = d, int32(k)
+	TESTB       R14, R14
+	JEQ         done45
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVL        AX, (CX)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINSS      X1, X2, X1
+
+block27:
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, R13
+	JLT         loop25
+
+block28:
+	// nested.go:92: for i, p := range points {
+	ADDQ        $1, R8
+	CMPQ        R8, SI
+	JLT         loop23
+
+done29:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+yield30:
+	MOVQ        R8, 304(SP)
+	MOVQ        DI, 296(SP)
+	CALL        yield<>(SB)
+	MOVQ        304(SP), R8
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        296(SP), DI
+	JMP         block2
+
+yield31:
+	MOVQ        R8, 304(SP)
+	VMOVUPS     X1, 272(SP)
+	MOVQ        DX, 328(SP)
+	MOVQ        AX, 320(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        CX, 312(SP)
+	MOVQ        R14, 288(SP)
+	MOVQ        DI, 296(SP)
+	MOVQ        320(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 320(SP)
+	CALL        yield<>(SB)
+	MOVQ        320(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 320(SP)
+	MOVQ        304(SP), R8
+	VMOVUPS     272(SP), X1
+	MOVQ        328(SP), DX
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        320(SP), AX
+	VMOVUPS     256(SP), X0
+	MOVQ        312(SP), CX
+	MOVQ        288(SP), R14
+	MOVQ        296(SP), DI
+	JMP         block4
+
+yield32:
+	MOVQ        SI, 360(SP)
+	MOVQ        BX, 352(SP)
+	MOVQ        R14, 344(SP)
+	MOVQ        R10, 336(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        360(SP), SI
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        352(SP), BX
+	MOVQ        344(SP), R14
+	MOVQ        336(SP), R10
+	MOVQ        296(SP), DI
+	JMP         block9
+
+rare33:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop10
+	MOVQ        SI, 360(SP)
+	MOVQ        AX, 376(SP)
+	VMOVUPS     Y3, 224(SP)
+	VMOVUPS     Y2, 192(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y5, 96(SP)
+	VMOVUPS     Y4, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 368(SP)
+	MOVQ        BX, 352(SP)
+	MOVQ        R14, 344(SP)
+	MOVQ        R10, 336(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        360(SP), SI
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        376(SP), AX
+	VMOVUPS     224(SP), Y3
+	VMOVUPS     192(SP), Y2
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     128(SP), Y6
+	VMOVUPS     96(SP), Y5
+	VMOVUPS     64(SP), Y4
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        368(SP), CX
+	MOVQ        352(SP), BX
+	MOVQ        344(SP), R14
+	MOVQ        336(SP), R10
+	MOVQ        296(SP), DI
+	JMP         loop10
+
+rare34:
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Y2
+	VBROADCASTSS data36<>(SB), Y3
+
+loop35:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQLT     R13, DX
+
+loop36:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Y8
+	VSUBPS      Y8, Y0, Y9
+	VSUBPS      Y8, Y1, Y8
+	VMULPS      Y9, Y9, Y9
+	VMULPS      Y8, Y8, Y8
+	VCMPPS      $1, Y2, Y9, Y10
+	VCMPPS      $1, Y3, Y8, Y11
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPOR        Y10, Y4, Y4
+	VPOR        Y11, Y5, Y5
+	VMOVD       AX, X12
+	VPBROADCASTD X12, Y12
+	VBLENDVPS   Y10, Y12, Y6, Y6
+	VBLENDVPS   Y11, Y12, Y7, Y7
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Y2, Y9, Y2
+	VMINPS      Y3, Y8, Y3
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop36
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, R13
+	JGE         block12
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop35
+	MOVQ        SI, 360(SP)
+	MOVQ        AX, 376(SP)
+	VMOVUPS     Y3, 224(SP)
+	VMOVUPS     Y2, 192(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y5, 96(SP)
+	VMOVUPS     Y4, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 368(SP)
+	MOVQ        BX, 352(SP)
+	MOVQ        R14, 344(SP)
+	MOVQ        R10, 336(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        360(SP), SI
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        376(SP), AX
+	VMOVUPS     224(SP), Y3
+	VMOVUPS     192(SP), Y2
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     128(SP), Y6
+	VMOVUPS     96(SP), Y5
+	VMOVUPS     64(SP), Y4
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        368(SP), CX
+	MOVQ        352(SP), BX
+	MOVQ        344(SP), R14
+	MOVQ        336(SP), R10
+	MOVQ        296(SP), DI
+	JMP         loop35
+
+yield37:
+	MOVQ        BX, 360(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        R12, 320(SP)
+	MOVQ        SI, 328(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        360(SP), BX
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        336(SP), R14
+	MOVQ        320(SP), R12
+	MOVQ        328(SP), SI
+	MOVQ        296(SP), DI
+	JMP         block16
+
+rare38:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop17
+	MOVQ        AX, 368(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 352(SP)
+	MOVQ        BX, 344(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        R12, 320(SP)
+	MOVQ        SI, 328(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        368(SP), AX
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y0
+	MOVQ        352(SP), CX
+	MOVQ        344(SP), BX
+	MOVQ        336(SP), R14
+	MOVQ        320(SP), R12
+	MOVQ        328(SP), SI
+	MOVQ        296(SP), DI
+	JMP         loop17
+
+rare39:
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Y1
+
+loop40:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R13, DX
+	CMOVQLT     R13, DX
+
+loop41:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Y4
+	VSUBPS      Y4, Y0, Y4
+	VMULPS      Y4, Y4, Y4
+	VCMPPS      $1, Y1, Y4, Y5
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPOR        Y5, Y2, Y2
+	VMOVD       AX, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS   Y5, Y6, Y3, Y3
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Y1, Y4, Y1
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop41
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, R13
+	JGE         block19
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop40
+	MOVQ        AX, 368(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 352(SP)
+	MOVQ        BX, 344(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        R12, 320(SP)
+	MOVQ        SI, 328(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        368(SP), AX
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y0
+	MOVQ        352(SP), CX
+	MOVQ        344(SP), BX
+	MOVQ        336(SP), R14
+	MOVQ        320(SP), R12
+	MOVQ        328(SP), SI
+	MOVQ        296(SP), DI
+	JMP         loop40
+
+done42:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	RET
+
+yield43:
+	MOVQ        R8, 304(SP)
+	MOVQ        DI, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        304(SP), R8
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R12
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        296(SP), DI
+	JMP         block24
+
+yield44:
+	MOVQ        R8, 304(SP)
+	VMOVUPS     X1, 272(SP)
+	MOVQ        AX, 320(SP)
+	MOVQ        CX, 312(SP)
+	MOVQ        R14, 288(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        DI, 296(SP)
+	MOVQ        312(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        312(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        304(SP), R8
+	VMOVUPS     272(SP), X1
+	MOVQ        320(SP), AX
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R12
+	MOVQ        centres_len+40(FP), R13
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        312(SP), CX
+	MOVQ        labels_ptr+0(FP), R10
+	MOVQ        288(SP), R14
+	VMOVUPS     256(SP), X0
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        296(SP), DI
+	JMP         block26
+
+done45:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R12, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done46:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignAVX512(SB), 0, $912-72
+	NO_LOCAL_POINTERS
+	// nested.go:92: for i, p := range points {
+	MOVQ        points_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done30
+	// nested.go:94: for k, c := range centres {
+	MOVQ        centres_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield31
+
+block2:
+	// nested.go:92: for i, p := range points {
+	LEAQ        1(R8), R14
+	CMPQ        R8, BX
+	JGE         block23
+	// nested.go:92: for i, p := range points {
+	CMPQ        R8, BX
+	JCC         block23
+	// nested.go:92: for i, p := range points {
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETCS       CX
+	CMPQ        R8, R13
+	JCS         block7
+	// nested.go:92: for i, p := range points {
+	VMOVSS      (R11)(R8*4), X0
+	// nested.go:94: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block6
+	// nested.go:96: best, labels[i] = d, int32(k)
+	LEAQ        (R12)(R8*4), AX
+	VBROADCASTSS data36<>(SB), X1
+	XORL        DX, DX
+
+loop3:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JLS         yield32
+
+block4:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBSS      (R10)(DX*4), X0, X2
+	VMULSS      X2, X2, X2
+	VUCOMISS    X2, X1
+	JLS         block5
+	// nested.go:92: for i, p := range points {
+	TESTB       CX, CX
+	JEQ         done43
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVL        DX, (AX)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINSS      X1, X2, X1
+
+block5:
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, DX
+	CMPQ        DX, SI
+	JLT         loop3
+
+block6:
+	// nested.go:92: for i, p := range points {
+	MOVQ        R14, R8
+	CMPQ        R14, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block7:
+	// nested.go:92: for i, p := range points {
+	LEAQ        (R12)(R8*4), R14
+	MOVQ        R14, CX
+	LEAQ        (R11)(R8*4), AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x103
+	JCS         block23
+	// nested.go:92: for i, p := range points {
+	MOVQ        BX, CX
+	SUBQ        R8, CX
+	MOVQ        BX, AX
+	SUBQ        R8, AX
+	MOVQ        R13, DX
+	SUBQ        R8, DX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
+	LEAQ        -1(DX), AX
+	LEAQ        4(R14)(AX*4), AX
+	LEAQ        (R10)(SI*4), R12
+	XORL        R13, R13
+	CMPQ        AX, R10
+	SETLE       R13
+	XORL        R10, R10
+	CMPQ        R12, R14
+	SETLE       R10
+	ORL         R10, R13
+	TESTB       R13, R13
+	JEQ         block23
+	// nested.go:92: for i, p := range points {
+	TESTQ       DX, DX
+	JLS         block21
+	// nested.go:92: for i, p := range points {
+	CMPQ        DX, $64
+	JCS         block14
+	// nested.go:92: for i, p := range points {
+	LEAQ        -64(DX), R10
+	// nested.go:94: for k, c := range centres {
+	XORL        R12, R12
+	TESTQ       SI, SI
+	SETHI       R12
+	ANDL        DI, R12
+	LEAQ        -1(SI), R13
+	ADDQ        $1, R13
+	XORL        R14, R14
+	CMPQ        SI, R13
+	SETLE       R14
+	ANDL        R14, R12
+	// nested.go:92: for i, p := range points {
+	MOVQ        R8, R13
+	SHLQ        $2, R13
+	MOVQ        R8, 816(SP)
+	MOVQ        DX, 800(SP)
+	MOVQ        CX, 824(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), R14
+	XORL        BX, BX
+
+loop8:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield33
+
+block9:
+	LEAQ        (R13)(BX*4), CX
+	VMOVUPS     (R11)(CX*1), Z0
+	VMOVUPS     64(R11)(CX*1), Z1
+	VMOVUPS     128(R11)(CX*1), Z2
+	VMOVUPS     192(R11)(CX*1), Z3
+	// nested.go:94: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block12
+	// nested.go:94: for k, c := range centres {
+	TESTB       R12, R12
+	JEQ         rare35
+	VXORPS      X5, X5, X5
+	VXORPS      X7, X7, X7
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	KMOVQ       data16<>(SB), K1
+	KMOVQ       data16<>(SB), K2
+	KMOVQ       data16<>(SB), K3
+	KMOVQ       data16<>(SB), K4
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Z4
+	VBROADCASTSS data36<>(SB), Z6
+	VBROADCASTSS data36<>(SB), Z8
+	VBROADCASTSS data36<>(SB), Z9
+
+loop10:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        SI, DX
+	CMOVQLT     SI, DX
+	PCALIGN     $64
+
+loop11:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Z12
+	VSUBPS      Z12, Z0, Z13
+	VMULPS      Z13, Z13, Z13
+	VCMPPS      $1, Z4, Z13, K5
+	// nested.go:96: best, labels[i] = d, int32(k)
+	KORW        K5, K1, K1
+	VPBROADCASTD AX, Z14
+	VPBLENDMD   Z14, Z5, K5, Z5
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Z4, Z13, Z4
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS      Z12, Z1, Z13
+	VSUBPS      Z12, Z2, Z15
+	VMULPS      Z13, Z13, Z13
+	VMULPS      Z15, Z15, Z15
+	VCMPPS      $1, Z6, Z13, K5
+	// nested.go:96: best, labels[i] = d, int32(k)
+	KORW        K5, K2, K2
+	VPBLENDMD   Z14, Z7, K5, Z7
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Z6, Z13, Z6
+	VSUBPS      Z12, Z3, Z12
+	VMULPS      Z12, Z12, Z12
+	VCMPPS      $1, Z8, Z15, K5
+	VMINPS      Z8, Z15, Z8
+	VCMPPS      $1, Z9, Z12, K6
+	// nested.go:96: best, labels[i] = d, int32(k)
+	KORW        K5, K3, K3
+	KORW        K6, K4, K4
+	VPBLENDMD   Z14, Z10, K5, Z10
+	VPBLENDMD   Z14, Z11, K6, Z11
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Z9, Z12, Z9
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, DX
+	JLT         loop11
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, SI
+	JGE         block13
+	JMP         rare34
+
+block12:
+	KMOVQ       data16<>(SB), K1
+	KMOVQ       data16<>(SB), K2
+	KMOVQ       data16<>(SB), K3
+	KMOVQ       data16<>(SB), K4
+	VXORPS      X5, X5, X5
+	VXORPS      X7, X7, X7
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+
+block13:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VMOVDQU32   Z5, K1, (R14)(CX*1)
+	VMOVDQU32   Z7, K2, 64(R14)(CX*1)
+	VMOVDQU32   Z10, K3, 128(R14)(CX*1)
+	VMOVDQU32   Z11, K4, 192(R14)(CX*1)
+	// nested.go:92: for i, p := range points {
+	ADDQ        $64, BX
+	CMPQ        BX, R10
+	JLS         loop8
+	MOVQ        816(SP), R8
+	MOVQ        800(SP), DX
+	MOVQ        824(SP), CX
+	JMP         block15
+
+block14:
+	XORL        BX, BX
+
+block15:
+	// nested.go:92: for i, p := range points {
+	CMPQ        BX, DX
+	JCC         block22
+	// nested.go:94: for k, c := range centres {
+	XORL        R10, R10
+	TESTQ       SI, SI
+	SETHI       R10
+	ANDL        DI, R10
+	LEAQ        -1(SI), R12
+	ADDQ        $1, R12
+	XORL        R13, R13
+	CMPQ        SI, R12
+	SETLE       R13
+	ANDL        R13, R10
+	// nested.go:92: for i, p := range points {
+	MOVQ        R8, R12
+	SHLQ        $2, R12
+	MOVQ        R8, 816(SP)
+	MOVQ        DX, 800(SP)
+	MOVQ        CX, 824(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), R14
+
+loop16:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield38
+
+block17:
+	MOVQ        800(SP), R13
+	SUBQ        BX, R13
+	CMPQ        R13, $16
+	CMOVQCC     data0<>(SB), R13
+	SHLXQ       R13, data15<>(SB), CX
+	NOTQ        CX
+	LEAQ        (R12)(BX*4), AX
+	BZHIQ       R13, data15<>(SB), DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R11)(AX*1), K1, Z0
+	// nested.go:94: for k, c := range centres {
+	KMOVQ       data16<>(SB), K2
+	VXORPS      X2, X2, X2
+	TESTB       DI, DI
+	JEQ         block20
+	// nested.go:94: for k, c := range centres {
+	TESTB       R10, R10
+	JEQ         rare40
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	KMOVW       CX, K1
+	XORL        CX, CX
+	VBROADCASTSS data36<>(SB), Z1
+
+loop18:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        SI, DX
+	CMOVQLT     SI, DX
+	PCALIGN     $64
+
+loop19:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS.BCST (R8)(CX*4), Z0, Z3
+	VMULPS      Z3, Z3, Z3
+	VCMPPS      $1, Z1, Z3, K3
+	KANDW       K3, K1, K3
+	// nested.go:96: best, labels[i] = d, int32(k)
+	KORW        K3, K2, K2
+	VPBROADCASTD CX, K3, Z2
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Z1, Z3, Z1
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, CX
+	CMPQ        CX, DX
+	JLT         loop19
+	// nested.go:94: for k, c := range centres {
+	CMPQ        CX, SI
+	JLT         rare39
+
+block20:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VMOVDQU32   Z2, K2, (R14)(AX*1)
+	// nested.go:92: for i, p := range points {
+	ADDQ        R13, BX
+	CMPQ        BX, 800(SP)
+	JCS         loop16
+	MOVQ        816(SP), R8
+	MOVQ        824(SP), CX
+	JMP         block22
+
+block21:
+	XORL        BX, BX
+
+block22:
+	// nested.go:92: for i, p := range points {
+	CMPQ        BX, CX
+	JEQ         done30
+	// nested.go:92: for i, p := range points {
+	ADDQ        BX, R8
+
+block23:
+	MOVQ        points_len+24(FP), R10
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        labels_ptr+0(FP), R14
+
+loop24:
+	// nested.go:92: for i, p := range points {
+	CMPQ        SP, 16(R9)
+	JLS         yield44
+
+block25:
+	CMPQ        R8, R10
+	JCC         done47
+	// nested.go:92: for i, p := range points {
+	VMOVSS      (R11)(R8*4), X0
+	// nested.go:94: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block29
+	// nested.go:96: best, labels[i] = d, int32(k)
+	XORL        R12, R12
+	CMPQ        R8, R13
+	SETCS       R12
+	LEAQ        (R14)(R8*4), CX
+	VBROADCASTSS data36<>(SB), X1
+	XORL        AX, AX
+
+loop26:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JLS         yield45
+
+block27:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBSS      (BX)(AX*4), X0, X2
+	VMULSS      X2, X2, X2
+	VUCOMISS    X2, X1
+	JLS         block28
+	// nested.go:96: best, labels[i] = d, int32(k)
+	TESTB       R12, R12
+	JEQ         done46
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVL        AX, (CX)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINSS      X1, X2, X1
+
+block28:
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, SI
+	JLT         loop26
+
+block29:
+	// nested.go:92: for i, p := range points {
+	ADDQ        $1, R8
+	CMPQ        R8, R10
+	JLT         loop24
+
+done30:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+yield31:
+	MOVQ        R8, 816(SP)
+	MOVQ        DI, 808(SP)
+	CALL        yield<>(SB)
+	MOVQ        816(SP), R8
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        808(SP), DI
+	JMP         block2
+
+yield32:
+	MOVQ        R8, 816(SP)
+	VMOVUPS     X1, 784(SP)
+	MOVQ        DX, 840(SP)
+	MOVQ        AX, 832(SP)
+	VMOVUPS     X0, 768(SP)
+	MOVQ        CX, 800(SP)
+	MOVQ        R14, 824(SP)
+	MOVQ        DI, 808(SP)
+	MOVQ        832(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 832(SP)
+	CALL        yield<>(SB)
+	MOVQ        832(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 832(SP)
+	MOVQ        816(SP), R8
+	VMOVUPS     784(SP), X1
+	MOVQ        840(SP), DX
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R10
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        832(SP), AX
+	VMOVUPS     768(SP), X0
+	MOVQ        800(SP), CX
+	MOVQ        824(SP), R14
+	MOVQ        808(SP), DI
+	JMP         block4
+
+yield33:
+	MOVQ        BX, 856(SP)
+	MOVQ        R13, 848(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        848(SP), R13
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         block9
+
+rare34:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop10
+	MOVQ        BX, 856(SP)
+	MOVQ        AX, 872(SP)
+	VMOVUPS     Z9, 448(SP)
+	VMOVUPS     Z8, 384(SP)
+	VMOVUPS     Z6, 320(SP)
+	VMOVUPS     Z4, 256(SP)
+	VMOVUPS     Z11, 704(SP)
+	VMOVUPS     Z10, 640(SP)
+	VMOVUPS     Z7, 576(SP)
+	VMOVUPS     Z5, 512(SP)
+	KMOVQ       K4, 904(SP)
+	KMOVQ       K3, 896(SP)
+	KMOVQ       K2, 888(SP)
+	KMOVQ       K1, 880(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        CX, 864(SP)
+	MOVQ        R13, 848(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        872(SP), AX
+	VMOVUPS     448(SP), Z9
+	VMOVUPS     384(SP), Z8
+	VMOVUPS     320(SP), Z6
+	VMOVUPS     256(SP), Z4
+	VMOVUPS     704(SP), Z11
+	VMOVUPS     640(SP), Z10
+	VMOVUPS     576(SP), Z7
+	VMOVUPS     512(SP), Z5
+	KMOVQ       904(SP), K4
+	KMOVQ       896(SP), K3
+	KMOVQ       888(SP), K2
+	KMOVQ       880(SP), K1
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        864(SP), CX
+	MOVQ        848(SP), R13
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         loop10
+
+rare35:
+	VXORPS      X5, X5, X5
+	VXORPS      X7, X7, X7
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	KMOVQ       data16<>(SB), K1
+	KMOVQ       data16<>(SB), K2
+	KMOVQ       data16<>(SB), K3
+	KMOVQ       data16<>(SB), K4
+	XORL        AX, AX
+	VBROADCASTSS data36<>(SB), Z4
+	VBROADCASTSS data36<>(SB), Z6
+	VBROADCASTSS data36<>(SB), Z8
+	VBROADCASTSS data36<>(SB), Z9
+
+loop36:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        SI, DX
+	CMOVQLT     SI, DX
+
+loop37:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VBROADCASTSS (R8)(AX*4), Z12
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPBROADCASTD AX, Z13
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, AX
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS      Z12, Z0, Z14
+	VMULPS      Z14, Z14, Z14
+	VCMPPS      $1, Z4, Z14, K5
+	VMINPS      Z4, Z14, Z4
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPBLENDMD   Z13, Z5, K5, Z5
+	KORW        K5, K1, K1
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS      Z12, Z1, Z14
+	VMULPS      Z14, Z14, Z14
+	VCMPPS      $1, Z6, Z14, K5
+	VMINPS      Z6, Z14, Z6
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPBLENDMD   Z13, Z7, K5, Z7
+	KORW        K5, K2, K2
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS      Z12, Z2, Z14
+	VMULPS      Z14, Z14, Z14
+	VCMPPS      $1, Z8, Z14, K5
+	VMINPS      Z8, Z14, Z8
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPBLENDMD   Z13, Z10, K5, Z10
+	KORW        K5, K3, K3
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS      Z12, Z3, Z12
+	VMULPS      Z12, Z12, Z12
+	VCMPPS      $1, Z9, Z12, K5
+	VMINPS      Z9, Z12, Z9
+	// nested.go:96: best, labels[i] = d, int32(k)
+	VPBLENDMD   Z13, Z11, K5, Z11
+	KORW        K5, K4, K4
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, DX
+	JLT         loop37
+	// nested.go:94: for k, c := range centres {
+	CMPQ        AX, SI
+	JGE         block13
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop36
+	MOVQ        BX, 856(SP)
+	MOVQ        AX, 872(SP)
+	VMOVUPS     Z9, 448(SP)
+	VMOVUPS     Z8, 384(SP)
+	VMOVUPS     Z6, 320(SP)
+	VMOVUPS     Z4, 256(SP)
+	VMOVUPS     Z11, 704(SP)
+	VMOVUPS     Z10, 640(SP)
+	VMOVUPS     Z7, 576(SP)
+	VMOVUPS     Z5, 512(SP)
+	KMOVQ       K4, 904(SP)
+	KMOVQ       K3, 896(SP)
+	KMOVQ       K2, 888(SP)
+	KMOVQ       K1, 880(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        CX, 864(SP)
+	MOVQ        R13, 848(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        872(SP), AX
+	VMOVUPS     448(SP), Z9
+	VMOVUPS     384(SP), Z8
+	VMOVUPS     320(SP), Z6
+	VMOVUPS     256(SP), Z4
+	VMOVUPS     704(SP), Z11
+	VMOVUPS     640(SP), Z10
+	VMOVUPS     576(SP), Z7
+	VMOVUPS     512(SP), Z5
+	KMOVQ       904(SP), K4
+	KMOVQ       896(SP), K3
+	KMOVQ       888(SP), K2
+	KMOVQ       880(SP), K1
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        864(SP), CX
+	MOVQ        848(SP), R13
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         loop36
+
+yield38:
+	MOVQ        BX, 856(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         block17
+
+rare39:
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop18
+	MOVQ        BX, 856(SP)
+	MOVQ        CX, 888(SP)
+	VMOVUPS     Z1, 128(SP)
+	VMOVUPS     Z2, 64(SP)
+	KMOVQ       K2, 872(SP)
+	KMOVQ       K1, 880(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        AX, 864(SP)
+	MOVQ        R13, 848(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        888(SP), CX
+	VMOVUPS     128(SP), Z1
+	VMOVUPS     64(SP), Z2
+	KMOVQ       872(SP), K2
+	KMOVQ       880(SP), K1
+	VMOVUPS     0(SP), Z0
+	MOVQ        864(SP), AX
+	MOVQ        848(SP), R13
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         loop18
+
+rare40:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	KMOVW       CX, K1
+	XORL        CX, CX
+	VBROADCASTSS data36<>(SB), Z1
+
+loop41:
+	// nested.go:94: for k, c := range centres {
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        SI, DX
+	CMOVQLT     SI, DX
+
+loop42:
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VSUBPS.BCST (R8)(CX*4), Z0, Z3
+	VMULPS      Z3, Z3, Z3
+	VCMPPS      $1, Z1, Z3, K3
+	KANDW       K3, K1, K3
+	// nested.go:96: best, labels[i] = d, int32(k)
+	KORW        K3, K2, K2
+	VPBROADCASTD CX, K3, Z2
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	VMINPS      Z1, Z3, Z1
+	// nested.go:94: for k, c := range centres {
+	ADDQ        $1, CX
+	CMPQ        CX, DX
+	JLT         loop42
+	// nested.go:94: for k, c := range centres {
+	CMPQ        CX, SI
+	JGE         block20
+	// nested.go:94: for k, c := range centres {
+	CMPQ        SP, 16(R9)
+	JHI         loop41
+	MOVQ        BX, 856(SP)
+	MOVQ        CX, 888(SP)
+	VMOVUPS     Z1, 128(SP)
+	VMOVUPS     Z2, 64(SP)
+	KMOVQ       K2, 872(SP)
+	KMOVQ       K1, 880(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        AX, 864(SP)
+	MOVQ        R13, 848(SP)
+	MOVQ        R12, 840(SP)
+	MOVQ        R10, 832(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        856(SP), BX
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        888(SP), CX
+	VMOVUPS     128(SP), Z1
+	VMOVUPS     64(SP), Z2
+	KMOVQ       872(SP), K2
+	KMOVQ       880(SP), K1
+	VMOVUPS     0(SP), Z0
+	MOVQ        864(SP), AX
+	MOVQ        848(SP), R13
+	MOVQ        840(SP), R12
+	MOVQ        832(SP), R10
+	MOVQ        808(SP), DI
+	JMP         loop41
+
+done43:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	RET
+
+yield44:
+	MOVQ        R8, 816(SP)
+	MOVQ        DI, 808(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        816(SP), R8
+	MOVQ        points_len+24(FP), R10
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        808(SP), DI
+	JMP         block25
+
+yield45:
+	MOVQ        R8, 816(SP)
+	VMOVUPS     X1, 784(SP)
+	MOVQ        AX, 832(SP)
+	MOVQ        CX, 800(SP)
+	MOVQ        R12, 824(SP)
+	VMOVUPS     X0, 768(SP)
+	MOVQ        DI, 808(SP)
+	MOVQ        800(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 800(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        800(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 800(SP)
+	MOVQ        816(SP), R8
+	VMOVUPS     784(SP), X1
+	MOVQ        832(SP), AX
+	MOVQ        points_len+24(FP), R10
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R9
+	MOVQ        800(SP), CX
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        824(SP), R12
+	VMOVUPS     768(SP), X0
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        808(SP), DI
+	JMP         block27
+
+done46:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done47:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R10, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesRowTimesMatrixAVX2(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRowTimesMatrixAVX2(SB), NOSPLIT, $224-72
+	NO_LOCAL_POINTERS
+	// nested.go:104: for j := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done27
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        DI, 128(SP)
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	XORL        SI, SI
+
+loop1:
+	CMPQ        SP, 16(DI)
+	JLS         yield35
+
+block2:
+	// nested.go:104: for j := range dst {
+	LEAQ        1(SI), R10
+	CMPQ        SI, BX
+	JGE         block28
+	// nested.go:104: for j := range dst {
+	XORL        R11, R11
+	CMPQ        SI, BX
+	SETCS       R11
+	CMPQ        SI, BX
+	JCS         block6
+	// nested.go:105: for k, a := range row {
+	MOVQ        128(SP), R12
+	TESTB       R12, R12
+	JEQ         block5
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), R13
+	LEAQ        (R13)(SI*4), R14
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(SI*4), AX
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop3:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JLS         yield36
+
+block4:
+	VMOVSS      (R8)(R12*4), X0
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(SI*1), DX
+	CMPQ        DX, R9
+	JCC         done48
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMULSS      (R14)(CX*4), X0, X0
+	// nested.go:104: for j := range dst {
+	TESTB       R11, R11
+	JEQ         done47
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS      (AX), X0, X0
+	VMOVSS      X0, (AX)
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R13
+	JLT         loop3
+
+block5:
+	// nested.go:104: for j := range dst {
+	MOVQ        R10, SI
+	CMPQ        R10, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block6:
+	// nested.go:104: for j := range dst {
+	MOVQ        BX, R10
+	SUBQ        SI, R10
+	MOVQ        BX, R11
+	SUBQ        SI, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(SI*4), R12
+	MOVQ        R12, R13
+	LEAQ        -1(R11), R14
+	LEAQ        4(R13)(R14*4), AX
+	MOVQ        R8, DX
+	MOVQ        row_len+24(FP), R8
+	LEAQ        (DX)(R8*4), R8
+	XORL        CX, CX
+	CMPQ        AX, DX
+	SETLE       CX
+	XORL        AX, AX
+	CMPQ        R8, R13
+	SETLE       AX
+	ORL         AX, CX
+	TESTB       CX, CX
+	JEQ         block29
+	// nested.go:104: for j := range dst {
+	LEAQ        4(R12)(R14*4), R8
+	MOVQ        matrix_ptr+32(FP), R13
+	LEAQ        (R13)(R9*4), R14
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETLE       CX
+	XORL        R8, R8
+	CMPQ        R14, R12
+	SETLE       R8
+	ORL         R8, CX
+	TESTB       CX, CX
+	JEQ         block30
+	// nested.go:104: for j := range dst {
+	XORL        R8, R8
+	CMPQ        R11, $8
+	JCS         block20
+	// nested.go:104: for j := range dst {
+	CMPQ        R11, $32
+	JCS         block13
+	// nested.go:104: for j := range dst {
+	LEAQ        -32(R11), R8
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	SETHI       R12
+	MOVQ        128(SP), R14
+	ANDL        R14, R12
+	LEAQ        -1(R13), CX
+	ADDQ        $1, CX
+	XORL        AX, AX
+	CMPQ        R13, CX
+	SETLE       AX
+	ANDL        AX, R12
+	// nested.go:104: for j := range dst {
+	MOVQ        SI, CX
+	SHLQ        $2, CX
+	MOVQ        SI, 136(SP)
+	MOVQ        CX, 168(SP)
+	MOVQ        R12, 160(SP)
+	MOVQ        R8, 152(SP)
+	MOVQ        R11, 144(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        dst_ptr+0(FP), CX
+	XORL        SI, SI
+
+loop7:
+	// nested.go:104: for j := range dst {
+	CMPQ        SP, 16(DI)
+	JLS         yield37
+
+block8:
+	MOVQ        136(SP), R10
+	LEAQ        (R10)(SI*1), R11
+	MOVQ        168(SP), R12
+	LEAQ        (R12)(SI*4), R13
+	VMOVUPS     (CX)(R13*1), Y0
+	VMOVUPS     32(CX)(R13*1), Y1
+	VMOVUPS     64(CX)(R13*1), Y2
+	VMOVUPS     96(CX)(R13*1), Y3
+	// nested.go:105: for k, a := range row {
+	MOVQ        128(SP), R14
+	VXORPS      X4, X4, X4
+	TESTB       R14, R14
+	JEQ         block12
+	// nested.go:105: for k, a := range row {
+	MOVQ        160(SP), AX
+	TESTB       AX, AX
+	JEQ         rare39
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R13*1), AX
+	MOVQ        R13, 184(SP)
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop9:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+	PCALIGN     $64
+
+loop10:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (R8)(R12*4), X4
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         block31
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $31, DX
+	CMPQ        R9, DX
+	JLS         block32
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X4, Y4
+	VMULPS      (AX)(CX*4), Y4, Y5
+	VMULPS      32(AX)(CX*4), Y4, Y6
+	VMULPS      64(AX)(CX*4), Y4, Y7
+	VMULPS      96(AX)(CX*4), Y4, Y4
+	VADDPS      Y5, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VADDPS      Y7, Y2, Y2
+	VADDPS      Y4, Y3, Y3
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop10
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JLT         rare38
+
+block11:
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        184(SP), R13
+	VPCMPEQD    Y4, Y4, Y4
+
+block12:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMASKMOVPS  Y0, Y4, (CX)(R13*1)
+	VMASKMOVPS  Y1, Y4, 32(CX)(R13*1)
+	VMASKMOVPS  Y2, Y4, 64(CX)(R13*1)
+	VMASKMOVPS  Y3, Y4, 96(CX)(R13*1)
+	// nested.go:104: for j := range dst {
+	ADDQ        $32, SI
+	CMPQ        SI, 152(SP)
+	JLS         loop7
+	MOVQ        144(SP), R11
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+
+block13:
+	// nested.go:104: for j := range dst {
+	MOVQ        R11, R12
+	SUBQ        R8, R12
+	CMPQ        R12, $8
+	JCS         block20
+	// nested.go:104: for j := range dst {
+	ADDQ        $-8, R11
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	SETHI       R12
+	MOVQ        128(SP), R14
+	ANDL        R14, R12
+	LEAQ        -1(R13), CX
+	ADDQ        $1, CX
+	XORL        AX, AX
+	CMPQ        R13, CX
+	SETLE       AX
+	ANDL        AX, R12
+	// nested.go:104: for j := range dst {
+	MOVQ        SI, CX
+	SHLQ        $2, CX
+	MOVQ        SI, 136(SP)
+	MOVQ        CX, 160(SP)
+	MOVQ        R12, 144(SP)
+	MOVQ        R11, 152(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        row_ptr+16(FP), SI
+
+loop14:
+	// nested.go:104: for j := range dst {
+	CMPQ        SP, 16(DI)
+	JLS         yield42
+
+block15:
+	MOVQ        136(SP), R10
+	LEAQ        (R10)(R8*1), R11
+	MOVQ        160(SP), CX
+	LEAQ        (CX)(R8*4), R12
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     (R14)(R12*1), Y0
+	// nested.go:105: for k, a := range row {
+	MOVQ        128(SP), AX
+	VXORPS      X1, X1, X1
+	TESTB       AX, AX
+	JEQ         block19
+	// nested.go:105: for k, a := range row {
+	MOVQ        144(SP), DX
+	TESTB       DX, DX
+	JEQ         rare44
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R12*1), CX
+	MOVQ        R12, 176(SP)
+	XORL        R12, R12
+
+loop16:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+	PCALIGN     $64
+
+loop17:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (SI)(R12*4), X1
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, AX
+	IMULQ       BX, AX
+	LEAQ        (AX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         block33
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $7, DX
+	CMPQ        R9, DX
+	JLS         block34
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X1, Y1
+	VMULPS      (CX)(AX*4), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop17
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JLT         rare43
+
+block18:
+	MOVQ        176(SP), R12
+	VPCMPEQD    Y1, Y1, Y1
+
+block19:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        dst_ptr+0(FP), CX
+	VMASKMOVPS  Y0, Y1, (CX)(R12*1)
+	// nested.go:104: for j := range dst {
+	ADDQ        $8, R8
+	CMPQ        R8, 152(SP)
+	JLS         loop14
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+
+block20:
+	// nested.go:104: for j := range dst {
+	CMPQ        R8, R10
+	JEQ         done27
+	// nested.go:104: for j := range dst {
+	LEAQ        (SI)(R8*1), R10
+
+block21:
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+
+loop22:
+	// nested.go:104: for j := range dst {
+	CMPQ        SP, 16(DI)
+	JLS         yield49
+
+block23:
+	// nested.go:105: for k, a := range row {
+	MOVQ        128(SP), R8
+	TESTB       R8, R8
+	JEQ         block26
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	XORL        R11, R11
+	CMPQ        R10, BX
+	SETCS       R11
+	MOVQ        matrix_ptr+32(FP), R12
+	LEAQ        (R12)(R10*4), R14
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(R10*4), AX
+	XORL        R12, R12
+
+loop24:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JLS         yield50
+
+block25:
+	VMOVSS      (SI)(R12*4), X0
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(R10*1), DX
+	CMPQ        DX, R9
+	JCC         done52
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMULSS      (R14)(CX*4), X0, X0
+	TESTB       R11, R11
+	JEQ         done51
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS      (AX), X0, X0
+	VMOVSS      X0, (AX)
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R13
+	JLT         loop24
+
+block26:
+	// nested.go:104: for j := range dst {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop22
+
+done27:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block28:
+	MOVQ        SI, R10
+	JMP         block21
+
+block29:
+	MOVQ        SI, R10
+	JMP         block21
+
+block30:
+	MOVQ        SI, R10
+	JMP         block21
+
+block31:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+block32:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+block33:
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+block34:
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+yield35:
+	MOVQ        SI, 136(SP)
+	CALL        yield<>(SB)
+	MOVQ        136(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	JMP         block2
+
+yield36:
+	MOVQ        SI, 136(SP)
+	MOVQ        R12, 160(SP)
+	MOVQ        AX, 152(SP)
+	MOVQ        R14, 200(SP)
+	MOVQ        R11, 144(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        152(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 152(SP)
+	MOVQ        200(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 200(SP)
+	CALL        yield<>(SB)
+	MOVQ        152(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 152(SP)
+	MOVQ        200(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 200(SP)
+	MOVQ        136(SP), SI
+	MOVQ        160(SP), R12
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        152(SP), AX
+	MOVQ        200(SP), R14
+	MOVQ        144(SP), R11
+	MOVQ        192(SP), R10
+	JMP         block4
+
+yield37:
+	MOVQ        SI, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        200(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        dst_ptr+0(FP), CX
+	JMP         block8
+
+rare38:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop9
+	MOVQ        R10, 136(SP)
+	MOVQ        SI, 200(SP)
+	MOVQ        R12, 216(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        AX, 208(SP)
+	MOVQ        R11, 176(SP)
+	MOVQ        208(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 208(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        208(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 208(SP)
+	MOVQ        136(SP), R10
+	MOVQ        200(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        216(SP), R12
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        208(SP), AX
+	MOVQ        176(SP), R11
+	JMP         loop9
+
+rare39:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R13*1), AX
+	MOVQ        R13, 184(SP)
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop40:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+
+loop41:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (R8)(R12*4), X4
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         rare53
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $31, DX
+	CMPQ        R9, DX
+	JLS         rare54
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X4, Y4
+	VMULPS      (AX)(CX*4), Y4, Y5
+	VMULPS      32(AX)(CX*4), Y4, Y6
+	VMULPS      64(AX)(CX*4), Y4, Y7
+	VMULPS      96(AX)(CX*4), Y4, Y4
+	VADDPS      Y5, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VADDPS      Y7, Y2, Y2
+	VADDPS      Y4, Y3, Y3
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop41
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JGE         block11
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop40
+	MOVQ        R10, 136(SP)
+	MOVQ        SI, 200(SP)
+	MOVQ        R12, 216(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        AX, 208(SP)
+	MOVQ        R11, 176(SP)
+	MOVQ        208(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 208(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        208(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 208(SP)
+	MOVQ        136(SP), R10
+	MOVQ        200(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        216(SP), R12
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        208(SP), AX
+	MOVQ        176(SP), R11
+	JMP         loop40
+
+yield42:
+	MOVQ        R8, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        200(SP), R8
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	JMP         block15
+
+rare43:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop16
+	MOVQ        R10, 136(SP)
+	MOVQ        R8, 200(SP)
+	MOVQ        R12, 208(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 184(SP)
+	MOVQ        R11, 168(SP)
+	MOVQ        184(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        184(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        136(SP), R10
+	MOVQ        200(SP), R8
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        208(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        184(SP), CX
+	MOVQ        168(SP), R11
+	JMP         loop16
+
+rare44:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R12*1), CX
+	MOVQ        R12, 176(SP)
+	XORL        R12, R12
+
+loop45:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+
+loop46:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (SI)(R12*4), X1
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, AX
+	IMULQ       BX, AX
+	LEAQ        (AX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         rare55
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $7, DX
+	CMPQ        R9, DX
+	JLS         rare56
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X1, Y1
+	VMULPS      (CX)(AX*4), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop46
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JGE         block18
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop45
+	MOVQ        R10, 136(SP)
+	MOVQ        R8, 200(SP)
+	MOVQ        R12, 208(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 184(SP)
+	MOVQ        R11, 168(SP)
+	MOVQ        184(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        184(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        136(SP), R10
+	MOVQ        200(SP), R8
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        208(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        184(SP), CX
+	MOVQ        168(SP), R11
+	JMP         loop45
+
+done47:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	RET
+
+done48:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
+	RET
+
+yield49:
+	MOVQ        R10, 136(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        136(SP), R10
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	JMP         block23
+
+yield50:
+	MOVQ        R10, 136(SP)
+	MOVQ        R12, 152(SP)
+	MOVQ        AX, 200(SP)
+	MOVQ        R14, 144(SP)
+	MOVQ        R11, 192(SP)
+	MOVQ        R8, 128(SP)
+	MOVQ        200(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 200(SP)
+	MOVQ        144(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        200(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 200(SP)
+	MOVQ        144(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 144(SP)
+	MOVQ        136(SP), R10
+	MOVQ        152(SP), R12
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        200(SP), AX
+	MOVQ        144(SP), R14
+	MOVQ        192(SP), R11
+	MOVQ        128(SP), R8
+	JMP         block25
+
+done51:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        R10, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done52:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
+	VZEROUPPER
+	RET
+
+rare53:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+rare54:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+rare55:
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+rare56:
+	MOVQ        R10, SI
+	MOVQ        192(SP), R10
+	JMP         block20
+
+// func lanesRowTimesMatrixAVX512(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRowTimesMatrixAVX512(SB), NOSPLIT, $376-72
+	NO_LOCAL_POINTERS
+	// nested.go:104: for j := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done27
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        DI, 256(SP)
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	XORL        SI, SI
+
+loop1:
+	CMPQ        SP, 16(DI)
+	JLS         yield35
+
+block2:
+	// nested.go:104: for j := range dst {
+	LEAQ        1(SI), R10
+	CMPQ        SI, BX
+	JGE         block28
+	// nested.go:104: for j := range dst {
+	XORL        R11, R11
+	CMPQ        SI, BX
+	SETCS       R11
+	CMPQ        SI, BX
+	JCS         block6
+	// nested.go:105: for k, a := range row {
+	MOVQ        256(SP), R12
+	TESTB       R12, R12
+	JEQ         block5
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), R13
+	LEAQ        (R13)(SI*4), R14
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(SI*4), AX
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop3:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JLS         yield36
+
+block4:
+	VMOVSS      (R8)(R12*4), X0
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(SI*1), DX
+	CMPQ        DX, R9
+	JCC         done48
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMULSS      (R14)(CX*4), X0, X0
+	// nested.go:104: for j := range dst {
+	TESTB       R11, R11
+	JEQ         done47
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS      (AX), X0, X0
+	VMOVSS      X0, (AX)
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R13
+	JLT         loop3
+
+block5:
+	// nested.go:104: for j := range dst {
+	MOVQ        R10, SI
+	CMPQ        R10, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block6:
+	// nested.go:104: for j := range dst {
+	MOVQ        BX, R10
+	SUBQ        SI, R10
+	MOVQ        BX, R11
+	SUBQ        SI, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(SI*4), R12
+	MOVQ        R12, R13
+	LEAQ        -1(R11), R14
+	LEAQ        4(R13)(R14*4), AX
+	MOVQ        R8, DX
+	MOVQ        row_len+24(FP), R8
+	LEAQ        (DX)(R8*4), R8
+	XORL        CX, CX
+	CMPQ        AX, DX
+	SETLE       CX
+	XORL        AX, AX
+	CMPQ        R8, R13
+	SETLE       AX
+	ORL         AX, CX
+	TESTB       CX, CX
+	JEQ         block29
+	// nested.go:104: for j := range dst {
+	LEAQ        4(R12)(R14*4), R8
+	MOVQ        matrix_ptr+32(FP), R13
+	LEAQ        (R13)(R9*4), R14
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETLE       CX
+	XORL        R8, R8
+	CMPQ        R14, R12
+	SETLE       R8
+	ORL         R8, CX
+	TESTB       CX, CX
+	JEQ         block30
+	// nested.go:104: for j := range dst {
+	XORL        R8, R8
+	TESTQ       R11, R11
+	JLS         block20
+	// nested.go:104: for j := range dst {
+	CMPQ        R11, $64
+	JCS         block13
+	// nested.go:104: for j := range dst {
+	LEAQ        -64(R11), R8
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	SETHI       R12
+	MOVQ        256(SP), R14
+	ANDL        R14, R12
+	LEAQ        -1(R13), CX
+	ADDQ        $1, CX
+	XORL        AX, AX
+	CMPQ        R13, CX
+	SETLE       AX
+	ANDL        AX, R12
+	// nested.go:104: for j := range dst {
+	MOVQ        SI, CX
+	SHLQ        $2, CX
+	MOVQ        SI, 264(SP)
+	MOVQ        CX, 304(SP)
+	MOVQ        R12, 296(SP)
+	MOVQ        R8, 288(SP)
+	MOVQ        R11, 272(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        dst_ptr+0(FP), CX
+	XORL        SI, SI
+
+loop7:
+	// nested.go:104: for j := range dst {
+	CMPQ        SP, 16(DI)
+	JLS         yield37
+
+block8:
+	MOVQ        264(SP), R10
+	LEAQ        (R10)(SI*1), R11
+	MOVQ        304(SP), R12
+	LEAQ        (R12)(SI*4), R13
+	VMOVUPS     (CX)(R13*1), Z0
+	VMOVUPS     64(CX)(R13*1), Z1
+	VMOVUPS     128(CX)(R13*1), Z2
+	VMOVUPS     192(CX)(R13*1), Z3
+	// nested.go:105: for k, a := range row {
+	MOVQ        256(SP), R14
+	KMOVQ       data16<>(SB), K1
+	TESTB       R14, R14
+	JEQ         block12
+	// nested.go:105: for k, a := range row {
+	MOVQ        296(SP), AX
+	TESTB       AX, AX
+	JEQ         rare39
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R13*1), AX
+	MOVQ        R13, 312(SP)
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop9:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+	PCALIGN     $64
+
+loop10:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (R8)(R12*4), X4
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         block31
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $63, DX
+	CMPQ        R9, DX
+	JLS         block32
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X4, Z4
+	VMULPS      (AX)(CX*4), Z4, Z5
+	VMULPS      64(AX)(CX*4), Z4, Z6
+	VMULPS      128(AX)(CX*4), Z4, Z7
+	VMULPS      192(AX)(CX*4), Z4, Z4
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop10
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JLT         rare38
+
+block11:
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        312(SP), R13
+	KMOVQ       data32<>(SB), K1
+
+block12:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMOVDQU32   Z0, K1, (CX)(R13*1)
+	VMOVDQU32   Z1, K1, 64(CX)(R13*1)
+	VMOVDQU32   Z2, K1, 128(CX)(R13*1)
+	VMOVDQU32   Z3, K1, 192(CX)(R13*1)
+	// nested.go:104: for j := range dst {
+	ADDQ        $64, SI
+	CMPQ        SI, 288(SP)
+	JLS         loop7
+	MOVQ        272(SP), R11
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        320(SP), R10
+
+block13:
+	// nested.go:104: for j := range dst {
+	CMPQ        R8, R11
+	JCC         block20
+	// nested.go:105: for k, a := range row {
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	SETHI       R12
+	MOVQ        256(SP), R14
+	ANDL        R14, R12
+	LEAQ        -1(R13), CX
+	ADDQ        $1, CX
+	XORL        AX, AX
+	CMPQ        R13, CX
+	SETLE       AX
+	ANDL        AX, R12
+	// nested.go:104: for j := range dst {
+	MOVQ        SI, CX
+	SHLQ        $2, CX
+	MOVQ        SI, 264(SP)
+	MOVQ        CX, 296(SP)
+	MOVQ        R12, 288(SP)
+	MOVQ        R11, 272(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        row_ptr+16(FP), BX
+
+loop14:
+	// nested.go:104: for j := range dst {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield42
+
+block15:
+	MOVQ        272(SP), SI
+	SUBQ        R8, SI
+	CMPQ        SI, $16
+	CMOVQCC     data0<>(SB), SI
+	MOVQ        264(SP), R10
+	LEAQ        (R10)(R8*1), R11
+	MOVQ        296(SP), CX
+	LEAQ        (CX)(R8*4), R12
+	BZHIQ       SI, data15<>(SB), R13
+	KMOVQ       R13, K1
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVDQU32.Z (R13)(R12*1), K1, Z0
+	SHLXQ       SI, data15<>(SB), R14
+	NOTQ        R14
+	// nested.go:105: for k, a := range row {
+	MOVQ        256(SP), AX
+	KMOVQ       data16<>(SB), K2
+	TESTB       AX, AX
+	JEQ         block19
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	LEAQ        -1(SI), DX
+	// nested.go:105: for k, a := range row {
+	MOVQ        288(SP), CX
+	TESTB       CX, CX
+	JEQ         rare44
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), CX
+	LEAQ        (CX)(R12*1), R13
+	KMOVW       R14, K1
+	MOVQ        R8, 280(SP)
+	MOVQ        R12, 312(SP)
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R12
+	MOVQ        $-1, R10
+	XORL        DI, DI
+
+loop16:
+	// nested.go:105: for k, a := range row {
+	MOVQ        DI, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQLT     R12, R14
+	PCALIGN     $64
+
+loop17:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (BX)(DI*4), X1
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        DI, CX
+	IMULQ       R8, CX
+	LEAQ        (CX)(R11*1), AX
+	CMPQ        R9, AX
+	JLS         block33
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        DX, AX
+	CMPQ        R9, AX
+	JLS         block34
+	BZHIQ       SI, R10, AX
+	KMOVQ       AX, K3
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMOVDQU32.Z (R13)(CX*4), K3, Z2
+	VBROADCASTSS X1, Z1
+	VMULPS      Z2, Z1, Z1
+	KORW        K1, K2, K2
+	VADDPS      Z1, Z0, K1, Z0
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, DI
+	CMPQ        DI, R14
+	JLT         loop17
+	// nested.go:105: for k, a := range row {
+	CMPQ        DI, R12
+	JLT         rare43
+
+block18:
+	MOVQ        280(SP), R8
+	MOVQ        312(SP), R12
+
+block19:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVDQU32   Z0, K2, (CX)(R12*1)
+	// nested.go:104: for j := range dst {
+	ADDQ        SI, R8
+	CMPQ        R8, 272(SP)
+	JCS         loop14
+	MOVQ        264(SP), SI
+	MOVQ        320(SP), R10
+
+block20:
+	// nested.go:104: for j := range dst {
+	CMPQ        R8, R10
+	JEQ         done27
+	// nested.go:104: for j := range dst {
+	LEAQ        (SI)(R8*1), R10
+
+block21:
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R14
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+
+loop22:
+	// nested.go:104: for j := range dst {
+	CMPQ        SP, 16(DI)
+	JLS         yield49
+
+block23:
+	// nested.go:105: for k, a := range row {
+	MOVQ        256(SP), SI
+	TESTB       SI, SI
+	JEQ         block26
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	XORL        R11, R11
+	CMPQ        R10, R8
+	SETCS       R11
+	MOVQ        matrix_ptr+32(FP), R13
+	LEAQ        (R13)(R10*4), R12
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(R10*4), AX
+	XORL        R13, R13
+
+loop24:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JLS         yield50
+
+block25:
+	VMOVSS      (BX)(R13*4), X0
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R13, CX
+	IMULQ       R8, CX
+	LEAQ        (CX)(R10*1), DX
+	CMPQ        DX, R9
+	JCC         done52
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMULSS      (R12)(CX*4), X0, X0
+	TESTB       R11, R11
+	JEQ         done51
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VADDSS      (AX), X0, X0
+	VMOVSS      X0, (AX)
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R13
+	CMPQ        R13, R14
+	JLT         loop24
+
+block26:
+	// nested.go:104: for j := range dst {
+	ADDQ        $1, R10
+	CMPQ        R10, R8
+	JLT         loop22
+
+done27:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block28:
+	MOVQ        SI, R10
+	JMP         block21
+
+block29:
+	MOVQ        SI, R10
+	JMP         block21
+
+block30:
+	MOVQ        SI, R10
+	JMP         block21
+
+block31:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        320(SP), R10
+	JMP         block20
+
+block32:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        320(SP), R10
+	JMP         block20
+
+block33:
+	MOVQ        264(SP), SI
+	MOVQ        320(SP), R10
+	MOVQ        280(SP), R8
+	JMP         block20
+
+block34:
+	MOVQ        264(SP), SI
+	MOVQ        320(SP), R10
+	MOVQ        280(SP), R8
+	JMP         block20
+
+yield35:
+	MOVQ        SI, 264(SP)
+	CALL        yield<>(SB)
+	MOVQ        264(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	JMP         block2
+
+yield36:
+	MOVQ        SI, 264(SP)
+	MOVQ        R12, 296(SP)
+	MOVQ        AX, 288(SP)
+	MOVQ        R14, 280(SP)
+	MOVQ        R11, 272(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        288(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        280(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 280(SP)
+	CALL        yield<>(SB)
+	MOVQ        288(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        280(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        264(SP), SI
+	MOVQ        296(SP), R12
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        288(SP), AX
+	MOVQ        280(SP), R14
+	MOVQ        272(SP), R11
+	MOVQ        320(SP), R10
+	JMP         block4
+
+yield37:
+	MOVQ        SI, 280(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        280(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        dst_ptr+0(FP), CX
+	JMP         block8
+
+rare38:
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop9
+	MOVQ        R10, 264(SP)
+	MOVQ        SI, 280(SP)
+	MOVQ        R12, 344(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        AX, 336(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        336(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 336(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        336(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 336(SP)
+	MOVQ        264(SP), R10
+	MOVQ        280(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        344(SP), R12
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        336(SP), AX
+	MOVQ        328(SP), R11
+	JMP         loop9
+
+rare39:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), DX
+	LEAQ        (DX)(R13*1), AX
+	MOVQ        R13, 312(SP)
+	MOVQ        row_len+24(FP), R13
+	XORL        R12, R12
+
+loop40:
+	// nested.go:105: for k, a := range row {
+	MOVQ        R12, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R13, R14
+	CMOVQLT     R13, R14
+
+loop41:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (R8)(R12*4), X4
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        R12, CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(R11*1), DX
+	CMPQ        R9, DX
+	JLS         rare53
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        $63, DX
+	CMPQ        R9, DX
+	JLS         rare54
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VBROADCASTSS X4, Z4
+	VMULPS      (AX)(CX*4), Z4, Z5
+	VMULPS      64(AX)(CX*4), Z4, Z6
+	VMULPS      128(AX)(CX*4), Z4, Z7
+	VMULPS      192(AX)(CX*4), Z4, Z4
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, R12
+	CMPQ        R12, R14
+	JLT         loop41
+	// nested.go:105: for k, a := range row {
+	CMPQ        R12, R13
+	JGE         block11
+	// nested.go:105: for k, a := range row {
+	CMPQ        SP, 16(DI)
+	JHI         loop40
+	MOVQ        R10, 264(SP)
+	MOVQ        SI, 280(SP)
+	MOVQ        R12, 344(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        AX, 336(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        336(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 336(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        336(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 336(SP)
+	MOVQ        264(SP), R10
+	MOVQ        280(SP), SI
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        row_len+24(FP), R13
+	MOVQ        row_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	MOVQ        344(SP), R12
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        336(SP), AX
+	MOVQ        328(SP), R11
+	JMP         loop40
+
+yield42:
+	MOVQ        R8, 280(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        280(SP), R8
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+	JMP         block15
+
+rare43:
+	// nested.go:105: for k, a := range row {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop16
+	MOVQ        DI, 368(SP)
+	VMOVUPS     Z0, 0(SP)
+	KMOVQ       K2, 336(SP)
+	KMOVQ       K1, 360(SP)
+	MOVQ        R13, 352(SP)
+	MOVQ        DX, 344(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        SI, 304(SP)
+	MOVQ        352(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        352(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 352(SP)
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R12
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), R14
+	MOVQ        $-1, R10
+	MOVQ        368(SP), DI
+	VMOVUPS     0(SP), Z0
+	KMOVQ       336(SP), K2
+	KMOVQ       360(SP), K1
+	MOVQ        352(SP), R13
+	MOVQ        344(SP), DX
+	MOVQ        328(SP), R11
+	MOVQ        304(SP), SI
+	JMP         loop16
+
+rare44:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        matrix_ptr+32(FP), CX
+	LEAQ        (CX)(R12*1), R13
+	KMOVW       R14, K1
+	MOVQ        R8, 280(SP)
+	MOVQ        R12, 312(SP)
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        $-1, R10
+	XORL        DI, DI
+
+loop45:
+	// nested.go:105: for k, a := range row {
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	MOVQ        row_len+24(FP), R14
+	CMPQ        R14, R12
+	CMOVQLT     R14, R12
+
+loop46:
+	// nested.go:105: for k, a := range row {
+	VMOVSS      (BX)(DI*4), X1
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MOVQ        DI, CX
+	IMULQ       R8, CX
+	LEAQ        (CX)(R11*1), AX
+	CMPQ        R9, AX
+	JLS         rare55
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADDQ        DX, AX
+	CMPQ        R9, AX
+	JLS         rare56
+	BZHIQ       SI, R10, AX
+	KMOVQ       AX, K3
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	VMOVDQU32.Z (R13)(CX*4), K3, Z2
+	VBROADCASTSS X1, Z1
+	VMULPS      Z2, Z1, Z1
+	KORW        K1, K2, K2
+	VADDPS      Z1, Z0, K1, Z0
+	// nested.go:105: for k, a := range row {
+	ADDQ        $1, DI
+	CMPQ        DI, R12
+	JLT         loop46
+	// nested.go:105: for k, a := range row {
+	CMPQ        DI, R14
+	JGE         rare57
+	// nested.go:105: for k, a := range row {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop45
+	MOVQ        DI, 368(SP)
+	VMOVUPS     Z0, 0(SP)
+	KMOVQ       K2, 336(SP)
+	KMOVQ       K1, 360(SP)
+	MOVQ        R13, 352(SP)
+	MOVQ        DX, 344(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        SI, 304(SP)
+	MOVQ        352(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        352(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 352(SP)
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R14
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), R12
+	MOVQ        368(SP), DI
+	VMOVUPS     0(SP), Z0
+	KMOVQ       336(SP), K2
+	MOVQ        $-1, R10
+	KMOVQ       360(SP), K1
+	MOVQ        352(SP), R13
+	MOVQ        344(SP), DX
+	MOVQ        328(SP), R11
+	MOVQ        304(SP), SI
+	JMP         loop45
+
+done47:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	RET
+
+done48:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
+	RET
+
+yield49:
+	MOVQ        R10, 264(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        264(SP), R10
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R14
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+	JMP         block23
+
+yield50:
+	MOVQ        R10, 264(SP)
+	MOVQ        R13, 288(SP)
+	MOVQ        AX, 280(SP)
+	MOVQ        R12, 272(SP)
+	MOVQ        R11, 320(SP)
+	MOVQ        SI, 256(SP)
+	MOVQ        280(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        272(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        280(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        272(SP), BX
+	MOVQ        matrix_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 272(SP)
+	MOVQ        264(SP), R10
+	MOVQ        288(SP), R13
+	MOVQ        matrix_len+40(FP), R9
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        row_len+24(FP), R14
+	MOVQ        row_ptr+16(FP), BX
+	MOVQ        (TLS), DI
+	MOVQ        280(SP), AX
+	MOVQ        272(SP), R12
+	MOVQ        320(SP), R11
+	MOVQ        256(SP), SI
+	JMP         block25
+
+done51:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        R10, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done52:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        DX, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
+	VZEROUPPER
+	RET
+
+rare53:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        320(SP), R10
+	JMP         block20
+
+rare54:
+	MOVQ        SI, R8
+	MOVQ        R10, SI
+	MOVQ        320(SP), R10
+	JMP         block20
+
+rare55:
+	MOVQ        264(SP), SI
+	MOVQ        320(SP), R10
+	MOVQ        280(SP), R8
+	JMP         block20
+
+rare56:
+	MOVQ        264(SP), SI
+	MOVQ        320(SP), R10
+	MOVQ        280(SP), R8
+	JMP         block20
+
+rare57:
+	MOVQ        R14, R12
+	JMP         block18
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -8307,3 +11698,6 @@ GLOBL data34<>(SB), RODATA|NOPTR, $64
 
 DATA data35<>+0(SB)/8, $0x0000000000000020
 GLOBL data35<>(SB), RODATA|NOPTR, $8
+
+DATA data36<>+0(SB)/4, $0x7149f2ca
+GLOBL data36<>(SB), RODATA|NOPTR, $4

@@ -195,6 +195,52 @@ func lanesSumRowsPanic(fault, got, limit int64) {
 	}
 }
 
+// Assign does what assign does, with the best instructions that the machine has.
+func Assign(labels []int32, points []float32, centres []float32) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesAssignNEON(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	default:
+		lanesAssignGo(labels, points, centres)
+	}
+}
+
+// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+//
+//go:noinline
+func lanesAssignPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
+func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesRowTimesMatrixNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+		if fault != 0 {
+			lanesRowTimesMatrixPanic(fault, got, limit)
+		}
+	default:
+		lanesRowTimesMatrixGo(dst, row, matrix)
+	}
+}
+
+// lanesRowTimesMatrixPanic raises the panic that the assembly of RowTimesMatrix has ended in.
+//
+//go:noinline
+func lanesRowTimesMatrixPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesConvolveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, taps_ptr unsafe.Pointer, taps_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -218,3 +264,9 @@ func lanesFilterSamplesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.
 
 //go:noescape
 func lanesSumRowsNEON(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRowTimesMatrixNEON(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)

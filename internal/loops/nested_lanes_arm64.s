@@ -3770,6 +3770,2147 @@ done22:
 	MOVD        R1, r2+88(FP)
 	RET
 
+// func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignNEON(SB), NOSPLIT, $448-72
+	NO_LOCAL_POINTERS
+	// nested.go:92: for i, p := range points {
+	MOVD        points_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done31
+	// nested.go:94: for k, c := range centres {
+	MOVD        centres_len+40(FP), R1
+	CMP         $0, R1
+	CSET        GT, R2
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $0, R3
+
+loop1:
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield32
+
+block2:
+	// nested.go:92: for i, p := range points {
+	ADD         $1, R3, R8
+	CMP         R0, R3
+	BGE         loop25
+	// nested.go:92: for i, p := range points {
+	CMP         R0, R3
+	BHS         loop25
+	// nested.go:92: for i, p := range points {
+	CMP         R5, R3
+	CSET        LO, R9
+	CMP         R5, R3
+	BLO         block7
+	// nested.go:92: for i, p := range points {
+	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
+	// nested.go:94: for k, c := range centres {
+	CBZW        R2, block6
+	// nested.go:96: best, labels[i] = d, int32(k)
+	ADD         R3<<2, R7, R10
+	MOVD        $data1<>(SB), R27
+	FMOVS       (R27), F1
+	MOVD        $0, R11
+
+loop3:
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield33
+
+block4:
+	WORD        $0xbc6b7882 // ldr s2, [x4,x11,lsl #2]
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	FSUBS       F2, F0, F2
+	FMULS       F2, F2, F2
+	FCMPS       F1, F2
+	BPL         block5
+	// nested.go:92: for i, p := range points {
+	CBZW        R9, done44
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVW        R11, 0(R10)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	FCMPS       F1, F2
+	FCSELS      MI, F2, F1, F1
+
+block5:
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R11, R11
+	CMP         R1, R11
+	BLT         loop3
+
+block6:
+	// nested.go:92: for i, p := range points {
+	MOVD        R8, R3
+	CMP         R0, R8
+	BLT         loop1
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+block7:
+	// nested.go:92: for i, p := range points {
+	LSL         $2, R3, R8
+	ADD         R3<<2, R7, R9
+	MOVD        R9, R10
+	ADD         R3<<2, R6, R11
+	SUB         R11, R10, R10
+	ADD         $3, R10, R11
+	CMP         $67, R11
+	BLO         loop25
+	// nested.go:92: for i, p := range points {
+	SUB         R3, R0, R11
+	SUB         R3, R0, R12
+	SUB         R3, R5, R13
+	CMP         R12, R11
+	CSEL        LO, R11, R12, R12
+	CMP         R13, R12
+	CSEL        LO, R12, R13, R12
+	SUB         $1, R12, R13
+	ADD         R13<<2, R9, R13
+	ADD         $4, R13, R13
+	MOVD        R4, R14
+	ADD         R1<<2, R14, R15
+	CMP         R14, R13
+	CSET        LE, R13
+	CMP         R9, R15
+	CSET        LE, R9
+	ORR         R9, R13, R9
+	CBZW        R9, loop25
+	// nested.go:92: for i, p := range points {
+	MOVD        $0, R16
+	CMP         $4, R12
+	BLO         block24
+	// nested.go:92: for i, p := range points {
+	CMP         $16, R12
+	BLO         block16
+	// nested.go:92: for i, p := range points {
+	SUB         $16, R12, R13
+	// nested.go:94: for k, c := range centres {
+	CMP         $0, R1
+	CSET        HI, R14
+	AND         R14, R2, R14
+	SUB         $1, R1, R15
+	ADD         $1, R15, R15
+	CMP         R15, R1
+	CSET        LE, R15
+	AND         R15, R14, R14
+	// nested.go:92: for i, p := range points {
+	LSL         $2, R3, R15
+	MOVD        $16(RSP), R17
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop8:
+	// nested.go:92: for i, p := range points {
+	MOVD        16(g), R19
+	CMP         R19, RSP
+	BLS         yield34
+
+block9:
+	LSL         $2, R16, R19
+	ADD         R15, R19, R19
+	ADD         R19, R6, R20
+	WORD        $0xad400a81 // ldp q1, q2, [x20]
+	WORD        $0xad411283 // ldp q3, q4, [x20,#32]
+	// nested.go:94: for k, c := range centres {
+	CBZW        R2, block12
+	// nested.go:94: for k, c := range centres {
+	CBZW        R14, rare36
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	MOVD        $0, R20
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F8
+
+loop10:
+	// nested.go:94: for k, c := range centres {
+	ORR         $16383, R20, R21
+	CMP         R21, R1
+	CSEL        LT, R1, R21, R21
+	PCALIGN     $16
+
+loop11:
+	// nested.go:94: for k, c := range centres {
+	ADD         R20<<2, R4, R22
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x4d40cad1 // ld1r {v17.4s}, [x22]
+	WORD        $0x4eb1d432 // fsub v18.4s, v1.4s, v17.4s
+	WORD        $0x4eb1d453 // fsub v19.4s, v2.4s, v17.4s
+	WORD        $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
+	WORD        $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD        $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD        $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD        $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD        $0x6eb2e4b5 // fcmgt v21.4s, v5.4s, v18.4s
+	WORD        $0x6eb3e4d6 // fcmgt v22.4s, v6.4s, v19.4s
+	WORD        $0x6eb4e4f7 // fcmgt v23.4s, v7.4s, v20.4s
+	WORD        $0x6eb1e518 // fcmgt v24.4s, v8.4s, v17.4s
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
+	WORD        $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
+	WORD        $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD        $0x4eb81d8c // orr v12.16b, v12.16b, v24.16b
+	WORD        $0x4e040e99 // dup v25.4s, w20
+	WORD        $0x6eb51f2d // bit v13.16b, v25.16b, v21.16b
+	WORD        $0x6eb61f2e // bit v14.16b, v25.16b, v22.16b
+	WORD        $0x6eb71f2f // bit v15.16b, v25.16b, v23.16b
+	WORD        $0x6eb81f30 // bit v16.16b, v25.16b, v24.16b
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x6eb51e45 // bit v5.16b, v18.16b, v21.16b
+	WORD        $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
+	WORD        $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
+	WORD        $0x6eb81e28 // bit v8.16b, v17.16b, v24.16b
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R20, R20
+	CMP         R21, R20
+	BLT         loop11
+	// nested.go:94: for k, c := range centres {
+	CMP         R1, R20
+	BGE         block13
+	JMP         rare35
+
+block12:
+	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+
+block13:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	LSL         $2, R16, R20
+	ADD         R8, R20, R20
+	ADD         R20, R7, R20
+	WORD        $0x4eaa1d21 // orr v1.16b, v9.16b, v10.16b
+	WORD        $0x4eac1d62 // orr v2.16b, v11.16b, v12.16b
+	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c35 // mov x21, v1.d[0]
+	CBZ         R21, block15
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4e2a1d21 // and v1.16b, v9.16b, v10.16b
+	WORD        $0x4e2c1d62 // and v2.16b, v11.16b, v12.16b
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c35 // mov x21, v1.d[0]
+	CMN         $1, R21
+	BNE         block14
+	// nested.go:96: best, labels[i] = d, int32(k)
+	ADD         R19, R7, R19
+	WORD        $0xad003a6d // stp q13, q14, [x19]
+	WORD        $0xad01426f // stp q15, q16, [x19,#32]
+	JMP         block15
+
+block14:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4e4a1921 // uzp1 v1.8h, v9.8h, v10.8h
+	WORD        $0x4e4c1962 // uzp1 v2.8h, v11.8h, v12.8h
+	WORD        $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD        $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x0e023c35 // umov w21, v1.h[0]
+	MOVD        R17, R22
+	SUB         R20, R22, R20
+	AND         $1, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	WORD        $0xbc3668ed // str s13, [x7,x22]
+	AND         $2, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $4, R22, R22
+	WORD        $0x0d0092cd // st1 {v13.s}[1], [x22]
+	AND         $4, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $8, R22, R22
+	WORD        $0x4d0082cd // st1 {v13.s}[2], [x22]
+	AND         $8, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $12, R22, R22
+	WORD        $0x4d0092cd // st1 {v13.s}[3], [x22]
+	AND         $16, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0012ce // str s14, [x22,#16]
+	AND         $32, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $20, R22, R22
+	WORD        $0x0d0092ce // st1 {v14.s}[1], [x22]
+	AND         $64, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $24, R22, R22
+	WORD        $0x4d0082ce // st1 {v14.s}[2], [x22]
+	AND         $128, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $28, R22, R22
+	WORD        $0x4d0092ce // st1 {v14.s}[3], [x22]
+	AND         $256, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0022cf // str s15, [x22,#32]
+	AND         $512, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $36, R22, R22
+	WORD        $0x0d0092cf // st1 {v15.s}[1], [x22]
+	AND         $1024, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $40, R22, R22
+	WORD        $0x4d0082cf // st1 {v15.s}[2], [x22]
+	AND         $2048, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $44, R22, R22
+	WORD        $0x4d0092cf // st1 {v15.s}[3], [x22]
+	AND         $4096, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0032d0 // str s16, [x22,#48]
+	AND         $8192, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $52, R22, R22
+	WORD        $0x0d0092d0 // st1 {v16.s}[1], [x22]
+	AND         $16384, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R19, R22
+	ADD         R22, R7, R22
+	ADD         $56, R22, R22
+	WORD        $0x4d0082d0 // st1 {v16.s}[2], [x22]
+	AND         $32768, R21, R21
+	CMP         $0, R21
+	CSEL        EQ, R20, ZR, R20
+	ADD         R20, R19, R19
+	ADD         R19, R7, R19
+	ADD         $60, R19, R19
+	WORD        $0x4d009270 // st1 {v16.s}[3], [x19]
+
+block15:
+	// nested.go:92: for i, p := range points {
+	ADD         $16, R16, R16
+	CMP         R13, R16
+	BLS         loop8
+
+block16:
+	// nested.go:92: for i, p := range points {
+	ADD         $63, R10, R10
+	CMP         $127, R10
+	CSET        HS, R10
+	AND         R9, R10, R9
+	SUB         $3, R12, R10
+	CMPW        $0, R9
+	CSEL        NE, R12, R10, R9
+	CMP         R9, R16
+	BHS         block24
+	// nested.go:92: for i, p := range points {
+	SUB         $4, R12, R10
+	// nested.go:94: for k, c := range centres {
+	CMP         $0, R1
+	CSET        HI, R12
+	AND         R12, R2, R12
+	SUB         $1, R1, R13
+	ADD         $1, R13, R13
+	CMP         R13, R1
+	CSET        LE, R13
+	AND         R13, R12, R12
+	// nested.go:92: for i, p := range points {
+	LSL         $2, R3, R13
+	MOVD        $16(RSP), R17
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop17:
+	// nested.go:92: for i, p := range points {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BLS         yield39
+
+block18:
+	CMP         R10, R16
+	CSEL        LO, R16, R10, R16
+	LSL         $2, R16, R14
+	ADD         R13, R14, R14
+	WORD        $0x3cee68c1 // ldr q1, [x6,x14]
+	// nested.go:94: for k, c := range centres {
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	CBZW        R2, block21
+	// nested.go:94: for k, c := range centres {
+	CBZW        R12, rare41
+	MOVD        $0, R15
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop19:
+	// nested.go:94: for k, c := range centres {
+	ORR         $16383, R15, R19
+	CMP         R19, R1
+	CSEL        LT, R1, R19, R19
+	PCALIGN     $16
+
+loop20:
+	// nested.go:94: for k, c := range centres {
+	ADD         R15<<2, R4, R20
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x4d40ca85 // ld1r {v5.4s}, [x20]
+	WORD        $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD        $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD        $0x4e040de7 // dup v7.4s, w15
+	WORD        $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R15, R15
+	CMP         R19, R15
+	BLT         loop20
+	// nested.go:94: for k, c := range centres {
+	CMP         R1, R15
+	BLT         rare40
+
+block21:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	ADD         R16<<2, R8, R15
+	ADD         R15, R7, R15
+	WORD        $0x6e23a461 // umaxp v1.16b, v3.16b, v3.16b
+	WORD        $0x4e083c33 // mov x19, v1.d[0]
+	CBZ         R19, block23
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x6e23ac61 // uminp v1.16b, v3.16b, v3.16b
+	WORD        $0x4e083c33 // mov x19, v1.d[0]
+	CMN         $1, R19
+	BNE         block22
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x3cae68e4 // str q4, [x7,x14]
+	JMP         block23
+
+block22:
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4e201c61 // and v1.16b, v3.16b, v0.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c33 // umov w19, v1.b[0]
+	MOVD        R17, R20
+	SUB         R15, R20, R15
+	AND         $1, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	ADD         R20, R14, R20
+	WORD        $0xbc3468e4 // str s4, [x7,x20]
+	AND         $2, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	ADD         R20, R14, R20
+	ADD         R20, R7, R20
+	ADD         $4, R20, R20
+	WORD        $0x0d009284 // st1 {v4.s}[1], [x20]
+	AND         $4, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	ADD         R20, R14, R20
+	ADD         R20, R7, R20
+	ADD         $8, R20, R20
+	WORD        $0x4d008284 // st1 {v4.s}[2], [x20]
+	AND         $8, R19, R19
+	CMP         $0, R19
+	CSEL        EQ, R15, ZR, R15
+	ADD         R15, R14, R14
+	ADD         R14, R7, R14
+	ADD         $12, R14, R14
+	WORD        $0x4d0091c4 // st1 {v4.s}[3], [x14]
+
+block23:
+	// nested.go:92: for i, p := range points {
+	ADD         $4, R16, R16
+	CMP         R9, R16
+	BLO         loop17
+
+block24:
+	// nested.go:92: for i, p := range points {
+	CMP         R11, R16
+	BEQ         done31
+	// nested.go:92: for i, p := range points {
+	ADD         R16, R3, R3
+
+loop25:
+	// nested.go:92: for i, p := range points {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield45
+
+block26:
+	CMP         R0, R3
+	BHS         done48
+	// nested.go:92: for i, p := range points {
+	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
+	// nested.go:94: for k, c := range centres {
+	CBZW        R2, block30
+	// nested.go:96: best, labels[i] = d, int32(k)
+	CMP         R5, R3
+	CSET        LO, R8
+	ADD         R3<<2, R7, R9
+	MOVD        $data1<>(SB), R27
+	FMOVS       (R27), F1
+	MOVD        $0, R10
+
+loop27:
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BLS         yield46
+
+block28:
+	WORD        $0xbc6a7882 // ldr s2, [x4,x10,lsl #2]
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	FSUBS       F2, F0, F2
+	FMULS       F2, F2, F2
+	FCMPS       F1, F2
+	BPL         block29
+	// nested.go:96: best, labels[i] = d, int32(k)
+	CBZW        R8, done47
+	// nested.go:96: best, labels[i] = d, int32(k)
+	MOVW        R10, 0(R9)
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	FCMPS       F1, F2
+	FCSELS      MI, F2, F1, F1
+
+block29:
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R10, R10
+	CMP         R1, R10
+	BLT         loop27
+
+block30:
+	// nested.go:92: for i, p := range points {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop25
+
+done31:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+yield32:
+	MOVD        R3, 344(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        336(RSP), R2
+	JMP         block2
+
+yield33:
+	MOVD        R3, 344(RSP)
+	FMOVS       F1, 448(RSP)
+	MOVD        R11, 376(RSP)
+	MOVD        R10, 368(RSP)
+	FMOVS       F0, 440(RSP)
+	MOVD        R9, 360(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	MOVD        368(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 368(RSP)
+	CALL        yield<>(SB)
+	MOVD        368(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 368(RSP)
+	MOVD        344(RSP), R3
+	FMOVS       448(RSP), F1
+	MOVD        376(RSP), R11
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        368(RSP), R10
+	FMOVS       440(RSP), F0
+	MOVD        360(RSP), R9
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         block4
+
+yield34:
+	MOVD        R3, 344(RSP)
+	MOVD        R16, 392(RSP)
+	MOVD        R15, 416(RSP)
+	MOVD        R14, 408(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R9, 384(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R10, 360(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        392(RSP), R16
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        416(RSP), R15
+	MOVD        408(RSP), R14
+	MOVD        400(RSP), R13
+	MOVD        384(RSP), R9
+	MOVD        376(RSP), R12
+	MOVD        368(RSP), R11
+	MOVD        360(RSP), R10
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         block9
+
+rare35:
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BHI         loop10
+	MOVD        R3, 344(RSP)
+	MOVD        R16, 392(RSP)
+	MOVD        R20, 432(RSP)
+	FMOVQ       F8, 192(RSP)
+	FMOVQ       F7, 176(RSP)
+	FMOVQ       F6, 160(RSP)
+	FMOVQ       F5, 144(RSP)
+	FMOVQ       F16, 320(RSP)
+	FMOVQ       F15, 304(RSP)
+	FMOVQ       F14, 288(RSP)
+	FMOVQ       F13, 272(RSP)
+	FMOVQ       F12, 256(RSP)
+	FMOVQ       F11, 240(RSP)
+	FMOVQ       F10, 224(RSP)
+	FMOVQ       F9, 208(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F3, 128(RSP)
+	FMOVQ       F2, 80(RSP)
+	FMOVQ       F1, 96(RSP)
+	MOVD        R19, 424(RSP)
+	MOVD        R15, 416(RSP)
+	MOVD        R14, 408(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R9, 384(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R10, 360(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        392(RSP), R16
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        432(RSP), R20
+	FMOVQ       192(RSP), F8
+	FMOVQ       176(RSP), F7
+	FMOVQ       160(RSP), F6
+	FMOVQ       144(RSP), F5
+	FMOVQ       320(RSP), F16
+	FMOVQ       304(RSP), F15
+	FMOVQ       288(RSP), F14
+	FMOVQ       272(RSP), F13
+	FMOVQ       256(RSP), F12
+	FMOVQ       240(RSP), F11
+	FMOVQ       224(RSP), F10
+	FMOVQ       208(RSP), F9
+	FMOVQ       112(RSP), F4
+	FMOVQ       128(RSP), F3
+	FMOVQ       80(RSP), F2
+	FMOVQ       96(RSP), F1
+	MOVD        424(RSP), R19
+	MOVD        416(RSP), R15
+	MOVD        408(RSP), R14
+	MOVD        400(RSP), R13
+	MOVD        384(RSP), R9
+	MOVD        376(RSP), R12
+	MOVD        368(RSP), R11
+	MOVD        360(RSP), R10
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         loop10
+
+rare36:
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	MOVD        $0, R20
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F8
+
+loop37:
+	// nested.go:94: for k, c := range centres {
+	ORR         $16383, R20, R21
+	CMP         R21, R1
+	CSEL        LT, R1, R21, R21
+
+loop38:
+	// nested.go:94: for k, c := range centres {
+	ADD         R20<<2, R4, R22
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x4d40cad1 // ld1r {v17.4s}, [x22]
+	WORD        $0x4eb1d432 // fsub v18.4s, v1.4s, v17.4s
+	WORD        $0x4eb1d453 // fsub v19.4s, v2.4s, v17.4s
+	WORD        $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
+	WORD        $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD        $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD        $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD        $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD        $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD        $0x6eb2e4b5 // fcmgt v21.4s, v5.4s, v18.4s
+	WORD        $0x6eb3e4d6 // fcmgt v22.4s, v6.4s, v19.4s
+	WORD        $0x6eb4e4f7 // fcmgt v23.4s, v7.4s, v20.4s
+	WORD        $0x6eb1e518 // fcmgt v24.4s, v8.4s, v17.4s
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
+	WORD        $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
+	WORD        $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD        $0x4eb81d8c // orr v12.16b, v12.16b, v24.16b
+	WORD        $0x4e040e99 // dup v25.4s, w20
+	WORD        $0x6eb51f2d // bit v13.16b, v25.16b, v21.16b
+	WORD        $0x6eb61f2e // bit v14.16b, v25.16b, v22.16b
+	WORD        $0x6eb71f2f // bit v15.16b, v25.16b, v23.16b
+	WORD        $0x6eb81f30 // bit v16.16b, v25.16b, v24.16b
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x6eb51e45 // bit v5.16b, v18.16b, v21.16b
+	WORD        $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
+	WORD        $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
+	WORD        $0x6eb81e28 // bit v8.16b, v17.16b, v24.16b
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R20, R20
+	CMP         R21, R20
+	BLT         loop38
+	// nested.go:94: for k, c := range centres {
+	CMP         R1, R20
+	BGE         block13
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BHI         loop37
+	MOVD        R3, 344(RSP)
+	MOVD        R16, 392(RSP)
+	MOVD        R20, 432(RSP)
+	FMOVQ       F8, 192(RSP)
+	FMOVQ       F7, 176(RSP)
+	FMOVQ       F6, 160(RSP)
+	FMOVQ       F5, 144(RSP)
+	FMOVQ       F16, 320(RSP)
+	FMOVQ       F15, 304(RSP)
+	FMOVQ       F14, 288(RSP)
+	FMOVQ       F13, 272(RSP)
+	FMOVQ       F12, 256(RSP)
+	FMOVQ       F11, 240(RSP)
+	FMOVQ       F10, 224(RSP)
+	FMOVQ       F9, 208(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F3, 128(RSP)
+	FMOVQ       F2, 80(RSP)
+	FMOVQ       F1, 96(RSP)
+	MOVD        R19, 424(RSP)
+	MOVD        R15, 416(RSP)
+	MOVD        R14, 408(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R9, 384(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R10, 360(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        392(RSP), R16
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        432(RSP), R20
+	FMOVQ       192(RSP), F8
+	FMOVQ       176(RSP), F7
+	FMOVQ       160(RSP), F6
+	FMOVQ       144(RSP), F5
+	FMOVQ       320(RSP), F16
+	FMOVQ       304(RSP), F15
+	FMOVQ       288(RSP), F14
+	FMOVQ       272(RSP), F13
+	FMOVQ       256(RSP), F12
+	FMOVQ       240(RSP), F11
+	FMOVQ       224(RSP), F10
+	FMOVQ       208(RSP), F9
+	FMOVQ       112(RSP), F4
+	FMOVQ       128(RSP), F3
+	FMOVQ       80(RSP), F2
+	FMOVQ       96(RSP), F1
+	MOVD        424(RSP), R19
+	MOVD        416(RSP), R15
+	MOVD        408(RSP), R14
+	MOVD        400(RSP), R13
+	MOVD        384(RSP), R9
+	MOVD        376(RSP), R12
+	MOVD        368(RSP), R11
+	MOVD        360(RSP), R10
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         loop37
+
+yield39:
+	MOVD        R3, 344(RSP)
+	MOVD        R16, 392(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R10, 384(RSP)
+	MOVD        R9, 360(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        392(RSP), R16
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        400(RSP), R13
+	MOVD        376(RSP), R12
+	MOVD        384(RSP), R10
+	MOVD        360(RSP), R9
+	MOVD        368(RSP), R11
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         block18
+
+rare40:
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R19
+	CMP         R19, RSP
+	BHI         loop19
+	MOVD        R3, 344(RSP)
+	MOVD        R15, 424(RSP)
+	FMOVQ       F2, 128(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F3, 96(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R14, 416(RSP)
+	MOVD        R16, 408(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R10, 384(RSP)
+	MOVD        R9, 360(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        424(RSP), R15
+	FMOVQ       128(RSP), F2
+	FMOVQ       112(RSP), F4
+	FMOVQ       96(RSP), F3
+	FMOVQ       80(RSP), F1
+	MOVD        416(RSP), R14
+	MOVD        408(RSP), R16
+	MOVD        400(RSP), R13
+	MOVD        376(RSP), R12
+	MOVD        384(RSP), R10
+	MOVD        360(RSP), R9
+	MOVD        368(RSP), R11
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         loop19
+
+rare41:
+	MOVD        $0, R15
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop42:
+	// nested.go:94: for k, c := range centres {
+	ORR         $16383, R15, R19
+	CMP         R19, R1
+	CSEL        LT, R1, R19, R19
+
+loop43:
+	// nested.go:94: for k, c := range centres {
+	ADD         R15<<2, R4, R20
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x4d40ca85 // ld1r {v5.4s}, [x20]
+	WORD        $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD        $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	// nested.go:96: best, labels[i] = d, int32(k)
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD        $0x4e040de7 // dup v7.4s, w15
+	WORD        $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	// nested.go:95: if d := (p - c) * (p - c); d < best {
+	WORD        $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
+	// nested.go:94: for k, c := range centres {
+	ADD         $1, R15, R15
+	CMP         R19, R15
+	BLT         loop43
+	// nested.go:94: for k, c := range centres {
+	CMP         R1, R15
+	BGE         block21
+	// nested.go:94: for k, c := range centres {
+	MOVD        16(g), R19
+	CMP         R19, RSP
+	BHI         loop42
+	MOVD        R3, 344(RSP)
+	MOVD        R15, 424(RSP)
+	FMOVQ       F2, 128(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F3, 96(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R14, 416(RSP)
+	MOVD        R16, 408(RSP)
+	MOVD        R13, 400(RSP)
+	MOVD        R12, 376(RSP)
+	MOVD        R10, 384(RSP)
+	MOVD        R9, 360(RSP)
+	MOVD        R11, 368(RSP)
+	MOVD        R8, 352(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R17
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        424(RSP), R15
+	FMOVQ       128(RSP), F2
+	FMOVQ       112(RSP), F4
+	FMOVQ       96(RSP), F3
+	FMOVQ       80(RSP), F1
+	MOVD        416(RSP), R14
+	MOVD        408(RSP), R16
+	MOVD        400(RSP), R13
+	MOVD        376(RSP), R12
+	MOVD        384(RSP), R10
+	MOVD        360(RSP), R9
+	MOVD        368(RSP), R11
+	MOVD        352(RSP), R8
+	MOVD        336(RSP), R2
+	JMP         loop42
+
+done44:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
+yield45:
+	MOVD        R3, 344(RSP)
+	MOVD        R2, 336(RSP)
+	CALL        yield<>(SB)
+	MOVD        344(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        336(RSP), R2
+	JMP         block26
+
+yield46:
+	MOVD        R3, 344(RSP)
+	FMOVS       F1, 448(RSP)
+	MOVD        R10, 368(RSP)
+	MOVD        R9, 360(RSP)
+	MOVD        R8, 352(RSP)
+	FMOVS       F0, 440(RSP)
+	MOVD        R2, 336(RSP)
+	MOVD        360(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 360(RSP)
+	CALL        yield<>(SB)
+	MOVD        360(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 360(RSP)
+	MOVD        344(RSP), R3
+	FMOVS       448(RSP), F1
+	MOVD        368(RSP), R10
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        360(RSP), R9
+	MOVD        352(RSP), R8
+	FMOVS       440(RSP), F0
+	MOVD        points_ptr+16(FP), R6
+	MOVD        336(RSP), R2
+	JMP         block28
+
+done47:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
+done48:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+// func lanesRowTimesMatrixNEON(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRowTimesMatrixNEON(SB), NOSPLIT, $248-72
+	NO_LOCAL_POINTERS
+	// nested.go:104: for j := range dst {
+	MOVD        dst_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done30
+	// nested.go:105: for k, a := range row {
+	MOVD        row_len+24(FP), R1
+	CMP         $0, R1
+	CSET        GT, R2
+	MOVD        matrix_len+40(FP), R5
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $0, R3
+
+loop1:
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield31
+
+block2:
+	// nested.go:104: for j := range dst {
+	ADD         $1, R3, R8
+	CMP         R0, R3
+	BGE         loop25
+	// nested.go:104: for j := range dst {
+	CMP         R0, R3
+	CSET        LO, R9
+	CMP         R0, R3
+	BLO         block6
+	// nested.go:105: for k, a := range row {
+	CBZW        R2, block5
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R3<<2, R6, R10
+	ADD         R3<<2, R7, R11
+	MOVD        $0, R12
+
+loop3:
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BLS         yield32
+
+block4:
+	WORD        $0xbc6c7880 // ldr s0, [x4,x12,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R12, R13
+	ADD         R13, R3, R14
+	CMP         R5, R14
+	BHS         done44
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
+	FMULS       F1, F0, F0
+	// nested.go:104: for j := range dst {
+	CBZW        R9, done43
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0xbd400161 // ldr s1, [x11]
+	FADDS       F0, F1, F0
+	WORD        $0xbd000160 // str s0, [x11]
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R12, R12
+	CMP         R1, R12
+	BLT         loop3
+
+block5:
+	// nested.go:104: for j := range dst {
+	MOVD        R8, R3
+	CMP         R0, R8
+	BLT         loop1
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+block6:
+	// nested.go:104: for j := range dst {
+	SUB         R3, R0, R8
+	SUB         R3, R0, R9
+	CMP         R9, R8
+	CSEL        LO, R8, R9, R9
+	LSL         $2, R3, R10
+	ADD         R3<<2, R7, R11
+	MOVD        R11, R12
+	SUB         $1, R9, R13
+	ADD         R13<<2, R12, R14
+	ADD         $4, R14, R14
+	MOVD        R4, R15
+	ADD         R1<<2, R15, R16
+	CMP         R15, R14
+	CSET        LE, R14
+	CMP         R12, R16
+	CSET        LE, R12
+	ORR         R12, R14, R12
+	CBZW        R12, loop25
+	// nested.go:104: for j := range dst {
+	ADD         R13<<2, R11, R12
+	ADD         $4, R12, R12
+	MOVD        R6, R13
+	ADD         R5<<2, R13, R14
+	CMP         R13, R12
+	CSET        LE, R12
+	CMP         R11, R14
+	CSET        LE, R11
+	ORR         R11, R12, R11
+	CBZW        R11, loop25
+	// nested.go:104: for j := range dst {
+	MOVD        $0, R14
+	CMP         $4, R9
+	BLO         block24
+	// nested.go:104: for j := range dst {
+	CMP         $16, R9
+	BLO         block15
+	// nested.go:104: for j := range dst {
+	SUB         $16, R9, R11
+	// nested.go:105: for k, a := range row {
+	CMP         $0, R1
+	CSET        HI, R12
+	AND         R12, R2, R12
+	SUB         $1, R1, R13
+	ADD         $1, R13, R13
+	CMP         R13, R1
+	CSET        LE, R13
+	AND         R13, R12, R12
+	// nested.go:104: for j := range dst {
+	LSL         $2, R3, R13
+	MOVD        $16(RSP), R15
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop7:
+	// nested.go:104: for j := range dst {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BLS         yield33
+
+block8:
+	ADD         R14, R3, R16
+	LSL         $2, R14, R17
+	ADD         R13, R17, R17
+	ADD         R17, R7, R19
+	WORD        $0xad400a61 // ldp q1, q2, [x19]
+	WORD        $0xad411263 // ldp q3, q4, [x19,#32]
+	// nested.go:105: for k, a := range row {
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	CBZW        R2, block12
+	// nested.go:105: for k, a := range row {
+	CBZW        R12, rare35
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R17, R6, R20
+	MOVD        $0, R21
+
+loop9:
+	// nested.go:105: for k, a := range row {
+	ORR         $16383, R21, R22
+	CMP         R22, R1
+	CSEL        LT, R1, R22, R22
+	PCALIGN     $16
+
+loop10:
+	// nested.go:105: for k, a := range row {
+	WORD        $0xbc757885 // ldr s5, [x4,x21,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R21, R23
+	ADD         R23, R16, R24
+	CMP         R24, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         $15, R24, R24
+	CMP         R24, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R23<<2, R20, R23
+	WORD        $0xad401ee6 // ldp q6, q7, [x23]
+	WORD        $0xad4126e8 // ldp q8, q9, [x23,#32]
+	WORD        $0x4f8590c6 // fmul v6.4s, v6.4s, v5.s[0]
+	WORD        $0x4f8590e7 // fmul v7.4s, v7.4s, v5.s[0]
+	WORD        $0x4f859108 // fmul v8.4s, v8.4s, v5.s[0]
+	WORD        $0x4f859125 // fmul v5.4s, v9.4s, v5.s[0]
+	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD        $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R21, R21
+	CMP         R22, R21
+	BLT         loop10
+	// nested.go:105: for k, a := range row {
+	CMP         R1, R21
+	BLT         rare34
+
+block11:
+	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+
+block12:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	LSL         $2, R14, R16
+	ADD         R10, R16, R16
+	ADD         R16, R7, R16
+	WORD        $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD        $0x4ea61cc6 // mov v6.16b, v6.16b
+	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083cd4 // mov x20, v6.d[0]
+	CBZ         R20, block14
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0x4e251ca6 // and v6.16b, v5.16b, v5.16b
+	WORD        $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083cd4 // mov x20, v6.d[0]
+	CMN         $1, R20
+	BNE         block13
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0xad000a61 // stp q1, q2, [x19]
+	WORD        $0xad011263 // stp q3, q4, [x19,#32]
+	JMP         block14
+
+block13:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
+	WORD        $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD        $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023cb3 // umov w19, v5.h[0]
+	MOVD        R15, R20
+	SUB         R16, R20, R16
+	AND         $1, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	WORD        $0xbc3468e1 // str s1, [x7,x20]
+	AND         $2, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $4, R20, R20
+	WORD        $0x0d009281 // st1 {v1.s}[1], [x20]
+	AND         $4, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $8, R20, R20
+	WORD        $0x4d008281 // st1 {v1.s}[2], [x20]
+	AND         $8, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $12, R20, R20
+	WORD        $0x4d009281 // st1 {v1.s}[3], [x20]
+	AND         $16, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	WORD        $0xbd001282 // str s2, [x20,#16]
+	AND         $32, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $20, R20, R20
+	WORD        $0x0d009282 // st1 {v2.s}[1], [x20]
+	AND         $64, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $24, R20, R20
+	WORD        $0x4d008282 // st1 {v2.s}[2], [x20]
+	AND         $128, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $28, R20, R20
+	WORD        $0x4d009282 // st1 {v2.s}[3], [x20]
+	AND         $256, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	WORD        $0xbd002283 // str s3, [x20,#32]
+	AND         $512, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $36, R20, R20
+	WORD        $0x0d009283 // st1 {v3.s}[1], [x20]
+	AND         $1024, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $40, R20, R20
+	WORD        $0x4d008283 // st1 {v3.s}[2], [x20]
+	AND         $2048, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $44, R20, R20
+	WORD        $0x4d009283 // st1 {v3.s}[3], [x20]
+	AND         $4096, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	WORD        $0xbd003284 // str s4, [x20,#48]
+	AND         $8192, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $52, R20, R20
+	WORD        $0x0d009284 // st1 {v4.s}[1], [x20]
+	AND         $16384, R19, R20
+	CMP         $0, R20
+	CSEL        EQ, R16, ZR, R20
+	ADD         R20, R17, R20
+	ADD         R20, R7, R20
+	ADD         $56, R20, R20
+	WORD        $0x4d008284 // st1 {v4.s}[2], [x20]
+	AND         $32768, R19, R19
+	CMP         $0, R19
+	CSEL        EQ, R16, ZR, R16
+	ADD         R16, R17, R16
+	ADD         R16, R7, R16
+	ADD         $60, R16, R16
+	WORD        $0x4d009204 // st1 {v4.s}[3], [x16]
+
+block14:
+	// nested.go:104: for j := range dst {
+	ADD         $16, R14, R14
+	CMP         R11, R14
+	BLS         loop7
+
+block15:
+	// nested.go:104: for j := range dst {
+	SUB         R14, R9, R11
+	CMP         $4, R11
+	BLO         block24
+	// nested.go:104: for j := range dst {
+	SUB         $4, R9, R9
+	// nested.go:105: for k, a := range row {
+	CMP         $0, R1
+	CSET        HI, R11
+	AND         R11, R2, R11
+	SUB         $1, R1, R12
+	ADD         $1, R12, R12
+	CMP         R12, R1
+	CSET        LE, R12
+	AND         R12, R11, R11
+	// nested.go:104: for j := range dst {
+	LSL         $2, R3, R12
+	MOVD        $16(RSP), R15
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop16:
+	// nested.go:104: for j := range dst {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BLS         yield38
+
+block17:
+	ADD         R14, R3, R13
+	LSL         $2, R14, R16
+	ADD         R12, R16, R16
+	WORD        $0x3cf068e1 // ldr q1, [x7,x16]
+	// nested.go:105: for k, a := range row {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	CBZW        R2, block21
+	// nested.go:105: for k, a := range row {
+	CBZW        R11, rare40
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R16, R6, R17
+	MOVD        $0, R19
+
+loop18:
+	// nested.go:105: for k, a := range row {
+	ORR         $16383, R19, R20
+	CMP         R20, R1
+	CSEL        LT, R1, R20, R20
+	PCALIGN     $16
+
+loop19:
+	// nested.go:105: for k, a := range row {
+	WORD        $0xbc737882 // ldr s2, [x4,x19,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R19, R21
+	ADD         R21, R13, R22
+	CMP         R22, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         $3, R22, R22
+	CMP         R22, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R21<<2, R17, R21
+	WORD        $0x3dc002a3 // ldr q3, [x21]
+	WORD        $0x4f829062 // fmul v2.4s, v3.4s, v2.s[0]
+	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R19, R19
+	CMP         R20, R19
+	BLT         loop19
+	// nested.go:105: for k, a := range row {
+	CMP         R1, R19
+	BLT         rare39
+
+block20:
+	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+
+block21:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	LSL         $2, R14, R13
+	ADD         R10, R13, R13
+	ADD         R13, R7, R13
+	WORD        $0x6e22a443 // umaxp v3.16b, v2.16b, v2.16b
+	WORD        $0x4e083c71 // mov x17, v3.d[0]
+	CBZ         R17, block23
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0x6e22ac43 // uminp v3.16b, v2.16b, v2.16b
+	WORD        $0x4e083c71 // mov x17, v3.d[0]
+	CMN         $1, R17
+	BNE         block22
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0x3cb068e1 // str q1, [x7,x16]
+	JMP         block23
+
+block22:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c51 // umov w17, v2.b[0]
+	MOVD        R15, R19
+	SUB         R13, R19, R13
+	AND         $1, R17, R19
+	CMP         $0, R19
+	CSEL        EQ, R13, ZR, R19
+	ADD         R19, R16, R19
+	WORD        $0xbc3368e1 // str s1, [x7,x19]
+	AND         $2, R17, R19
+	CMP         $0, R19
+	CSEL        EQ, R13, ZR, R19
+	ADD         R19, R16, R19
+	ADD         R19, R7, R19
+	ADD         $4, R19, R19
+	WORD        $0x0d009261 // st1 {v1.s}[1], [x19]
+	AND         $4, R17, R19
+	CMP         $0, R19
+	CSEL        EQ, R13, ZR, R19
+	ADD         R19, R16, R19
+	ADD         R19, R7, R19
+	ADD         $8, R19, R19
+	WORD        $0x4d008261 // st1 {v1.s}[2], [x19]
+	AND         $8, R17, R17
+	CMP         $0, R17
+	CSEL        EQ, R13, ZR, R13
+	ADD         R13, R16, R13
+	ADD         R13, R7, R13
+	ADD         $12, R13, R13
+	WORD        $0x4d0091a1 // st1 {v1.s}[3], [x13]
+
+block23:
+	// nested.go:104: for j := range dst {
+	ADD         $4, R14, R14
+	CMP         R9, R14
+	BLS         loop16
+
+block24:
+	// nested.go:104: for j := range dst {
+	CMP         R8, R14
+	BEQ         done30
+	// nested.go:104: for j := range dst {
+	ADD         R14, R3, R3
+
+loop25:
+	// nested.go:104: for j := range dst {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield45
+
+block26:
+	// nested.go:105: for k, a := range row {
+	CBZW        R2, block29
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	CMP         R0, R3
+	CSET        LO, R8
+	ADD         R3<<2, R6, R9
+	ADD         R3<<2, R7, R10
+	MOVD        $0, R11
+
+loop27:
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield46
+
+block28:
+	WORD        $0xbc6b7880 // ldr s0, [x4,x11,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R11, R12
+	ADD         R12, R3, R13
+	CMP         R5, R13
+	BHS         done48
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0xbc6c7921 // ldr s1, [x9,x12,lsl #2]
+	FMULS       F1, F0, F0
+	CBZW        R8, done47
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	WORD        $0xbd400141 // ldr s1, [x10]
+	FADDS       F0, F1, F0
+	WORD        $0xbd000140 // str s0, [x10]
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R11, R11
+	CMP         R1, R11
+	BLT         loop27
+
+block29:
+	// nested.go:104: for j := range dst {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop25
+
+done30:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+yield31:
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        152(RSP), R3
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        144(RSP), R2
+	JMP         block2
+
+yield32:
+	MOVD        R3, 152(RSP)
+	MOVD        R12, 192(RSP)
+	MOVD        R11, 184(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R9, 168(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        184(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 184(RSP)
+	MOVD        176(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 176(RSP)
+	CALL        yield<>(SB)
+	MOVD        184(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 184(RSP)
+	MOVD        176(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        152(RSP), R3
+	MOVD        192(RSP), R12
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        184(RSP), R11
+	MOVD        176(RSP), R10
+	MOVD        168(RSP), R9
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         block4
+
+yield33:
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R13, 208(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R9, 168(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        208(RSP), R13
+	MOVD        200(RSP), R12
+	MOVD        192(RSP), R11
+	MOVD        176(RSP), R10
+	MOVD        168(RSP), R9
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         block8
+
+rare34:
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R22
+	CMP         R22, RSP
+	BHI         loop9
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R21, 248(RSP)
+	FMOVQ       F4, 128(RSP)
+	FMOVQ       F3, 112(RSP)
+	FMOVQ       F2, 96(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R20, 240(RSP)
+	MOVD        R19, 232(RSP)
+	MOVD        R17, 224(RSP)
+	MOVD        R16, 216(RSP)
+	MOVD        R13, 208(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R9, 168(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        240(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 232(RSP)
+	CALL        yield<>(SB)
+	MOVD        240(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 232(RSP)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        248(RSP), R21
+	FMOVQ       128(RSP), F4
+	FMOVQ       112(RSP), F3
+	FMOVQ       96(RSP), F2
+	FMOVQ       80(RSP), F1
+	MOVD        240(RSP), R20
+	MOVD        232(RSP), R19
+	MOVD        224(RSP), R17
+	MOVD        216(RSP), R16
+	MOVD        208(RSP), R13
+	MOVD        200(RSP), R12
+	MOVD        192(RSP), R11
+	MOVD        176(RSP), R10
+	MOVD        168(RSP), R9
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         loop9
+
+rare35:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R17, R6, R20
+	MOVD        $0, R21
+
+loop36:
+	// nested.go:105: for k, a := range row {
+	ORR         $16383, R21, R22
+	CMP         R22, R1
+	CSEL        LT, R1, R22, R22
+
+loop37:
+	// nested.go:105: for k, a := range row {
+	WORD        $0xbc757885 // ldr s5, [x4,x21,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R21, R23
+	ADD         R23, R16, R24
+	CMP         R24, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         $15, R24, R24
+	CMP         R24, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R23<<2, R20, R23
+	WORD        $0xad401ee6 // ldp q6, q7, [x23]
+	WORD        $0xad4126e8 // ldp q8, q9, [x23,#32]
+	WORD        $0x4f8590c6 // fmul v6.4s, v6.4s, v5.s[0]
+	WORD        $0x4f8590e7 // fmul v7.4s, v7.4s, v5.s[0]
+	WORD        $0x4f859108 // fmul v8.4s, v8.4s, v5.s[0]
+	WORD        $0x4f859125 // fmul v5.4s, v9.4s, v5.s[0]
+	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD        $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD        $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R21, R21
+	CMP         R22, R21
+	BLT         loop37
+	// nested.go:105: for k, a := range row {
+	CMP         R1, R21
+	BGE         block11
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R22
+	CMP         R22, RSP
+	BHI         loop36
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R21, 248(RSP)
+	FMOVQ       F4, 128(RSP)
+	FMOVQ       F3, 112(RSP)
+	FMOVQ       F2, 96(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R20, 240(RSP)
+	MOVD        R19, 232(RSP)
+	MOVD        R17, 224(RSP)
+	MOVD        R16, 216(RSP)
+	MOVD        R13, 208(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R9, 168(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        240(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 232(RSP)
+	CALL        yield<>(SB)
+	MOVD        240(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 232(RSP)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        248(RSP), R21
+	FMOVQ       128(RSP), F4
+	FMOVQ       112(RSP), F3
+	FMOVQ       96(RSP), F2
+	FMOVQ       80(RSP), F1
+	MOVD        240(RSP), R20
+	MOVD        232(RSP), R19
+	MOVD        224(RSP), R17
+	MOVD        216(RSP), R16
+	MOVD        208(RSP), R13
+	MOVD        200(RSP), R12
+	MOVD        192(RSP), R11
+	MOVD        176(RSP), R10
+	MOVD        168(RSP), R9
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         loop36
+
+yield38:
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 168(RSP)
+	MOVD        R9, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        200(RSP), R12
+	MOVD        168(RSP), R11
+	MOVD        192(RSP), R9
+	MOVD        176(RSP), R10
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         block17
+
+rare39:
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R20
+	CMP         R20, RSP
+	BHI         loop18
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R19, 232(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R17, 224(RSP)
+	MOVD        R16, 216(RSP)
+	MOVD        R13, 208(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 168(RSP)
+	MOVD        R9, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        224(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 224(RSP)
+	CALL        yield<>(SB)
+	MOVD        224(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 224(RSP)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        232(RSP), R19
+	FMOVQ       80(RSP), F1
+	MOVD        224(RSP), R17
+	MOVD        216(RSP), R16
+	MOVD        208(RSP), R13
+	MOVD        200(RSP), R12
+	MOVD        168(RSP), R11
+	MOVD        192(RSP), R9
+	MOVD        176(RSP), R10
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         loop18
+
+rare40:
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R16, R6, R17
+	MOVD        $0, R19
+
+loop41:
+	// nested.go:105: for k, a := range row {
+	ORR         $16383, R19, R20
+	CMP         R20, R1
+	CSEL        LT, R1, R20, R20
+
+loop42:
+	// nested.go:105: for k, a := range row {
+	WORD        $0xbc737882 // ldr s2, [x4,x19,lsl #2]
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	MUL         R0, R19, R21
+	ADD         R21, R13, R22
+	CMP         R22, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         $3, R22, R22
+	CMP         R22, R5
+	BLS         block24
+	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
+	ADD         R21<<2, R17, R21
+	WORD        $0x3dc002a3 // ldr q3, [x21]
+	WORD        $0x4f829062 // fmul v2.4s, v3.4s, v2.s[0]
+	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	// nested.go:105: for k, a := range row {
+	ADD         $1, R19, R19
+	CMP         R20, R19
+	BLT         loop42
+	// nested.go:105: for k, a := range row {
+	CMP         R1, R19
+	BGE         block20
+	// nested.go:105: for k, a := range row {
+	MOVD        16(g), R20
+	CMP         R20, RSP
+	BHI         loop41
+	MOVD        R3, 152(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R19, 232(RSP)
+	FMOVQ       F1, 80(RSP)
+	MOVD        R17, 224(RSP)
+	MOVD        R16, 216(RSP)
+	MOVD        R13, 208(RSP)
+	MOVD        R12, 200(RSP)
+	MOVD        R11, 168(RSP)
+	MOVD        R9, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        224(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 224(RSP)
+	CALL        yield<>(SB)
+	MOVD        224(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 224(RSP)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R14
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        $16(RSP), R15
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        232(RSP), R19
+	FMOVQ       80(RSP), F1
+	MOVD        224(RSP), R17
+	MOVD        216(RSP), R16
+	MOVD        208(RSP), R13
+	MOVD        200(RSP), R12
+	MOVD        168(RSP), R11
+	MOVD        192(RSP), R9
+	MOVD        176(RSP), R10
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         loop41
+
+done43:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done44:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R14, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
+yield45:
+	MOVD        R3, 152(RSP)
+	MOVD        R2, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        152(RSP), R3
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        144(RSP), R2
+	JMP         block26
+
+yield46:
+	MOVD        R3, 152(RSP)
+	MOVD        R11, 184(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R9, 168(RSP)
+	MOVD        R8, 160(RSP)
+	MOVD        R2, 144(RSP)
+	MOVD        176(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        168(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	CALL        yield<>(SB)
+	MOVD        176(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        168(RSP), R0
+	MOVD        matrix_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        152(RSP), R3
+	MOVD        184(RSP), R11
+	MOVD        matrix_len+40(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        row_len+24(FP), R1
+	MOVD        row_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        176(RSP), R10
+	MOVD        matrix_ptr+32(FP), R6
+	MOVD        168(RSP), R9
+	MOVD        160(RSP), R8
+	MOVD        144(RSP), R2
+	JMP         block28
+
+done47:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done48:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R13, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -3778,3 +5919,18 @@ TEXT yield<>(SB), $256-0
 DATA data0<>+0(SB)/8, $0xcccccccdcccccccd
 DATA data0<>+8(SB)/8, $0xcccccccdcccccccd
 GLOBL data0<>(SB), RODATA|NOPTR, $16
+
+DATA data1<>+0(SB)/4, $0x7149f2ca
+GLOBL data1<>(SB), RODATA|NOPTR, $4
+
+DATA data2<>+0(SB)/8, $0x8040201008040201
+DATA data2<>+8(SB)/8, $0x8040201008040201
+GLOBL data2<>(SB), RODATA|NOPTR, $16
+
+DATA data3<>+0(SB)/8, $0x7149f2ca7149f2ca
+DATA data3<>+8(SB)/8, $0x7149f2ca7149f2ca
+GLOBL data3<>(SB), RODATA|NOPTR, $16
+
+DATA data4<>+0(SB)/8, $0x0000000200000001
+DATA data4<>+8(SB)/8, $0x0000000800000004
+GLOBL data4<>(SB), RODATA|NOPTR, $16

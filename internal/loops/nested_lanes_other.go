@@ -43,3 +43,13 @@ func FilterSamples(dst []int16, x []int16, taps []int16) {
 func SumRows(dst []int32, rows [][]int32) {
 	lanesSumRowsGo(dst, rows)
 }
+
+// Assign does what assign does, with the best instructions that the machine has.
+func Assign(labels []int32, points []float32, centres []float32) {
+	lanesAssignGo(labels, points, centres)
+}
+
+// RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
+func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
+	lanesRowTimesMatrixGo(dst, row, matrix)
+}

@@ -107,3 +107,29 @@ func BenchmarkLanesKernel_SumRows(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Assign(t *testing.T) {
+	// What assign itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, Assign)
+}
+
+func BenchmarkLanesKernel_Assign(b *testing.B) {
+	kerneltest.Benchmark(b, Assign, assign, func(b *testing.B, kernel func(labels []int32, points []float32, centres []float32), labels []int32, points []float32, centres []float32) {
+		for b.Loop() {
+			kernel(labels, points, centres)
+		}
+	})
+}
+
+func TestLanesKernel_RowTimesMatrix(t *testing.T) {
+	// What rowTimesMatrix itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, RowTimesMatrix)
+}
+
+func BenchmarkLanesKernel_RowTimesMatrix(b *testing.B) {
+	kerneltest.Benchmark(b, RowTimesMatrix, rowTimesMatrix, func(b *testing.B, kernel func(dst []float32, row []float32, matrix []float32), dst []float32, row []float32, matrix []float32) {
+		for b.Loop() {
+			kernel(dst, row, matrix)
+		}
+	})
+}

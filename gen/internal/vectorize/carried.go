@@ -17,7 +17,7 @@ const (
 	extreme                   // if x > v { v = x } on floats, where the lanes need not know when they chose
 	cursor                    // if c { dst[v] = x; v++ }
 	delay                     // holds a value of the iteration before
-	scan                      // total += x, and others read it
+	scan                      // total += x, or a running minimum or maximum, that others read
 	serial                    // follows only from itself and the counters, so scalar code can work out each lane
 )
 
@@ -102,7 +102,7 @@ func (p *plan) classify() error {
 	for _, c := range unplaced {
 		if p.isSerial(c.next(), unplaced, map[*ir.Value]bool{}) {
 			c.role, c.members = serial, map[*ir.Value]bool{c.phi: true}
-		} else if !p.isKey(u, c) {
+		} else if !p.isKey(u, c) && !p.isScan(u, c) {
 			return obstacleAt(c.next(), "each iteration needs the value of %s from the one before", c.name())
 		}
 	}
@@ -133,8 +133,6 @@ func (p *plan) roleOf(u usage, c *carried) role {
 		return choice
 	case counts && update.Args[1].IsInt(1) && c.phi.Kind().Size() == 8 && p.isCursor(u, c):
 		return cursor
-	case counts && update == c.next():
-		return scan
 	}
 	return 0
 }
@@ -182,22 +180,7 @@ func (p *plan) admit(u usage, c *carried) error {
 		if c.role == scan {
 			source = c.term(source)
 		}
-		for hops := 0; source.Op == ir.Phi && source.Block == p.loop.Header && p.shapes[source].varying; hops++ {
-			earlier := p.carrier(source)
-			if earlier == nil || earlier.role != delay || hops > len(p.carried) {
-				return obstacleAt(c.phi, "each iteration needs the value of %s from the one before", c.name())
-			}
-			source = earlier.next()
-		}
-		late := func(user *ir.Value) bool {
-			if user.Op == ir.Phi && user.Block == p.loop.Header {
-				return false
-			}
-			return user == source || !p.before(source, user) || user.Op == ir.Phi && !p.dom.Dominates(source.Block, p.dom.Parent(user.Block))
-		}
-		early := func(b *ir.Block) bool { return !p.dom.Dominates(source.Block, b) }
-		if p.holds(source.Block) && (!p.unconditional(source.Block) ||
-			slices.ContainsFunc(u.users[c.phi], late) || slices.ContainsFunc(u.controls[c.phi], early)) {
+		if !p.isKnownInTime(u, c, source, map[*ir.Value]bool{c.phi: true}) {
 			return obstacleAt(c.next(), "%s is read before this iteration's value of it is known", c.name())
 		}
 	}

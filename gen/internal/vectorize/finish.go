@@ -114,17 +114,10 @@ func (k *skeleton) finishChoices(copies []*partials, owner *carried) {
 // both signs of it, only the scalar loop can tell which came first.
 func (k *skeleton) finishExtreme(c *carried, copies []*ir.Value) {
 	b, kind := k.b, c.phi.Kind()
-	better := func(x, y *ir.Value) *ir.Value {
-		test := b.Op(ir.Less, x, y)
-		if c.op == ir.Max {
-			test = b.Op(ir.Less, y, x)
-		}
-		return b.Op(ir.Select, test, x, y)
-	}
 	all := b.Concat(copies...)
 	best := all
 	for n := all.Type.Lanes; n > 1; n /= 2 {
-		best = better(b.Slice(best, 0, n/2), b.Slice(best, n/2, n))
+		best = c.combine(b, b.Slice(best, 0, n/2), b.Slice(best, n/2, n))
 	}
 	best = b.Extract(best, 0)
 	b.Set(k.state[c], best)

@@ -41,6 +41,7 @@ func (k *skeleton) pass(lanes int, t, count *ir.Value, own *partials, streaming 
 	it.widener = newWidener(k.region, k.b, lanes, it)
 	it.eval = k.evaluatorAt(t)
 	it.runSerials()
+	it.prepareCells()
 	it.run(it.live())
 	it.testEvents(len(k.cells) == 0 && len(k.carried) == 0)
 
@@ -103,6 +104,8 @@ func (it *iteration) build(v *ir.Value) {
 		it.carry(it.k.carrier(v), v)
 	case v.Op == ir.Store:
 		it.postpone(a)
+	case a.cell != nil && a.cell.repeats:
+		it.vectors[v] = it.b.Get(it.pending[a.cell].value)
 	default:
 		if a.window == nil {
 			it.vectors[v] = it.gather(v)
@@ -115,12 +118,31 @@ func (it *iteration) build(v *ir.Value) {
 	}
 }
 
+// prepareCells starts the cells that inner loops write, with what memory holds if they are read too.
+func (it *iteration) prepareCells() {
+	for _, c := range it.k.cells {
+		if !c.repeats {
+			continue
+		}
+		it.pending[c] = it.newPending(c)
+		for v := range it.values {
+			if a := it.k.accesses[v]; v.Op == ir.Load && a.cell == c {
+				it.b.Set(it.pending[c].value, it.load(a))
+			}
+		}
+	}
+}
+
+func (it *iteration) newPending(c *cell) pendingStore {
+	return pendingStore{value: it.variable(c.t, true), mask: it.variable(ir.Bool.Scalar(), true)}
+}
+
 // postpone notes what a store writes.
 func (it *iteration) postpone(a *access) {
 	p, seen := it.pending[a.cell]
 	mask := it.masks[a.v.Block]
 	if !seen {
-		p = pendingStore{value: it.variable(a.cell.t, true), mask: it.variable(ir.Bool.Scalar(), true)}
+		p = it.newPending(a.cell)
 	}
 	it.b.Set(p.mask, it.b.Op(ir.Or, it.b.Get(p.mask), it.spread(mask, p.mask.Type)))
 	if !seen {

@@ -8,6 +8,18 @@ import (
 
 // isKey reports whether c is the best so far, as in "if x > best { best, at = x, i }", and ties the choices that go with it.
 func (p *plan) isKey(u usage, c *carried) bool {
+	if p.tieToKey(u, c) {
+		return true
+	}
+	for _, d := range p.carried {
+		if d.key == c {
+			d.key = nil
+		}
+	}
+	return false
+}
+
+func (p *plan) tieToKey(u usage, c *carried) bool {
 	readers, steers := u.readers(c)
 	if _, linear := p.trace(u, c.phi); !linear || steers || len(c.updates) != 1 || len(readers) != 1 || c.phi.Type.IsVector() {
 		return false

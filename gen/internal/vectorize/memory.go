@@ -31,6 +31,7 @@ type cell struct {
 	t       ir.Type
 	blocks  []*ir.Block
 	always  bool
+	repeats bool // an inner loop stores to it
 }
 
 // window is bytes of a stream that move as one wide vector, once for every step.
@@ -56,8 +57,8 @@ func (p *plan) findStreams() error {
 		switch {
 		case !p.shapeAt(a.Root, v.Block).uniform():
 			return obstacleAt(v, "each iteration uses a different slice")
-		case stores && p.nest.Of(v.Block) != p.loop:
-			return obstacleAt(v, "an inner loop stores to memory; keep its running values in local variables")
+		case stores && p.nest.Of(v.Block) != p.loop && (!s.static() || abs(s.step) > greatestWindow):
+			return obstacleAt(v, "an inner loop stores to more than one place")
 		case stores && s.uniform():
 			return obstacleAt(v, "every iteration stores to the same place; keep the running value in a local variable")
 		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.shapes[v].varying):
@@ -100,6 +101,7 @@ func (p *plan) addToCell(a *access) {
 	}
 	a.cell = p.cells[i]
 	a.cell.blocks = append(a.cell.blocks, a.v.Block)
+	a.cell.repeats = a.cell.repeats || p.nest.Of(a.v.Block) != p.loop
 }
 
 // covers reports whether every way through the loop's body meets one of the blocks.

@@ -92,7 +92,7 @@ func (p *plan) conflicts(s, other *stream) (lanes int, same [][2]*access, clean 
 				}
 			}
 			switch {
-			case !meets(0), other.stores && x.cell == y.cell, !other.stores && p.before(y.v, x.v):
+			case !meets(0), other.stores && x.cell == y.cell, !other.stores && !p.mayFollow(y, x):
 			case !other.stores && x.Const == y.Const && x.cell.t == y.v.Type:
 				same = append(same, [2]*access{x, y})
 			default:
@@ -152,8 +152,12 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 // loadsAfter reports whether a load of other may follow a store of s in one iteration.
 func (p *plan) loadsAfter(s, other *stream) bool {
 	return slices.ContainsFunc(s.members, func(x *access) bool {
-		return slices.ContainsFunc(other.members, func(y *access) bool { return p.before(x.v, y.v) })
+		return slices.ContainsFunc(other.members, func(y *access) bool { return p.mayFollow(y, x) })
 	})
+}
+
+func (p *plan) mayFollow(load, store *access) bool {
+	return store.cell.repeats || p.before(store.v, load.v)
 }
 
 // base is the address of a stream in the first iteration, less its constant.

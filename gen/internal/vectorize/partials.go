@@ -74,33 +74,10 @@ func (it *iteration) recall(c *carried) *ir.Value {
 		return b.Op(ir.Add, b.Splat(it.eval.counter(c.phi), it.lanes), b.Op(ir.Mul, b.Splat(amount, it.lanes), b.Iota(t)))
 	}
 	earlier := b.Get(it.partials.variable(c, t))
-	switch c.role {
-	case delay:
-		return b.Shuffle(t.Lanes, func(i int) int { return t.Lanes - c.phi.Type.Len() + i }, earlier, it.vector(c.next(), it.loop.Latch()))
-	case scan:
-		terms, sums := it.runningSums(c)
-		return b.Op(ir.Add, earlier, b.Op(ir.Sub, sums, terms))
+	if c.role == delay || c.role == scan {
+		return it.previous(c, earlier)
 	}
 	return earlier
-}
-
-// runningSums adds up the terms of a scan, in as many steps as the lane count has bits.
-func (it *iteration) runningSums(c *carried) (terms, sums *ir.Value) {
-	b := it.b
-	terms = it.vector(c.term(c.next()), it.loop.Latch())
-	zero := b.Const(terms.Type, 0)
-	terms = it.pick(it.live(), terms, zero)
-	sums = terms
-	for span := 1; span < it.lanes; span *= 2 {
-		// The upper half of each block takes the last sum of the lower half.
-		sums = b.Op(ir.Add, sums, b.Shuffle(it.lanes, func(i int) int {
-			if i&span == 0 {
-				return it.lanes + i
-			}
-			return i&^(span-1) - 1
-		}, sums, zero))
-	}
-	return terms, sums
 }
 
 // carry builds a member of a carried variable.
@@ -119,10 +96,10 @@ func (it *iteration) carry(c *carried, v *ir.Value) {
 		place := it.draft(it.k.state[c])
 		b.Set(place, b.Op(ir.Add, b.Get(place), b.Convert(v.Kind(), kept)))
 	case scan:
-		_, sums := it.runningSums(c)
-		total := it.partials.variable(c, sums.Type)
-		it.vectors[v] = b.Op(ir.Add, b.Get(total), sums)
-		b.Set(it.draft(total), b.Op(ir.Add, b.Get(total), b.Shuffle(it.lanes, func(int) int { return it.lanes - 1 }, sums)))
+		total := it.partials.variable(c, it.wide(v.Type))
+		running := it.running(c)
+		it.vectors[v] = c.combine(b, b.Get(total), running)
+		b.Set(it.draft(total), c.combine(b, b.Get(total), b.Shuffle(it.lanes, func(int) int { return it.lanes - 1 }, running)))
 	}
 }
 

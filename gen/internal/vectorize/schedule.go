@@ -133,6 +133,11 @@ func (p *plan) mainStage() stage {
 			held += max(1, v.Type.Size()*p.lanes/p.traits.VectorBytes)
 		}
 	}
+	for _, c := range p.cells {
+		if c.repeats {
+			held++
+		}
+	}
 	for factor > 1 && factor*(2*held+1) > p.traits.VectorRegisters {
 		factor /= 2
 	}
