@@ -93,6 +93,9 @@ func TestNoAllocation(t *testing.T) {
 		byReflect := 0 // It allocates the results, and a list of them.
 		if n := s.fn.Type().NumOut(); n > 0 {
 			byReflect = n + 1
+			if s.fn.Type().NumIn() >= 3 {
+				byReflect++ // Then also a frame, where the arguments outnumber the registers.
+			}
 		}
 		args := b.arguments(s, 71, wild, inside)
 		allocations := func() int { return int(testing.AllocsPerRun(4, func() { s.fn.Call(args.values) })) }
