@@ -137,11 +137,14 @@ func (s *Selector) Fold(v *ir.Value) bool {
 	if state.uses != 1 || state.reg != 0 || v.Block != s.block || v.Op == ir.Phi || v.HasEffect() {
 		return false
 	}
-	if !v.Op.Is(ir.Reads) {
-		return true
-	}
+	return !v.Op.Is(ir.Reads) || s.Reread(v)
+}
+
+// Reread reports whether the value being lowered may read the memory of the load
+// v for itself, whatever other uses v has. What is emitted next then counts as doing so.
+func (s *Selector) Reread(v *ir.Value) bool {
 	region := s.regionOf(v)
-	if state.effects != s.effects || s.access != regalloc.Pure && region != s.region && region != readOnly {
+	if v.Block != s.block || s.values[v.ID].effects != s.effects || s.access != regalloc.Pure && region != s.region && region != readOnly {
 		return false
 	}
 	if s.access == regalloc.Pure && region != readOnly {

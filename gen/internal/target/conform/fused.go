@@ -37,6 +37,8 @@ func (m *maker) products(t ir.Type) {
 		factors = append(factors,
 			func() *ir.Value { return m.numbers(t, splat) },
 			func() *ir.Value { return m.Splat(m.Extract(x(), m.random.IntN(t.Lanes)), t.Lanes) },
+			func() *ir.Value { return m.Shuffle(t.Lanes, func(i int) int { return i &^ 1 }, x()) },
+			func() *ir.Value { return m.Shuffle(t.Lanes, func(i int) int { return min(i|1, t.Lanes-1) }, x()) },
 			func() *ir.Value { return m.Shuffle(t.Lanes, func(int) int { return t.Lanes - 1 }, x()) })
 	}
 	for _, factor := range factors {

@@ -139,7 +139,7 @@ var catalog = index([]family{
 	{"VPEXTR", integers, general | noMemory | toMemory},
 	{"VPINSRB VPINSRW VPINSRD VPINSRQ", "", both},
 	{"VPBROADCAST", integers, both | noBroadcast},
-	{"VBROADCASTSS", "", both},
+	{"VBROADCASTSS VMOVSLDUP VMOVSHDUP", "", both},
 	{"VBROADCASTF128", "", onAVX2},
 	{"VBROADCASTF32X4 VBROADCASTF64X4", "", onAVX512},
 	{"VPSHUF", "B", both},

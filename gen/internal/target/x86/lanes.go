@@ -13,8 +13,26 @@ func (s *selector) shuffle(v *ir.Value) *expr {
 			return op(s.broadcast(x.Type.Size()), v.Type.Size(), memory(from))
 		}
 	}
+	// These do their work in the load unit, so reading twice is cheaper than a shuffle.
+	if x := v.Args[0]; x.Op == ir.Load && x.Type == v.Type && x.Kind().Size() == 4 && x.Type.Size() >= xmm {
+		for parity, name := range []string{"VMOVSLDUP", "VMOVSHDUP"} {
+			if duplicates(v.Index, parity) && s.Reread(x) {
+				return op(name, v.Type.Size(), memory(s.addressOf(x.Args[0])))
+			}
+		}
+	}
 	args := append(s.vals(v), nil)
 	return s.arrangeLanes(v.Args[0].Type, v.Type.Lanes, func(i int) int { return v.Index[i] }, args[0], args[1])
+}
+
+// duplicates reports whether a Shuffle's indices put the even or the odd lane of each pair in both.
+func duplicates(index []int, parity int) bool {
+	for i, from := range index {
+		if from != i&^1+parity {
+			return false
+		}
+	}
+	return true
 }
 
 // repeats reports whether a Shuffle's indices go through the first n lanes again and again.
