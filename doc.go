@@ -43,5 +43,4 @@ package lanes
 // The kernels use vector types, so those come first. No step builds another's output.
 //go:generate go run ./gen vec
 //go:generate go run ./gen/internal/library
-//go:generate go run ./gen -notests array/internal/cplx
-//go:generate go run ./gen/internal/methods
+//go:generate go run ./gen/internal/arrays

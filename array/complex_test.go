@@ -156,6 +156,7 @@ func testSameBits[T array.Float](t *testing.T) {
 			requireSame(t, want, f(new(array.Vector[T]), a, b), name)
 			inPlace := clone(a)
 			requireSame(t, want, f(inPlace, inPlace, b), name)
+			requireSame(t, want, f(inPlace.CopyOf(b), a, inPlace), name)
 			for length := 0; length <= 70; length += step {
 				for _, place := range []func(lanetest.Guard[T], []T) []T{lanetest.Guard[T].AtStart, lanetest.Guard[T].AtEnd} {
 					start := max(n/2-length+length%3, 0)
@@ -165,6 +166,24 @@ func testSameBits[T array.Float](t *testing.T) {
 			}
 		})
 	}
+}
+
+// Mul has a fast path that must notice a single overflow, wherever it is.
+func TestOneOverflowAmongOrdinaryProducts(t *testing.T) {
+	inBothPrecisions(t, testOneOverflow[float32], testOneOverflow[float64])
+}
+
+func testOneOverflow[T array.Float](t *testing.T) {
+	const n = 45
+	lanetest.EachBackend(t, func(t *testing.T) {
+		for i := range n {
+			z, want := from[T](slices.Repeat([]complex128{1 + 2i}, n)...), from[T](slices.Repeat([]complex128{-3 + 4i}, n)...)
+			z.Range(i, 1).CopyOf(complexOf(largest[T](), largest[T]()))
+			want.Range(i, 1).CopyOf(from[T](complex(0, inf)))
+			requireSame(t, want, new(array.Vector[T]).MulOf(z, z), "at %d", i)
+			requireSame(t, want, z.Mul(z), "in place, at %d", i)
+		}
+	})
 }
 
 func TestRealWithComplex(t *testing.T) {

@@ -9,13 +9,17 @@ import (
 // complex or a range that no longer fits. The methods below then say why.
 func (v *Vector[T]) reals() []T {
 	o := v.owner
-	if o == nil && v.kind == realKind {
-		return v.values
+	if o == nil {
+		if v.kind != realKind {
+			return nil
+		}
+		return v.values[:len(v.values):len(v.values)]
 	}
-	if o == nil || o.kind != realKind || v.index+v.n > o.n {
+	start, end := uint(v.index), uint(v.index+v.n)
+	if o.kind != realKind || end > uint(len(o.values)) {
 		return nil
 	}
-	return o.values[v.index : v.index+v.n]
+	return o.values[start:end:end]
 }
 
 // The next methods turn a receiver and its sources into the arguments of a slice

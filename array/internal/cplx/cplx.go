@@ -6,7 +6,11 @@
 // zeros follow Annex G of C99.
 package cplx
 
-import "github.com/lanes/lanes/support"
+import (
+	"github.com/lanes/lanes/array/internal/products"
+	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/support"
+)
 
 // A Function is a function of one complex number.
 type Function uint8
@@ -31,10 +35,23 @@ func Apply[T float](f Function, dst, a []T) {
 
 // Mul stores the products of a and b in dst.
 func Mul[T float](dst, a, b []T) {
-	if isSingle[T]() {
-		mulFloat32(singles(dst), singles(a), singles(b))
-	} else {
-		mulFloat64(doubles(dst), doubles(a), doubles(b))
+	if len(dst) == 0 {
+		return
+	}
+	done, inPlace := 0, &dst[0] == &a[0] || &dst[0] == &b[0]
+	switch {
+	case backend.Active() == backend.Generic: // The fast path is no faster in plain Go.
+	case isSingle[T]():
+		done = products.Float32(singles(dst), singles(a), singles(b), inPlace)
+	default:
+		done = products.Float64(doubles(dst), doubles(a), doubles(b), inPlace)
+	}
+	switch {
+	case done == len(dst):
+	case isSingle[T]():
+		mulFloat32(singles(dst[done:]), singles(a[done:]), singles(b[done:]))
+	default:
+		mulFloat64(doubles(dst[done:]), doubles(a[done:]), doubles(b[done:]))
 	}
 }
 

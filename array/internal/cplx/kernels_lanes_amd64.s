@@ -29,268 +29,262 @@ TEXT ·lanesapplyFloat32AVX2(SB), 0, $1344-64
 	TESTQ       DI, DI
 	JLS         block8
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block8
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
 	JLS         block8
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block93
+	JLS         block8
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $63
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block93
+	// kernels.go:55: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
 	CMPQ        R8, R9
 	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $63
-	SETCC       R12
 	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block8
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
-	JCS         block7
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
+	CMPQ        R9, $8
 	JCS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
-	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R12
+	LEAQ        -32(R9), R8
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R10*8), Y3
-	VMOVUPS     32(R12)(R10*8), Y4
-	VMOVUPS     (R12)(R10*8), X5
-	VINSERTF128 $1, 32(R12)(R10*8), Y5, Y5
-	VMOVUPS     16(R12)(R10*8), X6
-	VINSERTF128 $1, 48(R12)(R10*8), Y6, Y6
+	VMOVUPS     (R11)(R10*8), Y3
+	VMOVUPS     32(R11)(R10*8), Y4
+	VMOVUPS     (R11)(R10*8), X5
+	VINSERTF128 $1, 32(R11)(R10*8), Y5, Y5
+	VMOVUPS     16(R11)(R10*8), X6
+	VINSERTF128 $1, 48(R11)(R10*8), Y6, Y6
 	VSHUFPS     $0xdd, Y6, Y5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Y2, Y5, Y5
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VPERMPS     Y5, Y0, Y6
+	VPERMPS     Y5, Y1, Y5
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VBLENDPS    $0xaa, Y6, Y3, Y3
-	VMOVUPS     Y3, (R13)(R10*8)
-	VPERMPS     Y5, Y1, Y3
-	VBLENDPS    $0xaa, Y3, Y4, Y3
-	VMOVUPS     Y3, 32(R13)(R10*8)
+	VMOVUPS     Y3, (R12)(R10*8)
+	VBLENDPS    $0xaa, Y5, Y4, Y3
+	VMOVUPS     Y3, 32(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R12)(R10*8), Y3
-	VMOVUPS     96(R12)(R10*8), Y4
-	VMOVUPS     64(R12)(R10*8), X5
-	VINSERTF128 $1, 96(R12)(R10*8), Y5, Y5
-	VMOVUPS     80(R12)(R10*8), X6
-	VINSERTF128 $1, 112(R12)(R10*8), Y6, Y6
+	VMOVUPS     64(R11)(R10*8), Y3
+	VMOVUPS     96(R11)(R10*8), Y4
+	VMOVUPS     64(R11)(R10*8), X5
+	VINSERTF128 $1, 96(R11)(R10*8), Y5, Y5
+	VMOVUPS     80(R11)(R10*8), X6
+	VINSERTF128 $1, 112(R11)(R10*8), Y6, Y6
 	VSHUFPS     $0xdd, Y6, Y5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Y2, Y5, Y5
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VPERMPS     Y5, Y0, Y6
+	VPERMPS     Y5, Y1, Y5
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VBLENDPS    $0xaa, Y6, Y3, Y3
-	VMOVUPS     Y3, 64(R13)(R10*8)
-	VPERMPS     Y5, Y1, Y3
-	VBLENDPS    $0xaa, Y3, Y4, Y3
-	VMOVUPS     Y3, 96(R13)(R10*8)
+	VMOVUPS     Y3, 64(R12)(R10*8)
+	VBLENDPS    $0xaa, Y5, Y4, Y3
+	VMOVUPS     Y3, 96(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R12)(R10*8), Y3
-	VMOVUPS     160(R12)(R10*8), Y4
-	VMOVUPS     128(R12)(R10*8), X5
-	VINSERTF128 $1, 160(R12)(R10*8), Y5, Y5
-	VMOVUPS     144(R12)(R10*8), X6
-	VINSERTF128 $1, 176(R12)(R10*8), Y6, Y6
+	VMOVUPS     128(R11)(R10*8), Y3
+	VMOVUPS     160(R11)(R10*8), Y4
+	VMOVUPS     128(R11)(R10*8), X5
+	VINSERTF128 $1, 160(R11)(R10*8), Y5, Y5
+	VMOVUPS     144(R11)(R10*8), X6
+	VINSERTF128 $1, 176(R11)(R10*8), Y6, Y6
 	VSHUFPS     $0xdd, Y6, Y5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Y2, Y5, Y5
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VPERMPS     Y5, Y0, Y6
+	VPERMPS     Y5, Y1, Y5
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VBLENDPS    $0xaa, Y6, Y3, Y3
-	VMOVUPS     Y3, 128(R13)(R10*8)
-	VPERMPS     Y5, Y1, Y3
-	VBLENDPS    $0xaa, Y3, Y4, Y3
-	VMOVUPS     Y3, 160(R13)(R10*8)
+	VMOVUPS     Y3, 128(R12)(R10*8)
+	VBLENDPS    $0xaa, Y5, Y4, Y3
+	VMOVUPS     Y3, 160(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R12)(R10*8), Y3
-	VMOVUPS     224(R12)(R10*8), Y4
-	VMOVUPS     192(R12)(R10*8), X5
-	VINSERTF128 $1, 224(R12)(R10*8), Y5, Y5
-	VMOVUPS     208(R12)(R10*8), X6
-	VINSERTF128 $1, 240(R12)(R10*8), Y6, Y6
+	VMOVUPS     192(R11)(R10*8), Y3
+	VMOVUPS     224(R11)(R10*8), Y4
+	VMOVUPS     192(R11)(R10*8), X5
+	VINSERTF128 $1, 224(R11)(R10*8), Y5, Y5
+	VMOVUPS     208(R11)(R10*8), X6
+	VINSERTF128 $1, 240(R11)(R10*8), Y6, Y6
 	VSHUFPS     $0xdd, Y6, Y5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Y2, Y5, Y5
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VPERMPS     Y5, Y0, Y6
+	VPERMPS     Y5, Y1, Y5
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VBLENDPS    $0xaa, Y6, Y3, Y3
-	VMOVUPS     Y3, 192(R13)(R10*8)
-	VPERMPS     Y5, Y1, Y3
-	VBLENDPS    $0xaa, Y3, Y4, Y3
-	VMOVUPS     Y3, 224(R13)(R10*8)
+	VMOVUPS     Y3, 192(R12)(R10*8)
+	VBLENDPS    $0xaa, Y5, Y4, Y3
+	VMOVUPS     Y3, 224(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $32, R10
-	CMPQ        R10, R14
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        R10, R8
-	JLS         rare101
+	JLS         rare97
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -7(R11), R8
-	CMPQ        R9, $0x7f
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
-	JCC         block5
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
+	JCS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R12
-	MOVQ        dst_ptr+8(FP), R14
-	MOVQ        a_ptr+24(FP), R13
+	LEAQ        -8(R9), R8
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 
 loop4:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), Y3
-	VMOVUPS     32(R13)(R10*8), Y4
-	VMOVUPS     (R13)(R10*8), X5
-	VINSERTF128 $1, 32(R13)(R10*8), Y5, Y5
-	VMOVUPS     16(R13)(R10*8), X6
-	VINSERTF128 $1, 48(R13)(R10*8), Y6, Y6
+	VMOVUPS     (R11)(R10*8), Y3
+	VMOVUPS     32(R11)(R10*8), Y4
+	VMOVUPS     (R11)(R10*8), X5
+	VINSERTF128 $1, 32(R11)(R10*8), Y5, Y5
+	VMOVUPS     16(R11)(R10*8), X6
+	VINSERTF128 $1, 48(R11)(R10*8), Y6, Y6
 	VSHUFPS     $0xdd, Y6, Y5, Y5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Y2, Y5, Y5
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VPERMPS     Y5, Y0, Y6
+	VPERMPS     Y5, Y1, Y5
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VBLENDPS    $0xaa, Y6, Y3, Y3
-	VMOVUPS     Y3, (R14)(R10*8)
-	VPERMPS     Y5, Y1, Y3
-	VBLENDPS    $0xaa, Y3, Y4, Y3
-	VMOVUPS     Y3, 32(R14)(R10*8)
+	VMOVUPS     Y3, (R12)(R10*8)
+	VBLENDPS    $0xaa, Y5, Y4, Y3
+	VMOVUPS     Y3, 32(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $8, R10
 	CMPQ        R10, R8
-	JCS         loop4
+	JLS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
-	JCS         block7
+	SUBQ        R10, R9
+	TESTQ       R9, R9
+	JEQ         block7
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R8
-	LEAQ        -3(R11), R12
-	CMPQ        R9, $0x7f
-	CMOVQCC     R11, R12
-	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data0<>(SB), X2
-	MOVQ        a_ptr+24(FP), R13
-	VMOVUPS     data3<>(SB), Y0
-	VMOVUPS     data1<>(SB), Y1
-
-loop6:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	TESTQ       $4, R9
+	JEQ         block6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), Y3
-	VPERMPS     Y3, Y0, Y4
+	MOVQ        a_ptr+24(FP), R11
+	VMOVUPS     (R11)(R10*8), Y0
+	VMOVUPS     data3<>(SB), Y1
+	VPERMPS     Y0, Y1, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPS      X2, X4, X4
+	VXORPS      data4<>(SB), X1, X1
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	VMOVUPS     data1<>(SB), Y2
+	VPERMPS     Y1, Y2, Y1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VPERMPS     Y4, Y1, Y4
-	VBLENDPS    $0xaa, Y4, Y3, Y3
-	VMOVUPS     Y3, (R14)(R10*8)
-	// kernels.go:55: for i := range len(dst) / 2 {
+	VBLENDPS    $0xaa, Y1, Y0, Y0
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     Y0, (R12)(R10*8)
 	ADDQ        $4, R10
-	CMPQ        R10, R12
-	JCS         loop6
+
+block6:
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	TESTQ       $2, R9
+	JEQ         block7
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        a_ptr+24(FP), R11
+	VMOVUPS     (R11)(R10*8), X0
+	VPERMILPS   $13, X0, X1
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPS      data4<>(SB), X1, X1
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	VPERMILPS   $64, X1, X1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VBLENDPS    $10, X1, X0, X0
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     X0, (R12)(R10*8)
+	ADDQ        $2, R10
 
 block7:
-	// kernels.go:55: for i := range len(dst) / 2 {
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R10, BX
 	JEQ         done92
 
 block8:
-	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data0<>(SB), X2
-	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R8
+	MOVQ        dst_ptr+8(FP), R12
+	VBROADCASTSS data0<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
 
 loop9:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
-	JLS         yield102
+	CMPQ        SP, 16(R13)
+	JLS         yield98
 
 block10:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
-	SHLQ        $1, R9
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, DI
+	JCC         done102
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      (R11)(R10*8), X1
+	LEAQ        1(R8), R9
 	CMPQ        R9, DI
-	JCC         done106
+	JCC         done101
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X0
-	LEAQ        1(R9), R11
-	CMPQ        R11, DI
-	JCC         done105
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X1
+	VMOVSS      4(R11)(R10*8), X2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPS      X2, X1, X1
+	VXORPS      X0, X2, X2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	CMPQ        R8, SI
+	JCC         done100
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVSS      X1, (R12)(R10*8)
 	CMPQ        R9, SI
-	JCC         done104
+	JCC         done99
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X0, (R14)(R10*8)
-	CMPQ        R11, SI
-	JCC         done103
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X1, 4(R14)(R10*8)
+	VMOVSS      X2, 4(R12)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, BX
@@ -315,89 +309,78 @@ block11:
 	JLE         done92
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
 	JLS         block22
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block22
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block22
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block22
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block22
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block22
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block94
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block22
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
+	CMPQ        R10, $4
 	JCS         block21
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
+	ADDQ        $127, R8
+	CMPQ        R10, $8
 	JCS         block18
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R10, $16
 	JCS         block15
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
-	MOVQ        dst_ptr+8(FP), R14
-	MOVQ        a_ptr+24(FP), R13
-	VBROADCASTSS data4<>(SB), Y1
-	VBROADCASTSS data5<>(SB), Y0
+	LEAQ        -16(R10), R9
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
+	VBROADCASTSS data5<>(SB), Y1
+	VBROADCASTSS data6<>(SB), Y0
 
 loop12:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), X2
-	VINSERTF128 $1, 32(R13)(R10*8), Y2, Y2
-	VMOVUPS     16(R13)(R10*8), X3
-	VINSERTF128 $1, 48(R13)(R10*8), Y3, Y3
+	VMOVUPS     (R12)(R11*8), X2
+	VINSERTF128 $1, 32(R12)(R11*8), Y2, Y2
+	VMOVUPS     16(R12)(R11*8), X3
+	VINSERTF128 $1, 48(R12)(R11*8), Y3, Y3
 	VSHUFPS     $0x88, Y3, Y2, Y4
-	VMOVUPS     64(R13)(R10*8), X5
-	VINSERTF128 $1, 96(R13)(R10*8), Y5, Y5
-	VMOVUPS     80(R13)(R10*8), X6
-	VINSERTF128 $1, 112(R13)(R10*8), Y6, Y6
+	VMOVUPS     64(R12)(R11*8), X5
+	VINSERTF128 $1, 96(R12)(R11*8), Y5, Y5
+	VMOVUPS     80(R12)(R11*8), X6
+	VINSERTF128 $1, 112(R12)(R11*8), Y6, Y6
 	VSHUFPS     $0x88, Y6, Y5, Y7
 	VSHUFPS     $0xdd, Y3, Y2, Y2
 	VSHUFPS     $0xdd, Y6, Y5, Y3
@@ -430,62 +413,62 @@ loop13:
 	VADDPS      Y11, Y15, Y11
 	VSQRTPS     Y10, Y12
 	VSQRTPS     Y11, Y13
-	VPADDD      data6<>(SB), Y10, Y10
-	VPADDD      data6<>(SB), Y11, Y11
+	VPADDD      data7<>(SB), Y10, Y10
+	VPADDD      data7<>(SB), Y11, Y11
 	VPCMPGTD    Y10, Y0, Y10
 	VPCMPGTD    Y11, Y0, Y11
 	VPOR        Y11, Y10, Y14
 	VTESTPS     Y14, Y14
-	JNE         rare107
+	JNE         rare103
 
 block14:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	VUNPCKLPS   data7<>(SB), Y12, Y2
-	VUNPCKHPS   data7<>(SB), Y12, Y3
-	VUNPCKLPS   data7<>(SB), Y13, Y4
-	VUNPCKHPS   data7<>(SB), Y13, Y5
+	VUNPCKLPS   data8<>(SB), Y12, Y2
+	VUNPCKHPS   data8<>(SB), Y12, Y3
+	VUNPCKLPS   data8<>(SB), Y13, Y4
+	VUNPCKHPS   data8<>(SB), Y13, Y5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X3, Y2, Y6
-	VMOVUPS     Y6, (R14)(R10*8)
+	VMOVUPS     Y6, (R13)(R11*8)
 	VPERM2F128  $49, Y3, Y2, Y2
-	VMOVUPS     Y2, 32(R14)(R10*8)
+	VMOVUPS     Y2, 32(R13)(R11*8)
 	VINSERTF128 $1, X5, Y4, Y2
-	VMOVUPS     Y2, 64(R14)(R10*8)
+	VMOVUPS     Y2, 64(R13)(R11*8)
 	VPERM2F128  $49, Y5, Y4, Y2
-	VMOVUPS     Y2, 96(R14)(R10*8)
+	VMOVUPS     Y2, 96(R13)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R10
-	CMPQ        R10, R12
+	ADDQ        $16, R11
+	CMPQ        R11, R14
 	JLS         loop13
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare108
+	CMPQ        R11, R9
+	JLS         rare104
 
 block15:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -7(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
+	LEAQ        -7(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
 	JCC         block18
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R12
+	LEAQ        -8(R10), R12
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
-	VBROADCASTSS data8<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y1
-	VBROADCASTSS data5<>(SB), Y0
+	VBROADCASTSS data9<>(SB), Y3
+	VBROADCASTSS data5<>(SB), Y1
+	VBROADCASTSS data6<>(SB), Y0
 
 loop16:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R11, R12
+	CMOVQCC     R12, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), X4
-	VINSERTF128 $1, 32(R13)(R10*8), Y4, Y4
-	VMOVUPS     16(R13)(R10*8), X5
-	VINSERTF128 $1, 48(R13)(R10*8), Y5, Y5
+	VMOVUPS     (R13)(R11*8), X4
+	VINSERTF128 $1, 32(R13)(R11*8), Y4, Y4
+	VMOVUPS     16(R13)(R11*8), X5
+	VINSERTF128 $1, 48(R13)(R11*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -506,7 +489,7 @@ loop16:
 	VPADDD      Y3, Y8, Y8
 	VPCMPGTD    Y8, Y0, Y8
 	VTESTPS     Y8, Y8
-	JNE         rare109
+	JNE         rare105
 
 block17:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -514,39 +497,39 @@ block17:
 	VUNPCKHPS   Y2, Y9, Y5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X5, Y4, Y6
-	VMOVUPS     Y6, (R14)(R10*8)
+	VMOVUPS     Y6, (R14)(R11*8)
 	VPERM2F128  $49, Y5, Y4, Y4
-	VMOVUPS     Y4, 32(R14)(R10*8)
+	VMOVUPS     Y4, 32(R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
+	ADDQ        $8, R11
+	CMPQ        R11, R9
 	JCS         loop16
 
 block18:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $4
 	JCS         block21
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R8
-	LEAQ        -3(R11), R12
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R12
+	LEAQ        -4(R10), R9
+	LEAQ        -3(R10), R12
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R12
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data5<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
-	VBROADCASTSS data8<>(SB), X4
+	VBROADCASTSS data9<>(SB), X4
 	VMOVUPS     data3<>(SB), Y1
-	VMOVUPS     data9<>(SB), Y0
-	VBROADCASTSS data5<>(SB), X2
+	VMOVUPS     data10<>(SB), Y0
+	VBROADCASTSS data6<>(SB), X2
 
 loop19:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), Y5
+	VMOVUPS     (R13)(R11*8), Y5
 	VPERMPS     Y5, Y0, Y6
 	VPERMPS     Y5, Y1, Y5
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -567,46 +550,46 @@ loop19:
 	VPADDD      X4, X9, X9
 	VPCMPGTD    X9, X2, X9
 	VTESTPS     X9, X9
-	JNE         rare110
+	JNE         rare106
 
 block20:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPMOVZXDQ   X10, Y5
-	VMOVUPS     Y5, (R14)(R10*8)
+	VMOVUPS     Y5, (R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R11
+	CMPQ        R11, R12
 	JCS         loop19
 
 block21:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
+	CMPQ        R11, BX
 	JEQ         done92
 
 block22:
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data5<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
 
 loop23:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R8)
-	JLS         yield111
+	JLS         yield107
 
 block24:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R11, R9
 	SHLQ        $1, R9
 	CMPQ        R9, DI
-	JCC         done116
+	JCC         done112
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X0
-	LEAQ        1(R9), R11
-	CMPQ        R11, DI
-	JCC         done115
+	VMOVSS      (R13)(R11*8), X0
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
+	JCC         done111
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X1
+	VMOVSS      4(R13)(R11*8), X1
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS      X3, X0, X0
 	VANDPS      X3, X1, X1
@@ -625,21 +608,21 @@ block24:
 	VMOVD       X5, R12
 	ADDL        $8388608, R12
 	CMPL        R12, $0x13000000
-	JLT         rare112
+	JLT         rare108
 
 block25:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R9, SI
-	JCC         done114
+	JCC         done110
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, (R14)(R10*8)
-	CMPQ        R11, SI
-	JCC         done113
+	VMOVSS      X6, (R14)(R11*8)
+	CMPQ        R10, SI
+	JCC         done109
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVL        $0, 4(R14)(R10*8)
+	MOVL        $0, 4(R14)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, R11
+	CMPQ        R11, BX
 	JLT         loop23
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -661,91 +644,80 @@ block26:
 	JLE         done92
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
 	JLS         block34
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block34
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block34
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block34
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block34
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block34
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block95
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block34
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
+	CMPQ        R10, $4
 	JCS         block33
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
+	ADDQ        $127, R8
+	CMPQ        R10, $8
 	JCS         block31
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R10, $16
 	JCS         block29
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R10), R9
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y0
-	VBROADCASTSS data11<>(SB), Y4
-	VBROADCASTSS data4<>(SB), Y1
+	VBROADCASTSS data11<>(SB), Y0
+	VBROADCASTSS data12<>(SB), Y4
+	VBROADCASTSS data5<>(SB), Y1
 
 loop27:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R12
+	MOVQ        R11, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop28:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), X3
-	VINSERTF128 $1, 32(R13)(R10*8), Y3, Y3
-	VMOVUPS     16(R13)(R10*8), X5
-	VINSERTF128 $1, 48(R13)(R10*8), Y5, Y5
+	VMOVUPS     (R13)(R11*8), X3
+	VINSERTF128 $1, 32(R13)(R11*8), Y3, Y3
+	VMOVUPS     16(R13)(R11*8), X5
+	VINSERTF128 $1, 48(R13)(R11*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y3, Y6
-	VMOVUPS     64(R13)(R10*8), X7
-	VINSERTF128 $1, 96(R13)(R10*8), Y7, Y7
-	VMOVUPS     80(R13)(R10*8), X8
-	VINSERTF128 $1, 112(R13)(R10*8), Y8, Y8
+	VMOVUPS     64(R13)(R11*8), X7
+	VINSERTF128 $1, 96(R13)(R11*8), Y7, Y7
+	VMOVUPS     80(R13)(R11*8), X8
+	VINSERTF128 $1, 112(R13)(R11*8), Y8, Y8
 	VSHUFPS     $0xdd, Y5, Y3, Y3
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      Y1, Y6, Y5
@@ -754,13 +726,13 @@ loop28:
 	VMAXPS      Y5, Y9, Y10
 	VMINPS      Y9, Y5, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data12<>(SB), Y10, Y12
-	VBLENDVPS   Y12, data12<>(SB), Y0, Y13
-	VBLENDVPS   Y12, data13<>(SB), Y0, Y12
+	VCMPPS      $14, data13<>(SB), Y10, Y12
+	VBLENDVPS   Y12, data13<>(SB), Y0, Y13
+	VBLENDVPS   Y12, data14<>(SB), Y0, Y12
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data14<>(SB), Y10, Y14
-	VBLENDVPS   Y14, data14<>(SB), Y13, Y13
-	VBLENDVPS   Y14, data15<>(SB), Y12, Y12
+	VCMPPS      $1, data15<>(SB), Y10, Y14
+	VBLENDVPS   Y14, data15<>(SB), Y13, Y13
+	VBLENDVPS   Y14, data16<>(SB), Y12, Y12
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y12, Y10, Y10
 	VMULPS      Y12, Y11, Y11
@@ -773,7 +745,7 @@ loop28:
 	VSQRTPS     Y10, Y10
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPS      Y10, Y12, Y10
-	VMULPS      data16<>(SB), Y10, Y10
+	VMULPS      data17<>(SB), Y10, Y10
 	VSQRTPS     Y10, Y10
 	VMULPS      Y13, Y10, Y10
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -783,14 +755,14 @@ loop28:
 	VADDPS      Y5, Y5, Y10
 	VDIVPS      Y10, Y9, Y10
 	// functions.go:44: if greater == 0 {
-	VCMPPS      $0, data7<>(SB), Y5, Y11
+	VCMPPS      $0, data8<>(SB), Y5, Y11
 	VPANDN      Y10, Y11, Y10
 	// functions.go:47: if scalar.IsInf(z.im) {
 	VCMPPS      $0, Y4, Y9, Y9
 	VBLENDVPS   Y9, Y4, Y5, Y5
 	VBLENDVPS   Y9, Y4, Y10, Y9
 	// functions.go:50: if z.re < 0 {
-	VCMPPS      $1, data7<>(SB), Y6, Y6
+	VCMPPS      $1, data8<>(SB), Y6, Y6
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
 	VPANDN      Y5, Y2, Y10
 	VPAND       Y2, Y3, Y3
@@ -816,13 +788,13 @@ loop28:
 	VMAXPS      Y8, Y10, Y11
 	VMINPS      Y10, Y8, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data12<>(SB), Y11, Y13
-	VBLENDVPS   Y13, data12<>(SB), Y0, Y14
-	VBLENDVPS   Y13, data13<>(SB), Y0, Y13
+	VCMPPS      $14, data13<>(SB), Y11, Y13
+	VBLENDVPS   Y13, data13<>(SB), Y0, Y14
+	VBLENDVPS   Y13, data14<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data14<>(SB), Y11, Y15
-	VBLENDVPS   Y15, data14<>(SB), Y14, Y14
-	VBLENDVPS   Y15, data15<>(SB), Y13, Y13
+	VCMPPS      $1, data15<>(SB), Y11, Y15
+	VBLENDVPS   Y15, data15<>(SB), Y14, Y14
+	VBLENDVPS   Y15, data16<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y13, Y11, Y11
 	VMULPS      Y13, Y12, Y12
@@ -835,7 +807,7 @@ loop28:
 	VSQRTPS     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPS      Y11, Y13, Y11
-	VMULPS      data16<>(SB), Y11, Y11
+	VMULPS      data17<>(SB), Y11, Y11
 	VSQRTPS     Y11, Y11
 	VMULPS      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -845,14 +817,14 @@ loop28:
 	VADDPS      Y8, Y8, Y11
 	VDIVPS      Y11, Y10, Y11
 	// functions.go:44: if greater == 0 {
-	VCMPPS      $0, data7<>(SB), Y8, Y12
+	VCMPPS      $0, data8<>(SB), Y8, Y12
 	VPANDN      Y11, Y12, Y11
 	// functions.go:47: if scalar.IsInf(z.im) {
 	VCMPPS      $0, Y4, Y10, Y10
 	VBLENDVPS   Y10, Y4, Y8, Y8
 	VBLENDVPS   Y10, Y4, Y11, Y10
 	// functions.go:50: if z.re < 0 {
-	VCMPPS      $1, data7<>(SB), Y9, Y9
+	VCMPPS      $1, data8<>(SB), Y9, Y9
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
 	VPANDN      Y8, Y2, Y11
 	VPAND       Y2, Y7, Y7
@@ -867,49 +839,49 @@ loop28:
 	VUNPCKLPS   Y7, Y8, Y9
 	VUNPCKHPS   Y7, Y8, Y7
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     Y5, (R14)(R10*8)
+	VMOVUPS     Y5, (R14)(R11*8)
 	VPERM2F128  $49, Y3, Y6, Y3
-	VMOVUPS     Y3, 32(R14)(R10*8)
+	VMOVUPS     Y3, 32(R14)(R11*8)
 	VINSERTF128 $1, X7, Y9, Y3
-	VMOVUPS     Y3, 64(R14)(R10*8)
+	VMOVUPS     Y3, 64(R14)(R11*8)
 	VPERM2F128  $49, Y7, Y9, Y3
-	VMOVUPS     Y3, 96(R14)(R10*8)
+	VMOVUPS     Y3, 96(R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R10
-	CMPQ        R10, R12
+	ADDQ        $16, R11
+	CMPQ        R11, R12
 	JLS         loop28
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare117
+	CMPQ        R11, R9
+	JLS         rare113
 
 block29:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -7(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
+	LEAQ        -7(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
 	JCC         block31
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R12
+	LEAQ        -8(R10), R12
 	VXORPS      X6, X6, X6
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y0
-	VBROADCASTSS data11<>(SB), Y4
-	VBROADCASTSS data17<>(SB), Y5
-	VBROADCASTSS data18<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y1
+	VBROADCASTSS data11<>(SB), Y0
+	VBROADCASTSS data12<>(SB), Y4
+	VBROADCASTSS data18<>(SB), Y5
+	VBROADCASTSS data19<>(SB), Y3
+	VBROADCASTSS data5<>(SB), Y1
 
 loop30:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R11, R12
+	CMOVQCC     R12, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), X7
-	VINSERTF128 $1, 32(R13)(R10*8), Y7, Y7
-	VMOVUPS     16(R13)(R10*8), X8
-	VINSERTF128 $1, 48(R13)(R10*8), Y8, Y8
+	VMOVUPS     (R13)(R11*8), X7
+	VINSERTF128 $1, 32(R13)(R11*8), Y7, Y7
+	VMOVUPS     16(R13)(R11*8), X8
+	VINSERTF128 $1, 48(R13)(R11*8), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y7, Y9
 	VSHUFPS     $0xdd, Y8, Y7, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -921,11 +893,11 @@ loop30:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, Y3, Y11, Y13
 	VBLENDVPS   Y13, Y3, Y0, Y14
-	VBLENDVPS   Y13, data13<>(SB), Y0, Y13
+	VBLENDVPS   Y13, data14<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, Y5, Y11, Y15
 	VBLENDVPS   Y15, Y5, Y14, Y14
-	VBLENDVPS   Y15, data15<>(SB), Y13, Y13
+	VBLENDVPS   Y15, data16<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y13, Y11, Y11
 	VMULPS      Y13, Y12, Y12
@@ -938,7 +910,7 @@ loop30:
 	VSQRTPS     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPS      Y11, Y13, Y11
-	VMULPS      data16<>(SB), Y11, Y11
+	VMULPS      data17<>(SB), Y11, Y11
 	VSQRTPS     Y11, Y11
 	VMULPS      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -971,42 +943,42 @@ loop30:
 	VUNPCKHPS   Y7, Y8, Y7
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X7, Y9, Y8
-	VMOVUPS     Y8, (R14)(R10*8)
+	VMOVUPS     Y8, (R14)(R11*8)
 	VPERM2F128  $49, Y7, Y9, Y7
-	VMOVUPS     Y7, 32(R14)(R10*8)
+	VMOVUPS     Y7, 32(R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
+	ADDQ        $8, R11
+	CMPQ        R11, R9
 	JCS         loop30
 
 block31:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $4
 	JCS         block33
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R8
-	LEAQ        -3(R11), R12
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R12
+	LEAQ        -4(R10), R9
+	LEAQ        -3(R10), R12
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R12
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data10<>(SB), X0
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data11<>(SB), X6
-	VBROADCASTSS data18<>(SB), X5
-	VBROADCASTSS data4<>(SB), X4
+	VBROADCASTSS data11<>(SB), X1
+	VBROADCASTSS data0<>(SB), X0
+	VBROADCASTSS data12<>(SB), X6
+	VBROADCASTSS data19<>(SB), X5
+	VBROADCASTSS data5<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
 	VMOVUPS     data3<>(SB), Y3
-	VMOVUPS     data9<>(SB), Y1
+	VMOVUPS     data10<>(SB), Y2
 
 loop32:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), Y7
-	VPERMPS     Y7, Y1, Y8
+	VMOVUPS     (R13)(R11*8), Y7
+	VPERMPS     Y7, Y2, Y8
 	VPERMPS     Y7, Y3, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X4, X8, X9
@@ -1016,12 +988,12 @@ loop32:
 	VMINPS      X10, X9, X12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, X5, X11, X13
-	VBLENDVPS   X13, X5, X0, X14
-	VBLENDVPS   X13, data19<>(SB), X0, X13
+	VBLENDVPS   X13, X5, X1, X14
+	VBLENDVPS   X13, data20<>(SB), X1, X13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data20<>(SB), X11, X15
-	VBLENDVPS   X15, data20<>(SB), X14, X14
-	VBLENDVPS   X15, data21<>(SB), X13, X13
+	VCMPPS      $1, data21<>(SB), X11, X15
+	VBLENDVPS   X15, data21<>(SB), X14, X14
+	VBLENDVPS   X15, data22<>(SB), X13, X13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      X13, X11, X11
 	VMULPS      X13, X12, X12
@@ -1034,7 +1006,7 @@ loop32:
 	VSQRTPS     X11, X11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPS      X11, X13, X11
-	VMULPS      data22<>(SB), X11, X11
+	VMULPS      data23<>(SB), X11, X11
 	VSQRTPS     X11, X11
 	VMULPS      X14, X11, X11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -1044,69 +1016,70 @@ loop32:
 	VADDPS      X9, X9, X11
 	VDIVPS      X11, X10, X11
 	// functions.go:44: if greater == 0 {
-	VCMPPS      $0, data23<>(SB), X9, X12
+	VCMPPS      $0, data24<>(SB), X9, X12
 	VPANDN      X11, X12, X11
 	// functions.go:47: if scalar.IsInf(z.im) {
 	VCMPPS      $0, X6, X10, X10
 	VBLENDVPS   X10, X6, X9, X9
 	VBLENDVPS   X10, X6, X11, X10
 	// functions.go:50: if z.re < 0 {
-	VCMPPS      $1, data23<>(SB), X8, X8
+	VCMPPS      $1, data24<>(SB), X8, X8
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
-	VPANDN      X9, X2, X11
-	VPAND       X2, X7, X7
+	VPANDN      X9, X0, X11
+	VPAND       X0, X7, X7
 	VPOR        X7, X11, X11
 	// functions.go:53: return number[T]{greater, scalar.Copysign(lesser, z.im)}
-	VPANDN      X10, X2, X12
+	VPANDN      X10, X0, X12
 	VPOR        X7, X12, X7
 	// functions.go:50: if z.re < 0 {
 	VBLENDVPS   X8, X10, X9, X9
 	VBLENDVPS   X8, X11, X7, X7
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPS   X7, X9, X8
 	VUNPCKHPS   X7, X9, X7
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X7, Y8, Y7
-	VMOVUPS     Y7, (R14)(R10*8)
+	VMOVUPS     Y7, (R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R11
+	CMPQ        R11, R12
 	JCS         loop32
 
 block33:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
+	CMPQ        R11, BX
 	JEQ         done92
 
 block34:
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data10<>(SB), X0
-	VBROADCASTSS data11<>(SB), X6
-	VBROADCASTSS data17<>(SB), X1
-	VBROADCASTSS data24<>(SB), X12
-	VBROADCASTSS data18<>(SB), X5
-	VBROADCASTSS data4<>(SB), X4
+	VBROADCASTSS data11<>(SB), X1
+	VBROADCASTSS data12<>(SB), X6
+	VBROADCASTSS data18<>(SB), X0
+	VBROADCASTSS data25<>(SB), X12
+	VBROADCASTSS data19<>(SB), X5
+	VBROADCASTSS data5<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
 
 loop35:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R8)
-	JLS         yield118
+	JLS         yield114
 
 block36:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R11, R9
 	SHLQ        $1, R9
 	CMPQ        R9, DI
-	JCC         done122
+	JCC         done118
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X3
-	LEAQ        1(R9), R11
-	CMPQ        R11, DI
-	JCC         done121
+	VMOVSS      (R13)(R11*8), X3
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
+	JCC         done117
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X7
+	VMOVSS      4(R13)(R11*8), X7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X4, X3, X8
 	VANDPS      X4, X7, X9
@@ -1115,14 +1088,14 @@ block36:
 	VMINSS      X9, X8, X11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPSS      $14, X5, X10, X13
-	VBLENDVPS   X13, X5, X0, X13
+	VBLENDVPS   X13, X5, X1, X13
 	VCMPSS      $14, X5, X10, X14
-	VBLENDVPS   X14, X12, X0, X14
+	VBLENDVPS   X14, X12, X1, X14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSS      $1, X1, X10, X15
-	VBLENDVPS   X15, X1, X13, X13
-	VCMPSS      $1, X1, X10, X15
-	VBLENDVPS   X15, data21<>(SB), X14, X14
+	VCMPSS      $1, X0, X10, X15
+	VBLENDVPS   X15, X0, X13, X13
+	VCMPSS      $1, X0, X10, X15
+	VBLENDVPS   X15, data22<>(SB), X14, X14
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSS      X14, X10, X10
 	VMULSS      X14, X11, X11
@@ -1135,7 +1108,7 @@ block36:
 	VSQRTSS     X10, X10, X10
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDSS      X10, X14, X10
-	VMULSS      data25<>(SB), X10, X10
+	VMULSS      data26<>(SB), X10, X10
 	VSQRTSS     X10, X10, X10
 	VMULSS      X13, X10, X10
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -1171,16 +1144,16 @@ block36:
 	VBLENDVPS   X3, X7, X10, X3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R9, SI
-	JCC         done120
+	JCC         done116
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X8, (R14)(R10*8)
-	CMPQ        R11, SI
-	JCC         done119
+	VMOVSS      X8, (R14)(R11*8)
+	CMPQ        R10, SI
+	JCC         done115
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X3, 4(R14)(R10*8)
+	VMOVSS      X3, 4(R14)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, R11
+	CMPQ        R11, BX
 	JLT         loop35
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -1202,161 +1175,150 @@ block37:
 	JLE         done92
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
 	JLS         block63
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block63
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block63
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block63
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block63
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block63
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block96
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block63
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
+	CMPQ        R10, $4
 	JCS         block62
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
+	ADDQ        $127, R8
+	CMPQ        R10, $8
 	JCS         block54
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R10, $16
 	JCS         block46
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R10), R9
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), CX
-	LEAQ        data26<>(SB), R12
+	LEAQ        data27<>(SB), R12
 	PCALIGN     $64
 
 loop38:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield123
+	JLS         yield119
 
 block39:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R13)(R10*8), X0
-	VINSERTF128 $1, 32(R13)(R10*8), Y0, Y0
-	VMOVUPS     16(R13)(R10*8), X1
-	VINSERTF128 $1, 48(R13)(R10*8), Y1, Y1
+	VMOVUPS     (R13)(R11*8), X0
+	VINSERTF128 $1, 32(R13)(R11*8), Y0, Y0
+	VMOVUPS     16(R13)(R11*8), X1
+	VINSERTF128 $1, 48(R13)(R11*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
-	VMOVUPS     64(R13)(R10*8), X3
-	VINSERTF128 $1, 96(R13)(R10*8), Y3, Y3
-	VMOVUPS     80(R13)(R10*8), X4
-	VINSERTF128 $1, 112(R13)(R10*8), Y4, Y4
+	VMOVUPS     64(R13)(R11*8), X3
+	VINSERTF128 $1, 96(R13)(R11*8), Y3, Y3
+	VMOVUPS     80(R13)(R11*8), X4
+	VINSERTF128 $1, 112(R13)(R11*8), Y4, Y4
 	VSHUFPS     $0x88, Y4, Y3, Y5
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VSHUFPS     $0xdd, Y4, Y3, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), Y3
-	VFMADD213PS data28<>(SB), Y0, Y3
-	VBROADCASTSS data27<>(SB), Y4
-	VFMADD213PS data28<>(SB), Y1, Y4
-	VSUBPS      data28<>(SB), Y3, Y6
-	VSUBPS      data28<>(SB), Y4, Y7
-	VBROADCASTSS data29<>(SB), Y8
+	VBROADCASTSS data28<>(SB), Y3
+	VFMADD213PS data29<>(SB), Y0, Y3
+	VBROADCASTSS data28<>(SB), Y4
+	VFMADD213PS data29<>(SB), Y1, Y4
+	VSUBPS      data29<>(SB), Y3, Y6
+	VSUBPS      data29<>(SB), Y4, Y7
+	VBROADCASTSS data30<>(SB), Y8
 	VFMADD213PS Y0, Y6, Y8
-	VBROADCASTSS data29<>(SB), Y9
+	VBROADCASTSS data30<>(SB), Y9
 	VFMADD213PS Y1, Y7, Y9
-	VFMADD231PS data30<>(SB), Y6, Y8
-	VFMADD231PS data30<>(SB), Y7, Y9
-	VFMADD132PS data31<>(SB), Y8, Y6
-	VFMADD132PS data31<>(SB), Y9, Y7
-	VANDPS      data32<>(SB), Y0, Y8
-	VANDPS      data32<>(SB), Y1, Y9
-	VCMPPS      $14, data33<>(SB), Y8, Y10
-	VCMPPS      $14, data33<>(SB), Y9, Y11
+	VFMADD231PS data31<>(SB), Y6, Y8
+	VFMADD231PS data31<>(SB), Y7, Y9
+	VFMADD132PS data32<>(SB), Y8, Y6
+	VFMADD132PS data32<>(SB), Y9, Y7
+	VANDPS      data33<>(SB), Y0, Y8
+	VANDPS      data33<>(SB), Y1, Y9
+	VCMPPS      $14, data34<>(SB), Y8, Y10
+	VCMPPS      $14, data34<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPS     Y12, Y12
 	JEQ         block42
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPS2PD   X0, Y12
-	VPBROADCASTQ data34<>(SB), Y13
-	VFMADD213PD data35<>(SB), Y12, Y13
-	VSUBPD      data35<>(SB), Y13, Y14
-	VPBROADCASTQ data36<>(SB), Y15
+	VPBROADCASTQ data35<>(SB), Y13
+	VFMADD213PD data36<>(SB), Y12, Y13
+	VSUBPD      data36<>(SB), Y13, Y14
+	VPBROADCASTQ data37<>(SB), Y15
 	VFMADD213PD Y12, Y14, Y15
 	VMOVUPS     Y0, 64(AX)
 	VEXTRACTF128 $1, Y0, X0
 	VCVTPS2PD   X0, Y0
-	VFMADD231PD data37<>(SB), Y14, Y15
-	VFMADD132PD data38<>(SB), Y15, Y14
-	VPBROADCASTQ data34<>(SB), Y15
-	VFMADD213PD data35<>(SB), Y0, Y15
+	VFMADD231PD data38<>(SB), Y14, Y15
+	VFMADD132PD data39<>(SB), Y15, Y14
+	VPBROADCASTQ data35<>(SB), Y15
+	VFMADD213PD data36<>(SB), Y0, Y15
 	VMOVUPS     Y5, 32(AX)
-	VSUBPD      data35<>(SB), Y15, Y5
+	VSUBPD      data36<>(SB), Y15, Y5
 	VMOVUPS     Y2, 0(AX)
-	VPBROADCASTQ data36<>(SB), Y2
+	VPBROADCASTQ data37<>(SB), Y2
 	VFMADD213PD Y0, Y5, Y2
-	VFMADD231PD data37<>(SB), Y5, Y2
+	VFMADD231PD data38<>(SB), Y5, Y2
 	VMOVUPS     Y7, 224(AX)
 	VCVTPS2PD   X1, Y7
 	VMOVUPS     Y6, 192(AX)
-	VPBROADCASTQ data34<>(SB), Y6
-	VFMADD213PD data35<>(SB), Y7, Y6
+	VPBROADCASTQ data35<>(SB), Y6
+	VFMADD213PD data36<>(SB), Y7, Y6
 	VMOVUPS     Y4, 160(AX)
-	VSUBPD      data35<>(SB), Y6, Y4
-	VFMADD132PD data38<>(SB), Y2, Y5
+	VSUBPD      data36<>(SB), Y6, Y4
+	VFMADD132PD data39<>(SB), Y2, Y5
 	VEXTRACTF128 $1, Y1, X2
 	VMOVUPS     Y1, 96(AX)
-	VPBROADCASTQ data36<>(SB), Y1
+	VPBROADCASTQ data37<>(SB), Y1
 	VFMADD213PD Y7, Y4, Y1
-	VFMADD231PD data37<>(SB), Y4, Y1
-	VFMADD132PD data38<>(SB), Y1, Y4
+	VFMADD231PD data38<>(SB), Y4, Y1
+	VFMADD132PD data39<>(SB), Y1, Y4
 	VCVTPS2PD   X2, Y1
-	VPBROADCASTQ data34<>(SB), Y2
-	VFMADD213PD data35<>(SB), Y1, Y2
+	VPBROADCASTQ data35<>(SB), Y2
+	VFMADD213PD data36<>(SB), Y1, Y2
 	VMOVUPS     Y7, 544(AX)
-	VSUBPD      data35<>(SB), Y2, Y7
+	VSUBPD      data36<>(SB), Y2, Y7
 	VMOVUPS     Y4, 640(AX)
-	VPBROADCASTQ data36<>(SB), Y4
+	VPBROADCASTQ data37<>(SB), Y4
 	VFMADD213PD Y1, Y7, Y4
-	VFMADD231PD data37<>(SB), Y7, Y4
-	VFMADD132PD data38<>(SB), Y4, Y7
-	VCMPPS      $14, data39<>(SB), Y8, Y4
+	VFMADD231PD data38<>(SB), Y7, Y4
+	VFMADD132PD data39<>(SB), Y4, Y7
+	VCMPPS      $14, data40<>(SB), Y8, Y4
 	VMOVUPS     Y4, 768(AX)
 	VPAND       Y4, Y10, Y4
 	VMOVUPS     Y1, 672(AX)
-	VCMPPS      $14, data39<>(SB), Y9, Y1
+	VCMPPS      $14, data40<>(SB), Y9, Y1
 	VMOVUPS     Y1, 800(AX)
 	VPAND       Y1, Y11, Y1
 	VMOVUPS     Y1, 832(AX)
@@ -1364,31 +1326,31 @@ block39:
 	VTESTPS     Y1, Y1
 	JEQ         block40
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data40<>(SB), Y12, Y1
+	VPAND       data41<>(SB), Y12, Y1
 	VMOVUPS     Y9, 288(AX)
-	VPAND       data40<>(SB), Y0, Y9
-	VPOR        data41<>(SB), Y1, Y1
-	VPOR        data41<>(SB), Y9, Y9
+	VPAND       data41<>(SB), Y0, Y9
+	VPOR        data42<>(SB), Y1, Y1
+	VPOR        data42<>(SB), Y9, Y9
 	VMOVUPS     Y8, 256(AX)
 	VPSRLQ      $52, Y12, Y8
 	VMOVUPS     Y11, 352(AX)
 	VPSRLQ      $52, Y0, Y11
-	VPAND       data42<>(SB), Y8, Y8
-	VPAND       data42<>(SB), Y11, Y11
+	VPAND       data43<>(SB), Y8, Y8
+	VPAND       data43<>(SB), Y11, Y11
 	VMOVUPS     Y3, 128(AX)
-	VPADDQ      data43<>(SB), Y8, Y3
+	VPADDQ      data44<>(SB), Y8, Y3
 	VMOVUPS     Y10, 320(AX)
-	VPADDQ      data43<>(SB), Y11, Y10
+	VPADDQ      data44<>(SB), Y11, Y10
 	VMOVUPS     Y7, 736(AX)
 	VPSRLQ      $6, Y3, Y7
 	VMOVUPS     Y5, 608(AX)
 	VPSRLQ      $6, Y10, Y5
-	VPAND       data44<>(SB), Y3, Y3
-	VPAND       data44<>(SB), Y10, Y10
+	VPAND       data45<>(SB), Y3, Y3
+	VPAND       data45<>(SB), Y10, Y10
 	VMOVUPS     Y14, 480(AX)
-	VPAND       data45<>(SB), Y7, Y14
+	VPAND       data46<>(SB), Y7, Y14
 	VMOVUPS     Y2, 704(AX)
-	VPAND       data45<>(SB), Y5, Y2
+	VPAND       data46<>(SB), Y5, Y2
 	VSHUFPS     $0x88, Y2, Y14, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       Y2, Y4, Y2
@@ -1403,10 +1365,10 @@ block39:
 	VPGATHERDQ  Y15, (R12)(X14*8), Y2
 	VPSLLVQ     Y3, Y6, Y6
 	VPSLLVQ     Y10, Y2, Y2
-	VPADDQ      data46<>(SB), Y7, Y7
-	VPADDQ      data46<>(SB), Y5, Y5
-	VPAND       data45<>(SB), Y7, Y7
-	VPAND       data45<>(SB), Y5, Y5
+	VPADDQ      data47<>(SB), Y7, Y7
+	VPADDQ      data47<>(SB), Y5, Y5
+	VPAND       data46<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y7, Y5
 	VPERMQ      $0xd8, Y5, Y5
 	VPAND       Y5, Y4, Y5
@@ -1417,22 +1379,22 @@ block39:
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R12)(X7*8), Y5
-	VPBROADCASTQ data47<>(SB), Y7
+	VPBROADCASTQ data48<>(SB), Y7
 	VPSUBQ      Y3, Y7, Y3
 	VPSUBQ      Y10, Y7, Y10
 	VPSRLVQ     Y3, Y14, Y3
 	VPSRLVQ     Y10, Y5, Y5
 	VPOR        Y3, Y6, Y3
 	VPOR        Y5, Y2, Y2
-	VPADDQ      data48<>(SB), Y8, Y5
-	VPADDQ      data48<>(SB), Y11, Y6
+	VPADDQ      data49<>(SB), Y8, Y5
+	VPADDQ      data49<>(SB), Y11, Y6
 	VPSRLQ      $6, Y5, Y10
 	VPSRLQ      $6, Y6, Y14
-	VPAND       data44<>(SB), Y5, Y5
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y10, Y15
+	VPAND       data45<>(SB), Y5, Y5
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y10, Y15
 	VMOVUPS     Y13, 416(AX)
-	VPAND       data45<>(SB), Y14, Y13
+	VPAND       data46<>(SB), Y14, Y13
 	VSHUFPS     $0x88, Y13, Y15, Y13
 	VPERMQ      $0xd8, Y13, Y13
 	VPAND       Y13, Y4, Y13
@@ -1447,10 +1409,10 @@ block39:
 	VPGATHERDQ  Y13, (R12)(X15*8), Y12
 	VPSLLVQ     Y5, Y0, Y0
 	VPSLLVQ     Y6, Y12, Y12
-	VPADDQ      data46<>(SB), Y10, Y10
-	VPADDQ      data46<>(SB), Y14, Y13
-	VPAND       data45<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y13, Y13
+	VPADDQ      data47<>(SB), Y10, Y10
+	VPADDQ      data47<>(SB), Y14, Y13
+	VPAND       data46<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y13, Y13
 	VSHUFPS     $0x88, Y13, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y4, Y10
@@ -1467,14 +1429,14 @@ block39:
 	VPSRLVQ     Y6, Y10, Y6
 	VPOR        Y5, Y0, Y0
 	VPOR        Y6, Y12, Y5
-	VPADDQ      data49<>(SB), Y8, Y6
-	VPADDQ      data49<>(SB), Y11, Y8
+	VPADDQ      data50<>(SB), Y8, Y6
+	VPADDQ      data50<>(SB), Y11, Y8
 	VPSRLQ      $6, Y6, Y10
 	VPSRLQ      $6, Y8, Y11
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data44<>(SB), Y8, Y8
-	VPAND       data45<>(SB), Y10, Y12
-	VPAND       data45<>(SB), Y11, Y13
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data45<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y10, Y12
+	VPAND       data46<>(SB), Y11, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y12
 	VPERMQ      $0xd8, Y12, Y12
 	VPAND       Y12, Y4, Y12
@@ -1487,10 +1449,10 @@ block39:
 	VPGATHERDQ  Y15, (R12)(X13*8), Y12
 	VPSLLVQ     Y6, Y14, Y13
 	VPSLLVQ     Y8, Y12, Y12
-	VPADDQ      data46<>(SB), Y10, Y10
-	VPADDQ      data46<>(SB), Y11, Y11
-	VPAND       data45<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y11, Y11
+	VPADDQ      data47<>(SB), Y10, Y10
+	VPADDQ      data47<>(SB), Y11, Y11
+	VPAND       data46<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y4, Y10
@@ -1514,7 +1476,7 @@ block39:
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y11, Y4
 	VPMULUDQ    Y10, Y1, Y11
-	VPAND       data50<>(SB), Y4, Y12
+	VPAND       data51<>(SB), Y4, Y12
 	VPADDQ      Y12, Y11, Y11
 	VPMULUDQ    Y10, Y8, Y10
 	VPSRLQ      $32, Y4, Y4
@@ -1528,7 +1490,7 @@ block39:
 	VPSRLQ      $32, Y6, Y6
 	VPADDQ      Y6, Y12, Y6
 	VPMULUDQ    Y11, Y9, Y12
-	VPAND       data50<>(SB), Y6, Y13
+	VPAND       data51<>(SB), Y6, Y13
 	VPADDQ      Y13, Y12, Y12
 	VPMULUDQ    Y11, Y10, Y11
 	VPSRLQ      $32, Y6, Y6
@@ -1571,7 +1533,7 @@ block39:
 	VPADDQ      Y2, Y3, Y2
 	VPSRLQ      $32, Y11, Y3
 	VPADDQ      Y3, Y12, Y3
-	VPAND       data50<>(SB), Y3, Y5
+	VPAND       data51<>(SB), Y3, Y5
 	VPADDQ      Y5, Y13, Y5
 	VPMULUDQ    Y0, Y8, Y0
 	VPSRLQ      $32, Y3, Y3
@@ -1580,7 +1542,7 @@ block39:
 	VPADDQ      Y3, Y0, Y0
 	VPSRLQ      $32, Y15, Y3
 	VPADDQ      Y3, Y7, Y3
-	VPAND       data50<>(SB), Y3, Y5
+	VPAND       data51<>(SB), Y3, Y5
 	VPADDQ      928(AX), Y5, Y5
 	VPMULUDQ    896(AX), Y10, Y6
 	VPSRLQ      $32, Y3, Y3
@@ -1589,18 +1551,18 @@ block39:
 	VPADDQ      Y5, Y3, Y3
 	VPADDQ      Y0, Y1, Y0
 	VPADDQ      Y3, Y2, Y1
-	VPXOR       data51<>(SB), Y14, Y2
-	VPXOR       data51<>(SB), Y4, Y3
+	VPXOR       data52<>(SB), Y14, Y2
+	VPXOR       data52<>(SB), Y4, Y3
 	VPCMPGTQ    Y2, Y3, Y2
 	VMOVUPS     992(AX), Y5
-	VPXOR       data51<>(SB), Y5, Y3
-	VPBROADCASTQ data52<>(SB), Y4
+	VPXOR       data52<>(SB), Y5, Y3
+	VPBROADCASTQ data53<>(SB), Y4
 	VPXOR       864(AX), Y4, Y6
 	VPCMPGTQ    Y3, Y6, Y3
 	VPSUBQ      Y2, Y0, Y0
 	VPSUBQ      Y3, Y1, Y1
-	VPADDQ      data53<>(SB), Y0, Y15
-	VPADDQ      data53<>(SB), Y1, Y2
+	VPADDQ      data54<>(SB), Y0, Y15
+	VPADDQ      data54<>(SB), Y1, Y2
 	VPSRLQ      $62, Y15, Y15
 	VPSRLQ      $62, Y2, Y2
 	VSHUFPS     $0x88, Y2, Y15, Y15
@@ -1609,26 +1571,26 @@ block39:
 	VMOVUPS     384(AX), Y12
 	VPAND       Y4, Y12, Y2
 	VPXOR       Y2, Y13, Y13
-	VADDPD      data35<>(SB), Y13, Y13
+	VADDPD      data36<>(SB), Y13, Y13
 	VMOVUPS     544(AX), Y7
-	VPAND       data40<>(SB), Y7, Y3
+	VPAND       data41<>(SB), Y7, Y3
 	VMOVUPS     672(AX), Y6
-	VPAND       data40<>(SB), Y6, Y8
-	VPOR        data41<>(SB), Y3, Y3
-	VPOR        data41<>(SB), Y8, Y8
+	VPAND       data41<>(SB), Y6, Y8
+	VPOR        data42<>(SB), Y3, Y3
+	VPOR        data42<>(SB), Y8, Y8
 	VPSRLQ      $52, Y7, Y9
 	VPSRLQ      $52, Y6, Y10
-	VPAND       data42<>(SB), Y9, Y9
-	VPAND       data42<>(SB), Y10, Y10
-	VPADDQ      data43<>(SB), Y9, Y11
-	VPADDQ      data43<>(SB), Y10, Y6
+	VPAND       data43<>(SB), Y9, Y9
+	VPAND       data43<>(SB), Y10, Y10
+	VPADDQ      data44<>(SB), Y9, Y11
+	VPADDQ      data44<>(SB), Y10, Y6
 	VPSRLQ      $6, Y11, Y7
 	VPSRLQ      $6, Y6, Y12
-	VPAND       data44<>(SB), Y11, Y11
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y7, Y5
+	VPAND       data45<>(SB), Y11, Y11
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y7, Y5
 	VMOVUPS     Y2, 1024(AX)
-	VPAND       data45<>(SB), Y12, Y2
+	VPAND       data46<>(SB), Y12, Y2
 	VSHUFPS     $0x88, Y2, Y5, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VPAND       832(AX), Y2, Y2
@@ -1642,10 +1604,10 @@ block39:
 	VPGATHERDQ  Y14, (R12)(X5*8), Y2
 	VPSLLVQ     Y11, Y4, Y4
 	VPSLLVQ     Y6, Y2, Y2
-	VPADDQ      data46<>(SB), Y7, Y5
-	VPADDQ      data46<>(SB), Y12, Y7
-	VPAND       data45<>(SB), Y5, Y5
-	VPAND       data45<>(SB), Y7, Y7
+	VPADDQ      data47<>(SB), Y7, Y5
+	VPADDQ      data47<>(SB), Y12, Y7
+	VPAND       data46<>(SB), Y5, Y5
+	VPAND       data46<>(SB), Y7, Y7
 	VSHUFPS     $0x88, Y7, Y5, Y5
 	VPERMQ      $0xd8, Y5, Y5
 	VMOVUPS     832(AX), Y7
@@ -1658,22 +1620,22 @@ block39:
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y5, Y5, Y5
 	VPGATHERDQ  Y5, (R12)(X12*8), Y1
-	VPBROADCASTQ data47<>(SB), Y5
+	VPBROADCASTQ data48<>(SB), Y5
 	VPSUBQ      Y11, Y5, Y11
 	VPSUBQ      Y6, Y5, Y6
 	VPSRLVQ     Y11, Y14, Y11
 	VPSRLVQ     Y6, Y1, Y1
 	VPOR        Y11, Y4, Y4
 	VPOR        Y1, Y2, Y1
-	VPADDQ      data48<>(SB), Y9, Y2
-	VPADDQ      data48<>(SB), Y10, Y6
+	VPADDQ      data49<>(SB), Y9, Y2
+	VPADDQ      data49<>(SB), Y10, Y6
 	VPSRLQ      $6, Y2, Y11
 	VPSRLQ      $6, Y6, Y12
-	VPAND       data44<>(SB), Y2, Y2
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y11, Y14
+	VPAND       data45<>(SB), Y2, Y2
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y11, Y14
 	VMOVUPS     Y0, 864(AX)
-	VPAND       data45<>(SB), Y12, Y0
+	VPAND       data46<>(SB), Y12, Y0
 	VSHUFPS     $0x88, Y0, Y14, Y0
 	VPERMQ      $0xd8, Y0, Y0
 	VPAND       Y0, Y7, Y0
@@ -1688,10 +1650,10 @@ block39:
 	VPGATHERDQ  Y15, (R12)(X14*8), Y0
 	VPSLLVQ     Y2, Y13, Y13
 	VPSLLVQ     Y6, Y0, Y0
-	VPADDQ      data46<>(SB), Y11, Y11
-	VPADDQ      data46<>(SB), Y12, Y12
-	VPAND       data45<>(SB), Y11, Y11
-	VPAND       data45<>(SB), Y12, Y12
+	VPADDQ      data47<>(SB), Y11, Y11
+	VPADDQ      data47<>(SB), Y12, Y12
+	VPAND       data46<>(SB), Y11, Y11
+	VPAND       data46<>(SB), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y11
 	VPERMQ      $0xd8, Y11, Y11
 	VPAND       Y11, Y7, Y11
@@ -1708,14 +1670,14 @@ block39:
 	VPSRLVQ     Y6, Y11, Y6
 	VPOR        Y2, Y13, Y2
 	VPOR        Y6, Y0, Y0
-	VPADDQ      data49<>(SB), Y9, Y6
-	VPADDQ      data49<>(SB), Y10, Y9
+	VPADDQ      data50<>(SB), Y9, Y6
+	VPADDQ      data50<>(SB), Y10, Y9
 	VPSRLQ      $6, Y6, Y10
 	VPSRLQ      $6, Y9, Y11
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data44<>(SB), Y9, Y9
-	VPAND       data45<>(SB), Y10, Y12
-	VPAND       data45<>(SB), Y11, Y13
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data45<>(SB), Y9, Y9
+	VPAND       data46<>(SB), Y10, Y12
+	VPAND       data46<>(SB), Y11, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y12
 	VPERMQ      $0xd8, Y12, Y12
 	VPAND       Y12, Y7, Y12
@@ -1728,10 +1690,10 @@ block39:
 	VPGATHERDQ  Y15, (R12)(X13*8), Y12
 	VPSLLVQ     Y6, Y14, Y13
 	VPSLLVQ     Y9, Y12, Y12
-	VPADDQ      data46<>(SB), Y10, Y10
-	VPADDQ      data46<>(SB), Y11, Y11
-	VPAND       data45<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y11, Y11
+	VPADDQ      data47<>(SB), Y10, Y10
+	VPADDQ      data47<>(SB), Y11, Y11
+	VPAND       data46<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y7, Y7
@@ -1755,7 +1717,7 @@ block39:
 	VPSRLQ      $32, Y6, Y6
 	VPADDQ      Y6, Y11, Y6
 	VPMULUDQ    Y10, Y3, Y11
-	VPAND       data50<>(SB), Y6, Y12
+	VPAND       data51<>(SB), Y6, Y12
 	VPADDQ      Y12, Y11, Y11
 	VPMULUDQ    Y10, Y9, Y10
 	VPSRLQ      $32, Y6, Y6
@@ -1769,7 +1731,7 @@ block39:
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y12, Y7
 	VPMULUDQ    Y11, Y8, Y12
-	VPAND       data50<>(SB), Y7, Y13
+	VPAND       data51<>(SB), Y7, Y13
 	VPADDQ      Y13, Y12, Y12
 	VPMULUDQ    Y11, Y10, Y11
 	VPSRLQ      $32, Y7, Y7
@@ -1812,7 +1774,7 @@ block39:
 	VPADDQ      Y1, Y3, Y1
 	VPSRLQ      $32, Y11, Y3
 	VPADDQ      Y3, Y12, Y3
-	VPAND       data50<>(SB), Y3, Y4
+	VPAND       data51<>(SB), Y3, Y4
 	VPADDQ      Y4, Y13, Y4
 	VPMULUDQ    Y2, Y9, Y2
 	VPSRLQ      $32, Y3, Y3
@@ -1821,7 +1783,7 @@ block39:
 	VPADDQ      Y3, Y2, Y2
 	VPSRLQ      $32, Y15, Y3
 	VPADDQ      Y3, Y5, Y3
-	VPAND       data50<>(SB), Y3, Y4
+	VPAND       data51<>(SB), Y3, Y4
 	VPADDQ      1120(AX), Y4, Y4
 	VPMULUDQ    1088(AX), Y10, Y5
 	VPSRLQ      $32, Y3, Y3
@@ -1829,16 +1791,16 @@ block39:
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       data51<>(SB), Y14, Y3
-	VPXOR       data51<>(SB), Y6, Y4
+	VPXOR       data52<>(SB), Y14, Y3
+	VPXOR       data52<>(SB), Y6, Y4
 	VPCMPGTQ    Y3, Y4, Y3
 	VMOVUPS     1152(AX), Y4
-	VPXOR       data51<>(SB), Y4, Y5
-	VPBROADCASTQ data52<>(SB), Y6
+	VPXOR       data52<>(SB), Y4, Y5
+	VPBROADCASTQ data53<>(SB), Y6
 	VPXOR       832(AX), Y6, Y7
 	VPCMPGTQ    Y5, Y7, Y5
 	VPSUBQ      Y5, Y1, Y1
-	VPADDQ      data53<>(SB), Y1, Y5
+	VPADDQ      data54<>(SB), Y1, Y5
 	VPSRLQ      $62, Y5, Y5
 	VMOVUPS     928(AX), Y15
 	VEXTRACTI128 $1, Y15, X15
@@ -1846,7 +1808,7 @@ block39:
 	VMOVUPS     448(AX), Y7
 	VPAND       Y6, Y7, Y8
 	VPXOR       Y8, Y15, Y15
-	VADDPD      data35<>(SB), Y15, Y15
+	VADDPD      data36<>(SB), Y15, Y15
 	VMOVUPS     768(AX), Y9
 	VEXTRACTI128 $1, Y9, X10
 	VPMOVSXDQ   X9, Y9
@@ -1857,7 +1819,7 @@ block39:
 	VBLENDVPD   Y10, Y15, Y11, Y15
 	VPADDQ      Y2, Y0, Y0
 	VPSUBQ      Y3, Y0, Y0
-	VPADDQ      data53<>(SB), Y0, Y2
+	VPADDQ      data54<>(SB), Y0, Y2
 	VPSRLQ      $62, Y2, Y2
 	VSHUFPS     $0x88, Y5, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
@@ -1872,42 +1834,42 @@ block39:
 	VMOVUPS     Y15, 512(AX)
 	VPSLLQ      $2, Y1, Y15
 	VPSRLQ      $22, Y11, Y11
-	VPXOR       data54<>(SB), Y11, Y11
-	VPSUBQ      data54<>(SB), Y11, Y11
+	VPXOR       data55<>(SB), Y11, Y11
+	VPSUBQ      data55<>(SB), Y11, Y11
 	VPSRLQ      $22, Y6, Y6
-	VPXOR       data54<>(SB), Y6, Y6
-	VPSUBQ      data54<>(SB), Y6, Y6
+	VPXOR       data55<>(SB), Y6, Y6
+	VPSUBQ      data55<>(SB), Y6, Y6
 	VPSRLQ      $22, Y7, Y7
-	VPXOR       data54<>(SB), Y7, Y7
-	VPSUBQ      data54<>(SB), Y7, Y7
+	VPXOR       data55<>(SB), Y7, Y7
+	VPSUBQ      data55<>(SB), Y7, Y7
 	VPSRLQ      $22, Y15, Y15
-	VPXOR       data54<>(SB), Y15, Y15
-	VPSUBQ      data54<>(SB), Y15, Y15
+	VPXOR       data55<>(SB), Y15, Y15
+	VPSUBQ      data55<>(SB), Y15, Y15
 	VMOVUPS     Y13, 416(AX)
 	VPSRLQ      $32, Y11, Y13
-	VPXOR       data55<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data56<>(SB), Y11, Y11
-	VSUBPD      data57<>(SB), Y13, Y13
+	VPXOR       data56<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data57<>(SB), Y11, Y11
+	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y11, Y13, Y11
 	VPSRLQ      $32, Y6, Y13
-	VPXOR       data55<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data56<>(SB), Y6, Y6
-	VSUBPD      data57<>(SB), Y13, Y13
+	VPXOR       data56<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
+	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y6, Y13, Y6
 	VPSRLQ      $32, Y7, Y13
-	VPXOR       data55<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data56<>(SB), Y7, Y7
-	VSUBPD      data57<>(SB), Y13, Y13
+	VPXOR       data56<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data57<>(SB), Y7, Y7
+	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y7, Y13, Y7
 	VPSRLQ      $32, Y15, Y13
-	VPXOR       data55<>(SB), Y13, Y13
-	VPBLENDD    $0xaa, data56<>(SB), Y15, Y15
-	VSUBPD      data57<>(SB), Y13, Y13
+	VPXOR       data56<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data57<>(SB), Y15, Y15
+	VSUBPD      data58<>(SB), Y13, Y13
 	VADDPD      Y15, Y13, Y13
-	VMULPD      data58<>(SB), Y11, Y11
-	VMULPD      data58<>(SB), Y6, Y6
-	VMULPD      data58<>(SB), Y7, Y7
-	VMULPD      data58<>(SB), Y13, Y13
+	VMULPD      data59<>(SB), Y11, Y11
+	VMULPD      data59<>(SB), Y6, Y6
+	VMULPD      data59<>(SB), Y7, Y7
+	VMULPD      data59<>(SB), Y13, Y13
 	VPSLLQ      $44, Y5, Y5
 	VPSLLQ      $44, Y12, Y12
 	VPSLLQ      $44, Y0, Y0
@@ -1932,57 +1894,57 @@ block39:
 	VPOR        Y3, Y0, Y0
 	VPOR        Y2, Y1, Y1
 	VPSRLQ      $32, Y5, Y2
-	VPXOR       data55<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data56<>(SB), Y5, Y3
-	VSUBPD      data57<>(SB), Y2, Y2
+	VPXOR       data56<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data57<>(SB), Y5, Y3
+	VSUBPD      data58<>(SB), Y2, Y2
 	VADDPD      Y3, Y2, Y2
 	VPSRLQ      $32, Y8, Y3
-	VPXOR       data55<>(SB), Y3, Y3
-	VPBLENDD    $0xaa, data56<>(SB), Y8, Y5
-	VSUBPD      data57<>(SB), Y3, Y3
+	VPXOR       data56<>(SB), Y3, Y3
+	VPBLENDD    $0xaa, data57<>(SB), Y8, Y5
+	VSUBPD      data58<>(SB), Y3, Y3
 	VADDPD      Y5, Y3, Y3
 	VPSRLQ      $32, Y0, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y0, Y0
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y0, Y5, Y0
 	VPSRLQ      $32, Y1, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y1, Y1
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y1, Y1
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y1, Y5, Y1
-	VMULPD      data59<>(SB), Y2, Y2
-	VMULPD      data59<>(SB), Y3, Y3
-	VMULPD      data59<>(SB), Y0, Y0
-	VMULPD      data59<>(SB), Y1, Y1
-	VPAND       data60<>(SB), Y15, Y5
-	VPAND       data60<>(SB), Y9, Y8
-	VPAND       data60<>(SB), Y14, Y9
-	VPAND       data60<>(SB), Y4, Y4
+	VMULPD      data60<>(SB), Y2, Y2
+	VMULPD      data60<>(SB), Y3, Y3
+	VMULPD      data60<>(SB), Y0, Y0
+	VMULPD      data60<>(SB), Y1, Y1
+	VPAND       data61<>(SB), Y15, Y5
+	VPAND       data61<>(SB), Y9, Y8
+	VPAND       data61<>(SB), Y14, Y9
+	VPAND       data61<>(SB), Y4, Y4
 	VPSRLQ      $32, Y5, Y10
-	VPXOR       data55<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data56<>(SB), Y5, Y5
-	VSUBPD      data57<>(SB), Y10, Y10
+	VPXOR       data56<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data57<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y10, Y10
 	VADDPD      Y5, Y10, Y5
 	VPSRLQ      $32, Y8, Y10
-	VPXOR       data55<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data56<>(SB), Y8, Y8
-	VSUBPD      data57<>(SB), Y10, Y10
+	VPXOR       data56<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data57<>(SB), Y8, Y8
+	VSUBPD      data58<>(SB), Y10, Y10
 	VADDPD      Y8, Y10, Y8
 	VPSRLQ      $32, Y9, Y10
-	VPXOR       data55<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data56<>(SB), Y9, Y9
-	VSUBPD      data57<>(SB), Y10, Y10
+	VPXOR       data56<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data57<>(SB), Y9, Y9
+	VSUBPD      data58<>(SB), Y10, Y10
 	VADDPD      Y9, Y10, Y9
 	VPSRLQ      $32, Y4, Y10
-	VPXOR       data55<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data56<>(SB), Y4, Y4
-	VSUBPD      data57<>(SB), Y10, Y10
+	VPXOR       data56<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data57<>(SB), Y4, Y4
+	VSUBPD      data58<>(SB), Y10, Y10
 	VADDPD      Y4, Y10, Y4
-	VMULPD      data61<>(SB), Y5, Y5
-	VMULPD      data61<>(SB), Y8, Y8
-	VMULPD      data61<>(SB), Y9, Y9
-	VMULPD      data61<>(SB), Y4, Y4
+	VMULPD      data62<>(SB), Y5, Y5
+	VMULPD      data62<>(SB), Y8, Y8
+	VMULPD      data62<>(SB), Y9, Y9
+	VMULPD      data62<>(SB), Y4, Y4
 	VADDPD      Y2, Y11, Y10
 	VADDPD      Y3, Y6, Y12
 	VADDPD      Y0, Y7, Y14
@@ -1999,26 +1961,26 @@ block39:
 	VADDPD      Y8, Y3, Y3
 	VADDPD      Y9, Y0, Y0
 	VADDPD      Y4, Y1, Y1
-	VMULPD      data62<>(SB), Y10, Y4
-	VMULPD      data62<>(SB), Y12, Y5
-	VMULPD      data62<>(SB), Y14, Y6
-	VMULPD      data62<>(SB), Y15, Y7
-	VPBROADCASTQ data63<>(SB), Y8
+	VMULPD      data63<>(SB), Y10, Y4
+	VMULPD      data63<>(SB), Y12, Y5
+	VMULPD      data63<>(SB), Y14, Y6
+	VMULPD      data63<>(SB), Y15, Y7
+	VPBROADCASTQ data64<>(SB), Y8
 	VFMSUB213PD Y4, Y10, Y8
-	VPBROADCASTQ data63<>(SB), Y9
+	VPBROADCASTQ data64<>(SB), Y9
 	VFMSUB213PD Y5, Y12, Y9
-	VPBROADCASTQ data63<>(SB), Y11
+	VPBROADCASTQ data64<>(SB), Y11
 	VFMSUB213PD Y6, Y14, Y11
-	VPBROADCASTQ data63<>(SB), Y13
+	VPBROADCASTQ data64<>(SB), Y13
 	VFMSUB213PD Y7, Y15, Y13
-	VFMADD132PD data64<>(SB), Y8, Y10
-	VFMADD132PD data64<>(SB), Y9, Y12
-	VFMADD132PD data64<>(SB), Y11, Y14
-	VFMADD132PD data64<>(SB), Y13, Y15
-	VFMADD132PD data62<>(SB), Y10, Y2
-	VFMADD132PD data62<>(SB), Y12, Y3
-	VFMADD132PD data62<>(SB), Y14, Y0
-	VFMADD132PD data62<>(SB), Y15, Y1
+	VFMADD132PD data65<>(SB), Y8, Y10
+	VFMADD132PD data65<>(SB), Y9, Y12
+	VFMADD132PD data65<>(SB), Y11, Y14
+	VFMADD132PD data65<>(SB), Y13, Y15
+	VFMADD132PD data63<>(SB), Y10, Y2
+	VFMADD132PD data63<>(SB), Y12, Y3
+	VFMADD132PD data63<>(SB), Y14, Y0
+	VFMADD132PD data63<>(SB), Y15, Y1
 	VADDPD      Y2, Y4, Y14
 	VADDPD      Y3, Y5, Y8
 	VADDPD      Y0, Y6, Y9
@@ -2031,28 +1993,28 @@ block39:
 	VADDPD      Y3, Y5, Y3
 	VADDPD      Y0, Y6, Y0
 	VADDPD      Y1, Y7, Y1
-	VPBROADCASTQ data65<>(SB), Y4
+	VPBROADCASTQ data66<>(SB), Y4
 	VANDPD      384(AX), Y4, Y5
 	VANDPD      448(AX), Y4, Y6
 	VMOVUPS     544(AX), Y7
 	VANDPD      Y4, Y7, Y11
 	VMOVUPS     672(AX), Y12
 	VANDPD      Y4, Y12, Y13
-	VCMPPD      $1, data66<>(SB), Y5, Y5
-	VCMPPD      $1, data66<>(SB), Y6, Y6
-	VCMPPD      $1, data66<>(SB), Y11, Y11
-	VCMPPD      $1, data66<>(SB), Y13, Y13
-	VPBROADCASTQ data67<>(SB), Y15
+	VCMPPD      $1, data67<>(SB), Y5, Y5
+	VCMPPD      $1, data67<>(SB), Y6, Y6
+	VCMPPD      $1, data67<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VPBROADCASTQ data68<>(SB), Y15
 	VBLENDVPD   Y5, Y14, Y15, Y14
 	VBLENDVPD   Y6, Y8, Y15, Y5
 	VBLENDVPD   Y11, Y9, Y15, Y6
 	VBLENDVPD   Y13, Y10, Y15, Y8
-	VPAND       data51<>(SB), Y7, Y7
-	VPAND       data51<>(SB), Y12, Y9
+	VPAND       data52<>(SB), Y7, Y7
+	VPAND       data52<>(SB), Y12, Y9
 	VPXOR       1056(AX), Y7, Y10
 	VPXOR       1088(AX), Y9, Y11
-	VADDPD      data35<>(SB), Y10, Y10
-	VADDPD      data35<>(SB), Y11, Y11
+	VADDPD      data36<>(SB), Y10, Y10
+	VADDPD      data36<>(SB), Y11, Y11
 	VPXOR       1024(AX), Y14, Y14
 	VPXOR       832(AX), Y5, Y5
 	VPXOR       Y7, Y6, Y6
@@ -2108,20 +2070,20 @@ block40:
 
 block41:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data68<>(SB), Y13, Y13
-	VPAND       data68<>(SB), Y15, Y15
-	VPAND       data68<>(SB), Y6, Y6
+	VPAND       data69<>(SB), Y13, Y13
+	VPAND       data69<>(SB), Y15, Y15
+	VPAND       data69<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y15, Y13, Y13
 	VPERMQ      $0xd8, Y13, Y13
 	VCVTDQ2PS   Y13, Y13
-	VADDPS      data28<>(SB), Y13, Y13
+	VADDPS      data29<>(SB), Y13, Y13
 	VBLENDVPS   Y10, Y13, Y3, Y3
 	VCVTPD2PSY  Y14, X13
-	VPAND       data68<>(SB), Y2, Y2
+	VPAND       data69<>(SB), Y2, Y2
 	VSHUFPS     $0x88, Y2, Y6, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VCVTDQ2PS   Y2, Y2
-	VADDPS      data28<>(SB), Y2, Y2
+	VADDPS      data29<>(SB), Y2, Y2
 	VCVTPS2PD   X13, Y6
 	VMOVUPS     160(AX), Y15
 	VBLENDVPS   Y11, Y2, Y15, Y2
@@ -2140,7 +2102,7 @@ block41:
 	VCVTPS2PD   X6, Y13
 	VSUBPD      Y5, Y13, Y5
 	VINSERTF128 $1, X1, Y0, Y0
-	VMULPS      data69<>(SB), Y0, Y0
+	VMULPS      data70<>(SB), Y0, Y0
 	VMOVUPS     192(AX), Y1
 	VBLENDVPS   Y10, Y9, Y1, Y1
 	VPAND       Y0, Y10, Y0
@@ -2153,7 +2115,7 @@ block41:
 	VCVTPD2PSY  Y5, X5
 	VINSERTF128 $1, X5, Y4, Y4
 	VINSERTF128 $1, X9, Y6, Y7
-	VMULPS      data69<>(SB), Y4, Y4
+	VMULPS      data70<>(SB), Y4, Y4
 	VMOVUPS     224(AX), Y5
 	VBLENDVPS   Y11, Y7, Y5, Y7
 	VPAND       Y4, Y11, Y4
@@ -2178,130 +2140,130 @@ block43:
 	VMULPS      Y7, Y7, Y13
 	VFMADD231PS Y12, Y6, Y10
 	VFMADD231PS Y13, Y7, Y11
-	VBROADCASTSS data70<>(SB), Y14
-	VFMADD213PS data71<>(SB), Y12, Y14
-	VBROADCASTSS data70<>(SB), Y15
-	VFMADD213PS data71<>(SB), Y13, Y15
+	VBROADCASTSS data71<>(SB), Y14
 	VFMADD213PS data72<>(SB), Y12, Y14
+	VBROADCASTSS data71<>(SB), Y15
 	VFMADD213PS data72<>(SB), Y13, Y15
+	VFMADD213PS data73<>(SB), Y12, Y14
+	VFMADD213PS data73<>(SB), Y13, Y15
 	VFMADD213PS Y6, Y14, Y10
-	VBROADCASTSS data73<>(SB), Y6
-	VFMADD213PS data74<>(SB), Y12, Y6
-	VBROADCASTSS data73<>(SB), Y14
-	VFMADD213PS data74<>(SB), Y13, Y14
+	VBROADCASTSS data74<>(SB), Y6
 	VFMADD213PS data75<>(SB), Y12, Y6
+	VBROADCASTSS data74<>(SB), Y14
 	VFMADD213PS data75<>(SB), Y13, Y14
 	VFMADD213PS data76<>(SB), Y12, Y6
 	VFMADD213PS data76<>(SB), Y13, Y14
-	VFMADD213PS data77<>(SB), Y6, Y12
-	VFMADD213PS data77<>(SB), Y14, Y13
+	VFMADD213PS data77<>(SB), Y12, Y6
+	VFMADD213PS data77<>(SB), Y13, Y14
+	VFMADD213PS data78<>(SB), Y6, Y12
+	VFMADD213PS data78<>(SB), Y14, Y13
 	VPSLLD      $31, Y3, Y6
 	VBLENDVPS   Y6, Y12, Y10, Y14
 	VBLENDVPS   Y6, Y10, Y12, Y6
 	VPSLLD      $30, Y3, Y10
-	VPAND       data78<>(SB), Y10, Y10
+	VPAND       data79<>(SB), Y10, Y10
 	VPXOR       Y10, Y14, Y10
-	VADDPS      data77<>(SB), Y3, Y3
+	VADDPS      data78<>(SB), Y3, Y3
 	VPSLLD      $30, Y3, Y3
-	VPAND       data78<>(SB), Y3, Y3
+	VPAND       data79<>(SB), Y3, Y3
 	VPXOR       Y3, Y6, Y3
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data79<>(SB), Y2, Y6
+	VCMPPS      $14, data80<>(SB), Y2, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y3, Y12
-	VMULPS      data80<>(SB), Y10, Y14
+	VMULPS      data81<>(SB), Y3, Y12
+	VMULPS      data81<>(SB), Y10, Y14
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y9, 288(AX)
-	VSUBPS      data79<>(SB), Y2, Y9
+	VSUBPS      data80<>(SB), Y2, Y9
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y6, Y14, Y10, Y10
 	VBLENDVPS   Y6, Y12, Y3, Y3
 	VBLENDVPS   Y6, Y9, Y2, Y6
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data79<>(SB), Y6, Y9
+	VCMPPS      $14, data80<>(SB), Y6, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y3, Y12
-	VMULPS      data80<>(SB), Y10, Y14
+	VMULPS      data81<>(SB), Y3, Y12
+	VMULPS      data81<>(SB), Y10, Y14
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VMOVUPS     Y1, 96(AX)
-	VSUBPS      data79<>(SB), Y6, Y1
+	VSUBPS      data80<>(SB), Y6, Y1
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y9, Y14, Y10, Y10
 	VBLENDVPS   Y9, Y12, Y3, Y3
 	VBLENDVPS   Y9, Y1, Y6, Y1
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), Y6
-	VFMADD213PS data28<>(SB), Y1, Y6
-	VSUBPS      data28<>(SB), Y6, Y9
-	VFMADD231PS data82<>(SB), Y9, Y1
+	VBROADCASTSS data82<>(SB), Y6
+	VFMADD213PS data29<>(SB), Y1, Y6
+	VSUBPS      data29<>(SB), Y6, Y9
 	VFMADD231PS data83<>(SB), Y9, Y1
+	VFMADD231PS data84<>(SB), Y9, Y1
 	VPSLLD      $23, Y6, Y6
-	VANDPS      data32<>(SB), Y9, Y12
-	VCMPPS      $1, data84<>(SB), Y12, Y12
+	VANDPS      data33<>(SB), Y9, Y12
+	VCMPPS      $1, data85<>(SB), Y12, Y12
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD213PS Y7, Y15, Y11
 	VPSLLD      $31, Y4, Y7
 	VBLENDVPS   Y7, Y13, Y11, Y14
 	VBLENDVPS   Y7, Y11, Y13, Y7
 	VPSLLD      $30, Y4, Y11
-	VPAND       data78<>(SB), Y11, Y11
+	VPAND       data79<>(SB), Y11, Y11
 	VPXOR       Y11, Y14, Y11
-	VADDPS      data77<>(SB), Y4, Y4
+	VADDPS      data78<>(SB), Y4, Y4
 	VPSLLD      $30, Y4, Y4
-	VPAND       data78<>(SB), Y4, Y4
+	VPAND       data79<>(SB), Y4, Y4
 	VPXOR       Y4, Y7, Y4
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data79<>(SB), Y5, Y7
+	VCMPPS      $14, data80<>(SB), Y5, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y4, Y13
-	VMULPS      data80<>(SB), Y11, Y14
+	VMULPS      data81<>(SB), Y4, Y13
+	VMULPS      data81<>(SB), Y11, Y14
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data79<>(SB), Y5, Y15
+	VSUBPS      data80<>(SB), Y5, Y15
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y7, Y14, Y11, Y11
 	VBLENDVPS   Y7, Y13, Y4, Y4
 	VBLENDVPS   Y7, Y15, Y5, Y7
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data79<>(SB), Y7, Y13
+	VCMPPS      $14, data80<>(SB), Y7, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y4, Y14
-	VMULPS      data80<>(SB), Y11, Y15
+	VMULPS      data81<>(SB), Y4, Y14
+	VMULPS      data81<>(SB), Y11, Y15
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VMOVUPS     Y9, 128(AX)
-	VSUBPS      data79<>(SB), Y7, Y9
+	VSUBPS      data80<>(SB), Y7, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y13, Y15, Y11, Y11
 	VBLENDVPS   Y13, Y14, Y4, Y4
 	VBLENDVPS   Y13, Y9, Y7, Y7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), Y9
-	VFMADD213PS data28<>(SB), Y7, Y9
-	VSUBPS      data28<>(SB), Y9, Y13
-	VFMADD231PS data82<>(SB), Y13, Y7
+	VBROADCASTSS data82<>(SB), Y9
+	VFMADD213PS data29<>(SB), Y7, Y9
+	VSUBPS      data29<>(SB), Y9, Y13
 	VFMADD231PS data83<>(SB), Y13, Y7
-	VBROADCASTSS data85<>(SB), Y14
-	VFMADD213PS data86<>(SB), Y1, Y14
-	VBROADCASTSS data85<>(SB), Y15
-	VFMADD213PS data86<>(SB), Y7, Y15
+	VFMADD231PS data84<>(SB), Y13, Y7
+	VBROADCASTSS data86<>(SB), Y14
 	VFMADD213PS data87<>(SB), Y1, Y14
+	VBROADCASTSS data86<>(SB), Y15
 	VFMADD213PS data87<>(SB), Y7, Y15
 	VFMADD213PS data88<>(SB), Y1, Y14
 	VFMADD213PS data88<>(SB), Y7, Y15
 	VFMADD213PS data89<>(SB), Y1, Y14
 	VFMADD213PS data89<>(SB), Y7, Y15
-	VFMADD213PS data77<>(SB), Y1, Y14
-	VFMADD213PS data77<>(SB), Y7, Y15
-	VFMADD213PS data77<>(SB), Y14, Y1
-	VFMADD213PS data77<>(SB), Y15, Y7
+	VFMADD213PS data90<>(SB), Y1, Y14
+	VFMADD213PS data90<>(SB), Y7, Y15
+	VFMADD213PS data78<>(SB), Y1, Y14
+	VFMADD213PS data78<>(SB), Y7, Y15
+	VFMADD213PS data78<>(SB), Y14, Y1
+	VFMADD213PS data78<>(SB), Y15, Y7
 	VPSLLD      $23, Y9, Y9
 	VPADDD      Y6, Y1, Y6
 	VPADDD      Y9, Y7, Y9
-	VANDPS      data32<>(SB), Y13, Y14
-	VCMPPS      $1, data84<>(SB), Y14, Y14
+	VANDPS      data33<>(SB), Y13, Y14
+	VCMPPS      $1, data85<>(SB), Y14, Y14
 	VPAND       Y14, Y12, Y15
 	VMOVMSKPS   Y15, DX
 	CMPL        DX, $0xff
-	JNE         rare124
+	JNE         rare120
 
 block44:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -2310,19 +2272,19 @@ block44:
 	VMULPS      Y6, Y10, Y4
 	VMULPS      Y9, Y11, Y6
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data32<>(SB), Y2, Y7
-	VANDPS      data32<>(SB), Y5, Y9
-	VCMPPS      $0, data90<>(SB), Y7, Y7
-	VCMPPS      $0, data90<>(SB), Y9, Y9
+	VANDPS      data33<>(SB), Y2, Y7
+	VANDPS      data33<>(SB), Y5, Y9
+	VCMPPS      $0, data91<>(SB), Y7, Y7
+	VCMPPS      $0, data91<>(SB), Y9, Y9
 	VPOR        Y9, Y7, Y10
 	VTESTPS     Y10, Y10
 	JEQ         block45
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPS      $1, data90<>(SB), Y8, Y8
+	VCMPPS      $1, data91<>(SB), Y8, Y8
 	// functions.go:70: if z.re < 0 {
-	VCMPPS      $1, data7<>(SB), Y2, Y10
+	VCMPPS      $1, data8<>(SB), Y2, Y10
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data78<>(SB), Y0, Y11
+	VPAND       data79<>(SB), Y0, Y11
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y10, Y11, Y4, Y10
 	VXORPS      X11, X11, X11
@@ -2333,12 +2295,12 @@ block44:
 	VBLENDVPS   Y7, Y10, Y4, Y4
 	VBLENDVPS   Y7, Y2, Y1, Y1
 	VMOVUPS     288(AX), Y2
-	VCMPPS      $1, data90<>(SB), Y2, Y2
+	VCMPPS      $1, data91<>(SB), Y2, Y2
 	// functions.go:70: if z.re < 0 {
 	VCMPPS      $1, Y11, Y5, Y7
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	VMOVUPS     96(AX), Y8
-	VPAND       data78<>(SB), Y8, Y10
+	VPAND       data79<>(SB), Y8, Y10
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y7, Y10, Y6, Y7
 	VMAXPS      Y5, Y11, Y5
@@ -2350,9 +2312,9 @@ block44:
 
 block45:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS      $0, data7<>(SB), Y0, Y2
+	VCMPPS      $0, data8<>(SB), Y0, Y2
 	VMOVUPS     96(AX), Y5
-	VCMPPS      $0, data7<>(SB), Y5, Y7
+	VCMPPS      $0, data8<>(SB), Y5, Y7
 	VBLENDVPS   Y2, Y0, Y4, Y0
 	VBLENDVPS   Y7, Y5, Y6, Y2
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -2362,101 +2324,101 @@ block45:
 	VUNPCKHPS   Y2, Y3, Y2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y4, Y3
-	VMOVUPS     Y3, (R14)(R10*8)
+	VMOVUPS     Y3, (R14)(R11*8)
 	VPERM2F128  $49, Y0, Y4, Y0
-	VMOVUPS     Y0, 32(R14)(R10*8)
+	VMOVUPS     Y0, 32(R14)(R11*8)
 	VINSERTF128 $1, X2, Y1, Y0
-	VMOVUPS     Y0, 64(R14)(R10*8)
+	VMOVUPS     Y0, 64(R14)(R11*8)
 	VPERM2F128  $49, Y2, Y1, Y0
-	VMOVUPS     Y0, 96(R14)(R10*8)
+	VMOVUPS     Y0, 96(R14)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R10
-	CMPQ        R10, R8
+	ADDQ        $16, R11
+	CMPQ        R11, R9
 	JLS         loop38
 
 block46:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -7(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
+	LEAQ        -7(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
 	JCC         block54
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R12
+	LEAQ        -8(R10), R12
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
-	LEAQ        data26<>(SB), R13
+	LEAQ        data27<>(SB), R13
 
 loop47:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R11, R12
+	CMOVQCC     R12, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R14)(R10*8), X0
-	VINSERTF128 $1, 32(R14)(R10*8), Y0, Y0
-	VMOVUPS     16(R14)(R10*8), X1
-	VINSERTF128 $1, 48(R14)(R10*8), Y1, Y1
+	VMOVUPS     (R14)(R11*8), X0
+	VINSERTF128 $1, 32(R14)(R11*8), Y0, Y0
+	VMOVUPS     16(R14)(R11*8), X1
+	VINSERTF128 $1, 48(R14)(R11*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), Y1
-	VFMADD213PS data28<>(SB), Y0, Y1
-	VSUBPS      data28<>(SB), Y1, Y3
-	VBROADCASTSS data29<>(SB), Y4
+	VBROADCASTSS data28<>(SB), Y1
+	VFMADD213PS data29<>(SB), Y0, Y1
+	VSUBPS      data29<>(SB), Y1, Y3
+	VBROADCASTSS data30<>(SB), Y4
 	VFMADD213PS Y0, Y3, Y4
-	VFMADD231PS data30<>(SB), Y3, Y4
-	VFMADD132PS data31<>(SB), Y4, Y3
-	VANDPS      data32<>(SB), Y0, Y4
-	VCMPPS      $14, data33<>(SB), Y4, Y5
+	VFMADD231PS data31<>(SB), Y3, Y4
+	VFMADD132PS data32<>(SB), Y4, Y3
+	VANDPS      data33<>(SB), Y0, Y4
+	VCMPPS      $14, data34<>(SB), Y4, Y5
 	VTESTPS     Y5, Y5
 	JEQ         block50
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VEXTRACTF128 $1, Y0, X6
 	VCVTPS2PD   X0, Y7
 	VCVTPS2PD   X6, Y6
-	VPBROADCASTQ data34<>(SB), Y8
-	VFMADD213PD data35<>(SB), Y7, Y8
-	VPBROADCASTQ data34<>(SB), Y9
-	VFMADD213PD data35<>(SB), Y6, Y9
-	VSUBPD      data35<>(SB), Y8, Y10
-	VSUBPD      data35<>(SB), Y9, Y11
-	VPBROADCASTQ data36<>(SB), Y12
+	VPBROADCASTQ data35<>(SB), Y8
+	VFMADD213PD data36<>(SB), Y7, Y8
+	VPBROADCASTQ data35<>(SB), Y9
+	VFMADD213PD data36<>(SB), Y6, Y9
+	VSUBPD      data36<>(SB), Y8, Y10
+	VSUBPD      data36<>(SB), Y9, Y11
+	VPBROADCASTQ data37<>(SB), Y12
 	VFMADD213PD Y7, Y10, Y12
-	VPBROADCASTQ data36<>(SB), Y13
+	VPBROADCASTQ data37<>(SB), Y13
 	VFMADD213PD Y6, Y11, Y13
-	VFMADD231PD data37<>(SB), Y10, Y12
-	VFMADD231PD data37<>(SB), Y11, Y13
-	VFMADD132PD data38<>(SB), Y12, Y10
-	VFMADD132PD data38<>(SB), Y13, Y11
-	VCMPPS      $14, data39<>(SB), Y4, Y12
+	VFMADD231PD data38<>(SB), Y10, Y12
+	VFMADD231PD data38<>(SB), Y11, Y13
+	VFMADD132PD data39<>(SB), Y12, Y10
+	VFMADD132PD data39<>(SB), Y13, Y11
+	VCMPPS      $14, data40<>(SB), Y4, Y12
 	VPAND       Y12, Y5, Y13
 	VTESTPS     Y13, Y13
 	JEQ         block48
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data40<>(SB), Y7, Y14
-	VPAND       data40<>(SB), Y6, Y15
-	VPOR        data41<>(SB), Y14, Y14
-	VPOR        data41<>(SB), Y15, Y15
+	VPAND       data41<>(SB), Y7, Y14
+	VPAND       data41<>(SB), Y6, Y15
+	VPOR        data42<>(SB), Y14, Y14
+	VPOR        data42<>(SB), Y15, Y15
 	VMOVUPS     Y0, 32(AX)
 	VPSRLQ      $52, Y7, Y0
 	VMOVUPS     Y4, 128(AX)
 	VPSRLQ      $52, Y6, Y4
-	VPAND       data42<>(SB), Y0, Y0
-	VPAND       data42<>(SB), Y4, Y4
+	VPAND       data43<>(SB), Y0, Y0
+	VPAND       data43<>(SB), Y4, Y4
 	VMOVUPS     Y2, 0(AX)
-	VPADDQ      data43<>(SB), Y0, Y2
+	VPADDQ      data44<>(SB), Y0, Y2
 	VMOVUPS     Y3, 96(AX)
-	VPADDQ      data43<>(SB), Y4, Y3
+	VPADDQ      data44<>(SB), Y4, Y3
 	VMOVUPS     Y1, 64(AX)
 	VPSRLQ      $6, Y2, Y1
 	VMOVUPS     Y5, 160(AX)
 	VPSRLQ      $6, Y3, Y5
-	VPAND       data44<>(SB), Y2, Y2
-	VPAND       data44<>(SB), Y3, Y3
+	VPAND       data45<>(SB), Y2, Y2
+	VPAND       data45<>(SB), Y3, Y3
 	VMOVUPS     Y11, 352(AX)
-	VPAND       data45<>(SB), Y1, Y11
+	VPAND       data46<>(SB), Y1, Y11
 	VMOVUPS     Y10, 320(AX)
-	VPAND       data45<>(SB), Y5, Y10
+	VPAND       data46<>(SB), Y5, Y10
 	VSHUFPS     $0x88, Y10, Y11, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y13, Y10
@@ -2471,10 +2433,10 @@ loop47:
 	VPGATHERDQ  Y10, (R13)(X11*8), Y8
 	VPSLLVQ     Y2, Y9, Y9
 	VPSLLVQ     Y3, Y8, Y8
-	VPADDQ      data46<>(SB), Y1, Y1
-	VPADDQ      data46<>(SB), Y5, Y5
-	VPAND       data45<>(SB), Y1, Y1
-	VPAND       data45<>(SB), Y5, Y5
+	VPADDQ      data47<>(SB), Y1, Y1
+	VPADDQ      data47<>(SB), Y5, Y5
+	VPAND       data46<>(SB), Y1, Y1
+	VPAND       data46<>(SB), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VPAND       Y1, Y13, Y1
@@ -2485,22 +2447,22 @@ loop47:
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y11, Y11, Y11
 	VPGATHERDQ  Y11, (R13)(X5*8), Y1
-	VPBROADCASTQ data47<>(SB), Y5
+	VPBROADCASTQ data48<>(SB), Y5
 	VPSUBQ      Y2, Y5, Y2
 	VPSUBQ      Y3, Y5, Y3
 	VPSRLVQ     Y2, Y10, Y2
 	VPSRLVQ     Y3, Y1, Y1
 	VPOR        Y2, Y9, Y2
 	VPOR        Y1, Y8, Y1
-	VPADDQ      data48<>(SB), Y0, Y3
-	VPADDQ      data48<>(SB), Y4, Y8
+	VPADDQ      data49<>(SB), Y0, Y3
+	VPADDQ      data49<>(SB), Y4, Y8
 	VPSRLQ      $6, Y3, Y9
 	VPSRLQ      $6, Y8, Y10
-	VPAND       data44<>(SB), Y3, Y3
-	VPAND       data44<>(SB), Y8, Y8
-	VPAND       data45<>(SB), Y9, Y11
+	VPAND       data45<>(SB), Y3, Y3
+	VPAND       data45<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y9, Y11
 	VMOVUPS     Y12, 384(AX)
-	VPAND       data45<>(SB), Y10, Y12
+	VPAND       data46<>(SB), Y10, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y11
 	VPERMQ      $0xd8, Y11, Y11
 	VPAND       Y11, Y13, Y11
@@ -2515,10 +2477,10 @@ loop47:
 	VPGATHERDQ  Y11, (R13)(X12*8), Y7
 	VPSLLVQ     Y3, Y6, Y6
 	VPSLLVQ     Y8, Y7, Y7
-	VPADDQ      data46<>(SB), Y9, Y9
-	VPADDQ      data46<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y9, Y9
-	VPAND       data45<>(SB), Y10, Y10
+	VPADDQ      data47<>(SB), Y9, Y9
+	VPADDQ      data47<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y9, Y9
+	VPAND       data46<>(SB), Y10, Y10
 	VSHUFPS     $0x88, Y10, Y9, Y9
 	VPERMQ      $0xd8, Y9, Y9
 	VPAND       Y9, Y13, Y9
@@ -2535,14 +2497,14 @@ loop47:
 	VPSRLVQ     Y8, Y9, Y8
 	VPOR        Y3, Y6, Y3
 	VPOR        Y8, Y7, Y6
-	VPADDQ      data49<>(SB), Y0, Y0
-	VPADDQ      data49<>(SB), Y4, Y4
+	VPADDQ      data50<>(SB), Y0, Y0
+	VPADDQ      data50<>(SB), Y4, Y4
 	VPSRLQ      $6, Y0, Y7
 	VPSRLQ      $6, Y4, Y8
-	VPAND       data44<>(SB), Y0, Y0
-	VPAND       data44<>(SB), Y4, Y4
-	VPAND       data45<>(SB), Y7, Y9
-	VPAND       data45<>(SB), Y8, Y10
+	VPAND       data45<>(SB), Y0, Y0
+	VPAND       data45<>(SB), Y4, Y4
+	VPAND       data46<>(SB), Y7, Y9
+	VPAND       data46<>(SB), Y8, Y10
 	VSHUFPS     $0x88, Y10, Y9, Y9
 	VPERMQ      $0xd8, Y9, Y9
 	VPAND       Y9, Y13, Y9
@@ -2555,10 +2517,10 @@ loop47:
 	VPGATHERDQ  Y12, (R13)(X10*8), Y9
 	VPSLLVQ     Y0, Y11, Y10
 	VPSLLVQ     Y4, Y9, Y9
-	VPADDQ      data46<>(SB), Y7, Y7
-	VPADDQ      data46<>(SB), Y8, Y8
-	VPAND       data45<>(SB), Y7, Y7
-	VPAND       data45<>(SB), Y8, Y8
+	VPADDQ      data47<>(SB), Y7, Y7
+	VPADDQ      data47<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y7, Y7
 	VPERMQ      $0xd8, Y7, Y7
 	VPAND       Y7, Y13, Y7
@@ -2582,7 +2544,7 @@ loop47:
 	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y9, Y0
 	VPMULUDQ    Y8, Y14, Y9
-	VPAND       data50<>(SB), Y0, Y10
+	VPAND       data51<>(SB), Y0, Y10
 	VPADDQ      Y10, Y9, Y9
 	VPMULUDQ    Y8, Y7, Y8
 	VPSRLQ      $32, Y0, Y0
@@ -2596,7 +2558,7 @@ loop47:
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y10, Y4
 	VPMULUDQ    Y9, Y15, Y10
-	VPAND       data50<>(SB), Y4, Y11
+	VPAND       data51<>(SB), Y4, Y11
 	VPADDQ      Y11, Y10, Y10
 	VPMULUDQ    Y9, Y8, Y9
 	VPSRLQ      $32, Y4, Y4
@@ -2639,7 +2601,7 @@ loop47:
 	VPADDQ      Y1, Y4, Y1
 	VPSRLQ      $32, Y9, Y4
 	VPADDQ      Y4, Y10, Y4
-	VPAND       data50<>(SB), Y4, Y6
+	VPAND       data51<>(SB), Y4, Y6
 	VPADDQ      Y6, Y11, Y6
 	VPMULUDQ    Y3, Y7, Y3
 	VPSRLQ      $32, Y4, Y4
@@ -2648,7 +2610,7 @@ loop47:
 	VPADDQ      Y4, Y3, Y3
 	VPSRLQ      $32, Y13, Y4
 	VPADDQ      Y4, Y5, Y4
-	VPAND       data50<>(SB), Y4, Y5
+	VPAND       data51<>(SB), Y4, Y5
 	VPADDQ      480(AX), Y5, Y5
 	VPMULUDQ    448(AX), Y8, Y6
 	VPSRLQ      $32, Y4, Y4
@@ -2657,18 +2619,18 @@ loop47:
 	VPADDQ      Y5, Y4, Y4
 	VPADDQ      Y3, Y2, Y2
 	VPADDQ      Y4, Y1, Y1
-	VPXOR       data51<>(SB), Y12, Y3
-	VPXOR       data51<>(SB), Y0, Y0
+	VPXOR       data52<>(SB), Y12, Y3
+	VPXOR       data52<>(SB), Y0, Y0
 	VPCMPGTQ    Y3, Y0, Y0
 	VMOVUPS     512(AX), Y6
-	VPXOR       data51<>(SB), Y6, Y3
-	VPBROADCASTQ data52<>(SB), Y4
+	VPXOR       data52<>(SB), Y6, Y3
+	VPBROADCASTQ data53<>(SB), Y4
 	VPXOR       416(AX), Y4, Y5
 	VPCMPGTQ    Y3, Y5, Y3
 	VPSUBQ      Y0, Y2, Y0
 	VPSUBQ      Y3, Y1, Y1
-	VPADDQ      data53<>(SB), Y0, Y8
-	VPADDQ      data53<>(SB), Y1, Y2
+	VPADDQ      data54<>(SB), Y0, Y8
+	VPADDQ      data54<>(SB), Y1, Y2
 	VPSRLQ      $62, Y8, Y8
 	VPSRLQ      $62, Y2, Y2
 	VSHUFPS     $0x88, Y2, Y8, Y8
@@ -2679,23 +2641,23 @@ loop47:
 	VPSLLQ      $2, Y0, Y2
 	VPSLLQ      $2, Y1, Y3
 	VPSRLQ      $22, Y2, Y2
-	VPXOR       data54<>(SB), Y2, Y2
-	VPSUBQ      data54<>(SB), Y2, Y2
+	VPXOR       data55<>(SB), Y2, Y2
+	VPSUBQ      data55<>(SB), Y2, Y2
 	VPSRLQ      $22, Y3, Y3
-	VPXOR       data54<>(SB), Y3, Y3
-	VPSUBQ      data54<>(SB), Y3, Y3
+	VPXOR       data55<>(SB), Y3, Y3
+	VPSUBQ      data55<>(SB), Y3, Y3
 	VPSRLQ      $32, Y2, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y2, Y2
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y2, Y2
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y2, Y5, Y2
 	VPSRLQ      $32, Y3, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y3, Y3
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y3, Y3
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y3, Y5, Y3
-	VMULPD      data58<>(SB), Y2, Y2
-	VMULPD      data58<>(SB), Y3, Y3
+	VMULPD      data59<>(SB), Y2, Y2
+	VMULPD      data59<>(SB), Y3, Y3
 	VPSLLQ      $44, Y0, Y0
 	VPSLLQ      $44, Y1, Y1
 	VPSRLQ      $22, Y0, Y0
@@ -2705,31 +2667,31 @@ loop47:
 	VPOR        Y5, Y0, Y0
 	VPOR        Y7, Y1, Y1
 	VPSRLQ      $32, Y0, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y0, Y0
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y0, Y5, Y0
 	VPSRLQ      $32, Y1, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y1, Y1
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y1, Y1
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y1, Y5, Y1
-	VMULPD      data59<>(SB), Y0, Y0
-	VMULPD      data59<>(SB), Y1, Y1
-	VPAND       data60<>(SB), Y12, Y5
-	VPAND       data60<>(SB), Y6, Y6
+	VMULPD      data60<>(SB), Y0, Y0
+	VMULPD      data60<>(SB), Y1, Y1
+	VPAND       data61<>(SB), Y12, Y5
+	VPAND       data61<>(SB), Y6, Y6
 	VPSRLQ      $32, Y5, Y7
-	VPXOR       data55<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data56<>(SB), Y5, Y5
-	VSUBPD      data57<>(SB), Y7, Y7
+	VPXOR       data56<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data57<>(SB), Y5, Y5
+	VSUBPD      data58<>(SB), Y7, Y7
 	VADDPD      Y5, Y7, Y5
 	VPSRLQ      $32, Y6, Y7
-	VPXOR       data55<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data56<>(SB), Y6, Y6
-	VSUBPD      data57<>(SB), Y7, Y7
+	VPXOR       data56<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
+	VSUBPD      data58<>(SB), Y7, Y7
 	VADDPD      Y6, Y7, Y6
-	VMULPD      data61<>(SB), Y5, Y5
-	VMULPD      data61<>(SB), Y6, Y6
+	VMULPD      data62<>(SB), Y5, Y5
+	VMULPD      data62<>(SB), Y6, Y6
 	VADDPD      Y0, Y2, Y7
 	VADDPD      Y1, Y3, Y10
 	VSUBPD      Y7, Y2, Y2
@@ -2738,16 +2700,16 @@ loop47:
 	VADDPD      Y1, Y3, Y1
 	VADDPD      Y5, Y0, Y0
 	VADDPD      Y6, Y1, Y1
-	VMULPD      data62<>(SB), Y7, Y2
-	VMULPD      data62<>(SB), Y10, Y3
-	VPBROADCASTQ data63<>(SB), Y5
+	VMULPD      data63<>(SB), Y7, Y2
+	VMULPD      data63<>(SB), Y10, Y3
+	VPBROADCASTQ data64<>(SB), Y5
 	VFMSUB213PD Y2, Y7, Y5
-	VPBROADCASTQ data63<>(SB), Y6
+	VPBROADCASTQ data64<>(SB), Y6
 	VFMSUB213PD Y3, Y10, Y6
-	VFMADD132PD data64<>(SB), Y5, Y7
-	VFMADD132PD data64<>(SB), Y6, Y10
-	VFMADD132PD data62<>(SB), Y7, Y0
-	VFMADD132PD data62<>(SB), Y10, Y1
+	VFMADD132PD data65<>(SB), Y5, Y7
+	VFMADD132PD data65<>(SB), Y6, Y10
+	VFMADD132PD data63<>(SB), Y7, Y0
+	VFMADD132PD data63<>(SB), Y10, Y1
 	VADDPD      Y0, Y2, Y10
 	VADDPD      Y1, Y3, Y11
 	VSUBPD      Y10, Y2, Y2
@@ -2755,20 +2717,20 @@ loop47:
 	VADDPD      Y0, Y2, Y0
 	VADDPD      Y1, Y3, Y1
 	VMOVUPS     192(AX), Y7
-	VANDPD      data91<>(SB), Y7, Y2
+	VANDPD      data92<>(SB), Y7, Y2
 	VMOVUPS     224(AX), Y6
-	VANDPD      data91<>(SB), Y6, Y3
-	VCMPPD      $1, data66<>(SB), Y2, Y2
-	VCMPPD      $1, data66<>(SB), Y3, Y3
-	VPBROADCASTQ data67<>(SB), Y15
+	VANDPD      data92<>(SB), Y6, Y3
+	VCMPPD      $1, data67<>(SB), Y2, Y2
+	VCMPPD      $1, data67<>(SB), Y3, Y3
+	VPBROADCASTQ data68<>(SB), Y15
 	VBLENDVPD   Y2, Y10, Y15, Y10
 	VBLENDVPD   Y3, Y11, Y15, Y11
 	VPAND       Y4, Y7, Y2
 	VPAND       Y4, Y6, Y3
 	VPXOR       Y2, Y8, Y8
 	VPXOR       Y3, Y9, Y9
-	VADDPD      data35<>(SB), Y8, Y8
-	VADDPD      data35<>(SB), Y9, Y9
+	VADDPD      data36<>(SB), Y8, Y8
+	VADDPD      data36<>(SB), Y9, Y9
 	VPXOR       Y2, Y10, Y10
 	VPXOR       Y3, Y11, Y11
 	VPXOR       Y2, Y0, Y0
@@ -2806,12 +2768,12 @@ block49:
 	VCVTPD2PSY  Y10, X12
 	VCVTPD2PSY  Y11, X13
 	VINSERTF128 $1, X13, Y12, Y14
-	VPAND       data68<>(SB), Y8, Y8
-	VPAND       data68<>(SB), Y9, Y9
+	VPAND       data69<>(SB), Y8, Y8
+	VPAND       data69<>(SB), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y8
 	VPERMQ      $0xd8, Y8, Y8
 	VCVTDQ2PS   Y8, Y8
-	VADDPS      data28<>(SB), Y8, Y8
+	VADDPS      data29<>(SB), Y8, Y8
 	VCVTPS2PD   X12, Y9
 	VCVTPS2PD   X13, Y12
 	VSUBPD      Y10, Y9, Y9
@@ -2821,7 +2783,7 @@ block49:
 	VCVTPD2PSY  Y6, X6
 	VCVTPD2PSY  Y7, X7
 	VINSERTF128 $1, X7, Y6, Y6
-	VMULPS      data69<>(SB), Y6, Y6
+	VMULPS      data70<>(SB), Y6, Y6
 	VBLENDVPS   Y5, Y8, Y1, Y1
 	VBLENDVPS   Y5, Y14, Y3, Y3
 	VPAND       Y6, Y5, Y5
@@ -2834,83 +2796,83 @@ block51:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Y3, Y3, Y6
 	VFMADD231PS Y6, Y3, Y5
-	VBROADCASTSS data70<>(SB), Y7
-	VFMADD213PS data71<>(SB), Y6, Y7
+	VBROADCASTSS data71<>(SB), Y7
 	VFMADD213PS data72<>(SB), Y6, Y7
+	VFMADD213PS data73<>(SB), Y6, Y7
 	VFMADD213PS Y3, Y7, Y5
-	VBROADCASTSS data73<>(SB), Y3
-	VFMADD213PS data74<>(SB), Y6, Y3
+	VBROADCASTSS data74<>(SB), Y3
 	VFMADD213PS data75<>(SB), Y6, Y3
 	VFMADD213PS data76<>(SB), Y6, Y3
-	VFMADD213PS data77<>(SB), Y3, Y6
+	VFMADD213PS data77<>(SB), Y6, Y3
+	VFMADD213PS data78<>(SB), Y3, Y6
 	VPSLLD      $31, Y1, Y3
 	VBLENDVPS   Y3, Y6, Y5, Y7
 	VBLENDVPS   Y3, Y5, Y6, Y3
 	VPSLLD      $30, Y1, Y5
-	VPAND       data78<>(SB), Y5, Y5
+	VPAND       data79<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPS      data77<>(SB), Y1, Y1
+	VADDPS      data78<>(SB), Y1, Y1
 	VPSLLD      $30, Y1, Y1
-	VPAND       data78<>(SB), Y1, Y1
+	VPAND       data79<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data79<>(SB), Y2, Y3
+	VCMPPS      $14, data80<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y1, Y6
-	VMULPS      data80<>(SB), Y5, Y7
+	VMULPS      data81<>(SB), Y1, Y6
+	VMULPS      data81<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data79<>(SB), Y2, Y8
+	VSUBPS      data80<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPS   Y3, Y7, Y5, Y5
 	VBLENDVPS   Y3, Y6, Y1, Y1
 	VBLENDVPS   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPS      $14, data79<>(SB), Y3, Y6
+	VCMPPS      $14, data80<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data80<>(SB), Y1, Y7
-	VMULPS      data80<>(SB), Y5, Y8
+	VMULPS      data81<>(SB), Y1, Y7
+	VMULPS      data81<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPS      data79<>(SB), Y3, Y9
+	VSUBPS      data80<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPS   Y6, Y8, Y5, Y5
 	VBLENDVPS   Y6, Y7, Y1, Y1
 	VBLENDVPS   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), Y6
-	VFMADD213PS data28<>(SB), Y3, Y6
-	VSUBPS      data28<>(SB), Y6, Y7
-	VFMADD231PS data82<>(SB), Y7, Y3
+	VBROADCASTSS data82<>(SB), Y6
+	VFMADD213PS data29<>(SB), Y3, Y6
+	VSUBPS      data29<>(SB), Y6, Y7
 	VFMADD231PS data83<>(SB), Y7, Y3
-	VBROADCASTSS data85<>(SB), Y8
-	VFMADD213PS data86<>(SB), Y3, Y8
+	VFMADD231PS data84<>(SB), Y7, Y3
+	VBROADCASTSS data86<>(SB), Y8
 	VFMADD213PS data87<>(SB), Y3, Y8
 	VFMADD213PS data88<>(SB), Y3, Y8
 	VFMADD213PS data89<>(SB), Y3, Y8
-	VFMADD213PS data77<>(SB), Y3, Y8
-	VFMADD213PS data77<>(SB), Y8, Y3
+	VFMADD213PS data90<>(SB), Y3, Y8
+	VFMADD213PS data78<>(SB), Y3, Y8
+	VFMADD213PS data78<>(SB), Y8, Y3
 	VPSLLD      $23, Y6, Y6
 	VPADDD      Y6, Y3, Y6
-	VANDPS      data32<>(SB), Y7, Y8
-	VCMPPS      $1, data84<>(SB), Y8, Y8
+	VANDPS      data33<>(SB), Y7, Y8
+	VCMPPS      $1, data85<>(SB), Y8, Y8
 	VMOVMSKPS   Y8, DX
 	CMPL        DX, $0xff
-	JNE         rare125
+	JNE         rare121
 
 block52:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      Y6, Y1, Y1
 	VMULPS      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data32<>(SB), Y2, Y5
-	VCMPPS      $0, data90<>(SB), Y5, Y5
+	VANDPS      data33<>(SB), Y2, Y5
+	VCMPPS      $0, data91<>(SB), Y5, Y5
 	VTESTPS     Y5, Y5
 	JEQ         block53
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPS      $1, data90<>(SB), Y4, Y4
+	VCMPPS      $1, data91<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
-	VCMPPS      $1, data7<>(SB), Y2, Y6
+	VCMPPS      $1, data8<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data78<>(SB), Y0, Y7
+	VPAND       data79<>(SB), Y0, Y7
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   Y6, Y7, Y3, Y6
 	VXORPS      X7, X7, X7
@@ -2923,105 +2885,105 @@ block52:
 
 block53:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS      $0, data7<>(SB), Y0, Y2
+	VCMPPS      $0, data8<>(SB), Y0, Y2
 	VBLENDVPS   Y2, Y0, Y3, Y0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPS   Y0, Y1, Y2
 	VUNPCKHPS   Y0, Y1, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, (CX)(R10*8)
+	VMOVUPS     Y1, (CX)(R11*8)
 	VPERM2F128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(CX)(R10*8)
+	VMOVUPS     Y0, 32(CX)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
+	ADDQ        $8, R11
+	CMPQ        R11, R9
 	JCS         loop47
 
 block54:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $4
 	JCS         block62
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R8
-	LEAQ        -3(R11), R12
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R12
+	LEAQ        -4(R10), R9
+	LEAQ        -3(R10), R12
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R12
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
-	LEAQ        data26<>(SB), R13
+	LEAQ        data27<>(SB), R13
 
 loop55:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R14)(R10*8), Y0
-	VMOVUPS     data9<>(SB), Y1
-	VPERMPS     Y0, Y1, Y2
+	VMOVUPS     (R14)(R11*8), Y0
+	VMOVUPS     data10<>(SB), Y2
+	VPERMPS     Y0, Y2, Y1
 	VMOVUPS     data3<>(SB), Y3
 	VPERMPS     Y0, Y3, Y0
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), X4
-	VFMADD213PS data92<>(SB), X0, X4
-	VSUBPS      data92<>(SB), X4, X5
-	VBROADCASTSS data29<>(SB), X6
+	VBROADCASTSS data28<>(SB), X4
+	VFMADD213PS data93<>(SB), X0, X4
+	VSUBPS      data93<>(SB), X4, X5
+	VBROADCASTSS data30<>(SB), X6
 	VFMADD213PS X0, X5, X6
-	VFMADD231PS data93<>(SB), X5, X6
-	VFMADD132PS data94<>(SB), X6, X5
-	VANDPS      data95<>(SB), X0, X6
-	VCMPPS      $14, data96<>(SB), X6, X7
+	VFMADD231PS data94<>(SB), X5, X6
+	VFMADD132PS data95<>(SB), X6, X5
+	VANDPS      data96<>(SB), X0, X6
+	VCMPPS      $14, data97<>(SB), X6, X7
 	VTESTPS     X7, X7
 	JEQ         block58
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPS2PD   X0, Y8
-	VPBROADCASTQ data34<>(SB), Y9
-	VFMADD213PD data35<>(SB), Y8, Y9
-	VSUBPD      data35<>(SB), Y9, Y10
-	VPBROADCASTQ data36<>(SB), Y11
+	VPBROADCASTQ data35<>(SB), Y9
+	VFMADD213PD data36<>(SB), Y8, Y9
+	VSUBPD      data36<>(SB), Y9, Y10
+	VPBROADCASTQ data37<>(SB), Y11
 	VFMADD213PD Y8, Y10, Y11
-	VFMADD231PD data37<>(SB), Y10, Y11
-	VFMADD132PD data38<>(SB), Y11, Y10
-	VCMPPS      $14, data97<>(SB), X6, X11
+	VFMADD231PD data38<>(SB), Y10, Y11
+	VFMADD132PD data39<>(SB), Y11, Y10
+	VCMPPS      $14, data98<>(SB), X6, X11
 	VPAND       X11, X7, X12
 	VTESTPS     X12, X12
 	JEQ         block56
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data40<>(SB), Y8, Y13
-	VPOR        data41<>(SB), Y13, Y13
+	VPAND       data41<>(SB), Y8, Y13
+	VPOR        data42<>(SB), Y13, Y13
 	VPSRLQ      $52, Y8, Y14
-	VPAND       data42<>(SB), Y14, Y14
-	VPADDQ      data43<>(SB), Y14, Y15
+	VPAND       data43<>(SB), Y14, Y14
+	VPADDQ      data44<>(SB), Y14, Y15
 	VPSRLQ      $6, Y15, Y3
-	VPAND       data44<>(SB), Y15, Y15
+	VPAND       data45<>(SB), Y15, Y15
 	VMOVUPS     Y0, 32(AX)
-	VPAND       data45<>(SB), Y3, Y0
-	VPERMD      Y0, Y1, Y0
+	VPAND       data46<>(SB), Y3, Y0
+	VPERMD      Y0, Y2, Y0
 	VPAND       X0, X12, X0
 	VMOVUPS     X6, 1216(AX)
-	VMOVUPS     Y2, 0(AX)
+	VMOVUPS     Y1, 0(AX)
 	VXORPS      X6, X6, X6
-	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R13)(X0*8), Y6
+	VPCMPEQD    Y1, Y1, Y1
+	VPGATHERDQ  Y1, (R13)(X0*8), Y6
 	VPSLLVQ     Y15, Y6, Y0
-	VPADDQ      data46<>(SB), Y3, Y2
-	VPAND       data45<>(SB), Y2, Y2
-	VPERMD      Y2, Y1, Y2
-	VPAND       X2, X12, X2
+	VPADDQ      data47<>(SB), Y3, Y1
+	VPAND       data46<>(SB), Y1, Y1
+	VPERMD      Y1, Y2, Y1
+	VPAND       X1, X12, X1
 	VXORPS      X3, X3, X3
 	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R13)(X2*8), Y3
-	VPBROADCASTQ data47<>(SB), Y2
-	VPSUBQ      Y15, Y2, Y6
+	VPGATHERDQ  Y6, (R13)(X1*8), Y3
+	VPBROADCASTQ data48<>(SB), Y1
+	VPSUBQ      Y15, Y1, Y6
 	VPSRLVQ     Y6, Y3, Y3
 	VPOR        Y3, Y0, Y0
-	VPADDQ      data48<>(SB), Y14, Y3
+	VPADDQ      data49<>(SB), Y14, Y3
 	VPSRLQ      $6, Y3, Y6
-	VPAND       data44<>(SB), Y3, Y3
-	VPAND       data45<>(SB), Y6, Y15
-	VPERMD      Y15, Y1, Y15
+	VPAND       data45<>(SB), Y3, Y3
+	VPAND       data46<>(SB), Y6, Y15
+	VPERMD      Y15, Y2, Y15
 	VPAND       X15, X12, X15
 	VMOVUPS     X5, 1200(AX)
 	VMOVUPS     X4, 1184(AX)
@@ -3029,34 +2991,34 @@ loop55:
 	VPCMPEQD    Y4, Y4, Y4
 	VPGATHERDQ  Y4, (R13)(X15*8), Y5
 	VPSLLVQ     Y3, Y5, Y4
-	VPADDQ      data46<>(SB), Y6, Y5
-	VPAND       data45<>(SB), Y5, Y5
-	VPERMD      Y5, Y1, Y5
+	VPADDQ      data47<>(SB), Y6, Y5
+	VPAND       data46<>(SB), Y5, Y5
+	VPERMD      Y5, Y2, Y5
 	VPAND       X5, X12, X5
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R13)(X5*8), Y6
-	VPSUBQ      Y3, Y2, Y3
+	VPSUBQ      Y3, Y1, Y3
 	VPSRLVQ     Y3, Y6, Y3
 	VPOR        Y3, Y4, Y3
-	VPADDQ      data49<>(SB), Y14, Y4
+	VPADDQ      data50<>(SB), Y14, Y4
 	VPSRLQ      $6, Y4, Y5
-	VPAND       data44<>(SB), Y4, Y4
-	VPAND       data45<>(SB), Y5, Y6
-	VPERMD      Y6, Y1, Y6
+	VPAND       data45<>(SB), Y4, Y4
+	VPAND       data46<>(SB), Y5, Y6
+	VPERMD      Y6, Y2, Y6
 	VPAND       X6, X12, X6
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R13)(X6*8), Y14
 	VPSLLVQ     Y4, Y14, Y6
-	VPADDQ      data46<>(SB), Y5, Y5
-	VPAND       data45<>(SB), Y5, Y5
-	VPERMD      Y5, Y1, Y5
+	VPADDQ      data47<>(SB), Y5, Y5
+	VPAND       data46<>(SB), Y5, Y5
+	VPERMD      Y5, Y2, Y5
 	VPAND       X5, X12, X5
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y14, Y14, Y14
 	VPGATHERDQ  Y14, (R13)(X5*8), Y12
-	VPSUBQ      Y4, Y2, Y4
+	VPSUBQ      Y4, Y1, Y4
 	VPSRLVQ     Y4, Y12, Y4
 	VPOR        Y4, Y6, Y4
 	VPSRLQ      $32, Y13, Y5
@@ -3066,7 +3028,7 @@ loop55:
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y12, Y4
 	VPMULUDQ    Y6, Y13, Y12
-	VPAND       data50<>(SB), Y4, Y14
+	VPAND       data51<>(SB), Y4, Y14
 	VPADDQ      Y14, Y12, Y12
 	VPMULUDQ    Y6, Y5, Y6
 	VPSRLQ      $32, Y4, Y4
@@ -3081,89 +3043,89 @@ loop55:
 	VPSLLQ      $32, Y15, Y15
 	VPADDQ      Y15, Y6, Y15
 	VPADDQ      Y4, Y15, Y15
-	VPMULUDQ    Y0, Y13, Y2
+	VPMULUDQ    Y0, Y13, Y1
 	VMOVUPS     X7, 1232(AX)
 	VPMULUDQ    Y0, Y5, Y7
 	VPSRLQ      $32, Y0, Y0
 	VPMULUDQ    Y0, Y13, Y0
 	VPADDQ      Y0, Y7, Y0
 	VPSLLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y2, Y0
-	VPSRLQ      $32, Y6, Y2
-	VPADDQ      Y2, Y12, Y2
-	VPAND       data50<>(SB), Y2, Y6
+	VPADDQ      Y0, Y1, Y0
+	VPSRLQ      $32, Y6, Y1
+	VPADDQ      Y1, Y12, Y1
+	VPAND       data51<>(SB), Y1, Y6
 	VPADDQ      Y6, Y14, Y6
 	VPMULUDQ    Y3, Y5, Y3
-	VPSRLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y3, Y2
+	VPSRLQ      $32, Y1, Y1
+	VPADDQ      Y1, Y3, Y1
 	VPSRLQ      $32, Y6, Y3
-	VPADDQ      Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	VPXOR       data51<>(SB), Y15, Y2
-	VPXOR       data51<>(SB), Y4, Y3
-	VPCMPGTQ    Y2, Y3, Y2
-	VPSUBQ      Y2, Y0, Y0
-	VPADDQ      data53<>(SB), Y0, Y2
-	VPSRLQ      $62, Y2, Y2
-	VPERMD      Y2, Y1, Y2
-	VCVTDQ2PD   X2, Y2
+	VPADDQ      Y3, Y1, Y1
+	VPADDQ      Y1, Y0, Y0
+	VPXOR       data52<>(SB), Y15, Y1
+	VPXOR       data52<>(SB), Y4, Y3
+	VPCMPGTQ    Y1, Y3, Y1
+	VPSUBQ      Y1, Y0, Y0
+	VPADDQ      data54<>(SB), Y0, Y1
+	VPSRLQ      $62, Y1, Y1
+	VPERMD      Y1, Y2, Y1
+	VCVTDQ2PD   X1, Y1
 	VPSLLQ      $2, Y0, Y3
 	VPSRLQ      $22, Y3, Y3
-	VPXOR       data54<>(SB), Y3, Y3
-	VPSUBQ      data54<>(SB), Y3, Y3
+	VPXOR       data55<>(SB), Y3, Y3
+	VPSUBQ      data55<>(SB), Y3, Y3
 	VPSRLQ      $32, Y3, Y4
-	VPXOR       data55<>(SB), Y4, Y4
-	VPBLENDD    $0xaa, data56<>(SB), Y3, Y3
-	VSUBPD      data57<>(SB), Y4, Y4
+	VPXOR       data56<>(SB), Y4, Y4
+	VPBLENDD    $0xaa, data57<>(SB), Y3, Y3
+	VSUBPD      data58<>(SB), Y4, Y4
 	VADDPD      Y3, Y4, Y3
-	VMULPD      data58<>(SB), Y3, Y3
+	VMULPD      data59<>(SB), Y3, Y3
 	VPSLLQ      $44, Y0, Y0
 	VPSRLQ      $22, Y0, Y0
 	VPSRLQ      $42, Y15, Y4
 	VPOR        Y4, Y0, Y0
 	VPSRLQ      $32, Y0, Y4
-	VPXOR       data55<>(SB), Y4, Y4
-	VPBLENDD    $0xaa, data56<>(SB), Y0, Y0
-	VSUBPD      data57<>(SB), Y4, Y4
+	VPXOR       data56<>(SB), Y4, Y4
+	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
+	VSUBPD      data58<>(SB), Y4, Y4
 	VADDPD      Y0, Y4, Y0
-	VMULPD      data59<>(SB), Y0, Y0
-	VPAND       data60<>(SB), Y15, Y4
+	VMULPD      data60<>(SB), Y0, Y0
+	VPAND       data61<>(SB), Y15, Y4
 	VPSRLQ      $32, Y4, Y5
-	VPXOR       data55<>(SB), Y5, Y5
-	VPBLENDD    $0xaa, data56<>(SB), Y4, Y4
-	VSUBPD      data57<>(SB), Y5, Y5
+	VPXOR       data56<>(SB), Y5, Y5
+	VPBLENDD    $0xaa, data57<>(SB), Y4, Y4
+	VSUBPD      data58<>(SB), Y5, Y5
 	VADDPD      Y4, Y5, Y4
-	VMULPD      data61<>(SB), Y4, Y4
+	VMULPD      data62<>(SB), Y4, Y4
 	VADDPD      Y0, Y3, Y5
 	VSUBPD      Y5, Y3, Y3
 	VADDPD      Y0, Y3, Y0
 	VADDPD      Y4, Y0, Y0
-	VMULPD      data62<>(SB), Y5, Y3
-	VPBROADCASTQ data63<>(SB), Y4
+	VMULPD      data63<>(SB), Y5, Y3
+	VPBROADCASTQ data64<>(SB), Y4
 	VFMSUB213PD Y3, Y5, Y4
-	VFMADD132PD data64<>(SB), Y4, Y5
-	VFMADD132PD data62<>(SB), Y5, Y0
+	VFMADD132PD data65<>(SB), Y4, Y5
+	VFMADD132PD data63<>(SB), Y5, Y0
 	VADDPD      Y0, Y3, Y4
 	VSUBPD      Y4, Y3, Y3
 	VADDPD      Y0, Y3, Y0
-	VANDPD      data91<>(SB), Y8, Y3
-	VCMPPD      $1, data66<>(SB), Y3, Y3
-	VPBROADCASTQ data67<>(SB), Y15
+	VANDPD      data92<>(SB), Y8, Y3
+	VCMPPD      $1, data67<>(SB), Y3, Y3
+	VPBROADCASTQ data68<>(SB), Y15
 	VBLENDVPD   Y3, Y4, Y15, Y3
-	VPAND       data51<>(SB), Y8, Y4
-	VPXOR       Y4, Y2, Y2
-	VADDPD      data35<>(SB), Y2, Y2
+	VPAND       data52<>(SB), Y8, Y4
+	VPXOR       Y4, Y1, Y1
+	VADDPD      data36<>(SB), Y1, Y1
 	VPXOR       Y4, Y3, Y3
 	VPXOR       Y4, Y0, Y0
 	VPMOVSXDQ   X11, Y4
-	VBLENDVPD   Y4, Y2, Y9, Y9
+	VBLENDVPD   Y4, Y1, Y9, Y9
 	VBLENDVPD   Y4, Y3, Y10, Y10
 	VPAND       Y0, Y4, Y0
 	VMOVUPS     1232(AX), X7
 	VMOVUPS     1216(AX), X6
 	VMOVUPS     1200(AX), X5
 	VMOVUPS     1184(AX), X4
-	VMOVUPS     0(AX), Y2
+	VMOVUPS     0(AX), Y1
 	VMOVAPS     Y0, Y3
 	VMOVUPS     32(AX), Y0
 	JMP         block57
@@ -3174,15 +3136,15 @@ block56:
 block57:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PSY  Y10, X8
-	VPAND       data68<>(SB), Y9, Y9
-	VPERMD      Y9, Y1, Y9
+	VPAND       data69<>(SB), Y9, Y9
+	VPERMD      Y9, Y2, Y9
 	VCVTDQ2PS   X9, X9
-	VADDPS      data92<>(SB), X9, X9
+	VADDPS      data93<>(SB), X9, X9
 	VCVTPS2PD   X8, Y11
 	VSUBPD      Y10, Y11, Y10
 	VSUBPD      Y3, Y10, Y3
 	VCVTPD2PSY  Y3, X3
-	VMULPS      data98<>(SB), X3, X3
+	VMULPS      data99<>(SB), X3, X3
 	VBLENDVPS   X7, X9, X4, X4
 	VBLENDVPS   X7, X8, X5, X5
 	VPAND       X3, X7, X3
@@ -3195,36 +3157,36 @@ block59:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      X5, X5, X7
 	VFMADD231PS X7, X5, X3
-	VBROADCASTSS data70<>(SB), X8
-	VFMADD213PS data99<>(SB), X7, X8
+	VBROADCASTSS data71<>(SB), X8
 	VFMADD213PS data100<>(SB), X7, X8
+	VFMADD213PS data101<>(SB), X7, X8
 	VFMADD213PS X5, X8, X3
-	VBROADCASTSS data73<>(SB), X5
-	VFMADD213PS data101<>(SB), X7, X5
+	VBROADCASTSS data74<>(SB), X5
 	VFMADD213PS data102<>(SB), X7, X5
 	VFMADD213PS data103<>(SB), X7, X5
-	VFMADD213PS data104<>(SB), X5, X7
+	VFMADD213PS data104<>(SB), X7, X5
+	VFMADD213PS data105<>(SB), X5, X7
 	VPSLLD      $31, X4, X5
 	VBLENDVPS   X5, X7, X3, X8
 	VBLENDVPS   X5, X3, X7, X3
 	VPSLLD      $30, X4, X5
-	VPAND       data105<>(SB), X5, X5
+	VPAND       data4<>(SB), X5, X5
 	VPXOR       X5, X8, X5
-	VADDPS      data104<>(SB), X4, X4
+	VADDPS      data105<>(SB), X4, X4
 	VPSLLD      $30, X4, X4
-	VPAND       data105<>(SB), X4, X4
+	VPAND       data4<>(SB), X4, X4
 	VPXOR       X4, X3, X3
 	// functions.go:61: if x > step {
-	VCMPPS      $14, data106<>(SB), X2, X4
+	VCMPPS      $14, data106<>(SB), X1, X4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      data107<>(SB), X3, X7
 	VMULPS      data107<>(SB), X5, X8
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPS      data106<>(SB), X2, X9
+	VSUBPS      data106<>(SB), X1, X9
 	// functions.go:61: if x > step {
 	VBLENDVPS   X4, X8, X5, X5
 	VBLENDVPS   X4, X7, X3, X3
-	VBLENDVPS   X4, X9, X2, X4
+	VBLENDVPS   X4, X9, X1, X4
 	// functions.go:64: if x > step {
 	VCMPPS      $14, data106<>(SB), X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -3237,74 +3199,75 @@ block59:
 	VBLENDVPS   X7, X8, X3, X3
 	VBLENDVPS   X7, X10, X4, X4
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), X7
-	VFMADD213PS data92<>(SB), X4, X7
-	VSUBPS      data92<>(SB), X7, X8
+	VBROADCASTSS data82<>(SB), X7
+	VFMADD213PS data93<>(SB), X4, X7
+	VSUBPS      data93<>(SB), X7, X8
 	VFMADD231PS data108<>(SB), X8, X4
 	VFMADD231PS data109<>(SB), X8, X4
-	VBROADCASTSS data85<>(SB), X9
+	VBROADCASTSS data86<>(SB), X9
 	VFMADD213PS data110<>(SB), X4, X9
 	VFMADD213PS data111<>(SB), X4, X9
 	VFMADD213PS data112<>(SB), X4, X9
 	VFMADD213PS data113<>(SB), X4, X9
-	VFMADD213PS data104<>(SB), X4, X9
-	VFMADD213PS data104<>(SB), X9, X4
+	VFMADD213PS data105<>(SB), X4, X9
+	VFMADD213PS data105<>(SB), X9, X4
 	VPSLLD      $23, X7, X7
 	VPADDD      X7, X4, X7
-	VANDPS      data95<>(SB), X8, X9
+	VANDPS      data96<>(SB), X8, X9
 	VCMPPS      $1, data114<>(SB), X9, X9
-	VMOVMSKPS   X9, R9
-	CMPL        R9, $15
-	JNE         rare126
+	VMOVMSKPS   X9, R8
+	CMPL        R8, $15
+	JNE         rare122
 
 block60:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      X7, X3, X3
 	VMULPS      X7, X5, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data95<>(SB), X2, X5
+	VANDPS      data96<>(SB), X1, X5
 	VCMPPS      $0, data115<>(SB), X5, X5
 	VTESTPS     X5, X5
 	JEQ         block61
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VCMPPS      $1, data115<>(SB), X6, X6
 	// functions.go:70: if z.re < 0 {
-	VCMPPS      $1, data23<>(SB), X2, X7
+	VCMPPS      $1, data24<>(SB), X1, X7
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data105<>(SB), X0, X8
+	VPAND       data4<>(SB), X0, X8
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPS   X7, X8, X4, X7
 	VXORPS      X8, X8, X8
-	VMAXPS      X2, X8, X2
+	VMAXPS      X1, X8, X1
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VBLENDVPS   X6, X4, X7, X7
-	VBLENDVPS   X6, X3, X2, X2
+	VBLENDVPS   X6, X3, X1, X1
 	VBLENDVPS   X5, X7, X4, X4
-	VBLENDVPS   X5, X2, X3, X3
+	VBLENDVPS   X5, X1, X3, X3
 
 block61:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS      $0, data23<>(SB), X0, X2
-	VBLENDVPS   X2, X0, X4, X0
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VUNPCKLPS   X0, X3, X2
+	VCMPPS      $0, data24<>(SB), X0, X1
+	VBLENDVPS   X1, X0, X4, X0
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	VUNPCKLPS   X0, X3, X1
 	VUNPCKHPS   X0, X3, X0
-	VINSERTF128 $1, X0, Y2, Y0
-	VMOVUPS     Y0, (CX)(R10*8)
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VINSERTF128 $1, X0, Y1, Y0
+	VMOVUPS     Y0, (CX)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R11
+	CMPQ        R11, R12
 	JCS         loop55
 
 block62:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
+	CMPQ        R11, BX
 	JEQ         done92
 
 block63:
 	MOVQ        BX, 1248(AX)
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data11<>(SB), X3
 	VBROADCASTSS data116<>(SB), X1
 	VBROADCASTSS data117<>(SB), X0
 	VBROADCASTSS data118<>(SB), X4
@@ -3313,44 +3276,44 @@ loop64:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
-	JLS         yield127
+	JLS         yield123
 
 block65:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, BX
+	MOVQ        R11, BX
 	SHLQ        $1, BX
 	CMPQ        BX, a_len+32(FP)
-	JCC         done132
+	JCC         done128
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R14
-	VMOVSS      (R14)(R10*8), X5
+	VMOVSS      (R14)(R11*8), X5
 	LEAQ        1(BX), SI
 	CMPQ        SI, a_len+32(FP)
-	JCC         done131
+	JCC         done127
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R14)(R10*8), X6
+	VMOVSS      4(R14)(R11*8), X6
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), X7
+	VBROADCASTSS data28<>(SB), X7
 	VFMADD213SS X1, X6, X7
 	VSUBSS      X1, X7, X8
-	VBROADCASTSS data29<>(SB), X9
+	VBROADCASTSS data30<>(SB), X9
 	VFMADD213SS X6, X8, X9
 	VFMADD231SS data119<>(SB), X8, X9
 	VFMADD132SS data120<>(SB), X9, X8
-	VANDPS      data95<>(SB), X6, X9
+	VANDPS      data96<>(SB), X6, X9
 	VUCOMISS    data121<>(SB), X9
-	JLS         block97
+	JLS         block94
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTSS2SD   X6, X2, X7
-	VPBROADCASTQ data34<>(SB), X8
+	VPBROADCASTQ data35<>(SB), X8
 	VFMADD213SD data122<>(SB), X7, X8
 	VSUBSD      data122<>(SB), X8, X10
-	VPBROADCASTQ data36<>(SB), X11
+	VPBROADCASTQ data37<>(SB), X11
 	VFMADD213SD X7, X10, X11
 	VFMADD231SD data123<>(SB), X10, X11
 	VFMADD132SD data124<>(SB), X11, X10
 	VUCOMISS    data125<>(SB), X9
-	JLS         block98
+	JLS         block95
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X7, DI
 	MOVQ        $0xfffffffffffff, R8
@@ -3359,15 +3322,15 @@ block65:
 	MOVQ        DI, R9
 	SHRQ        $52, R9
 	ANDL        $0x7ff, R9
-	LEAQ        -949(R9), R11
-	MOVQ        R11, R12
+	LEAQ        -949(R9), R10
+	MOVQ        R10, R12
 	SHRQ        $6, R12
-	MOVQ        R11, R13
+	MOVQ        R10, R13
 	ANDL        $63, R13
 	MOVQ        R12, DX
 	ANDL        $31, DX
-	LEAQ        data26<>(SB), R14
-	SHLXQ       R11, (R14)(DX*8), R11
+	LEAQ        data27<>(SB), R14
+	SHLXQ       R10, (R14)(DX*8), R10
 	ADDQ        $1, R12
 	ANDL        $31, R12
 	MOVL        $64, DX
@@ -3375,7 +3338,7 @@ block65:
 	SHRXQ       DX, (R14)(R12*8), R12
 	CMPQ        DX, $64
 	CMOVQCC     data127<>(SB), R12
-	ORQ         R12, R11
+	ORQ         R12, R10
 	LEAQ        -885(R9), R12
 	MOVQ        R12, R13
 	SHRQ        $6, R13
@@ -3413,27 +3376,27 @@ block65:
 	MOVQ        R8, R13
 	IMULQ       R12, R13
 	ADDQ        R9, R13
-	IMULQ       R8, R11
+	IMULQ       R8, R10
 	MOVQ        R12, DX
 	MULXQ       R8, R8, R8
-	ADDQ        R11, R8
-	LEAQ        1(R8), R11
+	ADDQ        R10, R8
+	LEAQ        1(R8), R10
 	CMPQ        R13, R9
-	CMOVQCS     R11, R8
+	CMOVQCS     R10, R8
 	MOVQ        $0x2000000000000000, R9
-	LEAQ        (R8)(R9*1), R11
-	SHRQ        $62, R11
-	VCVTSI2SDL  R11, X2, X8
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	SARQ        $22, R11
-	VCVTSI2SDQ  R11, X2, X10
+	LEAQ        (R8)(R9*1), R10
+	SHRQ        $62, R10
+	VCVTSI2SDL  R10, X2, X8
+	MOVQ        R8, R10
+	SHLQ        $2, R10
+	SARQ        $22, R10
+	VCVTSI2SDQ  R10, X2, X10
 	VMULSD      data128<>(SB), X10, X10
 	SHLQ        $44, R8
 	SHRQ        $22, R8
-	MOVQ        R13, R11
-	SHRQ        $42, R11
-	ORQ         R11, R8
+	MOVQ        R13, R10
+	SHRQ        $42, R10
+	ORQ         R10, R8
 	VCVTSI2SDQ  R8, X2, X11
 	VMULSD      data129<>(SB), X11, X11
 	ANDQ        data130<>(SB), R13
@@ -3443,20 +3406,20 @@ block65:
 	VSUBSD      X13, X10, X10
 	VADDSD      X11, X10, X10
 	VADDSD      X12, X10, X10
-	VMULSD      data63<>(SB), X13, X11
-	VPBROADCASTQ data63<>(SB), X12
+	VMULSD      data64<>(SB), X13, X11
+	VPBROADCASTQ data64<>(SB), X12
 	VFMSUB213SD X11, X13, X12
 	VFMADD132SD data132<>(SB), X12, X13
-	VFMADD132SD data63<>(SB), X13, X10
+	VFMADD132SD data64<>(SB), X13, X10
 	VADDSD      X10, X11, X12
 	VSUBSD      X12, X11, X11
 	VADDSD      X10, X11, X10
 	VANDPD      data133<>(SB), X7, X7
 	VCMPSD      $1, data134<>(SB), X7, X7
-	VPBROADCASTQ data67<>(SB), X11
+	VPBROADCASTQ data68<>(SB), X11
 	VBLENDVPD   X7, X12, X11, X7
 	VMOVQ       X8, R8
-	ANDQ        data52<>(SB), DI
+	ANDQ        data53<>(SB), DI
 	XORQ        DI, R8
 	VMOVQ       R8, X8
 	VADDSD      data122<>(SB), X8, X8
@@ -3484,11 +3447,11 @@ block67:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSS      X11, X11, X10
 	VFMADD231SS X10, X11, X7
-	VBROADCASTSS data70<>(SB), X12
+	VBROADCASTSS data71<>(SB), X12
 	VFMADD213SS data136<>(SB), X10, X12
 	VFMADD213SS data137<>(SB), X10, X12
 	VFMADD213SS X11, X12, X7
-	VBROADCASTSS data73<>(SB), X11
+	VBROADCASTSS data74<>(SB), X11
 	VFMADD213SS data138<>(SB), X10, X11
 	VFMADD213SS data139<>(SB), X10, X11
 	VFMADD213SS data140<>(SB), X10, X11
@@ -3543,12 +3506,12 @@ block67:
 	VCMPSS      $14, X0, X8, X11
 	VBLENDVPS   X11, X13, X8, X8
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), X11
+	VBROADCASTSS data82<>(SB), X11
 	VFMADD213SS X1, X8, X11
 	VSUBSS      X1, X11, X12
 	VFMADD231SS data141<>(SB), X12, X8
 	VFMADD231SS data142<>(SB), X12, X8
-	VBROADCASTSS data85<>(SB), X13
+	VBROADCASTSS data86<>(SB), X13
 	VFMADD213SS data143<>(SB), X8, X13
 	VFMADD213SS data144<>(SB), X8, X13
 	VFMADD213SS data145<>(SB), X8, X13
@@ -3560,18 +3523,18 @@ block67:
 	SHLL        $23, R8
 	ADDL        R8, DI
 	VMOVD       DI, X11
-	VANDPS      data95<>(SB), X12, X13
+	VANDPS      data96<>(SB), X12, X13
 	VBROADCASTSS data147<>(SB), X14
 	VUCOMISS    X13, X14
-	JLS         rare128
+	JLS         rare124
 
 block68:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS      X11, X7, X7
 	VMULSS      X11, X10, X8
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPS      data95<>(SB), X5, X10
-	VCMPSS      $0, data11<>(SB), X10, X10
+	VANDPS      data96<>(SB), X5, X10
+	VCMPSS      $0, data12<>(SB), X10, X10
 	VMOVMSKPS   X10, DI
 	TESTL       $1, DI
 	JEQ         block69
@@ -3584,9 +3547,9 @@ block68:
 	VBLENDVPS   X11, X10, X8, X10
 	VMAXSS      X5, X2, X5
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPSS      $1, data11<>(SB), X9, X11
+	VCMPSS      $1, data12<>(SB), X9, X11
 	VBLENDVPS   X11, X8, X10, X8
-	VCMPSS      $1, data11<>(SB), X9, X9
+	VCMPSS      $1, data12<>(SB), X9, X9
 	VBLENDVPS   X9, X7, X5, X7
 
 block69:
@@ -3595,17 +3558,17 @@ block69:
 	VBLENDVPS   X5, X6, X8, X5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
-	JCC         done130
+	JCC         done126
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+8(FP), CX
-	VMOVSS      X7, (CX)(R10*8)
+	VMOVSS      X7, (CX)(R11*8)
 	CMPQ        SI, dst_len+16(FP)
-	JCC         done129
+	JCC         done125
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X5, 4(CX)(R10*8)
+	VMOVSS      X5, 4(CX)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 1248(AX)
+	ADDQ        $1, R11
+	CMPQ        R11, 1248(AX)
 	JLT         loop64
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -3627,65 +3590,54 @@ block70:
 	JLE         done92
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
 	JLS         block87
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block87
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block87
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block87
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block87
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block87
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block99
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block87
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
+	CMPQ        R10, $4
 	JCS         block86
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
+	ADDQ        $127, R8
+	CMPQ        R10, $8
 	JCS         block81
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R10, $16
 	JCS         block76
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R10), R9
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
@@ -3694,53 +3646,53 @@ block70:
 loop71:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R12)
-	JLS         yield133
+	JLS         yield129
 
 block72:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R14)(R10*8), X0
-	VINSERTF128 $1, 32(R14)(R10*8), Y0, Y0
-	VMOVUPS     16(R14)(R10*8), X1
-	VINSERTF128 $1, 48(R14)(R10*8), Y1, Y1
+	VMOVUPS     (R14)(R11*8), X0
+	VINSERTF128 $1, 32(R14)(R11*8), Y0, Y0
+	VMOVUPS     16(R14)(R11*8), X1
+	VINSERTF128 $1, 48(R14)(R11*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data32<>(SB), Y2, Y1
-	VANDPS      data32<>(SB), Y0, Y3
+	VANDPS      data33<>(SB), Y2, Y1
+	VANDPS      data33<>(SB), Y0, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R14)(R10*8), X4
-	VINSERTF128 $1, 96(R14)(R10*8), Y4, Y4
-	VMOVUPS     80(R14)(R10*8), X5
-	VINSERTF128 $1, 112(R14)(R10*8), Y5, Y5
+	VMOVUPS     64(R14)(R11*8), X4
+	VINSERTF128 $1, 96(R14)(R11*8), Y4, Y4
+	VMOVUPS     80(R14)(R11*8), X5
+	VINSERTF128 $1, 112(R14)(R11*8), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data32<>(SB), Y6, Y5
-	VANDPS      data32<>(SB), Y4, Y7
+	VANDPS      data33<>(SB), Y6, Y5
+	VANDPS      data33<>(SB), Y4, Y7
 	// functions.go:16: if small > large {
 	VCMPPS      $1, Y3, Y1, Y8
 	VCMPPS      $1, Y7, Y5, Y9
 	VMAXPS      Y1, Y3, Y10
 	VMAXPS      Y5, Y7, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data12<>(SB), Y10, Y12
-	VCMPPS      $14, data12<>(SB), Y11, Y13
+	VCMPPS      $14, data13<>(SB), Y10, Y12
+	VCMPPS      $14, data13<>(SB), Y11, Y13
 	VPAND       data148<>(SB), Y12, Y14
 	VPAND       data148<>(SB), Y13, Y15
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VMOVUPS     Y4, 160(AX)
-	VCMPPS      $1, data14<>(SB), Y10, Y4
+	VCMPPS      $1, data15<>(SB), Y10, Y4
 	VBLENDVPS   Y4, data149<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y0, 32(AX)
-	VBROADCASTSS data10<>(SB), Y0
-	VBLENDVPS   Y12, data13<>(SB), Y0, Y12
-	VBLENDVPS   Y13, data13<>(SB), Y0, Y13
+	VBROADCASTSS data11<>(SB), Y0
+	VBLENDVPS   Y12, data14<>(SB), Y0, Y12
+	VBLENDVPS   Y13, data14<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data14<>(SB), Y11, Y0
+	VCMPPS      $1, data15<>(SB), Y11, Y0
 	VBLENDVPS   Y0, data149<>(SB), Y15, Y15
-	VBLENDVPS   Y4, data15<>(SB), Y12, Y4
-	VBLENDVPS   Y0, data15<>(SB), Y13, Y0
+	VBLENDVPS   Y4, data16<>(SB), Y12, Y4
+	VBLENDVPS   Y0, data16<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y4, Y10, Y12
 	// number.go:60: product = T(a * b)
@@ -3792,8 +3744,8 @@ block72:
 	VSUBPS      Y7, Y8, Y7
 	VADDPS      Y7, Y9, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPS      $14, data16<>(SB), Y6, Y8
-	VCMPPS      $14, data16<>(SB), Y2, Y9
+	VCMPPS      $14, data17<>(SB), Y6, Y8
+	VCMPPS      $14, data17<>(SB), Y2, Y9
 	VCMPPS      $1, data150<>(SB), Y6, Y10
 	VPAND       Y10, Y8, Y8
 	VCMPPS      $1, data150<>(SB), Y2, Y10
@@ -3812,14 +3764,14 @@ block72:
 	VSUBPS      Y13, Y4, Y4
 	VADDPS      Y4, Y5, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPS      data77<>(SB), Y6, Y5
+	VSUBPS      data78<>(SB), Y6, Y5
 	VADDPS      Y3, Y5, Y3
 	VADDPS      Y10, Y3, Y3
 	VADDPS      Y4, Y3, Y3
 	// functions.go:90: squares = 1 + excess
-	VADDPS      data77<>(SB), Y3, Y4
+	VADDPS      data78<>(SB), Y3, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPS      data77<>(SB), Y4, Y5
+	VSUBPS      data78<>(SB), Y4, Y5
 	VSUBPS      Y5, Y3, Y3
 	VDIVPS      Y4, Y3, Y3
 	VBLENDVPS   Y8, Y4, Y6, Y6
@@ -3834,14 +3786,14 @@ block72:
 	VSUBPS      Y5, Y0, Y0
 	VADDPS      Y0, Y8, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPS      data77<>(SB), Y2, Y5
+	VSUBPS      data78<>(SB), Y2, Y5
 	VADDPS      Y7, Y5, Y5
 	VADDPS      Y4, Y5, Y4
 	VADDPS      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPS      data77<>(SB), Y0, Y4
+	VADDPS      data78<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPS      data77<>(SB), Y4, Y5
+	VSUBPS      data78<>(SB), Y4, Y5
 	VSUBPS      Y5, Y0, Y0
 	VDIVPS      Y4, Y0, Y0
 	VBLENDVPS   Y9, Y4, Y2, Y2
@@ -3866,8 +3818,8 @@ block74:
 	VPSRAD      $23, Y7, Y7
 	VCVTDQ2PS   Y4, Y4
 	VCVTDQ2PS   Y7, Y7
-	VSUBPS      data77<>(SB), Y9, Y9
-	VSUBPS      data77<>(SB), Y10, Y10
+	VSUBPS      data78<>(SB), Y9, Y9
+	VSUBPS      data78<>(SB), Y10, Y10
 	VADDPS      data150<>(SB), Y9, Y11
 	VADDPS      data150<>(SB), Y10, Y12
 	VDIVPS      Y11, Y9, Y11
@@ -3898,41 +3850,41 @@ block74:
 	VFMADD132PS data150<>(SB), Y13, Y12
 	VFMADD132PS data158<>(SB), Y11, Y4
 	VFMADD132PS data158<>(SB), Y12, Y7
-	VPADDD      data6<>(SB), Y6, Y1
-	VPADDD      data6<>(SB), Y2, Y5
+	VPADDD      data7<>(SB), Y6, Y1
+	VPADDD      data7<>(SB), Y2, Y5
 	VBROADCASTSS data159<>(SB), Y8
 	VPCMPGTD    Y1, Y8, Y1
 	VPCMPGTD    Y5, Y8, Y5
 	VPOR        Y5, Y1, Y9
 	VTESTPS     Y9, Y9
-	JNE         rare134
+	JNE         rare130
 
 block75:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPS      Y3, Y4, Y1
 	VADDPS      Y0, Y7, Y0
-	VFMADD132PS data16<>(SB), Y14, Y1
-	VFMADD132PS data16<>(SB), Y15, Y0
+	VFMADD132PS data17<>(SB), Y14, Y1
+	VFMADD132PS data17<>(SB), Y15, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPS      $0, data90<>(SB), Y2, Y3
+	VCMPPS      $0, data91<>(SB), Y2, Y3
 	VMOVUPS     192(AX), Y5
-	VCMPPS      $0, data90<>(SB), Y5, Y4
+	VCMPPS      $0, data91<>(SB), Y5, Y4
 	VMOVUPS     96(AX), Y6
-	VCMPPS      $0, data90<>(SB), Y6, Y7
+	VCMPPS      $0, data91<>(SB), Y6, Y7
 	VMOVUPS     224(AX), Y9
-	VCMPPS      $0, data90<>(SB), Y9, Y10
+	VCMPPS      $0, data91<>(SB), Y9, Y10
 	VPOR        Y3, Y7, Y3
 	VPOR        Y4, Y10, Y4
-	VBLENDVPS   Y3, data90<>(SB), Y1, Y1
-	VBLENDVPS   Y4, data90<>(SB), Y0, Y0
+	VBLENDVPS   Y3, data91<>(SB), Y1, Y1
+	VBLENDVPS   Y4, data91<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VBROADCASTSS data0<>(SB), Y3
 	VPAND       0(AX), Y3, Y4
 	VPAND       128(AX), Y3, Y7
-	VPXOR       data77<>(SB), Y4, Y10
-	VPXOR       data77<>(SB), Y7, Y11
-	VBROADCASTSS data10<>(SB), Y12
+	VPXOR       data78<>(SB), Y4, Y10
+	VPXOR       data78<>(SB), Y7, Y11
+	VBROADCASTSS data11<>(SB), Y12
 	VSUBPS      Y10, Y12, Y10
 	VSUBPS      Y11, Y12, Y11
 	VXORPS      Y3, Y2, Y2
@@ -3949,8 +3901,8 @@ block75:
 	VDIVPS      Y13, Y5, Y14
 	VCMPPS      $0, Y10, Y2, Y2
 	VCMPPS      $0, Y13, Y5, Y5
-	VCMPPS      $0, data7<>(SB), Y10, Y10
-	VCMPPS      $0, data7<>(SB), Y13, Y13
+	VCMPPS      $0, data8<>(SB), Y10, Y10
+	VCMPPS      $0, data8<>(SB), Y13, Y13
 	VPANDN      Y12, Y10, Y10
 	VPANDN      Y12, Y13, Y13
 	VBLENDVPS   Y2, Y10, Y11, Y2
@@ -4002,57 +3954,57 @@ block75:
 	VUNPCKHPS   Y4, Y0, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y5, Y4
-	VMOVUPS     Y4, (CX)(R10*8)
+	VMOVUPS     Y4, (CX)(R11*8)
 	VPERM2F128  $49, Y1, Y5, Y1
-	VMOVUPS     Y1, 32(CX)(R10*8)
+	VMOVUPS     Y1, 32(CX)(R11*8)
 	VINSERTF128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 64(CX)(R10*8)
+	VMOVUPS     Y1, 64(CX)(R11*8)
 	VPERM2F128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 96(CX)(R10*8)
+	VMOVUPS     Y0, 96(CX)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R10
-	CMPQ        R10, R8
+	ADDQ        $16, R11
+	CMPQ        R11, R9
 	JLS         loop71
 
 block76:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -7(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
+	LEAQ        -7(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
 	JCC         block81
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R12
+	LEAQ        -8(R10), R12
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
 
 loop77:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R12
-	CMOVQCC     R12, R10
+	CMPQ        R11, R12
+	CMOVQCC     R12, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R14)(R10*8), X0
-	VINSERTF128 $1, 32(R14)(R10*8), Y0, Y0
-	VMOVUPS     16(R14)(R10*8), X1
-	VINSERTF128 $1, 48(R14)(R10*8), Y1, Y1
+	VMOVUPS     (R14)(R11*8), X0
+	VINSERTF128 $1, 32(R14)(R11*8), Y0, Y0
+	VMOVUPS     16(R14)(R11*8), X1
+	VINSERTF128 $1, 48(R14)(R11*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data32<>(SB), Y2, Y1
-	VANDPS      data32<>(SB), Y0, Y3
+	VANDPS      data33<>(SB), Y2, Y1
+	VANDPS      data33<>(SB), Y0, Y3
 	// functions.go:16: if small > large {
 	VCMPPS      $1, Y3, Y1, Y4
 	VMAXPS      Y1, Y3, Y5
 	VMINPS      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, data12<>(SB), Y5, Y7
+	VCMPPS      $14, data13<>(SB), Y5, Y7
 	VPAND       data148<>(SB), Y7, Y8
-	VBROADCASTSS data10<>(SB), Y9
-	VBLENDVPS   Y7, data13<>(SB), Y9, Y7
+	VBROADCASTSS data11<>(SB), Y9
+	VBLENDVPS   Y7, data14<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data14<>(SB), Y5, Y10
+	VCMPPS      $1, data15<>(SB), Y5, Y10
 	VBLENDVPS   Y10, data149<>(SB), Y8, Y8
-	VBLENDVPS   Y10, data15<>(SB), Y7, Y7
+	VBLENDVPS   Y10, data16<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Y7, Y5, Y10
 	VMULPS      Y7, Y6, Y6
@@ -4074,7 +4026,7 @@ loop77:
 	VSUBPS      Y13, Y11, Y11
 	VADDPS      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPS      $14, data16<>(SB), Y12, Y11
+	VCMPPS      $14, data17<>(SB), Y12, Y11
 	VCMPPS      $1, data150<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPS     Y11, Y11
@@ -4129,31 +4081,31 @@ block79:
 	VFMADD231PS data157<>(SB), Y7, Y14
 	VFMADD132PS data150<>(SB), Y14, Y13
 	VFMADD132PS data158<>(SB), Y13, Y7
-	VPADDD      data6<>(SB), Y12, Y11
+	VPADDD      data7<>(SB), Y12, Y11
 	VBROADCASTSS data159<>(SB), Y13
 	VPCMPGTD    Y11, Y13, Y11
 	VTESTPS     Y11, Y11
-	JNE         rare135
+	JNE         rare131
 
 block80:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPS      Y6, Y7, Y6
-	VFMADD132PS data16<>(SB), Y8, Y6
+	VFMADD132PS data17<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data90<>(SB), Y1, Y7
-	VCMPPS      $0, data90<>(SB), Y3, Y8
+	VCMPPS      $0, data91<>(SB), Y1, Y7
+	VCMPPS      $0, data91<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPS   Y7, data90<>(SB), Y6, Y6
+	VBLENDVPS   Y7, data91<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPAND       data78<>(SB), Y2, Y2
+	VPAND       data79<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
 	VSUBPS      Y7, Y9, Y7
-	VXORPS      data78<>(SB), Y1, Y1
+	VXORPS      data79<>(SB), Y1, Y1
 	VBLENDVPS   Y4, Y1, Y3, Y1
 	VBLENDVPS   Y4, Y9, Y7, Y3
 	VDIVPS      Y5, Y1, Y4
 	VCMPPS      $0, Y5, Y1, Y1
-	VCMPPS      $0, data7<>(SB), Y5, Y5
+	VCMPPS      $0, data8<>(SB), Y5, Y5
 	VPANDN      Y9, Y5, Y5
 	VBLENDVPS   Y1, Y5, Y4, Y1
 	VMULPS      Y1, Y1, Y4
@@ -4174,48 +4126,48 @@ block80:
 	VFMADD213PS Y4, Y5, Y2
 	VADDPS      Y2, Y1, Y1
 	VFMADD132PS data170<>(SB), Y1, Y3
-	VPAND       data78<>(SB), Y0, Y0
+	VPAND       data79<>(SB), Y0, Y0
 	VPXOR       Y0, Y3, Y0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPS   Y0, Y6, Y1
 	VUNPCKHPS   Y0, Y6, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y1, Y2
-	VMOVUPS     Y2, (CX)(R10*8)
+	VMOVUPS     Y2, (CX)(R11*8)
 	VPERM2F128  $49, Y0, Y1, Y0
-	VMOVUPS     Y0, 32(CX)(R10*8)
+	VMOVUPS     Y0, 32(CX)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
+	ADDQ        $8, R11
+	CMPQ        R11, R9
 	JCS         loop77
 
 block81:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $4
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $4
 	JCS         block86
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R8
-	LEAQ        -3(R11), R12
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R12
+	LEAQ        -4(R10), R9
+	LEAQ        -3(R10), R12
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R12
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
 
 loop82:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	CMOVQCC     R8, R10
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R14)(R10*8), Y0
-	VMOVUPS     data9<>(SB), Y1
-	VPERMPS     Y0, Y1, Y2
+	VMOVUPS     (R14)(R11*8), Y0
+	VMOVUPS     data10<>(SB), Y2
+	VPERMPS     Y0, Y2, Y1
 	VMOVUPS     data3<>(SB), Y3
 	VPERMPS     Y0, Y3, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data95<>(SB), X2, X4
-	VANDPS      data95<>(SB), X0, X5
+	VANDPS      data96<>(SB), X1, X4
+	VANDPS      data96<>(SB), X0, X5
 	// functions.go:16: if small > large {
 	VCMPPS      $1, X5, X4, X6
 	VMAXPS      X4, X5, X7
@@ -4223,12 +4175,12 @@ loop82:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, data171<>(SB), X7, X9
 	VPAND       data172<>(SB), X9, X10
-	VBROADCASTSS data10<>(SB), X11
-	VBLENDVPS   X9, data19<>(SB), X11, X9
+	VBROADCASTSS data11<>(SB), X11
+	VBLENDVPS   X9, data20<>(SB), X11, X9
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, data20<>(SB), X7, X12
+	VCMPPS      $1, data21<>(SB), X7, X12
 	VBLENDVPS   X12, data173<>(SB), X10, X10
-	VBLENDVPS   X12, data21<>(SB), X9, X9
+	VBLENDVPS   X12, data22<>(SB), X9, X9
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      X9, X7, X12
 	VMULPS      X9, X8, X8
@@ -4250,7 +4202,7 @@ loop82:
 	VSUBPS      X15, X13, X9
 	VADDPS      X9, X3, X3
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPS      $14, data22<>(SB), X14, X9
+	VCMPPS      $14, data23<>(SB), X14, X9
 	VCMPPS      $1, data174<>(SB), X14, X13
 	VPAND       X13, X9, X9
 	VTESTPS     X9, X9
@@ -4260,27 +4212,27 @@ loop82:
 	// number.go:54: share := sum - a
 	VSUBPS      X12, X13, X15
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
-	VSUBPS      X15, X13, X1
-	VSUBPS      X1, X12, X1
+	VSUBPS      X15, X13, X2
+	VSUBPS      X2, X12, X2
 	VSUBPS      X15, X8, X8
-	VADDPS      X8, X1, X1
+	VADDPS      X8, X2, X2
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
 	VSUBPS      X11, X14, X8
 	VADDPS      X3, X8, X3
 	VADDPS      X13, X3, X3
-	VADDPS      X1, X3, X1
+	VADDPS      X2, X3, X2
 	// functions.go:90: squares = 1 + excess
-	VADDPS      X11, X1, X3
+	VADDPS      X11, X2, X3
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
 	VSUBPS      X11, X3, X8
-	VSUBPS      X8, X1, X1
-	VDIVPS      X3, X1, X1
+	VSUBPS      X8, X2, X2
+	VDIVPS      X3, X2, X2
 	VBLENDVPS   X9, X3, X14, X14
-	VPAND       X1, X9, X1
+	VPAND       X2, X9, X2
 	JMP         block84
 
 block83:
-	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
 
 block84:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -4309,31 +4261,31 @@ block84:
 	VBROADCASTSS data159<>(SB), X12
 	VPCMPGTD    X9, X12, X9
 	VTESTPS     X9, X9
-	JNE         rare136
+	JNE         rare132
 
 block85:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VADDPS      X1, X3, X1
-	VFMADD132PS data22<>(SB), X10, X1
+	VADDPS      X2, X3, X2
+	VFMADD132PS data23<>(SB), X10, X2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPPS      $0, data115<>(SB), X4, X3
 	VCMPPS      $0, data115<>(SB), X5, X9
 	VPOR        X3, X9, X3
-	VBLENDVPS   X3, data115<>(SB), X1, X1
+	VBLENDVPS   X3, data115<>(SB), X2, X2
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPAND       data105<>(SB), X2, X2
-	VPXOR       X11, X2, X3
+	VPAND       data4<>(SB), X1, X1
+	VPXOR       X11, X1, X3
 	VSUBPS      X3, X11, X3
-	VXORPS      data105<>(SB), X4, X4
+	VXORPS      data4<>(SB), X4, X4
 	VBLENDVPS   X6, X4, X5, X4
 	VBLENDVPS   X6, X11, X3, X3
 	VDIVPS      X7, X4, X5
 	VCMPPS      $0, X7, X4, X4
-	VCMPPS      $0, data23<>(SB), X7, X6
+	VCMPPS      $0, data24<>(SB), X7, X6
 	VPANDN      X11, X6, X6
 	VBLENDVPS   X4, X6, X5, X4
 	VMULPS      X4, X4, X5
-	VPXOR       X2, X4, X2
+	VPXOR       X1, X4, X1
 	VMULPS      X5, X5, X4
 	VBROADCASTSS data160<>(SB), X6
 	VFMADD213PS data181<>(SB), X4, X6
@@ -4345,33 +4297,34 @@ block85:
 	VFMADD213PS data185<>(SB), X5, X6
 	VFMADD213PS data186<>(SB), X5, X6
 	VFMADD213PS data187<>(SB), X5, X6
-	VMULPS      X5, X2, X4
+	VMULPS      X5, X1, X4
 	VMULPS      data188<>(SB), X3, X5
 	VFMADD213PS X5, X6, X4
-	VADDPS      X4, X2, X2
-	VFMADD132PS data189<>(SB), X2, X3
-	VPAND       data105<>(SB), X0, X0
+	VADDPS      X4, X1, X1
+	VFMADD132PS data189<>(SB), X1, X3
+	VPAND       data4<>(SB), X0, X0
 	VPXOR       X0, X3, X0
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	VUNPCKLPS   X0, X2, X1
+	VUNPCKHPS   X0, X2, X0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VUNPCKLPS   X0, X1, X2
-	VUNPCKHPS   X0, X1, X0
-	VINSERTF128 $1, X0, Y2, Y0
-	VMOVUPS     Y0, (CX)(R10*8)
+	VINSERTF128 $1, X0, Y1, Y0
+	VMOVUPS     Y0, (CX)(R11*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R12
+	ADDQ        $4, R11
+	CMPQ        R11, R12
 	JCS         loop82
 
 block86:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
+	CMPQ        R11, BX
 	JEQ         done92
 
 block87:
 	MOVQ        BX, 1248(AX)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), CX
-	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data11<>(SB), X3
 	VBROADCASTSS data190<>(SB), X0
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
@@ -4379,37 +4332,37 @@ block87:
 loop88:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R12)
-	JLS         yield137
+	JLS         yield133
 
 block89:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, BX
+	MOVQ        R11, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done142
+	JCC         done138
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R14)(R10*8), X1
+	VMOVSS      (R14)(R11*8), X1
 	LEAQ        1(BX), R8
 	CMPQ        R8, DI
-	JCC         done141
+	JCC         done137
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R14)(R10*8), X4
+	VMOVSS      4(R14)(R11*8), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      data95<>(SB), X1, X5
-	VANDPS      data95<>(SB), X4, X6
+	VANDPS      data96<>(SB), X1, X5
+	VANDPS      data96<>(SB), X4, X6
 	// functions.go:16: if small > large {
 	VMAXSS      X5, X6, X7
 	VMINSS      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPSS      $14, data18<>(SB), X7, X9
+	VCMPSS      $14, data19<>(SB), X7, X9
 	VANDPS      data172<>(SB), X9, X9
-	VCMPSS      $14, data18<>(SB), X7, X10
-	VBLENDVPS   X10, data19<>(SB), X3, X10
+	VCMPSS      $14, data19<>(SB), X7, X10
+	VBLENDVPS   X10, data20<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSS      $1, data17<>(SB), X7, X11
+	VCMPSS      $1, data18<>(SB), X7, X11
 	VBLENDVPS   X11, data173<>(SB), X9, X9
-	VCMPSS      $1, data17<>(SB), X7, X11
-	VBLENDVPS   X11, data21<>(SB), X10, X10
+	VCMPSS      $1, data18<>(SB), X7, X11
+	VBLENDVPS   X11, data22<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSS      X10, X7, X11
 	VMULSS      X10, X8, X8
@@ -4432,13 +4385,13 @@ block89:
 	VADDSS      X12, X10, X10
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	XORL        R9, R9
-	VUCOMISS    data25<>(SB), X13
+	VUCOMISS    data26<>(SB), X13
 	SETHI       R9
-	XORL        R11, R11
+	XORL        R10, R10
 	VUCOMISS    X13, X0
-	SETHI       R11
-	TESTB       R11, R9
-	JEQ         block100
+	SETHI       R10
+	TESTB       R10, R9
+	JEQ         block96
 	// number.go:53: sum = a + b
 	VADDSS      X8, X11, X12
 	// number.go:54: share := sum - a
@@ -4463,14 +4416,14 @@ block89:
 block90:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VMOVD       X13, R9
-	LEAL        -1060439283(R9), R11
-	MOVQ        R11, R13
+	LEAL        -1060439283(R9), R10
+	MOVQ        R10, R13
 	ANDL        $-8388608, R13
 	MOVQ        R9, DX
 	SUBL        R13, DX
 	VMOVD       DX, X10
-	SARL        $23, R11
-	VCVTSI2SSL  R11, X2, X11
+	SARL        $23, R10
+	VCVTSI2SSL  R10, X2, X11
 	VSUBSS      X3, X10, X10
 	VADDSS      X0, X10, X12
 	VDIVSS      X12, X10, X12
@@ -4488,35 +4441,35 @@ block90:
 	VFMADD132SS data194<>(SB), X12, X11
 	ADDL        $8388608, R9
 	CMPL        R9, $0x1000000
-	JLT         rare138
+	JLT         rare134
 
 block91:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSS      X8, X11, X8
-	VFMADD132SS data25<>(SB), X9, X8
+	VFMADD132SS data26<>(SB), X9, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPSS      $0, data11<>(SB), X5, X9
+	VCMPSS      $0, data12<>(SB), X5, X9
 	VMOVMSKPS   X9, R9
-	XORL        R11, R11
+	XORL        R10, R10
 	TESTL       $1, R9
-	SETNE       R11
-	VCMPSS      $0, data11<>(SB), X6, X9
+	SETNE       R10
+	VCMPSS      $0, data12<>(SB), X6, X9
 	VMOVMSKPS   X9, R9
 	XORL        R13, R13
 	TESTL       $1, R9
 	SETNE       R13
-	ORL         R11, R13
+	ORL         R10, R13
 	NEGQ        R13
 	VMOVQ       R13, X9
 	VBLENDVPS   X9, data115<>(SB), X8, X8
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VMOVD       X1, R9
 	ANDL        $-2147483648, R9
-	MOVQ        R9, R11
-	XORL        $0x3f800000, R11
-	VMOVD       R11, X1
+	MOVQ        R9, R10
+	XORL        $0x3f800000, R10
+	VMOVD       R10, X1
 	VSUBSS      X1, X3, X1
-	VXORPS      data105<>(SB), X5, X9
+	VXORPS      data4<>(SB), X5, X9
 	VCMPSS      $1, X6, X5, X10
 	VBLENDVPS   X10, X9, X6, X9
 	VCMPSS      $1, X6, X5, X5
@@ -4527,9 +4480,9 @@ block91:
 	VCMPSS      $0, X7, X9, X7
 	VBLENDVPS   X7, X6, X5, X5
 	VMULSS      X5, X5, X6
-	VMOVD       X5, R11
-	XORL        R9, R11
-	VMOVD       R11, X5
+	VMOVD       X5, R10
+	XORL        R9, R10
+	VMOVD       R10, X5
 	VMULSS      X6, X6, X7
 	VBROADCASTSS data160<>(SB), X9
 	VFMADD213SS data195<>(SB), X7, X9
@@ -4547,22 +4500,22 @@ block91:
 	VADDSS      X6, X5, X5
 	VFMADD132SS data203<>(SB), X5, X1
 	VMOVD       X1, R9
-	VMOVD       X4, R11
-	ANDL        $-2147483648, R11
-	XORL        R11, R9
+	VMOVD       X4, R10
+	ANDL        $-2147483648, R10
+	XORL        R10, R9
 	VMOVD       R9, X1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done140
+	JCC         done136
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X8, (CX)(R10*8)
+	VMOVSS      X8, (CX)(R11*8)
 	CMPQ        R8, SI
-	JCC         done139
+	JCC         done135
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X1, 4(CX)(R10*8)
+	VMOVSS      X1, 4(CX)(R11*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 1248(AX)
+	ADDQ        $1, R11
+	CMPQ        R11, 1248(AX)
 	JLT         loop88
 
 done92:
@@ -4576,45 +4529,28 @@ block93:
 	JMP         block8
 
 block94:
-	XORL        R10, R10
-	JMP         block22
-
-block95:
-	XORL        R10, R10
-	JMP         block34
-
-block96:
-	XORL        R10, R10
-	JMP         block63
-
-block97:
 	VMOVAPS     X8, X11
 	VMOVAPS     X7, X8
 	VMOVAPS     X2, X7
 	JMP         block67
 
-block98:
+block95:
 	VMOVAPS     X10, X7
 	VMOVAPS     X2, X10
 	JMP         block66
 
-block99:
-	XORL        R10, R10
-	JMP         block87
-
-block100:
+block96:
 	VMOVAPS     X2, X8
 	JMP         block90
 
-rare101:
+rare97:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop1
 	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1280(AX)
-	MOVQ        R9, 1272(AX)
-	MOVQ        R11, 1264(AX)
+	MOVQ        R8, 1272(AX)
+	MOVQ        R9, 1264(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4622,20 +4558,19 @@ rare101:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     data1<>(SB), Y0
 	VMOVUPS     data2<>(SB), Y1
 	MOVQ        1256(AX), R10
-	MOVQ        1280(AX), R8
-	MOVQ        1272(AX), R9
-	MOVQ        1264(AX), R11
+	MOVQ        1272(AX), R8
+	MOVQ        1264(AX), R9
 	MOVQ        1248(AX), BX
 	JMP         loop1
 
-yield102:
+yield98:
 	MOVQ        R10, 1256(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
@@ -4645,22 +4580,14 @@ yield102:
 	MOVQ        1256(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data0<>(SB), X2
-	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R8
+	MOVQ        dst_ptr+8(FP), R12
+	VBROADCASTSS data0<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
 	MOVQ        1248(AX), BX
 	JMP         block10
 
-done103:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done104:
+done99:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4668,15 +4595,15 @@ done104:
 	VZEROUPPER
 	RET
 
-done105:
+done100:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done106:
+done101:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4684,11 +4611,19 @@ done106:
 	VZEROUPPER
 	RET
 
-rare107:
+done102:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+rare103:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data77<>(SB), Y8, Y14
-	VBROADCASTSS data24<>(SB), Y15
-	VBLENDVPS   Y14, data15<>(SB), Y15, Y14
+	VCMPPS      $1, data78<>(SB), Y8, Y14
+	VBROADCASTSS data25<>(SB), Y15
+	VBLENDVPS   Y14, data16<>(SB), Y15, Y14
 	VMULPS      Y14, Y6, Y6
 	VMULPS      Y14, Y8, Y8
 	VMULPS      Y8, Y8, Y15
@@ -4701,15 +4636,15 @@ rare107:
 	VADDPS      Y6, Y0, Y6
 	VSQRTPS     Y6, Y6
 	VDIVPS      Y14, Y6, Y6
-	VCMPPS      $0, data90<>(SB), Y4, Y4
-	VCMPPS      $4, data90<>(SB), Y2, Y2
+	VCMPPS      $0, data91<>(SB), Y4, Y4
+	VCMPPS      $4, data91<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
-	VBROADCASTSS data11<>(SB), Y4
+	VBROADCASTSS data12<>(SB), Y4
 	VBLENDVPS   Y2, Y6, Y4, Y2
 	VBLENDVPS   Y10, Y2, Y12, Y12
-	VCMPPS      $1, data77<>(SB), Y9, Y2
-	VBROADCASTSS data24<>(SB), Y15
-	VBLENDVPS   Y2, data15<>(SB), Y15, Y2
+	VCMPPS      $1, data78<>(SB), Y9, Y2
+	VBROADCASTSS data25<>(SB), Y15
+	VBLENDVPS   Y2, data16<>(SB), Y15, Y2
 	VMULPS      Y2, Y7, Y6
 	VMULPS      Y2, Y9, Y7
 	VMULPS      Y7, Y7, Y8
@@ -4727,18 +4662,18 @@ rare107:
 	VPANDN      Y3, Y5, Y3
 	VBLENDVPS   Y3, Y2, Y4, Y2
 	VBLENDVPS   Y11, Y2, Y13, Y13
-	VBROADCASTSS data5<>(SB), Y0
+	VBROADCASTSS data6<>(SB), Y0
 	JMP         block14
 
-rare108:
+rare104:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop12
-	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1280(AX)
-	MOVQ        R9, 1272(AX)
-	MOVQ        R11, 1264(AX)
+	MOVQ        R11, 1256(AX)
+	MOVQ        R9, 1280(AX)
+	MOVQ        R8, 1272(AX)
+	MOVQ        R10, 1264(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4746,23 +4681,23 @@ rare108:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R14
-	MOVQ        a_ptr+24(FP), R13
-	MOVQ        (TLS), R12
-	VBROADCASTSS data4<>(SB), Y1
-	VBROADCASTSS data5<>(SB), Y0
-	MOVQ        1256(AX), R10
-	MOVQ        1280(AX), R8
-	MOVQ        1272(AX), R9
-	MOVQ        1264(AX), R11
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
+	MOVQ        (TLS), R14
+	VBROADCASTSS data5<>(SB), Y1
+	VBROADCASTSS data6<>(SB), Y0
+	MOVQ        1256(AX), R11
+	MOVQ        1280(AX), R9
+	MOVQ        1272(AX), R8
+	MOVQ        1264(AX), R10
 	MOVQ        1248(AX), BX
 	JMP         loop12
 
-rare109:
+rare105:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data77<>(SB), Y7, Y10
-	VBROADCASTSS data24<>(SB), Y15
-	VBLENDVPS   Y10, data15<>(SB), Y15, Y10
+	VCMPPS      $1, data78<>(SB), Y7, Y10
+	VBROADCASTSS data25<>(SB), Y15
+	VBLENDVPS   Y10, data16<>(SB), Y15, Y10
 	VMULPS      Y10, Y6, Y6
 	VMULPS      Y10, Y7, Y7
 	VMULPS      Y7, Y7, Y11
@@ -4775,19 +4710,19 @@ rare109:
 	VADDPS      Y6, Y12, Y6
 	VSQRTPS     Y6, Y6
 	VDIVPS      Y10, Y6, Y6
-	VCMPPS      $0, data90<>(SB), Y5, Y5
-	VCMPPS      $4, data90<>(SB), Y4, Y4
+	VCMPPS      $0, data91<>(SB), Y5, Y5
+	VCMPPS      $4, data91<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
-	VBROADCASTSS data11<>(SB), Y5
+	VBROADCASTSS data12<>(SB), Y5
 	VBLENDVPS   Y4, Y6, Y5, Y4
 	VBLENDVPS   Y8, Y4, Y9, Y9
 	JMP         block17
 
-rare110:
+rare106:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS      $1, data104<>(SB), X8, X11
-	VBROADCASTSS data24<>(SB), X12
-	VBLENDVPS   X11, data21<>(SB), X12, X11
+	VCMPPS      $1, data105<>(SB), X8, X11
+	VBROADCASTSS data25<>(SB), X12
+	VBLENDVPS   X11, data22<>(SB), X12, X11
 	VMULPS      X11, X7, X7
 	VMULPS      X11, X8, X8
 	VMULPS      X8, X8, X13
@@ -4803,33 +4738,33 @@ rare110:
 	VCMPPS      $0, data115<>(SB), X6, X6
 	VCMPPS      $4, data115<>(SB), X5, X5
 	VPANDN      X5, X6, X5
-	VBROADCASTSS data11<>(SB), X6
+	VBROADCASTSS data12<>(SB), X6
 	VBLENDVPS   X5, X7, X6, X5
 	VBLENDVPS   X9, X5, X10, X10
 	JMP         block20
 
-yield111:
-	MOVQ        R10, 1256(AX)
+yield107:
+	MOVQ        R11, 1256(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R10
+	MOVQ        1256(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data5<>(SB), X3
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
 	MOVQ        1248(AX), BX
 	JMP         block24
 
-rare112:
+rare108:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSS      $1, data10<>(SB), X4, X6
-	VBROADCASTSS data24<>(SB), X12
-	VBLENDVPS   X6, data21<>(SB), X12, X6
+	VCMPSS      $1, data11<>(SB), X4, X6
+	VBROADCASTSS data25<>(SB), X12
+	VBLENDVPS   X6, data22<>(SB), X12, X6
 	VMULSS      X6, X2, X2
 	VMULSS      X6, X4, X4
 	VMULSS      X4, X4, X5
@@ -4842,12 +4777,12 @@ rare112:
 	VADDSS      X2, X7, X2
 	VSQRTSS     X2, X2, X2
 	VDIVSS      X6, X2, X6
-	VCMPSS      $0, data11<>(SB), X0, X0
+	VCMPSS      $0, data12<>(SB), X0, X0
 	VMOVMSKPS   X0, R12
 	XORL        CX, CX
 	TESTL       $1, R12
 	SETNE       CX
-	VCMPSS      $4, data11<>(SB), X1, X0
+	VCMPSS      $4, data12<>(SB), X1, X0
 	VMOVMSKPS   X0, R12
 	XORL        DX, DX
 	TESTL       $1, R12
@@ -4855,19 +4790,19 @@ rare112:
 	ANDNL       DX, CX, R12
 	NEGQ        R12
 	VMOVQ       R12, X0
-	VBROADCASTSS data11<>(SB), X1
+	VBROADCASTSS data12<>(SB), X1
 	VBLENDVPS   X0, X6, X1, X6
 	JMP         block25
 
-done113:
+done109:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done114:
+done110:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4875,15 +4810,15 @@ done114:
 	VZEROUPPER
 	RET
 
-done115:
+done111:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done116:
+done112:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4891,15 +4826,15 @@ done116:
 	VZEROUPPER
 	RET
 
-rare117:
+rare113:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop27
-	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1280(AX)
-	MOVQ        R9, 1272(AX)
-	MOVQ        R11, 1264(AX)
+	MOVQ        R11, 1256(AX)
+	MOVQ        R9, 1280(AX)
+	MOVQ        R8, 1272(AX)
+	MOVQ        R10, 1264(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4911,48 +4846,48 @@ rare117:
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R12
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data10<>(SB), Y0
-	VBROADCASTSS data11<>(SB), Y4
-	VBROADCASTSS data4<>(SB), Y1
-	MOVQ        1256(AX), R10
-	MOVQ        1280(AX), R8
-	MOVQ        1272(AX), R9
-	MOVQ        1264(AX), R11
+	VBROADCASTSS data11<>(SB), Y0
+	VBROADCASTSS data12<>(SB), Y4
+	VBROADCASTSS data5<>(SB), Y1
+	MOVQ        1256(AX), R11
+	MOVQ        1280(AX), R9
+	MOVQ        1272(AX), R8
+	MOVQ        1264(AX), R10
 	MOVQ        1248(AX), BX
 	JMP         loop27
 
-yield118:
-	MOVQ        R10, 1256(AX)
+yield114:
+	MOVQ        R11, 1256(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R10
+	MOVQ        1256(AX), R11
 	VXORPS      X2, X2, X2
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
-	VBROADCASTSS data10<>(SB), X0
-	VBROADCASTSS data11<>(SB), X6
-	VBROADCASTSS data17<>(SB), X1
-	VBROADCASTSS data24<>(SB), X12
-	VBROADCASTSS data18<>(SB), X5
-	VBROADCASTSS data4<>(SB), X4
+	VBROADCASTSS data11<>(SB), X1
+	VBROADCASTSS data12<>(SB), X6
+	VBROADCASTSS data18<>(SB), X0
+	VBROADCASTSS data25<>(SB), X12
+	VBROADCASTSS data19<>(SB), X5
+	VBROADCASTSS data5<>(SB), X4
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), R8
 	MOVQ        1248(AX), BX
 	JMP         block36
 
-done119:
+done115:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done120:
+done116:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4960,15 +4895,15 @@ done120:
 	VZEROUPPER
 	RET
 
-done121:
+done117:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done122:
+done118:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -4976,37 +4911,37 @@ done122:
 	VZEROUPPER
 	RET
 
-yield123:
-	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1280(AX)
-	MOVQ        R9, 1272(AX)
-	MOVQ        R11, 1264(AX)
+yield119:
+	MOVQ        R11, 1256(AX)
+	MOVQ        R9, 1280(AX)
+	MOVQ        R8, 1272(AX)
+	MOVQ        R10, 1264(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R10
+	MOVQ        1256(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R14
 	MOVQ        a_ptr+24(FP), R13
 	MOVQ        (TLS), CX
-	LEAQ        data26<>(SB), R12
-	MOVQ        1280(AX), R8
-	MOVQ        1272(AX), R9
-	MOVQ        1264(AX), R11
+	LEAQ        data27<>(SB), R12
+	MOVQ        1280(AX), R9
+	MOVQ        1272(AX), R8
+	MOVQ        1264(AX), R10
 	MOVQ        1248(AX), BX
 	JMP         block39
 
-rare124:
+rare120:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data204<>(SB), Y15
 	VMOVUPS     Y6, 160(AX)
 	VMOVUPS     128(AX), Y6
-	VFMADD132PS data16<>(SB), Y15, Y6
+	VFMADD132PS data17<>(SB), Y15, Y6
 	VMOVUPS     Y9, 192(AX)
-	VBROADCASTSS data25<>(SB), Y9
+	VBROADCASTSS data26<>(SB), Y9
 	VFMADD213PS Y15, Y13, Y9
 	VMOVUPS     Y0, 64(AX)
 	VPSLLD      $23, Y6, Y0
@@ -5027,8 +4962,8 @@ rare124:
 	VMULPS      Y9, Y1, Y9
 	VCMPPS      $14, data205<>(SB), Y7, Y0
 	VCMPPS      $14, data205<>(SB), Y13, Y1
-	VBLENDVPS   Y0, data90<>(SB), Y6, Y6
-	VBLENDVPS   Y1, data90<>(SB), Y9, Y9
+	VBLENDVPS   Y0, data91<>(SB), Y6, Y6
+	VBLENDVPS   Y1, data91<>(SB), Y9, Y9
 	VCMPPS      $1, data206<>(SB), Y7, Y0
 	VCMPPS      $1, data206<>(SB), Y13, Y1
 	VPANDN      Y6, Y0, Y6
@@ -5039,9 +4974,9 @@ rare124:
 	VMOVUPS     64(AX), Y0
 	JMP         block44
 
-rare125:
+rare121:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), Y9
+	VBROADCASTSS data26<>(SB), Y9
 	VFMADD213PS data207<>(SB), Y7, Y9
 	VPSLLD      $23, Y9, Y10
 	VMULPS      Y10, Y3, Y3
@@ -5051,15 +4986,15 @@ rare125:
 	VPSLLD      $23, Y9, Y9
 	VMULPS      Y9, Y3, Y3
 	VCMPPS      $14, data205<>(SB), Y7, Y9
-	VBLENDVPS   Y9, data90<>(SB), Y3, Y3
+	VBLENDVPS   Y9, data91<>(SB), Y3, Y3
 	VCMPPS      $1, data206<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPS   Y8, Y6, Y3, Y6
 	JMP         block52
 
-rare126:
+rare122:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), X10
+	VBROADCASTSS data26<>(SB), X10
 	VFMADD213PS data208<>(SB), X8, X10
 	VPSLLD      $23, X10, X11
 	VMULPS      X11, X4, X4
@@ -5075,24 +5010,24 @@ rare126:
 	VBLENDVPS   X9, X7, X4, X7
 	JMP         block60
 
-yield127:
-	MOVQ        R10, 1256(AX)
+yield123:
+	MOVQ        R11, 1256(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X2, X2, X2
-	MOVQ        1256(AX), R10
-	VBROADCASTSS data10<>(SB), X3
+	MOVQ        1256(AX), R11
+	VBROADCASTSS data11<>(SB), X3
 	MOVQ        (TLS), CX
 	VBROADCASTSS data116<>(SB), X1
 	VBROADCASTSS data117<>(SB), X0
 	VBROADCASTSS data118<>(SB), X4
 	JMP         block65
 
-rare128:
+rare124:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), X11
+	VBROADCASTSS data26<>(SB), X11
 	VFMADD213SS data204<>(SB), X12, X11
 	VMOVD       X11, DI
 	SHLL        $23, DI
@@ -5111,7 +5046,7 @@ rare128:
 	VANDNPS     X11, X8, X11
 	JMP         block68
 
-done129:
+done125:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -5120,7 +5055,7 @@ done129:
 	VZEROUPPER
 	RET
 
-done130:
+done126:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -5129,7 +5064,7 @@ done130:
 	VZEROUPPER
 	RET
 
-done131:
+done127:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -5138,7 +5073,7 @@ done131:
 	VZEROUPPER
 	RET
 
-done132:
+done128:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -5147,32 +5082,32 @@ done132:
 	VZEROUPPER
 	RET
 
-yield133:
-	MOVQ        R10, 1256(AX)
-	MOVQ        R8, 1280(AX)
-	MOVQ        R9, 1272(AX)
-	MOVQ        R11, 1264(AX)
+yield129:
+	MOVQ        R11, 1256(AX)
+	MOVQ        R9, 1280(AX)
+	MOVQ        R8, 1272(AX)
+	MOVQ        R10, 1264(AX)
 	MOVQ        BX, 1248(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1256(AX), R10
+	MOVQ        1256(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), CX
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
-	MOVQ        1280(AX), R8
-	MOVQ        1272(AX), R9
-	MOVQ        1264(AX), R11
+	MOVQ        1280(AX), R9
+	MOVQ        1272(AX), R8
+	MOVQ        1264(AX), R10
 	MOVQ        1248(AX), BX
 	JMP         block72
 
-rare134:
+rare130:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPS      $1, data77<>(SB), Y6, Y9
-	VBROADCASTSS data10<>(SB), Y10
+	VCMPPS      $1, data78<>(SB), Y6, Y9
+	VBROADCASTSS data11<>(SB), Y10
 	VBLENDVPS   Y9, data213<>(SB), Y10, Y11
 	VMULPS      Y11, Y6, Y11
 	VPADDD      data151<>(SB), Y11, Y12
@@ -5201,11 +5136,11 @@ rare134:
 	VFMADD231PS data157<>(SB), Y8, Y4
 	VFMADD231PS data150<>(SB), Y11, Y4
 	VFMADD231PS data158<>(SB), Y8, Y4
-	VCMPPS      $1, data90<>(SB), Y6, Y8
+	VCMPPS      $1, data91<>(SB), Y6, Y8
 	VBLENDVPS   Y8, Y4, Y6, Y4
-	VCMPPS      $1, data7<>(SB), Y6, Y8
+	VCMPPS      $1, data8<>(SB), Y6, Y8
 	VBLENDVPS   Y8, data215<>(SB), Y4, Y4
-	VCMPPS      $4, data7<>(SB), Y6, Y6
+	VCMPPS      $4, data8<>(SB), Y6, Y6
 	VBROADCASTSS data216<>(SB), Y8
 	VBLENDVPS   Y6, Y4, Y8, Y4
 	VMOVUPS     448(AX), Y6
@@ -5235,11 +5170,11 @@ rare134:
 	VFMADD231PS data157<>(SB), Y1, Y12
 	VFMADD132PS data150<>(SB), Y12, Y11
 	VFMADD132PS data158<>(SB), Y11, Y1
-	VCMPPS      $1, data90<>(SB), Y2, Y6
+	VCMPPS      $1, data91<>(SB), Y2, Y6
 	VBLENDVPS   Y6, Y1, Y2, Y1
-	VCMPPS      $1, data7<>(SB), Y2, Y6
+	VCMPPS      $1, data8<>(SB), Y2, Y6
 	VBLENDVPS   Y6, data215<>(SB), Y1, Y1
-	VCMPPS      $4, data7<>(SB), Y2, Y2
+	VCMPPS      $4, data8<>(SB), Y2, Y2
 	VBLENDVPS   Y2, Y1, Y8, Y1
 	VBLENDVPS   Y5, Y1, Y7, Y7
 	VBROADCASTSS data159<>(SB), Y8
@@ -5247,7 +5182,7 @@ rare134:
 	VMOVUPS     384(AX), Y14
 	JMP         block75
 
-rare135:
+rare131:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Y9, Y12, Y14
 	VBLENDVPS   Y14, data213<>(SB), Y9, Y15
@@ -5274,20 +5209,20 @@ rare135:
 	VFMADD231PS data157<>(SB), Y13, Y15
 	VFMADD132PS data150<>(SB), Y15, Y14
 	VFMADD132PS data158<>(SB), Y14, Y13
-	VCMPPS      $1, data7<>(SB), Y12, Y9
-	VCMPPS      $1, data90<>(SB), Y12, Y10
+	VCMPPS      $1, data8<>(SB), Y12, Y9
+	VCMPPS      $1, data91<>(SB), Y12, Y10
 	VBLENDVPS   Y10, Y13, Y12, Y10
 	VBLENDVPS   Y9, data215<>(SB), Y10, Y9
-	VCMPPS      $4, data7<>(SB), Y12, Y10
+	VCMPPS      $4, data8<>(SB), Y12, Y10
 	VBROADCASTSS data216<>(SB), Y12
 	VBLENDVPS   Y10, Y9, Y12, Y9
 	VBLENDVPS   Y11, Y9, Y7, Y7
-	VBROADCASTSS data10<>(SB), Y9
+	VBROADCASTSS data11<>(SB), Y9
 	VBROADCASTSS data152<>(SB), Y10
 	VBROADCASTSS data159<>(SB), Y13
 	JMP         block80
 
-rare136:
+rare132:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, X11, X14, X13
 	VBLENDVPS   X13, data217<>(SB), X11, X15
@@ -5314,37 +5249,37 @@ rare136:
 	VFMADD231PS data178<>(SB), X12, X15
 	VFMADD132PS data174<>(SB), X15, X13
 	VFMADD132PS data179<>(SB), X13, X12
-	VCMPPS      $1, data23<>(SB), X14, X8
+	VCMPPS      $1, data24<>(SB), X14, X8
 	VCMPPS      $1, data115<>(SB), X14, X11
 	VBLENDVPS   X11, X12, X14, X11
 	VBLENDVPS   X8, data219<>(SB), X11, X8
-	VCMPPS      $4, data23<>(SB), X14, X11
+	VCMPPS      $4, data24<>(SB), X14, X11
 	VBROADCASTSS data216<>(SB), X12
 	VBLENDVPS   X11, X8, X12, X8
 	VBLENDVPS   X9, X8, X3, X3
-	VBROADCASTSS data10<>(SB), X11
+	VBROADCASTSS data11<>(SB), X11
 	VBROADCASTSS data152<>(SB), X8
 	VBROADCASTSS data159<>(SB), X12
 	JMP         block85
 
-yield137:
-	MOVQ        R10, 1256(AX)
+yield133:
+	MOVQ        R11, 1256(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X2, X2, X2
-	MOVQ        1256(AX), R10
+	MOVQ        1256(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), CX
-	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data11<>(SB), X3
 	VBROADCASTSS data190<>(SB), X0
 	MOVQ        a_ptr+24(FP), R14
 	MOVQ        (TLS), R12
 	JMP         block89
 
-rare138:
+rare134:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X3, X13, X10
 	VBLENDVPS   X10, data217<>(SB), X3, X10
@@ -5352,13 +5287,13 @@ rare138:
 	VCMPSS      $1, X3, X13, X11
 	VANDPS      data218<>(SB), X11, X11
 	VMOVD       X10, R9
-	LEAL        -1060439283(R9), R11
-	MOVQ        R11, R13
+	LEAL        -1060439283(R9), R10
+	MOVQ        R10, R13
 	ANDL        $-8388608, R13
 	SUBL        R13, R9
 	VMOVD       R9, X10
-	SARL        $23, R11
-	VCVTSI2SSL  R11, X2, X12
+	SARL        $23, R10
+	VCVTSI2SSL  R10, X2, X12
 	VSUBSS      X11, X12, X11
 	VSUBSS      X3, X10, X10
 	VADDSS      X0, X10, X12
@@ -5375,7 +5310,7 @@ rare138:
 	VFMADD231SS data193<>(SB), X11, X14
 	VFMADD213SS X14, X0, X12
 	VFMADD132SS data194<>(SB), X12, X11
-	VCMPSS      $1, data11<>(SB), X13, X10
+	VCMPSS      $1, data12<>(SB), X13, X10
 	VBLENDVPS   X10, X11, X13, X11
 	VCMPSS      $1, X2, X13, X10
 	VBLENDVPS   X10, data219<>(SB), X11, X11
@@ -5384,7 +5319,7 @@ rare138:
 	VBLENDVPS   X10, X11, X12, X11
 	JMP         block91
 
-done139:
+done135:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -5392,7 +5327,7 @@ done139:
 	VZEROUPPER
 	RET
 
-done140:
+done136:
 	MOVL        $1, DI
 	MOVQ        DI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -5400,7 +5335,7 @@ done140:
 	VZEROUPPER
 	RET
 
-done141:
+done137:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -5408,7 +5343,7 @@ done141:
 	VZEROUPPER
 	RET
 
-done142:
+done138:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -5436,39 +5371,19 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $856-64
 	JLE         done72
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block73
+	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block74
+	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -5480,19 +5395,29 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $856-64
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block6
+	JEQ         block73
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $64
+	CMPQ        R9, $64
 	JCS         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -64(R11), R8
+	LEAQ        -64(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	VBROADCASTSS data0<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z0
 	VMOVUPS     data221<>(SB), Z2
@@ -5500,7 +5425,7 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $856-64
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -5508,67 +5433,67 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), Z4
-	VMOVUPS     64(R10)(R9*8), Z5
+	VMOVUPS     (R11)(R10*8), Z4
+	VMOVUPS     64(R11)(R10*8), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Z3, Z6, Z6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPERMT2PS   Z6, Z1, Z4
-	VMOVUPS     Z4, (R12)(R9*8)
+	VMOVUPS     Z4, (R12)(R10*8)
 	VPERMT2PS   Z6, Z2, Z5
-	VMOVUPS     Z5, 64(R12)(R9*8)
+	VMOVUPS     Z5, 64(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R10)(R9*8), Z4
-	VMOVUPS     192(R10)(R9*8), Z5
+	VMOVUPS     128(R11)(R10*8), Z4
+	VMOVUPS     192(R11)(R10*8), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Z3, Z6, Z6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPERMT2PS   Z6, Z1, Z4
-	VMOVUPS     Z4, 128(R12)(R9*8)
+	VMOVUPS     Z4, 128(R12)(R10*8)
 	VPERMT2PS   Z6, Z2, Z5
-	VMOVUPS     Z5, 192(R12)(R9*8)
+	VMOVUPS     Z5, 192(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     256(R10)(R9*8), Z4
-	VMOVUPS     320(R10)(R9*8), Z5
+	VMOVUPS     256(R11)(R10*8), Z4
+	VMOVUPS     320(R11)(R10*8), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Z3, Z6, Z6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPERMT2PS   Z6, Z1, Z4
-	VMOVUPS     Z4, 256(R12)(R9*8)
+	VMOVUPS     Z4, 256(R12)(R10*8)
 	VPERMT2PS   Z6, Z2, Z5
-	VMOVUPS     Z5, 320(R12)(R9*8)
+	VMOVUPS     Z5, 320(R12)(R10*8)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     384(R10)(R9*8), Z4
-	VMOVUPS     448(R10)(R9*8), Z5
+	VMOVUPS     384(R11)(R10*8), Z4
+	VMOVUPS     448(R11)(R10*8), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Z3, Z6, Z6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPERMT2PS   Z6, Z1, Z4
-	VMOVUPS     Z4, 384(R12)(R9*8)
+	VMOVUPS     Z4, 384(R12)(R10*8)
 	VPERMT2PS   Z6, Z2, Z5
-	VMOVUPS     Z5, 448(R12)(R9*8)
+	VMOVUPS     Z5, 448(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
+	ADDQ        $64, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare86
+	CMPQ        R10, R8
+	JLS         rare81
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block5
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
 	VBROADCASTSS data0<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z0
@@ -5578,8 +5503,8 @@ block3:
 
 loop4:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $16
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -5587,11 +5512,11 @@ loop4:
 	SHLQ        $1, CX
 	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU32.Z (R10)(R9*8), K1, Z4
+	VMOVDQU32.Z (R11)(R10*8), K1, Z4
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z5
-	VMOVDQU32.Z (R10)(R9*8), K1, Z6
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z7
+	VMOVDQU32.Z 64(R11)(R10*8), K2, Z5
+	VMOVDQU32.Z (R11)(R10*8), K1, Z6
+	VMOVDQU32.Z 64(R11)(R10*8), K2, Z7
 	VPERMT2PS   Z7, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      Z3, Z6, Z6
@@ -5599,56 +5524,56 @@ loop4:
 	VPERMT2PS   Z6, Z1, Z4
 	VPERMT2PS   Z6, Z2, Z5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z4, K1, (R12)(R9*8)
-	VMOVDQU32   Z5, K2, 64(R12)(R9*8)
+	VMOVDQU32   Z4, K1, (R12)(R10*8)
+	VMOVDQU32   Z5, K2, 64(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done72
 
 block6:
 	MOVQ        dst_ptr+8(FP), R12
 	VBROADCASTSS data0<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 
 loop7:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield87
+	JLS         yield82
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done91
+	JCC         done86
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X1
-	LEAQ        1(R8), R11
-	CMPQ        R11, DI
-	JCC         done90
+	VMOVSS      (R11)(R10*8), X1
+	LEAQ        1(R8), R9
+	CMPQ        R9, DI
+	JCC         done85
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R10)(R9*8), X2
+	VMOVSS      4(R11)(R10*8), X2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPS      X0, X2, X2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done89
+	JCC         done84
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X1, (R12)(R9*8)
-	CMPQ        R11, SI
-	JCC         done88
+	VMOVSS      X1, (R12)(R10*8)
+	CMPQ        R9, SI
+	JCC         done83
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X2, 4(R12)(R9*8)
+	VMOVSS      X2, 4(R12)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -5670,39 +5595,19 @@ block9:
 	JLE         done72
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block75
+	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block76
+	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -5714,30 +5619,40 @@ block9:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block17
+	JEQ         block74
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block16
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block13
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
+	LEAQ        -32(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
-	VBROADCASTSS data8<>(SB), Z4
-	VBROADCASTSS data4<>(SB), Z3
+	MOVQ        a_ptr+24(FP), R11
+	VBROADCASTSS data9<>(SB), Z4
+	VBROADCASTSS data5<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
 	VMOVUPS     data224<>(SB), Z2
 	KMOVQ       data225<>(SB), K1
-	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data6<>(SB), Z5
 
 loop10:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -5745,10 +5660,10 @@ loop10:
 
 loop11:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), Z6
-	VMOVUPS     64(R10)(R9*8), Z7
-	VMOVUPS     128(R10)(R9*8), Z8
-	VMOVUPS     192(R10)(R9*8), Z9
+	VMOVUPS     (R11)(R10*8), Z6
+	VMOVUPS     64(R11)(R10*8), Z7
+	VMOVUPS     128(R11)(R10*8), Z8
+	VMOVUPS     192(R11)(R10*8), Z9
 	VMOVAPS     Z6, Z10
 	VPERMT2PS   Z7, Z0, Z10
 	VMOVAPS     Z8, Z11
@@ -5789,46 +5704,46 @@ loop11:
 	VPCMPD      $1, Z5, Z12, K2
 	VPCMPD      $1, Z5, Z13, K3
 	KORTESTW    K3, K2
-	JNE         rare92
+	JNE         rare87
 
 block12:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPMOVZXDQ   Y16, Z6
-	VMOVUPS     Z6, (R12)(R9*8)
+	VMOVUPS     Z6, (R12)(R10*8)
 	VPERMPS.Z   Z16, Z2, K1, Z6
-	VMOVUPS     Z6, 64(R12)(R9*8)
+	VMOVUPS     Z6, 64(R12)(R10*8)
 	VPMOVZXDQ   Y17, Z6
-	VMOVUPS     Z6, 128(R12)(R9*8)
+	VMOVUPS     Z6, 128(R12)(R10*8)
 	VPERMPS.Z   Z17, Z2, K1, Z6
-	VMOVUPS     Z6, 192(R12)(R9*8)
+	VMOVUPS     Z6, 192(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R13
+	ADDQ        $32, R10
+	CMPQ        R10, R13
 	JLS         loop11
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare93
+	CMPQ        R10, R8
+	JLS         rare88
 
 block13:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block16
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
-	VBROADCASTSS data8<>(SB), Z4
-	VBROADCASTSS data4<>(SB), Z3
+	VBROADCASTSS data9<>(SB), Z4
+	VBROADCASTSS data5<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
 	MOVL        $16, R8
 	VMOVUPS     data224<>(SB), Z2
 	KMOVQ       data225<>(SB), K1
-	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data6<>(SB), Z5
 
 loop14:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $16
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -5836,12 +5751,12 @@ loop14:
 	SHLQ        $1, CX
 	BZHIQ       CX, R13, DX
 	KMOVQ       DX, K2
-	VMOVDQU32.Z (R10)(R9*8), K2, Z6
+	VMOVDQU32.Z (R11)(R10*8), K2, Z6
 	KSHIFTRQ    $16, K2, K3
-	VMOVDQU32.Z 64(R10)(R9*8), K3, Z7
+	VMOVDQU32.Z 64(R11)(R10*8), K3, Z7
 	VPERMT2PS   Z7, Z0, Z6
-	VMOVDQU32.Z (R10)(R9*8), K2, Z7
-	VMOVDQU32.Z 64(R10)(R9*8), K3, Z8
+	VMOVDQU32.Z (R11)(R10*8), K2, Z7
+	VMOVDQU32.Z 64(R11)(R10*8), K3, Z8
 	VPERMT2PS   Z8, Z1, Z7
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS      Z3, Z6, Z8
@@ -5861,7 +5776,7 @@ loop14:
 	VPADDD      Z4, Z9, Z9
 	VPCMPD      $1, Z5, Z9, K2
 	KORTESTW    K2, K2
-	JNE         rare94
+	JNE         rare89
 
 block15:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -5870,43 +5785,43 @@ block15:
 	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z6, K2, (R12)(R9*8)
+	VMOVDQU32   Z6, K2, (R12)(R10*8)
 	KSHIFTRQ    $16, K2, K2
-	VMOVDQU32   Z7, K2, 64(R12)(R9*8)
+	VMOVDQU32   Z7, K2, 64(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop14
 
 block16:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done72
 
 block17:
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTSS data4<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VBROADCASTSS data5<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 
 loop18:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield95
+	JLS         yield90
 
 block19:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done100
+	JCC         done95
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X1
-	LEAQ        1(R8), R11
-	CMPQ        R11, DI
-	JCC         done99
+	VMOVSS      (R11)(R10*8), X1
+	LEAQ        1(R8), R9
+	CMPQ        R9, DI
+	JCC         done94
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R10)(R9*8), X2
+	VMOVSS      4(R11)(R10*8), X2
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS      X0, X1, X1
 	VANDPS      X0, X2, X2
@@ -5925,21 +5840,21 @@ block19:
 	VMOVD       X5, R14
 	ADDL        $8388608, R14
 	CMPL        R14, $0x13000000
-	JLT         rare96
+	JLT         rare91
 
 block20:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done98
+	JCC         done93
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, (R12)(R9*8)
-	CMPQ        R11, SI
-	JCC         done97
+	VMOVSS      X6, (R12)(R10*8)
+	CMPQ        R9, SI
+	JCC         done92
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVL        $0, 4(R12)(R9*8)
+	MOVL        $0, 4(R12)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop18
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -5961,39 +5876,19 @@ block21:
 	JLE         done72
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block77
+	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block78
+	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -6005,37 +5900,47 @@ block21:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block27
+	JEQ         block75
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block26
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block24
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
+	LEAQ        -32(R9), R8
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     data226<>(SB), Z6
 	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
-	VBROADCASTSS data10<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z13
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data24<>(SB), Z12
+	VBROADCASTSS data11<>(SB), Z0
+	VBROADCASTSS data26<>(SB), Z13
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data25<>(SB), Z12
 	VBROADCASTSS data228<>(SB), Z11
-	VBROADCASTSS data17<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z8
-	VBROADCASTSS data4<>(SB), Z7
+	VBROADCASTSS data18<>(SB), Z9
+	VBROADCASTSS data19<>(SB), Z8
+	VBROADCASTSS data5<>(SB), Z7
 	VMOVUPS     data220<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
 
 loop22:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -6043,10 +5948,10 @@ loop22:
 
 loop23:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), Z14
-	VMOVUPS     64(R10)(R9*8), Z15
-	VMOVUPS     128(R10)(R9*8), Z16
-	VMOVUPS     192(R10)(R9*8), Z17
+	VMOVUPS     (R11)(R10*8), Z14
+	VMOVUPS     64(R11)(R10*8), Z15
+	VMOVUPS     128(R11)(R10*8), Z16
+	VMOVUPS     192(R11)(R10*8), Z17
 	VMOVAPS     Z14, Z18
 	VPERMT2PS   Z15, Z1, Z18
 	VMOVAPS     Z16, Z19
@@ -6140,49 +6045,49 @@ loop23:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z18, Z16
 	VPERMT2PS   Z14, Z5, Z16
-	VMOVUPS     Z16, (R12)(R9*8)
+	VMOVUPS     Z16, (R12)(R10*8)
 	VPERMT2PS   Z14, Z6, Z18
-	VMOVUPS     Z18, 64(R12)(R9*8)
+	VMOVUPS     Z18, 64(R12)(R10*8)
 	VMOVAPS     Z19, Z14
 	VPERMT2PS   Z15, Z5, Z14
-	VMOVUPS     Z14, 128(R12)(R9*8)
+	VMOVUPS     Z14, 128(R12)(R10*8)
 	VPERMT2PS   Z15, Z6, Z19
-	VMOVUPS     Z19, 192(R12)(R9*8)
+	VMOVUPS     Z19, 192(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R13
+	ADDQ        $32, R10
+	CMPQ        R10, R13
 	JLS         loop23
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare101
+	CMPQ        R10, R8
+	JLS         rare96
 
 block24:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block26
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
 	VMOVUPS     data226<>(SB), Z6
 	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
-	VBROADCASTSS data10<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z13
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data24<>(SB), Z12
+	VBROADCASTSS data11<>(SB), Z0
+	VBROADCASTSS data26<>(SB), Z13
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data25<>(SB), Z12
 	VBROADCASTSS data228<>(SB), Z11
-	VBROADCASTSS data17<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z8
-	VBROADCASTSS data4<>(SB), Z7
+	VBROADCASTSS data18<>(SB), Z9
+	VBROADCASTSS data19<>(SB), Z8
+	VBROADCASTSS data5<>(SB), Z7
 	VMOVUPS     data220<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, R8
 
 loop25:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $16
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -6190,12 +6095,12 @@ loop25:
 	SHLQ        $1, CX
 	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU32.Z (R10)(R9*8), K1, Z14
+	VMOVDQU32.Z (R11)(R10*8), K1, Z14
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z15
+	VMOVDQU32.Z 64(R11)(R10*8), K2, Z15
 	VPERMT2PS   Z15, Z1, Z14
-	VMOVDQU32.Z (R10)(R9*8), K1, Z15
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z16
+	VMOVDQU32.Z (R11)(R10*8), K1, Z15
+	VMOVDQU32.Z 64(R11)(R10*8), K2, Z16
 	VPERMT2PS   Z16, Z2, Z15
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      Z7, Z14, Z16
@@ -6251,50 +6156,50 @@ loop25:
 	VPERMT2PS   Z14, Z5, Z16
 	VPERMT2PS   Z14, Z6, Z15
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z16, K1, (R12)(R9*8)
-	VMOVDQU32   Z15, K2, 64(R12)(R9*8)
+	VMOVDQU32   Z16, K1, (R12)(R10*8)
+	VMOVDQU32   Z15, K2, 64(R12)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop25
 
 block26:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done72
 
 block27:
 	VXORPS      X4, X4, X4
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTSS data10<>(SB), X0
-	VBROADCASTSS data25<>(SB), X8
-	VBROADCASTSS data11<>(SB), X1
-	VBROADCASTSS data24<>(SB), X6
-	VBROADCASTSS data18<>(SB), X2
+	VBROADCASTSS data11<>(SB), X0
+	VBROADCASTSS data26<>(SB), X8
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data25<>(SB), X6
+	VBROADCASTSS data19<>(SB), X2
 	VBROADCASTSS data228<>(SB), X7
-	VBROADCASTSS data17<>(SB), X3
-	VBROADCASTSS data4<>(SB), X5
-	MOVQ        a_ptr+24(FP), R10
+	VBROADCASTSS data18<>(SB), X3
+	VBROADCASTSS data5<>(SB), X5
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 
 loop28:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield102
+	JLS         yield97
 
 block29:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done106
+	JCC         done101
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X9
-	LEAQ        1(R8), R11
-	CMPQ        R11, DI
-	JCC         done105
+	VMOVSS      (R11)(R10*8), X9
+	LEAQ        1(R8), R9
+	CMPQ        R9, DI
+	JCC         done100
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R10)(R9*8), X10
+	VMOVSS      4(R11)(R10*8), X10
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X5, X9, X11
 	VANDPS      X5, X10, X12
@@ -6356,16 +6261,16 @@ block29:
 	VBLENDMPS   X12, X11, K1, X9
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done104
+	JCC         done99
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X10, (R12)(R9*8)
-	CMPQ        R11, SI
-	JCC         done103
+	VMOVSS      X10, (R12)(R10*8)
+	CMPQ        R9, SI
+	JCC         done98
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X9, 4(R12)(R9*8)
+	VMOVSS      X9, 4(R12)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop28
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -6387,39 +6292,19 @@ block30:
 	JLE         done72
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block79
+	JLS         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block80
+	JLS         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -6431,34 +6316,44 @@ block30:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block48
+	JEQ         block76
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block47
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block39
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
+	LEAQ        -32(R9), R8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 	PCALIGN     $64
 
 loop31:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield107
+	JLS         yield102
 
 block32:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), Z0
-	VMOVUPS     64(R12)(R9*8), Z1
-	VMOVUPS     128(R12)(R9*8), Z2
-	VMOVUPS     192(R12)(R9*8), Z3
+	VMOVUPS     (R12)(R10*8), Z0
+	VMOVUPS     64(R12)(R10*8), Z1
+	VMOVUPS     128(R12)(R10*8), Z2
+	VMOVUPS     192(R12)(R10*8), Z3
 	VMOVUPS     data223<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z1, Z4, Z5
@@ -6468,22 +6363,22 @@ block32:
 	VPERMT2PS   Z1, Z7, Z0
 	VPERMT2PS   Z3, Z7, Z2
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data28<>(SB), Z1
 	VFMADD213PS.BCST data116<>(SB), Z0, Z1
-	VBROADCASTSS data27<>(SB), Z3
+	VBROADCASTSS data28<>(SB), Z3
 	VFMADD213PS.BCST data116<>(SB), Z2, Z3
 	VSUBPS.BCST data116<>(SB), Z1, Z8
 	VSUBPS.BCST data116<>(SB), Z3, Z9
-	VBROADCASTSS data29<>(SB), Z10
+	VBROADCASTSS data30<>(SB), Z10
 	VFMADD213PS Z0, Z8, Z10
-	VBROADCASTSS data29<>(SB), Z11
+	VBROADCASTSS data30<>(SB), Z11
 	VFMADD213PS Z2, Z9, Z11
 	VFMADD231PS.BCST data119<>(SB), Z8, Z10
 	VFMADD231PS.BCST data119<>(SB), Z9, Z11
 	VFMADD132PS.BCST data120<>(SB), Z10, Z8
 	VFMADD132PS.BCST data120<>(SB), Z11, Z9
-	VANDPS.BCST data4<>(SB), Z0, Z10
-	VANDPS.BCST data4<>(SB), Z2, Z11
+	VANDPS.BCST data5<>(SB), Z0, Z10
+	VANDPS.BCST data5<>(SB), Z2, Z11
 	VCMPPS.BCST $14, data121<>(SB), Z10, K1
 	VCMPPS.BCST $14, data121<>(SB), Z11, K2
 	KORTESTW    K2, K1
@@ -6495,25 +6390,25 @@ block32:
 	VCVTPS2PD   Y12, Z12
 	VCVTPS2PD   Y2, Z15
 	VCVTPS2PD   Y13, Z13
-	VPBROADCASTQ data34<>(SB), Z16
+	VPBROADCASTQ data35<>(SB), Z16
 	VFMADD213PD.BCST data122<>(SB), Z14, Z16
-	VPBROADCASTQ data34<>(SB), Z17
+	VPBROADCASTQ data35<>(SB), Z17
 	VFMADD213PD.BCST data122<>(SB), Z12, Z17
-	VPBROADCASTQ data34<>(SB), Z18
+	VPBROADCASTQ data35<>(SB), Z18
 	VFMADD213PD.BCST data122<>(SB), Z15, Z18
-	VPBROADCASTQ data34<>(SB), Z19
+	VPBROADCASTQ data35<>(SB), Z19
 	VFMADD213PD.BCST data122<>(SB), Z13, Z19
 	VSUBPD.BCST data122<>(SB), Z16, Z20
 	VSUBPD.BCST data122<>(SB), Z17, Z21
 	VSUBPD.BCST data122<>(SB), Z18, Z22
 	VSUBPD.BCST data122<>(SB), Z19, Z23
-	VPBROADCASTQ data36<>(SB), Z24
+	VPBROADCASTQ data37<>(SB), Z24
 	VFMADD213PD Z14, Z20, Z24
-	VPBROADCASTQ data36<>(SB), Z25
+	VPBROADCASTQ data37<>(SB), Z25
 	VFMADD213PD Z12, Z21, Z25
-	VPBROADCASTQ data36<>(SB), Z26
+	VPBROADCASTQ data37<>(SB), Z26
 	VFMADD213PD Z15, Z22, Z26
-	VPBROADCASTQ data36<>(SB), Z27
+	VPBROADCASTQ data37<>(SB), Z27
 	VFMADD213PD Z13, Z23, Z27
 	VFMADD231PD.BCST data123<>(SB), Z20, Z24
 	VFMADD231PD.BCST data123<>(SB), Z21, Z25
@@ -6551,10 +6446,10 @@ block32:
 	VEXTRACTI64X4 $1, Z30, Y31
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y30*8), K7, Z7
+	VPGATHERDQ  (R11)(Y30*8), K7, Z7
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y31*8), K7, Z30
+	VPGATHERDQ  (R11)(Y31*8), K7, Z30
 	VPSLLVQ     Z26, Z7, Z7
 	VPSLLVQ     Z27, Z30, Z30
 	VPADDQ.BCST data234<>(SB), Z28, Z28
@@ -6566,11 +6461,11 @@ block32:
 	VEXTRACTI64X4 $1, Z28, Y29
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y28*8), K7, Z31
+	VPGATHERDQ  (R11)(Y28*8), K7, Z31
 	VXORPS      X28, X28, X28
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y29*8), K7, Z28
-	VPBROADCASTQ data47<>(SB), Z29
+	VPGATHERDQ  (R11)(Y29*8), K7, Z28
+	VPBROADCASTQ data48<>(SB), Z29
 	VPSUBQ      Z26, Z29, Z26
 	VPSUBQ      Z27, Z29, Z27
 	VPSRLVQ     Z26, Z31, Z26
@@ -6593,10 +6488,10 @@ block32:
 	VMOVUPS     Z6, 64(AX)
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y0*8), K7, Z6
+	VPGATHERDQ  (R11)(Y0*8), K7, Z6
 	VXORPS      X0, X0, X0
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y2*8), K7, Z0
+	VPGATHERDQ  (R11)(Y2*8), K7, Z0
 	VPSLLVQ     Z27, Z6, Z2
 	VPSLLVQ     Z28, Z0, Z0
 	VPADDQ.BCST data234<>(SB), Z30, Z6
@@ -6608,10 +6503,10 @@ block32:
 	VEXTRACTI64X4 $1, Z6, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y6*8), K7, Z31
+	VPGATHERDQ  (R11)(Y6*8), K7, Z31
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y30*8), K7, Z6
+	VPGATHERDQ  (R11)(Y30*8), K7, Z6
 	VPSUBQ      Z27, Z29, Z27
 	VPSUBQ      Z28, Z29, Z28
 	VPSRLVQ     Z27, Z31, Z27
@@ -6631,10 +6526,10 @@ block32:
 	VEXTRACTI64X4 $1, Z28, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y28*8), K7, Z31
+	VPGATHERDQ  (R11)(Y28*8), K7, Z31
 	VXORPS      X28, X28, X28
 	KXNORQ      K0, K0, K7
-	VPGATHERDQ  (R10)(Y30*8), K7, Z28
+	VPGATHERDQ  (R11)(Y30*8), K7, Z28
 	VPSLLVQ     Z6, Z31, Z30
 	VPSLLVQ     Z24, Z28, Z28
 	VPADDQ.BCST data234<>(SB), Z25, Z25
@@ -6646,10 +6541,10 @@ block32:
 	VEXTRACTI64X4 $1, Z25, Y27
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y25*8), K5, Z31
+	VPGATHERDQ  (R11)(Y25*8), K5, Z31
 	VXORPS      X25, X25, X25
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y27*8), K5, Z25
+	VPGATHERDQ  (R11)(Y27*8), K5, Z25
 	VPSUBQ      Z6, Z29, Z6
 	VPSUBQ      Z24, Z29, Z24
 	VPSRLVQ     Z6, Z31, Z6
@@ -6744,10 +6639,10 @@ block32:
 	VMOVUPS     Z22, 640(AX)
 	VXORPS      X22, X22, X22
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y1*8), K5, Z22
+	VPGATHERDQ  (R11)(Y1*8), K5, Z22
 	VXORPS      X1, X1, X1
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y23*8), K5, Z1
+	VPGATHERDQ  (R11)(Y23*8), K5, Z1
 	VPSLLVQ     Z30, Z22, Z22
 	VPSLLVQ     Z31, Z1, Z1
 	VPADDQ.BCST data234<>(SB), Z8, Z8
@@ -6759,10 +6654,10 @@ block32:
 	VEXTRACTI64X4 $1, Z3, Y8
 	VXORPS      X23, X23, X23
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y3*8), K5, Z23
+	VPGATHERDQ  (R11)(Y3*8), K5, Z23
 	VXORPS      X3, X3, X3
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y8*8), K5, Z3
+	VPGATHERDQ  (R11)(Y8*8), K5, Z3
 	VPSUBQ      Z30, Z29, Z8
 	VPSUBQ      Z31, Z29, Z30
 	VPSRLVQ     Z8, Z23, Z8
@@ -6784,10 +6679,10 @@ block32:
 	VMOVUPS     Z20, 512(AX)
 	VXORPS      X20, X20, X20
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y21*8), K5, Z20
+	VPGATHERDQ  (R11)(Y21*8), K5, Z20
 	VXORPS      X21, X21, X21
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y31*8), K5, Z21
+	VPGATHERDQ  (R11)(Y31*8), K5, Z21
 	VPSLLVQ     Z3, Z20, Z20
 	VPSLLVQ     Z22, Z21, Z21
 	VPADDQ.BCST data234<>(SB), Z23, Z23
@@ -6799,10 +6694,10 @@ block32:
 	VEXTRACTI64X4 $1, Z23, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y23*8), K5, Z31
+	VPGATHERDQ  (R11)(Y23*8), K5, Z31
 	VXORPS      X23, X23, X23
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y30*8), K5, Z23
+	VPGATHERDQ  (R11)(Y30*8), K5, Z23
 	VPSUBQ      Z3, Z29, Z3
 	VPSUBQ      Z22, Z29, Z22
 	VPSRLVQ     Z3, Z31, Z3
@@ -6822,10 +6717,10 @@ block32:
 	VEXTRACTI64X4 $1, Z26, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y26*8), K5, Z31
+	VPGATHERDQ  (R11)(Y26*8), K5, Z31
 	VXORPS      X26, X26, X26
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y30*8), K5, Z26
+	VPGATHERDQ  (R11)(Y30*8), K5, Z26
 	VPSLLVQ     Z11, Z31, Z30
 	VPSLLVQ     Z21, Z26, Z26
 	VPADDQ.BCST data234<>(SB), Z22, Z22
@@ -6837,10 +6732,10 @@ block32:
 	VEXTRACTI64X4 $1, Z22, Y23
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y22*8), K5, Z31
+	VPGATHERDQ  (R11)(Y22*8), K5, Z31
 	VXORPS      X22, X22, X22
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y23*8), K5, Z22
+	VPGATHERDQ  (R11)(Y23*8), K5, Z22
 	VPSUBQ      Z11, Z29, Z11
 	VPSUBQ      Z21, Z29, Z21
 	VPSRLVQ     Z11, Z31, Z11
@@ -6903,8 +6798,8 @@ block32:
 	VSUBPD      Z25, Z7, Z7
 	VADDPD      Z2, Z7, Z2
 	VADDPD      Z10, Z2, Z2
-	VPANDQ.BCST data52<>(SB), Z14, Z7
-	VPANDQ.BCST data52<>(SB), Z12, Z10
+	VPANDQ.BCST data53<>(SB), Z14, Z7
+	VPANDQ.BCST data53<>(SB), Z12, Z10
 	VPXORQ      Z7, Z6, Z6
 	VPXORQ      Z10, Z5, Z5
 	KSHIFTRW    $8, K3, K5
@@ -7018,26 +6913,26 @@ block32:
 	VADDPD      Z3, Z9, Z3
 	VADDPD      Z11, Z1, Z1
 	VADDPD      Z20, Z3, Z3
-	VMULPD.BCST data63<>(SB), Z25, Z8
-	VMULPD.BCST data63<>(SB), Z24, Z9
-	VMULPD.BCST data63<>(SB), Z21, Z11
-	VMULPD.BCST data63<>(SB), Z22, Z20
-	VPBROADCASTQ data63<>(SB), Z23
+	VMULPD.BCST data64<>(SB), Z25, Z8
+	VMULPD.BCST data64<>(SB), Z24, Z9
+	VMULPD.BCST data64<>(SB), Z21, Z11
+	VMULPD.BCST data64<>(SB), Z22, Z20
+	VPBROADCASTQ data64<>(SB), Z23
 	VFMSUB213PD Z8, Z25, Z23
-	VPBROADCASTQ data63<>(SB), Z26
+	VPBROADCASTQ data64<>(SB), Z26
 	VFMSUB213PD Z9, Z24, Z26
-	VPBROADCASTQ data63<>(SB), Z27
+	VPBROADCASTQ data64<>(SB), Z27
 	VFMSUB213PD Z11, Z21, Z27
-	VPBROADCASTQ data63<>(SB), Z28
+	VPBROADCASTQ data64<>(SB), Z28
 	VFMSUB213PD Z20, Z22, Z28
 	VFMADD132PD.BCST data132<>(SB), Z23, Z25
 	VFMADD132PD.BCST data132<>(SB), Z26, Z24
 	VFMADD132PD.BCST data132<>(SB), Z27, Z21
 	VFMADD132PD.BCST data132<>(SB), Z28, Z22
-	VFMADD132PD.BCST data63<>(SB), Z25, Z2
-	VFMADD132PD.BCST data63<>(SB), Z24, Z0
-	VFMADD132PD.BCST data63<>(SB), Z21, Z1
-	VFMADD132PD.BCST data63<>(SB), Z22, Z3
+	VFMADD132PD.BCST data64<>(SB), Z25, Z2
+	VFMADD132PD.BCST data64<>(SB), Z24, Z0
+	VFMADD132PD.BCST data64<>(SB), Z21, Z1
+	VFMADD132PD.BCST data64<>(SB), Z22, Z3
 	VADDPD      Z2, Z8, Z21
 	VADDPD      Z0, Z9, Z22
 	VADDPD      Z1, Z11, Z23
@@ -7051,15 +6946,15 @@ block32:
 	VADDPD      Z1, Z11, Z1
 	VADDPD      Z3, Z20, Z3
 	VFPCLASSPDZ $0x99, Z14, K6
-	VBLENDMPD.BCST data67<>(SB), Z21, K6, Z8
+	VBLENDMPD.BCST data68<>(SB), Z21, K6, Z8
 	VFPCLASSPDZ $0x99, Z12, K6
-	VBLENDMPD.BCST data67<>(SB), Z22, K6, Z9
+	VBLENDMPD.BCST data68<>(SB), Z22, K6, Z9
 	VFPCLASSPDZ $0x99, Z15, K6
-	VBLENDMPD.BCST data67<>(SB), Z23, K6, Z11
+	VBLENDMPD.BCST data68<>(SB), Z23, K6, Z11
 	VFPCLASSPDZ $0x99, Z13, K6
-	VBLENDMPD.BCST data67<>(SB), Z24, K6, Z12
-	VPANDQ.BCST data52<>(SB), Z15, Z14
-	VPANDQ.BCST data52<>(SB), Z13, Z13
+	VBLENDMPD.BCST data68<>(SB), Z24, K6, Z12
+	VPANDQ.BCST data53<>(SB), Z15, Z14
+	VPANDQ.BCST data53<>(SB), Z13, Z13
 	VPXORQ      Z14, Z5, Z5
 	VPXORQ      Z13, Z6, Z6
 	KSHIFTRW    $8, K4, K6
@@ -7149,24 +7044,24 @@ block36:
 	VMULPS      Z9, Z9, Z12
 	VFMADD231PS Z11, Z8, Z7
 	VFMADD231PS Z12, Z9, Z10
-	VBROADCASTSS data70<>(SB), Z13
+	VBROADCASTSS data71<>(SB), Z13
 	VFMADD213PS.BCST data136<>(SB), Z11, Z13
-	VBROADCASTSS data70<>(SB), Z14
+	VBROADCASTSS data71<>(SB), Z14
 	VFMADD213PS.BCST data136<>(SB), Z12, Z14
 	VFMADD213PS.BCST data137<>(SB), Z11, Z13
 	VFMADD213PS.BCST data137<>(SB), Z12, Z14
 	VFMADD213PS Z8, Z13, Z7
 	VFMADD213PS Z9, Z14, Z10
-	VBROADCASTSS data73<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z8
 	VFMADD213PS.BCST data138<>(SB), Z11, Z8
-	VBROADCASTSS data73<>(SB), Z9
+	VBROADCASTSS data74<>(SB), Z9
 	VFMADD213PS.BCST data138<>(SB), Z12, Z9
 	VFMADD213PS.BCST data139<>(SB), Z11, Z8
 	VFMADD213PS.BCST data139<>(SB), Z12, Z9
 	VFMADD213PS.BCST data140<>(SB), Z11, Z8
 	VFMADD213PS.BCST data140<>(SB), Z12, Z9
-	VFMADD213PS.BCST data10<>(SB), Z8, Z11
-	VFMADD213PS.BCST data10<>(SB), Z9, Z12
+	VFMADD213PS.BCST data11<>(SB), Z8, Z11
+	VFMADD213PS.BCST data11<>(SB), Z9, Z12
 	VPSLLD      $31, Z1, Z8
 	VPSLLD      $31, Z3, Z9
 	VPCMPD.BCST $1, data240<>(SB), Z8, K1
@@ -7179,8 +7074,8 @@ block36:
 	VPSLLD      $30, Z3, Z12
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z11, Z8
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z12, Z9
-	VADDPS.BCST data10<>(SB), Z1, Z1
-	VADDPS.BCST data10<>(SB), Z3, Z3
+	VADDPS.BCST data11<>(SB), Z1, Z1
+	VADDPS.BCST data11<>(SB), Z3, Z3
 	VPSLLD      $30, Z1, Z1
 	VPSLLD      $30, Z3, Z3
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z1, Z7
@@ -7206,9 +7101,9 @@ block36:
 	VSUBPS.BCST data117<>(SB), Z1, K1, Z1
 	VSUBPS.BCST data117<>(SB), Z3, K2, Z3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), Z11
+	VBROADCASTSS data82<>(SB), Z11
 	VFMADD213PS.BCST data116<>(SB), Z1, Z11
-	VBROADCASTSS data81<>(SB), Z12
+	VBROADCASTSS data82<>(SB), Z12
 	VFMADD213PS.BCST data116<>(SB), Z3, Z12
 	VSUBPS.BCST data116<>(SB), Z11, Z13
 	VSUBPS.BCST data116<>(SB), Z12, Z14
@@ -7216,9 +7111,9 @@ block36:
 	VFMADD231PS.BCST data141<>(SB), Z14, Z3
 	VFMADD231PS.BCST data142<>(SB), Z13, Z1
 	VFMADD231PS.BCST data142<>(SB), Z14, Z3
-	VBROADCASTSS data85<>(SB), Z15
+	VBROADCASTSS data86<>(SB), Z15
 	VFMADD213PS.BCST data143<>(SB), Z1, Z15
-	VBROADCASTSS data85<>(SB), Z16
+	VBROADCASTSS data86<>(SB), Z16
 	VFMADD213PS.BCST data143<>(SB), Z3, Z16
 	VFMADD213PS.BCST data144<>(SB), Z1, Z15
 	VFMADD213PS.BCST data144<>(SB), Z3, Z16
@@ -7226,21 +7121,21 @@ block36:
 	VFMADD213PS.BCST data145<>(SB), Z3, Z16
 	VFMADD213PS.BCST data146<>(SB), Z1, Z15
 	VFMADD213PS.BCST data146<>(SB), Z3, Z16
-	VFMADD213PS.BCST data10<>(SB), Z1, Z15
-	VFMADD213PS.BCST data10<>(SB), Z3, Z16
-	VFMADD213PS.BCST data10<>(SB), Z15, Z1
-	VFMADD213PS.BCST data10<>(SB), Z16, Z3
+	VFMADD213PS.BCST data11<>(SB), Z1, Z15
+	VFMADD213PS.BCST data11<>(SB), Z3, Z16
+	VFMADD213PS.BCST data11<>(SB), Z15, Z1
+	VFMADD213PS.BCST data11<>(SB), Z16, Z3
 	VPSLLD      $23, Z11, Z11
 	VPSLLD      $23, Z12, Z12
 	VPADDD      Z11, Z1, Z11
 	VPADDD      Z12, Z3, Z12
-	VANDPS.BCST data4<>(SB), Z13, Z15
-	VANDPS.BCST data4<>(SB), Z14, Z16
+	VANDPS.BCST data5<>(SB), Z13, Z15
+	VANDPS.BCST data5<>(SB), Z14, Z16
 	VCMPPS.BCST $1, data147<>(SB), Z15, K1
 	VCMPPS.BCST $1, data147<>(SB), Z16, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
-	JCC         rare108
+	JCC         rare103
 
 block37:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -7288,23 +7183,23 @@ block38:
 	VMOVUPS     data227<>(SB), Z5
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z0, Z5, Z6
-	VMOVUPS     Z6, (R13)(R9*8)
+	VMOVUPS     Z6, (R13)(R10*8)
 	VMOVUPS     data226<>(SB), Z6
 	VPERMT2PS   Z0, Z6, Z1
-	VMOVUPS     Z1, 64(R13)(R9*8)
+	VMOVUPS     Z1, 64(R13)(R10*8)
 	VMOVAPS     Z3, Z0
 	VPERMT2PS   Z2, Z5, Z0
-	VMOVUPS     Z0, 128(R13)(R9*8)
+	VMOVUPS     Z0, 128(R13)(R10*8)
 	VPERMT2PS   Z2, Z6, Z3
-	VMOVUPS     Z3, 192(R13)(R9*8)
+	VMOVUPS     Z3, 192(R13)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
+	ADDQ        $32, R10
+	CMPQ        R10, R8
 	JLS         loop31
 
 block39:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block47
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R13
@@ -7312,17 +7207,17 @@ block39:
 	MOVQ        $-1, SI
 	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, R8
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 	VPBROADCASTQ data122<>(SB), Z3
 	VPBROADCASTQ data234<>(SB), Z2
-	VPBROADCASTQ data47<>(SB), Z29
+	VPBROADCASTQ data48<>(SB), Z29
 	VPBROADCASTQ data233<>(SB), Z0
 	VPBROADCASTQ data232<>(SB), Z4
 
 loop40:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, DI
-	SUBQ        R9, DI
+	MOVQ        R9, DI
+	SUBQ        R10, DI
 	CMPQ        DI, $16
 	CMOVQCC     R8, DI
 	SHLXQ       DI, SI, R14
@@ -7332,23 +7227,23 @@ loop40:
 	SHLQ        $1, CX
 	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU32.Z (R12)(R9*8), K1, Z5
+	VMOVDQU32.Z (R12)(R10*8), K1, Z5
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z6
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z6
 	VPERMT2PS   Z6, Z1, Z5
-	VMOVDQU32.Z (R12)(R9*8), K1, Z6
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z7
+	VMOVDQU32.Z (R12)(R10*8), K1, Z6
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z7
 	VMOVUPS     data220<>(SB), Z8
 	VPERMT2PS   Z7, Z8, Z6
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data27<>(SB), Z7
+	VBROADCASTSS data28<>(SB), Z7
 	VFMADD213PS.BCST data116<>(SB), Z6, Z7
 	VSUBPS.BCST data116<>(SB), Z7, Z9
-	VBROADCASTSS data29<>(SB), Z11
+	VBROADCASTSS data30<>(SB), Z11
 	VFMADD213PS Z6, Z9, Z11
 	VFMADD231PS.BCST data119<>(SB), Z9, Z11
 	VFMADD132PS.BCST data120<>(SB), Z11, Z9
-	VANDPS.BCST data4<>(SB), Z6, Z11
+	VANDPS.BCST data5<>(SB), Z6, Z11
 	VCMPPS.BCST $14, data121<>(SB), Z11, K1
 	KMOVW       R14, K2
 	KANDW       K1, K2, K3
@@ -7358,15 +7253,15 @@ loop40:
 	VEXTRACTF64X4 $1, Z6, Y12
 	VCVTPS2PD   Y6, Z13
 	VCVTPS2PD   Y12, Z12
-	VPBROADCASTQ data34<>(SB), Z14
+	VPBROADCASTQ data35<>(SB), Z14
 	VFMADD213PD Z3, Z13, Z14
-	VPBROADCASTQ data34<>(SB), Z15
+	VPBROADCASTQ data35<>(SB), Z15
 	VFMADD213PD Z3, Z12, Z15
 	VSUBPD      Z3, Z14, Z16
 	VSUBPD      Z3, Z15, Z17
-	VPBROADCASTQ data36<>(SB), Z18
+	VPBROADCASTQ data37<>(SB), Z18
 	VFMADD213PD Z13, Z16, Z18
-	VPBROADCASTQ data36<>(SB), Z19
+	VPBROADCASTQ data37<>(SB), Z19
 	VFMADD213PD Z12, Z17, Z19
 	VFMADD231PD.BCST data123<>(SB), Z16, Z18
 	VFMADD231PD.BCST data123<>(SB), Z17, Z19
@@ -7398,10 +7293,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z25, Y26
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y25*8), K5, Z27
+	VPGATHERDQ  (R11)(Y25*8), K5, Z27
 	VXORPS      X25, X25, X25
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y26*8), K5, Z25
+	VPGATHERDQ  (R11)(Y26*8), K5, Z25
 	VPSLLVQ     Z21, Z27, Z26
 	VPSLLVQ     Z22, Z25, Z25
 	VPADDQ      Z2, Z23, Z23
@@ -7413,10 +7308,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z23, Y24
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y23*8), K5, Z27
+	VPGATHERDQ  (R11)(Y23*8), K5, Z27
 	VXORPS      X23, X23, X23
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y24*8), K5, Z23
+	VPGATHERDQ  (R11)(Y24*8), K5, Z23
 	VPSUBQ      Z21, Z29, Z21
 	VPSUBQ      Z22, Z29, Z22
 	VPSRLVQ     Z21, Z27, Z21
@@ -7436,10 +7331,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z27, Y28
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y27*8), K5, Z30
+	VPGATHERDQ  (R11)(Y27*8), K5, Z30
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y28*8), K5, Z27
+	VPGATHERDQ  (R11)(Y28*8), K5, Z27
 	VPSLLVQ     Z23, Z30, Z28
 	VPSLLVQ     Z24, Z27, Z27
 	VPADDQ      Z2, Z25, Z25
@@ -7451,10 +7346,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z25, Y26
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y25*8), K5, Z30
+	VPGATHERDQ  (R11)(Y25*8), K5, Z30
 	VXORPS      X25, X25, X25
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y26*8), K5, Z25
+	VPGATHERDQ  (R11)(Y26*8), K5, Z25
 	VPSUBQ      Z23, Z29, Z23
 	VPSUBQ      Z24, Z29, Z24
 	VPSRLVQ     Z23, Z30, Z23
@@ -7474,10 +7369,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z27, Y28
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y27*8), K5, Z30
+	VPGATHERDQ  (R11)(Y27*8), K5, Z30
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R10)(Y28*8), K5, Z27
+	VPGATHERDQ  (R11)(Y28*8), K5, Z27
 	VPSLLVQ     Z19, Z30, Z28
 	VPSLLVQ     Z20, Z27, Z27
 	VPADDQ      Z2, Z25, Z25
@@ -7489,10 +7384,10 @@ loop40:
 	VEXTRACTI64X4 $1, Z25, Y26
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y25*8), K3, Z30
+	VPGATHERDQ  (R11)(Y25*8), K3, Z30
 	VXORPS      X25, X25, X25
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y26*8), K3, Z25
+	VPGATHERDQ  (R11)(Y26*8), K3, Z25
 	VPSUBQ      Z19, Z29, Z19
 	VPSUBQ      Z20, Z29, Z20
 	VPSRLVQ     Z19, Z30, Z19
@@ -7611,16 +7506,16 @@ loop40:
 	VADDPD      Z18, Z22, Z18
 	VADDPD      Z23, Z11, Z11
 	VADDPD      Z24, Z18, Z18
-	VMULPD.BCST data63<>(SB), Z25, Z21
-	VMULPD.BCST data63<>(SB), Z26, Z22
-	VPBROADCASTQ data63<>(SB), Z23
+	VMULPD.BCST data64<>(SB), Z25, Z21
+	VMULPD.BCST data64<>(SB), Z26, Z22
+	VPBROADCASTQ data64<>(SB), Z23
 	VFMSUB213PD Z21, Z25, Z23
-	VPBROADCASTQ data63<>(SB), Z24
+	VPBROADCASTQ data64<>(SB), Z24
 	VFMSUB213PD Z22, Z26, Z24
 	VFMADD132PD.BCST data132<>(SB), Z23, Z25
 	VFMADD132PD.BCST data132<>(SB), Z24, Z26
-	VFMADD132PD.BCST data63<>(SB), Z25, Z11
-	VFMADD132PD.BCST data63<>(SB), Z26, Z18
+	VFMADD132PD.BCST data64<>(SB), Z25, Z11
+	VFMADD132PD.BCST data64<>(SB), Z26, Z18
 	VADDPD      Z11, Z21, Z23
 	VADDPD      Z18, Z22, Z24
 	VSUBPD      Z23, Z21, Z21
@@ -7628,11 +7523,11 @@ loop40:
 	VADDPD      Z11, Z21, Z11
 	VADDPD      Z18, Z22, Z18
 	VFPCLASSPDZ $0x99, Z13, K3
-	VBLENDMPD.BCST data67<>(SB), Z23, K3, Z21
+	VBLENDMPD.BCST data68<>(SB), Z23, K3, Z21
 	VFPCLASSPDZ $0x99, Z12, K3
-	VBLENDMPD.BCST data67<>(SB), Z24, K3, Z22
-	VPANDQ.BCST data52<>(SB), Z13, Z13
-	VPANDQ.BCST data52<>(SB), Z12, Z12
+	VBLENDMPD.BCST data68<>(SB), Z24, K3, Z22
+	VPANDQ.BCST data53<>(SB), Z13, Z13
+	VPANDQ.BCST data53<>(SB), Z12, Z12
 	VPXORQ      Z13, Z19, Z19
 	VPXORQ      Z12, Z20, Z20
 	KSHIFTRW    $8, K4, K3
@@ -7678,22 +7573,22 @@ block44:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Z9, Z9, Z12
 	VFMADD231PS Z12, Z9, Z11
-	VBROADCASTSS data70<>(SB), Z13
+	VBROADCASTSS data71<>(SB), Z13
 	VFMADD213PS.BCST data136<>(SB), Z12, Z13
 	VFMADD213PS.BCST data137<>(SB), Z12, Z13
 	VFMADD213PS Z9, Z13, Z11
-	VBROADCASTSS data73<>(SB), Z9
+	VBROADCASTSS data74<>(SB), Z9
 	VFMADD213PS.BCST data138<>(SB), Z12, Z9
 	VFMADD213PS.BCST data139<>(SB), Z12, Z9
 	VFMADD213PS.BCST data140<>(SB), Z12, Z9
-	VFMADD213PS.BCST data10<>(SB), Z9, Z12
+	VFMADD213PS.BCST data11<>(SB), Z9, Z12
 	VPSLLD      $31, Z7, Z9
 	VPCMPD      $1, Z10, Z9, K1
 	VBLENDMPS   Z12, Z11, K1, Z9
 	VBLENDMPS   Z11, Z12, K1, Z11
 	VPSLLD      $30, Z7, Z12
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z12, Z9
-	VADDPS.BCST data10<>(SB), Z7, Z7
+	VADDPS.BCST data11<>(SB), Z7, Z7
 	VPSLLD      $30, Z7, Z7
 	VPTERNLOGD.BCST $0x78, data0<>(SB), Z7, Z11
 	// functions.go:61: if x > step {
@@ -7708,24 +7603,24 @@ block44:
 	VMULPS.BCST data118<>(SB), Z11, K1, Z11
 	VSUBPS.BCST data117<>(SB), Z7, K1, Z7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), Z12
+	VBROADCASTSS data82<>(SB), Z12
 	VFMADD213PS.BCST data116<>(SB), Z7, Z12
 	VSUBPS.BCST data116<>(SB), Z12, Z13
 	VFMADD231PS.BCST data141<>(SB), Z13, Z7
 	VFMADD231PS.BCST data142<>(SB), Z13, Z7
-	VBROADCASTSS data85<>(SB), Z14
+	VBROADCASTSS data86<>(SB), Z14
 	VFMADD213PS.BCST data143<>(SB), Z7, Z14
 	VFMADD213PS.BCST data144<>(SB), Z7, Z14
 	VFMADD213PS.BCST data145<>(SB), Z7, Z14
 	VFMADD213PS.BCST data146<>(SB), Z7, Z14
-	VFMADD213PS.BCST data10<>(SB), Z7, Z14
-	VFMADD213PS.BCST data10<>(SB), Z14, Z7
+	VFMADD213PS.BCST data11<>(SB), Z7, Z14
+	VFMADD213PS.BCST data11<>(SB), Z14, Z7
 	VPSLLD      $23, Z12, Z12
 	VPADDD      Z12, Z7, Z12
-	VANDPS.BCST data4<>(SB), Z13, Z14
+	VANDPS.BCST data5<>(SB), Z13, Z14
 	VCMPPS.BCST $1, data147<>(SB), Z14, K1
 	KORTESTW    K1, K1
-	JCC         rare109
+	JCC         rare104
 
 block45:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -7762,65 +7657,65 @@ block46:
 	BZHIQ       CX, SI, R14
 	KMOVQ       R14, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z9, K1, (R13)(R9*8)
+	VMOVDQU32   Z9, K1, (R13)(R10*8)
 	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z7, K1, 64(R13)(R9*8)
+	VMOVDQU32   Z7, K1, 64(R13)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        DI, R9
-	CMPQ        R9, R11
+	ADDQ        DI, R10
+	CMPQ        R10, R9
 	JCS         loop40
 
 block47:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done72
 
 block48:
 	MOVQ        BX, 768(AX)
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data10<>(SB), X2
-	VBROADCASTSS data11<>(SB), X8
-	VBROADCASTSS data4<>(SB), X5
+	VBROADCASTSS data11<>(SB), X2
+	VBROADCASTSS data12<>(SB), X8
+	VBROADCASTSS data5<>(SB), X5
 	VBROADCASTSS data147<>(SB), X7
 	VBROADCASTSS data116<>(SB), X1
 	VBROADCASTSS data117<>(SB), X0
 	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data73<>(SB), X22
+	VBROADCASTSS data74<>(SB), X22
 	VBROADCASTSS data137<>(SB), X19
-	VBROADCASTSS data70<>(SB), X17
+	VBROADCASTSS data71<>(SB), X17
 	VBROADCASTSS data136<>(SB), X18
 	VPBROADCASTQ data122<>(SB), X6
-	VPBROADCASTQ data67<>(SB), X10
-	VPBROADCASTQ data63<>(SB), X9
+	VPBROADCASTQ data68<>(SB), X10
+	VPBROADCASTQ data64<>(SB), X9
 	VPBROADCASTQ data123<>(SB), X21
-	VPBROADCASTQ data36<>(SB), X20
-	VPBROADCASTQ data34<>(SB), X16
+	VPBROADCASTQ data37<>(SB), X20
+	VPBROADCASTQ data35<>(SB), X16
 	VBROADCASTSS data121<>(SB), X15
 	VBROADCASTSS data120<>(SB), X14
 	VBROADCASTSS data119<>(SB), X13
-	VBROADCASTSS data29<>(SB), X12
-	VBROADCASTSS data27<>(SB), X11
+	VBROADCASTSS data30<>(SB), X12
+	VBROADCASTSS data28<>(SB), X11
 
 loop49:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JLS         yield110
+	JLS         yield105
 
 block50:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, BX
+	MOVQ        R10, BX
 	SHLQ        $1, BX
 	CMPQ        BX, a_len+32(FP)
-	JCC         done115
+	JCC         done110
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R12
-	VMOVSS      (R12)(R9*8), X23
+	VMOVSS      (R12)(R10*8), X23
 	LEAQ        1(BX), SI
 	CMPQ        SI, a_len+32(FP)
-	JCC         done114
+	JCC         done109
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R9*8), X24
+	VMOVSS      4(R12)(R10*8), X24
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVAPS     X24, X25
 	VFMADD213SS X1, X11, X25
@@ -7831,7 +7726,7 @@ block50:
 	VFMADD213SS X27, X14, X26
 	VANDPS      X5, X24, X27
 	VUCOMISS    X15, X27
-	JLS         block81
+	JLS         block77
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTSS2SD   X24, X4, X25
 	VMOVAPS     X25, X26
@@ -7842,23 +7737,23 @@ block50:
 	VFMADD231SD X21, X28, X29
 	VFMADD132SD data124<>(SB), X29, X28
 	VUCOMISS    data125<>(SB), X27
-	JLS         block82
+	JLS         block78
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X25, DI
 	MOVQ        $0xfffffffffffff, R8
 	ANDQ        DI, R8
 	ORQ         data126<>(SB), R8
-	MOVQ        DI, R10
-	SHRQ        $52, R10
-	ANDL        $0x7ff, R10
-	LEAQ        -949(R10), R11
+	MOVQ        DI, R9
+	SHRQ        $52, R9
+	ANDL        $0x7ff, R9
+	LEAQ        -949(R9), R11
 	MOVQ        R11, R13
 	SHRQ        $6, R13
 	MOVQ        R11, CX
 	ANDL        $63, CX
 	MOVQ        R13, DX
 	ANDL        $31, DX
-	LEAQ        data26<>(SB), R12
+	LEAQ        data27<>(SB), R12
 	SHLXQ       R11, (R12)(DX*8), R11
 	ADDQ        $1, R13
 	ANDL        $31, R13
@@ -7868,7 +7763,7 @@ block50:
 	CMPQ        DX, $64
 	CMOVQCC     data127<>(SB), R13
 	ORQ         R13, R11
-	LEAQ        -885(R10), R13
+	LEAQ        -885(R9), R13
 	MOVQ        R13, CX
 	SHRQ        $6, CX
 	MOVQ        R13, DX
@@ -7884,14 +7779,14 @@ block50:
 	CMPQ        CX, $64
 	CMOVQCC     data127<>(SB), R14
 	ORQ         R14, R13
-	ADDQ        $-821, R10
-	MOVQ        R10, R14
+	ADDQ        $-821, R9
+	MOVQ        R9, R14
 	SHRQ        $6, R14
-	MOVQ        R10, CX
+	MOVQ        R9, CX
 	ANDL        $63, CX
 	MOVQ        R14, DX
 	ANDL        $31, DX
-	SHLXQ       R10, (R12)(DX*8), R10
+	SHLXQ       R9, (R12)(DX*8), R9
 	ADDQ        $1, R14
 	ANDL        $31, R14
 	MOVL        $64, DX
@@ -7899,21 +7794,21 @@ block50:
 	SHRXQ       DX, (R12)(R14*8), R14
 	CMPQ        DX, $64
 	CMOVQCC     data127<>(SB), R14
-	ORQ         R14, R10
-	MOVQ        R10, DX
-	MULXQ       R8, R10, R10
+	ORQ         R14, R9
+	MOVQ        R9, DX
+	MULXQ       R8, R9, R9
 	MOVQ        R8, R14
 	IMULQ       R13, R14
-	ADDQ        R10, R14
+	ADDQ        R9, R14
 	IMULQ       R8, R11
 	MOVQ        R13, DX
 	MULXQ       R8, R8, R8
 	ADDQ        R11, R8
 	LEAQ        1(R8), R11
-	CMPQ        R14, R10
+	CMPQ        R14, R9
 	CMOVQCS     R11, R8
-	MOVQ        $0x2000000000000000, R10
-	LEAQ        (R8)(R10*1), R11
+	MOVQ        $0x2000000000000000, R9
+	LEAQ        (R8)(R9*1), R11
 	SHRQ        $62, R11
 	VCVTSI2SDL  R11, X4, X26
 	MOVQ        R8, R11
@@ -7943,11 +7838,11 @@ block50:
 	VADDSD      X28, X29, X30
 	VSUBSD      X30, X29, X29
 	VADDSD      X28, X29, X28
-	VANDPD.BCST data65<>(SB), X25, X25
+	VANDPD.BCST data66<>(SB), X25, X25
 	VCMPSD      $1, data134<>(SB), X25, K1
 	VBLENDMPD   X30, X10, K1, X25
 	VMOVQ       X26, R8
-	ANDQ        data52<>(SB), DI
+	ANDQ        data53<>(SB), DI
 	XORQ        DI, R8
 	VMOVQ       R8, X26
 	VADDSD      X6, X26, X26
@@ -7987,12 +7882,12 @@ block52:
 	VMOVD       X26, DI
 	MOVQ        DI, R8
 	SHLL        $31, R8
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTL       R8, R8
-	SETLT       R10
-	KMOVB       R10, K1
+	SETLT       R9
+	KMOVB       R9, K1
 	VBLENDMPS   X28, X25, K1, X29
-	KMOVB       R10, K1
+	KMOVB       R9, K1
 	VBLENDMPS   X25, X28, K1, X25
 	SHLL        $30, DI
 	VMOVD       X29, R8
@@ -8022,12 +7917,12 @@ block52:
 	VCMPSS      $14, X0, X26, K1
 	VSUBSS      X0, X26, K1, X26
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data81<>(SB), X29
+	VBROADCASTSS data82<>(SB), X29
 	VFMADD213SS X1, X26, X29
 	VSUBSS      X1, X29, X30
 	VFMADD231SS data141<>(SB), X30, X26
 	VFMADD231SS data142<>(SB), X30, X26
-	VBROADCASTSS data85<>(SB), X31
+	VBROADCASTSS data86<>(SB), X31
 	VFMADD213SS data143<>(SB), X26, X31
 	VFMADD213SS data144<>(SB), X26, X31
 	VFMADD213SS data145<>(SB), X26, X31
@@ -8041,7 +7936,7 @@ block52:
 	VMOVD       DI, X29
 	VANDPS      X5, X30, X31
 	VUCOMISS    X31, X7
-	JLS         rare111
+	JLS         rare106
 
 block53:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -8070,17 +7965,17 @@ block54:
 	VBLENDMPS   X24, X26, K1, X23
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
-	JCC         done113
+	JCC         done108
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+8(FP), R13
-	VMOVSS      X25, (R13)(R9*8)
+	VMOVSS      X25, (R13)(R10*8)
 	CMPQ        SI, dst_len+16(FP)
-	JCC         done112
+	JCC         done107
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X23, 4(R13)(R9*8)
+	VMOVSS      X23, 4(R13)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 768(AX)
+	ADDQ        $1, R10
+	CMPQ        R10, 768(AX)
 	JLT         loop49
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -8102,39 +7997,19 @@ block55:
 	JLE         done72
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block83
+	JLS         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block84
+	JLS         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -8146,21 +8021,31 @@ block55:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block67
+	JEQ         block79
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block66
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
+	LEAQ        -32(R9), R8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VBROADCASTSS data10<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data190<>(SB), Z3
 	VBROADCASTSS data152<>(SB), Z4
 	VMOVUPS     data220<>(SB), Z2
@@ -8170,14 +8055,14 @@ block55:
 loop56:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield116
+	JLS         yield111
 
 block57:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R9*8), Z5
-	VMOVUPS     64(R12)(R9*8), Z6
-	VMOVUPS     128(R12)(R9*8), Z7
-	VMOVUPS     192(R12)(R9*8), Z8
+	VMOVUPS     (R12)(R10*8), Z5
+	VMOVUPS     64(R12)(R10*8), Z6
+	VMOVUPS     128(R12)(R10*8), Z7
+	VMOVUPS     192(R12)(R10*8), Z8
 	VMOVAPS     Z5, Z9
 	VPERMT2PS   Z6, Z1, Z9
 	VMOVAPS     Z7, Z10
@@ -8185,10 +8070,10 @@ block57:
 	VPERMT2PS   Z6, Z2, Z5
 	VPERMT2PS   Z8, Z2, Z7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS.BCST data4<>(SB), Z9, Z6
-	VANDPS.BCST data4<>(SB), Z10, Z8
-	VANDPS.BCST data4<>(SB), Z5, Z11
-	VANDPS.BCST data4<>(SB), Z7, Z12
+	VANDPS.BCST data5<>(SB), Z9, Z6
+	VANDPS.BCST data5<>(SB), Z10, Z8
+	VANDPS.BCST data5<>(SB), Z5, Z11
+	VANDPS.BCST data5<>(SB), Z7, Z12
 	// functions.go:16: if small > large {
 	VCMPPS      $1, Z11, Z6, K1
 	VCMPPS      $1, Z12, Z8, K2
@@ -8197,18 +8082,18 @@ block57:
 	VMINPS      Z11, Z6, Z15
 	VMINPS      Z12, Z8, Z16
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS.BCST $14, data18<>(SB), Z13, K3
-	VCMPPS.BCST $14, data18<>(SB), Z14, K4
+	VCMPPS.BCST $14, data19<>(SB), Z13, K3
+	VCMPPS.BCST $14, data19<>(SB), Z14, K4
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS.BCST $1, data17<>(SB), Z13, K5
-	VCMPPS.BCST $1, data17<>(SB), Z14, K6
+	VCMPPS.BCST $1, data18<>(SB), Z13, K5
+	VCMPPS.BCST $1, data18<>(SB), Z14, K6
 	VMOVDQU32.Z data241<>(SB), K3, Z17
 	VBLENDMPS.BCST data242<>(SB), Z17, K5, Z17
 	VMOVDQU32.Z data241<>(SB), K4, Z18
 	VBLENDMPS.BCST data242<>(SB), Z18, K6, Z18
-	VBLENDMPS.BCST data24<>(SB), Z0, K3, Z19
+	VBLENDMPS.BCST data25<>(SB), Z0, K3, Z19
 	VBLENDMPS.BCST data228<>(SB), Z19, K5, Z19
-	VBLENDMPS.BCST data24<>(SB), Z0, K4, Z20
+	VBLENDMPS.BCST data25<>(SB), Z0, K4, Z20
 	VBLENDMPS.BCST data228<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z19, Z13, Z21
@@ -8243,9 +8128,9 @@ block57:
 	VADDPS      Z23, Z19, Z19
 	VADDPS      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPS.BCST $14, data25<>(SB), Z25, K3
+	VCMPPS.BCST $14, data26<>(SB), Z25, K3
 	VCMPPS      $1, Z3, Z25, K3, K3
-	VCMPPS.BCST $14, data25<>(SB), Z26, K4
+	VCMPPS.BCST $14, data26<>(SB), Z26, K4
 	VCMPPS      $1, Z3, Z26, K4, K4
 	KORTESTW    K4, K3
 	JEQ         block58
@@ -8333,12 +8218,12 @@ block59:
 	VFMADD213PS Z28, Z3, Z24
 	VFMADD132PS.BCST data194<>(SB), Z23, Z19
 	VFMADD132PS.BCST data194<>(SB), Z24, Z20
-	VPADDD.BCST data8<>(SB), Z25, Z21
-	VPADDD.BCST data8<>(SB), Z26, Z22
+	VPADDD.BCST data9<>(SB), Z25, Z21
+	VPADDD.BCST data9<>(SB), Z26, Z22
 	VPCMPD.BCST $1, data159<>(SB), Z21, K3
 	VPCMPD.BCST $1, data159<>(SB), Z22, K4
 	KORTESTW    K4, K3
-	JNE         rare117
+	JNE         rare112
 
 block60:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -8349,12 +8234,12 @@ block60:
 	VFPCLASSPSZ $24, Z10, K4
 	VFPCLASSPSZ $24, Z5, K5
 	VFPCLASSPSZ $24, Z7, K6
-	VFMADD132PS.BCST data25<>(SB), Z17, Z15
+	VFMADD132PS.BCST data26<>(SB), Z17, Z15
 	KORW        K3, K5, K3
-	VBLENDMPS.BCST data11<>(SB), Z15, K3, Z15
-	VFMADD132PS.BCST data25<>(SB), Z18, Z16
+	VBLENDMPS.BCST data12<>(SB), Z15, K3, Z15
+	VFMADD132PS.BCST data26<>(SB), Z18, Z16
 	KORW        K4, K6, K3
-	VBLENDMPS.BCST data11<>(SB), Z16, K3, Z16
+	VBLENDMPS.BCST data12<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPANDD.BCST data0<>(SB), Z9, Z9
 	VPANDD.BCST data0<>(SB), Z10, Z10
@@ -8416,23 +8301,23 @@ block60:
 	VMOVUPS     data227<>(SB), Z5
 	VMOVAPS     Z15, Z7
 	VPERMT2PS   Z6, Z5, Z7
-	VMOVUPS     Z7, (R13)(R9*8)
+	VMOVUPS     Z7, (R13)(R10*8)
 	VMOVUPS     data226<>(SB), Z7
 	VPERMT2PS   Z6, Z7, Z15
-	VMOVUPS     Z15, 64(R13)(R9*8)
+	VMOVUPS     Z15, 64(R13)(R10*8)
 	VMOVAPS     Z16, Z6
 	VPERMT2PS   Z8, Z5, Z6
-	VMOVUPS     Z6, 128(R13)(R9*8)
+	VMOVUPS     Z6, 128(R13)(R10*8)
 	VPERMT2PS   Z8, Z7, Z16
-	VMOVUPS     Z16, 192(R13)(R9*8)
+	VMOVUPS     Z16, 192(R13)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
+	ADDQ        $32, R10
+	CMPQ        R10, R8
 	JLS         loop56
 
 block61:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block66
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
@@ -8440,43 +8325,43 @@ block61:
 	VMOVUPS     data226<>(SB), Z7
 	VMOVUPS     data227<>(SB), Z6
 	VBROADCASTSS data0<>(SB), Z5
-	VBROADCASTSS data10<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z13
+	VBROADCASTSS data11<>(SB), Z0
+	VBROADCASTSS data26<>(SB), Z13
 	VBROADCASTSS data190<>(SB), Z3
 	VBROADCASTSS data154<>(SB), Z18
 	VBROADCASTSS data153<>(SB), Z17
 	VBROADCASTSS data152<>(SB), Z4
 	VBROADCASTSS data243<>(SB), Z16
-	VBROADCASTSS data24<>(SB), Z14
+	VBROADCASTSS data25<>(SB), Z14
 	VBROADCASTSS data228<>(SB), Z15
 	VBROADCASTSS data244<>(SB), Z11
 	VBROADCASTSS data242<>(SB), Z12
-	VBROADCASTSS data17<>(SB), Z10
-	VBROADCASTSS data18<>(SB), Z9
-	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data18<>(SB), Z10
+	VBROADCASTSS data19<>(SB), Z9
+	VBROADCASTSS data5<>(SB), Z8
 	VMOVUPS     data220<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
 	MOVL        $16, R8
 
 loop62:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $16
-	CMOVQCC     R8, R10
-	SHLXQ       R10, SI, R14
+	MOVQ        R9, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $16
+	CMOVQCC     R8, R11
+	SHLXQ       R11, SI, R14
 	NOTQ        R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SHLQ        $1, CX
 	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU32.Z (R12)(R9*8), K1, Z19
+	VMOVDQU32.Z (R12)(R10*8), K1, Z19
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z20
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z20
 	VPERMT2PS   Z20, Z1, Z19
-	VMOVDQU32.Z (R12)(R9*8), K1, Z20
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z21
+	VMOVDQU32.Z (R12)(R10*8), K1, Z20
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z21
 	VPERMT2PS   Z21, Z2, Z20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      Z8, Z19, Z21
@@ -8568,10 +8453,10 @@ block64:
 	VFMADD231PS.BCST data193<>(SB), Z26, Z30
 	VFMADD213PS Z30, Z3, Z28
 	VFMADD132PS.BCST data194<>(SB), Z28, Z26
-	VPADDD.BCST data8<>(SB), Z29, Z27
+	VPADDD.BCST data9<>(SB), Z29, Z27
 	VPCMPD.BCST $1, data159<>(SB), Z27, K2
 	KORTESTW    K2, K2
-	JNE         rare118
+	JNE         rare113
 
 block65:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -8581,7 +8466,7 @@ block65:
 	VFPCLASSPSZ $24, Z20, K3
 	VFMADD213PS Z25, Z13, Z24
 	KORW        K2, K3, K2
-	VBLENDMPS.BCST data11<>(SB), Z24, K2, Z24
+	VBLENDMPS.BCST data12<>(SB), Z24, K2, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPANDD      Z5, Z19, Z19
 	VPXORD      Z0, Z19, Z25
@@ -8618,17 +8503,17 @@ block65:
 	BZHIQ       CX, SI, R14
 	KMOVQ       R14, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z19, K1, (R13)(R9*8)
+	VMOVDQU32   Z19, K1, (R13)(R10*8)
 	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z24, K1, 64(R13)(R9*8)
+	VMOVDQU32   Z24, K1, 64(R13)(R10*8)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R10, R9
-	CMPQ        R9, R11
+	ADDQ        R11, R10
+	CMPQ        R10, R9
 	JCS         loop62
 
 block66:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done72
 
 block67:
@@ -8636,10 +8521,10 @@ block67:
 	VXORPS      X4, X4, X4
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VBROADCASTSS data10<>(SB), X2
+	VBROADCASTSS data11<>(SB), X2
 	VBROADCASTSS data0<>(SB), X18
-	VBROADCASTSS data25<>(SB), X6
-	VBROADCASTSS data11<>(SB), X8
+	VBROADCASTSS data26<>(SB), X6
+	VBROADCASTSS data12<>(SB), X8
 	VBROADCASTSS data194<>(SB), X17
 	VBROADCASTSS data190<>(SB), X0
 	VBROADCASTSS data193<>(SB), X16
@@ -8647,34 +8532,34 @@ block67:
 	VBROADCASTSS data154<>(SB), X13
 	VBROADCASTSS data191<>(SB), X14
 	VBROADCASTSS data153<>(SB), X12
-	VBROADCASTSS data24<>(SB), X10
-	VBROADCASTSS data18<>(SB), X1
+	VBROADCASTSS data25<>(SB), X10
+	VBROADCASTSS data19<>(SB), X1
 	VBROADCASTSS data228<>(SB), X11
-	VBROADCASTSS data17<>(SB), X3
+	VBROADCASTSS data18<>(SB), X3
 	VBROADCASTSS data244<>(SB), X7
 	VBROADCASTSS data242<>(SB), X9
-	VBROADCASTSS data4<>(SB), X5
+	VBROADCASTSS data5<>(SB), X5
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
 loop68:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield119
+	JLS         yield114
 
 block69:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, BX
+	MOVQ        R10, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done124
+	JCC         done119
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R9*8), X19
+	VMOVSS      (R12)(R10*8), X19
 	LEAQ        1(BX), R8
 	CMPQ        R8, DI
-	JCC         done123
+	JCC         done118
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R9*8), X20
+	VMOVSS      4(R12)(R10*8), X20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X5, X19, X21
 	VANDPS      X5, X20, X22
@@ -8711,14 +8596,14 @@ block69:
 	VSUBSS      X30, X28, X28
 	VADDSS      X28, X26, X26
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	XORL        R10, R10
+	XORL        R9, R9
 	VUCOMISS    X6, X29
-	SETHI       R10
+	SETHI       R9
 	XORL        R11, R11
 	VUCOMISS    X29, X0
 	SETHI       R11
-	TESTB       R11, R10
-	JEQ         block85
+	TESTB       R11, R9
+	JEQ         block80
 	// number.go:53: sum = a + b
 	VADDSS      X24, X27, X28
 	// number.go:54: share := sum - a
@@ -8742,11 +8627,11 @@ block69:
 
 block70:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVD       X29, R10
-	LEAL        -1060439283(R10), R11
+	VMOVD       X29, R9
+	LEAL        -1060439283(R9), R11
 	MOVQ        R11, CX
 	ANDL        $-8388608, CX
-	MOVQ        R10, DX
+	MOVQ        R9, DX
 	SUBL        CX, DX
 	VMOVD       DX, X26
 	SARL        $23, R11
@@ -8766,30 +8651,30 @@ block70:
 	VFMADD231SS X16, X27, X30
 	VFMADD213SS X30, X0, X28
 	VFMADD213SS X28, X17, X27
-	ADDL        $8388608, R10
-	CMPL        R10, $0x1000000
-	JLT         rare120
+	ADDL        $8388608, R9
+	CMPL        R9, $0x1000000
+	JLT         rare115
 
 block71:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSS      X24, X27, X24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X8, X21, K1
-	XORL        R10, R10
+	XORL        R9, R9
 	KORTESTB    K1, K1
-	SETNE       R10
+	SETNE       R9
 	VCMPSS      $0, X8, X22, K1
 	XORL        R11, R11
 	KORTESTB    K1, K1
 	SETNE       R11
-	ORL         R10, R11
+	ORL         R9, R11
 	VFMADD213SS X25, X6, X24
 	KMOVB       R11, K1
 	VBLENDMPS   X8, X24, K1, X24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VMOVD       X19, R10
-	ANDL        $-2147483648, R10
-	MOVQ        R10, R11
+	VMOVD       X19, R9
+	ANDL        $-2147483648, R9
+	MOVQ        R9, R11
 	XORL        $0x3f800000, R11
 	VMOVD       R11, X19
 	VCMPSS      $1, X22, X21, K1
@@ -8804,7 +8689,7 @@ block71:
 	VDIVSS      X23, X25, K1, X19
 	VMULSS      X19, X19, X22
 	VMOVD       X19, R11
-	XORL        R10, R11
+	XORL        R9, R11
 	VMOVD       R11, X19
 	VMULSS      X22, X22, X23
 	VBROADCASTSS data160<>(SB), X25
@@ -8822,23 +8707,23 @@ block71:
 	VFMADD213SS X23, X25, X22
 	VADDSS      X22, X19, X19
 	VFMADD132SS data203<>(SB), X19, X21
-	VMOVD       X21, R10
+	VMOVD       X21, R9
 	VMOVD       X20, R11
 	ANDL        $-2147483648, R11
-	XORL        R11, R10
-	VMOVD       R10, X19
+	XORL        R11, R9
+	VMOVD       R9, X19
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done122
+	JCC         done117
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X24, (R13)(R9*8)
+	VMOVSS      X24, (R13)(R10*8)
 	CMPQ        R8, SI
-	JCC         done121
+	JCC         done116
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X19, 4(R13)(R9*8)
+	VMOVSS      X19, 4(R13)(R10*8)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 768(AX)
+	ADDQ        $1, R10
+	CMPQ        R10, 768(AX)
 	JLT         loop68
 
 done72:
@@ -8848,68 +8733,48 @@ done72:
 	RET
 
 block73:
-	XORL        R9, R9
+	XORL        R10, R10
 	JMP         block6
 
 block74:
-	XORL        R9, R9
-	JMP         block6
+	XORL        R10, R10
+	JMP         block17
 
 block75:
-	XORL        R9, R9
-	JMP         block17
+	XORL        R10, R10
+	JMP         block27
 
 block76:
-	XORL        R9, R9
-	JMP         block17
+	XORL        R10, R10
+	JMP         block48
 
 block77:
-	XORL        R9, R9
-	JMP         block27
-
-block78:
-	XORL        R9, R9
-	JMP         block27
-
-block79:
-	XORL        R9, R9
-	JMP         block48
-
-block80:
-	XORL        R9, R9
-	JMP         block48
-
-block81:
 	VMOVAPS     X26, X29
 	VMOVAPS     X25, X26
 	VMOVAPS     X4, X25
 	JMP         block52
 
-block82:
+block78:
 	VMOVAPS     X28, X25
 	VMOVAPS     X4, X28
 	JMP         block51
 
-block83:
-	XORL        R9, R9
+block79:
+	XORL        R10, R10
 	JMP         block67
 
-block84:
-	XORL        R9, R9
-	JMP         block67
-
-block85:
+block80:
 	VMOVAPS     X4, X24
 	JMP         block70
 
-rare86:
+rare81:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 776(AX)
+	MOVQ        R10, 776(AX)
 	MOVQ        R8, 792(AX)
-	MOVQ        R11, 784(AX)
+	MOVQ        R9, 784(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8918,44 +8783,44 @@ rare86:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	VBROADCASTSS data0<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z0
 	VMOVUPS     data221<>(SB), Z2
 	VMOVUPS     data222<>(SB), Z1
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
-	MOVQ        784(AX), R11
+	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
 	JMP         loop1
 
-yield87:
-	MOVQ        R9, 776(AX)
+yield82:
+	MOVQ        R10, 776(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
 	VBROADCASTSS data0<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        768(AX), BX
 	JMP         block8
 
-done88:
+done83:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done89:
+done84:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -8963,15 +8828,15 @@ done89:
 	VZEROUPPER
 	RET
 
-done90:
+done85:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done91:
+done86:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -8979,12 +8844,12 @@ done91:
 	VZEROUPPER
 	RET
 
-rare92:
+rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data10<>(SB), Z7, K4
-	VBROADCASTSS data24<>(SB), Z12
+	VCMPPS.BCST $1, data11<>(SB), Z7, K4
+	VBROADCASTSS data25<>(SB), Z12
 	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z13
-	VCMPPS.BCST $1, data10<>(SB), Z9, K4
+	VCMPPS.BCST $1, data11<>(SB), Z9, K4
 	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z18
 	VMULPS      Z13, Z14, Z14
 	VMULPS      Z18, Z15, Z15
@@ -9014,22 +8879,22 @@ rare92:
 	VFPCLASSPSZ $24, Z8, K7
 	VDIVPS      Z13, Z7, Z6
 	KORW        K4, K6, K4
-	VBLENDMPS.BCST data11<>(SB), Z6, K4, Z6
+	VBLENDMPS.BCST data12<>(SB), Z6, K4, Z6
 	VBLENDMPS   Z6, Z16, K2, Z16
 	VDIVPS      Z18, Z9, Z6
 	KORW        K5, K7, K2
-	VBLENDMPS.BCST data11<>(SB), Z6, K2, Z6
+	VBLENDMPS.BCST data12<>(SB), Z6, K2, Z6
 	VBLENDMPS   Z6, Z17, K3, Z17
 	JMP         block12
 
-rare93:
+rare88:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop10
-	MOVQ        R9, 776(AX)
+	MOVQ        R10, 776(AX)
 	MOVQ        R8, 792(AX)
-	MOVQ        R11, 784(AX)
+	MOVQ        R9, 784(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9038,25 +8903,25 @@ rare93:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data8<>(SB), Z4
-	VBROADCASTSS data4<>(SB), Z3
+	VBROADCASTSS data9<>(SB), Z4
+	VBROADCASTSS data5<>(SB), Z3
 	VMOVUPS     data220<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
 	VMOVUPS     data224<>(SB), Z2
 	KMOVQ       data225<>(SB), K1
-	VBROADCASTSS data5<>(SB), Z5
-	MOVQ        776(AX), R9
+	VBROADCASTSS data6<>(SB), Z5
+	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
-	MOVQ        784(AX), R11
+	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
 	JMP         loop10
 
-rare94:
+rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data10<>(SB), Z8, K3
-	VBROADCASTSS data24<>(SB), Z12
+	VCMPPS.BCST $1, data11<>(SB), Z8, K3
+	VBROADCASTSS data25<>(SB), Z12
 	VBLENDMPS.BCST data228<>(SB), Z12, K3, Z9
 	VMULPS      Z9, Z10, Z10
 	VMULPS      Z9, Z8, Z8
@@ -9073,31 +8938,31 @@ rare94:
 	VFPCLASSPSZ $24, Z7, K4
 	VDIVPS      Z9, Z8, Z6
 	KORW        K3, K4, K3
-	VBLENDMPS.BCST data11<>(SB), Z6, K3, Z6
+	VBLENDMPS.BCST data12<>(SB), Z6, K3, Z6
 	VBLENDMPS   Z6, Z11, K2, Z11
 	JMP         block15
 
-yield95:
-	MOVQ        R9, 776(AX)
+yield90:
+	MOVQ        R10, 776(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTSS data4<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VBROADCASTSS data5<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        768(AX), BX
 	JMP         block19
 
-rare96:
+rare91:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSS      $1, data10<>(SB), X4, K1
-	VBROADCASTSS data24<>(SB), X5
+	VCMPSS      $1, data11<>(SB), X4, K1
+	VBROADCASTSS data25<>(SB), X5
 	VBLENDMPS.BCST data228<>(SB), X5, K1, X6
 	VMULSS      X6, X3, X3
 	VMULSS      X6, X4, X4
@@ -9110,30 +8975,30 @@ rare96:
 	VADDSS      X4, X3, X3
 	VADDSS      X3, X8, X3
 	VSQRTSS     X3, X3, X3
-	VCMPSS      $0, data11<>(SB), X1, K1
+	VCMPSS      $0, data12<>(SB), X1, K1
 	XORL        R14, R14
 	KORTESTB    K1, K1
 	SETNE       R14
-	VCMPSS      $4, data11<>(SB), X2, K1
+	VCMPSS      $4, data12<>(SB), X2, K1
 	XORL        CX, CX
 	KORTESTB    K1, K1
 	SETNE       CX
 	ANDNL       CX, R14, R14
 	KMOVB       R14, K1
-	VBROADCASTSS data11<>(SB), X1
+	VBROADCASTSS data12<>(SB), X1
 	VDIVSS      X6, X3, K1, X1
 	VMOVAPS     X1, X6
 	JMP         block20
 
-done97:
+done92:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done98:
+done93:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9141,15 +9006,15 @@ done98:
 	VZEROUPPER
 	RET
 
-done99:
+done94:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done100:
+done95:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9157,14 +9022,14 @@ done100:
 	VZEROUPPER
 	RET
 
-rare101:
+rare96:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop22
-	MOVQ        R9, 776(AX)
+	MOVQ        R10, 776(AX)
 	MOVQ        R8, 792(AX)
-	MOVQ        R11, 784(AX)
+	MOVQ        R9, 784(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9174,61 +9039,61 @@ rare101:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	VMOVUPS     data226<>(SB), Z6
 	VMOVUPS     data227<>(SB), Z5
 	VBROADCASTSS data0<>(SB), Z4
-	VBROADCASTSS data10<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z13
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data24<>(SB), Z12
+	VBROADCASTSS data11<>(SB), Z0
+	VBROADCASTSS data26<>(SB), Z13
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data25<>(SB), Z12
 	VBROADCASTSS data228<>(SB), Z11
-	VBROADCASTSS data17<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z8
-	VBROADCASTSS data4<>(SB), Z7
+	VBROADCASTSS data18<>(SB), Z9
+	VBROADCASTSS data19<>(SB), Z8
+	VBROADCASTSS data5<>(SB), Z7
 	VMOVUPS     data220<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        792(AX), R8
-	MOVQ        784(AX), R11
+	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
 	JMP         loop22
 
-yield102:
-	MOVQ        R9, 776(AX)
+yield97:
+	MOVQ        R10, 776(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTSS data10<>(SB), X0
-	VBROADCASTSS data25<>(SB), X8
-	VBROADCASTSS data11<>(SB), X1
-	VBROADCASTSS data24<>(SB), X6
-	VBROADCASTSS data18<>(SB), X2
+	VBROADCASTSS data11<>(SB), X0
+	VBROADCASTSS data26<>(SB), X8
+	VBROADCASTSS data12<>(SB), X1
+	VBROADCASTSS data25<>(SB), X6
+	VBROADCASTSS data19<>(SB), X2
 	VBROADCASTSS data228<>(SB), X7
-	VBROADCASTSS data17<>(SB), X3
-	VBROADCASTSS data4<>(SB), X5
-	MOVQ        a_ptr+24(FP), R10
+	VBROADCASTSS data18<>(SB), X3
+	VBROADCASTSS data5<>(SB), X5
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        768(AX), BX
 	JMP         block29
 
-done103:
+done98:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done104:
+done99:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9236,15 +9101,15 @@ done104:
 	VZEROUPPER
 	RET
 
-done105:
+done100:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done106:
+done101:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9252,32 +9117,32 @@ done106:
 	VZEROUPPER
 	RET
 
-yield107:
-	MOVQ        R9, 776(AX)
+yield102:
+	MOVQ        R10, 776(AX)
 	MOVQ        R8, 792(AX)
-	MOVQ        R11, 784(AX)
+	MOVQ        R9, 784(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 	MOVQ        792(AX), R8
-	MOVQ        784(AX), R11
+	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
 	JMP         block32
 
-rare108:
+rare103:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), Z15
+	VBROADCASTSS data26<>(SB), Z15
 	VFMADD213PS.BCST data204<>(SB), Z13, Z15
-	VBROADCASTSS data25<>(SB), Z16
+	VBROADCASTSS data26<>(SB), Z16
 	VFMADD213PS.BCST data204<>(SB), Z14, Z16
 	VPSLLD      $23, Z15, Z17
 	VPSLLD      $23, Z16, Z18
@@ -9292,22 +9157,22 @@ rare108:
 	VPSLLD      $23, Z15, Z15
 	VPSLLD      $23, Z16, Z16
 	VCMPPS.BCST $10, data211<>(SB), Z13, K3
-	VBROADCASTSS data11<>(SB), Z17
+	VBROADCASTSS data12<>(SB), Z17
 	VMULPS      Z15, Z1, K3, Z17
 	VCMPPS.BCST $5, data212<>(SB), Z13, K3
 	VMOVDQU32.Z Z17, K3, Z1
 	VBLENDMPS   Z11, Z1, K1, Z11
 	VCMPPS.BCST $10, data211<>(SB), Z14, K1
-	VBROADCASTSS data11<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z1
 	VMULPS      Z16, Z3, K1, Z1
 	VCMPPS.BCST $5, data212<>(SB), Z14, K1
 	VMOVDQU32.Z Z1, K1, Z1
 	VBLENDMPS   Z12, Z1, K2, Z12
 	JMP         block37
 
-rare109:
+rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), Z14
+	VBROADCASTSS data26<>(SB), Z14
 	VFMADD213PS.BCST data204<>(SB), Z13, Z14
 	VPSLLD      $23, Z14, Z15
 	VMULPS      Z15, Z7, Z7
@@ -9316,49 +9181,49 @@ rare109:
 	VADDPS.BCST data204<>(SB), Z14, Z14
 	VPSLLD      $23, Z14, Z14
 	VCMPPS.BCST $10, data211<>(SB), Z13, K3
-	VBROADCASTSS data11<>(SB), Z15
+	VBROADCASTSS data12<>(SB), Z15
 	VMULPS      Z14, Z7, K3, Z15
 	VCMPPS.BCST $5, data212<>(SB), Z13, K3
 	VMOVDQU32.Z Z15, K3, Z7
 	VBLENDMPS   Z12, Z7, K1, Z12
 	JMP         block45
 
-yield110:
-	MOVQ        R9, 776(AX)
+yield105:
+	MOVQ        R10, 776(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data10<>(SB), X2
-	VBROADCASTSS data11<>(SB), X8
-	VBROADCASTSS data4<>(SB), X5
+	VBROADCASTSS data11<>(SB), X2
+	VBROADCASTSS data12<>(SB), X8
+	VBROADCASTSS data5<>(SB), X5
 	MOVQ        (TLS), R14
 	VBROADCASTSS data147<>(SB), X7
 	VBROADCASTSS data116<>(SB), X1
 	VBROADCASTSS data117<>(SB), X0
 	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data73<>(SB), X22
+	VBROADCASTSS data74<>(SB), X22
 	VBROADCASTSS data137<>(SB), X19
-	VBROADCASTSS data70<>(SB), X17
+	VBROADCASTSS data71<>(SB), X17
 	VBROADCASTSS data136<>(SB), X18
 	VPBROADCASTQ data122<>(SB), X6
-	VPBROADCASTQ data67<>(SB), X10
-	VPBROADCASTQ data63<>(SB), X9
+	VPBROADCASTQ data68<>(SB), X10
+	VPBROADCASTQ data64<>(SB), X9
 	VPBROADCASTQ data123<>(SB), X21
-	VPBROADCASTQ data36<>(SB), X20
-	VPBROADCASTQ data34<>(SB), X16
+	VPBROADCASTQ data37<>(SB), X20
+	VPBROADCASTQ data35<>(SB), X16
 	VBROADCASTSS data121<>(SB), X15
 	VBROADCASTSS data120<>(SB), X14
 	VBROADCASTSS data119<>(SB), X13
-	VBROADCASTSS data29<>(SB), X12
-	VBROADCASTSS data27<>(SB), X11
+	VBROADCASTSS data30<>(SB), X12
+	VBROADCASTSS data28<>(SB), X11
 	JMP         block50
 
-rare111:
+rare106:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VBROADCASTSS data25<>(SB), X29
+	VBROADCASTSS data26<>(SB), X29
 	VFMADD213SS data204<>(SB), X30, X29
 	VMOVD       X29, DI
 	SHLL        $23, DI
@@ -9377,7 +9242,7 @@ rare111:
 	VMOVDQU32.Z X31, K1, X29
 	JMP         block53
 
-done112:
+done107:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -9386,7 +9251,7 @@ done112:
 	VZEROUPPER
 	RET
 
-done113:
+done108:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9395,7 +9260,7 @@ done113:
 	VZEROUPPER
 	RET
 
-done114:
+done109:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -9404,7 +9269,7 @@ done114:
 	VZEROUPPER
 	RET
 
-done115:
+done110:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9413,32 +9278,32 @@ done115:
 	VZEROUPPER
 	RET
 
-yield116:
-	MOVQ        R9, 776(AX)
+yield111:
+	MOVQ        R10, 776(AX)
 	MOVQ        R8, 792(AX)
-	MOVQ        R11, 784(AX)
+	MOVQ        R9, 784(AX)
 	MOVQ        BX, 768(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VBROADCASTSS data10<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data190<>(SB), Z3
 	VBROADCASTSS data152<>(SB), Z4
 	VMOVUPS     data220<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
 	MOVQ        792(AX), R8
-	MOVQ        784(AX), R11
+	MOVQ        784(AX), R9
 	MOVQ        768(AX), BX
 	JMP         block57
 
-rare117:
+rare112:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z25, K5
 	VCMPPS      $1, Z0, Z26, K6
@@ -9487,7 +9352,7 @@ rare117:
 	VFMADD213PS Z29, Z3, Z27
 	VFMADD213PS Z30, Z3, Z28
 	VFMADD132PS.BCST data194<>(SB), Z27, Z23
-	VCMPPS.BCST $1, data11<>(SB), Z25, K5
+	VCMPPS.BCST $1, data12<>(SB), Z25, K5
 	VBLENDMPS   Z23, Z25, K5, Z21
 	VCMPPS.BCST $1, data240<>(SB), Z25, K5
 	VBLENDMPS.BCST data247<>(SB), Z21, K5, Z21
@@ -9496,7 +9361,7 @@ rare117:
 	VBLENDMPS   Z21, Z22, K5, Z21
 	VBLENDMPS   Z21, Z19, K3, Z19
 	VFMADD132PS.BCST data194<>(SB), Z28, Z24
-	VCMPPS.BCST $1, data11<>(SB), Z26, K3
+	VCMPPS.BCST $1, data12<>(SB), Z26, K3
 	VBLENDMPS   Z24, Z26, K3, Z21
 	VCMPPS.BCST $1, data240<>(SB), Z26, K3
 	VBLENDMPS.BCST data247<>(SB), Z21, K3, Z21
@@ -9506,7 +9371,7 @@ rare117:
 	VBROADCASTSS data152<>(SB), Z4
 	JMP         block60
 
-rare118:
+rare113:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z29, K3
 	VBLENDMPS.BCST data245<>(SB), Z0, K3, Z27
@@ -9532,7 +9397,7 @@ rare118:
 	VFMADD231PS.BCST data193<>(SB), Z28, Z31
 	VFMADD213PS Z31, Z3, Z30
 	VFMADD132PS.BCST data194<>(SB), Z30, Z28
-	VCMPPS.BCST $1, data11<>(SB), Z29, K3
+	VCMPPS.BCST $1, data12<>(SB), Z29, K3
 	VBLENDMPS   Z28, Z29, K3, Z27
 	VCMPPS.BCST $1, data240<>(SB), Z29, K3
 	VBLENDMPS.BCST data247<>(SB), Z27, K3, Z27
@@ -9543,21 +9408,21 @@ rare118:
 	VBROADCASTSS data153<>(SB), Z17
 	JMP         block65
 
-yield119:
-	MOVQ        R9, 776(AX)
+yield114:
+	MOVQ        R10, 776(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X4, X4, X4
-	MOVQ        776(AX), R9
+	MOVQ        776(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VBROADCASTSS data10<>(SB), X2
+	VBROADCASTSS data11<>(SB), X2
 	VBROADCASTSS data0<>(SB), X18
-	VBROADCASTSS data25<>(SB), X6
-	VBROADCASTSS data11<>(SB), X8
+	VBROADCASTSS data26<>(SB), X6
+	VBROADCASTSS data12<>(SB), X8
 	VBROADCASTSS data194<>(SB), X17
 	VBROADCASTSS data190<>(SB), X0
 	VBROADCASTSS data193<>(SB), X16
@@ -9565,30 +9430,30 @@ yield119:
 	VBROADCASTSS data154<>(SB), X13
 	VBROADCASTSS data191<>(SB), X14
 	VBROADCASTSS data153<>(SB), X12
-	VBROADCASTSS data24<>(SB), X10
-	VBROADCASTSS data18<>(SB), X1
+	VBROADCASTSS data25<>(SB), X10
+	VBROADCASTSS data19<>(SB), X1
 	VBROADCASTSS data228<>(SB), X11
-	VBROADCASTSS data17<>(SB), X3
+	VBROADCASTSS data18<>(SB), X3
 	VBROADCASTSS data244<>(SB), X7
 	VBROADCASTSS data242<>(SB), X9
-	VBROADCASTSS data4<>(SB), X5
+	VBROADCASTSS data5<>(SB), X5
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block69
 
-rare120:
+rare115:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X2, X29, K1
 	VBLENDMPS.BCST data245<>(SB), X2, K1, X26
 	VMULSS      X26, X29, X26
 	VCMPSS      $1, X2, X29, K1
 	VMOVDQU32.Z data218<>(SB), K1, X27
-	VMOVD       X26, R10
-	LEAL        -1060439283(R10), R11
+	VMOVD       X26, R9
+	LEAL        -1060439283(R9), R11
 	MOVQ        R11, CX
 	ANDL        $-8388608, CX
-	SUBL        CX, R10
-	VMOVD       R10, X26
+	SUBL        CX, R9
+	VMOVD       R9, X26
 	SARL        $23, R11
 	VCVTSI2SSL  R11, X4, X28
 	VSUBSS      X27, X28, X27
@@ -9616,7 +9481,7 @@ rare120:
 	VBLENDMPS   X27, X26, K1, X27
 	JMP         block71
 
-done121:
+done116:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9624,7 +9489,7 @@ done121:
 	VZEROUPPER
 	RET
 
-done122:
+done117:
 	MOVL        $1, DI
 	MOVQ        DI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9632,7 +9497,7 @@ done122:
 	VZEROUPPER
 	RET
 
-done123:
+done118:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -9640,7 +9505,7 @@ done123:
 	VZEROUPPER
 	RET
 
-done124:
+done119:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9656,7 +9521,7 @@ TEXT ·lanesapplyFloat64AVX2(SB), NOSPLIT, $608-64
 	// kernels.go:41: case Conj:
 	MOVBLZX     f_arg+0(FP), BX
 	TESTB       BX, BX
-	JNE         block9
+	JNE         block10
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -9665,252 +9530,266 @@ TEXT ·lanesapplyFloat64AVX2(SB), NOSPLIT, $608-64
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done69
+	JLE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
 	XORL        R10, R10
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block7
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
+	CMPQ        DI, $1
+	JLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $63
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block71
+	// kernels.go:55: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	CMPQ        DI, $1
-	JLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
+	LEAQ        -2(SI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block70
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
 	CMPQ        R8, R9
 	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        63(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $63
-	SETCC       R12
 	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
+	CMPQ        R9, $4
 	JCS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R9, $16
 	JCS         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
-	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data52<>(SB), Y0
+	LEAQ        -16(R9), R8
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
+	VPBROADCASTQ data53<>(SB), Y0
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
-	SHLQ        $4, CX
-	VMOVUPS     (R12)(CX*1), Y1
-	VMOVUPS     32(R12)(CX*1), Y2
-	VMOVUPS     (R12)(CX*1), X3
-	VINSERTF128 $1, 32(R12)(CX*1), Y3, Y3
-	VMOVUPS     16(R12)(CX*1), X4
-	VINSERTF128 $1, 48(R12)(CX*1), Y4, Y4
+	MOVQ        R10, R14
+	SHLQ        $4, R14
+	VMOVUPS     (R11)(R14*1), Y1
+	VMOVUPS     32(R11)(R14*1), Y2
+	VMOVUPS     (R11)(R14*1), X3
+	VINSERTF128 $1, 32(R11)(R14*1), Y3, Y3
+	VMOVUPS     16(R11)(R14*1), X4
+	VINSERTF128 $1, 48(R11)(R14*1), Y4, Y4
 	VUNPCKHPD   Y4, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y0, Y3, Y3
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X3, Y3, Y4
+	VPERM2F128  $17, Y3, Y3, Y3
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VSHUFPD     $8, Y4, Y1, Y1
-	VMOVUPS     Y1, (R13)(CX*1)
-	VPERM2F128  $17, Y3, Y3, Y1
-	VSHUFPD     $8, Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R13)(CX*1)
+	VMOVUPS     Y1, (R12)(R14*1)
+	VSHUFPD     $8, Y3, Y2, Y1
+	VMOVUPS     Y1, 32(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R12)(CX*1), Y1
-	VMOVUPS     96(R12)(CX*1), Y2
-	VMOVUPS     64(R12)(CX*1), X3
-	VINSERTF128 $1, 96(R12)(CX*1), Y3, Y3
-	VMOVUPS     80(R12)(CX*1), X4
-	VINSERTF128 $1, 112(R12)(CX*1), Y4, Y4
+	VMOVUPS     64(R11)(R14*1), Y1
+	VMOVUPS     96(R11)(R14*1), Y2
+	VMOVUPS     64(R11)(R14*1), X3
+	VINSERTF128 $1, 96(R11)(R14*1), Y3, Y3
+	VMOVUPS     80(R11)(R14*1), X4
+	VINSERTF128 $1, 112(R11)(R14*1), Y4, Y4
 	VUNPCKHPD   Y4, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y0, Y3, Y3
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X3, Y3, Y4
+	VPERM2F128  $17, Y3, Y3, Y3
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VSHUFPD     $8, Y4, Y1, Y1
-	VMOVUPS     Y1, 64(R13)(CX*1)
-	VPERM2F128  $17, Y3, Y3, Y1
-	VSHUFPD     $8, Y1, Y2, Y1
-	VMOVUPS     Y1, 96(R13)(CX*1)
+	VMOVUPS     Y1, 64(R12)(R14*1)
+	VSHUFPD     $8, Y3, Y2, Y1
+	VMOVUPS     Y1, 96(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R12)(CX*1), Y1
-	VMOVUPS     160(R12)(CX*1), Y2
-	VMOVUPS     128(R12)(CX*1), X3
-	VINSERTF128 $1, 160(R12)(CX*1), Y3, Y3
-	VMOVUPS     144(R12)(CX*1), X4
-	VINSERTF128 $1, 176(R12)(CX*1), Y4, Y4
+	VMOVUPS     128(R11)(R14*1), Y1
+	VMOVUPS     160(R11)(R14*1), Y2
+	VMOVUPS     128(R11)(R14*1), X3
+	VINSERTF128 $1, 160(R11)(R14*1), Y3, Y3
+	VMOVUPS     144(R11)(R14*1), X4
+	VINSERTF128 $1, 176(R11)(R14*1), Y4, Y4
 	VUNPCKHPD   Y4, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y0, Y3, Y3
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X3, Y3, Y4
+	VPERM2F128  $17, Y3, Y3, Y3
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VSHUFPD     $8, Y4, Y1, Y1
-	VMOVUPS     Y1, 128(R13)(CX*1)
-	VPERM2F128  $17, Y3, Y3, Y1
-	VSHUFPD     $8, Y1, Y2, Y1
-	VMOVUPS     Y1, 160(R13)(CX*1)
+	VMOVUPS     Y1, 128(R12)(R14*1)
+	VSHUFPD     $8, Y3, Y2, Y1
+	VMOVUPS     Y1, 160(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R12)(CX*1), Y1
-	VMOVUPS     224(R12)(CX*1), Y2
-	VMOVUPS     192(R12)(CX*1), X3
-	VINSERTF128 $1, 224(R12)(CX*1), Y3, Y3
-	VMOVUPS     208(R12)(CX*1), X4
-	VINSERTF128 $1, 240(R12)(CX*1), Y4, Y4
+	VMOVUPS     192(R11)(R14*1), Y1
+	VMOVUPS     224(R11)(R14*1), Y2
+	VMOVUPS     192(R11)(R14*1), X3
+	VINSERTF128 $1, 224(R11)(R14*1), Y3, Y3
+	VMOVUPS     208(R11)(R14*1), X4
+	VINSERTF128 $1, 240(R11)(R14*1), Y4, Y4
 	VUNPCKHPD   Y4, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y0, Y3, Y3
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X3, Y3, Y4
+	VPERM2F128  $17, Y3, Y3, Y3
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VSHUFPD     $8, Y4, Y1, Y1
-	VMOVUPS     Y1, 192(R13)(CX*1)
-	VPERM2F128  $17, Y3, Y3, Y1
-	VSHUFPD     $8, Y1, Y2, Y1
-	VMOVUPS     Y1, 224(R13)(CX*1)
+	VMOVUPS     Y1, 192(R12)(R14*1)
+	VSHUFPD     $8, Y3, Y2, Y1
+	VMOVUPS     Y1, 224(R12)(R14*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $16, R10
-	CMPQ        R10, R14
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        R10, R8
-	JLS         rare81
+	JLS         rare79
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -3(R11), R8
-	CMPQ        R9, $0x7f
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
-	JCC         block5
+	MOVQ        R9, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $4
+	JCS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R9
-	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data52<>(SB), Y0
+	LEAQ        -4(R9), R8
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
+	VPBROADCASTQ data53<>(SB), Y0
 
 loop4:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R11
-	SHLQ        $4, R11
-	VMOVUPS     (R12)(R11*1), Y1
-	VMOVUPS     32(R12)(R11*1), Y2
-	VMOVUPS     (R12)(R11*1), X3
-	VINSERTF128 $1, 32(R12)(R11*1), Y3, Y3
-	VMOVUPS     16(R12)(R11*1), X4
-	VINSERTF128 $1, 48(R12)(R11*1), Y4, Y4
+	MOVQ        R10, R13
+	SHLQ        $4, R13
+	VMOVUPS     (R11)(R13*1), Y1
+	VMOVUPS     32(R11)(R13*1), Y2
+	VMOVUPS     (R11)(R13*1), X3
+	VINSERTF128 $1, 32(R11)(R13*1), Y3, Y3
+	VMOVUPS     16(R11)(R13*1), X4
+	VINSERTF128 $1, 48(R11)(R13*1), Y4, Y4
 	VUNPCKHPD   Y4, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y0, Y3, Y3
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VINSERTF128 $1, X3, Y3, Y4
+	VPERM2F128  $17, Y3, Y3, Y3
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VSHUFPD     $8, Y4, Y1, Y1
-	VMOVUPS     Y1, (R13)(R11*1)
-	VPERM2F128  $17, Y3, Y3, Y1
-	VSHUFPD     $8, Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R13)(R11*1)
+	VMOVUPS     Y1, (R12)(R13*1)
+	VSHUFPD     $8, Y3, Y2, Y1
+	VMOVUPS     Y1, 32(R12)(R13*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $4, R10
 	CMPQ        R10, R8
-	JCS         loop4
+	JLS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done69
+	SUBQ        R10, R9
+	TESTQ       R9, R9
+	JEQ         block6
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       $2, R9
+	JEQ         block6
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R10, R8
+	SHLQ        $4, R8
+	MOVQ        a_ptr+24(FP), R11
+	VMOVUPS     (R11)(R8*1), Y0
+	VPERMPD     $13, Y0, Y1
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      data248<>(SB), X1, X1
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	VINSERTF128 $1, X1, Y1, Y1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VSHUFPD     $8, Y1, Y0, Y0
+	MOVQ        dst_ptr+8(FP), R12
+	VMOVUPS     Y0, (R12)(R8*1)
+	ADDQ        $2, R10
 
 block6:
-	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data52<>(SB), X0
-	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	CMPQ        R10, BX
+	JEQ         done70
 
-loop7:
+block7:
+	MOVQ        dst_ptr+8(FP), R12
+	VPBROADCASTQ data53<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
+
+loop8:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R14)
-	JLS         yield82
+	CMPQ        SP, 16(R13)
+	JLS         yield80
 
-block8:
+block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done86
+	JCC         done84
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, R9
 	SHLQ        $4, R9
-	VMOVSD      (R12)(R9*1), X1
-	LEAQ        1(R8), R11
-	CMPQ        R11, DI
-	JCC         done85
+	VMOVSD      (R11)(R9*1), X1
+	LEAQ        1(R8), R14
+	CMPQ        R14, DI
+	JCC         done83
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R9*1), X2
+	VMOVSD      8(R11)(R9*1), X2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X0, X2, X2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done84
+	JCC         done82
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X1, (R13)(R9*1)
-	CMPQ        R11, SI
-	JCC         done83
+	VMOVSD      X1, (R12)(R9*1)
+	CMPQ        R14, SI
+	JCC         done81
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X2, 8(R13)(R9*1)
+	VMOVSD      X2, 8(R12)(R9*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, BX
-	JLT         loop7
+	JLT         loop8
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block9:
+block10:
 	// kernels.go:43: case Abs:
 	CMPB        BX, $1
-	JNE         block21
+	JNE         block22
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -9919,81 +9798,69 @@ block9:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done69
+	JLE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block17
+	JLS         block18
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
-	JLS         block17
+	JLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block18
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block71
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block17
+	CMPQ        R10, $4
+	JCS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
-	JCS         block16
+	CMPQ        R10, $8
+	JCS         block14
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
-	JCS         block13
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R8
+	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data65<>(SB), Y1
-	VPBROADCASTQ data248<>(SB), Y0
-
-loop10:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+	VPBROADCASTQ data66<>(SB), Y1
+	VPBROADCASTQ data249<>(SB), Y0
 
 loop11:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
+	PCALIGN     $64
+
+loop12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SHLQ        $4, CX
 	VMOVUPS     (R12)(CX*1), X2
 	VINSERTF128 $1, 32(R12)(CX*1), Y2, Y2
@@ -10036,19 +9903,19 @@ loop11:
 	VADDPD      Y11, Y15, Y11
 	VSQRTPD     Y10, Y12
 	VSQRTPD     Y11, Y13
-	VPADDQ      data41<>(SB), Y10, Y10
-	VPADDQ      data41<>(SB), Y11, Y11
+	VPADDQ      data42<>(SB), Y10, Y10
+	VPADDQ      data42<>(SB), Y11, Y11
 	VPCMPGTQ    Y10, Y0, Y10
 	VPCMPGTQ    Y11, Y0, Y11
 	VPOR        Y11, Y10, Y14
 	VTESTPD     Y14, Y14
-	JNE         rare87
+	JNE         rare85
 
-block12:
+block13:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	VBLENDPS    $0xcc, data7<>(SB), Y12, Y2
+	VBLENDPS    $0xcc, data8<>(SB), Y12, Y2
 	VPSRLDQ     $8, Y12, Y3
-	VBLENDPS    $0xcc, data7<>(SB), Y13, Y4
+	VBLENDPS    $0xcc, data8<>(SB), Y13, Y4
 	VPSRLDQ     $8, Y13, Y5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X3, Y2, Y6
@@ -10060,40 +9927,41 @@ block12:
 	VPERM2F128  $49, Y5, Y4, Y2
 	VMOVUPS     Y2, 96(R13)(CX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R14
-	JLS         loop11
+	ADDQ        $8, R11
+	CMPQ        R11, R14
+	JLS         loop12
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare88
+	CMPQ        R11, R9
+	JLS         rare86
 
-block13:
+block14:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -3(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
-	JCC         block16
+	ADDQ        $127, R8
+	LEAQ        -3(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
+	JCC         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R9
+	LEAQ        -4(R10), R8
 	VXORPS      X3, X3, X3
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data126<>(SB), Y2
-	VPBROADCASTQ data65<>(SB), Y1
-	VPBROADCASTQ data248<>(SB), Y0
+	VPBROADCASTQ data66<>(SB), Y1
+	VPBROADCASTQ data249<>(SB), Y0
 
-loop14:
+loop15:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R11, R8
+	CMOVQCC     R8, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R11
-	SHLQ        $4, R11
-	VMOVUPS     (R12)(R11*1), X4
-	VINSERTF128 $1, 32(R12)(R11*1), Y4, Y4
-	VMOVUPS     16(R12)(R11*1), X5
-	VINSERTF128 $1, 48(R12)(R11*1), Y5, Y5
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R12)(R10*1), X4
+	VINSERTF128 $1, 32(R12)(R10*1), Y4, Y4
+	VMOVUPS     16(R12)(R10*1), X5
+	VINSERTF128 $1, 48(R12)(R10*1), Y5, Y5
 	VUNPCKLPD   Y5, Y4, Y6
 	VUNPCKHPD   Y5, Y4, Y4
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -10114,56 +9982,56 @@ loop14:
 	VPADDQ      Y2, Y8, Y8
 	VPCMPGTQ    Y8, Y0, Y8
 	VTESTPD     Y8, Y8
-	JNE         rare89
+	JNE         rare87
 
-block15:
+block16:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VBLENDPS    $0xcc, Y3, Y9, Y4
 	VPSRLDQ     $8, Y9, Y5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X5, Y4, Y6
-	VMOVUPS     Y6, (R13)(R11*1)
+	VMOVUPS     Y6, (R13)(R10*1)
 	VPERM2F128  $49, Y5, Y4, Y4
-	VMOVUPS     Y4, 32(R13)(R11*1)
+	VMOVUPS     Y4, 32(R13)(R10*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R8
-	JCS         loop14
-
-block16:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done69
+	ADDQ        $4, R11
+	CMPQ        R11, R9
+	JCS         loop15
 
 block17:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        R11, BX
+	JEQ         done70
+
+block18:
 	MOVQ        BX, 512(AX)
 	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        $0x10000000000000, BX
-	VPBROADCASTQ data65<>(SB), X0
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data66<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        $0x7c0000000000000, R8
+	MOVQ        (TLS), BX
+	MOVQ        $0x7c0000000000000, R9
 
-loop18:
+loop19:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R14)
-	JLS         yield90
+	CMPQ        SP, 16(BX)
+	JLS         yield88
 
-block19:
+block20:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	CMPQ        R9, DI
-	JCC         done95
+	MOVQ        R11, R10
+	SHLQ        $1, R10
+	CMPQ        R10, DI
+	JCC         done93
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R11
-	SHLQ        $4, R11
-	VMOVSD      (R12)(R11*1), X1
-	LEAQ        1(R9), CX
+	MOVQ        R11, R14
+	SHLQ        $4, R14
+	VMOVSD      (R12)(R14*1), X1
+	LEAQ        1(R10), CX
 	CMPQ        CX, DI
-	JCC         done94
+	JCC         done92
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R11*1), X2
+	VMOVSD      8(R12)(R14*1), X2
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPD      X0, X1, X1
 	VANDPD      X0, X2, X2
@@ -10180,33 +10048,33 @@ block19:
 	VADDSD      X5, X7, X5
 	VSQRTSD     X5, X5, X6
 	VMOVQ       X5, DX
-	ADDQ        BX, DX
-	CMPQ        DX, R8
-	JLT         rare91
+	ADDQ        R8, DX
+	CMPQ        DX, R9
+	JLT         rare89
 
-block20:
+block21:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R9, SI
-	JCC         done93
+	CMPQ        R10, SI
+	JCC         done91
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X6, (R13)(R11*1)
+	VMOVSD      X6, (R13)(R14*1)
 	CMPQ        CX, SI
-	JCC         done92
+	JCC         done90
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVQ        $0, 8(R13)(R11*1)
+	MOVQ        $0, 8(R13)(R14*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 512(AX)
-	JLT         loop18
+	ADDQ        $1, R11
+	CMPQ        R11, 512(AX)
+	JLT         loop19
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block21:
+block22:
 	// kernels.go:45: case Sqrt:
 	CMPB        BX, $2
-	JNE         block30
+	JNE         block31
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -10215,84 +10083,72 @@ block21:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done69
+	JLE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block27
+	JLS         block28
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
-	JLS         block27
+	JLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block28
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block72
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block27
+	CMPQ        R10, $4
+	JCS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
-	JCS         block26
+	CMPQ        R10, $8
+	JCS         block25
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
-	JCS         block24
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R8
+	LEAQ        -8(R10), R9
 	VXORPS      X3, X3, X3
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data249<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data250<>(SB), Y1
 	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data65<>(SB), Y2
-
-loop22:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
-	PCALIGN     $64
+	VPBROADCASTQ data66<>(SB), Y2
 
 loop23:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
+	PCALIGN     $64
+
+loop24:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SHLQ        $4, CX
 	VMOVUPS     (R12)(CX*1), X5
 	VINSERTF128 $1, 32(R12)(CX*1), Y5, Y5
@@ -10311,13 +10167,13 @@ loop23:
 	VMAXPD      Y6, Y10, Y11
 	VMINPD      Y10, Y6, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data250<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data251<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data252<>(SB), Y1, Y13
+	VCMPPD      $14, data251<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data252<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data254<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data255<>(SB), Y13, Y13
+	VCMPPD      $1, data254<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10330,7 +10186,7 @@ loop23:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data256<>(SB), Y11, Y11
+	VMULPD      data257<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10371,13 +10227,13 @@ loop23:
 	VMAXPD      Y9, Y10, Y11
 	VMINPD      Y10, Y9, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data250<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data251<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data252<>(SB), Y1, Y13
+	VCMPPD      $14, data251<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data252<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data254<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data255<>(SB), Y13, Y13
+	VCMPPD      $1, data254<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10390,7 +10246,7 @@ loop23:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data256<>(SB), Y11, Y11
+	VMULPD      data257<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10431,43 +10287,44 @@ loop23:
 	VPERM2F128  $49, Y6, Y8, Y5
 	VMOVUPS     Y5, 96(R13)(CX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R14
-	JLS         loop23
+	ADDQ        $8, R11
+	CMPQ        R11, R14
+	JLS         loop24
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare96
+	CMPQ        R11, R9
+	JLS         rare94
 
-block24:
+block25:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -3(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
-	JCC         block26
+	ADDQ        $127, R8
+	LEAQ        -3(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
+	JCC         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R9
+	LEAQ        -4(R10), R8
 	VXORPS      X3, X3, X3
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data249<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data250<>(SB), Y1
 	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data257<>(SB), Y5
-	VPBROADCASTQ data65<>(SB), Y2
-	VPBROADCASTQ data258<>(SB), Y6
+	VPBROADCASTQ data258<>(SB), Y5
+	VPBROADCASTQ data66<>(SB), Y2
+	VPBROADCASTQ data259<>(SB), Y6
 
-loop25:
+loop26:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R11, R8
+	CMOVQCC     R8, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R11
-	SHLQ        $4, R11
-	VMOVUPS     (R12)(R11*1), X7
-	VINSERTF128 $1, 32(R12)(R11*1), Y7, Y7
-	VMOVUPS     16(R12)(R11*1), X8
-	VINSERTF128 $1, 48(R12)(R11*1), Y8, Y8
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R12)(R10*1), X7
+	VINSERTF128 $1, 32(R12)(R10*1), Y7, Y7
+	VMOVUPS     16(R12)(R10*1), X8
+	VINSERTF128 $1, 48(R12)(R10*1), Y8, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y8, Y7, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -10479,11 +10336,11 @@ loop25:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPD      $14, Y5, Y11, Y13
 	VBLENDVPD   Y13, Y6, Y1, Y14
-	VBLENDVPD   Y13, data252<>(SB), Y1, Y13
+	VBLENDVPD   Y13, data253<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data254<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data255<>(SB), Y13, Y13
+	VCMPPD      $1, data254<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data255<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data256<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10496,7 +10353,7 @@ loop25:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data256<>(SB), Y11, Y11
+	VMULPD      data257<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10529,53 +10386,53 @@ loop25:
 	VUNPCKHPD   Y7, Y8, Y7
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X7, Y9, Y8
-	VMOVUPS     Y8, (R13)(R11*1)
+	VMOVUPS     Y8, (R13)(R10*1)
 	VPERM2F128  $49, Y7, Y9, Y7
-	VMOVUPS     Y7, 32(R13)(R11*1)
+	VMOVUPS     Y7, 32(R13)(R10*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R8
-	JCS         loop25
-
-block26:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done69
+	ADDQ        $4, R11
+	CMPQ        R11, R9
+	JCS         loop26
 
 block27:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        R11, BX
+	JEQ         done70
+
+block28:
 	MOVQ        BX, 512(AX)
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X0
+	VPBROADCASTQ data250<>(SB), X0
 	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data259<>(SB), X5
-	VPBROADCASTQ data257<>(SB), X4
-	VPBROADCASTQ data65<>(SB), X3
+	VPBROADCASTQ data260<>(SB), X5
+	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data66<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data258<>(SB), X6
+	MOVQ        (TLS), BX
+	MOVQ        $0x7fffffffffffffff, R8
+	VPBROADCASTQ data259<>(SB), X6
 
-loop28:
+loop29:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R14)
-	JLS         yield97
+	CMPQ        SP, 16(BX)
+	JLS         yield95
 
-block29:
+block30:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	CMPQ        R8, DI
-	JCC         done101
+	MOVQ        R11, R9
+	SHLQ        $1, R9
+	CMPQ        R9, DI
+	JCC         done99
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
-	SHLQ        $4, R9
-	VMOVSD      (R12)(R9*1), X7
-	LEAQ        1(R8), R11
-	CMPQ        R11, DI
-	JCC         done100
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVSD      (R12)(R10*1), X7
+	LEAQ        1(R9), R14
+	CMPQ        R14, DI
+	JCC         done98
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R9*1), X8
+	VMOVSD      8(R12)(R10*1), X8
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      X3, X7, X9
 	VANDPD      X3, X8, X10
@@ -10586,12 +10443,12 @@ block29:
 	VCMPSD      $14, X4, X11, X13
 	VBLENDVPD   X13, X6, X0, X13
 	VCMPSD      $14, X4, X11, X14
-	VBLENDVPD   X14, data260<>(SB), X0, X14
+	VBLENDVPD   X14, data261<>(SB), X0, X14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data261<>(SB), X13, X13
+	VBLENDVPD   X15, data262<>(SB), X13, X13
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data262<>(SB), X14, X14
+	VBLENDVPD   X15, data263<>(SB), X14, X14
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X14, X11, X11
 	VMULSD      X14, X12, X12
@@ -10604,7 +10461,7 @@ block29:
 	VSQRTSD     X11, X11, X11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDSD      X11, X14, X11
-	VMULSD      data263<>(SB), X11, X11
+	VMULSD      data264<>(SB), X11, X11
 	VSQRTSD     X11, X11, X11
 	VMULSD      X13, X11, X11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10623,14 +10480,14 @@ block29:
 	VBLENDVPD   X10, X2, X11, X10
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
 	VMOVQ       X9, CX
-	ANDQ        BX, CX
+	ANDQ        R8, CX
 	VMOVQ       X8, DX
-	ANDQ        data52<>(SB), DX
+	ANDQ        data53<>(SB), DX
 	ORQ         DX, CX
 	VMOVQ       CX, X8
 	// functions.go:53: return number[T]{greater, scalar.Copysign(lesser, z.im)}
 	VMOVQ       X10, CX
-	ANDQ        BX, CX
+	ANDQ        R8, CX
 	ORQ         DX, CX
 	VMOVQ       CX, X11
 	// functions.go:50: if z.re < 0 {
@@ -10639,27 +10496,27 @@ block29:
 	VCMPSD      $1, X1, X7, X7
 	VBLENDVPD   X7, X8, X11, X7
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R8, SI
-	JCC         done99
+	CMPQ        R9, SI
+	JCC         done97
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X9, (R13)(R9*1)
-	CMPQ        R11, SI
-	JCC         done98
+	VMOVSD      X9, (R13)(R10*1)
+	CMPQ        R14, SI
+	JCC         done96
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X7, 8(R13)(R9*1)
+	VMOVSD      X7, 8(R13)(R10*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 512(AX)
-	JLT         loop28
+	ADDQ        $1, R11
+	CMPQ        R11, 512(AX)
+	JLT         loop29
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block30:
+block31:
 	// kernels.go:47: case Exp:
 	CMPB        BX, $3
-	JNE         block52
+	JNE         block53
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -10668,76 +10525,65 @@ block30:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done69
+	JLE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
 	TESTQ       DI, DI
+	JLS         block72
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        DI, $1
 	JLS         block73
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	CMPQ        DI, $1
+	TESTQ       SI, SI
 	JLS         block74
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block75
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block76
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block75
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block76
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	TESTB       R12, R12
-	JEQ         block77
+	CMPQ        R10, $4
+	JCS         block45
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
-	JCS         block44
+	CMPQ        R10, $8
+	JCS         block38
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
-	JCS         block37
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R8
+	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 	XORL        SI, SI
 	PCALIGN     $64
 
-loop31:
+loop32:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield102
+	JLS         yield100
 
-block32:
+block33:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, CX
 	SHLQ        $4, CX
@@ -10754,50 +10600,50 @@ block32:
 	VUNPCKHPD   Y1, Y0, Y0
 	VUNPCKHPD   Y4, Y3, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data34<>(SB), Y3
-	VFMADD213PD data35<>(SB), Y0, Y3
-	VPBROADCASTQ data34<>(SB), Y4
-	VFMADD213PD data35<>(SB), Y1, Y4
-	VSUBPD      data35<>(SB), Y3, Y6
-	VSUBPD      data35<>(SB), Y4, Y7
-	VPBROADCASTQ data36<>(SB), Y8
+	VPBROADCASTQ data35<>(SB), Y3
+	VFMADD213PD data36<>(SB), Y0, Y3
+	VPBROADCASTQ data35<>(SB), Y4
+	VFMADD213PD data36<>(SB), Y1, Y4
+	VSUBPD      data36<>(SB), Y3, Y6
+	VSUBPD      data36<>(SB), Y4, Y7
+	VPBROADCASTQ data37<>(SB), Y8
 	VFMADD213PD Y0, Y6, Y8
-	VPBROADCASTQ data36<>(SB), Y9
+	VPBROADCASTQ data37<>(SB), Y9
 	VFMADD213PD Y1, Y7, Y9
-	VFMADD231PD data37<>(SB), Y6, Y8
-	VFMADD231PD data37<>(SB), Y7, Y9
-	VFMADD132PD data38<>(SB), Y8, Y6
-	VFMADD132PD data38<>(SB), Y9, Y7
-	VANDPD      data91<>(SB), Y0, Y8
-	VANDPD      data91<>(SB), Y1, Y9
-	VCMPPD      $14, data264<>(SB), Y8, Y10
-	VCMPPD      $14, data264<>(SB), Y9, Y11
+	VFMADD231PD data38<>(SB), Y6, Y8
+	VFMADD231PD data38<>(SB), Y7, Y9
+	VFMADD132PD data39<>(SB), Y8, Y6
+	VFMADD132PD data39<>(SB), Y9, Y7
+	VANDPD      data92<>(SB), Y0, Y8
+	VANDPD      data92<>(SB), Y1, Y9
+	VCMPPD      $14, data265<>(SB), Y8, Y10
+	VCMPPD      $14, data265<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
-	JEQ         block33
+	JEQ         block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data40<>(SB), Y0, Y12
-	VPAND       data40<>(SB), Y1, Y13
-	VPOR        data41<>(SB), Y12, Y12
-	VPOR        data41<>(SB), Y13, Y13
+	VPAND       data41<>(SB), Y0, Y12
+	VPAND       data41<>(SB), Y1, Y13
+	VPOR        data42<>(SB), Y12, Y12
+	VPOR        data42<>(SB), Y13, Y13
 	VPSRLQ      $52, Y0, Y14
 	VPSRLQ      $52, Y1, Y15
-	VPAND       data42<>(SB), Y14, Y14
-	VPAND       data42<>(SB), Y15, Y15
+	VPAND       data43<>(SB), Y14, Y14
+	VPAND       data43<>(SB), Y15, Y15
 	VMOVUPS     Y5, 32(AX)
-	VPADDQ      data43<>(SB), Y14, Y5
+	VPADDQ      data44<>(SB), Y14, Y5
 	VMOVUPS     Y2, 0(AX)
-	VPADDQ      data43<>(SB), Y15, Y2
+	VPADDQ      data44<>(SB), Y15, Y2
 	VMOVUPS     Y7, 224(AX)
 	VPSRLQ      $6, Y5, Y7
 	VMOVUPS     Y6, 192(AX)
 	VPSRLQ      $6, Y2, Y6
-	VPAND       data44<>(SB), Y5, Y5
-	VPAND       data44<>(SB), Y2, Y2
+	VPAND       data45<>(SB), Y5, Y5
+	VPAND       data45<>(SB), Y2, Y2
 	VMOVUPS     Y4, 160(AX)
-	VPAND       data45<>(SB), Y7, Y4
+	VPAND       data46<>(SB), Y7, Y4
 	VMOVUPS     Y3, 128(AX)
-	VPAND       data45<>(SB), Y6, Y3
+	VPAND       data46<>(SB), Y6, Y3
 	VSHUFPS     $0x88, Y3, Y4, Y3
 	VPERMQ      $0xd8, Y3, Y3
 	VSHUFPS     $0x88, Y11, Y10, Y4
@@ -10809,42 +10655,42 @@ block32:
 	VMOVUPS     Y1, 96(AX)
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R10)(X3*8), Y10
+	VPGATHERDQ  Y1, (R11)(X3*8), Y10
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y3, Y3, Y3
-	VPGATHERDQ  Y3, (R10)(X11*8), Y1
+	VPGATHERDQ  Y3, (R11)(X11*8), Y1
 	VPSLLVQ     Y5, Y10, Y3
 	VPSLLVQ     Y2, Y1, Y1
-	VPADDQ      data46<>(SB), Y7, Y7
-	VPADDQ      data46<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y7, Y7
-	VPAND       data45<>(SB), Y6, Y6
+	VPADDQ      data47<>(SB), Y7, Y7
+	VPADDQ      data47<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y6, Y7, Y6
 	VPERMQ      $0xd8, Y6, Y6
 	VPAND       Y6, Y4, Y6
 	VEXTRACTI128 $1, Y6, X7
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R10)(X6*8), Y10
+	VPGATHERDQ  Y11, (R11)(X6*8), Y10
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R10)(X7*8), Y6
-	VPBROADCASTQ data47<>(SB), Y7
+	VPGATHERDQ  Y11, (R11)(X7*8), Y6
+	VPBROADCASTQ data48<>(SB), Y7
 	VPSUBQ      Y5, Y7, Y5
 	VPSUBQ      Y2, Y7, Y2
 	VPSRLVQ     Y5, Y10, Y5
 	VPSRLVQ     Y2, Y6, Y2
 	VPOR        Y5, Y3, Y3
 	VPOR        Y2, Y1, Y1
-	VPADDQ      data48<>(SB), Y14, Y2
-	VPADDQ      data48<>(SB), Y15, Y5
+	VPADDQ      data49<>(SB), Y14, Y2
+	VPADDQ      data49<>(SB), Y15, Y5
 	VPSRLQ      $6, Y2, Y6
 	VPSRLQ      $6, Y5, Y10
-	VPAND       data44<>(SB), Y2, Y2
-	VPAND       data44<>(SB), Y5, Y5
-	VPAND       data45<>(SB), Y6, Y11
+	VPAND       data45<>(SB), Y2, Y2
+	VPAND       data45<>(SB), Y5, Y5
+	VPAND       data46<>(SB), Y6, Y11
 	VMOVUPS     Y0, 64(AX)
-	VPAND       data45<>(SB), Y10, Y0
+	VPAND       data46<>(SB), Y10, Y0
 	VSHUFPS     $0x88, Y0, Y11, Y0
 	VPERMQ      $0xd8, Y0, Y0
 	VPAND       Y0, Y4, Y0
@@ -10853,66 +10699,66 @@ block32:
 	VMOVUPS     Y8, 256(AX)
 	VXORPS      X9, X9, X9
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R10)(X0*8), Y9
+	VPGATHERDQ  Y8, (R11)(X0*8), Y9
 	VXORPS      X0, X0, X0
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R10)(X11*8), Y0
+	VPGATHERDQ  Y8, (R11)(X11*8), Y0
 	VPSLLVQ     Y2, Y9, Y8
 	VPSLLVQ     Y5, Y0, Y0
-	VPADDQ      data46<>(SB), Y6, Y6
-	VPADDQ      data46<>(SB), Y10, Y9
-	VPAND       data45<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y9, Y9
+	VPADDQ      data47<>(SB), Y6, Y6
+	VPADDQ      data47<>(SB), Y10, Y9
+	VPAND       data46<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y6, Y6
 	VPERMQ      $0xd8, Y6, Y6
 	VPAND       Y6, Y4, Y6
 	VEXTRACTI128 $1, Y6, X9
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R10)(X6*8), Y10
+	VPGATHERDQ  Y11, (R11)(X6*8), Y10
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R10)(X9*8), Y6
+	VPGATHERDQ  Y11, (R11)(X9*8), Y6
 	VPSUBQ      Y2, Y7, Y2
 	VPSUBQ      Y5, Y7, Y5
 	VPSRLVQ     Y2, Y10, Y2
 	VPSRLVQ     Y5, Y6, Y5
 	VPOR        Y2, Y8, Y2
 	VPOR        Y5, Y0, Y0
-	VPADDQ      data49<>(SB), Y14, Y5
-	VPADDQ      data49<>(SB), Y15, Y6
+	VPADDQ      data50<>(SB), Y14, Y5
+	VPADDQ      data50<>(SB), Y15, Y6
 	VPSRLQ      $6, Y5, Y8
 	VPSRLQ      $6, Y6, Y9
-	VPAND       data44<>(SB), Y5, Y5
-	VPAND       data44<>(SB), Y6, Y6
-	VPAND       data45<>(SB), Y8, Y10
-	VPAND       data45<>(SB), Y9, Y11
+	VPAND       data45<>(SB), Y5, Y5
+	VPAND       data45<>(SB), Y6, Y6
+	VPAND       data46<>(SB), Y8, Y10
+	VPAND       data46<>(SB), Y9, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y4, Y10
 	VEXTRACTI128 $1, Y10, X11
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R10)(X10*8), Y14
+	VPGATHERDQ  Y15, (R11)(X10*8), Y14
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R10)(X11*8), Y10
+	VPGATHERDQ  Y15, (R11)(X11*8), Y10
 	VPSLLVQ     Y5, Y14, Y11
 	VPSLLVQ     Y6, Y10, Y10
-	VPADDQ      data46<>(SB), Y8, Y8
-	VPADDQ      data46<>(SB), Y9, Y9
-	VPAND       data45<>(SB), Y8, Y8
-	VPAND       data45<>(SB), Y9, Y9
+	VPADDQ      data47<>(SB), Y8, Y8
+	VPADDQ      data47<>(SB), Y9, Y9
+	VPAND       data46<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y8
 	VPERMQ      $0xd8, Y8, Y8
 	VPAND       Y8, Y4, Y8
 	VEXTRACTI128 $1, Y8, X9
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R10)(X8*8), Y4
+	VPGATHERDQ  Y14, (R11)(X8*8), Y4
 	VXORPS      X8, X8, X8
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R10)(X9*8), Y8
+	VPGATHERDQ  Y14, (R11)(X9*8), Y8
 	VPSUBQ      Y5, Y7, Y5
 	VPSUBQ      Y6, Y7, Y6
 	VPSRLVQ     Y5, Y4, Y4
@@ -10926,7 +10772,7 @@ block32:
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y9, Y4
 	VPMULUDQ    Y8, Y12, Y9
-	VPAND       data50<>(SB), Y4, Y10
+	VPAND       data51<>(SB), Y4, Y10
 	VPADDQ      Y10, Y9, Y9
 	VPMULUDQ    Y8, Y6, Y8
 	VPSRLQ      $32, Y4, Y4
@@ -10940,7 +10786,7 @@ block32:
 	VPSRLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y10, Y5
 	VPMULUDQ    Y9, Y13, Y10
-	VPAND       data50<>(SB), Y5, Y11
+	VPAND       data51<>(SB), Y5, Y11
 	VPADDQ      Y11, Y10, Y10
 	VPMULUDQ    Y9, Y8, Y9
 	VPSRLQ      $32, Y5, Y5
@@ -10983,7 +10829,7 @@ block32:
 	VPADDQ      Y1, Y3, Y1
 	VPSRLQ      $32, Y9, Y3
 	VPADDQ      Y3, Y10, Y3
-	VPAND       data50<>(SB), Y3, Y5
+	VPAND       data51<>(SB), Y3, Y5
 	VPADDQ      Y5, Y11, Y5
 	VPMULUDQ    Y2, Y6, Y2
 	VPSRLQ      $32, Y3, Y3
@@ -10992,7 +10838,7 @@ block32:
 	VPADDQ      Y3, Y2, Y2
 	VPSRLQ      $32, Y15, Y3
 	VPADDQ      Y3, Y7, Y3
-	VPAND       data50<>(SB), Y3, Y5
+	VPAND       data51<>(SB), Y3, Y5
 	VPADDQ      448(AX), Y5, Y5
 	VPMULUDQ    416(AX), Y8, Y6
 	VPSRLQ      $32, Y3, Y3
@@ -11001,18 +10847,18 @@ block32:
 	VPADDQ      Y5, Y3, Y3
 	VPADDQ      Y2, Y0, Y0
 	VPADDQ      Y3, Y1, Y1
-	VPXOR       data51<>(SB), Y14, Y2
-	VPXOR       data51<>(SB), Y4, Y3
+	VPXOR       data52<>(SB), Y14, Y2
+	VPXOR       data52<>(SB), Y4, Y3
 	VPCMPGTQ    Y2, Y3, Y2
 	VMOVUPS     480(AX), Y3
-	VPXOR       data51<>(SB), Y3, Y4
-	VPBROADCASTQ data52<>(SB), Y5
+	VPXOR       data52<>(SB), Y3, Y4
+	VPBROADCASTQ data53<>(SB), Y5
 	VPXOR       384(AX), Y5, Y6
 	VPCMPGTQ    Y4, Y6, Y4
 	VPSUBQ      Y2, Y0, Y0
 	VPSUBQ      Y4, Y1, Y1
-	VPADDQ      data53<>(SB), Y0, Y2
-	VPADDQ      data53<>(SB), Y1, Y4
+	VPADDQ      data54<>(SB), Y0, Y2
+	VPADDQ      data54<>(SB), Y1, Y4
 	VPSRLQ      $62, Y2, Y2
 	VPSRLQ      $62, Y4, Y4
 	VSHUFPS     $0x88, Y4, Y2, Y2
@@ -11023,23 +10869,23 @@ block32:
 	VPSLLQ      $2, Y0, Y6
 	VPSLLQ      $2, Y1, Y7
 	VPSRLQ      $22, Y6, Y6
-	VPXOR       data54<>(SB), Y6, Y6
-	VPSUBQ      data54<>(SB), Y6, Y6
+	VPXOR       data55<>(SB), Y6, Y6
+	VPSUBQ      data55<>(SB), Y6, Y6
 	VPSRLQ      $22, Y7, Y7
-	VPXOR       data54<>(SB), Y7, Y7
-	VPSUBQ      data54<>(SB), Y7, Y7
+	VPXOR       data55<>(SB), Y7, Y7
+	VPSUBQ      data55<>(SB), Y7, Y7
 	VPSRLQ      $32, Y6, Y8
-	VPXOR       data55<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data56<>(SB), Y6, Y6
-	VSUBPD      data57<>(SB), Y8, Y8
+	VPXOR       data56<>(SB), Y8, Y8
+	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
+	VSUBPD      data58<>(SB), Y8, Y8
 	VADDPD      Y6, Y8, Y6
 	VPSRLQ      $32, Y7, Y8
-	VPXOR       data55<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data56<>(SB), Y7, Y7
-	VSUBPD      data57<>(SB), Y8, Y8
+	VPXOR       data56<>(SB), Y8, Y8
+	VPBLENDD    $0xaa, data57<>(SB), Y7, Y7
+	VSUBPD      data58<>(SB), Y8, Y8
 	VADDPD      Y7, Y8, Y7
-	VMULPD      data58<>(SB), Y6, Y6
-	VMULPD      data58<>(SB), Y7, Y7
+	VMULPD      data59<>(SB), Y6, Y6
+	VMULPD      data59<>(SB), Y7, Y7
 	VPSLLQ      $44, Y0, Y0
 	VPSLLQ      $44, Y1, Y1
 	VPSRLQ      $22, Y0, Y0
@@ -11049,31 +10895,31 @@ block32:
 	VPOR        Y8, Y0, Y0
 	VPOR        Y9, Y1, Y1
 	VPSRLQ      $32, Y0, Y8
-	VPXOR       data55<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data56<>(SB), Y0, Y0
-	VSUBPD      data57<>(SB), Y8, Y8
+	VPXOR       data56<>(SB), Y8, Y8
+	VPBLENDD    $0xaa, data57<>(SB), Y0, Y0
+	VSUBPD      data58<>(SB), Y8, Y8
 	VADDPD      Y0, Y8, Y0
 	VPSRLQ      $32, Y1, Y8
-	VPXOR       data55<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data56<>(SB), Y1, Y1
-	VSUBPD      data57<>(SB), Y8, Y8
+	VPXOR       data56<>(SB), Y8, Y8
+	VPBLENDD    $0xaa, data57<>(SB), Y1, Y1
+	VSUBPD      data58<>(SB), Y8, Y8
 	VADDPD      Y1, Y8, Y1
-	VMULPD      data59<>(SB), Y0, Y0
-	VMULPD      data59<>(SB), Y1, Y1
-	VPAND       data60<>(SB), Y14, Y8
-	VPAND       data60<>(SB), Y3, Y3
+	VMULPD      data60<>(SB), Y0, Y0
+	VMULPD      data60<>(SB), Y1, Y1
+	VPAND       data61<>(SB), Y14, Y8
+	VPAND       data61<>(SB), Y3, Y3
 	VPSRLQ      $32, Y8, Y9
-	VPXOR       data55<>(SB), Y9, Y9
-	VPBLENDD    $0xaa, data56<>(SB), Y8, Y8
-	VSUBPD      data57<>(SB), Y9, Y9
+	VPXOR       data56<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data57<>(SB), Y8, Y8
+	VSUBPD      data58<>(SB), Y9, Y9
 	VADDPD      Y8, Y9, Y8
 	VPSRLQ      $32, Y3, Y9
-	VPXOR       data55<>(SB), Y9, Y9
-	VPBLENDD    $0xaa, data56<>(SB), Y3, Y3
-	VSUBPD      data57<>(SB), Y9, Y9
+	VPXOR       data56<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data57<>(SB), Y3, Y3
+	VSUBPD      data58<>(SB), Y9, Y9
 	VADDPD      Y3, Y9, Y3
-	VMULPD      data61<>(SB), Y8, Y8
-	VMULPD      data61<>(SB), Y3, Y3
+	VMULPD      data62<>(SB), Y8, Y8
+	VMULPD      data62<>(SB), Y3, Y3
 	VADDPD      Y0, Y6, Y9
 	VADDPD      Y1, Y7, Y10
 	VSUBPD      Y9, Y6, Y6
@@ -11082,16 +10928,16 @@ block32:
 	VADDPD      Y1, Y7, Y1
 	VADDPD      Y8, Y0, Y0
 	VADDPD      Y3, Y1, Y1
-	VMULPD      data62<>(SB), Y9, Y3
-	VMULPD      data62<>(SB), Y10, Y6
-	VPBROADCASTQ data63<>(SB), Y7
+	VMULPD      data63<>(SB), Y9, Y3
+	VMULPD      data63<>(SB), Y10, Y6
+	VPBROADCASTQ data64<>(SB), Y7
 	VFMSUB213PD Y3, Y9, Y7
-	VPBROADCASTQ data63<>(SB), Y8
+	VPBROADCASTQ data64<>(SB), Y8
 	VFMSUB213PD Y6, Y10, Y8
-	VFMADD132PD data64<>(SB), Y7, Y9
-	VFMADD132PD data64<>(SB), Y8, Y10
-	VFMADD132PD data62<>(SB), Y9, Y0
-	VFMADD132PD data62<>(SB), Y10, Y1
+	VFMADD132PD data65<>(SB), Y7, Y9
+	VFMADD132PD data65<>(SB), Y8, Y10
+	VFMADD132PD data63<>(SB), Y9, Y0
+	VFMADD132PD data63<>(SB), Y10, Y1
 	VADDPD      Y0, Y3, Y7
 	VADDPD      Y1, Y6, Y8
 	VSUBPD      Y7, Y3, Y3
@@ -11099,37 +10945,37 @@ block32:
 	VADDPD      Y0, Y3, Y0
 	VADDPD      Y1, Y6, Y1
 	VMOVUPS     256(AX), Y3
-	VCMPPD      $1, data66<>(SB), Y3, Y6
+	VCMPPD      $1, data67<>(SB), Y3, Y6
 	VMOVUPS     288(AX), Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y10
-	VPBROADCASTQ data67<>(SB), Y11
+	VCMPPD      $1, data67<>(SB), Y9, Y10
+	VPBROADCASTQ data68<>(SB), Y11
 	VBLENDVPD   Y6, Y7, Y11, Y6
 	VBLENDVPD   Y10, Y8, Y11, Y7
 	VPAND       64(AX), Y5, Y8
 	VPAND       96(AX), Y5, Y10
 	VPXOR       Y8, Y2, Y2
 	VPXOR       Y10, Y4, Y4
-	VADDPD      data35<>(SB), Y2, Y2
-	VADDPD      data35<>(SB), Y4, Y4
+	VADDPD      data36<>(SB), Y2, Y2
+	VADDPD      data36<>(SB), Y4, Y4
 	VPXOR       Y8, Y6, Y6
 	VPXOR       Y10, Y7, Y7
 	VPXOR       Y8, Y0, Y0
 	VPXOR       Y10, Y1, Y1
-	VPAND       data68<>(SB), Y2, Y2
-	VPAND       data68<>(SB), Y4, Y4
+	VPAND       data69<>(SB), Y2, Y2
+	VPAND       data69<>(SB), Y4, Y4
 	VSHUFPS     $0x88, Y4, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
 	VCVTDQ2PD   X2, Y2
 	VCVTDQ2PD   X4, Y4
-	VADDPD      data35<>(SB), Y2, Y2
-	VADDPD      data35<>(SB), Y4, Y4
+	VADDPD      data36<>(SB), Y2, Y2
+	VADDPD      data36<>(SB), Y4, Y4
 	VSUBPD      Y6, Y6, Y8
 	VSUBPD      Y7, Y7, Y10
 	VSUBPD      Y0, Y8, Y0
 	VSUBPD      Y1, Y10, Y1
-	VMULPD      data265<>(SB), Y0, Y0
-	VMULPD      data265<>(SB), Y1, Y1
+	VMULPD      data266<>(SB), Y0, Y0
+	VMULPD      data266<>(SB), Y1, Y1
 	VMOVUPS     128(AX), Y8
 	VMOVUPS     320(AX), Y10
 	VBLENDVPD   Y10, Y2, Y8, Y2
@@ -11150,199 +10996,199 @@ block32:
 	VMOVUPS     96(AX), Y1
 	VMOVAPS     Y2, Y3
 	VMOVUPS     0(AX), Y2
-	JMP         block34
+	JMP         block35
 
-block33:
+block34:
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
 
-block34:
+block35:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Y6, Y6, Y12
 	VMULPD      Y7, Y7, Y13
 	VFMADD231PD Y12, Y6, Y10
-	VPBROADCASTQ data266<>(SB), Y14
-	VFMADD213PD data267<>(SB), Y12, Y14
+	VPBROADCASTQ data267<>(SB), Y14
 	VFMADD213PD data268<>(SB), Y12, Y14
 	VFMADD213PD data269<>(SB), Y12, Y14
 	VFMADD213PD data270<>(SB), Y12, Y14
 	VFMADD213PD data271<>(SB), Y12, Y14
+	VFMADD213PD data272<>(SB), Y12, Y14
 	VFMADD213PD Y6, Y14, Y10
-	VPBROADCASTQ data272<>(SB), Y6
-	VFMADD213PD data273<>(SB), Y12, Y6
-	VPBROADCASTQ data272<>(SB), Y14
-	VFMADD213PD data273<>(SB), Y13, Y14
+	VPBROADCASTQ data273<>(SB), Y6
 	VFMADD213PD data274<>(SB), Y12, Y6
+	VPBROADCASTQ data273<>(SB), Y14
+	VFMADD213PD data274<>(SB), Y13, Y14
 	VFMADD213PD data275<>(SB), Y12, Y6
 	VFMADD213PD data276<>(SB), Y12, Y6
 	VFMADD213PD data277<>(SB), Y12, Y6
 	VFMADD213PD data278<>(SB), Y12, Y6
-	VFMADD213PD data279<>(SB), Y6, Y12
+	VFMADD213PD data279<>(SB), Y12, Y6
+	VFMADD213PD data280<>(SB), Y6, Y12
 	VPSLLQ      $63, Y3, Y6
 	VBLENDVPD   Y6, Y12, Y10, Y15
 	VMOVUPS     Y9, 288(AX)
 	VPSLLQ      $62, Y3, Y9
-	VPAND       data51<>(SB), Y9, Y9
+	VPAND       data52<>(SB), Y9, Y9
 	VPXOR       Y9, Y15, Y9
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data280<>(SB), Y2, Y15
+	VCMPPD      $14, data281<>(SB), Y2, Y15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y1, 96(AX)
-	VMULPD      data281<>(SB), Y9, Y1
+	VMULPD      data282<>(SB), Y9, Y1
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y0, 64(AX)
-	VSUBPD      data280<>(SB), Y2, Y0
+	VSUBPD      data281<>(SB), Y2, Y0
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y15, Y1, Y9, Y1
 	VBLENDVPD   Y15, Y0, Y2, Y0
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data280<>(SB), Y0, Y9
+	VCMPPD      $14, data281<>(SB), Y0, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y8, 256(AX)
-	VMULPD      data281<>(SB), Y1, Y8
+	VMULPD      data282<>(SB), Y1, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y9, Y8, Y1, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD231PD Y13, Y7, Y11
-	VPBROADCASTQ data266<>(SB), Y8
-	VFMADD213PD data267<>(SB), Y13, Y8
+	VPBROADCASTQ data267<>(SB), Y8
 	VFMADD213PD data268<>(SB), Y13, Y8
 	VFMADD213PD data269<>(SB), Y13, Y8
 	VFMADD213PD data270<>(SB), Y13, Y8
 	VFMADD213PD data271<>(SB), Y13, Y8
+	VFMADD213PD data272<>(SB), Y13, Y8
 	VFMADD213PD Y7, Y8, Y11
-	VFMADD213PD data274<>(SB), Y13, Y14
 	VFMADD213PD data275<>(SB), Y13, Y14
 	VFMADD213PD data276<>(SB), Y13, Y14
 	VFMADD213PD data277<>(SB), Y13, Y14
 	VFMADD213PD data278<>(SB), Y13, Y14
-	VFMADD213PD data279<>(SB), Y14, Y13
+	VFMADD213PD data279<>(SB), Y13, Y14
+	VFMADD213PD data280<>(SB), Y14, Y13
 	VPSLLQ      $63, Y4, Y7
 	VBLENDVPD   Y7, Y13, Y11, Y8
 	VBLENDVPD   Y6, Y10, Y12, Y6
 	VPSLLQ      $62, Y4, Y10
-	VPAND       data51<>(SB), Y10, Y10
+	VPAND       data52<>(SB), Y10, Y10
 	VPXOR       Y10, Y8, Y8
-	VADDPD      data279<>(SB), Y3, Y3
+	VADDPD      data280<>(SB), Y3, Y3
 	VPSLLQ      $62, Y3, Y3
-	VPAND       data51<>(SB), Y3, Y3
+	VPAND       data52<>(SB), Y3, Y3
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data280<>(SB), Y5, Y10
+	VCMPPD      $14, data281<>(SB), Y5, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data281<>(SB), Y8, Y12
+	VMULPD      data282<>(SB), Y8, Y12
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data280<>(SB), Y5, Y14
+	VSUBPD      data281<>(SB), Y5, Y14
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y10, Y12, Y8, Y8
 	VBLENDVPD   Y10, Y14, Y5, Y12
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data280<>(SB), Y12, Y14
+	VCMPPD      $14, data281<>(SB), Y12, Y14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y5, 32(AX)
-	VMULPD      data281<>(SB), Y8, Y5
+	VMULPD      data282<>(SB), Y8, Y5
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y14, Y5, Y8, Y5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBLENDVPD   Y7, Y11, Y13, Y7
-	VADDPD      data279<>(SB), Y4, Y4
+	VADDPD      data280<>(SB), Y4, Y4
 	VPSLLQ      $62, Y4, Y4
-	VPAND       data51<>(SB), Y4, Y4
+	VPAND       data52<>(SB), Y4, Y4
 	VPXOR       Y3, Y6, Y3
 	VPXOR       Y4, Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data281<>(SB), Y3, Y6
-	VMULPD      data281<>(SB), Y4, Y7
+	VMULPD      data282<>(SB), Y3, Y6
+	VMULPD      data282<>(SB), Y4, Y7
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y15, Y6, Y3, Y3
 	VBLENDVPD   Y10, Y7, Y4, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data281<>(SB), Y3, Y6
-	VMULPD      data281<>(SB), Y4, Y7
+	VMULPD      data282<>(SB), Y3, Y6
+	VMULPD      data282<>(SB), Y4, Y7
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data280<>(SB), Y0, Y8
+	VSUBPD      data281<>(SB), Y0, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y9, Y6, Y3, Y3
 	VBLENDVPD   Y14, Y7, Y4, Y4
 	VBLENDVPD   Y9, Y8, Y0, Y0
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), Y6
-	VFMADD213PD data35<>(SB), Y0, Y6
-	VSUBPD      data35<>(SB), Y6, Y7
-	VFMADD231PD data283<>(SB), Y7, Y0
+	VPBROADCASTQ data283<>(SB), Y6
+	VFMADD213PD data36<>(SB), Y0, Y6
+	VSUBPD      data36<>(SB), Y6, Y7
 	VFMADD231PD data284<>(SB), Y7, Y0
+	VFMADD231PD data285<>(SB), Y7, Y0
 	VMULPD      Y0, Y0, Y8
-	VPBROADCASTQ data285<>(SB), Y9
-	VFMADD213PD data286<>(SB), Y8, Y9
+	VPBROADCASTQ data286<>(SB), Y9
 	VFMADD213PD data287<>(SB), Y8, Y9
-	VPBROADCASTQ data288<>(SB), Y10
-	VFMADD213PD data289<>(SB), Y8, Y10
+	VFMADD213PD data288<>(SB), Y8, Y9
+	VPBROADCASTQ data289<>(SB), Y10
 	VFMADD213PD data290<>(SB), Y8, Y10
 	VFMADD213PD data291<>(SB), Y8, Y10
+	VFMADD213PD data292<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y0, Y9
-	VFMADD213PD data292<>(SB), Y0, Y9
 	VFMADD213PD data293<>(SB), Y0, Y9
 	VFMADD213PD data294<>(SB), Y0, Y9
+	VFMADD213PD data295<>(SB), Y0, Y9
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data280<>(SB), Y12, Y8
+	VSUBPD      data281<>(SB), Y12, Y8
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y14, Y8, Y12, Y8
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), Y10
-	VFMADD213PD data35<>(SB), Y8, Y10
-	VSUBPD      data35<>(SB), Y10, Y11
-	VFMADD231PD data283<>(SB), Y11, Y8
+	VPBROADCASTQ data283<>(SB), Y10
+	VFMADD213PD data36<>(SB), Y8, Y10
+	VSUBPD      data36<>(SB), Y10, Y11
 	VFMADD231PD data284<>(SB), Y11, Y8
+	VFMADD231PD data285<>(SB), Y11, Y8
 	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data285<>(SB), Y13
-	VFMADD213PD data286<>(SB), Y12, Y13
+	VPBROADCASTQ data286<>(SB), Y13
 	VFMADD213PD data287<>(SB), Y12, Y13
-	VPBROADCASTQ data288<>(SB), Y14
-	VFMADD213PD data289<>(SB), Y12, Y14
+	VFMADD213PD data288<>(SB), Y12, Y13
+	VPBROADCASTQ data289<>(SB), Y14
 	VFMADD213PD data290<>(SB), Y12, Y14
 	VFMADD213PD data291<>(SB), Y12, Y14
+	VFMADD213PD data292<>(SB), Y12, Y14
 	VFMADD213PD Y14, Y8, Y13
-	VFMADD213PD data292<>(SB), Y8, Y13
 	VFMADD213PD data293<>(SB), Y8, Y13
 	VFMADD213PD data294<>(SB), Y8, Y13
-	VFMADD213PD data279<>(SB), Y0, Y9
-	VFMADD213PD data279<>(SB), Y8, Y13
-	VFMADD213PD data279<>(SB), Y9, Y0
-	VFMADD213PD data279<>(SB), Y13, Y8
+	VFMADD213PD data295<>(SB), Y8, Y13
+	VFMADD213PD data280<>(SB), Y0, Y9
+	VFMADD213PD data280<>(SB), Y8, Y13
+	VFMADD213PD data280<>(SB), Y9, Y0
+	VFMADD213PD data280<>(SB), Y13, Y8
 	VPSLLQ      $52, Y6, Y6
 	VPSLLQ      $52, Y10, Y9
 	VPADDQ      Y6, Y0, Y6
 	VPADDQ      Y9, Y8, Y9
-	VANDPD      data91<>(SB), Y7, Y10
-	VANDPD      data91<>(SB), Y11, Y12
-	VCMPPD      $1, data295<>(SB), Y10, Y10
-	VCMPPD      $1, data295<>(SB), Y12, Y12
+	VANDPD      data92<>(SB), Y7, Y10
+	VANDPD      data92<>(SB), Y11, Y12
+	VCMPPD      $1, data296<>(SB), Y10, Y10
+	VCMPPD      $1, data296<>(SB), Y12, Y12
 	VPAND       Y12, Y10, Y13
 	VMOVMSKPD   Y13, DX
 	CMPL        DX, $15
-	JNE         rare103
+	JNE         rare101
 
-block35:
+block36:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y6, Y3, Y0
 	VMULPD      Y9, Y4, Y3
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y9, Y5, Y4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data91<>(SB), Y2, Y5
+	VANDPD      data92<>(SB), Y2, Y5
 	VMOVUPS     32(AX), Y6
-	VANDPD      data91<>(SB), Y6, Y7
-	VCMPPD      $0, data66<>(SB), Y5, Y5
-	VCMPPD      $0, data66<>(SB), Y7, Y7
+	VANDPD      data92<>(SB), Y6, Y7
+	VCMPPD      $0, data67<>(SB), Y5, Y5
+	VCMPPD      $0, data67<>(SB), Y7, Y7
 	VPOR        Y7, Y5, Y8
 	VTESTPD     Y8, Y8
-	JEQ         block36
+	JEQ         block37
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVUPS     256(AX), Y8
-	VCMPPD      $1, data66<>(SB), Y8, Y8
+	VCMPPD      $1, data67<>(SB), Y8, Y8
 	// functions.go:70: if z.re < 0 {
-	VCMPPD      $1, data7<>(SB), Y2, Y9
+	VCMPPD      $1, data8<>(SB), Y2, Y9
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPBROADCASTQ data52<>(SB), Y10
+	VPBROADCASTQ data53<>(SB), Y10
 	VPAND       64(AX), Y10, Y11
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPD   Y9, Y11, Y1, Y9
@@ -11354,7 +11200,7 @@ block35:
 	VBLENDVPD   Y5, Y9, Y1, Y1
 	VBLENDVPD   Y5, Y2, Y0, Y0
 	VMOVUPS     288(AX), Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y2
+	VCMPPD      $1, data67<>(SB), Y9, Y2
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, Y11, Y6, Y5
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11368,12 +11214,12 @@ block35:
 	VBLENDVPD   Y7, Y5, Y4, Y4
 	VBLENDVPD   Y7, Y2, Y3, Y3
 
-block36:
+block37:
 	// functions.go:74: if z.im == 0 {
 	VMOVUPS     64(AX), Y2
-	VCMPPD      $0, data7<>(SB), Y2, Y5
+	VCMPPD      $0, data8<>(SB), Y2, Y5
 	VMOVUPS     96(AX), Y6
-	VCMPPD      $0, data7<>(SB), Y6, Y7
+	VCMPPD      $0, data8<>(SB), Y6, Y7
 	VBLENDVPD   Y5, Y2, Y1, Y1
 	VBLENDVPD   Y7, Y6, Y4, Y2
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -11392,117 +11238,118 @@ block36:
 	VMOVUPS     Y0, 96(R13)(CX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
-	CMPQ        SI, R8
-	JLS         loop31
-	JMP         block38
-
-block37:
-	XORL        SI, SI
+	CMPQ        SI, R9
+	JLS         loop32
+	JMP         block39
 
 block38:
+	XORL        SI, SI
+
+block39:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -3(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        SI, R8
-	JCC         block45
+	ADDQ        $127, R8
+	LEAQ        -3(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        SI, R9
+	JCC         block46
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R9
+	LEAQ        -4(R10), R8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 
-loop39:
+loop40:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SI, R9
-	CMOVQCC     R9, SI
+	CMPQ        SI, R8
+	CMOVQCC     R8, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        SI, R11
-	SHLQ        $4, R11
-	VMOVUPS     (R12)(R11*1), X0
-	VINSERTF128 $1, 32(R12)(R11*1), Y0, Y0
-	VMOVUPS     16(R12)(R11*1), X1
-	VINSERTF128 $1, 48(R12)(R11*1), Y1, Y1
+	MOVQ        SI, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R12)(R10*1), X0
+	VINSERTF128 $1, 32(R12)(R10*1), Y0, Y0
+	VMOVUPS     16(R12)(R10*1), X1
+	VINSERTF128 $1, 48(R12)(R10*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data34<>(SB), Y1
-	VFMADD213PD data35<>(SB), Y0, Y1
-	VSUBPD      data35<>(SB), Y1, Y3
-	VPBROADCASTQ data36<>(SB), Y4
+	VPBROADCASTQ data35<>(SB), Y1
+	VFMADD213PD data36<>(SB), Y0, Y1
+	VSUBPD      data36<>(SB), Y1, Y3
+	VPBROADCASTQ data37<>(SB), Y4
 	VFMADD213PD Y0, Y3, Y4
-	VFMADD231PD data37<>(SB), Y3, Y4
-	VFMADD132PD data38<>(SB), Y4, Y3
-	VANDPD      data91<>(SB), Y0, Y4
-	VCMPPD      $14, data264<>(SB), Y4, Y5
+	VFMADD231PD data38<>(SB), Y3, Y4
+	VFMADD132PD data39<>(SB), Y4, Y3
+	VANDPD      data92<>(SB), Y0, Y4
+	VCMPPD      $14, data265<>(SB), Y4, Y5
 	VTESTPD     Y5, Y5
-	JEQ         block40
+	JEQ         block41
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPAND       data40<>(SB), Y0, Y6
-	VPOR        data41<>(SB), Y6, Y6
+	VPAND       data41<>(SB), Y0, Y6
+	VPOR        data42<>(SB), Y6, Y6
 	VPSRLQ      $52, Y0, Y7
-	VPAND       data42<>(SB), Y7, Y7
-	VPADDQ      data43<>(SB), Y7, Y8
+	VPAND       data43<>(SB), Y7, Y7
+	VPADDQ      data44<>(SB), Y7, Y8
 	VPSRLQ      $6, Y8, Y9
-	VPAND       data44<>(SB), Y8, Y8
-	VPAND       data45<>(SB), Y9, Y10
-	VMOVUPS     data9<>(SB), Y11
+	VPAND       data45<>(SB), Y8, Y8
+	VPAND       data46<>(SB), Y9, Y10
+	VMOVUPS     data10<>(SB), Y11
 	VPERMD      Y10, Y11, Y10
 	VPERMD      Y5, Y11, Y12
 	VPAND       X10, X12, X10
 	VXORPS      X13, X13, X13
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R10)(X10*8), Y13
+	VPGATHERDQ  Y14, (R11)(X10*8), Y13
 	VPSLLVQ     Y8, Y13, Y10
-	VPADDQ      data46<>(SB), Y9, Y9
-	VPAND       data45<>(SB), Y9, Y9
+	VPADDQ      data47<>(SB), Y9, Y9
+	VPAND       data46<>(SB), Y9, Y9
 	VPERMD      Y9, Y11, Y9
 	VPAND       X9, X12, X9
 	VXORPS      X13, X13, X13
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R10)(X9*8), Y13
-	VPBROADCASTQ data47<>(SB), Y9
+	VPGATHERDQ  Y14, (R11)(X9*8), Y13
+	VPBROADCASTQ data48<>(SB), Y9
 	VPSUBQ      Y8, Y9, Y8
 	VPSRLVQ     Y8, Y13, Y8
 	VPOR        Y8, Y10, Y8
-	VPADDQ      data48<>(SB), Y7, Y10
+	VPADDQ      data49<>(SB), Y7, Y10
 	VPSRLQ      $6, Y10, Y13
-	VPAND       data44<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y13, Y14
+	VPAND       data45<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y13, Y14
 	VPERMD      Y14, Y11, Y14
 	VPAND       X14, X12, X14
 	VMOVUPS     Y2, 0(AX)
 	VXORPS      X15, X15, X15
 	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R10)(X14*8), Y15
+	VPGATHERDQ  Y2, (R11)(X14*8), Y15
 	VPSLLVQ     Y10, Y15, Y2
-	VPADDQ      data46<>(SB), Y13, Y13
-	VPAND       data45<>(SB), Y13, Y13
+	VPADDQ      data47<>(SB), Y13, Y13
+	VPAND       data46<>(SB), Y13, Y13
 	VPERMD      Y13, Y11, Y13
 	VPAND       X13, X12, X13
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R10)(X13*8), Y14
+	VPGATHERDQ  Y15, (R11)(X13*8), Y14
 	VPSUBQ      Y10, Y9, Y10
 	VPSRLVQ     Y10, Y14, Y10
 	VPOR        Y10, Y2, Y2
-	VPADDQ      data49<>(SB), Y7, Y7
+	VPADDQ      data50<>(SB), Y7, Y7
 	VPSRLQ      $6, Y7, Y10
-	VPAND       data44<>(SB), Y7, Y7
-	VPAND       data45<>(SB), Y10, Y13
+	VPAND       data45<>(SB), Y7, Y7
+	VPAND       data46<>(SB), Y10, Y13
 	VPERMD      Y13, Y11, Y13
 	VPAND       X13, X12, X13
 	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R10)(X13*8), Y14
+	VPGATHERDQ  Y15, (R11)(X13*8), Y14
 	VPSLLVQ     Y7, Y14, Y13
-	VPADDQ      data46<>(SB), Y10, Y10
-	VPAND       data45<>(SB), Y10, Y10
+	VPADDQ      data47<>(SB), Y10, Y10
+	VPAND       data46<>(SB), Y10, Y10
 	VPERMD      Y10, Y11, Y10
 	VPAND       X10, X12, X10
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R10)(X10*8), Y12
+	VPGATHERDQ  Y14, (R11)(X10*8), Y12
 	VPSUBQ      Y7, Y9, Y7
 	VPSRLVQ     Y7, Y12, Y7
 	VPOR        Y7, Y13, Y7
@@ -11513,7 +11360,7 @@ loop39:
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y13, Y7
 	VPMULUDQ    Y12, Y6, Y13
-	VPAND       data50<>(SB), Y7, Y14
+	VPAND       data51<>(SB), Y7, Y14
 	VPADDQ      Y14, Y13, Y13
 	VPMULUDQ    Y12, Y10, Y12
 	VPSRLQ      $32, Y7, Y7
@@ -11538,7 +11385,7 @@ loop39:
 	VPADDQ      Y3, Y9, Y3
 	VPSRLQ      $32, Y12, Y6
 	VPADDQ      Y6, Y13, Y6
-	VPAND       data50<>(SB), Y6, Y8
+	VPAND       data51<>(SB), Y6, Y8
 	VPADDQ      Y8, Y14, Y8
 	VPMULUDQ    Y2, Y10, Y2
 	VPSRLQ      $32, Y6, Y6
@@ -11546,173 +11393,173 @@ loop39:
 	VPSRLQ      $32, Y8, Y6
 	VPADDQ      Y6, Y2, Y2
 	VPADDQ      Y2, Y3, Y2
-	VPXOR       data51<>(SB), Y15, Y3
-	VPXOR       data51<>(SB), Y7, Y6
+	VPXOR       data52<>(SB), Y15, Y3
+	VPXOR       data52<>(SB), Y7, Y6
 	VPCMPGTQ    Y3, Y6, Y3
 	VPSUBQ      Y3, Y2, Y2
-	VPADDQ      data53<>(SB), Y2, Y3
+	VPADDQ      data54<>(SB), Y2, Y3
 	VPSRLQ      $62, Y3, Y3
 	VPERMD      Y3, Y11, Y3
 	VCVTDQ2PD   X3, Y3
 	VPSLLQ      $2, Y2, Y6
 	VPSRLQ      $22, Y6, Y6
-	VPXOR       data54<>(SB), Y6, Y6
-	VPSUBQ      data54<>(SB), Y6, Y6
+	VPXOR       data55<>(SB), Y6, Y6
+	VPSUBQ      data55<>(SB), Y6, Y6
 	VPSRLQ      $32, Y6, Y7
-	VPXOR       data55<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data56<>(SB), Y6, Y6
-	VSUBPD      data57<>(SB), Y7, Y7
+	VPXOR       data56<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data57<>(SB), Y6, Y6
+	VSUBPD      data58<>(SB), Y7, Y7
 	VADDPD      Y6, Y7, Y6
-	VMULPD      data58<>(SB), Y6, Y6
+	VMULPD      data59<>(SB), Y6, Y6
 	VPSLLQ      $44, Y2, Y2
 	VPSRLQ      $22, Y2, Y2
 	VPSRLQ      $42, Y15, Y7
 	VPOR        Y7, Y2, Y2
 	VPSRLQ      $32, Y2, Y7
-	VPXOR       data55<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data56<>(SB), Y2, Y2
-	VSUBPD      data57<>(SB), Y7, Y7
+	VPXOR       data56<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data57<>(SB), Y2, Y2
+	VSUBPD      data58<>(SB), Y7, Y7
 	VADDPD      Y2, Y7, Y2
-	VMULPD      data59<>(SB), Y2, Y2
-	VPAND       data60<>(SB), Y15, Y7
+	VMULPD      data60<>(SB), Y2, Y2
+	VPAND       data61<>(SB), Y15, Y7
 	VPSRLQ      $32, Y7, Y8
-	VPXOR       data55<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data56<>(SB), Y7, Y7
-	VSUBPD      data57<>(SB), Y8, Y8
+	VPXOR       data56<>(SB), Y8, Y8
+	VPBLENDD    $0xaa, data57<>(SB), Y7, Y7
+	VSUBPD      data58<>(SB), Y8, Y8
 	VADDPD      Y7, Y8, Y7
-	VMULPD      data61<>(SB), Y7, Y7
+	VMULPD      data62<>(SB), Y7, Y7
 	VADDPD      Y2, Y6, Y8
 	VSUBPD      Y8, Y6, Y6
 	VADDPD      Y2, Y6, Y2
 	VADDPD      Y7, Y2, Y2
-	VMULPD      data62<>(SB), Y8, Y6
-	VPBROADCASTQ data63<>(SB), Y7
+	VMULPD      data63<>(SB), Y8, Y6
+	VPBROADCASTQ data64<>(SB), Y7
 	VFMSUB213PD Y6, Y8, Y7
-	VFMADD132PD data64<>(SB), Y7, Y8
-	VFMADD132PD data62<>(SB), Y8, Y2
+	VFMADD132PD data65<>(SB), Y7, Y8
+	VFMADD132PD data63<>(SB), Y8, Y2
 	VADDPD      Y2, Y6, Y7
 	VSUBPD      Y7, Y6, Y6
 	VADDPD      Y2, Y6, Y2
-	VCMPPD      $1, data66<>(SB), Y4, Y6
-	VPBROADCASTQ data67<>(SB), Y8
+	VCMPPD      $1, data67<>(SB), Y4, Y6
+	VPBROADCASTQ data68<>(SB), Y8
 	VBLENDVPD   Y6, Y7, Y8, Y6
-	VPAND       data51<>(SB), Y0, Y7
+	VPAND       data52<>(SB), Y0, Y7
 	VPXOR       Y7, Y3, Y3
-	VADDPD      data35<>(SB), Y3, Y3
+	VADDPD      data36<>(SB), Y3, Y3
 	VPXOR       Y7, Y6, Y6
 	VPXOR       Y7, Y2, Y2
-	VPAND       data68<>(SB), Y3, Y3
+	VPAND       data69<>(SB), Y3, Y3
 	VPERMD      Y3, Y11, Y3
 	VCVTDQ2PD   X3, Y3
-	VADDPD      data35<>(SB), Y3, Y3
+	VADDPD      data36<>(SB), Y3, Y3
 	VSUBPD      Y6, Y6, Y7
 	VSUBPD      Y2, Y7, Y2
-	VMULPD      data265<>(SB), Y2, Y2
+	VMULPD      data266<>(SB), Y2, Y2
 	VBLENDVPD   Y5, Y3, Y1, Y1
 	VMOVUPS     32(AX), Y3
 	VBLENDVPD   Y5, Y6, Y3, Y3
 	VPAND       Y2, Y5, Y2
 	VMOVAPS     Y2, Y5
 	VMOVUPS     0(AX), Y2
-	JMP         block41
-
-block40:
-	VXORPS      X5, X5, X5
+	JMP         block42
 
 block41:
+	VXORPS      X5, X5, X5
+
+block42:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Y3, Y3, Y6
 	VFMADD231PD Y6, Y3, Y5
-	VPBROADCASTQ data266<>(SB), Y7
-	VFMADD213PD data267<>(SB), Y6, Y7
+	VPBROADCASTQ data267<>(SB), Y7
 	VFMADD213PD data268<>(SB), Y6, Y7
 	VFMADD213PD data269<>(SB), Y6, Y7
 	VFMADD213PD data270<>(SB), Y6, Y7
 	VFMADD213PD data271<>(SB), Y6, Y7
+	VFMADD213PD data272<>(SB), Y6, Y7
 	VFMADD213PD Y3, Y7, Y5
-	VPBROADCASTQ data272<>(SB), Y3
-	VFMADD213PD data273<>(SB), Y6, Y3
+	VPBROADCASTQ data273<>(SB), Y3
 	VFMADD213PD data274<>(SB), Y6, Y3
 	VFMADD213PD data275<>(SB), Y6, Y3
 	VFMADD213PD data276<>(SB), Y6, Y3
 	VFMADD213PD data277<>(SB), Y6, Y3
 	VFMADD213PD data278<>(SB), Y6, Y3
-	VFMADD213PD data279<>(SB), Y3, Y6
+	VFMADD213PD data279<>(SB), Y6, Y3
+	VFMADD213PD data280<>(SB), Y3, Y6
 	VPSLLQ      $63, Y1, Y3
 	VBLENDVPD   Y3, Y6, Y5, Y7
 	VBLENDVPD   Y3, Y5, Y6, Y3
 	VPSLLQ      $62, Y1, Y5
-	VPAND       data51<>(SB), Y5, Y5
+	VPAND       data52<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPD      data279<>(SB), Y1, Y1
+	VADDPD      data280<>(SB), Y1, Y1
 	VPSLLQ      $62, Y1, Y1
-	VPAND       data51<>(SB), Y1, Y1
+	VPAND       data52<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data280<>(SB), Y2, Y3
+	VCMPPD      $14, data281<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data281<>(SB), Y1, Y6
-	VMULPD      data281<>(SB), Y5, Y7
+	VMULPD      data282<>(SB), Y1, Y6
+	VMULPD      data282<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data280<>(SB), Y2, Y8
+	VSUBPD      data281<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y3, Y7, Y5, Y5
 	VBLENDVPD   Y3, Y6, Y1, Y1
 	VBLENDVPD   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data280<>(SB), Y3, Y6
+	VCMPPD      $14, data281<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data281<>(SB), Y1, Y7
-	VMULPD      data281<>(SB), Y5, Y8
+	VMULPD      data282<>(SB), Y1, Y7
+	VMULPD      data282<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data280<>(SB), Y3, Y9
+	VSUBPD      data281<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y8, Y5, Y5
 	VBLENDVPD   Y6, Y7, Y1, Y1
 	VBLENDVPD   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), Y6
-	VFMADD213PD data35<>(SB), Y3, Y6
-	VSUBPD      data35<>(SB), Y6, Y7
-	VFMADD231PD data283<>(SB), Y7, Y3
+	VPBROADCASTQ data283<>(SB), Y6
+	VFMADD213PD data36<>(SB), Y3, Y6
+	VSUBPD      data36<>(SB), Y6, Y7
 	VFMADD231PD data284<>(SB), Y7, Y3
+	VFMADD231PD data285<>(SB), Y7, Y3
 	VMULPD      Y3, Y3, Y8
-	VPBROADCASTQ data285<>(SB), Y9
-	VFMADD213PD data286<>(SB), Y8, Y9
+	VPBROADCASTQ data286<>(SB), Y9
 	VFMADD213PD data287<>(SB), Y8, Y9
-	VPBROADCASTQ data288<>(SB), Y10
-	VFMADD213PD data289<>(SB), Y8, Y10
+	VFMADD213PD data288<>(SB), Y8, Y9
+	VPBROADCASTQ data289<>(SB), Y10
 	VFMADD213PD data290<>(SB), Y8, Y10
 	VFMADD213PD data291<>(SB), Y8, Y10
+	VFMADD213PD data292<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y3, Y9
-	VFMADD213PD data292<>(SB), Y3, Y9
 	VFMADD213PD data293<>(SB), Y3, Y9
 	VFMADD213PD data294<>(SB), Y3, Y9
-	VFMADD213PD data279<>(SB), Y3, Y9
-	VFMADD213PD data279<>(SB), Y9, Y3
+	VFMADD213PD data295<>(SB), Y3, Y9
+	VFMADD213PD data280<>(SB), Y3, Y9
+	VFMADD213PD data280<>(SB), Y9, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPADDQ      Y6, Y3, Y6
-	VANDPD      data91<>(SB), Y7, Y8
-	VCMPPD      $1, data295<>(SB), Y8, Y8
+	VANDPD      data92<>(SB), Y7, Y8
+	VCMPPD      $1, data296<>(SB), Y8, Y8
 	VMOVMSKPD   Y8, R14
 	CMPL        R14, $15
-	JNE         rare104
+	JNE         rare102
 
-block42:
+block43:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data91<>(SB), Y2, Y5
-	VCMPPD      $0, data66<>(SB), Y5, Y5
+	VANDPD      data92<>(SB), Y2, Y5
+	VCMPPD      $0, data67<>(SB), Y5, Y5
 	VTESTPD     Y5, Y5
-	JEQ         block43
+	JEQ         block44
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPD      $1, data66<>(SB), Y4, Y4
+	VCMPPD      $1, data67<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
-	VCMPPD      $1, data7<>(SB), Y2, Y6
+	VCMPPD      $1, data8<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
-	VPAND       data51<>(SB), Y0, Y7
+	VPAND       data52<>(SB), Y0, Y7
 	// functions.go:70: if z.re < 0 {
 	VBLENDVPD   Y6, Y7, Y3, Y6
 	VXORPS      X7, X7, X7
@@ -11723,51 +11570,51 @@ block42:
 	VBLENDVPD   Y5, Y6, Y3, Y3
 	VBLENDVPD   Y5, Y2, Y1, Y1
 
-block43:
+block44:
 	// functions.go:74: if z.im == 0 {
-	VCMPPD      $0, data7<>(SB), Y0, Y2
+	VCMPPD      $0, data8<>(SB), Y0, Y2
 	VBLENDVPD   Y2, Y0, Y3, Y0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPD   Y0, Y1, Y2
 	VUNPCKHPD   Y0, Y1, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, (R13)(R11*1)
+	VMOVUPS     Y1, (R13)(R10*1)
 	VPERM2F128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R13)(R11*1)
+	VMOVUPS     Y0, 32(R13)(R10*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
-	CMPQ        SI, R8
-	JCS         loop39
-	JMP         block45
-
-block44:
-	XORL        SI, SI
+	CMPQ        SI, R9
+	JCS         loop40
+	JMP         block46
 
 block45:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        SI, BX
-	JEQ         done69
+	XORL        SI, SI
 
 block46:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, BX
+	JEQ         done70
+
+block47:
 	MOVQ        BX, 512(AX)
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data250<>(SB), X3
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data296<>(SB), X0
+	VPBROADCASTQ data297<>(SB), X0
 
-loop47:
+loop48:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JLS         yield105
+	JLS         yield103
 
-block48:
+block49:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, BX
 	SHLQ        $1, BX
 	CMPQ        BX, a_len+32(FP)
-	JCC         done110
+	JCC         done108
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, DI
 	SHLQ        $4, DI
@@ -11775,20 +11622,20 @@ block48:
 	VMOVSD      (R12)(DI*1), X4
 	LEAQ        1(BX), R8
 	CMPQ        R8, a_len+32(FP)
-	JCC         done109
+	JCC         done107
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(DI*1), X5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data34<>(SB), X6
+	VPBROADCASTQ data35<>(SB), X6
 	VFMADD213SD X2, X5, X6
 	VSUBSD      X2, X6, X7
-	VPBROADCASTQ data36<>(SB), X8
+	VPBROADCASTQ data37<>(SB), X8
 	VFMADD213SD X5, X7, X8
 	VFMADD231SD data123<>(SB), X7, X8
 	VFMADD132SD data124<>(SB), X8, X7
 	VANDPD      data133<>(SB), X5, X8
-	VUCOMISD    data297<>(SB), X8
-	JLS         block78
+	VUCOMISD    data298<>(SB), X8
+	JLS         block77
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X5, R9
 	MOVQ        $0xfffffffffffff, R10
@@ -11804,7 +11651,7 @@ block48:
 	ANDL        $63, DX
 	MOVQ        CX, R12
 	ANDL        $31, R12
-	LEAQ        data26<>(SB), R14
+	LEAQ        data27<>(SB), R14
 	SHLXQ       R13, (R14)(R12*8), R12
 	LEAQ        1(CX), R13
 	ANDL        $31, R13
@@ -11882,19 +11729,19 @@ block48:
 	VSUBSD      X11, X7, X7
 	VADDSD      X9, X7, X7
 	VADDSD      X10, X7, X7
-	VMULSD      data63<>(SB), X11, X9
-	VPBROADCASTQ data63<>(SB), X10
+	VMULSD      data64<>(SB), X11, X9
+	VPBROADCASTQ data64<>(SB), X10
 	VFMSUB213SD X9, X11, X10
 	VFMADD132SD data132<>(SB), X10, X11
-	VFMADD132SD data63<>(SB), X11, X7
+	VFMADD132SD data64<>(SB), X11, X7
 	VADDSD      X7, X9, X10
 	VSUBSD      X10, X9, X9
 	VADDSD      X7, X9, X7
 	VCMPSD      $1, data134<>(SB), X8, X9
-	VPBROADCASTQ data67<>(SB), X11
+	VPBROADCASTQ data68<>(SB), X11
 	VBLENDVPD   X9, X10, X11, X9
 	VMOVQ       X6, R10
-	ANDQ        data52<>(SB), R9
+	ANDQ        data53<>(SB), R9
 	XORQ        R9, R10
 	VMOVQ       R10, X6
 	VADDSD      X2, X6, X6
@@ -11910,26 +11757,26 @@ block48:
 	VADDSD      X2, X6, X6
 	VSUBSD      X9, X9, X10
 	VSUBSD      X7, X10, X7
-	VMULSD      data298<>(SB), X7, X7
+	VMULSD      data299<>(SB), X7, X7
 
-block49:
+block50:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSD      X9, X9, X10
 	VFMADD231SD X10, X9, X7
-	VPBROADCASTQ data266<>(SB), X11
-	VFMADD213SD data299<>(SB), X10, X11
+	VPBROADCASTQ data267<>(SB), X11
 	VFMADD213SD data300<>(SB), X10, X11
 	VFMADD213SD data301<>(SB), X10, X11
 	VFMADD213SD data302<>(SB), X10, X11
 	VFMADD213SD data303<>(SB), X10, X11
+	VFMADD213SD data304<>(SB), X10, X11
 	VFMADD213SD X9, X11, X7
-	VPBROADCASTQ data272<>(SB), X9
-	VFMADD213SD data304<>(SB), X10, X9
+	VPBROADCASTQ data273<>(SB), X9
 	VFMADD213SD data305<>(SB), X10, X9
 	VFMADD213SD data306<>(SB), X10, X9
 	VFMADD213SD data307<>(SB), X10, X9
 	VFMADD213SD data308<>(SB), X10, X9
 	VFMADD213SD data309<>(SB), X10, X9
+	VFMADD213SD data310<>(SB), X10, X9
 	VFMADD213SD X3, X9, X10
 	VMOVQ       X6, R9
 	MOVQ        R9, R10
@@ -11946,19 +11793,19 @@ block49:
 	VBLENDVPD   X11, X7, X10, X7
 	SHLQ        $62, R9
 	VMOVQ       X9, R10
-	ANDQ        data52<>(SB), R9
+	ANDQ        data53<>(SB), R9
 	XORQ        R9, R10
 	VMOVQ       R10, X9
 	VADDSD      X3, X6, X6
 	VMOVQ       X6, R9
 	SHLQ        $62, R9
 	VMOVQ       X7, R10
-	ANDQ        data52<>(SB), R9
+	ANDQ        data53<>(SB), R9
 	XORQ        R9, R10
 	VMOVQ       R10, X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data310<>(SB), X6, X7
-	VMULSD      data310<>(SB), X9, X10
+	VMULSD      data311<>(SB), X6, X7
+	VMULSD      data311<>(SB), X9, X10
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X4, X11
 	// functions.go:61: if x > step {
@@ -11969,8 +11816,8 @@ block49:
 	VCMPSD      $14, X0, X4, X7
 	VBLENDVPD   X7, X11, X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data310<>(SB), X6, X10
-	VMULSD      data310<>(SB), X9, X11
+	VMULSD      data311<>(SB), X6, X10
+	VMULSD      data311<>(SB), X9, X11
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X7, X12
 	// functions.go:64: if x > step {
@@ -11981,23 +11828,23 @@ block49:
 	VCMPSD      $14, X0, X7, X10
 	VBLENDVPD   X10, X12, X7, X7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), X10
+	VPBROADCASTQ data283<>(SB), X10
 	VFMADD213SD X2, X7, X10
 	VSUBSD      X2, X10, X11
-	VFMADD231SD data311<>(SB), X11, X7
 	VFMADD231SD data312<>(SB), X11, X7
+	VFMADD231SD data313<>(SB), X11, X7
 	VMULSD      X7, X7, X12
-	VPBROADCASTQ data285<>(SB), X13
-	VFMADD213SD data313<>(SB), X12, X13
+	VPBROADCASTQ data286<>(SB), X13
 	VFMADD213SD data314<>(SB), X12, X13
-	VPBROADCASTQ data288<>(SB), X14
-	VFMADD213SD data315<>(SB), X12, X14
+	VFMADD213SD data315<>(SB), X12, X13
+	VPBROADCASTQ data289<>(SB), X14
 	VFMADD213SD data316<>(SB), X12, X14
 	VFMADD213SD data317<>(SB), X12, X14
+	VFMADD213SD data318<>(SB), X12, X14
 	VFMADD213SD X14, X7, X13
-	VFMADD213SD data318<>(SB), X7, X13
 	VFMADD213SD data319<>(SB), X7, X13
 	VFMADD213SD data320<>(SB), X7, X13
+	VFMADD213SD data321<>(SB), X7, X13
 	VFMADD213SD X3, X7, X13
 	VFMADD213SD X3, X13, X7
 	VMOVQ       X7, R9
@@ -12006,11 +11853,11 @@ block49:
 	ADDQ        R10, R9
 	VMOVQ       R9, X10
 	VANDPD      data133<>(SB), X11, X12
-	VPBROADCASTQ data321<>(SB), X13
+	VPBROADCASTQ data322<>(SB), X13
 	VUCOMISD    X12, X13
-	JLS         rare106
+	JLS         rare104
 
-block50:
+block51:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X10, X6, X6
 	VMULSD      X10, X9, X7
@@ -12019,10 +11866,10 @@ block50:
 	VCMPSD      $0, data134<>(SB), X9, X9
 	VMOVMSKPS   X9, R9
 	TESTL       $2, R9
-	JEQ         block51
+	JEQ         block52
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	VMOVQ       X5, R9
-	ANDQ        data52<>(SB), R9
+	ANDQ        data53<>(SB), R9
 	VMOVQ       R9, X9
 	// functions.go:70: if z.re < 0 {
 	VCMPSD      $1, X1, X4, X10
@@ -12034,34 +11881,34 @@ block50:
 	VCMPSD      $1, data134<>(SB), X8, X8
 	VBLENDVPD   X8, X6, X4, X6
 
-block51:
+block52:
 	// functions.go:74: if z.im == 0 {
 	VCMPSD      $0, X1, X5, X4
 	VBLENDVPD   X4, X5, X7, X4
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
-	JCC         done108
+	JCC         done106
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+8(FP), R13
 	VMOVSD      X6, (R13)(DI*1)
 	CMPQ        R8, dst_len+16(FP)
-	JCC         done107
+	JCC         done105
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X4, 8(R13)(DI*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	MOVQ        520(AX), SI
 	ADDQ        $1, SI
 	CMPQ        SI, 512(AX)
-	JLT         loop47
+	JLT         loop48
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block52:
+block53:
 	// kernels.go:49: case Log:
 	CMPB        BX, $4
-	JNE         done69
+	JNE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -12070,78 +11917,66 @@ block52:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done69
+	JLE         done70
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block64
+	JLS         block65
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
-	JLS         block64
+	JLS         block65
+	// kernels.go:55: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block65
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block65
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+8(FP), R8
+	MOVQ        a_ptr+24(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x7f
+	SETCC       R10
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R10
+	TESTB       R10, R10
+	JEQ         block65
 	// kernels.go:55: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	TESTQ       SI, SI
-	JLS         block64
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
+	LEAQ        -2(SI), R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	CMPQ        SI, $1
-	JLS         block79
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	CMPQ        R9, R10
 	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	LEAQ        -1(R8), R10
-	XORL        R12, R12
-	CMPQ        R10, $0x7f
-	SETCC       R12
-	XORL        R10, R10
-	TESTQ       R8, R8
-	SETEQ       R10
-	ORL         R10, R12
-	XORL        R10, R10
-	TESTB       R12, R12
-	JEQ         block64
+	CMPQ        R10, $4
+	JCS         block64
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $4
-	JCS         block63
+	CMPQ        R10, $8
+	JCS         block59
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $8
-	JCS         block58
-	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -8(R11), R8
+	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	PCALIGN     $64
 
-loop53:
+loop54:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield111
+	JLS         yield109
 
-block54:
+block55:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SHLQ        $4, CX
 	VMOVUPS     (R12)(CX*1), X0
 	VINSERTF128 $1, 32(R12)(CX*1), Y0, Y0
@@ -12150,7 +11985,7 @@ block54:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data91<>(SB), Y2, Y1
+	VANDPD      data92<>(SB), Y2, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     64(R12)(CX*1), X3
 	VINSERTF128 $1, 96(R12)(CX*1), Y3, Y3
@@ -12159,34 +11994,34 @@ block54:
 	VUNPCKLPD   Y4, Y3, Y5
 	VUNPCKHPD   Y4, Y3, Y3
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data91<>(SB), Y5, Y4
-	VANDPD      data91<>(SB), Y0, Y6
+	VANDPD      data92<>(SB), Y5, Y4
+	VANDPD      data92<>(SB), Y0, Y6
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y6, Y1, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data91<>(SB), Y3, Y8
+	VANDPD      data92<>(SB), Y3, Y8
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y8, Y4, Y9
 	VMAXPD      Y1, Y6, Y10
 	VMAXPD      Y4, Y8, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data250<>(SB), Y10, Y12
-	VCMPPD      $14, data250<>(SB), Y11, Y13
-	VPAND       data322<>(SB), Y12, Y14
+	VCMPPD      $14, data251<>(SB), Y10, Y12
+	VCMPPD      $14, data251<>(SB), Y11, Y13
+	VPAND       data323<>(SB), Y12, Y14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y10, Y15
-	VBLENDVPD   Y15, data323<>(SB), Y14, Y14
+	VCMPPD      $1, data254<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data324<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y3, 128(AX)
-	VPAND       data322<>(SB), Y13, Y3
+	VPAND       data323<>(SB), Y13, Y3
 	VMOVUPS     Y0, 32(AX)
-	VPBROADCASTQ data249<>(SB), Y0
-	VBLENDVPD   Y12, data252<>(SB), Y0, Y12
-	VBLENDVPD   Y13, data252<>(SB), Y0, Y13
+	VPBROADCASTQ data250<>(SB), Y0
+	VBLENDVPD   Y12, data253<>(SB), Y0, Y12
+	VBLENDVPD   Y13, data253<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y11, Y0
-	VBLENDVPD   Y0, data323<>(SB), Y3, Y3
-	VBLENDVPD   Y15, data255<>(SB), Y12, Y12
+	VCMPPD      $1, data254<>(SB), Y11, Y0
+	VBLENDVPD   Y0, data324<>(SB), Y3, Y3
+	VBLENDVPD   Y15, data256<>(SB), Y12, Y12
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y12, Y10, Y15
 	// number.go:60: product = T(a * b)
@@ -12200,7 +12035,7 @@ block54:
 	VMOVUPS     Y7, 224(AX)
 	VMINPD      Y8, Y4, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VBLENDVPD   Y0, data255<>(SB), Y13, Y0
+	VBLENDVPD   Y0, data256<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y0, Y11, Y13
 	VMULPD      Y12, Y9, Y9
@@ -12241,15 +12076,15 @@ block54:
 	VSUBPD      Y10, Y7, Y7
 	VADDPD      Y7, Y11, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data256<>(SB), Y5, Y10
-	VCMPPD      $1, data324<>(SB), Y5, Y11
+	VCMPPD      $14, data257<>(SB), Y5, Y10
+	VCMPPD      $1, data325<>(SB), Y5, Y11
 	VPAND       Y11, Y10, Y10
-	VCMPPD      $14, data256<>(SB), Y8, Y11
-	VCMPPD      $1, data324<>(SB), Y8, Y12
+	VCMPPD      $14, data257<>(SB), Y8, Y11
+	VCMPPD      $1, data325<>(SB), Y8, Y12
 	VPAND       Y12, Y11, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
-	JEQ         block55
+	JEQ         block56
 	// number.go:53: sum = a + b
 	VADDPD      Y9, Y15, Y12
 	// number.go:54: share := sum - a
@@ -12262,14 +12097,14 @@ block54:
 	VSUBPD      Y6, Y9, Y6
 	VADDPD      Y6, Y4, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data279<>(SB), Y5, Y6
+	VSUBPD      data280<>(SB), Y5, Y6
 	VADDPD      Y2, Y6, Y2
 	VADDPD      Y12, Y2, Y2
 	VADDPD      Y4, Y2, Y2
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data279<>(SB), Y2, Y4
+	VADDPD      data280<>(SB), Y2, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data279<>(SB), Y4, Y6
+	VSUBPD      data280<>(SB), Y4, Y6
 	VSUBPD      Y6, Y2, Y2
 	VDIVPD      Y4, Y2, Y2
 	VBLENDVPD   Y10, Y4, Y5, Y5
@@ -12284,63 +12119,61 @@ block54:
 	VSUBPD      Y6, Y0, Y0
 	VADDPD      Y0, Y9, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data279<>(SB), Y8, Y6
+	VSUBPD      data280<>(SB), Y8, Y6
 	VADDPD      Y7, Y6, Y6
 	VADDPD      Y4, Y6, Y4
 	VADDPD      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data279<>(SB), Y0, Y4
+	VADDPD      data280<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data279<>(SB), Y4, Y6
+	VSUBPD      data280<>(SB), Y4, Y6
 	VSUBPD      Y6, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
 	VBLENDVPD   Y11, Y4, Y8, Y8
 	VPAND       Y0, Y11, Y0
 	VMOVUPS     192(AX), Y6
 	VMOVUPS     160(AX), Y4
-	JMP         block56
+	JMP         block57
 
-block55:
+block56:
 	VXORPS      X2, X2, X2
 	VXORPS      X0, X0, X0
 
-block56:
+block57:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data325<>(SB), Y5, Y7
-	VPADDQ      data325<>(SB), Y8, Y9
+	VPADDQ      data326<>(SB), Y5, Y7
+	VPADDQ      data326<>(SB), Y8, Y9
 	VPSRLQ      $52, Y7, Y10
 	VPSRLQ      $52, Y9, Y11
-	VPXOR       data326<>(SB), Y10, Y10
-	VPXOR       data326<>(SB), Y11, Y11
+	VPXOR       data327<>(SB), Y10, Y10
+	VPXOR       data327<>(SB), Y11, Y11
 	VPBROADCASTQ data229<>(SB), Y12
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y9, Y12, Y9
 	VPSUBQ      Y7, Y5, Y7
 	VPSUBQ      Y9, Y8, Y9
-	VSUBPD      data326<>(SB), Y10, Y10
-	VSUBPD      data326<>(SB), Y11, Y11
-	VSUBPD      data279<>(SB), Y7, Y7
-	VSUBPD      data279<>(SB), Y9, Y9
-	VADDPD      data324<>(SB), Y7, Y13
-	VADDPD      data324<>(SB), Y9, Y15
+	VSUBPD      data327<>(SB), Y10, Y10
+	VSUBPD      data327<>(SB), Y11, Y11
+	VSUBPD      data280<>(SB), Y7, Y7
+	VSUBPD      data280<>(SB), Y9, Y9
+	VADDPD      data325<>(SB), Y7, Y13
+	VADDPD      data325<>(SB), Y9, Y15
 	VDIVPD      Y13, Y7, Y13
 	VDIVPD      Y15, Y9, Y15
-	VPBROADCASTQ data327<>(SB), Y12
+	VPBROADCASTQ data328<>(SB), Y12
 	VFMADD213PD Y7, Y13, Y12
 	VMOVUPS     Y6, 192(AX)
-	VPBROADCASTQ data327<>(SB), Y6
+	VPBROADCASTQ data328<>(SB), Y6
 	VFMADD213PD Y9, Y15, Y6
 	VFNMADD213PD Y12, Y13, Y7
 	VFNMADD213PD Y6, Y15, Y9
 	VMULPD      Y13, Y13, Y6
 	VMULPD      Y15, Y15, Y12
 	VMOVUPS     Y4, 160(AX)
-	VPBROADCASTQ data328<>(SB), Y4
-	VFMADD213PD data329<>(SB), Y6, Y4
-	VMOVUPS     Y1, 64(AX)
-	VPBROADCASTQ data328<>(SB), Y1
-	VFMADD213PD data329<>(SB), Y12, Y1
+	VPBROADCASTQ data329<>(SB), Y4
 	VFMADD213PD data330<>(SB), Y6, Y4
+	VMOVUPS     Y1, 64(AX)
+	VPBROADCASTQ data329<>(SB), Y1
 	VFMADD213PD data330<>(SB), Y12, Y1
 	VFMADD213PD data331<>(SB), Y6, Y4
 	VFMADD213PD data331<>(SB), Y12, Y1
@@ -12350,51 +12183,53 @@ block56:
 	VFMADD213PD data333<>(SB), Y12, Y1
 	VFMADD213PD data334<>(SB), Y6, Y4
 	VFMADD213PD data334<>(SB), Y12, Y1
+	VFMADD213PD data335<>(SB), Y6, Y4
+	VFMADD213PD data335<>(SB), Y12, Y1
 	VFMSUB213PD Y7, Y4, Y6
 	VFMSUB213PD Y9, Y1, Y12
 	VFMADD213PD Y7, Y13, Y6
 	VFMADD213PD Y9, Y15, Y12
-	VFMADD231PD data335<>(SB), Y10, Y6
-	VFMADD231PD data335<>(SB), Y11, Y12
-	VFMADD132PD data324<>(SB), Y6, Y13
-	VFMADD132PD data324<>(SB), Y12, Y15
-	VFMADD132PD data336<>(SB), Y13, Y10
-	VFMADD132PD data336<>(SB), Y15, Y11
-	VPADDQ      data41<>(SB), Y5, Y1
-	VPADDQ      data41<>(SB), Y8, Y4
-	VPBROADCASTQ data337<>(SB), Y6
+	VFMADD231PD data336<>(SB), Y10, Y6
+	VFMADD231PD data336<>(SB), Y11, Y12
+	VFMADD132PD data325<>(SB), Y6, Y13
+	VFMADD132PD data325<>(SB), Y12, Y15
+	VFMADD132PD data337<>(SB), Y13, Y10
+	VFMADD132PD data337<>(SB), Y15, Y11
+	VPADDQ      data42<>(SB), Y5, Y1
+	VPADDQ      data42<>(SB), Y8, Y4
+	VPBROADCASTQ data338<>(SB), Y6
 	VPCMPGTQ    Y1, Y6, Y1
 	VPCMPGTQ    Y4, Y6, Y4
 	VPOR        Y4, Y1, Y7
 	VTESTPD     Y7, Y7
-	JNE         rare112
+	JNE         rare110
 
-block57:
+block58:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y2, Y10, Y1
 	VADDPD      Y0, Y11, Y0
-	VFMADD132PD data256<>(SB), Y14, Y1
-	VFMADD132PD data256<>(SB), Y3, Y0
+	VFMADD132PD data257<>(SB), Y14, Y1
+	VFMADD132PD data257<>(SB), Y3, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPD      $0, data66<>(SB), Y2, Y3
+	VCMPPD      $0, data67<>(SB), Y2, Y3
 	VMOVUPS     160(AX), Y4
-	VCMPPD      $0, data66<>(SB), Y4, Y5
+	VCMPPD      $0, data67<>(SB), Y4, Y5
 	VMOVUPS     192(AX), Y7
-	VCMPPD      $0, data66<>(SB), Y7, Y8
+	VCMPPD      $0, data67<>(SB), Y7, Y8
 	VMOVUPS     256(AX), Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y10
+	VCMPPD      $0, data67<>(SB), Y9, Y10
 	VPOR        Y3, Y8, Y3
 	VPOR        Y5, Y10, Y5
-	VBLENDVPD   Y3, data66<>(SB), Y1, Y1
-	VBLENDVPD   Y5, data66<>(SB), Y0, Y0
+	VBLENDVPD   Y3, data67<>(SB), Y1, Y1
+	VBLENDVPD   Y5, data67<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPBROADCASTQ data52<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y3
 	VPAND       0(AX), Y3, Y5
 	VPAND       96(AX), Y3, Y8
-	VPXOR       data279<>(SB), Y5, Y10
-	VPXOR       data279<>(SB), Y8, Y11
-	VPBROADCASTQ data249<>(SB), Y12
+	VPXOR       data280<>(SB), Y5, Y10
+	VPXOR       data280<>(SB), Y8, Y11
+	VPBROADCASTQ data250<>(SB), Y12
 	VSUBPD      Y10, Y12, Y10
 	VSUBPD      Y11, Y12, Y11
 	VXORPD      Y3, Y2, Y2
@@ -12411,8 +12246,8 @@ block57:
 	VDIVPD      Y13, Y4, Y14
 	VCMPPD      $0, Y10, Y2, Y2
 	VCMPPD      $0, Y13, Y4, Y4
-	VCMPPD      $0, data7<>(SB), Y10, Y10
-	VCMPPD      $0, data7<>(SB), Y13, Y13
+	VCMPPD      $0, data8<>(SB), Y10, Y10
+	VCMPPD      $0, data8<>(SB), Y13, Y13
 	VPANDN      Y12, Y10, Y10
 	VPANDN      Y12, Y13, Y13
 	VBLENDVPD   Y2, Y10, Y11, Y2
@@ -12423,11 +12258,9 @@ block57:
 	VPXOR       Y8, Y4, Y4
 	VMULPD      Y10, Y10, Y5
 	VMULPD      Y11, Y11, Y8
-	VPBROADCASTQ data338<>(SB), Y13
-	VFMADD213PD data339<>(SB), Y5, Y13
-	VPBROADCASTQ data338<>(SB), Y14
-	VFMADD213PD data339<>(SB), Y8, Y14
+	VPBROADCASTQ data339<>(SB), Y13
 	VFMADD213PD data340<>(SB), Y5, Y13
+	VPBROADCASTQ data339<>(SB), Y14
 	VFMADD213PD data340<>(SB), Y8, Y14
 	VFMADD213PD data341<>(SB), Y5, Y13
 	VFMADD213PD data341<>(SB), Y8, Y14
@@ -12439,11 +12272,11 @@ block57:
 	VFMADD213PD data344<>(SB), Y8, Y14
 	VFMADD213PD data345<>(SB), Y5, Y13
 	VFMADD213PD data345<>(SB), Y8, Y14
-	VPBROADCASTQ data346<>(SB), Y15
-	VFMADD213PD data347<>(SB), Y5, Y15
-	VPBROADCASTQ data346<>(SB), Y6
-	VFMADD213PD data347<>(SB), Y8, Y6
+	VFMADD213PD data346<>(SB), Y5, Y13
+	VFMADD213PD data346<>(SB), Y8, Y14
+	VPBROADCASTQ data347<>(SB), Y15
 	VFMADD213PD data348<>(SB), Y5, Y15
+	VPBROADCASTQ data347<>(SB), Y6
 	VFMADD213PD data348<>(SB), Y8, Y6
 	VFMADD213PD data349<>(SB), Y5, Y15
 	VFMADD213PD data349<>(SB), Y8, Y6
@@ -12457,24 +12290,26 @@ block57:
 	VFMADD213PD data353<>(SB), Y8, Y6
 	VFMADD213PD data354<>(SB), Y5, Y15
 	VFMADD213PD data354<>(SB), Y8, Y6
+	VFMADD213PD data355<>(SB), Y5, Y15
+	VFMADD213PD data355<>(SB), Y8, Y6
 	VFMADD213PD Y15, Y10, Y13
 	VFMADD213PD Y6, Y11, Y14
-	VFMADD213PD data355<>(SB), Y10, Y13
-	VFMADD213PD data355<>(SB), Y11, Y14
 	VFMADD213PD data356<>(SB), Y10, Y13
 	VFMADD213PD data356<>(SB), Y11, Y14
 	VFMADD213PD data357<>(SB), Y10, Y13
 	VFMADD213PD data357<>(SB), Y11, Y14
+	VFMADD213PD data358<>(SB), Y10, Y13
+	VFMADD213PD data358<>(SB), Y11, Y14
 	VMULPD      Y10, Y2, Y5
 	VMULPD      Y11, Y4, Y6
-	VMULPD      data64<>(SB), Y9, Y8
-	VMULPD      data64<>(SB), Y7, Y10
+	VMULPD      data65<>(SB), Y9, Y8
+	VMULPD      data65<>(SB), Y7, Y10
 	VFMADD213PD Y8, Y13, Y5
 	VFMADD213PD Y10, Y14, Y6
 	VADDPD      Y5, Y2, Y2
 	VADDPD      Y6, Y4, Y4
-	VFMADD132PD data62<>(SB), Y2, Y9
-	VFMADD132PD data62<>(SB), Y4, Y7
+	VFMADD132PD data63<>(SB), Y2, Y9
+	VFMADD132PD data63<>(SB), Y4, Y7
 	VPAND       32(AX), Y3, Y2
 	VPAND       128(AX), Y3, Y4
 	VPXOR       Y2, Y9, Y2
@@ -12494,51 +12329,52 @@ block57:
 	VPERM2F128  $49, Y0, Y2, Y0
 	VMOVUPS     Y0, 96(R13)(CX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
-	JLS         loop53
+	ADDQ        $8, R11
+	CMPQ        R11, R9
+	JLS         loop54
 
-block58:
+block59:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -3(R11), R8
-	CMPQ        R9, $0xff
-	CMOVQCC     R11, R8
-	CMPQ        R10, R8
-	JCC         block63
+	ADDQ        $127, R8
+	LEAQ        -3(R10), R9
+	CMPQ        R8, $0xff
+	CMOVQCC     R10, R9
+	CMPQ        R11, R9
+	JCC         block64
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -4(R11), R9
+	LEAQ        -4(R10), R8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 
-loop59:
+loop60:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	CMOVQCC     R9, R10
+	CMPQ        R11, R8
+	CMOVQCC     R8, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R11
-	SHLQ        $4, R11
-	VMOVUPS     (R12)(R11*1), X0
-	VINSERTF128 $1, 32(R12)(R11*1), Y0, Y0
-	VMOVUPS     16(R12)(R11*1), X1
-	VINSERTF128 $1, 48(R12)(R11*1), Y1, Y1
+	MOVQ        R11, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R12)(R10*1), X0
+	VINSERTF128 $1, 32(R12)(R10*1), Y0, Y0
+	VMOVUPS     16(R12)(R10*1), X1
+	VINSERTF128 $1, 48(R12)(R10*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data91<>(SB), Y2, Y1
-	VANDPD      data91<>(SB), Y0, Y3
+	VANDPD      data92<>(SB), Y2, Y1
+	VANDPD      data92<>(SB), Y0, Y3
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y3, Y1, Y4
 	VMAXPD      Y1, Y3, Y5
 	VMINPD      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data250<>(SB), Y5, Y7
-	VPAND       data322<>(SB), Y7, Y8
-	VPBROADCASTQ data249<>(SB), Y9
-	VBLENDVPD   Y7, data252<>(SB), Y9, Y7
+	VCMPPD      $14, data251<>(SB), Y5, Y7
+	VPAND       data323<>(SB), Y7, Y8
+	VPBROADCASTQ data250<>(SB), Y9
+	VBLENDVPD   Y7, data253<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data253<>(SB), Y5, Y10
-	VBLENDVPD   Y10, data323<>(SB), Y8, Y8
-	VBLENDVPD   Y10, data255<>(SB), Y7, Y7
+	VCMPPD      $1, data254<>(SB), Y5, Y10
+	VBLENDVPD   Y10, data324<>(SB), Y8, Y8
+	VBLENDVPD   Y10, data256<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y7, Y5, Y10
 	VMULPD      Y7, Y6, Y6
@@ -12560,11 +12396,11 @@ loop59:
 	VSUBPD      Y13, Y11, Y11
 	VADDPD      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data256<>(SB), Y12, Y11
-	VCMPPD      $1, data324<>(SB), Y12, Y13
+	VCMPPD      $14, data257<>(SB), Y12, Y11
+	VCMPPD      $1, data325<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPD     Y11, Y11
-	JEQ         block60
+	JEQ         block61
 	// number.go:53: sum = a + b
 	VADDPD      Y6, Y10, Y13
 	// number.go:54: share := sum - a
@@ -12587,79 +12423,78 @@ loop59:
 	VDIVPD      Y7, Y6, Y6
 	VBLENDVPD   Y11, Y7, Y12, Y12
 	VPAND       Y6, Y11, Y6
-	JMP         block61
-
-block60:
-	VXORPS      X6, X6, X6
+	JMP         block62
 
 block61:
+	VXORPS      X6, X6, X6
+
+block62:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data325<>(SB), Y12, Y7
+	VPADDQ      data326<>(SB), Y12, Y7
 	VPSRLQ      $52, Y7, Y10
-	VPXOR       data326<>(SB), Y10, Y10
+	VPXOR       data327<>(SB), Y10, Y10
 	VPBROADCASTQ data229<>(SB), Y11
 	VPANDN      Y7, Y11, Y7
 	VPSUBQ      Y7, Y12, Y7
-	VSUBPD      data326<>(SB), Y10, Y10
+	VSUBPD      data327<>(SB), Y10, Y10
 	VSUBPD      Y9, Y7, Y7
-	VADDPD      data324<>(SB), Y7, Y13
+	VADDPD      data325<>(SB), Y7, Y13
 	VDIVPD      Y13, Y7, Y13
-	VPBROADCASTQ data327<>(SB), Y14
+	VPBROADCASTQ data328<>(SB), Y14
 	VFMADD213PD Y7, Y13, Y14
 	VFNMADD213PD Y14, Y13, Y7
 	VMULPD      Y13, Y13, Y14
-	VPBROADCASTQ data328<>(SB), Y15
-	VFMADD213PD data329<>(SB), Y14, Y15
+	VPBROADCASTQ data329<>(SB), Y15
 	VFMADD213PD data330<>(SB), Y14, Y15
 	VFMADD213PD data331<>(SB), Y14, Y15
 	VFMADD213PD data332<>(SB), Y14, Y15
 	VFMADD213PD data333<>(SB), Y14, Y15
 	VFMADD213PD data334<>(SB), Y14, Y15
+	VFMADD213PD data335<>(SB), Y14, Y15
 	VFMSUB213PD Y7, Y15, Y14
 	VFMADD213PD Y7, Y13, Y14
-	VFMADD231PD data335<>(SB), Y10, Y14
-	VFMADD132PD data324<>(SB), Y14, Y13
-	VFMADD132PD data336<>(SB), Y13, Y10
-	VPADDQ      data41<>(SB), Y12, Y7
-	VPBROADCASTQ data337<>(SB), Y13
+	VFMADD231PD data336<>(SB), Y10, Y14
+	VFMADD132PD data325<>(SB), Y14, Y13
+	VFMADD132PD data337<>(SB), Y13, Y10
+	VPADDQ      data42<>(SB), Y12, Y7
+	VPBROADCASTQ data338<>(SB), Y13
 	VPCMPGTQ    Y7, Y13, Y7
 	VTESTPD     Y7, Y7
-	JNE         rare113
+	JNE         rare111
 
-block62:
+block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y6, Y10, Y6
-	VFMADD132PD data256<>(SB), Y8, Y6
+	VFMADD132PD data257<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data66<>(SB), Y1, Y7
-	VCMPPD      $0, data66<>(SB), Y3, Y8
+	VCMPPD      $0, data67<>(SB), Y1, Y7
+	VCMPPD      $0, data67<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPD   Y7, data66<>(SB), Y6, Y6
+	VBLENDVPD   Y7, data67<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPAND       data51<>(SB), Y2, Y2
+	VPAND       data52<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
 	VSUBPD      Y7, Y9, Y7
-	VXORPD      data51<>(SB), Y1, Y1
+	VXORPD      data52<>(SB), Y1, Y1
 	VBLENDVPD   Y4, Y1, Y3, Y1
 	VBLENDVPD   Y4, Y9, Y7, Y3
 	VDIVPD      Y5, Y1, Y4
 	VCMPPD      $0, Y5, Y1, Y1
-	VCMPPD      $0, data7<>(SB), Y5, Y5
+	VCMPPD      $0, data8<>(SB), Y5, Y5
 	VPANDN      Y9, Y5, Y5
 	VBLENDVPD   Y1, Y5, Y4, Y1
 	VMULPD      Y1, Y1, Y4
 	VPXOR       Y2, Y1, Y1
 	VMULPD      Y4, Y4, Y2
-	VPBROADCASTQ data338<>(SB), Y5
-	VFMADD213PD data339<>(SB), Y2, Y5
+	VPBROADCASTQ data339<>(SB), Y5
 	VFMADD213PD data340<>(SB), Y2, Y5
 	VFMADD213PD data341<>(SB), Y2, Y5
 	VFMADD213PD data342<>(SB), Y2, Y5
 	VFMADD213PD data343<>(SB), Y2, Y5
 	VFMADD213PD data344<>(SB), Y2, Y5
 	VFMADD213PD data345<>(SB), Y2, Y5
-	VPBROADCASTQ data346<>(SB), Y7
-	VFMADD213PD data347<>(SB), Y2, Y7
+	VFMADD213PD data346<>(SB), Y2, Y5
+	VPBROADCASTQ data347<>(SB), Y7
 	VFMADD213PD data348<>(SB), Y2, Y7
 	VFMADD213PD data349<>(SB), Y2, Y7
 	VFMADD213PD data350<>(SB), Y2, Y7
@@ -12667,66 +12502,67 @@ block62:
 	VFMADD213PD data352<>(SB), Y2, Y7
 	VFMADD213PD data353<>(SB), Y2, Y7
 	VFMADD213PD data354<>(SB), Y2, Y7
+	VFMADD213PD data355<>(SB), Y2, Y7
 	VFMADD213PD Y7, Y4, Y5
-	VFMADD213PD data355<>(SB), Y4, Y5
 	VFMADD213PD data356<>(SB), Y4, Y5
 	VFMADD213PD data357<>(SB), Y4, Y5
+	VFMADD213PD data358<>(SB), Y4, Y5
 	VMULPD      Y4, Y1, Y2
-	VMULPD      data64<>(SB), Y3, Y4
+	VMULPD      data65<>(SB), Y3, Y4
 	VFMADD213PD Y4, Y5, Y2
 	VADDPD      Y2, Y1, Y1
-	VFMADD132PD data62<>(SB), Y1, Y3
-	VPAND       data51<>(SB), Y0, Y0
+	VFMADD132PD data63<>(SB), Y1, Y3
+	VPAND       data52<>(SB), Y0, Y0
 	VPXOR       Y0, Y3, Y0
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VUNPCKLPD   Y0, Y6, Y1
 	VUNPCKHPD   Y0, Y6, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y1, Y2
-	VMOVUPS     Y2, (R13)(R11*1)
+	VMOVUPS     Y2, (R13)(R10*1)
 	VPERM2F128  $49, Y0, Y1, Y0
-	VMOVUPS     Y0, 32(R13)(R11*1)
+	VMOVUPS     Y0, 32(R13)(R10*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $4, R10
-	CMPQ        R10, R8
-	JCS         loop59
-
-block63:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done69
+	ADDQ        $4, R11
+	CMPQ        R11, R9
+	JCS         loop60
 
 block64:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMPQ        R11, BX
+	JEQ         done70
+
+block65:
 	MOVQ        BX, 512(AX)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data250<>(SB), X3
 	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data358<>(SB), X0
+	VPBROADCASTQ data359<>(SB), X0
 	MOVQ        $-4604544271217802189, BX
-	MOVQ        $0x10000000000000, SI
+	MOVQ        $0x10000000000000, R8
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
-loop65:
+loop66:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield114
+	JLS         yield112
 
-block66:
+block67:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, DI
-	SHLQ        $1, DI
-	CMPQ        DI, a_len+32(FP)
-	JCC         done119
+	MOVQ        R11, SI
+	SHLQ        $1, SI
+	CMPQ        SI, a_len+32(FP)
+	JCC         done117
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R8
-	SHLQ        $4, R8
-	VMOVSD      (R12)(R8*1), X1
-	LEAQ        1(DI), R9
+	MOVQ        R11, DI
+	SHLQ        $4, DI
+	VMOVSD      (R12)(DI*1), X1
+	LEAQ        1(SI), R9
 	CMPQ        R9, a_len+32(FP)
-	JCC         done118
+	JCC         done116
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R8*1), X4
+	VMOVSD      8(R12)(DI*1), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      data133<>(SB), X1, X5
 	VANDPD      data133<>(SB), X4, X6
@@ -12734,15 +12570,15 @@ block66:
 	VMAXSD      X5, X6, X7
 	VMINSD      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPSD      $14, data257<>(SB), X7, X9
-	VANDPD      data359<>(SB), X9, X9
-	VCMPSD      $14, data257<>(SB), X7, X10
-	VBLENDVPD   X10, data260<>(SB), X3, X10
+	VCMPSD      $14, data258<>(SB), X7, X9
+	VANDPD      data360<>(SB), X9, X9
+	VCMPSD      $14, data258<>(SB), X7, X10
+	VBLENDVPD   X10, data261<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSD      $1, data259<>(SB), X7, X11
-	VBLENDVPD   X11, data360<>(SB), X9, X9
-	VCMPSD      $1, data259<>(SB), X7, X11
-	VBLENDVPD   X11, data262<>(SB), X10, X10
+	VCMPSD      $1, data260<>(SB), X7, X11
+	VBLENDVPD   X11, data361<>(SB), X9, X9
+	VCMPSD      $1, data260<>(SB), X7, X11
+	VBLENDVPD   X11, data263<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X10, X7, X11
 	VMULSD      X10, X8, X8
@@ -12764,14 +12600,14 @@ block66:
 	VSUBSD      X14, X12, X12
 	VADDSD      X12, X10, X10
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	XORL        R11, R11
-	VUCOMISD    data263<>(SB), X13
-	SETHI       R11
+	XORL        R10, R10
+	VUCOMISD    data264<>(SB), X13
+	SETHI       R10
 	XORL        CX, CX
 	VUCOMISD    X13, X0
 	SETHI       CX
-	TESTB       CX, R11
-	JEQ         block80
+	TESTB       CX, R10
+	JEQ         block78
 	// number.go:53: sum = a + b
 	VADDSD      X8, X11, X12
 	// number.go:54: share := sum - a
@@ -12793,69 +12629,69 @@ block66:
 	VSUBSD      X10, X8, X8
 	VDIVSD      X13, X8, X8
 
-block67:
+block68:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVQ       X13, R11
-	LEAQ        (R11)(BX*1), CX
+	VMOVQ       X13, R10
+	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data361<>(SB), DX
+	XORQ        data362<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data362<>(SB), CX
-	MOVQ        R11, DX
+	ANDQ        data363<>(SB), CX
+	MOVQ        R10, DX
 	SUBQ        CX, DX
 	VMOVQ       DX, X11
-	VSUBSD      data361<>(SB), X10, X10
+	VSUBSD      data362<>(SB), X10, X10
 	VSUBSD      X3, X11, X11
 	VADDSD      X0, X11, X12
 	VDIVSD      X12, X11, X12
-	VPBROADCASTQ data327<>(SB), X14
+	VPBROADCASTQ data328<>(SB), X14
 	VFMADD213SD X11, X12, X14
 	VFNMADD213SD X14, X12, X11
 	VMULSD      X12, X12, X14
-	VPBROADCASTQ data328<>(SB), X15
-	VFMADD213SD data363<>(SB), X14, X15
+	VPBROADCASTQ data329<>(SB), X15
 	VFMADD213SD data364<>(SB), X14, X15
 	VFMADD213SD data365<>(SB), X14, X15
 	VFMADD213SD data366<>(SB), X14, X15
 	VFMADD213SD data367<>(SB), X14, X15
 	VFMADD213SD data368<>(SB), X14, X15
+	VFMADD213SD data369<>(SB), X14, X15
 	VFMSUB213SD X11, X15, X14
 	VFMADD213SD X11, X12, X14
-	VFMADD231SD data369<>(SB), X10, X14
+	VFMADD231SD data370<>(SB), X10, X14
 	VFMADD213SD X14, X0, X12
-	VFMADD132SD data370<>(SB), X12, X10
-	ADDQ        SI, R11
-	CMPQ        R11, data337<>(SB)
-	JLT         rare115
+	VFMADD132SD data371<>(SB), X12, X10
+	ADDQ        R8, R10
+	CMPQ        R10, data338<>(SB)
+	JLT         rare113
 
-block68:
+block69:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSD      X8, X10, X8
-	VFMADD132SD data263<>(SB), X9, X8
+	VFMADD132SD data264<>(SB), X9, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X2, X5, X9
-	VMOVMSKPS   X9, R11
+	VMOVMSKPS   X9, R10
 	XORL        CX, CX
-	TESTL       $2, R11
+	TESTL       $2, R10
 	SETNE       CX
 	VCMPSD      $0, X2, X6, X9
-	VMOVMSKPS   X9, R11
+	VMOVMSKPS   X9, R10
 	XORL        DX, DX
-	TESTL       $2, R11
+	TESTL       $2, R10
 	SETNE       DX
 	ORL         CX, DX
 	NEGQ        DX
 	VMOVQ       DX, X9
 	VBLENDVPD   X9, X2, X8, X8
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VMOVQ       X1, R11
-	ANDQ        data52<>(SB), R11
+	VMOVQ       X1, R10
+	ANDQ        data53<>(SB), R10
 	MOVQ        $0x3ff0000000000000, CX
-	XORQ        R11, CX
+	XORQ        R10, CX
 	VMOVQ       CX, X1
 	VSUBSD      X1, X3, X1
-	VXORPD      data371<>(SB), X5, X9
+	VXORPD      data248<>(SB), X5, X9
 	VCMPSD      $1, X6, X5, X10
 	VBLENDVPD   X10, X9, X6, X9
 	VCMPSD      $1, X6, X5, X5
@@ -12867,10 +12703,10 @@ block68:
 	VBLENDVPD   X7, X6, X5, X5
 	VMULSD      X5, X5, X6
 	VMOVQ       X5, CX
-	XORQ        R11, CX
+	XORQ        R10, CX
 	VMOVQ       CX, X5
 	VMULSD      X6, X6, X7
-	VPBROADCASTQ data338<>(SB), X9
+	VPBROADCASTQ data339<>(SB), X9
 	VFMADD213SD data372<>(SB), X7, X9
 	VFMADD213SD data373<>(SB), X7, X9
 	VFMADD213SD data374<>(SB), X7, X9
@@ -12878,7 +12714,7 @@ block68:
 	VFMADD213SD data376<>(SB), X7, X9
 	VFMADD213SD data377<>(SB), X7, X9
 	VFMADD213SD data378<>(SB), X7, X9
-	VPBROADCASTQ data346<>(SB), X10
+	VPBROADCASTQ data347<>(SB), X10
 	VFMADD213SD data379<>(SB), X7, X10
 	VFMADD213SD data380<>(SB), X7, X10
 	VFMADD213SD data381<>(SB), X7, X10
@@ -12895,87 +12731,74 @@ block68:
 	VMULSD      data132<>(SB), X1, X7
 	VFMADD213SD X7, X9, X6
 	VADDSD      X6, X5, X5
-	VFMADD132SD data63<>(SB), X5, X1
-	VMOVQ       X1, R11
+	VFMADD132SD data64<>(SB), X5, X1
+	VMOVQ       X1, R10
 	VMOVQ       X4, CX
-	ANDQ        data52<>(SB), CX
-	XORQ        CX, R11
-	VMOVQ       R11, X1
+	ANDQ        data53<>(SB), CX
+	XORQ        CX, R10
+	VMOVQ       R10, X1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        DI, dst_len+16(FP)
-	JCC         done117
+	CMPQ        SI, dst_len+16(FP)
+	JCC         done115
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X8, (R13)(R8*1)
+	VMOVSD      X8, (R13)(DI*1)
 	CMPQ        R9, dst_len+16(FP)
-	JCC         done116
+	JCC         done114
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X1, 8(R13)(R8*1)
+	VMOVSD      X1, 8(R13)(DI*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 512(AX)
-	JLT         loop65
+	ADDQ        $1, R11
+	CMPQ        R11, 512(AX)
+	JLT         loop66
 
-done69:
+done70:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block70:
-	XORL        R10, R10
-	JMP         block6
-
 block71:
 	XORL        R10, R10
-	JMP         block17
+	JMP         block7
 
 block72:
-	XORL        R10, R10
-	JMP         block27
+	XORL        SI, SI
+	JMP         block47
 
 block73:
 	XORL        SI, SI
-	JMP         block46
+	JMP         block47
 
 block74:
 	XORL        SI, SI
-	JMP         block46
+	JMP         block47
 
 block75:
 	XORL        SI, SI
-	JMP         block46
+	JMP         block47
 
 block76:
 	XORL        SI, SI
-	JMP         block46
+	JMP         block47
 
 block77:
-	XORL        SI, SI
-	JMP         block46
-
-block78:
 	MOVQ        SI, 520(AX)
 	VMOVAPS     X7, X9
 	VMOVAPS     X1, X7
-	JMP         block49
+	JMP         block50
 
-block79:
-	XORL        R10, R10
-	JMP         block64
-
-block80:
+block78:
 	VXORPS      X8, X8, X8
-	JMP         block67
+	JMP         block68
 
-rare81:
+rare79:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop1
 	MOVQ        R10, 520(AX)
-	MOVQ        R8, 544(AX)
-	MOVQ        R9, 536(AX)
-	MOVQ        R11, 528(AX)
+	MOVQ        R8, 536(AX)
+	MOVQ        R9, 528(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12983,18 +12806,17 @@ rare81:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
-	VPBROADCASTQ data52<>(SB), Y0
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data53<>(SB), Y0
 	MOVQ        520(AX), R10
-	MOVQ        544(AX), R8
-	MOVQ        536(AX), R9
-	MOVQ        528(AX), R11
+	MOVQ        536(AX), R8
+	MOVQ        528(AX), R9
 	MOVQ        512(AX), BX
 	JMP         loop1
 
-yield82:
+yield80:
 	MOVQ        R10, 520(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
@@ -13004,18 +12826,34 @@ yield82:
 	MOVQ        520(AX), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data52<>(SB), X0
-	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+8(FP), R12
+	VPBROADCASTQ data53<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
 	MOVQ        512(AX), BX
-	JMP         block8
+	JMP         block9
+
+done81:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done82:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
 
 done83:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -13023,29 +12861,13 @@ done84:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done85:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done86:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-rare87:
+rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data279<>(SB), Y8, Y14
+	VCMPPD      $1, data280<>(SB), Y8, Y14
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y14, data391<>(SB), Y15, Y14
 	VMULPD      Y14, Y6, Y6
@@ -13060,13 +12882,13 @@ rare87:
 	VADDPD      Y6, Y0, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y14, Y6, Y6
-	VCMPPD      $0, data66<>(SB), Y4, Y4
-	VCMPPD      $4, data66<>(SB), Y2, Y2
+	VCMPPD      $0, data67<>(SB), Y4, Y4
+	VCMPPD      $4, data67<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
 	VPBROADCASTQ data134<>(SB), Y4
 	VBLENDVPD   Y2, Y6, Y4, Y2
 	VBLENDVPD   Y10, Y2, Y12, Y12
-	VCMPPD      $1, data279<>(SB), Y9, Y2
+	VCMPPD      $1, data280<>(SB), Y9, Y2
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y2, data391<>(SB), Y15, Y2
 	VMULPD      Y2, Y7, Y6
@@ -13086,18 +12908,18 @@ rare87:
 	VPANDN      Y3, Y5, Y3
 	VBLENDVPD   Y3, Y2, Y4, Y2
 	VBLENDVPD   Y11, Y2, Y13, Y13
-	VPBROADCASTQ data248<>(SB), Y0
-	JMP         block12
+	VPBROADCASTQ data249<>(SB), Y0
+	JMP         block13
 
-rare88:
+rare86:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JHI         loop10
-	MOVQ        R10, 520(AX)
-	MOVQ        R8, 544(AX)
-	MOVQ        R9, 536(AX)
-	MOVQ        R11, 528(AX)
+	JHI         loop11
+	MOVQ        R11, 520(AX)
+	MOVQ        R9, 544(AX)
+	MOVQ        R10, 536(AX)
+	MOVQ        R8, 528(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13108,18 +12930,18 @@ rare88:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data65<>(SB), Y1
-	VPBROADCASTQ data248<>(SB), Y0
-	MOVQ        520(AX), R10
-	MOVQ        544(AX), R8
-	MOVQ        536(AX), R9
-	MOVQ        528(AX), R11
+	VPBROADCASTQ data66<>(SB), Y1
+	VPBROADCASTQ data249<>(SB), Y0
+	MOVQ        520(AX), R11
+	MOVQ        544(AX), R9
+	MOVQ        536(AX), R10
+	MOVQ        528(AX), R8
 	MOVQ        512(AX), BX
-	JMP         loop10
+	JMP         loop11
 
-rare89:
+rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data279<>(SB), Y7, Y10
+	VCMPPD      $1, data280<>(SB), Y7, Y10
 	VPBROADCASTQ data390<>(SB), Y15
 	VBLENDVPD   Y10, data391<>(SB), Y15, Y10
 	VMULPD      Y10, Y6, Y6
@@ -13134,34 +12956,34 @@ rare89:
 	VADDPD      Y6, Y12, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y10, Y6, Y6
-	VCMPPD      $0, data66<>(SB), Y5, Y5
-	VCMPPD      $4, data66<>(SB), Y4, Y4
+	VCMPPD      $0, data67<>(SB), Y5, Y5
+	VCMPPD      $4, data67<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
 	VPBROADCASTQ data134<>(SB), Y5
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VBLENDVPD   Y8, Y4, Y9, Y9
-	JMP         block15
+	JMP         block16
 
-yield90:
-	MOVQ        R10, 520(AX)
+yield88:
+	MOVQ        R11, 520(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        520(AX), R10
+	MOVQ        520(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        $0x10000000000000, BX
-	VPBROADCASTQ data65<>(SB), X0
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data66<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        $0x7c0000000000000, R8
-	JMP         block19
+	MOVQ        (TLS), BX
+	MOVQ        $0x7c0000000000000, R9
+	JMP         block20
 
-rare91:
+rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data249<>(SB), X4, X6
+	VCMPSD      $1, data250<>(SB), X4, X6
 	VPBROADCASTQ data390<>(SB), X5
 	VBLENDVPD   X6, data392<>(SB), X5, X6
 	VMULSD      X6, X3, X3
@@ -13178,64 +13000,64 @@ rare91:
 	VDIVSD      X6, X3, X6
 	VCMPSD      $0, data134<>(SB), X1, X1
 	VMOVMSKPS   X1, DX
+	XORL        R9, R9
+	TESTL       $2, DX
+	SETNE       R9
+	VCMPSD      $4, data134<>(SB), X2, X1
+	VMOVMSKPS   X1, DX
 	XORL        R8, R8
 	TESTL       $2, DX
 	SETNE       R8
-	VCMPSD      $4, data134<>(SB), X2, X1
-	VMOVMSKPS   X1, DX
-	XORL        BX, BX
-	TESTL       $2, DX
-	SETNE       BX
-	ANDNL       BX, R8, DX
+	ANDNL       R8, R9, DX
 	NEGQ        DX
 	VMOVQ       DX, X1
 	VPBROADCASTQ data134<>(SB), X2
 	VBLENDVPD   X1, X6, X2, X6
-	MOVQ        $0x10000000000000, BX
-	MOVQ        $0x7c0000000000000, R8
-	JMP         block20
+	MOVQ        $0x10000000000000, R8
+	MOVQ        $0x7c0000000000000, R9
+	JMP         block21
+
+done90:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        CX, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done91:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R10, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
 
 done92:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        CX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
 done93:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done94:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done95:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-rare96:
+rare94:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JHI         loop22
-	MOVQ        R10, 520(AX)
-	MOVQ        R8, 544(AX)
-	MOVQ        R9, 536(AX)
-	MOVQ        R11, 528(AX)
+	JHI         loop23
+	MOVQ        R11, 520(AX)
+	MOVQ        R9, 544(AX)
+	MOVQ        R10, 536(AX)
+	MOVQ        R8, 528(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13247,76 +13069,76 @@ rare96:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data249<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data250<>(SB), Y1
 	VPBROADCASTQ data134<>(SB), Y4
-	VPBROADCASTQ data65<>(SB), Y2
-	MOVQ        520(AX), R10
-	MOVQ        544(AX), R8
-	MOVQ        536(AX), R9
-	MOVQ        528(AX), R11
+	VPBROADCASTQ data66<>(SB), Y2
+	MOVQ        520(AX), R11
+	MOVQ        544(AX), R9
+	MOVQ        536(AX), R10
+	MOVQ        528(AX), R8
 	MOVQ        512(AX), BX
-	JMP         loop22
+	JMP         loop23
 
-yield97:
-	MOVQ        R10, 520(AX)
+yield95:
+	MOVQ        R11, 520(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        520(AX), R10
+	MOVQ        520(AX), R11
 	VXORPS      X1, X1, X1
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X0
+	VPBROADCASTQ data250<>(SB), X0
 	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data259<>(SB), X5
-	VPBROADCASTQ data257<>(SB), X4
-	VPBROADCASTQ data65<>(SB), X3
+	VPBROADCASTQ data260<>(SB), X5
+	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data66<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data258<>(SB), X6
-	JMP         block29
+	MOVQ        (TLS), BX
+	MOVQ        $0x7fffffffffffffff, R8
+	VPBROADCASTQ data259<>(SB), X6
+	JMP         block30
+
+done96:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done97:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
 
 done98:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
 done99:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done100:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done101:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-yield102:
+yield100:
 	MOVQ        SI, 520(AX)
-	MOVQ        R8, 544(AX)
-	MOVQ        R9, 536(AX)
-	MOVQ        R11, 528(AX)
+	MOVQ        R9, 544(AX)
+	MOVQ        R10, 536(AX)
+	MOVQ        R8, 528(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13327,18 +13149,18 @@ yield102:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	LEAQ        data26<>(SB), R10
-	MOVQ        544(AX), R8
-	MOVQ        536(AX), R9
-	MOVQ        528(AX), R11
+	LEAQ        data27<>(SB), R11
+	MOVQ        544(AX), R9
+	MOVQ        536(AX), R10
+	MOVQ        528(AX), R8
 	MOVQ        512(AX), BX
-	JMP         block32
+	JMP         block33
 
-rare103:
+rare101:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), Y13
+	VPBROADCASTQ data264<>(SB), Y13
 	VFMADD213PD data393<>(SB), Y7, Y13
-	VPBROADCASTQ data263<>(SB), Y14
+	VPBROADCASTQ data264<>(SB), Y14
 	VFMADD213PD data393<>(SB), Y11, Y14
 	VPSLLQ      $52, Y13, Y15
 	VMOVUPS     Y9, 128(AX)
@@ -13357,19 +13179,19 @@ rare103:
 	VMULPD      Y13, Y9, Y9
 	VCMPPD      $14, data394<>(SB), Y7, Y8
 	VCMPPD      $14, data394<>(SB), Y11, Y13
-	VBLENDVPD   Y8, data66<>(SB), Y0, Y0
-	VBLENDVPD   Y13, data66<>(SB), Y9, Y9
+	VBLENDVPD   Y8, data67<>(SB), Y0, Y0
+	VBLENDVPD   Y13, data67<>(SB), Y9, Y9
 	VCMPPD      $1, data395<>(SB), Y7, Y7
 	VCMPPD      $1, data395<>(SB), Y11, Y8
 	VPANDN      Y0, Y7, Y0
 	VPANDN      Y9, Y8, Y9
 	VBLENDVPD   Y10, Y6, Y0, Y6
 	VBLENDVPD   Y12, 128(AX), Y9, Y9
-	JMP         block35
+	JMP         block36
 
-rare104:
+rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), Y9
+	VPBROADCASTQ data264<>(SB), Y9
 	VFMADD213PD data393<>(SB), Y7, Y9
 	VPSLLQ      $52, Y9, Y10
 	VMULPD      Y10, Y3, Y3
@@ -13379,13 +13201,13 @@ rare104:
 	VPSLLQ      $52, Y9, Y9
 	VMULPD      Y9, Y3, Y3
 	VCMPPD      $14, data394<>(SB), Y7, Y9
-	VBLENDVPD   Y9, data66<>(SB), Y3, Y3
+	VBLENDVPD   Y9, data67<>(SB), Y3, Y3
 	VCMPPD      $1, data395<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPD   Y8, Y6, Y3, Y6
-	JMP         block42
+	JMP         block43
 
-yield105:
+yield103:
 	MOVQ        SI, 520(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13393,15 +13215,15 @@ yield105:
 	ANDQ        $-64, AX
 	MOVQ        520(AX), SI
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data250<>(SB), X3
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data296<>(SB), X0
-	JMP         block48
+	VPBROADCASTQ data297<>(SB), X0
+	JMP         block49
 
-rare106:
+rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), X10
+	VPBROADCASTQ data264<>(SB), X10
 	VFMADD213SD data396<>(SB), X11, X10
 	VMOVQ       X10, R9
 	SHLQ        $52, R9
@@ -13418,14 +13240,32 @@ rare106:
 	VBLENDVPD   X7, data398<>(SB), X10, X10
 	VCMPSD      $1, data399<>(SB), X11, X7
 	VANDNPD     X10, X7, X10
-	JMP         block50
+	JMP         block51
 
-done107:
+done105:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done106:
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        BX, r1+48(FP)
+	MOVQ        dst_len+16(FP), SI
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done107:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        a_len+32(FP), DI
+	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -13433,248 +13273,230 @@ done108:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done109:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
 	MOVQ        a_len+32(FP), DI
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done110:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        BX, r1+48(FP)
-	MOVQ        a_len+32(FP), DI
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-yield111:
-	MOVQ        R10, 520(AX)
-	MOVQ        R8, 544(AX)
-	MOVQ        R9, 536(AX)
-	MOVQ        R11, 528(AX)
+yield109:
+	MOVQ        R11, 520(AX)
+	MOVQ        R9, 544(AX)
+	MOVQ        R10, 536(AX)
+	MOVQ        R8, 528(AX)
 	MOVQ        BX, 512(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        520(AX), R10
+	MOVQ        520(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	MOVQ        544(AX), R8
-	MOVQ        536(AX), R9
-	MOVQ        528(AX), R11
+	MOVQ        544(AX), R9
+	MOVQ        536(AX), R10
+	MOVQ        528(AX), R8
 	MOVQ        512(AX), BX
-	JMP         block54
+	JMP         block55
 
-rare112:
+rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD      $1, data279<>(SB), Y5, Y7
-	VPBROADCASTQ data249<>(SB), Y9
+	VCMPPD      $1, data280<>(SB), Y5, Y7
+	VPBROADCASTQ data250<>(SB), Y9
 	VBLENDVPD   Y7, data400<>(SB), Y9, Y12
 	VMULPD      Y12, Y5, Y12
-	VPADDQ      data325<>(SB), Y12, Y13
+	VPADDQ      data326<>(SB), Y12, Y13
 	VPBROADCASTQ data229<>(SB), Y15
 	VPANDN      Y13, Y15, Y6
 	VPSUBQ      Y6, Y12, Y6
 	VSUBPD      Y9, Y6, Y6
-	VADDPD      data324<>(SB), Y6, Y12
+	VADDPD      data325<>(SB), Y6, Y12
 	VDIVPD      Y12, Y6, Y12
 	VMOVUPS     Y10, 448(AX)
 	VMULPD      Y12, Y12, Y10
 	VMOVUPS     Y3, 416(AX)
-	VPBROADCASTQ data328<>(SB), Y3
-	VFMADD213PD data329<>(SB), Y10, Y3
+	VPBROADCASTQ data329<>(SB), Y3
 	VFMADD213PD data330<>(SB), Y10, Y3
 	VFMADD213PD data331<>(SB), Y10, Y3
 	VFMADD213PD data332<>(SB), Y10, Y3
 	VFMADD213PD data333<>(SB), Y10, Y3
 	VFMADD213PD data334<>(SB), Y10, Y3
+	VFMADD213PD data335<>(SB), Y10, Y3
 	VMOVUPS     Y14, 384(AX)
-	VPBROADCASTQ data327<>(SB), Y14
+	VPBROADCASTQ data328<>(SB), Y14
 	VFMADD213PD Y6, Y12, Y14
 	VFNMADD213PD Y14, Y12, Y6
 	VFMSUB213PD Y6, Y3, Y10
 	VFMADD213PD Y6, Y12, Y10
 	VPSRLQ      $52, Y13, Y3
-	VPXOR       data326<>(SB), Y3, Y3
-	VSUBPD      data326<>(SB), Y3, Y3
+	VPXOR       data327<>(SB), Y3, Y3
+	VSUBPD      data327<>(SB), Y3, Y3
 	VPAND       data401<>(SB), Y7, Y6
 	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD data335<>(SB), Y3, Y10
-	VFMADD231PD data324<>(SB), Y12, Y10
 	VFMADD231PD data336<>(SB), Y3, Y10
-	VCMPPD      $1, data66<>(SB), Y5, Y3
+	VFMADD231PD data325<>(SB), Y12, Y10
+	VFMADD231PD data337<>(SB), Y3, Y10
+	VCMPPD      $1, data67<>(SB), Y5, Y3
 	VBLENDVPD   Y3, Y10, Y5, Y10
-	VCMPPD      $1, data7<>(SB), Y5, Y3
+	VCMPPD      $1, data8<>(SB), Y5, Y3
 	VBLENDVPD   Y3, data402<>(SB), Y10, Y10
-	VCMPPD      $4, data7<>(SB), Y5, Y3
-	VPBROADCASTQ data362<>(SB), Y5
+	VCMPPD      $4, data8<>(SB), Y5, Y3
+	VPBROADCASTQ data363<>(SB), Y5
 	VBLENDVPD   Y3, Y10, Y5, Y10
 	VMOVUPS     448(AX), Y3
 	VBLENDVPD   Y1, Y10, Y3, Y10
 	VCMPPD      $1, Y9, Y8, Y1
 	VBLENDVPD   Y1, data400<>(SB), Y9, Y3
 	VMULPD      Y3, Y8, Y3
-	VPADDQ      data325<>(SB), Y3, Y6
+	VPADDQ      data326<>(SB), Y3, Y6
 	VPANDN      Y6, Y15, Y7
 	VPSUBQ      Y7, Y3, Y3
 	VSUBPD      Y9, Y3, Y3
-	VADDPD      data324<>(SB), Y3, Y7
+	VADDPD      data325<>(SB), Y3, Y7
 	VDIVPD      Y7, Y3, Y7
 	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data328<>(SB), Y13
-	VFMADD213PD data329<>(SB), Y12, Y13
+	VPBROADCASTQ data329<>(SB), Y13
 	VFMADD213PD data330<>(SB), Y12, Y13
 	VFMADD213PD data331<>(SB), Y12, Y13
 	VFMADD213PD data332<>(SB), Y12, Y13
 	VFMADD213PD data333<>(SB), Y12, Y13
 	VFMADD213PD data334<>(SB), Y12, Y13
-	VPBROADCASTQ data327<>(SB), Y14
+	VFMADD213PD data335<>(SB), Y12, Y13
+	VPBROADCASTQ data328<>(SB), Y14
 	VFMADD213PD Y3, Y7, Y14
 	VFNMADD213PD Y14, Y7, Y3
 	VFMSUB213PD Y3, Y13, Y12
 	VFMADD213PD Y3, Y7, Y12
 	VPSRLQ      $52, Y6, Y3
-	VPXOR       data326<>(SB), Y3, Y3
-	VSUBPD      data326<>(SB), Y3, Y3
+	VPXOR       data327<>(SB), Y3, Y3
+	VSUBPD      data327<>(SB), Y3, Y3
 	VPAND       data401<>(SB), Y1, Y1
 	VSUBPD      Y1, Y3, Y1
-	VFMADD231PD data335<>(SB), Y1, Y12
-	VFMADD132PD data324<>(SB), Y12, Y7
-	VFMADD132PD data336<>(SB), Y7, Y1
-	VCMPPD      $1, data66<>(SB), Y8, Y3
+	VFMADD231PD data336<>(SB), Y1, Y12
+	VFMADD132PD data325<>(SB), Y12, Y7
+	VFMADD132PD data337<>(SB), Y7, Y1
+	VCMPPD      $1, data67<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y8, Y1
-	VCMPPD      $1, data7<>(SB), Y8, Y3
+	VCMPPD      $1, data8<>(SB), Y8, Y3
 	VBLENDVPD   Y3, data402<>(SB), Y1, Y1
-	VCMPPD      $4, data7<>(SB), Y8, Y3
+	VCMPPD      $4, data8<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y5, Y1
 	VBLENDVPD   Y4, Y1, Y11, Y11
-	VPBROADCASTQ data337<>(SB), Y6
+	VPBROADCASTQ data338<>(SB), Y6
 	VMOVUPS     416(AX), Y3
 	VMOVUPS     384(AX), Y14
-	JMP         block57
+	JMP         block58
 
-rare113:
+rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Y9, Y12, Y14
 	VBLENDVPD   Y14, data400<>(SB), Y9, Y15
 	VMULPD      Y15, Y12, Y15
 	VPAND       data401<>(SB), Y14, Y14
-	VPADDQ      data325<>(SB), Y15, Y13
+	VPADDQ      data326<>(SB), Y15, Y13
 	VPSRLQ      $52, Y13, Y9
-	VPXOR       data326<>(SB), Y9, Y9
+	VPXOR       data327<>(SB), Y9, Y9
 	VPANDN      Y13, Y11, Y13
 	VPSUBQ      Y13, Y15, Y13
-	VSUBPD      data326<>(SB), Y9, Y9
+	VSUBPD      data327<>(SB), Y9, Y9
 	VSUBPD      Y14, Y9, Y9
-	VSUBPD      data279<>(SB), Y13, Y13
-	VADDPD      data324<>(SB), Y13, Y14
+	VSUBPD      data280<>(SB), Y13, Y13
+	VADDPD      data325<>(SB), Y13, Y14
 	VDIVPD      Y14, Y13, Y14
-	VPBROADCASTQ data327<>(SB), Y15
+	VPBROADCASTQ data328<>(SB), Y15
 	VFMADD213PD Y13, Y14, Y15
 	VFNMADD213PD Y15, Y14, Y13
 	VMULPD      Y14, Y14, Y15
-	VPBROADCASTQ data328<>(SB), Y11
-	VFMADD213PD data329<>(SB), Y15, Y11
+	VPBROADCASTQ data329<>(SB), Y11
 	VFMADD213PD data330<>(SB), Y15, Y11
 	VFMADD213PD data331<>(SB), Y15, Y11
 	VFMADD213PD data332<>(SB), Y15, Y11
 	VFMADD213PD data333<>(SB), Y15, Y11
 	VFMADD213PD data334<>(SB), Y15, Y11
+	VFMADD213PD data335<>(SB), Y15, Y11
 	VFMSUB213PD Y13, Y11, Y15
 	VFMADD213PD Y13, Y14, Y15
-	VFMADD231PD data335<>(SB), Y9, Y15
-	VFMADD132PD data324<>(SB), Y15, Y14
-	VFMADD132PD data336<>(SB), Y14, Y9
-	VCMPPD      $1, data7<>(SB), Y12, Y11
-	VCMPPD      $1, data66<>(SB), Y12, Y13
+	VFMADD231PD data336<>(SB), Y9, Y15
+	VFMADD132PD data325<>(SB), Y15, Y14
+	VFMADD132PD data337<>(SB), Y14, Y9
+	VCMPPD      $1, data8<>(SB), Y12, Y11
+	VCMPPD      $1, data67<>(SB), Y12, Y13
 	VBLENDVPD   Y13, Y9, Y12, Y9
 	VBLENDVPD   Y11, data402<>(SB), Y9, Y9
-	VCMPPD      $4, data7<>(SB), Y12, Y11
-	VPBROADCASTQ data362<>(SB), Y12
+	VCMPPD      $4, data8<>(SB), Y12, Y11
+	VPBROADCASTQ data363<>(SB), Y12
 	VBLENDVPD   Y11, Y9, Y12, Y9
 	VBLENDVPD   Y7, Y9, Y10, Y10
-	VPBROADCASTQ data249<>(SB), Y9
+	VPBROADCASTQ data250<>(SB), Y9
 	VPBROADCASTQ data229<>(SB), Y11
-	VPBROADCASTQ data337<>(SB), Y13
-	JMP         block62
+	VPBROADCASTQ data338<>(SB), Y13
+	JMP         block63
 
-yield114:
-	MOVQ        R10, 520(AX)
+yield112:
+	MOVQ        R11, 520(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        520(AX), R10
+	MOVQ        520(AX), R11
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data250<>(SB), X3
 	VPBROADCASTQ data134<>(SB), X2
-	VPBROADCASTQ data358<>(SB), X0
+	VPBROADCASTQ data359<>(SB), X0
 	MOVQ        $-4604544271217802189, BX
-	MOVQ        $0x10000000000000, SI
+	MOVQ        $0x10000000000000, R8
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	JMP         block66
+	JMP         block67
 
-rare115:
+rare113:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X13, X10
 	VBLENDVPD   X10, data403<>(SB), X3, X10
 	VMULSD      X10, X13, X10
 	VCMPSD      $1, X3, X13, X11
 	VANDPD      data404<>(SB), X11, X11
-	VMOVQ       X10, R11
-	LEAQ        (R11)(BX*1), CX
+	VMOVQ       X10, R10
+	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data361<>(SB), DX
+	XORQ        data362<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data362<>(SB), CX
-	SUBQ        CX, R11
-	VMOVQ       R11, X12
-	VSUBSD      data361<>(SB), X10, X10
+	ANDQ        data363<>(SB), CX
+	SUBQ        CX, R10
+	VMOVQ       R10, X12
+	VSUBSD      data362<>(SB), X10, X10
 	VSUBSD      X11, X10, X10
 	VSUBSD      X3, X12, X11
 	VADDSD      X0, X11, X12
 	VDIVSD      X12, X11, X12
-	VPBROADCASTQ data327<>(SB), X14
+	VPBROADCASTQ data328<>(SB), X14
 	VFMADD213SD X11, X12, X14
 	VFNMADD213SD X14, X12, X11
 	VMULSD      X12, X12, X14
-	VPBROADCASTQ data328<>(SB), X15
-	VFMADD213SD data363<>(SB), X14, X15
+	VPBROADCASTQ data329<>(SB), X15
 	VFMADD213SD data364<>(SB), X14, X15
 	VFMADD213SD data365<>(SB), X14, X15
 	VFMADD213SD data366<>(SB), X14, X15
 	VFMADD213SD data367<>(SB), X14, X15
 	VFMADD213SD data368<>(SB), X14, X15
+	VFMADD213SD data369<>(SB), X14, X15
 	VFMSUB213SD X11, X15, X14
 	VFMADD213SD X11, X12, X14
-	VFMADD231SD data369<>(SB), X10, X14
+	VFMADD231SD data370<>(SB), X10, X14
 	VFMADD213SD X14, X0, X12
-	VFMADD132SD data370<>(SB), X12, X10
+	VFMADD132SD data371<>(SB), X12, X10
 	VCMPSD      $1, X2, X13, X11
 	VBLENDVPD   X11, X10, X13, X10
 	VCMPSD      $1, data127<>(SB), X13, X11
 	VBLENDVPD   X11, data405<>(SB), X10, X10
 	VCMPSD      $4, data127<>(SB), X13, X11
-	VPBROADCASTQ data362<>(SB), X12
+	VPBROADCASTQ data363<>(SB), X12
 	VBLENDVPD   X11, X10, X12, X10
-	JMP         block68
+	JMP         block69
 
-done116:
+done114:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -13683,16 +13505,16 @@ done116:
 	VZEROUPPER
 	RET
 
-done117:
+done115:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        SI, r1+48(FP)
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done118:
+done116:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -13701,10 +13523,10 @@ done118:
 	VZEROUPPER
 	RET
 
-done119:
+done117:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
+	MOVQ        SI, r1+48(FP)
 	MOVQ        a_len+32(FP), DI
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
@@ -13728,39 +13550,19 @@ TEXT ·lanesapplyFloat64AVX512(SB), NOSPLIT, $32-64
 	JLE         done66
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block67
+	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block68
+	JLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -13772,27 +13574,37 @@ TEXT ·lanesapplyFloat64AVX512(SB), NOSPLIT, $32-64
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block6
+	JEQ         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R9, $32
 	JCS         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R8
+	LEAQ        -32(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
-	VPBROADCASTQ data52<>(SB), Z3
+	MOVQ        a_ptr+24(FP), R11
+	VPBROADCASTQ data53<>(SB), Z3
 	VMOVUPS     data406<>(SB), Z0
 	VMOVUPS     data407<>(SB), Z2
 	VMOVUPS     data408<>(SB), Z1
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -13800,10 +13612,10 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $4, R14
-	VMOVUPS     (R10)(R14*1), Z4
-	VMOVUPS     64(R10)(R14*1), Z5
+	VMOVUPS     (R11)(R14*1), Z4
+	VMOVUPS     64(R11)(R14*1), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -13814,8 +13626,8 @@ loop2:
 	VPERMT2PS   Z6, Z2, Z5
 	VMOVUPS     Z5, 64(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R10)(R14*1), Z4
-	VMOVUPS     192(R10)(R14*1), Z5
+	VMOVUPS     128(R11)(R14*1), Z4
+	VMOVUPS     192(R11)(R14*1), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -13826,8 +13638,8 @@ loop2:
 	VPERMT2PS   Z6, Z2, Z5
 	VMOVUPS     Z5, 192(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     256(R10)(R14*1), Z4
-	VMOVUPS     320(R10)(R14*1), Z5
+	VMOVUPS     256(R11)(R14*1), Z4
+	VMOVUPS     320(R11)(R14*1), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -13838,8 +13650,8 @@ loop2:
 	VPERMT2PS   Z6, Z2, Z5
 	VMOVUPS     Z5, 320(R12)(R14*1)
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     384(R10)(R14*1), Z4
-	VMOVUPS     448(R10)(R14*1), Z5
+	VMOVUPS     384(R11)(R14*1), Z4
+	VMOVUPS     448(R11)(R14*1), Z5
 	VMOVAPS     Z4, Z6
 	VPERMT2PS   Z5, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -13850,21 +13662,21 @@ loop2:
 	VPERMT2PS   Z6, Z2, Z5
 	VMOVUPS     Z5, 448(R12)(R14*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R13
+	ADDQ        $32, R10
+	CMPQ        R10, R13
 	JLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare79
+	CMPQ        R10, R8
+	JLS         rare74
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block5
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z3
 	VMOVUPS     data406<>(SB), Z0
 	MOVL        $8, R8
 	VMOVUPS     data407<>(SB), Z2
@@ -13872,22 +13684,22 @@ block3:
 
 loop4:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $8
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R14, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU64.Z (R10)(AX*1), K1, Z4
+	VMOVDQU64.Z (R11)(AX*1), K1, Z4
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R10)(AX*1), K2, Z5
-	VMOVDQU64.Z (R10)(AX*1), K1, Z6
-	VMOVDQU64.Z 64(R10)(AX*1), K2, Z7
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z5
+	VMOVDQU64.Z (R11)(AX*1), K1, Z6
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z7
 	VPERMT2PS   Z7, Z0, Z6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z3, Z6, Z6
@@ -13898,55 +13710,55 @@ loop4:
 	VMOVDQU64   Z4, K1, (R12)(AX*1)
 	VMOVDQU64   Z5, K2, 64(R12)(AX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done66
 
 block6:
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data52<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VPBROADCASTQ data53<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 
 loop7:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield80
+	JLS         yield75
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done84
+	JCC         done79
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R11
-	SHLQ        $4, R11
-	VMOVSD      (R10)(R11*1), X1
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R11)(R9*1), X1
 	LEAQ        1(R8), R14
 	CMPQ        R14, DI
-	JCC         done83
+	JCC         done78
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R10)(R11*1), X2
+	VMOVSD      8(R11)(R9*1), X2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X0, X2, X2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done82
+	JCC         done77
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X1, (R12)(R11*1)
+	VMOVSD      X1, (R12)(R9*1)
 	CMPQ        R14, SI
-	JCC         done81
+	JCC         done76
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X2, 8(R12)(R11*1)
+	VMOVSD      X2, 8(R12)(R9*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -13968,39 +13780,19 @@ block9:
 	JLE         done66
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block69
+	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block70
+	JLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -14012,31 +13804,41 @@ block9:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block17
+	JEQ         block68
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block16
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R9, $16
 	JCS         block13
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data65<>(SB), Z4
+	VPBROADCASTQ data66<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data248<>(SB), Z6
+	VPBROADCASTQ data249<>(SB), Z6
 
 loop10:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -14044,12 +13846,12 @@ loop10:
 
 loop11:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $4, R14
-	VMOVUPS     (R10)(R14*1), Z7
-	VMOVUPS     64(R10)(R14*1), Z8
-	VMOVUPS     128(R10)(R14*1), Z9
-	VMOVUPS     192(R10)(R14*1), Z10
+	VMOVUPS     (R11)(R14*1), Z7
+	VMOVUPS     64(R11)(R14*1), Z8
+	VMOVUPS     128(R11)(R14*1), Z9
+	VMOVUPS     192(R11)(R14*1), Z10
 	VMOVAPS     Z7, Z11
 	VPERMT2PS   Z8, Z0, Z11
 	VMOVAPS     Z9, Z12
@@ -14090,7 +13892,7 @@ loop11:
 	VPCMPQ      $1, Z6, Z13, K2
 	VPCMPQ      $1, Z6, Z14, K3
 	KORTESTB    K3, K2
-	JNE         rare85
+	JNE         rare80
 
 block12:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -14103,49 +13905,49 @@ block12:
 	VPERMPS.Z   Z18, Z3, K1, Z7
 	VMOVUPS     Z7, 192(R12)(R14*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop11
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare86
+	CMPQ        R10, R8
+	JLS         rare81
 
 block13:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block16
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data65<>(SB), Z4
+	VPBROADCASTQ data66<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	MOVL        $8, R8
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data248<>(SB), Z6
+	VPBROADCASTQ data249<>(SB), Z6
 
 loop14:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $8
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R14, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, R13, DX
 	KMOVQ       DX, K2
-	VMOVDQU64.Z (R10)(AX*1), K2, Z7
+	VMOVDQU64.Z (R11)(AX*1), K2, Z7
 	KSHIFTRQ    $8, K2, K3
-	VMOVDQU64.Z 64(R10)(AX*1), K3, Z8
+	VMOVDQU64.Z 64(R11)(AX*1), K3, Z8
 	VPERMT2PS   Z8, Z0, Z7
-	VMOVDQU64.Z (R10)(AX*1), K2, Z8
-	VMOVDQU64.Z 64(R10)(AX*1), K3, Z9
+	VMOVDQU64.Z (R11)(AX*1), K2, Z8
+	VMOVDQU64.Z 64(R11)(AX*1), K3, Z9
 	VPERMT2PS   Z9, Z1, Z8
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPD      Z4, Z7, Z9
@@ -14165,7 +13967,7 @@ loop14:
 	VPADDQ      Z5, Z10, Z10
 	VPCMPQ      $1, Z6, Z10, K2
 	KORTESTB    K2, K2
-	JNE         rare87
+	JNE         rare82
 
 block15:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
@@ -14178,43 +13980,43 @@ block15:
 	KSHIFTRQ    $8, K2, K2
 	VMOVDQU64   Z8, K2, 64(R12)(AX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop14
 
 block16:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done66
 
 block17:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data65<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VPBROADCASTQ data66<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        $0x7c0000000000000, R11
+	MOVQ        $0x7c0000000000000, R9
 
 loop18:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield88
+	JLS         yield83
 
 block19:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $1, R14
 	CMPQ        R14, DI
-	JCC         done93
+	JCC         done88
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, CX
+	MOVQ        R10, CX
 	SHLQ        $4, CX
-	VMOVSD      (R10)(CX*1), X1
+	VMOVSD      (R11)(CX*1), X1
 	LEAQ        1(R14), AX
 	CMPQ        AX, DI
-	JCC         done92
+	JCC         done87
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R10)(CX*1), X2
+	VMOVSD      8(R11)(CX*1), X2
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPD      X0, X1, X1
 	VANDPD      X0, X2, X2
@@ -14232,22 +14034,22 @@ block19:
 	VSQRTSD     X5, X5, X6
 	VMOVQ       X5, DX
 	ADDQ        R8, DX
-	CMPQ        DX, R11
-	JLT         rare89
+	CMPQ        DX, R9
+	JLT         rare84
 
 block20:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R14, SI
-	JCC         done91
+	JCC         done86
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X6, (R12)(CX*1)
 	CMPQ        AX, SI
-	JCC         done90
+	JCC         done85
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        $0, 8(R12)(CX*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop18
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -14269,39 +14071,19 @@ block21:
 	JLE         done66
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block71
+	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block72
+	JLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -14313,39 +14095,49 @@ block21:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block27
+	JEQ         block69
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block26
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R9, $16
 	JCS         block24
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R9), R8
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     data413<>(SB), Z6
 	VMOVUPS     data414<>(SB), Z5
-	VPBROADCASTQ data52<>(SB), Z4
-	VPBROADCASTQ data249<>(SB), Z0
-	VPBROADCASTQ data263<>(SB), Z15
+	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data250<>(SB), Z0
+	VPBROADCASTQ data264<>(SB), Z15
 	VPBROADCASTQ data134<>(SB), Z3
 	VPBROADCASTQ data415<>(SB), Z13
 	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data259<>(SB), Z10
-	VPBROADCASTQ data257<>(SB), Z9
-	VPBROADCASTQ data65<>(SB), Z7
+	VPBROADCASTQ data260<>(SB), Z10
+	VPBROADCASTQ data258<>(SB), Z9
+	VPBROADCASTQ data66<>(SB), Z7
 	VMOVUPS     data406<>(SB), Z2
 	VMOVUPS     data409<>(SB), Z1
-	VPBROADCASTQ data258<>(SB), Z11
+	VPBROADCASTQ data259<>(SB), Z11
 	VPBROADCASTQ data417<>(SB), Z12
 
 loop22:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R9, R13
+	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
@@ -14353,12 +14145,12 @@ loop22:
 
 loop23:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R14
+	MOVQ        R10, R14
 	SHLQ        $4, R14
-	VMOVUPS     (R10)(R14*1), Z16
-	VMOVUPS     64(R10)(R14*1), Z17
-	VMOVUPS     128(R10)(R14*1), Z18
-	VMOVUPS     192(R10)(R14*1), Z19
+	VMOVUPS     (R11)(R14*1), Z16
+	VMOVUPS     64(R11)(R14*1), Z17
+	VMOVUPS     128(R11)(R14*1), Z18
+	VMOVUPS     192(R11)(R14*1), Z19
 	VMOVAPS     Z16, Z20
 	VPERMT2PS   Z17, Z1, Z20
 	VMOVAPS     Z18, Z21
@@ -14461,57 +14253,57 @@ loop23:
 	VPERMT2PS   Z17, Z6, Z21
 	VMOVUPS     Z21, 192(R12)(R14*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R13
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop23
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare94
+	CMPQ        R10, R8
+	JLS         rare89
 
 block24:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block26
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R13
 	VMOVUPS     data413<>(SB), Z6
 	VMOVUPS     data414<>(SB), Z5
-	VPBROADCASTQ data52<>(SB), Z4
-	VPBROADCASTQ data249<>(SB), Z0
-	VPBROADCASTQ data263<>(SB), Z15
+	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data250<>(SB), Z0
+	VPBROADCASTQ data264<>(SB), Z15
 	VPBROADCASTQ data134<>(SB), Z3
 	VPBROADCASTQ data415<>(SB), Z13
 	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data259<>(SB), Z10
-	VPBROADCASTQ data257<>(SB), Z9
-	VPBROADCASTQ data65<>(SB), Z7
+	VPBROADCASTQ data260<>(SB), Z10
+	VPBROADCASTQ data258<>(SB), Z9
+	VPBROADCASTQ data66<>(SB), Z7
 	VMOVUPS     data406<>(SB), Z2
 	VMOVUPS     data409<>(SB), Z1
 	MOVL        $8, R8
-	VPBROADCASTQ data258<>(SB), Z11
+	VPBROADCASTQ data259<>(SB), Z11
 	VPBROADCASTQ data417<>(SB), Z12
 
 loop25:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R14
-	SUBQ        R9, R14
+	MOVQ        R9, R14
+	SUBQ        R10, R14
 	CMPQ        R14, $8
 	CMOVQCC     R8, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R14, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU64.Z (R10)(AX*1), K1, Z16
+	VMOVDQU64.Z (R11)(AX*1), K1, Z16
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R10)(AX*1), K2, Z17
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z17
 	VPERMT2PS   Z17, Z1, Z16
-	VMOVDQU64.Z (R10)(AX*1), K1, Z17
-	VMOVDQU64.Z 64(R10)(AX*1), K2, Z18
+	VMOVDQU64.Z (R11)(AX*1), K1, Z17
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z18
 	VPERMT2PS   Z18, Z2, Z17
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      Z7, Z16, Z18
@@ -14570,53 +14362,53 @@ loop25:
 	VMOVDQU64   Z18, K1, (R12)(AX*1)
 	VMOVDQU64   Z17, K2, 64(R12)(AX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R14, R9
-	CMPQ        R9, R11
+	ADDQ        R14, R10
+	CMPQ        R10, R9
 	JCS         loop25
 
 block26:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done66
 
 block27:
 	MOVQ        BX, 0(SP)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data249<>(SB), X0
-	VPBROADCASTQ data263<>(SB), X10
+	VPBROADCASTQ data250<>(SB), X0
+	VPBROADCASTQ data264<>(SB), X10
 	VPBROADCASTQ data134<>(SB), X1
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data257<>(SB), X4
+	VPBROADCASTQ data258<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data259<>(SB), X5
-	VPBROADCASTQ data65<>(SB), X3
-	MOVQ        a_ptr+24(FP), R10
+	VPBROADCASTQ data260<>(SB), X5
+	VPBROADCASTQ data66<>(SB), X3
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data258<>(SB), X6
+	VPBROADCASTQ data259<>(SB), X6
 	VPBROADCASTQ data417<>(SB), X7
 
 loop28:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R13)
-	JLS         yield95
+	JLS         yield90
 
 block29:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done99
+	JCC         done94
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R11
-	SHLQ        $4, R11
-	VMOVSD      (R10)(R11*1), X11
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R11)(R9*1), X11
 	LEAQ        1(R8), R14
 	CMPQ        R14, DI
-	JCC         done98
+	JCC         done93
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R10)(R11*1), X12
+	VMOVSD      8(R11)(R9*1), X12
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      X3, X11, X13
 	VANDPD      X3, X12, X14
@@ -14663,7 +14455,7 @@ block29:
 	VMOVQ       X16, CX
 	ANDQ        BX, CX
 	VMOVQ       X12, AX
-	ANDQ        data52<>(SB), AX
+	ANDQ        data53<>(SB), AX
 	ORQ         AX, CX
 	// functions.go:53: return number[T]{greater, scalar.Copysign(lesser, z.im)}
 	VMOVQ       X13, DX
@@ -14678,16 +14470,16 @@ block29:
 	VBLENDMPD   X14, X13, K1, X11
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, SI
-	JCC         done97
+	JCC         done92
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X12, (R12)(R11*1)
+	VMOVSD      X12, (R12)(R9*1)
 	CMPQ        R14, SI
-	JCC         done96
+	JCC         done91
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X11, 8(R12)(R11*1)
+	VMOVSD      X11, 8(R12)(R9*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 0(SP)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop28
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -14709,39 +14501,19 @@ block30:
 	JLE         done66
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block73
+	JLS         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block74
+	JLS         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -14753,28 +14525,38 @@ block30:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block43
+	JEQ         block70
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block42
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R9, $16
 	JCS         block37
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R9), R8
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data52<>(SB), Z6
-	VPBROADCASTQ data249<>(SB), Z5
-	LEAQ        data26<>(SB), R10
+	VPBROADCASTQ data53<>(SB), Z6
+	VPBROADCASTQ data250<>(SB), Z5
+	LEAQ        data27<>(SB), R11
 	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data296<>(SB), Z7
+	VPBROADCASTQ data297<>(SB), Z7
 	VPBROADCASTQ data234<>(SB), Z4
-	VPBROADCASTQ data47<>(SB), Z1
+	VPBROADCASTQ data48<>(SB), Z1
 	VPBROADCASTQ data233<>(SB), Z3
 	VMOVUPS     data223<>(SB), Z0
 	PCALIGN     $64
@@ -14782,11 +14564,11 @@ block30:
 loop31:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield100
+	JLS         yield95
 
 block32:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, CX
+	MOVQ        R10, CX
 	SHLQ        $4, CX
 	VMOVUPS     (R12)(CX*1), Z9
 	VMOVUPS     64(R12)(CX*1), Z10
@@ -14801,24 +14583,24 @@ block32:
 	VPERMT2PS   Z10, Z16, Z9
 	VPERMT2PS   Z12, Z16, Z11
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data34<>(SB), Z10
+	VPBROADCASTQ data35<>(SB), Z10
 	VFMADD213PD Z2, Z9, Z10
-	VPBROADCASTQ data34<>(SB), Z12
+	VPBROADCASTQ data35<>(SB), Z12
 	VFMADD213PD Z2, Z11, Z12
 	VSUBPD      Z2, Z10, Z17
 	VSUBPD      Z2, Z12, Z18
-	VPBROADCASTQ data36<>(SB), Z19
+	VPBROADCASTQ data37<>(SB), Z19
 	VFMADD213PD Z9, Z17, Z19
-	VPBROADCASTQ data36<>(SB), Z20
+	VPBROADCASTQ data37<>(SB), Z20
 	VFMADD213PD Z11, Z18, Z20
 	VFMADD231PD.BCST data123<>(SB), Z17, Z19
 	VFMADD231PD.BCST data123<>(SB), Z18, Z20
 	VFMADD132PD.BCST data124<>(SB), Z19, Z17
 	VFMADD132PD.BCST data124<>(SB), Z20, Z18
-	VANDPD.BCST data65<>(SB), Z9, Z19
-	VANDPD.BCST data65<>(SB), Z11, Z20
-	VCMPPD.BCST $14, data297<>(SB), Z19, K1
-	VCMPPD.BCST $14, data297<>(SB), Z20, K2
+	VANDPD.BCST data66<>(SB), Z9, Z19
+	VANDPD.BCST data66<>(SB), Z11, Z20
+	VCMPPD.BCST $14, data298<>(SB), Z19, K1
+	VCMPPD.BCST $14, data298<>(SB), Z20, K2
 	KORTESTB    K2, K1
 	JEQ         block33
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -14844,10 +14626,10 @@ block32:
 	VEXTRACTI64X4 $1, Z27, Y28
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y27*8), K4, Z29
+	VPGATHERDQ  (R11)(Y27*8), K4, Z29
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y28*8), K4, Z27
+	VPGATHERDQ  (R11)(Y28*8), K4, Z27
 	VPSLLVQ     Z23, Z29, Z28
 	VPSLLVQ     Z24, Z27, Z27
 	VPADDQ      Z4, Z25, Z25
@@ -14859,10 +14641,10 @@ block32:
 	VEXTRACTI64X4 $1, Z25, Y26
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y25*8), K4, Z29
+	VPGATHERDQ  (R11)(Y25*8), K4, Z29
 	VXORPS      X25, X25, X25
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y26*8), K4, Z25
+	VPGATHERDQ  (R11)(Y26*8), K4, Z25
 	VPSUBQ      Z23, Z1, Z23
 	VPSUBQ      Z24, Z1, Z24
 	VPSRLVQ     Z23, Z29, Z23
@@ -14882,10 +14664,10 @@ block32:
 	VEXTRACTI64X4 $1, Z29, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y29*8), K4, Z31
+	VPGATHERDQ  (R11)(Y29*8), K4, Z31
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y30*8), K4, Z29
+	VPGATHERDQ  (R11)(Y30*8), K4, Z29
 	VPSLLVQ     Z25, Z31, Z30
 	VPSLLVQ     Z26, Z29, Z29
 	VPADDQ      Z4, Z27, Z27
@@ -14897,10 +14679,10 @@ block32:
 	VEXTRACTI64X4 $1, Z27, Y28
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y27*8), K4, Z31
+	VPGATHERDQ  (R11)(Y27*8), K4, Z31
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y28*8), K4, Z27
+	VPGATHERDQ  (R11)(Y28*8), K4, Z27
 	VPSUBQ      Z25, Z1, Z25
 	VPSUBQ      Z26, Z1, Z26
 	VPSRLVQ     Z25, Z31, Z25
@@ -14920,10 +14702,10 @@ block32:
 	VEXTRACTI64X4 $1, Z29, Y30
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y29*8), K4, Z31
+	VPGATHERDQ  (R11)(Y29*8), K4, Z31
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y30*8), K4, Z29
+	VPGATHERDQ  (R11)(Y30*8), K4, Z29
 	VPSLLVQ     Z21, Z31, Z30
 	VPSLLVQ     Z22, Z29, Z29
 	VPADDQ      Z4, Z27, Z27
@@ -14935,10 +14717,10 @@ block32:
 	VEXTRACTI64X4 $1, Z27, Y28
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y27*8), K3, Z31
+	VPGATHERDQ  (R11)(Y27*8), K3, Z31
 	VXORPS      X27, X27, X27
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y28*8), K3, Z27
+	VPGATHERDQ  (R11)(Y28*8), K3, Z27
 	VPSUBQ      Z21, Z1, Z21
 	VPSUBQ      Z22, Z1, Z22
 	VPSRLVQ     Z21, Z31, Z21
@@ -15057,16 +14839,16 @@ block32:
 	VADDPD      Z19, Z23, Z19
 	VADDPD      Z24, Z16, Z16
 	VADDPD      Z25, Z19, Z19
-	VMULPD.BCST data63<>(SB), Z26, Z22
-	VMULPD.BCST data63<>(SB), Z27, Z23
-	VPBROADCASTQ data63<>(SB), Z24
+	VMULPD.BCST data64<>(SB), Z26, Z22
+	VMULPD.BCST data64<>(SB), Z27, Z23
+	VPBROADCASTQ data64<>(SB), Z24
 	VFMSUB213PD Z22, Z26, Z24
-	VPBROADCASTQ data63<>(SB), Z25
+	VPBROADCASTQ data64<>(SB), Z25
 	VFMSUB213PD Z23, Z27, Z25
 	VFMADD132PD.BCST data132<>(SB), Z24, Z26
 	VFMADD132PD.BCST data132<>(SB), Z25, Z27
-	VFMADD132PD.BCST data63<>(SB), Z26, Z16
-	VFMADD132PD.BCST data63<>(SB), Z27, Z19
+	VFMADD132PD.BCST data64<>(SB), Z26, Z16
+	VFMADD132PD.BCST data64<>(SB), Z27, Z19
 	VADDPD      Z16, Z22, Z24
 	VADDPD      Z19, Z23, Z25
 	VSUBPD      Z24, Z22, Z22
@@ -15074,9 +14856,9 @@ block32:
 	VADDPD      Z16, Z22, Z16
 	VADDPD      Z19, Z23, Z19
 	VFPCLASSPDZ $0x99, Z9, K3
-	VBLENDMPD.BCST data67<>(SB), Z24, K3, Z22
+	VBLENDMPD.BCST data68<>(SB), Z24, K3, Z22
 	VFPCLASSPDZ $0x99, Z11, K3
-	VBLENDMPD.BCST data67<>(SB), Z25, K3, Z23
+	VBLENDMPD.BCST data68<>(SB), Z25, K3, Z23
 	VPANDQ      Z6, Z9, Z24
 	VPANDQ      Z6, Z11, Z25
 	VPXORQ      Z24, Z20, Z20
@@ -15101,8 +14883,8 @@ block32:
 	VADDPD      Z2, Z21, K2, Z12
 	VBLENDMPD   Z22, Z17, K1, Z17
 	VBLENDMPD   Z23, Z18, K2, Z18
-	VMULPD.BCST.Z data298<>(SB), Z16, K1, Z16
-	VMULPD.BCST.Z data298<>(SB), Z19, K2, Z19
+	VMULPD.BCST.Z data299<>(SB), Z16, K1, Z16
+	VMULPD.BCST.Z data299<>(SB), Z19, K2, Z19
 	JMP         block34
 
 block33:
@@ -15115,11 +14897,9 @@ block34:
 	VMULPD      Z18, Z18, Z21
 	VFMADD231PD Z20, Z17, Z16
 	VFMADD231PD Z21, Z18, Z19
-	VPBROADCASTQ data266<>(SB), Z22
-	VFMADD213PD.BCST data299<>(SB), Z20, Z22
-	VPBROADCASTQ data266<>(SB), Z23
-	VFMADD213PD.BCST data299<>(SB), Z21, Z23
+	VPBROADCASTQ data267<>(SB), Z22
 	VFMADD213PD.BCST data300<>(SB), Z20, Z22
+	VPBROADCASTQ data267<>(SB), Z23
 	VFMADD213PD.BCST data300<>(SB), Z21, Z23
 	VFMADD213PD.BCST data301<>(SB), Z20, Z22
 	VFMADD213PD.BCST data301<>(SB), Z21, Z23
@@ -15127,13 +14907,13 @@ block34:
 	VFMADD213PD.BCST data302<>(SB), Z21, Z23
 	VFMADD213PD.BCST data303<>(SB), Z20, Z22
 	VFMADD213PD.BCST data303<>(SB), Z21, Z23
+	VFMADD213PD.BCST data304<>(SB), Z20, Z22
+	VFMADD213PD.BCST data304<>(SB), Z21, Z23
 	VFMADD213PD Z17, Z22, Z16
 	VFMADD213PD Z18, Z23, Z19
-	VPBROADCASTQ data272<>(SB), Z17
-	VFMADD213PD.BCST data304<>(SB), Z20, Z17
-	VPBROADCASTQ data272<>(SB), Z18
-	VFMADD213PD.BCST data304<>(SB), Z21, Z18
+	VPBROADCASTQ data273<>(SB), Z17
 	VFMADD213PD.BCST data305<>(SB), Z20, Z17
+	VPBROADCASTQ data273<>(SB), Z18
 	VFMADD213PD.BCST data305<>(SB), Z21, Z18
 	VFMADD213PD.BCST data306<>(SB), Z20, Z17
 	VFMADD213PD.BCST data306<>(SB), Z21, Z18
@@ -15143,6 +14923,8 @@ block34:
 	VFMADD213PD.BCST data308<>(SB), Z21, Z18
 	VFMADD213PD.BCST data309<>(SB), Z20, Z17
 	VFMADD213PD.BCST data309<>(SB), Z21, Z18
+	VFMADD213PD.BCST data310<>(SB), Z20, Z17
+	VFMADD213PD.BCST data310<>(SB), Z21, Z18
 	VFMADD213PD Z5, Z17, Z20
 	VFMADD213PD Z5, Z18, Z21
 	VPSLLQ      $63, Z10, Z17
@@ -15166,10 +14948,10 @@ block34:
 	// functions.go:61: if x > step {
 	VCMPPD      $14, Z7, Z14, K1
 	VCMPPD      $14, Z7, Z15, K2
-	VMULPD.BCST data310<>(SB), Z17, K1, Z17
-	VMULPD.BCST data310<>(SB), Z18, K2, Z18
-	VMULPD.BCST data310<>(SB), Z16, K1, Z16
-	VMULPD.BCST data310<>(SB), Z19, K2, Z19
+	VMULPD.BCST data311<>(SB), Z17, K1, Z17
+	VMULPD.BCST data311<>(SB), Z18, K2, Z18
+	VMULPD.BCST data311<>(SB), Z16, K1, Z16
+	VMULPD.BCST data311<>(SB), Z19, K2, Z19
 	VMOVAPS     Z14, Z10
 	VSUBPD      Z7, Z14, K1, Z10
 	VMOVAPS     Z15, Z12
@@ -15177,47 +14959,47 @@ block34:
 	// functions.go:64: if x > step {
 	VCMPPD      $14, Z7, Z10, K1
 	VCMPPD      $14, Z7, Z12, K2
-	VMULPD.BCST data310<>(SB), Z17, K1, Z17
-	VMULPD.BCST data310<>(SB), Z18, K2, Z18
-	VMULPD.BCST data310<>(SB), Z16, K1, Z16
-	VMULPD.BCST data310<>(SB), Z19, K2, Z19
+	VMULPD.BCST data311<>(SB), Z17, K1, Z17
+	VMULPD.BCST data311<>(SB), Z18, K2, Z18
+	VMULPD.BCST data311<>(SB), Z16, K1, Z16
+	VMULPD.BCST data311<>(SB), Z19, K2, Z19
 	VSUBPD      Z7, Z10, K1, Z10
 	VSUBPD      Z7, Z12, K2, Z12
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), Z20
+	VPBROADCASTQ data283<>(SB), Z20
 	VFMADD213PD Z2, Z10, Z20
-	VPBROADCASTQ data282<>(SB), Z21
+	VPBROADCASTQ data283<>(SB), Z21
 	VFMADD213PD Z2, Z12, Z21
 	VSUBPD      Z2, Z20, Z22
 	VSUBPD      Z2, Z21, Z23
-	VFMADD231PD.BCST data311<>(SB), Z22, Z10
-	VFMADD231PD.BCST data311<>(SB), Z23, Z12
 	VFMADD231PD.BCST data312<>(SB), Z22, Z10
 	VFMADD231PD.BCST data312<>(SB), Z23, Z12
+	VFMADD231PD.BCST data313<>(SB), Z22, Z10
+	VFMADD231PD.BCST data313<>(SB), Z23, Z12
 	VMULPD      Z10, Z10, Z24
 	VMULPD      Z12, Z12, Z25
-	VPBROADCASTQ data285<>(SB), Z26
-	VFMADD213PD.BCST data313<>(SB), Z24, Z26
-	VPBROADCASTQ data285<>(SB), Z27
-	VFMADD213PD.BCST data313<>(SB), Z25, Z27
+	VPBROADCASTQ data286<>(SB), Z26
 	VFMADD213PD.BCST data314<>(SB), Z24, Z26
+	VPBROADCASTQ data286<>(SB), Z27
 	VFMADD213PD.BCST data314<>(SB), Z25, Z27
-	VPBROADCASTQ data288<>(SB), Z28
-	VFMADD213PD.BCST data315<>(SB), Z24, Z28
-	VPBROADCASTQ data288<>(SB), Z29
-	VFMADD213PD.BCST data315<>(SB), Z25, Z29
+	VFMADD213PD.BCST data315<>(SB), Z24, Z26
+	VFMADD213PD.BCST data315<>(SB), Z25, Z27
+	VPBROADCASTQ data289<>(SB), Z28
 	VFMADD213PD.BCST data316<>(SB), Z24, Z28
+	VPBROADCASTQ data289<>(SB), Z29
 	VFMADD213PD.BCST data316<>(SB), Z25, Z29
 	VFMADD213PD.BCST data317<>(SB), Z24, Z28
 	VFMADD213PD.BCST data317<>(SB), Z25, Z29
+	VFMADD213PD.BCST data318<>(SB), Z24, Z28
+	VFMADD213PD.BCST data318<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z10, Z26
 	VFMADD213PD Z29, Z12, Z27
-	VFMADD213PD.BCST data318<>(SB), Z10, Z26
-	VFMADD213PD.BCST data318<>(SB), Z12, Z27
 	VFMADD213PD.BCST data319<>(SB), Z10, Z26
 	VFMADD213PD.BCST data319<>(SB), Z12, Z27
 	VFMADD213PD.BCST data320<>(SB), Z10, Z26
 	VFMADD213PD.BCST data320<>(SB), Z12, Z27
+	VFMADD213PD.BCST data321<>(SB), Z10, Z26
+	VFMADD213PD.BCST data321<>(SB), Z12, Z27
 	VFMADD213PD Z5, Z10, Z26
 	VFMADD213PD Z5, Z12, Z27
 	VFMADD213PD Z5, Z26, Z10
@@ -15226,13 +15008,13 @@ block34:
 	VPSLLQ      $52, Z21, Z21
 	VPADDQ      Z20, Z10, Z20
 	VPADDQ      Z21, Z12, Z21
-	VANDPD.BCST data65<>(SB), Z22, Z24
-	VANDPD.BCST data65<>(SB), Z23, Z25
-	VCMPPD.BCST $1, data321<>(SB), Z24, K1
-	VCMPPD.BCST $1, data321<>(SB), Z25, K2
+	VANDPD.BCST data66<>(SB), Z22, Z24
+	VANDPD.BCST data66<>(SB), Z23, Z25
+	VCMPPD.BCST $1, data322<>(SB), Z24, K1
+	VCMPPD.BCST $1, data322<>(SB), Z25, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
-	JCC         rare101
+	JCC         rare96
 
 block35:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -15289,13 +15071,13 @@ block36:
 	VPERMT2PS   Z11, Z15, Z12
 	VMOVUPS     Z12, 192(R13)(CX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
+	ADDQ        $16, R10
+	CMPQ        R10, R8
 	JLS         loop31
 
 block37:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block42
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R13
@@ -15303,30 +15085,30 @@ block37:
 	MOVQ        $-1, SI
 	VMOVUPS     data413<>(SB), Z13
 	VMOVUPS     data414<>(SB), Z12
-	VPBROADCASTQ data52<>(SB), Z6
-	VPBROADCASTQ data63<>(SB), Z14
-	VPBROADCASTQ data249<>(SB), Z5
-	VPBROADCASTQ data65<>(SB), Z15
+	VPBROADCASTQ data53<>(SB), Z6
+	VPBROADCASTQ data64<>(SB), Z14
+	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data66<>(SB), Z15
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVL        $8, R8
-	LEAQ        data26<>(SB), R10
+	LEAQ        data27<>(SB), R11
 	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data296<>(SB), Z7
-	VPBROADCASTQ data310<>(SB), Z0
+	VPBROADCASTQ data297<>(SB), Z7
+	VPBROADCASTQ data311<>(SB), Z0
 	VPBROADCASTQ data234<>(SB), Z4
 	VPBROADCASTQ data237<>(SB), Z16
-	VPBROADCASTQ data47<>(SB), Z1
+	VPBROADCASTQ data48<>(SB), Z1
 	VPBROADCASTQ data233<>(SB), Z3
 	VPBROADCASTQ data232<>(SB), Z11
 	VPBROADCASTQ data123<>(SB), Z19
-	VPBROADCASTQ data36<>(SB), Z18
-	VPBROADCASTQ data34<>(SB), Z17
+	VPBROADCASTQ data37<>(SB), Z18
+	VPBROADCASTQ data35<>(SB), Z17
 
 loop38:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, DI
-	SUBQ        R9, DI
+	MOVQ        R9, DI
+	SUBQ        R10, DI
 	CMPQ        DI, $8
 	CMOVQCC     R8, DI
 	SHLXQ       DI, SI, R14
@@ -15334,7 +15116,7 @@ loop38:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        DI, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
@@ -15354,7 +15136,7 @@ loop38:
 	VFMADD231PD Z19, Z23, Z24
 	VFMADD132PD.BCST data124<>(SB), Z24, Z23
 	VANDPD      Z15, Z21, Z24
-	VCMPPD.BCST $14, data297<>(SB), Z24, K1
+	VCMPPD.BCST $14, data298<>(SB), Z24, K1
 	KMOVB       R14, K2
 	KANDB       K1, K2, K3
 	VMOVAPS     Z8, Z24
@@ -15372,14 +15154,14 @@ loop38:
 	VPMOVQD.Z   Z28, K3, Y28
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y28*8), K4, Z29
+	VPGATHERDQ  (R11)(Y28*8), K4, Z29
 	VPSLLVQ     Z26, Z29, Z28
 	VPADDQ      Z4, Z27, Z27
 	VPANDQ      Z3, Z27, Z27
 	VPMOVQD.Z   Z27, K3, Y27
 	VXORPS      X29, X29, X29
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y27*8), K4, Z29
+	VPGATHERDQ  (R11)(Y27*8), K4, Z29
 	VPSUBQ      Z26, Z1, Z26
 	VPSRLVQ     Z26, Z29, Z26
 	VPORQ       Z26, Z28, Z26
@@ -15390,14 +15172,14 @@ loop38:
 	VPMOVQD.Z   Z29, K3, Y29
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y29*8), K4, Z30
+	VPGATHERDQ  (R11)(Y29*8), K4, Z30
 	VPSLLVQ     Z27, Z30, Z29
 	VPADDQ      Z4, Z28, Z28
 	VPANDQ      Z3, Z28, Z28
 	VPMOVQD.Z   Z28, K3, Y28
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y28*8), K4, Z30
+	VPGATHERDQ  (R11)(Y28*8), K4, Z30
 	VPSUBQ      Z27, Z1, Z27
 	VPSRLVQ     Z27, Z30, Z27
 	VPORQ       Z27, Z29, Z27
@@ -15408,14 +15190,14 @@ loop38:
 	VPMOVQD.Z   Z29, K3, Y29
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R10)(Y29*8), K4, Z30
+	VPGATHERDQ  (R11)(Y29*8), K4, Z30
 	VPSLLVQ     Z25, Z30, Z29
 	VPADDQ      Z4, Z28, Z28
 	VPANDQ      Z3, Z28, Z28
 	VPMOVQD.Z   Z28, K3, Y28
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R10)(Y28*8), K3, Z30
+	VPGATHERDQ  (R11)(Y28*8), K3, Z30
 	VPSUBQ      Z25, Z1, Z25
 	VPSRLVQ     Z25, Z30, Z25
 	VPORQ       Z25, Z29, Z25
@@ -15484,7 +15266,7 @@ loop38:
 	VSUBPD      Z27, Z26, Z26
 	VADDPD      Z24, Z26, Z24
 	VFPCLASSPDZ $0x99, Z21, K3
-	VBLENDMPD.BCST data67<>(SB), Z27, K3, Z26
+	VBLENDMPD.BCST data68<>(SB), Z27, K3, Z26
 	VPANDQ      Z6, Z21, Z27
 	VPXORQ      Z27, Z25, Z25
 	VADDPD      Z2, Z25, Z25
@@ -15497,26 +15279,26 @@ loop38:
 	VSUBPD      Z24, Z27, Z24
 	VADDPD      Z2, Z25, K1, Z22
 	VBLENDMPD   Z26, Z23, K1, Z23
-	VMULPD.BCST.Z data298<>(SB), Z24, K1, Z24
+	VMULPD.BCST.Z data299<>(SB), Z24, K1, Z24
 
 block39:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Z23, Z23, Z25
 	VFMADD231PD Z25, Z23, Z24
-	VPBROADCASTQ data266<>(SB), Z26
-	VFMADD213PD.BCST data299<>(SB), Z25, Z26
+	VPBROADCASTQ data267<>(SB), Z26
 	VFMADD213PD.BCST data300<>(SB), Z25, Z26
 	VFMADD213PD.BCST data301<>(SB), Z25, Z26
 	VFMADD213PD.BCST data302<>(SB), Z25, Z26
 	VFMADD213PD.BCST data303<>(SB), Z25, Z26
+	VFMADD213PD.BCST data304<>(SB), Z25, Z26
 	VFMADD213PD Z23, Z26, Z24
-	VPBROADCASTQ data272<>(SB), Z23
-	VFMADD213PD.BCST data304<>(SB), Z25, Z23
+	VPBROADCASTQ data273<>(SB), Z23
 	VFMADD213PD.BCST data305<>(SB), Z25, Z23
 	VFMADD213PD.BCST data306<>(SB), Z25, Z23
 	VFMADD213PD.BCST data307<>(SB), Z25, Z23
 	VFMADD213PD.BCST data308<>(SB), Z25, Z23
 	VFMADD213PD.BCST data309<>(SB), Z25, Z23
+	VFMADD213PD.BCST data310<>(SB), Z25, Z23
 	VFMADD213PD Z5, Z23, Z25
 	VPSLLQ      $63, Z22, Z23
 	VPCMPQ      $1, Z8, Z23, K1
@@ -15539,31 +15321,31 @@ block39:
 	VMULPD      Z0, Z24, K1, Z24
 	VSUBPD      Z7, Z22, K1, Z22
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), Z25
+	VPBROADCASTQ data283<>(SB), Z25
 	VFMADD213PD Z2, Z22, Z25
 	VSUBPD      Z2, Z25, Z26
-	VFMADD231PD.BCST data311<>(SB), Z26, Z22
 	VFMADD231PD.BCST data312<>(SB), Z26, Z22
+	VFMADD231PD.BCST data313<>(SB), Z26, Z22
 	VMULPD      Z22, Z22, Z27
-	VPBROADCASTQ data285<>(SB), Z28
-	VFMADD213PD.BCST data313<>(SB), Z27, Z28
+	VPBROADCASTQ data286<>(SB), Z28
 	VFMADD213PD.BCST data314<>(SB), Z27, Z28
-	VPBROADCASTQ data288<>(SB), Z29
-	VFMADD213PD.BCST data315<>(SB), Z27, Z29
+	VFMADD213PD.BCST data315<>(SB), Z27, Z28
+	VPBROADCASTQ data289<>(SB), Z29
 	VFMADD213PD.BCST data316<>(SB), Z27, Z29
 	VFMADD213PD.BCST data317<>(SB), Z27, Z29
+	VFMADD213PD.BCST data318<>(SB), Z27, Z29
 	VFMADD213PD Z29, Z22, Z28
-	VFMADD213PD.BCST data318<>(SB), Z22, Z28
 	VFMADD213PD.BCST data319<>(SB), Z22, Z28
 	VFMADD213PD.BCST data320<>(SB), Z22, Z28
+	VFMADD213PD.BCST data321<>(SB), Z22, Z28
 	VFMADD213PD Z5, Z22, Z28
 	VFMADD213PD Z5, Z28, Z22
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z22, Z25
 	VANDPD      Z15, Z26, Z27
-	VCMPPD.BCST $1, data321<>(SB), Z27, K1
+	VCMPPD.BCST $1, data322<>(SB), Z27, K1
 	KORTESTB    K1, K1
-	JCC         rare102
+	JCC         rare97
 
 block40:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -15602,59 +15384,59 @@ block41:
 	KSHIFTRQ    $8, K1, K1
 	VMOVDQU64   Z22, K1, 64(R13)(AX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        DI, R9
-	CMPQ        R9, R11
+	ADDQ        DI, R10
+	CMPQ        R10, R9
 	JCS         loop38
 
 block42:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done66
 
 block43:
 	MOVQ        BX, 0(SP)
 	VXORPS      X2, X2, X2
-	VPBROADCASTQ data63<>(SB), X7
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data64<>(SB), X7
+	VPBROADCASTQ data250<>(SB), X3
 	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data67<>(SB), X9
-	VPBROADCASTQ data65<>(SB), X6
-	VPBROADCASTQ data321<>(SB), X8
+	VPBROADCASTQ data68<>(SB), X9
+	VPBROADCASTQ data66<>(SB), X6
+	VPBROADCASTQ data322<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data296<>(SB), X0
-	VPBROADCASTQ data310<>(SB), X4
-	VPBROADCASTQ data303<>(SB), X20
-	VPBROADCASTQ data302<>(SB), X19
-	VPBROADCASTQ data301<>(SB), X18
-	VPBROADCASTQ data300<>(SB), X17
-	VPBROADCASTQ data266<>(SB), X15
-	VPBROADCASTQ data299<>(SB), X16
-	VPBROADCASTQ data297<>(SB), X14
+	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data311<>(SB), X4
+	VPBROADCASTQ data304<>(SB), X20
+	VPBROADCASTQ data303<>(SB), X19
+	VPBROADCASTQ data302<>(SB), X18
+	VPBROADCASTQ data301<>(SB), X17
+	VPBROADCASTQ data267<>(SB), X15
+	VPBROADCASTQ data300<>(SB), X16
+	VPBROADCASTQ data298<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
-	VPBROADCASTQ data36<>(SB), X11
-	VPBROADCASTQ data34<>(SB), X10
+	VPBROADCASTQ data37<>(SB), X11
+	VPBROADCASTQ data35<>(SB), X10
 
 loop44:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JLS         yield103
+	JLS         yield98
 
 block45:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, BX
+	MOVQ        R10, BX
 	SHLQ        $1, BX
 	CMPQ        BX, a_len+32(FP)
-	JCC         done108
+	JCC         done103
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
+	MOVQ        R10, SI
 	SHLQ        $4, SI
 	MOVQ        a_ptr+24(FP), R12
 	VMOVSD      (R12)(SI*1), X21
 	LEAQ        1(BX), DI
 	CMPQ        DI, a_len+32(FP)
-	JCC         done107
+	JCC         done102
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(SI*1), X22
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -15667,12 +15449,12 @@ block45:
 	VFMADD213SD X25, X13, X24
 	VANDPD      X6, X22, X25
 	VUCOMISD    X14, X25
-	JLS         block75
+	JLS         block71
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X22, R8
-	MOVQ        $0xfffffffffffff, R10
-	ANDQ        R8, R10
-	ORQ         data126<>(SB), R10
+	MOVQ        $0xfffffffffffff, R9
+	ANDQ        R8, R9
+	ORQ         data126<>(SB), R9
 	MOVQ        R8, R11
 	SHRQ        $52, R11
 	ANDL        $0x7ff, R11
@@ -15683,7 +15465,7 @@ block45:
 	ANDL        $63, AX
 	MOVQ        CX, DX
 	ANDL        $31, DX
-	LEAQ        data26<>(SB), R12
+	LEAQ        data27<>(SB), R12
 	SHLXQ       R13, (R12)(DX*8), R13
 	ADDQ        $1, CX
 	ANDL        $31, CX
@@ -15726,32 +15508,32 @@ block45:
 	CMOVQCC     data127<>(SB), CX
 	ORQ         CX, R11
 	MOVQ        R11, DX
-	MULXQ       R10, R11, R11
-	MOVQ        R10, CX
+	MULXQ       R9, R11, R11
+	MOVQ        R9, CX
 	IMULQ       R14, CX
 	ADDQ        R11, CX
-	IMULQ       R10, R13
+	IMULQ       R9, R13
 	MOVQ        R14, DX
-	MULXQ       R10, R10, R10
-	ADDQ        R13, R10
-	LEAQ        1(R10), R13
+	MULXQ       R9, R9, R9
+	ADDQ        R13, R9
+	LEAQ        1(R9), R13
 	CMPQ        CX, R11
-	CMOVQCS     R13, R10
+	CMOVQCS     R13, R9
 	MOVQ        $0x2000000000000000, R11
-	LEAQ        (R10)(R11*1), R13
+	LEAQ        (R9)(R11*1), R13
 	SHRQ        $62, R13
 	VCVTSI2SDL  R13, X2, X23
-	MOVQ        R10, R13
+	MOVQ        R9, R13
 	SHLQ        $2, R13
 	SARQ        $22, R13
 	VCVTSI2SDQ  R13, X2, X24
 	VMULSD      data128<>(SB), X24, X24
-	SHLQ        $44, R10
-	SHRQ        $22, R10
+	SHLQ        $44, R9
+	SHRQ        $22, R9
 	MOVQ        CX, R13
 	SHRQ        $42, R13
-	ORQ         R13, R10
-	VCVTSI2SDQ  R10, X2, X26
+	ORQ         R13, R9
+	VCVTSI2SDQ  R9, X2, X26
 	VMULSD      data129<>(SB), X26, X26
 	ANDQ        data130<>(SB), CX
 	VCVTSI2SDQ  CX, X2, X27
@@ -15770,24 +15552,24 @@ block45:
 	VADDSD      X24, X26, X24
 	VCMPSD      $1, X5, X25, K1
 	VBLENDMPD   X27, X9, K1, X26
-	VMOVQ       X23, R10
-	ANDQ        data52<>(SB), R8
-	XORQ        R8, R10
-	VMOVQ       R10, X23
+	VMOVQ       X23, R9
+	ANDQ        data53<>(SB), R8
+	XORQ        R8, R9
+	VMOVQ       R9, X23
 	VADDSD      X1, X23, X23
-	VMOVQ       X26, R10
-	XORQ        R8, R10
-	VMOVQ       R10, X26
-	VMOVQ       X24, R10
-	XORQ        R8, R10
-	VMOVQ       R10, X24
+	VMOVQ       X26, R9
+	XORQ        R8, R9
+	VMOVQ       R9, X26
+	VMOVQ       X24, R9
+	XORQ        R8, R9
+	VMOVQ       R9, X24
 	VMOVQ       X23, R8
 	ANDL        $3, R8
 	VCVTSI2SDL  R8, X2, X23
 	VADDSD      X1, X23, X23
 	VSUBSD      X26, X26, X27
 	VSUBSD      X24, X27, X24
-	VMULSD      data298<>(SB), X24, X24
+	VMULSD      data299<>(SB), X24, X24
 
 block46:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -15800,36 +15582,36 @@ block46:
 	VFMADD213SD X19, X27, X28
 	VFMADD213SD X20, X27, X28
 	VFMADD213SD X26, X28, X24
-	VPBROADCASTQ data272<>(SB), X26
-	VFMADD213SD data304<>(SB), X27, X26
+	VPBROADCASTQ data273<>(SB), X26
 	VFMADD213SD data305<>(SB), X27, X26
 	VFMADD213SD data306<>(SB), X27, X26
 	VFMADD213SD data307<>(SB), X27, X26
 	VFMADD213SD data308<>(SB), X27, X26
 	VFMADD213SD data309<>(SB), X27, X26
+	VFMADD213SD data310<>(SB), X27, X26
 	VFMADD213SD X3, X26, X27
 	VMOVQ       X23, R8
-	MOVQ        R8, R10
-	SHLQ        $63, R10
+	MOVQ        R8, R9
+	SHLQ        $63, R9
 	XORL        R11, R11
-	TESTQ       R10, R10
+	TESTQ       R9, R9
 	SETLT       R11
 	KMOVB       R11, K1
 	VBLENDMPD   X27, X24, K1, X26
 	KMOVB       R11, K1
 	VBLENDMPD   X24, X27, K1, X24
 	SHLQ        $62, R8
-	VMOVQ       X26, R10
-	ANDQ        data52<>(SB), R8
-	XORQ        R8, R10
-	VMOVQ       R10, X26
+	VMOVQ       X26, R9
+	ANDQ        data53<>(SB), R8
+	XORQ        R8, R9
+	VMOVQ       R9, X26
 	VADDSD      X3, X23, X23
 	VMOVQ       X23, R8
 	SHLQ        $62, R8
-	VMOVQ       X24, R10
-	ANDQ        data52<>(SB), R8
-	XORQ        R8, R10
-	VMOVQ       R10, X23
+	VMOVQ       X24, R9
+	ANDQ        data53<>(SB), R8
+	XORQ        R8, R9
+	VMOVQ       R9, X23
 	// functions.go:61: if x > step {
 	VCMPSD      $14, X0, X21, K1
 	VMULSD      X4, X26, K1, X26
@@ -15846,33 +15628,33 @@ block46:
 	VCMPSD      $14, X0, X24, K1
 	VSUBSD      X0, X24, K1, X24
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data282<>(SB), X27
+	VPBROADCASTQ data283<>(SB), X27
 	VFMADD213SD X1, X24, X27
 	VSUBSD      X1, X27, X28
-	VFMADD231SD data311<>(SB), X28, X24
 	VFMADD231SD data312<>(SB), X28, X24
+	VFMADD231SD data313<>(SB), X28, X24
 	VMULSD      X24, X24, X29
-	VPBROADCASTQ data285<>(SB), X30
-	VFMADD213SD data313<>(SB), X29, X30
+	VPBROADCASTQ data286<>(SB), X30
 	VFMADD213SD data314<>(SB), X29, X30
-	VPBROADCASTQ data288<>(SB), X31
-	VFMADD213SD data315<>(SB), X29, X31
+	VFMADD213SD data315<>(SB), X29, X30
+	VPBROADCASTQ data289<>(SB), X31
 	VFMADD213SD data316<>(SB), X29, X31
 	VFMADD213SD data317<>(SB), X29, X31
+	VFMADD213SD data318<>(SB), X29, X31
 	VFMADD213SD X31, X24, X30
-	VFMADD213SD data318<>(SB), X24, X30
 	VFMADD213SD data319<>(SB), X24, X30
 	VFMADD213SD data320<>(SB), X24, X30
+	VFMADD213SD data321<>(SB), X24, X30
 	VFMADD213SD X3, X24, X30
 	VFMADD213SD X3, X30, X24
 	VMOVQ       X24, R8
-	VMOVQ       X27, R10
-	SHLQ        $52, R10
-	ADDQ        R10, R8
+	VMOVQ       X27, R9
+	SHLQ        $52, R9
+	ADDQ        R9, R8
 	VMOVQ       R8, X27
 	VANDPD      X6, X28, X29
 	VUCOMISD    X29, X8
-	JLS         rare104
+	JLS         rare99
 
 block47:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -15885,7 +15667,7 @@ block47:
 	JEQ         block48
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	VMOVQ       X22, R8
-	ANDQ        data52<>(SB), R8
+	ANDQ        data53<>(SB), R8
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVQ       R8, X26
 	VCMPSD      $1, X2, X21, K1
@@ -15901,17 +15683,17 @@ block48:
 	VBLENDMPD   X22, X24, K1, X21
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
-	JCC         done106
+	JCC         done101
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+8(FP), R13
 	VMOVSD      X23, (R13)(SI*1)
 	CMPQ        DI, dst_len+16(FP)
-	JCC         done105
+	JCC         done100
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X21, 8(R13)(SI*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 0(SP)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop44
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
@@ -15933,39 +15715,19 @@ block49:
 	JLE         done66
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
 	TESTQ       SI, SI
-	JLS         block76
+	JLS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
 	CMPQ        SI, $1
-	JLS         block77
+	JLS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
@@ -15977,22 +15739,32 @@ block49:
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block61
+	JEQ         block72
 	// kernels.go:55: for i := range len(dst) / 2 {
-	TESTQ       R11, R11
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
+	LEAQ        -2(SI), R9
+	SHRQ        $1, R9
+	ADDQ        $1, R9
+	CMPQ        BX, R8
+	CMOVQCS     BX, R8
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	XORL        R10, R10
+	TESTQ       R9, R9
 	JLS         block60
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R11, $16
+	CMPQ        R9, $16
 	JCS         block55
 	// kernels.go:55: for i := range len(dst) / 2 {
-	LEAQ        -16(R11), R8
+	LEAQ        -16(R9), R8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data249<>(SB), Z5
-	VPBROADCASTQ data358<>(SB), Z0
+	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data359<>(SB), Z0
 	VPBROADCASTQ data229<>(SB), Z1
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
@@ -16001,16 +15773,16 @@ block49:
 loop50:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield109
+	JLS         yield104
 
 block51:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVUPS     (R12)(R10*1), Z2
-	VMOVUPS     64(R12)(R10*1), Z3
-	VMOVUPS     128(R12)(R10*1), Z4
-	VMOVUPS     192(R12)(R10*1), Z6
+	MOVQ        R10, R11
+	SHLQ        $4, R11
+	VMOVUPS     (R12)(R11*1), Z2
+	VMOVUPS     64(R12)(R11*1), Z3
+	VMOVUPS     128(R12)(R11*1), Z4
+	VMOVUPS     192(R12)(R11*1), Z6
 	VMOVAPS     Z2, Z7
 	VPERMT2PS   Z3, Z9, Z7
 	VMOVAPS     Z4, Z8
@@ -16018,10 +15790,10 @@ block51:
 	VPERMT2PS   Z3, Z10, Z2
 	VPERMT2PS   Z6, Z10, Z4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD.BCST data65<>(SB), Z7, Z3
-	VANDPD.BCST data65<>(SB), Z8, Z6
-	VANDPD.BCST data65<>(SB), Z2, Z11
-	VANDPD.BCST data65<>(SB), Z4, Z12
+	VANDPD.BCST data66<>(SB), Z7, Z3
+	VANDPD.BCST data66<>(SB), Z8, Z6
+	VANDPD.BCST data66<>(SB), Z2, Z11
+	VANDPD.BCST data66<>(SB), Z4, Z12
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Z11, Z3, K1
 	VCMPPD      $1, Z12, Z6, K2
@@ -16030,11 +15802,11 @@ block51:
 	VMINPD      Z11, Z3, Z15
 	VMINPD      Z12, Z6, Z16
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD.BCST $14, data257<>(SB), Z13, K3
-	VCMPPD.BCST $14, data257<>(SB), Z14, K4
+	VCMPPD.BCST $14, data258<>(SB), Z13, K3
+	VCMPPD.BCST $14, data258<>(SB), Z14, K4
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD.BCST $1, data259<>(SB), Z13, K5
-	VCMPPD.BCST $1, data259<>(SB), Z14, K6
+	VCMPPD.BCST $1, data260<>(SB), Z13, K5
+	VCMPPD.BCST $1, data260<>(SB), Z14, K6
 	VMOVDQU64.Z data418<>(SB), K3, Z17
 	VBLENDMPD.BCST data419<>(SB), Z17, K5, Z17
 	VMOVDQU64.Z data418<>(SB), K4, Z18
@@ -16076,9 +15848,9 @@ block51:
 	VADDPD      Z23, Z19, Z19
 	VADDPD      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD.BCST $14, data263<>(SB), Z25, K3
+	VCMPPD.BCST $14, data264<>(SB), Z25, K3
 	VCMPPD      $1, Z0, Z25, K3, K3
-	VCMPPD.BCST $14, data263<>(SB), Z26, K4
+	VCMPPD.BCST $14, data264<>(SB), Z26, K4
 	VCMPPD      $1, Z0, Z26, K4, K4
 	KORTESTB    K4, K3
 	JEQ         block52
@@ -16130,33 +15902,31 @@ block53:
 	VPADDQ.BCST data420<>(SB), Z26, Z20
 	VPSRLQ      $52, Z19, Z21
 	VPSRLQ      $52, Z20, Z22
-	VPXORQ.BCST data361<>(SB), Z21, Z21
-	VPXORQ.BCST data361<>(SB), Z22, Z22
+	VPXORQ.BCST data362<>(SB), Z21, Z21
+	VPXORQ.BCST data362<>(SB), Z22, Z22
 	VPANDNQ     Z19, Z1, Z19
 	VPANDNQ     Z20, Z1, Z20
 	VPSUBQ      Z19, Z25, Z19
 	VPSUBQ      Z20, Z26, Z20
-	VSUBPD.BCST data361<>(SB), Z21, Z21
-	VSUBPD.BCST data361<>(SB), Z22, Z22
+	VSUBPD.BCST data362<>(SB), Z21, Z21
+	VSUBPD.BCST data362<>(SB), Z22, Z22
 	VSUBPD      Z5, Z19, Z19
 	VSUBPD      Z5, Z20, Z20
 	VADDPD      Z0, Z19, Z23
 	VADDPD      Z0, Z20, Z24
 	VDIVPD      Z23, Z19, Z23
 	VDIVPD      Z24, Z20, Z24
-	VPBROADCASTQ data327<>(SB), Z27
+	VPBROADCASTQ data328<>(SB), Z27
 	VFMADD213PD Z19, Z23, Z27
-	VPBROADCASTQ data327<>(SB), Z28
+	VPBROADCASTQ data328<>(SB), Z28
 	VFMADD213PD Z20, Z24, Z28
 	VFNMADD213PD Z27, Z23, Z19
 	VFNMADD213PD Z28, Z24, Z20
 	VMULPD      Z23, Z23, Z27
 	VMULPD      Z24, Z24, Z28
-	VPBROADCASTQ data328<>(SB), Z29
-	VFMADD213PD.BCST data363<>(SB), Z27, Z29
-	VPBROADCASTQ data328<>(SB), Z30
-	VFMADD213PD.BCST data363<>(SB), Z28, Z30
+	VPBROADCASTQ data329<>(SB), Z29
 	VFMADD213PD.BCST data364<>(SB), Z27, Z29
+	VPBROADCASTQ data329<>(SB), Z30
 	VFMADD213PD.BCST data364<>(SB), Z28, Z30
 	VFMADD213PD.BCST data365<>(SB), Z27, Z29
 	VFMADD213PD.BCST data365<>(SB), Z28, Z30
@@ -16166,22 +15936,24 @@ block53:
 	VFMADD213PD.BCST data367<>(SB), Z28, Z30
 	VFMADD213PD.BCST data368<>(SB), Z27, Z29
 	VFMADD213PD.BCST data368<>(SB), Z28, Z30
+	VFMADD213PD.BCST data369<>(SB), Z27, Z29
+	VFMADD213PD.BCST data369<>(SB), Z28, Z30
 	VFMSUB213PD Z19, Z29, Z27
 	VFMSUB213PD Z20, Z30, Z28
 	VFMADD213PD Z19, Z23, Z27
 	VFMADD213PD Z20, Z24, Z28
-	VFMADD231PD.BCST data369<>(SB), Z21, Z27
-	VFMADD231PD.BCST data369<>(SB), Z22, Z28
+	VFMADD231PD.BCST data370<>(SB), Z21, Z27
+	VFMADD231PD.BCST data370<>(SB), Z22, Z28
 	VFMADD213PD Z27, Z0, Z23
 	VFMADD213PD Z28, Z0, Z24
-	VFMADD132PD.BCST data370<>(SB), Z23, Z21
-	VFMADD132PD.BCST data370<>(SB), Z24, Z22
+	VFMADD132PD.BCST data371<>(SB), Z23, Z21
+	VFMADD132PD.BCST data371<>(SB), Z24, Z22
 	VPADDQ.BCST data126<>(SB), Z25, Z19
 	VPADDQ.BCST data126<>(SB), Z26, Z20
-	VPCMPQ.BCST $1, data337<>(SB), Z19, K3
-	VPCMPQ.BCST $1, data337<>(SB), Z20, K4
+	VPCMPQ.BCST $1, data338<>(SB), Z19, K3
+	VPCMPQ.BCST $1, data338<>(SB), Z20, K4
 	KORTESTB    K4, K3
-	JNE         rare110
+	JNE         rare105
 
 block54:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -16192,19 +15964,19 @@ block54:
 	VFPCLASSPDZ $24, Z8, K4
 	VFPCLASSPDZ $24, Z2, K5
 	VFPCLASSPDZ $24, Z4, K6
-	VFMADD132PD.BCST data263<>(SB), Z17, Z15
+	VFMADD132PD.BCST data264<>(SB), Z17, Z15
 	KORB        K3, K5, K3
 	VBLENDMPD.BCST data134<>(SB), Z15, K3, Z15
-	VFMADD132PD.BCST data263<>(SB), Z18, Z16
+	VFMADD132PD.BCST data264<>(SB), Z18, Z16
 	KORB        K4, K6, K3
 	VBLENDMPD.BCST data134<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDQ.BCST data52<>(SB), Z7, Z7
-	VPANDQ.BCST data52<>(SB), Z8, Z8
+	VPANDQ.BCST data53<>(SB), Z7, Z7
+	VPANDQ.BCST data53<>(SB), Z8, Z8
 	VPXORQ      Z5, Z7, Z17
 	VPXORQ      Z5, Z8, Z18
-	VXORPD.BCST data52<>(SB), Z3, K1, Z11
-	VXORPD.BCST data52<>(SB), Z6, K2, Z12
+	VXORPD.BCST data53<>(SB), Z3, K1, Z11
+	VXORPD.BCST data53<>(SB), Z6, K2, Z12
 	VSUBPD      Z17, Z5, Z3
 	VBLENDMPD   Z5, Z3, K1, Z3
 	VSUBPD      Z18, Z5, Z6
@@ -16223,9 +15995,9 @@ block54:
 	VPXORQ      Z8, Z11, Z8
 	VMULPD      Z12, Z12, Z11
 	VMULPD      Z13, Z13, Z14
-	VPBROADCASTQ data338<>(SB), Z17
+	VPBROADCASTQ data339<>(SB), Z17
 	VFMADD213PD.BCST data372<>(SB), Z11, Z17
-	VPBROADCASTQ data338<>(SB), Z18
+	VPBROADCASTQ data339<>(SB), Z18
 	VFMADD213PD.BCST data372<>(SB), Z14, Z18
 	VFMADD213PD.BCST data373<>(SB), Z11, Z17
 	VFMADD213PD.BCST data373<>(SB), Z14, Z18
@@ -16239,9 +16011,9 @@ block54:
 	VFMADD213PD.BCST data377<>(SB), Z14, Z18
 	VFMADD213PD.BCST data378<>(SB), Z11, Z17
 	VFMADD213PD.BCST data378<>(SB), Z14, Z18
-	VPBROADCASTQ data346<>(SB), Z19
+	VPBROADCASTQ data347<>(SB), Z19
 	VFMADD213PD.BCST data379<>(SB), Z11, Z19
-	VPBROADCASTQ data346<>(SB), Z20
+	VPBROADCASTQ data347<>(SB), Z20
 	VFMADD213PD.BCST data379<>(SB), Z14, Z20
 	VFMADD213PD.BCST data380<>(SB), Z11, Z19
 	VFMADD213PD.BCST data380<>(SB), Z14, Z20
@@ -16273,68 +16045,68 @@ block54:
 	VFMADD213PD Z14, Z18, Z12
 	VADDPD      Z11, Z7, Z7
 	VADDPD      Z12, Z8, Z8
-	VFMADD132PD.BCST data63<>(SB), Z7, Z3
-	VFMADD132PD.BCST data63<>(SB), Z8, Z6
-	VPTERNLOGQ.BCST $0x78, data52<>(SB), Z2, Z3
-	VPTERNLOGQ.BCST $0x78, data52<>(SB), Z4, Z6
+	VFMADD132PD.BCST data64<>(SB), Z7, Z3
+	VFMADD132PD.BCST data64<>(SB), Z8, Z6
+	VPTERNLOGQ.BCST $0x78, data53<>(SB), Z2, Z3
+	VPTERNLOGQ.BCST $0x78, data53<>(SB), Z4, Z6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVUPS     data414<>(SB), Z12
 	VMOVAPS     Z15, Z2
 	VPERMT2PS   Z3, Z12, Z2
-	VMOVUPS     Z2, (R13)(R10*1)
+	VMOVUPS     Z2, (R13)(R11*1)
 	VMOVUPS     data413<>(SB), Z13
 	VPERMT2PS   Z3, Z13, Z15
-	VMOVUPS     Z15, 64(R13)(R10*1)
+	VMOVUPS     Z15, 64(R13)(R11*1)
 	VMOVAPS     Z16, Z2
 	VPERMT2PS   Z6, Z12, Z2
-	VMOVUPS     Z2, 128(R13)(R10*1)
+	VMOVUPS     Z2, 128(R13)(R11*1)
 	VPERMT2PS   Z6, Z13, Z16
-	VMOVUPS     Z16, 192(R13)(R10*1)
+	VMOVUPS     Z16, 192(R13)(R11*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
+	ADDQ        $16, R10
+	CMPQ        R10, R8
 	JLS         loop50
 
 block55:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, R11
+	CMPQ        R10, R9
 	JCC         block60
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        $-1, SI
 	VMOVUPS     data413<>(SB), Z13
 	VMOVUPS     data414<>(SB), Z12
-	VPBROADCASTQ data52<>(SB), Z6
-	VPBROADCASTQ data249<>(SB), Z5
-	VPBROADCASTQ data263<>(SB), Z2
-	VPBROADCASTQ data358<>(SB), Z0
-	VPBROADCASTQ data327<>(SB), Z18
-	VPBROADCASTQ data361<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z6
+	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data264<>(SB), Z2
+	VPBROADCASTQ data359<>(SB), Z0
+	VPBROADCASTQ data328<>(SB), Z18
+	VPBROADCASTQ data362<>(SB), Z3
 	VPBROADCASTQ data229<>(SB), Z1
 	VPBROADCASTQ data420<>(SB), Z17
 	VPBROADCASTQ data415<>(SB), Z14
 	VPBROADCASTQ data416<>(SB), Z16
 	VPBROADCASTQ data421<>(SB), Z8
 	VPBROADCASTQ data419<>(SB), Z11
-	VPBROADCASTQ data259<>(SB), Z7
-	VPBROADCASTQ data257<>(SB), Z4
-	VPBROADCASTQ data65<>(SB), Z15
+	VPBROADCASTQ data260<>(SB), Z7
+	VPBROADCASTQ data258<>(SB), Z4
+	VPBROADCASTQ data66<>(SB), Z15
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVL        $8, R8
 
 loop56:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        R11, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	CMOVQCC     R8, R10
-	SHLXQ       R10, SI, R14
+	MOVQ        R9, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $8
+	CMOVQCC     R8, R11
+	SHLXQ       R11, SI, R14
 	NOTQ        R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, CX
+	MOVQ        R11, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
@@ -16428,22 +16200,22 @@ block58:
 	VFMADD213PD Z26, Z18, Z30
 	VFNMADD213PD Z30, Z28, Z26
 	VMULPD      Z28, Z28, Z30
-	VPBROADCASTQ data328<>(SB), Z31
-	VFMADD213PD.BCST data363<>(SB), Z30, Z31
+	VPBROADCASTQ data329<>(SB), Z31
 	VFMADD213PD.BCST data364<>(SB), Z30, Z31
 	VFMADD213PD.BCST data365<>(SB), Z30, Z31
 	VFMADD213PD.BCST data366<>(SB), Z30, Z31
 	VFMADD213PD.BCST data367<>(SB), Z30, Z31
 	VFMADD213PD.BCST data368<>(SB), Z30, Z31
+	VFMADD213PD.BCST data369<>(SB), Z30, Z31
 	VFMSUB213PD Z26, Z31, Z30
 	VFMADD213PD Z26, Z28, Z30
-	VFMADD231PD.BCST data369<>(SB), Z27, Z30
+	VFMADD231PD.BCST data370<>(SB), Z27, Z30
 	VFMADD213PD Z30, Z0, Z28
-	VFMADD132PD.BCST data370<>(SB), Z28, Z27
+	VFMADD132PD.BCST data371<>(SB), Z28, Z27
 	VPADDQ.BCST data126<>(SB), Z29, Z26
-	VPCMPQ.BCST $1, data337<>(SB), Z26, K2
+	VPCMPQ.BCST $1, data338<>(SB), Z26, K2
 	KORTESTB    K2, K2
-	JNE         rare111
+	JNE         rare106
 
 block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -16467,7 +16239,7 @@ block59:
 	VMULPD      Z25, Z25, Z22
 	VPXORQ      Z19, Z25, Z19
 	VMULPD      Z22, Z22, Z23
-	VPBROADCASTQ data338<>(SB), Z25
+	VPBROADCASTQ data339<>(SB), Z25
 	VFMADD213PD.BCST data372<>(SB), Z23, Z25
 	VFMADD213PD.BCST data373<>(SB), Z23, Z25
 	VFMADD213PD.BCST data374<>(SB), Z23, Z25
@@ -16475,7 +16247,7 @@ block59:
 	VFMADD213PD.BCST data376<>(SB), Z23, Z25
 	VFMADD213PD.BCST data377<>(SB), Z23, Z25
 	VFMADD213PD.BCST data378<>(SB), Z23, Z25
-	VPBROADCASTQ data346<>(SB), Z26
+	VPBROADCASTQ data347<>(SB), Z26
 	VFMADD213PD.BCST data379<>(SB), Z23, Z26
 	VFMADD213PD.BCST data380<>(SB), Z23, Z26
 	VFMADD213PD.BCST data381<>(SB), Z23, Z26
@@ -16492,7 +16264,7 @@ block59:
 	VMULPD.BCST data132<>(SB), Z21, Z23
 	VFMADD213PD Z23, Z25, Z22
 	VADDPD      Z22, Z19, Z19
-	VFMADD132PD.BCST data63<>(SB), Z19, Z21
+	VFMADD132PD.BCST data64<>(SB), Z19, Z21
 	VPTERNLOGQ  $0x78, Z6, Z20, Z21
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	VMOVAPS     Z24, Z19
@@ -16505,62 +16277,62 @@ block59:
 	KSHIFTRQ    $8, K1, K1
 	VMOVDQU64   Z24, K1, 64(R13)(AX*1)
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADDQ        R10, R9
-	CMPQ        R9, R11
+	ADDQ        R11, R10
+	CMPQ        R10, R9
 	JCS         loop56
 
 block60:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done66
 
 block61:
 	MOVQ        BX, 0(SP)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X3
-	VPBROADCASTQ data263<>(SB), X10
+	VPBROADCASTQ data250<>(SB), X3
+	VPBROADCASTQ data264<>(SB), X10
 	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data358<>(SB), X0
-	VPBROADCASTQ data367<>(SB), X18
-	VPBROADCASTQ data366<>(SB), X17
-	VPBROADCASTQ data365<>(SB), X16
-	VPBROADCASTQ data364<>(SB), X15
-	VPBROADCASTQ data328<>(SB), X13
-	VPBROADCASTQ data363<>(SB), X14
-	VPBROADCASTQ data327<>(SB), X12
-	VPBROADCASTQ data361<>(SB), X11
+	VPBROADCASTQ data359<>(SB), X0
+	VPBROADCASTQ data368<>(SB), X18
+	VPBROADCASTQ data367<>(SB), X17
+	VPBROADCASTQ data366<>(SB), X16
+	VPBROADCASTQ data365<>(SB), X15
+	VPBROADCASTQ data329<>(SB), X13
+	VPBROADCASTQ data364<>(SB), X14
+	VPBROADCASTQ data328<>(SB), X12
+	VPBROADCASTQ data362<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data257<>(SB), X4
+	VPBROADCASTQ data258<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data259<>(SB), X1
+	VPBROADCASTQ data260<>(SB), X1
 	VPBROADCASTQ data421<>(SB), X2
 	VPBROADCASTQ data419<>(SB), X7
-	VPBROADCASTQ data65<>(SB), X6
+	VPBROADCASTQ data66<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
 loop62:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield112
+	JLS         yield107
 
 block63:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, SI
+	MOVQ        R10, SI
 	SHLQ        $1, SI
 	CMPQ        SI, DI
-	JCC         done117
+	JCC         done112
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R10
-	SHLQ        $4, R10
-	VMOVSD      (R12)(R10*1), X19
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R12)(R9*1), X19
 	LEAQ        1(SI), R11
 	CMPQ        R11, DI
-	JCC         done116
+	JCC         done111
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R10*1), X20
+	VMOVSD      8(R12)(R9*1), X20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      X6, X19, X21
 	VANDPD      X6, X20, X22
@@ -16604,7 +16376,7 @@ block63:
 	VUCOMISD    X29, X0
 	SETHI       AX
 	TESTB       AX, CX
-	JEQ         block78
+	JEQ         block73
 	// number.go:53: sum = a + b
 	VADDSD      X24, X27, X28
 	// number.go:54: share := sum - a
@@ -16632,9 +16404,9 @@ block64:
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data361<>(SB), DX
+	XORQ        data362<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data362<>(SB), AX
+	ANDQ        data363<>(SB), AX
 	MOVQ        CX, DX
 	SUBQ        AX, DX
 	VMOVQ       DX, X27
@@ -16652,15 +16424,15 @@ block64:
 	VFMADD213SD X16, X30, X31
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
-	VFMADD213SD data368<>(SB), X30, X31
+	VFMADD213SD data369<>(SB), X30, X31
 	VFMSUB213SD X27, X31, X30
 	VFMADD213SD X27, X28, X30
-	VFMADD231SD data369<>(SB), X26, X30
+	VFMADD231SD data370<>(SB), X26, X30
 	VFMADD213SD X30, X0, X28
-	VFMADD132SD data370<>(SB), X28, X26
+	VFMADD132SD data371<>(SB), X28, X26
 	ADDQ        R8, CX
-	CMPQ        CX, data337<>(SB)
-	JLT         rare113
+	CMPQ        CX, data338<>(SB)
+	JLT         rare108
 
 block65:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
@@ -16680,13 +16452,13 @@ block65:
 	VBLENDMPD   X5, X24, K1, X24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VMOVQ       X19, CX
-	ANDQ        data52<>(SB), CX
+	ANDQ        data53<>(SB), CX
 	MOVQ        $0x3ff0000000000000, AX
 	XORQ        CX, AX
 	VMOVQ       AX, X19
 	VCMPSD      $1, X22, X21, K1
 	VMOVAPS     X22, X25
-	VXORPD.BCST data52<>(SB), X21, K1, X25
+	VXORPD.BCST data53<>(SB), X21, K1, X25
 	VCMPSD      $5, X22, X21, K1
 	VMOVAPS     X3, X21
 	VSUBSD      X19, X3, K1, X21
@@ -16699,7 +16471,7 @@ block65:
 	XORQ        CX, AX
 	VMOVQ       AX, X19
 	VMULSD      X22, X22, X23
-	VPBROADCASTQ data338<>(SB), X25
+	VPBROADCASTQ data339<>(SB), X25
 	VFMADD213SD data372<>(SB), X23, X25
 	VFMADD213SD data373<>(SB), X23, X25
 	VFMADD213SD data374<>(SB), X23, X25
@@ -16707,7 +16479,7 @@ block65:
 	VFMADD213SD data376<>(SB), X23, X25
 	VFMADD213SD data377<>(SB), X23, X25
 	VFMADD213SD data378<>(SB), X23, X25
-	VPBROADCASTQ data346<>(SB), X26
+	VPBROADCASTQ data347<>(SB), X26
 	VFMADD213SD data379<>(SB), X23, X26
 	VFMADD213SD data380<>(SB), X23, X26
 	VFMADD213SD data381<>(SB), X23, X26
@@ -16724,24 +16496,24 @@ block65:
 	VMULSD      data132<>(SB), X21, X23
 	VFMADD213SD X23, X25, X22
 	VADDSD      X22, X19, X19
-	VFMADD132SD data63<>(SB), X19, X21
+	VFMADD132SD data64<>(SB), X19, X21
 	VMOVQ       X21, CX
 	VMOVQ       X20, AX
-	ANDQ        data52<>(SB), AX
+	ANDQ        data53<>(SB), AX
 	XORQ        AX, CX
 	VMOVQ       CX, X19
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        SI, dst_len+16(FP)
-	JCC         done115
+	JCC         done110
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X24, (R13)(R10*1)
+	VMOVSD      X24, (R13)(R9*1)
 	CMPQ        R11, dst_len+16(FP)
-	JCC         done114
+	JCC         done109
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X19, 8(R13)(R10*1)
+	VMOVSD      X19, 8(R13)(R9*1)
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 0(SP)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop62
 
 done66:
@@ -16751,96 +16523,76 @@ done66:
 	RET
 
 block67:
-	XORL        R9, R9
+	XORL        R10, R10
 	JMP         block6
 
 block68:
-	XORL        R9, R9
-	JMP         block6
+	XORL        R10, R10
+	JMP         block17
 
 block69:
-	XORL        R9, R9
-	JMP         block17
+	XORL        R10, R10
+	JMP         block27
 
 block70:
-	XORL        R9, R9
-	JMP         block17
+	XORL        R10, R10
+	JMP         block43
 
 block71:
-	XORL        R9, R9
-	JMP         block27
-
-block72:
-	XORL        R9, R9
-	JMP         block27
-
-block73:
-	XORL        R9, R9
-	JMP         block43
-
-block74:
-	XORL        R9, R9
-	JMP         block43
-
-block75:
 	VMOVAPS     X24, X26
 	VMOVAPS     X2, X24
 	JMP         block46
 
-block76:
-	XORL        R9, R9
+block72:
+	XORL        R10, R10
 	JMP         block61
 
-block77:
-	XORL        R9, R9
-	JMP         block61
-
-block78:
+block73:
 	VXORPS      X24, X24, X24
 	JMP         block64
 
-rare79:
+rare74:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 8(SP)
+	MOVQ        R10, 8(SP)
 	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z3
 	VMOVUPS     data406<>(SB), Z0
 	VMOVUPS     data407<>(SB), Z2
 	VMOVUPS     data408<>(SB), Z1
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), BX
 	JMP         loop1
 
-yield80:
-	MOVQ        R9, 8(SP)
+yield75:
+	MOVQ        R10, 8(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data52<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VPBROADCASTQ data53<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        0(SP), BX
 	JMP         block8
 
-done81:
+done76:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
@@ -16848,7 +16600,7 @@ done81:
 	VZEROUPPER
 	RET
 
-done82:
+done77:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -16856,7 +16608,7 @@ done82:
 	VZEROUPPER
 	RET
 
-done83:
+done78:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
@@ -16864,7 +16616,7 @@ done83:
 	VZEROUPPER
 	RET
 
-done84:
+done79:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -16872,12 +16624,12 @@ done84:
 	VZEROUPPER
 	RET
 
-rare85:
+rare80:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data249<>(SB), Z8, K4
+	VCMPPD.BCST $1, data250<>(SB), Z8, K4
 	VPBROADCASTQ data390<>(SB), Z13
 	VBLENDMPD.BCST data422<>(SB), Z13, K4, Z14
-	VCMPPD.BCST $1, data249<>(SB), Z10, K4
+	VCMPPD.BCST $1, data250<>(SB), Z10, K4
 	VBLENDMPD.BCST data422<>(SB), Z13, K4, Z19
 	VMULPD      Z14, Z15, Z15
 	VMULPD      Z19, Z16, Z16
@@ -16915,39 +16667,39 @@ rare85:
 	VBLENDMPD   Z7, Z18, K3, Z18
 	JMP         block12
 
-rare86:
+rare81:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop10
-	MOVQ        R9, 8(SP)
+	MOVQ        R10, 8(SP)
 	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data65<>(SB), Z4
+	VPBROADCASTQ data66<>(SB), Z4
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
 	VMOVUPS     data410<>(SB), Z3
 	KMOVQ       data411<>(SB), K1
 	VMOVUPS     data412<>(SB), Z2
-	VPBROADCASTQ data248<>(SB), Z6
-	MOVQ        8(SP), R9
+	VPBROADCASTQ data249<>(SB), Z6
+	MOVQ        8(SP), R10
 	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), BX
 	JMP         loop10
 
-rare87:
+rare82:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data249<>(SB), Z9, K3
+	VCMPPD.BCST $1, data250<>(SB), Z9, K3
 	VPBROADCASTQ data390<>(SB), Z13
 	VBLENDMPD.BCST data422<>(SB), Z13, K3, Z10
 	VMULPD      Z10, Z11, Z11
@@ -16969,26 +16721,26 @@ rare87:
 	VBLENDMPD   Z7, Z12, K2, Z12
 	JMP         block15
 
-yield88:
-	MOVQ        R9, 8(SP)
+yield83:
+	MOVQ        R10, 8(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data65<>(SB), X0
-	MOVQ        a_ptr+24(FP), R10
+	VPBROADCASTQ data66<>(SB), X0
+	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        $0x7c0000000000000, R11
+	MOVQ        $0x7c0000000000000, R9
 	MOVQ        0(SP), BX
 	JMP         block19
 
-rare89:
+rare84:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data249<>(SB), X4, K1
+	VCMPSD      $1, data250<>(SB), X4, K1
 	VPBROADCASTQ data390<>(SB), X5
 	VBLENDMPD.BCST data422<>(SB), X5, K1, X6
 	VMULSD      X6, X3, X3
@@ -17007,24 +16759,110 @@ rare89:
 	KORTESTB    K1, K1
 	SETNE       DX
 	VCMPSD      $4, data134<>(SB), X2, K1
-	XORL        R11, R11
+	XORL        R9, R9
 	KORTESTB    K1, K1
-	SETNE       R11
-	ANDNL       R11, DX, DX
+	SETNE       R9
+	ANDNL       R9, DX, DX
 	KMOVB       DX, K1
 	VPBROADCASTQ data134<>(SB), X1
 	VDIVSD      X6, X3, K1, X1
-	MOVQ        $0x7c0000000000000, R11
+	MOVQ        $0x7c0000000000000, R9
 	VMOVAPS     X1, X6
 	JMP         block20
 
-done90:
+done85:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        AX, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
+
+done86:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done87:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        AX, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done88:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R14, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+rare89:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop22
+	MOVQ        R10, 8(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        BX, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VXORPS      X8, X8, X8
+	MOVQ        a_len+32(FP), DI
+	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
+	VMOVUPS     data413<>(SB), Z6
+	VMOVUPS     data414<>(SB), Z5
+	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data250<>(SB), Z0
+	VPBROADCASTQ data264<>(SB), Z15
+	VPBROADCASTQ data134<>(SB), Z3
+	VPBROADCASTQ data415<>(SB), Z13
+	VPBROADCASTQ data416<>(SB), Z14
+	VPBROADCASTQ data260<>(SB), Z10
+	VPBROADCASTQ data258<>(SB), Z9
+	VPBROADCASTQ data66<>(SB), Z7
+	VMOVUPS     data406<>(SB), Z2
+	VMOVUPS     data409<>(SB), Z1
+	VPBROADCASTQ data259<>(SB), Z11
+	VPBROADCASTQ data417<>(SB), Z12
+	MOVQ        8(SP), R10
+	MOVQ        24(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        0(SP), BX
+	JMP         loop22
+
+yield90:
+	MOVQ        R10, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        8(SP), R10
+	VXORPS      X2, X2, X2
+	MOVQ        a_len+32(FP), DI
+	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_ptr+8(FP), R12
+	VPBROADCASTQ data250<>(SB), X0
+	VPBROADCASTQ data264<>(SB), X10
+	VPBROADCASTQ data134<>(SB), X1
+	VPBROADCASTQ data415<>(SB), X8
+	VPBROADCASTQ data258<>(SB), X4
+	VPBROADCASTQ data416<>(SB), X9
+	VPBROADCASTQ data260<>(SB), X5
+	VPBROADCASTQ data66<>(SB), X3
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        (TLS), R13
+	MOVQ        $0x7fffffffffffffff, BX
+	VPBROADCASTQ data259<>(SB), X6
+	VPBROADCASTQ data417<>(SB), X7
+	JMP         block29
 
 done91:
 	MOVL        $1, BX
@@ -17037,8 +16875,8 @@ done91:
 done92:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17050,133 +16888,47 @@ done93:
 	VZEROUPPER
 	RET
 
-rare94:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop22
-	MOVQ        R9, 8(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        BX, 0(SP)
+done94:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X8, X8, X8
-	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R10
-	MOVQ        (TLS), R13
-	VMOVUPS     data413<>(SB), Z6
-	VMOVUPS     data414<>(SB), Z5
-	VPBROADCASTQ data52<>(SB), Z4
-	VPBROADCASTQ data249<>(SB), Z0
-	VPBROADCASTQ data263<>(SB), Z15
-	VPBROADCASTQ data134<>(SB), Z3
-	VPBROADCASTQ data415<>(SB), Z13
-	VPBROADCASTQ data416<>(SB), Z14
-	VPBROADCASTQ data259<>(SB), Z10
-	VPBROADCASTQ data257<>(SB), Z9
-	VPBROADCASTQ data65<>(SB), Z7
-	VMOVUPS     data406<>(SB), Z2
-	VMOVUPS     data409<>(SB), Z1
-	VPBROADCASTQ data258<>(SB), Z11
-	VPBROADCASTQ data417<>(SB), Z12
-	MOVQ        8(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        0(SP), BX
-	JMP         loop22
+	RET
 
 yield95:
-	MOVQ        R9, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
-	VXORPS      X2, X2, X2
-	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data249<>(SB), X0
-	VPBROADCASTQ data263<>(SB), X10
-	VPBROADCASTQ data134<>(SB), X1
-	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data257<>(SB), X4
-	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data259<>(SB), X5
-	VPBROADCASTQ data65<>(SB), X3
-	MOVQ        a_ptr+24(FP), R10
-	MOVQ        (TLS), R13
-	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data258<>(SB), X6
-	VPBROADCASTQ data417<>(SB), X7
-	JMP         block29
-
-done96:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done97:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done98:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done99:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
-	MOVQ        DI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-yield100:
-	MOVQ        R9, 8(SP)
+	MOVQ        R10, 8(SP)
 	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	VXORPS      X8, X8, X8
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data52<>(SB), Z6
-	VPBROADCASTQ data249<>(SB), Z5
-	LEAQ        data26<>(SB), R10
+	VPBROADCASTQ data53<>(SB), Z6
+	VPBROADCASTQ data250<>(SB), Z5
+	LEAQ        data27<>(SB), R11
 	VPBROADCASTQ data122<>(SB), Z2
-	VPBROADCASTQ data296<>(SB), Z7
+	VPBROADCASTQ data297<>(SB), Z7
 	VPBROADCASTQ data234<>(SB), Z4
-	VPBROADCASTQ data47<>(SB), Z1
+	VPBROADCASTQ data48<>(SB), Z1
 	VPBROADCASTQ data233<>(SB), Z3
 	VMOVUPS     data223<>(SB), Z0
 	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), BX
 	JMP         block32
 
-rare101:
+rare96:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), Z24
+	VPBROADCASTQ data264<>(SB), Z24
 	VFMADD213PD.BCST data396<>(SB), Z22, Z24
-	VPBROADCASTQ data263<>(SB), Z25
+	VPBROADCASTQ data264<>(SB), Z25
 	VFMADD213PD.BCST data396<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
@@ -17204,9 +16956,9 @@ rare101:
 	VBLENDMPD   Z21, Z10, K2, Z21
 	JMP         block35
 
-rare102:
+rare97:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), Z27
+	VPBROADCASTQ data264<>(SB), Z27
 	VFMADD213PD.BCST data396<>(SB), Z26, Z27
 	VPSLLQ      $52, Z27, Z28
 	VMULPD      Z28, Z22, Z22
@@ -17222,38 +16974,38 @@ rare102:
 	VBLENDMPD   Z25, Z22, K1, Z25
 	JMP         block40
 
-yield103:
-	MOVQ        R9, 8(SP)
+yield98:
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	VXORPS      X2, X2, X2
-	VPBROADCASTQ data63<>(SB), X7
-	VPBROADCASTQ data249<>(SB), X3
+	VPBROADCASTQ data64<>(SB), X7
+	VPBROADCASTQ data250<>(SB), X3
 	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data67<>(SB), X9
-	VPBROADCASTQ data65<>(SB), X6
+	VPBROADCASTQ data68<>(SB), X9
+	VPBROADCASTQ data66<>(SB), X6
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data321<>(SB), X8
+	VPBROADCASTQ data322<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data296<>(SB), X0
-	VPBROADCASTQ data310<>(SB), X4
-	VPBROADCASTQ data303<>(SB), X20
-	VPBROADCASTQ data302<>(SB), X19
-	VPBROADCASTQ data301<>(SB), X18
-	VPBROADCASTQ data300<>(SB), X17
-	VPBROADCASTQ data266<>(SB), X15
-	VPBROADCASTQ data299<>(SB), X16
-	VPBROADCASTQ data297<>(SB), X14
+	VPBROADCASTQ data297<>(SB), X0
+	VPBROADCASTQ data311<>(SB), X4
+	VPBROADCASTQ data304<>(SB), X20
+	VPBROADCASTQ data303<>(SB), X19
+	VPBROADCASTQ data302<>(SB), X18
+	VPBROADCASTQ data301<>(SB), X17
+	VPBROADCASTQ data267<>(SB), X15
+	VPBROADCASTQ data300<>(SB), X16
+	VPBROADCASTQ data298<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
-	VPBROADCASTQ data36<>(SB), X11
-	VPBROADCASTQ data34<>(SB), X10
+	VPBROADCASTQ data37<>(SB), X11
+	VPBROADCASTQ data35<>(SB), X10
 	JMP         block45
 
-rare104:
+rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data263<>(SB), X27
+	VPBROADCASTQ data264<>(SB), X27
 	VFMADD213SD data396<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
@@ -17272,7 +17024,7 @@ rare104:
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block47
 
-done105:
+done100:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DI, r1+48(FP)
@@ -17281,7 +17033,7 @@ done105:
 	VZEROUPPER
 	RET
 
-done106:
+done101:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -17290,7 +17042,7 @@ done106:
 	VZEROUPPER
 	RET
 
-done107:
+done102:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DI, r1+48(FP)
@@ -17299,7 +17051,7 @@ done107:
 	VZEROUPPER
 	RET
 
-done108:
+done103:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -17308,30 +17060,30 @@ done108:
 	VZEROUPPER
 	RET
 
-yield109:
-	MOVQ        R9, 8(SP)
+yield104:
+	MOVQ        R10, 8(SP)
 	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data249<>(SB), Z5
-	VPBROADCASTQ data358<>(SB), Z0
+	VPBROADCASTQ data250<>(SB), Z5
+	VPBROADCASTQ data359<>(SB), Z0
 	VPBROADCASTQ data229<>(SB), Z1
 	VMOVUPS     data406<>(SB), Z10
 	VMOVUPS     data409<>(SB), Z9
 	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
+	MOVQ        16(SP), R9
 	MOVQ        0(SP), BX
 	JMP         block51
 
-rare110:
+rare105:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Z5, Z25, K5
 	VCMPPD      $1, Z5, Z26, K6
@@ -17343,14 +17095,14 @@ rare110:
 	VPADDQ.BCST data420<>(SB), Z20, Z24
 	VPSRLQ      $52, Z23, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPXORQ.BCST data361<>(SB), Z27, Z27
-	VPXORQ.BCST data361<>(SB), Z28, Z28
+	VPXORQ.BCST data362<>(SB), Z27, Z27
+	VPXORQ.BCST data362<>(SB), Z28, Z28
 	VPANDNQ     Z23, Z1, Z23
 	VPANDNQ     Z24, Z1, Z24
 	VPSUBQ      Z23, Z19, Z19
 	VPSUBQ      Z24, Z20, Z20
-	VSUBPD.BCST data361<>(SB), Z27, Z23
-	VSUBPD.BCST data361<>(SB), Z28, Z24
+	VSUBPD.BCST data362<>(SB), Z27, Z23
+	VSUBPD.BCST data362<>(SB), Z28, Z24
 	VSUBPD.BCST data424<>(SB), Z23, K5, Z23
 	VSUBPD.BCST data424<>(SB), Z24, K6, Z24
 	VSUBPD      Z5, Z19, Z19
@@ -17359,19 +17111,17 @@ rare110:
 	VADDPD      Z0, Z20, Z28
 	VDIVPD      Z27, Z19, Z27
 	VDIVPD      Z28, Z20, Z28
-	VPBROADCASTQ data327<>(SB), Z29
+	VPBROADCASTQ data328<>(SB), Z29
 	VFMADD213PD Z19, Z27, Z29
-	VPBROADCASTQ data327<>(SB), Z30
+	VPBROADCASTQ data328<>(SB), Z30
 	VFMADD213PD Z20, Z28, Z30
 	VFNMADD213PD Z29, Z27, Z19
 	VFNMADD213PD Z30, Z28, Z20
 	VMULPD      Z27, Z27, Z29
 	VMULPD      Z28, Z28, Z30
-	VPBROADCASTQ data328<>(SB), Z31
-	VFMADD213PD.BCST data363<>(SB), Z29, Z31
-	VPBROADCASTQ data328<>(SB), Z1
-	VFMADD213PD.BCST data363<>(SB), Z30, Z1
+	VPBROADCASTQ data329<>(SB), Z31
 	VFMADD213PD.BCST data364<>(SB), Z29, Z31
+	VPBROADCASTQ data329<>(SB), Z1
 	VFMADD213PD.BCST data364<>(SB), Z30, Z1
 	VFMADD213PD.BCST data365<>(SB), Z29, Z31
 	VFMADD213PD.BCST data365<>(SB), Z30, Z1
@@ -17381,35 +17131,37 @@ rare110:
 	VFMADD213PD.BCST data367<>(SB), Z30, Z1
 	VFMADD213PD.BCST data368<>(SB), Z29, Z31
 	VFMADD213PD.BCST data368<>(SB), Z30, Z1
+	VFMADD213PD.BCST data369<>(SB), Z29, Z31
+	VFMADD213PD.BCST data369<>(SB), Z30, Z1
 	VFMSUB213PD Z19, Z31, Z29
 	VFMSUB213PD Z20, Z1, Z30
 	VFMADD213PD Z19, Z27, Z29
 	VFMADD213PD Z20, Z28, Z30
-	VFMADD231PD.BCST data369<>(SB), Z23, Z29
-	VFMADD231PD.BCST data369<>(SB), Z24, Z30
+	VFMADD231PD.BCST data370<>(SB), Z23, Z29
+	VFMADD231PD.BCST data370<>(SB), Z24, Z30
 	VFMADD213PD Z29, Z0, Z27
 	VFMADD213PD Z30, Z0, Z28
-	VFMADD132PD.BCST data370<>(SB), Z27, Z23
+	VFMADD132PD.BCST data371<>(SB), Z27, Z23
 	VCMPPD.BCST $1, data134<>(SB), Z25, K5
 	VBLENDMPD   Z23, Z25, K5, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z25, K5
-	VBLENDMPD.BCST data67<>(SB), Z19, K5, Z19
+	VBLENDMPD.BCST data68<>(SB), Z19, K5, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z25, K5
-	VPBROADCASTQ data362<>(SB), Z20
+	VPBROADCASTQ data363<>(SB), Z20
 	VBLENDMPD   Z19, Z20, K5, Z19
 	VBLENDMPD   Z19, Z21, K3, Z21
-	VFMADD132PD.BCST data370<>(SB), Z28, Z24
+	VFMADD132PD.BCST data371<>(SB), Z28, Z24
 	VCMPPD.BCST $1, data134<>(SB), Z26, K3
 	VBLENDMPD   Z24, Z26, K3, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z26, K3
-	VBLENDMPD.BCST data67<>(SB), Z19, K3, Z19
+	VBLENDMPD.BCST data68<>(SB), Z19, K3, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z26, K3
 	VBLENDMPD   Z19, Z20, K3, Z19
 	VBLENDMPD   Z19, Z22, K4, Z22
 	VPBROADCASTQ data229<>(SB), Z1
 	JMP         block54
 
-rare111:
+rare106:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Z5, Z29, K3
 	VBLENDMPD.BCST data423<>(SB), Z5, K3, Z26
@@ -17428,62 +17180,62 @@ rare111:
 	VFMADD213PD Z26, Z18, Z31
 	VFNMADD213PD Z31, Z30, Z26
 	VMULPD      Z30, Z30, Z31
-	VPBROADCASTQ data328<>(SB), Z18
-	VFMADD213PD.BCST data363<>(SB), Z31, Z18
+	VPBROADCASTQ data329<>(SB), Z18
 	VFMADD213PD.BCST data364<>(SB), Z31, Z18
 	VFMADD213PD.BCST data365<>(SB), Z31, Z18
 	VFMADD213PD.BCST data366<>(SB), Z31, Z18
 	VFMADD213PD.BCST data367<>(SB), Z31, Z18
 	VFMADD213PD.BCST data368<>(SB), Z31, Z18
+	VFMADD213PD.BCST data369<>(SB), Z31, Z18
 	VFMSUB213PD Z26, Z18, Z31
 	VFMADD213PD Z26, Z30, Z31
-	VFMADD231PD.BCST data369<>(SB), Z28, Z31
+	VFMADD231PD.BCST data370<>(SB), Z28, Z31
 	VFMADD213PD Z31, Z0, Z30
-	VFMADD132PD.BCST data370<>(SB), Z30, Z28
+	VFMADD132PD.BCST data371<>(SB), Z30, Z28
 	VCMPPD.BCST $1, data134<>(SB), Z29, K3
 	VBLENDMPD   Z28, Z29, K3, Z26
 	VCMPPD.BCST $1, data127<>(SB), Z29, K3
-	VBLENDMPD.BCST data67<>(SB), Z26, K3, Z26
+	VBLENDMPD.BCST data68<>(SB), Z26, K3, Z26
 	VCMPPD.BCST $4, data127<>(SB), Z29, K3
-	VPBROADCASTQ data362<>(SB), Z28
+	VPBROADCASTQ data363<>(SB), Z28
 	VBLENDMPD   Z26, Z28, K3, Z26
 	VBLENDMPD   Z26, Z27, K2, Z27
-	VPBROADCASTQ data327<>(SB), Z18
+	VPBROADCASTQ data328<>(SB), Z18
 	JMP         block59
 
-yield112:
-	MOVQ        R9, 8(SP)
+yield107:
+	MOVQ        R10, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R9
+	MOVQ        8(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data249<>(SB), X3
-	VPBROADCASTQ data263<>(SB), X10
+	VPBROADCASTQ data250<>(SB), X3
+	VPBROADCASTQ data264<>(SB), X10
 	VPBROADCASTQ data134<>(SB), X5
-	VPBROADCASTQ data358<>(SB), X0
-	VPBROADCASTQ data367<>(SB), X18
-	VPBROADCASTQ data366<>(SB), X17
-	VPBROADCASTQ data365<>(SB), X16
-	VPBROADCASTQ data364<>(SB), X15
-	VPBROADCASTQ data328<>(SB), X13
-	VPBROADCASTQ data363<>(SB), X14
-	VPBROADCASTQ data327<>(SB), X12
-	VPBROADCASTQ data361<>(SB), X11
+	VPBROADCASTQ data359<>(SB), X0
+	VPBROADCASTQ data368<>(SB), X18
+	VPBROADCASTQ data367<>(SB), X17
+	VPBROADCASTQ data366<>(SB), X16
+	VPBROADCASTQ data365<>(SB), X15
+	VPBROADCASTQ data329<>(SB), X13
+	VPBROADCASTQ data364<>(SB), X14
+	VPBROADCASTQ data328<>(SB), X12
+	VPBROADCASTQ data362<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
 	VPBROADCASTQ data415<>(SB), X8
-	VPBROADCASTQ data257<>(SB), X4
+	VPBROADCASTQ data258<>(SB), X4
 	VPBROADCASTQ data416<>(SB), X9
-	VPBROADCASTQ data259<>(SB), X1
+	VPBROADCASTQ data260<>(SB), X1
 	VPBROADCASTQ data421<>(SB), X2
 	VPBROADCASTQ data419<>(SB), X7
-	VPBROADCASTQ data65<>(SB), X6
+	VPBROADCASTQ data66<>(SB), X6
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block63
 
-rare113:
+rare108:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X29, K1
 	VBLENDMPD.BCST data423<>(SB), X3, K1, X26
@@ -17494,9 +17246,9 @@ rare113:
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data361<>(SB), DX
+	XORQ        data362<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data362<>(SB), AX
+	ANDQ        data363<>(SB), AX
 	SUBQ        AX, CX
 	VMOVQ       CX, X28
 	VSUBSD      X11, X26, X26
@@ -17514,22 +17266,22 @@ rare113:
 	VFMADD213SD X16, X30, X31
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
-	VFMADD213SD data368<>(SB), X30, X31
+	VFMADD213SD data369<>(SB), X30, X31
 	VFMSUB213SD X27, X31, X30
 	VFMADD213SD X27, X28, X30
-	VFMADD231SD data369<>(SB), X26, X30
+	VFMADD231SD data370<>(SB), X26, X30
 	VFMADD213SD X30, X0, X28
-	VFMADD132SD data370<>(SB), X28, X26
+	VFMADD132SD data371<>(SB), X28, X26
 	VCMPSD      $1, X5, X29, K1
 	VBLENDMPD   X26, X29, K1, X26
 	VCMPSD      $1, data127<>(SB), X29, K1
-	VBLENDMPD.BCST data67<>(SB), X26, K1, X26
+	VBLENDMPD.BCST data68<>(SB), X26, K1, X26
 	VCMPSD      $4, data127<>(SB), X29, K1
-	VPBROADCASTQ data362<>(SB), X27
+	VPBROADCASTQ data363<>(SB), X27
 	VBLENDMPD   X26, X27, K1, X26
 	JMP         block65
 
-done114:
+done109:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R11, r1+48(FP)
@@ -17538,7 +17290,7 @@ done114:
 	VZEROUPPER
 	RET
 
-done115:
+done110:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -17547,7 +17299,7 @@ done115:
 	VZEROUPPER
 	RET
 
-done116:
+done111:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R11, r1+48(FP)
@@ -17555,7 +17307,7 @@ done116:
 	VZEROUPPER
 	RET
 
-done117:
+done112:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -17582,102 +17334,87 @@ TEXT ·lanesmulFloat32AVX2(SB), 0, $1024-72
 	TESTQ       DI, DI
 	JLS         block57
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block58
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
 	JLS         block59
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
+	CMPQ        R8, $1
 	JLS         block60
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
 	TESTQ       SI, SI
 	JLS         block61
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
 	CMPQ        SI, $1
 	JLS         block62
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	TESTB       R11, R11
+	JEQ         block63
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x7f
+	SETCC       R12
+	XORL        R11, R11
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block64
+	// kernels.go:61: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R11
+	SHRQ        $1, R11
+	ADDQ        $1, R11
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
+	CMPQ        R13, $4
+	JCS         block65
+	// kernels.go:61: for i := range len(dst) / 2 {
+	ADDQ        $127, R9
 	XORL        R11, R11
 	CMPQ        R9, $0xff
 	SETCC       R11
-	LEAQ        -1(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block63
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R12, R12
+	LEAQ        127(R10), R9
+	XORL        R10, R10
 	CMPQ        R9, $0xff
-	SETCC       R12
-	LEAQ        -1(R8), R9
-	XORL        R13, R13
-	CMPQ        R9, $0x7f
-	SETCC       R13
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block64
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ANDL        R12, R11
-	CMPQ        R14, $4
-	JCS         block65
-	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $8
+	SETCC       R10
+	ANDL        R10, R11
+	CMPQ        R13, $8
 	JCS         block31
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $16
+	CMPQ        R13, $16
 	JCS         block17
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -16(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        -16(R13), R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	XORL        SI, SI
 	PCALIGN     $64
@@ -17689,15 +17426,15 @@ loop1:
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(SI*8), X0
-	VINSERTF128 $1, 32(R9)(SI*8), Y0, Y0
-	VMOVUPS     16(R9)(SI*8), X1
-	VINSERTF128 $1, 48(R9)(SI*8), Y1, Y1
+	VMOVUPS     (R10)(SI*8), X0
+	VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0
+	VMOVUPS     16(R10)(SI*8), X1
+	VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
-	VMOVUPS     64(R9)(SI*8), X3
-	VINSERTF128 $1, 96(R9)(SI*8), Y3, Y3
-	VMOVUPS     80(R9)(SI*8), X4
-	VINSERTF128 $1, 112(R9)(SI*8), Y4, Y4
+	VMOVUPS     64(R10)(SI*8), X3
+	VINSERTF128 $1, 96(R10)(SI*8), Y3, Y3
+	VMOVUPS     80(R10)(SI*8), X4
+	VINSERTF128 $1, 112(R10)(SI*8), Y4, Y4
 	VSHUFPS     $0x88, Y4, Y3, Y5
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VSHUFPS     $0xdd, Y4, Y3, Y1
@@ -17729,29 +17466,29 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPS      Y10, Y7, Y12
 	VADDPS      Y11, Y8, Y13
-	VANDPS      data32<>(SB), Y12, Y12
-	VANDPS      data32<>(SB), Y13, Y13
-	VCMPPS      $1, data90<>(SB), Y12, Y12
-	VCMPPS      $1, data90<>(SB), Y13, Y13
+	VANDPS      data33<>(SB), Y12, Y12
+	VANDPS      data33<>(SB), Y13, Y13
+	VCMPPS      $1, data91<>(SB), Y12, Y12
+	VCMPPS      $1, data91<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPS   Y14, AX
 	CMPL        AX, $0xff
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data32<>(SB), Y2, Y14
-	VANDPS      data32<>(SB), Y5, Y15
+	VANDPS      data33<>(SB), Y2, Y14
+	VANDPS      data33<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPS      $1, data90<>(SB), Y14, Y5
+	VCMPPS      $1, data91<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPS      $1, data90<>(SB), Y15, Y15
+	VCMPPS      $1, data91<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
-	VANDPS      data32<>(SB), Y0, Y14
+	VANDPS      data33<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
-	VANDPS      data32<>(SB), Y1, Y1
+	VANDPS      data33<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPS      $1, data90<>(SB), Y14, Y14
+	VCMPPS      $1, data91<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPS      $1, data90<>(SB), Y1, Y1
+	VCMPPS      $1, data91<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
 	VPXOR       data425<>(SB), Y5, Y14
@@ -17765,17 +17502,17 @@ block2:
 	VTESTPS     Y2, Y2
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data32<>(SB), Y6, Y2
+	VANDPS      data33<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
-	VANDPS      data32<>(SB), Y9, Y9
-	VCMPPS      $1, data90<>(SB), Y2, Y2
-	VCMPPS      $1, data90<>(SB), Y9, Y9
+	VANDPS      data33<>(SB), Y9, Y9
+	VCMPPS      $1, data91<>(SB), Y2, Y2
+	VCMPPS      $1, data91<>(SB), Y9, Y9
 	VMOVUPS     Y8, 288(DX)
-	VANDPS      data32<>(SB), Y3, Y8
+	VANDPS      data33<>(SB), Y3, Y8
 	VMOVUPS     Y4, 224(DX)
-	VANDPS      data32<>(SB), Y4, Y4
-	VCMPPS      $1, data90<>(SB), Y8, Y8
-	VCMPPS      $1, data90<>(SB), Y4, Y4
+	VANDPS      data33<>(SB), Y4, Y4
+	VCMPPS      $1, data91<>(SB), Y8, Y8
+	VCMPPS      $1, data91<>(SB), Y4, Y4
 	VPAND       Y8, Y2, Y2
 	VPAND       Y4, Y9, Y4
 	VPANDN      Y5, Y2, Y5
@@ -17810,14 +17547,14 @@ block2:
 	VMULPS      data427<>(SB), Y2, Y2
 	VMULPS      data427<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPS      data32<>(SB), Y7, Y4
+	VANDPS      data33<>(SB), Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      32(DX), Y0, Y5
 	VMULPS      160(DX), Y0, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y8, Y5, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPS      $1, data90<>(SB), Y4, Y4
+	VCMPPS      $1, data91<>(SB), Y4, Y4
 	VBLENDVPS   Y4, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      96(DX), Y0, Y4
@@ -17835,14 +17572,14 @@ block2:
 	VMULPS      data427<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
-	VANDPS      data32<>(SB), Y8, Y5
-	VCMPPS      $1, data90<>(SB), Y5, Y5
+	VANDPS      data33<>(SB), Y8, Y5
+	VCMPPS      $1, data91<>(SB), Y5, Y5
 	VBLENDVPS   Y5, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPS      data32<>(SB), Y10, Y5
-	VANDPS      data32<>(SB), Y11, Y9
-	VCMPPS      $1, data90<>(SB), Y5, Y5
-	VCMPPS      $1, data90<>(SB), Y9, Y9
+	VANDPS      data33<>(SB), Y10, Y5
+	VANDPS      data33<>(SB), Y11, Y9
+	VCMPPS      $1, data91<>(SB), Y5, Y5
+	VCMPPS      $1, data91<>(SB), Y9, Y9
 	VBLENDVPS   Y5, Y10, Y1, Y1
 	VBLENDVPS   Y9, Y11, Y4, Y4
 	JMP         block4
@@ -17877,21 +17614,21 @@ block6:
 	VTESTPS     Y9, Y9
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data32<>(SB), Y7, Y9
-	VCMPPS      $0, data90<>(SB), Y9, Y9
+	VANDPS      data33<>(SB), Y7, Y9
+	VCMPPS      $0, data91<>(SB), Y9, Y9
 	VMOVUPS     Y6, 128(DX)
-	VANDPS      data32<>(SB), Y10, Y6
+	VANDPS      data33<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
-	VANDPS      data32<>(SB), Y11, Y0
-	VCMPPS      $0, data90<>(SB), Y6, Y6
+	VANDPS      data33<>(SB), Y11, Y0
+	VCMPPS      $0, data91<>(SB), Y6, Y6
 	VPOR        Y9, Y6, Y6
 	VPAND       Y6, Y14, Y9
 	VBLENDVPS   Y9, Y10, Y1, Y1
 	VBLENDVPS   Y9, Y7, Y2, Y2
 	VPANDN      Y4, Y6, Y4
-	VANDPS      data32<>(SB), Y8, Y9
-	VCMPPS      $0, data90<>(SB), Y9, Y9
-	VCMPPS      $0, data90<>(SB), Y0, Y0
+	VANDPS      data33<>(SB), Y8, Y9
+	VCMPPS      $0, data91<>(SB), Y9, Y9
+	VCMPPS      $0, data91<>(SB), Y0, Y0
 	VPOR        Y9, Y0, Y0
 	VPAND       Y0, Y15, Y9
 	VBLENDVPS   Y9, Y11, Y5, Y5
@@ -17904,16 +17641,16 @@ block6:
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPS      $0, data90<>(SB), Y15, Y15
+	VCMPPS      $0, data91<>(SB), Y15, Y15
 	VMOVUPS     Y0, 768(DX)
 	VMOVUPS     448(DX), Y0
-	VCMPPS      $0, data90<>(SB), Y0, Y0
+	VCMPPS      $0, data91<>(SB), Y0, Y0
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPS      $0, data90<>(SB), Y14, Y14
+	VCMPPS      $0, data91<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPS      $0, data90<>(SB), Y1, Y1
+	VCMPPS      $0, data91<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
@@ -17926,17 +17663,17 @@ block6:
 	VTESTPS     Y0, Y0
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBROADCASTSS data4<>(SB), Y0
+	VBROADCASTSS data5<>(SB), Y0
 	VANDPS      128(DX), Y0, Y6
 	VMOVUPS     Y15, 800(DX)
 	VANDPS      160(DX), Y0, Y15
-	VCMPPS      $0, data90<>(SB), Y6, Y6
-	VCMPPS      $0, data90<>(SB), Y15, Y15
+	VCMPPS      $0, data91<>(SB), Y6, Y6
+	VCMPPS      $0, data91<>(SB), Y15, Y15
 	VMOVUPS     Y2, 608(DX)
 	VANDPS      192(DX), Y0, Y2
 	VANDPS      224(DX), Y0, Y0
-	VCMPPS      $0, data90<>(SB), Y2, Y2
-	VCMPPS      $0, data90<>(SB), Y0, Y0
+	VCMPPS      $0, data91<>(SB), Y2, Y2
+	VCMPPS      $0, data91<>(SB), Y0, Y0
 	VPOR        Y6, Y2, Y2
 	VPOR        Y15, Y0, Y0
 	VPANDN      Y2, Y14, Y6
@@ -17992,9 +17729,9 @@ block8:
 	VMOVUPS     Y7, 256(DX)
 	VPAND       32(DX), Y0, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data77<>(SB), Y8, Y11
+	VPOR        data78<>(SB), Y8, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data77<>(SB), Y7, Y13
+	VPOR        data78<>(SB), Y7, Y13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y15, Y11, Y8, Y8
 	VMOVUPS     416(DX), Y11
@@ -18002,8 +17739,8 @@ block8:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data77<>(SB), Y11, Y15
-	VPOR        data77<>(SB), Y13, Y0
+	VPOR        data78<>(SB), Y11, Y15
+	VPOR        data78<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
@@ -18052,17 +17789,17 @@ block10:
 	VPANDN      Y15, Y5, Y5
 	VBLENDVPS   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBROADCASTSS data4<>(SB), Y1
+	VBROADCASTSS data5<>(SB), Y1
 	VANDPS      192(DX), Y1, Y7
-	VCMPPS      $0, data90<>(SB), Y7, Y7
+	VCMPPS      $0, data91<>(SB), Y7, Y7
 	VANDPS      128(DX), Y1, Y8
-	VCMPPS      $0, data90<>(SB), Y8, Y8
+	VCMPPS      $0, data91<>(SB), Y8, Y8
 	VPOR        Y8, Y7, Y14
 	VPAND       Y14, Y4, Y4
 	VANDPS      224(DX), Y1, Y15
-	VCMPPS      $0, data90<>(SB), Y15, Y15
+	VCMPPS      $0, data91<>(SB), Y15, Y15
 	VANDPS      160(DX), Y1, Y1
-	VCMPPS      $0, data90<>(SB), Y1, Y1
+	VCMPPS      $0, data91<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
 	VPAND       Y5, Y3, Y3
@@ -18075,17 +17812,17 @@ block10:
 	VMOVUPS     Y11, 352(DX)
 	VPAND       160(DX), Y3, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data77<>(SB), Y4, Y13
+	VPOR        data78<>(SB), Y4, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data77<>(SB), Y11, Y10
+	VPOR        data78<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y8, Y13, Y4, Y4
 	VBLENDVPS   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       192(DX), Y3, Y8
 	VPAND       224(DX), Y3, Y10
-	VPOR        data77<>(SB), Y8, Y11
-	VPOR        data77<>(SB), Y10, Y13
+	VPOR        data78<>(SB), Y8, Y11
+	VPOR        data78<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y7, Y11, Y8, Y7
 	VBLENDVPS   Y15, Y13, Y10, Y8
@@ -18120,8 +17857,8 @@ block12:
 	VMULPS      Y3, Y0, Y0
 	VADDPS      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data90<>(SB), Y4, Y2
-	VMULPS      data90<>(SB), Y1, Y1
+	VMULPS      data91<>(SB), Y4, Y2
+	VMULPS      data91<>(SB), Y1, Y1
 	VMOVUPS     736(DX), Y0
 	VPANDN      544(DX), Y0, Y0
 	VPAND       Y6, Y0, Y0
@@ -18149,8 +17886,8 @@ block12:
 	VMULPS      Y0, Y6, Y0
 	VADDPS      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data90<>(SB), Y4, Y0
-	VMULPS      data90<>(SB), Y5, Y5
+	VMULPS      data91<>(SB), Y4, Y0
+	VMULPS      data91<>(SB), Y5, Y5
 	VMOVUPS     768(DX), Y3
 	VPANDN      576(DX), Y3, Y3
 	VPAND       832(DX), Y3, Y3
@@ -18182,16 +17919,16 @@ block16:
 	VUNPCKHPS   Y11, Y8, Y3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y4
-	VMOVUPS     Y4, (R13)(SI*8)
+	VMOVUPS     Y4, (R14)(SI*8)
 	VPERM2F128  $49, Y1, Y0, Y0
-	VMOVUPS     Y0, 32(R13)(SI*8)
+	VMOVUPS     Y0, 32(R14)(SI*8)
 	VINSERTF128 $1, X3, Y2, Y0
-	VMOVUPS     Y0, 64(R13)(SI*8)
+	VMOVUPS     Y0, 64(R14)(SI*8)
 	VPERM2F128  $49, Y3, Y2, Y0
-	VMOVUPS     Y0, 96(R13)(SI*8)
+	VMOVUPS     Y0, 96(R14)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $16, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JLS         loop1
 	JMP         block18
 
@@ -18200,21 +17937,21 @@ block17:
 
 block18:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -7(R14), R8
+	LEAQ        -7(R13), R9
 	TESTB       R11, R11
-	CMOVQNE     R14, R8
-	CMPQ        SI, R8
+	CMOVQNE     R13, R9
+	CMPQ        SI, R9
 	JCC         block32
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -8(R14), R9
+	LEAQ        -8(R13), R10
 	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
 loop19:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R9
-	CMOVQCC     R9, SI
+	CMPQ        SI, R10
+	CMOVQCC     R10, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(SI*8), X0
 	VINSERTF128 $1, 32(R12)(SI*8), Y0, Y0
@@ -18222,10 +17959,10 @@ loop19:
 	VINSERTF128 $1, 48(R12)(SI*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R13)(SI*8), X1
-	VINSERTF128 $1, 32(R13)(SI*8), Y1, Y1
-	VMOVUPS     16(R13)(SI*8), X3
-	VINSERTF128 $1, 48(R13)(SI*8), Y3, Y3
+	VMOVUPS     (R14)(SI*8), X1
+	VINSERTF128 $1, 32(R14)(SI*8), Y1, Y1
+	VMOVUPS     16(R14)(SI*8), X3
+	VINSERTF128 $1, 48(R14)(SI*8), Y3, Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -18237,26 +17974,26 @@ loop19:
 	VADDPS      Y6, Y5, Y5
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPS      Y5, Y3, Y6
-	VANDPS      data32<>(SB), Y6, Y6
-	VCMPPS      $1, data90<>(SB), Y6, Y6
+	VANDPS      data33<>(SB), Y6, Y6
+	VCMPPS      $1, data91<>(SB), Y6, Y6
 	VMOVMSKPS   Y6, AX
 	CMPL        AX, $0xff
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data32<>(SB), Y2, Y7
-	VCMPPS      $1, data90<>(SB), Y7, Y8
-	VANDPS      data32<>(SB), Y0, Y9
-	VCMPPS      $1, data90<>(SB), Y9, Y10
+	VANDPS      data33<>(SB), Y2, Y7
+	VCMPPS      $1, data91<>(SB), Y7, Y8
+	VANDPS      data33<>(SB), Y0, Y9
+	VCMPPS      $1, data91<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
 	VPXOR       data425<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPS     Y11, Y11
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data32<>(SB), Y4, Y12
-	VCMPPS      $1, data90<>(SB), Y12, Y12
-	VANDPS      data32<>(SB), Y1, Y13
-	VCMPPS      $1, data90<>(SB), Y13, Y13
+	VANDPS      data33<>(SB), Y4, Y12
+	VCMPPS      $1, data91<>(SB), Y12, Y12
+	VANDPS      data33<>(SB), Y1, Y13
+	VCMPPS      $1, data91<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -18281,12 +18018,12 @@ loop19:
 	VMULPS      data427<>(SB), Y11, Y11
 	VMULPS      data427<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPS      data32<>(SB), Y3, Y12
-	VCMPPS      $1, data90<>(SB), Y12, Y12
+	VANDPS      data33<>(SB), Y3, Y12
+	VCMPPS      $1, data91<>(SB), Y12, Y12
 	VBLENDVPS   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPS      data32<>(SB), Y5, Y12
-	VCMPPS      $1, data90<>(SB), Y12, Y12
+	VANDPS      data33<>(SB), Y5, Y12
+	VCMPPS      $1, data91<>(SB), Y12, Y12
 	VBLENDVPS   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -18305,10 +18042,10 @@ block22:
 	VTESTPS     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data32<>(SB), Y3, Y13
-	VCMPPS      $0, data90<>(SB), Y13, Y13
-	VANDPS      data32<>(SB), Y5, Y14
-	VCMPPS      $0, data90<>(SB), Y14, Y14
+	VANDPS      data33<>(SB), Y3, Y13
+	VCMPPS      $0, data91<>(SB), Y13, Y13
+	VANDPS      data33<>(SB), Y5, Y14
+	VCMPPS      $0, data91<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPS   Y14, Y5, Y8, Y8
@@ -18317,18 +18054,18 @@ block22:
 	VTESTPS     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPS      $0, data90<>(SB), Y7, Y7
-	VCMPPS      $0, data90<>(SB), Y9, Y9
+	VCMPPS      $0, data91<>(SB), Y7, Y7
+	VCMPPS      $0, data91<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
 	VTESTPS     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data32<>(SB), Y4, Y15
-	VCMPPS      $0, data90<>(SB), Y15, Y15
+	VANDPS      data33<>(SB), Y4, Y15
+	VCMPPS      $0, data91<>(SB), Y15, Y15
 	VMOVUPS     Y11, 96(DX)
-	VANDPS      data32<>(SB), Y1, Y11
-	VCMPPS      $0, data90<>(SB), Y11, Y11
+	VANDPS      data33<>(SB), Y1, Y11
+	VCMPPS      $0, data91<>(SB), Y11, Y11
 	VPOR        Y15, Y11, Y11
 	VPANDN      Y11, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -18356,14 +18093,14 @@ block24:
 	VTESTPS     Y3, Y3
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data78<>(SB), Y2, Y3
+	VPAND       data79<>(SB), Y2, Y3
 	VMOVUPS     Y5, 32(DX)
-	VPOR        data77<>(SB), Y3, Y5
+	VPOR        data78<>(SB), Y3, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y7, Y5, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data78<>(SB), Y0, Y5
-	VPOR        data77<>(SB), Y5, Y7
+	VPAND       data79<>(SB), Y0, Y5
+	VPOR        data78<>(SB), Y5, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y9, Y7, Y5, Y5
 	VMOVAPS     Y3, Y7
@@ -18385,22 +18122,22 @@ block26:
 	VBLENDVPS   Y14, Y7, Y2, Y2
 	VBLENDVPS   Y14, Y3, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data32<>(SB), Y4, Y3
-	VCMPPS      $0, data90<>(SB), Y3, Y3
-	VANDPS      data32<>(SB), Y1, Y7
-	VCMPPS      $0, data90<>(SB), Y7, Y7
+	VANDPS      data33<>(SB), Y4, Y3
+	VCMPPS      $0, data91<>(SB), Y3, Y3
+	VANDPS      data33<>(SB), Y1, Y7
+	VCMPPS      $0, data91<>(SB), Y7, Y7
 	VPOR        Y3, Y7, Y9
 	VPAND       Y9, Y12, Y12
 	VTESTPS     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data78<>(SB), Y4, Y12
-	VPOR        data77<>(SB), Y12, Y14
+	VPAND       data79<>(SB), Y4, Y12
+	VPOR        data78<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   Y3, Y14, Y12, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data78<>(SB), Y1, Y12
-	VPOR        data77<>(SB), Y12, Y14
+	VPAND       data79<>(SB), Y1, Y12
+	VPOR        data78<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   Y7, Y14, Y12, Y7
 	JMP         block28
@@ -18426,8 +18163,8 @@ block28:
 	VMULPS      Y3, Y0, Y0
 	VADDPS      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data90<>(SB), Y4, Y1
-	VMULPS      data90<>(SB), Y0, Y0
+	VMULPS      data91<>(SB), Y4, Y1
+	VMULPS      data91<>(SB), Y0, Y0
 	VPANDN      Y10, Y13, Y2
 	VPAND       Y15, Y2, Y2
 	VBLENDVPS   Y2, Y0, Y8, Y8
@@ -18450,7 +18187,7 @@ block30:
 	VMOVUPS     Y0, 32(CX)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCS         loop19
 	JMP         block32
 
@@ -18459,30 +18196,30 @@ block31:
 
 block32:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $4
+	MOVQ        R13, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $4
 	JCS         block45
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -4(R14), R8
-	LEAQ        -3(R14), R9
+	LEAQ        -4(R13), R9
+	LEAQ        -3(R13), R10
 	TESTB       R11, R11
-	CMOVQNE     R14, R9
+	CMOVQNE     R13, R10
 	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
 loop33:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R8
-	CMOVQCC     R8, SI
+	CMPQ        SI, R9
+	CMOVQCC     R9, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(SI*8), Y0
-	VMOVUPS     data9<>(SB), Y1
+	VMOVUPS     data10<>(SB), Y1
 	VPERMPS     Y0, Y1, Y2
 	VMOVUPS     data3<>(SB), Y3
 	VPERMPS     Y0, Y3, Y0
-	VMOVUPS     (R13)(SI*8), Y4
+	VMOVUPS     (R14)(SI*8), Y4
 	VPERMPS     Y4, Y1, Y5
 	VPERMPS     Y4, Y3, Y4
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -18494,15 +18231,15 @@ loop33:
 	VADDPS      X8, X7, X7
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPS      X7, X6, X8
-	VANDPS      data95<>(SB), X8, X8
+	VANDPS      data96<>(SB), X8, X8
 	VCMPPS      $1, data115<>(SB), X8, X8
 	VMOVMSKPS   X8, R11
 	CMPL        R11, $15
 	JEQ         block44
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data95<>(SB), X2, X9
+	VANDPS      data96<>(SB), X2, X9
 	VCMPPS      $1, data115<>(SB), X9, X10
-	VANDPS      data95<>(SB), X0, X11
+	VANDPS      data96<>(SB), X0, X11
 	VCMPPS      $1, data115<>(SB), X11, X12
 	VPAND       X12, X10, X10
 	VPXOR       data429<>(SB), X10, X12
@@ -18510,9 +18247,9 @@ loop33:
 	VTESTPS     X13, X13
 	JEQ         block35
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPS      data95<>(SB), X5, X14
+	VANDPS      data96<>(SB), X5, X14
 	VCMPPS      $1, data115<>(SB), X14, X14
-	VANDPS      data95<>(SB), X4, X15
+	VANDPS      data96<>(SB), X4, X15
 	VCMPPS      $1, data115<>(SB), X15, X15
 	VPAND       X15, X14, X14
 	VPANDN      X10, X14, X10
@@ -18538,11 +18275,11 @@ loop33:
 	VMULPS      data431<>(SB), X1, X1
 	VMULPS      data431<>(SB), X3, X3
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPS      data95<>(SB), X6, X10
+	VANDPS      data96<>(SB), X6, X10
 	VCMPPS      $1, data115<>(SB), X10, X10
 	VBLENDVPS   X10, X6, X1, X1
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPS      data95<>(SB), X7, X10
+	VANDPS      data96<>(SB), X7, X10
 	VCMPPS      $1, data115<>(SB), X10, X10
 	VBLENDVPS   X10, X7, X3, X3
 	JMP         block36
@@ -18562,9 +18299,9 @@ block36:
 	VTESTPS     X10, X10
 	JEQ         block43
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data95<>(SB), X6, X13
+	VANDPS      data96<>(SB), X6, X13
 	VCMPPS      $0, data115<>(SB), X13, X13
-	VANDPS      data95<>(SB), X7, X14
+	VANDPS      data96<>(SB), X7, X14
 	VCMPPS      $0, data115<>(SB), X14, X14
 	VPOR        X13, X14, X13
 	VPAND       X13, X12, X14
@@ -18581,10 +18318,10 @@ block36:
 	VTESTPS     X15, X15
 	JEQ         block37
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data95<>(SB), X5, X15
+	VANDPS      data96<>(SB), X5, X15
 	VCMPPS      $0, data115<>(SB), X15, X15
 	VMOVUPS     X1, 912(DX)
-	VANDPS      data95<>(SB), X4, X1
+	VANDPS      data96<>(SB), X4, X1
 	VCMPPS      $0, data115<>(SB), X1, X1
 	VPOR        X15, X1, X1
 	VPANDN      X1, X14, X15
@@ -18613,14 +18350,14 @@ block38:
 	VTESTPS     X6, X6
 	JEQ         block39
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data105<>(SB), X2, X6
+	VPAND       data4<>(SB), X2, X6
 	VMOVUPS     X7, 880(DX)
-	VPOR        data104<>(SB), X6, X7
+	VPOR        data105<>(SB), X6, X7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   X9, X7, X6, X6
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data105<>(SB), X0, X7
-	VPOR        data104<>(SB), X7, X9
+	VPAND       data4<>(SB), X0, X7
+	VPOR        data105<>(SB), X7, X9
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   X11, X9, X7, X7
 	VMOVAPS     X6, X9
@@ -18642,22 +18379,22 @@ block40:
 	VBLENDVPS   X14, X9, X2, X2
 	VBLENDVPS   X14, X6, X0, X0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPS      data95<>(SB), X5, X6
+	VANDPS      data96<>(SB), X5, X6
 	VCMPPS      $0, data115<>(SB), X6, X6
-	VANDPS      data95<>(SB), X4, X9
+	VANDPS      data96<>(SB), X4, X9
 	VCMPPS      $0, data115<>(SB), X9, X9
 	VPOR        X6, X9, X11
 	VPAND       X11, X10, X10
 	VTESTPS     X10, X10
 	JEQ         block41
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data105<>(SB), X5, X10
-	VPOR        data104<>(SB), X10, X14
+	VPAND       data4<>(SB), X5, X10
+	VPOR        data105<>(SB), X10, X14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPS   X6, X14, X10, X6
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data105<>(SB), X4, X10
-	VPOR        data104<>(SB), X10, X14
+	VPAND       data4<>(SB), X4, X10
+	VPOR        data105<>(SB), X10, X14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPS   X9, X14, X10, X9
 	JMP         block42
@@ -18697,14 +18434,15 @@ block43:
 	VBLENDVPS   X8, X6, X1, X6
 
 block44:
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPS   X7, X6, X0
 	VUNPCKHPS   X7, X6, X1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y0
 	VMOVUPS     Y0, (CX)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
-	CMPQ        SI, R9
+	CMPQ        SI, R10
 	JCS         loop33
 
 block45:
@@ -18715,11 +18453,11 @@ block45:
 block46:
 	MOVQ        BX, 928(DX)
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data4<>(SB), X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data5<>(SB), X1
 	VBROADCASTSS data432<>(SB), X3
 	VBROADCASTSS data426<>(SB), X2
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
 
@@ -18744,11 +18482,11 @@ block48:
 	CMPQ        R8, b_len+40(FP)
 	JCC         done71
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(SI*8), X6
+	VMOVSS      (R14)(SI*8), X6
 	CMPQ        R9, b_len+40(FP)
 	JCC         done70
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(SI*8), X7
+	VMOVSS      4(R14)(SI*8), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS      X6, X4, X8
 	VMULSS      X7, X5, X9
@@ -18821,11 +18559,11 @@ block49:
 	VANDPS      X1, X9, X12
 	VCMPSS      $0, X0, X12, X12
 	VMOVMSKPS   X12, R10
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $1, R10
-	SETNE       R14
-	ORL         R11, R14
-	TESTB       R14, R14
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
 	JNE         block55
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X0, X10, X12
@@ -18835,11 +18573,11 @@ block49:
 	SETNE       R11
 	VCMPSS      $0, X0, X11, X12
 	VMOVMSKPS   X12, R10
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $1, R10
-	SETNE       R14
-	ORL         R11, R14
-	TESTB       R14, R14
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
 	JNE         block50
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X12
@@ -18860,7 +18598,7 @@ block49:
 
 block50:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	TESTB       R14, R14
+	TESTB       R13, R13
 	JEQ         block51
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X4, R10
@@ -18905,11 +18643,11 @@ block52:
 	VANDPS      X1, X7, X9
 	VCMPSS      $0, X0, X9, X10
 	VMOVMSKPS   X10, R10
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $1, R10
-	SETNE       R14
-	ORL         R11, R14
-	TESTB       R14, R14
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
 	JEQ         block53
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X6, R10
@@ -19014,9 +18752,9 @@ block65:
 
 yield66:
 	MOVQ        SI, 936(DX)
-	MOVQ        R8, 960(DX)
+	MOVQ        R9, 960(DX)
 	MOVQ        R11, 952(DX)
-	MOVQ        R14, 944(DX)
+	MOVQ        R13, 944(DX)
 	MOVQ        BX, 928(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -19024,14 +18762,14 @@ yield66:
 	ANDQ        $-64, DX
 	MOVQ        936(DX), SI
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_len+40(FP), R8
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), CX
-	MOVQ        960(DX), R8
+	MOVQ        960(DX), R9
 	MOVQ        952(DX), R11
-	MOVQ        944(DX), R14
+	MOVQ        944(DX), R13
 	MOVQ        928(DX), BX
 	JMP         block2
 
@@ -19044,11 +18782,11 @@ yield67:
 	MOVQ        936(DX), SI
 	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data4<>(SB), X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data5<>(SB), X1
 	VBROADCASTSS data432<>(SB), X3
 	VBROADCASTSS data426<>(SB), X2
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
 	JMP         block48
@@ -19075,8 +18813,8 @@ done70:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -19084,8 +18822,8 @@ done71:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -19119,100 +18857,86 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 	JLE         done32
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block22
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        R8, $1
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block22
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block33
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(SI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block34
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       SI, SI
-	JLS         block35
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	CMPQ        SI, $1
-	JLS         block36
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block22
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block22
-	// kernels.go:61: for i := range len(dst) / 2 {
-	TESTQ       R14, R14
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	XORL        R10, R10
+	TESTQ       R11, R11
 	JLS         block21
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $32
+	CMPQ        R11, $32
 	JCS         block12
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -32(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	LEAQ        -32(R11), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	VMOVUPS     data226<>(SB), Z7
 	VMOVUPS     data227<>(SB), Z6
-	VBROADCASTSS data10<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
@@ -19223,24 +18947,24 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $144-72
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield37
+	JLS         yield33
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), Z8
-	VMOVUPS     64(R11)(R9*8), Z9
-	VMOVUPS     128(R11)(R9*8), Z10
-	VMOVUPS     192(R11)(R9*8), Z11
+	VMOVUPS     (R12)(R10*8), Z8
+	VMOVUPS     64(R12)(R10*8), Z9
+	VMOVUPS     128(R12)(R10*8), Z10
+	VMOVUPS     192(R12)(R10*8), Z11
 	VMOVAPS     Z8, Z12
 	VPERMT2PS   Z9, Z0, Z12
 	VMOVAPS     Z10, Z13
 	VPERMT2PS   Z11, Z0, Z13
 	VPERMT2PS   Z9, Z1, Z8
 	VPERMT2PS   Z11, Z1, Z10
-	VMOVUPS     (R12)(R9*8), Z9
-	VMOVUPS     64(R12)(R9*8), Z11
-	VMOVUPS     128(R12)(R9*8), Z14
-	VMOVUPS     192(R12)(R9*8), Z15
+	VMOVUPS     (R13)(R10*8), Z9
+	VMOVUPS     64(R13)(R10*8), Z11
+	VMOVUPS     128(R13)(R10*8), Z14
+	VMOVUPS     192(R13)(R10*8), Z15
 	VMOVAPS     Z9, Z16
 	VPERMT2PS   Z11, Z0, Z16
 	VMOVAPS     Z14, Z17
@@ -19561,10 +19285,10 @@ block8:
 	KANDNW      K6, K2, K2
 	KMOVQ       120(SP), K7
 	KANDW       K7, K2, K2
-	VMULPS.BCST data11<>(SB), Z8, K1, Z23
-	VMULPS.BCST data11<>(SB), Z9, K2, Z20
-	VMULPS.BCST data11<>(SB), Z21, K1, Z24
-	VMULPS.BCST data11<>(SB), Z25, K2, Z22
+	VMULPS.BCST data12<>(SB), Z8, K1, Z23
+	VMULPS.BCST data12<>(SB), Z9, K2, Z20
+	VMULPS.BCST data12<>(SB), Z21, K1, Z24
+	VMULPS.BCST data12<>(SB), Z25, K2, Z22
 	KMOVQ       16(SP), K1
 
 block9:
@@ -19581,31 +19305,31 @@ block11:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z11, Z8
 	VPERMT2PS   Z18, Z6, Z8
-	VMOVUPS     Z8, (R13)(R9*8)
+	VMOVUPS     Z8, (R14)(R10*8)
 	VPERMT2PS   Z18, Z7, Z11
-	VMOVUPS     Z11, 64(R13)(R9*8)
+	VMOVUPS     Z11, 64(R14)(R10*8)
 	VMOVAPS     Z15, Z8
 	VPERMT2PS   Z19, Z6, Z8
-	VMOVUPS     Z8, 128(R13)(R9*8)
+	VMOVUPS     Z8, 128(R14)(R10*8)
 	VPERMT2PS   Z19, Z7, Z15
-	VMOVUPS     Z15, 192(R13)(R9*8)
+	VMOVUPS     Z15, 192(R14)(R10*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
+	ADDQ        $32, R10
+	CMPQ        R10, R9
 	JLS         loop1
 
 block12:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, R14
+	CMPQ        R10, R11
 	JCC         block21
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
 	VMOVUPS     data226<>(SB), Z7
 	VMOVUPS     data227<>(SB), Z6
-	VBROADCASTSS data11<>(SB), Z8
-	VBROADCASTSS data10<>(SB), Z4
+	VBROADCASTSS data12<>(SB), Z8
+	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
@@ -19615,29 +19339,29 @@ block12:
 
 loop13:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $16
-	CMOVQCC     R8, R10
-	SHLXQ       R10, SI, CX
+	MOVQ        R11, R9
+	SUBQ        R10, R9
+	CMPQ        R9, $16
+	CMOVQCC     R8, R9
+	SHLXQ       R9, SI, CX
 	NOTQ        CX
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, AX
+	MOVQ        R9, AX
 	SHLQ        $1, AX
 	BZHIQ       AX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU32.Z (R11)(R9*8), K1, Z9
+	VMOVDQU32.Z (R12)(R10*8), K1, Z9
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R9*8), K2, Z10
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z10
 	VPERMT2PS   Z10, Z0, Z9
-	VMOVDQU32.Z (R11)(R9*8), K1, Z10
-	VMOVDQU32.Z 64(R11)(R9*8), K2, Z11
+	VMOVDQU32.Z (R12)(R10*8), K1, Z10
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z11
 	VPERMT2PS   Z11, Z1, Z10
-	VMOVDQU32.Z (R12)(R9*8), K1, Z11
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z12
+	VMOVDQU32.Z (R13)(R10*8), K1, Z11
+	VMOVDQU32.Z 64(R13)(R10*8), K2, Z12
 	VPERMT2PS   Z12, Z0, Z11
-	VMOVDQU32.Z (R12)(R9*8), K1, Z12
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z13
+	VMOVDQU32.Z (R13)(R10*8), K1, Z12
+	VMOVDQU32.Z 64(R13)(R10*8), K2, Z13
 	VPERMT2PS   Z13, Z1, Z12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Z11, Z9, Z13
@@ -19824,58 +19548,58 @@ block20:
 	BZHIQ       AX, SI, CX
 	KMOVQ       CX, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z9, K1, (R13)(R9*8)
+	VMOVDQU32   Z9, K1, (R14)(R10*8)
 	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z13, K1, 64(R13)(R9*8)
+	VMOVDQU32   Z13, K1, 64(R14)(R10*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        R10, R9
-	CMPQ        R9, R14
+	ADDQ        R9, R10
+	CMPQ        R10, R11
 	JCS         loop13
 
 block21:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done32
 
 block22:
 	MOVQ        BX, 0(SP)
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data4<>(SB), X1
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data5<>(SB), X1
 	VBROADCASTSS data432<>(SB), X3
 	VBROADCASTSS data426<>(SB), X2
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
 loop23:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield38
+	JLS         yield34
 
 block24:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, BX
+	MOVQ        R10, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done44
+	JCC         done40
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R9*8), X4
-	LEAQ        1(BX), R8
-	CMPQ        R8, DI
-	JCC         done43
+	VMOVSS      (R12)(R10*8), X4
+	LEAQ        1(BX), R9
+	CMPQ        R9, DI
+	JCC         done39
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R11)(R9*8), X5
-	CMPQ        BX, R10
-	JCC         done42
+	VMOVSS      4(R12)(R10*8), X5
+	CMPQ        BX, R8
+	JCC         done38
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R9*8), X6
-	CMPQ        R8, R10
-	JCC         done41
+	VMOVSS      (R13)(R10*8), X6
+	CMPQ        R9, R8
+	JCC         done37
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R9*8), X7
+	VMOVSS      4(R13)(R10*8), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS      X6, X4, X8
 	VMULSS      X7, X5, X9
@@ -19890,25 +19614,25 @@ block24:
 	JHI         block31
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X4, X10
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISS    X10, X0
-	SETHI       R14
+	SETHI       R11
 	VANDPS      X1, X5, X11
 	XORL        AX, AX
 	VUCOMISS    X11, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block25
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X6, X12
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISS    X12, X0
-	SETHI       R14
+	SETHI       R11
 	VANDPS      X1, X7, X12
 	XORL        AX, AX
 	VUCOMISS    X12, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block25
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS      X2, X4, X4
@@ -19939,41 +19663,41 @@ block25:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X8, X12
 	VCMPSS      $0, X0, X12, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPS      X1, X9, X12
 	VCMPSS      $0, X0, X12, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JNE         block31
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X0, X10, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VCMPSS      $0, X0, X11, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JNE         block26
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X12
 	VCMPSS      $0, X0, X12, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPS      X1, X7, X12
 	VCMPSS      $0, X0, X12, K1
 	XORL        DX, DX
 	KORTESTB    K1, K1
 	SETNE       DX
-	ORL         R14, DX
+	ORL         R11, DX
 	TESTB       DX, DX
 	JEQ         block31
 
@@ -19982,22 +19706,22 @@ block26:
 	TESTB       AX, AX
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVD       X4, R14
-	ANDL        $-2147483648, R14
-	MOVQ        R14, AX
+	VMOVD       X4, R11
+	ANDL        $-2147483648, R11
+	MOVQ        R11, AX
 	ORL         $0x3f800000, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVD       R14, X4
+	VMOVD       R11, X4
 	VMOVD       AX, X8
 	VCMPSS      $0, X0, X10, K1
 	VBLENDMPS   X8, X4, K1, X4
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVD       X5, R14
-	ANDL        $-2147483648, R14
-	MOVQ        R14, AX
+	VMOVD       X5, R11
+	ANDL        $-2147483648, R11
+	MOVQ        R11, AX
 	ORL         $0x3f800000, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVD       R14, X5
+	VMOVD       R11, X5
 	VMOVD       AX, X8
 	VCMPSS      $0, X0, X11, K1
 	VBLENDMPS   X8, X5, K1, X5
@@ -20015,34 +19739,34 @@ block28:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X8
 	VCMPSS      $0, X0, X8, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPS      X1, X7, X9
 	VCMPSS      $0, X0, X9, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JEQ         block29
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVD       X6, R14
-	ANDL        $-2147483648, R14
-	MOVQ        R14, AX
+	VMOVD       X6, R11
+	ANDL        $-2147483648, R11
+	MOVQ        R11, AX
 	ORL         $0x3f800000, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVD       R14, X6
+	VMOVD       R11, X6
 	VMOVD       AX, X10
 	VCMPSS      $0, X0, X8, K1
 	VBLENDMPS   X10, X6, K1, X6
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVD       X7, R14
-	ANDL        $-2147483648, R14
-	MOVQ        R14, AX
+	VMOVD       X7, R11
+	ANDL        $-2147483648, R11
+	MOVQ        R11, AX
 	ORL         $0x3f800000, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVD       R14, X7
+	VMOVD       R11, X7
 	VMOVD       AX, X8
 	VCMPSS      $0, X0, X9, K1
 	VBLENDMPS   X8, X7, K1, X7
@@ -20071,16 +19795,16 @@ block30:
 block31:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done40
+	JCC         done36
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X8, (R13)(R9*8)
-	CMPQ        R8, SI
-	JCC         done39
+	VMOVSS      X8, (R14)(R10*8)
+	CMPQ        R9, SI
+	JCC         done35
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X9, 4(R13)(R9*8)
+	VMOVSS      X9, 4(R14)(R10*8)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 0(SP)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop23
 
 done32:
@@ -20089,77 +19813,61 @@ done32:
 	VZEROUPPER
 	RET
 
-block33:
-	XORL        R9, R9
-	JMP         block22
-
-block34:
-	XORL        R9, R9
-	JMP         block22
-
-block35:
-	XORL        R9, R9
-	JMP         block22
-
-block36:
-	XORL        R9, R9
-	JMP         block22
-
-yield37:
-	MOVQ        R9, 128(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        R14, 136(SP)
+yield33:
+	MOVQ        R10, 128(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        R11, 136(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R9
+	MOVQ        128(SP), R10
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	VMOVUPS     data226<>(SB), Z7
 	VMOVUPS     data227<>(SB), Z6
-	VBROADCASTSS data10<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data0<>(SB), Z3
 	VBROADCASTSS data432<>(SB), Z5
 	VBROADCASTSS data426<>(SB), Z2
 	VMOVUPS     data220<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
-	MOVQ        8(SP), R8
-	MOVQ        136(SP), R14
+	MOVQ        8(SP), R9
+	MOVQ        136(SP), R11
 	MOVQ        0(SP), BX
 	JMP         block2
 
-yield38:
-	MOVQ        R9, 128(SP)
+yield34:
+	MOVQ        R10, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R9
+	MOVQ        128(SP), R10
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data4<>(SB), X1
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data5<>(SB), X1
 	VBROADCASTSS data432<>(SB), X3
 	VBROADCASTSS data426<>(SB), X2
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	JMP         block24
 
-done39:
+done35:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done40:
+done36:
 	MOVL        $1, DI
 	MOVQ        DI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20167,31 +19875,31 @@ done40:
 	VZEROUPPER
 	RET
 
-done41:
+done37:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done42:
+done38:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done43:
+done39:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done44:
+done40:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20200,7 +19908,7 @@ done44:
 	RET
 
 // func lanesmulFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat64AVX2(SB), 0, $960-72
+TEXT ·lanesmulFloat64AVX2(SB), 0, $968-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -20218,133 +19926,109 @@ TEXT ·lanesmulFloat64AVX2(SB), 0, $960-72
 	TESTQ       DI, DI
 	JLS         block44
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block45
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
 	JLS         block46
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
+	CMPQ        R8, $1
 	JLS         block47
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
 	TESTQ       SI, SI
 	JLS         block48
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
 	CMPQ        SI, $1
 	JLS         block49
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	TESTB       R11, R11
+	JEQ         block50
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x7f
+	SETCC       R12
+	XORL        R11, R11
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block51
+	// kernels.go:61: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R11
+	SHRQ        $1, R11
+	ADDQ        $1, R11
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	LEAQ        -1(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block50
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0xff
-	SETCC       R12
-	LEAQ        -1(R8), R9
-	XORL        R13, R13
-	CMPQ        R9, $0x7f
-	SETCC       R13
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block51
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ANDL        R12, R11
-	CMPQ        R14, $4
+	CMPQ        R13, $4
 	JCS         block31
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $8
+	CMPQ        R13, $8
 	JCS         block17
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -8(R14), R8
+	LEAQ        -8(R13), R11
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+	MOVQ        b_ptr+32(FP), R8
+	MOVQ        a_ptr+16(FP), DI
+	MOVQ        (TLS), R14
 	XORL        SI, SI
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R14)
 	JLS         yield52
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, CX
 	SHLQ        $4, CX
-	VMOVUPS     (R9)(CX*1), X0
-	VINSERTF128 $1, 32(R9)(CX*1), Y0, Y0
-	VMOVUPS     16(R9)(CX*1), X1
-	VINSERTF128 $1, 48(R9)(CX*1), Y1, Y1
+	VMOVUPS     (DI)(CX*1), X0
+	VINSERTF128 $1, 32(DI)(CX*1), Y0, Y0
+	VMOVUPS     16(DI)(CX*1), X1
+	VINSERTF128 $1, 48(DI)(CX*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
-	VMOVUPS     64(R9)(CX*1), X3
-	VINSERTF128 $1, 96(R9)(CX*1), Y3, Y3
-	VMOVUPS     80(R9)(CX*1), X4
-	VINSERTF128 $1, 112(R9)(CX*1), Y4, Y4
+	VMOVUPS     64(DI)(CX*1), X3
+	VINSERTF128 $1, 96(DI)(CX*1), Y3, Y3
+	VMOVUPS     80(DI)(CX*1), X4
+	VINSERTF128 $1, 112(DI)(CX*1), Y4, Y4
 	VUNPCKLPD   Y4, Y3, Y5
 	VUNPCKHPD   Y1, Y0, Y0
 	VUNPCKHPD   Y4, Y3, Y1
-	VMOVUPS     (R10)(CX*1), X3
-	VINSERTF128 $1, 32(R10)(CX*1), Y3, Y3
-	VMOVUPS     16(R10)(CX*1), X4
-	VINSERTF128 $1, 48(R10)(CX*1), Y4, Y4
+	VMOVUPS     (R8)(CX*1), X3
+	VINSERTF128 $1, 32(R8)(CX*1), Y3, Y3
+	VMOVUPS     16(R8)(CX*1), X4
+	VINSERTF128 $1, 48(R8)(CX*1), Y4, Y4
 	VUNPCKLPD   Y4, Y3, Y6
-	VMOVUPS     64(R10)(CX*1), X7
-	VINSERTF128 $1, 96(R10)(CX*1), Y7, Y7
-	VMOVUPS     80(R10)(CX*1), X8
-	VINSERTF128 $1, 112(R10)(CX*1), Y8, Y8
+	VMOVUPS     64(R8)(CX*1), X7
+	VINSERTF128 $1, 96(R8)(CX*1), Y7, Y7
+	VMOVUPS     80(R8)(CX*1), X8
+	VINSERTF128 $1, 112(R8)(CX*1), Y8, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y4, Y3, Y3
 	VUNPCKHPD   Y8, Y7, Y4
@@ -20364,29 +20048,29 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y10, Y7, Y12
 	VADDPD      Y11, Y8, Y13
-	VANDPD      data91<>(SB), Y12, Y12
-	VANDPD      data91<>(SB), Y13, Y13
-	VCMPPD      $1, data66<>(SB), Y12, Y12
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y12, Y12
+	VANDPD      data92<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y12, Y12
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data91<>(SB), Y2, Y14
-	VANDPD      data91<>(SB), Y5, Y15
+	VANDPD      data92<>(SB), Y2, Y14
+	VANDPD      data92<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPD      $1, data66<>(SB), Y14, Y5
+	VCMPPD      $1, data67<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPD      $1, data66<>(SB), Y15, Y15
+	VCMPPD      $1, data67<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
-	VANDPD      data91<>(SB), Y0, Y14
+	VANDPD      data92<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
-	VANDPD      data91<>(SB), Y1, Y1
+	VANDPD      data92<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPD      $1, data66<>(SB), Y14, Y14
+	VCMPPD      $1, data67<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPD      $1, data66<>(SB), Y1, Y1
+	VCMPPD      $1, data67<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
 	VPXOR       data425<>(SB), Y5, Y14
@@ -20400,17 +20084,17 @@ block2:
 	VTESTPD     Y2, Y2
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data91<>(SB), Y6, Y2
+	VANDPD      data92<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
-	VANDPD      data91<>(SB), Y9, Y9
-	VCMPPD      $1, data66<>(SB), Y2, Y2
-	VCMPPD      $1, data66<>(SB), Y9, Y9
+	VANDPD      data92<>(SB), Y9, Y9
+	VCMPPD      $1, data67<>(SB), Y2, Y2
+	VCMPPD      $1, data67<>(SB), Y9, Y9
 	VMOVUPS     Y8, 288(DX)
-	VANDPD      data91<>(SB), Y3, Y8
+	VANDPD      data92<>(SB), Y3, Y8
 	VMOVUPS     Y4, 224(DX)
-	VANDPD      data91<>(SB), Y4, Y4
-	VCMPPD      $1, data66<>(SB), Y8, Y8
-	VCMPPD      $1, data66<>(SB), Y4, Y4
+	VANDPD      data92<>(SB), Y4, Y4
+	VCMPPD      $1, data67<>(SB), Y8, Y8
+	VCMPPD      $1, data67<>(SB), Y4, Y4
 	VPAND       Y8, Y2, Y2
 	VPAND       Y4, Y9, Y4
 	VPANDN      Y5, Y2, Y5
@@ -20445,14 +20129,14 @@ block2:
 	VMULPD      data434<>(SB), Y2, Y2
 	VMULPD      data434<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data91<>(SB), Y7, Y4
+	VANDPD      data92<>(SB), Y7, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      32(DX), Y0, Y5
 	VMULPD      160(DX), Y0, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y8, Y5, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPD      $1, data66<>(SB), Y4, Y4
+	VCMPPD      $1, data67<>(SB), Y4, Y4
 	VBLENDVPD   Y4, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      96(DX), Y0, Y4
@@ -20470,14 +20154,14 @@ block2:
 	VMULPD      data434<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VMOVUPS     288(DX), Y8
-	VANDPD      data91<>(SB), Y8, Y5
-	VCMPPD      $1, data66<>(SB), Y5, Y5
+	VANDPD      data92<>(SB), Y8, Y5
+	VCMPPD      $1, data67<>(SB), Y5, Y5
 	VBLENDVPD   Y5, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data91<>(SB), Y10, Y5
-	VANDPD      data91<>(SB), Y11, Y9
-	VCMPPD      $1, data66<>(SB), Y5, Y5
-	VCMPPD      $1, data66<>(SB), Y9, Y9
+	VANDPD      data92<>(SB), Y10, Y5
+	VANDPD      data92<>(SB), Y11, Y9
+	VCMPPD      $1, data67<>(SB), Y5, Y5
+	VCMPPD      $1, data67<>(SB), Y9, Y9
 	VBLENDVPD   Y5, Y10, Y1, Y1
 	VBLENDVPD   Y9, Y11, Y4, Y4
 	JMP         block4
@@ -20512,21 +20196,21 @@ block6:
 	VTESTPD     Y9, Y9
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y7, Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VANDPD      data92<>(SB), Y7, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VMOVUPS     Y6, 128(DX)
-	VANDPD      data91<>(SB), Y10, Y6
+	VANDPD      data92<>(SB), Y10, Y6
 	VMOVUPS     Y0, 640(DX)
-	VANDPD      data91<>(SB), Y11, Y0
-	VCMPPD      $0, data66<>(SB), Y6, Y6
+	VANDPD      data92<>(SB), Y11, Y0
+	VCMPPD      $0, data67<>(SB), Y6, Y6
 	VPOR        Y9, Y6, Y6
 	VPAND       Y6, Y14, Y9
 	VBLENDVPD   Y9, Y10, Y1, Y1
 	VBLENDVPD   Y9, Y7, Y2, Y2
 	VPANDN      Y4, Y6, Y4
-	VANDPD      data91<>(SB), Y8, Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
-	VCMPPD      $0, data66<>(SB), Y0, Y0
+	VANDPD      data92<>(SB), Y8, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y0, Y0
 	VPOR        Y9, Y0, Y0
 	VPAND       Y0, Y15, Y9
 	VBLENDVPD   Y9, Y11, Y5, Y5
@@ -20539,16 +20223,16 @@ block6:
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPD      $0, data66<>(SB), Y15, Y15
+	VCMPPD      $0, data67<>(SB), Y15, Y15
 	VMOVUPS     Y0, 768(DX)
 	VMOVUPS     448(DX), Y0
-	VCMPPD      $0, data66<>(SB), Y0, Y0
+	VCMPPD      $0, data67<>(SB), Y0, Y0
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPD      $0, data66<>(SB), Y1, Y1
+	VCMPPD      $0, data67<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
@@ -20561,17 +20245,17 @@ block6:
 	VTESTPD     Y0, Y0
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data65<>(SB), Y0
+	VPBROADCASTQ data66<>(SB), Y0
 	VANDPD      128(DX), Y0, Y6
 	VMOVUPS     Y15, 800(DX)
 	VANDPD      160(DX), Y0, Y15
-	VCMPPD      $0, data66<>(SB), Y6, Y6
-	VCMPPD      $0, data66<>(SB), Y15, Y15
+	VCMPPD      $0, data67<>(SB), Y6, Y6
+	VCMPPD      $0, data67<>(SB), Y15, Y15
 	VMOVUPS     Y2, 608(DX)
 	VANDPD      192(DX), Y0, Y2
 	VANDPD      224(DX), Y0, Y0
-	VCMPPD      $0, data66<>(SB), Y2, Y2
-	VCMPPD      $0, data66<>(SB), Y0, Y0
+	VCMPPD      $0, data67<>(SB), Y2, Y2
+	VCMPPD      $0, data67<>(SB), Y0, Y0
 	VPOR        Y6, Y2, Y2
 	VPOR        Y15, Y0, Y0
 	VPANDN      Y2, Y14, Y6
@@ -20622,14 +20306,14 @@ block8:
 	VTESTPD     Y0, Y0
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y0
 	VPAND       0(DX), Y0, Y8
 	VMOVUPS     Y7, 256(DX)
 	VPAND       32(DX), Y0, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data279<>(SB), Y8, Y11
+	VPOR        data280<>(SB), Y8, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data279<>(SB), Y7, Y13
+	VPOR        data280<>(SB), Y7, Y13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y15, Y11, Y8, Y8
 	VMOVUPS     416(DX), Y11
@@ -20637,8 +20321,8 @@ block8:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data279<>(SB), Y11, Y15
-	VPOR        data279<>(SB), Y13, Y0
+	VPOR        data280<>(SB), Y11, Y15
+	VPOR        data280<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
@@ -20687,17 +20371,17 @@ block10:
 	VPANDN      Y15, Y5, Y5
 	VBLENDVPD   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data65<>(SB), Y1
+	VPBROADCASTQ data66<>(SB), Y1
 	VANDPD      192(DX), Y1, Y7
-	VCMPPD      $0, data66<>(SB), Y7, Y7
+	VCMPPD      $0, data67<>(SB), Y7, Y7
 	VANDPD      128(DX), Y1, Y8
-	VCMPPD      $0, data66<>(SB), Y8, Y8
+	VCMPPD      $0, data67<>(SB), Y8, Y8
 	VPOR        Y8, Y7, Y14
 	VPAND       Y14, Y4, Y4
 	VANDPD      224(DX), Y1, Y15
-	VCMPPD      $0, data66<>(SB), Y15, Y15
+	VCMPPD      $0, data67<>(SB), Y15, Y15
 	VANDPD      160(DX), Y1, Y1
-	VCMPPD      $0, data66<>(SB), Y1, Y1
+	VCMPPD      $0, data67<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
 	VPOR        Y1, Y15, Y5
 	VPAND       Y5, Y3, Y3
@@ -20705,22 +20389,22 @@ block10:
 	VTESTPD     Y3, Y3
 	JEQ         block11
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y3
 	VPAND       128(DX), Y3, Y4
 	VMOVUPS     Y11, 352(DX)
 	VPAND       160(DX), Y3, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data279<>(SB), Y4, Y13
+	VPOR        data280<>(SB), Y4, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data279<>(SB), Y11, Y10
+	VPOR        data280<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y8, Y13, Y4, Y4
 	VBLENDVPD   Y1, Y10, Y11, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       192(DX), Y3, Y8
 	VPAND       224(DX), Y3, Y10
-	VPOR        data279<>(SB), Y8, Y11
-	VPOR        data279<>(SB), Y10, Y13
+	VPOR        data280<>(SB), Y8, Y11
+	VPOR        data280<>(SB), Y10, Y13
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y7, Y11, Y8, Y7
 	VBLENDVPD   Y15, Y13, Y10, Y8
@@ -20755,8 +20439,8 @@ block12:
 	VMULPD      Y3, Y0, Y0
 	VADDPD      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y4, Y2
-	VMULPD      data66<>(SB), Y1, Y1
+	VMULPD      data67<>(SB), Y4, Y2
+	VMULPD      data67<>(SB), Y1, Y1
 	VMOVUPS     736(DX), Y0
 	VPANDN      544(DX), Y0, Y0
 	VPAND       Y6, Y0, Y0
@@ -20784,8 +20468,8 @@ block12:
 	VMULPD      Y0, Y6, Y0
 	VADDPD      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y4, Y0
-	VMULPD      data66<>(SB), Y5, Y5
+	VMULPD      data67<>(SB), Y4, Y0
+	VMULPD      data67<>(SB), Y5, Y5
 	VMOVUPS     768(DX), Y3
 	VPANDN      576(DX), Y3, Y3
 	VPAND       832(DX), Y3, Y3
@@ -20826,7 +20510,7 @@ block16:
 	VMOVUPS     Y0, 96(R12)(CX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R11
 	JLS         loop1
 	JMP         block18
 
@@ -20835,34 +20519,42 @@ block17:
 
 block18:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -3(R14), R8
-	TESTB       R11, R11
-	CMOVQNE     R14, R8
-	CMPQ        SI, R8
+	LEAQ        127(R9), DI
+	XORL        R8, R8
+	CMPQ        DI, $0xff
+	SETCC       R8
+	LEAQ        127(R10), DI
+	XORL        R9, R9
+	CMPQ        DI, $0xff
+	SETCC       R9
+	LEAQ        -3(R13), DI
+	TESTB       R9, R8
+	CMOVQNE     R13, DI
+	CMPQ        SI, DI
 	JCC         block32
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -4(R14), R9
+	LEAQ        -4(R13), R8
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
 
 loop19:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R9
-	CMOVQCC     R9, SI
+	CMPQ        SI, R8
+	CMOVQCC     R8, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        SI, R13
-	SHLQ        $4, R13
-	VMOVUPS     (R10)(R13*1), X0
-	VINSERTF128 $1, 32(R10)(R13*1), Y0, Y0
-	VMOVUPS     16(R10)(R13*1), X1
-	VINSERTF128 $1, 48(R10)(R13*1), Y1, Y1
+	MOVQ        SI, R11
+	SHLQ        $4, R11
+	VMOVUPS     (R9)(R11*1), X0
+	VINSERTF128 $1, 32(R9)(R11*1), Y0, Y0
+	VMOVUPS     16(R9)(R11*1), X1
+	VINSERTF128 $1, 48(R9)(R11*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
-	VMOVUPS     (R11)(R13*1), X1
-	VINSERTF128 $1, 32(R11)(R13*1), Y1, Y1
-	VMOVUPS     16(R11)(R13*1), X3
-	VINSERTF128 $1, 48(R11)(R13*1), Y3, Y3
+	VMOVUPS     (R10)(R11*1), X1
+	VINSERTF128 $1, 32(R10)(R11*1), Y1, Y1
+	VMOVUPS     16(R10)(R11*1), X3
+	VINSERTF128 $1, 48(R10)(R11*1), Y3, Y3
 	VUNPCKLPD   Y3, Y1, Y4
 	VUNPCKHPD   Y3, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -20874,26 +20566,26 @@ loop19:
 	VADDPD      Y6, Y5, Y5
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y5, Y3, Y6
-	VANDPD      data91<>(SB), Y6, Y6
-	VCMPPD      $1, data66<>(SB), Y6, Y6
-	VMOVMSKPD   Y6, R14
-	CMPL        R14, $15
+	VANDPD      data92<>(SB), Y6, Y6
+	VCMPPD      $1, data67<>(SB), Y6, Y6
+	VMOVMSKPD   Y6, R13
+	CMPL        R13, $15
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data91<>(SB), Y2, Y7
-	VCMPPD      $1, data66<>(SB), Y7, Y8
-	VANDPD      data91<>(SB), Y0, Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y10
+	VANDPD      data92<>(SB), Y2, Y7
+	VCMPPD      $1, data67<>(SB), Y7, Y8
+	VANDPD      data92<>(SB), Y0, Y9
+	VCMPPD      $1, data67<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
 	VPXOR       data425<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data91<>(SB), Y4, Y12
-	VCMPPD      $1, data66<>(SB), Y12, Y12
-	VANDPD      data91<>(SB), Y1, Y13
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y4, Y12
+	VCMPPD      $1, data67<>(SB), Y12, Y12
+	VANDPD      data92<>(SB), Y1, Y13
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -20918,12 +20610,12 @@ loop19:
 	VMULPD      data434<>(SB), Y11, Y11
 	VMULPD      data434<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data91<>(SB), Y3, Y12
-	VCMPPD      $1, data66<>(SB), Y12, Y12
+	VANDPD      data92<>(SB), Y3, Y12
+	VCMPPD      $1, data67<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data91<>(SB), Y5, Y12
-	VCMPPD      $1, data66<>(SB), Y12, Y12
+	VANDPD      data92<>(SB), Y5, Y12
+	VCMPPD      $1, data67<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -20942,10 +20634,10 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y3, Y13
-	VCMPPD      $0, data66<>(SB), Y13, Y13
-	VANDPD      data91<>(SB), Y5, Y14
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VANDPD      data92<>(SB), Y3, Y13
+	VCMPPD      $0, data67<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y5, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPD   Y14, Y5, Y8, Y8
@@ -20954,18 +20646,18 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data66<>(SB), Y7, Y7
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y7, Y7
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
 	VTESTPD     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y4, Y15
-	VCMPPD      $0, data66<>(SB), Y15, Y15
+	VANDPD      data92<>(SB), Y4, Y15
+	VCMPPD      $0, data67<>(SB), Y15, Y15
 	VMOVUPS     Y11, 96(DX)
-	VANDPD      data91<>(SB), Y1, Y11
-	VCMPPD      $0, data66<>(SB), Y11, Y11
+	VANDPD      data92<>(SB), Y1, Y11
+	VCMPPD      $0, data67<>(SB), Y11, Y11
 	VPOR        Y15, Y11, Y11
 	VPANDN      Y11, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -20993,14 +20685,14 @@ block24:
 	VTESTPD     Y3, Y3
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y2, Y3
+	VPAND       data52<>(SB), Y2, Y3
 	VMOVUPS     Y5, 32(DX)
-	VPOR        data279<>(SB), Y3, Y5
+	VPOR        data280<>(SB), Y3, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y5, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y0, Y5
-	VPOR        data279<>(SB), Y5, Y7
+	VPAND       data52<>(SB), Y0, Y5
+	VPOR        data280<>(SB), Y5, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y7, Y5, Y5
 	VMOVAPS     Y3, Y7
@@ -21022,22 +20714,22 @@ block26:
 	VBLENDVPD   Y14, Y7, Y2, Y2
 	VBLENDVPD   Y14, Y3, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y4, Y3
-	VCMPPD      $0, data66<>(SB), Y3, Y3
-	VANDPD      data91<>(SB), Y1, Y7
-	VCMPPD      $0, data66<>(SB), Y7, Y7
+	VANDPD      data92<>(SB), Y4, Y3
+	VCMPPD      $0, data67<>(SB), Y3, Y3
+	VANDPD      data92<>(SB), Y1, Y7
+	VCMPPD      $0, data67<>(SB), Y7, Y7
 	VPOR        Y3, Y7, Y9
 	VPAND       Y9, Y12, Y12
 	VTESTPD     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y4, Y12
-	VPOR        data279<>(SB), Y12, Y14
+	VPAND       data52<>(SB), Y4, Y12
+	VPOR        data280<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y14, Y12, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y1, Y12
-	VPOR        data279<>(SB), Y12, Y14
+	VPAND       data52<>(SB), Y1, Y12
+	VPOR        data280<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y7, Y14, Y12, Y7
 	JMP         block28
@@ -21063,8 +20755,8 @@ block28:
 	VMULPD      Y3, Y0, Y0
 	VADDPD      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y4, Y1
-	VMULPD      data66<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y4, Y1
+	VMULPD      data67<>(SB), Y0, Y0
 	VPANDN      Y10, Y13, Y2
 	VPAND       Y15, Y2, Y2
 	VBLENDVPD   Y2, Y0, Y8, Y8
@@ -21082,12 +20774,12 @@ block30:
 	VUNPCKHPD   Y5, Y3, Y1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y2
-	VMOVUPS     Y2, (R12)(R13*1)
+	VMOVUPS     Y2, (R12)(R11*1)
 	VPERM2F128  $49, Y1, Y0, Y0
-	VMOVUPS     Y0, 32(R12)(R13*1)
+	VMOVUPS     Y0, 32(R12)(R11*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
-	CMPQ        SI, R8
+	CMPQ        SI, DI
 	JCS         loop19
 	JMP         block32
 
@@ -21103,16 +20795,16 @@ block33:
 	MOVQ        BX, 864(DX)
 	MOVQ        dst_ptr+0(FP), R12
 	VPBROADCASTQ data134<>(SB), X0
-	VPBROADCASTQ data65<>(SB), X1
+	VPBROADCASTQ data66<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
 
 loop34:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JLS         yield53
 
 block35:
@@ -21124,20 +20816,20 @@ block35:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, DI
 	SHLQ        $4, DI
-	VMOVSD      (R10)(DI*1), X4
+	VMOVSD      (R9)(DI*1), X4
 	LEAQ        1(BX), R8
 	CMPQ        R8, a_len+24(FP)
 	JCC         done58
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R10)(DI*1), X5
+	VMOVSD      8(R9)(DI*1), X5
 	CMPQ        BX, b_len+40(FP)
 	JCC         done57
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R11)(DI*1), X6
+	VMOVSD      (R10)(DI*1), X6
 	CMPQ        R8, b_len+40(FP)
 	JCC         done56
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(DI*1), X7
+	VMOVSD      8(R10)(DI*1), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X6, X4, X8
 	VMULSD      X7, X5, X9
@@ -21152,25 +20844,25 @@ block35:
 	JHI         block42
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X4, X10
-	XORL        R9, R9
+	XORL        R11, R11
 	VUCOMISD    X10, X0
-	SETHI       R9
+	SETHI       R11
 	VANDPD      X1, X5, X11
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X11, X0
-	SETHI       R14
-	TESTB       R14, R9
+	SETHI       R13
+	TESTB       R13, R11
 	JEQ         block36
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X6, X12
-	XORL        R9, R9
+	XORL        R11, R11
 	VUCOMISD    X12, X0
-	SETHI       R9
+	SETHI       R11
 	VANDPD      X1, X7, X12
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X12, X0
-	SETHI       R14
-	TESTB       R14, R9
+	SETHI       R13
+	TESTB       R13, R11
 	JEQ         block36
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X2, X4, X4
@@ -21203,47 +20895,47 @@ block36:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X8, X12
 	VCMPSD      $0, X0, X12, X12
-	VMOVMSKPS   X12, R9
-	XORL        R14, R14
-	TESTL       $2, R9
-	SETNE       R14
+	VMOVMSKPS   X12, R11
+	XORL        R13, R13
+	TESTL       $2, R11
+	SETNE       R13
 	VANDPD      X1, X9, X12
 	VCMPSD      $0, X0, X12, X12
-	VMOVMSKPS   X12, R9
+	VMOVMSKPS   X12, R11
 	XORL        CX, CX
-	TESTL       $2, R9
+	TESTL       $2, R11
 	SETNE       CX
-	ORL         R14, CX
+	ORL         R13, CX
 	TESTB       CX, CX
 	JNE         block42
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X10, X12
-	VMOVMSKPS   X12, R9
-	XORL        R14, R14
-	TESTL       $2, R9
-	SETNE       R14
+	VMOVMSKPS   X12, R11
+	XORL        R13, R13
+	TESTL       $2, R11
+	SETNE       R13
 	VCMPSD      $0, X0, X11, X12
-	VMOVMSKPS   X12, R9
+	VMOVMSKPS   X12, R11
 	XORL        CX, CX
-	TESTL       $2, R9
+	TESTL       $2, R11
 	SETNE       CX
-	ORL         R14, CX
+	ORL         R13, CX
 	TESTB       CX, CX
 	JNE         block37
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X12
 	VCMPSD      $0, X0, X12, X12
-	VMOVMSKPS   X12, R9
-	XORL        R14, R14
-	TESTL       $2, R9
-	SETNE       R14
+	VMOVMSKPS   X12, R11
+	XORL        R13, R13
+	TESTL       $2, R11
+	SETNE       R13
 	VANDPD      X1, X7, X12
 	VCMPSD      $0, X0, X12, X12
-	VMOVMSKPS   X12, R9
+	VMOVMSKPS   X12, R11
 	XORL        AX, AX
-	TESTL       $2, R9
+	TESTL       $2, R11
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R13, AX
 	TESTB       AX, AX
 	JEQ         block42
 
@@ -21252,24 +20944,24 @@ block37:
 	TESTB       CX, CX
 	JEQ         block38
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X4, R9
-	ANDQ        data52<>(SB), R9
-	MOVQ        $0x3ff0000000000000, R14
-	ORQ         R9, R14
-	VMOVQ       R14, X4
+	VMOVQ       X4, R11
+	ANDQ        data53<>(SB), R11
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R11, R13
+	VMOVQ       R13, X4
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R9, X8
+	VMOVQ       R11, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X10, X9
 	VBLENDVPD   X9, X4, X8, X4
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X5, R9
-	ANDQ        data52<>(SB), R9
-	MOVQ        $0x3ff0000000000000, R14
-	ORQ         R9, R14
-	VMOVQ       R14, X5
+	VMOVQ       X5, R11
+	ANDQ        data53<>(SB), R11
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R11, R13
+	VMOVQ       R13, X5
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R9, X8
+	VMOVQ       R11, X8
 	// number.go:43: if scalar.IsInf(x) {
 	VCMPSD      $0, X0, X11, X9
 	VBLENDVPD   X9, X5, X8, X5
@@ -21287,38 +20979,38 @@ block39:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X8
 	VCMPSD      $0, X0, X8, X9
-	VMOVMSKPS   X9, R9
-	XORL        R14, R14
-	TESTL       $2, R9
-	SETNE       R14
+	VMOVMSKPS   X9, R11
+	XORL        R13, R13
+	TESTL       $2, R11
+	SETNE       R13
 	VANDPD      X1, X7, X9
 	VCMPSD      $0, X0, X9, X10
-	VMOVMSKPS   X10, R9
+	VMOVMSKPS   X10, R11
 	XORL        CX, CX
-	TESTL       $2, R9
+	TESTL       $2, R11
 	SETNE       CX
-	ORL         R14, CX
+	ORL         R13, CX
 	TESTB       CX, CX
 	JEQ         block40
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X6, R9
-	ANDQ        data52<>(SB), R9
-	MOVQ        $0x3ff0000000000000, R14
-	ORQ         R9, R14
-	VMOVQ       R14, X6
+	VMOVQ       X6, R11
+	ANDQ        data53<>(SB), R11
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R11, R13
+	VMOVQ       R13, X6
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R9, X10
+	VMOVQ       R11, X10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X8, X8
 	VBLENDVPD   X8, X6, X10, X6
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X7, R9
-	ANDQ        data52<>(SB), R9
-	MOVQ        $0x3ff0000000000000, R14
-	ORQ         R9, R14
-	VMOVQ       R14, X7
+	VMOVQ       X7, R11
+	ANDQ        data53<>(SB), R11
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R11, R13
+	VMOVQ       R13, X7
 	// number.go:46: return scalar.Copysign(0, x)
-	VMOVQ       R9, X8
+	VMOVQ       R11, X8
 	// number.go:43: if scalar.IsInf(x) {
 	VCMPSD      $0, X0, X9, X9
 	VBLENDVPD   X9, X7, X8, X7
@@ -21399,23 +21091,24 @@ block51:
 
 yield52:
 	MOVQ        SI, 872(DX)
-	MOVQ        R8, 896(DX)
-	MOVQ        R11, 888(DX)
-	MOVQ        R14, 880(DX)
+	MOVQ        R11, 904(DX)
+	MOVQ        R13, 896(DX)
+	MOVQ        R10, 888(DX)
+	MOVQ        R9, 880(DX)
 	MOVQ        BX, 864(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        872(DX), SI
-	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        896(DX), R8
-	MOVQ        888(DX), R11
-	MOVQ        880(DX), R14
+	MOVQ        b_ptr+32(FP), R8
+	MOVQ        a_ptr+16(FP), DI
+	MOVQ        (TLS), R14
+	MOVQ        904(DX), R11
+	MOVQ        896(DX), R13
+	MOVQ        888(DX), R10
+	MOVQ        880(DX), R9
 	MOVQ        864(DX), BX
 	JMP         block2
 
@@ -21428,12 +21121,12 @@ yield53:
 	MOVQ        872(DX), SI
 	MOVQ        dst_ptr+0(FP), R12
 	VPBROADCASTQ data134<>(SB), X0
-	VPBROADCASTQ data65<>(SB), X1
+	VPBROADCASTQ data66<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R13
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), R14
 	JMP         block35
 
 done54:
@@ -21458,8 +21151,8 @@ done56:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -21467,8 +21160,8 @@ done57:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -21504,101 +21197,87 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 	JLE         done32
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block22
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        R8, $1
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block22
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block22
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block33
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(SI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block34
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       SI, SI
-	JLS         block35
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	CMPQ        SI, $1
-	JLS         block36
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block22
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block22
-	// kernels.go:61: for i := range len(dst) / 2 {
-	TESTQ       R14, R14
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	XORL        R10, R10
+	TESTQ       R11, R11
 	JLS         block21
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $16
+	CMPQ        R11, $16
 	JCS         block12
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -16(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	LEAQ        -16(R11), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
-	VPBROADCASTQ data249<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
 	VMOVUPS     data406<>(SB), Z1
@@ -21608,26 +21287,26 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $144-72
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield37
+	JLS         yield33
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
-	VMOVUPS     (R11)(AX*1), Z8
-	VMOVUPS     64(R11)(AX*1), Z9
-	VMOVUPS     128(R11)(AX*1), Z10
-	VMOVUPS     192(R11)(AX*1), Z11
+	VMOVUPS     (R12)(AX*1), Z8
+	VMOVUPS     64(R12)(AX*1), Z9
+	VMOVUPS     128(R12)(AX*1), Z10
+	VMOVUPS     192(R12)(AX*1), Z11
 	VMOVAPS     Z8, Z12
 	VPERMT2PS   Z9, Z0, Z12
 	VMOVAPS     Z10, Z13
 	VPERMT2PS   Z11, Z0, Z13
 	VPERMT2PS   Z9, Z1, Z8
 	VPERMT2PS   Z11, Z1, Z10
-	VMOVUPS     (R12)(AX*1), Z9
-	VMOVUPS     64(R12)(AX*1), Z11
-	VMOVUPS     128(R12)(AX*1), Z14
-	VMOVUPS     192(R12)(AX*1), Z15
+	VMOVUPS     (R13)(AX*1), Z9
+	VMOVUPS     64(R13)(AX*1), Z11
+	VMOVUPS     128(R13)(AX*1), Z14
+	VMOVUPS     192(R13)(AX*1), Z15
 	VMOVAPS     Z9, Z16
 	VPERMT2PS   Z11, Z0, Z16
 	VMOVAPS     Z14, Z17
@@ -21968,32 +21647,32 @@ block11:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z11, Z8
 	VPERMT2PS   Z18, Z6, Z8
-	VMOVUPS     Z8, (R13)(AX*1)
+	VMOVUPS     Z8, (R14)(AX*1)
 	VPERMT2PS   Z18, Z7, Z11
-	VMOVUPS     Z11, 64(R13)(AX*1)
+	VMOVUPS     Z11, 64(R14)(AX*1)
 	VMOVAPS     Z15, Z8
 	VPERMT2PS   Z19, Z6, Z8
-	VMOVUPS     Z8, 128(R13)(AX*1)
+	VMOVUPS     Z8, 128(R14)(AX*1)
 	VPERMT2PS   Z19, Z7, Z15
-	VMOVUPS     Z15, 192(R13)(AX*1)
+	VMOVUPS     Z15, 192(R14)(AX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
+	ADDQ        $16, R10
+	CMPQ        R10, R9
 	JLS         loop1
 
 block12:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, R14
+	CMPQ        R10, R11
 	JCC         block21
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
 	VPBROADCASTQ data134<>(SB), Z8
-	VPBROADCASTQ data249<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
 	VMOVUPS     data406<>(SB), Z1
@@ -22002,31 +21681,31 @@ block12:
 
 loop13:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, R8
-	SUBQ        R9, R8
+	MOVQ        R11, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $8
 	CMOVQCC     DI, R8
-	SHLXQ       R8, SI, R10
-	NOTQ        R10
+	SHLXQ       R8, SI, R9
+	NOTQ        R9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R8, CX
 	SHLQ        $1, CX
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
 	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU64.Z (R11)(AX*1), K1, Z9
+	VMOVDQU64.Z (R12)(AX*1), K1, Z9
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R11)(AX*1), K2, Z10
+	VMOVDQU64.Z 64(R12)(AX*1), K2, Z10
 	VPERMT2PS   Z10, Z0, Z9
-	VMOVDQU64.Z (R11)(AX*1), K1, Z10
-	VMOVDQU64.Z 64(R11)(AX*1), K2, Z11
+	VMOVDQU64.Z (R12)(AX*1), K1, Z10
+	VMOVDQU64.Z 64(R12)(AX*1), K2, Z11
 	VPERMT2PS   Z11, Z1, Z10
-	VMOVDQU64.Z (R12)(AX*1), K1, Z11
-	VMOVDQU64.Z 64(R12)(AX*1), K2, Z12
+	VMOVDQU64.Z (R13)(AX*1), K1, Z11
+	VMOVDQU64.Z 64(R13)(AX*1), K2, Z12
 	VPERMT2PS   Z12, Z0, Z11
-	VMOVDQU64.Z (R12)(AX*1), K1, Z12
-	VMOVDQU64.Z 64(R12)(AX*1), K2, Z13
+	VMOVDQU64.Z (R13)(AX*1), K1, Z12
+	VMOVDQU64.Z 64(R13)(AX*1), K2, Z13
 	VPERMT2PS   Z13, Z1, Z12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z11, Z9, Z13
@@ -22039,7 +21718,7 @@ loop13:
 	VADDPD      Z14, Z13, Z15
 	VFPCLASSPDZ $0x99, Z15, K1
 	KNOTB       K1, K1
-	KMOVB       R10, K2
+	KMOVB       R9, K2
 	KANDNB      K2, K1, K2
 	KORTESTB    K2, K2
 	JEQ         block20
@@ -22210,63 +21889,63 @@ block20:
 	VMOVAPS     Z13, Z9
 	VPERMT2PS   Z14, Z6, Z9
 	VPERMT2PS   Z14, Z7, Z13
-	BZHIQ       CX, SI, R10
-	KMOVQ       R10, K1
+	BZHIQ       CX, SI, R9
+	KMOVQ       R9, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU64   Z9, K1, (R13)(AX*1)
+	VMOVDQU64   Z9, K1, (R14)(AX*1)
 	KSHIFTRQ    $8, K1, K1
-	VMOVDQU64   Z13, K1, 64(R13)(AX*1)
+	VMOVDQU64   Z13, K1, 64(R14)(AX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        R8, R9
-	CMPQ        R9, R14
+	ADDQ        R8, R10
+	CMPQ        R10, R11
 	JCS         loop13
 
 block21:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done32
 
 block22:
 	MOVQ        BX, 0(SP)
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R14
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data65<>(SB), X1
+	VPBROADCASTQ data66<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
 loop23:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield38
+	JLS         yield34
 
 block24:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R10, DI
 	SHLQ        $1, DI
 	CMPQ        DI, a_len+24(FP)
-	JCC         done44
+	JCC         done40
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $4, R8
-	VMOVSD      (R11)(R8*1), X4
-	LEAQ        1(DI), R10
-	CMPQ        R10, a_len+24(FP)
-	JCC         done43
+	VMOVSD      (R12)(R8*1), X4
+	LEAQ        1(DI), R9
+	CMPQ        R9, a_len+24(FP)
+	JCC         done39
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R8*1), X5
+	VMOVSD      8(R12)(R8*1), X5
 	CMPQ        DI, b_len+40(FP)
-	JCC         done42
+	JCC         done38
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R12)(R8*1), X6
-	CMPQ        R10, b_len+40(FP)
-	JCC         done41
+	VMOVSD      (R13)(R8*1), X6
+	CMPQ        R9, b_len+40(FP)
+	JCC         done37
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R8*1), X7
+	VMOVSD      8(R13)(R8*1), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X6, X4, X8
 	VMULSD      X7, X5, X9
@@ -22281,25 +21960,25 @@ block24:
 	JHI         block31
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X4, X10
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISD    X10, X0
-	SETHI       R14
+	SETHI       R11
 	VANDPD      X1, X5, X11
 	XORL        AX, AX
 	VUCOMISD    X11, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block25
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X1, X6, X12
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISD    X12, X0
-	SETHI       R14
+	SETHI       R11
 	VANDPD      X1, X7, X12
 	XORL        AX, AX
 	VUCOMISD    X12, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block25
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X2, X4, X4
@@ -22330,41 +22009,41 @@ block25:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X8, X12
 	VCMPSD      $0, X0, X12, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPD      X1, X9, X12
 	VCMPSD      $0, X0, X12, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JNE         block31
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X10, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VCMPSD      $0, X0, X11, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JNE         block26
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X12
 	VCMPSD      $0, X0, X12, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPD      X1, X7, X12
 	VCMPSD      $0, X0, X12, K1
 	XORL        DX, DX
 	KORTESTB    K1, K1
 	SETNE       DX
-	ORL         R14, DX
+	ORL         R11, DX
 	TESTB       DX, DX
 	JEQ         block31
 
@@ -22373,22 +22052,22 @@ block26:
 	TESTB       AX, AX
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X4, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X4, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R14, X4
+	VMOVQ       R11, X4
 	VMOVQ       AX, X8
 	VCMPSD      $0, X0, X10, K1
 	VBLENDMPD   X8, X4, K1, X4
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X5, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X5, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R14, X5
+	VMOVQ       R11, X5
 	VMOVQ       AX, X8
 	VCMPSD      $0, X0, X11, K1
 	VBLENDMPD   X8, X5, K1, X5
@@ -22406,34 +22085,34 @@ block28:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X1, X6, X8
 	VCMPSD      $0, X0, X8, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPD      X1, X7, X9
 	VCMPSD      $0, X0, X9, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JEQ         block29
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X6, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X6, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R14, X6
+	VMOVQ       R11, X6
 	VMOVQ       AX, X10
 	VCMPSD      $0, X0, X8, K1
 	VBLENDMPD   X10, X6, K1, X6
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X7, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X7, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R14, X7
+	VMOVQ       R11, X7
 	VMOVQ       AX, X8
 	VCMPSD      $0, X0, X9, K1
 	VBLENDMPD   X8, X7, K1, X7
@@ -22462,16 +22141,16 @@ block30:
 block31:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        DI, dst_len+8(FP)
-	JCC         done40
+	JCC         done36
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X8, (R13)(R8*1)
-	CMPQ        R10, dst_len+8(FP)
-	JCC         done39
+	VMOVSD      X8, (R14)(R8*1)
+	CMPQ        R9, dst_len+8(FP)
+	JCC         done35
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X9, 8(R13)(R8*1)
+	VMOVSD      X9, 8(R14)(R8*1)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 0(SP)
+	ADDQ        $1, R10
+	CMPQ        R10, 0(SP)
 	JLT         loop23
 
 done32:
@@ -22480,113 +22159,97 @@ done32:
 	VZEROUPPER
 	RET
 
-block33:
-	XORL        R9, R9
-	JMP         block22
-
-block34:
-	XORL        R9, R9
-	JMP         block22
-
-block35:
-	XORL        R9, R9
-	JMP         block22
-
-block36:
-	XORL        R9, R9
-	JMP         block22
-
-yield37:
-	MOVQ        R9, 128(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        R14, 136(SP)
+yield33:
+	MOVQ        R10, 128(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        R11, 136(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R9
+	MOVQ        128(SP), R10
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	VMOVUPS     data413<>(SB), Z7
 	VMOVUPS     data414<>(SB), Z6
-	VPBROADCASTQ data249<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data250<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	VPBROADCASTQ data436<>(SB), Z5
 	VPBROADCASTQ data433<>(SB), Z2
 	VMOVUPS     data406<>(SB), Z1
 	VMOVUPS     data409<>(SB), Z0
-	MOVQ        8(SP), R8
-	MOVQ        136(SP), R14
+	MOVQ        8(SP), R9
+	MOVQ        136(SP), R11
 	MOVQ        0(SP), BX
 	JMP         block2
 
-yield38:
-	MOVQ        R9, 128(SP)
+yield34:
+	MOVQ        R10, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R9
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        128(SP), R10
+	MOVQ        dst_ptr+0(FP), R14
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data65<>(SB), X1
+	VPBROADCASTQ data66<>(SB), X1
 	VPBROADCASTQ data436<>(SB), X3
 	VPBROADCASTQ data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	JMP         block24
+
+done35:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done36:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done37:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done38:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
 
 done39:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done40:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done41:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done42:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done43:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done44:
+done40:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -22614,102 +22277,87 @@ TEXT ·lanesdivFloat32AVX2(SB), 0, $2592-72
 	TESTQ       DI, DI
 	JLS         block36
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block37
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
 	JLS         block38
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
+	CMPQ        R8, $1
 	JLS         block39
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
 	TESTQ       SI, SI
 	JLS         block40
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
 	CMPQ        SI, $1
 	JLS         block41
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	TESTB       R11, R11
+	JEQ         block42
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x7f
+	SETCC       R12
+	XORL        R11, R11
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block43
+	// kernels.go:61: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R11
+	SHRQ        $1, R11
+	ADDQ        $1, R11
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
+	CMPQ        R13, $4
+	JCS         block44
+	// kernels.go:61: for i := range len(dst) / 2 {
+	ADDQ        $127, R9
 	XORL        R11, R11
 	CMPQ        R9, $0xff
 	SETCC       R11
-	LEAQ        -1(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block42
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R12, R12
+	LEAQ        127(R10), R9
+	XORL        R10, R10
 	CMPQ        R9, $0xff
-	SETCC       R12
-	LEAQ        -1(R8), R9
-	XORL        R13, R13
-	CMPQ        R9, $0x7f
-	SETCC       R13
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block43
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ANDL        R12, R11
-	CMPQ        R14, $4
-	JCS         block44
-	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $8
+	SETCC       R10
+	ANDL        R10, R11
+	CMPQ        R13, $8
 	JCS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $16
+	CMPQ        R13, $16
 	JCS         block9
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -16(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        -16(R13), R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	XORL        SI, SI
 	PCALIGN     $64
@@ -22721,15 +22369,15 @@ loop1:
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(SI*8), X0
-	VINSERTF128 $1, 32(R9)(SI*8), Y0, Y0
-	VMOVUPS     16(R9)(SI*8), X1
-	VINSERTF128 $1, 48(R9)(SI*8), Y1, Y1
+	VMOVUPS     (R10)(SI*8), X0
+	VINSERTF128 $1, 32(R10)(SI*8), Y0, Y0
+	VMOVUPS     16(R10)(SI*8), X1
+	VINSERTF128 $1, 48(R10)(SI*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
-	VMOVUPS     64(R9)(SI*8), X3
-	VINSERTF128 $1, 96(R9)(SI*8), Y3, Y3
-	VMOVUPS     80(R9)(SI*8), X4
-	VINSERTF128 $1, 112(R9)(SI*8), Y4, Y4
+	VMOVUPS     64(R10)(SI*8), X3
+	VINSERTF128 $1, 96(R10)(SI*8), Y3, Y3
+	VMOVUPS     80(R10)(SI*8), X4
+	VINSERTF128 $1, 112(R10)(SI*8), Y4, Y4
 	VSHUFPS     $0x88, Y4, Y3, Y5
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VSHUFPS     $0xdd, Y4, Y3, Y1
@@ -22796,10 +22444,10 @@ block2:
 	VADDPD      Y5, Y10, Y5
 	VADDPD      Y15, Y0, Y0
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y3, Y10
-	VXORPD      data51<>(SB), Y9, Y11
-	VXORPD      data51<>(SB), Y4, Y13
-	VXORPD      data51<>(SB), Y6, Y15
+	VXORPD      data52<>(SB), Y3, Y10
+	VXORPD      data52<>(SB), Y9, Y11
+	VXORPD      data52<>(SB), Y4, Y13
+	VXORPD      data52<>(SB), Y6, Y15
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Y6, 608(DX)
 	VMULPD      Y14, Y2, Y6
@@ -22842,7 +22490,7 @@ block2:
 	VADDPD      Y10, Y8, Y8
 	VADDPD      Y11, Y9, Y9
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data249<>(SB), Y10
+	VPBROADCASTQ data250<>(SB), Y10
 	VDIVPD      640(DX), Y10, Y11
 	VDIVPD      672(DX), Y10, Y13
 	VDIVPD      704(DX), Y10, Y15
@@ -22861,14 +22509,14 @@ block2:
 	VADDPD      Y6, Y1, Y11
 	VADDPD      Y8, Y3, Y13
 	VADDPD      Y9, Y0, Y15
-	VANDPD      data91<>(SB), Y10, Y10
-	VANDPD      data91<>(SB), Y11, Y11
-	VANDPD      data91<>(SB), Y13, Y13
-	VANDPD      data91<>(SB), Y15, Y15
-	VCMPPD      $1, data66<>(SB), Y10, Y10
-	VCMPPD      $1, data66<>(SB), Y11, Y11
-	VCMPPD      $1, data66<>(SB), Y13, Y13
-	VCMPPD      $1, data66<>(SB), Y15, Y15
+	VANDPD      data92<>(SB), Y10, Y10
+	VANDPD      data92<>(SB), Y11, Y11
+	VANDPD      data92<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y15, Y15
+	VCMPPD      $1, data67<>(SB), Y10, Y10
+	VCMPPD      $1, data67<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y15, Y15
 	VMOVUPS     Y11, 1056(DX)
 	VPAND       Y11, Y10, Y11
 	VMOVUPS     Y15, 1120(DX)
@@ -22879,15 +22527,15 @@ block2:
 	JEQ         block8
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     0(DX), Y11
-	VCMPPS      $0, data7<>(SB), Y11, Y11
+	VCMPPS      $0, data8<>(SB), Y11, Y11
 	VMOVUPS     32(DX), Y15
-	VCMPPS      $0, data7<>(SB), Y15, Y15
+	VCMPPS      $0, data8<>(SB), Y15, Y15
 	VMOVUPS     Y3, 704(DX)
 	VMOVUPS     64(DX), Y3
-	VCMPPS      $0, data7<>(SB), Y3, Y3
+	VCMPPS      $0, data8<>(SB), Y3, Y3
 	VMOVUPS     Y4, 896(DX)
 	VMOVUPS     96(DX), Y4
-	VCMPPS      $0, data7<>(SB), Y4, Y4
+	VCMPPS      $0, data8<>(SB), Y4, Y4
 	VMOVUPS     Y0, 736(DX)
 	VEXTRACTI128 $1, Y11, X0
 	VMOVUPS     Y1, 672(DX)
@@ -22909,19 +22557,19 @@ block2:
 	VPAND       Y4, Y15, Y4
 	VPAND       Y9, Y1, Y1
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data51<>(SB), Y14, Y5
-	VPAND       data51<>(SB), Y12, Y9
-	VPBROADCASTQ data52<>(SB), Y11
+	VPAND       data52<>(SB), Y14, Y5
+	VPAND       data52<>(SB), Y12, Y9
+	VPBROADCASTQ data53<>(SB), Y11
 	VPAND       448(DX), Y11, Y15
 	VPAND       480(DX), Y11, Y11
 	VMOVUPS     Y5, 1152(DX)
-	VPOR        data66<>(SB), Y5, Y5
+	VPOR        data67<>(SB), Y5, Y5
 	VMOVUPS     Y9, 1184(DX)
-	VPOR        data66<>(SB), Y9, Y9
+	VPOR        data67<>(SB), Y9, Y9
 	VMOVUPS     Y15, 1216(DX)
-	VPOR        data66<>(SB), Y15, Y15
+	VPOR        data67<>(SB), Y15, Y15
 	VMOVUPS     Y11, 1248(DX)
-	VPOR        data66<>(SB), Y11, Y11
+	VPOR        data67<>(SB), Y11, Y11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y12, 416(DX)
 	VMULPD      Y5, Y2, Y12
@@ -22952,22 +22600,22 @@ block2:
 	CMPL        AX, $15
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y2, Y0
-	VANDPD      data91<>(SB), Y7, Y1
+	VANDPD      data92<>(SB), Y2, Y0
+	VANDPD      data92<>(SB), Y7, Y1
 	VMOVUPS     Y7, 160(DX)
-	VPBROADCASTQ data65<>(SB), Y7
+	VPBROADCASTQ data66<>(SB), Y7
 	VMOVUPS     Y15, 1472(DX)
 	VANDPD      192(DX), Y7, Y15
 	VMOVUPS     Y11, 1504(DX)
 	VANDPD      224(DX), Y7, Y11
 	VMOVUPS     Y5, 1408(DX)
-	VCMPPD      $0, data66<>(SB), Y0, Y5
+	VCMPPD      $0, data67<>(SB), Y0, Y5
 	VMOVUPS     Y9, 1440(DX)
-	VCMPPD      $0, data66<>(SB), Y1, Y9
+	VCMPPD      $0, data67<>(SB), Y1, Y9
 	VMOVUPS     Y15, 1664(DX)
-	VCMPPD      $0, data66<>(SB), Y15, Y15
+	VCMPPD      $0, data67<>(SB), Y15, Y15
 	VMOVUPS     Y11, 1696(DX)
-	VCMPPD      $0, data66<>(SB), Y11, Y11
+	VCMPPD      $0, data67<>(SB), Y11, Y11
 	VMOVUPS     Y2, 128(DX)
 	VANDPD      256(DX), Y7, Y2
 	VMOVUPS     Y14, 1376(DX)
@@ -22976,13 +22624,13 @@ block2:
 	VANDPD      320(DX), Y7, Y12
 	VANDPD      352(DX), Y7, Y7
 	VMOVUPS     Y2, 1856(DX)
-	VCMPPD      $0, data66<>(SB), Y2, Y2
+	VCMPPD      $0, data67<>(SB), Y2, Y2
 	VMOVUPS     Y14, 1888(DX)
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y12, 1920(DX)
-	VCMPPD      $0, data66<>(SB), Y12, Y12
+	VCMPPD      $0, data67<>(SB), Y12, Y12
 	VMOVUPS     Y7, 1952(DX)
-	VCMPPD      $0, data66<>(SB), Y7, Y7
+	VCMPPD      $0, data67<>(SB), Y7, Y7
 	VMOVUPS     Y5, 1728(DX)
 	VPOR        Y5, Y2, Y5
 	VMOVUPS     Y9, 1760(DX)
@@ -23019,17 +22667,17 @@ block2:
 	VTESTPD     Y9, Y9
 	JEQ         block3
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data65<>(SB), Y9
+	VPBROADCASTQ data66<>(SB), Y9
 	VANDPD      384(DX), Y9, Y11
 	VANDPD      416(DX), Y9, Y13
 	VMOVUPS     Y15, 2400(DX)
 	VANDPD      448(DX), Y9, Y15
-	VCMPPD      $1, data66<>(SB), Y11, Y11
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VANDPD      512(DX), Y9, Y8
 	VANDPD      544(DX), Y9, Y9
-	VCMPPD      $1, data66<>(SB), Y8, Y8
-	VCMPPD      $1, data66<>(SB), Y9, Y9
+	VCMPPD      $1, data67<>(SB), Y8, Y8
+	VCMPPD      $1, data67<>(SB), Y9, Y9
 	VPAND       Y8, Y11, Y8
 	VPAND       Y9, Y13, Y9
 	VPANDN      2112(DX), Y8, Y11
@@ -23039,15 +22687,15 @@ block2:
 	VPAND       Y8, Y5, Y5
 	VPAND       2368(DX), Y9, Y11
 	VPOR        Y11, Y5, Y5
-	VPBROADCASTQ data65<>(SB), Y11
+	VPBROADCASTQ data66<>(SB), Y11
 	VANDPD      480(DX), Y11, Y13
-	VCMPPD      $1, data66<>(SB), Y15, Y15
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y15, Y15
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VMOVUPS     Y9, 2464(DX)
 	VANDPD      576(DX), Y11, Y9
 	VANDPD      608(DX), Y11, Y11
-	VCMPPD      $1, data66<>(SB), Y9, Y9
-	VCMPPD      $1, data66<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y9, Y9
+	VCMPPD      $1, data67<>(SB), Y11, Y11
 	VPAND       Y9, Y15, Y15
 	VPAND       Y11, Y13, Y11
 	VPANDN      2176(DX), Y15, Y9
@@ -23061,13 +22709,13 @@ block2:
 	VTESTPD     Y5, Y5
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y5
 	VPAND       128(DX), Y5, Y9
 	VPAND       160(DX), Y5, Y13
 	VMOVUPS     Y1, 1632(DX)
-	VPOR        data279<>(SB), Y9, Y1
+	VPOR        data280<>(SB), Y9, Y1
 	VMOVUPS     Y6, 928(DX)
-	VPOR        data279<>(SB), Y13, Y6
+	VPOR        data280<>(SB), Y13, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y0, 1600(DX)
 	VMOVUPS     1728(DX), Y0
@@ -23077,9 +22725,9 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       256(DX), Y5, Y1
 	VPAND       288(DX), Y5, Y6
-	VPOR        data279<>(SB), Y1, Y13
+	VPOR        data280<>(SB), Y1, Y13
 	VMOVUPS     Y10, 1024(DX)
-	VPOR        data279<>(SB), Y6, Y10
+	VPOR        data280<>(SB), Y6, Y10
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y2, 2336(DX)
 	VMOVUPS     1984(DX), Y2
@@ -23103,10 +22751,10 @@ block2:
 	VADDPD      Y1, Y0, Y0
 	VADDPD      Y2, Y9, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y12, Y12
-	VMULPD      data66<>(SB), Y14, Y14
-	VMULPD      data66<>(SB), Y0, Y0
-	VMULPD      data66<>(SB), Y9, Y9
+	VMULPD      data67<>(SB), Y12, Y12
+	VMULPD      data67<>(SB), Y14, Y14
+	VMULPD      data67<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y9, Y9
 	VMOVUPS     0(DX), Y1
 	VPANDN      2112(DX), Y1, Y2
 	VMOVUPS     32(DX), Y10
@@ -23124,8 +22772,8 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       192(DX), Y5, Y2
 	VPAND       224(DX), Y5, Y8
-	VPOR        data279<>(SB), Y2, Y13
-	VPOR        data279<>(SB), Y8, Y10
+	VPOR        data280<>(SB), Y2, Y13
+	VPOR        data280<>(SB), Y8, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1792(DX), Y1
 	VBLENDVPD   Y1, Y13, Y2, Y1
@@ -23134,8 +22782,8 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       320(DX), Y5, Y8
 	VPAND       352(DX), Y5, Y10
-	VPOR        data279<>(SB), Y8, Y13
-	VPOR        data279<>(SB), Y10, Y5
+	VPOR        data280<>(SB), Y8, Y13
+	VPOR        data280<>(SB), Y10, Y5
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     2048(DX), Y6
 	VBLENDVPD   Y6, Y13, Y8, Y6
@@ -23158,10 +22806,10 @@ block2:
 	VADDPD      Y6, Y1, Y1
 	VADDPD      Y5, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y14, Y14
-	VMULPD      data66<>(SB), Y10, Y5
-	VMULPD      data66<>(SB), Y1, Y1
-	VMULPD      data66<>(SB), Y2, Y2
+	VMULPD      data67<>(SB), Y14, Y14
+	VMULPD      data67<>(SB), Y10, Y5
+	VMULPD      data67<>(SB), Y1, Y1
+	VMULPD      data67<>(SB), Y2, Y2
 	VMOVUPS     64(DX), Y6
 	VPANDN      2176(DX), Y6, Y10
 	VMOVUPS     96(DX), Y12
@@ -23204,22 +22852,22 @@ block3:
 	VTESTPD     Y9, Y9
 	JEQ         block6
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data66<>(SB), Y0, Y0
-	VCMPPD      $1, data66<>(SB), Y1, Y9
+	VCMPPD      $1, data67<>(SB), Y0, Y0
+	VCMPPD      $1, data67<>(SB), Y1, Y9
 	VMOVUPS     1664(DX), Y15
-	VCMPPD      $1, data66<>(SB), Y15, Y15
+	VCMPPD      $1, data67<>(SB), Y15, Y15
 	VMOVUPS     1696(DX), Y11
-	VCMPPD      $1, data66<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y11, Y11
 	VMOVUPS     1856(DX), Y1
-	VCMPPD      $1, data66<>(SB), Y1, Y1
+	VCMPPD      $1, data67<>(SB), Y1, Y1
 	VMOVUPS     1888(DX), Y13
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VMOVUPS     Y12, 2272(DX)
 	VMOVUPS     1920(DX), Y12
-	VCMPPD      $1, data66<>(SB), Y12, Y12
+	VCMPPD      $1, data67<>(SB), Y12, Y12
 	VMOVUPS     Y7, 2240(DX)
 	VMOVUPS     1952(DX), Y7
-	VCMPPD      $1, data66<>(SB), Y7, Y7
+	VCMPPD      $1, data67<>(SB), Y7, Y7
 	VPAND       Y1, Y0, Y0
 	VPAND       Y13, Y9, Y9
 	VPAND       Y12, Y15, Y15
@@ -23240,20 +22888,20 @@ block3:
 	VTESTPD     Y8, Y8
 	JEQ         block5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data65<>(SB), Y8
+	VPBROADCASTQ data66<>(SB), Y8
 	VANDPD      384(DX), Y8, Y11
 	VMOVUPS     Y6, 928(DX)
 	VANDPD      416(DX), Y8, Y6
-	VCMPPD      $0, data66<>(SB), Y11, Y11
-	VCMPPD      $0, data66<>(SB), Y6, Y6
+	VCMPPD      $0, data67<>(SB), Y11, Y11
+	VCMPPD      $0, data67<>(SB), Y6, Y6
 	VMOVUPS     Y10, 1024(DX)
 	VANDPD      512(DX), Y8, Y10
 	VMOVUPS     Y2, 2336(DX)
 	VANDPD      544(DX), Y8, Y2
 	VMOVUPS     Y15, 800(DX)
 	VANDPD      576(DX), Y8, Y15
-	VCMPPD      $0, data66<>(SB), Y10, Y10
-	VCMPPD      $0, data66<>(SB), Y2, Y2
+	VCMPPD      $0, data67<>(SB), Y10, Y10
+	VCMPPD      $0, data67<>(SB), Y2, Y2
 	VMOVUPS     Y10, 416(DX)
 	VPOR        Y11, Y10, Y10
 	VMOVUPS     Y2, 1536(DX)
@@ -23269,11 +22917,11 @@ block3:
 	VPOR        Y5, Y3, Y3
 	VANDPD      448(DX), Y8, Y5
 	VANDPD      480(DX), Y8, Y6
-	VCMPPD      $0, data66<>(SB), Y5, Y5
-	VCMPPD      $0, data66<>(SB), Y6, Y6
+	VCMPPD      $0, data67<>(SB), Y5, Y5
+	VCMPPD      $0, data67<>(SB), Y6, Y6
 	VANDPD      608(DX), Y8, Y9
-	VCMPPD      $0, data66<>(SB), Y15, Y15
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y15, Y15
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VPOR        Y5, Y15, Y8
 	VMOVUPS     Y9, 1568(DX)
 	VPOR        Y6, Y9, Y9
@@ -23291,13 +22939,13 @@ block3:
 	JEQ         block4
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     1152(DX), Y3
-	VPOR        data279<>(SB), Y3, Y4
+	VPOR        data280<>(SB), Y3, Y4
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y11, Y4, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y11
+	VPBROADCASTQ data53<>(SB), Y11
 	VPAND       512(DX), Y11, Y4
-	VPOR        data279<>(SB), Y4, Y6
+	VPOR        data280<>(SB), Y4, Y6
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     416(DX), Y15
 	VBLENDVPD   Y15, Y6, Y4, Y4
@@ -23323,13 +22971,13 @@ block3:
 	VBLENDVPD   Y0, Y3, Y10, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     1184(DX), Y3
-	VPOR        data279<>(SB), Y3, Y10
+	VPOR        data280<>(SB), Y3, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     384(DX), Y15
 	VBLENDVPD   Y15, Y10, Y3, Y3
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       544(DX), Y11, Y10
-	VPOR        data279<>(SB), Y10, Y15
+	VPOR        data280<>(SB), Y10, Y15
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     1536(DX), Y6
 	VBLENDVPD   Y6, Y15, Y10, Y6
@@ -23355,12 +23003,12 @@ block3:
 	VBLENDVPD   Y2, Y3, Y15, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     1216(DX), Y15
-	VPOR        data279<>(SB), Y15, Y3
+	VPOR        data280<>(SB), Y15, Y3
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y5, Y3, Y15, Y15
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       576(DX), Y11, Y3
-	VPOR        data279<>(SB), Y3, Y5
+	VPOR        data280<>(SB), Y3, Y5
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     480(DX), Y10
 	VBLENDVPD   Y10, Y5, Y3, Y3
@@ -23386,14 +23034,14 @@ block3:
 	VBLENDVPD   Y8, Y15, Y10, Y15
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     1248(DX), Y8
-	VPOR        data279<>(SB), Y8, Y10
+	VPOR        data280<>(SB), Y8, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y6, 1312(DX)
 	VMOVUPS     448(DX), Y6
 	VBLENDVPD   Y6, Y10, Y8, Y6
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       608(DX), Y11, Y8
-	VPOR        data279<>(SB), Y8, Y10
+	VPOR        data280<>(SB), Y8, Y10
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y9, 1600(DX)
 	VMOVUPS     1568(DX), Y9
@@ -23516,16 +23164,16 @@ block8:
 	VUNPCKHPS   Y3, Y0, Y0
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y4, Y3
-	VMOVUPS     Y3, (R13)(SI*8)
+	VMOVUPS     Y3, (R14)(SI*8)
 	VPERM2F128  $49, Y1, Y4, Y1
-	VMOVUPS     Y1, 32(R13)(SI*8)
+	VMOVUPS     Y1, 32(R14)(SI*8)
 	VINSERTF128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 64(R13)(SI*8)
+	VMOVUPS     Y1, 64(R14)(SI*8)
 	VPERM2F128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 96(R13)(SI*8)
+	VMOVUPS     Y0, 96(R14)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $16, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JLS         loop1
 	JMP         block10
 
@@ -23534,21 +23182,21 @@ block9:
 
 block10:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -7(R14), R8
+	LEAQ        -7(R13), R9
 	TESTB       R11, R11
-	CMOVQNE     R14, R8
-	CMPQ        SI, R8
+	CMOVQNE     R13, R9
+	CMPQ        SI, R9
 	JCC         block20
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -8(R14), R9
+	LEAQ        -8(R13), R10
 	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
 loop11:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R9
-	CMOVQCC     R9, SI
+	CMPQ        SI, R10
+	CMOVQCC     R10, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(SI*8), X0
 	VINSERTF128 $1, 32(R12)(SI*8), Y0, Y0
@@ -23556,10 +23204,10 @@ loop11:
 	VINSERTF128 $1, 48(R12)(SI*8), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R13)(SI*8), X1
-	VINSERTF128 $1, 32(R13)(SI*8), Y1, Y1
-	VMOVUPS     16(R13)(SI*8), X3
-	VINSERTF128 $1, 48(R13)(SI*8), Y3, Y3
+	VMOVUPS     (R14)(SI*8), X1
+	VINSERTF128 $1, 32(R14)(SI*8), Y1, Y1
+	VMOVUPS     16(R14)(SI*8), X3
+	VINSERTF128 $1, 48(R14)(SI*8), Y3, Y3
 	VSHUFPS     $0xdd, Y3, Y1, Y4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF128 $1, Y2, X5
@@ -23569,7 +23217,7 @@ loop11:
 	VEXTRACTF128 $1, Y4, X7
 	VCVTPS2PD   X7, Y7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y7, Y8
+	VXORPD      data52<>(SB), Y7, Y8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y8, Y6, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -23584,7 +23232,7 @@ loop11:
 	VMULPD      Y7, Y7, Y12
 	VADDPD      Y12, Y11, Y11
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y10, Y12
+	VXORPD      data52<>(SB), Y10, Y12
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y3, Y5, Y13
 	VSUBPD      Y9, Y13, Y9
@@ -23592,15 +23240,15 @@ loop11:
 	VMULPD      Y3, Y6, Y14
 	VADDPD      Y14, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data249<>(SB), Y14
+	VPBROADCASTQ data250<>(SB), Y14
 	VDIVPD      Y11, Y14, Y11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y11, Y9, Y9
 	VMULPD      Y11, Y13, Y11
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y11, Y9, Y13
-	VANDPD      data91<>(SB), Y13, Y13
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X2, Y2
 	VCVTPS2PD   X1, Y15
@@ -23626,15 +23274,15 @@ loop11:
 	VMULPD      Y7, Y10, Y7
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y7, Y8, Y10
-	VANDPD      data91<>(SB), Y10, Y10
-	VCMPPD      $1, data66<>(SB), Y10, Y10
+	VANDPD      data92<>(SB), Y10, Y10
+	VCMPPD      $1, data67<>(SB), Y10, Y10
 	VPAND       Y13, Y10, Y12
 	VMOVMSKPD   Y12, AX
 	CMPL        AX, $15
 	JEQ         block18
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS      $0, data7<>(SB), Y1, Y1
-	VCMPPS      $0, data7<>(SB), Y4, Y4
+	VCMPPS      $0, data8<>(SB), Y1, Y1
+	VCMPPS      $0, data8<>(SB), Y4, Y4
 	VEXTRACTI128 $1, Y1, X12
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X12, Y12
@@ -23644,12 +23292,12 @@ loop11:
 	VPAND       Y4, Y1, Y1
 	VPAND       Y14, Y12, Y4
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data51<>(SB), Y15, Y12
-	VPAND       data51<>(SB), Y3, Y14
+	VPAND       data52<>(SB), Y15, Y12
+	VPAND       data52<>(SB), Y3, Y14
 	VMOVUPS     Y12, 480(DX)
-	VPOR        data66<>(SB), Y12, Y12
+	VPOR        data67<>(SB), Y12, Y12
 	VMOVUPS     Y14, 512(DX)
-	VPOR        data66<>(SB), Y14, Y14
+	VPOR        data67<>(SB), Y14, Y14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y3, 160(DX)
 	VMULPD      Y12, Y2, Y3
@@ -23667,21 +23315,21 @@ loop11:
 	CMPL        AX, $15
 	JEQ         block17
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y2, Y4
+	VANDPD      data92<>(SB), Y2, Y4
 	VMOVUPS     Y14, 576(DX)
-	VANDPD      data91<>(SB), Y5, Y14
+	VANDPD      data92<>(SB), Y5, Y14
 	VMOVUPS     Y12, 544(DX)
-	VCMPPD      $0, data66<>(SB), Y4, Y12
+	VCMPPD      $0, data67<>(SB), Y4, Y12
 	VMOVUPS     Y14, 640(DX)
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y5, 0(DX)
-	VANDPD      data91<>(SB), Y0, Y5
+	VANDPD      data92<>(SB), Y0, Y5
 	VMOVUPS     Y6, 32(DX)
-	VANDPD      data91<>(SB), Y6, Y6
+	VANDPD      data92<>(SB), Y6, Y6
 	VMOVUPS     Y0, 128(DX)
-	VCMPPD      $0, data66<>(SB), Y5, Y0
+	VCMPPD      $0, data67<>(SB), Y5, Y0
 	VMOVUPS     Y2, 320(DX)
-	VCMPPD      $0, data66<>(SB), Y6, Y2
+	VCMPPD      $0, data67<>(SB), Y6, Y2
 	VMOVUPS     Y12, 672(DX)
 	VPOR        Y12, Y0, Y12
 	VMOVUPS     Y14, 704(DX)
@@ -23701,17 +23349,17 @@ loop11:
 	VTESTPD     Y14, Y14
 	JEQ         block13
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data65<>(SB), Y14
+	VPBROADCASTQ data66<>(SB), Y14
 	VMOVUPS     Y12, 960(DX)
 	VANDPD      352(DX), Y14, Y12
 	VANDPD      160(DX), Y14, Y6
-	VCMPPD      $1, data66<>(SB), Y12, Y12
-	VCMPPD      $1, data66<>(SB), Y6, Y6
+	VCMPPD      $1, data67<>(SB), Y12, Y12
+	VCMPPD      $1, data67<>(SB), Y6, Y6
 	VMOVUPS     Y9, 256(DX)
 	VANDPD      192(DX), Y14, Y9
 	VANDPD      64(DX), Y14, Y14
-	VCMPPD      $1, data66<>(SB), Y9, Y9
-	VCMPPD      $1, data66<>(SB), Y14, Y14
+	VCMPPD      $1, data67<>(SB), Y9, Y9
+	VCMPPD      $1, data67<>(SB), Y14, Y14
 	VPAND       Y9, Y12, Y12
 	VPAND       Y14, Y6, Y14
 	VPANDN      864(DX), Y12, Y6
@@ -23724,17 +23372,17 @@ loop11:
 	VTESTPD     Y6, Y6
 	JEQ         block12
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y6
 	VPAND       320(DX), Y6, Y9
 	VMOVUPS     Y12, 1024(DX)
-	VPOR        data279<>(SB), Y9, Y12
+	VPOR        data280<>(SB), Y9, Y12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y5, 736(DX)
 	VMOVUPS     672(DX), Y5
 	VBLENDVPD   Y5, Y12, Y9, Y12
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       128(DX), Y6, Y5
-	VPOR        data279<>(SB), Y5, Y9
+	VPOR        data280<>(SB), Y5, Y9
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y0, 928(DX)
 	VMOVUPS     800(DX), Y0
@@ -23747,8 +23395,8 @@ loop11:
 	VMULPD      352(DX), Y0, Y0
 	VADDPD      Y0, Y12, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y5, Y0
-	VMULPD      data66<>(SB), Y12, Y12
+	VMULPD      data67<>(SB), Y5, Y0
+	VMULPD      data67<>(SB), Y12, Y12
 	VMOVUPS     416(DX), Y5
 	VPANDN      864(DX), Y5, Y9
 	VPAND       1024(DX), Y9, Y9
@@ -23757,13 +23405,13 @@ loop11:
 	VBLENDVPD   Y9, Y12, Y0, Y12
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       0(DX), Y6, Y0
-	VPOR        data279<>(SB), Y0, Y9
+	VPOR        data280<>(SB), Y0, Y9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     704(DX), Y5
 	VBLENDVPD   Y5, Y9, Y0, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y6, Y5
-	VPOR        data279<>(SB), Y5, Y9
+	VPOR        data280<>(SB), Y5, Y9
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     832(DX), Y6
 	VBLENDVPD   Y6, Y9, Y5, Y5
@@ -23775,8 +23423,8 @@ loop11:
 	VMULPD      160(DX), Y5, Y5
 	VADDPD      Y5, Y0, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y6, Y5
-	VMULPD      data66<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y6, Y5
+	VMULPD      data67<>(SB), Y0, Y0
 	VMOVUPS     448(DX), Y6
 	VPANDN      896(DX), Y6, Y9
 	VPAND       Y14, Y9, Y14
@@ -23800,12 +23448,12 @@ block13:
 	VTESTPD     Y12, Y12
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data66<>(SB), Y4, Y12
+	VCMPPD      $1, data67<>(SB), Y4, Y12
 	VMOVUPS     640(DX), Y14
-	VCMPPD      $1, data66<>(SB), Y14, Y14
-	VCMPPD      $1, data66<>(SB), Y5, Y4
+	VCMPPD      $1, data67<>(SB), Y14, Y14
+	VCMPPD      $1, data67<>(SB), Y5, Y4
 	VMOVUPS     768(DX), Y5
-	VCMPPD      $1, data66<>(SB), Y5, Y5
+	VCMPPD      $1, data67<>(SB), Y5, Y5
 	VPAND       Y4, Y12, Y12
 	VPAND       Y5, Y14, Y14
 	VPXOR       data425<>(SB), Y12, Y4
@@ -23817,23 +23465,23 @@ block13:
 	VTESTPD     Y6, Y6
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data65<>(SB), Y6
+	VPBROADCASTQ data66<>(SB), Y6
 	VMOVUPS     Y9, 256(DX)
 	VANDPD      352(DX), Y6, Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VMOVUPS     Y8, 384(DX)
 	VANDPD      192(DX), Y6, Y8
 	VMOVUPS     Y14, 224(DX)
 	VANDPD      64(DX), Y6, Y14
-	VCMPPD      $0, data66<>(SB), Y8, Y8
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y8, Y8
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y11, 288(DX)
 	VPOR        Y9, Y8, Y11
 	VMOVUPS     Y12, 96(DX)
 	VPANDN      Y12, Y11, Y12
 	VPOR        Y12, Y4, Y4
 	VANDPD      160(DX), Y6, Y12
-	VCMPPD      $0, data66<>(SB), Y12, Y12
+	VCMPPD      $0, data67<>(SB), Y12, Y12
 	VPOR        Y12, Y14, Y6
 	VMOVUPS     Y14, 352(DX)
 	VPANDN      224(DX), Y6, Y14
@@ -23845,14 +23493,14 @@ block13:
 	JEQ         block14
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     480(DX), Y1
-	VPOR        data279<>(SB), Y1, Y14
+	VPOR        data280<>(SB), Y1, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y9, Y14, Y1, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y9
+	VPBROADCASTQ data53<>(SB), Y9
 	VPAND       192(DX), Y9, Y14
 	VMOVUPS     Y12, 160(DX)
-	VPOR        data279<>(SB), Y14, Y12
+	VPOR        data280<>(SB), Y14, Y12
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y8, Y12, Y14, Y12
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -23876,13 +23524,13 @@ block13:
 	VBLENDVPD   Y11, Y12, Y1, Y12
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     512(DX), Y14
-	VPOR        data279<>(SB), Y14, Y1
+	VPOR        data280<>(SB), Y14, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     160(DX), Y11
 	VBLENDVPD   Y11, Y1, Y14, Y14
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y9, Y1
-	VPOR        data279<>(SB), Y1, Y11
+	VPOR        data280<>(SB), Y1, Y11
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     352(DX), Y8
 	VBLENDVPD   Y8, Y11, Y1, Y1
@@ -23959,7 +23607,7 @@ block18:
 	VMOVUPS     Y0, 32(CX)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R9
 	JCS         loop11
 	JMP         block20
 
@@ -23968,30 +23616,30 @@ block19:
 
 block20:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $4
+	MOVQ        R13, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $4
 	JCS         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -4(R14), R8
-	LEAQ        -3(R14), R9
+	LEAQ        -4(R13), R9
+	LEAQ        -3(R13), R10
 	TESTB       R11, R11
-	CMOVQNE     R14, R9
+	CMOVQNE     R13, R10
 	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
 loop21:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R8
-	CMOVQCC     R8, SI
+	CMPQ        SI, R9
+	CMOVQCC     R9, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R12)(SI*8), Y0
-	VMOVUPS     data9<>(SB), Y1
+	VMOVUPS     data10<>(SB), Y1
 	VPERMPS     Y0, Y1, Y2
 	VMOVUPS     data3<>(SB), Y3
 	VPERMPS     Y0, Y3, Y0
-	VMOVUPS     (R13)(SI*8), Y4
+	VMOVUPS     (R14)(SI*8), Y4
 	VPERMPS     Y4, Y1, Y5
 	VPERMPS     Y4, Y3, Y4
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -24004,7 +23652,7 @@ loop21:
 	VMULPD      Y7, Y7, Y9
 	VADDPD      Y9, Y8, Y8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y7, Y9
+	VXORPD      data52<>(SB), Y7, Y9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y6, Y2, Y10
 	VMULPD      Y9, Y0, Y11
@@ -24013,27 +23661,27 @@ loop21:
 	VMULPD      Y6, Y0, Y12
 	VADDPD      Y12, Y11, Y11
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data249<>(SB), Y12
+	VPBROADCASTQ data250<>(SB), Y12
 	VDIVPD      Y8, Y12, Y8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y8, Y10, Y10
 	VMULPD      Y8, Y11, Y8
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y8, Y10, Y11
-	VANDPD      data91<>(SB), Y11, Y11
-	VCMPPD      $1, data66<>(SB), Y11, Y11
+	VANDPD      data92<>(SB), Y11, Y11
+	VCMPPD      $1, data67<>(SB), Y11, Y11
 	VMOVMSKPD   Y11, R11
 	CMPL        R11, $15
 	JEQ         block26
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS      $0, data23<>(SB), X5, X5
-	VCMPPS      $0, data23<>(SB), X4, X4
+	VCMPPS      $0, data24<>(SB), X5, X5
+	VCMPPS      $0, data24<>(SB), X4, X4
 	VPMOVSXDQ   X5, Y5
 	VPMOVSXDQ   X4, Y4
 	VPAND       Y4, Y5, Y4
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data51<>(SB), Y6, Y5
-	VPOR        data66<>(SB), Y5, Y13
+	VPAND       data52<>(SB), Y6, Y5
+	VPOR        data67<>(SB), Y5, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y13, Y2, Y14
 	VMULPD      Y13, Y0, Y13
@@ -24042,11 +23690,11 @@ loop21:
 	CMPL        R11, $15
 	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y2, Y3
-	VCMPPD      $0, data66<>(SB), Y3, Y1
-	VANDPD      data91<>(SB), Y0, Y12
+	VANDPD      data92<>(SB), Y2, Y3
+	VCMPPD      $0, data67<>(SB), Y3, Y1
+	VANDPD      data92<>(SB), Y0, Y12
 	VMOVUPS     Y5, 96(DX)
-	VCMPPD      $0, data66<>(SB), Y12, Y5
+	VCMPPD      $0, data67<>(SB), Y12, Y5
 	VMOVUPS     Y9, 64(DX)
 	VPOR        Y1, Y5, Y9
 	VMOVUPS     Y5, 160(DX)
@@ -24057,11 +23705,11 @@ loop21:
 	JEQ         block23
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     Y13, 128(DX)
-	VANDPD      data91<>(SB), Y6, Y13
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VANDPD      data92<>(SB), Y6, Y13
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VMOVUPS     Y7, 32(DX)
-	VANDPD      data91<>(SB), Y7, Y7
-	VCMPPD      $1, data66<>(SB), Y7, Y7
+	VANDPD      data92<>(SB), Y7, Y7
+	VCMPPD      $1, data67<>(SB), Y7, Y7
 	VPAND       Y7, Y13, Y13
 	VPANDN      Y9, Y13, Y7
 	VPOR        Y7, Y5, Y5
@@ -24069,14 +23717,14 @@ loop21:
 	VTESTPD     Y0, Y0
 	JEQ         block22
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y2, Y0
-	VPOR        data279<>(SB), Y0, Y7
+	VPAND       data52<>(SB), Y2, Y0
+	VPOR        data280<>(SB), Y0, Y7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y1, Y7, Y0, Y0
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y1
 	VPAND       0(DX), Y1, Y7
-	VPOR        data279<>(SB), Y7, Y1
+	VPOR        data280<>(SB), Y7, Y1
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y5, 192(DX)
 	VMOVUPS     160(DX), Y5
@@ -24089,8 +23737,8 @@ loop21:
 	VMULPD      Y6, Y1, Y1
 	VADDPD      Y1, Y0, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y5, Y1
-	VMULPD      data66<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y5, Y1
+	VMULPD      data67<>(SB), Y0, Y0
 	VPANDN      Y9, Y4, Y5
 	VPAND       Y13, Y5, Y13
 	VBLENDVPD   Y13, Y1, Y14, Y14
@@ -24109,18 +23757,18 @@ block23:
 	VTESTPD     Y0, Y0
 	JEQ         block25
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data66<>(SB), Y3, Y1
-	VCMPPD      $1, data66<>(SB), Y12, Y3
+	VCMPPD      $1, data67<>(SB), Y3, Y1
+	VCMPPD      $1, data67<>(SB), Y12, Y3
 	VPAND       Y3, Y1, Y1
 	VPXOR       data425<>(SB), Y1, Y3
 	VPAND       Y1, Y0, Y0
 	VTESTPD     Y0, Y0
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data91<>(SB), Y6, Y6
-	VCMPPD      $0, data66<>(SB), Y6, Y6
-	VANDPD      data91<>(SB), Y7, Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VANDPD      data92<>(SB), Y6, Y6
+	VCMPPD      $0, data67<>(SB), Y6, Y6
+	VANDPD      data92<>(SB), Y7, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VPOR        Y6, Y9, Y12
 	VPANDN      Y1, Y12, Y15
 	VPOR        Y15, Y3, Y3
@@ -24129,16 +23777,16 @@ block23:
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     96(DX), Y0
-	VPOR        data279<>(SB), Y0, Y15
+	VPOR        data280<>(SB), Y0, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y6, Y15, Y0, Y0
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y7, Y6
-	VPOR        data279<>(SB), Y6, Y7
+	VPAND       data52<>(SB), Y7, Y6
+	VPOR        data280<>(SB), Y6, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y7, Y6, Y6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y6, Y6
+	VXORPD      data52<>(SB), Y6, Y6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y0, Y2, Y7
 	VMULPD      0(DX), Y6, Y9
@@ -24147,8 +23795,8 @@ block23:
 	VMULPD      0(DX), Y0, Y0
 	VADDPD      Y0, Y2, Y0
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       data51<>(SB), Y7, Y2
-	VPAND       data51<>(SB), Y0, Y0
+	VPAND       data52<>(SB), Y7, Y2
+	VPAND       data52<>(SB), Y0, Y0
 	VPANDN      Y5, Y4, Y6
 	VPAND       Y1, Y6, Y1
 	VPAND       Y12, Y1, Y1
@@ -24171,14 +23819,15 @@ block26:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTPD2PSY  Y10, X0
 	VCVTPD2PSY  Y8, X1
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPS   X1, X0, X2
 	VUNPCKHPS   X1, X0, X0
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X0, Y2, Y0
 	VMOVUPS     Y0, (CX)(SI*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
-	CMPQ        SI, R9
+	CMPQ        SI, R10
 	JCS         loop21
 
 block27:
@@ -24191,12 +23840,12 @@ block28:
 	MOVQ        dst_ptr+0(FP), CX
 	VXORPS      X1, X1, X1
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, DI
-	VPBROADCASTQ data65<>(SB), X2
-	VPBROADCASTQ data249<>(SB), X3
-	MOVQ        b_ptr+32(FP), R13
+	VPBROADCASTQ data66<>(SB), X2
+	VPBROADCASTQ data250<>(SB), X3
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), R8
 
@@ -24221,11 +23870,11 @@ block30:
 	CMPQ        R9, b_len+40(FP)
 	JCC         done50
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(SI*8), X7
+	VMOVSS      (R14)(SI*8), X7
 	CMPQ        R10, b_len+40(FP)
 	JCC         done49
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(SI*8), X8
+	VMOVSS      4(R14)(SI*8), X8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X1, X5
 	VCVTSS2SD   X6, X1, X6
@@ -24257,15 +23906,15 @@ block30:
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPSS      $0, X1, X7, X7
 	VMOVMSKPS   X7, R11
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $1, R11
-	SETNE       R14
+	SETNE       R13
 	VCMPSS      $0, X1, X8, X7
 	VMOVMSKPS   X7, R11
 	XORL        AX, AX
 	TESTL       $1, R11
 	SETNE       AX
-	TESTB       AX, R14
+	TESTB       AX, R13
 	JEQ         block31
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X9, R11
@@ -24282,16 +23931,16 @@ block31:
 	VANDPD      X2, X5, X11
 	VCMPSD      $0, X0, X11, X7
 	VMOVMSKPS   X7, R11
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $2, R11
-	SETNE       R14
+	SETNE       R13
 	VANDPD      X2, X6, X7
 	VCMPSD      $0, X0, X7, X8
 	VMOVMSKPS   X8, R11
 	XORL        AX, AX
 	TESTL       $2, R11
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R13, AX
 	TESTB       AX, AX
 	JEQ         block32
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
@@ -24300,17 +23949,17 @@ block31:
 	VUCOMISD    X8, X0
 	SETHI       R11
 	VANDPD      X2, X10, X8
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X8, X0
-	SETHI       R14
-	TESTB       R14, R11
+	SETHI       R13
+	TESTB       R13, R11
 	JEQ         block32
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X5, R11
 	ANDQ        BX, R11
-	MOVQ        R11, R14
-	ORQ         DI, R14
-	VMOVQ       R14, X5
+	MOVQ        R11, R13
+	ORQ         DI, R13
+	VMOVQ       R13, X5
 	// number.go:46: return scalar.Copysign(0, x)
 	VMOVQ       R11, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -24319,9 +23968,9 @@ block31:
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X6, R11
 	ANDQ        BX, R11
-	MOVQ        R11, R14
-	ORQ         DI, R14
-	VMOVQ       R14, X5
+	MOVQ        R11, R13
+	ORQ         DI, R13
+	VMOVQ       R13, X5
 	// number.go:46: return scalar.Copysign(0, x)
 	VMOVQ       R11, X6
 	// number.go:43: if scalar.IsInf(x) {
@@ -24344,33 +23993,33 @@ block32:
 	XORL        R11, R11
 	VUCOMISD    X11, X0
 	SETHI       R11
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X7, X0
-	SETHI       R14
-	TESTB       R14, R11
+	SETHI       R13
+	TESTB       R13, R11
 	JEQ         block33
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X2, X9, X7
 	VCMPSD      $0, X0, X7, X8
 	VMOVMSKPS   X8, R11
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $2, R11
-	SETNE       R14
+	SETNE       R13
 	VANDPD      X2, X10, X8
 	VCMPSD      $0, X0, X8, X11
 	VMOVMSKPS   X11, R11
 	XORL        AX, AX
 	TESTL       $2, R11
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R13, AX
 	TESTB       AX, AX
 	JEQ         block33
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X9, R11
 	ANDQ        BX, R11
-	MOVQ        R11, R14
-	ORQ         DI, R14
-	VMOVQ       R14, X9
+	MOVQ        R11, R13
+	ORQ         DI, R13
+	VMOVQ       R13, X9
 	// number.go:46: return scalar.Copysign(0, x)
 	VMOVQ       R11, X11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
@@ -24379,9 +24028,9 @@ block32:
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X10, R11
 	ANDQ        BX, R11
-	MOVQ        R11, R14
-	ORQ         DI, R14
-	VMOVQ       R14, X9
+	MOVQ        R11, R13
+	ORQ         DI, R13
+	VMOVQ       R13, X9
 	// number.go:46: return scalar.Copysign(0, x)
 	VMOVQ       R11, X10
 	// number.go:43: if scalar.IsInf(x) {
@@ -24471,9 +24120,9 @@ block44:
 
 yield45:
 	MOVQ        SI, 2504(DX)
-	MOVQ        R8, 2528(DX)
+	MOVQ        R9, 2528(DX)
 	MOVQ        R11, 2520(DX)
-	MOVQ        R14, 2512(DX)
+	MOVQ        R13, 2512(DX)
 	MOVQ        BX, 2496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -24481,14 +24130,14 @@ yield45:
 	ANDQ        $-64, DX
 	MOVQ        2504(DX), SI
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        b_len+40(FP), R8
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), CX
-	MOVQ        2528(DX), R8
+	MOVQ        2528(DX), R9
 	MOVQ        2520(DX), R11
-	MOVQ        2512(DX), R14
+	MOVQ        2512(DX), R13
 	MOVQ        2496(DX), BX
 	JMP         block2
 
@@ -24502,12 +24151,12 @@ yield46:
 	MOVQ        dst_ptr+0(FP), CX
 	VXORPS      X1, X1, X1
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, DI
-	VPBROADCASTQ data65<>(SB), X2
-	VPBROADCASTQ data249<>(SB), X3
-	MOVQ        b_ptr+32(FP), R13
+	VPBROADCASTQ data66<>(SB), X2
+	VPBROADCASTQ data250<>(SB), X3
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), R8
 	JMP         block30
@@ -24534,8 +24183,8 @@ done49:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -24543,8 +24192,8 @@ done50:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -24582,116 +24231,102 @@ TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
 	JLE         done27
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block20
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
+	JLS         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        R8, $1
+	JLS         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block20
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block20
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block28
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(SI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block29
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       SI, SI
-	JLS         block30
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	CMPQ        SI, $1
-	JLS         block31
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block20
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block20
-	// kernels.go:61: for i := range len(dst) / 2 {
-	TESTQ       R14, R14
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	XORL        R10, R10
+	TESTQ       R11, R11
 	JLS         block19
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $32
+	CMPQ        R11, $32
 	JCS         block10
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -32(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	LEAQ        -32(R11), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R9, CX
+	MOVQ        R10, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
+	CMPQ        R9, CX
+	CMOVQCS     R9, CX
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R9*8), Z0
-	VMOVUPS     64(R11)(R9*8), Z1
+	VMOVUPS     (R12)(R10*8), Z0
+	VMOVUPS     64(R12)(R10*8), Z1
 	VMOVUPS     data223<>(SB), Z2
 	VMOVAPS     Z0, Z3
 	VPERMT2PS   Z1, Z2, Z3
 	VMOVUPS     data220<>(SB), Z4
 	VPERMT2PS   Z1, Z4, Z0
-	VMOVUPS     (R12)(R9*8), Z1
-	VMOVUPS     64(R12)(R9*8), Z5
+	VMOVUPS     (R13)(R10*8), Z1
+	VMOVUPS     64(R13)(R10*8), Z5
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z5, Z2, Z6
 	VPERMT2PS   Z5, Z4, Z1
@@ -24705,7 +24340,7 @@ loop2:
 	VEXTRACTF64X4 $1, Z1, Y9
 	VCVTPS2PD   Y9, Z9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z9, Z10
+	VXORPD.BCST data53<>(SB), Z9, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z10, Z7, Z11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -24716,7 +24351,7 @@ loop2:
 	VMULPD      Z9, Z9, Z14
 	VADDPD      Z14, Z13, Z13
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z12, Z14
+	VXORPD.BCST data53<>(SB), Z12, Z14
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z8, Z5, Z15
 	VMULPD      Z14, Z0, Z16
@@ -24725,7 +24360,7 @@ loop2:
 	VMULPD      Z8, Z7, Z17
 	VADDPD      Z17, Z15, Z15
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data249<>(SB), Z17
+	VPBROADCASTQ data250<>(SB), Z17
 	VDIVPD      Z13, Z17, Z13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z13, Z11, Z11
@@ -24735,7 +24370,7 @@ loop2:
 	VFPCLASSPDZ $0x99, Z15, K1
 	KNOTB       K1, K1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R12)(R9*8), Z15
+	VMOVUPS     128(R13)(R10*8), Z15
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y3, Z3
 	VCVTPS2PD   Y6, Z18
@@ -24760,12 +24395,12 @@ loop2:
 	KNOTB       K2, K2
 	KANDB       K1, K2, K3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R11)(R9*8), Z20
-	VMOVUPS     192(R11)(R9*8), Z21
+	VMOVUPS     128(R12)(R10*8), Z20
+	VMOVUPS     192(R12)(R10*8), Z21
 	VMOVAPS     Z20, Z22
 	VPERMT2PS   Z21, Z2, Z22
 	VPERMT2PS   Z21, Z4, Z20
-	VMOVUPS     192(R12)(R9*8), Z21
+	VMOVUPS     192(R13)(R10*8), Z21
 	VMOVAPS     Z15, Z23
 	VPERMT2PS   Z21, Z2, Z23
 	VPERMT2PS   Z21, Z4, Z15
@@ -24779,7 +24414,7 @@ loop2:
 	VEXTRACTF64X4 $1, Z15, Y26
 	VCVTPS2PD   Y26, Z26
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z26, Z27
+	VXORPD.BCST data53<>(SB), Z26, Z27
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z25, Z21, Z28
 	VMULPD      Z27, Z24, Z29
@@ -24792,7 +24427,7 @@ loop2:
 	VMULPD      Z26, Z26, Z4
 	VADDPD      Z4, Z31, Z4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z30, Z31
+	VXORPD.BCST data53<>(SB), Z30, Z31
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z31, Z20, Z2
 	VSUBPD      Z29, Z28, Z28
@@ -24852,10 +24487,10 @@ loop2:
 	KSHIFTRW    $8, K4, K4
 	KANDB       K4, K6, K4
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ.BCST data52<>(SB), Z18, Z1
-	VPANDQ.BCST data52<>(SB), Z8, Z6
-	VPANDQ.BCST data52<>(SB), Z27, Z15
-	VPANDQ.BCST data52<>(SB), Z25, Z23
+	VPANDQ.BCST data53<>(SB), Z18, Z1
+	VPANDQ.BCST data53<>(SB), Z8, Z6
+	VPANDQ.BCST data53<>(SB), Z27, Z15
+	VPANDQ.BCST data53<>(SB), Z25, Z23
 	VPORQ.BCST  data134<>(SB), Z1, Z29
 	VPORQ.BCST  data134<>(SB), Z6, Z31
 	VPORQ.BCST  data134<>(SB), Z15, Z17
@@ -24996,40 +24631,40 @@ loop2:
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     Z26, 832(DX)
-	VPANDQ.BCST data52<>(SB), Z3, Z26
+	VPANDQ.BCST data53<>(SB), Z3, Z26
 	VMOVUPS     Z30, 1088(DX)
-	VPANDQ.BCST data52<>(SB), Z5, Z30
+	VPANDQ.BCST data53<>(SB), Z5, Z30
 	VMOVUPS     Z9, 128(DX)
-	VPANDQ.BCST data52<>(SB), Z22, Z9
+	VPANDQ.BCST data53<>(SB), Z22, Z9
 	VMOVUPS     Z12, 320(DX)
-	VPANDQ.BCST data52<>(SB), Z21, Z12
+	VPANDQ.BCST data53<>(SB), Z21, Z12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1840(DX), K2
-	VPORQ.BCST  data249<>(SB), Z26, K2, Z26
+	VPORQ.BCST  data250<>(SB), Z26, K2, Z26
 	KMOVQ       1848(DX), K2
-	VPORQ.BCST  data249<>(SB), Z30, K2, Z30
+	VPORQ.BCST  data250<>(SB), Z30, K2, Z30
 	KMOVQ       1856(DX), K2
-	VPORQ.BCST  data249<>(SB), Z9, K2, Z9
+	VPORQ.BCST  data250<>(SB), Z9, K2, Z9
 	KMOVQ       1864(DX), K2
-	VPORQ.BCST  data249<>(SB), Z12, K2, Z12
+	VPORQ.BCST  data250<>(SB), Z12, K2, Z12
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     Z21, 704(DX)
-	VPANDQ.BCST data52<>(SB), Z0, Z21
+	VPANDQ.BCST data53<>(SB), Z0, Z21
 	VMOVUPS     Z22, 960(DX)
-	VPANDQ.BCST data52<>(SB), Z7, Z22
+	VPANDQ.BCST data53<>(SB), Z7, Z22
 	VMOVUPS     Z20, 1024(DX)
-	VPANDQ.BCST data52<>(SB), Z20, Z20
+	VPANDQ.BCST data53<>(SB), Z20, Z20
 	VMOVUPS     Z24, 768(DX)
-	VPANDQ.BCST data52<>(SB), Z24, Z24
+	VPANDQ.BCST data53<>(SB), Z24, Z24
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1872(DX), K2
-	VPORQ.BCST  data249<>(SB), Z21, K2, Z21
+	VPORQ.BCST  data250<>(SB), Z21, K2, Z21
 	KMOVQ       1880(DX), K7
-	VPORQ.BCST  data249<>(SB), Z22, K7, Z22
+	VPORQ.BCST  data250<>(SB), Z22, K7, Z22
 	KMOVQ       1888(DX), K6
-	VPORQ.BCST  data249<>(SB), Z20, K6, Z20
+	VPORQ.BCST  data250<>(SB), Z20, K6, Z20
 	KMOVQ       1896(DX), K2
-	VPORQ.BCST  data249<>(SB), Z24, K2, Z24
+	VPORQ.BCST  data250<>(SB), Z24, K2, Z24
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Z7, 64(DX)
 	VMULPD      Z18, Z26, Z7
@@ -25233,35 +24868,35 @@ block4:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1472(DX), Z8
 	KMOVQ       1816(DX), K2
-	VPORQ.BCST  data249<>(SB), Z8, K2, Z8
+	VPORQ.BCST  data250<>(SB), Z8, K2, Z8
 	VMOVUPS     1536(DX), Z18
 	KMOVQ       1896(DX), K6
-	VPORQ.BCST  data249<>(SB), Z18, K6, Z18
+	VPORQ.BCST  data250<>(SB), Z18, K6, Z18
 	VMOVUPS     1600(DX), Z25
 	KMOVQ       1968(DX), K2
-	VPORQ.BCST  data249<>(SB), Z25, K2, Z25
+	VPORQ.BCST  data250<>(SB), Z25, K2, Z25
 	VMOVUPS     1664(DX), Z27
 	KMOVQ       1976(DX), K6
-	VPORQ.BCST  data249<>(SB), Z27, K6, Z27
+	VPORQ.BCST  data250<>(SB), Z27, K6, Z27
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data52<>(SB), Z12, Z12
-	VPANDQ.BCST data52<>(SB), Z9, Z9
-	VPANDQ.BCST data52<>(SB), Z30, Z30
-	VPANDQ.BCST data52<>(SB), Z26, Z26
+	VPANDQ.BCST data53<>(SB), Z12, Z12
+	VPANDQ.BCST data53<>(SB), Z9, Z9
+	VPANDQ.BCST data53<>(SB), Z30, Z30
+	VPANDQ.BCST data53<>(SB), Z26, Z26
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       1904(DX), K2
-	VPORQ.BCST  data249<>(SB), Z12, K2, Z12
+	VPORQ.BCST  data250<>(SB), Z12, K2, Z12
 	KMOVQ       1912(DX), K7
-	VPORQ.BCST  data249<>(SB), Z9, K7, Z9
+	VPORQ.BCST  data250<>(SB), Z9, K7, Z9
 	KMOVQ       1984(DX), K7
-	VPORQ.BCST  data249<>(SB), Z30, K7, Z30
+	VPORQ.BCST  data250<>(SB), Z30, K7, Z30
 	KMOVQ       1992(DX), K2
-	VPORQ.BCST  data249<>(SB), Z26, K2, Z26
+	VPORQ.BCST  data250<>(SB), Z26, K2, Z26
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z12, Z12
-	VXORPD.BCST data52<>(SB), Z9, Z9
-	VXORPD.BCST data52<>(SB), Z30, Z30
-	VXORPD.BCST data52<>(SB), Z26, Z26
+	VXORPD.BCST data53<>(SB), Z12, Z12
+	VXORPD.BCST data53<>(SB), Z9, Z9
+	VXORPD.BCST data53<>(SB), Z30, Z30
+	VXORPD.BCST data53<>(SB), Z26, Z26
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Z28, 1216(DX)
 	VMULPD      Z8, Z3, Z28
@@ -25325,14 +24960,14 @@ block4:
 	KMOVQ       1848(DX), K7
 	KANDB       K7, K6, K6
 	KANDB       K1, K6, K1
-	VPANDQ.BCST data52<>(SB), Z4, K2, Z15
-	VPANDQ.BCST data52<>(SB), Z2, K4, Z6
-	VPANDQ.BCST data52<>(SB), Z10, K3, Z1
-	VPANDQ.BCST data52<>(SB), Z11, K1, Z14
-	VPANDQ.BCST data52<>(SB), Z0, K2, Z29
-	VPANDQ.BCST data52<>(SB), Z3, K4, Z31
-	VPANDQ.BCST data52<>(SB), Z5, K3, Z17
-	VPANDQ.BCST data52<>(SB), Z7, K1, Z23
+	VPANDQ.BCST data53<>(SB), Z4, K2, Z15
+	VPANDQ.BCST data53<>(SB), Z2, K4, Z6
+	VPANDQ.BCST data53<>(SB), Z10, K3, Z1
+	VPANDQ.BCST data53<>(SB), Z11, K1, Z14
+	VPANDQ.BCST data53<>(SB), Z0, K2, Z29
+	VPANDQ.BCST data53<>(SB), Z3, K4, Z31
+	VPANDQ.BCST data53<>(SB), Z5, K3, Z17
+	VPANDQ.BCST data53<>(SB), Z7, K1, Z23
 	KMOVQ       1872(DX), K3
 	KMOVQ       1856(DX), K4
 	VMOVUPS     1280(DX), Z4
@@ -25414,62 +25049,62 @@ block9:
 	VMOVUPS     data227<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z2, Z4, Z5
-	VMOVUPS     Z5, (R13)(R9*8)
+	VMOVUPS     Z5, (R14)(R10*8)
 	VMOVUPS     data226<>(SB), Z5
 	VPERMT2PS   Z2, Z5, Z0
-	VMOVUPS     Z0, 64(R13)(R9*8)
+	VMOVUPS     Z0, 64(R14)(R10*8)
 	VMOVAPS     Z1, Z0
 	VPERMT2PS   Z3, Z4, Z0
-	VMOVUPS     Z0, 128(R13)(R9*8)
+	VMOVUPS     Z0, 128(R14)(R10*8)
 	VPERMT2PS   Z3, Z5, Z1
-	VMOVUPS     Z1, 192(R13)(R9*8)
+	VMOVUPS     Z1, 192(R14)(R10*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, CX
+	ADDQ        $32, R10
+	CMPQ        R10, CX
 	JLS         loop2
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, R8
-	JLS         rare32
+	CMPQ        R10, R9
+	JLS         rare28
 
 block10:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, R14
+	CMPQ        R10, R11
 	JCC         block19
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
-	VPBROADCASTQ data52<>(SB), Z0
-	VPBROADCASTQ data249<>(SB), Z17
+	VPBROADCASTQ data53<>(SB), Z0
+	VPBROADCASTQ data250<>(SB), Z17
 	VMOVUPS     data223<>(SB), Z2
 	MOVL        $16, DI
 
 loop11:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, R8
-	SUBQ        R9, R8
+	MOVQ        R11, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $16
 	CMOVQCC     DI, R8
-	SHLXQ       R8, SI, R10
-	NOTQ        R10
+	SHLXQ       R8, SI, R9
+	NOTQ        R9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R8, CX
 	SHLQ        $1, CX
 	BZHIQ       CX, SI, AX
 	KMOVQ       AX, K1
-	VMOVDQU32.Z (R11)(R9*8), K1, Z1
+	VMOVDQU32.Z (R12)(R10*8), K1, Z1
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R9*8), K2, Z3
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z3
 	VPERMT2PS   Z3, Z2, Z1
-	VMOVDQU32.Z (R11)(R9*8), K1, Z3
-	VMOVDQU32.Z 64(R11)(R9*8), K2, Z4
+	VMOVDQU32.Z (R12)(R10*8), K1, Z3
+	VMOVDQU32.Z 64(R12)(R10*8), K2, Z4
 	VMOVUPS     data220<>(SB), Z5
 	VPERMT2PS   Z4, Z5, Z3
-	VMOVDQU32.Z (R12)(R9*8), K1, Z4
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z6
+	VMOVDQU32.Z (R13)(R10*8), K1, Z4
+	VMOVDQU32.Z 64(R13)(R10*8), K2, Z6
 	VPERMT2PS   Z6, Z2, Z4
-	VMOVDQU32.Z (R12)(R9*8), K1, Z6
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z7
+	VMOVDQU32.Z (R13)(R10*8), K1, Z6
+	VMOVDQU32.Z 64(R13)(R10*8), K2, Z7
 	VPERMT2PS   Z7, Z5, Z6
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VEXTRACTF64X4 $1, Z1, Y7
@@ -25522,9 +25157,9 @@ loop11:
 	KNOTB       K1, K1
 	VFPCLASSPDZ $0x99, Z21, K2
 	KNOTB       K2, K2
-	MOVQ        R10, AX
+	MOVQ        R9, AX
 	SHRQ        $8, AX
-	KMOVB       R10, K3
+	KMOVB       R9, K3
 	KANDNB      K3, K1, K3
 	KMOVB       AX, K4
 	KANDNB      K4, K2, K4
@@ -25783,63 +25418,63 @@ block18:
 	VPERMT2PS   Z3, Z4, Z6
 	VMOVUPS     data226<>(SB), Z7
 	VPERMT2PS   Z3, Z7, Z1
-	BZHIQ       CX, SI, R10
-	KMOVQ       R10, K1
+	BZHIQ       CX, SI, R9
+	KMOVQ       R9, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z6, K1, (R13)(R9*8)
+	VMOVDQU32   Z6, K1, (R14)(R10*8)
 	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z1, K1, 64(R13)(R9*8)
+	VMOVDQU32   Z1, K1, 64(R14)(R10*8)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        R8, R9
-	CMPQ        R9, R14
+	ADDQ        R8, R10
+	CMPQ        R10, R11
 	JCS         loop11
 
 block19:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done27
 
 block20:
 	MOVQ        BX, 1728(DX)
 	MOVQ        a_len+24(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R14
 	VXORPS      X1, X1, X1
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
-	VPBROADCASTQ data65<>(SB), X2
-	VPBROADCASTQ data249<>(SB), X3
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	VPBROADCASTQ data66<>(SB), X2
+	VPBROADCASTQ data250<>(SB), X3
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
 loop21:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield33
+	JLS         yield29
 
 block22:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $1, R8
 	CMPQ        R8, DI
-	JCC         done39
+	JCC         done35
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R9*8), X5
-	LEAQ        1(R8), R10
-	CMPQ        R10, DI
-	JCC         done38
+	VMOVSS      (R12)(R10*8), X5
+	LEAQ        1(R8), R9
+	CMPQ        R9, DI
+	JCC         done34
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R11)(R9*8), X6
+	VMOVSS      4(R12)(R10*8), X6
 	CMPQ        R8, b_len+40(FP)
-	JCC         done37
+	JCC         done33
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R9*8), X7
-	CMPQ        R10, b_len+40(FP)
-	JCC         done36
+	VMOVSS      (R13)(R10*8), X7
+	CMPQ        R9, b_len+40(FP)
+	JCC         done32
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R9*8), X8
+	VMOVSS      4(R13)(R10*8), X8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X1, X5
 	VCVTSS2SD   X6, X1, X6
@@ -25870,20 +25505,20 @@ block22:
 	JHI         block26
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPSS      $0, X1, X7, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VCMPSS      $0, X1, X8, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block23
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VMOVQ       X9, R14
-	ANDQ        BX, R14
-	ORQ         data134<>(SB), R14
-	VMOVQ       R14, X11
+	VMOVQ       X9, R11
+	ANDQ        BX, R11
+	ORQ         data134<>(SB), R11
+	VMOVQ       R11, X11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X11, X5, X13
 	VMULSD      X11, X6, X11
@@ -25893,45 +25528,45 @@ block23:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X2, X5, X7
 	VCMPSD      $0, X0, X7, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPD      X2, X6, X8
 	VCMPSD      $0, X0, X8, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JEQ         block24
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPD      X2, X9, X11
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISD    X11, X0
-	SETHI       R14
+	SETHI       R11
 	VANDPD      X2, X10, X11
 	XORL        AX, AX
 	VUCOMISD    X11, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X5, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X5, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R14, X11
+	VMOVQ       R11, X11
 	VMOVQ       AX, X5
 	VCMPSD      $0, X0, X7, K1
 	VBLENDMPD   X5, X11, K1, X11
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X6, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X6, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R14, X5
+	VMOVQ       R11, X5
 	VMOVQ       AX, X6
 	VCMPSD      $0, X0, X8, K1
 	VBLENDMPD   X6, X5, K1, X5
@@ -25949,45 +25584,45 @@ block23:
 
 block24:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL        R14, R14
+	XORL        R11, R11
 	VUCOMISD    X7, X0
-	SETHI       R14
+	SETHI       R11
 	XORL        AX, AX
 	VUCOMISD    X8, X0
 	SETHI       AX
-	TESTB       AX, R14
+	TESTB       AX, R11
 	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPD      X2, X9, X7
 	VCMPSD      $0, X0, X7, K1
-	XORL        R14, R14
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R14
+	SETNE       R11
 	VANDPD      X2, X10, X8
 	VCMPSD      $0, X0, X8, K1
 	XORL        AX, AX
 	KORTESTB    K1, K1
 	SETNE       AX
-	ORL         R14, AX
+	ORL         R11, AX
 	TESTB       AX, AX
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X9, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X9, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R14, X9
+	VMOVQ       R11, X9
 	VMOVQ       AX, X11
 	VCMPSD      $0, X0, X7, K1
 	VBLENDMPD   X11, X9, K1, X7
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X10, R14
-	ANDQ        BX, R14
-	MOVQ        R14, AX
+	VMOVQ       X10, R11
+	ANDQ        BX, R11
+	MOVQ        R11, AX
 	ORQ         SI, AX
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R14, X9
+	VMOVQ       R11, X9
 	VMOVQ       AX, X10
 	VCMPSD      $0, X0, X8, K1
 	VBLENDMPD   X10, X9, K1, X8
@@ -26001,12 +25636,12 @@ block24:
 	VMULSD      X7, X6, X6
 	VADDSD      X6, X5, X5
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVQ       X9, R14
-	ANDQ        BX, R14
-	VMOVQ       R14, X13
-	VMOVQ       X5, R14
-	ANDQ        BX, R14
-	VMOVQ       R14, X11
+	VMOVQ       X9, R11
+	ANDQ        BX, R11
+	VMOVQ       R11, X13
+	VMOVQ       X5, R11
+	ANDQ        BX, R11
+	VMOVQ       R11, X11
 	JMP         block26
 
 block25:
@@ -26019,16 +25654,16 @@ block26:
 	VCVTSD2SS   X11, X1, X6
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R8, dst_len+8(FP)
-	JCC         done35
+	JCC         done31
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X5, (R13)(R9*8)
-	CMPQ        R10, dst_len+8(FP)
-	JCC         done34
+	VMOVSS      X5, (R14)(R10*8)
+	CMPQ        R9, dst_len+8(FP)
+	JCC         done30
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, 4(R13)(R9*8)
+	VMOVSS      X6, 4(R14)(R10*8)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 1728(DX)
+	ADDQ        $1, R10
+	CMPQ        R10, 1728(DX)
 	JLT         loop21
 
 done27:
@@ -26037,116 +25672,100 @@ done27:
 	VZEROUPPER
 	RET
 
-block28:
-	XORL        R9, R9
-	JMP         block20
-
-block29:
-	XORL        R9, R9
-	JMP         block20
-
-block30:
-	XORL        R9, R9
-	JMP         block20
-
-block31:
-	XORL        R9, R9
-	JMP         block20
-
-rare32:
+rare28:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R9, 2016(DX)
-	MOVQ        R8, 1736(DX)
-	MOVQ        R14, 2024(DX)
+	MOVQ        R10, 2016(DX)
+	MOVQ        R9, 1736(DX)
+	MOVQ        R11, 2024(DX)
 	MOVQ        BX, 1728(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	VMOVUPS     data226<>(SB), Z5
 	VMOVUPS     data227<>(SB), Z4
-	MOVQ        2016(DX), R9
-	MOVQ        1736(DX), R8
-	MOVQ        2024(DX), R14
+	MOVQ        2016(DX), R10
+	MOVQ        1736(DX), R9
+	MOVQ        2024(DX), R11
 	MOVQ        1728(DX), BX
 	JMP         loop1
 
-yield33:
-	MOVQ        R9, 2016(DX)
+yield29:
+	MOVQ        R10, 2016(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        2016(DX), R9
+	MOVQ        2016(DX), R10
 	MOVQ        a_len+24(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R14
 	VXORPS      X1, X1, X1
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
-	VPBROADCASTQ data65<>(SB), X2
-	VPBROADCASTQ data249<>(SB), X3
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	VPBROADCASTQ data66<>(SB), X2
+	VPBROADCASTQ data250<>(SB), X3
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	JMP         block22
+
+done30:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done31:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done32:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
 
 done34:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done36:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done37:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done38:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done39:
+done35:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -26155,7 +25774,7 @@ done39:
 	RET
 
 // func lanesdivFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64AVX2(SB), 0, $1424-72
+TEXT ·lanesdivFloat64AVX2(SB), 0, $1432-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -26173,125 +25792,101 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1424-72
 	TESTQ       DI, DI
 	JLS         block40
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block41
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
 	JLS         block42
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
+	CMPQ        R8, $1
 	JLS         block43
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
 	TESTQ       SI, SI
 	JLS         block44
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
 	CMPQ        SI, $1
 	JLS         block45
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	TESTB       R11, R11
+	JEQ         block46
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x7f
+	SETCC       R12
+	XORL        R11, R11
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block47
+	// kernels.go:61: for i := range len(dst) / 2 {
+	LEAQ        -2(DI), R11
+	SHRQ        $1, R11
+	ADDQ        $1, R11
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
 	CMPQ        R11, R12
 	CMOVQCS     R11, R12
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	LEAQ        -1(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0x7f
-	SETCC       R12
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R12
-	TESTB       R12, R12
-	JEQ         block46
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        127(R8), R9
-	XORL        R12, R12
-	CMPQ        R9, $0xff
-	SETCC       R12
-	LEAQ        -1(R8), R9
-	XORL        R13, R13
-	CMPQ        R9, $0x7f
-	SETCC       R13
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block47
-	// kernels.go:61: for i := range len(dst) / 2 {
-	ANDL        R12, R11
-	CMPQ        R14, $4
+	CMPQ        R13, $4
 	JCS         block28
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $8
+	CMPQ        R13, $8
 	JCS         block15
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -8(R14), R8
+	LEAQ        -8(R13), R11
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
+	MOVQ        b_ptr+32(FP), R8
+	MOVQ        a_ptr+16(FP), DI
+	MOVQ        (TLS), R14
 	XORL        SI, SI
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R13)
+	CMPQ        SP, 16(R14)
 	JLS         yield48
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        SI, CX
 	SHLQ        $4, CX
-	VMOVUPS     (R9)(CX*1), X0
-	VINSERTF128 $1, 32(R9)(CX*1), Y0, Y0
-	VMOVUPS     16(R9)(CX*1), X1
-	VINSERTF128 $1, 48(R9)(CX*1), Y1, Y1
+	VMOVUPS     (DI)(CX*1), X0
+	VINSERTF128 $1, 32(DI)(CX*1), Y0, Y0
+	VMOVUPS     16(DI)(CX*1), X1
+	VINSERTF128 $1, 48(DI)(CX*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data51<>(SB), Y2, Y3
+	VXORPD      data52<>(SB), Y2, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VUNPCKHPD   Y1, Y0, Y0
-	VMOVUPS     (R10)(CX*1), X1
-	VINSERTF128 $1, 32(R10)(CX*1), Y1, Y1
-	VMOVUPS     16(R10)(CX*1), X4
-	VINSERTF128 $1, 48(R10)(CX*1), Y4, Y4
+	VMOVUPS     (R8)(CX*1), X1
+	VINSERTF128 $1, 32(R8)(CX*1), Y1, Y1
+	VMOVUPS     16(R8)(CX*1), X4
+	VINSERTF128 $1, 48(R8)(CX*1), Y4, Y4
 	VUNPCKLPD   Y4, Y1, Y5
 	VUNPCKHPD   Y4, Y1, Y1
 	// number.go:66: cd := float64(c * d)
@@ -26302,7 +25897,7 @@ block2:
 	VFMADD231PD Y5, Y2, Y4
 	VSUBPD      Y6, Y4, Y4
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data91<>(SB), Y4, Y6
+	VANDPD      data92<>(SB), Y4, Y6
 	VCMPPD      $1, data439<>(SB), Y6, Y6
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Y1, Y1, Y7
@@ -26313,19 +25908,19 @@ block2:
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
 	VDIVPD      Y7, Y4, Y8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R9)(CX*1), X9
-	VINSERTF128 $1, 96(R9)(CX*1), Y9, Y9
-	VMOVUPS     80(R9)(CX*1), X10
-	VINSERTF128 $1, 112(R9)(CX*1), Y10, Y10
+	VMOVUPS     64(DI)(CX*1), X9
+	VINSERTF128 $1, 96(DI)(CX*1), Y9, Y9
+	VMOVUPS     80(DI)(CX*1), X10
+	VINSERTF128 $1, 112(DI)(CX*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data51<>(SB), Y11, Y12
+	VXORPD      data52<>(SB), Y11, Y12
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VUNPCKHPD   Y10, Y9, Y9
-	VMOVUPS     64(R10)(CX*1), X10
-	VINSERTF128 $1, 96(R10)(CX*1), Y10, Y10
-	VMOVUPS     80(R10)(CX*1), X13
-	VINSERTF128 $1, 112(R10)(CX*1), Y13, Y13
+	VMOVUPS     64(R8)(CX*1), X10
+	VINSERTF128 $1, 96(R8)(CX*1), Y10, Y10
+	VMOVUPS     80(R8)(CX*1), X13
+	VINSERTF128 $1, 112(R8)(CX*1), Y13, Y13
 	VUNPCKLPD   Y13, Y10, Y14
 	VUNPCKHPD   Y13, Y10, Y10
 	// number.go:66: cd := float64(c * d)
@@ -26336,7 +25931,7 @@ block2:
 	VFMADD231PD Y14, Y11, Y13
 	VSUBPD      Y15, Y13, Y13
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data91<>(SB), Y13, Y15
+	VANDPD      data92<>(SB), Y13, Y15
 	VCMPPD      $1, data439<>(SB), Y15, Y15
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMOVUPS     Y8, 192(DX)
@@ -26375,19 +25970,19 @@ block2:
 	JEQ         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y10, 320(DX)
-	VANDPD      data91<>(SB), Y3, Y10
+	VANDPD      data92<>(SB), Y3, Y10
 	VMOVUPS     Y14, 288(DX)
-	VANDPD      data91<>(SB), Y1, Y14
+	VANDPD      data92<>(SB), Y1, Y14
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VCMPPD      $1, data439<>(SB), Y14, Y14
 	VADDPD      128(DX), Y3, Y3
 	VADDPD      Y1, Y13, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y8, Y1, Y1
-	VANDPD      data91<>(SB), Y3, Y3
-	VANDPD      data91<>(SB), Y1, Y1
-	VCMPPD      $1, data66<>(SB), Y3, Y3
-	VCMPPD      $1, data66<>(SB), Y1, Y1
+	VANDPD      data92<>(SB), Y3, Y3
+	VANDPD      data92<>(SB), Y1, Y1
+	VCMPPD      $1, data67<>(SB), Y3, Y3
+	VCMPPD      $1, data67<>(SB), Y1, Y1
 	VPANDN      Y3, Y10, Y3
 	VPANDN      Y1, Y14, Y1
 	VPOR        Y3, Y6, Y3
@@ -26414,11 +26009,11 @@ block4:
 	VTESTPD     Y3, Y3
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y2, Y3
-	VANDPD      data91<>(SB), Y11, Y7
-	VCMPPD      $1, data41<>(SB), Y3, Y13
+	VANDPD      data92<>(SB), Y2, Y3
+	VANDPD      data92<>(SB), Y11, Y7
+	VCMPPD      $1, data42<>(SB), Y3, Y13
 	VMOVUPS     Y12, 448(DX)
-	VCMPPD      $1, data41<>(SB), Y7, Y12
+	VCMPPD      $1, data42<>(SB), Y7, Y12
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y15, 416(DX)
 	VMULPD      data400<>(SB), Y2, Y15
@@ -26438,8 +26033,8 @@ block4:
 	VPANDN      Y15, Y2, Y8
 	VMOVUPS     Y4, 352(DX)
 	VPANDN      Y1, Y2, Y4
-	VPOR        data279<>(SB), Y8, Y8
-	VPOR        data279<>(SB), Y4, Y4
+	VPOR        data280<>(SB), Y8, Y8
+	VPOR        data280<>(SB), Y4, Y4
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y6, 160(DX)
 	VPAND       Y2, Y15, Y6
@@ -26447,22 +26042,22 @@ block4:
 	VPAND       Y2, Y1, Y7
 	VPSRLQ      $52, Y6, Y6
 	VPSRLQ      $52, Y7, Y7
-	VPOR        data56<>(SB), Y6, Y6
-	VPOR        data56<>(SB), Y7, Y7
+	VPOR        data57<>(SB), Y6, Y6
+	VPOR        data57<>(SB), Y7, Y7
 	VSUBPD      Y13, Y6, Y6
 	VSUBPD      Y12, Y7, Y12
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y15, Y7
-	VCMPPD      $0, data7<>(SB), Y1, Y13
+	VCMPPD      $0, data8<>(SB), Y15, Y7
+	VCMPPD      $0, data8<>(SB), Y1, Y13
 	VBLENDVPD   Y7, Y15, Y8, Y15
 	VBLENDVPD   Y13, Y1, Y4, Y1
 	VBLENDVPD   Y7, data442<>(SB), Y6, Y4
 	VBLENDVPD   Y13, data442<>(SB), Y12, Y12
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y0, Y6
-	VANDPD      data91<>(SB), Y9, Y7
-	VCMPPD      $1, data41<>(SB), Y6, Y8
-	VCMPPD      $1, data41<>(SB), Y7, Y13
+	VANDPD      data92<>(SB), Y0, Y6
+	VANDPD      data92<>(SB), Y9, Y7
+	VCMPPD      $1, data42<>(SB), Y6, Y8
+	VCMPPD      $1, data42<>(SB), Y7, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y15, 512(DX)
 	VMULPD      data400<>(SB), Y0, Y15
@@ -26478,8 +26073,8 @@ block4:
 	VPANDN      Y15, Y2, Y9
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y12, Y2, Y0
-	VPOR        data279<>(SB), Y9, Y9
-	VPOR        data279<>(SB), Y0, Y0
+	VPOR        data280<>(SB), Y9, Y9
+	VPOR        data280<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y7, 672(DX)
 	VPAND       Y2, Y15, Y7
@@ -26487,22 +26082,22 @@ block4:
 	VPAND       Y2, Y12, Y6
 	VPSRLQ      $52, Y7, Y7
 	VPSRLQ      $52, Y6, Y6
-	VPOR        data56<>(SB), Y7, Y7
-	VPOR        data56<>(SB), Y6, Y6
+	VPOR        data57<>(SB), Y7, Y7
+	VPOR        data57<>(SB), Y6, Y6
 	VSUBPD      Y8, Y7, Y7
 	VSUBPD      Y13, Y6, Y6
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y15, Y8
-	VCMPPD      $0, data7<>(SB), Y12, Y13
+	VCMPPD      $0, data8<>(SB), Y15, Y8
+	VCMPPD      $0, data8<>(SB), Y12, Y13
 	VBLENDVPD   Y8, Y15, Y9, Y15
 	VBLENDVPD   Y13, Y12, Y0, Y12
 	VBLENDVPD   Y8, data442<>(SB), Y7, Y0
 	VBLENDVPD   Y13, data442<>(SB), Y6, Y6
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y5, Y7
-	VANDPD      data91<>(SB), Y14, Y8
-	VCMPPD      $1, data41<>(SB), Y7, Y9
-	VCMPPD      $1, data41<>(SB), Y8, Y13
+	VANDPD      data92<>(SB), Y5, Y7
+	VANDPD      data92<>(SB), Y14, Y8
+	VCMPPD      $1, data42<>(SB), Y7, Y9
+	VCMPPD      $1, data42<>(SB), Y8, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y15, 704(DX)
 	VMULPD      data400<>(SB), Y5, Y15
@@ -26518,8 +26113,8 @@ block4:
 	VPANDN      Y15, Y2, Y8
 	VMOVUPS     Y14, 288(DX)
 	VPANDN      Y12, Y2, Y14
-	VPOR        data279<>(SB), Y8, Y8
-	VPOR        data279<>(SB), Y14, Y14
+	VPOR        data280<>(SB), Y8, Y8
+	VPOR        data280<>(SB), Y14, Y14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y5, 64(DX)
 	VPAND       Y2, Y15, Y5
@@ -26527,24 +26122,24 @@ block4:
 	VPAND       Y2, Y12, Y7
 	VPSRLQ      $52, Y5, Y5
 	VPSRLQ      $52, Y7, Y7
-	VPOR        data56<>(SB), Y5, Y5
-	VPOR        data56<>(SB), Y7, Y7
+	VPOR        data57<>(SB), Y5, Y5
+	VPOR        data57<>(SB), Y7, Y7
 	VSUBPD      Y9, Y5, Y5
 	VSUBPD      Y13, Y7, Y7
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y15, Y9
-	VCMPPD      $0, data7<>(SB), Y12, Y13
+	VCMPPD      $0, data8<>(SB), Y15, Y9
+	VCMPPD      $0, data8<>(SB), Y12, Y13
 	VBLENDVPD   Y9, Y15, Y8, Y15
 	VBLENDVPD   Y13, Y12, Y14, Y12
 	VBLENDVPD   Y9, data442<>(SB), Y5, Y5
 	VBLENDVPD   Y13, data442<>(SB), Y7, Y7
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VMOVUPS     96(DX), Y8
-	VANDPD      data91<>(SB), Y8, Y9
-	VANDPD      data91<>(SB), Y10, Y13
-	VCMPPD      $1, data41<>(SB), Y9, Y14
+	VANDPD      data92<>(SB), Y8, Y9
+	VANDPD      data92<>(SB), Y10, Y13
+	VCMPPD      $1, data42<>(SB), Y9, Y14
 	VMOVUPS     Y13, 960(DX)
-	VCMPPD      $1, data41<>(SB), Y13, Y13
+	VCMPPD      $1, data42<>(SB), Y13, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y9, 928(DX)
 	VMULPD      data400<>(SB), Y8, Y9
@@ -26559,21 +26154,21 @@ block4:
 	VPANDN      Y9, Y2, Y8
 	VMOVUPS     Y10, 320(DX)
 	VPANDN      Y3, Y2, Y10
-	VPOR        data279<>(SB), Y8, Y8
-	VPOR        data279<>(SB), Y10, Y10
+	VPOR        data280<>(SB), Y8, Y8
+	VPOR        data280<>(SB), Y10, Y10
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y15, 864(DX)
 	VPAND       Y2, Y9, Y15
 	VPAND       Y2, Y3, Y2
 	VPSRLQ      $52, Y15, Y15
 	VPSRLQ      $52, Y2, Y2
-	VPOR        data56<>(SB), Y15, Y15
-	VPOR        data56<>(SB), Y2, Y2
+	VPOR        data57<>(SB), Y15, Y15
+	VPOR        data57<>(SB), Y2, Y2
 	VSUBPD      Y14, Y15, Y15
 	VSUBPD      Y13, Y2, Y2
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y9, Y13
-	VCMPPD      $0, data7<>(SB), Y3, Y14
+	VCMPPD      $0, data8<>(SB), Y9, Y13
+	VCMPPD      $0, data8<>(SB), Y3, Y14
 	VBLENDVPD   Y13, Y9, Y8, Y8
 	VBLENDVPD   Y14, Y3, Y10, Y3
 	VBLENDVPD   Y13, data442<>(SB), Y15, Y15
@@ -26702,8 +26297,8 @@ block4:
 	VMINPD      Y8, Y13, Y8
 	VMINPD      Y4, Y13, Y4
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data256<>(SB), Y8, Y14
-	VMULPD      data256<>(SB), Y4, Y13
+	VMULPD      data257<>(SB), Y8, Y14
+	VMULPD      data257<>(SB), Y4, Y13
 	VROUNDPD    $9, Y14, Y14
 	VROUNDPD    $9, Y13, Y13
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26728,7 +26323,7 @@ block4:
 	VMULPD      Y8, Y2, Y8
 	VMULPD      Y4, Y1, Y1
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y2
 	VXORPD      512(DX), Y2, Y4
 	VXORPD      544(DX), Y2, Y6
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
@@ -26796,8 +26391,8 @@ block4:
 	VMINPD      Y15, Y13, Y15
 	VMINPD      Y12, Y13, Y12
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data256<>(SB), Y15, Y2
-	VMULPD      data256<>(SB), Y12, Y4
+	VMULPD      data257<>(SB), Y15, Y2
+	VMULPD      data257<>(SB), Y12, Y4
 	VROUNDPD    $9, Y2, Y2
 	VROUNDPD    $9, Y4, Y4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -26823,13 +26418,13 @@ block4:
 	VMULPD      Y12, Y3, Y12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     128(DX), Y3
-	VCMPPD      $1, data66<>(SB), Y3, Y0
+	VCMPPD      $1, data67<>(SB), Y3, Y0
 	VMOVUPS     480(DX), Y7
-	VCMPPD      $1, data66<>(SB), Y7, Y2
+	VCMPPD      $1, data67<>(SB), Y7, Y2
 	VMOVUPS     640(DX), Y6
-	VCMPPD      $1, data66<>(SB), Y6, Y4
+	VCMPPD      $1, data67<>(SB), Y6, Y4
 	VMOVUPS     672(DX), Y5
-	VCMPPD      $1, data66<>(SB), Y5, Y14
+	VCMPPD      $1, data67<>(SB), Y5, Y14
 	VPAND       Y4, Y0, Y0
 	VPAND       Y14, Y2, Y2
 	VPXOR       data425<>(SB), Y0, Y4
@@ -26841,15 +26436,15 @@ block4:
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     800(DX), Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y11
+	VCMPPD      $1, data67<>(SB), Y9, Y11
 	VMOVUPS     928(DX), Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y9
+	VCMPPD      $1, data67<>(SB), Y9, Y9
 	VPAND       Y9, Y11, Y9
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y11
-	VCMPPD      $0, data7<>(SB), Y11, Y5
+	VCMPPD      $0, data8<>(SB), Y11, Y5
 	VMOVUPS     96(DX), Y6
-	VCMPPD      $0, data7<>(SB), Y6, Y7
+	VCMPPD      $0, data8<>(SB), Y6, Y7
 	VPAND       Y7, Y5, Y5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VPANDN      Y9, Y5, Y5
@@ -26861,16 +26456,16 @@ block4:
 	VPANDN      Y0, Y5, Y5
 	VPOR        Y5, Y4, Y5
 	VMOVUPS     832(DX), Y7
-	VCMPPD      $1, data66<>(SB), Y7, Y9
+	VCMPPD      $1, data67<>(SB), Y7, Y9
 	VMOVUPS     960(DX), Y13
-	VCMPPD      $1, data66<>(SB), Y13, Y13
+	VCMPPD      $1, data67<>(SB), Y13, Y13
 	VPAND       Y13, Y9, Y9
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $0, data7<>(SB), Y13, Y7
+	VCMPPD      $0, data8<>(SB), Y13, Y7
 	VMOVUPS     320(DX), Y3
 	VMOVUPS     Y4, 576(DX)
-	VCMPPD      $0, data7<>(SB), Y3, Y4
+	VCMPPD      $0, data8<>(SB), Y3, Y4
 	VPAND       Y4, Y7, Y4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VPANDN      Y9, Y4, Y4
@@ -26902,20 +26497,20 @@ block6:
 	JEQ         block13
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     64(DX), Y5
-	VCMPPD      $0, data7<>(SB), Y5, Y1
+	VCMPPD      $0, data8<>(SB), Y5, Y1
 	VMOVUPS     288(DX), Y3
-	VCMPPD      $0, data7<>(SB), Y3, Y6
+	VCMPPD      $0, data8<>(SB), Y3, Y6
 	VMOVUPS     96(DX), Y7
-	VCMPPD      $0, data7<>(SB), Y7, Y8
+	VCMPPD      $0, data8<>(SB), Y7, Y8
 	VMOVUPS     320(DX), Y10
-	VCMPPD      $0, data7<>(SB), Y10, Y9
+	VCMPPD      $0, data8<>(SB), Y10, Y9
 	VPAND       Y8, Y1, Y1
 	VPAND       Y9, Y6, Y6
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data51<>(SB), Y5, Y8
-	VPAND       data51<>(SB), Y3, Y9
-	VPOR        data66<>(SB), Y8, Y11
-	VPOR        data66<>(SB), Y9, Y13
+	VPAND       data52<>(SB), Y5, Y8
+	VPAND       data52<>(SB), Y3, Y9
+	VPOR        data67<>(SB), Y8, Y11
+	VPOR        data67<>(SB), Y9, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y11, Y3
 	VMULPD      224(DX), Y13, Y10
@@ -26929,16 +26524,16 @@ block6:
 	JEQ         block12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     128(DX), Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VMOVUPS     Y8, 768(DX)
 	VMOVUPS     480(DX), Y8
-	VCMPPD      $0, data66<>(SB), Y8, Y8
+	VCMPPD      $0, data67<>(SB), Y8, Y8
 	VMOVUPS     Y6, 736(DX)
 	VMOVUPS     640(DX), Y6
-	VCMPPD      $0, data66<>(SB), Y6, Y6
+	VCMPPD      $0, data67<>(SB), Y6, Y6
 	VMOVUPS     Y14, 608(DX)
 	VMOVUPS     672(DX), Y14
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y11, 896(DX)
 	VPOR        Y9, Y6, Y11
 	VMOVUPS     Y14, 640(DX)
@@ -26957,16 +26552,16 @@ block6:
 	JEQ         block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     800(DX), Y4
-	VCMPPD      $1, data66<>(SB), Y4, Y4
+	VCMPPD      $1, data67<>(SB), Y4, Y4
 	VMOVUPS     Y1, 352(DX)
 	VMOVUPS     832(DX), Y1
 	VMOVUPS     Y13, 992(DX)
-	VCMPPD      $1, data66<>(SB), Y1, Y13
+	VCMPPD      $1, data67<>(SB), Y1, Y13
 	VMOVUPS     928(DX), Y1
-	VCMPPD      $1, data66<>(SB), Y1, Y1
+	VCMPPD      $1, data67<>(SB), Y1, Y1
 	VMOVUPS     Y2, 544(DX)
 	VMOVUPS     960(DX), Y2
-	VCMPPD      $1, data66<>(SB), Y2, Y2
+	VCMPPD      $1, data67<>(SB), Y2, Y2
 	VPAND       Y1, Y4, Y1
 	VPAND       Y2, Y13, Y13
 	VPANDN      Y11, Y1, Y2
@@ -26979,16 +26574,16 @@ block6:
 	VTESTPD     Y2, Y2
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y2
 	VPAND       0(DX), Y2, Y4
-	VPOR        data279<>(SB), Y4, Y9
+	VPOR        data280<>(SB), Y4, Y9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y12, 160(DX)
 	VMOVUPS     1024(DX), Y12
 	VBLENDVPD   Y12, Y9, Y4, Y4
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y2, Y9
-	VPOR        data279<>(SB), Y9, Y12
+	VPOR        data280<>(SB), Y9, Y12
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y6, 672(DX)
 	VMOVUPS     480(DX), Y6
@@ -27004,8 +26599,8 @@ block6:
 	VMULPD      64(DX), Y6, Y6
 	VADDPD      Y6, Y4, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y0, Y0
-	VMULPD      data66<>(SB), Y4, Y4
+	VMULPD      data67<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y4, Y4
 	VMOVUPS     352(DX), Y6
 	VPANDN      Y11, Y6, Y11
 	VPAND       Y1, Y11, Y11
@@ -27014,13 +26609,13 @@ block6:
 	VBLENDVPD   Y11, Y4, Y0, Y11
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       224(DX), Y2, Y0
-	VPOR        data279<>(SB), Y0, Y1
+	VPOR        data280<>(SB), Y0, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     128(DX), Y4
 	VBLENDVPD   Y4, Y1, Y0, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       256(DX), Y2, Y1
-	VPOR        data279<>(SB), Y1, Y4
+	VPOR        data280<>(SB), Y1, Y4
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     640(DX), Y9
 	VBLENDVPD   Y9, Y4, Y1, Y1
@@ -27034,8 +26629,8 @@ block6:
 	VMULPD      288(DX), Y1, Y1
 	VADDPD      Y1, Y0, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y9, Y1
-	VMULPD      data66<>(SB), Y0, Y0
+	VMULPD      data67<>(SB), Y9, Y1
+	VMULPD      data67<>(SB), Y0, Y0
 	VMOVUPS     736(DX), Y4
 	VPANDN      Y14, Y4, Y9
 	VPAND       Y13, Y9, Y13
@@ -27068,13 +26663,13 @@ block8:
 	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     800(DX), Y7
-	VCMPPD      $0, data66<>(SB), Y7, Y11
+	VCMPPD      $0, data67<>(SB), Y7, Y11
 	VMOVUPS     832(DX), Y7
-	VCMPPD      $0, data66<>(SB), Y7, Y7
+	VCMPPD      $0, data67<>(SB), Y7, Y7
 	VMOVUPS     928(DX), Y9
-	VCMPPD      $0, data66<>(SB), Y9, Y9
+	VCMPPD      $0, data67<>(SB), Y9, Y9
 	VMOVUPS     960(DX), Y14
-	VCMPPD      $0, data66<>(SB), Y14, Y14
+	VCMPPD      $0, data67<>(SB), Y14, Y14
 	VMOVUPS     Y11, 64(DX)
 	VPOR        Y11, Y9, Y11
 	VMOVUPS     Y13, 992(DX)
@@ -27092,16 +26687,16 @@ block8:
 	JEQ         block9
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     768(DX), Y4
-	VPOR        data279<>(SB), Y4, Y5
+	VPOR        data280<>(SB), Y4, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y12, 160(DX)
 	VMOVUPS     64(DX), Y12
 	VBLENDVPD   Y12, Y5, Y4, Y4
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y5
 	VPAND       96(DX), Y5, Y12
 	VMOVUPS     Y15, 704(DX)
-	VPOR        data279<>(SB), Y12, Y15
+	VPOR        data280<>(SB), Y12, Y15
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y15, Y12, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27124,12 +26719,12 @@ block8:
 	VBLENDVPD   Y11, Y4, Y0, Y11
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     864(DX), Y9
-	VPOR        data279<>(SB), Y9, Y0
+	VPOR        data280<>(SB), Y9, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y0, Y9, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       320(DX), Y5, Y4
-	VPOR        data279<>(SB), Y4, Y7
+	VPOR        data280<>(SB), Y4, Y7
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     128(DX), Y9
 	VBLENDVPD   Y9, Y7, Y4, Y4
@@ -27218,7 +26813,7 @@ block14:
 	VMOVUPS     Y0, 96(R12)(CX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $8, SI
-	CMPQ        SI, R8
+	CMPQ        SI, R11
 	JLS         loop1
 	JMP         block16
 
@@ -27227,34 +26822,42 @@ block15:
 
 block16:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -3(R14), R8
-	TESTB       R11, R11
-	CMOVQNE     R14, R8
-	CMPQ        SI, R8
+	LEAQ        127(R9), DI
+	XORL        R8, R8
+	CMPQ        DI, $0xff
+	SETCC       R8
+	LEAQ        127(R10), DI
+	XORL        R9, R9
+	CMPQ        DI, $0xff
+	SETCC       R9
+	LEAQ        -3(R13), DI
+	TESTB       R9, R8
+	CMOVQNE     R13, DI
+	CMPQ        SI, DI
 	JCC         block29
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -4(R14), R9
+	LEAQ        -4(R13), R8
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R10
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
 
 loop17:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        SI, R9
-	CMOVQCC     R9, SI
+	CMPQ        SI, R8
+	CMOVQCC     R8, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        SI, R13
-	SHLQ        $4, R13
-	VMOVUPS     (R10)(R13*1), X0
-	VINSERTF128 $1, 32(R10)(R13*1), Y0, Y0
-	VMOVUPS     16(R10)(R13*1), X1
-	VINSERTF128 $1, 48(R10)(R13*1), Y1, Y1
+	MOVQ        SI, R11
+	SHLQ        $4, R11
+	VMOVUPS     (R9)(R11*1), X0
+	VINSERTF128 $1, 32(R9)(R11*1), Y0, Y0
+	VMOVUPS     16(R9)(R11*1), X1
+	VINSERTF128 $1, 48(R9)(R11*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
-	VMOVUPS     (R11)(R13*1), X1
-	VINSERTF128 $1, 32(R11)(R13*1), Y1, Y1
-	VMOVUPS     16(R11)(R13*1), X3
-	VINSERTF128 $1, 48(R11)(R13*1), Y3, Y3
+	VMOVUPS     (R10)(R11*1), X1
+	VINSERTF128 $1, 32(R10)(R11*1), Y1, Y1
+	VMOVUPS     16(R10)(R11*1), X3
+	VINSERTF128 $1, 48(R10)(R11*1), Y3, Y3
 	VUNPCKLPD   Y3, Y1, Y4
 	VUNPCKHPD   Y3, Y1, Y1
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
@@ -27268,7 +26871,7 @@ loop17:
 	VFNMADD231PD Y1, Y0, Y5
 	VSUBPD      Y5, Y6, Y5
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data51<>(SB), Y2, Y6
+	VXORPD      data52<>(SB), Y2, Y6
 	// number.go:66: cd := float64(c * d)
 	VMULPD      Y1, Y6, Y6
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -27281,19 +26884,19 @@ loop17:
 	VDIVPD      Y3, Y6, Y8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VCMPPD      $1, data439<>(SB), Y3, Y9
-	VANDPD      data91<>(SB), Y5, Y10
+	VANDPD      data92<>(SB), Y5, Y10
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VPOR        Y9, Y10, Y9
-	VMOVMSKPD   Y9, R14
-	CMPL        R14, $15
+	VMOVMSKPD   Y9, R13
+	CMPL        R13, $15
 	JEQ         block18
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data91<>(SB), Y6, Y10
+	VANDPD      data92<>(SB), Y6, Y10
 	VCMPPD      $1, data439<>(SB), Y10, Y10
 	VADDPD      Y6, Y5, Y5
 	VADDPD      Y3, Y5, Y3
-	VANDPD      data91<>(SB), Y3, Y3
-	VCMPPD      $1, data66<>(SB), Y3, Y3
+	VANDPD      data92<>(SB), Y3, Y3
+	VCMPPD      $1, data67<>(SB), Y3, Y3
 	VPANDN      Y3, Y10, Y3
 	VPOR        Y3, Y9, Y3
 	VPXOR       data425<>(SB), Y3, Y3
@@ -27309,8 +26912,8 @@ block19:
 	VTESTPD     Y9, Y9
 	JEQ         block27
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y2, Y3
-	VCMPPD      $1, data41<>(SB), Y3, Y5
+	VANDPD      data92<>(SB), Y2, Y3
+	VCMPPD      $1, data42<>(SB), Y3, Y5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULPD      data400<>(SB), Y2, Y6
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
@@ -27320,19 +26923,19 @@ block19:
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPBROADCASTQ data134<>(SB), Y10
 	VPANDN      Y6, Y10, Y12
-	VPOR        data279<>(SB), Y12, Y12
+	VPOR        data280<>(SB), Y12, Y12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y10, Y6, Y13
 	VPSRLQ      $52, Y13, Y13
-	VPOR        data56<>(SB), Y13, Y13
+	VPOR        data57<>(SB), Y13, Y13
 	VSUBPD      Y5, Y13, Y5
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y6, Y13
+	VCMPPD      $0, data8<>(SB), Y6, Y13
 	VBLENDVPD   Y13, Y6, Y12, Y6
 	VBLENDVPD   Y13, data442<>(SB), Y5, Y5
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y0, Y12
-	VCMPPD      $1, data41<>(SB), Y12, Y13
+	VANDPD      data92<>(SB), Y0, Y12
+	VCMPPD      $1, data42<>(SB), Y12, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMULPD      data400<>(SB), Y0, Y14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
@@ -27340,20 +26943,20 @@ block19:
 	VBLENDVPD   Y13, data441<>(SB), Y11, Y13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y14, Y10, Y15
-	VPOR        data279<>(SB), Y15, Y15
+	VPOR        data280<>(SB), Y15, Y15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y8, 160(DX)
 	VPAND       Y10, Y14, Y8
 	VPSRLQ      $52, Y8, Y8
-	VPOR        data56<>(SB), Y8, Y8
+	VPOR        data57<>(SB), Y8, Y8
 	VSUBPD      Y13, Y8, Y8
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y14, Y13
+	VCMPPD      $0, data8<>(SB), Y14, Y13
 	VBLENDVPD   Y13, Y14, Y15, Y14
 	VBLENDVPD   Y13, data442<>(SB), Y8, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y4, Y13
-	VCMPPD      $1, data41<>(SB), Y13, Y15
+	VANDPD      data92<>(SB), Y4, Y13
+	VCMPPD      $1, data42<>(SB), Y13, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y8, 256(DX)
 	VMULPD      data400<>(SB), Y4, Y8
@@ -27363,20 +26966,20 @@ block19:
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y8, Y10, Y0
-	VPOR        data279<>(SB), Y0, Y0
+	VPOR        data280<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y2, 0(DX)
 	VPAND       Y10, Y8, Y2
 	VPSRLQ      $52, Y2, Y2
-	VPOR        data56<>(SB), Y2, Y2
+	VPOR        data57<>(SB), Y2, Y2
 	VSUBPD      Y15, Y2, Y2
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y8, Y15
+	VCMPPD      $0, data8<>(SB), Y8, Y15
 	VBLENDVPD   Y15, Y8, Y0, Y8
 	VBLENDVPD   Y15, data442<>(SB), Y2, Y0
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data91<>(SB), Y1, Y2
-	VCMPPD      $1, data41<>(SB), Y2, Y15
+	VANDPD      data92<>(SB), Y1, Y2
+	VCMPPD      $1, data42<>(SB), Y2, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y4, 64(DX)
 	VMULPD      data400<>(SB), Y1, Y4
@@ -27386,14 +26989,14 @@ block19:
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y1, 96(DX)
 	VPANDN      Y4, Y10, Y1
-	VPOR        data279<>(SB), Y1, Y1
+	VPOR        data280<>(SB), Y1, Y1
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y10, Y4, Y10
 	VPSRLQ      $52, Y10, Y10
-	VPOR        data56<>(SB), Y10, Y10
+	VPOR        data57<>(SB), Y10, Y10
 	VSUBPD      Y15, Y10, Y10
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data7<>(SB), Y4, Y15
+	VCMPPD      $0, data8<>(SB), Y4, Y15
 	VBLENDVPD   Y15, Y4, Y1, Y1
 	VBLENDVPD   Y15, data442<>(SB), Y10, Y4
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
@@ -27470,7 +27073,7 @@ block19:
 	VPBROADCASTQ data445<>(SB), Y13
 	VMINPD      Y7, Y13, Y7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data256<>(SB), Y7, Y15
+	VMULPD      data257<>(SB), Y7, Y15
 	VROUNDPD    $9, Y15, Y15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y9, Y9
@@ -27486,7 +27089,7 @@ block19:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Y7, Y9, Y7
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD      data51<>(SB), Y6, Y6
+	VXORPD      data52<>(SB), Y6, Y6
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      256(DX), Y0, Y0
 	VADDPD      Y4, Y5, Y4
@@ -27523,7 +27126,7 @@ block19:
 	VPBROADCASTQ data445<>(SB), Y13
 	VMINPD      Y0, Y13, Y0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data256<>(SB), Y0, Y1
+	VMULPD      data257<>(SB), Y0, Y1
 	VROUNDPD    $9, Y1, Y1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y8, Y8
@@ -27539,9 +27142,9 @@ block19:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Y0, Y8, Y8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data66<>(SB), Y3, Y0
+	VCMPPD      $1, data67<>(SB), Y3, Y0
 	VMOVUPS     224(DX), Y1
-	VCMPPD      $1, data66<>(SB), Y1, Y2
+	VCMPPD      $1, data67<>(SB), Y1, Y2
 	VPAND       Y2, Y0, Y0
 	VPXOR       data425<>(SB), Y0, Y2
 	VPAND       192(DX), Y0, Y4
@@ -27549,15 +27152,15 @@ block19:
 	JEQ         block20
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y5
-	VCMPPD      $1, data66<>(SB), Y5, Y6
+	VCMPPD      $1, data67<>(SB), Y5, Y6
 	VMOVUPS     320(DX), Y9
-	VCMPPD      $1, data66<>(SB), Y9, Y14
+	VCMPPD      $1, data67<>(SB), Y9, Y14
 	VPAND       Y14, Y6, Y6
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y14
-	VCMPPD      $0, data7<>(SB), Y14, Y15
+	VCMPPD      $0, data8<>(SB), Y14, Y15
 	VMOVUPS     96(DX), Y13
-	VCMPPD      $0, data7<>(SB), Y13, Y12
+	VCMPPD      $0, data8<>(SB), Y13, Y12
 	VPAND       Y12, Y15, Y12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VPANDN      Y6, Y12, Y6
@@ -27582,13 +27185,13 @@ block21:
 	JEQ         block26
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     64(DX), Y4
-	VCMPPD      $0, data7<>(SB), Y4, Y5
+	VCMPPD      $0, data8<>(SB), Y4, Y5
 	VMOVUPS     96(DX), Y6
-	VCMPPD      $0, data7<>(SB), Y6, Y7
+	VCMPPD      $0, data8<>(SB), Y6, Y7
 	VPAND       Y7, Y5, Y5
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPAND       data51<>(SB), Y4, Y7
-	VPOR        data66<>(SB), Y7, Y9
+	VPAND       data52<>(SB), Y4, Y7
+	VPOR        data67<>(SB), Y7, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y9, Y12
 	VMULPD      32(DX), Y9, Y9
@@ -27596,8 +27199,8 @@ block21:
 	VTESTPD     Y13, Y13
 	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data66<>(SB), Y3, Y3
-	VCMPPD      $0, data66<>(SB), Y1, Y1
+	VCMPPD      $0, data67<>(SB), Y3, Y3
+	VCMPPD      $0, data67<>(SB), Y1, Y1
 	VPOR        Y3, Y1, Y14
 	VPXOR       data425<>(SB), Y14, Y15
 	VPAND       Y14, Y13, Y10
@@ -27606,10 +27209,10 @@ block21:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y11
 	VMOVUPS     Y9, 192(DX)
-	VCMPPD      $1, data66<>(SB), Y11, Y9
+	VCMPPD      $1, data67<>(SB), Y11, Y9
 	VMOVUPS     Y2, 256(DX)
 	VMOVUPS     320(DX), Y2
-	VCMPPD      $1, data66<>(SB), Y2, Y4
+	VCMPPD      $1, data67<>(SB), Y2, Y4
 	VPAND       Y4, Y9, Y9
 	VPANDN      Y14, Y9, Y4
 	VPOR        Y4, Y15, Y15
@@ -27617,14 +27220,14 @@ block21:
 	VTESTPD     Y4, Y4
 	JEQ         block22
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data52<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y4
 	VPAND       0(DX), Y4, Y10
-	VPOR        data279<>(SB), Y10, Y2
+	VPOR        data280<>(SB), Y10, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y2, Y10, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y4, Y3
-	VPOR        data279<>(SB), Y3, Y10
+	VPOR        data280<>(SB), Y3, Y10
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y1, Y10, Y3, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27637,8 +27240,8 @@ block21:
 	VMULPD      64(DX), Y1, Y1
 	VADDPD      Y1, Y2, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data66<>(SB), Y4, Y2
-	VMULPD      data66<>(SB), Y1, Y1
+	VMULPD      data67<>(SB), Y4, Y2
+	VMULPD      data67<>(SB), Y1, Y1
 	VPANDN      Y14, Y5, Y3
 	VPAND       Y9, Y3, Y9
 	VBLENDVPD   Y9, Y2, Y12, Y12
@@ -27661,9 +27264,9 @@ block23:
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $0, data66<>(SB), Y13, Y3
+	VCMPPD      $0, data67<>(SB), Y13, Y3
 	VMOVUPS     320(DX), Y4
-	VCMPPD      $0, data66<>(SB), Y4, Y4
+	VCMPPD      $0, data67<>(SB), Y4, Y4
 	VPOR        Y3, Y4, Y10
 	VPANDN      Y0, Y10, Y11
 	VPOR        Y11, Y2, Y2
@@ -27671,16 +27274,16 @@ block23:
 	VTESTPD     Y1, Y1
 	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VPOR        data279<>(SB), Y7, Y1
+	VPOR        data280<>(SB), Y7, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y1, Y7, Y1
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       data51<>(SB), Y6, Y3
-	VPOR        data279<>(SB), Y3, Y6
+	VPAND       data52<>(SB), Y6, Y3
+	VPOR        data280<>(SB), Y3, Y6
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y4, Y6, Y3, Y3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y3, Y3
+	VXORPD      data52<>(SB), Y3, Y3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     0(DX), Y4
 	VMULPD      Y1, Y4, Y6
@@ -27691,8 +27294,8 @@ block23:
 	VMULPD      Y1, Y7, Y1
 	VADDPD      Y1, Y3, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       data51<>(SB), Y6, Y3
-	VPAND       data51<>(SB), Y1, Y1
+	VPAND       data52<>(SB), Y6, Y3
+	VPAND       data52<>(SB), Y1, Y1
 	VPANDN      Y15, Y5, Y4
 	VPAND       Y0, Y4, Y0
 	VPAND       Y10, Y0, Y0
@@ -27725,12 +27328,12 @@ block27:
 	VUNPCKHPD   Y8, Y7, Y1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VINSERTF128 $1, X1, Y0, Y2
-	VMOVUPS     Y2, (R12)(R13*1)
+	VMOVUPS     Y2, (R12)(R11*1)
 	VPERM2F128  $49, Y1, Y0, Y0
-	VMOVUPS     Y0, 32(R12)(R13*1)
+	VMOVUPS     Y0, 32(R12)(R11*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
 	ADDQ        $4, SI
-	CMPQ        SI, R8
+	CMPQ        SI, DI
 	JCS         loop17
 	JMP         block29
 
@@ -27749,8 +27352,8 @@ block30:
 
 loop31:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JLS         yield49
 
 block32:
@@ -27789,7 +27392,7 @@ block32:
 	VFNMADD231SD X3, X1, X5
 	VSUBSD      X5, X6, X5
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data371<>(SB), X0, X6
+	VXORPD      data248<>(SB), X0, X6
 	// number.go:66: cd := float64(c * d)
 	VMULSD      X3, X6, X6
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -27802,21 +27405,21 @@ block32:
 	VDIVSD      X4, X6, X8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VPBROADCASTQ data446<>(SB), X9
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X4, X9
-	SETHI       R14
+	SETHI       R13
 	VANDPD      data133<>(SB), X5, X10
 	XORL        CX, CX
 	VUCOMISD    X10, X9
 	SETLS       CX
-	ANDNL       CX, R14, R14
-	TESTB       R14, R14
+	ANDNL       CX, R13, R13
+	TESTB       R13, R13
 	JEQ         block33
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VANDPD      data133<>(SB), X6, X10
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    X10, X9
-	SETHI       R14
+	SETHI       R13
 	VADDSD      X6, X5, X5
 	VADDSD      X4, X5, X4
 	VANDPD      data133<>(SB), X4, X4
@@ -27824,8 +27427,8 @@ block32:
 	XORL        CX, CX
 	VUCOMISD    X4, X5
 	SETHI       CX
-	ANDNL       CX, R14, R14
-	TESTB       R14, R14
+	ANDNL       CX, R13, R13
+	TESTB       R13, R13
 	JNE         block38
 
 block33:
@@ -27840,17 +27443,17 @@ block33:
 	VPBROADCASTQ data440<>(SB), X6
 	VBLENDVPD   X5, data447<>(SB), X6, X5
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X4, R14
+	VMOVQ       X4, R13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, CX
-	ANDQ        R14, CX
+	ANDQ        R13, CX
 	ORQ         BX, CX
 	VMOVQ       CX, X7
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R14
-	SHRQ        $52, R14
-	ORQ         data448<>(SB), R14
-	VMOVQ       R14, X10
+	ANDQ        data134<>(SB), R13
+	SHRQ        $52, R13
+	ORQ         data448<>(SB), R13
+	VMOVQ       R13, X10
 	VSUBSD      X5, X10, X5
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X4, X10
@@ -27867,17 +27470,17 @@ block33:
 	VCMPSD      $1, data126<>(SB), X5, X11
 	VBLENDVPD   X11, data447<>(SB), X6, X11
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X10, R14
+	VMOVQ       X10, R13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, CX
-	ANDQ        R14, CX
+	ANDQ        R13, CX
 	ORQ         BX, CX
 	VMOVQ       CX, X12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R14
-	SHRQ        $52, R14
-	ORQ         data448<>(SB), R14
-	VMOVQ       R14, X13
+	ANDQ        data134<>(SB), R13
+	SHRQ        $52, R13
+	ORQ         data448<>(SB), R13
+	VMOVQ       R13, X13
 	VSUBSD      X11, X13, X11
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X10, X13
@@ -27894,17 +27497,17 @@ block33:
 	VCMPSD      $1, data126<>(SB), X11, X14
 	VBLENDVPD   X14, data447<>(SB), X6, X14
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X13, R14
+	VMOVQ       X13, R13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, CX
-	ANDQ        R14, CX
+	ANDQ        R13, CX
 	ORQ         BX, CX
 	VMOVQ       CX, X15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R14
-	SHRQ        $52, R14
-	ORQ         data448<>(SB), R14
-	VMOVQ       R14, X9
+	ANDQ        data134<>(SB), R13
+	SHRQ        $52, R13
+	ORQ         data448<>(SB), R13
+	VMOVQ       R13, X9
 	VSUBSD      X14, X9, X9
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X13, X14
@@ -27922,19 +27525,19 @@ block33:
 	VCMPSD      $1, data126<>(SB), X13, X15
 	VBLENDVPD   X15, data447<>(SB), X6, X15
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X1, R14
+	VMOVQ       X1, R13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, CX
-	ANDQ        R14, CX
+	ANDQ        R13, CX
 	ORQ         BX, CX
 	VMOVUPS     X8, 1248(DX)
 	VMOVQ       CX, X8
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R14
-	SHRQ        $52, R14
-	ORQ         data448<>(SB), R14
+	ANDQ        data134<>(SB), R13
+	SHRQ        $52, R13
+	ORQ         data448<>(SB), R13
 	VMOVUPS     X0, 1184(DX)
-	VMOVQ       R14, X0
+	VMOVQ       R13, X0
 	VSUBSD      X15, X0, X0
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X1, X15
@@ -27959,18 +27562,18 @@ block33:
 	VMAXSD      X1, X3, X1
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X1, X1
-	VMOVQ       X1, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X1
+	VMOVQ       X1, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X1
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X1, X14, X1
 	VSUBSD      X2, X15, X13
 	VMAXSD      X13, X3, X13
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X13, X13
-	VMOVQ       X13, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X13
+	VMOVQ       X13, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X13
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X13, X8, X13
 	// number.go:66: cd := float64(c * d)
@@ -27996,18 +27599,18 @@ block33:
 	VMAXSD      X5, X3, X5
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X5, X5
-	VMOVQ       X5, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X5
+	VMOVQ       X5, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X5
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X5, X7, X5
 	VSUBSD      X0, X15, X11
 	VMAXSD      X11, X3, X11
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X11, X11
-	VMOVQ       X11, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X11
+	VMOVQ       X11, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X11
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X11, X12, X11
 	// number.go:66: cd := float64(c * d)
@@ -28023,27 +27626,27 @@ block33:
 	VPBROADCASTQ data445<>(SB), X13
 	VMINSD      X0, X13, X0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data263<>(SB), X0, X15
+	VMULSD      data264<>(SB), X0, X15
 	VROUNDSD    $9, X15, X15, X15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X5, X5
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X15, X13
-	VMOVQ       X13, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X13
+	VMOVQ       X13, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X13
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X13, X5, X5
 	VSUBSD      X15, X0, X0
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X0, X0
-	VMOVQ       X0, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X0
+	VMOVQ       X0, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X0
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X0, X5, X0
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD      data371<>(SB), X7, X5
+	VXORPD      data248<>(SB), X7, X5
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X10, X7
 	VADDSD      1312(DX), X4, X4
@@ -28058,18 +27661,18 @@ block33:
 	VMAXSD      X7, X3, X7
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X7, X7
-	VMOVQ       X7, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X7
+	VMOVQ       X7, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X7
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X7, X12, X7
 	VSUBSD      X9, X4, X4
 	VMAXSD      X4, X3, X4
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X4, X4
-	VMOVQ       X4, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X4
+	VMOVQ       X4, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X4
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X4, X5, X4
 	// number.go:66: cd := float64(c * d)
@@ -28084,35 +27687,35 @@ block33:
 	VPBROADCASTQ data445<>(SB), X13
 	VMINSD      X2, X13, X2
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data263<>(SB), X2, X4
+	VMULSD      data264<>(SB), X2, X4
 	VROUNDSD    $9, X4, X4, X4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X8, X8
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X4, X1
-	VMOVQ       X1, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X1
+	VMOVQ       X1, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X1, X8, X8
 	VSUBSD      X4, X2, X1
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X1, X1
-	VMOVQ       X1, R14
-	SHLQ        $52, R14
-	VMOVQ       R14, X1
+	VMOVQ       X1, R13
+	SHLQ        $52, R13
+	VMOVQ       R13, X1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X1, X8, X8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VPBROADCASTQ data134<>(SB), X5
-	XORL        R14, R14
+	XORL        R13, R13
 	VUCOMISD    1248(DX), X5
-	SETHI       R14
+	SETHI       R13
 	XORL        CX, CX
 	VUCOMISD    1264(DX), X5
 	SETHI       CX
-	ANDL        CX, R14
-	TESTB       R14, R14
+	ANDL        CX, R13
+	TESTB       R13, R13
 	JEQ         block34
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	XORL        CX, CX
@@ -28219,7 +27822,7 @@ block35:
 	VCMPSD      $0, X5, X1, X1
 	VBLENDVPD   X1, X4, X7, X1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data371<>(SB), X0, X0
+	VXORPD      data248<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X8, X7
 	VMULSD      X0, X1, X4
@@ -28234,7 +27837,7 @@ block35:
 
 block36:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	TESTB       R14, R14
+	TESTB       R13, R13
 	JEQ         block37
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1280(DX), X1
@@ -28246,11 +27849,11 @@ block36:
 	VMOVUPS     1296(DX), X4
 	VCMPSD      $0, X5, X4, X7
 	VMOVMSKPS   X7, R10
-	XORL        R14, R14
+	XORL        R13, R13
 	TESTL       $2, R10
-	SETNE       R14
-	ORL         R12, R14
-	TESTB       R14, R14
+	SETNE       R13
+	ORL         R12, R13
+	TESTB       R13, R13
 	JEQ         block37
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X2, R10
@@ -28275,7 +27878,7 @@ block36:
 	VCMPSD      $0, X5, X4, X4
 	VBLENDVPD   X4, X0, X2, X0
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data371<>(SB), X0, X0
+	VXORPD      data248<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     1184(DX), X2
 	VMULSD      X1, X2, X4
@@ -28354,23 +27957,24 @@ block47:
 
 yield48:
 	MOVQ        SI, 1336(DX)
-	MOVQ        R8, 1360(DX)
-	MOVQ        R11, 1352(DX)
-	MOVQ        R14, 1344(DX)
+	MOVQ        R11, 1368(DX)
+	MOVQ        R13, 1360(DX)
+	MOVQ        R10, 1352(DX)
+	MOVQ        R9, 1344(DX)
 	MOVQ        BX, 1328(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        1336(DX), SI
-	MOVQ        a_len+24(FP), DI
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R10
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        (TLS), R13
-	MOVQ        1360(DX), R8
-	MOVQ        1352(DX), R11
-	MOVQ        1344(DX), R14
+	MOVQ        b_ptr+32(FP), R8
+	MOVQ        a_ptr+16(FP), DI
+	MOVQ        (TLS), R14
+	MOVQ        1368(DX), R11
+	MOVQ        1360(DX), R13
+	MOVQ        1352(DX), R10
+	MOVQ        1344(DX), R9
 	MOVQ        1328(DX), BX
 	JMP         block2
 
@@ -28383,7 +27987,7 @@ yield49:
 	MOVQ        1336(DX), SI
 	MOVQ        $-9223372036854775808, DI
 	MOVQ        $0x3ff0000000000000, BX
-	MOVQ        (TLS), R13
+	MOVQ        (TLS), R14
 	JMP         block32
 
 done50:
@@ -28408,8 +28012,8 @@ done52:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R11, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -28417,8 +28021,8 @@ done53:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -28456,112 +28060,98 @@ TEXT ·lanesdivFloat64AVX512(SB), 0, $672-72
 	JLE         done36
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        b_len+40(FP), R8
+	TESTQ       R8, R8
+	JLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        R8, $1
+	JLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	TESTQ       SI, SI
+	JLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMPQ        SI, $1
+	JLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        a_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0xff
+	SETCC       R11
+	XORL        R10, R10
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	XORL        R10, R10
+	TESTB       R11, R11
+	JEQ         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+40(FP), R10
-	TESTQ       R10, R10
-	JLS         block37
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(R10), R11
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	LEAQ        -2(SI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block38
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	TESTQ       SI, SI
-	JLS         block39
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -1(SI), R13
-	SHRQ        $1, R13
-	ADDQ        $1, R13
-	CMPQ        SI, $1
-	JLS         block40
-	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -2(SI), R14
-	SHRQ        $1, R14
-	ADDQ        $1, R14
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R11, R11
-	CMPQ        R9, $0xff
-	SETCC       R11
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R11
-	XORL        R9, R9
-	TESTB       R11, R11
-	JEQ         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
-	TESTQ       R14, R14
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	XORL        R10, R10
+	TESTQ       R11, R11
 	JLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R14, $16
+	CMPQ        R11, $16
 	JCS         block15
 	// kernels.go:61: for i := range len(dst) / 2 {
-	LEAQ        -16(R14), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	LEAQ        -16(R11), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(CX)
-	JLS         yield41
+	JLS         yield37
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, AX
+	MOVQ        R10, AX
 	SHLQ        $4, AX
-	VMOVUPS     (R11)(AX*1), Z0
-	VMOVUPS     64(R11)(AX*1), Z1
-	VMOVUPS     128(R11)(AX*1), Z2
-	VMOVUPS     192(R11)(AX*1), Z3
+	VMOVUPS     (R12)(AX*1), Z0
+	VMOVUPS     64(R12)(AX*1), Z1
+	VMOVUPS     128(R12)(AX*1), Z2
+	VMOVUPS     192(R12)(AX*1), Z3
 	VMOVUPS     data409<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z1, Z4, Z5
@@ -28570,10 +28160,10 @@ block2:
 	VMOVUPS     data406<>(SB), Z7
 	VPERMT2PS   Z1, Z7, Z0
 	VPERMT2PS   Z3, Z7, Z2
-	VMOVUPS     (R12)(AX*1), Z1
-	VMOVUPS     64(R12)(AX*1), Z3
-	VMOVUPS     128(R12)(AX*1), Z8
-	VMOVUPS     192(R12)(AX*1), Z9
+	VMOVUPS     (R13)(AX*1), Z1
+	VMOVUPS     64(R13)(AX*1), Z3
+	VMOVUPS     128(R13)(AX*1), Z8
+	VMOVUPS     192(R13)(AX*1), Z9
 	VMOVAPS     Z1, Z10
 	VPERMT2PS   Z3, Z4, Z10
 	VMOVAPS     Z8, Z11
@@ -28598,8 +28188,8 @@ block2:
 	VSUBPD      Z12, Z14, Z12
 	VSUBPD      Z13, Z15, Z13
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD.BCST data52<>(SB), Z5, Z14
-	VXORPD.BCST data52<>(SB), Z6, Z15
+	VXORPD.BCST data53<>(SB), Z5, Z14
+	VXORPD.BCST data53<>(SB), Z6, Z15
 	// number.go:66: cd := float64(c * d)
 	VMULPD      Z1, Z14, Z14
 	VMULPD      Z8, Z15, Z15
@@ -28620,8 +28210,8 @@ block2:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VCMPPD.BCST $1, data446<>(SB), Z3, K1
 	VCMPPD.BCST $1, data446<>(SB), Z9, K2
-	VANDPD.BCST data65<>(SB), Z12, Z20
-	VANDPD.BCST data65<>(SB), Z13, Z21
+	VANDPD.BCST data66<>(SB), Z12, Z20
+	VANDPD.BCST data66<>(SB), Z13, Z21
 	VCMPPD.BCST $1, data446<>(SB), Z20, K3
 	VCMPPD.BCST $1, data446<>(SB), Z21, K4
 	KORB        K1, K3, K1
@@ -28630,8 +28220,8 @@ block2:
 	KORTESTB    K3, K3
 	JCS         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD.BCST data65<>(SB), Z14, Z20
-	VANDPD.BCST data65<>(SB), Z15, Z21
+	VANDPD.BCST data66<>(SB), Z14, Z20
+	VANDPD.BCST data66<>(SB), Z15, Z21
 	VADDPD      Z14, Z12, Z12
 	VADDPD      Z15, Z13, Z13
 	VADDPD      Z3, Z12, Z3
@@ -28661,8 +28251,8 @@ block4:
 	KORTESTB    K2, K1
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data65<>(SB), Z5, Z3
-	VANDPD.BCST data65<>(SB), Z6, Z9
+	VANDPD.BCST data66<>(SB), Z5, Z3
+	VANDPD.BCST data66<>(SB), Z6, Z9
 	VCMPPD.BCST $1, data126<>(SB), Z3, K3
 	VCMPPD.BCST $1, data126<>(SB), Z9, K4
 	VMOVAPS     Z5, Z3
@@ -28683,15 +28273,15 @@ block4:
 	VCMPPD.BCST $0, data127<>(SB), Z3, K3
 	VCMPPD.BCST $0, data127<>(SB), Z9, K4
 	VPBROADCASTQ data134<>(SB), Z21
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z3, Z21
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z3, Z21
 	VBLENDMPD   Z3, Z21, K3, Z3
 	VSUBPD      Z13, Z15, Z13
 	VBLENDMPD.BCST data451<>(SB), Z13, K3, Z13
 	VSUBPD      Z14, Z20, Z14
 	VBLENDMPD.BCST data451<>(SB), Z14, K4, Z14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data65<>(SB), Z0, Z15
-	VANDPD.BCST data65<>(SB), Z2, Z20
+	VANDPD.BCST data66<>(SB), Z0, Z15
+	VANDPD.BCST data66<>(SB), Z2, Z20
 	VCMPPD.BCST $1, data126<>(SB), Z15, K3
 	VCMPPD.BCST $1, data126<>(SB), Z20, K5
 	VMOVAPS     Z0, Z15
@@ -28711,15 +28301,15 @@ block4:
 	VCMPPD.BCST $0, data127<>(SB), Z15, K3
 	VCMPPD.BCST $0, data127<>(SB), Z20, K5
 	VPBROADCASTQ data134<>(SB), Z25
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z15, Z25
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z15, Z25
 	VBLENDMPD   Z15, Z25, K3, Z15
 	VSUBPD      Z21, Z23, Z21
 	VBLENDMPD.BCST data451<>(SB), Z21, K3, Z21
 	VSUBPD      Z22, Z24, Z22
 	VBLENDMPD.BCST data451<>(SB), Z22, K5, Z22
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data65<>(SB), Z10, Z23
-	VANDPD.BCST data65<>(SB), Z11, Z24
+	VANDPD.BCST data66<>(SB), Z10, Z23
+	VANDPD.BCST data66<>(SB), Z11, Z24
 	VCMPPD.BCST $1, data126<>(SB), Z23, K3
 	VCMPPD.BCST $1, data126<>(SB), Z24, K6
 	VMOVAPS     Z10, Z23
@@ -28739,15 +28329,15 @@ block4:
 	VCMPPD.BCST $0, data127<>(SB), Z23, K3
 	VCMPPD.BCST $0, data127<>(SB), Z24, K6
 	VPBROADCASTQ data134<>(SB), Z29
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z23, Z29
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z23, Z29
 	VBLENDMPD   Z23, Z29, K3, Z23
 	VSUBPD      Z25, Z27, Z25
 	VBLENDMPD.BCST data451<>(SB), Z25, K3, Z25
 	VSUBPD      Z26, Z28, Z26
 	VBLENDMPD.BCST data451<>(SB), Z26, K6, Z26
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data65<>(SB), Z1, Z27
-	VANDPD.BCST data65<>(SB), Z8, Z28
+	VANDPD.BCST data66<>(SB), Z1, Z27
+	VANDPD.BCST data66<>(SB), Z8, Z28
 	VCMPPD.BCST $1, data126<>(SB), Z27, K3
 	VCMPPD.BCST $1, data126<>(SB), Z28, K7
 	VMOVAPS     Z1, Z27
@@ -28766,7 +28356,7 @@ block4:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z27, K3
 	VPBROADCASTQ data134<>(SB), Z4
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z27, Z4
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z27, Z4
 	VBLENDMPD   Z27, Z4, K3, Z4
 	VSUBPD      Z29, Z31, Z27
 	VBLENDMPD.BCST data451<>(SB), Z27, K3, Z27
@@ -28842,7 +28432,7 @@ block4:
 	VMINPD      Z8, Z29, Z8
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
 	VMOVUPS     Z11, 0(DX)
-	VMULPD.BCST data263<>(SB), Z8, Z11
+	VMULPD.BCST data264<>(SB), Z8, Z11
 	VRNDSCALEPD $9, Z11, Z11
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z18, Z16, Z16
@@ -28860,17 +28450,17 @@ block4:
 	VMULPD      Z1, Z16, Z16
 	// unbounded.go:31: if x == 0 {
 	VPBROADCASTQ data134<>(SB), Z1
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z9, Z1
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z9, Z1
 	VBLENDMPD   Z9, Z1, K4, Z1
 	VPBROADCASTQ data134<>(SB), Z8
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z20, Z8
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z20, Z8
 	VBLENDMPD   Z20, Z8, K5, Z8
 	VPBROADCASTQ data134<>(SB), Z9
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z24, Z9
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z24, Z9
 	VBLENDMPD   Z24, Z9, K6, Z9
 	VCMPPD.BCST $0, data127<>(SB), Z28, K3
 	VPBROADCASTQ data134<>(SB), Z11
-	VPTERNLOGQ.BCST $0xae, data249<>(SB), Z28, Z11
+	VPTERNLOGQ.BCST $0xae, data250<>(SB), Z28, Z11
 	VBLENDMPD   Z28, Z11, K3, Z11
 	VBLENDMPD.BCST data451<>(SB), Z7, K3, Z7
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
@@ -28934,7 +28524,7 @@ block4:
 	VMAXPD      Z20, Z24, Z20
 	VMINPD      Z20, Z29, Z20
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data263<>(SB), Z20, Z30
+	VMULPD.BCST data264<>(SB), Z20, Z30
 	VRNDSCALEPD $9, Z30, Z30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z19, Z17, Z17
@@ -28950,8 +28540,8 @@ block4:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Z20, Z17, Z17
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD.BCST data52<>(SB), Z3, Z3
-	VXORPD.BCST data52<>(SB), Z1, Z1
+	VXORPD.BCST data53<>(SB), Z3, Z3
+	VXORPD.BCST data53<>(SB), Z1, Z1
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Z25, Z21, Z20
 	VADDPD      Z26, Z22, Z21
@@ -29009,8 +28599,8 @@ block4:
 	VMINPD      Z4, Z29, Z4
 	VMINPD      Z7, Z29, Z7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data263<>(SB), Z4, Z8
-	VMULPD.BCST data263<>(SB), Z7, Z9
+	VMULPD.BCST data264<>(SB), Z4, Z8
+	VMULPD.BCST data264<>(SB), Z7, Z9
 	VRNDSCALEPD $9, Z8, Z8
 	VRNDSCALEPD $9, Z9, Z9
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -29118,8 +28708,8 @@ block6:
 	VMOVUPS     128(DX), Z8
 	VCMPPD.BCST $0, data127<>(SB), Z8, K7, K7
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ.BCST data52<>(SB), Z10, Z3
-	VPANDQ.BCST data52<>(SB), Z11, Z4
+	VPANDQ.BCST data53<>(SB), Z10, Z3
+	VPANDQ.BCST data53<>(SB), Z11, Z4
 	VPORQ.BCST  data134<>(SB), Z3, Z7
 	VPORQ.BCST  data134<>(SB), Z4, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -29181,24 +28771,24 @@ block6:
 	KORTESTB    K1, K2
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data52<>(SB), Z5, Z15
-	VPANDQ.BCST data52<>(SB), Z6, Z16
+	VPANDQ.BCST data53<>(SB), Z5, Z15
+	VPANDQ.BCST data53<>(SB), Z6, Z16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       544(DX), K1
-	VPORQ.BCST  data249<>(SB), Z15, K1, Z15
+	VPORQ.BCST  data250<>(SB), Z15, K1, Z15
 	KMOVQ       552(DX), K1
-	VPORQ.BCST  data249<>(SB), Z16, K1, Z16
+	VPORQ.BCST  data250<>(SB), Z16, K1, Z16
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data52<>(SB), Z0, Z17
-	VPANDQ.BCST data52<>(SB), Z2, Z18
+	VPANDQ.BCST data53<>(SB), Z0, Z17
+	VPANDQ.BCST data53<>(SB), Z2, Z18
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       560(DX), K2
-	VPORQ.BCST  data249<>(SB), Z17, K2, Z17
+	VPORQ.BCST  data250<>(SB), Z17, K2, Z17
 	KMOVQ       568(DX), K1
-	VPORQ.BCST  data249<>(SB), Z18, K1, Z18
+	VPORQ.BCST  data250<>(SB), Z18, K1, Z18
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z1, Z19
-	VXORPD.BCST data52<>(SB), Z8, Z20
+	VXORPD.BCST data53<>(SB), Z1, Z19
+	VXORPD.BCST data53<>(SB), Z8, Z20
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z10, Z15, Z21
 	VMULPD      Z11, Z16, Z22
@@ -29269,20 +28859,20 @@ block8:
 	KORTESTB    K2, K1
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPORQ.BCST  data249<>(SB), Z3, K7, Z3
+	VPORQ.BCST  data250<>(SB), Z3, K7, Z3
 	KMOVQ       544(DX), K1
-	VPORQ.BCST  data249<>(SB), Z4, K1, Z4
+	VPORQ.BCST  data250<>(SB), Z4, K1, Z4
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data52<>(SB), Z1, Z1
-	VPANDQ.BCST data52<>(SB), Z8, Z8
+	VPANDQ.BCST data53<>(SB), Z1, Z1
+	VPANDQ.BCST data53<>(SB), Z8, Z8
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       528(DX), K1
-	VPORQ.BCST  data249<>(SB), Z1, K1, Z1
+	VPORQ.BCST  data250<>(SB), Z1, K1, Z1
 	KMOVQ       552(DX), K1
-	VPORQ.BCST  data249<>(SB), Z8, K1, Z8
+	VPORQ.BCST  data250<>(SB), Z8, K1, Z8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data52<>(SB), Z1, Z1
-	VXORPD.BCST data52<>(SB), Z8, Z8
+	VXORPD.BCST data53<>(SB), Z1, Z1
+	VXORPD.BCST data53<>(SB), Z8, Z8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z3, Z5, Z10
 	VMULPD      Z4, Z6, Z11
@@ -29309,10 +28899,10 @@ block8:
 	KMOVQ       488(DX), K7
 	KANDB       K7, K5, K5
 	KANDB       K6, K5, K5
-	VPANDQ.BCST data52<>(SB), Z10, K2, Z13
-	VPANDQ.BCST data52<>(SB), Z11, K5, Z14
-	VPANDQ.BCST data52<>(SB), Z0, K2, Z7
-	VPANDQ.BCST data52<>(SB), Z1, K5, Z9
+	VPANDQ.BCST data53<>(SB), Z10, K2, Z13
+	VPANDQ.BCST data53<>(SB), Z11, K5, Z14
+	VPANDQ.BCST data53<>(SB), Z0, K2, Z7
+	VPANDQ.BCST data53<>(SB), Z1, K5, Z9
 
 block9:
 	KMOVQ       K3, 504(DX)
@@ -29363,69 +28953,69 @@ block14:
 	VMOVUPS     data414<>(SB), Z0
 	VMOVAPS     Z16, Z1
 	VPERMT2PS   Z18, Z0, Z1
-	VMOVUPS     Z1, (R13)(AX*1)
+	VMOVUPS     Z1, (R14)(AX*1)
 	VMOVUPS     data413<>(SB), Z1
 	VPERMT2PS   Z18, Z1, Z16
-	VMOVUPS     Z16, 64(R13)(AX*1)
+	VMOVUPS     Z16, 64(R14)(AX*1)
 	VMOVAPS     Z17, Z2
 	VPERMT2PS   Z19, Z0, Z2
-	VMOVUPS     Z2, 128(R13)(AX*1)
+	VMOVUPS     Z2, 128(R14)(AX*1)
 	VPERMT2PS   Z19, Z1, Z17
-	VMOVUPS     Z17, 192(R13)(AX*1)
+	VMOVUPS     Z17, 192(R14)(AX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        $16, R9
-	CMPQ        R9, R8
+	ADDQ        $16, R10
+	CMPQ        R10, R9
 	JLS         loop1
 
 block15:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, R14
+	CMPQ        R10, R11
 	JCC         block26
 	MOVQ        BX, 448(DX)
 	VXORPS      X2, X2, X2
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data249<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data250<>(SB), Z3
 	VPBROADCASTQ data134<>(SB), Z0
 	VPBROADCASTQ data440<>(SB), Z12
 	VPBROADCASTQ data445<>(SB), Z29
 	VPBROADCASTQ data444<>(SB), Z19
 	VPBROADCASTQ data443<>(SB), Z17
-	VPBROADCASTQ data65<>(SB), Z5
+	VPBROADCASTQ data66<>(SB), Z5
 	VMOVUPS     data406<>(SB), Z7
 	VMOVUPS     data409<>(SB), Z4
 	MOVL        $8, SI
 
 loop16:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVQ        R14, DI
-	SUBQ        R9, DI
+	MOVQ        R11, DI
+	SUBQ        R10, DI
 	CMPQ        DI, $8
 	CMOVQCC     SI, DI
 	SHLXQ       DI, BX, R8
 	NOTQ        R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, R10
-	SHLQ        $1, R10
-	MOVQ        R9, CX
+	MOVQ        DI, R9
+	SHLQ        $1, R9
+	MOVQ        R10, CX
 	SHLQ        $4, CX
-	BZHIQ       R10, BX, AX
+	BZHIQ       R9, BX, AX
 	KMOVQ       AX, K1
-	VMOVDQU64.Z (R11)(CX*1), K1, Z6
+	VMOVDQU64.Z (R12)(CX*1), K1, Z6
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R11)(CX*1), K2, Z8
+	VMOVDQU64.Z 64(R12)(CX*1), K2, Z8
 	VPERMT2PS   Z8, Z4, Z6
-	VMOVDQU64.Z (R11)(CX*1), K1, Z8
-	VMOVDQU64.Z 64(R11)(CX*1), K2, Z9
+	VMOVDQU64.Z (R12)(CX*1), K1, Z8
+	VMOVDQU64.Z 64(R12)(CX*1), K2, Z9
 	VPERMT2PS   Z9, Z7, Z8
-	VMOVDQU64.Z (R12)(CX*1), K1, Z9
-	VMOVDQU64.Z 64(R12)(CX*1), K2, Z10
+	VMOVDQU64.Z (R13)(CX*1), K1, Z9
+	VMOVDQU64.Z 64(R13)(CX*1), K2, Z10
 	VPERMT2PS   Z10, Z4, Z9
-	VMOVDQU64.Z (R12)(CX*1), K1, Z10
-	VMOVDQU64.Z 64(R12)(CX*1), K2, Z11
+	VMOVDQU64.Z (R13)(CX*1), K1, Z10
+	VMOVDQU64.Z 64(R13)(CX*1), K2, Z11
 	VPERMT2PS   Z11, Z7, Z10
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Z10, Z10, Z11
@@ -29608,7 +29198,7 @@ block18:
 	VMAXPD      Z27, Z19, Z27
 	VMINPD      Z27, Z29, Z27
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data263<>(SB), Z27, Z28
+	VMULPD.BCST data264<>(SB), Z27, Z28
 	VRNDSCALEPD $9, Z28, Z28
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z25, Z25
@@ -29658,7 +29248,7 @@ block18:
 	VMAXPD      Z13, Z19, Z13
 	VMINPD      Z13, Z29, Z13
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data263<>(SB), Z13, Z14
+	VMULPD.BCST data264<>(SB), Z13, Z14
 	VRNDSCALEPD $9, Z14, Z14
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      Z24, Z11, Z11
@@ -29844,27 +29434,27 @@ block25:
 	VPERMT2PS   Z16, Z6, Z8
 	VMOVUPS     data413<>(SB), Z9
 	VPERMT2PS   Z16, Z9, Z15
-	BZHIQ       R10, BX, R8
+	BZHIQ       R9, BX, R8
 	KMOVQ       R8, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU64   Z8, K1, (R13)(CX*1)
+	VMOVDQU64   Z8, K1, (R14)(CX*1)
 	KSHIFTRQ    $8, K1, K1
-	VMOVDQU64   Z15, K1, 64(R13)(CX*1)
+	VMOVDQU64   Z15, K1, 64(R14)(CX*1)
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADDQ        DI, R9
-	CMPQ        R9, R14
+	ADDQ        DI, R10
+	CMPQ        R10, R11
 	JCS         loop16
 	MOVQ        448(DX), BX
 
 block26:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done36
 
 block27:
 	MOVQ        BX, 448(DX)
 	MOVQ        $-9223372036854775808, SI
-	VPBROADCASTQ data52<>(SB), X9
+	VPBROADCASTQ data53<>(SB), X9
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
@@ -29873,40 +29463,40 @@ block27:
 	VPBROADCASTQ data444<>(SB), X7
 	VPBROADCASTQ data443<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data65<>(SB), X6
+	VPBROADCASTQ data66<>(SB), X6
 	VPBROADCASTQ data446<>(SB), X4
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        a_ptr+16(FP), R12
 
 loop28:
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
-	JLS         yield42
+	JLS         yield38
 
 block29:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R10, DI
 	SHLQ        $1, DI
 	CMPQ        DI, a_len+24(FP)
-	JCC         done48
+	JCC         done44
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R10, R8
 	SHLQ        $4, R8
-	VMOVSD      (R11)(R8*1), X10
-	LEAQ        1(DI), R10
-	CMPQ        R10, a_len+24(FP)
-	JCC         done47
+	VMOVSD      (R12)(R8*1), X10
+	LEAQ        1(DI), R9
+	CMPQ        R9, a_len+24(FP)
+	JCC         done43
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R8*1), X11
+	VMOVSD      8(R12)(R8*1), X11
 	CMPQ        DI, b_len+40(FP)
-	JCC         done46
+	JCC         done42
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        b_ptr+32(FP), R12
-	VMOVSD      (R12)(R8*1), X12
-	CMPQ        R10, b_len+40(FP)
-	JCC         done45
+	MOVQ        b_ptr+32(FP), R13
+	VMOVSD      (R13)(R8*1), X12
+	CMPQ        R9, b_len+40(FP)
+	JCC         done41
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R12)(R8*1), X13
+	VMOVSD      8(R13)(R8*1), X13
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULSD      X13, X13, X14
 	VFMADD231SD X12, X12, X14
@@ -29930,29 +29520,29 @@ block29:
 	VDIVSD      X14, X15, X17
 	VDIVSD      X14, X16, X18
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	XORL        R13, R13
+	XORL        R11, R11
 	VUCOMISD    X14, X4
-	SETHI       R13
+	SETHI       R11
 	VANDPD      X6, X15, X19
 	XORL        R14, R14
 	VUCOMISD    X19, X4
 	SETLS       R14
-	ANDNL       R14, R13, R13
-	TESTB       R13, R13
+	ANDNL       R14, R11, R11
+	TESTB       R11, R11
 	JEQ         block30
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VANDPD      X6, X16, X19
-	XORL        R13, R13
+	XORL        R11, R11
 	VUCOMISD    X19, X4
-	SETHI       R13
+	SETHI       R11
 	VADDSD      X16, X15, X15
 	VADDSD      X14, X15, X14
 	VANDPD      X6, X14, X14
 	XORL        R14, R14
 	VUCOMISD    X14, X0
 	SETHI       R14
-	ANDNL       R14, R13, R13
-	TESTB       R13, R13
+	ANDNL       R14, R11, R11
+	TESTB       R11, R11
 	JNE         block35
 
 block30:
@@ -29964,16 +29554,16 @@ block30:
 	VCMPSD      $1, X5, X14, K1
 	VBLENDMPD.BCST data450<>(SB), X1, K1, X16
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X15, R13
+	VMOVQ       X15, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, R14
-	ANDQ        R13, R14
+	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
-	SHRQ        $52, R13
-	ORQ         data448<>(SB), R13
-	VMOVQ       R13, X17
+	ANDQ        data134<>(SB), R11
+	SHRQ        $52, R11
+	ORQ         data448<>(SB), R11
+	VMOVQ       R11, X17
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R14, X18
 	VCMPSD      $0, X3, X15, K1
@@ -29989,16 +29579,16 @@ block30:
 	VCMPSD      $1, X5, X16, K1
 	VBLENDMPD.BCST data450<>(SB), X1, K1, X19
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X17, R13
+	VMOVQ       X17, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, R14
-	ANDQ        R13, R14
+	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
-	SHRQ        $52, R13
-	ORQ         data448<>(SB), R13
-	VMOVQ       R13, X20
+	ANDQ        data134<>(SB), R11
+	SHRQ        $52, R11
+	ORQ         data448<>(SB), R11
+	VMOVQ       R11, X20
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R14, X21
 	VCMPSD      $0, X3, X17, K1
@@ -30014,16 +29604,16 @@ block30:
 	VCMPSD      $1, X5, X19, K1
 	VBLENDMPD.BCST data450<>(SB), X1, K1, X22
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X20, R13
+	VMOVQ       X20, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, R14
-	ANDQ        R13, R14
+	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
-	SHRQ        $52, R13
-	ORQ         data448<>(SB), R13
-	VMOVQ       R13, X23
+	ANDQ        data134<>(SB), R11
+	SHRQ        $52, R11
+	ORQ         data448<>(SB), R11
+	VMOVQ       R11, X23
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R14, X24
 	VCMPSD      $0, X3, X20, K1
@@ -30039,16 +29629,16 @@ block30:
 	VCMPSD      $1, X5, X22, K1
 	VBLENDMPD.BCST data450<>(SB), X1, K1, X25
 	// unbounded.go:26: bits := math.Float64bits(x)
-	VMOVQ       X23, R13
+	VMOVQ       X23, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, R14
-	ANDQ        R13, R14
+	ANDQ        R11, R14
 	ORQ         BX, R14
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data134<>(SB), R13
-	SHRQ        $52, R13
-	ORQ         data448<>(SB), R13
-	VMOVQ       R13, X26
+	ANDQ        data134<>(SB), R11
+	SHRQ        $52, R11
+	ORQ         data448<>(SB), R11
+	VMOVQ       R11, X26
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R14, X27
 	VCMPSD      $0, X3, X23, K1
@@ -30068,18 +29658,18 @@ block30:
 	VMAXSD      X25, X2, X25
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X25, X25
-	VMOVQ       X25, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X25
+	VMOVQ       X25, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X25
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X25, X24, X25
 	VSUBSD      X28, X26, X26
 	VMAXSD      X26, X2, X26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X26, X26
-	VMOVQ       X26, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X26
+	VMOVQ       X26, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X26
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X26, X27, X26
 	// number.go:66: cd := float64(c * d)
@@ -30100,18 +29690,18 @@ block30:
 	VMAXSD      X26, X2, X26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X26, X26
-	VMOVQ       X26, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X26
+	VMOVQ       X26, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X26
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X26, X18, X26
 	VSUBSD      X30, X29, X29
 	VMAXSD      X29, X2, X29
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X29, X29
-	VMOVQ       X29, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X29
+	VMOVQ       X29, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X29
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X29, X21, X29
 	// number.go:66: cd := float64(c * d)
@@ -30125,23 +29715,23 @@ block30:
 	VMAXSD      X29, X7, X29
 	VMINSD      X29, X8, X29
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data263<>(SB), X29, X30
+	VMULSD      data264<>(SB), X29, X30
 	VRNDSCALESD $9, X30, X30, X30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X26, X26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X30, X31
-	VMOVQ       X31, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X31
+	VMOVQ       X31, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X31
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X31, X26, X26
 	VSUBSD      X30, X29, X29
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X29, X29
-	VMOVQ       X29, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X29
+	VMOVQ       X29, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X29
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X29, X26, X26
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
@@ -30158,18 +29748,18 @@ block30:
 	VMAXSD      X17, X2, X17
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X17, X17
-	VMOVQ       X17, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X17
+	VMOVQ       X17, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X17
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X17, X21, X17
 	VSUBSD      X20, X15, X15
 	VMAXSD      X15, X2, X15
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X15, X15
-	VMOVQ       X15, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X15
+	VMOVQ       X15, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X15
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULSD      X15, X18, X18
 	// number.go:66: cd := float64(c * d)
@@ -30183,34 +29773,34 @@ block30:
 	VMAXSD      X15, X7, X15
 	VMINSD      X15, X8, X15
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data263<>(SB), X15, X17
+	VMULSD      data264<>(SB), X15, X17
 	VRNDSCALESD $9, X17, X17, X17
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X18, X18
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X17, X20
-	VMOVQ       X20, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X20
+	VMOVQ       X20, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X20
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X20, X18, X18
 	VSUBSD      X17, X15, X15
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X1, X15, X15
-	VMOVQ       X15, R13
-	SHLQ        $52, R13
-	VMOVQ       R13, X15
+	VMOVQ       X15, R11
+	SHLQ        $52, R11
+	VMOVQ       R11, X15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X15, X18, X18
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL        R13, R13
+	XORL        R11, R11
 	VUCOMISD    X14, X0
-	SETHI       R13
+	SETHI       R11
 	XORL        R14, R14
 	VUCOMISD    X16, X0
 	SETHI       R14
-	ANDL        R14, R13
-	TESTB       R13, R13
+	ANDL        R14, R11
+	TESTB       R11, R11
 	JEQ         block31
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	XORL        R14, R14
@@ -30226,33 +29816,33 @@ block30:
 	KORTESTB    K1, K1
 	SETNE       AX
 	VCMPSD      $0, X3, X13, K1
-	XORL        R12, R12
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       R12
-	ANDL        R12, AX
+	SETNE       R13
+	ANDL        R13, AX
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	ANDNL       R14, AX, R12
+	ANDNL       R14, AX, R13
 	VMOVAPS     X26, X17
-	TESTB       R12, R12
+	TESTB       R13, R13
 	JNE         block35
 
 block31:
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPSD      $0, X3, X12, K1
-	XORL        R12, R12
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       R12
+	SETNE       R13
 	VCMPSD      $0, X3, X13, K1
 	XORL        R14, R14
 	KORTESTB    K1, K1
 	SETNE       R14
-	TESTB       R14, R12
+	TESTB       R14, R13
 	JEQ         block32
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VMOVQ       X12, R12
-	ANDQ        SI, R12
-	ORQ         data134<>(SB), R12
-	VMOVQ       R12, X18
+	VMOVQ       X12, R11
+	ANDQ        SI, R11
+	ORQ         data134<>(SB), R11
+	VMOVQ       R11, X18
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X18, X10, X17
 	VMULSD      X18, X11, X18
@@ -30261,42 +29851,42 @@ block31:
 block32:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X14, K1
-	XORL        R12, R12
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       R12
+	SETNE       R13
 	VCMPSD      $0, X0, X16, K1
 	XORL        R14, R14
 	KORTESTB    K1, K1
 	SETNE       R14
-	ORL         R12, R14
+	ORL         R13, R14
 	TESTB       R14, R14
 	JEQ         block33
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL        R12, R12
+	XORL        R13, R13
 	VUCOMISD    X19, X0
-	SETHI       R12
+	SETHI       R13
 	XORL        R14, R14
 	VUCOMISD    X22, X0
 	SETHI       R14
-	TESTB       R14, R12
+	TESTB       R14, R13
 	JEQ         block33
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X10, R12
-	ANDQ        SI, R12
-	MOVQ        R12, R13
+	VMOVQ       X10, R11
+	ANDQ        SI, R11
+	MOVQ        R11, R13
 	ORQ         BX, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R12, X18
+	VMOVQ       R11, X18
 	VMOVQ       R13, X10
 	VCMPSD      $0, X0, X14, K1
 	VBLENDMPD   X10, X18, K1, X18
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X11, R12
-	ANDQ        SI, R12
-	MOVQ        R12, R13
+	VMOVQ       X11, R11
+	ANDQ        SI, R11
+	MOVQ        R11, R13
 	ORQ         BX, R13
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R12, X10
+	VMOVQ       R11, X10
 	VMOVQ       R13, X11
 	VCMPSD      $0, X0, X16, K1
 	VBLENDMPD   X11, X10, K1, X10
@@ -30316,37 +29906,37 @@ block32:
 
 block33:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	TESTB       R13, R13
+	TESTB       R11, R11
 	JEQ         block34
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X0, X19, K1
-	XORL        R12, R12
+	XORL        R11, R11
 	KORTESTB    K1, K1
-	SETNE       R12
+	SETNE       R11
 	VCMPSD      $0, X0, X22, K1
 	XORL        R13, R13
 	KORTESTB    K1, K1
 	SETNE       R13
-	ORL         R12, R13
+	ORL         R11, R13
 	TESTB       R13, R13
 	JEQ         block34
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X12, R12
-	ANDQ        SI, R12
-	MOVQ        R12, R13
+	VMOVQ       X12, R11
+	ANDQ        SI, R11
+	MOVQ        R11, R13
 	ORQ         BX, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R12, X12
+	VMOVQ       R11, X12
 	VMOVQ       R13, X14
 	VCMPSD      $0, X0, X19, K1
 	VBLENDMPD   X14, X12, K1, X12
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X13, R12
-	ANDQ        SI, R12
-	MOVQ        R12, R13
+	VMOVQ       X13, R11
+	ANDQ        SI, R11
+	MOVQ        R11, R13
 	ORQ         BX, R13
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R12, X13
+	VMOVQ       R11, X13
 	VMOVQ       R13, X14
 	VCMPSD      $0, X0, X22, K1
 	VBLENDMPD   X14, X13, K1, X13
@@ -30360,12 +29950,12 @@ block33:
 	VMULSD      X12, X11, X11
 	VADDSD      X11, X10, X10
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVQ       X14, R12
-	ANDQ        SI, R12
-	VMOVQ       R12, X17
-	VMOVQ       X10, R12
-	ANDQ        SI, R12
-	VMOVQ       R12, X18
+	VMOVQ       X14, R11
+	ANDQ        SI, R11
+	VMOVQ       R11, X17
+	VMOVQ       X10, R11
+	ANDQ        SI, R11
+	VMOVQ       R11, X18
 	JMP         block35
 
 block34:
@@ -30375,17 +29965,17 @@ block34:
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        DI, dst_len+8(FP)
-	JCC         done44
+	JCC         done40
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVSD      X17, (R13)(R8*1)
-	CMPQ        R10, dst_len+8(FP)
-	JCC         done43
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVSD      X17, (R14)(R8*1)
+	CMPQ        R9, dst_len+8(FP)
+	JCC         done39
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X18, 8(R13)(R8*1)
+	VMOVSD      X18, 8(R14)(R8*1)
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R9
-	CMPQ        R9, 448(DX)
+	ADDQ        $1, R10
+	CMPQ        R10, 448(DX)
 	JLT         loop28
 
 done36:
@@ -30394,53 +29984,37 @@ done36:
 	VZEROUPPER
 	RET
 
-block37:
-	XORL        R9, R9
-	JMP         block27
-
-block38:
-	XORL        R9, R9
-	JMP         block27
-
-block39:
-	XORL        R9, R9
-	JMP         block27
-
-block40:
-	XORL        R9, R9
-	JMP         block27
-
-yield41:
-	MOVQ        R9, 600(DX)
-	MOVQ        R8, 456(DX)
-	MOVQ        R14, 608(DX)
+yield37:
+	MOVQ        R10, 600(DX)
+	MOVQ        R9, 456(DX)
+	MOVQ        R11, 608(DX)
 	MOVQ        BX, 448(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        600(DX), R9
+	MOVQ        600(DX), R10
 	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R10
+	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	MOVQ        456(DX), R8
-	MOVQ        608(DX), R14
+	MOVQ        456(DX), R9
+	MOVQ        608(DX), R11
 	MOVQ        448(DX), BX
 	JMP         block2
 
-yield42:
-	MOVQ        R9, 600(DX)
+yield38:
+	MOVQ        R10, 600(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        600(DX), R9
+	MOVQ        600(DX), R10
 	MOVQ        $-9223372036854775808, SI
-	VPBROADCASTQ data52<>(SB), X9
+	VPBROADCASTQ data53<>(SB), X9
 	VPBROADCASTQ data134<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
@@ -30449,58 +30023,58 @@ yield42:
 	VPBROADCASTQ data444<>(SB), X7
 	VPBROADCASTQ data443<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data65<>(SB), X6
+	VPBROADCASTQ data66<>(SB), X6
 	VPBROADCASTQ data446<>(SB), X4
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 	JMP         block29
+
+done39:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done40:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done41:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done42:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
 
 done43:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done44:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done45:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done46:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
-	MOVQ        b_len+40(FP), R10
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done47:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done48:
+done44:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -30525,8 +30099,8 @@ TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -30536,46 +30110,41 @@ TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R9, $8
+	XORL        R9, R9
+	CMPQ        R8, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R9), DI
+	LEAQ        -16(R8), DI
 	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R11
+	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
 	CMOVQCS     DI, R11
@@ -30583,10 +30152,10 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R8*8), X8
-	VINSERTF128 $1, 32(R10)(R8*8), Y8, Y8
-	VMOVUPS     16(R10)(R8*8), X9
-	VINSERTF128 $1, 48(R10)(R8*8), Y9, Y9
+	VMOVUPS     (R10)(R9*8), X8
+	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
+	VMOVUPS     16(R10)(R9*8), X9
+	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -30603,10 +30172,10 @@ loop2:
 	VADDPD      Y8, Y2, Y2
 	VADDPD      Y11, Y3, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R8*8), X8
-	VINSERTF128 $1, 96(R10)(R8*8), Y8, Y8
-	VMOVUPS     80(R10)(R8*8), X9
-	VINSERTF128 $1, 112(R10)(R8*8), Y9, Y9
+	VMOVUPS     64(R10)(R9*8), X8
+	VINSERTF128 $1, 96(R10)(R9*8), Y8, Y8
+	VMOVUPS     80(R10)(R9*8), X9
+	VINSERTF128 $1, 112(R10)(R9*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -30623,11 +30192,11 @@ loop2:
 	VADDPD      Y8, Y6, Y6
 	VADDPD      Y11, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
+	ADDQ        $16, R9
+	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -30637,31 +30206,31 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R9), DI
+	LEAQ        -8(R8), DI
 	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y5
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R8*8), X8
-	VINSERTF128 $1, 32(R10)(R8*8), Y8, Y8
-	VMOVUPS     16(R10)(R8*8), X9
-	VINSERTF128 $1, 48(R10)(R8*8), Y9, Y9
+	VMOVUPS     (R10)(R9*8), X8
+	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
+	VMOVUPS     16(R10)(R9*8), X9
+	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -30678,8 +30247,8 @@ loop5:
 	VADDPD      Y8, Y6, Y6
 	VADDPD      Y11, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -30702,9 +30271,9 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block10
 	VXORPS      X4, X4, X4
 	MOVQ        a_ptr+0(FP), R10
@@ -30717,24 +30286,24 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R8*8), X5
+	VMOVSS      (R10)(R9*8), X5
 	ADDQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
-	VCVTSS2SD   4(R10)(R8*8), X4, X6
+	VCVTSS2SD   4(R10)(R9*8), X4, X6
 	// kernels.go:86: re += z.re
 	VADDSD      X5, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop8
 
 block10:
@@ -30753,7 +30322,7 @@ block11:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -30857,7 +30426,7 @@ rare15:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	VMOVUPS     Y7, 432(SP)
 	VMOVUPS     Y6, 400(SP)
 	VMOVUPS     Y5, 496(SP)
@@ -30867,14 +30436,14 @@ rare15:
 	VMOVUPS     Y1, 624(SP)
 	VMOVUPS     Y0, 592(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VMOVUPS     432(SP), Y7
 	VMOVUPS     400(SP), Y6
 	VMOVUPS     496(SP), Y5
@@ -30884,7 +30453,7 @@ rare15:
 	VMOVUPS     624(SP), Y1
 	VMOVUPS     592(SP), Y0
 	MOVQ        744(SP), DI
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R8
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -30893,7 +30462,7 @@ yield16:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -30901,7 +30470,7 @@ yield16:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
@@ -30985,8 +30554,8 @@ TEXT ·lanessumFloat32AVX512(SB), 0, $760-56
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -30996,44 +30565,39 @@ TEXT ·lanessumFloat32AVX512(SB), 0, $760-56
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R9, $8
+	XORL        R9, R9
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
-	CMPQ        R9, $16
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
+	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R9), DI
+	LEAQ        -16(R8), DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data220<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z2
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R11
+	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
 	CMOVQCS     DI, R11
@@ -31041,8 +30605,8 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R8*8), Z6
-	VMOVUPS     64(R10)(R8*8), Z7
+	VMOVUPS     (R10)(R9*8), Z6
+	VMOVUPS     64(R10)(R9*8), Z7
 	VMOVAPS     Z6, Z8
 	VPERMT2PS   Z7, Z4, Z8
 	VPERMT2PS   Z7, Z5, Z6
@@ -31060,11 +30624,11 @@ loop2:
 	VADDPD      Z6, Z2, Z2
 	VADDPD      Z9, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
+	ADDQ        $16, R9
+	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z1, Z0, Z0
@@ -31072,21 +30636,21 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R9), DI
+	LEAQ        -8(R8), DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data452<>(SB), Z5
 	VMOVUPS     data453<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R8*8), Z6
+	VMOVUPS     (R10)(R9*8), Z6
 	VPERMPS     Z6, Z4, Z7
 	VPERMPS     Z6, Z5, Z6
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -31097,8 +30661,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -31121,9 +30685,9 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block9
 	VXORPS      X4, X4, X4
 	MOVQ        a_ptr+0(FP), R10
@@ -31136,24 +30700,24 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R8*8), X5
+	VMOVSS      (R10)(R9*8), X5
 	ADDQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done16
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
-	VCVTSS2SD   4(R10)(R8*8), X4, X6
+	VCVTSS2SD   4(R10)(R9*8), X4, X6
 	// kernels.go:86: re += z.re
 	VADDSD      X5, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
@@ -31172,7 +30736,7 @@ block10:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -31266,20 +30830,20 @@ rare14:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	VMOVUPS     Z3, 464(SP)
 	VMOVUPS     Z2, 400(SP)
 	VMOVUPS     Z1, 592(SP)
 	VMOVUPS     Z0, 528(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VMOVUPS     464(SP), Z3
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
@@ -31287,7 +30851,7 @@ rare14:
 	VMOVUPS     data220<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
 	MOVQ        744(SP), DI
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R8
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -31296,7 +30860,7 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31304,7 +30868,7 @@ yield15:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
@@ -31388,8 +30952,8 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -31399,46 +30963,41 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R9, $8
+	XORL        R9, R9
+	CMPQ        R8, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R9), DI
+	LEAQ        -16(R8), DI
 	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R11
+	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
 	CMOVQCS     DI, R11
@@ -31446,7 +31005,7 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	SHLQ        $4, R12
 	VMOVUPS     (R10)(R12*1), X8
 	VINSERTF128 $1, 32(R10)(R12*1), Y8, Y8
@@ -31492,11 +31051,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
+	ADDQ        $16, R9
+	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -31506,33 +31065,33 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y2
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R9), DI
+	LEAQ        -8(R8), DI
 	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R9
-	SHLQ        $4, R9
-	VMOVUPS     (R10)(R9*1), X8
-	VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8
-	VMOVUPS     16(R10)(R9*1), X9
-	VINSERTF128 $1, 48(R10)(R9*1), Y9, Y9
+	MOVQ        R9, R8
+	SHLQ        $4, R8
+	VMOVUPS     (R10)(R8*1), X8
+	VINSERTF128 $1, 32(R10)(R8*1), Y8, Y8
+	VMOVUPS     16(R10)(R8*1), X9
+	VINSERTF128 $1, 48(R10)(R8*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:86: re += z.re
@@ -31540,10 +31099,10 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y8, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R9*1), X8
-	VINSERTF128 $1, 96(R10)(R9*1), Y8, Y8
-	VMOVUPS     80(R10)(R9*1), X9
-	VINSERTF128 $1, 112(R10)(R9*1), Y9, Y9
+	VMOVUPS     64(R10)(R8*1), X8
+	VINSERTF128 $1, 96(R10)(R8*1), Y8, Y8
+	VMOVUPS     80(R10)(R8*1), X9
+	VINSERTF128 $1, 112(R10)(R8*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:86: re += z.re
@@ -31551,8 +31110,8 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -31575,9 +31134,9 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block10
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
@@ -31589,23 +31148,23 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R9
-	SHLQ        $4, R9
-	VMOVSD      (R10)(R9*1), X4
+	MOVQ        R9, R8
+	SHLQ        $4, R8
+	VMOVSD      (R10)(R8*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done17
 	// kernels.go:86: re += z.re
 	VADDSD      X4, X2, X2
 	// kernels.go:87: im += z.im
-	VADDSD      8(R10)(R9*1), X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	VADDSD      8(R10)(R8*1), X3, X3
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop8
 
 block10:
@@ -31624,7 +31183,7 @@ block11:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -31728,7 +31287,7 @@ rare15:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	VMOVUPS     Y7, 400(SP)
 	VMOVUPS     Y6, 432(SP)
 	VMOVUPS     Y5, 464(SP)
@@ -31738,14 +31297,14 @@ rare15:
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VMOVUPS     400(SP), Y7
 	VMOVUPS     432(SP), Y6
 	VMOVUPS     464(SP), Y5
@@ -31755,7 +31314,7 @@ rare15:
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
 	MOVQ        744(SP), DI
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R8
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -31764,7 +31323,7 @@ yield16:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31772,7 +31331,7 @@ yield16:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
@@ -31858,8 +31417,8 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -31869,44 +31428,39 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(SI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R9, DI
+	CMPQ        R8, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R9, $8
+	XORL        R9, R9
+	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
-	CMPQ        R9, $16
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
+	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R9), DI
+	LEAQ        -16(R8), DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R11
+	MOVQ        R9, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
 	CMOVQCS     DI, R11
@@ -31914,7 +31468,7 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
+	MOVQ        R9, R12
 	SHLQ        $4, R12
 	VMOVUPS     (R10)(R12*1), Z6
 	VMOVUPS     64(R10)(R12*1), Z7
@@ -31936,11 +31490,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R11
+	ADDQ        $16, R9
+	CMPQ        R9, R11
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -31948,24 +31502,24 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R9, DI
-	SUBQ        R8, DI
+	MOVQ        R8, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R9), DI
+	LEAQ        -8(R8), DI
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R9
-	SHLQ        $4, R9
-	VMOVUPS     (R10)(R9*1), Z6
-	VMOVUPS     64(R10)(R9*1), Z7
+	MOVQ        R9, R8
+	SHLQ        $4, R8
+	VMOVUPS     (R10)(R8*1), Z6
+	VMOVUPS     64(R10)(R8*1), Z7
 	VMOVAPS     Z6, Z8
 	VPERMT2PS   Z7, Z4, Z8
 	VPERMT2PS   Z7, Z5, Z6
@@ -31974,8 +31528,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -31998,9 +31552,9 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block9
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
@@ -32012,23 +31566,23 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R9
-	SHLQ        $4, R9
-	VMOVSD      (R10)(R9*1), X4
+	MOVQ        R9, R8
+	SHLQ        $4, R8
+	VMOVSD      (R10)(R8*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done16
 	// kernels.go:86: re += z.re
 	VADDSD      X4, X2, X2
 	// kernels.go:87: im += z.im
-	VADDSD      8(R10)(R9*1), X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	VADDSD      8(R10)(R8*1), X3, X3
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
@@ -32047,7 +31601,7 @@ block10:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -32141,13 +31695,13 @@ rare14:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	VMOVUPS     Z3, 400(SP)
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R8, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -32156,13 +31710,13 @@ rare14:
 	MOVQ        (TLS), R11
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
 	MOVQ        744(SP), DI
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R8
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -32171,7 +31725,7 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -32179,7 +31733,7 @@ yield15:
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
@@ -32267,8 +31821,8 @@ TEXT ·lanesdotFloat32AVX2(SB), 0, $816-72
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -32278,64 +31832,54 @@ TEXT ·lanesdotFloat32AVX2(SB), 0, $816-72
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
+	JLS         block11
+	// kernels.go:84: for i := range n {
+	MOVQ        b_len+24(FP), R8
+	TESTQ       R8, R8
+	JLS         block11
+	// kernels.go:84: for i := range n {
+	CMPQ        R8, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	LEAQ        -2(SI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+24(FP), R10
-	TESTQ       R10, R10
-	JLS         block11
-	// kernels.go:84: for i := range n {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block11
-	// kernels.go:84: for i := range n {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, DI
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, DI
+	CMPQ        R10, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R12, $8
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, $16
+	CMPQ        R10, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R12), DI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	LEAQ        -16(R10), DI
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        DI, R13
 	CMOVQCS     DI, R13
@@ -32343,10 +31887,10 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(R8*8), X8
-	VINSERTF128 $1, 32(R9)(R8*8), Y8, Y8
-	VMOVUPS     16(R9)(R8*8), X9
-	VINSERTF128 $1, 48(R9)(R8*8), Y9, Y9
+	VMOVUPS     (R11)(R9*8), X8
+	VINSERTF128 $1, 32(R11)(R9*8), Y8, Y8
+	VMOVUPS     16(R11)(R9*8), X9
+	VINSERTF128 $1, 48(R11)(R9*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32354,12 +31898,12 @@ loop2:
 	VEXTRACTF128 $1, Y8, X11
 	VCVTPS2PD   X8, Y8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y8, Y8
+	VXORPD      data52<>(SB), Y8, Y8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R8*8), X12
-	VINSERTF128 $1, 32(R11)(R8*8), Y12, Y12
-	VMOVUPS     16(R11)(R8*8), X13
-	VINSERTF128 $1, 48(R11)(R8*8), Y13, Y13
+	VMOVUPS     (R12)(R9*8), X12
+	VINSERTF128 $1, 32(R12)(R9*8), Y12, Y12
+	VMOVUPS     16(R12)(R9*8), X13
+	VINSERTF128 $1, 48(R12)(R9*8), Y13, Y13
 	VSHUFPS     $0x88, Y13, Y12, Y14
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X14, Y15
@@ -32371,7 +31915,7 @@ loop2:
 	VCVTPS2PD   X10, Y10
 	VCVTPS2PD   X11, Y11
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y11, Y11
+	VXORPD      data52<>(SB), Y11, Y11
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y15, Y8, Y15
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -32403,10 +31947,10 @@ loop2:
 	VADDPD      Y9, Y2, Y2
 	VADDPD      Y8, Y3, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R9)(R8*8), X8
-	VINSERTF128 $1, 96(R9)(R8*8), Y8, Y8
-	VMOVUPS     80(R9)(R8*8), X9
-	VINSERTF128 $1, 112(R9)(R8*8), Y9, Y9
+	VMOVUPS     64(R11)(R9*8), X8
+	VINSERTF128 $1, 96(R11)(R9*8), Y8, Y8
+	VMOVUPS     80(R11)(R9*8), X9
+	VINSERTF128 $1, 112(R11)(R9*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y7
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32415,13 +31959,13 @@ loop2:
 	VCVTPS2PD   X8, Y8
 	VCVTPS2PD   X10, Y10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data51<>(SB), Y8, Y8
-	VXORPD      data51<>(SB), Y10, Y10
+	VXORPD      data52<>(SB), Y8, Y8
+	VXORPD      data52<>(SB), Y10, Y10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R11)(R8*8), X11
-	VINSERTF128 $1, 96(R11)(R8*8), Y11, Y11
-	VMOVUPS     80(R11)(R8*8), X12
-	VINSERTF128 $1, 112(R11)(R8*8), Y12, Y12
+	VMOVUPS     64(R12)(R9*8), X11
+	VINSERTF128 $1, 96(R12)(R9*8), Y11, Y11
+	VMOVUPS     80(R12)(R9*8), X12
+	VINSERTF128 $1, 112(R12)(R9*8), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X13, Y14
@@ -32461,11 +32005,11 @@ loop2:
 	VADDPD      Y9, Y6, Y6
 	VADDPD      0(DX), Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
+	ADDQ        $16, R9
+	CMPQ        R9, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -32475,36 +32019,36 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R12, DI
-	SUBQ        R8, DI
+	MOVQ        R10, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R12), DI
+	LEAQ        -8(R10), DI
 	VMOVUPS     Y2, 96(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 64(DX)
-	VPBROADCASTQ data52<>(SB), Y5
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y5
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y2
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(R8*8), X6
-	VINSERTF128 $1, 32(R9)(R8*8), Y6, Y6
-	VMOVUPS     16(R9)(R8*8), X7
-	VINSERTF128 $1, 48(R9)(R8*8), Y7, Y7
+	VMOVUPS     (R11)(R9*8), X6
+	VINSERTF128 $1, 32(R11)(R9*8), Y6, Y6
+	VMOVUPS     16(R11)(R9*8), X7
+	VINSERTF128 $1, 48(R11)(R9*8), Y7, Y7
 	VSHUFPS     $0x88, Y7, Y6, Y8
 	VSHUFPS     $0xdd, Y7, Y6, Y6
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32514,10 +32058,10 @@ loop5:
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y5, Y6, Y6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R8*8), X10
-	VINSERTF128 $1, 32(R11)(R8*8), Y10, Y10
-	VMOVUPS     16(R11)(R8*8), X11
-	VINSERTF128 $1, 48(R11)(R8*8), Y11, Y11
+	VMOVUPS     (R12)(R9*8), X10
+	VINSERTF128 $1, 32(R12)(R9*8), Y10, Y10
+	VMOVUPS     16(R12)(R9*8), X11
+	VINSERTF128 $1, 48(R12)(R9*8), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y12
 	VSHUFPS     $0xdd, Y11, Y10, Y10
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32556,8 +32100,8 @@ loop5:
 	VADDPD      Y6, Y3, Y3
 	VADDPD      Y7, Y4, Y4
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y1, Y0, Y0
@@ -32580,14 +32124,14 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block10
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	VXORPS      X4, X4, X4
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
 loop8:
@@ -32597,30 +32141,30 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R9)(R8*8), X6
-	LEAQ        1(DI), R12
-	CMPQ        R12, SI
+	VMOVSS      (R11)(R9*8), X6
+	LEAQ        1(DI), R10
+	CMPQ        R10, SI
 	JCC         done19
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R9)(R8*8), X4, X7
+	VCVTSS2SD   4(R11)(R9*8), X4, X7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X5, X7, X7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R10
+	CMPQ        DI, R8
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R8*8), X8
-	CMPQ        R12, R10
+	VMOVSS      (R12)(R9*8), X8
+	CMPQ        R10, R8
 	JCC         done17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X8, X4, X8
-	VCVTSS2SD   4(R11)(R8*8), X4, X9
+	VCVTSS2SD   4(R12)(R9*8), X4, X9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X8, X6, X10
 	VMULSD      X9, X7, X11
@@ -32632,8 +32176,8 @@ block9:
 	VADDSD      X10, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop8
 
 block10:
@@ -32652,7 +32196,7 @@ block11:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y5
 	VMOVUPS     Y5, 0(SP)
 	VMOVUPS     Y5, 32(SP)
 	VMOVUPS     Y5, 64(SP)
@@ -32670,10 +32214,10 @@ block11:
 	MOVQ        DI, 328(DX)
 	MOVQ        BX, 320(DX)
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
 	XORL        DI, DI
@@ -32688,7 +32232,7 @@ block13:
 	ANDL        $7, R14
 	ADDQ        $16, R14
 	CMPQ        BX, R8
-	CMOVQCC     R12, R14
+	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
 	CMPQ        BX, 328(DX)
@@ -32702,25 +32246,25 @@ block13:
 	CMPQ        CX, SI
 	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R9)(DI*8), X3
+	VMOVSS      (R11)(DI*8), X3
 	LEAQ        1(CX), AX
 	CMPQ        AX, SI
 	JCC         done24
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X3, X4, X3
-	VCVTSS2SD   4(R9)(DI*8), X4, X5
+	VCVTSS2SD   4(R11)(DI*8), X4, X5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X0, X5, X5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        CX, R10
+	CMPQ        CX, R9
 	JCC         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(DI*8), X6
-	CMPQ        AX, R10
+	VMOVSS      (R12)(DI*8), X6
+	CMPQ        AX, R9
 	JCC         done22
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R11)(DI*8), X4, X7
+	VCVTSS2SD   4(R12)(DI*8), X4, X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X6, X3, X8
 	VMULSD      X7, X5, X9
@@ -32779,7 +32323,7 @@ rare15:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R8, 328(DX)
+	MOVQ        R9, 328(DX)
 	VMOVUPS     Y7, 0(DX)
 	VMOVUPS     Y6, 32(DX)
 	VMOVUPS     Y5, 96(DX)
@@ -32789,18 +32333,18 @@ rare15:
 	VMOVUPS     Y1, 224(DX)
 	VMOVUPS     Y0, 192(DX)
 	MOVQ        DI, 344(DX)
-	MOVQ        R12, 336(DX)
+	MOVQ        R10, 336(DX)
 	MOVQ        BX, 320(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        328(DX), R8
+	MOVQ        328(DX), R9
 	VMOVUPS     0(DX), Y7
 	VMOVUPS     32(DX), Y6
 	VMOVUPS     96(DX), Y5
@@ -32810,7 +32354,7 @@ rare15:
 	VMOVUPS     224(DX), Y1
 	VMOVUPS     192(DX), Y0
 	MOVQ        344(DX), DI
-	MOVQ        336(DX), R12
+	MOVQ        336(DX), R10
 	MOVQ        320(DX), BX
 	JMP         loop1
 
@@ -32819,23 +32363,23 @@ yield16:
 	VMOVUPS     X0, 256(DX)
 	VMOVUPS     X2, 304(DX)
 	VMOVUPS     X3, 288(DX)
-	MOVQ        R8, 328(DX)
+	MOVQ        R9, 328(DX)
 	MOVQ        BX, 320(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
 	VMOVUPS     272(DX), X1
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	VMOVUPS     256(DX), X0
 	VMOVUPS     304(DX), X2
 	VMOVUPS     288(DX), X3
-	MOVQ        328(DX), R8
+	MOVQ        328(DX), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        320(DX), BX
 	JMP         block9
@@ -32845,8 +32389,8 @@ done17:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R10, r3+56(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32856,7 +32400,7 @@ done18:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DI, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32865,7 +32409,7 @@ done19:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
+	MOVQ        R10, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
@@ -32888,15 +32432,15 @@ yield21:
 	CALL        yield<>(SB)
 	LEAQ        456(SP), DX
 	ANDQ        $-64, DX
-	VPBROADCASTQ data52<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X0
 	MOVQ        344(DX), BX
 	MOVQ        352(DX), DI
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	MOVQ        336(DX), R8
 	JMP         block13
@@ -32907,7 +32451,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32917,7 +32461,7 @@ done23:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        CX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -32957,8 +32501,8 @@ TEXT ·lanesdotFloat32AVX512(SB), 0, $760-72
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -32968,63 +32512,53 @@ TEXT ·lanesdotFloat32AVX512(SB), 0, $760-72
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
+	JLS         block10
+	// kernels.go:84: for i := range n {
+	MOVQ        b_len+24(FP), R8
+	TESTQ       R8, R8
+	JLS         block10
+	// kernels.go:84: for i := range n {
+	CMPQ        R8, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	LEAQ        -2(SI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+24(FP), R10
-	TESTQ       R10, R10
-	JLS         block10
-	// kernels.go:84: for i := range n {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block10
-	// kernels.go:84: for i := range n {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, DI
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, DI
+	CMPQ        R10, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R12, $8
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
-	CMPQ        R12, $16
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
+	CMPQ        R10, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R12), DI
-	VPBROADCASTQ data52<>(SB), Z6
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	LEAQ        -16(R10), DI
+	VPBROADCASTQ data53<>(SB), Z6
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	VMOVUPS     data220<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z2
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        DI, R13
 	CMOVQCS     DI, R13
@@ -33032,8 +32566,8 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(R8*8), Z7
-	VMOVUPS     64(R9)(R8*8), Z8
+	VMOVUPS     (R11)(R9*8), Z7
+	VMOVUPS     64(R11)(R9*8), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
@@ -33048,8 +32582,8 @@ loop2:
 	VXORPD      Z6, Z7, Z7
 	VXORPD      Z6, Z10, Z10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R8*8), Z11
-	VMOVUPS     64(R11)(R8*8), Z12
+	VMOVUPS     (R12)(R9*8), Z11
+	VMOVUPS     64(R12)(R9*8), Z12
 	VMOVAPS     Z11, Z13
 	VPERMT2PS   Z12, Z4, Z13
 	VPERMT2PS   Z12, Z5, Z11
@@ -33080,11 +32614,11 @@ loop2:
 	VADDPD      Z7, Z2, Z2
 	VADDPD      Z8, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
+	ADDQ        $16, R9
+	CMPQ        R9, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z1, Z0, Z0
@@ -33092,23 +32626,23 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R12, DI
-	SUBQ        R8, DI
+	MOVQ        R10, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R12), DI
-	VPBROADCASTQ data52<>(SB), Z6
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	LEAQ        -8(R10), DI
+	VPBROADCASTQ data53<>(SB), Z6
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	VMOVUPS     data452<>(SB), Z5
 	VMOVUPS     data453<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R9)(R8*8), Z7
+	VMOVUPS     (R11)(R9*8), Z7
 	VPERMPS     Z7, Z4, Z8
 	VPERMPS     Z7, Z5, Z7
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -33117,7 +32651,7 @@ loop4:
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z6, Z7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R8*8), Z9
+	VMOVUPS     (R12)(R9*8), Z9
 	VPERMPS     Z9, Z4, Z10
 	VPERMPS     Z9, Z5, Z9
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -33135,8 +32669,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -33159,14 +32693,14 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block9
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	VXORPS      X4, X4, X4
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
 loop7:
@@ -33176,30 +32710,30 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R9)(R8*8), X6
-	LEAQ        1(DI), R12
-	CMPQ        R12, SI
+	VMOVSS      (R11)(R9*8), X6
+	LEAQ        1(DI), R10
+	CMPQ        R10, SI
 	JCC         done18
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R9)(R8*8), X4, X7
+	VCVTSS2SD   4(R11)(R9*8), X4, X7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X5, X7, X7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R10
+	CMPQ        DI, R8
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R8*8), X8
-	CMPQ        R12, R10
+	VMOVSS      (R12)(R9*8), X8
+	CMPQ        R10, R8
 	JCC         done16
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X8, X4, X8
-	VCVTSS2SD   4(R11)(R8*8), X4, X9
+	VCVTSS2SD   4(R12)(R9*8), X4, X9
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X8, X6, X10
 	VMULSD      X9, X7, X11
@@ -33211,8 +32745,8 @@ block8:
 	VADDSD      X10, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
@@ -33231,11 +32765,11 @@ block10:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Z6
+	VPBROADCASTQ data53<>(SB), Z6
 	VMOVUPS     Z6, 0(SP)
 	VMOVUPS     Z6, 64(SP)
 	VMOVUPS     Z6, 128(SP)
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	VMOVSD      X5, 192(SP)
 	VMOVUPS     Z6, 200(SP)
 	VMOVUPS     Z6, 264(SP)
@@ -33243,9 +32777,9 @@ block10:
 	VMOVSD      X5, 392(SP)
 	MOVQ        BX, 720(SP)
 	VXORPS      X4, X4, X4
-	MOVQ        b_len+24(FP), R12
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_len+24(FP), R10
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R13
 	XORL        BX, BX
@@ -33275,25 +32809,25 @@ block12:
 	CMPQ        AX, SI
 	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X2
+	VMOVSS      (R11)(R9*8), X2
 	LEAQ        1(AX), DX
 	CMPQ        DX, SI
 	JCC         done23
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
-	VCVTSS2SD   4(R10)(R9*8), X4, X3
+	VCVTSS2SD   4(R11)(R9*8), X4, X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X5, X3, X3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        AX, R12
+	CMPQ        AX, R10
 	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R9*8), X6
-	CMPQ        DX, R12
+	VMOVSS      (R12)(R9*8), X6
+	CMPQ        DX, R10
 	JCC         done21
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X6, X4, X6
-	VCVTSS2SD   4(R11)(R9*8), X4, X7
+	VCVTSS2SD   4(R12)(R9*8), X4, X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X6, X2, X8
 	VMULSD      X7, X3, X9
@@ -33348,23 +32882,23 @@ rare14:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	VMOVUPS     Z3, 464(SP)
 	VMOVUPS     Z2, 400(SP)
 	VMOVUPS     Z1, 592(SP)
 	VMOVUPS     Z0, 528(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R12, 728(SP)
+	MOVQ        R10, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), Z6
+	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VMOVUPS     464(SP), Z3
 	VMOVUPS     400(SP), Z2
 	VMOVUPS     592(SP), Z1
@@ -33372,7 +32906,7 @@ rare14:
 	VMOVUPS     data220<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
 	MOVQ        744(SP), DI
-	MOVQ        728(SP), R12
+	MOVQ        728(SP), R10
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -33381,21 +32915,21 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     672(SP), X1
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R8
+	MOVQ        736(SP), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        720(SP), BX
 	JMP         block8
@@ -33405,8 +32939,8 @@ done16:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R10, r3+56(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33416,7 +32950,7 @@ done17:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DI, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33425,7 +32959,7 @@ done18:
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
-	MOVQ        R12, r3+56(FP)
+	MOVQ        R10, r3+56(FP)
 	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
@@ -33447,14 +32981,14 @@ yield20:
 	MOVQ        R8, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X5
 	MOVQ        744(SP), BX
 	MOVQ        752(SP), R9
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R12
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_len+24(FP), R10
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R13
 	MOVQ        736(SP), DI
@@ -33467,7 +33001,7 @@ done21:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DX, r3+56(FP)
-	MOVQ        R12, r4+64(FP)
+	MOVQ        R10, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33477,7 +33011,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        AX, r3+56(FP)
-	MOVQ        R12, r4+64(FP)
+	MOVQ        R10, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -33517,8 +33051,8 @@ TEXT ·lanesdotFloat64AVX2(SB), 0, $760-72
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -33528,65 +33062,55 @@ TEXT ·lanesdotFloat64AVX2(SB), 0, $760-72
 	TESTQ       SI, SI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
+	JLS         block11
+	// kernels.go:84: for i := range n {
+	MOVQ        b_len+24(FP), R8
+	TESTQ       R8, R8
+	JLS         block11
+	// kernels.go:84: for i := range n {
+	CMPQ        R8, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
 	LEAQ        -2(SI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+24(FP), R10
-	TESTQ       R10, R10
-	JLS         block11
-	// kernels.go:84: for i := range n {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block11
-	// kernels.go:84: for i := range n {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, DI
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, DI
+	CMPQ        R10, DI
 	JNE         block11
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R12, $8
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block7
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, $16
+	CMPQ        R10, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R12), DI
-	VPBROADCASTQ data52<>(SB), Y8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y0
+	LEAQ        -16(R10), DI
+	VPBROADCASTQ data53<>(SB), Y8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        DI, R13
 	CMOVQCS     DI, R13
@@ -33594,21 +33118,21 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R14
+	MOVQ        R9, R14
 	SHLQ        $4, R14
-	VMOVUPS     (R9)(R14*1), X9
-	VINSERTF128 $1, 32(R9)(R14*1), Y9, Y9
-	VMOVUPS     16(R9)(R14*1), X10
-	VINSERTF128 $1, 48(R9)(R14*1), Y10, Y10
+	VMOVUPS     (R11)(R14*1), X9
+	VINSERTF128 $1, 32(R11)(R14*1), Y9, Y9
+	VMOVUPS     16(R11)(R14*1), X10
+	VINSERTF128 $1, 48(R11)(R14*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R14*1), X10
-	VINSERTF128 $1, 32(R11)(R14*1), Y10, Y10
-	VMOVUPS     16(R11)(R14*1), X12
-	VINSERTF128 $1, 48(R11)(R14*1), Y12, Y12
+	VMOVUPS     (R12)(R14*1), X10
+	VINSERTF128 $1, 32(R12)(R14*1), Y10, Y10
+	VMOVUPS     16(R12)(R14*1), X12
+	VINSERTF128 $1, 48(R12)(R14*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33623,19 +33147,19 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y1, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R9)(R14*1), X9
-	VINSERTF128 $1, 96(R9)(R14*1), Y9, Y9
-	VMOVUPS     80(R9)(R14*1), X10
-	VINSERTF128 $1, 112(R9)(R14*1), Y10, Y10
+	VMOVUPS     64(R11)(R14*1), X9
+	VINSERTF128 $1, 96(R11)(R14*1), Y9, Y9
+	VMOVUPS     80(R11)(R14*1), X10
+	VINSERTF128 $1, 112(R11)(R14*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R11)(R14*1), X10
-	VINSERTF128 $1, 96(R11)(R14*1), Y10, Y10
-	VMOVUPS     80(R11)(R14*1), X12
-	VINSERTF128 $1, 112(R11)(R14*1), Y12, Y12
+	VMOVUPS     64(R12)(R14*1), X10
+	VINSERTF128 $1, 96(R12)(R14*1), Y10, Y10
+	VMOVUPS     80(R12)(R14*1), X12
+	VINSERTF128 $1, 112(R12)(R14*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33650,19 +33174,19 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y3, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R9)(R14*1), X9
-	VINSERTF128 $1, 160(R9)(R14*1), Y9, Y9
-	VMOVUPS     144(R9)(R14*1), X10
-	VINSERTF128 $1, 176(R9)(R14*1), Y10, Y10
+	VMOVUPS     128(R11)(R14*1), X9
+	VINSERTF128 $1, 160(R11)(R14*1), Y9, Y9
+	VMOVUPS     144(R11)(R14*1), X10
+	VINSERTF128 $1, 176(R11)(R14*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R11)(R14*1), X10
-	VINSERTF128 $1, 160(R11)(R14*1), Y10, Y10
-	VMOVUPS     144(R11)(R14*1), X12
-	VINSERTF128 $1, 176(R11)(R14*1), Y12, Y12
+	VMOVUPS     128(R12)(R14*1), X10
+	VINSERTF128 $1, 160(R12)(R14*1), Y10, Y10
+	VMOVUPS     144(R12)(R14*1), X12
+	VINSERTF128 $1, 176(R12)(R14*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33677,19 +33201,19 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R9)(R14*1), X9
-	VINSERTF128 $1, 224(R9)(R14*1), Y9, Y9
-	VMOVUPS     208(R9)(R14*1), X10
-	VINSERTF128 $1, 240(R9)(R14*1), Y10, Y10
+	VMOVUPS     192(R11)(R14*1), X9
+	VINSERTF128 $1, 224(R11)(R14*1), Y9, Y9
+	VMOVUPS     208(R11)(R14*1), X10
+	VINSERTF128 $1, 240(R11)(R14*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R11)(R14*1), X10
-	VINSERTF128 $1, 224(R11)(R14*1), Y10, Y10
-	VMOVUPS     208(R11)(R14*1), X12
-	VINSERTF128 $1, 240(R11)(R14*1), Y12, Y12
+	VMOVUPS     192(R12)(R14*1), X10
+	VINSERTF128 $1, 224(R12)(R14*1), Y10, Y10
+	VMOVUPS     208(R12)(R14*1), X12
+	VINSERTF128 $1, 240(R12)(R14*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33704,11 +33228,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
+	ADDQ        $16, R9
+	CMPQ        R9, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare15
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -33718,44 +33242,44 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y2
 
 block4:
 	// kernels.go:84: for i := range n {
-	MOVQ        R12, DI
-	SUBQ        R8, DI
+	MOVQ        R10, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R12), DI
-	VPBROADCASTQ data52<>(SB), Y8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
+	LEAQ        -8(R10), DI
+	VPBROADCASTQ data53<>(SB), Y8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
-	SHLQ        $4, R12
-	VMOVUPS     (R9)(R12*1), X9
-	VINSERTF128 $1, 32(R9)(R12*1), Y9, Y9
-	VMOVUPS     16(R9)(R12*1), X10
-	VINSERTF128 $1, 48(R9)(R12*1), Y10, Y10
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R11)(R10*1), X9
+	VINSERTF128 $1, 32(R11)(R10*1), Y9, Y9
+	VMOVUPS     16(R11)(R10*1), X10
+	VINSERTF128 $1, 48(R11)(R10*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R12*1), X10
-	VINSERTF128 $1, 32(R11)(R12*1), Y10, Y10
-	VMOVUPS     16(R11)(R12*1), X12
-	VINSERTF128 $1, 48(R11)(R12*1), Y12, Y12
+	VMOVUPS     (R12)(R10*1), X10
+	VINSERTF128 $1, 32(R12)(R10*1), Y10, Y10
+	VMOVUPS     16(R12)(R10*1), X12
+	VINSERTF128 $1, 48(R12)(R10*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33770,19 +33294,19 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R9)(R12*1), X9
-	VINSERTF128 $1, 96(R9)(R12*1), Y9, Y9
-	VMOVUPS     80(R9)(R12*1), X10
-	VINSERTF128 $1, 112(R9)(R12*1), Y10, Y10
+	VMOVUPS     64(R11)(R10*1), X9
+	VINSERTF128 $1, 96(R11)(R10*1), Y9, Y9
+	VMOVUPS     80(R11)(R10*1), X10
+	VINSERTF128 $1, 112(R11)(R10*1), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y8, Y9, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R11)(R12*1), X10
-	VINSERTF128 $1, 96(R11)(R12*1), Y10, Y10
-	VMOVUPS     80(R11)(R12*1), X12
-	VINSERTF128 $1, 112(R11)(R12*1), Y12, Y12
+	VMOVUPS     64(R12)(R10*1), X10
+	VINSERTF128 $1, 96(R12)(R10*1), Y10, Y10
+	VMOVUPS     80(R12)(R10*1), X12
+	VINSERTF128 $1, 112(R12)(R10*1), Y12, Y12
 	VUNPCKLPD   Y12, Y10, Y13
 	VUNPCKHPD   Y12, Y10, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -33797,8 +33321,8 @@ loop5:
 	// kernels.go:87: im += z.im
 	VADDPD      Y9, Y7, Y7
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop5
 	// kernels.go:84: for i := range n {
 	VADDPD      Y4, Y0, Y0
@@ -33821,13 +33345,13 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block10
-	VPBROADCASTQ data52<>(SB), X4
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	VPBROADCASTQ data53<>(SB), X4
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
 loop8:
@@ -33837,30 +33361,30 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
-	SHLQ        $4, R12
-	VMOVSD      (R9)(R12*1), X5
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMOVSD      (R11)(R10*1), X5
 	LEAQ        1(DI), R14
 	CMPQ        R14, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R9)(R12*1), X6
+	VMOVSD      8(R11)(R10*1), X6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X6, X6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R10
+	CMPQ        DI, R8
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R11)(R12*1), X7
-	CMPQ        R14, R10
+	VMOVSD      (R12)(R10*1), X7
+	CMPQ        R14, R8
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R12*1), X8
+	VMOVSD      8(R12)(R10*1), X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X7, X5, X9
 	VMULSD      X8, X6, X10
@@ -33872,8 +33396,8 @@ block9:
 	VADDSD      X9, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop8
 
 block10:
@@ -33892,14 +33416,14 @@ block11:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Y8
+	VPBROADCASTQ data53<>(SB), Y8
 	VMOVUPS     Y8, 0(SP)
 	VMOVUPS     Y8, 32(SP)
 	VMOVUPS     Y8, 64(SP)
 	VMOVUPS     Y8, 96(SP)
 	VMOVUPS     Y8, 128(SP)
 	VMOVUPS     Y8, 160(SP)
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VMOVSD      X4, 192(SP)
 	VMOVUPS     Y8, 200(SP)
 	VMOVUPS     Y8, 232(SP)
@@ -33910,10 +33434,10 @@ block11:
 	VMOVSD      X4, 392(SP)
 	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
 	XORL        DI, DI
@@ -33928,7 +33452,7 @@ block13:
 	ANDL        $7, R14
 	ADDQ        $16, R14
 	CMPQ        BX, R8
-	CMOVQCC     R12, R14
+	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
 	CMPQ        BX, 728(SP)
@@ -33944,23 +33468,23 @@ block13:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        DI, AX
 	SHLQ        $4, AX
-	VMOVSD      (R9)(AX*1), X2
+	VMOVSD      (R11)(AX*1), X2
 	LEAQ        1(CX), DX
 	CMPQ        DX, SI
 	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R9)(AX*1), X3
+	VMOVSD      8(R11)(AX*1), X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X3, X3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        CX, R10
+	CMPQ        CX, R9
 	JCC         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R11)(AX*1), X5
-	CMPQ        DX, R10
+	VMOVSD      (R12)(AX*1), X5
+	CMPQ        DX, R9
 	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(AX*1), X6
+	VMOVSD      8(R12)(AX*1), X6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X5, X2, X7
 	VMULSD      X6, X3, X8
@@ -34019,7 +33543,7 @@ rare15:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R8, 728(SP)
+	MOVQ        R9, 728(SP)
 	VMOVUPS     Y7, 400(SP)
 	VMOVUPS     Y6, 432(SP)
 	VMOVUPS     Y5, 464(SP)
@@ -34029,17 +33553,17 @@ rare15:
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R12, 736(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), Y8
+	VPBROADCASTQ data53<>(SB), Y8
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	MOVQ        728(SP), R8
+	MOVQ        728(SP), R9
 	VMOVUPS     400(SP), Y7
 	VMOVUPS     432(SP), Y6
 	VMOVUPS     464(SP), Y5
@@ -34049,7 +33573,7 @@ rare15:
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
 	MOVQ        744(SP), DI
-	MOVQ        736(SP), R12
+	MOVQ        736(SP), R10
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -34058,20 +33582,20 @@ yield16:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R9, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     672(SP), X1
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R8
+	MOVQ        728(SP), R9
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        720(SP), BX
 	JMP         block9
@@ -34083,7 +33607,7 @@ done17:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R14, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34094,7 +33618,7 @@ done18:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DI, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34126,14 +33650,14 @@ yield21:
 	MOVQ        R8, 736(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        744(SP), BX
 	MOVQ        752(SP), DI
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	MOVQ        736(SP), R8
 	JMP         block13
@@ -34145,7 +33669,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34156,7 +33680,7 @@ done23:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        CX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34198,8 +33722,8 @@ TEXT ·lanesdotFloat64AVX512(SB), 0, $760-72
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -34209,63 +33733,53 @@ TEXT ·lanesdotFloat64AVX512(SB), 0, $760-72
 	TESTQ       SI, SI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(SI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        SI, $1
+	JLS         block10
+	// kernels.go:84: for i := range n {
+	MOVQ        b_len+24(FP), R8
+	TESTQ       R8, R8
+	JLS         block10
+	// kernels.go:84: for i := range n {
+	CMPQ        R8, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
 	LEAQ        -2(SI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	MOVQ        b_len+24(FP), R10
-	TESTQ       R10, R10
-	JLS         block10
-	// kernels.go:84: for i := range n {
-	LEAQ        -1(R10), R11
-	SHRQ        $1, R11
-	ADDQ        $1, R11
-	CMPQ        R10, $1
-	JLS         block10
-	// kernels.go:84: for i := range n {
-	LEAQ        -2(R10), R12
-	SHRQ        $1, R12
-	ADDQ        $1, R12
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, DI
+	LEAQ        -2(R8), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	CMPQ        R12, DI
+	CMPQ        R10, DI
 	JNE         block10
 	// kernels.go:84: for i := range n {
-	XORL        R8, R8
-	CMPQ        R12, $8
+	XORL        R9, R9
+	CMPQ        R10, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
-	CMPQ        R12, $16
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
+	CMPQ        R10, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
-	LEAQ        -16(R12), DI
-	VPBROADCASTQ data52<>(SB), Z6
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	LEAQ        -16(R10), DI
+	VPBROADCASTQ data53<>(SB), Z6
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop1:
 	// kernels.go:84: for i := range n {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        DI, R13
 	CMOVQCS     DI, R13
@@ -34273,18 +33787,18 @@ loop1:
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R14
+	MOVQ        R9, R14
 	SHLQ        $4, R14
-	VMOVUPS     (R9)(R14*1), Z7
-	VMOVUPS     64(R9)(R14*1), Z8
+	VMOVUPS     (R11)(R14*1), Z7
+	VMOVUPS     64(R11)(R14*1), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z6, Z7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R14*1), Z8
-	VMOVUPS     64(R11)(R14*1), Z10
+	VMOVUPS     (R12)(R14*1), Z8
+	VMOVUPS     64(R12)(R14*1), Z10
 	VMOVAPS     Z8, Z11
 	VPERMT2PS   Z10, Z4, Z11
 	VPERMT2PS   Z10, Z5, Z8
@@ -34300,16 +33814,16 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z1, Z1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R9)(R14*1), Z7
-	VMOVUPS     192(R9)(R14*1), Z8
+	VMOVUPS     128(R11)(R14*1), Z7
+	VMOVUPS     192(R11)(R14*1), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z6, Z7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R11)(R14*1), Z8
-	VMOVUPS     192(R11)(R14*1), Z10
+	VMOVUPS     128(R12)(R14*1), Z8
+	VMOVUPS     192(R12)(R14*1), Z10
 	VMOVAPS     Z8, Z11
 	VPERMT2PS   Z10, Z4, Z11
 	VPERMT2PS   Z10, Z5, Z8
@@ -34325,11 +33839,11 @@ loop2:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $16, R8
-	CMPQ        R8, R13
+	ADDQ        $16, R9
+	CMPQ        R9, R13
 	JLS         loop2
 	// kernels.go:84: for i := range n {
-	CMPQ        R8, DI
+	CMPQ        R9, DI
 	JLS         rare14
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -34337,34 +33851,34 @@ loop2:
 
 block3:
 	// kernels.go:84: for i := range n {
-	MOVQ        R12, DI
-	SUBQ        R8, DI
+	MOVQ        R10, DI
+	SUBQ        R9, DI
 	CMPQ        DI, $8
 	JCS         block5
 	// kernels.go:84: for i := range n {
-	LEAQ        -8(R12), DI
-	VPBROADCASTQ data52<>(SB), Z6
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	LEAQ        -8(R10), DI
+	VPBROADCASTQ data53<>(SB), Z6
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
-	SHLQ        $4, R12
-	VMOVUPS     (R9)(R12*1), Z7
-	VMOVUPS     64(R9)(R12*1), Z8
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMOVUPS     (R11)(R10*1), Z7
+	VMOVUPS     64(R11)(R10*1), Z8
 	VMOVAPS     Z7, Z9
 	VPERMT2PS   Z8, Z4, Z9
 	VPERMT2PS   Z8, Z5, Z7
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z6, Z7, Z7
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R12*1), Z8
-	VMOVUPS     64(R11)(R12*1), Z10
+	VMOVUPS     (R12)(R10*1), Z8
+	VMOVUPS     64(R12)(R10*1), Z10
 	VMOVAPS     Z8, Z11
 	VPERMT2PS   Z10, Z4, Z11
 	VPERMT2PS   Z10, Z5, Z8
@@ -34380,8 +33894,8 @@ loop4:
 	// kernels.go:87: im += z.im
 	VADDPD      Z7, Z3, Z3
 	// kernels.go:84: for i := range n {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
+	ADDQ        $8, R9
+	CMPQ        R9, DI
 	JLS         loop4
 	// kernels.go:84: for i := range n {
 	VADDPD      Z2, Z0, Z0
@@ -34404,13 +33918,13 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
-	CMPQ        R8, BX
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
+	CMPQ        R9, BX
 	JEQ         block9
-	VPBROADCASTQ data52<>(SB), X4
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	VPBROADCASTQ data53<>(SB), X4
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
 loop7:
@@ -34420,30 +33934,30 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, DI
+	MOVQ        R9, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
 	JCC         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, R12
-	SHLQ        $4, R12
-	VMOVSD      (R9)(R12*1), X5
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMOVSD      (R11)(R10*1), X5
 	LEAQ        1(DI), R14
 	CMPQ        R14, SI
 	JCC         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R9)(R12*1), X6
+	VMOVSD      8(R11)(R10*1), X6
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X6, X6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        DI, R10
+	CMPQ        DI, R8
 	JCC         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R11)(R12*1), X7
-	CMPQ        R14, R10
+	VMOVSD      (R12)(R10*1), X7
+	CMPQ        R14, R8
 	JCC         done16
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R12*1), X8
+	VMOVSD      8(R12)(R10*1), X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X7, X5, X9
 	VMULSD      X8, X6, X10
@@ -34455,8 +33969,8 @@ block8:
 	VADDSD      X9, X2, X2
 	// kernels.go:87: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	ADDQ        $1, R9
+	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
@@ -34475,11 +33989,11 @@ block10:
 	MOVQ        DI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, DI
-	VPBROADCASTQ data52<>(SB), Z6
+	VPBROADCASTQ data53<>(SB), Z6
 	VMOVUPS     Z6, 0(SP)
 	VMOVUPS     Z6, 64(SP)
 	VMOVUPS     Z6, 128(SP)
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VMOVSD      X4, 192(SP)
 	VMOVUPS     Z6, 200(SP)
 	VMOVUPS     Z6, 264(SP)
@@ -34487,10 +34001,10 @@ block10:
 	VMOVSD      X4, 392(SP)
 	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	XORL        BX, BX
 	XORL        DI, DI
@@ -34505,7 +34019,7 @@ block12:
 	ANDL        $7, R14
 	ADDQ        $16, R14
 	CMPQ        BX, R8
-	CMOVQCC     R12, R14
+	CMOVQCC     R10, R14
 	MOVQ        BX, CX
 	ANDL        $15, CX
 	CMPQ        BX, 728(SP)
@@ -34521,23 +34035,23 @@ block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        DI, AX
 	SHLQ        $4, AX
-	VMOVSD      (R9)(AX*1), X2
+	VMOVSD      (R11)(AX*1), X2
 	LEAQ        1(CX), DX
 	CMPQ        DX, SI
 	JCC         done23
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R9)(AX*1), X3
+	VMOVSD      8(R11)(AX*1), X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X4, X3, X3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMPQ        CX, R10
+	CMPQ        CX, R9
 	JCC         done22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      (R11)(AX*1), X5
-	CMPQ        DX, R10
+	VMOVSD      (R12)(AX*1), X5
+	CMPQ        DX, R9
 	JCC         done21
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(AX*1), X6
+	VMOVSD      8(R12)(AX*1), X6
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X5, X2, X7
 	VMULSD      X6, X3, X8
@@ -34592,31 +34106,31 @@ rare14:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R8, 728(SP)
+	MOVQ        R9, 728(SP)
 	VMOVUPS     Z3, 400(SP)
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
 	MOVQ        DI, 744(SP)
-	MOVQ        R12, 736(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), Z6
+	VPBROADCASTQ data53<>(SB), Z6
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	MOVQ        728(SP), R8
+	MOVQ        728(SP), R9
 	VMOVUPS     400(SP), Z3
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
 	MOVQ        744(SP), DI
-	MOVQ        736(SP), R12
+	MOVQ        736(SP), R10
 	MOVQ        720(SP), BX
 	JMP         loop1
 
@@ -34625,20 +34139,20 @@ yield15:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R8, 728(SP)
+	MOVQ        R9, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     672(SP), X1
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	VMOVUPS     656(SP), X0
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R8
+	MOVQ        728(SP), R9
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
+	MOVQ        b_len+24(FP), R8
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 	MOVQ        720(SP), BX
 	JMP         block8
@@ -34650,7 +34164,7 @@ done16:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R14, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34661,7 +34175,7 @@ done17:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DI, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R8, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34693,14 +34207,14 @@ yield20:
 	MOVQ        R8, 736(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data52<>(SB), X4
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        744(SP), BX
 	MOVQ        752(SP), DI
 	MOVQ        a_len+8(FP), SI
-	MOVQ        b_len+24(FP), R10
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R9
-	MOVL        $24, R12
+	MOVQ        b_len+24(FP), R9
+	MOVQ        b_ptr+16(FP), R12
+	MOVQ        a_ptr+0(FP), R11
+	MOVL        $24, R10
 	MOVQ        (TLS), R13
 	MOVQ        736(SP), R8
 	JMP         block12
@@ -34712,7 +34226,7 @@ done21:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        DX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34723,7 +34237,7 @@ done22:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        CX, r3+56(FP)
-	MOVQ        R10, r4+64(FP)
+	MOVQ        R9, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -34759,8 +34273,8 @@ TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -34771,22 +34285,14 @@ TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
 	TESTQ       DI, DI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	CMPQ        R8, SI
 	JNE         block11
 	// kernels.go:84: for i := range n {
@@ -34803,14 +34309,14 @@ TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
 	LEAQ        -16(R8), SI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 loop1:
 	// kernels.go:84: for i := range n {
@@ -34892,10 +34398,10 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y1
 
 block4:
 	// kernels.go:84: for i := range n {
@@ -34907,10 +34413,10 @@ block4:
 	LEAQ        -8(R8), SI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y5
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -34966,8 +34472,8 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
 	CMPQ        R9, BX
 	JEQ         block10
 	VXORPS      X4, X4, X4
@@ -35026,7 +34532,7 @@ block11:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -35268,8 +34774,8 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -35280,22 +34786,14 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	TESTQ       DI, DI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	CMPQ        R8, SI
 	JNE         block10
 	// kernels.go:84: for i := range n {
@@ -35306,8 +34804,8 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
 	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
@@ -35316,8 +34814,8 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	MOVQ        b_ptr+16(FP), R10
 	VMOVUPS     data220<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z2
-	VPBROADCASTQ data52<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
 
 loop1:
 	// kernels.go:84: for i := range n {
@@ -35378,8 +34876,8 @@ block3:
 	MOVQ        b_ptr+16(FP), R10
 	VMOVUPS     data452<>(SB), Z5
 	VMOVUPS     data453<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -35423,8 +34921,8 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
 	CMPQ        R9, BX
 	JEQ         block9
 	VXORPS      X4, X4, X4
@@ -35483,7 +34981,7 @@ block10:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -35709,8 +35207,8 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	TESTQ       BX, BX
 	JEQ         done14
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done14
 	// kernels.go:84: for i := range n {
@@ -35721,22 +35219,14 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	TESTQ       DI, DI
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block11
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	CMPQ        R8, SI
 	JNE         block11
 	// kernels.go:84: for i := range n {
@@ -35753,14 +35243,14 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	LEAQ        -16(R8), SI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y2
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y0
 
 loop1:
 	// kernels.go:84: for i := range n {
@@ -35852,10 +35342,10 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data52<>(SB), Y1
-	VPBROADCASTQ data52<>(SB), Y3
-	VPBROADCASTQ data52<>(SB), Y0
-	VPBROADCASTQ data52<>(SB), Y2
+	VPBROADCASTQ data53<>(SB), Y1
+	VPBROADCASTQ data53<>(SB), Y3
+	VPBROADCASTQ data53<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y2
 
 block4:
 	// kernels.go:84: for i := range n {
@@ -35867,10 +35357,10 @@ block4:
 	LEAQ        -8(R8), SI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VPBROADCASTQ data52<>(SB), Y7
-	VPBROADCASTQ data52<>(SB), Y6
-	VPBROADCASTQ data52<>(SB), Y5
-	VPBROADCASTQ data52<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y7
+	VPBROADCASTQ data53<>(SB), Y6
+	VPBROADCASTQ data53<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y4
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -35932,8 +35422,8 @@ block6:
 
 block7:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
 	CMPQ        R9, BX
 	JEQ         block10
 	MOVQ        b_ptr+16(FP), R10
@@ -35992,7 +35482,7 @@ block11:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data52<>(SB), Y0
+	VPBROADCASTQ data53<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -36235,8 +35725,8 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	TESTQ       BX, BX
 	JEQ         done13
 	// kernels.go:83: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data52<>(SB), X0
-	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data53<>(SB), X0
+	VPBROADCASTQ data53<>(SB), X1
 	TESTQ       BX, BX
 	JLE         done13
 	// kernels.go:84: for i := range n {
@@ -36247,22 +35737,14 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	TESTQ       DI, DI
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -1(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
 	CMPQ        DI, $1
 	JLS         block10
 	// kernels.go:84: for i := range n {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
+	LEAQ        -2(DI), R8
+	SHRQ        $1, R8
+	ADDQ        $1, R8
 	CMPQ        BX, R8
 	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	MOVQ        BX, R8
-	CMPQ        R9, BX
-	CMOVQCS     R9, R8
 	CMPQ        R8, SI
 	JNE         block10
 	// kernels.go:84: for i := range n {
@@ -36273,8 +35755,8 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), Z1
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data53<>(SB), Z0
 	CMPQ        R8, $16
 	JCS         block3
 	// kernels.go:84: for i := range n {
@@ -36283,8 +35765,8 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop1:
 	// kernels.go:84: for i := range n {
@@ -36350,8 +35832,8 @@ block3:
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data406<>(SB), Z5
 	VMOVUPS     data409<>(SB), Z4
-	VPBROADCASTQ data52<>(SB), Z3
-	VPBROADCASTQ data52<>(SB), Z2
+	VPBROADCASTQ data53<>(SB), Z3
+	VPBROADCASTQ data53<>(SB), Z2
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -36396,8 +35878,8 @@ block5:
 
 block6:
 	// kernels.go:84: for i := range n {
-	VPBROADCASTQ data52<>(SB), X3
-	VPBROADCASTQ data52<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X3
+	VPBROADCASTQ data53<>(SB), X2
 	CMPQ        R9, BX
 	JEQ         block9
 	MOVQ        b_ptr+16(FP), R10
@@ -36456,7 +35938,7 @@ block10:
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
-	VPBROADCASTQ data52<>(SB), Z0
+	VPBROADCASTQ data53<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -36696,530 +36178,530 @@ DATA data3<>+0(SB)/8, $0x0000000300000001
 DATA data3<>+8(SB)/8, $0x0000000700000005
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/4, $0x7fffffff
-GLOBL data4<>(SB), RODATA|NOPTR, $4
+DATA data4<>+0(SB)/8, $0x8000000080000000
+DATA data4<>+8(SB)/8, $0x8000000080000000
+GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/4, $0x13000000
+DATA data5<>+0(SB)/4, $0x7fffffff
 GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/8, $0x0080000000800000
-DATA data6<>+8(SB)/8, $0x0080000000800000
-DATA data6<>+16(SB)/8, $0x0080000000800000
-DATA data6<>+24(SB)/8, $0x0080000000800000
-GLOBL data6<>(SB), RODATA|NOPTR, $32
+DATA data6<>+0(SB)/4, $0x13000000
+GLOBL data6<>(SB), RODATA|NOPTR, $4
 
+DATA data7<>+0(SB)/8, $0x0080000000800000
+DATA data7<>+8(SB)/8, $0x0080000000800000
+DATA data7<>+16(SB)/8, $0x0080000000800000
+DATA data7<>+24(SB)/8, $0x0080000000800000
 GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/4, $0x00800000
-GLOBL data8<>(SB), RODATA|NOPTR, $4
+GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/8, $0x0000000200000000
-DATA data9<>+8(SB)/8, $0x0000000600000004
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/4, $0x00800000
+GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/4, $0x3f800000
-GLOBL data10<>(SB), RODATA|NOPTR, $4
+DATA data10<>+0(SB)/8, $0x0000000200000000
+DATA data10<>+8(SB)/8, $0x0000000600000004
+GLOBL data10<>(SB), RODATA|NOPTR, $32
 
-DATA data11<>+0(SB)/4, $0x7f800000
+DATA data11<>+0(SB)/4, $0x3f800000
 GLOBL data11<>(SB), RODATA|NOPTR, $4
 
-DATA data12<>+0(SB)/8, $0x5880000058800000
-DATA data12<>+8(SB)/8, $0x5880000058800000
-DATA data12<>+16(SB)/8, $0x5880000058800000
-DATA data12<>+24(SB)/8, $0x5880000058800000
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/4, $0x7f800000
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/8, $0x0d8000000d800000
-DATA data13<>+8(SB)/8, $0x0d8000000d800000
-DATA data13<>+16(SB)/8, $0x0d8000000d800000
-DATA data13<>+24(SB)/8, $0x0d8000000d800000
+DATA data13<>+0(SB)/8, $0x5880000058800000
+DATA data13<>+8(SB)/8, $0x5880000058800000
+DATA data13<>+16(SB)/8, $0x5880000058800000
+DATA data13<>+24(SB)/8, $0x5880000058800000
 GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x2680000026800000
-DATA data14<>+8(SB)/8, $0x2680000026800000
-DATA data14<>+16(SB)/8, $0x2680000026800000
-DATA data14<>+24(SB)/8, $0x2680000026800000
+DATA data14<>+0(SB)/8, $0x0d8000000d800000
+DATA data14<>+8(SB)/8, $0x0d8000000d800000
+DATA data14<>+16(SB)/8, $0x0d8000000d800000
+DATA data14<>+24(SB)/8, $0x0d8000000d800000
 GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0x7180000071800000
-DATA data15<>+8(SB)/8, $0x7180000071800000
-DATA data15<>+16(SB)/8, $0x7180000071800000
-DATA data15<>+24(SB)/8, $0x7180000071800000
+DATA data15<>+0(SB)/8, $0x2680000026800000
+DATA data15<>+8(SB)/8, $0x2680000026800000
+DATA data15<>+16(SB)/8, $0x2680000026800000
+DATA data15<>+24(SB)/8, $0x2680000026800000
 GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0x3f0000003f000000
-DATA data16<>+8(SB)/8, $0x3f0000003f000000
-DATA data16<>+16(SB)/8, $0x3f0000003f000000
-DATA data16<>+24(SB)/8, $0x3f0000003f000000
+DATA data16<>+0(SB)/8, $0x7180000071800000
+DATA data16<>+8(SB)/8, $0x7180000071800000
+DATA data16<>+16(SB)/8, $0x7180000071800000
+DATA data16<>+24(SB)/8, $0x7180000071800000
 GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/4, $0x26800000
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x3f0000003f000000
+DATA data17<>+8(SB)/8, $0x3f0000003f000000
+DATA data17<>+16(SB)/8, $0x3f0000003f000000
+DATA data17<>+24(SB)/8, $0x3f0000003f000000
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/4, $0x58800000
+DATA data18<>+0(SB)/4, $0x26800000
 GLOBL data18<>(SB), RODATA|NOPTR, $4
 
-DATA data19<>+0(SB)/8, $0x0d8000000d800000
-DATA data19<>+8(SB)/8, $0x0d8000000d800000
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/4, $0x58800000
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0x2680000026800000
-DATA data20<>+8(SB)/8, $0x2680000026800000
+DATA data20<>+0(SB)/8, $0x0d8000000d800000
+DATA data20<>+8(SB)/8, $0x0d8000000d800000
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0x7180000071800000
-DATA data21<>+8(SB)/8, $0x7180000071800000
+DATA data21<>+0(SB)/8, $0x2680000026800000
+DATA data21<>+8(SB)/8, $0x2680000026800000
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x3f0000003f000000
-DATA data22<>+8(SB)/8, $0x3f0000003f000000
+DATA data22<>+0(SB)/8, $0x7180000071800000
+DATA data22<>+8(SB)/8, $0x7180000071800000
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
+DATA data23<>+0(SB)/8, $0x3f0000003f000000
+DATA data23<>+8(SB)/8, $0x3f0000003f000000
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/4, $0x0d800000
-GLOBL data24<>(SB), RODATA|NOPTR, $4
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/4, $0x3f000000
+DATA data25<>+0(SB)/4, $0x0d800000
 GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data26<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data26<>+32(SB)/8, $0xdb6295993c439041
-DATA data26<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data26<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data26<>+56(SB)/8, $0x06492eea09d1921c
-DATA data26<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data26<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data26<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data26<>+88(SB)/8, $0x3991d639835339f4
-DATA data26<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data26<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data26<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data26<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data26<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data26<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data26<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data26<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data26<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data26<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data26<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data26<>+184(SB)/8, $0x6599855f14a06840
-DATA data26<>+192(SB)/8, $0x8dffd8804d732731
-DATA data26<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data26<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data26<>+216(SB)/8, $0x19c367cddce8092a
-DATA data26<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data26<>+232(SB)/8, $0xddaf44d15719053e
-DATA data26<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data26<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data26<>(SB), RODATA|NOPTR, $256
+DATA data26<>+0(SB)/4, $0x3f000000
+GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/4, $0x3f22f983
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data27<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data27<>+32(SB)/8, $0xdb6295993c439041
+DATA data27<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data27<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data27<>+56(SB)/8, $0x06492eea09d1921c
+DATA data27<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data27<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data27<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data27<>+88(SB)/8, $0x3991d639835339f4
+DATA data27<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data27<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data27<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data27<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data27<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data27<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data27<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data27<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data27<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data27<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data27<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data27<>+184(SB)/8, $0x6599855f14a06840
+DATA data27<>+192(SB)/8, $0x8dffd8804d732731
+DATA data27<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data27<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data27<>+216(SB)/8, $0x19c367cddce8092a
+DATA data27<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data27<>+232(SB)/8, $0xddaf44d15719053e
+DATA data27<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data27<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data27<>(SB), RODATA|NOPTR, $256
 
-DATA data28<>+0(SB)/8, $0x4b4000004b400000
-DATA data28<>+8(SB)/8, $0x4b4000004b400000
-DATA data28<>+16(SB)/8, $0x4b4000004b400000
-DATA data28<>+24(SB)/8, $0x4b4000004b400000
-GLOBL data28<>(SB), RODATA|NOPTR, $32
+DATA data28<>+0(SB)/4, $0x3f22f983
+GLOBL data28<>(SB), RODATA|NOPTR, $4
 
-DATA data29<>+0(SB)/4, $0xbfc90fda
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x4b4000004b400000
+DATA data29<>+8(SB)/8, $0x4b4000004b400000
+DATA data29<>+16(SB)/8, $0x4b4000004b400000
+DATA data29<>+24(SB)/8, $0x4b4000004b400000
+GLOBL data29<>(SB), RODATA|NOPTR, $32
 
-DATA data30<>+0(SB)/8, $0xb3a22168b3a22168
-DATA data30<>+8(SB)/8, $0xb3a22168b3a22168
-DATA data30<>+16(SB)/8, $0xb3a22168b3a22168
-DATA data30<>+24(SB)/8, $0xb3a22168b3a22168
-GLOBL data30<>(SB), RODATA|NOPTR, $32
+DATA data30<>+0(SB)/4, $0xbfc90fda
+GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0xa7c234c4a7c234c4
-DATA data31<>+8(SB)/8, $0xa7c234c4a7c234c4
-DATA data31<>+16(SB)/8, $0xa7c234c4a7c234c4
-DATA data31<>+24(SB)/8, $0xa7c234c4a7c234c4
+DATA data31<>+0(SB)/8, $0xb3a22168b3a22168
+DATA data31<>+8(SB)/8, $0xb3a22168b3a22168
+DATA data31<>+16(SB)/8, $0xb3a22168b3a22168
+DATA data31<>+24(SB)/8, $0xb3a22168b3a22168
 GLOBL data31<>(SB), RODATA|NOPTR, $32
 
-DATA data32<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data32<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data32<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data32<>+24(SB)/8, $0x7fffffff7fffffff
+DATA data32<>+0(SB)/8, $0xa7c234c4a7c234c4
+DATA data32<>+8(SB)/8, $0xa7c234c4a7c234c4
+DATA data32<>+16(SB)/8, $0xa7c234c4a7c234c4
+DATA data32<>+24(SB)/8, $0xa7c234c4a7c234c4
 GLOBL data32<>(SB), RODATA|NOPTR, $32
 
-DATA data33<>+0(SB)/8, $0x4800000048000000
-DATA data33<>+8(SB)/8, $0x4800000048000000
-DATA data33<>+16(SB)/8, $0x4800000048000000
-DATA data33<>+24(SB)/8, $0x4800000048000000
+DATA data33<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data33<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data33<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data33<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL data33<>(SB), RODATA|NOPTR, $32
 
-DATA data34<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL data34<>(SB), RODATA|NOPTR, $8
+DATA data34<>+0(SB)/8, $0x4800000048000000
+DATA data34<>+8(SB)/8, $0x4800000048000000
+DATA data34<>+16(SB)/8, $0x4800000048000000
+DATA data34<>+24(SB)/8, $0x4800000048000000
+GLOBL data34<>(SB), RODATA|NOPTR, $32
 
-DATA data35<>+0(SB)/8, $0x4338000000000000
-DATA data35<>+8(SB)/8, $0x4338000000000000
-DATA data35<>+16(SB)/8, $0x4338000000000000
-DATA data35<>+24(SB)/8, $0x4338000000000000
-GLOBL data35<>(SB), RODATA|NOPTR, $32
+DATA data35<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0xbff921fb54442d18
-GLOBL data36<>(SB), RODATA|NOPTR, $8
+DATA data36<>+0(SB)/8, $0x4338000000000000
+DATA data36<>+8(SB)/8, $0x4338000000000000
+DATA data36<>+16(SB)/8, $0x4338000000000000
+DATA data36<>+24(SB)/8, $0x4338000000000000
+GLOBL data36<>(SB), RODATA|NOPTR, $32
 
-DATA data37<>+0(SB)/8, $0xbc91a62633145c06
-DATA data37<>+8(SB)/8, $0xbc91a62633145c06
-DATA data37<>+16(SB)/8, $0xbc91a62633145c06
-DATA data37<>+24(SB)/8, $0xbc91a62633145c06
-GLOBL data37<>(SB), RODATA|NOPTR, $32
+DATA data37<>+0(SB)/8, $0xbff921fb54442d18
+GLOBL data37<>(SB), RODATA|NOPTR, $8
 
-DATA data38<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data38<>+8(SB)/8, $0xb94c1cd129024e08
-DATA data38<>+16(SB)/8, $0xb94c1cd129024e08
-DATA data38<>+24(SB)/8, $0xb94c1cd129024e08
+DATA data38<>+0(SB)/8, $0xbc91a62633145c06
+DATA data38<>+8(SB)/8, $0xbc91a62633145c06
+DATA data38<>+16(SB)/8, $0xbc91a62633145c06
+DATA data38<>+24(SB)/8, $0xbc91a62633145c06
 GLOBL data38<>(SB), RODATA|NOPTR, $32
 
-DATA data39<>+0(SB)/8, $0x4f8000004f800000
-DATA data39<>+8(SB)/8, $0x4f8000004f800000
-DATA data39<>+16(SB)/8, $0x4f8000004f800000
-DATA data39<>+24(SB)/8, $0x4f8000004f800000
+DATA data39<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data39<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data39<>+16(SB)/8, $0xb94c1cd129024e08
+DATA data39<>+24(SB)/8, $0xb94c1cd129024e08
 GLOBL data39<>(SB), RODATA|NOPTR, $32
 
-DATA data40<>+0(SB)/8, $0x000fffffffffffff
-DATA data40<>+8(SB)/8, $0x000fffffffffffff
-DATA data40<>+16(SB)/8, $0x000fffffffffffff
-DATA data40<>+24(SB)/8, $0x000fffffffffffff
+DATA data40<>+0(SB)/8, $0x4f8000004f800000
+DATA data40<>+8(SB)/8, $0x4f8000004f800000
+DATA data40<>+16(SB)/8, $0x4f8000004f800000
+DATA data40<>+24(SB)/8, $0x4f8000004f800000
 GLOBL data40<>(SB), RODATA|NOPTR, $32
 
-DATA data41<>+0(SB)/8, $0x0010000000000000
-DATA data41<>+8(SB)/8, $0x0010000000000000
-DATA data41<>+16(SB)/8, $0x0010000000000000
-DATA data41<>+24(SB)/8, $0x0010000000000000
+DATA data41<>+0(SB)/8, $0x000fffffffffffff
+DATA data41<>+8(SB)/8, $0x000fffffffffffff
+DATA data41<>+16(SB)/8, $0x000fffffffffffff
+DATA data41<>+24(SB)/8, $0x000fffffffffffff
 GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-DATA data42<>+0(SB)/8, $0x00000000000007ff
-DATA data42<>+8(SB)/8, $0x00000000000007ff
-DATA data42<>+16(SB)/8, $0x00000000000007ff
-DATA data42<>+24(SB)/8, $0x00000000000007ff
+DATA data42<>+0(SB)/8, $0x0010000000000000
+DATA data42<>+8(SB)/8, $0x0010000000000000
+DATA data42<>+16(SB)/8, $0x0010000000000000
+DATA data42<>+24(SB)/8, $0x0010000000000000
 GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data43<>+8(SB)/8, $0xfffffffffffffc4b
-DATA data43<>+16(SB)/8, $0xfffffffffffffc4b
-DATA data43<>+24(SB)/8, $0xfffffffffffffc4b
+DATA data43<>+0(SB)/8, $0x00000000000007ff
+DATA data43<>+8(SB)/8, $0x00000000000007ff
+DATA data43<>+16(SB)/8, $0x00000000000007ff
+DATA data43<>+24(SB)/8, $0x00000000000007ff
 GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/8, $0x000000000000003f
-DATA data44<>+8(SB)/8, $0x000000000000003f
-DATA data44<>+16(SB)/8, $0x000000000000003f
-DATA data44<>+24(SB)/8, $0x000000000000003f
+DATA data44<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data44<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data44<>+16(SB)/8, $0xfffffffffffffc4b
+DATA data44<>+24(SB)/8, $0xfffffffffffffc4b
 GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x000000000000001f
-DATA data45<>+8(SB)/8, $0x000000000000001f
-DATA data45<>+16(SB)/8, $0x000000000000001f
-DATA data45<>+24(SB)/8, $0x000000000000001f
+DATA data45<>+0(SB)/8, $0x000000000000003f
+DATA data45<>+8(SB)/8, $0x000000000000003f
+DATA data45<>+16(SB)/8, $0x000000000000003f
+DATA data45<>+24(SB)/8, $0x000000000000003f
 GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x0000000000000001
-DATA data46<>+8(SB)/8, $0x0000000000000001
-DATA data46<>+16(SB)/8, $0x0000000000000001
-DATA data46<>+24(SB)/8, $0x0000000000000001
+DATA data46<>+0(SB)/8, $0x000000000000001f
+DATA data46<>+8(SB)/8, $0x000000000000001f
+DATA data46<>+16(SB)/8, $0x000000000000001f
+DATA data46<>+24(SB)/8, $0x000000000000001f
 GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x0000000000000040
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x0000000000000001
+DATA data47<>+8(SB)/8, $0x0000000000000001
+DATA data47<>+16(SB)/8, $0x0000000000000001
+DATA data47<>+24(SB)/8, $0x0000000000000001
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data48<>+8(SB)/8, $0xfffffffffffffc8b
-DATA data48<>+16(SB)/8, $0xfffffffffffffc8b
-DATA data48<>+24(SB)/8, $0xfffffffffffffc8b
-GLOBL data48<>(SB), RODATA|NOPTR, $32
+DATA data48<>+0(SB)/8, $0x0000000000000040
+GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0xfffffffffffffccb
-DATA data49<>+8(SB)/8, $0xfffffffffffffccb
-DATA data49<>+16(SB)/8, $0xfffffffffffffccb
-DATA data49<>+24(SB)/8, $0xfffffffffffffccb
+DATA data49<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data49<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data49<>+16(SB)/8, $0xfffffffffffffc8b
+DATA data49<>+24(SB)/8, $0xfffffffffffffc8b
 GLOBL data49<>(SB), RODATA|NOPTR, $32
 
-DATA data50<>+0(SB)/8, $0x00000000ffffffff
-DATA data50<>+8(SB)/8, $0x00000000ffffffff
-DATA data50<>+16(SB)/8, $0x00000000ffffffff
-DATA data50<>+24(SB)/8, $0x00000000ffffffff
+DATA data50<>+0(SB)/8, $0xfffffffffffffccb
+DATA data50<>+8(SB)/8, $0xfffffffffffffccb
+DATA data50<>+16(SB)/8, $0xfffffffffffffccb
+DATA data50<>+24(SB)/8, $0xfffffffffffffccb
 GLOBL data50<>(SB), RODATA|NOPTR, $32
 
-DATA data51<>+0(SB)/8, $0x8000000000000000
-DATA data51<>+8(SB)/8, $0x8000000000000000
-DATA data51<>+16(SB)/8, $0x8000000000000000
-DATA data51<>+24(SB)/8, $0x8000000000000000
+DATA data51<>+0(SB)/8, $0x00000000ffffffff
+DATA data51<>+8(SB)/8, $0x00000000ffffffff
+DATA data51<>+16(SB)/8, $0x00000000ffffffff
+DATA data51<>+24(SB)/8, $0x00000000ffffffff
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
 DATA data52<>+0(SB)/8, $0x8000000000000000
-GLOBL data52<>(SB), RODATA|NOPTR, $8
+DATA data52<>+8(SB)/8, $0x8000000000000000
+DATA data52<>+16(SB)/8, $0x8000000000000000
+DATA data52<>+24(SB)/8, $0x8000000000000000
+GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x2000000000000000
-DATA data53<>+8(SB)/8, $0x2000000000000000
-DATA data53<>+16(SB)/8, $0x2000000000000000
-DATA data53<>+24(SB)/8, $0x2000000000000000
-GLOBL data53<>(SB), RODATA|NOPTR, $32
+DATA data53<>+0(SB)/8, $0x8000000000000000
+GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0000020000000000
-DATA data54<>+8(SB)/8, $0x0000020000000000
-DATA data54<>+16(SB)/8, $0x0000020000000000
-DATA data54<>+24(SB)/8, $0x0000020000000000
+DATA data54<>+0(SB)/8, $0x2000000000000000
+DATA data54<>+8(SB)/8, $0x2000000000000000
+DATA data54<>+16(SB)/8, $0x2000000000000000
+DATA data54<>+24(SB)/8, $0x2000000000000000
 GLOBL data54<>(SB), RODATA|NOPTR, $32
 
-DATA data55<>+0(SB)/8, $0x4530000080000000
-DATA data55<>+8(SB)/8, $0x4530000080000000
-DATA data55<>+16(SB)/8, $0x4530000080000000
-DATA data55<>+24(SB)/8, $0x4530000080000000
+DATA data55<>+0(SB)/8, $0x0000020000000000
+DATA data55<>+8(SB)/8, $0x0000020000000000
+DATA data55<>+16(SB)/8, $0x0000020000000000
+DATA data55<>+24(SB)/8, $0x0000020000000000
 GLOBL data55<>(SB), RODATA|NOPTR, $32
 
-DATA data56<>+0(SB)/8, $0x4330000000000000
-DATA data56<>+8(SB)/8, $0x4330000000000000
-DATA data56<>+16(SB)/8, $0x4330000000000000
-DATA data56<>+24(SB)/8, $0x4330000000000000
+DATA data56<>+0(SB)/8, $0x4530000080000000
+DATA data56<>+8(SB)/8, $0x4530000080000000
+DATA data56<>+16(SB)/8, $0x4530000080000000
+DATA data56<>+24(SB)/8, $0x4530000080000000
 GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0x4530000080100000
-DATA data57<>+8(SB)/8, $0x4530000080100000
-DATA data57<>+16(SB)/8, $0x4530000080100000
-DATA data57<>+24(SB)/8, $0x4530000080100000
+DATA data57<>+0(SB)/8, $0x4330000000000000
+DATA data57<>+8(SB)/8, $0x4330000000000000
+DATA data57<>+16(SB)/8, $0x4330000000000000
+DATA data57<>+24(SB)/8, $0x4330000000000000
 GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0x3d50000000000000
-DATA data58<>+8(SB)/8, $0x3d50000000000000
-DATA data58<>+16(SB)/8, $0x3d50000000000000
-DATA data58<>+24(SB)/8, $0x3d50000000000000
+DATA data58<>+0(SB)/8, $0x4530000080100000
+DATA data58<>+8(SB)/8, $0x4530000080100000
+DATA data58<>+16(SB)/8, $0x4530000080100000
+DATA data58<>+24(SB)/8, $0x4530000080100000
 GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x3ab0000000000000
-DATA data59<>+8(SB)/8, $0x3ab0000000000000
-DATA data59<>+16(SB)/8, $0x3ab0000000000000
-DATA data59<>+24(SB)/8, $0x3ab0000000000000
+DATA data59<>+0(SB)/8, $0x3d50000000000000
+DATA data59<>+8(SB)/8, $0x3d50000000000000
+DATA data59<>+16(SB)/8, $0x3d50000000000000
+DATA data59<>+24(SB)/8, $0x3d50000000000000
 GLOBL data59<>(SB), RODATA|NOPTR, $32
 
-DATA data60<>+0(SB)/8, $0x000003ffffffffff
-DATA data60<>+8(SB)/8, $0x000003ffffffffff
-DATA data60<>+16(SB)/8, $0x000003ffffffffff
-DATA data60<>+24(SB)/8, $0x000003ffffffffff
+DATA data60<>+0(SB)/8, $0x3ab0000000000000
+DATA data60<>+8(SB)/8, $0x3ab0000000000000
+DATA data60<>+16(SB)/8, $0x3ab0000000000000
+DATA data60<>+24(SB)/8, $0x3ab0000000000000
 GLOBL data60<>(SB), RODATA|NOPTR, $32
 
-DATA data61<>+0(SB)/8, $0x3810000000000000
-DATA data61<>+8(SB)/8, $0x3810000000000000
-DATA data61<>+16(SB)/8, $0x3810000000000000
-DATA data61<>+24(SB)/8, $0x3810000000000000
+DATA data61<>+0(SB)/8, $0x000003ffffffffff
+DATA data61<>+8(SB)/8, $0x000003ffffffffff
+DATA data61<>+16(SB)/8, $0x000003ffffffffff
+DATA data61<>+24(SB)/8, $0x000003ffffffffff
 GLOBL data61<>(SB), RODATA|NOPTR, $32
 
-DATA data62<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data62<>+8(SB)/8, $0x3ff921fb54442d18
-DATA data62<>+16(SB)/8, $0x3ff921fb54442d18
-DATA data62<>+24(SB)/8, $0x3ff921fb54442d18
+DATA data62<>+0(SB)/8, $0x3810000000000000
+DATA data62<>+8(SB)/8, $0x3810000000000000
+DATA data62<>+16(SB)/8, $0x3810000000000000
+DATA data62<>+24(SB)/8, $0x3810000000000000
 GLOBL data62<>(SB), RODATA|NOPTR, $32
 
 DATA data63<>+0(SB)/8, $0x3ff921fb54442d18
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data63<>+16(SB)/8, $0x3ff921fb54442d18
+DATA data63<>+24(SB)/8, $0x3ff921fb54442d18
+GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x3c91a62633145c06
-DATA data64<>+8(SB)/8, $0x3c91a62633145c06
-DATA data64<>+16(SB)/8, $0x3c91a62633145c06
-DATA data64<>+24(SB)/8, $0x3c91a62633145c06
-GLOBL data64<>(SB), RODATA|NOPTR, $32
+DATA data64<>+0(SB)/8, $0x3ff921fb54442d18
+GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data65<>(SB), RODATA|NOPTR, $8
+DATA data65<>+0(SB)/8, $0x3c91a62633145c06
+DATA data65<>+8(SB)/8, $0x3c91a62633145c06
+DATA data65<>+16(SB)/8, $0x3c91a62633145c06
+DATA data65<>+24(SB)/8, $0x3c91a62633145c06
+GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x7ff0000000000000
-DATA data66<>+8(SB)/8, $0x7ff0000000000000
-DATA data66<>+16(SB)/8, $0x7ff0000000000000
-DATA data66<>+24(SB)/8, $0x7ff0000000000000
-GLOBL data66<>(SB), RODATA|NOPTR, $32
+DATA data66<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data67<>(SB), RODATA|NOPTR, $8
+DATA data67<>+0(SB)/8, $0x7ff0000000000000
+DATA data67<>+8(SB)/8, $0x7ff0000000000000
+DATA data67<>+16(SB)/8, $0x7ff0000000000000
+DATA data67<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x0000000000000003
-DATA data68<>+8(SB)/8, $0x0000000000000003
-DATA data68<>+16(SB)/8, $0x0000000000000003
-DATA data68<>+24(SB)/8, $0x0000000000000003
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data68<>+0(SB)/8, $0x7ff8000000000000
+GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x40c0000040c00000
-DATA data69<>+8(SB)/8, $0x40c0000040c00000
-DATA data69<>+16(SB)/8, $0x40c0000040c00000
-DATA data69<>+24(SB)/8, $0x40c0000040c00000
+DATA data69<>+0(SB)/8, $0x0000000000000003
+DATA data69<>+8(SB)/8, $0x0000000000000003
+DATA data69<>+16(SB)/8, $0x0000000000000003
+DATA data69<>+24(SB)/8, $0x0000000000000003
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/4, $0xb94c8e16
-GLOBL data70<>(SB), RODATA|NOPTR, $4
+DATA data70<>+0(SB)/8, $0x40c0000040c00000
+DATA data70<>+8(SB)/8, $0x40c0000040c00000
+DATA data70<>+16(SB)/8, $0x40c0000040c00000
+DATA data70<>+24(SB)/8, $0x40c0000040c00000
+GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+0(SB)/8, $0x3c0883633c088363
-DATA data71<>+8(SB)/8, $0x3c0883633c088363
-DATA data71<>+16(SB)/8, $0x3c0883633c088363
-DATA data71<>+24(SB)/8, $0x3c0883633c088363
-GLOBL data71<>(SB), RODATA|NOPTR, $32
+DATA data71<>+0(SB)/4, $0xb94c8e16
+GLOBL data71<>(SB), RODATA|NOPTR, $4
 
-DATA data72<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data72<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data72<>+16(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data72<>+24(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data72<>+0(SB)/8, $0x3c0883633c088363
+DATA data72<>+8(SB)/8, $0x3c0883633c088363
+DATA data72<>+16(SB)/8, $0x3c0883633c088363
+DATA data72<>+24(SB)/8, $0x3c0883633c088363
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/4, $0x37ccf19b
-GLOBL data73<>(SB), RODATA|NOPTR, $4
+DATA data73<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data73<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data73<>+16(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data73<>+24(SB)/8, $0xbe2aaaa2be2aaaa2
+GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data74<>+8(SB)/8, $0xbab6060fbab6060f
-DATA data74<>+16(SB)/8, $0xbab6060fbab6060f
-DATA data74<>+24(SB)/8, $0xbab6060fbab6060f
-GLOBL data74<>(SB), RODATA|NOPTR, $32
+DATA data74<>+0(SB)/4, $0x37ccf19b
+GLOBL data74<>(SB), RODATA|NOPTR, $4
 
-DATA data75<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data75<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data75<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data75<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data75<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data75<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data75<>+16(SB)/8, $0xbab6060fbab6060f
+DATA data75<>+24(SB)/8, $0xbab6060fbab6060f
 GLOBL data75<>(SB), RODATA|NOPTR, $32
 
-DATA data76<>+0(SB)/8, $0xbf000000bf000000
-DATA data76<>+8(SB)/8, $0xbf000000bf000000
-DATA data76<>+16(SB)/8, $0xbf000000bf000000
-DATA data76<>+24(SB)/8, $0xbf000000bf000000
+DATA data76<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data76<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data76<>+16(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data76<>+24(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/8, $0x3f8000003f800000
-DATA data77<>+8(SB)/8, $0x3f8000003f800000
-DATA data77<>+16(SB)/8, $0x3f8000003f800000
-DATA data77<>+24(SB)/8, $0x3f8000003f800000
+DATA data77<>+0(SB)/8, $0xbf000000bf000000
+DATA data77<>+8(SB)/8, $0xbf000000bf000000
+DATA data77<>+16(SB)/8, $0xbf000000bf000000
+DATA data77<>+24(SB)/8, $0xbf000000bf000000
 GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/8, $0x8000000080000000
-DATA data78<>+8(SB)/8, $0x8000000080000000
-DATA data78<>+16(SB)/8, $0x8000000080000000
-DATA data78<>+24(SB)/8, $0x8000000080000000
+DATA data78<>+0(SB)/8, $0x3f8000003f800000
+DATA data78<>+8(SB)/8, $0x3f8000003f800000
+DATA data78<>+16(SB)/8, $0x3f8000003f800000
+DATA data78<>+24(SB)/8, $0x3f8000003f800000
 GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/8, $0x42a0000042a00000
-DATA data79<>+8(SB)/8, $0x42a0000042a00000
-DATA data79<>+16(SB)/8, $0x42a0000042a00000
-DATA data79<>+24(SB)/8, $0x42a0000042a00000
+DATA data79<>+0(SB)/8, $0x8000000080000000
+DATA data79<>+8(SB)/8, $0x8000000080000000
+DATA data79<>+16(SB)/8, $0x8000000080000000
+DATA data79<>+24(SB)/8, $0x8000000080000000
 GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0x792abbce792abbce
-DATA data80<>+8(SB)/8, $0x792abbce792abbce
-DATA data80<>+16(SB)/8, $0x792abbce792abbce
-DATA data80<>+24(SB)/8, $0x792abbce792abbce
+DATA data80<>+0(SB)/8, $0x42a0000042a00000
+DATA data80<>+8(SB)/8, $0x42a0000042a00000
+DATA data80<>+16(SB)/8, $0x42a0000042a00000
+DATA data80<>+24(SB)/8, $0x42a0000042a00000
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/4, $0x3fb8aa3b
-GLOBL data81<>(SB), RODATA|NOPTR, $4
+DATA data81<>+0(SB)/8, $0x792abbce792abbce
+DATA data81<>+8(SB)/8, $0x792abbce792abbce
+DATA data81<>+16(SB)/8, $0x792abbce792abbce
+DATA data81<>+24(SB)/8, $0x792abbce792abbce
+GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0xbf317218bf317218
-DATA data82<>+8(SB)/8, $0xbf317218bf317218
-DATA data82<>+16(SB)/8, $0xbf317218bf317218
-DATA data82<>+24(SB)/8, $0xbf317218bf317218
-GLOBL data82<>(SB), RODATA|NOPTR, $32
+DATA data82<>+0(SB)/4, $0x3fb8aa3b
+GLOBL data82<>(SB), RODATA|NOPTR, $4
 
-DATA data83<>+0(SB)/8, $0x3102e3083102e308
-DATA data83<>+8(SB)/8, $0x3102e3083102e308
-DATA data83<>+16(SB)/8, $0x3102e3083102e308
-DATA data83<>+24(SB)/8, $0x3102e3083102e308
+DATA data83<>+0(SB)/8, $0xbf317218bf317218
+DATA data83<>+8(SB)/8, $0xbf317218bf317218
+DATA data83<>+16(SB)/8, $0xbf317218bf317218
+DATA data83<>+24(SB)/8, $0xbf317218bf317218
 GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/8, $0x42fc000042fc0000
-DATA data84<>+8(SB)/8, $0x42fc000042fc0000
-DATA data84<>+16(SB)/8, $0x42fc000042fc0000
-DATA data84<>+24(SB)/8, $0x42fc000042fc0000
+DATA data84<>+0(SB)/8, $0x3102e3083102e308
+DATA data84<>+8(SB)/8, $0x3102e3083102e308
+DATA data84<>+16(SB)/8, $0x3102e3083102e308
+DATA data84<>+24(SB)/8, $0x3102e3083102e308
 GLOBL data84<>(SB), RODATA|NOPTR, $32
 
-DATA data85<>+0(SB)/4, $0x3ab5291b
-GLOBL data85<>(SB), RODATA|NOPTR, $4
+DATA data85<>+0(SB)/8, $0x42fc000042fc0000
+DATA data85<>+8(SB)/8, $0x42fc000042fc0000
+DATA data85<>+16(SB)/8, $0x42fc000042fc0000
+DATA data85<>+24(SB)/8, $0x42fc000042fc0000
+GLOBL data85<>(SB), RODATA|NOPTR, $32
 
-DATA data86<>+0(SB)/8, $0x3c091cb63c091cb6
-DATA data86<>+8(SB)/8, $0x3c091cb63c091cb6
-DATA data86<>+16(SB)/8, $0x3c091cb63c091cb6
-DATA data86<>+24(SB)/8, $0x3c091cb63c091cb6
-GLOBL data86<>(SB), RODATA|NOPTR, $32
+DATA data86<>+0(SB)/4, $0x3ab5291b
+GLOBL data86<>(SB), RODATA|NOPTR, $4
 
-DATA data87<>+0(SB)/8, $0x3d2aac553d2aac55
-DATA data87<>+8(SB)/8, $0x3d2aac553d2aac55
-DATA data87<>+16(SB)/8, $0x3d2aac553d2aac55
-DATA data87<>+24(SB)/8, $0x3d2aac553d2aac55
+DATA data87<>+0(SB)/8, $0x3c091cb63c091cb6
+DATA data87<>+8(SB)/8, $0x3c091cb63c091cb6
+DATA data87<>+16(SB)/8, $0x3c091cb63c091cb6
+DATA data87<>+24(SB)/8, $0x3c091cb63c091cb6
 GLOBL data87<>(SB), RODATA|NOPTR, $32
 
-DATA data88<>+0(SB)/8, $0x3e2aaa493e2aaa49
-DATA data88<>+8(SB)/8, $0x3e2aaa493e2aaa49
-DATA data88<>+16(SB)/8, $0x3e2aaa493e2aaa49
-DATA data88<>+24(SB)/8, $0x3e2aaa493e2aaa49
+DATA data88<>+0(SB)/8, $0x3d2aac553d2aac55
+DATA data88<>+8(SB)/8, $0x3d2aac553d2aac55
+DATA data88<>+16(SB)/8, $0x3d2aac553d2aac55
+DATA data88<>+24(SB)/8, $0x3d2aac553d2aac55
 GLOBL data88<>(SB), RODATA|NOPTR, $32
 
-DATA data89<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data89<>+8(SB)/8, $0x3efffffe3efffffe
-DATA data89<>+16(SB)/8, $0x3efffffe3efffffe
-DATA data89<>+24(SB)/8, $0x3efffffe3efffffe
+DATA data89<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA data89<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA data89<>+16(SB)/8, $0x3e2aaa493e2aaa49
+DATA data89<>+24(SB)/8, $0x3e2aaa493e2aaa49
 GLOBL data89<>(SB), RODATA|NOPTR, $32
 
-DATA data90<>+0(SB)/8, $0x7f8000007f800000
-DATA data90<>+8(SB)/8, $0x7f8000007f800000
-DATA data90<>+16(SB)/8, $0x7f8000007f800000
-DATA data90<>+24(SB)/8, $0x7f8000007f800000
+DATA data90<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data90<>+8(SB)/8, $0x3efffffe3efffffe
+DATA data90<>+16(SB)/8, $0x3efffffe3efffffe
+DATA data90<>+24(SB)/8, $0x3efffffe3efffffe
 GLOBL data90<>(SB), RODATA|NOPTR, $32
 
-DATA data91<>+0(SB)/8, $0x7fffffffffffffff
-DATA data91<>+8(SB)/8, $0x7fffffffffffffff
-DATA data91<>+16(SB)/8, $0x7fffffffffffffff
-DATA data91<>+24(SB)/8, $0x7fffffffffffffff
+DATA data91<>+0(SB)/8, $0x7f8000007f800000
+DATA data91<>+8(SB)/8, $0x7f8000007f800000
+DATA data91<>+16(SB)/8, $0x7f8000007f800000
+DATA data91<>+24(SB)/8, $0x7f8000007f800000
 GLOBL data91<>(SB), RODATA|NOPTR, $32
 
-DATA data92<>+0(SB)/8, $0x4b4000004b400000
-DATA data92<>+8(SB)/8, $0x4b4000004b400000
-GLOBL data92<>(SB), RODATA|NOPTR, $16
+DATA data92<>+0(SB)/8, $0x7fffffffffffffff
+DATA data92<>+8(SB)/8, $0x7fffffffffffffff
+DATA data92<>+16(SB)/8, $0x7fffffffffffffff
+DATA data92<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL data92<>(SB), RODATA|NOPTR, $32
 
-DATA data93<>+0(SB)/8, $0xb3a22168b3a22168
-DATA data93<>+8(SB)/8, $0xb3a22168b3a22168
+DATA data93<>+0(SB)/8, $0x4b4000004b400000
+DATA data93<>+8(SB)/8, $0x4b4000004b400000
 GLOBL data93<>(SB), RODATA|NOPTR, $16
 
-DATA data94<>+0(SB)/8, $0xa7c234c4a7c234c4
-DATA data94<>+8(SB)/8, $0xa7c234c4a7c234c4
+DATA data94<>+0(SB)/8, $0xb3a22168b3a22168
+DATA data94<>+8(SB)/8, $0xb3a22168b3a22168
 GLOBL data94<>(SB), RODATA|NOPTR, $16
 
-DATA data95<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data95<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data95<>+0(SB)/8, $0xa7c234c4a7c234c4
+DATA data95<>+8(SB)/8, $0xa7c234c4a7c234c4
 GLOBL data95<>(SB), RODATA|NOPTR, $16
 
-DATA data96<>+0(SB)/8, $0x4800000048000000
-DATA data96<>+8(SB)/8, $0x4800000048000000
+DATA data96<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data96<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL data96<>(SB), RODATA|NOPTR, $16
 
-DATA data97<>+0(SB)/8, $0x4f8000004f800000
-DATA data97<>+8(SB)/8, $0x4f8000004f800000
+DATA data97<>+0(SB)/8, $0x4800000048000000
+DATA data97<>+8(SB)/8, $0x4800000048000000
 GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x40c0000040c00000
-DATA data98<>+8(SB)/8, $0x40c0000040c00000
+DATA data98<>+0(SB)/8, $0x4f8000004f800000
+DATA data98<>+8(SB)/8, $0x4f8000004f800000
 GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+0(SB)/8, $0x3c0883633c088363
-DATA data99<>+8(SB)/8, $0x3c0883633c088363
+DATA data99<>+0(SB)/8, $0x40c0000040c00000
+DATA data99<>+8(SB)/8, $0x40c0000040c00000
 GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA data100<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data100<>+0(SB)/8, $0x3c0883633c088363
+DATA data100<>+8(SB)/8, $0x3c0883633c088363
 GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0xbab6060fbab6060f
-DATA data101<>+8(SB)/8, $0xbab6060fbab6060f
+DATA data101<>+0(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA data101<>+8(SB)/8, $0xbe2aaaa2be2aaaa2
 GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
-DATA data102<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data102<>+0(SB)/8, $0xbab6060fbab6060f
+DATA data102<>+8(SB)/8, $0xbab6060fbab6060f
 GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0xbf000000bf000000
-DATA data103<>+8(SB)/8, $0xbf000000bf000000
+DATA data103<>+0(SB)/8, $0x3d2aaaa53d2aaaa5
+DATA data103<>+8(SB)/8, $0x3d2aaaa53d2aaaa5
 GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0x3f8000003f800000
-DATA data104<>+8(SB)/8, $0x3f8000003f800000
+DATA data104<>+0(SB)/8, $0xbf000000bf000000
+DATA data104<>+8(SB)/8, $0xbf000000bf000000
 GLOBL data104<>(SB), RODATA|NOPTR, $16
 
-DATA data105<>+0(SB)/8, $0x8000000080000000
-DATA data105<>+8(SB)/8, $0x8000000080000000
+DATA data105<>+0(SB)/8, $0x3f8000003f800000
+DATA data105<>+8(SB)/8, $0x3f8000003f800000
 GLOBL data105<>(SB), RODATA|NOPTR, $16
 
 DATA data106<>+0(SB)/8, $0x42a0000042a00000
@@ -37807,578 +37289,578 @@ GLOBL data246<>(SB), RODATA|NOPTR, $4
 DATA data247<>+0(SB)/4, $0x7fc00000
 GLOBL data247<>(SB), RODATA|NOPTR, $4
 
-DATA data248<>+0(SB)/8, $0x07c0000000000000
-GLOBL data248<>(SB), RODATA|NOPTR, $8
+DATA data248<>+0(SB)/8, $0x8000000000000000
+DATA data248<>+8(SB)/8, $0x8000000000000000
+GLOBL data248<>(SB), RODATA|NOPTR, $16
 
-DATA data249<>+0(SB)/8, $0x3ff0000000000000
+DATA data249<>+0(SB)/8, $0x07c0000000000000
 GLOBL data249<>(SB), RODATA|NOPTR, $8
 
-DATA data250<>+0(SB)/8, $0x58f0000000000000
-DATA data250<>+8(SB)/8, $0x58f0000000000000
-DATA data250<>+16(SB)/8, $0x58f0000000000000
-DATA data250<>+24(SB)/8, $0x58f0000000000000
-GLOBL data250<>(SB), RODATA|NOPTR, $32
+DATA data250<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data250<>(SB), RODATA|NOPTR, $8
 
-DATA data251<>+0(SB)/8, $0x55d0000000000000
-DATA data251<>+8(SB)/8, $0x55d0000000000000
-DATA data251<>+16(SB)/8, $0x55d0000000000000
-DATA data251<>+24(SB)/8, $0x55d0000000000000
+DATA data251<>+0(SB)/8, $0x58f0000000000000
+DATA data251<>+8(SB)/8, $0x58f0000000000000
+DATA data251<>+16(SB)/8, $0x58f0000000000000
+DATA data251<>+24(SB)/8, $0x58f0000000000000
 GLOBL data251<>(SB), RODATA|NOPTR, $32
 
-DATA data252<>+0(SB)/8, $0x1430000000000000
-DATA data252<>+8(SB)/8, $0x1430000000000000
-DATA data252<>+16(SB)/8, $0x1430000000000000
-DATA data252<>+24(SB)/8, $0x1430000000000000
+DATA data252<>+0(SB)/8, $0x55d0000000000000
+DATA data252<>+8(SB)/8, $0x55d0000000000000
+DATA data252<>+16(SB)/8, $0x55d0000000000000
+DATA data252<>+24(SB)/8, $0x55d0000000000000
 GLOBL data252<>(SB), RODATA|NOPTR, $32
 
-DATA data253<>+0(SB)/8, $0x26f0000000000000
-DATA data253<>+8(SB)/8, $0x26f0000000000000
-DATA data253<>+16(SB)/8, $0x26f0000000000000
-DATA data253<>+24(SB)/8, $0x26f0000000000000
+DATA data253<>+0(SB)/8, $0x1430000000000000
+DATA data253<>+8(SB)/8, $0x1430000000000000
+DATA data253<>+16(SB)/8, $0x1430000000000000
+DATA data253<>+24(SB)/8, $0x1430000000000000
 GLOBL data253<>(SB), RODATA|NOPTR, $32
 
-DATA data254<>+0(SB)/8, $0x2a10000000000000
-DATA data254<>+8(SB)/8, $0x2a10000000000000
-DATA data254<>+16(SB)/8, $0x2a10000000000000
-DATA data254<>+24(SB)/8, $0x2a10000000000000
+DATA data254<>+0(SB)/8, $0x26f0000000000000
+DATA data254<>+8(SB)/8, $0x26f0000000000000
+DATA data254<>+16(SB)/8, $0x26f0000000000000
+DATA data254<>+24(SB)/8, $0x26f0000000000000
 GLOBL data254<>(SB), RODATA|NOPTR, $32
 
-DATA data255<>+0(SB)/8, $0x6bb0000000000000
-DATA data255<>+8(SB)/8, $0x6bb0000000000000
-DATA data255<>+16(SB)/8, $0x6bb0000000000000
-DATA data255<>+24(SB)/8, $0x6bb0000000000000
+DATA data255<>+0(SB)/8, $0x2a10000000000000
+DATA data255<>+8(SB)/8, $0x2a10000000000000
+DATA data255<>+16(SB)/8, $0x2a10000000000000
+DATA data255<>+24(SB)/8, $0x2a10000000000000
 GLOBL data255<>(SB), RODATA|NOPTR, $32
 
-DATA data256<>+0(SB)/8, $0x3fe0000000000000
-DATA data256<>+8(SB)/8, $0x3fe0000000000000
-DATA data256<>+16(SB)/8, $0x3fe0000000000000
-DATA data256<>+24(SB)/8, $0x3fe0000000000000
+DATA data256<>+0(SB)/8, $0x6bb0000000000000
+DATA data256<>+8(SB)/8, $0x6bb0000000000000
+DATA data256<>+16(SB)/8, $0x6bb0000000000000
+DATA data256<>+24(SB)/8, $0x6bb0000000000000
 GLOBL data256<>(SB), RODATA|NOPTR, $32
 
-DATA data257<>+0(SB)/8, $0x58f0000000000000
-GLOBL data257<>(SB), RODATA|NOPTR, $8
+DATA data257<>+0(SB)/8, $0x3fe0000000000000
+DATA data257<>+8(SB)/8, $0x3fe0000000000000
+DATA data257<>+16(SB)/8, $0x3fe0000000000000
+DATA data257<>+24(SB)/8, $0x3fe0000000000000
+GLOBL data257<>(SB), RODATA|NOPTR, $32
 
-DATA data258<>+0(SB)/8, $0x55d0000000000000
+DATA data258<>+0(SB)/8, $0x58f0000000000000
 GLOBL data258<>(SB), RODATA|NOPTR, $8
 
-DATA data259<>+0(SB)/8, $0x26f0000000000000
+DATA data259<>+0(SB)/8, $0x55d0000000000000
 GLOBL data259<>(SB), RODATA|NOPTR, $8
 
-DATA data260<>+0(SB)/8, $0x1430000000000000
-DATA data260<>+8(SB)/8, $0x1430000000000000
-GLOBL data260<>(SB), RODATA|NOPTR, $16
+DATA data260<>+0(SB)/8, $0x26f0000000000000
+GLOBL data260<>(SB), RODATA|NOPTR, $8
 
-DATA data261<>+0(SB)/8, $0x2a10000000000000
-DATA data261<>+8(SB)/8, $0x2a10000000000000
+DATA data261<>+0(SB)/8, $0x1430000000000000
+DATA data261<>+8(SB)/8, $0x1430000000000000
 GLOBL data261<>(SB), RODATA|NOPTR, $16
 
-DATA data262<>+0(SB)/8, $0x6bb0000000000000
-DATA data262<>+8(SB)/8, $0x6bb0000000000000
+DATA data262<>+0(SB)/8, $0x2a10000000000000
+DATA data262<>+8(SB)/8, $0x2a10000000000000
 GLOBL data262<>(SB), RODATA|NOPTR, $16
 
-DATA data263<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data263<>(SB), RODATA|NOPTR, $8
+DATA data263<>+0(SB)/8, $0x6bb0000000000000
+DATA data263<>+8(SB)/8, $0x6bb0000000000000
+GLOBL data263<>(SB), RODATA|NOPTR, $16
 
-DATA data264<>+0(SB)/8, $0x41f0000000000000
-DATA data264<>+8(SB)/8, $0x41f0000000000000
-DATA data264<>+16(SB)/8, $0x41f0000000000000
-DATA data264<>+24(SB)/8, $0x41f0000000000000
-GLOBL data264<>(SB), RODATA|NOPTR, $32
+DATA data264<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data264<>(SB), RODATA|NOPTR, $8
 
-DATA data265<>+0(SB)/8, $0x4018000000000000
-DATA data265<>+8(SB)/8, $0x4018000000000000
-DATA data265<>+16(SB)/8, $0x4018000000000000
-DATA data265<>+24(SB)/8, $0x4018000000000000
+DATA data265<>+0(SB)/8, $0x41f0000000000000
+DATA data265<>+8(SB)/8, $0x41f0000000000000
+DATA data265<>+16(SB)/8, $0x41f0000000000000
+DATA data265<>+24(SB)/8, $0x41f0000000000000
 GLOBL data265<>(SB), RODATA|NOPTR, $32
 
-DATA data266<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data266<>(SB), RODATA|NOPTR, $8
+DATA data266<>+0(SB)/8, $0x4018000000000000
+DATA data266<>+8(SB)/8, $0x4018000000000000
+DATA data266<>+16(SB)/8, $0x4018000000000000
+DATA data266<>+24(SB)/8, $0x4018000000000000
+GLOBL data266<>(SB), RODATA|NOPTR, $32
 
-DATA data267<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data267<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data267<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data267<>+24(SB)/8, $0xbe5ae5e25f7e4be7
-GLOBL data267<>(SB), RODATA|NOPTR, $32
+DATA data267<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data267<>(SB), RODATA|NOPTR, $8
 
-DATA data268<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data268<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data268<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data268<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data268<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data268<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data268<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data268<>+24(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data268<>(SB), RODATA|NOPTR, $32
 
-DATA data269<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data269<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data269<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data269<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data269<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data269<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data269<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data269<>+24(SB)/8, $0x3ec71de3526358ad
 GLOBL data269<>(SB), RODATA|NOPTR, $32
 
-DATA data270<>+0(SB)/8, $0x3f8111111110f595
-DATA data270<>+8(SB)/8, $0x3f8111111110f595
-DATA data270<>+16(SB)/8, $0x3f8111111110f595
-DATA data270<>+24(SB)/8, $0x3f8111111110f595
+DATA data270<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data270<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data270<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data270<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data270<>(SB), RODATA|NOPTR, $32
 
-DATA data271<>+0(SB)/8, $0xbfc5555555555547
-DATA data271<>+8(SB)/8, $0xbfc5555555555547
-DATA data271<>+16(SB)/8, $0xbfc5555555555547
-DATA data271<>+24(SB)/8, $0xbfc5555555555547
+DATA data271<>+0(SB)/8, $0x3f8111111110f595
+DATA data271<>+8(SB)/8, $0x3f8111111110f595
+DATA data271<>+16(SB)/8, $0x3f8111111110f595
+DATA data271<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data271<>(SB), RODATA|NOPTR, $32
 
-DATA data272<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data272<>(SB), RODATA|NOPTR, $8
+DATA data272<>+0(SB)/8, $0xbfc5555555555547
+DATA data272<>+8(SB)/8, $0xbfc5555555555547
+DATA data272<>+16(SB)/8, $0xbfc5555555555547
+DATA data272<>+24(SB)/8, $0xbfc5555555555547
+GLOBL data272<>(SB), RODATA|NOPTR, $32
 
-DATA data273<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data273<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data273<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data273<>+24(SB)/8, $0x3e21ee9c2176b1d7
-GLOBL data273<>(SB), RODATA|NOPTR, $32
+DATA data273<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data273<>(SB), RODATA|NOPTR, $8
 
-DATA data274<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data274<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data274<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data274<>+24(SB)/8, $0xbe927e4f7cbcca16
+DATA data274<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data274<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data274<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data274<>+24(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data274<>(SB), RODATA|NOPTR, $32
 
-DATA data275<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data275<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data275<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data275<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data275<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data275<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data275<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data275<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data275<>(SB), RODATA|NOPTR, $32
 
-DATA data276<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data276<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data276<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data276<>+24(SB)/8, $0xbf56c16c16c14df7
+DATA data276<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data276<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data276<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data276<>+24(SB)/8, $0x3efa01a019c5abd5
 GLOBL data276<>(SB), RODATA|NOPTR, $32
 
-DATA data277<>+0(SB)/8, $0x3fa555555555554a
-DATA data277<>+8(SB)/8, $0x3fa555555555554a
-DATA data277<>+16(SB)/8, $0x3fa555555555554a
-DATA data277<>+24(SB)/8, $0x3fa555555555554a
+DATA data277<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data277<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data277<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data277<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data277<>(SB), RODATA|NOPTR, $32
 
-DATA data278<>+0(SB)/8, $0xbfe0000000000000
-DATA data278<>+8(SB)/8, $0xbfe0000000000000
-DATA data278<>+16(SB)/8, $0xbfe0000000000000
-DATA data278<>+24(SB)/8, $0xbfe0000000000000
+DATA data278<>+0(SB)/8, $0x3fa555555555554a
+DATA data278<>+8(SB)/8, $0x3fa555555555554a
+DATA data278<>+16(SB)/8, $0x3fa555555555554a
+DATA data278<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data278<>(SB), RODATA|NOPTR, $32
 
-DATA data279<>+0(SB)/8, $0x3ff0000000000000
-DATA data279<>+8(SB)/8, $0x3ff0000000000000
-DATA data279<>+16(SB)/8, $0x3ff0000000000000
-DATA data279<>+24(SB)/8, $0x3ff0000000000000
+DATA data279<>+0(SB)/8, $0xbfe0000000000000
+DATA data279<>+8(SB)/8, $0xbfe0000000000000
+DATA data279<>+16(SB)/8, $0xbfe0000000000000
+DATA data279<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data279<>(SB), RODATA|NOPTR, $32
 
-DATA data280<>+0(SB)/8, $0x4085e00000000000
-DATA data280<>+8(SB)/8, $0x4085e00000000000
-DATA data280<>+16(SB)/8, $0x4085e00000000000
-DATA data280<>+24(SB)/8, $0x4085e00000000000
+DATA data280<>+0(SB)/8, $0x3ff0000000000000
+DATA data280<>+8(SB)/8, $0x3ff0000000000000
+DATA data280<>+16(SB)/8, $0x3ff0000000000000
+DATA data280<>+24(SB)/8, $0x3ff0000000000000
 GLOBL data280<>(SB), RODATA|NOPTR, $32
 
-DATA data281<>+0(SB)/8, $0x7f0d945df4f8ec8e
-DATA data281<>+8(SB)/8, $0x7f0d945df4f8ec8e
-DATA data281<>+16(SB)/8, $0x7f0d945df4f8ec8e
-DATA data281<>+24(SB)/8, $0x7f0d945df4f8ec8e
+DATA data281<>+0(SB)/8, $0x4085e00000000000
+DATA data281<>+8(SB)/8, $0x4085e00000000000
+DATA data281<>+16(SB)/8, $0x4085e00000000000
+DATA data281<>+24(SB)/8, $0x4085e00000000000
 GLOBL data281<>(SB), RODATA|NOPTR, $32
 
-DATA data282<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data282<>(SB), RODATA|NOPTR, $8
+DATA data282<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data282<>+8(SB)/8, $0x7f0d945df4f8ec8e
+DATA data282<>+16(SB)/8, $0x7f0d945df4f8ec8e
+DATA data282<>+24(SB)/8, $0x7f0d945df4f8ec8e
+GLOBL data282<>(SB), RODATA|NOPTR, $32
 
-DATA data283<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data283<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data283<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data283<>+24(SB)/8, $0xbfe62e42fefa39ef
-GLOBL data283<>(SB), RODATA|NOPTR, $32
+DATA data283<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data283<>(SB), RODATA|NOPTR, $8
 
-DATA data284<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data284<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data284<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data284<>+24(SB)/8, $0xbc7abc9e3b39803f
+DATA data284<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data284<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data284<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data284<>+24(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data284<>(SB), RODATA|NOPTR, $32
 
-DATA data285<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data285<>(SB), RODATA|NOPTR, $8
+DATA data285<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data285<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data285<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data285<>+24(SB)/8, $0xbc7abc9e3b39803f
+GLOBL data285<>(SB), RODATA|NOPTR, $32
 
-DATA data286<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data286<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data286<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data286<>+24(SB)/8, $0x3efa0199a1debf9e
-GLOBL data286<>(SB), RODATA|NOPTR, $32
+DATA data286<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data286<>(SB), RODATA|NOPTR, $8
 
-DATA data287<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data287<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data287<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data287<>+24(SB)/8, $0x3f56c16c18432b31
+DATA data287<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data287<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data287<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data287<>+24(SB)/8, $0x3efa0199a1debf9e
 GLOBL data287<>(SB), RODATA|NOPTR, $32
 
-DATA data288<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data288<>(SB), RODATA|NOPTR, $8
+DATA data288<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data288<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data288<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data288<>+24(SB)/8, $0x3f56c16c18432b31
+GLOBL data288<>(SB), RODATA|NOPTR, $32
 
-DATA data289<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data289<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data289<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data289<>+24(SB)/8, $0x3ec71df0caf3a538
-GLOBL data289<>(SB), RODATA|NOPTR, $32
+DATA data289<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data289<>(SB), RODATA|NOPTR, $8
 
-DATA data290<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data290<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data290<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data290<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data290<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data290<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data290<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data290<>+24(SB)/8, $0x3ec71df0caf3a538
 GLOBL data290<>(SB), RODATA|NOPTR, $32
 
-DATA data291<>+0(SB)/8, $0x3f8111111112453a
-DATA data291<>+8(SB)/8, $0x3f8111111112453a
-DATA data291<>+16(SB)/8, $0x3f8111111112453a
-DATA data291<>+24(SB)/8, $0x3f8111111112453a
+DATA data291<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data291<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data291<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data291<>+24(SB)/8, $0x3f2a01a013854dc2
 GLOBL data291<>(SB), RODATA|NOPTR, $32
 
-DATA data292<>+0(SB)/8, $0x3fa55555555507b7
-DATA data292<>+8(SB)/8, $0x3fa55555555507b7
-DATA data292<>+16(SB)/8, $0x3fa55555555507b7
-DATA data292<>+24(SB)/8, $0x3fa55555555507b7
+DATA data292<>+0(SB)/8, $0x3f8111111112453a
+DATA data292<>+8(SB)/8, $0x3f8111111112453a
+DATA data292<>+16(SB)/8, $0x3f8111111112453a
+DATA data292<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data292<>(SB), RODATA|NOPTR, $32
 
-DATA data293<>+0(SB)/8, $0x3fc555555555550d
-DATA data293<>+8(SB)/8, $0x3fc555555555550d
-DATA data293<>+16(SB)/8, $0x3fc555555555550d
-DATA data293<>+24(SB)/8, $0x3fc555555555550d
+DATA data293<>+0(SB)/8, $0x3fa55555555507b7
+DATA data293<>+8(SB)/8, $0x3fa55555555507b7
+DATA data293<>+16(SB)/8, $0x3fa55555555507b7
+DATA data293<>+24(SB)/8, $0x3fa55555555507b7
 GLOBL data293<>(SB), RODATA|NOPTR, $32
 
-DATA data294<>+0(SB)/8, $0x3fe000000000000a
-DATA data294<>+8(SB)/8, $0x3fe000000000000a
-DATA data294<>+16(SB)/8, $0x3fe000000000000a
-DATA data294<>+24(SB)/8, $0x3fe000000000000a
+DATA data294<>+0(SB)/8, $0x3fc555555555550d
+DATA data294<>+8(SB)/8, $0x3fc555555555550d
+DATA data294<>+16(SB)/8, $0x3fc555555555550d
+DATA data294<>+24(SB)/8, $0x3fc555555555550d
 GLOBL data294<>(SB), RODATA|NOPTR, $32
 
-DATA data295<>+0(SB)/8, $0x408ff00000000000
-DATA data295<>+8(SB)/8, $0x408ff00000000000
-DATA data295<>+16(SB)/8, $0x408ff00000000000
-DATA data295<>+24(SB)/8, $0x408ff00000000000
+DATA data295<>+0(SB)/8, $0x3fe000000000000a
+DATA data295<>+8(SB)/8, $0x3fe000000000000a
+DATA data295<>+16(SB)/8, $0x3fe000000000000a
+DATA data295<>+24(SB)/8, $0x3fe000000000000a
 GLOBL data295<>(SB), RODATA|NOPTR, $32
 
-DATA data296<>+0(SB)/8, $0x4085e00000000000
-GLOBL data296<>(SB), RODATA|NOPTR, $8
+DATA data296<>+0(SB)/8, $0x408ff00000000000
+DATA data296<>+8(SB)/8, $0x408ff00000000000
+DATA data296<>+16(SB)/8, $0x408ff00000000000
+DATA data296<>+24(SB)/8, $0x408ff00000000000
+GLOBL data296<>(SB), RODATA|NOPTR, $32
 
-DATA data297<>+0(SB)/8, $0x41f0000000000000
+DATA data297<>+0(SB)/8, $0x4085e00000000000
 GLOBL data297<>(SB), RODATA|NOPTR, $8
 
-DATA data298<>+0(SB)/8, $0x4018000000000000
+DATA data298<>+0(SB)/8, $0x41f0000000000000
 GLOBL data298<>(SB), RODATA|NOPTR, $8
 
-DATA data299<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data299<>+0(SB)/8, $0x4018000000000000
 GLOBL data299<>(SB), RODATA|NOPTR, $8
 
-DATA data300<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data300<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data300<>(SB), RODATA|NOPTR, $8
 
-DATA data301<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data301<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data301<>(SB), RODATA|NOPTR, $8
 
-DATA data302<>+0(SB)/8, $0x3f8111111110f595
+DATA data302<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data302<>(SB), RODATA|NOPTR, $8
 
-DATA data303<>+0(SB)/8, $0xbfc5555555555547
+DATA data303<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data303<>(SB), RODATA|NOPTR, $8
 
-DATA data304<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data304<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data304<>(SB), RODATA|NOPTR, $8
 
-DATA data305<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data305<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data305<>(SB), RODATA|NOPTR, $8
 
-DATA data306<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data306<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data306<>(SB), RODATA|NOPTR, $8
 
-DATA data307<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data307<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data307<>(SB), RODATA|NOPTR, $8
 
-DATA data308<>+0(SB)/8, $0x3fa555555555554a
+DATA data308<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data308<>(SB), RODATA|NOPTR, $8
 
-DATA data309<>+0(SB)/8, $0xbfe0000000000000
+DATA data309<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data309<>(SB), RODATA|NOPTR, $8
 
-DATA data310<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data310<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data310<>(SB), RODATA|NOPTR, $8
 
-DATA data311<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data311<>+0(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data311<>(SB), RODATA|NOPTR, $8
 
-DATA data312<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data312<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data312<>(SB), RODATA|NOPTR, $8
 
-DATA data313<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data313<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data313<>(SB), RODATA|NOPTR, $8
 
-DATA data314<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data314<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data314<>(SB), RODATA|NOPTR, $8
 
-DATA data315<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data315<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data315<>(SB), RODATA|NOPTR, $8
 
-DATA data316<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data316<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data316<>(SB), RODATA|NOPTR, $8
 
-DATA data317<>+0(SB)/8, $0x3f8111111112453a
+DATA data317<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data317<>(SB), RODATA|NOPTR, $8
 
-DATA data318<>+0(SB)/8, $0x3fa55555555507b7
+DATA data318<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data318<>(SB), RODATA|NOPTR, $8
 
-DATA data319<>+0(SB)/8, $0x3fc555555555550d
+DATA data319<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data319<>(SB), RODATA|NOPTR, $8
 
-DATA data320<>+0(SB)/8, $0x3fe000000000000a
+DATA data320<>+0(SB)/8, $0x3fc555555555550d
 GLOBL data320<>(SB), RODATA|NOPTR, $8
 
-DATA data321<>+0(SB)/8, $0x408ff00000000000
+DATA data321<>+0(SB)/8, $0x3fe000000000000a
 GLOBL data321<>(SB), RODATA|NOPTR, $8
 
-DATA data322<>+0(SB)/8, $0x407e533f989a1b35
-DATA data322<>+8(SB)/8, $0x407e533f989a1b35
-DATA data322<>+16(SB)/8, $0x407e533f989a1b35
-DATA data322<>+24(SB)/8, $0x407e533f989a1b35
-GLOBL data322<>(SB), RODATA|NOPTR, $32
+DATA data322<>+0(SB)/8, $0x408ff00000000000
+GLOBL data322<>(SB), RODATA|NOPTR, $8
 
-DATA data323<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data323<>+8(SB)/8, $0xc07e533f989a1b35
-DATA data323<>+16(SB)/8, $0xc07e533f989a1b35
-DATA data323<>+24(SB)/8, $0xc07e533f989a1b35
+DATA data323<>+0(SB)/8, $0x407e533f989a1b35
+DATA data323<>+8(SB)/8, $0x407e533f989a1b35
+DATA data323<>+16(SB)/8, $0x407e533f989a1b35
+DATA data323<>+24(SB)/8, $0x407e533f989a1b35
 GLOBL data323<>(SB), RODATA|NOPTR, $32
 
-DATA data324<>+0(SB)/8, $0x4000000000000000
-DATA data324<>+8(SB)/8, $0x4000000000000000
-DATA data324<>+16(SB)/8, $0x4000000000000000
-DATA data324<>+24(SB)/8, $0x4000000000000000
+DATA data324<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data324<>+8(SB)/8, $0xc07e533f989a1b35
+DATA data324<>+16(SB)/8, $0xc07e533f989a1b35
+DATA data324<>+24(SB)/8, $0xc07e533f989a1b35
 GLOBL data324<>(SB), RODATA|NOPTR, $32
 
-DATA data325<>+0(SB)/8, $0xc0195f619980c433
-DATA data325<>+8(SB)/8, $0xc0195f619980c433
-DATA data325<>+16(SB)/8, $0xc0195f619980c433
-DATA data325<>+24(SB)/8, $0xc0195f619980c433
+DATA data325<>+0(SB)/8, $0x4000000000000000
+DATA data325<>+8(SB)/8, $0x4000000000000000
+DATA data325<>+16(SB)/8, $0x4000000000000000
+DATA data325<>+24(SB)/8, $0x4000000000000000
 GLOBL data325<>(SB), RODATA|NOPTR, $32
 
-DATA data326<>+0(SB)/8, $0x4330000000000800
-DATA data326<>+8(SB)/8, $0x4330000000000800
-DATA data326<>+16(SB)/8, $0x4330000000000800
-DATA data326<>+24(SB)/8, $0x4330000000000800
+DATA data326<>+0(SB)/8, $0xc0195f619980c433
+DATA data326<>+8(SB)/8, $0xc0195f619980c433
+DATA data326<>+16(SB)/8, $0xc0195f619980c433
+DATA data326<>+24(SB)/8, $0xc0195f619980c433
 GLOBL data326<>(SB), RODATA|NOPTR, $32
 
-DATA data327<>+0(SB)/8, $0xc000000000000000
-GLOBL data327<>(SB), RODATA|NOPTR, $8
+DATA data327<>+0(SB)/8, $0x4330000000000800
+DATA data327<>+8(SB)/8, $0x4330000000000800
+DATA data327<>+16(SB)/8, $0x4330000000000800
+DATA data327<>+24(SB)/8, $0x4330000000000800
+GLOBL data327<>(SB), RODATA|NOPTR, $32
 
-DATA data328<>+0(SB)/8, $0x3fc2f0441658c3fc
+DATA data328<>+0(SB)/8, $0xc000000000000000
 GLOBL data328<>(SB), RODATA|NOPTR, $8
 
-DATA data329<>+0(SB)/8, $0x3fc39a1ded2e2140
-DATA data329<>+8(SB)/8, $0x3fc39a1ded2e2140
-DATA data329<>+16(SB)/8, $0x3fc39a1ded2e2140
-DATA data329<>+24(SB)/8, $0x3fc39a1ded2e2140
-GLOBL data329<>(SB), RODATA|NOPTR, $32
+DATA data329<>+0(SB)/8, $0x3fc2f0441658c3fc
+GLOBL data329<>(SB), RODATA|NOPTR, $8
 
-DATA data330<>+0(SB)/8, $0x3fc74663d2e500dd
-DATA data330<>+8(SB)/8, $0x3fc74663d2e500dd
-DATA data330<>+16(SB)/8, $0x3fc74663d2e500dd
-DATA data330<>+24(SB)/8, $0x3fc74663d2e500dd
+DATA data330<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data330<>+8(SB)/8, $0x3fc39a1ded2e2140
+DATA data330<>+16(SB)/8, $0x3fc39a1ded2e2140
+DATA data330<>+24(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data330<>(SB), RODATA|NOPTR, $32
 
-DATA data331<>+0(SB)/8, $0x3fcc71c5213b1f8f
-DATA data331<>+8(SB)/8, $0x3fcc71c5213b1f8f
-DATA data331<>+16(SB)/8, $0x3fcc71c5213b1f8f
-DATA data331<>+24(SB)/8, $0x3fcc71c5213b1f8f
+DATA data331<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data331<>+8(SB)/8, $0x3fc74663d2e500dd
+DATA data331<>+16(SB)/8, $0x3fc74663d2e500dd
+DATA data331<>+24(SB)/8, $0x3fc74663d2e500dd
 GLOBL data331<>(SB), RODATA|NOPTR, $32
 
-DATA data332<>+0(SB)/8, $0x3fd24924941e1731
-DATA data332<>+8(SB)/8, $0x3fd24924941e1731
-DATA data332<>+16(SB)/8, $0x3fd24924941e1731
-DATA data332<>+24(SB)/8, $0x3fd24924941e1731
+DATA data332<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data332<>+8(SB)/8, $0x3fcc71c5213b1f8f
+DATA data332<>+16(SB)/8, $0x3fcc71c5213b1f8f
+DATA data332<>+24(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data332<>(SB), RODATA|NOPTR, $32
 
-DATA data333<>+0(SB)/8, $0x3fd999999997ff1e
-DATA data333<>+8(SB)/8, $0x3fd999999997ff1e
-DATA data333<>+16(SB)/8, $0x3fd999999997ff1e
-DATA data333<>+24(SB)/8, $0x3fd999999997ff1e
+DATA data333<>+0(SB)/8, $0x3fd24924941e1731
+DATA data333<>+8(SB)/8, $0x3fd24924941e1731
+DATA data333<>+16(SB)/8, $0x3fd24924941e1731
+DATA data333<>+24(SB)/8, $0x3fd24924941e1731
 GLOBL data333<>(SB), RODATA|NOPTR, $32
 
-DATA data334<>+0(SB)/8, $0x3fe5555555555592
-DATA data334<>+8(SB)/8, $0x3fe5555555555592
-DATA data334<>+16(SB)/8, $0x3fe5555555555592
-DATA data334<>+24(SB)/8, $0x3fe5555555555592
+DATA data334<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data334<>+8(SB)/8, $0x3fd999999997ff1e
+DATA data334<>+16(SB)/8, $0x3fd999999997ff1e
+DATA data334<>+24(SB)/8, $0x3fd999999997ff1e
 GLOBL data334<>(SB), RODATA|NOPTR, $32
 
-DATA data335<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA data335<>+8(SB)/8, $0x3c7abc9e3b39803f
-DATA data335<>+16(SB)/8, $0x3c7abc9e3b39803f
-DATA data335<>+24(SB)/8, $0x3c7abc9e3b39803f
+DATA data335<>+0(SB)/8, $0x3fe5555555555592
+DATA data335<>+8(SB)/8, $0x3fe5555555555592
+DATA data335<>+16(SB)/8, $0x3fe5555555555592
+DATA data335<>+24(SB)/8, $0x3fe5555555555592
 GLOBL data335<>(SB), RODATA|NOPTR, $32
 
-DATA data336<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA data336<>+8(SB)/8, $0x3fe62e42fefa39ef
-DATA data336<>+16(SB)/8, $0x3fe62e42fefa39ef
-DATA data336<>+24(SB)/8, $0x3fe62e42fefa39ef
+DATA data336<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data336<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA data336<>+16(SB)/8, $0x3c7abc9e3b39803f
+DATA data336<>+24(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data336<>(SB), RODATA|NOPTR, $32
 
-DATA data337<>+0(SB)/8, $0x0020000000000000
-GLOBL data337<>(SB), RODATA|NOPTR, $8
+DATA data337<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data337<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA data337<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA data337<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL data337<>(SB), RODATA|NOPTR, $32
 
-DATA data338<>+0(SB)/8, $0xbf23f3b43a971ca0
+DATA data338<>+0(SB)/8, $0x0020000000000000
 GLOBL data338<>(SB), RODATA|NOPTR, $8
 
-DATA data339<>+0(SB)/8, $0xbf67a3d7bf99c15c
-DATA data339<>+8(SB)/8, $0xbf67a3d7bf99c15c
-DATA data339<>+16(SB)/8, $0xbf67a3d7bf99c15c
-DATA data339<>+24(SB)/8, $0xbf67a3d7bf99c15c
-GLOBL data339<>(SB), RODATA|NOPTR, $32
+DATA data339<>+0(SB)/8, $0xbf23f3b43a971ca0
+GLOBL data339<>(SB), RODATA|NOPTR, $8
 
-DATA data340<>+0(SB)/8, $0xbf8c7925853d1d27
-DATA data340<>+8(SB)/8, $0xbf8c7925853d1d27
-DATA data340<>+16(SB)/8, $0xbf8c7925853d1d27
-DATA data340<>+24(SB)/8, $0xbf8c7925853d1d27
+DATA data340<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data340<>+8(SB)/8, $0xbf67a3d7bf99c15c
+DATA data340<>+16(SB)/8, $0xbf67a3d7bf99c15c
+DATA data340<>+24(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data340<>(SB), RODATA|NOPTR, $32
 
-DATA data341<>+0(SB)/8, $0xbf9e9fb1a2d80660
-DATA data341<>+8(SB)/8, $0xbf9e9fb1a2d80660
-DATA data341<>+16(SB)/8, $0xbf9e9fb1a2d80660
-DATA data341<>+24(SB)/8, $0xbf9e9fb1a2d80660
+DATA data341<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data341<>+8(SB)/8, $0xbf8c7925853d1d27
+DATA data341<>+16(SB)/8, $0xbf8c7925853d1d27
+DATA data341<>+24(SB)/8, $0xbf8c7925853d1d27
 GLOBL data341<>(SB), RODATA|NOPTR, $32
 
-DATA data342<>+0(SB)/8, $0xbfa59a426c45c45c
-DATA data342<>+8(SB)/8, $0xbfa59a426c45c45c
-DATA data342<>+16(SB)/8, $0xbfa59a426c45c45c
-DATA data342<>+24(SB)/8, $0xbfa59a426c45c45c
+DATA data342<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data342<>+8(SB)/8, $0xbf9e9fb1a2d80660
+DATA data342<>+16(SB)/8, $0xbf9e9fb1a2d80660
+DATA data342<>+24(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data342<>(SB), RODATA|NOPTR, $32
 
-DATA data343<>+0(SB)/8, $0xbfaae5e76f6b8b36
-DATA data343<>+8(SB)/8, $0xbfaae5e76f6b8b36
-DATA data343<>+16(SB)/8, $0xbfaae5e76f6b8b36
-DATA data343<>+24(SB)/8, $0xbfaae5e76f6b8b36
+DATA data343<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data343<>+8(SB)/8, $0xbfa59a426c45c45c
+DATA data343<>+16(SB)/8, $0xbfa59a426c45c45c
+DATA data343<>+24(SB)/8, $0xbfa59a426c45c45c
 GLOBL data343<>(SB), RODATA|NOPTR, $32
 
-DATA data344<>+0(SB)/8, $0xbfb110e5139da089
-DATA data344<>+8(SB)/8, $0xbfb110e5139da089
-DATA data344<>+16(SB)/8, $0xbfb110e5139da089
-DATA data344<>+24(SB)/8, $0xbfb110e5139da089
+DATA data344<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data344<>+8(SB)/8, $0xbfaae5e76f6b8b36
+DATA data344<>+16(SB)/8, $0xbfaae5e76f6b8b36
+DATA data344<>+24(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data344<>(SB), RODATA|NOPTR, $32
 
-DATA data345<>+0(SB)/8, $0xbfb745d11aea094b
-DATA data345<>+8(SB)/8, $0xbfb745d11aea094b
-DATA data345<>+16(SB)/8, $0xbfb745d11aea094b
-DATA data345<>+24(SB)/8, $0xbfb745d11aea094b
+DATA data345<>+0(SB)/8, $0xbfb110e5139da089
+DATA data345<>+8(SB)/8, $0xbfb110e5139da089
+DATA data345<>+16(SB)/8, $0xbfb110e5139da089
+DATA data345<>+24(SB)/8, $0xbfb110e5139da089
 GLOBL data345<>(SB), RODATA|NOPTR, $32
 
-DATA data346<>+0(SB)/8, $0x3eebbf5bf3ee7943
-GLOBL data346<>(SB), RODATA|NOPTR, $8
+DATA data346<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data346<>+8(SB)/8, $0xbfb745d11aea094b
+DATA data346<>+16(SB)/8, $0xbfb745d11aea094b
+DATA data346<>+24(SB)/8, $0xbfb745d11aea094b
+GLOBL data346<>(SB), RODATA|NOPTR, $32
 
-DATA data347<>+0(SB)/8, $0x3f4b400664d915df
-DATA data347<>+8(SB)/8, $0x3f4b400664d915df
-DATA data347<>+16(SB)/8, $0x3f4b400664d915df
-DATA data347<>+24(SB)/8, $0x3f4b400664d915df
-GLOBL data347<>(SB), RODATA|NOPTR, $32
+DATA data347<>+0(SB)/8, $0x3eebbf5bf3ee7943
+GLOBL data347<>(SB), RODATA|NOPTR, $8
 
-DATA data348<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data348<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data348<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data348<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data348<>+0(SB)/8, $0x3f4b400664d915df
+DATA data348<>+8(SB)/8, $0x3f4b400664d915df
+DATA data348<>+16(SB)/8, $0x3f4b400664d915df
+DATA data348<>+24(SB)/8, $0x3f4b400664d915df
 GLOBL data348<>(SB), RODATA|NOPTR, $32
 
-DATA data349<>+0(SB)/8, $0x3f9683e1b38e43ad
-DATA data349<>+8(SB)/8, $0x3f9683e1b38e43ad
-DATA data349<>+16(SB)/8, $0x3f9683e1b38e43ad
-DATA data349<>+24(SB)/8, $0x3f9683e1b38e43ad
+DATA data349<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data349<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data349<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data349<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data349<>(SB), RODATA|NOPTR, $32
 
-DATA data350<>+0(SB)/8, $0x3fa2c2eaf81458fd
-DATA data350<>+8(SB)/8, $0x3fa2c2eaf81458fd
-DATA data350<>+16(SB)/8, $0x3fa2c2eaf81458fd
-DATA data350<>+24(SB)/8, $0x3fa2c2eaf81458fd
+DATA data350<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data350<>+8(SB)/8, $0x3f9683e1b38e43ad
+DATA data350<>+16(SB)/8, $0x3f9683e1b38e43ad
+DATA data350<>+24(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data350<>(SB), RODATA|NOPTR, $32
 
-DATA data351<>+0(SB)/8, $0x3fa82dae654296f4
-DATA data351<>+8(SB)/8, $0x3fa82dae654296f4
-DATA data351<>+16(SB)/8, $0x3fa82dae654296f4
-DATA data351<>+24(SB)/8, $0x3fa82dae654296f4
+DATA data351<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data351<>+8(SB)/8, $0x3fa2c2eaf81458fd
+DATA data351<>+16(SB)/8, $0x3fa2c2eaf81458fd
+DATA data351<>+24(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data351<>(SB), RODATA|NOPTR, $32
 
-DATA data352<>+0(SB)/8, $0x3fae1bba7562eed8
-DATA data352<>+8(SB)/8, $0x3fae1bba7562eed8
-DATA data352<>+16(SB)/8, $0x3fae1bba7562eed8
-DATA data352<>+24(SB)/8, $0x3fae1bba7562eed8
+DATA data352<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data352<>+8(SB)/8, $0x3fa82dae654296f4
+DATA data352<>+16(SB)/8, $0x3fa82dae654296f4
+DATA data352<>+24(SB)/8, $0x3fa82dae654296f4
 GLOBL data352<>(SB), RODATA|NOPTR, $32
 
-DATA data353<>+0(SB)/8, $0x3fb3b13669c57fdb
-DATA data353<>+8(SB)/8, $0x3fb3b13669c57fdb
-DATA data353<>+16(SB)/8, $0x3fb3b13669c57fdb
-DATA data353<>+24(SB)/8, $0x3fb3b13669c57fdb
+DATA data353<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data353<>+8(SB)/8, $0x3fae1bba7562eed8
+DATA data353<>+16(SB)/8, $0x3fae1bba7562eed8
+DATA data353<>+24(SB)/8, $0x3fae1bba7562eed8
 GLOBL data353<>(SB), RODATA|NOPTR, $32
 
-DATA data354<>+0(SB)/8, $0x3fbc71c717fd199b
-DATA data354<>+8(SB)/8, $0x3fbc71c717fd199b
-DATA data354<>+16(SB)/8, $0x3fbc71c717fd199b
-DATA data354<>+24(SB)/8, $0x3fbc71c717fd199b
+DATA data354<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data354<>+8(SB)/8, $0x3fb3b13669c57fdb
+DATA data354<>+16(SB)/8, $0x3fb3b13669c57fdb
+DATA data354<>+24(SB)/8, $0x3fb3b13669c57fdb
 GLOBL data354<>(SB), RODATA|NOPTR, $32
 
-DATA data355<>+0(SB)/8, $0xbfc249249237f5ed
-DATA data355<>+8(SB)/8, $0xbfc249249237f5ed
-DATA data355<>+16(SB)/8, $0xbfc249249237f5ed
-DATA data355<>+24(SB)/8, $0xbfc249249237f5ed
+DATA data355<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data355<>+8(SB)/8, $0x3fbc71c717fd199b
+DATA data355<>+16(SB)/8, $0x3fbc71c717fd199b
+DATA data355<>+24(SB)/8, $0x3fbc71c717fd199b
 GLOBL data355<>(SB), RODATA|NOPTR, $32
 
-DATA data356<>+0(SB)/8, $0x3fc99999999955b5
-DATA data356<>+8(SB)/8, $0x3fc99999999955b5
-DATA data356<>+16(SB)/8, $0x3fc99999999955b5
-DATA data356<>+24(SB)/8, $0x3fc99999999955b5
+DATA data356<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data356<>+8(SB)/8, $0xbfc249249237f5ed
+DATA data356<>+16(SB)/8, $0xbfc249249237f5ed
+DATA data356<>+24(SB)/8, $0xbfc249249237f5ed
 GLOBL data356<>(SB), RODATA|NOPTR, $32
 
-DATA data357<>+0(SB)/8, $0xbfd5555555555526
-DATA data357<>+8(SB)/8, $0xbfd5555555555526
-DATA data357<>+16(SB)/8, $0xbfd5555555555526
-DATA data357<>+24(SB)/8, $0xbfd5555555555526
+DATA data357<>+0(SB)/8, $0x3fc99999999955b5
+DATA data357<>+8(SB)/8, $0x3fc99999999955b5
+DATA data357<>+16(SB)/8, $0x3fc99999999955b5
+DATA data357<>+24(SB)/8, $0x3fc99999999955b5
 GLOBL data357<>(SB), RODATA|NOPTR, $32
 
-DATA data358<>+0(SB)/8, $0x4000000000000000
-GLOBL data358<>(SB), RODATA|NOPTR, $8
+DATA data358<>+0(SB)/8, $0xbfd5555555555526
+DATA data358<>+8(SB)/8, $0xbfd5555555555526
+DATA data358<>+16(SB)/8, $0xbfd5555555555526
+DATA data358<>+24(SB)/8, $0xbfd5555555555526
+GLOBL data358<>(SB), RODATA|NOPTR, $32
 
-DATA data359<>+0(SB)/8, $0x407e533f989a1b35
-DATA data359<>+8(SB)/8, $0x407e533f989a1b35
-GLOBL data359<>(SB), RODATA|NOPTR, $16
+DATA data359<>+0(SB)/8, $0x4000000000000000
+GLOBL data359<>(SB), RODATA|NOPTR, $8
 
-DATA data360<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data360<>+8(SB)/8, $0xc07e533f989a1b35
+DATA data360<>+0(SB)/8, $0x407e533f989a1b35
+DATA data360<>+8(SB)/8, $0x407e533f989a1b35
 GLOBL data360<>(SB), RODATA|NOPTR, $16
 
-DATA data361<>+0(SB)/8, $0x4330000000000800
-GLOBL data361<>(SB), RODATA|NOPTR, $8
+DATA data361<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data361<>+8(SB)/8, $0xc07e533f989a1b35
+GLOBL data361<>(SB), RODATA|NOPTR, $16
 
-DATA data362<>+0(SB)/8, $0xfff0000000000000
+DATA data362<>+0(SB)/8, $0x4330000000000800
 GLOBL data362<>(SB), RODATA|NOPTR, $8
 
-DATA data363<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data363<>+0(SB)/8, $0xfff0000000000000
 GLOBL data363<>(SB), RODATA|NOPTR, $8
 
-DATA data364<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data364<>+0(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data364<>(SB), RODATA|NOPTR, $8
 
-DATA data365<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data365<>+0(SB)/8, $0x3fc74663d2e500dd
 GLOBL data365<>(SB), RODATA|NOPTR, $8
 
-DATA data366<>+0(SB)/8, $0x3fd24924941e1731
+DATA data366<>+0(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data366<>(SB), RODATA|NOPTR, $8
 
-DATA data367<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data367<>+0(SB)/8, $0x3fd24924941e1731
 GLOBL data367<>(SB), RODATA|NOPTR, $8
 
-DATA data368<>+0(SB)/8, $0x3fe5555555555592
+DATA data368<>+0(SB)/8, $0x3fd999999997ff1e
 GLOBL data368<>(SB), RODATA|NOPTR, $8
 
-DATA data369<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data369<>+0(SB)/8, $0x3fe5555555555592
 GLOBL data369<>(SB), RODATA|NOPTR, $8
 
-DATA data370<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data370<>+0(SB)/8, $0x3c7abc9e3b39803f
 GLOBL data370<>(SB), RODATA|NOPTR, $8
 
-DATA data371<>+0(SB)/8, $0x8000000000000000
-DATA data371<>+8(SB)/8, $0x8000000000000000
-GLOBL data371<>(SB), RODATA|NOPTR, $16
+DATA data371<>+0(SB)/8, $0x3fe62e42fefa39ef
+GLOBL data371<>(SB), RODATA|NOPTR, $8
 
 DATA data372<>+0(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data372<>(SB), RODATA|NOPTR, $8

@@ -10,7 +10,7 @@ TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $368-64
 	NO_LOCAL_POINTERS
 	// kernels.go:41: case Conj:
 	MOVBU       f_arg+0(FP), R0
-	CBNZW       R0, block9
+	CBNZW       R0, block10
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
@@ -18,55 +18,43 @@ TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $368-64
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done72
+	BLE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R2
-	BLS         block6
+	BLS         block7
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
+	CMP         $1, R2
+	BLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R3
+	ORR         R3, R4, R3
+	CBZW        R3, block7
+	// kernels.go:55: for i := range len(dst) / 2 {
+	SUB         $2, R2, R3
 	UBFX        $1, R3, $63, R3
 	ADD         $1, R3, R3
-	CMP         $1, R2
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
+	SUB         $2, R0, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
-	UBFX        $1, R5, $63, R5
-	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block6
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
 	CMP         R3, R1
 	CSEL        LO, R1, R3, R3
 	CMP         R4, R3
 	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block6
-	// kernels.go:55: for i := range len(dst) / 2 {
 	CMP         $4, R3
 	BLO         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -74,25 +62,25 @@ TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $368-64
 	BLO         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $16, R3, R4
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F1
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R5, R8
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R7, R10
-	WORD        $0xad400d42 // ldp q2, q3, [x10]
-	WORD        $0xad411544 // ldp q4, q5, [x10,#32]
+	ADD         R5<<3, R6, R9
+	WORD        $0xad400d22 // ldp q2, q3, [x9]
+	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
 	WORD        $0x4e835846 // uzp2 v6.4s, v2.4s, v3.4s
 	WORD        $0x4e855887 // uzp2 v7.4s, v4.4s, v5.4s
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -104,12 +92,12 @@ loop2:
 	WORD        $0x4e0010e4 // tbx v4.16b, {v7.16b}, v0.16b
 	WORD        $0x4e0110e5 // tbx v5.16b, {v7.16b}, v1.16b
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R8, R11
-	WORD        $0xad000d62 // stp q2, q3, [x11]
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
+	ADD         R5<<3, R7, R10
+	WORD        $0xad000d42 // stp q2, q3, [x10]
+	WORD        $0xad011544 // stp q4, q5, [x10,#32]
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad420d42 // ldp q2, q3, [x10,#64]
-	WORD        $0xad431544 // ldp q4, q5, [x10,#96]
+	WORD        $0xad420d22 // ldp q2, q3, [x9,#64]
+	WORD        $0xad431524 // ldp q4, q5, [x9,#96]
 	WORD        $0x4e835846 // uzp2 v6.4s, v2.4s, v3.4s
 	WORD        $0x4e855887 // uzp2 v7.4s, v4.4s, v5.4s
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -121,39 +109,34 @@ loop2:
 	WORD        $0x4e0010e4 // tbx v4.16b, {v7.16b}, v0.16b
 	WORD        $0x4e0110e5 // tbx v5.16b, {v7.16b}, v1.16b
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xad020d62 // stp q2, q3, [x11,#64]
-	WORD        $0xad031564 // stp q4, q5, [x11,#96]
+	WORD        $0xad020d42 // stp q2, q3, [x10,#64]
+	WORD        $0xad031544 // stp q4, q5, [x10,#96]
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $16, R6, R6
-	CMP         R9, R6
+	ADD         $16, R5, R5
+	CMP         R8, R5
 	BLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
-	BLS         rare76
+	CMP         R4, R5
+	BLS         rare77
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $3, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $4, R4
+	BLO         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	SUB         $4, R3, R4
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F1
 
 loop4:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R7, R5
-	WORD        $0xad400ca2 // ldp q2, q3, [x5]
+	ADD         R5<<3, R6, R8
+	WORD        $0xad400d02 // ldp q2, q3, [x8]
 	WORD        $0x4e835844 // uzp2 v4.4s, v2.4s, v3.4s
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ea0f884 // fneg v4.4s, v4.4s
@@ -161,65 +144,89 @@ loop4:
 	WORD        $0x4e001082 // tbx v2.16b, {v4.16b}, v0.16b
 	WORD        $0x4e011083 // tbx v3.16b, {v4.16b}, v1.16b
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R8, R5
-	WORD        $0xad000ca2 // stp q2, q3, [x5]
+	ADD         R5<<3, R7, R8
+	WORD        $0xad000d02 // stp q2, q3, [x8]
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop4
+	ADD         $4, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done72
+	SUB         R5, R3, R3
+	CBZ         R3, block6
+	// kernels.go:55: for i := range len(dst) / 2 {
+	AND         $2, R3, R3
+	CBZ         R3, block6
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVD        a_ptr+24(FP), R6
+	ADD         R5<<3, R6, R3
+	WORD        $0x3dc00060 // ldr q0, [x3]
+	WORD        $0x4e805801 // uzp2 v1.4s, v0.4s, v0.4s
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	WORD        $0x2ea0f821 // fneg v1.2s, v1.2s
+	// kernels.go:56: f(at(a, i)).store(dst, i)
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e021020 // tbx v0.16b, {v1.16b}, v2.16b
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	MOVD        dst_ptr+8(FP), R7
+	ADD         R5<<3, R7, R3
+	WORD        $0x3d800060 // str q0, [x3]
+	ADD         $2, R5, R5
 
 block6:
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	CMP         R1, R5
+	BEQ         done73
 
-loop7:
+block7:
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
+
+loop8:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield77
+	BLS         yield78
 
-block8:
+block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R6, R3
+	LSL         $1, R5, R3
 	CMP         R2, R3
-	BHS         done81
+	BHS         done82
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<3, R7, R4
+	ADD         R5<<3, R6, R4
 	WORD        $0xbd400080 // ldr s0, [x4]
-	ADD         $1, R3, R5
-	CMP         R2, R5
-	BHS         done80
+	ADD         $1, R3, R8
+	CMP         R2, R8
+	BHS         done81
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400481 // ldr s1, [x4,#4]
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	FNEGS       F1, F1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R3
-	BHS         done79
+	BHS         done80
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<3, R8, R3
+	ADD         R5<<3, R7, R3
 	WORD        $0xbd000060 // str s0, [x3]
-	CMP         R0, R5
-	BHS         done78
+	CMP         R0, R8
+	BHS         done79
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000461 // str s1, [x3,#4]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R6, R6
-	CMP         R1, R6
-	BLT         loop7
+	ADD         $1, R5, R5
+	CMP         R1, R5
+	BLT         loop8
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block9:
+block10:
 	// kernels.go:43: case Abs:
 	CMPW        $1, R0
-	BNE         block21
+	BNE         block22
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
@@ -227,76 +234,64 @@ block9:
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done72
+	BLE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block17
+	BLS         block18
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
-	BLS         block17
+	BLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block18
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block18
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block17
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $4, R4
+	BLO         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block17
+	CMP         $8, R4
+	BLO         block14
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
-	BLO         block16
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $8, R3
-	BLO         block13
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $8, R3, R4
+	SUB         $8, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
 
-loop10:
+loop11:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop11:
+loop12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R10
 	WORD        $0xad401143 // ldp q3, q4, [x10]
@@ -345,9 +340,9 @@ loop11:
 	WORD        $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
 	WORD        $0x6e2fa5ef // umaxp v15.16b, v15.16b, v15.16b
 	WORD        $0x4e083dea // mov x10, v15.d[0]
-	CBNZ        R10, rare82
+	CBNZ        R10, rare83
 
-block12:
+block13:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8039a3 // zip1 v3.4s, v13.4s, v0.4s
 	WORD        $0x4e8079a4 // zip2 v4.4s, v13.4s, v0.4s
@@ -360,30 +355,31 @@ block12:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R9, R6
-	BLS         loop11
+	BLS         loop12
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
-	BLS         rare83
+	CMP         R5, R6
+	BLS         rare84
 
-block13:
+block14:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $3, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block16
+	ADD         $63, R3, R3
+	SUB         $3, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
+	BHS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
+	SUB         $4, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
 
-loop14:
+loop15:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R5
 	WORD        $0xad4010a3 // ldp q3, q4, [x5]
@@ -410,9 +406,9 @@ loop14:
 	WORD        $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
 	WORD        $0x6e27a4e9 // umaxp v9.16b, v7.16b, v7.16b
 	WORD        $0x4e083d25 // mov x5, v9.d[0]
-	CBNZ        R5, rare84
+	CBNZ        R5, rare85
 
-block15:
+block16:
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	WORD        $0x4e803903 // zip1 v3.4s, v8.4s, v0.4s
 	WORD        $0x4e807904 // zip2 v4.4s, v8.4s, v0.4s
@@ -421,37 +417,37 @@ block15:
 	WORD        $0xad0010a3 // stp q3, q4, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop14
-
-block16:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done72
+	CMP         R3, R6
+	BLO         loop15
 
 block17:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         R1, R6
+	BEQ         done73
+
+block18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $318767104, R3
 
-loop18:
+loop19:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield85
+	BLS         yield86
 
-block19:
+block20:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R4
 	CMP         R2, R4
-	BHS         done90
+	BHS         done91
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R5
 	WORD        $0xbd4000a1 // ldr s1, [x5]
 	ADD         $1, R4, R9
 	CMP         R2, R9
-	BHS         done89
+	BHS         done90
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd4004a2 // ldr s2, [x5,#4]
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
@@ -472,31 +468,31 @@ block19:
 	FMOVS       F5, R5
 	ADD         $8388608, R5, R5
 	CMPW        R3, R5
-	BLT         rare86
+	BLT         rare87
 
-block20:
+block21:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R4
-	BHS         done88
+	BHS         done89
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R4
 	WORD        $0xbd000086 // str s6, [x4]
 	CMP         R0, R9
-	BHS         done87
+	BHS         done88
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000480 // str s0, [x4,#4]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop18
+	BLT         loop19
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block21:
+block22:
 	// kernels.go:45: case Sqrt:
 	CMPW        $2, R0
-	BNE         block30
+	BNE         block31
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
@@ -504,62 +500,50 @@ block21:
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done72
+	BLE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block27
+	BLS         block28
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
-	BLS         block27
+	BLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block28
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block28
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block27
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $4, R4
+	BLO         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block27
+	CMP         $8, R4
+	BLO         block25
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
-	BLO         block26
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $8, R3
-	BLO         block24
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $8, R3, R4
+	SUB         $8, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -577,14 +561,14 @@ block21:
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop22:
+loop23:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
-loop23:
+loop24:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R10
 	WORD        $0xad401945 // ldp q5, q6, [x10]
@@ -699,20 +683,21 @@ loop23:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R9, R6
-	BLS         loop23
+	BLS         loop24
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
-	BLS         rare91
+	CMP         R5, R6
+	BLS         rare92
 
-block24:
+block25:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $3, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block26
+	ADD         $63, R3, R3
+	SUB         $3, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
+	BHS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
+	SUB         $4, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -730,10 +715,10 @@ block24:
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop25:
+loop26:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R5
 	WORD        $0xad4018a5 // ldp q5, q6, [x5]
@@ -802,15 +787,15 @@ loop25:
 	WORD        $0xad0018a5 // stp q5, q6, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop25
-
-block26:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done72
+	CMP         R3, R6
+	BLO         loop26
 
 block27:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         R1, R6
+	BEQ         done73
+
+block28:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
@@ -827,23 +812,23 @@ block27:
 	FMOVS       (R27), F6
 	MOVD        a_ptr+24(FP), R7
 
-loop28:
+loop29:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield92
+	BLS         yield93
 
-block29:
+block30:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R3
 	CMP         R2, R3
-	BHS         done96
+	BHS         done97
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R4
 	WORD        $0xbd400088 // ldr s8, [x4]
 	ADD         $1, R3, R5
 	CMP         R2, R5
-	BHS         done95
+	BHS         done96
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400489 // ldr s9, [x4,#4]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -912,26 +897,26 @@ block29:
 	FCSELS      MI, F9, F12, F8
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R3
-	BHS         done94
+	BHS         done95
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R8, R3
 	WORD        $0xbd00006a // str s10, [x3]
 	CMP         R0, R5
-	BHS         done93
+	BHS         done94
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd000468 // str s8, [x3,#4]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop28
+	BLT         loop29
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block30:
+block31:
 	// kernels.go:47: case Exp:
 	CMPW        $3, R0
-	BNE         block55
+	BNE         block56
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
@@ -939,74 +924,62 @@ block30:
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done72
+	BLE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block48
+	BLS         block49
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
-	BLS         block48
+	BLS         block49
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block49
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block49
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block49
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block48
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block48
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $4, R4
+	BLO         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block48
+	CMP         $8, R4
+	BLO         block40
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
-	BLO         block47
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $8, R3
-	BLO         block39
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $8, R3, R4
+	SUB         $8, R4, R5
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data12<>(SB), R7
 	PCALIGN     $16
 
-loop31:
+loop32:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield97
+	BLS         yield98
 
-block32:
+block33:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R10
 	WORD        $0xad400540 // ldp q0, q1, [x10]
@@ -1048,7 +1021,7 @@ block32:
 	WORD        $0x4eaf1d30 // orr v16.16b, v9.16b, v15.16b
 	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
 	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	CBZ         R10, block35
+	CBZ         R10, block36
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x0e617810 // fcvtl v16.2d, v0.2s
 	WORD        $0x4e617811 // fcvtl2 v17.2d, v0.4s
@@ -1105,7 +1078,7 @@ block32:
 	WORD        $0x4eba1fbe // orr v30.16b, v29.16b, v26.16b
 	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
 	WORD        $0x4e083fca // mov x10, v30.d[0]
-	CBZ         R10, block33
+	CBZ         R10, block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F30
@@ -1832,15 +1805,15 @@ block32:
 	WORD        $0x4eb01e08 // mov v8.16b, v16.16b
 	WORD        $0x4ea31c77 // mov v23.16b, v3.16b
 	FMOVQ       80(RSP), F3
-	JMP         block34
+	JMP         block35
 
-block33:
+block34:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	WORD        $0x6f00e40d // movi v13.2d, #0x0
 
-block34:
+block35:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x0e616bee // fcvtn v14.2s, v31.2d
 	WORD        $0x0e616a90 // fcvtn v16.2s, v20.2d
@@ -1891,13 +1864,13 @@ block34:
 	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	WORD        $0x4ea71ce8 // mov v8.16b, v7.16b
 	WORD        $0x4eb71ee7 // mov v7.16b, v23.16b
-	JMP         block36
+	JMP         block37
 
-block35:
+block36:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 
-block36:
+block37:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
 	WORD        $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
@@ -2081,9 +2054,9 @@ block36:
 	WORD        $0x6e3dafbd // uminp v29.16b, v29.16b, v29.16b
 	WORD        $0x4e083faa // mov x10, v29.d[0]
 	CMN         $1, R10
-	BNE         rare98
+	BNE         rare99
 
-block37:
+block38:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
@@ -2099,7 +2072,7 @@ block37:
 	WORD        $0x4eb01d95 // orr v21.16b, v12.16b, v16.16b
 	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
 	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	CBZ         R10, block38
+	CBZ         R10, block39
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD        $0x6ea0ee75 // facgt v21.4s, v19.4s, v0.4s
 	WORD        $0x6ea1ee77 // facgt v23.4s, v19.4s, v1.4s
@@ -2126,7 +2099,7 @@ block37:
 	WORD        $0x6eac1ea6 // bit v6.16b, v21.16b, v12.16b
 	WORD        $0x6eb01ee8 // bit v8.16b, v23.16b, v16.16b
 
-block38:
+block39:
 	// functions.go:74: if z.im == 0 {
 	WORD        $0x4e20e5e4 // fcmeq v4.4s, v15.4s, v0.4s
 	WORD        $0x4e21e5e5 // fcmeq v5.4s, v15.4s, v1.4s
@@ -2143,18 +2116,19 @@ block38:
 	WORD        $0xad011143 // stp q3, q4, [x10,#32]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
-	CMP         R4, R6
-	BLS         loop31
+	CMP         R5, R6
+	BLS         loop32
 
-block39:
+block40:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $3, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block47
+	ADD         $63, R3, R3
+	SUB         $3, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
+	BHS         block48
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
+	SUB         $4, R4, R4
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data12<>(SB), R7
@@ -2169,10 +2143,10 @@ block39:
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F6
 
-loop40:
+loop41:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R5
 	WORD        $0xad4008a0 // ldp q0, q2, [x5]
@@ -2201,7 +2175,7 @@ loop40:
 	WORD        $0x6ea5ec0c // facgt v12.4s, v0.4s, v5.4s
 	WORD        $0x6e2ca590 // umaxp v16.16b, v12.16b, v12.16b
 	WORD        $0x4e083e05 // mov x5, v16.d[0]
-	CBZ         R5, block43
+	CBZ         R5, block44
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x0e617810 // fcvtl v16.2d, v0.2s
 	WORD        $0x4e617811 // fcvtl2 v17.2d, v0.4s
@@ -2237,7 +2211,7 @@ loop40:
 	WORD        $0x4e361d9c // and v28.16b, v12.16b, v22.16b
 	WORD        $0x6e3ca79d // umaxp v29.16b, v28.16b, v28.16b
 	WORD        $0x4e083fa5 // mov x5, v29.d[0]
-	CBZ         R5, block41
+	CBZ         R5, block42
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F29
@@ -2584,13 +2558,13 @@ loop40:
 	WORD        $0x6eb41f58 // bit v24.16b, v26.16b, v20.16b
 	WORD        $0x4e251e05 // and v5.16b, v16.16b, v5.16b
 	WORD        $0x4e2d1e8a // and v10.16b, v20.16b, v13.16b
-	JMP         block42
+	JMP         block43
 
-block41:
+block42:
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 
-block42:
+block43:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x0e616ae2 // fcvtn v2.2s, v23.2d
 	WORD        $0x0e616b07 // fcvtn v7.2s, v24.2d
@@ -2619,12 +2593,12 @@ block42:
 	WORD        $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
 	WORD        $0x4e221d82 // and v2.16b, v12.16b, v2.16b
 	WORD        $0x4eb01e07 // mov v7.16b, v16.16b
-	JMP         block44
-
-block43:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	JMP         block45
 
 block44:
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+block45:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	WORD        $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
 	WORD        $0x4e25cd22 // fmla v2.4s, v9.4s, v5.4s
@@ -2728,9 +2702,9 @@ block44:
 	WORD        $0x6e35aeba // uminp v26.16b, v21.16b, v21.16b
 	WORD        $0x4e083f45 // mov x5, v26.d[0]
 	CMN         $1, R5
-	BNE         rare99
+	BNE         rare100
 
-block45:
+block46:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD        $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
@@ -2741,7 +2715,7 @@ block45:
 	WORD        $0x4e32e672 // fcmeq v18.4s, v19.4s, v18.4s
 	WORD        $0x6e32a655 // umaxp v21.16b, v18.16b, v18.16b
 	WORD        $0x4e083ea5 // mov x5, v21.d[0]
-	CBZ         R5, block46
+	CBZ         R5, block47
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	WORD        $0x6ea0ee75 // facgt v21.4s, v19.4s, v0.4s
 	// functions.go:70: if z.re < 0 {
@@ -2758,7 +2732,7 @@ block45:
 	WORD        $0x6eb21f44 // bit v4.16b, v26.16b, v18.16b
 	WORD        $0x6eb21ea9 // bit v9.16b, v21.16b, v18.16b
 
-block46:
+block47:
 	// functions.go:74: if z.im == 0 {
 	WORD        $0x4e20e543 // fcmeq v3.4s, v10.4s, v0.4s
 	WORD        $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
@@ -2770,15 +2744,15 @@ block46:
 	WORD        $0xad000ca0 // stp q0, q3, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop40
-
-block47:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done72
+	CMP         R3, R6
+	BLO         loop41
 
 block48:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         R1, R6
+	BEQ         done73
+
+block49:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
@@ -2826,23 +2800,23 @@ block48:
 	MOVD        $data79<>(SB), R27
 	FMOVS       (R27), F6
 
-loop49:
+loop50:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield100
+	BLS         yield101
 
-block50:
+block51:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R5
 	CMP         R2, R5
-	BHS         done105
+	BHS         done106
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R10
 	WORD        $0xbd400156 // ldr s22, [x10]
 	ADD         $1, R5, R11
 	CMP         R2, R11
-	BHS         done104
+	BHS         done105
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400557 // ldr s23, [x10,#4]
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -2853,7 +2827,7 @@ block50:
 	FMADDS      F10, F26, F25, F25
 	FABSS       F23, F26
 	FCMPS       F26, F11
-	BPL         block73
+	BPL         block74
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FCVTSD      F23, F24
 	FMADDD      F13, F3, F24, F25
@@ -2864,7 +2838,7 @@ block50:
 	MOVD        $data80<>(SB), R27
 	FMOVS       (R27), F28
 	FCMPS       F26, F28
-	BPL         block74
+	BPL         block75
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMOVD       F24, R10
 	AND         $4503599627370495, R10, R12
@@ -2972,7 +2946,7 @@ block50:
 	EOR         R10, R12, R10
 	FMOVD       R10, F27
 
-block51:
+block52:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FCVTDS      F24, F28
 	FMOVD       F25, R10
@@ -2986,7 +2960,7 @@ block51:
 	WORD        $0x4f00f71b // fmov v27.4s, #6.000000000000000000e+00
 	FMULS       F27, F24, F24
 
-block52:
+block53:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	FMULS       F28, F28, F27
 	FMADDS      F27, F24, F28, F24
@@ -3077,16 +3051,16 @@ block52:
 	MOVD        $data96<>(SB), R27
 	FMOVS       (R27), F29
 	FCMPS       F29, F30
-	BPL         rare101
+	BPL         rare102
 
-block53:
+block54:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULS       F28, F24, F24
 	FMULS       F28, F27, F25
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	FABSS       F22, F27
 	FCMPS       F4, F27
-	BNE         block54
+	BNE         block55
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	FMOVS       F23, R10
 	AND         $2147483648, R10, R10
@@ -3102,32 +3076,32 @@ block53:
 	FCMPS       F4, F26
 	FCSELS      MI, F24, F22, F24
 
-block54:
+block55:
 	// functions.go:74: if z.im == 0 {
 	FCMPS       $(0.0), F23
 	FCSELS      EQ, F23, F25, F22
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
-	BHS         done103
+	BHS         done104
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
 	WORD        $0xbd0000b8 // str s24, [x5]
 	CMP         R0, R11
-	BHS         done102
+	BHS         done103
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd0004b6 // str s22, [x5,#4]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop49
+	BLT         loop50
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block55:
+block56:
 	// kernels.go:49: case Log:
 	CMPW        $4, R0
-	BNE         done72
+	BNE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        dst_len+16(FP), R0
 	SBFX        $63, R0, $1, R1
@@ -3135,74 +3109,62 @@ block55:
 	ADD         R1, R0, R1
 	SBFX        $1, R1, $63, R1
 	CMP         $0, R1
-	BLE         done72
+	BLE         done73
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
 	MOVD        $0, R6
 	CMP         $0, R2
-	BLS         block67
+	BLS         block68
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
-	BLS         block67
+	BLS         block68
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block68
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block68
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block68
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block67
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block67
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $4, R4
+	BLO         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block67
+	CMP         $8, R4
+	BLO         block62
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
-	BLO         block66
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $8, R3
-	BLO         block61
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $8, R3, R4
+	SUB         $8, R4, R5
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	PCALIGN     $16
 
-loop56:
+loop57:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield106
+	BLS         yield107
 
-block57:
+block58:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R7
 	WORD        $0xad4004e0 // ldp q0, q1, [x7]
@@ -3328,7 +3290,7 @@ block57:
 	WORD        $0x4eb71f1e // orr v30.16b, v24.16b, v23.16b
 	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
 	WORD        $0x4e083fc7 // mov x7, v30.d[0]
-	CBZ         R7, block58
+	CBZ         R7, block59
 	// number.go:53: sum = a + b
 	WORD        $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
 	WORD        $0x4e3dd76e // fadd v14.4s, v27.4s, v29.4s
@@ -3367,13 +3329,13 @@ block57:
 	WORD        $0x6eb71d79 // bit v25.16b, v11.16b, v23.16b
 	WORD        $0x4e261f06 // and v6.16b, v24.16b, v6.16b
 	WORD        $0x4e281ee8 // and v8.16b, v23.16b, v8.16b
-	JMP         block59
+	JMP         block60
 
-block58:
+block59:
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 
-block59:
+block60:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F10
@@ -3442,9 +3404,9 @@ block59:
 	WORD        $0x4eb61dd8 // orr v24.16b, v14.16b, v22.16b
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
 	WORD        $0x4e083f07 // mov x7, v24.d[0]
-	CBNZ        R7, rare107
+	CBNZ        R7, rare108
 
-block60:
+block61:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
 	WORD        $0x4e28d7a7 // fadd v7.4s, v29.4s, v8.4s
@@ -3570,18 +3532,19 @@ block60:
 	WORD        $0xad0104e3 // stp q3, q1, [x7,#32]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
-	CMP         R4, R6
-	BLS         loop56
+	CMP         R5, R6
+	BLS         loop57
 
-block61:
+block62:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $3, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block66
+	ADD         $63, R3, R3
+	SUB         $3, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
+	BHS         block67
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
+	SUB         $4, R4, R4
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
@@ -3609,10 +3572,10 @@ block61:
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 
-loop62:
+loop63:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R5
 	WORD        $0xad402ca9 // ldp q9, q11, [x5]
@@ -3669,7 +3632,7 @@ loop62:
 	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
 	WORD        $0x6e36a6d9 // umaxp v25.16b, v22.16b, v22.16b
 	WORD        $0x4e083f25 // mov x5, v25.d[0]
-	CBZ         R5, block63
+	CBZ         R5, block64
 	// number.go:53: sum = a + b
 	WORD        $0x4e3cd759 // fadd v25.4s, v26.4s, v28.4s
 	// number.go:54: share := sum - a
@@ -3692,12 +3655,12 @@ loop62:
 	WORD        $0x6e38fe52 // fdiv v18.4s, v18.4s, v24.4s
 	WORD        $0x6eb61f11 // bit v17.16b, v24.16b, v22.16b
 	WORD        $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
-	JMP         block64
-
-block63:
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	JMP         block65
 
 block64:
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+
+block65:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4eaa8636 // add v22.4s, v17.4s, v10.4s
 	WORD        $0x4e741ed8 // bic v24.16b, v22.16b, v20.16b
@@ -3727,9 +3690,9 @@ block64:
 	WORD        $0x4eb636f6 // cmgt v22.4s, v23.4s, v22.4s
 	WORD        $0x6e36a6d8 // umaxp v24.16b, v22.16b, v22.16b
 	WORD        $0x4e083f05 // mov x5, v24.d[0]
-	CBNZ        R5, rare108
+	CBNZ        R5, rare109
 
-block65:
+block66:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x4e32d751 // fadd v17.4s, v26.4s, v18.4s
 	WORD        $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
@@ -3799,15 +3762,15 @@ block65:
 	WORD        $0xad0024ab // stp q11, q9, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
-	BLO         loop62
-
-block66:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
-	BEQ         done72
+	CMP         R3, R6
+	BLO         loop63
 
 block67:
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         R1, R6
+	BEQ         done73
+
+block68:
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        $data116<>(SB), R27
@@ -3844,23 +3807,23 @@ block67:
 	FMOVS       (R27), F5
 	MOVD        a_ptr+24(FP), R8
 
-loop68:
+loop69:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield109
+	BLS         yield110
 
-block69:
+block70:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	LSL         $1, R6, R5
 	CMP         R2, R5
-	BHS         done114
+	BHS         done115
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R8, R7
 	WORD        $0xbd4000f2 // ldr s18, [x7]
 	ADD         $1, R5, R10
 	CMP         R2, R10
-	BHS         done113
+	BHS         done114
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd4004f3 // ldr s19, [x7,#4]
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
@@ -3907,7 +3870,7 @@ block69:
 	FCMPS       F0, F28
 	CSET        MI, R11
 	AND         R11, R7, R7
-	CBZW        R7, block75
+	CBZW        R7, block76
 	// number.go:53: sum = a + b
 	FADDS       F23, F26, F27
 	// number.go:54: share := sum - a
@@ -3929,7 +3892,7 @@ block69:
 	FSUBS       F25, F23, F23
 	FDIVS       F28, F23, F23
 
-block70:
+block71:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FMOVS       F28, R7
 	ADD         R3, R7, R11
@@ -3953,9 +3916,9 @@ block70:
 	FMADDS      F16, F25, F26, F25
 	ADD         $8388608, R7, R7
 	CMPW        R4, R7
-	BLT         rare110
+	BLT         rare111
 
-block71:
+block72:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	FADDS       F23, F25, F23
 	FMADDS      F3, F24, F23, F23
@@ -4028,106 +3991,104 @@ block71:
 	FMOVS       R7, F18
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R5
-	BHS         done112
+	BHS         done113
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R5
 	WORD        $0xbd0000b7 // str s23, [x5]
 	CMP         R0, R10
-	BHS         done111
+	BHS         done112
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xbd0004b2 // str s18, [x5,#4]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
 	ADD         $1, R6, R6
 	CMP         R1, R6
-	BLT         loop68
+	BLT         loop69
 
-done72:
+done73:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block73:
+block74:
 	WORD        $0x4eb91f3c // mov v28.16b, v25.16b
 	WORD        $0x4eb81f19 // mov v25.16b, v24.16b
 	WORD        $0x4eac1d98 // mov v24.16b, v12.16b
-	JMP         block52
-
-block74:
-	WORD        $0x4ebb1f78 // mov v24.16b, v27.16b
-	WORD        $0x6f00e41b // movi v27.2d, #0x0
-	JMP         block51
+	JMP         block53
 
 block75:
-	WORD        $0x4eac1d97 // mov v23.16b, v12.16b
-	JMP         block70
+	WORD        $0x4ebb1f78 // mov v24.16b, v27.16b
+	WORD        $0x6f00e41b // movi v27.2d, #0x0
+	JMP         block52
 
-rare76:
+block76:
+	WORD        $0x4eac1d97 // mov v23.16b, v12.16b
+	JMP         block71
+
+rare77:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R6, 344(RSP)
-	MOVD        R4, 368(RSP)
-	MOVD        R5, 360(RSP)
+	MOVD        R5, 344(RSP)
+	MOVD        R4, 360(RSP)
 	MOVD        R3, 352(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
-	MOVD        344(RSP), R6
-	MOVD        368(RSP), R4
-	MOVD        360(RSP), R5
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        344(RSP), R5
+	MOVD        360(RSP), R4
 	MOVD        352(RSP), R3
 	MOVD        336(RSP), R1
 	JMP         loop1
 
-yield77:
-	MOVD        R6, 344(RSP)
+yield78:
+	MOVD        R5, 344(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
-	MOVD        344(RSP), R6
+	MOVD        344(RSP), R5
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 	MOVD        336(RSP), R1
-	JMP         block8
-
-done78:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block9
 
 done79:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
+	MOVD        R8, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done80:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
-	MOVD        R2, r2+56(FP)
+	MOVD        R3, r1+48(FP)
+	MOVD        R0, r2+56(FP)
 	RET
 
 done81:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
+	MOVD        R8, r1+48(FP)
+	MOVD        R2, r2+56(FP)
+	RET
+
+done82:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R3, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-rare82:
+rare83:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	WORD        $0x6ea3e5f0 // fcmgt v16.4s, v15.4s, v3.4s
@@ -4178,16 +4139,16 @@ rare82:
 	WORD        $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
 	WORD        $0x6eab1cad // bit v13.16b, v5.16b, v11.16b
 	WORD        $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
-	JMP         block12
+	JMP         block13
 
-rare83:
+rare84:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop10
+	BHI         loop11
 	MOVD        R6, 344(RSP)
-	MOVD        R4, 368(RSP)
-	MOVD        R5, 360(RSP)
+	MOVD        R5, 368(RSP)
+	MOVD        R4, 360(RSP)
 	MOVD        R3, 352(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4199,13 +4160,13 @@ rare83:
 	WORD        $0x4f044401 // movi v1.4s, #0x80, lsl #16
 	WORD        $0x4f006662 // movi v2.4s, #0x13, lsl #24
 	MOVD        344(RSP), R6
-	MOVD        368(RSP), R4
-	MOVD        360(RSP), R5
+	MOVD        368(RSP), R5
+	MOVD        360(RSP), R4
 	MOVD        352(RSP), R3
 	MOVD        336(RSP), R1
-	JMP         loop10
+	JMP         loop11
 
-rare84:
+rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
 	WORD        $0x6ea3e5e9 // fcmgt v9.4s, v15.4s, v3.4s
@@ -4235,9 +4196,9 @@ rare84:
 	WORD        $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
 	WORD        $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	WORD        $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	JMP         block15
+	JMP         block16
 
-yield85:
+yield86:
 	MOVD        R6, 344(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4249,9 +4210,9 @@ yield85:
 	MOVD        a_ptr+24(FP), R7
 	MOVD        $318767104, R3
 	MOVD        336(RSP), R1
-	JMP         block19
+	JMP         block20
 
-rare86:
+rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	MOVD        $data9<>(SB), R27
 	FMOVS       (R27), F5
@@ -4281,44 +4242,44 @@ rare86:
 	CMPW        $0, R5
 	FCSELS      NE, F3, F4, F1
 	WORD        $0x4ea11c26 // mov v6.16b, v1.16b
-	JMP         block20
-
-done87:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R9, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block21
 
 done88:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R9, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done89:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R4, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done90:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R9, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done90:
+done91:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R4, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-rare91:
+rare92:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         loop22
+	BHI         loop23
 	MOVD        R6, 344(RSP)
-	MOVD        R4, 368(RSP)
-	MOVD        R5, 360(RSP)
+	MOVD        R5, 368(RSP)
+	MOVD        R4, 360(RSP)
 	MOVD        R3, 352(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4341,13 +4302,13 @@ rare91:
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        344(RSP), R6
-	MOVD        368(RSP), R4
-	MOVD        360(RSP), R5
+	MOVD        368(RSP), R5
+	MOVD        360(RSP), R4
 	MOVD        352(RSP), R3
 	MOVD        336(RSP), R1
-	JMP         loop22
+	JMP         loop23
 
-yield92:
+yield93:
 	MOVD        R6, 344(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4370,40 +4331,40 @@ yield92:
 	FMOVS       (R27), F6
 	MOVD        a_ptr+24(FP), R7
 	MOVD        336(RSP), R1
-	JMP         block29
-
-done93:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block30
 
 done94:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R3, r1+48(FP)
+	MOVD        R5, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done95:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R3, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done96:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done96:
+done97:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R3, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield97:
+yield98:
 	MOVD        R6, 344(RSP)
-	MOVD        R4, 368(RSP)
-	MOVD        R5, 360(RSP)
+	MOVD        R5, 368(RSP)
+	MOVD        R4, 360(RSP)
 	MOVD        R3, 352(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4413,13 +4374,13 @@ yield97:
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data12<>(SB), R7
-	MOVD        368(RSP), R4
-	MOVD        360(RSP), R5
+	MOVD        368(RSP), R5
+	MOVD        360(RSP), R4
 	MOVD        352(RSP), R3
 	MOVD        336(RSP), R1
-	JMP         block32
+	JMP         block33
 
-rare98:
+rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41d // fmov v29.4s, #5.000000000000000000e-01
 	MOVD        $data134<>(SB), R27
@@ -4462,9 +4423,9 @@ rare98:
 	WORD        $0x6efc1eac // bif v12.16b, v21.16b, v28.16b
 	MOVD        $data61<>(SB), R27
 	FMOVQ       (R27), F14
-	JMP         block37
+	JMP         block38
 
-rare99:
+rare100:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41a // fmov v26.4s, #5.000000000000000000e-01
 	MOVD        $data134<>(SB), R27
@@ -4490,9 +4451,9 @@ rare99:
 	WORD        $0x6eb2e6f2 // fcmgt v18.4s, v23.4s, v18.4s
 	WORD        $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
 	WORD        $0x6ef51e44 // bif v4.16b, v18.16b, v21.16b
-	JMP         block45
+	JMP         block46
 
-yield100:
+yield101:
 	MOVD        R6, 344(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4546,9 +4507,9 @@ yield100:
 	MOVD        $data79<>(SB), R27
 	FMOVS       (R27), F6
 	MOVD        336(RSP), R1
-	JMP         block50
+	JMP         block51
 
-rare101:
+rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	WORD        $0x4f03f41c // fmov v28.4s, #5.000000000000000000e-01
 	MOVD        $data137<>(SB), R27
@@ -4575,40 +4536,40 @@ rare101:
 	FCSELS      MI, F12, F28, F28
 	MOVD        $data96<>(SB), R27
 	FMOVS       (R27), F29
-	JMP         block53
-
-done102:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R11, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block54
 
 done103:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R11, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done104:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done105:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R11, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done105:
+done106:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-yield106:
+yield107:
 	MOVD        R6, 344(RSP)
-	MOVD        R4, 368(RSP)
-	MOVD        R5, 360(RSP)
+	MOVD        R5, 368(RSP)
+	MOVD        R4, 360(RSP)
 	MOVD        R3, 352(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4618,13 +4579,13 @@ yield106:
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	WORD        $0x4f03f60f // fmov v15.4s, #1.000000000000000000e+00
-	MOVD        368(RSP), R4
-	MOVD        360(RSP), R5
+	MOVD        368(RSP), R5
+	MOVD        360(RSP), R4
 	MOVD        352(RSP), R3
 	MOVD        336(RSP), R1
-	JMP         block57
+	JMP         block58
 
-rare107:
+rare108:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
 	MOVD        $data140<>(SB), R27
@@ -4736,9 +4697,9 @@ rare107:
 	WORD        $0x4eab1d74 // mov v20.16b, v11.16b
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
 	WORD        $0x4f04440b // movi v11.4s, #0x80, lsl #16
-	JMP         block60
+	JMP         block61
 
-rare108:
+rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	WORD        $0x6eb1e5f8 // fcmgt v24.4s, v15.4s, v17.4s
 	MOVD        $data140<>(SB), R27
@@ -4787,9 +4748,9 @@ rare108:
 	WORD        $0x4f006437 // movi v23.4s, #0x1, lsl #24
 	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F21
-	JMP         block65
+	JMP         block66
 
-yield109:
+yield110:
 	MOVD        R6, 344(RSP)
 	MOVD        R1, 336(RSP)
 	CALL        yield<>(SB)
@@ -4832,9 +4793,9 @@ yield109:
 	FMOVS       (R27), F5
 	MOVD        a_ptr+24(FP), R8
 	MOVD        336(RSP), R1
-	JMP         block69
+	JMP         block70
 
-rare110:
+rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	MOVD        $data143<>(SB), R27
 	FMOVS       (R27), F25
@@ -4875,30 +4836,30 @@ rare110:
 	WORD        $0x6f03d7fd // mvni v29.4s, #0x7f, msl #16
 	FCMPS       $(0.0), F28
 	FCSELS      NE, F25, F29, F25
-	JMP         block71
-
-done111:
-	MOVD        $1, R1
-	MOVD        R1, r0+40(FP)
-	MOVD        R10, r1+48(FP)
-	MOVD        R0, r2+56(FP)
-	RET
+	JMP         block72
 
 done112:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R10, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 done113:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
+	MOVD        R5, r1+48(FP)
+	MOVD        R0, r2+56(FP)
+	RET
+
+done114:
+	MOVD        $1, R1
+	MOVD        R1, r0+40(FP)
 	MOVD        R10, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done114:
+done115:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R5, r1+48(FP)
@@ -4921,52 +4882,40 @@ TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $48-64
 	BLE         done67
 	// kernels.go:55: for i := range len(dst) / 2 {
 	MOVD        a_len+32(FP), R2
-	MOVD        $0, R6
+	MOVD        $0, R5
 	CMP         $0, R2
 	BLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
 	CMP         $0, R0
 	BLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
-	UBFX        $1, R5, $63, R5
-	ADD         $1, R5, R5
 	CMP         $1, R0
 	BLS         block6
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R3
+	ORR         R3, R4, R3
+	CBZW        R3, block6
+	// kernels.go:55: for i := range len(dst) / 2 {
+	SUB         $2, R2, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
+	SUB         $2, R0, R4
+	UBFX        $1, R4, $63, R4
+	ADD         $1, R4, R4
 	CMP         R3, R1
 	CSEL        LO, R1, R3, R3
 	CMP         R4, R3
 	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block6
-	// kernels.go:55: for i := range len(dst) / 2 {
 	CMP         $2, R3
 	BLO         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -4974,21 +4923,21 @@ TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $48-64
 	BLO         block3
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $8, R3, R4
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 
 loop1:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R5, R8
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R7, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
+	ADD         R5<<4, R6, R9
+	WORD        $0xad400520 // ldp q0, q1, [x9]
+	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
 	WORD        $0x4ec17804 // zip2 v4.2d, v0.2d, v1.2d
 	WORD        $0x4ec37845 // zip2 v5.2d, v2.2d, v3.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -5000,12 +4949,12 @@ loop2:
 	WORD        $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
 	WORD        $0x6e1844a3 // mov v3.d[1], v5.d[1]
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R8, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
+	ADD         R5<<4, R7, R10
+	WORD        $0xad000540 // stp q0, q1, [x10]
+	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad420540 // ldp q0, q1, [x10,#64]
-	WORD        $0xad430d42 // ldp q2, q3, [x10,#96]
+	WORD        $0xad420520 // ldp q0, q1, [x9,#64]
+	WORD        $0xad430d22 // ldp q2, q3, [x9,#96]
 	WORD        $0x4ec17804 // zip2 v4.2d, v0.2d, v1.2d
 	WORD        $0x4ec37845 // zip2 v5.2d, v2.2d, v3.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -5017,35 +4966,30 @@ loop2:
 	WORD        $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
 	WORD        $0x6e1844a3 // mov v3.d[1], v5.d[1]
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xad020560 // stp q0, q1, [x11,#64]
-	WORD        $0xad030d62 // stp q2, q3, [x11,#96]
+	WORD        $0xad020540 // stp q0, q1, [x10,#64]
+	WORD        $0xad030d42 // stp q2, q3, [x10,#96]
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $8, R6, R6
-	CMP         R9, R6
+	ADD         $8, R5, R5
+	CMP         R8, R5
 	BLS         loop2
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
+	CMP         R4, R5
 	BLS         rare70
 
 block3:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
-	BHS         block5
+	SUB         R5, R3, R4
+	CMP         $2, R4
+	BLO         block5
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	SUB         $2, R3, R4
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 
 loop4:
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R6<<4, R7, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
+	ADD         R5<<4, R6, R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
 	WORD        $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0f842 // fneg v2.2d, v2.2d
@@ -5053,21 +4997,23 @@ loop4:
 	WORD        $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD        $0x6e184441 // mov v1.d[1], v2.d[1]
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R8, R5
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
+	ADD         R5<<4, R7, R8
+	WORD        $0xad000500 // stp q0, q1, [x8]
 	// kernels.go:55: for i := range len(dst) / 2 {
-	ADD         $2, R6, R6
-	CMP         R4, R6
-	BLO         loop4
+	ADD         $2, R5, R5
+	CMP         R4, R5
+	BLS         loop4
 
 block5:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R1, R6
+	SUB         R5, R3, R3
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         R1, R5
 	BEQ         done67
 
 block6:
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 
 loop7:
 	// kernels.go:55: for i := range len(dst) / 2 {
@@ -5077,33 +5023,33 @@ loop7:
 
 block8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R6, R3
+	LSL         $1, R5, R3
 	CMP         R2, R3
 	BHS         done75
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R6, R4
-	ADD         R6<<4, R7, R5
-	WORD        $0xfc6468e0 // ldr d0, [x7,x4]
+	LSL         $4, R5, R4
+	ADD         R5<<4, R6, R8
+	WORD        $0xfc6468c0 // ldr d0, [x6,x4]
 	ADD         $1, R3, R9
 	CMP         R2, R9
 	BHS         done74
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd4004a1 // ldr d1, [x5,#8]
+	WORD        $0xfd400501 // ldr d1, [x8,#8]
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	FNEGD       F1, F1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMP         R0, R3
 	BHS         done73
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R6<<4, R8, R3
-	WORD        $0xfc246900 // str d0, [x8,x4]
+	ADD         R5<<4, R7, R3
+	WORD        $0xfc2468e0 // str d0, [x7,x4]
 	CMP         R0, R9
 	BHS         done72
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	WORD        $0xfd000461 // str d1, [x3,#8]
 	// kernels.go:56: f(at(a, i)).store(dst, i)
-	ADD         $1, R6, R6
-	CMP         R1, R6
+	ADD         $1, R5, R5
+	CMP         R1, R5
 	BLT         loop7
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
@@ -5127,55 +5073,43 @@ block9:
 	CMP         $0, R2
 	BLS         block17
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block17
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block17
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block17
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block17
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block17
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block17
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $2, R3
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $2, R4
 	BLO         block16
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R4
 	BLO         block13
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R4
+	SUB         $4, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -5187,8 +5121,8 @@ block9:
 loop10:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
 loop11:
@@ -5257,18 +5191,19 @@ block12:
 	CMP         R9, R6
 	BLS         loop11
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
+	CMP         R5, R6
 	BLS         rare77
 
 block13:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
+	ADD         $63, R3, R3
+	SUB         $1, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
 	BHS         block16
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -5279,8 +5214,8 @@ block13:
 
 loop14:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R5
 	WORD        $0xad4010a3 // ldp q3, q4, [x5]
@@ -5318,7 +5253,7 @@ block15:
 	WORD        $0xad0010a3 // stp q3, q4, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
-	CMP         R4, R6
+	CMP         R3, R6
 	BLO         loop14
 
 block16:
@@ -5410,55 +5345,43 @@ block21:
 	CMP         $0, R2
 	BLS         block27
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block27
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block27
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block27
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block27
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block27
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block27
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $2, R3
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $2, R4
 	BLO         block26
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R4
 	BLO         block24
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R4
+	SUB         $4, R4, R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -5484,8 +5407,8 @@ block21:
 loop22:
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ORR         $16383, R6, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
 loop23:
@@ -5605,18 +5528,19 @@ loop23:
 	CMP         R9, R6
 	BLS         loop23
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R4, R6
+	CMP         R5, R6
 	BLS         rare85
 
 block24:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
+	ADD         $63, R3, R3
+	SUB         $1, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
 	BHS         block26
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R4, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        dst_ptr+8(FP), R8
 	MOVD        a_ptr+24(FP), R7
@@ -5641,8 +5565,8 @@ block24:
 
 loop25:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R5
 	WORD        $0xad402caa // ldp q10, q11, [x5]
@@ -5711,7 +5635,7 @@ loop25:
 	WORD        $0xad002caa // stp q10, q11, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
-	CMP         R4, R6
+	CMP         R3, R6
 	BLO         loop25
 
 block26:
@@ -5860,55 +5784,43 @@ block30:
 	CMP         $0, R2
 	BLS         block44
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block44
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block44
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block44
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block44
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block44
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block44
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $2, R3
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $2, R4
 	BLO         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R4
 	BLO         block37
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R4
+	SUB         $4, R4, R5
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
@@ -6646,18 +6558,19 @@ block36:
 	WORD        $0xad012d4a // stp q10, q11, [x10,#32]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
+	CMP         R5, R6
 	BLS         loop31
 
 block37:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
+	ADD         $63, R3, R3
+	SUB         $1, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
 	BHS         block43
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R4, R4
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
@@ -6698,8 +6611,8 @@ block37:
 
 loop38:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R8, R5
 	WORD        $0xad4030ab // ldp q11, q12, [x5]
@@ -7093,7 +7006,7 @@ block42:
 	WORD        $0xad0030ab // stp q11, q12, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
-	CMP         R4, R6
+	CMP         R3, R6
 	BLO         loop38
 
 block43:
@@ -7471,55 +7384,43 @@ block50:
 	CMP         $0, R2
 	BLS         block62
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block62
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block62
+	// kernels.go:55: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block62
+	// kernels.go:55: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+8(FP), R3
+	MOVD        a_ptr+24(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $63, R4
+	CSET        HS, R4
+	CMP         $0, R3
+	CSET        EQ, R5
+	ORR         R5, R4, R4
+	CBZW        R4, block62
 	// kernels.go:55: for i := range len(dst) / 2 {
 	SUB         $2, R2, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	CMP         $0, R0
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R0, R5
+	SUB         $2, R0, R5
 	UBFX        $1, R5, $63, R5
 	ADD         $1, R5, R5
-	CMP         $1, R0
-	BLS         block62
-	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R0, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R5, R3
-	CSEL        LO, R3, R5, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	MOVD        dst_ptr+8(FP), R4
-	MOVD        a_ptr+24(FP), R5
-	SUB         R5, R4, R4
-	ADD         $63, R4, R5
-	SUB         $1, R4, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block62
-	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $2, R3
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         $2, R4
 	BLO         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R4
 	BLO         block56
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $4, R3, R4
+	SUB         $4, R4, R5
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
@@ -7997,18 +7898,19 @@ block55:
 	WORD        $0xad0104e3 // stp q3, q1, [x7,#32]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
-	CMP         R4, R6
+	CMP         R5, R6
 	BLS         loop51
 
 block56:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $1, R3, R4
-	CMP         $127, R5
-	CSEL        HS, R3, R4, R4
-	CMP         R4, R6
+	ADD         $63, R3, R3
+	SUB         $1, R4, R5
+	CMP         $127, R3
+	CSEL        HS, R4, R5, R3
+	CMP         R3, R6
 	BHS         block61
 	// kernels.go:55: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R4, R4
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	MOVD        $data35<>(SB), R27
@@ -8042,8 +7944,8 @@ block56:
 
 loop57:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	CMP         R3, R6
-	CSEL        LO, R6, R3, R6
+	CMP         R4, R6
+	CSEL        LO, R6, R4, R6
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R8, R5
 	WORD        $0xad4034ac // ldp q12, q13, [x5]
@@ -8278,7 +8180,7 @@ block60:
 	WORD        $0xad0030ad // stp q13, q12, [x5]
 	// kernels.go:55: for i := range len(dst) / 2 {
 	ADD         $2, R6, R6
-	CMP         R4, R6
+	CMP         R3, R6
 	BLO         loop57
 
 block61:
@@ -8588,35 +8490,33 @@ block69:
 
 rare70:
 	// kernels.go:55: for i := range len(dst) / 2 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R6, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 24(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
-	MOVD        24(RSP), R6
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R5
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
+	MOVD        24(RSP), R5
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        16(RSP), R1
 	JMP         loop1
 
 yield71:
-	MOVD        R6, 24(RSP)
+	MOVD        R5, 24(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        24(RSP), R5
 	MOVD        a_len+32(FP), R2
 	MOVD        dst_len+16(FP), R0
-	MOVD        dst_ptr+8(FP), R8
-	MOVD        a_ptr+24(FP), R7
+	MOVD        dst_ptr+8(FP), R7
+	MOVD        a_ptr+24(FP), R6
 	MOVD        16(RSP), R1
 	JMP         block8
 
@@ -8707,8 +8607,8 @@ rare77:
 	CMP         R9, RSP
 	BHI         loop10
 	MOVD        R6, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -8722,8 +8622,8 @@ rare77:
 	MOVD        $data146<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        24(RSP), R6
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R5
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        16(RSP), R1
 	JMP         loop10
@@ -8841,8 +8741,8 @@ rare85:
 	CMP         R9, RSP
 	BHI         loop22
 	MOVD        R6, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -8870,8 +8770,8 @@ rare85:
 	MOVD        $data152<>(SB), R27
 	FMOVQ       (R27), F5
 	MOVD        24(RSP), R6
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R5
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        16(RSP), R1
 	JMP         loop22
@@ -8935,8 +8835,8 @@ done90:
 
 yield91:
 	MOVD        R6, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -8959,8 +8859,8 @@ yield91:
 	FMOVQ       (R27), F0
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R5
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        16(RSP), R1
 	JMP         block32
@@ -9146,8 +9046,8 @@ done99:
 
 yield100:
 	MOVD        R6, 24(RSP)
-	MOVD        R4, 48(RSP)
-	MOVD        R5, 40(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
 	MOVD        R3, 32(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
@@ -9157,8 +9057,8 @@ yield100:
 	MOVD        dst_ptr+8(FP), R9
 	MOVD        a_ptr+24(FP), R8
 	WORD        $0x6f03f60f // fmov v15.2d, #1.000000000000000000e+00
-	MOVD        48(RSP), R4
-	MOVD        40(RSP), R5
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        16(RSP), R1
 	JMP         block52
@@ -9511,7 +9411,7 @@ done108:
 	RET
 
 // func lanesmulFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $224-72
+TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -9523,117 +9423,94 @@ TEXT ·lanesmulFloat32NEON(SB), NOSPLIT, $224-72
 	BLE         done36
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
-	MOVD        $0, R7
+	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	CMP         $0, R5
+	MOVD        b_len+40(FP), R3
+	CMP         $0, R3
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R3
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	CMP         $0, R4
+	CSET        EQ, R6
+	ORR         R6, R5, R5
+	CBZW        R5, block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R5, R5
 	SUB         $1, R5, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	CMP         $0, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CBZW        R6, block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R5, R7
+	SUB         $2, R3, R7
 	UBFX        $1, R7, $63, R7
 	ADD         $1, R7, R7
-	CMP         $0, R0
-	BLS         block37
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R0, R8
+	SUB         $2, R0, R8
 	UBFX        $1, R8, $63, R8
 	ADD         $1, R8, R8
-	CMP         $1, R0
-	BLS         block38
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R0, R9
-	UBFX        $1, R9, $63, R9
-	ADD         $1, R9, R9
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R3
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	ADD         $63, R4, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	SUB         $1, R4, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R7, R4
-	MOVD        $0, R7
-	CBZW        R4, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R7
-	SUB         R7, R4, R4
-	ADD         $63, R4, R7
-	CMP         $127, R7
-	CSET        HS, R7
-	SUB         $1, R4, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R8, R4
-	CBZW        R4, block39
-	// kernels.go:61: for i := range len(dst) / 2 {
-	AND         R7, R6, R4
-	MOVD        $0, R7
-	CMP         $4, R3
+	CMP         R6, R1
+	CSEL        LO, R1, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	MOVD        $0, R8
+	CMP         $4, R6
 	BLO         block25
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         $8, R3
+	CMP         $8, R6
 	BLO         block13
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $8, R3, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	SUB         $8, R6, R7
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	PCALIGN     $16
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield40
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield37
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
+	ADD         R8<<3, R9, R12
+	WORD        $0xad400580 // ldp q0, q1, [x12]
+	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
 	WORD        $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD        $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD        $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	ADD         R7<<3, R9, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	ADD         R8<<3, R10, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0xad411d86 // ldp q6, q7, [x12,#32]
 	WORD        $0x4e831848 // uzp1 v8.4s, v2.4s, v3.4s
 	WORD        $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
 	WORD        $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
@@ -9660,8 +9537,8 @@ block2:
 	WORD        $0x6eadedcd // facgt v13.4s, v14.4s, v13.4s
 	WORD        $0x4e2d1d8f // and v15.16b, v12.16b, v13.16b
 	WORD        $0x6e2fadef // uminp v15.16b, v15.16b, v15.16b
-	WORD        $0x4e083deb // mov x11, v15.d[0]
-	CMN         $1, R11
+	WORD        $0x4e083dec // mov x12, v15.d[0]
+	CMN         $1, R12
 	BEQ         block12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x4ea0f88f // fabs v15.4s, v4.4s
@@ -9680,8 +9557,8 @@ block2:
 	WORD        $0x4e6d1e58 // bic v24.16b, v18.16b, v13.16b
 	WORD        $0x4eb81ef9 // orr v25.16b, v23.16b, v24.16b
 	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2b // mov x11, v25.d[0]
-	CBZ         R11, block4
+	WORD        $0x4e083f2c // mov x12, v25.d[0]
+	CBZ         R12, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6ea8edd5 // facgt v21.4s, v14.4s, v8.4s
 	WORD        $0x6ea9edd6 // facgt v22.4s, v14.4s, v9.4s
@@ -9697,12 +9574,12 @@ block2:
 	WORD        $0x4e361f16 // and v22.16b, v24.16b, v22.16b
 	WORD        $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eab // mov x11, v21.d[0]
+	WORD        $0x4e083eac // mov x12, v21.d[0]
 	WORD        $0x6f00e419 // movi v25.2d, #0x0
 	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	WORD        $0x6f00e415 // movi v21.2d, #0x0
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	CBZ         R11, block3
+	CBZ         R12, block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x4f0067f5 // movi v21.4s, #0x1f, lsl #24
 	WORD        $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
@@ -9772,8 +9649,8 @@ block5:
 	WORD        $0x4e6d1ed8 // bic v24.16b, v22.16b, v13.16b
 	WORD        $0x4eb81efb // orr v27.16b, v23.16b, v24.16b
 	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f6b // mov x11, v27.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083f6c // mov x12, v27.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f8db // fabs v27.4s, v6.4s
 	WORD        $0x4ea0f8fc // fabs v28.4s, v7.4s
@@ -9795,8 +9672,8 @@ block5:
 	WORD        $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
 	WORD        $0x4eb81efd // orr v29.16b, v23.16b, v24.16b
 	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fab // mov x11, v29.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083fac // mov x12, v29.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e2fe5cf // fcmeq v15.4s, v14.4s, v15.4s
 	WORD        $0x4e30e5d0 // fcmeq v16.4s, v14.4s, v16.4s
@@ -9808,10 +9685,10 @@ block5:
 	WORD        $0x4e7e1f0e // bic v14.16b, v24.16b, v30.16b
 	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
 	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dcb // mov x11, v14.d[0]
+	WORD        $0x4e083dcc // mov x12, v14.d[0]
 	WORD        $0x4ebd1fae // mov v14.16b, v29.16b
 	WORD        $0x4ebe1fdf // mov v31.16b, v30.16b
-	CBZ         R11, block6
+	CBZ         R12, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ea0f90e // fabs v14.4s, v8.4s
 	WORD        $0x4ea0f93f // fabs v31.4s, v9.4s
@@ -9855,16 +9732,16 @@ block6:
 	FMOVQ       F31, 176(RSP)
 	WORD        $0x4eb81eff // orr v31.16b, v23.16b, v24.16b
 	WORD        $0x6e3fa7ff // umaxp v31.16b, v31.16b, v31.16b
-	WORD        $0x4e083feb // mov x11, v31.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083fec // mov x12, v31.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e3d1eff // and v31.16b, v23.16b, v29.16b
 	FMOVQ       F7, 64(RSP)
 	WORD        $0x4e3e1f07 // and v7.16b, v24.16b, v30.16b
 	WORD        $0x4ea71fe7 // orr v7.16b, v31.16b, v7.16b
 	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	CBZ         R11, block7
+	WORD        $0x4e083cec // mov x12, v7.d[0]
+	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4f03f607 // fmov v7.4s, #1.000000000000000000e+00
 	WORD        $0x4f04641f // movi v31.4s, #0x80, lsl #24
@@ -9945,8 +9822,8 @@ block8:
 	WORD        $0x4e341f18 // and v24.16b, v24.16b, v20.16b
 	WORD        $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eeb // mov x11, v23.d[0]
-	CBZ         R11, block9
+	WORD        $0x4e083eec // mov x12, v23.d[0]
+	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x4f03f617 // fmov v23.4s, #1.000000000000000000e+00
 	WORD        $0x4f046418 // movi v24.4s, #0x80, lsl #24
@@ -10051,27 +9928,34 @@ block12:
 	WORD        $0x4e8b38e2 // zip1 v2.4s, v7.4s, v11.4s
 	WORD        $0x4e8b78e3 // zip2 v3.4s, v7.4s, v11.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
+	ADD         R8<<3, R11, R12
+	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $8, R7, R7
-	CMP         R6, R7
+	ADD         $8, R8, R8
+	CMP         R7, R8
 	BLS         loop1
 
 block13:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $3, R3, R6
+	ADD         $63, R4, R4
+	CMP         $127, R4
+	CSET        HS, R4
+	ADD         $63, R5, R5
+	CMP         $127, R5
+	CSET        HS, R5
+	AND         R5, R4, R4
+	SUB         $3, R6, R5
 	CMPW        $0, R4
-	CSEL        NE, R3, R6, R4
-	CMP         R4, R7
+	CSEL        NE, R6, R5, R4
+	CMP         R4, R8
 	BHS         block25
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
+	SUB         $4, R6, R5
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
@@ -10081,14 +9965,14 @@ block13:
 
 loop14:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R7
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R6
+	ADD         R8<<3, R9, R6
 	WORD        $0xad4008c1 // ldp q1, q2, [x6]
 	WORD        $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	ADD         R7<<3, R9, R6
+	ADD         R8<<3, R10, R6
 	WORD        $0xad4010c2 // ldp q2, q4, [x6]
 	WORD        $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
 	WORD        $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
@@ -10315,57 +10199,57 @@ block24:
 	WORD        $0x4e863881 // zip1 v1.4s, v4.4s, v6.4s
 	WORD        $0x4e867882 // zip2 v2.4s, v4.4s, v6.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R6
+	ADD         R8<<3, R11, R6
 	WORD        $0xad0008c1 // stp q1, q2, [x6]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $4, R7, R7
-	CMP         R4, R7
+	ADD         $4, R8, R8
+	CMP         R4, R8
 	BLO         loop14
 
 block25:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R1, R7
+	CMP         R1, R8
 	BEQ         done36
 
 block26:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_len+40(FP), R3
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x4f036403 // movi v3.4s, #0x60, lsl #24
 	WORD        $0x4f0067e1 // movi v1.4s, #0x1f, lsl #24
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop27:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield41
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield38
 
 block28:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R7, R3
-	CMP         R2, R3
-	BHS         done47
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R4
-	WORD        $0xbd400084 // ldr s4, [x4]
-	ADD         $1, R3, R6
-	CMP         R2, R6
-	BHS         done46
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400485 // ldr s5, [x4,#4]
-	CMP         R5, R3
-	BHS         done45
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R9, R4
-	WORD        $0xbd400086 // ldr s6, [x4]
-	CMP         R5, R6
+	LSL         $1, R8, R4
+	CMP         R2, R4
 	BHS         done44
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400487 // ldr s7, [x4,#4]
+	ADD         R8<<3, R9, R5
+	WORD        $0xbd4000a4 // ldr s4, [x5]
+	ADD         $1, R4, R6
+	CMP         R2, R6
+	BHS         done43
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xbd4004a5 // ldr s5, [x5,#4]
+	CMP         R3, R4
+	BHS         done42
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R8<<3, R10, R5
+	WORD        $0xbd4000a6 // ldr s6, [x5]
+	CMP         R3, R6
+	BHS         done41
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xbd4004a7 // ldr s7, [x5,#4]
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMULS       F6, F4, F8
 	FMULS       F7, F5, F9
@@ -10381,21 +10265,21 @@ block28:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FABSS       F4, F10
 	FCMPS       F0, F10
-	CSET        MI, R4
+	CSET        MI, R5
 	FABSS       F5, F11
 	FCMPS       F0, F11
-	CSET        MI, R11
-	AND         R11, R4, R4
-	CBZW        R4, block29
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block29
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FABSS       F6, F12
 	FCMPS       F0, F12
-	CSET        MI, R4
+	CSET        MI, R5
 	FABSS       F7, F12
 	FCMPS       F0, F12
-	CSET        MI, R11
-	AND         R11, R4, R4
-	CBZW        R4, block29
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block29
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULS       F1, F4, F4
 	FMULS       F1, F5, F5
@@ -10427,49 +10311,49 @@ block29:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSS       F8, F12
 	FCMPS       F0, F12
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FABSS       F9, F12
 	FCMPS       F0, F12
-	CSET        EQ, R11
-	ORR         R4, R11, R4
-	CBNZW       R4, block35
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBNZW       R5, block35
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS       F0, F10
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FCMPS       F0, F11
-	CSET        EQ, R11
-	ORR         R4, R11, R4
-	CBNZW       R4, block30
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBNZW       R5, block30
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSS       F6, F12
 	FCMPS       F0, F12
-	CSET        EQ, R11
+	CSET        EQ, R7
 	FABSS       F7, F12
 	FCMPS       F0, F12
 	CSET        EQ, R12
-	ORR         R11, R12, R11
-	CBZW        R11, block35
+	ORR         R7, R12, R7
+	CBZW        R7, block35
 
 block30:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	CBZW        R4, block31
+	CBZW        R5, block31
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVS       F4, R4
-	AND         $2147483648, R4, R4
-	ORR         $1065353216, R4, R11
-	FMOVS       R11, F4
+	FMOVS       F4, R5
+	AND         $2147483648, R5, R5
+	ORR         $1065353216, R5, R7
+	FMOVS       R7, F4
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVS       R4, F8
+	FMOVS       R5, F8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS       F0, F10
 	FCSELS      EQ, F4, F8, F4
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVS       F5, R4
-	AND         $2147483648, R4, R4
-	ORR         $1065353216, R4, R11
-	FMOVS       R11, F5
+	FMOVS       F5, R5
+	AND         $2147483648, R5, R5
+	ORR         $1065353216, R5, R7
+	FMOVS       R7, F5
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVS       R4, F8
+	FMOVS       R5, F8
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPS       F0, F11
 	FCSELS      EQ, F5, F8, F5
@@ -10487,29 +10371,29 @@ block32:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSS       F6, F8
 	FCMPS       F0, F8
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FABSS       F7, F9
 	FCMPS       F0, F9
-	CSET        EQ, R11
-	ORR         R4, R11, R4
-	CBZW        R4, block33
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBZW        R5, block33
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVS       F6, R4
-	AND         $2147483648, R4, R4
-	ORR         $1065353216, R4, R11
-	FMOVS       R11, F6
+	FMOVS       F6, R5
+	AND         $2147483648, R5, R5
+	ORR         $1065353216, R5, R7
+	FMOVS       R7, F6
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVS       R4, F10
+	FMOVS       R5, F10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPS       F0, F8
 	FCSELS      EQ, F6, F10, F6
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVS       F7, R4
-	AND         $2147483648, R4, R4
-	ORR         $1065353216, R4, R11
-	FMOVS       R11, F7
+	FMOVS       F7, R5
+	AND         $2147483648, R5, R5
+	ORR         $1065353216, R5, R7
+	FMOVS       R7, F7
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVS       R4, F8
+	FMOVS       R5, F8
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPS       F0, F9
 	FCSELS      EQ, F7, F8, F7
@@ -10537,18 +10421,18 @@ block34:
 
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R3
-	BHS         done43
+	CMP         R0, R4
+	BHS         done40
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R3
-	WORD        $0xbd000068 // str s8, [x3]
+	ADD         R8<<3, R11, R4
+	WORD        $0xbd000088 // str s8, [x4]
 	CMP         R0, R6
-	BHS         done42
+	BHS         done39
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xbd000469 // str s9, [x3,#4]
+	WORD        $0xbd000489 // str s9, [x4,#4]
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADD         $1, R7, R7
-	CMP         R1, R7
+	ADD         $1, R8, R8
+	CMP         R1, R8
 	BLT         loop27
 
 done36:
@@ -10556,101 +10440,91 @@ done36:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block37:
-	MOVD        $0, R7
-	JMP         block26
-
-block38:
-	MOVD        $0, R7
-	JMP         block26
-
-block39:
-	MOVD        $0, R7
-	JMP         block26
-
-yield40:
-	MOVD        R7, 200(RSP)
+yield37:
+	MOVD        R8, 200(RSP)
+	MOVD        R7, 232(RSP)
 	MOVD        R6, 224(RSP)
-	MOVD        R4, 216(RSP)
-	MOVD        R3, 208(RSP)
+	MOVD        R5, 216(RSP)
+	MOVD        R4, 208(RSP)
 	MOVD        R1, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R7
+	MOVD        200(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
+	MOVD        232(RSP), R7
 	MOVD        224(RSP), R6
-	MOVD        216(RSP), R4
-	MOVD        208(RSP), R3
+	MOVD        216(RSP), R5
+	MOVD        208(RSP), R4
 	MOVD        192(RSP), R1
 	JMP         block2
 
-yield41:
-	MOVD        R7, 200(RSP)
+yield38:
+	MOVD        R8, 200(RSP)
 	MOVD        R1, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R7
+	MOVD        200(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x4f036403 // movi v3.4s, #0x60, lsl #24
 	WORD        $0x4f0067e1 // movi v1.4s, #0x1f, lsl #24
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        192(RSP), R1
 	JMP         block28
 
-done42:
+done39:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R6, r1+56(FP)
 	MOVD        R0, r2+64(FP)
+	RET
+
+done40:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done41:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R6, r1+56(FP)
+	MOVD        R3, r2+64(FP)
+	RET
+
+done42:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R3, r2+64(FP)
 	RET
 
 done43:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        R6, r1+56(FP)
+	MOVD        R2, r2+64(FP)
 	RET
 
 done44:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done45:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done46:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done47:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
+	MOVD        R4, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
 // func lanesmulFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $224-72
+TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -10662,117 +10536,94 @@ TEXT ·lanesmulFloat64NEON(SB), NOSPLIT, $224-72
 	BLE         done36
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
-	MOVD        $0, R7
+	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	CMP         $0, R5
+	MOVD        b_len+40(FP), R3
+	CMP         $0, R3
 	BLS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R3
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	CMP         $0, R4
+	CSET        EQ, R6
+	ORR         R6, R5, R5
+	CBZW        R5, block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R5, R5
 	SUB         $1, R5, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	CMP         $0, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CBZW        R6, block26
+	// kernels.go:61: for i := range len(dst) / 2 {
+	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R5, R7
+	SUB         $2, R3, R7
 	UBFX        $1, R7, $63, R7
 	ADD         $1, R7, R7
-	CMP         $0, R0
-	BLS         block37
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R0, R8
+	SUB         $2, R0, R8
 	UBFX        $1, R8, $63, R8
 	ADD         $1, R8, R8
-	CMP         $1, R0
-	BLS         block38
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R0, R9
-	UBFX        $1, R9, $63, R9
-	ADD         $1, R9, R9
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R3
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	ADD         $63, R4, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	SUB         $1, R4, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R7, R4
-	MOVD        $0, R7
-	CBZW        R4, block26
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R7
-	SUB         R7, R4, R4
-	ADD         $63, R4, R7
-	CMP         $127, R7
-	CSET        HS, R7
-	SUB         $1, R4, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R8, R4
-	CBZW        R4, block39
-	// kernels.go:61: for i := range len(dst) / 2 {
-	AND         R7, R6, R4
-	MOVD        $0, R7
-	CMP         $2, R3
+	CMP         R6, R1
+	CSEL        LO, R1, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	MOVD        $0, R8
+	CMP         $2, R6
 	BLO         block25
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R6
 	BLO         block13
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $4, R3, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	SUB         $4, R6, R7
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	PCALIGN     $16
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield40
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield37
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R8, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
+	ADD         R8<<4, R9, R12
+	WORD        $0xad400580 // ldp q0, q1, [x12]
+	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
 	WORD        $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD        $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
 	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD        $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
-	ADD         R7<<4, R9, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	ADD         R8<<4, R10, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0xad411d86 // ldp q6, q7, [x12,#32]
 	WORD        $0x4ec33848 // zip1 v8.2d, v2.2d, v3.2d
 	WORD        $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
 	WORD        $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
@@ -10799,8 +10650,8 @@ block2:
 	WORD        $0x6eededcd // facgt v13.2d, v14.2d, v13.2d
 	WORD        $0x4e2d1d8f // and v15.16b, v12.16b, v13.16b
 	WORD        $0x6e2fadef // uminp v15.16b, v15.16b, v15.16b
-	WORD        $0x4e083deb // mov x11, v15.d[0]
-	CMN         $1, R11
+	WORD        $0x4e083dec // mov x12, v15.d[0]
+	CMN         $1, R12
 	BEQ         block12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x4ee0f88f // fabs v15.2d, v4.2d
@@ -10819,8 +10670,8 @@ block2:
 	WORD        $0x4e6d1e58 // bic v24.16b, v18.16b, v13.16b
 	WORD        $0x4eb81ef9 // orr v25.16b, v23.16b, v24.16b
 	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2b // mov x11, v25.d[0]
-	CBZ         R11, block4
+	WORD        $0x4e083f2c // mov x12, v25.d[0]
+	CBZ         R12, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	WORD        $0x6ee8edd5 // facgt v21.2d, v14.2d, v8.2d
 	WORD        $0x6ee9edd6 // facgt v22.2d, v14.2d, v9.2d
@@ -10836,12 +10687,12 @@ block2:
 	WORD        $0x4e361f16 // and v22.16b, v24.16b, v22.16b
 	WORD        $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eab // mov x11, v21.d[0]
+	WORD        $0x4e083eac // mov x12, v21.d[0]
 	WORD        $0x6f00e419 // movi v25.2d, #0x0
 	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	WORD        $0x6f00e415 // movi v21.2d, #0x0
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	CBZ         R11, block3
+	CBZ         R12, block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data299<>(SB), R27
 	FMOVQ       (R27), F21
@@ -10913,8 +10764,8 @@ block5:
 	WORD        $0x4e6d1ed8 // bic v24.16b, v22.16b, v13.16b
 	WORD        $0x4eb81efb // orr v27.16b, v23.16b, v24.16b
 	WORD        $0x6e3ba77b // umaxp v27.16b, v27.16b, v27.16b
-	WORD        $0x4e083f6b // mov x11, v27.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083f6c // mov x12, v27.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f8db // fabs v27.2d, v6.2d
 	WORD        $0x4ee0f8fc // fabs v28.2d, v7.2d
@@ -10936,8 +10787,8 @@ block5:
 	WORD        $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
 	WORD        $0x4eb81efd // orr v29.16b, v23.16b, v24.16b
 	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fab // mov x11, v29.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083fac // mov x12, v29.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e6fe5cf // fcmeq v15.2d, v14.2d, v15.2d
 	WORD        $0x4e70e5d0 // fcmeq v16.2d, v14.2d, v16.2d
@@ -10949,10 +10800,10 @@ block5:
 	WORD        $0x4e7e1f0e // bic v14.16b, v24.16b, v30.16b
 	WORD        $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
 	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dcb // mov x11, v14.d[0]
+	WORD        $0x4e083dcc // mov x12, v14.d[0]
 	WORD        $0x4ebd1fae // mov v14.16b, v29.16b
 	WORD        $0x4ebe1fdf // mov v31.16b, v30.16b
-	CBZ         R11, block6
+	CBZ         R12, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f90e // fabs v14.2d, v8.2d
 	WORD        $0x4ee0f93f // fabs v31.2d, v9.2d
@@ -10996,16 +10847,16 @@ block6:
 	FMOVQ       F31, 176(RSP)
 	WORD        $0x4eb81eff // orr v31.16b, v23.16b, v24.16b
 	WORD        $0x6e3fa7ff // umaxp v31.16b, v31.16b, v31.16b
-	WORD        $0x4e083feb // mov x11, v31.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083fec // mov x12, v31.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e3d1eff // and v31.16b, v23.16b, v29.16b
 	FMOVQ       F7, 64(RSP)
 	WORD        $0x4e3e1f07 // and v7.16b, v24.16b, v30.16b
 	WORD        $0x4ea71fe7 // orr v7.16b, v31.16b, v7.16b
 	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	CBZ         R11, block7
+	WORD        $0x4e083cec // mov x12, v7.d[0]
+	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
 	MOVD        $data35<>(SB), R27
@@ -11094,8 +10945,8 @@ block8:
 	WORD        $0x4e341f18 // and v24.16b, v24.16b, v20.16b
 	WORD        $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eeb // mov x11, v23.d[0]
-	CBZ         R11, block9
+	WORD        $0x4e083eec // mov x12, v23.d[0]
+	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
 	MOVD        $data35<>(SB), R27
@@ -11208,27 +11059,34 @@ block12:
 	WORD        $0x4ecb38e2 // zip1 v2.2d, v7.2d, v11.2d
 	WORD        $0x4ecb78e3 // zip2 v3.2d, v7.2d, v11.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
+	ADD         R8<<4, R11, R12
+	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $4, R7, R7
-	CMP         R6, R7
+	ADD         $4, R8, R8
+	CMP         R7, R8
 	BLS         loop1
 
 block13:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R3, R6
+	ADD         $63, R4, R4
+	CMP         $127, R4
+	CSET        HS, R4
+	ADD         $63, R5, R5
+	CMP         $127, R5
+	CSET        HS, R5
+	AND         R5, R4, R4
+	SUB         $1, R6, R5
 	CMPW        $0, R4
-	CSEL        NE, R3, R6, R4
-	CMP         R4, R7
+	CSEL        NE, R6, R5, R4
+	CMP         R4, R8
 	BHS         block25
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R6, R5
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F14
 	MOVD        $data35<>(SB), R27
@@ -11241,14 +11099,14 @@ block13:
 
 loop14:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R7
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R8, R6
+	ADD         R8<<4, R9, R6
 	WORD        $0xad4008c1 // ldp q1, q2, [x6]
 	WORD        $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
 	WORD        $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	ADD         R7<<4, R9, R6
+	ADD         R8<<4, R10, R6
 	WORD        $0xad4010c2 // ldp q2, q4, [x6]
 	WORD        $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
 	WORD        $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
@@ -11475,21 +11333,21 @@ block24:
 	WORD        $0x4ec63881 // zip1 v1.2d, v4.2d, v6.2d
 	WORD        $0x4ec67882 // zip2 v2.2d, v4.2d, v6.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R6
+	ADD         R8<<4, R11, R6
 	WORD        $0xad0008c1 // stp q1, q2, [x6]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $2, R7, R7
-	CMP         R4, R7
+	ADD         $2, R8, R8
+	CMP         R4, R8
 	BLO         loop14
 
 block25:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R1, R7
+	CMP         R1, R8
 	BEQ         done36
 
 block26:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_len+40(FP), R3
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -11497,36 +11355,36 @@ block26:
 	FMOVD       (R27), F3
 	MOVD        $data302<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop27:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield41
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield38
 
 block28:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R7, R3
-	CMP         R2, R3
-	BHS         done47
+	LSL         $1, R8, R4
+	CMP         R2, R4
+	BHS         done44
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R7, R4
-	ADD         R7<<4, R8, R6
-	WORD        $0xfc646904 // ldr d4, [x8,x4]
-	ADD         $1, R3, R11
-	CMP         R2, R11
-	BHS         done46
+	LSL         $4, R8, R5
+	ADD         R8<<4, R9, R6
+	WORD        $0xfc656924 // ldr d4, [x9,x5]
+	ADD         $1, R4, R7
+	CMP         R2, R7
+	BHS         done43
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004c5 // ldr d5, [x6,#8]
-	CMP         R5, R3
-	BHS         done45
+	CMP         R3, R4
+	BHS         done42
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R9, R6
-	WORD        $0xfc646926 // ldr d6, [x9,x4]
-	CMP         R5, R11
-	BHS         done44
+	ADD         R8<<4, R10, R6
+	WORD        $0xfc656946 // ldr d6, [x10,x5]
+	CMP         R3, R7
+	BHS         done41
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd4004c7 // ldr d7, [x6,#8]
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -11700,18 +11558,18 @@ block34:
 
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R3
-	BHS         done43
+	CMP         R0, R4
+	BHS         done40
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R3
-	WORD        $0xfc246948 // str d8, [x10,x4]
-	CMP         R0, R11
-	BHS         done42
+	ADD         R8<<4, R11, R4
+	WORD        $0xfc256968 // str d8, [x11,x5]
+	CMP         R0, R7
+	BHS         done39
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xfd000469 // str d9, [x3,#8]
+	WORD        $0xfd000489 // str d9, [x4,#8]
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADD         $1, R7, R7
-	CMP         R1, R7
+	ADD         $1, R8, R8
+	CMP         R1, R8
 	BLT         loop27
 
 done36:
@@ -11719,47 +11577,37 @@ done36:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block37:
-	MOVD        $0, R7
-	JMP         block26
-
-block38:
-	MOVD        $0, R7
-	JMP         block26
-
-block39:
-	MOVD        $0, R7
-	JMP         block26
-
-yield40:
-	MOVD        R7, 200(RSP)
+yield37:
+	MOVD        R8, 200(RSP)
+	MOVD        R7, 232(RSP)
 	MOVD        R6, 224(RSP)
-	MOVD        R4, 216(RSP)
-	MOVD        R3, 208(RSP)
+	MOVD        R5, 216(RSP)
+	MOVD        R4, 208(RSP)
 	MOVD        R1, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R7
+	MOVD        200(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
+	MOVD        232(RSP), R7
 	MOVD        224(RSP), R6
-	MOVD        216(RSP), R4
-	MOVD        208(RSP), R3
+	MOVD        216(RSP), R5
+	MOVD        208(RSP), R4
 	MOVD        192(RSP), R1
 	JMP         block2
 
-yield41:
-	MOVD        R7, 200(RSP)
+yield38:
+	MOVD        R8, 200(RSP)
 	MOVD        R1, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        200(RSP), R7
+	MOVD        200(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -11767,55 +11615,55 @@ yield41:
 	FMOVD       (R27), F3
 	MOVD        $data302<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        192(RSP), R1
 	JMP         block28
+
+done39:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done40:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done41:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R3, r2+64(FP)
+	RET
 
 done42:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R11, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R3, r2+64(FP)
 	RET
 
 done43:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R2, r2+64(FP)
 	RET
 
 done44:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R11, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done45:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done46:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R11, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done47:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
+	MOVD        R4, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
 // func lanesdivFloat32NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat32NEON(SB), 0, $944-72
+TEXT ·lanesdivFloat32NEON(SB), 0, $952-72
 	NO_LOCAL_POINTERS
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -11827,113 +11675,90 @@ TEXT ·lanesdivFloat32NEON(SB), 0, $944-72
 	BLE         done25
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
-	MOVD        $0, R7
+	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block18
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block18
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	CMP         $0, R5
+	MOVD        b_len+40(FP), R3
+	CMP         $0, R3
 	BLS         block18
 	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R3
+	BLS         block18
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block18
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block18
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	CMP         $0, R4
+	CSET        EQ, R6
+	ORR         R6, R5, R5
+	CBZW        R5, block18
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R5, R5
 	SUB         $1, R5, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	CMP         $0, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CBZW        R6, block18
+	// kernels.go:61: for i := range len(dst) / 2 {
+	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block18
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R5, R7
+	SUB         $2, R3, R7
 	UBFX        $1, R7, $63, R7
 	ADD         $1, R7, R7
-	CMP         $0, R0
-	BLS         block26
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R0, R8
+	SUB         $2, R0, R8
 	UBFX        $1, R8, $63, R8
 	ADD         $1, R8, R8
-	CMP         $1, R0
-	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R0, R9
-	UBFX        $1, R9, $63, R9
-	ADD         $1, R9, R9
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R3
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	ADD         $63, R4, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	SUB         $1, R4, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R7, R4
-	MOVD        $0, R7
-	CBZW        R4, block18
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R7
-	SUB         R7, R4, R4
-	ADD         $63, R4, R7
-	CMP         $127, R7
-	CSET        HS, R7
-	SUB         $1, R4, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R8, R4
-	CBZW        R4, block28
-	// kernels.go:61: for i := range len(dst) / 2 {
-	AND         R7, R6, R4
-	MOVD        $0, R7
-	CMP         $4, R3
+	CMP         R6, R1
+	CSEL        LO, R1, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	MOVD        $0, R8
+	CMP         $4, R6
 	BLO         block17
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         $8, R3
+	CMP         $8, R6
 	BLO         block10
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $8, R3, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	SUB         $8, R6, R7
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ORR         $16383, R7, R11
-	CMP         R11, R6
-	CSEL        LO, R6, R11, R11
+	ORR         $16383, R8, R12
+	CMP         R12, R7
+	CSEL        LO, R7, R12, R12
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R12
-	WORD        $0xad400580 // ldp q0, q1, [x12]
+	ADD         R8<<3, R9, R13
+	WORD        $0xad4005a0 // ldp q0, q1, [x13]
 	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	ADD         R7<<3, R9, R13
-	WORD        $0xad400da1 // ldp q1, q3, [x13]
+	ADD         R8<<3, R10, R14
+	WORD        $0xad400dc1 // ldp q1, q3, [x14]
 	WORD        $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -11960,7 +11785,7 @@ loop2:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad4139ad // ldp q13, q14, [x13,#32]
+	WORD        $0xad4139cd // ldp q13, q14, [x14,#32]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	WORD        $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD        $0x4e617800 // fcvtl2 v0.2d, v0.4s
@@ -11994,7 +11819,7 @@ loop2:
 	WORD        $0x6ef4eeb4 // facgt v20.2d, v21.2d, v20.2d
 	WORD        $0x4e341e36 // and v22.16b, v17.16b, v20.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad416197 // ldp q23, q24, [x12,#32]
+	WORD        $0xad4161b7 // ldp q23, q24, [x13,#32]
 	WORD        $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	WORD        $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
 	WORD        $0x4e8e19b8 // uzp1 v24.4s, v13.4s, v14.4s
@@ -12062,8 +11887,8 @@ loop2:
 	WORD        $0x4e301fdc // and v28.16b, v30.16b, v16.16b
 	WORD        $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
 	WORD        $0x6e36aed6 // uminp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CMN         $1, R12
+	WORD        $0x4e083ecd // mov x13, v22.d[0]
+	CMN         $1, R13
 	BEQ         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
@@ -12123,8 +11948,8 @@ loop2:
 	WORD        $0x4e271c87 // and v7.16b, v4.16b, v7.16b
 	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccc // mov x12, v6.d[0]
-	CMN         $1, R12
+	WORD        $0x4e083ccd // mov x13, v6.d[0]
+	CMN         $1, R13
 	BEQ         block8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4ee0f866 // fabs v6.2d, v3.2d
@@ -12182,8 +12007,8 @@ loop2:
 	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
 	WORD        $0x6e2058fb // mvn v27.16b, v7.16b
 	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
-	WORD        $0x4e083eec // mov x12, v23.d[0]
-	CBZ         R12, block4
+	WORD        $0x4e083eed // mov x13, v23.d[0]
+	CBZ         R13, block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F15
@@ -12231,8 +12056,8 @@ loop2:
 	WORD        $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
 	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccc // mov x12, v6.d[0]
-	CBZ         R12, block3
+	WORD        $0x4e083ccd // mov x13, v6.d[0]
+	CBZ         R13, block3
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f606 // fmov v6.2d, #1.000000000000000000e+00
 	MOVD        $data35<>(SB), R27
@@ -12440,8 +12265,8 @@ block4:
 	WORD        $0x4ea71c8d // orr v13.16b, v4.16b, v7.16b
 	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d8c // mov x12, v12.d[0]
-	CBZ         R12, block7
+	WORD        $0x4e083d8d // mov x13, v12.d[0]
+	CBZ         R13, block7
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F12
@@ -12475,8 +12300,8 @@ block4:
 	WORD        $0x4ea71c85 // orr v5.16b, v4.16b, v7.16b
 	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
 	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
-	WORD        $0x4e083c0c // mov x12, v0.d[0]
-	CBZ         R12, block6
+	WORD        $0x4e083c0d // mov x13, v0.d[0]
+	CBZ         R13, block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FMOVQ       32(RSP), F0
 	WORD        $0x4ee0f805 // fabs v5.2d, v0.2d
@@ -12533,8 +12358,8 @@ block4:
 	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c2c // mov x12, v1.d[0]
-	CBZ         R12, block5
+	WORD        $0x4e083c2d // mov x13, v1.d[0]
+	CBZ         R13, block5
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       32(RSP), F1
 	WORD        $0x6f03f604 // fmov v4.2d, #1.000000000000000000e+00
@@ -12788,40 +12613,47 @@ block9:
 	WORD        $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
 	WORD        $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R12
-	WORD        $0xad000184 // stp q4, q0, [x12]
-	WORD        $0xad010582 // stp q2, q1, [x12,#32]
+	ADD         R8<<3, R11, R13
+	WORD        $0xad0001a4 // stp q4, q0, [x13]
+	WORD        $0xad0105a2 // stp q2, q1, [x13,#32]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $8, R7, R7
-	CMP         R11, R7
+	ADD         $8, R8, R8
+	CMP         R12, R8
 	BLS         loop2
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R6, R7
-	BLS         rare29
+	CMP         R7, R8
+	BLS         rare26
 
 block10:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $3, R3, R6
+	ADD         $63, R4, R4
+	CMP         $127, R4
+	CSET        HS, R4
+	ADD         $63, R5, R5
+	CMP         $127, R5
+	CSET        HS, R5
+	AND         R5, R4, R4
+	SUB         $3, R6, R5
 	CMPW        $0, R4
-	CSEL        NE, R3, R6, R4
-	CMP         R4, R7
+	CSEL        NE, R6, R5, R4
+	CMP         R4, R8
 	BHS         block17
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $4, R3, R3
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	SUB         $4, R6, R5
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop11:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R7
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R6
+	ADD         R8<<3, R9, R6
 	WORD        $0xad4004c0 // ldp q0, q1, [x6]
 	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	ADD         R7<<3, R9, R6
+	ADD         R8<<3, R10, R6
 	WORD        $0xad400cc1 // ldp q1, q3, [x6]
 	WORD        $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
@@ -13184,55 +13016,55 @@ block16:
 	WORD        $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD        $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R6
+	ADD         R8<<3, R11, R6
 	WORD        $0xad0000c2 // stp q2, q0, [x6]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $4, R7, R7
-	CMP         R4, R7
+	ADD         $4, R8, R8
+	CMP         R4, R8
 	BLO         loop11
 
 block17:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R1, R7
+	CMP         R1, R8
 	BEQ         done25
 
 block18:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_len+40(FP), R3
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop19:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield30
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield27
 
 block20:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R7, R3
-	CMP         R2, R3
-	BHS         done36
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R8, R4
-	WORD        $0xbd400082 // ldr s2, [x4]
-	ADD         $1, R3, R6
-	CMP         R2, R6
-	BHS         done35
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400483 // ldr s3, [x4,#4]
-	CMP         R5, R3
-	BHS         done34
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<3, R9, R4
-	WORD        $0xbd400084 // ldr s4, [x4]
-	CMP         R5, R6
+	LSL         $1, R8, R4
+	CMP         R2, R4
 	BHS         done33
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400485 // ldr s5, [x4,#4]
+	ADD         R8<<3, R9, R5
+	WORD        $0xbd4000a2 // ldr s2, [x5]
+	ADD         $1, R4, R6
+	CMP         R2, R6
+	BHS         done32
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xbd4004a3 // ldr s3, [x5,#4]
+	CMP         R3, R4
+	BHS         done31
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R8<<3, R10, R5
+	WORD        $0xbd4000a4 // ldr s4, [x5]
+	CMP         R3, R6
+	BHS         done30
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xbd4004a5 // ldr s5, [x5,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F2, F2
 	FCVTSD      F3, F3
@@ -13263,16 +13095,16 @@ block20:
 	BMI         block24
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	FCMPS       $(0.0), F4
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FCMPS       $(0.0), F5
-	CSET        EQ, R11
-	AND         R11, R4, R4
-	CBZW        R4, block21
+	CSET        EQ, R7
+	AND         R7, R5, R5
+	CBZW        R5, block21
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	FMOVD       F6, R4
-	AND         $-9223372036854775808, R4, R4
-	ORR         $9218868437227405312, R4, R4
-	FMOVD       R4, F8
+	FMOVD       F6, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $9218868437227405312, R5, R5
+	FMOVD       R5, F8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F8, F2, F10
 	FMULD       F8, F3, F8
@@ -13282,38 +13114,38 @@ block21:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSD       F2, F8
 	FCMPD       F0, F8
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FABSD       F3, F4
 	FCMPD       F0, F4
-	CSET        EQ, R11
-	ORR         R4, R11, R4
-	CBZW        R4, block22
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBZW        R5, block22
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FABSD       F6, F5
 	FCMPD       F0, F5
-	CSET        MI, R4
+	CSET        MI, R5
 	FABSD       F7, F5
 	FCMPD       F0, F5
-	CSET        MI, R11
-	AND         R11, R4, R4
-	CBZW        R4, block22
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block22
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F2, R4
-	AND         $-9223372036854775808, R4, R4
-	ORR         $4607182418800017408, R4, R11
-	FMOVD       R11, F2
+	FMOVD       F2, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F2
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R4, F5
+	FMOVD       R5, F5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD       F0, F8
 	FCSELD      EQ, F2, F5, F8
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F3, R4
-	AND         $-9223372036854775808, R4, R4
-	ORR         $4607182418800017408, R4, R11
-	FMOVD       R11, F2
+	FMOVD       F3, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F2
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R4, F3
+	FMOVD       R5, F3
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPD       F0, F4
 	FCSELD      EQ, F2, F3, F2
@@ -13332,37 +13164,37 @@ block21:
 block22:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FCMPD       F0, F8
-	CSET        MI, R4
+	CSET        MI, R5
 	FCMPD       F0, F4
-	CSET        MI, R11
-	AND         R11, R4, R4
-	CBZW        R4, block23
+	CSET        MI, R7
+	AND         R7, R5, R5
+	CBZW        R5, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FABSD       F6, F4
 	FCMPD       F0, F4
-	CSET        EQ, R4
+	CSET        EQ, R5
 	FABSD       F7, F5
 	FCMPD       F0, F5
-	CSET        EQ, R11
-	ORR         R4, R11, R4
-	CBZW        R4, block23
+	CSET        EQ, R7
+	ORR         R5, R7, R5
+	CBZW        R5, block23
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F6, R4
-	AND         $-9223372036854775808, R4, R4
-	ORR         $4607182418800017408, R4, R11
-	FMOVD       R11, F6
+	FMOVD       F6, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F6
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R4, F8
+	FMOVD       R5, F8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD       F0, F4
 	FCSELD      EQ, F6, F8, F4
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F7, R4
-	AND         $-9223372036854775808, R4, R4
-	ORR         $4607182418800017408, R4, R11
-	FMOVD       R11, F6
+	FMOVD       F7, R5
+	AND         $-9223372036854775808, R5, R5
+	ORR         $4607182418800017408, R5, R7
+	FMOVD       R7, F6
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R4, F7
+	FMOVD       R5, F7
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPD       F0, F5
 	FCSELD      EQ, F6, F7, F5
@@ -13376,12 +13208,12 @@ block22:
 	FMULD       F4, F3, F3
 	FADDD       F3, F2, F2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	FMOVD       F6, R4
-	AND         $-9223372036854775808, R4, R4
-	FMOVD       R4, F10
-	FMOVD       F2, R4
-	AND         $-9223372036854775808, R4, R4
-	FMOVD       R4, F8
+	FMOVD       F6, R5
+	AND         $-9223372036854775808, R5, R5
+	FMOVD       R5, F10
+	FMOVD       F2, R5
+	AND         $-9223372036854775808, R5, R5
+	FMOVD       R5, F8
 	JMP         block24
 
 block23:
@@ -13395,18 +13227,18 @@ block24:
 	FCVTDS      F10, F2
 	FCVTDS      F8, F3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R3
-	BHS         done32
+	CMP         R0, R4
+	BHS         done29
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<3, R10, R3
-	WORD        $0xbd000062 // str s2, [x3]
+	ADD         R8<<3, R11, R4
+	WORD        $0xbd000082 // str s2, [x4]
 	CMP         R0, R6
-	BHS         done31
+	BHS         done28
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xbd000463 // str s3, [x3,#4]
+	WORD        $0xbd000483 // str s3, [x4,#4]
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADD         $1, R7, R7
-	CMP         R1, R7
+	ADD         $1, R8, R8
+	CMP         R1, R8
 	BLT         loop19
 
 done25:
@@ -13414,103 +13246,93 @@ done25:
 	MOVD        R0, r0+48(FP)
 	RET
 
-block26:
-	MOVD        $0, R7
-	JMP         block18
-
-block27:
-	MOVD        $0, R7
-	JMP         block18
-
-block28:
-	MOVD        $0, R7
-	JMP         block18
-
-rare29:
+rare26:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
+	MOVD        16(g), R12
+	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R7, 920(RSP)
+	MOVD        R8, 920(RSP)
+	MOVD        R7, 952(RSP)
 	MOVD        R6, 944(RSP)
-	MOVD        R4, 936(RSP)
-	MOVD        R3, 928(RSP)
+	MOVD        R5, 936(RSP)
+	MOVD        R4, 928(RSP)
 	MOVD        R1, 912(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	MOVD        920(RSP), R7
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
+	MOVD        920(RSP), R8
+	MOVD        952(RSP), R7
 	MOVD        944(RSP), R6
-	MOVD        936(RSP), R4
-	MOVD        928(RSP), R3
+	MOVD        936(RSP), R5
+	MOVD        928(RSP), R4
 	MOVD        912(RSP), R1
 	JMP         loop1
 
-yield30:
-	MOVD        R7, 920(RSP)
+yield27:
+	MOVD        R8, 920(RSP)
 	MOVD        R1, 912(RSP)
 	CALL        yield<>(SB)
-	MOVD        920(RSP), R7
+	MOVD        920(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        912(RSP), R1
 	JMP         block20
 
-done31:
+done28:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R6, r1+56(FP)
 	MOVD        R0, r2+64(FP)
+	RET
+
+done29:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done30:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R6, r1+56(FP)
+	MOVD        R3, r2+64(FP)
+	RET
+
+done31:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R4, r1+56(FP)
+	MOVD        R3, r2+64(FP)
 	RET
 
 done32:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        R6, r1+56(FP)
+	MOVD        R2, r2+64(FP)
 	RET
 
 done33:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done34:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done35:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done36:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
+	MOVD        R4, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
 // func lanesdivFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $416-72
+TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $424-72
 	NO_LOCAL_POINTERS
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -13522,117 +13344,94 @@ TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $416-72
 	BLE         done36
 	// kernels.go:61: for i := range len(dst) / 2 {
 	MOVD        a_len+24(FP), R2
-	MOVD        $0, R7
+	MOVD        $0, R8
 	CMP         $0, R2
 	BLS         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
-	MOVD        b_len+40(FP), R5
-	CMP         $0, R5
+	MOVD        b_len+40(FP), R3
+	CMP         $0, R3
 	BLS         block27
 	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R3
+	BLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $0, R0
+	BLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	CMP         $1, R0
+	BLS         block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $63, R5
+	CSET        HS, R5
+	CMP         $0, R4
+	CSET        EQ, R6
+	ORR         R6, R5, R5
+	CBZW        R5, block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R5, R5
 	SUB         $1, R5, R6
+	CMP         $63, R6
+	CSET        HS, R6
+	CMP         $0, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CBZW        R6, block27
+	// kernels.go:61: for i := range len(dst) / 2 {
+	SUB         $2, R2, R6
 	UBFX        $1, R6, $63, R6
 	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block27
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R5, R7
+	SUB         $2, R3, R7
 	UBFX        $1, R7, $63, R7
 	ADD         $1, R7, R7
-	CMP         $0, R0
-	BLS         block37
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R0, R8
+	SUB         $2, R0, R8
 	UBFX        $1, R8, $63, R8
 	ADD         $1, R8, R8
-	CMP         $1, R0
-	BLS         block38
-	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R0, R9
-	UBFX        $1, R9, $63, R9
-	ADD         $1, R9, R9
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R3
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        a_ptr+16(FP), R6
-	SUB         R6, R4, R4
-	ADD         $63, R4, R6
-	CMP         $127, R6
-	CSET        HS, R6
-	SUB         $1, R4, R7
-	CMP         $63, R7
-	CSET        HS, R7
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R7, R4
-	MOVD        $0, R7
-	CBZW        R4, block27
-	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R7
-	SUB         R7, R4, R4
-	ADD         $63, R4, R7
-	CMP         $127, R7
-	CSET        HS, R7
-	SUB         $1, R4, R8
-	CMP         $63, R8
-	CSET        HS, R8
-	CMP         $0, R4
-	CSET        EQ, R4
-	ORR         R4, R8, R4
-	CBZW        R4, block39
-	// kernels.go:61: for i := range len(dst) / 2 {
-	AND         R7, R6, R4
-	MOVD        $0, R7
-	CMP         $2, R3
+	CMP         R6, R1
+	CSEL        LO, R1, R6, R6
+	CMP         R7, R6
+	CSEL        LO, R6, R7, R6
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R6
+	MOVD        $0, R8
+	CMP         $2, R6
 	BLO         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         $4, R3
+	CMP         $4, R6
 	BLO         block14
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $4, R3, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	SUB         $4, R6, R7
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	PCALIGN     $16
 
 loop1:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield41
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield38
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R8, R11
-	WORD        $0xad400560 // ldp q0, q1, [x11]
-	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
+	ADD         R8<<4, R9, R12
+	WORD        $0xad400580 // ldp q0, q1, [x12]
+	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
 	WORD        $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD        $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
 	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD        $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
-	ADD         R7<<4, R9, R11
-	WORD        $0xad400d62 // ldp q2, q3, [x11]
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	ADD         R8<<4, R10, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0xad411d86 // ldp q6, q7, [x12,#32]
 	WORD        $0x4ec33848 // zip1 v8.2d, v2.2d, v3.2d
 	WORD        $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
 	WORD        $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
@@ -13685,8 +13484,8 @@ block2:
 	WORD        $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
 	WORD        $0x4e341e75 // and v21.16b, v19.16b, v20.16b
 	WORD        $0x6e35aeb5 // uminp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eab // mov x11, v21.d[0]
-	CMN         $1, R11
+	WORD        $0x4e083eac // mov x12, v21.d[0]
+	CMN         $1, R12
 	BEQ         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	WORD        $0x6eecee55 // facgt v21.2d, v18.2d, v12.2d
@@ -13717,8 +13516,8 @@ block4:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	WORD        $0x4eb41e66 // orr v6.16b, v19.16b, v20.16b
 	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccb // mov x11, v6.d[0]
-	CBZ         R11, block13
+	WORD        $0x4e083ccc // mov x12, v6.d[0]
+	CBZ         R12, block13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f886 // fabs v6.2d, v4.2d
 	WORD        $0x4ee0f8a7 // fabs v7.2d, v5.2d
@@ -14172,8 +13971,8 @@ block4:
 	WORD        $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD        $0x4eb21dd5 // orr v21.16b, v14.16b, v18.16b
 	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083eab // mov x11, v21.d[0]
-	CBZ         R11, block5
+	WORD        $0x4e083eac // mov x12, v21.d[0]
+	CBZ         R12, block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FMOVQ       80(RSP), F21
 	WORD        $0x6ef5ef37 // facgt v23.2d, v25.2d, v21.2d
@@ -14224,8 +14023,8 @@ block6:
 	WORD        $0x4e2b1e91 // and v17.16b, v20.16b, v11.16b
 	WORD        $0x4eb11e02 // orr v2.16b, v16.16b, v17.16b
 	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c4b // mov x11, v2.d[0]
-	CBZ         R11, block12
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
+	CBZ         R12, block12
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	FMOVQ       80(RSP), F2
 	WORD        $0x4e62e787 // fcmeq v7.2d, v28.2d, v2.2d
@@ -14252,8 +14051,8 @@ block6:
 	WORD        $0x4e6e1e37 // bic v23.16b, v17.16b, v14.16b
 	WORD        $0x4eb71eda // orr v26.16b, v22.16b, v23.16b
 	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4b // mov x11, v26.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083f4c // mov x12, v26.d[0]
+	CBZ         R12, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FMOVQ       224(RSP), F26
 	WORD        $0x4e7ae73a // fcmeq v26.2d, v25.2d, v26.2d
@@ -14271,8 +14070,8 @@ block6:
 	WORD        $0x4e2d1ef9 // and v25.16b, v23.16b, v13.16b
 	WORD        $0x4eb91f69 // orr v9.16b, v27.16b, v25.16b
 	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
-	WORD        $0x4e083d2b // mov x11, v9.d[0]
-	CBZ         R11, block8
+	WORD        $0x4e083d2c // mov x12, v9.d[0]
+	CBZ         R12, block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F10
@@ -14291,8 +14090,8 @@ block6:
 	WORD        $0x4e291f39 // and v25.16b, v25.16b, v9.16b
 	WORD        $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
 	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2b // mov x11, v25.d[0]
-	CBZ         R11, block7
+	WORD        $0x4e083f2c // mov x12, v25.d[0]
+	CBZ         R12, block7
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
 	MOVD        $data35<>(SB), R27
@@ -14379,15 +14178,15 @@ block8:
 	WORD        $0x4e3c1ee9 // and v9.16b, v23.16b, v28.16b
 	WORD        $0x4ea91c8d // orr v13.16b, v4.16b, v9.16b
 	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dab // mov x11, v13.d[0]
-	CBZ         R11, block11
+	WORD        $0x4e083dac // mov x12, v13.d[0]
+	CBZ         R12, block11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
 	WORD        $0x4ea91c8d // orr v13.16b, v4.16b, v9.16b
 	WORD        $0x6e2da5ad // umaxp v13.16b, v13.16b, v13.16b
-	WORD        $0x4e083dab // mov x11, v13.d[0]
-	CBZ         R11, block10
+	WORD        $0x4e083dac // mov x12, v13.d[0]
+	CBZ         R12, block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F8
@@ -14409,8 +14208,8 @@ block8:
 	WORD        $0x4e391d29 // and v9.16b, v9.16b, v25.16b
 	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
 	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c8b // mov x11, v4.d[0]
-	CBZ         R11, block9
+	WORD        $0x4e083c8c // mov x12, v4.d[0]
+	CBZ         R12, block9
 	// number.go:44: return scalar.Copysign(1, x)
 	WORD        $0x6f03f604 // fmov v4.2d, #1.000000000000000000e+00
 	MOVD        $data35<>(SB), R27
@@ -14518,27 +14317,34 @@ block13:
 	WORD        $0x4ed139e2 // zip1 v2.2d, v15.2d, v17.2d
 	WORD        $0x4ed179e3 // zip2 v3.2d, v15.2d, v17.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R11
-	WORD        $0xad000560 // stp q0, q1, [x11]
-	WORD        $0xad010d62 // stp q2, q3, [x11,#32]
+	ADD         R8<<4, R11, R12
+	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $4, R7, R7
-	CMP         R6, R7
+	ADD         $4, R8, R8
+	CMP         R7, R8
 	BLS         loop1
 
 block14:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $1, R3, R6
+	ADD         $63, R4, R4
+	CMP         $127, R4
+	CSET        HS, R4
+	ADD         $63, R5, R5
+	CMP         $127, R5
+	CSET        HS, R5
+	AND         R5, R4, R4
+	SUB         $1, R6, R5
 	CMPW        $0, R4
-	CSEL        NE, R3, R6, R4
-	CMP         R4, R7
+	CSEL        NE, R6, R5, R4
+	CMP         R4, R8
 	BHS         block26
 	// kernels.go:61: for i := range len(dst) / 2 {
-	SUB         $2, R3, R3
+	SUB         $2, R6, R5
 	WORD        $0x6f00e41c // movi v28.2d, #0x0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	WORD        $0x6f03f61b // fmov v27.2d, #1.000000000000000000e+00
 	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F10
@@ -14549,14 +14355,14 @@ block14:
 
 loop15:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R3, R7
-	CSEL        LO, R7, R3, R7
+	CMP         R5, R8
+	CSEL        LO, R8, R5, R8
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R8, R6
+	ADD         R8<<4, R9, R6
 	WORD        $0xad4004c0 // ldp q0, q1, [x6]
 	WORD        $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	ADD         R7<<4, R9, R6
+	ADD         R8<<4, R10, R6
 	WORD        $0xad400cc1 // ldp q1, q3, [x6]
 	WORD        $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD        $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
@@ -15017,21 +14823,21 @@ block25:
 	WORD        $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
 	WORD        $0x4ec97901 // zip2 v1.2d, v8.2d, v9.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R6
+	ADD         R8<<4, R11, R6
 	WORD        $0xad0004c0 // stp q0, q1, [x6]
 	// kernels.go:61: for i := range len(dst) / 2 {
-	ADD         $2, R7, R7
-	CMP         R4, R7
+	ADD         $2, R8, R8
+	CMP         R4, R8
 	BLO         loop15
 
 block26:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	CMP         R1, R7
+	CMP         R1, R8
 	BEQ         done36
 
 block27:
-	MOVD        b_len+40(FP), R5
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        b_len+40(FP), R4
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $data313<>(SB), R27
@@ -15051,38 +14857,38 @@ block27:
 	FMOVD       (R27), F4
 	MOVD        $data319<>(SB), R27
 	FMOVD       (R27), F7
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 
 loop28:
 	// kernels.go:61: for i := range len(dst) / 2 {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield42
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield39
 
 block29:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R7, R4
-	CMP         R2, R4
-	BHS         done48
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R7, R6
-	ADD         R7<<4, R8, R11
-	WORD        $0xfc666909 // ldr d9, [x8,x6]
-	ADD         $1, R4, R12
-	CMP         R2, R12
-	BHS         done47
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd40056a // ldr d10, [x11,#8]
-	CMP         R5, R4
-	BHS         done46
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R7<<4, R9, R11
-	WORD        $0xfc66692b // ldr d11, [x9,x6]
-	CMP         R5, R12
+	LSL         $1, R8, R5
+	CMP         R2, R5
 	BHS         done45
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xfd40056c // ldr d12, [x11,#8]
+	LSL         $4, R8, R6
+	ADD         R8<<4, R9, R7
+	WORD        $0xfc666929 // ldr d9, [x9,x6]
+	ADD         $1, R5, R12
+	CMP         R2, R12
+	BHS         done44
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xfd4004ea // ldr d10, [x7,#8]
+	CMP         R4, R5
+	BHS         done43
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	ADD         R8<<4, R10, R7
+	WORD        $0xfc66694b // ldr d11, [x10,x6]
+	CMP         R4, R12
+	BHS         done42
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	WORD        $0xfd4004ec // ldr d12, [x7,#8]
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	FMULD       F12, F12, F13
 	FMADDD      F11, F13, F11, F13
@@ -15105,24 +14911,24 @@ block29:
 	FDIVD       F13, F15, F17
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	FCMPD       F7, F13
-	CSET        MI, R11
+	CSET        MI, R7
 	FABSD       F14, F18
 	FCMPD       F7, F18
 	CSET        MI, R13
 	EOR         $1, R13, R13
-	BIC         R11, R13, R11
-	CBZW        R11, block30
+	BIC         R7, R13, R7
+	CBZW        R7, block30
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	FABSD       F15, F18
 	FCMPD       F7, F18
-	CSET        MI, R11
+	CSET        MI, R7
 	FADDD       F15, F14, F14
 	FADDD       F13, F14, F13
 	FABSD       F13, F13
 	FCMPD       F0, F13
 	CSET        MI, R13
-	BIC         R11, R13, R11
-	CBNZW       R11, block35
+	BIC         R7, R13, R7
+	CBNZW       R7, block35
 
 block30:
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
@@ -15135,16 +14941,16 @@ block30:
 	FCMPD       F2, F17
 	FCSELD      MI, F5, F1, F14
 	// unbounded.go:26: bits := math.Float64bits(x)
-	FMOVD       F13, R11
+	FMOVD       F13, R7
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	BIC         $9218868437227405312, R11, R13
+	BIC         $9218868437227405312, R7, R13
 	ORR         $4607182418800017408, R13, R13
 	FMOVD       R13, F15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	AND         $9218868437227405312, R11, R11
-	UBFX        $52, R11, $12, R11
-	ORR         R3, R11, R11
-	FMOVD       R11, F16
+	AND         $9218868437227405312, R7, R7
+	UBFX        $52, R7, $12, R7
+	ORR         R3, R7, R7
+	FMOVD       R7, F16
 	FSUBD       F14, F16, F14
 	// unbounded.go:31: if x == 0 {
 	FCMPD       $(0.0), F13
@@ -15161,16 +14967,16 @@ block30:
 	FCMPD       F2, F14
 	FCSELD      MI, F5, F1, F18
 	// unbounded.go:26: bits := math.Float64bits(x)
-	FMOVD       F16, R11
+	FMOVD       F16, R7
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	BIC         $9218868437227405312, R11, R13
+	BIC         $9218868437227405312, R7, R13
 	ORR         $4607182418800017408, R13, R13
 	FMOVD       R13, F19
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	AND         $9218868437227405312, R11, R11
-	UBFX        $52, R11, $12, R11
-	ORR         R3, R11, R11
-	FMOVD       R11, F20
+	AND         $9218868437227405312, R7, R7
+	UBFX        $52, R7, $12, R7
+	ORR         R3, R7, R7
+	FMOVD       R7, F20
 	FSUBD       F18, F20, F18
 	// unbounded.go:31: if x == 0 {
 	FCMPD       $(0.0), F16
@@ -15187,16 +14993,16 @@ block30:
 	FCMPD       F2, F18
 	FCSELD      MI, F5, F1, F21
 	// unbounded.go:26: bits := math.Float64bits(x)
-	FMOVD       F20, R11
+	FMOVD       F20, R7
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	BIC         $9218868437227405312, R11, R13
+	BIC         $9218868437227405312, R7, R13
 	ORR         $4607182418800017408, R13, R13
 	FMOVD       R13, F22
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	AND         $9218868437227405312, R11, R11
-	UBFX        $52, R11, $12, R11
-	ORR         R3, R11, R11
-	FMOVD       R11, F23
+	AND         $9218868437227405312, R7, R7
+	UBFX        $52, R7, $12, R7
+	ORR         R3, R7, R7
+	FMOVD       R7, F23
 	FSUBD       F21, F23, F21
 	// unbounded.go:31: if x == 0 {
 	FCMPD       $(0.0), F20
@@ -15213,16 +15019,16 @@ block30:
 	FCMPD       F2, F21
 	FCSELD      MI, F5, F1, F24
 	// unbounded.go:26: bits := math.Float64bits(x)
-	FMOVD       F23, R11
+	FMOVD       F23, R7
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	BIC         $9218868437227405312, R11, R13
+	BIC         $9218868437227405312, R7, R13
 	ORR         $4607182418800017408, R13, R13
 	FMOVD       R13, F25
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	AND         $9218868437227405312, R11, R11
-	UBFX        $52, R11, $12, R11
-	ORR         R3, R11, R11
-	FMOVD       R11, F26
+	AND         $9218868437227405312, R7, R7
+	UBFX        $52, R7, $12, R7
+	ORR         R3, R7, R7
+	FMOVD       R7, F26
 	FSUBD       F24, F26, F24
 	// unbounded.go:31: if x == 0 {
 	FCMPD       $(0.0), F23
@@ -15239,18 +15045,18 @@ block30:
 	FMAXD       F3, F24, F24
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F24, F24
-	FMOVD       F24, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F24
+	FMOVD       F24, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F24
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F24, F22, F24
 	FSUBD       F27, F26, F26
 	FMAXD       F3, F26, F26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F26, F26
-	FMOVD       F26, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F26
+	FMOVD       F26, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F26
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F26, F25, F26
 	// number.go:66: cd := float64(c * d)
@@ -15269,18 +15075,18 @@ block30:
 	FMAXD       F3, F26, F26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F26, F26
-	FMOVD       F26, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F26
+	FMOVD       F26, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F26
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F26, F15, F26
 	FSUBD       F29, F28, F28
 	FMAXD       F3, F28, F28
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F28, F28
-	FMOVD       F28, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F28
+	FMOVD       F28, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F28
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F28, F19, F28
 	// number.go:66: cd := float64(c * d)
@@ -15303,17 +15109,17 @@ block30:
 	FDIVD       F24, F26, F26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F31, F30
-	FMOVD       F30, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F30
+	FMOVD       F30, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	FMULD       F30, F26, F26
 	FSUBD       F31, F28, F28
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F28, F28
-	FMOVD       F28, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F28
+	FMOVD       F28, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F28
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	FMULD       F28, F26, F26
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
@@ -15328,18 +15134,18 @@ block30:
 	FMAXD       F3, F16, F16
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F16, F16
-	FMOVD       F16, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F16
+	FMOVD       F16, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F16
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F16, F19, F16
 	FSUBD       F20, F13, F13
 	FMAXD       F3, F13, F13
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F13, F13
-	FMOVD       F13, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F13
+	FMOVD       F13, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F13
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	FMULD       F13, F15, F13
 	// number.go:66: cd := float64(c * d)
@@ -15360,26 +15166,26 @@ block30:
 	FDIVD       F24, F13, F13
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F16, F19
-	FMOVD       F19, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F19
+	FMOVD       F19, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F19
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	FMULD       F19, F13, F13
 	FSUBD       F16, F15, F15
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	FADDD       F1, F15, F15
-	FMOVD       F15, R11
-	LSL         $52, R11, R11
-	FMOVD       R11, F15
+	FMOVD       F15, R7
+	LSL         $52, R7, R7
+	FMOVD       R7, F15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	FMULD       F15, F13, F13
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FCMPD       F0, F17
-	CSET        MI, R11
+	CSET        MI, R7
 	FCMPD       F0, F14
 	CSET        MI, R13
-	AND         R13, R11, R11
-	CBZW        R11, block31
+	AND         R13, R7, R7
+	CBZW        R7, block31
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	FCMPD       F0, F18
 	CSET        MI, R13
@@ -15394,7 +15200,7 @@ block30:
 	AND         R15, R14, R14
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	BIC         R14, R13, R13
-	CBNZW       R13, block40
+	CBNZW       R13, block37
 
 block31:
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
@@ -15405,10 +15211,10 @@ block31:
 	AND         R14, R13, R13
 	CBZW        R13, block32
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	FMOVD       F11, R11
-	AND         $-9223372036854775808, R11, R11
-	ORR         $9218868437227405312, R11, R11
-	FMOVD       R11, F17
+	FMOVD       F11, R7
+	AND         $-9223372036854775808, R7, R7
+	ORR         $9218868437227405312, R7, R7
+	FMOVD       R7, F17
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	FMULD       F17, F9, F16
 	FMULD       F17, F10, F17
@@ -15430,22 +15236,22 @@ block32:
 	AND         R14, R13, R13
 	CBZW        R13, block33
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F9, R11
-	AND         $-9223372036854775808, R11, R11
-	ORR         $4607182418800017408, R11, R13
+	FMOVD       F9, R7
+	AND         $-9223372036854775808, R7, R7
+	ORR         $4607182418800017408, R7, R13
 	FMOVD       R13, F9
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R11, F13
+	FMOVD       R7, F13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD       F0, F17
 	FCSELD      EQ, F9, F13, F17
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F10, R11
-	AND         $-9223372036854775808, R11, R11
-	ORR         $4607182418800017408, R11, R13
+	FMOVD       F10, R7
+	AND         $-9223372036854775808, R7, R7
+	ORR         $4607182418800017408, R7, R13
 	FMOVD       R13, F9
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R11, F10
+	FMOVD       R7, F10
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPD       F0, F14
 	FCSELD      EQ, F9, F10, F9
@@ -15465,31 +15271,31 @@ block32:
 
 block33:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	CBZW        R11, block34
+	CBZW        R7, block34
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD       F0, F18
-	CSET        EQ, R11
+	CSET        EQ, R7
 	FCMPD       F0, F21
 	CSET        EQ, R13
-	ORR         R11, R13, R11
-	CBZW        R11, block34
+	ORR         R7, R13, R7
+	CBZW        R7, block34
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F11, R11
-	AND         $-9223372036854775808, R11, R11
-	ORR         $4607182418800017408, R11, R13
+	FMOVD       F11, R7
+	AND         $-9223372036854775808, R7, R7
+	ORR         $4607182418800017408, R7, R13
 	FMOVD       R13, F11
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R11, F13
+	FMOVD       R7, F13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	FCMPD       F0, F18
 	FCSELD      EQ, F11, F13, F11
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVD       F12, R11
-	AND         $-9223372036854775808, R11, R11
-	ORR         $4607182418800017408, R11, R13
+	FMOVD       F12, R7
+	AND         $-9223372036854775808, R7, R7
+	ORR         $4607182418800017408, R7, R13
 	FMOVD       R13, F12
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVD       R11, F13
+	FMOVD       R7, F13
 	// number.go:43: if scalar.IsInf(x) {
 	FCMPD       F0, F21
 	FCSELD      EQ, F12, F13, F12
@@ -15503,12 +15309,12 @@ block33:
 	FMULD       F11, F10, F10
 	FADDD       F10, F9, F9
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	FMOVD       F13, R11
-	AND         $-9223372036854775808, R11, R11
-	FMOVD       R11, F16
-	FMOVD       F9, R11
-	AND         $-9223372036854775808, R11, R11
-	FMOVD       R11, F17
+	FMOVD       F13, R7
+	AND         $-9223372036854775808, R7, R7
+	FMOVD       R7, F16
+	FMOVD       F9, R7
+	AND         $-9223372036854775808, R7, R7
+	FMOVD       R7, F17
 	JMP         block35
 
 block34:
@@ -15519,18 +15325,18 @@ block34:
 
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMP         R0, R4
-	BHS         done44
+	CMP         R0, R5
+	BHS         done41
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	ADD         R7<<4, R10, R4
-	WORD        $0xfc266950 // str d16, [x10,x6]
+	ADD         R8<<4, R11, R5
+	WORD        $0xfc266970 // str d16, [x11,x6]
 	CMP         R0, R12
-	BHS         done43
+	BHS         done40
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	WORD        $0xfd000491 // str d17, [x4,#8]
+	WORD        $0xfd0004b1 // str d17, [x5,#8]
 	// kernels.go:62: f(at(a, i), at(b, i)).store(dst, i)
-	ADD         $1, R7, R7
-	CMP         R1, R7
+	ADD         $1, R8, R8
+	CMP         R1, R8
 	BLT         loop28
 
 done36:
@@ -15539,51 +15345,41 @@ done36:
 	RET
 
 block37:
-	MOVD        $0, R7
-	JMP         block27
-
-block38:
-	MOVD        $0, R7
-	JMP         block27
-
-block39:
-	MOVD        $0, R7
-	JMP         block27
-
-block40:
 	WORD        $0x4eba1f50 // mov v16.16b, v26.16b
 	WORD        $0x4ead1db1 // mov v17.16b, v13.16b
 	JMP         block35
 
-yield41:
-	MOVD        R7, 392(RSP)
+yield38:
+	MOVD        R8, 392(RSP)
+	MOVD        R7, 424(RSP)
 	MOVD        R6, 416(RSP)
-	MOVD        R4, 408(RSP)
-	MOVD        R3, 400(RSP)
+	MOVD        R5, 408(RSP)
+	MOVD        R4, 400(RSP)
 	MOVD        R1, 384(RSP)
 	CALL        yield<>(SB)
-	MOVD        392(RSP), R7
+	MOVD        392(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
+	MOVD        424(RSP), R7
 	MOVD        416(RSP), R6
-	MOVD        408(RSP), R4
-	MOVD        400(RSP), R3
+	MOVD        408(RSP), R5
+	MOVD        400(RSP), R4
 	MOVD        384(RSP), R1
 	JMP         block2
 
-yield42:
-	MOVD        R7, 392(RSP)
+yield39:
+	MOVD        R8, 392(RSP)
 	MOVD        R1, 384(RSP)
 	CALL        yield<>(SB)
-	MOVD        392(RSP), R7
+	MOVD        392(RSP), R8
 	MOVD        a_len+24(FP), R2
-	MOVD        b_len+40(FP), R5
+	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
+	MOVD        dst_ptr+0(FP), R11
 	MOVD        $data86<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $data313<>(SB), R27
@@ -15603,50 +15399,50 @@ yield42:
 	FMOVD       (R27), F4
 	MOVD        $data319<>(SB), R27
 	FMOVD       (R27), F7
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R10
+	MOVD        a_ptr+16(FP), R9
 	MOVD        384(RSP), R1
 	JMP         block29
+
+done40:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R12, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done41:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done42:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R12, r1+56(FP)
+	MOVD        R4, r2+64(FP)
+	RET
 
 done43:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R12, r1+56(FP)
-	MOVD        R0, r2+64(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        R4, r2+64(FP)
 	RET
 
 done44:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-done45:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R12, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done46:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R5, r2+64(FP)
-	RET
-
-done47:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R12, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done48:
+done45:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
@@ -15676,19 +15472,14 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
+	SUB         $2, R0, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
 	CMP         R3, R1
 	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
 	CMP         R2, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
@@ -16252,19 +16043,14 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R0, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
+	SUB         $2, R0, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
 	CMP         R3, R1
 	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
 	CMP         R2, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
@@ -16830,50 +16616,40 @@ TEXT ·lanesdotFloat32NEON(SB), 0, $728-72
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R0
+	BLS         block11
+	// kernels.go:84: for i := range n {
+	MOVD        b_len+24(FP), R3
+	CMP         $0, R3
+	BLS         block11
+	// kernels.go:84: for i := range n {
+	CMP         $1, R3
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	SUB         $2, R0, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	MOVD        b_len+24(FP), R5
-	CMP         $0, R5
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $1, R5, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $2, R5, R7
-	UBFX        $1, R7, $63, R7
-	ADD         $1, R7, R7
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R2, R3
+	SUB         $2, R3, R5
+	UBFX        $1, R5, $63, R5
+	ADD         $1, R5, R5
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         R2, R4
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R3
+	CMP         R2, R4
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	MOVD        $0, R4
-	CMP         $8, R3
+	MOVD        $0, R5
+	CMP         $8, R4
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R4
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R2
+	SUB         $16, R4, R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -16911,14 +16687,14 @@ TEXT ·lanesdotFloat32NEON(SB), 0, $728-72
 
 loop1:
 	// kernels.go:84: for i := range n {
-	ORR         $16383, R4, R8
+	ORR         $16383, R5, R8
 	CMP         R8, R2
 	CSEL        LO, R2, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R6, R9
+	ADD         R5<<3, R6, R9
 	WORD        $0xad404530 // ldp q16, q17, [x9]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
@@ -16931,7 +16707,7 @@ loop2:
 	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
 	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R7, R10
+	ADD         R5<<3, R7, R10
 	WORD        $0xad405554 // ldp q20, q21, [x10]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
 	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
@@ -17080,11 +16856,11 @@ loop2:
 	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
-	ADD         $16, R4, R4
-	CMP         R8, R4
+	ADD         $16, R5, R5
+	CMP         R8, R5
 	BLS         loop2
 	// kernels.go:84: for i := range n {
-	CMP         R2, R4
+	CMP         R2, R5
 	BLS         rare15
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17117,11 +16893,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R2
+	SUB         R5, R4, R2
 	CMP         $8, R2
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R2
+	SUB         $8, R4, R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -17143,8 +16919,8 @@ block4:
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R6, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
+	ADD         R5<<3, R6, R4
+	WORD        $0xad404490 // ldp q16, q17, [x4]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -17156,7 +16932,7 @@ loop5:
 	WORD        $0x6ee0fa73 // fneg v19.2d, v19.2d
 	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R7, R8
+	ADD         R5<<3, R7, R8
 	WORD        $0xad405514 // ldp q20, q21, [x8]
 	WORD        $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
 	WORD        $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
@@ -17185,7 +16961,7 @@ loop5:
 	WORD        $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
+	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
 	WORD        $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
 	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -17225,8 +17001,8 @@ loop5:
 	WORD        $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
-	ADD         $8, R4, R4
-	CMP         R2, R4
+	ADD         $8, R5, R5
+	CMP         R2, R5
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17257,7 +17033,7 @@ block7:
 	FMOVD       (R27), F3
 	MOVD        $data321<>(SB), R27
 	FMOVD       (R27), F2
-	CMP         R1, R4
+	CMP         R1, R5
 	BEQ         block10
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
@@ -17270,29 +17046,29 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R2
+	LSL         $1, R5, R2
 	CMP         R0, R2
 	BHS         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R6, R3
-	WORD        $0xbd400064 // ldr s4, [x3]
+	ADD         R5<<3, R6, R4
+	WORD        $0xbd400084 // ldr s4, [x4]
 	ADD         $1, R2, R8
 	CMP         R0, R8
 	BHS         done19
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xbd400465 // ldr s5, [x3,#4]
+	WORD        $0xbd400485 // ldr s5, [x4,#4]
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	FCVTSD      F4, F4
 	FCVTSD      F5, F5
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	FNEGD       F5, F5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R5, R2
+	CMP         R3, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<3, R7, R2
+	ADD         R5<<3, R7, R2
 	WORD        $0xbd400046 // ldr s6, [x2]
-	CMP         R5, R8
+	CMP         R3, R8
 	BHS         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xbd400447 // ldr s7, [x2,#4]
@@ -17310,8 +17086,8 @@ block9:
 	FADDD       F8, F2, F2
 	// kernels.go:87: im += z.im
 	FADDD       F4, F3, F3
-	ADD         $1, R4, R4
-	CMP         R1, R4
+	ADD         $1, R5, R5
+	CMP         R1, R5
 	BLT         loop8
 
 block10:
@@ -17476,7 +17252,7 @@ rare15:
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 704(RSP)
 	FMOVQ       F15, 448(RSP)
 	FMOVQ       F14, 432(RSP)
 	FMOVQ       F13, 480(RSP)
@@ -17494,14 +17270,14 @@ rare15:
 	FMOVQ       F1, 672(RSP)
 	FMOVQ       F0, 656(RSP)
 	MOVD        R2, 712(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R4, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R5
+	MOVD        b_len+24(FP), R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
-	MOVD        704(RSP), R4
+	MOVD        704(RSP), R5
 	FMOVQ       448(RSP), F15
 	FMOVQ       432(RSP), F14
 	FMOVQ       480(RSP), F13
@@ -17519,7 +17295,7 @@ rare15:
 	FMOVQ       672(RSP), F1
 	FMOVQ       656(RSP), F0
 	MOVD        712(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        696(RSP), R4
 	MOVD        688(RSP), R1
 	JMP         loop1
 
@@ -17528,16 +17304,16 @@ yield16:
 	FMOVD       F0, 712(RSP)
 	FMOVD       F2, 728(RSP)
 	FMOVD       F3, 720(RSP)
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 704(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	FMOVD       696(RSP), F1
 	FMOVD       712(RSP), F0
 	FMOVD       728(RSP), F2
 	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R4
+	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R5
+	MOVD        b_len+24(FP), R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        688(RSP), R1
@@ -17550,7 +17326,7 @@ done17:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R8, r3+56(FP)
-	MOVD        R5, r4+64(FP)
+	MOVD        R3, r4+64(FP)
 	RET
 
 done18:
@@ -17560,7 +17336,7 @@ done18:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R2, r3+56(FP)
-	MOVD        R5, r4+64(FP)
+	MOVD        R3, r4+64(FP)
 	RET
 
 done19:
@@ -17670,50 +17446,40 @@ TEXT ·lanesdotFloat64NEON(SB), 0, $728-72
 	CMP         $0, R0
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R0, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R0
+	BLS         block11
+	// kernels.go:84: for i := range n {
+	MOVD        b_len+24(FP), R3
+	CMP         $0, R3
+	BLS         block11
+	// kernels.go:84: for i := range n {
+	CMP         $1, R3
 	BLS         block11
 	// kernels.go:84: for i := range n {
 	SUB         $2, R0, R4
 	UBFX        $1, R4, $63, R4
 	ADD         $1, R4, R4
-	MOVD        b_len+24(FP), R5
-	CMP         $0, R5
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $1, R5, R6
-	UBFX        $1, R6, $63, R6
-	ADD         $1, R6, R6
-	CMP         $1, R5
-	BLS         block11
-	// kernels.go:84: for i := range n {
-	SUB         $2, R5, R7
-	UBFX        $1, R7, $63, R7
-	ADD         $1, R7, R7
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R6, R3
-	CSEL        LO, R3, R6, R3
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R3
-	CMP         R2, R3
+	SUB         $2, R3, R5
+	UBFX        $1, R5, $63, R5
+	ADD         $1, R5, R5
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         R2, R4
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	CMP         R2, R3
+	CMP         R2, R4
 	BNE         block11
 	// kernels.go:84: for i := range n {
-	MOVD        $0, R4
-	CMP         $8, R3
+	MOVD        $0, R5
+	CMP         $8, R4
 	BLO         block7
 	// kernels.go:84: for i := range n {
-	CMP         $16, R3
+	CMP         $16, R4
 	BLO         block3
 	// kernels.go:84: for i := range n {
-	SUB         $16, R3, R2
+	SUB         $16, R4, R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -17758,14 +17524,14 @@ loop1:
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R6, R8
+	ADD         R5<<4, R6, R8
 	WORD        $0xad404510 // ldp q16, q17, [x8]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R7, R9
+	ADD         R5<<4, R7, R9
 	WORD        $0xad404d31 // ldp q17, q19, [x9]
 	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
 	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
@@ -17928,8 +17694,8 @@ block2:
 	// kernels.go:87: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
-	ADD         $16, R4, R4
-	CMP         R2, R4
+	ADD         $16, R5, R5
+	CMP         R2, R5
 	BLS         loop1
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -17962,11 +17728,11 @@ block3:
 
 block4:
 	// kernels.go:84: for i := range n {
-	SUB         R4, R3, R2
+	SUB         R5, R4, R2
 	CMP         $8, R2
 	BLO         block6
 	// kernels.go:84: for i := range n {
-	SUB         $8, R3, R2
+	SUB         $8, R4, R2
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        $data35<>(SB), R27
@@ -17988,14 +17754,14 @@ block4:
 
 loop5:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R6, R3
-	WORD        $0xad404470 // ldp q16, q17, [x3]
+	ADD         R5<<4, R6, R4
+	WORD        $0xad404490 // ldp q16, q17, [x4]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0fa10 // fneg v16.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R7, R8
+	ADD         R5<<4, R7, R8
 	WORD        $0xad404d11 // ldp q17, q19, [x8]
 	WORD        $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
 	WORD        $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
@@ -18011,7 +17777,7 @@ loop5:
 	// kernels.go:87: im += z.im
 	WORD        $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad414470 // ldp q16, q17, [x3,#32]
+	WORD        $0xad414490 // ldp q16, q17, [x4,#32]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -18032,7 +17798,7 @@ loop5:
 	// kernels.go:87: im += z.im
 	WORD        $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad424470 // ldp q16, q17, [x3,#64]
+	WORD        $0xad424490 // ldp q16, q17, [x4,#64]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -18053,7 +17819,7 @@ loop5:
 	// kernels.go:87: im += z.im
 	WORD        $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	WORD        $0xad434470 // ldp q16, q17, [x3,#96]
+	WORD        $0xad434490 // ldp q16, q17, [x4,#96]
 	WORD        $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
 	WORD        $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -18074,8 +17840,8 @@ loop5:
 	// kernels.go:87: im += z.im
 	WORD        $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// kernels.go:84: for i := range n {
-	ADD         $8, R4, R4
-	CMP         R2, R4
+	ADD         $8, R5, R5
+	CMP         R2, R5
 	BLS         loop5
 	// kernels.go:84: for i := range n {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -18106,7 +17872,7 @@ block7:
 	FMOVD       (R27), F3
 	MOVD        $data321<>(SB), R27
 	FMOVD       (R27), F2
-	CMP         R1, R4
+	CMP         R1, R5
 	BEQ         block10
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
@@ -18119,13 +17885,13 @@ loop8:
 
 block9:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $1, R4, R2
+	LSL         $1, R5, R2
 	CMP         R0, R2
 	BHS         done20
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	LSL         $4, R4, R3
-	ADD         R4<<4, R6, R8
-	WORD        $0xfc6368c4 // ldr d4, [x6,x3]
+	LSL         $4, R5, R4
+	ADD         R5<<4, R6, R8
+	WORD        $0xfc6468c4 // ldr d4, [x6,x4]
 	ADD         $1, R2, R9
 	CMP         R0, R9
 	BHS         done19
@@ -18134,12 +17900,12 @@ block9:
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	FNEGD       F5, F5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	CMP         R5, R2
+	CMP         R3, R2
 	BHS         done18
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	ADD         R4<<4, R7, R2
-	WORD        $0xfc6368e6 // ldr d6, [x7,x3]
-	CMP         R5, R9
+	ADD         R5<<4, R7, R2
+	WORD        $0xfc6468e6 // ldr d6, [x7,x4]
+	CMP         R3, R9
 	BHS         done17
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0xfd400447 // ldr d7, [x2,#8]
@@ -18154,8 +17920,8 @@ block9:
 	FADDD       F8, F2, F2
 	// kernels.go:87: im += z.im
 	FADDD       F4, F3, F3
-	ADD         $1, R4, R4
-	CMP         R1, R4
+	ADD         $1, R5, R5
+	CMP         R1, R5
 	BLT         loop8
 
 block10:
@@ -18327,9 +18093,9 @@ yield15:
 	FMOVQ       F2, 640(RSP)
 	FMOVQ       F1, 656(RSP)
 	FMOVQ       F0, 672(RSP)
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 704(RSP)
 	MOVD        R2, 712(RSP)
-	MOVD        R3, 696(RSP)
+	MOVD        R4, 696(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	FMOVQ       432(RSP), F15
@@ -18348,13 +18114,13 @@ yield15:
 	FMOVQ       640(RSP), F2
 	FMOVQ       656(RSP), F1
 	FMOVQ       672(RSP), F0
-	MOVD        704(RSP), R4
+	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R5
+	MOVD        b_len+24(FP), R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        712(RSP), R2
-	MOVD        696(RSP), R3
+	MOVD        696(RSP), R4
 	MOVD        688(RSP), R1
 	JMP         block2
 
@@ -18363,16 +18129,16 @@ yield16:
 	FMOVD       F0, 712(RSP)
 	FMOVD       F2, 728(RSP)
 	FMOVD       F3, 720(RSP)
-	MOVD        R4, 704(RSP)
+	MOVD        R5, 704(RSP)
 	MOVD        R1, 688(RSP)
 	CALL        yield<>(SB)
 	FMOVD       696(RSP), F1
 	FMOVD       712(RSP), F0
 	FMOVD       728(RSP), F2
 	FMOVD       720(RSP), F3
-	MOVD        704(RSP), R4
+	MOVD        704(RSP), R5
 	MOVD        a_len+8(FP), R0
-	MOVD        b_len+24(FP), R5
+	MOVD        b_len+24(FP), R3
 	MOVD        b_ptr+16(FP), R7
 	MOVD        a_ptr+0(FP), R6
 	MOVD        688(RSP), R1
@@ -18385,7 +18151,7 @@ done17:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R9, r3+56(FP)
-	MOVD        R5, r4+64(FP)
+	MOVD        R3, r4+64(FP)
 	RET
 
 done18:
@@ -18395,7 +18161,7 @@ done18:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R2, r3+56(FP)
-	MOVD        R5, r4+64(FP)
+	MOVD        R3, r4+64(FP)
 	RET
 
 done19:
@@ -18501,21 +18267,14 @@ TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 	CMP         $0, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
+	SUB         $2, R2, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
 	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
@@ -19160,21 +18919,14 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	CMP         $0, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $1, R2, R3
-	UBFX        $1, R3, $63, R3
-	ADD         $1, R3, R3
 	CMP         $1, R2
 	BLS         block11
 	// kernels.go:84: for i := range n {
-	SUB         $2, R2, R4
-	UBFX        $1, R4, $63, R4
-	ADD         $1, R4, R4
+	SUB         $2, R2, R3
+	UBFX        $1, R3, $63, R3
+	ADD         $1, R3, R3
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R3
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	CMP         R0, R3
-	CSEL        LO, R3, R0, R3
 	CMP         R1, R3
 	BNE         block11
 	// kernels.go:84: for i := range n {
@@ -19789,12 +19541,12 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x0b0a0908ffffffff
-DATA data0<>+8(SB)/8, $0x0f0e0d0cffffffff
+DATA data0<>+0(SB)/8, $0x03020100ffffffff
+DATA data0<>+8(SB)/8, $0x07060504ffffffff
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x03020100ffffffff
-DATA data1<>+8(SB)/8, $0x07060504ffffffff
+DATA data1<>+0(SB)/8, $0x0b0a0908ffffffff
+DATA data1<>+8(SB)/8, $0x0f0e0d0cffffffff
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
 DATA data2<>+0(SB)/8, $0x7f8000007f800000

@@ -22,6 +22,7 @@ import (
 // Result is what gen has made of a package.
 type Result struct {
 	*output.Plan
+	Files map[string][]byte // all that the package should hold, by name
 	Loops []Loop
 	Idle  bool // the package has no directive
 }
@@ -64,6 +65,7 @@ func Package(dir string, tests bool) (_ *Result, err error) {
 		}
 		maps.Copy(files, made)
 	}
+	result.Files = files
 	result.Plan, err = output.NewPlan(pkg.Dir, files, slices.DeleteFunc(pkg.Generated, isForeign))
 	return result, err
 }

@@ -1,17 +1,13 @@
-// Methods writes the methods of array.Vector that come from the intrinsic table.
-// The root's go:generate line runs it.
 package main
 
 import (
 	_ "embed"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/lanes/lanes/gen/internal/gofile"
-	"github.com/lanes/lanes/gen/internal/output"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/intrinsic"
 )
@@ -21,27 +17,8 @@ var templateText string
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(templateText))
 
-func main() {
-	if err := run(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func run() error {
-	src, err := generate(intrinsic.All())
-	if err != nil {
-		return err
-	}
-	plan, err := output.NewPlan("array", map[string][]byte{"methods.go": src}, nil)
-	if err != nil {
-		return err
-	}
-	return plan.Apply()
-}
-
-// generate returns the file of methods for those rows that package array offers.
-func generate(table []intrinsic.Record) ([]byte, error) {
+// methods returns the file of methods for those rows that package array offers.
+func methods(table []intrinsic.Record) ([]byte, error) {
 	table = slices.DeleteFunc(table, func(op intrinsic.Record) bool { return op.Withdrawn || !op.Packages.Has(intrinsic.InArray) })
 	var body strings.Builder
 	for _, op := range table {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestMethodsAreUpToDate(t *testing.T) {
-	want, err := generate(intrinsic.All())
+	want, err := methods(intrinsic.All())
 	require.NoError(t, err)
 	got, err := os.ReadFile("../../../array/methods.go")
 	require.NoError(t, err)
@@ -20,6 +20,6 @@ func TestMethodsAreUpToDate(t *testing.T) {
 func TestRowWithoutATemplate(t *testing.T) {
 	op, _ := intrinsic.Lookup("ArgMin")
 	op.Packages |= intrinsic.InArray
-	_, err := generate([]intrinsic.Record{op})
+	_, err := methods([]intrinsic.Record{op})
 	require.ErrorContains(t, err, "no kind of method for the signature of ArgMin")
 }
