@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -136,8 +137,7 @@ func parseSize(text string) (int, error) {
 }
 
 func run(o *options, out io.Writer) error {
-	runtime.LockOSThread() // a move to another core would lose the caches
-	defer runtime.UnlockOSThread()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // some peers would use every core
 
 	var all, timed []*trial.Row
 	for _, s := range suites(o.seed) {
@@ -186,14 +186,14 @@ func (o *options) rows(s suite) []*trial.Row {
 		}
 		for _, b := range backends {
 			for _, n := range sizes {
-				r := &trial.Row{Suite: s.name, Case: c, Setting: trial.Setting{N: n, Layout: s.layout, Backend: b}}
+				r := &trial.Row{Suite: s.name, Case: c, Setting: trial.Setting{N: cmp.Or(c.Length, n), Layout: s.layout, Backend: b}}
 				// Unless they are asked for, the longest rows run only where a target needs them.
 				if n == pastCache && o.sizes == nil && (!c.Has(trial.Peer) || b != slices.Max(backends)) {
 					continue
 				}
 				if r.Lowered() && b == backend.AVX2 {
 					// It would use AVX-512, which we are denied.
-					r.Entrants = slices.DeleteFunc(slices.Clone(r.Entrants), func(e trial.Entrant) bool { return e.Name == "tphakala" })
+					r.Entrants = slices.DeleteFunc(slices.Clone(r.Entrants), func(e trial.Entrant) bool { return strings.Contains(e.Name, "tphakala") })
 				}
 				rows = append(rows, r)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -46,8 +47,16 @@ func (o *options) print(out io.Writer, rows []*trial.Row) error {
 			parts = append(parts, t.Text())
 		}
 	}
-	_, err := io.WriteString(out, strings.Join(parts, "\n"))
-	return err
+	if _, err := io.WriteString(out, strings.Join(parts, "\n")); err != nil || o.chart == "" {
+		return err
+	}
+	b := slices.Max(o.backends)
+	title := fmt.Sprintf("How many times as fast Lanes is, with %s on %s", b, cpuid.CPU.BrandName)
+	chart, err := report.Chart(title, charted, filter(rows, func(r *trial.Row) bool { return r.Backend == b }))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(o.chart, chart, 0o644)
 }
 
 func (o *options) preface() string {

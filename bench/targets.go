@@ -111,3 +111,18 @@ func named(op string) func(row) bool { return func(r row) bool { return r.Op == 
 func width(wanted func(lanes, bytes int) bool) func(row) bool {
 	return func(r row) bool { return wanted(r.Lanes, r.Bytes) }
 }
+
+// charted holds the lines of the chart.
+var charted = []report.Target{
+	{Name: "slice functions, 4096 · plain loop", Suites: in("slices"), Where: length(4096), Figure: speedup(trial.Plain)},
+	{Name: "slice functions, 7 · best peer", Suites: in("slices"), Where: length(7), Figure: speedup(trial.Peer)},
+	{Name: "slice functions, 64 · best peer", Suites: in("slices"), Where: length(64), Figure: speedup(trial.Peer)},
+	{Name: "slice functions, 1000 and 4096 · best peer", Suites: in("slices"), Where: length(1000, 4096), Figure: speedup(trial.Peer)},
+	{Name: "slice functions, 8M · best peer", Suites: in("slices"), Where: length(pastCache), Figure: speedup(trial.Peer)},
+	{Name: "math · package math", Suites: in("math"), Figure: speedup(trial.Plain)},
+	{Name: "math · best peer", Suites: in("math"), Figure: speedup(trial.Peer)},
+	{Name: "math · SLEEF", Suites: in("math"), Figure: speedup(trial.Sleef)},
+	{Name: "kernels · plain Go", Suites: in("examples", "loops"), Figure: speedup(trial.Plain)},
+	{Name: "kernels · clang -O3", Suites: in("examples", "loops"), Figure: speedup(trial.Clang)},
+	{Name: "programs · other implementations", Suites: in("programs"), Figure: speedup(trial.Peer)},
+}

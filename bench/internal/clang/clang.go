@@ -131,6 +131,11 @@ func (s Source) Bind(x *trial.Operands, name string, result []int64, args ...any
 	}
 }
 
+// Entrant returns clang's entrant for the named function, as [Source.Bind] calls it.
+func (s Source) Entrant(name string, result []int64, args ...any) trial.Entrant {
+	return trial.Entrant{Role: trial.Clang, Bind: func(x *trial.Operands) trial.Run { return s.Bind(x, name, result, args...) }}
+}
+
 func (s Source) load(setting trial.Setting) uintptr {
 	if Version() == "" || setting.Backend == backend.Generic {
 		return 0

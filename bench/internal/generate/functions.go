@@ -216,14 +216,11 @@ type function struct {
 func functions() []*function {
 	var all []*function
 	for _, f := range offered(intrinsic.InLanes) {
-		if f.Variadic {
-			f.args = []string{"a", "b", "c"}
-		}
 		first := len(all)
 		for _, in := range instances(f.Record) {
 			s := f.spell(in.from)
 			g := &function{
-				Name: "case" + f.Variant, Op: f.Variant, Group: string(f.Group), Traits: f.traits(in.from), Type: "nameOf[T]()",
+				Name: "case" + f.Variant, Op: f.Variant, Group: string(f.Group), Traits: f.traits(in.from), Type: "trial.NameOf[T]()",
 				Ours: f.bind("", "", s.call), Plain: f.bind("", "", strings.TrimSpace(s.plain)),
 			}
 			i := slices.IndexFunc(all[first:], func(h *function) bool { return h.Plain == g.Plain && h.Traits == g.Traits })
@@ -241,7 +238,7 @@ func functions() []*function {
 			g.Parameters = "T " + union(g.Instances, 0)
 			if mentions(g.Ours, "D") {
 				g.Parameters += ", D " + union(g.Instances, 1)
-				g.Type += ` + ":" + nameOf[D]()`
+				g.Type += ` + ":" + trial.NameOf[D]()`
 			}
 		}
 	}

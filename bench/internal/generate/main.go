@@ -19,10 +19,15 @@ var templates = template.Must(template.ParseFS(templateFiles, "*.tmpl"))
 
 func main() {
 	log.SetFlags(0)
+	every := flag.Bool("every", false, "write a kernel for every element type of each operation, not for one")
 	flag.Parse()
 	for _, err := range []error{
 		write("suite/functions/cases.go", "functions.tmpl", functions()),
 		write("suite/functions/peers.go", "peers.tmpl", peerCases()),
+		write("suite/arrays/cases.go", "arrays.tmpl", arrayCases()),
+		write("suite/methods/cases.go", "methods.tmpl", methodCases()),
+		write("suite/methods/expression.go", "expression.tmpl", vectorTypes()),
+		write("suite/kernels/cases.go", "kernels.tmpl", kernelCases(*every)),
 	} {
 		if err != nil {
 			log.Fatal(err)

@@ -60,6 +60,9 @@ func forms(r intrinsic.Record) []form {
 				f.args, sliceNames = append(f.args, sliceNames[0]), sliceNames[1:]
 			}
 		}
+		if r.Variadic {
+			f.args = append(f.args, sliceNames[0])
+		}
 		all = append(all, f)
 	}
 	return all
@@ -140,8 +143,8 @@ func sameLengths(code string) string {
 		return ""
 	}
 	var names, values []string
-	for _, name := range []string{"a", "b", "c", "mask", "indices", "dst", "second", "other", "flags"} {
-		if name != head[1] && slices.Contains(indexed.FindAllString(code, -1), name+"[i]") {
+	for _, name := range indexed.FindAllString(code, -1) {
+		if name = strings.TrimSuffix(name, "[i]"); name != head[1] && !slices.Contains(names, name) {
 			names, values = append(names, name), append(values, name+"[:len("+head[1]+")]")
 		}
 	}

@@ -158,11 +158,12 @@ func vekElementWise(p packages, calls map[string]string) library {
 
 func title(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
-type peerEntrant struct{ Name, Bind string }
+// An entrant is the source of a trial.Entrant.
+type entrant struct{ Role, Name, Bind string }
 
 // peerCases returns the peers' entrants by operation and type.
-func peerCases() map[string][]peerEntrant {
-	all := map[string][]peerEntrant{}
+func peerCases() map[string][]entrant {
+	all := map[string][]entrant{}
 	functions := offered(intrinsic.InLanes)
 	for _, l := range libraries {
 		for _, set := range []struct {
@@ -180,7 +181,7 @@ func peerCases() map[string][]peerEntrant {
 						code := strings.ReplaceAll(replace(code, "P", p), "Elems", title(in.from.String())+"s")
 						end := strings.LastIndex(code, "\n") + 1
 						bind := functions[i].bind(set.guard, strings.TrimSpace(code[:end]), code[end:])
-						all[op+" "+in.name()] = append(all[op+" "+in.name()], peerEntrant{l.name, in.concrete(bind)})
+						all[op+" "+in.name()] = append(all[op+" "+in.name()], entrant{"Peer", l.name, in.concrete(bind)})
 					}
 				}
 			}

@@ -22,12 +22,16 @@ func (r *Row) Check() {
 
 	runs, finishes := make([]Run, len(r.Entrants)), make([][]func(), len(r.Entrants))
 	for i, e := range r.Entrants {
-		if e.Role != Limit && e.Role != Even { // these do other work
+		otherWork := e.Role == Limit || e.Role == Even || e.Role == Plain && r.Is(Sensitive) && goFuses()
+		if !otherWork {
 			x.finish = nil
 			runs[i], finishes[i] = e.Bind(x), x.finish
 		}
 	}
-	judge := max(0, slices.IndexFunc(r.Entrants, func(e Entrant) bool { return e.Role == Plain }))
+	judge := slices.IndexFunc(r.Entrants, func(e Entrant) bool { return e.Role == Plain })
+	if judge < 0 || runs[judge] == nil {
+		judge = 0
+	}
 	x.runOnce(runs[judge], finishes[judge])
 	want := make([][]byte, len(x.buffers))
 	for i, b := range x.buffers {
@@ -83,3 +87,8 @@ func allocates(run Run) bool {
 	runtime.ReadMemStats(&after)
 	return after.Mallocs != before.Mallocs
 }
+
+// tenth is a variable, so that goFuses is not folded.
+var tenth = 0.1
+
+func goFuses() bool { return tenth*10-1 != 0 }

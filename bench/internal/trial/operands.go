@@ -94,6 +94,9 @@ func View[D, S any](s []S) []D {
 	return unsafe.Slice((*D)(unsafe.Pointer(unsafe.SliceData(s))), size/int(reflect.TypeFor[D]().Size()))
 }
 
+// NameOf returns the name of an element type.
+func NameOf[T scalar.Number]() string { return reflect.TypeFor[T]().Name() }
+
 // Buffers returns the operands that have been handed out.
 func (x *Operands) Buffers() []*Buffer { return x.buffers }
 

@@ -34,15 +34,6 @@ var Rivals = []Role{Plain, Peer, Sleef, Clang, Archsimd, Flat, Slice, Even, Limi
 // for a call that a program would not make.
 type Run func(reps int)
 
-// Repeat makes a Run of work that is long enough to hide an indirect call.
-func Repeat(work func()) Run {
-	return func(reps int) {
-		for range reps {
-			work()
-		}
-	}
-}
-
 // An Entrant is one way to do the work of a case.
 type Entrant struct {
 	Role Role
@@ -58,6 +49,7 @@ type Case struct {
 	Traits   Traits
 	Entrants []Entrant
 
+	Length       int // if the case has one of its own
 	Lanes, Bytes int // of the vector type, if the case is about one
 }
 
@@ -71,7 +63,8 @@ const (
 	Drifts                         // repeating it in place would leave its domain
 	Bound                          // loads, stores or the divider should set its speed
 	Irregular                      // its loads and stores depend on the data, so it has no limit
-	Allocates
+	Allocates                      // it is meant to
+	Sensitive                      // its integer results change if Go fuses a product into a sum
 )
 
 // Is reports whether c has all the given traits.

@@ -210,7 +210,7 @@ func cases() []trial.Case {
 }
 
 func caseAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Add", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Add", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -238,7 +238,7 @@ func caseAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseAddScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "AddScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AddScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -266,7 +266,7 @@ func caseAddScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarAdd", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarAdd", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -294,7 +294,7 @@ func caseScalarAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseSub[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sub", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sub", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -322,7 +322,7 @@ func caseSub[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseSubScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "SubScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SubScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -350,7 +350,7 @@ func caseSubScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarSub[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarSub", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarSub", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -378,7 +378,7 @@ func caseScalarSub[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseMul[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Mul", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Mul", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Factor[T]())
@@ -406,7 +406,7 @@ func caseMul[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseMulOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Mul", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Mul", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Factor[T]())
@@ -434,7 +434,7 @@ func caseMulOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseMulScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "MulScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Factor[T]())
@@ -462,7 +462,7 @@ func caseMulScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseMulScalarOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MulScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Factor[T]())
@@ -490,7 +490,7 @@ func caseMulScalarOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseScalarMul[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarMul", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarMul", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Factor[T]())
@@ -518,7 +518,7 @@ func caseScalarMul[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarMulOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarMul", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarMul", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Factor[T]())
@@ -546,7 +546,7 @@ func caseScalarMulOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseDiv[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Div", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Div", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Divisor[T]())
@@ -574,7 +574,7 @@ func caseDiv[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseDivOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Div", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Div", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Divisor[T]())
@@ -602,7 +602,7 @@ func caseDivOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseDivScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "DivScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "DivScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Divisor[T]())
@@ -630,7 +630,7 @@ func caseDivScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseDivScalarOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "DivScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "DivScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Divisor[T]())
@@ -658,7 +658,7 @@ func caseDivScalarOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseScalarDiv[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarDiv", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarDiv", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Divisor[T]())
@@ -686,7 +686,7 @@ func caseScalarDiv[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarDivOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarDiv", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarDiv", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Divisor[T]())
@@ -714,7 +714,7 @@ func caseScalarDivOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseRem[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Rem", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Rem", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 2, Hi: 100})
@@ -742,7 +742,7 @@ func caseRem[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseRemOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Rem", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Rem", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 2, Hi: 100})
@@ -770,7 +770,7 @@ func caseRemOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseRemScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "RemScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RemScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 2, Hi: 100})
@@ -798,7 +798,7 @@ func caseRemScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseRemScalarOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "RemScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RemScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 2, Hi: 100})
@@ -826,7 +826,7 @@ func caseRemScalarOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseScalarRem[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarRem", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarRem", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
@@ -854,7 +854,7 @@ func caseScalarRem[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarRemOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarRem", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarRem", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 2, Hi: 100})
@@ -882,7 +882,7 @@ func caseScalarRemOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseNeg[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Neg", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Neg", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -908,7 +908,7 @@ func caseNeg[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseAbs[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Abs", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Abs", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -934,7 +934,7 @@ func caseAbs[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Min", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Min", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -962,7 +962,7 @@ func caseMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseMinScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MinScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MinScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -990,7 +990,7 @@ func caseMinScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Max", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Max", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1018,7 +1018,7 @@ func caseMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseMaxScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MaxScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MaxScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1046,7 +1046,7 @@ func caseMaxScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseClamp[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Clamp", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Clamp", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 1, Hi: 3})
@@ -1076,7 +1076,7 @@ func caseClamp[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
 }
 
 func caseClampScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ClampScalar", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ClampScalar", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 1, Hi: 3})
@@ -1106,7 +1106,7 @@ func caseClampScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | 
 }
 
 func caseMinOf[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MinOf", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MinOf", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1136,7 +1136,7 @@ func caseMinOf[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
 }
 
 func caseMaxOf[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MaxOf", Type: nameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MaxOf", Type: trial.NameOf[T](), Group: "arithmetic", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1166,7 +1166,7 @@ func caseMaxOf[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
 }
 
 func caseEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Equal", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Equal", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1194,7 +1194,7 @@ func caseEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
 }
 
 func caseEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "EqualScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "EqualScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1222,7 +1222,7 @@ func caseEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | 
 }
 
 func caseNotEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "NotEqual", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "NotEqual", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1250,7 +1250,7 @@ func caseNotEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uin
 }
 
 func caseNotEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "NotEqualScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "NotEqualScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1278,7 +1278,7 @@ func caseNotEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64
 }
 
 func caseLess[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Less", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Less", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1306,7 +1306,7 @@ func caseLess[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 
 }
 
 func caseLessScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "LessScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "LessScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1334,7 +1334,7 @@ func caseLessScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | u
 }
 
 func caseLessEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "LessEqual", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "LessEqual", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1362,7 +1362,7 @@ func caseLessEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseLessEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "LessEqualScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "LessEqualScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1390,7 +1390,7 @@ func caseLessEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int6
 }
 
 func caseGreater[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Greater", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Greater", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1418,7 +1418,7 @@ func caseGreater[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseGreaterScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "GreaterScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "GreaterScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1446,7 +1446,7 @@ func caseGreaterScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 
 }
 
 func caseGreaterEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "GreaterEqual", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "GreaterEqual", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1474,7 +1474,7 @@ func caseGreaterEqual[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseGreaterEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "GreaterEqualScalar", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "GreaterEqualScalar", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1502,7 +1502,7 @@ func caseGreaterEqualScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | i
 }
 
 func caseIfElse[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "IfElse", Type: nameOf[T](), Group: "comparison", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "IfElse", Type: trial.NameOf[T](), Group: "comparison", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1520,7 +1520,7 @@ func caseIfElse[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
 			dst := trial.Output[T](x, "dst", x.N)
 			return func(reps int) {
-				a, b, mask := a[:len(dst)], b[:len(dst)], mask[:len(dst)]
+				b, mask, a := b[:len(dst)], mask[:len(dst)], a[:len(dst)]
 				for range reps {
 					for i := range dst {
 						v := b[i]
@@ -1536,7 +1536,7 @@ func caseIfElse[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseAnd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "And", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "And", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1564,7 +1564,7 @@ func caseAnd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseAndScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AndScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AndScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1592,7 +1592,7 @@ func caseAndScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarAnd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarAnd", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarAnd", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -1620,7 +1620,7 @@ func caseScalarAnd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseOr[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Or", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Or", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1648,7 +1648,7 @@ func caseOr[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]()
 }
 
 func caseOrScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "OrScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "OrScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1676,7 +1676,7 @@ func caseOrScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uin
 }
 
 func caseScalarOr[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarOr", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarOr", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -1704,7 +1704,7 @@ func caseScalarOr[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uin
 }
 
 func caseXor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Xor", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Xor", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1732,7 +1732,7 @@ func caseXor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseXorScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "XorScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "XorScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1760,7 +1760,7 @@ func caseXorScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseScalarXor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarXor", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarXor", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -1788,7 +1788,7 @@ func caseScalarXor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseAndNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AndNot", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AndNot", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1816,7 +1816,7 @@ func caseAndNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseAndNotScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AndNotScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AndNotScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -1844,7 +1844,7 @@ func caseAndNotScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseScalarAndNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarAndNot", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarAndNot", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -1872,7 +1872,7 @@ func caseScalarAndNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Not", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Not", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -1898,7 +1898,7 @@ func caseNot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseBitSelect[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "BitSelect", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "BitSelect", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -1928,7 +1928,7 @@ func caseBitSelect[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseShiftLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ShiftLeft", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ShiftLeft", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 1, Hi: 8})
@@ -1956,7 +1956,7 @@ func caseShiftLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseShiftLeftScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ShiftLeftScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ShiftLeftScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 1, Hi: 8})
@@ -1984,7 +1984,7 @@ func caseShiftLeftScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int6
 }
 
 func caseScalarShiftLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarShiftLeft", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarShiftLeft", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 1, Hi: 8})
@@ -2012,7 +2012,7 @@ func caseScalarShiftLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int6
 }
 
 func caseShiftRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ShiftRight", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ShiftRight", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 1, Hi: 8})
@@ -2040,7 +2040,7 @@ func caseShiftRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | u
 }
 
 func caseShiftRightScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ShiftRightScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ShiftRightScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 1, Hi: 8})
@@ -2068,7 +2068,7 @@ func caseShiftRightScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int
 }
 
 func caseScalarShiftRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarShiftRight", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarShiftRight", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 1, Hi: 8})
@@ -2096,7 +2096,7 @@ func caseScalarShiftRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int
 }
 
 func caseRotateLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "RotateLeft", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RotateLeft", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2124,7 +2124,7 @@ func caseRotateLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | u
 }
 
 func caseRotateLeftScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "RotateLeftScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RotateLeftScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2152,7 +2152,7 @@ func caseRotateLeftScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int
 }
 
 func caseScalarRotateLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarRotateLeft", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarRotateLeft", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -2180,7 +2180,7 @@ func caseScalarRotateLeft[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int
 }
 
 func caseRotateRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "RotateRight", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RotateRight", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2208,7 +2208,7 @@ func caseRotateRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | 
 }
 
 func caseRotateRightScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "RotateRightScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RotateRightScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2236,7 +2236,7 @@ func caseRotateRightScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | in
 }
 
 func caseScalarRotateRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarRotateRight", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarRotateRight", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -2264,7 +2264,7 @@ func caseScalarRotateRight[T int8 | uint8 | int16 | uint16 | int32 | uint32 | in
 }
 
 func caseAbsDiff[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AbsDiff", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AbsDiff", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0, Hi: 100})
@@ -2292,7 +2292,7 @@ func caseAbsDiff[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseAbsDiffScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AbsDiffScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AbsDiffScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 0, Hi: 100})
@@ -2320,7 +2320,7 @@ func caseAbsDiffScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 
 }
 
 func caseAddSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AddSaturated", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AddSaturated", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2348,7 +2348,7 @@ func caseAddSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseAddSaturatedScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AddSaturatedScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AddSaturatedScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2376,7 +2376,7 @@ func caseAddSaturatedScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | i
 }
 
 func caseSubSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "SubSaturated", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SubSaturated", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2404,7 +2404,7 @@ func caseSubSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseSubSaturatedScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "SubSaturatedScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SubSaturatedScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2432,7 +2432,7 @@ func caseSubSaturatedScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | i
 }
 
 func caseScalarSubSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ScalarSubSaturated", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarSubSaturated", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -2460,7 +2460,7 @@ func caseScalarSubSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | i
 }
 
 func caseAverage[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Average", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Average", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2488,7 +2488,7 @@ func caseAverage[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseAverageScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AverageScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AverageScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2516,7 +2516,7 @@ func caseAverageScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 
 }
 
 func caseAverageFloor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AverageFloor", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AverageFloor", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2544,7 +2544,7 @@ func caseAverageFloor[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseAverageFloorScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "AverageFloorScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AverageFloorScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2572,7 +2572,7 @@ func caseAverageFloorScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | i
 }
 
 func caseMulHigh[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "MulHigh", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulHigh", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2600,7 +2600,7 @@ func caseMulHigh[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseMulHighScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "MulHighScalar", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulHighScalar", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -2628,7 +2628,7 @@ func caseMulHighScalar[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 
 }
 
 func caseMulHighAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "MulHighAdd", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulHighAdd", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2658,7 +2658,7 @@ func caseMulHighAdd[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | u
 }
 
 func caseMulAddSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "MulAddSaturated", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulAddSaturated", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -2688,7 +2688,7 @@ func caseMulAddSaturated[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int6
 }
 
 func caseLeadingZeros[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "LeadingZeros", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "LeadingZeros", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2714,7 +2714,7 @@ func caseLeadingZeros[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseTrailingZeros[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "TrailingZeros", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "TrailingZeros", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2740,7 +2740,7 @@ func caseTrailingZeros[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 
 }
 
 func caseOnesCount[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "OnesCount", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "OnesCount", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2766,7 +2766,7 @@ func caseOnesCount[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseReverseBytes[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "ReverseBytes", Type: nameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ReverseBytes", Type: trial.NameOf[T](), Group: "integer", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2792,7 +2792,7 @@ func caseReverseBytes[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func caseSqrt[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sqrt", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sqrt", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable | trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2818,7 +2818,7 @@ func caseSqrt[T float32 | float64]() trial.Case {
 }
 
 func caseMulAdd[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MulAdd", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MulAdd", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0.998, Hi: 1.002})
@@ -2848,7 +2848,7 @@ func caseMulAdd[T float32 | float64]() trial.Case {
 }
 
 func caseFloor[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Floor", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Floor", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2874,7 +2874,7 @@ func caseFloor[T float32 | float64]() trial.Case {
 }
 
 func caseCeil[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Ceil", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Ceil", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2900,7 +2900,7 @@ func caseCeil[T float32 | float64]() trial.Case {
 }
 
 func caseTrunc[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Trunc", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Trunc", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2926,7 +2926,7 @@ func caseTrunc[T float32 | float64]() trial.Case {
 }
 
 func caseRound[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Round", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Round", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2952,7 +2952,7 @@ func caseRound[T float32 | float64]() trial.Case {
 }
 
 func caseRoundToEven[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "RoundToEven", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "RoundToEven", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -2978,7 +2978,7 @@ func caseRoundToEven[T float32 | float64]() trial.Case {
 }
 
 func caseFract[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Fract", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Fract", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3004,7 +3004,7 @@ func caseFract[T float32 | float64]() trial.Case {
 }
 
 func caseCopysign[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Copysign", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Copysign", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3032,7 +3032,7 @@ func caseCopysign[T float32 | float64]() trial.Case {
 }
 
 func caseCopysignScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "CopysignScalar", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "CopysignScalar", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -3060,7 +3060,7 @@ func caseCopysignScalar[T float32 | float64]() trial.Case {
 }
 
 func caseScalarCopysign[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarCopysign", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarCopysign", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -3088,7 +3088,7 @@ func caseScalarCopysign[T float32 | float64]() trial.Case {
 }
 
 func caseMinNumber[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MinNumber", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MinNumber", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3116,7 +3116,7 @@ func caseMinNumber[T float32 | float64]() trial.Case {
 }
 
 func caseMinNumberScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MinNumberScalar", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MinNumberScalar", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -3144,7 +3144,7 @@ func caseMinNumberScalar[T float32 | float64]() trial.Case {
 }
 
 func caseMaxNumber[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MaxNumber", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MaxNumber", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3172,7 +3172,7 @@ func caseMaxNumber[T float32 | float64]() trial.Case {
 }
 
 func caseMaxNumberScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "MaxNumberScalar", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MaxNumberScalar", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -3200,7 +3200,7 @@ func caseMaxNumberScalar[T float32 | float64]() trial.Case {
 }
 
 func caseDim[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Dim", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Dim", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3228,7 +3228,7 @@ func caseDim[T float32 | float64]() trial.Case {
 }
 
 func caseDimScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "DimScalar", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "DimScalar", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -3256,7 +3256,7 @@ func caseDimScalar[T float32 | float64]() trial.Case {
 }
 
 func caseScalarDim[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarDim", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarDim", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -3284,7 +3284,7 @@ func caseScalarDim[T float32 | float64]() trial.Case {
 }
 
 func caseSign[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sign", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sign", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3310,7 +3310,7 @@ func caseSign[T float32 | float64]() trial.Case {
 }
 
 func caseStep[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Step", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Step", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3338,7 +3338,7 @@ func caseStep[T float32 | float64]() trial.Case {
 }
 
 func caseStepScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "StepScalar", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "StepScalar", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -3366,7 +3366,7 @@ func caseStepScalar[T float32 | float64]() trial.Case {
 }
 
 func caseScalarStep[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarStep", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarStep", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -3394,7 +3394,7 @@ func caseScalarStep[T float32 | float64]() trial.Case {
 }
 
 func caseLerp[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Lerp", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Lerp", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -3424,7 +3424,7 @@ func caseLerp[T float32 | float64]() trial.Case {
 }
 
 func caseSmoothstep[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Smoothstep", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Smoothstep", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 1, Hi: 3})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 4, Hi: 100})
@@ -3454,7 +3454,7 @@ func caseSmoothstep[T float32 | float64]() trial.Case {
 }
 
 func caseIsNaN[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "IsNaN", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "IsNaN", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -3480,7 +3480,7 @@ func caseIsNaN[T float32 | float64]() trial.Case {
 }
 
 func caseIsInf[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "IsInf", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "IsInf", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -3506,7 +3506,7 @@ func caseIsInf[T float32 | float64]() trial.Case {
 }
 
 func caseIsFinite[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "IsFinite", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "IsFinite", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -3532,7 +3532,7 @@ func caseIsFinite[T float32 | float64]() trial.Case {
 }
 
 func caseIsNormal[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "IsNormal", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "IsNormal", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -3558,7 +3558,7 @@ func caseIsNormal[T float32 | float64]() trial.Case {
 }
 
 func caseSignbit[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Signbit", Type: nameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Signbit", Type: trial.NameOf[T](), Group: "float", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -3584,7 +3584,7 @@ func caseSignbit[T float32 | float64]() trial.Case {
 }
 
 func caseExp[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Exp", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Exp", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3610,7 +3610,7 @@ func caseExp[T float32 | float64]() trial.Case {
 }
 
 func caseExp2[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Exp2", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Exp2", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3636,7 +3636,7 @@ func caseExp2[T float32 | float64]() trial.Case {
 }
 
 func caseExp10[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Exp10", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Exp10", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3662,7 +3662,7 @@ func caseExp10[T float32 | float64]() trial.Case {
 }
 
 func caseExpm1[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Expm1", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Expm1", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3688,7 +3688,7 @@ func caseExpm1[T float32 | float64]() trial.Case {
 }
 
 func caseLog[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Log", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Log", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3714,7 +3714,7 @@ func caseLog[T float32 | float64]() trial.Case {
 }
 
 func caseLog2[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Log2", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Log2", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3740,7 +3740,7 @@ func caseLog2[T float32 | float64]() trial.Case {
 }
 
 func caseLog10[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Log10", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Log10", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3766,7 +3766,7 @@ func caseLog10[T float32 | float64]() trial.Case {
 }
 
 func caseLog1p[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Log1p", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Log1p", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3792,7 +3792,7 @@ func caseLog1p[T float32 | float64]() trial.Case {
 }
 
 func caseSin[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sin", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sin", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3818,7 +3818,7 @@ func caseSin[T float32 | float64]() trial.Case {
 }
 
 func caseCos[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Cos", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Cos", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3844,7 +3844,7 @@ func caseCos[T float32 | float64]() trial.Case {
 }
 
 func caseSinCos[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "SinCos", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SinCos", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3873,7 +3873,7 @@ func caseSinCos[T float32 | float64]() trial.Case {
 }
 
 func caseTan[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Tan", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Tan", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3899,7 +3899,7 @@ func caseTan[T float32 | float64]() trial.Case {
 }
 
 func caseAsin[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Asin", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Asin", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3925,7 +3925,7 @@ func caseAsin[T float32 | float64]() trial.Case {
 }
 
 func caseAcos[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Acos", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Acos", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: -1, Hi: 1})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3951,7 +3951,7 @@ func caseAcos[T float32 | float64]() trial.Case {
 }
 
 func caseAtan[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Atan", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Atan", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -3977,7 +3977,7 @@ func caseAtan[T float32 | float64]() trial.Case {
 }
 
 func caseAtan2[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Atan2", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Atan2", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -4005,7 +4005,7 @@ func caseAtan2[T float32 | float64]() trial.Case {
 }
 
 func caseAtan2Scalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Atan2Scalar", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Atan2Scalar", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -4033,7 +4033,7 @@ func caseAtan2Scalar[T float32 | float64]() trial.Case {
 }
 
 func caseScalarAtan2[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarAtan2", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarAtan2", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -4061,7 +4061,7 @@ func caseScalarAtan2[T float32 | float64]() trial.Case {
 }
 
 func caseSinh[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sinh", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sinh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4087,7 +4087,7 @@ func caseSinh[T float32 | float64]() trial.Case {
 }
 
 func caseCosh[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Cosh", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Cosh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4113,7 +4113,7 @@ func caseCosh[T float32 | float64]() trial.Case {
 }
 
 func caseTanh[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Tanh", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Tanh", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4139,7 +4139,7 @@ func caseTanh[T float32 | float64]() trial.Case {
 }
 
 func casePow[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Pow", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Pow", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -4167,7 +4167,7 @@ func casePow[T float32 | float64]() trial.Case {
 }
 
 func casePowScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "PowScalar", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "PowScalar", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -4195,7 +4195,7 @@ func casePowScalar[T float32 | float64]() trial.Case {
 }
 
 func caseScalarPow[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "ScalarPow", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ScalarPow", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{Lo: 0.5, Hi: 8})
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
@@ -4223,7 +4223,7 @@ func caseScalarPow[T float32 | float64]() trial.Case {
 }
 
 func caseCbrt[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Cbrt", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Cbrt", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4249,7 +4249,7 @@ func caseCbrt[T float32 | float64]() trial.Case {
 }
 
 func caseHypot[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Hypot", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Hypot", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -4277,7 +4277,7 @@ func caseHypot[T float32 | float64]() trial.Case {
 }
 
 func caseHypotScalar[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "HypotScalar", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "HypotScalar", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			s := trial.Scalar[T]("s", trial.Domain{})
@@ -4305,7 +4305,7 @@ func caseHypotScalar[T float32 | float64]() trial.Case {
 }
 
 func caseErf[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Erf", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Erf", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4331,7 +4331,7 @@ func caseErf[T float32 | float64]() trial.Case {
 }
 
 func caseRsqrt[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Rsqrt", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Rsqrt", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0.5, Hi: 8})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4357,7 +4357,7 @@ func caseRsqrt[T float32 | float64]() trial.Case {
 }
 
 func caseSigmoid[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sigmoid", Type: nameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sigmoid", Type: trial.NameOf[T](), Group: "math", Traits: trial.ElementWise | trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4383,7 +4383,7 @@ func caseSigmoid[T float32 | float64]() trial.Case {
 }
 
 func caseConvert[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64, D int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Convert", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Convert", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			other := trial.Output[D](x, "other", x.N)
@@ -4409,7 +4409,7 @@ func caseConvert[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseSaturate[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64, D int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Saturate", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Saturate", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			other := trial.Output[D](x, "other", x.N)
@@ -4435,7 +4435,7 @@ func caseSaturate[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uin
 }
 
 func caseFloat32ToFloat16[T float32, D uint16]() trial.Case {
-	return trial.Case{Op: "Float32ToFloat16", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Float32ToFloat16", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			other := trial.Output[D](x, "other", x.N)
@@ -4461,7 +4461,7 @@ func caseFloat32ToFloat16[T float32, D uint16]() trial.Case {
 }
 
 func caseFloat16ToFloat32[T uint16, D float32]() trial.Case {
-	return trial.Case{Op: "Float16ToFloat32", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Float16ToFloat32", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0x3000, Hi: 0x5000})
 			other := trial.Output[D](x, "other", x.N)
@@ -4487,7 +4487,7 @@ func caseFloat16ToFloat32[T uint16, D float32]() trial.Case {
 }
 
 func caseFloat32ToBFloat16[T float32, D uint16]() trial.Case {
-	return trial.Case{Op: "Float32ToBFloat16", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Float32ToBFloat16", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			other := trial.Output[D](x, "other", x.N)
@@ -4513,7 +4513,7 @@ func caseFloat32ToBFloat16[T float32, D uint16]() trial.Case {
 }
 
 func caseBFloat16ToFloat32[T uint16, D float32]() trial.Case {
-	return trial.Case{Op: "BFloat16ToFloat32", Type: nameOf[T]() + ":" + nameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
+	return trial.Case{Op: "BFloat16ToFloat32", Type: trial.NameOf[T]() + ":" + trial.NameOf[D](), Group: "conversion", Traits: trial.ElementWise, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0x3000, Hi: 0x5000})
 			other := trial.Output[D](x, "other", x.N)
@@ -4539,7 +4539,7 @@ func caseBFloat16ToFloat32[T uint16, D float32]() trial.Case {
 }
 
 func caseSum[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Sum", Type: nameOf[T](), Group: "reduction", Traits: trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Sum", Type: trial.NameOf[T](), Group: "reduction", Traits: trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -4566,7 +4566,7 @@ func caseSum[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 |
 }
 
 func caseProduct[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Product", Type: nameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Product", Type: trial.NameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Factor[T]())
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -4593,7 +4593,7 @@ func caseProduct[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseReduceMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ReduceMin", Type: nameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ReduceMin", Type: trial.NameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -4620,7 +4620,7 @@ func caseReduceMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseReduceMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ReduceMax", Type: nameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ReduceMax", Type: trial.NameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -4647,7 +4647,7 @@ func caseReduceMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseDot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Dot", Type: nameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Dot", Type: trial.NameOf[T](), Group: "reduction", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0, Hi: 100})
@@ -4677,7 +4677,7 @@ func caseDot[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64](
 }
 
 func caseDotOfFloats[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Dot", Type: nameOf[T](), Group: "reduction", Traits: trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Dot", Type: trial.NameOf[T](), Group: "reduction", Traits: trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0, Hi: 100})
@@ -4707,7 +4707,7 @@ func caseDotOfFloats[T float32 | float64]() trial.Case {
 }
 
 func caseNorm[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Norm", Type: nameOf[T](), Group: "geometry", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Norm", Type: trial.NameOf[T](), Group: "geometry", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -4734,7 +4734,7 @@ func caseNorm[T float32 | float64]() trial.Case {
 }
 
 func caseDistance[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Distance", Type: nameOf[T](), Group: "geometry", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Distance", Type: trial.NameOf[T](), Group: "geometry", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -4765,7 +4765,7 @@ func caseDistance[T float32 | float64]() trial.Case {
 }
 
 func caseNormalize[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Normalize", Type: nameOf[T](), Group: "geometry", Traits: trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Normalize", Type: trial.NameOf[T](), Group: "geometry", Traits: trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4796,7 +4796,7 @@ func caseNormalize[T float32 | float64]() trial.Case {
 }
 
 func caseReverse[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Reverse", Type: nameOf[T](), Group: "lane movement", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Reverse", Type: trial.NameOf[T](), Group: "lane movement", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4821,7 +4821,7 @@ func caseReverse[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseCompress[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Compress", Type: nameOf[T](), Group: "lane movement", Traits: trial.Irregular, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Compress", Type: trial.NameOf[T](), Group: "lane movement", Traits: trial.Irregular, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
@@ -4856,7 +4856,7 @@ func caseCompress[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uin
 }
 
 func casePrefixSum[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "PrefixSum", Type: nameOf[T](), Group: "lane movement", Traits: trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
+	return trial.Case{Op: "PrefixSum", Type: trial.NameOf[T](), Group: "lane movement", Traits: trial.Reusable | trial.Drifts, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -4884,7 +4884,7 @@ func casePrefixSum[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseGather[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Gather", Type: nameOf[T](), Group: "lane movement", Traits: trial.Irregular, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Gather", Type: trial.NameOf[T](), Group: "lane movement", Traits: trial.Irregular, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N, 1024))})
@@ -4912,7 +4912,7 @@ func caseGather[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseAddScaled[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "AddScaled", Type: nameOf[T](), Group: "slices", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
+	return trial.Case{Op: "AddScaled", Type: trial.NameOf[T](), Group: "slices", Traits: trial.ElementWise | trial.Reusable, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -4942,7 +4942,7 @@ func caseAddScaled[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | ui
 }
 
 func caseArgMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ArgMin", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ArgMin", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			number := &trial.Output[int64](x, "number", 1)[0]
@@ -4971,7 +4971,7 @@ func caseArgMin[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseArgMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "ArgMax", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "ArgMax", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			number := &trial.Output[int64](x, "number", 1)[0]
@@ -5000,7 +5000,7 @@ func caseArgMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseMinMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MinMax", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MinMax", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -5027,7 +5027,7 @@ func caseMinMax[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 }
 
 func caseMean[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Mean", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Mean", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -5055,7 +5055,7 @@ func caseMean[T float32 | float64]() trial.Case {
 }
 
 func caseVariance[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Variance", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Variance", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			value := (*[2]T)(trial.Output[T](x, "value", 2))
@@ -5088,7 +5088,7 @@ func caseVariance[T float32 | float64]() trial.Case {
 }
 
 func caseSquaredDistance[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "SquaredDistance", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SquaredDistance", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -5119,7 +5119,7 @@ func caseSquaredDistance[T float32 | float64]() trial.Case {
 }
 
 func caseCosine[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Cosine", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Cosine", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0, Hi: 100})
@@ -5149,7 +5149,7 @@ func caseCosine[T float32 | float64]() trial.Case {
 }
 
 func caseSoftmax[T float32 | float64]() trial.Case {
-	return trial.Case{Op: "Softmax", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Softmax", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -5185,7 +5185,7 @@ func caseSoftmax[T float32 | float64]() trial.Case {
 }
 
 func caseSumWide[T int8 | uint8 | int16 | uint16]() trial.Case {
-	return trial.Case{Op: "SumWide", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "SumWide", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			number := &trial.Output[int64](x, "number", 1)[0]
@@ -5212,7 +5212,7 @@ func caseSumWide[T int8 | uint8 | int16 | uint16]() trial.Case {
 }
 
 func caseDotWide[T int8 | uint8 | int16 | uint16]() trial.Case {
-	return trial.Case{Op: "DotWide", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "DotWide", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{Lo: 0, Hi: 100})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{Lo: 0, Hi: 100})
@@ -5242,7 +5242,7 @@ func caseDotWide[T int8 | uint8 | int16 | uint16]() trial.Case {
 }
 
 func caseHamming[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64]() trial.Case {
-	return trial.Case{Op: "Hamming", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Hamming", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -5272,7 +5272,7 @@ func caseHamming[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint
 }
 
 func caseCount[T uint8]() trial.Case {
-	return trial.Case{Op: "Count", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Count", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
 			number := &trial.Output[int64](x, "number", 1)[0]
@@ -5301,7 +5301,7 @@ func caseCount[T uint8]() trial.Case {
 }
 
 func caseFill[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Fill", Type: nameOf[T](), Group: "slices", Traits: trial.Bound, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Fill", Type: trial.NameOf[T](), Group: "slices", Traits: trial.Bound, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -5326,7 +5326,7 @@ func caseFill[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 
 }
 
 func caseIota[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Iota", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Iota", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			s := trial.Scalar[T]("s", trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -5351,7 +5351,7 @@ func caseIota[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 
 }
 
 func caseInterleave[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Interleave", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Interleave", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
 			b := trial.Input[T](x, "b", x.N, trial.Domain{})
@@ -5379,7 +5379,7 @@ func caseInterleave[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | u
 }
 
 func caseDeinterleave[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "Deinterleave", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "Deinterleave", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			long := trial.Input[T](x, "long", 2*x.N, trial.Domain{})
 			dst := trial.Output[T](x, "dst", x.N)
@@ -5407,7 +5407,7 @@ func caseDeinterleave[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 |
 }
 
 func casePackBits[T uint8]() trial.Case {
-	return trial.Case{Op: "PackBits", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "PackBits", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			mask := trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))
 			packed := trial.Output[uint8](x, "packed", (x.N+7)/8)
@@ -5437,7 +5437,7 @@ func casePackBits[T uint8]() trial.Case {
 }
 
 func caseUnpackBits[T uint8]() trial.Case {
-	return trial.Case{Op: "UnpackBits", Type: nameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
+	return trial.Case{Op: "UnpackBits", Type: trial.NameOf[T](), Group: "slices", Traits: 0, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			bits := trial.Input[uint8](x, "bits", (x.N+7)/8, trial.Domain{})
 			flags := trial.View[bool](trial.Output[uint8](x, "flags", x.N))
@@ -5462,7 +5462,7 @@ func caseUnpackBits[T uint8]() trial.Case {
 }
 
 func caseMakeAligned[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64]() trial.Case {
-	return trial.Case{Op: "MakeAligned", Type: nameOf[T](), Group: "slices", Traits: trial.Irregular | trial.Allocates, Entrants: []trial.Entrant{
+	return trial.Case{Op: "MakeAligned", Type: trial.NameOf[T](), Group: "slices", Traits: trial.Irregular | trial.Allocates, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			return func(reps int) {
 				for range reps {

@@ -3,7 +3,7 @@
 package functions
 
 import (
-	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/lanes/lanes/bench/internal/trial"
@@ -18,17 +18,15 @@ var Cases = sync.OnceValue(func() []trial.Case {
 	return all
 })
 
-// Find returns the case for a function, such as AddScalar on float32.
-func Find(op, elem string) trial.Case {
-	for _, c := range Cases() {
-		if c.Op == op && c.Type == elem {
-			return c
-		}
-	}
-	panic("no slice function " + op + " on " + elem)
+// Beside returns the case of a slice function, such as AddScalar on float32,
+// for another way to do its work. It keeps the plain loop and the function itself.
+func Beside(op, elem string, entrants []trial.Entrant) trial.Case {
+	all := Cases()
+	c := all[slices.IndexFunc(all, func(c trial.Case) bool { return c.Op == op && c.Type == elem })].Only(trial.Ours, trial.Plain)
+	c.Entrants[0].Role = trial.Slice
+	c.Entrants = slices.Concat(entrants, c.Entrants)
+	return c
 }
-
-func nameOf[T any]() string { return fmt.Sprintf("%T", *new(T)) }
 
 // sink keeps allocations alive.
 var sink any

@@ -1,0 +1,69 @@
+//go:build amd64 && goexperiment.simd
+
+package byhand
+
+import (
+	"math/bits"
+	"simd/archsimd"
+
+	"github.com/lanes/lanes/backend"
+)
+
+func init() {
+	Saxpy[backend.AVX2], Mandelbrot[backend.AVX2], NeedsEscape[backend.AVX2] = saxpyAVX2, mandelbrotAVX2, needsEscapeAVX2
+}
+
+func saxpyAVX2(y, x []float32, a float32) {
+	scale := archsimd.BroadcastFloat32x8(a)
+	x = x[:len(y)]
+	for i := 0; i <= len(y)-32; i += 32 {
+		y, x := (*[32]float32)(y[i:]), (*[32]float32)(x[i:])
+		archsimd.LoadFloat32x8Slice(x[0:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[0:])).StoreSlice(y[0:])
+		archsimd.LoadFloat32x8Slice(x[8:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[8:])).StoreSlice(y[8:])
+		archsimd.LoadFloat32x8Slice(x[16:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[16:])).StoreSlice(y[16:])
+		archsimd.LoadFloat32x8Slice(x[24:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[24:])).StoreSlice(y[24:])
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+// mandelbrotAVX2 follows two registers of points, so that neither waits for its own products.
+func mandelbrotAVX2(counts []int32, left, step, im float32, limit int) {
+	lanes := archsimd.LoadInt32x8(&[8]int32{0, 1, 2, 3, 4, 5, 6, 7})
+	lefts, steps := archsimd.BroadcastFloat32x8(left), archsimd.BroadcastFloat32x8(step)
+	ims, four := archsimd.BroadcastFloat32x8(im), archsimd.BroadcastFloat32x8(4)
+	for i := 0; i < len(counts); i += 16 {
+		re0 := lanes.Add(archsimd.BroadcastInt32x8(int32(i))).ConvertToFloat32().Mul(steps).Add(lefts)
+		re1 := lanes.Add(archsimd.BroadcastInt32x8(int32(i + 8))).ConvertToFloat32().Mul(steps).Add(lefts)
+		var x0, y0, x1, y1 archsimd.Float32x8
+		var n0, n1 archsimd.Int32x8
+		for range limit {
+			// A point that has escaped grows to infinity or NaN, and never comes back.
+			xx0, yy0, xx1, yy1 := x0.Mul(x0), y0.Mul(y0), x1.Mul(x1), y1.Mul(y1)
+			in0, in1 := xx0.Add(yy0).LessEqual(four), xx1.Add(yy1).LessEqual(four)
+			if in0.Or(in1).ToBits() == 0 {
+				break
+			}
+			n0, n1 = n0.Sub(in0.ToInt32x8()), n1.Sub(in1.ToInt32x8())
+			x0, y0 = xx0.Sub(yy0).Add(re0), x0.Add(x0).Mul(y0).Add(ims)
+			x1, y1 = xx1.Sub(yy1).Add(re1), x1.Add(x1).Mul(y1).Add(ims)
+		}
+		n0.StoreSlice(counts[i:])
+		n1.StoreSlice(counts[i+8:])
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+func needsEscapeAVX2(text []byte) int {
+	quote, backslash := archsimd.BroadcastUint8x32('"'), archsimd.BroadcastUint8x32('\\')
+	control := archsimd.BroadcastUint8x32(' ' - 1)
+	at := -1
+	for i := 0; i <= len(text)-32; i += 32 {
+		c := archsimd.LoadUint8x32Slice(text[i:][:32])
+		if found := c.Equal(quote).Or(c.Equal(backslash)).Or(c.Min(control).Equal(c)).ToBits(); found != 0 {
+			at = i + bits.TrailingZeros32(found)
+			break
+		}
+	}
+	archsimd.ClearAVXUpperBits()
+	return at
+}

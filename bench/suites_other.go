@@ -1,0 +1,38 @@
+//go:build !slices
+
+package main
+
+import (
+	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/bench/internal/trial"
+	"github.com/lanes/lanes/bench/suite/arrays"
+	"github.com/lanes/lanes/bench/suite/examples"
+	"github.com/lanes/lanes/bench/suite/kernels"
+	"github.com/lanes/lanes/bench/suite/loops"
+	"github.com/lanes/lanes/bench/suite/methods"
+	"github.com/lanes/lanes/bench/suite/neon"
+)
+
+func otherSuites() []suite {
+	type roles = []trial.Role
+	own := []int{0} // each case has its own length
+	return []suite{
+		{name: "methods", about: "every operation as a method of a four-lane type", cases: methods.Cases, against: roles{trial.Plain},
+			sizes: []int{methods.Length}, fixedSize: true},
+		{name: "expression", about: "a chain of methods on every vector type", cases: methods.Expressions, against: roles{trial.Plain, trial.Flat},
+			sizes: own, fixedSize: true},
+		{name: "array", about: "package array on real vectors", cases: arrays.Real, against: roles{trial.Slice}, sizes: []int{1000}},
+		{name: "complex", about: "package array on complex vectors", cases: arrays.Complex, against: roles{trial.Peer, trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "kernels", about: "a user's kernel for each lane-wise operation", cases: kernels.Cases, against: roles{trial.Slice},
+			sizes: []int{64, 4096}},
+		{name: "examples", about: "ten examples against Go, C and archsimd", cases: examples.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "loops", about: "twenty untuned loops against Go and C", cases: loops.Cases, against: roles{trial.Clang, trial.Plain},
+			sizes: own, fixedSize: true},
+		{name: "programs", about: "the other examples against independent implementations", cases: examples.Programs, against: roles{trial.Peer},
+			sizes: own, fixedSize: true},
+		{name: "neon", about: "an estimate of our NEON loops against clang's", cases: neon.Cases, against: roles{trial.Clang},
+			sizes: []int{64}, fixedSize: true, backends: []backend.Backend{backend.NEON}, estimate: neon.Estimate},
+	}
+}
