@@ -99,8 +99,10 @@ func checkVast(t *testing.T, s *subject, b *bench, memory *vastMemory) {
 	}
 
 	var got []reflect.Value
-	yields := func() bool { return lanetest.WhileCollecting(func() { got = s.fn.Call(args) }) > 2 }
-	assert.True(t, yields() || yields() || yields(), "the collector had to wait")
+	// A call that never yields may still see a collection end at each end of it.
+	for try := 1; lanetest.WhileCollecting(func() { got = s.fn.Call(args) }) <= 2; try++ {
+		require.Less(t, try, 10, "the collector had to wait")
+	}
 	wanted := model.copies()
 	for i, want := range s.definition.Call(wanted) {
 		compare(t, backend.Active(), model, want, got[i])

@@ -98,7 +98,15 @@ func TestNoAllocation(t *testing.T) {
 			}
 		}
 		args := b.arguments(s, 71, wild, inside)
-		allocations := func() int { return int(testing.AllocsPerRun(4, func() { s.fn.Call(args.values) })) }
+		allocations := func() (n int) {
+			// Under -race, the pool that reflect takes its frames from drops some at random.
+			for range 4 {
+				if n = int(testing.AllocsPerRun(4, func() { s.fn.Call(args.values) })); n <= byReflect {
+					break
+				}
+			}
+			return n
+		}
 		assert.LessOrEqual(t, allocations(), byReflect)
 		if s.outputs > 0 && len(args.values) > s.outputs && !s.moves && args.values[0].Type() == args.values[s.outputs].Type() {
 			args.overlay(0, s.outputs, 0)
