@@ -47,10 +47,16 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason }
 
+// MaxLoops bounds the loops of a kernel. Each is rebuilt at a cost that grows with the whole.
+const MaxLoops = 200
+
 // Kernel compiles portable code, which it leaves as it is. Its error joins
 // [Refusal] values, unless the compiler itself is at fault.
 func Kernel(f *ir.Func, lib Library, targets []target.Target) (*Result, error) {
 	r := &Result{Portable: f}
+	if loops := len(f.Clone().SimplifyLoops().All); loops > MaxLoops {
+		return nil, &Refusal{f.Pos, fmt.Sprintf("the kernel has %d loops after inlining, and the limit is %d: split it into several kernels", loops, MaxLoops)}
+	}
 	flat := f.Clone()
 	if f.Reorder {
 		if r.Reordered = vectorize.MarkSums(flat); r.Reordered {

@@ -62,12 +62,15 @@ func (t *translator) inline(fn *ssa.Function, args, bindings []value) aggregate 
 
 func (t *translator) newFrame(fn *ssa.Function, inputs []value) *frame {
 	// A function that is given another may be entered again from that, as with nested iterators.
-	recursive, higherOrder := t.frame.depth == maxDepth, slices.ContainsFunc(inputs, holdsFunction)
+	recursive, higherOrder := false, slices.ContainsFunc(inputs, holdsFunction)
 	for f := t.frame; f != nil && !higherOrder; f = f.caller {
 		recursive = recursive || f.fn == fn
 	}
 	if recursive {
 		t.refuse("%s is recursive, so it cannot be inlined: write it as a loop", t.nameOf(fn))
+	}
+	if t.frame.depth == maxDepth {
+		t.refuse("%s is called from within %d other calls, so it cannot be inlined: if it is recursive, write it as a loop", t.nameOf(fn), maxDepth)
 	}
 	callee := &frame{
 		shape: t.shapeOf(fn), fn: fn, caller: t.frame, depth: t.frame.depth + 1,

@@ -124,18 +124,23 @@ func (f *Func) Seal(region []*Block) map[*Value]*Var {
 		}
 		return At(b).Get(vars[v])
 	}
+	readsInside := func(v *Value) bool {
+		return slices.ContainsFunc(v.Args, func(arg *Value) bool { return inside[arg.Block.ID] })
+	}
 	route := func(b *Block, operands []*Value, i int) { operands[i] = outside(b, operands[i]) }
 	for _, b := range f.Blocks {
 		if inside[b.ID] {
 			continue
 		}
-		phis, body := b.Phis(), b.Body()
-		b.Values = phis
-		for _, v := range body {
-			for i := range v.Args {
-				route(b, v.Args, i)
+		if slices.ContainsFunc(b.Values, readsInside) {
+			body := b.Body()
+			b.Values = b.Phis()
+			for _, v := range body {
+				for i := range v.Args {
+					route(b, v.Args, i)
+				}
+				b.Values = append(b.Values, v)
 			}
-			b.Values = append(b.Values, v)
 		}
 		for i := range b.Controls {
 			route(b, b.Controls, i)

@@ -21,6 +21,7 @@ type plan struct {
 	settled  map[*ir.Value]bool // the checks that limits stand for
 	bounded  map[*ir.Block]bool // the exits that limits stand for
 	small    map[*ir.Value]bool // 64-bit counters and bounds whose lanes are built as Int32
+	finishes bool               // vector code may run the last iteration
 	eventful bool               // a pass may have to give up
 
 	accesses   map[*ir.Value]*access
@@ -56,6 +57,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 			return nil, err
 		}
 	}
+	p.finishes = p.counted() && p.lastValue() == nil
 	return p, nil
 }
 

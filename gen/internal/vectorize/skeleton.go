@@ -38,7 +38,6 @@ func (p *plan) build() {
 		wholeBlocks: map[*carried]*ir.Var{}, folded: map[*carried]*ir.Var{},
 	}
 	b := k.b
-	finishes := p.counted() && p.lastValue() == nil
 	var exit *ir.Block
 	for _, e := range l.Exits() {
 		if mid := e.From.SplitEdge(e.To); e.From == latch {
@@ -70,7 +69,7 @@ func (p *plan) build() {
 	}
 
 	trips, exact := k.guard(refused, retry)
-	if trips != nil && !finishes {
+	if trips != nil && !p.finishes {
 		// The scalar loop tests at its end, so it must be left an iteration.
 		b.Set(k.total, b.Op(ir.Min, b.Get(k.total), b.OpInt(ir.Sub, trips, 1)))
 		k.limitless = false
@@ -84,7 +83,7 @@ func (p *plan) build() {
 	if ordered {
 		exit = k.addBlocks(exit, results)
 	}
-	if finishes {
+	if p.finishes {
 		finished := b.NewBlock()
 		b.LeaveIf(k.reached(trips, exact), finished)
 		k.skipScalarLoop(finished, exit, results)

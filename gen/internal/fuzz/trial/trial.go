@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sort"
@@ -63,6 +64,7 @@ func Run(t *testing.T, kernels []Kernel) {
 	b := &bench{T: t, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
 		return *backends != "" && !strings.Contains(*backends, b.String())
 	})}
+	runtime.GOMAXPROCS(2) // for a kernel and the collector
 	for i := *first; i < len(kernels); i++ {
 		fmt.Println(Started, i)
 		watchdog := time.AfterFunc(patience, func() {

@@ -39,8 +39,12 @@ func TestVectorOperations(t *testing.T) {
 			return b.Typed(ir.AddGroups, ir.Int16.Vector(2), b.Bitcast(ir.Int8, x))
 		}, []byte{251, 255, 203, 255}},
 		"MulAddGroups": {func(b *ir.Builder, x *ir.Value) *ir.Value { return b.Typed(ir.MulAddGroups, ir.Uint32.Vector(1), x, x) }, []byte{0x6e, 0x90, 1, 0}},
-		"First":        {func(b *ir.Builder, x *ir.Value) *ir.Value { return b.Convert(ir.Int32, b.Op(ir.First, b.OpInt(ir.Equal, x, 3))) }, []byte{2, 0, 0, 0}},
-		"MaskBits":     {func(b *ir.Builder, x *ir.Value) *ir.Value { return b.Convert(ir.Int32, b.Op(ir.MaskBits, b.OpInt(ir.Less, x, 9))) }, []byte{5, 0, 0, 0}},
+		"First": {func(b *ir.Builder, x *ir.Value) *ir.Value {
+			return b.Convert(ir.Int32, b.Op(ir.First, b.OpInt(ir.Equal, x, 3)))
+		}, []byte{2, 0, 0, 0}},
+		"MaskBits": {func(b *ir.Builder, x *ir.Value) *ir.Value {
+			return b.Convert(ir.Int32, b.Op(ir.MaskBits, b.OpInt(ir.Less, x, 9)))
+		}, []byte{5, 0, 0, 0}},
 		"AddSaturated": {func(b *ir.Builder, x *ir.Value) *ir.Value { return b.Op("AddSaturated", x, x) }, []byte{2, 255, 6, 255}},
 	} {
 		memory := []byte{1, 250, 3, 200}
