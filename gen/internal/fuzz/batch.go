@@ -177,7 +177,7 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	if err := errors.Join(b.writeSources(verdicts), write(b.folder(), files)); err != nil {
 		return err
 	}
-	// Without inlining and debug information, the build takes half as long.
+	// Inlining and debug information would only slow the build.
 	build := exec.Command("go", "test", "-c", "-vet=off", "-gcflags=-l -dwarf=false", "-ldflags=-s -w", "-o", "../kernels.test")
 	build.Dir, build.Env = b.folder(), b.environment()
 	if output, err := build.CombinedOutput(); err != nil {
@@ -232,7 +232,7 @@ func adapter(f *types.Func) (names, body string) {
 func (b *batch) execute(verdicts []*verdict) error {
 	for next := 0; next < len(verdicts); {
 		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
-			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-moves=", b.moves), "-backends="+b.backends)
+			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), "-backends="+b.backends)
 		command := exec.Command(words[0], words[1:]...)
 		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
 		output, err := command.CombinedOutput()

@@ -30,10 +30,10 @@ import (
 
 // options are the command's flags.
 type options struct {
-	seed                               uint64
-	programs, batchSize, inputs, moves int
-	arch, runner, backends, cases, dir string
-	reduces                            bool
+	seed                                uint64
+	programs, batchSize, inputs, stress int
+	arch, runner, backends, cases, dir  string
+	reduces                             bool
 }
 
 func parseFlags(args []string) (o options) {
@@ -43,7 +43,7 @@ func parseFlags(args []string) (o options) {
 	flags.StringVar(&o.cases, "cases", "", "also try the programs in this txtar `file`")
 	flags.IntVar(&o.batchSize, "batch", 200, "how `many` programs share a build")
 	flags.IntVar(&o.inputs, "inputs", 40, "how `many` inputs each program gets")
-	flags.IntVar(&o.moves, "collections", 2, "how `many` collections each program must live through")
+	flags.IntVar(&o.stress, "stress", 4, "run one program in `n` while the collector moves its stack; none if 0")
 	flags.StringVar(&o.arch, "arch", runtime.GOARCH, "the `GOARCH` to build for")
 	flags.StringVar(&o.runner, "runner", "", "run the programs under this `command`, such as an emulator")
 	flags.StringVar(&o.backends, "backends", "", "compile and run only the back ends in this `list`, such as generic,avx2")

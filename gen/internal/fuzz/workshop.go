@@ -70,7 +70,7 @@ func newWorkshop(o options) (*workshop, error) {
 		return nil, err
 	}
 	config := &packages.Config{Dir: w.dir, Mode: packages.NeedName | packages.NeedTypes, Env: w.environment()}
-	loaded, err := packages.Load(config, "math", "math/bits", source.ScalarPath, source.VecPath, oddPath)
+	loaded, err := packages.Load(config, "math", "math/bits", source.ScalarPath, source.VecPath, oddPath, trialPath)
 	for _, p := range loaded {
 		if w.imports[p.PkgPath] = p.Types; len(p.Errors) > 0 {
 			err = p.Errors[0]
@@ -84,7 +84,7 @@ func newWorkshop(o options) (*workshop, error) {
 }
 
 func (w *workshop) environment() []string {
-	return append(os.Environ(), "GOARCH="+w.arch, "GOWORK=off")
+	return append(os.Environ(), "GOARCH="+w.arch, "GOWORK=off", "GOGC=400")
 }
 
 func write(dir string, files map[string][]byte) error {

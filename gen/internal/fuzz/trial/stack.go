@@ -6,12 +6,13 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/internal/choice"
 )
 
-// stackRoom is the most bytes of arguments that go on the stack.
-const stackRoom = 1 << 15
+const (
+	stackRoom   = 1 << 15 // the most bytes of arguments that go on the stack
+	collections = 2
+)
 
 // offsets packs regions, with room between them. The last offset is their end.
 func offsets(regions []region) []int {
@@ -28,12 +29,14 @@ func fitsOnStack(regions []region) bool { return offsets(regions)[len(regions)] 
 // stack, while another goroutine runs collections that shrink that stack.
 func (b *bench) underCollector(k Kernel, in *input) error {
 	regions, args := in.arrange()
-	want := b.guarded(k, k.Source, backend.Generic, regions, args)
+	want := b.expected(k, regions, args)
 	best := b.backends[0]
 	for _, be := range b.backends {
 		best = max(best, be)
 	}
 	defer choice.Override(best)()
+
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 
 	var done atomic.Bool
 	verdict := make(chan error, 1)
@@ -42,7 +45,7 @@ func (b *bench) underCollector(k Kernel, in *input) error {
 		b.moved += moved
 		verdict <- err
 	}()
-	for range *moves {
+	for range collections {
 		runtime.Gosched()
 		runtime.GC()
 	}

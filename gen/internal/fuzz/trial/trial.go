@@ -44,7 +44,7 @@ const (
 var (
 	first    = flag.Int("first", 0, "skip the kernels before this `index`")
 	inputs   = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
-	moves    = flag.Int("moves", 1, "call each kernel until the collector has moved its stack this `many` times")
+	stress   = flag.Int("stress", 1, "run one kernel in `n` against the collector; none if 0")
 	backends = flag.String("backends", "", "test only the back ends in this `list`")
 )
 
@@ -64,14 +64,15 @@ func Run(t *testing.T, kernels []Kernel) {
 	b := &bench{T: t, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
 		return *backends != "" && !strings.Contains(*backends, b.String())
 	})}
-	runtime.GOMAXPROCS(2) // for a kernel and the collector
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(800)
 	for i := *first; i < len(kernels); i++ {
 		fmt.Println(Started, i)
 		watchdog := time.AfterFunc(patience, func() {
 			fmt.Println("it does not end")
 			os.Exit(1)
 		})
-		if err := b.try(kernels[i]); err != nil {
+		if err := b.try(kernels[i], *stress > 0 && i%*stress == 0); err != nil {
 			fmt.Println(Failed, err)
 		}
 		watchdog.Stop()
@@ -79,17 +80,17 @@ func Run(t *testing.T, kernels []Kernel) {
 	fmt.Println(Finished, b.calls, b.panicked, b.moved)
 }
 
-func (b *bench) try(k Kernel) error {
+func (b *bench) try(k Kernel, stressed bool) error {
 	debug.SetPanicOnFault(true)
 	params := paramsOf(k)
 	var long *input
 	for number := range *inputs {
 		in := newInput(params, number)
-		if number%4 == 3 {
+		if number%6 == 3 {
 			b.tighten(k, in)
 		}
 		regions, args := in.arrange()
-		want := b.guarded(k, k.Source, backend.Generic, regions, args)
+		want := b.expected(k, regions, args)
 		for _, be := range b.backends {
 			if err := b.guarded(k, k.Compiled, be, regions, args).differs(want, regions); err != nil {
 				return fmt.Errorf("on %v: %w; %v", be, err, in)
@@ -101,7 +102,7 @@ func (b *bench) try(k Kernel) error {
 			long = in
 		}
 	}
-	if long == nil {
+	if long == nil || !stressed {
 		return nil
 	}
 	return b.underCollector(k, long)
@@ -142,7 +143,18 @@ type outcome struct {
 	memory   [][]byte // of each region
 }
 
-// guarded calls f with each region against a guard page.
+// expected is the outcome of the source.
+func (b *bench) expected(k Kernel, regions []region, args []placed) outcome {
+	o := b.guarded(k, k.Source, backend.Generic, regions, args)
+	for i, memory := range o.memory {
+		if o.memory[i] = regions[i].content; !bytes.Equal(memory, o.memory[i]) {
+			o.memory[i] = bytes.Clone(memory)
+		}
+	}
+	return o
+}
+
+// guarded calls f with each region against a guard page. The next call reuses the memory.
 func (b *bench) guarded(k Kernel, f any, be backend.Backend, regions []region, args []placed) outcome {
 	defer choice.Override(be)()
 	for len(b.slots) <= len(regions) {
@@ -165,13 +177,7 @@ func (b *bench) guarded(k Kernel, f any, be backend.Backend, regions []region, a
 		located[i].at += int(uintptr(unsafe.Pointer(unsafe.SliceData(memory[a.region]))) - uintptr(base))
 	}
 	o := call(k, f, base, located)
-	for i, m := range memory {
-		if bytes.Equal(m, regions[i].content) {
-			o.memory = append(o.memory, regions[i].content)
-		} else {
-			o.memory = append(o.memory, bytes.Clone(m))
-		}
-	}
+	o.memory = memory
 	return o
 }
 
