@@ -48,7 +48,7 @@ func (r *Row) Check() {
 		}
 		if e.Role == Ours && !r.Is(Allocates) {
 			// The count covers the whole process, so one sighting is not proof.
-			r.Allocated = allocates(runs[i]) && allocates(runs[i])
+			r.Allocated = x.allocates(runs[i]) && x.allocates(runs[i])
 		}
 		kept = append(kept, e)
 	}
@@ -80,7 +80,8 @@ func (x *Operands) try(run Run, finish []func(), want [][]byte) (err error) {
 	return err
 }
 
-func allocates(run Run) bool {
+func (x *Operands) allocates(run Run) bool {
+	x.restore()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	run(1)
