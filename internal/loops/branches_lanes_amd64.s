@@ -23,8 +23,8 @@ TEXT ·lanesUpperAVX2(SB), NOSPLIT, $64-40
 	LEAQ        -128(BX), SI
 	MOVQ        s_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y0
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y1
 
 loop1:
 	// branches.go:5: for i, c := range s {
@@ -38,11 +38,8 @@ loop2:
 	LEAQ        (R8)(DI*1), R10
 	VMOVUPS     (R8)(DI*1), Y3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     Y3, Y0, Y4
-	VPCMPEQB    Y4, Y0, Y4
-	VPMINUB     Y1, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y1, Y3, Y4
+	VPCMPGTB    Y4, Y0, Y4
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Y2, Y3, Y3
 	VPMOVMSKB   Y4, R11
@@ -77,11 +74,8 @@ block5:
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     32(R8)(DI*1), Y3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     Y3, Y0, Y4
-	VPCMPEQB    Y4, Y0, Y4
-	VPMINUB     Y1, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y1, Y3, Y4
+	VPCMPGTB    Y4, Y0, Y4
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Y2, Y3, Y3
 	VPMOVMSKB   Y4, R11
@@ -116,11 +110,8 @@ block8:
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     64(R8)(DI*1), Y3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     Y3, Y0, Y4
-	VPCMPEQB    Y4, Y0, Y4
-	VPMINUB     Y1, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y1, Y3, Y4
+	VPCMPGTB    Y4, Y0, Y4
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Y2, Y3, Y3
 	VPMOVMSKB   Y4, R11
@@ -155,11 +146,8 @@ block11:
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     96(R8)(DI*1), Y3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     Y3, Y0, Y4
-	VPCMPEQB    Y4, Y0, Y4
-	VPMINUB     Y1, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y1, Y3, Y4
+	VPCMPGTB    Y4, Y0, Y4
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Y2, Y3, Y3
 	VPMOVMSKB   Y4, R11
@@ -209,19 +197,16 @@ block15:
 	LEAQ        -32(BX), SI
 	MOVQ        s_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y0
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y1
 
 loop16:
 	// branches.go:5: for i, c := range s {
 	LEAQ        (R8)(DI*1), R9
 	VMOVUPS     (R8)(DI*1), Y3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPMINUB     Y3, Y0, Y4
-	VPCMPEQB    Y4, Y0, Y4
-	VPMINUB     Y1, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y1, Y3, Y4
+	VPCMPGTB    Y4, Y0, Y4
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Y2, Y3, Y3
 	VPMOVMSKB   Y4, R10
@@ -272,19 +257,16 @@ block20:
 	LEAQ        (R8)(DI*1), R9
 	VMOVUPS     (R8)(DI*1), X0
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VBROADCASTSS data2<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data3<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data3<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	TESTL       R10, R10
 	JEQ         block22
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	CMPL        R10, $0xffff
 	JNE         block21
 	// branches.go:7: s[i] = c - 'a' + 'A'
@@ -293,7 +275,7 @@ block20:
 
 block21:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	LEAQ        32(SP), R11
 	SUBQ        R9, R11
 	XORL        R9, R9
@@ -390,19 +372,16 @@ block23:
 	LEAQ        (R8)(DI*1), R9
 	VMOVSD      (R8)(DI*1), X0
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VBROADCASTSS data2<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data3<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data3<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	TESTL       $0xff, R10
 	JEQ         block25
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	MOVBLZX     R10, R10
 	CMPL        R10, $0xff
 	JNE         block24
@@ -412,7 +391,7 @@ block23:
 
 block24:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	MOVBLZX     R10, R10
 	LEAQ        32(SP), R11
 	SUBQ        R9, R11
@@ -470,19 +449,16 @@ block26:
 	LEAQ        (R8)(DI*1), R9
 	VMOVSS      (R8)(DI*1), X0
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VBROADCASTSS data2<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data3<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data3<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	TESTL       $15, R10
 	JEQ         block28
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	ANDL        $15, R10
 	CMPL        R10, $15
 	JNE         block27
@@ -492,7 +468,7 @@ block26:
 
 block27:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X2, R10
+	VPMOVMSKB   X1, R10
 	ANDL        $15, R10
 	LEAQ        32(SP), R11
 	SUBQ        R9, R11
@@ -530,12 +506,9 @@ block29:
 	LEAQ        (R8)(DI*1), SI
 	VPBROADCASTW (R8)(DI*1), X0
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VBROADCASTSS data2<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X1
-	VPMINUB     data3<>(SB), X0, X2
-	VPCMPEQB    X2, X0, X2
-	VPAND       X2, X1, X1
+	VPADDB      data3<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPMOVMSKB   X1, R9
 	TESTL       $3, R9
@@ -627,8 +600,8 @@ rare37:
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y0
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y1
 	MOVQ        48(SP), DI
 	MOVQ        56(SP), SI
 	JMP         loop1
@@ -681,32 +654,32 @@ loop2:
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     (R8)(DI*1), Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, (R8)(DI*1)
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     64(R8)(DI*1), Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, 64(R8)(DI*1)
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     128(R8)(DI*1), Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, 128(R8)(DI*1)
 	// branches.go:5: for i, c := range s {
 	VMOVUPS     192(R8)(DI*1), Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, 192(R8)(DI*1)
@@ -739,9 +712,8 @@ loop4:
 	KMOVQ       R11, K1
 	VMOVDQU8.Z  (R8)(DI*1), K1, Z3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPCMPUB     $5, Z0, Z3, K2
-	VPCMPUB     $2, Z1, Z3, K2, K2
-	KANDQ       K2, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1, K1
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	VPADDB      Z2, Z3, Z3
 	VMOVDQU8    Z3, K1, (R8)(DI*1)
@@ -1946,9 +1918,6 @@ block6:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        -128(R13), R12
 	LEAQ        (R10)(SI*4), R14
-	VBROADCASTSS data10<>(SB), Y2
-	VBROADCASTSS data11<>(SB), Y1
-	VXORPS      X0, X0, X0
 	MOVQ        72(SP), DI
 	XORL        BX, BX
 
@@ -1961,96 +1930,96 @@ loop7:
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R14)(BX*4), Y3
-	VMOVUPS     32(R14)(BX*4), Y4
-	VMOVUPS     64(R14)(BX*4), Y5
+	VMOVUPS     (R14)(BX*4), Y0
+	VMOVUPS     32(R14)(BX*4), Y1
+	VMOVUPS     64(R14)(BX*4), Y2
+	VMOVUPS     96(R14)(BX*4), Y3
 	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y0, Y6
-	VPCMPGTD    Y4, Y0, Y7
-	VPCMPGTD    Y5, Y0, Y8
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y0, Y4, Y5
+	VPCMPGTD    Y1, Y4, Y6
+	VPCMPGTD    Y2, Y4, Y7
+	VPCMPGTD    Y3, Y4, Y8
 	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y3, Y1, Y9
-	VPCMPGTD    Y4, Y1, Y10
-	VPCMPGTD    Y5, Y1, Y11
-	VPOR        Y9, Y6, Y12
-	VPXOR       data12<>(SB), Y12, Y12
-	VPOR        Y10, Y7, Y13
-	VPXOR       data12<>(SB), Y13, Y13
-	VPOR        Y11, Y8, Y14
+	VBROADCASTSS data10<>(SB), Y9
+	VPCMPGTD    Y0, Y9, Y10
+	VPCMPGTD    Y1, Y9, Y11
+	VPCMPGTD    Y2, Y9, Y12
+	VPCMPGTD    Y3, Y9, Y13
+	VPOR        Y10, Y5, Y5
+	VPXOR       data11<>(SB), Y5, Y5
+	VPOR        Y11, Y6, Y6
+	VPXOR       data11<>(SB), Y6, Y6
+	VPOR        Y12, Y7, Y7
+	VPXOR       data11<>(SB), Y7, Y7
+	VPOR        Y13, Y8, Y8
+	VPXOR       data11<>(SB), Y8, Y8
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y9, Y6, Y6
-	VPANDN      Y10, Y7, Y7
+	VPADDD      data12<>(SB), Y0, Y10
+	VPADDD      data12<>(SB), Y1, Y11
+	VPADDD      data12<>(SB), Y2, Y12
+	VPADDD      data12<>(SB), Y3, Y13
+	VBROADCASTSS data13<>(SB), Y14
+	VPCMPGTD    Y10, Y14, Y10
+	VPCMPGTD    Y11, Y14, Y11
+	VPCMPGTD    Y12, Y14, Y12
+	VPCMPGTD    Y13, Y14, Y13
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y3, Y2, Y3
-	VPCMPGTD    Y4, Y2, Y4
-	VPCMPGTD    Y5, Y2, Y5
-	VPANDN      Y6, Y3, Y9
-	VPANDN      Y7, Y4, Y10
+	VBROADCASTSS data14<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y0
+	VPCMPGTD    Y1, Y15, Y1
+	VPCMPGTD    Y2, Y15, Y2
+	VPCMPGTD    Y3, Y15, Y3
+	VPANDN      Y10, Y0, Y15
+	VPANDN      Y11, Y1, Y14
+	VPANDN      Y12, Y2, Y9
+	VPANDN      Y13, Y3, Y4
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y9, Y12, Y12
-	VPOR        Y10, Y13, Y13
-	VPACKSSDW   Y10, Y9, Y9
-	VPAND       Y3, Y6, Y3
-	VPAND       Y4, Y7, Y4
+	VPOR        Y15, Y5, Y5
+	VPOR        Y14, Y6, Y6
+	VPOR        Y9, Y7, Y7
+	VPOR        Y4, Y8, Y8
+	VPACKSSDW   Y14, Y15, Y14
+	VPACKSSDW   Y4, Y9, Y4
+	VPACKSSWB   Y4, Y14, Y4
+	VMOVUPS     data15<>(SB), Y9
+	VPERMD      Y4, Y9, Y4
+	VBROADCASTSS data16<>(SB), Y14
+	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
+	VPAND       Y0, Y10, Y0
+	VPAND       Y1, Y11, Y1
+	VPAND       Y2, Y12, Y2
+	VPAND       Y3, Y13, Y3
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y3, Y12, Y6
-	VPOR        Y4, Y13, Y7
-	VPACKSSDW   Y4, Y3, Y3
+	VPOR        Y0, Y5, Y5
+	VPOR        Y1, Y6, Y6
+	VPOR        Y2, Y7, Y7
+	VPOR        Y3, Y8, Y8
+	VPACKSSDW   Y1, Y0, Y0
+	VPACKSSDW   Y3, Y2, Y1
+	VPACKSSWB   Y1, Y0, Y0
+	VPERMD      Y0, Y9, Y0
+	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
 	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(R14)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y6, Y0, Y7
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y6, Y1, Y10
-	VPXOR       data12<>(SB), Y14, Y12
-	VPOR        Y10, Y7, Y13
-	VPXOR       data12<>(SB), Y13, Y13
-	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y11, Y8, Y8
-	VPANDN      Y10, Y7, Y7
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y6, Y2, Y6
-	VPANDN      Y8, Y5, Y10
-	VPANDN      Y7, Y6, Y11
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y12, Y12
-	VPOR        Y11, Y13, Y13
-	VPACKSSDW   Y11, Y10, Y10
-	VPACKSSWB   Y10, Y9, Y9
-	VMOVUPS     data13<>(SB), Y10
-	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data14<>(SB), Y11
-	VPBLENDVB   Y9, data15<>(SB), Y11, Y9
-	VPAND       Y5, Y8, Y5
-	VPAND       Y6, Y7, Y6
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y12, Y7
-	VPOR        Y6, Y13, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y8, Y7, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R9
+	VPACKSSDW   Y6, Y5, Y1
+	VPACKSSDW   Y8, Y7, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y9, Y1
+	VPMOVMSKB   Y1, R9
 	TESTL       R9, R9
 	JEQ         block11
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
+	VPMOVMSKB   Y1, R9
 	CMPL        R9, $-1
 	JNE         block9
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, (DI)(BX*1)
+	VMOVUPS     Y0, (DI)(BX*1)
 	JMP         block11
 
 block9:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
-	VMOVUPS     Y3, 0(SP)
+	VPMOVMSKB   Y1, R9
+	VMOVUPS     Y0, 0(SP)
 	TESTQ       R9, R9
 	JEQ         block11
 	// branches.go:30: dst[i] = 'A'
@@ -2068,95 +2037,96 @@ loop10:
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(BX*4), Y3
-	VMOVUPS     160(R14)(BX*4), Y4
-	VMOVUPS     192(R14)(BX*4), Y5
+	VMOVUPS     128(R14)(BX*4), Y0
+	VMOVUPS     160(R14)(BX*4), Y1
+	VMOVUPS     192(R14)(BX*4), Y2
+	VMOVUPS     224(R14)(BX*4), Y3
 	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y0, Y6
-	VPCMPGTD    Y4, Y0, Y7
-	VPCMPGTD    Y5, Y0, Y8
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y0, Y4, Y5
+	VPCMPGTD    Y1, Y4, Y6
+	VPCMPGTD    Y2, Y4, Y7
+	VPCMPGTD    Y3, Y4, Y8
 	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y3, Y1, Y9
-	VPCMPGTD    Y4, Y1, Y12
-	VPCMPGTD    Y5, Y1, Y13
-	VPOR        Y9, Y6, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	VPOR        Y12, Y7, Y15
-	VPXOR       data12<>(SB), Y15, Y15
-	VPOR        Y13, Y8, Y11
+	VBROADCASTSS data10<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y11
+	VPCMPGTD    Y1, Y10, Y12
+	VPCMPGTD    Y2, Y10, Y13
+	VPCMPGTD    Y3, Y10, Y15
+	VPOR        Y11, Y5, Y5
+	VPXOR       data11<>(SB), Y5, Y5
+	VPOR        Y12, Y6, Y6
+	VPXOR       data11<>(SB), Y6, Y6
+	VPOR        Y13, Y7, Y7
+	VPXOR       data11<>(SB), Y7, Y7
+	VPOR        Y15, Y8, Y8
+	VPXOR       data11<>(SB), Y8, Y8
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y9, Y6, Y6
-	VPANDN      Y12, Y7, Y7
+	VPADDD      data12<>(SB), Y0, Y11
+	VPADDD      data12<>(SB), Y1, Y12
+	VPADDD      data12<>(SB), Y2, Y13
+	VPADDD      data12<>(SB), Y3, Y15
+	VBROADCASTSS data13<>(SB), Y10
+	VPCMPGTD    Y11, Y10, Y11
+	VPCMPGTD    Y12, Y10, Y12
+	VPCMPGTD    Y13, Y10, Y13
+	VPCMPGTD    Y15, Y10, Y15
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y3, Y2, Y3
-	VPCMPGTD    Y4, Y2, Y4
-	VPCMPGTD    Y5, Y2, Y5
-	VPANDN      Y6, Y3, Y9
-	VPANDN      Y7, Y4, Y12
+	VBROADCASTSS data14<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y0
+	VPCMPGTD    Y1, Y10, Y1
+	VPCMPGTD    Y2, Y10, Y2
+	VPCMPGTD    Y3, Y10, Y3
+	VPANDN      Y11, Y0, Y10
+	VPANDN      Y12, Y1, Y4
+	VPANDN      Y13, Y2, Y14
+	VPANDN      Y15, Y3, Y9
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y9, Y14, Y14
-	VPOR        Y12, Y15, Y15
-	VPACKSSDW   Y12, Y9, Y9
-	VPAND       Y3, Y6, Y3
-	VPAND       Y4, Y7, Y4
+	VPOR        Y10, Y5, Y5
+	VPOR        Y4, Y6, Y6
+	VPOR        Y14, Y7, Y7
+	VPOR        Y9, Y8, Y8
+	VPACKSSDW   Y4, Y10, Y4
+	VPACKSSDW   Y9, Y14, Y9
+	VPACKSSWB   Y9, Y4, Y4
+	VMOVUPS     data15<>(SB), Y9
+	VPERMD      Y4, Y9, Y4
+	VBROADCASTSS data16<>(SB), Y14
+	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
+	VPAND       Y0, Y11, Y0
+	VPAND       Y1, Y12, Y1
+	VPAND       Y2, Y13, Y2
+	VPAND       Y3, Y15, Y3
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y3, Y14, Y6
-	VPOR        Y4, Y15, Y7
-	VPACKSSDW   Y4, Y3, Y3
+	VPOR        Y0, Y5, Y5
+	VPOR        Y1, Y6, Y6
+	VPOR        Y2, Y7, Y7
+	VPOR        Y3, Y8, Y8
+	VPACKSSDW   Y1, Y0, Y0
+	VPACKSSDW   Y3, Y2, Y1
+	VPACKSSWB   Y1, Y0, Y0
+	VPERMD      Y0, Y9, Y0
+	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
 	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     224(R14)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y6, Y0, Y7
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data12<>(SB), Y11, Y11
-	VPOR        Y12, Y7, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y13, Y8, Y8
-	VPANDN      Y12, Y7, Y7
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y6, Y2, Y6
-	VPANDN      Y8, Y5, Y12
-	VPANDN      Y7, Y6, Y13
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y12, Y11, Y11
-	VPOR        Y13, Y14, Y14
-	VPACKSSDW   Y13, Y12, Y12
-	VPACKSSWB   Y12, Y9, Y9
-	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data14<>(SB), Y12
-	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
-	VPAND       Y5, Y8, Y5
-	VPAND       Y6, Y7, Y6
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y11, Y7
-	VPOR        Y6, Y14, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y8, Y7, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R9
+	VPACKSSDW   Y6, Y5, Y1
+	VPACKSSDW   Y8, Y7, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y9, Y1
+	VPMOVMSKB   Y1, R9
 	TESTL       R9, R9
 	JEQ         block14
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
+	VPMOVMSKB   Y1, R9
 	CMPL        R9, $-1
 	JNE         block12
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 32(DI)(BX*1)
+	VMOVUPS     Y0, 32(DI)(BX*1)
 	JMP         block14
 
 block12:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
-	VMOVUPS     Y3, 0(SP)
+	VPMOVMSKB   Y1, R9
+	VMOVUPS     Y0, 0(SP)
 	TESTQ       R9, R9
 	JEQ         block14
 	// branches.go:30: dst[i] = 'A'
@@ -2174,95 +2144,96 @@ loop13:
 
 block14:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R14)(BX*4), Y3
-	VMOVUPS     288(R14)(BX*4), Y4
-	VMOVUPS     320(R14)(BX*4), Y5
+	VMOVUPS     256(R14)(BX*4), Y0
+	VMOVUPS     288(R14)(BX*4), Y1
+	VMOVUPS     320(R14)(BX*4), Y2
+	VMOVUPS     352(R14)(BX*4), Y3
 	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y0, Y6
-	VPCMPGTD    Y4, Y0, Y7
-	VPCMPGTD    Y5, Y0, Y8
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y0, Y4, Y5
+	VPCMPGTD    Y1, Y4, Y6
+	VPCMPGTD    Y2, Y4, Y7
+	VPCMPGTD    Y3, Y4, Y8
 	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y3, Y1, Y9
-	VPCMPGTD    Y4, Y1, Y11
-	VPCMPGTD    Y5, Y1, Y13
-	VPOR        Y9, Y6, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	VPOR        Y11, Y7, Y15
-	VPXOR       data12<>(SB), Y15, Y15
-	VPOR        Y13, Y8, Y12
+	VBROADCASTSS data10<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y11
+	VPCMPGTD    Y1, Y10, Y12
+	VPCMPGTD    Y2, Y10, Y13
+	VPCMPGTD    Y3, Y10, Y15
+	VPOR        Y11, Y5, Y5
+	VPXOR       data11<>(SB), Y5, Y5
+	VPOR        Y12, Y6, Y6
+	VPXOR       data11<>(SB), Y6, Y6
+	VPOR        Y13, Y7, Y7
+	VPXOR       data11<>(SB), Y7, Y7
+	VPOR        Y15, Y8, Y8
+	VPXOR       data11<>(SB), Y8, Y8
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y9, Y6, Y6
-	VPANDN      Y11, Y7, Y7
+	VPADDD      data12<>(SB), Y0, Y11
+	VPADDD      data12<>(SB), Y1, Y12
+	VPADDD      data12<>(SB), Y2, Y13
+	VPADDD      data12<>(SB), Y3, Y15
+	VBROADCASTSS data13<>(SB), Y10
+	VPCMPGTD    Y11, Y10, Y11
+	VPCMPGTD    Y12, Y10, Y12
+	VPCMPGTD    Y13, Y10, Y13
+	VPCMPGTD    Y15, Y10, Y15
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y3, Y2, Y3
-	VPCMPGTD    Y4, Y2, Y4
-	VPCMPGTD    Y5, Y2, Y5
-	VPANDN      Y6, Y3, Y9
-	VPANDN      Y7, Y4, Y11
+	VBROADCASTSS data14<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y0
+	VPCMPGTD    Y1, Y10, Y1
+	VPCMPGTD    Y2, Y10, Y2
+	VPCMPGTD    Y3, Y10, Y3
+	VPANDN      Y11, Y0, Y10
+	VPANDN      Y12, Y1, Y4
+	VPANDN      Y13, Y2, Y14
+	VPANDN      Y15, Y3, Y9
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y9, Y14, Y14
-	VPOR        Y11, Y15, Y15
-	VPACKSSDW   Y11, Y9, Y9
-	VPAND       Y3, Y6, Y3
-	VPAND       Y4, Y7, Y4
+	VPOR        Y10, Y5, Y5
+	VPOR        Y4, Y6, Y6
+	VPOR        Y14, Y7, Y7
+	VPOR        Y9, Y8, Y8
+	VPACKSSDW   Y4, Y10, Y4
+	VPACKSSDW   Y9, Y14, Y9
+	VPACKSSWB   Y9, Y4, Y4
+	VMOVUPS     data15<>(SB), Y9
+	VPERMD      Y4, Y9, Y4
+	VBROADCASTSS data16<>(SB), Y14
+	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
+	VPAND       Y0, Y11, Y0
+	VPAND       Y1, Y12, Y1
+	VPAND       Y2, Y13, Y2
+	VPAND       Y3, Y15, Y3
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y3, Y14, Y6
-	VPOR        Y4, Y15, Y7
-	VPACKSSDW   Y4, Y3, Y3
+	VPOR        Y0, Y5, Y5
+	VPOR        Y1, Y6, Y6
+	VPOR        Y2, Y7, Y7
+	VPOR        Y3, Y8, Y8
+	VPACKSSDW   Y1, Y0, Y0
+	VPACKSSDW   Y3, Y2, Y1
+	VPACKSSWB   Y1, Y0, Y0
+	VPERMD      Y0, Y9, Y0
+	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
 	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     352(R14)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y6, Y0, Y7
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y6, Y1, Y11
-	VPXOR       data12<>(SB), Y12, Y12
-	VPOR        Y11, Y7, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y13, Y8, Y8
-	VPANDN      Y11, Y7, Y7
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y6, Y2, Y6
-	VPANDN      Y8, Y5, Y11
-	VPANDN      Y7, Y6, Y13
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y11, Y12, Y12
-	VPOR        Y13, Y14, Y14
-	VPACKSSDW   Y13, Y11, Y11
-	VPACKSSWB   Y11, Y9, Y9
-	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data14<>(SB), Y11
-	VPBLENDVB   Y9, data15<>(SB), Y11, Y9
-	VPAND       Y5, Y8, Y5
-	VPAND       Y6, Y7, Y6
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y12, Y7
-	VPOR        Y6, Y14, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y8, Y7, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R9
+	VPACKSSDW   Y6, Y5, Y1
+	VPACKSSDW   Y8, Y7, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y9, Y1
+	VPMOVMSKB   Y1, R9
 	TESTL       R9, R9
 	JEQ         block17
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
+	VPMOVMSKB   Y1, R9
 	CMPL        R9, $-1
 	JNE         block15
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 64(DI)(BX*1)
+	VMOVUPS     Y0, 64(DI)(BX*1)
 	JMP         block17
 
 block15:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
-	VMOVUPS     Y3, 0(SP)
+	VPMOVMSKB   Y1, R9
+	VMOVUPS     Y0, 0(SP)
 	TESTQ       R9, R9
 	JEQ         block17
 	// branches.go:30: dst[i] = 'A'
@@ -2280,95 +2251,96 @@ loop16:
 
 block17:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R14)(BX*4), Y3
-	VMOVUPS     416(R14)(BX*4), Y4
-	VMOVUPS     448(R14)(BX*4), Y5
+	VMOVUPS     384(R14)(BX*4), Y0
+	VMOVUPS     416(R14)(BX*4), Y1
+	VMOVUPS     448(R14)(BX*4), Y2
+	VMOVUPS     480(R14)(BX*4), Y3
 	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y0, Y6
-	VPCMPGTD    Y4, Y0, Y7
-	VPCMPGTD    Y5, Y0, Y8
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y0, Y4, Y5
+	VPCMPGTD    Y1, Y4, Y6
+	VPCMPGTD    Y2, Y4, Y7
+	VPCMPGTD    Y3, Y4, Y8
 	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y3, Y1, Y9
-	VPCMPGTD    Y4, Y1, Y12
-	VPCMPGTD    Y5, Y1, Y13
-	VPOR        Y9, Y6, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	VPOR        Y12, Y7, Y15
-	VPXOR       data12<>(SB), Y15, Y15
-	VPOR        Y13, Y8, Y11
+	VBROADCASTSS data10<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y11
+	VPCMPGTD    Y1, Y10, Y12
+	VPCMPGTD    Y2, Y10, Y13
+	VPCMPGTD    Y3, Y10, Y15
+	VPOR        Y11, Y5, Y5
+	VPXOR       data11<>(SB), Y5, Y5
+	VPOR        Y12, Y6, Y6
+	VPXOR       data11<>(SB), Y6, Y6
+	VPOR        Y13, Y7, Y7
+	VPXOR       data11<>(SB), Y7, Y7
+	VPOR        Y15, Y8, Y8
+	VPXOR       data11<>(SB), Y8, Y8
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y9, Y6, Y6
-	VPANDN      Y12, Y7, Y7
+	VPADDD      data12<>(SB), Y0, Y11
+	VPADDD      data12<>(SB), Y1, Y12
+	VPADDD      data12<>(SB), Y2, Y13
+	VPADDD      data12<>(SB), Y3, Y15
+	VBROADCASTSS data13<>(SB), Y10
+	VPCMPGTD    Y11, Y10, Y11
+	VPCMPGTD    Y12, Y10, Y12
+	VPCMPGTD    Y13, Y10, Y13
+	VPCMPGTD    Y15, Y10, Y15
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y3, Y2, Y3
-	VPCMPGTD    Y4, Y2, Y4
-	VPCMPGTD    Y5, Y2, Y5
-	VPANDN      Y6, Y3, Y9
-	VPANDN      Y7, Y4, Y12
+	VBROADCASTSS data14<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y0
+	VPCMPGTD    Y1, Y10, Y1
+	VPCMPGTD    Y2, Y10, Y2
+	VPCMPGTD    Y3, Y10, Y3
+	VPANDN      Y11, Y0, Y10
+	VPANDN      Y12, Y1, Y4
+	VPANDN      Y13, Y2, Y14
+	VPANDN      Y15, Y3, Y9
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y9, Y14, Y14
-	VPOR        Y12, Y15, Y15
-	VPACKSSDW   Y12, Y9, Y9
-	VPAND       Y3, Y6, Y3
-	VPAND       Y4, Y7, Y4
+	VPOR        Y10, Y5, Y5
+	VPOR        Y4, Y6, Y6
+	VPOR        Y14, Y7, Y7
+	VPOR        Y9, Y8, Y8
+	VPACKSSDW   Y4, Y10, Y4
+	VPACKSSDW   Y9, Y14, Y9
+	VPACKSSWB   Y9, Y4, Y4
+	VMOVUPS     data15<>(SB), Y9
+	VPERMD      Y4, Y9, Y4
+	VBROADCASTSS data16<>(SB), Y14
+	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
+	VPAND       Y0, Y11, Y0
+	VPAND       Y1, Y12, Y1
+	VPAND       Y2, Y13, Y2
+	VPAND       Y3, Y15, Y3
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y3, Y14, Y6
-	VPOR        Y4, Y15, Y7
-	VPACKSSDW   Y4, Y3, Y3
+	VPOR        Y0, Y5, Y5
+	VPOR        Y1, Y6, Y6
+	VPOR        Y2, Y7, Y7
+	VPOR        Y3, Y8, Y8
+	VPACKSSDW   Y1, Y0, Y0
+	VPACKSSDW   Y3, Y2, Y1
+	VPACKSSWB   Y1, Y0, Y0
+	VPERMD      Y0, Y9, Y0
+	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
 	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     480(R14)(BX*4), Y6
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y6, Y0, Y7
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y6, Y1, Y12
-	VPXOR       data12<>(SB), Y11, Y11
-	VPOR        Y12, Y7, Y14
-	VPXOR       data12<>(SB), Y14, Y14
-	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y13, Y8, Y8
-	VPANDN      Y12, Y7, Y7
-	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y6, Y2, Y6
-	VPANDN      Y8, Y5, Y12
-	VPANDN      Y7, Y6, Y13
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y12, Y11, Y11
-	VPOR        Y13, Y14, Y14
-	VPACKSSDW   Y13, Y12, Y12
-	VPACKSSWB   Y12, Y9, Y9
-	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data14<>(SB), Y12
-	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
-	VPAND       Y5, Y8, Y5
-	VPAND       Y6, Y7, Y6
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y11, Y7
-	VPOR        Y6, Y14, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y8, Y7, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R9
+	VPACKSSDW   Y6, Y5, Y1
+	VPACKSSDW   Y8, Y7, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y9, Y1
+	VPMOVMSKB   Y1, R9
 	TESTL       R9, R9
 	JEQ         block20
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
+	VPMOVMSKB   Y1, R9
 	CMPL        R9, $-1
 	JNE         block18
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y3, 96(DI)(BX*1)
+	VMOVUPS     Y0, 96(DI)(BX*1)
 	JMP         block20
 
 block18:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R9
-	VMOVUPS     Y3, 0(SP)
+	VPMOVMSKB   Y1, R9
+	VMOVUPS     Y0, 0(SP)
 	TESTQ       R9, R9
 	JEQ         block20
 	// branches.go:30: dst[i] = 'A'
@@ -2408,104 +2380,112 @@ block22:
 	MOVQ        SI, R8
 	SHLQ        $2, R8
 	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data10<>(SB), Y2
-	VBROADCASTSS data11<>(SB), Y1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data13<>(SB), Y10
 
 loop23:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        (R8)(BX*4), R12
-	VMOVUPS     (R10)(R12*1), Y3
-	VMOVUPS     32(R10)(R12*1), Y4
-	VMOVUPS     64(R10)(R12*1), Y5
-	// branches.go:27: case s < 0:
-	VPCMPGTD    Y3, Y0, Y6
-	VPCMPGTD    Y4, Y0, Y7
-	VPCMPGTD    Y5, Y0, Y8
-	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y3, Y1, Y9
-	VPCMPGTD    Y4, Y1, Y11
-	VPCMPGTD    Y5, Y1, Y12
-	VPOR        Y9, Y6, Y13
-	VPXOR       data12<>(SB), Y13, Y13
-	VPOR        Y11, Y7, Y14
-	VPXOR       data12<>(SB), Y14, Y14
+	VMOVUPS     (R10)(R12*1), Y0
+	VMOVUPS     32(R10)(R12*1), Y1
+	VMOVUPS     64(R10)(R12*1), Y2
+	VMOVUPS     96(R10)(R12*1), Y3
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y9, Y6, Y6
-	VPANDN      Y11, Y7, Y7
+	VPADDD      data12<>(SB), Y0, Y4
+	VPADDD      data12<>(SB), Y1, Y5
+	VPADDD      data12<>(SB), Y2, Y6
+	VBROADCASTSS data13<>(SB), Y14
+	VPCMPGTD    Y4, Y14, Y4
+	VPCMPGTD    Y5, Y14, Y5
+	VPCMPGTD    Y6, Y14, Y6
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y3, Y2, Y3
-	VPCMPGTD    Y4, Y2, Y4
-	VPCMPGTD    Y5, Y2, Y5
-	VPANDN      Y6, Y3, Y9
-	VPANDN      Y7, Y4, Y11
+	VBROADCASTSS data14<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y7
+	VPCMPGTD    Y1, Y15, Y8
+	VPCMPGTD    Y2, Y15, Y9
+	VPANDN      Y4, Y7, Y10
+	VPANDN      Y5, Y8, Y11
+	VPANDN      Y6, Y9, Y12
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y9, Y13, Y13
-	VPOR        Y11, Y14, Y14
-	VPACKSSDW   Y11, Y9, Y9
-	VPAND       Y3, Y6, Y3
-	VPAND       Y4, Y7, Y4
+	VPACKSSDW   Y11, Y10, Y13
+	VPAND       Y7, Y4, Y4
+	VPAND       Y8, Y5, Y5
+	VPAND       Y9, Y6, Y6
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y3, Y13, Y6
-	VPOR        Y4, Y14, Y7
-	VPACKSSDW   Y4, Y3, Y3
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y7, Y6, Y4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     96(R10)(R12*1), Y6
+	VPACKSSDW   Y5, Y4, Y7
 	// branches.go:27: case s < 0:
-	VPCMPGTD    Y6, Y0, Y7
+	VXORPS      X8, X8, X8
+	VPCMPGTD    Y0, Y8, Y9
+	VPCMPGTD    Y1, Y8, Y8
 	// branches.go:29: case s >= 90:
-	VPCMPGTD    Y6, Y1, Y11
-	VPOR        Y12, Y8, Y13
-	VPXOR       data12<>(SB), Y13, Y13
-	VPOR        Y11, Y7, Y14
-	VPXOR       data12<>(SB), Y14, Y14
+	VBROADCASTSS data10<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y0
+	VPCMPGTD    Y1, Y15, Y1
+	VPOR        Y0, Y9, Y0
+	VPXOR       data11<>(SB), Y0, Y0
+	VPOR        Y1, Y8, Y1
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y12, Y8, Y8
-	VPANDN      Y11, Y7, Y7
+	VPADDD      data12<>(SB), Y3, Y8
+	VPCMPGTD    Y8, Y14, Y8
 	// branches.go:31: case s >= 70:
-	VPCMPGTD    Y6, Y2, Y6
-	VPANDN      Y8, Y5, Y11
-	VPANDN      Y7, Y6, Y12
+	VBROADCASTSS data14<>(SB), Y9
+	VPCMPGTD    Y3, Y9, Y9
+	VPANDN      Y8, Y9, Y14
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y11, Y13, Y13
-	VPOR        Y12, Y14, Y14
-	VPACKSSDW   Y12, Y11, Y11
-	VPACKSSWB   Y11, Y9, Y9
-	VPERMD      Y9, Y10, Y9
-	VBROADCASTSS data14<>(SB), Y12
-	VPBLENDVB   Y9, data15<>(SB), Y12, Y9
-	VPAND       Y5, Y8, Y5
-	VPAND       Y6, Y7, Y6
+	VPOR        Y10, Y0, Y0
+	VPACKSSDW   Y14, Y12, Y10
+	VPACKSSWB   Y10, Y13, Y10
+	VMOVUPS     data15<>(SB), Y13
+	VPERMD      Y10, Y13, Y10
+	VBROADCASTSS data16<>(SB), Y15
+	VPBLENDVB   Y10, data17<>(SB), Y15, Y10
+	VPAND       Y9, Y8, Y8
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y13, Y7
-	VPOR        Y6, Y14, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSWB   Y5, Y3, Y3
-	VPERMD      Y3, Y10, Y3
-	VPBLENDVB   Y3, data16<>(SB), Y9, Y3
+	VPOR        Y4, Y0, Y0
+	VPACKSSDW   Y8, Y6, Y4
+	VPACKSSWB   Y4, Y7, Y4
+	VPERMD      Y4, Y13, Y4
+	VPBLENDVB   Y4, data18<>(SB), Y10, Y4
+	// branches.go:27: case s < 0:
+	VXORPS      X7, X7, X7
+	VPCMPGTD    Y2, Y7, Y9
+	VPCMPGTD    Y3, Y7, Y10
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data10<>(SB), Y15
+	VPCMPGTD    Y2, Y15, Y2
+	VPCMPGTD    Y3, Y15, Y3
+	VPXOR       data11<>(SB), Y1, Y1
+	VPOR        Y2, Y9, Y2
+	VPXOR       data11<>(SB), Y2, Y2
+	VPOR        Y3, Y10, Y3
+	VPXOR       data11<>(SB), Y3, Y3
+	// branches.go:32: dst[i] = 'B'
+	VPOR        Y11, Y1, Y1
+	VPOR        Y12, Y2, Y2
+	VPOR        Y14, Y3, Y3
+	// branches.go:34: dst[i] = 'F'
+	VPOR        Y5, Y1, Y1
+	VPOR        Y6, Y2, Y2
+	VPOR        Y8, Y3, Y3
 	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y8, Y7, Y5
-	VPACKSSWB   Y5, Y4, Y4
-	VPERMD      Y4, Y10, Y4
-	VPMOVMSKB   Y4, R12
+	VPACKSSDW   Y1, Y0, Y0
+	VPACKSSDW   Y3, Y2, Y1
+	VPACKSSWB   Y1, Y0, Y0
+	VPERMD      Y0, Y13, Y0
+	VPMOVMSKB   Y0, R12
 	TESTL       R12, R12
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R12
+	VPMOVMSKB   Y0, R12
 	CMPL        R12, $-1
 	JNE         block24
 	// branches.go:30: dst[i] = 'A'
 	LEAQ        (SI)(BX*1), R12
-	VMOVUPS     Y3, (R9)(R12*1)
+	VMOVUPS     Y4, (R9)(R12*1)
 	JMP         block26
 
 block24:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y4, R12
-	VMOVUPS     Y3, 0(SP)
+	VPMOVMSKB   Y0, R12
+	VMOVUPS     Y4, 0(SP)
 	TESTQ       R12, R12
 	JEQ         block26
 	// branches.go:30: dst[i] = 'A'
@@ -2545,62 +2525,66 @@ block28:
 	VMOVUPS     (DI)(SI*4), Y0
 	VMOVUPS     32(DI)(SI*4), Y1
 	// branches.go:27: case s < 0:
-	VXORPS      X2, X2, X2
-	VPCMPGTD    Y0, Y2, Y3
-	VPCMPGTD    Y1, Y2, Y4
+	VXORPS      X7, X7, X7
+	VPCMPGTD    Y0, Y7, Y2
+	VPCMPGTD    Y1, Y7, Y3
 	// branches.go:29: case s >= 90:
-	VBROADCASTSS data11<>(SB), Y5
-	VPCMPGTD    Y0, Y5, Y6
-	VPCMPGTD    Y1, Y5, Y7
-	VPOR        Y6, Y3, Y8
-	VPCMPEQD    Y9, Y9, Y9
-	VPXOR       Y9, Y8, Y8
-	VPOR        Y7, Y4, Y10
-	VPXOR       Y9, Y10, Y10
+	VBROADCASTSS data10<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y4
+	VPCMPGTD    Y1, Y15, Y5
+	VPOR        Y4, Y2, Y2
+	VPCMPEQD    Y4, Y4, Y4
+	VPXOR       Y4, Y2, Y2
+	VPOR        Y5, Y3, Y3
+	VPXOR       Y4, Y3, Y3
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y6, Y3, Y3
-	VPANDN      Y7, Y4, Y4
+	VBROADCASTSS data19<>(SB), Y5
+	VPADDD      Y5, Y0, Y6
+	VPADDD      Y5, Y1, Y8
+	VBROADCASTSS data13<>(SB), Y14
+	VPCMPGTD    Y6, Y14, Y6
+	VPCMPGTD    Y8, Y14, Y8
 	// branches.go:31: case s >= 70:
-	VBROADCASTSS data10<>(SB), Y6
-	VPCMPGTD    Y0, Y6, Y0
-	VPCMPGTD    Y1, Y6, Y1
-	VPANDN      Y3, Y0, Y7
-	VPANDN      Y4, Y1, Y11
+	VBROADCASTSS data14<>(SB), Y9
+	VPCMPGTD    Y0, Y9, Y0
+	VPCMPGTD    Y1, Y9, Y1
+	VPANDN      Y6, Y0, Y10
+	VPANDN      Y8, Y1, Y11
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y7, Y8, Y8
-	VPOR        Y11, Y10, Y10
-	VPAND       Y0, Y3, Y0
-	VPAND       Y1, Y4, Y1
+	VPOR        Y10, Y2, Y2
+	VPOR        Y11, Y3, Y3
+	VPAND       Y0, Y6, Y0
+	VPAND       Y1, Y8, Y1
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y8, Y3
-	VPOR        Y1, Y10, Y4
+	VPOR        Y0, Y2, Y2
+	VPOR        Y1, Y3, Y3
 	// branches.go:30: dst[i] = 'A'
 	MOVQ        dst_ptr+0(FP), R9
 	LEAQ        (R9)(BX*1), DI
 	LEAQ        (DI)(SI*1), R8
-	VPACKSSDW   Y4, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPSHUFB     data17<>(SB), Y3, Y3
-	VPERMQ      $8, Y3, Y3
-	VPMOVMSKB   X3, R12
+	VPACKSSDW   Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPSHUFB     data20<>(SB), Y2, Y2
+	VPERMQ      $8, Y2, Y2
+	VPMOVMSKB   X2, R12
 	TESTL       R12, R12
 	JEQ         block30
 	// branches.go:32: dst[i] = 'B'
-	VPACKSSDW   Y11, Y7, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VBROADCASTF128 data18<>(SB), Y7
-	VPSHUFB     Y7, Y4, Y4
-	VPERMQ      $8, Y4, Y4
-	VBROADCASTSS data14<>(SB), X8
-	VPBLENDVB   X4, data19<>(SB), X8, X4
+	VPACKSSDW   Y11, Y10, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VBROADCASTF128 data21<>(SB), Y6
+	VPSHUFB     Y6, Y3, Y3
+	VPERMQ      $8, Y3, Y3
+	VBROADCASTSS data16<>(SB), X8
+	VPBLENDVB   X3, data22<>(SB), X8, X3
 	// branches.go:34: dst[i] = 'F'
 	VPACKSSDW   Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPSHUFB     Y7, Y0, Y0
+	VPSHUFB     Y6, Y0, Y0
 	VPERMQ      $8, Y0, Y0
-	VPBLENDVB   X0, data20<>(SB), X4, X0
+	VPBLENDVB   X0, data23<>(SB), X3, X0
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X3, R12
+	VPMOVMSKB   X2, R12
 	CMPL        R12, $0xffff
 	JNE         block29
 	// branches.go:30: dst[i] = 'A'
@@ -2609,7 +2593,7 @@ block28:
 
 block29:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X3, DI
+	VPMOVMSKB   X2, DI
 	LEAQ        32(SP), R12
 	SUBQ        R8, R12
 	XORL        R8, R8
@@ -2721,44 +2705,46 @@ block31:
 	LEAQ        (R10)(BX*4), DI
 	VMOVUPS     (DI)(SI*4), Y0
 	// branches.go:27: case s < 0:
-	VXORPS      X1, X1, X1
-	VPCMPGTD    Y0, Y1, Y1
+	VXORPS      X7, X7, X7
+	VPCMPGTD    Y0, Y7, Y1
 	// branches.go:29: case s >= 90:
-	VBROADCASTSS data11<>(SB), Y2
-	VPCMPGTD    Y0, Y2, Y2
-	VPOR        Y2, Y1, Y3
-	VPXOR       data12<>(SB), Y3, Y3
+	VBROADCASTSS data10<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y2
+	VPOR        Y2, Y1, Y1
+	VPXOR       data11<>(SB), Y1, Y1
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      Y2, Y1, Y1
+	VPADDD      data12<>(SB), Y0, Y2
+	VBROADCASTSS data13<>(SB), Y14
+	VPCMPGTD    Y2, Y14, Y2
 	// branches.go:31: case s >= 70:
-	VBROADCASTSS data10<>(SB), Y2
-	VPCMPGTD    Y0, Y2, Y0
-	VPANDN      Y1, Y0, Y2
+	VBROADCASTSS data14<>(SB), Y15
+	VPCMPGTD    Y0, Y15, Y0
+	VPANDN      Y2, Y0, Y3
 	// branches.go:32: dst[i] = 'B'
-	VPOR        Y2, Y3, Y3
-	VPAND       Y0, Y1, Y0
+	VPOR        Y3, Y1, Y1
+	VPAND       Y0, Y2, Y0
 	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y3, Y1
+	VPOR        Y0, Y1, Y1
 	// branches.go:30: dst[i] = 'A'
 	MOVQ        dst_ptr+0(FP), R9
 	LEAQ        (R9)(BX*1), DI
 	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data21<>(SB), Y1, Y1
-	VMOVUPS     data22<>(SB), Y3
-	VPERMD      Y1, Y3, Y1
+	VPSHUFB     data24<>(SB), Y1, Y1
+	VMOVUPS     data25<>(SB), Y2
+	VPERMD      Y1, Y2, Y1
 	VPMOVMSKB   X1, R12
 	TESTL       $0xff, R12
 	JEQ         block33
 	// branches.go:32: dst[i] = 'B'
-	VBROADCASTF128 data23<>(SB), Y4
-	VPSHUFB     Y4, Y2, Y2
-	VPERMD      Y2, Y3, Y2
-	VBROADCASTSS data14<>(SB), X8
-	VPBLENDVB   X2, data19<>(SB), X8, X2
+	VBROADCASTF128 data26<>(SB), Y4
+	VPSHUFB     Y4, Y3, Y3
+	VPERMD      Y3, Y2, Y3
+	VBROADCASTSS data16<>(SB), X8
+	VPBLENDVB   X3, data22<>(SB), X8, X3
 	// branches.go:34: dst[i] = 'F'
 	VPSHUFB     Y4, Y0, Y0
-	VPERMD      Y0, Y3, Y0
-	VPBLENDVB   X0, data20<>(SB), X2, X0
+	VPERMD      Y0, Y2, Y0
+	VPBLENDVB   X0, data23<>(SB), X3, X0
 	// branches.go:30: dst[i] = 'A'
 	VPMOVMSKB   X1, R12
 	MOVBLZX     R12, R12
@@ -2838,37 +2824,39 @@ block34:
 	VXORPS      X1, X1, X1
 	VPCMPGTD    X0, X1, X2
 	// branches.go:29: case s >= 90:
-	VBROADCASTSS data11<>(SB), X3
+	VBROADCASTSS data10<>(SB), X3
 	VPCMPGTD    X0, X3, X4
-	VPOR        X4, X2, X5
-	VPXOR       data24<>(SB), X5, X5
+	VPOR        X4, X2, X2
+	VPXOR       data27<>(SB), X2, X2
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      X4, X2, X2
+	VPADDD      data28<>(SB), X0, X4
+	VBROADCASTSS data13<>(SB), X5
+	VPCMPGTD    X4, X5, X4
 	// branches.go:31: case s >= 70:
-	VBROADCASTSS data10<>(SB), X4
-	VPCMPGTD    X0, X4, X0
-	VPANDN      X2, X0, X6
+	VBROADCASTSS data14<>(SB), X6
+	VPCMPGTD    X0, X6, X0
+	VPANDN      X4, X0, X7
 	// branches.go:32: dst[i] = 'B'
-	VPOR        X6, X5, X5
-	VPAND       X0, X2, X0
+	VPOR        X7, X2, X2
+	VPAND       X0, X4, X0
 	// branches.go:34: dst[i] = 'F'
-	VPOR        X0, X5, X2
+	VPOR        X0, X2, X2
 	// branches.go:30: dst[i] = 'A'
 	MOVQ        dst_ptr+0(FP), R9
 	LEAQ        (R9)(BX*1), DI
 	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data23<>(SB), X2, X2
+	VPSHUFB     data26<>(SB), X2, X2
 	VPMOVMSKB   X2, R12
 	TESTL       $15, R12
 	JEQ         block36
 	// branches.go:32: dst[i] = 'B'
-	VMOVUPS     data23<>(SB), X5
-	VPSHUFB     X5, X6, X6
-	VBROADCASTSS data14<>(SB), X8
-	VPBLENDVB   X6, data19<>(SB), X8, X6
+	VMOVUPS     data26<>(SB), X4
+	VPSHUFB     X4, X7, X7
+	VBROADCASTSS data16<>(SB), X8
+	VPBLENDVB   X7, data22<>(SB), X8, X7
 	// branches.go:34: dst[i] = 'F'
-	VPSHUFB     X5, X0, X0
-	VPBLENDVB   X0, data20<>(SB), X6, X0
+	VPSHUFB     X4, X0, X0
+	VPBLENDVB   X0, data23<>(SB), X7, X0
 	// branches.go:30: dst[i] = 'A'
 	VPMOVMSKB   X2, R12
 	ANDL        $15, R12
@@ -2924,37 +2912,39 @@ block37:
 	VXORPS      X1, X1, X1
 	VPCMPGTD    X0, X1, X1
 	// branches.go:29: case s >= 90:
-	VBROADCASTSS data11<>(SB), X3
+	VBROADCASTSS data10<>(SB), X3
 	VPCMPGTD    X0, X3, X2
-	VPOR        X2, X1, X3
-	VPXOR       data24<>(SB), X3, X3
+	VPOR        X2, X1, X1
+	VPXOR       data27<>(SB), X1, X1
 	// branches.go:30: dst[i] = 'A'
-	VPANDN      X2, X1, X1
+	VPADDD      data28<>(SB), X0, X2
+	VBROADCASTSS data13<>(SB), X5
+	VPCMPGTD    X2, X5, X2
 	// branches.go:31: case s >= 70:
-	VBROADCASTSS data10<>(SB), X4
-	VPCMPGTD    X0, X4, X0
-	VPANDN      X1, X0, X2
+	VBROADCASTSS data14<>(SB), X6
+	VPCMPGTD    X0, X6, X0
+	VPANDN      X2, X0, X3
 	// branches.go:32: dst[i] = 'B'
-	VPOR        X2, X3, X3
-	VPAND       X0, X1, X0
+	VPOR        X3, X1, X1
+	VPAND       X0, X2, X0
 	// branches.go:34: dst[i] = 'F'
-	VPOR        X0, X3, X1
+	VPOR        X0, X1, X1
 	// branches.go:30: dst[i] = 'A'
 	MOVQ        dst_ptr+0(FP), R9
 	LEAQ        (R9)(BX*1), DI
 	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data25<>(SB), X1, X1
+	VPSHUFB     data29<>(SB), X1, X1
 	VPMOVMSKB   X1, R12
 	TESTL       $3, R12
 	JEQ         block39
 	// branches.go:32: dst[i] = 'B'
-	VMOVUPS     data25<>(SB), X3
-	VPSHUFB     X3, X2, X2
-	VBROADCASTSS data14<>(SB), X8
-	VPBLENDVB   X2, data19<>(SB), X8, X2
+	VMOVUPS     data29<>(SB), X2
+	VPSHUFB     X2, X3, X3
+	VBROADCASTSS data16<>(SB), X8
+	VPBLENDVB   X3, data22<>(SB), X8, X3
 	// branches.go:34: dst[i] = 'F'
-	VPSHUFB     X3, X0, X0
-	VPBLENDVB   X0, data20<>(SB), X2, X0
+	VPSHUFB     X2, X0, X0
+	VPBLENDVB   X0, data23<>(SB), X3, X0
 	// branches.go:30: dst[i] = 'A'
 	VPMOVMSKB   X1, R12
 	ANDL        $3, R12
@@ -3098,11 +3088,8 @@ rare49:
 	MOVQ        48(SP), SI
 	MOVQ        scores_ptr+16(FP), R10
 	MOVQ        (TLS), R9
-	VBROADCASTSS data10<>(SB), Y2
-	VBROADCASTSS data11<>(SB), Y1
-	VXORPS      X0, X0, X0
-	VMOVUPS     data13<>(SB), Y10
-	VBROADCASTSS data14<>(SB), Y12
+	VMOVUPS     data15<>(SB), Y9
+	VBROADCASTSS data16<>(SB), Y14
 	MOVQ        96(SP), BX
 	MOVQ        88(SP), R14
 	MOVQ        80(SP), R12
@@ -3177,7 +3164,7 @@ done57:
 	RET
 
 // func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX512(SB), NOSPLIT, $72-56
+TEXT ·lanesGradeAVX512(SB), NOSPLIT, $80-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
@@ -3265,7 +3252,7 @@ block6:
 	LEAQ        1(R14)(CX*1), AX
 	LEAQ        (R10)(SI*4), DX
 	LEAQ        4(DX)(CX*4), CX
-	MOVQ        R12, 40(SP)
+	MOVQ        R12, 48(SP)
 	XORL        R12, R12
 	CMPQ        AX, DX
 	SETLE       R12
@@ -3291,13 +3278,15 @@ block6:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        -256(R13), R12
 	LEAQ        (R10)(SI*4), R14
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data10<>(SB), Z1
-	VBROADCASTSS data11<>(SB), Z0
-	VXORPS      X2, X2, X2
-	MOVQ        40(SP), AX
+	VBROADCASTSS data16<>(SB), Z5
+	VBROADCASTSS data30<>(SB), Z6
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data14<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z4
+	VXORPS      X3, X3, X3
+	VBROADCASTSS data13<>(SB), Z2
+	VBROADCASTSS data19<>(SB), Z1
+	MOVQ        48(SP), AX
 
 loop7:
 	// branches.go:25: for i, s := range scores {
@@ -3309,357 +3298,345 @@ loop7:
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     192(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K1, K2
+	VMOVUPS     192(R14)(CX*4), Z8
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K1, K3
+	VPADDD      Z1, Z8, Z9
+	VPCMPD      $1, Z2, Z9, K1
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KORW        K1, K2, K2
-	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K2, K2
+	VPCMPD      $5, Z0, Z8, K1, K2
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
+	VMOVUPS     128(R14)(CX*4), Z9
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K3, K3
+	VPADDD      Z1, Z9, Z10
+	VPCMPD      $1, Z2, Z10, K3
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K5, K2, K2
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K1, K1
+	VPCMPD      $5, Z0, Z9, K3, K4
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     64(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
+	VMOVUPS     64(R14)(CX*4), Z10
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
+	VPADDD      Z1, Z10, Z11
+	VPCMPD      $1, Z2, Z11, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
+	KUNPCKWD    K4, K2, K6
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     (R14)(CX*4), Z11
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z11, Z12
+	VPCMPD      $1, Z2, Z12, K7
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K7
-	// branches.go:29: case s >= 90:
-	KMOVQ       K1, 0(SP)
-	VPCMPD      $5, Z0, Z6, K7, K1
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K7, K7
-	// branches.go:32: dst[i] = 'B'
 	KMOVQ       K4, 8(SP)
-	VPCMPD      $1, Z1, Z6, K7, K4
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K4, K6, K6
-	KUNPCKDQ    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K7, K6
+	VPCMPD      $5, Z0, Z10, K5, K4
+	KMOVQ       K2, 0(SP)
+	VPCMPD      $5, Z0, Z11, K7, K2
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K1, K1
+	KMOVQ       K2, 16(SP)
+	KUNPCKWD    K2, K4, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K5, K1
-	KUNPCKDQ    K1, K2, K1
+	KUNPCKDQ    K2, K6, K2
+	VPBLENDMB   Z6, Z5, K2, Z12
 	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K4
-	KUNPCKWD    K6, K4, K2
+	VPCMPD      $1, Z0, Z10, K5, K2
+	VPCMPD      $1, Z0, Z9, K3, K3
+	VPCMPD      $1, Z0, Z8, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KMOVQ       0(SP), K4
-	KUNPCKDQ    K2, K4, K2
-	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K3, Z6
-	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K1, (AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     448(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
+	KUNPCKWD    K3, K1, K5
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z0, Z11, K7, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K2, K7
+	KUNPCKDQ    K7, K5, K5
+	VPBLENDMB   Z7, Z12, K5, Z12
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K1, K2
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K1, K1
+	VPCMPD      $5, Z3, Z8, K5
+	VPCMPD      $5, Z4, Z8, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K1, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KORW        K1, K2, K2
+	KMOVQ       0(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K2, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K1, K5, K1
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
+	VPCMPD      $5, Z3, Z9, K5
+	VPCMPD      $5, Z4, Z9, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
+	KMOVQ       8(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K5, K2, K2
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K1, K1
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     320(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K3, K5, K3
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
+	VPCMPD      $5, Z3, Z10, K5
+	VPCMPD      $5, Z4, Z10, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K4
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K7
+	KUNPCKWD    K3, K1, K1
 	// branches.go:29: case s >= 90:
-	KMOVQ       K1, 0(SP)
-	VPCMPD      $5, Z0, Z6, K7, K1
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K7, K7
+	VPCMPD      $5, Z3, Z11, K3
+	VPCMPD      $5, Z4, Z11, K3, K3
 	// branches.go:32: dst[i] = 'B'
+	KMOVQ       16(SP), K5
+	KORW        K5, K3, K3
+	// branches.go:34: dst[i] = 'F'
+	KORW        K2, K4, K2
+	KORW        K6, K3, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K2, K1, K1
+	VMOVDQU8    Z12, K1, (AX)(CX*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     448(R14)(CX*4), Z8
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z8, Z9
+	VPCMPD      $1, Z2, Z9, K1
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z8, K1, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     384(R14)(CX*4), Z9
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z9, Z10
+	VPCMPD      $1, Z2, Z10, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z9, K3, K4
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     320(R14)(CX*4), Z10
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z10, Z11
+	VPCMPD      $1, Z2, Z11, K5
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K2, K6
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     256(R14)(CX*4), Z11
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z11, Z12
+	VPCMPD      $1, Z2, Z12, K7
+	// branches.go:31: case s >= 70:
 	KMOVQ       K4, 8(SP)
-	VPCMPD      $1, Z1, Z6, K7, K4
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K4, K6, K6
-	KUNPCKDQ    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K7, K6
+	VPCMPD      $5, Z0, Z10, K5, K4
+	KMOVQ       K2, 0(SP)
+	VPCMPD      $5, Z0, Z11, K7, K2
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K1, K1
+	KMOVQ       K2, 16(SP)
+	KUNPCKWD    K2, K4, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K5, K1
-	KUNPCKDQ    K1, K2, K1
+	KUNPCKDQ    K2, K6, K2
+	VPBLENDMB   Z6, Z5, K2, Z12
 	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K4
-	KUNPCKWD    K6, K4, K2
+	VPCMPD      $1, Z0, Z10, K5, K2
+	VPCMPD      $1, Z0, Z9, K3, K3
+	VPCMPD      $1, Z0, Z8, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KMOVQ       0(SP), K4
-	KUNPCKDQ    K2, K4, K2
-	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K3, Z6
-	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K1, 64(AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     704(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
+	KUNPCKWD    K3, K1, K5
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z0, Z11, K7, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K2, K7
+	KUNPCKDQ    K7, K5, K5
+	VPBLENDMB   Z7, Z12, K5, Z12
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K1, K2
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K1, K1
+	VPCMPD      $5, Z3, Z8, K5
+	VPCMPD      $5, Z4, Z8, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K1, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KORW        K1, K2, K2
+	KMOVQ       0(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K2, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     640(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K1, K5, K1
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
+	VPCMPD      $5, Z3, Z9, K5
+	VPCMPD      $5, Z4, Z9, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
+	KMOVQ       8(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K5, K2, K2
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K1, K1
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     576(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K3, K5, K3
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
+	VPCMPD      $5, Z3, Z10, K5
+	VPCMPD      $5, Z4, Z10, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K4
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     512(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K7
+	KUNPCKWD    K3, K1, K1
 	// branches.go:29: case s >= 90:
-	KMOVQ       K1, 0(SP)
-	VPCMPD      $5, Z0, Z6, K7, K1
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K7, K7
+	VPCMPD      $5, Z3, Z11, K3
+	VPCMPD      $5, Z4, Z11, K3, K3
 	// branches.go:32: dst[i] = 'B'
+	KMOVQ       16(SP), K5
+	KORW        K5, K3, K3
+	// branches.go:34: dst[i] = 'F'
+	KORW        K2, K4, K2
+	KORW        K6, K3, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K2, K1, K1
+	VMOVDQU8    Z12, K1, 64(AX)(CX*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     704(R14)(CX*4), Z8
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z8, Z9
+	VPCMPD      $1, Z2, Z9, K1
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z8, K1, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     640(R14)(CX*4), Z9
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z9, Z10
+	VPCMPD      $1, Z2, Z10, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z9, K3, K4
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     576(R14)(CX*4), Z10
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z10, Z11
+	VPCMPD      $1, Z2, Z11, K5
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K2, K6
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     512(R14)(CX*4), Z11
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z11, Z12
+	VPCMPD      $1, Z2, Z12, K7
+	// branches.go:31: case s >= 70:
 	KMOVQ       K4, 8(SP)
-	VPCMPD      $1, Z1, Z6, K7, K4
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K4, K6, K6
-	KUNPCKDQ    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K7, K6
+	VPCMPD      $5, Z0, Z10, K5, K4
+	KMOVQ       K2, 0(SP)
+	VPCMPD      $5, Z0, Z11, K7, K2
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K1, K1
+	KMOVQ       K2, 16(SP)
+	KUNPCKWD    K2, K4, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K5, K1
-	KUNPCKDQ    K1, K2, K1
+	KUNPCKDQ    K2, K6, K2
+	VPBLENDMB   Z6, Z5, K2, Z12
 	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K4
-	KUNPCKWD    K6, K4, K2
+	VPCMPD      $1, Z0, Z10, K5, K2
+	VPCMPD      $1, Z0, Z9, K3, K3
+	VPCMPD      $1, Z0, Z8, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KMOVQ       0(SP), K4
-	KUNPCKDQ    K2, K4, K2
-	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K3, Z6
-	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K1, 128(AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     960(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K1
+	KUNPCKWD    K3, K1, K5
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z0, Z11, K7, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K2, K7
+	KUNPCKDQ    K7, K5, K5
+	VPBLENDMB   Z7, Z12, K5, Z12
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K1, K2
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K1, K1
+	VPCMPD      $5, Z3, Z8, K5
+	VPCMPD      $5, Z4, Z8, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K1, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KORW        K1, K2, K2
+	KMOVQ       0(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K2, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     896(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K1, K5, K1
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
+	VPCMPD      $5, Z3, Z9, K5
+	VPCMPD      $5, Z4, Z9, K5, K5
 	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
+	KMOVQ       8(SP), K7
+	KORW        K7, K5, K5
 	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K5, K2, K2
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K1, K1
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     832(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K4
+	KORW        K3, K5, K3
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4, K5
+	VPCMPD      $5, Z3, Z10, K5
+	VPCMPD      $5, Z4, Z10, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K4
 	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z1, Z6, K4, K6
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K4, K4
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K6, K5, K5
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     768(R14)(CX*4), Z6
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K7
+	KUNPCKWD    K3, K1, K1
 	// branches.go:29: case s >= 90:
-	KMOVQ       K1, 0(SP)
-	VPCMPD      $5, Z0, Z6, K7, K1
-	// branches.go:30: dst[i] = 'A'
-	VPCMPD      $1, Z0, Z6, K7, K7
+	VPCMPD      $5, Z3, Z11, K3
+	VPCMPD      $5, Z4, Z11, K3, K3
 	// branches.go:32: dst[i] = 'B'
+	KMOVQ       16(SP), K5
+	KORW        K5, K3, K3
+	// branches.go:34: dst[i] = 'F'
+	KORW        K2, K4, K2
+	KORW        K6, K3, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K2, K1, K1
+	VMOVDQU8    Z12, K1, 128(AX)(CX*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     960(R14)(CX*4), Z8
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z8, Z9
+	VPCMPD      $1, Z2, Z9, K1
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z8, K1, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     896(R14)(CX*4), Z9
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z9, Z10
+	VPCMPD      $1, Z2, Z10, K3
+	// branches.go:31: case s >= 70:
+	VPCMPD      $5, Z0, Z9, K3, K4
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     832(R14)(CX*4), Z10
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z10, Z11
+	VPCMPD      $1, Z2, Z11, K5
+	// branches.go:32: dst[i] = 'B'
+	KUNPCKWD    K4, K2, K6
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     768(R14)(CX*4), Z11
+	// branches.go:30: dst[i] = 'A'
+	VPADDD      Z1, Z11, Z12
+	VPCMPD      $1, Z2, Z12, K7
+	// branches.go:31: case s >= 70:
 	KMOVQ       K4, 8(SP)
-	VPCMPD      $1, Z1, Z6, K7, K4
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K4, K6, K6
-	KUNPCKDQ    K6, K3, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K7, K6
+	VPCMPD      $5, Z0, Z10, K5, K4
+	KMOVQ       K2, 0(SP)
+	VPCMPD      $5, Z0, Z11, K7, K2
 	// branches.go:32: dst[i] = 'B'
-	KORW        K6, K1, K1
+	KMOVQ       K2, 16(SP)
+	KUNPCKWD    K2, K4, K2
 	// branches.go:34: dst[i] = 'F'
-	KORW        K4, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K1, K5, K1
-	KUNPCKDQ    K1, K2, K1
+	KUNPCKDQ    K2, K6, K2
+	VPBLENDMB   Z6, Z5, K2, Z12
 	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K4
-	KUNPCKWD    K6, K4, K2
+	VPCMPD      $1, Z0, Z10, K5, K2
+	VPCMPD      $1, Z0, Z9, K3, K3
+	VPCMPD      $1, Z0, Z8, K1, K1
 	// branches.go:34: dst[i] = 'F'
-	KMOVQ       0(SP), K4
-	KUNPCKDQ    K2, K4, K2
-	VPBLENDMB   Z4, Z3, K2, Z6
-	VPBLENDMB   Z5, Z6, K3, Z6
+	KUNPCKWD    K3, K1, K5
+	// branches.go:32: dst[i] = 'B'
+	VPCMPD      $1, Z0, Z11, K7, K6
+	// branches.go:34: dst[i] = 'F'
+	KUNPCKWD    K6, K2, K7
+	KUNPCKDQ    K7, K5, K5
+	VPBLENDMB   Z7, Z12, K5, Z12
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z3, Z8, K5
+	VPCMPD      $5, Z4, Z8, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       0(SP), K7
+	KORW        K7, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K1, K5, K1
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z3, Z9, K5
+	VPCMPD      $5, Z4, Z9, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       8(SP), K7
+	KORW        K7, K5, K5
+	// branches.go:34: dst[i] = 'F'
+	KORW        K3, K5, K3
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z3, Z10, K5
+	VPCMPD      $5, Z4, Z10, K5, K5
+	// branches.go:32: dst[i] = 'B'
+	KORW        K4, K5, K4
 	// branches.go:30: dst[i] = 'A'
-	VMOVDQU8    Z6, K1, 192(AX)(CX*1)
+	KUNPCKWD    K3, K1, K1
+	// branches.go:29: case s >= 90:
+	VPCMPD      $5, Z3, Z11, K3
+	VPCMPD      $5, Z4, Z11, K3, K3
+	// branches.go:32: dst[i] = 'B'
+	KMOVQ       16(SP), K5
+	KORW        K5, K3, K3
+	// branches.go:34: dst[i] = 'F'
+	KORW        K2, K4, K2
+	KORW        K6, K3, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K2, K1, K1
+	VMOVDQU8    Z12, K1, 192(AX)(CX*1)
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $256, CX
 	CMPQ        CX, DX
@@ -3675,12 +3652,12 @@ block9:
 	// branches.go:25: for i, s := range scores {
 	MOVQ        SI, R12
 	SHLQ        $2, R12
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data10<>(SB), Z1
-	VBROADCASTSS data11<>(SB), Z0
-	VXORPS      X2, X2, X2
+	VBROADCASTSS data16<>(SB), Z5
+	VBROADCASTSS data30<>(SB), Z6
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data14<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z4
+	VXORPS      X3, X3, X3
 	MOVQ        $-1, R14
 	MOVL        $64, R8
 
@@ -3694,70 +3671,70 @@ loop10:
 	KMOVQ       DX, K1
 	KSHIFTRQ    $48, K1, K2
 	LEAQ        (R12)(CX*4), DX
-	VMOVDQU32.Z 192(R10)(DX*1), K2, Z6
+	VMOVDQU32.Z 192(R10)(DX*1), K2, Z1
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K2
+	VPCMPD      $5, Z3, Z1, K2
 	KSHIFTRQ    $32, K1, K3
 	// branches.go:25: for i, s := range scores {
-	VMOVDQU32.Z 128(R10)(DX*1), K3, Z7
+	VMOVDQU32.Z 128(R10)(DX*1), K3, Z2
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K3
+	VPCMPD      $5, Z3, Z2, K3
 	KUNPCKWD    K3, K2, K2
 	KSHIFTRQ    $16, K1, K3
 	// branches.go:25: for i, s := range scores {
 	VMOVDQU32.Z 64(R10)(DX*1), K3, Z8
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z8, K3
+	VPCMPD      $5, Z3, Z8, K3
 	// branches.go:25: for i, s := range scores {
 	VMOVDQU32.Z (R10)(DX*1), K1, Z9
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z9, K4
+	VPCMPD      $5, Z3, Z9, K4
 	KUNPCKWD    K4, K3, K3
 	KUNPCKDQ    K3, K2, K2
 	KANDQ       K2, K1, K1
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z0, Z6, K2
-	VPCMPD      $1, Z0, Z7, K3
+	VPCMPD      $1, Z4, Z1, K2
+	VPCMPD      $1, Z4, Z2, K3
 	// branches.go:30: dst[i] = 'A'
 	KUNPCKWD    K3, K2, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z0, Z8, K3
-	VPCMPD      $1, Z0, Z9, K4
+	VPCMPD      $1, Z4, Z8, K3
+	VPCMPD      $1, Z4, Z9, K4
 	// branches.go:30: dst[i] = 'A'
 	KUNPCKWD    K4, K3, K3
 	KUNPCKDQ    K3, K2, K2
 	KANDQ       K2, K1, K2
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z1, Z6, K3
-	VPCMPD      $5, Z1, Z7, K4
+	VPCMPD      $5, Z0, Z1, K3
+	VPCMPD      $5, Z0, Z2, K4
 	KUNPCKWD    K4, K3, K3
-	VPCMPD      $5, Z1, Z8, K4
-	VPCMPD      $5, Z1, Z9, K5
+	VPCMPD      $5, Z0, Z8, K4
+	VPCMPD      $5, Z0, Z9, K5
 	KUNPCKWD    K5, K4, K4
 	KUNPCKDQ    K4, K3, K3
 	KANDQ       K3, K2, K3
 	// branches.go:34: dst[i] = 'F'
-	VPBLENDMB   Z4, Z3, K3, Z10
+	VPBLENDMB   Z6, Z5, K3, Z10
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z1, Z6, K4
-	VPCMPD      $1, Z1, Z7, K5
+	VPCMPD      $1, Z0, Z1, K4
+	VPCMPD      $1, Z0, Z2, K5
 	// branches.go:32: dst[i] = 'B'
 	KUNPCKWD    K5, K4, K4
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z1, Z8, K5
-	VPCMPD      $1, Z1, Z9, K6
+	VPCMPD      $1, Z0, Z8, K5
+	VPCMPD      $1, Z0, Z9, K6
 	// branches.go:32: dst[i] = 'B'
 	KUNPCKWD    K6, K5, K5
 	KUNPCKDQ    K5, K4, K4
 	KANDQ       K4, K2, K2
 	// branches.go:34: dst[i] = 'F'
-	VPBLENDMB   Z5, Z10, K2, Z10
+	VPBLENDMB   Z7, Z10, K2, Z10
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z0, Z6, K4
-	VPCMPD      $5, Z0, Z7, K5
+	VPCMPD      $5, Z4, Z1, K4
+	VPCMPD      $5, Z4, Z2, K5
 	KUNPCKWD    K5, K4, K4
-	VPCMPD      $5, Z0, Z8, K5
-	VPCMPD      $5, Z0, Z9, K6
+	VPCMPD      $5, Z4, Z8, K5
+	VPCMPD      $5, Z4, Z9, K6
 	KUNPCKWD    K6, K5, K5
 	KUNPCKDQ    K5, K4, K4
 	KANDQ       K4, K1, K1
@@ -3837,9 +3814,9 @@ done18:
 	RET
 
 yield19:
-	MOVQ        SI, 16(SP)
+	MOVQ        SI, 24(SP)
 	CALL        yield<>(SB)
-	MOVQ        16(SP), SI
+	MOVQ        24(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
@@ -3851,49 +3828,51 @@ rare20:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SP, 16(R9)
 	JHI         loop7
-	MOVQ        SI, 16(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 64(SP)
-	MOVQ        R12, 56(SP)
-	MOVQ        AX, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        64(SP), BX
+	MOVQ        SI, 24(SP)
+	MOVQ        CX, 56(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        R12, 64(SP)
+	MOVQ        AX, 48(SP)
+	MOVQ        R13, 40(SP)
+	MOVQ        R11, 32(SP)
+	MOVQ        72(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 72(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 48(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), BX
+	MOVQ        72(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 64(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 72(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        16(SP), SI
+	MOVQ        BX, 48(SP)
+	MOVQ        24(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        scores_ptr+16(FP), R10
 	MOVQ        (TLS), R9
-	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data26<>(SB), Z4
-	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data10<>(SB), Z1
-	VBROADCASTSS data11<>(SB), Z0
-	VXORPS      X2, X2, X2
-	MOVQ        48(SP), CX
-	MOVQ        64(SP), R14
-	MOVQ        56(SP), R12
-	MOVQ        40(SP), AX
-	MOVQ        32(SP), R13
-	MOVQ        24(SP), R11
+	VBROADCASTSS data16<>(SB), Z5
+	VBROADCASTSS data30<>(SB), Z6
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data14<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z4
+	VXORPS      X3, X3, X3
+	MOVQ        56(SP), CX
+	VBROADCASTSS data13<>(SB), Z2
+	VBROADCASTSS data19<>(SB), Z1
+	MOVQ        72(SP), R14
+	MOVQ        64(SP), R12
+	MOVQ        48(SP), AX
+	MOVQ        40(SP), R13
+	MOVQ        32(SP), R11
 	JMP         loop7
 
 done21:
@@ -3918,10 +3897,10 @@ done23:
 	RET
 
 yield24:
-	MOVQ        SI, 16(SP)
+	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), SI
+	MOVQ        24(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), DI
@@ -3971,7 +3950,7 @@ TEXT ·lanesAboveAVX2(SB), NOSPLIT, $64-64
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data28<>(SB), SI
+	CMOVQGE     data32<>(SB), SI
 	CMPQ        SI, $-1
 	CMOVQLE     data8<>(SB), SI
 	// branches.go:41: for i, v := range x {
@@ -4032,7 +4011,7 @@ block1:
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Y1
+	VBROADCASTSS data33<>(SB), Y1
 
 loop2:
 	// branches.go:41: for i, v := range x {
@@ -4082,7 +4061,7 @@ block5:
 	VPBROADCASTW X0, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Y1
+	VBROADCASTSS data33<>(SB), Y1
 
 loop6:
 	// branches.go:41: for i, v := range x {
@@ -4151,7 +4130,7 @@ block9:
 	VPBROADCASTW X0, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Y1
+	VBROADCASTSS data33<>(SB), Y1
 
 loop10:
 	// branches.go:42: dst[i] = int(v) > threshold
@@ -4186,9 +4165,9 @@ block12:
 	VMOVD       SI, X1
 	VPBROADCASTW X1, Y1
 	VPCMPGTW    Y1, Y0, Y0
-	VPSHUFB     data17<>(SB), Y0, Y0
+	VPSHUFB     data20<>(SB), Y0, Y0
 	VPERMQ      $8, Y0, Y0
-	VPAND       data30<>(SB), X0, X0
+	VPAND       data34<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVUPS     X0, (R12)(R8*1)
 	ADDQ        $16, R8
@@ -4203,8 +4182,8 @@ block13:
 	VMOVD       SI, X1
 	VPBROADCASTW X1, X1
 	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data18<>(SB), X0, X0
-	VPAND       data30<>(SB), X0, X0
+	VPSHUFB     data21<>(SB), X0, X0
+	VPAND       data34<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSD      X0, (R12)(R8*1)
 	ADDQ        $8, R8
@@ -4221,8 +4200,8 @@ block14:
 	VMOVD       SI, X1
 	VPBROADCASTW X1, X1
 	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data31<>(SB), X0, X0
-	VPAND       data30<>(SB), X0, X0
+	VPSHUFB     data35<>(SB), X0, X0
+	VPAND       data34<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSS      X0, (R12)(R8*1)
 	ADDQ        $4, R8
@@ -4239,8 +4218,8 @@ block15:
 	VMOVD       SI, X1
 	VPBROADCASTW X1, X1
 	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data32<>(SB), X0, X0
-	VPAND       data30<>(SB), X0, X0
+	VPSHUFB     data36<>(SB), X0, X0
+	VPAND       data34<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VPEXTRW     $0, X0, (R12)(R8*1)
 	ADDQ        $2, R8
@@ -4299,7 +4278,7 @@ rare22:
 	VPCMPGTW    Y2, Y1, Y1
 	VPACKSSWB   Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       data33<>(SB), Y0, Y0
+	VPAND       data37<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVUPS     Y0, (R12)
 	JMP         block1
@@ -4321,7 +4300,7 @@ rare23:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Y1
+	VBROADCASTSS data33<>(SB), Y1
 	MOVQ        40(SP), R8
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R10
@@ -4346,7 +4325,7 @@ rare24:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Y1
+	VBROADCASTSS data33<>(SB), Y1
 	MOVQ        40(SP), R8
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R10
@@ -4394,7 +4373,7 @@ TEXT ·lanesAboveAVX512(SB), NOSPLIT, $96-64
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data28<>(SB), SI
+	CMOVQGE     data32<>(SB), SI
 	CMPQ        SI, $-1
 	CMOVQLE     data8<>(SB), SI
 	// branches.go:41: for i, v := range x {
@@ -4452,7 +4431,7 @@ block1:
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z1
 
 loop2:
 	// branches.go:41: for i, v := range x {
@@ -4488,7 +4467,7 @@ block4:
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z1
 
 loop5:
 	// branches.go:41: for i, v := range x {
@@ -4544,9 +4523,9 @@ block7:
 	VPBROADCASTW SI, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Z1
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data35<>(SB), K2
+	VBROADCASTSS data33<>(SB), Z1
+	VMOVUPS     data38<>(SB), Z2
+	KMOVQ       data39<>(SB), K2
 	MOVQ        $-1, R13
 	MOVL        $64, R8
 
@@ -4619,14 +4598,14 @@ rare14:
 	VMOVDQU8.Z  (R11), K1, Z0
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data34<>(SB), Z2
-	KMOVQ       data35<>(SB), K2
+	VMOVUPS     data38<>(SB), Z2
+	KMOVQ       data39<>(SB), K2
 	VPERMB.Z    Z0, Z2, K2, Z0
 	VPBROADCASTW SI, Z3
 	VPCMPW      $1, Z1, Z3, K3
 	VPCMPW      $1, Z0, Z3, K4
 	KUNPCKDQ    K3, K4, K3
-	VMOVDQU8.Z  data36<>(SB), K3, Z0
+	VMOVDQU8.Z  data40<>(SB), K3, Z0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
 	JMP         block1
@@ -4648,7 +4627,7 @@ rare15:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z1
 	MOVQ        72(SP), R10
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R8
@@ -4673,7 +4652,7 @@ rare16:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z1
 	MOVQ        72(SP), R10
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R8
@@ -4749,7 +4728,7 @@ TEXT ·lanesOptionalBiasAVX2(SB), NOSPLIT, $24-56
 	// branches.go:48: for i := range y {
 	LEAQ        -32(DI), R8
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop1:
@@ -4795,7 +4774,7 @@ block3:
 	// branches.go:48: for i := range y {
 	LEAQ        -8(DI), R8
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop4:
@@ -4822,7 +4801,7 @@ block5:
 	VMOVUPS     (R10)(R9*4), X0
 	MOVQ        bias_ptr+16(FP), R11
 	VADDPS      (R11)(R9*4), X0, X0
-	VMULPS      data38<>(SB), X0, X0
+	VMULPS      data42<>(SB), X0, X0
 	VMOVUPS     X0, (R10)(R9*4)
 	ADDQ        $4, R9
 
@@ -4836,7 +4815,7 @@ block6:
 	MOVQ        y_ptr+0(FP), R10
 	VMOVSD      (R10)(R9*4), X1
 	VADDPS      X0, X1, X0
-	VMULPS      data38<>(SB), X0, X0
+	VMULPS      data42<>(SB), X0, X0
 	VMOVSD      X0, (R10)(R9*4)
 	ADDQ        $2, R9
 
@@ -4847,7 +4826,7 @@ block7:
 
 block8:
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
@@ -4890,7 +4869,7 @@ block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -32(BX), SI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 
 loop12:
 	// branches.go:48: for i := range y {
@@ -4927,7 +4906,7 @@ block14:
 	// branches.go:48: for i := range y {
 	LEAQ        -8(BX), SI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 
 loop15:
 	// branches.go:52: y[i] *= 2
@@ -4949,7 +4928,7 @@ block16:
 	JEQ         block17
 	// branches.go:52: y[i] *= 2
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	VMULPS      (R10)(DI*4), X0, X1
 	VMOVUPS     X1, (R10)(DI*4)
 	ADDQ        $4, DI
@@ -4961,7 +4940,7 @@ block17:
 	// branches.go:52: y[i] *= 2
 	MOVQ        y_ptr+0(FP), R10
 	VMOVSD      (R10)(DI*4), X0
-	VMULPS      data38<>(SB), X0, X0
+	VMULPS      data42<>(SB), X0, X0
 	VMOVSD      X0, (R10)(DI*4)
 	ADDQ        $2, DI
 
@@ -4970,7 +4949,7 @@ block18:
 	CMPQ        DI, BX
 	JEQ         done21
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 
 loop19:
@@ -5013,7 +4992,7 @@ rare23:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	MOVQ        0(SP), R9
@@ -5028,7 +5007,7 @@ yield24:
 	MOVQ        0(SP), R9
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
@@ -5062,7 +5041,7 @@ rare27:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data37<>(SB), Y0
+	VBROADCASTSS data41<>(SB), Y0
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
 	JMP         loop12
@@ -5074,7 +5053,7 @@ yield28:
 	MOVQ        0(SP), DI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	JMP         block20
 
@@ -5137,7 +5116,7 @@ block1:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(DI), R9
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop2:
@@ -5179,7 +5158,7 @@ block4:
 	CMPQ        R8, DI
 	JCC         block6
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 	MOVQ        bias_ptr+16(FP), R11
@@ -5212,7 +5191,7 @@ block6:
 
 block7:
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
@@ -5265,7 +5244,7 @@ block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(BX), DI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 
 loop12:
 	// branches.go:48: for i := range y {
@@ -5298,7 +5277,7 @@ block14:
 	CMPQ        SI, BX
 	JCC         block16
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 
@@ -5324,7 +5303,7 @@ block16:
 	CMPQ        SI, BX
 	JEQ         done19
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 
 loop17:
@@ -5360,7 +5339,7 @@ rare20:
 	VMOVDQU32.Z (R10), K1, Z1
 	VADDPS      Z0, Z1, Z0
 	// branches.go:52: y[i] *= 2
-	VMULPS.BCST data37<>(SB), Z0, K1, Z0
+	VMULPS.BCST data41<>(SB), Z0, K1, Z0
 	// branches.go:50: y[i] += bias[i]
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
@@ -5378,7 +5357,7 @@ rare21:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	MOVQ        0(SP), R8
@@ -5393,7 +5372,7 @@ yield22:
 	MOVQ        0(SP), R8
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
@@ -5421,7 +5400,7 @@ rare25:
 	// branches.go:52: y[i] *= 2
 	MOVQ        y_ptr+0(FP), R10
 	VMOVDQU32.Z (R10), K1, Z0
-	VMULPS.BCST data37<>(SB), Z0, Z0
+	VMULPS.BCST data41<>(SB), Z0, Z0
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block11
 
@@ -5437,7 +5416,7 @@ rare26:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data37<>(SB), Z0
+	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
 	JMP         loop12
@@ -5449,7 +5428,7 @@ yield27:
 	MOVQ        0(SP), SI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data37<>(SB), X0
+	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	JMP         block18
 
@@ -5543,7 +5522,7 @@ block4:
 	MOVL        $0x7fffffff, CX
 	SUBQ        SI, CX
 	CMPQ        CX, $-2
-	CMOVQCC     data39<>(SB), CX
+	CMOVQCC     data43<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        R12, AX
 	SUBQ        SI, AX
@@ -5597,8 +5576,8 @@ block5:
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
-	VMOVUPS     data40<>(SB), Y0
-	VMOVUPS     data41<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y0
+	VMOVUPS     data45<>(SB), Y1
 
 loop6:
 	// branches.go:58: for i := range x {
@@ -5654,10 +5633,10 @@ block9:
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), R14
 	VXORPS      X3, X3, X3
-	VMOVUPS     data40<>(SB), Y0
-	VMOVUPS     data42<>(SB), Y4
-	VMOVUPS     data43<>(SB), Y2
-	VMOVUPS     data41<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y0
+	VMOVUPS     data46<>(SB), Y4
+	VMOVUPS     data47<>(SB), Y2
+	VMOVUPS     data45<>(SB), Y1
 
 loop10:
 	// branches.go:58: for i := range x {
@@ -5731,7 +5710,7 @@ block13:
 	MOVQ        SI, R12
 	SHLQ        $2, R12
 	VXORPS      X3, X3, X3
-	VMOVUPS     data40<>(SB), Y0
+	VMOVUPS     data44<>(SB), Y0
 
 loop14:
 	// branches.go:59: d := x[i]
@@ -5771,11 +5750,11 @@ block16:
 	// branches.go:60: if i > 0 {
 	VMOVD       R11, X1
 	VPBROADCASTD X1, X1
-	VPADDD      data44<>(SB), X1, X1
+	VPADDD      data48<>(SB), X1, X1
 	VPMOVSXDQ   X1, Y1
 	VPCMPGTQ    data6<>(SB), Y1, Y1
 	// branches.go:61: d -= x[i-1]
-	VMOVUPS     data45<>(SB), Y2
+	VMOVUPS     data49<>(SB), Y2
 	VPERMD      Y1, Y2, Y1
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(R9*4), R11
@@ -5795,9 +5774,9 @@ block17:
 	// branches.go:60: if i > 0 {
 	VMOVD       R11, X1
 	VPBROADCASTD X1, X1
-	VPADDD      data46<>(SB), X1, X1
+	VPADDD      data50<>(SB), X1, X1
 	VPMOVSXDQ   X1, X1
-	VPCMPGTQ    data47<>(SB), X1, X1
+	VPCMPGTQ    data51<>(SB), X1, X1
 	// branches.go:61: d -= x[i-1]
 	VMOVSD      -4(R12)(SI*4), X2
 	VPSHUFD     $8, X1, X1
@@ -5875,7 +5854,7 @@ rare25:
 	// branches.go:60: if i > 0 {
 	VMOVD       SI, X1
 	VPBROADCASTD X1, Y1
-	VPADDD      data40<>(SB), Y1, Y1
+	VPADDD      data44<>(SB), Y1, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X2, Y2
@@ -5926,8 +5905,8 @@ rare26:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data40<>(SB), Y0
-	VMOVUPS     data41<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y0
+	VMOVUPS     data45<>(SB), Y1
 	MOVQ        24(SP), R9
 	MOVQ        48(SP), CX
 	MOVQ        40(SP), R14
@@ -5971,11 +5950,11 @@ rare27:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data40<>(SB), Y0
+	VMOVUPS     data44<>(SB), Y0
 	MOVQ        24(SP), R9
-	VMOVUPS     data42<>(SB), Y4
-	VMOVUPS     data43<>(SB), Y2
-	VMOVUPS     data41<>(SB), Y1
+	VMOVUPS     data46<>(SB), Y4
+	VMOVUPS     data47<>(SB), Y2
+	VMOVUPS     data45<>(SB), Y1
 	MOVQ        48(SP), R14
 	MOVQ        40(SP), R12
 	MOVQ        32(SP), R11
@@ -6115,7 +6094,7 @@ block4:
 	MOVL        $0x7fffffff, CX
 	SUBQ        SI, CX
 	CMPQ        CX, $-2
-	CMOVQCC     data39<>(SB), CX
+	CMOVQCC     data43<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        R12, AX
 	SUBQ        SI, AX
@@ -6166,7 +6145,7 @@ block5:
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z0
 
 loop6:
 	// branches.go:58: for i := range x {
@@ -6210,10 +6189,10 @@ block9:
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), R14
 	VXORPS      X3, X3, X3
-	VMOVUPS     data48<>(SB), Z0
-	VMOVUPS     data49<>(SB), Z4
-	VMOVUPS     data50<>(SB), Z2
-	VMOVUPS     data51<>(SB), Z1
+	VMOVUPS     data52<>(SB), Z0
+	VMOVUPS     data53<>(SB), Z4
+	VMOVUPS     data54<>(SB), Z2
+	VMOVUPS     data55<>(SB), Z1
 
 loop10:
 	// branches.go:58: for i := range x {
@@ -6278,7 +6257,7 @@ block13:
 	MOVQ        SI, R11
 	SHLQ        $2, R11
 	VXORPS      X3, X3, X3
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z0
 	MOVQ        $-1, R8
 	MOVL        $16, BX
 
@@ -6382,7 +6361,7 @@ rare23:
 	VMOVDQU32.Z (DI)(SI*4), K1, Z0
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD SI, Z1
-	VPADDD      data48<>(SB), Z1, Z1
+	VPADDD      data52<>(SB), Z1, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
 	VPMOVSXDQ   Y1, Z1
 	VPMOVSXDQ   Y2, Z2
@@ -6432,7 +6411,7 @@ rare24:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z0
 	MOVQ        24(SP), R9
 	MOVQ        48(SP), CX
 	MOVQ        40(SP), R14
@@ -6476,11 +6455,11 @@ rare25:
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data48<>(SB), Z0
+	VMOVUPS     data52<>(SB), Z0
 	MOVQ        24(SP), R9
-	VMOVUPS     data49<>(SB), Z4
-	VMOVUPS     data50<>(SB), Z2
-	VMOVUPS     data51<>(SB), Z1
+	VMOVUPS     data53<>(SB), Z4
+	VMOVUPS     data54<>(SB), Z2
+	VMOVUPS     data55<>(SB), Z1
 	MOVQ        48(SP), R14
 	MOVQ        40(SP), R12
 	MOVQ        32(SP), R11
@@ -6597,10 +6576,10 @@ block3:
 	VPACKSSDW   Y2, Y1, Y0
 	VPACKSSDW   Y4, Y3, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data13<>(SB), Y1
+	VMOVUPS     data15<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VPMOVMSKB   Y0, SI
-	ORQ         data52<>(SB), SI
+	ORQ         data56<>(SB), SI
 	XORL        R10, R10
 	TZCNTQ      SI, R10
 	ADDQ        R10, R8
@@ -7039,9 +7018,9 @@ loop5:
 
 block6:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data12<>(SB), Y0, Y0
+	VPXOR       data11<>(SB), Y0, Y0
 	VPMOVMSKB   Y0, DI
-	ORQ         data52<>(SB), DI
+	ORQ         data56<>(SB), DI
 	XORL        R8, R8
 	TZCNTQ      DI, R8
 	ADDQ        R8, R9
@@ -7974,7 +7953,7 @@ block3:
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VSHUFPS     $0x88, Y3, Y2, Y1
 	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data13<>(SB), Y1
+	VMOVUPS     data15<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPACKSSWB   X1, X0, X0
@@ -8182,7 +8161,7 @@ block3:
 	KUNPCKBW    K3, K4, K2
 	KUNPCKWD    K1, K2, K1
 	KMOVD       K1, DI
-	ORQ         data52<>(SB), DI
+	ORQ         data56<>(SB), DI
 	XORL        R8, R8
 	TZCNTQ      DI, R8
 	ADDQ        R8, R9
@@ -8373,7 +8352,7 @@ TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $208-64
 	MOVQ        R8, 168(SP)
 	MOVQ        SI, 160(SP)
 	VXORPS      X0, X0, X0
-	VMOVUPS     data13<>(SB), Y1
+	VMOVUPS     data15<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -8418,16 +8397,16 @@ loop2:
 	LEAQ        (R8)(SI*4), R10
 	MOVQ        R9, R11
 	CMPQ        R9, $8
-	CMOVQGE     data53<>(SB), R11
+	CMOVQGE     data57<>(SB), R11
 	MOVQ        R9, R12
 	SUBQ        R11, R12
 	LEAQ        0(SP), R13
 	MOVQ        R10, R14
 	SUBQ        R14, R13
 	CMPQ        R9, $8
-	CMOVQGE     data54<>(SB), R13
+	CMOVQGE     data58<>(SB), R13
 	VMOVMSKPS   Y6, R14
-	LEAQ        data55<>(SB), CX
+	LEAQ        data59<>(SB), CX
 	VPMOVSXBD   (CX)(R14*8), Y6
 	VPERMD      Y2, Y6, Y2
 	XORL        AX, AX
@@ -8439,7 +8418,7 @@ loop2:
 	LEAQ        (SI)(R9*1), DX
 	// branches.go:109: dst[n] = v
 	VMOVUPS     Y2, (R8)(R13*1)
-	LEAQ        data56<>(SB), DI
+	LEAQ        data60<>(SB), DI
 	VPMOVSXBD   (DI)(AX*1), Y6
 	VPERMD      Y2, Y6, Y2
 	VMOVMSKPS   Y7, DI
@@ -8454,11 +8433,11 @@ loop2:
 	ADDQ        CX, AX
 	LEAQ        (R13)(DI*4), DI
 	VMOVUPS     Y3, (R8)(DI*1)
-	LEAQ        data56<>(SB), DI
+	LEAQ        data60<>(SB), DI
 	VPMOVSXBD   (DI)(CX*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y8, CX
-	LEAQ        data55<>(SB), DI
+	LEAQ        data59<>(SB), DI
 	VPMOVSXBD   (DI)(CX*8), Y3
 	VPERMD      Y4, Y3, Y4
 	XORL        DI, DI
@@ -8468,11 +8447,11 @@ loop2:
 	VBLENDVPS   Y3, Y2, Y4, Y2
 	LEAQ        (R13)(R12*4), R12
 	VMOVUPS     Y4, (R8)(R12*1)
-	LEAQ        data56<>(SB), R12
+	LEAQ        data60<>(SB), R12
 	VPMOVSXBD   (R12)(DI*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y9, DI
-	LEAQ        data55<>(SB), CX
+	LEAQ        data59<>(SB), CX
 	VPMOVSXBD   (CX)(DI*8), Y3
 	VPERMD      Y5, Y3, Y4
 	XORL        R13, R13
@@ -8498,7 +8477,7 @@ block3:
 	SUBQ        R10, DI
 	MOVQ        DI, R10
 	CMPQ        R9, $8
-	CMOVQGE     data54<>(SB), R10
+	CMOVQGE     data58<>(SB), R10
 	LEAQ        (R10)(SI*4), R10
 	VMOVUPS     Y2, (R8)(R10*1)
 	MOVQ        R9, R10
@@ -8556,7 +8535,7 @@ block6:
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), SI
-	LEAQ        data55<>(SB), CX
+	LEAQ        data59<>(SB), CX
 	VXORPS      X0, X0, X0
 
 loop7:
@@ -8583,7 +8562,7 @@ loop7:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R11, $8
-	CMOVQGE     data54<>(SB), R12
+	CMOVQGE     data58<>(SB), R12
 	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     Y1, (R8)(R12*1)
 	MOVQ        R11, R12
@@ -8648,8 +8627,8 @@ block11:
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), R10
-	LEAQ        data57<>(SB), R9
-	VBROADCASTSS data58<>(SB), X0
+	LEAQ        data61<>(SB), R9
+	VBROADCASTSS data62<>(SB), X0
 
 loop12:
 	// branches.go:107: for _, v := range x {
@@ -8769,12 +8748,12 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), DI
-	LEAQ        data55<>(SB), CX
+	LEAQ        data59<>(SB), CX
 	VXORPS      X0, X0, X0
 	MOVQ        192(SP), BX
-	LEAQ        data56<>(SB), R12
+	LEAQ        data60<>(SB), R12
 	MOVQ        200(SP), DX
-	VMOVUPS     data13<>(SB), Y1
+	VMOVUPS     data15<>(SB), Y1
 
 rare22:
 	MOVQ        DX, SI
@@ -9138,9 +9117,9 @@ TEXT ·lanesDropSpacesAVX2(SB), NOSPLIT, $232-48
 	LEAQ        1(BX), DI
 	MOVQ        DI, 200(SP)
 	MOVQ        SI, 192(SP)
-	VBROADCASTSS data58<>(SB), X0
+	VBROADCASTSS data62<>(SB), X0
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data59<>(SB), Y1
+	VBROADCASTSS data63<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -9153,7 +9132,7 @@ loop1:
 	CMOVQCS     R8, DI
 	MOVQ        DI, 208(SP)
 	MOVQ        s_ptr+0(FP), R8
-	LEAQ        data55<>(SB), DI
+	LEAQ        data59<>(SB), DI
 	PCALIGN     $64
 
 loop2:
@@ -9366,22 +9345,22 @@ loop2:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R9, $32
-	CMOVQGE     data54<>(SB), R12
+	CMOVQGE     data58<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y3, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $64
-	CMOVQGE     data60<>(SB), R12
+	CMOVQGE     data64<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y4, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x60
-	CMOVQGE     data61<>(SB), R12
+	CMOVQGE     data65<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y5, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x80
-	CMOVQGE     data62<>(SB), R12
+	CMOVQGE     data66<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y6, (R8)(R12*1)
 	MOVQ        R9, R12
@@ -9452,10 +9431,10 @@ block4:
 	MOVQ        R9, 200(SP)
 	MOVQ        R8, 192(SP)
 	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data58<>(SB), X0
-	LEAQ        data55<>(SB), DI
+	VBROADCASTSS data62<>(SB), X0
+	LEAQ        data59<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data59<>(SB), Y1
+	VBROADCASTSS data63<>(SB), Y1
 
 loop5:
 	// branches.go:119: for _, c := range s {
@@ -9519,7 +9498,7 @@ loop5:
 	SUBQ        R11, R12
 	MOVQ        R12, R11
 	CMPQ        R9, $32
-	CMOVQGE     data54<>(SB), R11
+	CMOVQGE     data58<>(SB), R11
 	ADDQ        SI, R11
 	VMOVUPS     Y3, (R8)(R11*1)
 	MOVQ        R9, R11
@@ -9598,9 +9577,9 @@ block9:
 	XORL        R11, R11
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R9
-	VBROADCASTSS data58<>(SB), X1
-	VBROADCASTSS data59<>(SB), X0
-	LEAQ        data55<>(SB), BX
+	VBROADCASTSS data62<>(SB), X1
+	VBROADCASTSS data63<>(SB), X0
+	LEAQ        data59<>(SB), BX
 
 loop10:
 	// branches.go:119: for _, c := range s {
@@ -9684,10 +9663,10 @@ block13:
 	XORL        R12, R12
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R11
-	VBROADCASTSS data58<>(SB), X2
-	LEAQ        data63<>(SB), R10
+	VBROADCASTSS data62<>(SB), X2
+	LEAQ        data67<>(SB), R10
 	VPCMPEQD    X1, X1, X1
-	VBROADCASTSS data59<>(SB), X0
+	VBROADCASTSS data63<>(SB), X0
 
 loop14:
 	// branches.go:119: for _, c := range s {
@@ -9797,10 +9776,10 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data58<>(SB), X0
-	LEAQ        data55<>(SB), DI
+	VBROADCASTSS data62<>(SB), X0
+	LEAQ        data59<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data59<>(SB), Y1
+	VBROADCASTSS data63<>(SB), Y1
 	MOVQ        224(SP), BX
 	MOVQ        216(SP), SI
 	JMP         loop1
@@ -9876,7 +9855,7 @@ TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT, $32-48
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data59<>(SB), Z0
+	VBROADCASTSS data63<>(SB), Z0
 	XORL        R8, R8
 	XORL        BX, BX
 
@@ -9971,7 +9950,7 @@ block4:
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data59<>(SB), Z0
+	VBROADCASTSS data63<>(SB), Z0
 	MOVL        $64, R11
 
 loop5:
@@ -10072,7 +10051,7 @@ rare13:
 	MOVQ        (TLS), R11
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data59<>(SB), Z0
+	VBROADCASTSS data63<>(SB), Z0
 	MOVQ        8(SP), BX
 	MOVQ        0(SP), R8
 	MOVQ        24(SP), DI
@@ -10119,14 +10098,14 @@ TEXT yield<>(SB), $256-0
 DATA data0<>+0(SB)/4, $0xe0e0e0e0
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/4, $0x7a7a7a7a
+DATA data1<>+0(SB)/4, $0x9a9a9a9a
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x61616161
+DATA data2<>+0(SB)/4, $0x1f1f1f1f
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/8, $0x7a7a7a7a7a7a7a7a
-DATA data3<>+8(SB)/8, $0x7a7a7a7a7a7a7a7a
+DATA data3<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data3<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
 DATA data4<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
@@ -10149,544 +10128,560 @@ GLOBL data8<>(SB), RODATA|NOPTR, $8
 
 GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/4, $0x00000046
+DATA data10<>+0(SB)/4, $0x0000005a
 GLOBL data10<>(SB), RODATA|NOPTR, $4
 
-DATA data11<>+0(SB)/4, $0x0000005a
-GLOBL data11<>(SB), RODATA|NOPTR, $4
+DATA data11<>+0(SB)/8, $0xffffffffffffffff
+DATA data11<>+8(SB)/8, $0xffffffffffffffff
+DATA data11<>+16(SB)/8, $0xffffffffffffffff
+DATA data11<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0xffffffffffffffff
-DATA data12<>+8(SB)/8, $0xffffffffffffffff
-DATA data12<>+16(SB)/8, $0xffffffffffffffff
-DATA data12<>+24(SB)/8, $0xffffffffffffffff
+DATA data12<>+0(SB)/8, $0x8000000080000000
+DATA data12<>+8(SB)/8, $0x8000000080000000
+DATA data12<>+16(SB)/8, $0x8000000080000000
+DATA data12<>+24(SB)/8, $0x8000000080000000
 GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x0000000400000000
-DATA data13<>+8(SB)/8, $0x0000000500000001
-DATA data13<>+16(SB)/8, $0x0000000600000002
-DATA data13<>+24(SB)/8, $0x0000000700000003
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/4, $0x8000005a
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/4, $0x41414141
+DATA data14<>+0(SB)/4, $0x00000046
 GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/8, $0x4242424242424242
-DATA data15<>+8(SB)/8, $0x4242424242424242
-DATA data15<>+16(SB)/8, $0x4242424242424242
-DATA data15<>+24(SB)/8, $0x4242424242424242
+DATA data15<>+0(SB)/8, $0x0000000400000000
+DATA data15<>+8(SB)/8, $0x0000000500000001
+DATA data15<>+16(SB)/8, $0x0000000600000002
+DATA data15<>+24(SB)/8, $0x0000000700000003
 GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0x4646464646464646
-DATA data16<>+8(SB)/8, $0x4646464646464646
-DATA data16<>+16(SB)/8, $0x4646464646464646
-DATA data16<>+24(SB)/8, $0x4646464646464646
-GLOBL data16<>(SB), RODATA|NOPTR, $32
+DATA data16<>+0(SB)/4, $0x41414141
+GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data17<>+8(SB)/8, $0x8080808080808080
-DATA data17<>+16(SB)/8, $0x0e0c0a0806040200
-DATA data17<>+24(SB)/8, $0x8080808080808080
+DATA data17<>+0(SB)/8, $0x4242424242424242
+DATA data17<>+8(SB)/8, $0x4242424242424242
+DATA data17<>+16(SB)/8, $0x4242424242424242
+DATA data17<>+24(SB)/8, $0x4242424242424242
 GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data18<>+8(SB)/8, $0x8080808080808080
-GLOBL data18<>(SB), RODATA|NOPTR, $16
+DATA data18<>+0(SB)/8, $0x4646464646464646
+DATA data18<>+8(SB)/8, $0x4646464646464646
+DATA data18<>+16(SB)/8, $0x4646464646464646
+DATA data18<>+24(SB)/8, $0x4646464646464646
+GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/8, $0x4242424242424242
-DATA data19<>+8(SB)/8, $0x4242424242424242
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/4, $0x80000000
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0x4646464646464646
-DATA data20<>+8(SB)/8, $0x4646464646464646
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data20<>+8(SB)/8, $0x8080808080808080
+DATA data20<>+16(SB)/8, $0x0e0c0a0806040200
+DATA data20<>+24(SB)/8, $0x8080808080808080
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x808080800c080400
+DATA data21<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data21<>+8(SB)/8, $0x8080808080808080
-DATA data21<>+16(SB)/8, $0x808080800c080400
-DATA data21<>+24(SB)/8, $0x8080808080808080
-GLOBL data21<>(SB), RODATA|NOPTR, $32
+GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x0000000400000000
-GLOBL data22<>(SB), RODATA|NOPTR, $32
+DATA data22<>+0(SB)/8, $0x4242424242424242
+DATA data22<>+8(SB)/8, $0x4242424242424242
+GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0x808080800c080400
-DATA data23<>+8(SB)/8, $0x8080808080808080
+DATA data23<>+0(SB)/8, $0x4646464646464646
+DATA data23<>+8(SB)/8, $0x4646464646464646
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0xffffffffffffffff
-DATA data24<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/8, $0x808080800c080400
+DATA data24<>+8(SB)/8, $0x8080808080808080
+DATA data24<>+16(SB)/8, $0x808080800c080400
+DATA data24<>+24(SB)/8, $0x8080808080808080
+GLOBL data24<>(SB), RODATA|NOPTR, $32
 
-DATA data25<>+0(SB)/8, $0x8080808080800400
-DATA data25<>+8(SB)/8, $0x8080808080808080
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+0(SB)/8, $0x0000000400000000
+GLOBL data25<>(SB), RODATA|NOPTR, $32
 
-DATA data26<>+0(SB)/4, $0x42424242
-GLOBL data26<>(SB), RODATA|NOPTR, $4
+DATA data26<>+0(SB)/8, $0x808080800c080400
+DATA data26<>+8(SB)/8, $0x8080808080808080
+GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/4, $0x46464646
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+0(SB)/8, $0xffffffffffffffff
+DATA data27<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x0000000000000100
-GLOBL data28<>(SB), RODATA|NOPTR, $8
+DATA data28<>+0(SB)/8, $0x8000000080000000
+DATA data28<>+8(SB)/8, $0x8000000080000000
+GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/4, $0x01010101
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x8080808080800400
+DATA data29<>+8(SB)/8, $0x8080808080808080
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0101010101010101
-DATA data30<>+8(SB)/8, $0x0101010101010101
-GLOBL data30<>(SB), RODATA|NOPTR, $16
+DATA data30<>+0(SB)/4, $0x42424242
+GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0x8080808006040200
-DATA data31<>+8(SB)/8, $0x8080808080808080
-GLOBL data31<>(SB), RODATA|NOPTR, $16
+DATA data31<>+0(SB)/4, $0x46464646
+GLOBL data31<>(SB), RODATA|NOPTR, $4
 
-DATA data32<>+0(SB)/8, $0x8080808080800200
-DATA data32<>+8(SB)/8, $0x8080808080808080
-GLOBL data32<>(SB), RODATA|NOPTR, $16
+DATA data32<>+0(SB)/8, $0x0000000000000100
+GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x0101010101010101
-DATA data33<>+8(SB)/8, $0x0101010101010101
-DATA data33<>+16(SB)/8, $0x0101010101010101
-DATA data33<>+24(SB)/8, $0x0101010101010101
-GLOBL data33<>(SB), RODATA|NOPTR, $32
+DATA data33<>+0(SB)/4, $0x01010101
+GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+0(SB)/8, $0x0023002200210020
-DATA data34<>+8(SB)/8, $0x0027002600250024
-DATA data34<>+16(SB)/8, $0x002b002a00290028
-DATA data34<>+24(SB)/8, $0x002f002e002d002c
-DATA data34<>+32(SB)/8, $0x0033003200310030
-DATA data34<>+40(SB)/8, $0x0037003600350034
-DATA data34<>+48(SB)/8, $0x003b003a00390038
-DATA data34<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data34<>(SB), RODATA|NOPTR, $64
+DATA data34<>+0(SB)/8, $0x0101010101010101
+DATA data34<>+8(SB)/8, $0x0101010101010101
+GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x5555555555555555
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x8080808006040200
+DATA data35<>+8(SB)/8, $0x8080808080808080
+GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x0101010101010101
-DATA data36<>+8(SB)/8, $0x0101010101010101
-DATA data36<>+16(SB)/8, $0x0101010101010101
-DATA data36<>+24(SB)/8, $0x0101010101010101
-DATA data36<>+32(SB)/8, $0x0101010101010101
-DATA data36<>+40(SB)/8, $0x0101010101010101
-DATA data36<>+48(SB)/8, $0x0101010101010101
-DATA data36<>+56(SB)/8, $0x0101010101010101
-GLOBL data36<>(SB), RODATA|NOPTR, $64
+DATA data36<>+0(SB)/8, $0x8080808080800200
+DATA data36<>+8(SB)/8, $0x8080808080808080
+GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/4, $0x40000000
-GLOBL data37<>(SB), RODATA|NOPTR, $4
+DATA data37<>+0(SB)/8, $0x0101010101010101
+DATA data37<>+8(SB)/8, $0x0101010101010101
+DATA data37<>+16(SB)/8, $0x0101010101010101
+DATA data37<>+24(SB)/8, $0x0101010101010101
+GLOBL data37<>(SB), RODATA|NOPTR, $32
 
-DATA data38<>+0(SB)/8, $0x4000000040000000
-DATA data38<>+8(SB)/8, $0x4000000040000000
-GLOBL data38<>(SB), RODATA|NOPTR, $16
+DATA data38<>+0(SB)/8, $0x0023002200210020
+DATA data38<>+8(SB)/8, $0x0027002600250024
+DATA data38<>+16(SB)/8, $0x002b002a00290028
+DATA data38<>+24(SB)/8, $0x002f002e002d002c
+DATA data38<>+32(SB)/8, $0x0033003200310030
+DATA data38<>+40(SB)/8, $0x0037003600350034
+DATA data38<>+48(SB)/8, $0x003b003a00390038
+DATA data38<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0xfffffffffffffffe
+DATA data39<>+0(SB)/8, $0x5555555555555555
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x0000000100000000
-DATA data40<>+8(SB)/8, $0x0000000300000002
-DATA data40<>+16(SB)/8, $0x0000000500000004
-DATA data40<>+24(SB)/8, $0x0000000700000006
-GLOBL data40<>(SB), RODATA|NOPTR, $32
+DATA data40<>+0(SB)/8, $0x0101010101010101
+DATA data40<>+8(SB)/8, $0x0101010101010101
+DATA data40<>+16(SB)/8, $0x0101010101010101
+DATA data40<>+24(SB)/8, $0x0101010101010101
+DATA data40<>+32(SB)/8, $0x0101010101010101
+DATA data40<>+40(SB)/8, $0x0101010101010101
+DATA data40<>+48(SB)/8, $0x0101010101010101
+DATA data40<>+56(SB)/8, $0x0101010101010101
+GLOBL data40<>(SB), RODATA|NOPTR, $64
 
-DATA data41<>+0(SB)/8, $0x0000000900000008
-DATA data41<>+8(SB)/8, $0x0000000b0000000a
-DATA data41<>+16(SB)/8, $0x0000000d0000000c
-DATA data41<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data41<>(SB), RODATA|NOPTR, $32
+DATA data41<>+0(SB)/4, $0x40000000
+GLOBL data41<>(SB), RODATA|NOPTR, $4
 
-DATA data42<>+0(SB)/8, $0x0000001900000018
-DATA data42<>+8(SB)/8, $0x0000001b0000001a
-DATA data42<>+16(SB)/8, $0x0000001d0000001c
-DATA data42<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data42<>(SB), RODATA|NOPTR, $32
+DATA data42<>+0(SB)/8, $0x4000000040000000
+DATA data42<>+8(SB)/8, $0x4000000040000000
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x0000001100000010
-DATA data43<>+8(SB)/8, $0x0000001300000012
-DATA data43<>+16(SB)/8, $0x0000001500000014
-DATA data43<>+24(SB)/8, $0x0000001700000016
-GLOBL data43<>(SB), RODATA|NOPTR, $32
+DATA data43<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data43<>(SB), RODATA|NOPTR, $8
 
 DATA data44<>+0(SB)/8, $0x0000000100000000
 DATA data44<>+8(SB)/8, $0x0000000300000002
-GLOBL data44<>(SB), RODATA|NOPTR, $16
+DATA data44<>+16(SB)/8, $0x0000000500000004
+DATA data44<>+24(SB)/8, $0x0000000700000006
+GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x0000000200000000
-DATA data45<>+8(SB)/8, $0x0000000600000004
+DATA data45<>+0(SB)/8, $0x0000000900000008
+DATA data45<>+8(SB)/8, $0x0000000b0000000a
+DATA data45<>+16(SB)/8, $0x0000000d0000000c
+DATA data45<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x0000000100000000
-DATA data46<>+8(SB)/8, $0x0000000100000000
-GLOBL data46<>(SB), RODATA|NOPTR, $16
+DATA data46<>+0(SB)/8, $0x0000001900000018
+DATA data46<>+8(SB)/8, $0x0000001b0000001a
+DATA data46<>+16(SB)/8, $0x0000001d0000001c
+DATA data46<>+24(SB)/8, $0x0000001f0000001e
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-GLOBL data47<>(SB), RODATA|NOPTR, $16
+DATA data47<>+0(SB)/8, $0x0000001100000010
+DATA data47<>+8(SB)/8, $0x0000001300000012
+DATA data47<>+16(SB)/8, $0x0000001500000014
+DATA data47<>+24(SB)/8, $0x0000001700000016
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
 DATA data48<>+0(SB)/8, $0x0000000100000000
 DATA data48<>+8(SB)/8, $0x0000000300000002
-DATA data48<>+16(SB)/8, $0x0000000500000004
-DATA data48<>+24(SB)/8, $0x0000000700000006
-DATA data48<>+32(SB)/8, $0x0000000900000008
-DATA data48<>+40(SB)/8, $0x0000000b0000000a
-DATA data48<>+48(SB)/8, $0x0000000d0000000c
-DATA data48<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data48<>(SB), RODATA|NOPTR, $64
+GLOBL data48<>(SB), RODATA|NOPTR, $16
 
-DATA data49<>+0(SB)/8, $0x0000003100000030
-DATA data49<>+8(SB)/8, $0x0000003300000032
-DATA data49<>+16(SB)/8, $0x0000003500000034
-DATA data49<>+24(SB)/8, $0x0000003700000036
-DATA data49<>+32(SB)/8, $0x0000003900000038
-DATA data49<>+40(SB)/8, $0x0000003b0000003a
-DATA data49<>+48(SB)/8, $0x0000003d0000003c
-DATA data49<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+0(SB)/8, $0x0000000200000000
+DATA data49<>+8(SB)/8, $0x0000000600000004
+GLOBL data49<>(SB), RODATA|NOPTR, $32
 
-DATA data50<>+0(SB)/8, $0x0000002100000020
-DATA data50<>+8(SB)/8, $0x0000002300000022
-DATA data50<>+16(SB)/8, $0x0000002500000024
-DATA data50<>+24(SB)/8, $0x0000002700000026
-DATA data50<>+32(SB)/8, $0x0000002900000028
-DATA data50<>+40(SB)/8, $0x0000002b0000002a
-DATA data50<>+48(SB)/8, $0x0000002d0000002c
-DATA data50<>+56(SB)/8, $0x0000002f0000002e
-GLOBL data50<>(SB), RODATA|NOPTR, $64
+DATA data50<>+0(SB)/8, $0x0000000100000000
+DATA data50<>+8(SB)/8, $0x0000000100000000
+GLOBL data50<>(SB), RODATA|NOPTR, $16
 
-DATA data51<>+0(SB)/8, $0x0000001100000010
-DATA data51<>+8(SB)/8, $0x0000001300000012
-DATA data51<>+16(SB)/8, $0x0000001500000014
-DATA data51<>+24(SB)/8, $0x0000001700000016
-DATA data51<>+32(SB)/8, $0x0000001900000018
-DATA data51<>+40(SB)/8, $0x0000001b0000001a
-DATA data51<>+48(SB)/8, $0x0000001d0000001c
-DATA data51<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data51<>(SB), RODATA|NOPTR, $64
+GLOBL data51<>(SB), RODATA|NOPTR, $16
 
 DATA data52<>+0(SB)/8, $0x0000000100000000
-GLOBL data52<>(SB), RODATA|NOPTR, $8
+DATA data52<>+8(SB)/8, $0x0000000300000002
+DATA data52<>+16(SB)/8, $0x0000000500000004
+DATA data52<>+24(SB)/8, $0x0000000700000006
+DATA data52<>+32(SB)/8, $0x0000000900000008
+DATA data52<>+40(SB)/8, $0x0000000b0000000a
+DATA data52<>+48(SB)/8, $0x0000000d0000000c
+DATA data52<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data52<>(SB), RODATA|NOPTR, $64
 
-DATA data53<>+0(SB)/8, $0x0000000000000008
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0x0000003100000030
+DATA data53<>+8(SB)/8, $0x0000003300000032
+DATA data53<>+16(SB)/8, $0x0000003500000034
+DATA data53<>+24(SB)/8, $0x0000003700000036
+DATA data53<>+32(SB)/8, $0x0000003900000038
+DATA data53<>+40(SB)/8, $0x0000003b0000003a
+DATA data53<>+48(SB)/8, $0x0000003d0000003c
+DATA data53<>+56(SB)/8, $0x0000003f0000003e
+GLOBL data53<>(SB), RODATA|NOPTR, $64
 
-GLOBL data54<>(SB), RODATA|NOPTR, $8
+DATA data54<>+0(SB)/8, $0x0000002100000020
+DATA data54<>+8(SB)/8, $0x0000002300000022
+DATA data54<>+16(SB)/8, $0x0000002500000024
+DATA data54<>+24(SB)/8, $0x0000002700000026
+DATA data54<>+32(SB)/8, $0x0000002900000028
+DATA data54<>+40(SB)/8, $0x0000002b0000002a
+DATA data54<>+48(SB)/8, $0x0000002d0000002c
+DATA data54<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data54<>(SB), RODATA|NOPTR, $64
 
-DATA data55<>+0(SB)/8, $0xffffffffffffffff
-DATA data55<>+8(SB)/8, $0xffffffffffffff00
-DATA data55<>+16(SB)/8, $0xffffffffffffff01
-DATA data55<>+24(SB)/8, $0xffffffffffff0100
-DATA data55<>+32(SB)/8, $0xffffffffffffff02
-DATA data55<>+40(SB)/8, $0xffffffffffff0200
-DATA data55<>+48(SB)/8, $0xffffffffffff0201
-DATA data55<>+56(SB)/8, $0xffffffffff020100
-DATA data55<>+64(SB)/8, $0xffffffffffffff03
-DATA data55<>+72(SB)/8, $0xffffffffffff0300
-DATA data55<>+80(SB)/8, $0xffffffffffff0301
-DATA data55<>+88(SB)/8, $0xffffffffff030100
-DATA data55<>+96(SB)/8, $0xffffffffffff0302
-DATA data55<>+104(SB)/8, $0xffffffffff030200
-DATA data55<>+112(SB)/8, $0xffffffffff030201
-DATA data55<>+120(SB)/8, $0xffffffff03020100
-DATA data55<>+128(SB)/8, $0xffffffffffffff04
-DATA data55<>+136(SB)/8, $0xffffffffffff0400
-DATA data55<>+144(SB)/8, $0xffffffffffff0401
-DATA data55<>+152(SB)/8, $0xffffffffff040100
-DATA data55<>+160(SB)/8, $0xffffffffffff0402
-DATA data55<>+168(SB)/8, $0xffffffffff040200
-DATA data55<>+176(SB)/8, $0xffffffffff040201
-DATA data55<>+184(SB)/8, $0xffffffff04020100
-DATA data55<>+192(SB)/8, $0xffffffffffff0403
-DATA data55<>+200(SB)/8, $0xffffffffff040300
-DATA data55<>+208(SB)/8, $0xffffffffff040301
-DATA data55<>+216(SB)/8, $0xffffffff04030100
-DATA data55<>+224(SB)/8, $0xffffffffff040302
-DATA data55<>+232(SB)/8, $0xffffffff04030200
-DATA data55<>+240(SB)/8, $0xffffffff04030201
-DATA data55<>+248(SB)/8, $0xffffff0403020100
-DATA data55<>+256(SB)/8, $0xffffffffffffff05
-DATA data55<>+264(SB)/8, $0xffffffffffff0500
-DATA data55<>+272(SB)/8, $0xffffffffffff0501
-DATA data55<>+280(SB)/8, $0xffffffffff050100
-DATA data55<>+288(SB)/8, $0xffffffffffff0502
-DATA data55<>+296(SB)/8, $0xffffffffff050200
-DATA data55<>+304(SB)/8, $0xffffffffff050201
-DATA data55<>+312(SB)/8, $0xffffffff05020100
-DATA data55<>+320(SB)/8, $0xffffffffffff0503
-DATA data55<>+328(SB)/8, $0xffffffffff050300
-DATA data55<>+336(SB)/8, $0xffffffffff050301
-DATA data55<>+344(SB)/8, $0xffffffff05030100
-DATA data55<>+352(SB)/8, $0xffffffffff050302
-DATA data55<>+360(SB)/8, $0xffffffff05030200
-DATA data55<>+368(SB)/8, $0xffffffff05030201
-DATA data55<>+376(SB)/8, $0xffffff0503020100
-DATA data55<>+384(SB)/8, $0xffffffffffff0504
-DATA data55<>+392(SB)/8, $0xffffffffff050400
-DATA data55<>+400(SB)/8, $0xffffffffff050401
-DATA data55<>+408(SB)/8, $0xffffffff05040100
-DATA data55<>+416(SB)/8, $0xffffffffff050402
-DATA data55<>+424(SB)/8, $0xffffffff05040200
-DATA data55<>+432(SB)/8, $0xffffffff05040201
-DATA data55<>+440(SB)/8, $0xffffff0504020100
-DATA data55<>+448(SB)/8, $0xffffffffff050403
-DATA data55<>+456(SB)/8, $0xffffffff05040300
-DATA data55<>+464(SB)/8, $0xffffffff05040301
-DATA data55<>+472(SB)/8, $0xffffff0504030100
-DATA data55<>+480(SB)/8, $0xffffffff05040302
-DATA data55<>+488(SB)/8, $0xffffff0504030200
-DATA data55<>+496(SB)/8, $0xffffff0504030201
-DATA data55<>+504(SB)/8, $0xffff050403020100
-DATA data55<>+512(SB)/8, $0xffffffffffffff06
-DATA data55<>+520(SB)/8, $0xffffffffffff0600
-DATA data55<>+528(SB)/8, $0xffffffffffff0601
-DATA data55<>+536(SB)/8, $0xffffffffff060100
-DATA data55<>+544(SB)/8, $0xffffffffffff0602
-DATA data55<>+552(SB)/8, $0xffffffffff060200
-DATA data55<>+560(SB)/8, $0xffffffffff060201
-DATA data55<>+568(SB)/8, $0xffffffff06020100
-DATA data55<>+576(SB)/8, $0xffffffffffff0603
-DATA data55<>+584(SB)/8, $0xffffffffff060300
-DATA data55<>+592(SB)/8, $0xffffffffff060301
-DATA data55<>+600(SB)/8, $0xffffffff06030100
-DATA data55<>+608(SB)/8, $0xffffffffff060302
-DATA data55<>+616(SB)/8, $0xffffffff06030200
-DATA data55<>+624(SB)/8, $0xffffffff06030201
-DATA data55<>+632(SB)/8, $0xffffff0603020100
-DATA data55<>+640(SB)/8, $0xffffffffffff0604
-DATA data55<>+648(SB)/8, $0xffffffffff060400
-DATA data55<>+656(SB)/8, $0xffffffffff060401
-DATA data55<>+664(SB)/8, $0xffffffff06040100
-DATA data55<>+672(SB)/8, $0xffffffffff060402
-DATA data55<>+680(SB)/8, $0xffffffff06040200
-DATA data55<>+688(SB)/8, $0xffffffff06040201
-DATA data55<>+696(SB)/8, $0xffffff0604020100
-DATA data55<>+704(SB)/8, $0xffffffffff060403
-DATA data55<>+712(SB)/8, $0xffffffff06040300
-DATA data55<>+720(SB)/8, $0xffffffff06040301
-DATA data55<>+728(SB)/8, $0xffffff0604030100
-DATA data55<>+736(SB)/8, $0xffffffff06040302
-DATA data55<>+744(SB)/8, $0xffffff0604030200
-DATA data55<>+752(SB)/8, $0xffffff0604030201
-DATA data55<>+760(SB)/8, $0xffff060403020100
-DATA data55<>+768(SB)/8, $0xffffffffffff0605
-DATA data55<>+776(SB)/8, $0xffffffffff060500
-DATA data55<>+784(SB)/8, $0xffffffffff060501
-DATA data55<>+792(SB)/8, $0xffffffff06050100
-DATA data55<>+800(SB)/8, $0xffffffffff060502
-DATA data55<>+808(SB)/8, $0xffffffff06050200
-DATA data55<>+816(SB)/8, $0xffffffff06050201
-DATA data55<>+824(SB)/8, $0xffffff0605020100
-DATA data55<>+832(SB)/8, $0xffffffffff060503
-DATA data55<>+840(SB)/8, $0xffffffff06050300
-DATA data55<>+848(SB)/8, $0xffffffff06050301
-DATA data55<>+856(SB)/8, $0xffffff0605030100
-DATA data55<>+864(SB)/8, $0xffffffff06050302
-DATA data55<>+872(SB)/8, $0xffffff0605030200
-DATA data55<>+880(SB)/8, $0xffffff0605030201
-DATA data55<>+888(SB)/8, $0xffff060503020100
-DATA data55<>+896(SB)/8, $0xffffffffff060504
-DATA data55<>+904(SB)/8, $0xffffffff06050400
-DATA data55<>+912(SB)/8, $0xffffffff06050401
-DATA data55<>+920(SB)/8, $0xffffff0605040100
-DATA data55<>+928(SB)/8, $0xffffffff06050402
-DATA data55<>+936(SB)/8, $0xffffff0605040200
-DATA data55<>+944(SB)/8, $0xffffff0605040201
-DATA data55<>+952(SB)/8, $0xffff060504020100
-DATA data55<>+960(SB)/8, $0xffffffff06050403
-DATA data55<>+968(SB)/8, $0xffffff0605040300
-DATA data55<>+976(SB)/8, $0xffffff0605040301
-DATA data55<>+984(SB)/8, $0xffff060504030100
-DATA data55<>+992(SB)/8, $0xffffff0605040302
-DATA data55<>+1000(SB)/8, $0xffff060504030200
-DATA data55<>+1008(SB)/8, $0xffff060504030201
-DATA data55<>+1016(SB)/8, $0xff06050403020100
-DATA data55<>+1024(SB)/8, $0xffffffffffffff07
-DATA data55<>+1032(SB)/8, $0xffffffffffff0700
-DATA data55<>+1040(SB)/8, $0xffffffffffff0701
-DATA data55<>+1048(SB)/8, $0xffffffffff070100
-DATA data55<>+1056(SB)/8, $0xffffffffffff0702
-DATA data55<>+1064(SB)/8, $0xffffffffff070200
-DATA data55<>+1072(SB)/8, $0xffffffffff070201
-DATA data55<>+1080(SB)/8, $0xffffffff07020100
-DATA data55<>+1088(SB)/8, $0xffffffffffff0703
-DATA data55<>+1096(SB)/8, $0xffffffffff070300
-DATA data55<>+1104(SB)/8, $0xffffffffff070301
-DATA data55<>+1112(SB)/8, $0xffffffff07030100
-DATA data55<>+1120(SB)/8, $0xffffffffff070302
-DATA data55<>+1128(SB)/8, $0xffffffff07030200
-DATA data55<>+1136(SB)/8, $0xffffffff07030201
-DATA data55<>+1144(SB)/8, $0xffffff0703020100
-DATA data55<>+1152(SB)/8, $0xffffffffffff0704
-DATA data55<>+1160(SB)/8, $0xffffffffff070400
-DATA data55<>+1168(SB)/8, $0xffffffffff070401
-DATA data55<>+1176(SB)/8, $0xffffffff07040100
-DATA data55<>+1184(SB)/8, $0xffffffffff070402
-DATA data55<>+1192(SB)/8, $0xffffffff07040200
-DATA data55<>+1200(SB)/8, $0xffffffff07040201
-DATA data55<>+1208(SB)/8, $0xffffff0704020100
-DATA data55<>+1216(SB)/8, $0xffffffffff070403
-DATA data55<>+1224(SB)/8, $0xffffffff07040300
-DATA data55<>+1232(SB)/8, $0xffffffff07040301
-DATA data55<>+1240(SB)/8, $0xffffff0704030100
-DATA data55<>+1248(SB)/8, $0xffffffff07040302
-DATA data55<>+1256(SB)/8, $0xffffff0704030200
-DATA data55<>+1264(SB)/8, $0xffffff0704030201
-DATA data55<>+1272(SB)/8, $0xffff070403020100
-DATA data55<>+1280(SB)/8, $0xffffffffffff0705
-DATA data55<>+1288(SB)/8, $0xffffffffff070500
-DATA data55<>+1296(SB)/8, $0xffffffffff070501
-DATA data55<>+1304(SB)/8, $0xffffffff07050100
-DATA data55<>+1312(SB)/8, $0xffffffffff070502
-DATA data55<>+1320(SB)/8, $0xffffffff07050200
-DATA data55<>+1328(SB)/8, $0xffffffff07050201
-DATA data55<>+1336(SB)/8, $0xffffff0705020100
-DATA data55<>+1344(SB)/8, $0xffffffffff070503
-DATA data55<>+1352(SB)/8, $0xffffffff07050300
-DATA data55<>+1360(SB)/8, $0xffffffff07050301
-DATA data55<>+1368(SB)/8, $0xffffff0705030100
-DATA data55<>+1376(SB)/8, $0xffffffff07050302
-DATA data55<>+1384(SB)/8, $0xffffff0705030200
-DATA data55<>+1392(SB)/8, $0xffffff0705030201
-DATA data55<>+1400(SB)/8, $0xffff070503020100
-DATA data55<>+1408(SB)/8, $0xffffffffff070504
-DATA data55<>+1416(SB)/8, $0xffffffff07050400
-DATA data55<>+1424(SB)/8, $0xffffffff07050401
-DATA data55<>+1432(SB)/8, $0xffffff0705040100
-DATA data55<>+1440(SB)/8, $0xffffffff07050402
-DATA data55<>+1448(SB)/8, $0xffffff0705040200
-DATA data55<>+1456(SB)/8, $0xffffff0705040201
-DATA data55<>+1464(SB)/8, $0xffff070504020100
-DATA data55<>+1472(SB)/8, $0xffffffff07050403
-DATA data55<>+1480(SB)/8, $0xffffff0705040300
-DATA data55<>+1488(SB)/8, $0xffffff0705040301
-DATA data55<>+1496(SB)/8, $0xffff070504030100
-DATA data55<>+1504(SB)/8, $0xffffff0705040302
-DATA data55<>+1512(SB)/8, $0xffff070504030200
-DATA data55<>+1520(SB)/8, $0xffff070504030201
-DATA data55<>+1528(SB)/8, $0xff07050403020100
-DATA data55<>+1536(SB)/8, $0xffffffffffff0706
-DATA data55<>+1544(SB)/8, $0xffffffffff070600
-DATA data55<>+1552(SB)/8, $0xffffffffff070601
-DATA data55<>+1560(SB)/8, $0xffffffff07060100
-DATA data55<>+1568(SB)/8, $0xffffffffff070602
-DATA data55<>+1576(SB)/8, $0xffffffff07060200
-DATA data55<>+1584(SB)/8, $0xffffffff07060201
-DATA data55<>+1592(SB)/8, $0xffffff0706020100
-DATA data55<>+1600(SB)/8, $0xffffffffff070603
-DATA data55<>+1608(SB)/8, $0xffffffff07060300
-DATA data55<>+1616(SB)/8, $0xffffffff07060301
-DATA data55<>+1624(SB)/8, $0xffffff0706030100
-DATA data55<>+1632(SB)/8, $0xffffffff07060302
-DATA data55<>+1640(SB)/8, $0xffffff0706030200
-DATA data55<>+1648(SB)/8, $0xffffff0706030201
-DATA data55<>+1656(SB)/8, $0xffff070603020100
-DATA data55<>+1664(SB)/8, $0xffffffffff070604
-DATA data55<>+1672(SB)/8, $0xffffffff07060400
-DATA data55<>+1680(SB)/8, $0xffffffff07060401
-DATA data55<>+1688(SB)/8, $0xffffff0706040100
-DATA data55<>+1696(SB)/8, $0xffffffff07060402
-DATA data55<>+1704(SB)/8, $0xffffff0706040200
-DATA data55<>+1712(SB)/8, $0xffffff0706040201
-DATA data55<>+1720(SB)/8, $0xffff070604020100
-DATA data55<>+1728(SB)/8, $0xffffffff07060403
-DATA data55<>+1736(SB)/8, $0xffffff0706040300
-DATA data55<>+1744(SB)/8, $0xffffff0706040301
-DATA data55<>+1752(SB)/8, $0xffff070604030100
-DATA data55<>+1760(SB)/8, $0xffffff0706040302
-DATA data55<>+1768(SB)/8, $0xffff070604030200
-DATA data55<>+1776(SB)/8, $0xffff070604030201
-DATA data55<>+1784(SB)/8, $0xff07060403020100
-DATA data55<>+1792(SB)/8, $0xffffffffff070605
-DATA data55<>+1800(SB)/8, $0xffffffff07060500
-DATA data55<>+1808(SB)/8, $0xffffffff07060501
-DATA data55<>+1816(SB)/8, $0xffffff0706050100
-DATA data55<>+1824(SB)/8, $0xffffffff07060502
-DATA data55<>+1832(SB)/8, $0xffffff0706050200
-DATA data55<>+1840(SB)/8, $0xffffff0706050201
-DATA data55<>+1848(SB)/8, $0xffff070605020100
-DATA data55<>+1856(SB)/8, $0xffffffff07060503
-DATA data55<>+1864(SB)/8, $0xffffff0706050300
-DATA data55<>+1872(SB)/8, $0xffffff0706050301
-DATA data55<>+1880(SB)/8, $0xffff070605030100
-DATA data55<>+1888(SB)/8, $0xffffff0706050302
-DATA data55<>+1896(SB)/8, $0xffff070605030200
-DATA data55<>+1904(SB)/8, $0xffff070605030201
-DATA data55<>+1912(SB)/8, $0xff07060503020100
-DATA data55<>+1920(SB)/8, $0xffffffff07060504
-DATA data55<>+1928(SB)/8, $0xffffff0706050400
-DATA data55<>+1936(SB)/8, $0xffffff0706050401
-DATA data55<>+1944(SB)/8, $0xffff070605040100
-DATA data55<>+1952(SB)/8, $0xffffff0706050402
-DATA data55<>+1960(SB)/8, $0xffff070605040200
-DATA data55<>+1968(SB)/8, $0xffff070605040201
-DATA data55<>+1976(SB)/8, $0xff07060504020100
-DATA data55<>+1984(SB)/8, $0xffffff0706050403
-DATA data55<>+1992(SB)/8, $0xffff070605040300
-DATA data55<>+2000(SB)/8, $0xffff070605040301
-DATA data55<>+2008(SB)/8, $0xff07060504030100
-DATA data55<>+2016(SB)/8, $0xffff070605040302
-DATA data55<>+2024(SB)/8, $0xff07060504030200
-DATA data55<>+2032(SB)/8, $0xff07060504030201
-DATA data55<>+2040(SB)/8, $0x0706050403020100
-GLOBL data55<>(SB), RODATA|NOPTR, $2048
+DATA data55<>+0(SB)/8, $0x0000001100000010
+DATA data55<>+8(SB)/8, $0x0000001300000012
+DATA data55<>+16(SB)/8, $0x0000001500000014
+DATA data55<>+24(SB)/8, $0x0000001700000016
+DATA data55<>+32(SB)/8, $0x0000001900000018
+DATA data55<>+40(SB)/8, $0x0000001b0000001a
+DATA data55<>+48(SB)/8, $0x0000001d0000001c
+DATA data55<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data55<>(SB), RODATA|NOPTR, $64
 
-DATA data56<>+0(SB)/8, $0x0706050403020100
-DATA data56<>+8(SB)/8, $0x0706050403020100
-GLOBL data56<>(SB), RODATA|NOPTR, $16
+DATA data56<>+0(SB)/8, $0x0000000100000000
+GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0xffffffffffffffff
-DATA data57<>+8(SB)/8, $0xffffffffffffffff
-DATA data57<>+16(SB)/8, $0xffffffff03020100
-DATA data57<>+24(SB)/8, $0xffffffffffffffff
-DATA data57<>+32(SB)/8, $0xffffffff07060504
-DATA data57<>+40(SB)/8, $0xffffffffffffffff
-DATA data57<>+48(SB)/8, $0x0706050403020100
-DATA data57<>+56(SB)/8, $0xffffffffffffffff
-DATA data57<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data57<>+72(SB)/8, $0xffffffffffffffff
-DATA data57<>+80(SB)/8, $0x0b0a090803020100
-DATA data57<>+88(SB)/8, $0xffffffffffffffff
-DATA data57<>+96(SB)/8, $0x0b0a090807060504
-DATA data57<>+104(SB)/8, $0xffffffffffffffff
-DATA data57<>+112(SB)/8, $0x0706050403020100
-DATA data57<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data57<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data57<>+136(SB)/8, $0xffffffffffffffff
-DATA data57<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data57<>+152(SB)/8, $0xffffffffffffffff
-DATA data57<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data57<>+168(SB)/8, $0xffffffffffffffff
-DATA data57<>+176(SB)/8, $0x0706050403020100
-DATA data57<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data57<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data57<>+200(SB)/8, $0xffffffffffffffff
-DATA data57<>+208(SB)/8, $0x0b0a090803020100
-DATA data57<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data57<>+224(SB)/8, $0x0b0a090807060504
-DATA data57<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data57<>+240(SB)/8, $0x0706050403020100
-DATA data57<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data57<>(SB), RODATA|NOPTR, $256
+DATA data57<>+0(SB)/8, $0x0000000000000008
+GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/4, $0x70707070
-GLOBL data58<>(SB), RODATA|NOPTR, $4
+GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/4, $0x20202020
-GLOBL data59<>(SB), RODATA|NOPTR, $4
+DATA data59<>+0(SB)/8, $0xffffffffffffffff
+DATA data59<>+8(SB)/8, $0xffffffffffffff00
+DATA data59<>+16(SB)/8, $0xffffffffffffff01
+DATA data59<>+24(SB)/8, $0xffffffffffff0100
+DATA data59<>+32(SB)/8, $0xffffffffffffff02
+DATA data59<>+40(SB)/8, $0xffffffffffff0200
+DATA data59<>+48(SB)/8, $0xffffffffffff0201
+DATA data59<>+56(SB)/8, $0xffffffffff020100
+DATA data59<>+64(SB)/8, $0xffffffffffffff03
+DATA data59<>+72(SB)/8, $0xffffffffffff0300
+DATA data59<>+80(SB)/8, $0xffffffffffff0301
+DATA data59<>+88(SB)/8, $0xffffffffff030100
+DATA data59<>+96(SB)/8, $0xffffffffffff0302
+DATA data59<>+104(SB)/8, $0xffffffffff030200
+DATA data59<>+112(SB)/8, $0xffffffffff030201
+DATA data59<>+120(SB)/8, $0xffffffff03020100
+DATA data59<>+128(SB)/8, $0xffffffffffffff04
+DATA data59<>+136(SB)/8, $0xffffffffffff0400
+DATA data59<>+144(SB)/8, $0xffffffffffff0401
+DATA data59<>+152(SB)/8, $0xffffffffff040100
+DATA data59<>+160(SB)/8, $0xffffffffffff0402
+DATA data59<>+168(SB)/8, $0xffffffffff040200
+DATA data59<>+176(SB)/8, $0xffffffffff040201
+DATA data59<>+184(SB)/8, $0xffffffff04020100
+DATA data59<>+192(SB)/8, $0xffffffffffff0403
+DATA data59<>+200(SB)/8, $0xffffffffff040300
+DATA data59<>+208(SB)/8, $0xffffffffff040301
+DATA data59<>+216(SB)/8, $0xffffffff04030100
+DATA data59<>+224(SB)/8, $0xffffffffff040302
+DATA data59<>+232(SB)/8, $0xffffffff04030200
+DATA data59<>+240(SB)/8, $0xffffffff04030201
+DATA data59<>+248(SB)/8, $0xffffff0403020100
+DATA data59<>+256(SB)/8, $0xffffffffffffff05
+DATA data59<>+264(SB)/8, $0xffffffffffff0500
+DATA data59<>+272(SB)/8, $0xffffffffffff0501
+DATA data59<>+280(SB)/8, $0xffffffffff050100
+DATA data59<>+288(SB)/8, $0xffffffffffff0502
+DATA data59<>+296(SB)/8, $0xffffffffff050200
+DATA data59<>+304(SB)/8, $0xffffffffff050201
+DATA data59<>+312(SB)/8, $0xffffffff05020100
+DATA data59<>+320(SB)/8, $0xffffffffffff0503
+DATA data59<>+328(SB)/8, $0xffffffffff050300
+DATA data59<>+336(SB)/8, $0xffffffffff050301
+DATA data59<>+344(SB)/8, $0xffffffff05030100
+DATA data59<>+352(SB)/8, $0xffffffffff050302
+DATA data59<>+360(SB)/8, $0xffffffff05030200
+DATA data59<>+368(SB)/8, $0xffffffff05030201
+DATA data59<>+376(SB)/8, $0xffffff0503020100
+DATA data59<>+384(SB)/8, $0xffffffffffff0504
+DATA data59<>+392(SB)/8, $0xffffffffff050400
+DATA data59<>+400(SB)/8, $0xffffffffff050401
+DATA data59<>+408(SB)/8, $0xffffffff05040100
+DATA data59<>+416(SB)/8, $0xffffffffff050402
+DATA data59<>+424(SB)/8, $0xffffffff05040200
+DATA data59<>+432(SB)/8, $0xffffffff05040201
+DATA data59<>+440(SB)/8, $0xffffff0504020100
+DATA data59<>+448(SB)/8, $0xffffffffff050403
+DATA data59<>+456(SB)/8, $0xffffffff05040300
+DATA data59<>+464(SB)/8, $0xffffffff05040301
+DATA data59<>+472(SB)/8, $0xffffff0504030100
+DATA data59<>+480(SB)/8, $0xffffffff05040302
+DATA data59<>+488(SB)/8, $0xffffff0504030200
+DATA data59<>+496(SB)/8, $0xffffff0504030201
+DATA data59<>+504(SB)/8, $0xffff050403020100
+DATA data59<>+512(SB)/8, $0xffffffffffffff06
+DATA data59<>+520(SB)/8, $0xffffffffffff0600
+DATA data59<>+528(SB)/8, $0xffffffffffff0601
+DATA data59<>+536(SB)/8, $0xffffffffff060100
+DATA data59<>+544(SB)/8, $0xffffffffffff0602
+DATA data59<>+552(SB)/8, $0xffffffffff060200
+DATA data59<>+560(SB)/8, $0xffffffffff060201
+DATA data59<>+568(SB)/8, $0xffffffff06020100
+DATA data59<>+576(SB)/8, $0xffffffffffff0603
+DATA data59<>+584(SB)/8, $0xffffffffff060300
+DATA data59<>+592(SB)/8, $0xffffffffff060301
+DATA data59<>+600(SB)/8, $0xffffffff06030100
+DATA data59<>+608(SB)/8, $0xffffffffff060302
+DATA data59<>+616(SB)/8, $0xffffffff06030200
+DATA data59<>+624(SB)/8, $0xffffffff06030201
+DATA data59<>+632(SB)/8, $0xffffff0603020100
+DATA data59<>+640(SB)/8, $0xffffffffffff0604
+DATA data59<>+648(SB)/8, $0xffffffffff060400
+DATA data59<>+656(SB)/8, $0xffffffffff060401
+DATA data59<>+664(SB)/8, $0xffffffff06040100
+DATA data59<>+672(SB)/8, $0xffffffffff060402
+DATA data59<>+680(SB)/8, $0xffffffff06040200
+DATA data59<>+688(SB)/8, $0xffffffff06040201
+DATA data59<>+696(SB)/8, $0xffffff0604020100
+DATA data59<>+704(SB)/8, $0xffffffffff060403
+DATA data59<>+712(SB)/8, $0xffffffff06040300
+DATA data59<>+720(SB)/8, $0xffffffff06040301
+DATA data59<>+728(SB)/8, $0xffffff0604030100
+DATA data59<>+736(SB)/8, $0xffffffff06040302
+DATA data59<>+744(SB)/8, $0xffffff0604030200
+DATA data59<>+752(SB)/8, $0xffffff0604030201
+DATA data59<>+760(SB)/8, $0xffff060403020100
+DATA data59<>+768(SB)/8, $0xffffffffffff0605
+DATA data59<>+776(SB)/8, $0xffffffffff060500
+DATA data59<>+784(SB)/8, $0xffffffffff060501
+DATA data59<>+792(SB)/8, $0xffffffff06050100
+DATA data59<>+800(SB)/8, $0xffffffffff060502
+DATA data59<>+808(SB)/8, $0xffffffff06050200
+DATA data59<>+816(SB)/8, $0xffffffff06050201
+DATA data59<>+824(SB)/8, $0xffffff0605020100
+DATA data59<>+832(SB)/8, $0xffffffffff060503
+DATA data59<>+840(SB)/8, $0xffffffff06050300
+DATA data59<>+848(SB)/8, $0xffffffff06050301
+DATA data59<>+856(SB)/8, $0xffffff0605030100
+DATA data59<>+864(SB)/8, $0xffffffff06050302
+DATA data59<>+872(SB)/8, $0xffffff0605030200
+DATA data59<>+880(SB)/8, $0xffffff0605030201
+DATA data59<>+888(SB)/8, $0xffff060503020100
+DATA data59<>+896(SB)/8, $0xffffffffff060504
+DATA data59<>+904(SB)/8, $0xffffffff06050400
+DATA data59<>+912(SB)/8, $0xffffffff06050401
+DATA data59<>+920(SB)/8, $0xffffff0605040100
+DATA data59<>+928(SB)/8, $0xffffffff06050402
+DATA data59<>+936(SB)/8, $0xffffff0605040200
+DATA data59<>+944(SB)/8, $0xffffff0605040201
+DATA data59<>+952(SB)/8, $0xffff060504020100
+DATA data59<>+960(SB)/8, $0xffffffff06050403
+DATA data59<>+968(SB)/8, $0xffffff0605040300
+DATA data59<>+976(SB)/8, $0xffffff0605040301
+DATA data59<>+984(SB)/8, $0xffff060504030100
+DATA data59<>+992(SB)/8, $0xffffff0605040302
+DATA data59<>+1000(SB)/8, $0xffff060504030200
+DATA data59<>+1008(SB)/8, $0xffff060504030201
+DATA data59<>+1016(SB)/8, $0xff06050403020100
+DATA data59<>+1024(SB)/8, $0xffffffffffffff07
+DATA data59<>+1032(SB)/8, $0xffffffffffff0700
+DATA data59<>+1040(SB)/8, $0xffffffffffff0701
+DATA data59<>+1048(SB)/8, $0xffffffffff070100
+DATA data59<>+1056(SB)/8, $0xffffffffffff0702
+DATA data59<>+1064(SB)/8, $0xffffffffff070200
+DATA data59<>+1072(SB)/8, $0xffffffffff070201
+DATA data59<>+1080(SB)/8, $0xffffffff07020100
+DATA data59<>+1088(SB)/8, $0xffffffffffff0703
+DATA data59<>+1096(SB)/8, $0xffffffffff070300
+DATA data59<>+1104(SB)/8, $0xffffffffff070301
+DATA data59<>+1112(SB)/8, $0xffffffff07030100
+DATA data59<>+1120(SB)/8, $0xffffffffff070302
+DATA data59<>+1128(SB)/8, $0xffffffff07030200
+DATA data59<>+1136(SB)/8, $0xffffffff07030201
+DATA data59<>+1144(SB)/8, $0xffffff0703020100
+DATA data59<>+1152(SB)/8, $0xffffffffffff0704
+DATA data59<>+1160(SB)/8, $0xffffffffff070400
+DATA data59<>+1168(SB)/8, $0xffffffffff070401
+DATA data59<>+1176(SB)/8, $0xffffffff07040100
+DATA data59<>+1184(SB)/8, $0xffffffffff070402
+DATA data59<>+1192(SB)/8, $0xffffffff07040200
+DATA data59<>+1200(SB)/8, $0xffffffff07040201
+DATA data59<>+1208(SB)/8, $0xffffff0704020100
+DATA data59<>+1216(SB)/8, $0xffffffffff070403
+DATA data59<>+1224(SB)/8, $0xffffffff07040300
+DATA data59<>+1232(SB)/8, $0xffffffff07040301
+DATA data59<>+1240(SB)/8, $0xffffff0704030100
+DATA data59<>+1248(SB)/8, $0xffffffff07040302
+DATA data59<>+1256(SB)/8, $0xffffff0704030200
+DATA data59<>+1264(SB)/8, $0xffffff0704030201
+DATA data59<>+1272(SB)/8, $0xffff070403020100
+DATA data59<>+1280(SB)/8, $0xffffffffffff0705
+DATA data59<>+1288(SB)/8, $0xffffffffff070500
+DATA data59<>+1296(SB)/8, $0xffffffffff070501
+DATA data59<>+1304(SB)/8, $0xffffffff07050100
+DATA data59<>+1312(SB)/8, $0xffffffffff070502
+DATA data59<>+1320(SB)/8, $0xffffffff07050200
+DATA data59<>+1328(SB)/8, $0xffffffff07050201
+DATA data59<>+1336(SB)/8, $0xffffff0705020100
+DATA data59<>+1344(SB)/8, $0xffffffffff070503
+DATA data59<>+1352(SB)/8, $0xffffffff07050300
+DATA data59<>+1360(SB)/8, $0xffffffff07050301
+DATA data59<>+1368(SB)/8, $0xffffff0705030100
+DATA data59<>+1376(SB)/8, $0xffffffff07050302
+DATA data59<>+1384(SB)/8, $0xffffff0705030200
+DATA data59<>+1392(SB)/8, $0xffffff0705030201
+DATA data59<>+1400(SB)/8, $0xffff070503020100
+DATA data59<>+1408(SB)/8, $0xffffffffff070504
+DATA data59<>+1416(SB)/8, $0xffffffff07050400
+DATA data59<>+1424(SB)/8, $0xffffffff07050401
+DATA data59<>+1432(SB)/8, $0xffffff0705040100
+DATA data59<>+1440(SB)/8, $0xffffffff07050402
+DATA data59<>+1448(SB)/8, $0xffffff0705040200
+DATA data59<>+1456(SB)/8, $0xffffff0705040201
+DATA data59<>+1464(SB)/8, $0xffff070504020100
+DATA data59<>+1472(SB)/8, $0xffffffff07050403
+DATA data59<>+1480(SB)/8, $0xffffff0705040300
+DATA data59<>+1488(SB)/8, $0xffffff0705040301
+DATA data59<>+1496(SB)/8, $0xffff070504030100
+DATA data59<>+1504(SB)/8, $0xffffff0705040302
+DATA data59<>+1512(SB)/8, $0xffff070504030200
+DATA data59<>+1520(SB)/8, $0xffff070504030201
+DATA data59<>+1528(SB)/8, $0xff07050403020100
+DATA data59<>+1536(SB)/8, $0xffffffffffff0706
+DATA data59<>+1544(SB)/8, $0xffffffffff070600
+DATA data59<>+1552(SB)/8, $0xffffffffff070601
+DATA data59<>+1560(SB)/8, $0xffffffff07060100
+DATA data59<>+1568(SB)/8, $0xffffffffff070602
+DATA data59<>+1576(SB)/8, $0xffffffff07060200
+DATA data59<>+1584(SB)/8, $0xffffffff07060201
+DATA data59<>+1592(SB)/8, $0xffffff0706020100
+DATA data59<>+1600(SB)/8, $0xffffffffff070603
+DATA data59<>+1608(SB)/8, $0xffffffff07060300
+DATA data59<>+1616(SB)/8, $0xffffffff07060301
+DATA data59<>+1624(SB)/8, $0xffffff0706030100
+DATA data59<>+1632(SB)/8, $0xffffffff07060302
+DATA data59<>+1640(SB)/8, $0xffffff0706030200
+DATA data59<>+1648(SB)/8, $0xffffff0706030201
+DATA data59<>+1656(SB)/8, $0xffff070603020100
+DATA data59<>+1664(SB)/8, $0xffffffffff070604
+DATA data59<>+1672(SB)/8, $0xffffffff07060400
+DATA data59<>+1680(SB)/8, $0xffffffff07060401
+DATA data59<>+1688(SB)/8, $0xffffff0706040100
+DATA data59<>+1696(SB)/8, $0xffffffff07060402
+DATA data59<>+1704(SB)/8, $0xffffff0706040200
+DATA data59<>+1712(SB)/8, $0xffffff0706040201
+DATA data59<>+1720(SB)/8, $0xffff070604020100
+DATA data59<>+1728(SB)/8, $0xffffffff07060403
+DATA data59<>+1736(SB)/8, $0xffffff0706040300
+DATA data59<>+1744(SB)/8, $0xffffff0706040301
+DATA data59<>+1752(SB)/8, $0xffff070604030100
+DATA data59<>+1760(SB)/8, $0xffffff0706040302
+DATA data59<>+1768(SB)/8, $0xffff070604030200
+DATA data59<>+1776(SB)/8, $0xffff070604030201
+DATA data59<>+1784(SB)/8, $0xff07060403020100
+DATA data59<>+1792(SB)/8, $0xffffffffff070605
+DATA data59<>+1800(SB)/8, $0xffffffff07060500
+DATA data59<>+1808(SB)/8, $0xffffffff07060501
+DATA data59<>+1816(SB)/8, $0xffffff0706050100
+DATA data59<>+1824(SB)/8, $0xffffffff07060502
+DATA data59<>+1832(SB)/8, $0xffffff0706050200
+DATA data59<>+1840(SB)/8, $0xffffff0706050201
+DATA data59<>+1848(SB)/8, $0xffff070605020100
+DATA data59<>+1856(SB)/8, $0xffffffff07060503
+DATA data59<>+1864(SB)/8, $0xffffff0706050300
+DATA data59<>+1872(SB)/8, $0xffffff0706050301
+DATA data59<>+1880(SB)/8, $0xffff070605030100
+DATA data59<>+1888(SB)/8, $0xffffff0706050302
+DATA data59<>+1896(SB)/8, $0xffff070605030200
+DATA data59<>+1904(SB)/8, $0xffff070605030201
+DATA data59<>+1912(SB)/8, $0xff07060503020100
+DATA data59<>+1920(SB)/8, $0xffffffff07060504
+DATA data59<>+1928(SB)/8, $0xffffff0706050400
+DATA data59<>+1936(SB)/8, $0xffffff0706050401
+DATA data59<>+1944(SB)/8, $0xffff070605040100
+DATA data59<>+1952(SB)/8, $0xffffff0706050402
+DATA data59<>+1960(SB)/8, $0xffff070605040200
+DATA data59<>+1968(SB)/8, $0xffff070605040201
+DATA data59<>+1976(SB)/8, $0xff07060504020100
+DATA data59<>+1984(SB)/8, $0xffffff0706050403
+DATA data59<>+1992(SB)/8, $0xffff070605040300
+DATA data59<>+2000(SB)/8, $0xffff070605040301
+DATA data59<>+2008(SB)/8, $0xff07060504030100
+DATA data59<>+2016(SB)/8, $0xffff070605040302
+DATA data59<>+2024(SB)/8, $0xff07060504030200
+DATA data59<>+2032(SB)/8, $0xff07060504030201
+DATA data59<>+2040(SB)/8, $0x0706050403020100
+GLOBL data59<>(SB), RODATA|NOPTR, $2048
 
-DATA data60<>+0(SB)/8, $0x0000000000000020
-GLOBL data60<>(SB), RODATA|NOPTR, $8
+DATA data60<>+0(SB)/8, $0x0706050403020100
+DATA data60<>+8(SB)/8, $0x0706050403020100
+GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0x0000000000000040
-GLOBL data61<>(SB), RODATA|NOPTR, $8
+DATA data61<>+0(SB)/8, $0xffffffffffffffff
+DATA data61<>+8(SB)/8, $0xffffffffffffffff
+DATA data61<>+16(SB)/8, $0xffffffff03020100
+DATA data61<>+24(SB)/8, $0xffffffffffffffff
+DATA data61<>+32(SB)/8, $0xffffffff07060504
+DATA data61<>+40(SB)/8, $0xffffffffffffffff
+DATA data61<>+48(SB)/8, $0x0706050403020100
+DATA data61<>+56(SB)/8, $0xffffffffffffffff
+DATA data61<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data61<>+72(SB)/8, $0xffffffffffffffff
+DATA data61<>+80(SB)/8, $0x0b0a090803020100
+DATA data61<>+88(SB)/8, $0xffffffffffffffff
+DATA data61<>+96(SB)/8, $0x0b0a090807060504
+DATA data61<>+104(SB)/8, $0xffffffffffffffff
+DATA data61<>+112(SB)/8, $0x0706050403020100
+DATA data61<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data61<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data61<>+136(SB)/8, $0xffffffffffffffff
+DATA data61<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data61<>+152(SB)/8, $0xffffffffffffffff
+DATA data61<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data61<>+168(SB)/8, $0xffffffffffffffff
+DATA data61<>+176(SB)/8, $0x0706050403020100
+DATA data61<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data61<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data61<>+200(SB)/8, $0xffffffffffffffff
+DATA data61<>+208(SB)/8, $0x0b0a090803020100
+DATA data61<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data61<>+224(SB)/8, $0x0b0a090807060504
+DATA data61<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data61<>+240(SB)/8, $0x0706050403020100
+DATA data61<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data61<>(SB), RODATA|NOPTR, $256
 
-DATA data62<>+0(SB)/8, $0x0000000000000060
-GLOBL data62<>(SB), RODATA|NOPTR, $8
+DATA data62<>+0(SB)/4, $0x70707070
+GLOBL data62<>(SB), RODATA|NOPTR, $4
 
-DATA data63<>+0(SB)/8, $0xffffff00ffffffff
-DATA data63<>+8(SB)/8, $0xffff0100ffffff01
-DATA data63<>+16(SB)/8, $0xffff0200ffffff02
-DATA data63<>+24(SB)/8, $0xff020100ffff0201
-DATA data63<>+32(SB)/8, $0xffff0300ffffff03
-DATA data63<>+40(SB)/8, $0xff030100ffff0301
-DATA data63<>+48(SB)/8, $0xff030200ffff0302
-DATA data63<>+56(SB)/8, $0x03020100ff030201
-GLOBL data63<>(SB), RODATA|NOPTR, $64
+DATA data63<>+0(SB)/4, $0x20202020
+GLOBL data63<>(SB), RODATA|NOPTR, $4
+
+DATA data64<>+0(SB)/8, $0x0000000000000020
+GLOBL data64<>(SB), RODATA|NOPTR, $8
+
+DATA data65<>+0(SB)/8, $0x0000000000000040
+GLOBL data65<>(SB), RODATA|NOPTR, $8
+
+DATA data66<>+0(SB)/8, $0x0000000000000060
+GLOBL data66<>(SB), RODATA|NOPTR, $8
+
+DATA data67<>+0(SB)/8, $0xffffff00ffffffff
+DATA data67<>+8(SB)/8, $0xffff0100ffffff01
+DATA data67<>+16(SB)/8, $0xffff0200ffffff02
+DATA data67<>+24(SB)/8, $0xff020100ffff0201
+DATA data67<>+32(SB)/8, $0xffff0300ffffff03
+DATA data67<>+40(SB)/8, $0xff030100ffff0301
+DATA data67<>+48(SB)/8, $0xff030200ffff0302
+DATA data67<>+56(SB)/8, $0x03020100ff030201
+GLOBL data67<>(SB), RODATA|NOPTR, $64

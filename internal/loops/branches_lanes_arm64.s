@@ -25,8 +25,8 @@ TEXT ·lanesUpperNEON(SB), NOSPLIT, $72-40
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f03e741 // movi v1.16b, #0x7a
-	WORD        $0x4f03e420 // movi v0.16b, #0x61
+	WORD        $0x4f04e741 // movi v1.16b, #0x9a
+	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
 	MOVD        $16(RSP), R3
 
 loop1:
@@ -40,12 +40,10 @@ loop2:
 	ADD         R2, R4, R6
 	WORD        $0xad4014c4 // ldp q4, q5, [x6]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x6e203c86 // cmhs v6.16b, v4.16b, v0.16b
-	WORD        $0x6e203ca7 // cmhs v7.16b, v5.16b, v0.16b
-	WORD        $0x6e243c28 // cmhs v8.16b, v1.16b, v4.16b
-	WORD        $0x6e253c29 // cmhs v9.16b, v1.16b, v5.16b
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
+	WORD        $0x4e2084a7 // add v7.16b, v5.16b, v0.16b
+	WORD        $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
+	WORD        $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
 	WORD        $0x4e2284a5 // add v5.16b, v5.16b, v2.16b
@@ -94,12 +92,10 @@ block5:
 	// branches.go:5: for i, c := range s {
 	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x6e203c86 // cmhs v6.16b, v4.16b, v0.16b
-	WORD        $0x6e203ca7 // cmhs v7.16b, v5.16b, v0.16b
-	WORD        $0x6e243c28 // cmhs v8.16b, v1.16b, v4.16b
-	WORD        $0x6e253c29 // cmhs v9.16b, v1.16b, v5.16b
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
+	WORD        $0x4e2084a7 // add v7.16b, v5.16b, v0.16b
+	WORD        $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
+	WORD        $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
 	WORD        $0x4e2284a5 // add v5.16b, v5.16b, v2.16b
@@ -166,17 +162,16 @@ block9:
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f03e741 // movi v1.16b, #0x7a
-	WORD        $0x4f03e420 // movi v0.16b, #0x61
+	WORD        $0x4f04e741 // movi v1.16b, #0x9a
+	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
 
 loop10:
 	// branches.go:5: for i, c := range s {
 	ADD         R2, R4, R5
 	WORD        $0x3dc000a4 // ldr q4, [x5]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x6e203c85 // cmhs v5.16b, v4.16b, v0.16b
-	WORD        $0x6e243c26 // cmhs v6.16b, v1.16b, v4.16b
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x4e208485 // add v5.16b, v4.16b, v0.16b
+	WORD        $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
 	WORD        $0x6e25a4a6 // umaxp v6.16b, v5.16b, v5.16b
@@ -329,11 +324,10 @@ block13:
 	ADD         R2, R4, R3
 	WORD        $0xfd400060 // ldr d0, [x3]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f03e421 // movi v1.16b, #0x61
-	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
-	WORD        $0x4f03e743 // movi v3.16b, #0x7a
-	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
-	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
+	WORD        $0x4f04e743 // movi v3.16b, #0x9a
+	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e083c45 // mov x5, v2.d[0]
 	CBZ         R5, block15
@@ -424,11 +418,10 @@ block16:
 	ADD         R2, R4, R3
 	WORD        $0xbd400060 // ldr s0, [x3]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f03e421 // movi v1.16b, #0x61
-	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
-	WORD        $0x4f03e743 // movi v3.16b, #0x7a
-	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
-	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
+	WORD        $0x4f04e743 // movi v3.16b, #0x9a
+	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e042c45 // smov x5, v2.s[0]
 	CBZ         R5, block18
@@ -491,11 +484,10 @@ block19:
 	ADD         R2, R4, R1
 	WORD        $0x7d400020 // ldr h0, [x1]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f03e421 // movi v1.16b, #0x61
-	WORD        $0x2e213c01 // cmhs v1.8b, v0.8b, v1.8b
-	WORD        $0x4f03e743 // movi v3.16b, #0x7a
-	WORD        $0x2e203c62 // cmhs v2.8b, v3.8b, v0.8b
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
+	WORD        $0x4f04e743 // movi v3.16b, #0x9a
+	WORD        $0x0e213461 // cmgt v1.8b, v3.8b, v1.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
 	WORD        $0x4e022c23 // smov x3, v1.h[0]
 	CBZ         R3, block21
@@ -588,8 +580,8 @@ rare27:
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f03e741 // movi v1.16b, #0x7a
-	WORD        $0x4f03e420 // movi v0.16b, #0x61
+	WORD        $0x4f04e741 // movi v1.16b, #0x9a
+	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
 	MOVD        64(RSP), R2
 	MOVD        $16(RSP), R3
 	MOVD        72(RSP), R1
@@ -959,7 +951,7 @@ done24:
 	RET
 
 // func lanesGradeNEON(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeNEON(SB), NOSPLIT, $128-56
+TEXT ·lanesGradeNEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVD        scores_len+24(FP), R0
@@ -1070,6 +1062,10 @@ block6:
 	// branches.go:25: for i, s := range scores {
 	SUB         $64, R9, R11
 	ADD         R1<<2, R4, R12
+	WORD        $0x4f0204c0 // movi v0.4s, #0x46
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
 	MOVD        $16(RSP), R14
 
 loop7:
@@ -1081,166 +1077,239 @@ loop7:
 loop8:
 	// branches.go:25: for i, s := range scores {
 	ADD         R13<<2, R12, R16
-	WORD        $0xad400600 // ldp q0, q1, [x16]
-	WORD        $0xad410e02 // ldp q2, q3, [x16,#32]
-	WORD        $0xad421604 // ldp q4, q5, [x16,#64]
-	WORD        $0xad431e06 // ldp q6, q7, [x16,#96]
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4ea83c09 // cmge v9.4s, v0.4s, v8.4s
-	WORD        $0x4ea83c2a // cmge v10.4s, v1.4s, v8.4s
-	WORD        $0x4ea83c4b // cmge v11.4s, v2.4s, v8.4s
-	WORD        $0x4ea83c6c // cmge v12.4s, v3.4s, v8.4s
-	WORD        $0x4ea83c8d // cmge v13.4s, v4.4s, v8.4s
-	WORD        $0x4ea83cae // cmge v14.4s, v5.4s, v8.4s
-	WORD        $0x4ea83ccf // cmge v15.4s, v6.4s, v8.4s
-	WORD        $0x4ea83cf0 // cmge v16.4s, v7.4s, v8.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020751 // movi v17.4s, #0x5a
-	WORD        $0x4eb13c12 // cmge v18.4s, v0.4s, v17.4s
-	WORD        $0x4eb13c33 // cmge v19.4s, v1.4s, v17.4s
-	WORD        $0x4eb13c54 // cmge v20.4s, v2.4s, v17.4s
-	WORD        $0x4eb13c75 // cmge v21.4s, v3.4s, v17.4s
-	WORD        $0x4eb13c96 // cmge v22.4s, v4.4s, v17.4s
-	WORD        $0x4eb13cb7 // cmge v23.4s, v5.4s, v17.4s
-	WORD        $0x4eb13cd8 // cmge v24.4s, v6.4s, v17.4s
-	WORD        $0x4eb13cf9 // cmge v25.4s, v7.4s, v17.4s
-	WORD        $0x4ea0363a // cmgt v26.4s, v17.4s, v0.4s
-	WORD        $0x4ea1363b // cmgt v27.4s, v17.4s, v1.4s
-	WORD        $0x4ea2363c // cmgt v28.4s, v17.4s, v2.4s
-	WORD        $0x4ea3363d // cmgt v29.4s, v17.4s, v3.4s
-	WORD        $0x4ea4363e // cmgt v30.4s, v17.4s, v4.4s
-	WORD        $0x4ea5363f // cmgt v31.4s, v17.4s, v5.4s
-	WORD        $0x4ea63628 // cmgt v8.4s, v17.4s, v6.4s
-	WORD        $0x4ea73631 // cmgt v17.4s, v17.4s, v7.4s
-	WORD        $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD        $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-	WORD        $0x4e341d74 // and v20.16b, v11.16b, v20.16b
-	WORD        $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	WORD        $0x4e361db6 // and v22.16b, v13.16b, v22.16b
-	WORD        $0x4e371dd7 // and v23.16b, v14.16b, v23.16b
-	WORD        $0x4e381df8 // and v24.16b, v15.16b, v24.16b
-	WORD        $0x4e391e19 // and v25.16b, v16.16b, v25.16b
+	WORD        $0xad401203 // ldp q3, q4, [x16]
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD        $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD        $0x4e3c1d6b // and v11.16b, v11.16b, v28.16b
-	WORD        $0x4e3d1d8c // and v12.16b, v12.16b, v29.16b
-	WORD        $0x4e3e1dad // and v13.16b, v13.16b, v30.16b
-	WORD        $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
-	WORD        $0x4e281de8 // and v8.16b, v15.16b, v8.16b
-	WORD        $0x4e311e0f // and v15.16b, v16.16b, v17.16b
+	WORD        $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD        $0x4ea53445 // cmgt v5.4s, v2.4s, v5.4s
 	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4eb03c11 // cmge v17.4s, v0.4s, v16.4s
-	WORD        $0x4eb03c3a // cmge v26.4s, v1.4s, v16.4s
-	WORD        $0x4eb03c5b // cmge v27.4s, v2.4s, v16.4s
-	WORD        $0x4eb03c7c // cmge v28.4s, v3.4s, v16.4s
-	WORD        $0x4eb03c9d // cmge v29.4s, v4.4s, v16.4s
-	WORD        $0x4eb03cbe // cmge v30.4s, v5.4s, v16.4s
-	WORD        $0x4eb03cdf // cmge v31.4s, v6.4s, v16.4s
-	FMOVQ       F25, 64(RSP)
-	WORD        $0x4eb03cf9 // cmge v25.4s, v7.4s, v16.4s
-	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD        $0x4ea13601 // cmgt v1.4s, v16.4s, v1.4s
-	WORD        $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
-	WORD        $0x4ea33603 // cmgt v3.4s, v16.4s, v3.4s
-	WORD        $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
-	WORD        $0x4ea53605 // cmgt v5.4s, v16.4s, v5.4s
-	WORD        $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
-	WORD        $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	WORD        $0x4e311d31 // and v17.16b, v9.16b, v17.16b
-	WORD        $0x4e3a1d5a // and v26.16b, v10.16b, v26.16b
-	WORD        $0x4e3b1d7b // and v27.16b, v11.16b, v27.16b
-	WORD        $0x4e3c1d9c // and v28.16b, v12.16b, v28.16b
-	WORD        $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
-	WORD        $0x4e3e1dde // and v30.16b, v14.16b, v30.16b
-	WORD        $0x4e3f1d1f // and v31.16b, v8.16b, v31.16b
-	WORD        $0x4e391df9 // and v25.16b, v15.16b, v25.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-	WORD        $0x4eba1e73 // orr v19.16b, v19.16b, v26.16b
-	WORD        $0x4ebb1e94 // orr v20.16b, v20.16b, v27.16b
-	WORD        $0x4ebc1eb5 // orr v21.16b, v21.16b, v28.16b
-	WORD        $0x4ebd1ed6 // orr v22.16b, v22.16b, v29.16b
-	WORD        $0x4ebe1ef7 // orr v23.16b, v23.16b, v30.16b
-	WORD        $0x4ebf1f18 // orr v24.16b, v24.16b, v31.16b
-	FMOVQ       64(RSP), F16
-	WORD        $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
-	WORD        $0x4e5a1a31 // uzp1 v17.8h, v17.8h, v26.8h
-	WORD        $0x4e5c1b7a // uzp1 v26.8h, v27.8h, v28.8h
-	WORD        $0x4e5e1bbb // uzp1 v27.8h, v29.8h, v30.8h
-	WORD        $0x4e591bf9 // uzp1 v25.8h, v31.8h, v25.8h
-	WORD        $0x4e1a1a31 // uzp1 v17.16b, v17.16b, v26.16b
-	WORD        $0x4e191b79 // uzp1 v25.16b, v27.16b, v25.16b
-	WORD        $0x4f02e45a // movi v26.16b, #0x42
-	WORD        $0x4f02e43b // movi v27.16b, #0x41
-	WORD        $0x6e7b1f51 // bsl v17.16b, v26.16b, v27.16b
-	WORD        $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD        $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	WORD        $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD        $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD        $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD        $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD        $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD        $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01e48 // orr v8.16b, v18.16b, v0.16b
-	WORD        $0x4ea11e69 // orr v9.16b, v19.16b, v1.16b
-	WORD        $0x4ea21e8a // orr v10.16b, v20.16b, v2.16b
-	WORD        $0x4ea31eab // orr v11.16b, v21.16b, v3.16b
-	WORD        $0x4ea41ecc // orr v12.16b, v22.16b, v4.16b
-	WORD        $0x4ea51eed // orr v13.16b, v23.16b, v5.16b
-	WORD        $0x4ea61f0e // orr v14.16b, v24.16b, v6.16b
-	WORD        $0x4ea71e0f // orr v15.16b, v16.16b, v7.16b
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD        $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD        $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD        $0x4e031841 // uzp1 v1.16b, v2.16b, v3.16b
-	WORD        $0x4f02e4c2 // movi v2.16b, #0x46
-	WORD        $0x6e711c40 // bsl v0.16b, v2.16b, v17.16b
-	WORD        $0x6e791c41 // bsl v1.16b, v2.16b, v25.16b
+	WORD        $0x4ea03c66 // cmge v6.4s, v3.4s, v0.4s
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e491903 // uzp1 v3.8h, v8.8h, v9.8h
-	WORD        $0x4e4b1944 // uzp1 v4.8h, v10.8h, v11.8h
-	WORD        $0x4e4d1985 // uzp1 v5.8h, v12.8h, v13.8h
-	WORD        $0x4e4f19c6 // uzp1 v6.8h, v14.8h, v15.8h
+	WORD        $0x4ea18487 // add v7.4s, v4.4s, v1.4s
+	WORD        $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03c88 // cmge v8.4s, v4.4s, v0.4s
+	WORD        $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad412a09 // ldp q9, q10, [x16,#32]
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e4818cb // uzp1 v11.8h, v6.8h, v8.8h
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1852c // add v12.4s, v9.4s, v1.4s
+	WORD        $0x4eac344c // cmgt v12.4s, v2.4s, v12.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03d2d // cmge v13.4s, v9.4s, v0.4s
+	WORD        $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1854e // add v14.4s, v10.4s, v1.4s
+	WORD        $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03d4f // cmge v15.4s, v10.4s, v0.4s
+	WORD        $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e4f19b0 // uzp1 v16.8h, v13.8h, v15.8h
+	WORD        $0x4e10196b // uzp1 v11.16b, v11.16b, v16.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea33410 // cmgt v16.4s, v0.4s, v3.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4f02e451 // movi v17.16b, #0x42
+	WORD        $0x4f02e432 // movi v18.16b, #0x41
+	WORD        $0x6e721e2b // bsl v11.16b, v17.16b, v18.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea43413 // cmgt v19.4s, v0.4s, v4.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD        $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e4718b0 // uzp1 v16.8h, v5.8h, v7.8h
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea93413 // cmgt v19.4s, v0.4s, v9.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eaa3413 // cmgt v19.4s, v0.4s, v10.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e4e1993 // uzp1 v19.8h, v12.8h, v14.8h
+	WORD        $0x4e131a10 // uzp1 v16.16b, v16.16b, v19.16b
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad425213 // ldp q19, q20, [x16,#64]
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4f02e4d5 // movi v21.16b, #0x46
+	WORD        $0x6e6b1eb0 // bsl v16.16b, v21.16b, v11.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1866b // add v11.4s, v19.4s, v1.4s
+	WORD        $0x4eab344b // cmgt v11.4s, v2.4s, v11.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03e76 // cmge v22.4s, v19.4s, v0.4s
+	WORD        $0x4e361d76 // and v22.16b, v11.16b, v22.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18697 // add v23.4s, v20.4s, v1.4s
+	WORD        $0x4eb73457 // cmgt v23.4s, v2.4s, v23.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03e98 // cmge v24.4s, v20.4s, v0.4s
+	WORD        $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad436a19 // ldp q25, q26, [x16,#96]
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e581adb // uzp1 v27.8h, v22.8h, v24.8h
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1873c // add v28.4s, v25.4s, v1.4s
+	WORD        $0x4ebc345c // cmgt v28.4s, v2.4s, v28.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03f3d // cmge v29.4s, v25.4s, v0.4s
+	WORD        $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1875e // add v30.4s, v26.4s, v1.4s
+	WORD        $0x4ebe345e // cmgt v30.4s, v2.4s, v30.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03f5f // cmge v31.4s, v26.4s, v0.4s
+	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e5f1bb5 // uzp1 v21.8h, v29.8h, v31.8h
+	WORD        $0x4e151b75 // uzp1 v21.16b, v27.16b, v21.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eb3341b // cmgt v27.4s, v0.4s, v19.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x6e721e35 // bsl v21.16b, v17.16b, v18.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eb43411 // cmgt v17.4s, v0.4s, v20.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
+	WORD        $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e511977 // uzp1 v23.8h, v11.8h, v17.8h
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eb9341b // cmgt v27.4s, v0.4s, v25.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eba341c // cmgt v28.4s, v0.4s, v26.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e5c1b7e // uzp1 v30.8h, v27.8h, v28.8h
+	WORD        $0x4e1e1af7 // uzp1 v23.16b, v23.16b, v30.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
+	WORD        $0x4ebe3c72 // cmge v18.4s, v3.4s, v30.4s
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4f02e4de // movi v30.16b, #0x46
+	WORD        $0x6e751fd7 // bsl v23.16b, v30.16b, v21.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020755 // movi v21.4s, #0x5a
+	WORD        $0x4eb53c63 // cmge v3.4s, v3.4s, v21.4s
+	WORD        $0x4e231e43 // and v3.16b, v18.16b, v3.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4ea53c86 // cmge v6.4s, v4.4s, v5.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53c84 // cmge v4.4s, v4.4s, v21.4s
+	WORD        $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53d24 // cmge v4.4s, v9.4s, v5.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53d26 // cmge v6.4s, v9.4s, v21.4s
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53d46 // cmge v6.4s, v10.4s, v5.4s
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53d47 // cmge v7.4s, v10.4s, v21.4s
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
 	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD        $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
-	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb1 // mov x17, v5.d[0]
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53e64 // cmge v4.4s, v19.4s, v5.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53e66 // cmge v6.4s, v19.4s, v21.4s
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53e86 // cmge v6.4s, v20.4s, v5.4s
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53e87 // cmge v7.4s, v20.4s, v21.4s
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53f27 // cmge v7.4s, v25.4s, v5.4s
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53f26 // cmge v6.4s, v25.4s, v21.4s
+	WORD        $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ebd1cc6 // orr v6.16b, v6.16b, v29.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53f47 // cmge v7.4s, v26.4s, v5.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb53f48 // cmge v8.4s, v26.4s, v21.4s
+	WORD        $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ebf1ce7 // orr v7.16b, v7.16b, v31.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ebc1ce7 // orr v7.16b, v7.16b, v28.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD        $0x4e061884 // uzp1 v4.16b, v4.16b, v6.16b
+	WORD        $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
+	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083cd1 // mov x17, v6.d[0]
 	CBZ         R17, block11
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e241c65 // and v5.16b, v3.16b, v4.16b
-	WORD        $0x6e25aca5 // uminp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb1 // mov x17, v5.d[0]
+	WORD        $0x4e241c66 // and v6.16b, v3.16b, v4.16b
+	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083cd1 // mov x17, v6.d[0]
 	CMN         $1, R17
 	BNE         block9
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R10, R17
-	WORD        $0xad000620 // stp q0, q1, [x17]
+	WORD        $0xad005e30 // stp q16, q23, [x17]
 	JMP         block11
 
 block9:
 	// branches.go:30: dst[i] = 'A'
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ       (R27), F6
+	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x0e023c71 // umov w17, v3.h[0]
-	WORD        $0x4e251c83 // and v3.16b, v4.16b, v5.16b
+	WORD        $0x4e261c83 // and v3.16b, v4.16b, v6.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x0e023c73 // umov w19, v3.h[0]
 	ORR         R19<<16, R17, R17
-	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
+	WORD        $0xad00dff0 // stp q16, q23, [sp,#16]
 	CBZ         R17, block11
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R10, R19
@@ -1258,135 +1327,204 @@ loop10:
 
 block11:
 	// branches.go:25: for i, s := range scores {
-	WORD        $0xad440600 // ldp q0, q1, [x16,#128]
-	WORD        $0xad451203 // ldp q3, q4, [x16,#160]
-	WORD        $0xad461a05 // ldp q5, q6, [x16,#192]
-	WORD        $0xad472207 // ldp q7, q8, [x16,#224]
+	WORD        $0xad441203 // ldp q3, q4, [x16,#128]
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18466 // add v6.4s, v3.4s, v1.4s
+	WORD        $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03c67 // cmge v7.4s, v3.4s, v0.4s
+	WORD        $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18488 // add v8.4s, v4.4s, v1.4s
+	WORD        $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03c89 // cmge v9.4s, v4.4s, v0.4s
+	WORD        $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e4918ea // uzp1 v10.8h, v7.8h, v9.8h
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad45320b // ldp q11, q12, [x16,#160]
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1856d // add v13.4s, v11.4s, v1.4s
+	WORD        $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03d6e // cmge v14.4s, v11.4s, v0.4s
+	WORD        $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1858f // add v15.4s, v12.4s, v1.4s
+	WORD        $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03d90 // cmge v16.4s, v12.4s, v0.4s
+	WORD        $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e5019d1 // uzp1 v17.8h, v14.8h, v16.8h
+	WORD        $0x4e11194a // uzp1 v10.16b, v10.16b, v17.16b
+	WORD        $0x4f02e451 // movi v17.16b, #0x42
+	WORD        $0x4f02e432 // movi v18.16b, #0x41
+	WORD        $0x6e721e2a // bsl v10.16b, v17.16b, v18.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea33413 // cmgt v19.4s, v0.4s, v3.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea43413 // cmgt v19.4s, v0.4s, v4.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e4818d3 // uzp1 v19.8h, v6.8h, v8.8h
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eab3414 // cmgt v20.4s, v0.4s, v11.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eac3414 // cmgt v20.4s, v0.4s, v12.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e341def // and v15.16b, v15.16b, v20.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e4f19b4 // uzp1 v20.8h, v13.8h, v15.8h
+	WORD        $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
+	WORD        $0x6e6a1fd3 // bsl v19.16b, v30.16b, v10.16b
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad46520a // ldp q10, q20, [x16,#192]
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18556 // add v22.4s, v10.4s, v1.4s
+	WORD        $0x4eb63456 // cmgt v22.4s, v2.4s, v22.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03d57 // cmge v23.4s, v10.4s, v0.4s
+	WORD        $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18698 // add v24.4s, v20.4s, v1.4s
+	WORD        $0x4eb83458 // cmgt v24.4s, v2.4s, v24.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03e99 // cmge v25.4s, v20.4s, v0.4s
+	WORD        $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e591afa // uzp1 v26.8h, v23.8h, v25.8h
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad47721b // ldp q27, q28, [x16,#224]
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea1877d // add v29.4s, v27.4s, v1.4s
+	WORD        $0x4ebd345d // cmgt v29.4s, v2.4s, v29.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03f7f // cmge v31.4s, v27.4s, v0.4s
+	WORD        $0x4e3f1fbf // and v31.16b, v29.16b, v31.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4ea18795 // add v21.4s, v28.4s, v1.4s
+	WORD        $0x4eb53455 // cmgt v21.4s, v2.4s, v21.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea03f85 // cmge v5.4s, v28.4s, v0.4s
+	WORD        $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e451bfe // uzp1 v30.8h, v31.8h, v5.8h
+	WORD        $0x4e1e1b5a // uzp1 v26.16b, v26.16b, v30.16b
+	WORD        $0x6e721e3a // bsl v26.16b, v17.16b, v18.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eaa341e // cmgt v30.4s, v0.4s, v10.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eb4341e // cmgt v30.4s, v0.4s, v20.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e581ade // uzp1 v30.8h, v22.8h, v24.8h
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ebb3411 // cmgt v17.4s, v0.4s, v27.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e311fb1 // and v17.16b, v29.16b, v17.16b
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ebc341d // cmgt v29.4s, v0.4s, v28.4s
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e551a3d // uzp1 v29.8h, v17.8h, v21.8h
+	WORD        $0x4e1d1bdd // uzp1 v29.16b, v30.16b, v29.16b
+	WORD        $0x4f02e4de // movi v30.16b, #0x46
+	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
 	// branches.go:27: case s < 0:
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x4ea93c0a // cmge v10.4s, v0.4s, v9.4s
-	WORD        $0x4ea93c2b // cmge v11.4s, v1.4s, v9.4s
-	WORD        $0x4ea93c6c // cmge v12.4s, v3.4s, v9.4s
-	WORD        $0x4ea93c8d // cmge v13.4s, v4.4s, v9.4s
-	WORD        $0x4ea93cae // cmge v14.4s, v5.4s, v9.4s
-	WORD        $0x4ea93ccf // cmge v15.4s, v6.4s, v9.4s
-	WORD        $0x4ea93cf0 // cmge v16.4s, v7.4s, v9.4s
-	WORD        $0x4ea93d11 // cmge v17.4s, v8.4s, v9.4s
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	WORD        $0x4eba3c7e // cmge v30.4s, v3.4s, v26.4s
 	// branches.go:29: case s >= 90:
 	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x4eb23c13 // cmge v19.4s, v0.4s, v18.4s
-	WORD        $0x4eb23c34 // cmge v20.4s, v1.4s, v18.4s
-	WORD        $0x4eb23c75 // cmge v21.4s, v3.4s, v18.4s
-	WORD        $0x4eb23c96 // cmge v22.4s, v4.4s, v18.4s
-	WORD        $0x4eb23cb7 // cmge v23.4s, v5.4s, v18.4s
-	WORD        $0x4eb23cd8 // cmge v24.4s, v6.4s, v18.4s
-	WORD        $0x4eb23cf9 // cmge v25.4s, v7.4s, v18.4s
-	WORD        $0x4eb23d1c // cmge v28.4s, v8.4s, v18.4s
-	WORD        $0x4ea0365d // cmgt v29.4s, v18.4s, v0.4s
-	WORD        $0x4ea1365e // cmgt v30.4s, v18.4s, v1.4s
-	WORD        $0x4ea3365f // cmgt v31.4s, v18.4s, v3.4s
-	WORD        $0x4ea43649 // cmgt v9.4s, v18.4s, v4.4s
-	WORD        $0x4ea53642 // cmgt v2.4s, v18.4s, v5.4s
-	WORD        $0x4ea6365a // cmgt v26.4s, v18.4s, v6.4s
-	WORD        $0x4ea7365b // cmgt v27.4s, v18.4s, v7.4s
-	WORD        $0x4ea83652 // cmgt v18.4s, v18.4s, v8.4s
-	WORD        $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-	WORD        $0x4e341d74 // and v20.16b, v11.16b, v20.16b
-	WORD        $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	WORD        $0x4e361db6 // and v22.16b, v13.16b, v22.16b
-	WORD        $0x4e371dd7 // and v23.16b, v14.16b, v23.16b
-	WORD        $0x4e381df8 // and v24.16b, v15.16b, v24.16b
-	WORD        $0x4e391e19 // and v25.16b, v16.16b, v25.16b
-	WORD        $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
-	WORD        $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
-	WORD        $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
-	WORD        $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	WORD        $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD        $0x4e3a1ded // and v13.16b, v15.16b, v26.16b
-	WORD        $0x4e3b1e0e // and v14.16b, v16.16b, v27.16b
-	WORD        $0x4e321e2f // and v15.16b, v17.16b, v18.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4eb03c11 // cmge v17.4s, v0.4s, v16.4s
-	WORD        $0x4eb03c32 // cmge v18.4s, v1.4s, v16.4s
-	WORD        $0x4eb03c7a // cmge v26.4s, v3.4s, v16.4s
-	WORD        $0x4eb03c9b // cmge v27.4s, v4.4s, v16.4s
-	WORD        $0x4eb03cbd // cmge v29.4s, v5.4s, v16.4s
-	WORD        $0x4eb03cde // cmge v30.4s, v6.4s, v16.4s
-	WORD        $0x4eb03cff // cmge v31.4s, v7.4s, v16.4s
-	FMOVQ       F28, 64(RSP)
-	WORD        $0x4eb03d1c // cmge v28.4s, v8.4s, v16.4s
-	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD        $0x4ea13601 // cmgt v1.4s, v16.4s, v1.4s
-	WORD        $0x4ea33603 // cmgt v3.4s, v16.4s, v3.4s
-	WORD        $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
-	WORD        $0x4ea53605 // cmgt v5.4s, v16.4s, v5.4s
-	WORD        $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
-	WORD        $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	WORD        $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
-	WORD        $0x4e311d51 // and v17.16b, v10.16b, v17.16b
-	WORD        $0x4e321d72 // and v18.16b, v11.16b, v18.16b
-	WORD        $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	WORD        $0x4e3b1d3b // and v27.16b, v9.16b, v27.16b
-	WORD        $0x4e3d1c5d // and v29.16b, v2.16b, v29.16b
-	WORD        $0x4e3e1dbe // and v30.16b, v13.16b, v30.16b
-	WORD        $0x4e3f1ddf // and v31.16b, v14.16b, v31.16b
-	WORD        $0x4e3c1dfc // and v28.16b, v15.16b, v28.16b
+	WORD        $0x4eb23c63 // cmge v3.4s, v3.4s, v18.4s
+	WORD        $0x4e231fc3 // and v3.16b, v30.16b, v3.16b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb11e73 // orr v19.16b, v19.16b, v17.16b
-	WORD        $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
-	WORD        $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD        $0x4ebb1ed6 // orr v22.16b, v22.16b, v27.16b
-	WORD        $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
-	WORD        $0x4ebe1f18 // orr v24.16b, v24.16b, v30.16b
-	WORD        $0x4ebf1f39 // orr v25.16b, v25.16b, v31.16b
-	FMOVQ       64(RSP), F16
-	WORD        $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD        $0x4e521a31 // uzp1 v17.8h, v17.8h, v18.8h
-	WORD        $0x4e5b1b52 // uzp1 v18.8h, v26.8h, v27.8h
-	WORD        $0x4e5e1bba // uzp1 v26.8h, v29.8h, v30.8h
-	WORD        $0x4e5c1bfb // uzp1 v27.8h, v31.8h, v28.8h
-	WORD        $0x4e121a31 // uzp1 v17.16b, v17.16b, v18.16b
-	WORD        $0x4e1b1b52 // uzp1 v18.16b, v26.16b, v27.16b
-	WORD        $0x4f02e45a // movi v26.16b, #0x42
-	WORD        $0x4f02e43b // movi v27.16b, #0x41
-	WORD        $0x6e7b1f51 // bsl v17.16b, v26.16b, v27.16b
-	WORD        $0x6e7b1f52 // bsl v18.16b, v26.16b, v27.16b
-	WORD        $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD        $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	WORD        $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD        $0x4e241d24 // and v4.16b, v9.16b, v4.16b
-	WORD        $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD        $0x4e261da5 // and v5.16b, v13.16b, v6.16b
-	WORD        $0x4e271dc6 // and v6.16b, v14.16b, v7.16b
-	WORD        $0x4e281de7 // and v7.16b, v15.16b, v8.16b
+	WORD        $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01e68 // orr v8.16b, v19.16b, v0.16b
-	WORD        $0x4ea11e89 // orr v9.16b, v20.16b, v1.16b
-	WORD        $0x4ea31eaa // orr v10.16b, v21.16b, v3.16b
-	WORD        $0x4ea41ecb // orr v11.16b, v22.16b, v4.16b
-	WORD        $0x4ea21eec // orr v12.16b, v23.16b, v2.16b
-	WORD        $0x4ea51f0d // orr v13.16b, v24.16b, v5.16b
-	WORD        $0x4ea61f2e // orr v14.16b, v25.16b, v6.16b
-	WORD        $0x4ea71e0f // orr v15.16b, v16.16b, v7.16b
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
-	WORD        $0x4e451842 // uzp1 v2.8h, v2.8h, v5.8h
-	WORD        $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD        $0x4e031841 // uzp1 v1.16b, v2.16b, v3.16b
-	WORD        $0x4f02e4c2 // movi v2.16b, #0x46
-	WORD        $0x6e711c40 // bsl v0.16b, v2.16b, v17.16b
-	WORD        $0x6e721c41 // bsl v1.16b, v2.16b, v18.16b
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3c86 // cmge v6.4s, v4.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23c84 // cmge v4.4s, v4.4s, v18.4s
+	WORD        $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e491903 // uzp1 v3.8h, v8.8h, v9.8h
-	WORD        $0x4e4b1944 // uzp1 v4.8h, v10.8h, v11.8h
-	WORD        $0x4e4d1985 // uzp1 v5.8h, v12.8h, v13.8h
-	WORD        $0x4e4f19c6 // uzp1 v6.8h, v14.8h, v15.8h
+	WORD        $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3d64 // cmge v4.4s, v11.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23d66 // cmge v6.4s, v11.4s, v18.4s
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3d86 // cmge v6.4s, v12.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23d87 // cmge v7.4s, v12.4s, v18.4s
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
 	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD        $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3d44 // cmge v4.4s, v10.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23d46 // cmge v6.4s, v10.4s, v18.4s
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3e86 // cmge v6.4s, v20.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23e87 // cmge v7.4s, v20.4s, v18.4s
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3f66 // cmge v6.4s, v27.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23f67 // cmge v7.4s, v27.4s, v18.4s
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ebf1cc6 // orr v6.16b, v6.16b, v31.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
+	// branches.go:27: case s < 0:
+	WORD        $0x4eba3f87 // cmge v7.4s, v28.4s, v26.4s
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eb23f88 // cmge v8.4s, v28.4s, v18.4s
+	WORD        $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	// branches.go:32: dst[i] = 'B'
+	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e4518c5 // uzp1 v5.8h, v6.8h, v5.8h
+	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
 	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
 	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
 	WORD        $0x4e083cb0 // mov x16, v5.d[0]
@@ -1399,25 +1537,25 @@ block11:
 	BNE         block12
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R10, R16
-	WORD        $0xad010600 // stp q0, q1, [x16,#32]
+	WORD        $0xad017613 // stp q19, q29, [x16,#32]
 	JMP         block14
 
 block12:
 	// branches.go:30: dst[i] = 'A'
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ       (R27), F6
+	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x0e023c70 // umov w16, v3.h[0]
-	WORD        $0x4e251c83 // and v3.16b, v4.16b, v5.16b
+	WORD        $0x4e261c83 // and v3.16b, v4.16b, v6.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD        $0x0e023c71 // umov w17, v3.h[0]
 	ORR         R17<<16, R16, R16
-	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
+	WORD        $0xad00f7f3 // stp q19, q29, [sp,#16]
 	CBZ         R16, block14
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R10, R17
@@ -1452,217 +1590,220 @@ block15:
 	SUB         $16, R9, R10
 	LSL         $2, R1, R11
 	MOVD        $48(RSP), R12
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4f020751 // movi v17.4s, #0x5a
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x4f0204c0 // movi v0.4s, #0x46
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
+	WORD        $0x4f020752 // movi v18.4s, #0x5a
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4f02e4c2 // movi v2.16b, #0x46
-	WORD        $0x4f02e45a // movi v26.16b, #0x42
-	WORD        $0x4f02e43b // movi v27.16b, #0x41
+	FMOVQ       (R27), F6
+	WORD        $0x4f02e4de // movi v30.16b, #0x46
+	WORD        $0x4f02e451 // movi v17.16b, #0x42
+	WORD        $0x4f02e423 // movi v3.16b, #0x41
 
 loop16:
 	// branches.go:25: for i, s := range scores {
 	LSL         $2, R13, R14
 	ADD         R11, R14, R14
 	ADD         R14, R4, R14
-	WORD        $0xad4005c0 // ldp q0, q1, [x14]
-	WORD        $0xad4111c3 // ldp q3, q4, [x14,#32]
+	WORD        $0xad4015c4 // ldp q4, q5, [x14]
+	WORD        $0xad4121c7 // ldp q7, q8, [x14,#32]
 	// branches.go:27: case s < 0:
-	WORD        $0x4ea83c06 // cmge v6.4s, v0.4s, v8.4s
-	WORD        $0x4ea83c27 // cmge v7.4s, v1.4s, v8.4s
-	WORD        $0x4ea83c69 // cmge v9.4s, v3.4s, v8.4s
-	WORD        $0x4ea83c8a // cmge v10.4s, v4.4s, v8.4s
+	WORD        $0x4eba3c89 // cmge v9.4s, v4.4s, v26.4s
+	WORD        $0x4eba3caa // cmge v10.4s, v5.4s, v26.4s
+	WORD        $0x4eba3ceb // cmge v11.4s, v7.4s, v26.4s
+	WORD        $0x4eba3d0c // cmge v12.4s, v8.4s, v26.4s
 	// branches.go:29: case s >= 90:
-	WORD        $0x4eb13c0b // cmge v11.4s, v0.4s, v17.4s
-	WORD        $0x4eb13c2c // cmge v12.4s, v1.4s, v17.4s
-	WORD        $0x4eb13c6d // cmge v13.4s, v3.4s, v17.4s
-	WORD        $0x4eb13c8e // cmge v14.4s, v4.4s, v17.4s
-	WORD        $0x4ea0362f // cmgt v15.4s, v17.4s, v0.4s
-	WORD        $0x4ea13632 // cmgt v18.4s, v17.4s, v1.4s
-	WORD        $0x4ea33633 // cmgt v19.4s, v17.4s, v3.4s
-	WORD        $0x4ea43634 // cmgt v20.4s, v17.4s, v4.4s
-	WORD        $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
-	WORD        $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
-	WORD        $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD        $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD        $0x4eb23c8d // cmge v13.4s, v4.4s, v18.4s
+	WORD        $0x4eb23cae // cmge v14.4s, v5.4s, v18.4s
+	WORD        $0x4eb23cef // cmge v15.4s, v7.4s, v18.4s
+	WORD        $0x4eb23d10 // cmge v16.4s, v8.4s, v18.4s
+	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD        $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD        $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
-	WORD        $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD        $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD        $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD        $0x4ea1848d // add v13.4s, v4.4s, v1.4s
+	WORD        $0x4ea184ae // add v14.4s, v5.4s, v1.4s
+	WORD        $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD        $0x4ea18510 // add v16.4s, v8.4s, v1.4s
+	WORD        $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	WORD        $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
+	WORD        $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
+	WORD        $0x4eb03450 // cmgt v16.4s, v2.4s, v16.4s
 	// branches.go:31: case s >= 70:
-	WORD        $0x4eb03c0f // cmge v15.4s, v0.4s, v16.4s
-	WORD        $0x4eb03c32 // cmge v18.4s, v1.4s, v16.4s
-	WORD        $0x4eb03c73 // cmge v19.4s, v3.4s, v16.4s
-	WORD        $0x4eb03c94 // cmge v20.4s, v4.4s, v16.4s
-	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD        $0x4ea13601 // cmgt v1.4s, v16.4s, v1.4s
-	WORD        $0x4ea33603 // cmgt v3.4s, v16.4s, v3.4s
-	WORD        $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
-	WORD        $0x4e2f1ccf // and v15.16b, v6.16b, v15.16b
-	WORD        $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD        $0x4e331d33 // and v19.16b, v9.16b, v19.16b
-	WORD        $0x4e341d54 // and v20.16b, v10.16b, v20.16b
+	WORD        $0x4ea03c93 // cmge v19.4s, v4.4s, v0.4s
+	WORD        $0x4ea03cb4 // cmge v20.4s, v5.4s, v0.4s
+	WORD        $0x4ea03cf5 // cmge v21.4s, v7.4s, v0.4s
+	WORD        $0x4ea03d16 // cmge v22.4s, v8.4s, v0.4s
+	WORD        $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
+	WORD        $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
+	WORD        $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD        $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD        $0x4e331db3 // and v19.16b, v13.16b, v19.16b
+	WORD        $0x4e341dd4 // and v20.16b, v14.16b, v20.16b
+	WORD        $0x4e351df5 // and v21.16b, v15.16b, v21.16b
+	WORD        $0x4e361e16 // and v22.16b, v16.16b, v22.16b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD        $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
-	WORD        $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD        $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD        $0x4e5219ef // uzp1 v15.8h, v15.8h, v18.8h
-	WORD        $0x4e541a72 // uzp1 v18.8h, v19.8h, v20.8h
-	WORD        $0x4e1219ef // uzp1 v15.16b, v15.16b, v18.16b
-	WORD        $0x6e7b1f4f // bsl v15.16b, v26.16b, v27.16b
-	WORD        $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	WORD        $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD        $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD        $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD        $0x4eb31d29 // orr v9.16b, v9.16b, v19.16b
+	WORD        $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
+	WORD        $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
+	WORD        $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	WORD        $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD        $0x4e561ab4 // uzp1 v20.8h, v21.8h, v22.8h
+	WORD        $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
+	WORD        $0x6e631e33 // bsl v19.16b, v17.16b, v3.16b
+	WORD        $0x4e241da4 // and v4.16b, v13.16b, v4.16b
+	WORD        $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
+	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD        $0x4e281e08 // and v8.16b, v16.16b, v8.16b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01d66 // orr v6.16b, v11.16b, v0.16b
-	WORD        $0x4ea11d87 // orr v7.16b, v12.16b, v1.16b
-	WORD        $0x4ea31da9 // orr v9.16b, v13.16b, v3.16b
-	WORD        $0x4ea41dca // orr v10.16b, v14.16b, v4.16b
-	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD        $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
-	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD        $0x6e6f1c40 // bsl v0.16b, v2.16b, v15.16b
+	WORD        $0x4ea41d29 // orr v9.16b, v9.16b, v4.16b
+	WORD        $0x4ea51d4a // orr v10.16b, v10.16b, v5.16b
+	WORD        $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD        $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
+	WORD        $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD        $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
+	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD        $0x6e731fc4 // bsl v4.16b, v30.16b, v19.16b
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R1, R14
 	ADD         R14, R3, R15
-	WORD        $0x4e4718c1 // uzp1 v1.8h, v6.8h, v7.8h
-	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
-	WORD        $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD        $0x6e21a423 // umaxp v3.16b, v1.16b, v1.16b
-	WORD        $0x4e083c70 // mov x16, v3.d[0]
+	WORD        $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
+	WORD        $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
+	WORD        $0x4e0718a5 // uzp1 v5.16b, v5.16b, v7.16b
+	WORD        $0x6e25a4a7 // umaxp v7.16b, v5.16b, v5.16b
+	WORD        $0x4e083cf0 // mov x16, v7.d[0]
 	CBZ         R16, block18
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x6e21ac23 // uminp v3.16b, v1.16b, v1.16b
-	WORD        $0x4e083c70 // mov x16, v3.d[0]
+	WORD        $0x6e25aca7 // uminp v7.16b, v5.16b, v5.16b
+	WORD        $0x4e083cf0 // mov x16, v7.d[0]
 	CMN         $1, R16
 	BNE         block17
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x3cae6860 // str q0, [x3,x14]
+	WORD        $0x3cae6864 // str q4, [x3,x14]
 	JMP         block18
 
 block17:
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD        $0x0e023c30 // umov w16, v1.h[0]
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023cb0 // umov w16, v5.h[0]
 	MOVD        R12, R17
 	SUB         R15, R17, R15
 	AND         $1, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
-	WORD        $0x3c316860 // str b0, [x3,x17]
+	WORD        $0x3c316864 // str b4, [x3,x17]
 	AND         $2, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $1, R17, R17
-	WORD        $0x0d000620 // st1 {v0.b}[1], [x17]
+	WORD        $0x0d000624 // st1 {v4.b}[1], [x17]
 	AND         $4, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $2, R17, R17
-	WORD        $0x0d000a20 // st1 {v0.b}[2], [x17]
+	WORD        $0x0d000a24 // st1 {v4.b}[2], [x17]
 	AND         $8, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $3, R17, R17
-	WORD        $0x0d000e20 // st1 {v0.b}[3], [x17]
+	WORD        $0x0d000e24 // st1 {v4.b}[3], [x17]
 	AND         $16, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $4, R17, R17
-	WORD        $0x0d001220 // st1 {v0.b}[4], [x17]
+	WORD        $0x0d001224 // st1 {v4.b}[4], [x17]
 	AND         $32, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $5, R17, R17
-	WORD        $0x0d001620 // st1 {v0.b}[5], [x17]
+	WORD        $0x0d001624 // st1 {v4.b}[5], [x17]
 	AND         $64, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $6, R17, R17
-	WORD        $0x0d001a20 // st1 {v0.b}[6], [x17]
+	WORD        $0x0d001a24 // st1 {v4.b}[6], [x17]
 	AND         $128, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $7, R17, R17
-	WORD        $0x0d001e20 // st1 {v0.b}[7], [x17]
+	WORD        $0x0d001e24 // st1 {v4.b}[7], [x17]
 	AND         $256, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $8, R17, R17
-	WORD        $0x4d000220 // st1 {v0.b}[8], [x17]
+	WORD        $0x4d000224 // st1 {v4.b}[8], [x17]
 	AND         $512, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $9, R17, R17
-	WORD        $0x4d000620 // st1 {v0.b}[9], [x17]
+	WORD        $0x4d000624 // st1 {v4.b}[9], [x17]
 	AND         $1024, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $10, R17, R17
-	WORD        $0x4d000a20 // st1 {v0.b}[10], [x17]
+	WORD        $0x4d000a24 // st1 {v4.b}[10], [x17]
 	AND         $2048, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $11, R17, R17
-	WORD        $0x4d000e20 // st1 {v0.b}[11], [x17]
+	WORD        $0x4d000e24 // st1 {v4.b}[11], [x17]
 	AND         $4096, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $12, R17, R17
-	WORD        $0x4d001220 // st1 {v0.b}[12], [x17]
+	WORD        $0x4d001224 // st1 {v4.b}[12], [x17]
 	AND         $8192, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $13, R17, R17
-	WORD        $0x4d001620 // st1 {v0.b}[13], [x17]
+	WORD        $0x4d001624 // st1 {v4.b}[13], [x17]
 	AND         $16384, R16, R17
 	CMP         $0, R17
 	CSEL        EQ, R15, ZR, R17
 	ADD         R17, R14, R17
 	ADD         R17, R3, R17
 	ADD         $14, R17, R17
-	WORD        $0x4d001a20 // st1 {v0.b}[14], [x17]
+	WORD        $0x4d001a24 // st1 {v4.b}[14], [x17]
 	AND         $32768, R16, R16
 	CMP         $0, R16
 	CSEL        EQ, R15, ZR, R15
 	ADD         R15, R14, R14
 	ADD         R14, R3, R14
 	ADD         $15, R14, R14
-	WORD        $0x4d001dc0 // st1 {v0.b}[15], [x14]
+	WORD        $0x4d001dc4 // st1 {v4.b}[15], [x14]
 
 block18:
 	// branches.go:25: for i, s := range scores {
@@ -1682,36 +1823,39 @@ block19:
 	ADD         R1<<2, R10, R10
 	WORD        $0xad400540 // ldp q0, q1, [x10]
 	// branches.go:27: case s < 0:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4ea83c02 // cmge v2.4s, v0.4s, v8.4s
-	WORD        $0x4ea83c23 // cmge v3.4s, v1.4s, v8.4s
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	WORD        $0x4eba3c02 // cmge v2.4s, v0.4s, v26.4s
+	WORD        $0x4eba3c23 // cmge v3.4s, v1.4s, v26.4s
 	// branches.go:29: case s >= 90:
-	WORD        $0x4f020751 // movi v17.4s, #0x5a
-	WORD        $0x4eb13c04 // cmge v4.4s, v0.4s, v17.4s
-	WORD        $0x4eb13c25 // cmge v5.4s, v1.4s, v17.4s
-	WORD        $0x4ea03626 // cmgt v6.4s, v17.4s, v0.4s
-	WORD        $0x4ea13627 // cmgt v7.4s, v17.4s, v1.4s
-	WORD        $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD        $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD        $0x4f020752 // movi v18.4s, #0x5a
+	WORD        $0x4eb23c04 // cmge v4.4s, v0.4s, v18.4s
+	WORD        $0x4eb23c25 // cmge v5.4s, v1.4s, v18.4s
+	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD        $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
+	WORD        $0x4ea48405 // add v5.4s, v0.4s, v4.4s
+	WORD        $0x4ea48426 // add v6.4s, v1.4s, v4.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
+	WORD        $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
 	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4eb03c06 // cmge v6.4s, v0.4s, v16.4s
-	WORD        $0x4eb03c27 // cmge v7.4s, v1.4s, v16.4s
-	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD        $0x4ea13601 // cmgt v1.4s, v16.4s, v1.4s
-	WORD        $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD        $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD        $0x4f0204c8 // movi v8.4s, #0x46
+	WORD        $0x4ea83c09 // cmge v9.4s, v0.4s, v8.4s
+	WORD        $0x4ea83c2a // cmge v10.4s, v1.4s, v8.4s
+	WORD        $0x4ea03500 // cmgt v0.4s, v8.4s, v0.4s
+	WORD        $0x4ea13501 // cmgt v1.4s, v8.4s, v1.4s
+	WORD        $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD        $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD        $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD        $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD        $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	WORD        $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01c82 // orr v2.16b, v4.16b, v0.16b
-	WORD        $0x4ea11ca3 // orr v3.16b, v5.16b, v1.16b
+	WORD        $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD        $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R3, R10
 	ADD         R1, R10, R11
@@ -1720,11 +1864,11 @@ block19:
 	WORD        $0x4e083c4c // mov x12, v2.d[0]
 	CBZ         R12, block21
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
+	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
 	WORD        $0x0e212863 // xtn v3.8b, v3.8h
-	WORD        $0x4f02e444 // movi v4.16b, #0x42
-	WORD        $0x4f02e425 // movi v5.16b, #0x41
-	WORD        $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD        $0x4f02e445 // movi v5.16b, #0x42
+	WORD        $0x4f02e426 // movi v6.16b, #0x41
+	WORD        $0x6e661ca3 // bsl v3.16b, v5.16b, v6.16b
 	// branches.go:34: dst[i] = 'F'
 	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
@@ -1823,25 +1967,28 @@ block22:
 	ADD         R1<<2, R10, R10
 	WORD        $0x3dc00140 // ldr q0, [x10]
 	// branches.go:27: case s < 0:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4ea83c01 // cmge v1.4s, v0.4s, v8.4s
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	WORD        $0x4eba3c01 // cmge v1.4s, v0.4s, v26.4s
 	// branches.go:29: case s >= 90:
-	WORD        $0x4f020751 // movi v17.4s, #0x5a
-	WORD        $0x4eb13c02 // cmge v2.4s, v0.4s, v17.4s
-	WORD        $0x4ea03623 // cmgt v3.4s, v17.4s, v0.4s
-	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD        $0x4f020752 // movi v18.4s, #0x5a
+	WORD        $0x4eb23c02 // cmge v2.4s, v0.4s, v18.4s
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+	WORD        $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
 	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204d0 // movi v16.4s, #0x46
-	WORD        $0x4eb03c03 // cmge v3.4s, v0.4s, v16.4s
-	WORD        $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD        $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD        $0x4f0204c3 // movi v3.4s, #0x46
+	WORD        $0x4ea33c04 // cmge v4.4s, v0.4s, v3.4s
+	WORD        $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
+	WORD        $0x4e241c43 // and v3.16b, v2.16b, v4.16b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01c41 // orr v1.16b, v2.16b, v0.16b
+	WORD        $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R3, R10
 	ADD         R1, R10, R11
@@ -1852,9 +1999,9 @@ block22:
 	// branches.go:32: dst[i] = 'B'
 	WORD        $0x4e431862 // uzp1 v2.8h, v3.8h, v3.8h
 	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e444 // movi v4.16b, #0x42
-	WORD        $0x4f02e425 // movi v5.16b, #0x41
-	WORD        $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD        $0x4f02e445 // movi v5.16b, #0x42
+	WORD        $0x4f02e426 // movi v6.16b, #0x41
+	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
 	// branches.go:34: dst[i] = 'F'
 	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
@@ -1925,21 +2072,24 @@ block25:
 	WORD        $0x0ea13c01 // cmge v1.2s, v0.2s, v1.2s
 	// branches.go:29: case s >= 90:
 	WORD        $0x4f020742 // movi v2.4s, #0x5a
-	WORD        $0x0ea23c03 // cmge v3.2s, v0.2s, v2.2s
-	WORD        $0x0ea03442 // cmgt v2.2s, v2.2s, v0.2s
-	WORD        $0x0e231c23 // and v3.8b, v1.8b, v3.8b
-	// branches.go:30: dst[i] = 'A'
+	WORD        $0x0ea23c02 // cmge v2.2s, v0.2s, v2.2s
 	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+	WORD        $0x0ea28402 // add v2.2s, v0.2s, v2.2s
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0ea23462 // cmgt v2.2s, v3.2s, v2.2s
 	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c2 // movi v2.4s, #0x46
-	WORD        $0x0ea23c04 // cmge v4.2s, v0.2s, v2.2s
-	WORD        $0x0ea03440 // cmgt v0.2s, v2.2s, v0.2s
-	WORD        $0x0e241c22 // and v2.8b, v1.8b, v4.8b
+	WORD        $0x4f0204c3 // movi v3.4s, #0x46
+	WORD        $0x0ea33c04 // cmge v4.2s, v0.2s, v3.2s
+	WORD        $0x0ea03460 // cmgt v0.2s, v3.2s, v0.2s
+	WORD        $0x0e241c43 // and v3.8b, v2.8b, v4.8b
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x0ea21c63 // orr v3.8b, v3.8b, v2.8b
-	WORD        $0x0e201c20 // and v0.8b, v1.8b, v0.8b
+	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
+	WORD        $0x0e201c40 // and v0.8b, v2.8b, v0.8b
 	// branches.go:34: dst[i] = 'F'
-	WORD        $0x0ea01c61 // orr v1.8b, v3.8b, v0.8b
+	WORD        $0x0ea01c21 // orr v1.8b, v1.8b, v0.8b
 	// branches.go:30: dst[i] = 'A'
 	ADD         R13, R3, R9
 	ADD         R1, R9, R10
@@ -1948,11 +2098,11 @@ block25:
 	WORD        $0x4e022c2b // smov x11, v1.h[0]
 	CBZ         R11, block27
 	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
+	WORD        $0x4e431862 // uzp1 v2.8h, v3.8h, v3.8h
 	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e444 // movi v4.16b, #0x42
-	WORD        $0x4f02e425 // movi v5.16b, #0x41
-	WORD        $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD        $0x4f02e445 // movi v5.16b, #0x42
+	WORD        $0x4f02e426 // movi v6.16b, #0x41
+	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
 	// branches.go:34: dst[i] = 'F'
 	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
@@ -2056,9 +2206,9 @@ done34:
 	RET
 
 yield35:
-	MOVD        R1, 80(RSP)
+	MOVD        R1, 64(RSP)
 	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
+	MOVD        64(RSP), R1
 	MOVD        scores_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        $70, R6
@@ -2073,31 +2223,31 @@ rare36:
 	MOVD        16(g), R15
 	CMP         R15, RSP
 	BHI         loop7
-	MOVD        R1, 80(RSP)
-	MOVD        R13, 112(RSP)
-	MOVD        R12, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 104(RSP)
-	MOVD        R9, 96(RSP)
-	MOVD        R8, 88(RSP)
-	MOVD        128(RSP), R0
+	MOVD        R1, 64(RSP)
+	MOVD        R13, 96(RSP)
+	MOVD        R12, 112(RSP)
+	MOVD        R11, 104(RSP)
+	MOVD        R10, 88(RSP)
+	MOVD        R9, 80(RSP)
+	MOVD        R8, 72(RSP)
+	MOVD        112(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        104(RSP), R0
+	MOVD        R0, 112(RSP)
+	MOVD        88(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 104(RSP)
+	MOVD        R0, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        128(RSP), R0
+	MOVD        112(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        104(RSP), R0
+	MOVD        R0, 112(RSP)
+	MOVD        88(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 104(RSP)
-	MOVD        80(RSP), R1
+	MOVD        R0, 88(RSP)
+	MOVD        64(RSP), R1
 	MOVD        scores_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        $70, R6
@@ -2105,16 +2255,19 @@ rare36:
 	MOVD        $66, R7
 	MOVD        $65, R5
 	MOVD        scores_ptr+16(FP), R4
-	WORD        $0x4f02e4c2 // movi v2.16b, #0x46
-	WORD        $0x4f02e45a // movi v26.16b, #0x42
-	WORD        $0x4f02e43b // movi v27.16b, #0x41
-	MOVD        112(RSP), R13
+	WORD        $0x4f0204c0 // movi v0.4s, #0x46
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
+	WORD        $0x4f020752 // movi v18.4s, #0x5a
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	MOVD        96(RSP), R13
 	MOVD        $16(RSP), R14
-	MOVD        128(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        104(RSP), R10
-	MOVD        96(RSP), R9
-	MOVD        88(RSP), R8
+	MOVD        112(RSP), R12
+	MOVD        104(RSP), R11
+	MOVD        88(RSP), R10
+	MOVD        80(RSP), R9
+	MOVD        72(RSP), R8
 	JMP         loop7
 
 done37:
@@ -2139,9 +2292,9 @@ done39:
 	RET
 
 yield40:
-	MOVD        R1, 80(RSP)
+	MOVD        R1, 64(RSP)
 	CALL        yield<>(SB)
-	MOVD        80(RSP), R1
+	MOVD        64(RSP), R1
 	MOVD        scores_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        $70, R6
@@ -2894,13 +3047,13 @@ block4:
 	// branches.go:63: dst[i] = d
 	ADD         R1<<2, R6, R9
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F1
 	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop5:
@@ -2965,7 +3118,7 @@ block7:
 	// branches.go:59: d := x[i]
 	LSL         $2, R1, R8
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop8:
@@ -3004,7 +3157,7 @@ block9:
 	WORD        $0xfd4000e0 // ldr d0, [x7]
 	// branches.go:60: if i > 0 {
 	WORD        $0x4e040c81 // dup v1.4s, w4
-	MOVD        $data11<>(SB), R27
+	MOVD        $data13<>(SB), R27
 	FMOVD       (R27), F2
 	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
 	WORD        $0x0f20a421 // sxtl v1.2d, v1.2s
@@ -3115,14 +3268,14 @@ rare16:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data7<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        40(RSP), R10
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F3
 	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        64(RSP), R9
 	MOVD        56(RSP), R8
@@ -4110,10 +4263,10 @@ TEXT ·lanesPositivesNEON(SB), NOSPLIT, $128-64
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data12<>(SB), R7
+	MOVD        $data14<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $32(RSP), R9
-	MOVD        $data13<>(SB), R8
+	MOVD        $data15<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -4294,8 +4447,8 @@ block5:
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $64(RSP), R5
 	MOVD        $16(RSP), R12
-	MOVD        $data12<>(SB), R7
-	MOVD        $data14<>(SB), R27
+	MOVD        $data14<>(SB), R7
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f000421 // movi v1.4s, #0x1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -4429,11 +4582,11 @@ rare15:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data12<>(SB), R7
+	MOVD        $data14<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        104(RSP), R4
 	MOVD        $32(RSP), R9
-	MOVD        $data13<>(SB), R8
+	MOVD        $data15<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -4523,7 +4676,7 @@ TEXT ·lanesDropSpacesNEON(SB), NOSPLIT, $136-48
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data15<>(SB), R7
+	MOVD        $data17<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4764,7 +4917,7 @@ block3:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data15<>(SB), R7
+	MOVD        $data17<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4880,10 +5033,10 @@ block7:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data16<>(SB), R7
+	MOVD        $data18<>(SB), R7
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data17<>(SB), R27
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
@@ -5002,7 +5155,7 @@ rare15:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data15<>(SB), R7
+	MOVD        $data17<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -5072,336 +5225,343 @@ GLOBL data5<>(SB), RODATA|NOPTR, $16
 DATA data6<>+0(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/8, $0x0000000100000000
-DATA data7<>+8(SB)/8, $0x0000000300000002
+DATA data7<>+0(SB)/8, $0x8000005a8000005a
+DATA data7<>+8(SB)/8, $0x8000005a8000005a
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000d0000000c
-DATA data8<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data8<>(SB), RODATA|NOPTR, $16
+DATA data8<>+0(SB)/8, $0x8000005a8000005a
+GLOBL data8<>(SB), RODATA|NOPTR, $8
 
-DATA data9<>+0(SB)/8, $0x0000000900000008
-DATA data9<>+8(SB)/8, $0x0000000b0000000a
+DATA data9<>+0(SB)/8, $0x0000000100000000
+DATA data9<>+8(SB)/8, $0x0000000300000002
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000500000004
-DATA data10<>+8(SB)/8, $0x0000000700000006
+DATA data10<>+0(SB)/8, $0x0000000d0000000c
+DATA data10<>+8(SB)/8, $0x0000000f0000000e
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000100000000
-GLOBL data11<>(SB), RODATA|NOPTR, $8
+DATA data11<>+0(SB)/8, $0x0000000900000008
+DATA data11<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0xffffffffffffffff
-DATA data12<>+8(SB)/8, $0xffffffffffffffff
-DATA data12<>+16(SB)/8, $0xffffffff03020100
-DATA data12<>+24(SB)/8, $0xffffffffffffffff
-DATA data12<>+32(SB)/8, $0xffffffff07060504
-DATA data12<>+40(SB)/8, $0xffffffffffffffff
-DATA data12<>+48(SB)/8, $0x0706050403020100
-DATA data12<>+56(SB)/8, $0xffffffffffffffff
-DATA data12<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data12<>+72(SB)/8, $0xffffffffffffffff
-DATA data12<>+80(SB)/8, $0x0b0a090803020100
-DATA data12<>+88(SB)/8, $0xffffffffffffffff
-DATA data12<>+96(SB)/8, $0x0b0a090807060504
-DATA data12<>+104(SB)/8, $0xffffffffffffffff
-DATA data12<>+112(SB)/8, $0x0706050403020100
-DATA data12<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data12<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data12<>+136(SB)/8, $0xffffffffffffffff
-DATA data12<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data12<>+152(SB)/8, $0xffffffffffffffff
-DATA data12<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data12<>+168(SB)/8, $0xffffffffffffffff
-DATA data12<>+176(SB)/8, $0x0706050403020100
-DATA data12<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data12<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data12<>+200(SB)/8, $0xffffffffffffffff
-DATA data12<>+208(SB)/8, $0x0b0a090803020100
-DATA data12<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data12<>+224(SB)/8, $0x0b0a090807060504
-DATA data12<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data12<>+240(SB)/8, $0x0706050403020100
-DATA data12<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data12<>(SB), RODATA|NOPTR, $256
+DATA data12<>+0(SB)/8, $0x0000000500000004
+DATA data12<>+8(SB)/8, $0x0000000700000006
+GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0706050403020100
-DATA data13<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data13<>+16(SB)/8, $0x0706050403020100
-DATA data13<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/8, $0x0000000100000000
+GLOBL data13<>(SB), RODATA|NOPTR, $8
 
-DATA data14<>+0(SB)/8, $0x0000000200000001
-DATA data14<>+8(SB)/8, $0x0000000800000004
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0xffffffffffffffff
+DATA data14<>+8(SB)/8, $0xffffffffffffffff
+DATA data14<>+16(SB)/8, $0xffffffff03020100
+DATA data14<>+24(SB)/8, $0xffffffffffffffff
+DATA data14<>+32(SB)/8, $0xffffffff07060504
+DATA data14<>+40(SB)/8, $0xffffffffffffffff
+DATA data14<>+48(SB)/8, $0x0706050403020100
+DATA data14<>+56(SB)/8, $0xffffffffffffffff
+DATA data14<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data14<>+72(SB)/8, $0xffffffffffffffff
+DATA data14<>+80(SB)/8, $0x0b0a090803020100
+DATA data14<>+88(SB)/8, $0xffffffffffffffff
+DATA data14<>+96(SB)/8, $0x0b0a090807060504
+DATA data14<>+104(SB)/8, $0xffffffffffffffff
+DATA data14<>+112(SB)/8, $0x0706050403020100
+DATA data14<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data14<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data14<>+136(SB)/8, $0xffffffffffffffff
+DATA data14<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data14<>+152(SB)/8, $0xffffffffffffffff
+DATA data14<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data14<>+168(SB)/8, $0xffffffffffffffff
+DATA data14<>+176(SB)/8, $0x0706050403020100
+DATA data14<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data14<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data14<>+200(SB)/8, $0xffffffffffffffff
+DATA data14<>+208(SB)/8, $0x0b0a090803020100
+DATA data14<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data14<>+224(SB)/8, $0x0b0a090807060504
+DATA data14<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data14<>+240(SB)/8, $0x0706050403020100
+DATA data14<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data14<>(SB), RODATA|NOPTR, $256
 
-DATA data15<>+0(SB)/8, $0xffffffffffffffff
-DATA data15<>+8(SB)/8, $0xffffffffffffff00
-DATA data15<>+16(SB)/8, $0xffffffffffffff01
-DATA data15<>+24(SB)/8, $0xffffffffffff0100
-DATA data15<>+32(SB)/8, $0xffffffffffffff02
-DATA data15<>+40(SB)/8, $0xffffffffffff0200
-DATA data15<>+48(SB)/8, $0xffffffffffff0201
-DATA data15<>+56(SB)/8, $0xffffffffff020100
-DATA data15<>+64(SB)/8, $0xffffffffffffff03
-DATA data15<>+72(SB)/8, $0xffffffffffff0300
-DATA data15<>+80(SB)/8, $0xffffffffffff0301
-DATA data15<>+88(SB)/8, $0xffffffffff030100
-DATA data15<>+96(SB)/8, $0xffffffffffff0302
-DATA data15<>+104(SB)/8, $0xffffffffff030200
-DATA data15<>+112(SB)/8, $0xffffffffff030201
-DATA data15<>+120(SB)/8, $0xffffffff03020100
-DATA data15<>+128(SB)/8, $0xffffffffffffff04
-DATA data15<>+136(SB)/8, $0xffffffffffff0400
-DATA data15<>+144(SB)/8, $0xffffffffffff0401
-DATA data15<>+152(SB)/8, $0xffffffffff040100
-DATA data15<>+160(SB)/8, $0xffffffffffff0402
-DATA data15<>+168(SB)/8, $0xffffffffff040200
-DATA data15<>+176(SB)/8, $0xffffffffff040201
-DATA data15<>+184(SB)/8, $0xffffffff04020100
-DATA data15<>+192(SB)/8, $0xffffffffffff0403
-DATA data15<>+200(SB)/8, $0xffffffffff040300
-DATA data15<>+208(SB)/8, $0xffffffffff040301
-DATA data15<>+216(SB)/8, $0xffffffff04030100
-DATA data15<>+224(SB)/8, $0xffffffffff040302
-DATA data15<>+232(SB)/8, $0xffffffff04030200
-DATA data15<>+240(SB)/8, $0xffffffff04030201
-DATA data15<>+248(SB)/8, $0xffffff0403020100
-DATA data15<>+256(SB)/8, $0xffffffffffffff05
-DATA data15<>+264(SB)/8, $0xffffffffffff0500
-DATA data15<>+272(SB)/8, $0xffffffffffff0501
-DATA data15<>+280(SB)/8, $0xffffffffff050100
-DATA data15<>+288(SB)/8, $0xffffffffffff0502
-DATA data15<>+296(SB)/8, $0xffffffffff050200
-DATA data15<>+304(SB)/8, $0xffffffffff050201
-DATA data15<>+312(SB)/8, $0xffffffff05020100
-DATA data15<>+320(SB)/8, $0xffffffffffff0503
-DATA data15<>+328(SB)/8, $0xffffffffff050300
-DATA data15<>+336(SB)/8, $0xffffffffff050301
-DATA data15<>+344(SB)/8, $0xffffffff05030100
-DATA data15<>+352(SB)/8, $0xffffffffff050302
-DATA data15<>+360(SB)/8, $0xffffffff05030200
-DATA data15<>+368(SB)/8, $0xffffffff05030201
-DATA data15<>+376(SB)/8, $0xffffff0503020100
-DATA data15<>+384(SB)/8, $0xffffffffffff0504
-DATA data15<>+392(SB)/8, $0xffffffffff050400
-DATA data15<>+400(SB)/8, $0xffffffffff050401
-DATA data15<>+408(SB)/8, $0xffffffff05040100
-DATA data15<>+416(SB)/8, $0xffffffffff050402
-DATA data15<>+424(SB)/8, $0xffffffff05040200
-DATA data15<>+432(SB)/8, $0xffffffff05040201
-DATA data15<>+440(SB)/8, $0xffffff0504020100
-DATA data15<>+448(SB)/8, $0xffffffffff050403
-DATA data15<>+456(SB)/8, $0xffffffff05040300
-DATA data15<>+464(SB)/8, $0xffffffff05040301
-DATA data15<>+472(SB)/8, $0xffffff0504030100
-DATA data15<>+480(SB)/8, $0xffffffff05040302
-DATA data15<>+488(SB)/8, $0xffffff0504030200
-DATA data15<>+496(SB)/8, $0xffffff0504030201
-DATA data15<>+504(SB)/8, $0xffff050403020100
-DATA data15<>+512(SB)/8, $0xffffffffffffff06
-DATA data15<>+520(SB)/8, $0xffffffffffff0600
-DATA data15<>+528(SB)/8, $0xffffffffffff0601
-DATA data15<>+536(SB)/8, $0xffffffffff060100
-DATA data15<>+544(SB)/8, $0xffffffffffff0602
-DATA data15<>+552(SB)/8, $0xffffffffff060200
-DATA data15<>+560(SB)/8, $0xffffffffff060201
-DATA data15<>+568(SB)/8, $0xffffffff06020100
-DATA data15<>+576(SB)/8, $0xffffffffffff0603
-DATA data15<>+584(SB)/8, $0xffffffffff060300
-DATA data15<>+592(SB)/8, $0xffffffffff060301
-DATA data15<>+600(SB)/8, $0xffffffff06030100
-DATA data15<>+608(SB)/8, $0xffffffffff060302
-DATA data15<>+616(SB)/8, $0xffffffff06030200
-DATA data15<>+624(SB)/8, $0xffffffff06030201
-DATA data15<>+632(SB)/8, $0xffffff0603020100
-DATA data15<>+640(SB)/8, $0xffffffffffff0604
-DATA data15<>+648(SB)/8, $0xffffffffff060400
-DATA data15<>+656(SB)/8, $0xffffffffff060401
-DATA data15<>+664(SB)/8, $0xffffffff06040100
-DATA data15<>+672(SB)/8, $0xffffffffff060402
-DATA data15<>+680(SB)/8, $0xffffffff06040200
-DATA data15<>+688(SB)/8, $0xffffffff06040201
-DATA data15<>+696(SB)/8, $0xffffff0604020100
-DATA data15<>+704(SB)/8, $0xffffffffff060403
-DATA data15<>+712(SB)/8, $0xffffffff06040300
-DATA data15<>+720(SB)/8, $0xffffffff06040301
-DATA data15<>+728(SB)/8, $0xffffff0604030100
-DATA data15<>+736(SB)/8, $0xffffffff06040302
-DATA data15<>+744(SB)/8, $0xffffff0604030200
-DATA data15<>+752(SB)/8, $0xffffff0604030201
-DATA data15<>+760(SB)/8, $0xffff060403020100
-DATA data15<>+768(SB)/8, $0xffffffffffff0605
-DATA data15<>+776(SB)/8, $0xffffffffff060500
-DATA data15<>+784(SB)/8, $0xffffffffff060501
-DATA data15<>+792(SB)/8, $0xffffffff06050100
-DATA data15<>+800(SB)/8, $0xffffffffff060502
-DATA data15<>+808(SB)/8, $0xffffffff06050200
-DATA data15<>+816(SB)/8, $0xffffffff06050201
-DATA data15<>+824(SB)/8, $0xffffff0605020100
-DATA data15<>+832(SB)/8, $0xffffffffff060503
-DATA data15<>+840(SB)/8, $0xffffffff06050300
-DATA data15<>+848(SB)/8, $0xffffffff06050301
-DATA data15<>+856(SB)/8, $0xffffff0605030100
-DATA data15<>+864(SB)/8, $0xffffffff06050302
-DATA data15<>+872(SB)/8, $0xffffff0605030200
-DATA data15<>+880(SB)/8, $0xffffff0605030201
-DATA data15<>+888(SB)/8, $0xffff060503020100
-DATA data15<>+896(SB)/8, $0xffffffffff060504
-DATA data15<>+904(SB)/8, $0xffffffff06050400
-DATA data15<>+912(SB)/8, $0xffffffff06050401
-DATA data15<>+920(SB)/8, $0xffffff0605040100
-DATA data15<>+928(SB)/8, $0xffffffff06050402
-DATA data15<>+936(SB)/8, $0xffffff0605040200
-DATA data15<>+944(SB)/8, $0xffffff0605040201
-DATA data15<>+952(SB)/8, $0xffff060504020100
-DATA data15<>+960(SB)/8, $0xffffffff06050403
-DATA data15<>+968(SB)/8, $0xffffff0605040300
-DATA data15<>+976(SB)/8, $0xffffff0605040301
-DATA data15<>+984(SB)/8, $0xffff060504030100
-DATA data15<>+992(SB)/8, $0xffffff0605040302
-DATA data15<>+1000(SB)/8, $0xffff060504030200
-DATA data15<>+1008(SB)/8, $0xffff060504030201
-DATA data15<>+1016(SB)/8, $0xff06050403020100
-DATA data15<>+1024(SB)/8, $0xffffffffffffff07
-DATA data15<>+1032(SB)/8, $0xffffffffffff0700
-DATA data15<>+1040(SB)/8, $0xffffffffffff0701
-DATA data15<>+1048(SB)/8, $0xffffffffff070100
-DATA data15<>+1056(SB)/8, $0xffffffffffff0702
-DATA data15<>+1064(SB)/8, $0xffffffffff070200
-DATA data15<>+1072(SB)/8, $0xffffffffff070201
-DATA data15<>+1080(SB)/8, $0xffffffff07020100
-DATA data15<>+1088(SB)/8, $0xffffffffffff0703
-DATA data15<>+1096(SB)/8, $0xffffffffff070300
-DATA data15<>+1104(SB)/8, $0xffffffffff070301
-DATA data15<>+1112(SB)/8, $0xffffffff07030100
-DATA data15<>+1120(SB)/8, $0xffffffffff070302
-DATA data15<>+1128(SB)/8, $0xffffffff07030200
-DATA data15<>+1136(SB)/8, $0xffffffff07030201
-DATA data15<>+1144(SB)/8, $0xffffff0703020100
-DATA data15<>+1152(SB)/8, $0xffffffffffff0704
-DATA data15<>+1160(SB)/8, $0xffffffffff070400
-DATA data15<>+1168(SB)/8, $0xffffffffff070401
-DATA data15<>+1176(SB)/8, $0xffffffff07040100
-DATA data15<>+1184(SB)/8, $0xffffffffff070402
-DATA data15<>+1192(SB)/8, $0xffffffff07040200
-DATA data15<>+1200(SB)/8, $0xffffffff07040201
-DATA data15<>+1208(SB)/8, $0xffffff0704020100
-DATA data15<>+1216(SB)/8, $0xffffffffff070403
-DATA data15<>+1224(SB)/8, $0xffffffff07040300
-DATA data15<>+1232(SB)/8, $0xffffffff07040301
-DATA data15<>+1240(SB)/8, $0xffffff0704030100
-DATA data15<>+1248(SB)/8, $0xffffffff07040302
-DATA data15<>+1256(SB)/8, $0xffffff0704030200
-DATA data15<>+1264(SB)/8, $0xffffff0704030201
-DATA data15<>+1272(SB)/8, $0xffff070403020100
-DATA data15<>+1280(SB)/8, $0xffffffffffff0705
-DATA data15<>+1288(SB)/8, $0xffffffffff070500
-DATA data15<>+1296(SB)/8, $0xffffffffff070501
-DATA data15<>+1304(SB)/8, $0xffffffff07050100
-DATA data15<>+1312(SB)/8, $0xffffffffff070502
-DATA data15<>+1320(SB)/8, $0xffffffff07050200
-DATA data15<>+1328(SB)/8, $0xffffffff07050201
-DATA data15<>+1336(SB)/8, $0xffffff0705020100
-DATA data15<>+1344(SB)/8, $0xffffffffff070503
-DATA data15<>+1352(SB)/8, $0xffffffff07050300
-DATA data15<>+1360(SB)/8, $0xffffffff07050301
-DATA data15<>+1368(SB)/8, $0xffffff0705030100
-DATA data15<>+1376(SB)/8, $0xffffffff07050302
-DATA data15<>+1384(SB)/8, $0xffffff0705030200
-DATA data15<>+1392(SB)/8, $0xffffff0705030201
-DATA data15<>+1400(SB)/8, $0xffff070503020100
-DATA data15<>+1408(SB)/8, $0xffffffffff070504
-DATA data15<>+1416(SB)/8, $0xffffffff07050400
-DATA data15<>+1424(SB)/8, $0xffffffff07050401
-DATA data15<>+1432(SB)/8, $0xffffff0705040100
-DATA data15<>+1440(SB)/8, $0xffffffff07050402
-DATA data15<>+1448(SB)/8, $0xffffff0705040200
-DATA data15<>+1456(SB)/8, $0xffffff0705040201
-DATA data15<>+1464(SB)/8, $0xffff070504020100
-DATA data15<>+1472(SB)/8, $0xffffffff07050403
-DATA data15<>+1480(SB)/8, $0xffffff0705040300
-DATA data15<>+1488(SB)/8, $0xffffff0705040301
-DATA data15<>+1496(SB)/8, $0xffff070504030100
-DATA data15<>+1504(SB)/8, $0xffffff0705040302
-DATA data15<>+1512(SB)/8, $0xffff070504030200
-DATA data15<>+1520(SB)/8, $0xffff070504030201
-DATA data15<>+1528(SB)/8, $0xff07050403020100
-DATA data15<>+1536(SB)/8, $0xffffffffffff0706
-DATA data15<>+1544(SB)/8, $0xffffffffff070600
-DATA data15<>+1552(SB)/8, $0xffffffffff070601
-DATA data15<>+1560(SB)/8, $0xffffffff07060100
-DATA data15<>+1568(SB)/8, $0xffffffffff070602
-DATA data15<>+1576(SB)/8, $0xffffffff07060200
-DATA data15<>+1584(SB)/8, $0xffffffff07060201
-DATA data15<>+1592(SB)/8, $0xffffff0706020100
-DATA data15<>+1600(SB)/8, $0xffffffffff070603
-DATA data15<>+1608(SB)/8, $0xffffffff07060300
-DATA data15<>+1616(SB)/8, $0xffffffff07060301
-DATA data15<>+1624(SB)/8, $0xffffff0706030100
-DATA data15<>+1632(SB)/8, $0xffffffff07060302
-DATA data15<>+1640(SB)/8, $0xffffff0706030200
-DATA data15<>+1648(SB)/8, $0xffffff0706030201
-DATA data15<>+1656(SB)/8, $0xffff070603020100
-DATA data15<>+1664(SB)/8, $0xffffffffff070604
-DATA data15<>+1672(SB)/8, $0xffffffff07060400
-DATA data15<>+1680(SB)/8, $0xffffffff07060401
-DATA data15<>+1688(SB)/8, $0xffffff0706040100
-DATA data15<>+1696(SB)/8, $0xffffffff07060402
-DATA data15<>+1704(SB)/8, $0xffffff0706040200
-DATA data15<>+1712(SB)/8, $0xffffff0706040201
-DATA data15<>+1720(SB)/8, $0xffff070604020100
-DATA data15<>+1728(SB)/8, $0xffffffff07060403
-DATA data15<>+1736(SB)/8, $0xffffff0706040300
-DATA data15<>+1744(SB)/8, $0xffffff0706040301
-DATA data15<>+1752(SB)/8, $0xffff070604030100
-DATA data15<>+1760(SB)/8, $0xffffff0706040302
-DATA data15<>+1768(SB)/8, $0xffff070604030200
-DATA data15<>+1776(SB)/8, $0xffff070604030201
-DATA data15<>+1784(SB)/8, $0xff07060403020100
-DATA data15<>+1792(SB)/8, $0xffffffffff070605
-DATA data15<>+1800(SB)/8, $0xffffffff07060500
-DATA data15<>+1808(SB)/8, $0xffffffff07060501
-DATA data15<>+1816(SB)/8, $0xffffff0706050100
-DATA data15<>+1824(SB)/8, $0xffffffff07060502
-DATA data15<>+1832(SB)/8, $0xffffff0706050200
-DATA data15<>+1840(SB)/8, $0xffffff0706050201
-DATA data15<>+1848(SB)/8, $0xffff070605020100
-DATA data15<>+1856(SB)/8, $0xffffffff07060503
-DATA data15<>+1864(SB)/8, $0xffffff0706050300
-DATA data15<>+1872(SB)/8, $0xffffff0706050301
-DATA data15<>+1880(SB)/8, $0xffff070605030100
-DATA data15<>+1888(SB)/8, $0xffffff0706050302
-DATA data15<>+1896(SB)/8, $0xffff070605030200
-DATA data15<>+1904(SB)/8, $0xffff070605030201
-DATA data15<>+1912(SB)/8, $0xff07060503020100
-DATA data15<>+1920(SB)/8, $0xffffffff07060504
-DATA data15<>+1928(SB)/8, $0xffffff0706050400
-DATA data15<>+1936(SB)/8, $0xffffff0706050401
-DATA data15<>+1944(SB)/8, $0xffff070605040100
-DATA data15<>+1952(SB)/8, $0xffffff0706050402
-DATA data15<>+1960(SB)/8, $0xffff070605040200
-DATA data15<>+1968(SB)/8, $0xffff070605040201
-DATA data15<>+1976(SB)/8, $0xff07060504020100
-DATA data15<>+1984(SB)/8, $0xffffff0706050403
-DATA data15<>+1992(SB)/8, $0xffff070605040300
-DATA data15<>+2000(SB)/8, $0xffff070605040301
-DATA data15<>+2008(SB)/8, $0xff07060504030100
-DATA data15<>+2016(SB)/8, $0xffff070605040302
-DATA data15<>+2024(SB)/8, $0xff07060504030200
-DATA data15<>+2032(SB)/8, $0xff07060504030201
-DATA data15<>+2040(SB)/8, $0x0706050403020100
-GLOBL data15<>(SB), RODATA|NOPTR, $2048
+DATA data15<>+0(SB)/8, $0x0706050403020100
+DATA data15<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data15<>+16(SB)/8, $0x0706050403020100
+DATA data15<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0xffffff00ffffffff
-DATA data16<>+8(SB)/8, $0xffff0100ffffff01
-DATA data16<>+16(SB)/8, $0xffff0200ffffff02
-DATA data16<>+24(SB)/8, $0xff020100ffff0201
-DATA data16<>+32(SB)/8, $0xffff0300ffffff03
-DATA data16<>+40(SB)/8, $0xff030100ffff0301
-DATA data16<>+48(SB)/8, $0xff030200ffff0302
-DATA data16<>+56(SB)/8, $0x03020100ff030201
-GLOBL data16<>(SB), RODATA|NOPTR, $64
+DATA data16<>+0(SB)/8, $0x0000000200000001
+DATA data16<>+8(SB)/8, $0x0000000800000004
+GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0000000001010101
-GLOBL data17<>(SB), RODATA|NOPTR, $16
+DATA data17<>+0(SB)/8, $0xffffffffffffffff
+DATA data17<>+8(SB)/8, $0xffffffffffffff00
+DATA data17<>+16(SB)/8, $0xffffffffffffff01
+DATA data17<>+24(SB)/8, $0xffffffffffff0100
+DATA data17<>+32(SB)/8, $0xffffffffffffff02
+DATA data17<>+40(SB)/8, $0xffffffffffff0200
+DATA data17<>+48(SB)/8, $0xffffffffffff0201
+DATA data17<>+56(SB)/8, $0xffffffffff020100
+DATA data17<>+64(SB)/8, $0xffffffffffffff03
+DATA data17<>+72(SB)/8, $0xffffffffffff0300
+DATA data17<>+80(SB)/8, $0xffffffffffff0301
+DATA data17<>+88(SB)/8, $0xffffffffff030100
+DATA data17<>+96(SB)/8, $0xffffffffffff0302
+DATA data17<>+104(SB)/8, $0xffffffffff030200
+DATA data17<>+112(SB)/8, $0xffffffffff030201
+DATA data17<>+120(SB)/8, $0xffffffff03020100
+DATA data17<>+128(SB)/8, $0xffffffffffffff04
+DATA data17<>+136(SB)/8, $0xffffffffffff0400
+DATA data17<>+144(SB)/8, $0xffffffffffff0401
+DATA data17<>+152(SB)/8, $0xffffffffff040100
+DATA data17<>+160(SB)/8, $0xffffffffffff0402
+DATA data17<>+168(SB)/8, $0xffffffffff040200
+DATA data17<>+176(SB)/8, $0xffffffffff040201
+DATA data17<>+184(SB)/8, $0xffffffff04020100
+DATA data17<>+192(SB)/8, $0xffffffffffff0403
+DATA data17<>+200(SB)/8, $0xffffffffff040300
+DATA data17<>+208(SB)/8, $0xffffffffff040301
+DATA data17<>+216(SB)/8, $0xffffffff04030100
+DATA data17<>+224(SB)/8, $0xffffffffff040302
+DATA data17<>+232(SB)/8, $0xffffffff04030200
+DATA data17<>+240(SB)/8, $0xffffffff04030201
+DATA data17<>+248(SB)/8, $0xffffff0403020100
+DATA data17<>+256(SB)/8, $0xffffffffffffff05
+DATA data17<>+264(SB)/8, $0xffffffffffff0500
+DATA data17<>+272(SB)/8, $0xffffffffffff0501
+DATA data17<>+280(SB)/8, $0xffffffffff050100
+DATA data17<>+288(SB)/8, $0xffffffffffff0502
+DATA data17<>+296(SB)/8, $0xffffffffff050200
+DATA data17<>+304(SB)/8, $0xffffffffff050201
+DATA data17<>+312(SB)/8, $0xffffffff05020100
+DATA data17<>+320(SB)/8, $0xffffffffffff0503
+DATA data17<>+328(SB)/8, $0xffffffffff050300
+DATA data17<>+336(SB)/8, $0xffffffffff050301
+DATA data17<>+344(SB)/8, $0xffffffff05030100
+DATA data17<>+352(SB)/8, $0xffffffffff050302
+DATA data17<>+360(SB)/8, $0xffffffff05030200
+DATA data17<>+368(SB)/8, $0xffffffff05030201
+DATA data17<>+376(SB)/8, $0xffffff0503020100
+DATA data17<>+384(SB)/8, $0xffffffffffff0504
+DATA data17<>+392(SB)/8, $0xffffffffff050400
+DATA data17<>+400(SB)/8, $0xffffffffff050401
+DATA data17<>+408(SB)/8, $0xffffffff05040100
+DATA data17<>+416(SB)/8, $0xffffffffff050402
+DATA data17<>+424(SB)/8, $0xffffffff05040200
+DATA data17<>+432(SB)/8, $0xffffffff05040201
+DATA data17<>+440(SB)/8, $0xffffff0504020100
+DATA data17<>+448(SB)/8, $0xffffffffff050403
+DATA data17<>+456(SB)/8, $0xffffffff05040300
+DATA data17<>+464(SB)/8, $0xffffffff05040301
+DATA data17<>+472(SB)/8, $0xffffff0504030100
+DATA data17<>+480(SB)/8, $0xffffffff05040302
+DATA data17<>+488(SB)/8, $0xffffff0504030200
+DATA data17<>+496(SB)/8, $0xffffff0504030201
+DATA data17<>+504(SB)/8, $0xffff050403020100
+DATA data17<>+512(SB)/8, $0xffffffffffffff06
+DATA data17<>+520(SB)/8, $0xffffffffffff0600
+DATA data17<>+528(SB)/8, $0xffffffffffff0601
+DATA data17<>+536(SB)/8, $0xffffffffff060100
+DATA data17<>+544(SB)/8, $0xffffffffffff0602
+DATA data17<>+552(SB)/8, $0xffffffffff060200
+DATA data17<>+560(SB)/8, $0xffffffffff060201
+DATA data17<>+568(SB)/8, $0xffffffff06020100
+DATA data17<>+576(SB)/8, $0xffffffffffff0603
+DATA data17<>+584(SB)/8, $0xffffffffff060300
+DATA data17<>+592(SB)/8, $0xffffffffff060301
+DATA data17<>+600(SB)/8, $0xffffffff06030100
+DATA data17<>+608(SB)/8, $0xffffffffff060302
+DATA data17<>+616(SB)/8, $0xffffffff06030200
+DATA data17<>+624(SB)/8, $0xffffffff06030201
+DATA data17<>+632(SB)/8, $0xffffff0603020100
+DATA data17<>+640(SB)/8, $0xffffffffffff0604
+DATA data17<>+648(SB)/8, $0xffffffffff060400
+DATA data17<>+656(SB)/8, $0xffffffffff060401
+DATA data17<>+664(SB)/8, $0xffffffff06040100
+DATA data17<>+672(SB)/8, $0xffffffffff060402
+DATA data17<>+680(SB)/8, $0xffffffff06040200
+DATA data17<>+688(SB)/8, $0xffffffff06040201
+DATA data17<>+696(SB)/8, $0xffffff0604020100
+DATA data17<>+704(SB)/8, $0xffffffffff060403
+DATA data17<>+712(SB)/8, $0xffffffff06040300
+DATA data17<>+720(SB)/8, $0xffffffff06040301
+DATA data17<>+728(SB)/8, $0xffffff0604030100
+DATA data17<>+736(SB)/8, $0xffffffff06040302
+DATA data17<>+744(SB)/8, $0xffffff0604030200
+DATA data17<>+752(SB)/8, $0xffffff0604030201
+DATA data17<>+760(SB)/8, $0xffff060403020100
+DATA data17<>+768(SB)/8, $0xffffffffffff0605
+DATA data17<>+776(SB)/8, $0xffffffffff060500
+DATA data17<>+784(SB)/8, $0xffffffffff060501
+DATA data17<>+792(SB)/8, $0xffffffff06050100
+DATA data17<>+800(SB)/8, $0xffffffffff060502
+DATA data17<>+808(SB)/8, $0xffffffff06050200
+DATA data17<>+816(SB)/8, $0xffffffff06050201
+DATA data17<>+824(SB)/8, $0xffffff0605020100
+DATA data17<>+832(SB)/8, $0xffffffffff060503
+DATA data17<>+840(SB)/8, $0xffffffff06050300
+DATA data17<>+848(SB)/8, $0xffffffff06050301
+DATA data17<>+856(SB)/8, $0xffffff0605030100
+DATA data17<>+864(SB)/8, $0xffffffff06050302
+DATA data17<>+872(SB)/8, $0xffffff0605030200
+DATA data17<>+880(SB)/8, $0xffffff0605030201
+DATA data17<>+888(SB)/8, $0xffff060503020100
+DATA data17<>+896(SB)/8, $0xffffffffff060504
+DATA data17<>+904(SB)/8, $0xffffffff06050400
+DATA data17<>+912(SB)/8, $0xffffffff06050401
+DATA data17<>+920(SB)/8, $0xffffff0605040100
+DATA data17<>+928(SB)/8, $0xffffffff06050402
+DATA data17<>+936(SB)/8, $0xffffff0605040200
+DATA data17<>+944(SB)/8, $0xffffff0605040201
+DATA data17<>+952(SB)/8, $0xffff060504020100
+DATA data17<>+960(SB)/8, $0xffffffff06050403
+DATA data17<>+968(SB)/8, $0xffffff0605040300
+DATA data17<>+976(SB)/8, $0xffffff0605040301
+DATA data17<>+984(SB)/8, $0xffff060504030100
+DATA data17<>+992(SB)/8, $0xffffff0605040302
+DATA data17<>+1000(SB)/8, $0xffff060504030200
+DATA data17<>+1008(SB)/8, $0xffff060504030201
+DATA data17<>+1016(SB)/8, $0xff06050403020100
+DATA data17<>+1024(SB)/8, $0xffffffffffffff07
+DATA data17<>+1032(SB)/8, $0xffffffffffff0700
+DATA data17<>+1040(SB)/8, $0xffffffffffff0701
+DATA data17<>+1048(SB)/8, $0xffffffffff070100
+DATA data17<>+1056(SB)/8, $0xffffffffffff0702
+DATA data17<>+1064(SB)/8, $0xffffffffff070200
+DATA data17<>+1072(SB)/8, $0xffffffffff070201
+DATA data17<>+1080(SB)/8, $0xffffffff07020100
+DATA data17<>+1088(SB)/8, $0xffffffffffff0703
+DATA data17<>+1096(SB)/8, $0xffffffffff070300
+DATA data17<>+1104(SB)/8, $0xffffffffff070301
+DATA data17<>+1112(SB)/8, $0xffffffff07030100
+DATA data17<>+1120(SB)/8, $0xffffffffff070302
+DATA data17<>+1128(SB)/8, $0xffffffff07030200
+DATA data17<>+1136(SB)/8, $0xffffffff07030201
+DATA data17<>+1144(SB)/8, $0xffffff0703020100
+DATA data17<>+1152(SB)/8, $0xffffffffffff0704
+DATA data17<>+1160(SB)/8, $0xffffffffff070400
+DATA data17<>+1168(SB)/8, $0xffffffffff070401
+DATA data17<>+1176(SB)/8, $0xffffffff07040100
+DATA data17<>+1184(SB)/8, $0xffffffffff070402
+DATA data17<>+1192(SB)/8, $0xffffffff07040200
+DATA data17<>+1200(SB)/8, $0xffffffff07040201
+DATA data17<>+1208(SB)/8, $0xffffff0704020100
+DATA data17<>+1216(SB)/8, $0xffffffffff070403
+DATA data17<>+1224(SB)/8, $0xffffffff07040300
+DATA data17<>+1232(SB)/8, $0xffffffff07040301
+DATA data17<>+1240(SB)/8, $0xffffff0704030100
+DATA data17<>+1248(SB)/8, $0xffffffff07040302
+DATA data17<>+1256(SB)/8, $0xffffff0704030200
+DATA data17<>+1264(SB)/8, $0xffffff0704030201
+DATA data17<>+1272(SB)/8, $0xffff070403020100
+DATA data17<>+1280(SB)/8, $0xffffffffffff0705
+DATA data17<>+1288(SB)/8, $0xffffffffff070500
+DATA data17<>+1296(SB)/8, $0xffffffffff070501
+DATA data17<>+1304(SB)/8, $0xffffffff07050100
+DATA data17<>+1312(SB)/8, $0xffffffffff070502
+DATA data17<>+1320(SB)/8, $0xffffffff07050200
+DATA data17<>+1328(SB)/8, $0xffffffff07050201
+DATA data17<>+1336(SB)/8, $0xffffff0705020100
+DATA data17<>+1344(SB)/8, $0xffffffffff070503
+DATA data17<>+1352(SB)/8, $0xffffffff07050300
+DATA data17<>+1360(SB)/8, $0xffffffff07050301
+DATA data17<>+1368(SB)/8, $0xffffff0705030100
+DATA data17<>+1376(SB)/8, $0xffffffff07050302
+DATA data17<>+1384(SB)/8, $0xffffff0705030200
+DATA data17<>+1392(SB)/8, $0xffffff0705030201
+DATA data17<>+1400(SB)/8, $0xffff070503020100
+DATA data17<>+1408(SB)/8, $0xffffffffff070504
+DATA data17<>+1416(SB)/8, $0xffffffff07050400
+DATA data17<>+1424(SB)/8, $0xffffffff07050401
+DATA data17<>+1432(SB)/8, $0xffffff0705040100
+DATA data17<>+1440(SB)/8, $0xffffffff07050402
+DATA data17<>+1448(SB)/8, $0xffffff0705040200
+DATA data17<>+1456(SB)/8, $0xffffff0705040201
+DATA data17<>+1464(SB)/8, $0xffff070504020100
+DATA data17<>+1472(SB)/8, $0xffffffff07050403
+DATA data17<>+1480(SB)/8, $0xffffff0705040300
+DATA data17<>+1488(SB)/8, $0xffffff0705040301
+DATA data17<>+1496(SB)/8, $0xffff070504030100
+DATA data17<>+1504(SB)/8, $0xffffff0705040302
+DATA data17<>+1512(SB)/8, $0xffff070504030200
+DATA data17<>+1520(SB)/8, $0xffff070504030201
+DATA data17<>+1528(SB)/8, $0xff07050403020100
+DATA data17<>+1536(SB)/8, $0xffffffffffff0706
+DATA data17<>+1544(SB)/8, $0xffffffffff070600
+DATA data17<>+1552(SB)/8, $0xffffffffff070601
+DATA data17<>+1560(SB)/8, $0xffffffff07060100
+DATA data17<>+1568(SB)/8, $0xffffffffff070602
+DATA data17<>+1576(SB)/8, $0xffffffff07060200
+DATA data17<>+1584(SB)/8, $0xffffffff07060201
+DATA data17<>+1592(SB)/8, $0xffffff0706020100
+DATA data17<>+1600(SB)/8, $0xffffffffff070603
+DATA data17<>+1608(SB)/8, $0xffffffff07060300
+DATA data17<>+1616(SB)/8, $0xffffffff07060301
+DATA data17<>+1624(SB)/8, $0xffffff0706030100
+DATA data17<>+1632(SB)/8, $0xffffffff07060302
+DATA data17<>+1640(SB)/8, $0xffffff0706030200
+DATA data17<>+1648(SB)/8, $0xffffff0706030201
+DATA data17<>+1656(SB)/8, $0xffff070603020100
+DATA data17<>+1664(SB)/8, $0xffffffffff070604
+DATA data17<>+1672(SB)/8, $0xffffffff07060400
+DATA data17<>+1680(SB)/8, $0xffffffff07060401
+DATA data17<>+1688(SB)/8, $0xffffff0706040100
+DATA data17<>+1696(SB)/8, $0xffffffff07060402
+DATA data17<>+1704(SB)/8, $0xffffff0706040200
+DATA data17<>+1712(SB)/8, $0xffffff0706040201
+DATA data17<>+1720(SB)/8, $0xffff070604020100
+DATA data17<>+1728(SB)/8, $0xffffffff07060403
+DATA data17<>+1736(SB)/8, $0xffffff0706040300
+DATA data17<>+1744(SB)/8, $0xffffff0706040301
+DATA data17<>+1752(SB)/8, $0xffff070604030100
+DATA data17<>+1760(SB)/8, $0xffffff0706040302
+DATA data17<>+1768(SB)/8, $0xffff070604030200
+DATA data17<>+1776(SB)/8, $0xffff070604030201
+DATA data17<>+1784(SB)/8, $0xff07060403020100
+DATA data17<>+1792(SB)/8, $0xffffffffff070605
+DATA data17<>+1800(SB)/8, $0xffffffff07060500
+DATA data17<>+1808(SB)/8, $0xffffffff07060501
+DATA data17<>+1816(SB)/8, $0xffffff0706050100
+DATA data17<>+1824(SB)/8, $0xffffffff07060502
+DATA data17<>+1832(SB)/8, $0xffffff0706050200
+DATA data17<>+1840(SB)/8, $0xffffff0706050201
+DATA data17<>+1848(SB)/8, $0xffff070605020100
+DATA data17<>+1856(SB)/8, $0xffffffff07060503
+DATA data17<>+1864(SB)/8, $0xffffff0706050300
+DATA data17<>+1872(SB)/8, $0xffffff0706050301
+DATA data17<>+1880(SB)/8, $0xffff070605030100
+DATA data17<>+1888(SB)/8, $0xffffff0706050302
+DATA data17<>+1896(SB)/8, $0xffff070605030200
+DATA data17<>+1904(SB)/8, $0xffff070605030201
+DATA data17<>+1912(SB)/8, $0xff07060503020100
+DATA data17<>+1920(SB)/8, $0xffffffff07060504
+DATA data17<>+1928(SB)/8, $0xffffff0706050400
+DATA data17<>+1936(SB)/8, $0xffffff0706050401
+DATA data17<>+1944(SB)/8, $0xffff070605040100
+DATA data17<>+1952(SB)/8, $0xffffff0706050402
+DATA data17<>+1960(SB)/8, $0xffff070605040200
+DATA data17<>+1968(SB)/8, $0xffff070605040201
+DATA data17<>+1976(SB)/8, $0xff07060504020100
+DATA data17<>+1984(SB)/8, $0xffffff0706050403
+DATA data17<>+1992(SB)/8, $0xffff070605040300
+DATA data17<>+2000(SB)/8, $0xffff070605040301
+DATA data17<>+2008(SB)/8, $0xff07060504030100
+DATA data17<>+2016(SB)/8, $0xffff070605040302
+DATA data17<>+2024(SB)/8, $0xff07060504030200
+DATA data17<>+2032(SB)/8, $0xff07060504030201
+DATA data17<>+2040(SB)/8, $0x0706050403020100
+GLOBL data17<>(SB), RODATA|NOPTR, $2048
+
+DATA data18<>+0(SB)/8, $0xffffff00ffffffff
+DATA data18<>+8(SB)/8, $0xffff0100ffffff01
+DATA data18<>+16(SB)/8, $0xffff0200ffffff02
+DATA data18<>+24(SB)/8, $0xff020100ffff0201
+DATA data18<>+32(SB)/8, $0xffff0300ffffff03
+DATA data18<>+40(SB)/8, $0xff030100ffff0301
+DATA data18<>+48(SB)/8, $0xff030200ffff0302
+DATA data18<>+56(SB)/8, $0x03020100ff030201
+GLOBL data18<>(SB), RODATA|NOPTR, $64
+
+DATA data19<>+0(SB)/8, $0x0000000001010101
+GLOBL data19<>(SB), RODATA|NOPTR, $16

@@ -1,5 +1,7 @@
 package loops
 
+import "github.com/lanes/lanes/scalar"
+
 //lanes:kernel Summary
 func summary(x []int32) (sum int64, negatives int, lo, hi, mixed int32) {
 	for _, v := range x {
@@ -239,4 +241,12 @@ func span(x []int16, lo, hi int16) (int16, int16) {
 		}
 	}
 	return lo, hi
+}
+
+//lanes:kernel Loudest
+func loudest(x []float32) (peak float32) {
+	for _, v := range x {
+		peak = max(peak, scalar.Abs(v))
+	}
+	return peak
 }

@@ -5,6 +5,7 @@ package loops
 import (
 	"math"
 
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 )
 
@@ -752,4 +753,14 @@ func lanesSpanGo(x []int16, lo int16, hi int16) (int16, int16) {
 		}
 	}
 	return lo2, hi2
+}
+
+// lanesLoudestGo is Loudest in plain Go.
+func lanesLoudestGo(x []float32) float32 {
+	peak2 := float32(0)
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		peak2 = max(peak2, scalar.Abs(v))
+	}
+	return peak2
 }

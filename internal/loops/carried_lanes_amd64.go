@@ -709,6 +709,37 @@ func lanesSpanPanic(fault, got, limit int64) {
 	}
 }
 
+// Loudest does what loudest does, with the best instructions that the machine has.
+func Loudest(x []float32) (peak2 float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesLoudestAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesLoudestPanic(fault, got, limit)
+		}
+		return r
+	case backend.AVX2:
+		r, fault, got, limit := lanesLoudestAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesLoudestPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesLoudestGo(x)
+		return r
+	}
+}
+
+// lanesLoudestPanic raises the panic that the assembly of Loudest has ended in.
+//
+//go:noinline
+func lanesLoudestPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -846,3 +877,9 @@ func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16
 
 //go:noescape
 func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesLoudestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesLoudestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)

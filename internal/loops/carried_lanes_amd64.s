@@ -8,23 +8,23 @@
 // func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryAVX2(SB), NOSPLIT, $224-72
 	NO_LOCAL_POINTERS
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         block14
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	CMPQ        SI, $4
 	JCS         block15
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        SI, $8
 	JCS         block7
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        SI, $32
 	JCS         block3
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	LEAQ        -32(SI), DI
 	VXORPS      X5, X5, X5
 	MOVQ        x_ptr+0(FP), R9
@@ -36,7 +36,7 @@ TEXT ·lanesSummaryAVX2(SB), NOSPLIT, $224-72
 	XORL        R8, R8
 
 loop1:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -44,75 +44,75 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Y6
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   (R9)(R8*4), Y7
 	VPMOVSXDQ   16(R9)(R8*4), Y8
 	VPADDQ      Y8, Y7, Y7
 	VPADDQ      Y7, Y0, Y0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    Y6, Y5, Y7
 	VPSUBD      Y7, Y1, Y1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Y6, Y2, Y2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Y6, Y3, Y3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       Y6, Y4, Y4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     32(R9)(R8*4), Y6
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   32(R9)(R8*4), Y7
 	VPMOVSXDQ   48(R9)(R8*4), Y8
 	VPADDQ      Y8, Y7, Y7
 	VPADDQ      Y7, Y0, Y0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    Y6, Y5, Y7
 	VPSUBD      Y7, Y1, Y1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Y6, Y2, Y2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Y6, Y3, Y3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       Y6, Y4, Y4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     64(R9)(R8*4), Y6
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   64(R9)(R8*4), Y7
 	VPMOVSXDQ   80(R9)(R8*4), Y8
 	VPADDQ      Y8, Y7, Y7
 	VPADDQ      Y7, Y0, Y0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    Y6, Y5, Y7
 	VPSUBD      Y7, Y1, Y1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Y6, Y2, Y2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Y6, Y3, Y3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       Y6, Y4, Y4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     96(R9)(R8*4), Y6
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   96(R9)(R8*4), Y7
 	VPMOVSXDQ   112(R9)(R8*4), Y8
 	VPADDQ      Y8, Y7, Y7
 	VPADDQ      Y7, Y0, Y0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    Y6, Y5, Y7
 	VPSUBD      Y7, Y1, Y1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Y6, Y2, Y2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Y6, Y3, Y3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       Y6, Y4, Y4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $32, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare16
@@ -126,40 +126,40 @@ block3:
 	XORL        R8, R8
 
 block4:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $8
 	JCS         block6
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	LEAQ        -8(SI), DI
 	VXORPS      X5, X5, X5
 	MOVQ        x_ptr+0(FP), R9
 
 loop5:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Y6
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   (R9)(R8*4), Y7
 	VPMOVSXDQ   16(R9)(R8*4), Y8
 	VPADDQ      Y8, Y7, Y7
 	VPADDQ      Y7, Y0, Y0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    Y6, Y5, Y7
 	VPSUBD      Y7, Y1, Y1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Y6, Y2, Y2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Y6, Y3, Y3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       Y6, Y4, Y4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
 	JLS         loop5
 
 block6:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VEXTRACTI128 $1, Y4, X5
 	VPXOR       X5, X4, X4
 	VPSHUFD     $14, X4, X5
@@ -209,12 +209,12 @@ block7:
 	XORL        R8, R8
 
 block8:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        SI, R10
 	SUBQ        R8, R10
 	CMPQ        R10, $4
 	JCS         block10
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $-4, SI
 	VXORPS      X6, X6, X6
 	MOVQ        x_ptr+0(FP), R10
@@ -226,9 +226,9 @@ block8:
 	VXORPS      X0, X0, X0
 
 loop9:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     (R10)(R8*4), X7
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPSLLQ      $32, X7, X8
 	VPSRLQ      $32, X8, X8
 	VPXOR       X5, X8, X8
@@ -238,20 +238,20 @@ loop9:
 	VPSUBQ      X5, X9, X9
 	VPADDQ      X9, X8, X8
 	VPADDQ      X8, X0, X0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPGTD    X7, X6, X8
 	VPSUBD      X8, X1, X1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     X7, X2, X2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     X7, X3, X3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXOR       X7, X4, X4
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop9
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VPSHUFD     $14, X4, X5
 	VPXOR       X5, X4, X4
 	VPSHUFD     $1, X4, X5
@@ -284,40 +284,40 @@ loop9:
 	ADDQ        SI, R13
 
 block10:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done13
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
 
 loop11:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield17
 
 block12:
 	CMPQ        R8, BX
 	JCC         done18
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVL        (SI)(R8*4), R14
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	MOVLQSX     R14, CX
 	ADDQ        CX, R13
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	XORL        CX, CX
 	TESTL       R14, R14
 	SETLT       CX
 	MOVLQSX     CX, CX
 	ADDQ        CX, R12
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	CMPL        R11, R14
 	CMOVLGE     R14, R11
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	CMPL        R14, R9
 	CMOVLGE     R14, R9
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	XORL        R14, DI
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop11
@@ -351,7 +351,7 @@ block15:
 	JMP         block10
 
 rare16:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -416,20 +416,20 @@ done18:
 // func lanesSummaryAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryAVX512(SB), 0, $704-72
 	NO_LOCAL_POINTERS
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         block12
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	TESTQ       SI, SI
 	JLS         block7
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        SI, $64
 	JCS         block3
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	LEAQ        -64(SI), DI
 	VXORPS      X10, X10, X10
 	MOVQ        x_ptr+0(FP), R9
@@ -447,7 +447,7 @@ TEXT ·lanesSummaryAVX512(SB), 0, $704-72
 	XORL        R8, R8
 
 loop1:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -455,71 +455,71 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Z12
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   (R9)(R8*4), Z13
 	VPMOVSXDQ   32(R9)(R8*4), Z14
 	VPADDQ      Z14, Z13, Z13
 	VPADDQ      Z13, Z0, Z0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPD      $1, Z10, Z12, K1
 	VPADDD      Z11, Z1, K1, Z1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Z12, Z2, Z2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Z12, Z3, Z3
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     64(R9)(R8*4), Z13
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   64(R9)(R8*4), Z14
 	VPMOVSXDQ   96(R9)(R8*4), Z15
 	VPADDQ      Z15, Z14, Z14
 	VPADDQ      Z14, Z4, Z4
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPD      $1, Z10, Z13, K1
 	VPADDD      Z11, Z5, K1, Z5
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Z13, Z6, Z6
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Z13, Z7, Z7
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     128(R9)(R8*4), Z14
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   128(R9)(R8*4), Z15
 	VPMOVSXDQ   160(R9)(R8*4), Z16
 	VPADDQ      Z16, Z15, Z15
 	VPADDQ      Z15, Z0, Z0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPD      $1, Z10, Z14, K1
 	VPADDD      Z11, Z1, K1, Z1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Z14, Z2, Z2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Z14, Z3, Z3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPTERNLOGD  $0x96, Z14, Z12, Z8
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VMOVUPS     192(R9)(R8*4), Z12
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VPMOVSXDQ   192(R9)(R8*4), Z14
 	VPMOVSXDQ   224(R9)(R8*4), Z15
 	VPADDQ      Z15, Z14, Z14
 	VPADDQ      Z14, Z4, Z4
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPD      $1, Z10, Z12, K1
 	VPADDD      Z11, Z5, K1, Z5
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPMINSD     Z12, Z6, Z6
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPMAXSD     Z12, Z7, Z7
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPTERNLOGD  $0x96, Z12, Z13, Z9
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare13
@@ -538,7 +538,7 @@ block3:
 	XORL        R8, R8
 
 block4:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
 	VXORPS      X12, X12, X12
@@ -550,7 +550,7 @@ block4:
 	MOVL        $16, DI
 
 loop5:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
@@ -558,31 +558,31 @@ loop5:
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
 	VMOVDQU32.Z (R9)(R8*4), K1, Z14
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	VMOVDQU32.Z Z14, K1, Z15
 	VEXTRACTI64X4 $1, Z15, Y16
 	VPMOVSXDQ   Y15, Z17
 	VPMOVSXDQ   Y16, Z16
 	VPADDQ      Z16, Z17, Z16
 	VPADDQ      Z16, Z0, Z0
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	VPCMPD      $1, Z12, Z14, K1, K2
 	VPADDD      Z13, Z1, K2, Z1
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	VPBLENDMD   Z14, Z10, K1, Z16
 	VPMINSD     Z16, Z2, Z2
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	VPBLENDMD   Z14, Z11, K1, Z14
 	VPMAXSD     Z14, Z3, Z3
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	VPXORD      Z15, Z8, Z8
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	VPXORD      Z9, Z8, Z8
 	VEXTRACTI64X4 $1, Z8, Y9
 	VPXORD      Y9, Y8, Y8
@@ -647,40 +647,40 @@ block7:
 	XORL        R8, R8
 
 block8:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        (TLS), R9
 
 loop9:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield14
 
 block10:
 	CMPQ        R8, BX
 	JCC         done15
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVL        (R13)(R8*4), R14
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	MOVLQSX     R14, CX
 	ADDQ        CX, R12
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	XORL        CX, CX
 	TESTL       R14, R14
 	SETLT       CX
 	MOVLQSX     CX, CX
 	ADDQ        CX, R11
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	CMPL        R10, R14
 	CMOVLGE     R14, R10
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	CMPL        R14, DI
 	CMOVLGE     R14, DI
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	XORL        R14, SI
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop9
@@ -705,7 +705,7 @@ block12:
 	JMP         done11
 
 rare13:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -781,33 +781,33 @@ done15:
 // func lanesCountByteAVX2(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteAVX2(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        s_len+8(FP), BX
 	XORL        SI, SI
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	XORL        R8, R8
 	CMPQ        BX, $4
 	JCS         block10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        BX, $32
 	JCS         block6
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	XORL        R10, R10
 	XORL        R9, R9
 	CMPQ        BX, $0x80
 	JCS         block3
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        -128(BX), SI
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTB X0, Y0
 	MOVQ        s_ptr+0(FP), R11
 
 loop1:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -815,7 +815,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPEQB    (R11)(R8*1), Y0, Y1
 	VPMOVMSKB   Y1, R13
 	XORL        R14, R14
@@ -836,53 +836,53 @@ loop2:
 	XORL        R14, R14
 	POPCNTQ     R13, R14
 	ADDQ        R14, R10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $128, R8
 	CMPQ        R8, R12
 	JLS         loop2
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        R8, SI
 	JLS         rare14
 
 block3:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        BX, SI
 	SUBQ        R8, SI
 	CMPQ        SI, $32
 	JCS         block5
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        -32(BX), SI
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTB X0, Y0
 	MOVQ        s_ptr+0(FP), R11
 
 loop4:
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPEQB    (R11)(R8*1), Y0, Y1
 	VPMOVMSKB   Y1, R12
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R9
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $32, R8
 	CMPQ        R8, SI
 	JLS         loop4
 
 block5:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        (R9)(R10*1), SI
 
 block6:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        BX, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $8
 	JCS         block8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        -8(BX), DI
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), R9
 	VMOVD       R9, X0
 	VPBROADCASTB X0, X0
@@ -890,31 +890,31 @@ block6:
 	XORL        R10, R10
 
 loop7:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	VMOVSD      (R11)(R8*1), X1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPEQB    X1, X0, X1
 	VPMOVMSKB   X1, R12
 	MOVBLZX     R12, R12
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
 	JLS         loop7
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        R10, SI
 
 block8:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        BX, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $4
 	JCS         block10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        -4(BX), DI
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), R9
 	VMOVD       R9, X0
 	VPBROADCASTB X0, X0
@@ -922,24 +922,24 @@ block8:
 	XORL        R10, R10
 
 loop9:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	VMOVSS      (R11)(R8*1), X1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPEQB    X1, X0, X1
 	VPMOVMSKB   X1, R12
 	ANDL        $15, R12
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $4, R8
 	CMPQ        R8, DI
 	JLS         loop9
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        R10, SI
 
 block10:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        R8, BX
 	JEQ         done13
 	MOVQ        s_ptr+0(FP), R11
@@ -947,20 +947,20 @@ block10:
 	MOVQ        (TLS), R12
 
 loop11:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block12:
 	CMPQ        R8, BX
 	JCC         done16
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	XORL        DI, DI
 	CMPB        (R11)(R8*1), R9
 	SETEQ       DI
 	MOVBLZX     DI, DI
 	ADDQ        DI, SI
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop11
@@ -973,7 +973,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -1021,26 +1021,26 @@ done16:
 // func lanesCountByteAVX512(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteAVX512(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        s_len+8(FP), BX
 	XORL        SI, SI
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	XORL        R10, R10
 	XORL        R9, R9
 	XORL        R8, R8
 	CMPQ        BX, $0x100
 	JCS         block3
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        -256(BX), SI
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
 	VPBROADCASTB DI, Z0
 	MOVQ        s_ptr+0(FP), R11
 
 loop1:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -1048,7 +1048,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPUB     $0, (R11)(R8*1), Z0, K1
 	KMOVQ       K1, R13
 	XORL        R14, R14
@@ -1069,19 +1069,19 @@ loop2:
 	XORL        R14, R14
 	POPCNTQ     R13, R14
 	ADDQ        R14, R10
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $256, R8
 	CMPQ        R8, R12
 	JLS         loop2
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        R8, SI
 	JLS         rare9
 
 block3:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        R8, BX
 	JCC         block5
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
 	VPBROADCASTB DI, Z0
 	MOVQ        s_ptr+0(FP), R11
@@ -1089,7 +1089,7 @@ block3:
 	MOVL        $64, SI
 
 loop4:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        BX, R13
 	SUBQ        R8, R13
 	CMPQ        R13, $64
@@ -1097,19 +1097,19 @@ loop4:
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	VMOVDQU8.Z  (R11)(R8*1), K1, Z1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	VPCMPUB     $0, Z0, Z1, K1, K1
 	KMOVQ       K1, R14
 	XORL        CX, CX
 	POPCNTQ     R14, CX
 	ADDQ        CX, R9
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        R13, R8
 	CMPQ        R8, BX
 	JCS         loop4
 
 block5:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	LEAQ        (R9)(R10*1), SI
 	CMPQ        R8, BX
 	JEQ         done8
@@ -1118,20 +1118,20 @@ block5:
 	MOVQ        (TLS), R12
 
 loop6:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMPQ        SP, 16(R12)
 	JLS         yield10
 
 block7:
 	CMPQ        R8, BX
 	JCC         done11
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	XORL        R9, R9
 	CMPB        (R11)(R8*1), DI
 	SETEQ       R9
 	MOVBLZX     R9, R9
 	ADDQ        R9, SI
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop6
@@ -1144,7 +1144,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -1192,37 +1192,37 @@ done11:
 // func lanesAbsoluteDifferencesAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesAVX2(SB), NOSPLIT, $96-64
 	NO_LOCAL_POINTERS
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLE         done14
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block11
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block10
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        DI, $32
 	JCS         block6
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x80
 	JCS         block3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	LEAQ        -128(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
 loop1:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -1230,63 +1230,63 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     (R10)(R9*1), Y2
 	VMOVUPS     (R11)(R9*1), Y3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y0, Y0
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     32(R10)(R9*1), Y2
 	VMOVUPS     32(R11)(R9*1), Y3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y1, Y1
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     64(R10)(R9*1), Y2
 	VMOVUPS     64(R11)(R9*1), Y3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y0, Y0
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     96(R10)(R9*1), Y2
 	VMOVUPS     96(R11)(R9*1), Y3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y1, Y1
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $128, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        R9, R8
 	JLS         rare15
 
 block3:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $32
 	JCS         block5
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	LEAQ        -32(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
 loop4:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     (R10)(R9*1), Y2
 	VMOVUPS     (R11)(R9*1), Y3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y0, Y0
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $32, R9
 	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VPADDQ      Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPADDQ      X1, X0, X0
@@ -1295,60 +1295,60 @@ block5:
 	VMOVQ       X0, R8
 
 block6:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $8
 	JCS         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	LEAQ        -8(DI), R10
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
 loop7:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVSD      (R11)(R9*1), X1
 	VMOVSD      (R12)(R9*1), X2
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     X2, X1, X1
 	VPADDQ      X1, X0, X0
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $8, R9
 	CMPQ        R9, R10
 	JLS         loop7
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VMOVQ       X0, R10
 	ADDQ        R10, R8
 
 block8:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
 	JCS         block10
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $-4, DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
 loop9:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVSS      (R11)(R9*1), X1
 	VMOVSS      (R12)(R9*1), X2
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	VPMAXUB     X2, X1, X3
 	VPMINUB     X2, X1, X1
 	VPSUBB      X1, X3, X1
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPMOVZXBQ   X1, Y1
 	VPADDQ      Y1, Y0, Y0
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
 	JLS         loop9
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VEXTRACTI128 $1, Y0, X1
 	VPADDQ      X1, X0, X0
 	VPSHUFD     $14, X0, X1
@@ -1357,7 +1357,7 @@ loop9:
 	ADDQ        DI, R8
 
 block10:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        R9, BX
 	JEQ         done14
 
@@ -1367,21 +1367,21 @@ block11:
 	MOVQ        (TLS), R12
 
 loop12:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block13:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	CMPQ        R9, BX
 	JCC         done18
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBLZX     (R11)(R9*1), R10
 	CMPQ        R9, SI
 	JCC         done17
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBLZX     (DI)(R9*1), R13
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	MOVQ        R13, R14
 	CMPB        R13, R10
 	CMOVLCS     R10, R14
@@ -1389,9 +1389,9 @@ block13:
 	CMOVLCS     R10, R13
 	SUBL        R13, R14
 	MOVBLZX     R14, R10
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	ADDQ        R10, R8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop12
@@ -1404,7 +1404,7 @@ done14:
 	RET
 
 rare15:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -1464,34 +1464,34 @@ done18:
 // func lanesAbsoluteDifferencesAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesAVX512(SB), NOSPLIT, $160-64
 	NO_LOCAL_POINTERS
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
 	JLS         block6
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x100
 	JCS         block3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	LEAQ        -256(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
 loop1:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -1499,40 +1499,40 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     (R10)(R9*1), Z2
 	VMOVUPS     (R11)(R9*1), Z3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Z3, Z2, Z2
 	VPADDQ      Z2, Z0, Z0
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     64(R10)(R9*1), Z2
 	VMOVUPS     64(R11)(R9*1), Z3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Z3, Z2, Z2
 	VPADDQ      Z2, Z1, Z1
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     128(R10)(R9*1), Z2
 	VMOVUPS     128(R11)(R9*1), Z3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Z3, Z2, Z2
 	VPADDQ      Z2, Z0, Z0
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVUPS     192(R10)(R9*1), Z2
 	VMOVUPS     192(R11)(R9*1), Z3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSADBW     Z3, Z2, Z2
 	VPADDQ      Z2, Z1, Z1
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $256, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        R9, R8
 	JLS         rare12
 
 block3:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        R9, DI
 	JCC         block5
 	VXORPS      X2, X2, X2
@@ -1542,30 +1542,30 @@ block3:
 	MOVL        $64, R8
 
 loop4:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        DI, R13
 	SUBQ        R9, R13
 	CMPQ        R13, $64
 	CMOVQCC     R8, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z3
 	VMOVDQU8.Z  (R11)(R9*1), K1, Z4
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	VPMAXUB     Z4, Z3, Z5
 	VPMINUB     Z4, Z3, Z3
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	VPSUBB.Z    Z3, Z5, K1, Z3
 	VPSADBW     Z2, Z3, Z3
 	VPADDQ      Z3, Z0, Z0
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop4
 
 block5:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	VPADDQ      Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDQ      Y1, Y0, Y0
@@ -1580,7 +1580,7 @@ block6:
 	XORL        DI, DI
 
 block7:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        R9, BX
 	JEQ         done11
 
@@ -1590,21 +1590,21 @@ block8:
 	MOVQ        (TLS), R12
 
 loop9:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield13
 
 block10:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	CMPQ        R9, BX
 	JCC         done15
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBLZX     (R10)(R9*1), R8
 	CMPQ        R9, SI
 	JCC         done14
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBLZX     (R11)(R9*1), R13
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	MOVQ        R13, R14
 	CMPB        R13, R8
 	CMOVLCS     R8, R14
@@ -1612,9 +1612,9 @@ block10:
 	CMOVLCS     R8, R13
 	SUBL        R13, R14
 	MOVBLZX     R14, R8
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	ADDQ        R8, DI
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop9
@@ -1627,7 +1627,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -1687,29 +1687,29 @@ done15:
 // func lanesByteDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotAVX2(SB), NOSPLIT, $160-64
 	NO_LOCAL_POINTERS
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLE         done15
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block12
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block11
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        DI, $32
 	JCS         block7
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        DI, $0x80
 	JCS         block3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	LEAQ        -128(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -1719,7 +1719,7 @@ TEXT ·lanesByteDotAVX2(SB), NOSPLIT, $160-64
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -1727,7 +1727,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VPMOVSXBW   (R10)(R9*1), Y4
 	VPMOVSXBW   16(R10)(R9*1), Y5
 	VPMOVSXBW   (R11)(R9*1), Y6
@@ -1760,11 +1760,11 @@ loop2:
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y3, Y3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $128, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare16
@@ -1776,18 +1776,18 @@ block3:
 	VXORPS      X0, X0, X0
 
 block4:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $32
 	JCS         block6
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	LEAQ        -32(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
 loop5:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VPMOVSXBW   (R10)(R9*1), Y4
 	VPMOVSXBW   16(R10)(R9*1), Y5
 	VPMOVSXBW   (R11)(R9*1), Y6
@@ -1796,13 +1796,13 @@ loop5:
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y0, Y0
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $32, R9
 	CMPQ        R9, R8
 	JLS         loop5
 
 block6:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	VPADDD      Y1, Y0, Y0
 	VPADDD      Y3, Y2, Y1
 	VPADDD      Y1, Y0, Y0
@@ -1815,19 +1815,19 @@ block6:
 	VMOVD       X0, R8
 
 block7:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $8
 	JCS         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	LEAQ        -8(DI), R10
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
 loop8:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VMOVSD      (R11)(R9*1), X1
 	VMOVSD      (R12)(R9*1), X2
 	VPSLLW      $8, X1, X3
@@ -1840,30 +1840,30 @@ loop8:
 	VPMADDWD    X2, X1, X1
 	VPADDD      X1, X3, X1
 	VPADDD      X1, X0, X0
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $8, R9
 	CMPQ        R9, R10
 	JLS         loop8
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R10
 	ADDL        R10, R8
 
 block9:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
 	JCS         block11
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $-4, DI
 	MOVQ        b_ptr+16(FP), R12
 	MOVQ        a_ptr+0(FP), R11
 	VXORPS      X0, X0, X0
 
 loop10:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VMOVSS      (R11)(R9*1), X1
 	VMOVSS      (R12)(R9*1), X2
 	VPSLLW      $8, X1, X3
@@ -1876,16 +1876,16 @@ loop10:
 	VPMADDWD    X2, X1, X1
 	VPADDD      X1, X3, X1
 	VPADDD      X1, X0, X0
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
 	JLS         loop10
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	VMOVD       X0, DI
 	ADDL        DI, R8
 
 block11:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        R9, BX
 	JEQ         done15
 
@@ -1895,25 +1895,25 @@ block12:
 	MOVQ        (TLS), R12
 
 loop13:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield17
 
 block14:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	CMPQ        R9, BX
 	JCC         done19
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVBLZX     (R11)(R9*1), R10
 	CMPQ        R9, SI
 	JCC         done18
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVBQSX     R10, R10
 	MOVBQSX     (DI)(R9*1), R13
 	IMULL       R13, R10
 	MOVWQSX     R10, R10
 	ADDL        R10, R8
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop13
@@ -1926,7 +1926,7 @@ done15:
 	RET
 
 rare16:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -1990,26 +1990,26 @@ done19:
 // func lanesByteDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotAVX512(SB), NOSPLIT, $288-64
 	NO_LOCAL_POINTERS
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
 	JLS         block7
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	LEAQ        -256(DI), R8
 	VXORPS      X5, X5, X5
 	MOVQ        b_ptr+16(FP), R11
@@ -2021,7 +2021,7 @@ TEXT ·lanesByteDotAVX512(SB), NOSPLIT, $288-64
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -2029,7 +2029,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VMOVUPS     (R10)(R9*1), Z6
 	VPXORD      (R11)(R9*1), Z4, Z7
 	VPDPBUSD    Z6, Z7, Z0
@@ -2054,11 +2054,11 @@ loop2:
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z3, Z3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $256, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare13
@@ -2070,7 +2070,7 @@ block3:
 	VXORPS      X0, X0, X0
 
 block4:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        R9, DI
 	JCC         block6
 	VXORPS      X5, X5, X5
@@ -2081,14 +2081,14 @@ block4:
 	MOVL        $64, R8
 
 loop5:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        DI, R13
 	SUBQ        R9, R13
 	CMPQ        R13, $64
 	CMOVQCC     R8, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z6
 	VMOVDQU8.Z  (R11)(R9*1), K1, Z7
 	VMOVDQU8.Z  Z6, K1, Z6
@@ -2097,13 +2097,13 @@ loop5:
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z0, Z0
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop5
 
 block6:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	VPADDD      Z1, Z0, Z0
 	VPADDD      Z3, Z2, Z1
 	VPADDD      Z1, Z0, Z0
@@ -2122,7 +2122,7 @@ block7:
 	XORL        DI, DI
 
 block8:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        R9, BX
 	JEQ         done12
 
@@ -2132,25 +2132,25 @@ block9:
 	MOVQ        (TLS), R12
 
 loop10:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block11:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	CMPQ        R9, BX
 	JCC         done16
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVBLZX     (R10)(R9*1), R8
 	CMPQ        R9, SI
 	JCC         done15
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVBQSX     R8, R8
 	MOVBQSX     (R11)(R9*1), R13
 	IMULL       R13, R8
 	MOVWQSX     R8, R8
 	ADDL        R8, DI
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop10
@@ -2163,7 +2163,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -2229,34 +2229,34 @@ done16:
 // func lanesDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
 	MOVQ        b_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        DI, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, R8
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
 	CMPQ        R8, $64
 	JCS         block3
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	LEAQ        -64(R8), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2269,7 +2269,7 @@ TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	VBROADCASTSS data1<>(SB), Y1
 
 loop1:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -2277,7 +2277,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVUPS     (R10)(R9*4), Y8
 	VMULPS      (R11)(R9*4), Y8, Y8
 	VADDPS      Y8, Y0, Y0
@@ -2302,14 +2302,14 @@ loop2:
 	VMOVUPS     224(R10)(R9*4), Y8
 	VMULPS      224(R11)(R9*4), Y8, Y8
 	VADDPS      Y8, Y7, Y7
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $64, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        R9, SI
 	JLS         rare14
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDPS      Y4, Y0, Y0
 	VADDPS      Y5, Y1, Y1
 	VADDPS      Y6, Y2, Y2
@@ -2319,31 +2319,31 @@ loop2:
 	VADDPS      Y1, Y0, Y0
 
 block3:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        R8, SI
 	SUBQ        R9, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	LEAQ        -8(R8), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Y1
 
 loop4:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVUPS     (R10)(R9*4), Y2
 	VMULPS      (R11)(R9*4), Y2, Y2
 	VADDPS      Y2, Y1, Y1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $8, R9
 	CMPQ        R9, SI
 	JLS         loop4
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
 
 block5:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VEXTRACTF128 $1, Y0, X1
 	VADDPS      X1, X0, X0
 	VPERMILPS   $14, X0, X1
@@ -2352,7 +2352,7 @@ block5:
 	VADDPS      X1, X0, X0
 
 block6:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VXORPS      X1, X1, X1
 	CMPQ        R9, BX
 	JEQ         block9
@@ -2361,28 +2361,28 @@ block6:
 	MOVQ        (TLS), R12
 
 loop7:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	CMPQ        R9, BX
 	JCC         done17
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R10)(R9*4), X2
 	CMPQ        R9, DI
 	JCC         done16
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R11)(R9*4), X2, X2
 	VADDSS      X2, X1, X1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -2391,7 +2391,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-64, SI
@@ -2415,7 +2415,7 @@ block10:
 	XORL        R10, R10
 
 loop11:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield18
 
@@ -2431,19 +2431,19 @@ block12:
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSS      0(SP)(CX*4), X1
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X2
 	CMPQ        R10, DI
 	JCC         done19
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X2, X2
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $1, R10
 	VADDSS      X2, X1, X1
 	VMOVSS      X1, 0(SP)(CX*4)
 	CMPQ        R10, BX
 	JLT         loop11
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     64(SP), Y2
@@ -2473,7 +2473,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -2576,34 +2576,34 @@ done19:
 // func lanesDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
 	MOVQ        b_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        DI, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, R8
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
 	CMPQ        R8, $64
 	JCS         block3
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	LEAQ        -64(R8), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2613,7 +2613,7 @@ TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	VBROADCASTSS data1<>(SB), Z0
 
 loop1:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -2621,7 +2621,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVUPS     (R10)(R9*4), Z4
 	VMULPS      (R11)(R9*4), Z4, Z4
 	VADDPS      Z4, Z0, Z0
@@ -2634,14 +2634,14 @@ loop2:
 	VMOVUPS     192(R10)(R9*4), Z4
 	VMULPS      192(R11)(R9*4), Z4, Z4
 	VADDPS      Z4, Z3, Z3
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $64, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        R9, SI
 	JLS         rare14
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDPS      Z2, Z0, Z0
 	VADDPS      Z3, Z1, Z1
 	VADDPS      Z1, Z0, Z0
@@ -2649,31 +2649,31 @@ loop2:
 	VADDPS      Y1, Y0, Y0
 
 block3:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        R8, SI
 	SUBQ        R9, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	LEAQ        -8(R8), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Y1
 
 loop4:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVUPS     (R10)(R9*4), Y2
 	VMULPS      (R11)(R9*4), Y2, Y2
 	VADDPS      Y2, Y1, Y1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $8, R9
 	CMPQ        R9, SI
 	JLS         loop4
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
 
 block5:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VEXTRACTF32X4 $1, Y0, X1
 	VADDPS      X1, X0, X0
 	VPERMILPS   $14, X0, X1
@@ -2682,7 +2682,7 @@ block5:
 	VADDPS      X1, X0, X0
 
 block6:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VXORPS      X1, X1, X1
 	CMPQ        R9, BX
 	JEQ         block9
@@ -2691,28 +2691,28 @@ block6:
 	MOVQ        (TLS), R12
 
 loop7:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	CMPQ        R9, BX
 	JCC         done17
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R10)(R9*4), X2
 	CMPQ        R9, DI
 	JCC         done16
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R11)(R9*4), X2, X2
 	VADDSS      X2, X1, X1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -2721,7 +2721,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-64, SI
@@ -2741,7 +2741,7 @@ block10:
 	XORL        R10, R10
 
 loop11:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
 	JLS         yield18
 
@@ -2757,19 +2757,19 @@ block12:
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSS      0(SP)(CX*4), X0
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X1
 	CMPQ        R10, DI
 	JCC         done19
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X1, X1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADDQ        $1, R10
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, 0(SP)(CX*4)
 	CMPQ        R10, BX
 	JLT         loop11
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	VMOVUPS     0(SP), Z0
 	VMOVUPS     64(SP), Z1
 	VMOVSS      288(SP), X2
@@ -2795,7 +2795,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -2890,45 +2890,45 @@ done19:
 // func lanesMomentsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	NO_LOCAL_POINTERS
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done14
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
 	JLS         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        DI, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, R8
 	CMPQ        R8, SI
 	JNE         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        R8, SI
 	JNE         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        x_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $31
 	JCS         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VPBROADCASTQ data7<>(SB), X0
 	VPBROADCASTQ data7<>(SB), X1
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block7
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        R8, $16
 	JCS         block3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	LEAQ        -16(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -2942,7 +2942,7 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	VPBROADCASTQ data7<>(SB), Y0
 
 loop1:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -2950,54 +2950,54 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y0, Y0
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y1, Y1
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, (R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     32(R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y2, Y2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y3, Y3
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, 32(R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     64(R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y4, Y4
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y5, Y5
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, 64(R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     96(R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y6, Y6
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y7, Y7
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, 96(R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        R9, SI
 	JLS         rare15
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y4, Y0, Y0
@@ -3011,12 +3011,12 @@ block3:
 	VPBROADCASTQ data7<>(SB), Y3
 
 block4:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        R8, SI
 	SUBQ        R9, SI
 	CMPQ        SI, $8
 	JCS         block6
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	LEAQ        -8(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3026,38 +3026,38 @@ block4:
 	VPBROADCASTQ data7<>(SB), Y4
 
 loop5:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y4, Y4
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y5, Y5
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, (R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     32(R10)(R9*8), Y8
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Y8, Y6, Y6
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y7, Y7
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Y9, 32(R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $8, R9
 	CMPQ        R9, SI
 	JLS         loop5
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y6, Y2, Y2
 
 block6:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDPD      Y3, Y1, Y1
 	VEXTRACTF128 $1, Y1, X3
 	VADDPD      X3, X1, X1
@@ -3070,7 +3070,7 @@ block6:
 	VADDPD      X2, X0, X0
 
 block7:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	CMPQ        R9, BX
@@ -3080,32 +3080,32 @@ block7:
 	MOVQ        (TLS), R12
 
 loop8:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block9:
 	CMPQ        R9, BX
 	JCC         done18
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVSD      (R10)(R9*8), X4
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULSD      X4, X4, X5
 	CMPQ        R9, DI
 	JCC         done17
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVSD      X5, (R11)(R9*8)
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDSD      X4, X2, X2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDSD      X5, X3, X3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop8
 
 block10:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDSD      X3, X1, X1
 	VADDSD      X2, X0, X0
 	VMOVSD      X0, r0+32(FP)
@@ -3116,7 +3116,7 @@ block10:
 	RET
 
 block11:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
@@ -3143,7 +3143,7 @@ block11:
 	XORL        R10, R10
 
 loop12:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield19
 
@@ -3161,13 +3161,13 @@ block13:
 	VMOVSD      0(SP)(CX*8), X0
 	VMOVSD      200(SP)(CX*8), X2
 	VMOVSD      (R11)(R10*8), X3
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULSD      X3, X3, X4
 	CMPQ        R10, DI
 	JCC         done20
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVSD      X4, (R13)(R10*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $1, R10
 	VADDSD      X4, X0, X0
 	VMOVSD      X0, 0(SP)(CX*8)
@@ -3175,7 +3175,7 @@ block13:
 	VMOVSD      X0, 200(SP)(CX*8)
 	CMPQ        R10, BX
 	JLT         loop12
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
 	VMOVSD      192(SP), X2
@@ -3212,7 +3212,7 @@ done14:
 	RET
 
 rare15:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -3322,47 +3322,47 @@ done20:
 // func lanesMomentsAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	NO_LOCAL_POINTERS
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
 	JLS         block10
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        DI, R8
 	CMPQ        BX, DI
 	CMOVQCS     BX, R8
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        x_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block10
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VPBROADCASTQ data7<>(SB), X0
 	VPBROADCASTQ data7<>(SB), X1
 	XORL        R9, R9
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VPBROADCASTQ data7<>(SB), Z0
 	VPBROADCASTQ data7<>(SB), Z1
 	CMPQ        R8, $16
 	JCS         block3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	LEAQ        -16(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3370,7 +3370,7 @@ TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	VPBROADCASTQ data7<>(SB), Z2
 
 loop1:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        SI, R12
@@ -3378,44 +3378,44 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Z4
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Z4, Z4, Z5
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Z4, Z0, Z0
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Z5, Z1, Z1
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Z5, (R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     64(R10)(R9*8), Z4
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Z4, Z4, Z5
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Z4, Z2, Z2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Z5, Z3, Z3
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Z5, 64(R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        R9, SI
 	JLS         rare14
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDPD      Z3, Z1, Z1
 	VADDPD      Z2, Z0, Z0
 
 block3:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        R8, SI
 	SUBQ        R9, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	LEAQ        -8(R8), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3423,26 +3423,26 @@ block3:
 	VPBROADCASTQ data7<>(SB), Z2
 
 loop4:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Z4
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULPD      Z4, Z4, Z5
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDPD      Z4, Z2, Z2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDPD      Z5, Z3, Z3
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVUPS     Z5, (R11)(R9*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $8, R9
 	CMPQ        R9, SI
 	JLS         loop4
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDPD      Z3, Z1, Z1
 	VADDPD      Z2, Z0, Z0
 
 block5:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VEXTRACTF64X4 $1, Z1, Y2
 	VADDPD      Y2, Y1, Y1
 	VEXTRACTF32X4 $1, Y1, X2
@@ -3457,7 +3457,7 @@ block5:
 	VADDPD      X2, X0, X0
 
 block6:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	CMPQ        R9, BX
@@ -3467,32 +3467,32 @@ block6:
 	MOVQ        (TLS), R12
 
 loop7:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield15
 
 block8:
 	CMPQ        R9, BX
 	JCC         done17
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVSD      (R10)(R9*8), X4
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULSD      X4, X4, X5
 	CMPQ        R9, DI
 	JCC         done16
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVSD      X5, (R11)(R9*8)
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	VADDSD      X4, X2, X2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	VADDSD      X5, X3, X3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop7
 
 block9:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VADDSD      X3, X1, X1
 	VADDSD      X2, X0, X0
 	VMOVSD      X0, r0+32(FP)
@@ -3503,7 +3503,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        SI, R8
 	ANDQ        $-8, R8
 	ANDQ        $-16, SI
@@ -3524,7 +3524,7 @@ block10:
 	XORL        R10, R10
 
 loop11:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield18
 
@@ -3542,13 +3542,13 @@ block12:
 	VMOVSD      0(SP)(CX*8), X0
 	VMOVSD      200(SP)(CX*8), X2
 	VMOVSD      (R11)(R10*8), X3
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMULSD      X3, X3, X4
 	CMPQ        R10, DI
 	JCC         done19
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	VMOVSD      X4, (R13)(R10*8)
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADDQ        $1, R10
 	VADDSD      X4, X0, X0
 	VMOVSD      X0, 0(SP)(CX*8)
@@ -3556,7 +3556,7 @@ block12:
 	VMOVSD      X0, 200(SP)(CX*8)
 	CMPQ        R10, BX
 	JLT         loop11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	VMOVUPS     0(SP), Z1
 	VMOVSD      192(SP), X0
 	VADDPD      64(SP), Z1, Z1
@@ -3589,7 +3589,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -3691,26 +3691,26 @@ done19:
 // func lanesPeakAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakAVX2(SB), NOSPLIT, $176-56
 	NO_LOCAL_POINTERS
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, R10
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	XORL        R8, R8
 	CMPQ        SI, $4
 	JCS         block9
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        SI, $8
 	JCS         block7
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        SI, $16
 	JCS         block3
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	LEAQ        -16(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y3, Y3, Y3
@@ -3719,7 +3719,7 @@ TEXT ·lanesPeakAVX2(SB), NOSPLIT, $176-56
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -3727,25 +3727,25 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     (R9)(R8*4), Y4
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Y4, Y0, Y5
 	VMAXPS      Y0, Y4, Y0
 	VMOVD       R8, X4
 	VPBROADCASTD X4, Y4
 	VBLENDVPS   Y5, Y4, Y1, Y1
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     32(R9)(R8*4), Y5
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Y5, Y2, Y6
 	VMAXPS      Y2, Y5, Y2
 	VBLENDVPS   Y6, Y4, Y3, Y3
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $16, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare13
@@ -3757,31 +3757,31 @@ block3:
 	VXORPS      X0, X0, X0
 
 block4:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $8
 	JCS         block6
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	LEAQ        -8(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 
 loop5:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     (R9)(R8*4), Y4
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Y4, Y0, Y5
 	VMAXPS      Y0, Y4, Y0
 	VMOVD       R8, X4
 	VPBROADCASTD X4, Y4
 	VBLENDVPS   Y5, Y4, Y1, Y1
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
 	JLS         loop5
 
 block6:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
@@ -3851,31 +3851,31 @@ block6:
 	VANDPS      X0, X1, X0
 
 block7:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $4
 	JCS         block9
 	VBROADCASTSS X0, X1
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $-4, SI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    X2, X2, X2
 
 loop8:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     (R9)(R8*4), X3
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, X3, X1, X4
 	VMAXPS      X1, X3, X1
 	VMOVD       R8, X3
 	VPBROADCASTD X3, X3
 	VBLENDVPS   X4, X3, X2, X2
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop8
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VPCMPEQD    X3, X3, X3
 	VPCMPEQD    X2, X3, X4
 	VPADDD      data11<>(SB), X2, X2
@@ -3921,27 +3921,27 @@ loop8:
 	VBLENDVPS   X2, X1, X0, X0
 
 block9:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        R8, BX
 	JEQ         done12
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), SI
 
 loop10:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        SP, 16(SI)
 	JLS         yield14
 
 block11:
 	CMPQ        R8, BX
 	JCC         done15
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVSS      (R9)(R8*4), X1
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VUCOMISS    X0, X1
 	CMOVQHI     R8, R10
 	VMAXSS      X0, X1, X0
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop10
@@ -3955,7 +3955,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -4009,23 +4009,23 @@ done15:
 // func lanesPeakAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakAVX512(SB), NOSPLIT, $560-56
 	NO_LOCAL_POINTERS
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block7
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        SI, $64
 	JCS         block3
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VBROADCASTSS data12<>(SB), Z7
@@ -4038,7 +4038,7 @@ TEXT ·lanesPeakAVX512(SB), NOSPLIT, $560-56
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -4046,36 +4046,36 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     (R9)(R8*4), Z8
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Z8, Z0, K1
 	VMAXPS      Z0, Z8, Z0
 	VPBROADCASTD R8, Z8
 	VPBLENDMD   Z8, Z1, K1, Z1
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     64(R9)(R8*4), Z9
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Z9, Z2, K1
 	VMAXPS      Z2, Z9, Z2
 	VPBLENDMD   Z8, Z3, K1, Z3
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     128(R9)(R8*4), Z9
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Z9, Z4, K1
 	VMAXPS      Z4, Z9, Z4
 	VPBLENDMD   Z8, Z5, K1, Z5
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVUPS     192(R9)(R8*4), Z9
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Z9, Z6, K1
 	VMAXPS      Z6, Z9, Z6
 	VPBLENDMD   Z8, Z7, K1, Z7
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare11
@@ -4091,7 +4091,7 @@ block3:
 	VXORPS      X0, X0, X0
 
 block4:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
 	MOVQ        $-1, R10
@@ -4099,7 +4099,7 @@ block4:
 	MOVL        $16, DI
 
 loop5:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
@@ -4107,17 +4107,17 @@ loop5:
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
 	VMOVDQU32.Z (R9)(R8*4), K1, Z8
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VCMPPS      $1, Z8, Z0, K1, K1
 	VBLENDMPS   Z8, Z0, K1, Z0
 	VPBROADCASTD R8, K1, Z1
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMAXPS      Z4, Z0, Z8
 	VMAXPS      Z0, Z4, Z9
 	VBROADCASTSS data2<>(SB), Z10
@@ -4209,27 +4209,27 @@ block6:
 	VMOVDQU32.Z X0, K1, X0
 
 block7:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        R8, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
 
 loop8:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield12
 
 block9:
 	CMPQ        R8, BX
 	JCC         done13
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	VMOVSS      (SI)(R8*4), X1
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	VUCOMISS    X0, X1
 	CMOVQHI     R8, R9
 	VMAXSS      X0, X1, X0
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop8
@@ -4243,7 +4243,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -4305,12 +4305,12 @@ done13:
 // func lanesLastLeastAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
 	NO_LOCAL_POINTERS
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, R10
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
@@ -4318,10 +4318,10 @@ TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
 	XORL        R8, R8
 	CMPQ        SI, $4
 	JCS         block5
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        SI, $16
 	JCS         block3
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	LEAQ        -16(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y1, Y1, Y1
@@ -4329,7 +4329,7 @@ TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
 	VBROADCASTSS data18<>(SB), Y0
 
 loop1:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -4337,9 +4337,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VMOVUPS     (R9)(R8*2), Y3
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	VPCMPGTW    Y0, Y3, Y4
 	VPMINSW     Y3, Y0, Y0
 	VMOVD       R8, X3
@@ -4349,14 +4349,14 @@ loop2:
 	VPMOVSXWD   X5, Y5
 	VBLENDVPS   Y4, Y1, Y3, Y1
 	VBLENDVPS   Y5, Y2, Y3, Y2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $16, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, DI
 	JLS         rare9
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VPCMPEQD    Y3, Y3, Y3
 	VPCMPEQD    Y1, Y3, Y4
 	VPCMPEQD    Y2, Y3, Y5
@@ -4410,33 +4410,33 @@ loop2:
 	CMOVLLT     R12, R11
 
 block3:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $4
 	JCS         block5
 	VMOVD       R11, X0
 	VPBROADCASTW X0, X0
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $-4, SI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    X1, X1, X1
 
 loop4:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VMOVSD      (R9)(R8*2), X2
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	VPCMPGTW    X0, X2, X3
 	VPMINSW     X2, X0, X0
 	VMOVD       R8, X2
 	VPBROADCASTD X2, X2
 	VPMOVSXWD   X3, X3
 	VBLENDVPS   X3, X1, X2, X1
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop4
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
 	VPADDD      data11<>(SB), X1, X1
@@ -4470,28 +4470,28 @@ loop4:
 	CMOVLGE     DI, R11
 
 block5:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, BX
 	JEQ         done8
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), SI
 
 loop6:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        SP, 16(SI)
 	JLS         yield10
 
 block7:
 	CMPQ        R8, BX
 	JCC         done11
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVWLZX     (R9)(R8*2), DI
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	CMPW        DI, R11
 	CMOVQLE     R8, R10
 	CMPW        DI, R11
 	CMOVLLT     DI, R11
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop6
@@ -4504,7 +4504,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -4554,12 +4554,12 @@ done11:
 // func lanesLastLeastAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
 	NO_LOCAL_POINTERS
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
@@ -4567,10 +4567,10 @@ TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
 	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block7
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        SI, $64
 	JCS         block3
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VBROADCASTSS data12<>(SB), Z4
@@ -4581,7 +4581,7 @@ TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
 	VBROADCASTSS data18<>(SB), Z0
 
 loop1:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -4589,28 +4589,28 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VMOVUPS     (R9)(R8*2), Z6
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	VPCMPW      $2, Z0, Z6, K1
 	VPMINSW     Z6, Z0, Z0
 	VPBROADCASTD R8, Z6
 	VPBLENDMD   Z6, Z1, K1, Z1
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z6, Z2, K1, Z2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VMOVUPS     64(R9)(R8*2), Z7
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	VPCMPW      $2, Z3, Z7, K1
 	VPMINSW     Z7, Z3, Z3
 	VPBLENDMD   Z6, Z4, K1, Z4
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z6, Z5, K1, Z5
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare11
@@ -4624,7 +4624,7 @@ block3:
 	VBROADCASTSS data18<>(SB), Z0
 
 block4:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
 	VBROADCASTSS data18<>(SB), Z6
@@ -4633,7 +4633,7 @@ block4:
 	MOVL        $32, DI
 
 loop5:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
@@ -4641,7 +4641,7 @@ loop5:
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
 	VMOVDQU16.Z (R9)(R8*2), K1, Z7
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	VPBLENDMW   Z7, Z6, K1, Z8
 	VPCMPW      $2, Z0, Z7, K1, K1
 	VPMINSW     Z8, Z0, Z0
@@ -4649,13 +4649,13 @@ loop5:
 	VPBLENDMD   Z7, Z1, K1, Z1
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z7, Z2, K1, Z2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	VPMINSW     Z3, Z0, Z6
 	VEXTRACTI64X4 $1, Z6, Y7
 	VPMINSW     Y7, Y6, Y6
@@ -4730,28 +4730,28 @@ block6:
 	CMOVLLT     R10, R9
 
 block7:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, BX
 	JEQ         done10
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
 
 loop8:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield12
 
 block9:
 	CMPQ        R8, BX
 	JCC         done13
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVWLZX     (SI)(R8*2), R11
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	CMPW        R11, R9
 	CMOVQLE     R8, DI
 	CMPW        R11, R9
 	CMOVLLT     R11, R9
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop8
@@ -4764,7 +4764,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -4820,38 +4820,38 @@ done13:
 // func lanesIndexOfLargestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestAVX2(SB), NOSPLIT, $168-48
 	NO_LOCAL_POINTERS
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        R11, R11
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        (SI), DI
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        BX, R8
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R8
 	XORL        R10, R10
 	CMPQ        R8, $4
 	JCS         block8
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R8, $8
 	JCS         block6
 	VMOVD       DI, X0
 	VPBROADCASTD X0, Y0
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	VPCMPEQD    Y3, Y3, Y3
 	VPCMPEQD    Y1, Y1, Y1
 	VMOVAPS     Y0, Y2
 	CMPQ        R8, $16
 	JCS         block3
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	LEAQ        -16(R8), R9
 	VMOVAPS     Y0, Y2
 
 loop1:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        R10, R11
 	ORQ         $0x3fff, R11
 	CMPQ        R9, R11
@@ -4859,7 +4859,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	VMOVUPS     (SI)(R10*4), Y4
 	VPCMPGTD    Y0, Y4, Y5
 	VMOVD       R10, X6
@@ -4870,11 +4870,11 @@ loop2:
 	VPCMPGTD    Y2, Y4, Y5
 	VBLENDVPS   Y5, Y6, Y3, Y3
 	VPMAXSD     Y4, Y2, Y2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $16, R10
 	CMPQ        R10, R11
 	JLS         loop2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, R9
 	JLS         rare12
 	VMOVAPS     Y2, Y4
@@ -4882,29 +4882,29 @@ loop2:
 	VMOVAPS     Y4, Y0
 
 block3:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        R8, R9
 	SUBQ        R10, R9
 	CMPQ        R9, $8
 	JCS         block5
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	LEAQ        -8(R8), R9
 
 loop4:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	VMOVUPS     (SI)(R10*4), Y4
 	VPCMPGTD    Y2, Y4, Y5
 	VMOVD       R10, X6
 	VPBROADCASTD X6, Y6
 	VBLENDVPS   Y5, Y6, Y1, Y1
 	VPMAXSD     Y4, Y2, Y2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $8, R10
 	CMPQ        R10, R9
 	JLS         loop4
 
 block5:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
@@ -4953,30 +4953,30 @@ block5:
 	CMOVLGE     R12, DI
 
 block6:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        R8, R9
 	SUBQ        R10, R9
 	CMPQ        R9, $4
 	JCS         block8
 	VMOVD       DI, X0
 	VPBROADCASTD X0, X0
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $-4, R8
 	VPCMPEQD    X1, X1, X1
 
 loop7:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	VMOVUPS     (SI)(R10*4), X2
 	VPCMPGTD    X0, X2, X3
 	VMOVD       R10, X4
 	VPBROADCASTD X4, X4
 	VBLENDVPS   X3, X4, X1, X1
 	VPMAXSD     X2, X0, X0
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $4, R10
 	CMPQ        R10, R8
 	JLS         loop7
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
 	VPADDD      data11<>(SB), X1, X1
@@ -5009,30 +5009,30 @@ loop7:
 	CMOVLGE     R9, DI
 
 block8:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, BX
 	JEQ         done11
 	MOVQ        (TLS), R8
 
 loop9:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        SP, 16(R8)
 	JLS         yield13
 
 block10:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMPQ        R10, BX
 	JCC         done14
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVL        (SI)(R10*4), R9
 	CMPL        DI, R9
 	CMOVQLT     R10, R11
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $1, R10
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMPL        R9, DI
 	CMOVLGE     R9, DI
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, BX
 	JLT         loop9
 
@@ -5044,7 +5044,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -5098,15 +5098,15 @@ done14:
 // func lanesIndexOfLargestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	NO_LOCAL_POINTERS
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        R9, R9
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        (SI), DI
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        BX, R8
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R8
@@ -5114,10 +5114,10 @@ TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	TESTQ       R8, R8
 	JLS         block7
 	VPBROADCASTD DI, Z0
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R8, $64
 	JCS         block3
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	LEAQ        -64(R8), R9
 	VBROADCASTSS data12<>(SB), Z7
 	VMOVAPS     Z0, Z6
@@ -5128,7 +5128,7 @@ TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	VBROADCASTSS data12<>(SB), Z1
 
 loop1:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        R10, R11
 	ORQ         $0x3fff, R11
 	CMPQ        R9, R11
@@ -5136,7 +5136,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	VMOVUPS     (SI)(R10*4), Z8
 	VPBROADCASTD R10, Z9
 	VPCMPD      $1, Z8, Z0, K1
@@ -5154,11 +5154,11 @@ loop2:
 	VPCMPD      $1, Z8, Z6, K1
 	VPBLENDMD   Z9, Z7, K1, Z7
 	VPMAXSD     Z8, Z6, Z6
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $64, R10
 	CMPQ        R10, R11
 	JLS         loop2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, R9
 	JLS         rare11
 	VMOVAPS     Z6, Z8
@@ -5176,7 +5176,7 @@ block3:
 	VMOVAPS     Z0, Z6
 
 block4:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, R8
 	JCC         block6
 	VBROADCASTSS data1<>(SB), Z8
@@ -5184,26 +5184,26 @@ block4:
 	MOVL        $16, R9
 
 loop5:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        R8, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $16
 	CMOVQCC     R9, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K1
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	VMOVDQU32.Z (SI)(R10*4), K1, Z9
 	VPCMPD      $1, Z9, Z6, K1, K2
 	VPBROADCASTD R10, K2, Z1
 	VPBLENDMD   Z9, Z8, K1, Z9
 	VPMAXSD     Z9, Z6, Z6
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        R12, R10
 	CMPQ        R10, R8
 	JCS         loop5
 
 block6:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	VPMAXSD     Z4, Z6, Z8
 	VPMAXSD     Z0, Z2, Z9
 	VPMAXSD     Z9, Z8, Z8
@@ -5276,30 +5276,30 @@ block6:
 	CMOVLGE     R11, DI
 
 block7:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, BX
 	JEQ         done10
 	MOVQ        (TLS), R11
 
 loop8:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        SP, 16(R11)
 	JLS         yield12
 
 block9:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMPQ        R10, BX
 	JCC         done13
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVL        (SI)(R10*4), R8
 	CMPL        DI, R8
 	CMOVQLT     R10, R9
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADDQ        $1, R10
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMPL        R8, DI
 	CMOVLGE     R8, DI
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMPQ        R10, BX
 	JLT         loop8
 
@@ -5311,7 +5311,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -5373,26 +5373,26 @@ done13:
 // func lanesLastOddAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddAVX2(SB), NOSPLIT, $360-48
 	NO_LOCAL_POINTERS
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        DI, DI
 	XORL        R10, R10
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	XORL        R8, R8
 	CMPQ        SI, $4
 	JCS         block9
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        SI, $8
 	JCS         block7
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        SI, $32
 	JCS         block3
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	LEAQ        -32(SI), DI
 	VXORPS      X11, X11, X11
 	MOVQ        x_ptr+0(FP), R9
@@ -5409,7 +5409,7 @@ TEXT ·lanesLastOddAVX2(SB), NOSPLIT, $360-48
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -5417,9 +5417,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     (R9)(R8*4), Y12
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y12, Y13
 	VPCMPEQD    Y13, Y11, Y13
 	VPXOR       data20<>(SB), Y13, Y14
@@ -5428,38 +5428,38 @@ loop2:
 	VPBROADCASTD X12, Y12
 	VBLENDVPS   Y13, Y1, Y12, Y1
 	VPOR        Y14, Y2, Y2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     32(R9)(R8*4), Y13
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
 	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y3, Y13, Y3
 	VBLENDVPS   Y14, Y4, Y12, Y4
 	VPOR        Y15, Y5, Y5
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     64(R9)(R8*4), Y13
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
 	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y6, Y13, Y6
 	VBLENDVPS   Y14, Y7, Y12, Y7
 	VPOR        Y15, Y2, Y2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     96(R9)(R8*4), Y13
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
 	VPXOR       data20<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y8, Y13, Y8
 	VBLENDVPS   Y14, Y9, Y12, Y9
 	VPOR        Y15, Y5, Y5
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $32, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare13
@@ -5477,12 +5477,12 @@ block3:
 	VXORPS      X0, X0, X0
 
 block4:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $8
 	JCS         block6
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	LEAQ        -8(SI), DI
 	VPCMPEQD    Y12, Y12, Y12
 	VXORPS      X11, X11, X11
@@ -5490,9 +5490,9 @@ block4:
 	VBROADCASTSS data4<>(SB), Y10
 
 loop5:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     (R9)(R8*4), Y13
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
 	VPXOR       Y12, Y14, Y15
@@ -5501,13 +5501,13 @@ loop5:
 	VPBROADCASTD X13, Y13
 	VBLENDVPS   Y14, Y1, Y13, Y1
 	VPOR        Y15, Y2, Y2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
 	JLS         loop5
 
 block6:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VPOR        Y5, Y2, Y2
 	XORL        DI, DI
 	VTESTPS     Y2, Y2
@@ -5559,14 +5559,14 @@ block6:
 	CMOVLLT     R11, R10
 
 block7:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        SI, R9
 	SUBQ        R8, R9
 	CMPQ        R9, $4
 	JCS         block9
 	VMOVD       R10, X0
 	VPBROADCASTD X0, X0
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $-4, SI
 	VXORPS      X4, X4, X4
 	VPCMPEQD    X5, X5, X5
@@ -5576,9 +5576,9 @@ block7:
 	VPCMPEQD    X1, X1, X1
 
 loop8:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     (R9)(R8*4), X6
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPAND       X3, X6, X7
 	VPCMPEQD    X7, X4, X7
 	VPXOR       X5, X7, X8
@@ -5587,11 +5587,11 @@ loop8:
 	VPBROADCASTD X6, X6
 	VBLENDVPS   X7, X1, X6, X1
 	VPOR        X8, X2, X2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop8
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	XORL        SI, SI
 	VTESTPS     X2, X2
 	SETNE       SI
@@ -5616,30 +5616,30 @@ loop8:
 	CMOVLGE     R11, R10
 
 block9:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        R8, BX
 	JEQ         done12
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), SI
 
 loop10:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        SP, 16(SI)
 	JLS         yield14
 
 block11:
 	CMPQ        R8, BX
 	JCC         done15
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVL        (R9)(R8*4), R11
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	XORL        R12, R12
 	TESTL       $1, R11
 	SETNE       R12
 	TESTL       $1, R11
 	CMOVLNE     R11, R10
 	ORL         R12, DI
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop10
@@ -5653,7 +5653,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -5720,22 +5720,22 @@ done15:
 // func lanesLastOddAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddAVX512(SB), NOSPLIT, $568-48
 	NO_LOCAL_POINTERS
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        SI, SI
 	XORL        R9, R9
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	TESTQ       SI, SI
 	JLS         block7
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        SI, $64
 	JCS         block3
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VBROADCASTSS data4<>(SB), Z8
@@ -5752,7 +5752,7 @@ TEXT ·lanesLastOddAVX512(SB), NOSPLIT, $568-48
 	XORL        R8, R8
 
 loop1:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -5760,40 +5760,40 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     (R9)(R8*4), Z9
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z9, K3
 	VPBLENDMD   Z9, Z0, K3, Z0
 	VPBROADCASTD R8, Z9
 	VPBLENDMD   Z9, Z1, K3, Z1
 	KORW        K3, K1, K1
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     64(R9)(R8*4), Z10
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
 	VPBLENDMD   Z10, Z2, K3, Z2
 	VPBLENDMD   Z9, Z3, K3, Z3
 	KORW        K3, K2, K2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     128(R9)(R8*4), Z10
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
 	VPBLENDMD   Z10, Z4, K3, Z4
 	VPBLENDMD   Z9, Z5, K3, Z5
 	KORW        K3, K1, K1
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	VMOVUPS     192(R9)(R8*4), Z10
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
 	VPBLENDMD   Z10, Z6, K3, Z6
 	VPBLENDMD   Z9, Z7, K3, Z7
 	KORW        K3, K2, K2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        R8, DI
 	JHI         block4
 	JMP         rare12
@@ -5812,7 +5812,7 @@ block3:
 	XORL        R8, R8
 
 block4:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        R8, SI
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R9
@@ -5821,7 +5821,7 @@ block4:
 	MOVL        $16, DI
 
 loop5:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
@@ -5829,18 +5829,18 @@ loop5:
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K3
 	VMOVDQU32.Z (R9)(R8*4), K3, Z9
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z9, K3, K3
 	VPBLENDMD   Z9, Z0, K3, Z0
 	VPBROADCASTD R8, K3, Z1
 	KORW        K3, K1, K1
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	XORL        SI, SI
 	KORTESTW    K2, K1
 	SETNE       SI
@@ -5898,30 +5898,30 @@ block7:
 	XORL        R8, R8
 
 block8:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        R8, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), DI
 	MOVQ        (TLS), R10
 
 loop9:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield13
 
 block10:
 	CMPQ        R8, BX
 	JCC         done14
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVL        (DI)(R8*4), R11
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	XORL        R12, R12
 	TESTL       $1, R11
 	SETNE       R12
 	TESTL       $1, R11
 	CMOVLNE     R11, R9
 	ORL         R12, SI
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop9
@@ -5935,7 +5935,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -6001,40 +6001,40 @@ done14:
 // func lanesDeltasAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX2(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	XORL        DI, DI
 	TESTQ       SI, SI
 	JLS         block8
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
 	CMPQ        DI, $31
 	JCS         block12
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block6
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $16
 	JCS         block3
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	LEAQ        -16(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 
 loop1:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -6042,62 +6042,62 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VPERM2I128  $33, Y1, Y0, Y2
 	VSHUFPS     $0x4e, Y1, Y2, Y2
 	VPSUBQ      Y2, Y1, Y2
 	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     32(R10)(R9*8), Y2
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VPERM2I128  $33, Y2, Y1, Y1
 	VSHUFPS     $0x4e, Y2, Y1, Y1
 	VPSUBQ      Y1, Y2, Y1
 	VMOVUPS     Y1, 32(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     64(R10)(R9*8), Y1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VPERM2I128  $33, Y1, Y2, Y2
 	VSHUFPS     $0x4e, Y1, Y2, Y2
 	VPSUBQ      Y2, Y1, Y2
 	VMOVUPS     Y2, 64(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     96(R10)(R9*8), Y0
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VPERM2I128  $33, Y0, Y1, Y1
 	VSHUFPS     $0x4e, Y0, Y1, Y1
 	VPSUBQ      Y1, Y0, Y1
 	VMOVUPS     Y1, 96(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        R9, R8
 	JLS         rare13
 
 block3:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $4
 	JCS         block5
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 
 loop4:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VPERM2I128  $33, Y1, Y0, Y2
 	VSHUFPS     $0x4e, Y1, Y2, Y2
 	VPSUBQ      Y2, Y1, Y2
 	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $4, R9
 	VMOVAPS     Y1, Y0
 	CMPQ        R9, DI
@@ -6105,7 +6105,7 @@ loop4:
 	VMOVAPS     Y1, Y0
 
 block5:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VEXTRACTI128 $1, Y0, X0
 	VPEXTRQ     $1, X0, DI
 	JMP         block7
@@ -6114,7 +6114,7 @@ block6:
 	XORL        DI, DI
 
 block7:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        R9, BX
 	JEQ         done11
 
@@ -6124,23 +6124,23 @@ block8:
 	MOVQ        (TLS), R12
 
 loop9:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block10:
 	CMPQ        R9, BX
 	JCC         done16
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        (R10)(R9*8), R8
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	MOVQ        R8, R13
 	SUBQ        DI, R13
 	CMPQ        R9, SI
 	JCC         done15
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	MOVQ        R13, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $1, R9
 	MOVQ        R8, DI
 	CMPQ        R9, BX
@@ -6157,7 +6157,7 @@ block12:
 	JMP         block8
 
 rare13:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -6211,17 +6211,17 @@ done16:
 // func lanesDeltasAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block9
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R8
 	SUBQ        R8, DI
@@ -6229,26 +6229,26 @@ TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
 	XORL        R8, R8
 	CMPQ        DI, $63
 	JCS         block9
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block8
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        DI, $8
 	JCS         block6
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $32
 	JCS         block3
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 
 loop1:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -6256,57 +6256,57 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Z1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $14, Z0, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
 	VMOVUPS     Z2, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     64(R10)(R9*8), Z2
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $14, Z1, Z2, Z1
 	VPSUBQ      Z1, Z2, Z1
 	VMOVUPS     Z1, 64(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     128(R10)(R9*8), Z1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $14, Z2, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
 	VMOVUPS     Z2, 128(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     192(R10)(R9*8), Z0
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $14, Z1, Z0, Z1
 	VPSUBQ      Z1, Z0, Z1
 	VMOVUPS     Z1, 192(R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $32, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        R9, R8
 	JLS         rare13
 
 block3:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $8
 	JCS         block5
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 
 loop4:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Z1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $14, Z0, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
 	VMOVUPS     Z2, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $8, R9
 	VMOVAPS     Z1, Z0
 	CMPQ        R9, R8
@@ -6314,40 +6314,40 @@ loop4:
 	VMOVAPS     Z1, Z0
 
 block5:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VEXTRACTI32X4 $3, Z0, X0
 	VPEXTRQ     $1, X0, R8
 
 block6:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
 	JCS         block8
 	VPBROADCASTQ R8, Y0
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 
 loop7:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VMOVUPS     (R10)(R9*8), Y1
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	VALIGND     $6, Y0, Y1, Y2
 	VPSUBQ      Y2, Y1, Y2
 	VMOVUPS     Y2, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $4, R9
 	VMOVAPS     Y1, Y0
 	CMPQ        R9, DI
 	JLS         loop7
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	VEXTRACTI32X4 $1, Y1, X0
 	VPEXTRQ     $1, X0, R8
 
 block8:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        R9, BX
 	JEQ         done12
 
@@ -6357,23 +6357,23 @@ block9:
 	MOVQ        (TLS), R12
 
 loop10:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block11:
 	CMPQ        R9, BX
 	JCC         done16
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        (R10)(R9*8), DI
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	MOVQ        DI, R13
 	SUBQ        R8, R13
 	CMPQ        R9, SI
 	JCC         done15
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	MOVQ        R13, (R11)(R9*8)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADDQ        $1, R9
 	MOVQ        DI, R8
 	CMPQ        R9, BX
@@ -6386,7 +6386,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -6440,23 +6440,23 @@ done16:
 // func lanesRunningTotalAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT, $56-40
 	NO_LOCAL_POINTERS
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	XORL        SI, SI
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block8
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        BX, $8
 	JCS         block6
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $32
 	JCS         block3
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	LEAQ        -32(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
@@ -6464,7 +6464,7 @@ TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT, $56-40
 	VMOVUPS     data24<>(SB), Y3
 
 loop1:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -6472,9 +6472,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     (R8)(DI*4), Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Y4, Y5
 	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
@@ -6484,12 +6484,12 @@ loop2:
 	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y0, Y5
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Y4, Y0, Y4
 	VMOVUPS     Y4, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     32(R8)(DI*4), Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Y4, Y6
 	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
@@ -6499,12 +6499,12 @@ loop2:
 	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y6
 	VPADDD      Y6, Y5, Y6
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Y4, Y5, Y4
 	VMOVUPS     Y4, 32(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     64(R8)(DI*4), Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Y4, Y5
 	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
@@ -6514,12 +6514,12 @@ loop2:
 	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
 	VPADDD      Y5, Y6, Y5
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Y4, Y6, Y4
 	VMOVUPS     Y4, 64(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     96(R8)(DI*4), Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Y4, Y6
 	VPADDD      Y4, Y6, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y6
@@ -6529,24 +6529,24 @@ loop2:
 	VPADDD      Y4, Y6, Y4
 	VPERMD      Y4, Y2, Y0
 	VPADDD      Y0, Y5, Y0
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Y4, Y5, Y4
 	VMOVUPS     Y4, 96(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $32, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        DI, SI
 	JLS         rare12
 
 block3:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	LEAQ        -8(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
@@ -6554,9 +6554,9 @@ block3:
 	VMOVUPS     data24<>(SB), Y3
 
 loop4:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     (R8)(DI*4), Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Y4, Y5
 	VPADDD      Y4, Y5, Y4
 	VSHUFPS     $0x50, Y4, Y1, Y5
@@ -6565,77 +6565,77 @@ loop4:
 	VPSHUFB     Y3, Y5, Y5
 	VPADDD      Y4, Y5, Y4
 	VPERMD      Y4, Y2, Y5
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Y4, Y0, Y4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPADDD      Y5, Y0, Y0
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VMOVUPS     Y4, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $8, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VEXTRACTI128 $1, Y0, X0
 	VPEXTRD     $3, X0, SI
 
 block6:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        BX, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $4
 	JCS         block8
 	VMOVD       SI, X0
 	VPBROADCASTD X0, X0
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	LEAQ        -4(BX), SI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X1, X1, X1
 
 loop7:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     (R8)(DI*4), X2
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, X2, X3
 	VPADDD      X2, X3, X2
 	VSHUFPS     $0x50, X2, X1, X3
 	VPADDD      X2, X3, X2
 	VPSHUFD     $0xff, X2, X3
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      X2, X0, X2
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPADDD      X3, X0, X0
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VMOVUPS     X2, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
 	JLS         loop7
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VPEXTRD     $3, X0, SI
 
 block8:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        DI, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
 loop9:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield13
 
 block10:
 	CMPQ        DI, BX
 	JCC         done14
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	ADDL        (R8)(DI*4), SI
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	MOVL        SI, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop9
@@ -6647,7 +6647,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -6690,16 +6690,16 @@ done14:
 // func lanesRunningTotalAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VXORPS      X0, X0, X0
 	XORL        DI, DI
 	CMPQ        BX, $64
 	JCS         block3
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	LEAQ        -64(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
@@ -6710,7 +6710,7 @@ TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT, $80-40
 	KMOVQ       data29<>(SB), K1
 
 loop1:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -6718,9 +6718,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     (R8)(DI*4), Z5
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Z5, Z6
 	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
@@ -6731,12 +6731,12 @@ loop2:
 	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z0, Z6
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Z5, Z0, Z5
 	VMOVUPS     Z5, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     64(R8)(DI*4), Z5
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Z5, Z7
 	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
@@ -6747,12 +6747,12 @@ loop2:
 	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z7
 	VPADDD      Z7, Z6, Z7
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Z5, Z6, Z5
 	VMOVUPS     Z5, 64(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     128(R8)(DI*4), Z5
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Z5, Z6
 	VPADDD      Z5, Z6, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z6
@@ -6763,12 +6763,12 @@ loop2:
 	VPADDD      Z5, Z6, Z5
 	VPERMD      Z5, Z4, Z6
 	VPADDD      Z6, Z7, Z6
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Z5, Z7, Z5
 	VMOVUPS     Z5, 128(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VMOVUPS     192(R8)(DI*4), Z5
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VPSLLQ      $32, Z5, Z7
 	VPADDD      Z5, Z7, Z5
 	VSHUFPS     $0x50, Z5, Z1, Z7
@@ -6779,19 +6779,19 @@ loop2:
 	VPADDD      Z5, Z7, Z5
 	VPERMD      Z5, Z4, Z0
 	VPADDD      Z0, Z6, Z0
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VPADDD      Z5, Z6, Z5
 	VMOVUPS     Z5, 192(R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $64, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        DI, SI
 	JLS         rare9
 
 block3:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        DI, BX
 	JCC         block5
 	VXORPS      X1, X1, X1
@@ -6805,7 +6805,7 @@ block3:
 	MOVL        $16, SI
 
 loop4:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        BX, R10
 	SUBQ        DI, R10
 	CMPQ        R10, $16
@@ -6813,7 +6813,7 @@ loop4:
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K3
 	VMOVDQU32.Z (R8)(DI*4), K3, Z5
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	VMOVDQU32.Z Z5, K3, Z5
 	VPSLLQ      $32, Z5, Z6
 	VPADDD      Z5, Z6, Z5
@@ -6826,36 +6826,36 @@ loop4:
 	VPADDD      Z5, Z0, Z6
 	VPERMD      Z5, Z4, Z5
 	VPADDD      Z5, Z0, Z0
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	VMOVDQU32   Z6, K3, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop4
 
 block5:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        DI, BX
 	JEQ         done8
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	VEXTRACTI32X4 $3, Z0, X0
 	VPEXTRD     $3, X0, SI
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
 loop6:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
 	CMPQ        DI, BX
 	JCC         done11
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	ADDL        (R8)(DI*4), SI
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	MOVL        SI, (R8)(DI*4)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop6
@@ -6867,7 +6867,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -6913,30 +6913,30 @@ done11:
 // func lanesAllPositiveAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAllPositiveAVX2(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVL        $1, R8
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        BX, $16
 	JCS         block6
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y0, Y0, Y0
 	CMPQ        BX, $64
 	JCS         block3
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	LEAQ        -64(BX), SI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X2, X2, X2
 
 loop1:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -6944,58 +6944,58 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVUPS     (R8)(DI*2), Y3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y0, Y0
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVUPS     32(R8)(DI*2), Y3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y1, Y1
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVUPS     64(R8)(DI*2), Y3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y0, Y0
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVUPS     96(R8)(DI*2), Y3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y1, Y1
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $64, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        DI, SI
 	JLS         rare12
 
 block3:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $16
 	JCS         block5
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	LEAQ        -16(BX), SI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X2, X2, X2
 
 loop4:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVUPS     (R8)(DI*2), Y3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y0, Y0
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $16, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VPAND       Y1, Y0, Y0
 	VPMOVMSKB   Y0, SI
 	XORL        R8, R8
@@ -7003,28 +7003,28 @@ block5:
 	SETEQ       R8
 
 block6:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
 	JCS         block8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	LEAQ        -4(BX), SI
 	MOVQ        x_ptr+0(FP), R9
 	VXORPS      X1, X1, X1
 	VPCMPEQD    X0, X0, X0
 
 loop7:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VMOVSD      (R9)(DI*2), X2
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPGTW    X1, X2, X2
 	VPAND       X2, X0, X0
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
 	JLS         loop7
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	VPMOVMSKB   X0, SI
 	MOVBLZX     SI, SI
 	XORL        R10, R10
@@ -7033,26 +7033,26 @@ loop7:
 	ANDL        R10, R8
 
 block8:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        DI, BX
 	JEQ         done11
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R9
 
 loop9:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield13
 
 block10:
 	CMPQ        DI, BX
 	JCC         done14
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	XORL        R10, R10
 	CMPW        (SI)(DI*2), $0
 	SETGT       R10
 	ANDL        R10, R8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop9
@@ -7065,7 +7065,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -7110,24 +7110,24 @@ done14:
 // func lanesAllPositiveAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAllPositiveAVX512(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVL        $1, SI
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	KMOVQ       data30<>(SB), K2
 	KMOVQ       data30<>(SB), K1
 	XORL        DI, DI
 	CMPQ        BX, $0x80
 	JCS         block3
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	LEAQ        -128(BX), SI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X0, X0, X0
 
 loop1:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -7135,21 +7135,21 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPW      $1, (R8)(DI*2), Z0, K1, K1
 	VPCMPW      $1, 128(R8)(DI*2), Z0, K1, K1
 	VPCMPW      $1, 64(R8)(DI*2), Z0, K2, K2
 	VPCMPW      $1, 192(R8)(DI*2), Z0, K2, K2
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $128, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        DI, SI
 	JLS         rare9
 
 block3:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        DI, BX
 	JCC         block5
 	MOVQ        x_ptr+0(FP), R8
@@ -7158,7 +7158,7 @@ block3:
 	MOVL        $32, SI
 
 loop4:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        BX, R10
 	SUBQ        DI, R10
 	CMPQ        R10, $32
@@ -7166,18 +7166,18 @@ loop4:
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K3
 	VMOVDQU16.Z (R8)(DI*2), K3, Z1
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	VPCMPW      $6, Z0, Z1, K4
 	KNOTD       K3, K3
 	KORD        K3, K4, K3
 	KANDD       K3, K1, K1
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop4
 
 block5:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	KANDD       K2, K1, K1
 	XORL        SI, SI
 	KORTESTD    K1, K1
@@ -7188,19 +7188,19 @@ block5:
 	MOVQ        (TLS), R9
 
 loop6:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
 	CMPQ        DI, BX
 	JCC         done11
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	XORL        R10, R10
 	CMPW        (R8)(DI*2), $0
 	SETGT       R10
 	ANDL        R10, SI
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop6
@@ -7213,7 +7213,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -7258,19 +7258,19 @@ done11:
 // func lanesSawtoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothAVX2(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	VMOVSS      phase_arg+16(FP), X0
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block5
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        BX, $8
 	JCS         block3
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	LEAQ        -8(BX), SI
 	VBROADCASTSS data31<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -7279,7 +7279,7 @@ TEXT ·lanesSawtoothAVX2(SB), NOSPLIT, $32-56
 	VBROADCASTSS data32<>(SB), Y3
 
 loop1:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -7287,7 +7287,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, Y5
 	VADDSS      X1, X0, X6
 	VCMPSS      $13, X2, X6, X7
@@ -7328,26 +7328,26 @@ loop2:
 	VCMPSS      $13, X2, X0, X6
 	VANDPS      X2, X6, X6
 	VSUBSS      X6, X0, X0
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULPS      Y3, Y5, Y5
 	VSUBPS      Y4, Y5, Y5
 	VADDPS      (R8)(DI*4), Y5, Y5
 	VMOVUPS     Y5, (R8)(DI*4)
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $8, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        DI, SI
 	JLS         rare9
 
 block3:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
 	JCS         block5
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
 	VBROADCASTSS data31<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -7355,7 +7355,7 @@ block3:
 	VBROADCASTSS data32<>(SB), X3
 
 loop4:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, X4
 	VADDSS      X1, X0, X5
 	VCMPSS      $13, X2, X5, X6
@@ -7376,18 +7376,18 @@ loop4:
 	VCMPSS      $13, X2, X0, X5
 	VANDPS      X2, X5, X5
 	VSUBSS      X5, X0, X0
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULPS      X3, X4, X4
 	VSUBPS      X2, X4, X4
 	VADDPS      (R8)(DI*4), X4, X4
 	VMOVUPS     X4, (R8)(DI*4)
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
 	JEQ         done8
 	VBROADCASTSS data31<>(SB), X2
@@ -7397,25 +7397,25 @@ block5:
 	MOVQ        (TLS), R9
 
 loop6:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULSS      X3, X0, X4
 	VSUBSS      X2, X4, X4
 	CMPQ        DI, BX
 	JCC         done11
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      (R8)(DI*4), X4, X4
 	VMOVSS      X4, (R8)(DI*4)
-	// carried.go:143: if phase += step; phase >= 1 {
+	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, X4
 	VANDPS      X2, X4, X4
 	VSUBSS      X4, X0, X0
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop6
@@ -7428,7 +7428,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -7477,19 +7477,19 @@ done11:
 // func lanesSawtoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothAVX512(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	VMOVSS      phase_arg+16(FP), X0
 	TESTQ       BX, BX
 	JLE         done8
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block5
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        BX, $16
 	JCS         block3
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	LEAQ        -16(BX), SI
 	VBROADCASTSS data31<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -7498,7 +7498,7 @@ TEXT ·lanesSawtoothAVX512(SB), NOSPLIT, $32-56
 	VBROADCASTSS data32<>(SB), Z3
 
 loop1:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -7506,7 +7506,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, Z5
 	VADDSS      X1, X0, X6
 	VCMPSS      $13, X2, X6, K1
@@ -7587,26 +7587,26 @@ loop2:
 	VCMPSS      $13, X2, X0, K1
 	VMOVDQU32.Z X2, K1, X6
 	VSUBSS      X6, X0, X0
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULPS      Z3, Z5, Z5
 	VSUBPS      Z4, Z5, Z5
 	VADDPS      (R8)(DI*4), Z5, Z5
 	VMOVUPS     Z5, (R8)(DI*4)
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $16, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        DI, SI
 	JLS         rare9
 
 block3:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
 	JCS         block5
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
 	VBROADCASTSS data31<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -7614,7 +7614,7 @@ block3:
 	VBROADCASTSS data32<>(SB), X3
 
 loop4:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, X4
 	VADDSS      X1, X0, X5
 	VCMPSS      $13, X2, X5, K1
@@ -7635,18 +7635,18 @@ loop4:
 	VCMPSS      $13, X2, X0, K1
 	VMOVDQU32.Z X2, K1, X5
 	VSUBSS      X5, X0, X0
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULPS      X3, X4, X4
 	VSUBPS      X2, X4, X4
 	VADDPS      (R8)(DI*4), X4, X4
 	VMOVUPS     X4, (R8)(DI*4)
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
 	JEQ         done8
 	VBROADCASTSS data31<>(SB), X2
@@ -7656,25 +7656,25 @@ block5:
 	MOVQ        (TLS), R9
 
 loop6:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VMULSS      X3, X0, X4
 	VSUBSS      X2, X4, X4
 	CMPQ        DI, BX
 	JCC         done11
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      (R8)(DI*4), X4, X4
 	VMOVSS      X4, (R8)(DI*4)
-	// carried.go:143: if phase += step; phase >= 1 {
+	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, K1
 	VMOVDQU32.Z X2, K1, X4
 	VSUBSS      X4, X0, X0
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop6
@@ -7687,7 +7687,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -7736,17 +7736,17 @@ done11:
 // func lanesDitherAVX2(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
 	NO_LOCAL_POINTERS
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, $4
 	JCS         block11
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, $8
 	JCS         block3
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	LEAQ        -8(BX), SI
 	MOVQ        x_ptr+0(FP), R9
 	VMOVUPS     data8<>(SB), Y0
@@ -7755,7 +7755,7 @@ TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
 	XORL        BX, BX
 
 loop1:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        BX, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
@@ -7763,7 +7763,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	VMOVD       DI, X1
 	VPBROADCASTD X1, Y1
 	VMOVD       R8, X2
@@ -7847,7 +7847,7 @@ loop2:
 	XORL        R11, R8
 	LEAQ        7(BX), R11
 	ADDL        R11, R8
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	VPSLLD      $7, Y2, Y3
 	VPXOR       Y3, Y1, Y1
 	VPSRLD      $9, Y2, Y2
@@ -7856,15 +7856,15 @@ loop2:
 	VPBROADCASTD X2, Y2
 	VPADDD      Y0, Y2, Y2
 	VPADDD      Y2, Y1, Y1
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	VPSRLD      $28, Y1, Y1
 	VPADDD      (R9)(BX*4), Y1, Y1
 	VMOVUPS     Y1, (R9)(BX*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $8, BX
 	CMPQ        BX, R10
 	JLS         loop2
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, SI
 	JHI         block4
 	JMP         rare12
@@ -7875,19 +7875,19 @@ block3:
 	XORL        BX, BX
 
 block4:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), SI
 	SUBQ        BX, SI
 	CMPQ        SI, $4
 	JCS         block6
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), SI
 	LEAQ        -4(SI), R9
 	MOVQ        x_ptr+0(FP), R10
 	VMOVUPS     data11<>(SB), X0
 
 loop5:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	VMOVD       DI, X1
 	VPBROADCASTD X1, X1
 	VMOVD       R8, X2
@@ -7929,7 +7929,7 @@ loop5:
 	XORL        R11, R8
 	LEAQ        3(BX), R11
 	ADDL        R11, R8
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	VPSLLD      $7, X2, X3
 	VPXOR       X3, X1, X1
 	VPSRLD      $9, X2, X2
@@ -7938,17 +7938,17 @@ loop5:
 	VPBROADCASTD X2, X2
 	VPADDD      X0, X2, X2
 	VPADDD      X2, X1, X1
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	VPSRLD      $28, X1, X1
 	VPADDD      (R10)(BX*4), X1, X1
 	VMOVUPS     X1, (R10)(BX*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $4, BX
 	CMPQ        BX, R9
 	JLS         loop5
 
 block6:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, x_len+8(FP)
 	JEQ         done10
 	MOVQ        x_len+8(FP), R9
@@ -7961,12 +7961,12 @@ block7:
 	MOVQ        R11, R8
 
 loop8:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield13
 
 block9:
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	MOVQ        R8, R11
 	SHLL        $7, R11
 	XORL        DI, R11
@@ -7974,14 +7974,14 @@ block9:
 	SHRL        $9, R12
 	XORL        R12, R11
 	ADDL        BX, R11
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	MOVQ        R11, R12
 	SHRL        $28, R12
 	CMPQ        BX, R9
 	JCC         done14
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	ADDL        R12, (SI)(BX*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $1, BX
 	CMPQ        BX, R9
 	JLT         block7
@@ -7999,7 +7999,7 @@ block11:
 	JMP         block6
 
 rare12:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -8043,17 +8043,17 @@ done14:
 // func lanesDitherAVX512(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, $4
 	JCS         block11
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        BX, $16
 	JCS         block3
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	LEAQ        -16(BX), SI
 	MOVQ        SI, 0(SP)
 	VMOVUPS     data14<>(SB), Z0
@@ -8063,7 +8063,7 @@ TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
 	PCALIGN     $64
 
 loop1:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JLS         yield12
@@ -8245,19 +8245,19 @@ block2:
 	XORL        R8, SI
 	LEAQ        15(DI), R8
 	ADDL        R8, SI
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	VPSLLD      $7, Z2, Z3
 	VPSRLD      $9, Z2, Z2
 	VPTERNLOGD  $0x96, Z2, Z3, Z1
 	VPBROADCASTD DI, Z2
 	VPADDD      Z0, Z2, Z2
 	VPADDD      Z2, Z1, Z1
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	VPSRLD      $28, Z1, Z1
 	MOVQ        x_ptr+0(FP), R8
 	VPADDD      (R8)(DI*4), Z1, Z1
 	VMOVUPS     Z1, (R8)(DI*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $16, DI
 	CMPQ        DI, 0(SP)
 	JLS         loop1
@@ -8269,19 +8269,19 @@ block3:
 	XORL        DI, DI
 
 block4:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), R8
 	SUBQ        DI, R8
 	CMPQ        R8, $4
 	JCS         block6
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), R8
 	LEAQ        -4(R8), R9
 	MOVQ        x_ptr+0(FP), R10
 	VMOVUPS     data11<>(SB), X0
 
 loop5:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	VPBROADCASTD BX, X1
 	VPBROADCASTD SI, X2
 	MOVQ        SI, R11
@@ -8321,24 +8321,24 @@ loop5:
 	XORL        R11, SI
 	LEAQ        3(DI), R11
 	ADDL        R11, SI
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	VPSLLD      $7, X2, X3
 	VPSRLD      $9, X2, X2
 	VPTERNLOGD  $0x96, X2, X3, X1
 	VPBROADCASTD DI, X2
 	VPADDD      X0, X2, X2
 	VPADDD      X2, X1, X1
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	VPSRLD      $28, X1, X1
 	VPADDD      (R10)(DI*4), X1, X1
 	VMOVUPS     X1, (R10)(DI*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $4, DI
 	CMPQ        DI, R9
 	JLS         loop5
 
 block6:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        DI, x_len+8(FP)
 	JEQ         done10
 	MOVQ        x_len+8(FP), R9
@@ -8351,12 +8351,12 @@ block7:
 	MOVQ        R11, SI
 
 loop8:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMPQ        SP, 16(R8)
 	JLS         yield13
 
 block9:
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	MOVQ        SI, R11
 	SHLL        $7, R11
 	XORL        BX, R11
@@ -8364,14 +8364,14 @@ block9:
 	SHRL        $9, R12
 	XORL        R12, R11
 	ADDL        DI, R11
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	MOVQ        R11, R12
 	SHRL        $28, R12
 	CMPQ        DI, R9
 	JCC         done14
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	ADDL        R12, (R10)(DI*4)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, R9
 	JLT         block7
@@ -8426,18 +8426,18 @@ done14:
 // func lanesRelaxAVX2(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	NO_LOCAL_POINTERS
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        through_len+24(FP), BX
 	XORL        R10, R10
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLE         done14
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        distances_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block10
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        distances_ptr+0(FP), DI
 	MOVQ        through_ptr+16(FP), R8
 	SUBQ        R8, DI
@@ -8445,7 +8445,7 @@ TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	XORL        R8, R8
 	CMPQ        DI, $31
 	JCS         block10
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -8453,13 +8453,13 @@ TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	CMOVQCC     data0<>(SB), DI
 	CMPQ        DI, $4
 	JCS         block9
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        DI, $8
 	JCS         block7
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        DI, $16
 	JCS         block3
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	LEAQ        -16(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
@@ -8469,7 +8469,7 @@ TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	VPCMPEQD    Y0, Y0, Y0
 
 loop1:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -8477,31 +8477,31 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R11)(R9*4), Y4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VMOVUPS     (R10)(R9*4), Y5
 	VPCMPGTD    Y4, Y5, Y5
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VMOVD       R9, X6
 	VPBROADCASTD X6, Y6
 	VBLENDVPS   Y5, Y6, Y0, Y0
 	VPOR        Y5, Y1, Y1
 	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     32(R11)(R9*4), Y4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VMOVUPS     32(R10)(R9*4), Y5
 	VPCMPGTD    Y4, Y5, Y5
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VBLENDVPS   Y5, Y6, Y2, Y2
 	VPOR        Y5, Y3, Y3
 	VMASKMOVPS  Y4, Y5, 32(R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare15
@@ -8513,35 +8513,35 @@ block3:
 	VPCMPEQD    Y0, Y0, Y0
 
 block4:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	LEAQ        -8(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
 
 loop5:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R11)(R9*4), Y4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VMOVUPS     (R10)(R9*4), Y5
 	VPCMPGTD    Y4, Y5, Y5
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VMOVD       R9, X6
 	VPBROADCASTD X6, Y6
 	VBLENDVPS   Y5, Y6, Y0, Y0
 	VPOR        Y5, Y1, Y1
 	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $8, R9
 	CMPQ        R9, R8
 	JLS         loop5
 
 block6:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y0, Y4, Y5
 	VPCMPEQD    Y2, Y4, Y4
@@ -8566,12 +8566,12 @@ block6:
 	SETNE       R8
 
 block7:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        DI, R11
 	SUBQ        R9, R11
 	CMPQ        R11, $4
 	JCS         block9
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $-4, DI
 	MOVQ        distances_ptr+0(FP), R11
 	MOVQ        through_ptr+16(FP), R12
@@ -8579,22 +8579,22 @@ block7:
 	VPCMPEQD    X0, X0, X0
 
 loop8:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R12)(R9*4), X2
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VMOVUPS     (R11)(R9*4), X3
 	VPCMPGTD    X2, X3, X3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VMOVD       R9, X4
 	VPBROADCASTD X4, X4
 	VBLENDVPS   X3, X4, X0, X0
 	VPOR        X3, X1, X1
 	VMASKMOVPS  X2, X3, (R11)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
 	JLS         loop8
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VPCMPEQD    data33<>(SB), X0, X2
 	VPADDD      data11<>(SB), X0, X0
 	VPOR        X2, X0, X0
@@ -8612,7 +8612,7 @@ loop8:
 	ORL         DI, R8
 
 block9:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        R9, BX
 	JEQ         done14
 
@@ -8622,30 +8622,30 @@ block10:
 	MOVQ        (TLS), R12
 
 loop11:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block12:
 	CMPQ        R9, BX
 	JCC         done18
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVL        (DI)(R9*4), R13
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	CMPQ        R9, SI
 	JCC         done17
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	MOVL        (R11)(R9*4), R14
 	CMPL        R13, R14
 	JGE         block13
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	MOVL        R13, (R11)(R9*4)
 	CMPL        R13, R14
 	CMOVQLT     R9, R10
 	MOVL        $1, R8
 
 block13:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop11
@@ -8659,7 +8659,7 @@ done14:
 	RET
 
 rare15:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -8727,25 +8727,25 @@ done18:
 // func lanesRelaxAVX512(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
 	NO_LOCAL_POINTERS
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        through_len+24(FP), BX
 	XORL        R8, R8
 	XORL        DI, DI
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        distances_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block9
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        distances_ptr+0(FP), DI
 	MOVQ        through_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
 	CMPQ        DI, $63
 	JCS         block14
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -8753,10 +8753,10 @@ TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
 	CMOVQCC     data0<>(SB), DI
 	TESTQ       DI, DI
 	JLS         block7
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        DI, $64
 	JCS         block3
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	LEAQ        -64(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
@@ -8768,7 +8768,7 @@ TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
 	VBROADCASTSS data12<>(SB), Z0
 
 loop1:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -8776,44 +8776,44 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R11)(R9*4), Z4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VPCMPD      $1, (R10)(R9*4), Z4, K3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VPBROADCASTD R9, Z5
 	VPBLENDMD   Z5, Z0, K3, Z0
 	KORW        K3, K1, K1
 	VMOVDQU32   Z4, K3, (R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     64(R11)(R9*4), Z4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VPCMPD      $1, 64(R10)(R9*4), Z4, K3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VPBLENDMD   Z5, Z1, K3, Z1
 	KORW        K3, K2, K2
 	VMOVDQU32   Z4, K3, 64(R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     128(R11)(R9*4), Z4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VPCMPD      $1, 128(R10)(R9*4), Z4, K3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VPBLENDMD   Z5, Z2, K3, Z2
 	KORW        K3, K1, K1
 	VMOVDQU32   Z4, K3, 128(R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VMOVUPS     192(R11)(R9*4), Z4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VPCMPD      $1, 192(R10)(R9*4), Z4, K3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	VPBLENDMD   Z5, Z3, K3, Z3
 	KORW        K3, K2, K2
 	VMOVDQU32   Z4, K3, 192(R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $64, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        R9, R8
 	JHI         block4
 	JMP         rare15
@@ -8827,7 +8827,7 @@ block3:
 	VBROADCASTSS data12<>(SB), Z0
 
 block4:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        R9, DI
 	JCC         block6
 	MOVQ        distances_ptr+0(FP), R10
@@ -8836,7 +8836,7 @@ block4:
 	MOVL        $16, R8
 
 loop5:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        DI, R13
 	SUBQ        R9, R13
 	CMPQ        R13, $16
@@ -8844,22 +8844,22 @@ loop5:
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K3
 	VMOVDQU32.Z (R11)(R9*4), K3, Z4
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	VMOVDQU32.Z (R10)(R9*4), K3, Z5
 	VPCMPD      $1, Z5, Z4, K4
 	KANDW       K4, K3, K3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	KANDW       K4, K3, K4
 	VPBROADCASTD R9, K4, Z0
 	KORW        K3, K1, K1
 	VMOVDQU32   Z4, K3, (R10)(R9*4)
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop5
 
 block6:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	VBROADCASTSS data12<>(SB), Z4
 	VPCMPD      $4, Z4, Z0, K3
 	VMOVAPS     Z4, Z5
@@ -8897,7 +8897,7 @@ block7:
 	XORL        R8, R8
 
 block8:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        R9, BX
 	JEQ         done13
 
@@ -8907,30 +8907,30 @@ block9:
 	MOVQ        (TLS), R12
 
 loop10:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMPQ        SP, 16(R12)
 	JLS         yield16
 
 block11:
 	CMPQ        R9, BX
 	JCC         done18
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVL        (R11)(R9*4), R13
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	CMPQ        R9, SI
 	JCC         done17
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	MOVL        (R10)(R9*4), R14
 	CMPL        R13, R14
 	JGE         block12
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	MOVL        R13, (R10)(R9*4)
 	CMPL        R13, R14
 	CMOVQLT     R9, R8
 	MOVL        $1, DI
 
 block12:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop10
@@ -8949,7 +8949,7 @@ block14:
 	JMP         block9
 
 rare15:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -9021,23 +9021,23 @@ done18:
 // func lanesCheapestAVX2(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestAVX2(SB), NOSPLIT, $272-64
 	NO_LOCAL_POINTERS
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_len+8(FP), BX
 	XORL        R9, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done19
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_ptr+0(FP), SI
 	VMOVSS      (SI), X0
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         done27
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_ptr+16(FP), R8
 	MOVL        (R8), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        BX, $1
 	JLE         done19
 	MOVQ        (TLS), R11
@@ -9048,32 +9048,32 @@ loop1:
 	JLS         yield21
 
 block2:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        1(R10), R12
 	CMPQ        R10, BX
 	JGE         block15
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, BX
 	JCC         block15
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
 	JCS         block4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VUCOMISS    X1, X0
 	JLS         block3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
 	JCC         done23
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINSS      X0, X1, X0
 
 block3:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R12, R10
 	CMPQ        R12, BX
 	JLT         loop1
@@ -9085,7 +9085,7 @@ block3:
 	RET
 
 block4:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        BX, R12
 	SUBQ        R10, R12
 	MOVQ        BX, R13
@@ -9100,19 +9100,19 @@ block4:
 	CMOVQCC     data0<>(SB), R14
 	CMPQ        R14, $4
 	JCS         block20
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $8
 	JCS         block11
 	VBROADCASTSS X0, Y1
 	VMOVD       R9, X2
 	VPBROADCASTD X2, Y2
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $16
 	JCS         block7
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        -16(R14), R13
 	LEAQ        (SI)(R10*4), CX
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	LEAQ        (R8)(R10*4), AX
 	VPCMPEQD    Y6, Y6, Y6
 	VMOVAPS     Y2, Y5
@@ -9121,7 +9121,7 @@ block4:
 	XORL        DI, DI
 
 loop5:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        DI, DX
 	ORQ         $0x3fff, DX
 	CMPQ        R13, DX
@@ -9129,29 +9129,29 @@ loop5:
 	PCALIGN     $64
 
 loop6:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVUPS     (CX)(DI*4), Y7
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Y1, Y7, Y8
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VBLENDVPS   Y8, (AX)(DI*4), Y2, Y2
 	VMOVD       DI, X9
 	VPBROADCASTD X9, Y9
 	VBLENDVPS   Y8, Y9, Y3, Y3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Y1, Y7, Y1
 	VMOVUPS     32(CX)(DI*4), Y7
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Y4, Y7, Y8
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VBLENDVPS   Y8, 32(AX)(DI*4), Y5, Y5
 	VBLENDVPS   Y8, Y9, Y6, Y6
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Y4, Y7, Y4
 	ADDQ        $16, DI
 	CMPQ        DI, DX
 	JLS         loop6
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        DI, R13
 	JLS         rare22
 	VMOVAPS     Y5, Y7
@@ -9169,35 +9169,35 @@ block7:
 	XORL        DI, DI
 
 block8:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R14, R13
 	SUBQ        DI, R13
 	CMPQ        R13, $8
 	JCS         block10
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        -8(R14), R13
 	MOVQ        R10, CX
 	SHLQ        $2, CX
 
 loop9:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        (CX)(DI*4), AX
 	VMOVUPS     (SI)(AX*1), Y7
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Y5, Y7, Y8
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VBLENDVPS   Y8, (R8)(AX*1), Y4, Y4
 	VMOVD       DI, X9
 	VPBROADCASTD X9, Y9
 	VBLENDVPS   Y8, Y9, Y3, Y3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Y5, Y7, Y5
 	ADDQ        $8, DI
 	CMPQ        DI, R13
 	JLS         loop9
 
 block10:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VPCMPEQD    Y7, Y7, Y7
 	VPCMPEQD    Y3, Y7, Y8
 	VPCMPEQD    Y6, Y7, Y9
@@ -9272,7 +9272,7 @@ block11:
 	XORL        DI, DI
 
 block12:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R14, R13
 	SUBQ        DI, R13
 	CMPQ        R13, $4
@@ -9280,29 +9280,29 @@ block12:
 	VBROADCASTSS X0, X1
 	VMOVD       R9, X2
 	VPBROADCASTD X2, X2
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        -4(R14), R13
 	MOVQ        R10, R14
 	SHLQ        $2, R14
 	VPCMPEQD    X3, X3, X3
 
 loop13:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        (R14)(DI*4), CX
 	VMOVUPS     (SI)(CX*1), X4
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, X1, X4, X5
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VBLENDVPS   X5, (R8)(CX*1), X2, X2
 	VMOVD       DI, X6
 	VPBROADCASTD X6, X6
 	VBLENDVPS   X5, X6, X3, X3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      X1, X4, X1
 	ADDQ        $4, DI
 	CMPQ        DI, R13
 	JLS         loop13
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VPCMPEQD    X4, X4, X4
 	VPCMPEQD    X3, X4, X5
 	VPADDD      data11<>(SB), X3, X3
@@ -9349,39 +9349,39 @@ loop13:
 	VBLENDVPS   X2, X1, X0, X0
 
 block14:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        DI, R12
 	JEQ         done19
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADDQ        DI, R10
 
 block15:
 	MOVQ        ids_len+24(FP), DI
 
 loop16:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
 	JLS         yield24
 
 block17:
 	CMPQ        R10, BX
 	JCC         done26
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VUCOMISS    X1, X0
 	JLS         block18
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	CMPQ        R10, DI
 	JCC         done25
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINSS      X0, X1, X0
 
 block18:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop16
@@ -9414,7 +9414,7 @@ yield21:
 	JMP         block2
 
 rare22:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
 	JHI         loop5
 	MOVQ        R10, 216(SP)
@@ -9536,23 +9536,23 @@ done27:
 // func lanesCheapestAVX512(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestAVX512(SB), 0, $848-64
 	NO_LOCAL_POINTERS
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_len+8(FP), BX
 	XORL        R9, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done17
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_ptr+0(FP), SI
 	VMOVSS      (SI), X0
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_len+24(FP), DI
 	TESTQ       DI, DI
 	JLS         done24
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_ptr+16(FP), R8
 	MOVL        (R8), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        BX, $1
 	JLE         done17
 	MOVQ        (TLS), R11
@@ -9563,32 +9563,32 @@ loop1:
 	JLS         yield18
 
 block2:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        1(R10), R12
 	CMPQ        R10, BX
 	JGE         block13
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, BX
 	JCC         block13
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
 	JCS         block4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VUCOMISS    X1, X0
 	JLS         block3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
 	JCC         done20
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINSS      X0, X1, X0
 
 block3:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R12, R10
 	CMPQ        R12, BX
 	JLT         loop1
@@ -9600,7 +9600,7 @@ block3:
 	RET
 
 block4:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        BX, R12
 	SUBQ        R10, R12
 	MOVQ        BX, R13
@@ -9617,13 +9617,13 @@ block4:
 	JLS         block11
 	VBROADCASTSS X0, Z1
 	VPBROADCASTD R9, Z2
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $64
 	JCS         block7
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LEAQ        -64(R14), R13
 	LEAQ        (SI)(R10*4), CX
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	LEAQ        (R8)(R10*4), AX
 	VBROADCASTSS data12<>(SB), Z12
 	VMOVAPS     Z2, Z11
@@ -9638,7 +9638,7 @@ block4:
 	XORL        DI, DI
 
 loop5:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        DI, DX
 	ORQ         $0x3fff, DX
 	CMPQ        R13, DX
@@ -9646,44 +9646,44 @@ loop5:
 	PCALIGN     $64
 
 loop6:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVUPS     (CX)(DI*4), Z13
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z1, Z13, K1
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VPBLENDMD   (AX)(DI*4), Z2, K1, Z2
 	VPBROADCASTD DI, Z14
 	VPBLENDMD   Z14, Z3, K1, Z3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Z1, Z13, Z1
 	VMOVUPS     64(CX)(DI*4), Z13
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z4, Z13, K1
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VPBLENDMD   64(AX)(DI*4), Z5, K1, Z5
 	VPBLENDMD   Z14, Z6, K1, Z6
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Z4, Z13, Z4
 	VMOVUPS     128(CX)(DI*4), Z13
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z7, Z13, K1
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VPBLENDMD   128(AX)(DI*4), Z8, K1, Z8
 	VPBLENDMD   Z14, Z9, K1, Z9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Z7, Z13, Z7
 	VMOVUPS     192(CX)(DI*4), Z13
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z10, Z13, K1
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VPBLENDMD   192(AX)(DI*4), Z11, K1, Z11
 	VPBLENDMD   Z14, Z12, K1, Z12
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Z10, Z13, Z10
 	ADDQ        $64, DI
 	CMPQ        DI, DX
 	JLS         loop6
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        DI, R13
 	JLS         rare19
 	VMOVAPS     Z11, Z13
@@ -9707,17 +9707,17 @@ block7:
 	XORL        DI, DI
 
 block8:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        DI, R14
 	JCC         block10
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R10, R13
 	SHLQ        $2, R13
 	MOVQ        $-1, R11
 	MOVL        $16, BX
 
 loop9:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVQ        R14, CX
 	SUBQ        DI, CX
 	CMPQ        CX, $16
@@ -9726,22 +9726,22 @@ loop9:
 	BZHIQ       CX, R11, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (SI)(AX*1), K1, Z13
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z11, Z13, K2
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VMOVDQU32.Z (R8)(AX*1), K1, Z14
 	KANDW       K2, K1, K1
 	KANDW       K2, K1, K1
 	VPBLENDMD   Z14, Z10, K1, Z10
 	VPBROADCASTD DI, K1, Z3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VBLENDMPS   Z13, Z11, K1, Z11
 	ADDQ        CX, DI
 	CMPQ        DI, R14
 	JCS         loop9
 
 block10:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINPS      Z7, Z11, Z13
 	VMINPS      Z11, Z7, Z14
 	VORPS       Z14, Z13, Z13
@@ -9850,10 +9850,10 @@ block11:
 	XORL        DI, DI
 
 block12:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        DI, R12
 	JEQ         done17
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADDQ        DI, R10
 
 block13:
@@ -9862,29 +9862,29 @@ block13:
 	MOVQ        (TLS), R11
 
 loop14:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
 	JLS         yield21
 
 block15:
 	CMPQ        R10, BX
 	JCC         done23
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	VUCOMISS    X1, X0
 	JLS         block16
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	CMPQ        R10, DI
 	JCC         done22
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	VMINSS      X0, X1, X0
 
 block16:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
 	JLT         loop14
@@ -9913,7 +9913,7 @@ yield18:
 	JMP         block2
 
 rare19:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
 	JHI         loop5
 	MOVQ        R10, 792(SP)
@@ -10047,22 +10047,22 @@ done24:
 // func lanesAccumulateAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAccumulateAVX2(SB), NOSPLIT, $72-40
 	NO_LOCAL_POINTERS
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
 	JLE         done11
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLS         done16
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        4(SI), DI
 	ADDL        (SI), DI
 	MOVL        DI, 4(SI)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        BX, $2
 	JLE         done11
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -2(BX), R8
 	LEAQ        -2(BX), R9
 	CMPQ        R8, R9
@@ -10070,22 +10070,22 @@ TEXT ·lanesAccumulateAVX2(SB), NOSPLIT, $72-40
 	XORL        R10, R10
 	CMPQ        R9, $4
 	JCS         block8
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R9, $8
 	JCS         block6
 	VMOVD       DI, X0
 	VPBROADCASTD X0, Y0
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R9, $32
 	JCS         block3
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -32(R9), DI
 	VBROADCASTSS data23<>(SB), Y2
 	VMOVUPS     data24<>(SB), Y3
 	VXORPS      X1, X1, X1
 
 loop1:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        R10, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
@@ -10093,7 +10093,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y5
 	VPADDD      Y4, Y5, Y4
@@ -10142,28 +10142,28 @@ loop2:
 	VPADDD      Y0, Y5, Y0
 	VPADDD      Y4, Y5, Y4
 	VMOVUPS     Y4, 104(SI)(R10*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $32, R10
 	CMPQ        R10, R11
 	JLS         loop2
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, DI
 	JLS         rare12
 
 block3:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        R9, DI
 	SUBQ        R10, DI
 	CMPQ        DI, $8
 	JCS         block5
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -8(R9), DI
 	VBROADCASTSS data23<>(SB), Y2
 	VMOVUPS     data24<>(SB), Y3
 	VXORPS      X1, X1, X1
 
 loop4:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Y4
 	VPSLLQ      $32, Y4, Y5
 	VPADDD      Y4, Y5, Y4
@@ -10176,30 +10176,30 @@ loop4:
 	VPADDD      Y4, Y0, Y4
 	VPADDD      Y5, Y0, Y0
 	VMOVUPS     Y4, 8(SI)(R10*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $8, R10
 	CMPQ        R10, DI
 	JLS         loop4
 
 block5:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	VEXTRACTI128 $1, Y0, X0
 	VPEXTRD     $3, X0, DI
 
 block6:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        R9, R11
 	SUBQ        R10, R11
 	CMPQ        R11, $4
 	JCS         block8
 	VMOVD       DI, X0
 	VPBROADCASTD X0, X0
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -4(R9), DI
 	VXORPS      X1, X1, X1
 
 loop7:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), X2
 	VPSLLQ      $32, X2, X3
 	VPADDD      X2, X3, X2
@@ -10209,38 +10209,38 @@ loop7:
 	VPADDD      X2, X0, X2
 	VPADDD      X3, X0, X0
 	VMOVUPS     X2, 8(SI)(R10*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $4, R10
 	CMPQ        R10, DI
 	JLS         loop7
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	VPEXTRD     $3, X0, DI
 
 block8:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, R8
 	JEQ         done11
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        2(R10), R8
 	MOVQ        (TLS), R11
 
 loop9:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
 	JLS         yield13
 
 block10:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	LEAQ        -1(R8), R9
 	CMPQ        R9, BX
 	JCC         done15
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	CMPQ        R8, BX
 	JCC         done14
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	ADDL        (SI)(R8*4), DI
 	MOVL        DI, (SI)(R8*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop9
@@ -10252,7 +10252,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -10315,22 +10315,22 @@ done16:
 // func lanesAccumulateAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
 	NO_LOCAL_POINTERS
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
 	JLE         done9
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
 	JLS         done14
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        4(SI), DI
 	ADDL        (SI), DI
 	MOVL        DI, 4(SI)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        BX, $2
 	JLE         done9
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -2(BX), R8
 	LEAQ        -2(BX), R9
 	CMPQ        R8, R9
@@ -10339,10 +10339,10 @@ TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
 	TESTQ       R9, R9
 	JLS         block6
 	VPBROADCASTD DI, Z0
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R9, $64
 	JCS         block3
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -64(R9), DI
 	VBROADCASTSS data25<>(SB), Z4
 	VMOVUPS     data26<>(SB), Z3
@@ -10352,7 +10352,7 @@ TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
 	VXORPS      X1, X1, X1
 
 loop1:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        R10, R11
 	ORQ         $0x3fff, R11
 	CMPQ        DI, R11
@@ -10360,7 +10360,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	VMOVUPS     8(SI)(R10*4), Z5
 	VPSLLQ      $32, Z5, Z6
 	VPADDD      Z5, Z6, Z5
@@ -10413,16 +10413,16 @@ loop2:
 	VPADDD      Z0, Z6, Z0
 	VPADDD      Z5, Z6, Z5
 	VMOVUPS     Z5, 200(SI)(R10*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $64, R10
 	CMPQ        R10, R11
 	JLS         loop2
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, DI
 	JLS         rare10
 
 block3:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, R9
 	JCC         block5
 	VBROADCASTSS data25<>(SB), Z4
@@ -10435,14 +10435,14 @@ block3:
 	MOVL        $16, DI
 
 loop4:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        R9, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $16
 	CMOVQCC     DI, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K3
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	VMOVDQU32.Z 8(SI)(R10*4), K3, Z5
 	VMOVDQU32.Z Z5, K3, Z5
 	VPSLLQ      $32, Z5, Z6
@@ -10457,41 +10457,41 @@ loop4:
 	VPERMD      Z5, Z4, Z5
 	VPADDD      Z5, Z0, Z0
 	VMOVDQU32   Z6, K3, 8(SI)(R10*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        R12, R10
 	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	VEXTRACTI32X4 $3, Z0, X0
 	VPEXTRD     $3, X0, DI
 
 block6:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, R8
 	JEQ         done9
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        2(R10), R8
 	MOVQ        (TLS), R11
 
 loop7:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
 	JLS         yield11
 
 block8:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	LEAQ        -1(R8), R9
 	CMPQ        R9, BX
 	JCC         done13
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	CMPQ        R8, BX
 	JCC         done12
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	ADDL        (SI)(R8*4), DI
 	MOVL        DI, (SI)(R8*4)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop7
@@ -10503,7 +10503,7 @@ done9:
 	RET
 
 rare10:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -10569,12 +10569,12 @@ done14:
 // func lanesTrapezoidsAVX2(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	NO_LOCAL_POINTERS
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        y_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
@@ -10584,17 +10584,17 @@ TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	CMOVQCC     DI, R8
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VPBROADCASTQ data7<>(SB), X0
 	XORL        DI, DI
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VPBROADCASTQ data7<>(SB), Y0
 	VPBROADCASTQ data7<>(SB), Y1
 	CMPQ        R8, $32
 	JCS         block3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	LEAQ        -32(R8), SI
 	VXORPS      X8, X8, X8
 	MOVQ        y_ptr+0(FP), R9
@@ -10609,7 +10609,7 @@ TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	VPBROADCASTQ data7<>(SB), Y2
 
 loop1:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        DI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
@@ -10617,112 +10617,112 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     (R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VMOVD       DI, X13
 	VPBROADCASTD X13, X13
 	VPADDD      X10, X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y0, Y0
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     32(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      X11, X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y1, Y1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     64(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data36<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y2, Y2
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     96(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data37<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y3, Y3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     128(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data38<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y4, Y4
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     160(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data39<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y5, Y5
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     192(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data40<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y6, Y6
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     224(R9)(DI*8), Y12
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      data41<>(SB), X13, X13
 	VPCMPEQD    X13, X8, X13
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y14
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X13, Y13
 	VBLENDVPD   Y13, Y14, Y12, Y12
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y12, Y7, Y7
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $32, DI
 	CMPQ        DI, R10
 	JLS         loop2
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        DI, SI
 	JLS         rare14
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y6, Y2, Y2
@@ -10731,12 +10731,12 @@ loop2:
 	VADDPD      Y3, Y1, Y1
 
 block3:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        R8, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	LEAQ        -8(R8), SI
 	VXORPS      X8, X8, X8
 	MOVQ        y_ptr+0(FP), R9
@@ -10747,42 +10747,42 @@ block3:
 	VPBROADCASTQ data7<>(SB), Y2
 
 loop4:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     (R9)(DI*8), Y4
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VMOVD       DI, X5
 	VPBROADCASTD X5, X5
 	VPADDD      X10, X5, X6
 	VPCMPEQD    X6, X8, X6
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y4, Y7
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X6, Y6
 	VBLENDVPD   Y6, Y7, Y4, Y4
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y4, Y2, Y2
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     32(R9)(DI*8), Y4
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      X11, X5, X5
 	VPCMPEQD    X5, X8, X5
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULPD      Y9, Y4, Y6
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPMOVSXDQ   X5, Y5
 	VBLENDVPD   Y5, Y6, Y4, Y4
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Y4, Y3, Y3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $8, DI
 	CMPQ        DI, SI
 	JLS         loop4
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDPD      Y2, Y0, Y0
 	VADDPD      Y3, Y1, Y1
 
 block5:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDPD      Y1, Y0, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD      X1, X0, X0
@@ -10790,7 +10790,7 @@ block5:
 	VADDPD      X1, X0, X0
 
 block6:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
 	CMPQ        DI, BX
 	JEQ         block9
@@ -10799,34 +10799,34 @@ block6:
 	MOVQ        (TLS), R10
 
 loop7:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
 	JLS         yield15
 
 block8:
 	CMPQ        DI, BX
 	JCC         done16
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVSD      (R9)(DI*8), X3
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	XORL        SI, SI
 	TESTQ       DI, DI
 	SETEQ       SI
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULSD      X2, X3, X4
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	NEGQ        SI
 	VMOVQ       SI, X5
 	VBLENDVPD   X5, X4, X3, X3
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop7
 
 block9:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDSD      X1, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	XORL        BX, BX
@@ -10835,7 +10835,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        SI, DI
 	ANDQ        $-8, DI
 	ANDQ        $-32, SI
@@ -10860,7 +10860,7 @@ block10:
 	XORL        R9, R9
 
 loop11:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
 	JLS         yield17
 
@@ -10876,23 +10876,23 @@ block12:
 	CMOVQCS     R14, R13
 	ADDQ        $1, R8
 	VMOVSD      (R11)(R9*8), X0
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	XORL        R14, R14
 	TESTQ       R9, R9
 	SETEQ       R14
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	VMULSD      X2, X0, X1
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	NEGQ        R14
 	VMOVQ       R14, X3
 	VBLENDVPD   X3, X1, X0, X0
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $1, R9
 	VADDSD      0(SP)(R13*8), X0, X0
 	VMOVSD      X0, 0(SP)(R13*8)
 	CMPQ        R9, BX
 	JLT         loop11
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     64(SP), Y2
@@ -10921,7 +10921,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -11004,12 +11004,12 @@ yield17:
 // func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	NO_LOCAL_POINTERS
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        y_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        BX, SI
 	TESTQ       BX, BX
 	CMOVQLE     data6<>(SB), SI
@@ -11019,16 +11019,16 @@ TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	CMOVQCC     DI, R8
 	CMPQ        R8, SI
 	JNE         block10
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VPBROADCASTQ data7<>(SB), X0
 	XORL        DI, DI
 	CMPQ        R8, $8
 	JCS         block6
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VPBROADCASTQ data7<>(SB), Z0
 	CMPQ        R8, $32
 	JCS         block3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	LEAQ        -32(R8), SI
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Z4
@@ -11041,7 +11041,7 @@ TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	VPBROADCASTQ data7<>(SB), Z1
 
 loop1:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        DI, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
@@ -11049,58 +11049,58 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     (R9)(DI*8), Z9
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPBROADCASTD DI, Y10
 	VPADDD      Y5, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Z9, Z0, Z0
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     64(R9)(DI*8), Z9
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      Y6, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Z9, Z1, Z1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     128(R9)(DI*8), Z9
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      Y7, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Z9, Z2, Z2
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     192(R9)(DI*8), Z9
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPADDD      Y8, Y10, Y10
 	VPTESTNMD   Y10, Y10, K1
 	VMULPD      Z4, Z9, K1, Z9
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Z9, Z3, Z3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $32, DI
 	CMPQ        DI, R10
 	JLS         loop2
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        DI, SI
 	JLS         rare14
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDPD      Z2, Z0, Z0
 	VADDPD      Z3, Z1, Z1
 	VADDPD      Z1, Z0, Z0
 
 block3:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        R8, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $8
 	JCS         block5
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	LEAQ        -8(R8), SI
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Z4
@@ -11108,24 +11108,24 @@ block3:
 	VPBROADCASTQ data7<>(SB), Z1
 
 loop4:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     (R9)(DI*8), Z2
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	VPBROADCASTD DI, Y3
 	VPADDD      Y5, Y3, Y3
 	VPTESTNMD   Y3, Y3, K1
 	VMULPD      Z4, Z2, K1, Z2
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDPD      Z2, Z1, Z1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $8, DI
 	CMPQ        DI, SI
 	JLS         loop4
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDPD      Z1, Z0, Z0
 
 block5:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VEXTRACTF64X4 $1, Z0, Y1
 	VADDPD      Y1, Y0, Y0
 	VEXTRACTF32X4 $1, Y0, X1
@@ -11134,7 +11134,7 @@ block5:
 	VADDPD      X1, X0, X0
 
 block6:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
 	CMPQ        DI, BX
 	JEQ         block9
@@ -11143,30 +11143,30 @@ block6:
 	MOVQ        (TLS), R10
 
 loop7:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
 	JLS         yield15
 
 block8:
 	CMPQ        DI, BX
 	JCC         done16
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVSD      (R9)(DI*8), X3
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	XORL        SI, SI
 	TESTQ       DI, DI
 	SETEQ       SI
 	KMOVB       SI, K1
 	VMULSD      X2, X3, K1, X3
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop7
 
 block9:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VADDSD      X1, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	XORL        BX, BX
@@ -11175,7 +11175,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        SI, DI
 	ANDQ        $-8, DI
 	ANDQ        $-32, SI
@@ -11195,7 +11195,7 @@ block10:
 	XORL        R9, R9
 
 loop11:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
 	JLS         yield17
 
@@ -11211,19 +11211,19 @@ block12:
 	CMOVQCS     R14, R13
 	ADDQ        $1, R8
 	VMOVSD      (R11)(R9*8), X0
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	XORL        R14, R14
 	TESTQ       R9, R9
 	SETEQ       R14
 	KMOVB       R14, K1
 	VMULSD      X2, X0, K1, X0
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADDQ        $1, R9
 	VADDSD      0(SP)(R13*8), X0, X0
 	VMOVSD      X0, 0(SP)(R13*8)
 	CMPQ        R9, BX
 	JLT         loop11
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	VMOVUPS     0(SP), Z0
 	VMOVUPS     64(SP), Z1
 	VMOVSD      320(SP), X2
@@ -11247,7 +11247,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -11323,30 +11323,30 @@ yield17:
 // func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsAVX2(SB), NOSPLIT, $248-56
 	NO_LOCAL_POINTERS
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	VMOVSS      hi_arg+20(FP), X1
 	VMOVSS      lo_arg+16(FP), X8
 	TESTQ       BX, BX
 	JLE         done15
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	XORL        R8, R8
 	CMPQ        SI, $4
 	JCS         block11
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $8
 	JCS         block8
 	VMOVSS      lo_arg+16(FP), X0
 	VBROADCASTSS X0, Y1
 	VMOVSS      hi_arg+20(FP), X2
 	VBROADCASTSS X2, Y3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $16
 	JCS         block3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	LEAQ        -16(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y7, Y7, Y7
@@ -11355,7 +11355,7 @@ TEXT ·lanesBoundsAVX2(SB), NOSPLIT, $248-56
 	VPCMPEQD    Y4, Y4, Y4
 
 loop1:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -11363,29 +11363,29 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Y8
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Y1, Y8, Y1
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Y8, Y3, Y9
 	VBLENDVPS   Y9, Y8, Y3, Y3
 	VMOVD       R8, X8
 	VPBROADCASTD X8, Y8
 	VBLENDVPS   Y9, Y8, Y4, Y4
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     32(R9)(R8*4), Y9
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Y5, Y9, Y5
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Y9, Y6, Y10
 	VBLENDVPS   Y10, Y9, Y6, Y6
 	VBLENDVPS   Y10, Y8, Y7, Y7
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $16, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        R8, DI
 	JLS         rare16
 	VMOVAPS     Y5, Y8
@@ -11402,33 +11402,33 @@ block3:
 	VMOVAPS     Y1, Y6
 
 block4:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $8
 	JCS         block6
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	LEAQ        -8(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 
 loop5:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Y8
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Y6, Y8, Y6
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Y8, Y5, Y9
 	VBLENDVPS   Y9, Y8, Y5, Y5
 	VMOVD       R8, X8
 	VPBROADCASTD X8, Y8
 	VBLENDVPS   Y9, Y8, Y4, Y4
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $8, R8
 	CMPQ        R8, DI
 	JLS         loop5
 
 block6:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMINPS      Y6, Y1, Y8
 	VEXTRACTF128 $1, Y8, X9
 	VMINPS      X8, X9, X8
@@ -11442,7 +11442,7 @@ block6:
 	JNE         rare17
 
 block7:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y4, Y1, Y6
 	VPCMPEQD    Y7, Y1, Y9
@@ -11508,34 +11508,34 @@ block7:
 	VBLENDVPS   X3, X1, X2, X1
 
 block8:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        SI, DI
 	SUBQ        R8, DI
 	CMPQ        DI, $4
 	JCS         block11
 	VBROADCASTSS X8, X0
 	VBROADCASTSS X1, X2
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $-4, SI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    X3, X3, X3
 
 loop9:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), X4
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      X0, X4, X0
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, X4, X2, X5
 	VBLENDVPS   X5, X4, X2, X2
 	VMOVD       R8, X4
 	VPBROADCASTD X4, X4
 	VBLENDVPS   X5, X4, X3, X3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop9
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VPERMILPS   $14, X0, X8
 	VMINPS      X0, X8, X8
 	VPERMILPS   $1, X8, X4
@@ -11546,7 +11546,7 @@ loop9:
 	JNE         rare18
 
 block10:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VPCMPEQD    X0, X0, X0
 	VPCMPEQD    X3, X0, X4
 	VPADDD      data11<>(SB), X3, X3
@@ -11588,7 +11588,7 @@ block10:
 	VBLENDVPS   X2, X0, X1, X1
 
 block11:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done15
 
@@ -11597,21 +11597,21 @@ block12:
 	MOVQ        (TLS), R10
 
 loop13:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield19
 
 block14:
 	CMPQ        R8, BX
 	JCC         done20
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVSS      (R9)(R8*4), X0
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINSS      X8, X0, X8
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPSS      $2, X0, X1, X2
 	VBLENDVPS   X2, X0, X1, X1
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop13
@@ -11625,7 +11625,7 @@ done15:
 	RET
 
 rare16:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -11657,7 +11657,7 @@ rare16:
 	JMP         loop1
 
 rare17:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VXORPS      data43<>(SB), X8, X9
 	VMOVD       X9, DI
 	VMOVD       DI, X9
@@ -11670,7 +11670,7 @@ rare17:
 	JMP         block7
 
 rare18:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VXORPS      data43<>(SB), X8, X4
 	VMOVD       X4, SI
 	VMOVD       SI, X4
@@ -11720,13 +11720,13 @@ rare22:
 // func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	NO_LOCAL_POINTERS
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	VMOVSS      hi_arg+20(FP), X0
 	VMOVSS      lo_arg+16(FP), X14
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
@@ -11737,10 +11737,10 @@ TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	VBROADCASTSS X0, Z1
 	VMOVSS      hi_arg+20(FP), X2
 	VBROADCASTSS X2, Z3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $64
 	JCS         block3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VBROADCASTSS data12<>(SB), Z13
@@ -11755,7 +11755,7 @@ TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	VBROADCASTSS data12<>(SB), Z4
 
 loop1:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        DI, R10
@@ -11763,44 +11763,44 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     (R9)(R8*4), Z14
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Z1, Z14, Z1
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z14, Z3, K1
 	VBLENDMPS   Z14, Z3, K1, Z3
 	VPBROADCASTD R8, Z14
 	VPBLENDMD   Z14, Z4, K1, Z4
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     64(R9)(R8*4), Z15
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Z5, Z15, Z5
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z15, Z6, K1
 	VBLENDMPS   Z15, Z6, K1, Z6
 	VPBLENDMD   Z14, Z7, K1, Z7
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     128(R9)(R8*4), Z15
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Z8, Z15, Z8
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z15, Z9, K1
 	VBLENDMPS   Z15, Z9, K1, Z9
 	VPBLENDMD   Z14, Z10, K1, Z10
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVUPS     192(R9)(R8*4), Z15
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINPS      Z11, Z15, Z11
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z15, Z12, K1
 	VBLENDMPS   Z15, Z12, K1, Z12
 	VPBLENDMD   Z14, Z13, K1, Z13
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $64, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        R8, DI
 	JLS         rare13
 	VMOVAPS     Z11, Z14
@@ -11823,7 +11823,7 @@ block3:
 	VMOVAPS     Z1, Z12
 
 block4:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R9
@@ -11831,7 +11831,7 @@ block4:
 	MOVL        $16, DI
 
 loop5:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        SI, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $16
@@ -11839,20 +11839,20 @@ loop5:
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
 	VMOVDQU32.Z (R9)(R8*4), K1, Z14
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VCMPPS      $1, Z12, Z14, K1, K2
 	VBLENDMPS   Z14, Z12, K2, Z12
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z14, Z11, K1, K1
 	VBLENDMPS   Z14, Z11, K1, Z11
 	VPBROADCASTD R8, K1, Z4
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        R11, R8
 	CMPQ        R8, SI
 	JCS         loop5
 
 block6:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMINPS      Z12, Z8, Z14
 	VMINPS      Z5, Z1, Z15
 	VMINPS      Z14, Z15, Z14
@@ -11869,7 +11869,7 @@ block6:
 	JNE         rare14
 
 block7:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMAXPS      Z9, Z11, Z0
 	VMAXPS      Z11, Z9, Z1
 	VBROADCASTSS data2<>(SB), Z5
@@ -11958,7 +11958,7 @@ block7:
 	VBLENDMPS   X0, X2, K1, X0
 
 block8:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        R8, BX
 	JEQ         done12
 
@@ -11967,21 +11967,21 @@ block9:
 	MOVQ        (TLS), R10
 
 loop10:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMPQ        SP, 16(R10)
 	JLS         yield15
 
 block11:
 	CMPQ        R8, BX
 	JCC         done16
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VMOVSS      (R9)(R8*4), X1
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	VMINSS      X14, X1, X14
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	VCMPSS      $2, X1, X0, K1
 	VBLENDMPS   X1, X0, K1, X0
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
 	JLT         loop10
@@ -11995,7 +11995,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -12039,7 +12039,7 @@ rare13:
 	JMP         loop1
 
 rare14:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	VXORPS.BCST data1<>(SB), X14, X15
 	VMOVD       X15, SI
 	VPBROADCASTD SI, Z15
@@ -12087,26 +12087,26 @@ rare17:
 // func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
 	XORL        SI, SI
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	XORL        R10, R10
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block10
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        BX, $32
 	JCS         block6
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $0x80
 	JCS         block3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -128(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VPCMPEQD    Y1, Y1, Y1
@@ -12114,7 +12114,7 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	VBROADCASTSS data45<>(SB), Y2
 
 loop1:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        DI, R11
 	ORQ         $0x3fff, R11
 	CMPQ        SI, R11
@@ -12122,9 +12122,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     (R10)(DI*1), Y4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    Y4, Y2, Y5
 	VPCMPEQB    Y4, Y3, Y4
 	VPOR        Y4, Y5, Y4
@@ -12137,9 +12137,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     32(R10)(DI*1), Y4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    Y4, Y2, Y6
 	VPCMPEQB    Y4, Y3, Y4
 	VPOR        Y4, Y6, Y4
@@ -12152,9 +12152,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     64(R10)(DI*1), Y4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    Y4, Y2, Y5
 	VPCMPEQB    Y4, Y3, Y4
 	VPOR        Y4, Y5, Y4
@@ -12167,9 +12167,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     96(R10)(DI*1), Y4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    Y4, Y2, Y6
 	VPCMPEQB    Y4, Y3, Y4
 	VPOR        Y4, Y6, Y4
@@ -12182,21 +12182,21 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $128, DI
 	CMPQ        DI, R11
 	JLS         loop2
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        DI, SI
 	JLS         rare14
 
 block3:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $32
 	JCS         block5
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -32(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VPCMPEQD    Y1, Y1, Y1
@@ -12204,9 +12204,9 @@ block3:
 	VBROADCASTSS data45<>(SB), Y2
 
 loop4:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     (R10)(DI*1), Y4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    Y4, Y2, Y5
 	VPCMPEQB    Y4, Y3, Y4
 	VPOR        Y4, Y5, Y4
@@ -12219,7 +12219,7 @@ loop4:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $32, DI
 	VMOVAPS     Y5, Y0
 	CMPQ        DI, SI
@@ -12227,7 +12227,7 @@ loop4:
 	VMOVAPS     Y5, Y0
 
 block5:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VPMOVMSKB   Y0, SI
 	XORL        R10, R10
 	TESTQ       data3<>(SB), SI
@@ -12235,14 +12235,14 @@ block5:
 	LEAQ        (R8)(R9*1), SI
 
 block6:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $8
 	JCS         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -8(BX), R8
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	XORL        R9, R9
 	TESTB       R10, R10
 	SETNE       R9
@@ -12256,9 +12256,9 @@ block6:
 	XORL        R9, R9
 
 loop7:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVSD      (R10)(DI*1), X4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    X4, X1, X5
 	VPCMPEQB    X4, X2, X4
 	VPOR        X4, X5, X4
@@ -12273,11 +12273,11 @@ loop7:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $8, DI
 	CMPQ        DI, R8
 	JLS         loop7
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VPMOVMSKB   X4, R8
 	MOVBLZX     R8, R8
 	XORL        $0xff, R8
@@ -12288,14 +12288,14 @@ loop7:
 	MOVQ        R11, R10
 
 block8:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $4
 	JCS         block10
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -4(BX), R8
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	XORL        R9, R9
 	TESTB       R10, R10
 	SETNE       R9
@@ -12309,9 +12309,9 @@ block8:
 	XORL        R9, R9
 
 loop9:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVSS      (R10)(DI*1), X4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPEQB    X4, X1, X5
 	VPCMPEQB    X4, X2, X4
 	VPOR        X4, X5, X4
@@ -12326,11 +12326,11 @@ loop9:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $4, DI
 	CMPQ        DI, R8
 	JLS         loop9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VPMOVMSKB   X0, R8
 	ANDL        $15, R8
 	XORL        R11, R11
@@ -12340,7 +12340,7 @@ loop9:
 	MOVQ        R11, R10
 
 block10:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        DI, BX
 	JEQ         done13
 	XORL        R9, R9
@@ -12348,16 +12348,16 @@ block10:
 	MOVQ        (TLS), R11
 
 loop11:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        SP, 16(R11)
 	JLS         yield15
 
 block12:
 	CMPQ        DI, BX
 	JCC         done16
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVBLZX     (R8)(DI*1), R12
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	XORL        R13, R13
 	CMPB        R12, $10
 	SETEQ       R13
@@ -12375,7 +12375,7 @@ block12:
 	CMOVLNE     R9, R12
 	MOVBLZX     R12, R12
 	ADDQ        R12, SI
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop11
@@ -12388,7 +12388,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -12439,26 +12439,26 @@ done16:
 // func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
 	NO_LOCAL_POINTERS
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
 	XORL        SI, SI
 	TESTQ       BX, BX
 	JLE         done13
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	XORL        R10, R10
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block10
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        BX, $64
 	JCS         block6
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
 	KMOVQ       data6<>(SB), K1
 	CMPQ        BX, $0x100
 	JCS         block3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -256(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
@@ -12467,7 +12467,7 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
 	VBROADCASTSS data45<>(SB), Z2
 
 loop1:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        DI, R11
 	ORQ         $0x3fff, R11
 	CMPQ        SI, R11
@@ -12475,9 +12475,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     (R10)(DI*1), Z4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, Z2, Z4, K2
 	VPCMPUB     $0, Z3, Z4, K3
 	KORQ        K3, K2, K2
@@ -12492,9 +12492,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     64(R10)(DI*1), Z4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, Z2, Z4, K2
 	VPCMPUB     $0, Z3, Z4, K3
 	KORQ        K3, K2, K2
@@ -12508,9 +12508,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     128(R10)(DI*1), Z5
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, Z2, Z5, K2
 	VPCMPUB     $0, Z3, Z5, K3
 	KORQ        K3, K2, K2
@@ -12524,9 +12524,9 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     192(R10)(DI*1), Z4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, Z2, Z4, K2
 	VPCMPUB     $0, Z3, Z4, K3
 	KORQ        K3, K2, K2
@@ -12541,21 +12541,21 @@ loop2:
 	XORL        R13, R13
 	POPCNTQ     R12, R13
 	ADDQ        R13, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $256, DI
 	CMPQ        DI, R11
 	JLS         loop2
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        DI, SI
 	JLS         rare14
 
 block3:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $64
 	JCS         block5
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -64(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
@@ -12564,9 +12564,9 @@ block3:
 	VBROADCASTSS data45<>(SB), Z2
 
 loop4:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     (R10)(DI*1), Z4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, Z2, Z4, K2
 	VPCMPUB     $0, Z3, Z4, K3
 	KORQ        K3, K2, K2
@@ -12582,13 +12582,13 @@ loop4:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $64, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	KMOVQ       K1, SI
 	XORL        R10, R10
 	TESTQ       data7<>(SB), SI
@@ -12596,14 +12596,14 @@ block5:
 	LEAQ        (R8)(R9*1), SI
 
 block6:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $16
 	JCS         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -16(BX), R8
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	NEGQ        R10
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
@@ -12614,9 +12614,9 @@ block6:
 	XORL        R9, R9
 
 loop7:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVUPS     (R10)(DI*1), X4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, X2, X4, K2
 	VPCMPUB     $0, X3, X4, K3
 	KORW        K3, K2, K2
@@ -12631,11 +12631,11 @@ loop7:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $16, DI
 	CMPQ        DI, R8
 	JLS         loop7
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	KMOVW       K2, R8
 	XORL        $0xffff, R8
 	XORL        R11, R11
@@ -12645,14 +12645,14 @@ loop7:
 	MOVQ        R11, R10
 
 block8:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        BX, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $4
 	JCS         block10
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	LEAQ        -4(BX), R8
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	NEGQ        R10
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
@@ -12664,9 +12664,9 @@ block8:
 	XORL        R9, R9
 
 loop9:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	VMOVSS      (R10)(DI*1), X5
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	VPCMPUB     $0, X3, X5, K2
 	VPCMPUB     $0, X4, X5, K3
 	KORB        K3, K2, K2
@@ -12682,11 +12682,11 @@ loop9:
 	XORL        R12, R12
 	POPCNTQ     R11, R12
 	ADDQ        R12, R9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $4, DI
 	CMPQ        DI, R8
 	JLS         loop9
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	KMOVB       K2, R8
 	ANDL        $15, R8
 	XORL        $15, R8
@@ -12697,7 +12697,7 @@ loop9:
 	MOVQ        R11, R10
 
 block10:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        DI, BX
 	JEQ         done13
 	XORL        R9, R9
@@ -12705,16 +12705,16 @@ block10:
 	MOVQ        (TLS), R11
 
 loop11:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMPQ        SP, 16(R11)
 	JLS         yield15
 
 block12:
 	CMPQ        DI, BX
 	JCC         done16
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVBLZX     (R8)(DI*1), R12
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	XORL        R13, R13
 	CMPB        R12, $10
 	SETEQ       R13
@@ -12732,7 +12732,7 @@ block12:
 	CMOVLNE     R9, R12
 	MOVBLZX     R12, R12
 	ADDQ        R12, SI
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop11
@@ -12745,7 +12745,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
@@ -12797,37 +12797,37 @@ done16:
 // func lanesDrawdownsAVX2(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        prices_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done12
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	VMOVSS      peak_arg+32(FP), X0
 	TESTQ       SI, SI
 	JLS         block9
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        prices_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
 	CMPQ        DI, $31
 	JCS         block9
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block8
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        DI, $8
 	JCS         block6
 	VBROADCASTSS X0, Y0
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        DI, $32
 	JCS         block3
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
@@ -12835,7 +12835,7 @@ TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT, $72-64
 	VBROADCASTSS data47<>(SB), Y1
 
 loop1:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -12843,9 +12843,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     (R10)(R9*4), Y3
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
 	VPERMILPS   $0x80, Y4, Y5
 	VBLENDPS    $0xaa, Y5, Y1, Y5
@@ -12858,12 +12858,12 @@ loop2:
 	VMAXPS      Y0, Y4, Y5
 	VPERMPS     Y4, Y2, Y4
 	VMAXPS      Y0, Y4, Y0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Y3, Y5, Y3
 	VMOVUPS     Y3, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     32(R10)(R9*4), Y3
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
 	VPERMILPS   $0x80, Y4, Y5
 	VBLENDPS    $0xaa, Y5, Y1, Y5
@@ -12876,12 +12876,12 @@ loop2:
 	VMAXPS      Y0, Y4, Y5
 	VPERMPS     Y4, Y2, Y4
 	VMAXPS      Y0, Y4, Y0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Y3, Y5, Y3
 	VMOVUPS     Y3, 32(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     64(R10)(R9*4), Y3
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
 	VPERMILPS   $0x80, Y4, Y5
 	VBLENDPS    $0xaa, Y5, Y1, Y5
@@ -12894,12 +12894,12 @@ loop2:
 	VMAXPS      Y0, Y4, Y5
 	VPERMPS     Y4, Y2, Y4
 	VMAXPS      Y0, Y4, Y0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Y3, Y5, Y3
 	VMOVUPS     Y3, 64(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     96(R10)(R9*4), Y3
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
 	VPERMILPS   $0x80, Y4, Y5
 	VBLENDPS    $0xaa, Y5, Y1, Y5
@@ -12912,24 +12912,24 @@ loop2:
 	VMAXPS      Y0, Y4, Y5
 	VPERMPS     Y4, Y2, Y4
 	VMAXPS      Y0, Y4, Y0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Y3, Y5, Y3
 	VMOVUPS     Y3, 96(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $32, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        R9, R8
 	JLS         rare13
 
 block3:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $8
 	JCS         block5
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
@@ -12937,9 +12937,9 @@ block3:
 	VBROADCASTSS data47<>(SB), Y1
 
 loop4:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     (R10)(R9*4), Y3
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
 	VPERMILPS   $0x80, Y4, Y5
 	VBLENDPS    $0xaa, Y5, Y1, Y5
@@ -12952,36 +12952,36 @@ loop4:
 	VMAXPS      Y0, Y4, Y5
 	VPERMPS     Y4, Y2, Y4
 	VMAXPS      Y0, Y4, Y0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Y3, Y5, Y3
 	VMOVUPS     Y3, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $8, R9
 	CMPQ        R9, R8
 	JLS         loop4
 
 block5:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VEXTRACTF128 $1, Y0, X0
 	VPERMILPS   $3, X0, X0
 
 block6:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $4
 	JCS         block8
 	VBROADCASTSS X0, X0
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	VBROADCASTSS data47<>(SB), X1
 
 loop7:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     (R10)(R9*4), X2
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      X1, X2, X3
 	VPERMILPS   $0x80, X3, X4
 	VBLENDPS    $10, X4, X1, X4
@@ -12991,18 +12991,18 @@ loop7:
 	VMAXPS      X0, X3, X4
 	VPERMILPS   $0xff, X3, X3
 	VMAXPS      X0, X3, X0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      X2, X4, X2
 	VMOVUPS     X2, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
 	JLS         loop7
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VPERMILPS   $3, X0, X0
 
 block8:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        R9, BX
 	JEQ         done12
 
@@ -13012,24 +13012,24 @@ block9:
 	MOVQ        (TLS), R12
 
 loop10:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block11:
 	CMPQ        R9, BX
 	JCC         done16
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVSS      (R10)(R9*4), X1
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXSS      X0, X1, X0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBSS      X1, X0, X1
 	CMPQ        R9, SI
 	JCC         done15
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VMOVSS      X1, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop10
@@ -13041,7 +13041,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -13097,34 +13097,34 @@ done16:
 // func lanesDrawdownsAVX512(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        prices_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done10
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	VMOVSS      peak_arg+32(FP), X0
 	TESTQ       SI, SI
 	JLS         block7
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        prices_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
 	CMPQ        DI, $63
 	JCS         block7
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
 	JLS         block6
 	VBROADCASTSS X0, Z0
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        DI, $64
 	JCS         block3
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	LEAQ        -64(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
@@ -13135,7 +13135,7 @@ TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT, $104-64
 	VMOVUPS     data50<>(SB), Z2
 
 loop1:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -13143,9 +13143,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     (R10)(R9*4), Z6
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Z1, Z6, Z7
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z2, Z8
@@ -13161,12 +13161,12 @@ loop2:
 	VMAXPS      Z0, Z7, Z8
 	VPERMPS     Z7, Z5, Z7
 	VMAXPS      Z0, Z7, Z0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Z6, Z8, Z6
 	VMOVUPS     Z6, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     64(R10)(R9*4), Z6
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Z1, Z6, Z7
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z2, Z8
@@ -13182,12 +13182,12 @@ loop2:
 	VMAXPS      Z0, Z7, Z8
 	VPERMPS     Z7, Z5, Z7
 	VMAXPS      Z0, Z7, Z0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Z6, Z8, Z6
 	VMOVUPS     Z6, 64(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     128(R10)(R9*4), Z6
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Z1, Z6, Z7
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z2, Z8
@@ -13203,12 +13203,12 @@ loop2:
 	VMAXPS      Z0, Z7, Z8
 	VPERMPS     Z7, Z5, Z7
 	VMAXPS      Z0, Z7, Z0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Z6, Z8, Z6
 	VMOVUPS     Z6, 128(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVUPS     192(R10)(R9*4), Z6
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXPS      Z1, Z6, Z7
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z2, Z8
@@ -13224,19 +13224,19 @@ loop2:
 	VMAXPS      Z0, Z7, Z8
 	VPERMPS     Z7, Z5, Z7
 	VMAXPS      Z0, Z7, Z0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Z6, Z8, Z6
 	VMOVUPS     Z6, 192(R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $64, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        R9, R8
 	JLS         rare11
 
 block3:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        R9, DI
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R11
@@ -13250,7 +13250,7 @@ block3:
 	MOVL        $16, R8
 
 loop4:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        DI, R13
 	SUBQ        R9, R13
 	CMPQ        R13, $16
@@ -13258,7 +13258,7 @@ loop4:
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	VMOVDQU32.Z (R10)(R9*4), K1, Z6
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VCMPPS      $14, Z1, Z6, K1, K2
 	VBLENDMPS   Z6, Z1, K2, Z7
 	VMOVAPS     Z1, Z8
@@ -13275,21 +13275,21 @@ loop4:
 	VMAXPS      Z0, Z7, Z8
 	VPERMPS     Z7, Z5, Z7
 	VMAXPS      Z0, Z7, Z0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBPS      Z6, Z8, Z6
 	VMOVDQU32   Z6, K1, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop4
 
 block5:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VEXTRACTF32X4 $3, Z0, X0
 	VPERMILPS   $3, X0, X0
 
 block6:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        R9, BX
 	JEQ         done10
 
@@ -13299,24 +13299,24 @@ block7:
 	MOVQ        (TLS), R12
 
 loop8:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMPQ        SP, 16(R12)
 	JLS         yield12
 
 block9:
 	CMPQ        R9, BX
 	JCC         done14
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	VMOVSS      (R10)(R9*4), X1
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	VMAXSS      X0, X1, X0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VSUBSS      X1, X0, X1
 	CMPQ        R9, SI
 	JCC         done13
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	VMOVSS      X1, (R11)(R9*4)
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop8
@@ -13328,7 +13328,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -13387,28 +13387,28 @@ done14:
 // func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSpanAVX2(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVWLZX     hi_arg+18(FP), SI
 	MOVWLZX     lo_arg+16(FP), R8
 	TESTQ       BX, BX
 	JLE         done11
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block8
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        BX, $16
 	JCS         block6
 	MOVWLZX     lo_arg+16(FP), SI
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VBROADCASTSS data51<>(SB), Y2
 	VBROADCASTSS data51<>(SB), Y1
 	CMPQ        BX, $64
 	JCS         block3
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	LEAQ        -64(BX), SI
 	VBROADCASTSS data51<>(SB), Y8
 	MOVQ        x_ptr+0(FP), R8
@@ -13419,7 +13419,7 @@ TEXT ·lanesSpanAVX2(SB), NOSPLIT, $128-56
 	VBROADCASTF128 data54<>(SB), Y4
 
 loop1:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -13427,9 +13427,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     (R8)(DI*2), Y9
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, Y9, Y10
 	VPBLENDW    $0xaa, Y10, Y3, Y10
 	VPMINSW     Y9, Y10, Y10
@@ -13451,9 +13451,9 @@ loop2:
 	VPMINSW     Y10, Y0, Y0
 	VPBLENDVB   Y11, Y8, Y9, Y9
 	VPMAXSW     Y9, Y1, Y1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     32(R8)(DI*2), Y9
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, Y9, Y10
 	VPBLENDW    $0xaa, Y10, Y3, Y10
 	VPMINSW     Y9, Y10, Y10
@@ -13475,9 +13475,9 @@ loop2:
 	VPMINSW     Y10, Y0, Y0
 	VPBLENDVB   Y11, Y8, Y9, Y9
 	VPMAXSW     Y9, Y2, Y2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     64(R8)(DI*2), Y9
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, Y9, Y10
 	VPBLENDW    $0xaa, Y10, Y3, Y10
 	VPMINSW     Y9, Y10, Y10
@@ -13499,9 +13499,9 @@ loop2:
 	VPMINSW     Y10, Y0, Y0
 	VPBLENDVB   Y11, Y8, Y9, Y9
 	VPMAXSW     Y9, Y1, Y1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     96(R8)(DI*2), Y9
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, Y9, Y10
 	VPBLENDW    $0xaa, Y10, Y3, Y10
 	VPMINSW     Y9, Y10, Y10
@@ -13523,21 +13523,21 @@ loop2:
 	VPMINSW     Y10, Y0, Y0
 	VPBLENDVB   Y11, Y8, Y9, Y9
 	VPMAXSW     Y9, Y2, Y2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $64, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        DI, SI
 	JLS         rare12
 
 block3:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $16
 	JCS         block5
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	LEAQ        -16(BX), SI
 	VBROADCASTSS data51<>(SB), Y8
 	MOVQ        x_ptr+0(FP), R8
@@ -13548,9 +13548,9 @@ block3:
 	VBROADCASTF128 data54<>(SB), Y4
 
 loop4:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     (R8)(DI*2), Y9
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, Y9, Y10
 	VPBLENDW    $0xaa, Y10, Y3, Y10
 	VPMINSW     Y9, Y10, Y10
@@ -13572,13 +13572,13 @@ loop4:
 	VPMINSW     Y10, Y0, Y0
 	VPBLENDVB   Y11, Y8, Y9, Y9
 	VPMAXSW     Y9, Y1, Y1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $16, DI
 	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VPMAXSW     Y2, Y1, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPMAXSW     X2, X1, X1
@@ -13596,14 +13596,14 @@ block5:
 	VPEXTRW     $7, X0, R8
 
 block6:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        BX, R9
 	SUBQ        DI, R9
 	CMPQ        R9, $4
 	JCS         block8
 	VMOVD       R8, X0
 	VPBROADCASTW X0, X0
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	LEAQ        -4(BX), R8
 	VBROADCASTSS data51<>(SB), X3
 	MOVQ        x_ptr+0(FP), R9
@@ -13611,9 +13611,9 @@ block6:
 	VBROADCASTSS data51<>(SB), X1
 
 loop7:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVSD      (R9)(DI*2), X4
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPSLLDQ     $2, X4, X5
 	VPBLENDW    $10, X5, X2, X5
 	VPMINSW     X4, X5, X5
@@ -13628,11 +13628,11 @@ loop7:
 	VPMINSW     X5, X0, X0
 	VPBLENDVB   X6, X3, X4, X4
 	VPMAXSW     X4, X1, X1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $4, DI
 	CMPQ        DI, R8
 	JLS         loop7
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VPSHUFD     $1, X1, X2
 	VPMAXSW     X2, X1, X1
 	VPSRLDQ     $2, X1, X2
@@ -13643,7 +13643,7 @@ loop7:
 	VPEXTRW     $3, X0, R8
 
 block8:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        DI, BX
 	JEQ         done11
 	MOVL        $0x8000, R11
@@ -13651,16 +13651,16 @@ block8:
 	MOVQ        (TLS), R9
 
 loop9:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield13
 
 block10:
 	CMPQ        DI, BX
 	JCC         done14
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVWLZX     (R10)(DI*2), R12
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	MOVQ        R12, R13
 	CMPW        R8, R12
 	CMOVLGT     R11, R13
@@ -13668,7 +13668,7 @@ block10:
 	CMOVLGE     R12, R8
 	CMPW        R13, SI
 	CMOVLGE     R13, SI
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop9
@@ -13682,7 +13682,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -13738,7 +13738,7 @@ done14:
 // func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
 	NO_LOCAL_POINTERS
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVWLZX     hi_arg+18(FP), SI
 	MOVWLZX     lo_arg+16(FP), R8
@@ -13746,13 +13746,13 @@ TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
 	JLE         done8
 	MOVWLZX     lo_arg+16(FP), SI
 	VPBROADCASTW SI, Z0
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VBROADCASTSS data51<>(SB), Z2
 	VBROADCASTSS data51<>(SB), Z1
 	XORL        DI, DI
 	CMPQ        BX, $0x80
 	JCS         block3
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	LEAQ        -128(BX), SI
 	VBROADCASTSS data51<>(SB), Z10
 	MOVQ        x_ptr+0(FP), R8
@@ -13765,7 +13765,7 @@ TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
 	VMOVUPS     data60<>(SB), Z4
 
 loop1:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -13773,9 +13773,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     (R8)(DI*2), Z11
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VMOVAPS     Z3, Z12
 	VPERMT2B    Z11, Z4, Z12
 	VPMINSW     Z11, Z12, Z12
@@ -13799,9 +13799,9 @@ loop2:
 	VPCMPW      $2, Z11, Z13, K1
 	VPBLENDMW   Z11, Z10, K1, Z11
 	VPMAXSW     Z11, Z1, Z1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     64(R8)(DI*2), Z11
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VMOVAPS     Z3, Z12
 	VPERMT2B    Z11, Z4, Z12
 	VPMINSW     Z11, Z12, Z12
@@ -13825,9 +13825,9 @@ loop2:
 	VPCMPW      $2, Z11, Z13, K1
 	VPBLENDMW   Z11, Z10, K1, Z11
 	VPMAXSW     Z11, Z2, Z2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     128(R8)(DI*2), Z11
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VMOVAPS     Z3, Z12
 	VPERMT2B    Z11, Z4, Z12
 	VPMINSW     Z11, Z12, Z12
@@ -13851,9 +13851,9 @@ loop2:
 	VPCMPW      $2, Z11, Z13, K1
 	VPBLENDMW   Z11, Z10, K1, Z11
 	VPMAXSW     Z11, Z1, Z1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VMOVUPS     192(R8)(DI*2), Z11
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VMOVAPS     Z3, Z12
 	VPERMT2B    Z11, Z4, Z12
 	VPMINSW     Z11, Z12, Z12
@@ -13877,16 +13877,16 @@ loop2:
 	VPCMPW      $2, Z11, Z13, K1
 	VPBLENDMW   Z11, Z10, K1, Z11
 	VPMAXSW     Z11, Z2, Z2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $128, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        DI, SI
 	JLS         rare9
 
 block3:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        DI, BX
 	JCC         block5
 	VBROADCASTSS data51<>(SB), Z10
@@ -13902,7 +13902,7 @@ block3:
 	MOVL        $32, SI
 
 loop4:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        BX, R10
 	SUBQ        DI, R10
 	CMPQ        R10, $32
@@ -13910,7 +13910,7 @@ loop4:
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
 	VMOVDQU16.Z (R8)(DI*2), K1, Z11
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	VPBLENDMW   Z11, Z3, K1, Z12
 	VMOVAPS     Z3, Z13
 	VPERMT2B    Z12, Z4, Z13
@@ -13935,13 +13935,13 @@ loop4:
 	VPCMPW      $2, Z11, Z13, K1, K1
 	VPBLENDMW   Z11, Z10, K1, Z11
 	VPMAXSW     Z11, Z1, Z1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop4
 
 block5:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	VPMAXSW     Z2, Z1, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
 	VPMAXSW     Y2, Y1, Y1
@@ -13966,16 +13966,16 @@ block5:
 	MOVQ        (TLS), R9
 
 loop6:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMPQ        SP, 16(R9)
 	JLS         yield10
 
 block7:
 	CMPQ        DI, BX
 	JCC         done11
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVWLZX     (R10)(DI*2), R12
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	MOVQ        R12, R13
 	CMPW        R8, R12
 	CMOVLGT     R11, R13
@@ -13983,7 +13983,7 @@ block7:
 	CMOVLGE     R12, R8
 	CMPW        R13, SI
 	CMOVLGE     R13, SI
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop6
@@ -13997,7 +13997,7 @@ done8:
 	RET
 
 rare9:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -14049,6 +14049,401 @@ done11:
 	MOVQ        SI, r2+32(FP)
 	MOVQ        DI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesLoudestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesLoudestAVX2(SB), NOSPLIT, $160-48
+	NO_LOCAL_POINTERS
+	// carried.go:248: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done12
+	// carried.go:248: for _, v := range x {
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block9
+	// carried.go:248: for _, v := range x {
+	CMPQ        BX, $8
+	JCS         block7
+	// carried.go:248: for _, v := range x {
+	CMPQ        BX, $32
+	JCS         block3
+	// carried.go:248: for _, v := range x {
+	LEAQ        -32(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data2<>(SB), Y4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+loop1:
+	// carried.go:248: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      (R8)(DI*4), Y4, Y5
+	VPMAXUD     Y5, Y0, Y0
+	VANDPS      32(R8)(DI*4), Y4, Y5
+	VPMAXUD     Y5, Y1, Y1
+	VANDPS      64(R8)(DI*4), Y4, Y5
+	VPMAXUD     Y5, Y2, Y2
+	VANDPS      96(R8)(DI*4), Y4, Y5
+	VPMAXUD     Y5, Y3, Y3
+	// carried.go:248: for _, v := range x {
+	ADDQ        $32, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:248: for _, v := range x {
+	CMPQ        DI, SI
+	JHI         block4
+	JMP         rare13
+
+block3:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+block4:
+	// carried.go:248: for _, v := range x {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $8
+	JCS         block6
+	// carried.go:248: for _, v := range x {
+	LEAQ        -8(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data2<>(SB), Y4
+
+loop5:
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      (R8)(DI*4), Y4, Y5
+	VPMAXUD     Y5, Y0, Y0
+	// carried.go:248: for _, v := range x {
+	ADDQ        $8, DI
+	CMPQ        DI, SI
+	JLS         loop5
+
+block6:
+	// carried.go:248: for _, v := range x {
+	VPMAXUD     Y1, Y0, Y0
+	VPMAXUD     Y3, Y2, Y1
+	VPMAXUD     Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXUD     X1, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	VXORPS      X1, X1, X1
+	VMAXSS      X0, X1, X0
+	VANDPS      data61<>(SB), X0, X0
+
+block7:
+	// carried.go:248: for _, v := range x {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $4
+	JCS         block9
+	// carried.go:248: for _, v := range x {
+	LEAQ        -4(BX), SI
+	VBROADCASTSS data2<>(SB), X2
+	MOVQ        x_ptr+0(FP), R8
+	VXORPS      X1, X1, X1
+
+loop8:
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      (R8)(DI*4), X2, X3
+	VPMAXUD     X3, X1, X1
+	// carried.go:248: for _, v := range x {
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop8
+	// carried.go:248: for _, v := range x {
+	VPSHUFD     $14, X1, X3
+	VPMAXUD     X3, X1, X1
+	VPSHUFD     $1, X1, X3
+	VPMAXUD     X3, X1, X1
+	VMOVD       X1, SI
+	VMOVD       SI, X1
+	VMAXSS      X1, X0, X3
+	VMAXSS      X0, X1, X0
+	VORPS       X0, X3, X1
+	VXORPS      X0, X3, X0
+	VSUBSS      X0, X1, X0
+
+block9:
+	// carried.go:248: for _, v := range x {
+	CMPQ        DI, BX
+	JEQ         done12
+	VBROADCASTSS data2<>(SB), X2
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+
+loop10:
+	// carried.go:248: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield14
+
+block11:
+	CMPQ        DI, BX
+	JCC         done15
+	// carried.go:248: for _, v := range x {
+	VMOVSS      (R8)(DI*4), X1
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      X2, X1, X1
+	VMAXSS      X1, X0, X3
+	VMAXSS      X0, X1, X0
+	VORPS       X0, X3, X1
+	VXORPS      X0, X3, X0
+	VSUBSS      X0, X1, X0
+	// carried.go:248: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop10
+
+done12:
+	VMOVSS      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// carried.go:248: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 144(SP)
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	VMOVUPS     Y0, 96(SP)
+	MOVQ        SI, 152(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data2<>(SB), Y4
+	MOVQ        144(SP), DI
+	VMOVUPS     0(SP), Y3
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     64(SP), Y1
+	VMOVUPS     96(SP), Y0
+	MOVQ        152(SP), SI
+	JMP         loop1
+
+yield14:
+	VMOVUPS     X0, 128(SP)
+	MOVQ        DI, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     128(SP), X0
+	MOVQ        144(SP), DI
+	MOVQ        x_len+8(FP), BX
+	VBROADCASTSS data2<>(SB), X2
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block11
+
+done15:
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesLoudestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesLoudestAVX512(SB), NOSPLIT, $288-48
+	NO_LOCAL_POINTERS
+	// carried.go:248: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	VXORPS      X0, X0, X0
+	TESTQ       BX, BX
+	JLE         done9
+	// carried.go:248: for _, v := range x {
+	CMPQ        BX, $64
+	JCS         block3
+	// carried.go:248: for _, v := range x {
+	LEAQ        -64(BX), SI
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data2<>(SB), Z4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+
+loop1:
+	// carried.go:248: for _, v := range x {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      (R8)(DI*4), Z4, Z5
+	VPMAXUD     Z5, Z0, Z0
+	VANDPS      64(R8)(DI*4), Z4, Z5
+	VPMAXUD     Z5, Z1, Z1
+	VANDPS      128(R8)(DI*4), Z4, Z5
+	VPMAXUD     Z5, Z2, Z2
+	VANDPS      192(R8)(DI*4), Z4, Z5
+	VPMAXUD     Z5, Z3, Z3
+	// carried.go:248: for _, v := range x {
+	ADDQ        $64, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// carried.go:248: for _, v := range x {
+	CMPQ        DI, SI
+	JHI         block4
+	JMP         rare10
+
+block3:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+
+block4:
+	// carried.go:248: for _, v := range x {
+	CMPQ        DI, BX
+	JCC         block6
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data2<>(SB), Z4
+	MOVQ        $-1, R9
+	MOVL        $16, SI
+
+loop5:
+	// carried.go:248: for _, v := range x {
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	CMPQ        R10, $16
+	CMOVQCC     SI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU32.Z (R8)(DI*4), K1, Z5
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS.Z    Z4, Z5, K1, Z5
+	VPMAXUD     Z5, Z0, Z0
+	// carried.go:248: for _, v := range x {
+	ADDQ        R10, DI
+	CMPQ        DI, BX
+	JCS         loop5
+
+block6:
+	// carried.go:248: for _, v := range x {
+	VPMAXUD     Z1, Z0, Z0
+	VPMAXUD     Z3, Z2, Z1
+	VPMAXUD     Z1, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUD     Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXUD     X1, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	VXORPS      X1, X1, X1
+	VMAXSS      X0, X1, X0
+	VANDPS.BCST data2<>(SB), X0, X0
+	CMPQ        DI, BX
+	JEQ         done9
+	VBROADCASTSS data2<>(SB), X2
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+
+loop7:
+	// carried.go:248: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield11
+
+block8:
+	CMPQ        DI, BX
+	JCC         done12
+	// carried.go:248: for _, v := range x {
+	VMOVSS      (R8)(DI*4), X3
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      X2, X3, X3
+	VMAXSS      X3, X0, X4
+	VMAXSS      X0, X3, X0
+	VPTERNLOGD  $0xe8, X2, X4, X0
+	// carried.go:248: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop7
+
+done9:
+	VMOVSS      X0, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// carried.go:248: for _, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 280(SP)
+	VMOVUPS     Z3, 0(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z1, 128(SP)
+	VMOVUPS     Z0, 192(SP)
+	MOVQ        SI, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data2<>(SB), Z4
+	MOVQ        280(SP), DI
+	VMOVUPS     0(SP), Z3
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     128(SP), Z1
+	VMOVUPS     192(SP), Z0
+	MOVQ        272(SP), SI
+	JMP         loop1
+
+yield11:
+	VMOVUPS     X0, 256(SP)
+	MOVQ        DI, 280(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     256(SP), X0
+	MOVQ        280(SP), DI
+	VXORPS      X1, X1, X1
+	MOVQ        x_len+8(FP), BX
+	VBROADCASTSS data2<>(SB), X2
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block8
+
+done12:
+	VMOVSS      X1, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
@@ -14358,3 +14753,7 @@ DATA data60<>+40(SB)/8, $0x6d6c2d2c69682928
 DATA data60<>+48(SB)/8, $0x7574353471703130
 DATA data60<>+56(SB)/8, $0x7d7c3d3c79783938
 GLOBL data60<>(SB), RODATA|NOPTR, $64
+
+DATA data61<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data61<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data61<>(SB), RODATA|NOPTR, $16

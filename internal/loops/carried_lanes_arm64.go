@@ -604,6 +604,31 @@ func lanesSpanPanic(fault, got, limit int64) {
 	}
 }
 
+// Loudest does what loudest does, with the best instructions that the machine has.
+func Loudest(x []float32) (peak2 float32) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, fault, got, limit := lanesLoudestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesLoudestPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesLoudestGo(x)
+		return r
+	}
+}
+
+// lanesLoudestPanic raises the panic that the assembly of Loudest has ended in.
+//
+//go:noinline
+func lanesLoudestPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -684,3 +709,6 @@ func lanesDrawdownsNEON(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe
 
 //go:noescape
 func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)

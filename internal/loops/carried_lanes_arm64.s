@@ -8,20 +8,20 @@
 // func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 TEXT ·lanesSummaryNEON(SB), NOSPLIT, $232-72
 	NO_LOCAL_POINTERS
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
 	BLE         block12
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	CMP         $4, R1
 	BLO         block7
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMP         $16, R1
 	BLO         block3
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	SUB         $16, R1, R2
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_ptr+0(FP), R4
@@ -38,67 +38,67 @@ TEXT ·lanesSummaryNEON(SB), NOSPLIT, $232-72
 	MOVD        $0, R3
 
 loop1:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADD         R3<<2, R4, R6
 	WORD        $0xad4030cb // ldp q11, q12, [x6]
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
 	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
 	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	WORD        $0xad4130cb // ldp q11, q12, [x6,#32]
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	WORD        $0x4eab354d // cmgt v13.4s, v10.4s, v11.4s
 	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06985 // sadalp v5.2d, v12.4s
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	WORD        $0x4eac354b // cmgt v11.4s, v10.4s, v12.4s
 	WORD        $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	WORD        $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	WORD        $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	WORD        $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMP         R2, R3
 	BHI         block4
 	JMP         rare13
@@ -117,37 +117,37 @@ block3:
 	MOVD        $0, R3
 
 block4:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	SUB         R3, R1, R2
 	CMP         $4, R2
 	BLO         block6
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	SUB         $4, R1, R1
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADD         R3<<2, R4, R2
 	WORD        $0x3dc0004b // ldr q11, [x2]
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	WORD        $0x4eab354c // cmgt v12.4s, v10.4s, v11.4s
 	WORD        $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	WORD        $0x4eab6c42 // smin v2.4s, v2.4s, v11.4s
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	WORD        $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop5
 
 block6:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	WORD        $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
 	WORD        $0x4e180489 // dup v9.2d, v4.d[1]
 	WORD        $0x2e291c84 // eor v4.8b, v4.8b, v9.8b
@@ -191,13 +191,13 @@ block7:
 	MOVD        $0, R3
 
 block8:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	CMP         R0, R3
 	BEQ         done11
 	MOVD        x_ptr+0(FP), R7
 
 loop9:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BLS         yield14
@@ -205,24 +205,24 @@ loop9:
 block10:
 	CMP         R0, R3
 	BHS         done15
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVW        (R7)(R3<<2), R8
-	// carried.go:6: sum += int64(v)
+	// carried.go:8: sum += int64(v)
 	ADD         R8, R6, R6
-	// carried.go:7: if v < 0 {
+	// carried.go:9: if v < 0 {
 	CMPW        $0, R8
 	CSET        LT, R9
 	MOVW        R9, R9
 	ADD         R9, R5, R5
-	// carried.go:10: lo = min(lo, v)
+	// carried.go:12: lo = min(lo, v)
 	CMPW        R8, R4
 	CSEL        LT, R4, R8, R4
-	// carried.go:11: if v > hi {
+	// carried.go:13: if v > hi {
 	CMPW        R8, R2
 	CSEL        LT, R8, R2, R2
-	// carried.go:14: mixed ^= v
+	// carried.go:16: mixed ^= v
 	EOR         R8, R1, R1
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop9
@@ -253,7 +253,7 @@ block12:
 	RET
 
 rare13:
-	// carried.go:5: for _, v := range x {
+	// carried.go:7: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -323,43 +323,43 @@ done15:
 // func lanesCountByteNEON(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteNEON(SB), NOSPLIT, $80-56
 	NO_LOCAL_POINTERS
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        s_len+8(FP), R0
 	MOVD        $0, R1
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        $0, R3
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         $16, R0
 	BLO         block6
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CMP         $64, R0
 	BLO         block3
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $64, R0, R1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R2
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	MOVD        s_ptr+0(FP), R4
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 
 loop1:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ORR         $16383, R3, R5
 	CMP         R5, R1
 	CSEL        LO, R1, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         R3, R4, R6
 	WORD        $0xad4014c4 // ldp q4, q5, [x6]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
 	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
@@ -370,9 +370,9 @@ loop2:
 	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
 	WORD        $0x6ea06882 // uadalp v2.2d, v4.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
 	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
@@ -383,56 +383,56 @@ loop2:
 	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
 	WORD        $0x6ea06882 // uadalp v2.2d, v4.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $64, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         R1, R3
 	BLS         rare12
 
 block3:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         R3, R0, R1
 	CMP         $16, R1
 	BLO         block5
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $16, R0, R1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R2
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	MOVD        s_ptr+0(FP), R4
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 
 loop4:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x3ce36884 // ldr q4, [x4,x3]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
 	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD        $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD        $0x6e602884 // uaddlp v4.4s, v4.8h
 	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $16, R3, R3
 	CMP         R1, R3
 	BLS         loop4
 
 block5:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
 
 block6:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         R3, R0, R2
 	CMP         $4, R2
 	BLO         block8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $4, R0, R2
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R4
 	WORD        $0x4e010c80 // dup v0.16b, w4
 	MOVD        s_ptr+0(FP), R5
@@ -441,20 +441,20 @@ block6:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop7:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0xbc6368a4 // ldr s4, [x5,x3]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
 	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
 	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD        $0x2ea41021 // uaddw v1.2d, v1.2d, v4.2s
 	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $4, R3, R3
 	CMP         R2, R3
 	BLS         loop7
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -462,14 +462,14 @@ loop7:
 	ADD         R2, R1, R1
 
 block8:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         R0, R3
 	BEQ         done11
 	MOVBU       c_arg+16(FP), R4
 	MOVD        s_ptr+0(FP), R5
 
 loop9:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield13
@@ -477,14 +477,14 @@ loop9:
 block10:
 	CMP         R0, R3
 	BHS         done14
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVBU       (R5)(R3), R2
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	CMPW        R4, R2
 	CSET        EQ, R2
 	MOVBU       R2, R2
 	ADD         R2, R1, R1
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop9
@@ -496,7 +496,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -540,26 +540,26 @@ done14:
 // func lanesCountByteNEONDotProduct(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesCountByteNEONDotProduct(SB), NOSPLIT, $80-56
 	NO_LOCAL_POINTERS
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        s_len+8(FP), R0
 	MOVD        $0, R1
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        $0, R3
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         $16, R0
 	BLO         block6
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CMP         $64, R0
 	BLO         block3
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $64, R0, R1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R2
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -567,17 +567,17 @@ TEXT ·lanesCountByteNEONDotProduct(SB), NOSPLIT, $80-56
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 
 loop1:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ORR         $16383, R3, R5
 	CMP         R5, R1
 	CSEL        LO, R1, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         R3, R4, R6
 	WORD        $0xad4018c5 // ldp q5, q6, [x6]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
 	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
@@ -588,9 +588,9 @@ loop2:
 	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
 	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
 	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0xad4118c5 // ldp q5, q6, [x6,#32]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
 	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
@@ -601,22 +601,22 @@ loop2:
 	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
 	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
 	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $64, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         R1, R3
 	BLS         rare12
 
 block3:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         R3, R0, R1
 	CMP         $16, R1
 	BLO         block5
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $16, R0, R1
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R2
 	WORD        $0x4e010c40 // dup v0.16b, w2
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -624,34 +624,34 @@ block3:
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 
 loop4:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x3ce36885 // ldr q5, [x4,x3]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
 	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD        $0x4ea41c86 // mov v6.16b, v4.16b
 	WORD        $0x6e8394a6 // udot v6.4s, v5.16b, v3.16b
 	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $16, R3, R3
 	CMP         R1, R3
 	BLS         loop4
 
 block5:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
 
 block6:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         R3, R0, R2
 	CMP         $4, R2
 	BLO         block8
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	SUB         $4, R0, R2
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	MOVBU       c_arg+16(FP), R4
 	WORD        $0x4e010c80 // dup v0.16b, w4
 	MOVD        s_ptr+0(FP), R5
@@ -660,20 +660,20 @@ block6:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop7:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0xbc6368a4 // ldr s4, [x5,x3]
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
 	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
 	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD        $0x2ea41021 // uaddw v1.2d, v1.2d, v4.2s
 	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $4, R3, R3
 	CMP         R2, R3
 	BLS         loop7
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -681,14 +681,14 @@ loop7:
 	ADD         R2, R1, R1
 
 block8:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	CMP         R0, R3
 	BEQ         done11
 	MOVBU       c_arg+16(FP), R4
 	MOVD        s_ptr+0(FP), R5
 
 loop9:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield13
@@ -696,14 +696,14 @@ loop9:
 block10:
 	CMP         R0, R3
 	BHS         done14
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVBU       (R5)(R3), R2
-	// carried.go:22: if v == c {
+	// carried.go:24: if v == c {
 	CMPW        R4, R2
 	CSET        EQ, R2
 	MOVBU       R2, R2
 	ADD         R2, R1, R1
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop9
@@ -715,7 +715,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:21: for _, v := range s {
+	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -760,120 +760,120 @@ done14:
 // func lanesAbsoluteDifferencesNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesNEON(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done12
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block9
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
 	BLO         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         $16, R2
 	BLO         block6
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R2
 	BLO         block3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
 loop1:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	ADD         R4, R5, R8
 	WORD        $0xad400d02 // ldp q2, q3, [x8]
 	ADD         R4, R6, R9
 	WORD        $0xad401524 // ldp q4, q5, [x9]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e247442 // uabd v2.16b, v2.16b, v4.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
 	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e257462 // uabd v2.16b, v3.16b, v5.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
 	WORD        $0x6ea06841 // uadalp v1.2d, v2.4s
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
 	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e247442 // uabd v2.16b, v2.16b, v4.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
 	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e257462 // uabd v2.16b, v3.16b, v5.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
 	WORD        $0x6ea06841 // uadalp v1.2d, v2.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R3, R4
 	BLS         rare13
 
 block3:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
 	BLO         block5
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $16, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
 loop4:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
 	WORD        $0x3ce468c3 // ldr q3, [x6,x4]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
 	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
 	BLS         loop4
 
 block5:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 
 block6:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
 	BLO         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -881,21 +881,21 @@ block6:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 loop7:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
 	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x2e237442 // uabd v2.8b, v2.8b, v3.8b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
 	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop7
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -903,7 +903,7 @@ loop7:
 	ADD         R2, R3, R3
 
 block8:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R0, R4
 	BEQ         done12
 
@@ -912,31 +912,31 @@ block9:
 	MOVD        a_ptr+0(FP), R5
 
 loop10:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield14
 
 block11:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	CMP         R0, R4
 	BHS         done16
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBU       (R5)(R4), R2
 	CMP         R1, R4
 	BHS         done15
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBU       (R6)(R4), R7
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	CMPW        R7, R2
 	CSEL        LO, R7, R2, R8
 	CMPW        R7, R2
 	CSEL        LO, R2, R7, R2
 	SUB         R2, R8, R2
 	MOVBU       R2, R2
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	ADD         R2, R3, R3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop10
@@ -948,7 +948,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -1002,30 +1002,30 @@ done16:
 // func lanesAbsoluteDifferencesNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAbsoluteDifferencesNEONDotProduct(SB), NOSPLIT, $72-64
 	NO_LOCAL_POINTERS
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done12
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block9
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
 	BLO         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         $16, R2
 	BLO         block6
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R2
 	BLO         block3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $64, R2, R3
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        b_ptr+16(FP), R6
@@ -1033,59 +1033,59 @@ TEXT ·lanesAbsoluteDifferencesNEONDotProduct(SB), NOSPLIT, $72-64
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
 
 loop1:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	ADD         R4, R5, R8
 	WORD        $0xad401504 // ldp q4, q5, [x8]
 	ADD         R4, R6, R9
 	WORD        $0xad401d26 // ldp q6, q7, [x9]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD        $0x6e829486 // udot v6.4s, v4.16b, v2.16b
 	WORD        $0x6ea068c0 // uadalp v0.2d, v6.4s
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e2774a4 // uabd v4.16b, v5.16b, v7.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
 	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
 	WORD        $0x6ea068a1 // uadalp v1.2d, v5.4s
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
 	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e267484 // uabd v4.16b, v4.16b, v6.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD        $0x6e829486 // udot v6.4s, v4.16b, v2.16b
 	WORD        $0x6ea068c0 // uadalp v0.2d, v6.4s
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e2774a4 // uabd v4.16b, v5.16b, v7.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
 	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
 	WORD        $0x6ea068a1 // uadalp v1.2d, v5.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R3, R4
 	BLS         rare13
 
 block3:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
 	BLO         block5
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $16, R2, R3
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        b_ptr+16(FP), R6
@@ -1093,33 +1093,33 @@ block3:
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
 
 loop4:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
 	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x6e257484 // uabd v4.16b, v4.16b, v5.16b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
 	WORD        $0x6e829485 // udot v5.4s, v4.16b, v2.16b
 	WORD        $0x6ea068a0 // uadalp v0.2d, v5.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
 	BLS         loop4
 
 block5:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 
 block6:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
 	BLO         block8
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -1127,21 +1127,21 @@ block6:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 loop7:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
 	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	WORD        $0x2e237442 // uabd v2.8b, v2.8b, v3.8b
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
 	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop7
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -1149,7 +1149,7 @@ loop7:
 	ADD         R2, R3, R3
 
 block8:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	CMP         R0, R4
 	BEQ         done12
 
@@ -1158,31 +1158,31 @@ block9:
 	MOVD        a_ptr+0(FP), R5
 
 loop10:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield14
 
 block11:
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	CMP         R0, R4
 	BHS         done16
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBU       (R5)(R4), R2
 	CMP         R1, R4
 	BHS         done15
-	// carried.go:32: d := int(a[i]) - int(b[i])
+	// carried.go:34: d := int(a[i]) - int(b[i])
 	MOVBU       (R6)(R4), R7
-	// carried.go:33: if d < 0 {
+	// carried.go:35: if d < 0 {
 	CMPW        R7, R2
 	CSEL        LO, R7, R2, R8
 	CMPW        R7, R2
 	CSEL        LO, R2, R7, R2
 	SUB         R2, R8, R2
 	MOVBU       R2, R2
-	// carried.go:36: sum += d
+	// carried.go:38: sum += d
 	ADD         R2, R3, R3
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop10
@@ -1194,7 +1194,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:31: for i := range a {
+	// carried.go:33: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -1250,28 +1250,28 @@ done16:
 // func lanesByteDotNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done13
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block10
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
 	BLO         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         $16, R2
 	BLO         block7
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         $64, R2
 	BLO         block3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -1281,14 +1281,14 @@ TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	ADD         R4, R5, R8
 	WORD        $0xad401504 // ldp q4, q5, [x8]
 	ADD         R4, R6, R9
@@ -1311,11 +1311,11 @@ loop2:
 	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
 	WORD        $0x4e606883 // sadalp v3.4s, v4.8h
 	WORD        $0x4e6068a3 // sadalp v3.4s, v5.8h
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R3, R4
 	BHI         block4
 	JMP         rare14
@@ -1327,30 +1327,30 @@ block3:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 block4:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
 	BLO         block6
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $16, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
 loop5:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
 	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
 	WORD        $0x0e25c086 // smull v6.8h, v4.8b, v5.8b
 	WORD        $0x4e25c084 // smull2 v4.8h, v4.16b, v5.16b
 	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
 	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
 	BLS         loop5
 
 block6:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -1361,18 +1361,18 @@ block6:
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
 
 block7:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
 	BLO         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop8:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
 	WORD        $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
@@ -1380,16 +1380,16 @@ loop8:
 	WORD        $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD        $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop8
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	WORD        $0x4e042c02 // smov x2, v0.s[0]
 	ADD         R2, R3, R3
 
 block9:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R0, R4
 	BEQ         done13
 
@@ -1398,25 +1398,25 @@ block10:
 	MOVD        a_ptr+0(FP), R5
 
 loop11:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield15
 
 block12:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	CMP         R0, R4
 	BHS         done17
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R5)(R4), R2
 	CMP         R1, R4
 	BHS         done16
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R6)(R4), R7
 	MULW        R7, R2, R2
 	MOVH        R2, R2
 	ADD         R2, R3, R3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop11
@@ -1428,7 +1428,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -1486,28 +1486,28 @@ done17:
 // func lanesByteDotNEONDotProduct(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done13
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        b_len+24(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block10
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
 	BLO         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         $16, R2
 	BLO         block7
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         $64, R2
 	BLO         block3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -1517,14 +1517,14 @@ TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	ADD         R4, R5, R8
 	WORD        $0xad401504 // ldp q4, q5, [x8]
 	ADD         R4, R6, R9
@@ -1535,11 +1535,11 @@ loop2:
 	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
 	WORD        $0x4e869482 // sdot v2.4s, v4.16b, v6.16b
 	WORD        $0x4e8794a3 // sdot v3.4s, v5.16b, v7.16b
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R3, R4
 	BHI         block4
 	JMP         rare14
@@ -1551,27 +1551,27 @@ block3:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 block4:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         R4, R2, R3
 	CMP         $16, R3
 	BLO         block6
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $16, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
 loop5:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0x3ce468a4 // ldr q4, [x5,x4]
 	WORD        $0x3ce468c5 // ldr q5, [x6,x4]
 	WORD        $0x4e859480 // sdot v0.4s, v4.16b, v5.16b
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $16, R4, R4
 	CMP         R3, R4
 	BLS         loop5
 
 block6:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -1582,31 +1582,31 @@ block6:
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
 
 block7:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         R4, R2, R5
 	CMP         $4, R5
 	BLO         block9
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	SUB         $4, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop8:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
 	WORD        $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop8
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	WORD        $0x4e042c02 // smov x2, v0.s[0]
 	ADD         R2, R3, R3
 
 block9:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	CMP         R0, R4
 	BEQ         done13
 
@@ -1615,25 +1615,25 @@ block10:
 	MOVD        a_ptr+0(FP), R5
 
 loop11:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield15
 
 block12:
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	CMP         R0, R4
 	BHS         done17
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R5)(R4), R2
 	CMP         R1, R4
 	BHS         done16
-	// carried.go:44: sum += int32(a[i]) * int32(b[i])
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	MOVB        (R6)(R4), R7
 	MULW        R7, R2, R2
 	MOVH        R2, R2
 	ADD         R2, R3, R3
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop11
@@ -1645,7 +1645,7 @@ done13:
 	RET
 
 rare14:
-	// carried.go:43: for i := range a {
+	// carried.go:45: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -1703,33 +1703,33 @@ done17:
 // func lanesDotNEON(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesDotNEON(SB), NOSPLIT, $616-64
 	NO_LOCAL_POINTERS
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVD        a_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         done13
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMP         $0, R0
 	CSEL        GT, R0, ZR, R1
 	MOVD        b_len+24(FP), R2
 	CMP         $0, R2
 	BLS         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R3
 	CMP         R1, R3
 	BNE         block10
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	MOVD        $0, R4
 	CMP         $8, R3
 	BLO         block6
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
 	CMP         $64, R3
 	BLO         block3
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	SUB         $64, R3, R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -1750,13 +1750,13 @@ TEXT ·lanesDotNEON(SB), NOSPLIT, $616-64
 	PCALIGN     $16
 
 loop1:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BLS         yield14
 
 block2:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	ADD         R4<<2, R5, R7
 	WORD        $0xad4044f0 // ldp q16, q17, [x7]
 	ADD         R4<<2, R6, R8
@@ -1807,11 +1807,11 @@ block2:
 	WORD        $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
 	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADD         $64, R4, R4
 	CMP         R1, R4
 	BLS         loop1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
@@ -1828,11 +1828,11 @@ block2:
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 
 block3:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	SUB         R4, R3, R1
 	CMP         $8, R1
 	BLO         block5
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	SUB         $8, R3, R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -1840,7 +1840,7 @@ block3:
 	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
 
 loop4:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	ADD         R4<<2, R5, R3
 	WORD        $0xad401464 // ldp q4, q5, [x3]
 	ADD         R4<<2, R6, R3
@@ -1849,16 +1849,16 @@ loop4:
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x6e27dca4 // fmul v4.4s, v5.4s, v7.4s
 	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADD         $8, R4, R4
 	CMP         R1, R4
 	BLS         loop4
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 
 block5:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
@@ -1866,7 +1866,7 @@ block5:
 	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
 
 block6:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CMP         R0, R4
 	BEQ         block9
@@ -1874,30 +1874,30 @@ block6:
 	MOVD        a_ptr+0(FP), R5
 
 loop7:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield15
 
 block8:
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	CMP         R0, R4
 	BHS         done17
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc6478a2 // ldr s2, [x5,x4,lsl #2]
 	CMP         R2, R4
 	BHS         done16
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc6478c3 // ldr s3, [x6,x4,lsl #2]
 	FMULS       F3, F2, F2
 	FADDS       F2, F1, F1
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop7
 
 block9:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	FADDS       F1, F0, F0
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
@@ -1905,7 +1905,7 @@ block9:
 	RET
 
 block10:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	AND         $-8, R1, R3
 	AND         $-64, R1, R1
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
@@ -1928,36 +1928,38 @@ block10:
 	MOVD        $0, R5
 
 loop11:
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BLS         yield18
 
 block12:
 	AND         $7, R4, R10
+	MOVBU       R10, R10
 	ADD         $64, R10, R10
 	CMP         R3, R4
 	CSEL        LO, R10, R6, R10
 	AND         $63, R4, R11
+	MOVBU       R11, R11
 	CMP         R1, R4
 	CSEL        LO, R11, R10, R10
 	ADD         $1, R4, R4
 	ADD         R10<<2, R7, R10
 	WORD        $0xbd400140 // ldr s0, [x10]
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657901 // ldr s1, [x8,x5,lsl #2]
 	CMP         R2, R5
 	BHS         done19
-	// carried.go:52: sum += a[i] * b[i]
+	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657922 // ldr s2, [x9,x5,lsl #2]
 	FMULS       F2, F1, F1
 	FADDS       F1, F0, F0
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	ADD         $1, R5, R5
 	WORD        $0xbd000140 // str s0, [x10]
 	CMP         R0, R5
 	BLT         loop11
-	// carried.go:51: for i := range a {
+	// carried.go:53: for i := range a {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -2105,34 +2107,34 @@ done19:
 // func lanesMomentsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	NO_LOCAL_POINTERS
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         done14
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMP         $0, R0
 	CSEL        GT, R0, ZR, R1
 	MOVD        dst_len+8(FP), R2
 	CMP         $0, R2
 	BLS         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R3
 	CMP         R1, R3
 	BNE         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMP         R1, R3
 	BNE         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        x_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $15, R4
 	BLO         block11
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        $data0<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $data0<>(SB), R27
@@ -2140,10 +2142,10 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	MOVD        $0, R4
 	CMP         $8, R3
 	BLO         block7
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMP         $16, R3
 	BLO         block3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	SUB         $16, R3, R1
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
@@ -2181,103 +2183,103 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	FMOVQ       (R27), F0
 
 loop1:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ORR         $16383, R4, R7
 	CMP         R7, R1
 	CSEL        LO, R1, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         R4<<3, R5, R8
 	WORD        $0x3dc00110 // ldr q16, [x8]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	ADD         R4<<3, R6, R9
 	WORD        $0x3d800131 // str q17, [x9]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00510 // ldr q16, [x8,#16]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d800531 // str q17, [x9,#16]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00910 // ldr q16, [x8,#32]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d800931 // str q17, [x9,#32]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00d10 // ldr q16, [x8,#48]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d800d31 // str q17, [x9,#48]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc01110 // ldr q16, [x8,#64]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d801131 // str q17, [x9,#64]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc01510 // ldr q16, [x8,#80]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d801531 // str q17, [x9,#80]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc01910 // ldr q16, [x8,#96]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d801931 // str q17, [x9,#96]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc01d10 // ldr q16, [x8,#112]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d801d31 // str q17, [x9,#112]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         $16, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	CMP         R1, R4
 	BLS         rare15
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
@@ -2307,11 +2309,11 @@ block3:
 	FMOVQ       (R27), F7
 
 block4:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	SUB         R4, R3, R1
 	CMP         $8, R1
 	BLO         block6
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	SUB         $8, R3, R1
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
@@ -2333,53 +2335,53 @@ block4:
 	FMOVQ       (R27), F8
 
 loop5:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         R4<<3, R5, R3
 	WORD        $0x3dc00070 // ldr q16, [x3]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	ADD         R4<<3, R6, R7
 	WORD        $0x3d8000f1 // str q17, [x7]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00470 // ldr q16, [x3,#16]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d8004f1 // str q17, [x7,#16]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00870 // ldr q16, [x3,#32]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d8008f1 // str q17, [x7,#32]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00c70 // ldr q16, [x3,#48]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	WORD        $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d800cf1 // str q17, [x7,#48]
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         $8, R4, R4
 	CMP         R1, R4
 	BLS         loop5
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
@@ -2390,7 +2392,7 @@ loop5:
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 
 block6:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -2403,7 +2405,7 @@ block6:
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 
 block7:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	CMP         R0, R4
@@ -2412,7 +2414,7 @@ block7:
 	MOVD        x_ptr+16(FP), R5
 
 loop8:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield16
@@ -2420,25 +2422,25 @@ loop8:
 block9:
 	CMP         R0, R4
 	BHS         done18
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0xfc6478a4 // ldr d4, [x5,x4,lsl #3]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	FMULD       F4, F4, F5
 	CMP         R2, R4
 	BHS         done17
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0xfc2478c5 // str d5, [x6,x4,lsl #3]
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	FADDD       F4, F2, F2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	FADDD       F5, F3, F3
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop8
 
 block10:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	FADDD       F3, F1, F1
 	FADDD       F2, F0, F0
 	FMOVD       F0, r0+32(FP)
@@ -2448,7 +2450,7 @@ block10:
 	RET
 
 block11:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	AND         $-8, R1, R3
 	AND         $-16, R1, R1
 	MOVD        $data1<>(SB), R27
@@ -2476,17 +2478,19 @@ block11:
 	MOVD        $0, R5
 
 loop12:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BLS         yield19
 
 block13:
 	AND         $7, R4, R11
+	MOVBU       R11, R11
 	ADD         $16, R11, R11
 	CMP         R3, R4
 	CSEL        LO, R11, R6, R11
 	AND         $15, R4, R12
+	MOVBU       R12, R12
 	CMP         R1, R4
 	CSEL        LO, R12, R11, R11
 	ADD         $1, R4, R4
@@ -2495,23 +2499,23 @@ block13:
 	ADD         R11<<3, R8, R11
 	WORD        $0xfd400162 // ldr d2, [x11]
 	WORD        $0xfc657923 // ldr d3, [x9,x5,lsl #3]
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	FMULD       F3, F3, F4
 	CMP         R2, R5
 	BHS         done20
-	// carried.go:60: dst[i] = v * v
+	// carried.go:62: dst[i] = v * v
 	WORD        $0xfc257944 // str d4, [x10,x5,lsl #3]
-	// carried.go:61: sum += v
+	// carried.go:63: sum += v
 	FADDD       F3, F2, F2
-	// carried.go:62: squares += dst[i]
+	// carried.go:64: squares += dst[i]
 	FADDD       F4, F0, F0
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	ADD         $1, R5, R5
 	WORD        $0xfd000180 // str d0, [x12]
 	WORD        $0xfd000162 // str d2, [x11]
 	CMP         R0, R5
 	BLT         loop12
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -2563,7 +2567,7 @@ done14:
 	RET
 
 rare15:
-	// carried.go:59: for i, v := range x {
+	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -2682,23 +2686,23 @@ done20:
 // func lanesPeakNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesPeakNEON(SB), NOSPLIT, $176-56
 	NO_LOCAL_POINTERS
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVD        x_len+8(FP), R0
 	MOVD        $-1, R2
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         done10
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	MOVD        $0, R3
 	CMP         $4, R1
 	BLO         block7
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMP         $16, R1
 	BLO         block3
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	SUB         $16, R1, R2
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
@@ -2711,17 +2715,17 @@ TEXT ·lanesPeakNEON(SB), NOSPLIT, $176-56
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADD         R3<<2, R4, R6
 	WORD        $0xad4024c8 // ldp q8, q9, [x6]
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	WORD        $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
 	WORD        $0x6eaa1d00 // bit v0.16b, v8.16b, v10.16b
 	WORD        $0x4e040c68 // dup v8.4s, w3
@@ -2729,20 +2733,20 @@ loop2:
 	WORD        $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
 	WORD        $0x6eaa1d22 // bit v2.16b, v9.16b, v10.16b
 	WORD        $0x6eaa1d03 // bit v3.16b, v8.16b, v10.16b
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	WORD        $0xad4128c9 // ldp q9, q10, [x6,#32]
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	WORD        $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
 	WORD        $0x6eab1d24 // bit v4.16b, v9.16b, v11.16b
 	WORD        $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
 	WORD        $0x6ea6e549 // fcmgt v9.4s, v10.4s, v6.4s
 	WORD        $0x6ea91d46 // bit v6.16b, v10.16b, v9.16b
 	WORD        $0x6ea91d07 // bit v7.16b, v8.16b, v9.16b
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMP         R2, R3
 	BHI         block4
 	JMP         rare11
@@ -2758,30 +2762,30 @@ block3:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 block4:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	SUB         R3, R1, R2
 	CMP         $4, R2
 	BLO         block6
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	SUB         $4, R1, R1
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADD         R3<<2, R4, R2
 	WORD        $0x3dc00048 // ldr q8, [x2]
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	WORD        $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
 	WORD        $0x6ea91d00 // bit v0.16b, v8.16b, v9.16b
 	WORD        $0x4e040c68 // dup v8.4s, w3
 	WORD        $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop5
 
 block6:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
 	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
 	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
@@ -2854,13 +2858,13 @@ block6:
 	FCSELS      GE, F0, F1, F0
 
 block7:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	CMP         R0, R3
 	BEQ         done10
 	MOVD        x_ptr+0(FP), R4
 
 loop8:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield12
@@ -2868,14 +2872,14 @@ loop8:
 block9:
 	CMP         R0, R3
 	BHS         done13
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	WORD        $0xbc637881 // ldr s1, [x4,x3,lsl #2]
-	// carried.go:71: if v > best {
+	// carried.go:73: if v > best {
 	FCMPS       F1, F0
 	CSEL        MI, R3, R2, R2
 	FCMPS       F1, F0
 	FCSELS      MI, F1, F0, F0
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop8
@@ -2888,7 +2892,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:70: for i, v := range x {
+	// carried.go:72: for i, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -2945,12 +2949,12 @@ done13:
 // func lanesLastLeastNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
 	NO_LOCAL_POINTERS
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVD        x_len+8(FP), R0
 	MOVD        $-1, R4
 	CMP         $0, R0
 	BLE         done12
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
@@ -2958,13 +2962,13 @@ TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
 	MOVD        $0, R3
 	CMP         $4, R1
 	BLO         block9
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMP         $8, R1
 	BLO         block7
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMP         $16, R1
 	BLO         block3
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	SUB         $16, R1, R2
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
@@ -2975,17 +2979,17 @@ TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
 	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
 
 loop1:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         R3<<1, R4, R6
 	WORD        $0xad401cc6 // ldp q6, q7, [x6]
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	WORD        $0x4e663c08 // cmge v8.8h, v0.8h, v6.8h
 	WORD        $0x4e666c00 // smin v0.8h, v0.8h, v6.8h
 	WORD        $0x4e040c66 // dup v6.4s, w3
@@ -2999,11 +3003,11 @@ loop2:
 	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
 	WORD        $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
 	WORD        $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMP         R2, R3
 	BHI         block4
 	JMP         rare13
@@ -3017,19 +3021,19 @@ block3:
 	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
 
 block4:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	SUB         R3, R1, R2
 	CMP         $8, R2
 	BLO         block6
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	SUB         $8, R1, R2
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         R3<<1, R4, R5
 	WORD        $0x3dc000a6 // ldr q6, [x5]
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	WORD        $0x4e663c07 // cmge v7.8h, v0.8h, v6.8h
 	WORD        $0x4e666c00 // smin v0.8h, v0.8h, v6.8h
 	WORD        $0x4e040c66 // dup v6.4s, w3
@@ -3037,13 +3041,13 @@ loop5:
 	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD        $0x6ea81cc1 // bit v1.16b, v6.16b, v8.16b
 	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         $8, R3, R3
 	CMP         R2, R3
 	BLS         loop5
 
 block6:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
 	WORD        $0x6ea18cc7 // cmeq v7.4s, v6.4s, v1.4s
 	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
@@ -3116,31 +3120,31 @@ block6:
 	CSEL        GE, R5, R6, R2
 
 block7:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	SUB         R3, R1, R5
 	CMP         $4, R5
 	BLO         block9
 	WORD        $0x4e020c40 // dup v0.8h, w2
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	SUB         $4, R1, R1
 	MOVD        x_ptr+0(FP), R5
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 
 loop8:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         R3<<1, R5, R6
 	WORD        $0xfd4000c2 // ldr d2, [x6]
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	WORD        $0x0e623c03 // cmge v3.4h, v0.4h, v2.4h
 	WORD        $0x0e626c00 // smin v0.4h, v0.4h, v2.4h
 	WORD        $0x4e040c62 // dup v2.4s, w3
 	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD        $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop8
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
 	WORD        $0x6ea18cc2 // cmeq v2.4s, v6.4s, v1.4s
 	MOVD        $data2<>(SB), R27
@@ -3175,13 +3179,13 @@ loop8:
 	CSEL        GE, R6, R2, R2
 
 block9:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	CMP         R0, R3
 	BEQ         done12
 	MOVD        x_ptr+0(FP), R5
 
 loop10:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield14
@@ -3189,16 +3193,16 @@ loop10:
 block11:
 	CMP         R0, R3
 	BHS         done15
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVH        (R5)(R3<<1), R1
-	// carried.go:82: if v <= least {
+	// carried.go:84: if v <= least {
 	MOVH        R2, R6
 	MOVH        R2, R7
 	CMPW        R6, R1
 	CSEL        LT, R1, R2, R2
 	CMPW        R7, R1
 	CSEL        LE, R3, R4, R4
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop10
@@ -3210,7 +3214,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:81: for i, v := range x {
+	// carried.go:83: for i, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -3261,15 +3265,15 @@ done15:
 // func lanesIndexOfLargestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVD        x_len+8(FP), R0
 	MOVD        $0, R4
 	CMP         $0, R0
 	BLE         done10
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVD        x_ptr+0(FP), R1
 	MOVW        0(R1), R2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVD        $2147483391, R3
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R3
@@ -3277,10 +3281,10 @@ TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	CMP         $4, R3
 	BLO         block7
 	WORD        $0x4e040c40 // dup v0.4s, w2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMP         $16, R3
 	BLO         block3
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	SUB         $16, R3, R4
 	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
 	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
@@ -3291,14 +3295,14 @@ TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 
 loop1:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ORR         $16383, R5, R6
 	CMP         R6, R4
 	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	ADD         R5<<2, R1, R7
 	WORD        $0xad4024e8 // ldp q8, q9, [x7]
 	WORD        $0x4ea0350a // cmgt v10.4s, v8.4s, v0.4s
@@ -3315,11 +3319,11 @@ loop2:
 	WORD        $0x4ea63528 // cmgt v8.4s, v9.4s, v6.4s
 	WORD        $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
 	WORD        $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADD         $16, R5, R5
 	CMP         R6, R5
 	BLS         loop2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMP         R4, R5
 	BLS         rare11
 	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
@@ -3337,28 +3341,28 @@ block3:
 	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
 
 block4:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	SUB         R5, R3, R4
 	CMP         $4, R4
 	BLO         block6
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	SUB         $4, R3, R3
 
 loop5:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	ADD         R5<<2, R1, R4
 	WORD        $0x3dc00088 // ldr q8, [x4]
 	WORD        $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
 	WORD        $0x4e040caa // dup v10.4s, w5
 	WORD        $0x6ea91d41 // bit v1.16b, v10.16b, v9.16b
 	WORD        $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADD         $4, R5, R5
 	CMP         R3, R5
 	BLS         loop5
 
 block6:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
 	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
 	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
@@ -3428,30 +3432,30 @@ block6:
 	CSEL        GE, R6, R2, R2
 
 block7:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMP         R0, R5
 	BEQ         done10
 
 loop8:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
 	BLS         yield12
 
 block9:
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMP         R0, R5
 	BHS         done13
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	MOVW        (R1)(R5<<2), R3
 	CMPW        R3, R2
 	CSEL        LT, R5, R4, R4
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	ADD         $1, R5, R5
-	// carried.go:93: if x[i] > x[best] {
+	// carried.go:95: if x[i] > x[best] {
 	CMPW        R3, R2
 	CSEL        LT, R3, R2, R2
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	CMP         R0, R5
 	BLT         loop8
 
@@ -3462,7 +3466,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:92: for i := range x {
+	// carried.go:94: for i := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -3519,22 +3523,22 @@ done13:
 // func lanesLastOddNEON(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesLastOddNEON(SB), NOSPLIT, $208-48
 	NO_LOCAL_POINTERS
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVD        x_len+8(FP), R0
 	MOVD        $0, R1
 	MOVD        $0, R2
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	CMP         $4, R1
 	BLO         block7
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMP         $16, R1
 	BLO         block3
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	SUB         $16, R1, R2
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x4f00042a // movi v10.4s, #0x1
@@ -3551,17 +3555,17 @@ TEXT ·lanesLastOddNEON(SB), NOSPLIT, $208-48
 	MOVD        $0, R3
 
 loop1:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADD         R3<<2, R4, R6
 	WORD        $0xad4030cb // ldp q11, q12, [x6]
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	WORD        $0x4eaa8d6d // cmtst v13.4s, v11.4s, v10.4s
 	WORD        $0x6ead1d60 // bit v0.16b, v11.16b, v13.16b
 	WORD        $0x4e040c6b // dup v11.4s, w3
@@ -3571,9 +3575,9 @@ loop2:
 	WORD        $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
 	WORD        $0x6ead1d64 // bit v4.16b, v11.16b, v13.16b
 	WORD        $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	WORD        $0xad4134cc // ldp q12, q13, [x6,#32]
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	WORD        $0x4eaa8d8e // cmtst v14.4s, v12.4s, v10.4s
 	WORD        $0x6eae1d86 // bit v6.16b, v12.16b, v14.16b
 	WORD        $0x6eae1d67 // bit v7.16b, v11.16b, v14.16b
@@ -3582,11 +3586,11 @@ loop2:
 	WORD        $0x6eac1da8 // bit v8.16b, v13.16b, v12.16b
 	WORD        $0x6eac1d69 // bit v9.16b, v11.16b, v12.16b
 	WORD        $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMP         R2, R3
 	BHI         block4
 	JMP         rare12
@@ -3605,32 +3609,32 @@ block3:
 	MOVD        $0, R3
 
 block4:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	SUB         R3, R1, R2
 	CMP         $4, R2
 	BLO         block6
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	SUB         $4, R1, R1
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x4f00042a // movi v10.4s, #0x1
 
 loop5:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADD         R3<<2, R4, R2
 	WORD        $0x3dc0004b // ldr q11, [x2]
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	WORD        $0x4eaa8d6c // cmtst v12.4s, v11.4s, v10.4s
 	WORD        $0x6eac1d60 // bit v0.16b, v11.16b, v12.16b
 	WORD        $0x4e040c6b // dup v11.4s, w3
 	WORD        $0x6eac1d61 // bit v1.16b, v11.16b, v12.16b
 	WORD        $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop5
 
 block6:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
 	WORD        $0x4e083c41 // mov x1, v2.d[0]
@@ -3691,13 +3695,13 @@ block7:
 	MOVD        $0, R3
 
 block8:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	CMP         R0, R3
 	BEQ         done11
 	MOVD        x_ptr+0(FP), R4
 
 loop9:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BLS         yield13
@@ -3705,16 +3709,16 @@ loop9:
 block10:
 	CMP         R0, R3
 	BHS         done14
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVWU       (R4)(R3<<2), R5
-	// carried.go:103: if e&1 != 0 {
+	// carried.go:105: if e&1 != 0 {
 	AND         $1, R5, R6
 	CMPW        $0, R6
 	CSET        NE, R7
 	CMPW        $0, R6
 	CSEL        NE, R5, R2, R2
 	ORR         R7, R1, R1
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop9
@@ -3727,7 +3731,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:102: for _, e := range x {
+	// carried.go:104: for _, e := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -3788,99 +3792,99 @@ done14:
 // func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R4
 	MOVD        $0, R2
 	CMP         $0, R1
 	BLS         block8
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        dst_ptr+0(FP), R2
 	MOVD        x_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R2
 	CMP         $15, R2
 	BLO         block12
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $2, R2
 	BLO         block6
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $8, R2
 	BLO         block3
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	SUB         $8, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
 
 loop1:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADD         R4<<3, R5, R8
 	WORD        $0x3dc00101 // ldr q1, [x8]
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
 	ADD         R4<<3, R6, R9
 	WORD        $0x3d800122 // str q2, [x9]
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	WORD        $0x3dc00502 // ldr q2, [x8,#16]
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	WORD        $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD        $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
 	WORD        $0x3d800521 // str q1, [x9,#16]
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	WORD        $0x3dc00901 // ldr q1, [x8,#32]
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	WORD        $0x6e014042 // ext v2.16b, v2.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
 	WORD        $0x3d800922 // str q2, [x9,#32]
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	WORD        $0x3dc00d00 // ldr q0, [x8,#48]
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	WORD        $0x6e004021 // ext v1.16b, v1.16b, v0.16b, #8
 	WORD        $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
 	WORD        $0x3d800d21 // str q1, [x9,#48]
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADD         $8, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMP         R3, R4
 	BLS         rare13
 
 block3:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	SUB         R4, R2, R3
 	CMP         $2, R3
 	BLO         block5
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	SUB         $2, R2, R2
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
 
 loop4:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADD         R4<<3, R5, R3
 	WORD        $0x3dc00061 // ldr q1, [x3]
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
 	ADD         R4<<3, R6, R3
 	WORD        $0x3d800062 // str q2, [x3]
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADD         $2, R4, R4
 	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
 	CMP         R2, R4
@@ -3888,7 +3892,7 @@ loop4:
 	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
 
 block5:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	WORD        $0x4e183c02 // mov x2, v0.d[1]
 	JMP         block7
 
@@ -3896,7 +3900,7 @@ block6:
 	MOVD        $0, R2
 
 block7:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	CMP         R0, R4
 	BEQ         done11
 
@@ -3905,7 +3909,7 @@ block8:
 	MOVD        x_ptr+16(FP), R5
 
 loop9:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
 	BLS         yield14
@@ -3913,15 +3917,15 @@ loop9:
 block10:
 	CMP         R0, R4
 	BHS         done16
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        (R5)(R4<<3), R3
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	SUB         R2, R3, R7
 	CMP         R1, R4
 	BHS         done15
-	// carried.go:114: dst[i] = v - previous
+	// carried.go:116: dst[i] = v - previous
 	MOVD        R7, (R6)(R4<<3)
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	ADD         $1, R4, R4
 	MOVD        R3, R2
 	CMP         R0, R4
@@ -3937,7 +3941,7 @@ block12:
 	JMP         block8
 
 rare13:
-	// carried.go:113: for i, v := range x {
+	// carried.go:115: for i, v := range x {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -3985,20 +3989,20 @@ done16:
 // func lanesRunningTotalNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesRunningTotalNEON(SB), NOSPLIT, $48-40
 	NO_LOCAL_POINTERS
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
 	BLE         done9
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVD        $0, R1
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block6
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $16, R0
 	BLO         block3
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	SUB         $16, R0, R1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        x_ptr+0(FP), R3
@@ -4006,17 +4010,17 @@ TEXT ·lanesRunningTotalNEON(SB), NOSPLIT, $48-40
 	FMOVQ       (R27), F2
 
 loop1:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADD         R2<<2, R3, R5
 	WORD        $0x3dc000a3 // ldr q3, [x5]
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
@@ -4025,11 +4029,11 @@ loop2:
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	WORD        $0x3d8000a4 // str q4, [x5]
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc004a3 // ldr q3, [x5,#16]
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
@@ -4038,11 +4042,11 @@ loop2:
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	WORD        $0x3d8004a4 // str q4, [x5,#16]
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc008a3 // ldr q3, [x5,#32]
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
@@ -4051,11 +4055,11 @@ loop2:
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	WORD        $0x3d8008a4 // str q4, [x5,#32]
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc00ca3 // ldr q3, [x5,#48]
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
@@ -4064,22 +4068,22 @@ loop2:
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	WORD        $0x3d800ca4 // str q4, [x5,#48]
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADD         $16, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMP         R1, R2
 	BLS         rare10
 
 block3:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	SUB         R2, R0, R1
 	CMP         $4, R1
 	BLO         block5
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	SUB         $4, R0, R1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        x_ptr+0(FP), R3
@@ -4087,10 +4091,10 @@ block3:
 	FMOVQ       (R27), F2
 
 loop4:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADD         R2<<2, R3, R4
 	WORD        $0x3dc00083 // ldr q3, [x4]
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
@@ -4099,25 +4103,25 @@ loop4:
 	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	WORD        $0x3d800084 // str q4, [x4]
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADD         $4, R2, R2
 	CMP         R1, R2
 	BLS         loop4
 
 block5:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	WORD        $0x4e1c2c01 // smov x1, v0.s[3]
 
 block6:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	CMP         R0, R2
 	BEQ         done9
 	MOVD        x_ptr+0(FP), R3
 
 loop7:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield11
@@ -4125,13 +4129,13 @@ loop7:
 block8:
 	CMP         R0, R2
 	BHS         done12
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVW        (R3)(R2<<2), R4
-	// carried.go:123: total += v
+	// carried.go:125: total += v
 	ADD         R4, R1, R1
-	// carried.go:124: x[i] = total
+	// carried.go:126: x[i] = total
 	MOVW        R1, (R3)(R2<<2)
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop7
@@ -4142,7 +4146,7 @@ done9:
 	RET
 
 rare10:
-	// carried.go:122: for i, v := range x {
+	// carried.go:124: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -4180,83 +4184,83 @@ done12:
 // func lanesAllPositiveNEON(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesAllPositiveNEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	MOVD        $1, R1
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMP         $8, R0
 	BLO         block6
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 	CMP         $32, R0
 	BLO         block3
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	SUB         $32, R0, R1
 	MOVD        x_ptr+0(FP), R3
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop1:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         R2<<1, R3, R5
 	WORD        $0xad4010a3 // ldp q3, q4, [x5]
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
 	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	WORD        $0xad4110a3 // ldp q3, q4, [x5,#32]
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e623483 // cmgt v3.8h, v4.8h, v2.8h
 	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         $32, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMP         R1, R2
 	BLS         rare12
 
 block3:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	SUB         R2, R0, R1
 	CMP         $8, R1
 	BLO         block5
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	SUB         $8, R0, R1
 	MOVD        x_ptr+0(FP), R3
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop4:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         R2<<1, R3, R4
 	WORD        $0x3dc00083 // ldr q3, [x4]
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         $8, R2, R2
 	CMP         R1, R2
 	BLS         loop4
 
 block5:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD        $0x6e20ac00 // uminp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
@@ -4264,41 +4268,41 @@ block5:
 	CSET        EQ, R1
 
 block6:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	SUB         R2, R0, R3
 	CMP         $4, R3
 	BLO         block8
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	SUB         $4, R0, R3
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 
 loop7:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         R2<<1, R4, R5
 	WORD        $0xfd4000a2 // ldr d2, [x5]
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	WORD        $0x0e613442 // cmgt v2.4h, v2.4h, v1.4h
 	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         $4, R2, R2
 	CMP         R3, R2
 	BLS         loop7
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 	CMN         $1, R3
 	CSET        EQ, R3
 	AND         R3, R1, R1
 
 block8:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	CMP         R0, R2
 	BEQ         done11
 	MOVD        x_ptr+0(FP), R4
 
 loop9:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
 	BLS         yield13
@@ -4306,13 +4310,13 @@ loop9:
 block10:
 	CMP         R0, R2
 	BHS         done14
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVH        (R4)(R2<<1), R3
-	// carried.go:132: if v <= 0 {
+	// carried.go:134: if v <= 0 {
 	CMPW        $0, R3
 	CSET        GT, R3
 	AND         R3, R1, R1
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop9
@@ -4324,7 +4328,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:131: for _, v := range x {
+	// carried.go:133: for _, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -4364,16 +4368,16 @@ done14:
 // func lanesSawtoothNEON(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	FMOVS       phase_arg+16(FP), F0
 	CMP         $0, R0
 	BLE         done6
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block3
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	SUB         $4, R0, R1
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
@@ -4383,14 +4387,14 @@ TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
 	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
 
 loop1:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
 	FADDS       F2, F0, F0
 	FCMPS       F0, F1
@@ -4411,23 +4415,23 @@ loop2:
 	FCMPS       F0, F1
 	FCSELS      LS, F1, F3, F7
 	FSUBS       F7, F0, F0
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	WORD        $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD        $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	ADD         R2<<2, R3, R5
 	WORD        $0x3dc000a7 // ldr q7, [x5]
 	WORD        $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	WORD        $0x3d8000a6 // str q6, [x5]
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADD         $4, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMP         R1, R2
 	BLS         rare7
 
 block3:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	CMP         R0, R2
 	BEQ         done6
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -4437,27 +4441,27 @@ block3:
 	WORD        $0x4f026402 // movi v2.4s, #0x40, lsl #24
 
 loop4:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield8
 
 block5:
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	FMULS       F2, F0, F5
 	FSUBS       F1, F5, F5
 	CMP         R0, R2
 	BHS         done9
-	// carried.go:142: dst[i] += 2*phase - 1
+	// carried.go:144: dst[i] += 2*phase - 1
 	WORD        $0xbc627866 // ldr s6, [x3,x2,lsl #2]
 	FADDS       F5, F6, F5
 	WORD        $0xbc227865 // str s5, [x3,x2,lsl #2]
-	// carried.go:143: if phase += step; phase >= 1 {
+	// carried.go:145: if phase += step; phase >= 1 {
 	FADDS       F3, F0, F0
 	FCMPS       F0, F1
 	FCSELS      LS, F1, F4, F5
 	FSUBS       F5, F0, F0
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop4
@@ -4469,7 +4473,7 @@ done6:
 	RET
 
 rare7:
-	// carried.go:141: for i := range dst {
+	// carried.go:143: for i := range dst {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -4514,31 +4518,31 @@ done9:
 // func lanesDitherNEON(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDitherNEON(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
 	BLE         done7
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVWU       b_arg+20(FP), R4
 	MOVWU       a_arg+16(FP), R3
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block3
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	SUB         $4, R0, R1
 	MOVD        x_ptr+0(FP), R5
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ORR         $16383, R2, R6
 	CMP         R6, R1
 	CSEL        LO, R1, R6, R6
 	PCALIGN     $16
 
 loop2:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	WORD        $0x4e040c61 // dup v1.4s, w3
 	WORD        $0x4e040c82 // dup v2.4s, w4
 	EORW        R4<<7, R3, R3
@@ -4562,7 +4566,7 @@ loop2:
 	EORW        R3>>9, R4, R4
 	ADD         $3, R2, R7
 	ADD         R7, R4, R4
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	WORD        $0x4f275443 // shl v3.4s, v2.4s, #7
 	WORD        $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD        $0x6f370442 // ushr v2.4s, v2.4s, #9
@@ -4570,21 +4574,21 @@ loop2:
 	WORD        $0x4e040c42 // dup v2.4s, w2
 	WORD        $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	ADD         R2<<2, R5, R7
 	WORD        $0x3dc000e2 // ldr q2, [x7]
 	WORD        $0x6f241422 // usra v2.4s, v1.4s, #28
 	WORD        $0x3d8000e2 // str q2, [x7]
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADD         $4, R2, R2
 	CMP         R6, R2
 	BLS         loop2
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMP         R1, R2
 	BLS         rare8
 
 block3:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	CMP         R0, R2
 	BEQ         done7
 	MOVD        x_ptr+0(FP), R5
@@ -4595,25 +4599,25 @@ block4:
 	MOVD        R1, R4
 
 loop5:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield9
 
 block6:
-	// carried.go:153: a, b = b, a^b<<7^b>>9+uint32(i)
+	// carried.go:155: a, b = b, a^b<<7^b>>9+uint32(i)
 	EORW        R4<<7, R3, R1
 	EORW        R4>>9, R1, R1
 	ADD         R2, R1, R1
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	UBFX        $28, R1, $4, R6
 	CMP         R0, R2
 	BHS         done10
-	// carried.go:154: x[i] += int32(b >> 28)
+	// carried.go:156: x[i] += int32(b >> 28)
 	MOVW        (R5)(R2<<2), R7
 	ADD         R6, R7, R6
 	MOVW        R6, (R5)(R2<<2)
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         block4
@@ -4624,7 +4628,7 @@ done7:
 	RET
 
 rare8:
-	// carried.go:152: for i := range x {
+	// carried.go:154: for i := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -4665,25 +4669,25 @@ done10:
 // func lanesRelaxNEON(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVD        through_len+24(FP), R0
 	MOVD        $0, R2
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done23
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVD        distances_len+8(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
 	BLS         block19
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVD        distances_ptr+0(FP), R2
 	MOVD        through_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R2
 	CMP         $15, R2
 	BLO         block24
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	MOVD        $2147483391, R3
@@ -4691,10 +4695,10 @@ TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	CSEL        LO, R2, R3, R2
 	CMP         $4, R2
 	BLO         block17
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMP         $16, R2
 	BLO         block11
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	SUB         $16, R2, R3
 	MOVD        distances_ptr+0(FP), R5
 	MOVD        through_ptr+16(FP), R7
@@ -4709,21 +4713,21 @@ TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 
 loop1:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ORR         $16383, R4, R8
 	CMP         R8, R3
 	CSEL        LO, R3, R8, R8
 	PCALIGN     $16
 
 loop2:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADD         R4<<2, R7, R9
 	WORD        $0x3dc00127 // ldr q7, [x9]
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	ADD         R4<<2, R5, R10
 	WORD        $0x3dc00148 // ldr q8, [x10]
 	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e040c89 // dup v9.4s, w4
 	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
@@ -4731,17 +4735,17 @@ loop2:
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4c // mov x12, v10.d[0]
 	CBZ         R12, block4
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4c // mov x12, v10.d[0]
 	CMN         $1, R12
 	BNE         block3
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x3d800147 // str q7, [x10]
 	JMP         block4
 
 block3:
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
 	WORD        $0x0e013d0c // umov w12, v8.b[0]
@@ -4776,29 +4780,29 @@ block3:
 	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
 
 block4:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	WORD        $0x3dc00527 // ldr q7, [x9,#16]
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	WORD        $0x3dc00548 // ldr q8, [x10,#16]
 	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
 	ADD         $16, R11, R12
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CBZ         R13, block6
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CMN         $1, R13
 	BNE         block5
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x3d800547 // str q7, [x10,#16]
 	JMP         block6
 
 block5:
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
 	WORD        $0x0e013d0d // umov w13, v8.b[0]
@@ -4833,29 +4837,29 @@ block5:
 	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
 
 block6:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	WORD        $0x3dc00927 // ldr q7, [x9,#32]
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	WORD        $0x3dc00948 // ldr q8, [x10,#32]
 	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
 	ADD         $32, R11, R12
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CBZ         R13, block8
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
 	WORD        $0x4e083d4d // mov x13, v10.d[0]
 	CMN         $1, R13
 	BNE         block7
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x3d800947 // str q7, [x10,#32]
 	JMP         block8
 
 block7:
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
 	WORD        $0x0e013d0d // umov w13, v8.b[0]
@@ -4890,29 +4894,29 @@ block7:
 	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
 
 block8:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	WORD        $0x3dc00d27 // ldr q7, [x9,#48]
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	WORD        $0x3dc00d48 // ldr q8, [x10,#48]
 	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
 	ADD         $48, R11, R9
 	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d2b // mov x11, v9.d[0]
 	CBZ         R11, block10
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d2b // mov x11, v9.d[0]
 	CMN         $1, R11
 	BNE         block9
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x3d800d47 // str q7, [x10,#48]
 	JMP         block10
 
 block9:
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
 	WORD        $0x0e013d0a // umov w10, v8.b[0]
@@ -4947,11 +4951,11 @@ block9:
 	WORD        $0x4d009127 // st1 {v7.s}[3], [x9]
 
 block10:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADD         $16, R4, R4
 	CMP         R8, R4
 	BLS         loop2
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMP         R3, R4
 	BHI         block12
 	JMP         rare25
@@ -4965,11 +4969,11 @@ block11:
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 
 block12:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	SUB         R4, R2, R3
 	CMP         $4, R3
 	BLO         block16
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	SUB         $4, R2, R2
 	MOVD        distances_ptr+0(FP), R5
 	MOVD        through_ptr+16(FP), R7
@@ -4978,14 +4982,14 @@ block12:
 	FMOVQ       (R27), F6
 
 loop13:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADD         R4<<2, R7, R3
 	WORD        $0x3dc00067 // ldr q7, [x3]
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	ADD         R4<<2, R5, R3
 	WORD        $0x3dc00068 // ldr q8, [x3]
 	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e040c89 // dup v9.4s, w4
 	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
@@ -4993,17 +4997,17 @@ loop13:
 	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d29 // mov x9, v9.d[0]
 	CBZ         R9, block15
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d29 // mov x9, v9.d[0]
 	CMN         $1, R9
 	BNE         block14
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x3d800067 // str q7, [x3]
 	JMP         block15
 
 block14:
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD        $0x4e31b908 // addv b8, v8.16b
 	WORD        $0x0e013d03 // umov w3, v8.b[0]
@@ -5037,13 +5041,13 @@ block14:
 	WORD        $0x4d009067 // st1 {v7.s}[3], [x3]
 
 block15:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop13
 
 block16:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
 	WORD        $0x6ea08cc7 // cmeq v7.4s, v6.4s, v0.4s
 	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
@@ -5087,7 +5091,7 @@ block17:
 	MOVD        $0, R2
 
 block18:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	CMP         R0, R4
 	BEQ         done23
 
@@ -5096,7 +5100,7 @@ block19:
 	MOVD        through_ptr+16(FP), R7
 
 loop20:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BLS         yield26
@@ -5104,23 +5108,23 @@ loop20:
 block21:
 	CMP         R0, R4
 	BHS         done28
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVW        (R7)(R4<<2), R6
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	CMP         R1, R4
 	BHS         done27
-	// carried.go:161: if d < distances[i] {
+	// carried.go:163: if d < distances[i] {
 	MOVW        (R5)(R4<<2), R8
 	CMPW        R8, R6
 	BGE         block22
-	// carried.go:162: distances[i], changed, last = d, true, i
+	// carried.go:164: distances[i], changed, last = d, true, i
 	MOVW        R6, (R5)(R4<<2)
 	CMPW        R8, R6
 	CSEL        LT, R4, R2, R2
 	MOVD        $1, R3
 
 block22:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop20
@@ -5138,7 +5142,7 @@ block24:
 	JMP         block19
 
 rare25:
-	// carried.go:160: for i, d := range through {
+	// carried.go:162: for i, d := range through {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         loop1
@@ -5207,23 +5211,23 @@ done28:
 // func lanesCheapestNEON(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesCheapestNEON(SB), NOSPLIT, $272-64
 	NO_LOCAL_POINTERS
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVD        prices_len+8(FP), R0
 	MOVD        $0, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         done15
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVD        prices_ptr+0(FP), R1
 	WORD        $0xbd400020 // ldr s0, [x1]
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVD        ids_len+24(FP), R2
 	CMP         $0, R2
 	BLS         done22
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVD        ids_ptr+16(FP), R3
 	MOVWU       0(R3), R4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         $1, R0
 	BLE         done15
 	MOVD        $1, R5
@@ -5234,34 +5238,34 @@ loop1:
 	BLS         yield16
 
 block2:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADD         $1, R5, R6
 	CMP         R0, R5
 	BGE         loop12
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         R0, R5
 	BHS         loop12
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         R2, R5
 	BLO         block4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	FCMPS       F0, F1
 	BPL         block3
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         R2, R5
 	BHS         done18
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVWU       (R3)(R5<<2), R7
 	FCMPS       F0, F1
 	CSEL        MI, R7, R4, R4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	FCMPS       F0, F1
 	FCSELS      MI, F1, F0, F0
 
 block3:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVD        R6, R5
 	CMP         R0, R6
 	BLT         loop1
@@ -5272,7 +5276,7 @@ block3:
 	RET
 
 block4:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	SUB         R5, R0, R6
 	SUB         R5, R0, R7
 	SUB         R5, R2, R8
@@ -5288,13 +5292,13 @@ block4:
 	BLO         block11
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	WORD        $0x4e040c82 // dup v2.4s, w4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         $16, R7
 	BLO         block7
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	SUB         $16, R7, R8
 	ADD         R5<<2, R1, R9
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	ADD         R5<<2, R3, R10
 	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
 	WORD        $0x4ea21c4b // mov v11.16b, v2.16b
@@ -5308,53 +5312,53 @@ block4:
 	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
 
 loop5:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ORR         $16383, R11, R12
 	CMP         R12, R8
 	CSEL        LO, R8, R12, R12
 	PCALIGN     $16
 
 loop6:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADD         R11<<2, R9, R13
 	WORD        $0xad4039ad // ldp q13, q14, [x13]
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eade42f // fcmgt v15.4s, v1.4s, v13.4s
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	ADD         R11<<2, R10, R14
 	WORD        $0xad4045d0 // ldp q16, q17, [x14]
 	WORD        $0x6eaf1e02 // bit v2.16b, v16.16b, v15.16b
 	WORD        $0x4e040d70 // dup v16.4s, w11
 	WORD        $0x6eaf1e03 // bit v3.16b, v16.16b, v15.16b
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6eaf1da1 // bit v1.16b, v13.16b, v15.16b
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eaee48d // fcmgt v13.4s, v4.4s, v14.4s
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	WORD        $0x6ead1e25 // bit v5.16b, v17.16b, v13.16b
 	WORD        $0x6ead1e06 // bit v6.16b, v16.16b, v13.16b
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
 	WORD        $0xad4139ad // ldp q13, q14, [x13,#32]
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eade4ef // fcmgt v15.4s, v7.4s, v13.4s
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	WORD        $0xad4149d1 // ldp q17, q18, [x14,#32]
 	WORD        $0x6eaf1e28 // bit v8.16b, v17.16b, v15.16b
 	WORD        $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6eaf1da7 // bit v7.16b, v13.16b, v15.16b
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eaee54d // fcmgt v13.4s, v10.4s, v14.4s
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	WORD        $0x6ead1e4b // bit v11.16b, v18.16b, v13.16b
 	WORD        $0x6ead1e0c // bit v12.16b, v16.16b, v13.16b
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6ead1dca // bit v10.16b, v14.16b, v13.16b
 	ADD         $16, R11, R11
 	CMP         R12, R11
 	BLS         loop6
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         R8, R11
 	BLS         rare17
 	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
@@ -5377,34 +5381,34 @@ block7:
 	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
 
 block8:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	SUB         R11, R7, R8
 	CMP         $4, R8
 	BLO         block10
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	SUB         $4, R7, R7
 	LSL         $2, R5, R8
 
 loop9:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	LSL         $2, R11, R9
 	ADD         R8, R9, R9
 	WORD        $0x3ce9682d // ldr q13, [x1,x9]
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	WORD        $0x3ce9686f // ldr q15, [x3,x9]
 	WORD        $0x6eae1dea // bit v10.16b, v15.16b, v14.16b
 	WORD        $0x4e040d6f // dup v15.4s, w11
 	WORD        $0x6eae1de3 // bit v3.16b, v15.16b, v14.16b
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
 	ADD         $4, R11, R11
 	CMP         R7, R11
 	BLS         loop9
 
 block10:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
 	WORD        $0x6ea38dae // cmeq v14.4s, v13.4s, v3.4s
 	WORD        $0x6ea68daf // cmeq v15.4s, v13.4s, v6.4s
@@ -5486,14 +5490,14 @@ block10:
 	FCSELS      GE, F1, F0, F0
 
 block11:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	CMP         R6, R11
 	BEQ         done15
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADD         R11, R5, R5
 
 loop12:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BLS         yield19
@@ -5501,24 +5505,24 @@ loop12:
 block13:
 	CMP         R0, R5
 	BHS         done21
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
-	// carried.go:171: if i == 0 || p < price {
+	// carried.go:173: if i == 0 || p < price {
 	FCMPS       F0, F1
 	BPL         block14
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	CMP         R2, R5
 	BHS         done20
-	// carried.go:172: price, id = p, ids[i]
+	// carried.go:174: price, id = p, ids[i]
 	MOVWU       (R3)(R5<<2), R6
 	FCMPS       F0, F1
 	CSEL        MI, R6, R4, R4
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	FCMPS       F0, F1
 	FCSELS      MI, F1, F0, F0
 
 block14:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	ADD         $1, R5, R5
 	CMP         R0, R5
 	BLT         loop12
@@ -5545,7 +5549,7 @@ yield16:
 	JMP         block2
 
 rare17:
-	// carried.go:170: for i, p := range prices {
+	// carried.go:172: for i, p := range prices {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop5
@@ -5675,23 +5679,23 @@ done22:
 // func lanesAccumulateNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVD        x_len+8(FP), R0
 	CMP         $1, R0
 	BLE         done9
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	CMP         $0, R0
 	BLS         done14
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVD        x_ptr+0(FP), R1
 	MOVWU       0(R1), R2
 	MOVWU       4(R1), R3
 	ADD         R2, R3, R2
 	MOVWU       R2, 4(R1)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMP         $2, R0
 	BLE         done9
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         $2, R0, R3
 	SUB         $2, R0, R4
 	CMP         R4, R3
@@ -5700,24 +5704,24 @@ TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $64-40
 	CMP         $4, R4
 	BLO         block6
 	WORD        $0x4e040c40 // dup v0.4s, w2
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMP         $16, R4
 	BLO         block3
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         $16, R4, R2
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ORR         $16383, R5, R6
 	CMP         R6, R2
 	CSEL        LO, R2, R6, R6
 	PCALIGN     $16
 
 loop2:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	ADD         R5<<2, R1, R7
 	WORD        $0x3cc080e3 // ldur q3, [x7,#8]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
@@ -5759,27 +5763,27 @@ loop2:
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD        $0x3c8380e4 // stur q4, [x7,#56]
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $16, R5, R5
 	CMP         R6, R5
 	BLS         loop2
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMP         R2, R5
 	BLS         rare10
 
 block3:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         R5, R4, R2
 	CMP         $4, R2
 	BLO         block5
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         $4, R4, R2
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	ADD         R5<<2, R1, R4
 	WORD        $0x3cc08083 // ldur q3, [x4,#8]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
@@ -5791,41 +5795,41 @@ loop4:
 	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD        $0x3c808084 // stur q4, [x4,#8]
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $4, R5, R5
 	CMP         R2, R5
 	BLS         loop4
 
 block5:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	WORD        $0x0e1c3c02 // mov w2, v0.s[3]
 
 block6:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMP         R3, R5
 	BEQ         done9
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $2, R5, R3
 
 loop7:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield11
 
 block8:
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	SUB         $1, R3, R4
 	CMP         R0, R4
 	BHS         done13
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	CMP         R0, R3
 	BHS         done12
-	// carried.go:181: x[i] += x[i-1]
+	// carried.go:183: x[i] += x[i-1]
 	MOVWU       (R1)(R3<<2), R4
 	ADD         R2, R4, R2
 	MOVWU       R2, (R1)(R3<<2)
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop7
@@ -5836,7 +5840,7 @@ done9:
 	RET
 
 rare10:
-	// carried.go:180: for i := 1; i < len(x); i++ {
+	// carried.go:182: for i := 1; i < len(x); i++ {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
@@ -5893,12 +5897,12 @@ done14:
 // func lanesTrapezoidsNEON(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	NO_LOCAL_POINTERS
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVD        y_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         done14
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMP         $0, R0
 	CSEL        GT, R0, ZR, R1
 	MOVD        $2147483648, R2
@@ -5906,16 +5910,16 @@ TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	CSEL        LO, R0, R2, R2
 	CMP         R1, R2
 	BNE         block11
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVD        $data0<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $0, R3
 	CMP         $8, R2
 	BLO         block7
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	CMP         $32, R2
 	BLO         block3
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	SUB         $32, R2, R1
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        y_ptr+0(FP), R4
@@ -5971,7 +5975,7 @@ TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	PCALIGN     $16
 
 loop1:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BLS         yield15
@@ -5979,202 +5983,202 @@ loop1:
 block2:
 	ADD         R3<<3, R4, R5
 	WORD        $0xad406cba // ldp q26, q27, [x5]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x4e040c7c // dup v28.4s, w3
 	WORD        $0x0eb2879d // add v29.2s, v28.2s, v18.2s
 	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb3879a // add v26.2s, v28.2s, v19.2s
 	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad416cba // ldp q26, q27, [x5,#32]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb4879d // add v29.2s, v28.2s, v20.2s
 	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb5879a // add v26.2s, v28.2s, v21.2s
 	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad426cba // ldp q26, q27, [x5,#64]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb6879d // add v29.2s, v28.2s, v22.2s
 	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7dd484 // fadd v4.2d, v4.2d, v29.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb7879a // add v26.2s, v28.2s, v23.2s
 	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad436cba // ldp q26, q27, [x5,#96]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb8879d // add v29.2s, v28.2s, v24.2s
 	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb9879a // add v26.2s, v28.2s, v25.2s
 	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad446cba // ldp q26, q27, [x5,#128]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data16<>(SB), R27
 	FMOVD       (R27), F29
 	WORD        $0x0ebd879e // add v30.2s, v28.2s, v29.2s
 	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df5f // fmul v31.2d, v26.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
 	WORD        $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data17<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879e // add v30.2s, v28.2s, v26.2s
 	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7f // fmul v31.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
 	WORD        $0x6e7b1ffe // bsl v30.16b, v31.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad4578bb // ldp q27, q30, [x5,#160]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data18<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
 	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7fd54a // fadd v10.2d, v10.2d, v31.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data19<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
 	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad4678bb // ldp q27, q30, [x5,#192]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data20<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
 	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data21<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
 	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad4778bb // ldp q27, q30, [x5,#224]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data22<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
 	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7fd5ce // fadd v14.2d, v14.2d, v31.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	MOVD        $data23<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
 	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dfdc // fmul v28.2d, v30.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADD         $32, R3, R3
 	CMP         R1, R3
 	BLS         loop1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
@@ -6200,11 +6204,11 @@ block3:
 	FMOVQ       (R27), F3
 
 block4:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	SUB         R3, R2, R1
 	CMP         $8, R1
 	BLO         block6
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	SUB         $8, R2, R1
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        y_ptr+0(FP), R4
@@ -6227,64 +6231,64 @@ block4:
 	FMOVQ       (R27), F4
 
 loop5:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADD         R3<<3, R4, R2
 	WORD        $0xad402448 // ldp q8, q9, [x2]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x4e040c6a // dup v10.4s, w3
 	WORD        $0x0eb2854b // add v11.2s, v10.2s, v18.2s
 	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
 	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb38548 // add v8.2s, v10.2s, v19.2s
 	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dd2b // fmul v11.2d, v9.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
 	WORD        $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad412448 // ldp q8, q9, [x2,#32]
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb4854b // add v11.2s, v10.2s, v20.2s
 	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
 	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0eb58548 // add v8.2s, v10.2s, v21.2s
 	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	WORD        $0x6e71dd2a // fmul v10.2d, v9.2d, v17.2d
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
 	WORD        $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	WORD        $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADD         $8, R3, R3
 	CMP         R1, R3
 	BLS         loop5
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 
 block6:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -6292,7 +6296,7 @@ block6:
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 
 block7:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	CMP         R0, R3
 	BEQ         block10
@@ -6300,7 +6304,7 @@ block7:
 	MOVD        y_ptr+0(FP), R4
 
 loop8:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield16
@@ -6308,22 +6312,22 @@ loop8:
 block9:
 	CMP         R0, R3
 	BHS         done17
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xfc637883 // ldr d3, [x4,x3,lsl #3]
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	FMULD       F2, F3, F4
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	CMP         $0, R3
 	FCSELD      EQ, F4, F3, F3
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	FADDD       F3, F1, F1
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop8
 
 block10:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	FADDD       F1, F0, F0
 	FMOVD       F0, r0+16(FP)
 	MOVD        $0, R0
@@ -6331,7 +6335,7 @@ block10:
 	RET
 
 block11:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	AND         $-8, R1, R2
 	AND         $-32, R1, R1
 	MOVD        $data1<>(SB), R27
@@ -6356,36 +6360,38 @@ block11:
 	MOVD        $0, R4
 
 loop12:
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BLS         yield18
 
 block13:
 	AND         $7, R3, R8
+	MOVBU       R8, R8
 	ADD         $32, R8, R8
 	CMP         R2, R3
 	CSEL        LO, R8, R5, R8
 	AND         $31, R3, R9
+	MOVBU       R9, R9
 	CMP         R1, R3
 	CSEL        LO, R9, R8, R8
 	ADD         $1, R3, R3
 	ADD         R8<<3, R6, R8
 	WORD        $0xfd400100 // ldr d0, [x8]
 	WORD        $0xfc6478e1 // ldr d1, [x7,x4,lsl #3]
-	// carried.go:189: v /= 2
+	// carried.go:191: v /= 2
 	FMULD       F2, F1, F3
-	// carried.go:188: if i == 0 {
+	// carried.go:190: if i == 0 {
 	CMP         $0, R4
 	FCSELD      EQ, F3, F1, F1
-	// carried.go:191: area += v
+	// carried.go:193: area += v
 	FADDD       F1, F0, F0
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	ADD         $1, R4, R4
 	WORD        $0xfd000100 // str d0, [x8]
 	CMP         R0, R4
 	BLT         loop12
-	// carried.go:187: for i, v := range y {
+	// carried.go:189: for i, v := range y {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
 	WORD        $0xad4297e4 // ldp q4, q5, [sp,#80]
@@ -6530,13 +6536,13 @@ yield18:
 // func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	NO_LOCAL_POINTERS
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	FMOVS       hi_arg+20(FP), F1
 	FMOVS       lo_arg+16(FP), F0
 	CMP         $0, R0
 	BLE         done12
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
@@ -6546,10 +6552,10 @@ TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS       hi_arg+20(FP), F2
 	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMP         $16, R1
 	BLO         block3
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	SUB         $16, R1, R2
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
@@ -6564,52 +6570,52 @@ TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
 
 loop1:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADD         R3<<2, R4, R6
 	WORD        $0xad403cce // ldp q14, q15, [x6]
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	WORD        $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
 	WORD        $0x6eb01dc1 // bit v1.16b, v14.16b, v16.16b
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	WORD        $0x6e23e5d0 // fcmge v16.4s, v14.4s, v3.4s
 	WORD        $0x6eb01dc3 // bit v3.16b, v14.16b, v16.16b
 	WORD        $0x4e040c6e // dup v14.4s, w3
 	WORD        $0x6eb01dc4 // bit v4.16b, v14.16b, v16.16b
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	WORD        $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
 	WORD        $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	WORD        $0x6e26e5f0 // fcmge v16.4s, v15.4s, v6.4s
 	WORD        $0x6eb01de6 // bit v6.16b, v15.16b, v16.16b
 	WORD        $0x6eb01dc7 // bit v7.16b, v14.16b, v16.16b
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	WORD        $0xad4140cf // ldp q15, q16, [x6,#32]
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	WORD        $0x6eafe511 // fcmgt v17.4s, v8.4s, v15.4s
 	WORD        $0x6eb11de8 // bit v8.16b, v15.16b, v17.16b
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	WORD        $0x6e29e5f1 // fcmge v17.4s, v15.4s, v9.4s
 	WORD        $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
 	WORD        $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	WORD        $0x6eb0e56f // fcmgt v15.4s, v11.4s, v16.4s
 	WORD        $0x6eaf1e0b // bit v11.16b, v16.16b, v15.16b
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	WORD        $0x6e2ce60f // fcmge v15.4s, v16.4s, v12.4s
 	WORD        $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
 	WORD        $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADD         $16, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMP         R2, R3
 	BLS         rare13
 	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
@@ -6632,33 +6638,33 @@ block3:
 	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
 
 block4:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	SUB         R3, R1, R2
 	CMP         $4, R2
 	BLO         block6
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	SUB         $4, R1, R1
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADD         R3<<2, R4, R2
 	WORD        $0x3dc0004e // ldr q14, [x2]
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	WORD        $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	WORD        $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	WORD        $0x6e2be5cf // fcmge v15.4s, v14.4s, v11.4s
 	WORD        $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
 	WORD        $0x4e040c6e // dup v14.4s, w3
 	WORD        $0x6eaf1dc4 // bit v4.16b, v14.16b, v15.16b
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop5
 
 block6:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	WORD        $0x6ea8e58e // fcmgt v14.4s, v12.4s, v8.4s
 	WORD        $0x6ea1e4af // fcmgt v15.4s, v5.4s, v1.4s
 	WORD        $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
@@ -6675,7 +6681,7 @@ block6:
 	BEQ         rare14
 
 block7:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 	WORD        $0x6ea48c01 // cmeq v1.4s, v0.4s, v4.4s
 	WORD        $0x6ea78c05 // cmeq v5.4s, v0.4s, v7.4s
@@ -6745,7 +6751,7 @@ block7:
 	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
 
 block8:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	CMP         R0, R3
 	BEQ         done12
 
@@ -6753,7 +6759,7 @@ block9:
 	MOVD        x_ptr+0(FP), R4
 
 loop10:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield15
@@ -6761,15 +6767,15 @@ loop10:
 block11:
 	CMP         R0, R3
 	BHS         done16
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	WORD        $0xbc637882 // ldr s2, [x4,x3,lsl #2]
-	// carried.go:199: if v < lo {
+	// carried.go:201: if v < lo {
 	FCMPS       F0, F2
 	FCSELS      MI, F2, F0, F0
-	// carried.go:202: if v >= hi {
+	// carried.go:204: if v >= hi {
 	FCMPS       F2, F1
 	FCSELS      LS, F2, F1, F1
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop10
@@ -6782,7 +6788,7 @@ done12:
 	RET
 
 rare13:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -6824,7 +6830,7 @@ rare13:
 	JMP         loop1
 
 rare14:
-	// carried.go:198: for _, v := range x {
+	// carried.go:200: for _, v := range x {
 	FNEGS       F16, F14
 	FMOVS       F14, R1
 	WORD        $0x4e040c2e // dup v14.4s, w1
@@ -6870,26 +6876,26 @@ rare17:
 // func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        text_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $0, R1
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         $16, R0
 	BLO         block6
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R0
 	BLO         block3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $64, R0, R1
 	MOVD        text_ptr+0(FP), R3
 	WORD        $0x4f00e425 // movi v5.16b, #0x1
@@ -6897,17 +6903,17 @@ TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
 	WORD        $0x4f00e543 // movi v3.16b, #0xa
 
 loop1:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         R2, R3, R5
 	WORD        $0xad401ca6 // ldp q6, q7, [x5]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e268c68 // cmeq v8.16b, v3.16b, v6.16b
 	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
 	WORD        $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
@@ -6928,9 +6934,9 @@ loop2:
 	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
 	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
 	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0xad4120a6 // ldp q6, q8, [x5,#32]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e268c69 // cmeq v9.16b, v3.16b, v6.16b
 	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
 	WORD        $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
@@ -6951,20 +6957,20 @@ loop2:
 	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
 	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
 	WORD        $0x6ea068c2 // uadalp v2.2d, v6.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $64, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         R1, R2
 	BLS         rare12
 
 block3:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         R2, R0, R1
 	CMP         $16, R1
 	BLO         block5
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $16, R0, R1
 	MOVD        text_ptr+0(FP), R3
 	WORD        $0x4f00e425 // movi v5.16b, #0x1
@@ -6972,9 +6978,9 @@ block3:
 	WORD        $0x4f00e543 // movi v3.16b, #0xa
 
 loop4:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0x3ce26866 // ldr q6, [x3,x2]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e268c67 // cmeq v7.16b, v3.16b, v6.16b
 	WORD        $0x6e268c86 // cmeq v6.16b, v4.16b, v6.16b
 	WORD        $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
@@ -6985,7 +6991,7 @@ loop4:
 	WORD        $0x6e2028c6 // uaddlp v6.8h, v6.16b
 	WORD        $0x6e6028c6 // uaddlp v6.4s, v6.8h
 	WORD        $0x6ea068c1 // uadalp v1.2d, v6.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $16, R2, R2
 	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
 	CMP         R1, R2
@@ -6993,7 +6999,7 @@ loop4:
 	WORD        $0x4ea71ce0 // mov v0.16b, v7.16b
 
 block5:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
@@ -7010,13 +7016,13 @@ block5:
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 
 block6:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         R2, R0, R4
 	CMP         $4, R4
 	BLO         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $4, R0, R4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	MOVD        $-1, R5
 	CMPW        $0, R1
 	CSEL        NE, R5, ZR, R1
@@ -7033,9 +7039,9 @@ block6:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop7:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0xbc626828 // ldr s8, [x1,x2]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
 	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
 	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
@@ -7048,11 +7054,11 @@ loop7:
 	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
 	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $4, R2, R2
 	CMP         R4, R2
 	BLS         loop7
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
@@ -7069,13 +7075,13 @@ loop7:
 	MOVD        R4, R1
 
 block8:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         R0, R2
 	BEQ         done11
 	MOVD        text_ptr+0(FP), R4
 
 loop9:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BLS         yield13
@@ -7083,9 +7089,9 @@ loop9:
 block10:
 	CMP         R0, R2
 	BHS         done14
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVBU       (R4)(R2), R5
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	CMPW        $10, R5
 	CSET        EQ, R6
 	CMPW        $32, R5
@@ -7098,7 +7104,7 @@ block10:
 	CSEL        EQ, R6, ZR, R5
 	MOVBU       R5, R5
 	ADD         R5, R3, R3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop9
@@ -7110,7 +7116,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -7156,26 +7162,26 @@ done14:
 // func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
 	NO_LOCAL_POINTERS
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        text_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $0, R1
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         $16, R0
 	BLO         block6
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $64, R0
 	BLO         block3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $64, R0, R1
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	MOVD        text_ptr+0(FP), R3
@@ -7184,17 +7190,17 @@ TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
 	WORD        $0x4f00e544 // movi v4.16b, #0xa
 
 loop1:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         R2, R3, R5
 	WORD        $0xad4020a7 // ldp q7, q8, [x5]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e278c89 // cmeq v9.16b, v4.16b, v7.16b
 	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
 	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
@@ -7215,9 +7221,9 @@ loop2:
 	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
 	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
 	WORD        $0x6ea06922 // uadalp v2.2d, v9.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0xad4124a7 // ldp q7, q9, [x5,#32]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e278c8a // cmeq v10.16b, v4.16b, v7.16b
 	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
 	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
@@ -7238,20 +7244,20 @@ loop2:
 	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
 	WORD        $0x6e8394e8 // udot v8.4s, v7.16b, v3.16b
 	WORD        $0x6ea06902 // uadalp v2.2d, v8.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $64, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         R1, R2
 	BLS         rare12
 
 block3:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         R2, R0, R1
 	CMP         $16, R1
 	BLO         block5
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $16, R0, R1
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	MOVD        text_ptr+0(FP), R3
@@ -7260,9 +7266,9 @@ block3:
 	WORD        $0x4f00e544 // movi v4.16b, #0xa
 
 loop4:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0x3ce26867 // ldr q7, [x3,x2]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x6e278c88 // cmeq v8.16b, v4.16b, v7.16b
 	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
 	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
@@ -7273,7 +7279,7 @@ loop4:
 	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
 	WORD        $0x6e8394e9 // udot v9.4s, v7.16b, v3.16b
 	WORD        $0x6ea06921 // uadalp v1.2d, v9.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $16, R2, R2
 	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
 	CMP         R1, R2
@@ -7281,7 +7287,7 @@ loop4:
 	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
 
 block5:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
@@ -7298,13 +7304,13 @@ block5:
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 
 block6:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         R2, R0, R4
 	CMP         $4, R4
 	BLO         block8
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	SUB         $4, R0, R4
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	MOVD        $-1, R5
 	CMPW        $0, R1
 	CSEL        NE, R5, ZR, R1
@@ -7321,9 +7327,9 @@ block6:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 
 loop7:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	WORD        $0xbc626828 // ldr s8, [x1,x2]
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	WORD        $0x2e288c69 // cmeq v9.8b, v3.8b, v8.8b
 	WORD        $0x2e288c88 // cmeq v8.8b, v4.8b, v8.8b
 	WORD        $0x0ea81d28 // orr v8.8b, v9.8b, v8.8b
@@ -7336,11 +7342,11 @@ loop7:
 	WORD        $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD        $0x2ea81021 // uaddw v1.2d, v1.2d, v8.2s
 	WORD        $0x6ea81042 // uaddw2 v2.2d, v2.2d, v8.4s
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $4, R2, R2
 	CMP         R4, R2
 	BLS         loop7
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
@@ -7357,13 +7363,13 @@ loop7:
 	MOVD        R4, R1
 
 block8:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	CMP         R0, R2
 	BEQ         done11
 	MOVD        text_ptr+0(FP), R4
 
 loop9:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BLS         yield13
@@ -7371,9 +7377,9 @@ loop9:
 block10:
 	CMP         R0, R2
 	BHS         done14
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVBU       (R4)(R2), R5
-	// carried.go:213: space := c == ' ' || c == '\n'
+	// carried.go:215: space := c == ' ' || c == '\n'
 	CMPW        $10, R5
 	CSET        EQ, R6
 	CMPW        $32, R5
@@ -7386,7 +7392,7 @@ block10:
 	CSEL        EQ, R6, ZR, R5
 	MOVBU       R5, R5
 	ADD         R5, R3, R3
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop9
@@ -7398,7 +7404,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:212: for _, c := range text {
+	// carried.go:214: for _, c := range text {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -7445,33 +7451,33 @@ done14:
 // func lanesDrawdownsNEON(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDrawdownsNEON(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVD        prices_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done10
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R4
 	FMOVS       peak_arg+32(FP), F0
 	CMP         $0, R1
 	BLS         block7
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVD        dst_ptr+0(FP), R2
 	MOVD        prices_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R2
 	CMP         $15, R2
 	BLO         block7
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $4, R2
 	BLO         block6
 	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMP         $16, R2
 	BLO         block3
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	SUB         $16, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        prices_ptr+16(FP), R5
@@ -7480,17 +7486,17 @@ TEXT ·lanesDrawdownsNEON(SB), NOSPLIT, $56-64
 	FMOVQ       (R27), F2
 
 loop1:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADD         R4<<2, R5, R8
 	WORD        $0x3dc00103 // ldr q3, [x8]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
@@ -7505,13 +7511,13 @@ loop2:
 	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
 	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
 	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	ADD         R4<<2, R6, R9
 	WORD        $0x3d800123 // str q3, [x9]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	WORD        $0x3dc00503 // ldr q3, [x8,#16]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
@@ -7526,12 +7532,12 @@ loop2:
 	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
 	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
 	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800523 // str q3, [x9,#16]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	WORD        $0x3dc00903 // ldr q3, [x8,#32]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
@@ -7546,12 +7552,12 @@ loop2:
 	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
 	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
 	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800923 // str q3, [x9,#32]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	WORD        $0x3dc00d03 // ldr q3, [x8,#48]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
@@ -7566,23 +7572,23 @@ loop2:
 	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
 	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
 	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800d23 // str q3, [x9,#48]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADD         $16, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMP         R3, R4
 	BLS         rare11
 
 block3:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	SUB         R4, R2, R3
 	CMP         $4, R3
 	BLO         block5
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	SUB         $4, R2, R2
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        prices_ptr+16(FP), R5
@@ -7591,10 +7597,10 @@ block3:
 	FMOVQ       (R27), F2
 
 loop4:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADD         R4<<2, R5, R3
 	WORD        $0x3dc00063 // ldr q3, [x3]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
@@ -7609,21 +7615,21 @@ loop4:
 	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
 	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
 	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	ADD         R4<<2, R6, R3
 	WORD        $0x3d800063 // str q3, [x3]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADD         $4, R4, R4
 	CMP         R2, R4
 	BLS         loop4
 
 block5:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	WORD        $0x4e1c0400 // dup v0.4s, v0.s[3]
 
 block6:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	CMP         R0, R4
 	BEQ         done10
 
@@ -7632,7 +7638,7 @@ block7:
 	MOVD        prices_ptr+16(FP), R5
 
 loop8:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield12
@@ -7640,18 +7646,18 @@ loop8:
 block9:
 	CMP         R0, R4
 	BHS         done14
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
-	// carried.go:225: if p > peak {
+	// carried.go:227: if p > peak {
 	FCMPS       F1, F0
 	FCSELS      MI, F1, F0, F0
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	FSUBS       F1, F0, F1
 	CMP         R1, R4
 	BHS         done13
-	// carried.go:228: dst[i] = peak - p
+	// carried.go:230: dst[i] = peak - p
 	WORD        $0xbc2478c1 // str s1, [x6,x4,lsl #2]
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	ADD         $1, R4, R4
 	CMP         R0, R4
 	BLT         loop8
@@ -7662,7 +7668,7 @@ done10:
 	RET
 
 rare11:
-	// carried.go:224: for i, p := range prices {
+	// carried.go:226: for i, p := range prices {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -7713,27 +7719,27 @@ done14:
 // func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesSpanNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	MOVH        hi_arg+18(FP), R1
 	MOVH        lo_arg+16(FP), R3
 	CMP         $0, R0
 	BLE         done11
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block8
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMP         $8, R0
 	BLO         block6
 	MOVH        lo_arg+16(FP), R1
 	WORD        $0x4e020c20 // dup v0.8h, w1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	WORD        $0x4f04a402 // movi v2.8h, #0x80, lsl #8
 	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
 	CMP         $32, R0
 	BLO         block3
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	SUB         $32, R0, R1
 	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
 	MOVD        x_ptr+0(FP), R3
@@ -7744,17 +7750,17 @@ TEXT ·lanesSpanNEON(SB), NOSPLIT, $88-56
 	FMOVQ       (R27), F4
 
 loop1:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         R2<<1, R3, R5
 	WORD        $0xad4020a7 // ldp q7, q8, [x5]
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
 	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
 	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
@@ -7785,9 +7791,9 @@ loop2:
 	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
 	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
 	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	WORD        $0xad4120a7 // ldp q7, q8, [x5,#32]
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
 	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
 	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
@@ -7818,20 +7824,20 @@ loop2:
 	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
 	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
 	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         $32, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMP         R1, R2
 	BLS         rare12
 
 block3:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	SUB         R2, R0, R1
 	CMP         $8, R1
 	BLO         block5
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	SUB         $8, R0, R1
 	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
 	MOVD        x_ptr+0(FP), R3
@@ -7842,10 +7848,10 @@ block3:
 	FMOVQ       (R27), F4
 
 loop4:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         R2<<1, R3, R4
 	WORD        $0x3dc00087 // ldr q7, [x4]
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	WORD        $0x4e472868 // trn1 v8.8h, v3.8h, v7.8h
 	WORD        $0x4e676d08 // smin v8.8h, v8.8h, v7.8h
 	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
@@ -7861,13 +7867,13 @@ loop4:
 	WORD        $0x4e686c00 // smin v0.8h, v0.8h, v8.8h
 	WORD        $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
 	WORD        $0x4e696421 // smax v1.8h, v1.8h, v9.8h
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         $8, R2, R2
 	CMP         R1, R2
 	BLS         loop4
 
 block5:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	WORD        $0x4e626421 // smax v1.8h, v1.8h, v2.8h
 	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
@@ -7882,12 +7888,12 @@ block5:
 	WORD        $0x4e1e2c03 // smov x3, v0.h[7]
 
 block6:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	SUB         R2, R0, R4
 	CMP         $4, R4
 	BLO         block8
 	WORD        $0x4e020c60 // dup v0.8h, w3
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	SUB         $4, R0, R3
 	WORD        $0x4f04a404 // movi v4.8h, #0x80, lsl #8
 	MOVD        x_ptr+0(FP), R4
@@ -7897,10 +7903,10 @@ block6:
 	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
 
 loop7:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         R2<<1, R4, R5
 	WORD        $0xfd4000a5 // ldr d5, [x5]
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	WORD        $0x4e452846 // trn1 v6.8h, v2.8h, v5.8h
 	WORD        $0x0e656cc6 // smin v6.4h, v6.4h, v5.4h
 	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
@@ -7913,11 +7919,11 @@ loop7:
 	WORD        $0x0e666c00 // smin v0.4h, v0.4h, v6.4h
 	WORD        $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
 	WORD        $0x0e676421 // smax v1.4h, v1.4h, v7.4h
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         $4, R2, R2
 	CMP         R3, R2
 	BLS         loop7
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
 	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
 	WORD        $0x4e060422 // dup v2.8h, v1.h[1]
@@ -7929,14 +7935,14 @@ loop7:
 	WORD        $0x4e0e2c03 // smov x3, v0.h[3]
 
 block8:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	CMP         R0, R2
 	BEQ         done11
 	MOVD        $-32768, R5
 	MOVD        x_ptr+0(FP), R4
 
 loop9:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BLS         yield13
@@ -7944,9 +7950,9 @@ loop9:
 block10:
 	CMP         R0, R2
 	BHS         done14
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVH        (R4)(R2<<1), R6
-	// carried.go:235: if v < lo {
+	// carried.go:237: if v < lo {
 	MOVH        R3, R7
 	MOVH        R3, R8
 	CMPW        R6, R7
@@ -7957,7 +7963,7 @@ block10:
 	MOVH        R6, R8
 	CMPW        R8, R7
 	CSEL        LT, R6, R1, R1
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop9
@@ -7970,7 +7976,7 @@ done11:
 	RET
 
 rare12:
-	// carried.go:234: for _, v := range x {
+	// carried.go:236: for _, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -8016,6 +8022,174 @@ done14:
 	MOVD        R1, r2+32(FP)
 	MOVD        R2, r3+40(FP)
 	MOVD        R0, r4+48(FP)
+	RET
+
+// func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesLoudestNEON(SB), NOSPLIT, $96-48
+	NO_LOCAL_POINTERS
+	// carried.go:248: for _, v := range x {
+	MOVD        x_len+8(FP), R0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $0, R0
+	BLE         done10
+	// carried.go:248: for _, v := range x {
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block7
+	// carried.go:248: for _, v := range x {
+	CMP         $16, R0
+	BLO         block3
+	// carried.go:248: for _, v := range x {
+	SUB         $16, R0, R1
+	MOVD        x_ptr+0(FP), R3
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+
+loop1:
+	// carried.go:248: for _, v := range x {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:248: for _, v := range x {
+	ADD         R2<<2, R3, R5
+	WORD        $0xad4014a4 // ldp q4, q5, [x5]
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
+	WORD        $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
+	// carried.go:248: for _, v := range x {
+	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
+	WORD        $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	// carried.go:248: for _, v := range x {
+	ADD         $16, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// carried.go:248: for _, v := range x {
+	CMP         R1, R2
+	BHI         block4
+	JMP         rare11
+
+block3:
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+
+block4:
+	// carried.go:248: for _, v := range x {
+	SUB         R2, R0, R1
+	CMP         $4, R1
+	BLO         block6
+	// carried.go:248: for _, v := range x {
+	SUB         $4, R0, R1
+	MOVD        x_ptr+0(FP), R3
+
+loop5:
+	// carried.go:248: for _, v := range x {
+	ADD         R2<<2, R3, R4
+	WORD        $0x3dc00084 // ldr q4, [x4]
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+	// carried.go:248: for _, v := range x {
+	ADD         $4, R2, R2
+	CMP         R1, R2
+	BLS         loop5
+
+block6:
+	// carried.go:248: for _, v := range x {
+	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
+	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
+	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
+	WORD        $0x0e043c01 // mov w1, v0.s[0]
+	FMOVS       R1, F0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	FMAXS       F1, F0, F0
+
+block7:
+	// carried.go:248: for _, v := range x {
+	CMP         R0, R2
+	BEQ         done10
+	MOVD        x_ptr+0(FP), R3
+
+loop8:
+	// carried.go:248: for _, v := range x {
+	MOVD        16(g), R1
+	CMP         R1, RSP
+	BLS         yield12
+
+block9:
+	CMP         R0, R2
+	BHS         done13
+	// carried.go:248: for _, v := range x {
+	WORD        $0xbc627861 // ldr s1, [x3,x2,lsl #2]
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	FABSS       F1, F1
+	FMAXS       F1, F0, F0
+	// carried.go:248: for _, v := range x {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop8
+
+done10:
+	FMOVS       F0, r0+16(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+24(FP)
+	RET
+
+rare11:
+	// carried.go:248: for _, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	FMOVQ       F0, 64(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R3
+	MOVD        80(RSP), R2
+	FMOVQ       16(RSP), F3
+	FMOVQ       32(RSP), F2
+	FMOVQ       48(RSP), F1
+	FMOVQ       64(RSP), F0
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield12:
+	FMOVS       F0, 96(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	FMOVS       96(RSP), F0
+	MOVD        80(RSP), R2
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R3
+	JMP         block9
+
+done13:
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	FMOVS       F1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

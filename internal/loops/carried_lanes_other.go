@@ -136,3 +136,9 @@ func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
 	r, r2 := lanesSpanGo(x, lo, hi)
 	return r, r2
 }
+
+// Loudest does what loudest does, with the best instructions that the machine has.
+func Loudest(x []float32) (peak2 float32) {
+	r := lanesLoudestGo(x)
+	return r
+}

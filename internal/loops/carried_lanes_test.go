@@ -287,3 +287,15 @@ func BenchmarkLanesKernel_Span(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Loudest(t *testing.T) {
+	kerneltest.Compare(t, Loudest, loudest)
+}
+
+func BenchmarkLanesKernel_Loudest(b *testing.B) {
+	kerneltest.Benchmark(b, Loudest, loudest, func(b *testing.B, kernel func(x []float32) (peak2 float32), x []float32) {
+		for b.Loop() {
+			kernel(x)
+		}
+	})
+}

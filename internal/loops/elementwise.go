@@ -97,3 +97,17 @@ func quantize(dst []int8, x []float32, scale float32) {
 		dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	}
 }
+
+//lanes:kernel RoundToBytes
+func roundToBytes(dst []int8, x []float32) {
+	for i, v := range x {
+		dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	}
+}
+
+//lanes:kernel Unmask
+func unmask(payload []byte, key [4]byte) {
+	for i := range payload {
+		payload[i] ^= key[i%4]
+	}
+}

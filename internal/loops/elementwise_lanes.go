@@ -3,7 +3,10 @@
 package loops
 
 import (
+	"math"
+
 	"github.com/lanes/lanes/scalar"
+	"github.com/lanes/lanes/support"
 )
 
 // lanesAxpyGo is Axpy in plain Go.
@@ -113,5 +116,39 @@ func lanesQuantizeGo(dst []int8, x []float32, scale float32) {
 			v3 = scalar.Convert[int8](v2)
 		}
 		dst[i] = v3
+	}
+}
+
+// lanesRoundToBytesGo is RoundToBytes in plain Go.
+func lanesRoundToBytesGo(dst []int8, x []float32) {
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		v2 := scalar.Round(v) == math.Float32frombits(0xff800000)
+		v3 := support.Select(support.Select(v2, math.Float32frombits(0xff800000), min(127, scalar.Round(v))) == math.Float32frombits(0x7f800000), math.Float64frombits(0x7ff0000000000000), max(-128, support.Select(v2, math.Float64frombits(0xfff0000000000000), min(127, scalar.Round(float64(v))))))
+		var v4 int8
+		if v3 > -129 && v3 < 128 {
+			v4 = int8(v3)
+		} else {
+			v4 = scalar.Convert[int8](v3)
+		}
+		dst[i] = v4
+	}
+}
+
+// lanesUnmaskGo is Unmask in plain Go.
+func lanesUnmaskGo(payload []byte, key *[4]byte) {
+	var key2 [4]byte
+	v := key[0]
+	v2 := key[1]
+	v3 := key[2]
+	v4 := key[3]
+	key2 = [4]byte{}
+	key2[0] = v
+	key2[1] = v2
+	key2[2] = v3
+	key2[3] = v4
+	for i := 0; i < len(payload); i++ {
+		v5 := key2[i%4]
+		payload[i] = payload[i] ^ v5
 	}
 }

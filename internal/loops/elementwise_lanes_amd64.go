@@ -377,6 +377,62 @@ func lanesQuantizePanic(fault, got, limit int64) {
 	}
 }
 
+// RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
+func RoundToBytes(dst []int8, x []float32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesRoundToBytesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesRoundToBytesPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesRoundToBytesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesRoundToBytesPanic(fault, got, limit)
+		}
+	default:
+		lanesRoundToBytesGo(dst, x)
+	}
+}
+
+// lanesRoundToBytesPanic raises the panic that the assembly of RoundToBytes has ended in.
+//
+//go:noinline
+func lanesRoundToBytesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Unmask does what unmask does, with the best instructions that the machine has.
+func Unmask(payload []byte, key [4]byte) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+		if fault != 0 {
+			lanesUnmaskPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+		if fault != 0 {
+			lanesUnmaskPanic(fault, got, limit)
+		}
+	default:
+		lanesUnmaskGo(payload, &key)
+	}
+}
+
+// lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.
+//
+//go:noinline
+func lanesUnmaskPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesAxpyAVX2(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
 
@@ -454,3 +510,15 @@ func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Point
 
 //go:noescape
 func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRoundToBytesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesRoundToBytesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesUnmaskAVX512(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

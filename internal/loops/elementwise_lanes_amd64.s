@@ -9541,6 +9541,1417 @@ done13:
 	VZEROUPPER
 	RET
 
+// func lanesRoundToBytesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT, $32-56
+	NO_LOCAL_POINTERS
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done13
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block10
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        -1(DI), R9
+	LEAQ        1(R8)(R9*1), R10
+	MOVQ        x_ptr+16(FP), R11
+	LEAQ        4(R11)(R9*4), R9
+	XORL        R12, R12
+	CMPQ        R10, R11
+	SETLE       R12
+	XORL        R10, R10
+	CMPQ        R9, R8
+	SETLE       R10
+	ORL         R10, R12
+	ADDQ        $1, R8
+	LEAQ        4(R11), R9
+	XORL        R10, R10
+	CMPQ        R8, R9
+	SETLE       R10
+	ORL         R12, R10
+	XORL        R9, R9
+	TESTB       R10, R10
+	JEQ         block10
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        DI, $4
+	JCS         block9
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        DI, $32
+	JCS         block5
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        DI, $64
+	JCS         block3
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -64(DI), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	VBROADCASTSS data178<>(SB), Y3
+	VBROADCASTSS data175<>(SB), Y1
+	VBROADCASTSS data179<>(SB), Y2
+	VBROADCASTSS data173<>(SB), Y0
+
+loop1:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        R9, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
+	PCALIGN     $64
+
+loop2:
+	// elementwise.go:103: for i, v := range x {
+	VMOVUPS     (R10)(R9*4), Y4
+	VMOVUPS     32(R10)(R9*4), Y5
+	VMOVUPS     64(R10)(R9*4), Y6
+	VMOVUPS     96(R10)(R9*4), Y7
+	VMOVUPS     128(R10)(R9*4), Y8
+	VMOVUPS     160(R10)(R9*4), Y9
+	VMOVUPS     192(R10)(R9*4), Y10
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND       data180<>(SB), Y4, Y11
+	VPAND       data180<>(SB), Y5, Y12
+	VPAND       data180<>(SB), Y6, Y13
+	VPAND       data180<>(SB), Y7, Y14
+	VPOR        data181<>(SB), Y11, Y11
+	VPOR        data181<>(SB), Y12, Y12
+	VPOR        data181<>(SB), Y13, Y13
+	VPOR        data181<>(SB), Y14, Y14
+	VADDPS      Y11, Y4, Y4
+	VADDPS      Y12, Y5, Y5
+	VADDPS      Y13, Y6, Y6
+	VADDPS      Y14, Y7, Y7
+	VROUNDPS    $11, Y4, Y4
+	VROUNDPS    $11, Y5, Y5
+	VROUNDPS    $11, Y6, Y6
+	VROUNDPS    $11, Y7, Y7
+	VCMPPS      $0, Y2, Y4, Y11
+	VCMPPS      $0, Y2, Y5, Y12
+	VCMPPS      $0, Y2, Y6, Y13
+	VCMPPS      $0, Y2, Y7, Y14
+	VMINPS      Y4, Y0, Y4
+	VMINPS      Y5, Y0, Y5
+	VMINPS      Y6, Y0, Y6
+	VMINPS      Y7, Y0, Y7
+	VBLENDVPS   Y11, Y2, Y4, Y4
+	VBLENDVPS   Y12, Y2, Y5, Y5
+	VBLENDVPS   Y13, Y2, Y6, Y6
+	VBLENDVPS   Y14, Y2, Y7, Y7
+	VCMPPS      $0, Y3, Y4, Y11
+	VCMPPS      $0, Y3, Y5, Y12
+	VCMPPS      $0, Y3, Y6, Y13
+	VCMPPS      $0, Y3, Y7, Y14
+	VMAXPS      Y4, Y1, Y4
+	VMAXPS      Y5, Y1, Y5
+	VMAXPS      Y6, Y1, Y6
+	VMAXPS      Y7, Y1, Y7
+	VBLENDVPS   Y11, Y3, Y4, Y4
+	VBLENDVPS   Y12, Y3, Y5, Y5
+	VBLENDVPS   Y13, Y3, Y6, Y6
+	VBLENDVPS   Y14, Y3, Y7, Y7
+	VCVTTPS2DQ  Y4, Y11
+	VCMPPS      $13, data182<>(SB), Y4, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y4, Y4, Y4
+	VPAND       Y4, Y11, Y4
+	VCVTTPS2DQ  Y5, Y11
+	VCMPPS      $13, data182<>(SB), Y5, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y5, Y5, Y5
+	VPAND       Y5, Y11, Y5
+	VCVTTPS2DQ  Y6, Y11
+	VCMPPS      $13, data182<>(SB), Y6, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y6, Y6, Y6
+	VPAND       Y6, Y11, Y6
+	VCVTTPS2DQ  Y7, Y11
+	VCMPPS      $13, data182<>(SB), Y7, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y11, Y7
+	VPACKSSDW   Y5, Y4, Y4
+	VPACKSSDW   Y7, Y6, Y5
+	VPACKSSWB   Y5, Y4, Y4
+	// elementwise.go:103: for i, v := range x {
+	VMOVUPS     224(R10)(R9*4), Y5
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND       data180<>(SB), Y8, Y6
+	VPAND       data180<>(SB), Y9, Y7
+	VPAND       data180<>(SB), Y10, Y11
+	VPAND       data180<>(SB), Y5, Y12
+	VPOR        data181<>(SB), Y6, Y6
+	VPOR        data181<>(SB), Y7, Y7
+	VPOR        data181<>(SB), Y11, Y11
+	VPOR        data181<>(SB), Y12, Y12
+	VADDPS      Y6, Y8, Y6
+	VADDPS      Y7, Y9, Y7
+	VADDPS      Y11, Y10, Y8
+	VADDPS      Y12, Y5, Y5
+	VROUNDPS    $11, Y6, Y6
+	VROUNDPS    $11, Y7, Y7
+	VROUNDPS    $11, Y8, Y8
+	VROUNDPS    $11, Y5, Y5
+	VCMPPS      $0, Y2, Y6, Y9
+	VCMPPS      $0, Y2, Y7, Y10
+	VCMPPS      $0, Y2, Y8, Y11
+	VCMPPS      $0, Y2, Y5, Y12
+	VMINPS      Y6, Y0, Y6
+	VMINPS      Y7, Y0, Y7
+	VMINPS      Y8, Y0, Y8
+	VMINPS      Y5, Y0, Y5
+	VBLENDVPS   Y9, Y2, Y6, Y6
+	VBLENDVPS   Y10, Y2, Y7, Y7
+	VBLENDVPS   Y11, Y2, Y8, Y8
+	VBLENDVPS   Y12, Y2, Y5, Y5
+	VCMPPS      $0, Y3, Y6, Y9
+	VCMPPS      $0, Y3, Y7, Y10
+	VCMPPS      $0, Y3, Y8, Y11
+	VCMPPS      $0, Y3, Y5, Y12
+	VMAXPS      Y6, Y1, Y6
+	VMAXPS      Y7, Y1, Y7
+	VMAXPS      Y8, Y1, Y8
+	VMAXPS      Y5, Y1, Y5
+	VBLENDVPS   Y9, Y3, Y6, Y6
+	VBLENDVPS   Y10, Y3, Y7, Y7
+	VBLENDVPS   Y11, Y3, Y8, Y8
+	VBLENDVPS   Y12, Y3, Y5, Y5
+	VCVTTPS2DQ  Y6, Y9
+	VCMPPS      $13, data182<>(SB), Y6, Y10
+	VPXOR       Y10, Y9, Y9
+	VCMPPS      $7, Y6, Y6, Y6
+	VPAND       Y6, Y9, Y6
+	VCVTTPS2DQ  Y7, Y9
+	VCMPPS      $13, data182<>(SB), Y7, Y10
+	VPXOR       Y10, Y9, Y9
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y9, Y7
+	VCVTTPS2DQ  Y8, Y9
+	VCMPPS      $13, data182<>(SB), Y8, Y10
+	VPXOR       Y10, Y9, Y9
+	VCMPPS      $7, Y8, Y8, Y8
+	VPAND       Y8, Y9, Y8
+	VCVTTPS2DQ  Y5, Y9
+	VCMPPS      $13, data182<>(SB), Y5, Y10
+	VPXOR       Y10, Y9, Y9
+	VCMPPS      $7, Y5, Y5, Y5
+	VPAND       Y5, Y9, Y5
+	VPACKSSDW   Y7, Y6, Y6
+	VPACKSSDW   Y5, Y8, Y5
+	VPACKSSWB   Y5, Y6, Y5
+	VMOVUPS     data27<>(SB), Y6
+	VPERMD      Y4, Y6, Y4
+	VMOVUPS     Y4, (R11)(R9*1)
+	VPERMD      Y5, Y6, Y4
+	VMOVUPS     Y4, 32(R11)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $64, R9
+	CMPQ        R9, R13
+	JLS         loop2
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, R8
+	JLS         rare14
+
+block3:
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -31(DI), R8
+	TESTB       R12, R12
+	CMOVQNE     DI, R8
+	CMPQ        R9, R8
+	JCC         block5
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -32(DI), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data172<>(SB), Y6
+	VBROADCASTSS data178<>(SB), Y3
+	VBROADCASTSS data175<>(SB), Y1
+	VBROADCASTSS data179<>(SB), Y2
+	VBROADCASTSS data173<>(SB), Y0
+	VBROADCASTSS data183<>(SB), Y5
+	VBROADCASTSS data184<>(SB), Y4
+	VMOVUPS     data27<>(SB), Y7
+
+loop4:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, R10
+	CMOVQCC     R10, R9
+	VMOVUPS     (R11)(R9*4), Y8
+	VMOVUPS     32(R11)(R9*4), Y9
+	VMOVUPS     64(R11)(R9*4), Y10
+	VMOVUPS     96(R11)(R9*4), Y11
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND       Y4, Y8, Y12
+	VPAND       Y4, Y9, Y13
+	VPAND       Y4, Y10, Y14
+	VPAND       Y4, Y11, Y15
+	VPOR        Y5, Y12, Y12
+	VPOR        Y5, Y13, Y13
+	VPOR        Y5, Y14, Y14
+	VPOR        Y5, Y15, Y15
+	VADDPS      Y12, Y8, Y8
+	VADDPS      Y13, Y9, Y9
+	VADDPS      Y14, Y10, Y10
+	VADDPS      Y15, Y11, Y11
+	VROUNDPS    $11, Y8, Y8
+	VROUNDPS    $11, Y9, Y9
+	VROUNDPS    $11, Y10, Y10
+	VROUNDPS    $11, Y11, Y11
+	VCMPPS      $0, Y2, Y8, Y12
+	VCMPPS      $0, Y2, Y9, Y13
+	VCMPPS      $0, Y2, Y10, Y14
+	VCMPPS      $0, Y2, Y11, Y15
+	VMINPS      Y8, Y0, Y8
+	VMINPS      Y9, Y0, Y9
+	VMINPS      Y10, Y0, Y10
+	VMINPS      Y11, Y0, Y11
+	VBLENDVPS   Y12, Y2, Y8, Y8
+	VBLENDVPS   Y13, Y2, Y9, Y9
+	VBLENDVPS   Y14, Y2, Y10, Y10
+	VBLENDVPS   Y15, Y2, Y11, Y11
+	VCMPPS      $0, Y3, Y8, Y12
+	VCMPPS      $0, Y3, Y9, Y13
+	VCMPPS      $0, Y3, Y10, Y14
+	VCMPPS      $0, Y3, Y11, Y15
+	VMAXPS      Y8, Y1, Y8
+	VMAXPS      Y9, Y1, Y9
+	VMAXPS      Y10, Y1, Y10
+	VMAXPS      Y11, Y1, Y11
+	VBLENDVPS   Y12, Y3, Y8, Y8
+	VBLENDVPS   Y13, Y3, Y9, Y9
+	VBLENDVPS   Y14, Y3, Y10, Y10
+	VBLENDVPS   Y15, Y3, Y11, Y11
+	VCVTTPS2DQ  Y8, Y12
+	VCMPPS      $13, Y6, Y8, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y8, Y8, Y8
+	VPAND       Y8, Y12, Y8
+	VCVTTPS2DQ  Y9, Y12
+	VCMPPS      $13, Y6, Y9, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y9, Y9, Y9
+	VPAND       Y9, Y12, Y9
+	VCVTTPS2DQ  Y10, Y12
+	VCMPPS      $13, Y6, Y10, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y10, Y10, Y10
+	VPAND       Y10, Y12, Y10
+	VCVTTPS2DQ  Y11, Y12
+	VCMPPS      $13, Y6, Y11, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y11, Y11, Y11
+	VPAND       Y11, Y12, Y11
+	VPACKSSDW   Y9, Y8, Y8
+	VPACKSSDW   Y11, Y10, Y9
+	VPACKSSWB   Y9, Y8, Y8
+	VPERMD      Y8, Y7, Y8
+	VMOVUPS     Y8, (R13)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $32, R9
+	CMPQ        R9, R8
+	JCS         loop4
+
+block5:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
+	JCS         block7
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -8(DI), R8
+	LEAQ        -7(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data172<>(SB), Y6
+	VBROADCASTSS data178<>(SB), Y3
+	VBROADCASTSS data175<>(SB), Y1
+	VBROADCASTSS data179<>(SB), Y2
+	VBROADCASTSS data173<>(SB), Y0
+	VBROADCASTSS data183<>(SB), Y5
+	VBROADCASTSS data184<>(SB), Y4
+
+loop6:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
+	VMOVUPS     (R11)(R9*4), Y7
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND       Y4, Y7, Y8
+	VPOR        Y5, Y8, Y8
+	VADDPS      Y8, Y7, Y7
+	VROUNDPS    $11, Y7, Y7
+	VCMPPS      $0, Y2, Y7, Y8
+	VMINPS      Y7, Y0, Y7
+	VBLENDVPS   Y8, Y2, Y7, Y7
+	VCMPPS      $0, Y3, Y7, Y8
+	VMAXPS      Y7, Y1, Y7
+	VBLENDVPS   Y8, Y3, Y7, Y7
+	VCVTTPS2DQ  Y7, Y8
+	VCMPPS      $13, Y6, Y7, Y9
+	VPXOR       Y9, Y8, Y8
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y8, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPACKSSDW   X8, X7, X7
+	VPACKSSWB   X7, X7, X7
+	VMOVSD      X7, (R13)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $8, R9
+	CMPQ        R9, R10
+	JCS         loop6
+
+block7:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
+	JCS         block9
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -4(DI), R8
+	LEAQ        -3(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data178<>(SB), X3
+	VBROADCASTSS data179<>(SB), X2
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data172<>(SB), X6
+	VBROADCASTSS data183<>(SB), X5
+	VBROADCASTSS data184<>(SB), X4
+
+loop8:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
+	VMOVUPS     (R11)(R9*4), X7
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VPAND       X4, X7, X8
+	VPOR        X5, X8, X8
+	VADDPS      X8, X7, X7
+	VROUNDPS    $11, X7, X7
+	VCMPPS      $0, X2, X7, X8
+	VMINPS      X7, X0, X7
+	VBLENDVPS   X8, X2, X7, X7
+	VCMPPS      $0, X3, X7, X8
+	VMAXPS      X7, X1, X7
+	VBLENDVPS   X8, X3, X7, X7
+	VCVTTPS2DQ  X7, X8
+	VCMPPS      $13, X6, X7, X9
+	VPXOR       X9, X8, X8
+	VCMPPS      $7, X7, X7, X7
+	VPAND       X7, X8, X7
+	VPACKSSDW   X7, X7, X7
+	VPACKSSWB   X7, X7, X7
+	VMOVSS      X7, (R13)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $4, R9
+	CMPQ        R9, R10
+	JCS         loop8
+
+block9:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, BX
+	JEQ         done13
+
+block10:
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data178<>(SB), X3
+	VBROADCASTSS data179<>(SB), X2
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop11:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JLS         yield15
+
+block12:
+	CMPQ        R9, BX
+	JCC         done17
+	// elementwise.go:103: for i, v := range x {
+	VMOVSS      (R11)(R9*4), X4
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVD       X4, R8
+	ANDL        $-2147483648, R8
+	ORL         $0x3effffff, R8
+	VMOVD       R8, X5
+	VADDSS      X5, X4, X4
+	VROUNDSS    $11, X4, X4, X4
+	VMINSS      X4, X0, X5
+	VCMPSS      $0, X2, X4, X4
+	VBLENDVPS   X4, X2, X5, X4
+	VMAXSS      X4, X1, X5
+	VCMPSS      $0, X3, X4, X4
+	VBLENDVPS   X4, X3, X5, X4
+	VCMPSS      $0, X4, X4, X5
+	VANDPS      X4, X5, X4
+	VMAXSS      X1, X4, X4
+	VMINSS      X0, X4, X4
+	VCVTTSS2SIQ X4, R8
+	CMPQ        R9, SI
+	JCC         done16
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	MOVB        R8, (DI)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop11
+
+done13:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop1
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        R12, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R13
+	VBROADCASTSS data178<>(SB), Y3
+	VBROADCASTSS data175<>(SB), Y1
+	VBROADCASTSS data179<>(SB), Y2
+	VBROADCASTSS data173<>(SB), Y0
+	VMOVUPS     data27<>(SB), Y6
+	MOVQ        0(SP), R9
+	MOVQ        24(SP), R8
+	MOVQ        16(SP), R12
+	MOVQ        8(SP), DI
+	JMP         loop1
+
+yield15:
+	MOVQ        R9, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R9
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), DI
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data178<>(SB), X3
+	VBROADCASTSS data179<>(SB), X2
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	JMP         block12
+
+done16:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done17:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesRoundToBytesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT, $24-56
+	NO_LOCAL_POINTERS
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done9
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block6
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        -1(DI), R9
+	LEAQ        1(R8)(R9*1), R10
+	MOVQ        x_ptr+16(FP), R11
+	LEAQ        4(R11)(R9*4), R9
+	XORL        R12, R12
+	CMPQ        R10, R11
+	SETLE       R12
+	XORL        R10, R10
+	CMPQ        R9, R8
+	SETLE       R10
+	ORL         R10, R12
+	ADDQ        $1, R8
+	LEAQ        4(R11), R9
+	XORL        R10, R10
+	CMPQ        R8, R9
+	SETLE       R10
+	ORL         R10, R12
+	XORL        R9, R9
+	TESTB       R12, R12
+	JEQ         block6
+	// elementwise.go:103: for i, v := range x {
+	TESTQ       DI, DI
+	JLS         block5
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        DI, $0x80
+	JCS         block3
+	// elementwise.go:103: for i, v := range x {
+	LEAQ        -128(DI), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	VMOVUPS     data176<>(SB), Z8
+	VBROADCASTSS data177<>(SB), Z7
+	VBROADCASTSS data172<>(SB), Z6
+	VBROADCASTSS data175<>(SB), Z1
+	VBROADCASTSS data178<>(SB), Z3
+	VBROADCASTSS data173<>(SB), Z0
+	VBROADCASTSS data179<>(SB), Z2
+	VBROADCASTSS data184<>(SB), Z4
+	VBROADCASTSS data183<>(SB), Z5
+
+loop1:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
+	PCALIGN     $64
+
+loop2:
+	// elementwise.go:103: for i, v := range x {
+	VMOVUPS     (R10)(R9*4), Z9
+	VMOVUPS     64(R10)(R9*4), Z10
+	VMOVUPS     128(R10)(R9*4), Z11
+	VMOVUPS     192(R10)(R9*4), Z12
+	VMOVUPS     256(R10)(R9*4), Z13
+	VMOVUPS     320(R10)(R9*4), Z14
+	VMOVUPS     384(R10)(R9*4), Z15
+	VMOVUPS     448(R10)(R9*4), Z16
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS     Z9, Z17
+	VPTERNLOGD  $0xea, Z5, Z4, Z17
+	VMOVAPS     Z10, Z18
+	VPTERNLOGD  $0xea, Z5, Z4, Z18
+	VMOVAPS     Z11, Z19
+	VPTERNLOGD  $0xea, Z5, Z4, Z19
+	VMOVAPS     Z12, Z20
+	VPTERNLOGD  $0xea, Z5, Z4, Z20
+	VMOVAPS     Z13, Z21
+	VPTERNLOGD  $0xea, Z5, Z4, Z21
+	VMOVAPS     Z14, Z22
+	VPTERNLOGD  $0xea, Z5, Z4, Z22
+	VMOVAPS     Z15, Z23
+	VPTERNLOGD  $0xea, Z5, Z4, Z23
+	VMOVAPS     Z16, Z24
+	VPTERNLOGD  $0xea, Z5, Z4, Z24
+	VADDPS      Z17, Z9, Z9
+	VADDPS      Z18, Z10, Z10
+	VADDPS      Z19, Z11, Z11
+	VADDPS      Z20, Z12, Z12
+	VADDPS      Z21, Z13, Z13
+	VADDPS      Z22, Z14, Z14
+	VADDPS      Z23, Z15, Z15
+	VADDPS      Z24, Z16, Z16
+	VRNDSCALEPS $11, Z9, Z9
+	VRNDSCALEPS $11, Z10, Z10
+	VRNDSCALEPS $11, Z11, Z11
+	VRNDSCALEPS $11, Z12, Z12
+	VRNDSCALEPS $11, Z13, Z13
+	VRNDSCALEPS $11, Z14, Z14
+	VRNDSCALEPS $11, Z15, Z15
+	VRNDSCALEPS $11, Z16, Z16
+	VCMPPS      $4, Z2, Z9, K1
+	VMOVAPS     Z2, Z17
+	VMINPS      Z9, Z0, K1, Z17
+	VCMPPS      $4, Z2, Z10, K1
+	VMOVAPS     Z2, Z9
+	VMINPS      Z10, Z0, K1, Z9
+	VCMPPS      $4, Z2, Z11, K1
+	VMOVAPS     Z2, Z10
+	VMINPS      Z11, Z0, K1, Z10
+	VCMPPS      $4, Z2, Z12, K1
+	VMOVAPS     Z2, Z11
+	VMINPS      Z12, Z0, K1, Z11
+	VCMPPS      $4, Z2, Z13, K1
+	VMOVAPS     Z2, Z12
+	VMINPS      Z13, Z0, K1, Z12
+	VCMPPS      $4, Z2, Z14, K1
+	VMOVAPS     Z2, Z13
+	VMINPS      Z14, Z0, K1, Z13
+	VCMPPS      $4, Z2, Z15, K1
+	VMOVAPS     Z2, Z14
+	VMINPS      Z15, Z0, K1, Z14
+	VCMPPS      $4, Z2, Z16, K1
+	VMOVAPS     Z2, Z15
+	VMINPS      Z16, Z0, K1, Z15
+	VCMPPS      $4, Z3, Z17, K1
+	VMOVAPS     Z3, Z16
+	VMAXPS      Z17, Z1, K1, Z16
+	VCMPPS      $4, Z3, Z9, K1
+	VMOVAPS     Z3, Z17
+	VMAXPS      Z9, Z1, K1, Z17
+	VCMPPS      $4, Z3, Z10, K1
+	VMOVAPS     Z3, Z9
+	VMAXPS      Z10, Z1, K1, Z9
+	VCMPPS      $4, Z3, Z11, K1
+	VMOVAPS     Z3, Z10
+	VMAXPS      Z11, Z1, K1, Z10
+	VCMPPS      $4, Z3, Z12, K1
+	VMOVAPS     Z3, Z11
+	VMAXPS      Z12, Z1, K1, Z11
+	VCMPPS      $4, Z3, Z13, K1
+	VMOVAPS     Z3, Z12
+	VMAXPS      Z13, Z1, K1, Z12
+	VCMPPS      $4, Z3, Z14, K1
+	VMOVAPS     Z3, Z13
+	VMAXPS      Z14, Z1, K1, Z13
+	VCMPPS      $4, Z3, Z15, K1
+	VMOVAPS     Z3, Z14
+	VMAXPS      Z15, Z1, K1, Z14
+	VCMPPS      $7, Z16, Z16, K1
+	VCVTTPS2DQ.Z Z16, K1, Z15
+	VCMPPS      $13, Z6, Z16, K1
+	VPBLENDMD   Z7, Z15, K1, Z15
+	VCMPPS      $7, Z17, Z17, K1
+	VCVTTPS2DQ.Z Z17, K1, Z16
+	VCMPPS      $13, Z6, Z17, K1
+	VPBLENDMD   Z7, Z16, K1, Z16
+	VCMPPS      $7, Z9, Z9, K1
+	VCVTTPS2DQ.Z Z9, K1, Z17
+	VCMPPS      $13, Z6, Z9, K1
+	VPBLENDMD   Z7, Z17, K1, Z9
+	VCMPPS      $7, Z10, Z10, K1
+	VCVTTPS2DQ.Z Z10, K1, Z17
+	VCMPPS      $13, Z6, Z10, K1
+	VPBLENDMD   Z7, Z17, K1, Z10
+	VCMPPS      $7, Z11, Z11, K1
+	VCVTTPS2DQ.Z Z11, K1, Z17
+	VCMPPS      $13, Z6, Z11, K1
+	VPBLENDMD   Z7, Z17, K1, Z11
+	VCMPPS      $7, Z12, Z12, K1
+	VCVTTPS2DQ.Z Z12, K1, Z17
+	VCMPPS      $13, Z6, Z12, K1
+	VPBLENDMD   Z7, Z17, K1, Z12
+	VCMPPS      $7, Z13, Z13, K1
+	VCVTTPS2DQ.Z Z13, K1, Z17
+	VCMPPS      $13, Z6, Z13, K1
+	VPBLENDMD   Z7, Z17, K1, Z13
+	VCMPPS      $7, Z14, Z14, K1
+	VCVTTPS2DQ.Z Z14, K1, Z17
+	VCMPPS      $13, Z6, Z14, K1
+	VPBLENDMD   Z7, Z17, K1, Z14
+	VPACKSSDW   Z16, Z15, Z15
+	VPACKSSDW   Z10, Z9, Z9
+	VPACKSSWB   Z9, Z15, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVUPS     Z9, (R11)(R9*1)
+	VPACKSSDW   Z12, Z11, Z9
+	VPACKSSDW   Z14, Z13, Z10
+	VPACKSSWB   Z10, Z9, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVUPS     Z9, 64(R11)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $128, R9
+	CMPQ        R9, R12
+	JLS         loop2
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, R8
+	JLS         rare10
+
+block3:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, DI
+	JCC         block5
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	VMOVUPS     data176<>(SB), Z8
+	VBROADCASTSS data177<>(SB), Z7
+	VBROADCASTSS data172<>(SB), Z6
+	VBROADCASTSS data175<>(SB), Z1
+	VBROADCASTSS data178<>(SB), Z3
+	VBROADCASTSS data173<>(SB), Z0
+	VBROADCASTSS data179<>(SB), Z2
+	VBROADCASTSS data184<>(SB), Z4
+	VBROADCASTSS data183<>(SB), Z5
+	MOVQ        $-1, R12
+	MOVL        $64, R8
+
+loop4:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $64
+	CMOVQCC     R8, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z9
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R10)(R9*4), K2, Z10
+	KSHIFTRQ    $32, K1, K2
+	VMOVDQU32.Z 128(R10)(R9*4), K2, Z11
+	KSHIFTRQ    $48, K1, K2
+	VMOVDQU32.Z 192(R10)(R9*4), K2, Z12
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS     Z9, Z13
+	VPTERNLOGD  $0xea, Z5, Z4, Z13
+	VMOVAPS     Z10, Z14
+	VPTERNLOGD  $0xea, Z5, Z4, Z14
+	VMOVAPS     Z11, Z15
+	VPTERNLOGD  $0xea, Z5, Z4, Z15
+	VMOVAPS     Z12, Z16
+	VPTERNLOGD  $0xea, Z5, Z4, Z16
+	VADDPS      Z13, Z9, Z9
+	VADDPS      Z14, Z10, Z10
+	VADDPS      Z15, Z11, Z11
+	VADDPS      Z16, Z12, Z12
+	VRNDSCALEPS $11, Z9, Z9
+	VRNDSCALEPS $11, Z10, Z10
+	VRNDSCALEPS $11, Z11, Z11
+	VRNDSCALEPS $11, Z12, Z12
+	VCMPPS      $4, Z2, Z9, K2
+	VMOVAPS     Z2, Z13
+	VMINPS      Z9, Z0, K2, Z13
+	VCMPPS      $4, Z2, Z10, K2
+	VMOVAPS     Z2, Z9
+	VMINPS      Z10, Z0, K2, Z9
+	VCMPPS      $4, Z2, Z11, K2
+	VMOVAPS     Z2, Z10
+	VMINPS      Z11, Z0, K2, Z10
+	VCMPPS      $4, Z2, Z12, K2
+	VMOVAPS     Z2, Z11
+	VMINPS      Z12, Z0, K2, Z11
+	VCMPPS      $4, Z3, Z13, K2
+	VMOVAPS     Z3, Z12
+	VMAXPS      Z13, Z1, K2, Z12
+	VCMPPS      $4, Z3, Z9, K2
+	VMOVAPS     Z3, Z13
+	VMAXPS      Z9, Z1, K2, Z13
+	VCMPPS      $4, Z3, Z10, K2
+	VMOVAPS     Z3, Z9
+	VMAXPS      Z10, Z1, K2, Z9
+	VCMPPS      $4, Z3, Z11, K2
+	VMOVAPS     Z3, Z10
+	VMAXPS      Z11, Z1, K2, Z10
+	VCMPPS      $7, Z12, Z12, K2
+	VCVTTPS2DQ.Z Z12, K2, Z11
+	VCMPPS      $13, Z6, Z12, K2
+	VPBLENDMD   Z7, Z11, K2, Z11
+	VCMPPS      $7, Z13, Z13, K2
+	VCVTTPS2DQ.Z Z13, K2, Z12
+	VCMPPS      $13, Z6, Z13, K2
+	VPBLENDMD   Z7, Z12, K2, Z12
+	VCMPPS      $7, Z9, Z9, K2
+	VCVTTPS2DQ.Z Z9, K2, Z13
+	VCMPPS      $13, Z6, Z9, K2
+	VPBLENDMD   Z7, Z13, K2, Z9
+	VCMPPS      $7, Z10, Z10, K2
+	VCVTTPS2DQ.Z Z10, K2, Z13
+	VCMPPS      $13, Z6, Z10, K2
+	VPBLENDMD   Z7, Z13, K2, Z10
+	VPACKSSDW   Z12, Z11, Z11
+	VPACKSSDW   Z10, Z9, Z9
+	VPACKSSWB   Z9, Z11, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVDQU8    Z9, K1, (R11)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        R13, R9
+	CMPQ        R9, DI
+	JCS         loop4
+
+block5:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        R9, BX
+	JEQ         done9
+
+block6:
+	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data178<>(SB), X3
+	VBROADCASTSS data179<>(SB), X2
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+
+loop7:
+	// elementwise.go:103: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield11
+
+block8:
+	CMPQ        R9, BX
+	JCC         done13
+	// elementwise.go:103: for i, v := range x {
+	VMOVSS      (R10)(R9*4), X4
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVD       X4, DI
+	ANDL        $-2147483648, DI
+	ORL         $0x3effffff, DI
+	VMOVD       DI, X5
+	VADDSS      X5, X4, X4
+	VRNDSCALESS $11, X4, X4, X4
+	VCMPSS      $4, X2, X4, K1
+	VMOVAPS     X2, X5
+	VMINSS      X4, X0, K1, X5
+	VCMPSS      $4, X3, X5, K1
+	VMOVAPS     X3, X4
+	VMAXSS      X5, X1, K1, X4
+	VCMPSS      $0, X4, X4, K1
+	VMOVDQU32.Z X4, K1, X4
+	VMAXSS      X1, X4, X4
+	VMINSS      X0, X4, X4
+	VCVTTSS2SIQ X4, DI
+	CMPQ        R9, SI
+	JCC         done12
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	MOVB        DI, (R11)(R9*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop7
+
+done9:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// elementwise.go:103: for i, v := range x {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop1
+	MOVQ        R9, 0(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	VMOVUPS     data176<>(SB), Z8
+	VBROADCASTSS data177<>(SB), Z7
+	VBROADCASTSS data172<>(SB), Z6
+	VBROADCASTSS data175<>(SB), Z1
+	VBROADCASTSS data178<>(SB), Z3
+	VBROADCASTSS data173<>(SB), Z0
+	VBROADCASTSS data179<>(SB), Z2
+	VBROADCASTSS data184<>(SB), Z4
+	VBROADCASTSS data183<>(SB), Z5
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), R8
+	MOVQ        8(SP), DI
+	JMP         loop1
+
+yield11:
+	MOVQ        R9, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R9
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data173<>(SB), X0
+	VBROADCASTSS data175<>(SB), X1
+	VBROADCASTSS data178<>(SB), X3
+	VBROADCASTSS data179<>(SB), X2
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R12
+	JMP         block8
+
+done12:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R9, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
+	NO_LOCAL_POINTERS
+	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	MOVQ        key_ptr+16(FP), BX
+	MOVBLZX     (BX), SI
+	MOVBLZX     1(BX), DI
+	MOVBLZX     2(BX), R8
+	MOVBLZX     3(BX), BX
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, 0(SP)
+	MOVB        SI, 0(SP)
+	MOVB        DI, 1(SP)
+	MOVB        R8, 2(SP)
+	MOVB        BX, 3(SP)
+	// elementwise.go:110: for i := range payload {
+	MOVQ        payload_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done12
+	// elementwise.go:110: for i := range payload {
+	XORL        DI, DI
+	CMPQ        BX, $32
+	JCS         block5
+	// elementwise.go:110: for i := range payload {
+	CMPQ        BX, $0x80
+	JCS         block3
+	// elementwise.go:110: for i := range payload {
+	LEAQ        -128(BX), SI
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VINSERTI128 $1, X0, Y0, Y0
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data185<>(SB), Y1
+	VMOVUPS     data186<>(SB), Y2
+	VMOVUPS     data187<>(SB), Y5
+	VMOVUPS     data188<>(SB), Y4
+	VMOVUPS     data189<>(SB), Y3
+
+loop1:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
+	PCALIGN     $64
+
+loop2:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X6
+	VPBROADCASTB X6, Y6
+	VPADDB      Y2, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       (R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, (R8)(DI*1)
+	VPADDB      Y3, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       32(R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, 32(R8)(DI*1)
+	VPADDB      Y4, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       64(R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, 64(R8)(DI*1)
+	VPADDB      Y5, Y6, Y6
+	VPAND       Y1, Y6, Y6
+	VPSHUFB     Y6, Y0, Y6
+	VPXOR       96(R8)(DI*1), Y6, Y6
+	VMOVUPS     Y6, 96(R8)(DI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $128, DI
+	CMPQ        DI, R9
+	JLS         loop2
+	// elementwise.go:110: for i := range payload {
+	CMPQ        DI, SI
+	JLS         rare13
+
+block3:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $32
+	JCS         block5
+	// elementwise.go:110: for i := range payload {
+	LEAQ        -32(BX), SI
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VINSERTI128 $1, X0, Y0, Y0
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data185<>(SB), Y1
+	VMOVUPS     data186<>(SB), Y2
+
+loop4:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X3
+	VPBROADCASTB X3, Y3
+	VPADDB      Y2, Y3, Y3
+	VPAND       Y1, Y3, Y3
+	VPSHUFB     Y3, Y0, Y3
+	VPXOR       (R8)(DI*1), Y3, Y3
+	VMOVUPS     Y3, (R8)(DI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $32, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	TESTQ       SI, SI
+	JEQ         block9
+	// elementwise.go:110: for i := range payload {
+	TESTQ       $16, SI
+	JEQ         block6
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data190<>(SB), X0, X0
+	VPAND       data191<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VPXOR       (R8)(DI*1), X0, X0
+	VMOVUPS     X0, (R8)(DI*1)
+	ADDQ        $16, DI
+
+block6:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	TESTQ       $8, SI
+	JEQ         block7
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data192<>(SB), X0, X0
+	VPAND       data191<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VMOVSD      (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VMOVSD      X0, (R8)(DI*1)
+	ADDQ        $8, DI
+
+block7:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	TESTQ       $4, SI
+	JEQ         block8
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data193<>(SB), X0, X0
+	VPAND       data191<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VMOVSS      (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VMOVSS      X0, (R8)(DI*1)
+	ADDQ        $4, DI
+
+block8:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	TESTQ       $2, SI
+	JEQ         block9
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data194<>(SB), X0, X0
+	VPAND       data191<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VPBROADCASTW (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VPEXTRW     $0, X0, (R8)(DI*1)
+	ADDQ        $2, DI
+
+block9:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	CMPQ        DI, BX
+	JEQ         done12
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+
+loop10:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SP, 16(R9)
+	JLS         yield14
+
+block11:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	MOVQ        DI, SI
+	ANDL        $3, SI
+	MOVBLZX     0(SP)(SI*1), SI
+	CMPQ        DI, BX
+	JCC         done15
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	XORB        SI, (R8)(DI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop10
+
+done12:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        DI, 40(SP)
+	VMOVUPS     Y0, 8(SP)
+	MOVQ        SI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        payload_len+8(FP), BX
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data185<>(SB), Y1
+	VMOVUPS     data186<>(SB), Y2
+	MOVQ        40(SP), DI
+	VMOVUPS     data187<>(SB), Y5
+	VMOVUPS     data188<>(SB), Y4
+	VMOVUPS     data189<>(SB), Y3
+	VMOVUPS     8(SP), Y0
+	MOVQ        48(SP), SI
+	JMP         loop1
+
+yield14:
+	MOVQ        DI, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), DI
+	MOVQ        payload_len+8(FP), BX
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block11
+
+done15:
+	MOVL        $1, SI
+	MOVQ        SI, r0+24(FP)
+	MOVQ        DI, r1+32(FP)
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesUnmaskAVX512(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
+	NO_LOCAL_POINTERS
+	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	MOVQ        key_ptr+16(FP), BX
+	MOVBLZX     (BX), SI
+	MOVBLZX     1(BX), DI
+	MOVBLZX     2(BX), R8
+	MOVBLZX     3(BX), BX
+	VXORPS      X0, X0, X0
+	VMOVSS      X0, 0(SP)
+	MOVB        SI, 0(SP)
+	MOVB        DI, 1(SP)
+	MOVB        R8, 2(SP)
+	MOVB        BX, 3(SP)
+	// elementwise.go:110: for i := range payload {
+	MOVQ        payload_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done9
+	// elementwise.go:110: for i := range payload {
+	XORL        SI, SI
+	CMPQ        BX, $0x100
+	JCS         block4
+	// elementwise.go:110: for i := range payload {
+	CMPQ        BX, $0x800
+	JCS         block1
+	// elementwise.go:110: for i := range payload {
+	MOVQ        payload_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JNE         rare10
+	XORL        SI, SI
+
+block1:
+	// elementwise.go:110: for i := range payload {
+	LEAQ        -256(BX), DI
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data185<>(SB), Z1
+	VMOVUPS     data195<>(SB), Z2
+	VMOVUPS     data196<>(SB), Z5
+	VMOVUPS     data197<>(SB), Z4
+	VMOVUPS     data198<>(SB), Z3
+
+loop2:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VPBROADCASTB SI, Z6
+	VPADDB      Z2, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      (R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, (R8)(SI*1)
+	VPADDB      Z3, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      64(R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, 64(R8)(SI*1)
+	VPADDB      Z4, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      128(R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, 128(R8)(SI*1)
+	VPADDB      Z5, Z6, Z6
+	VPANDD      Z1, Z6, Z6
+	VPERMB      Z0, Z6, Z6
+	VPXORD      192(R8)(SI*1), Z6, Z6
+	VMOVUPS     Z6, 192(R8)(SI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $256, SI
+	CMPQ        SI, R9
+	JLS         loop3
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SI, DI
+	JLS         rare11
+
+block4:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SI, BX
+	JCC         block6
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        $-1, R9
+	VBROADCASTSS data185<>(SB), Z1
+	VMOVUPS     data195<>(SB), Z2
+	MOVL        $64, DI
+
+loop5:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        BX, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $64
+	CMOVQCC     DI, R10
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VPBROADCASTB SI, Z3
+	VPADDB      Z2, Z3, Z3
+	VPANDD      Z1, Z3, Z3
+	VPERMB      Z0, Z3, Z3
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU8.Z  (R8)(SI*1), K1, Z4
+	VPXORD      Z3, Z4, Z3
+	VMOVDQU8    Z3, K1, (R8)(SI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop5
+
+block6:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SI, BX
+	JEQ         done9
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+
+loop7:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SP, 16(R9)
+	JLS         yield12
+
+block8:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	MOVQ        SI, DI
+	ANDL        $3, DI
+	MOVBLZX     0(SP)(DI*1), DI
+	CMPQ        SI, BX
+	JCC         done13
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	XORB        DI, (R8)(SI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop7
+
+done9:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VBROADCASTSS data199<>(SB), Z1
+	VPERMB      Z0, Z1, Z0
+	BZHIQ       SI, data0<>(SB), DI
+	KMOVQ       DI, K1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVDQU8.Z  (DI), K1, Z1
+	VPXORD      Z0, Z1, Z0
+	VMOVDQU8    Z0, K1, (DI)
+	JMP         block1
+
+rare11:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop2
+	MOVQ        SI, 24(SP)
+	VMOVUPS     X0, 8(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        payload_len+8(FP), BX
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data185<>(SB), Z1
+	VMOVUPS     data195<>(SB), Z2
+	MOVQ        24(SP), SI
+	VMOVUPS     data196<>(SB), Z5
+	VMOVUPS     data197<>(SB), Z4
+	VMOVUPS     data198<>(SB), Z3
+	VMOVUPS     8(SP), X0
+	MOVQ        32(SP), DI
+	JMP         loop2
+
+yield12:
+	MOVQ        SI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), SI
+	MOVQ        payload_len+8(FP), BX
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block8
+
+done13:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
+	MOVQ        BX, r2+40(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -10402,3 +11813,123 @@ GLOBL data176<>(SB), RODATA|NOPTR, $64
 
 DATA data177<>+0(SB)/4, $0x7fffffff
 GLOBL data177<>(SB), RODATA|NOPTR, $4
+
+DATA data178<>+0(SB)/4, $0x7f800000
+GLOBL data178<>(SB), RODATA|NOPTR, $4
+
+DATA data179<>+0(SB)/4, $0xff800000
+GLOBL data179<>(SB), RODATA|NOPTR, $4
+
+DATA data180<>+0(SB)/8, $0x8000000080000000
+DATA data180<>+8(SB)/8, $0x8000000080000000
+DATA data180<>+16(SB)/8, $0x8000000080000000
+DATA data180<>+24(SB)/8, $0x8000000080000000
+GLOBL data180<>(SB), RODATA|NOPTR, $32
+
+DATA data181<>+0(SB)/8, $0x3effffff3effffff
+DATA data181<>+8(SB)/8, $0x3effffff3effffff
+DATA data181<>+16(SB)/8, $0x3effffff3effffff
+DATA data181<>+24(SB)/8, $0x3effffff3effffff
+GLOBL data181<>(SB), RODATA|NOPTR, $32
+
+DATA data182<>+0(SB)/8, $0x4f0000004f000000
+DATA data182<>+8(SB)/8, $0x4f0000004f000000
+DATA data182<>+16(SB)/8, $0x4f0000004f000000
+DATA data182<>+24(SB)/8, $0x4f0000004f000000
+GLOBL data182<>(SB), RODATA|NOPTR, $32
+
+DATA data183<>+0(SB)/4, $0x3effffff
+GLOBL data183<>(SB), RODATA|NOPTR, $4
+
+DATA data184<>+0(SB)/4, $0x80000000
+GLOBL data184<>(SB), RODATA|NOPTR, $4
+
+DATA data185<>+0(SB)/4, $0x03030303
+GLOBL data185<>(SB), RODATA|NOPTR, $4
+
+DATA data186<>+0(SB)/8, $0x0706050403020100
+DATA data186<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data186<>+16(SB)/8, $0x1716151413121110
+DATA data186<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data186<>(SB), RODATA|NOPTR, $32
+
+DATA data187<>+0(SB)/8, $0x6766656463626160
+DATA data187<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data187<>+16(SB)/8, $0x7776757473727170
+DATA data187<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data187<>(SB), RODATA|NOPTR, $32
+
+DATA data188<>+0(SB)/8, $0x4746454443424140
+DATA data188<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data188<>+16(SB)/8, $0x5756555453525150
+DATA data188<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data188<>(SB), RODATA|NOPTR, $32
+
+DATA data189<>+0(SB)/8, $0x2726252423222120
+DATA data189<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data189<>+16(SB)/8, $0x3736353433323130
+DATA data189<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data189<>(SB), RODATA|NOPTR, $32
+
+DATA data190<>+0(SB)/8, $0x0706050403020100
+DATA data190<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data190<>(SB), RODATA|NOPTR, $16
+
+DATA data191<>+0(SB)/8, $0x0303030303030303
+DATA data191<>+8(SB)/8, $0x0303030303030303
+GLOBL data191<>(SB), RODATA|NOPTR, $16
+
+DATA data192<>+0(SB)/8, $0x0706050403020100
+DATA data192<>+8(SB)/8, $0x0706050403020100
+GLOBL data192<>(SB), RODATA|NOPTR, $16
+
+DATA data193<>+0(SB)/8, $0x0302010003020100
+DATA data193<>+8(SB)/8, $0x0302010003020100
+GLOBL data193<>(SB), RODATA|NOPTR, $16
+
+DATA data194<>+0(SB)/8, $0x0100010001000100
+DATA data194<>+8(SB)/8, $0x0100010001000100
+GLOBL data194<>(SB), RODATA|NOPTR, $16
+
+DATA data195<>+0(SB)/8, $0x0706050403020100
+DATA data195<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data195<>+16(SB)/8, $0x1716151413121110
+DATA data195<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data195<>+32(SB)/8, $0x2726252423222120
+DATA data195<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data195<>+48(SB)/8, $0x3736353433323130
+DATA data195<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data195<>(SB), RODATA|NOPTR, $64
+
+DATA data196<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data196<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data196<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data196<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data196<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data196<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data196<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data196<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data196<>(SB), RODATA|NOPTR, $64
+
+DATA data197<>+0(SB)/8, $0x8786858483828180
+DATA data197<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data197<>+16(SB)/8, $0x9796959493929190
+DATA data197<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data197<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data197<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data197<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data197<>+56(SB)/8, $0xbfbebdbcbbbab9b8
+GLOBL data197<>(SB), RODATA|NOPTR, $64
+
+DATA data198<>+0(SB)/8, $0x4746454443424140
+DATA data198<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data198<>+16(SB)/8, $0x5756555453525150
+DATA data198<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data198<>+32(SB)/8, $0x6766656463626160
+DATA data198<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data198<>+48(SB)/8, $0x7776757473727170
+DATA data198<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data198<>(SB), RODATA|NOPTR, $64
+
+DATA data199<>+0(SB)/4, $0x03020100
+GLOBL data199<>(SB), RODATA|NOPTR, $4

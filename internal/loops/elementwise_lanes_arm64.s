@@ -4640,6 +4640,630 @@ done15:
 	MOVD        R0, r2+56(FP)
 	RET
 
+// func lanesRoundToBytesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $40-56
+	NO_LOCAL_POINTERS
+	// elementwise.go:103: for i, v := range x {
+	MOVD        x_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done11
+	// elementwise.go:103: for i, v := range x {
+	MOVD        dst_len+8(FP), R1
+	MOVD        $0, R5
+	CMP         $0, R1
+	BLS         block8
+	// elementwise.go:103: for i, v := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	MOVD        dst_ptr+0(FP), R3
+	SUB         $1, R2, R4
+	ADD         R4, R3, R5
+	ADD         $1, R5, R5
+	MOVD        x_ptr+16(FP), R6
+	ADD         R4<<2, R6, R4
+	ADD         $4, R4, R4
+	CMP         R6, R5
+	CSET        LE, R5
+	CMP         R3, R4
+	CSET        LE, R4
+	ORR         R4, R5, R4
+	ADD         $1, R3, R3
+	ADD         $4, R6, R5
+	CMP         R5, R3
+	CSET        LE, R3
+	ORR         R3, R4, R3
+	MOVD        $0, R5
+	CBZW        R3, block8
+	// elementwise.go:103: for i, v := range x {
+	CMP         $4, R2
+	BLO         block7
+	// elementwise.go:103: for i, v := range x {
+	CMP         $16, R2
+	BLO         block5
+	// elementwise.go:103: for i, v := range x {
+	CMP         $32, R2
+	BLO         block3
+	// elementwise.go:103: for i, v := range x {
+	SUB         $32, R2, R3
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
+	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	MOVD        $data110<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop1:
+	// elementwise.go:103: for i, v := range x {
+	ORR         $16383, R5, R8
+	CMP         R8, R3
+	CSEL        LO, R3, R8, R8
+	PCALIGN     $16
+
+loop2:
+	// elementwise.go:103: for i, v := range x {
+	ADD         R5<<2, R6, R9
+	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0xad422528 // ldp q8, q9, [x9,#64]
+	WORD        $0xad432d2a // ldp q10, q11, [x9,#96]
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	WORD        $0x6e218884 // frinta v4.4s, v4.4s
+	WORD        $0x6e2188a5 // frinta v5.4s, v5.4s
+	WORD        $0x6e2188c6 // frinta v6.4s, v6.4s
+	WORD        $0x6e2188e7 // frinta v7.4s, v7.4s
+	WORD        $0x6e218908 // frinta v8.4s, v8.4s
+	WORD        $0x6e218929 // frinta v9.4s, v9.4s
+	WORD        $0x6e21894a // frinta v10.4s, v10.4s
+	WORD        $0x6e21896b // frinta v11.4s, v11.4s
+	WORD        $0x4e24e40c // fcmeq v12.4s, v0.4s, v4.4s
+	WORD        $0x4e25e40d // fcmeq v13.4s, v0.4s, v5.4s
+	WORD        $0x4e26e40e // fcmeq v14.4s, v0.4s, v6.4s
+	WORD        $0x4e27e40f // fcmeq v15.4s, v0.4s, v7.4s
+	WORD        $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
+	WORD        $0x4e29e411 // fcmeq v17.4s, v0.4s, v9.4s
+	WORD        $0x4e2ae412 // fcmeq v18.4s, v0.4s, v10.4s
+	WORD        $0x4e2be413 // fcmeq v19.4s, v0.4s, v11.4s
+	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
+	WORD        $0x4ea2f4a5 // fmin v5.4s, v5.4s, v2.4s
+	WORD        $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	WORD        $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	WORD        $0x4ea2f508 // fmin v8.4s, v8.4s, v2.4s
+	WORD        $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
+	WORD        $0x4ea2f54a // fmin v10.4s, v10.4s, v2.4s
+	WORD        $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
+	WORD        $0x6e641c0c // bsl v12.16b, v0.16b, v4.16b
+	WORD        $0x6e651c0d // bsl v13.16b, v0.16b, v5.16b
+	WORD        $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
+	WORD        $0x6e671c0f // bsl v15.16b, v0.16b, v7.16b
+	WORD        $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
+	WORD        $0x6e691c11 // bsl v17.16b, v0.16b, v9.16b
+	WORD        $0x6e6a1c12 // bsl v18.16b, v0.16b, v10.16b
+	WORD        $0x6e6b1c13 // bsl v19.16b, v0.16b, v11.16b
+	WORD        $0x4e2ce424 // fcmeq v4.4s, v1.4s, v12.4s
+	WORD        $0x4e2de425 // fcmeq v5.4s, v1.4s, v13.4s
+	WORD        $0x4e2ee426 // fcmeq v6.4s, v1.4s, v14.4s
+	WORD        $0x4e2fe427 // fcmeq v7.4s, v1.4s, v15.4s
+	WORD        $0x4e30e428 // fcmeq v8.4s, v1.4s, v16.4s
+	WORD        $0x4e31e429 // fcmeq v9.4s, v1.4s, v17.4s
+	WORD        $0x4e32e42a // fcmeq v10.4s, v1.4s, v18.4s
+	WORD        $0x4e33e42b // fcmeq v11.4s, v1.4s, v19.4s
+	WORD        $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
+	WORD        $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
+	WORD        $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
+	WORD        $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD        $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
+	WORD        $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD        $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
+	WORD        $0x4e23f673 // fmax v19.4s, v19.4s, v3.4s
+	WORD        $0x6e6c1c24 // bsl v4.16b, v1.16b, v12.16b
+	WORD        $0x6e6d1c25 // bsl v5.16b, v1.16b, v13.16b
+	WORD        $0x6e6e1c26 // bsl v6.16b, v1.16b, v14.16b
+	WORD        $0x6e6f1c27 // bsl v7.16b, v1.16b, v15.16b
+	WORD        $0x6e701c28 // bsl v8.16b, v1.16b, v16.16b
+	WORD        $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
+	WORD        $0x6e721c2a // bsl v10.16b, v1.16b, v18.16b
+	WORD        $0x6e731c2b // bsl v11.16b, v1.16b, v19.16b
+	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD        $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD        $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD        $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD        $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
+	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
+	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
+	WORD        $0x0e614906 // sqxtn v6.4h, v8.4s
+	WORD        $0x4e614926 // sqxtn2 v6.8h, v9.4s
+	WORD        $0x0e614947 // sqxtn v7.4h, v10.4s
+	WORD        $0x4e614967 // sqxtn2 v7.8h, v11.4s
+	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
+	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
+	WORD        $0x0e2148c5 // sqxtn v5.8b, v6.8h
+	WORD        $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
+	ADD         R5, R7, R9
+	WORD        $0xad001524 // stp q4, q5, [x9]
+	// elementwise.go:103: for i, v := range x {
+	ADD         $32, R5, R5
+	CMP         R8, R5
+	BLS         loop2
+	// elementwise.go:103: for i, v := range x {
+	CMP         R3, R5
+	BLS         rare12
+
+block3:
+	// elementwise.go:103: for i, v := range x {
+	SUB         $15, R2, R3
+	CMPW        $0, R4
+	CSEL        NE, R2, R3, R3
+	CMP         R3, R5
+	BHS         block5
+	// elementwise.go:103: for i, v := range x {
+	SUB         $16, R2, R6
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R7
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
+	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	MOVD        $data110<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop4:
+	// elementwise.go:103: for i, v := range x {
+	CMP         R6, R5
+	CSEL        LO, R5, R6, R5
+	ADD         R5<<2, R7, R9
+	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	WORD        $0x6e218884 // frinta v4.4s, v4.4s
+	WORD        $0x6e2188a5 // frinta v5.4s, v5.4s
+	WORD        $0x6e2188c6 // frinta v6.4s, v6.4s
+	WORD        $0x6e2188e7 // frinta v7.4s, v7.4s
+	WORD        $0x4e24e408 // fcmeq v8.4s, v0.4s, v4.4s
+	WORD        $0x4e25e409 // fcmeq v9.4s, v0.4s, v5.4s
+	WORD        $0x4e26e40a // fcmeq v10.4s, v0.4s, v6.4s
+	WORD        $0x4e27e40b // fcmeq v11.4s, v0.4s, v7.4s
+	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
+	WORD        $0x4ea2f4a5 // fmin v5.4s, v5.4s, v2.4s
+	WORD        $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
+	WORD        $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
+	WORD        $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD        $0x6e651c09 // bsl v9.16b, v0.16b, v5.16b
+	WORD        $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
+	WORD        $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
+	WORD        $0x4e28e424 // fcmeq v4.4s, v1.4s, v8.4s
+	WORD        $0x4e29e425 // fcmeq v5.4s, v1.4s, v9.4s
+	WORD        $0x4e2ae426 // fcmeq v6.4s, v1.4s, v10.4s
+	WORD        $0x4e2be427 // fcmeq v7.4s, v1.4s, v11.4s
+	WORD        $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD        $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
+	WORD        $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
+	WORD        $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
+	WORD        $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
+	WORD        $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
+	WORD        $0x6e6b1c27 // bsl v7.16b, v1.16b, v11.16b
+	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
+	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
+	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
+	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
+	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
+	WORD        $0x3ca56904 // str q4, [x8,x5]
+	// elementwise.go:103: for i, v := range x {
+	ADD         $16, R5, R5
+	CMP         R3, R5
+	BLO         loop4
+
+block5:
+	// elementwise.go:103: for i, v := range x {
+	SUB         R5, R2, R3
+	CMP         $4, R3
+	BLO         block7
+	// elementwise.go:103: for i, v := range x {
+	SUB         $4, R2, R3
+	SUB         $3, R2, R6
+	CMPW        $0, R4
+	CSEL        NE, R2, R6, R2
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R7
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
+	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	MOVD        $data110<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop6:
+	// elementwise.go:103: for i, v := range x {
+	CMP         R3, R5
+	CSEL        LO, R5, R3, R5
+	ADD         R5<<2, R7, R4
+	WORD        $0x3dc00084 // ldr q4, [x4]
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	WORD        $0x6e218884 // frinta v4.4s, v4.4s
+	WORD        $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
+	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
+	WORD        $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	WORD        $0x4e25e424 // fcmeq v4.4s, v1.4s, v5.4s
+	WORD        $0x4e23f4a5 // fmax v5.4s, v5.4s, v3.4s
+	WORD        $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
+	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
+	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
+	WORD        $0xbc256904 // str s4, [x8,x5]
+	// elementwise.go:103: for i, v := range x {
+	ADD         $4, R5, R5
+	CMP         R2, R5
+	BLO         loop6
+
+block7:
+	// elementwise.go:103: for i, v := range x {
+	CMP         R0, R5
+	BEQ         done11
+
+block8:
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $data112<>(SB), R27
+	FMOVS       (R27), F0
+	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        $data115<>(SB), R27
+	FMOVS       (R27), F3
+	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
+	MOVD        x_ptr+16(FP), R7
+
+loop9:
+	// elementwise.go:103: for i, v := range x {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R5
+	BHS         done15
+	// elementwise.go:103: for i, v := range x {
+	WORD        $0xbc6578e5 // ldr s5, [x7,x5,lsl #2]
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	FRINTAS     F5, F5
+	FMINS       F0, F5, F6
+	FCMPS       F2, F5
+	FCSELS      EQ, F2, F6, F5
+	FMAXS       F1, F5, F6
+	FCMPS       F3, F5
+	FCSELS      EQ, F3, F6, F5
+	FCMPS       F5, F5
+	FCSELS      EQ, F5, F4, F5
+	FCMPS       F5, F1
+	FCSELS      MI, F5, F1, F5
+	FCMPS       F0, F5
+	FCSELS      MI, F5, F0, F5
+	FCVTZSSW    F5, R2
+	CMP         R1, R5
+	BHS         done14
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	MOVB        R2, (R8)(R5)
+	// elementwise.go:103: for i, v := range x {
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop9
+
+done11:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+rare12:
+	// elementwise.go:103: for i, v := range x {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BHI         loop1
+	MOVD        R5, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R2, 24(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R6
+	MOVD        $data114<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
+	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	MOVD        $data110<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        16(RSP), R5
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R2
+	JMP         loop1
+
+yield13:
+	MOVD        R5, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R5
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $data112<>(SB), R27
+	FMOVS       (R27), F0
+	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        $data115<>(SB), R27
+	FMOVS       (R27), F3
+	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
+	MOVD        x_ptr+16(FP), R7
+	JMP         block10
+
+done14:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R5, r1+40(FP)
+	MOVD        R1, r2+48(FP)
+	RET
+
+done15:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R5, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+// func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
+	MOVD        key_ptr+16(FP), R0
+	MOVBU       0(R0), R1
+	MOVBU       1(R0), R2
+	MOVBU       2(R0), R3
+	MOVBU       3(R0), R0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0xbd0013e0 // str s0, [sp,#16]
+	MOVBU       R1, 16(RSP)
+	MOVBU       R2, 17(RSP)
+	MOVBU       R3, 18(RSP)
+	MOVBU       R0, 19(RSP)
+	// elementwise.go:110: for i := range payload {
+	MOVD        payload_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done11
+	// elementwise.go:110: for i := range payload {
+	MOVD        $0, R2
+	CMP         $16, R0
+	BLO         block5
+	// elementwise.go:110: for i := range payload {
+	CMP         $64, R0
+	BLO         block3
+	// elementwise.go:110: for i := range payload {
+	SUB         $64, R0, R1
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F3
+
+loop1:
+	// elementwise.go:110: for i := range payload {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c46 // dup v6.16b, w2
+	WORD        $0x4e2284c7 // add v7.16b, v6.16b, v2.16b
+	WORD        $0x4e2384c8 // add v8.16b, v6.16b, v3.16b
+	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
+	WORD        $0x4e080008 // tbl v8.16b, {v0.16b}, v8.16b
+	ADD         R2, R3, R5
+	WORD        $0xad4028a9 // ldp q9, q10, [x5]
+	WORD        $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD        $0xad0020a7 // stp q7, q8, [x5]
+	WORD        $0x4e2484c7 // add v7.16b, v6.16b, v4.16b
+	WORD        $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
+	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
+	WORD        $0x4e060006 // tbl v6.16b, {v0.16b}, v6.16b
+	WORD        $0xad4124a8 // ldp q8, q9, [x5,#32]
+	WORD        $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD        $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
+	WORD        $0xad0118a7 // stp q7, q6, [x5,#32]
+	// elementwise.go:110: for i := range payload {
+	ADD         $64, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// elementwise.go:110: for i := range payload {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// elementwise.go:110: for i := range payload {
+	SUB         R2, R0, R1
+	CMP         $16, R1
+	BLO         block5
+	// elementwise.go:110: for i := range payload {
+	SUB         $16, R0, R1
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop4:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c43 // dup v3.16b, w2
+	WORD        $0x4e228463 // add v3.16b, v3.16b, v2.16b
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
+	WORD        $0x3ce26864 // ldr q4, [x3,x2]
+	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	WORD        $0x3ca26863 // str q3, [x3,x2]
+	// elementwise.go:110: for i := range payload {
+	ADD         $16, R2, R2
+	CMP         R1, R2
+	BLS         loop4
+
+block5:
+	// elementwise.go:110: for i := range payload {
+	SUB         R2, R0, R1
+	CBZ         R1, block8
+	// elementwise.go:110: for i := range payload {
+	AND         $8, R1, R3
+	CBZ         R3, block6
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        $data120<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0xfc626862 // ldr d2, [x3,x2]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xfc226860 // str d0, [x3,x2]
+	ADD         $8, R2, R2
+
+block6:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	AND         $4, R1, R3
+	CBZ         R3, block7
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        $data121<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0xbc626862 // ldr s2, [x3,x2]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xbc226860 // str s0, [x3,x2]
+	ADD         $4, R2, R2
+
+block7:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	AND         $2, R1, R1
+	CBZ         R1, block8
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	WORD        $0x4f00a421 // movi v1.8h, #0x1, lsl #8
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e1 // ldr s1, [sp,#16]
+	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x7c626861 // ldr h1, [x3,x2]
+	WORD        $0x2e201c20 // eor v0.8b, v1.8b, v0.8b
+	WORD        $0x7c226860 // str h0, [x3,x2]
+	ADD         $2, R2, R2
+
+block8:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        payload_ptr+0(FP), R3
+	MOVD        $16(RSP), R1
+
+loop9:
+	// elementwise.go:110: for i := range payload {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield13
+
+block10:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	AND         $3, R2, R4
+	MOVBU       R4, R4
+	ADD         R4, R1, R4
+	MOVBU       0(R4), R4
+	CMP         R0, R2
+	BHS         done14
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	MOVBU       (R3)(R2), R5
+	EOR         R4, R5, R4
+	MOVBU       R4, (R3)(R2)
+	// elementwise.go:110: for i := range payload {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVD        $0, R0
+	MOVD        R0, r0+24(FP)
+	RET
+
+rare12:
+	// elementwise.go:110: for i := range payload {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 32(RSP)
+	FMOVD       F0, 48(RSP)
+	MOVD        R1, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        payload_len+8(FP), R0
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data116<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        32(RSP), R2
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F3
+	FMOVD       48(RSP), F0
+	MOVD        40(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R2, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R2
+	MOVD        payload_len+8(FP), R0
+	MOVD        payload_ptr+0(FP), R3
+	MOVD        $16(RSP), R1
+	JMP         block10
+
+done14:
+	MOVD        $1, R1
+	MOVD        R1, r0+24(FP)
+	MOVD        R2, r1+32(FP)
+	MOVD        R0, r2+40(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -5081,3 +5705,32 @@ GLOBL data112<>(SB), RODATA|NOPTR, $4
 
 DATA data113<>+0(SB)/4, $0xc2fe0000
 GLOBL data113<>(SB), RODATA|NOPTR, $4
+
+DATA data114<>+0(SB)/8, $0x7f8000007f800000
+DATA data114<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data114<>(SB), RODATA|NOPTR, $16
+
+DATA data115<>+0(SB)/4, $0x7f800000
+GLOBL data115<>(SB), RODATA|NOPTR, $4
+
+DATA data116<>+0(SB)/8, $0x0706050403020100
+DATA data116<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data116<>(SB), RODATA|NOPTR, $16
+
+DATA data117<>+0(SB)/8, $0x3736353433323130
+DATA data117<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data117<>(SB), RODATA|NOPTR, $16
+
+DATA data118<>+0(SB)/8, $0x2726252423222120
+DATA data118<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+GLOBL data118<>(SB), RODATA|NOPTR, $16
+
+DATA data119<>+0(SB)/8, $0x1716151413121110
+DATA data119<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data119<>(SB), RODATA|NOPTR, $16
+
+DATA data120<>+0(SB)/8, $0x0706050403020100
+GLOBL data120<>(SB), RODATA|NOPTR, $8
+
+DATA data121<>+0(SB)/8, $0x0302010003020100
+GLOBL data121<>(SB), RODATA|NOPTR, $8

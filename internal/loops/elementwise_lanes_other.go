@@ -68,3 +68,13 @@ func Waves(dst []float64, x []float64) {
 func Quantize(dst []int8, x []float32, scale float32) {
 	lanesQuantizeGo(dst, x, scale)
 }
+
+// RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
+func RoundToBytes(dst []int8, x []float32) {
+	lanesRoundToBytesGo(dst, x)
+}
+
+// Unmask does what unmask does, with the best instructions that the machine has.
+func Unmask(payload []byte, key [4]byte) {
+	lanesUnmaskGo(payload, &key)
+}

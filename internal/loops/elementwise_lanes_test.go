@@ -167,3 +167,28 @@ func BenchmarkLanesKernel_Quantize(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_RoundToBytes(t *testing.T) {
+	// What roundToBytes itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, RoundToBytes)
+}
+
+func BenchmarkLanesKernel_RoundToBytes(b *testing.B) {
+	kerneltest.Benchmark(b, RoundToBytes, roundToBytes, func(b *testing.B, kernel func(dst []int8, x []float32), dst []int8, x []float32) {
+		for b.Loop() {
+			kernel(dst, x)
+		}
+	})
+}
+
+func TestLanesKernel_Unmask(t *testing.T) {
+	kerneltest.Compare(t, Unmask, unmask)
+}
+
+func BenchmarkLanesKernel_Unmask(b *testing.B) {
+	kerneltest.Benchmark(b, Unmask, unmask, func(b *testing.B, kernel func(payload []byte, key [4]byte), payload []byte, key [4]byte) {
+		for b.Loop() {
+			kernel(payload, key)
+		}
+	})
+}

@@ -1837,10 +1837,12 @@ loop13:
 
 block14:
 	AND         $7, R14, R16
+	MOVBU       R16, R16
 	ADD         $64, R16, R16
 	CMP         R4, R14
 	CSEL        LO, R16, R8, R16
 	AND         $63, R14, R17
+	MOVBU       R17, R17
 	CMP         R5, R14
 	CSEL        LO, R17, R16, R16
 	ADD         $1, R14, R14

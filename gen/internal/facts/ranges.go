@@ -62,7 +62,12 @@ func (rs Ranges) derive(v *ir.Value) Range {
 		return r
 	case ir.Select:
 		return rs.join(v.Args[1:])
-	case ir.Phi, ir.Splat, ir.Extract, ir.Insert, ir.Shuffle:
+	case ir.Phi:
+		if start, bound, ok := counter(v); ok && bound.Op == ir.Const && rs.Of(start) != Unknown && rs.Of(bound) != Unknown {
+			return Range{rs.Of(start).Lo, max(rs.Of(start).Hi, rs.Of(bound).Hi-1)}
+		}
+		return rs.join(v.Args)
+	case ir.Splat, ir.Extract, ir.Insert, ir.Shuffle:
 		return rs.join(v.Args)
 	case ir.Convert, ir.Saturate, ir.Bitcast:
 		if from := v.Args[0]; from.Kind().IsInteger() && from.Type.Lanes == v.Type.Lanes {
@@ -140,4 +145,29 @@ func product(a, b Range) Range {
 	}
 	w, x, y, z := a.Lo*b.Lo, a.Lo*b.Hi, a.Hi*b.Lo, a.Hi*b.Hi
 	return Range{min(w, x, y, z), max(w, x, y, z)}
+}
+
+// counter is the start and the bound of a Phi that goes up by one while it is below that.
+func counter(v *ir.Value) (start, bound *ir.Value, ok bool) {
+	if v.Op != ir.Phi || len(v.Args) != 2 {
+		return nil, nil, false
+	}
+	for i, next := range v.Args {
+		latch := v.Block.Preds[i]
+		if next.Op != ir.Add || next.Args[0] != v || !next.Args[1].IsInt(1) || latch.Exit != ir.Branch || latch.Succs[0] != v.Block {
+			continue
+		}
+		if test := latch.Controls[0]; test.Op == ir.Less && test.Args[0] == next && v.Args[1-i].Op == ir.Const {
+			return v.Args[1-i], test.Args[1], v.Args[1-i].Bits[0] != v.Kind().Max()
+		}
+	}
+	return nil, nil, false
+}
+
+// IsNatural reports whether v is never negative, which a counter may not be though its range is unknown.
+func (rs Ranges) IsNatural(v *ir.Value) bool {
+	if start, _, ok := counter(v); ok {
+		v = start
+	}
+	return rs.Of(v).Lo >= 0
 }

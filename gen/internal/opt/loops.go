@@ -11,6 +11,7 @@ import (
 const (
 	rotatedValues   = 40   // in a header
 	unrolledTrips   = 16   // of a loop of scalars; more are left to the vectoriser
+	vectorTrips     = 2    // of a loop that the vectoriser has unrolled already
 	unrolledValues  = 1500 // after unrolling
 	unswitchValues  = 300
 	unswitchRepeats = 2
@@ -87,9 +88,9 @@ func testsData(b *ir.Block) bool {
 }
 
 // unroll replaces each innermost loop of a few known iterations by copies of its body.
-func unroll(f *ir.Func) (changed bool) {
+func unroll(f *ir.Func, mostTrips int) (changed bool) {
 	for _, l := range f.SimplifyLoops().All {
-		trips, known := facts.ConstantTrips(l, unrolledTrips)
+		trips, known := facts.ConstantTrips(l, mostTrips)
 		if !known || len(l.Children) > 0 || trips*size(l.Blocks...) > unrolledValues || !worthUnrolling(l, trips) || !l.Sealable() {
 			continue
 		}
@@ -131,8 +132,28 @@ func worthUnrolling(l *ir.Loop, trips int) bool {
 		return true
 	case l.Parent == nil:
 		return trips < 4
+	case trips >= 8 && readsRow(l):
+		return false
 	}
 	return !stores || trips <= 8
+}
+
+// readsRow reports whether l reads adjacent elements of a row that the loop
+// around it finds by more than a constant step, and so would have to gather.
+func readsRow(l *ir.Loop) bool {
+	for v := range l.Values {
+		if v.Op != ir.Load {
+			continue
+		}
+		at := facts.AccessOf(v)
+		adjacent := slices.ContainsFunc(at.Terms, func(t facts.Term) bool {
+			return t.Value.Block == l.Header && t.Value.Op == ir.Phi && t.Scale == at.Size
+		})
+		if adjacent && slices.ContainsFunc(at.Terms, func(t facts.Term) bool { return t.Value.Op == ir.Mul && l.Parent.Contains(t.Value.Block) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // unswitch gives an innermost loop with a branch that goes the same way in every iteration a copy for each way.

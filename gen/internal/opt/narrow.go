@@ -88,7 +88,7 @@ func (n *narrower) findNeeds(f *ir.Func) {
 				if !wraps(v) && !isIntegerCast(v) {
 					need(arg, 8)
 				}
-				n.offsets[arg.ID] = n.offsets[arg.ID] || v.Op == ir.AddPtr
+				n.offsets[arg.ID] = n.offsets[arg.ID] || v.Op == ir.AddPtr && arg.Op != ir.And
 			}
 		}
 	}
@@ -139,7 +139,7 @@ func (n *narrower) choose(v *ir.Value) ir.Kind {
 	for _, arg := range v.Args {
 		size = max(size, n.held(arg))
 	}
-	if size == 0 && v.Op != ir.Phi {
+	if size == 0 && v.Op != ir.Phi && (v.Op != ir.And || v.Args[1].Op != ir.Const) {
 		return ir.Int64 // counters are the vectoriser's to narrow
 	}
 	if v.Op == ir.Mul || v.Op == ir.Div || v.Op == ir.Rem {

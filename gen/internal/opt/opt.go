@@ -31,7 +31,7 @@ func BeforeVectors(f *ir.Func) {
 func Definition(f *ir.Func) {
 	Rotate(f) // first, as shared values would each need a Phi
 	settle(f)
-	for unroll(f) {
+	for unroll(f, unrolledTrips) {
 		settle(f)
 	}
 	if promoteLocals(f) {
@@ -54,6 +54,9 @@ func Tidy(f *ir.Func) {
 
 // AfterVectors drops the checks that are left over, and trades operations for cheaper ones.
 func AfterVectors(f *ir.Func) {
+	if unroll(f, vectorTrips) {
+		settle(f)
+	}
 	if sinkShuffles(f) {
 		settle(f)
 	}

@@ -66,12 +66,20 @@ func (s simplifier) integerSelection(cond, yes, no *ir.Value) *ir.Value {
 	case subtracts(yes, greater, less) && subtracts(no, less, greater):
 		return s.Op(ir.Sub, s.Op(ir.Max, less, greater), s.Op(ir.Min, less, greater))
 	}
-	// The second half of a clamp, where the first half has the same operand.
-	if no.Op == ir.Min && no.Args[0] == less && yes == greater && s.isBelow(yes, no.Args[1]) {
-		return s.Op(ir.Max, no, yes)
+	if w := s.clamp(less, greater, yes, no); w != nil {
+		return w
 	}
-	if no.Op == ir.Max && no.Args[0] == greater && yes == less && s.isBelow(no.Args[1], yes) {
-		return s.Op(ir.Min, no, yes)
+	return s.clamp(greater, less, no, yes)
+}
+
+// clamp finds the second half of a clamp, "bound if less < greater, else half",
+// where the first half has the same operand. A tie may go either way.
+func (s simplifier) clamp(less, greater, bound, half *ir.Value) *ir.Value {
+	switch {
+	case half.Op == ir.Min && half.Args[0] == less && bound == greater && s.isBelow(bound, half.Args[1]):
+		return s.Op(ir.Max, half, bound)
+	case half.Op == ir.Max && half.Args[0] == greater && bound == less && s.isBelow(half.Args[1], bound):
+		return s.Op(ir.Min, half, bound)
 	}
 	return nil
 }

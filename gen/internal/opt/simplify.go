@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -35,6 +34,9 @@ func simplify(f *ir.Func) bool {
 }
 
 func (s simplifier) value(v *ir.Value) *ir.Value {
+	if w := s.inFloat32(v); w != nil {
+		return w
+	}
 	switch v.Op {
 	case ir.Check:
 		if v.Args[0].IsInt(1) {
@@ -74,24 +76,6 @@ func (s simplifier) value(v *ir.Value) *ir.Value {
 		return s.float(v)
 	case k.IsInteger() && len(v.Args) == 2 && v.Op.Is(ir.LaneWise):
 		return s.integer(v)
-	}
-	return nil
-}
-
-func (s simplifier) float(v *ir.Value) *ir.Value {
-	if v.Op != ir.Add && v.Op != ir.Mul && v.Op != ir.Div {
-		return nil
-	}
-	bits, ok := v.Args[1].ConstBits()
-	if !ok {
-		return nil
-	}
-	c := v.Kind().Float(bits)
-	switch fraction, exponent := math.Frexp(c); {
-	case v.Op == ir.Add && c == 0 && math.Signbit(c), v.Op != ir.Add && c == 1:
-		return v.Args[0]
-	case v.Op == ir.Div && math.Abs(fraction) == 0.5 && -100 < exponent && exponent < 100:
-		return s.Op(ir.Mul, v.Args[0], s.Float(v.Type, 1/c))
 	}
 	return nil
 }
@@ -166,9 +150,13 @@ func (s simplifier) withConstant(v *ir.Value, n int64) *ir.Value {
 		if _, ok := facts.Log2(v.Kind().Wrap(uint64(n))); ok {
 			return facts.Times(s.Builder, a, n)
 		}
-	case ir.Div:
-		if shift, ok := facts.Log2(uint64(n)); ok && n > 0 && s.ranges.Of(a).Lo >= 0 {
+	case ir.Div, ir.Rem:
+		switch shift, ok := facts.Log2(uint64(n)); {
+		case !ok || n < 0 || !s.ranges.IsNatural(a):
+		case v.Op == ir.Div:
 			return s.OpInt(ir.ShiftRight, a, shift)
+		default:
+			return s.OpInt(ir.And, a, n-1)
 		}
 	case ir.And:
 		if r := s.ranges.Of(a); n&(n+1) == 0 && r.Lo >= 0 && r.Hi <= n {
@@ -185,63 +173,11 @@ func (s simplifier) withConstant(v *ir.Value, n int64) *ir.Value {
 	return nil
 }
 
-func (s simplifier) logic(v *ir.Value) *ir.Value {
-	switch v.Op {
-	case ir.Not:
-		switch cmp := v.Args[0]; {
-		case cmp.Op == ir.Equal:
-			return s.Op(ir.NotEqual, cmp.Args...)
-		case cmp.Op == ir.NotEqual:
-			return s.Op(ir.Equal, cmp.Args...)
-		case cmp.Op == ir.Less && cmp.Args[0].Kind().IsInteger():
-			return s.Op(ir.LessEqual, cmp.Args[1], cmp.Args[0])
-		case cmp.Op == ir.LessEqual && cmp.Args[0].Kind().IsInteger():
-			return s.Op(ir.Less, cmp.Args[1], cmp.Args[0])
-		}
-	case ir.AndNot:
-		if v.Args[0].Op == ir.Const || v.Args[1].Op == ir.Const {
-			if kept := s.Op(ir.And, v.Args[0], s.Op(ir.Not, v.Args[1])); kept.Op != ir.And {
-				return kept
-			}
-		}
-	case ir.And:
-		for i, arg := range v.Args {
-			if arg.Op == ir.Not {
-				return s.Op(ir.AndNot, v.Args[1-i], arg.Args[0])
-			}
-		}
-	}
-	return nil
-}
-
-func (s simplifier) comparison(v *ir.Value) *ir.Value {
-	a, b := v.Args[0], v.Args[1]
-	if !a.Kind().IsInteger() {
-		return nil
-	}
-	if a == b || v.Op == ir.LessEqual && a.IsInt(0) && a.Kind().IsUnsigned() {
-		return s.truth(v, v.Op == ir.Equal || v.Op == ir.LessEqual)
-	}
-	if a.Op == ir.Select && b.Op == ir.Const && a.Args[1].Op == ir.Const && a.Args[2].Op == ir.Const {
-		return s.Op(ir.Select, a.Args[0], s.Op(v.Op, a.Args[1], b), s.Op(v.Op, a.Args[2], b))
-	}
-	x, y := s.ranges.Of(a), s.ranges.Of(b)
-	switch {
-	case x == facts.Unknown || y == facts.Unknown:
-	case x.Hi < y.Lo || v.Op == ir.LessEqual && x.Hi == y.Lo:
-		return s.truth(v, v.Op != ir.Equal)
-	case y.Hi < x.Lo || v.Op == ir.Less && y.Hi == x.Lo:
-		return s.truth(v, v.Op == ir.NotEqual)
-	}
-	return nil
-}
-
-func (s simplifier) truth(v *ir.Value, holds bool) *ir.Value {
-	return s.Splat(s.Bool(holds), v.Type.Lanes)
-}
-
 func (s simplifier) conversion(v *ir.Value) *ir.Value {
 	a, k := v.Args[0], v.Kind()
+	if a.Op == ir.Trunc && k.IsInteger() {
+		return s.Convert(k, a.Args[0])
+	}
 	if !a.Kind().IsInteger() {
 		return nil
 	}

@@ -40,7 +40,11 @@ func (k *skeleton) finish(copies []*partials) {
 			case c.role == extreme:
 				k.finishExtreme(c, group)
 			case c.role == reduction:
-				b.Set(k.state[c], b.Op(c.op, b.Get(k.state[c]), b.Convert(c.phi.Kind(), fold(b, c.op, group, n))))
+				total, op := fold(b, c.op, group, n), ir.Convert
+				if c.phi.Kind().IsFloat() {
+					op = ir.Bitcast // they may have been kept as bits
+				}
+				b.Set(k.state[c], b.Op(c.op, b.Get(k.state[c]), b.Typed(op, c.phi.Type, total)))
 			case n > 0:
 				b.Set(k.state[c], b.Slice(x, x.Type.Lanes-n, x.Type.Lanes))
 			default:

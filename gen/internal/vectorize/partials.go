@@ -114,7 +114,11 @@ func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
 	switch term := c.term(v); {
 	case c.op == ir.Add && v.Kind().IsInteger() && !v.Type.IsVector():
 		x = it.addends(term, v, mask)
-	case c.op != ir.Mul && c.op != ir.And && v.Kind().IsInteger() && it.unconditional(v.Block) && !it.k.eventful:
+	case c.op == ir.Max && term.Op == ir.Abs && v.Type == ir.Float32.Scalar() && it.k.alwaysRuns(v.Block):
+		// Magnitudes are in the order of their bits, NaN included.
+		x = b.Bitcast(ir.Uint32, it.vector(term, v.Block))
+		x = it.pick(mask, x, b.Const(x.Type, 0))
+	case c.op != ir.Mul && c.op != ir.And && v.Kind().IsInteger() && it.k.alwaysRuns(v.Block):
 		term = opt.Exact(it.k.ranges, term)
 		fallthrough
 	default:
@@ -124,6 +128,10 @@ func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
 	total := it.draft(it.partials.variable(c, x.Type))
 	b.Set(total, b.Op(v.Op, b.Get(total), x))
 }
+
+// alwaysRuns reports whether a run is sure to take a term from b, so that its
+// partial results may start from a value that only its terms are sure to beat.
+func (p *plan) alwaysRuns(b *ir.Block) bool { return p.unconditional(b) && !p.eventful }
 
 // addends is lanes, or a scalar, with the sum that an integer term has over the
 // mask. Narrow terms are summed in groups rather than extended one by one.

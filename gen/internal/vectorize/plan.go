@@ -32,6 +32,8 @@ type plan struct {
 	safeLanes  int  // the most iterations that may run together
 	repeatable bool // as far as is known before run time, an iteration may run twice
 
+	constantTrips int // if the loop always runs so many iterations, unless it panics
+
 	lanes int // iterations that fill a register
 	cost  int // about the instructions in a pass over them
 }
@@ -58,6 +60,9 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 		}
 	}
 	p.finishes = p.counted() && p.lastValue() == nil
+	if len(l.Exits()) == 1 && p.counted() && !slices.ContainsFunc(p.windows, func(w *window) bool { return w.padded }) {
+		p.constantTrips, _ = facts.ConstantTrips(l, mostLanes*4)
+	}
 	return p, nil
 }
 

@@ -60,6 +60,9 @@ func (p *plan) chooseLanes() error {
 		}
 	}
 	fills := p.lanes < 2
+	if trips, few := facts.ConstantTrips(p.loop, p.lanes); few {
+		p.lanes = floorPowerOfTwo(trips)
+	}
 	p.lanes = max(p.lanes, 2)
 	for v := range p.values {
 		if p.shapes[v].varying && v.Op != ir.Check && (v.Kind() != ir.Bool || !p.isLimit(v)) {
@@ -140,6 +143,9 @@ func (p *plan) mainStage() stage {
 	}
 	for factor > 1 && factor*(2*held+1) > p.traits.VectorRegisters {
 		factor /= 2
+	}
+	if trips, few := facts.ConstantTrips(p.loop, factor*p.lanes); few {
+		factor = max(1, floorPowerOfTwo(trips/p.lanes))
 	}
 	wide := 1
 	switch {

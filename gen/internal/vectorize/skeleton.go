@@ -170,6 +170,12 @@ func (k *skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 		t.counts = append(t.counts, b.Int(ir.Uint64.Scalar(), math.MaxInt32-mostLanes))
 	}
 	total := t.least()
+	if k.constantTrips > 0 && retry == refused {
+		trips, exact = b.Int(total.Type, int64(k.constantTrips)), true
+		// Any lower limit is a panic to come, and a constant total folds the stages that cannot run.
+		t.require(b.Op(ir.Equal, total, trips))
+		total = trips
+	}
 	for _, c := range k.carried {
 		k.state[c] = b.NewVar(k.starts[c.phi])
 		if c.reordered() {

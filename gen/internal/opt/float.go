@@ -1,0 +1,60 @@
+package opt
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+func (s simplifier) float(v *ir.Value) *ir.Value {
+	if v.Op != ir.Add && v.Op != ir.Mul && v.Op != ir.Div {
+		return nil
+	}
+	bits, ok := v.Args[1].ConstBits()
+	if !ok {
+		return nil
+	}
+	c := v.Kind().Float(bits)
+	switch fraction, exponent := math.Frexp(c); {
+	case v.Op == ir.Add && c == 0 && math.Signbit(c), v.Op != ir.Add && c == 1:
+		return v.Args[0]
+	case v.Op == ir.Div && math.Abs(fraction) == 0.5 && -100 < exponent && exponent < 100:
+		return s.Op(ir.Mul, v.Args[0], s.Float(v.Type, 1/c))
+	}
+	return nil
+}
+
+// exactOnFloat32 is the operations that give a float32 back when they are given float32s in float64.
+var exactOnFloat32 = []ir.Op{ir.Neg, ir.Abs, ir.Min, ir.Max, ir.Floor, ir.Ceil, ir.Trunc, ir.RoundToEven, "Round", ir.Select}
+
+// inFloat32 does without float64 where package math made the source use it for no gain.
+func (s simplifier) inFloat32(v *ir.Value) *ir.Value {
+	if len(v.Args) == 0 || v.Args[len(v.Args)-1].Kind() != ir.Float64 {
+		return nil
+	}
+	if v.Op != ir.Convert && !v.Op.Is(ir.Compares) && !slices.Contains(exactOnFloat32, v.Op) {
+		return nil
+	}
+	isWidened := func(x *ir.Value) bool { return x.Op == ir.Convert && x.Args[0].Kind() == ir.Float32 }
+	fits := func(bits uint64) bool { x := ir.Float64.Float(bits); return float64(float32(x)) == x }
+	if !slices.ContainsFunc(v.Args, isWidened) {
+		return nil
+	}
+	args := slices.Clone(v.Args)
+	for i, arg := range args {
+		switch {
+		case arg.Kind() == ir.Bool:
+		case isWidened(arg):
+			args[i] = arg.Args[0]
+		case arg.Op == ir.Const && !slices.ContainsFunc(arg.Bits, func(bits uint64) bool { return !fits(bits) }):
+			args[i] = s.Convert(ir.Float32, arg)
+		default:
+			return nil
+		}
+	}
+	if v.Op == ir.Convert {
+		return s.Emit(ir.Convert, v.Type, v.Aux, args...)
+	}
+	return s.Convert(v.Kind(), s.Op(v.Op, args...))
+}
