@@ -84,7 +84,7 @@ func newWorkshop(o options) (*workshop, error) {
 }
 
 func (w *workshop) environment() []string {
-	return append(os.Environ(), "GOARCH="+w.arch, "GOWORK=off", "GOGC=400")
+	return append(os.Environ(), "GOARCH="+w.arch, "CGO_ENABLED=0", "GOWORK=off", "GOGC=400")
 }
 
 func write(dir string, files map[string][]byte) error {

@@ -64,6 +64,9 @@ func Run(t *testing.T, kernels []Kernel) {
 	b := &bench{T: t, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
 		return *backends != "" && !strings.Contains(*backends, b.String())
 	})}
+	if !slices.ContainsFunc(b.backends, func(b backend.Backend) bool { return b != backend.Generic }) {
+		t.Fatalf("this machine has no assembly back end among %q", *backends)
+	}
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(800)
 	for i := *first; i < len(kernels); i++ {
