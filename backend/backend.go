@@ -6,7 +6,7 @@
 // The environment variable LANES_BACKEND lowers the choice to the back end
 // that it names, in any letter case. Naming one that the machine lacks changes
 // nothing, and an unknown name gets a line on standard error. The purego build
-// tag leaves only [Generic].
+// tag leaves only [Generic], as does -race, whose detector cannot see assembly.
 package backend
 
 import (
