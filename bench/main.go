@@ -159,7 +159,10 @@ func run(o *options, out io.Writer) error {
 	if passes == 0 {
 		passes = min(max(3, 1000/len(all)), 20)
 	}
-	for range passes {
+	for pass := range passes {
+		if len(timed) > 2000 {
+			log.Printf("pass %d of %d over %d rows", pass+1, passes, len(timed))
+		}
 		for _, r := range timed {
 			r.Pass()
 		}

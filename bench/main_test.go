@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/bench/internal/clang"
+	"github.com/lanes/lanes/bench/internal/trial"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -56,6 +57,9 @@ func TestEntrantsAgree(t *testing.T) {
 			for _, r := range o.rows(s) {
 				r.Check()
 				assert.Empty(t, r.Rejected, "%s: %s", s.name, r)
+				if r.Op == "Gather" || r.Is(trial.Drifts) { // these panic if their input goes astray
+					r.Pass()
+				}
 			}
 		}
 	}
