@@ -188,7 +188,7 @@ func testKinds[T array.Float](t *testing.T, op intrinsic.Record, variant intrins
 			requireRefusal(t, &array.KindError{Op: variant.Name, Len: n, Complex: true}, func() { call(t, v, name, args...) }, v)
 		}
 
-		args, _ = arguments(variant, func(i int) *array.Vector[T] { return array.New[T](n) })
+		args, _ = arguments(variant, func(int) *array.Vector[T] { return array.New[T](n) })
 		short := &array.LengthError{Op: variant.Name, Len: n - 1, Want: n}
 		requireRefusal(t, short, func() { call(t, v.Range(0, n-1), name, args...) }, v)
 		if odd != first {

@@ -15,7 +15,7 @@ TEXT ·lanesFloat32AVX2(SB), NOSPLIT, $144-96
 	// products.go:54: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done34
-	// products.go:15: func singles(dst, a, b []float32, inPlace bool) int {
+	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
@@ -816,7 +816,7 @@ TEXT ·lanesFloat32AVX512(SB), NOSPLIT, $144-96
 	// products.go:54: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done33
-	// products.go:15: func singles(dst, a, b []float32, inPlace bool) int {
+	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
@@ -1509,7 +1509,7 @@ TEXT ·lanesFloat64AVX2(SB), NOSPLIT, $144-96
 	// products.go:54: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done34
-	// products.go:31: func doubles(dst, a, b []float64, inPlace bool) int {
+	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4
@@ -2328,7 +2328,7 @@ TEXT ·lanesFloat64AVX512(SB), NOSPLIT, $144-96
 	// products.go:54: a, b = a[:n], b[:n]
 	CMPQ        BX, b_cap+48(FP)
 	JHI         done33
-	// products.go:31: func doubles(dst, a, b []float64, inPlace bool) int {
+	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBLZX     inPlace_arg+56(FP), SI
 	TESTB       SI, SI
 	JEQ         block4

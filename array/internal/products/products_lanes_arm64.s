@@ -17,7 +17,7 @@ TEXT ·lanesFloat32NEON(SB), NOSPLIT, $152-96
 	MOVD        b_cap+48(FP), R2
 	CMP         R2, R0
 	BHI         done34
-	// products.go:15: func singles(dst, a, b []float32, inPlace bool) int {
+	// products.go:15: func Singles(dst, a, b []float32, inPlace bool) int {
 	MOVBU       inPlace_arg+56(FP), R3
 	CBZW        R3, block4
 	// products.go:56: for ; i+2*width <= n; i += 2 * width {
@@ -988,7 +988,7 @@ TEXT ·lanesFloat64NEON(SB), NOSPLIT, $152-96
 	MOVD        b_cap+48(FP), R2
 	CMP         R2, R0
 	BHI         done34
-	// products.go:31: func doubles(dst, a, b []float64, inPlace bool) int {
+	// products.go:31: func Doubles(dst, a, b []float64, inPlace bool) int {
 	MOVBU       inPlace_arg+56(FP), R3
 	CBZW        R3, block4
 	// products.go:56: for ; i+2*width <= n; i += 2 * width {

@@ -4,9 +4,9 @@
 
 package products
 
-// Float32 does what singles does, with the best instructions that the machine has.
+// Float32 does what Singles does, with the best instructions that the machine has.
 //
-// singles stores products of a and b in dst, and returns how many floats of dst
+// Singles stores products of a and b in dst, and returns how many floats of dst
 // are then right. That leaves out a last part of a vector, and any product that
 // is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
 func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int) {
@@ -14,9 +14,9 @@ func Float32(dst []float32, a []float32, b []float32, inPlace bool) (result int)
 	return r
 }
 
-// Float64 does what doubles does, with the best instructions that the machine has.
+// Float64 does what Doubles does, with the best instructions that the machine has.
 //
-// doubles is singles for float64.
+// Doubles is Singles for float64.
 func Float64(dst []float64, a []float64, b []float64, inPlace bool) (result int) {
 	r := lanesFloat64Go(dst, a, b, inPlace)
 	return r

@@ -25,7 +25,7 @@ func main() {
 }
 
 func writeKernels(dir, sourceDir string) error {
-	result, err := generate.Package(sourceDir, false)
+	result, err := generate.Package(sourceDir, dir == sourceDir) // The tests need the source beside them.
 	if err != nil {
 		return err
 	}

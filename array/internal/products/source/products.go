@@ -7,12 +7,12 @@ package products
 
 import "github.com/lanes/lanes/vec"
 
-// singles stores products of a and b in dst, and returns how many floats of dst
+// Singles stores products of a and b in dst, and returns how many floats of dst
 // are then right. That leaves out a last part of a vector, and any product that
 // is not finite. If dst is a or b, inPlace must be set, and the rest is untouched.
 //
 //lanes:kernel Float32
-func singles(dst, a, b []float32, inPlace bool) int {
+func Singles(dst, a, b []float32, inPlace bool) int {
 	product := func(a, b []float32) vec.Float16 {
 		z, w := vec.LoadFloat16(a), vec.LoadFloat16(b)
 		re := w.Shuffle(vec.NewUInt16(0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14))
@@ -25,10 +25,10 @@ func singles(dst, a, b []float32, inPlace bool) int {
 	return multiply(dst, a, b, inPlace, product, finite)
 }
 
-// doubles is singles for float64.
+// Doubles is Singles for float64.
 //
 //lanes:kernel Float64
-func doubles(dst, a, b []float64, inPlace bool) int {
+func Doubles(dst, a, b []float64, inPlace bool) int {
 	product := func(a, b []float64) vec.Double8 {
 		z, w := vec.LoadDouble8(a), vec.LoadDouble8(b)
 		re := w.Shuffle(vec.NewULong8(0, 0, 2, 2, 4, 4, 6, 6))
