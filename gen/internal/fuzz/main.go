@@ -42,7 +42,7 @@ func parseFlags(args []string) (o options) {
 	flags.IntVar(&o.programs, "programs", 200, "how `many` random programs to try")
 	flags.StringVar(&o.cases, "cases", "", "also try the programs in this txtar `file`")
 	flags.IntVar(&o.batchSize, "batch", 200, "how `many` programs share a build")
-	flags.IntVar(&o.inputs, "inputs", 40, "how `many` inputs each program gets")
+	flags.IntVar(&o.inputs, "inputs", 60, "how `many` inputs each program gets")
 	flags.IntVar(&o.stress, "stress", 4, "run one program in `n` while the collector moves its stack; none if 0")
 	flags.StringVar(&o.arch, "arch", runtime.GOARCH, "the `GOARCH` to build for")
 	flags.StringVar(&o.runner, "runner", "", "run the programs under this `command`, such as an emulator")

@@ -187,11 +187,14 @@ func (b *Block) funnel(outside []bool) {
 type Dominators struct {
 	parent []*Block // by block ID
 	depth  []int
+	// In preorder, a block is number first, and those that it dominates take size numbers from there.
+	first, size []int
 }
 
 // Dominators finds the dominator tree of f, whose blocks are in reverse postorder.
 func (f *Func) Dominators() *Dominators {
-	d := &Dominators{make([]*Block, f.NumBlocks), make([]int, f.NumBlocks)}
+	n := f.NumBlocks
+	d := &Dominators{make([]*Block, n), make([]int, n), make([]int, n), make([]int, n)}
 	d.depth[f.Entry().ID] = 1
 	for _, b := range f.Blocks[1:] {
 		var parent *Block
@@ -202,6 +205,17 @@ func (f *Func) Dominators() *Dominators {
 			}
 		}
 		d.parent[b.ID], d.depth[b.ID] = parent, d.depth[parent.ID]+1
+	}
+	for _, b := range slices.Backward(f.Blocks) {
+		d.size[b.ID]++
+		if parent := d.Parent(b); parent != nil {
+			d.first[b.ID] = 1 + d.size[parent.ID] // counted from the parent, so far
+			d.size[parent.ID] += d.size[b.ID]
+		}
+	}
+	d.first[f.Entry().ID] = 1
+	for _, b := range f.Blocks[1:] {
+		d.first[b.ID] += d.first[d.Parent(b).ID]
 	}
 	return d
 }
@@ -223,8 +237,5 @@ func (d *Dominators) Common(a, b *Block) *Block {
 
 // Dominates reports whether every path to b passes through a, or a is b.
 func (d *Dominators) Dominates(a, b *Block) bool {
-	for d.depth[b.ID] > d.depth[a.ID] {
-		b = d.Parent(b)
-	}
-	return a == b
+	return d.first[a.ID] <= d.first[b.ID] && d.first[b.ID] < d.first[a.ID]+d.size[a.ID]
 }

@@ -86,7 +86,8 @@ func (p *plan) conflicts(s, other *stream) (lanes int, same [][2]*access, clean 
 				at := y.Const + int64(later)*s.step
 				return x.Const < at+y.Size && at < x.Const+x.Size
 			}
-			for later := 1; later < lanes; later++ {
+			reach := abs(x.Const-y.Const) + x.Size + y.Size
+			for later := 1; later < lanes && int64(later)*abs(s.step) < reach; later++ {
 				if meets(later) || other.stores && meets(-later) {
 					lanes = later
 				}

@@ -125,7 +125,7 @@ func (in *input) arrange() (regions []region, args []placed) {
 		if host >= 0 && p.shared() {
 			a.region = args[host].region
 			unit, to := p.layout.size(), &regions[a.region]
-			distance := []int{0, 0, r.IntN(5) - 2, r.IntN(19) - 9, r.IntN(141) - 70, in.n, in.n - 1}[r.IntN(7)]
+			distance := []int{0, 0, r.IntN(5) - 2, r.IntN(19) - 9, r.IntN(141) - 70, (r.IntN(2)*2-1)<<r.IntN(9) + r.IntN(3) - 1, in.n, in.n - 1}[r.IntN(8)]
 			a.at = max(args[host].at+distance*unit, 0) / unit * unit
 			grown := make([]byte, max(a.at+a.capacity*p.size-len(to.content), 0))
 			p.layout.fill(grown, usual, r)
