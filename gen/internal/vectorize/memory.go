@@ -64,7 +64,7 @@ func (p *plan) findStreams() error {
 		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.shapes[v].varying):
 			return obstacleAt(v, "%s does not combine across iterations", v.Op)
 		}
-		if stores && s.dynamic {
+		if stores && s.dynamic || v.Op == ir.Gather {
 			s = varying
 		}
 		i := slices.IndexFunc(p.streams, func(t *stream) bool {
