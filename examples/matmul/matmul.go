@@ -15,13 +15,10 @@ const (
 // addTile adds the product of some rows of a and a panel to as many rows of c.
 func addTile(c, a []float32, panel []vec.Float16, rows, columns, cStride, aStride int) {
 	var sums [tileRows]vec.Float16
-	var from [tileRows][]float32
-	for r := range tileRows {
-		from[r] = a[min(r, rows-1)*aStride:][:len(panel)] // a short tile repeats its last row
-	}
 	for k, row := range panel {
 		for r := range tileRows {
-			sums[r] = row.MulAdd(vec.BroadcastFloat16(from[r][k]), sums[r])
+			x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+			sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 		}
 	}
 	for r := range tileRows {

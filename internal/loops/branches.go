@@ -124,3 +124,14 @@ func dropSpaces(s []byte) int {
 	}
 	return n
 }
+
+//lanes:kernel MultiplesOfSeven
+func multiplesOfSeven(places, x []uint32) (n int32) {
+	for i, v := range x {
+		if v%7 == 0 {
+			places[n] = uint32(i)
+			n++
+		}
+	}
+	return n
+}

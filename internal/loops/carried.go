@@ -250,3 +250,16 @@ func loudest(x []float32) (peak float32) {
 	}
 	return peak
 }
+
+//lanes:kernel IndicesOfExtremes
+func indicesOfExtremes(x []float64) (lo, hi int) {
+	for i, v := range x {
+		if v < x[lo] {
+			lo = i
+		}
+		if v > x[hi] {
+			hi = i
+		}
+	}
+	return lo, hi
+}

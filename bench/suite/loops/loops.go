@@ -104,6 +104,8 @@ func lower(dst []byte, text string) {
 }
 
 // words counts the words of a text.
+//
+//lanes:kernel Words
 func words(text []byte) int {
 	count, inWord := 0, false
 	for _, c := range text {
@@ -211,6 +213,8 @@ func adam(weights, mean, variance, gradient []float32, rate float32) {
 type Point struct{ X, Y float32 }
 
 // assign labels each point with its nearest centre, as a step of k-means does.
+//
+//lanes:kernel Assign
 func assign(labels []int32, points, centres []Point) {
 	for i, p := range points {
 		best := float32(math.MaxFloat32)
@@ -291,6 +295,8 @@ func knapsack(best, weights, values []int32) {
 }
 
 // drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
+//
+//lanes:kernel Drawdown
 func drawdown(prices []float64) float64 {
 	peak, worst := prices[0], 0.0
 	for _, price := range prices {

@@ -42,7 +42,7 @@ const (
 	stripLength = 1 << 14
 )
 
-// pollBetweenStrips takes the Poll out of a light vector loop that counts up to
+// pollBetweenStrips takes the Poll out of a light vector loop that counts to
 // a bound. The loop stops at each multiple of stripLength, polls, and starts again.
 func pollBetweenStrips(l *ir.Loop) bool {
 	size, hasVectors := 0, false
@@ -56,15 +56,8 @@ func pollBetweenStrips(l *ir.Loop) bool {
 		return false
 	}
 	test := latch.Controls[0]
-	if test.Op != ir.Less && test.Op != ir.LessEqual || l.Contains(test.Args[1].Block) || test.Args[0].Kind().Size() != 8 || !test.Args[0].Kind().IsInteger() {
-		return false
-	}
-	form := facts.FormOf(test.Args[0])
-	if len(form.Terms) != 1 || form.Terms[0].Scale != 1 || form.Terms[0].Value.Op != ir.Phi || form.Terms[0].Value.Block != header {
-		return false
-	}
-	counter := form.Terms[0].Value
-	if step, _ := facts.Step(counter); step <= 0 {
+	counter, side, ok := countsToBound(l, test)
+	if !ok {
 		return false
 	}
 
@@ -77,12 +70,35 @@ func pollBetweenStrips(l *ir.Loop) bool {
 	for _, phi := range header.Phis() {
 		phi.Args[0] = start.Block.NewPhi(phi.Type, phi.Args[0], phi.Args[1])
 	}
-	bound := test.Args[1]
-	stripEnd := start.OpInt(ir.Or, start.Convert(bound.Kind(), counter.Args[0]), stripLength-1)
-	stripEnd = start.Op(ir.Min, bound, stripEnd)
-	latch.Controls[0] = (&ir.Builder{Block: latch, Pos: header.Pos}).Op(test.Op, test.Args[0], stripEnd)
+	stripTest := slices.Clone(test.Args)
+	bound := test.Args[1-side]
+	if first := start.Convert(bound.Kind(), counter.Args[0]); side == 0 {
+		stripTest[1] = start.Op(ir.Min, bound, start.OpInt(ir.Or, first, stripLength-1))
+	} else {
+		stripTest[0] = start.Op(ir.Max, bound, start.OpInt(ir.And, first, -stripLength))
+	}
+	latch.Controls[0] = (&ir.Builder{Block: latch, Pos: header.Pos}).Op(test.Op, stripTest...)
 	end.Block.Exit, end.Block.Controls = ir.Branch, []*ir.Value{end.Op(test.Op, test.Args...)}
 	end.Block.Link(pause.Block)
 	slices.Reverse(end.Block.Succs)
 	return true
+}
+
+// countsToBound finds the counter that test compares with an invariant, and
+// which operand it is: the first if it goes up, and the second if it goes down.
+func countsToBound(l *ir.Loop, test *ir.Value) (counter *ir.Value, side int, ok bool) {
+	if test.Op != ir.Less && test.Op != ir.LessEqual || test.Args[0].Kind().Signed() != ir.Int64 || !test.Args[0].Kind().IsInteger() {
+		return nil, 0, false
+	}
+	for side, direction := range []int64{1, -1} {
+		form := facts.FormOf(test.Args[side])
+		if l.Contains(test.Args[1-side].Block) || len(form.Terms) != 1 || form.Terms[0].Scale != 1 {
+			continue
+		}
+		if counter = form.Terms[0].Value; counter.Op == ir.Phi && counter.Block == l.Header {
+			step, _ := facts.Step(counter)
+			return counter, side, step*direction > 0
+		}
+	}
+	return nil, 0, false
 }

@@ -18,7 +18,7 @@ func BeforeVectors(f *ir.Func) {
 	if unswitch(f) {
 		Tidy(f)
 	}
-	if carryElements(f) {
+	for carryElements(f) {
 		settle(f)
 	}
 	if narrow(f) {

@@ -131,7 +131,7 @@ func (p *plan) roleOf(u usage, c *carried) role {
 		return v.Op != ir.Select || u.dependents(c.phi)[v.Args[0]]
 	}):
 		return choice
-	case counts && update.Args[1].IsInt(1) && c.phi.Kind().Size() == 8 && p.isCursor(u, c):
+	case counts && update.Args[1].IsInt(1) && c.phi.Kind().Size() >= 4 && p.isCursor(u, c):
 		return cursor
 	}
 	return 0
@@ -157,7 +157,7 @@ func (p *plan) isCursor(u usage, c *carried) bool {
 				slices.ContainsFunc(u.controls[v], func(b *ir.Block) bool { return len(p.stays(b)) == 2 }) {
 				return false
 			}
-		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr}, v.Op):
+		case !scales && !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.AddPtr}, v.Op) && (v.Op != ir.Convert || !v.Kind().IsInteger() || v.Kind().Size() < 8):
 			return false
 		}
 	}

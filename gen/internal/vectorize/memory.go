@@ -138,7 +138,7 @@ func (p *plan) cutWindows(s *stream) error {
 		}
 	}
 	if s.packed && (s.step < 0 || !w.solid() || s.hi-s.lo > step) {
-		return obstacleAt(s.first().v, "a filter must write whole elements, one after another")
+		return obstacleAt(s.first().v, "a filter must write whole elements, one after another, and structs must have no padding")
 	}
 	for _, w := range p.windows {
 		// Fields and channels count from the start of a step, so that is where padding is most likely in range.

@@ -242,7 +242,7 @@ func (r *region) derive(v *ir.Value) shape {
 		s.step = steps[0] + steps[1] // a limit keeps it from the bound
 	case scales:
 		s.step = steps[0] * factor
-	case v.Op == ir.Convert && (k.Size() < v.Args[0].Kind().Size() || s.static()):
+	case v.Op == ir.Convert && (k.Size() < v.Args[0].Kind().Size() || !s.dynamic):
 		s.step = steps[0] // an extension holds while its operand does not wrap, which is a limit
 	default:
 		return varying
