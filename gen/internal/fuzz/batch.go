@@ -232,7 +232,8 @@ func adapter(f *types.Func) (names, body string) {
 func (b *batch) execute(verdicts []*verdict) error {
 	for next := 0; next < len(verdicts); {
 		words := append(strings.Fields(b.runner), filepath.Join(b.dir, "kernels.test"),
-			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), "-backends="+b.backends)
+			fmt.Sprint("-first=", next), fmt.Sprint("-inputs=", b.inputs), fmt.Sprint("-stress=", b.stress), fmt.Sprint("-long=", b.long),
+			"-backends="+b.backends)
 		command := exec.Command(words[0], words[1:]...)
 		command.Dir = filepath.Join(b.dir, "odd") // An emulator may copy the folder, and this one is small.
 		output, err := command.CombinedOutput()

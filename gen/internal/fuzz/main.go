@@ -30,10 +30,11 @@ import (
 
 // options are the command's flags.
 type options struct {
-	seed                                uint64
-	programs, batchSize, inputs, stress int
-	arch, runner, backends, cases, dir  string
-	reduces                             bool
+	seed                               uint64
+	programs, batchSize, inputs        int
+	stress, long                       int
+	arch, runner, backends, cases, dir string
+	reduces                            bool
 }
 
 func parseFlags(args []string) (o options) {
@@ -43,7 +44,8 @@ func parseFlags(args []string) (o options) {
 	flags.StringVar(&o.cases, "cases", "", "also try the programs in this txtar `file`")
 	flags.IntVar(&o.batchSize, "batch", 200, "how `many` programs share a build")
 	flags.IntVar(&o.inputs, "inputs", 60, "how `many` inputs each program gets")
-	flags.IntVar(&o.stress, "stress", 4, "run one program in `n` while the collector moves its stack; none if 0")
+	flags.IntVar(&o.stress, "stress", 4, "give one program in `n` long inputs, and a collector that moves its stack; none if 0")
+	flags.IntVar(&o.long, "long", 150_000, "the `bytes` in a long input")
 	flags.StringVar(&o.arch, "arch", runtime.GOARCH, "the `GOARCH` to build for")
 	flags.StringVar(&o.runner, "runner", "", "run the programs under this `command`, such as an emulator")
 	flags.StringVar(&o.backends, "backends", "", "compile and run only the back ends in this `list`, such as generic,avx2")

@@ -64,9 +64,7 @@ type input struct {
 
 const (
 	margin  = 64      // bytes around an argument that must stay as they are
-	longest = 1 << 12 // the most bytes in n elements
-	// The slots of arguments have room for the longest, and for an overlap.
-	slotSize = 1 << 17
+	longest = 1 << 12 // the most bytes in n elements, but for long inputs
 )
 
 func (in *input) random(purpose string) *rand.Rand {
@@ -90,6 +88,26 @@ func newInput(params []param, number int) *input {
 			length = in.n
 		case r.IntN(40) == 0:
 			length = r.IntN(in.n + 1)
+		}
+		in.lengths = append(in.lengths, length)
+	}
+	return in
+}
+
+// newLongInput has about so many bytes in n elements. That fills narrow partial sums.
+func newLongInput(params []param, number, bytes int) *input {
+	in := &input{params: params, number: number, n: bytes}
+	for _, p := range params {
+		if p.hasLength() {
+			in.n = min(in.n, bytes/p.size+number)
+		}
+	}
+	for _, p := range params {
+		length := 1
+		if p.name == "x0" {
+			length = in.n
+		} else if p.hasLength() {
+			length = (1+3*(number%2))*in.n + 300
 		}
 		in.lengths = append(in.lengths, length)
 	}

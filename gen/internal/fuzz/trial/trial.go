@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"math/bits"
 	"os"
 	"reflect"
 	"runtime"
@@ -42,11 +43,15 @@ const (
 )
 
 var (
-	first    = flag.Int("first", 0, "skip the kernels before this `index`")
-	inputs   = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
-	stress   = flag.Int("stress", 1, "run one kernel in `n` against the collector; none if 0")
-	backends = flag.String("backends", "", "test only the back ends in this `list`")
+	first     = flag.Int("first", 0, "skip the kernels before this `index`")
+	inputs    = flag.Int("inputs", 60, "call each kernel on this `many` inputs")
+	stress    = flag.Int("stress", 1, "give one kernel in `n` long inputs and a busy collector; none if 0")
+	longBytes = flag.Int("long", 150_000, "the `bytes` in a long input")
+	backends  = flag.String("backends", "", "test only the back ends in this `list`")
 )
+
+// longInputs is how many of the inputs of a stressed kernel are long.
+const longInputs = 2
 
 // patience is how long a kernel may take before it is held to be in an endless loop.
 const patience = 30 * time.Second
@@ -54,14 +59,14 @@ const patience = 30 * time.Second
 // A bench runs kernels.
 type bench struct {
 	*testing.T
-	slots                  [][]byte // between guard pages
+	slots                  map[int][]byte
 	backends               []backend.Backend
 	calls, panicked, moved int
 }
 
 // Run tries the kernels, and prints what becomes of them. A kernel may crash the program.
 func Run(t *testing.T, kernels []Kernel) {
-	b := &bench{T: t, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
+	b := &bench{T: t, slots: map[int][]byte{}, backends: slices.DeleteFunc(backend.Supported(), func(b backend.Backend) bool {
 		return *backends != "" && !strings.Contains(*backends, b.String())
 	})}
 	if !slices.ContainsFunc(b.backends, func(b backend.Backend) bool { return b != backend.Generic }) {
@@ -89,7 +94,9 @@ func (b *bench) try(k Kernel, stressed bool) error {
 	var long *input
 	for number := range *inputs {
 		in := newInput(params, number)
-		if number%6 == 3 {
+		if stressed && number >= *inputs-longInputs {
+			in = newLongInput(params, number, *longBytes)
+		} else if number%6 == 3 {
 			b.tighten(k, in)
 		}
 		regions, args := in.arrange()
@@ -157,20 +164,26 @@ func (b *bench) expected(k Kernel, regions []region, args []placed) outcome {
 	return o
 }
 
+// slot is whole pages between two guard pages, with room for size bytes.
+func (b *bench) slot(i, size int) []byte {
+	if size = max(size, os.Getpagesize()); len(b.slots[i]) < size {
+		size = 1 << bits.Len(uint(size))
+		b.slots[i] = lanetest.NewGuard[byte](b, size-1).AtStart(make([]byte, size))
+	}
+	return b.slots[i]
+}
+
 // guarded calls f with each region against a guard page. The next call reuses the memory.
 func (b *bench) guarded(k Kernel, f any, be backend.Backend, regions []region, args []placed) outcome {
 	defer choice.Override(be)()
-	for len(b.slots) <= len(regions) {
-		guard := lanetest.NewGuard[byte](b, slotSize-1)
-		b.slots = append(b.slots, guard.AtStart(make([]byte, slotSize)))
-	}
-	base := unsafe.Pointer(&b.slots[0][0])
+	base := unsafe.Pointer(&b.slot(0, 1)[0])
 	var memory [][]byte
 	for i, r := range regions {
-		slot := b.slots[i][:len(r.content)]
+		slot := b.slot(i, len(r.content))
 		if r.atEnd {
-			slot = b.slots[i][slotSize-len(r.content):]
+			slot = slot[len(slot)-len(r.content):]
 		}
+		slot = slot[:len(r.content)]
 		memory = append(memory, slot)
 		copy(slot, r.content)
 	}
@@ -198,8 +211,13 @@ func call(k Kernel, f any, base unsafe.Pointer, args []Arg) (o outcome) {
 	return outcome{results: k.Call(f, base, args)}
 }
 
+// lostIndex allows for Go 1.26 on arm64, which reports as 0 some bad indices that it has folded to constants.
+func lostIndex(a, b string) bool {
+	return runtime.GOARCH == "arm64" && strings.Contains(a, "index out of range [0]") && strings.Contains(b, "index out of range")
+}
+
 func (o outcome) differs(want outcome, regions []region) error {
-	if o.panicked != want.panicked {
+	if o.panicked != want.panicked && !lostIndex(o.panicked, want.panicked) && !lostIndex(want.panicked, o.panicked) {
 		return fmt.Errorf("the panic is %q, not %q", o.panicked, want.panicked)
 	}
 	for i, result := range o.results {
