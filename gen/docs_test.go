@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 // A Go block with a package clause is a file, and those of one page that name one
@@ -25,8 +25,8 @@ var (
 )
 
 var impliedImports = []string{
-	"fmt", "math", "unsafe", source.RootPath, source.RootPath + "/array", source.RootPath + "/backend",
-	source.RootPath + "/intrinsic", source.RootPath + "/scalar", source.RootPath + "/vec",
+	"fmt", "math", "unsafe", gofile.Root, gofile.Root + "/array", gofile.Root + "/backend",
+	gofile.Root + "/intrinsic", gofile.Root + "/scalar", gofile.Root + "/vec",
 }
 
 func TestCodeInDocsCompiles(t *testing.T) {

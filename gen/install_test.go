@@ -14,7 +14,7 @@ import (
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 // These tests build all of Lanes again, so they run only with "-tags install".
@@ -22,7 +22,7 @@ import (
 
 const (
 	version = "v0.1.0"
-	tool    = source.RootPath + "/gen"
+	tool    = gofile.Root + "/gen"
 	user    = `package main
 
 //go:generate go tool gen
@@ -65,16 +65,16 @@ func TestInstallFromGit(t *testing.T) {
 	repository.exec("git", "add", ".")
 	repository.exec("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Release")
 	repository.exec("git", "tag", version)
-	install(t, "", true, "GONOPROXY="+source.RootPath, "GIT_ALLOW_PROTOCOL=file:https", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url."+fileURL(repository.dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+source.RootPath)
+	install(t, "", true, "GONOPROXY="+gofile.Root, "GIT_ALLOW_PROTOCOL=file:https", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url."+fileURL(repository.dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+gofile.Root)
 }
 
 func TestInstallFromProxy(t *testing.T) {
 	lanes, proxy := release(t), module{t, t.TempDir()}
 	var archive strings.Builder
-	require.NoError(t, zip.CreateFromDir(&archive, gomodule.Version{Path: source.RootPath, Version: version}, lanes.dir))
+	require.NoError(t, zip.CreateFromDir(&archive, gomodule.Version{Path: gofile.Root, Version: version}, lanes.dir))
 	require.Less(t, archive.Len(), 8<<20)
-	proxy.in(source.RootPath + "/@v").write(files{
+	proxy.in(gofile.Root + "/@v").write(files{
 		"list": version + "\n", version + ".info": `{"Version":"` + version + `"}`,
 		version + ".mod": lanes.read("go.mod"), version + ".zip": archive.String(),
 	})

@@ -132,6 +132,7 @@ func TestRefusesPackages(t *testing.T) {
 		"mine/a.go":          "package a\n" + double,
 		"mine/a_lanes.go":    "package a\n",
 		"hides/a.go":         "package a\n\ntype float64 int\n" + double,
+		"copies/a.go":        "package a\n\n//lanes:types Int5\nfunc copy() {}\n",
 		"twice/a.go":         "package a\n\nvar Double int\n" + double,
 		"illtyped/a.go":      "package a\n" + strings.Replace(double, "2\n", "two\n", 1),
 		"empty/notes.txt":    "",
@@ -140,7 +141,8 @@ func TestRefusesPackages(t *testing.T) {
 	for dir, want := range map[string]string{
 		"cgo": "c.go:3:8: a package that uses cgo", "mine": "a_lanes.go: gen needs this name, and will not overwrite",
 		"hides": "declares its own float64", "twice": "Double is already declared at a.go:3", "illtyped": "a.go:6:11: undefined: two",
-		"empty": "no hand-written Go package", "unfinished": "main.go:13:",
+		"copies": "a.go:4:6: the types of //lanes:types need Go's own copy",
+		"empty":  "no hand-written Go package", "unfinished": "main.go:13:",
 	} {
 		require.Contains(t, m.in(dir).refuses(), want)
 	}
@@ -208,10 +210,14 @@ func TestTypesThatTheCodeAlreadyUses(t *testing.T) {
 //lanes:kernel Square
 func square(v Float6) Float6 { return v.Mul(v) }
 
-func main() { println(Square(NewFloat6(1, 2, 3, 4, 5, 6)).String()) }
+func min(a, b int) int { return a + b }
+
+var scalar, bits = NewFloat6(1, 2, 3, 4, 5, 6), min(10, 20)
+
+func main() { println(Square(scalar).MinScalar(float32(bits)).String()) }
 `})
 	m.gen(success)
-	require.Equal(t, "Float6{ 1, 4, 9, 16, 25, 36 }\n", m.exec("go", "run", "."))
+	require.Equal(t, "Float6{ 1, 4, 9, 16, 25, 30 }\n", m.exec("go", "run", "."))
 	m.write(files{"main.go": "package main\n"})
 	m.gen(success)
 	require.Empty(t, m.generated())

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 // files holds text by slash-separated path.
@@ -34,8 +34,8 @@ func newModule(t *testing.T, content files) module {
 	lanes := checkout(t)
 	m := module{t, filepath.Join(t.TempDir(), "a földer")}
 	m.write(files{
-		"go.mod": strings.Replace(lanes.read("go.mod"), "module "+source.RootPath, "module example.com/user", 1) +
-			"\nrequire " + source.RootPath + " v0.0.0\nreplace " + source.RootPath + " => \"" + filepath.ToSlash(lanes.dir) + "\"\n",
+		"go.mod": strings.Replace(lanes.read("go.mod"), "module "+gofile.Root, "module example.com/user", 1) +
+			"\nrequire " + gofile.Root + " v0.0.0\nreplace " + gofile.Root + " => \"" + filepath.ToSlash(lanes.dir) + "\"\n",
 		"go.sum": lanes.read("go.sum"),
 	})
 	m.write(content)
@@ -79,7 +79,7 @@ func (m module) snapshot() files {
 // generated is the names of the files that gen has written.
 func (m module) generated() []string {
 	all := m.snapshot()
-	maps.DeleteFunc(all, func(_, text string) bool { return !strings.HasPrefix(text, source.Header) })
+	maps.DeleteFunc(all, func(_, text string) bool { return !strings.HasPrefix(text, gofile.Header) })
 	return slices.Sorted(maps.Keys(all))
 }
 

@@ -8,7 +8,6 @@ import (
 	"text/template"
 
 	"github.com/lanes/lanes/gen/internal/gofile"
-	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -34,9 +33,9 @@ func methods(table []intrinsic.Record) ([]byte, error) {
 			}
 		}
 	}
-	pkg := gofile.NewPackage("array", source.RootPath+"/array", nil)
-	pkg.Import(source.RootPath)
-	pkg.Import(source.RootPath + "/array/internal/cplx")
+	pkg := gofile.NewPackage("array", gofile.Root+"/array", nil)
+	pkg.Import(gofile.Root)
+	pkg.Import(gofile.Root + "/array/internal/cplx")
 	return pkg.File("", body.String())
 }
 

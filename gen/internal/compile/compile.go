@@ -2,10 +2,12 @@
 package compile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/flatten"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -131,8 +133,9 @@ func judge(f *ir.Func, loops []vectorize.Outcome) error {
 		return &Refusal{f.Pos, "the kernel has no loop and no vector type, so assembly would only slow it; call it from a kernel's loop, where it is inlined"}
 	}
 	innermost := loops[len(loops)-1]
-	return &Refusal{innermost.Cause, "the kernel has no vector code, since its loop must stay sequential: " + innermost.Text +
-		"; make the iterations independent, or remove the //lanes:kernel line"}
+	reason, advice, _ := strings.Cut(innermost.Text, "; ")
+	return &Refusal{innermost.Cause, fmt.Sprintf("the kernel has no vector code, since its loop must stay sequential: %s; %s, or remove the //lanes:kernel line",
+		reason, cmp.Or(advice, "make the iterations independent"))}
 }
 
 func reports(f *ir.Func, t target.Target, loops []vectorize.Outcome) (all []Report) {
@@ -149,4 +152,3 @@ func reports(f *ir.Func, t target.Target, loops []vectorize.Outcome) (all []Repo
 	}
 	return all
 }
-

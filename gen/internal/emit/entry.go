@@ -7,7 +7,6 @@ import (
 
 	"github.com/lanes/lanes/backend"
 	"github.com/lanes/lanes/gen/internal/gofile"
-	"github.com/lanes/lanes/gen/internal/source"
 )
 
 // An entry point picks a back end in assembly, and jumps to its routine. That
@@ -75,7 +74,7 @@ func flagName(needs string) string { return "cpu" + needs }
 func EntryVariables(pkg *gofile.Package, arch string) string {
 	// Assembly cannot spell a variable of a package whose path has a hyphen.
 	out := fmt.Sprintf("// What the entry points read.\nvar (\nactiveBackend = &%s\n_ = %s // Its package makes the choice.\n",
-		pkg.Qualify(source.RootPath+"/internal/choice", "Current"), pkg.Qualify(gofile.Backend, "Generic"))
+		pkg.Qualify(gofile.Root+"/internal/choice", "Current"), pkg.Qualify(gofile.Backend, "Generic"))
 	for _, t := range Targets {
 		if traits := t.Traits(); traits.Arch == arch && traits.Needs != "" {
 			out += fmt.Sprintf("%s = %s()\n", flagName(traits.Needs), pkg.Qualify(gofile.Backend, traits.Needs))

@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/source"
 )
 
 func (t *translator) call(c *ssa.Call) value {
@@ -42,7 +42,7 @@ func (t *translator) call(c *ssa.Call) value {
 }
 
 func adviceOn(pkg *types.Package) string {
-	if pkg.Path() == source.RootPath {
+	if pkg.Path() == gofile.Root {
 		return "write the loop itself, with Go's operators and package scalar"
 	}
 	return "only functions that compute, in plain Go, can be inlined; call it outside the kernel"
@@ -62,7 +62,7 @@ func (t *translator) known(fn *ssa.Function, args []value) value {
 		return nil
 	}
 	switch object.Pkg().Path() {
-	case source.ScalarPath:
+	case gofile.Scalar:
 		return c.scalar()
 	case "math":
 		return c.math()

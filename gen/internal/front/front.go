@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source"
 )
@@ -113,7 +114,7 @@ func (p *Program) instantiate(key instance) (*ssa.Function, error) {
 	if generic.Signature().TypeParams() == nil {
 		return p.ssa.FuncValue(generic), nil
 	}
-	src := fmt.Sprintf("package p; import scalar %q; func F() any { return scalar.%s[%v] }", source.ScalarPath, key.name, key.kind)
+	src := fmt.Sprintf("package p; import scalar %q; func F() any { return scalar.%s[%v] }", gofile.Scalar, key.name, key.kind)
 	file, err := parser.ParseFile(p.pkg.Fset, "", src, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
@@ -237,8 +238,11 @@ func (t *translator) output(i int, v *types.Var) *ir.Value {
 	irType, ok := typeOf(typ)
 	switch {
 	case !isPlain(typ):
-		t.refuse("a kernel cannot return a %s, only numbers, bools, vectors, and structs and arrays of those: "+
-			"return a length or an index instead", t.describe(typ))
+		advice := "a length or an index"
+		if types.IsInterface(typ) {
+			advice = "a bool or a code, for the caller to turn into that"
+		}
+		t.refuse("a kernel cannot return %s, only numbers, bools, vectors, and structs and arrays of those: return %s", t.describe(typ), advice)
 	case !ok || irType.IsVector():
 		return t.private(fmt.Sprint("r", i), v)
 	}

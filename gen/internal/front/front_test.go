@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/front/testdata/accepted"
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/vec"
 )
@@ -39,7 +40,7 @@ func TestKernelsDoWhatTheirSourceDoes(t *testing.T) {
 
 // The types have every method between them, and so every derived operation.
 func TestEveryMethodDoesWhatItDoesInGo(t *testing.T) {
-	src := fmt.Sprintf("package empty\nimport %q\n", source.VecPath)
+	src := fmt.Sprintf("package empty\nimport %q\n", gofile.Vec)
 	references := map[string]reflect.Value{}
 	for _, vector := range []any{
 		vec.Char3{}, vec.UChar16{}, vec.Short8{}, vec.UInt4{}, vec.Long2{}, vec.ULong3{},

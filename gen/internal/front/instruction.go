@@ -194,7 +194,7 @@ func (t *translator) assert(v *ssa.TypeAssert) value {
 	case v.CommaOk:
 		return aggregate{t.zero(v.AssertedType), t.Bool(false)}
 	case !holds:
-		t.refuse("this type assertion always fails: the value is a %s", t.describe(box.typ))
+		t.refuse("this type assertion always fails: the value has type %s", t.describe(box.typ))
 	}
 	return result
 }

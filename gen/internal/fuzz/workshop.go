@@ -16,14 +16,14 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lanes/lanes/gen/internal/fuzz/random"
-	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/vectype"
 )
 
 // The module of the kernels takes a path from which it may import package trial.
 const (
-	trialPath  = source.RootPath + "/gen/internal/fuzz/trial"
-	modulePath = source.RootPath + "/gen/internal/fuzzed"
+	trialPath  = gofile.Root + "/gen/internal/fuzz/trial"
+	modulePath = gofile.Root + "/gen/internal/fuzzed"
 	oddPath    = modulePath + "/odd"
 )
 
@@ -44,7 +44,7 @@ import (
 
 var _, _, _, _, _ = math.Pi, bits.UintSize, scalar.Abs[int8], vec.Int2{}, odd.Float6{}
 
-`, source.ScalarPath, source.VecPath, oddPath)
+`, gofile.Scalar, gofile.Vec, oddPath)
 
 // A workshop is a module in which kernels are built and run.
 type workshop struct {
@@ -55,7 +55,7 @@ type workshop struct {
 
 func newWorkshop(o options) (*workshop, error) {
 	w := &workshop{options: o, imports: map[string]*types.Package{}}
-	listed, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", source.RootPath).Output()
+	listed, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", gofile.Root).Output()
 	if err != nil {
 		return nil, fmt.Errorf("finding the source of Lanes: %w", err)
 	}
@@ -63,14 +63,14 @@ func newWorkshop(o options) (*workshop, error) {
 	mod, modErr := os.ReadFile(filepath.Join(root, "go.mod"))
 	sum, sumErr := os.ReadFile(filepath.Join(root, "go.sum"))
 	mod = fmt.Appendf(nil, "%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n",
-		strings.Replace(string(mod), source.RootPath, modulePath, 1), source.RootPath, root)
+		strings.Replace(string(mod), gofile.Root, modulePath, 1), gofile.Root, root)
 	odd, oddErr := vectype.Generate("odd", oddPath, oddTypes)
 	if err := errors.Join(modErr, sumErr, oddErr, write(filepath.Join(w.dir, "odd"), odd),
 		write(w.dir, map[string][]byte{"go.mod": mod, "go.sum": sum})); err != nil {
 		return nil, err
 	}
 	config := &packages.Config{Dir: w.dir, Mode: packages.NeedName | packages.NeedTypes, Env: w.environment()}
-	loaded, err := packages.Load(config, "math", "math/bits", source.ScalarPath, source.VecPath, oddPath, trialPath)
+	loaded, err := packages.Load(config, "math", "math/bits", gofile.Scalar, gofile.Vec, oddPath, trialPath)
 	for _, p := range loaded {
 		if w.imports[p.PkgPath] = p.Types; len(p.Errors) > 0 {
 			err = p.Errors[0]
@@ -79,7 +79,7 @@ func newWorkshop(o options) (*workshop, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.grammar = random.New(w.imports[source.VecPath], w.imports[oddPath])
+	w.grammar = random.New(w.imports[gofile.Vec], w.imports[oddPath])
 	return w, nil
 }
 

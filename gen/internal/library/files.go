@@ -12,7 +12,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/source"
 	"github.com/lanes/lanes/gen/internal/target/generic"
 )
 
@@ -35,7 +34,7 @@ var cell = strings.NewReplacer("|", `\|`, "*", `\*`, "<", `\<`).Replace
 
 // rootFiles returns the generated files of the root package, by name.
 func rootFiles(functions []*function, kernels []*kernel) (map[string][]byte, error) {
-	pkg := gofile.NewPackage("lanes", source.RootPath, nil)
+	pkg := gofile.NewPackage("lanes", gofile.Root, nil)
 	files := map[string][]byte{}
 	wrappers, err := render("wrappers.tmpl", functions)
 	errs := []error{err}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanes/lanes/gen/internal/source"
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
-func ours(text string) []byte { return []byte(source.Header + "\n" + text) }
+func ours(text string) []byte { return []byte(gofile.Header + "\n" + text) }
 
 func folder(t *testing.T, files map[string][]byte) string {
 	dir, tree := t.TempDir(), fstest.MapFS{}
@@ -34,7 +34,7 @@ func contents(t *testing.T, dir string) map[string][]byte {
 }
 
 func TestApply(t *testing.T) {
-	crlf := []byte(source.Header + "\r\nsame")
+	crlf := []byte(gofile.Header + "\r\nsame")
 	dir := folder(t, map[string][]byte{"stale": ours("old"), "gone": ours(""), "crlf": crlf, "user": []byte("mine")})
 	plan, err := NewPlan(dir, map[string][]byte{"stale": ours("new"), "new": ours(""), "crlf": ours("same")}, []string{"stale", "gone", "crlf"})
 	require.NoError(t, err)

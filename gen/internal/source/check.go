@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/vectype"
 )
@@ -52,7 +53,7 @@ func (p *Package) check(listed *packages.Package, typeFiles []*file) bool {
 		}
 		r.need(user, k.Decl.Name.Name, k.file)
 	}
-	scalar := r.open(ScalarPath, listed.Imports[ScalarPath], p.Kernels[0].Pos)
+	scalar := r.open(gofile.Scalar, listed.Imports[gofile.Scalar], p.Kernels[0].Pos)
 	for _, name := range slices.Sorted(maps.Keys(scalar.byName)) {
 		r.need(scalar, name, scalar.files[0])
 	}
@@ -84,11 +85,11 @@ func (k *Kernel) stub() ast.Decl {
 // find. A vendor folder lacks vec until generated types have imported it, so
 // that is generated afresh. Any other is an error at pos.
 func (r *reach) missing(listed *packages.Package, pos token.Pos) []*file {
-	if listed.PkgPath == VecPath && r.typeList != nil {
+	if listed.PkgPath == gofile.Vec && r.typeList != nil {
 		listed.Name = "vec"
 		listed.Imports = map[string]*packages.Package{}
-		if sources, err := vectype.Generate(listed.Name, VecPath, vectype.BuiltIn()); err == nil {
-			files, _ := parseAll(r.Fset, VecPath, sources) // Generate has parsed them
+		if sources, err := vectype.Generate(listed.Name, gofile.Vec, vectype.BuiltIn()); err == nil {
+			files, _ := parseAll(r.Fset, gofile.Vec, sources) // Generate has parsed them
 			return files
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 // Initializer returns the expression that gives a package-level variable its
@@ -93,7 +95,7 @@ func (u *unit) readsArgument(f *file, function ast.Expr, index int) bool {
 	case *ast.SelectorExpr:
 		loads := strings.HasPrefix(function.Sel.Name, "Load") || strings.HasPrefix(function.Sel.Name, "Gather")
 		return loads && slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool {
-			return importPath(spec) == VecPath && u.localName(spec) == types.ExprString(function.X)
+			return importPath(spec) == gofile.Vec && u.localName(spec) == types.ExprString(function.X)
 		})
 	}
 	return false

@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 func importPath(spec *ast.ImportSpec) string {
@@ -42,9 +44,9 @@ func (p *Package) list() (*packages.Package, error) {
 }
 
 func (p *Package) imports() []string {
-	paths := map[string]bool{ScalarPath: true}
+	paths := map[string]bool{gofile.Scalar: true}
 	if p.typeList != nil {
-		paths[VecPath], paths["unsafe"] = true, true
+		paths[gofile.Vec], paths["unsafe"] = true, true
 	}
 	for _, f := range p.files {
 		for _, spec := range f.Imports {

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/lanes/lanes/gen/internal/gofile"
 )
 
 // inlinable lists the standard packages whose functions a kernel may call. The
@@ -108,7 +110,7 @@ func (r *reach) open(path string, listed *packages.Package, pos token.Pos) *unit
 		files = r.missing(listed, pos)
 	}
 	u := newUnit(listed, files)
-	u.opaque = path == RootPath || listed.Module == nil && !slices.Contains(inlinable, path)
+	u.opaque = path == gofile.Root || listed.Module == nil && !slices.Contains(inlinable, path)
 	r.parsed[listed] = u
 	return u
 }

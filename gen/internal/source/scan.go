@@ -3,6 +3,7 @@ package source
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -91,7 +92,8 @@ func parseAll(fset *token.FileSet, dir string, sources map[string][]byte) (files
 	return files, nil
 }
 
-// checkNames reports each name that gen would declare a second time, and drops such kernels.
+// checkNames reports each name that gen would declare a second time, and drops such
+// kernels. It also reports the predeclared names that the types need and cannot see.
 func (p *Package) checkNames(typeFiles []*file) {
 	declared := map[string]token.Pos{}
 	for _, f := range p.files {
@@ -107,6 +109,11 @@ func (p *Package) checkNames(typeFiles []*file) {
 				p.errorf(pos, "//lanes:types also declares %s: rename this one", name.Name)
 			}
 			declared[name.Name] = p.typeList[0].pos
+		}
+		for node := range ast.Preorder(f.File) {
+			if id, ok := node.(*ast.Ident); ok && declared[id.Name].IsValid() && types.Universe.Lookup(id.Name) != nil {
+				p.errorf(declared[id.Name], "the types of //lanes:types need Go's own %s: rename this one", id.Name)
+			}
 		}
 	}
 	p.Kernels = slices.DeleteFunc(p.Kernels, func(k *Kernel) bool {

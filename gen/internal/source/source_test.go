@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/source"
 )
 
@@ -34,8 +35,8 @@ func module(t *testing.T, contents files) string {
 		require.NoError(t, err)
 		all[name] = string(src)
 	}
-	all["go.mod"] = strings.Replace(all["go.mod"], source.RootPath, "example.com/user", 1) +
-		fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", source.RootPath, root)
+	all["go.mod"] = strings.Replace(all["go.mod"], gofile.Root, "example.com/user", 1) +
+		fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", gofile.Root, root)
 	maps.Copy(all, contents)
 	dir := filepath.Join(t.TempDir(), "my café")
 	for name, src := range all {
@@ -63,8 +64,8 @@ func TestPackageThatDoesNotCompileYet(t *testing.T) {
 			"func serve() { http.Get(absent.URL(Sum(NewFloat6(1, 2, 3, 4, 5, 6)))) }\r\n",
 		"a_test.go":     "package p\nvar fixture int\n",
 		"tool.go":       "//go:build ignore\n\npackage main\n",
-		"old_lanes.go":  "//go:build amd64\n\n" + source.Header + "\r\n\npackage old\nfunc Sum( {",
-		"old_lanes.s":   source.Header + "\n",
+		"old_lanes.go":  "//go:build amd64\n\n" + gofile.Header + "\r\n\npackage old\nfunc Sum( {",
+		"old_lanes.s":   gofile.Header + "\n",
 		"by_hand_amd.s": "// Code of the user's own.\n",
 	})
 	pkg, err := source.Load(dir, map[string][]byte{"b.go": []byte("package p\n//lanes:kernel One\nfunc one() float32 { return Sum(Float6{}) }")})
@@ -194,17 +195,17 @@ func TestWorkspace(t *testing.T) {
 // A vendor folder has no vec until generated code imports it.
 func TestVendorFolderWithoutVec(t *testing.T) {
 	const src = "package p\nimport _ %q\n//lanes:types Float6\n\n//lanes:kernel K\nfunc k(v Float6) float32 { return v.Lo.Sum() }\n"
-	dir := module(t, files{"a.go": fmt.Sprintf(src, source.ScalarPath)})
+	dir := module(t, files{"a.go": fmt.Sprintf(src, gofile.Scalar)})
 	vendor := exec.Command("go", "mod", "vendor")
 	vendor.Dir = dir
 	out, err := vendor.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	_, err = os.Stat(filepath.Join(dir, "vendor", source.VecPath))
+	_, err = os.Stat(filepath.Join(dir, "vendor", gofile.Vec))
 	require.ErrorIs(t, err, fs.ErrNotExist)
 
 	_, err = source.Load(dir, nil)
 	require.NoError(t, err)
-	late := fmt.Appendf(nil, "package p\nimport %q\n//lanes:kernel L\nfunc l() { _ = backend.AVX2 }", source.RootPath+"/backend")
+	late := fmt.Appendf(nil, "package p\nimport %q\n//lanes:kernel L\nfunc l() { _ = backend.AVX2 }", gofile.Root+"/backend")
 	_, err = source.Load(dir, map[string][]byte{"b.go": late})
 	assert.ErrorContains(t, err, "run go mod vendor again")
 }

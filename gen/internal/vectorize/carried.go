@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -35,10 +36,7 @@ type carried struct {
 func (c *carried) next() *ir.Value { return c.phi.Args[1] }
 
 func (c *carried) name() string {
-	if c.phi.Name == "" {
-		return "a variable"
-	}
-	return c.phi.Name
+	return cmp.Or(c.phi.Name, "an element or an unnamed result")
 }
 
 // term is the operand of an update that is not the variable itself.
@@ -170,7 +168,9 @@ func (p *plan) admit(u usage, c *carried) error {
 	case reduction:
 		if c.rounds() && !c.reordered() {
 			o := obstacleAt(c.updates[0], "%s is a float sum or product, and vector code would round it in another order", c.name())
-			o.needsReorder = !c.phi.Type.IsVector()
+			if o.needsReorder = !c.phi.Type.IsVector(); o.needsReorder && p.f.Reorder {
+				o.text += "; reorder needs a loop with one exit and a count that is known before it starts, so find the end first"
+			}
 			return o
 		}
 	case cursor:

@@ -56,13 +56,13 @@ func (p *plan) findStreams() error {
 		s, stores := p.shapeAt(v.Args[0], v.Block), v.Op.Is(ir.Writes)
 		switch {
 		case !p.shapeAt(a.Root, v.Block).uniform():
-			return obstacleAt(v, "each iteration uses a different slice")
+			return obstacleAt(v, "each iteration goes through a different slice or pointer; keep the values in one slice")
 		case stores && p.nest.Of(v.Block) != p.loop && (!s.static() || abs(s.step) > greatestWindow):
 			return obstacleAt(v, "an inner loop stores to more than one place")
 		case stores && s.uniform():
 			return obstacleAt(v, "every iteration stores to the same place; keep the running value in a local variable")
 		case v.Op != ir.Load && v.Op != ir.Store && (stores || p.shapes[v].varying):
-			return obstacleAt(v, "%s does not combine across iterations", v.Op)
+			return obstacleAt(v, notLaneWise)
 		}
 		if stores && s.dynamic || v.Op == ir.Gather {
 			s = varying

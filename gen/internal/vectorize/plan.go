@@ -178,7 +178,7 @@ func (p *plan) limitValue(v *ir.Value) error {
 	case v.Op == ir.Convert && !s.varying && s.step != 0 && v.Kind().Size() > v.Args[0].Kind().Size():
 		p.limits = append(p.limits, limit{v: v.Args[0], bounds: facts.Whole(v.Args[0].Kind()), before: v, optional: optional})
 	case s.varying && !v.Op.Is(ir.Reads|ir.Writes) && !p.widens(v):
-		return obstacleAt(v, "%s does not combine across iterations", v.Op)
+		return obstacleAt(v, notLaneWise)
 	case v.Op == ir.Reorder:
 		return obstacleAt(v, "its inner loop holds a reordered sum")
 	case v.Op == ir.Phi && v.Kind() == ir.Ptr:

@@ -30,7 +30,7 @@ type Outcome struct {
 	NeedsReorder bool
 }
 
-// obstacle is why a loop must stay sequential, in the user's terms.
+// obstacle is why a loop must stay sequential, in the user's terms. Any advice follows a semicolon.
 type obstacle struct {
 	pos          token.Pos
 	text         string
@@ -38,6 +38,8 @@ type obstacle struct {
 }
 
 func (o *obstacle) Error() string { return o.text }
+
+const notLaneWise = "this operation cannot be done for several iterations at once"
 
 func obstacleAt(v *ir.Value, format string, args ...any) *obstacle {
 	return &obstacle{pos: v.Pos, text: fmt.Sprintf(format, args...)}

@@ -1,32 +1,18 @@
 package vectype
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/format"
-	"go/parser"
-	"go/token"
-	"path"
-	"slices"
 	"strings"
 	"text/template"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/intrinsic"
 )
 
-const (
-	modulePath = "github.com/lanes/lanes"
-	vecPath    = modulePath + "/vec"
-)
-
-// imports lists what generated code may refer to, in gofmt's groups and order.
-var imports = [][]string{
-	{"math", "math/bits", "unsafe"},
-	{modulePath, modulePath + "/scalar", vecPath, vecPath + "/laneops"},
-}
+// imports lists the packages that the templates call by their usual names.
+var imports = []string{"math", "math/bits", "unsafe", gofile.Root, gofile.Scalar, gofile.Vec, gofile.Vec + "/laneops"}
 
 //go:embed templates/*.tmpl
 var templateFiles embed.FS
@@ -41,9 +27,9 @@ var kindTemplates = map[Kind]string{Vector: "vector.tmpl", Mask: "mask.tmpl", Ha
 
 // Generate returns the source, by file name, of the named types and of the
 // types that they need and package vec lacks. Declared may list the package's
-// own top-level names, which the imports then avoid.
+// own top-level names, which the code then avoids.
 func Generate(pkgName, importPath string, names []string, declared ...string) (map[string][]byte, error) {
-	p := &pkg{name: pkgName, isVec: importPath == vecPath, local: map[Type]bool{}}
+	p := &pkg{name: pkgName, isVec: importPath == gofile.Vec, local: map[Type]bool{}}
 	var errs []error
 	for _, name := range names {
 		t, err := Parse(name)
@@ -59,7 +45,7 @@ func Generate(pkgName, importPath string, names []string, declared ...string) (m
 
 	files := map[string][]byte{}
 	for t := range p.local {
-		src, err := p.file(t, declared)
+		src, err := p.file(t, gofile.NewPackage(pkgName, importPath, declared))
 		if err != nil {
 			return nil, fmt.Errorf("generating %v: %w", t, err)
 		}
@@ -114,7 +100,8 @@ func (t Type) needs() []Type {
 	return needs
 }
 
-// inVec reports whether package vec has t.
+// inVec reports whether t is among the types that package vec always has, and
+// that other packages therefore import.
 func (t Type) inVec() bool {
 	switch t.Lanes {
 	case 2, 3, 4, 8, 16:
@@ -126,66 +113,15 @@ func (t Type) inVec() bool {
 }
 
 // file returns the formatted source of t.
-func (p *pkg) file(t Type, declared []string) ([]byte, error) {
-	var body bytes.Buffer
+func (p *pkg) file(t Type, names *gofile.Package) ([]byte, error) {
+	var body strings.Builder
 	if err := templates.ExecuteTemplate(&body, kindTemplates[t.Kind], p.find(t)); err != nil {
 		return nil, err
 	}
-	code, specs, err := resolveImports(body.String(), declared)
-	if err != nil {
-		return nil, err
-	}
-	var src bytes.Buffer
-	err = templates.ExecuteTemplate(&src, "file.tmpl", struct {
-		Package, Code string
-		Imports       []string
-	}{p.name, code, specs})
-	if err != nil {
-		return nil, err
-	}
-	return format.Source(src.Bytes())
+	return names.File("", names.Adapt(body.String(), imports))
 }
 
-// resolveImports returns the lines of the import block that some declarations
-// need, and the declarations with any package renamed whose name is taken.
-func resolveImports(code string, taken []string) (string, []string, error) {
-	fset := token.NewFileSet()
-	const clause = "package p\n"
-	file, err := parser.ParseFile(fset, "", clause+code, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return "", nil, err
-	}
-	uses := map[string][]*ast.Ident{}
-	for node := range ast.Preorder(file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if id, ok := selector.X.(*ast.Ident); ok {
-				uses[id.Name] = append(uses[id.Name], id)
-			}
-		}
-	}
-
-	var specs []string
-	for _, group := range imports {
-		for _, importPath := range group {
-			name, alias := path.Base(importPath), ""
-			for _, id := range uses[name] {
-				for slices.Contains(taken, id.Name) {
-					id.Name += "_"
-					alias = id.Name
-				}
-			}
-			if uses[name] != nil {
-				specs = append(specs, fmt.Sprintf("%s %q", alias, importPath))
-			}
-		}
-		specs = append(specs, "")
-	}
-	var out strings.Builder
-	err = format.Node(&out, fset, file)
-	return strings.TrimPrefix(out.String(), clause), specs, err
-}
-
-// BuiltIn returns the names of the types in package vec.
+// BuiltIn returns the names of the types that package vec always has.
 func BuiltIn() (names []string) {
 	for _, f := range families {
 		for lanes := MinLanes; lanes <= MaxLanes; lanes++ {

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -87,20 +87,19 @@ func TestGenerateReportsEveryBadName(t *testing.T) {
 }
 
 func TestImportsAvoidDeclaredNames(t *testing.T) {
-	files, err := Generate("p", "example.com/p", []string{"ULong32"}, "vec", "vec_")
+	files, err := Generate("p", "example.com/p", []string{"ULong32"}, "vec", "vec2")
 	require.NoError(t, err)
 	src := string(files["lanes_ulong32.go"])
-	assert.Contains(t, src, `vec__ "`+vecPath+`"`)
-	assert.Contains(t, src, "Lo vec__.ULong16")
+	assert.Contains(t, src, `vec3 "`+gofile.Vec+`"`)
+	assert.Contains(t, src, "Lo vec3.ULong16")
 	assert.NotContains(t, src, " vec.")
 }
 
-func TestInVecMatchesTheFilesOfVec(t *testing.T) {
-	for _, f := range families {
-		for n := MinLanes; n <= MaxLanes; n++ {
-			typ := Type{f.kind, f.elem, n}
-			_, err := os.Stat(filepath.Join("../../../vec", typ.fileName()))
-			assert.Equal(t, err == nil, typ.inVec(), typ)
-		}
+func TestVecHasEveryBuiltInType(t *testing.T) {
+	require.Len(t, BuiltIn(), 68)
+	for _, name := range BuiltIn() {
+		typ, err := Parse(name)
+		require.NoError(t, err)
+		assert.FileExists(t, filepath.Join("../../../vec", typ.fileName()))
 	}
 }

@@ -34,11 +34,29 @@ func histogram(counts []int32, s []byte) {
 //lanes:kernel Total
 func total(out *int32, x []int32) {
 	for _, v := range x {
-		*out += v // keep the running value in a local variable
+		*out += v // keep the running value in a local variable, or remove
 	}
 }
 
 //lanes:kernel Square
 func square(x float64) float64 { // has no loop and no vector type
 	return x * x
+}
+
+//lanes:kernel UntilNegative reorder
+func untilNegative(x []float32) (total float32) {
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		total += v // reorder needs a loop with one exit
+	}
+	return total
+}
+
+//lanes:kernel Rows
+func rows(x [][]float32) {
+	for i := range x {
+		x[i][0] = 1 // keep the values in one slice
+	}
 }

@@ -29,8 +29,13 @@ func parameters(
 	e error, // want cannot use an interface
 	z complex64, // want complex numbers
 	p unsafe.Pointer, // want cannot use unsafe.Pointer
-) []int { // want cannot return a []int
+) []int { // want cannot return []int
 	f()
+	return nil
+}
+
+//lanes:kernel Failing
+func failing() error { // want return a bool or a code
 	return nil
 }
 
