@@ -50,7 +50,7 @@ func TestEveryOperationHasRows(t *testing.T) {
 
 // This takes in the C and SLEEF too, if clang is installed.
 func TestEntrantsAgree(t *testing.T) {
-	o, err := parse([]string{"-n", "80"}, io.Discard)
+	o, err := parse([]string{"-n", "1,80"}, io.Discard)
 	require.NoError(t, err)
 	for _, s := range suites(1) {
 		if s.estimate == nil {

@@ -71,7 +71,7 @@ func forms(r intrinsic.Record) []form {
 // operands spells the operands that are not arguments of type T.
 var operands = []struct{ name, value string }{
 	{"mask", `trial.View[bool](trial.Input[uint8](x, "mask", x.N, trial.Domain{Hi: 2}))`},
-	{"indices", `trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N/2, 1024))})`},
+	{"indices", `trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min((x.N+1)/2, 1024))})`},
 	{"long", `trial.Input[T](x, "long", 2*x.N, trial.Domain{})`},
 	{"bits", `trial.Input[uint8](x, "bits", (x.N+7)/8, trial.Domain{})`},
 	{"dst", `trial.Output[T](x, "dst", x.N)`},

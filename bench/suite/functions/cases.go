@@ -4887,7 +4887,7 @@ func caseGather[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 	return trial.Case{Op: "Gather", Type: trial.NameOf[T](), Group: "lane movement", Traits: trial.Irregular, Entrants: []trial.Entrant{
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
-			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N/2, 1024))})
+			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min((x.N+1)/2, 1024))})
 			dst := trial.Output[T](x, "dst", x.N)
 			return func(reps int) {
 				for range reps {
@@ -4897,7 +4897,7 @@ func caseGather[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint6
 		}},
 		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[T](x, "a", x.N, trial.Domain{})
-			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N/2, 1024))})
+			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min((x.N+1)/2, 1024))})
 			dst := trial.Output[T](x, "dst", x.N)
 			return func(reps int) {
 				indices := indices[:len(dst)]

@@ -1652,7 +1652,7 @@ var peers = map[string][]trial.Entrant{
 	"Gather float32": {
 		{Role: trial.Peer, Name: "vek", Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[float32](x, "a", x.N, trial.Domain{})
-			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N/2, 1024))})
+			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min((x.N+1)/2, 1024))})
 			dst := trial.Output[float32](x, "dst", x.N)
 			at := ints(indices)
 			return func(reps int) {
@@ -1665,7 +1665,7 @@ var peers = map[string][]trial.Entrant{
 	"Gather float64": {
 		{Role: trial.Peer, Name: "vek", Bind: func(x *trial.Operands) trial.Run {
 			a := trial.Input[float64](x, "a", x.N, trial.Domain{})
-			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min(x.N/2, 1024))})
+			indices := trial.Input[int32](x, "indices", x.N, trial.Domain{Hi: float64(min((x.N+1)/2, 1024))})
 			dst := trial.Output[float64](x, "dst", x.N)
 			at := ints(indices)
 			return func(reps int) {
