@@ -141,3 +141,16 @@ func lanesDropSpacesGo(s []byte) int {
 	}
 	return n
 }
+
+// lanesMultiplesOfSevenGo is MultiplesOfSeven in plain Go.
+func lanesMultiplesOfSevenGo(places []uint32, x []uint32) int32 {
+	n := int32(0)
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v%7 == 0 {
+			places[n] = uint32(i)
+			n++
+		}
+	}
+	return n
+}

@@ -365,6 +365,37 @@ func lanesDropSpacesPanic(fault, got, limit int64) {
 	}
 }
 
+// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
+func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesMultiplesOfSevenAVX512(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesMultiplesOfSevenPanic(fault, got, limit)
+		}
+		return r
+	case backend.AVX2:
+		r, fault, got, limit := lanesMultiplesOfSevenAVX2(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesMultiplesOfSevenPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesMultiplesOfSevenGo(places, x)
+		return r
+	}
+}
+
+// lanesMultiplesOfSevenPanic raises the panic that the assembly of MultiplesOfSeven has ended in.
+//
+//go:noinline
+func lanesMultiplesOfSevenPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesUpperAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -436,3 +467,9 @@ func lanesDropSpacesAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64,
 
 //go:noescape
 func lanesDropSpacesAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesMultiplesOfSevenAVX2(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesMultiplesOfSevenAVX512(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)

@@ -10090,6 +10090,990 @@ done16:
 	VZEROUPPER
 	RET
 
+// func lanesMultiplesOfSevenAVX2(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesMultiplesOfSevenAVX2(SB), NOSPLIT, $208-64
+	NO_LOCAL_POINTERS
+	// branches.go:130: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	JLE         done18
+	// branches.go:130: for i, v := range x {
+	MOVL        $0x80000000, SI
+	MOVQ        BX, DI
+	CMPQ        BX, SI
+	CMOVQCC     SI, DI
+	MOVQ        places_ptr+0(FP), SI
+	LEAQ        -1(DI), R8
+	LEAQ        4(SI)(R8*4), R9
+	MOVQ        x_ptr+16(FP), R10
+	LEAQ        4(R10)(R8*4), R8
+	XORL        R11, R11
+	CMPQ        R9, R10
+	SETLE       R11
+	XORL        R9, R9
+	CMPQ        R8, SI
+	SETLE       R9
+	ORL         R9, R11
+	ADDQ        $4, SI
+	LEAQ        4(R10), R8
+	XORL        R9, R9
+	CMPQ        SI, R8
+	SETLE       R9
+	ORL         R9, R11
+	TESTB       R11, R11
+	JEQ         block19
+	// branches.go:130: for i, v := range x {
+	CMPQ        DI, $4
+	JCS         block20
+	// branches.go:130: for i, v := range x {
+	CMPQ        DI, $8
+	JCS         block10
+	// branches.go:130: for i, v := range x {
+	CMPQ        DI, $32
+	JCS         block5
+	// branches.go:130: for i, v := range x {
+	LEAQ        -32(DI), SI
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_len+8(FP), R8
+	LEAQ        1(R8), R9
+	MOVQ        R9, 168(SP)
+	MOVQ        SI, 160(SP)
+	MOVQ        DI, 192(SP)
+	VBROADCASTSS data68<>(SB), Y2
+	VBROADCASTSS data69<>(SB), Y1
+	VPBROADCASTQ data70<>(SB), Y0
+	XORL        SI, SI
+	XORL        BX, BX
+
+loop1:
+	// branches.go:130: for i, v := range x {
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	MOVQ        160(SP), R8
+	CMPQ        R8, DI
+	CMOVQCS     R8, DI
+	MOVQ        DI, 176(SP)
+	PCALIGN     $64
+
+loop2:
+	// branches.go:130: for i, v := range x {
+	MOVQ        x_ptr+16(FP), DI
+	VMOVUPS     (DI)(BX*4), Y3
+	VMOVUPS     32(DI)(BX*4), Y4
+	VMOVUPS     64(DI)(BX*4), Y5
+	VMOVUPS     96(DI)(BX*4), Y6
+	// branches.go:131: if v%7 == 0 {
+	VPSRLQ      $32, Y3, Y7
+	VPMULUDQ    Y0, Y7, Y7
+	VPMULUDQ    Y1, Y3, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRLQ      $32, Y4, Y8
+	VPMULUDQ    Y0, Y8, Y8
+	VPMULUDQ    Y1, Y4, Y9
+	VPSRLQ      $32, Y9, Y9
+	VPBLENDD    $0xaa, Y8, Y9, Y8
+	VPSRLQ      $32, Y5, Y9
+	VPMULUDQ    Y0, Y9, Y9
+	VPMULUDQ    Y1, Y5, Y10
+	VPSRLQ      $32, Y10, Y10
+	VPBLENDD    $0xaa, Y9, Y10, Y9
+	VPSRLQ      $32, Y6, Y10
+	VPMULUDQ    Y0, Y10, Y10
+	VPMULUDQ    Y1, Y6, Y11
+	VPSRLQ      $32, Y11, Y11
+	VPBLENDD    $0xaa, Y10, Y11, Y10
+	VPSUBD      Y7, Y3, Y11
+	VPSUBD      Y8, Y4, Y12
+	VPSUBD      Y9, Y5, Y13
+	VPSUBD      Y10, Y6, Y14
+	VPSRLD      $1, Y11, Y11
+	VPSRLD      $1, Y12, Y12
+	VPSRLD      $1, Y13, Y13
+	VPSRLD      $1, Y14, Y14
+	VPADDD      Y11, Y7, Y7
+	VPADDD      Y12, Y8, Y8
+	VPADDD      Y13, Y9, Y9
+	VPADDD      Y14, Y10, Y10
+	VPSRLD      $2, Y7, Y7
+	VPSRLD      $2, Y8, Y8
+	VPSRLD      $2, Y9, Y9
+	VPSRLD      $2, Y10, Y10
+	VPMULLD     Y2, Y7, Y7
+	VPMULLD     Y2, Y8, Y8
+	VPMULLD     Y2, Y9, Y9
+	VPMULLD     Y2, Y10, Y10
+	VPSUBD      Y7, Y3, Y3
+	VPSUBD      Y8, Y4, Y4
+	VPSUBD      Y9, Y5, Y5
+	VPSUBD      Y10, Y6, Y6
+	VPCMPEQD    data6<>(SB), Y3, Y3
+	VPCMPEQD    data6<>(SB), Y4, Y4
+	VPCMPEQD    data6<>(SB), Y5, Y5
+	VPCMPEQD    data6<>(SB), Y6, Y6
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     SI, R8
+	VPACKSSDW   Y4, Y3, Y7
+	VPACKSSDW   Y6, Y5, Y8
+	VPACKSSWB   Y8, Y7, Y7
+	VMOVUPS     data15<>(SB), Y8
+	VPERMD      Y7, Y8, Y7
+	VPMOVMSKB   Y7, R9
+	XORL        R10, R10
+	POPCNTQ     R9, R10
+	CMPQ        168(SP), R8
+	JLS         block8
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (R8)(R10*1), R9
+	CMPQ        168(SP), R9
+	JLS         block8
+	// branches.go:132: places[n] = uint32(i)
+	VMOVD       BX, X7
+	VPBROADCASTD X7, Y7
+	VPADDD      data44<>(SB), Y7, Y9
+	VPADDD      data45<>(SB), Y7, Y10
+	VPADDD      data47<>(SB), Y7, Y11
+	VPADDD      data46<>(SB), Y7, Y7
+	// branches.go:133: n++
+	ADDL        R10, SI
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_ptr+0(FP), R9
+	LEAQ        (R9)(R8*4), R11
+	MOVQ        R10, R12
+	CMPQ        R10, $8
+	CMOVQGE     data57<>(SB), R12
+	MOVQ        R10, R13
+	SUBQ        R12, R13
+	LEAQ        0(SP), R14
+	MOVQ        R11, CX
+	SUBQ        CX, R14
+	CMPQ        R10, $8
+	CMOVQGE     data58<>(SB), R14
+	VMOVMSKPS   Y3, CX
+	LEAQ        data59<>(SB), AX
+	VPMOVSXBD   (AX)(CX*8), Y3
+	VPERMD      Y9, Y3, Y3
+	XORL        DX, DX
+	POPCNTQ     CX, DX
+	MOVQ        R8, CX
+	SHLQ        $2, CX
+	LEAQ        (R14)(R8*4), R14
+	VMOVUPS     Y3, (R9)(R14*1)
+	LEAQ        data60<>(SB), DI
+	VPMOVSXBD   (DI)(DX*1), Y9
+	VPERMD      Y3, Y9, Y3
+	VMOVMSKPS   Y4, DI
+	VPMOVSXBD   (AX)(DI*8), Y4
+	VPERMD      Y10, Y4, Y9
+	XORL        AX, AX
+	POPCNTQ     DI, AX
+	MOVQ        R13, DI
+	CMPQ        DX, R13
+	CMOVQLT     DX, DI
+	VBLENDVPS   Y4, Y3, Y9, Y3
+	ADDQ        AX, DX
+	LEAQ        (R14)(DI*4), DI
+	VMOVUPS     Y9, (R9)(DI*1)
+	LEAQ        data60<>(SB), DI
+	VPMOVSXBD   (DI)(AX*1), Y4
+	VPERMD      Y3, Y4, Y3
+	VMOVMSKPS   Y5, AX
+	LEAQ        data59<>(SB), DI
+	VPMOVSXBD   (DI)(AX*8), Y4
+	VPERMD      Y11, Y4, Y5
+	XORL        DI, DI
+	POPCNTQ     AX, DI
+	CMPQ        DX, R13
+	CMOVQLT     DX, R13
+	VBLENDVPS   Y4, Y3, Y5, Y3
+	LEAQ        (R14)(R13*4), R13
+	VMOVUPS     Y5, (R9)(R13*1)
+	LEAQ        data60<>(SB), R13
+	VPMOVSXBD   (R13)(DI*1), Y4
+	VPERMD      Y3, Y4, Y3
+	VMOVMSKPS   Y6, DI
+	LEAQ        data59<>(SB), AX
+	VPMOVSXBD   (AX)(DI*8), Y4
+	VPERMD      Y7, Y4, Y5
+	XORL        R14, R14
+	POPCNTQ     DI, R14
+	VBLENDVPS   Y4, Y3, Y5, Y3
+	SUBQ        R12, R14
+	ANDL        $7, R14
+	VPMOVSXBD   (R13)(R14*1), Y4
+	VPERMD      Y3, Y4, Y3
+	CMPQ        R10, $8
+	JLT         block3
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (CX)(R10*4), DI
+	SHLQ        $2, R12
+	SUBQ        R12, DI
+	VMOVUPS     Y3, (R9)(DI*1)
+	JMP         block4
+
+block3:
+	// branches.go:132: places[n] = uint32(i)
+	VMOVUPS     Y3, 32(SP)
+	LEAQ        0(SP), DI
+	SUBQ        R11, DI
+	MOVQ        DI, R11
+	CMPQ        R10, $8
+	CMOVQGE     data58<>(SB), R11
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     Y3, (R9)(R11*1)
+	MOVQ        R10, R11
+	SHLQ        $2, R11
+	MOVQ        R11, R12
+	ANDQ        $-8, R12
+	MOVQ        R11, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, R11
+	MOVQ        DI, CX
+	TESTQ       $1, R10
+	CMOVQNE     R12, CX
+	MOVL        32(SP)(R12*1), R12
+	LEAQ        (CX)(R8*4), CX
+	MOVL        R12, (R9)(CX*1)
+	MOVQ        DI, R12
+	TESTQ       $2, R10
+	CMOVQNE     R14, R12
+	MOVQ        32(SP)(R14*1), R14
+	LEAQ        (R12)(R8*4), R12
+	MOVQ        R14, (R9)(R12*1)
+	TESTQ       $4, R10
+	CMOVQNE     R11, DI
+	VMOVUPS     32(SP)(R11*1), X3
+	LEAQ        (DI)(R8*4), DI
+	VMOVUPS     X3, (R9)(DI*1)
+
+block4:
+	// branches.go:130: for i, v := range x {
+	ADDQ        $32, BX
+	CMPQ        BX, 176(SP)
+	JLS         loop2
+	// branches.go:130: for i, v := range x {
+	CMPQ        BX, 160(SP)
+	JLS         rare21
+	MOVQ        192(SP), DI
+	JMP         block6
+
+block5:
+	XORL        SI, SI
+	XORL        BX, BX
+
+block6:
+	// branches.go:130: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $8
+	JCS         block11
+	// branches.go:130: for i, v := range x {
+	LEAQ        -8(DI), R8
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_len+8(FP), R9
+	LEAQ        1(R9), R10
+	MOVQ        R8, 160(SP)
+	MOVQ        DI, 192(SP)
+	MOVQ        places_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), DI
+	LEAQ        data59<>(SB), AX
+	VMOVUPS     data44<>(SB), Y4
+	VXORPS      X3, X3, X3
+	VBROADCASTSS data68<>(SB), Y2
+	VBROADCASTSS data69<>(SB), Y1
+	VPBROADCASTQ data70<>(SB), Y0
+
+loop7:
+	// branches.go:130: for i, v := range x {
+	VMOVUPS     (DI)(BX*4), Y5
+	// branches.go:131: if v%7 == 0 {
+	VPSRLQ      $32, Y5, Y6
+	VPMULUDQ    Y0, Y6, Y6
+	VPMULUDQ    Y1, Y5, Y7
+	VPSRLQ      $32, Y7, Y7
+	VPBLENDD    $0xaa, Y6, Y7, Y6
+	VPSUBD      Y6, Y5, Y7
+	VPSRLD      $1, Y7, Y7
+	VPADDD      Y7, Y6, Y6
+	VPSRLD      $2, Y6, Y6
+	VPMULLD     Y2, Y6, Y6
+	VPSUBD      Y6, Y5, Y5
+	VPCMPEQD    Y5, Y3, Y5
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     SI, R8
+	VMOVMSKPS   Y5, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	CMPQ        R10, R8
+	JLS         block8
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (R8)(R12*1), R13
+	CMPQ        R10, R13
+	JLS         block8
+	// branches.go:132: places[n] = uint32(i)
+	VMOVD       BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD      Y4, Y5, Y5
+	// branches.go:133: n++
+	ADDL        R12, SI
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (R9)(R8*4), R13
+	VPMOVSXBD   (AX)(R11*8), Y6
+	VPERMD      Y5, Y6, Y5
+	VMOVUPS     Y5, 96(SP)
+	LEAQ        0(SP), R11
+	SUBQ        R13, R11
+	MOVQ        R11, R13
+	CMPQ        R12, $8
+	CMOVQGE     data58<>(SB), R13
+	LEAQ        (R13)(R8*4), R13
+	VMOVUPS     Y5, (R9)(R13*1)
+	MOVQ        R12, R13
+	SHLQ        $2, R13
+	MOVQ        R13, R14
+	ANDQ        $-8, R14
+	MOVQ        R13, CX
+	ANDQ        $-16, CX
+	ANDQ        $-32, R13
+	MOVQ        R11, DX
+	TESTQ       $1, R12
+	CMOVQNE     R14, DX
+	MOVL        96(SP)(R14*1), R14
+	LEAQ        (DX)(R8*4), DX
+	MOVL        R14, (R9)(DX*1)
+	MOVQ        R11, R14
+	TESTQ       $2, R12
+	CMOVQNE     CX, R14
+	MOVQ        96(SP)(CX*1), CX
+	LEAQ        (R14)(R8*4), R14
+	MOVQ        CX, (R9)(R14*1)
+	TESTQ       $4, R12
+	CMOVQNE     R13, R11
+	VMOVUPS     96(SP)(R13*1), X5
+	LEAQ        (R11)(R8*4), R8
+	VMOVUPS     X5, (R9)(R8*1)
+	// branches.go:130: for i, v := range x {
+	ADDQ        $8, BX
+	CMPQ        BX, 160(SP)
+	JLS         loop7
+	JMP         block9
+
+block8:
+	MOVQ        BX, DI
+	JMP         block11
+
+block9:
+	MOVQ        192(SP), DI
+	JMP         block11
+
+block10:
+	XORL        SI, SI
+	XORL        BX, BX
+
+block11:
+	// branches.go:130: for i, v := range x {
+	MOVQ        DI, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $4
+	JCS         block13
+	// branches.go:130: for i, v := range x {
+	ADDQ        $-4, DI
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_len+8(FP), R8
+	LEAQ        1(R8), R9
+	MOVQ        DI, 160(SP)
+	MOVQ        places_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R8
+	LEAQ        0(SP), R11
+	LEAQ        data61<>(SB), R10
+	VBROADCASTSS data62<>(SB), X0
+	VMOVUPS     data48<>(SB), X5
+	VXORPS      X4, X4, X4
+	VBROADCASTSS data68<>(SB), X3
+	VBROADCASTSS data69<>(SB), X2
+	VPBROADCASTQ data70<>(SB), X1
+
+loop12:
+	// branches.go:130: for i, v := range x {
+	VMOVUPS     (R8)(BX*4), X6
+	// branches.go:131: if v%7 == 0 {
+	VPSRLQ      $32, X6, X7
+	VPMULUDQ    X1, X7, X7
+	VPMULUDQ    X2, X6, X8
+	VPSRLQ      $32, X8, X8
+	VPBLENDD    $10, X7, X8, X7
+	VPSUBD      X7, X6, X8
+	VPSRLD      $1, X8, X8
+	VPADDD      X8, X7, X7
+	VPSRLD      $2, X7, X7
+	VPMULLD     X3, X7, X7
+	VPSUBD      X7, X6, X6
+	VPCMPEQD    X6, X4, X6
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     SI, R12
+	VMOVMSKPS   X6, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
+	CMPQ        R9, R12
+	JLS         block13
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (R12)(R14*1), CX
+	CMPQ        R9, CX
+	JLS         block13
+	// branches.go:132: places[n] = uint32(i)
+	VMOVD       BX, X6
+	VPBROADCASTD X6, X6
+	VPADDD      X5, X6, X6
+	// branches.go:133: n++
+	ADDL        R14, SI
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (DI)(R12*4), CX
+	SHLQ        $4, R13
+	VPADDUSB    (R10)(R13*1), X0, X7
+	VPSHUFB     X7, X6, X6
+	VMOVUPS     X6, 96(SP)
+	MOVQ        R11, R13
+	SUBQ        CX, R13
+	MOVQ        R13, CX
+	CMPQ        R14, $4
+	CMOVQGE     data58<>(SB), CX
+	LEAQ        (CX)(R12*4), CX
+	VMOVUPS     X6, (DI)(CX*1)
+	MOVQ        R14, CX
+	SHLQ        $2, CX
+	MOVQ        CX, AX
+	ANDQ        $-8, AX
+	ANDQ        $-16, CX
+	MOVQ        R13, DX
+	TESTQ       $1, R14
+	CMOVQNE     AX, DX
+	MOVL        96(SP)(AX*1), AX
+	LEAQ        (DX)(R12*4), DX
+	MOVL        AX, (DI)(DX*1)
+	TESTQ       $2, R14
+	CMOVQNE     CX, R13
+	MOVQ        96(SP)(CX*1), R14
+	LEAQ        (R13)(R12*4), R12
+	MOVQ        R14, (DI)(R12*1)
+	// branches.go:130: for i, v := range x {
+	ADDQ        $4, BX
+	CMPQ        BX, 160(SP)
+	JLS         loop12
+
+block13:
+	// branches.go:130: for i, v := range x {
+	CMPQ        BX, x_len+24(FP)
+	JEQ         done18
+
+block14:
+	MOVQ        x_len+24(FP), R10
+	MOVQ        places_len+8(FP), R11
+	MOVQ        places_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+
+loop15:
+	// branches.go:130: for i, v := range x {
+	CMPQ        SP, 16(DI)
+	JLS         yield22
+
+block16:
+	CMPQ        BX, R10
+	JCC         done24
+	// branches.go:130: for i, v := range x {
+	MOVL        (R8)(BX*4), R12
+	// branches.go:131: if v%7 == 0 {
+	IMUL3Q      $0x24924925, R12, R13
+	SHRQ        $32, R13
+	MOVQ        R12, R14
+	SUBL        R13, R14
+	SHRL        $1, R14
+	ADDL        R14, R13
+	SHRL        $2, R13
+	IMUL3L      $7, R13, R13
+	SUBL        R13, R12
+	TESTL       R12, R12
+	JNE         block17
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     SI, R12
+	CMPQ        R12, R11
+	JCC         done23
+	// branches.go:132: places[n] = uint32(i)
+	MOVL        BX, (R9)(R12*4)
+	// branches.go:133: n++
+	ADDL        $1, SI
+
+block17:
+	// branches.go:130: for i, v := range x {
+	ADDQ        $1, BX
+	CMPQ        BX, R10
+	JLT         loop15
+
+done18:
+	MOVL        SI, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
+	VZEROUPPER
+	RET
+
+block19:
+	XORL        BX, BX
+	XORL        SI, SI
+	JMP         block14
+
+block20:
+	XORL        SI, SI
+	XORL        BX, BX
+	JMP         block13
+
+rare21:
+	// branches.go:130: for i, v := range x {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         loop1
+	MOVQ        BX, 200(SP)
+	MOVQ        SI, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        places_ptr+0(FP), R9
+	MOVQ        (TLS), DI
+	LEAQ        data59<>(SB), AX
+	VBROADCASTSS data68<>(SB), Y2
+	VBROADCASTSS data69<>(SB), Y1
+	VPBROADCASTQ data70<>(SB), Y0
+	MOVQ        200(SP), BX
+	LEAQ        data60<>(SB), R13
+	MOVQ        184(SP), SI
+	VMOVUPS     data15<>(SB), Y8
+	JMP         loop1
+
+yield22:
+	MOVQ        SI, 184(SP)
+	MOVQ        BX, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        184(SP), SI
+	MOVQ        200(SP), BX
+	MOVQ        x_len+24(FP), R10
+	MOVQ        places_len+8(FP), R11
+	MOVQ        places_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	JMP         block16
+
+done23:
+	XORL        BX, BX
+	MOVL        BX, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
+	MOVQ        R11, r3+56(FP)
+	VZEROUPPER
+	RET
+
+done24:
+	XORL        SI, SI
+	MOVL        SI, r0+32(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	MOVQ        R10, r3+56(FP)
+	VZEROUPPER
+	RET
+
+// func lanesMultiplesOfSevenAVX512(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesMultiplesOfSevenAVX512(SB), NOSPLIT, $40-64
+	NO_LOCAL_POINTERS
+	// branches.go:130: for i, v := range x {
+	MOVQ        x_len+24(FP), BX
+	XORL        R8, R8
+	TESTQ       BX, BX
+	JLE         done10
+	// branches.go:130: for i, v := range x {
+	MOVL        $0x80000000, SI
+	MOVQ        BX, DI
+	CMPQ        BX, SI
+	CMOVQCC     SI, DI
+	MOVQ        places_ptr+0(FP), SI
+	LEAQ        -1(DI), R8
+	LEAQ        4(SI)(R8*4), R9
+	MOVQ        x_ptr+16(FP), R10
+	LEAQ        4(R10)(R8*4), R8
+	XORL        R11, R11
+	CMPQ        R9, R10
+	SETLE       R11
+	XORL        R9, R9
+	CMPQ        R8, SI
+	SETLE       R9
+	ORL         R9, R11
+	ADDQ        $4, SI
+	LEAQ        4(R10), R8
+	XORL        R9, R9
+	CMPQ        SI, R8
+	SETLE       R9
+	ORL         R9, R11
+	XORL        SI, SI
+	XORL        R8, R8
+	TESTB       R11, R11
+	JEQ         block6
+	// branches.go:130: for i, v := range x {
+	TESTQ       DI, DI
+	JLS         block5
+	// branches.go:130: for i, v := range x {
+	CMPQ        DI, $64
+	JCS         block3
+	// branches.go:130: for i, v := range x {
+	LEAQ        -64(DI), SI
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_len+8(FP), R8
+	LEAQ        1(R8), R9
+	MOVQ        DI, 8(SP)
+	MOVQ        places_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        $-1, R12
+	VXORPS      X3, X3, X3
+	VMOVUPS     data52<>(SB), Z4
+	VBROADCASTSS data68<>(SB), Z2
+	KMOVQ       data71<>(SB), K1
+	VBROADCASTSS data69<>(SB), Z1
+	VPBROADCASTQ data70<>(SB), Z0
+	VMOVUPS     data53<>(SB), Z7
+	VMOVUPS     data54<>(SB), Z6
+	VMOVUPS     data55<>(SB), Z5
+	XORL        R8, R8
+	XORL        DI, DI
+
+loop1:
+	// branches.go:130: for i, v := range x {
+	MOVQ        DI, R13
+	ORQ         $0x3fff, R13
+	CMPQ        SI, R13
+	CMOVQCS     SI, R13
+	PCALIGN     $64
+
+loop2:
+	// branches.go:130: for i, v := range x {
+	VMOVUPS     (R10)(DI*4), Z8
+	VMOVUPS     64(R10)(DI*4), Z9
+	VMOVUPS     128(R10)(DI*4), Z10
+	VMOVUPS     192(R10)(DI*4), Z11
+	// branches.go:131: if v%7 == 0 {
+	VPSRLQ      $32, Z8, Z12
+	VPMULUDQ    Z0, Z12, Z12
+	VPMULUDQ    Z1, Z8, Z13
+	VPSRLQ      $32, Z13, Z13
+	VPBLENDMD   Z12, Z13, K1, Z12
+	VPSRLQ      $32, Z9, Z13
+	VPMULUDQ    Z0, Z13, Z13
+	VPMULUDQ    Z1, Z9, Z14
+	VPSRLQ      $32, Z14, Z14
+	VPBLENDMD   Z13, Z14, K1, Z13
+	VPSRLQ      $32, Z10, Z14
+	VPMULUDQ    Z0, Z14, Z14
+	VPMULUDQ    Z1, Z10, Z15
+	VPSRLQ      $32, Z15, Z15
+	VPBLENDMD   Z14, Z15, K1, Z14
+	VPSRLQ      $32, Z11, Z15
+	VPMULUDQ    Z0, Z15, Z15
+	VPMULUDQ    Z1, Z11, Z16
+	VPSRLQ      $32, Z16, Z16
+	VPBLENDMD   Z15, Z16, K1, Z15
+	VPSUBD      Z12, Z8, Z16
+	VPSUBD      Z13, Z9, Z17
+	VPSUBD      Z14, Z10, Z18
+	VPSUBD      Z15, Z11, Z19
+	VPSRLD      $1, Z16, Z16
+	VPSRLD      $1, Z17, Z17
+	VPSRLD      $1, Z18, Z18
+	VPSRLD      $1, Z19, Z19
+	VPADDD      Z16, Z12, Z12
+	VPADDD      Z17, Z13, Z13
+	VPADDD      Z18, Z14, Z14
+	VPADDD      Z19, Z15, Z15
+	VPSRLD      $2, Z12, Z12
+	VPSRLD      $2, Z13, Z13
+	VPSRLD      $2, Z14, Z14
+	VPSRLD      $2, Z15, Z15
+	VPMULLD     Z2, Z12, Z12
+	VPMULLD     Z2, Z13, Z13
+	VPMULLD     Z2, Z14, Z14
+	VPMULLD     Z2, Z15, Z15
+	VPSUBD      Z12, Z8, Z8
+	VPSUBD      Z13, Z9, Z9
+	VPSUBD      Z14, Z10, Z10
+	VPSUBD      Z15, Z11, Z11
+	VPTESTNMD   Z8, Z8, K2
+	VPTESTNMD   Z9, Z9, K3
+	VPTESTNMD   Z10, Z10, K4
+	VPTESTNMD   Z11, Z11, K5
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     R8, R14
+	KUNPCKWD    K2, K3, K6
+	KUNPCKWD    K4, K5, K7
+	KUNPCKDQ    K6, K7, K6
+	KMOVQ       K6, CX
+	XORL        AX, AX
+	POPCNTQ     CX, AX
+	CMPQ        R9, R14
+	JLS         block11
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (R14)(AX*1), CX
+	CMPQ        R9, CX
+	JLS         block12
+	// branches.go:132: places[n] = uint32(i)
+	VPBROADCASTD DI, Z8
+	VPADDD      Z4, Z8, Z9
+	VPADDD      Z5, Z8, Z10
+	VPADDD      Z6, Z8, Z11
+	VPADDD      Z7, Z8, Z8
+	// branches.go:133: n++
+	ADDL        AX, R8
+	// branches.go:132: places[n] = uint32(i)
+	VMOVAPS     Z3, Z12
+	VPCOMPRESSD Z9, K2, Z12
+	KMOVW       K2, CX
+	XORL        AX, AX
+	POPCNTQ     CX, AX
+	MOVQ        R14, CX
+	SHLQ        $2, CX
+	BZHIQ       AX, R12, DX
+	KMOVQ       DX, K2
+	VMOVDQU32   Z12, K2, (R11)(R14*4)
+	VMOVAPS     Z3, Z9
+	VPCOMPRESSD Z10, K3, Z9
+	KMOVW       K3, R14
+	XORL        DX, DX
+	POPCNTQ     R14, DX
+	LEAQ        (CX)(AX*4), R14
+	BZHIQ       DX, R12, CX
+	KMOVQ       CX, K2
+	VMOVDQU32   Z9, K2, (R11)(R14*1)
+	VMOVAPS     Z3, Z9
+	VPCOMPRESSD Z11, K4, Z9
+	KMOVW       K4, CX
+	XORL        AX, AX
+	POPCNTQ     CX, AX
+	LEAQ        (R14)(DX*4), R14
+	BZHIQ       AX, R12, CX
+	KMOVQ       CX, K2
+	VMOVDQU32   Z9, K2, (R11)(R14*1)
+	VMOVAPS     Z3, Z9
+	VPCOMPRESSD Z8, K5, Z9
+	KMOVW       K5, CX
+	XORL        DX, DX
+	POPCNTQ     CX, DX
+	LEAQ        (R14)(AX*4), R14
+	BZHIQ       DX, R12, CX
+	KMOVQ       CX, K2
+	VMOVDQU32   Z9, K2, (R11)(R14*1)
+	// branches.go:130: for i, v := range x {
+	ADDQ        $64, DI
+	CMPQ        DI, R13
+	JLS         loop2
+	// branches.go:130: for i, v := range x {
+	CMPQ        DI, SI
+	JLS         rare13
+	MOVQ        DI, SI
+	MOVQ        8(SP), DI
+
+block3:
+	// branches.go:130: for i, v := range x {
+	CMPQ        SI, DI
+	JCC         block5
+	// branches.go:132: places[n] = uint32(i)
+	MOVQ        places_len+8(FP), R9
+	LEAQ        1(R9), R10
+	MOVQ        places_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        $-1, R12
+	VXORPS      X3, X3, X3
+	VMOVUPS     data52<>(SB), Z4
+	VBROADCASTSS data68<>(SB), Z2
+	KMOVQ       data71<>(SB), K1
+	VBROADCASTSS data69<>(SB), Z1
+	VPBROADCASTQ data70<>(SB), Z0
+	MOVL        $16, R13
+
+loop4:
+	// branches.go:130: for i, v := range x {
+	MOVQ        DI, R14
+	SUBQ        SI, R14
+	CMPQ        R14, $16
+	CMOVQCC     R13, R14
+	BZHIQ       R14, R12, CX
+	KMOVQ       CX, K2
+	VMOVDQU32.Z (R9)(SI*4), K2, Z5
+	// branches.go:131: if v%7 == 0 {
+	VPSRLQ      $32, Z5, Z6
+	VPMULUDQ    Z0, Z6, Z6
+	VPMULUDQ    Z1, Z5, Z7
+	VPSRLQ      $32, Z7, Z7
+	VPBLENDMD   Z6, Z7, K1, Z6
+	VPSUBD      Z6, Z5, Z7
+	VPSRLD      $1, Z7, Z7
+	VPADDD      Z7, Z6, Z6
+	VPSRLD      $2, Z6, Z6
+	VPMULLD     Z2, Z6, Z6
+	VPSUBD      Z6, Z5, Z5
+	VPTESTNMD   Z5, Z5, K2, K2
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     R8, CX
+	KMOVW       K2, AX
+	XORL        DX, DX
+	POPCNTQ     AX, DX
+	CMPQ        R10, CX
+	JLS         block5
+	// branches.go:132: places[n] = uint32(i)
+	LEAQ        (CX)(DX*1), AX
+	CMPQ        R10, AX
+	JLS         block5
+	// branches.go:132: places[n] = uint32(i)
+	VPBROADCASTD SI, Z5
+	VPADDD      Z4, Z5, Z5
+	// branches.go:133: n++
+	ADDL        DX, R8
+	// branches.go:132: places[n] = uint32(i)
+	VMOVAPS     Z3, Z6
+	VPCOMPRESSD Z5, K2, Z6
+	BZHIQ       DX, R12, AX
+	KMOVQ       AX, K2
+	VMOVDQU32   Z6, K2, (R11)(CX*4)
+	// branches.go:130: for i, v := range x {
+	ADDQ        R14, SI
+	CMPQ        SI, DI
+	JCS         loop4
+
+block5:
+	// branches.go:130: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         done10
+
+block6:
+	MOVQ        places_len+8(FP), DI
+	MOVQ        places_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+
+loop7:
+	// branches.go:130: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JLS         yield14
+
+block8:
+	CMPQ        SI, BX
+	JCC         done16
+	// branches.go:130: for i, v := range x {
+	MOVL        (R9)(SI*4), R10
+	// branches.go:131: if v%7 == 0 {
+	IMUL3Q      $0x24924925, R10, R12
+	SHRQ        $32, R12
+	MOVQ        R10, R14
+	SUBL        R12, R14
+	SHRL        $1, R14
+	ADDL        R14, R12
+	SHRL        $2, R12
+	IMUL3L      $7, R12, R12
+	SUBL        R12, R10
+	TESTL       R10, R10
+	JNE         block9
+	// branches.go:132: places[n] = uint32(i)
+	MOVLQSX     R8, R10
+	CMPQ        R10, DI
+	JCC         done15
+	// branches.go:132: places[n] = uint32(i)
+	MOVL        SI, (R11)(R10*4)
+	// branches.go:133: n++
+	ADDL        $1, R8
+
+block9:
+	// branches.go:130: for i, v := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop7
+
+done10:
+	MOVL        R8, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
+	VZEROUPPER
+	RET
+
+block11:
+	MOVQ        R10, R9
+	MOVQ        DI, SI
+	JMP         block5
+
+block12:
+	MOVQ        R10, R9
+	MOVQ        DI, SI
+	JMP         block5
+
+rare13:
+	// branches.go:130: for i, v := range x {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop1
+	MOVQ        DI, 16(SP)
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 32(SP)
+	MOVQ        SI, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        places_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R13
+	MOVQ        $-1, R12
+	VXORPS      X3, X3, X3
+	VMOVUPS     data52<>(SB), Z4
+	VBROADCASTSS data68<>(SB), Z2
+	KMOVQ       data71<>(SB), K1
+	VBROADCASTSS data69<>(SB), Z1
+	VPBROADCASTQ data70<>(SB), Z0
+	MOVQ        16(SP), DI
+	MOVQ        0(SP), R8
+	VMOVUPS     data53<>(SB), Z7
+	VMOVUPS     data54<>(SB), Z6
+	VMOVUPS     data55<>(SB), Z5
+	MOVQ        32(SP), R9
+	MOVQ        24(SP), SI
+	JMP         loop1
+
+yield14:
+	MOVQ        R8, 0(SP)
+	MOVQ        SI, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), SI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        places_len+8(FP), DI
+	MOVQ        places_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	JMP         block8
+
+done15:
+	XORL        BX, BX
+	MOVL        BX, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
+	MOVQ        DI, r3+56(FP)
+	VZEROUPPER
+	RET
+
+done16:
+	XORL        DI, DI
+	MOVL        DI, r0+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	MOVQ        BX, r3+56(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -10685,3 +11669,15 @@ DATA data67<>+40(SB)/8, $0xff030100ffff0301
 DATA data67<>+48(SB)/8, $0xff030200ffff0302
 DATA data67<>+56(SB)/8, $0x03020100ff030201
 GLOBL data67<>(SB), RODATA|NOPTR, $64
+
+DATA data68<>+0(SB)/4, $0x00000007
+GLOBL data68<>(SB), RODATA|NOPTR, $4
+
+DATA data69<>+0(SB)/4, $0x24924925
+GLOBL data69<>(SB), RODATA|NOPTR, $4
+
+DATA data70<>+0(SB)/8, $0x0000000024924925
+GLOBL data70<>(SB), RODATA|NOPTR, $8
+
+DATA data71<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data71<>(SB), RODATA|NOPTR, $8

@@ -299,6 +299,31 @@ func lanesDropSpacesPanic(fault, got, limit int64) {
 	}
 }
 
+// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
+func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, fault, got, limit := lanesMultiplesOfSevenNEON(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesMultiplesOfSevenPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesMultiplesOfSevenGo(places, x)
+		return r
+	}
+}
+
+// lanesMultiplesOfSevenPanic raises the panic that the assembly of MultiplesOfSeven has ended in.
+//
+//go:noinline
+func lanesMultiplesOfSevenPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesUpperNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -334,3 +359,6 @@ func lanesPositivesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Poin
 
 //go:noescape
 func lanesDropSpacesNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesMultiplesOfSevenNEON(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)

@@ -5197,6 +5197,486 @@ done18:
 	MOVD        R0, r3+40(FP)
 	RET
 
+// func lanesMultiplesOfSevenNEON(places_ptr unsafe.Pointer, places_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesMultiplesOfSevenNEON(SB), NOSPLIT, $128-64
+	NO_LOCAL_POINTERS
+	// branches.go:130: for i, v := range x {
+	MOVD        x_len+24(FP), R0
+	MOVD        $0, R6
+	CMP         $0, R0
+	BLE         done12
+	// branches.go:130: for i, v := range x {
+	MOVD        $2147483648, R1
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R1
+	MOVD        places_ptr+0(FP), R2
+	SUB         $1, R1, R3
+	ADD         R3<<2, R2, R4
+	ADD         $4, R4, R4
+	MOVD        x_ptr+16(FP), R5
+	ADD         R3<<2, R5, R3
+	ADD         $4, R3, R3
+	CMP         R5, R4
+	CSET        LE, R4
+	CMP         R2, R3
+	CSET        LE, R3
+	ORR         R3, R4, R3
+	ADD         $4, R2, R2
+	ADD         $4, R5, R4
+	CMP         R4, R2
+	CSET        LE, R2
+	ORR         R2, R3, R2
+	MOVD        $0, R5
+	CBZW        R2, block8
+	// branches.go:130: for i, v := range x {
+	CMP         $4, R1
+	BLO         block7
+	// branches.go:130: for i, v := range x {
+	CMP         $16, R1
+	BLO         block5
+	// branches.go:130: for i, v := range x {
+	SUB         $16, R1, R2
+	// branches.go:132: places[n] = uint32(i)
+	MOVD        places_len+8(FP), R3
+	ADD         $1, R3, R4
+	MOVD        places_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R11
+	MOVD        $16(RSP), R13
+	MOVD        $data14<>(SB), R8
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x4f0004e2 // movi v2.4s, #0x7
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $32(RSP), R10
+	MOVD        $data15<>(SB), R9
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $4, R12
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+
+loop1:
+	// branches.go:130: for i, v := range x {
+	ORR         $16383, R5, R14
+	CMP         R14, R2
+	CSEL        LO, R2, R14, R14
+	PCALIGN     $16
+
+loop2:
+	// branches.go:130: for i, v := range x {
+	ADD         R5<<2, R11, R15
+	WORD        $0xad4029e9 // ldp q9, q10, [x15]
+	WORD        $0xad4131eb // ldp q11, q12, [x15,#32]
+	// branches.go:131: if v%7 == 0 {
+	WORD        $0x2ea0c12d // umull v13.2d, v9.2s, v0.2s
+	WORD        $0x6ea0c12e // umull2 v14.2d, v9.4s, v0.4s
+	WORD        $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD        $0x2ea0c14e // umull v14.2d, v10.2s, v0.2s
+	WORD        $0x6ea0c14f // umull2 v15.2d, v10.4s, v0.4s
+	WORD        $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD        $0x2ea0c16f // umull v15.2d, v11.2s, v0.2s
+	WORD        $0x6ea0c170 // umull2 v16.2d, v11.4s, v0.4s
+	WORD        $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD        $0x2ea0c190 // umull v16.2d, v12.2s, v0.2s
+	WORD        $0x6ea0c191 // umull2 v17.2d, v12.4s, v0.4s
+	WORD        $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD        $0x6ead8531 // sub v17.4s, v9.4s, v13.4s
+	WORD        $0x6eae8552 // sub v18.4s, v10.4s, v14.4s
+	WORD        $0x6eaf8573 // sub v19.4s, v11.4s, v15.4s
+	WORD        $0x6eb08594 // sub v20.4s, v12.4s, v16.4s
+	WORD        $0x6f3f162d // usra v13.4s, v17.4s, #1
+	WORD        $0x6f3f164e // usra v14.4s, v18.4s, #1
+	WORD        $0x6f3f166f // usra v15.4s, v19.4s, #1
+	WORD        $0x6f3f1690 // usra v16.4s, v20.4s, #1
+	WORD        $0x6f3e05ad // ushr v13.4s, v13.4s, #2
+	WORD        $0x6f3e05ce // ushr v14.4s, v14.4s, #2
+	WORD        $0x6f3e05ef // ushr v15.4s, v15.4s, #2
+	WORD        $0x6f3e0610 // ushr v16.4s, v16.4s, #2
+	WORD        $0x6ea295a9 // mls v9.4s, v13.4s, v2.4s
+	WORD        $0x6ea295ca // mls v10.4s, v14.4s, v2.4s
+	WORD        $0x6ea295eb // mls v11.4s, v15.4s, v2.4s
+	WORD        $0x6ea2960c // mls v12.4s, v16.4s, v2.4s
+	WORD        $0x6ea98c29 // cmeq v9.4s, v1.4s, v9.4s
+	WORD        $0x6eaa8c2a // cmeq v10.4s, v1.4s, v10.4s
+	WORD        $0x6eab8c2b // cmeq v11.4s, v1.4s, v11.4s
+	WORD        $0x6eac8c2c // cmeq v12.4s, v1.4s, v12.4s
+	// branches.go:132: places[n] = uint32(i)
+	MOVW        R6, R15
+	WORD        $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
+	WORD        $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
+	WORD        $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
+	WORD        $0x4e231d2a // and v10.16b, v9.16b, v3.16b
+	WORD        $0x4e31b94a // addv b10, v10.16b
+	WORD        $0x0e013d50 // umov w16, v10.b[0]
+	CMP         R15, R4
+	BLS         block7
+	// branches.go:132: places[n] = uint32(i)
+	ADD         R16, R15, R17
+	CMP         R17, R4
+	BLS         block7
+	// branches.go:132: places[n] = uint32(i)
+	WORD        $0x4e040caa // dup v10.4s, w5
+	WORD        $0x4ea4854b // add v11.4s, v10.4s, v4.4s
+	WORD        $0x4ea5854c // add v12.4s, v10.4s, v5.4s
+	WORD        $0x4ea6854d // add v13.4s, v10.4s, v6.4s
+	WORD        $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	// branches.go:133: n++
+	ADD         R16, R6, R6
+	// branches.go:132: places[n] = uint32(i)
+	ADD         R15<<2, R7, R17
+	CMP         $4, R16
+	CSEL        LT, R16, R12, R19
+	SUB         R19, R16, R20
+	MOVD        R13, R21
+	MOVD        R17, R22
+	SUB         R22, R21, R21
+	CMP         $4, R16
+	CSEL        LT, R21, ZR, R21
+	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x0e023d36 // umov w22, v9.h[0]
+	AND         $15, R22, R23
+	LSL         $4, R23, R24
+	WORD        $0x3cf86909 // ldr q9, [x8,x24]
+	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	FMOVD       R23, F11
+	WORD        $0x0e20596b // cnt v11.8b, v11.8b
+	WORD        $0x0e31b96b // addv b11, v11.8b
+	WORD        $0x0e013d77 // umov w23, v11.b[0]
+	ADD         R15<<2, R21, R21
+	WORD        $0x3cb568e9 // str q9, [x7,x21]
+	ADD         R23<<2, R9, R24
+	WORD        $0x3dc0030b // ldr q11, [x24]
+	WORD        $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
+	UBFX        $4, R22, $60, R24
+	AND         $15, R24, R24
+	LSL         $4, R24, R25
+	WORD        $0x3cf9690b // ldr q11, [x8,x25]
+	WORD        $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	FMOVD       R24, F14
+	WORD        $0x0e2059ce // cnt v14.8b, v14.8b
+	WORD        $0x0e31b9ce // addv b14, v14.8b
+	WORD        $0x0e013dd8 // umov w24, v14.b[0]
+	CMP         R20, R23
+	CSEL        LT, R23, R20, R25
+	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
+	WORD        $0x6e6c1d2b // bsl v11.16b, v9.16b, v12.16b
+	ADD         R24, R23, R23
+	ADD         R25<<2, R21, R25
+	WORD        $0x3cb968ec // str q12, [x7,x25]
+	ADD         R24<<2, R9, R24
+	WORD        $0x3dc00309 // ldr q9, [x24]
+	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	UBFX        $8, R22, $56, R24
+	AND         $15, R24, R24
+	LSL         $4, R24, R25
+	WORD        $0x3cf9690b // ldr q11, [x8,x25]
+	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
+	FMOVD       R24, F13
+	WORD        $0x0e2059ad // cnt v13.8b, v13.8b
+	WORD        $0x0e31b9ad // addv b13, v13.8b
+	WORD        $0x0e013db8 // umov w24, v13.b[0]
+	CMP         R20, R23
+	CSEL        LT, R23, R20, R20
+	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
+	WORD        $0x6e6c1d2b // bsl v11.16b, v9.16b, v12.16b
+	ADD         R20<<2, R21, R20
+	WORD        $0x3cb468ec // str q12, [x7,x20]
+	ADD         R24<<2, R9, R20
+	WORD        $0x3dc00289 // ldr q9, [x20]
+	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	UBFX        $12, R22, $52, R20
+	AND         $15, R20, R20
+	LSL         $4, R20, R21
+	WORD        $0x3cf5690b // ldr q11, [x8,x21]
+	WORD        $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
+	FMOVD       R20, F12
+	WORD        $0x0e20598c // cnt v12.8b, v12.8b
+	WORD        $0x0e31b98c // addv b12, v12.8b
+	WORD        $0x0e013d94 // umov w20, v12.b[0]
+	WORD        $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
+	WORD        $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	SUB         R19, R20, R20
+	AND         $3, R20, R20
+	ADD         R20<<2, R9, R20
+	WORD        $0x3dc00289 // ldr q9, [x20]
+	WORD        $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	CMP         $4, R16
+	BLT         block3
+	// branches.go:132: places[n] = uint32(i)
+	LSL         $2, R16, R16
+	ADD         R15<<2, R16, R15
+	SUB         R19<<2, R15, R15
+	WORD        $0x3caf68e9 // str q9, [x7,x15]
+	JMP         block4
+
+block3:
+	// branches.go:132: places[n] = uint32(i)
+	WORD        $0x3d800be9 // str q9, [sp,#32]
+	MOVD        R13, R19
+	SUB         R17, R19, R17
+	CMP         $4, R16
+	CSEL        LT, R17, ZR, R19
+	ADD         R15<<2, R19, R19
+	WORD        $0x3cb368e9 // str q9, [x7,x19]
+	LSL         $2, R16, R19
+	AND         $1, R16, R20
+	AND         $-8, R19, R21
+	AND         $2, R16, R16
+	AND         $-16, R19, R19
+	CMP         $0, R20
+	CSEL        NE, R21, R17, R20
+	ADD         R21, R10, R21
+	MOVWU       0(R21), R21
+	ADD         R15<<2, R20, R20
+	MOVWU       R21, (R7)(R20)
+	CMP         $0, R16
+	CSEL        NE, R19, R17, R16
+	ADD         R19, R10, R17
+	MOVD        0(R17), R17
+	ADD         R15<<2, R16, R15
+	MOVD        R17, (R7)(R15)
+
+block4:
+	// branches.go:130: for i, v := range x {
+	ADD         $16, R5, R5
+	CMP         R14, R5
+	BLS         loop2
+	// branches.go:130: for i, v := range x {
+	CMP         R2, R5
+	BLS         rare13
+
+block5:
+	// branches.go:130: for i, v := range x {
+	SUB         R5, R1, R2
+	CMP         $4, R2
+	BLO         block7
+	// branches.go:130: for i, v := range x {
+	SUB         $4, R1, R1
+	// branches.go:132: places[n] = uint32(i)
+	MOVD        places_len+8(FP), R3
+	ADD         $1, R3, R2
+	MOVD        places_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R11
+	MOVD        $64(RSP), R4
+	MOVD        $16(RSP), R13
+	MOVD        $data14<>(SB), R8
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4f000423 // movi v3.4s, #0x1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x4f0004e2 // movi v2.4s, #0x7
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop6:
+	// branches.go:130: for i, v := range x {
+	ADD         R5<<2, R11, R9
+	WORD        $0x3dc00126 // ldr q6, [x9]
+	// branches.go:131: if v%7 == 0 {
+	WORD        $0x2ea0c0c7 // umull v7.2d, v6.2s, v0.2s
+	WORD        $0x6ea0c0c8 // umull2 v8.2d, v6.4s, v0.4s
+	WORD        $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD        $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
+	WORD        $0x6f3f1507 // usra v7.4s, v8.4s, #1
+	WORD        $0x6f3e04e7 // ushr v7.4s, v7.4s, #2
+	WORD        $0x6ea294e6 // mls v6.4s, v7.4s, v2.4s
+	WORD        $0x6ea68c26 // cmeq v6.4s, v1.4s, v6.4s
+	// branches.go:132: places[n] = uint32(i)
+	MOVW        R6, R9
+	WORD        $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
+	WORD        $0x4e31b8e7 // addv b7, v7.16b
+	WORD        $0x0e013cea // umov w10, v7.b[0]
+	CMP         R9, R2
+	BLS         block7
+	// branches.go:132: places[n] = uint32(i)
+	ADD         R10, R9, R12
+	CMP         R12, R2
+	BLS         block7
+	// branches.go:132: places[n] = uint32(i)
+	WORD        $0x4e040ca7 // dup v7.4s, w5
+	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	// branches.go:133: n++
+	ADD         R10, R6, R6
+	// branches.go:132: places[n] = uint32(i)
+	ADD         R9<<2, R7, R10
+	WORD        $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD        $0x4e31b8c6 // addv b6, v6.16b
+	WORD        $0x0e013ccc // umov w12, v6.b[0]
+	AND         $15, R12, R12
+	LSL         $4, R12, R14
+	WORD        $0x3cee6906 // ldr q6, [x8,x14]
+	WORD        $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
+	FMOVD       R12, F7
+	WORD        $0x0e2058e7 // cnt v7.8b, v7.8b
+	WORD        $0x0e31b8e7 // addv b7, v7.8b
+	WORD        $0x0e013cec // umov w12, v7.b[0]
+	WORD        $0x3d8013e6 // str q6, [sp,#64]
+	MOVD        R13, R14
+	SUB         R10, R14, R10
+	CMP         $4, R12
+	CSEL        LT, R10, ZR, R14
+	ADD         R9<<2, R14, R14
+	WORD        $0x3cae68e6 // str q6, [x7,x14]
+	LSL         $2, R12, R14
+	AND         $1, R12, R15
+	AND         $-8, R14, R16
+	AND         $2, R12, R12
+	AND         $-16, R14, R14
+	CMP         $0, R15
+	CSEL        NE, R16, R10, R15
+	ADD         R16, R4, R16
+	MOVWU       0(R16), R16
+	ADD         R9<<2, R15, R15
+	MOVWU       R16, (R7)(R15)
+	CMP         $0, R12
+	CSEL        NE, R14, R10, R10
+	ADD         R14, R4, R12
+	MOVD        0(R12), R12
+	ADD         R9<<2, R10, R9
+	MOVD        R12, (R7)(R9)
+	// branches.go:130: for i, v := range x {
+	ADD         $4, R5, R5
+	CMP         R1, R5
+	BLS         loop6
+
+block7:
+	// branches.go:130: for i, v := range x {
+	CMP         R0, R5
+	BEQ         done12
+
+block8:
+	MOVD        places_len+8(FP), R3
+	MOVD        places_ptr+0(FP), R7
+	MOVD        $7, R2
+	MOVD        $613566757, R1
+	MOVD        x_ptr+16(FP), R11
+
+loop9:
+	// branches.go:130: for i, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield14
+
+block10:
+	CMP         R0, R5
+	BHS         done16
+	// branches.go:130: for i, v := range x {
+	MOVWU       (R11)(R5<<2), R4
+	// branches.go:131: if v%7 == 0 {
+	MUL         R1, R4, R8
+	UBFX        $32, R8, $32, R8
+	SUB         R8, R4, R9
+	ADDW        R9>>1, R8, R8
+	UBFX        $2, R8, $30, R8
+	MSUBW       R2, R4, R8, R4
+	CBNZW       R4, block11
+	// branches.go:132: places[n] = uint32(i)
+	MOVW        R6, R4
+	CMP         R3, R4
+	BHS         done15
+	// branches.go:132: places[n] = uint32(i)
+	MOVWU       R5, (R7)(R4<<2)
+	// branches.go:133: n++
+	ADD         $1, R6, R6
+
+block11:
+	// branches.go:130: for i, v := range x {
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop9
+
+done12:
+	MOVW        R6, r0+32(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+40(FP)
+	RET
+
+rare13:
+	// branches.go:130: for i, v := range x {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BHI         loop1
+	MOVD        R5, 112(RSP)
+	MOVD        R6, 96(RSP)
+	MOVD        R4, 128(RSP)
+	MOVD        R2, 120(RSP)
+	MOVD        R1, 104(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+24(FP), R0
+	MOVD        places_len+8(FP), R3
+	MOVD        places_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R11
+	MOVD        $16(RSP), R13
+	MOVD        $data14<>(SB), R8
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x4f0004e2 // movi v2.4s, #0x7
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        112(RSP), R5
+	MOVD        $32(RSP), R10
+	MOVD        $data15<>(SB), R9
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F8
+	MOVD        $4, R12
+	MOVD        96(RSP), R6
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	MOVD        128(RSP), R4
+	MOVD        120(RSP), R2
+	MOVD        104(RSP), R1
+	JMP         loop1
+
+yield14:
+	MOVD        R6, 96(RSP)
+	MOVD        R5, 112(RSP)
+	CALL        yield<>(SB)
+	MOVD        96(RSP), R6
+	MOVD        112(RSP), R5
+	MOVD        x_len+24(FP), R0
+	MOVD        places_len+8(FP), R3
+	MOVD        places_ptr+0(FP), R7
+	MOVD        $7, R2
+	MOVD        $613566757, R1
+	MOVD        x_ptr+16(FP), R11
+	JMP         block10
+
+done15:
+	MOVD        $0, R0
+	MOVW        R0, r0+32(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+40(FP)
+	MOVD        R4, r2+48(FP)
+	MOVD        R3, r3+56(FP)
+	RET
+
+done16:
+	MOVD        $0, R1
+	MOVW        R1, r0+32(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+40(FP)
+	MOVD        R5, r2+48(FP)
+	MOVD        R0, r3+56(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -5565,3 +6045,7 @@ GLOBL data18<>(SB), RODATA|NOPTR, $64
 
 DATA data19<>+0(SB)/8, $0x0000000001010101
 GLOBL data19<>(SB), RODATA|NOPTR, $16
+
+DATA data20<>+0(SB)/8, $0x2492492524924925
+DATA data20<>+8(SB)/8, $0x2492492524924925
+GLOBL data20<>(SB), RODATA|NOPTR, $16

@@ -69,3 +69,9 @@ func DropSpaces(s []byte) (result int) {
 	r := lanesDropSpacesGo(s)
 	return r
 }
+
+// MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
+func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
+	r := lanesMultiplesOfSevenGo(places, x)
+	return r
+}

@@ -152,3 +152,15 @@ func BenchmarkLanesKernel_DropSpaces(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_MultiplesOfSeven(t *testing.T) {
+	kerneltest.Compare(t, MultiplesOfSeven, multiplesOfSeven)
+}
+
+func BenchmarkLanesKernel_MultiplesOfSeven(b *testing.B) {
+	kerneltest.Benchmark(b, MultiplesOfSeven, multiplesOfSeven, func(b *testing.B, kernel func(places []uint32, x []uint32) (n int32), places []uint32, x []uint32) {
+		for b.Loop() {
+			kernel(places, x)
+		}
+	})
+}

@@ -764,3 +764,19 @@ func lanesLoudestGo(x []float32) float32 {
 	}
 	return peak2
 }
+
+// lanesIndicesOfExtremesGo is IndicesOfExtremes in plain Go.
+func lanesIndicesOfExtremesGo(x []float64) (int, int) {
+	lo := 0
+	hi := 0
+	for i := 0; i < len(x); i++ {
+		v := x[i]
+		if v < x[lo] {
+			lo = i
+		}
+		if x[hi] < v {
+			hi = i
+		}
+	}
+	return lo, hi
+}

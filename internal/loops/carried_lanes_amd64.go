@@ -740,6 +740,37 @@ func lanesLoudestPanic(fault, got, limit int64) {
 	}
 }
 
+// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
+func IndicesOfExtremes(x []float64) (lo int, hi int) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, r2, fault, got, limit := lanesIndicesOfExtremesAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesIndicesOfExtremesPanic(fault, got, limit)
+		}
+		return int(r), int(r2)
+	case backend.AVX2:
+		r, r2, fault, got, limit := lanesIndicesOfExtremesAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesIndicesOfExtremesPanic(fault, got, limit)
+		}
+		return int(r), int(r2)
+	default:
+		r, r2 := lanesIndicesOfExtremesGo(x)
+		return r, r2
+	}
+}
+
+// lanesIndicesOfExtremesPanic raises the panic that the assembly of IndicesOfExtremes has ended in.
+//
+//go:noinline
+func lanesIndicesOfExtremesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -883,3 +914,9 @@ func lanesLoudestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, 
 
 //go:noescape
 func lanesLoudestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesIndicesOfExtremesAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesIndicesOfExtremesAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)

@@ -2235,29 +2235,26 @@ TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:53: for i := range a {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// carried.go:53: for i := range a {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
-	CMPQ        R8, $64
+	CMPQ        DI, $64
 	JCS         block3
 	// carried.go:53: for i := range a {
-	LEAQ        -64(R8), SI
+	LEAQ        -64(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Y7
@@ -2272,8 +2269,8 @@ loop1:
 	// carried.go:53: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -2307,7 +2304,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:53: for i := range a {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare14
 	// carried.go:53: for i := range a {
 	VADDPS      Y4, Y0, Y0
@@ -2320,12 +2317,12 @@ loop2:
 
 block3:
 	// carried.go:53: for i := range a {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// carried.go:53: for i := range a {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Y1
@@ -2337,7 +2334,7 @@ loop4:
 	VADDPS      Y2, Y1, Y1
 	// carried.go:53: for i := range a {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop4
 	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
@@ -2371,7 +2368,7 @@ block8:
 	JCC         done17
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R10)(R9*4), X2
-	CMPQ        R9, DI
+	CMPQ        R9, SI
 	JCC         done16
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R11)(R9*4), X2, X2
@@ -2392,9 +2389,10 @@ block9:
 
 block10:
 	// carried.go:53: for i := range a {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-64, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-64, R8
 	VBROADCASTSS data1<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -2423,17 +2421,17 @@ block12:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $64, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $63, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSS      0(SP)(CX*4), X1
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X2
-	CMPQ        R10, DI
+	CMPQ        R10, SI
 	JCC         done19
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X2, X2
@@ -2486,11 +2484,11 @@ rare14:
 	VMOVUPS     Y2, 456(SP)
 	VMOVUPS     Y1, 488(SP)
 	VMOVUPS     Y0, 520(SP)
-	MOVQ        SI, 600(SP)
-	MOVQ        R8, 584(SP)
+	MOVQ        R8, 600(SP)
+	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2504,8 +2502,8 @@ rare14:
 	VMOVUPS     456(SP), Y2
 	VMOVUPS     488(SP), Y1
 	VMOVUPS     520(SP), Y0
-	MOVQ        600(SP), SI
-	MOVQ        584(SP), R8
+	MOVQ        600(SP), R8
+	MOVQ        584(SP), DI
 	JMP         loop1
 
 yield15:
@@ -2517,7 +2515,7 @@ yield15:
 	VMOVUPS     552(SP), X0
 	VMOVUPS     568(SP), X1
 	MOVQ        592(SP), R9
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2530,7 +2528,7 @@ done16:
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2547,21 +2545,21 @@ done17:
 yield18:
 	MOVQ        R9, 600(SP)
 	MOVQ        R10, 608(SP)
-	MOVQ        SI, 592(SP)
-	MOVQ        R8, 584(SP)
+	MOVQ        R8, 592(SP)
+	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X0, X0, X0
 	MOVQ        600(SP), R9
 	MOVQ        608(SP), R10
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $0x48, R14
 	MOVQ        (TLS), R12
-	MOVQ        592(SP), SI
-	MOVQ        584(SP), R8
+	MOVQ        592(SP), R8
+	MOVQ        584(SP), DI
 	JMP         block12
 
 done19:
@@ -2569,7 +2567,7 @@ done19:
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R10, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2582,29 +2580,26 @@ TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:53: for i := range a {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVQ        b_len+24(FP), DI
-	TESTQ       DI, DI
+	MOVQ        b_len+24(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// carried.go:53: for i := range a {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
-	CMPQ        R8, $64
+	CMPQ        DI, $64
 	JCS         block3
 	// carried.go:53: for i := range a {
-	LEAQ        -64(R8), SI
+	LEAQ        -64(DI), R8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Z3
@@ -2616,8 +2611,8 @@ loop1:
 	// carried.go:53: for i := range a {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -2639,7 +2634,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:53: for i := range a {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare14
 	// carried.go:53: for i := range a {
 	VADDPS      Z2, Z0, Z0
@@ -2650,12 +2645,12 @@ loop2:
 
 block3:
 	// carried.go:53: for i := range a {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// carried.go:53: for i := range a {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VBROADCASTSS data1<>(SB), Y1
@@ -2667,7 +2662,7 @@ loop4:
 	VADDPS      Y2, Y1, Y1
 	// carried.go:53: for i := range a {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop4
 	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
@@ -2701,7 +2696,7 @@ block8:
 	JCC         done17
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R10)(R9*4), X2
-	CMPQ        R9, DI
+	CMPQ        R9, SI
 	JCC         done16
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R11)(R9*4), X2, X2
@@ -2722,9 +2717,10 @@ block9:
 
 block10:
 	// carried.go:53: for i := range a {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-64, SI
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-64, R8
 	VBROADCASTSS data1<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -2749,17 +2745,17 @@ block12:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $64, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $63, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSS      0(SP)(CX*4), X0
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X1
-	CMPQ        R10, DI
+	CMPQ        R10, SI
 	JCC         done19
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X1, X1
@@ -2804,11 +2800,11 @@ rare14:
 	VMOVUPS     Z2, 360(SP)
 	VMOVUPS     Z1, 424(SP)
 	VMOVUPS     Z0, 488(SP)
-	MOVQ        SI, 600(SP)
-	MOVQ        R8, 584(SP)
+	MOVQ        R8, 600(SP)
+	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2818,8 +2814,8 @@ rare14:
 	VMOVUPS     360(SP), Z2
 	VMOVUPS     424(SP), Z1
 	VMOVUPS     488(SP), Z0
-	MOVQ        600(SP), SI
-	MOVQ        584(SP), R8
+	MOVQ        600(SP), R8
+	MOVQ        584(SP), DI
 	JMP         loop1
 
 yield15:
@@ -2831,7 +2827,7 @@ yield15:
 	VMOVUPS     552(SP), X0
 	VMOVUPS     568(SP), X1
 	MOVQ        592(SP), R9
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
@@ -2844,7 +2840,7 @@ done16:
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2861,20 +2857,20 @@ done17:
 yield18:
 	MOVQ        R9, 600(SP)
 	MOVQ        R10, 608(SP)
-	MOVQ        SI, 592(SP)
-	MOVQ        R8, 584(SP)
+	MOVQ        R8, 592(SP)
+	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        600(SP), R9
 	MOVQ        608(SP), R10
-	MOVQ        b_len+24(FP), DI
+	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $0x48, R14
 	MOVQ        (TLS), R12
-	MOVQ        592(SP), SI
-	MOVQ        584(SP), R8
+	MOVQ        592(SP), R8
+	MOVQ        584(SP), DI
 	JMP         block12
 
 done19:
@@ -2883,7 +2879,7 @@ done19:
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R10, r2+48(FP)
-	MOVQ        DI, r3+56(FP)
+	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2897,56 +2893,53 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done14
 	// carried.go:61: for i, v := range x {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
+	MOVQ        dst_len+8(FP), SI
+	TESTQ       SI, SI
 	JLS         block11
 	// carried.go:61: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block11
 	// carried.go:61: for i, v := range x {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block11
 	// carried.go:61: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $31
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
 	JCS         block11
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data7<>(SB), X0
-	VPBROADCASTQ data7<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
+	VPBROADCASTQ data6<>(SB), X1
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block7
 	// carried.go:61: for i, v := range x {
-	CMPQ        R8, $16
+	CMPQ        DI, $16
 	JCS         block3
 	// carried.go:61: for i, v := range x {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data7<>(SB), Y7
-	VPBROADCASTQ data7<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data7<>(SB), Y4
-	VPBROADCASTQ data7<>(SB), Y3
-	VPBROADCASTQ data7<>(SB), Y2
-	VPBROADCASTQ data7<>(SB), Y1
-	VPBROADCASTQ data7<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y0
 
 loop1:
 	// carried.go:61: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -2995,7 +2988,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:61: for i, v := range x {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare15
 	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
@@ -3005,25 +2998,25 @@ loop2:
 	JMP         block4
 
 block3:
-	VPBROADCASTQ data7<>(SB), Y0
-	VPBROADCASTQ data7<>(SB), Y2
-	VPBROADCASTQ data7<>(SB), Y1
-	VPBROADCASTQ data7<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y2
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y3
 
 block4:
 	// carried.go:61: for i, v := range x {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block6
 	// carried.go:61: for i, v := range x {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data7<>(SB), Y7
-	VPBROADCASTQ data7<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data7<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y4
 
 loop5:
 	// carried.go:61: for i, v := range x {
@@ -3048,7 +3041,7 @@ loop5:
 	VMOVUPS     Y9, 32(R11)(R9*8)
 	// carried.go:61: for i, v := range x {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop5
 	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
@@ -3091,7 +3084,7 @@ block9:
 	VMOVSD      (R10)(R9*8), X4
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X4, X4, X5
-	CMPQ        R9, DI
+	CMPQ        R9, SI
 	JCC         done17
 	// carried.go:62: dst[i] = v * v
 	VMOVSD      X5, (R11)(R9*8)
@@ -3117,10 +3110,11 @@ block10:
 
 block11:
 	// carried.go:61: for i, v := range x {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
-	VPBROADCASTQ data7<>(SB), Y0
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
+	VPBROADCASTQ data6<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -3151,11 +3145,11 @@ block13:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -3163,7 +3157,7 @@ block13:
 	VMOVSD      (R11)(R10*8), X3
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X3, X3, X4
-	CMPQ        R10, DI
+	CMPQ        R10, SI
 	JCC         done20
 	// carried.go:62: dst[i] = v * v
 	VMOVSD      X4, (R13)(R10*8)
@@ -3225,11 +3219,11 @@ rare15:
 	VMOVUPS     Y2, 560(SP)
 	VMOVUPS     Y1, 592(SP)
 	VMOVUPS     Y0, 624(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3243,8 +3237,8 @@ rare15:
 	VMOVUPS     560(SP), Y2
 	VMOVUPS     592(SP), Y1
 	VMOVUPS     624(SP), Y0
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield16:
@@ -3260,7 +3254,7 @@ yield16:
 	VMOVUPS     704(SP), X3
 	VMOVUPS     688(SP), X2
 	MOVQ        728(SP), R9
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3274,7 +3268,7 @@ done17:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R9, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3292,21 +3286,21 @@ done18:
 yield19:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X1, X1, X1
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block13
 
 done20:
@@ -3315,7 +3309,7 @@ done20:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R10, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3329,52 +3323,49 @@ TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:61: for i, v := range x {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
+	MOVQ        dst_len+8(FP), SI
+	TESTQ       SI, SI
 	JLS         block10
 	// carried.go:61: for i, v := range x {
-	MOVQ        DI, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, R8
-	CMPQ        R8, SI
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:61: for i, v := range x {
-	CMPQ        R8, SI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:61: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        x_ptr+16(FP), R10
-	SUBQ        R10, R9
-	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
 	JCS         block10
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data7<>(SB), X0
-	VPBROADCASTQ data7<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
+	VPBROADCASTQ data6<>(SB), X1
 	XORL        R9, R9
-	CMPQ        R8, $8
+	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data7<>(SB), Z0
-	VPBROADCASTQ data7<>(SB), Z1
-	CMPQ        R8, $16
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data6<>(SB), Z1
+	CMPQ        DI, $16
 	JCS         block3
 	// carried.go:61: for i, v := range x {
-	LEAQ        -16(R8), SI
+	LEAQ        -16(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data7<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2
 
 loop1:
 	// carried.go:61: for i, v := range x {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop2:
@@ -3403,7 +3394,7 @@ loop2:
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:61: for i, v := range x {
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	JLS         rare14
 	// carried.go:61: for i, v := range x {
 	VADDPD      Z3, Z1, Z1
@@ -3411,16 +3402,16 @@ loop2:
 
 block3:
 	// carried.go:61: for i, v := range x {
-	MOVQ        R8, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
 	JCS         block5
 	// carried.go:61: for i, v := range x {
-	LEAQ        -8(R8), SI
+	ADDQ        $-8, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data7<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2
 
 loop4:
 	// carried.go:61: for i, v := range x {
@@ -3435,7 +3426,7 @@ loop4:
 	VMOVUPS     Z5, (R11)(R9*8)
 	// carried.go:61: for i, v := range x {
 	ADDQ        $8, R9
-	CMPQ        R9, SI
+	CMPQ        R9, DI
 	JLS         loop4
 	// carried.go:61: for i, v := range x {
 	VADDPD      Z3, Z1, Z1
@@ -3478,7 +3469,7 @@ block8:
 	VMOVSD      (R10)(R9*8), X4
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X4, X4, X5
-	CMPQ        R9, DI
+	CMPQ        R9, SI
 	JCC         done16
 	// carried.go:62: dst[i] = v * v
 	VMOVSD      X5, (R11)(R9*8)
@@ -3504,10 +3495,11 @@ block9:
 
 block10:
 	// carried.go:61: for i, v := range x {
-	MOVQ        SI, R8
-	ANDQ        $-8, R8
-	ANDQ        $-16, SI
-	VPBROADCASTQ data7<>(SB), Z0
+	MOVQ        BX, DI
+	ANDQ        $-8, DI
+	MOVQ        BX, R8
+	ANDQ        $-16, R8
+	VPBROADCASTQ data6<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -3532,11 +3524,11 @@ block12:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
-	CMPQ        R9, R8
+	CMPQ        R9, DI
 	CMOVQCC     R14, CX
 	MOVQ        R9, AX
 	ANDL        $15, AX
-	CMPQ        R9, SI
+	CMPQ        R9, R8
 	CMOVQCS     AX, CX
 	ADDQ        $1, R9
 	VMOVSD      0(SP)(CX*8), X0
@@ -3544,7 +3536,7 @@ block12:
 	VMOVSD      (R11)(R10*8), X3
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X3, X3, X4
-	CMPQ        R10, DI
+	CMPQ        R10, SI
 	JCC         done19
 	// carried.go:62: dst[i] = v * v
 	VMOVSD      X4, (R13)(R10*8)
@@ -3598,11 +3590,11 @@ rare14:
 	VMOVUPS     Z2, 464(SP)
 	VMOVUPS     Z1, 528(SP)
 	VMOVUPS     Z0, 592(SP)
-	MOVQ        SI, 736(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 736(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3612,8 +3604,8 @@ rare14:
 	VMOVUPS     464(SP), Z2
 	VMOVUPS     528(SP), Z1
 	VMOVUPS     592(SP), Z0
-	MOVQ        736(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        736(SP), R8
+	MOVQ        720(SP), DI
 	JMP         loop1
 
 yield15:
@@ -3629,7 +3621,7 @@ yield15:
 	VMOVUPS     704(SP), X3
 	VMOVUPS     688(SP), X2
 	MOVQ        728(SP), R9
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
@@ -3643,7 +3635,7 @@ done16:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R9, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3661,21 +3653,21 @@ done17:
 yield18:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
-	MOVQ        SI, 728(SP)
-	MOVQ        R8, 720(SP)
+	MOVQ        R8, 728(SP)
+	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X1, X1, X1
 	MOVQ        736(SP), R9
 	MOVQ        744(SP), R10
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), SI
-	MOVQ        720(SP), R8
+	MOVQ        728(SP), R8
+	MOVQ        720(SP), DI
 	JMP         block12
 
 done19:
@@ -3684,7 +3676,7 @@ done19:
 	MOVL        $1, BX
 	MOVQ        BX, r2+48(FP)
 	MOVQ        R10, r3+56(FP)
-	MOVQ        DI, r4+64(FP)
+	MOVQ        SI, r4+64(FP)
 	VZEROUPPER
 	RET
 
@@ -3785,8 +3777,8 @@ block6:
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data8<>(SB), Y1, Y1
-	VPADDD      data9<>(SB), Y3, Y3
+	VPADDD      data7<>(SB), Y1, Y1
+	VPADDD      data8<>(SB), Y3, Y3
 	VPOR        Y5, Y1, Y1
 	VPOR        Y6, Y3, Y3
 	VMAXPS      Y2, Y0, Y5
@@ -3834,7 +3826,7 @@ block6:
 	SETGE       R9
 	MOVLQSX     DI, R10
 	TESTL       DI, DI
-	CMOVQLT     data10<>(SB), R10
+	CMOVQLT     data9<>(SB), R10
 	VPAND       Y0, Y1, Y0
 	VPAND       Y2, Y3, Y1
 	VPOR        Y1, Y0, Y0
@@ -3878,7 +3870,7 @@ loop8:
 	// carried.go:72: for i, v := range x {
 	VPCMPEQD    X3, X3, X3
 	VPCMPEQD    X2, X3, X4
-	VPADDD      data11<>(SB), X2, X2
+	VPADDD      data10<>(SB), X2, X2
 	VPOR        X4, X2, X2
 	VPERMILPS   $14, X1, X4
 	VMAXPS      X4, X1, X5
@@ -4028,13 +4020,13 @@ TEXT ·lanesPeakAVX512(SB), NOSPLIT, $560-56
 	// carried.go:72: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z5
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z3
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z1
 	VXORPS      X0, X0, X0
 
 loop1:
@@ -4084,10 +4076,10 @@ block3:
 	VXORPS      X6, X6, X6
 	VXORPS      X4, X4, X4
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data12<>(SB), Z7
-	VBROADCASTSS data12<>(SB), Z5
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z1
 	VXORPS      X0, X0, X0
 
 block4:
@@ -4126,44 +4118,44 @@ block6:
 	VMAXPS      Z2, Z6, Z11
 	VPTERNLOGD  $0xe8, Z10, Z11, Z9
 	VCMPPS      $7, Z9, Z8, K1
-	VBROADCASTSS data13<>(SB), Z10
+	VBROADCASTSS data12<>(SB), Z10
 	VRANGEPS    $5, Z9, Z8, K1, Z10
 	VEXTRACTF64X4 $1, Z10, Y8
 	VCMPPS      $7, Y8, Y10, K1
-	VBROADCASTSS data13<>(SB), Y9
+	VBROADCASTSS data12<>(SB), Y9
 	VRANGEPS    $5, Y8, Y10, K1, Y9
 	VEXTRACTF32X4 $1, Y9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data13<>(SB), X10
+	VBROADCASTSS data12<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VPERMILPS   $14, X10, X8
 	VCMPPS      $7, X8, X10, K1
-	VBROADCASTSS data13<>(SB), X9
+	VBROADCASTSS data12<>(SB), X9
 	VRANGEPS    $5, X8, X10, K1, X9
 	VPERMILPS   $1, X9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data13<>(SB), X10
+	VBROADCASTSS data12<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VBROADCASTSS X10, Z8
-	VBROADCASTSS data12<>(SB), Z9
+	VBROADCASTSS data11<>(SB), Z9
 	VPCMPD      $4, Z9, Z1, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data14<>(SB), Z1, K1, Z10
+	VPADDD      data13<>(SB), Z1, K1, Z10
 	VCMPPS      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z1
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z3, K1, Z10
+	VPADDD      data14<>(SB), Z3, K1, Z10
 	VCMPPS      $0, Z8, Z2, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z5, K1, Z10
+	VPADDD      data15<>(SB), Z5, K1, Z10
 	VCMPPS      $0, Z8, Z4, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data17<>(SB), Z7, K1, Z10
+	VPADDD      data16<>(SB), Z7, K1, Z10
 	VCMPPS      $0, Z8, Z6, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
 	VPMINUD     Z5, Z1, Z8
@@ -4184,7 +4176,7 @@ block6:
 	SETGE       DI
 	MOVLQSX     SI, R9
 	TESTL       SI, SI
-	CMOVQLT     data10<>(SB), R9
+	CMOVQLT     data9<>(SB), R9
 	VPCMPD      $0, Z8, Z1, K1
 	VMOVDQU32.Z Z0, K1, Z0
 	VPCMPD      $0, Z8, Z3, K1
@@ -4326,7 +4318,7 @@ TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data18<>(SB), Y0
+	VBROADCASTSS data17<>(SB), Y0
 
 loop1:
 	// carried.go:83: for i, v := range x {
@@ -4360,8 +4352,8 @@ loop2:
 	VPCMPEQD    Y3, Y3, Y3
 	VPCMPEQD    Y1, Y3, Y4
 	VPCMPEQD    Y2, Y3, Y5
-	VPADDD      data8<>(SB), Y1, Y1
-	VPADDD      data9<>(SB), Y2, Y2
+	VPADDD      data7<>(SB), Y1, Y1
+	VPADDD      data8<>(SB), Y2, Y2
 	VPOR        Y4, Y1, Y1
 	VPOR        Y5, Y2, Y2
 	VEXTRACTI128 $1, Y0, X4
@@ -4392,7 +4384,7 @@ loop2:
 	VPCMPEQD    Y2, Y3, Y2
 	MOVLQSX     DI, R10
 	TESTL       DI, DI
-	CMOVQLT     data10<>(SB), R10
+	CMOVQLT     data9<>(SB), R10
 	VPACKSSDW   Y2, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VPAND       Y0, Y1, Y0
@@ -4439,7 +4431,7 @@ loop4:
 	// carried.go:83: for i, v := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data11<>(SB), X1, X1
+	VPADDD      data10<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $1, X0, X3
 	VPMINSW     X3, X0, X3
@@ -4459,7 +4451,7 @@ loop4:
 	MOVLQSX     SI, DI
 	TESTL       SI, SI
 	CMOVQGE     DI, R10
-	VPSHUFB     data19<>(SB), X1, X1
+	VPSHUFB     data18<>(SB), X1, X1
 	VPAND       X0, X1, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
@@ -4573,12 +4565,12 @@ TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
 	// carried.go:83: for i, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), Z4
-	VBROADCASTSS data12<>(SB), Z5
-	VBROADCASTSS data18<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z1
-	VBROADCASTSS data12<>(SB), Z2
-	VBROADCASTSS data18<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z5
+	VBROADCASTSS data17<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z2
+	VBROADCASTSS data17<>(SB), Z0
 
 loop1:
 	// carried.go:83: for i, v := range x {
@@ -4616,18 +4608,18 @@ loop2:
 	JMP         rare11
 
 block3:
-	VBROADCASTSS data18<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z4
-	VBROADCASTSS data12<>(SB), Z5
-	VBROADCASTSS data12<>(SB), Z1
-	VBROADCASTSS data12<>(SB), Z2
-	VBROADCASTSS data18<>(SB), Z0
+	VBROADCASTSS data17<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z2
+	VBROADCASTSS data17<>(SB), Z0
 
 block4:
 	// carried.go:83: for i, v := range x {
 	CMPQ        R8, SI
 	JCC         block6
-	VBROADCASTSS data18<>(SB), Z6
+	VBROADCASTSS data17<>(SB), Z6
 	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
 	MOVL        $32, DI
@@ -4670,23 +4662,23 @@ block6:
 	VPBROADCASTW X6, Z6
 	VPCMPW      $0, Z6, Z0, K1
 	VPCMPW      $0, Z6, Z3, K2
-	VBROADCASTSS data12<>(SB), Z6
+	VBROADCASTSS data11<>(SB), Z6
 	VPCMPD      $4, Z6, Z1, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data14<>(SB), Z1, K3, Z7
+	VPADDD      data13<>(SB), Z1, K3, Z7
 	VPBLENDMD   Z7, Z6, K1, Z1
 	VPCMPD      $4, Z6, Z2, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data15<>(SB), Z2, K3, Z7
+	VPADDD      data14<>(SB), Z2, K3, Z7
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z7, Z6, K1, Z2
 	VPCMPD      $4, Z6, Z4, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data16<>(SB), Z4, K1, Z7
+	VPADDD      data15<>(SB), Z4, K1, Z7
 	VPBLENDMD   Z7, Z6, K2, Z4
 	VPCMPD      $4, Z6, Z5, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data17<>(SB), Z5, K1, Z7
+	VPADDD      data16<>(SB), Z5, K1, Z7
 	KSHIFTRD    $16, K2, K1
 	VPBLENDMD   Z7, Z6, K1, Z5
 	VPMAXSD     Z4, Z1, Z6
@@ -4708,7 +4700,7 @@ block6:
 	VPCMPD      $0, Z6, Z5, K4
 	MOVLQSX     SI, DI
 	TESTL       SI, SI
-	CMOVQLT     data10<>(SB), DI
+	CMOVQLT     data9<>(SB), DI
 	KUNPCKWD    K1, K2, K1
 	VMOVDQU16.Z Z0, K1, Z0
 	KUNPCKWD    K3, K4, K1
@@ -4908,8 +4900,8 @@ block5:
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y1, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data8<>(SB), Y1, Y1
-	VPADDD      data9<>(SB), Y3, Y3
+	VPADDD      data7<>(SB), Y1, Y1
+	VPADDD      data8<>(SB), Y3, Y3
 	VPOR        Y5, Y1, Y1
 	VPOR        Y6, Y3, Y3
 	VPMAXSD     Y0, Y2, Y5
@@ -4938,7 +4930,7 @@ block5:
 	VPCMPEQD    Y3, Y4, Y3
 	MOVLQSX     R9, R11
 	TESTL       R9, R9
-	CMOVQLT     data6<>(SB), R11
+	CMOVQLT     data19<>(SB), R11
 	VPAND       Y2, Y1, Y1
 	VPAND       Y0, Y3, Y0
 	VPOR        Y0, Y1, Y0
@@ -4979,7 +4971,7 @@ loop7:
 	// carried.go:94: for i := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data11<>(SB), X1, X1
+	VPADDD      data10<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $14, X0, X3
 	VPMAXSD     X3, X0, X3
@@ -5119,13 +5111,13 @@ TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	JCS         block3
 	// carried.go:94: for i := range x {
 	LEAQ        -64(R8), R9
-	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z7
 	VMOVAPS     Z0, Z6
-	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z5
 	VMOVAPS     Z0, Z4
-	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z3
 	VMOVAPS     Z0, Z2
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z1
 
 loop1:
 	// carried.go:94: for i := range x {
@@ -5169,10 +5161,10 @@ loop2:
 block3:
 	VMOVAPS     Z0, Z4
 	VMOVAPS     Z0, Z2
-	VBROADCASTSS data12<>(SB), Z7
-	VBROADCASTSS data12<>(SB), Z5
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z1
 	VMOVAPS     Z0, Z6
 
 block4:
@@ -5216,25 +5208,25 @@ block6:
 	VPSHUFD     $1, X8, X9
 	VPMAXSD     X9, X8, X8
 	VPBROADCASTD X8, Z8
-	VBROADCASTSS data12<>(SB), Z9
+	VBROADCASTSS data11<>(SB), Z9
 	VPCMPD      $4, Z9, Z1, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data14<>(SB), Z1, K1, Z10
+	VPADDD      data13<>(SB), Z1, K1, Z10
 	VPCMPD      $0, Z8, Z6, K1
 	VPBLENDMD   Z10, Z9, K1, Z1
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z3, K1, Z10
+	VPADDD      data14<>(SB), Z3, K1, Z10
 	VPCMPD      $0, Z8, Z2, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z5, K1, Z10
+	VPADDD      data15<>(SB), Z5, K1, Z10
 	VPCMPD      $0, Z8, Z4, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data17<>(SB), Z7, K1, Z10
+	VPADDD      data16<>(SB), Z7, K1, Z10
 	VPCMPD      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
 	VPMINUD     Z5, Z1, Z8
@@ -5252,7 +5244,7 @@ block6:
 	VPBROADCASTD R8, Z8
 	MOVLQSX     R8, R9
 	TESTL       R8, R8
-	CMOVQLT     data6<>(SB), R9
+	CMOVQLT     data19<>(SB), R9
 	VPCMPD      $0, Z8, Z1, K1
 	VMOVDQU32.Z Z6, K1, Z1
 	VPCMPD      $0, Z8, Z3, K1
@@ -5517,8 +5509,8 @@ block6:
 	VPCMPEQD    Y4, Y12, Y5
 	VPCMPEQD    Y7, Y12, Y10
 	VPCMPEQD    Y9, Y12, Y11
-	VPADDD      data8<>(SB), Y1, Y1
-	VPADDD      data9<>(SB), Y4, Y4
+	VPADDD      data7<>(SB), Y1, Y1
+	VPADDD      data8<>(SB), Y4, Y4
 	VPADDD      data21<>(SB), Y7, Y7
 	VPADDD      data22<>(SB), Y9, Y9
 	VPOR        Y2, Y1, Y1
@@ -5597,7 +5589,7 @@ loop8:
 	SETNE       SI
 	ORL         SI, DI
 	VPCMPEQD    X1, X5, X2
-	VPADDD      data11<>(SB), X1, X1
+	VPADDD      data10<>(SB), X1, X1
 	VPOR        X2, X1, X1
 	VPSHUFD     $14, X1, X2
 	VPMAXSD     X2, X1, X2
@@ -5739,15 +5731,15 @@ TEXT ·lanesLastOddAVX512(SB), NOSPLIT, $568-48
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z5
 	VXORPS      X4, X4, X4
-	KMOVQ       data6<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z3
+	KMOVQ       data19<>(SB), K2
+	VBROADCASTSS data11<>(SB), Z3
 	VXORPS      X2, X2, X2
-	KMOVQ       data6<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z1
+	KMOVQ       data19<>(SB), K1
+	VBROADCASTSS data11<>(SB), Z1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
 
@@ -5802,12 +5794,12 @@ block3:
 	VXORPS      X6, X6, X6
 	VXORPS      X4, X4, X4
 	VXORPS      X2, X2, X2
-	VBROADCASTSS data12<>(SB), Z7
-	VBROADCASTSS data12<>(SB), Z5
-	VBROADCASTSS data12<>(SB), Z3
-	KMOVQ       data6<>(SB), K2
-	KMOVQ       data6<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z5
+	VBROADCASTSS data11<>(SB), Z3
+	KMOVQ       data19<>(SB), K2
+	KMOVQ       data19<>(SB), K1
+	VBROADCASTSS data11<>(SB), Z1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
 
@@ -5844,18 +5836,18 @@ block6:
 	XORL        SI, SI
 	KORTESTW    K2, K1
 	SETNE       SI
-	VBROADCASTSS data12<>(SB), Z8
+	VBROADCASTSS data11<>(SB), Z8
 	VPCMPD      $4, Z8, Z1, K1
 	VMOVAPS     Z8, Z9
-	VPADDD      data14<>(SB), Z1, K1, Z9
+	VPADDD      data13<>(SB), Z1, K1, Z9
 	VPCMPD      $4, Z8, Z3, K1
 	VMOVAPS     Z8, Z1
-	VPADDD      data15<>(SB), Z3, K1, Z1
+	VPADDD      data14<>(SB), Z3, K1, Z1
 	VPCMPD      $4, Z8, Z5, K1
 	VMOVAPS     Z8, Z3
-	VPADDD      data16<>(SB), Z5, K1, Z3
+	VPADDD      data15<>(SB), Z5, K1, Z3
 	VPCMPD      $4, Z8, Z7, K1
-	VPADDD      data17<>(SB), Z7, K1, Z8
+	VPADDD      data16<>(SB), Z7, K1, Z8
 	VPMAXSD     Z3, Z9, Z5
 	VPMAXSD     Z8, Z1, Z7
 	VPMAXSD     Z7, Z5, Z5
@@ -7749,7 +7741,7 @@ TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
 	// carried.go:154: for i := range x {
 	LEAQ        -8(BX), SI
 	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     data8<>(SB), Y0
+	VMOVUPS     data7<>(SB), Y0
 	MOVL        b_arg+20(FP), R8
 	MOVL        a_arg+16(FP), DI
 	XORL        BX, BX
@@ -7884,7 +7876,7 @@ block4:
 	MOVQ        x_len+8(FP), SI
 	LEAQ        -4(SI), R9
 	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data11<>(SB), X0
+	VMOVUPS     data10<>(SB), X0
 
 loop5:
 	// carried.go:154: for i := range x {
@@ -8012,7 +8004,7 @@ rare12:
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        0(SP), BX
-	VMOVUPS     data8<>(SB), Y0
+	VMOVUPS     data7<>(SB), Y0
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	MOVQ        24(SP), SI
@@ -8056,7 +8048,7 @@ TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
 	// carried.go:154: for i := range x {
 	LEAQ        -16(BX), SI
 	MOVQ        SI, 0(SP)
-	VMOVUPS     data14<>(SB), Z0
+	VMOVUPS     data13<>(SB), Z0
 	MOVL        b_arg+20(FP), SI
 	MOVL        a_arg+16(FP), BX
 	XORL        DI, DI
@@ -8278,7 +8270,7 @@ block4:
 	MOVQ        x_len+8(FP), R8
 	LEAQ        -4(R8), R9
 	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data11<>(SB), X0
+	VMOVUPS     data10<>(SB), X0
 
 loop5:
 	// carried.go:154: for i := range x {
@@ -8398,7 +8390,7 @@ yield12:
 	MOVQ        48(SP), BX
 	MOVQ        40(SP), DI
 	MOVQ        (TLS), R8
-	VMOVUPS     data14<>(SB), Z0
+	VMOVUPS     data13<>(SB), Z0
 	JMP         block2
 
 yield13:
@@ -8545,8 +8537,8 @@ block6:
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y0, Y4, Y5
 	VPCMPEQD    Y2, Y4, Y4
-	VPADDD      data8<>(SB), Y0, Y0
-	VPADDD      data9<>(SB), Y2, Y2
+	VPADDD      data7<>(SB), Y0, Y0
+	VPADDD      data8<>(SB), Y2, Y2
 	VPOR        Y5, Y0, Y0
 	VPOR        Y4, Y2, Y2
 	VPMAXSD     Y2, Y0, Y0
@@ -8559,7 +8551,7 @@ block6:
 	VMOVD       X0, R8
 	MOVLQSX     R8, R10
 	TESTL       R8, R8
-	CMOVQLT     data6<>(SB), R10
+	CMOVQLT     data19<>(SB), R10
 	VPOR        Y3, Y1, Y0
 	XORL        R8, R8
 	VTESTPS     Y0, Y0
@@ -8596,7 +8588,7 @@ loop8:
 	JLS         loop8
 	// carried.go:162: for i, d := range through {
 	VPCMPEQD    data33<>(SB), X0, X2
-	VPADDD      data11<>(SB), X0, X0
+	VPADDD      data10<>(SB), X0, X0
 	VPOR        X2, X0, X0
 	VPSHUFD     $14, X0, X2
 	VPMAXSD     X2, X0, X0
@@ -8760,12 +8752,12 @@ TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
 	LEAQ        -64(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z2
-	KMOVQ       data6<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z1
-	KMOVQ       data6<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z2
+	KMOVQ       data19<>(SB), K2
+	VBROADCASTSS data11<>(SB), Z1
+	KMOVQ       data19<>(SB), K1
+	VBROADCASTSS data11<>(SB), Z0
 
 loop1:
 	// carried.go:162: for i, d := range through {
@@ -8819,12 +8811,12 @@ loop2:
 	JMP         rare15
 
 block3:
-	KMOVQ       data6<>(SB), K2
-	VBROADCASTSS data12<>(SB), Z3
-	VBROADCASTSS data12<>(SB), Z2
-	VBROADCASTSS data12<>(SB), Z1
-	KMOVQ       data6<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z0
+	KMOVQ       data19<>(SB), K2
+	VBROADCASTSS data11<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z2
+	VBROADCASTSS data11<>(SB), Z1
+	KMOVQ       data19<>(SB), K1
+	VBROADCASTSS data11<>(SB), Z0
 
 block4:
 	// carried.go:162: for i, d := range through {
@@ -8860,18 +8852,18 @@ loop5:
 
 block6:
 	// carried.go:162: for i, d := range through {
-	VBROADCASTSS data12<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z4
 	VPCMPD      $4, Z4, Z0, K3
 	VMOVAPS     Z4, Z5
-	VPADDD      data14<>(SB), Z0, K3, Z5
+	VPADDD      data13<>(SB), Z0, K3, Z5
 	VPCMPD      $4, Z4, Z1, K3
 	VMOVAPS     Z4, Z0
-	VPADDD      data15<>(SB), Z1, K3, Z0
+	VPADDD      data14<>(SB), Z1, K3, Z0
 	VPCMPD      $4, Z4, Z2, K3
 	VMOVAPS     Z4, Z1
-	VPADDD      data16<>(SB), Z2, K3, Z1
+	VPADDD      data15<>(SB), Z2, K3, Z1
 	VPCMPD      $4, Z4, Z3, K3
-	VPADDD      data17<>(SB), Z3, K3, Z4
+	VPADDD      data16<>(SB), Z3, K3, Z4
 	VPMAXSD     Z1, Z5, Z1
 	VPMAXSD     Z4, Z0, Z0
 	VPMAXSD     Z0, Z1, Z0
@@ -8886,7 +8878,7 @@ block6:
 	VMOVD       X0, DI
 	MOVLQSX     DI, R8
 	TESTL       DI, DI
-	CMOVQLT     data6<>(SB), R8
+	CMOVQLT     data19<>(SB), R8
 	XORL        DI, DI
 	KORTESTW    K2, K1
 	SETNE       DI
@@ -9201,8 +9193,8 @@ block10:
 	VPCMPEQD    Y7, Y7, Y7
 	VPCMPEQD    Y3, Y7, Y8
 	VPCMPEQD    Y6, Y7, Y9
-	VPADDD      data8<>(SB), Y3, Y3
-	VPADDD      data9<>(SB), Y6, Y6
+	VPADDD      data7<>(SB), Y3, Y3
+	VPADDD      data8<>(SB), Y6, Y6
 	VPOR        Y8, Y3, Y3
 	VPOR        Y9, Y6, Y6
 	VMINPS      Y1, Y5, Y8
@@ -9305,7 +9297,7 @@ loop13:
 	// carried.go:172: for i, p := range prices {
 	VPCMPEQD    X4, X4, X4
 	VPCMPEQD    X3, X4, X5
-	VPADDD      data11<>(SB), X3, X3
+	VPADDD      data10<>(SB), X3, X3
 	VPOR        X5, X3, X3
 	VPERMILPS   $14, X1, X5
 	VMINPS      X5, X1, X6
@@ -9625,16 +9617,16 @@ block4:
 	LEAQ        (SI)(R10*4), CX
 	// carried.go:174: price, id = p, ids[i]
 	LEAQ        (R8)(R10*4), AX
-	VBROADCASTSS data12<>(SB), Z12
+	VBROADCASTSS data11<>(SB), Z12
 	VMOVAPS     Z2, Z11
 	VMOVAPS     Z1, Z10
-	VBROADCASTSS data12<>(SB), Z9
+	VBROADCASTSS data11<>(SB), Z9
 	VMOVAPS     Z2, Z8
 	VMOVAPS     Z1, Z7
-	VBROADCASTSS data12<>(SB), Z6
+	VBROADCASTSS data11<>(SB), Z6
 	VMOVAPS     Z2, Z5
 	VMOVAPS     Z1, Z4
-	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z3
 	XORL        DI, DI
 
 loop5:
@@ -9698,10 +9690,10 @@ block7:
 	VMOVAPS     Z2, Z5
 	VMOVAPS     Z1, Z7
 	VMOVAPS     Z1, Z4
-	VBROADCASTSS data12<>(SB), Z12
-	VBROADCASTSS data12<>(SB), Z9
-	VBROADCASTSS data12<>(SB), Z6
-	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data11<>(SB), Z12
+	VBROADCASTSS data11<>(SB), Z9
+	VBROADCASTSS data11<>(SB), Z6
+	VBROADCASTSS data11<>(SB), Z3
 	VMOVAPS     Z2, Z10
 	VMOVAPS     Z1, Z11
 	XORL        DI, DI
@@ -9749,44 +9741,44 @@ block10:
 	VMINPS      Z4, Z1, Z15
 	VORPS       Z15, Z14, Z14
 	VCMPPS      $7, Z14, Z13, K1
-	VBROADCASTSS data13<>(SB), Z15
+	VBROADCASTSS data12<>(SB), Z15
 	VRANGEPS    $4, Z14, Z13, K1, Z15
 	VEXTRACTF64X4 $1, Z15, Y13
 	VCMPPS      $7, Y13, Y15, K1
-	VBROADCASTSS data13<>(SB), Y14
+	VBROADCASTSS data12<>(SB), Y14
 	VRANGEPS    $4, Y13, Y15, K1, Y14
 	VEXTRACTF32X4 $1, Y14, X13
 	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data13<>(SB), X15
+	VBROADCASTSS data12<>(SB), X15
 	VRANGEPS    $4, X13, X14, K1, X15
 	VPERMILPS   $14, X15, X13
 	VCMPPS      $7, X13, X15, K1
-	VBROADCASTSS data13<>(SB), X14
+	VBROADCASTSS data12<>(SB), X14
 	VRANGEPS    $4, X13, X15, K1, X14
 	VPERMILPS   $1, X14, X13
 	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data13<>(SB), X15
+	VBROADCASTSS data12<>(SB), X15
 	VRANGEPS    $4, X13, X14, K1, X15
 	VBROADCASTSS X15, Z13
-	VBROADCASTSS data12<>(SB), Z14
+	VBROADCASTSS data11<>(SB), Z14
 	VPCMPD      $4, Z14, Z3, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data14<>(SB), Z3, K1, Z15
+	VPADDD      data13<>(SB), Z3, K1, Z15
 	VCMPPS      $0, Z13, Z11, K1
 	VPBLENDMD   Z15, Z14, K1, Z3
 	VPCMPD      $4, Z14, Z6, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data15<>(SB), Z6, K1, Z15
+	VPADDD      data14<>(SB), Z6, K1, Z15
 	VCMPPS      $0, Z13, Z4, K1
 	VPBLENDMD   Z15, Z14, K1, Z6
 	VPCMPD      $4, Z14, Z9, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data16<>(SB), Z9, K1, Z15
+	VPADDD      data15<>(SB), Z9, K1, Z15
 	VCMPPS      $0, Z13, Z7, K1
 	VPBLENDMD   Z15, Z14, K1, Z9
 	VPCMPD      $4, Z14, Z12, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data17<>(SB), Z12, K1, Z15
+	VPADDD      data16<>(SB), Z12, K1, Z15
 	VCMPPS      $0, Z13, Z1, K1
 	VPBLENDMD   Z15, Z14, K1, Z12
 	VPMINUD     Z9, Z3, Z13
@@ -10575,42 +10567,39 @@ TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:189: for i, v := range y {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVL        $0x80000000, DI
-	MOVQ        BX, R8
-	CMPQ        BX, DI
-	CMOVQCC     DI, R8
-	CMPQ        R8, SI
+	MOVL        $0x80000000, SI
+	MOVQ        BX, DI
+	CMPQ        BX, SI
+	CMOVQCC     SI, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data7<>(SB), X0
-	XORL        DI, DI
-	CMPQ        R8, $8
+	VPBROADCASTQ data6<>(SB), X0
+	XORL        R8, R8
+	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data7<>(SB), Y0
-	VPBROADCASTQ data7<>(SB), Y1
-	CMPQ        R8, $32
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y1
+	CMPQ        DI, $32
 	JCS         block3
 	// carried.go:189: for i, v := range y {
-	LEAQ        -32(R8), SI
+	LEAQ        -32(DI), SI
 	VXORPS      X8, X8, X8
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Y9
 	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data11<>(SB), X10
-	VPBROADCASTQ data7<>(SB), Y7
-	VPBROADCASTQ data7<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Y5
-	VPBROADCASTQ data7<>(SB), Y4
-	VPBROADCASTQ data7<>(SB), Y3
-	VPBROADCASTQ data7<>(SB), Y2
+	VMOVUPS     data10<>(SB), X10
+	VPBROADCASTQ data6<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y2
 
 loop1:
 	// carried.go:189: for i, v := range y {
-	MOVQ        DI, R10
+	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
 	CMOVQCS     SI, R10
@@ -10618,9 +10607,9 @@ loop1:
 
 loop2:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(DI*8), Y12
+	VMOVUPS     (R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
-	VMOVD       DI, X13
+	VMOVD       R8, X13
 	VPBROADCASTD X13, X13
 	VPADDD      X10, X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10632,7 +10621,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y0, Y0
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R9)(DI*8), Y12
+	VMOVUPS     32(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      X11, X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10644,7 +10633,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y1, Y1
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R9)(DI*8), Y12
+	VMOVUPS     64(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data36<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10656,7 +10645,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y2, Y2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     96(R9)(DI*8), Y12
+	VMOVUPS     96(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data37<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10668,7 +10657,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y3, Y3
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R9)(DI*8), Y12
+	VMOVUPS     128(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data38<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10680,7 +10669,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y4, Y4
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     160(R9)(DI*8), Y12
+	VMOVUPS     160(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data39<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10692,7 +10681,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y5, Y5
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R9)(DI*8), Y12
+	VMOVUPS     192(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data40<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10704,7 +10693,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y6, Y6
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     224(R9)(DI*8), Y12
+	VMOVUPS     224(R9)(R8*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      data41<>(SB), X13, X13
 	VPCMPEQD    X13, X8, X13
@@ -10716,11 +10705,11 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y7, Y7
 	// carried.go:189: for i, v := range y {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
+	ADDQ        $32, R8
+	CMPQ        R8, R10
 	JLS         loop2
 	// carried.go:189: for i, v := range y {
-	CMPQ        DI, SI
+	CMPQ        R8, SI
 	JLS         rare14
 	// carried.go:189: for i, v := range y {
 	VADDPD      Y4, Y0, Y0
@@ -10732,25 +10721,25 @@ loop2:
 
 block3:
 	// carried.go:189: for i, v := range y {
-	MOVQ        R8, SI
-	SUBQ        DI, SI
+	MOVQ        DI, SI
+	SUBQ        R8, SI
 	CMPQ        SI, $8
 	JCS         block5
 	// carried.go:189: for i, v := range y {
-	LEAQ        -8(R8), SI
+	LEAQ        -8(DI), SI
 	VXORPS      X8, X8, X8
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Y9
 	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data11<>(SB), X10
-	VPBROADCASTQ data7<>(SB), Y3
-	VPBROADCASTQ data7<>(SB), Y2
+	VMOVUPS     data10<>(SB), X10
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y2
 
 loop4:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(DI*8), Y4
+	VMOVUPS     (R9)(R8*8), Y4
 	// carried.go:190: if i == 0 {
-	VMOVD       DI, X5
+	VMOVD       R8, X5
 	VPBROADCASTD X5, X5
 	VPADDD      X10, X5, X6
 	VPCMPEQD    X6, X8, X6
@@ -10762,7 +10751,7 @@ loop4:
 	// carried.go:193: area += v
 	VADDPD      Y4, Y2, Y2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R9)(DI*8), Y4
+	VMOVUPS     32(R9)(R8*8), Y4
 	// carried.go:190: if i == 0 {
 	VPADDD      X11, X5, X5
 	VPCMPEQD    X5, X8, X5
@@ -10774,8 +10763,8 @@ loop4:
 	// carried.go:193: area += v
 	VADDPD      Y4, Y3, Y3
 	// carried.go:189: for i, v := range y {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
+	ADDQ        $8, R8
+	CMPQ        R8, SI
 	JLS         loop4
 	// carried.go:189: for i, v := range y {
 	VADDPD      Y2, Y0, Y0
@@ -10792,7 +10781,7 @@ block5:
 block6:
 	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JEQ         block9
 	VPBROADCASTQ data34<>(SB), X2
 	MOVQ        y_ptr+0(FP), R9
@@ -10804,13 +10793,13 @@ loop7:
 	JLS         yield15
 
 block8:
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JCC         done16
 	// carried.go:189: for i, v := range y {
-	VMOVSD      (R9)(DI*8), X3
+	VMOVSD      (R9)(R8*8), X3
 	// carried.go:190: if i == 0 {
 	XORL        SI, SI
-	TESTQ       DI, DI
+	TESTQ       R8, R8
 	SETEQ       SI
 	// carried.go:191: v /= 2
 	VMULSD      X2, X3, X4
@@ -10821,8 +10810,8 @@ block8:
 	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop7
 
 block9:
@@ -10836,10 +10825,11 @@ block9:
 
 block10:
 	// carried.go:189: for i, v := range y {
-	MOVQ        SI, DI
-	ANDQ        $-8, DI
-	ANDQ        $-32, SI
-	VPBROADCASTQ data7<>(SB), Y0
+	MOVQ        BX, SI
+	ANDQ        $-8, SI
+	MOVQ        BX, DI
+	ANDQ        $-32, DI
+	VPBROADCASTQ data6<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -10868,11 +10858,11 @@ block12:
 	MOVQ        R8, R13
 	ANDL        $7, R13
 	ADDQ        $32, R13
-	CMPQ        R8, DI
+	CMPQ        R8, SI
 	CMOVQCC     R12, R13
 	MOVQ        R8, R14
 	ANDL        $31, R14
-	CMPQ        R8, SI
+	CMPQ        R8, DI
 	CMOVQCS     R14, R13
 	ADDQ        $1, R8
 	VMOVSD      (R11)(R9*8), X0
@@ -10925,7 +10915,7 @@ rare14:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
-	MOVQ        DI, 624(SP)
+	MOVQ        R8, 624(SP)
 	VMOVUPS     Y7, 328(SP)
 	VMOVUPS     Y6, 360(SP)
 	VMOVUPS     Y5, 392(SP)
@@ -10935,7 +10925,7 @@ rare14:
 	VMOVUPS     Y1, 520(SP)
 	VMOVUPS     Y0, 552(SP)
 	MOVQ        SI, 632(SP)
-	MOVQ        R8, 616(SP)
+	MOVQ        DI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X8, X8, X8
@@ -10944,8 +10934,8 @@ rare14:
 	MOVQ        (TLS), R10
 	VPBROADCASTQ data34<>(SB), Y9
 	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data11<>(SB), X10
-	MOVQ        624(SP), DI
+	VMOVUPS     data10<>(SB), X10
+	MOVQ        624(SP), R8
 	VMOVUPS     328(SP), Y7
 	VMOVUPS     360(SP), Y6
 	VMOVUPS     392(SP), Y5
@@ -10955,18 +10945,18 @@ rare14:
 	VMOVUPS     520(SP), Y1
 	VMOVUPS     552(SP), Y0
 	MOVQ        632(SP), SI
-	MOVQ        616(SP), R8
+	MOVQ        616(SP), DI
 	JMP         loop1
 
 yield15:
 	VMOVUPS     X0, 584(SP)
 	VMOVUPS     X1, 600(SP)
-	MOVQ        DI, 624(SP)
+	MOVQ        R8, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     584(SP), X0
 	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), DI
+	MOVQ        624(SP), R8
 	MOVQ        y_len+8(FP), BX
 	VPBROADCASTQ data34<>(SB), X2
 	MOVQ        y_ptr+0(FP), R9
@@ -10978,7 +10968,7 @@ done16:
 	VMOVSD      X8, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+	MOVQ        R8, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
@@ -10986,8 +10976,8 @@ done16:
 yield17:
 	MOVQ        R8, 632(SP)
 	MOVQ        R9, 640(SP)
-	MOVQ        SI, 624(SP)
-	MOVQ        DI, 616(SP)
+	MOVQ        DI, 624(SP)
+	MOVQ        SI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        632(SP), R8
@@ -10997,8 +10987,8 @@ yield17:
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
-	MOVQ        624(SP), SI
-	MOVQ        616(SP), DI
+	MOVQ        624(SP), DI
+	MOVQ        616(SP), SI
 	JMP         block12
 
 // func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
@@ -11010,39 +11000,36 @@ TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:189: for i, v := range y {
-	MOVQ        BX, SI
-	TESTQ       BX, BX
-	CMOVQLE     data6<>(SB), SI
-	MOVL        $0x80000000, DI
-	MOVQ        BX, R8
-	CMPQ        BX, DI
-	CMOVQCC     DI, R8
-	CMPQ        R8, SI
+	MOVL        $0x80000000, SI
+	MOVQ        BX, DI
+	CMPQ        BX, SI
+	CMOVQCC     SI, DI
+	CMPQ        DI, BX
 	JNE         block10
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data7<>(SB), X0
-	XORL        DI, DI
-	CMPQ        R8, $8
+	VPBROADCASTQ data6<>(SB), X0
+	XORL        R8, R8
+	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data7<>(SB), Z0
-	CMPQ        R8, $32
+	VPBROADCASTQ data6<>(SB), Z0
+	CMPQ        DI, $32
 	JCS         block3
 	// carried.go:189: for i, v := range y {
-	LEAQ        -32(R8), SI
+	LEAQ        -32(DI), SI
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data8<>(SB), Y5
+	VMOVUPS     data7<>(SB), Y5
 	VMOVUPS     data22<>(SB), Y8
 	VMOVUPS     data21<>(SB), Y7
-	VMOVUPS     data9<>(SB), Y6
-	VPBROADCASTQ data7<>(SB), Z3
-	VPBROADCASTQ data7<>(SB), Z2
-	VPBROADCASTQ data7<>(SB), Z1
+	VMOVUPS     data8<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2
+	VPBROADCASTQ data6<>(SB), Z1
 
 loop1:
 	// carried.go:189: for i, v := range y {
-	MOVQ        DI, R10
+	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
 	CMOVQCS     SI, R10
@@ -11050,16 +11037,16 @@ loop1:
 
 loop2:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(DI*8), Z9
+	VMOVUPS     (R9)(R8*8), Z9
 	// carried.go:190: if i == 0 {
-	VPBROADCASTD DI, Y10
+	VPBROADCASTD R8, Y10
 	VPADDD      Y5, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
 	// carried.go:193: area += v
 	VADDPD      Z9, Z0, Z0
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R9)(DI*8), Z9
+	VMOVUPS     64(R9)(R8*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y6, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
@@ -11067,7 +11054,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Z9, Z1, Z1
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R9)(DI*8), Z9
+	VMOVUPS     128(R9)(R8*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y7, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
@@ -11075,7 +11062,7 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Z9, Z2, Z2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R9)(DI*8), Z9
+	VMOVUPS     192(R9)(R8*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y8, Y10, Y10
 	VPTESTNMD   Y10, Y10, K1
@@ -11083,11 +11070,11 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Z9, Z3, Z3
 	// carried.go:189: for i, v := range y {
-	ADDQ        $32, DI
-	CMPQ        DI, R10
+	ADDQ        $32, R8
+	CMPQ        R8, R10
 	JLS         loop2
 	// carried.go:189: for i, v := range y {
-	CMPQ        DI, SI
+	CMPQ        R8, SI
 	JLS         rare14
 	// carried.go:189: for i, v := range y {
 	VADDPD      Z2, Z0, Z0
@@ -11096,30 +11083,30 @@ loop2:
 
 block3:
 	// carried.go:189: for i, v := range y {
-	MOVQ        R8, SI
-	SUBQ        DI, SI
+	MOVQ        DI, SI
+	SUBQ        R8, SI
 	CMPQ        SI, $8
 	JCS         block5
 	// carried.go:189: for i, v := range y {
-	LEAQ        -8(R8), SI
+	LEAQ        -8(DI), SI
 	MOVQ        y_ptr+0(FP), R9
 	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data8<>(SB), Y5
-	VPBROADCASTQ data7<>(SB), Z1
+	VMOVUPS     data7<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Z1
 
 loop4:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(DI*8), Z2
+	VMOVUPS     (R9)(R8*8), Z2
 	// carried.go:190: if i == 0 {
-	VPBROADCASTD DI, Y3
+	VPBROADCASTD R8, Y3
 	VPADDD      Y5, Y3, Y3
 	VPTESTNMD   Y3, Y3, K1
 	VMULPD      Z4, Z2, K1, Z2
 	// carried.go:193: area += v
 	VADDPD      Z2, Z1, Z1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
+	ADDQ        $8, R8
+	CMPQ        R8, SI
 	JLS         loop4
 	// carried.go:189: for i, v := range y {
 	VADDPD      Z1, Z0, Z0
@@ -11136,7 +11123,7 @@ block5:
 block6:
 	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JEQ         block9
 	VPBROADCASTQ data34<>(SB), X2
 	MOVQ        y_ptr+0(FP), R9
@@ -11148,21 +11135,21 @@ loop7:
 	JLS         yield15
 
 block8:
-	CMPQ        DI, BX
+	CMPQ        R8, BX
 	JCC         done16
 	// carried.go:189: for i, v := range y {
-	VMOVSD      (R9)(DI*8), X3
+	VMOVSD      (R9)(R8*8), X3
 	// carried.go:190: if i == 0 {
 	XORL        SI, SI
-	TESTQ       DI, DI
+	TESTQ       R8, R8
 	SETEQ       SI
 	KMOVB       SI, K1
 	VMULSD      X2, X3, K1, X3
 	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, R8
+	CMPQ        R8, BX
 	JLT         loop7
 
 block9:
@@ -11176,10 +11163,11 @@ block9:
 
 block10:
 	// carried.go:189: for i, v := range y {
-	MOVQ        SI, DI
-	ANDQ        $-8, DI
-	ANDQ        $-32, SI
-	VPBROADCASTQ data7<>(SB), Z0
+	MOVQ        BX, SI
+	ANDQ        $-8, SI
+	MOVQ        BX, DI
+	ANDQ        $-32, DI
+	VPBROADCASTQ data6<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -11203,11 +11191,11 @@ block12:
 	MOVQ        R8, R13
 	ANDL        $7, R13
 	ADDQ        $32, R13
-	CMPQ        R8, DI
+	CMPQ        R8, SI
 	CMOVQCC     R12, R13
 	MOVQ        R8, R14
 	ANDL        $31, R14
-	CMPQ        R8, SI
+	CMPQ        R8, DI
 	CMOVQCS     R14, R13
 	ADDQ        $1, R8
 	VMOVSD      (R11)(R9*8), X0
@@ -11251,41 +11239,41 @@ rare14:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
-	MOVQ        DI, 624(SP)
+	MOVQ        R8, 624(SP)
 	VMOVUPS     Z3, 328(SP)
 	VMOVUPS     Z2, 392(SP)
 	VMOVUPS     Z1, 456(SP)
 	VMOVUPS     Z0, 520(SP)
 	MOVQ        SI, 632(SP)
-	MOVQ        R8, 616(SP)
+	MOVQ        DI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data8<>(SB), Y5
-	MOVQ        624(SP), DI
+	VMOVUPS     data7<>(SB), Y5
+	MOVQ        624(SP), R8
 	VMOVUPS     328(SP), Z3
 	VMOVUPS     data22<>(SB), Y8
 	VMOVUPS     392(SP), Z2
 	VMOVUPS     data21<>(SB), Y7
 	VMOVUPS     456(SP), Z1
-	VMOVUPS     data9<>(SB), Y6
+	VMOVUPS     data8<>(SB), Y6
 	VMOVUPS     520(SP), Z0
 	MOVQ        632(SP), SI
-	MOVQ        616(SP), R8
+	MOVQ        616(SP), DI
 	JMP         loop1
 
 yield15:
 	VMOVUPS     X0, 584(SP)
 	VMOVUPS     X1, 600(SP)
-	MOVQ        DI, 624(SP)
+	MOVQ        R8, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     584(SP), X0
 	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), DI
+	MOVQ        624(SP), R8
 	MOVQ        y_len+8(FP), BX
 	VPBROADCASTQ data34<>(SB), X2
 	MOVQ        y_ptr+0(FP), R9
@@ -11297,7 +11285,7 @@ done16:
 	VMOVSD      X0, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+	MOVQ        R8, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
@@ -11305,8 +11293,8 @@ done16:
 yield17:
 	MOVQ        R8, 632(SP)
 	MOVQ        R9, 640(SP)
-	MOVQ        SI, 624(SP)
-	MOVQ        DI, 616(SP)
+	MOVQ        DI, 624(SP)
+	MOVQ        SI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        632(SP), R8
@@ -11316,8 +11304,8 @@ yield17:
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
-	MOVQ        624(SP), SI
-	MOVQ        616(SP), DI
+	MOVQ        624(SP), DI
+	MOVQ        616(SP), SI
 	JMP         block12
 
 // func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
@@ -11446,8 +11434,8 @@ block7:
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y4, Y1, Y6
 	VPCMPEQD    Y7, Y1, Y9
-	VPADDD      data8<>(SB), Y4, Y4
-	VPADDD      data9<>(SB), Y7, Y7
+	VPADDD      data7<>(SB), Y4, Y4
+	VPADDD      data8<>(SB), Y7, Y7
 	VPOR        Y6, Y4, Y4
 	VPOR        Y9, Y7, Y6
 	VMAXPS      Y3, Y5, Y7
@@ -11549,7 +11537,7 @@ block10:
 	// carried.go:200: for _, v := range x {
 	VPCMPEQD    X0, X0, X0
 	VPCMPEQD    X3, X0, X4
-	VPADDD      data11<>(SB), X3, X3
+	VPADDD      data10<>(SB), X3, X3
 	VPOR        X4, X3, X3
 	VPERMILPS   $14, X2, X4
 	VMAXPS      X4, X2, X5
@@ -11743,16 +11731,16 @@ TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	// carried.go:200: for _, v := range x {
 	LEAQ        -64(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data12<>(SB), Z13
+	VBROADCASTSS data11<>(SB), Z13
 	VMOVAPS     Z3, Z12
 	VMOVAPS     Z1, Z11
-	VBROADCASTSS data12<>(SB), Z10
+	VBROADCASTSS data11<>(SB), Z10
 	VMOVAPS     Z3, Z9
 	VMOVAPS     Z1, Z8
-	VBROADCASTSS data12<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z7
 	VMOVAPS     Z3, Z6
 	VMOVAPS     Z1, Z5
-	VBROADCASTSS data12<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z4
 
 loop1:
 	// carried.go:200: for _, v := range x {
@@ -11815,10 +11803,10 @@ block3:
 	VMOVAPS     Z1, Z5
 	VMOVAPS     Z3, Z9
 	VMOVAPS     Z3, Z6
-	VBROADCASTSS data12<>(SB), Z13
-	VBROADCASTSS data12<>(SB), Z10
-	VBROADCASTSS data12<>(SB), Z7
-	VBROADCASTSS data12<>(SB), Z4
+	VBROADCASTSS data11<>(SB), Z13
+	VBROADCASTSS data11<>(SB), Z10
+	VBROADCASTSS data11<>(SB), Z7
+	VBROADCASTSS data11<>(SB), Z4
 	VMOVAPS     Z3, Z11
 	VMOVAPS     Z1, Z12
 
@@ -11878,44 +11866,44 @@ block7:
 	VMAXPS      Z6, Z3, Z8
 	VPTERNLOGD  $0xe8, Z5, Z8, Z1
 	VCMPPS      $7, Z1, Z0, K1
-	VBROADCASTSS data13<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z5
 	VRANGEPS    $5, Z1, Z0, K1, Z5
 	VEXTRACTF64X4 $1, Z5, Y0
 	VCMPPS      $7, Y0, Y5, K1
-	VBROADCASTSS data13<>(SB), Y1
+	VBROADCASTSS data12<>(SB), Y1
 	VRANGEPS    $5, Y0, Y5, K1, Y1
 	VEXTRACTF32X4 $1, Y1, X0
 	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data13<>(SB), X5
+	VBROADCASTSS data12<>(SB), X5
 	VRANGEPS    $5, X0, X1, K1, X5
 	VPERMILPS   $14, X5, X0
 	VCMPPS      $7, X0, X5, K1
-	VBROADCASTSS data13<>(SB), X1
+	VBROADCASTSS data12<>(SB), X1
 	VRANGEPS    $5, X0, X5, K1, X1
 	VPERMILPS   $1, X1, X0
 	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data13<>(SB), X5
+	VBROADCASTSS data12<>(SB), X5
 	VRANGEPS    $5, X0, X1, K1, X5
 	VBROADCASTSS X5, Z0
-	VBROADCASTSS data12<>(SB), Z1
+	VBROADCASTSS data11<>(SB), Z1
 	VPCMPD      $4, Z1, Z4, K1
 	VMOVAPS     Z1, Z5
-	VPADDD      data14<>(SB), Z4, K1, Z5
+	VPADDD      data13<>(SB), Z4, K1, Z5
 	VCMPPS      $0, Z0, Z11, K1
 	VPBLENDMD   Z5, Z1, K1, Z4
 	VPCMPD      $4, Z1, Z7, K1
 	VMOVAPS     Z1, Z5
-	VPADDD      data15<>(SB), Z7, K1, Z5
+	VPADDD      data14<>(SB), Z7, K1, Z5
 	VCMPPS      $0, Z0, Z6, K1
 	VPBLENDMD   Z5, Z1, K1, Z5
 	VPCMPD      $4, Z1, Z10, K1
 	VMOVAPS     Z1, Z7
-	VPADDD      data16<>(SB), Z10, K1, Z7
+	VPADDD      data15<>(SB), Z10, K1, Z7
 	VCMPPS      $0, Z0, Z9, K1
 	VPBLENDMD   Z7, Z1, K1, Z7
 	VPCMPD      $4, Z1, Z13, K1
 	VMOVAPS     Z1, Z8
-	VPADDD      data17<>(SB), Z13, K1, Z8
+	VPADDD      data16<>(SB), Z13, K1, Z8
 	VCMPPS      $0, Z0, Z3, K1
 	VPBLENDMD   Z8, Z1, K1, Z0
 	VPMAXSD     Z7, Z4, Z1
@@ -12455,14 +12443,14 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
 	// carried.go:214: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
-	KMOVQ       data6<>(SB), K1
+	KMOVQ       data19<>(SB), K1
 	CMPQ        BX, $0x100
 	JCS         block3
 	// carried.go:214: for _, c := range text {
 	LEAQ        -256(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data44<>(SB), Z3
 	VBROADCASTSS data45<>(SB), Z2
 
@@ -12559,7 +12547,7 @@ block3:
 	LEAQ        -64(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data44<>(SB), Z3
 	VBROADCASTSS data45<>(SB), Z2
 
@@ -12591,7 +12579,7 @@ block5:
 	// carried.go:214: for _, c := range text {
 	KMOVQ       K1, SI
 	XORL        R10, R10
-	TESTQ       data7<>(SB), SI
+	TESTQ       data6<>(SB), SI
 	SETNE       R10
 	LEAQ        (R8)(R9*1), SI
 
@@ -12608,7 +12596,7 @@ block6:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data11<>(SB), X0
 	VBROADCASTSS data44<>(SB), X3
 	VBROADCASTSS data45<>(SB), X2
 	XORL        R9, R9
@@ -12658,7 +12646,7 @@ block8:
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X2, X2, X2
 	VMOVUPS     data46<>(SB), X1
-	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data11<>(SB), X0
 	VBROADCASTSS data44<>(SB), X4
 	VBROADCASTSS data45<>(SB), X3
 	XORL        R9, R9
@@ -12760,7 +12748,7 @@ rare14:
 	MOVQ        text_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data11<>(SB), Z0
 	VBROADCASTSS data44<>(SB), Z3
 	VBROADCASTSS data45<>(SB), Z2
 	MOVQ        16(SP), DI
@@ -13413,7 +13401,7 @@ TEXT ·lanesSpanAVX2(SB), NOSPLIT, $128-56
 	VBROADCASTSS data51<>(SB), Y8
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data17<>(SB), Y3
 	VBROADCASTSS data52<>(SB), X6
 	VBROADCASTF128 data53<>(SB), Y5
 	VBROADCASTF128 data54<>(SB), Y4
@@ -13542,7 +13530,7 @@ block3:
 	VBROADCASTSS data51<>(SB), Y8
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data17<>(SB), Y3
 	VBROADCASTSS data52<>(SB), X6
 	VBROADCASTF128 data53<>(SB), Y5
 	VBROADCASTF128 data54<>(SB), Y4
@@ -13607,7 +13595,7 @@ block6:
 	LEAQ        -4(BX), R8
 	VBROADCASTSS data51<>(SB), X3
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data18<>(SB), X2
+	VBROADCASTSS data17<>(SB), X2
 	VBROADCASTSS data51<>(SB), X1
 
 loop7:
@@ -13698,7 +13686,7 @@ rare12:
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data18<>(SB), Y3
+	VBROADCASTSS data17<>(SB), Y3
 	VBROADCASTSS data52<>(SB), X6
 	VBROADCASTF128 data53<>(SB), Y5
 	VBROADCASTF128 data54<>(SB), Y4
@@ -13757,7 +13745,7 @@ TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
 	VBROADCASTSS data51<>(SB), Z10
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z3
+	VBROADCASTSS data17<>(SB), Z3
 	VMOVUPS     data56<>(SB), Z8
 	VMOVUPS     data57<>(SB), Z7
 	VMOVUPS     data58<>(SB), Z6
@@ -13892,7 +13880,7 @@ block3:
 	VBROADCASTSS data51<>(SB), Z10
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z3
+	VBROADCASTSS data17<>(SB), Z3
 	VMOVUPS     data56<>(SB), Z8
 	VMOVUPS     data57<>(SB), Z7
 	VMOVUPS     data58<>(SB), Z6
@@ -14013,7 +14001,7 @@ rare9:
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data18<>(SB), Z3
+	VBROADCASTSS data17<>(SB), Z3
 	VMOVUPS     data56<>(SB), Z8
 	VMOVUPS     data57<>(SB), Z7
 	VMOVUPS     data58<>(SB), Z6
@@ -14447,6 +14435,582 @@ done12:
 	VZEROUPPER
 	RET
 
+// func lanesIndicesOfExtremesAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesIndicesOfExtremesAVX2(SB), NOSPLIT, $192-56
+	NO_LOCAL_POINTERS
+	// carried.go:256: for i, v := range x {
+	MOVQ        x_len+8(FP), BX
+	XORL        DI, DI
+	XORL        R9, R9
+	TESTQ       BX, BX
+	JLE         done6
+	// carried.go:260: if v > x[hi] {
+	MOVQ        x_ptr+0(FP), SI
+	VMOVSD      (SI), X0
+	// carried.go:256: for i, v := range x {
+	VMOVAPS     X0, X3
+	XORL        R8, R8
+	CMPQ        BX, $4
+	JCS         block3
+	VPBROADCASTQ X0, Y1
+	// carried.go:256: for i, v := range x {
+	LEAQ        -4(BX), DI
+	VPCMPEQD    Y4, Y4, Y4
+	VMOVAPS     Y1, Y3
+	VPCMPEQD    Y2, Y2, Y2
+
+loop1:
+	// carried.go:256: for i, v := range x {
+	MOVQ        R8, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:256: for i, v := range x {
+	VMOVUPS     (SI)(R8*8), Y5
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Y1, Y5, Y6
+	VMOVQ       R8, X7
+	VPBROADCASTQ X7, Y7
+	VBLENDVPD   Y6, Y7, Y2, Y2
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Y5, Y3, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y4
+	VMAXPD      Y3, Y5, Y3
+	// carried.go:257: if v < x[lo] {
+	VMINPD      Y1, Y5, Y1
+	// carried.go:256: for i, v := range x {
+	ADDQ        $4, R8
+	CMPQ        R8, R9
+	JLS         loop2
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, DI
+	JLS         rare7
+	// carried.go:256: for i, v := range x {
+	VPCMPEQD    Y5, Y5, Y5
+	VPCMPEQQ    Y4, Y5, Y6
+	VMOVUPS     data62<>(SB), Y7
+	VPADDQ      Y7, Y4, Y4
+	VPOR        Y6, Y4, Y4
+	VEXTRACTF128 $1, Y3, X6
+	VMAXPD      X6, X3, X8
+	VMAXPD      X3, X6, X6
+	VORPD       X6, X8, X9
+	VXORPD      X6, X8, X6
+	VSUBPD      X6, X9, X6
+	VPERMILPS   $14, X6, X8
+	VMAXPD      X8, X6, X9
+	VMAXPD      X6, X8, X6
+	VORPD       X6, X9, X8
+	VXORPD      X6, X9, X6
+	VSUBPD      X6, X8, X6
+	VPBROADCASTQ X6, Y6
+	VCMPPD      $0, Y6, Y3, Y6
+	VBLENDVPD   Y6, Y4, Y5, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPBROADCASTQ data6<>(SB), X8
+	VPXOR       X8, X4, X9
+	VPXOR       X8, X6, X10
+	VPCMPGTQ    X9, X10, X9
+	VBLENDVPD   X9, X4, X6, X6
+	VPSHUFD     $14, X6, X9
+	VPXOR       X8, X6, X10
+	VPXOR       X8, X9, X11
+	VPCMPGTQ    X10, X11, X10
+	VBLENDVPD   X10, X6, X9, X6
+	VMOVQ       X6, DI
+	VMOVQ       DI, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPEQQ    Y4, Y6, Y4
+	XORL        R9, R9
+	TESTQ       DI, DI
+	SETGE       R9
+	XORL        R10, R10
+	TESTQ       DI, DI
+	CMOVQLE     R10, DI
+	VPAND       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR        X4, X3, X3
+	VPSHUFD     $14, X3, X4
+	VPOR        X4, X3, X3
+	VMOVQ       X3, R11
+	VMOVQ       R11, X3
+	NEGQ        R9
+	VMOVQ       R9, X4
+	VBLENDVPD   X4, X3, X0, X3
+	VPCMPEQQ    Y2, Y5, Y4
+	VPADDQ      Y7, Y2, Y2
+	VPOR        Y4, Y2, Y2
+	VEXTRACTF128 $1, Y1, X4
+	VMINPD      X4, X1, X6
+	VMINPD      X1, X4, X4
+	VORPD       X4, X6, X4
+	VPERMILPS   $14, X4, X6
+	VMINPD      X6, X4, X7
+	VMINPD      X4, X6, X4
+	VORPD       X4, X7, X4
+	VPBROADCASTQ X4, Y4
+	VCMPPD      $0, Y4, Y1, Y4
+	VBLENDVPD   Y4, Y2, Y5, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPXOR       X8, X2, X5
+	VPXOR       X8, X4, X6
+	VPCMPGTQ    X5, X6, X5
+	VBLENDVPD   X5, X2, X4, X4
+	VPSHUFD     $14, X4, X5
+	VPXOR       X8, X4, X6
+	VPXOR       X8, X5, X7
+	VPCMPGTQ    X6, X7, X6
+	VBLENDVPD   X6, X4, X5, X4
+	VMOVQ       X4, R9
+	VMOVQ       R9, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPEQQ    Y2, Y4, Y2
+	XORL        R11, R11
+	TESTQ       R9, R9
+	SETGE       R11
+	TESTQ       R9, R9
+	CMOVQLE     R10, R9
+	VPAND       Y1, Y2, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPOR        X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPOR        X2, X1, X1
+	VMOVQ       X1, R12
+	VMOVQ       R12, X1
+	NEGQ        R11
+	VMOVQ       R11, X2
+	VBLENDVPD   X2, X1, X0, X0
+
+block3:
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, BX
+	JEQ         done6
+	MOVQ        (TLS), R10
+
+loop4:
+	// carried.go:256: for i, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield8
+
+block5:
+	CMPQ        R8, BX
+	JCC         done9
+	// carried.go:256: for i, v := range x {
+	VMOVSD      (SI)(R8*8), X1
+	// carried.go:257: if v < x[lo] {
+	VUCOMISD    X1, X0
+	CMOVQHI     R8, R9
+	// carried.go:260: if v > x[hi] {
+	VUCOMISD    X3, X1
+	CMOVQHI     R8, DI
+	// carried.go:256: for i, v := range x {
+	ADDQ        $1, R8
+	// carried.go:260: if v > x[hi] {
+	VMAXSD      X3, X1, X3
+	// carried.go:257: if v < x[lo] {
+	VMINSD      X0, X1, X0
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, BX
+	JLT         loop4
+
+done6:
+	MOVQ        R9, r0+16(FP)
+	MOVQ        DI, r1+24(FP)
+	XORL        R10, R10
+	MOVQ        R10, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare7:
+	// carried.go:256: for i, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        R8, 176(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y4, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	MOVQ        DI, 184(SP)
+	VMOVUPS     X0, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	MOVQ        176(SP), R8
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y3
+	VMOVUPS     32(SP), Y4
+	VMOVUPS     64(SP), Y2
+	MOVQ        184(SP), DI
+	VMOVUPS     128(SP), X0
+	JMP         loop1
+
+yield8:
+	MOVQ        DI, 160(SP)
+	MOVQ        R9, 168(SP)
+	MOVQ        R8, 176(SP)
+	VMOVUPS     X3, 144(SP)
+	VMOVUPS     X0, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        160(SP), DI
+	MOVQ        168(SP), R9
+	MOVQ        176(SP), R8
+	VMOVUPS     144(SP), X3
+	VMOVUPS     128(SP), X0
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R10
+	JMP         block5
+
+done9:
+	XORL        R10, R10
+	MOVQ        R10, r0+16(FP)
+	MOVQ        R10, r1+24(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        R8, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesIndicesOfExtremesAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesIndicesOfExtremesAVX512(SB), NOSPLIT, $592-56
+	NO_LOCAL_POINTERS
+	// carried.go:256: for i, v := range x {
+	MOVQ        x_len+8(FP), BX
+	XORL        R10, R10
+	XORL        R12, R12
+	TESTQ       BX, BX
+	JLE         done9
+	// carried.go:260: if v > x[hi] {
+	MOVQ        x_ptr+0(FP), SI
+	VMOVSD      (SI), X0
+	VPBROADCASTQ X0, Z1
+	// carried.go:256: for i, v := range x {
+	CMPQ        BX, $16
+	JCS         block3
+	// carried.go:256: for i, v := range x {
+	LEAQ        -16(BX), DI
+	VBROADCASTSS data11<>(SB), Z8
+	VMOVAPS     Z1, Z7
+	VBROADCASTSS data11<>(SB), Z6
+	VMOVAPS     Z1, Z5
+	VBROADCASTSS data11<>(SB), Z4
+	VMOVAPS     Z1, Z3
+	VBROADCASTSS data11<>(SB), Z2
+	XORL        R8, R8
+
+loop1:
+	// carried.go:256: for i, v := range x {
+	MOVQ        R8, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop2:
+	// carried.go:256: for i, v := range x {
+	VMOVUPS     (SI)(R8*8), Z9
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Z1, Z9, K1
+	VPBROADCASTQ R8, Z10
+	VPBLENDMQ   Z10, Z2, K1, Z2
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Z9, Z3, K1
+	VPBLENDMQ   Z10, Z4, K1, Z4
+	VMAXPD      Z3, Z9, Z3
+	// carried.go:257: if v < x[lo] {
+	VMINPD      Z1, Z9, Z1
+	// carried.go:256: for i, v := range x {
+	VMOVUPS     64(SI)(R8*8), Z9
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Z5, Z9, K1
+	VPBLENDMQ   Z10, Z6, K1, Z6
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Z9, Z7, K1
+	VPBLENDMQ   Z10, Z8, K1, Z8
+	VMAXPD      Z7, Z9, Z7
+	// carried.go:257: if v < x[lo] {
+	VMINPD      Z5, Z9, Z5
+	// carried.go:256: for i, v := range x {
+	ADDQ        $16, R8
+	CMPQ        R8, R9
+	JLS         loop2
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, DI
+	JLS         rare10
+	VMOVAPS     Z5, Z9
+	VMOVAPS     Z1, Z5
+	VMOVAPS     Z9, Z1
+	JMP         block4
+
+block3:
+	VBROADCASTSS data11<>(SB), Z6
+	VMOVAPS     Z1, Z7
+	VBROADCASTSS data11<>(SB), Z8
+	VBROADCASTSS data11<>(SB), Z4
+	VMOVAPS     Z1, Z3
+	VBROADCASTSS data11<>(SB), Z2
+	VMOVAPS     Z1, Z5
+	XORL        R8, R8
+
+block4:
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, BX
+	JCC         block6
+	MOVQ        $-1, R9
+	MOVL        $8, DI
+
+loop5:
+	// carried.go:256: for i, v := range x {
+	MOVQ        BX, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $8
+	CMOVQCC     DI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU64.Z (SI)(R8*8), K1, Z9
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Z5, Z9, K1, K2
+	VPBROADCASTQ R8, Z10
+	VPBLENDMQ   Z10, Z2, K2, Z2
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Z9, Z3, K1, K1
+	VPBLENDMQ   Z10, Z4, K1, Z4
+	VBLENDMPD   Z9, Z3, K1, Z3
+	// carried.go:257: if v < x[lo] {
+	VBLENDMPD   Z9, Z5, K2, Z5
+	// carried.go:256: for i, v := range x {
+	ADDQ        R10, R8
+	CMPQ        R8, BX
+	JCS         loop5
+
+block6:
+	// carried.go:256: for i, v := range x {
+	VMAXPD      Z7, Z3, Z9
+	VMAXPD      Z3, Z7, Z10
+	VPTERNLOGQ.BCST $0xe8, data63<>(SB), Z10, Z9
+	VEXTRACTF64X4 $1, Z9, Y10
+	VCMPPD      $7, Y10, Y9, K1
+	VPBROADCASTQ data64<>(SB), Y11
+	VRANGEPD    $5, Y10, Y9, K1, Y11
+	VEXTRACTF32X4 $1, Y11, X9
+	VCMPPD      $7, X9, X11, K1
+	VPBROADCASTQ data64<>(SB), X10
+	VRANGEPD    $5, X9, X11, K1, X10
+	VPERMILPS   $14, X10, X9
+	VCMPPD      $7, X9, X10, K1
+	VPBROADCASTQ data64<>(SB), X11
+	VRANGEPD    $5, X9, X10, K1, X11
+	VPBROADCASTQ X11, Z9
+	VBROADCASTSS data11<>(SB), Z10
+	VPCMPQ      $4, Z10, Z4, K1
+	VMOVUPS     data65<>(SB), Z11
+	VMOVAPS     Z10, Z12
+	VPADDQ      Z11, Z4, K1, Z12
+	VCMPPD      $0, Z9, Z3, K1
+	VPBLENDMQ   Z12, Z10, K1, Z4
+	VPCMPQ      $4, Z10, Z8, K1
+	VMOVUPS     data66<>(SB), Z12
+	VMOVAPS     Z10, Z13
+	VPADDQ      Z12, Z8, K1, Z13
+	VCMPPD      $0, Z9, Z7, K1
+	VPBLENDMQ   Z13, Z10, K1, Z8
+	VPMINUQ     Z8, Z4, Z9
+	VEXTRACTI64X4 $1, Z9, Y13
+	VPMINUQ     Y13, Y9, Y9
+	VEXTRACTI32X4 $1, Y9, X13
+	VPMINUQ     X13, X9, X9
+	VPSHUFD     $14, X9, X13
+	VPMINUQ     X13, X9, X9
+	VMOVQ       X9, DI
+	XORL        R9, R9
+	MOVQ        DI, R10
+	TESTQ       DI, DI
+	CMOVQLE     R9, R10
+	VMINPD      Z1, Z5, Z9
+	VMINPD      Z5, Z1, Z13
+	VORPD       Z13, Z9, Z9
+	VEXTRACTF64X4 $1, Z9, Y13
+	VCMPPD      $7, Y13, Y9, K1
+	VPBROADCASTQ data64<>(SB), Y14
+	VRANGEPD    $4, Y13, Y9, K1, Y14
+	VEXTRACTF32X4 $1, Y14, X9
+	VCMPPD      $7, X9, X14, K1
+	VPBROADCASTQ data64<>(SB), X13
+	VRANGEPD    $4, X9, X14, K1, X13
+	VPERMILPS   $14, X13, X9
+	VCMPPD      $7, X9, X13, K1
+	VPBROADCASTQ data64<>(SB), X14
+	VRANGEPD    $4, X9, X13, K1, X14
+	VPBROADCASTQ X14, Z9
+	VPCMPQ      $4, Z10, Z2, K1
+	VMOVAPS     Z10, Z13
+	VPADDQ      Z11, Z2, K1, Z13
+	VCMPPD      $0, Z9, Z5, K1
+	VPBLENDMQ   Z13, Z10, K1, Z2
+	VPCMPQ      $4, Z10, Z6, K1
+	VMOVAPS     Z10, Z11
+	VPADDQ      Z12, Z6, K1, Z11
+	VCMPPD      $0, Z9, Z1, K1
+	VPBLENDMQ   Z11, Z10, K1, Z6
+	VPMINUQ     Z6, Z2, Z9
+	VEXTRACTI64X4 $1, Z9, Y10
+	VPMINUQ     Y10, Y9, Y9
+	VEXTRACTI32X4 $1, Y9, X10
+	VPMINUQ     X10, X9, X9
+	VPSHUFD     $14, X9, X10
+	VPMINUQ     X10, X9, X9
+	VMOVQ       X9, R11
+	MOVQ        R11, R12
+	TESTQ       R11, R11
+	CMOVQLE     R9, R12
+	CMPQ        R8, BX
+	JEQ         done9
+	// carried.go:256: for i, v := range x {
+	VPBROADCASTQ DI, Z9
+	XORL        R13, R13
+	TESTQ       DI, DI
+	SETGE       R13
+	VPCMPQ      $0, Z9, Z4, K1
+	VMOVDQU64.Z Z3, K1, Z3
+	VPCMPQ      $0, Z9, Z8, K1
+	VMOVDQU64.Z Z7, K1, Z4
+	VPORQ       Z4, Z3, Z3
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPORQ       Y4, Y3, Y3
+	VEXTRACTI32X4 $1, Y3, X4
+	VPORQ       X4, X3, X3
+	VPSHUFD     $14, X3, X4
+	VPORQ       X4, X3, X3
+	VMOVQ       X3, DI
+	VMOVQ       DI, X3
+	KMOVB       R13, K1
+	VBLENDMPD   X3, X0, K1, X3
+	VPBROADCASTQ R11, Z4
+	XORL        DI, DI
+	TESTQ       R11, R11
+	SETGE       DI
+	VPCMPQ      $0, Z4, Z2, K1
+	VMOVDQU64.Z Z5, K1, Z2
+	VPCMPQ      $0, Z4, Z6, K1
+	VMOVDQU64.Z Z1, K1, Z1
+	VPORQ       Z1, Z2, Z1
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPORQ       Y2, Y1, Y1
+	VEXTRACTI32X4 $1, Y1, X2
+	VPORQ       X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPORQ       X2, X1, X1
+	VMOVQ       X1, R11
+	VMOVQ       R11, X1
+	KMOVB       DI, K1
+	VBLENDMPD   X1, X0, K1, X0
+	MOVQ        (TLS), DI
+
+loop7:
+	// carried.go:256: for i, v := range x {
+	CMPQ        SP, 16(DI)
+	JLS         yield11
+
+block8:
+	CMPQ        R8, BX
+	JCC         done12
+	// carried.go:256: for i, v := range x {
+	VMOVSD      (SI)(R8*8), X1
+	// carried.go:257: if v < x[lo] {
+	VUCOMISD    X1, X0
+	CMOVQHI     R8, R12
+	// carried.go:260: if v > x[hi] {
+	VUCOMISD    X3, X1
+	CMOVQHI     R8, R10
+	// carried.go:256: for i, v := range x {
+	ADDQ        $1, R8
+	// carried.go:260: if v > x[hi] {
+	VMAXSD      X3, X1, X3
+	// carried.go:257: if v < x[lo] {
+	VMINSD      X0, X1, X0
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, BX
+	JLT         loop7
+
+done9:
+	MOVQ        R12, r0+16(FP)
+	MOVQ        R10, r1+24(FP)
+	XORL        R9, R9
+	MOVQ        R9, r2+32(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// carried.go:256: for i, v := range x {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        R8, 584(SP)
+	VMOVUPS     Z5, 64(SP)
+	VMOVUPS     Z7, 0(SP)
+	VMOVUPS     Z8, 192(SP)
+	VMOVUPS     Z6, 128(SP)
+	VMOVUPS     Z1, 448(SP)
+	VMOVUPS     Z3, 320(SP)
+	VMOVUPS     Z4, 384(SP)
+	VMOVUPS     Z2, 256(SP)
+	MOVQ        DI, 576(SP)
+	VMOVUPS     X0, 512(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	MOVQ        584(SP), R8
+	VMOVUPS     64(SP), Z5
+	VMOVUPS     0(SP), Z7
+	VMOVUPS     192(SP), Z8
+	VMOVUPS     128(SP), Z6
+	VMOVUPS     448(SP), Z1
+	VMOVUPS     320(SP), Z3
+	VMOVUPS     384(SP), Z4
+	VMOVUPS     256(SP), Z2
+	MOVQ        576(SP), DI
+	VMOVUPS     512(SP), X0
+	JMP         loop1
+
+yield11:
+	MOVQ        R10, 560(SP)
+	MOVQ        R12, 568(SP)
+	MOVQ        R8, 584(SP)
+	VMOVUPS     X3, 528(SP)
+	VMOVUPS     X0, 544(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R9, R9
+	MOVQ        560(SP), R10
+	MOVQ        568(SP), R12
+	MOVQ        584(SP), R8
+	VMOVUPS     528(SP), X3
+	VMOVUPS     544(SP), X0
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), SI
+	MOVQ        (TLS), DI
+	JMP         block8
+
+done12:
+	MOVQ        R9, r0+16(FP)
+	MOVQ        R9, r1+24(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        R8, r3+40(FP)
+	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -14470,82 +15034,82 @@ GLOBL data4<>(SB), RODATA|NOPTR, $4
 DATA data5<>+0(SB)/4, $0x80808080
 GLOBL data5<>(SB), RODATA|NOPTR, $4
 
+DATA data6<>+0(SB)/8, $0x8000000000000000
 GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/8, $0x8000000000000000
-GLOBL data7<>(SB), RODATA|NOPTR, $8
+DATA data7<>+0(SB)/8, $0x0000000100000000
+DATA data7<>+8(SB)/8, $0x0000000300000002
+DATA data7<>+16(SB)/8, $0x0000000500000004
+DATA data7<>+24(SB)/8, $0x0000000700000006
+GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x0000000100000000
-DATA data8<>+8(SB)/8, $0x0000000300000002
-DATA data8<>+16(SB)/8, $0x0000000500000004
-DATA data8<>+24(SB)/8, $0x0000000700000006
+DATA data8<>+0(SB)/8, $0x0000000900000008
+DATA data8<>+8(SB)/8, $0x0000000b0000000a
+DATA data8<>+16(SB)/8, $0x0000000d0000000c
+DATA data8<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/8, $0x0000000900000008
-DATA data9<>+8(SB)/8, $0x0000000b0000000a
-DATA data9<>+16(SB)/8, $0x0000000d0000000c
-DATA data9<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data10<>(SB), RODATA|NOPTR, $8
+DATA data10<>+0(SB)/8, $0x0000000100000000
+DATA data10<>+8(SB)/8, $0x0000000300000002
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000100000000
-DATA data11<>+8(SB)/8, $0x0000000300000002
-GLOBL data11<>(SB), RODATA|NOPTR, $16
+DATA data11<>+0(SB)/4, $0xffffffff
+GLOBL data11<>(SB), RODATA|NOPTR, $4
 
-DATA data12<>+0(SB)/4, $0xffffffff
+DATA data12<>+0(SB)/4, $0x7fc00000
 GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/4, $0x7fc00000
-GLOBL data13<>(SB), RODATA|NOPTR, $4
+DATA data13<>+0(SB)/8, $0x0000000100000000
+DATA data13<>+8(SB)/8, $0x0000000300000002
+DATA data13<>+16(SB)/8, $0x0000000500000004
+DATA data13<>+24(SB)/8, $0x0000000700000006
+DATA data13<>+32(SB)/8, $0x0000000900000008
+DATA data13<>+40(SB)/8, $0x0000000b0000000a
+DATA data13<>+48(SB)/8, $0x0000000d0000000c
+DATA data13<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x0000000100000000
-DATA data14<>+8(SB)/8, $0x0000000300000002
-DATA data14<>+16(SB)/8, $0x0000000500000004
-DATA data14<>+24(SB)/8, $0x0000000700000006
-DATA data14<>+32(SB)/8, $0x0000000900000008
-DATA data14<>+40(SB)/8, $0x0000000b0000000a
-DATA data14<>+48(SB)/8, $0x0000000d0000000c
-DATA data14<>+56(SB)/8, $0x0000000f0000000e
+DATA data14<>+0(SB)/8, $0x0000001100000010
+DATA data14<>+8(SB)/8, $0x0000001300000012
+DATA data14<>+16(SB)/8, $0x0000001500000014
+DATA data14<>+24(SB)/8, $0x0000001700000016
+DATA data14<>+32(SB)/8, $0x0000001900000018
+DATA data14<>+40(SB)/8, $0x0000001b0000001a
+DATA data14<>+48(SB)/8, $0x0000001d0000001c
+DATA data14<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0x0000001100000010
-DATA data15<>+8(SB)/8, $0x0000001300000012
-DATA data15<>+16(SB)/8, $0x0000001500000014
-DATA data15<>+24(SB)/8, $0x0000001700000016
-DATA data15<>+32(SB)/8, $0x0000001900000018
-DATA data15<>+40(SB)/8, $0x0000001b0000001a
-DATA data15<>+48(SB)/8, $0x0000001d0000001c
-DATA data15<>+56(SB)/8, $0x0000001f0000001e
+DATA data15<>+0(SB)/8, $0x0000002100000020
+DATA data15<>+8(SB)/8, $0x0000002300000022
+DATA data15<>+16(SB)/8, $0x0000002500000024
+DATA data15<>+24(SB)/8, $0x0000002700000026
+DATA data15<>+32(SB)/8, $0x0000002900000028
+DATA data15<>+40(SB)/8, $0x0000002b0000002a
+DATA data15<>+48(SB)/8, $0x0000002d0000002c
+DATA data15<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x0000002100000020
-DATA data16<>+8(SB)/8, $0x0000002300000022
-DATA data16<>+16(SB)/8, $0x0000002500000024
-DATA data16<>+24(SB)/8, $0x0000002700000026
-DATA data16<>+32(SB)/8, $0x0000002900000028
-DATA data16<>+40(SB)/8, $0x0000002b0000002a
-DATA data16<>+48(SB)/8, $0x0000002d0000002c
-DATA data16<>+56(SB)/8, $0x0000002f0000002e
+DATA data16<>+0(SB)/8, $0x0000003100000030
+DATA data16<>+8(SB)/8, $0x0000003300000032
+DATA data16<>+16(SB)/8, $0x0000003500000034
+DATA data16<>+24(SB)/8, $0x0000003700000036
+DATA data16<>+32(SB)/8, $0x0000003900000038
+DATA data16<>+40(SB)/8, $0x0000003b0000003a
+DATA data16<>+48(SB)/8, $0x0000003d0000003c
+DATA data16<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/8, $0x0000003100000030
-DATA data17<>+8(SB)/8, $0x0000003300000032
-DATA data17<>+16(SB)/8, $0x0000003500000034
-DATA data17<>+24(SB)/8, $0x0000003700000036
-DATA data17<>+32(SB)/8, $0x0000003900000038
-DATA data17<>+40(SB)/8, $0x0000003b0000003a
-DATA data17<>+48(SB)/8, $0x0000003d0000003c
-DATA data17<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data17<>(SB), RODATA|NOPTR, $64
+DATA data17<>+0(SB)/4, $0x7fff7fff
+GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/4, $0x7fff7fff
-GLOBL data18<>(SB), RODATA|NOPTR, $4
+DATA data18<>+0(SB)/8, $0x0d0c090805040100
+DATA data18<>+8(SB)/8, $0x8080808080808080
+GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x0d0c090805040100
-DATA data19<>+8(SB)/8, $0x8080808080808080
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+GLOBL data19<>(SB), RODATA|NOPTR, $8
 
 DATA data20<>+0(SB)/8, $0xffffffffffffffff
 DATA data20<>+8(SB)/8, $0xffffffffffffffff
@@ -14757,3 +15321,33 @@ GLOBL data60<>(SB), RODATA|NOPTR, $64
 DATA data61<>+0(SB)/8, $0x7fffffff7fffffff
 DATA data61<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL data61<>(SB), RODATA|NOPTR, $16
+
+DATA data62<>+8(SB)/8, $0x0000000000000001
+DATA data62<>+16(SB)/8, $0x0000000000000002
+DATA data62<>+24(SB)/8, $0x0000000000000003
+GLOBL data62<>(SB), RODATA|NOPTR, $32
+
+DATA data63<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data63<>(SB), RODATA|NOPTR, $8
+
+DATA data64<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data64<>(SB), RODATA|NOPTR, $8
+
+DATA data65<>+8(SB)/8, $0x0000000000000001
+DATA data65<>+16(SB)/8, $0x0000000000000002
+DATA data65<>+24(SB)/8, $0x0000000000000003
+DATA data65<>+32(SB)/8, $0x0000000000000004
+DATA data65<>+40(SB)/8, $0x0000000000000005
+DATA data65<>+48(SB)/8, $0x0000000000000006
+DATA data65<>+56(SB)/8, $0x0000000000000007
+GLOBL data65<>(SB), RODATA|NOPTR, $64
+
+DATA data66<>+0(SB)/8, $0x0000000000000008
+DATA data66<>+8(SB)/8, $0x0000000000000009
+DATA data66<>+16(SB)/8, $0x000000000000000a
+DATA data66<>+24(SB)/8, $0x000000000000000b
+DATA data66<>+32(SB)/8, $0x000000000000000c
+DATA data66<>+40(SB)/8, $0x000000000000000d
+DATA data66<>+48(SB)/8, $0x000000000000000e
+DATA data66<>+56(SB)/8, $0x000000000000000f
+GLOBL data66<>(SB), RODATA|NOPTR, $64

@@ -629,6 +629,31 @@ func lanesLoudestPanic(fault, got, limit int64) {
 	}
 }
 
+// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
+func IndicesOfExtremes(x []float64) (lo int, hi int) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, r2, fault, got, limit := lanesIndicesOfExtremesNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+		if fault != 0 {
+			lanesIndicesOfExtremesPanic(fault, got, limit)
+		}
+		return int(r), int(r2)
+	default:
+		r, r2 := lanesIndicesOfExtremesGo(x)
+		return r, r2
+	}
+}
+
+// lanesIndicesOfExtremesPanic raises the panic that the assembly of IndicesOfExtremes has ended in.
+//
+//go:noinline
+func lanesIndicesOfExtremesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSummaryNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
 
@@ -712,3 +737,6 @@ func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16
 
 //go:noescape
 func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesIndicesOfExtremesNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)

@@ -1709,28 +1709,26 @@ TEXT ·lanesDotNEON(SB), NOSPLIT, $616-64
 	CMP         $0, R0
 	BLE         done13
 	// carried.go:53: for i := range a {
-	CMP         $0, R0
-	CSEL        GT, R0, ZR, R1
-	MOVD        b_len+24(FP), R2
-	CMP         $0, R2
+	MOVD        b_len+24(FP), R1
+	CMP         $0, R1
 	BLS         block10
 	// carried.go:53: for i := range a {
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	CMP         R1, R3
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	CMP         R0, R2
 	BNE         block10
 	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block6
 	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	CMP         $64, R3
+	CMP         $64, R2
 	BLO         block3
 	// carried.go:53: for i := range a {
-	SUB         $64, R3, R1
+	SUB         $64, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x4f04640f // movi v15.4s, #0x80, lsl #24
@@ -1809,7 +1807,7 @@ block2:
 	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// carried.go:53: for i := range a {
 	ADD         $64, R4, R4
-	CMP         R1, R4
+	CMP         R3, R4
 	BLS         loop1
 	// carried.go:53: for i := range a {
 	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
@@ -1829,11 +1827,11 @@ block2:
 
 block3:
 	// carried.go:53: for i := range a {
-	SUB         R4, R3, R1
-	CMP         $8, R1
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block5
 	// carried.go:53: for i := range a {
-	SUB         $8, R3, R1
+	SUB         $8, R2, R2
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
@@ -1851,7 +1849,7 @@ loop4:
 	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	// carried.go:53: for i := range a {
 	ADD         $8, R4, R4
-	CMP         R1, R4
+	CMP         R2, R4
 	BLS         loop4
 	// carried.go:53: for i := range a {
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -1875,8 +1873,8 @@ block6:
 
 loop7:
 	// carried.go:53: for i := range a {
-	MOVD        16(g), R1
-	CMP         R1, RSP
+	MOVD        16(g), R2
+	CMP         R2, RSP
 	BLS         yield15
 
 block8:
@@ -1885,7 +1883,7 @@ block8:
 	BHS         done17
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc6478a2 // ldr s2, [x5,x4,lsl #2]
-	CMP         R2, R4
+	CMP         R1, R4
 	BHS         done16
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc6478c3 // ldr s3, [x6,x4,lsl #2]
@@ -1906,8 +1904,8 @@ block9:
 
 block10:
 	// carried.go:53: for i := range a {
-	AND         $-8, R1, R3
-	AND         $-64, R1, R1
+	AND         $-8, R0, R2
+	AND         $-64, R0, R3
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -1937,18 +1935,18 @@ block12:
 	AND         $7, R4, R10
 	MOVBU       R10, R10
 	ADD         $64, R10, R10
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R10, R6, R10
 	AND         $63, R4, R11
 	MOVBU       R11, R11
-	CMP         R1, R4
+	CMP         R3, R4
 	CSEL        LO, R11, R10, R10
 	ADD         $1, R4, R4
 	ADD         R10<<2, R7, R10
 	WORD        $0xbd400140 // ldr s0, [x10]
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657901 // ldr s1, [x8,x5,lsl #2]
-	CMP         R2, R5
+	CMP         R1, R5
 	BHS         done19
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657922 // ldr s2, [x9,x5,lsl #2]
@@ -2017,8 +2015,8 @@ yield14:
 	FMOVQ       F1, 544(RSP)
 	FMOVQ       F0, 560(RSP)
 	MOVD        R4, 584(RSP)
-	MOVD        R1, 592(RSP)
-	MOVD        R3, 576(RSP)
+	MOVD        R3, 592(RSP)
+	MOVD        R2, 576(RSP)
 	CALL        yield<>(SB)
 	FMOVQ       320(RSP), F15
 	FMOVQ       336(RSP), F14
@@ -2037,12 +2035,12 @@ yield14:
 	FMOVQ       544(RSP), F1
 	FMOVQ       560(RSP), F0
 	MOVD        584(RSP), R4
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        a_len+8(FP), R0
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        592(RSP), R1
-	MOVD        576(RSP), R3
+	MOVD        592(RSP), R3
+	MOVD        576(RSP), R2
 	JMP         block2
 
 yield15:
@@ -2053,7 +2051,7 @@ yield15:
 	FMOVS       608(RSP), F0
 	FMOVS       616(RSP), F1
 	MOVD        584(RSP), R4
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        a_len+8(FP), R0
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
@@ -2065,7 +2063,7 @@ done16:
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
 	MOVD        R4, r2+48(FP)
-	MOVD        R2, r3+56(FP)
+	MOVD        R1, r3+56(FP)
 	RET
 
 done17:
@@ -2080,19 +2078,19 @@ done17:
 yield18:
 	MOVD        R4, 592(RSP)
 	MOVD        R5, 600(RSP)
-	MOVD        R1, 584(RSP)
-	MOVD        R3, 576(RSP)
+	MOVD        R3, 584(RSP)
+	MOVD        R2, 576(RSP)
 	CALL        yield<>(SB)
 	MOVD        592(RSP), R4
 	MOVD        600(RSP), R5
-	MOVD        b_len+24(FP), R2
+	MOVD        b_len+24(FP), R1
 	MOVD        a_len+8(FP), R0
 	MOVD        b_ptr+16(FP), R9
 	MOVD        a_ptr+0(FP), R8
 	MOVD        $16(RSP), R7
 	MOVD        $72, R6
-	MOVD        584(RSP), R1
-	MOVD        576(RSP), R3
+	MOVD        584(RSP), R3
+	MOVD        576(RSP), R2
 	JMP         block12
 
 done19:
@@ -2101,7 +2099,7 @@ done19:
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
 	MOVD        R5, r2+48(FP)
-	MOVD        R2, r3+56(FP)
+	MOVD        R1, r3+56(FP)
 	RET
 
 // func lanesMomentsNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
@@ -2114,25 +2112,23 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	CMP         $0, R0
 	BLE         done14
 	// carried.go:61: for i, v := range x {
-	CMP         $0, R0
-	CSEL        GT, R0, ZR, R1
-	MOVD        dst_len+8(FP), R2
-	CMP         $0, R2
+	MOVD        dst_len+8(FP), R1
+	CMP         $0, R1
 	BLS         block11
 	// carried.go:61: for i, v := range x {
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	CMP         R1, R3
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	CMP         R0, R2
 	BNE         block11
 	// carried.go:61: for i, v := range x {
-	CMP         R1, R3
+	CMP         R0, R2
 	BNE         block11
 	// carried.go:61: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        x_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R4
-	CMP         $15, R4
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        x_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R3
+	CMP         $15, R3
 	BLO         block11
 	// carried.go:61: for i, v := range x {
 	MOVD        $data0<>(SB), R27
@@ -2140,13 +2136,13 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	MOVD        $data0<>(SB), R27
 	FMOVD       (R27), F1
 	MOVD        $0, R4
-	CMP         $8, R3
+	CMP         $8, R2
 	BLO         block7
 	// carried.go:61: for i, v := range x {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// carried.go:61: for i, v := range x {
-	SUB         $16, R3, R1
+	SUB         $16, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
 	MOVD        $data1<>(SB), R27
@@ -2185,8 +2181,8 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 loop1:
 	// carried.go:61: for i, v := range x {
 	ORR         $16383, R4, R7
-	CMP         R7, R1
-	CSEL        LO, R1, R7, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
@@ -2277,7 +2273,7 @@ loop2:
 	CMP         R7, R4
 	BLS         loop2
 	// carried.go:61: for i, v := range x {
-	CMP         R1, R4
+	CMP         R3, R4
 	BLS         rare15
 	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
@@ -2310,11 +2306,11 @@ block3:
 
 block4:
 	// carried.go:61: for i, v := range x {
-	SUB         R4, R3, R1
-	CMP         $8, R1
+	SUB         R4, R2, R3
+	CMP         $8, R3
 	BLO         block6
 	// carried.go:61: for i, v := range x {
-	SUB         $8, R3, R1
+	SUB         $8, R2, R2
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
 	MOVD        $data1<>(SB), R27
@@ -2379,7 +2375,7 @@ loop5:
 	WORD        $0x3d800cf1 // str q17, [x7,#48]
 	// carried.go:61: for i, v := range x {
 	ADD         $8, R4, R4
-	CMP         R1, R4
+	CMP         R2, R4
 	BLS         loop5
 	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
@@ -2415,8 +2411,8 @@ block7:
 
 loop8:
 	// carried.go:61: for i, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
+	MOVD        16(g), R2
+	CMP         R2, RSP
 	BLS         yield16
 
 block9:
@@ -2426,7 +2422,7 @@ block9:
 	WORD        $0xfc6478a4 // ldr d4, [x5,x4,lsl #3]
 	// carried.go:62: dst[i] = v * v
 	FMULD       F4, F4, F5
-	CMP         R2, R4
+	CMP         R1, R4
 	BHS         done17
 	// carried.go:62: dst[i] = v * v
 	WORD        $0xfc2478c5 // str d5, [x6,x4,lsl #3]
@@ -2451,8 +2447,8 @@ block10:
 
 block11:
 	// carried.go:61: for i, v := range x {
-	AND         $-8, R1, R3
-	AND         $-16, R1, R1
+	AND         $-8, R0, R2
+	AND         $-16, R0, R3
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -2487,11 +2483,11 @@ block13:
 	AND         $7, R4, R11
 	MOVBU       R11, R11
 	ADD         $16, R11, R11
-	CMP         R3, R4
+	CMP         R2, R4
 	CSEL        LO, R11, R6, R11
 	AND         $15, R4, R12
 	MOVBU       R12, R12
-	CMP         R1, R4
+	CMP         R3, R4
 	CSEL        LO, R12, R11, R11
 	ADD         $1, R4, R4
 	ADD         R11<<3, R7, R12
@@ -2501,7 +2497,7 @@ block13:
 	WORD        $0xfc657923 // ldr d3, [x9,x5,lsl #3]
 	// carried.go:62: dst[i] = v * v
 	FMULD       F3, F3, F4
-	CMP         R2, R5
+	CMP         R1, R5
 	BHS         done20
 	// carried.go:62: dst[i] = v * v
 	WORD        $0xfc257944 // str d4, [x10,x5,lsl #3]
@@ -2588,10 +2584,10 @@ rare15:
 	FMOVQ       F2, 640(RSP)
 	FMOVQ       F1, 656(RSP)
 	FMOVQ       F0, 672(RSP)
-	MOVD        R1, 720(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 720(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
-	MOVD        dst_len+8(FP), R2
+	MOVD        dst_len+8(FP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
@@ -2612,8 +2608,8 @@ rare15:
 	FMOVQ       640(RSP), F2
 	FMOVQ       656(RSP), F1
 	FMOVQ       672(RSP), F0
-	MOVD        720(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        720(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         loop1
 
 yield16:
@@ -2628,7 +2624,7 @@ yield16:
 	FMOVD       720(RSP), F3
 	FMOVD       688(RSP), F2
 	MOVD        712(RSP), R4
-	MOVD        dst_len+8(FP), R2
+	MOVD        dst_len+8(FP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R5
@@ -2641,7 +2637,7 @@ done17:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R4, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 done18:
@@ -2657,21 +2653,21 @@ done18:
 yield19:
 	MOVD        R4, 704(RSP)
 	MOVD        R5, 712(RSP)
-	MOVD        R1, 696(RSP)
-	MOVD        R3, 688(RSP)
+	MOVD        R3, 696(RSP)
+	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        704(RSP), R4
 	MOVD        712(RSP), R5
-	MOVD        dst_len+8(FP), R2
+	MOVD        dst_len+8(FP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        x_ptr+16(FP), R9
 	MOVD        $224(RSP), R8
 	MOVD        $16(RSP), R7
 	MOVD        $24, R6
-	MOVD        696(RSP), R1
-	MOVD        688(RSP), R3
+	MOVD        696(RSP), R3
+	MOVD        688(RSP), R2
 	JMP         block13
 
 done20:
@@ -2680,7 +2676,7 @@ done20:
 	MOVD        $1, R0
 	MOVD        R0, r2+48(FP)
 	MOVD        R5, r3+56(FP)
-	MOVD        R2, r4+64(FP)
+	MOVD        R1, r4+64(FP)
 	RET
 
 // func lanesPeakNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
@@ -5903,24 +5899,22 @@ TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	CMP         $0, R0
 	BLE         done14
 	// carried.go:189: for i, v := range y {
-	CMP         $0, R0
-	CSEL        GT, R0, ZR, R1
-	MOVD        $2147483648, R2
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R2
-	CMP         R1, R2
+	MOVD        $2147483648, R1
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R1
+	CMP         R0, R1
 	BNE         block11
 	// carried.go:189: for i, v := range y {
 	MOVD        $data0<>(SB), R27
 	FMOVD       (R27), F0
 	MOVD        $0, R3
-	CMP         $8, R2
+	CMP         $8, R1
 	BLO         block7
 	// carried.go:189: for i, v := range y {
-	CMP         $32, R2
+	CMP         $32, R1
 	BLO         block3
 	// carried.go:189: for i, v := range y {
-	SUB         $32, R2, R1
+	SUB         $32, R1, R2
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        y_ptr+0(FP), R4
 	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
@@ -6176,7 +6170,7 @@ block2:
 	WORD        $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
 	// carried.go:189: for i, v := range y {
 	ADD         $32, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop1
 	// carried.go:189: for i, v := range y {
 	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -6205,11 +6199,11 @@ block3:
 
 block4:
 	// carried.go:189: for i, v := range y {
-	SUB         R3, R2, R1
-	CMP         $8, R1
+	SUB         R3, R1, R2
+	CMP         $8, R2
 	BLO         block6
 	// carried.go:189: for i, v := range y {
-	SUB         $8, R2, R1
+	SUB         $8, R1, R1
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        y_ptr+0(FP), R4
 	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
@@ -6336,8 +6330,8 @@ block10:
 
 block11:
 	// carried.go:189: for i, v := range y {
-	AND         $-8, R1, R2
-	AND         $-32, R1, R1
+	AND         $-8, R0, R1
+	AND         $-32, R0, R2
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
@@ -6369,11 +6363,11 @@ block13:
 	AND         $7, R3, R8
 	MOVBU       R8, R8
 	ADD         $32, R8, R8
-	CMP         R2, R3
+	CMP         R1, R3
 	CSEL        LO, R8, R5, R8
 	AND         $31, R3, R9
 	MOVBU       R9, R9
-	CMP         R1, R3
+	CMP         R2, R3
 	CSEL        LO, R9, R8, R8
 	ADD         $1, R3, R3
 	ADD         R8<<3, R6, R8
@@ -6450,8 +6444,8 @@ yield15:
 	FMOVQ       F1, 576(RSP)
 	FMOVQ       F0, 592(RSP)
 	MOVD        R3, 624(RSP)
-	MOVD        R1, 632(RSP)
-	MOVD        R2, 608(RSP)
+	MOVD        R2, 632(RSP)
+	MOVD        R1, 608(RSP)
 	CALL        yield<>(SB)
 	FMOVQ       352(RSP), F15
 	FMOVQ       368(RSP), F14
@@ -6490,8 +6484,8 @@ yield15:
 	FMOVD       (R27), F23
 	MOVD        $data15<>(SB), R27
 	FMOVD       (R27), F22
-	MOVD        632(RSP), R1
-	MOVD        608(RSP), R2
+	MOVD        632(RSP), R2
+	MOVD        608(RSP), R1
 	JMP         block2
 
 yield16:
@@ -6519,8 +6513,8 @@ done17:
 yield18:
 	MOVD        R3, 624(RSP)
 	MOVD        R4, 632(RSP)
-	MOVD        R1, 616(RSP)
-	MOVD        R2, 608(RSP)
+	MOVD        R2, 616(RSP)
+	MOVD        R1, 608(RSP)
 	CALL        yield<>(SB)
 	MOVD        624(RSP), R3
 	MOVD        632(RSP), R4
@@ -6529,8 +6523,8 @@ yield18:
 	MOVD        y_ptr+0(FP), R7
 	MOVD        $16(RSP), R6
 	MOVD        $40, R5
-	MOVD        616(RSP), R1
-	MOVD        608(RSP), R2
+	MOVD        616(RSP), R2
+	MOVD        608(RSP), R1
 	JMP         block13
 
 // func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
@@ -8192,6 +8186,289 @@ done13:
 	MOVD        R0, r3+40(FP)
 	RET
 
+// func lanesIndicesOfExtremesNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+TEXT ·lanesIndicesOfExtremesNEON(SB), NOSPLIT, $184-56
+	NO_LOCAL_POINTERS
+	// carried.go:256: for i, v := range x {
+	MOVD        x_len+8(FP), R0
+	MOVD        $0, R4
+	MOVD        $0, R5
+	CMP         $0, R0
+	BLE         done10
+	// carried.go:260: if v > x[hi] {
+	MOVD        x_ptr+0(FP), R1
+	WORD        $0xfd400020 // ldr d0, [x1]
+	// carried.go:256: for i, v := range x {
+	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
+	MOVD        $0, R3
+	CMP         $2, R0
+	BLO         block7
+	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
+	// carried.go:256: for i, v := range x {
+	CMP         $4, R0
+	BLO         block3
+	// carried.go:256: for i, v := range x {
+	SUB         $4, R0, R2
+	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+
+loop1:
+	// carried.go:256: for i, v := range x {
+	ORR         $16383, R3, R4
+	CMP         R4, R2
+	CSEL        LO, R2, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// carried.go:256: for i, v := range x {
+	ADD         R3<<3, R1, R5
+	WORD        $0xad4028a9 // ldp q9, q10, [x5]
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
+	WORD        $0x4e080c6c // dup v12.2d, x3
+	WORD        $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
+	// carried.go:260: if v > x[hi] {
+	WORD        $0x6ee3e52d // fcmgt v13.2d, v9.2d, v3.2d
+	WORD        $0x6ead1d84 // bit v4.16b, v12.16b, v13.16b
+	WORD        $0x6ead1d23 // bit v3.16b, v9.16b, v13.16b
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
+	WORD        $0x6eeae4a9 // fcmgt v9.2d, v5.2d, v10.2d
+	WORD        $0x6ea91d86 // bit v6.16b, v12.16b, v9.16b
+	// carried.go:260: if v > x[hi] {
+	WORD        $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
+	WORD        $0x6eab1d88 // bit v8.16b, v12.16b, v11.16b
+	WORD        $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
+	// carried.go:256: for i, v := range x {
+	ADD         $4, R3, R3
+	CMP         R4, R3
+	BLS         loop2
+	// carried.go:256: for i, v := range x {
+	CMP         R2, R3
+	BLS         rare11
+	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4ea91d21 // mov v1.16b, v9.16b
+	JMP         block4
+
+block3:
+	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+
+block4:
+	// carried.go:256: for i, v := range x {
+	SUB         R3, R0, R2
+	CMP         $2, R2
+	BLO         block6
+	// carried.go:256: for i, v := range x {
+	SUB         $2, R0, R2
+
+loop5:
+	// carried.go:256: for i, v := range x {
+	ADD         R3<<3, R1, R4
+	WORD        $0x3dc00089 // ldr q9, [x4]
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
+	WORD        $0x4e080c6b // dup v11.2d, x3
+	WORD        $0x6eaa1d62 // bit v2.16b, v11.16b, v10.16b
+	// carried.go:260: if v > x[hi] {
+	WORD        $0x6ee3e52c // fcmgt v12.2d, v9.2d, v3.2d
+	WORD        $0x6eac1d64 // bit v4.16b, v11.16b, v12.16b
+	WORD        $0x6eac1d23 // bit v3.16b, v9.16b, v12.16b
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6eaa1d25 // bit v5.16b, v9.16b, v10.16b
+	// carried.go:256: for i, v := range x {
+	ADD         $2, R3, R3
+	CMP         R2, R3
+	BLS         loop5
+
+block6:
+	// carried.go:256: for i, v := range x {
+	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
+	WORD        $0x6ee48d2a // cmeq v10.2d, v9.2d, v4.2d
+	WORD        $0x6ee88d2b // cmeq v11.2d, v9.2d, v8.2d
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
+	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	WORD        $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD        $0x4e67f46a // fmax v10.2d, v3.2d, v7.2d
+	WORD        $0x4e18054b // dup v11.2d, v10.d[1]
+	WORD        $0x4e6bf54a // fmax v10.2d, v10.2d, v11.2d
+	WORD        $0x4e08054a // dup v10.2d, v10.d[0]
+	WORD        $0x4e63e54b // fcmeq v11.2d, v10.2d, v3.2d
+	WORD        $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD        $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
+	WORD        $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD        $0x6eeb3544 // cmhi v4.2d, v10.2d, v11.2d
+	WORD        $0x6e6a1d64 // bsl v4.16b, v11.16b, v10.16b
+	WORD        $0x4e180488 // dup v8.2d, v4.d[1]
+	WORD        $0x6ee4350e // cmhi v14.2d, v8.2d, v4.2d
+	WORD        $0x6e681c8e // bsl v14.16b, v4.16b, v8.16b
+	WORD        $0x4e083dc2 // mov x2, v14.d[0]
+	WORD        $0x4e080c44 // dup v4.2d, x2
+	WORD        $0x6eeb8c88 // cmeq v8.2d, v4.2d, v11.2d
+	WORD        $0x6eea8c84 // cmeq v4.2d, v4.2d, v10.2d
+	CMP         $0, R2
+	CSEL        GE, R2, ZR, R4
+	WORD        $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	WORD        $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
+	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD        $0x4e083c65 // mov x5, v3.d[0]
+	FMOVD       R5, F3
+	CMP         $0, R2
+	FCSELD      GE, F3, F0, F3
+	WORD        $0x6ee28d24 // cmeq v4.2d, v9.2d, v2.2d
+	WORD        $0x6ee68d27 // cmeq v7.2d, v9.2d, v6.2d
+	WORD        $0x4eec8442 // add v2.2d, v2.2d, v12.2d
+	WORD        $0x4eed84c6 // add v6.2d, v6.2d, v13.2d
+	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD        $0x4ea71cc4 // orr v4.16b, v6.16b, v7.16b
+	WORD        $0x4ee1f4a6 // fmin v6.2d, v5.2d, v1.2d
+	WORD        $0x4e1804c7 // dup v7.2d, v6.d[1]
+	WORD        $0x4ee7f4c6 // fmin v6.2d, v6.2d, v7.2d
+	WORD        $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD        $0x4e65e4c7 // fcmeq v7.2d, v6.2d, v5.2d
+	WORD        $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
+	WORD        $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD        $0x6e691c86 // bsl v6.16b, v4.16b, v9.16b
+	WORD        $0x6ee734c2 // cmhi v2.2d, v6.2d, v7.2d
+	WORD        $0x6e661ce2 // bsl v2.16b, v7.16b, v6.16b
+	WORD        $0x4e180444 // dup v4.2d, v2.d[1]
+	WORD        $0x6ee23488 // cmhi v8.2d, v4.2d, v2.2d
+	WORD        $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
+	WORD        $0x4e083d02 // mov x2, v8.d[0]
+	WORD        $0x4e080c42 // dup v2.2d, x2
+	WORD        $0x6ee78c44 // cmeq v4.2d, v2.2d, v7.2d
+	WORD        $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	CMP         $0, R2
+	CSEL        GE, R2, ZR, R5
+	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD        $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD        $0x4e083c26 // mov x6, v1.d[0]
+	FMOVD       R6, F1
+	CMP         $0, R2
+	FCSELD      GE, F1, F0, F0
+
+block7:
+	// carried.go:256: for i, v := range x {
+	CMP         R0, R3
+	BEQ         done10
+
+loop8:
+	// carried.go:256: for i, v := range x {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield12
+
+block9:
+	CMP         R0, R3
+	BHS         done13
+	// carried.go:256: for i, v := range x {
+	WORD        $0xfc637821 // ldr d1, [x1,x3,lsl #3]
+	// carried.go:257: if v < x[lo] {
+	FCMPD       F0, F1
+	CSEL        MI, R3, R5, R5
+	// carried.go:260: if v > x[hi] {
+	FCMPD       F1, F3
+	CSEL        MI, R3, R4, R4
+	// carried.go:256: for i, v := range x {
+	ADD         $1, R3, R3
+	// carried.go:260: if v > x[hi] {
+	FCMPD       F1, F3
+	FCSELD      MI, F1, F3, F3
+	// carried.go:257: if v < x[lo] {
+	FCMPD       F0, F1
+	FCSELD      MI, F1, F0, F0
+	// carried.go:256: for i, v := range x {
+	CMP         R0, R3
+	BLT         loop8
+
+done10:
+	MOVD        R5, r0+16(FP)
+	MOVD        R4, r1+24(FP)
+	MOVD        $0, R1
+	MOVD        R1, r2+32(FP)
+	RET
+
+rare11:
+	// carried.go:256: for i, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R3, 168(RSP)
+	FMOVQ       F5, 32(RSP)
+	FMOVQ       F7, 16(RSP)
+	FMOVQ       F8, 64(RSP)
+	FMOVQ       F6, 48(RSP)
+	FMOVQ       F1, 128(RSP)
+	FMOVQ       F3, 96(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F2, 80(RSP)
+	MOVD        R2, 184(RSP)
+	FMOVD       F0, 160(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R1
+	MOVD        168(RSP), R3
+	FMOVQ       32(RSP), F5
+	FMOVQ       16(RSP), F7
+	FMOVQ       64(RSP), F8
+	FMOVQ       48(RSP), F6
+	FMOVQ       128(RSP), F1
+	FMOVQ       96(RSP), F3
+	FMOVQ       112(RSP), F4
+	FMOVQ       80(RSP), F2
+	MOVD        184(RSP), R2
+	FMOVD       160(RSP), F0
+	JMP         loop1
+
+yield12:
+	MOVD        R4, 144(RSP)
+	MOVD        R5, 152(RSP)
+	MOVD        R3, 168(RSP)
+	FMOVD       F3, 176(RSP)
+	FMOVD       F0, 160(RSP)
+	CALL        yield<>(SB)
+	MOVD        144(RSP), R4
+	MOVD        152(RSP), R5
+	MOVD        168(RSP), R3
+	FMOVD       176(RSP), F3
+	FMOVD       160(RSP), F0
+	MOVD        x_len+8(FP), R0
+	MOVD        x_ptr+0(FP), R1
+	JMP         block9
+
+done13:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        R1, r1+24(FP)
+	MOVD        $1, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R3, r3+40(FP)
+	MOVD        R0, r4+48(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -8302,3 +8579,10 @@ GLOBL data29<>(SB), RODATA|NOPTR, $16
 DATA data30<>+0(SB)/8, $0x03020302ffffffff
 DATA data30<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data30<>(SB), RODATA|NOPTR, $16
+
+DATA data31<>+8(SB)/8, $0x0000000000000001
+GLOBL data31<>(SB), RODATA|NOPTR, $16
+
+DATA data32<>+0(SB)/8, $0x0000000000000002
+DATA data32<>+8(SB)/8, $0x0000000000000003
+GLOBL data32<>(SB), RODATA|NOPTR, $16

@@ -142,3 +142,9 @@ func Loudest(x []float32) (peak2 float32) {
 	r := lanesLoudestGo(x)
 	return r
 }
+
+// IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
+func IndicesOfExtremes(x []float64) (lo int, hi int) {
+	r, r2 := lanesIndicesOfExtremesGo(x)
+	return r, r2
+}

@@ -299,3 +299,15 @@ func BenchmarkLanesKernel_Loudest(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_IndicesOfExtremes(t *testing.T) {
+	kerneltest.Compare(t, IndicesOfExtremes, indicesOfExtremes)
+}
+
+func BenchmarkLanesKernel_IndicesOfExtremes(b *testing.B) {
+	kerneltest.Benchmark(b, IndicesOfExtremes, indicesOfExtremes, func(b *testing.B, kernel func(x []float64) (lo int, hi int), x []float64) {
+		for b.Loop() {
+			kernel(x)
+		}
+	})
+}

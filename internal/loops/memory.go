@@ -99,3 +99,10 @@ func slopes(dst, x []float32) {
 		dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	}
 }
+
+//lanes:kernel Normals
+func normals(dst, u, v []vec.Float3) {
+	for i := range dst {
+		dst[i] = u[i].Cross(v[i]).Normalize()
+	}
+}

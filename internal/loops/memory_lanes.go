@@ -3,6 +3,9 @@
 package loops
 
 import (
+	"math"
+
+	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec"
 )
@@ -180,5 +183,49 @@ func lanesComplexProductsGo(dst []float32, a []float32, b []float32) {
 func lanesSlopesGo(dst []float32, x []float32) {
 	for i := 0; i < len(x); i++ {
 		dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	}
+}
+
+// lanesNormalsGo is Normals in plain Go.
+func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+	for i := 0; i < len(dst); i++ {
+		v2 := &u[i]
+		v3 := v2.X
+		v4 := v2.Y
+		v5 := v2.Z
+		v6 := &v[i]
+		v7 := v6.X
+		v8 := v6.Y
+		v9 := v6.Z
+		v10 := float32(v4*v9) - float32(v5*v8)
+		v11 := float32(v5*v7) - float32(v3*v9)
+		v12 := float32(v3*v8) - float32(v4*v7)
+		v13 := float32(v10*v10) + float32(v11*v11) + float32(v12*v12)
+		var v14 float32
+		if v13 < 8.077936e-28 {
+			v14 = 1.2676506e+30
+		} else if v13 == math.Float32frombits(0x7f800000) {
+			v14 = 7.888609e-31
+		} else {
+			v14 = 1
+		}
+		v15 := scalar.Sqrt(v13)
+		v16 := v10 / v15
+		v17 := v11 / v15
+		v18 := v12 / v15
+		if v14 != 1 {
+			v19 := float32(v10 * v14)
+			v20 := float32(v11 * v14)
+			v21 := float32(v12 * v14)
+			v22 := scalar.Sqrt(float32(v19*v19) + float32(v20*v20) + float32(v21*v21))
+			v23 := v22 == 0
+			v16 = support.Select(v23, v10, v19/v22)
+			v17 = support.Select(v23, v11, v20/v22)
+			v18 = support.Select(v23, v12, v21/v22)
+		}
+		v24 := &dst[i]
+		v24.X = v16
+		v24.Y = v17
+		v24.Z = v18
 	}
 }

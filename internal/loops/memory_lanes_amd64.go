@@ -380,6 +380,34 @@ func lanesSlopesPanic(fault, got, limit int64) {
 	}
 }
 
+// Normals does what normals does, with the best instructions that the machine has.
+func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesNormalsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+		if fault != 0 {
+			lanesNormalsPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesNormalsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+		if fault != 0 {
+			lanesNormalsPanic(fault, got, limit)
+		}
+	default:
+		lanesNormalsGo(dst, u, v)
+	}
+}
+
+// lanesNormalsPanic raises the panic that the assembly of Normals has ended in.
+//
+//go:noinline
+func lanesNormalsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSmoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -457,3 +485,9 @@ func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer
 
 //go:noescape
 func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesNormalsAVX2(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesNormalsAVX512(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)

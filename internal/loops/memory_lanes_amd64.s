@@ -6169,47 +6169,47 @@ loop1:
 loop2:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	IMUL3Q      $12, R9, R14
-	VMOVUPS     (R10)(R14*1), Y0
-	VMOVUPS     32(R10)(R14*1), Y1
-	VMOVUPS     64(R10)(R14*1), Y2
-	VMULPS      Y0, Y0, Y0
-	VMULPS      Y1, Y1, Y1
-	VMULPS      Y2, Y2, Y2
-	VBLENDPS    $0xf0, Y1, Y0, Y3
-	VPERM2F128  $33, Y2, Y0, Y0
-	VBLENDPS    $0xf0, Y2, Y1, Y1
-	VBLENDPS    $0x44, Y0, Y3, Y2
-	VBLENDPS    $34, Y1, Y2, Y2
-	VPERMILPS   $0x6c, Y2, Y2
-	VBLENDPS    $34, Y3, Y0, Y4
-	VBLENDPS    $0x44, Y1, Y4, Y4
+	VMOVUPS     (R10)(R14*1), X0
+	VINSERTF128 $1, 48(R10)(R14*1), Y0, Y0
+	VMOVUPS     16(R10)(R14*1), X1
+	VINSERTF128 $1, 64(R10)(R14*1), Y1, Y1
+	VMOVUPS     32(R10)(R14*1), X2
+	VINSERTF128 $1, 80(R10)(R14*1), Y2, Y2
+	VBLENDPS    $0x44, Y1, Y0, Y3
+	VBLENDPS    $34, Y2, Y3, Y3
+	VPERMILPS   $0x6c, Y3, Y3
+	VBLENDPS    $34, Y0, Y1, Y4
+	VBLENDPS    $0x44, Y2, Y4, Y4
 	VPERMILPS   $0xb1, Y4, Y4
-	VADDPS      Y4, Y2, Y2
-	VBLENDPS    $0x44, Y3, Y0, Y0
-	VBLENDPS    $0x66, Y0, Y1, Y0
+	VBLENDPS    $0x44, Y0, Y1, Y0
+	VBLENDPS    $0x66, Y0, Y2, Y0
 	VPERMILPS   $0xc6, Y0, Y0
-	VADDPS      Y0, Y2, Y0
+	VMULPS      Y3, Y3, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y0, Y0, Y0
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y0, Y1, Y0
 	VMOVUPS     Y0, (R11)(R9*4)
-	VMOVUPS     96(R10)(R14*1), Y0
-	VMOVUPS     128(R10)(R14*1), Y1
-	VMOVUPS     160(R10)(R14*1), Y2
-	VMULPS      Y0, Y0, Y0
-	VMULPS      Y1, Y1, Y1
-	VMULPS      Y2, Y2, Y2
-	VBLENDPS    $0xf0, Y1, Y0, Y3
-	VPERM2F128  $33, Y2, Y0, Y0
-	VBLENDPS    $0xf0, Y2, Y1, Y1
-	VBLENDPS    $0x44, Y0, Y3, Y2
-	VBLENDPS    $34, Y1, Y2, Y2
-	VPERMILPS   $0x6c, Y2, Y2
-	VBLENDPS    $34, Y3, Y0, Y4
-	VBLENDPS    $0x44, Y1, Y4, Y4
+	VMOVUPS     96(R10)(R14*1), X0
+	VINSERTF128 $1, 144(R10)(R14*1), Y0, Y0
+	VMOVUPS     112(R10)(R14*1), X1
+	VINSERTF128 $1, 160(R10)(R14*1), Y1, Y1
+	VMOVUPS     128(R10)(R14*1), X2
+	VINSERTF128 $1, 176(R10)(R14*1), Y2, Y2
+	VBLENDPS    $0x44, Y1, Y0, Y3
+	VBLENDPS    $34, Y2, Y3, Y3
+	VPERMILPS   $0x6c, Y3, Y3
+	VBLENDPS    $34, Y0, Y1, Y4
+	VBLENDPS    $0x44, Y2, Y4, Y4
 	VPERMILPS   $0xb1, Y4, Y4
-	VADDPS      Y4, Y2, Y2
-	VBLENDPS    $0x44, Y3, Y0, Y0
-	VBLENDPS    $0x66, Y0, Y1, Y0
+	VBLENDPS    $0x44, Y0, Y1, Y0
+	VBLENDPS    $0x66, Y0, Y2, Y0
 	VPERMILPS   $0xc6, Y0, Y0
-	VADDPS      Y0, Y2, Y0
+	VMULPS      Y3, Y3, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y0, Y0, Y0
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y0, Y1, Y0
 	VMOVUPS     Y0, 32(R11)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $16, R9
@@ -6237,26 +6237,26 @@ loop4:
 	CMOVQCC     R10, R9
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	IMUL3Q      $12, R9, R14
-	VMOVUPS     (R11)(R14*1), Y0
-	VMOVUPS     32(R11)(R14*1), Y1
-	VMOVUPS     64(R11)(R14*1), Y2
-	VMULPS      Y0, Y0, Y0
-	VMULPS      Y1, Y1, Y1
-	VMULPS      Y2, Y2, Y2
-	VBLENDPS    $0xf0, Y1, Y0, Y3
-	VPERM2F128  $33, Y2, Y0, Y0
-	VBLENDPS    $0xf0, Y2, Y1, Y1
-	VBLENDPS    $0x44, Y0, Y3, Y2
-	VBLENDPS    $34, Y1, Y2, Y2
-	VPERMILPS   $0x6c, Y2, Y2
-	VBLENDPS    $34, Y3, Y0, Y4
-	VBLENDPS    $0x44, Y1, Y4, Y4
+	VMOVUPS     (R11)(R14*1), X0
+	VINSERTF128 $1, 48(R11)(R14*1), Y0, Y0
+	VMOVUPS     16(R11)(R14*1), X1
+	VINSERTF128 $1, 64(R11)(R14*1), Y1, Y1
+	VMOVUPS     32(R11)(R14*1), X2
+	VINSERTF128 $1, 80(R11)(R14*1), Y2, Y2
+	VBLENDPS    $0x44, Y1, Y0, Y3
+	VBLENDPS    $34, Y2, Y3, Y3
+	VPERMILPS   $0x6c, Y3, Y3
+	VBLENDPS    $34, Y0, Y1, Y4
+	VBLENDPS    $0x44, Y2, Y4, Y4
 	VPERMILPS   $0xb1, Y4, Y4
-	VADDPS      Y4, Y2, Y2
-	VBLENDPS    $0x44, Y3, Y0, Y0
-	VBLENDPS    $0x66, Y0, Y1, Y0
+	VBLENDPS    $0x44, Y0, Y1, Y0
+	VBLENDPS    $0x66, Y0, Y2, Y0
 	VPERMILPS   $0xc6, Y0, Y0
-	VADDPS      Y0, Y2, Y0
+	VMULPS      Y3, Y3, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y0, Y0, Y0
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y0, Y1, Y0
 	VMOVUPS     Y0, (R13)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $8, R9
@@ -6277,8 +6277,8 @@ block5:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+16(FP), R11
 	VMOVUPS     data43<>(SB), Y2
-	VMOVUPS     data42<>(SB), Y1
-	VMOVUPS     data41<>(SB), Y0
+	VMOVUPS     data76<>(SB), Y1
+	VMOVUPS     data77<>(SB), Y0
 
 loop6:
 	// memory.go:76: for i := range v {
@@ -6288,16 +6288,16 @@ loop6:
 	IMUL3Q      $12, R9, DI
 	VMOVUPS     (R11)(DI*1), Y3
 	VMOVUPS     32(R11)(DI*1), X4
-	VMULPS      Y3, Y3, Y3
-	VMULPS      Y4, Y4, Y4
-	VBLENDPS    $2, Y4, Y3, Y5
-	VPERMPS     Y5, Y0, Y5
-	VBLENDPS    $4, Y4, Y3, Y6
-	VPERMPS     Y6, Y1, Y6
-	VADDPS      X6, X5, X5
+	VPERMPS     Y3, Y0, Y5
+	VPERMPS     Y4, Y1, Y6
+	VBLENDPS    $0x88, Y6, Y5, Y5
 	VBLENDPS    $9, Y4, Y3, Y3
 	VPERMPS     Y3, Y2, Y3
-	VADDPS      X3, X5, X3
+	VMULPS      Y5, Y5, Y4
+	VMULPS      Y3, Y3, Y3
+	VEXTRACTF128 $1, Y4, X5
+	VADDPS      X5, X4, X4
+	VADDPS      X3, X4, X3
 	VMOVUPS     X3, (R13)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $4, R9
@@ -6475,38 +6475,38 @@ loop2:
 	VMOVUPS     (R10)(R13*1), Z3
 	VMOVUPS     64(R10)(R13*1), Z4
 	VMOVUPS     128(R10)(R13*1), Z5
-	VMULPS      Z3, Z3, Z3
-	VMULPS      Z4, Z4, Z4
-	VMULPS      Z5, Z5, Z5
 	VBLENDMPS   Z4, Z3, K1, Z6
 	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
 	VBLENDMPS   Z3, Z4, K2, Z7
 	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
-	VADDPS      Z7, Z6, Z6
 	VBLENDMPS   Z3, Z4, K1, Z3
 	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
-	VADDPS      Z3, Z6, Z3
+	VMULPS      Z6, Z6, Z4
+	VMULPS      Z7, Z7, Z5
+	VMULPS      Z3, Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z3, Z4, Z3
 	VMOVUPS     Z3, (R11)(R9*4)
 	VMOVUPS     192(R10)(R13*1), Z3
 	VMOVUPS     256(R10)(R13*1), Z4
 	VMOVUPS     320(R10)(R13*1), Z5
-	VMULPS      Z3, Z3, Z3
-	VMULPS      Z4, Z4, Z4
-	VMULPS      Z5, Z5, Z5
 	VBLENDMPS   Z4, Z3, K1, Z6
 	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
 	VBLENDMPS   Z3, Z4, K2, Z7
 	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
-	VADDPS      Z7, Z6, Z6
 	VBLENDMPS   Z3, Z4, K1, Z3
 	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
-	VADDPS      Z3, Z6, Z3
+	VMULPS      Z6, Z6, Z4
+	VMULPS      Z7, Z7, Z5
+	VMULPS      Z3, Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z3, Z4, Z3
 	VMOVUPS     Z3, 64(R11)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $32, R9
@@ -6547,20 +6547,20 @@ loop4:
 	VMOVDQU32.Z 64(R10)(CX*1), K5, Z4
 	KSHIFTRQ    $32, K4, K4
 	VMOVDQU32.Z 128(R10)(CX*1), K4, Z5
-	VMULPS      Z3, Z3, Z3
-	VMULPS      Z4, Z4, Z4
-	VMULPS      Z5, Z5, Z5
 	VBLENDMPS   Z4, Z3, K1, Z6
 	VBLENDMPS   Z5, Z6, K2, Z6
 	VPERMPS     Z6, Z0, Z6
 	VBLENDMPS   Z3, Z4, K2, Z7
 	VBLENDMPS   Z5, Z7, K1, Z7
 	VPERMPS     Z7, Z1, Z7
-	VADDPS      Z7, Z6, Z6
 	VBLENDMPS   Z3, Z4, K1, Z3
 	VBLENDMPS   Z3, Z5, K3, Z3
 	VPERMPS     Z3, Z2, Z3
-	VADDPS      Z3, Z6, Z3
+	VMULPS      Z6, Z6, Z4
+	VMULPS      Z7, Z7, Z5
+	VMULPS      Z3, Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z3, Z4, Z3
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K4
 	VMOVDQU32   Z3, K4, (R11)(R9*4)
@@ -7605,7 +7605,7 @@ TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data76<>(SB), Y0
+	VPBROADCASTQ data78<>(SB), Y0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -7617,96 +7617,88 @@ loop1:
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R10)(R9*8), Y1
-	VMOVUPS     32(R10)(R9*8), Y2
-	VMOVUPS     (R12)(R9*8), Y3
-	VMOVUPS     32(R12)(R9*8), Y4
+	VMOVUPS     (R12)(R9*8), Y1
+	VMOVUPS     32(R12)(R9*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y5
-	VPERMILPS   $0xa0, Y2, Y6
-	VMULPS      Y3, Y5, Y5
-	VMULPS      Y4, Y6, Y6
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xf5, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VPERMILPS   $0xb1, Y4, Y4
-	VMULPS      Y3, Y1, Y1
-	VMULPS      Y4, Y2, Y2
+	VMOVSLDUP   (R10)(R9*8), Y3
+	VMOVSLDUP   32(R10)(R9*8), Y4
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y2, Y4, Y4
+	VMOVSHDUP   (R10)(R9*8), Y5
+	VMOVSHDUP   32(R10)(R9*8), Y6
+	VPERMILPS   $0xb1, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y1, Y5, Y1
+	VMULPS      Y2, Y6, Y2
 	VPXOR       Y0, Y1, Y1
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y5, Y1
+	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y1, (R13)(R9*8)
-	VADDPS      Y2, Y6, Y1
+	VADDPS      Y2, Y4, Y1
 	VMOVUPS     Y1, 32(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     64(R10)(R9*8), Y1
-	VMOVUPS     96(R10)(R9*8), Y2
-	VMOVUPS     64(R12)(R9*8), Y3
-	VMOVUPS     96(R12)(R9*8), Y4
+	VMOVUPS     64(R12)(R9*8), Y1
+	VMOVUPS     96(R12)(R9*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y5
-	VPERMILPS   $0xa0, Y2, Y6
-	VMULPS      Y3, Y5, Y5
-	VMULPS      Y4, Y6, Y6
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xf5, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VPERMILPS   $0xb1, Y4, Y4
-	VMULPS      Y3, Y1, Y1
-	VMULPS      Y4, Y2, Y2
+	VMOVSLDUP   64(R10)(R9*8), Y3
+	VMOVSLDUP   96(R10)(R9*8), Y4
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y2, Y4, Y4
+	VMOVSHDUP   64(R10)(R9*8), Y5
+	VMOVSHDUP   96(R10)(R9*8), Y6
+	VPERMILPS   $0xb1, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y1, Y5, Y1
+	VMULPS      Y2, Y6, Y2
 	VPXOR       Y0, Y1, Y1
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y5, Y1
+	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y1, 64(R13)(R9*8)
-	VADDPS      Y2, Y6, Y1
+	VADDPS      Y2, Y4, Y1
 	VMOVUPS     Y1, 96(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R10)(R9*8), Y1
-	VMOVUPS     160(R10)(R9*8), Y2
-	VMOVUPS     128(R12)(R9*8), Y3
-	VMOVUPS     160(R12)(R9*8), Y4
+	VMOVUPS     128(R12)(R9*8), Y1
+	VMOVUPS     160(R12)(R9*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y5
-	VPERMILPS   $0xa0, Y2, Y6
-	VMULPS      Y3, Y5, Y5
-	VMULPS      Y4, Y6, Y6
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xf5, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VPERMILPS   $0xb1, Y4, Y4
-	VMULPS      Y3, Y1, Y1
-	VMULPS      Y4, Y2, Y2
+	VMOVSLDUP   128(R10)(R9*8), Y3
+	VMOVSLDUP   160(R10)(R9*8), Y4
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y2, Y4, Y4
+	VMOVSHDUP   128(R10)(R9*8), Y5
+	VMOVSHDUP   160(R10)(R9*8), Y6
+	VPERMILPS   $0xb1, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y1, Y5, Y1
+	VMULPS      Y2, Y6, Y2
 	VPXOR       Y0, Y1, Y1
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y5, Y1
+	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y1, 128(R13)(R9*8)
-	VADDPS      Y2, Y6, Y1
+	VADDPS      Y2, Y4, Y1
 	VMOVUPS     Y1, 160(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     192(R10)(R9*8), Y1
-	VMOVUPS     224(R10)(R9*8), Y2
-	VMOVUPS     192(R12)(R9*8), Y3
-	VMOVUPS     224(R12)(R9*8), Y4
+	VMOVUPS     192(R12)(R9*8), Y1
+	VMOVUPS     224(R12)(R9*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y5
-	VPERMILPS   $0xa0, Y2, Y6
-	VMULPS      Y3, Y5, Y5
-	VMULPS      Y4, Y6, Y6
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xf5, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VPERMILPS   $0xb1, Y4, Y4
-	VMULPS      Y3, Y1, Y1
-	VMULPS      Y4, Y2, Y2
+	VMOVSLDUP   192(R10)(R9*8), Y3
+	VMOVSLDUP   224(R10)(R9*8), Y4
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y2, Y4, Y4
+	VMOVSHDUP   192(R10)(R9*8), Y5
+	VMOVSHDUP   224(R10)(R9*8), Y6
+	VPERMILPS   $0xb1, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y1, Y5, Y1
+	VMULPS      Y2, Y6, Y2
 	VPXOR       Y0, Y1, Y1
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y5, Y1
+	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y1, 192(R13)(R9*8)
-	VADDPS      Y2, Y6, Y1
+	VADDPS      Y2, Y4, Y1
 	VMOVUPS     Y1, 224(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	ADDQ        $32, R9
@@ -7727,31 +7719,29 @@ block3:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data76<>(SB), Y0
+	VPBROADCASTQ data78<>(SB), Y0
 
 loop4:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R10)(R9*8), Y1
-	VMOVUPS     32(R10)(R9*8), Y2
-	VMOVUPS     (R12)(R9*8), Y3
-	VMOVUPS     32(R12)(R9*8), Y4
+	VMOVUPS     (R12)(R9*8), Y1
+	VMOVUPS     32(R12)(R9*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y1, Y5
-	VPERMILPS   $0xa0, Y2, Y6
-	VMULPS      Y3, Y5, Y5
-	VMULPS      Y4, Y6, Y6
-	VPERMILPS   $0xf5, Y1, Y1
-	VPERMILPS   $0xf5, Y2, Y2
-	VPERMILPS   $0xb1, Y3, Y3
-	VPERMILPS   $0xb1, Y4, Y4
-	VMULPS      Y3, Y1, Y1
-	VMULPS      Y4, Y2, Y2
+	VMOVSLDUP   (R10)(R9*8), Y3
+	VMOVSLDUP   32(R10)(R9*8), Y4
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y2, Y4, Y4
+	VMOVSHDUP   (R10)(R9*8), Y5
+	VMOVSHDUP   32(R10)(R9*8), Y6
+	VPERMILPS   $0xb1, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y1, Y5, Y1
+	VMULPS      Y2, Y6, Y2
 	VPXOR       Y0, Y1, Y1
 	VPXOR       Y0, Y2, Y2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y5, Y1
+	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y1, (R13)(R9*8)
-	VADDPS      Y2, Y6, Y1
+	VADDPS      Y2, Y4, Y1
 	VMOVUPS     Y1, 32(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	ADDQ        $8, R9
@@ -7767,19 +7757,18 @@ block5:
 	TESTQ       $4, R11
 	JEQ         block6
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     (R10)(R9*8), Y0
 	MOVQ        b_ptr+32(FP), R12
-	VMOVUPS     (R12)(R9*8), Y1
+	VMOVUPS     (R12)(R9*8), Y0
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Y0, Y2
-	VMULPS      Y1, Y2, Y2
-	VPERMILPS   $0xf5, Y0, Y0
-	VPERMILPS   $0xb1, Y1, Y1
-	VMULPS      Y1, Y0, Y0
-	VPXOR       data77<>(SB), Y0, Y0
+	MOVQ        a_ptr+16(FP), R10
+	VMOVSLDUP   (R10)(R9*8), Y1
+	VMULPS      Y0, Y1, Y1
+	VMOVSHDUP   (R10)(R9*8), Y2
+	VPERMILPS   $0xb1, Y0, Y0
+	VMULPS      Y0, Y2, Y0
+	VPXOR       data79<>(SB), Y0, Y0
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y0, Y2, Y0
+	VADDPS      Y0, Y1, Y0
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVUPS     Y0, (R13)(R9*8)
 	ADDQ        $4, R9
@@ -7789,19 +7778,18 @@ block6:
 	TESTQ       $2, R11
 	JEQ         block7
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     (R10)(R9*8), X0
 	MOVQ        b_ptr+32(FP), R12
-	VMOVUPS     (R12)(R9*8), X1
+	VMOVUPS     (R12)(R9*8), X0
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, X0, X2
-	VMULPS      X1, X2, X2
-	VPERMILPS   $0xf5, X0, X0
-	VPERMILPS   $0xb1, X1, X1
-	VMULPS      X1, X0, X0
-	VPXOR       data78<>(SB), X0, X0
+	MOVQ        a_ptr+16(FP), R10
+	VMOVSLDUP   (R10)(R9*8), X1
+	VMULPS      X0, X1, X1
+	VMOVSHDUP   (R10)(R9*8), X2
+	VPERMILPS   $0xb1, X0, X0
+	VMULPS      X0, X2, X0
+	VPXOR       data80<>(SB), X0, X0
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      X0, X2, X0
+	VADDPS      X0, X1, X0
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVUPS     X0, (R13)(R9*8)
 	ADDQ        $2, R9
@@ -7892,7 +7880,7 @@ rare12:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data76<>(SB), Y0
+	VPBROADCASTQ data78<>(SB), Y0
 	MOVQ        16(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        8(SP), R11
@@ -8046,7 +8034,7 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data76<>(SB), Z0
+	VPBROADCASTQ data78<>(SB), Z0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -8058,96 +8046,88 @@ loop1:
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R10)(R9*8), Z1
-	VMOVUPS     64(R10)(R9*8), Z2
-	VMOVUPS     (R12)(R9*8), Z3
-	VMOVUPS     64(R12)(R9*8), Z4
+	VMOVUPS     (R12)(R9*8), Z1
+	VMOVUPS     64(R12)(R9*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Z1, Z5
-	VPERMILPS   $0xa0, Z2, Z6
-	VMULPS      Z3, Z5, Z5
-	VMULPS      Z4, Z6, Z6
-	VPERMILPS   $0xf5, Z1, Z1
-	VPERMILPS   $0xf5, Z2, Z2
-	VPERMILPS   $0xb1, Z3, Z3
-	VPERMILPS   $0xb1, Z4, Z4
-	VMULPS      Z3, Z1, Z1
-	VMULPS      Z4, Z2, Z2
+	VMOVSLDUP   (R10)(R9*8), Z3
+	VMOVSLDUP   64(R10)(R9*8), Z4
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z2, Z4, Z4
+	VMOVSHDUP   (R10)(R9*8), Z5
+	VMOVSHDUP   64(R10)(R9*8), Z6
+	VPERMILPS   $0xb1, Z1, Z1
+	VPERMILPS   $0xb1, Z2, Z2
+	VMULPS      Z1, Z5, Z1
+	VMULPS      Z2, Z6, Z2
 	VPXORD      Z0, Z1, Z1
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z5, Z1
+	VADDPS      Z1, Z3, Z1
 	VMOVUPS     Z1, (R13)(R9*8)
-	VADDPS      Z2, Z6, Z1
+	VADDPS      Z2, Z4, Z1
 	VMOVUPS     Z1, 64(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R10)(R9*8), Z1
-	VMOVUPS     192(R10)(R9*8), Z2
-	VMOVUPS     128(R12)(R9*8), Z3
-	VMOVUPS     192(R12)(R9*8), Z4
+	VMOVUPS     128(R12)(R9*8), Z1
+	VMOVUPS     192(R12)(R9*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Z1, Z5
-	VPERMILPS   $0xa0, Z2, Z6
-	VMULPS      Z3, Z5, Z5
-	VMULPS      Z4, Z6, Z6
-	VPERMILPS   $0xf5, Z1, Z1
-	VPERMILPS   $0xf5, Z2, Z2
-	VPERMILPS   $0xb1, Z3, Z3
-	VPERMILPS   $0xb1, Z4, Z4
-	VMULPS      Z3, Z1, Z1
-	VMULPS      Z4, Z2, Z2
+	VMOVSLDUP   128(R10)(R9*8), Z3
+	VMOVSLDUP   192(R10)(R9*8), Z4
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z2, Z4, Z4
+	VMOVSHDUP   128(R10)(R9*8), Z5
+	VMOVSHDUP   192(R10)(R9*8), Z6
+	VPERMILPS   $0xb1, Z1, Z1
+	VPERMILPS   $0xb1, Z2, Z2
+	VMULPS      Z1, Z5, Z1
+	VMULPS      Z2, Z6, Z2
 	VPXORD      Z0, Z1, Z1
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z5, Z1
+	VADDPS      Z1, Z3, Z1
 	VMOVUPS     Z1, 128(R13)(R9*8)
-	VADDPS      Z2, Z6, Z1
+	VADDPS      Z2, Z4, Z1
 	VMOVUPS     Z1, 192(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     256(R10)(R9*8), Z1
-	VMOVUPS     320(R10)(R9*8), Z2
-	VMOVUPS     256(R12)(R9*8), Z3
-	VMOVUPS     320(R12)(R9*8), Z4
+	VMOVUPS     256(R12)(R9*8), Z1
+	VMOVUPS     320(R12)(R9*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Z1, Z5
-	VPERMILPS   $0xa0, Z2, Z6
-	VMULPS      Z3, Z5, Z5
-	VMULPS      Z4, Z6, Z6
-	VPERMILPS   $0xf5, Z1, Z1
-	VPERMILPS   $0xf5, Z2, Z2
-	VPERMILPS   $0xb1, Z3, Z3
-	VPERMILPS   $0xb1, Z4, Z4
-	VMULPS      Z3, Z1, Z1
-	VMULPS      Z4, Z2, Z2
+	VMOVSLDUP   256(R10)(R9*8), Z3
+	VMOVSLDUP   320(R10)(R9*8), Z4
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z2, Z4, Z4
+	VMOVSHDUP   256(R10)(R9*8), Z5
+	VMOVSHDUP   320(R10)(R9*8), Z6
+	VPERMILPS   $0xb1, Z1, Z1
+	VPERMILPS   $0xb1, Z2, Z2
+	VMULPS      Z1, Z5, Z1
+	VMULPS      Z2, Z6, Z2
 	VPXORD      Z0, Z1, Z1
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z5, Z1
+	VADDPS      Z1, Z3, Z1
 	VMOVUPS     Z1, 256(R13)(R9*8)
-	VADDPS      Z2, Z6, Z1
+	VADDPS      Z2, Z4, Z1
 	VMOVUPS     Z1, 320(R13)(R9*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     384(R10)(R9*8), Z1
-	VMOVUPS     448(R10)(R9*8), Z2
-	VMOVUPS     384(R12)(R9*8), Z3
-	VMOVUPS     448(R12)(R9*8), Z4
+	VMOVUPS     384(R12)(R9*8), Z1
+	VMOVUPS     448(R12)(R9*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VPERMILPS   $0xa0, Z1, Z5
-	VPERMILPS   $0xa0, Z2, Z6
-	VMULPS      Z3, Z5, Z5
-	VMULPS      Z4, Z6, Z6
-	VPERMILPS   $0xf5, Z1, Z1
-	VPERMILPS   $0xf5, Z2, Z2
-	VPERMILPS   $0xb1, Z3, Z3
-	VPERMILPS   $0xb1, Z4, Z4
-	VMULPS      Z3, Z1, Z1
-	VMULPS      Z4, Z2, Z2
+	VMOVSLDUP   384(R10)(R9*8), Z3
+	VMOVSLDUP   448(R10)(R9*8), Z4
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z2, Z4, Z4
+	VMOVSHDUP   384(R10)(R9*8), Z5
+	VMOVSHDUP   448(R10)(R9*8), Z6
+	VPERMILPS   $0xb1, Z1, Z1
+	VPERMILPS   $0xb1, Z2, Z2
+	VMULPS      Z1, Z5, Z1
+	VMULPS      Z2, Z6, Z2
 	VPXORD      Z0, Z1, Z1
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Z1, Z5, Z1
+	VADDPS      Z1, Z3, Z1
 	VMOVUPS     Z1, 384(R13)(R9*8)
-	VADDPS      Z2, Z6, Z1
+	VADDPS      Z2, Z4, Z1
 	VMOVUPS     Z1, 448(R13)(R9*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	ADDQ        $64, R9
@@ -8164,10 +8144,10 @@ block3:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     data79<>(SB), Z3
-	VMOVUPS     data80<>(SB), Z2
-	VMOVUPS     data81<>(SB), Z1
-	VMOVUPS     data82<>(SB), Z0
+	VMOVUPS     data81<>(SB), Z3
+	VMOVUPS     data82<>(SB), Z2
+	VMOVUPS     data83<>(SB), Z1
+	VMOVUPS     data84<>(SB), Z0
 	MOVQ        $-1, R14
 	MOVL        $16, R8
 
@@ -8301,7 +8281,7 @@ rare10:
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 	MOVQ        16(SP), R9
-	VPBROADCASTQ data76<>(SB), Z0
+	VPBROADCASTQ data78<>(SB), Z0
 	MOVQ        24(SP), R8
 	MOVQ        8(SP), R11
 	JMP         loop1
@@ -8369,7 +8349,7 @@ done17:
 	RET
 
 // func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
@@ -8438,37 +8418,34 @@ block3:
 
 block4:
 	// memory.go:98: for i := range x {
-	MOVQ        CX, AX
-	TESTQ       CX, CX
-	CMOVQLE     R11, AX
-	CMPQ        AX, BX
+	CMPQ        CX, BX
 	JCC         block16
 	// memory.go:98: for i := range x {
 	CMPQ        DI, R12
 	JCC         block16
 	// memory.go:98: for i := range x {
-	LEAQ        (R10)(DI*4), DX
-	MOVQ        DX, R10
-	LEAQ        (R8)(R14*4), R12
-	SUBQ        R12, R10
-	LEAQ        -1(R10), R12
-	CMPQ        R12, $31
+	LEAQ        (R10)(DI*4), AX
+	MOVQ        AX, DX
+	LEAQ        (R8)(R14*4), R10
+	SUBQ        R10, DX
+	LEAQ        -1(DX), R10
+	CMPQ        R10, $31
 	JCS         block16
 	// memory.go:98: for i := range x {
-	MOVQ        DX, R12
-	MOVQ        DX, 32(SP)
-	LEAQ        (R8)(AX*4), DX
-	SUBQ        DX, R12
-	LEAQ        -1(R12), DX
-	CMPQ        DX, $31
+	MOVQ        AX, R10
+	MOVQ        AX, 24(SP)
+	LEAQ        (R8)(CX*4), AX
+	SUBQ        AX, R10
+	LEAQ        -1(R10), AX
+	CMPQ        AX, $31
 	JCS         block16
 	// memory.go:98: for i := range x {
-	MOVQ        BX, DX
-	SUBQ        DI, DX
+	MOVQ        BX, AX
+	SUBQ        DI, AX
 	MOVQ        SI, R8
 	SUBQ        R13, R8
 	CMPQ        R8, $-2
-	CMOVQCC     data83<>(SB), R8
+	CMOVQCC     data85<>(SB), R8
 	ADDQ        $1, R8
 	MOVQ        BX, R13
 	SUBQ        R14, R13
@@ -8476,119 +8453,117 @@ block4:
 	MOVQ        $0x7fffffffffffffff, R14
 	SUBQ        CX, R14
 	CMPQ        R14, $-2
-	CMOVQCC     data83<>(SB), R14
+	CMOVQCC     data85<>(SB), R14
 	ADDQ        $1, R14
-	MOVQ        BX, CX
-	SUBQ        AX, CX
-	MOVQ        AX, 24(SP)
-	MOVQ        dst_len+8(FP), AX
-	SUBQ        DI, AX
-	CMPQ        DX, R8
-	CMOVQCS     DX, R8
+	SUBQ        CX, BX
+	MOVQ        R12, CX
+	SUBQ        DI, CX
+	CMPQ        AX, R8
+	CMOVQCS     AX, R8
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
 	CMPQ        R13, R14
 	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	MOVQ        R11, R8
-	CMPQ        AX, $8
+	CMPQ        R14, BX
+	CMOVQCS     R14, BX
+	CMPQ        BX, CX
+	CMOVQCS     BX, CX
+	MOVQ        R11, BX
+	CMPQ        CX, $8
 	JCS         block13
 	// memory.go:98: for i := range x {
-	CMPQ        AX, $32
+	CMPQ        CX, $32
 	JCS         block11
 	// memory.go:98: for i := range x {
-	CMPQ        AX, $0x100
+	CMPQ        CX, $0x100
 	JCS         block8
 	// memory.go:98: for i := range x {
-	LEAQ        31(R10), R8
+	LEAQ        31(DX), BX
+	XORL        R8, R8
+	CMPQ        BX, $63
+	SETCC       R8
+	LEAQ        31(R10), BX
 	XORL        R10, R10
-	CMPQ        R8, $63
+	CMPQ        BX, $63
 	SETCC       R10
-	LEAQ        31(R12), R8
-	XORL        R12, R12
-	CMPQ        R8, $63
-	SETCC       R12
-	ANDL        R12, R10
-	MOVQ        32(SP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	SHRQ        $2, R8
-	XORL        R12, R12
-	TESTQ       R8, R8
-	SETNE       R12
-	TESTB       R12, R10
+	ANDL        R10, R8
+	MOVQ        24(SP), BX
+	NEGQ        BX
+	ANDL        $31, BX
+	SHRQ        $2, BX
+	XORL        R10, R10
+	TESTQ       BX, BX
+	SETNE       R10
+	TESTB       R10, R8
 	JNE         rare21
-	MOVQ        R11, R8
+	MOVQ        R11, BX
 
 block5:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        AX, $0x200000
+	CMPQ        CX, $0x200000
 	JCS         block8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), R12
+	LEAQ        (DI)(BX*1), R10
 	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R12*4), R12
-	NEGQ        R12
-	ANDL        $31, R12
+	LEAQ        (R13)(R10*4), R10
+	NEGQ        R10
+	ANDL        $31, R10
 	XORL        R14, R14
-	TESTQ       R12, R12
+	TESTQ       R10, R10
 	SETEQ       R14
-	TESTB       R14, R10
+	TESTB       R14, R8
 	JEQ         block8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -48(AX), R10
-	LEAQ        (R13)(DI*4), R12
-	MOVQ        DX, 40(SP)
-	MOVQ        x_ptr+16(FP), BX
+	LEAQ        -48(CX), R8
+	LEAQ        (R13)(DI*4), R10
+	MOVQ        AX, 32(SP)
+	MOVQ        x_ptr+16(FP), R9
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        R8, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R10, R9
-	CMOVQCS     R10, R9
+	MOVQ        BX, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), R14
-	LEAQ        1(R14), CX
+	LEAQ        (DI)(BX*1), R14
+	LEAQ        1(R14), AX
 	MOVQ        SI, DX
-	CMPQ        CX, SI
-	CMOVQLT     CX, DX
-	VMOVUPS     (BX)(DX*4), Y0
-	LEAQ        -1(R14), CX
-	TESTQ       CX, CX
-	CMOVQLE     R11, CX
-	VSUBPS      (BX)(CX*4), Y0, Y0
-	VMOVNTPS    Y0, (R12)(R8*4)
-	LEAQ        9(R14), CX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R9)(DX*4), Y0
+	LEAQ        -1(R14), AX
+	TESTQ       AX, AX
+	CMOVQLE     R11, AX
+	VSUBPS      (R9)(AX*4), Y0, Y0
+	VMOVNTPS    Y0, (R10)(BX*4)
+	LEAQ        9(R14), AX
 	MOVQ        SI, DX
-	CMPQ        CX, SI
-	CMOVQLT     CX, DX
-	VMOVUPS     (BX)(DX*4), Y0
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R9)(DX*4), Y0
 	ADDQ        $7, R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
-	VSUBPS      (BX)(R14*4), Y0, Y0
-	VMOVNTPS    Y0, 32(R12)(R8*4)
+	VSUBPS      (R9)(R14*4), Y0, Y0
+	VMOVNTPS    Y0, 32(R10)(BX*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R9
+	ADDQ        $16, BX
+	CMPQ        BX, R12
 	JLS         loop7
 	// memory.go:98: for i := range x {
-	CMPQ        R8, R10
+	CMPQ        BX, R8
 	JLS         rare22
 	// memory.go:98: for i := range x {
 	SFENCE
-	MOVQ        40(SP), DX
+	MOVQ        32(SP), AX
 
 block8:
 	// memory.go:98: for i := range x {
-	LEAQ        -32(AX), BX
+	LEAQ        -32(CX), R8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        dst_ptr+0(FP), R13
 	LEAQ        (R13)(DI*4), R9
@@ -8596,71 +8571,71 @@ block8:
 
 loop9:
 	// memory.go:98: for i := range x {
-	MOVQ        R8, R12
+	MOVQ        BX, R12
 	ORQ         $0x3fff, R12
-	CMPQ        BX, R12
-	CMOVQCS     BX, R12
+	CMPQ        R8, R12
+	CMOVQCS     R8, R12
 	PCALIGN     $64
 
 loop10:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), R13
+	LEAQ        (DI)(BX*1), R13
 	LEAQ        1(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R10)(CX*4), Y0
+	CMOVQLT     R14, DX
+	VMOVUPS     (R10)(DX*4), Y0
 	LEAQ        -1(R13), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, (R9)(R8*4)
+	VMOVUPS     Y0, (R9)(BX*4)
 	LEAQ        9(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R10)(CX*4), Y0
+	CMOVQLT     R14, DX
+	VMOVUPS     (R10)(DX*4), Y0
 	LEAQ        7(R13), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, 32(R9)(R8*4)
+	VMOVUPS     Y0, 32(R9)(BX*4)
 	LEAQ        17(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R10)(CX*4), Y0
+	CMOVQLT     R14, DX
+	VMOVUPS     (R10)(DX*4), Y0
 	LEAQ        15(R13), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, 64(R9)(R8*4)
+	VMOVUPS     Y0, 64(R9)(BX*4)
 	LEAQ        25(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R10)(CX*4), Y0
+	CMOVQLT     R14, DX
+	VMOVUPS     (R10)(DX*4), Y0
 	ADDQ        $23, R13
 	TESTQ       R13, R13
 	CMOVQLE     R11, R13
 	VSUBPS      (R10)(R13*4), Y0, Y0
-	VMOVUPS     Y0, 96(R9)(R8*4)
+	VMOVUPS     Y0, 96(R9)(BX*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R12
+	ADDQ        $32, BX
+	CMPQ        BX, R12
 	JLS         loop10
 	// memory.go:98: for i := range x {
-	CMPQ        R8, BX
+	CMPQ        BX, R8
 	JLS         rare23
 
 block11:
 	// memory.go:98: for i := range x {
-	MOVQ        AX, BX
-	SUBQ        R8, BX
-	CMPQ        BX, $8
+	MOVQ        CX, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $8
 	JCS         block13
 	// memory.go:98: for i := range x {
-	LEAQ        -8(AX), BX
+	LEAQ        -8(CX), R8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        DI, R9
 	SHLQ        $2, R9
@@ -8669,76 +8644,76 @@ block11:
 
 loop12:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), R12
+	LEAQ        (DI)(BX*1), R12
 	LEAQ        1(R12), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R10)(CX*4), Y0
+	CMOVQLT     R14, DX
+	VMOVUPS     (R10)(DX*4), Y0
 	ADDQ        $-1, R12
 	TESTQ       R12, R12
 	CMOVQLE     R11, R12
-	LEAQ        (R9)(R8*4), R14
+	LEAQ        (R9)(BX*4), R14
 	VSUBPS      (R10)(R12*4), Y0, Y0
 	VMOVUPS     Y0, (R13)(R14*1)
 	// memory.go:98: for i := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, BX
+	ADDQ        $8, BX
+	CMPQ        BX, R8
 	JLS         loop12
 
 block13:
 	// memory.go:98: for i := range x {
-	SUBQ        R8, AX
-	TESTQ       AX, AX
+	SUBQ        BX, CX
+	TESTQ       CX, CX
 	JEQ         block15
 	// memory.go:98: for i := range x {
-	TESTQ       $4, AX
+	TESTQ       $4, CX
 	JEQ         block14
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), BX
-	LEAQ        1(BX), R9
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        1(R8), R9
 	MOVQ        SI, R10
 	CMPQ        R9, SI
 	CMOVQLT     R9, R10
 	MOVQ        x_ptr+16(FP), R9
 	VMOVUPS     (R9)(R10*4), X0
-	ADDQ        $-1, BX
-	TESTQ       BX, BX
-	CMOVQLE     R11, BX
+	ADDQ        $-1, R8
+	TESTQ       R8, R8
+	CMOVQLE     R11, R8
 	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R8*4), R10
-	VSUBPS      (R9)(BX*4), X0, X0
+	LEAQ        (R13)(BX*4), R10
+	VSUBPS      (R9)(R8*4), X0, X0
 	VMOVUPS     X0, (R10)(DI*4)
-	ADDQ        $4, R8
+	ADDQ        $4, BX
 
 block14:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	TESTQ       $2, AX
+	TESTQ       $2, CX
 	JEQ         block15
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(R8*1), BX
-	LEAQ        1(BX), R9
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        1(R8), R9
 	MOVQ        SI, R10
 	CMPQ        R9, SI
 	CMOVQLT     R9, R10
 	MOVQ        x_ptr+16(FP), R9
 	VMOVSD      (R9)(R10*4), X0
-	ADDQ        $-1, BX
-	TESTQ       BX, BX
-	CMOVQLE     R11, BX
-	VMOVSD      (R9)(BX*4), X1
+	ADDQ        $-1, R8
+	TESTQ       R8, R8
+	CMOVQLE     R11, R8
+	VMOVSD      (R9)(R8*4), X1
 	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R8*4), BX
+	LEAQ        (R13)(BX*4), R8
 	VSUBPS      X1, X0, X0
-	VMOVSD      X0, (BX)(DI*4)
-	ADDQ        $2, R8
+	VMOVSD      X0, (R8)(DI*4)
+	ADDQ        $2, BX
 
 block15:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        R8, DX
+	CMPQ        BX, AX
 	JEQ         done19
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADDQ        R8, DI
+	ADDQ        BX, DI
 
 block16:
 	MOVQ        x_len+24(FP), BX
@@ -8800,25 +8775,24 @@ yield20:
 
 rare21:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        x_ptr+16(FP), R12
+	MOVQ        x_ptr+16(FP), R10
 	MOVQ        16(SP), R14
-	VMOVUPS     (R12)(R14*4), Y0
-	MOVQ        24(SP), R13
-	VSUBPS      (R12)(R13*4), Y0, Y0
+	VMOVUPS     (R10)(R14*4), Y0
+	VSUBPS      -4(R10)(DI*4), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVUPS     Y0, (R13)(DI*4)
 	JMP         block5
 
 rare22:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop6
 	MOVQ        DI, 8(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        AX, 48(SP)
+	MOVQ        BX, 48(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        CX, 40(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -8833,12 +8807,12 @@ rare22:
 	MOVQ        8(SP), DI
 	XORL        R11, R11
 	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        56(SP), R8
-	MOVQ        24(SP), R12
-	MOVQ        16(SP), R10
-	MOVQ        48(SP), AX
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
+	MOVQ        48(SP), BX
+	MOVQ        24(SP), R10
+	MOVQ        16(SP), R8
+	MOVQ        40(SP), CX
 	MOVQ        0(SP), SI
 	JMP         loop6
 
@@ -8848,11 +8822,11 @@ rare23:
 	CMPQ        SP, 16(R12)
 	JHI         loop9
 	MOVQ        DI, 8(SP)
-	MOVQ        R8, 56(SP)
+	MOVQ        BX, 48(SP)
 	MOVQ        R9, 24(SP)
-	MOVQ        BX, 16(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        DX, 40(SP)
+	MOVQ        R8, 16(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        AX, 32(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -8868,11 +8842,11 @@ rare23:
 	XORL        R11, R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        56(SP), R8
+	MOVQ        48(SP), BX
 	MOVQ        24(SP), R9
-	MOVQ        16(SP), BX
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), DX
+	MOVQ        16(SP), R8
+	MOVQ        40(SP), CX
+	MOVQ        32(SP), AX
 	MOVQ        0(SP), SI
 	JMP         loop9
 
@@ -8937,7 +8911,7 @@ done30:
 	RET
 
 // func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $64-56
+TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
@@ -9006,37 +8980,34 @@ block3:
 
 block4:
 	// memory.go:98: for i := range x {
-	MOVQ        CX, AX
-	TESTQ       CX, CX
-	CMOVQLE     R11, AX
-	CMPQ        AX, BX
+	CMPQ        CX, BX
 	JCC         block17
 	// memory.go:98: for i := range x {
 	CMPQ        DI, R12
 	JCC         block17
 	// memory.go:98: for i := range x {
-	LEAQ        (R10)(DI*4), DX
-	MOVQ        DX, R10
-	LEAQ        (R8)(R14*4), R12
-	SUBQ        R12, R10
-	LEAQ        -1(R10), R12
-	CMPQ        R12, $63
-	JCS         block17
-	// memory.go:98: for i := range x {
-	MOVQ        DX, R12
-	MOVQ        R10, 32(SP)
-	LEAQ        (R8)(AX*4), R10
-	SUBQ        R10, R12
-	LEAQ        -1(R12), R10
+	LEAQ        (R10)(DI*4), AX
+	MOVQ        AX, DX
+	LEAQ        (R8)(R14*4), R10
+	SUBQ        R10, DX
+	LEAQ        -1(DX), R10
 	CMPQ        R10, $63
 	JCS         block17
 	// memory.go:98: for i := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
+	MOVQ        AX, R10
+	MOVQ        DX, 24(SP)
+	LEAQ        (R8)(CX*4), DX
+	SUBQ        DX, R10
+	LEAQ        -1(R10), DX
+	CMPQ        DX, $63
+	JCS         block17
+	// memory.go:98: for i := range x {
+	MOVQ        BX, DX
+	SUBQ        DI, DX
 	MOVQ        SI, R8
 	SUBQ        R13, R8
 	CMPQ        R8, $-2
-	CMOVQCC     data83<>(SB), R8
+	CMOVQCC     data85<>(SB), R8
 	ADDQ        $1, R8
 	MOVQ        BX, R13
 	SUBQ        R14, R13
@@ -9044,225 +9015,223 @@ block4:
 	MOVQ        $0x7fffffffffffffff, R14
 	SUBQ        CX, R14
 	CMPQ        R14, $-2
-	CMOVQCC     data83<>(SB), R14
+	CMOVQCC     data85<>(SB), R14
 	ADDQ        $1, R14
-	MOVQ        BX, CX
-	SUBQ        AX, CX
-	MOVQ        AX, 24(SP)
-	MOVQ        dst_len+8(FP), AX
-	SUBQ        DI, AX
-	CMPQ        R10, R8
-	CMOVQCS     R10, R8
+	SUBQ        CX, BX
+	MOVQ        R12, CX
+	SUBQ        DI, CX
+	CMPQ        DX, R8
+	CMOVQCS     DX, R8
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
 	CMPQ        R13, R14
 	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	TESTQ       AX, AX
+	CMPQ        R14, BX
+	CMOVQCS     R14, BX
+	CMPQ        BX, CX
+	CMOVQCS     BX, CX
+	TESTQ       CX, CX
 	JLS         block16
 	// memory.go:98: for i := range x {
-	CMPQ        AX, $64
+	CMPQ        CX, $64
 	JCS         block12
 	// memory.go:98: for i := range x {
-	CMPQ        AX, $0x200
+	CMPQ        CX, $0x200
 	JCS         block8
 	// memory.go:98: for i := range x {
-	NEGQ        DX
-	ANDL        $63, DX
-	SHRQ        $2, DX
-	TESTQ       DX, DX
+	NEGQ        AX
+	ANDL        $63, AX
+	SHRQ        $2, AX
+	TESTQ       AX, AX
 	JNE         rare22
-	MOVQ        R11, DX
+	MOVQ        R11, AX
 
 block5:
 	// memory.go:98: for i := range x {
-	CMPQ        AX, $0x200000
+	CMPQ        CX, $0x200000
 	JCS         block9
 	// memory.go:98: for i := range x {
-	MOVQ        32(SP), R8
-	ADDQ        $63, R8
+	MOVQ        24(SP), BX
+	ADDQ        $63, BX
+	XORL        R8, R8
+	CMPQ        BX, $0x7f
+	SETCC       R8
+	LEAQ        63(R10), BX
+	XORL        R10, R10
+	CMPQ        BX, $0x7f
+	SETCC       R10
+	ANDL        R10, R8
+	LEAQ        (DI)(AX*1), BX
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(BX*4), BX
+	NEGQ        BX
+	ANDL        $63, BX
 	XORL        R13, R13
-	CMPQ        R8, $0x7f
-	SETCC       R13
-	LEAQ        63(R12), R8
-	XORL        R12, R12
-	CMPQ        R8, $0x7f
-	SETCC       R12
-	ANDL        R12, R13
-	LEAQ        (DI)(DX*1), R8
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R8*4), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	XORL        R14, R14
-	TESTQ       R8, R8
-	SETEQ       R14
-	TESTB       R14, R13
+	TESTQ       BX, BX
+	SETEQ       R13
+	TESTB       R13, R8
 	JEQ         block9
 	// memory.go:98: for i := range x {
-	LEAQ        -80(AX), R8
+	LEAQ        -80(CX), BX
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R12)(DI*4), R13
-	MOVQ        R10, 40(SP)
-	MOVQ        x_ptr+16(FP), BX
+	LEAQ        (R10)(DI*4), R8
+	MOVQ        DX, 32(SP)
+	MOVQ        x_ptr+16(FP), R9
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        DX, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	PCALIGN     $64
-
-loop7:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(DX*1), R10
-	LEAQ        1(R10), R14
-	MOVQ        SI, CX
-	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (BX)(CX*4), Z0
-	ADDQ        $-1, R10
-	TESTQ       R10, R10
-	CMOVQLE     R11, R10
-	VSUBPS      (BX)(R10*4), Z0, Z0
-	VMOVNTPS    Z0, (R13)(DX*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $16, DX
-	CMPQ        DX, R9
-	JLS         loop7
-	// memory.go:98: for i := range x {
-	CMPQ        DX, R8
-	JLS         rare23
-	// memory.go:98: for i := range x {
-	SFENCE
-	MOVQ        40(SP), R10
-	JMP         block9
-
-block8:
-	MOVQ        R11, DX
-
-block9:
-	// memory.go:98: for i := range x {
-	LEAQ        -64(AX), BX
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(DI*4), R8
-	MOVQ        x_ptr+16(FP), R9
-
-loop10:
-	// memory.go:98: for i := range x {
-	MOVQ        DX, R12
+	MOVQ        AX, R12
 	ORQ         $0x3fff, R12
 	CMPQ        BX, R12
 	CMOVQCS     BX, R12
 	PCALIGN     $64
 
-loop11:
+loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(DX*1), R13
+	LEAQ        (DI)(AX*1), R13
 	LEAQ        1(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R9)(CX*4), Z0
-	LEAQ        -1(R13), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R9)(R14*4), Z0, Z0
-	VMOVUPS     Z0, (R8)(DX*4)
-	LEAQ        17(R13), R14
-	MOVQ        SI, CX
-	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R9)(CX*4), Z0
-	LEAQ        15(R13), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R9)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 64(R8)(DX*4)
-	LEAQ        33(R13), R14
-	MOVQ        SI, CX
-	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R9)(CX*4), Z0
-	LEAQ        31(R13), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R9)(R14*4), Z0, Z0
-	VMOVUPS     Z0, 128(R8)(DX*4)
-	LEAQ        49(R13), R14
-	MOVQ        SI, CX
-	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	VMOVUPS     (R9)(CX*4), Z0
-	ADDQ        $47, R13
+	CMOVQLT     R14, DX
+	VMOVUPS     (R9)(DX*4), Z0
+	ADDQ        $-1, R13
 	TESTQ       R13, R13
 	CMOVQLE     R11, R13
 	VSUBPS      (R9)(R13*4), Z0, Z0
-	VMOVUPS     Z0, 192(R8)(DX*4)
+	VMOVNTPS    Z0, (R8)(AX*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $64, DX
-	CMPQ        DX, R12
+	ADDQ        $16, AX
+	CMPQ        AX, R12
+	JLS         loop7
+	// memory.go:98: for i := range x {
+	CMPQ        AX, BX
+	JLS         rare23
+	// memory.go:98: for i := range x {
+	SFENCE
+	MOVQ        32(SP), DX
+	JMP         block9
+
+block8:
+	MOVQ        R11, AX
+
+block9:
+	// memory.go:98: for i := range x {
+	LEAQ        -64(CX), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(DI*4), R8
+	MOVQ        x_ptr+16(FP), R9
+
+loop10:
+	// memory.go:98: for i := range x {
+	MOVQ        AX, R10
+	ORQ         $0x3fff, R10
+	CMPQ        BX, R10
+	CMOVQCS     BX, R10
+	PCALIGN     $64
+
+loop11:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(AX*1), R12
+	LEAQ        1(R12), R13
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	VMOVUPS     (R9)(R14*4), Z0
+	LEAQ        -1(R12), R13
+	TESTQ       R13, R13
+	CMOVQLE     R11, R13
+	VSUBPS      (R9)(R13*4), Z0, Z0
+	VMOVUPS     Z0, (R8)(AX*4)
+	LEAQ        17(R12), R13
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	VMOVUPS     (R9)(R14*4), Z0
+	LEAQ        15(R12), R13
+	TESTQ       R13, R13
+	CMOVQLE     R11, R13
+	VSUBPS      (R9)(R13*4), Z0, Z0
+	VMOVUPS     Z0, 64(R8)(AX*4)
+	LEAQ        33(R12), R13
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	VMOVUPS     (R9)(R14*4), Z0
+	LEAQ        31(R12), R13
+	TESTQ       R13, R13
+	CMOVQLE     R11, R13
+	VSUBPS      (R9)(R13*4), Z0, Z0
+	VMOVUPS     Z0, 128(R8)(AX*4)
+	LEAQ        49(R12), R13
+	MOVQ        SI, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
+	VMOVUPS     (R9)(R14*4), Z0
+	ADDQ        $47, R12
+	TESTQ       R12, R12
+	CMOVQLE     R11, R12
+	VSUBPS      (R9)(R12*4), Z0, Z0
+	VMOVUPS     Z0, 192(R8)(AX*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $64, AX
+	CMPQ        AX, R10
 	JLS         loop11
 	// memory.go:98: for i := range x {
-	CMPQ        DX, BX
+	CMPQ        AX, BX
 	JHI         block13
 	JMP         rare24
 
 block12:
-	MOVQ        R11, DX
+	MOVQ        R11, AX
 
 block13:
 	// memory.go:98: for i := range x {
-	CMPQ        DX, AX
+	CMPQ        AX, CX
 	JCC         block15
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        DI, BX
 	SHLQ        $2, BX
-	MOVQ        R10, 40(SP)
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        DX, 32(SP)
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R9
-	MOVQ        $-1, R10
+	MOVQ        $-1, R11
 	MOVL        $16, R8
 
 loop14:
 	// memory.go:98: for i := range x {
-	MOVQ        AX, R11
-	SUBQ        DX, R11
-	CMPQ        R11, $16
-	CMOVQCC     R8, R11
+	MOVQ        CX, R12
+	SUBQ        AX, R12
+	CMPQ        R12, $16
+	CMOVQCC     R8, R12
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(DX*1), R13
+	LEAQ        (DI)(AX*1), R13
 	LEAQ        1(R13), R14
-	MOVQ        SI, CX
+	MOVQ        SI, DX
 	CMPQ        R14, SI
-	CMOVQLT     R14, CX
-	BZHIQ       R11, R10, R14
+	CMOVQLT     R14, DX
+	BZHIQ       R12, R11, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R9)(CX*4), K1, Z0
+	VMOVDQU32.Z (R9)(DX*4), K1, Z0
 	ADDQ        $-1, R13
 	TESTQ       R13, R13
-	CMOVQLE     data84<>(SB), R13
+	CMOVQLE     data86<>(SB), R13
 	VMOVDQU32.Z (R9)(R13*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	LEAQ        (BX)(DX*4), R13
-	VMOVDQU32   Z0, K1, (R12)(R13*1)
+	LEAQ        (BX)(AX*4), R13
+	VMOVDQU32   Z0, K1, (R10)(R13*1)
 	// memory.go:98: for i := range x {
-	ADDQ        R11, DX
-	CMPQ        DX, AX
+	ADDQ        R12, AX
+	CMPQ        AX, CX
 	JCS         loop14
-	MOVQ        40(SP), R10
+	MOVQ        32(SP), DX
 
 block15:
-	MOVQ        DX, R11
+	MOVQ        AX, R11
 
 block16:
 	// memory.go:98: for i := range x {
-	CMPQ        R11, R10
+	CMPQ        R11, DX
 	JEQ         done20
 	// memory.go:98: for i := range x {
 	ADDQ        R11, DI
@@ -9270,8 +9239,8 @@ block16:
 block17:
 	XORL        R11, R11
 	MOVQ        x_len+24(FP), R8
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R9
 	MOVQ        (TLS), BX
 
@@ -9297,10 +9266,10 @@ block19:
 	JCC         done30
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VSUBSS      (R9)(R14*4), X0, X0
-	CMPQ        DI, R10
+	CMPQ        DI, R12
 	JCC         done29
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R12)(DI*4)
+	VMOVSS      X0, (R10)(DI*4)
 	// memory.go:98: for i := range x {
 	MOVQ        R13, DI
 	CMPQ        R13, R8
@@ -9327,29 +9296,28 @@ yield21:
 	JMP         block2
 
 rare22:
-	BZHIQ       DX, data64<>(SB), R8
-	KMOVQ       R8, K1
+	BZHIQ       AX, data64<>(SB), BX
+	KMOVQ       BX, K1
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        x_ptr+16(FP), R8
 	MOVQ        16(SP), R14
 	VMOVDQU32.Z (R8)(R14*4), K1, Z0
-	MOVQ        24(SP), R13
-	VMOVDQU32.Z (R8)(R13*4), K1, Z1
+	VMOVDQU32.Z -4(R8)(DI*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVDQU32   Z0, K1, (R13)(DI*4)
+	MOVQ        dst_ptr+0(FP), BX
+	VMOVDQU32   Z0, K1, (BX)(DI*4)
 	JMP         block5
 
 rare23:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop6
 	MOVQ        DI, 8(SP)
-	MOVQ        DX, 56(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R8, 16(SP)
 	MOVQ        AX, 48(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        BX, 16(SP)
+	MOVQ        CX, 40(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -9363,27 +9331,27 @@ rare23:
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        56(SP), DX
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), R8
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R12
 	MOVQ        48(SP), AX
+	MOVQ        24(SP), R8
+	MOVQ        16(SP), BX
+	MOVQ        40(SP), CX
 	MOVQ        0(SP), SI
 	JMP         loop6
 
 rare24:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
 	JHI         loop10
 	MOVQ        DI, 8(SP)
-	MOVQ        DX, 56(SP)
+	MOVQ        AX, 48(SP)
 	MOVQ        R8, 24(SP)
 	MOVQ        BX, 16(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R10, 40(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        DX, 32(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -9398,12 +9366,12 @@ rare24:
 	MOVQ        8(SP), DI
 	XORL        R11, R11
 	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        56(SP), DX
+	MOVQ        (TLS), R10
+	MOVQ        48(SP), AX
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), BX
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R10
+	MOVQ        40(SP), CX
+	MOVQ        32(SP), DX
 	MOVQ        0(SP), SI
 	JMP         loop10
 
@@ -9436,8 +9404,8 @@ yield28:
 	XORL        R11, R11
 	MOVQ        8(SP), DI
 	MOVQ        x_len+24(FP), R8
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R9
 	MOVQ        (TLS), BX
 	MOVQ        0(SP), SI
@@ -9447,7 +9415,7 @@ done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9464,6 +9432,1291 @@ done31:
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        R8, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesNormalsAVX2(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesNormalsAVX2(SB), NOSPLIT, $280-72
+	NO_LOCAL_POINTERS
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done15
+	// memory.go:105: for i := range dst {
+	MOVQ        u_len+24(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block11
+	// memory.go:105: for i := range dst {
+	MOVQ        v_len+40(FP), DI
+	TESTQ       DI, DI
+	JLS         block11
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        u_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(R8), R9
+	CMPQ        R9, $0xbf
+	JCS         block16
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        v_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	CMPQ        R10, $0xbf
+	JCS         block17
+	// memory.go:105: for i := range dst {
+	MOVQ        SI, R10
+	CMPQ        BX, SI
+	CMOVQCS     BX, R10
+	MOVQ        DI, R11
+	CMPQ        R10, DI
+	CMOVQCS     R10, R11
+	MOVQ        BX, R10
+	CMPQ        R11, BX
+	CMOVQCS     R11, R10
+	CMPQ        R10, $4
+	JCS         block18
+	// memory.go:105: for i := range dst {
+	ADDQ        $191, R8
+	XORL        R11, R11
+	CMPQ        R8, $0x17f
+	SETCC       R11
+	LEAQ        191(R9), R8
+	XORL        R9, R9
+	CMPQ        R8, $0x17f
+	SETCC       R9
+	ANDL        R9, R11
+	XORL        R9, R9
+	CMPQ        R10, $8
+	JCS         block7
+	// memory.go:105: for i := range dst {
+	CMPQ        R10, $16
+	JCS         block4
+	// memory.go:105: for i := range dst {
+	LEAQ        -16(R10), R8
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        v_ptr+32(FP), R13
+	MOVQ        u_ptr+16(FP), R12
+
+loop1:
+	// memory.go:105: for i := range dst {
+	MOVQ        R9, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R8, CX
+	CMOVQCS     R8, CX
+	PCALIGN     $64
+
+loop2:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R9, AX
+	VMOVUPS     (R12)(AX*1), X0
+	VINSERTF128 $1, 48(R12)(AX*1), Y0, Y0
+	VMOVUPS     16(R12)(AX*1), X1
+	VINSERTF128 $1, 64(R12)(AX*1), Y1, Y1
+	VMOVUPS     32(R12)(AX*1), X2
+	VINSERTF128 $1, 80(R12)(AX*1), Y2, Y2
+	VBLENDPS    $0x44, Y1, Y0, Y3
+	VBLENDPS    $34, Y2, Y3, Y3
+	VPERMILPS   $0x6c, Y3, Y3
+	VMOVUPS     96(R12)(AX*1), X4
+	VINSERTF128 $1, 144(R12)(AX*1), Y4, Y4
+	VMOVUPS     112(R12)(AX*1), X5
+	VINSERTF128 $1, 160(R12)(AX*1), Y5, Y5
+	VMOVUPS     128(R12)(AX*1), X6
+	VINSERTF128 $1, 176(R12)(AX*1), Y6, Y6
+	VBLENDPS    $34, Y0, Y1, Y7
+	VBLENDPS    $0x44, Y2, Y7, Y7
+	VPERMILPS   $0xb1, Y7, Y7
+	VBLENDPS    $34, Y4, Y5, Y8
+	VBLENDPS    $0x44, Y0, Y1, Y0
+	VBLENDPS    $0x66, Y0, Y2, Y0
+	VPERMILPS   $0xc6, Y0, Y0
+	VMOVUPS     (R13)(AX*1), X1
+	VINSERTF128 $1, 48(R13)(AX*1), Y1, Y1
+	VMOVUPS     16(R13)(AX*1), X2
+	VINSERTF128 $1, 64(R13)(AX*1), Y2, Y2
+	VMOVUPS     32(R13)(AX*1), X9
+	VINSERTF128 $1, 80(R13)(AX*1), Y9, Y9
+	VBLENDPS    $0x44, Y2, Y1, Y10
+	VBLENDPS    $34, Y9, Y10, Y10
+	VPERMILPS   $0x6c, Y10, Y10
+	VBLENDPS    $34, Y1, Y2, Y11
+	VBLENDPS    $0x44, Y9, Y11, Y11
+	VPERMILPS   $0xb1, Y11, Y11
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y9, Y1
+	VPERMILPS   $0xc6, Y1, Y1
+	VMULPS      Y1, Y7, Y2
+	VMULPS      Y10, Y0, Y9
+	VMULPS      Y11, Y3, Y12
+	VMULPS      Y11, Y0, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y10, Y7, Y3
+	VSUBPS      Y0, Y2, Y0
+	VSUBPS      Y1, Y9, Y1
+	VSUBPS      Y3, Y12, Y2
+	VMULPS      Y0, Y0, Y3
+	VMULPS      Y1, Y1, Y7
+	VMULPS      Y2, Y2, Y9
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y9, Y3, Y3
+	VSQRTPS     Y3, Y7
+	VDIVPS      Y7, Y0, Y9
+	VBLENDPS    $0x44, Y5, Y4, Y10
+	VBLENDPS    $34, Y6, Y10, Y10
+	VPERMILPS   $0x6c, Y10, Y10
+	VBLENDPS    $0x44, Y6, Y8, Y8
+	VPERMILPS   $0xb1, Y8, Y8
+	VBLENDPS    $0x44, Y4, Y5, Y4
+	VBLENDPS    $0x66, Y4, Y6, Y4
+	VPERMILPS   $0xc6, Y4, Y4
+	VMOVUPS     96(R13)(AX*1), X5
+	VINSERTF128 $1, 144(R13)(AX*1), Y5, Y5
+	VMOVUPS     112(R13)(AX*1), X6
+	VINSERTF128 $1, 160(R13)(AX*1), Y6, Y6
+	VMOVUPS     128(R13)(AX*1), X11
+	VINSERTF128 $1, 176(R13)(AX*1), Y11, Y11
+	VBLENDPS    $0x44, Y6, Y5, Y12
+	VBLENDPS    $34, Y11, Y12, Y12
+	VPERMILPS   $0x6c, Y12, Y12
+	VBLENDPS    $34, Y5, Y6, Y13
+	VBLENDPS    $0x44, Y11, Y13, Y13
+	VPERMILPS   $0xb1, Y13, Y13
+	VBLENDPS    $0x44, Y5, Y6, Y5
+	VBLENDPS    $0x66, Y5, Y11, Y5
+	VPERMILPS   $0xc6, Y5, Y5
+	VMULPS      Y5, Y8, Y6
+	VMULPS      Y12, Y4, Y11
+	VMULPS      Y13, Y10, Y14
+	VMULPS      Y13, Y4, Y4
+	VMULPS      Y5, Y10, Y5
+	VMULPS      Y12, Y8, Y8
+	VSUBPS      Y4, Y6, Y4
+	VSUBPS      Y5, Y11, Y5
+	VSUBPS      Y8, Y14, Y6
+	VMULPS      Y4, Y4, Y8
+	VMULPS      Y5, Y5, Y10
+	VMULPS      Y6, Y6, Y11
+	VADDPS      Y10, Y8, Y8
+	VADDPS      Y11, Y8, Y8
+	VCMPPS      $1, data87<>(SB), Y3, Y10
+	VCMPPS      $1, data87<>(SB), Y8, Y11
+	VCMPPS      $4, data88<>(SB), Y3, Y3
+	VCMPPS      $4, data88<>(SB), Y8, Y12
+	VBROADCASTSS data89<>(SB), Y13
+	VBLENDVPS   Y3, data90<>(SB), Y13, Y3
+	VBLENDVPS   Y12, data90<>(SB), Y13, Y12
+	VBLENDVPS   Y10, data91<>(SB), Y3, Y3
+	VBLENDVPS   Y11, data91<>(SB), Y12, Y10
+	VSQRTPS     Y8, Y8
+	VDIVPS      Y8, Y4, Y11
+	VDIVPS      Y7, Y1, Y12
+	VDIVPS      Y8, Y5, Y14
+	VDIVPS      Y7, Y2, Y7
+	VDIVPS      Y8, Y6, Y8
+	VCMPPS      $4, data90<>(SB), Y3, Y15
+	VCMPPS      $4, data90<>(SB), Y10, Y13
+	VMOVUPS     Y13, 0(DX)
+	VPOR        Y13, Y15, Y13
+	VTESTPS     Y13, Y13
+	JNE         rare19
+
+block3:
+	// memory.go:105: for i := range dst {
+	VPERMILPS   $0x6c, Y9, Y0
+	VPERMILPS   $0xb1, Y12, Y1
+	VPERMILPS   $0xc6, Y7, Y2
+	VBLENDPS    $34, Y1, Y0, Y3
+	VBLENDPS    $0x44, Y2, Y3, Y3
+	VBLENDPS    $34, Y2, Y1, Y4
+	VBLENDPS    $0x44, Y0, Y4, Y4
+	VBLENDPS    $34, Y0, Y2, Y0
+	VBLENDPS    $0x44, Y1, Y0, Y0
+	VPERMILPS   $0x6c, Y11, Y1
+	VPERMILPS   $0xb1, Y14, Y2
+	VPERMILPS   $0xc6, Y8, Y5
+	VBLENDPS    $34, Y2, Y1, Y6
+	VBLENDPS    $0x44, Y5, Y6, Y6
+	VBLENDPS    $34, Y5, Y2, Y7
+	VBLENDPS    $0x44, Y1, Y7, Y7
+	VBLENDPS    $34, Y1, Y5, Y1
+	VBLENDPS    $0x44, Y2, Y1, Y1
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VINSERTF128 $1, X4, Y3, Y2
+	VMOVUPS     Y2, (R14)(AX*1)
+	VBLENDPS    $0xf0, Y3, Y0, Y2
+	VMOVUPS     Y2, 32(R14)(AX*1)
+	VPERM2F128  $49, Y0, Y4, Y0
+	VMOVUPS     Y0, 64(R14)(AX*1)
+	VINSERTF128 $1, X7, Y6, Y0
+	VMOVUPS     Y0, 96(R14)(AX*1)
+	VBLENDPS    $0xf0, Y6, Y1, Y0
+	VMOVUPS     Y0, 128(R14)(AX*1)
+	VPERM2F128  $49, Y1, Y7, Y0
+	VMOVUPS     Y0, 160(R14)(AX*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $16, R9
+	CMPQ        R9, CX
+	JLS         loop2
+	// memory.go:105: for i := range dst {
+	CMPQ        R9, R8
+	JLS         rare20
+
+block4:
+	// memory.go:105: for i := range dst {
+	LEAQ        -7(R10), R8
+	TESTB       R11, R11
+	CMOVQNE     R10, R8
+	CMPQ        R9, R8
+	JCC         block7
+	// memory.go:105: for i := range dst {
+	LEAQ        -8(R10), R12
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        v_ptr+32(FP), R14
+	MOVQ        u_ptr+16(FP), R13
+	VBROADCASTSS data75<>(SB), Y0
+	VBROADCASTSS data92<>(SB), Y3
+	VBROADCASTSS data89<>(SB), Y13
+	VBROADCASTSS data93<>(SB), Y2
+	VBROADCASTSS data94<>(SB), Y1
+
+loop5:
+	// memory.go:105: for i := range dst {
+	CMPQ        R9, R12
+	CMOVQCC     R12, R9
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R9, AX
+	VMOVUPS     (R13)(AX*1), X4
+	VINSERTF128 $1, 48(R13)(AX*1), Y4, Y4
+	VMOVUPS     16(R13)(AX*1), X5
+	VINSERTF128 $1, 64(R13)(AX*1), Y5, Y5
+	VMOVUPS     32(R13)(AX*1), X6
+	VINSERTF128 $1, 80(R13)(AX*1), Y6, Y6
+	VBLENDPS    $0x44, Y5, Y4, Y7
+	VBLENDPS    $34, Y6, Y7, Y7
+	VPERMILPS   $0x6c, Y7, Y7
+	VBLENDPS    $34, Y4, Y5, Y8
+	VBLENDPS    $0x44, Y6, Y8, Y8
+	VPERMILPS   $0xb1, Y8, Y8
+	VBLENDPS    $0x44, Y4, Y5, Y4
+	VBLENDPS    $0x66, Y4, Y6, Y4
+	VPERMILPS   $0xc6, Y4, Y4
+	VMOVUPS     (R14)(AX*1), X5
+	VINSERTF128 $1, 48(R14)(AX*1), Y5, Y5
+	VMOVUPS     16(R14)(AX*1), X6
+	VINSERTF128 $1, 64(R14)(AX*1), Y6, Y6
+	VMOVUPS     32(R14)(AX*1), X9
+	VINSERTF128 $1, 80(R14)(AX*1), Y9, Y9
+	VBLENDPS    $0x44, Y6, Y5, Y10
+	VBLENDPS    $34, Y9, Y10, Y10
+	VPERMILPS   $0x6c, Y10, Y10
+	VBLENDPS    $34, Y5, Y6, Y11
+	VBLENDPS    $0x44, Y9, Y11, Y11
+	VPERMILPS   $0xb1, Y11, Y11
+	VBLENDPS    $0x44, Y5, Y6, Y5
+	VBLENDPS    $0x66, Y5, Y9, Y5
+	VPERMILPS   $0xc6, Y5, Y5
+	VMULPS      Y5, Y8, Y6
+	VMULPS      Y10, Y4, Y9
+	VMULPS      Y11, Y7, Y12
+	VMULPS      Y11, Y4, Y4
+	VMULPS      Y5, Y7, Y5
+	VMULPS      Y10, Y8, Y7
+	VSUBPS      Y4, Y6, Y4
+	VSUBPS      Y5, Y9, Y5
+	VSUBPS      Y7, Y12, Y6
+	VMULPS      Y4, Y4, Y7
+	VMULPS      Y5, Y5, Y8
+	VMULPS      Y6, Y6, Y9
+	VADDPS      Y8, Y7, Y7
+	VADDPS      Y9, Y7, Y7
+	VCMPPS      $1, Y1, Y7, Y8
+	VCMPPS      $4, Y2, Y7, Y9
+	VBLENDVPS   Y9, Y0, Y13, Y9
+	VBLENDVPS   Y8, Y3, Y9, Y8
+	VSQRTPS     Y7, Y7
+	VDIVPS      Y7, Y4, Y9
+	VDIVPS      Y7, Y5, Y10
+	VDIVPS      Y7, Y6, Y7
+	VCMPPS      $4, Y0, Y8, Y11
+	VTESTPS     Y11, Y11
+	JNE         rare21
+
+block6:
+	// memory.go:105: for i := range dst {
+	VPERMILPS   $0x6c, Y9, Y4
+	VPERMILPS   $0xb1, Y10, Y5
+	VPERMILPS   $0xc6, Y7, Y6
+	VBLENDPS    $34, Y5, Y4, Y7
+	VBLENDPS    $0x44, Y6, Y7, Y7
+	VBLENDPS    $34, Y6, Y5, Y8
+	VBLENDPS    $0x44, Y4, Y8, Y8
+	VBLENDPS    $34, Y4, Y6, Y4
+	VBLENDPS    $0x44, Y5, Y4, Y4
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VINSERTF128 $1, X8, Y7, Y5
+	VMOVUPS     Y5, (CX)(AX*1)
+	VBLENDPS    $0xf0, Y7, Y4, Y5
+	VMOVUPS     Y5, 32(CX)(AX*1)
+	VPERM2F128  $49, Y4, Y8, Y4
+	VMOVUPS     Y4, 64(CX)(AX*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $8, R9
+	CMPQ        R9, R8
+	JCS         loop5
+
+block7:
+	// memory.go:105: for i := range dst {
+	MOVQ        R10, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $4
+	JCS         block10
+	// memory.go:105: for i := range dst {
+	LEAQ        -4(R10), R8
+	LEAQ        -3(R10), R12
+	TESTB       R11, R11
+	CMOVQNE     R10, R12
+	MOVQ        dst_ptr+0(FP), CX
+	VBROADCASTSS data89<>(SB), X6
+	MOVQ        v_ptr+32(FP), R14
+	MOVQ        u_ptr+16(FP), R13
+	VMOVUPS     data41<>(SB), Y2
+	VMOVUPS     data95<>(SB), Y1
+	VMOVUPS     data96<>(SB), Y0
+	VMOVUPS     data42<>(SB), Y5
+	VMOVUPS     data97<>(SB), Y4
+	VMOVUPS     data98<>(SB), Y3
+
+loop8:
+	// memory.go:105: for i := range dst {
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R9, R10
+	VMOVUPS     (R13)(R10*1), Y7
+	VMOVUPS     32(R13)(R10*1), X8
+	VMOVUPS     (R14)(R10*1), Y9
+	VMOVUPS     32(R14)(R10*1), X10
+	VPERMPS     Y7, Y0, Y11
+	VPERMPS     Y8, Y1, Y12
+	VBLENDPS    $0xc8, Y12, Y11, Y11
+	VBLENDPS    $2, Y8, Y7, Y12
+	VPERMPS     Y12, Y2, Y12
+	VPERMPS     Y9, Y3, Y13
+	VPERMPS     Y10, Y4, Y14
+	VBLENDPS    $0x8c, Y14, Y13, Y13
+	VBLENDPS    $4, Y10, Y9, Y14
+	VPERMPS     Y14, Y5, Y14
+	VMULPS      Y13, Y11, Y11
+	VMULPS      Y14, Y12, Y12
+	VPERMPS     Y7, Y3, Y13
+	VPERMPS     Y8, Y4, Y14
+	VBLENDPS    $0x8c, Y14, Y13, Y13
+	VBLENDPS    $4, Y8, Y7, Y7
+	VPERMPS     Y7, Y5, Y7
+	VPERMPS     Y9, Y0, Y8
+	VPERMPS     Y10, Y1, Y14
+	VBLENDPS    $0xc8, Y14, Y8, Y8
+	VBLENDPS    $2, Y10, Y9, Y9
+	VPERMPS     Y9, Y2, Y9
+	VMULPS      Y8, Y13, Y8
+	VMULPS      Y9, Y7, Y7
+	VSUBPS      Y8, Y11, Y8
+	VSUBPS      Y7, Y12, Y7
+	VMULPS      Y8, Y8, Y9
+	VMULPS      Y7, Y7, Y10
+	VEXTRACTF128 $1, Y9, X11
+	VADDPS      X11, X9, X9
+	VADDPS      X10, X9, X9
+	VCMPPS      $1, data99<>(SB), X9, X10
+	VCMPPS      $4, data100<>(SB), X9, X11
+	VBLENDVPS   X11, data101<>(SB), X6, X11
+	VBLENDVPS   X10, data102<>(SB), X11, X10
+	VSQRTPS     X9, X9
+	VINSERTF128 $1, X9, Y9, Y11
+	VDIVPS      Y11, Y8, Y11
+	VDIVPS      Y9, Y7, Y9
+	VCMPPS      $4, data101<>(SB), X10, X12
+	VTESTPS     X12, X12
+	JNE         rare22
+
+block9:
+	// memory.go:105: for i := range dst {
+	VMOVUPS     data103<>(SB), Y7
+	VPERMPS     Y11, Y7, Y8
+	VPBROADCASTQ X9, Y10
+	VPERMILPS   $0xc2, X9, X9
+	VMOVUPS     data104<>(SB), Y12
+	VPERMPS     Y11, Y12, Y11
+	VBLENDPS    $6, X11, X9, X9
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VBLENDPS    $36, Y10, Y8, Y8
+	VMOVUPS     Y8, (CX)(R10*1)
+	VMOVUPS     X9, 32(CX)(R10*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $4, R9
+	CMPQ        R9, R12
+	JCS         loop8
+
+block10:
+	// memory.go:105: for i := range dst {
+	CMPQ        R9, BX
+	JEQ         done15
+
+block11:
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_ptr+0(FP), CX
+	VBROADCASTSS data75<>(SB), X0
+	VBROADCASTSS data92<>(SB), X3
+	VBROADCASTSS data94<>(SB), X2
+	VBROADCASTSS data89<>(SB), X6
+	VBROADCASTSS data93<>(SB), X1
+	MOVQ        v_ptr+32(FP), R14
+	MOVQ        u_ptr+16(FP), R13
+
+loop12:
+	// memory.go:105: for i := range dst {
+	MOVQ        R9, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
+	PCALIGN     $64
+
+loop13:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ        R9, SI
+	JCC         done27
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R9, R10
+	VMOVSD      (R13)(R10*1), X4
+	VPINSRD     $2, 8(R13)(R10*1), X4, X4
+	CMPQ        R9, DI
+	JCC         done26
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVSD      (R14)(R10*1), X5
+	VPINSRD     $2, 8(R14)(R10*1), X5, X5
+	VPERMILPS   $9, X4, X7
+	VPERMILPS   $18, X5, X8
+	VMULPS      X8, X7, X7
+	VPERMILPS   $18, X4, X4
+	VPERMILPS   $9, X5, X5
+	VMULPS      X5, X4, X4
+	VSUBPS      X4, X7, X4
+	VMULPS      X4, X4, X5
+	VPERMILPS   $1, X5, X7
+	VADDPS      X7, X5, X7
+	VPERMILPS   $2, X5, X5
+	VADDPS      X5, X7, X5
+	VCMPSS      $4, X1, X5, X7
+	VBLENDVPS   X7, X0, X6, X7
+	VCMPSS      $1, X2, X5, X8
+	VBLENDVPS   X8, X3, X7, X7
+	VSQRTSS     X5, X5, X5
+	VBROADCASTSS X5, X5
+	VDIVPS      X5, X4, X5
+	VCMPSS      $4, X0, X7, X8
+	VMOVMSKPS   X8, R11
+	TESTL       $1, R11
+	JNE         rare23
+
+block14:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ        R9, BX
+	JCC         done25
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVSD      X5, (CX)(R10*1)
+	VPEXTRD     $2, X5, 8(CX)(R10*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $1, R9
+	CMPQ        R9, R8
+	JLT         loop13
+	// memory.go:105: for i := range dst {
+	CMPQ        R9, BX
+	JLT         rare24
+
+done15:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block16:
+	XORL        R9, R9
+	JMP         block11
+
+block17:
+	XORL        R9, R9
+	JMP         block11
+
+block18:
+	XORL        R9, R9
+	JMP         block10
+
+rare19:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS      Y3, Y0, Y13
+	VMOVUPS     Y7, 128(DX)
+	VMULPS      Y13, Y13, Y7
+	VMOVUPS     Y12, 64(DX)
+	VMULPS      Y3, Y1, Y12
+	VMOVUPS     Y8, 160(DX)
+	VMULPS      Y12, Y12, Y8
+	VADDPS      Y8, Y7, Y7
+	VMULPS      Y3, Y2, Y3
+	VMULPS      Y3, Y3, Y8
+	VADDPS      Y8, Y7, Y7
+	VSQRTPS     Y7, Y7
+	VDIVPS      Y7, Y13, Y8
+	VCMPPS      $0, data105<>(SB), Y7, Y13
+	VBLENDVPS   Y13, Y0, Y8, Y0
+	VBLENDVPS   Y15, Y0, Y9, Y9
+	VMULPS      Y10, Y4, Y0
+	VMULPS      Y0, Y0, Y8
+	VMOVUPS     Y14, 96(DX)
+	VMULPS      Y10, Y5, Y14
+	VMOVUPS     Y9, 32(DX)
+	VMULPS      Y14, Y14, Y9
+	VADDPS      Y9, Y8, Y8
+	VMULPS      Y10, Y6, Y9
+	VMULPS      Y9, Y9, Y10
+	VADDPS      Y10, Y8, Y8
+	VSQRTPS     Y8, Y8
+	VDIVPS      Y8, Y0, Y0
+	VCMPPS      $0, data105<>(SB), Y8, Y10
+	VBLENDVPS   Y10, Y4, Y0, Y0
+	VMOVUPS     0(DX), Y4
+	VBLENDVPS   Y4, Y0, Y11, Y11
+	VDIVPS      Y7, Y12, Y12
+	VBLENDVPS   Y13, Y1, Y12, Y12
+	VMOVUPS     64(DX), Y0
+	VBLENDVPS   Y15, Y12, Y0, Y12
+	VDIVPS      Y8, Y14, Y14
+	VBLENDVPS   Y10, Y5, Y14, Y14
+	VMOVUPS     96(DX), Y0
+	VBLENDVPS   Y4, Y14, Y0, Y14
+	VDIVPS      Y7, Y3, Y7
+	VBLENDVPS   Y13, Y2, Y7, Y7
+	VMOVUPS     128(DX), Y0
+	VBLENDVPS   Y15, Y7, Y0, Y7
+	VDIVPS      Y8, Y9, Y8
+	VBLENDVPS   Y10, Y6, Y8, Y8
+	VMOVUPS     160(DX), Y0
+	VBLENDVPS   Y4, Y8, Y0, Y8
+	VMOVUPS     32(DX), Y9
+	JMP         block3
+
+rare20:
+	// memory.go:105: for i := range dst {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop1
+	MOVQ        R9, 192(DX)
+	MOVQ        R8, 216(DX)
+	MOVQ        R11, 208(DX)
+	MOVQ        R10, 200(DX)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	MOVQ        u_len+24(FP), SI
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), CX
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        v_ptr+32(FP), R13
+	MOVQ        u_ptr+16(FP), R12
+	MOVQ        192(DX), R9
+	MOVQ        216(DX), R8
+	MOVQ        208(DX), R11
+	MOVQ        200(DX), R10
+	JMP         loop1
+
+rare21:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS      Y8, Y4, Y12
+	VMULPS      Y8, Y5, Y14
+	VMULPS      Y8, Y6, Y8
+	VMULPS      Y12, Y12, Y15
+	VMULPS      Y14, Y14, Y3
+	VMULPS      Y8, Y8, Y0
+	VADDPS      Y3, Y15, Y15
+	VADDPS      Y0, Y15, Y15
+	VSQRTPS     Y15, Y15
+	VDIVPS      Y15, Y12, Y12
+	VDIVPS      Y15, Y14, Y14
+	VDIVPS      Y15, Y8, Y8
+	VCMPPS      $0, data105<>(SB), Y15, Y15
+	VBLENDVPS   Y15, Y4, Y12, Y4
+	VBLENDVPS   Y15, Y5, Y14, Y5
+	VBLENDVPS   Y15, Y6, Y8, Y6
+	VBLENDVPS   Y11, Y4, Y9, Y9
+	VBLENDVPS   Y11, Y5, Y10, Y10
+	VBLENDVPS   Y11, Y6, Y7, Y7
+	VBROADCASTSS data75<>(SB), Y0
+	VBROADCASTSS data92<>(SB), Y3
+	JMP         block6
+
+rare22:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VINSERTF128 $1, X10, Y10, Y13
+	VMULPS      Y13, Y8, Y13
+	VMULPS      Y10, Y7, Y10
+	VMULPS      Y13, Y13, Y14
+	VMULPS      Y10, Y10, Y15
+	VEXTRACTF128 $1, Y14, X6
+	VADDPS      X6, X14, X14
+	VADDPS      X15, X14, X14
+	VSQRTPS     X14, X14
+	VINSERTF128 $1, X14, Y14, Y15
+	VDIVPS      Y15, Y13, Y13
+	VDIVPS      Y14, Y10, Y10
+	VCMPPS      $0, data105<>(SB), Y15, Y15
+	VCMPPS      $0, data105<>(SB), Y14, Y14
+	VBLENDVPS   Y15, Y8, Y13, Y8
+	VBLENDVPS   Y14, Y7, Y10, Y7
+	VINSERTI128 $1, X12, Y12, Y10
+	VBLENDVPS   Y10, Y8, Y11, Y11
+	VBLENDVPS   Y12, Y7, Y9, Y9
+	VBROADCASTSS data89<>(SB), X6
+	JMP         block9
+
+rare23:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VBROADCASTSS X7, X5
+	VMULPS      X5, X4, X5
+	VMULPS      X5, X5, X7
+	VPERMILPS   $1, X7, X8
+	VADDPS      X8, X7, X8
+	VPERMILPS   $2, X7, X7
+	VADDPS      X7, X8, X7
+	VSQRTSS     X7, X7, X7
+	VBROADCASTSS X7, X7
+	VDIVPS      X7, X5, X5
+	VCMPPS      $0, data106<>(SB), X7, X7
+	VBLENDVPS   X7, X4, X5, X5
+	JMP         block14
+
+rare24:
+	// memory.go:105: for i := range dst {
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
+	JHI         loop12
+	MOVQ        R9, 192(DX)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	LEAQ        56(SP), DX
+	ANDQ        $-64, DX
+	MOVQ        u_len+24(FP), SI
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R8
+	MOVQ        192(DX), R9
+	MOVQ        dst_ptr+0(FP), CX
+	VBROADCASTSS data75<>(SB), X0
+	VBROADCASTSS data92<>(SB), X3
+	VBROADCASTSS data94<>(SB), X2
+	VBROADCASTSS data89<>(SB), X6
+	VBROADCASTSS data93<>(SB), X1
+	MOVQ        v_ptr+32(FP), R14
+	MOVQ        u_ptr+16(FP), R13
+	JMP         loop12
+
+done25:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesNormalsAVX512(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesNormalsAVX512(SB), NOSPLIT, $24-72
+	NO_LOCAL_POINTERS
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done12
+	// memory.go:105: for i := range dst {
+	MOVQ        u_len+24(FP), SI
+	XORL        R10, R10
+	TESTQ       SI, SI
+	JLS         block8
+	// memory.go:105: for i := range dst {
+	MOVQ        v_len+40(FP), DI
+	TESTQ       DI, DI
+	JLS         block8
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        u_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x17f
+	JCS         block8
+	// memory.go:105: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        v_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $0x17f
+	JCS         block8
+	// memory.go:105: for i := range dst {
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	MOVQ        DI, R9
+	CMPQ        R8, DI
+	CMOVQCS     R8, R9
+	MOVQ        BX, R8
+	CMPQ        R9, BX
+	CMOVQCS     R9, R8
+	TESTQ       R8, R8
+	JLS         block7
+	// memory.go:105: for i := range dst {
+	CMPQ        R8, $32
+	JCS         block4
+	// memory.go:105: for i := range dst {
+	LEAQ        -32(R8), R9
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        v_ptr+32(FP), R12
+	MOVQ        u_ptr+16(FP), R11
+	KMOVQ       data48<>(SB), K1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data49<>(SB), Z6
+	VMOVUPS     data50<>(SB), Z5
+	VMOVUPS     data51<>(SB), Z4
+	VBROADCASTSS data75<>(SB), Z7
+	VBROADCASTSS data89<>(SB), Z3
+	VBROADCASTSS data93<>(SB), Z8
+	VBROADCASTSS data92<>(SB), Z10
+	VBROADCASTSS data94<>(SB), Z9
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	VMOVUPS     data54<>(SB), Z1
+	VMOVUPS     data55<>(SB), Z0
+
+loop1:
+	// memory.go:105: for i := range dst {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
+	PCALIGN     $64
+
+loop2:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R10, CX
+	VMOVUPS     (R11)(CX*1), Z11
+	VMOVUPS     64(R11)(CX*1), Z12
+	VMOVUPS     128(R11)(CX*1), Z13
+	VMOVUPS     192(R11)(CX*1), Z14
+	VMOVUPS     256(R11)(CX*1), Z15
+	VMOVUPS     320(R11)(CX*1), Z16
+	VBLENDMPS   Z12, Z11, K1, Z17
+	VBLENDMPS   Z13, Z17, K2, Z17
+	VPERMPS     Z17, Z0, Z17
+	VBLENDMPS   Z15, Z14, K1, Z18
+	VBLENDMPS   Z16, Z18, K2, Z18
+	VPERMPS     Z18, Z0, Z18
+	VBLENDMPS   Z11, Z12, K2, Z19
+	VBLENDMPS   Z13, Z19, K1, Z19
+	VPERMPS     Z19, Z1, Z19
+	VBLENDMPS   Z14, Z15, K2, Z20
+	VBLENDMPS   Z16, Z20, K1, Z20
+	VPERMPS     Z20, Z1, Z20
+	VBLENDMPS   Z11, Z12, K1, Z11
+	VBLENDMPS   Z11, Z13, K3, Z11
+	VPERMPS     Z11, Z2, Z11
+	VBLENDMPS   Z14, Z15, K1, Z12
+	VBLENDMPS   Z12, Z16, K3, Z12
+	VPERMPS     Z12, Z2, Z12
+	VMOVUPS     (R12)(CX*1), Z13
+	VMOVUPS     64(R12)(CX*1), Z14
+	VMOVUPS     128(R12)(CX*1), Z15
+	VMOVUPS     192(R12)(CX*1), Z16
+	VMOVUPS     256(R12)(CX*1), Z21
+	VMOVUPS     320(R12)(CX*1), Z22
+	VBLENDMPS   Z14, Z13, K1, Z23
+	VBLENDMPS   Z15, Z23, K2, Z23
+	VPERMPS     Z23, Z0, Z23
+	VBLENDMPS   Z21, Z16, K1, Z24
+	VBLENDMPS   Z22, Z24, K2, Z24
+	VPERMPS     Z24, Z0, Z24
+	VBLENDMPS   Z13, Z14, K2, Z25
+	VBLENDMPS   Z15, Z25, K1, Z25
+	VPERMPS     Z25, Z1, Z25
+	VBLENDMPS   Z16, Z21, K2, Z26
+	VBLENDMPS   Z22, Z26, K1, Z26
+	VPERMPS     Z26, Z1, Z26
+	VBLENDMPS   Z13, Z14, K1, Z13
+	VBLENDMPS   Z13, Z15, K3, Z13
+	VPERMPS     Z13, Z2, Z13
+	VBLENDMPS   Z16, Z21, K1, Z14
+	VBLENDMPS   Z14, Z22, K3, Z14
+	VPERMPS     Z14, Z2, Z14
+	VMULPS      Z13, Z19, Z15
+	VMULPS      Z14, Z20, Z16
+	VMULPS      Z23, Z11, Z21
+	VMULPS      Z24, Z12, Z22
+	VMULPS      Z25, Z17, Z27
+	VMULPS      Z26, Z18, Z28
+	VMULPS      Z25, Z11, Z11
+	VMULPS      Z26, Z12, Z12
+	VMULPS      Z13, Z17, Z13
+	VMULPS      Z14, Z18, Z14
+	VMULPS      Z23, Z19, Z17
+	VMULPS      Z24, Z20, Z18
+	VSUBPS      Z11, Z15, Z11
+	VSUBPS      Z12, Z16, Z12
+	VSUBPS      Z13, Z21, Z13
+	VSUBPS      Z14, Z22, Z14
+	VSUBPS      Z17, Z27, Z15
+	VSUBPS      Z18, Z28, Z16
+	VMULPS      Z11, Z11, Z17
+	VMULPS      Z12, Z12, Z18
+	VMULPS      Z13, Z13, Z19
+	VMULPS      Z14, Z14, Z20
+	VMULPS      Z15, Z15, Z21
+	VMULPS      Z16, Z16, Z22
+	VADDPS      Z19, Z17, Z17
+	VADDPS      Z20, Z18, Z18
+	VADDPS      Z21, Z17, Z17
+	VADDPS      Z22, Z18, Z18
+	VCMPPS      $4, Z8, Z17, K4
+	VBLENDMPS   Z7, Z3, K4, Z19
+	VCMPPS      $1, Z9, Z17, K4
+	VBLENDMPS   Z10, Z19, K4, Z19
+	VCMPPS      $4, Z8, Z18, K4
+	VBLENDMPS   Z7, Z3, K4, Z20
+	VCMPPS      $1, Z9, Z18, K4
+	VBLENDMPS   Z10, Z20, K4, Z20
+	VSQRTPS     Z17, Z17
+	VSQRTPS     Z18, Z18
+	VDIVPS      Z17, Z11, Z21
+	VDIVPS      Z18, Z12, Z22
+	VDIVPS      Z17, Z13, Z23
+	VDIVPS      Z18, Z14, Z24
+	VDIVPS      Z17, Z15, Z17
+	VDIVPS      Z18, Z16, Z18
+	VCMPPS      $4, Z7, Z19, K4
+	VCMPPS      $4, Z7, Z20, K5
+	KORTESTW    K5, K4
+	JNE         rare13
+
+block3:
+	// memory.go:105: for i := range dst {
+	VPERMPS     Z21, Z4, Z11
+	VPERMPS     Z23, Z5, Z12
+	VPERMPS     Z17, Z6, Z13
+	VBLENDMPS   Z12, Z11, K2, Z14
+	VBLENDMPS   Z13, Z12, K2, Z15
+	VBLENDMPS   Z11, Z13, K2, Z16
+	VPERMPS     Z22, Z4, Z17
+	VPERMPS     Z24, Z5, Z19
+	VPERMPS     Z18, Z6, Z18
+	VBLENDMPS   Z19, Z17, K2, Z20
+	VBLENDMPS   Z18, Z19, K2, Z21
+	VBLENDMPS   Z17, Z18, K2, Z22
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VBLENDMPS   Z13, Z14, K1, Z13
+	VMOVUPS     Z13, (R13)(CX*1)
+	VBLENDMPS   Z11, Z15, K1, Z11
+	VMOVUPS     Z11, 64(R13)(CX*1)
+	VBLENDMPS   Z12, Z16, K1, Z11
+	VMOVUPS     Z11, 128(R13)(CX*1)
+	VBLENDMPS   Z18, Z20, K1, Z11
+	VMOVUPS     Z11, 192(R13)(CX*1)
+	VBLENDMPS   Z17, Z21, K1, Z11
+	VMOVUPS     Z11, 256(R13)(CX*1)
+	VBLENDMPS   Z19, Z22, K1, Z11
+	VMOVUPS     Z11, 320(R13)(CX*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $32, R10
+	CMPQ        R10, R14
+	JLS         loop2
+	// memory.go:105: for i := range dst {
+	CMPQ        R10, R9
+	JLS         rare14
+
+block4:
+	// memory.go:105: for i := range dst {
+	CMPQ        R10, R8
+	JCC         block7
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        v_ptr+32(FP), R12
+	MOVQ        u_ptr+16(FP), R11
+	MOVQ        $-1, SI
+	KMOVQ       data48<>(SB), K1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data49<>(SB), Z6
+	VMOVUPS     data50<>(SB), Z5
+	VMOVUPS     data51<>(SB), Z4
+	VBROADCASTSS data75<>(SB), Z7
+	VBROADCASTSS data89<>(SB), Z3
+	VBROADCASTSS data93<>(SB), Z8
+	VBROADCASTSS data92<>(SB), Z10
+	VBROADCASTSS data94<>(SB), Z9
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	VMOVUPS     data54<>(SB), Z1
+	VMOVUPS     data55<>(SB), Z0
+	MOVL        $16, DI
+
+loop5:
+	// memory.go:105: for i := range dst {
+	MOVQ        R8, R9
+	SUBQ        R10, R9
+	CMPQ        R9, $16
+	CMOVQCC     DI, R9
+	SHLXQ       R9, SI, R14
+	NOTQ        R14
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	LEAQ        (R9)(R9*2), CX
+	IMUL3Q      $12, R10, AX
+	BZHIQ       CX, SI, DX
+	KMOVQ       DX, K4
+	VMOVDQU32.Z (R11)(AX*1), K4, Z11
+	KSHIFTRQ    $16, K4, K5
+	VMOVDQU32.Z 64(R11)(AX*1), K5, Z12
+	KSHIFTRQ    $32, K4, K6
+	VMOVDQU32.Z 128(R11)(AX*1), K6, Z13
+	VBLENDMPS   Z12, Z11, K1, Z14
+	VBLENDMPS   Z13, Z14, K2, Z14
+	VPERMPS     Z14, Z0, Z14
+	VBLENDMPS   Z11, Z12, K2, Z15
+	VBLENDMPS   Z13, Z15, K1, Z15
+	VPERMPS     Z15, Z1, Z15
+	VBLENDMPS   Z11, Z12, K1, Z11
+	VBLENDMPS   Z11, Z13, K3, Z11
+	VPERMPS     Z11, Z2, Z11
+	VMOVDQU32.Z (R12)(AX*1), K4, Z12
+	VMOVDQU32.Z 64(R12)(AX*1), K5, Z13
+	VMOVDQU32.Z 128(R12)(AX*1), K6, Z16
+	VBLENDMPS   Z13, Z12, K1, Z17
+	VBLENDMPS   Z16, Z17, K2, Z17
+	VPERMPS     Z17, Z0, Z17
+	VBLENDMPS   Z12, Z13, K2, Z18
+	VBLENDMPS   Z16, Z18, K1, Z18
+	VPERMPS     Z18, Z1, Z18
+	VBLENDMPS   Z12, Z13, K1, Z12
+	VBLENDMPS   Z12, Z16, K3, Z12
+	VPERMPS     Z12, Z2, Z12
+	VMULPS      Z12, Z15, Z13
+	VMULPS      Z17, Z11, Z16
+	VMULPS      Z18, Z14, Z19
+	VMULPS      Z18, Z11, Z11
+	VMULPS      Z12, Z14, Z12
+	VMULPS      Z17, Z15, Z14
+	VSUBPS      Z11, Z13, Z11
+	VSUBPS      Z12, Z16, Z12
+	VSUBPS      Z14, Z19, Z13
+	VMULPS      Z11, Z11, Z14
+	VMULPS      Z12, Z12, Z15
+	VMULPS      Z13, Z13, Z16
+	VADDPS      Z15, Z14, Z14
+	VADDPS      Z16, Z14, Z14
+	VCMPPS      $4, Z8, Z14, K4
+	VBLENDMPS   Z7, Z3, K4, Z15
+	VCMPPS      $1, Z9, Z14, K4
+	VBLENDMPS   Z10, Z15, K4, Z15
+	VSQRTPS     Z14, Z14
+	VDIVPS      Z14, Z11, Z16
+	VDIVPS      Z14, Z12, Z17
+	VDIVPS      Z14, Z13, Z14
+	VCMPPS      $4, Z7, Z15, K4
+	KMOVW       R14, K5
+	KANDW       K4, K5, K5
+	KORTESTW    K5, K5
+	JNE         rare15
+
+block6:
+	// memory.go:105: for i := range dst {
+	VPERMPS     Z16, Z4, Z11
+	VPERMPS     Z17, Z5, Z12
+	VPERMPS     Z14, Z6, Z13
+	VBLENDMPS   Z12, Z11, K2, Z14
+	VBLENDMPS   Z13, Z14, K1, Z14
+	VBLENDMPS   Z13, Z12, K2, Z15
+	VBLENDMPS   Z11, Z15, K1, Z15
+	VBLENDMPS   Z11, Z13, K2, Z11
+	VBLENDMPS   Z12, Z11, K1, Z11
+	BZHIQ       CX, SI, R14
+	KMOVQ       R14, K4
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVDQU32   Z14, K4, (R13)(AX*1)
+	KSHIFTRQ    $16, K4, K5
+	VMOVDQU32   Z15, K5, 64(R13)(AX*1)
+	KSHIFTRQ    $32, K4, K4
+	VMOVDQU32   Z11, K4, 128(R13)(AX*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        R9, R10
+	CMPQ        R10, R8
+	JCS         loop5
+
+block7:
+	// memory.go:105: for i := range dst {
+	CMPQ        R10, BX
+	JEQ         done12
+
+block8:
+	MOVQ        u_len+24(FP), SI
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data75<>(SB), X1
+	VBROADCASTSS data89<>(SB), X0
+	VBROADCASTSS data93<>(SB), X2
+	VBROADCASTSS data92<>(SB), X4
+	VBROADCASTSS data94<>(SB), X3
+	MOVQ        v_ptr+32(FP), R12
+	MOVQ        u_ptr+16(FP), R11
+
+loop9:
+	// memory.go:105: for i := range dst {
+	MOVQ        R10, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
+	PCALIGN     $64
+
+loop10:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ        R10, SI
+	JCC         done20
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	IMUL3Q      $12, R10, R9
+	VMOVSD      (R11)(R9*1), X5
+	VPINSRD     $2, 8(R11)(R9*1), X5, X5
+	CMPQ        R10, DI
+	JCC         done19
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVSD      (R12)(R9*1), X6
+	VPINSRD     $2, 8(R12)(R9*1), X6, X6
+	VPERMILPS   $9, X5, X7
+	VPERMILPS   $18, X6, X8
+	VMULPS      X8, X7, X7
+	VPERMILPS   $18, X5, X5
+	VPERMILPS   $9, X6, X6
+	VMULPS      X6, X5, X5
+	VSUBPS      X5, X7, X5
+	VMULPS      X5, X5, X6
+	VPERMILPS   $1, X6, X7
+	VADDPS      X7, X6, X7
+	VPERMILPS   $2, X6, X6
+	VADDPS      X6, X7, X6
+	VCMPSS      $4, X2, X6, K1
+	VBLENDMPS   X1, X0, K1, X7
+	VCMPSS      $1, X3, X6, K1
+	VBLENDMPS   X4, X7, K1, X7
+	VSQRTSS     X6, X6, X6
+	VBROADCASTSS X6, X6
+	VDIVPS      X6, X5, X6
+	VCMPSS      $4, X1, X7, K1
+	KORTESTB    K1, K1
+	JNE         rare16
+
+block11:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMPQ        R10, BX
+	JCC         done18
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMOVSD      X6, (R13)(R9*1)
+	VPEXTRD     $2, X6, 8(R13)(R9*1)
+	// memory.go:105: for i := range dst {
+	ADDQ        $1, R10
+	CMPQ        R10, R8
+	JLT         loop10
+	// memory.go:105: for i := range dst {
+	CMPQ        R10, BX
+	JLT         rare17
+
+done12:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS      Z19, Z11, Z25
+	VMULPS      Z20, Z12, Z26
+	VMULPS      Z19, Z13, Z27
+	VMULPS      Z20, Z14, Z28
+	VMULPS      Z19, Z15, Z19
+	VMULPS      Z20, Z16, Z20
+	VMULPS      Z25, Z25, Z29
+	VMULPS      Z26, Z26, Z30
+	VMULPS      Z27, Z27, Z31
+	VMULPS      Z28, Z28, Z10
+	VMULPS      Z19, Z19, Z9
+	VMULPS      Z20, Z20, Z3
+	VADDPS      Z31, Z29, Z29
+	VADDPS      Z10, Z30, Z30
+	VADDPS      Z9, Z29, Z29
+	VADDPS      Z3, Z30, Z30
+	VSQRTPS     Z29, Z29
+	VSQRTPS     Z30, Z30
+	VCMPPS.BCST $0, data107<>(SB), Z29, K6
+	VCMPPS.BCST $0, data107<>(SB), Z30, K7
+	VDIVPS      Z29, Z25, Z25
+	VBLENDMPS   Z11, Z25, K6, Z11
+	VBLENDMPS   Z11, Z21, K4, Z21
+	VDIVPS      Z30, Z26, Z11
+	VBLENDMPS   Z12, Z11, K7, Z11
+	VBLENDMPS   Z11, Z22, K5, Z22
+	VDIVPS      Z29, Z27, Z11
+	VBLENDMPS   Z13, Z11, K6, Z11
+	VBLENDMPS   Z11, Z23, K4, Z23
+	VDIVPS      Z30, Z28, Z11
+	VBLENDMPS   Z14, Z11, K7, Z11
+	VBLENDMPS   Z11, Z24, K5, Z24
+	VDIVPS      Z29, Z19, Z11
+	VBLENDMPS   Z15, Z11, K6, Z11
+	VBLENDMPS   Z11, Z17, K4, Z17
+	VDIVPS      Z30, Z20, Z11
+	VBLENDMPS   Z16, Z11, K7, Z11
+	VBLENDMPS   Z11, Z18, K5, Z18
+	VBROADCASTSS data89<>(SB), Z3
+	VBROADCASTSS data92<>(SB), Z10
+	VBROADCASTSS data94<>(SB), Z9
+	JMP         block3
+
+rare14:
+	// memory.go:105: for i := range dst {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop1
+	MOVQ        R10, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        R8, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        u_len+24(FP), SI
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        v_ptr+32(FP), R12
+	MOVQ        u_ptr+16(FP), R11
+	KMOVQ       data48<>(SB), K1
+	KMOVQ       data47<>(SB), K2
+	VMOVUPS     data49<>(SB), Z6
+	VMOVUPS     data50<>(SB), Z5
+	VMOVUPS     data51<>(SB), Z4
+	VBROADCASTSS data75<>(SB), Z7
+	VBROADCASTSS data89<>(SB), Z3
+	VBROADCASTSS data93<>(SB), Z8
+	VBROADCASTSS data92<>(SB), Z10
+	VBROADCASTSS data94<>(SB), Z9
+	VMOVUPS     data52<>(SB), Z2
+	KMOVQ       data53<>(SB), K3
+	VMOVUPS     data54<>(SB), Z1
+	VMOVUPS     data55<>(SB), Z0
+	MOVQ        0(SP), R10
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), R8
+	JMP         loop1
+
+rare15:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VMULPS      Z15, Z11, Z18
+	VMULPS      Z15, Z12, Z19
+	VMULPS      Z15, Z13, Z15
+	VMULPS      Z18, Z18, Z20
+	VMULPS      Z19, Z19, Z21
+	VMULPS      Z15, Z15, Z22
+	VADDPS      Z21, Z20, Z20
+	VADDPS      Z22, Z20, Z20
+	VSQRTPS     Z20, Z20
+	VCMPPS.BCST $0, data107<>(SB), Z20, K5
+	VDIVPS      Z20, Z18, Z18
+	VBLENDMPS   Z11, Z18, K5, Z11
+	VBLENDMPS   Z11, Z16, K4, Z16
+	VDIVPS      Z20, Z19, Z11
+	VBLENDMPS   Z12, Z11, K5, Z11
+	VBLENDMPS   Z11, Z17, K4, Z17
+	VDIVPS      Z20, Z15, Z11
+	VBLENDMPS   Z13, Z11, K5, Z11
+	VBLENDMPS   Z11, Z14, K4, Z14
+	JMP         block6
+
+rare16:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	VBROADCASTSS X7, X6
+	VMULPS      X6, X5, X6
+	VMULPS      X6, X6, X7
+	VPERMILPS   $1, X7, X8
+	VADDPS      X8, X7, X8
+	VPERMILPS   $2, X7, X7
+	VADDPS      X7, X8, X7
+	VSQRTSS     X7, X7, X7
+	VBROADCASTSS X7, X7
+	VCMPPS.BCST $4, data107<>(SB), X7, K1
+	VDIVPS      X7, X6, K1, X5
+	VMOVAPS     X5, X6
+	JMP         block11
+
+rare17:
+	// memory.go:105: for i := range dst {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop9
+	MOVQ        R10, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        u_len+24(FP), SI
+	MOVQ        v_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
+	MOVQ        0(SP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data75<>(SB), X1
+	VBROADCASTSS data89<>(SB), X0
+	VBROADCASTSS data93<>(SB), X2
+	VBROADCASTSS data92<>(SB), X4
+	VBROADCASTSS data94<>(SB), X3
+	MOVQ        v_ptr+32(FP), R12
+	MOVQ        u_ptr+16(FP), R11
+	JMP         loop9
+
+done18:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R10, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R10, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done20:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R10, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -9913,60 +11166,156 @@ GLOBL data74<>(SB), RODATA|NOPTR, $64
 DATA data75<>+0(SB)/4, $0x3f800000
 GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+0(SB)/8, $0x0000000080000000
-GLOBL data76<>(SB), RODATA|NOPTR, $8
+DATA data76<>+8(SB)/8, $0x0000000100000000
+DATA data76<>+24(SB)/8, $0x0000000200000000
+GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/8, $0x0000000080000000
-DATA data77<>+8(SB)/8, $0x0000000080000000
-DATA data77<>+16(SB)/8, $0x0000000080000000
-DATA data77<>+24(SB)/8, $0x0000000080000000
+DATA data77<>+0(SB)/8, $0x0000000300000000
+DATA data77<>+8(SB)/8, $0x0000000000000006
+DATA data77<>+16(SB)/8, $0x0000000400000001
+DATA data77<>+24(SB)/8, $0x0000000000000007
 GLOBL data77<>(SB), RODATA|NOPTR, $32
 
 DATA data78<>+0(SB)/8, $0x0000000080000000
-DATA data78<>+8(SB)/8, $0x0000000080000000
-GLOBL data78<>(SB), RODATA|NOPTR, $16
+GLOBL data78<>(SB), RODATA|NOPTR, $8
 
-DATA data79<>+0(SB)/8, $0x0000001800000008
-DATA data79<>+8(SB)/8, $0x0000001900000009
-DATA data79<>+16(SB)/8, $0x0000001a0000000a
-DATA data79<>+24(SB)/8, $0x0000001b0000000b
-DATA data79<>+32(SB)/8, $0x0000001c0000000c
-DATA data79<>+40(SB)/8, $0x0000001d0000000d
-DATA data79<>+48(SB)/8, $0x0000001e0000000e
-DATA data79<>+56(SB)/8, $0x0000001f0000000f
-GLOBL data79<>(SB), RODATA|NOPTR, $64
+DATA data79<>+0(SB)/8, $0x0000000080000000
+DATA data79<>+8(SB)/8, $0x0000000080000000
+DATA data79<>+16(SB)/8, $0x0000000080000000
+DATA data79<>+24(SB)/8, $0x0000000080000000
+GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0x0000001000000000
-DATA data80<>+8(SB)/8, $0x0000001100000001
-DATA data80<>+16(SB)/8, $0x0000001200000002
-DATA data80<>+24(SB)/8, $0x0000001300000003
-DATA data80<>+32(SB)/8, $0x0000001400000004
-DATA data80<>+40(SB)/8, $0x0000001500000005
-DATA data80<>+48(SB)/8, $0x0000001600000006
-DATA data80<>+56(SB)/8, $0x0000001700000007
-GLOBL data80<>(SB), RODATA|NOPTR, $64
+DATA data80<>+0(SB)/8, $0x0000000080000000
+DATA data80<>+8(SB)/8, $0x0000000080000000
+GLOBL data80<>(SB), RODATA|NOPTR, $16
 
-DATA data81<>+0(SB)/8, $0x0000000300000001
-DATA data81<>+8(SB)/8, $0x0000000700000005
-DATA data81<>+16(SB)/8, $0x0000000b00000009
-DATA data81<>+24(SB)/8, $0x0000000f0000000d
-DATA data81<>+32(SB)/8, $0x0000001300000011
-DATA data81<>+40(SB)/8, $0x0000001700000015
-DATA data81<>+48(SB)/8, $0x0000001b00000019
-DATA data81<>+56(SB)/8, $0x0000001f0000001d
+DATA data81<>+0(SB)/8, $0x0000001800000008
+DATA data81<>+8(SB)/8, $0x0000001900000009
+DATA data81<>+16(SB)/8, $0x0000001a0000000a
+DATA data81<>+24(SB)/8, $0x0000001b0000000b
+DATA data81<>+32(SB)/8, $0x0000001c0000000c
+DATA data81<>+40(SB)/8, $0x0000001d0000000d
+DATA data81<>+48(SB)/8, $0x0000001e0000000e
+DATA data81<>+56(SB)/8, $0x0000001f0000000f
 GLOBL data81<>(SB), RODATA|NOPTR, $64
 
-DATA data82<>+0(SB)/8, $0x0000000200000000
-DATA data82<>+8(SB)/8, $0x0000000600000004
-DATA data82<>+16(SB)/8, $0x0000000a00000008
-DATA data82<>+24(SB)/8, $0x0000000e0000000c
-DATA data82<>+32(SB)/8, $0x0000001200000010
-DATA data82<>+40(SB)/8, $0x0000001600000014
-DATA data82<>+48(SB)/8, $0x0000001a00000018
-DATA data82<>+56(SB)/8, $0x0000001e0000001c
+DATA data82<>+0(SB)/8, $0x0000001000000000
+DATA data82<>+8(SB)/8, $0x0000001100000001
+DATA data82<>+16(SB)/8, $0x0000001200000002
+DATA data82<>+24(SB)/8, $0x0000001300000003
+DATA data82<>+32(SB)/8, $0x0000001400000004
+DATA data82<>+40(SB)/8, $0x0000001500000005
+DATA data82<>+48(SB)/8, $0x0000001600000006
+DATA data82<>+56(SB)/8, $0x0000001700000007
 GLOBL data82<>(SB), RODATA|NOPTR, $64
 
-DATA data83<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/8, $0x0000000300000001
+DATA data83<>+8(SB)/8, $0x0000000700000005
+DATA data83<>+16(SB)/8, $0x0000000b00000009
+DATA data83<>+24(SB)/8, $0x0000000f0000000d
+DATA data83<>+32(SB)/8, $0x0000001300000011
+DATA data83<>+40(SB)/8, $0x0000001700000015
+DATA data83<>+48(SB)/8, $0x0000001b00000019
+DATA data83<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data83<>(SB), RODATA|NOPTR, $64
 
-GLOBL data84<>(SB), RODATA|NOPTR, $8
+DATA data84<>+0(SB)/8, $0x0000000200000000
+DATA data84<>+8(SB)/8, $0x0000000600000004
+DATA data84<>+16(SB)/8, $0x0000000a00000008
+DATA data84<>+24(SB)/8, $0x0000000e0000000c
+DATA data84<>+32(SB)/8, $0x0000001200000010
+DATA data84<>+40(SB)/8, $0x0000001600000014
+DATA data84<>+48(SB)/8, $0x0000001a00000018
+DATA data84<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data84<>(SB), RODATA|NOPTR, $64
+
+DATA data85<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data85<>(SB), RODATA|NOPTR, $8
+
+GLOBL data86<>(SB), RODATA|NOPTR, $8
+
+DATA data87<>+0(SB)/8, $0x1280000012800000
+DATA data87<>+8(SB)/8, $0x1280000012800000
+DATA data87<>+16(SB)/8, $0x1280000012800000
+DATA data87<>+24(SB)/8, $0x1280000012800000
+GLOBL data87<>(SB), RODATA|NOPTR, $32
+
+DATA data88<>+0(SB)/8, $0x7f8000007f800000
+DATA data88<>+8(SB)/8, $0x7f8000007f800000
+DATA data88<>+16(SB)/8, $0x7f8000007f800000
+DATA data88<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data88<>(SB), RODATA|NOPTR, $32
+
+DATA data89<>+0(SB)/4, $0x0d800000
+GLOBL data89<>(SB), RODATA|NOPTR, $4
+
+DATA data90<>+0(SB)/8, $0x3f8000003f800000
+DATA data90<>+8(SB)/8, $0x3f8000003f800000
+DATA data90<>+16(SB)/8, $0x3f8000003f800000
+DATA data90<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data90<>(SB), RODATA|NOPTR, $32
+
+DATA data91<>+0(SB)/8, $0x7180000071800000
+DATA data91<>+8(SB)/8, $0x7180000071800000
+DATA data91<>+16(SB)/8, $0x7180000071800000
+DATA data91<>+24(SB)/8, $0x7180000071800000
+GLOBL data91<>(SB), RODATA|NOPTR, $32
+
+DATA data92<>+0(SB)/4, $0x71800000
+GLOBL data92<>(SB), RODATA|NOPTR, $4
+
+DATA data93<>+0(SB)/4, $0x7f800000
+GLOBL data93<>(SB), RODATA|NOPTR, $4
+
+DATA data94<>+0(SB)/4, $0x12800000
+GLOBL data94<>(SB), RODATA|NOPTR, $4
+
+DATA data95<>+8(SB)/8, $0x0000000200000000
+DATA data95<>+24(SB)/8, $0x0000000300000000
+GLOBL data95<>(SB), RODATA|NOPTR, $32
+
+DATA data96<>+0(SB)/8, $0x0000000400000001
+DATA data96<>+8(SB)/8, $0x0000000000000007
+DATA data96<>+16(SB)/8, $0x0000000500000002
+GLOBL data96<>(SB), RODATA|NOPTR, $32
+
+DATA data97<>+8(SB)/8, $0x0000000300000000
+DATA data97<>+24(SB)/8, $0x0000000100000000
+GLOBL data97<>(SB), RODATA|NOPTR, $32
+
+DATA data98<>+0(SB)/8, $0x0000000500000002
+DATA data98<>+16(SB)/8, $0x0000000300000000
+DATA data98<>+24(SB)/8, $0x0000000000000006
+GLOBL data98<>(SB), RODATA|NOPTR, $32
+
+DATA data99<>+0(SB)/8, $0x1280000012800000
+DATA data99<>+8(SB)/8, $0x1280000012800000
+GLOBL data99<>(SB), RODATA|NOPTR, $16
+
+DATA data100<>+0(SB)/8, $0x7f8000007f800000
+DATA data100<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data100<>(SB), RODATA|NOPTR, $16
+
+DATA data101<>+0(SB)/8, $0x3f8000003f800000
+DATA data101<>+8(SB)/8, $0x3f8000003f800000
+GLOBL data101<>(SB), RODATA|NOPTR, $16
+
+DATA data102<>+0(SB)/8, $0x7180000071800000
+DATA data102<>+8(SB)/8, $0x7180000071800000
+GLOBL data102<>(SB), RODATA|NOPTR, $16
+
+DATA data103<>+0(SB)/8, $0x0000000400000000
+DATA data103<>+8(SB)/8, $0x0000000100000000
+DATA data103<>+16(SB)/8, $0x0000000000000005
+DATA data103<>+24(SB)/8, $0x0000000600000002
+GLOBL data103<>(SB), RODATA|NOPTR, $32
+
+DATA data104<>+0(SB)/8, $0x0000000300000000
+DATA data104<>+8(SB)/8, $0x0000000000000007
+GLOBL data104<>(SB), RODATA|NOPTR, $32
+
+GLOBL data105<>(SB), RODATA|NOPTR, $32
+
+GLOBL data106<>(SB), RODATA|NOPTR, $16
+
+GLOBL data107<>(SB), RODATA|NOPTR, $4

@@ -2981,12 +2981,6 @@ TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $40-56
 	SUB         $8, R2, R3
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
 
 loop1:
 	// memory.go:76: for i := range v {
@@ -2998,43 +2992,21 @@ loop1:
 loop2:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	MADD        R7, R6, R5, R10
-	WORD        $0xad401143 // ldp q3, q4, [x10]
-	WORD        $0xad411945 // ldp q5, q6, [x10,#32]
-	WORD        $0xad422147 // ldp q7, q8, [x10,#64]
-	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD        $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD        $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD        $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD        $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x6e144489 // mov v9.s[2], v4.s[2]
-	WORD        $0x6e0c24a9 // mov v9.s[1], v5.s[1]
-	WORD        $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
-	WORD        $0x4ea61cca // mov v10.16b, v6.16b
-	WORD        $0x6e1444ea // mov v10.s[2], v7.s[2]
-	WORD        $0x6e0c250a // mov v10.s[1], v8.s[1]
-	WORD        $0x4e00014a // tbl v10.16b, {v10.16b}, v0.16b
-	WORD        $0x4ea41c8b // mov v11.16b, v4.16b
-	WORD        $0x6e0c246b // mov v11.s[1], v3.s[1]
-	WORD        $0x6e1444ab // mov v11.s[2], v5.s[2]
-	WORD        $0x4ea0096b // rev64 v11.4s, v11.4s
-	WORD        $0x4ea71cec // mov v12.16b, v7.16b
-	WORD        $0x6e0c24cc // mov v12.s[1], v6.s[1]
-	WORD        $0x6e14450c // mov v12.s[2], v8.s[2]
-	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
-	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD        $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD        $0x6e184464 // mov v4.d[1], v3.d[1]
-	WORD        $0x6ee21c85 // bif v5.16b, v4.16b, v2.16b
-	WORD        $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
-	WORD        $0x6e1844c7 // mov v7.d[1], v6.d[1]
-	WORD        $0x6ee21ce8 // bif v8.16b, v7.16b, v2.16b
-	WORD        $0x4e010104 // tbl v4.16b, {v8.16b}, v1.16b
-	WORD        $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD        $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD        $0x4c404954 // ld3 {v20.4s-v22.4s}, [x10]
+	ADD         $48, R10, R10
+	WORD        $0x4c404958 // ld3 {v24.4s-v26.4s}, [x10]
+	WORD        $0x6e34de80 // fmul v0.4s, v20.4s, v20.4s
+	WORD        $0x6e38df01 // fmul v1.4s, v24.4s, v24.4s
+	WORD        $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
+	WORD        $0x6e39df23 // fmul v3.4s, v25.4s, v25.4s
+	WORD        $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
+	WORD        $0x6e3adf45 // fmul v5.4s, v26.4s, v26.4s
+	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	ADD         R5<<2, R8, R10
-	WORD        $0xad001143 // stp q3, q4, [x10]
+	WORD        $0xad000540 // stp q0, q1, [x10]
 	// memory.go:76: for i := range v {
 	ADD         $8, R5, R5
 	CMP         R9, R5
@@ -3054,12 +3026,6 @@ block3:
 	SUB         $4, R2, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
 
 loop4:
 	// memory.go:76: for i := range v {
@@ -3067,26 +3033,14 @@ loop4:
 	CSEL        LO, R5, R2, R5
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	MADD        R7, R6, R5, R4
-	WORD        $0xad401083 // ldp q3, q4, [x4]
-	WORD        $0x3dc00885 // ldr q5, [x4,#32]
-	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD        $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD        $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
-	WORD        $0x6e144486 // mov v6.s[2], v4.s[2]
-	WORD        $0x6e0c24a6 // mov v6.s[1], v5.s[1]
-	WORD        $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
-	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD        $0x6e0c2467 // mov v7.s[1], v3.s[1]
-	WORD        $0x6e1444a7 // mov v7.s[2], v5.s[2]
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD        $0x6e184464 // mov v4.d[1], v3.d[1]
-	WORD        $0x6ee21c85 // bif v5.16b, v4.16b, v2.16b
-	WORD        $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
-	WORD        $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD        $0x4c40489c // ld3 {v28.4s-v30.4s}, [x4]
+	WORD        $0x6e3cdf80 // fmul v0.4s, v28.4s, v28.4s
+	WORD        $0x6e3ddfa1 // fmul v1.4s, v29.4s, v29.4s
+	WORD        $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD         R5<<2, R8, R4
-	WORD        $0x3d800083 // str q3, [x4]
+	WORD        $0x3d800080 // str q0, [x4]
 	// memory.go:76: for i := range v {
 	ADD         $4, R5, R5
 	CMP         R3, R5
@@ -3156,12 +3110,6 @@ rare10:
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        v_ptr+16(FP), R6
 	MOVD        $12, R7
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
 	MOVD        16(RSP), R5
 	MOVD        40(RSP), R3
 	MOVD        32(RSP), R4
@@ -3591,7 +3539,7 @@ TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $40-72
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        b_ptr+32(FP), R7
 	MOVD        a_ptr+16(FP), R6
-	MOVD        $data17<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -3697,7 +3645,7 @@ block3:
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        b_ptr+32(FP), R7
 	MOVD        a_ptr+16(FP), R6
-	MOVD        $data17<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
@@ -3749,7 +3697,7 @@ block5:
 	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
 	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
 	WORD        $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	MOVD        $data17<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD        $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
@@ -3852,7 +3800,7 @@ rare13:
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        b_ptr+32(FP), R7
 	MOVD        a_ptr+16(FP), R6
-	MOVD        $data17<>(SB), R27
+	MOVD        $data14<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        32(RSP), R5
 	MOVD        40(RSP), R4
@@ -3980,53 +3928,51 @@ block3:
 
 block4:
 	// memory.go:98: for i := range x {
-	CMP         $0, R8
-	CSEL        GE, R8, ZR, R9
-	CMP         R0, R9
+	CMP         R0, R8
 	BHS         loop11
 	// memory.go:98: for i := range x {
 	CMP         R4, R2
 	BHS         loop11
 	// memory.go:98: for i := range x {
-	ADD         R2<<2, R5, R10
-	MOVD        R10, R11
-	ADD         R7<<2, R3, R12
-	SUB         R12, R11, R11
-	SUB         $1, R11, R11
-	CMP         $31, R11
-	BLO         loop11
-	// memory.go:98: for i := range x {
-	ADD         R9<<2, R3, R11
+	ADD         R2<<2, R5, R9
+	MOVD        R9, R10
+	ADD         R7<<2, R3, R11
 	SUB         R11, R10, R10
 	SUB         $1, R10, R10
 	CMP         $31, R10
 	BLO         loop11
 	// memory.go:98: for i := range x {
-	SUB         R2, R0, R10
+	ADD         R8<<2, R3, R10
+	SUB         R10, R9, R9
+	SUB         $1, R9, R9
+	CMP         $31, R9
+	BLO         loop11
+	// memory.go:98: for i := range x {
+	SUB         R2, R0, R9
 	SUB         R6, R1, R6
-	MOVD        $-2, R11
+	MOVD        $-2, R10
 	CMN         $2, R6
-	CSEL        LO, R6, R11, R6
+	CSEL        LO, R6, R10, R6
 	ADD         $1, R6, R6
 	SUB         R7, R0, R7
-	MOVD        $9223372036854775807, R12
-	SUB         R8, R12, R8
-	CMN         $2, R8
-	CSEL        LO, R8, R11, R8
-	ADD         $1, R8, R8
-	SUB         R9, R0, R9
+	MOVD        $9223372036854775807, R11
+	SUB         R8, R11, R11
+	CMN         $2, R11
+	CSEL        LO, R11, R10, R10
+	ADD         $1, R10, R10
+	SUB         R8, R0, R8
 	SUB         R2, R4, R11
-	CMP         R6, R10
-	CSEL        LO, R10, R6, R6
+	CMP         R6, R9
+	CSEL        LO, R9, R6, R6
 	CMP         R7, R6
 	CSEL        LO, R6, R7, R6
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R6
 	CMP         R8, R6
 	CSEL        LO, R6, R8, R6
-	CMP         R9, R6
-	CSEL        LO, R6, R9, R6
 	CMP         R11, R6
 	CSEL        LO, R6, R11, R6
-	MOVD        $0, R9
+	MOVD        $0, R10
 	CMP         $4, R6
 	BLO         block9
 	// memory.go:98: for i := range x {
@@ -4039,14 +3985,14 @@ block4:
 
 loop5:
 	// memory.go:98: for i := range x {
-	ORR         $16383, R9, R11
+	ORR         $16383, R10, R11
 	CMP         R11, R7
 	CSEL        LO, R7, R11, R11
 	PCALIGN     $16
 
 loop6:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R9, R2, R12
+	ADD         R10, R2, R12
 	ADD         $1, R12, R13
 	CMP         R1, R13
 	CSEL        LT, R13, R1, R13
@@ -4059,7 +4005,7 @@ loop6:
 	WORD        $0xad400da2 // ldp q2, q3, [x13]
 	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	ADD         R9<<2, R8, R13
+	ADD         R10<<2, R8, R13
 	WORD        $0xad0005a0 // stp q0, q1, [x13]
 	ADD         $9, R12, R14
 	CMP         R1, R14
@@ -4075,16 +4021,16 @@ loop6:
 	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD        $0xad0105a0 // stp q0, q1, [x13,#32]
 	// memory.go:98: for i := range x {
-	ADD         $16, R9, R9
-	CMP         R11, R9
+	ADD         $16, R10, R10
+	CMP         R11, R10
 	BLS         loop6
 	// memory.go:98: for i := range x {
-	CMP         R7, R9
+	CMP         R7, R10
 	BLS         rare15
 
 block7:
 	// memory.go:98: for i := range x {
-	SUB         R9, R6, R7
+	SUB         R10, R6, R7
 	CMP         $4, R7
 	BLO         block9
 	// memory.go:98: for i := range x {
@@ -4094,7 +4040,7 @@ block7:
 
 loop8:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R9, R2, R11
+	ADD         R10, R2, R11
 	ADD         $1, R11, R12
 	CMP         R1, R12
 	CSEL        LT, R12, R1, R12
@@ -4106,23 +4052,23 @@ loop8:
 	ADD         R11<<2, R3, R11
 	WORD        $0x3dc00161 // ldr q1, [x11]
 	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	LSL         $2, R9, R11
+	LSL         $2, R10, R11
 	ADD         R8, R11, R11
 	WORD        $0x3cab68a0 // str q0, [x5,x11]
 	// memory.go:98: for i := range x {
-	ADD         $4, R9, R9
-	CMP         R7, R9
+	ADD         $4, R10, R10
+	CMP         R7, R10
 	BLS         loop8
 
 block9:
 	// memory.go:98: for i := range x {
-	SUB         R9, R6, R6
+	SUB         R10, R6, R6
 	CBZ         R6, block10
 	// memory.go:98: for i := range x {
 	AND         $2, R6, R6
 	CBZ         R6, block10
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R9, R2, R6
+	ADD         R10, R2, R6
 	ADD         $1, R6, R7
 	CMP         R1, R7
 	CSEL        LT, R7, R1, R7
@@ -4134,17 +4080,17 @@ block9:
 	ADD         R6<<2, R3, R6
 	WORD        $0xfd4000c1 // ldr d1, [x6]
 	WORD        $0x0ea1d400 // fsub v0.2s, v0.2s, v1.2s
-	ADD         R9<<2, R5, R6
+	ADD         R10<<2, R5, R6
 	ADD         R2<<2, R6, R6
 	WORD        $0xfd0000c0 // str d0, [x6]
-	ADD         $2, R9, R9
+	ADD         $2, R10, R10
 
 block10:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMP         R10, R9
+	CMP         R9, R10
 	BEQ         done13
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R9, R2, R2
+	ADD         R10, R2, R2
 
 loop11:
 	// memory.go:98: for i := range x {
@@ -4201,11 +4147,11 @@ rare15:
 	CMP         R11, RSP
 	BHI         loop5
 	MOVD        R2, 24(RSP)
-	MOVD        R9, 48(RSP)
+	MOVD        R10, 48(RSP)
 	MOVD        R8, 64(RSP)
 	MOVD        R7, 56(RSP)
 	MOVD        R6, 40(RSP)
-	MOVD        R10, 32(RSP)
+	MOVD        R9, 32(RSP)
 	MOVD        R1, 16(RSP)
 	MOVD        64(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
@@ -4221,11 +4167,11 @@ rare15:
 	MOVD        dst_len+8(FP), R4
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
-	MOVD        48(RSP), R9
+	MOVD        48(RSP), R10
 	MOVD        64(RSP), R8
 	MOVD        56(RSP), R7
 	MOVD        40(RSP), R6
-	MOVD        32(RSP), R10
+	MOVD        32(RSP), R9
 	MOVD        16(RSP), R1
 	JMP         loop5
 
@@ -4281,6 +4227,497 @@ done22:
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
+	RET
+
+// func lanesNormalsNEON(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesNormalsNEON(SB), NOSPLIT, $48-72
+	NO_LOCAL_POINTERS
+	// memory.go:105: for i := range dst {
+	MOVD        dst_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done12
+	// memory.go:105: for i := range dst {
+	MOVD        u_len+24(FP), R1
+	MOVD        $0, R7
+	CMP         $0, R1
+	BLS         block8
+	// memory.go:105: for i := range dst {
+	MOVD        v_len+40(FP), R2
+	CMP         $0, R2
+	BLS         block8
+	// memory.go:105: for i := range dst {
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        u_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R3, R4
+	CMP         $95, R4
+	BLO         block8
+	// memory.go:105: for i := range dst {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        v_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R5
+	CMP         $95, R5
+	BLO         block8
+	// memory.go:105: for i := range dst {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R5
+	CMP         R2, R5
+	CSEL        LO, R5, R2, R5
+	CMP         R0, R5
+	CSEL        LO, R5, R0, R5
+	CMP         $4, R5
+	BLO         block7
+	// memory.go:105: for i := range dst {
+	CMP         $8, R5
+	BLO         block4
+	// memory.go:105: for i := range dst {
+	SUB         $8, R5, R6
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        v_ptr+32(FP), R10
+	MOVD        u_ptr+16(FP), R9
+	MOVD        $12, R8
+	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F1
+
+loop1:
+	// memory.go:105: for i := range dst {
+	ORR         $16383, R7, R12
+	CMP         R12, R6
+	CSEL        LO, R6, R12, R12
+	PCALIGN     $16
+
+loop2:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	MUL         R8, R7, R13
+	ADD         R13, R9, R14
+	WORD        $0x4c4049d0 // ld3 {v16.4s-v18.4s}, [x14]
+	ADD         $48, R14, R14
+	WORD        $0x4c4049d4 // ld3 {v20.4s-v22.4s}, [x14]
+	ADD         R13, R10, R14
+	WORD        $0x4c4049d8 // ld3 {v24.4s-v26.4s}, [x14]
+	ADD         $48, R14, R14
+	WORD        $0x4c4049dc // ld3 {v28.4s-v30.4s}, [x14]
+	WORD        $0x6e3ade25 // fmul v5.4s, v17.4s, v26.4s
+	WORD        $0x6e3edea6 // fmul v6.4s, v21.4s, v30.4s
+	WORD        $0x6e38de47 // fmul v7.4s, v18.4s, v24.4s
+	WORD        $0x6e3cdec8 // fmul v8.4s, v22.4s, v28.4s
+	WORD        $0x6e39de09 // fmul v9.4s, v16.4s, v25.4s
+	WORD        $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
+	WORD        $0x6e39de4b // fmul v11.4s, v18.4s, v25.4s
+	WORD        $0x6e3ddecc // fmul v12.4s, v22.4s, v29.4s
+	WORD        $0x6e3ade0d // fmul v13.4s, v16.4s, v26.4s
+	WORD        $0x6e3ede8e // fmul v14.4s, v20.4s, v30.4s
+	WORD        $0x6e38de2f // fmul v15.4s, v17.4s, v24.4s
+	WORD        $0x6e3cdeb0 // fmul v16.4s, v21.4s, v28.4s
+	WORD        $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD        $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD        $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD        $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD        $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD        $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD        $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD        $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD        $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD        $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
+	WORD        $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD        $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD        $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD        $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD        $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
+	WORD        $0x6eace42e // fcmgt v14.4s, v1.4s, v12.4s
+	WORD        $0x4e22e56f // fcmeq v15.4s, v11.4s, v2.4s
+	WORD        $0x6e601c6f // bsl v15.16b, v3.16b, v0.16b
+	WORD        $0x4e22e590 // fcmeq v16.4s, v12.4s, v2.4s
+	WORD        $0x6e601c70 // bsl v16.16b, v3.16b, v0.16b
+	WORD        $0x6e6f1c8d // bsl v13.16b, v4.16b, v15.16b
+	WORD        $0x6e701c8e // bsl v14.16b, v4.16b, v16.16b
+	WORD        $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD        $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD        $0x6e2bfcaf // fdiv v15.4s, v5.4s, v11.4s
+	WORD        $0x6e2cfcd0 // fdiv v16.4s, v6.4s, v12.4s
+	WORD        $0x6e2bfcf1 // fdiv v17.4s, v7.4s, v11.4s
+	WORD        $0x6e2cfd12 // fdiv v18.4s, v8.4s, v12.4s
+	WORD        $0x6e2bfd2b // fdiv v11.4s, v9.4s, v11.4s
+	WORD        $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
+	WORD        $0x4e20e5b3 // fcmeq v19.4s, v13.4s, v0.4s
+	WORD        $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD        $0x4e20e5d4 // fcmeq v20.4s, v14.4s, v0.4s
+	WORD        $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD        $0x4eb41e75 // orr v21.16b, v19.16b, v20.16b
+	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
+	WORD        $0x4e083eae // mov x14, v21.d[0]
+	CBNZ        R14, rare13
+
+block3:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	ADD         R13, R11, R13
+	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
+	WORD        $0x4eaf1dec // mov v12.16b, v15.16b
+	WORD        $0x4eb11e2d // mov v13.16b, v17.16b
+	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD        $0x4c0049ac // st3 {v12.4s-v14.4s}, [x13]
+	ADD         $48, R13, R13
+	WORD        $0x4eb21e46 // mov v6.16b, v18.16b
+	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD        $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD        $0x4c0049b0 // st3 {v16.4s-v18.4s}, [x13]
+	// memory.go:105: for i := range dst {
+	ADD         $8, R7, R7
+	CMP         R12, R7
+	BLS         loop2
+	// memory.go:105: for i := range dst {
+	CMP         R6, R7
+	BLS         rare14
+
+block4:
+	// memory.go:105: for i := range dst {
+	ADD         $95, R3, R3
+	CMP         $191, R3
+	CSET        HS, R3
+	ADD         $95, R4, R4
+	CMP         $191, R4
+	CSET        HS, R4
+	AND         R4, R3, R3
+	SUB         $3, R5, R4
+	CMPW        $0, R3
+	CSEL        NE, R5, R4, R3
+	CMP         R3, R7
+	BHS         block7
+	// memory.go:105: for i := range dst {
+	SUB         $4, R5, R4
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        v_ptr+32(FP), R10
+	MOVD        u_ptr+16(FP), R9
+	MOVD        $12, R8
+	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F1
+
+loop5:
+	// memory.go:105: for i := range dst {
+	CMP         R4, R7
+	CSEL        LO, R7, R4, R7
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	MUL         R8, R7, R5
+	ADD         R5, R9, R6
+	WORD        $0x4c4048d4 // ld3 {v20.4s-v22.4s}, [x6]
+	ADD         R5, R10, R6
+	WORD        $0x4c4048d8 // ld3 {v24.4s-v26.4s}, [x6]
+	WORD        $0x6e3adea5 // fmul v5.4s, v21.4s, v26.4s
+	WORD        $0x6e38dec6 // fmul v6.4s, v22.4s, v24.4s
+	WORD        $0x6e39de87 // fmul v7.4s, v20.4s, v25.4s
+	WORD        $0x6e39dec8 // fmul v8.4s, v22.4s, v25.4s
+	WORD        $0x6e3ade89 // fmul v9.4s, v20.4s, v26.4s
+	WORD        $0x6e38deaa // fmul v10.4s, v21.4s, v24.4s
+	WORD        $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD        $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD        $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD        $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD        $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD        $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD        $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD        $0x6ea8e429 // fcmgt v9.4s, v1.4s, v8.4s
+	WORD        $0x4e22e50a // fcmeq v10.4s, v8.4s, v2.4s
+	WORD        $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
+	WORD        $0x6e6a1c89 // bsl v9.16b, v4.16b, v10.16b
+	WORD        $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD        $0x6e28fcaa // fdiv v10.4s, v5.4s, v8.4s
+	WORD        $0x6e28fccb // fdiv v11.4s, v6.4s, v8.4s
+	WORD        $0x6e28fce8 // fdiv v8.4s, v7.4s, v8.4s
+	WORD        $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
+	WORD        $0x6e20598c // mvn v12.16b, v12.16b
+	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
+	WORD        $0x4e083da6 // mov x6, v13.d[0]
+	CBNZ        R6, rare15
+
+block6:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	ADD         R5, R11, R5
+	WORD        $0x4eaa1d5c // mov v28.16b, v10.16b
+	WORD        $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD        $0x4ea81d1e // mov v30.16b, v8.16b
+	WORD        $0x4c0048bc // st3 {v28.4s-v30.4s}, [x5]
+	// memory.go:105: for i := range dst {
+	ADD         $4, R7, R7
+	CMP         R3, R7
+	BLO         loop5
+
+block7:
+	// memory.go:105: for i := range dst {
+	CMP         R0, R7
+	BEQ         done12
+
+block8:
+	MOVD        v_len+40(FP), R2
+	MOVD        dst_ptr+0(FP), R11
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	MOVD        $data19<>(SB), R27
+	FMOVS       (R27), F5
+	MOVD        $data20<>(SB), R27
+	FMOVS       (R27), F6
+	MOVD        $data21<>(SB), R27
+	FMOVS       (R27), F3
+	MOVD        $data22<>(SB), R27
+	FMOVS       (R27), F4
+	MOVD        $data23<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        v_ptr+32(FP), R10
+	MOVD        u_ptr+16(FP), R9
+	MOVD        $12, R8
+
+loop9:
+	// memory.go:105: for i := range dst {
+	ORR         $16383, R7, R3
+	CMP         R3, R0
+	CSEL        LT, R0, R3, R3
+	PCALIGN     $16
+
+loop10:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMP         R1, R7
+	BHS         done20
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	MUL         R8, R7, R4
+	ADD         R4, R9, R5
+	WORD        $0xfc646927 // ldr d7, [x9,x4]
+	ADD         $8, R5, R5
+	WORD        $0x4d4080a7 // ld1 {v7.s}[2], [x5]
+	CMP         R2, R7
+	BHS         done19
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	ADD         R4, R10, R5
+	WORD        $0xfc646948 // ldr d8, [x10,x4]
+	ADD         $8, R5, R5
+	WORD        $0x4d4080a8 // ld1 {v8.s}[2], [x5]
+	WORD        $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
+	WORD        $0x4e01010a // tbl v10.16b, {v8.16b}, v1.16b
+	WORD        $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD        $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD        $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
+	WORD        $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD        $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD        $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD        $0x4e0c0509 // dup v9.4s, v8.s[1]
+	WORD        $0x0e29d509 // fadd v9.2s, v8.2s, v9.2s
+	WORD        $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD        $0x0e28d528 // fadd v8.2s, v9.2s, v8.2s
+	FCMPS       F3, F8
+	FCSELS      NE, F2, F4, F9
+	FCMPS       F5, F8
+	FCSELS      MI, F6, F9, F9
+	FSQRTS      F8, F8
+	WORD        $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD        $0x6e28fce8 // fdiv v8.4s, v7.4s, v8.4s
+	FCMPS       F2, F9
+	BNE         rare16
+
+block11:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	CMP         R0, R7
+	BHS         done18
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	ADD         R4, R11, R5
+	WORD        $0xfc246968 // str d8, [x11,x4]
+	ADD         $8, R5, R4
+	WORD        $0x4d008088 // st1 {v8.s}[2], [x4]
+	// memory.go:105: for i := range dst {
+	ADD         $1, R7, R7
+	CMP         R3, R7
+	BLT         loop10
+	// memory.go:105: for i := range dst {
+	CMP         R0, R7
+	BLT         rare17
+
+done12:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+rare13:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	WORD        $0x6e2ddcb5 // fmul v21.4s, v5.4s, v13.4s
+	WORD        $0x6e2edcd6 // fmul v22.4s, v6.4s, v14.4s
+	WORD        $0x6e2ddcf7 // fmul v23.4s, v7.4s, v13.4s
+	WORD        $0x6e2edd18 // fmul v24.4s, v8.4s, v14.4s
+	WORD        $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD        $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD        $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD        $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD        $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD        $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD        $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
+	WORD        $0x6e2eddde // fmul v30.4s, v14.4s, v14.4s
+	WORD        $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD        $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD        $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD        $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD        $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD        $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD        $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	WORD        $0x6e3afed6 // fdiv v22.4s, v22.4s, v26.4s
+	WORD        $0x6e39fef7 // fdiv v23.4s, v23.4s, v25.4s
+	WORD        $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
+	WORD        $0x6e39fdad // fdiv v13.4s, v13.4s, v25.4s
+	WORD        $0x6e3afdce // fdiv v14.4s, v14.4s, v26.4s
+	WORD        $0x6f00e41b // movi v27.2d, #0x0
+	WORD        $0x4e39e779 // fcmeq v25.4s, v27.4s, v25.4s
+	WORD        $0x4e3ae77a // fcmeq v26.4s, v27.4s, v26.4s
+	WORD        $0x6ef91ea5 // bif v5.16b, v21.16b, v25.16b
+	WORD        $0x6efa1ec6 // bif v6.16b, v22.16b, v26.16b
+	WORD        $0x6ef91ee7 // bif v7.16b, v23.16b, v25.16b
+	WORD        $0x6efa1f08 // bif v8.16b, v24.16b, v26.16b
+	WORD        $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	WORD        $0x6e6e1d5a // bsl v26.16b, v10.16b, v14.16b
+	WORD        $0x6eb31caf // bit v15.16b, v5.16b, v19.16b
+	WORD        $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
+	WORD        $0x6eb31cf1 // bit v17.16b, v7.16b, v19.16b
+	WORD        $0x6eb41d12 // bit v18.16b, v8.16b, v20.16b
+	WORD        $0x6eb31f2b // bit v11.16b, v25.16b, v19.16b
+	WORD        $0x6eb41f4c // bit v12.16b, v26.16b, v20.16b
+	JMP         block3
+
+rare14:
+	// memory.go:105: for i := range dst {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BHI         loop1
+	MOVD        R7, 16(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 40(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R3, 24(RSP)
+	CALL        yield<>(SB)
+	MOVD        u_len+24(FP), R1
+	MOVD        v_len+40(FP), R2
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        v_ptr+32(FP), R10
+	MOVD        u_ptr+16(FP), R9
+	MOVD        $12, R8
+	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        16(RSP), R7
+	MOVD        48(RSP), R6
+	MOVD        40(RSP), R5
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R3
+	JMP         loop1
+
+rare15:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	WORD        $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
+	WORD        $0x6e29dcce // fmul v14.4s, v6.4s, v9.4s
+	WORD        $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD        $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD        $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD        $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD        $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD        $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD        $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
+	WORD        $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
+	WORD        $0x6e2ffd29 // fdiv v9.4s, v9.4s, v15.4s
+	WORD        $0x6f00e41b // movi v27.2d, #0x0
+	WORD        $0x4e2fe76f // fcmeq v15.4s, v27.4s, v15.4s
+	WORD        $0x6eef1da5 // bif v5.16b, v13.16b, v15.16b
+	WORD        $0x6eef1dc6 // bif v6.16b, v14.16b, v15.16b
+	WORD        $0x6e691cef // bsl v15.16b, v7.16b, v9.16b
+	WORD        $0x6eac1caa // bit v10.16b, v5.16b, v12.16b
+	WORD        $0x6eac1ccb // bit v11.16b, v6.16b, v12.16b
+	WORD        $0x6eac1de8 // bit v8.16b, v15.16b, v12.16b
+	JMP         block6
+
+rare16:
+	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
+	WORD        $0x4f8990e8 // fmul v8.4s, v7.4s, v9.s[0]
+	WORD        $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD        $0x4e0c052a // dup v10.4s, v9.s[1]
+	WORD        $0x0e2ad52a // fadd v10.2s, v9.2s, v10.2s
+	WORD        $0x4e180529 // dup v9.2d, v9.d[1]
+	WORD        $0x0e29d549 // fadd v9.2s, v10.2s, v9.2s
+	FSQRTS      F9, F9
+	WORD        $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD        $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD        $0x6f00e41b // movi v27.2d, #0x0
+	WORD        $0x4e29e769 // fcmeq v9.4s, v27.4s, v9.4s
+	WORD        $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	JMP         block11
+
+rare17:
+	// memory.go:105: for i := range dst {
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BHI         loop9
+	MOVD        R7, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        u_len+24(FP), R1
+	MOVD        v_len+40(FP), R2
+	MOVD        dst_len+8(FP), R0
+	MOVD        16(RSP), R7
+	MOVD        dst_ptr+0(FP), R11
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	MOVD        $data19<>(SB), R27
+	FMOVS       (R27), F5
+	MOVD        $data20<>(SB), R27
+	FMOVS       (R27), F6
+	MOVD        $data21<>(SB), R27
+	FMOVS       (R27), F3
+	MOVD        $data22<>(SB), R27
+	FMOVS       (R27), F4
+	MOVD        $data23<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        v_ptr+32(FP), R10
+	MOVD        u_ptr+16(FP), R9
+	MOVD        $12, R8
+	JMP         loop9
+
+done18:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
+done19:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done20:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R1, r2+64(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -4343,18 +4780,42 @@ DATA data13<>+0(SB)/8, $0x0000000700000006
 DATA data13<>+8(SB)/8, $0x0000000700000006
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x070605040b0a0908
-DATA data14<>+8(SB)/8, $0x0f0e0d0c03020100
+DATA data14<>+0(SB)/8, $0x0000000080000000
+DATA data14<>+8(SB)/8, $0x0000000080000000
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x00000000ffffffff
-DATA data15<>+8(SB)/8, $0xffffffff00000000
+DATA data15<>+0(SB)/8, $0x7180000071800000
+DATA data15<>+8(SB)/8, $0x7180000071800000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x0f0e0d0c03020100
-DATA data16<>+8(SB)/8, $0x070605040b0a0908
+DATA data16<>+0(SB)/8, $0x7f8000007f800000
+DATA data16<>+8(SB)/8, $0x7f8000007f800000
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0000000080000000
-DATA data17<>+8(SB)/8, $0x0000000080000000
+DATA data17<>+0(SB)/8, $0x0d8000000d800000
+DATA data17<>+8(SB)/8, $0x0d8000000d800000
 GLOBL data17<>(SB), RODATA|NOPTR, $16
+
+DATA data18<>+0(SB)/8, $0x1280000012800000
+DATA data18<>+8(SB)/8, $0x1280000012800000
+GLOBL data18<>(SB), RODATA|NOPTR, $16
+
+DATA data19<>+0(SB)/4, $0x12800000
+GLOBL data19<>(SB), RODATA|NOPTR, $4
+
+DATA data20<>+0(SB)/4, $0x71800000
+GLOBL data20<>(SB), RODATA|NOPTR, $4
+
+DATA data21<>+0(SB)/4, $0x7f800000
+GLOBL data21<>(SB), RODATA|NOPTR, $4
+
+DATA data22<>+0(SB)/4, $0x0d800000
+GLOBL data22<>(SB), RODATA|NOPTR, $4
+
+DATA data23<>+0(SB)/8, $0x0b0a090807060504
+DATA data23<>+8(SB)/8, $0xffffffff03020100
+GLOBL data23<>(SB), RODATA|NOPTR, $16
+
+DATA data24<>+0(SB)/8, $0x030201000b0a0908
+DATA data24<>+8(SB)/8, $0xffffffff07060504
+GLOBL data24<>(SB), RODATA|NOPTR, $16

@@ -72,3 +72,8 @@ func ComplexProducts(dst []float32, a []float32, b []float32) {
 func Slopes(dst []float32, x []float32) {
 	lanesSlopesGo(dst, x)
 }
+
+// Normals does what normals does, with the best instructions that the machine has.
+func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+	lanesNormalsGo(dst, u, v)
+}

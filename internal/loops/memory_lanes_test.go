@@ -166,3 +166,15 @@ func BenchmarkLanesKernel_Slopes(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Normals(t *testing.T) {
+	kerneltest.Compare(t, Normals, normals)
+}
+
+func BenchmarkLanesKernel_Normals(b *testing.B) {
+	kerneltest.Benchmark(b, Normals, normals, func(b *testing.B, kernel func(dst []vec.Float3, u []vec.Float3, v []vec.Float3), dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
+		for b.Loop() {
+			kernel(dst, u, v)
+		}
+	})
+}

@@ -81,7 +81,8 @@ func (l *lowering) lowerShuffle(v *ir.Value) wide {
 	}
 	m := l.movementOf(direct)
 	l.origins[v] = direct
-	if !slices.Equal(direct, composed) {
+	joins := len(v.Args) > 1 && slices.IsSorted(v.Index) && m.fanIn() == 1 // which is free
+	if !joins && !slices.Equal(direct, composed) {
 		if c := l.movementOf(composed); c.fanIn() <= max(2, m.fanIn()) || c.stride() > 0 || c.fields() != nil {
 			m, l.origins[v] = c, composed
 		}

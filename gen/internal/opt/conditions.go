@@ -62,6 +62,9 @@ func applyConditions(f *ir.Func) (changed bool) {
 			p.learnCounters(l)
 		}
 		for _, v := range b.Values {
+			if v.Op == ir.Select || v.Op == ir.Max {
+				changed = p.decide(v) || changed
+			}
 			if v.Op != ir.Check {
 				continue
 			}
@@ -84,6 +87,19 @@ func applyConditions(f *ir.Func) (changed bool) {
 	}
 	f.Clean()
 	return changed
+}
+
+// decide replaces a Select or a Max by its first choice, if that is known to be taken.
+func (p *prover) decide(v *ir.Value) bool {
+	cond, choice := v.Args[0], v.Args[1]
+	if v.Op == ir.Max {
+		cond, choice = &ir.Value{Op: ir.LessEqual, Type: v.Type.With(ir.Bool), Args: []*ir.Value{v.Args[1], v.Args[0]}}, v.Args[0]
+	}
+	o, ok := orderOf(cond.Resolve(), true)
+	if ok = ok && p.holds(v.Block, o); ok {
+		v.Replace(choice)
+	}
+	return ok
 }
 
 func edgeOrder(from, to *ir.Block) (order, bool) {

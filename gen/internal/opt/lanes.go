@@ -53,7 +53,9 @@ func (s simplifier) shuffle(v *ir.Value) *ir.Value {
 			index[i] += sources[0].Type.Lanes
 		}
 	}
-	if len(sources) == 0 || len(sources) > 2 {
+	// Putting values side by side is free, and one shuffle in their place may not be.
+	joins := len(v.Args) > 1 && slices.IsSorted(v.Index) && !slices.IsSorted(index)
+	if len(sources) == 0 || len(sources) > 2 || joins {
 		return nil
 	}
 	return s.Emit(ir.Shuffle, v.Type, ir.Aux{Index: index}, sources...)

@@ -86,7 +86,7 @@ func (w *widener) gather(v *ir.Value) *ir.Value {
 	for lane := range parts {
 		parts[lane] = w.b.Typed(ir.Load, v.Type, w.laneAddress(indexed{at.base, indices, at.scale}, lane))
 	}
-	return w.b.Concat(parts...)
+	return w.fromMemory(w.b.Concat(parts...))
 }
 
 func (w *widener) laneAddress(at indexed, lane int) *ir.Value {
@@ -95,6 +95,7 @@ func (w *widener) laneAddress(at indexed, lane int) *ir.Value {
 
 // scatter stores the lanes of the mask one by one, each of type t.
 func (w *widener) scatter(at indexed, t ir.Type, x, mask *ir.Value) {
+	x = w.toMemory(x)
 	for lane := range w.lanes {
 		store := func() {
 			part := w.b.Slice(x, lane*t.Len(), (lane+1)*t.Len())

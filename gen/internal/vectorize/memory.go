@@ -184,9 +184,9 @@ func (it *iteration) load(a *access) *ir.Value {
 		wide = b.Typed(ir.LoadPart, t, address, b.OpInt(ir.Add, facts.Times(b, it.count, step/size), (w.hi-w.lo-step)/size))
 	}
 	units := int(a.Size / size)
-	return b.Bitcast(a.v.Kind(), b.Shuffle(units*it.lanes, func(i int) int {
+	return it.fromMemory(b.Bitcast(a.v.Kind(), b.Shuffle(units*it.lanes, func(i int) int {
 		return int((int64(it.position(w, i/units))*step+offset)/size) + i%units
-	}, wide))
+	}, wide)))
 }
 
 // commonUnit is k, or the widest lanes that divide the lengths if those of k do not.
@@ -231,7 +231,7 @@ func (it *iteration) store(w *window) {
 	var starts []int
 	total := 0
 	for _, c := range w.cells {
-		x := b.Bitcast(unit, b.Get(it.pending[c].value))
+		x := b.Bitcast(unit, it.toMemory(b.Get(it.pending[c].value)))
 		values, starts, total = append(values, x), append(starts, total), total+x.Type.Lanes
 		masks = append(masks, it.spread(it.written(c), ir.Bool.Vector(it.lanes)))
 	}
@@ -252,7 +252,7 @@ func (it *iteration) store(w *window) {
 	case w.whole():
 		b.Op(ir.Store, address, wide)
 	case w.stream.packed:
-		b.Op(ir.StoreCompress, address, wide, it.spread(masks[0], wide.Type))
+		b.Op(ir.StoreCompress, address, wide, it.toMemory(it.spread(masks[0], wide.Type)))
 	default:
 		mask := b.Shuffle(wide.Type.Lanes, func(i int) int {
 			index, lane, _ := owner(i)

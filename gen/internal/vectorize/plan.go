@@ -54,7 +54,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 	}
 	p.findClamps()
 	p.findShapes()
-	for _, step := range []func() error{p.findStreams, p.findHazards, p.findLimits, p.chooseLanes} {
+	for _, step := range []func() error{p.findStreams, p.findHazards, p.findLimits, p.chooseLayout, p.chooseLanes} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -18,7 +18,10 @@ type region struct {
 	dom    *ir.Dominators
 	nodes  map[*ir.Block]*node
 	shapes map[*ir.Value]shape
-	clamps map[*ir.Value]bool // each Min and Max that only keeps an index in range
+	// byField says that the lanes of vector types are held field by field, as
+	// x0 x1 ... y0 y1 ..., and not as in memory.
+	byField bool
+	clamps  map[*ir.Value]bool // each Min and Max that only keeps an index in range
 }
 
 // node is a block's place in the tree.
@@ -31,7 +34,10 @@ type node struct {
 }
 
 func newRegion(loop *ir.Loop, blocks []*ir.Block, nest *ir.Nest, dom *ir.Dominators) *region {
-	r := &region{loop, blocks, nest, dom, map[*ir.Block]*node{}, map[*ir.Value]shape{}, map[*ir.Value]bool{}}
+	r := &region{
+		loop: loop, blocks: blocks, nest: nest, dom: dom,
+		nodes: map[*ir.Block]*node{}, shapes: map[*ir.Value]shape{}, clamps: map[*ir.Value]bool{},
+	}
 	for i, b := range blocks {
 		r.nodes[b] = &node{place: i, always: true}
 	}

@@ -22,7 +22,7 @@ func (p *plan) chooseLanes() error {
 	smallest, largest, ownVectors := 0, 1, true
 	measure := func(t ir.Type) {
 		size := t.Size()
-		if bits.OnesCount(uint(size)) != 1 {
+		if bits.OnesCount(uint(size)) != 1 || p.byField {
 			size = t.Kind.Size()
 		}
 		if smallest == 0 || size < smallest {

@@ -208,7 +208,7 @@ func (w *widener) vector(v *ir.Value, user *ir.Block) *ir.Value {
 // ramp is first, first+step and so on, for each lane.
 func (w *widener) ramp(first *ir.Value, step int64) *ir.Value {
 	if n := first.Type.Lanes; n > 0 {
-		return w.b.Shuffle(n*w.lanes, func(i int) int { return i % n }, first)
+		return w.arrange(n, func(_, field int) int { return field }, first)
 	}
 	x := w.b.Splat(first, w.lanes)
 	if step == 0 {
@@ -224,8 +224,10 @@ func (w *widener) spread(x *ir.Value, t ir.Type) *ir.Value {
 		return w.b.Const(t.With(ir.Bool), 1)
 	case !x.Type.IsVector():
 		return w.b.Splat(x, t.Lanes)
+	case w.byField:
+		return w.b.Concat(slices.Repeat([]*ir.Value{x}, t.Lanes/w.lanes)...)
 	}
-	return w.b.Shuffle(t.Lanes, func(i int) int { return i / (t.Lanes / w.lanes) }, x)
+	return w.arrange(t.Lanes/w.lanes, func(lane, _ int) int { return lane }, x)
 }
 
 func (w *widener) and(x, y *ir.Value) *ir.Value {
@@ -270,8 +272,7 @@ func (r *region) widens(v *ir.Value) bool {
 	return v.Op.Is(ir.LaneWise) && v.Kind() != ir.Ptr || v.Op == ir.AddPtr
 }
 
-// widen builds a varying operation. A value that is a vector already has its
-// lanes side by side, for one iteration after another.
+// widen builds a varying operation.
 func (w *widener) widen(v *ir.Value) *ir.Value {
 	if x := w.scaledCounter(v); x != nil {
 		return x
@@ -286,22 +287,22 @@ func (w *widener) widen(v *ir.Value) *ir.Value {
 	case ir.Splat:
 		return w.spread(args[0], t)
 	case ir.Extract:
-		return w.b.Shuffle(t.Lanes, func(i int) int { return i*v.Args[0].Type.Lanes + v.Int }, args...)
+		return w.arrange(1, func(lane, _ int) int { return w.place(v.Args[0].Type.Lanes, lane, v.Int) }, args...)
 	case ir.Insert:
-		return w.b.Shuffle(t.Lanes, func(i int) int {
-			if i%n == v.Int {
-				return t.Lanes + i/n
+		return w.arrange(n, func(lane, field int) int {
+			if field == v.Int {
+				return t.Lanes + lane
 			}
-			return i
+			return w.place(n, lane, field)
 		}, args...)
 	case ir.Shuffle:
-		return w.b.Shuffle(t.Lanes, func(i int) int {
-			lane, first := v.Index[i%n], 0
+		return w.arrange(n, func(lane, field int) int {
+			from, first := v.Index[field], 0
 			for _, arg := range v.Args {
-				if size := arg.Type.Lanes; lane >= size {
-					lane, first = lane-size, first+size*w.lanes
-				} else if lane >= 0 {
-					return first + i/n*size + lane
+				if size := arg.Type.Lanes; from >= size {
+					from, first = from-size, first+size*w.lanes
+				} else if from >= 0 {
+					return first + w.place(size, lane, from)
 				}
 			}
 			return -1
