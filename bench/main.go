@@ -71,7 +71,7 @@ func parse(args []string, messages io.Writer) (*options, error) {
 		return oneOf(name, backend.Supported(), backend.Backend.String)
 	}))
 	flags.BoolVar(&o.peers, "peers", false, "run only the rows that a peer has")
-	flags.IntVar(&o.passes, "passes", 0, "go over the rows this many times (default: 3, and more if there are few)")
+	flags.IntVar(&o.passes, "passes", 0, "go over the rows at least this many times (default: 3, and more if there are few)")
 	flags.IntVar(&o.top, "top", 15, "list this many of the worst rows in each table, or with 0 all rows")
 	flags.Uint64Var(&o.seed, "seed", 0, "repeat the fresh lengths of an earlier run")
 	flags.BoolVar(&o.markdown, "markdown", false, "print the tables as Markdown")
@@ -136,6 +136,9 @@ func parseSize(text string) (int, error) {
 	return n * unit, nil
 }
 
+// extraPasses go over the rows whose passes have not agreed.
+const extraPasses = 2
+
 func run(o *options, out io.Writer) error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // some peers would use every core
 
@@ -159,9 +162,12 @@ func run(o *options, out io.Writer) error {
 	if passes == 0 {
 		passes = min(max(3, 1000/len(all)), 20)
 	}
-	for pass := range passes {
+	for pass := range passes + extraPasses {
+		if pass >= passes {
+			timed = slices.DeleteFunc(timed, (*trial.Row).Settled)
+		}
 		if len(timed) > 2000 {
-			log.Printf("pass %d of %d over %d rows", pass+1, passes, len(timed))
+			log.Printf("pass %d, over %d rows", pass+1, len(timed))
 		}
 		for _, r := range timed {
 			r.Pass()

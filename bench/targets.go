@@ -22,7 +22,13 @@ func slowdown(against trial.Role) func(row) float64 {
 	return func(r row) float64 { return 1 / r.Speedup(against) }
 }
 
-func extraTime(r row) float64 { return r.Best(trial.Ours).Cost - r.Best(trial.Plain).Cost }
+// extraTime leaves out MakeAligned, whose time is the allocator's.
+func extraTime(r row) float64 {
+	if r.Is(trial.Allocates) {
+		return none
+	}
+	return r.Best(trial.Ours).Cost - r.Best(trial.Plain).Cost
+}
 
 func allocations(r row) float64 {
 	if r.Allocated {

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/lanes/lanes/internal/choice"
@@ -25,6 +26,26 @@ type clock struct {
 	reps int
 	full time.Duration // of a sample
 	idle time.Duration // of a sample with the work left out
+
+	earlier, latest time.Duration // full before this pass, and in it alone
+	confirmed       bool          // two passes have come near to full
+}
+
+const never = time.Duration(math.MaxInt64)
+
+func newClock(reps int) clock {
+	return clock{reps: reps, full: never, idle: never, earlier: never, latest: never}
+}
+
+func (c *clock) endPass() {
+	near := func(t time.Duration) bool { return t <= c.full+c.full/20 }
+	c.confirmed = near(c.earlier) && (c.confirmed || near(c.latest))
+	c.earlier, c.latest = c.full, never
+}
+
+// Settled reports whether the time of each entrant has been seen, to 5%, in two passes.
+func (r *Row) Settled() bool {
+	return !slices.ContainsFunc(r.clocks, func(c clock) bool { return c.reps > 0 && !c.confirmed })
 }
 
 // Pass times the entrants in turn, and updates r.Times with the least time that
@@ -49,6 +70,7 @@ func (r *Row) Pass() {
 	r.Times = r.Times[:0]
 	for i, c := range r.clocks {
 		if e := r.Entrants[i]; c.reps > 0 {
+			r.clocks[i].endPass()
 			r.Times = append(r.Times, Time{e.Role, e.Name, float64(max(c.full-c.idle, 1)) / float64(c.reps)})
 		}
 	}
@@ -64,18 +86,17 @@ type sampler struct {
 // takeTurn takes two samples, so that the second finds the caches as the entrant itself leaves them.
 func (s *sampler) takeTurn(c *clock) {
 	if c.reps == 0 {
-		*c = clock{reps: 1, full: math.MaxInt64, idle: math.MaxInt64}
+		*c = newClock(1)
 	}
 	for taken := 0; taken < 2; taken++ {
 		t := s.sample(c.reps, 1)
 		s.spent += t
 		if t < sampleTime*2/3 {
-			reps := min(100*c.reps, int(time.Duration(c.reps)*sampleTime/max(t, 1))+1)
-			*c = clock{reps: reps, full: math.MaxInt64, idle: math.MaxInt64}
+			*c = newClock(min(100*c.reps, int(time.Duration(c.reps)*sampleTime/max(t, 1))+1))
 			taken = -1
 			continue
 		}
-		c.full = min(c.full, t)
+		c.full, c.latest = min(c.full, t), min(c.latest, t)
 		if t > slowCall {
 			break
 		}

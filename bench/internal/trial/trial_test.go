@@ -75,6 +75,20 @@ func TestPassFindsTheTimeOfOneCall(t *testing.T) {
 	assert.Equal(t, 4.0, r.Speedup(Peer))
 }
 
+func TestSettledNeedsTwoPassesThatAgree(t *testing.T) {
+	var clock time.Time
+	now = func() time.Time { return clock }
+	t.Cleanup(func() { now = time.Now })
+	var cost time.Duration
+	r := &Row{Case: Case{Entrants: []Entrant{Calls(Ours, "", func() { clock = clock.Add(cost * time.Microsecond) })}}}
+	var settled []bool
+	for _, cost = range []time.Duration{200, 202, 100, 150, 103, 300} {
+		r.Pass()
+		settled = append(settled, r.Settled())
+	}
+	assert.Equal(t, []bool{false, true, false, false, true, true}, settled)
+}
+
 func TestLayouts(t *testing.T) {
 	place := func(layout Layout) (a, dst uintptr) {
 		x := &Operands{Setting{N: 1000, Layout: layout}, new(store)}
