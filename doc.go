@@ -33,9 +33,9 @@
 //  1. Of the whole blocks of K terms, term i goes to partial sum i mod K.
 //  2. Whole blocks of 8 of what is left go, likewise, to 8 other partial sums.
 //  3. The last n mod 8 terms are added in turn.
-//  4. The K sums are folded in halves, sum i with sum i + K/2 and so on, down to
-//  8. The other 8 are added to them, and these are folded in halves to one.
-//     The sum of step 3 is added last.
+//  4. The K sums are folded in halves, sum i with sum i + K/2 and so on, until 8
+//     are left. The other 8 are added to them, and these are folded in halves to
+//     one. The sum of step 3 is added last.
 //
 // So up to 7 terms are added as a plain loop adds them.
 package lanes

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,11 +19,12 @@ import (
 )
 
 // These tests build all of Lanes again, so they run only with "-tags install".
-// They use no network: the other modules come from this machine's module cache.
+// They use no network: the other modules come from the module cache.
 
 const (
 	version = "v0.1.0"
 	tool    = gofile.Root + "/gen"
+	squares = "Float6{ 1, 4, 9, 16, 25, 36 }\n" // what user prints
 	user    = `package main
 
 //go:generate go tool gen
@@ -59,6 +61,30 @@ func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 }
 
+// cacheProxy serves the module cache as a GOPROXY.
+func cacheProxy(m module) string {
+	return fileURL(filepath.Join(strings.TrimSpace(m.exec("go", "env", "GOMODCACHE")), "cache", "download"))
+}
+
+// TestInstallFromCheckout types the README's commands.
+func TestInstallFromCheckout(t *testing.T) {
+	lanes := checkout(t)
+	block := regexp.MustCompile("(?s)## Installing.*?```sh\n(.*?)```").FindStringSubmatch(lanes.read("README.md"))
+	require.NotNil(t, block)
+	m := module{t, t.TempDir()}
+	settings := []string{"GOPROXY=" + cacheProxy(m), "GOSUMDB=off", "GOWORK=off"}
+	m.exec("go", "mod", "init", "example.com/user")
+	m.write(files{"main.go": user})
+	for line := range strings.Lines(block[1]) {
+		words := strings.Fields(line)
+		for i, word := range words {
+			words[i] = strings.Replace(word, "/path/to/checkout", lanes.dir, 1)
+		}
+		m.exec(slices.Concat(settings, words)...)
+	}
+	require.Equal(t, squares, m.exec("go", "run", "."))
+}
+
 func TestInstallFromGit(t *testing.T) {
 	repository := release(t)
 	repository.exec("git", "init", "-q")
@@ -84,9 +110,8 @@ func TestInstallFromProxy(t *testing.T) {
 // install does what a new user does, and vendors either before anything is generated or after.
 func install(t *testing.T, proxies string, vendorFirst bool, settings ...string) {
 	m := module{t, t.TempDir()}
-	cache := strings.TrimSpace(m.exec("go", "env", "GOMODCACHE"))
 	settings = append([]string{
-		"GOPROXY=" + proxies + fileURL(filepath.Join(cache, "cache", "download")), "GONOPROXY=", "GOPRIVATE=", "GOSUMDB=off",
+		"GOPROXY=" + proxies + cacheProxy(m), "GONOPROXY=", "GOPRIVATE=", "GOSUMDB=off",
 		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOWORK=off", "GOTOOLCHAIN=local",
 	}, settings...)
 	goCommand := func(args ...string) string { return m.exec(slices.Concat(settings, []string{"go"}, args)...) }
@@ -102,6 +127,6 @@ func install(t *testing.T, proxies string, vendorFirst bool, settings ...string)
 		goCommand("mod", "vendor")
 	}
 	settings = append(settings, "GOPROXY=off", "GOMODCACHE="+t.TempDir())
-	require.Equal(t, "Float6{ 1, 4, 9, 16, 25, 36 }\n", goCommand("run", "."))
+	require.Equal(t, squares, goCommand("run", "."))
 	require.Contains(t, goCommand("test", "-short", "-v"), "PASS: TestLanesKernel_Square")
 }

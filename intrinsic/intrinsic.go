@@ -11,7 +11,7 @@ import (
 // A Record describes one operation.
 type Record struct {
 	Name     string
-	ID       int // the position in [All], counted from 1
+	ID       int // the position in [All], counted from 1; a release that adds rows may change it
 	Group    Group
 	Types    Types    // the element types that it applies to
 	Packages Packages // where it is offered
@@ -32,7 +32,7 @@ type Record struct {
 	// each lane, so that each package spells it out.
 	Special bool
 	// Withdrawn is set if the operation is no longer offered. Its row stays,
-	// so that IDs do not change.
+	// so that [Lookup] can say so.
 	Withdrawn bool
 
 	// Cost is about how many simple instructions a lane takes in plain Go.
