@@ -33,7 +33,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/generate"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 const usage = `usage: go tool gen [-check] [-explain] [-notests] [folder]
@@ -74,7 +76,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return badUsage
 	}
 
-	result, err := generate.Package(cmp.Or(flags.Arg(0), "."), !*noTests)
+	result, err := generate.Package(cmp.Or(flags.Arg(0), "."), terse.If(*noTests, emit.Mentioned, emit.Tested))
 	if err != nil {
 		say(stderr, "%v", err)
 		return failure

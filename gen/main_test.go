@@ -67,6 +67,7 @@ func TestLifeOfAKernel(t *testing.T) {
 	require.Contains(t, m.refuses("-check"), "main_lanes.go: no longer needed")
 	m.gen(success, "-notests")
 	require.Equal(t, strings.ReplaceAll(strings.Join(all[:6], " "), "main", "new"), strings.Join(m.generated(), " "))
+	require.Contains(t, m.read("new_lanes.go"), "var _ = triple")
 	require.Equal(t, "9\n", m.exec("go", "run", "."))
 
 	m.write(files{"new.go": "package main\n"})

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/generate"
 	"github.com/lanes/lanes/gen/internal/output"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -25,7 +27,7 @@ func main() {
 }
 
 func writeKernels(dir, sourceDir string) error {
-	result, err := generate.Package(sourceDir, dir == sourceDir) // The tests need the source beside them.
+	result, err := generate.Package(sourceDir, terse.If(dir == sourceDir, emit.Tested, emit.Detached))
 	if err != nil {
 		return err
 	}

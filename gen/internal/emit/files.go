@@ -31,8 +31,18 @@ func Architectures() (archs []string) {
 	return slices.Compact(archs)
 }
 
+// A Link is how generated files refer to the source of their kernels.
+type Link uint8
+
+// The links.
+const (
+	Tested    Link = iota // by a test and a benchmark
+	Mentioned             // by name alone, so that linters do not call it unused
+	Detached              // not at all, since the files go to another package
+)
+
 // Files returns, by name, the files of the compiled kernels of one source file.
-func Files(stem string, wrappers []*Wrapper, tests bool) (map[string][]byte, error) {
+func Files(stem string, wrappers []*Wrapper, link Link) (map[string][]byte, error) {
 	pkg, own := wrappers[0].pkg, wrappers[0].Kernel.Constraint
 	stem += Suffix
 	files := map[string][]byte{}
@@ -57,9 +67,9 @@ func Files(stem string, wrappers []*Wrapper, tests bool) (map[string][]byte, err
 		other.WriteString(w.function(nil))
 	}
 	goFile(stem+"_other.go", FallbackBuilds(), other.String())
-	goFile(stem+".go", "", fallbacks(pkg, wrappers))
+	goFile(stem+".go", "", fallbacks(pkg, wrappers, link))
 
-	if tests {
+	if link == Tested {
 		var body strings.Builder
 		for _, w := range wrappers {
 			errs = append(errs, w.writeTests(&body))
@@ -69,11 +79,14 @@ func Files(stem string, wrappers []*Wrapper, tests bool) (map[string][]byte, err
 	return files, errors.Join(errs...)
 }
 
-func fallbacks(pkg *gofile.Package, wrappers []*Wrapper) string {
+func fallbacks(pkg *gofile.Package, wrappers []*Wrapper, link Link) string {
 	var out strings.Builder
 	writer := generic.NewWriter(pkg)
 	for _, w := range wrappers {
 		fmt.Fprintf(&out, "\n// %s is %s in plain Go.\n%s", w.fallback, w.Kernel.Name, writer.Func(w.fallback, w.Portable))
+		if link == Mentioned {
+			fmt.Fprintf(&out, "\nvar _ = %s // the source of %s\n", w.Kernel.Func.Name(), w.Kernel.Name)
+		}
 	}
 	return out.String() + writer.Tables()
 }

@@ -147,7 +147,7 @@ func (t *translator) convert(v *ssa.Convert) value {
 	switch {
 	case x.Type != refType && to != refType:
 		return t.Convert(to.Kind, x)
-	case isString(v.X.Type()) && types.Identical(elemOf(v.Type()), elemOf(stringType)) && isOnlyRead(v):
+	case isString(v.X.Type()) && types.Identical(ir.ElemOf(v.Type()), ir.ElemOf(stringType)) && isOnlyRead(v):
 		return x // as in range []byte(s)
 	}
 	panic(refusal("this conversion allocates, which a kernel cannot do: convert in the caller, or index the string itself"))

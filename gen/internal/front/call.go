@@ -131,9 +131,9 @@ func (t *translator) builtin(name string, c *ssa.Call) value {
 		}
 		return total
 	case "copy":
-		return t.copySlice(t.operand(args[0]), t.operand(args[1]), elemOf(args[0].Type()))
+		return t.copySlice(t.operand(args[0]), t.operand(args[1]), ir.ElemOf(args[0].Type()))
 	case "clear":
-		s, elem := t.operand(args[0]), elemOf(args[0].Type())
+		s, elem := t.operand(args[0]), ir.ElemOf(args[0].Type())
 		zero := t.zero(elem)
 		t.times(t.length(s), func(i *ir.Value) { t.store(t.element(s, i, true), elem, zero) })
 		return nil

@@ -165,7 +165,7 @@ func tableEntry(b *ir.Builder, address *ir.Value, typ ir.Type) *ir.Value {
 			if !isConst {
 				return nil
 			}
-			offset += n * ir.Sizeof(elemOf(address.Args[0].Go))
+			offset += n * ir.Sizeof(ir.ElemOf(address.Args[0].Go))
 		default:
 			return nil
 		}

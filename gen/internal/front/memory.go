@@ -39,7 +39,7 @@ func (t *translator) element(sequence, i *ir.Value, inRange bool) *ir.Value {
 	if n, ok := t.length(sequence).ConstInt(); ok && !inRange {
 		_, inRange = constIndex(i, int(n))
 	}
-	return t.Emit(ir.Element, refType, ir.Aux{Go: types.NewPointer(elemOf(sequence.Go)), InRange: inRange}, sequence, i)
+	return t.Emit(ir.Element, refType, ir.Aux{Go: types.NewPointer(ir.ElemOf(sequence.Go)), InRange: inRange}, sequence, i)
 }
 
 func (t *translator) length(sequence *ir.Value) *ir.Value {
@@ -62,7 +62,7 @@ func (t *translator) indexAddress(sequence value, typ types.Type, i *ir.Value) v
 		if n, ok := constIndex(i, len(array.parts)); ok {
 			return array.parts[n]
 		}
-		if len(array.parts) > 0 && !isPlain(elemOf(typ)) {
+		if len(array.parts) > 0 && !isPlain(ir.ElemOf(typ)) {
 			t.checkIndex(i, len(array.parts))
 			return &choice{array, i, array.parts}
 		}
@@ -85,9 +85,9 @@ func (t *translator) index(x value, typ types.Type, i *ir.Value) value {
 		t.checkIndex(i, len(x))
 		return t.choose(i, x, func(element value) value { return element })
 	case snapshot:
-		return t.view(t.element(x.address, i, false), elemOf(typ))
+		return t.view(t.element(x.address, i, false), ir.ElemOf(typ))
 	}
-	return t.load(t.element(t.single(x), i, false), elemOf(typ))
+	return t.load(t.element(t.single(x), i, false), ir.ElemOf(typ))
 }
 
 func (t *translator) slice(v *ssa.Slice) value {
@@ -214,7 +214,7 @@ func (t *translator) store(pointer value, typ types.Type, x value) {
 		t.Op(ir.Store, t.recast(address, types.NewPointer(typ.Underlying())), vector)
 	case inMemory && isSnapshot:
 		again := t.times(t.integer(partsOf(typ)), func(i *ir.Value) {
-			t.store(t.element(address, i, true), elemOf(typ), t.view(t.element(array.address, i, true), elemOf(typ)))
+			t.store(t.element(address, i, true), ir.ElemOf(typ), t.view(t.element(array.address, i, true), ir.ElemOf(typ)))
 		})
 		t.copies[again] = rootOf(address)
 	default:
@@ -236,7 +236,7 @@ func wholeVector(x value, typ types.Type) (vector *ir.Value) {
 		}
 		vector = lane.Args[0]
 	}
-	if vector == nil || !is[*types.Array](typ) || elemOf(typ) != elemOf(typ).Underlying() {
+	if vector == nil || !is[*types.Array](typ) || ir.ElemOf(typ) != ir.ElemOf(typ).Underlying() {
 		return nil
 	}
 	return vector

@@ -68,20 +68,12 @@ func partOf(typ types.Type, i int) types.Type {
 	if s, ok := typ.Underlying().(*types.Struct); ok {
 		return s.Field(i).Type()
 	}
-	return elemOf(typ)
+	return ir.ElemOf(typ)
 }
 
 func isBlank(typ types.Type, i int) bool {
 	s, ok := typ.Underlying().(*types.Struct)
 	return ok && s.Field(i).Name() == "_"
-}
-
-// elemOf returns the type of the elements of a slice, string, array or array pointer.
-func elemOf(typ types.Type) types.Type {
-	if isString(typ) {
-		return types.Typ[types.Byte]
-	}
-	return pointee(typ).Underlying().(interface{ Elem() types.Type }).Elem()
 }
 
 // pointee returns what a pointer points to, and any other type as it is.
@@ -122,7 +114,7 @@ func countValues(typ types.Type) (n int) {
 		return 1
 	}
 	if is[*types.Array](typ) {
-		return min(partsOf(typ), maxSplit+1) * min(countValues(elemOf(typ)), maxSplit+1)
+		return min(partsOf(typ), maxSplit+1) * min(countValues(ir.ElemOf(typ)), maxSplit+1)
 	}
 	for i := range partsOf(typ) {
 		n += countValues(partOf(typ, i))

@@ -175,7 +175,7 @@ func (t *translator) assemble(lanes []*ir.Value) *ir.Value {
 func (c *call) firstLanes(s *ir.Value) *ir.Value {
 	lanes, n := c.integer(c.typ().Lanes), c.length(s)
 	c.Check(c.misuse("len(s) = %d, but the vector has %d lanes"), c.Op(ir.LessEqual, lanes, n), n, lanes)
-	return c.recast(s, types.NewPointer(types.NewArray(elemOf(s.Go), int64(c.typ().Lanes))))
+	return c.recast(s, types.NewPointer(types.NewArray(ir.ElemOf(s.Go), int64(c.typ().Lanes))))
 }
 
 func (c *call) checkAligned(pointer, alignment *ir.Value) {

@@ -169,7 +169,7 @@ func (b *batch) build(verdicts []*verdict) (err error) {
 	for _, v := range verdicts {
 		wrappers = append(wrappers, v.wrapper)
 	}
-	files, err := emit.Files("kernels", wrappers, false)
+	files, err := emit.Files("kernels", wrappers, emit.Detached)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ type Loop struct {
 
 // Package compiles the package in dir, and changes no file. Its error lists all
 // that is wrong, in the order of the source.
-func Package(dir string, tests bool) (_ *Result, err error) {
+func Package(dir string, link emit.Link) (_ *Result, err error) {
 	defer emit.Recover(&err, dir)
 	pkg, loadErr := source.Load(dir, nil)
 	if pkg == nil {
@@ -59,7 +59,7 @@ func Package(dir string, tests bool) (_ *Result, err error) {
 	files := map[string][]byte{}
 	maps.Copy(files, pkg.TypeFiles)
 	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
-		made, err := emit.Files(stem, byStem[stem], tests)
+		made, err := emit.Files(stem, byStem[stem], link)
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/scalar"
 )
 
@@ -17,7 +18,7 @@ func Eval(op Op, result, k Kind, args ...uint64) (uint64, bool) {
 	ok := true
 	switch {
 	case op == Select:
-		r = choose(x[0] != 0, x[1], x[2])
+		r = terse.If(x[0] != 0, x[1], x[2])
 	case op == Convert || op == Saturate:
 		r = convertLane(op, result, k, x[0])
 	case k.IsFloat():
@@ -38,16 +39,9 @@ func truth(x bool) uint64 {
 	return 0
 }
 
-func choose[T any](cond bool, yes, no T) T {
-	if cond {
-		return yes
-	}
-	return no
-}
-
 func evalInteger(op Op, k Kind, a, b uint64) (uint64, bool) {
 	x, y, width, signed := k.Extend(a), k.Extend(b), uint64(k.Bits()), k.IsSigned()
-	less := choose(signed, x < y, a < b)
+	less := terse.If(signed, x < y, a < b)
 	switch op {
 	case Add:
 		return a + b, true
@@ -59,16 +53,16 @@ func evalInteger(op Op, k Kind, a, b uint64) (uint64, bool) {
 		if b == 0 {
 			return 0, false
 		}
-		quotient := choose(signed, uint64(x/y), a/b)
-		return choose(op == Div, quotient, a-quotient*b), true
+		quotient := terse.If(signed, uint64(x/y), a/b)
+		return terse.If(op == Div, quotient, a-quotient*b), true
 	case Neg:
 		return -a, true
 	case Abs:
-		return choose(signed && x < 0, -a, a), true
+		return terse.If(signed && x < 0, -a, a), true
 	case Min:
-		return choose(less, a, b), true
+		return terse.If(less, a, b), true
 	case Max:
-		return choose(less, b, a), true
+		return terse.If(less, b, a), true
 	case And:
 		return a & b, true
 	case Or:
@@ -82,14 +76,14 @@ func evalInteger(op Op, k Kind, a, b uint64) (uint64, bool) {
 	case ShiftLeft:
 		return a << b, true
 	case ShiftRight:
-		return choose(signed, uint64(x>>b), a>>b), true
+		return terse.If(signed, uint64(x>>b), a>>b), true
 	case RotateLeft:
 		return a<<(b%width) | a>>(width-b%width), true
 	case MulHigh:
 		if width < 64 {
 			return uint64(x*y) >> width, true
 		}
-		return choose(signed, uint64(scalar.MulHigh(x, y)), scalar.MulHigh(a, b)), true
+		return terse.If(signed, uint64(scalar.MulHigh(x, y)), scalar.MulHigh(a, b)), true
 	case LeadingZeros:
 		return width - uint64(bits.Len64(a)), true
 	case TrailingZeros:
@@ -132,7 +126,7 @@ func evalFloat(op Op, k Kind, args [3]uint64) (uint64, bool) {
 	case Sqrt:
 		r = math.Sqrt(x)
 	case MulAdd:
-		r = choose(k == Float32, float64(scalar.MulAdd(float32(x), float32(y), float32(z))), math.FMA(x, y, z))
+		r = terse.If(k == Float32, float64(scalar.MulAdd(float32(x), float32(y), float32(z))), math.FMA(x, y, z))
 	case Floor:
 		r = math.Floor(x)
 	case Ceil:
@@ -145,7 +139,7 @@ func evalFloat(op Op, k Kind, args [3]uint64) (uint64, bool) {
 		return compare(op, x < y, x == y)
 	}
 	// Machines differ in the NaN that they compute, and gen's output must not.
-	return k.FloatBits(choose(math.IsNaN(r), math.NaN(), r)), true
+	return k.FloatBits(terse.If(math.IsNaN(r), math.NaN(), r)), true
 }
 
 func convertLane(op Op, to, from Kind, a uint64) uint64 {
@@ -158,9 +152,9 @@ func convertLane(op Op, to, from Kind, a uint64) uint64 {
 	case from.IsFloat():
 		return convertLane(Saturate, to, Uint64, scalar.Convert[uint64](from.Float(a)))
 	case to == Float32:
-		return to.FloatBits(float64(choose(from.IsSigned(), scalar.Convert[float32](x), scalar.Convert[float32](a))))
+		return to.FloatBits(float64(terse.If(from.IsSigned(), scalar.Convert[float32](x), scalar.Convert[float32](a))))
 	case to == Float64:
-		return to.FloatBits(choose(from.IsSigned(), float64(x), float64(a)))
+		return to.FloatBits(terse.If(from.IsSigned(), float64(x), float64(a)))
 	case op == Convert:
 		return uint64(x)
 	case from.IsSigned() && x < 0:

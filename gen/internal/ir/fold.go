@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Fold is what an operation comes to when that is a constant or one of its
@@ -62,15 +64,15 @@ func (b *Builder) Fold(op Op, t Type, aux Aux, args []*Value) *Value {
 func neutral(op Op, a, b *Value) *Value {
 	switch op {
 	case Add, AddPtr, Sub, Xor, AndNot, ShiftLeft, ShiftRight, RotateLeft:
-		return choose(b.IsInt(0), a, nil)
+		return terse.If(b.IsInt(0), a, nil)
 	case Mul:
-		return choose(b.IsInt(1), a, choose(b.IsInt(0), b, nil))
+		return terse.If(b.IsInt(1), a, terse.If(b.IsInt(0), b, nil))
 	case Div:
-		return choose(b.IsInt(1), a, nil)
+		return terse.If(b.IsInt(1), a, nil)
 	case And:
-		return choose(b.IsInt(-1) || a == b, a, choose(b.IsInt(0), b, nil))
+		return terse.If(b.IsInt(-1) || a == b, a, terse.If(b.IsInt(0), b, nil))
 	case Or:
-		return choose(b.IsInt(0) || a == b, a, choose(b.IsInt(-1), b, nil))
+		return terse.If(b.IsInt(0) || a == b, a, terse.If(b.IsInt(-1), b, nil))
 	}
 	return nil
 }
@@ -99,7 +101,7 @@ func (b *Builder) foldConstants(op Op, t Type, aux Aux, args []*Value) *Value {
 	case Extract:
 		return b.Const(t, a.Lane(aux.Int))
 	case Insert:
-		return b.ConstOf(t, func(i int) uint64 { return choose(i == aux.Int, args[1], a).Lane(i) })
+		return b.ConstOf(t, func(i int) uint64 { return terse.If(i == aux.Int, args[1], a).Lane(i) })
 	case Shuffle:
 		var lanes []uint64
 		for _, arg := range args {
@@ -108,7 +110,7 @@ func (b *Builder) foldConstants(op Op, t Type, aux Aux, args []*Value) *Value {
 			}
 		}
 		filler := max(slices.Max(aux.Index), 0)
-		return b.ConstOf(t, func(i int) uint64 { return lanes[choose(aux.Index[i] < 0, filler, aux.Index[i])] })
+		return b.ConstOf(t, func(i int) uint64 { return lanes[terse.If(aux.Index[i] < 0, filler, aux.Index[i])] })
 	case Bitcast:
 		if !sameOn32Bits(t.Kind, a.Bits[0]) {
 			return nil

@@ -19,6 +19,17 @@ func Offset(t types.Type, i int) int {
 	return i * Sizeof(t.Underlying().(*types.Array).Elem())
 }
 
+// ElemOf is the type of the elements of a slice, string, array or pointer to an array.
+func ElemOf(t types.Type) types.Type {
+	switch t := t.Underlying().(type) {
+	case *types.Pointer:
+		return ElemOf(t.Elem())
+	case interface{ Elem() types.Type }:
+		return t.Elem()
+	}
+	return types.Typ[types.Byte]
+}
+
 // MayBeNil reports whether the pointer Ref v is not known to point to something.
 func (v *Value) MayBeNil() bool {
 	switch v.Op {

@@ -3,6 +3,8 @@ package ir
 import (
 	"fmt"
 	"strings"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 func (v *Value) String() string { return fmt.Sprintf("v%d", v.ID) }
@@ -19,7 +21,7 @@ func (v *Value) Describe() string {
 		words = append(words, arg.String())
 	}
 	for _, bits := range v.Bits {
-		words = append(words, choose(v.Kind().IsFloat(), fmt.Sprint(v.Kind().Float(bits)), fmt.Sprint(v.Kind().Extend(bits))))
+		words = append(words, terse.If(v.Kind().IsFloat(), fmt.Sprint(v.Kind().Float(bits)), fmt.Sprint(v.Kind().Extend(bits))))
 	}
 	switch v.Op {
 	case Param:
@@ -42,7 +44,7 @@ func (f *Func) String() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "func %s\n", f.Name)
 	for _, b := range f.Blocks {
-		fmt.Fprintf(&out, "%v: from %v%s\n", b, b.Preds, choose(b.Unlikely, " unlikely", ""))
+		fmt.Fprintf(&out, "%v: from %v%s\n", b, b.Preds, terse.If(b.Unlikely, " unlikely", ""))
 		for _, v := range b.Values {
 			fmt.Fprintf(&out, "\t%s\n", v.Describe())
 		}

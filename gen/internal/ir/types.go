@@ -151,6 +151,9 @@ type Type struct {
 // IsVector reports whether t is a vector or a mask.
 func (t Type) IsVector() bool { return t.Lanes > 0 }
 
+// IsMask reports whether t is a vector of Bools.
+func (t Type) IsMask() bool { return t.IsVector() && t.Kind == Bool }
+
 // Len is the number of lanes, which is 1 for a scalar.
 func (t Type) Len() int { return max(t.Lanes, 1) }
 

@@ -124,6 +124,17 @@ func (v *Value) IsInt(n int64) bool {
 	return ok && !v.Kind().IsFloat() && bits == v.Kind().Wrap(uint64(n))
 }
 
+// IsZero reports whether v is a Const with no bit set.
+func (v *Value) IsZero() bool {
+	bits, ok := v.ConstBits()
+	return ok && bits == 0
+}
+
+// Same reports whether v and w are one value, or equal Consts.
+func (v *Value) Same(w *Value) bool {
+	return v == w || v.Op == Const && w.Op == Const && v.Type == w.Type && slices.Equal(v.Bits, w.Bits)
+}
+
 // IsDerived reports whether v is defined by a function of package scalar.
 func (v *Value) IsDerived() bool { return v.Op.Is(derived) || v.Op == Rem && v.Kind().IsFloat() }
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Verify reports the first fault that it finds in the form of a clean function.
@@ -90,7 +92,7 @@ func (v *Value) wellTyped() bool {
 	case v.Op == AddPtr:
 		return v.Args[0].Kind() == Ptr && v.Args[1].Type == Int64.Scalar()
 	case v.Op.Is(Reads | Writes):
-		return v.Args[0].Kind() == choose(v.Block.Func.Portable, Ref, Ptr)
+		return v.Args[0].Kind() == terse.If(v.Block.Func.Portable, Ref, Ptr)
 	}
 	return true
 }

@@ -32,9 +32,9 @@ func checkForm(v *ir.Value, traits target.Traits) error {
 	case !v.Type.IsVector():
 	case v.Type.Lanes != ceilPow2(v.Type.Lanes) || v.Type.Size() > traits.VectorBytes:
 		return errors.New("does not fit a register")
-	case isMask(v) && !traits.MaskRegisters:
+	case v.Type.IsMask() && !traits.MaskRegisters:
 		return errors.New("needs a mask register")
-	case isMask(v) && !legalOnMasks(v):
+	case v.Type.IsMask() && !legalOnMasks(v):
 		return errors.New("cannot make a mask")
 	case v.Op == ir.Select && !traits.MaskRegisters && !takesMask(0):
 		return errors.New("has a mask of the wrong size")

@@ -159,9 +159,9 @@ func (l *lowering) simplifySelect(m, a, b *ir.Value) *ir.Value {
 		return l.shuffle(n, func(i int) int { return i + n*int(^m.Lane(i)&1) }, a, b)
 	case m.Op == ir.Less && a.Kind().IsFloat() && slices.Contains(m.Args, a) && slices.Contains(m.Args, b):
 		return nil // a target may have this as one instruction
-	case isZero(b):
+	case b.IsZero():
 		return l.as(a.Kind(), l.op(ir.And, m, a))
-	case isZero(a):
+	case a.IsZero():
 		return l.as(a.Kind(), l.op(ir.AndNot, l.as(m.Kind(), b), m))
 	case a.IsInt(-1):
 		return l.op(ir.Or, b, m)
@@ -169,11 +169,6 @@ func (l *lowering) simplifySelect(m, a, b *ir.Value) *ir.Value {
 		return l.op(ir.Sub, b, m)
 	}
 	return nil
-}
-
-func isZero(v *ir.Value) bool {
-	bits, uniform := v.ConstBits()
-	return uniform && bits == 0
 }
 
 // op emits an operation whose type follows from a. The other operands are read as a's kind.

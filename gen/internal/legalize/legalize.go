@@ -89,7 +89,7 @@ func (l *lowering) run(f *ir.Func) {
 
 func (l *lowering) splitPhi(phi *ir.Value, block *ir.Block) wide {
 	t := l.partType(phi.Type)
-	if isMask(phi) {
+	if phi.Type.IsMask() {
 		t = l.maskPartType(phi.Type.Lanes, l.maskSizes[phi.ID])
 	}
 	return makeWide(phi.Type.Lanes, t, func(int) *ir.Value {
@@ -104,7 +104,7 @@ func (l *lowering) scalar(old *ir.Value) *ir.Value { return l.split[old.ID].part
 
 // operand is what an old value became. If it is a mask, it is fit for lanes of the given size.
 func (l *lowering) operand(old *ir.Value, size int) wide {
-	if isMask(old) {
+	if old.Type.IsMask() {
 		return l.mask(old, size)
 	}
 	return l.split[old.ID]
@@ -113,7 +113,7 @@ func (l *lowering) operand(old *ir.Value, size int) wide {
 // lower emits the legal code for an old value.
 func (l *lowering) lower(v *ir.Value) wide {
 	switch {
-	case isMask(v) && fitsAnySize(v):
+	case v.Type.IsMask() && fitsAnySize(v):
 		return wide{} // each user makes its own
 	case v.Op.Is(ir.Reads | ir.Writes):
 		return l.lowerMemory(v)
@@ -174,9 +174,9 @@ func (l *lowering) lowerLaneWise(v *ir.Value) wide {
 		return l.zip(ir.Sub, l.split[sum.ID], l.reinterpret(l.mask(mask, size), v.Kind()))
 	}
 	switch {
-	case isMask(v) && isMask(v.Args[0]):
+	case v.Type.IsMask() && v.Args[0].Type.IsMask():
 		size = l.maskSizes[v.ID]
-	case isMask(v):
+	case v.Type.IsMask():
 		size = v.Args[0].Kind().Size()
 	}
 	args := make([]wide, len(v.Args))
@@ -184,7 +184,7 @@ func (l *lowering) lowerLaneWise(v *ir.Value) wide {
 		args[i] = l.operand(arg, size)
 	}
 	t := l.partType(v.Type)
-	if isMask(v) {
+	if v.Type.IsMask() {
 		t = l.maskPartType(v.Type.Lanes, size)
 	}
 	return l.laneWise(v.Op, t, v.Aux, args...)

@@ -53,7 +53,7 @@ func (l *lowering) fit(m wide, size int) wide {
 		return l.fit(m.each(inverse), size).each(l.not)
 	case l.MaskRegisters:
 		return l.regroup(m, t.Lanes)
-	case size < m.kind().Size() && !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return part.Op != ir.NotEqual || isZero(part.Args[1]) }):
+	case size < m.kind().Size() && !slices.ContainsFunc(m.parts, func(part *ir.Value) bool { return part.Op != ir.NotEqual || part.Args[1].IsZero() }):
 		// Some targets invert each comparison, and there are fewer registers to invert afterwards.
 		return l.fit(m.each(func(part *ir.Value) *ir.Value { return l.op(ir.Equal, part.Args[0], part.Args[1]) }), size).each(l.not)
 	}
@@ -95,7 +95,7 @@ func (l *lowering) fromBits(set *ir.Value, t ir.Type, size int) *ir.Value {
 
 // data is an old value, with a mask as the bytes of Go's bools.
 func (l *lowering) data(old *ir.Value) wide {
-	if !isMask(old) {
+	if !old.Type.IsMask() {
 		return l.split[old.ID]
 	}
 	return l.mask(old, 1).each(func(m *ir.Value) *ir.Value {
@@ -106,7 +106,7 @@ func (l *lowering) data(old *ir.Value) wide {
 
 // dataType is the type of data(v).
 func dataType(v *ir.Value) ir.Type {
-	if isMask(v) {
+	if v.Type.IsMask() {
 		return v.Type.With(ir.Int8)
 	}
 	return v.Type
@@ -114,7 +114,7 @@ func dataType(v *ir.Value) ir.Type {
 
 // fromData is the inverse of data, for the result of the old value v.
 func (l *lowering) fromData(v *ir.Value, w wide) wide {
-	if !isMask(v) {
+	if !v.Type.IsMask() {
 		return w
 	}
 	return w.each(func(bools *ir.Value) *ir.Value { return l.op(ir.Less, l.like(bools, 0), bools) })

@@ -6,8 +6,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-func isMask(v *ir.Value) bool { return v.Kind() == ir.Bool && v.Type.IsVector() }
-
 // fitsAnySize reports whether the mask v costs the same for lanes of any size.
 func fitsAnySize(v *ir.Value) bool {
 	return v.Op == ir.Const || v.Op == ir.Splat || v.Op == ir.FromBits
@@ -15,7 +13,7 @@ func fitsAnySize(v *ir.Value) bool {
 
 // combinesMasks reports whether the mask v is made of others of its own lane size.
 func combinesMasks(v *ir.Value) bool {
-	return isMask(v) && (v.Op == ir.Phi || v.Op == ir.Shuffle || v.Op.Is(ir.LaneWise) && isMask(v.Args[0]))
+	return v.Type.IsMask() && (v.Op == ir.Phi || v.Op == ir.Shuffle || v.Op.Is(ir.LaneWise) && v.Args[0].Type.IsMask())
 }
 
 // chooseMaskSizes gives one lane size to each web of masks that are combined
@@ -68,7 +66,7 @@ func (l *lowering) chooseMaskSizes(f *ir.Func) []int {
 		}
 		for i, arg := range v.Args {
 			switch {
-			case member && isMask(arg) && !combinesMasks(arg) && !fitsAnySize(arg):
+			case member && arg.Type.IsMask() && !combinesMasks(arg) && !fitsAnySize(arg):
 				charge(v, arg, arg.Type.Lanes, sizeMade(arg))
 			case !member && combinesMasks(arg) && sizeUsed(v, i) != 0:
 				charge(arg, v, arg.Type.Lanes, sizeUsed(v, i))

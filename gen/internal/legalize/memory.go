@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 var (
@@ -55,7 +56,7 @@ func (l *lowering) at(address *ir.Value, offset int) *ir.Value {
 
 // element is the address of lane i of an array of kind k.
 func (l *lowering) element(address *ir.Value, k ir.Kind, i *ir.Value) *ir.Value {
-	return l.b.Op(ir.AddPtr, address, l.shl(i, log2(k.Size())))
+	return l.b.Op(ir.AddPtr, address, l.shl(i, terse.Log2(k.Size())))
 }
 
 // write emits an operation that has no result.
@@ -225,7 +226,7 @@ func (l *lowering) gatherInTurn(address *ir.Value, k ir.Kind, indices wide, scal
 
 func (l *lowering) times(x *ir.Value, n int) *ir.Value {
 	if n > 0 && n == ceilPow2(n) {
-		return l.shl(x, log2(n))
+		return l.shl(x, terse.Log2(n))
 	}
 	return l.opInt(ir.Mul, x, int64(n))
 }

@@ -1,6 +1,9 @@
 package legalize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // The accesses here touch some lanes and not others. Where the target cannot
 // mask them, they are plain accesses that are steered to a harmless place when
@@ -35,7 +38,7 @@ type piece struct {
 
 // pieces has one entry for each bit of n that stands for less than a t, the smallest first.
 func (l *lowering) pieces(t ir.Type, n *ir.Value) (pieces []piece) {
-	size := l.shl(n, log2(t.Kind.Size()))
+	size := l.shl(n, terse.Log2(t.Kind.Size()))
 	for lanes := 1; lanes < t.Lanes; lanes *= 2 {
 		live := l.opInt(ir.NotEqual, l.opInt(ir.And, n, int64(lanes)), 0)
 		pieces = append(pieces, piece{lanes, live, l.opInt(ir.And, size, int64(-2*lanes*t.Kind.Size()))})
@@ -87,7 +90,7 @@ func (l *lowering) loadPart(address *ir.Value, whole ir.Type, n *ir.Value) wide 
 	return makeWide(whole.Lanes, t, func(p int) *ir.Value {
 		v := partial
 		if whole.Lanes > t.Lanes {
-			here := l.opInt(ir.Equal, l.shr(n, log2(t.Lanes)), int64(p))
+			here := l.opInt(ir.Equal, l.shr(n, terse.Log2(t.Lanes)), int64(p))
 			v = l.op(ir.And, v, l.b.Splat(l.ones(here, bits.Kind), t.Lanes))
 		}
 		if (p+1)*t.Lanes <= whole.Lanes {

@@ -1,6 +1,9 @@
 package legalize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // permute has table[indices[i]] in lane i.
 func (l *lowering) permute(table, indices wide) wide {
@@ -35,7 +38,7 @@ func (l *lowering) pieceIndices(k ir.Kind, indices *ir.Value) *ir.Value {
 	if ratio == 1 {
 		return indices
 	}
-	first := l.as(k.Unsigned(), l.shl(indices, log2(ratio)))
+	first := l.as(k.Unsigned(), l.shl(indices, terse.Log2(ratio)))
 	first = l.shuffle(first.Type.Lanes, func(i int) int { return i - i%ratio }, first)
 	return l.op(ir.Add, first, l.b.ConstOf(first.Type, func(i int) uint64 { return uint64(i % ratio) }))
 }

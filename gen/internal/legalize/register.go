@@ -173,7 +173,7 @@ func (l *lowering) rearrange(v *ir.Value, index []int) *ir.Value {
 		return l.b.Splat(v.Args[0], t.Lanes)
 	case isRun && first+t.Lanes <= v.Type.Lanes && l.VectorBytes > shortBytes && l.isFresh(v):
 		return l.reload(v, first, t)
-	case isRun && v.Op == ir.Shuffle && !isMask(v):
+	case isRun && v.Op == ir.Shuffle && !v.Type.IsMask():
 		if _, ofRun := runStart(v.Index); ofRun {
 			return l.shuffle(t.Lanes, func(i int) int {
 				if index[i] < 0 {

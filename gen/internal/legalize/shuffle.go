@@ -64,7 +64,7 @@ func (l *lowering) movementOf(lanes []lane) movement {
 }
 
 func (l *lowering) lowerShuffle(v *ir.Value) wide {
-	if isMask(v) {
+	if v.Type.IsMask() {
 		return l.shuffleMasks(v)
 	}
 	direct, composed := make([]lane, len(v.Index)), make([]lane, len(v.Index))

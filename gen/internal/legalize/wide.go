@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // wide is a scalar, or a vector split into registers of one type. The lanes
@@ -43,9 +44,7 @@ func (w wide) each(change func(part *ir.Value) *ir.Value) wide {
 
 func ceilPow2(n int) int { return 1 << bits.Len(uint(n-1)) }
 
-func floorPow2(n int) int { return 1 << log2(n) }
-
-func log2(n int) int { return bits.Len(uint(n)) - 1 }
+func floorPow2(n int) int { return 1 << terse.Log2(n) }
 
 // partType is the type of the registers that hold a t.
 func (l *lowering) partType(t ir.Type) ir.Type {
@@ -125,7 +124,7 @@ func (l *lowering) fold(op ir.Op, values []*ir.Value) *ir.Value {
 
 // extract is one lane of an old vector or mask.
 func (l *lowering) extract(old *ir.Value, i int) *ir.Value {
-	if !isMask(old) {
+	if !old.Type.IsMask() {
 		w := l.split[old.ID]
 		return l.lane(w.parts[i/w.per()], i%w.per())
 	}

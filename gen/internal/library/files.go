@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target/generic"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 //go:embed templates
@@ -58,7 +59,7 @@ func rootFiles(functions []*function, kernels []*kernel) (map[string][]byte, err
 	for _, k := range kernels {
 		signature := k.Routines[0].Signature(pkg)
 		fmt.Fprintf(&fallbacks, "\n%s", writer.Adapted(k.fallback(), signature, k.Portable, k.rebuild(pkg)))
-		call := k.fallback() + "(" + strings.Join(each(k.Params, func(p ir.Parameter) string { return p.Name }), ", ") + ")"
+		call := k.fallback() + "(" + strings.Join(terse.Map(k.Params, func(p ir.Parameter) string { return p.Name }), ", ") + ")"
 		if len(k.Results) > 0 {
 			call = "return " + call
 		}
@@ -76,7 +77,7 @@ func (k *kernel) fallback() string { return k.Name + "Go" }
 func (k *kernel) rebuild(pkg *gofile.Package) []string {
 	isLength := func(p ir.Parameter) bool { return strings.HasPrefix(p.Expr, "len(") }
 	length := k.Params[slices.IndexFunc(k.Params, isLength)].Name
-	return each(k.Portable.Params, func(source ir.Parameter) string {
+	return terse.Map(k.Portable.Params, func(source ir.Parameter) string {
 		var value string
 		for _, p := range k.Params {
 			switch {

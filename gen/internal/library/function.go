@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -97,14 +98,5 @@ func list(vars []variable) string {
 }
 
 func names(vars []variable) []string {
-	return each(vars, func(v variable) string { return v.Name })
-}
-
-// each returns f of each element of s.
-func each[S, T any](s []S, f func(S) T) []T {
-	out := make([]T, len(s))
-	for i, x := range s {
-		out[i] = f(x)
-	}
-	return out
+	return terse.Map(vars, func(v variable) string { return v.Name })
 }

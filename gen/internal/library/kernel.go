@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/emit"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -55,7 +56,7 @@ func (f *function) standIns(elems []intrinsic.Elem) []intrinsic.Elem {
 		if to, from := elems[0], elems[1]; from.Size() < to.Size() {
 			return []intrinsic.Elem{to.Unsigned(), from}
 		}
-		return each(elems, intrinsic.Elem.Unsigned)
+		return terse.Map(elems, intrinsic.Elem.Unsigned)
 	}
 	elems = slices.Clone(elems)
 	for i, e := range elems {
@@ -99,9 +100,9 @@ func (k *kernel) Source() string {
 		}
 		return variable{v.Name, strings.NewReplacer(pairs...).Replace(v.Type)}
 	}
-	results := each(k.function.Results, concrete)
+	results := terse.Map(k.function.Results, concrete)
 	if k.function.Divisor != "" {
 		results = []variable{{Type: "int64"}}
 	}
-	return "(" + list(each(k.function.Params, concrete)) + ") (" + list(results) + ") {\n" + k.function.body(k.elems) + "\n}"
+	return "(" + list(terse.Map(k.function.Params, concrete)) + ") (" + list(results) + ") {\n" + k.function.body(k.elems) + "\n}"
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectype"
 	"github.com/lanes/lanes/intrinsic"
 )
@@ -28,7 +29,7 @@ func laneWise() (all []*function) {
 		if !op.LaneWise() || !op.Packages.Has(intrinsic.InLanes) || op.Withdrawn {
 			continue
 		}
-		forms := each(op.Variants(), func(v intrinsic.Variant) *function { return form(op, v) })
+		forms := terse.Map(op.Variants(), func(v intrinsic.Variant) *function { return form(op, v) })
 		byOperator[op.Operator] = forms[0]
 		if mirror, ok := mirrors[op.Operator]; ok {
 			forms[0].twin, forms[0].arguments = byOperator[mirror], map[string]string{"a": "b", "b": "a"}
@@ -77,7 +78,7 @@ func form(op intrinsic.Record, v intrinsic.Variant) *function {
 
 // loop is the body of a lane-wise kernel.
 func (f *function) loop(op intrinsic.Record, e intrinsic.Elem) string {
-	lanes := each(f.Params, func(v variable) string {
+	lanes := terse.Map(f.Params, func(v variable) string {
 		if v.IsSlice() {
 			return v.Name + "[i]"
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/legalize"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -80,7 +81,7 @@ func newReference(kernels []*kernel) (*reference, error) {
 				return nil, fmt.Errorf("%s runs %s lane by lane, and the reference has no reason why", b.Name, name)
 			}
 			if !slices.ContainsFunc(r.ByLane, func(e entry) bool { return e.Name == name }) {
-				cells := each(r.Backends, func(b backendColumn) string { return typeList(b.byLane[name]) })
+				cells := terse.Map(r.Backends, func(b backendColumn) string { return typeList(b.byLane[name]) })
 				r.ByLane = append(r.ByLane, entry{Record: intrinsic.Record{Name: name}, Cells: cells, Reason: reasons[name]})
 			}
 		}
@@ -126,8 +127,8 @@ func (r *reference) entry(op intrinsic.Record, sequential intrinsic.Types) entry
 		}
 	}
 	e.PackageList = strings.Join(packages, ", ")
-	e.FormList = strings.Join(each(op.Variants(), func(v intrinsic.Variant) string { return "`" + v.Name + "`" }), " ")
-	e.Cells = each(r.Backends, func(b backendColumn) string {
+	e.FormList = strings.Join(terse.Map(op.Variants(), func(v intrinsic.Variant) string { return "`" + v.Name + "`" }), " ")
+	e.Cells = terse.Map(r.Backends, func(b backendColumn) string {
 		switch slow := (b.byLane[cmp.Or(builtOn[op.Name], op.Name)] | sequential) & op.Types; slow {
 		case 0:
 			return "all"
@@ -151,5 +152,5 @@ func typeList(types intrinsic.Types) string {
 			words, types = append(words, f.word), types&^f.types
 		}
 	}
-	return strings.Join(append(each(types.Elems(), intrinsic.Elem.String), words...), ", ")
+	return strings.Join(append(terse.Map(types.Elems(), intrinsic.Elem.String), words...), ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/intrinsic"
 )
 
@@ -15,13 +16,13 @@ type branch struct{ Test, Call string }
 // Branches returns the calls of f's kernels, with the tests that pick them. Go
 // folds the tests, so a program links only the kernels of the types that it uses.
 func (f *function) Branches() []branch {
-	return each(cmp.Or(f.twin, f).kernels, func(k *kernel) branch {
+	return terse.Map(cmp.Or(f.twin, f).kernels, func(k *kernel) branch {
 		var tests []string
 		for i, p := range f.TypeParams {
-			kinds := each(k.serves[i].Elems(), func(e intrinsic.Elem) string { return "is" + title(e.String()) })
+			kinds := terse.Map(k.serves[i].Elems(), func(e intrinsic.Elem) string { return "is" + title(e.String()) })
 			tests = append(tests, fmt.Sprintf("kind%s&(%s) != 0", p.Name, strings.Join(kinds, "|")))
 		}
-		return branch{strings.Join(tests, " && "), f.finish(k.Name + "(" + strings.Join(each(k.Params, f.argument), ", ") + ")")}
+		return branch{strings.Join(tests, " && "), f.finish(k.Name + "(" + strings.Join(terse.Map(k.Params, f.argument), ", ") + ")")}
 	})
 }
 

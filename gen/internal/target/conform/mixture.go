@@ -1,12 +1,15 @@
 package conform
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // mixtures adds random expressions, which find the faults in how a target folds one operation into another.
 func (l *list) mixtures() {
 	const each = 12
 	for _, t := range typesOf(numbers, true) {
-		for i := range either(t.IsVector(), each, 6*each) {
+		for i := range terse.If(t.IsVector(), each, 6*each) {
 			l.add(func(m *maker) {
 				x := mixer{maker: m, lanes: t.Lanes, made: map[ir.Kind][]*ir.Value{}}
 				for range 3 {
@@ -15,13 +18,6 @@ func (l *list) mixtures() {
 			}, "mixture", t, i)
 		}
 	}
-}
-
-func either[T any](cond bool, yes, no T) T {
-	if cond {
-		return yes
-	}
-	return no
 }
 
 // A mixer makes random expressions that share some of their parts.
@@ -58,7 +54,9 @@ func (x *mixer) leaf(t ir.Type) *ir.Value {
 }
 
 // sub is as deep as it may be, or else a leaf.
-func (x *mixer) sub(k ir.Kind, depth int) *ir.Value { return x.value(k, pick(x.maker, 0, depth, depth)) }
+func (x *mixer) sub(k ir.Kind, depth int) *ir.Value {
+	return x.value(k, pick(x.maker, 0, depth, depth))
+}
 
 func (x *mixer) operation(k ir.Kind, depth int) *ir.Value {
 	a := x.value(k, depth)
@@ -79,9 +77,9 @@ func (x *mixer) operation(k ir.Kind, depth int) *ir.Value {
 			return x.Convert(k, x.Shuffle(x.lanes, func(int) int { return x.random.IntN(x.lanes) }, x.value(other, depth)))
 		}
 	case 5:
-		return x.Op(either(k.IsFloat(), ir.Neg, ir.Not), a)
+		return x.Op(terse.If(k.IsFloat(), ir.Neg, ir.Not), a)
 	case 6:
-		return x.Op(pick(x.maker, ir.Neg, ir.Abs, either(k.IsFloat(), ir.Floor, ir.OnesCount)), a)
+		return x.Op(pick(x.maker, ir.Neg, ir.Abs, terse.If(k.IsFloat(), ir.Floor, ir.OnesCount)), a)
 	case 7, 8:
 		if k.IsFloat() {
 			return x.Op(ir.MulAdd, x.sub(k, depth), a, x.sub(k, depth))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // An expr is a Go expression.
@@ -34,7 +35,7 @@ func binary(x expr, op token.Token, y expr) expr {
 
 func call(name string, args ...expr) expr { return primary("%s(%s)", name, join(args)) }
 
-func join(list []expr) string { return strings.Join(each(list, expr.String), ", ") }
+func join(list []expr) string { return strings.Join(terse.Map(list, expr.String), ", ") }
 
 func (e expr) String() string { return e.text }
 
@@ -151,7 +152,7 @@ func (fn *function) compute(v *ir.Value) expr {
 // operandsOf is the operands of v, of which at least one is no constant: Go
 // would compute the result exactly, and reject an overflow.
 func (fn *function) operandsOf(v *ir.Value) []expr {
-	args := each(v.Args, fn.use)
+	args := terse.Map(v.Args, fn.use)
 	if !slices.ContainsFunc(args, func(e expr) bool { return e.untyped == "" }) {
 		args[0] = fn.opaque(args[0])
 	}

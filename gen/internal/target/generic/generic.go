@@ -14,6 +14,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/gofile"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Writer writes the functions of one file.
@@ -63,7 +64,7 @@ func (w *Writer) Func(name string, f *ir.Func) string {
 // values give each of f.Params in terms of that.
 func (w *Writer) Adapted(name, signature string, f *ir.Func, values []string) string {
 	return w.write(name, f, func(fn *function) string {
-		fn.params = each(f.Params, func(p ir.Parameter) string { return fn.scope.Declare(p.Name) })
+		fn.params = terse.Map(f.Params, func(p ir.Parameter) string { return fn.scope.Declare(p.Name) })
 		return fmt.Sprintf("func %s%s {\n%s := %s\n", name, signature, strings.Join(fn.params, ", "), strings.Join(values, ", "))
 	})
 }
@@ -161,15 +162,6 @@ func truncateInline(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	b.IfElse(b.Op(ir.And, above, below), convert(true), convert(false))
 	return b.Get(result)
-}
-
-// each returns f of each element of s.
-func each[S, T any](s []S, f func(S) T) []T {
-	out := make([]T, len(s))
-	for i, x := range s {
-		out[i] = f(x)
-	}
-	return out
 }
 
 // without returns the elements of s other than x.

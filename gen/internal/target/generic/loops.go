@@ -106,7 +106,9 @@ func testAtTop(l *ir.Loop) bool {
 func mergeTwinPhis(b *ir.Block) {
 	phis := b.Phis()
 	for i, phi := range phis {
-		twin := func(other *ir.Value) bool { return other.Op == ir.Phi && slices.EqualFunc(other.Args, phi.Args, same) }
+		twin := func(other *ir.Value) bool {
+			return other.Op == ir.Phi && slices.EqualFunc(other.Args, phi.Args, (*ir.Value).Same)
+		}
 		if j := slices.IndexFunc(phis[:i], twin); j >= 0 && phi.Kind() != ir.Ref {
 			phi.Replace(phis[j])
 		}
@@ -135,11 +137,7 @@ func returnEarly(f *ir.Func) {
 }
 
 func isLess(test, a, b *ir.Value) bool {
-	return test.Op == ir.Less && same(test.Args[0], a) && same(test.Args[1], b)
-}
-
-func same(a, b *ir.Value) bool {
-	return a == b || a.Op == ir.Const && b.Op == ir.Const && a.Type == b.Type && slices.Equal(a.Bits, b.Bits)
+	return test.Op == ir.Less && test.Args[0].Same(a) && test.Args[1].Same(b)
 }
 
 // detachBody moves all but the Phis of b to a new block, which it returns.

@@ -38,17 +38,6 @@ func (p place) operand() string { return p.within(token.HighestPrec) }
 
 func pointee(pointer *ir.Value) types.Type { return pointer.Go.Underlying().(*types.Pointer).Elem() }
 
-// elemOf is the type of the elements of a slice, string, array or pointer to an array.
-func elemOf(t types.Type) types.Type {
-	switch t := t.Underlying().(type) {
-	case *types.Pointer:
-		return elemOf(t.Elem())
-	case interface{ Elem() types.Type }:
-		return t.Elem()
-	}
-	return types.Typ[types.Byte]
-}
-
 func isString(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Basic)
 	return ok
@@ -133,7 +122,7 @@ func (fn *function) locate(v *ir.Value) place {
 		return fn.member(fn.follow(v.Args[0]), v.Int)
 	}
 	base, length := fn.sequence(v.Args[0])
-	return fn.inside(base, "["+fn.bound(v.Args[1], 0, length-1).text+"]", elemOf(base.typ))
+	return fn.inside(base, "["+fn.bound(v.Args[1], 0, length-1).text+"]", ir.ElemOf(base.typ))
 }
 
 // sequence is the slice, string or array that v is or points to, and a bound on
@@ -162,7 +151,7 @@ func (fn *function) bound(v *ir.Value, lo, hi int64) expr {
 func (fn *function) member(p place, n int) place {
 	s, ok := p.typ.Underlying().(*types.Struct)
 	if !ok {
-		return fn.inside(p, fmt.Sprintf("[%d]", n), elemOf(p.typ))
+		return fn.inside(p, fmt.Sprintf("[%d]", n), ir.ElemOf(p.typ))
 	}
 	field := s.Field(n)
 	if !p.layout && !fn.pkg.CanSee(field) {
@@ -222,8 +211,8 @@ func (fn *function) recast(v *ir.Value) expr {
 		return call(fn.pkg.Qualify(gofile.Support, "View")+"["+fn.pkg.Type(to.Elem())+"]", e)
 	}
 	if _, ok := from.Underlying().(*types.Slice); ok {
-		n := ir.Sizes.Sizeof(pointee(v)) / max(ir.Sizes.Sizeof(elemOf(from)), 1)
-		e = primary("(*[%d]%s)(%s)", n, fn.pkg.Type(elemOf(from)), e)
+		n := ir.Sizes.Sizeof(pointee(v)) / max(ir.Sizes.Sizeof(ir.ElemOf(from)), 1)
+		e = primary("(*[%d]%s)(%s)", n, fn.pkg.Type(ir.ElemOf(from)), e)
 	}
 	return primary("%s", fn.pkg.Cast(e.text, fn.pkg.Type(pointee(v))))
 }

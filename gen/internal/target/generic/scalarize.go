@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 var (
@@ -46,7 +47,7 @@ func scalarize(f *ir.Func) {
 			return nil
 		}
 		s.Builder = b
-		result := s.expand(v, each(v.Args, s.lanesOf))
+		result := s.expand(v, terse.Map(v.Args, s.lanesOf))
 		if !v.Type.IsVector() && v.Kind() != ir.Void {
 			return result[0]
 		}
@@ -96,7 +97,7 @@ func (s *scalarizer) expand(v *ir.Value, args []lanes) lanes {
 		return slices.Replace(slices.Clone(args[0]), v.Int, v.Int+1, args[1]...)
 	case ir.Shuffle:
 		all := slices.Concat(args...)
-		return each(v.Index, func(i int) *ir.Value { return all[max(i, 0)] })
+		return terse.Map(v.Index, func(i int) *ir.Value { return all[max(i, 0)] })
 	case ir.Bitcast:
 		return s.bitcast(v.Type, args[0])
 	case ir.Permute, ir.Lookup:
@@ -116,9 +117,9 @@ func (s *scalarizer) expand(v *ir.Value, args []lanes) lanes {
 		return nil
 	case ir.LoadPart:
 		part := makeLanes(n, func(int) *ir.Value { return s.Int(t, 0) })
-		vars := each(part, s.NewVar)
+		vars := terse.Map(part, s.NewVar)
 		s.eachBelow(n, v.Args[1], func(i int) { s.Set(vars[i], s.Typed(ir.Load, t, s.at(v.Args[0], i))) })
-		return each(vars, s.Get)
+		return terse.Map(vars, s.Get)
 	case ir.StorePart:
 		s.eachBelow(len(args[1]), v.Args[2], func(i int) { s.Op(ir.Store, s.at(v.Args[0], i), args[1][i]) })
 		return nil
@@ -136,7 +137,7 @@ func (s *scalarizer) laneWise(v *ir.Value, args []lanes) lanes {
 	done := map[[3]*ir.Value]*ir.Value{}
 	return makeLanes(v.Type.Lanes, func(i int) *ir.Value {
 		var key [3]*ir.Value
-		operands := each(args, func(l lanes) *ir.Value { return l[i] })
+		operands := terse.Map(args, func(l lanes) *ir.Value { return l[i] })
 		if copy(key[:], operands); done[key] == nil {
 			done[key] = s.Emit(v.Op, v.Kind().Scalar(), ir.Aux{InRange: v.InRange}, operands...)
 		}
@@ -174,7 +175,7 @@ func (s *scalarizer) addGroups(t ir.Type, args []lanes) lanes {
 	size := len(args[0]) / t.Lanes
 	return makeLanes(t.Lanes, func(i int) *ir.Value {
 		return s.reduce(ir.Add, makeLanes(size, func(j int) *ir.Value {
-			return s.reduce(ir.Mul, each(args, func(l lanes) *ir.Value { return s.Convert(t.Kind, l[i*size+j]) }))
+			return s.reduce(ir.Mul, terse.Map(args, func(l lanes) *ir.Value { return s.Convert(t.Kind, l[i*size+j]) }))
 		}))
 	})
 }
@@ -206,7 +207,7 @@ func (s *scalarizer) fromBits(bits *ir.Value, n int) lanes {
 func (s *scalarizer) gather(v *ir.Value, indices lanes) lanes {
 	table := v.Args[0]
 	length := s.Typed(ir.Len, intType, table)
-	return each(indices, func(i *ir.Value) *ir.Value {
+	return terse.Map(indices, func(i *ir.Value) *ir.Value {
 		if v.Fault != nil {
 			s.Check(v.Fault, s.Op(ir.Less, s.Convert(ir.Uint64, i), s.Convert(ir.Uint64, length)), i, length)
 		}
@@ -216,7 +217,7 @@ func (s *scalarizer) gather(v *ir.Value, indices lanes) lanes {
 
 func (s *scalarizer) permute(v *ir.Value, table, indices lanes) lanes {
 	array, n := s.array(table), int64(len(table))
-	return each(indices, func(i *ir.Value) *ir.Value {
+	return terse.Map(indices, func(i *ir.Value) *ir.Value {
 		lane := s.Typed(ir.Load, table[0].Type, s.element(array, s.OpInt(ir.Rem, i, n)))
 		if v.Op == ir.Lookup {
 			return s.Op(ir.Select, s.OpInt(ir.Less, i, n), lane, s.Int(lane.Type, 0))
@@ -228,7 +229,7 @@ func (s *scalarizer) permute(v *ir.Value, table, indices lanes) lanes {
 // array returns the address of memory that holds l.
 func (s *scalarizer) array(l lanes) *ir.Value {
 	if !slices.ContainsFunc(l, func(lane *ir.Value) bool { return lane.Op != ir.Const }) {
-		data := slices.Concat(each(l, (*ir.Value).Bytes)...)
+		data := slices.Concat(terse.Map(l, (*ir.Value).Bytes)...)
 		return address(s.Builder, ir.Table, &ir.Symbol{Name: "table", Data: data, Go: arrayOf(l)})
 	}
 	local := address(s.Builder, ir.Local, &ir.Symbol{Name: "table", Go: arrayOf(l)})
@@ -255,7 +256,7 @@ func (s *scalarizer) eachBelow(lanes int, count *ir.Value, body func(i int)) {
 }
 
 func (s *scalarizer) element(of, i *ir.Value) *ir.Value {
-	return s.Emit(ir.Element, of.Type, ir.Aux{Go: types.NewPointer(elemOf(of.Go))}, of, i)
+	return s.Emit(ir.Element, of.Type, ir.Aux{Go: types.NewPointer(ir.ElemOf(of.Go))}, of, i)
 }
 
 func (s *scalarizer) at(of *ir.Value, i int) *ir.Value {
@@ -267,7 +268,7 @@ func (s *scalarizer) load(pointer *ir.Value, t ir.Type) lanes {
 	if len(paths) < t.Lanes { // a mask, held in the bits of one word
 		return s.fromBits(s.Emit(ir.Load, wordType, ir.Aux{Index: paths[0]}, pointer), t.Lanes)
 	}
-	return each(paths[:t.Lanes], func(path []int) *ir.Value {
+	return terse.Map(paths[:t.Lanes], func(path []int) *ir.Value {
 		return s.Emit(ir.Load, t.Kind.Scalar(), ir.Aux{Index: path}, pointer)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // A nester turns blocks into nested statements, by walking the dominator tree.
@@ -101,7 +102,7 @@ func (n *nester) code(b *ir.Block, c context) block {
 	if len(b.Controls) == 0 && c.next == nil && len(c.loops) == 0 {
 		return code
 	}
-	results := each(each(b.Controls, n.use), expr.bare)
+	results := terse.Map(terse.Map(b.Controls, n.use), expr.bare)
 	return append(code, n.finish(&statement{kind: leave, text: "return " + join(results)}))
 }
 
@@ -193,9 +194,9 @@ func (n *nester) copies(from, to *ir.Block) block {
 		return code
 	}
 	return append(code, &statement{
-		text: join(each(waiting, func(s *statement) expr { return expr{text: s.name} })) + " = " +
-			join(each(waiting, func(s *statement) expr { return s.value.bare() })),
-		touched: slices.Concat(each(waiting, func(s *statement) []*ir.Value { return s.touched })...),
+		text: join(terse.Map(waiting, func(s *statement) expr { return expr{text: s.name} })) + " = " +
+			join(terse.Map(waiting, func(s *statement) expr { return s.value.bare() })),
+		touched: slices.Concat(terse.Map(waiting, func(s *statement) []*ir.Value { return s.touched })...),
 	})
 }
 

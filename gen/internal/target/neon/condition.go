@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // code is a condition on the flags. Its lowest bit negates it.
@@ -133,25 +134,18 @@ func (n *isa) inverse(mask *ir.Value) reg {
 	case ir.NotEqual:
 		return n.equal(mask)
 	}
-	return n.op(pick(mask.Op == ir.And, orr, and)|full, n.inverse(mask.Args[0]), n.inverse(mask.Args[1]))
+	return n.op(terse.If(mask.Op == ir.And, orr, and)|full, n.inverse(mask.Args[0]), n.inverse(mask.Args[1]))
 }
 
 func (n *isa) testLanes(r reg, size int, some bool) condition {
 	if size == vectorBytes {
-		r, size = n.op(pick(some, umaxp, uminp)|full, r, r), 8
+		r, size = n.op(terse.If(some, umaxp, uminp)|full, r, r), 8
 	}
 	bits := n.toGeneral(r, ir.IntegerKind(size, true), 0)
 	if some {
 		return againstZero(bits, "", notEqual)
 	}
 	return condition{test: "CMN $1, %0", args: []reg{bits}, code: equal}
-}
-
-func pick[T any](cond bool, yes, no T) T {
-	if cond {
-		return yes
-	}
-	return no
 }
 
 // conditional is like asm, after a test. In the template, %c is the code.
@@ -187,7 +181,7 @@ func (n *isa) Branch(v *ir.Value) {
 	c := n.condition(v)
 	n.EmitBranch(func(at []place, when bool, label string) string {
 		if c.zeroTest != "" {
-			return pick(c.code.is(when) == equal, "CBZ", "CBNZ") + c.zeroTest + name(at[0]) + ", " + label
+			return terse.If(c.code.is(when) == equal, "CBZ", "CBNZ") + c.zeroTest + name(at[0]) + ", " + label
 		}
 		return expand(c.test, at) + "\nB" + c.code.is(when).String() + " " + label
 	}, uses(c.args)...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // maxPairGap is how many values a load may move up to join another.
@@ -48,7 +49,7 @@ type spot struct {
 
 // spotOf is the address of v, if that is a load or a store of a whole register.
 func (n *isa) spotOf(v *ir.Value, op ir.Op) (spot, bool) {
-	if v.Op != op || pick(op == ir.Load, v, v.Args[len(v.Args)-1]).Type.Size() != vectorBytes {
+	if v.Op != op || terse.If(op == ir.Load, v, v.Args[len(v.Args)-1]).Type.Size() != vectorBytes {
 		return spot{}, false
 	}
 	base, offset := n.Displace(v.Args[0])
@@ -152,7 +153,7 @@ sizes:
 }
 
 func (n *isa) storeRecords(g *group) {
-	n.transferRecords(st3.field(10, log2(g.size)), g.values[0].Args[0], uses(n.regs(g.fields)))
+	n.transferRecords(st3.field(10, terse.Log2(g.size)), g.values[0].Args[0], uses(n.regs(g.fields)))
 }
 
 // transferRecords emits an instruction whose fields must be in consecutive
@@ -210,7 +211,7 @@ func (n *isa) loadRecords(loads []*ir.Value, size int) []reg {
 			r := n.newVector()
 			n.records[key], fields = append(n.records[key], r), append(fields, machine.Def(r))
 		}
-		op := pick(len(loads) == 3, st3, st4).field(10, log2(size)) | loading
+		op := terse.If(len(loads) == 3, st3, st4).field(10, terse.Log2(size)) | loading
 		n.After(loads[0], func() { n.transferRecords(op, loads[0].Args[0], fields) })
 	}
 	return n.records[key]

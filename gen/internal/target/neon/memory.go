@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 const stackPointer = 31
@@ -19,7 +20,7 @@ type address struct {
 // address takes apart the pointer for an access of size bytes.
 func (n *isa) address(p *ir.Value, size int) address {
 	a := n.Address(p)
-	if a.Index != nil && a.Base != nil && a.Offset == 0 && n.Uses(p) <= 2 && (a.Shift == 0 || a.Shift == log2(size)) {
+	if a.Index != nil && a.Base != nil && a.Offset == 0 && n.Uses(p) <= 2 && (a.Shift == 0 || a.Shift == terse.Log2(size)) {
 		return address{regs: []reg{n.Reg(a.Base), n.Reg(a.Index)}, shift: a.Shift}
 	}
 	base, offset := n.Displace(p)
@@ -67,7 +68,7 @@ func (a address) encode(at []place, size int) opcode {
 	case scaled(a.offset, size):
 		op = strScaled.field(10, a.offset/size)
 	}
-	return op.field(30, log2(size)&3).field(23, size/16).field(5, a.base(at))
+	return op.field(30, terse.Log2(size)&3).field(23, size/16).field(5, a.base(at))
 }
 
 // transfer emits a load or a store of a value of type t.
@@ -96,7 +97,7 @@ func (n *isa) transferPair(p *ir.Value, first, second operand) {
 // laneTransfer is the store of one lane.
 func laneTransfer(size, index int) opcode {
 	position := index*size | size/8
-	return st1Lane.field(13, min(2*log2(size), 4)).field(10, position&7).field(30, position>>3)
+	return st1Lane.field(13, min(2*terse.Log2(size), 4)).field(10, position&7).field(30, position>>3)
 }
 
 func (n *isa) load(v *ir.Value) reg {

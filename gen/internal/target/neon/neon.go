@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 var (
@@ -38,7 +39,7 @@ var spec = func() *machine.Spec {
 }()
 
 func (t variant) Traits() target.Traits {
-	return target.Traits{Name: "neon", Arch: "arm64", Needs: pick(t.dot, "HasDotProduct", ""), VectorBytes: vectorBytes, VectorRegisters: 32}
+	return target.Traits{Name: "neon", Arch: "arm64", Needs: terse.If(t.dot, "HasDotProduct", ""), VectorBytes: vectorBytes, VectorRegisters: 32}
 }
 
 func (variant) Has(v *ir.Value) bool {

@@ -3,11 +3,12 @@ package neon
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strings"
 	"sync"
 
 	"golang.org/x/arch/arm64/arm64asm"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // opcode is an instruction word with some of its fields still zero. Go's
@@ -170,8 +171,6 @@ const (
 
 const vectorBytes = 16
 
-func log2(n int) int { return bits.TrailingZeros(uint(n)) }
-
 func (op opcode) with(flag opcode, set bool) opcode {
 	if set {
 		return op | flag
@@ -182,7 +181,7 @@ func (op opcode) with(flag opcode, set bool) opcode {
 func (op opcode) field(shift, value int) opcode { return op | opcode(value)<<shift }
 
 // size sets the size of integer lanes, in bytes.
-func (op opcode) size(bytes int) opcode { return op.field(22, log2(bytes)) }
+func (op opcode) size(bytes int) opcode { return op.field(22, terse.Log2(bytes)) }
 
 // precision sets the size of float lanes: the wide ones, in a conversion.
 func (op opcode) precision(bytes int) opcode { return op.field(22, bytes/8) }

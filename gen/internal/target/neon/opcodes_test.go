@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 func TestEveryOpcodeDecodesAsItsName(t *testing.T) {
@@ -76,7 +77,7 @@ func TestEveryOpcodeDecodesAsItsName(t *testing.T) {
 		}},
 	} {
 		for op, name := range group.names {
-			assert.Equal(t, name+pick(group.operands == "", "", " ")+group.operands, (op | group.fields).disassemble())
+			assert.Equal(t, name+terse.If(group.operands == "", "", " ")+group.operands, (op | group.fields).disassemble())
 		}
 	}
 }
@@ -98,12 +99,12 @@ func TestImmediatesGiveTheirPatterns(t *testing.T) {
 		k := ir.IntegerKind(vectorBytes/lanes, false)
 		x, _ := strconv.ParseUint(parts[3], 0, 64)
 		shift, _ := strconv.Atoi(parts[5])
-		x = x<<shift | pick[uint64](parts[4] == "msl", 1<<shift-1, 0)
+		x = x<<shift | terse.If[uint64](parts[4] == "msl", 1<<shift-1, 0)
 		switch float, _ := strconv.ParseFloat(parts[3], 64); parts[1] {
 		case "mvni":
 			x = k.Wrap(^x)
 		case "fmov":
-			x = pick(lanes == 2, ir.Float64, ir.Float32).FloatBits(float)
+			x = terse.If(lanes == 2, ir.Float64, ir.Float32).FloatBits(float)
 		}
 		require.Equal(t, pattern, x*(math.MaxUint64/k.Max()), op.disassemble())
 	}

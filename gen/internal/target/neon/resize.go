@@ -3,6 +3,7 @@ package neon
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // roundings holds the conversions to integers that round first.
@@ -37,7 +38,7 @@ func (n *isa) convert(v *ir.Value) reg {
 	switch {
 	case to.Size() == 2*from.Size():
 		x, upper := upperHalf(a)
-		wide := n.op(pick(floats, fcvtl.precision(to.Size()), sshll.left(from.Size(), 0).signedAs(from)).with(full, upper), n.Reg(x))
+		wide := n.op(terse.If(floats, fcvtl.precision(to.Size()), sshll.left(from.Size(), 0).signedAs(from)).with(full, upper), n.Reg(x))
 		if floats || !to.IsFloat() {
 			return wide
 		}
@@ -68,7 +69,7 @@ func (n *isa) truncate(v *ir.Value, k ir.Kind) reg {
 }
 
 func saturation(from, to ir.Kind) opcode {
-	return pick(from.IsSigned() && !to.IsSigned(), sqxtun, sqxtn.signedAs(from)).size(to.Size())
+	return terse.If(from.IsSigned() && !to.IsSigned(), sqxtun, sqxtn.signedAs(from)).size(to.Size())
 }
 
 // sameLanes looks through the Bitcasts that only change the sign of integer lanes.
@@ -204,7 +205,7 @@ func (n *isa) narrowSplat(v *ir.Value) reg {
 func (n *isa) fuseArithmetic(v *ir.Value) reg {
 	adds := v.Op == ir.Add
 	if w, args := n.bothWidened(v); args != nil {
-		return n.op(w.form(pick(v.Op == ir.Mul, smull, pick(adds, saddl, ssubl))), args()...)
+		return n.op(w.form(terse.If(v.Op == ir.Mul, smull, terse.If(adds, saddl, ssubl))), args()...)
 	}
 	if v.Op == ir.Mul {
 		return 0
@@ -218,7 +219,7 @@ func (n *isa) fuseArithmetic(v *ir.Value) reg {
 // accumulate adds term to sum, or subtracts it, if one instruction can also compute it. Otherwise it returns 0.
 func (n *isa) accumulate(sum, term *ir.Value, adds bool) reg {
 	if w := widened(term); w.source != nil {
-		return n.op(w.form(pick(adds, saddw, ssubw)), n.Reg(sum), n.Reg(w.source))
+		return n.op(w.form(terse.If(adds, saddw, ssubw)), n.Reg(sum), n.Reg(w.source))
 	}
 	if !n.Fold(term) {
 		return 0
@@ -230,11 +231,11 @@ func (n *isa) accumulate(sum, term *ir.Value, adds bool) reg {
 	switch x, count := rightShift(term, t.Kind.Bits()); {
 	case term.Op == ir.Mul:
 		if w, args := n.bothWidened(term); args != nil {
-			return n.update(w.form(pick(adds, smlal, smlsl)), n.Reg(sum), args()...)
+			return n.update(w.form(terse.If(adds, smlal, smlsl)), n.Reg(sum), args()...)
 		}
-		return n.update(pick(adds, mla, mls).on(t), n.Reg(sum), n.regs(term.Args)...)
+		return n.update(terse.If(adds, mla, mls).on(t), n.Reg(sum), n.regs(term.Args)...)
 	case term.Op == ir.MulHalves:
-		return n.update(pick(adds, smlal, smlsl).size(4).signedAs(t.Kind), n.Reg(sum), n.lowWords(term.Args[0]), n.lowWords(term.Args[1]))
+		return n.update(terse.If(adds, smlal, smlsl).size(4).signedAs(t.Kind), n.Reg(sum), n.lowWords(term.Args[0]), n.lowWords(term.Args[1]))
 	case adds && x != nil:
 		return n.update(ssra.right(t.Kind.Size(), count).spanning(t).signedAs(t.Kind), n.Reg(sum), n.Reg(x))
 	case adds && (term.Op == ir.AddGroups || term.Op == ir.MulAddGroups):

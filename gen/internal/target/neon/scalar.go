@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // integerOps holds the instructions that take a shifted register or an immediate.
@@ -22,9 +23,9 @@ var floatOps = map[ir.Op]string{
 var int64Type = ir.Int64.Scalar()
 
 // width is the suffix of the instructions that are wide enough for an integer kind.
-func width(k ir.Kind) string { return pick(k.Size() == 8, "", "W") }
+func width(k ir.Kind) string { return terse.If(k.Size() == 8, "", "W") }
 
-func precision(k ir.Kind) string { return pick(k.Size() == 8, "D", "S") }
+func precision(k ir.Kind) string { return terse.If(k.Size() == 8, "D", "S") }
 
 func hasScalar(v *ir.Value) bool {
 	k := v.Kind()
@@ -61,15 +62,15 @@ func (n *isa) scalar(v *ir.Value) reg {
 func (n *isa) float(v *ir.Value) reg {
 	suffix := precision(v.Kind())
 	if mnemonic := floatOps[v.Op]; mnemonic != "" {
-		return n.asm(v.Type, mnemonic+suffix+pick(len(v.Args) == 2, " %2, %1, %0", " %1, %0"), n.regs(v.Args)...)
+		return n.asm(v.Type, mnemonic+suffix+terse.If(len(v.Args) == 2, " %2, %1, %0", " %1, %0"), n.regs(v.Args)...)
 	}
 	if v.Op != ir.MulAdd {
 		return n.Unsupported(v)
 	}
 	a, b, subtracts := factors(v)
-	c, mnemonic := v.Args[2], pick(subtracts, "FMSUB", "FMADD")
+	c, mnemonic := v.Args[2], terse.If(subtracts, "FMSUB", "FMADD")
 	if c.Op == ir.Neg {
-		c, mnemonic = c.Args[0], pick(subtracts, "FNMADD", "FNMSUB")
+		c, mnemonic = c.Args[0], terse.If(subtracts, "FNMADD", "FNMSUB")
 	}
 	return n.asm(v.Type, mnemonic+suffix+" %2, %3, %1, %0", n.Reg(a), n.Reg(b), n.Reg(c))
 }
@@ -94,9 +95,9 @@ func (n *isa) convertScalar(v *ir.Value) reg {
 	case from.IsFloat() && to.IsFloat():
 		return n.asm(v.Type, "FCVT"+precision(from)+precision(to)+" %1, %0", n.Reg(a))
 	case from.IsFloat():
-		return n.asm(v.Type, pick(to.IsSigned(), "FCVTZS", "FCVTZU")+precision(from)+width(to)+" %1, %0", n.Reg(a))
+		return n.asm(v.Type, terse.If(to.IsSigned(), "FCVTZS", "FCVTZU")+precision(from)+width(to)+" %1, %0", n.Reg(a))
 	case to.IsFloat():
-		mnemonic := pick(from.IsSigned(), "SCVTF", "UCVTF") + width(from) + precision(to)
+		mnemonic := terse.If(from.IsSigned(), "SCVTF", "UCVTF") + width(from) + precision(to)
 		return n.asm(v.Type, mnemonic+" %1, %0", n.extend(a, from.IsSigned(), 4))
 	}
 	return n.extend(a, from.IsSigned(), to.Size())
@@ -141,8 +142,8 @@ func (n *isa) arithmetic(v *ir.Value) reg {
 	adds := mnemonic == "ADD" || mnemonic == "SUB"
 	switch x, ok := b.ConstInt(); {
 	case ok && adds && fitsAdd(-x):
-		return n.asm(v.Type, fmt.Sprintf("%s $%d, %%1, %%0", pick(mnemonic == "ADD", "SUB", "ADD"), -x), n.Reg(a))
-	case ok && pick(adds, fitsAdd(x), fitsLogic(uint64(x))):
+		return n.asm(v.Type, fmt.Sprintf("%s $%d, %%1, %%0", terse.If(mnemonic == "ADD", "SUB", "ADD"), -x), n.Reg(a))
+	case ok && terse.If(adds, fitsAdd(x), fitsLogic(uint64(x))):
 		return n.asm(v.Type, fmt.Sprintf("%s $%d, %%1, %%0", mnemonic, x), n.Reg(a))
 	case adds && n.absorb(b, ir.Mul):
 		return n.asm(v.Type, "M"+mnemonic+w+" %2, %3, %1, %0", n.Reg(b.Args[0]), n.Reg(b.Args[1]), n.Reg(a))
@@ -163,7 +164,7 @@ func (n *isa) shifted(v *ir.Value) (*ir.Value, string) {
 	if free := v.Op == ir.ShiftLeft && count <= 4 && !n.Hoisted(v); !ok || count >= uint64(v.Kind().Bits()) || !free && !n.Fold(v) {
 		return nil, ""
 	}
-	return v.Args[0], fmt.Sprint(pick(v.Op == ir.ShiftLeft, "<<", pick(v.Kind().IsSigned(), "->", ">>")), count)
+	return v.Args[0], fmt.Sprint(terse.If(v.Op == ir.ShiftLeft, "<<", terse.If(v.Kind().IsSigned(), "->", ">>")), count)
 }
 
 func (n *isa) integer(v *ir.Value) reg {
@@ -174,10 +175,10 @@ func (n *isa) integer(v *ir.Value) reg {
 	case ir.Mul:
 		return plain("MUL" + w + " %2, %1, %0")
 	case ir.MulHigh:
-		return plain(pick(signed, "SMULH", "UMULH") + " %2, %1, %0")
+		return plain(terse.If(signed, "SMULH", "UMULH") + " %2, %1, %0")
 	case ir.Div, ir.Rem:
 		x, y := n.extend(a, signed, 4), n.extend(v.Args[1], signed, 4)
-		quotient := n.asm(v.Type, pick(signed, "SDIV", "UDIV")+w+" %2, %1, %0", x, y)
+		quotient := n.asm(v.Type, terse.If(signed, "SDIV", "UDIV")+w+" %2, %1, %0", x, y)
 		if v.Op == ir.Div {
 			return quotient
 		}
@@ -185,7 +186,7 @@ func (n *isa) integer(v *ir.Value) reg {
 	case ir.Neg:
 		return plain("NEG %1, %0")
 	case ir.Not:
-		return plain(pick(k == ir.Bool, "EOR $1, %1, %0", "MVN %1, %0"))
+		return plain(terse.If(k == ir.Bool, "EOR $1, %1, %0", "MVN %1, %0"))
 	case ir.Abs:
 		if !signed {
 			return n.Reg(a)
@@ -211,7 +212,7 @@ func (n *isa) integer(v *ir.Value) reg {
 		bytes := n.op(cnt, n.asm(ir.Float64.Scalar(), "FMOVD %1, %0", n.Reg(a)))
 		return n.toGeneral(n.op(addv, bytes), ir.Uint8, 0)
 	case ir.ReverseBytes:
-		return plain([...]string{"MOVD", "REV16W", "REVW", "REV"}[log2(k.Size())] + " %1, %0")
+		return plain([...]string{"MOVD", "REV16W", "REVW", "REV"}[terse.Log2(k.Size())] + " %1, %0")
 	}
 	return n.Unsupported(v)
 }
@@ -227,13 +228,13 @@ func (n *isa) shiftScalar(v *ir.Value) reg {
 		return n.asm(v.Type, fmt.Sprintf("LSL $%d, %%1, %%0", count), n.Reg(a))
 	case ok:
 		count = min(count, size-1)
-		return n.asm(v.Type, fmt.Sprintf("%s $%d, %%1, $%d, %%0", pick(fills, "SBFX", "UBFX"), count, size-count), n.Reg(a))
+		return n.asm(v.Type, fmt.Sprintf("%s $%d, %%1, $%d, %%0", terse.If(fills, "SBFX", "UBFX"), count, size-count), n.Reg(a))
 	}
 	x, w := n.Reg(a), width(k)
 	if !left {
 		x = n.extend(a, fills, 4)
 	}
-	shift := pick(left, "LSL", pick(fills, "ASR", "LSR")) + w + " %2, %1, %0"
+	shift := terse.If(left, "LSL", terse.If(fills, "ASR", "LSR")) + w + " %2, %1, %0"
 	if v.InRange {
 		return n.asm(v.Type, shift, x, n.Reg(v.Args[1]))
 	}

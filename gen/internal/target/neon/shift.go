@@ -3,6 +3,7 @@ package neon
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // shiftCount is a count as sshl and ushl want it: they read only its low byte,
@@ -49,7 +50,7 @@ func (n *isa) shiftCount(v *ir.Value) reg {
 	want := shiftCount{of: count, clamped: !v.InRange, negated: v.Op == ir.ShiftRight}
 	switch {
 	case count.Op == ir.Const:
-		return n.byteConstant(func(i int) int { return int(min(count.Lane(i/size), 64)) * pick(want.negated, -1, 1) })
+		return n.byteConstant(func(i int) int { return int(min(count.Lane(i/size), 64)) * terse.If(want.negated, -1, 1) })
 	case !want.clamped && !want.negated:
 		return n.Reg(count)
 	}
@@ -69,7 +70,7 @@ func (n *isa) shiftCount(v *ir.Value) reg {
 func (n *isa) prepareCount(c shiftCount, result reg) {
 	count, size := n.Reg(c.of), c.of.Kind().Size()
 	if c.clamped {
-		clamped := machine.Def(pick(c.negated, n.newVector(), result))
+		clamped := machine.Def(terse.If(c.negated, n.newVector(), result))
 		if size == 8 { // which umin lacks
 			count = n.word(sshr.right(8, 57)|unsigned|full, clamped, machine.Use(n.op(uqshl.left(8, 57)|full, count)))
 		} else {

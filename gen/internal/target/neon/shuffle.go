@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // pattern says where each byte of a result comes from: 0 to 15 in the first
@@ -62,7 +63,7 @@ var permutations = sync.OnceValue(func() (all []permutation) {
 // matches reports whether an instruction that gives g makes p, when its operands are the registers numbered x and y.
 func (p *pattern) matches(g *pattern, x, y int) bool {
 	for i, want := range p {
-		if want >= 0 && (g[i] < 0 || want != pick(g[i] < vectorBytes, x, y)*vectorBytes+g[i]%vectorBytes) {
+		if want >= 0 && (g[i] < 0 || want != terse.If(g[i] < vectorBytes, x, y)*vectorBytes+g[i]%vectorBytes) {
 			return false
 		}
 	}
@@ -92,7 +93,7 @@ func (n *isa) shuffle(p pattern, a, b reg) reg {
 		}
 	}
 	indices := func(x int) reg {
-		return n.byteConstant(func(i int) int { return pick(p[i]>>4 == x, p[i]%vectorBytes, -1) })
+		return n.byteConstant(func(i int) int { return terse.If(p[i]>>4 == x, p[i]%vectorBytes, -1) })
 	}
 	reads := func(x int) bool { return slices.ContainsFunc(p[:], func(from int) bool { return from>>4 == x }) }
 	switch {
@@ -101,7 +102,7 @@ func (n *isa) shuffle(p pattern, a, b reg) reg {
 	case !reads(0):
 		return n.op(tbl|full, b, indices(1))
 	case p.keeps(0) && p.keeps(1):
-		return n.blend(n.byteConstant(func(i int) int { return pick(p[i] < vectorBytes, -1, 0) }), a, b)
+		return n.blend(n.byteConstant(func(i int) int { return terse.If(p[i] < vectorBytes, -1, 0) }), a, b)
 	case p.keeps(0):
 		return n.update(tbx|full, a, b, indices(1))
 	case p.keeps(1):
@@ -129,7 +130,7 @@ func (p *pattern) insertion(x int) (op opcode, source int) {
 		}
 		for size := 8; size >= 1; size /= 2 {
 			start := from &^ (size - 1)
-			g := newPattern(vectorBytes, func(j int) int { return pick(j/size == i/size, vectorBytes+start%vectorBytes+j%size, j) })
+			g := newPattern(vectorBytes, func(j int) int { return terse.If(j/size == i/size, vectorBytes+start%vectorBytes+j%size, j) })
 			if p.matches(&g, x, from/vectorBytes) {
 				return insLane.lane(size, i/size).field(11, start%vectorBytes), from / vectorBytes
 			}
@@ -159,7 +160,7 @@ func (n *isa) moveLanes(v *ir.Value) reg {
 		}
 		return n.shuffle(newPattern(v.Type.Size(), func(i int) int {
 			lane := v.Index[i/size]
-			return pick(lane < 0, -1, lane/a.Type.Lanes*vectorBytes+lane%a.Type.Lanes*size+i%size)
+			return terse.If(lane < 0, -1, lane/a.Type.Lanes*vectorBytes+lane%a.Type.Lanes*size+i%size)
 		}), n.Reg(a), n.Reg(b))
 	}
 	indices := n.Reg(b)
@@ -174,7 +175,7 @@ func (n *isa) moveLanes(v *ir.Value) reg {
 func (n *isa) splat(v *ir.Value) reg {
 	a, size := v.Args[0], v.Kind().Size()
 	if n.absorb(a, ir.Load) {
-		return n.op(ld1r.field(10, log2(size))|full, n.Reg(a.Args[0]))
+		return n.op(ld1r.field(10, terse.Log2(size))|full, n.Reg(a.Args[0]))
 	}
 	if x, lane := laneOf(a); x != nil {
 		return n.op(dupLane.lane(size, lane)|full, n.Reg(x))
@@ -206,7 +207,7 @@ func broadcast(v *ir.Value) (*ir.Value, int) {
 
 func (n *isa) extract(v *ir.Value) reg {
 	if w := widened(v.Args[0]); w.source != nil && v.Type.Size() == 8 {
-		return n.toGeneral(n.Reg(w.source), w.kind, v.Int+pick(w.upper, 2, 0))
+		return n.toGeneral(n.Reg(w.source), w.kind, v.Int+terse.If(w.upper, 2, 0))
 	}
 	a := n.Reg(v.Args[0])
 	switch {
@@ -220,6 +221,6 @@ func (n *isa) extract(v *ir.Value) reg {
 
 // toGeneral is one lane of r in a general register, extended as k says.
 func (n *isa) toGeneral(r reg, k ir.Kind, lane int) reg {
-	op := pick(k.IsSigned() && k.Size() < 8, smov, umov.with(full, k.Size() == 8))
+	op := terse.If(k.IsSigned() && k.Size() < 8, smov, umov.with(full, k.Size() == 8))
 	return n.word(op.lane(k.Size(), lane), machine.Def(n.NewFor(int64Type)), machine.Use(r))
 }

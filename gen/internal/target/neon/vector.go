@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // The derived operations that have instructions.
@@ -59,7 +60,7 @@ func (r row) on(t ir.Type) opcode {
 // on sets the lane size and the width for vectors of type t.
 func (op opcode) on(t ir.Type) opcode {
 	size := t.Kind.Size()
-	return pick(t.Kind.IsFloat(), op.precision(size), op.size(size)).spanning(t)
+	return terse.If(t.Kind.IsFloat(), op.precision(size), op.size(size)).spanning(t)
 }
 
 // spanning sets the width. Half a register is faster on small cores, but cannot be one lane.
@@ -114,13 +115,13 @@ func (n *isa) vector(v *ir.Value) reg {
 		size := a.Kind().Size()
 		return n.blend(n.splatConstant(size, 1<<(8*size-1)), n.Reg(v.Args[1]), n.Reg(a))
 	case minNumber, maxNumber:
-		return n.op(pick(v.Op == minNumber, fminnm, fmaxnm).on(v.Type), n.quiet(a), n.quiet(v.Args[1]))
+		return n.op(terse.If(v.Op == minNumber, fminnm, fmaxnm).on(v.Type), n.quiet(a), n.quiet(v.Args[1]))
 	case ir.MulAdd:
 		x, y, subtracts := factors(v)
 		if other, source, lane := n.byLane(x, y); other != nil {
-			return n.update(pick(subtracts, fmlsLane, fmlaLane).on(v.Type)|lane, n.Reg(v.Args[2]), n.Reg(other), source)
+			return n.update(terse.If(subtracts, fmlsLane, fmlaLane).on(v.Type)|lane, n.Reg(v.Args[2]), n.Reg(other), source)
 		}
-		return n.update(pick(subtracts, fmls, fmla).on(v.Type), n.Reg(v.Args[2]), n.Reg(x), n.Reg(y))
+		return n.update(terse.If(subtracts, fmls, fmla).on(v.Type), n.Reg(v.Args[2]), n.Reg(x), n.Reg(y))
 	case ir.ShiftLeft, ir.ShiftRight, ir.RotateLeft:
 		return n.shift(v)
 	case ir.OnesCount:
@@ -147,7 +148,7 @@ func (n *isa) fuse(v *ir.Value) reg {
 			a, b = b, a
 		}
 		if b.Op == ir.Not {
-			return n.op(pick(v.Op == ir.And, bic, orn).spanning(t), n.Reg(a), n.Reg(b.Args[0]))
+			return n.op(terse.If(v.Op == ir.And, bic, orn).spanning(t), n.Reg(a), n.Reg(b.Args[0]))
 		}
 	case ir.NotEqual:
 		if n.testsBits(v) {
@@ -159,7 +160,7 @@ func (n *isa) fuse(v *ir.Value) reg {
 		}
 	case ir.Less, ir.LessEqual:
 		if x, y := magnitude(a), magnitude(b); x != nil && y != nil {
-			return n.op(pick(v.Op == ir.Less, facgt, facge).on(t), n.Reg(y), n.Reg(x))
+			return n.op(terse.If(v.Op == ir.Less, facgt, facge).on(t), n.Reg(y), n.Reg(x))
 		}
 	case ir.Mul:
 		if other, source, lane := n.byLane(a, b); other != nil {
@@ -225,17 +226,12 @@ func (n *isa) selectLanes(v *ir.Value) reg {
 		mask = n.Reg(cond)
 	}
 	switch {
-	case isZero(b):
+	case b.IsZero():
 		return n.op(and.spanning(v.Type), n.Reg(a), mask)
-	case isZero(a):
+	case a.IsZero():
 		return n.op(bic.spanning(v.Type), n.Reg(b), mask)
 	}
 	return n.blend(mask, n.Reg(a), n.Reg(b))
-}
-
-func isZero(v *ir.Value) bool {
-	bits, uniform := v.ConstBits()
-	return uniform && bits == 0
 }
 
 // blend has the bits of a where mask has ones, and those of b elsewhere. Any of the three may be overwritten.
@@ -258,7 +254,7 @@ func (n *isa) reverseBytes(r reg, size int) reg {
 	if size == 1 {
 		return r
 	}
-	return n.op([...]opcode{rev16, rev32, rev64}[log2(size)-1]|full, r)
+	return n.op([...]opcode{rev16, rev32, rev64}[terse.Log2(size)-1]|full, r)
 }
 
 // summarize lowers the operations that make a number from a mask.
@@ -266,7 +262,7 @@ func (n *isa) summarize(v *ir.Value) reg {
 	mask, t := n.Reg(v.Args[0]), v.Args[0].Type
 	size := t.Kind.Size()
 	weigh := func(weight func(lane int) int) reg {
-		return n.op(and|full, mask, n.byteConstant(func(i int) int { return pick(i%size == 0 && i < t.Size(), weight(i/size), 0) }))
+		return n.op(and|full, mask, n.byteConstant(func(i int) int { return terse.If(i%size == 0 && i < t.Size(), weight(i/size), 0) }))
 	}
 	switch v.Op {
 	case ir.Count:
@@ -286,7 +282,7 @@ func (n *isa) summarize(v *ir.Value) reg {
 		if t.Size() < vectorBytes {
 			nibbles = n.asm(v.Type, fmt.Sprintf("ORR $%d, %%1, %%0", 1<<(4*t.Size())), nibbles)
 		}
-		return n.asm(v.Type, fmt.Sprintf("RBIT %%1, %%0\nCLZ %%0, %%0\nLSR $%d, %%0", 2+log2(size)), nibbles)
+		return n.asm(v.Type, fmt.Sprintf("RBIT %%1, %%0\nCLZ %%0, %%0\nLSR $%d, %%0", 2+terse.Log2(size)), nibbles)
 	}
 	return n.Unsupported(v)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // plan finds the steps that put lane from(i) of two inputs of type of in lane i,
@@ -22,7 +23,7 @@ func (t Target) plan(of ir.Type, lanes int, from func(i int) int, inputs [2]*ir.
 		}
 		input, at := from(i/lane)/of.Lanes, from(i/lane)%of.Lanes*lane+i%lane
 		switch v := inputs[input]; {
-		case v != nil && isZero(v):
+		case v != nil && v.IsZero():
 			pattern[i] = shuffle.Zero
 		case v != nil && v == inputs[0]:
 			pattern[i] = at
@@ -30,7 +31,7 @@ func (t Target) plan(of ir.Type, lanes int, from func(i int) int, inputs [2]*ir.
 			pattern[i] = input*len(pattern) + at
 		}
 	}
-	return shuffle.Plan(pattern, either(t.avx512(), shuffle.AVX512, shuffle.AVX2), of.Kind.IsFloat())
+	return shuffle.Plan(pattern, terse.If(t.avx512(), shuffle.AVX512, shuffle.AVX2), of.Kind.IsFloat())
 }
 
 // follow makes a T for each step of a plan, and returns the last.
@@ -71,7 +72,7 @@ func stepExpr(step *shuffle.Step, args []*expr) *expr {
 // arrangeLanes has lane from(i) of a and then b, which have type t, in each of
 // its lanes. It has anything where from gives -1. If from needs no b, that may be nil.
 func (s *selector) arrangeLanes(t ir.Type, lanes int, from func(i int) int, a, b *expr) *expr {
-	b = either(b != nil, b, a)
+	b = terse.If(b != nil, b, a)
 	return follow(s.plan(t, lanes, from, [2]*ir.Value{a.value, b.value}), [2]*expr{a, b}, constant, stepExpr)
 }
 
@@ -87,7 +88,7 @@ func (p *preparer) splitShuffle(b *ir.Builder, v *ir.Value) *ir.Value {
 		return p.once(b.Block, hex.EncodeToString(data), func() *ir.Value { return b.FromBytes(ir.Uint8.Vector(len(data)), data) })
 	}
 	return follow(plan, inputs, constant, func(step *shuffle.Step, args []*ir.Value) *ir.Value {
-		t := either(step == plan, v.Type, ir.Uint8.Vector(step.Size))
+		t := terse.If(step == plan, v.Type, ir.Uint8.Vector(step.Size))
 		return p.once(b.Block, fmt.Sprint(t, step.Op, step.Size, step.Imm, step.Mask, ids(args)), func() *ir.Value {
 			p.steps = append(p.steps, step)
 			return b.Emit(shuffleStep, t, ir.Aux{Int: len(p.steps) - 1}, args...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // A condition is an instruction that sets the flags, and the code that then holds if it is true.
@@ -21,7 +22,7 @@ func (c condition) not() condition {
 	return condition{c.flags, opposites[slices.Index(opposites, c.code)^1]}
 }
 
-func (c condition) is(truth bool) condition { return either(truth, c, c.not()) }
+func (c condition) is(truth bool) condition { return terse.If(truth, c, c.not()) }
 
 // set is the condition as 0 or 1.
 func (c condition) set() *expr {
@@ -80,7 +81,7 @@ var integerCodes = map[ir.Op][4]string{
 
 func (s *selector) testIntegers(v *ir.Value) condition {
 	a, b := v.Args[0], v.Args[1]
-	size, variant := a.Type.Size(), either(a.Kind().IsSigned(), 0, 1)
+	size, variant := a.Type.Size(), terse.If(a.Kind().IsSigned(), 0, 1)
 	if a.Op == ir.Const {
 		a, b, variant = b, a, variant+2
 	}
@@ -118,7 +119,7 @@ func (s *selector) testFloats(v *ir.Value) condition {
 	if s.avx512() {
 		return condition{op("KORTESTB", 8, holds, holds), "NE"}
 	}
-	return condition{op("TESTL", 4, op("VMOVMSKPS", xmm, holds)).with(either(a.Type.Size() == 8, 2, 1)), "NE"}
+	return condition{op("TESTL", 4, op("VMOVMSKPS", xmm, holds)).with(terse.If(a.Type.Size() == 8, 2, 1)), "NE"}
 }
 
 // testLanes is whether all lanes of a mask are set, or else whether any is.
@@ -164,7 +165,7 @@ func (s *selector) testMask(mask *ir.Value, all bool) condition {
 	case s.absorbs(mask, ir.Or):
 		a, b = s.val(mask.Args[0]), s.val(mask.Args[1])
 	}
-	return condition{op(mnemonic+maskSuffix(lanes), 8, a, b), either(all, "CS", "NE")}
+	return condition{op(mnemonic+maskSuffix(lanes), 8, a, b), terse.If(all, "CS", "NE")}
 }
 
 // comparedWithZero is x, if v may be absorbed and asks whether the integers x equal 0 or not.

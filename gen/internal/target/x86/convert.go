@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // The derived operations that F16C has.
@@ -48,17 +49,17 @@ func conversion(o ir.Op, from, to ir.Type) string {
 	a, b := from.Kind, to.Kind
 	switch {
 	case a.IsInteger() && b.IsInteger():
-		stem := either(a.IsSigned(), "VPMOVSX", "VPMOVZX")
+		stem := terse.If(a.IsSigned(), "VPMOVSX", "VPMOVZX")
 		if b.Size() < a.Size() {
-			stem = "VPMOV" + either(o == ir.Convert, "", either(a.IsSigned() && b.IsSigned(), "S", "US"))
+			stem = "VPMOV" + terse.If(o == ir.Convert, "", terse.If(a.IsSigned() && b.IsSigned(), "S", "US"))
 		}
 		return stem + laneSuffix(a.Size()) + laneSuffix(b.Size())
 	case from.IsVector():
-		return either(b.IsInteger(), "VCVTT", "VCVT") + numberNames[a] + "2" + numberNames[b]
+		return terse.If(b.IsInteger(), "VCVTT", "VCVT") + numberNames[a] + "2" + numberNames[b]
 	case a.IsInteger():
-		return either(a.IsSigned(), "VCVTSI2", "VCVTUSI2") + suffix(to) + scalarSuffix(a.Size())
+		return terse.If(a.IsSigned(), "VCVTSI2", "VCVTUSI2") + suffix(to) + scalarSuffix(a.Size())
 	case b.IsInteger():
-		return "VCVTT" + suffix(from) + either(b == ir.Uint64, "2USIQ", "2SIQ")
+		return "VCVTT" + suffix(from) + terse.If(b == ir.Uint64, "2USIQ", "2SIQ")
 	}
 	return "VCVT" + suffix(from) + "2" + suffix(to)
 }
@@ -175,7 +176,7 @@ func (s *selector) packInBlocks(v *ir.Value, limit uint64) (e *expr, place func(
 		clamps := clampsUnsigned(v)
 		if arg.Int == v.Int && packsBySaturating(arg) && s.Fold(arg) {
 			innerClamps := clamps && clampsUnsigned(arg)
-			halves[i], places[i] = s.packInBlocks(arg, either(innerClamps, limit, arg.Kind().Max()))
+			halves[i], places[i] = s.packInBlocks(arg, terse.If(innerClamps, limit, arg.Kind().Max()))
 			clamps = clamps && !innerClamps
 		}
 		switch {
@@ -189,7 +190,7 @@ func (s *selector) packInBlocks(v *ir.Value, limit uint64) (e *expr, place func(
 		const evenLanes = 0x88
 		e = op("VSHUFPS", size, halves[:]...).with(evenLanes)
 	} else {
-		stem := either(v.Kind().IsSigned() && saturates, "VPACKSS", "VPACKUS")
+		stem := terse.If(v.Kind().IsSigned() && saturates, "VPACKSS", "VPACKUS")
 		e = op(stem+suffix(from)+suffix(v.Type), size, halves[:]...)
 	}
 	perBlock := xmm / from.Kind.Size()

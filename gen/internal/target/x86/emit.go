@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // reg emits e and all that it needs, and returns its register.
@@ -18,7 +19,7 @@ func (s *selector) reg(e *expr) machine.Reg {
 	case e.data != nil:
 		e.reg = s.Constant(e.class, e.data)
 	default:
-		e.reg = s.New(e.class, either(e.class == machine.Vector, max(e.size, xmm), 8))
+		e.reg = s.New(e.class, terse.If(e.class == machine.Vector, max(e.size, xmm), 8))
 		in := &instruction{selector: s}
 		in.define(e)
 		in.emit()
@@ -59,7 +60,7 @@ func (in *instruction) add(o machine.Operand, size int) slot {
 // define adds the lines that put e in its register.
 func (in *instruction) define(e *expr) {
 	clearFirst := catalog[e.op].is(clears) && e.merge == nil
-	result := in.add(either(clearFirst, machine.Early, machine.Def)(e.reg), e.size)
+	result := in.add(terse.If(clearFirst, machine.Early, machine.Def)(e.reg), e.size)
 	if clearFirst {
 		in.lines = append(in.lines, func(at []machine.Place) string { return in.setConstant(at[result.number], make([]byte, 8)) })
 	}
@@ -92,7 +93,7 @@ func (in *instruction) line(e *expr, result *slot) {
 			name, imm = permuted(name, imm, [3]int(order))
 		}
 		var slots []slot
-		for _, i := range slices.Backward(order[either(tied, 1, 0):]) {
+		for _, i := range slices.Backward(order[terse.If(tied, 1, 0):]) {
 			slots = append(slots, sources[i])
 		}
 		if slots = append(slots, mask...); result != nil {
@@ -107,12 +108,12 @@ func (in *instruction) line(e *expr, result *slot) {
 		}
 		for _, sl := range slots {
 			field, broadcast := in.field(sl, o, at)
-			fields, name = append(fields, field), name+either(broadcast, ".BCST", "")
+			fields, name = append(fields, field), name+terse.If(broadcast, ".BCST", "")
 		}
 		if o.is(unswapped) {
 			slices.Reverse(fields)
 		}
-		return name + either(zeroing, ".Z ", " ") + strings.Join(fields, ", ")
+		return name + terse.If(zeroing, ".Z ", " ") + strings.Join(fields, ", ")
 	})
 }
 
@@ -132,7 +133,7 @@ func (in *instruction) sources(e *expr, o opcode, tied, memoryAllowed bool) []sl
 	inMemory := make([]bool, len(e.args)) // which may be
 	// A merging instruction must overwrite the operand that it merges with.
 	mayTie := func(i int) bool {
-		return tied && either(e.merge != nil, e.args[i] == e.merge, i == 0 || o.is(commutes))
+		return tied && terse.If(e.merge != nil, e.args[i] == e.merge, i == 0 || o.is(commutes))
 	}
 	folded := -1
 	for i, arg := range slices.Backward(e.args) {
@@ -142,7 +143,7 @@ func (in *instruction) sources(e *expr, o opcode, tied, memoryAllowed bool) []sl
 		case e.class == machine.General && !o.is(toGeneral): // a VMOVD or VMOVQ out of a vector
 		case mayTie(i) && (e.merge != nil || !o.is(commutes) || last == 0):
 		case o.is(memoryFirst | memorySecond):
-			inMemory[i] = i == either(o.is(memoryFirst), 0, 1)
+			inMemory[i] = i == terse.If(o.is(memoryFirst), 0, 1)
 		default:
 			inMemory[i] = i == last || o.is(commutes|unswapped)
 		}
@@ -154,7 +155,7 @@ func (in *instruction) sources(e *expr, o opcode, tied, memoryAllowed bool) []sl
 		if i == folded {
 			continue
 		}
-		operand := either(mayTie(i), machine.Tied, machine.Use)(in.reg(arg))
+		operand := terse.If(mayTie(i), machine.Tied, machine.Use)(in.reg(arg))
 		// An argument's home may stand in for it, and go vet checks the size of that access.
 		if size := slots[i].size; inMemory[i] && folded < 0 && (arg.class == machine.Vector || size == 8) {
 			operand = operand.OrMemory(size)
@@ -214,7 +215,7 @@ func arrange(o opcode, sources []slot, result *slot, tied bool, at []machine.Pla
 		return at[sources[i].number].Num
 	}
 	rank := func(i int) int {
-		return either(register(i) < 0, 1, either(tied && register(i) == at[result.number].Num, -1, 0))
+		return terse.If(register(i) < 0, 1, terse.If(tied && register(i) == at[result.number].Num, -1, 0))
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return rank(i) - rank(j) })
 	return order
@@ -250,7 +251,7 @@ func (s *selector) field(sl slot, o opcode, at []machine.Place) (text string, br
 	return s.data(data), false
 }
 
-func immediate(n int64) string { return fmt.Sprintf(either(n > 64, "$%#x", "$%d"), n) }
+func immediate(n int64) string { return fmt.Sprintf(terse.If(n > 64, "$%#x", "$%d"), n) }
 
 // verbatim emits fixed text, in which %[n]s is the name of general register operand n.
 func (s *selector) verbatim(format string, operands ...machine.Operand) {

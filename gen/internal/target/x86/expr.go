@@ -2,10 +2,10 @@ package x86
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // An expr is an instruction that is yet to be emitted, or an operand of one.
@@ -116,19 +116,17 @@ func lowBits(n int) uint64 { return 1<<n - 1 }
 
 func signBit(k ir.Kind) uint64 { return 1 << (k.Bits() - 1) }
 
-func log2(n int) int { return bits.TrailingZeros(uint(n)) }
-
 // laneSuffix names a size in integer vector instructions.
-func laneSuffix(size int) string { return string("BWDQ"[log2(size)]) }
+func laneSuffix(size int) string { return string("BWDQ"[terse.Log2(size)]) }
 
 // scalarSuffix names a size in instructions on general registers.
-func scalarSuffix(size int) string { return string("BWLQ"[log2(size)]) }
+func scalarSuffix(size int) string { return string("BWLQ"[terse.Log2(size)]) }
 
 // maskSuffix names the narrowest mask instruction that covers the lanes.
 func maskSuffix(lanes int) string { return laneSuffix(max(lanes/8, 1)) }
 
 // packedSuffix names a size in instructions on float vectors.
-func packedSuffix(size int) string { return either(size == 8, "PD", "PS") }
+func packedSuffix(size int) string { return terse.If(size == 8, "PD", "PS") }
 
 // suffix names t in the instructions for floats or for integer vectors.
 func suffix(t ir.Type) string {
@@ -138,13 +136,6 @@ func suffix(t ir.Type) string {
 	case t.IsVector():
 		return packedSuffix(size)
 	default:
-		return either(size == 8, "SD", "SS")
+		return terse.If(size == 8, "SD", "SS")
 	}
-}
-
-func either[T any](cond bool, yes, no T) T {
-	if cond {
-		return yes
-	}
-	return no
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // The derived operations on floats that x86 does better than their bodies.
@@ -27,7 +28,7 @@ func (s *selector) lowerFloat(v *ir.Value) *expr {
 		return arithmetic(stem, t, s.vals(v)...)
 	}
 	if mode, ok := roundings[v.Op]; ok {
-		return unary(either(s.avx512(), "VRNDSCALE", "VROUND"), t, a).with(mode)
+		return unary(terse.If(s.avx512(), "VRNDSCALE", "VROUND"), t, a).with(mode)
 	}
 	switch v.Op {
 	case ir.Sqrt:
@@ -74,7 +75,7 @@ func (s *selector) fused(v *ir.Value) *expr {
 			negative[i], args[i] = !negative[i], s.val(arg.Args[0])
 		}
 	}
-	return arithmetic(either(negative[0] != negative[1], "VFNM", "VFM")+either(negative[2], "SUB", "ADD"), v.Type, args...)
+	return arithmetic(terse.If(negative[0] != negative[1], "VFNM", "VFM")+terse.If(negative[2], "SUB", "ADD"), v.Type, args...)
 }
 
 // everyLane reports whether v is a float constant, and ok holds for each of its lanes.
@@ -91,12 +92,12 @@ func everyLane(v *ir.Value, ok func(x float64) bool) bool {
 // a NaN or for two zeros, so in general both orders are needed.
 func (s *selector) extreme(v *ir.Value) *expr {
 	t, isMin := v.Type, v.Op == ir.Min
-	stem, sign := either(isMin, "VMIN", "VMAX"), signBit(t.Kind)
+	stem, sign := terse.If(isMin, "VMIN", "VMAX"), signBit(t.Kind)
 	for x, c := range orders(v) {
 		switch {
 		case everyLane(c, func(c float64) bool { return !math.IsNaN(c) && (c != 0 || math.Signbit(c) != isMin) }):
 			return arithmetic(stem, t, s.val(c), s.val(x))
-		case !isMin && isZero(c):
+		case !isMin && c.IsZero():
 			return s.logic(ir.And, t, arithmetic(stem, t, s.val(c), s.val(x)), splatBits(t, sign-1))
 		}
 	}
@@ -128,13 +129,13 @@ func (s *selector) extreme(v *ir.Value) *expr {
 // orderedExtreme is the lesser or greater of two numbers, with -0 below +0.
 func orderedExtreme(t ir.Type, isMin bool, a, b *expr) *expr {
 	const keepSign = 4
-	return arithmetic("VRANGE", t, a, b).with(keepSign | either(isMin, 0, 1))
+	return arithmetic("VRANGE", t, a, b).with(keepSign | terse.If(isMin, 0, 1))
 }
 
 // extremeNumber lowers MinNumber and MaxNumber.
 func (s *selector) extremeNumber(v *ir.Value) *expr {
 	t, isMin := v.Type, v.Op == minNumber
-	stem := either(isMin, "VMIN", "VMAX")
+	stem := terse.If(isMin, "VMIN", "VMAX")
 	for x, c := range orders(v) {
 		if everyLane(c, func(c float64) bool { return !math.IsNaN(c) && (c != 0 || math.Signbit(c) == isMin) }) {
 			return arithmetic(stem, t, s.val(x), s.val(c))

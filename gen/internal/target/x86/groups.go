@@ -1,6 +1,9 @@
 package x86
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // hasGroups reports whether groups can lower v.
 func (t Target) hasGroups(v *ir.Value) bool {
@@ -41,7 +44,7 @@ func (s *selector) groups(v *ir.Value, total *expr) *expr {
 	case v.Kind().Size() == 8:
 		sum = s.sumBytes(v.Args[0])
 	case v.Kind().Size() == 4:
-		return s.dotBytes(v, either(total != nil, total, zeros(size)), a, b)
+		return s.dotBytes(v, terse.If(total != nil, total, zeros(size)), a, b)
 	case from.IsSigned():
 		sum = op("VPMADDUBSW", size, b, a)
 	default:
@@ -75,7 +78,7 @@ func (s *selector) sumBytes(x *ir.Value) *expr {
 func (s *selector) dotBytes(v *ir.Value, total, a, b *expr) *expr {
 	t, size := v.Args[0].Type, v.Type.Size()
 	dot := func(total, other *expr) *expr {
-		return op("VPDPBUSD", size, total, either(t.Kind.IsSigned(), other, a), either(t.Kind.IsSigned(), a, other))
+		return op("VPDPBUSD", size, total, terse.If(t.Kind.IsSigned(), other, a), terse.If(t.Kind.IsSigned(), a, other))
 	}
 	if v.Op == ir.AddGroups || significantBits(v.Args[1]) < 8 {
 		return dot(total, b)

@@ -1,6 +1,9 @@
 package x86
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // Has implements [target.Target].
 func (t Target) Has(v *ir.Value) bool {
@@ -53,7 +56,7 @@ func (t Target) hasOnLanes(v *ir.Value) bool {
 		return lane == 2 && (constant || v.Args[1].Op == ir.Splat) || lane == 1 && constant && t.avx512()
 	case ir.RotateLeft:
 		n, constant := v.Args[1].ConstBits()
-		return either(t.avx512(), constant || lane == 2, constant && n%8 == 0 && lane > 1)
+		return terse.If(t.avx512(), constant || lane == 2, constant && n%8 == 0 && lane > 1)
 	}
 	return false
 }

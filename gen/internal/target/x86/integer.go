@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 const average ir.Op = "Average"
@@ -29,7 +30,7 @@ var integerStems = map[ir.Op][2]string{
 	average:         {"VPAVG", "VPAVG"},
 }
 
-func integerStem(v *ir.Value) string { return integerStems[v.Op][either(v.Kind().IsSigned(), 0, 1)] }
+func integerStem(v *ir.Value) string { return integerStems[v.Op][terse.If(v.Kind().IsSigned(), 0, 1)] }
 
 // lowerVector lowers the operations on integer vectors, and those that move lanes.
 func (s *selector) lowerVector(v *ir.Value) *expr {
@@ -186,5 +187,5 @@ func (s *selector) multiplyLanes(v *ir.Value) *expr {
 			return nil
 		}
 	}
-	return op(either(signed, "VPMULDQ", "VPMULUDQ"), v.Type.Size(), s.lowHalves(a), s.lowHalves(b))
+	return op(terse.If(signed, "VPMULDQ", "VPMULUDQ"), v.Type.Size(), s.lowHalves(a), s.lowHalves(b))
 }

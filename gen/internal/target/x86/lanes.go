@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 func (s *selector) shuffle(v *ir.Value) *expr {
@@ -53,7 +54,7 @@ func (s *selector) moveBytes(v *ir.Value, from func(i int) int) *expr {
 
 // blockOf is 16 bytes of x, which has the given size.
 func (s *selector) blockOf(x *expr, size, block int, float bool) *expr {
-	t := either(float, ir.Float64, ir.Int64).Vector(max(size, xmm) / 8)
+	t := terse.If(float, ir.Float64, ir.Int64).Vector(max(size, xmm) / 8)
 	return s.arrangeLanes(t, 2, func(i int) int { return 2*block + i }, x, nil)
 }
 
@@ -75,7 +76,7 @@ func (s *selector) splat(x *ir.Value, t ir.Type) *expr {
 			return e
 		}
 	}
-	return op(either(t.Kind == ir.Float32, "VBROADCASTSS", "VPBROADCAST"+laneSuffix(lane)), t.Size(), e.low(lane))
+	return op(terse.If(t.Kind == ir.Float32, "VBROADCASTSS", "VPBROADCAST"+laneSuffix(lane)), t.Size(), e.low(lane))
 }
 
 func (s *selector) extract(v *ir.Value) *expr {
@@ -111,7 +112,7 @@ func (s *selector) insert(v *ir.Value) *expr {
 	}
 	original := s.val(base)
 	if len(scalars) == 1 && t.Size() > xmm && (lane >= 4 || s.avx512()) {
-		return s.arrangeLanes(t, t.Lanes, func(i int) int { return either(i == v.Int, t.Lanes+i, i) }, original, s.splat(v.Args[1], t))
+		return s.arrangeLanes(t, t.Lanes, func(i int) int { return terse.If(i == v.Int, t.Lanes+i, i) }, original, s.splat(v.Args[1], t))
 	}
 	part := t.Kind.Vector(min(t.Lanes, xmm/lane))
 	var result *expr
@@ -128,7 +129,7 @@ func (s *selector) insert(v *ir.Value) *expr {
 			}
 		}
 		if first > 0 {
-			block = s.arrangeLanes(t, first+part.Lanes, func(i int) int { return either(i < first, i, t.Lanes+i-first) }, result, block)
+			block = s.arrangeLanes(t, first+part.Lanes, func(i int) int { return terse.If(i < first, i, t.Lanes+i-first) }, result, block)
 		}
 		result = block
 	}
@@ -145,7 +146,7 @@ func (s *selector) insertLane(t ir.Type, block *expr, at int, x *ir.Value) *expr
 	if from := s.loadedFrom(x, lane); from != nil {
 		e = memory(from)
 	} else if t.Kind.IsFloat() {
-		return s.arrangeLanes(t, t.Lanes, func(i int) int { return either(i == at, t.Lanes, i) }, block, e)
+		return s.arrangeLanes(t, t.Lanes, func(i int) int { return terse.If(i == at, t.Lanes, i) }, block, e)
 	}
 	return op("VPINSR"+laneSuffix(lane), xmm, block, e.low(lane)).with(at)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // truthInputs has the truth table of each operand of VPTERNLOG.
@@ -29,7 +30,7 @@ func (s *selector) logic(o ir.Op, t ir.Type, a, b *expr) *expr {
 	if t.Kind.IsFloat() {
 		return op("V"+logicStems[o]+packedSuffix(lane), t.Size(), a, b)
 	}
-	return op("VP"+logicStems[o]+either(s.avx512(), laneSuffix(lane), ""), t.Size(), a, b)
+	return op("VP"+logicStems[o]+terse.If(s.avx512(), laneSuffix(lane), ""), t.Size(), a, b)
 }
 
 func ternary(t ir.Type, function uint8, a, b, c *expr) *expr {

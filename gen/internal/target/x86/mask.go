@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // The predicates of VCMPPS. VPCMP has the first ones too.
@@ -41,11 +42,11 @@ func (s *selector) compare(v *ir.Value) *expr {
 	a, b := v.Args[0], v.Args[1]
 	t, size, predicate := a.Type, a.Type.Size(), predicates[v.Op][0]
 	if t.Kind.IsInteger() && !s.avx512() {
-		return op(either(v.Op == ir.Equal, "VPCMPEQ", "VPCMPGT")+suffix(t), size, s.val(b), s.val(a))
+		return op(terse.If(v.Op == ir.Equal, "VPCMPEQ", "VPCMPGT")+suffix(t), size, s.val(b), s.val(a))
 	}
 	if x := zeroTested(v); x != nil {
 		x, y := s.factors(x)
-		return op(either(v.Op == ir.Equal, "VPTESTNM", "VPTESTM")+suffix(t), size, x, y)
+		return op(terse.If(v.Op == ir.Equal, "VPTESTNM", "VPTESTM")+suffix(t), size, x, y)
 	}
 	if s.memoryRank(a) > s.memoryRank(b) {
 		a, b, predicate = b, a, predicates[v.Op][1]
@@ -53,16 +54,16 @@ func (s *selector) compare(v *ir.Value) *expr {
 	if t.Kind.IsFloat() {
 		return s.compareFloats(t, predicate, s.val(a), s.val(b))
 	}
-	return op(either(t.Kind.IsSigned(), "VPCMP", "VPCMPU")+suffix(t), size, s.val(a), s.val(b)).with(predicate & integerVariants)
+	return op(terse.If(t.Kind.IsSigned(), "VPCMP", "VPCMPU")+suffix(t), size, s.val(a), s.val(b)).with(predicate & integerVariants)
 }
 
 func (s *selector) compareFloats(t ir.Type, predicate int, a, b *expr) *expr {
-	return op("VCMP"+suffix(t), t.Size(), a, b).with(predicate).to(either(s.avx512(), machine.Mask, machine.Vector))
+	return op("VCMP"+suffix(t), t.Size(), a, b).with(predicate).to(terse.If(s.avx512(), machine.Mask, machine.Vector))
 }
 
 // memoryRank says how much is gained if v is the operand that may be in memory.
 func (s *selector) memoryRank(v *ir.Value) int {
-	return either(s.absorbs(s.peel(v), ir.Load), 2, either(v.Op == ir.Const, 1, 0))
+	return terse.If(s.absorbs(s.peel(v), ir.Load), 2, terse.If(v.Op == ir.Const, 1, 0))
 }
 
 // compares reports whether e is a pending comparison into a mask register.
@@ -199,7 +200,7 @@ func (s *selector) signs(mask *ir.Value) *expr {
 
 // moveSigns has a bit for each lane of x, or for each byte if the lanes are narrow.
 func moveSigns(x *expr, size, lane int) *expr {
-	return op(either(lane >= 4, "VMOVMSK"+packedSuffix(lane), "VPMOVMSKB"), size, x)
+	return op(terse.If(lane >= 4, "VMOVMSK"+packedSuffix(lane), "VPMOVMSKB"), size, x)
 }
 
 func (s *selector) maskBits(mask *ir.Value) *expr {

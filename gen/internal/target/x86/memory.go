@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // An address is base + index<<shift + offset. A nil base is the stack pointer.
@@ -81,7 +82,7 @@ func load(t ir.Type, from *address) *expr {
 }
 
 func vectorMove(size int) string {
-	return either(size >= xmm, "VMOVUPS", either(size == 8, "VMOVSD", "VMOVSS"))
+	return terse.If(size >= xmm, "VMOVUPS", terse.If(size == 8, "VMOVSD", "VMOVSS"))
 }
 
 func maskedMove(t ir.Type) string { return fmt.Sprint("VMOVDQU", t.Kind.Bits()) }
@@ -165,20 +166,20 @@ func (s *selector) gather(v *ir.Value) *expr {
 	indices, size, lane := v.Args[1], max(v.Type.Size(), xmm), v.Kind().Size()
 	mnemonic := "VPGATHER" + laneSuffix(indices.Kind().Size()) + laneSuffix(lane)
 	base, offset := s.Displace(v.Args[0])
-	from := s.newAddress(base, nil, log2(v.Int), offset)
+	from := s.newAddress(base, nil, terse.Log2(v.Int), offset)
 	from.index = s.val(indices).low(indices.Type.Size())
 
 	live := liveBytes(v.Type).data
 	if s.avx512() {
-		live = word(machine.Mask, either(v.Type.Size() < xmm, lowBits(v.Type.Lanes), lowBits(64))).data
+		live = word(machine.Mask, terse.If(v.Type.Size() < xmm, lowBits(v.Type.Lanes), lowBits(64))).data
 	}
 	result := emitted(machine.Vector, size, s.New(machine.Vector, size))
 	in := &instruction{selector: s}
 	in.add(machine.Early(result.reg), size)
-	in.add(machine.Early(s.New(either(s.avx512(), machine.Mask, machine.Vector), len(live))), size)
+	in.add(machine.Early(s.New(terse.If(s.avx512(), machine.Mask, machine.Vector), len(live))), size)
 	place := in.locate(from)
 	in.lines = append(in.lines, func(at []machine.Place) string {
-		operands := either(s.avx512(), "%[3]s, %[2]s", "%[2]s, %[3]s")
+		operands := terse.If(s.avx512(), "%[3]s, %[2]s", "%[2]s, %[3]s")
 		// The gather merges into its result, so clear that to end the dependency.
 		return s.setConstant(at[0], zeros(size).data) + "\n" + s.setConstant(at[1], live) + "\n" +
 			fmt.Sprintf("%[1]s "+operands+", %[4]s", mnemonic, name(at[1], size), place(at), name(at[0], size))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // The sizes of vector registers.
@@ -26,7 +27,7 @@ const (
 
 var generalNames = []string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
 
-func vectorLetter(size int) string { return string("XYZ"[log2(max(size, xmm)/xmm)]) }
+func vectorLetter(size int) string { return string("XYZ"[terse.Log2(max(size, xmm)/xmm)]) }
 
 // name prints a register or memory.
 func name(p machine.Place, size int) string {
@@ -63,15 +64,13 @@ func period(data []byte) int {
 // Hold implements [machine.ISA]. A narrow integer may have anything above its own bits.
 func (s *selector) Hold(t ir.Type) (machine.Class, int) {
 	switch {
-	case isMask(t):
+	case t.IsMask():
 		return machine.Mask, 8
 	case t.IsVector() || t.Kind.IsFloat():
 		return machine.Vector, max(t.Size(), xmm)
 	}
 	return machine.General, 8
 }
-
-func isMask(t ir.Type) bool { return t.IsVector() && t.Kind == ir.Bool }
 
 // ConstBytes implements [machine.ISA]. It repeats a narrow value, so that it can be broadcast.
 func (s *selector) ConstBytes(v *ir.Value) []byte {
@@ -94,7 +93,7 @@ func (s *selector) Move(to, from machine.Place, size int) string {
 		return s.setConstant(to, resize(from.Const, size))
 	}
 	mnemonic := "VMOVUPS"
-	switch class := either(to.IsRegister(), to, from).Class; {
+	switch class := terse.If(to.IsRegister(), to, from).Class; {
 	case class == machine.General:
 		mnemonic = "MOVQ"
 	case class == machine.Mask:
@@ -132,7 +131,7 @@ func (s *selector) broadcast(size int) string {
 	case 4:
 		return "VBROADCASTSS"
 	case xmm:
-		return either(s.avx512(), "VBROADCASTF32X4", "VBROADCASTF128")
+		return terse.If(s.avx512(), "VBROADCASTF32X4", "VBROADCASTF128")
 	case ymm:
 		return "VBROADCASTF64X4"
 	}
@@ -143,7 +142,7 @@ func (s *selector) setGeneral(to machine.Place, bits uint64) string {
 	if bits == 0 {
 		return fmt.Sprintf("XORL %[1]s, %[1]s", name(to, 8))
 	}
-	return fmt.Sprintf("%s %s, %s", either(bits <= math.MaxUint32, "MOVL", "MOVQ"), immediate(int64(bits)), name(to, 8))
+	return fmt.Sprintf("%s %s, %s", terse.If(bits <= math.MaxUint32, "MOVL", "MOVQ"), immediate(int64(bits)), name(to, 8))
 }
 
 // MoveArgument implements [machine.ISA].
@@ -174,7 +173,7 @@ func (s *selector) AlignDown(r machine.Place, multiple int) string {
 }
 
 // Leave implements [machine.ISA]. Go's own SSE code is slow while upper halves are in use.
-func (s *selector) Leave(widest int) string { return either(widest > xmm, "VZEROUPPER", "") }
+func (s *selector) Leave(widest int) string { return terse.If(widest > xmm, "VZEROUPPER", "") }
 
 // Poll implements [machine.ISA].
 func (s *selector) Poll() {
@@ -182,6 +181,6 @@ func (s *selector) Poll() {
 		s.g = s.Invariant(func(to machine.Place) string { return "MOVQ (TLS), " + name(to, 8) })
 	}
 	s.EmitBranch(func(at []machine.Place, when bool, label string) string {
-		return fmt.Sprintf("CMPQ SP, 16(%s)\n%s %s", name(at[0], 8), either(when, "JLS", "JHI"), label)
+		return fmt.Sprintf("CMPQ SP, 16(%s)\n%s %s", name(at[0], 8), terse.If(when, "JLS", "JHI"), label)
 	}, machine.Use(s.g))
 }

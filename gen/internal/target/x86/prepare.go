@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Operations that exist only between prepare and selection.
@@ -47,7 +48,7 @@ func (t Target) prepare(f *ir.Func) (*ir.Func, []*shuffle.Step) {
 func (p *preparer) change(b *ir.Builder, v *ir.Value) *ir.Value {
 	switch last := len(v.Args) - 1; v.Op {
 	case ir.LoadPart, ir.StorePart:
-		lanes := either(v.Op == ir.LoadPart, v, v.Args[1]).Type.Lanes
+		lanes := terse.If(v.Op == ir.LoadPart, v, v.Args[1]).Type.Lanes
 		v.Args[last] = p.firstLanes(b, v.Args[last], max(v.Int-lanes, 0), lanes)
 	case ir.FromBits:
 		if n, skipped := lowBitsCount(v.Args[0]); p.counts[use[*ir.Value]{n, b.Block}] && skipped%v.Type.Lanes == 0 {
@@ -74,7 +75,7 @@ func (p *preparer) change(b *ir.Builder, v *ir.Value) *ir.Value {
 			return extendInShuffle(b, v)
 		}
 	case ir.Shuffle:
-		if !isMask(v.Type) {
+		if !v.Type.IsMask() {
 			return p.splitShuffle(b, v)
 		}
 	}
@@ -147,6 +148,6 @@ func extendInShuffle(b *ir.Builder, v *ir.Value) *ir.Value {
 	if !moved {
 		return nil
 	}
-	from := func(i int) int { return either(i%factor == 0, index[i/factor], x.Type.Lanes) }
+	from := func(i int) int { return terse.If(i%factor == 0, index[i/factor], x.Type.Lanes) }
 	return b.Bitcast(v.Kind(), b.Shuffle(len(index)*factor, from, x, b.Int(x.Type, 0)))
 }

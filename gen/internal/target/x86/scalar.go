@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // scalarStems names the operations that can also change memory in place.
@@ -65,7 +66,7 @@ func (s *selector) lowerScalar(v *ir.Value) *expr {
 	case ir.RotateLeft:
 		return s.rotateScalar(v)
 	case ir.ReverseBytes:
-		return either(size == 2, op("ROLW", size, s.val(v.Args[0])).with(8), alu("BSWAP", size, s.val(v.Args[0])))
+		return terse.If(size == 2, op("ROLW", size, s.val(v.Args[0])).with(8), alu("BSWAP", size, s.val(v.Args[0])))
 	case ir.LeadingZeros, ir.TrailingZeros, ir.OnesCount:
 		return alu(countStems[v.Op], size, s.val(v.Args[0]))
 	}
@@ -161,7 +162,7 @@ func (s *selector) loadAddress(size int, a *address) *expr {
 		case a.index == nil && at[0].Num == at[1].Num:
 			mnemonic, from = "ADD", fmt.Sprint("$", a.offset)
 		case a.index != nil && a.shift == 0 && a.offset == 0 && (at[0].Num == at[1].Num || at[0].Num == at[2].Num):
-			mnemonic, from = "ADD", name(either(at[0].Num == at[1].Num, at[2], at[1]), 8)
+			mnemonic, from = "ADD", name(terse.If(at[0].Num == at[1].Num, at[2], at[1]), 8)
 		}
 		return fmt.Sprintf("%s%s %s, %s", mnemonic, width, from, name(at[0], 8))
 	})
@@ -175,7 +176,7 @@ func (s *selector) multiply(v *ir.Value) *expr {
 		switch n, ok := smallConstant(b); {
 		case !ok:
 		case n == 3 || n == 5 || n == 9:
-			return s.loadAddress(size, s.newAddress(a, a, log2(n-1), 0))
+			return s.loadAddress(size, s.newAddress(a, a, terse.Log2(n-1), 0))
 		default:
 			return alu("IMUL3", size, s.val(a)).with(n)
 		}
@@ -199,7 +200,7 @@ func (s *selector) divide(v *ir.Value) *expr {
 	w := scalarSuffix(size)
 	text := "XORL DX, DX\nDIV" + w + " %[2]s"
 	if v.Kind().IsSigned() {
-		text = either(size == 8, "CQO", "CDQ") + "\nIDIV" + w + " %[2]s"
+		text = terse.If(size == 8, "CQO", "CDQ") + "\nIDIV" + w + " %[2]s"
 		if n, ok := v.Args[1].ConstInt(); v.Type.Size() >= 4 && (!ok || n == -1) {
 			// IDIV traps on the least integer over -1, where Go wraps.
 			text = "CMP" + w + " %[2]s, $-1\nJNE divide@\nNEG" + w + " AX\nXORL DX, DX\nJMP divided@\ndivide@:\n" + text + "\ndivided@:"
@@ -208,14 +209,14 @@ func (s *selector) divide(v *ir.Value) *expr {
 	a, b := s.reg(s.extend(v.Args[0], size)), s.reg(s.extend(v.Args[1], size))
 	quotient, remainder := s.New(machine.General, 8), s.New(machine.General, 8)
 	s.verbatim("MOV"+w+" %[1]s, AX\n"+text, machine.Use(a), machine.Use(b), machine.Early(quotient).In(ax), machine.Early(remainder).In(dx))
-	return emitted(machine.General, size, either(v.Op == ir.Div, quotient, remainder))
+	return emitted(machine.General, size, terse.If(v.Op == ir.Div, quotient, remainder))
 }
 
 func (s *selector) shiftScalar(v *ir.Value) *expr {
 	size, width, count := v.Type.Size(), v.Kind().Bits(), v.Args[1]
 	stem, x := "SHL", s.val(v.Args[0])
 	if v.Op == ir.ShiftRight {
-		stem, x = either(v.Kind().IsSigned(), "SAR", "SHR"), s.extend(v.Args[0], max(size, 4))
+		stem, x = terse.If(v.Kind().IsSigned(), "SAR", "SHR"), s.extend(v.Args[0], max(size, 4))
 	}
 	if n, ok := count.ConstBits(); ok {
 		if n >= uint64(width) && stem != "SAR" {
@@ -252,7 +253,7 @@ func (s *selector) rotateScalar(v *ir.Value) *expr {
 
 // zeroExtension names the move that fills a register from an integer of the given size.
 func zeroExtension(size int) string {
-	return [...]string{"MOVBLZX", "MOVWLZX", "MOVL", "MOVQ"}[log2(size)]
+	return [...]string{"MOVBLZX", "MOVWLZX", "MOVL", "MOVQ"}[terse.Log2(size)]
 }
 
 // extend is the scalar integer v with at least size bytes, extended as its kind says.

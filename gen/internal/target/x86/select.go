@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/machine"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // choose lowers a Select.
@@ -20,9 +21,9 @@ func (s *selector) choose(v *ir.Value) *expr {
 	if t.Kind.IsFloat() && cond.Op == ir.Less {
 		// These give their second operand unless the comparison holds.
 		switch a, b := cond.Args[0], cond.Args[1]; {
-		case same(a, yes) && same(b, no):
+		case a.Same(yes) && b.Same(no):
 			return op("VMIN"+suffix(t), t.Size(), s.val(yes), s.val(no))
-		case same(b, yes) && same(a, no):
+		case b.Same(yes) && a.Same(no):
 			return op("VMAX"+suffix(t), t.Size(), s.val(yes), s.val(no))
 		}
 	}
@@ -32,21 +33,17 @@ func (s *selector) choose(v *ir.Value) *expr {
 	return s.chooseBlended(cond, yes, no)
 }
 
-func same(a, b *ir.Value) bool {
-	return a == b || a.Op == ir.Const && b.Op == ir.Const && a.Type == b.Type && slices.Equal(a.Bits, b.Bits)
-}
-
 func (s *selector) chooseInteger(cond, yes, no *ir.Value) *expr {
 	size := yes.Type.Size()
-	if isZero(yes) || isZero(no) {
+	if yes.IsZero() || no.IsZero() {
 		// SETcc needs no constants in registers.
-		switch other := either(isZero(no), yes, no); {
-		case other.IsInt(1) && cond.Op.Is(ir.Compares), other.IsInt(1) && isZero(yes):
-			return s.condition(cond).is(isZero(no)).set()
+		switch other := terse.If(no.IsZero(), yes, no); {
+		case other.IsInt(1) && cond.Op.Is(ir.Compares), other.IsInt(1) && yes.IsZero():
+			return s.condition(cond).is(no.IsZero()).set()
 		case other.IsInt(1):
 			return s.val(cond)
 		case other.IsInt(-1):
-			return alu("NEG", size, s.condition(cond).is(isZero(no)).set())
+			return alu("NEG", size, s.condition(cond).is(no.IsZero()).set())
 		}
 	}
 	// The move overwrites what it keeps, so let that be the value that a loop carries.
@@ -73,16 +70,16 @@ func (s *selector) chooseBlended(cond, yes, no *ir.Value) *expr {
 	t := yes.Type
 	if t.Kind.IsInteger() {
 		for _, set := range []bool{true, false} {
-			changed, x := either(set, yes, no), either(set, no, yes)
+			changed, x := terse.If(set, yes, no), terse.If(set, no, yes)
 			if y := addend(changed, x); y != nil && s.Fold(changed) {
 				return s.addWhere(changed.Op, x, y, cond, set)
 			}
 		}
 	}
 	switch {
-	case isZero(no):
+	case no.IsZero():
 		return s.logic(ir.And, t, s.laneMask(cond, t), s.val(yes))
-	case isZero(yes):
+	case yes.IsZero():
 		return s.logic(ir.AndNot, t, s.val(no), s.laneMask(cond, t))
 	case yes.IsInt(-1):
 		return s.logic(ir.Or, t, s.laneMask(cond, t), s.val(no))
@@ -96,9 +93,9 @@ func (s *selector) chooseBlended(cond, yes, no *ir.Value) *expr {
 func (s *selector) blend(t ir.Type, mask, yes, no *expr) *expr {
 	lane := t.Kind.Size()
 	if !s.avx512() {
-		return op(either(lane >= 4, "VBLENDV"+packedSuffix(lane), "VPBLENDVB"), t.Size(), no, yes, mask)
+		return op(terse.If(lane >= 4, "VBLENDV"+packedSuffix(lane), "VPBLENDVB"), t.Size(), no, yes, mask)
 	}
-	return op(either(t.Kind.IsFloat(), "VBLENDM"+packedSuffix(lane), "VPBLENDM"+laneSuffix(lane)), t.Size(), no, yes).under(mask, nil)
+	return op(terse.If(t.Kind.IsFloat(), "VBLENDM"+packedSuffix(lane), "VPBLENDM"+laneSuffix(lane)), t.Size(), no, yes).under(mask, nil)
 }
 
 // chooseMasked makes the condition a write mask of the instruction for one arm, if it can.
@@ -109,13 +106,13 @@ func (s *selector) chooseMasked(cond, yes, no *ir.Value) *expr {
 	if mask.pending() && mask.op == "KNOT"+maskSuffix(t.Lanes) {
 		mask, yes, no, a, b = mask.args[0], no, yes, b, a
 	}
-	if !maskable(a, t, b) && (isZero(yes) || maskable(b, t, a)) && mask.invert() {
+	if !maskable(a, t, b) && (yes.IsZero() || maskable(b, t, a)) && mask.invert() {
 		no, a, b = yes, b, a
 	}
 	switch {
 	case maskable(a, t, b):
 		return a.under(mask, mergedWith(a, b))
-	case isZero(no):
+	case no.IsZero():
 		return op(maskedMove(t), t.Size(), a).under(mask, nil)
 	}
 	return s.blend(t, mask, a, b)
@@ -136,7 +133,7 @@ func mergedWith(e, rest *expr) *expr {
 	if rest.value == nil {
 		return rest
 	}
-	if isZero(rest.value) {
+	if rest.value.IsZero() {
 		return nil
 	}
 	for _, arg := range e.args {
@@ -169,7 +166,7 @@ func (s *selector) updateSome(v *ir.Value) *expr {
 		if term = s.peel(term); term.Kind().Size() != v.Kind().Size() || !s.absorbs(term, ir.Select) {
 			continue
 		}
-		nothing := either(v.Kind().IsFloat() && v.Op == ir.Add, signBit(v.Kind()), 0)
+		nothing := terse.If(v.Kind().IsFloat() && v.Op == ir.Add, signBit(v.Kind()), 0)
 		for arm := 1; arm <= 2; arm++ {
 			if bits, ok := term.Args[arm].ConstBits(); ok && bits == nothing {
 				return s.addWhere(v.Op, x, term.Args[3-arm], term.Args[0], arm == 2)
@@ -185,7 +182,7 @@ func (s *selector) addWhere(o ir.Op, x, y, cond *ir.Value, set bool) *expr {
 		return s.addWhere(o, x, y, flipped, !set)
 	}
 	t, old := x.Type, s.val(x)
-	stem := either(t.Kind.IsFloat(), floatStems[o], integerStems[o][0])
+	stem := terse.If(t.Kind.IsFloat(), floatStems[o], integerStems[o][0])
 	switch {
 	case s.avx512():
 		mask := s.inline(cond)
@@ -194,7 +191,7 @@ func (s *selector) addWhere(o ir.Op, x, y, cond *ir.Value, set bool) *expr {
 		}
 		return arithmetic(stem, t, old, s.val(y)).under(mask, old)
 	case set && (y.IsInt(1) || y.IsInt(-1)): // the mask itself is -1
-		return arithmetic(either(y.IsInt(1) == (o == ir.Add), "VPSUB", "VPADD"), t, old, s.val(cond))
+		return arithmetic(terse.If(y.IsInt(1) == (o == ir.Add), "VPSUB", "VPADD"), t, old, s.val(cond))
 	}
-	return arithmetic(stem, t, old, s.logic(either(set, ir.And, ir.AndNot), t, s.val(y), s.val(cond)))
+	return arithmetic(stem, t, old, s.logic(terse.If(set, ir.And, ir.AndNot), t, s.val(y), s.val(cond)))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/machine"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/target/x86/shuffle"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Target is an x86 instruction set.
@@ -22,7 +23,7 @@ type Target struct {
 // New is the target with the given traits. With mask registers it uses AVX-512, and otherwise AVX2.
 // If it is given fewer vector registers than there are, it uses the last ones.
 func New(traits target.Traits) Target {
-	return Target{traits, either(traits.MaskRegisters, onAVX512, onAVX2)}
+	return Target{traits, terse.If(traits.MaskRegisters, onAVX512, onAVX2)}
 }
 
 // Traits implements [target.Target].
@@ -44,7 +45,7 @@ func (t Target) spec() *machine.Spec {
 	spec := &machine.Spec{General: generalNames, StackPointer: "SP", StackAlign: 8, LoopAlign: 64, MemoryOperands: true}
 	// BP is the frame pointer, and plugins need R15. Division and rotation need the last three.
 	spec.Registers[machine.General] = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, cx, ax, dx}
-	total := either(t.avx512(), 32, 16)
+	total := terse.If(t.avx512(), 32, 16)
 	for n := total - t.traits.VectorRegisters; n < total; n++ {
 		spec.Registers[machine.Vector] = append(spec.Registers[machine.Vector], n)
 	}
@@ -98,7 +99,7 @@ func (s *selector) lower(v *ir.Value) *expr {
 		return s.extract(v)
 	}
 	switch {
-	case isMask(v.Type):
+	case v.Type.IsMask():
 		return s.lowerMask(v)
 	case v.Kind().IsFloat() && v.Op.Is(ir.LaneWise):
 		return s.lowerFloat(v)
@@ -157,12 +158,6 @@ func (s *selector) absorbs(v *ir.Value, op ir.Op) bool { return v.Op == op && s.
 
 func (s *selector) unsupported(v *ir.Value) *expr {
 	return emitted(machine.General, 8, s.Unsupported(v))
-}
-
-// isZero reports whether v is a constant with no bit set.
-func isZero(v *ir.Value) bool {
-	bits, ok := v.ConstBits()
-	return ok && bits == 0
 }
 
 // withConstant splits a commutative operation into an operand and a uniform constant.

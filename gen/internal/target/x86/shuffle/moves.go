@@ -1,6 +1,10 @@
 package shuffle
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // A move is an instruction whose effect depends at most on an immediate.
 type move struct {
@@ -39,13 +43,6 @@ const (
 
 func fields(width, period int) func(int) int { return func(i int) int { return i % period * width } }
 
-func either[T any](cond bool, yes, no T) T {
-	if cond {
-		return yes
-	}
-	return no
-}
-
 var moves = []move{
 	{integer: "VPBLENDD", float: "VBLENDPS", sets: AVX2, sizes: 16 + 32, unit: 4, inputs: 2, cost: costBlend, choices: 2, field: fields(1, 8), from: blend},
 	{integer: "VPBLENDW", sets: AVX2, sizes: 16 + 32, unit: 2, inputs: 2, cost: costInBlock, choices: 2, field: fields(1, 8), from: blend},
@@ -57,9 +54,9 @@ var moves = []move{
 	shiftBytes("VPSRLD", 4, 1), shiftBytes("VPSLLD", 4, -1),
 	shiftBytes("VPSRLW", 2, 1), shiftBytes("VPSLLW", 2, -1),
 	{integer: "VPSHUFLW", sets: both, sizes: anySize, unit: 2, inputs: 1, cost: costInBlock, choices: 4, field: fields(2, 4),
-		from: func(i, x, _ int) int { return either(i%8 < 4, i&^3+x, i) }},
+		from: func(i, x, _ int) int { return terse.If(i%8 < 4, i&^3+x, i) }},
 	{integer: "VPSHUFHW", sets: both, sizes: anySize, unit: 2, inputs: 1, cost: costInBlock, choices: 4, field: fields(2, 4),
-		from: func(i, x, _ int) int { return either(i%8 < 4, i, i&^3+x) }},
+		from: func(i, x, _ int) int { return terse.If(i%8 < 4, i, i&^3+x) }},
 	unpack("VPUNPCKLQDQ", "VUNPCKLPD", 8, 0), unpack("VPUNPCKHQDQ", "VUNPCKHPD", 8, 1),
 	unpack("VPUNPCKLDQ", "VUNPCKLPS", 4, 0), unpack("VPUNPCKHDQ", "VUNPCKHPS", 4, 1),
 	unpack("VPUNPCKLWD", "", 2, 0), unpack("VPUNPCKHWD", "", 2, 1),
@@ -69,9 +66,9 @@ var moves = []move{
 	{integer: "VSHUFPD", sets: both, sizes: anySize, unit: 8, inputs: 2, cost: costInBlock, choices: 2, field: fields(1, 8),
 		from: func(i, x, n int) int { return i%2*n + i&^1 + x }},
 	{integer: "VPALIGNR", sets: both, sizes: anySize, unit: 1, inputs: 2, cost: costInBlock, choices: block,
-		from: func(i, x, n int) int { return either(i%block+x < block, n+i+x, i+x-block) }},
+		from: func(i, x, n int) int { return terse.If(i%block+x < block, n+i+x, i+x-block) }},
 	{integer: "VINSERTPS", sets: both, sizes: 16, unit: 4, inputs: 2, cost: costInBlock, choices: 16, field: func(int) int { return 4 },
-		from: func(i, x, n int) int { return either(i == x%4, n+x/4, i) }},
+		from: func(i, x, n int) int { return terse.If(i == x%4, n+x/4, i) }},
 
 	extract("VEXTRACTI128", "VEXTRACTF128", AVX2, 32, 16), insert("VINSERTI128", "VINSERTF128", AVX2, 32, 16),
 	extract("VEXTRACTI32X4", "VEXTRACTF32X4", AVX512, 32+64, 16), insert("VINSERTI32X4", "VINSERTF32X4", AVX512, 32+64, 16),
@@ -81,7 +78,7 @@ var moves = []move{
 	spread("VPMOVZXDQ", 4, 2), spread("VPMOVZXWD", 2, 2), spread("VPMOVZXBW", 1, 2),
 	spread("VPMOVZXWQ", 2, 4), spread("VPMOVZXBD", 1, 4), spread("VPMOVZXBQ", 1, 8),
 	{integer: "VPERM2I128", float: "VPERM2F128", sets: AVX2, sizes: 32, unit: 16, inputs: 2, cost: costAcross - 1, choices: 9, field: fields(4, 2),
-		from: func(_, x, _ int) int { return either(x == 8, Zero, x%4) }},
+		from: func(_, x, _ int) int { return terse.If(x == 8, Zero, x%4) }},
 	{integer: "VPERMQ", float: "VPERMPD", sets: both, sizes: 32 + 64, unit: 8, inputs: 1, cost: costAcross, choices: 4, field: fields(2, 4), from: amongFour},
 	{integer: "VSHUFI32X4", float: "VSHUFF32X4", sets: AVX512, sizes: 32, unit: 16, inputs: 2, cost: costAcross, choices: 2, field: fields(1, 2),
 		from: func(i, x, n int) int { return i*n + x }},
@@ -97,10 +94,10 @@ func amongFour(i, x, _ int) int { return i&^3 + x }
 // shiftBytes shifts each span toward its low end, or with direction -1 its high end.
 func shiftBytes(name string, span, direction int) move {
 	return move{integer: name, sets: both, sizes: anySize, unit: 1, inputs: 1, cost: costInBlock, choices: span,
-		field: func(int) int { return either(span == block, 0, 3) }, // the narrower shifts count bits
+		field: func(int) int { return terse.If(span == block, 0, 3) }, // the narrower shifts count bits
 		from: func(i, x, _ int) int {
 			j := i%span + direction*x
-			return either(0 <= j && j < span, i+direction*x, Zero)
+			return terse.If(0 <= j && j < span, i+direction*x, Zero)
 		}}
 }
 
@@ -113,12 +110,12 @@ func unpack(integer, float string, unit, half int) move {
 
 func extract(integer, float string, sets Set, sizes, unit int) move {
 	return move{integer: integer, float: float, sets: sets, sizes: sizes, unit: unit, inputs: 1, cost: costHalf, choices: 4, extracts: true,
-		from: func(i, x, n int) int { return either(i == 0, x%n, impossible) }}
+		from: func(i, x, n int) int { return terse.If(i == 0, x%n, impossible) }}
 }
 
 func insert(integer, float string, sets Set, sizes, unit int) move {
 	return move{integer: integer, float: float, sets: sets, sizes: sizes, unit: unit, inputs: 2, cost: costHalf, choices: 4, shrink: whole,
-		from: func(i, x, n int) int { return either(i == x%n, n, i) }}
+		from: func(i, x, n int) int { return terse.If(i == x%n, n, i) }}
 }
 
 func broadcast(integer, float string, unit int) move {
@@ -129,7 +126,7 @@ func broadcast(integer, float string, unit int) move {
 // spread extends each unit with zeros.
 func spread(name string, unit, factor int) move {
 	return move{integer: name, sets: both, sizes: anySize, unit: unit, inputs: 1, cost: costHalf, shrink: factor,
-		from: func(i, _, _ int) int { return either(i%factor == 0, i/factor, Zero) }}
+		from: func(i, _, _ int) int { return terse.If(i%factor == 0, i/factor, Zero) }}
 }
 
 // immediate finds the immediate with which m gives want, which is over m's
@@ -149,7 +146,7 @@ func (m *move) immediate(want Pattern, operands [2]int) (imm int, ok bool) {
 		for x := range choices {
 			got := m.from(i, x, n)
 			if got >= 0 {
-				got = either(operands[got/n] == Zero, Zero, operands[got/n]*n+got%n)
+				got = terse.If(operands[got/n] == Zero, Zero, operands[got/n]*n+got%n)
 			}
 			if got != wanted {
 				refused[field] |= 1 << x

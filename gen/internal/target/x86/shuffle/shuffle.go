@@ -5,6 +5,8 @@ package shuffle
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // Set is an instruction set.
@@ -66,7 +68,7 @@ func (pl planner) plan(p Pattern, a, b *Step) *Step {
 		return a
 	}
 	best := cheapest(pl.single(p, a, b), pl.controlled(p, a, b))
-	if pl.depth == 0 || best != nil && best.cost <= either(pl.set == AVX2, 2*costInBlock, costTwoTables) {
+	if pl.depth == 0 || best != nil && best.cost <= terse.If(pl.set == AVX2, 2*costInBlock, costTwoTables) {
 		return best
 	}
 	if pl.set == AVX512 {
@@ -121,15 +123,15 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 	size, zeros, two := len(p), slices.Contains(p, Zero), p.uses(1)
 	switch {
 	case !two && p.inPlace():
-		keep := control(p, 1, func(x int) int { return either(x == Zero, 0, -1) })
+		keep := control(p, 1, func(x int) int { return terse.If(x == Zero, 0, -1) })
 		return pl.step("VANDPS", "", costBlend+costControl, size, a, keep)
 	case !two && p.inBlocks():
-		indices := control(p, 1, func(x int) int { return either(x < 0, 0x80, x%block) })
+		indices := control(p, 1, func(x int) int { return terse.If(x < 0, 0x80, x%block) })
 		return pl.step("VPSHUFB", "", costInBlock+costControl, size, a, indices)
 	case zeros && two:
 		return nil
 	case p.inPlace() && pl.set == AVX2:
-		second := control(p, 1, func(x int) int { return either(x < size, 0, -1) })
+		second := control(p, 1, func(x int) int { return terse.If(x < size, 0, -1) })
 		return pl.step("VPBLENDVB", "", 2*costInBlock+costControl, size, a, b, second)
 	}
 	unit, integer, float := 4, "D", "PS"
@@ -139,13 +141,13 @@ func (pl planner) controlled(p Pattern, a, b *Step) *Step {
 	indices := control(p.widen(unit), unit, func(x int) int { return max(x, 0) })
 	switch {
 	case p.inPlace():
-		s := pl.step("VPBLENDM"+integer, either(unit == 4, "VBLENDMPS", ""), costBlend+costControl, size, a, b)
+		s := pl.step("VPBLENDM"+integer, terse.If(unit == 4, "VBLENDMPS", ""), costBlend+costControl, size, a, b)
 		s.Mask = p.widen(unit).mask(func(x int) bool { return x >= size/unit })
 		return s
 	case pl.set == AVX2 && (two || zeros || unit == 1):
 		return nil
 	case two:
-		return pl.step("VPERMT2"+integer, "VPERMT2"+float, either(unit == 1, costTwoTables, costAcross)+costControl, size, a, indices, b)
+		return pl.step("VPERMT2"+integer, "VPERMT2"+float, terse.If(unit == 1, costTwoTables, costAcross)+costControl, size, a, indices, b)
 	}
 	s := pl.step("VPERM"+integer, "VPERM"+float, costAcross+costControl, size, indices, a)
 	if zeros {

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // lanes is the pattern with lane from(i) in lane i.
 func lanes(size, lane int, from func(i int) int) Pattern {
-	return build(size, func(i int) int { return either(from(i/lane) < 0, from(i/lane), from(i/lane)*lane+i%lane) })
+	return build(size, func(i int) int { return terse.If(from(i/lane) < 0, from(i/lane), from(i/lane)*lane+i%lane) })
 }
 
 // mnemonics lists the instructions of a plan, in an order that they can run in.
@@ -33,8 +35,8 @@ func TestCommonPatternsGetShortPlans(t *testing.T) {
 		avx2, avx512 string
 	}{
 		{"identity", 4, func(i, _ int) int { return i }, "", ""},
-		{"upper half", 4, func(i, n int) int { return either(i < n/2, n/2+i, Anything) }, "VEXTRACTI128", "VEXTRACTI64X4"},
-		{"join", 1, func(i, n int) int { return either(i < n/2, i, n/2+i) }, "VINSERTI128", "VINSERTI64X4"},
+		{"upper half", 4, func(i, n int) int { return terse.If(i < n/2, n/2+i, Anything) }, "VEXTRACTI128", "VEXTRACTI64X4"},
+		{"join", 1, func(i, n int) int { return terse.If(i < n/2, i, n/2+i) }, "VINSERTI128", "VINSERTI64X4"},
 		{"blend", 4, func(i, n int) int { return i%2*n + i }, "VPBLENDD", "VPBLENDMD"},
 		{"swap neighbours", 4, func(i, _ int) int { return i ^ 1 }, "VPSHUFD", "VPSHUFD"},
 		{"swap bytes", 1, func(i, _ int) int { return i ^ 3 }, "VPSHUFB", "VPSHUFB"},
@@ -45,8 +47,8 @@ func TestCommonPatternsGetShortPlans(t *testing.T) {
 		{"interleave", 2, func(i, n int) int { return i%2*n + i/2 }, "VPUNPCKLWD VPUNPCKHWD VINSERTI128", "VPERMT2B"},
 		{"slide", 4, func(i, _ int) int { return i + 1 }, "VPERM2I128 VPALIGNR", "VALIGND"},
 		{"slide bytes", 1, func(i, n int) int { return n - 1 + i }, "VPERM2I128 VPALIGNR", "VALIGND VPALIGNR"},
-		{"slide in zeros", 4, func(i, _ int) int { return either(i == 0, Zero, i-1) }, "VPERM2I128 VPALIGNR", "VALIGND"},
-		{"extend", 1, func(i, _ int) int { return either(i%4 == 0, i/4, Zero) }, "VPMOVZXBD", "VPMOVZXBD"},
+		{"slide in zeros", 4, func(i, _ int) int { return terse.If(i == 0, Zero, i-1) }, "VPERM2I128 VPALIGNR", "VALIGND"},
+		{"extend", 1, func(i, _ int) int { return terse.If(i%4 == 0, i/4, Zero) }, "VPMOVZXBD", "VPMOVZXBD"},
 	} {
 		for size, want := range map[int]string{32: c.avx2, 64: c.avx512} {
 			p := lanes(size, c.lane, func(i int) int { return c.from(i, size/c.lane) })

@@ -1,6 +1,10 @@
 package shuffle
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/terse"
+)
 
 // split tries the ways to get p from simpler patterns. They are for registers of two blocks.
 func (pl planner) split(p Pattern, a, b *Step) *Step {
@@ -111,7 +115,7 @@ func (pl planner) slideZeros(p Pattern, a *Step) *Step {
 	distance := last - slices.Index(p, last)
 	slid := build(n, func(i int) int { return (i + distance + 2*n) % (2 * n) })
 	for i, x := range p {
-		if x != Anything && x != either(slid[i] < n, slid[i], Zero) {
+		if x != Anything && x != terse.If(slid[i] < n, slid[i], Zero) {
 			return nil
 		}
 	}
@@ -132,7 +136,7 @@ func (pl planner) blendFirst(p Pattern, a, b *Step) *Step {
 // only is the part of p that reads one input, with other in place of the rest.
 func (p Pattern) only(input, other int) Pattern {
 	return build(len(p), func(i int) int {
-		return either(p[i] == Anything || p[i] >= 0 && p[i]/len(p) == input, p[i], other)
+		return terse.If(p[i] == Anything || p[i] >= 0 && p[i]/len(p) == input, p[i], other)
 	})
 }
 
