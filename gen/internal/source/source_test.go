@@ -192,15 +192,17 @@ func TestWorkspace(t *testing.T) {
 	assert.Equal(t, "example.com/user/sub", pkg.Path)
 }
 
-// A vendor folder has no vec until generated code imports it.
+// Unless gen is a tool of the module, a vendor folder has no vec until generated code imports it.
 func TestVendorFolderWithoutVec(t *testing.T) {
 	const src = "package p\nimport _ %q\n//lanes:types Float6\n\n//lanes:kernel K\nfunc k(v Float6) float32 { return v.Lo.Sum() }\n"
 	dir := module(t, files{"a.go": fmt.Sprintf(src, gofile.Scalar)})
-	vendor := exec.Command("go", "mod", "vendor")
-	vendor.Dir = dir
-	out, err := vendor.CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	_, err = os.Stat(filepath.Join(dir, "vendor", gofile.Vec))
+	for _, args := range [][]string{{"mod", "edit", "-droptool", gofile.Root + "/gen"}, {"mod", "vendor"}} {
+		cmd := exec.Command("go", args...)
+		cmd.Dir = dir
+		out, err := cmd.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+	}
+	_, err := os.Stat(filepath.Join(dir, "vendor", gofile.Vec))
 	require.ErrorIs(t, err, fs.ErrNotExist)
 
 	_, err = source.Load(dir, nil)
