@@ -7,6 +7,7 @@ import (
 	"simd/archsimd"
 
 	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/bench/internal/trial"
 )
 
 func init() {
@@ -15,13 +16,14 @@ func init() {
 
 func saxpyAVX2(y, x []float32, a float32) {
 	scale := archsimd.BroadcastFloat32x8(a)
-	x = x[:len(y)]
-	for i := 0; i <= len(y)-32; i += 32 {
-		y, x := (*[32]float32)(y[i:]), (*[32]float32)(x[i:])
-		archsimd.LoadFloat32x8Slice(x[0:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[0:])).StoreSlice(y[0:])
-		archsimd.LoadFloat32x8Slice(x[8:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[8:])).StoreSlice(y[8:])
-		archsimd.LoadFloat32x8Slice(x[16:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[16:])).StoreSlice(y[16:])
-		archsimd.LoadFloat32x8Slice(x[24:]).Mul(scale).Add(archsimd.LoadFloat32x8Slice(y[24:])).StoreSlice(y[24:])
+	ys := trial.View[[4][8]float32](y)
+	xs := trial.View[[4][8]float32](x)[:len(ys)]
+	for i := range ys {
+		y, x := &ys[i], &xs[i]
+		archsimd.LoadFloat32x8(&x[0]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[0])).Store(&y[0])
+		archsimd.LoadFloat32x8(&x[1]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[1])).Store(&y[1])
+		archsimd.LoadFloat32x8(&x[2]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[2])).Store(&y[2])
+		archsimd.LoadFloat32x8(&x[3]).Mul(scale).Add(archsimd.LoadFloat32x8(&y[3])).Store(&y[3])
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -57,10 +59,16 @@ func needsEscapeAVX2(text []byte) int {
 	quote, backslash := archsimd.BroadcastUint8x32('"'), archsimd.BroadcastUint8x32('\\')
 	control := archsimd.BroadcastUint8x32(' ' - 1)
 	at := -1
-	for i := 0; i <= len(text)-32; i += 32 {
-		c := archsimd.LoadUint8x32Slice(text[i:][:32])
-		if found := c.Equal(quote).Or(c.Equal(backslash)).Or(c.Min(control).Equal(c)).ToBits(); found != 0 {
-			at = i + bits.TrailingZeros32(found)
+	pairs := trial.View[[2][32]byte](text)
+	for i := range pairs {
+		a, b := archsimd.LoadUint8x32(&pairs[i][0]), archsimd.LoadUint8x32(&pairs[i][1])
+		first := a.Equal(quote).Or(a.Equal(backslash)).Or(a.Min(control).Equal(a))
+		second := b.Equal(quote).Or(b.Equal(backslash)).Or(b.Min(control).Equal(b))
+		if first.Or(second).ToBits() != 0 {
+			if at = bits.TrailingZeros32(first.ToBits()); at == 32 {
+				at += bits.TrailingZeros32(second.ToBits())
+			}
+			at += 64 * i
 			break
 		}
 	}

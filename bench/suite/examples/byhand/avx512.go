@@ -7,6 +7,7 @@ import (
 	"simd/archsimd"
 
 	"github.com/lanes/lanes/backend"
+	"github.com/lanes/lanes/bench/internal/trial"
 )
 
 func init() {
@@ -15,13 +16,14 @@ func init() {
 
 func saxpyAVX512(y, x []float32, a float32) {
 	scale := archsimd.BroadcastFloat32x16(a)
-	x = x[:len(y)]
-	for i := 0; i <= len(y)-64; i += 64 {
-		y, x := (*[64]float32)(y[i:]), (*[64]float32)(x[i:])
-		archsimd.LoadFloat32x16Slice(x[0:]).Mul(scale).Add(archsimd.LoadFloat32x16Slice(y[0:])).StoreSlice(y[0:])
-		archsimd.LoadFloat32x16Slice(x[16:]).Mul(scale).Add(archsimd.LoadFloat32x16Slice(y[16:])).StoreSlice(y[16:])
-		archsimd.LoadFloat32x16Slice(x[32:]).Mul(scale).Add(archsimd.LoadFloat32x16Slice(y[32:])).StoreSlice(y[32:])
-		archsimd.LoadFloat32x16Slice(x[48:]).Mul(scale).Add(archsimd.LoadFloat32x16Slice(y[48:])).StoreSlice(y[48:])
+	ys := trial.View[[4][16]float32](y)
+	xs := trial.View[[4][16]float32](x)[:len(ys)]
+	for i := range ys {
+		y, x := &ys[i], &xs[i]
+		archsimd.LoadFloat32x16(&x[0]).Mul(scale).Add(archsimd.LoadFloat32x16(&y[0])).Store(&y[0])
+		archsimd.LoadFloat32x16(&x[1]).Mul(scale).Add(archsimd.LoadFloat32x16(&y[1])).Store(&y[1])
+		archsimd.LoadFloat32x16(&x[2]).Mul(scale).Add(archsimd.LoadFloat32x16(&y[2])).Store(&y[2])
+		archsimd.LoadFloat32x16(&x[3]).Mul(scale).Add(archsimd.LoadFloat32x16(&y[3])).Store(&y[3])
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -57,10 +59,16 @@ func needsEscapeAVX512(text []byte) int {
 	quote, backslash := archsimd.BroadcastUint8x64('"'), archsimd.BroadcastUint8x64('\\')
 	control := archsimd.BroadcastUint8x64(' ' - 1)
 	at := -1
-	for i := 0; i <= len(text)-64; i += 64 {
-		c := archsimd.LoadUint8x64Slice(text[i:][:64])
-		if found := c.Equal(quote).Or(c.Equal(backslash)).Or(c.LessEqual(control)).ToBits(); found != 0 {
-			at = i + bits.TrailingZeros64(found)
+	pairs := trial.View[[2][64]byte](text)
+	for i := range pairs {
+		a, b := archsimd.LoadUint8x64(&pairs[i][0]), archsimd.LoadUint8x64(&pairs[i][1])
+		first := a.Equal(quote).Or(a.Equal(backslash)).Or(a.LessEqual(control))
+		second := b.Equal(quote).Or(b.Equal(backslash)).Or(b.LessEqual(control))
+		if first.Or(second).ToBits() != 0 {
+			if at = bits.TrailingZeros64(first.ToBits()); at == 64 {
+				at += bits.TrailingZeros64(second.ToBits())
+			}
+			at += 128 * i
 			break
 		}
 	}
