@@ -143,9 +143,12 @@ func TestRefusesPackages(t *testing.T) {
 		"cgo": "c.go:3:8: a package that uses cgo", "mine": "a_lanes.go: gen needs this name, and will not overwrite",
 		"hides": "declares its own float64", "twice": "Double is already declared at a.go:3", "illtyped": "a.go:6:11: undefined: two",
 		"copies": "a.go:4:6: the types of //lanes:types need Go's own copy",
-		"empty":  "no hand-written Go package", "unfinished": "main.go:13:",
+		"...":    "is not a folder", "cgo/c.go": "is not a folder",
+		"empty": "no hand-written Go package", "unfinished": "main.go:13:",
 	} {
-		require.Contains(t, m.in(dir).refuses(), want)
+		before := m.snapshot()
+		require.Contains(t, m.in(dir).gen(failure), want)
+		require.Equal(t, before, m.snapshot())
 	}
 }
 
@@ -162,7 +165,7 @@ func mixed(x []uint32) {
 	}
 }
 `})
-	require.Regexp(t, `^a.go:8:2: note: Mixed \(.*\): .+\n$`, m.gen(success))
+	require.Regexp(t, `^a.go:8:2: note: Mixed \(.*\): stays sequential: .+\n$`, m.gen(success))
 }
 
 func TestAwkwardNamesAndConstraints(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/internal/lanetest"
@@ -47,7 +48,7 @@ func checkFuncs[T scalar.Number](t *testing.T, funcs map[string]any, definitions
 
 	for name, f := range funcs {
 		call := asTernary[T](f)
-		require.Contains(t, definitions, name)
+		require.NotNil(t, definitions[name], "%s has no definition to test it against", name)
 		for i := range a {
 			if want, got := definitions[name](a[i], b[i], c[i]), call(a[i], b[i], c[i]); !lanetest.Same(want, got) {
 				t.Fatalf("%s(%v, %v, %v) = %v, want %v", name, a[i], b[i], c[i], got, want)
@@ -87,10 +88,10 @@ func TestEveryLaneWiseRowHasATest(t *testing.T) {
 			continue
 		}
 		if op.Types.Has(intrinsic.Int8) && !op.HasOperator(intrinsic.Int8) {
-			require.Contains(t, integerFuncs[int8](), op.Name)
+			assert.NotNil(t, integerFuncs[int8]()[op.Name], "integerFuncs lacks %s", op.Name)
 		}
 		if op.Types.Has(intrinsic.Float32) && !op.HasOperator(intrinsic.Float32) {
-			require.Contains(t, floatFuncs[float32](), op.Name)
+			assert.NotNil(t, floatFuncs[float32]()[op.Name], "floatFuncs lacks %s", op.Name)
 		}
 	}
 }

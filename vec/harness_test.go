@@ -49,7 +49,7 @@ func TestEveryMethod(t *testing.T) {
 		renamed := []string{"Convert", "Saturate", "BitsTo", "Reshape", "Float32ToFloat16", "Float16ToFloat32"}
 		elsewhere := []string{"Gather", "Count"} // TestFunctions and TestMasks
 		for _, op := range intrinsic.All() {
-			if op.Packages.Has(intrinsic.InVec) && !slices.Contains(slices.Concat(renamed, elsewhere), op.Name) {
+			if op.Packages.Has(intrinsic.InVec) && !op.Withdrawn && !slices.Contains(slices.Concat(renamed, elsewhere), op.Name) {
 				require.True(t, s.called[op.Name], "no test calls %s", op.Name)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/legalize"
 	"github.com/lanes/lanes/gen/internal/opt"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/terse"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
 
@@ -142,9 +143,8 @@ func reports(f *ir.Func, t target.Target, loops []vectorize.Outcome) (all []Repo
 	for _, l := range loops {
 		r := Report{l.Pos, t.Traits().Name, l.Vectorized || l.HasVectors, l.Text}
 		if l.Cause.IsValid() {
-			if r.Text = fmt.Sprintf("%s (line %d)", l.Text, f.Fset.Position(l.Cause).Line); l.HasVectors {
-				r.Text = "one iteration at a time, on its own vector types: " + r.Text
-			}
+			how := terse.If(l.HasVectors, "one iteration at a time, on its own vector types", "stays sequential")
+			r.Text = fmt.Sprintf("%s: %s (line %d)", how, l.Text, f.Fset.Position(l.Cause).Line)
 		}
 		if !slices.Contains(all, r) {
 			all = append(all, r)

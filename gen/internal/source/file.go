@@ -10,6 +10,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -36,6 +37,9 @@ func parse(fset *token.FileSet, path string, src []byte) (*file, error) {
 // read parses the hand-written files. It takes those of every platform, so that
 // the output does not depend on the machine.
 func (p *Package) read(overlay map[string][]byte) error {
+	if info, err := os.Stat(p.Dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a folder: gen takes the folder of one package, and go generate ./... runs it for each", p.Dir)
+	}
 	sources, err := readFolder(p.Dir)
 	if err != nil {
 		return err
