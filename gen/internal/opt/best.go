@@ -12,7 +12,8 @@ import (
 // element along with the index, which runs if the first index is in range.
 func carryElements(f *ir.Func) (changed bool) {
 	for _, l := range f.SimplifyLoops().All {
-		if len(l.Blocks) > 1 || l.Header.Unlikely || slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool { return v.Op.Is(ir.Writes) }) || !l.Sealable() {
+		stores := slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool { return v.Op.Is(ir.Writes) })
+		if len(l.Blocks) > 1 || l.Header.Unlikely || stores || !l.Sealable() {
 			continue
 		}
 		for _, phi := range l.Header.Phis() {

@@ -198,8 +198,7 @@ func (n *narrower) value(b *ir.Builder, v *ir.Value, l *ir.Loop) *ir.Value {
 	if v.Kind() == ir.Bool {
 		return b.Op(v.Op, args...)
 	}
-	narrowed := b.Op(v.Op, args...)
-	return b.Convert(v.Kind(), narrowed)
+	return b.Convert(v.Kind(), b.Op(v.Op, args...))
 }
 
 // cast converts v to the narrower kind k, from where it was extended if it was.

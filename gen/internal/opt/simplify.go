@@ -124,21 +124,18 @@ func (s simplifier) integer(v *ir.Value) *ir.Value {
 // gatherConstants brings the constants of a sum of counters to its end, so
 // that the copies of an unrolled pass share the rest.
 func (s simplifier) gatherConstants(v *ir.Value) *ir.Value {
-	a, b := v.Args[0], v.Args[1]
-	hasConstant := func(x *ir.Value) bool { return x.Op == ir.Add && x.Args[1].Op == ir.Const }
-	switch {
-	case v.Op != ir.Add:
-	case a.Op == ir.Splat && b.Op == ir.Const:
-		sum := a.Args[0]
-		for isIntegerCast(sum) && sum.Args[0].Kind().Size() >= v.Kind().Size() {
-			sum = sum.Args[0]
-		}
-		if hasConstant(sum) {
-			spread := func(x *ir.Value) *ir.Value { return s.Splat(s.Convert(v.Kind(), x), v.Type.Lanes) }
-			return s.Op(ir.Add, spread(sum.Args[0]), s.Op(ir.Add, b, spread(sum.Args[1])))
-		}
+	if v.Op != ir.Add || v.Args[0].Op != ir.Splat || v.Args[1].Op != ir.Const {
+		return nil
 	}
-	return nil
+	sum := v.Args[0].Args[0]
+	for isIntegerCast(sum) && sum.Args[0].Kind().Size() >= v.Kind().Size() {
+		sum = sum.Args[0]
+	}
+	if sum.Op != ir.Add || sum.Args[1].Op != ir.Const {
+		return nil
+	}
+	spread := func(x *ir.Value) *ir.Value { return s.Splat(s.Convert(v.Kind(), x), v.Type.Lanes) }
+	return s.Op(ir.Add, spread(sum.Args[0]), s.Op(ir.Add, v.Args[1], spread(sum.Args[1])))
 }
 
 func (s simplifier) withConstant(v *ir.Value, n int64) *ir.Value {
@@ -189,9 +186,7 @@ func (s simplifier) conversion(v *ir.Value) *ir.Value {
 		return nil
 	}
 	if isIntegerCast(a) && (k.Size() <= a.Kind().Size() || s.ranges.Of(a.Args[0]).Fits(a.Kind())) {
-		if source := a.Args[0]; k.Size() <= source.Kind().Size() || a.Op == ir.Convert || s.ranges.Of(source).Fits(a.Kind()) {
-			return s.Convert(k, source)
-		}
+		return s.Convert(k, a.Args[0])
 	}
 	if a.Op == ir.Convert && isIntegerCast(a) && a.Kind().IsUnsigned() && a.Args[0].Kind().Size() >= k.Size() {
 		return s.Convert(k, s.OpInt(ir.And, a.Args[0], int64(a.Kind().Max())))

@@ -92,13 +92,16 @@ func (p *plan) build() {
 	for i, phi := range phis {
 		phi.Args[0] = ir.At(scalar).Get(entering[i])
 	}
-	header.Brief = f.Trusted && !p.eventful && len(l.Children) == 0 && !slices.ContainsFunc(p.limits, func(l limit) bool { return l.v.Kind() != ir.Bool }) &&
-		!slices.ContainsFunc(p.carried, func(c *carried) bool { return p.needsShortRun(c) || c.role == extreme }) && !k.testsAtRunTime()
+	header.Brief = p.leavesLittle()
 }
 
-// testsAtRunTime reports whether the guard of a trusted function can still refuse.
-func (k *skeleton) testsAtRunTime() bool {
-	return slices.ContainsFunc(k.hazards, func(h hazard) bool { return h.store.first().Root == h.other.first().Root })
+// leavesLittle reports whether the scalar loop never runs more than a pass would have.
+func (p *plan) leavesLittle() bool {
+	mayFail := func(h hazard) bool { return h.store.first().Root == h.other.first().Root }
+	isBound := func(l limit) bool { return l.v.Kind() != ir.Bool || l.optional }
+	stopsShort := func(c *carried) bool { return p.needsShortRun(c) || c.role == extreme }
+	return p.f.Trusted && !p.eventful && len(p.loop.Children) == 0 && !slices.ContainsFunc(p.hazards, mayFail) &&
+		!slices.ContainsFunc(p.limits, isBound) && !slices.ContainsFunc(p.carried, stopsShort)
 }
 
 // reached is true if all of the loop's iterations have run.
