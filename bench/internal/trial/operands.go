@@ -90,8 +90,8 @@ func Updated[T scalar.Number](x *Operands, name string, n int, d Domain) []T {
 
 // View returns the memory of s as a slice of another type.
 func View[D, S any](s []S) []D {
-	size := len(s) * int(reflect.TypeFor[S]().Size())
-	return unsafe.Slice((*D)(unsafe.Pointer(unsafe.SliceData(s))), size/int(reflect.TypeFor[D]().Size()))
+	first := (*D)(unsafe.Pointer(unsafe.SliceData(s)))
+	return unsafe.Slice(first, uintptr(len(s))*unsafe.Sizeof(s[0])/unsafe.Sizeof(*first))
 }
 
 // NameOf returns the name of an element type.

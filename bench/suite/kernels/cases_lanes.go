@@ -15,12 +15,16 @@ func lanesAddUint8Go(dst []uint8, a []uint8, b []uint8) {
 	}
 }
 
+var _ = loopAddUint8 // the source of AddUint8
+
 // lanesSubInt16Go is SubInt16 in plain Go.
 func lanesSubInt16Go(dst []int16, a []int16, b []int16) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
+
+var _ = loopSubInt16 // the source of SubInt16
 
 // lanesMulUint16Go is MulUint16 in plain Go.
 func lanesMulUint16Go(dst []uint16, a []uint16, b []uint16) {
@@ -29,12 +33,16 @@ func lanesMulUint16Go(dst []uint16, a []uint16, b []uint16) {
 	}
 }
 
+var _ = loopMulUint16 // the source of MulUint16
+
 // lanesDivInt32Go is DivInt32 in plain Go.
 func lanesDivInt32Go(dst []int32, a []int32, b []int32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = a[i] / b[i]
 	}
 }
+
+var _ = loopDivInt32 // the source of DivInt32
 
 // lanesRemUint32Go is RemUint32 in plain Go.
 func lanesRemUint32Go(dst []uint32, a []uint32, b []uint32) {
@@ -43,12 +51,16 @@ func lanesRemUint32Go(dst []uint32, a []uint32, b []uint32) {
 	}
 }
 
+var _ = loopRemUint32 // the source of RemUint32
+
 // lanesNegInt64Go is NegInt64 in plain Go.
 func lanesNegInt64Go(dst []int64, a []int64) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = -a[i]
 	}
 }
+
+var _ = loopNegInt64 // the source of NegInt64
 
 // lanesAbsUint64Go is AbsUint64 in plain Go.
 func lanesAbsUint64Go(dst []uint64, a []uint64) {
@@ -57,12 +69,16 @@ func lanesAbsUint64Go(dst []uint64, a []uint64) {
 	}
 }
 
+var _ = loopAbsUint64 // the source of AbsUint64
+
 // lanesMinFloat32Go is MinFloat32 in plain Go.
 func lanesMinFloat32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
+
+var _ = loopMinFloat32 // the source of MinFloat32
 
 // lanesMaxFloat64Go is MaxFloat64 in plain Go.
 func lanesMaxFloat64Go(dst []float64, a []float64, b []float64) {
@@ -71,12 +87,16 @@ func lanesMaxFloat64Go(dst []float64, a []float64, b []float64) {
 	}
 }
 
+var _ = loopMaxFloat64 // the source of MaxFloat64
+
 // lanesClampInt8Go is ClampInt8 in plain Go.
 func lanesClampInt8Go(dst []int8, a []int8, b []int8, c []int8) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Clamp(a[i], b[i], c[i])
 	}
 }
+
+var _ = loopClampInt8 // the source of ClampInt8
 
 // lanesEqualUint16Go is EqualUint16 in plain Go.
 func lanesEqualUint16Go(flags []bool, a []uint16, b []uint16) {
@@ -85,12 +105,16 @@ func lanesEqualUint16Go(flags []bool, a []uint16, b []uint16) {
 	}
 }
 
+var _ = loopEqualUint16 // the source of EqualUint16
+
 // lanesNotEqualInt32Go is NotEqualInt32 in plain Go.
 func lanesNotEqualInt32Go(flags []bool, a []int32, b []int32) {
 	for i := 0; i < len(a); i++ {
 		flags[i] = a[i] != b[i]
 	}
 }
+
+var _ = loopNotEqualInt32 // the source of NotEqualInt32
 
 // lanesLessUint32Go is LessUint32 in plain Go.
 func lanesLessUint32Go(flags []bool, a []uint32, b []uint32) {
@@ -99,12 +123,16 @@ func lanesLessUint32Go(flags []bool, a []uint32, b []uint32) {
 	}
 }
 
+var _ = loopLessUint32 // the source of LessUint32
+
 // lanesLessEqualInt64Go is LessEqualInt64 in plain Go.
 func lanesLessEqualInt64Go(flags []bool, a []int64, b []int64) {
 	for i := 0; i < len(a); i++ {
 		flags[i] = a[i] <= b[i]
 	}
 }
+
+var _ = loopLessEqualInt64 // the source of LessEqualInt64
 
 // lanesGreaterUint64Go is GreaterUint64 in plain Go.
 func lanesGreaterUint64Go(flags []bool, a []uint64, b []uint64) {
@@ -114,6 +142,8 @@ func lanesGreaterUint64Go(flags []bool, a []uint64, b []uint64) {
 	}
 }
 
+var _ = loopGreaterUint64 // the source of GreaterUint64
+
 // lanesGreaterEqualFloat32Go is GreaterEqualFloat32 in plain Go.
 func lanesGreaterEqualFloat32Go(flags []bool, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
@@ -122,12 +152,16 @@ func lanesGreaterEqualFloat32Go(flags []bool, a []float32, b []float32) {
 	}
 }
 
+var _ = loopGreaterEqualFloat32 // the source of GreaterEqualFloat32
+
 // lanesAndInt32Go is AndInt32 in plain Go.
 func lanesAndInt32Go(dst []int32, a []int32, b []int32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
+
+var _ = loopAndInt32 // the source of AndInt32
 
 // lanesOrUint32Go is OrUint32 in plain Go.
 func lanesOrUint32Go(dst []uint32, a []uint32, b []uint32) {
@@ -136,12 +170,16 @@ func lanesOrUint32Go(dst []uint32, a []uint32, b []uint32) {
 	}
 }
 
+var _ = loopOrUint32 // the source of OrUint32
+
 // lanesXorInt64Go is XorInt64 in plain Go.
 func lanesXorInt64Go(dst []int64, a []int64, b []int64) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
+
+var _ = loopXorInt64 // the source of XorInt64
 
 // lanesAndNotUint64Go is AndNotUint64 in plain Go.
 func lanesAndNotUint64Go(dst []uint64, a []uint64, b []uint64) {
@@ -150,12 +188,16 @@ func lanesAndNotUint64Go(dst []uint64, a []uint64, b []uint64) {
 	}
 }
 
+var _ = loopAndNotUint64 // the source of AndNotUint64
+
 // lanesNotInt8Go is NotInt8 in plain Go.
 func lanesNotInt8Go(dst []int8, a []int8) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = ^a[i]
 	}
 }
+
+var _ = loopNotInt8 // the source of NotInt8
 
 // lanesBitSelectUint8Go is BitSelectUint8 in plain Go.
 func lanesBitSelectUint8Go(dst []uint8, a []uint8, b []uint8, c []uint8) {
@@ -164,12 +206,16 @@ func lanesBitSelectUint8Go(dst []uint8, a []uint8, b []uint8, c []uint8) {
 	}
 }
 
+var _ = loopBitSelectUint8 // the source of BitSelectUint8
+
 // lanesShiftLeftInt16Go is ShiftLeftInt16 in plain Go.
 func lanesShiftLeftInt16Go(dst []int16, a []int16, b []int16) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = a[i] << uint16(b[i])
 	}
 }
+
+var _ = loopShiftLeftInt16 // the source of ShiftLeftInt16
 
 // lanesShiftRightUint16Go is ShiftRightUint16 in plain Go.
 func lanesShiftRightUint16Go(dst []uint16, a []uint16, b []uint16) {
@@ -178,12 +224,16 @@ func lanesShiftRightUint16Go(dst []uint16, a []uint16, b []uint16) {
 	}
 }
 
+var _ = loopShiftRightUint16 // the source of ShiftRightUint16
+
 // lanesRotateLeftInt32Go is RotateLeftInt32 in plain Go.
 func lanesRotateLeftInt32Go(dst []int32, a []int32, b []int32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.RotateLeft(a[i], b[i])
 	}
 }
+
+var _ = loopRotateLeftInt32 // the source of RotateLeftInt32
 
 // lanesRotateRightUint32Go is RotateRightUint32 in plain Go.
 func lanesRotateRightUint32Go(dst []uint32, a []uint32, b []uint32) {
@@ -192,12 +242,16 @@ func lanesRotateRightUint32Go(dst []uint32, a []uint32, b []uint32) {
 	}
 }
 
+var _ = loopRotateRightUint32 // the source of RotateRightUint32
+
 // lanesAbsDiffInt64Go is AbsDiffInt64 in plain Go.
 func lanesAbsDiffInt64Go(dst []int64, a []int64, b []int64) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
+
+var _ = loopAbsDiffInt64 // the source of AbsDiffInt64
 
 // lanesAddSaturatedUint64Go is AddSaturatedUint64 in plain Go.
 func lanesAddSaturatedUint64Go(dst []uint64, a []uint64, b []uint64) {
@@ -206,12 +260,16 @@ func lanesAddSaturatedUint64Go(dst []uint64, a []uint64, b []uint64) {
 	}
 }
 
+var _ = loopAddSaturatedUint64 // the source of AddSaturatedUint64
+
 // lanesSubSaturatedInt8Go is SubSaturatedInt8 in plain Go.
 func lanesSubSaturatedInt8Go(dst []int8, a []int8, b []int8) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.SubSaturated(a[i], b[i])
 	}
 }
+
+var _ = loopSubSaturatedInt8 // the source of SubSaturatedInt8
 
 // lanesAverageUint8Go is AverageUint8 in plain Go.
 func lanesAverageUint8Go(dst []uint8, a []uint8, b []uint8) {
@@ -220,12 +278,16 @@ func lanesAverageUint8Go(dst []uint8, a []uint8, b []uint8) {
 	}
 }
 
+var _ = loopAverageUint8 // the source of AverageUint8
+
 // lanesAverageFloorInt16Go is AverageFloorInt16 in plain Go.
 func lanesAverageFloorInt16Go(dst []int16, a []int16, b []int16) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
+
+var _ = loopAverageFloorInt16 // the source of AverageFloorInt16
 
 // lanesMulHighUint16Go is MulHighUint16 in plain Go.
 func lanesMulHighUint16Go(dst []uint16, a []uint16, b []uint16) {
@@ -234,12 +296,16 @@ func lanesMulHighUint16Go(dst []uint16, a []uint16, b []uint16) {
 	}
 }
 
+var _ = loopMulHighUint16 // the source of MulHighUint16
+
 // lanesMulHighAddInt32Go is MulHighAddInt32 in plain Go.
 func lanesMulHighAddInt32Go(dst []int32, a []int32, b []int32, c []int32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.MulHighAdd(a[i], b[i], c[i])
 	}
 }
+
+var _ = loopMulHighAddInt32 // the source of MulHighAddInt32
 
 // lanesMulAddSaturatedUint32Go is MulAddSaturatedUint32 in plain Go.
 func lanesMulAddSaturatedUint32Go(dst []uint32, a []uint32, b []uint32, c []uint32) {
@@ -248,12 +314,16 @@ func lanesMulAddSaturatedUint32Go(dst []uint32, a []uint32, b []uint32, c []uint
 	}
 }
 
+var _ = loopMulAddSaturatedUint32 // the source of MulAddSaturatedUint32
+
 // lanesLeadingZerosInt64Go is LeadingZerosInt64 in plain Go.
 func lanesLeadingZerosInt64Go(dst []int64, a []int64) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.LeadingZeros(a[i])
 	}
 }
+
+var _ = loopLeadingZerosInt64 // the source of LeadingZerosInt64
 
 // lanesTrailingZerosUint64Go is TrailingZerosUint64 in plain Go.
 func lanesTrailingZerosUint64Go(dst []uint64, a []uint64) {
@@ -262,12 +332,16 @@ func lanesTrailingZerosUint64Go(dst []uint64, a []uint64) {
 	}
 }
 
+var _ = loopTrailingZerosUint64 // the source of TrailingZerosUint64
+
 // lanesOnesCountInt8Go is OnesCountInt8 in plain Go.
 func lanesOnesCountInt8Go(dst []int8, a []int8) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.OnesCount(a[i])
 	}
 }
+
+var _ = loopOnesCountInt8 // the source of OnesCountInt8
 
 // lanesReverseBytesUint8Go is ReverseBytesUint8 in plain Go.
 func lanesReverseBytesUint8Go(dst []uint8, a []uint8) {
@@ -276,12 +350,16 @@ func lanesReverseBytesUint8Go(dst []uint8, a []uint8) {
 	}
 }
 
+var _ = loopReverseBytesUint8 // the source of ReverseBytesUint8
+
 // lanesSqrtFloat32Go is SqrtFloat32 in plain Go.
 func lanesSqrtFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Sqrt(a[i])
 	}
 }
+
+var _ = loopSqrtFloat32 // the source of SqrtFloat32
 
 // lanesMulAddFloat64Go is MulAddFloat64 in plain Go.
 func lanesMulAddFloat64Go(dst []float64, a []float64, b []float64, c []float64) {
@@ -290,12 +368,16 @@ func lanesMulAddFloat64Go(dst []float64, a []float64, b []float64, c []float64) 
 	}
 }
 
+var _ = loopMulAddFloat64 // the source of MulAddFloat64
+
 // lanesFloorFloat32Go is FloorFloat32 in plain Go.
 func lanesFloorFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Floor(a[i])
 	}
 }
+
+var _ = loopFloorFloat32 // the source of FloorFloat32
 
 // lanesCeilFloat64Go is CeilFloat64 in plain Go.
 func lanesCeilFloat64Go(dst []float64, a []float64) {
@@ -304,12 +386,16 @@ func lanesCeilFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopCeilFloat64 // the source of CeilFloat64
+
 // lanesTruncFloat32Go is TruncFloat32 in plain Go.
 func lanesTruncFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Trunc(a[i])
 	}
 }
+
+var _ = loopTruncFloat32 // the source of TruncFloat32
 
 // lanesRoundFloat64Go is RoundFloat64 in plain Go.
 func lanesRoundFloat64Go(dst []float64, a []float64) {
@@ -318,12 +404,16 @@ func lanesRoundFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopRoundFloat64 // the source of RoundFloat64
+
 // lanesRoundToEvenFloat32Go is RoundToEvenFloat32 in plain Go.
 func lanesRoundToEvenFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.RoundToEven(a[i])
 	}
 }
+
+var _ = loopRoundToEvenFloat32 // the source of RoundToEvenFloat32
 
 // lanesFractFloat64Go is FractFloat64 in plain Go.
 func lanesFractFloat64Go(dst []float64, a []float64) {
@@ -332,12 +422,16 @@ func lanesFractFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopFractFloat64 // the source of FractFloat64
+
 // lanesCopysignFloat32Go is CopysignFloat32 in plain Go.
 func lanesCopysignFloat32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Copysign(a[i], b[i])
 	}
 }
+
+var _ = loopCopysignFloat32 // the source of CopysignFloat32
 
 // lanesMinNumberFloat64Go is MinNumberFloat64 in plain Go.
 func lanesMinNumberFloat64Go(dst []float64, a []float64, b []float64) {
@@ -346,12 +440,16 @@ func lanesMinNumberFloat64Go(dst []float64, a []float64, b []float64) {
 	}
 }
 
+var _ = loopMinNumberFloat64 // the source of MinNumberFloat64
+
 // lanesMaxNumberFloat32Go is MaxNumberFloat32 in plain Go.
 func lanesMaxNumberFloat32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.MaxNumber(a[i], b[i])
 	}
 }
+
+var _ = loopMaxNumberFloat32 // the source of MaxNumberFloat32
 
 // lanesDimFloat64Go is DimFloat64 in plain Go.
 func lanesDimFloat64Go(dst []float64, a []float64, b []float64) {
@@ -360,12 +458,16 @@ func lanesDimFloat64Go(dst []float64, a []float64, b []float64) {
 	}
 }
 
+var _ = loopDimFloat64 // the source of DimFloat64
+
 // lanesSignFloat32Go is SignFloat32 in plain Go.
 func lanesSignFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Sign(a[i])
 	}
 }
+
+var _ = loopSignFloat32 // the source of SignFloat32
 
 // lanesStepFloat64Go is StepFloat64 in plain Go.
 func lanesStepFloat64Go(dst []float64, a []float64, b []float64) {
@@ -374,12 +476,16 @@ func lanesStepFloat64Go(dst []float64, a []float64, b []float64) {
 	}
 }
 
+var _ = loopStepFloat64 // the source of StepFloat64
+
 // lanesLerpFloat32Go is LerpFloat32 in plain Go.
 func lanesLerpFloat32Go(dst []float32, a []float32, b []float32, c []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Lerp(a[i], b[i], c[i])
 	}
 }
+
+var _ = loopLerpFloat32 // the source of LerpFloat32
 
 // lanesSmoothstepFloat64Go is SmoothstepFloat64 in plain Go.
 func lanesSmoothstepFloat64Go(dst []float64, a []float64, b []float64, c []float64) {
@@ -388,12 +494,16 @@ func lanesSmoothstepFloat64Go(dst []float64, a []float64, b []float64, c []float
 	}
 }
 
+var _ = loopSmoothstepFloat64 // the source of SmoothstepFloat64
+
 // lanesIsNaNFloat32Go is IsNaNFloat32 in plain Go.
 func lanesIsNaNFloat32Go(flags []bool, a []float32) {
 	for i := 0; i < len(a); i++ {
 		flags[i] = scalar.IsNaN(a[i])
 	}
 }
+
+var _ = loopIsNaNFloat32 // the source of IsNaNFloat32
 
 // lanesIsInfFloat64Go is IsInfFloat64 in plain Go.
 func lanesIsInfFloat64Go(flags []bool, a []float64) {
@@ -402,12 +512,16 @@ func lanesIsInfFloat64Go(flags []bool, a []float64) {
 	}
 }
 
+var _ = loopIsInfFloat64 // the source of IsInfFloat64
+
 // lanesIsFiniteFloat32Go is IsFiniteFloat32 in plain Go.
 func lanesIsFiniteFloat32Go(flags []bool, a []float32) {
 	for i := 0; i < len(a); i++ {
 		flags[i] = scalar.IsFinite(a[i])
 	}
 }
+
+var _ = loopIsFiniteFloat32 // the source of IsFiniteFloat32
 
 // lanesIsNormalFloat64Go is IsNormalFloat64 in plain Go.
 func lanesIsNormalFloat64Go(flags []bool, a []float64) {
@@ -416,12 +530,16 @@ func lanesIsNormalFloat64Go(flags []bool, a []float64) {
 	}
 }
 
+var _ = loopIsNormalFloat64 // the source of IsNormalFloat64
+
 // lanesSignbitFloat32Go is SignbitFloat32 in plain Go.
 func lanesSignbitFloat32Go(flags []bool, a []float32) {
 	for i := 0; i < len(a); i++ {
 		flags[i] = scalar.Signbit(a[i])
 	}
 }
+
+var _ = loopSignbitFloat32 // the source of SignbitFloat32
 
 // lanesExpFloat64Go is ExpFloat64 in plain Go.
 func lanesExpFloat64Go(dst []float64, a []float64) {
@@ -430,12 +548,16 @@ func lanesExpFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopExpFloat64 // the source of ExpFloat64
+
 // lanesExp2Float32Go is Exp2Float32 in plain Go.
 func lanesExp2Float32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Exp2(a[i])
 	}
 }
+
+var _ = loopExp2Float32 // the source of Exp2Float32
 
 // lanesExp10Float64Go is Exp10Float64 in plain Go.
 func lanesExp10Float64Go(dst []float64, a []float64) {
@@ -444,12 +566,16 @@ func lanesExp10Float64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopExp10Float64 // the source of Exp10Float64
+
 // lanesExpm1Float32Go is Expm1Float32 in plain Go.
 func lanesExpm1Float32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Expm1(a[i])
 	}
 }
+
+var _ = loopExpm1Float32 // the source of Expm1Float32
 
 // lanesLogFloat64Go is LogFloat64 in plain Go.
 func lanesLogFloat64Go(dst []float64, a []float64) {
@@ -458,12 +584,16 @@ func lanesLogFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopLogFloat64 // the source of LogFloat64
+
 // lanesLog2Float32Go is Log2Float32 in plain Go.
 func lanesLog2Float32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Log2(a[i])
 	}
 }
+
+var _ = loopLog2Float32 // the source of Log2Float32
 
 // lanesLog10Float64Go is Log10Float64 in plain Go.
 func lanesLog10Float64Go(dst []float64, a []float64) {
@@ -472,12 +602,16 @@ func lanesLog10Float64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopLog10Float64 // the source of Log10Float64
+
 // lanesLog1pFloat32Go is Log1pFloat32 in plain Go.
 func lanesLog1pFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Log1p(a[i])
 	}
 }
+
+var _ = loopLog1pFloat32 // the source of Log1pFloat32
 
 // lanesSinFloat64Go is SinFloat64 in plain Go.
 func lanesSinFloat64Go(dst []float64, a []float64) {
@@ -486,12 +620,16 @@ func lanesSinFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopSinFloat64 // the source of SinFloat64
+
 // lanesCosFloat32Go is CosFloat32 in plain Go.
 func lanesCosFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Cos(a[i])
 	}
 }
+
+var _ = loopCosFloat32 // the source of CosFloat32
 
 // lanesSinCosFloat64Go is SinCosFloat64 in plain Go.
 func lanesSinCosFloat64Go(dst []float64, second []float64, a []float64) {
@@ -570,12 +708,16 @@ func lanesSinCosFloat64Go(dst []float64, second []float64, a []float64) {
 	}
 }
 
+var _ = loopSinCosFloat64 // the source of SinCosFloat64
+
 // lanesTanFloat32Go is TanFloat32 in plain Go.
 func lanesTanFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Tan(a[i])
 	}
 }
+
+var _ = loopTanFloat32 // the source of TanFloat32
 
 // lanesAsinFloat64Go is AsinFloat64 in plain Go.
 func lanesAsinFloat64Go(dst []float64, a []float64) {
@@ -584,12 +726,16 @@ func lanesAsinFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopAsinFloat64 // the source of AsinFloat64
+
 // lanesAcosFloat32Go is AcosFloat32 in plain Go.
 func lanesAcosFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Acos(a[i])
 	}
 }
+
+var _ = loopAcosFloat32 // the source of AcosFloat32
 
 // lanesAtanFloat64Go is AtanFloat64 in plain Go.
 func lanesAtanFloat64Go(dst []float64, a []float64) {
@@ -598,12 +744,16 @@ func lanesAtanFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopAtanFloat64 // the source of AtanFloat64
+
 // lanesAtan2Float32Go is Atan2Float32 in plain Go.
 func lanesAtan2Float32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Atan2(a[i], b[i])
 	}
 }
+
+var _ = loopAtan2Float32 // the source of Atan2Float32
 
 // lanesSinhFloat64Go is SinhFloat64 in plain Go.
 func lanesSinhFloat64Go(dst []float64, a []float64) {
@@ -612,12 +762,16 @@ func lanesSinhFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopSinhFloat64 // the source of SinhFloat64
+
 // lanesCoshFloat32Go is CoshFloat32 in plain Go.
 func lanesCoshFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Cosh(a[i])
 	}
 }
+
+var _ = loopCoshFloat32 // the source of CoshFloat32
 
 // lanesTanhFloat64Go is TanhFloat64 in plain Go.
 func lanesTanhFloat64Go(dst []float64, a []float64) {
@@ -626,12 +780,16 @@ func lanesTanhFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopTanhFloat64 // the source of TanhFloat64
+
 // lanesPowFloat32Go is PowFloat32 in plain Go.
 func lanesPowFloat32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Pow(a[i], b[i])
 	}
 }
+
+var _ = loopPowFloat32 // the source of PowFloat32
 
 // lanesCbrtFloat64Go is CbrtFloat64 in plain Go.
 func lanesCbrtFloat64Go(dst []float64, a []float64) {
@@ -640,12 +798,16 @@ func lanesCbrtFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopCbrtFloat64 // the source of CbrtFloat64
+
 // lanesHypotFloat32Go is HypotFloat32 in plain Go.
 func lanesHypotFloat32Go(dst []float32, a []float32, b []float32) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Hypot(a[i], b[i])
 	}
 }
+
+var _ = loopHypotFloat32 // the source of HypotFloat32
 
 // lanesErfFloat64Go is ErfFloat64 in plain Go.
 func lanesErfFloat64Go(dst []float64, a []float64) {
@@ -654,6 +816,8 @@ func lanesErfFloat64Go(dst []float64, a []float64) {
 	}
 }
 
+var _ = loopErfFloat64 // the source of ErfFloat64
+
 // lanesRsqrtFloat32Go is RsqrtFloat32 in plain Go.
 func lanesRsqrtFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
@@ -661,12 +825,16 @@ func lanesRsqrtFloat32Go(dst []float32, a []float32) {
 	}
 }
 
+var _ = loopRsqrtFloat32 // the source of RsqrtFloat32
+
 // lanesSigmoidFloat64Go is SigmoidFloat64 in plain Go.
 func lanesSigmoidFloat64Go(dst []float64, a []float64) {
 	for i := 0; i < len(a); i++ {
 		dst[i] = scalar.Sigmoid(a[i])
 	}
 }
+
+var _ = loopSigmoidFloat64 // the source of SigmoidFloat64
 
 var lanesSinCosFloat64GoTable = [32]uint64{
 	0, 0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x6492eea09d1921c,

@@ -53077,7 +53077,7 @@ done19:
 	RET
 
 // func lanesCosFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCosFloat32AVX2(SB), 0, $1056-56
+TEXT ·lanesCosFloat32AVX2(SB), 0, $1072-56
 	NO_LOCAL_POINTERS
 	// cases.go:1469: for i := range a {
 	MOVQ        a_len+24(FP), BX
@@ -53413,13 +53413,13 @@ done15:
 	RET
 
 yield16:
-	MOVQ        R10, 1024(SP)
-	MOVQ        R9, 1048(SP)
-	MOVQ        DI, 1040(SP)
-	MOVQ        R8, 1032(SP)
+	MOVQ        R10, 1040(SP)
+	MOVQ        R9, 1064(SP)
+	MOVQ        DI, 1056(SP)
+	MOVQ        R8, 1048(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        1024(SP), R10
+	MOVQ        1040(SP), R10
 	MOVQ        a_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
@@ -53427,9 +53427,9 @@ yield16:
 	MOVQ        (TLS), R13
 	VBROADCASTSS data56<>(SB), Y1
 	VBROADCASTSS data116<>(SB), Y0
-	MOVQ        1048(SP), R9
-	MOVQ        1040(SP), DI
-	MOVQ        1032(SP), R8
+	MOVQ        1064(SP), R9
+	MOVQ        1056(SP), DI
+	MOVQ        1048(SP), R8
 	JMP         block2
 
 rare17:
@@ -53457,7 +53457,7 @@ rare17:
 	VFMADD213PD data371<>(SB), Y1, Y0
 	VMOVUPS     Y6, 64(SP)
 	VSUBPD      data371<>(SB), Y0, Y6
-	VMOVUPS     Y7, 352(SP)
+	VMOVUPS     Y7, 384(SP)
 	VPBROADCASTQ data275<>(SB), Y7
 	VFMADD213PD Y1, Y6, Y7
 	VFMADD231PD data276<>(SB), Y6, Y7
@@ -53466,20 +53466,22 @@ rare17:
 	VCVTPS2PD   X3, Y3
 	VPBROADCASTQ data274<>(SB), Y7
 	VFMADD213PD data371<>(SB), Y3, Y7
-	VMOVUPS     Y1, 384(SP)
+	VMOVUPS     Y1, 416(SP)
 	VSUBPD      data371<>(SB), Y7, Y1
-	VMOVUPS     Y6, 448(SP)
+	VMOVUPS     Y6, 480(SP)
 	VPBROADCASTQ data275<>(SB), Y6
 	VFMADD213PD Y3, Y1, Y6
 	VFMADD231PD data276<>(SB), Y1, Y6
 	VFMADD231PD data277<>(SB), Y1, Y6
-	VCMPPS      $14, data372<>(SB), Y8, Y8
-	VPAND       Y8, Y10, Y1
+	VCMPPS      $14, data372<>(SB), Y8, Y1
+	VMOVUPS     Y8, 128(SP)
+	VPAND       Y1, Y10, Y8
+	VMOVUPS     Y9, 160(SP)
 	VCMPPS      $14, data372<>(SB), Y9, Y9
-	VMOVUPS     Y9, 608(SP)
-	VPAND       Y9, Y11, Y9
 	VMOVUPS     Y9, 640(SP)
-	VPOR        Y9, Y1, Y9
+	VPAND       Y9, Y11, Y9
+	VMOVUPS     Y9, 672(SP)
+	VPOR        Y9, Y8, Y9
 	VTESTPS     Y9, Y9
 	JEQ         rare18
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
@@ -53487,30 +53489,30 @@ rare17:
 	VPAND       data307<>(SB), Y9, Y9
 	VMOVUPS     Y5, 32(SP)
 	VPADDQ      data315<>(SB), Y9, Y5
-	VMOVUPS     Y11, 160(SP)
+	VMOVUPS     Y11, 224(SP)
 	VPSRLQ      $6, Y5, Y11
 	VMOVUPS     Y4, 0(SP)
 	VPADDQ      data312<>(SB), Y11, Y4
 	VPAND       data310<>(SB), Y4, Y4
-	VMOVUPS     Y10, 128(SP)
+	VMOVUPS     Y10, 192(SP)
 	VPSRLQ      $52, Y2, Y10
 	VPAND       data307<>(SB), Y10, Y10
-	VMOVUPS     Y6, 544(SP)
+	VMOVUPS     Y6, 576(SP)
 	VPADDQ      data315<>(SB), Y10, Y6
-	VMOVUPS     Y14, 256(SP)
+	VMOVUPS     Y14, 288(SP)
 	VPSRLQ      $6, Y6, Y14
-	VMOVUPS     Y7, 512(SP)
+	VMOVUPS     Y7, 544(SP)
 	VPADDQ      data312<>(SB), Y14, Y7
 	VPAND       data310<>(SB), Y7, Y7
 	VSHUFPS     $0x88, Y7, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
-	VPAND       Y4, Y1, Y7
+	VPAND       Y4, Y8, Y7
 	VEXTRACTI128 $1, Y7, X4
 	LEAQ        data311<>(SB), R14
-	VMOVUPS     Y0, 416(SP)
+	VMOVUPS     Y0, 448(SP)
 	VMOVAPS     X4, X0
-	VMOVUPS     Y3, 480(SP)
-	VMOVUPS     Y15, 320(SP)
+	VMOVUPS     Y3, 512(SP)
+	VMOVUPS     Y15, 352(SP)
 	VXORPS      X3, X3, X3
 	VPCMPEQD    Y15, Y15, Y15
 	VPGATHERDQ  Y15, (R14)(X0*8), Y3
@@ -53522,7 +53524,7 @@ rare17:
 	VPAND       data310<>(SB), Y14, Y14
 	VSHUFPS     $0x88, Y14, Y11, Y11
 	VPERMQ      $0xd8, Y11, Y11
-	VPAND       Y11, Y1, Y11
+	VPAND       Y11, Y8, Y11
 	VEXTRACTI128 $1, Y11, X14
 	VXORPS      X15, X15, X15
 	VPCMPEQD    Y0, Y0, Y0
@@ -53549,94 +53551,94 @@ rare17:
 	VPSRLQ      $6, Y6, Y14
 	VPADDQ      data312<>(SB), Y14, Y0
 	VPAND       data310<>(SB), Y0, Y0
-	VMOVUPS     Y2, 288(SP)
+	VMOVUPS     Y2, 320(SP)
 	VPADDQ      data314<>(SB), Y10, Y2
-	VMOVUPS     Y13, 224(SP)
+	VMOVUPS     Y13, 256(SP)
 	VPSRLQ      $6, Y2, Y13
-	VMOVUPS     Y8, 576(SP)
-	VPADDQ      data312<>(SB), Y13, Y8
-	VPAND       data310<>(SB), Y8, Y8
-	VSHUFPS     $0x88, Y8, Y0, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPAND       Y8, Y1, Y8
-	VEXTRACTI128 $1, Y8, X0
-	VMOVUPS     Y6, 672(SP)
-	VMOVUPS     Y8, 704(SP)
+	VMOVUPS     Y1, 608(SP)
+	VPADDQ      data312<>(SB), Y13, Y1
+	VPAND       data310<>(SB), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPAND       Y0, Y8, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VMOVUPS     Y6, 704(SP)
+	VMOVUPS     Y0, 736(SP)
 	VXORPS      X6, X6, X6
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X0*8), Y6
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X1*8), Y6
 	VPAND       data309<>(SB), Y2, Y2
-	VPBROADCASTQ data313<>(SB), Y8
-	VPSUBQ      Y2, Y8, Y0
-	VPSRLVQ     Y0, Y6, Y6
+	VPBROADCASTQ data313<>(SB), Y0
+	VPSUBQ      Y2, Y0, Y1
+	VPSRLVQ     Y1, Y6, Y6
 	VPAND       data310<>(SB), Y14, Y14
 	VPAND       data310<>(SB), Y13, Y13
 	VSHUFPS     $0x88, Y13, Y14, Y13
 	VPERMQ      $0xd8, Y13, Y13
-	VPAND       Y13, Y1, Y13
+	VPAND       Y13, Y8, Y13
 	VEXTRACTI128 $1, Y13, X14
-	VXORPS      X0, X0, X0
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X14*8), Y0
-	VPSLLVQ     Y2, Y0, Y2
+	VXORPS      X1, X1, X1
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X14*8), Y1
+	VPSLLVQ     Y2, Y1, Y2
 	VPOR        Y6, Y2, Y2
 	VPSRLQ      $32, Y2, Y6
-	VPMULUDQ    Y6, Y4, Y8
-	VPMULUDQ    Y2, Y15, Y14
-	VPADDQ      Y8, Y14, Y0
-	VPSLLQ      $32, Y0, Y0
+	VPMULUDQ    Y6, Y4, Y14
+	VPMULUDQ    Y2, Y15, Y0
+	VPADDQ      Y14, Y0, Y1
+	VPSLLQ      $32, Y1, Y1
 	VPMULUDQ    Y2, Y4, Y2
-	VPADDQ      Y0, Y2, Y0
-	VPADDQ      Y3, Y0, Y0
-	VMOVUPS     Y0, 736(SP)
-	VPXOR       data50<>(SB), Y0, Y0
+	VPADDQ      Y1, Y2, Y1
+	VPADDQ      Y3, Y1, Y1
+	VMOVUPS     Y1, 768(SP)
+	VPXOR       data50<>(SB), Y1, Y1
 	VPXOR       data50<>(SB), Y3, Y3
-	VPCMPGTQ    Y0, Y3, Y3
+	VPCMPGTQ    Y1, Y3, Y3
 	VPSRLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y14, Y2
-	VPAND       data44<>(SB), Y2, Y14
-	VPADDQ      Y14, Y8, Y8
-	VPSRLQ      $32, Y8, Y8
+	VPADDQ      Y2, Y0, Y2
+	VPAND       data44<>(SB), Y2, Y0
+	VPADDQ      Y0, Y14, Y14
+	VPSRLQ      $32, Y14, Y14
 	VPSRLQ      $32, Y2, Y2
 	VPMULUDQ    Y6, Y15, Y6
 	VPADDQ      Y2, Y6, Y2
-	VPADDQ      Y8, Y2, Y2
+	VPADDQ      Y14, Y2, Y2
 	VPADDQ      data308<>(SB), Y9, Y6
-	VPSRLQ      $6, Y6, Y8
-	VPADDQ      data312<>(SB), Y8, Y9
-	VPAND       data310<>(SB), Y9, Y9
+	VPSRLQ      $6, Y6, Y9
+	VPADDQ      data312<>(SB), Y9, Y14
+	VPAND       data310<>(SB), Y14, Y14
 	VPADDQ      data308<>(SB), Y10, Y10
-	VPSRLQ      $6, Y10, Y14
-	VPADDQ      data312<>(SB), Y14, Y0
+	VPSRLQ      $6, Y10, Y0
+	VPADDQ      data312<>(SB), Y0, Y1
+	VPAND       data310<>(SB), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y14, Y14
+	VPERMQ      $0xd8, Y14, Y14
+	VPAND       Y14, Y8, Y14
+	VEXTRACTI128 $1, Y14, X1
+	VMOVUPS     Y6, 800(SP)
+	VMOVUPS     Y14, 832(SP)
+	VXORPS      X6, X6, X6
+	VPCMPEQD    Y14, Y14, Y14
+	VPGATHERDQ  Y14, (R14)(X1*8), Y6
+	VPAND       data309<>(SB), Y10, Y10
+	VPBROADCASTQ data313<>(SB), Y14
+	VPSUBQ      Y10, Y14, Y1
+	VPSRLVQ     Y1, Y6, Y6
+	VPAND       data310<>(SB), Y9, Y9
 	VPAND       data310<>(SB), Y0, Y0
 	VSHUFPS     $0x88, Y0, Y9, Y9
 	VPERMQ      $0xd8, Y9, Y9
-	VPAND       Y9, Y1, Y9
-	VEXTRACTI128 $1, Y9, X0
-	VMOVUPS     Y6, 768(SP)
-	VMOVUPS     Y9, 800(SP)
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R14)(X0*8), Y6
-	VPAND       data309<>(SB), Y10, Y9
-	VPBROADCASTQ data313<>(SB), Y10
-	VPSUBQ      Y9, Y10, Y0
-	VPSRLVQ     Y0, Y6, Y6
-	VPAND       data310<>(SB), Y8, Y8
-	VPAND       data310<>(SB), Y14, Y14
-	VSHUFPS     $0x88, Y14, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPAND       Y8, Y1, Y8
-	VEXTRACTI128 $1, Y8, X14
+	VPAND       Y9, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
 	VXORPS      X0, X0, X0
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X14*8), Y0
-	VPSLLVQ     Y9, Y0, Y9
+	VPGATHERDQ  Y1, (R14)(X9*8), Y0
+	VPSLLVQ     Y10, Y0, Y9
 	VPOR        Y6, Y9, Y6
 	VPSRLQ      $32, Y6, Y9
 	VPMULUDQ    Y9, Y4, Y9
-	VPMULUDQ    Y6, Y15, Y14
-	VPADDQ      Y9, Y14, Y9
+	VPMULUDQ    Y6, Y15, Y10
+	VPADDQ      Y9, Y10, Y9
 	VPSLLQ      $32, Y9, Y9
 	VPMULUDQ    Y6, Y4, Y4
 	VPADDQ      Y9, Y4, Y4
@@ -53648,7 +53650,7 @@ rare17:
 	VPCMPEQD    Y4, Y4, Y4
 	VPGATHERDQ  Y4, (R14)(X7*8), Y3
 	VPAND       data309<>(SB), Y5, Y4
-	VPSUBQ      Y4, Y10, Y5
+	VPSUBQ      Y4, Y14, Y5
 	VPSRLVQ     Y5, Y3, Y3
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y6, Y6, Y6
@@ -53671,51 +53673,51 @@ rare17:
 	VPMULUDQ    Y3, Y6, Y3
 	VPADDQ      Y5, Y3, Y3
 	VPADDQ      Y7, Y3, Y3
-	VMOVUPS     704(SP), Y5
+	VMOVUPS     736(SP), Y5
 	VXORPS      X7, X7, X7
 	VPCMPEQD    Y9, Y9, Y9
 	VPGATHERDQ  Y9, (R14)(X5*8), Y7
 	VPBROADCASTQ data338<>(SB), Y5
-	VPAND       672(SP), Y5, Y9
-	VPSUBQ      Y9, Y10, Y11
-	VPSRLVQ     Y11, Y7, Y7
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X13*8), Y11
-	VPSLLVQ     Y9, Y11, Y9
+	VPAND       704(SP), Y5, Y9
+	VPSUBQ      Y9, Y14, Y10
+	VPSRLVQ     Y10, Y7, Y7
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y11, Y11, Y11
+	VPGATHERDQ  Y11, (R14)(X13*8), Y10
+	VPSLLVQ     Y9, Y10, Y9
 	VPOR        Y7, Y9, Y7
 	VPSRLQ      $32, Y7, Y9
-	VPMULUDQ    Y9, Y4, Y11
-	VPMULUDQ    Y7, Y6, Y13
-	VPADDQ      Y11, Y13, Y14
-	VPSLLQ      $32, Y14, Y14
+	VPMULUDQ    Y9, Y4, Y10
+	VPMULUDQ    Y7, Y6, Y11
+	VPADDQ      Y10, Y11, Y13
+	VPSLLQ      $32, Y13, Y13
 	VPMULUDQ    Y7, Y4, Y7
-	VPADDQ      Y14, Y7, Y14
-	VPADDQ      Y3, Y14, Y14
-	VPXOR       data50<>(SB), Y14, Y0
+	VPADDQ      Y13, Y7, Y13
+	VPADDQ      Y3, Y13, Y13
+	VPXOR       data50<>(SB), Y13, Y0
 	VPXOR       data50<>(SB), Y3, Y3
 	VPCMPGTQ    Y0, Y3, Y3
 	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y13, Y7
-	VPAND       data44<>(SB), Y7, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPSRLQ      $32, Y11, Y11
+	VPADDQ      Y7, Y11, Y7
+	VPAND       data44<>(SB), Y7, Y11
+	VPADDQ      Y11, Y10, Y10
+	VPSRLQ      $32, Y10, Y10
 	VPSRLQ      $32, Y7, Y7
 	VPMULUDQ    Y9, Y6, Y9
 	VPADDQ      Y7, Y9, Y7
-	VPADDQ      Y11, Y7, Y7
-	VMOVUPS     800(SP), Y9
+	VPADDQ      Y10, Y7, Y7
+	VMOVUPS     832(SP), Y9
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y11, Y11, Y11
+	VPGATHERDQ  Y11, (R14)(X9*8), Y10
+	VPAND       800(SP), Y5, Y9
+	VPSUBQ      Y9, Y14, Y11
+	VPSRLVQ     Y11, Y10, Y10
 	VXORPS      X11, X11, X11
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X9*8), Y11
-	VPAND       768(SP), Y5, Y9
-	VPSUBQ      Y9, Y10, Y13
-	VPSRLVQ     Y13, Y11, Y11
-	VXORPS      X13, X13, X13
 	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R14)(X8*8), Y13
-	VPSLLVQ     Y9, Y13, Y8
-	VPOR        Y11, Y8, Y8
+	VPGATHERDQ  Y0, (R14)(X8*8), Y11
+	VPSLLVQ     Y9, Y11, Y8
+	VPOR        Y10, Y8, Y8
 	VPSRLQ      $32, Y8, Y9
 	VPMULUDQ    Y9, Y4, Y9
 	VPMULUDQ    Y8, Y6, Y6
@@ -53729,507 +53731,504 @@ rare17:
 	VPSRLQ      $62, Y4, Y4
 	VSHUFPS     $0x88, Y15, Y4, Y15
 	VPERMQ      $0xd8, Y15, Y15
-	VCVTDQ2PD   X15, Y13
-	VPAND       data50<>(SB), Y12, Y4
-	VPXOR       Y4, Y13, Y13
-	VADDPD      data371<>(SB), Y13, Y13
-	VMOVUPS     576(SP), Y8
-	VPMOVSXDQ   X8, Y6
-	VMOVUPS     224(SP), Y7
-	VBLENDVPD   Y6, Y13, Y7, Y13
+	VCVTDQ2PD   X15, Y4
+	VPAND       data50<>(SB), Y12, Y6
+	VPXOR       Y6, Y4, Y4
+	VADDPD      data371<>(SB), Y4, Y4
+	VMOVUPS     608(SP), Y1
+	VPMOVSXDQ   X1, Y7
+	VMOVUPS     256(SP), Y8
+	VBLENDVPD   Y7, Y4, Y8, Y4
 	VEXTRACTI128 $1, Y15, X15
 	VCVTDQ2PD   X15, Y15
-	VMOVUPS     288(SP), Y7
-	VPAND       data50<>(SB), Y7, Y9
+	VPBROADCASTQ data24<>(SB), Y8
+	VPAND       320(SP), Y8, Y9
 	VPXOR       Y9, Y15, Y15
 	VADDPD      data371<>(SB), Y15, Y15
-	VEXTRACTI128 $1, Y8, X8
-	VPMOVSXDQ   X8, Y8
-	VMOVUPS     320(SP), Y11
-	VBLENDVPD   Y8, Y15, Y11, Y15
-	VMOVUPS     384(SP), Y1
+	VEXTRACTI128 $1, Y1, X10
+	VPMOVSXDQ   X10, Y10
+	VMOVUPS     352(SP), Y11
+	VBLENDVPD   Y10, Y15, Y11, Y15
+	VMOVUPS     416(SP), Y1
 	VPSRLQ      $52, Y1, Y11
 	VPAND       data307<>(SB), Y11, Y11
-	VPADDQ      data315<>(SB), Y11, Y0
-	VPSRLQ      $6, Y0, Y10
-	VPADDQ      data312<>(SB), Y10, Y5
-	VPAND       data310<>(SB), Y5, Y5
-	VMOVUPS     Y3, 704(SP)
-	VMOVUPS     480(SP), Y3
-	VPSRLQ      $52, Y3, Y7
-	VPAND       data307<>(SB), Y7, Y7
-	VMOVUPS     Y15, 320(SP)
-	VPADDQ      data315<>(SB), Y7, Y15
-	VMOVUPS     Y13, 224(SP)
-	VPSRLQ      $6, Y15, Y13
-	VMOVUPS     Y8, 576(SP)
-	VPADDQ      data312<>(SB), Y13, Y8
+	VPADDQ      data315<>(SB), Y11, Y12
+	VPSRLQ      $6, Y12, Y0
+	VPADDQ      data312<>(SB), Y0, Y8
 	VPAND       data310<>(SB), Y8, Y8
-	VSHUFPS     $0x88, Y8, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       640(SP), Y5, Y5
-	VEXTRACTI128 $1, Y5, X8
-	VMOVUPS     Y9, 864(SP)
-	VMOVUPS     Y2, 832(SP)
+	VMOVUPS     512(SP), Y14
+	VPSRLQ      $52, Y14, Y5
+	VPAND       data307<>(SB), Y5, Y5
+	VMOVUPS     Y15, 352(SP)
+	VPADDQ      data315<>(SB), Y5, Y15
+	VMOVUPS     Y4, 256(SP)
+	VPSRLQ      $6, Y15, Y4
+	VMOVUPS     Y10, 320(SP)
+	VPADDQ      data312<>(SB), Y4, Y10
+	VPAND       data310<>(SB), Y10, Y10
+	VSHUFPS     $0x88, Y10, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPAND       672(SP), Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VMOVUPS     Y9, 896(SP)
+	VMOVUPS     Y2, 864(SP)
 	VXORPS      X9, X9, X9
 	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R14)(X8*8), Y9
+	VPGATHERDQ  Y2, (R14)(X10*8), Y9
 	VPAND       data309<>(SB), Y15, Y2
-	VPBROADCASTQ data313<>(SB), Y8
-	VPSUBQ      Y2, Y8, Y15
+	VPBROADCASTQ data313<>(SB), Y10
+	VPSUBQ      Y2, Y10, Y15
 	VPSRLVQ     Y15, Y9, Y9
-	VPAND       data310<>(SB), Y10, Y10
-	VPAND       data310<>(SB), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       640(SP), Y10, Y10
-	VEXTRACTI128 $1, Y10, X13
-	VXORPS      X15, X15, X15
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X13*8), Y15
-	VPSLLVQ     Y2, Y15, Y2
-	VPOR        Y9, Y2, Y2
-	VPAND       data306<>(SB), Y3, Y8
-	VPOR        data75<>(SB), Y8, Y8
-	VPMULUDQ    Y2, Y8, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPSRLQ      $32, Y8, Y13
-	VPMULUDQ    Y2, Y13, Y15
-	VPADDQ      Y9, Y15, Y9
-	VPAND       data44<>(SB), Y9, Y15
-	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y2, Y8, Y3
-	VPADDQ      Y15, Y3, Y3
-	VPSRLQ      $32, Y3, Y3
-	VPSRLQ      $32, Y9, Y9
-	VPMULUDQ    Y2, Y13, Y2
-	VPADDQ      Y9, Y2, Y2
-	VPADDQ      Y3, Y2, Y2
-	VPADDQ      data314<>(SB), Y11, Y3
-	VPSRLQ      $6, Y3, Y9
-	VPADDQ      data312<>(SB), Y9, Y15
-	VPAND       data310<>(SB), Y15, Y15
-	VMOVUPS     Y6, 800(SP)
-	VPADDQ      data314<>(SB), Y7, Y6
-	VMOVUPS     Y4, 768(SP)
-	VPSRLQ      $6, Y6, Y4
-	VMOVUPS     Y12, 192(SP)
-	VPADDQ      data312<>(SB), Y4, Y12
-	VPAND       data310<>(SB), Y12, Y12
-	VSHUFPS     $0x88, Y12, Y15, Y12
-	VPERMQ      $0xd8, Y12, Y12
-	VPAND       640(SP), Y12, Y12
-	VEXTRACTI128 $1, Y12, X15
-	VMOVUPS     Y14, 672(SP)
-	VXORPS      X14, X14, X14
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X15*8), Y14
-	VPAND       data309<>(SB), Y6, Y6
-	VPBROADCASTQ data313<>(SB), Y15
-	VPSUBQ      Y6, Y15, Y1
-	VPSRLVQ     Y1, Y14, Y14
-	VPAND       data310<>(SB), Y9, Y9
+	VPAND       data310<>(SB), Y0, Y15
 	VPAND       data310<>(SB), Y4, Y4
-	VSHUFPS     $0x88, Y4, Y9, Y4
+	VSHUFPS     $0x88, Y4, Y15, Y4
 	VPERMQ      $0xd8, Y4, Y4
-	VPAND       640(SP), Y4, Y9
-	VEXTRACTI128 $1, Y9, X4
-	VMOVAPS     X4, X1
-	VMOVUPS     Y9, 896(SP)
-	VXORPS      X15, X15, X15
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R14)(X1*8), Y15
-	VPSLLVQ     Y6, Y15, Y4
-	VPOR        Y14, Y4, Y4
-	VPSRLQ      $32, Y4, Y6
-	VPMULUDQ    Y6, Y8, Y9
-	VPMULUDQ    Y4, Y13, Y14
-	VPADDQ      Y9, Y14, Y15
-	VPSLLQ      $32, Y15, Y15
-	VPMULUDQ    Y4, Y8, Y4
-	VPADDQ      Y15, Y4, Y15
-	VPADDQ      Y2, Y15, Y15
-	VPXOR       data50<>(SB), Y15, Y1
+	VPAND       672(SP), Y4, Y15
+	VEXTRACTI128 $1, Y15, X4
+	VMOVAPS     X4, X0
+	VMOVUPS     Y7, 832(SP)
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R14)(X0*8), Y10
+	VPSLLVQ     Y2, Y10, Y2
+	VPOR        Y9, Y2, Y2
+	VPAND       data306<>(SB), Y14, Y4
+	VPOR        data75<>(SB), Y4, Y4
+	VPMULUDQ    Y2, Y4, Y7
+	VPSRLQ      $32, Y7, Y7
+	VPSRLQ      $32, Y4, Y9
+	VPMULUDQ    Y2, Y9, Y10
+	VPADDQ      Y7, Y10, Y7
+	VPAND       data44<>(SB), Y7, Y10
+	VPSRLQ      $32, Y2, Y2
+	VPMULUDQ    Y2, Y4, Y0
+	VPADDQ      Y10, Y0, Y10
+	VPSRLQ      $32, Y10, Y10
+	VPSRLQ      $32, Y7, Y7
+	VPMULUDQ    Y2, Y9, Y2
+	VPADDQ      Y7, Y2, Y2
+	VPADDQ      Y10, Y2, Y2
+	VPADDQ      data314<>(SB), Y11, Y7
+	VPSRLQ      $6, Y7, Y10
+	VPADDQ      data312<>(SB), Y10, Y0
+	VPAND       data310<>(SB), Y0, Y0
+	VPADDQ      data314<>(SB), Y5, Y14
+	VMOVUPS     Y6, 800(SP)
+	VPSRLQ      $6, Y14, Y6
+	VMOVUPS     Y13, 704(SP)
+	VPADDQ      data312<>(SB), Y6, Y13
+	VPAND       data310<>(SB), Y13, Y13
+	VSHUFPS     $0x88, Y13, Y0, Y13
+	VPERMQ      $0xd8, Y13, Y13
+	VPAND       672(SP), Y13, Y13
+	VEXTRACTI128 $1, Y13, X0
+	VMOVUPS     Y3, 736(SP)
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y1, Y1, Y1
+	VPGATHERDQ  Y1, (R14)(X0*8), Y3
+	VPAND       data309<>(SB), Y14, Y14
+	VPBROADCASTQ data313<>(SB), Y0
+	VPSUBQ      Y14, Y0, Y1
+	VPSRLVQ     Y1, Y3, Y3
+	VPAND       data310<>(SB), Y10, Y10
+	VPAND       data310<>(SB), Y6, Y6
+	VSHUFPS     $0x88, Y6, Y10, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       672(SP), Y6, Y6
+	VEXTRACTI128 $1, Y6, X10
+	VXORPS      X1, X1, X1
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X10*8), Y1
+	VPSLLVQ     Y14, Y1, Y10
+	VPOR        Y3, Y10, Y3
+	VPSRLQ      $32, Y3, Y10
+	VPMULUDQ    Y10, Y4, Y14
+	VPMULUDQ    Y3, Y9, Y0
+	VPADDQ      Y14, Y0, Y1
+	VPSLLQ      $32, Y1, Y1
+	VPMULUDQ    Y3, Y4, Y3
+	VPADDQ      Y1, Y3, Y1
+	VPADDQ      Y2, Y1, Y1
+	VMOVUPS     Y1, 608(SP)
+	VPXOR       data50<>(SB), Y1, Y1
 	VPXOR       data50<>(SB), Y2, Y2
 	VPCMPGTQ    Y1, Y2, Y2
-	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y14, Y4
-	VPAND       data44<>(SB), Y4, Y14
-	VPADDQ      Y14, Y9, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPSRLQ      $32, Y4, Y4
-	VPMULUDQ    Y6, Y13, Y6
-	VPADDQ      Y4, Y6, Y4
-	VPADDQ      Y9, Y4, Y4
-	VPADDQ      data308<>(SB), Y11, Y6
-	VPSRLQ      $6, Y6, Y9
-	VPADDQ      data312<>(SB), Y9, Y11
-	VPAND       data310<>(SB), Y11, Y11
-	VPADDQ      data308<>(SB), Y7, Y7
-	VPSRLQ      $6, Y7, Y14
-	VPADDQ      data312<>(SB), Y14, Y1
-	VPAND       data310<>(SB), Y1, Y1
-	VSHUFPS     $0x88, Y1, Y11, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VPAND       640(SP), Y11, Y11
-	VEXTRACTI128 $1, Y11, X1
-	VMOVUPS     Y15, 928(SP)
-	VMOVUPS     Y6, 960(SP)
-	VXORPS      X15, X15, X15
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R14)(X1*8), Y15
-	VPAND       data309<>(SB), Y7, Y6
-	VPBROADCASTQ data313<>(SB), Y7
-	VPSUBQ      Y6, Y7, Y1
-	VPSRLVQ     Y1, Y15, Y15
-	VPAND       data310<>(SB), Y9, Y9
+	VPSRLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y0, Y3
+	VPAND       data44<>(SB), Y3, Y0
+	VPADDQ      Y0, Y14, Y14
+	VPSRLQ      $32, Y14, Y14
+	VPSRLQ      $32, Y3, Y3
+	VPMULUDQ    Y10, Y9, Y10
+	VPADDQ      Y3, Y10, Y3
+	VPADDQ      Y14, Y3, Y3
+	VPADDQ      data308<>(SB), Y11, Y10
+	VPSRLQ      $6, Y10, Y11
+	VPADDQ      data312<>(SB), Y11, Y14
 	VPAND       data310<>(SB), Y14, Y14
-	VSHUFPS     $0x88, Y14, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPAND       640(SP), Y9, Y9
-	VEXTRACTI128 $1, Y9, X14
+	VPADDQ      data308<>(SB), Y5, Y5
+	VPSRLQ      $6, Y5, Y0
+	VPADDQ      data312<>(SB), Y0, Y1
+	VPAND       data310<>(SB), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y14, Y14
+	VPERMQ      $0xd8, Y14, Y14
+	VPAND       672(SP), Y14, Y14
+	VEXTRACTI128 $1, Y14, X1
+	VMOVUPS     Y10, 928(SP)
+	VMOVUPS     Y14, 960(SP)
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y14, Y14, Y14
+	VPGATHERDQ  Y14, (R14)(X1*8), Y10
+	VPAND       data309<>(SB), Y5, Y5
+	VPBROADCASTQ data313<>(SB), Y14
+	VPSUBQ      Y5, Y14, Y1
+	VPSRLVQ     Y1, Y10, Y10
+	VPAND       data310<>(SB), Y11, Y11
+	VPAND       data310<>(SB), Y0, Y0
+	VSHUFPS     $0x88, Y0, Y11, Y11
+	VPERMQ      $0xd8, Y11, Y11
+	VPAND       672(SP), Y11, Y11
+	VEXTRACTI128 $1, Y11, X0
 	VXORPS      X1, X1, X1
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X14*8), Y1
-	VPSLLVQ     Y6, Y1, Y6
-	VPOR        Y15, Y6, Y6
-	VPSRLQ      $32, Y6, Y7
-	VPMULUDQ    Y7, Y8, Y7
-	VPMULUDQ    Y6, Y13, Y13
-	VPADDQ      Y7, Y13, Y7
-	VPSLLQ      $32, Y7, Y7
-	VPMULUDQ    Y6, Y8, Y6
-	VPADDQ      Y7, Y6, Y6
-	VPADDQ      Y4, Y6, Y4
-	VPSUBQ      Y2, Y4, Y2
-	VPADDQ      data316<>(SB), Y2, Y7
-	VPSRLQ      $62, Y7, Y7
+	VPCMPEQD    Y14, Y14, Y14
+	VPGATHERDQ  Y14, (R14)(X0*8), Y1
+	VPSLLVQ     Y5, Y1, Y5
+	VPOR        Y10, Y5, Y5
+	VPSRLQ      $32, Y5, Y10
+	VPMULUDQ    Y10, Y4, Y10
+	VPMULUDQ    Y5, Y9, Y9
+	VPADDQ      Y10, Y9, Y9
+	VPSLLQ      $32, Y9, Y9
+	VPMULUDQ    Y5, Y4, Y4
+	VPADDQ      Y9, Y4, Y4
+	VPADDQ      Y3, Y4, Y3
+	VPSUBQ      Y2, Y3, Y2
+	VPADDQ      data316<>(SB), Y2, Y3
+	VPSRLQ      $62, Y3, Y3
 	VXORPS      X4, X4, X4
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R14)(X5*8), Y4
-	VPAND       data309<>(SB), Y0, Y5
-	VPBROADCASTQ data313<>(SB), Y6
-	VPSUBQ      Y5, Y6, Y8
-	VPSRLVQ     Y8, Y4, Y4
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X10*8), Y8
-	VPSLLVQ     Y5, Y8, Y5
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X8*8), Y4
+	VPAND       data309<>(SB), Y12, Y5
+	VPBROADCASTQ data313<>(SB), Y8
+	VPSUBQ      Y5, Y8, Y9
+	VPSRLVQ     Y9, Y4, Y4
+	VXORPS      X9, X9, X9
+	VPCMPEQD    Y10, Y10, Y10
+	VPGATHERDQ  Y10, (R14)(X15*8), Y9
+	VPSLLVQ     Y5, Y9, Y5
 	VPOR        Y4, Y5, Y4
-	VMOVUPS     384(SP), Y1
+	VMOVUPS     416(SP), Y1
 	VPAND       data306<>(SB), Y1, Y5
 	VPOR        data75<>(SB), Y5, Y5
-	VPMULUDQ    Y4, Y5, Y8
-	VPSRLQ      $32, Y8, Y8
+	VPMULUDQ    Y4, Y5, Y9
+	VPSRLQ      $32, Y9, Y9
 	VPSRLQ      $32, Y5, Y10
-	VPMULUDQ    Y4, Y10, Y13
-	VPADDQ      Y8, Y13, Y8
-	VPAND       data44<>(SB), Y8, Y13
+	VPMULUDQ    Y4, Y10, Y12
+	VPADDQ      Y9, Y12, Y9
+	VPAND       data44<>(SB), Y9, Y12
 	VPSRLQ      $32, Y4, Y4
 	VPMULUDQ    Y4, Y5, Y14
-	VPADDQ      Y13, Y14, Y13
-	VPSRLQ      $32, Y13, Y13
-	VPSRLQ      $32, Y8, Y8
-	VPMULUDQ    Y4, Y10, Y4
-	VPADDQ      Y8, Y4, Y4
-	VPADDQ      Y13, Y4, Y4
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X12*8), Y8
-	VPAND       data309<>(SB), Y3, Y3
-	VPSUBQ      Y3, Y6, Y12
-	VPSRLVQ     Y12, Y8, Y8
-	VMOVUPS     896(SP), Y12
-	VXORPS      X13, X13, X13
-	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X12*8), Y13
-	VPSLLVQ     Y3, Y13, Y3
-	VPOR        Y8, Y3, Y3
-	VPSRLQ      $32, Y3, Y8
-	VPMULUDQ    Y8, Y5, Y12
-	VPMULUDQ    Y3, Y10, Y13
-	VPADDQ      Y12, Y13, Y14
-	VPSLLQ      $32, Y14, Y14
-	VPMULUDQ    Y3, Y5, Y3
-	VPADDQ      Y14, Y3, Y14
-	VPADDQ      Y4, Y14, Y14
-	VPXOR       data50<>(SB), Y14, Y15
-	VPXOR       data50<>(SB), Y4, Y4
-	VPCMPGTQ    Y15, Y4, Y4
-	VPSRLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y13, Y3
-	VPAND       data44<>(SB), Y3, Y13
-	VPADDQ      Y13, Y12, Y12
+	VPADDQ      Y12, Y14, Y12
 	VPSRLQ      $32, Y12, Y12
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y8, Y10, Y8
-	VPADDQ      Y3, Y8, Y3
-	VPADDQ      Y12, Y3, Y3
-	VXORPS      X8, X8, X8
+	VPSRLQ      $32, Y9, Y9
+	VPMULUDQ    Y4, Y10, Y4
+	VPADDQ      Y9, Y4, Y4
+	VPADDQ      Y12, Y4, Y4
+	VXORPS      X9, X9, X9
 	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R14)(X11*8), Y8
-	VPBROADCASTQ data338<>(SB), Y11
-	VPAND       960(SP), Y11, Y12
-	VPSUBQ      Y12, Y6, Y13
-	VPSRLVQ     Y13, Y8, Y8
-	VXORPS      X13, X13, X13
+	VPGATHERDQ  Y12, (R14)(X13*8), Y9
+	VPAND       data309<>(SB), Y7, Y7
+	VPSUBQ      Y7, Y8, Y12
+	VPSRLVQ     Y12, Y9, Y9
+	VXORPS      X12, X12, X12
+	VPCMPEQD    Y13, Y13, Y13
+	VPGATHERDQ  Y13, (R14)(X6*8), Y12
+	VPSLLVQ     Y7, Y12, Y6
+	VPOR        Y9, Y6, Y6
+	VPSRLQ      $32, Y6, Y7
+	VPMULUDQ    Y7, Y5, Y9
+	VPMULUDQ    Y6, Y10, Y12
+	VPADDQ      Y9, Y12, Y13
+	VPSLLQ      $32, Y13, Y13
+	VPMULUDQ    Y6, Y5, Y6
+	VPADDQ      Y13, Y6, Y13
+	VPADDQ      Y4, Y13, Y13
+	VPXOR       data50<>(SB), Y13, Y14
+	VPXOR       data50<>(SB), Y4, Y4
+	VPCMPGTQ    Y14, Y4, Y4
+	VPSRLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y12, Y6
+	VPAND       data44<>(SB), Y6, Y12
+	VPADDQ      Y12, Y9, Y9
+	VPSRLQ      $32, Y9, Y9
+	VPSRLQ      $32, Y6, Y6
+	VPMULUDQ    Y7, Y10, Y7
+	VPADDQ      Y6, Y7, Y6
+	VPADDQ      Y9, Y6, Y6
+	VMOVUPS     960(SP), Y14
+	VXORPS      X7, X7, X7
+	VPCMPEQD    Y9, Y9, Y9
+	VPGATHERDQ  Y9, (R14)(X14*8), Y7
+	VPBROADCASTQ data338<>(SB), Y9
+	VPAND       928(SP), Y9, Y12
+	VPSUBQ      Y12, Y8, Y14
+	VPSRLVQ     Y14, Y7, Y7
+	VXORPS      X14, X14, X14
 	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R14)(X9*8), Y13
-	VPSLLVQ     Y12, Y13, Y9
-	VPOR        Y8, Y9, Y8
-	VPSRLQ      $32, Y8, Y9
-	VPMULUDQ    Y9, Y5, Y9
-	VPMULUDQ    Y8, Y10, Y10
-	VPADDQ      Y9, Y10, Y9
-	VPSLLQ      $32, Y9, Y9
-	VPMULUDQ    Y8, Y5, Y5
-	VPADDQ      Y9, Y5, Y5
-	VPADDQ      Y3, Y5, Y3
-	VPSUBQ      Y4, Y3, Y3
-	VPADDQ      data316<>(SB), Y3, Y4
-	VPSRLQ      $62, Y4, Y4
-	VSHUFPS     $0x88, Y7, Y4, Y7
+	VPGATHERDQ  Y15, (R14)(X11*8), Y14
+	VPSLLVQ     Y12, Y14, Y11
+	VPOR        Y7, Y11, Y7
+	VPSRLQ      $32, Y7, Y11
+	VPMULUDQ    Y11, Y5, Y11
+	VPMULUDQ    Y7, Y10, Y10
+	VPADDQ      Y11, Y10, Y10
+	VPSLLQ      $32, Y10, Y10
+	VPMULUDQ    Y7, Y5, Y5
+	VPADDQ      Y10, Y5, Y5
+	VPADDQ      Y6, Y5, Y5
+	VPSUBQ      Y4, Y5, Y4
+	VPADDQ      data316<>(SB), Y4, Y7
+	VPSRLQ      $62, Y7, Y7
+	VSHUFPS     $0x88, Y3, Y7, Y7
 	VPERMQ      $0xd8, Y7, Y7
 	VCVTDQ2PD   X7, Y0
-	VPAND       data50<>(SB), Y1, Y4
-	VPXOR       Y4, Y0, Y0
+	VPAND       data50<>(SB), Y1, Y3
+	VPXOR       Y3, Y0, Y0
 	VADDPD      data371<>(SB), Y0, Y0
-	VMOVUPS     608(SP), Y9
-	VPMOVSXDQ   X9, Y5
-	VMOVUPS     416(SP), Y8
-	VBLENDVPD   Y5, Y0, Y8, Y0
+	VMOVUPS     640(SP), Y5
+	VPMOVSXDQ   X5, Y6
+	VMOVUPS     448(SP), Y10
+	VBLENDVPD   Y6, Y0, Y10, Y0
 	VEXTRACTI128 $1, Y7, X7
 	VCVTDQ2PD   X7, Y7
-	VMOVUPS     480(SP), Y8
-	VPAND       data50<>(SB), Y8, Y10
-	VPXOR       Y10, Y7, Y7
+	VPBROADCASTQ data24<>(SB), Y10
+	VPAND       512(SP), Y10, Y11
+	VPXOR       Y11, Y7, Y7
 	VADDPD      data371<>(SB), Y7, Y7
-	VEXTRACTI128 $1, Y9, X9
-	VPMOVSXDQ   X9, Y9
-	VMOVUPS     512(SP), Y12
-	VBLENDVPD   Y9, Y7, Y12, Y7
-	VMOVUPS     704(SP), Y12
-	VPSLLQ      $2, Y12, Y13
-	VPSRLQ      $22, Y13, Y13
-	VPXOR       data317<>(SB), Y13, Y13
-	VPSUBQ      data317<>(SB), Y13, Y13
-	VPSRLQ      $32, Y13, Y15
+	VEXTRACTI128 $1, Y5, X5
+	VPMOVSXDQ   X5, Y5
+	VMOVUPS     544(SP), Y12
+	VBLENDVPD   Y5, Y7, Y12, Y7
+	VMOVUPS     736(SP), Y12
+	VPSLLQ      $2, Y12, Y14
+	VPSRLQ      $22, Y14, Y14
+	VPXOR       data317<>(SB), Y14, Y14
+	VPSUBQ      data317<>(SB), Y14, Y14
+	VPSRLQ      $32, Y14, Y15
 	VPXOR       data318<>(SB), Y15, Y15
 	VSUBPD      data320<>(SB), Y15, Y15
-	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
-	VADDPD      Y13, Y15, Y13
-	VMULPD      data321<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data319<>(SB), Y14, Y14
+	VADDPD      Y14, Y15, Y14
+	VMULPD      data321<>(SB), Y14, Y14
 	VPSLLQ      $44, Y12, Y12
 	VPSRLQ      $22, Y12, Y12
-	VMOVUPS     672(SP), Y15
-	VPSRLQ      $42, Y15, Y6
-	VPOR        Y6, Y12, Y6
-	VPSRLQ      $32, Y6, Y12
-	VPXOR       data318<>(SB), Y12, Y12
-	VSUBPD      data320<>(SB), Y12, Y12
-	VPBLENDD    $0xaa, data319<>(SB), Y6, Y6
-	VADDPD      Y6, Y12, Y6
-	VMULPD      data322<>(SB), Y6, Y6
-	VADDPD      Y6, Y13, Y12
-	VSUBPD      Y12, Y13, Y13
-	VADDPD      Y6, Y13, Y6
-	VPAND       data323<>(SB), Y15, Y13
-	VPSRLQ      $32, Y13, Y15
+	VMOVUPS     704(SP), Y15
+	VPSRLQ      $42, Y15, Y1
+	VPOR        Y1, Y12, Y12
+	VPSRLQ      $32, Y12, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VSUBPD      data320<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data319<>(SB), Y12, Y12
+	VADDPD      Y12, Y1, Y12
+	VMULPD      data322<>(SB), Y12, Y12
+	VADDPD      Y12, Y14, Y1
+	VSUBPD      Y1, Y14, Y14
+	VADDPD      Y12, Y14, Y12
+	VPAND       data323<>(SB), Y15, Y14
+	VPSRLQ      $32, Y14, Y15
 	VPXOR       data318<>(SB), Y15, Y15
 	VSUBPD      data320<>(SB), Y15, Y15
-	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
-	VADDPD      Y13, Y15, Y13
-	VMULPD      data324<>(SB), Y13, Y13
-	VADDPD      Y13, Y6, Y6
-	VMULPD      data325<>(SB), Y12, Y13
+	VPBLENDD    $0xaa, data319<>(SB), Y14, Y14
+	VADDPD      Y14, Y15, Y14
+	VMULPD      data324<>(SB), Y14, Y14
+	VADDPD      Y14, Y12, Y12
+	VMULPD      data325<>(SB), Y1, Y14
 	VPBROADCASTQ data326<>(SB), Y15
-	VFMSUB213PD Y13, Y12, Y15
-	VFMADD132PD data327<>(SB), Y15, Y12
-	VFMADD132PD data325<>(SB), Y12, Y6
-	VADDPD      Y6, Y13, Y12
-	VPBROADCASTQ data54<>(SB), Y15
-	VANDPD      192(SP), Y15, Y11
-	VCMPPD      $1, data67<>(SB), Y11, Y11
-	VPBROADCASTQ data212<>(SB), Y15
-	VBLENDVPD   Y11, Y12, Y15, Y11
-	VPXOR       768(SP), Y11, Y11
-	VMOVUPS     256(SP), Y15
-	VMOVUPS     Y6, 608(SP)
-	VMOVUPS     800(SP), Y6
-	VBLENDVPD   Y6, Y11, Y15, Y11
-	VMOVUPS     832(SP), Y15
-	VPSLLQ      $2, Y15, Y6
-	VPSRLQ      $22, Y6, Y6
-	VPXOR       data317<>(SB), Y6, Y6
-	VPSUBQ      data317<>(SB), Y6, Y6
-	VPSRLQ      $32, Y6, Y8
-	VPXOR       data318<>(SB), Y8, Y8
-	VSUBPD      data320<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data319<>(SB), Y6, Y6
-	VADDPD      Y6, Y8, Y6
-	VMULPD      data321<>(SB), Y6, Y6
-	VPSLLQ      $44, Y15, Y8
+	VFMSUB213PD Y14, Y1, Y15
+	VFMADD231PD data327<>(SB), Y1, Y15
+	VFMADD132PD data325<>(SB), Y15, Y12
+	VADDPD      Y12, Y14, Y15
+	VMOVUPS     128(SP), Y1
+	VCMPPS      $1, data71<>(SB), Y1, Y1
+	VPMOVSXDQ   X1, Y10
+	VPBROADCASTQ data212<>(SB), Y8
+	VBLENDVPD   Y10, Y15, Y8, Y10
+	VPXOR       800(SP), Y10, Y10
+	VMOVUPS     288(SP), Y9
+	VMOVUPS     832(SP), Y8
+	VBLENDVPD   Y8, Y10, Y9, Y9
+	VMOVUPS     864(SP), Y10
+	VPSLLQ      $2, Y10, Y8
 	VPSRLQ      $22, Y8, Y8
-	VMOVUPS     736(SP), Y15
-	VMOVUPS     Y11, 256(SP)
-	VPSRLQ      $42, Y15, Y11
-	VPOR        Y11, Y8, Y8
-	VPSRLQ      $32, Y8, Y11
-	VPXOR       data318<>(SB), Y11, Y11
-	VSUBPD      data320<>(SB), Y11, Y11
+	VPXOR       data317<>(SB), Y8, Y8
+	VPSUBQ      data317<>(SB), Y8, Y8
+	VMOVUPS     Y9, 288(SP)
+	VPSRLQ      $32, Y8, Y9
+	VPXOR       data318<>(SB), Y9, Y9
+	VSUBPD      data320<>(SB), Y9, Y9
 	VPBLENDD    $0xaa, data319<>(SB), Y8, Y8
-	VADDPD      Y8, Y11, Y8
-	VMULPD      data322<>(SB), Y8, Y8
-	VADDPD      Y8, Y6, Y11
-	VSUBPD      Y11, Y6, Y6
-	VADDPD      Y8, Y6, Y6
-	VPAND       data323<>(SB), Y15, Y8
-	VPSRLQ      $32, Y8, Y15
-	VPXOR       data318<>(SB), Y15, Y15
-	VSUBPD      data320<>(SB), Y15, Y15
-	VPBLENDD    $0xaa, data319<>(SB), Y8, Y8
-	VADDPD      Y8, Y15, Y8
-	VMULPD      data324<>(SB), Y8, Y8
-	VADDPD      Y8, Y6, Y6
-	VMULPD      data325<>(SB), Y11, Y8
-	VPBROADCASTQ data326<>(SB), Y15
-	VFMSUB213PD Y8, Y11, Y15
-	VFMADD132PD data327<>(SB), Y15, Y11
-	VFMADD132PD data325<>(SB), Y11, Y6
-	VADDPD      Y6, Y8, Y11
-	VPBROADCASTQ data54<>(SB), Y15
-	VANDPD      288(SP), Y15, Y15
-	VCMPPD      $1, data67<>(SB), Y15, Y15
-	VMOVUPS     Y7, 512(SP)
-	VPBROADCASTQ data212<>(SB), Y7
-	VBLENDVPD   Y15, Y11, Y7, Y15
-	VPXOR       864(SP), Y15, Y15
-	VMOVUPS     352(SP), Y7
-	VMOVUPS     Y8, 192(SP)
-	VMOVUPS     576(SP), Y8
-	VBLENDVPD   Y8, Y15, Y7, Y7
-	VPSLLQ      $2, Y3, Y15
-	VPSRLQ      $22, Y15, Y15
-	VPXOR       data317<>(SB), Y15, Y15
-	VPSUBQ      data317<>(SB), Y15, Y15
-	VPSRLQ      $32, Y15, Y8
-	VPXOR       data318<>(SB), Y8, Y8
-	VSUBPD      data320<>(SB), Y8, Y8
-	VPBLENDD    $0xaa, data319<>(SB), Y15, Y15
-	VADDPD      Y15, Y8, Y8
+	VADDPD      Y8, Y9, Y8
 	VMULPD      data321<>(SB), Y8, Y8
-	VPSLLQ      $44, Y3, Y3
-	VPSRLQ      $22, Y3, Y3
-	VPSRLQ      $42, Y14, Y15
-	VPOR        Y15, Y3, Y3
-	VPSRLQ      $32, Y3, Y15
-	VPXOR       data318<>(SB), Y15, Y15
-	VSUBPD      data320<>(SB), Y15, Y15
-	VPBLENDD    $0xaa, data319<>(SB), Y3, Y3
-	VADDPD      Y3, Y15, Y3
-	VMULPD      data322<>(SB), Y3, Y3
-	VADDPD      Y3, Y8, Y15
-	VSUBPD      Y15, Y8, Y8
-	VADDPD      Y3, Y8, Y3
-	VPAND       data323<>(SB), Y14, Y8
-	VPSRLQ      $32, Y8, Y14
-	VPXOR       data318<>(SB), Y14, Y14
-	VSUBPD      data320<>(SB), Y14, Y14
+	VPSLLQ      $44, Y10, Y9
+	VPSRLQ      $22, Y9, Y9
+	VMOVUPS     768(SP), Y10
+	VMOVUPS     Y7, 544(SP)
+	VPSRLQ      $42, Y10, Y7
+	VPOR        Y7, Y9, Y7
+	VPSRLQ      $32, Y7, Y9
+	VPXOR       data318<>(SB), Y9, Y9
+	VSUBPD      data320<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data319<>(SB), Y7, Y7
+	VADDPD      Y7, Y9, Y7
+	VMULPD      data322<>(SB), Y7, Y7
+	VADDPD      Y7, Y8, Y9
+	VSUBPD      Y9, Y8, Y8
+	VADDPD      Y7, Y8, Y7
+	VPAND       data323<>(SB), Y10, Y8
+	VPSRLQ      $32, Y8, Y10
+	VPXOR       data318<>(SB), Y10, Y10
+	VSUBPD      data320<>(SB), Y10, Y10
 	VPBLENDD    $0xaa, data319<>(SB), Y8, Y8
-	VADDPD      Y8, Y14, Y8
+	VADDPD      Y8, Y10, Y8
 	VMULPD      data324<>(SB), Y8, Y8
-	VADDPD      Y8, Y3, Y3
-	VMULPD      data325<>(SB), Y15, Y8
-	VPBROADCASTQ data326<>(SB), Y14
-	VFMSUB213PD Y8, Y15, Y14
-	VFMADD132PD data327<>(SB), Y14, Y15
-	VFMADD132PD data325<>(SB), Y15, Y3
-	VADDPD      Y3, Y8, Y14
-	VANDPD      data90<>(SB), Y1, Y15
-	VCMPPD      $1, data67<>(SB), Y15, Y15
+	VADDPD      Y8, Y7, Y7
+	VMULPD      data325<>(SB), Y9, Y8
+	VPBROADCASTQ data326<>(SB), Y10
+	VFMSUB213PD Y8, Y9, Y10
+	VFMADD132PD data327<>(SB), Y10, Y9
+	VFMADD132PD data325<>(SB), Y9, Y7
+	VADDPD      Y7, Y8, Y9
+	VEXTRACTI128 $1, Y1, X10
+	VPMOVSXDQ   X10, Y10
 	VPBROADCASTQ data212<>(SB), Y1
-	VBLENDVPD   Y15, Y14, Y1, Y15
-	VPXOR       Y4, Y15, Y15
-	VMOVUPS     448(SP), Y1
-	VBLENDVPD   Y5, Y15, Y1, Y15
-	VPSLLQ      $2, Y2, Y1
+	VBLENDVPD   Y10, Y9, Y1, Y10
+	VPXOR       896(SP), Y10, Y10
+	VMOVUPS     384(SP), Y1
+	VMOVUPS     Y0, 448(SP)
+	VMOVUPS     320(SP), Y0
+	VBLENDVPD   Y0, Y10, Y1, Y10
+	VPSLLQ      $2, Y4, Y1
 	VPSRLQ      $22, Y1, Y1
 	VPXOR       data317<>(SB), Y1, Y1
 	VPSUBQ      data317<>(SB), Y1, Y1
-	VMOVUPS     Y15, 448(SP)
-	VPSRLQ      $32, Y1, Y15
-	VPXOR       data318<>(SB), Y15, Y15
-	VSUBPD      data320<>(SB), Y15, Y15
+	VPSRLQ      $32, Y1, Y0
+	VPXOR       data318<>(SB), Y0, Y0
+	VSUBPD      data320<>(SB), Y0, Y0
 	VPBLENDD    $0xaa, data319<>(SB), Y1, Y1
-	VADDPD      Y1, Y15, Y15
-	VMULPD      data321<>(SB), Y15, Y15
-	VPSLLQ      $44, Y2, Y2
-	VPSRLQ      $22, Y2, Y2
-	VMOVUPS     928(SP), Y1
-	VMOVUPS     Y7, 352(SP)
-	VPSRLQ      $42, Y1, Y7
-	VPOR        Y7, Y2, Y2
-	VPSRLQ      $32, Y2, Y7
-	VPXOR       data318<>(SB), Y7, Y7
-	VSUBPD      data320<>(SB), Y7, Y7
-	VPBLENDD    $0xaa, data319<>(SB), Y2, Y2
-	VADDPD      Y2, Y7, Y2
-	VMULPD      data322<>(SB), Y2, Y2
-	VADDPD      Y2, Y15, Y7
-	VSUBPD      Y7, Y15, Y15
-	VADDPD      Y2, Y15, Y2
-	VPAND       data323<>(SB), Y1, Y15
-	VPSRLQ      $32, Y15, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      data321<>(SB), Y0, Y0
+	VPSLLQ      $44, Y4, Y4
+	VPSRLQ      $22, Y4, Y4
+	VPSRLQ      $42, Y13, Y1
+	VPOR        Y1, Y4, Y4
+	VPSRLQ      $32, Y4, Y1
 	VPXOR       data318<>(SB), Y1, Y1
 	VSUBPD      data320<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data319<>(SB), Y15, Y15
-	VADDPD      Y15, Y1, Y15
-	VMULPD      data324<>(SB), Y15, Y15
-	VADDPD      Y15, Y2, Y2
-	VMULPD      data325<>(SB), Y7, Y15
-	VPBROADCASTQ data326<>(SB), Y1
-	VFMSUB213PD Y15, Y7, Y1
-	VFMADD132PD data327<>(SB), Y1, Y7
-	VFMADD132PD data325<>(SB), Y7, Y2
-	VADDPD      Y2, Y15, Y7
-	VPBROADCASTQ data54<>(SB), Y1
-	VANDPD      480(SP), Y1, Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y1
-	VMOVUPS     Y0, 416(SP)
-	VPBROADCASTQ data212<>(SB), Y0
-	VBLENDVPD   Y1, Y7, Y0, Y1
-	VPXOR       Y10, Y1, Y1
-	VMOVUPS     544(SP), Y0
-	VBLENDVPD   Y9, Y1, Y0, Y0
-	VSUBPD      Y12, Y13, Y12
-	VADDPD      608(SP), Y12, Y12
-	VPXOR       768(SP), Y12, Y12
-	VPAND       800(SP), Y12, Y12
-	VMOVUPS     192(SP), Y13
-	VSUBPD      Y11, Y13, Y11
-	VADDPD      Y6, Y11, Y6
-	VPXOR       864(SP), Y6, Y6
-	VPAND       576(SP), Y6, Y6
-	VSUBPD      Y14, Y8, Y8
-	VADDPD      Y3, Y8, Y3
-	VPXOR       Y4, Y3, Y3
-	VPAND       Y3, Y5, Y3
-	VSUBPD      Y7, Y15, Y4
+	VPBLENDD    $0xaa, data319<>(SB), Y4, Y4
+	VADDPD      Y4, Y1, Y4
+	VMULPD      data322<>(SB), Y4, Y4
+	VADDPD      Y4, Y0, Y1
+	VSUBPD      Y1, Y0, Y0
+	VADDPD      Y4, Y0, Y4
+	VPAND       data323<>(SB), Y13, Y13
+	VPSRLQ      $32, Y13, Y0
+	VPXOR       data318<>(SB), Y0, Y0
+	VSUBPD      data320<>(SB), Y0, Y0
+	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
+	VADDPD      Y13, Y0, Y13
+	VMULPD      data324<>(SB), Y13, Y13
+	VADDPD      Y13, Y4, Y4
+	VMULPD      data325<>(SB), Y1, Y13
+	VPBROADCASTQ data326<>(SB), Y0
+	VFMSUB213PD Y13, Y1, Y0
+	VFMADD132PD data327<>(SB), Y0, Y1
+	VFMADD132PD data325<>(SB), Y1, Y4
+	VADDPD      Y4, Y13, Y0
+	VMOVUPS     160(SP), Y1
+	VCMPPS      $1, data71<>(SB), Y1, Y1
+	VMOVUPS     Y10, 384(SP)
+	VPMOVSXDQ   X1, Y10
+	VMOVUPS     Y4, 128(SP)
+	VPBROADCASTQ data212<>(SB), Y4
+	VBLENDVPD   Y10, Y0, Y4, Y10
+	VPXOR       Y3, Y10, Y10
+	VMOVUPS     480(SP), Y4
+	VBLENDVPD   Y6, Y10, Y4, Y4
+	VPSLLQ      $2, Y2, Y10
+	VPSRLQ      $22, Y10, Y10
+	VPXOR       data317<>(SB), Y10, Y10
+	VPSUBQ      data317<>(SB), Y10, Y10
+	VMOVUPS     Y4, 480(SP)
+	VPSRLQ      $32, Y10, Y4
+	VPXOR       data318<>(SB), Y4, Y4
+	VSUBPD      data320<>(SB), Y4, Y4
+	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
+	VADDPD      Y10, Y4, Y4
+	VMULPD      data321<>(SB), Y4, Y4
+	VPSLLQ      $44, Y2, Y2
+	VPSRLQ      $22, Y2, Y2
+	VMOVUPS     608(SP), Y10
+	VMOVUPS     Y6, 416(SP)
+	VPSRLQ      $42, Y10, Y6
+	VPOR        Y6, Y2, Y2
+	VPSRLQ      $32, Y2, Y6
+	VPXOR       data318<>(SB), Y6, Y6
+	VSUBPD      data320<>(SB), Y6, Y6
+	VPBLENDD    $0xaa, data319<>(SB), Y2, Y2
+	VADDPD      Y2, Y6, Y2
+	VMULPD      data322<>(SB), Y2, Y2
+	VADDPD      Y2, Y4, Y6
+	VSUBPD      Y6, Y4, Y4
 	VADDPD      Y2, Y4, Y2
-	VPXOR       Y10, Y2, Y2
-	VPAND       Y2, Y9, Y2
-	VMOVUPS     160(SP), Y11
-	VMOVUPS     128(SP), Y10
+	VPAND       data323<>(SB), Y10, Y4
+	VPSRLQ      $32, Y4, Y10
+	VPXOR       data318<>(SB), Y10, Y10
+	VSUBPD      data320<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data319<>(SB), Y4, Y4
+	VADDPD      Y4, Y10, Y4
+	VMULPD      data324<>(SB), Y4, Y4
+	VADDPD      Y4, Y2, Y2
+	VMULPD      data325<>(SB), Y6, Y4
+	VPBROADCASTQ data326<>(SB), Y10
+	VFMSUB213PD Y4, Y6, Y10
+	VFMADD132PD data327<>(SB), Y10, Y6
+	VFMADD132PD data325<>(SB), Y6, Y2
+	VADDPD      Y2, Y4, Y6
+	VEXTRACTI128 $1, Y1, X10
+	VPMOVSXDQ   X10, Y10
+	VPBROADCASTQ data212<>(SB), Y1
+	VBLENDVPD   Y10, Y6, Y1, Y10
+	VPXOR       Y11, Y10, Y10
+	VMOVUPS     576(SP), Y1
+	VBLENDVPD   Y5, Y10, Y1, Y10
+	VSUBPD      Y15, Y14, Y14
+	VADDPD      Y12, Y14, Y12
+	VPXOR       800(SP), Y12, Y12
+	VPAND       832(SP), Y12, Y12
+	VSUBPD      Y9, Y8, Y8
+	VADDPD      Y7, Y8, Y7
+	VPXOR       896(SP), Y7, Y7
+	VPAND       320(SP), Y7, Y7
+	VSUBPD      Y0, Y13, Y8
+	VADDPD      128(SP), Y8, Y8
+	VPXOR       Y3, Y8, Y3
+	VPAND       416(SP), Y3, Y3
+	VSUBPD      Y6, Y4, Y4
+	VADDPD      Y2, Y4, Y2
+	VPXOR       Y11, Y2, Y2
+	VPAND       Y2, Y5, Y2
+	VMOVUPS     224(SP), Y11
 	VMOVUPS     32(SP), Y5
 	VMOVUPS     0(SP), Y4
 	VMOVAPS     Y2, Y8
-	VMOVAPS     Y6, Y2
-	VMOVUPS     256(SP), Y14
-	VMOVAPS     Y0, Y6
-	VMOVUPS     224(SP), Y13
-	VMOVUPS     320(SP), Y15
-	VMOVUPS     416(SP), Y0
-	VMOVUPS     512(SP), Y7
+	VMOVAPS     Y7, Y2
+	VMOVUPS     288(SP), Y14
+	VMOVAPS     Y10, Y6
+	VMOVUPS     192(SP), Y10
+	VMOVUPS     256(SP), Y13
+	VMOVUPS     352(SP), Y15
+	VMOVUPS     448(SP), Y0
+	VMOVUPS     544(SP), Y7
 	JMP         rare19
 
 rare18:
@@ -54260,7 +54259,7 @@ rare19:
 	VSUBPD      Y14, Y9, Y9
 	VSUBPD      Y12, Y9, Y9
 	VCVTPD2PSY  Y9, X9
-	VMOVUPS     352(SP), Y12
+	VMOVUPS     384(SP), Y12
 	VCVTPD2PSY  Y12, X14
 	VCVTPS2PD   X14, Y15
 	VSUBPD      Y12, Y15, Y12
@@ -54272,7 +54271,7 @@ rare19:
 	VINSERTF128 $1, X14, Y7, Y7
 	VMOVUPS     64(SP), Y9
 	VBLENDVPS   Y10, Y7, Y9, Y7
-	VMOVUPS     448(SP), Y9
+	VMOVUPS     480(SP), Y9
 	VCVTPD2PSY  Y9, X10
 	VCVTPS2PD   X10, Y12
 	VSUBPD      Y9, Y12, Y9
@@ -54315,373 +54314,372 @@ rare20:
 	VFMADD231PD data276<>(SB), Y5, Y3
 	VFMADD132PD data277<>(SB), Y4, Y6
 	VFMADD132PD data277<>(SB), Y3, Y5
-	VCMPPS      $14, data372<>(SB), Y12, Y12
-	VPAND       Y12, Y13, Y3
-	VTESTPS     Y3, Y3
+	VCMPPS      $14, data372<>(SB), Y12, Y3
+	VPAND       Y3, Y13, Y4
+	VTESTPS     Y4, Y4
 	JEQ         rare21
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VPAND       data306<>(SB), Y9, Y4
-	VPAND       data306<>(SB), Y14, Y2
-	VPOR        data75<>(SB), Y4, Y4
+	VPAND       data306<>(SB), Y9, Y2
+	VPAND       data306<>(SB), Y14, Y8
 	VPOR        data75<>(SB), Y2, Y2
-	VPSRLQ      $52, Y9, Y8
-	VPSRLQ      $52, Y14, Y1
-	VPAND       data307<>(SB), Y8, Y8
+	VPOR        data75<>(SB), Y8, Y8
+	VPSRLQ      $52, Y9, Y1
+	VPSRLQ      $52, Y14, Y0
 	VPAND       data307<>(SB), Y1, Y1
-	VPADDQ      data308<>(SB), Y8, Y0
+	VPAND       data307<>(SB), Y0, Y0
 	VMOVUPS     Y11, 32(SP)
 	VPADDQ      data308<>(SB), Y1, Y11
 	VMOVUPS     Y10, 0(SP)
-	VPSRLQ      $6, Y0, Y10
-	VMOVUPS     Y13, 64(SP)
+	VPADDQ      data308<>(SB), Y0, Y10
+	VMOVUPS     Y13, 96(SP)
 	VPSRLQ      $6, Y11, Y13
-	VPAND       data309<>(SB), Y0, Y0
+	VMOVUPS     Y5, 288(SP)
+	VPSRLQ      $6, Y10, Y5
 	VPAND       data309<>(SB), Y11, Y11
-	VMOVUPS     Y5, 256(SP)
-	VPAND       data310<>(SB), Y10, Y5
-	VMOVUPS     Y6, 224(SP)
+	VPAND       data309<>(SB), Y10, Y10
+	VMOVUPS     Y6, 256(SP)
 	VPAND       data310<>(SB), Y13, Y6
-	VSHUFPS     $0x88, Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y5, Y3, Y5
-	VEXTRACTI128 $1, Y5, X6
-	LEAQ        data311<>(SB), R14
-	VMOVUPS     Y7, 192(SP)
-	VMOVUPS     Y15, 160(SP)
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y15, Y15, Y15
-	VPGATHERDQ  Y15, (R14)(X5*8), Y7
-	VXORPS      X15, X15, X15
-	VPCMPEQD    Y5, Y5, Y5
-	VPGATHERDQ  Y5, (R14)(X6*8), Y15
-	VPSLLVQ     Y0, Y7, Y5
-	VPSLLVQ     Y11, Y15, Y15
-	VPADDQ      data312<>(SB), Y10, Y10
-	VPADDQ      data312<>(SB), Y13, Y13
-	VPAND       data310<>(SB), Y10, Y10
-	VPAND       data310<>(SB), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y10, Y10
-	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y3, Y10
-	VEXTRACTI128 $1, Y10, X13
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X10*8), Y6
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X13*8), Y10
-	VPBROADCASTQ data313<>(SB), Y13
-	VPSUBQ      Y0, Y13, Y0
-	VPSUBQ      Y11, Y13, Y11
-	VPSRLVQ     Y0, Y6, Y0
-	VPSRLVQ     Y11, Y10, Y10
-	VPOR        Y0, Y5, Y11
-	VPOR        Y10, Y15, Y10
-	VPADDQ      data314<>(SB), Y8, Y15
-	VPADDQ      data314<>(SB), Y1, Y0
-	VPSRLQ      $6, Y15, Y5
-	VPSRLQ      $6, Y0, Y6
-	VPAND       data309<>(SB), Y15, Y15
-	VPAND       data309<>(SB), Y0, Y0
+	VMOVUPS     Y7, 224(SP)
 	VPAND       data310<>(SB), Y5, Y7
-	VPAND       data310<>(SB), Y6, Y13
-	VSHUFPS     $0x88, Y13, Y7, Y13
-	VPERMQ      $0xd8, Y13, Y13
-	VPAND       Y13, Y3, Y13
-	VEXTRACTI128 $1, Y13, X7
-	VMOVUPS     Y12, 288(SP)
-	VMOVUPS     Y14, 128(SP)
-	VXORPS      X12, X12, X12
-	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X13*8), Y12
-	VXORPS      X13, X13, X13
-	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X7*8), Y13
-	VPSLLVQ     Y15, Y12, Y12
-	VPSLLVQ     Y0, Y13, Y13
-	VPADDQ      data312<>(SB), Y5, Y14
-	VPADDQ      data312<>(SB), Y6, Y5
-	VPAND       data310<>(SB), Y14, Y14
+	VSHUFPS     $0x88, Y7, Y6, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       Y6, Y4, Y6
+	VEXTRACTI128 $1, Y6, X7
+	LEAQ        data311<>(SB), R14
+	VMOVUPS     Y15, 192(SP)
+	VMOVUPS     Y3, 320(SP)
+	VXORPS      X15, X15, X15
+	VPCMPEQD    Y3, Y3, Y3
+	VPGATHERDQ  Y3, (R14)(X6*8), Y15
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y6, Y6, Y6
+	VPGATHERDQ  Y6, (R14)(X7*8), Y3
+	VPSLLVQ     Y11, Y15, Y15
+	VPSLLVQ     Y10, Y3, Y3
+	VPADDQ      data312<>(SB), Y13, Y13
+	VPADDQ      data312<>(SB), Y5, Y5
+	VPAND       data310<>(SB), Y13, Y13
 	VPAND       data310<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y14, Y14
-	VPERMQ      $0xd8, Y14, Y14
-	VPAND       Y14, Y3, Y14
-	VEXTRACTI128 $1, Y14, X5
+	VSHUFPS     $0x88, Y5, Y13, Y13
+	VPERMQ      $0xd8, Y13, Y13
+	VPAND       Y13, Y4, Y13
+	VEXTRACTI128 $1, Y13, X5
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X14*8), Y6
-	VXORPS      X14, X14, X14
+	VPGATHERDQ  Y7, (R14)(X13*8), Y6
+	VXORPS      X13, X13, X13
 	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X5*8), Y14
+	VPGATHERDQ  Y7, (R14)(X5*8), Y13
 	VPBROADCASTQ data313<>(SB), Y5
+	VPSUBQ      Y11, Y5, Y11
+	VPSUBQ      Y10, Y5, Y10
+	VPSRLVQ     Y11, Y6, Y11
+	VPSRLVQ     Y10, Y13, Y10
+	VPOR        Y11, Y15, Y11
+	VPOR        Y10, Y3, Y10
+	VPADDQ      data314<>(SB), Y1, Y13
+	VPADDQ      data314<>(SB), Y0, Y15
+	VPSRLQ      $6, Y13, Y3
+	VPSRLQ      $6, Y15, Y6
+	VPAND       data309<>(SB), Y13, Y13
+	VPAND       data309<>(SB), Y15, Y15
+	VPAND       data310<>(SB), Y3, Y7
+	VPAND       data310<>(SB), Y6, Y5
+	VSHUFPS     $0x88, Y5, Y7, Y5
+	VPERMQ      $0xd8, Y5, Y5
+	VPAND       Y5, Y4, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VMOVUPS     Y14, 160(SP)
+	VMOVUPS     Y9, 128(SP)
+	VXORPS      X14, X14, X14
+	VPCMPEQD    Y9, Y9, Y9
+	VPGATHERDQ  Y9, (R14)(X5*8), Y14
+	VXORPS      X9, X9, X9
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X7*8), Y9
+	VPSLLVQ     Y13, Y14, Y14
+	VPSLLVQ     Y15, Y9, Y9
+	VPADDQ      data312<>(SB), Y3, Y3
+	VPADDQ      data312<>(SB), Y6, Y5
+	VPAND       data310<>(SB), Y3, Y3
+	VPAND       data310<>(SB), Y5, Y5
+	VSHUFPS     $0x88, Y5, Y3, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPAND       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X5
+	VXORPS      X6, X6, X6
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R14)(X3*8), Y6
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R14)(X5*8), Y3
+	VPBROADCASTQ data313<>(SB), Y5
+	VPSUBQ      Y13, Y5, Y13
 	VPSUBQ      Y15, Y5, Y15
-	VPSUBQ      Y0, Y5, Y0
-	VPSRLVQ     Y15, Y6, Y15
-	VPSRLVQ     Y0, Y14, Y14
-	VPOR        Y15, Y12, Y12
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data315<>(SB), Y8, Y14
-	VPADDQ      data315<>(SB), Y1, Y15
+	VPSRLVQ     Y13, Y6, Y13
+	VPSRLVQ     Y15, Y3, Y15
+	VPOR        Y13, Y14, Y13
+	VPOR        Y15, Y9, Y9
+	VPADDQ      data315<>(SB), Y1, Y14
+	VPADDQ      data315<>(SB), Y0, Y15
 	VPSRLQ      $6, Y14, Y0
 	VPSRLQ      $6, Y15, Y1
 	VPAND       data309<>(SB), Y14, Y14
 	VPAND       data309<>(SB), Y15, Y15
-	VPAND       data310<>(SB), Y0, Y6
-	VPAND       data310<>(SB), Y1, Y7
-	VSHUFPS     $0x88, Y7, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VPAND       Y6, Y3, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VXORPS      X8, X8, X8
+	VPAND       data310<>(SB), Y0, Y3
+	VPAND       data310<>(SB), Y1, Y6
+	VSHUFPS     $0x88, Y6, Y3, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPAND       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VXORPS      X7, X7, X7
 	VPCMPEQD    Y5, Y5, Y5
-	VPGATHERDQ  Y5, (R14)(X6*8), Y8
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R14)(X7*8), Y5
-	VPSLLVQ     Y14, Y8, Y6
-	VPSLLVQ     Y15, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X3*8), Y7
+	VXORPS      X3, X3, X3
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X6*8), Y3
+	VPSLLVQ     Y14, Y7, Y5
+	VPSLLVQ     Y15, Y3, Y3
 	VPADDQ      data312<>(SB), Y0, Y0
 	VPADDQ      data312<>(SB), Y1, Y1
 	VPAND       data310<>(SB), Y0, Y0
 	VPAND       data310<>(SB), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       Y0, Y3, Y0
+	VPAND       Y0, Y4, Y0
 	VEXTRACTI128 $1, Y0, X1
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X0*8), Y3
+	VXORPS      X4, X4, X4
+	VPCMPEQD    Y6, Y6, Y6
+	VPGATHERDQ  Y6, (R14)(X0*8), Y4
 	VXORPS      X0, X0, X0
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X1*8), Y0
+	VPCMPEQD    Y6, Y6, Y6
+	VPGATHERDQ  Y6, (R14)(X1*8), Y0
 	VPBROADCASTQ data313<>(SB), Y1
 	VPSUBQ      Y14, Y1, Y14
 	VPSUBQ      Y15, Y1, Y15
-	VPSRLVQ     Y14, Y3, Y14
+	VPSRLVQ     Y14, Y4, Y14
 	VPSRLVQ     Y15, Y0, Y15
-	VPOR        Y14, Y6, Y14
-	VPOR        Y15, Y5, Y15
-	VPSRLQ      $32, Y4, Y0
+	VPOR        Y14, Y5, Y14
+	VPOR        Y15, Y3, Y15
+	VPSRLQ      $32, Y2, Y0
 	VPSRLQ      $32, Y14, Y3
-	VPMULUDQ    Y14, Y0, Y5
-	VPMULUDQ    Y14, Y4, Y14
+	VPMULUDQ    Y14, Y0, Y4
+	VPMULUDQ    Y14, Y2, Y14
 	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y5, Y14
-	VPMULUDQ    Y3, Y4, Y5
-	VPAND       data44<>(SB), Y14, Y6
-	VPADDQ      Y6, Y5, Y5
+	VPADDQ      Y14, Y4, Y14
+	VPMULUDQ    Y3, Y2, Y4
+	VPAND       data44<>(SB), Y14, Y5
+	VPADDQ      Y5, Y4, Y4
 	VPMULUDQ    Y3, Y0, Y3
 	VPSRLQ      $32, Y14, Y14
 	VPADDQ      Y14, Y3, Y14
-	VPSRLQ      $32, Y5, Y3
+	VPSRLQ      $32, Y4, Y3
 	VPADDQ      Y3, Y14, Y14
-	VPSRLQ      $32, Y2, Y3
-	VPSRLQ      $32, Y15, Y5
-	VPMULUDQ    Y15, Y3, Y6
-	VPMULUDQ    Y15, Y2, Y15
-	VPSRLQ      $32, Y15, Y15
-	VPADDQ      Y15, Y6, Y15
-	VPMULUDQ    Y5, Y2, Y6
-	VPAND       data44<>(SB), Y15, Y7
-	VPADDQ      Y7, Y6, Y6
-	VPMULUDQ    Y5, Y3, Y5
+	VPSRLQ      $32, Y8, Y3
+	VPSRLQ      $32, Y15, Y4
+	VPMULUDQ    Y15, Y3, Y5
+	VPMULUDQ    Y15, Y8, Y15
 	VPSRLQ      $32, Y15, Y15
 	VPADDQ      Y15, Y5, Y15
-	VPSRLQ      $32, Y6, Y5
-	VPADDQ      Y5, Y15, Y15
-	VPMULUDQ    Y12, Y4, Y5
-	VPMULUDQ    Y12, Y0, Y6
-	VPSRLQ      $32, Y12, Y12
-	VPMULUDQ    Y12, Y4, Y7
-	VPADDQ      Y7, Y6, Y8
-	VPSLLQ      $32, Y8, Y8
-	VPADDQ      Y8, Y5, Y8
-	VPMULUDQ    Y13, Y2, Y1
-	VMOVUPS     Y9, 96(SP)
-	VPMULUDQ    Y13, Y3, Y9
+	VPMULUDQ    Y4, Y8, Y5
+	VPAND       data44<>(SB), Y15, Y6
+	VPADDQ      Y6, Y5, Y5
+	VPMULUDQ    Y4, Y3, Y4
+	VPSRLQ      $32, Y15, Y15
+	VPADDQ      Y15, Y4, Y15
+	VPSRLQ      $32, Y5, Y4
+	VPADDQ      Y4, Y15, Y15
+	VPMULUDQ    Y13, Y2, Y4
+	VPMULUDQ    Y13, Y0, Y5
 	VPSRLQ      $32, Y13, Y13
-	VMOVUPS     Y13, 352(SP)
-	VPMULUDQ    Y13, Y2, Y13
-	VMOVUPS     Y13, 384(SP)
-	VPADDQ      Y13, Y9, Y13
-	VPSLLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y1, Y13
-	VPADDQ      Y14, Y8, Y8
-	VPADDQ      Y15, Y13, Y13
-	VMOVUPS     Y15, 320(SP)
-	VPMULUDQ    Y11, Y4, Y15
-	VMOVUPS     Y13, 416(SP)
-	VPMULUDQ    Y11, Y0, Y13
+	VPMULUDQ    Y13, Y2, Y6
+	VPADDQ      Y6, Y5, Y7
+	VPSLLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y4, Y7
+	VPMULUDQ    Y9, Y8, Y1
+	VMOVUPS     Y12, 64(SP)
+	VPMULUDQ    Y9, Y3, Y12
+	VPSRLQ      $32, Y9, Y9
+	VMOVUPS     Y9, 384(SP)
+	VPMULUDQ    Y9, Y8, Y9
+	VMOVUPS     Y9, 416(SP)
+	VPADDQ      Y9, Y12, Y9
+	VPSLLQ      $32, Y9, Y9
+	VPADDQ      Y9, Y1, Y9
+	VPADDQ      Y14, Y7, Y7
+	VPADDQ      Y15, Y9, Y9
+	VMOVUPS     Y15, 352(SP)
+	VPMULUDQ    Y11, Y2, Y15
+	VMOVUPS     Y9, 448(SP)
+	VPMULUDQ    Y11, Y0, Y9
 	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y11, Y4, Y11
-	VPADDQ      Y11, Y13, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y15, Y11
-	VPMULUDQ    Y10, Y2, Y13
+	VPMULUDQ    Y11, Y2, Y11
+	VPADDQ      Y11, Y9, Y9
+	VPSLLQ      $32, Y9, Y9
+	VPADDQ      Y9, Y15, Y9
+	VPMULUDQ    Y10, Y8, Y11
 	VPMULUDQ    Y10, Y3, Y15
 	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    Y10, Y2, Y10
+	VPMULUDQ    Y10, Y8, Y10
 	VPADDQ      Y10, Y15, Y10
 	VPSLLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y13, Y10
-	VPSRLQ      $32, Y5, Y13
-	VPADDQ      Y13, Y6, Y13
-	VPAND       data44<>(SB), Y13, Y15
-	VPADDQ      Y15, Y7, Y15
-	VPMULUDQ    Y12, Y0, Y12
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y12, Y12
+	VPADDQ      Y10, Y11, Y10
+	VPSRLQ      $32, Y4, Y11
+	VPADDQ      Y11, Y5, Y11
+	VPAND       data44<>(SB), Y11, Y15
+	VPADDQ      Y15, Y6, Y15
+	VPMULUDQ    Y13, Y0, Y13
+	VPSRLQ      $32, Y11, Y11
+	VPADDQ      Y11, Y13, Y11
 	VPSRLQ      $32, Y15, Y13
-	VPADDQ      Y13, Y12, Y12
+	VPADDQ      Y13, Y11, Y11
 	VPSRLQ      $32, Y1, Y13
-	VPADDQ      Y13, Y9, Y9
-	VPAND       data44<>(SB), Y9, Y13
-	VPADDQ      384(SP), Y13, Y13
-	VPMULUDQ    352(SP), Y3, Y15
-	VPSRLQ      $32, Y9, Y9
-	VPADDQ      Y9, Y15, Y9
+	VPADDQ      Y13, Y12, Y12
+	VPAND       data44<>(SB), Y12, Y13
+	VPADDQ      416(SP), Y13, Y13
+	VPMULUDQ    384(SP), Y3, Y15
+	VPSRLQ      $32, Y12, Y12
+	VPADDQ      Y12, Y15, Y12
 	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y9, Y9
-	VPADDQ      Y12, Y11, Y11
-	VPADDQ      Y9, Y10, Y9
-	VPXOR       data50<>(SB), Y8, Y10
+	VPADDQ      Y13, Y12, Y12
+	VPADDQ      Y11, Y9, Y9
+	VPADDQ      Y12, Y10, Y10
+	VPXOR       data50<>(SB), Y7, Y11
 	VPXOR       data50<>(SB), Y14, Y12
-	VPCMPGTQ    Y10, Y12, Y10
-	VMOVUPS     416(SP), Y13
-	VPXOR       data50<>(SB), Y13, Y12
+	VPCMPGTQ    Y11, Y12, Y11
+	VMOVUPS     448(SP), Y12
+	VPXOR       data50<>(SB), Y12, Y13
 	VPBROADCASTQ data24<>(SB), Y14
-	VPXOR       320(SP), Y14, Y15
-	VPCMPGTQ    Y12, Y15, Y12
-	VPSUBQ      Y10, Y11, Y10
-	VPSUBQ      Y12, Y9, Y9
-	VPADDQ      data316<>(SB), Y10, Y15
-	VPADDQ      data316<>(SB), Y9, Y11
+	VPXOR       352(SP), Y14, Y15
+	VPCMPGTQ    Y13, Y15, Y13
+	VPSUBQ      Y11, Y9, Y9
+	VPSUBQ      Y13, Y10, Y10
+	VPADDQ      data316<>(SB), Y9, Y15
+	VPADDQ      data316<>(SB), Y10, Y11
 	VPSRLQ      $62, Y15, Y15
 	VPSRLQ      $62, Y11, Y11
 	VSHUFPS     $0x88, Y11, Y15, Y15
 	VPERMQ      $0xd8, Y15, Y15
-	VEXTRACTI128 $1, Y15, X7
+	VEXTRACTI128 $1, Y15, X11
 	VCVTDQ2PD   X15, Y15
-	VCVTDQ2PD   X7, Y7
-	VPSLLQ      $2, Y10, Y11
-	VPSLLQ      $2, Y9, Y12
-	VPSRLQ      $22, Y11, Y11
-	VPXOR       data317<>(SB), Y11, Y11
-	VPSUBQ      data317<>(SB), Y11, Y11
-	VPSRLQ      $22, Y12, Y12
-	VPXOR       data317<>(SB), Y12, Y12
-	VPSUBQ      data317<>(SB), Y12, Y12
-	VPSRLQ      $32, Y11, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y11, Y11
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y11, Y0, Y11
-	VPSRLQ      $32, Y12, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y12, Y12
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y12, Y0, Y12
-	VMULPD      data321<>(SB), Y11, Y11
-	VMULPD      data321<>(SB), Y12, Y12
-	VPSLLQ      $44, Y10, Y10
-	VPSLLQ      $44, Y9, Y9
-	VPSRLQ      $22, Y10, Y10
-	VPSRLQ      $22, Y9, Y9
-	VPSRLQ      $42, Y8, Y0
-	VPSRLQ      $42, Y13, Y1
-	VPOR        Y0, Y10, Y10
-	VPOR        Y1, Y9, Y9
-	VPSRLQ      $32, Y10, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y10, Y0, Y10
-	VPSRLQ      $32, Y9, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y9, Y9
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y9, Y0, Y9
-	VMULPD      data322<>(SB), Y10, Y10
-	VMULPD      data322<>(SB), Y9, Y9
-	VPAND       data323<>(SB), Y8, Y0
-	VPAND       data323<>(SB), Y13, Y13
-	VPSRLQ      $32, Y0, Y1
-	VPXOR       data318<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data319<>(SB), Y0, Y0
-	VSUBPD      data320<>(SB), Y1, Y1
-	VADDPD      Y0, Y1, Y0
+	VCVTDQ2PD   X11, Y11
+	VPSLLQ      $2, Y9, Y13
+	VPSLLQ      $2, Y10, Y0
+	VPSRLQ      $22, Y13, Y13
+	VPXOR       data317<>(SB), Y13, Y13
+	VPSUBQ      data317<>(SB), Y13, Y13
+	VPSRLQ      $22, Y0, Y0
+	VPXOR       data317<>(SB), Y0, Y0
+	VPSUBQ      data317<>(SB), Y0, Y0
 	VPSRLQ      $32, Y13, Y1
 	VPXOR       data318<>(SB), Y1, Y1
 	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
 	VSUBPD      data320<>(SB), Y1, Y1
 	VADDPD      Y13, Y1, Y13
-	VMULPD      data324<>(SB), Y0, Y0
-	VMULPD      data324<>(SB), Y13, Y13
-	VADDPD      Y10, Y11, Y1
-	VADDPD      Y9, Y12, Y2
-	VSUBPD      Y1, Y11, Y11
-	VSUBPD      Y2, Y12, Y12
-	VADDPD      Y10, Y11, Y10
-	VADDPD      Y9, Y12, Y9
-	VADDPD      Y0, Y10, Y10
-	VADDPD      Y13, Y9, Y9
-	VMULPD      data325<>(SB), Y1, Y11
+	VPSRLQ      $32, Y0, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data319<>(SB), Y0, Y0
+	VSUBPD      data320<>(SB), Y1, Y1
+	VADDPD      Y0, Y1, Y0
+	VMULPD      data321<>(SB), Y13, Y13
+	VMULPD      data321<>(SB), Y0, Y0
+	VPSLLQ      $44, Y9, Y9
+	VPSLLQ      $44, Y10, Y10
+	VPSRLQ      $22, Y9, Y9
+	VPSRLQ      $22, Y10, Y10
+	VPSRLQ      $42, Y7, Y1
+	VPSRLQ      $42, Y12, Y2
+	VPOR        Y1, Y9, Y9
+	VPOR        Y2, Y10, Y10
+	VPSRLQ      $32, Y9, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data319<>(SB), Y9, Y9
+	VSUBPD      data320<>(SB), Y1, Y1
+	VADDPD      Y9, Y1, Y9
+	VPSRLQ      $32, Y10, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
+	VSUBPD      data320<>(SB), Y1, Y1
+	VADDPD      Y10, Y1, Y10
+	VMULPD      data322<>(SB), Y9, Y9
+	VMULPD      data322<>(SB), Y10, Y10
+	VPAND       data323<>(SB), Y7, Y1
+	VPAND       data323<>(SB), Y12, Y12
+	VPSRLQ      $32, Y1, Y2
+	VPXOR       data318<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data319<>(SB), Y1, Y1
+	VSUBPD      data320<>(SB), Y2, Y2
+	VADDPD      Y1, Y2, Y1
+	VPSRLQ      $32, Y12, Y2
+	VPXOR       data318<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data319<>(SB), Y12, Y12
+	VSUBPD      data320<>(SB), Y2, Y2
+	VADDPD      Y12, Y2, Y12
+	VMULPD      data324<>(SB), Y1, Y1
+	VMULPD      data324<>(SB), Y12, Y12
+	VADDPD      Y9, Y13, Y2
+	VADDPD      Y10, Y0, Y3
+	VSUBPD      Y2, Y13, Y13
+	VSUBPD      Y3, Y0, Y0
+	VADDPD      Y9, Y13, Y9
+	VADDPD      Y10, Y0, Y10
+	VADDPD      Y1, Y9, Y9
+	VADDPD      Y12, Y10, Y10
 	VMULPD      data325<>(SB), Y2, Y12
-	VPBROADCASTQ data326<>(SB), Y13
-	VFMSUB213PD Y11, Y1, Y13
+	VMULPD      data325<>(SB), Y3, Y13
 	VPBROADCASTQ data326<>(SB), Y0
 	VFMSUB213PD Y12, Y2, Y0
-	VFMADD231PD data327<>(SB), Y1, Y13
+	VPBROADCASTQ data326<>(SB), Y1
+	VFMSUB213PD Y13, Y3, Y1
 	VFMADD132PD data327<>(SB), Y0, Y2
-	VFMADD132PD data325<>(SB), Y13, Y10
+	VFMADD132PD data327<>(SB), Y1, Y3
 	VFMADD132PD data325<>(SB), Y2, Y9
-	VADDPD      Y10, Y11, Y6
-	VADDPD      Y9, Y12, Y5
-	VSUBPD      Y6, Y11, Y11
-	VSUBPD      Y5, Y12, Y12
-	VADDPD      Y10, Y11, Y10
+	VFMADD132PD data325<>(SB), Y3, Y10
+	VADDPD      Y9, Y12, Y6
+	VADDPD      Y10, Y13, Y5
+	VSUBPD      Y6, Y12, Y12
+	VSUBPD      Y5, Y13, Y13
 	VADDPD      Y9, Y12, Y9
-	VMOVUPS     96(SP), Y11
-	VANDPD      data90<>(SB), Y11, Y12
-	VMOVUPS     128(SP), Y13
-	VANDPD      data90<>(SB), Y13, Y0
-	VCMPPD      $1, data67<>(SB), Y12, Y12
-	VCMPPD      $1, data67<>(SB), Y0, Y0
-	VPBROADCASTQ data212<>(SB), Y1
-	VBLENDVPD   Y12, Y6, Y1, Y6
-	VBLENDVPD   Y0, Y5, Y1, Y5
-	VPAND       Y14, Y11, Y11
-	VPAND       Y14, Y13, Y12
-	VPXOR       Y11, Y15, Y15
-	VPXOR       Y12, Y7, Y7
+	VADDPD      Y10, Y13, Y10
+	VMOVUPS     64(SP), Y12
+	VCMPPS      $1, data71<>(SB), Y12, Y12
+	VEXTRACTI128 $1, Y12, X13
+	VPMOVSXDQ   X12, Y12
+	VPMOVSXDQ   X13, Y13
+	VPBROADCASTQ data212<>(SB), Y0
+	VBLENDVPD   Y12, Y6, Y0, Y6
+	VBLENDVPD   Y13, Y5, Y0, Y5
+	VPAND       128(SP), Y14, Y12
+	VPAND       160(SP), Y14, Y13
+	VPXOR       Y12, Y15, Y15
+	VPXOR       Y13, Y11, Y7
 	VADDPD      data371<>(SB), Y15, Y15
 	VADDPD      data371<>(SB), Y7, Y7
-	VPXOR       Y11, Y6, Y6
-	VPXOR       Y12, Y5, Y5
-	VPXOR       Y11, Y10, Y10
+	VPXOR       Y12, Y6, Y6
+	VPXOR       Y13, Y5, Y5
 	VPXOR       Y12, Y9, Y9
-	VMOVUPS     288(SP), Y12
-	VEXTRACTI128 $1, Y12, X11
-	VPMOVSXDQ   X12, Y12
+	VPXOR       Y13, Y10, Y10
+	VMOVUPS     320(SP), Y3
+	VEXTRACTI128 $1, Y3, X11
+	VPMOVSXDQ   X3, Y12
 	VPMOVSXDQ   X11, Y11
-	VMOVUPS     160(SP), Y13
-	VBLENDVPD   Y12, Y15, Y13, Y15
 	VMOVUPS     192(SP), Y13
-	VBLENDVPD   Y11, Y7, Y13, Y7
+	VBLENDVPD   Y12, Y15, Y13, Y15
 	VMOVUPS     224(SP), Y13
-	VBLENDVPD   Y12, Y6, Y13, Y6
+	VBLENDVPD   Y11, Y7, Y13, Y7
 	VMOVUPS     256(SP), Y13
+	VBLENDVPD   Y12, Y6, Y13, Y6
+	VMOVUPS     288(SP), Y13
 	VBLENDVPD   Y11, Y5, Y13, Y5
-	VPAND       Y10, Y12, Y10
-	VPAND       Y9, Y11, Y9
+	VPAND       Y9, Y12, Y9
+	VPAND       Y10, Y11, Y10
 	VBROADCASTSS data56<>(SB), Y1
 	VBROADCASTSS data350<>(SB), Y8
 	VBROADCASTSS data116<>(SB), Y0
-	VMOVUPS     64(SP), Y13
+	VMOVUPS     96(SP), Y13
 	VMOVUPS     32(SP), Y11
 	VBROADCASTSS data345<>(SB), Y2
-	VMOVAPS     Y9, Y12
-	VMOVAPS     Y10, Y9
+	VMOVAPS     Y10, Y12
 	VMOVUPS     0(SP), Y10
 	JMP         rare22
 
@@ -54730,8 +54728,9 @@ rare23:
 	VFMADD213PD Y9, Y15, Y7
 	VFMADD231PD data276<>(SB), Y15, Y7
 	VFMADD132PD data277<>(SB), Y7, Y15
-	VCMPPS      $14, data374<>(SB), X12, X12
-	VPAND       X12, X13, X7
+	VCMPPS      $14, data374<>(SB), X12, X7
+	VMOVUPS     X7, 1024(SP)
+	VPAND       X7, X13, X7
 	VTESTPS     X7, X7
 	JEQ         rare24
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
@@ -54898,18 +54897,18 @@ rare23:
 	VADDPD      Y10, Y1, Y2
 	VSUBPD      Y2, Y1, Y1
 	VADDPD      Y10, Y1, Y10
-	VANDPD      data90<>(SB), Y9, Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y1
-	VPBROADCASTQ data212<>(SB), Y3
-	VBLENDVPD   Y1, Y2, Y3, Y1
+	VCMPPS      $1, data72<>(SB), X12, X12
+	VPMOVSXDQ   X12, Y12
+	VPBROADCASTQ data212<>(SB), Y1
+	VBLENDVPD   Y12, Y2, Y1, Y12
 	VPAND       data50<>(SB), Y9, Y9
 	VPXOR       Y9, Y11, Y11
 	VADDPD      data371<>(SB), Y11, Y11
-	VPXOR       Y9, Y1, Y1
+	VPXOR       Y9, Y12, Y12
 	VPXOR       Y9, Y10, Y9
-	VPMOVSXDQ   X12, Y10
+	VPMOVSXDQ   1024(SP), Y10
 	VBLENDVPD   Y10, Y11, Y14, Y14
-	VBLENDVPD   Y10, Y1, Y15, Y15
+	VBLENDVPD   Y10, Y12, Y15, Y15
 	VPAND       Y9, Y10, Y9
 	VBROADCASTSS data56<>(SB), X1
 	VBROADCASTSS data350<>(SB), X8
@@ -54946,10 +54945,10 @@ rare25:
 	JMP         block9
 
 yield26:
-	MOVQ        R10, 1024(SP)
+	MOVQ        R10, 1040(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        1024(SP), R10
+	MOVQ        1040(SP), R10
 	MOVQ        a_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), DI
@@ -55055,12 +55054,12 @@ rare27:
 	LEAQ        (R9)(R11*1), R14
 	SHRQ        $62, R14
 	VXORPS      X12, X12, X12
-	VCVTSI2SDL  R14, X12, X13
+	VCVTSI2SDL  R14, X12, X11
 	MOVQ        R9, R14
 	SHLQ        $2, R14
 	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X12, X14
-	VMULSD      data330<>(SB), X14, X14
+	VCVTSI2SDQ  R14, X12, X13
+	VMULSD      data330<>(SB), X13, X13
 	SHLQ        $44, R9
 	SHRQ        $22, R9
 	MOVQ        AX, R14
@@ -55071,52 +55070,58 @@ rare27:
 	ANDQ        data332<>(SB), AX
 	VCVTSI2SDQ  AX, X12, X12
 	VMULSD      data333<>(SB), X12, X12
-	VADDSD      X15, X14, X7
-	VSUBSD      X7, X14, X14
-	VADDSD      X15, X14, X14
-	VADDSD      X12, X14, X12
-	VMULSD      data326<>(SB), X7, X14
+	VADDSD      X15, X13, X7
+	VSUBSD      X7, X13, X13
+	VADDSD      X15, X13, X13
+	VADDSD      X12, X13, X12
+	VMULSD      data326<>(SB), X7, X13
 	VPBROADCASTQ data326<>(SB), X15
-	VFMSUB213SD X14, X7, X15
+	VFMSUB213SD X13, X7, X15
 	VFMADD231SD data334<>(SB), X7, X15
 	VFMADD132SD data326<>(SB), X15, X12
-	VADDSD      X12, X14, X15
-	VSUBSD      X15, X14, X14
-	VADDSD      X12, X14, X12
-	VANDPD      data102<>(SB), X11, X11
-	VCMPSD      $1, data53<>(SB), X11, X11
-	VPBROADCASTQ data212<>(SB), X14
-	VBLENDVPD   X11, X15, X14, X11
-	VMOVQ       X13, R9
+	VADDSD      X12, X13, X15
+	VSUBSD      X15, X13, X13
+	VADDSD      X12, X13, X12
+	VBROADCASTSS data69<>(SB), X13
+	XORL        R9, R9
+	VUCOMISS    X14, X13
+	SETHI       R9
+	NEGQ        R9
+	VMOVQ       R9, X14
+	VPBROADCASTQ data212<>(SB), X7
+	VBLENDVPD   X14, X15, X7, X14
+	VMOVQ       X11, R9
 	ANDQ        data24<>(SB), R8
 	XORQ        R8, R9
-	VMOVQ       R9, X13
-	VADDSD      data1<>(SB), X13, X13
-	VMOVQ       X11, R9
+	VMOVQ       R9, X11
+	VADDSD      data1<>(SB), X11, X11
+	VMOVQ       X14, R9
 	XORQ        R8, R9
 	VMOVQ       R9, X15
 	VMOVQ       X12, R9
 	XORQ        R8, R9
-	VMOVQ       R9, X11
+	VMOVQ       R9, X12
 
 rare28:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VXORPS      X12, X12, X12
-	VCVTSD2SS   X15, X12, X14
-	VMOVQ       X13, R8
+	VXORPS      X13, X13, X13
+	VCVTSD2SS   X15, X13, X14
+	VMOVQ       X11, R8
 	ANDL        $3, R8
-	VCVTSI2SSL  R8, X12, X13
-	VADDSS      X0, X13, X13
-	VCVTSS2SD   X14, X12, X7
+	VCVTSI2SSL  R8, X13, X11
+	VADDSS      X0, X11, X11
+	VCVTSS2SD   X14, X13, X7
 	VSUBSD      X15, X7, X15
-	VSUBSD      X11, X15, X11
-	VCVTSD2SS   X11, X12, X11
-	VMULSS      data377<>(SB), X11, X11
+	VSUBSD      X12, X15, X12
+	VCVTSD2SS   X12, X13, X12
+	VMULSS      data377<>(SB), X12, X12
 	VBROADCASTSS data358<>(SB), X7
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	VMOVAPS     X13, X12
 	VMOVAPS     X14, X13
+	VMOVAPS     X11, X14
+	VMOVAPS     X12, X11
+	VMOVAPS     X14, X12
 	JMP         block14
 
 done29:
@@ -55136,7 +55141,8 @@ done30:
 	RET
 
 rare31:
-	VXORPS      X11, X11, X11
+	VMOVAPS     X13, X11
+	VXORPS      X12, X12, X12
 	JMP         rare28
 
 // func lanesCosFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
@@ -55388,30 +55394,30 @@ block10:
 	VANDPS      X6, X15, X18
 	VUCOMISS    X7, X18
 	JHI         rare21
-	VXORPS      X18, X18, X18
+	VXORPS      X15, X15, X15
 
 block11:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VADDSS      X1, X16, X15
-	VMOVD       X15, DI
+	VADDSS      X1, X16, X16
+	VMOVD       X16, DI
 	MOVQ        DI, R8
 	SHLL        $31, R8
 	XORL        R13, R13
 	TESTL       R8, R8
 	SETLT       R13
-	VMULSS      X17, X17, X15
-	VMOVAPS     X15, X16
-	VFMADD213SS X9, X8, X16
-	VFMADD213SS X10, X15, X16
-	VFMADD213SS X11, X15, X16
-	VFMADD231SS X15, X17, X18
-	VMOVAPS     X15, X19
+	VMULSS      X17, X17, X16
+	VMOVAPS     X16, X18
+	VFMADD213SS X9, X8, X18
+	VFMADD213SS X10, X16, X18
+	VFMADD213SS X11, X16, X18
+	VFMADD231SS X16, X17, X15
+	VMOVAPS     X16, X19
 	VFMADD213SS X13, X12, X19
-	VFMADD213SS X14, X15, X19
-	VFMADD213SS X17, X19, X18
-	VFMADD213SS X1, X16, X15
+	VFMADD213SS X14, X16, X19
+	VFMADD213SS X17, X19, X15
+	VFMADD213SS X1, X18, X16
 	KMOVB       R13, K1
-	VBLENDMPS   X15, X18, K1, X15
+	VBLENDMPS   X16, X15, K1, X15
 	SHLL        $30, DI
 	VMOVD       X15, R8
 	ANDL        $-2147483648, DI
@@ -56599,12 +56605,12 @@ rare21:
 	MOVQ        $0x2000000000000000, R13
 	LEAQ        (R8)(R13*1), R14
 	SHRQ        $62, R14
-	VCVTSI2SDL  R14, X16, X17
+	VCVTSI2SDL  R14, X16, X15
 	MOVQ        R8, R14
 	SHLQ        $2, R14
 	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X16, X18
-	VMULSD      data330<>(SB), X18, X18
+	VCVTSI2SDQ  R14, X16, X17
+	VMULSD      data330<>(SB), X17, X17
 	SHLQ        $44, R8
 	SHRQ        $22, R8
 	MOVQ        AX, R14
@@ -56615,50 +56621,54 @@ rare21:
 	ANDQ        data332<>(SB), AX
 	VCVTSI2SDQ  AX, X16, X20
 	VMULSD      data333<>(SB), X20, X20
-	VADDSD      X19, X18, X21
-	VSUBSD      X21, X18, X18
-	VADDSD      X19, X18, X18
-	VADDSD      X20, X18, X18
+	VADDSD      X19, X17, X21
+	VSUBSD      X21, X17, X17
+	VADDSD      X19, X17, X17
+	VADDSD      X20, X17, X17
 	VMULSD      data326<>(SB), X21, X19
 	VPBROADCASTQ data326<>(SB), X20
 	VFMSUB213SD X19, X21, X20
 	VFMADD132SD data334<>(SB), X20, X21
-	VFMADD132SD data326<>(SB), X21, X18
-	VADDSD      X18, X19, X20
+	VFMADD132SD data326<>(SB), X21, X17
+	VADDSD      X17, X19, X20
 	VSUBSD      X20, X19, X19
-	VADDSD      X18, X19, X18
-	VANDPD.BCST data54<>(SB), X15, X15
-	VCMPSD      $1, data53<>(SB), X15, K1
-	VPBROADCASTQ data212<>(SB), X15
-	VBLENDMPD   X20, X15, K1, X19
-	VMOVQ       X17, R8
+	VADDSD      X17, X19, X17
+	VBROADCASTSS data69<>(SB), X19
+	XORL        R8, R8
+	VUCOMISS    X18, X19
+	SETHI       R8
+	KMOVB       R8, K1
+	VPBROADCASTQ data212<>(SB), X18
+	VBLENDMPD   X20, X18, K1, X20
+	VMOVQ       X15, R8
 	ANDQ        data24<>(SB), DI
 	XORQ        DI, R8
+	VMOVQ       R8, X15
+	VADDSD      data1<>(SB), X15, X15
+	VMOVQ       X20, R8
+	XORQ        DI, R8
+	VMOVQ       R8, X20
+	VMOVQ       X17, R8
+	XORQ        DI, R8
 	VMOVQ       R8, X17
-	VADDSD      data1<>(SB), X17, X17
-	VMOVQ       X19, R8
-	XORQ        DI, R8
-	VMOVQ       R8, X19
-	VMOVQ       X18, R8
-	XORQ        DI, R8
-	VMOVQ       R8, X18
 
 rare22:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VCVTSD2SS   X19, X16, X15
-	VMOVQ       X17, DI
+	VCVTSD2SS   X20, X16, X18
+	VMOVQ       X15, DI
 	ANDL        $3, DI
-	VCVTSI2SSL  DI, X16, X17
-	VADDSS      X0, X17, X17
-	VCVTSS2SD   X15, X16, X20
-	VSUBSD      X19, X20, X19
-	VSUBSD      X18, X19, X18
-	VCVTSD2SS   X18, X16, X18
-	VMULSS      data377<>(SB), X18, X18
+	VCVTSI2SSL  DI, X16, X15
+	VADDSS      X0, X15, X15
+	VCVTSS2SD   X18, X16, X19
+	VSUBSD      X20, X19, X19
+	VSUBSD      X17, X19, X17
+	VCVTSD2SS   X17, X16, X17
+	VMULSS      data377<>(SB), X17, X17
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VMOVAPS     X17, X16
-	VMOVAPS     X15, X17
+	VMOVAPS     X15, X16
+	VMOVAPS     X17, X15
+	VMOVAPS     X18, X17
 	JMP         block11
 
 done23:
@@ -56678,7 +56688,9 @@ done24:
 	RET
 
 rare25:
-	VMOVAPS     X16, X18
+	VMOVAPS     X17, X15
+	VMOVAPS     X19, X20
+	VMOVAPS     X16, X17
 	JMP         rare22
 
 // func lanesSinCosFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, second_ptr unsafe.Pointer, second_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
@@ -58824,7 +58836,7 @@ done20:
 	RET
 
 // func lanesTanFloat32AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTanFloat32AVX2(SB), 0, $1136-56
+TEXT ·lanesTanFloat32AVX2(SB), 0, $1152-56
 	NO_LOCAL_POINTERS
 	// cases.go:1483: for i := range a {
 	MOVQ        a_len+24(FP), BX
@@ -59174,13 +59186,13 @@ done16:
 	RET
 
 yield17:
-	MOVQ        R10, 1104(SP)
-	MOVQ        R9, 1128(SP)
-	MOVQ        DI, 1120(SP)
-	MOVQ        R8, 1112(SP)
+	MOVQ        R10, 1120(SP)
+	MOVQ        R9, 1144(SP)
+	MOVQ        DI, 1136(SP)
+	MOVQ        R8, 1128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        1104(SP), R10
+	MOVQ        1120(SP), R10
 	MOVQ        a_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
@@ -59189,9 +59201,9 @@ yield17:
 	VBROADCASTSS data57<>(SB), Y0
 	VBROADCASTSS data116<>(SB), Y1
 	VBROADCASTSS data70<>(SB), Y2
-	MOVQ        1128(SP), R9
-	MOVQ        1120(SP), DI
-	MOVQ        1112(SP), R8
+	MOVQ        1144(SP), R9
+	MOVQ        1136(SP), DI
+	MOVQ        1128(SP), R8
 	JMP         block2
 
 rare18:
@@ -59221,7 +59233,7 @@ rare18:
 	VFMADD213PD data371<>(SB), Y1, Y11
 	VMOVUPS     Y7, 128(SP)
 	VSUBPD      data371<>(SB), Y11, Y7
-	VMOVUPS     Y8, 416(SP)
+	VMOVUPS     Y8, 448(SP)
 	VPBROADCASTQ data275<>(SB), Y8
 	VFMADD213PD Y1, Y7, Y8
 	VFMADD231PD data276<>(SB), Y7, Y8
@@ -59230,20 +59242,22 @@ rare18:
 	VCVTPS2PD   X4, Y4
 	VPBROADCASTQ data274<>(SB), Y8
 	VFMADD213PD data371<>(SB), Y4, Y8
-	VMOVUPS     Y1, 448(SP)
+	VMOVUPS     Y1, 480(SP)
 	VSUBPD      data371<>(SB), Y8, Y1
-	VMOVUPS     Y7, 512(SP)
+	VMOVUPS     Y7, 544(SP)
 	VPBROADCASTQ data275<>(SB), Y7
 	VFMADD213PD Y4, Y1, Y7
 	VFMADD231PD data276<>(SB), Y1, Y7
 	VFMADD231PD data277<>(SB), Y1, Y7
-	VCMPPS      $14, data372<>(SB), Y13, Y13
-	VPAND       Y13, Y9, Y1
+	VCMPPS      $14, data372<>(SB), Y13, Y1
+	VMOVUPS     Y13, 192(SP)
+	VPAND       Y1, Y9, Y13
+	VMOVUPS     Y14, 224(SP)
 	VCMPPS      $14, data372<>(SB), Y14, Y14
-	VMOVUPS     Y14, 672(SP)
-	VPAND       Y14, Y10, Y14
 	VMOVUPS     Y14, 704(SP)
-	VPOR        Y14, Y1, Y14
+	VPAND       Y14, Y10, Y14
+	VMOVUPS     Y14, 736(SP)
+	VPOR        Y14, Y13, Y14
 	VTESTPS     Y14, Y14
 	JEQ         rare19
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
@@ -59251,28 +59265,28 @@ rare18:
 	VPAND       data307<>(SB), Y14, Y14
 	VMOVUPS     Y6, 32(SP)
 	VPADDQ      data315<>(SB), Y14, Y6
-	VMOVUPS     Y10, 224(SP)
+	VMOVUPS     Y10, 288(SP)
 	VPSRLQ      $6, Y6, Y10
 	VMOVUPS     Y5, 0(SP)
 	VPADDQ      data312<>(SB), Y10, Y5
 	VPAND       data310<>(SB), Y5, Y5
-	VMOVUPS     Y9, 192(SP)
+	VMOVUPS     Y9, 256(SP)
 	VPSRLQ      $52, Y3, Y9
 	VPAND       data307<>(SB), Y9, Y9
-	VMOVUPS     Y7, 608(SP)
+	VMOVUPS     Y7, 640(SP)
 	VPADDQ      data315<>(SB), Y9, Y7
-	VMOVUPS     Y12, 320(SP)
+	VMOVUPS     Y12, 352(SP)
 	VPSRLQ      $6, Y7, Y12
-	VMOVUPS     Y8, 576(SP)
+	VMOVUPS     Y8, 608(SP)
 	VPADDQ      data312<>(SB), Y12, Y8
 	VPAND       data310<>(SB), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y5, Y5
 	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y5, Y1, Y5
+	VPAND       Y5, Y13, Y5
 	VEXTRACTI128 $1, Y5, X8
 	LEAQ        data311<>(SB), R14
-	VMOVUPS     Y11, 480(SP)
-	VMOVUPS     Y4, 544(SP)
+	VMOVUPS     Y11, 512(SP)
+	VMOVUPS     Y4, 576(SP)
 	VXORPS      X11, X11, X11
 	VPCMPEQD    Y4, Y4, Y4
 	VPGATHERDQ  Y4, (R14)(X8*8), Y11
@@ -59284,7 +59298,7 @@ rare18:
 	VPAND       data310<>(SB), Y12, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
-	VPAND       Y10, Y1, Y10
+	VPAND       Y10, Y13, Y10
 	VEXTRACTI128 $1, Y10, X11
 	VXORPS      X12, X12, X12
 	VPCMPEQD    Y7, Y7, Y7
@@ -59300,7 +59314,7 @@ rare18:
 	VPADDQ      Y8, Y12, Y8
 	VPAND       data44<>(SB), Y8, Y12
 	VPSRLQ      $32, Y4, Y4
-	VMOVUPS     Y0, 384(SP)
+	VMOVUPS     Y0, 416(SP)
 	VPMULUDQ    Y4, Y7, Y0
 	VPADDQ      Y12, Y0, Y12
 	VPSRLQ      $32, Y12, Y12
@@ -59312,88 +59326,88 @@ rare18:
 	VPSRLQ      $6, Y8, Y12
 	VPADDQ      data312<>(SB), Y12, Y0
 	VPAND       data310<>(SB), Y0, Y0
-	VMOVUPS     Y3, 352(SP)
+	VMOVUPS     Y3, 384(SP)
 	VPADDQ      data314<>(SB), Y9, Y3
-	VMOVUPS     Y2, 288(SP)
+	VMOVUPS     Y2, 320(SP)
 	VPSRLQ      $6, Y3, Y2
-	VMOVUPS     Y13, 640(SP)
-	VPADDQ      data312<>(SB), Y2, Y13
-	VPAND       data310<>(SB), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y0, Y13
-	VPERMQ      $0xd8, Y13, Y13
-	VPAND       Y13, Y1, Y13
-	VEXTRACTI128 $1, Y13, X0
-	VMOVUPS     Y8, 736(SP)
-	VMOVUPS     Y13, 768(SP)
+	VMOVUPS     Y1, 672(SP)
+	VPADDQ      data312<>(SB), Y2, Y1
+	VPAND       data310<>(SB), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPAND       Y0, Y13, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VMOVUPS     Y8, 768(SP)
+	VMOVUPS     Y0, 800(SP)
 	VXORPS      X8, X8, X8
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X0*8), Y8
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X1*8), Y8
 	VPAND       data309<>(SB), Y3, Y3
-	VPBROADCASTQ data313<>(SB), Y13
-	VPSUBQ      Y3, Y13, Y0
-	VPSRLVQ     Y0, Y8, Y8
+	VPBROADCASTQ data313<>(SB), Y0
+	VPSUBQ      Y3, Y0, Y1
+	VPSRLVQ     Y1, Y8, Y8
 	VPAND       data310<>(SB), Y12, Y12
-	VPAND       data310<>(SB), Y2, Y0
-	VSHUFPS     $0x88, Y0, Y12, Y12
+	VPAND       data310<>(SB), Y2, Y1
+	VSHUFPS     $0x88, Y1, Y12, Y12
 	VPERMQ      $0xd8, Y12, Y12
-	VPAND       Y12, Y1, Y12
-	VEXTRACTI128 $1, Y12, X0
+	VPAND       Y12, Y13, Y12
+	VEXTRACTI128 $1, Y12, X1
 	VXORPS      X2, X2, X2
-	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X0*8), Y2
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X1*8), Y2
 	VPSLLVQ     Y3, Y2, Y3
 	VPOR        Y8, Y3, Y3
 	VPSRLQ      $32, Y3, Y8
-	VPMULUDQ    Y8, Y7, Y13
-	VPMULUDQ    Y3, Y11, Y0
-	VPADDQ      Y13, Y0, Y2
+	VPMULUDQ    Y8, Y7, Y0
+	VPMULUDQ    Y3, Y11, Y1
+	VPADDQ      Y0, Y1, Y2
 	VPSLLQ      $32, Y2, Y2
 	VPMULUDQ    Y3, Y7, Y3
 	VPADDQ      Y2, Y3, Y2
 	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     Y2, 800(SP)
+	VMOVUPS     Y2, 832(SP)
 	VPXOR       data50<>(SB), Y2, Y2
 	VPXOR       data50<>(SB), Y4, Y4
 	VPCMPGTQ    Y2, Y4, Y4
 	VPSRLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y0, Y3
-	VPAND       data44<>(SB), Y3, Y0
-	VPADDQ      Y0, Y13, Y13
-	VPSRLQ      $32, Y13, Y13
+	VPADDQ      Y3, Y1, Y3
+	VPAND       data44<>(SB), Y3, Y1
+	VPADDQ      Y1, Y0, Y0
+	VPSRLQ      $32, Y0, Y0
 	VPSRLQ      $32, Y3, Y3
 	VPMULUDQ    Y8, Y11, Y8
 	VPADDQ      Y3, Y8, Y3
-	VPADDQ      Y13, Y3, Y3
+	VPADDQ      Y0, Y3, Y3
 	VPADDQ      data308<>(SB), Y14, Y8
-	VPSRLQ      $6, Y8, Y13
-	VPADDQ      data312<>(SB), Y13, Y14
-	VPAND       data310<>(SB), Y14, Y14
-	VPADDQ      data308<>(SB), Y9, Y9
-	VPSRLQ      $6, Y9, Y0
-	VPADDQ      data312<>(SB), Y0, Y2
-	VPAND       data310<>(SB), Y2, Y2
-	VSHUFPS     $0x88, Y2, Y14, Y14
-	VPERMQ      $0xd8, Y14, Y14
-	VPAND       Y14, Y1, Y14
-	VEXTRACTI128 $1, Y14, X2
-	VMOVUPS     Y8, 832(SP)
-	VMOVUPS     Y14, 864(SP)
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X2*8), Y8
-	VPAND       data309<>(SB), Y9, Y9
-	VPBROADCASTQ data313<>(SB), Y14
-	VPSUBQ      Y9, Y14, Y2
-	VPSRLVQ     Y2, Y8, Y8
-	VPAND       data310<>(SB), Y13, Y13
+	VPSRLQ      $6, Y8, Y14
+	VPADDQ      data312<>(SB), Y14, Y0
 	VPAND       data310<>(SB), Y0, Y0
-	VSHUFPS     $0x88, Y0, Y13, Y13
-	VPERMQ      $0xd8, Y13, Y13
-	VPAND       Y13, Y1, Y13
-	VEXTRACTI128 $1, Y13, X0
+	VPADDQ      data308<>(SB), Y9, Y9
+	VPSRLQ      $6, Y9, Y1
+	VPADDQ      data312<>(SB), Y1, Y2
+	VPAND       data310<>(SB), Y2, Y2
+	VSHUFPS     $0x88, Y2, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPAND       Y0, Y13, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VMOVUPS     Y8, 864(SP)
+	VMOVUPS     Y0, 896(SP)
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X2*8), Y8
+	VPAND       data309<>(SB), Y9, Y9
+	VPBROADCASTQ data313<>(SB), Y0
+	VPSUBQ      Y9, Y0, Y2
+	VPSRLVQ     Y2, Y8, Y8
+	VPAND       data310<>(SB), Y14, Y14
+	VPAND       data310<>(SB), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y14, Y14
+	VPERMQ      $0xd8, Y14, Y14
+	VPAND       Y14, Y13, Y13
+	VEXTRACTI128 $1, Y13, X14
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y2, Y2, Y2
-	VPGATHERDQ  Y2, (R14)(X0*8), Y1
+	VPGATHERDQ  Y2, (R14)(X14*8), Y1
 	VPSLLVQ     Y9, Y1, Y9
 	VPOR        Y8, Y9, Y8
 	VPSRLQ      $32, Y8, Y9
@@ -59405,481 +59419,478 @@ rare18:
 	VPADDQ      Y9, Y7, Y7
 	VPADDQ      Y3, Y7, Y3
 	VPSUBQ      Y4, Y3, Y3
-	VPADDQ      data316<>(SB), Y3, Y0
-	VPSRLQ      $62, Y0, Y0
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X5*8), Y4
+	VPADDQ      data316<>(SB), Y3, Y4
+	VPSRLQ      $62, Y4, Y4
+	VXORPS      X7, X7, X7
+	VPCMPEQD    Y8, Y8, Y8
+	VPGATHERDQ  Y8, (R14)(X5*8), Y7
 	VPAND       data309<>(SB), Y6, Y5
-	VPSUBQ      Y5, Y14, Y6
-	VPSRLVQ     Y6, Y4, Y4
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X10*8), Y6
-	VPSLLVQ     Y5, Y6, Y5
-	VPOR        Y4, Y5, Y4
-	VPAND       data306<>(SB), Y15, Y5
-	VPOR        data75<>(SB), Y5, Y5
-	VPMULUDQ    Y4, Y5, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPSRLQ      $32, Y5, Y7
-	VPMULUDQ    Y4, Y7, Y8
-	VPADDQ      Y6, Y8, Y6
-	VPAND       data44<>(SB), Y6, Y8
-	VPSRLQ      $32, Y4, Y4
-	VPMULUDQ    Y4, Y5, Y9
-	VPADDQ      Y8, Y9, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPSRLQ      $32, Y6, Y6
-	VPMULUDQ    Y4, Y7, Y4
-	VPADDQ      Y6, Y4, Y4
-	VPADDQ      Y8, Y4, Y4
-	VMOVUPS     768(SP), Y6
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R14)(X6*8), Y8
-	VPBROADCASTQ data338<>(SB), Y6
-	VPAND       736(SP), Y6, Y9
-	VPSUBQ      Y9, Y14, Y10
-	VPSRLVQ     Y10, Y8, Y8
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R14)(X12*8), Y10
-	VPSLLVQ     Y9, Y10, Y9
-	VPOR        Y8, Y9, Y8
-	VPSRLQ      $32, Y8, Y9
-	VPMULUDQ    Y9, Y5, Y10
-	VPMULUDQ    Y8, Y7, Y11
-	VPADDQ      Y10, Y11, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPMULUDQ    Y8, Y5, Y8
-	VPADDQ      Y12, Y8, Y12
-	VPADDQ      Y4, Y12, Y12
-	VPXOR       data50<>(SB), Y12, Y1
-	VPXOR       data50<>(SB), Y4, Y4
-	VPCMPGTQ    Y1, Y4, Y4
-	VPSRLQ      $32, Y8, Y8
-	VPADDQ      Y8, Y11, Y8
-	VPAND       data44<>(SB), Y8, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPSRLQ      $32, Y10, Y10
-	VPSRLQ      $32, Y8, Y8
-	VPMULUDQ    Y9, Y7, Y9
-	VPADDQ      Y8, Y9, Y8
-	VPADDQ      Y10, Y8, Y8
-	VMOVUPS     864(SP), Y9
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y11, Y11, Y11
-	VPGATHERDQ  Y11, (R14)(X9*8), Y10
-	VPAND       832(SP), Y6, Y9
-	VPSUBQ      Y9, Y14, Y11
-	VPSRLVQ     Y11, Y10, Y10
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X13*8), Y11
-	VPSLLVQ     Y9, Y11, Y9
-	VPOR        Y10, Y9, Y9
-	VPSRLQ      $32, Y9, Y10
-	VPMULUDQ    Y10, Y5, Y10
-	VPMULUDQ    Y9, Y7, Y7
-	VPADDQ      Y10, Y7, Y7
-	VPSLLQ      $32, Y7, Y7
-	VPMULUDQ    Y9, Y5, Y5
+	VPSUBQ      Y5, Y0, Y6
+	VPSRLVQ     Y6, Y7, Y6
+	VXORPS      X7, X7, X7
+	VPCMPEQD    Y8, Y8, Y8
+	VPGATHERDQ  Y8, (R14)(X10*8), Y7
+	VPSLLVQ     Y5, Y7, Y5
+	VPOR        Y6, Y5, Y5
+	VPAND       data306<>(SB), Y15, Y6
+	VPOR        data75<>(SB), Y6, Y6
+	VPMULUDQ    Y5, Y6, Y7
+	VPSRLQ      $32, Y7, Y7
+	VPSRLQ      $32, Y6, Y8
+	VPMULUDQ    Y5, Y8, Y9
+	VPADDQ      Y7, Y9, Y7
+	VPAND       data44<>(SB), Y7, Y9
+	VPSRLQ      $32, Y5, Y5
+	VPMULUDQ    Y5, Y6, Y10
+	VPADDQ      Y9, Y10, Y9
+	VPSRLQ      $32, Y9, Y9
+	VPSRLQ      $32, Y7, Y7
+	VPMULUDQ    Y5, Y8, Y5
 	VPADDQ      Y7, Y5, Y5
-	VPADDQ      Y8, Y5, Y5
-	VPSUBQ      Y4, Y5, Y4
-	VPADDQ      data316<>(SB), Y4, Y5
-	VPSRLQ      $62, Y5, Y5
-	VSHUFPS     $0x88, Y0, Y5, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VCVTDQ2PD   X0, Y2
-	VPAND       data50<>(SB), Y15, Y5
-	VPXOR       Y5, Y2, Y2
-	VADDPD      data371<>(SB), Y2, Y2
-	VMOVUPS     640(SP), Y13
-	VPMOVSXDQ   X13, Y7
-	VMOVUPS     288(SP), Y8
-	VBLENDVPD   Y7, Y2, Y8, Y2
-	VEXTRACTI128 $1, Y0, X0
-	VCVTDQ2PD   X0, Y0
-	VMOVUPS     352(SP), Y8
-	VPAND       data50<>(SB), Y8, Y9
-	VPXOR       Y9, Y0, Y0
-	VADDPD      data371<>(SB), Y0, Y0
-	VEXTRACTI128 $1, Y13, X10
-	VPMOVSXDQ   X10, Y10
-	VMOVUPS     384(SP), Y11
-	VBLENDVPD   Y10, Y0, Y11, Y0
-	VMOVUPS     448(SP), Y1
-	VPSRLQ      $52, Y1, Y11
-	VPAND       data307<>(SB), Y11, Y11
-	VPADDQ      data315<>(SB), Y11, Y13
-	VPSRLQ      $6, Y13, Y14
-	VPADDQ      data312<>(SB), Y14, Y6
-	VPAND       data310<>(SB), Y6, Y6
-	VMOVUPS     Y4, 768(SP)
-	VMOVUPS     544(SP), Y4
-	VPSRLQ      $52, Y4, Y8
-	VPAND       data307<>(SB), Y8, Y8
-	VMOVUPS     Y0, 384(SP)
-	VPADDQ      data315<>(SB), Y8, Y0
-	VMOVUPS     Y2, 288(SP)
-	VPSRLQ      $6, Y0, Y2
-	VMOVUPS     Y10, 640(SP)
-	VPADDQ      data312<>(SB), Y2, Y10
-	VPAND       data310<>(SB), Y10, Y10
-	VSHUFPS     $0x88, Y10, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VPAND       704(SP), Y6, Y6
-	VEXTRACTI128 $1, Y6, X10
-	VMOVUPS     Y9, 928(SP)
-	VMOVUPS     Y3, 896(SP)
+	VPADDQ      Y9, Y5, Y5
+	VMOVUPS     800(SP), Y7
 	VXORPS      X9, X9, X9
-	VPCMPEQD    Y3, Y3, Y3
-	VPGATHERDQ  Y3, (R14)(X10*8), Y9
-	VPAND       data309<>(SB), Y0, Y3
-	VPBROADCASTQ data313<>(SB), Y10
-	VPSUBQ      Y3, Y10, Y0
-	VPSRLVQ     Y0, Y9, Y9
-	VPAND       data310<>(SB), Y14, Y14
-	VPAND       data310<>(SB), Y2, Y0
-	VSHUFPS     $0x88, Y0, Y14, Y14
-	VPERMQ      $0xd8, Y14, Y14
-	VPAND       704(SP), Y14, Y14
-	VEXTRACTI128 $1, Y14, X0
-	VXORPS      X2, X2, X2
 	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R14)(X0*8), Y2
+	VPGATHERDQ  Y10, (R14)(X7*8), Y9
+	VPBROADCASTQ data338<>(SB), Y7
+	VPAND       768(SP), Y7, Y10
+	VPSUBQ      Y10, Y0, Y11
+	VPSRLVQ     Y11, Y9, Y9
+	VXORPS      X11, X11, X11
+	VPCMPEQD    Y14, Y14, Y14
+	VPGATHERDQ  Y14, (R14)(X12*8), Y11
+	VPSLLVQ     Y10, Y11, Y10
+	VPOR        Y9, Y10, Y9
+	VPSRLQ      $32, Y9, Y10
+	VPMULUDQ    Y10, Y6, Y11
+	VPMULUDQ    Y9, Y8, Y12
+	VPADDQ      Y11, Y12, Y14
+	VPSLLQ      $32, Y14, Y14
+	VPMULUDQ    Y9, Y6, Y9
+	VPADDQ      Y14, Y9, Y14
+	VPADDQ      Y5, Y14, Y14
+	VPXOR       data50<>(SB), Y14, Y1
+	VPXOR       data50<>(SB), Y5, Y5
+	VPCMPGTQ    Y1, Y5, Y5
+	VPSRLQ      $32, Y9, Y9
+	VPADDQ      Y9, Y12, Y9
+	VPAND       data44<>(SB), Y9, Y12
+	VPADDQ      Y12, Y11, Y11
+	VPSRLQ      $32, Y11, Y11
+	VPSRLQ      $32, Y9, Y9
+	VPMULUDQ    Y10, Y8, Y10
+	VPADDQ      Y9, Y10, Y9
+	VPADDQ      Y11, Y9, Y9
+	VMOVUPS     896(SP), Y10
+	VXORPS      X11, X11, X11
+	VPCMPEQD    Y12, Y12, Y12
+	VPGATHERDQ  Y12, (R14)(X10*8), Y11
+	VPAND       864(SP), Y7, Y10
+	VPSUBQ      Y10, Y0, Y12
+	VPSRLVQ     Y12, Y11, Y11
+	VXORPS      X12, X12, X12
+	VPCMPEQD    Y1, Y1, Y1
+	VPGATHERDQ  Y1, (R14)(X13*8), Y12
+	VPSLLVQ     Y10, Y12, Y10
+	VPOR        Y11, Y10, Y10
+	VPSRLQ      $32, Y10, Y11
+	VPMULUDQ    Y11, Y6, Y11
+	VPMULUDQ    Y10, Y8, Y8
+	VPADDQ      Y11, Y8, Y8
+	VPSLLQ      $32, Y8, Y8
+	VPMULUDQ    Y10, Y6, Y6
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y9, Y6, Y6
+	VPSUBQ      Y5, Y6, Y5
+	VPADDQ      data316<>(SB), Y5, Y6
+	VPSRLQ      $62, Y6, Y6
+	VSHUFPS     $0x88, Y4, Y6, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VCVTDQ2PD   X4, Y2
+	VPAND       data50<>(SB), Y15, Y6
+	VPXOR       Y6, Y2, Y2
+	VADDPD      data371<>(SB), Y2, Y2
+	VMOVUPS     672(SP), Y1
+	VPMOVSXDQ   X1, Y8
+	VMOVUPS     320(SP), Y9
+	VBLENDVPD   Y8, Y2, Y9, Y2
+	VEXTRACTI128 $1, Y4, X4
+	VCVTDQ2PD   X4, Y4
+	VPBROADCASTQ data24<>(SB), Y9
+	VPAND       384(SP), Y9, Y10
+	VPXOR       Y10, Y4, Y4
+	VADDPD      data371<>(SB), Y4, Y4
+	VEXTRACTI128 $1, Y1, X11
+	VPMOVSXDQ   X11, Y11
+	VMOVUPS     416(SP), Y12
+	VBLENDVPD   Y11, Y4, Y12, Y4
+	VMOVUPS     480(SP), Y1
+	VPSRLQ      $52, Y1, Y12
+	VPAND       data307<>(SB), Y12, Y12
+	VPADDQ      data315<>(SB), Y12, Y13
+	VPSRLQ      $6, Y13, Y15
+	VPADDQ      data312<>(SB), Y15, Y9
+	VPAND       data310<>(SB), Y9, Y9
+	VMOVUPS     576(SP), Y0
+	VPSRLQ      $52, Y0, Y7
+	VPAND       data307<>(SB), Y7, Y7
+	VMOVUPS     Y4, 416(SP)
+	VPADDQ      data315<>(SB), Y7, Y4
+	VMOVUPS     Y2, 320(SP)
+	VPSRLQ      $6, Y4, Y2
+	VMOVUPS     Y11, 384(SP)
+	VPADDQ      data312<>(SB), Y2, Y11
+	VPAND       data310<>(SB), Y11, Y11
+	VSHUFPS     $0x88, Y11, Y9, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPAND       736(SP), Y9, Y9
+	VEXTRACTI128 $1, Y9, X11
+	VMOVUPS     Y10, 960(SP)
+	VMOVUPS     Y3, 928(SP)
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y3, Y3, Y3
+	VPGATHERDQ  Y3, (R14)(X11*8), Y10
+	VPAND       data309<>(SB), Y4, Y3
+	VPBROADCASTQ data313<>(SB), Y4
+	VPSUBQ      Y3, Y4, Y11
+	VPSRLVQ     Y11, Y10, Y10
+	VPAND       data310<>(SB), Y15, Y11
+	VPAND       data310<>(SB), Y2, Y15
+	VSHUFPS     $0x88, Y15, Y11, Y11
+	VPERMQ      $0xd8, Y11, Y11
+	VPAND       736(SP), Y11, Y11
+	VEXTRACTI128 $1, Y11, X15
+	VXORPS      X2, X2, X2
+	VPCMPEQD    Y4, Y4, Y4
+	VPGATHERDQ  Y4, (R14)(X15*8), Y2
 	VPSLLVQ     Y3, Y2, Y3
-	VPOR        Y9, Y3, Y3
-	VPAND       data306<>(SB), Y4, Y9
-	VPOR        data75<>(SB), Y9, Y9
-	VPMULUDQ    Y3, Y9, Y10
+	VPOR        Y10, Y3, Y3
+	VPAND       data306<>(SB), Y0, Y4
+	VPOR        data75<>(SB), Y4, Y4
+	VPMULUDQ    Y3, Y4, Y10
 	VPSRLQ      $32, Y10, Y10
-	VPSRLQ      $32, Y9, Y0
-	VPMULUDQ    Y3, Y0, Y2
+	VPSRLQ      $32, Y4, Y15
+	VPMULUDQ    Y3, Y15, Y2
 	VPADDQ      Y10, Y2, Y10
 	VPAND       data44<>(SB), Y10, Y2
 	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y3, Y9, Y4
-	VPADDQ      Y2, Y4, Y4
-	VPSRLQ      $32, Y4, Y4
+	VPMULUDQ    Y3, Y4, Y0
+	VPADDQ      Y2, Y0, Y0
+	VPSRLQ      $32, Y0, Y0
 	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    Y3, Y0, Y3
+	VPMULUDQ    Y3, Y15, Y3
 	VPADDQ      Y10, Y3, Y3
-	VPADDQ      Y4, Y3, Y3
-	VPADDQ      data314<>(SB), Y11, Y4
-	VPSRLQ      $6, Y4, Y10
-	VPADDQ      data312<>(SB), Y10, Y2
+	VPADDQ      Y0, Y3, Y3
+	VPADDQ      data314<>(SB), Y12, Y10
+	VPSRLQ      $6, Y10, Y0
+	VPADDQ      data312<>(SB), Y0, Y2
 	VPAND       data310<>(SB), Y2, Y2
-	VMOVUPS     Y7, 864(SP)
-	VPADDQ      data314<>(SB), Y8, Y7
-	VMOVUPS     Y5, 832(SP)
-	VPSRLQ      $6, Y7, Y5
-	VMOVUPS     Y15, 256(SP)
-	VPADDQ      data312<>(SB), Y5, Y15
-	VPAND       data310<>(SB), Y15, Y15
-	VSHUFPS     $0x88, Y15, Y2, Y15
-	VPERMQ      $0xd8, Y15, Y15
-	VPAND       704(SP), Y15, Y15
-	VEXTRACTI128 $1, Y15, X2
-	VMOVUPS     Y12, 736(SP)
-	VXORPS      X12, X12, X12
+	VMOVUPS     Y8, 896(SP)
+	VPADDQ      data314<>(SB), Y7, Y8
+	VMOVUPS     Y6, 864(SP)
+	VPSRLQ      $6, Y8, Y6
+	VMOVUPS     Y14, 768(SP)
+	VPADDQ      data312<>(SB), Y6, Y14
+	VPAND       data310<>(SB), Y14, Y14
+	VSHUFPS     $0x88, Y14, Y2, Y14
+	VPERMQ      $0xd8, Y14, Y14
+	VPAND       736(SP), Y14, Y14
+	VEXTRACTI128 $1, Y14, X2
+	VMOVUPS     Y5, 800(SP)
+	VXORPS      X5, X5, X5
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X2*8), Y12
-	VPAND       data309<>(SB), Y7, Y7
+	VPGATHERDQ  Y1, (R14)(X2*8), Y5
+	VPAND       data309<>(SB), Y8, Y8
 	VPBROADCASTQ data313<>(SB), Y1
-	VPSUBQ      Y7, Y1, Y2
-	VPSRLVQ     Y2, Y12, Y12
-	VPAND       data310<>(SB), Y10, Y10
-	VPAND       data310<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y10, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       704(SP), Y5, Y5
-	VEXTRACTI128 $1, Y5, X10
+	VPSUBQ      Y8, Y1, Y2
+	VPSRLVQ     Y2, Y5, Y5
+	VPAND       data310<>(SB), Y0, Y0
+	VPAND       data310<>(SB), Y6, Y6
+	VSHUFPS     $0x88, Y6, Y0, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	VPAND       736(SP), Y6, Y6
+	VEXTRACTI128 $1, Y6, X0
 	VXORPS      X2, X2, X2
 	VPCMPEQD    Y1, Y1, Y1
-	VPGATHERDQ  Y1, (R14)(X10*8), Y2
-	VPSLLVQ     Y7, Y2, Y7
-	VPOR        Y12, Y7, Y7
-	VPSRLQ      $32, Y7, Y10
-	VPMULUDQ    Y10, Y9, Y12
-	VPMULUDQ    Y7, Y0, Y1
-	VPADDQ      Y12, Y1, Y2
+	VPGATHERDQ  Y1, (R14)(X0*8), Y2
+	VPSLLVQ     Y8, Y2, Y8
+	VPOR        Y5, Y8, Y5
+	VPSRLQ      $32, Y5, Y8
+	VPMULUDQ    Y8, Y4, Y0
+	VPMULUDQ    Y5, Y15, Y1
+	VPADDQ      Y0, Y1, Y2
 	VPSLLQ      $32, Y2, Y2
-	VPMULUDQ    Y7, Y9, Y7
-	VPADDQ      Y2, Y7, Y2
+	VPMULUDQ    Y5, Y4, Y5
+	VPADDQ      Y2, Y5, Y2
 	VPADDQ      Y3, Y2, Y2
-	VMOVUPS     Y2, 960(SP)
+	VMOVUPS     Y2, 672(SP)
 	VPXOR       data50<>(SB), Y2, Y2
 	VPXOR       data50<>(SB), Y3, Y3
 	VPCMPGTQ    Y2, Y3, Y3
-	VPSRLQ      $32, Y7, Y7
-	VPADDQ      Y7, Y1, Y7
-	VPAND       data44<>(SB), Y7, Y1
-	VPADDQ      Y1, Y12, Y12
-	VPSRLQ      $32, Y12, Y12
-	VPSRLQ      $32, Y7, Y7
-	VPMULUDQ    Y10, Y0, Y10
-	VPADDQ      Y7, Y10, Y7
-	VPADDQ      Y12, Y7, Y7
-	VPADDQ      data308<>(SB), Y11, Y10
-	VPSRLQ      $6, Y10, Y11
-	VPADDQ      data312<>(SB), Y11, Y12
-	VPAND       data310<>(SB), Y12, Y12
-	VPADDQ      data308<>(SB), Y8, Y8
-	VPSRLQ      $6, Y8, Y1
+	VPSRLQ      $32, Y5, Y5
+	VPADDQ      Y5, Y1, Y5
+	VPAND       data44<>(SB), Y5, Y1
+	VPADDQ      Y1, Y0, Y0
+	VPSRLQ      $32, Y0, Y0
+	VPSRLQ      $32, Y5, Y5
+	VPMULUDQ    Y8, Y15, Y8
+	VPADDQ      Y5, Y8, Y5
+	VPADDQ      Y0, Y5, Y5
+	VPADDQ      data308<>(SB), Y12, Y8
+	VPSRLQ      $6, Y8, Y12
+	VPADDQ      data312<>(SB), Y12, Y0
+	VPAND       data310<>(SB), Y0, Y0
+	VPADDQ      data308<>(SB), Y7, Y7
+	VPSRLQ      $6, Y7, Y1
 	VPADDQ      data312<>(SB), Y1, Y2
 	VPAND       data310<>(SB), Y2, Y2
-	VSHUFPS     $0x88, Y2, Y12, Y12
-	VPERMQ      $0xd8, Y12, Y12
-	VPAND       704(SP), Y12, Y12
-	VEXTRACTI128 $1, Y12, X2
-	VMOVUPS     Y10, 992(SP)
-	VMOVUPS     Y12, 1024(SP)
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R14)(X2*8), Y10
-	VPAND       data309<>(SB), Y8, Y8
-	VPBROADCASTQ data313<>(SB), Y12
-	VPSUBQ      Y8, Y12, Y2
-	VPSRLVQ     Y2, Y10, Y10
-	VPAND       data310<>(SB), Y11, Y11
+	VSHUFPS     $0x88, Y2, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPAND       736(SP), Y0, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VMOVUPS     Y8, 992(SP)
+	VMOVUPS     Y0, 1024(SP)
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X2*8), Y8
+	VPAND       data309<>(SB), Y7, Y7
+	VPBROADCASTQ data313<>(SB), Y0
+	VPSUBQ      Y7, Y0, Y2
+	VPSRLVQ     Y2, Y8, Y8
+	VPAND       data310<>(SB), Y12, Y12
 	VPAND       data310<>(SB), Y1, Y1
-	VSHUFPS     $0x88, Y1, Y11, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VPAND       704(SP), Y11, Y11
-	VEXTRACTI128 $1, Y11, X1
+	VSHUFPS     $0x88, Y1, Y12, Y12
+	VPERMQ      $0xd8, Y12, Y12
+	VPAND       736(SP), Y12, Y12
+	VEXTRACTI128 $1, Y12, X1
 	VXORPS      X2, X2, X2
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R14)(X1*8), Y2
-	VPSLLVQ     Y8, Y2, Y8
-	VPOR        Y10, Y8, Y8
-	VPSRLQ      $32, Y8, Y10
-	VPMULUDQ    Y10, Y9, Y10
-	VPMULUDQ    Y8, Y0, Y12
-	VPADDQ      Y10, Y12, Y10
-	VPSLLQ      $32, Y10, Y10
-	VPMULUDQ    Y8, Y9, Y8
-	VPADDQ      Y10, Y8, Y8
-	VPADDQ      Y7, Y8, Y7
-	VPSUBQ      Y3, Y7, Y3
+	VPCMPEQD    Y0, Y0, Y0
+	VPGATHERDQ  Y0, (R14)(X1*8), Y2
+	VPSLLVQ     Y7, Y2, Y7
+	VPOR        Y8, Y7, Y7
+	VPSRLQ      $32, Y7, Y8
+	VPMULUDQ    Y8, Y4, Y8
+	VPMULUDQ    Y7, Y15, Y15
+	VPADDQ      Y8, Y15, Y8
+	VPSLLQ      $32, Y8, Y8
+	VPMULUDQ    Y7, Y4, Y4
+	VPADDQ      Y8, Y4, Y4
+	VPADDQ      Y5, Y4, Y4
+	VPSUBQ      Y3, Y4, Y3
 	VPADDQ      data316<>(SB), Y3, Y8
 	VPSRLQ      $62, Y8, Y8
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y9, Y9, Y9
-	VPGATHERDQ  Y9, (R14)(X6*8), Y7
-	VPAND       data309<>(SB), Y13, Y6
-	VPBROADCASTQ data313<>(SB), Y9
-	VPSUBQ      Y6, Y9, Y10
-	VPSRLVQ     Y10, Y7, Y7
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERDQ  Y12, (R14)(X14*8), Y10
-	VPSLLVQ     Y6, Y10, Y6
-	VPOR        Y7, Y6, Y6
-	VMOVUPS     448(SP), Y1
-	VPAND       data306<>(SB), Y1, Y7
-	VPOR        data75<>(SB), Y7, Y7
-	VPMULUDQ    Y6, Y7, Y10
-	VPSRLQ      $32, Y10, Y10
-	VPSRLQ      $32, Y7, Y12
-	VPMULUDQ    Y6, Y12, Y13
-	VPADDQ      Y10, Y13, Y10
-	VPAND       data44<>(SB), Y10, Y13
-	VPSRLQ      $32, Y6, Y6
-	VPMULUDQ    Y6, Y7, Y14
-	VPADDQ      Y13, Y14, Y13
-	VPSRLQ      $32, Y13, Y13
-	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    Y6, Y12, Y6
-	VPADDQ      Y10, Y6, Y6
-	VPADDQ      Y13, Y6, Y6
-	VXORPS      X10, X10, X10
+	VXORPS      X4, X4, X4
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X9*8), Y4
+	VPAND       data309<>(SB), Y13, Y5
+	VPBROADCASTQ data313<>(SB), Y7
+	VPSUBQ      Y5, Y7, Y9
+	VPSRLVQ     Y9, Y4, Y4
+	VXORPS      X9, X9, X9
 	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X15*8), Y10
-	VPAND       data309<>(SB), Y4, Y4
-	VPSUBQ      Y4, Y9, Y13
-	VPSRLVQ     Y13, Y10, Y10
+	VPGATHERDQ  Y13, (R14)(X11*8), Y9
+	VPSLLVQ     Y5, Y9, Y5
+	VPOR        Y4, Y5, Y4
+	VMOVUPS     480(SP), Y1
+	VPAND       data306<>(SB), Y1, Y5
+	VPOR        data75<>(SB), Y5, Y5
+	VPMULUDQ    Y4, Y5, Y9
+	VPSRLQ      $32, Y9, Y9
+	VPSRLQ      $32, Y5, Y11
+	VPMULUDQ    Y4, Y11, Y13
+	VPADDQ      Y9, Y13, Y9
+	VPAND       data44<>(SB), Y9, Y13
+	VPSRLQ      $32, Y4, Y4
+	VPMULUDQ    Y4, Y5, Y15
+	VPADDQ      Y13, Y15, Y13
+	VPSRLQ      $32, Y13, Y13
+	VPSRLQ      $32, Y9, Y9
+	VPMULUDQ    Y4, Y11, Y4
+	VPADDQ      Y9, Y4, Y4
+	VPADDQ      Y13, Y4, Y4
+	VXORPS      X9, X9, X9
+	VPCMPEQD    Y13, Y13, Y13
+	VPGATHERDQ  Y13, (R14)(X14*8), Y9
+	VPAND       data309<>(SB), Y10, Y10
+	VPSUBQ      Y10, Y7, Y13
+	VPSRLVQ     Y13, Y9, Y9
 	VXORPS      X13, X13, X13
 	VPCMPEQD    Y14, Y14, Y14
-	VPGATHERDQ  Y14, (R14)(X5*8), Y13
-	VPSLLVQ     Y4, Y13, Y4
-	VPOR        Y10, Y4, Y4
-	VPSRLQ      $32, Y4, Y5
-	VPMULUDQ    Y5, Y7, Y10
-	VPMULUDQ    Y4, Y12, Y13
+	VPGATHERDQ  Y14, (R14)(X6*8), Y13
+	VPSLLVQ     Y10, Y13, Y6
+	VPOR        Y9, Y6, Y6
+	VPSRLQ      $32, Y6, Y9
+	VPMULUDQ    Y9, Y5, Y10
+	VPMULUDQ    Y6, Y11, Y13
 	VPADDQ      Y10, Y13, Y14
 	VPSLLQ      $32, Y14, Y14
-	VPMULUDQ    Y4, Y7, Y4
-	VPADDQ      Y14, Y4, Y14
-	VPADDQ      Y6, Y14, Y14
+	VPMULUDQ    Y6, Y5, Y6
+	VPADDQ      Y14, Y6, Y14
+	VPADDQ      Y4, Y14, Y14
 	VPXOR       data50<>(SB), Y14, Y15
-	VPXOR       data50<>(SB), Y6, Y6
-	VPCMPGTQ    Y15, Y6, Y6
-	VPSRLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y13, Y4
-	VPAND       data44<>(SB), Y4, Y13
+	VPXOR       data50<>(SB), Y4, Y4
+	VPCMPGTQ    Y15, Y4, Y4
+	VPSRLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y13, Y6
+	VPAND       data44<>(SB), Y6, Y13
 	VPADDQ      Y13, Y10, Y10
 	VPSRLQ      $32, Y10, Y10
-	VPSRLQ      $32, Y4, Y4
-	VPMULUDQ    Y5, Y12, Y5
-	VPADDQ      Y4, Y5, Y4
-	VPADDQ      Y10, Y4, Y4
-	VMOVUPS     1024(SP), Y5
+	VPSRLQ      $32, Y6, Y6
+	VPMULUDQ    Y9, Y11, Y9
+	VPADDQ      Y6, Y9, Y6
+	VPADDQ      Y10, Y6, Y6
+	VMOVUPS     1024(SP), Y9
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y13, Y13, Y13
-	VPGATHERDQ  Y13, (R14)(X5*8), Y10
-	VPBROADCASTQ data338<>(SB), Y5
-	VPAND       992(SP), Y5, Y13
-	VPSUBQ      Y13, Y9, Y15
+	VPGATHERDQ  Y13, (R14)(X9*8), Y10
+	VPBROADCASTQ data338<>(SB), Y9
+	VPAND       992(SP), Y9, Y13
+	VPSUBQ      Y13, Y7, Y15
 	VPSRLVQ     Y15, Y10, Y10
 	VXORPS      X15, X15, X15
 	VPCMPEQD    Y0, Y0, Y0
-	VPGATHERDQ  Y0, (R14)(X11*8), Y15
-	VPSLLVQ     Y13, Y15, Y11
-	VPOR        Y10, Y11, Y10
-	VPSRLQ      $32, Y10, Y11
-	VPMULUDQ    Y11, Y7, Y11
-	VPMULUDQ    Y10, Y12, Y12
-	VPADDQ      Y11, Y12, Y11
+	VPGATHERDQ  Y0, (R14)(X12*8), Y15
+	VPSLLVQ     Y13, Y15, Y12
+	VPOR        Y10, Y12, Y10
+	VPSRLQ      $32, Y10, Y12
+	VPMULUDQ    Y12, Y5, Y12
+	VPMULUDQ    Y10, Y11, Y11
+	VPADDQ      Y12, Y11, Y11
 	VPSLLQ      $32, Y11, Y11
-	VPMULUDQ    Y10, Y7, Y7
-	VPADDQ      Y11, Y7, Y7
-	VPADDQ      Y4, Y7, Y4
-	VPSUBQ      Y6, Y4, Y4
-	VPADDQ      data316<>(SB), Y4, Y6
-	VPSRLQ      $62, Y6, Y6
-	VSHUFPS     $0x88, Y8, Y6, Y8
+	VPMULUDQ    Y10, Y5, Y5
+	VPADDQ      Y11, Y5, Y5
+	VPADDQ      Y6, Y5, Y5
+	VPSUBQ      Y4, Y5, Y4
+	VPADDQ      data316<>(SB), Y4, Y5
+	VPSRLQ      $62, Y5, Y5
+	VSHUFPS     $0x88, Y8, Y5, Y8
 	VPERMQ      $0xd8, Y8, Y8
 	VCVTDQ2PD   X8, Y11
-	VPAND       data50<>(SB), Y1, Y6
-	VPXOR       Y6, Y11, Y11
+	VPAND       data50<>(SB), Y1, Y5
+	VPXOR       Y5, Y11, Y11
 	VADDPD      data371<>(SB), Y11, Y11
-	VMOVUPS     672(SP), Y7
-	VPMOVSXDQ   X7, Y10
-	VMOVUPS     480(SP), Y12
+	VMOVUPS     704(SP), Y6
+	VPMOVSXDQ   X6, Y10
+	VMOVUPS     512(SP), Y12
 	VBLENDVPD   Y10, Y11, Y12, Y11
 	VEXTRACTI128 $1, Y8, X8
 	VCVTDQ2PD   X8, Y8
-	VMOVUPS     544(SP), Y12
-	VPAND       data50<>(SB), Y12, Y13
+	VPBROADCASTQ data24<>(SB), Y12
+	VPAND       576(SP), Y12, Y13
 	VPXOR       Y13, Y8, Y8
 	VADDPD      data371<>(SB), Y8, Y8
-	VEXTRACTI128 $1, Y7, X7
-	VPMOVSXDQ   X7, Y7
-	VMOVUPS     576(SP), Y15
-	VBLENDVPD   Y7, Y8, Y15, Y8
-	VMOVUPS     768(SP), Y15
+	VEXTRACTI128 $1, Y6, X6
+	VPMOVSXDQ   X6, Y6
+	VMOVUPS     608(SP), Y15
+	VBLENDVPD   Y6, Y8, Y15, Y8
+	VMOVUPS     800(SP), Y15
 	VPSLLQ      $2, Y15, Y0
 	VPSRLQ      $22, Y0, Y0
 	VPXOR       data317<>(SB), Y0, Y0
 	VPSUBQ      data317<>(SB), Y0, Y0
-	VPSRLQ      $32, Y0, Y2
-	VPXOR       data318<>(SB), Y2, Y2
-	VSUBPD      data320<>(SB), Y2, Y2
+	VPSRLQ      $32, Y0, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VSUBPD      data320<>(SB), Y1, Y1
 	VPBLENDD    $0xaa, data319<>(SB), Y0, Y0
-	VADDPD      Y0, Y2, Y0
+	VADDPD      Y0, Y1, Y0
 	VMULPD      data321<>(SB), Y0, Y0
 	VPSLLQ      $44, Y15, Y15
 	VPSRLQ      $22, Y15, Y15
-	VMOVUPS     736(SP), Y2
-	VPSRLQ      $42, Y2, Y9
-	VPOR        Y9, Y15, Y9
-	VPSRLQ      $32, Y9, Y15
-	VPXOR       data318<>(SB), Y15, Y15
-	VSUBPD      data320<>(SB), Y15, Y15
-	VPBLENDD    $0xaa, data319<>(SB), Y9, Y9
-	VADDPD      Y9, Y15, Y9
-	VMULPD      data322<>(SB), Y9, Y9
-	VADDPD      Y9, Y0, Y15
-	VSUBPD      Y15, Y0, Y0
-	VADDPD      Y9, Y0, Y9
-	VPAND       data323<>(SB), Y2, Y0
-	VPSRLQ      $32, Y0, Y2
+	VMOVUPS     768(SP), Y1
+	VPSRLQ      $42, Y1, Y2
+	VPOR        Y2, Y15, Y15
+	VPSRLQ      $32, Y15, Y2
 	VPXOR       data318<>(SB), Y2, Y2
 	VSUBPD      data320<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data319<>(SB), Y15, Y15
+	VADDPD      Y15, Y2, Y15
+	VMULPD      data322<>(SB), Y15, Y15
+	VADDPD      Y15, Y0, Y2
+	VSUBPD      Y2, Y0, Y0
+	VADDPD      Y15, Y0, Y15
+	VPAND       data323<>(SB), Y1, Y0
+	VPSRLQ      $32, Y0, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VSUBPD      data320<>(SB), Y1, Y1
 	VPBLENDD    $0xaa, data319<>(SB), Y0, Y0
-	VADDPD      Y0, Y2, Y0
+	VADDPD      Y0, Y1, Y0
 	VMULPD      data324<>(SB), Y0, Y0
-	VADDPD      Y0, Y9, Y9
-	VMULPD      data325<>(SB), Y15, Y0
-	VPBROADCASTQ data326<>(SB), Y2
-	VFMSUB213PD Y0, Y15, Y2
-	VFMADD132PD data327<>(SB), Y2, Y15
-	VFMADD132PD data325<>(SB), Y15, Y9
-	VADDPD      Y9, Y0, Y15
-	VPBROADCASTQ data54<>(SB), Y2
-	VANDPD      256(SP), Y2, Y5
-	VCMPPD      $1, data67<>(SB), Y5, Y5
-	VPBROADCASTQ data212<>(SB), Y2
-	VBLENDVPD   Y5, Y15, Y2, Y5
-	VPXOR       832(SP), Y5, Y5
-	VMOVUPS     320(SP), Y2
-	VMOVUPS     Y7, 672(SP)
-	VMOVUPS     864(SP), Y7
-	VBLENDVPD   Y7, Y5, Y2, Y5
-	VMOVUPS     896(SP), Y2
-	VPSLLQ      $2, Y2, Y7
+	VADDPD      Y0, Y15, Y15
+	VMULPD      data325<>(SB), Y2, Y0
+	VPBROADCASTQ data326<>(SB), Y1
+	VFMSUB213PD Y0, Y2, Y1
+	VFMADD132PD data327<>(SB), Y1, Y2
+	VFMADD132PD data325<>(SB), Y2, Y15
+	VADDPD      Y15, Y0, Y1
+	VMOVUPS     192(SP), Y2
+	VCMPPS      $1, data71<>(SB), Y2, Y2
+	VPMOVSXDQ   X2, Y12
+	VPBROADCASTQ data212<>(SB), Y7
+	VBLENDVPD   Y12, Y1, Y7, Y12
+	VPXOR       864(SP), Y12, Y12
+	VMOVUPS     352(SP), Y9
+	VMOVUPS     896(SP), Y7
+	VBLENDVPD   Y7, Y12, Y9, Y12
+	VMOVUPS     928(SP), Y9
+	VPSLLQ      $2, Y9, Y7
 	VPSRLQ      $22, Y7, Y7
 	VPXOR       data317<>(SB), Y7, Y7
 	VPSUBQ      data317<>(SB), Y7, Y7
+	VMOVUPS     Y12, 352(SP)
 	VPSRLQ      $32, Y7, Y12
 	VPXOR       data318<>(SB), Y12, Y12
 	VSUBPD      data320<>(SB), Y12, Y12
 	VPBLENDD    $0xaa, data319<>(SB), Y7, Y7
 	VADDPD      Y7, Y12, Y7
 	VMULPD      data321<>(SB), Y7, Y7
-	VPSLLQ      $44, Y2, Y12
-	VPSRLQ      $22, Y12, Y12
-	VMOVUPS     800(SP), Y2
-	VMOVUPS     Y5, 320(SP)
-	VPSRLQ      $42, Y2, Y5
-	VPOR        Y5, Y12, Y5
-	VPSRLQ      $32, Y5, Y12
+	VPSLLQ      $44, Y9, Y9
+	VPSRLQ      $22, Y9, Y9
+	VMOVUPS     832(SP), Y12
+	VMOVUPS     Y8, 608(SP)
+	VPSRLQ      $42, Y12, Y8
+	VPOR        Y8, Y9, Y8
+	VPSRLQ      $32, Y8, Y9
+	VPXOR       data318<>(SB), Y9, Y9
+	VSUBPD      data320<>(SB), Y9, Y9
+	VPBLENDD    $0xaa, data319<>(SB), Y8, Y8
+	VADDPD      Y8, Y9, Y8
+	VMULPD      data322<>(SB), Y8, Y8
+	VADDPD      Y8, Y7, Y9
+	VSUBPD      Y9, Y7, Y7
+	VADDPD      Y8, Y7, Y7
+	VPAND       data323<>(SB), Y12, Y8
+	VPSRLQ      $32, Y8, Y12
 	VPXOR       data318<>(SB), Y12, Y12
 	VSUBPD      data320<>(SB), Y12, Y12
-	VPBLENDD    $0xaa, data319<>(SB), Y5, Y5
-	VADDPD      Y5, Y12, Y5
-	VMULPD      data322<>(SB), Y5, Y5
-	VADDPD      Y5, Y7, Y12
-	VSUBPD      Y12, Y7, Y7
-	VADDPD      Y5, Y7, Y5
-	VPAND       data323<>(SB), Y2, Y7
-	VPSRLQ      $32, Y7, Y2
-	VPXOR       data318<>(SB), Y2, Y2
-	VSUBPD      data320<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data319<>(SB), Y7, Y7
-	VADDPD      Y7, Y2, Y7
-	VMULPD      data324<>(SB), Y7, Y7
-	VADDPD      Y7, Y5, Y5
-	VMULPD      data325<>(SB), Y12, Y7
-	VPBROADCASTQ data326<>(SB), Y2
-	VFMSUB213PD Y7, Y12, Y2
-	VFMADD132PD data327<>(SB), Y2, Y12
-	VFMADD132PD data325<>(SB), Y12, Y5
-	VADDPD      Y5, Y7, Y12
-	VPBROADCASTQ data54<>(SB), Y2
-	VANDPD      352(SP), Y2, Y2
-	VCMPPD      $1, data67<>(SB), Y2, Y2
-	VMOVUPS     Y8, 576(SP)
-	VPBROADCASTQ data212<>(SB), Y8
-	VBLENDVPD   Y2, Y12, Y8, Y2
-	VPXOR       928(SP), Y2, Y2
-	VMOVUPS     416(SP), Y8
-	VMOVUPS     Y10, 704(SP)
-	VMOVUPS     640(SP), Y10
-	VBLENDVPD   Y10, Y2, Y8, Y8
+	VPBLENDD    $0xaa, data319<>(SB), Y8, Y8
+	VADDPD      Y8, Y12, Y8
+	VMULPD      data324<>(SB), Y8, Y8
+	VADDPD      Y8, Y7, Y7
+	VMULPD      data325<>(SB), Y9, Y8
+	VPBROADCASTQ data326<>(SB), Y12
+	VFMSUB213PD Y8, Y9, Y12
+	VFMADD132PD data327<>(SB), Y12, Y9
+	VFMADD132PD data325<>(SB), Y9, Y7
+	VADDPD      Y7, Y8, Y9
+	VEXTRACTI128 $1, Y2, X12
+	VPMOVSXDQ   X12, Y12
+	VPBROADCASTQ data212<>(SB), Y2
+	VBLENDVPD   Y12, Y9, Y2, Y12
+	VPXOR       960(SP), Y12, Y12
+	VMOVUPS     448(SP), Y2
+	VMOVUPS     Y11, 512(SP)
+	VMOVUPS     384(SP), Y11
+	VBLENDVPD   Y11, Y12, Y2, Y12
 	VPSLLQ      $2, Y4, Y2
 	VPSRLQ      $22, Y2, Y2
 	VPXOR       data317<>(SB), Y2, Y2
 	VPSUBQ      data317<>(SB), Y2, Y2
-	VPSRLQ      $32, Y2, Y10
-	VPXOR       data318<>(SB), Y10, Y10
-	VSUBPD      data320<>(SB), Y10, Y10
+	VPSRLQ      $32, Y2, Y11
+	VPXOR       data318<>(SB), Y11, Y11
+	VSUBPD      data320<>(SB), Y11, Y11
 	VPBLENDD    $0xaa, data319<>(SB), Y2, Y2
-	VADDPD      Y2, Y10, Y10
-	VMULPD      data321<>(SB), Y10, Y10
+	VADDPD      Y2, Y11, Y11
+	VMULPD      data321<>(SB), Y11, Y11
 	VPSLLQ      $44, Y4, Y4
 	VPSRLQ      $22, Y4, Y4
 	VPSRLQ      $42, Y14, Y2
@@ -59890,131 +59901,126 @@ rare18:
 	VPBLENDD    $0xaa, data319<>(SB), Y4, Y4
 	VADDPD      Y4, Y2, Y4
 	VMULPD      data322<>(SB), Y4, Y4
-	VADDPD      Y4, Y10, Y2
-	VSUBPD      Y2, Y10, Y10
-	VADDPD      Y4, Y10, Y4
-	VPAND       data323<>(SB), Y14, Y10
-	VPSRLQ      $32, Y10, Y14
+	VADDPD      Y4, Y11, Y2
+	VSUBPD      Y2, Y11, Y11
+	VADDPD      Y4, Y11, Y4
+	VPAND       data323<>(SB), Y14, Y11
+	VPSRLQ      $32, Y11, Y14
 	VPXOR       data318<>(SB), Y14, Y14
 	VSUBPD      data320<>(SB), Y14, Y14
-	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
-	VADDPD      Y10, Y14, Y10
-	VMULPD      data324<>(SB), Y10, Y10
-	VADDPD      Y10, Y4, Y4
-	VMULPD      data325<>(SB), Y2, Y10
+	VPBLENDD    $0xaa, data319<>(SB), Y11, Y11
+	VADDPD      Y11, Y14, Y11
+	VMULPD      data324<>(SB), Y11, Y11
+	VADDPD      Y11, Y4, Y4
+	VMULPD      data325<>(SB), Y2, Y11
 	VPBROADCASTQ data326<>(SB), Y14
-	VFMSUB213PD Y10, Y2, Y14
+	VFMSUB213PD Y11, Y2, Y14
 	VFMADD231PD data327<>(SB), Y2, Y14
 	VFMADD132PD data325<>(SB), Y14, Y4
-	VADDPD      Y4, Y10, Y14
-	VANDPD      data90<>(SB), Y1, Y1
-	VCMPPD      $1, data67<>(SB), Y1, Y1
-	VPBROADCASTQ data212<>(SB), Y2
-	VBLENDVPD   Y1, Y14, Y2, Y1
-	VPXOR       Y6, Y1, Y1
-	VMOVUPS     512(SP), Y2
-	VMOVUPS     Y10, 256(SP)
-	VMOVUPS     704(SP), Y10
-	VBLENDVPD   Y10, Y1, Y2, Y1
-	VPSLLQ      $2, Y3, Y2
-	VPSRLQ      $22, Y2, Y2
-	VPXOR       data317<>(SB), Y2, Y2
-	VPSUBQ      data317<>(SB), Y2, Y2
-	VPSRLQ      $32, Y2, Y10
-	VPXOR       data318<>(SB), Y10, Y10
-	VSUBPD      data320<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data319<>(SB), Y2, Y2
-	VADDPD      Y2, Y10, Y10
-	VMULPD      data321<>(SB), Y10, Y10
+	VADDPD      Y4, Y11, Y14
+	VMOVUPS     224(SP), Y2
+	VCMPPS      $1, data71<>(SB), Y2, Y2
+	VMOVUPS     Y7, 192(SP)
+	VPMOVSXDQ   X2, Y7
+	VMOVUPS     Y12, 448(SP)
+	VPBROADCASTQ data212<>(SB), Y12
+	VBLENDVPD   Y7, Y14, Y12, Y7
+	VPXOR       Y5, Y7, Y7
+	VMOVUPS     544(SP), Y12
+	VBLENDVPD   Y10, Y7, Y12, Y7
+	VPSLLQ      $2, Y3, Y12
+	VPSRLQ      $22, Y12, Y12
+	VPXOR       data317<>(SB), Y12, Y12
+	VPSUBQ      data317<>(SB), Y12, Y12
+	VMOVUPS     Y7, 544(SP)
+	VPSRLQ      $32, Y12, Y7
+	VPXOR       data318<>(SB), Y7, Y7
+	VSUBPD      data320<>(SB), Y7, Y7
+	VPBLENDD    $0xaa, data319<>(SB), Y12, Y12
+	VADDPD      Y12, Y7, Y7
+	VMULPD      data321<>(SB), Y7, Y7
 	VPSLLQ      $44, Y3, Y3
 	VPSRLQ      $22, Y3, Y3
-	VMOVUPS     960(SP), Y2
-	VMOVUPS     Y1, 512(SP)
-	VPSRLQ      $42, Y2, Y1
-	VPOR        Y1, Y3, Y3
-	VPSRLQ      $32, Y3, Y1
-	VPXOR       data318<>(SB), Y1, Y1
-	VSUBPD      data320<>(SB), Y1, Y1
+	VMOVUPS     672(SP), Y12
+	VMOVUPS     Y10, 480(SP)
+	VPSRLQ      $42, Y12, Y10
+	VPOR        Y10, Y3, Y3
+	VPSRLQ      $32, Y3, Y10
+	VPXOR       data318<>(SB), Y10, Y10
+	VSUBPD      data320<>(SB), Y10, Y10
 	VPBLENDD    $0xaa, data319<>(SB), Y3, Y3
-	VADDPD      Y3, Y1, Y3
-	VMULPD      data322<>(SB), Y3, Y3
-	VADDPD      Y3, Y10, Y1
-	VSUBPD      Y1, Y10, Y10
 	VADDPD      Y3, Y10, Y3
-	VPAND       data323<>(SB), Y2, Y10
-	VPSRLQ      $32, Y10, Y2
-	VPXOR       data318<>(SB), Y2, Y2
-	VSUBPD      data320<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
-	VADDPD      Y10, Y2, Y10
-	VMULPD      data324<>(SB), Y10, Y10
-	VADDPD      Y10, Y3, Y3
-	VMULPD      data325<>(SB), Y1, Y10
-	VPBROADCASTQ data326<>(SB), Y2
-	VFMSUB213PD Y10, Y1, Y2
-	VFMADD132PD data327<>(SB), Y2, Y1
-	VFMADD132PD data325<>(SB), Y1, Y3
-	VADDPD      Y3, Y10, Y1
-	VPBROADCASTQ data54<>(SB), Y2
-	VANDPD      544(SP), Y2, Y2
-	VCMPPD      $1, data67<>(SB), Y2, Y2
-	VMOVUPS     Y8, 416(SP)
-	VPBROADCASTQ data212<>(SB), Y8
-	VBLENDVPD   Y2, Y1, Y8, Y2
-	VPXOR       Y13, Y2, Y2
-	VMOVUPS     608(SP), Y8
-	VMOVUPS     Y11, 480(SP)
-	VMOVUPS     672(SP), Y11
-	VBLENDVPD   Y11, Y2, Y8, Y8
-	VSUBPD      Y15, Y0, Y15
-	VADDPD      Y9, Y15, Y9
-	VPXOR       832(SP), Y9, Y9
-	VPAND       864(SP), Y9, Y9
-	VSUBPD      Y12, Y7, Y7
-	VADDPD      Y5, Y7, Y5
-	VPXOR       928(SP), Y5, Y5
-	VPAND       640(SP), Y5, Y5
-	VMOVUPS     256(SP), Y7
-	VSUBPD      Y14, Y7, Y7
-	VADDPD      Y4, Y7, Y4
-	VPXOR       Y6, Y4, Y4
-	VPAND       704(SP), Y4, Y4
-	VSUBPD      Y1, Y10, Y6
-	VADDPD      Y3, Y6, Y3
+	VMULPD      data322<>(SB), Y3, Y3
+	VADDPD      Y3, Y7, Y10
+	VSUBPD      Y10, Y7, Y7
+	VADDPD      Y3, Y7, Y3
+	VPAND       data323<>(SB), Y12, Y7
+	VPSRLQ      $32, Y7, Y12
+	VPXOR       data318<>(SB), Y12, Y12
+	VSUBPD      data320<>(SB), Y12, Y12
+	VPBLENDD    $0xaa, data319<>(SB), Y7, Y7
+	VADDPD      Y7, Y12, Y7
+	VMULPD      data324<>(SB), Y7, Y7
+	VADDPD      Y7, Y3, Y3
+	VMULPD      data325<>(SB), Y10, Y7
+	VPBROADCASTQ data326<>(SB), Y12
+	VFMSUB213PD Y7, Y10, Y12
+	VFMADD132PD data327<>(SB), Y12, Y10
+	VFMADD132PD data325<>(SB), Y10, Y3
+	VADDPD      Y3, Y7, Y10
+	VEXTRACTI128 $1, Y2, X12
+	VPMOVSXDQ   X12, Y12
+	VPBROADCASTQ data212<>(SB), Y2
+	VBLENDVPD   Y12, Y10, Y2, Y12
+	VPXOR       Y13, Y12, Y12
+	VMOVUPS     640(SP), Y2
+	VBLENDVPD   Y6, Y12, Y2, Y12
+	VSUBPD      Y1, Y0, Y0
+	VADDPD      Y15, Y0, Y15
+	VPXOR       864(SP), Y15, Y15
+	VPAND       896(SP), Y15, Y15
+	VSUBPD      Y9, Y8, Y8
+	VADDPD      192(SP), Y8, Y8
+	VPXOR       960(SP), Y8, Y8
+	VPAND       384(SP), Y8, Y8
+	VSUBPD      Y14, Y11, Y9
+	VADDPD      Y4, Y9, Y4
+	VPXOR       Y5, Y4, Y4
+	VPAND       480(SP), Y4, Y4
+	VSUBPD      Y10, Y7, Y5
+	VADDPD      Y3, Y5, Y3
 	VPXOR       Y13, Y3, Y3
-	VPAND       Y3, Y11, Y3
-	VMOVUPS     224(SP), Y10
+	VPAND       Y3, Y6, Y3
+	VMOVUPS     288(SP), Y10
+	VMOVUPS     256(SP), Y9
 	VMOVUPS     32(SP), Y6
-	VMOVAPS     Y4, Y13
-	VMOVAPS     Y5, Y4
 	VMOVUPS     0(SP), Y5
-	VMOVAPS     Y3, Y14
-	VMOVAPS     Y9, Y3
-	VMOVUPS     192(SP), Y9
-	VMOVUPS     320(SP), Y12
-	VMOVAPS     Y8, Y7
-	VMOVUPS     288(SP), Y2
-	VMOVUPS     384(SP), Y0
-	VMOVUPS     480(SP), Y11
-	VMOVUPS     576(SP), Y8
+	VMOVAPS     Y3, Y13
+	VMOVAPS     Y8, Y3
+	VMOVAPS     Y12, Y7
+	VMOVUPS     352(SP), Y12
+	VMOVUPS     320(SP), Y2
+	VMOVUPS     416(SP), Y0
+	VMOVUPS     512(SP), Y11
+	VMOVUPS     608(SP), Y8
 	JMP         rare20
 
 rare19:
+	VXORPS      X15, X15, X15
 	VXORPS      X3, X3, X3
 	VXORPS      X4, X4, X4
 	VXORPS      X13, X13, X13
-	VXORPS      X14, X14, X14
 
 rare20:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VPAND       data328<>(SB), Y2, Y15
+	VPAND       data328<>(SB), Y2, Y14
 	VPAND       data328<>(SB), Y0, Y0
-	VSHUFPS     $0x88, Y0, Y15, Y15
-	VPERMQ      $0xd8, Y15, Y15
-	VCVTDQ2PS   Y15, Y15
+	VSHUFPS     $0x88, Y0, Y14, Y14
+	VPERMQ      $0xd8, Y14, Y14
+	VCVTDQ2PS   Y14, Y14
 	VBROADCASTSS data116<>(SB), Y1
-	VADDPS      Y1, Y15, Y15
-	VBLENDVPS   Y9, Y15, Y5, Y5
+	VADDPS      Y1, Y14, Y14
+	VBLENDVPS   Y9, Y14, Y5, Y5
 	VPAND       data328<>(SB), Y11, Y11
 	VPAND       data328<>(SB), Y8, Y8
 	VSHUFPS     $0x88, Y8, Y11, Y8
@@ -60025,30 +60031,30 @@ rare20:
 	VCVTPD2PSY  Y12, X11
 	VCVTPS2PD   X11, Y8
 	VSUBPD      Y12, Y8, Y8
-	VSUBPD      Y3, Y8, Y3
+	VSUBPD      Y15, Y8, Y8
+	VCVTPD2PSY  Y8, X8
+	VMOVUPS     448(SP), Y12
+	VCVTPD2PSY  Y12, X14
+	VCVTPS2PD   X14, Y15
+	VSUBPD      Y12, Y15, Y12
+	VSUBPD      Y3, Y12, Y3
 	VCVTPD2PSY  Y3, X3
-	VMOVUPS     416(SP), Y8
+	VINSERTF128 $1, X3, Y8, Y3
+	VMOVUPS     128(SP), Y8
+	VBLENDVPS   Y9, Y3, Y8, Y3
+	VINSERTF128 $1, X14, Y11, Y11
+	VMOVUPS     64(SP), Y8
+	VBLENDVPS   Y9, Y11, Y8, Y11
+	VMOVUPS     544(SP), Y8
 	VCVTPD2PSY  Y8, X12
-	VCVTPS2PD   X12, Y15
-	VSUBPD      Y8, Y15, Y8
-	VSUBPD      Y4, Y8, Y4
-	VCVTPD2PSY  Y4, X4
-	VINSERTF128 $1, X4, Y3, Y3
-	VMOVUPS     128(SP), Y4
-	VBLENDVPS   Y9, Y3, Y4, Y3
-	VINSERTF128 $1, X12, Y11, Y11
-	VMOVUPS     64(SP), Y4
-	VBLENDVPS   Y9, Y11, Y4, Y11
-	VMOVUPS     512(SP), Y4
-	VCVTPD2PSY  Y4, X12
-	VCVTPS2PD   X12, Y8
+	VCVTPS2PD   X12, Y9
+	VSUBPD      Y8, Y9, Y8
 	VSUBPD      Y4, Y8, Y8
-	VSUBPD      Y13, Y8, Y8
 	VCVTPD2PSY  Y8, X8
 	VCVTPD2PSY  Y7, X4
 	VCVTPS2PD   X4, Y9
 	VSUBPD      Y7, Y9, Y7
-	VSUBPD      Y14, Y7, Y7
+	VSUBPD      Y13, Y7, Y7
 	VCVTPD2PSY  Y7, X7
 	VINSERTF128 $1, X7, Y8, Y8
 	VMOVUPS     160(SP), Y7
@@ -60080,374 +60086,373 @@ rare21:
 	VFMADD231PD data276<>(SB), Y5, Y3
 	VFMADD132PD data277<>(SB), Y4, Y6
 	VFMADD132PD data277<>(SB), Y3, Y5
-	VCMPPS      $14, data372<>(SB), Y15, Y15
-	VPAND       Y15, Y13, Y3
-	VTESTPS     Y3, Y3
+	VCMPPS      $14, data372<>(SB), Y15, Y3
+	VPAND       Y3, Y13, Y4
+	VTESTPS     Y4, Y4
 	JEQ         rare22
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VPAND       data306<>(SB), Y10, Y4
-	VPAND       data306<>(SB), Y7, Y0
-	VPOR        data75<>(SB), Y4, Y4
+	VPAND       data306<>(SB), Y10, Y0
+	VPAND       data306<>(SB), Y7, Y9
 	VPOR        data75<>(SB), Y0, Y0
-	VPSRLQ      $52, Y10, Y9
-	VPSRLQ      $52, Y7, Y1
-	VPAND       data307<>(SB), Y9, Y9
-	VPAND       data307<>(SB), Y1, Y1
+	VPOR        data75<>(SB), Y9, Y9
+	VPSRLQ      $52, Y10, Y1
 	VMOVUPS     Y12, 64(SP)
-	VPADDQ      data308<>(SB), Y9, Y12
+	VPSRLQ      $52, Y7, Y12
+	VPAND       data307<>(SB), Y1, Y1
+	VPAND       data307<>(SB), Y12, Y12
 	VMOVUPS     Y14, 32(SP)
 	VPADDQ      data308<>(SB), Y1, Y14
 	VMOVUPS     Y11, 0(SP)
-	VPSRLQ      $6, Y12, Y11
-	VMOVUPS     Y13, 96(SP)
+	VPADDQ      data308<>(SB), Y12, Y11
+	VMOVUPS     Y13, 128(SP)
 	VPSRLQ      $6, Y14, Y13
-	VPAND       data309<>(SB), Y12, Y12
+	VMOVUPS     Y5, 320(SP)
+	VPSRLQ      $6, Y11, Y5
 	VPAND       data309<>(SB), Y14, Y14
-	VMOVUPS     Y5, 288(SP)
-	VPAND       data310<>(SB), Y11, Y5
-	VMOVUPS     Y6, 256(SP)
+	VPAND       data309<>(SB), Y11, Y11
+	VMOVUPS     Y6, 288(SP)
 	VPAND       data310<>(SB), Y13, Y6
-	VSHUFPS     $0x88, Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y5, Y3, Y5
-	VEXTRACTI128 $1, Y5, X6
+	VMOVUPS     Y2, 256(SP)
+	VPAND       data310<>(SB), Y5, Y2
+	VSHUFPS     $0x88, Y2, Y6, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y2, Y4, Y2
+	VEXTRACTI128 $1, Y2, X6
 	LEAQ        data311<>(SB), R14
-	VMOVUPS     Y2, 224(SP)
-	VMOVUPS     Y8, 192(SP)
+	VMOVUPS     Y8, 224(SP)
+	VMOVUPS     Y3, 352(SP)
+	VXORPS      X8, X8, X8
+	VPCMPEQD    Y3, Y3, Y3
+	VPGATHERDQ  Y3, (R14)(X2*8), Y8
 	VXORPS      X2, X2, X2
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X5*8), Y2
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X6*8), Y5
-	VPSLLVQ     Y12, Y2, Y2
-	VPSLLVQ     Y14, Y5, Y5
-	VPADDQ      data312<>(SB), Y11, Y11
+	VPCMPEQD    Y3, Y3, Y3
+	VPGATHERDQ  Y3, (R14)(X6*8), Y2
+	VPSLLVQ     Y14, Y8, Y3
+	VPSLLVQ     Y11, Y2, Y2
 	VPADDQ      data312<>(SB), Y13, Y13
-	VPAND       data310<>(SB), Y11, Y11
+	VPADDQ      data312<>(SB), Y5, Y5
 	VPAND       data310<>(SB), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y11, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VPAND       Y11, Y3, Y11
-	VEXTRACTI128 $1, Y11, X13
+	VPAND       data310<>(SB), Y5, Y5
+	VSHUFPS     $0x88, Y5, Y13, Y13
+	VPERMQ      $0xd8, Y13, Y13
+	VPAND       Y13, Y4, Y13
+	VEXTRACTI128 $1, Y13, X5
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X11*8), Y6
-	VXORPS      X11, X11, X11
+	VPGATHERDQ  Y8, (R14)(X13*8), Y6
+	VXORPS      X13, X13, X13
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X13*8), Y11
-	VPBROADCASTQ data313<>(SB), Y13
-	VPSUBQ      Y12, Y13, Y12
-	VPSUBQ      Y14, Y13, Y14
-	VPSRLVQ     Y12, Y6, Y12
-	VPSRLVQ     Y14, Y11, Y11
-	VPOR        Y12, Y2, Y12
-	VPOR        Y11, Y5, Y11
-	VPADDQ      data314<>(SB), Y9, Y14
-	VPADDQ      data314<>(SB), Y1, Y2
-	VPSRLQ      $6, Y14, Y5
+	VPGATHERDQ  Y8, (R14)(X5*8), Y13
+	VPBROADCASTQ data313<>(SB), Y5
+	VPSUBQ      Y14, Y5, Y14
+	VPSUBQ      Y11, Y5, Y11
+	VPSRLVQ     Y14, Y6, Y14
+	VPSRLVQ     Y11, Y13, Y11
+	VPOR        Y14, Y3, Y13
+	VPOR        Y11, Y2, Y11
+	VPADDQ      data314<>(SB), Y1, Y14
+	VPADDQ      data314<>(SB), Y12, Y2
+	VPSRLQ      $6, Y14, Y3
 	VPSRLQ      $6, Y2, Y6
 	VPAND       data309<>(SB), Y14, Y14
 	VPAND       data309<>(SB), Y2, Y2
-	VPAND       data310<>(SB), Y5, Y8
-	VPAND       data310<>(SB), Y6, Y13
-	VSHUFPS     $0x88, Y13, Y8, Y13
-	VPERMQ      $0xd8, Y13, Y13
-	VPAND       Y13, Y3, Y13
-	VEXTRACTI128 $1, Y13, X8
-	VMOVUPS     Y15, 320(SP)
-	VMOVUPS     Y7, 160(SP)
-	VXORPS      X15, X15, X15
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X13*8), Y15
-	VXORPS      X13, X13, X13
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X8*8), Y13
-	VPSLLVQ     Y14, Y15, Y15
-	VPSLLVQ     Y2, Y13, Y13
-	VPADDQ      data312<>(SB), Y5, Y5
-	VPADDQ      data312<>(SB), Y6, Y6
-	VPAND       data310<>(SB), Y5, Y5
-	VPAND       data310<>(SB), Y6, Y6
-	VSHUFPS     $0x88, Y6, Y5, Y5
+	VPAND       data310<>(SB), Y3, Y8
+	VPAND       data310<>(SB), Y6, Y5
+	VSHUFPS     $0x88, Y5, Y8, Y5
 	VPERMQ      $0xd8, Y5, Y5
-	VPAND       Y5, Y3, Y5
-	VEXTRACTI128 $1, Y5, X6
+	VPAND       Y5, Y4, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VMOVUPS     Y7, 192(SP)
+	VMOVUPS     Y10, 160(SP)
+	VXORPS      X7, X7, X7
+	VPCMPEQD    Y10, Y10, Y10
+	VPGATHERDQ  Y10, (R14)(X5*8), Y7
+	VXORPS      X10, X10, X10
+	VPCMPEQD    Y5, Y5, Y5
+	VPGATHERDQ  Y5, (R14)(X8*8), Y10
+	VPSLLVQ     Y14, Y7, Y5
+	VPSLLVQ     Y2, Y10, Y10
+	VPADDQ      data312<>(SB), Y3, Y3
+	VPADDQ      data312<>(SB), Y6, Y6
+	VPAND       data310<>(SB), Y3, Y3
+	VPAND       data310<>(SB), Y6, Y6
+	VSHUFPS     $0x88, Y6, Y3, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPAND       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X6
 	VXORPS      X7, X7, X7
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X5*8), Y7
-	VXORPS      X5, X5, X5
+	VPGATHERDQ  Y8, (R14)(X3*8), Y7
+	VXORPS      X3, X3, X3
 	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X6*8), Y5
+	VPGATHERDQ  Y8, (R14)(X6*8), Y3
 	VPBROADCASTQ data313<>(SB), Y6
 	VPSUBQ      Y14, Y6, Y14
 	VPSUBQ      Y2, Y6, Y2
 	VPSRLVQ     Y14, Y7, Y14
-	VPSRLVQ     Y2, Y5, Y2
-	VPOR        Y14, Y15, Y14
-	VPOR        Y2, Y13, Y13
-	VPADDQ      data315<>(SB), Y9, Y15
+	VPSRLVQ     Y2, Y3, Y2
+	VPOR        Y14, Y5, Y14
+	VPOR        Y2, Y10, Y10
 	VPADDQ      data315<>(SB), Y1, Y1
-	VPSRLQ      $6, Y15, Y2
-	VPSRLQ      $6, Y1, Y5
-	VPAND       data309<>(SB), Y15, Y15
+	VPADDQ      data315<>(SB), Y12, Y12
+	VPSRLQ      $6, Y1, Y2
+	VPSRLQ      $6, Y12, Y3
 	VPAND       data309<>(SB), Y1, Y1
-	VPAND       data310<>(SB), Y2, Y7
-	VPAND       data310<>(SB), Y5, Y8
-	VSHUFPS     $0x88, Y8, Y7, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VPAND       Y7, Y3, Y7
-	VEXTRACTI128 $1, Y7, X8
-	VXORPS      X9, X9, X9
+	VPAND       data309<>(SB), Y12, Y12
+	VPAND       data310<>(SB), Y2, Y5
+	VPAND       data310<>(SB), Y3, Y7
+	VSHUFPS     $0x88, Y7, Y5, Y5
+	VPERMQ      $0xd8, Y5, Y5
+	VPAND       Y5, Y4, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VXORPS      X8, X8, X8
 	VPCMPEQD    Y6, Y6, Y6
-	VPGATHERDQ  Y6, (R14)(X7*8), Y9
-	VXORPS      X6, X6, X6
-	VPCMPEQD    Y7, Y7, Y7
-	VPGATHERDQ  Y7, (R14)(X8*8), Y6
-	VPSLLVQ     Y15, Y9, Y7
-	VPSLLVQ     Y1, Y6, Y6
-	VPADDQ      data312<>(SB), Y2, Y2
-	VPADDQ      data312<>(SB), Y5, Y5
-	VPAND       data310<>(SB), Y2, Y2
-	VPAND       data310<>(SB), Y5, Y5
-	VSHUFPS     $0x88, Y5, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y2, Y3, Y2
-	VEXTRACTI128 $1, Y2, X3
+	VPGATHERDQ  Y6, (R14)(X5*8), Y8
 	VXORPS      X5, X5, X5
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X2*8), Y5
+	VPCMPEQD    Y6, Y6, Y6
+	VPGATHERDQ  Y6, (R14)(X7*8), Y5
+	VPSLLVQ     Y1, Y8, Y6
+	VPSLLVQ     Y12, Y5, Y5
+	VPADDQ      data312<>(SB), Y2, Y2
+	VPADDQ      data312<>(SB), Y3, Y3
+	VPAND       data310<>(SB), Y2, Y2
+	VPAND       data310<>(SB), Y3, Y3
+	VSHUFPS     $0x88, Y3, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPAND       Y2, Y4, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VXORPS      X4, X4, X4
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R14)(X2*8), Y4
 	VXORPS      X2, X2, X2
-	VPCMPEQD    Y8, Y8, Y8
-	VPGATHERDQ  Y8, (R14)(X3*8), Y2
+	VPCMPEQD    Y7, Y7, Y7
+	VPGATHERDQ  Y7, (R14)(X3*8), Y2
 	VPBROADCASTQ data313<>(SB), Y3
-	VPSUBQ      Y15, Y3, Y15
 	VPSUBQ      Y1, Y3, Y1
-	VPSRLVQ     Y15, Y5, Y15
-	VPSRLVQ     Y1, Y2, Y1
-	VPOR        Y15, Y7, Y15
+	VPSUBQ      Y12, Y3, Y12
+	VPSRLVQ     Y1, Y4, Y1
+	VPSRLVQ     Y12, Y2, Y12
 	VPOR        Y1, Y6, Y1
-	VPSRLQ      $32, Y4, Y2
-	VPSRLQ      $32, Y15, Y5
-	VPMULUDQ    Y15, Y2, Y6
-	VPMULUDQ    Y15, Y4, Y15
-	VPSRLQ      $32, Y15, Y15
-	VPADDQ      Y15, Y6, Y15
-	VPMULUDQ    Y5, Y4, Y6
-	VPAND       data44<>(SB), Y15, Y7
-	VPADDQ      Y7, Y6, Y6
-	VPMULUDQ    Y5, Y2, Y5
-	VPSRLQ      $32, Y15, Y15
-	VPADDQ      Y15, Y5, Y15
-	VPSRLQ      $32, Y6, Y5
-	VPADDQ      Y5, Y15, Y15
-	VPSRLQ      $32, Y0, Y5
-	VPSRLQ      $32, Y1, Y6
-	VPMULUDQ    Y1, Y5, Y7
+	VPOR        Y12, Y5, Y12
+	VPSRLQ      $32, Y0, Y2
+	VPSRLQ      $32, Y1, Y4
+	VPMULUDQ    Y1, Y2, Y5
 	VPMULUDQ    Y1, Y0, Y1
 	VPSRLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y7, Y1
-	VPMULUDQ    Y6, Y0, Y7
-	VPAND       data44<>(SB), Y1, Y8
-	VPADDQ      Y8, Y7, Y7
-	VPMULUDQ    Y6, Y5, Y6
+	VPADDQ      Y1, Y5, Y1
+	VPMULUDQ    Y4, Y0, Y5
+	VPAND       data44<>(SB), Y1, Y6
+	VPADDQ      Y6, Y5, Y5
+	VPMULUDQ    Y4, Y2, Y4
 	VPSRLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y6, Y1
-	VPSRLQ      $32, Y7, Y6
-	VPADDQ      Y6, Y1, Y1
-	VPMULUDQ    Y14, Y4, Y6
-	VPMULUDQ    Y14, Y2, Y7
-	VPSRLQ      $32, Y14, Y14
-	VPMULUDQ    Y14, Y4, Y8
-	VPADDQ      Y8, Y7, Y9
-	VPSLLQ      $32, Y9, Y9
-	VPADDQ      Y9, Y6, Y9
-	VPMULUDQ    Y13, Y0, Y3
-	VMOVUPS     Y10, 128(SP)
-	VPMULUDQ    Y13, Y5, Y10
-	VPSRLQ      $32, Y13, Y13
-	VMOVUPS     Y13, 384(SP)
-	VPMULUDQ    Y13, Y0, Y13
-	VMOVUPS     Y13, 416(SP)
-	VPADDQ      Y13, Y10, Y13
-	VPSLLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y3, Y13
-	VPADDQ      Y15, Y9, Y9
-	VPADDQ      Y1, Y13, Y13
-	VMOVUPS     Y1, 352(SP)
-	VPMULUDQ    Y12, Y4, Y1
-	VMOVUPS     Y13, 448(SP)
-	VPMULUDQ    Y12, Y2, Y13
+	VPADDQ      Y1, Y4, Y1
+	VPSRLQ      $32, Y5, Y4
+	VPADDQ      Y4, Y1, Y1
+	VPSRLQ      $32, Y9, Y4
+	VPSRLQ      $32, Y12, Y5
+	VPMULUDQ    Y12, Y4, Y6
+	VPMULUDQ    Y12, Y9, Y12
 	VPSRLQ      $32, Y12, Y12
-	VPMULUDQ    Y12, Y4, Y12
-	VPADDQ      Y12, Y13, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y1, Y12
-	VPMULUDQ    Y11, Y0, Y13
-	VPMULUDQ    Y11, Y5, Y1
-	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y11, Y0, Y11
-	VPADDQ      Y11, Y1, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y13, Y11
-	VPSRLQ      $32, Y6, Y13
-	VPADDQ      Y13, Y7, Y13
-	VPAND       data44<>(SB), Y13, Y0
-	VPADDQ      Y0, Y8, Y0
-	VPMULUDQ    Y14, Y2, Y14
-	VPSRLQ      $32, Y13, Y13
-	VPADDQ      Y13, Y14, Y13
-	VPSRLQ      $32, Y0, Y14
-	VPADDQ      Y14, Y13, Y13
-	VPSRLQ      $32, Y3, Y14
-	VPADDQ      Y14, Y10, Y10
-	VPAND       data44<>(SB), Y10, Y14
-	VPADDQ      416(SP), Y14, Y14
-	VPMULUDQ    384(SP), Y5, Y0
-	VPSRLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y0, Y10
+	VPADDQ      Y12, Y6, Y12
+	VPMULUDQ    Y5, Y9, Y6
+	VPAND       data44<>(SB), Y12, Y7
+	VPADDQ      Y7, Y6, Y6
+	VPMULUDQ    Y5, Y4, Y5
+	VPSRLQ      $32, Y12, Y12
+	VPADDQ      Y12, Y5, Y12
+	VPSRLQ      $32, Y6, Y5
+	VPADDQ      Y5, Y12, Y12
+	VPMULUDQ    Y14, Y0, Y5
+	VPMULUDQ    Y14, Y2, Y6
 	VPSRLQ      $32, Y14, Y14
-	VPADDQ      Y14, Y10, Y10
+	VPMULUDQ    Y14, Y0, Y7
+	VPADDQ      Y7, Y6, Y8
+	VPSLLQ      $32, Y8, Y8
+	VPADDQ      Y8, Y5, Y8
+	VPMULUDQ    Y10, Y9, Y3
+	VMOVUPS     Y15, 96(SP)
+	VPMULUDQ    Y10, Y4, Y15
+	VPSRLQ      $32, Y10, Y10
+	VMOVUPS     Y10, 416(SP)
+	VPMULUDQ    Y10, Y9, Y10
+	VMOVUPS     Y10, 448(SP)
+	VPADDQ      Y10, Y15, Y10
+	VPSLLQ      $32, Y10, Y10
+	VPADDQ      Y10, Y3, Y10
+	VPADDQ      Y1, Y8, Y8
+	VPADDQ      Y12, Y10, Y10
+	VMOVUPS     Y12, 384(SP)
+	VPMULUDQ    Y13, Y0, Y12
+	VMOVUPS     Y10, 480(SP)
+	VPMULUDQ    Y13, Y2, Y10
+	VPSRLQ      $32, Y13, Y13
+	VPMULUDQ    Y13, Y0, Y13
+	VPADDQ      Y13, Y10, Y10
+	VPSLLQ      $32, Y10, Y10
+	VPADDQ      Y10, Y12, Y10
+	VPMULUDQ    Y11, Y9, Y12
+	VPMULUDQ    Y11, Y4, Y13
+	VPSRLQ      $32, Y11, Y11
+	VPMULUDQ    Y11, Y9, Y11
+	VPADDQ      Y11, Y13, Y11
+	VPSLLQ      $32, Y11, Y11
+	VPADDQ      Y11, Y12, Y11
+	VPSRLQ      $32, Y5, Y12
+	VPADDQ      Y12, Y6, Y12
+	VPAND       data44<>(SB), Y12, Y13
+	VPADDQ      Y13, Y7, Y13
+	VPMULUDQ    Y14, Y2, Y14
+	VPSRLQ      $32, Y12, Y12
+	VPADDQ      Y12, Y14, Y12
+	VPSRLQ      $32, Y13, Y13
 	VPADDQ      Y13, Y12, Y12
-	VPADDQ      Y10, Y11, Y10
-	VPXOR       data50<>(SB), Y9, Y11
-	VPXOR       data50<>(SB), Y15, Y13
-	VPCMPGTQ    Y11, Y13, Y11
-	VMOVUPS     448(SP), Y13
+	VPSRLQ      $32, Y3, Y13
+	VPADDQ      Y13, Y15, Y13
+	VPAND       data44<>(SB), Y13, Y14
+	VPADDQ      448(SP), Y14, Y14
+	VPMULUDQ    416(SP), Y4, Y15
+	VPSRLQ      $32, Y13, Y13
+	VPADDQ      Y13, Y15, Y13
+	VPSRLQ      $32, Y14, Y14
+	VPADDQ      Y14, Y13, Y13
+	VPADDQ      Y12, Y10, Y10
+	VPADDQ      Y13, Y11, Y11
+	VPXOR       data50<>(SB), Y8, Y12
+	VPXOR       data50<>(SB), Y1, Y13
+	VPCMPGTQ    Y12, Y13, Y12
+	VMOVUPS     480(SP), Y13
 	VPXOR       data50<>(SB), Y13, Y14
 	VPBROADCASTQ data24<>(SB), Y15
-	VPXOR       352(SP), Y15, Y0
+	VPXOR       384(SP), Y15, Y0
 	VPCMPGTQ    Y14, Y0, Y14
-	VPSUBQ      Y11, Y12, Y11
-	VPSUBQ      Y14, Y10, Y10
-	VPADDQ      data316<>(SB), Y11, Y8
+	VPSUBQ      Y12, Y10, Y10
+	VPSUBQ      Y14, Y11, Y11
 	VPADDQ      data316<>(SB), Y10, Y12
-	VPSRLQ      $62, Y8, Y8
+	VPADDQ      data316<>(SB), Y11, Y14
 	VPSRLQ      $62, Y12, Y12
-	VSHUFPS     $0x88, Y12, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VEXTRACTI128 $1, Y8, X2
-	VCVTDQ2PD   X8, Y8
+	VPSRLQ      $62, Y14, Y14
+	VSHUFPS     $0x88, Y14, Y12, Y12
+	VPERMQ      $0xd8, Y12, Y12
+	VEXTRACTI128 $1, Y12, X2
+	VCVTDQ2PD   X12, Y12
 	VCVTDQ2PD   X2, Y2
-	VPSLLQ      $2, Y11, Y12
 	VPSLLQ      $2, Y10, Y14
-	VPSRLQ      $22, Y12, Y12
-	VPXOR       data317<>(SB), Y12, Y12
-	VPSUBQ      data317<>(SB), Y12, Y12
+	VPSLLQ      $2, Y11, Y0
 	VPSRLQ      $22, Y14, Y14
 	VPXOR       data317<>(SB), Y14, Y14
 	VPSUBQ      data317<>(SB), Y14, Y14
-	VPSRLQ      $32, Y12, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y12, Y12
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y12, Y0, Y12
-	VPSRLQ      $32, Y14, Y0
-	VPXOR       data318<>(SB), Y0, Y0
+	VPSRLQ      $22, Y0, Y0
+	VPXOR       data317<>(SB), Y0, Y0
+	VPSUBQ      data317<>(SB), Y0, Y0
+	VPSRLQ      $32, Y14, Y1
+	VPXOR       data318<>(SB), Y1, Y1
 	VPBLENDD    $0xaa, data319<>(SB), Y14, Y14
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y14, Y0, Y14
-	VMULPD      data321<>(SB), Y12, Y12
-	VMULPD      data321<>(SB), Y14, Y14
-	VPSLLQ      $44, Y11, Y11
-	VPSLLQ      $44, Y10, Y10
-	VPSRLQ      $22, Y11, Y11
-	VPSRLQ      $22, Y10, Y10
-	VPSRLQ      $42, Y9, Y0
-	VPSRLQ      $42, Y13, Y1
-	VPOR        Y0, Y11, Y11
-	VPOR        Y1, Y10, Y10
-	VPSRLQ      $32, Y11, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y11, Y11
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y11, Y0, Y11
-	VPSRLQ      $32, Y10, Y0
-	VPXOR       data318<>(SB), Y0, Y0
-	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
-	VSUBPD      data320<>(SB), Y0, Y0
-	VADDPD      Y10, Y0, Y10
-	VMULPD      data322<>(SB), Y11, Y11
-	VMULPD      data322<>(SB), Y10, Y10
-	VPAND       data323<>(SB), Y9, Y0
-	VPAND       data323<>(SB), Y13, Y13
+	VSUBPD      data320<>(SB), Y1, Y1
+	VADDPD      Y14, Y1, Y14
 	VPSRLQ      $32, Y0, Y1
 	VPXOR       data318<>(SB), Y1, Y1
 	VPBLENDD    $0xaa, data319<>(SB), Y0, Y0
 	VSUBPD      data320<>(SB), Y1, Y1
 	VADDPD      Y0, Y1, Y0
-	VPSRLQ      $32, Y13, Y1
+	VMULPD      data321<>(SB), Y14, Y14
+	VMULPD      data321<>(SB), Y0, Y0
+	VPSLLQ      $44, Y10, Y10
+	VPSLLQ      $44, Y11, Y11
+	VPSRLQ      $22, Y10, Y10
+	VPSRLQ      $22, Y11, Y11
+	VPSRLQ      $42, Y8, Y1
+	VPSRLQ      $42, Y13, Y3
+	VPOR        Y1, Y10, Y10
+	VPOR        Y3, Y11, Y11
+	VPSRLQ      $32, Y10, Y1
 	VPXOR       data318<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
+	VPBLENDD    $0xaa, data319<>(SB), Y10, Y10
 	VSUBPD      data320<>(SB), Y1, Y1
-	VADDPD      Y13, Y1, Y13
-	VMULPD      data324<>(SB), Y0, Y0
+	VADDPD      Y10, Y1, Y10
+	VPSRLQ      $32, Y11, Y1
+	VPXOR       data318<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data319<>(SB), Y11, Y11
+	VSUBPD      data320<>(SB), Y1, Y1
+	VADDPD      Y11, Y1, Y11
+	VMULPD      data322<>(SB), Y10, Y10
+	VMULPD      data322<>(SB), Y11, Y11
+	VPAND       data323<>(SB), Y8, Y1
+	VPAND       data323<>(SB), Y13, Y13
+	VPSRLQ      $32, Y1, Y3
+	VPXOR       data318<>(SB), Y3, Y3
+	VPBLENDD    $0xaa, data319<>(SB), Y1, Y1
+	VSUBPD      data320<>(SB), Y3, Y3
+	VADDPD      Y1, Y3, Y1
+	VPSRLQ      $32, Y13, Y3
+	VPXOR       data318<>(SB), Y3, Y3
+	VPBLENDD    $0xaa, data319<>(SB), Y13, Y13
+	VSUBPD      data320<>(SB), Y3, Y3
+	VADDPD      Y13, Y3, Y13
+	VMULPD      data324<>(SB), Y1, Y1
 	VMULPD      data324<>(SB), Y13, Y13
-	VADDPD      Y11, Y12, Y1
 	VADDPD      Y10, Y14, Y3
-	VSUBPD      Y1, Y12, Y12
+	VADDPD      Y11, Y0, Y4
 	VSUBPD      Y3, Y14, Y14
-	VADDPD      Y11, Y12, Y11
+	VSUBPD      Y4, Y0, Y0
 	VADDPD      Y10, Y14, Y10
-	VADDPD      Y0, Y11, Y11
-	VADDPD      Y13, Y10, Y10
-	VMULPD      data325<>(SB), Y1, Y12
+	VADDPD      Y11, Y0, Y11
+	VADDPD      Y1, Y10, Y10
+	VADDPD      Y13, Y11, Y11
 	VMULPD      data325<>(SB), Y3, Y13
-	VPBROADCASTQ data326<>(SB), Y14
-	VFMSUB213PD Y12, Y1, Y14
+	VMULPD      data325<>(SB), Y4, Y14
 	VPBROADCASTQ data326<>(SB), Y0
 	VFMSUB213PD Y13, Y3, Y0
-	VFMADD231PD data327<>(SB), Y1, Y14
+	VPBROADCASTQ data326<>(SB), Y1
+	VFMSUB213PD Y14, Y4, Y1
 	VFMADD132PD data327<>(SB), Y0, Y3
-	VFMADD132PD data325<>(SB), Y14, Y11
+	VFMADD132PD data327<>(SB), Y1, Y4
 	VFMADD132PD data325<>(SB), Y3, Y10
-	VADDPD      Y11, Y12, Y6
-	VADDPD      Y10, Y13, Y5
-	VSUBPD      Y6, Y12, Y12
-	VSUBPD      Y5, Y13, Y13
-	VADDPD      Y11, Y12, Y11
+	VFMADD132PD data325<>(SB), Y4, Y11
+	VADDPD      Y10, Y13, Y6
+	VADDPD      Y11, Y14, Y5
+	VSUBPD      Y6, Y13, Y13
+	VSUBPD      Y5, Y14, Y14
 	VADDPD      Y10, Y13, Y10
-	VMOVUPS     128(SP), Y12
-	VANDPD      data90<>(SB), Y12, Y13
-	VMOVUPS     160(SP), Y7
-	VANDPD      data90<>(SB), Y7, Y14
-	VCMPPD      $1, data67<>(SB), Y13, Y13
-	VCMPPD      $1, data67<>(SB), Y14, Y14
+	VADDPD      Y11, Y14, Y11
+	VMOVUPS     96(SP), Y13
+	VCMPPS      $1, data71<>(SB), Y13, Y13
+	VEXTRACTI128 $1, Y13, X14
+	VPMOVSXDQ   X13, Y13
+	VPMOVSXDQ   X14, Y14
 	VPBROADCASTQ data212<>(SB), Y0
 	VBLENDVPD   Y13, Y6, Y0, Y6
 	VBLENDVPD   Y14, Y5, Y0, Y5
-	VPAND       Y15, Y12, Y12
-	VPAND       Y15, Y7, Y13
-	VPXOR       Y12, Y8, Y8
-	VPXOR       Y13, Y2, Y2
+	VPAND       160(SP), Y15, Y13
+	VPAND       192(SP), Y15, Y14
+	VPXOR       Y13, Y12, Y8
+	VPXOR       Y14, Y2, Y2
 	VADDPD      data371<>(SB), Y8, Y8
 	VADDPD      data371<>(SB), Y2, Y2
-	VPXOR       Y12, Y6, Y6
-	VPXOR       Y13, Y5, Y5
-	VPXOR       Y12, Y11, Y11
+	VPXOR       Y13, Y6, Y6
+	VPXOR       Y14, Y5, Y5
 	VPXOR       Y13, Y10, Y10
-	VMOVUPS     320(SP), Y12
-	VEXTRACTI128 $1, Y12, X13
+	VPXOR       Y14, Y11, Y11
+	VMOVUPS     352(SP), Y3
+	VEXTRACTI128 $1, Y3, X12
+	VPMOVSXDQ   X3, Y13
 	VPMOVSXDQ   X12, Y12
-	VPMOVSXDQ   X13, Y13
-	VMOVUPS     192(SP), Y14
-	VBLENDVPD   Y12, Y8, Y14, Y8
 	VMOVUPS     224(SP), Y14
-	VBLENDVPD   Y13, Y2, Y14, Y2
+	VBLENDVPD   Y13, Y8, Y14, Y8
 	VMOVUPS     256(SP), Y14
-	VBLENDVPD   Y12, Y6, Y14, Y6
+	VBLENDVPD   Y12, Y2, Y14, Y2
 	VMOVUPS     288(SP), Y14
-	VBLENDVPD   Y13, Y5, Y14, Y5
-	VPAND       Y11, Y12, Y11
+	VBLENDVPD   Y13, Y6, Y14, Y6
+	VMOVUPS     320(SP), Y14
+	VBLENDVPD   Y12, Y5, Y14, Y5
 	VPAND       Y10, Y13, Y10
+	VPAND       Y11, Y12, Y11
 	VBROADCASTSS data57<>(SB), Y0
 	VBROADCASTSS data381<>(SB), Y9
 	VBROADCASTSS data116<>(SB), Y1
-	VMOVUPS     96(SP), Y13
+	VMOVUPS     128(SP), Y13
 	VMOVUPS     64(SP), Y12
 	VMOVUPS     32(SP), Y14
-	VMOVAPS     Y10, Y15
-	VMOVAPS     Y11, Y10
+	VMOVAPS     Y11, Y15
 	VMOVUPS     0(SP), Y11
 	JMP         rare23
 
@@ -60497,8 +60502,9 @@ rare24:
 	VFMADD213PD Y10, Y8, Y2
 	VFMADD231PD data276<>(SB), Y8, Y2
 	VFMADD132PD data277<>(SB), Y2, Y8
-	VCMPPS      $14, data374<>(SB), X15, X15
-	VPAND       X15, X13, X2
+	VCMPPS      $14, data374<>(SB), X15, X2
+	VMOVUPS     X2, 1104(SP)
+	VPAND       X2, X13, X2
 	VTESTPS     X2, X2
 	JEQ         rare25
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
@@ -60666,18 +60672,18 @@ rare24:
 	VADDPD      Y11, Y0, Y1
 	VSUBPD      Y1, Y0, Y0
 	VADDPD      Y11, Y0, Y11
-	VANDPD      data90<>(SB), Y10, Y0
-	VCMPPD      $1, data67<>(SB), Y0, Y0
-	VPBROADCASTQ data212<>(SB), Y2
-	VBLENDVPD   Y0, Y1, Y2, Y0
+	VCMPPS      $1, data72<>(SB), X15, X15
+	VPMOVSXDQ   X15, Y15
+	VPBROADCASTQ data212<>(SB), Y0
+	VBLENDVPD   Y15, Y1, Y0, Y15
 	VPAND       data50<>(SB), Y10, Y10
 	VPXOR       Y10, Y12, Y12
 	VADDPD      data371<>(SB), Y12, Y12
-	VPXOR       Y10, Y0, Y0
+	VPXOR       Y10, Y15, Y15
 	VPXOR       Y10, Y11, Y10
-	VPMOVSXDQ   X15, Y11
+	VPMOVSXDQ   1104(SP), Y11
 	VBLENDVPD   Y11, Y12, Y7, Y7
-	VBLENDVPD   Y11, Y0, Y8, Y8
+	VBLENDVPD   Y11, Y15, Y8, Y8
 	VPAND       Y10, Y11, Y10
 	VBROADCASTSS data57<>(SB), X0
 	VBROADCASTSS data381<>(SB), X9
@@ -60715,10 +60721,10 @@ rare26:
 	JMP         block9
 
 yield27:
-	MOVQ        R10, 1104(SP)
+	MOVQ        R10, 1120(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        1104(SP), R10
+	MOVQ        1120(SP), R10
 	MOVQ        a_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), DI
@@ -60822,66 +60828,69 @@ rare28:
 	MOVQ        $0x2000000000000000, R11
 	LEAQ        (R9)(R11*1), R14
 	SHRQ        $62, R14
-	VCVTSI2SDL  R14, X11, X12
+	VCVTSI2SDL  R14, X11, X10
 	MOVQ        R9, R14
 	SHLQ        $2, R14
 	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X11, X13
-	VMULSD      data330<>(SB), X13, X13
+	VCVTSI2SDQ  R14, X11, X12
+	VMULSD      data330<>(SB), X12, X12
 	SHLQ        $44, R9
 	SHRQ        $22, R9
 	MOVQ        AX, R14
 	SHRQ        $42, R14
 	ORQ         R14, R9
-	VCVTSI2SDQ  R9, X11, X14
-	VMULSD      data331<>(SB), X14, X14
+	VCVTSI2SDQ  R9, X11, X13
+	VMULSD      data331<>(SB), X13, X13
 	ANDQ        data332<>(SB), AX
-	VCVTSI2SDQ  AX, X11, X15
-	VMULSD      data333<>(SB), X15, X15
-	VADDSD      X14, X13, X11
+	VCVTSI2SDQ  AX, X11, X14
+	VMULSD      data333<>(SB), X14, X14
+	VADDSD      X13, X12, X11
+	VSUBSD      X11, X12, X12
+	VADDSD      X13, X12, X12
+	VADDSD      X14, X12, X12
+	VMULSD      data326<>(SB), X11, X13
+	VPBROADCASTQ data326<>(SB), X14
+	VFMSUB213SD X13, X11, X14
+	VFMADD132SD data334<>(SB), X14, X11
+	VFMADD132SD data326<>(SB), X11, X12
+	VADDSD      X12, X13, X11
 	VSUBSD      X11, X13, X13
-	VADDSD      X14, X13, X13
-	VADDSD      X15, X13, X13
-	VMULSD      data326<>(SB), X11, X14
-	VPBROADCASTQ data326<>(SB), X15
-	VFMSUB213SD X14, X11, X15
-	VFMADD132SD data334<>(SB), X15, X11
-	VFMADD132SD data326<>(SB), X11, X13
-	VADDSD      X13, X14, X11
-	VSUBSD      X11, X14, X14
-	VADDSD      X13, X14, X13
-	VANDPD      data102<>(SB), X10, X10
-	VCMPSD      $1, data53<>(SB), X10, X10
-	VPBROADCASTQ data212<>(SB), X14
-	VBLENDVPD   X10, X11, X14, X10
-	VMOVQ       X12, R9
+	VADDSD      X12, X13, X12
+	VBROADCASTSS data69<>(SB), X13
+	XORL        R9, R9
+	VUCOMISS    X15, X13
+	SETHI       R9
+	NEGQ        R9
+	VMOVQ       R9, X14
+	VPBROADCASTQ data212<>(SB), X15
+	VBLENDVPD   X14, X11, X15, X11
+	VMOVQ       X10, R9
 	ANDQ        data24<>(SB), R8
 	XORQ        R8, R9
-	VMOVQ       R9, X12
-	VADDSD      data1<>(SB), X12, X12
-	VMOVQ       X10, R9
-	XORQ        R8, R9
 	VMOVQ       R9, X10
-	VMOVQ       X13, R9
+	VADDSD      data1<>(SB), X10, X10
+	VMOVQ       X11, R9
 	XORQ        R8, R9
 	VMOVQ       R9, X11
+	VMOVQ       X12, R9
+	XORQ        R8, R9
+	VMOVQ       R9, X12
 
 rare29:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
 	VXORPS      X13, X13, X13
-	VCVTSD2SS   X10, X13, X14
-	VMOVQ       X12, R8
+	VCVTSD2SS   X11, X13, X14
+	VMOVQ       X10, R8
 	ANDL        $3, R8
-	VCVTSI2SSL  R8, X13, X12
-	VADDSS      X1, X12, X12
+	VCVTSI2SSL  R8, X13, X10
+	VADDSS      X1, X10, X10
 	VCVTSS2SD   X14, X13, X15
-	VSUBSD      X10, X15, X10
-	VSUBSD      X11, X10, X10
-	VCVTSD2SS   X10, X13, X10
+	VSUBSD      X11, X15, X11
+	VSUBSD      X12, X11, X12
+	VCVTSD2SS   X12, X13, X12
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	VMOVAPS     X12, X11
-	VMOVAPS     X10, X12
+	VMOVAPS     X10, X11
 	JMP         block14
 
 done30:
@@ -60901,7 +60910,9 @@ done31:
 	RET
 
 rare32:
-	VMOVAPS     X13, X10
+	VMOVAPS     X12, X10
+	VMOVAPS     X11, X12
+	VMOVAPS     X13, X11
 	JMP         rare29
 
 // func lanesTanFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
@@ -62379,66 +62390,68 @@ rare22:
 	MOVQ        $0x2000000000000000, R13
 	LEAQ        (R8)(R13*1), R14
 	SHRQ        $62, R14
-	VCVTSI2SDL  R14, X17, X18
+	VCVTSI2SDL  R14, X17, X16
 	MOVQ        R8, R14
 	SHLQ        $2, R14
 	SARQ        $22, R14
-	VCVTSI2SDQ  R14, X17, X19
-	VMULSD      data330<>(SB), X19, X19
+	VCVTSI2SDQ  R14, X17, X18
+	VMULSD      data330<>(SB), X18, X18
 	SHLQ        $44, R8
 	SHRQ        $22, R8
 	MOVQ        AX, R14
 	SHRQ        $42, R14
 	ORQ         R14, R8
-	VCVTSI2SDQ  R8, X17, X20
-	VMULSD      data331<>(SB), X20, X20
+	VCVTSI2SDQ  R8, X17, X19
+	VMULSD      data331<>(SB), X19, X19
 	ANDQ        data332<>(SB), AX
-	VCVTSI2SDQ  AX, X17, X21
-	VMULSD      data333<>(SB), X21, X21
-	VADDSD      X20, X19, X22
-	VSUBSD      X22, X19, X19
-	VADDSD      X20, X19, X19
-	VADDSD      X21, X19, X19
-	VMULSD      data326<>(SB), X22, X20
-	VPBROADCASTQ data326<>(SB), X21
-	VFMSUB213SD X20, X22, X21
-	VFMADD132SD data334<>(SB), X21, X22
-	VFMADD132SD data326<>(SB), X22, X19
-	VADDSD      X19, X20, X21
-	VSUBSD      X21, X20, X20
-	VADDSD      X19, X20, X19
-	VANDPD.BCST data54<>(SB), X16, X16
-	VCMPSD      $1, data53<>(SB), X16, K1
-	VPBROADCASTQ data212<>(SB), X16
-	VBLENDMPD   X21, X16, K1, X20
-	VMOVQ       X18, R8
+	VCVTSI2SDQ  AX, X17, X20
+	VMULSD      data333<>(SB), X20, X20
+	VADDSD      X19, X18, X22
+	VSUBSD      X22, X18, X18
+	VADDSD      X19, X18, X18
+	VADDSD      X20, X18, X18
+	VMULSD      data326<>(SB), X22, X19
+	VPBROADCASTQ data326<>(SB), X20
+	VFMSUB213SD X19, X22, X20
+	VFMADD132SD data334<>(SB), X20, X22
+	VFMADD132SD data326<>(SB), X22, X18
+	VADDSD      X18, X19, X20
+	VSUBSD      X20, X19, X19
+	VADDSD      X18, X19, X18
+	VBROADCASTSS data69<>(SB), X19
+	XORL        R8, R8
+	VUCOMISS    X21, X19
+	SETHI       R8
+	KMOVB       R8, K1
+	VPBROADCASTQ data212<>(SB), X21
+	VBLENDMPD   X20, X21, K1, X20
+	VMOVQ       X16, R8
 	ANDQ        data24<>(SB), DI
 	XORQ        DI, R8
-	VMOVQ       R8, X18
-	VADDSD      data1<>(SB), X18, X18
+	VMOVQ       R8, X16
+	VADDSD      data1<>(SB), X16, X16
 	VMOVQ       X20, R8
 	XORQ        DI, R8
 	VMOVQ       R8, X20
-	VMOVQ       X19, R8
+	VMOVQ       X18, R8
 	XORQ        DI, R8
-	VMOVQ       R8, X19
+	VMOVQ       R8, X18
 
 rare23:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VCVTSD2SS   X20, X17, X16
-	VMOVQ       X18, DI
+	VCVTSD2SS   X20, X17, X19
+	VMOVQ       X16, DI
 	ANDL        $3, DI
-	VCVTSI2SSL  DI, X17, X18
-	VADDSS      X1, X18, X18
-	VCVTSS2SD   X16, X17, X21
+	VCVTSI2SSL  DI, X17, X16
+	VADDSS      X1, X16, X16
+	VCVTSS2SD   X19, X17, X21
 	VSUBSD      X20, X21, X20
-	VSUBSD      X19, X20, X19
-	VCVTSD2SS   X19, X17, X19
+	VSUBSD      X18, X20, X18
+	VCVTSD2SS   X18, X17, X18
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VMOVAPS     X18, X17
-	VMOVAPS     X16, X20
-	VMOVAPS     X19, X18
+	VMOVAPS     X16, X17
+	VMOVAPS     X19, X20
 	JMP         block11
 
 done24:
@@ -62458,8 +62471,9 @@ done25:
 	RET
 
 rare26:
+	VMOVAPS     X18, X16
 	VMOVAPS     X19, X20
-	VMOVAPS     X17, X19
+	VMOVAPS     X17, X18
 	JMP         rare23
 
 // func lanesAsinFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)

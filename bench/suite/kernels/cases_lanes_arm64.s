@@ -20772,24 +20772,24 @@ block10:
 	FABSS       F14, F17
 	FCMPS       F17, F6
 	BMI         rare21
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
 
 block11:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	FADDS       F1, F15, F15
-	FMOVS       F15, R2
+	FADDS       F1, F15, F14
+	FMOVS       F14, R2
 	LSL         $31, R2, R3
-	FMULS       F16, F16, F15
-	FMADDS      F7, F8, F15, F17
-	FMADDS      F15, F9, F17, F17
-	FMADDS      F15, F10, F17, F17
-	FMADDS      F17, F1, F15, F17
-	FMADDS      F15, F14, F16, F14
-	FMADDS      F11, F12, F15, F18
-	FMADDS      F15, F13, F18, F15
-	FMADDS      F15, F16, F14, F14
+	FMULS       F16, F16, F14
+	FMADDS      F7, F8, F14, F15
+	FMADDS      F14, F9, F15, F15
+	FMADDS      F14, F10, F15, F15
+	FMADDS      F15, F1, F14, F15
+	FMADDS      F14, F17, F16, F17
+	FMADDS      F11, F12, F14, F18
+	FMADDS      F14, F13, F18, F14
+	FMADDS      F14, F16, F17, F14
 	CMPW        $0, R3
-	FCSELS      LT, F17, F14, F14
+	FCSELS      LT, F15, F14, F14
 	LSL         $30, R2, R2
 	FMOVS       F14, R3
 	AND         $2147483648, R2, R2
@@ -20890,9 +20890,9 @@ rare14:
 	WORD        $0x4e62cf8a // fmla v10.2d, v28.2d, v2.2d
 	WORD        $0x4eb91f2f // mov v15.16b, v25.16b
 	WORD        $0x4e62ccaf // fmla v15.2d, v5.2d, v2.2d
-	FMOVQ       F26, 112(RSP)
+	FMOVQ       F26, 128(RSP)
 	WORD        $0x4e62cc9a // fmla v26.2d, v4.2d, v2.2d
-	FMOVQ       F27, 128(RSP)
+	FMOVQ       F27, 144(RSP)
 	WORD        $0x4e62cc7b // fmla v27.2d, v3.2d, v2.2d
 	MOVD        $data192<>(SB), R27
 	FMOVQ       (R27), F2
@@ -20908,837 +20908,824 @@ rare14:
 	WORD        $0x4e62cc7b // fmla v27.2d, v3.2d, v2.2d
 	MOVD        $data259<>(SB), R27
 	FMOVQ       (R27), F28
-	WORD        $0x6ebcee10 // facgt v16.4s, v16.4s, v28.4s
-	WORD        $0x6ebcee31 // facgt v17.4s, v17.4s, v28.4s
-	WORD        $0x4e301e83 // and v3.16b, v20.16b, v16.16b
-	WORD        $0x4e311ea4 // and v4.16b, v21.16b, v17.16b
-	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083ca8 // mov x8, v5.d[0]
+	WORD        $0x6ebcee03 // facgt v3.4s, v16.4s, v28.4s
+	WORD        $0x6ebcee24 // facgt v4.4s, v17.4s, v28.4s
+	WORD        $0x4e231e85 // and v5.16b, v20.16b, v3.16b
+	WORD        $0x4e241ebc // and v28.16b, v21.16b, v4.16b
+	WORD        $0x4ebc1ca2 // orr v2.16b, v5.16b, v28.16b
+	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e083c48 // mov x8, v2.d[0]
 	CBZ         R8, rare15
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	WORD        $0x6f4c0705 // ushr v5.2d, v24.2d, #52
+	WORD        $0x6f4c0702 // ushr v2.2d, v24.2d, #52
 	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
-	MOVD        $data224<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
-	WORD        $0x6f7a045c // ushr v28.2d, v2.2d, #6
-	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F9
-	WORD        $0x4ee98789 // add v9.2d, v28.2d, v9.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD        $0x6f4c072e // ushr v14.2d, v25.2d, #52
-	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD        $0x4e291c42 // and v2.16b, v2.16b, v9.16b
 	MOVD        $data224<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ee98449 // add v9.2d, v2.2d, v9.2d
+	WORD        $0x6f7a052e // ushr v14.2d, v9.2d, #6
+	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4eed85cd // add v13.2d, v14.2d, v13.2d
-	WORD        $0x6f7a05ac // ushr v12.2d, v13.2d, #6
-	MOVD        $data222<>(SB), R27
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD        $0x6f4c072c // ushr v12.2d, v25.2d, #52
+	MOVD        $data217<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4ee88588 // add v8.2d, v12.2d, v8.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD        $0x4e881928 // uzp1 v8.4s, v9.4s, v8.4s
-	WORD        $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD        $0x4e042d08 // smov x8, v8.s[0]
-	MOVD        $data221<>(SB), R9
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
-	WORD        $0x4e0c2d08 // smov x8, v8.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ee2856b // sub v11.2d, v11.2d, v2.2d
-	WORD        $0x6f79756b // uqshl v11.2d, v11.2d, #57
-	WORD        $0x6f47056b // ushr v11.2d, v11.2d, #57
-	WORD        $0x6e20b96b // neg v11.16b, v11.16b
-	WORD        $0x6eeb4529 // ushl v9.2d, v9.2d, v11.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1f9c // and v28.16b, v28.16b, v11.16b
-	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD        $0x4e8c1b9c // uzp1 v28.4s, v28.4s, v12.4s
-	WORD        $0x4e3c1c7c // and v28.16b, v3.16b, v28.16b
-	WORD        $0x4e042f88 // smov x8, v28.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e0c2f88 // smov x8, v28.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6ee24582 // ushl v2.2d, v12.2d, v2.2d
-	WORD        $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD        $0x4ea00849 // rev64 v9.4s, v2.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2c1f0c // and v12.16b, v24.16b, v12.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
-	WORD        $0x4ea99d89 // mul v9.4s, v12.4s, v9.4s
-	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
-	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD        $0x0ea1284b // xtn v11.2s, v2.2d
-	WORD        $0x0ea12987 // xtn v7.2s, v12.2d
-	WORD        $0x2eab80e9 // umlal v9.2d, v7.2s, v11.2s
-	MOVD        $data225<>(SB), R27
+	WORD        $0x6f7a050b // ushr v11.2d, v8.2d, #6
+	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4ee784ab // add v11.2d, v5.2d, v7.2d
-	WORD        $0x6f7a0567 // ushr v7.2d, v11.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FMOVQ       F23, 64(RSP)
-	WORD        $0x6f7a0417 // ushr v23.2d, v0.2d, #6
-	FMOVQ       F22, 48(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4ef686f6 // add v22.2d, v23.2d, v22.2d
-	FMOVQ       F19, 32(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
-	WORD        $0x4e961836 // uzp1 v22.4s, v1.4s, v22.4s
-	WORD        $0x4e361c76 // and v22.16b, v3.16b, v22.16b
-	WORD        $0x4e042ec8 // smov x8, v22.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd01 // ld1r {v1.2d}, [x8]
-	WORD        $0x4e0c2ec8 // smov x8, v22.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408501 // ld1 {v1.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6eeb8673 // sub v19.2d, v19.2d, v11.2d
-	WORD        $0x6f797673 // uqshl v19.2d, v19.2d, #57
-	WORD        $0x6f470673 // ushr v19.2d, v19.2d, #57
-	WORD        $0x6e20ba73 // neg v19.16b, v19.16b
-	WORD        $0x6ef34433 // ushl v19.2d, v1.2d, v19.2d
+	WORD        $0x4ee78567 // add v7.2d, v11.2d, v7.2d
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD        $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
-	WORD        $0x4e9718f7 // uzp1 v23.4s, v7.4s, v23.4s
-	WORD        $0x4e371c77 // and v23.16b, v3.16b, v23.16b
-	WORD        $0x4e042ee8 // smov x8, v23.s[0]
+	WORD        $0x4e8719a7 // uzp1 v7.4s, v13.4s, v7.4s
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	WORD        $0x4e042ce8 // smov x8, v7.s[0]
+	MOVD        $data221<>(SB), R9
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e0c2ee8 // smov x8, v23.s[1]
+	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
+	WORD        $0x4e0c2ce8 // smov x8, v7.s[1]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
-	WORD        $0x6eeb44e7 // ushl v7.2d, v7.2d, v11.2d
-	WORD        $0x4eb31cf3 // orr v19.16b, v7.16b, v19.16b
-	WORD        $0x4e083e68 // mov x8, v19.d[0]
-	WORD        $0x4e083d8a // mov x10, v12.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d07 // dup v7.2d, x8
-	WORD        $0x4e183e68 // mov x8, v19.d[1]
-	WORD        $0x4e183d8b // mov x11, v12.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d07 // mov v7.d[1], x8
-	WORD        $0x4ee78533 // add v19.2d, v9.2d, v7.2d
-	WORD        $0x6ef334e7 // cmhi v7.2d, v7.2d, v19.2d
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
-	WORD        $0x6f7a04ab // ushr v11.2d, v5.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee98569 // add v9.2d, v11.2d, v9.2d
-	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	MOVD        $data218<>(SB), R27
+	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F1
-	WORD        $0x4ee185ce // add v14.2d, v14.2d, v1.2d
-	WORD        $0x6f7a05c1 // ushr v1.2d, v14.2d, #6
-	FMOVQ       F21, 96(RSP)
+	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6ee98421 // sub v1.2d, v1.2d, v9.2d
+	WORD        $0x6f797421 // uqshl v1.2d, v1.2d, #57
+	WORD        $0x6f470421 // ushr v1.2d, v1.2d, #57
+	WORD        $0x6e20b821 // neg v1.16b, v1.16b
+	WORD        $0x6ee145a1 // ushl v1.2d, v13.2d, v1.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD        $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD        $0x4e8b19cb // uzp1 v11.4s, v14.4s, v11.4s
+	WORD        $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	WORD        $0x4e042d68 // smov x8, v11.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0e // ld1r {v14.2d}, [x8]
+	WORD        $0x4e0c2d68 // smov x8, v11.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
+	WORD        $0x6ee945c9 // ushl v9.2d, v14.2d, v9.2d
+	WORD        $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD        $0x4ea00829 // rev64 v9.4s, v1.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e2e1f0e // and v14.16b, v24.16b, v14.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4ead1dce // orr v14.16b, v14.16b, v13.16b
+	WORD        $0x4ea99dc9 // mul v9.4s, v14.4s, v9.4s
+	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
+	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD        $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD        $0x0ea129c0 // xtn v0.2s, v14.2d
+	WORD        $0x2ead8009 // umlal v9.2d, v0.2s, v13.2s
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ee0844d // add v13.2d, v2.2d, v0.2d
+	WORD        $0x6f7a05a0 // ushr v0.2d, v13.2d, #6
+	FMOVQ       F23, 80(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4ef78417 // add v23.2d, v0.2d, v23.2d
+	FMOVQ       F22, 64(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4ef68596 // add v22.2d, v12.2d, v22.2d
+	FMOVQ       F19, 48(RSP)
+	WORD        $0x6f7a06d3 // ushr v19.2d, v22.2d, #6
+	FMOVQ       F21, 112(RSP)
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4ef58435 // add v21.2d, v1.2d, v21.2d
-	FMOVQ       F18, 16(RSP)
+	WORD        $0x4ef58675 // add v21.2d, v19.2d, v21.2d
+	FMOVQ       F18, 32(RSP)
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
-	WORD        $0x4e951935 // uzp1 v21.4s, v9.4s, v21.4s
-	WORD        $0x4e351c75 // and v21.16b, v3.16b, v21.16b
+	WORD        $0x4e951af5 // uzp1 v21.4s, v23.4s, v21.4s
+	WORD        $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
 	WORD        $0x4e042ea8 // smov x8, v21.s[0]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
+	WORD        $0x4d40cd17 // ld1r {v23.2d}, [x8]
 	WORD        $0x4e0c2ea8 // smov x8, v21.s[1]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
+	WORD        $0x4d408517 // ld1 {v23.d}[1], [x8]
 	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD        $0x4e321dad // and v13.16b, v13.16b, v18.16b
 	MOVD        $data223<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x6ee58652 // sub v18.2d, v18.2d, v5.2d
+	WORD        $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
 	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
 	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
 	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
-	WORD        $0x6ef24532 // ushl v18.2d, v9.2d, v18.2d
+	WORD        $0x6ef246f2 // ushl v18.2d, v23.2d, v18.2d
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD        $0x4e811961 // uzp1 v1.4s, v11.4s, v1.4s
-	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD        $0x4e042c28 // smov x8, v1.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
-	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
-	WORD        $0x6ee54463 // ushl v3.2d, v3.2d, v5.2d
-	WORD        $0x4eb21c72 // orr v18.16b, v3.16b, v18.16b
-	WORD        $0x4ea00a43 // rev64 v3.4s, v18.4s
-	WORD        $0x4ea39d83 // mul v3.4s, v12.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD        $0x0ea12985 // xtn v5.2s, v12.2d
-	WORD        $0x2eb280a3 // umlal v3.2d, v5.2s, v18.2s
-	WORD        $0x4e083c48 // mov x8, v2.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d12 // dup v18.2d, x8
-	WORD        $0x4e183c48 // mov x8, v2.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d12 // mov v18.d[1], x8
-	WORD        $0x4ef28472 // add v18.2d, v3.2d, v18.2d
-	WORD        $0x6ee78652 // sub v18.2d, v18.2d, v7.2d
-	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ee28643 // add v3.2d, v18.2d, v2.2d
-	WORD        $0x6f420463 // ushr v3.2d, v3.2d, #62
-	WORD        $0x4e142d08 // smov x8, v8.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD        $0x4e1c2d08 // smov x8, v8.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271da8 // and v8.16b, v13.16b, v7.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ee8856c // sub v12.2d, v11.2d, v8.2d
-	WORD        $0x6f79758c // uqshl v12.2d, v12.2d, #57
-	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
-	WORD        $0x6e20b98c // neg v12.16b, v12.16b
-	WORD        $0x6eec44a5 // ushl v5.2d, v5.2d, v12.2d
-	WORD        $0x4e142f88 // smov x8, v28.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e1c2f88 // smov x8, v28.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6ee8459c // ushl v28.2d, v12.2d, v8.2d
-	WORD        $0x4ea51f9c // orr v28.16b, v28.16b, v5.16b
-	WORD        $0x4ea00b85 // rev64 v5.4s, v28.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e281f2c // and v12.16b, v25.16b, v8.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4ea59d85 // mul v5.4s, v12.4s, v5.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD        $0x0ea12b8d // xtn v13.2s, v28.2d
-	WORD        $0x0ea12988 // xtn v8.2s, v12.2d
-	WORD        $0x2ead8105 // umlal v5.2d, v8.2s, v13.2s
-	WORD        $0x4e142ec8 // smov x8, v22.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e1c2ec8 // smov x8, v22.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	WORD        $0x4e271c16 // and v22.16b, v0.16b, v7.16b
-	WORD        $0x6ef68560 // sub v0.2d, v11.2d, v22.2d
-	WORD        $0x6f797400 // uqshl v0.2d, v0.2d, #57
-	WORD        $0x6f470400 // ushr v0.2d, v0.2d, #57
-	WORD        $0x6e20b800 // neg v0.16b, v0.16b
-	WORD        $0x6ee04500 // ushl v0.2d, v8.2d, v0.2d
-	WORD        $0x4e142ee8 // smov x8, v23.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e1c2ee8 // smov x8, v23.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	WORD        $0x6ef64516 // ushl v22.2d, v8.2d, v22.2d
-	WORD        $0x4ea01ed6 // orr v22.16b, v22.16b, v0.16b
-	WORD        $0x4e083ec8 // mov x8, v22.d[0]
-	WORD        $0x4e083d8a // mov x10, v12.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d17 // dup v23.2d, x8
-	WORD        $0x4e183ec8 // mov x8, v22.d[1]
-	WORD        $0x4e183d8b // mov x11, v12.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d17 // mov v23.d[1], x8
-	WORD        $0x4ef784b6 // add v22.2d, v5.2d, v23.2d
-	WORD        $0x6ef636f7 // cmhi v23.2d, v23.2d, v22.2d
-	WORD        $0x4e142ea8 // smov x8, v21.s[2]
+	FMOVQ       (R27), F23
+	WORD        $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD        $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD        $0x4e931813 // uzp1 v19.4s, v0.4s, v19.4s
+	WORD        $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
+	WORD        $0x4e042e68 // smov x8, v19.s[0]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
-	WORD        $0x4e1c2ea8 // smov x8, v21.s[3]
+	WORD        $0x4e0c2e68 // smov x8, v19.s[1]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
-	WORD        $0x4e271dd5 // and v21.16b, v14.16b, v7.16b
-	WORD        $0x6ef58565 // sub v5.2d, v11.2d, v21.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54400 // ushl v0.2d, v0.2d, v5.2d
-	WORD        $0x4e142c28 // smov x8, v1.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD        $0x4e1c2c28 // smov x8, v1.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
-	WORD        $0x6ef544b5 // ushl v21.2d, v5.2d, v21.2d
-	WORD        $0x4ea01eb5 // orr v21.16b, v21.16b, v0.16b
-	WORD        $0x4ea00aa0 // rev64 v0.4s, v21.4s
-	WORD        $0x4ea09d80 // mul v0.4s, v12.4s, v0.4s
-	WORD        $0x6ea02800 // uaddlp v0.2d, v0.4s
-	WORD        $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD        $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD        $0x0ea12981 // xtn v1.2s, v12.2d
-	WORD        $0x2eb58020 // umlal v0.2d, v1.2s, v21.2s
-	WORD        $0x4e083f88 // mov x8, v28.d[0]
+	WORD        $0x6eed4400 // ushl v0.2d, v0.2d, v13.2d
+	WORD        $0x4eb21c12 // orr v18.16b, v0.16b, v18.16b
+	WORD        $0x4e083e48 // mov x8, v18.d[0]
+	WORD        $0x4e083dca // mov x10, v14.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d15 // dup v21.2d, x8
-	WORD        $0x4e183f88 // mov x8, v28.d[1]
+	WORD        $0x4e080d00 // dup v0.2d, x8
+	WORD        $0x4e183e48 // mov x8, v18.d[1]
+	WORD        $0x4e183dcb // mov x11, v14.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d15 // mov v21.d[1], x8
-	WORD        $0x4ef58415 // add v21.2d, v0.2d, v21.2d
-	WORD        $0x6ef786b5 // sub v21.2d, v21.2d, v23.2d
-	WORD        $0x4ee286b7 // add v23.2d, v21.2d, v2.2d
-	WORD        $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD        $0x4e971877 // uzp1 v23.4s, v3.4s, v23.4s
-	WORD        $0x0f20a6fc // sxtl v28.2d, v23.2s
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201f01 // and v1.16b, v24.16b, v0.16b
-	WORD        $0x6e211f9c // eor v28.16b, v28.16b, v1.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e63d79c // fadd v28.2d, v28.2d, v3.2d
-	WORD        $0x0f20a605 // sxtl v5.2d, v16.2s
-	WORD        $0x6ea51f9d // bit v29.16b, v28.16b, v5.16b
-	WORD        $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4e201f3c // and v28.16b, v25.16b, v0.16b
-	WORD        $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
-	WORD        $0x4e63d6f7 // fadd v23.2d, v23.2d, v3.2d
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x6eb01efe // bit v30.16b, v23.16b, v16.16b
-	FMOVQ       112(RSP), F23
-	WORD        $0x6f4c06e8 // ushr v8.2d, v23.2d, #52
-	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	MOVD        $data224<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4eed850e // add v14.2d, v8.2d, v13.2d
-	WORD        $0x6f7a05c3 // ushr v3.2d, v14.2d, #6
+	WORD        $0x4e181d00 // mov v0.d[1], x8
+	WORD        $0x4ee08532 // add v18.2d, v9.2d, v0.2d
+	WORD        $0x6ef23400 // cmhi v0.2d, v0.2d, v18.2d
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD        $0x6f7a044d // ushr v13.2d, v2.2d, #6
 	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ee08462 // add v2.2d, v3.2d, v0.2d
-	WORD        $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	FMOVQ       128(RSP), F11
-	WORD        $0x6f4c0567 // ushr v7.2d, v11.2d, #52
-	WORD        $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD        $0x4eed84ed // add v13.2d, v7.2d, v13.2d
-	WORD        $0x6f7a05ac // ushr v12.2d, v13.2d, #6
-	WORD        $0x4ee08580 // add v0.2d, v12.2d, v0.2d
-	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD        $0x4e801840 // uzp1 v0.4s, v2.4s, v0.4s
-	WORD        $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD        $0x4e042c08 // smov x8, v0.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd02 // ld1r {v2.2d}, [x8]
-	WORD        $0x4e0c2c08 // smov x8, v0.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408502 // ld1 {v2.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F9
-	WORD        $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
-	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
-	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
-	WORD        $0x6e20b929 // neg v9.16b, v9.16b
-	WORD        $0x6ee94442 // ushl v2.2d, v2.2d, v9.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD        $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD        $0x4e8c1863 // uzp1 v3.4s, v3.4s, v12.4s
-	WORD        $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD        $0x4e042c68 // smov x8, v3.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e0c2c68 // smov x8, v3.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6eee458c // ushl v12.2d, v12.2d, v14.2d
-	WORD        $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	WORD        $0x4ea0084c // rev64 v12.4s, v2.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ea91dce // orr v14.16b, v14.16b, v9.16b
-	WORD        $0x4eac9dcc // mul v12.4s, v14.4s, v12.4s
-	WORD        $0x6ea0298c // uaddlp v12.2d, v12.4s
-	WORD        $0x4f60558c // shl v12.2d, v12.2d, #32
-	WORD        $0x0ea12849 // xtn v9.2s, v2.2d
-	WORD        $0x0ea129d7 // xtn v23.2s, v14.2d
-	WORD        $0x2ea982ec // umlal v12.2d, v23.2s, v9.2s
-	MOVD        $data225<>(SB), R27
+	WORD        $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
+	WORD        $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	MOVD        $data218<>(SB), R27
 	FMOVQ       (R27), F23
-	WORD        $0x4ef78509 // add v9.2d, v8.2d, v23.2d
-	WORD        $0x6f7a0537 // ushr v23.2d, v9.2d, #6
-	FMOVQ       F20, 80(RSP)
+	WORD        $0x4ef7858c // add v12.2d, v12.2d, v23.2d
+	WORD        $0x6f7a0597 // ushr v23.2d, v12.2d, #6
+	FMOVQ       F20, 96(RSP)
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F20
 	WORD        $0x4ef486f4 // add v20.2d, v23.2d, v20.2d
-	FMOVQ       F30, 160(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1e94 // and v20.16b, v20.16b, v30.16b
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efe84fe // add v30.2d, v7.2d, v30.2d
-	FMOVQ       F29, 144(RSP)
-	WORD        $0x6f7a07dd // ushr v29.2d, v30.2d, #6
 	FMOVQ       F27, 208(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb87bb // add v27.2d, v29.2d, v27.2d
-	FMOVQ       F26, 192(RSP)
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
-	WORD        $0x4e9b1a94 // uzp1 v20.4s, v20.4s, v27.4s
-	WORD        $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	FMOVQ       (R27), F27
+	WORD        $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
+	WORD        $0x4e941934 // uzp1 v20.4s, v9.4s, v20.4s
+	WORD        $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
 	WORD        $0x4e042e88 // smov x8, v20.s[0]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd1b // ld1r {v27.2d}, [x8]
-	WORD        $0x4e0c2e88 // smov x8, v20.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40851b // ld1 {v27.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ee9875a // sub v26.2d, v26.2d, v9.2d
-	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
-	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
-	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
-	WORD        $0x6efa477a // ushl v26.2d, v27.2d, v26.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	WORD        $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD        $0x4e9d1af7 // uzp1 v23.4s, v23.4s, v29.4s
-	WORD        $0x4e371c97 // and v23.16b, v4.16b, v23.16b
-	WORD        $0x4e042ee8 // smov x8, v23.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd1d // ld1r {v29.2d}, [x8]
-	WORD        $0x4e0c2ee8 // smov x8, v23.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40851d // ld1 {v29.d}[1], [x8]
-	WORD        $0x6ee947bd // ushl v29.2d, v29.2d, v9.2d
-	WORD        $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	WORD        $0x4e083f48 // mov x8, v26.d[0]
-	WORD        $0x4e083dca // mov x10, v14.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d1d // dup v29.2d, x8
-	WORD        $0x4e183f48 // mov x8, v26.d[1]
-	WORD        $0x4e183dcb // mov x11, v14.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d1d // mov v29.d[1], x8
-	WORD        $0x4efd859a // add v26.2d, v12.2d, v29.2d
-	WORD        $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD        $0x6f7a050c // ushr v12.2d, v8.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4ee98589 // add v9.2d, v12.2d, v9.2d
-	WORD        $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb84e7 // add v7.2d, v7.2d, v27.2d
-	WORD        $0x6f7a04fb // ushr v27.2d, v7.2d, #6
-	FMOVQ       F26, 224(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	FMOVQ       F15, 176(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD        $0x4e9a193a // uzp1 v26.4s, v9.4s, v26.4s
-	WORD        $0x4e3a1c9a // and v26.16b, v4.16b, v26.16b
-	WORD        $0x4e042f48 // smov x8, v26.s[0]
-	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
-	WORD        $0x4e0c2f48 // smov x8, v26.s[1]
+	WORD        $0x4e0c2e88 // smov x8, v20.s[1]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	FMOVQ       (R27), F27
+	WORD        $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x6ee885ef // sub v15.2d, v15.2d, v8.2d
-	WORD        $0x6f7975ef // uqshl v15.2d, v15.2d, #57
-	WORD        $0x6f4705ef // ushr v15.2d, v15.2d, #57
-	WORD        $0x6e20b9ef // neg v15.16b, v15.16b
-	WORD        $0x6eef4529 // ushl v9.2d, v9.2d, v15.2d
+	FMOVQ       (R27), F27
+	WORD        $0x6ee2877b // sub v27.2d, v27.2d, v2.2d
+	WORD        $0x6f79777b // uqshl v27.2d, v27.2d, #57
+	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
+	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
+	WORD        $0x6efb453b // ushl v27.2d, v9.2d, v27.2d
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD        $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
-	WORD        $0x4e9b199b // uzp1 v27.4s, v12.4s, v27.4s
-	WORD        $0x4e3b1c9b // and v27.16b, v4.16b, v27.16b
-	WORD        $0x4e042f68 // smov x8, v27.s[0]
+	FMOVQ       (R27), F9
+	WORD        $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD        $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	WORD        $0x4e9719b7 // uzp1 v23.4s, v13.4s, v23.4s
+	WORD        $0x4e371cb7 // and v23.16b, v5.16b, v23.16b
+	WORD        $0x4e042ee8 // smov x8, v23.s[0]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd04 // ld1r {v4.2d}, [x8]
-	WORD        $0x4e0c2f68 // smov x8, v27.s[1]
+	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD        $0x4e0c2ee8 // smov x8, v23.s[1]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408504 // ld1 {v4.d}[1], [x8]
-	WORD        $0x6ee84484 // ushl v4.2d, v4.2d, v8.2d
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD        $0x4ea00888 // rev64 v8.4s, v4.4s
-	WORD        $0x4ea89dc8 // mul v8.4s, v14.4s, v8.4s
-	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
-	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD        $0x0ea129c9 // xtn v9.2s, v14.2d
-	WORD        $0x2ea48128 // umlal v8.2d, v9.2s, v4.2s
+	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
+	WORD        $0x6ee244a2 // ushl v2.2d, v5.2d, v2.2d
+	WORD        $0x4ebb1c5b // orr v27.16b, v2.16b, v27.16b
+	WORD        $0x4ea00b62 // rev64 v2.4s, v27.4s
+	WORD        $0x4ea29dc2 // mul v2.4s, v14.4s, v2.4s
+	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
+	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD        $0x0ea129c5 // xtn v5.2s, v14.2d
+	WORD        $0x2ebb80a2 // umlal v2.2d, v5.2s, v27.2s
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d1b // dup v27.2d, x8
+	WORD        $0x4e183c28 // mov x8, v1.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d1b // mov v27.d[1], x8
+	WORD        $0x4efb845b // add v27.2d, v2.2d, v27.2d
+	WORD        $0x6ee0877b // sub v27.2d, v27.2d, v0.2d
+	MOVD        $data226<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ee08761 // add v1.2d, v27.2d, v0.2d
+	WORD        $0x6f420421 // ushr v1.2d, v1.2d, #62
+	WORD        $0x4e142ce8 // smov x8, v7.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd02 // ld1r {v2.2d}, [x8]
+	WORD        $0x4e1c2ce8 // smov x8, v7.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408502 // ld1 {v2.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251d07 // and v7.16b, v8.16b, v5.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6ee7850d // sub v13.2d, v8.2d, v7.2d
+	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
+	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
+	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
+	WORD        $0x6eed4442 // ushl v2.2d, v2.2d, v13.2d
+	WORD        $0x4e142d68 // smov x8, v11.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
+	WORD        $0x4e1c2d68 // smov x8, v11.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
+	WORD        $0x6ee745a7 // ushl v7.2d, v13.2d, v7.2d
+	WORD        $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	WORD        $0x4ea00847 // rev64 v7.4s, v2.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1f2d // and v13.16b, v25.16b, v11.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD        $0x4ea79da7 // mul v7.4s, v13.4s, v7.4s
+	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
+	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD        $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD        $0x0ea129ab // xtn v11.2s, v13.2d
+	WORD        $0x2eae8167 // umlal v7.2d, v11.2s, v14.2s
+	WORD        $0x4e142ea8 // smov x8, v21.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
+	WORD        $0x4e1c2ea8 // smov x8, v21.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
+	WORD        $0x4e251ed5 // and v21.16b, v22.16b, v5.16b
+	WORD        $0x6ef58516 // sub v22.2d, v8.2d, v21.2d
+	WORD        $0x6f7976d6 // uqshl v22.2d, v22.2d, #57
+	WORD        $0x6f4706d6 // ushr v22.2d, v22.2d, #57
+	WORD        $0x6e20bad6 // neg v22.16b, v22.16b
+	WORD        $0x6ef64576 // ushl v22.2d, v11.2d, v22.2d
+	WORD        $0x4e142e68 // smov x8, v19.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
+	WORD        $0x4e1c2e68 // smov x8, v19.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
+	WORD        $0x6ef54573 // ushl v19.2d, v11.2d, v21.2d
+	WORD        $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD        $0x4e083e68 // mov x8, v19.d[0]
+	WORD        $0x4e083daa // mov x10, v13.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d15 // dup v21.2d, x8
+	WORD        $0x4e183e68 // mov x8, v19.d[1]
+	WORD        $0x4e183dab // mov x11, v13.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d15 // mov v21.d[1], x8
+	WORD        $0x4ef584f3 // add v19.2d, v7.2d, v21.2d
+	WORD        $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	WORD        $0x4e142e88 // smov x8, v20.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd16 // ld1r {v22.2d}, [x8]
+	WORD        $0x4e1c2e88 // smov x8, v20.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408516 // ld1 {v22.d}[1], [x8]
+	WORD        $0x4e251d94 // and v20.16b, v12.16b, v5.16b
+	WORD        $0x6ef48507 // sub v7.2d, v8.2d, v20.2d
+	WORD        $0x6f7974e7 // uqshl v7.2d, v7.2d, #57
+	WORD        $0x6f4704e7 // ushr v7.2d, v7.2d, #57
+	WORD        $0x6e20b8e7 // neg v7.16b, v7.16b
+	WORD        $0x6ee746d6 // ushl v22.2d, v22.2d, v7.2d
+	WORD        $0x4e142ee8 // smov x8, v23.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD        $0x4e1c2ee8 // smov x8, v23.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
+	WORD        $0x6ef444f4 // ushl v20.2d, v7.2d, v20.2d
+	WORD        $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD        $0x4ea00a96 // rev64 v22.4s, v20.4s
+	WORD        $0x4eb69db6 // mul v22.4s, v13.4s, v22.4s
+	WORD        $0x6ea02ad6 // uaddlp v22.2d, v22.4s
+	WORD        $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD        $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD        $0x0ea129b7 // xtn v23.2s, v13.2d
+	WORD        $0x2eb482f6 // umlal v22.2d, v23.2s, v20.2s
 	WORD        $0x4e083c48 // mov x8, v2.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d04 // dup v4.2d, x8
+	WORD        $0x4e080d14 // dup v20.2d, x8
 	WORD        $0x4e183c48 // mov x8, v2.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d04 // mov v4.d[1], x8
-	WORD        $0x4ee48502 // add v2.2d, v8.2d, v4.2d
-	WORD        $0x6efd845d // sub v29.2d, v2.2d, v29.2d
+	WORD        $0x4e181d14 // mov v20.d[1], x8
+	WORD        $0x4ef486d4 // add v20.2d, v22.2d, v20.2d
+	WORD        $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
+	WORD        $0x4ee08695 // add v21.2d, v20.2d, v0.2d
+	WORD        $0x6f4206b5 // ushr v21.2d, v21.2d, #62
+	WORD        $0x4e951835 // uzp1 v21.4s, v1.4s, v21.4s
+	WORD        $0x0f20a6b6 // sxtl v22.2d, v21.2s
+	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD        $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e61d6d6 // fadd v22.2d, v22.2d, v1.2d
+	WORD        $0x0f20a462 // sxtl v2.2d, v3.2s
+	WORD        $0x6ea21edd // bit v29.16b, v22.16b, v2.16b
+	WORD        $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD        $0x4e371f36 // and v22.16b, v25.16b, v23.16b
+	WORD        $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD        $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
+	WORD        $0x4f20a479 // sxtl2 v25.2d, v3.4s
+	WORD        $0x6eb91ebe // bit v30.16b, v21.16b, v25.16b
+	FMOVQ       128(RSP), F21
+	WORD        $0x6f4c06a3 // ushr v3.2d, v21.2d, #52
+	MOVD        $data217<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	MOVD        $data224<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eeb846c // add v12.2d, v3.2d, v11.2d
+	WORD        $0x6f7a058d // ushr v13.2d, v12.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eee85a1 // add v1.2d, v13.2d, v14.2d
+	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	FMOVQ       144(RSP), F23
+	WORD        $0x6f4c06e0 // ushr v0.2d, v23.2d, #52
+	WORD        $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD        $0x4eeb840b // add v11.2d, v0.2d, v11.2d
+	WORD        $0x6f7a0567 // ushr v7.2d, v11.2d, #6
+	WORD        $0x4eee84ee // add v14.2d, v7.2d, v14.2d
+	WORD        $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD        $0x4e8e1821 // uzp1 v1.4s, v1.4s, v14.4s
+	WORD        $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD        $0x4e042c28 // smov x8, v1.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0e // ld1r {v14.2d}, [x8]
+	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
+	WORD        $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD        $0x6eec8508 // sub v8.2d, v8.2d, v12.2d
+	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
+	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
+	WORD        $0x6e20b908 // neg v8.16b, v8.16b
+	WORD        $0x6ee845c8 // ushl v8.2d, v14.2d, v8.2d
+	WORD        $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD        $0x4e8719a7 // uzp1 v7.4s, v13.4s, v7.4s
+	WORD        $0x4e271f87 // and v7.16b, v28.16b, v7.16b
+	WORD        $0x4e042ce8 // smov x8, v7.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
+	WORD        $0x4e0c2ce8 // smov x8, v7.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
+	WORD        $0x6eec45ac // ushl v12.2d, v13.2d, v12.2d
+	WORD        $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD        $0x4ea0090c // rev64 v12.4s, v8.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e2d1eae // and v14.16b, v21.16b, v13.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4ead1dce // orr v14.16b, v14.16b, v13.16b
+	WORD        $0x4eac9dcc // mul v12.4s, v14.4s, v12.4s
+	WORD        $0x6ea0298c // uaddlp v12.2d, v12.4s
+	WORD        $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD        $0x0ea1290d // xtn v13.2s, v8.2d
+	WORD        $0x0ea129c5 // xtn v5.2s, v14.2d
+	WORD        $0x2ead80ac // umlal v12.2d, v5.2s, v13.2s
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4ee5846d // add v13.2d, v3.2d, v5.2d
+	WORD        $0x6f7a05a5 // ushr v5.2d, v13.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ee984a9 // add v9.2d, v5.2d, v9.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ef58415 // add v21.2d, v0.2d, v21.2d
+	FMOVQ       F30, 176(RSP)
+	WORD        $0x6f7a06be // ushr v30.2d, v21.2d, #6
+	FMOVQ       F29, 160(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4efd87dd // add v29.2d, v30.2d, v29.2d
+	FMOVQ       F26, 192(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	WORD        $0x4e9d193d // uzp1 v29.4s, v9.4s, v29.4s
+	WORD        $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD        $0x4e042fa8 // smov x8, v29.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
+	WORD        $0x4e0c2fa8 // smov x8, v29.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x6eed875a // sub v26.2d, v26.2d, v13.2d
+	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
+	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
+	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
+	WORD        $0x6efa453a // ushl v26.2d, v9.2d, v26.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD        $0x4e291fde // and v30.16b, v30.16b, v9.16b
+	WORD        $0x4e9e18be // uzp1 v30.4s, v5.4s, v30.4s
+	WORD        $0x4e3e1f9e // and v30.16b, v28.16b, v30.16b
+	WORD        $0x4e042fc8 // smov x8, v30.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD        $0x4e0c2fc8 // smov x8, v30.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
+	WORD        $0x6eed44a5 // ushl v5.2d, v5.2d, v13.2d
+	WORD        $0x4eba1cba // orr v26.16b, v5.16b, v26.16b
+	WORD        $0x4e083f48 // mov x8, v26.d[0]
+	WORD        $0x4e083dca // mov x10, v14.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d05 // dup v5.2d, x8
+	WORD        $0x4e183f48 // mov x8, v26.d[1]
+	WORD        $0x4e183dcb // mov x11, v14.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d05 // mov v5.d[1], x8
+	WORD        $0x4ee5859a // add v26.2d, v12.2d, v5.2d
+	WORD        $0x6efa34a5 // cmhi v5.2d, v5.2d, v26.2d
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4eec8463 // add v3.2d, v3.2d, v12.2d
+	WORD        $0x6f7a046d // ushr v13.2d, v3.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4eec85ac // add v12.2d, v13.2d, v12.2d
+	WORD        $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ee98400 // add v0.2d, v0.2d, v9.2d
+	WORD        $0x6f7a0409 // ushr v9.2d, v0.2d, #6
+	FMOVQ       F17, 16(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4ef18531 // add v17.2d, v9.2d, v17.2d
+	FMOVQ       F26, 224(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD        $0x4e911991 // uzp1 v17.4s, v12.4s, v17.4s
+	WORD        $0x4e311f91 // and v17.16b, v28.16b, v17.16b
+	WORD        $0x4e042e28 // smov x8, v17.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
+	WORD        $0x4e0c2e28 // smov x8, v17.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x6ee3875a // sub v26.2d, v26.2d, v3.2d
+	WORD        $0x6f79775a // uqshl v26.2d, v26.2d, #57
+	WORD        $0x6f47075a // ushr v26.2d, v26.2d, #57
+	WORD        $0x6e20bb5a // neg v26.16b, v26.16b
+	WORD        $0x6efa459a // ushl v26.2d, v12.2d, v26.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD        $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD        $0x4e8919a9 // uzp1 v9.4s, v13.4s, v9.4s
+	WORD        $0x4e291f9c // and v28.16b, v28.16b, v9.16b
+	WORD        $0x4e042f88 // smov x8, v28.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
+	WORD        $0x4e0c2f88 // smov x8, v28.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
+	WORD        $0x6ee34523 // ushl v3.2d, v9.2d, v3.2d
+	WORD        $0x4eba1c7a // orr v26.16b, v3.16b, v26.16b
+	WORD        $0x4ea00b43 // rev64 v3.4s, v26.4s
+	WORD        $0x4ea39dc3 // mul v3.4s, v14.4s, v3.4s
+	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
+	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
+	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD        $0x0ea129c9 // xtn v9.2s, v14.2d
+	WORD        $0x2eba8123 // umlal v3.2d, v9.2s, v26.2s
+	WORD        $0x4e083d08 // mov x8, v8.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d1a // dup v26.2d, x8
+	WORD        $0x4e183d08 // mov x8, v8.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d1a // mov v26.d[1], x8
+	WORD        $0x4efa847a // add v26.2d, v3.2d, v26.2d
+	WORD        $0x6ee5875a // sub v26.2d, v26.2d, v5.2d
 	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ee287a4 // add v4.2d, v29.2d, v2.2d
-	WORD        $0x6f420484 // ushr v4.2d, v4.2d, #62
-	WORD        $0x4e142c08 // smov x8, v0.s[2]
+	FMOVQ       (R27), F3
+	WORD        $0x4ee38745 // add v5.2d, v26.2d, v3.2d
+	WORD        $0x6f4204a5 // ushr v5.2d, v5.2d, #62
+	WORD        $0x4e142c28 // smov x8, v1.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e1c2c08 // smov x8, v0.s[3]
+	WORD        $0x4e1c2c28 // smov x8, v1.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e201da9 // and v9.16b, v13.16b, v0.16b
+	FMOVQ       (R27), F1
+	WORD        $0x4e211d69 // and v9.16b, v11.16b, v1.16b
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6ee9858d // sub v13.2d, v12.2d, v9.2d
+	FMOVQ       (R27), F11
+	WORD        $0x6ee9856d // sub v13.2d, v11.2d, v9.2d
 	WORD        $0x6f7975ad // uqshl v13.2d, v13.2d, #57
 	WORD        $0x6f4705ad // ushr v13.2d, v13.2d, #57
 	WORD        $0x6e20b9ad // neg v13.16b, v13.16b
 	WORD        $0x6eed4508 // ushl v8.2d, v8.2d, v13.2d
-	WORD        $0x4e142c68 // smov x8, v3.s[2]
+	WORD        $0x4e142ce8 // smov x8, v7.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
-	WORD        $0x4e1c2c68 // smov x8, v3.s[3]
+	WORD        $0x4e1c2ce8 // smov x8, v7.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
-	WORD        $0x6ee945a3 // ushl v3.2d, v13.2d, v9.2d
-	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD        $0x4ea00868 // rev64 v8.4s, v3.4s
+	WORD        $0x6ee945a7 // ushl v7.2d, v13.2d, v9.2d
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x4ea008e8 // rev64 v8.4s, v7.4s
 	MOVD        $data127<>(SB), R27
 	FMOVQ       (R27), F9
-	WORD        $0x4e291d6d // and v13.16b, v11.16b, v9.16b
+	WORD        $0x4e291eed // and v13.16b, v23.16b, v9.16b
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD        $0x4ea89da8 // mul v8.4s, v13.4s, v8.4s
 	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
 	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea1286e // xtn v14.2s, v3.2d
+	WORD        $0x0ea128ee // xtn v14.2s, v7.2d
 	WORD        $0x0ea129a9 // xtn v9.2s, v13.2d
 	WORD        $0x2eae8128 // umlal v8.2d, v9.2s, v14.2s
-	WORD        $0x4e142e88 // smov x8, v20.s[2]
+	WORD        $0x4e142fa8 // smov x8, v29.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
-	WORD        $0x4e1c2e88 // smov x8, v20.s[3]
+	WORD        $0x4e1c2fa8 // smov x8, v29.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
-	WORD        $0x4e201fd4 // and v20.16b, v30.16b, v0.16b
-	WORD        $0x6ef4859e // sub v30.2d, v12.2d, v20.2d
-	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
-	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
-	WORD        $0x6e20bbde // neg v30.16b, v30.16b
-	WORD        $0x6efe453e // ushl v30.2d, v9.2d, v30.2d
-	WORD        $0x4e142ee8 // smov x8, v23.s[2]
+	WORD        $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD        $0x6ef5857d // sub v29.2d, v11.2d, v21.2d
+	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
+	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
+	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
+	WORD        $0x6efd453d // ushl v29.2d, v9.2d, v29.2d
+	WORD        $0x4e142fc8 // smov x8, v30.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd09 // ld1r {v9.2d}, [x8]
-	WORD        $0x4e1c2ee8 // smov x8, v23.s[3]
+	WORD        $0x4e1c2fc8 // smov x8, v30.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408509 // ld1 {v9.d}[1], [x8]
-	WORD        $0x6ef44534 // ushl v20.2d, v9.2d, v20.2d
-	WORD        $0x4ebe1e94 // orr v20.16b, v20.16b, v30.16b
-	WORD        $0x4e083e88 // mov x8, v20.d[0]
+	WORD        $0x6ef54535 // ushl v21.2d, v9.2d, v21.2d
+	WORD        $0x4ebd1eb5 // orr v21.16b, v21.16b, v29.16b
+	WORD        $0x4e083ea8 // mov x8, v21.d[0]
 	WORD        $0x4e083daa // mov x10, v13.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d17 // dup v23.2d, x8
-	WORD        $0x4e183e88 // mov x8, v20.d[1]
+	WORD        $0x4e080d1d // dup v29.2d, x8
+	WORD        $0x4e183ea8 // mov x8, v21.d[1]
 	WORD        $0x4e183dab // mov x11, v13.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d17 // mov v23.d[1], x8
-	WORD        $0x4ef78514 // add v20.2d, v8.2d, v23.2d
-	WORD        $0x6ef436f7 // cmhi v23.2d, v23.2d, v20.2d
-	WORD        $0x4e142f48 // smov x8, v26.s[2]
+	WORD        $0x4e181d1d // mov v29.d[1], x8
+	WORD        $0x4efd8515 // add v21.2d, v8.2d, v29.2d
+	WORD        $0x6ef537bd // cmhi v29.2d, v29.2d, v21.2d
+	WORD        $0x4e142e28 // smov x8, v17.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd1e // ld1r {v30.2d}, [x8]
-	WORD        $0x4e1c2f48 // smov x8, v26.s[3]
+	WORD        $0x4e1c2e28 // smov x8, v17.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40851e // ld1 {v30.d}[1], [x8]
-	WORD        $0x4e201cfa // and v26.16b, v7.16b, v0.16b
-	WORD        $0x6efa8587 // sub v7.2d, v12.2d, v26.2d
-	WORD        $0x6f7974e7 // uqshl v7.2d, v7.2d, #57
-	WORD        $0x6f4704e7 // ushr v7.2d, v7.2d, #57
-	WORD        $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD        $0x6ee747de // ushl v30.2d, v30.2d, v7.2d
-	WORD        $0x4e142f68 // smov x8, v27.s[2]
+	WORD        $0x4e211c11 // and v17.16b, v0.16b, v1.16b
+	WORD        $0x6ef18560 // sub v0.2d, v11.2d, v17.2d
+	WORD        $0x6f797400 // uqshl v0.2d, v0.2d, #57
+	WORD        $0x6f470400 // ushr v0.2d, v0.2d, #57
+	WORD        $0x6e20b800 // neg v0.16b, v0.16b
+	WORD        $0x6ee047de // ushl v30.2d, v30.2d, v0.2d
+	WORD        $0x4e142f88 // smov x8, v28.s[2]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e1c2f68 // smov x8, v27.s[3]
+	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
+	WORD        $0x4e1c2f88 // smov x8, v28.s[3]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
-	WORD        $0x6efa44fa // ushl v26.2d, v7.2d, v26.2d
-	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD        $0x4ea00b5b // rev64 v27.4s, v26.4s
-	WORD        $0x4ebb9dbb // mul v27.4s, v13.4s, v27.4s
-	WORD        $0x6ea02b7b // uaddlp v27.2d, v27.4s
-	WORD        $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
+	WORD        $0x6ef14411 // ushl v17.2d, v0.2d, v17.2d
+	WORD        $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD        $0x4ea00a3c // rev64 v28.4s, v17.4s
+	WORD        $0x4ebc9dbc // mul v28.4s, v13.4s, v28.4s
+	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
+	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD        $0x0ea12a31 // xtn v17.2s, v17.2d
 	WORD        $0x0ea129be // xtn v30.2s, v13.2d
-	WORD        $0x2eba83db // umlal v27.2d, v30.2s, v26.2s
-	WORD        $0x4e083c68 // mov x8, v3.d[0]
+	WORD        $0x2eb183dc // umlal v28.2d, v30.2s, v17.2s
+	WORD        $0x4e083ce8 // mov x8, v7.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d1a // dup v26.2d, x8
-	WORD        $0x4e183c68 // mov x8, v3.d[1]
+	WORD        $0x4e080d11 // dup v17.2d, x8
+	WORD        $0x4e183ce8 // mov x8, v7.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d1a // mov v26.d[1], x8
-	WORD        $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD        $0x6ef78757 // sub v23.2d, v26.2d, v23.2d
-	WORD        $0x4ee286fa // add v26.2d, v23.2d, v2.2d
-	WORD        $0x6f42075a // ushr v26.2d, v26.2d, #62
-	WORD        $0x4e9a189a // uzp1 v26.4s, v4.4s, v26.4s
-	WORD        $0x0f20a75b // sxtl v27.2d, v26.2s
-	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	FMOVQ       112(RSP), F30
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231fc4 // and v4.16b, v30.16b, v3.16b
-	WORD        $0x6e241f7b // eor v27.16b, v27.16b, v4.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e67d77b // fadd v27.2d, v27.2d, v7.2d
-	WORD        $0x0f20a628 // sxtl v8.2d, v17.2s
-	WORD        $0x6ea81f7f // bit v31.16b, v27.16b, v8.16b
-	WORD        $0x4f20a75a // sxtl2 v26.2d, v26.4s
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD        $0x4e231d7b // and v27.16b, v11.16b, v3.16b
-	WORD        $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
-	WORD        $0x4e67d75a // fadd v26.2d, v26.2d, v7.2d
-	WORD        $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD        $0x6eb11f46 // bit v6.16b, v26.16b, v17.16b
-	WORD        $0x4f6c565a // shl v26.2d, v18.2d, #44
-	WORD        $0x6f6a075a // ushr v26.2d, v26.2d, #22
-	WORD        $0x6f560669 // ushr v9.2d, v19.2d, #42
-	WORD        $0x4ea91f5a // orr v26.16b, v26.16b, v9.16b
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6e69df5a // fmul v26.2d, v26.2d, v9.2d
-	WORD        $0x4f425652 // shl v18.2d, v18.2d, #2
-	WORD        $0x4f6a0652 // sshr v18.2d, v18.2d, #22
-	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
-	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD        $0x4e7ad64e // fadd v14.2d, v18.2d, v26.2d
-	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6e63ddc2 // fmul v2.2d, v14.2d, v3.2d
-	WORD        $0x6ee0f84c // fneg v12.2d, v2.2d
-	WORD        $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4e60cdcc // fmla v12.2d, v14.2d, v0.2d
-	WORD        $0x4eeed652 // fsub v18.2d, v18.2d, v14.2d
-	WORD        $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6e6ede73 // fmul v19.2d, v19.2d, v14.2d
-	WORD        $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD        $0x4e63ce4c // fmla v12.2d, v18.2d, v3.2d
-	WORD        $0x4e6cd452 // fadd v18.2d, v2.2d, v12.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6ef8ee78 // facgt v24.2d, v19.2d, v24.2d
-	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x6e6f1e58 // bsl v24.16b, v18.16b, v15.16b
-	WORD        $0x6e211f18 // eor v24.16b, v24.16b, v1.16b
-	WORD        $0x6ea51f0a // bit v10.16b, v24.16b, v5.16b
-	WORD        $0x4f6c56b8 // shl v24.2d, v21.2d, #44
-	WORD        $0x6f6a0718 // ushr v24.2d, v24.2d, #22
-	WORD        $0x6f5606c7 // ushr v7.2d, v22.2d, #42
-	WORD        $0x4ea71f18 // orr v24.16b, v24.16b, v7.16b
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD        $0x6e69df18 // fmul v24.2d, v24.2d, v9.2d
-	WORD        $0x4f4256b5 // shl v21.2d, v21.2d, #2
-	WORD        $0x4f6a06b5 // sshr v21.2d, v21.2d, #22
-	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD        $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
-	WORD        $0x4e78d6a7 // fadd v7.2d, v21.2d, v24.2d
-	WORD        $0x6e63dced // fmul v13.2d, v7.2d, v3.2d
-	WORD        $0x6ee0f9a9 // fneg v9.2d, v13.2d
-	WORD        $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD        $0x4e60cce9 // fmla v9.2d, v7.2d, v0.2d
-	WORD        $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
-	WORD        $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD        $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
-	WORD        $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD        $0x4e63cea9 // fmla v9.2d, v21.2d, v3.2d
-	WORD        $0x4e69d5b5 // fadd v21.2d, v13.2d, v9.2d
-	WORD        $0x6ef9ee76 // facgt v22.2d, v19.2d, v25.2d
-	WORD        $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
-	WORD        $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
-	FMOVQ       176(RSP), F24
-	WORD        $0x6ef01f16 // bif v22.16b, v24.16b, v16.16b
-	WORD        $0x4f6c57b8 // shl v24.2d, v29.2d, #44
-	WORD        $0x6f6a0718 // ushr v24.2d, v24.2d, #22
-	FMOVQ       224(RSP), F25
-	WORD        $0x6f560727 // ushr v7.2d, v25.2d, #42
-	WORD        $0x4ea71f18 // orr v24.16b, v24.16b, v7.16b
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e67df18 // fmul v24.2d, v24.2d, v7.2d
-	WORD        $0x4f4257bd // shl v29.2d, v29.2d, #2
-	WORD        $0x4f6a07bd // sshr v29.2d, v29.2d, #22
+	WORD        $0x4e181d11 // mov v17.d[1], x8
+	WORD        $0x4ef18791 // add v17.2d, v28.2d, v17.2d
+	WORD        $0x6efd8631 // sub v17.2d, v17.2d, v29.2d
+	WORD        $0x4ee3863c // add v28.2d, v17.2d, v3.2d
+	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
+	WORD        $0x4e9c18bc // uzp1 v28.4s, v5.4s, v28.4s
+	WORD        $0x0f20a79d // sxtl v29.2d, v28.2s
 	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e67dfbd // fmul v29.2d, v29.2d, v7.2d
-	WORD        $0x4e78d7a7 // fadd v7.2d, v29.2d, v24.2d
-	WORD        $0x6e63dcef // fmul v15.2d, v7.2d, v3.2d
-	WORD        $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD        $0x4e63ccf3 // fmla v19.2d, v7.2d, v3.2d
-	WORD        $0x4e60ccf3 // fmla v19.2d, v7.2d, v0.2d
-	WORD        $0x4ee7d7bd // fsub v29.2d, v29.2d, v7.2d
-	WORD        $0x4e78d7b8 // fadd v24.2d, v29.2d, v24.2d
-	WORD        $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	WORD        $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD        $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD        $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD        $0x4e63cf13 // fmla v19.2d, v24.2d, v3.2d
-	WORD        $0x4e73d5f8 // fadd v24.2d, v15.2d, v19.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x6efeef3d // facgt v29.2d, v25.2d, v30.2d
-	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7e1f1d // bsl v29.16b, v24.16b, v30.16b
-	WORD        $0x6e241fbd // eor v29.16b, v29.16b, v4.16b
-	FMOVQ       192(RSP), F7
-	WORD        $0x6ee81cfd // bif v29.16b, v7.16b, v8.16b
-	WORD        $0x4f6c56e7 // shl v7.2d, v23.2d, #44
-	WORD        $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
-	WORD        $0x6f56069e // ushr v30.2d, v20.2d, #42
-	WORD        $0x4ebe1cfe // orr v30.16b, v7.16b, v30.16b
-	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
+	FMOVQ       128(RSP), F30
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e201fde // and v30.16b, v30.16b, v0.16b
+	WORD        $0x6e3e1fbd // eor v29.16b, v29.16b, v30.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e65d7bd // fadd v29.2d, v29.2d, v5.2d
+	WORD        $0x0f20a487 // sxtl v7.2d, v4.2s
+	WORD        $0x6ea71fbf // bit v31.16b, v29.16b, v7.16b
+	WORD        $0x4f20a79c // sxtl2 v28.2d, v28.4s
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
+	WORD        $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD        $0x6e371f9c // eor v28.16b, v28.16b, v23.16b
+	WORD        $0x4e65d79c // fadd v28.2d, v28.2d, v5.2d
+	WORD        $0x4f20a49d // sxtl2 v29.2d, v4.4s
+	WORD        $0x6ebd1f86 // bit v6.16b, v28.16b, v29.16b
+	WORD        $0x4f6c577c // shl v28.2d, v27.2d, #44
+	WORD        $0x6f6a079c // ushr v28.2d, v28.2d, #22
+	WORD        $0x6f560644 // ushr v4.2d, v18.2d, #42
+	WORD        $0x4ea41f9c // orr v28.16b, v28.16b, v4.16b
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
 	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e67dfde // fmul v30.2d, v30.2d, v7.2d
-	WORD        $0x4f4256f7 // shl v23.2d, v23.2d, #2
-	WORD        $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
+	FMOVQ       (R27), F4
+	WORD        $0x6e64df9c // fmul v28.2d, v28.2d, v4.2d
+	WORD        $0x4f42577b // shl v27.2d, v27.2d, #2
+	WORD        $0x4f6a077b // sshr v27.2d, v27.2d, #22
+	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6e67def7 // fmul v23.2d, v23.2d, v7.2d
-	WORD        $0x4e7ed6e7 // fadd v7.2d, v23.2d, v30.2d
-	WORD        $0x6e63dcf9 // fmul v25.2d, v7.2d, v3.2d
-	WORD        $0x6ee0fb2e // fneg v14.2d, v25.2d
-	WORD        $0x4e63ccee // fmla v14.2d, v7.2d, v3.2d
-	WORD        $0x4e60ccee // fmla v14.2d, v7.2d, v0.2d
-	WORD        $0x4ee7d6f7 // fsub v23.2d, v23.2d, v7.2d
-	WORD        $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD        $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	FMOVQ       (R27), F8
+	WORD        $0x6e68df7b // fmul v27.2d, v27.2d, v8.2d
+	WORD        $0x4e7cd769 // fadd v9.2d, v27.2d, v28.2d
+	MOVD        $data231<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x6e6ddd2e // fmul v14.2d, v9.2d, v13.2d
+	WORD        $0x6ee0f9c0 // fneg v0.2d, v14.2d
+	WORD        $0x4e6dcd20 // fmla v0.2d, v9.2d, v13.2d
+	MOVD        $data232<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e63cd20 // fmla v0.2d, v9.2d, v3.2d
+	WORD        $0x4ee9d77b // fsub v27.2d, v27.2d, v9.2d
+	WORD        $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	MOVD        $data229<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	MOVD        $data230<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
+	WORD        $0x4e72d772 // fadd v18.2d, v27.2d, v18.2d
+	WORD        $0x4e6dce40 // fmla v0.2d, v18.2d, v13.2d
+	WORD        $0x4e60d5d2 // fadd v18.2d, v14.2d, v0.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x6eb0ef70 // facgt v16.4s, v27.4s, v16.4s
+	WORD        $0x0f20a60b // sxtl v11.2d, v16.2s
+	MOVD        $data142<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6e611e4b // bsl v11.16b, v18.16b, v1.16b
+	WORD        $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
+	WORD        $0x6ea21d6a // bit v10.16b, v11.16b, v2.16b
+	WORD        $0x4f6c568b // shl v11.2d, v20.2d, #44
+	WORD        $0x6f6a056b // ushr v11.2d, v11.2d, #22
+	WORD        $0x6f56066c // ushr v12.2d, v19.2d, #42
+	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD        $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD        $0x6e64dd6b // fmul v11.2d, v11.2d, v4.2d
+	WORD        $0x4f425694 // shl v20.2d, v20.2d, #2
+	WORD        $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e68de94 // fmul v20.2d, v20.2d, v8.2d
+	WORD        $0x4e6bd68c // fadd v12.2d, v20.2d, v11.2d
+	WORD        $0x6e6ddd85 // fmul v5.2d, v12.2d, v13.2d
+	WORD        $0x6ee0f8bb // fneg v27.2d, v5.2d
+	WORD        $0x4e6dcd9b // fmla v27.2d, v12.2d, v13.2d
+	WORD        $0x4e63cd9b // fmla v27.2d, v12.2d, v3.2d
+	WORD        $0x4eecd694 // fsub v20.2d, v20.2d, v12.2d
+	WORD        $0x4e6bd694 // fadd v20.2d, v20.2d, v11.2d
+	WORD        $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
+	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD        $0x6e69de73 // fmul v19.2d, v19.2d, v9.2d
+	WORD        $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD        $0x4e6dce7b // fmla v27.2d, v19.2d, v13.2d
+	WORD        $0x4e7bd4b3 // fadd v19.2d, v5.2d, v27.2d
+	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD        $0x6e611e70 // bsl v16.16b, v19.16b, v1.16b
+	WORD        $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD        $0x6eb91e0f // bit v15.16b, v16.16b, v25.16b
+	WORD        $0x4f6c5750 // shl v16.2d, v26.2d, #44
+	WORD        $0x6f6a0610 // ushr v16.2d, v16.2d, #22
+	FMOVQ       224(RSP), F20
+	WORD        $0x6f56068b // ushr v11.2d, v20.2d, #42
+	WORD        $0x4eab1e10 // orr v16.16b, v16.16b, v11.16b
+	WORD        $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD        $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
+	WORD        $0x4f42575a // shl v26.2d, v26.2d, #2
+	WORD        $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD        $0x6e68df5a // fmul v26.2d, v26.2d, v8.2d
+	WORD        $0x4e70d74b // fadd v11.2d, v26.2d, v16.2d
+	WORD        $0x6e6ddd6c // fmul v12.2d, v11.2d, v13.2d
+	WORD        $0x6ee0f988 // fneg v8.2d, v12.2d
+	WORD        $0x4e6dcd68 // fmla v8.2d, v11.2d, v13.2d
+	WORD        $0x4e63cd68 // fmla v8.2d, v11.2d, v3.2d
+	WORD        $0x4eebd75a // fsub v26.2d, v26.2d, v11.2d
+	WORD        $0x4e70d750 // fadd v16.2d, v26.2d, v16.2d
+	WORD        $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e69de94 // fmul v20.2d, v20.2d, v9.2d
+	WORD        $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD        $0x4e6dce08 // fmla v8.2d, v16.2d, v13.2d
+	WORD        $0x4e68d590 // fadd v16.2d, v12.2d, v8.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F20
+	FMOVQ       16(RSP), F26
+	WORD        $0x6ebaee9a // facgt v26.4s, v20.4s, v26.4s
+	WORD        $0x0f20a74b // sxtl v11.2d, v26.2s
+	WORD        $0x6e611e0b // bsl v11.16b, v16.16b, v1.16b
+	WORD        $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	FMOVQ       192(RSP), F20
+	WORD        $0x6ee71e8b // bif v11.16b, v20.16b, v7.16b
+	WORD        $0x4f6c5634 // shl v20.2d, v17.2d, #44
+	WORD        $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD        $0x6f5606a1 // ushr v1.2d, v21.2d, #42
+	WORD        $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e64de94 // fmul v20.2d, v20.2d, v4.2d
+	WORD        $0x4f425631 // shl v17.2d, v17.2d, #2
+	WORD        $0x4f6a0631 // sshr v17.2d, v17.2d, #22
+	WORD        $0x4e61da31 // scvtf v17.2d, v17.2d
+	MOVD        $data227<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
+	WORD        $0x4e74d621 // fadd v1.2d, v17.2d, v20.2d
+	WORD        $0x6e6ddc24 // fmul v4.2d, v1.2d, v13.2d
+	WORD        $0x6ee0f889 // fneg v9.2d, v4.2d
+	WORD        $0x4e6dcc29 // fmla v9.2d, v1.2d, v13.2d
+	WORD        $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
+	WORD        $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD        $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD        $0x4e3c1eb4 // and v20.16b, v21.16b, v28.16b
 	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
 	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
-	WORD        $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD        $0x4e63ce8e // fmla v14.2d, v20.2d, v3.2d
-	WORD        $0x4e6ed734 // fadd v20.2d, v25.2d, v14.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6eebeee7 // facgt v7.2d, v23.2d, v11.2d
+	FMOVQ       (R27), F21
+	WORD        $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD        $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD        $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
+	WORD        $0x4e69d491 // fadd v17.2d, v4.2d, v9.2d
+	WORD        $0x4f20a754 // sxtl2 v20.2d, v26.4s
 	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6e6b1e87 // bsl v7.16b, v20.16b, v11.16b
-	WORD        $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
-	FMOVQ       208(RSP), F11
-	WORD        $0x6ef11d67 // bif v7.16b, v11.16b, v17.16b
-	WORD        $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
-	WORD        $0x4e6cd652 // fadd v18.2d, v18.2d, v12.2d
-	WORD        $0x6e211e52 // eor v18.16b, v18.16b, v1.16b
-	WORD        $0x4e321cb2 // and v18.16b, v5.16b, v18.16b
-	WORD        $0x4ef5d5b5 // fsub v21.2d, v13.2d, v21.2d
-	WORD        $0x4e69d6b5 // fadd v21.2d, v21.2d, v9.2d
-	WORD        $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
-	WORD        $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD        $0x4ef8d5f5 // fsub v21.2d, v15.2d, v24.2d
-	WORD        $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD        $0x6e241e73 // eor v19.16b, v19.16b, v4.16b
-	WORD        $0x4e331d13 // and v19.16b, v8.16b, v19.16b
-	WORD        $0x4ef4d734 // fsub v20.2d, v25.2d, v20.2d
-	WORD        $0x4e6ed694 // fadd v20.2d, v20.2d, v14.2d
-	WORD        $0x6e3b1e94 // eor v20.16b, v20.16b, v27.16b
-	WORD        $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	FMOVQ       (R27), F26
+	WORD        $0x6e7a1e34 // bsl v20.16b, v17.16b, v26.16b
+	WORD        $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	FMOVQ       208(RSP), F1
+	WORD        $0x6efd1c34 // bif v20.16b, v1.16b, v29.16b
+	WORD        $0x4ef2d5d2 // fsub v18.2d, v14.2d, v18.2d
+	WORD        $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD        $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
+	WORD        $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD        $0x4ef3d4b3 // fsub v19.2d, v5.2d, v19.2d
+	WORD        $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD        $0x6e361e73 // eor v19.16b, v19.16b, v22.16b
+	WORD        $0x4e331f33 // and v19.16b, v25.16b, v19.16b
+	WORD        $0x4ef0d590 // fsub v16.2d, v12.2d, v16.2d
+	WORD        $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD        $0x6e3e1e10 // eor v16.16b, v16.16b, v30.16b
+	WORD        $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD        $0x4ef1d491 // fsub v17.2d, v4.2d, v17.2d
+	WORD        $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD        $0x6e371e31 // eor v17.16b, v17.16b, v23.16b
+	WORD        $0x4e311fb1 // and v17.16b, v29.16b, v17.16b
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	MOVD        $data240<>(SB), R27
 	FMOVQ       (R27), F14
 	MOVD        $data241<>(SB), R27
@@ -21747,28 +21734,26 @@ rare14:
 	WORD        $0x4f07f40d // fmov v13.4s, #-5.000000000000000000e-01
 	MOVD        $data242<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data243<>(SB), R27
-	FMOVQ       (R27), F11
 	MOVD        $data244<>(SB), R27
 	FMOVQ       (R27), F8
 	MOVD        $data54<>(SB), R27
 	FMOVQ       (R27), F0
-	FMOVQ       96(RSP), F21
-	FMOVQ       80(RSP), F20
-	FMOVQ       64(RSP), F23
-	WORD        $0x4eb31e78 // mov v24.16b, v19.16b
-	FMOVQ       32(RSP), F19
-	WORD        $0x4eb11e39 // mov v25.16b, v17.16b
-	WORD        $0x4eb01e11 // mov v17.16b, v16.16b
+	FMOVQ       112(RSP), F21
+	FMOVQ       80(RSP), F23
+	FMOVQ       64(RSP), F22
+	WORD        $0x4eb01e18 // mov v24.16b, v16.16b
 	WORD        $0x4eb21e50 // mov v16.16b, v18.16b
-	FMOVQ       16(RSP), F18
-	WORD        $0x4eb61ecf // mov v15.16b, v22.16b
-	FMOVQ       48(RSP), F22
-	WORD        $0x4ebd1fba // mov v26.16b, v29.16b
-	WORD        $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
-	FMOVQ       144(RSP), F29
-	FMOVQ       160(RSP), F30
+	FMOVQ       32(RSP), F18
+	WORD        $0x4eb11e39 // mov v25.16b, v17.16b
+	WORD        $0x4eb31e71 // mov v17.16b, v19.16b
+	FMOVQ       48(RSP), F19
+	WORD        $0x4eab1d7a // mov v26.16b, v11.16b
+	MOVD        $data243<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eb41e9b // mov v27.16b, v20.16b
+	FMOVQ       96(RSP), F20
+	FMOVQ       160(RSP), F29
+	FMOVQ       176(RSP), F30
 	JMP         rare16
 
 rare15:
@@ -21874,145 +21859,77 @@ rare17:
 	WORD        $0x4e7fcf5e // fmla v30.2d, v26.2d, v31.2d
 	MOVD        $data259<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x6eb9ee10 // facgt v16.4s, v16.4s, v25.4s
-	WORD        $0x4e301e5a // and v26.16b, v18.16b, v16.16b
-	WORD        $0x6e3aa759 // umaxp v25.16b, v26.16b, v26.16b
-	WORD        $0x4e083f24 // mov x4, v25.d[0]
+	WORD        $0x6eb9ee1a // facgt v26.4s, v16.4s, v25.4s
+	WORD        $0x4e3a1e59 // and v25.16b, v18.16b, v26.16b
+	WORD        $0x6e39a73f // umaxp v31.16b, v25.16b, v25.16b
+	WORD        $0x4e083fe4 // mov x4, v31.d[0]
 	CBZ         R4, rare18
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
 	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e391e9f // and v31.16b, v20.16b, v25.16b
-	WORD        $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
+	FMOVQ       (R27), F31
+	WORD        $0x4e3f1e9b // and v27.16b, v20.16b, v31.16b
+	WORD        $0x4e3f1ebf // and v31.16b, v21.16b, v31.16b
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4ebb1fff // orr v31.16b, v31.16b, v27.16b
-	WORD        $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD        $0x6f4c069b // ushr v27.2d, v20.2d, #52
-	WORD        $0x6f4c06bc // ushr v28.2d, v21.2d, #52
+	FMOVQ       (R27), F28
+	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD        $0x4ebc1fff // orr v31.16b, v31.16b, v28.16b
+	WORD        $0x6f4c069c // ushr v28.2d, v20.2d, #52
+	WORD        $0x6f4c06b8 // ushr v24.2d, v21.2d, #52
 	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e381f7b // and v27.16b, v27.16b, v24.16b
-	WORD        $0x4e381f9c // and v28.16b, v28.16b, v24.16b
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef88778 // add v24.2d, v27.2d, v24.2d
+	FMOVQ       (R27), F6
+	WORD        $0x4e261f9c // and v28.16b, v28.16b, v6.16b
+	WORD        $0x4e261f18 // and v24.16b, v24.16b, v6.16b
 	MOVD        $data218<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x4ee68786 // add v6.2d, v28.2d, v6.2d
-	WORD        $0x6f7a0705 // ushr v5.2d, v24.2d, #6
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4ee58705 // add v5.2d, v24.2d, v5.2d
 	WORD        $0x6f7a04c4 // ushr v4.2d, v6.2d, #6
+	WORD        $0x6f7a04a3 // ushr v3.2d, v5.2d, #6
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
-	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	FMOVQ       (R27), F2
+	WORD        $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD        $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	WORD        $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD        $0x4e8a1842 // uzp1 v2.4s, v2.4s, v10.4s
+	WORD        $0x4e221f22 // and v2.16b, v25.16b, v2.16b
 	WORD        $0x4e042c44 // smov x4, v2.s[0]
 	MOVD        $data221<>(SB), R8
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc83 // ld1r {v3.2d}, [x4]
+	WORD        $0x4d40cc8a // ld1r {v10.2d}, [x4]
 	WORD        $0x4e0c2c44 // smov x4, v2.s[1]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
+	WORD        $0x4d40848a // ld1 {v10.d}[1], [x4]
 	WORD        $0x4e142c44 // smov x4, v2.s[2]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc8a // ld1r {v10.2d}, [x4]
+	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
 	WORD        $0x4e1c2c44 // smov x4, v2.s[3]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40848a // ld1 {v10.d}[1], [x4]
-	WORD        $0x6ef84462 // ushl v2.2d, v3.2d, v24.2d
-	WORD        $0x6ee64543 // ushl v3.2d, v10.2d, v6.2d
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
-	WORD        $0x4eea8484 // add v4.2d, v4.2d, v10.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD        $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD        $0x4e8418a4 // uzp1 v4.4s, v5.4s, v4.4s
-	WORD        $0x4e241f44 // and v4.16b, v26.16b, v4.16b
-	WORD        $0x4e042c84 // smov x4, v4.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc85 // ld1r {v5.2d}, [x4]
-	WORD        $0x4e0c2c84 // smov x4, v4.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408485 // ld1 {v5.d}[1], [x4]
-	WORD        $0x4e142c84 // smov x4, v4.s[2]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc8a // ld1r {v10.2d}, [x4]
-	WORD        $0x4e1c2c84 // smov x4, v4.s[3]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40848a // ld1 {v10.d}[1], [x4]
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6ef88498 // sub v24.2d, v4.2d, v24.2d
-	WORD        $0x6ee68486 // sub v6.2d, v4.2d, v6.2d
-	WORD        $0x6f797718 // uqshl v24.2d, v24.2d, #57
-	WORD        $0x6f470718 // ushr v24.2d, v24.2d, #57
-	WORD        $0x6e20bb18 // neg v24.16b, v24.16b
-	WORD        $0x6ef844b8 // ushl v24.2d, v5.2d, v24.2d
-	WORD        $0x6f7974c5 // uqshl v5.2d, v6.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54545 // ushl v5.2d, v10.2d, v5.2d
-	WORD        $0x4eb81c58 // orr v24.16b, v2.16b, v24.16b
-	WORD        $0x4ea51c62 // orr v2.16b, v3.16b, v5.16b
-	MOVD        $data224<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ee38765 // add v5.2d, v27.2d, v3.2d
-	WORD        $0x4ee38786 // add v6.2d, v28.2d, v3.2d
-	WORD        $0x6f7a04aa // ushr v10.2d, v5.2d, #6
-	WORD        $0x6f7a04c3 // ushr v3.2d, v6.2d, #6
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD        $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	WORD        $0x4e8f1884 // uzp1 v4.4s, v4.4s, v15.4s
-	WORD        $0x4e241f44 // and v4.16b, v26.16b, v4.16b
-	WORD        $0x4e042c84 // smov x4, v4.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
-	WORD        $0x4e0c2c84 // smov x4, v4.s[1]
-	ADD         R4<<3, R8, R4
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
-	WORD        $0x4e142c84 // smov x4, v4.s[2]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc89 // ld1r {v9.2d}, [x4]
-	WORD        $0x4e1c2c84 // smov x4, v4.s[3]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408489 // ld1 {v9.d}[1], [x4]
-	WORD        $0x6ee545e4 // ushl v4.2d, v15.2d, v5.2d
-	WORD        $0x6ee64529 // ushl v9.2d, v9.2d, v6.2d
+	WORD        $0x6ee64542 // ushl v2.2d, v10.2d, v6.2d
+	WORD        $0x6ee545ea // ushl v10.2d, v15.2d, v5.2d
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4eef854a // add v10.2d, v10.2d, v15.2d
+	WORD        $0x4eef8484 // add v4.2d, v4.2d, v15.2d
 	WORD        $0x4eef8463 // add v3.2d, v3.2d, v15.2d
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD        $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
 	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD        $0x4e831943 // uzp1 v3.4s, v10.4s, v3.4s
-	WORD        $0x4e231f43 // and v3.16b, v26.16b, v3.16b
+	WORD        $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
+	WORD        $0x4e231f23 // and v3.16b, v25.16b, v3.16b
 	WORD        $0x4e042c64 // smov x4, v3.s[0]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc8a // ld1r {v10.2d}, [x4]
+	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
 	WORD        $0x4e0c2c64 // smov x4, v3.s[1]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40848a // ld1 {v10.d}[1], [x4]
+	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
 	WORD        $0x4e142c64 // smov x4, v3.s[2]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
@@ -22021,254 +21938,325 @@ rare17:
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
 	MOVD        $data223<>(SB), R27
 	FMOVQ       (R27), F3
-	WORD        $0x6ee58465 // sub v5.2d, v3.2d, v5.2d
 	WORD        $0x6ee68466 // sub v6.2d, v3.2d, v6.2d
+	WORD        $0x6ee58465 // sub v5.2d, v3.2d, v5.2d
+	WORD        $0x6f7974c6 // uqshl v6.2d, v6.2d, #57
+	WORD        $0x6f4704c6 // ushr v6.2d, v6.2d, #57
+	WORD        $0x6e20b8c6 // neg v6.16b, v6.16b
+	WORD        $0x6ee64484 // ushl v4.2d, v4.2d, v6.2d
 	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
 	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
 	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54545 // ushl v5.2d, v10.2d, v5.2d
+	WORD        $0x6ee545e5 // ushl v5.2d, v15.2d, v5.2d
+	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD        $0x4ea51d44 // orr v4.16b, v10.16b, v5.16b
+	MOVD        $data224<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4ee58786 // add v6.2d, v28.2d, v5.2d
+	WORD        $0x4ee5870a // add v10.2d, v24.2d, v5.2d
+	WORD        $0x6f7a04cf // ushr v15.2d, v6.2d, #6
+	WORD        $0x6f7a0545 // ushr v5.2d, v10.2d, #6
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD        $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD        $0x4e231f23 // and v3.16b, v25.16b, v3.16b
+	WORD        $0x4e042c64 // smov x4, v3.s[0]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc89 // ld1r {v9.2d}, [x4]
+	WORD        $0x4e0c2c64 // smov x4, v3.s[1]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d408489 // ld1 {v9.d}[1], [x4]
+	WORD        $0x4e142c64 // smov x4, v3.s[2]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8e // ld1r {v14.2d}, [x4]
+	WORD        $0x4e1c2c64 // smov x4, v3.s[3]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848e // ld1 {v14.d}[1], [x4]
+	WORD        $0x6ee64523 // ushl v3.2d, v9.2d, v6.2d
+	WORD        $0x6eea45c9 // ushl v9.2d, v14.2d, v10.2d
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eee85ef // add v15.2d, v15.2d, v14.2d
+	WORD        $0x4eee84a5 // add v5.2d, v5.2d, v14.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	WORD        $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD        $0x4e8519e5 // uzp1 v5.4s, v15.4s, v5.4s
+	WORD        $0x4e251f25 // and v5.16b, v25.16b, v5.16b
+	WORD        $0x4e042ca4 // smov x4, v5.s[0]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
+	WORD        $0x4e0c2ca4 // smov x4, v5.s[1]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
+	WORD        $0x4e142ca4 // smov x4, v5.s[2]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8e // ld1r {v14.2d}, [x4]
+	WORD        $0x4e1c2ca4 // smov x4, v5.s[3]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848e // ld1 {v14.d}[1], [x4]
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x6ee684a6 // sub v6.2d, v5.2d, v6.2d
+	WORD        $0x6eea84aa // sub v10.2d, v5.2d, v10.2d
 	WORD        $0x6f7974c6 // uqshl v6.2d, v6.2d, #57
 	WORD        $0x6f4704c6 // ushr v6.2d, v6.2d, #57
 	WORD        $0x6e20b8c6 // neg v6.16b, v6.16b
 	WORD        $0x6ee645e6 // ushl v6.2d, v15.2d, v6.2d
-	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD        $0x4ea61d25 // orr v5.16b, v9.16b, v6.16b
+	WORD        $0x6f79754a // uqshl v10.2d, v10.2d, #57
+	WORD        $0x6f47054a // ushr v10.2d, v10.2d, #57
+	WORD        $0x6e20b94a // neg v10.16b, v10.16b
+	WORD        $0x6eea45ca // ushl v10.2d, v14.2d, v10.2d
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD        $0x4eaa1d26 // orr v6.16b, v9.16b, v10.16b
 	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4ee6877b // add v27.2d, v27.2d, v6.2d
-	WORD        $0x4ee6879c // add v28.2d, v28.2d, v6.2d
-	WORD        $0x6f7a0769 // ushr v9.2d, v27.2d, #6
+	FMOVQ       (R27), F9
+	WORD        $0x4ee9879c // add v28.2d, v28.2d, v9.2d
+	WORD        $0x4ee98718 // add v24.2d, v24.2d, v9.2d
 	WORD        $0x6f7a078a // ushr v10.2d, v28.2d, #6
+	WORD        $0x6f7a070e // ushr v14.2d, v24.2d, #6
 	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
 	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
+	WORD        $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261d2f // and v15.16b, v9.16b, v6.16b
-	WORD        $0x4e261d43 // and v3.16b, v10.16b, v6.16b
-	WORD        $0x4e8319e3 // uzp1 v3.4s, v15.4s, v3.4s
-	WORD        $0x4e231f43 // and v3.16b, v26.16b, v3.16b
-	WORD        $0x4e042c64 // smov x4, v3.s[0]
+	FMOVQ       (R27), F9
+	WORD        $0x4e291d4f // and v15.16b, v10.16b, v9.16b
+	WORD        $0x4e291dc5 // and v5.16b, v14.16b, v9.16b
+	WORD        $0x4e8519e5 // uzp1 v5.4s, v15.4s, v5.4s
+	WORD        $0x4e251f25 // and v5.16b, v25.16b, v5.16b
+	WORD        $0x4e042ca4 // smov x4, v5.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
-	WORD        $0x4e0c2c64 // smov x4, v3.s[1]
+	WORD        $0x4e0c2ca4 // smov x4, v5.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
-	WORD        $0x4e142c64 // smov x4, v3.s[2]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc86 // ld1r {v6.2d}, [x4]
-	WORD        $0x4e1c2c64 // smov x4, v3.s[3]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408486 // ld1 {v6.d}[1], [x4]
-	WORD        $0x6efb45e3 // ushl v3.2d, v15.2d, v27.2d
-	WORD        $0x6efc44c6 // ushl v6.2d, v6.2d, v28.2d
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	WORD        $0x4eef854a // add v10.2d, v10.2d, v15.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD        $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD        $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD        $0x4e291f5a // and v26.16b, v26.16b, v9.16b
-	WORD        $0x4e042f44 // smov x4, v26.s[0]
+	WORD        $0x4e142ca4 // smov x4, v5.s[2]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc89 // ld1r {v9.2d}, [x4]
-	WORD        $0x4e0c2f44 // smov x4, v26.s[1]
+	WORD        $0x4e1c2ca4 // smov x4, v5.s[3]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408489 // ld1 {v9.d}[1], [x4]
-	WORD        $0x4e142f44 // smov x4, v26.s[2]
+	WORD        $0x6efc45e5 // ushl v5.2d, v15.2d, v28.2d
+	WORD        $0x6ef84529 // ushl v9.2d, v9.2d, v24.2d
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4eef854a // add v10.2d, v10.2d, v15.2d
+	WORD        $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD        $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
+	WORD        $0x4e2a1f39 // and v25.16b, v25.16b, v10.16b
+	WORD        $0x4e042f24 // smov x4, v25.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc8a // ld1r {v10.2d}, [x4]
-	WORD        $0x4e1c2f44 // smov x4, v26.s[3]
+	WORD        $0x4e0c2f24 // smov x4, v25.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40848a // ld1 {v10.d}[1], [x4]
+	WORD        $0x4e142f24 // smov x4, v25.s[2]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8e // ld1r {v14.2d}, [x4]
+	WORD        $0x4e1c2f24 // smov x4, v25.s[3]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848e // ld1 {v14.d}[1], [x4]
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6efb875b // sub v27.2d, v26.2d, v27.2d
-	WORD        $0x6efc875c // sub v28.2d, v26.2d, v28.2d
-	WORD        $0x6f79777b // uqshl v27.2d, v27.2d, #57
-	WORD        $0x6f47077b // ushr v27.2d, v27.2d, #57
-	WORD        $0x6e20bb7b // neg v27.16b, v27.16b
-	WORD        $0x6efb453b // ushl v27.2d, v9.2d, v27.2d
+	FMOVQ       (R27), F25
+	WORD        $0x6efc873c // sub v28.2d, v25.2d, v28.2d
+	WORD        $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
 	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
 	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
 	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
 	WORD        $0x6efc455c // ushl v28.2d, v10.2d, v28.2d
-	WORD        $0x4ebb1c7b // orr v27.16b, v3.16b, v27.16b
-	WORD        $0x4ebc1cdc // orr v28.16b, v6.16b, v28.16b
-	WORD        $0x4e083fe4 // mov x4, v31.d[0]
-	WORD        $0x4e083f69 // mov x9, v27.d[0]
+	WORD        $0x6f797718 // uqshl v24.2d, v24.2d, #57
+	WORD        $0x6f470718 // ushr v24.2d, v24.2d, #57
+	WORD        $0x6e20bb18 // neg v24.16b, v24.16b
+	WORD        $0x6ef845d8 // ushl v24.2d, v14.2d, v24.2d
+	WORD        $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD        $0x4eb81d38 // orr v24.16b, v9.16b, v24.16b
+	WORD        $0x4e083f64 // mov x4, v27.d[0]
+	WORD        $0x4e083f89 // mov x9, v28.d[0]
 	UMULH       R9, R4, R9
-	WORD        $0x4e080d23 // dup v3.2d, x9
-	WORD        $0x4e183fe9 // mov x9, v31.d[1]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
+	WORD        $0x4e080d25 // dup v5.2d, x9
+	WORD        $0x4e183f69 // mov x9, v27.d[1]
+	WORD        $0x4e183f8a // mov x10, v28.d[1]
 	UMULH       R10, R9, R10
-	WORD        $0x4e181d43 // mov v3.d[1], x10
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	WORD        $0x4e083f8b // mov x11, v28.d[0]
+	WORD        $0x4e181d45 // mov v5.d[1], x10
+	WORD        $0x4e083fea // mov x10, v31.d[0]
+	WORD        $0x4e083f0b // mov x11, v24.d[0]
 	UMULH       R11, R10, R11
-	WORD        $0x4e080d7b // dup v27.2d, x11
-	WORD        $0x4e183f2b // mov x11, v25.d[1]
-	WORD        $0x4e183f8c // mov x12, v28.d[1]
+	WORD        $0x4e080d7c // dup v28.2d, x11
+	WORD        $0x4e183feb // mov x11, v31.d[1]
+	WORD        $0x4e183f0c // mov x12, v24.d[1]
 	UMULH       R12, R11, R12
-	WORD        $0x4e181d9b // mov v27.d[1], x12
-	WORD        $0x4ea0089c // rev64 v28.4s, v4.4s
-	WORD        $0x4ebc9ffc // mul v28.4s, v31.4s, v28.4s
-	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
-	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD        $0x0ea12be6 // xtn v6.2s, v31.2d
-	WORD        $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD        $0x2ea980dc // umlal v28.2d, v6.2s, v9.2s
-	WORD        $0x4ea008a6 // rev64 v6.4s, v5.4s
-	WORD        $0x4ea69f26 // mul v6.4s, v25.4s, v6.4s
-	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
-	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD        $0x0ea12b29 // xtn v9.2s, v25.2d
-	WORD        $0x0ea128aa // xtn v10.2s, v5.2d
-	WORD        $0x2eaa8126 // umlal v6.2d, v9.2s, v10.2s
-	WORD        $0x4ee3879c // add v28.2d, v28.2d, v3.2d
-	WORD        $0x4efb84c6 // add v6.2d, v6.2d, v27.2d
-	WORD        $0x4ea00b09 // rev64 v9.4s, v24.4s
+	WORD        $0x4e181d9c // mov v28.d[1], x12
+	WORD        $0x4ea00878 // rev64 v24.4s, v3.4s
+	WORD        $0x4eb89f78 // mul v24.4s, v27.4s, v24.4s
+	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
+	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD        $0x0ea12b69 // xtn v9.2s, v27.2d
+	WORD        $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD        $0x2eaa8138 // umlal v24.2d, v9.2s, v10.2s
+	WORD        $0x4ea008c9 // rev64 v9.4s, v6.4s
 	WORD        $0x4ea99fe9 // mul v9.4s, v31.4s, v9.4s
 	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
 	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD        $0x0ea12bea // xtn v10.2s, v31.2d
+	WORD        $0x0ea128ce // xtn v14.2s, v6.2d
+	WORD        $0x2eae8149 // umlal v9.2d, v10.2s, v14.2s
+	WORD        $0x4ee58718 // add v24.2d, v24.2d, v5.2d
+	WORD        $0x4efc8529 // add v9.2d, v9.2d, v28.2d
+	WORD        $0x4ea0084a // rev64 v10.4s, v2.4s
+	WORD        $0x4eaa9f6a // mul v10.4s, v27.4s, v10.4s
+	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
+	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD        $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD        $0x2ea2836a // umlal v10.2d, v27.2s, v2.2s
+	WORD        $0x4ea0089b // rev64 v27.4s, v4.4s
+	WORD        $0x4ebb9ffb // mul v27.4s, v31.4s, v27.4s
+	WORD        $0x6ea02b7b // uaddlp v27.2d, v27.4s
+	WORD        $0x4f60577b // shl v27.2d, v27.2d, #32
 	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
-	WORD        $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD        $0x2eb883e9 // umlal v9.2d, v31.2s, v24.2s
-	WORD        $0x4ea00858 // rev64 v24.4s, v2.4s
-	WORD        $0x4eb89f38 // mul v24.4s, v25.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD        $0x0ea1285f // xtn v31.2s, v2.2d
-	WORD        $0x2ebf8338 // umlal v24.2d, v25.2s, v31.2s
-	WORD        $0x4e083c8c // mov x12, v4.d[0]
+	WORD        $0x0ea12882 // xtn v2.2s, v4.2d
+	WORD        $0x2ea283fb // umlal v27.2d, v31.2s, v2.2s
+	WORD        $0x4e083c6c // mov x12, v3.d[0]
 	UMULH       R12, R4, R4
-	WORD        $0x4e080c99 // dup v25.2d, x4
-	WORD        $0x4e183c84 // mov x4, v4.d[1]
-	UMULH       R4, R9, R4
-	WORD        $0x4e181c99 // mov v25.d[1], x4
-	WORD        $0x4e083ca4 // mov x4, v5.d[0]
-	UMULH       R4, R10, R4
 	WORD        $0x4e080c9f // dup v31.2d, x4
-	WORD        $0x4e183ca4 // mov x4, v5.d[1]
-	UMULH       R4, R11, R4
+	WORD        $0x4e183c64 // mov x4, v3.d[1]
+	UMULH       R4, R9, R4
 	WORD        $0x4e181c9f // mov v31.d[1], x4
-	WORD        $0x4ef98539 // add v25.2d, v9.2d, v25.2d
-	WORD        $0x4eff8718 // add v24.2d, v24.2d, v31.2d
-	WORD        $0x6efc347f // cmhi v31.2d, v3.2d, v28.2d
-	WORD        $0x6ee6377b // cmhi v27.2d, v27.2d, v6.2d
-	WORD        $0x6eff8739 // sub v25.2d, v25.2d, v31.2d
-	WORD        $0x6efb8718 // sub v24.2d, v24.2d, v27.2d
+	WORD        $0x4e083cc4 // mov x4, v6.d[0]
+	UMULH       R4, R10, R4
+	WORD        $0x4e080c82 // dup v2.2d, x4
+	WORD        $0x4e183cc4 // mov x4, v6.d[1]
+	UMULH       R4, R11, R4
+	WORD        $0x4e181c82 // mov v2.d[1], x4
+	WORD        $0x4eff855f // add v31.2d, v10.2d, v31.2d
+	WORD        $0x4ee2877b // add v27.2d, v27.2d, v2.2d
+	WORD        $0x6ef834a2 // cmhi v2.2d, v5.2d, v24.2d
+	WORD        $0x6ee9379c // cmhi v28.2d, v28.2d, v9.2d
+	WORD        $0x6ee287ff // sub v31.2d, v31.2d, v2.2d
+	WORD        $0x6efc877b // sub v27.2d, v27.2d, v28.2d
 	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb873f // add v31.2d, v25.2d, v27.2d
-	WORD        $0x4efb8702 // add v2.2d, v24.2d, v27.2d
-	WORD        $0x6f4207ff // ushr v31.2d, v31.2d, #62
-	WORD        $0x6f420442 // ushr v2.2d, v2.2d, #62
-	WORD        $0x4e821bff // uzp1 v31.4s, v31.4s, v2.4s
-	WORD        $0x0f20a7e2 // sxtl v2.2d, v31.2s
-	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD        $0x4f20a7ff // sxtl2 v31.2d, v31.4s
-	WORD        $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD        $0x4f425723 // shl v3.2d, v25.2d, #2
-	WORD        $0x4f425704 // shl v4.2d, v24.2d, #2
-	WORD        $0x4f6a0463 // sshr v3.2d, v3.2d, #22
-	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
-	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD        $0x4f6c5739 // shl v25.2d, v25.2d, #44
-	WORD        $0x4f6c5718 // shl v24.2d, v24.2d, #44
-	WORD        $0x6f6a0739 // ushr v25.2d, v25.2d, #22
-	WORD        $0x6f6a0718 // ushr v24.2d, v24.2d, #22
-	WORD        $0x6f560789 // ushr v9.2d, v28.2d, #42
-	WORD        $0x6f5604ca // ushr v10.2d, v6.2d, #42
-	WORD        $0x4ea91f39 // orr v25.16b, v25.16b, v9.16b
-	WORD        $0x4eaa1f18 // orr v24.16b, v24.16b, v10.16b
-	WORD        $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x6e69df39 // fmul v25.2d, v25.2d, v9.2d
-	WORD        $0x6e69df18 // fmul v24.2d, v24.2d, v9.2d
-	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
-	WORD        $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD        $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6adf9c // fmul v28.2d, v28.2d, v10.2d
-	WORD        $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD        $0x4e79d46a // fadd v10.2d, v3.2d, v25.2d
-	WORD        $0x4e78d489 // fadd v9.2d, v4.2d, v24.2d
-	WORD        $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD        $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD        $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
-	WORD        $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
-	WORD        $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
-	WORD        $0x4e66d718 // fadd v24.2d, v24.2d, v6.2d
-	MOVD        $data231<>(SB), R27
 	FMOVQ       (R27), F28
-	WORD        $0x6e7cdd43 // fmul v3.2d, v10.2d, v28.2d
-	WORD        $0x6e7cdd24 // fmul v4.2d, v9.2d, v28.2d
-	WORD        $0x6ee0f866 // fneg v6.2d, v3.2d
-	WORD        $0x6ee0f885 // fneg v5.2d, v4.2d
-	WORD        $0x4e7ccd46 // fmla v6.2d, v10.2d, v28.2d
-	WORD        $0x4e7ccd25 // fmla v5.2d, v9.2d, v28.2d
+	WORD        $0x4efc87e2 // add v2.2d, v31.2d, v28.2d
+	WORD        $0x4efc8763 // add v3.2d, v27.2d, v28.2d
+	WORD        $0x6f420442 // ushr v2.2d, v2.2d, #62
+	WORD        $0x6f420463 // ushr v3.2d, v3.2d, #62
+	WORD        $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD        $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD        $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD        $0x4f4257e4 // shl v4.2d, v31.2d, #2
+	WORD        $0x4f425765 // shl v5.2d, v27.2d, #2
+	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
+	WORD        $0x4f6a04a5 // sshr v5.2d, v5.2d, #22
+	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	MOVD        $data227<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD        $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD        $0x4f6c57ff // shl v31.2d, v31.2d, #44
+	WORD        $0x4f6c577b // shl v27.2d, v27.2d, #44
+	WORD        $0x6f6a07ff // ushr v31.2d, v31.2d, #22
+	WORD        $0x6f6a077b // ushr v27.2d, v27.2d, #22
+	WORD        $0x6f56070a // ushr v10.2d, v24.2d, #42
+	WORD        $0x6f56052e // ushr v14.2d, v9.2d, #42
+	WORD        $0x4eaa1fff // orr v31.16b, v31.16b, v10.16b
+	WORD        $0x4eae1f7b // orr v27.16b, v27.16b, v14.16b
+	WORD        $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
+	MOVD        $data228<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6e6adfff // fmul v31.2d, v31.2d, v10.2d
+	WORD        $0x6e6adf7b // fmul v27.2d, v27.2d, v10.2d
+	MOVD        $data229<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	WORD        $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD        $0x4e61d929 // scvtf v9.2d, v9.2d
+	MOVD        $data230<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
+	WORD        $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD        $0x4e7fd48e // fadd v14.2d, v4.2d, v31.2d
+	WORD        $0x4e7bd4aa // fadd v10.2d, v5.2d, v27.2d
+	WORD        $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD        $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD        $0x4e7fd49f // fadd v31.2d, v4.2d, v31.2d
+	WORD        $0x4e7bd4bb // fadd v27.2d, v5.2d, v27.2d
+	WORD        $0x4e78d7f8 // fadd v24.2d, v31.2d, v24.2d
+	WORD        $0x4e69d77b // fadd v27.2d, v27.2d, v9.2d
+	MOVD        $data231<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x6e7fddc4 // fmul v4.2d, v14.2d, v31.2d
+	WORD        $0x6e7fdd45 // fmul v5.2d, v10.2d, v31.2d
+	WORD        $0x6ee0f889 // fneg v9.2d, v4.2d
+	WORD        $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD        $0x4e7fcdc9 // fmla v9.2d, v14.2d, v31.2d
+	WORD        $0x4e7fcd46 // fmla v6.2d, v10.2d, v31.2d
 	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e7bcd46 // fmla v6.2d, v10.2d, v27.2d
-	WORD        $0x4e7bcd25 // fmla v5.2d, v9.2d, v27.2d
-	WORD        $0x4e7ccf26 // fmla v6.2d, v25.2d, v28.2d
-	WORD        $0x4e7ccf05 // fmla v5.2d, v24.2d, v28.2d
-	WORD        $0x4e66d478 // fadd v24.2d, v3.2d, v6.2d
-	WORD        $0x4e65d499 // fadd v25.2d, v4.2d, v5.2d
-	WORD        $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
-	WORD        $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD        $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD        $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6ef4eca6 // facgt v6.2d, v5.2d, v20.2d
-	WORD        $0x6ef5eca9 // facgt v9.2d, v5.2d, v21.2d
+	FMOVQ       (R27), F28
+	WORD        $0x4e7ccdc9 // fmla v9.2d, v14.2d, v28.2d
+	WORD        $0x4e7ccd46 // fmla v6.2d, v10.2d, v28.2d
+	WORD        $0x4e7fcf09 // fmla v9.2d, v24.2d, v31.2d
+	WORD        $0x4e7fcf66 // fmla v6.2d, v27.2d, v31.2d
+	WORD        $0x4e69d498 // fadd v24.2d, v4.2d, v9.2d
+	WORD        $0x4e66d4bb // fadd v27.2d, v5.2d, v6.2d
+	WORD        $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD        $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
+	WORD        $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD        $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x6eb0ecd0 // facgt v16.4s, v6.4s, v16.4s
+	WORD        $0x0f20a609 // sxtl v9.2d, v16.2s
+	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	MOVD        $data142<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x6ee61d58 // bif v24.16b, v10.16b, v6.16b
-	WORD        $0x6ee91d59 // bif v25.16b, v10.16b, v9.16b
+	WORD        $0x6ee91d58 // bif v24.16b, v10.16b, v9.16b
+	WORD        $0x6e6a1f70 // bsl v16.16b, v27.16b, v10.16b
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD        $0x4e261eb5 // and v21.16b, v21.16b, v6.16b
-	WORD        $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
-	WORD        $0x6e351fff // eor v31.16b, v31.16b, v21.16b
+	FMOVQ       (R27), F27
+	WORD        $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
+	WORD        $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD        $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
+	WORD        $0x6e351c42 // eor v2.16b, v2.16b, v21.16b
 	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F9
+	WORD        $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD        $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD        $0x4e69d7ff // fadd v31.2d, v31.2d, v9.2d
 	WORD        $0x6e341f18 // eor v24.16b, v24.16b, v20.16b
-	WORD        $0x6e351f39 // eor v25.16b, v25.16b, v21.16b
-	WORD        $0x6e341c74 // eor v20.16b, v3.16b, v20.16b
-	WORD        $0x6e351c95 // eor v21.16b, v4.16b, v21.16b
-	WORD        $0x0f20a603 // sxtl v3.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x6ea31c56 // bit v22.16b, v2.16b, v3.16b
-	WORD        $0x6eb01ff7 // bit v23.16b, v31.16b, v16.16b
-	WORD        $0x6ea31f1d // bit v29.16b, v24.16b, v3.16b
-	WORD        $0x6eb01f3e // bit v30.16b, v25.16b, v16.16b
-	WORD        $0x4e341c74 // and v20.16b, v3.16b, v20.16b
-	WORD        $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	WORD        $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
+	WORD        $0x6e341c94 // eor v20.16b, v4.16b, v20.16b
+	WORD        $0x6e351cb5 // eor v21.16b, v5.16b, v21.16b
+	WORD        $0x0f20a744 // sxtl v4.2d, v26.2s
+	WORD        $0x4f20a75a // sxtl2 v26.2d, v26.4s
+	WORD        $0x6ea41c76 // bit v22.16b, v3.16b, v4.16b
+	WORD        $0x6eba1c57 // bit v23.16b, v2.16b, v26.16b
+	WORD        $0x6ea41f1d // bit v29.16b, v24.16b, v4.16b
+	WORD        $0x6eba1e1e // bit v30.16b, v16.16b, v26.16b
+	WORD        $0x4e341c90 // and v16.16b, v4.16b, v20.16b
+	WORD        $0x4e351f54 // and v20.16b, v26.16b, v21.16b
 	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
 	MOVD        $data239<>(SB), R27
 	FMOVQ       (R27), F15
+	MOVD        $data240<>(SB), R27
+	FMOVQ       (R27), F14
 	WORD        $0x4ea91d38 // mov v24.16b, v9.16b
 	MOVD        $data241<>(SB), R27
 	FMOVQ       (R27), F9
@@ -22284,8 +22272,8 @@ rare17:
 	JMP         rare19
 
 rare18:
-	WORD        $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD        $0x4ea71cf4 // mov v20.16b, v7.16b
 
 rare19:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
@@ -22303,11 +22291,11 @@ rare19:
 	WORD        $0x0e617b37 // fcvtl v23.2d, v25.2s
 	WORD        $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
 	WORD        $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
-	WORD        $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD        $0x4ef0d6f0 // fsub v16.2d, v23.2d, v16.2d
-	WORD        $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD        $0x4ef0d6b0 // fsub v16.2d, v21.2d, v16.2d
+	WORD        $0x4ef4d6f4 // fsub v20.2d, v23.2d, v20.2d
 	WORD        $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD        $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
+	WORD        $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD        $0x4ed43a10 // zip1 v16.2d, v16.2d, v20.2d
 	WORD        $0x4f00f714 // fmov v20.4s, #6.000000000000000000e+00
 	WORD        $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD        $0x6eb21ed1 // bit v17.16b, v22.16b, v18.16b
@@ -22431,7 +22419,7 @@ rare21:
 	MOVD        $2305843009213693952, R4
 	ADD         R4, R3, R8
 	UBFX        $62, R8, $2, R8
-	SCVTFWD     R8, F17
+	SCVTFWD     R8, F14
 	LSL         $2, R3, R8
 	SBFX        $22, R8, $42, R8
 	SCVTFD      R8, F18
@@ -22465,39 +22453,38 @@ rare21:
 	FADDD       F18, F26, F28
 	FSUBD       F28, F26, F26
 	FADDD       F18, F26, F18
-	FABSD       F14, F14
 	MOVD        $data146<>(SB), R27
 	FMOVD       (R27), F26
-	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F29
-	FCMPD       F29, F14
-	FCSELD      MI, F28, F26, F14
-	FMOVD       F17, R3
+	MOVD        $data8<>(SB), R27
+	FMOVS       (R27), F29
+	FCMPS       F29, F17
+	FCSELD      MI, F28, F26, F17
+	FMOVD       F14, R3
 	AND         $-9223372036854775808, R2, R2
 	EOR         R2, R3, R3
-	FMOVD       R3, F17
-	FADDD       F16, F17, F17
-	FMOVD       F14, R3
-	EOR         R2, R3, R3
 	FMOVD       R3, F14
+	FADDD       F16, F14, F14
+	FMOVD       F17, R3
+	EOR         R2, R3, R3
+	FMOVD       R3, F17
 	FMOVD       F18, R3
 	EOR         R2, R3, R2
 	FMOVD       R2, F18
 
 rare22:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	FCVTDS      F14, F19
-	FMOVD       F17, R2
+	FCVTDS      F17, F19
+	FMOVD       F14, R2
 	AND         $3, R2, R2
-	SCVTFWS     R2, F17
-	FADDS       F0, F17, F17
+	SCVTFWS     R2, F14
+	FADDS       F0, F14, F14
 	FCVTSD      F19, F24
-	FSUBD       F14, F24, F14
-	FSUBD       F18, F14, F14
-	FCVTDS      F14, F14
+	FSUBD       F17, F24, F17
+	FSUBD       F18, F17, F17
+	FCVTDS      F17, F17
 	WORD        $0x4f00f712 // fmov v18.4s, #6.000000000000000000e+00
-	FMULS       F18, F14, F14
-	WORD        $0x4eb11e2f // mov v15.16b, v17.16b
+	FMULS       F18, F17, F17
+	WORD        $0x4eae1dcf // mov v15.16b, v14.16b
 	WORD        $0x4eb31e70 // mov v16.16b, v19.16b
 	JMP         block11
 
@@ -22516,8 +22503,8 @@ done24:
 	RET
 
 rare25:
-	WORD        $0x4eb21e51 // mov v17.16b, v18.16b
-	WORD        $0x4eb31e6e // mov v14.16b, v19.16b
+	WORD        $0x4eb21e4e // mov v14.16b, v18.16b
+	WORD        $0x4eb31e71 // mov v17.16b, v19.16b
 	WORD        $0x6f00e412 // movi v18.2d, #0x0
 	JMP         rare22
 
@@ -24261,9 +24248,9 @@ rare15:
 	WORD        $0x4e68cfcf // fmla v15.2d, v30.2d, v8.2d
 	WORD        $0x4ebb1f6e // mov v14.16b, v27.16b
 	WORD        $0x4e68cc6e // fmla v14.2d, v3.2d, v8.2d
-	FMOVQ       F28, 144(RSP)
+	FMOVQ       F28, 160(RSP)
 	WORD        $0x4e68cc5c // fmla v28.2d, v2.2d, v8.2d
-	FMOVQ       F29, 160(RSP)
+	FMOVQ       F29, 176(RSP)
 	WORD        $0x4e68cc3d // fmla v29.2d, v1.2d, v8.2d
 	MOVD        $data192<>(SB), R27
 	FMOVQ       (R27), F8
@@ -24279,839 +24266,825 @@ rare15:
 	WORD        $0x4e68cc3d // fmla v29.2d, v1.2d, v8.2d
 	MOVD        $data259<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x6ebeee10 // facgt v16.4s, v16.4s, v30.4s
-	WORD        $0x6ebeee31 // facgt v17.4s, v17.4s, v30.4s
-	WORD        $0x4e301e81 // and v1.16b, v20.16b, v16.16b
-	WORD        $0x4e311ea2 // and v2.16b, v21.16b, v17.16b
-	WORD        $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
-	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e083c68 // mov x8, v3.d[0]
+	WORD        $0x6ebeee01 // facgt v1.4s, v16.4s, v30.4s
+	WORD        $0x6ebeee22 // facgt v2.4s, v17.4s, v30.4s
+	WORD        $0x4e211e83 // and v3.16b, v20.16b, v1.16b
+	WORD        $0x4e221ebe // and v30.16b, v21.16b, v2.16b
+	WORD        $0x4ebe1c68 // orr v8.16b, v3.16b, v30.16b
+	WORD        $0x6e28a508 // umaxp v8.16b, v8.16b, v8.16b
+	WORD        $0x4e083d08 // mov x8, v8.d[0]
 	CBZ         R8, rare16
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	WORD        $0x6f4c0743 // ushr v3.2d, v26.2d, #52
+	WORD        $0x6f4c0748 // ushr v8.2d, v26.2d, #52
 	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
-	MOVD        $data224<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee88468 // add v8.2d, v3.2d, v8.2d
-	WORD        $0x6f7a051e // ushr v30.2d, v8.2d, #6
-	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4ee787c7 // add v7.2d, v30.2d, v7.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	WORD        $0x6f4c076d // ushr v13.2d, v27.2d, #52
-	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	MOVD        $data224<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD        $0x6f7a04ed // ushr v13.2d, v7.2d, #6
+	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eec85ac // add v12.2d, v13.2d, v12.2d
-	WORD        $0x6f7a058b // ushr v11.2d, v12.2d, #6
-	MOVD        $data222<>(SB), R27
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD        $0x6f4c076b // ushr v11.2d, v27.2d, #52
+	MOVD        $data217<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x4ee68566 // add v6.2d, v11.2d, v6.2d
+	WORD        $0x6f7a04ca // ushr v10.2d, v6.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	FMOVQ       F23, 112(RSP)
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD        $0x4e8618e6 // uzp1 v6.4s, v7.4s, v6.4s
-	WORD        $0x4e261c26 // and v6.16b, v1.16b, v6.16b
-	WORD        $0x4e042cc8 // smov x8, v6.s[0]
+	FMOVQ       (R27), F23
+	WORD        $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD        $0x4e801980 // uzp1 v0.4s, v12.4s, v0.4s
+	WORD        $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD        $0x4e042c08 // smov x8, v0.s[0]
 	MOVD        $data221<>(SB), R9
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e0c2cc8 // smov x8, v6.s[1]
+	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
+	WORD        $0x4e0c2c08 // smov x8, v0.s[1]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
+	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ee8854a // sub v10.2d, v10.2d, v8.2d
-	WORD        $0x6f79754a // uqshl v10.2d, v10.2d, #57
-	WORD        $0x6f47054a // ushr v10.2d, v10.2d, #57
-	WORD        $0x6e20b94a // neg v10.16b, v10.16b
-	WORD        $0x6eea44e7 // ushl v7.2d, v7.2d, v10.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e2a1fde // and v30.16b, v30.16b, v10.16b
-	WORD        $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD        $0x4e8b1bde // uzp1 v30.4s, v30.4s, v11.4s
-	WORD        $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
-	WORD        $0x4e042fc8 // smov x8, v30.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
-	WORD        $0x4e0c2fc8 // smov x8, v30.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
-	WORD        $0x6ee84568 // ushl v8.2d, v11.2d, v8.2d
-	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD        $0x4ea008e8 // rev64 v8.4s, v7.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1f4b // and v11.16b, v26.16b, v11.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa1d6b // orr v11.16b, v11.16b, v10.16b
-	WORD        $0x4ea89d68 // mul v8.4s, v11.4s, v8.4s
-	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
-	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea128ea // xtn v10.2s, v7.2d
-	WORD        $0x0ea12960 // xtn v0.2s, v11.2d
-	WORD        $0x2eaa8008 // umlal v8.2d, v0.2s, v10.2s
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ee0846a // add v10.2d, v3.2d, v0.2d
-	WORD        $0x6f7a0540 // ushr v0.2d, v10.2d, #6
-	FMOVQ       F23, 96(RSP)
-	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F23
-	WORD        $0x4ef78417 // add v23.2d, v0.2d, v23.2d
-	FMOVQ       F22, 80(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4ef685b6 // add v22.2d, v13.2d, v22.2d
-	FMOVQ       F25, 64(RSP)
-	WORD        $0x6f7a06d9 // ushr v25.2d, v22.2d, #6
-	FMOVQ       F24, 48(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef88738 // add v24.2d, v25.2d, v24.2d
-	FMOVQ       F19, 32(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD        $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
-	WORD        $0x4e371c37 // and v23.16b, v1.16b, v23.16b
-	WORD        $0x4e042ee8 // smov x8, v23.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd18 // ld1r {v24.2d}, [x8]
-	WORD        $0x4e0c2ee8 // smov x8, v23.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408518 // ld1 {v24.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD        $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6eea8673 // sub v19.2d, v19.2d, v10.2d
-	WORD        $0x6f797673 // uqshl v19.2d, v19.2d, #57
-	WORD        $0x6f470673 // ushr v19.2d, v19.2d, #57
-	WORD        $0x6e20ba73 // neg v19.16b, v19.16b
-	WORD        $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD        $0x4e381f39 // and v25.16b, v25.16b, v24.16b
-	WORD        $0x4e991819 // uzp1 v25.4s, v0.4s, v25.4s
-	WORD        $0x4e391c39 // and v25.16b, v1.16b, v25.16b
-	WORD        $0x4e042f28 // smov x8, v25.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
-	WORD        $0x4e0c2f28 // smov x8, v25.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
-	WORD        $0x6eea4400 // ushl v0.2d, v0.2d, v10.2d
-	WORD        $0x4eb31c13 // orr v19.16b, v0.16b, v19.16b
-	WORD        $0x4e083e68 // mov x8, v19.d[0]
-	WORD        $0x4e083d6a // mov x10, v11.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d00 // dup v0.2d, x8
-	WORD        $0x4e183e68 // mov x8, v19.d[1]
-	WORD        $0x4e183d6b // mov x11, v11.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d00 // mov v0.d[1], x8
-	WORD        $0x4ee08513 // add v19.2d, v8.2d, v0.2d
-	WORD        $0x6ef33400 // cmhi v0.2d, v0.2d, v19.2d
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee88463 // add v3.2d, v3.2d, v8.2d
-	WORD        $0x6f7a046a // ushr v10.2d, v3.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD        $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef885ad // add v13.2d, v13.2d, v24.2d
-	WORD        $0x6f7a05b8 // ushr v24.2d, v13.2d, #6
-	FMOVQ       F21, 128(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4ef58715 // add v21.2d, v24.2d, v21.2d
-	FMOVQ       F18, 16(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
-	WORD        $0x4e951915 // uzp1 v21.4s, v8.4s, v21.4s
-	WORD        $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	WORD        $0x4e042ea8 // smov x8, v21.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e0c2ea8 // smov x8, v21.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6ee38652 // sub v18.2d, v18.2d, v3.2d
-	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
-	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
-	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
-	WORD        $0x6ef24512 // ushl v18.2d, v8.2d, v18.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD        $0x4e281f18 // and v24.16b, v24.16b, v8.16b
-	WORD        $0x4e981958 // uzp1 v24.4s, v10.4s, v24.4s
-	WORD        $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	WORD        $0x4e042f08 // smov x8, v24.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd01 // ld1r {v1.2d}, [x8]
-	WORD        $0x4e0c2f08 // smov x8, v24.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408501 // ld1 {v1.d}[1], [x8]
-	WORD        $0x6ee34421 // ushl v1.2d, v1.2d, v3.2d
-	WORD        $0x4eb21c32 // orr v18.16b, v1.16b, v18.16b
-	WORD        $0x4ea00a41 // rev64 v1.4s, v18.4s
-	WORD        $0x4ea19d61 // mul v1.4s, v11.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD        $0x0ea12963 // xtn v3.2s, v11.2d
-	WORD        $0x2eb28061 // umlal v1.2d, v3.2s, v18.2s
-	WORD        $0x4e083ce8 // mov x8, v7.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d12 // dup v18.2d, x8
-	WORD        $0x4e183ce8 // mov x8, v7.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d12 // mov v18.d[1], x8
-	WORD        $0x4ef28432 // add v18.2d, v1.2d, v18.2d
-	WORD        $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
-	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ee08641 // add v1.2d, v18.2d, v0.2d
-	WORD        $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD        $0x4e142cc8 // smov x8, v6.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
-	WORD        $0x4e1c2cc8 // smov x8, v6.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261d87 // and v7.16b, v12.16b, v6.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6ee7854b // sub v11.2d, v10.2d, v7.2d
-	WORD        $0x6f79756b // uqshl v11.2d, v11.2d, #57
-	WORD        $0x6f47056b // ushr v11.2d, v11.2d, #57
-	WORD        $0x6e20b96b // neg v11.16b, v11.16b
-	WORD        $0x6eeb4463 // ushl v3.2d, v3.2d, v11.2d
-	WORD        $0x4e142fc8 // smov x8, v30.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
-	WORD        $0x4e1c2fc8 // smov x8, v30.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
-	WORD        $0x6ee7457e // ushl v30.2d, v11.2d, v7.2d
-	WORD        $0x4ea31fde // orr v30.16b, v30.16b, v3.16b
-	WORD        $0x4ea00bc3 // rev64 v3.4s, v30.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271f6b // and v11.16b, v27.16b, v7.16b
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4ea39d63 // mul v3.4s, v11.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12bcc // xtn v12.2s, v30.2d
-	WORD        $0x0ea12967 // xtn v7.2s, v11.2d
-	WORD        $0x2eac80e3 // umlal v3.2d, v7.2s, v12.2s
-	WORD        $0x4e142ee8 // smov x8, v23.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e1c2ee8 // smov x8, v23.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
-	WORD        $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
-	WORD        $0x6ef68557 // sub v23.2d, v10.2d, v22.2d
+	FMOVQ       (R27), F23
+	WORD        $0x6ee786f7 // sub v23.2d, v23.2d, v7.2d
 	WORD        $0x6f7976f7 // uqshl v23.2d, v23.2d, #57
 	WORD        $0x6f4706f7 // ushr v23.2d, v23.2d, #57
 	WORD        $0x6e20baf7 // neg v23.16b, v23.16b
-	WORD        $0x6ef744f7 // ushl v23.2d, v7.2d, v23.2d
-	WORD        $0x4e142f28 // smov x8, v25.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e1c2f28 // smov x8, v25.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
-	WORD        $0x6ef644f6 // ushl v22.2d, v7.2d, v22.2d
-	WORD        $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD        $0x4e083ec8 // mov x8, v22.d[0]
-	WORD        $0x4e083d6a // mov x10, v11.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d17 // dup v23.2d, x8
-	WORD        $0x4e183ec8 // mov x8, v22.d[1]
-	WORD        $0x4e183d6b // mov x11, v11.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d17 // mov v23.d[1], x8
-	WORD        $0x4ef78476 // add v22.2d, v3.2d, v23.2d
-	WORD        $0x6ef636f7 // cmhi v23.2d, v23.2d, v22.2d
-	WORD        $0x4e142ea8 // smov x8, v21.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd19 // ld1r {v25.2d}, [x8]
-	WORD        $0x4e1c2ea8 // smov x8, v21.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408519 // ld1 {v25.d}[1], [x8]
-	WORD        $0x4e261db5 // and v21.16b, v13.16b, v6.16b
-	WORD        $0x6ef58543 // sub v3.2d, v10.2d, v21.2d
-	WORD        $0x6f797463 // uqshl v3.2d, v3.2d, #57
-	WORD        $0x6f470463 // ushr v3.2d, v3.2d, #57
-	WORD        $0x6e20b863 // neg v3.16b, v3.16b
-	WORD        $0x6ee34739 // ushl v25.2d, v25.2d, v3.2d
-	WORD        $0x4e142f08 // smov x8, v24.s[2]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
-	WORD        $0x4e1c2f08 // smov x8, v24.s[3]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
-	WORD        $0x6ef54475 // ushl v21.2d, v3.2d, v21.2d
-	WORD        $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD        $0x4ea00ab8 // rev64 v24.4s, v21.4s
-	WORD        $0x4eb89d78 // mul v24.4s, v11.4s, v24.4s
-	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
-	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
-	WORD        $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD        $0x0ea12979 // xtn v25.2s, v11.2d
-	WORD        $0x2eb58338 // umlal v24.2d, v25.2s, v21.2s
-	WORD        $0x4e083fc8 // mov x8, v30.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d15 // dup v21.2d, x8
-	WORD        $0x4e183fc8 // mov x8, v30.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d15 // mov v21.d[1], x8
-	WORD        $0x4ef58715 // add v21.2d, v24.2d, v21.2d
-	WORD        $0x6ef786b5 // sub v21.2d, v21.2d, v23.2d
-	WORD        $0x4ee086b7 // add v23.2d, v21.2d, v0.2d
-	WORD        $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD        $0x4e971837 // uzp1 v23.4s, v1.4s, v23.4s
-	WORD        $0x0f20a6f8 // sxtl v24.2d, v23.2s
-	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e391f5e // and v30.16b, v26.16b, v25.16b
-	WORD        $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e61d718 // fadd v24.2d, v24.2d, v1.2d
-	WORD        $0x0f20a603 // sxtl v3.2d, v16.2s
-	WORD        $0x6ea31f1f // bit v31.16b, v24.16b, v3.16b
-	WORD        $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
-	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD        $0x4e391f78 // and v24.16b, v27.16b, v25.16b
-	WORD        $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
-	WORD        $0x4e61d6f7 // fadd v23.2d, v23.2d, v1.2d
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x6eb01ee5 // bit v5.16b, v23.16b, v16.16b
-	FMOVQ       144(RSP), F23
-	WORD        $0x6f4c06e7 // ushr v7.2d, v23.2d, #52
-	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	MOVD        $data224<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec84ed // add v13.2d, v7.2d, v12.2d
-	WORD        $0x6f7a05a1 // ushr v1.2d, v13.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4ef98420 // add v0.2d, v1.2d, v25.2d
-	WORD        $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	FMOVQ       160(RSP), F10
-	WORD        $0x6f4c0546 // ushr v6.2d, v10.2d, #52
-	WORD        $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD        $0x4eec84cc // add v12.2d, v6.2d, v12.2d
-	WORD        $0x6f7a058b // ushr v11.2d, v12.2d, #6
-	WORD        $0x4ef98579 // add v25.2d, v11.2d, v25.2d
-	WORD        $0x4e281f39 // and v25.16b, v25.16b, v8.16b
-	WORD        $0x4e991819 // uzp1 v25.4s, v0.4s, v25.4s
-	WORD        $0x4e391c59 // and v25.16b, v2.16b, v25.16b
-	WORD        $0x4e042f28 // smov x8, v25.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
-	WORD        $0x4e0c2f28 // smov x8, v25.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
-	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
-	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
-	WORD        $0x6e20b908 // neg v8.16b, v8.16b
-	WORD        $0x6ee84400 // ushl v0.2d, v0.2d, v8.2d
+	WORD        $0x6ef74597 // ushl v23.2d, v12.2d, v23.2d
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD        $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD        $0x4e8b1821 // uzp1 v1.4s, v1.4s, v11.4s
-	WORD        $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD        $0x4e042c28 // smov x8, v1.s[0]
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x4e8a19aa // uzp1 v10.4s, v13.4s, v10.4s
+	WORD        $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD        $0x4e042d48 // smov x8, v10.s[0]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
-	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
+	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
+	WORD        $0x4e0c2d48 // smov x8, v10.s[1]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
-	WORD        $0x6eed456b // ushl v11.2d, v11.2d, v13.2d
-	WORD        $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
-	WORD        $0x4ea0080b // rev64 v11.4s, v0.4s
+	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
+	WORD        $0x6ee745a7 // ushl v7.2d, v13.2d, v7.2d
+	WORD        $0x4eb71cf7 // orr v23.16b, v7.16b, v23.16b
+	WORD        $0x4ea00ae7 // rev64 v7.4s, v23.4s
 	MOVD        $data127<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
+	WORD        $0x4e2d1f4d // and v13.16b, v26.16b, v13.16b
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ea81dad // orr v13.16b, v13.16b, v8.16b
-	WORD        $0x4eab9dab // mul v11.4s, v13.4s, v11.4s
-	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
-	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD        $0x0ea12808 // xtn v8.2s, v0.2d
-	WORD        $0x0ea129b7 // xtn v23.2s, v13.2d
-	WORD        $0x2ea882eb // umlal v11.2d, v23.2s, v8.2s
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef784e8 // add v8.2d, v7.2d, v23.2d
-	WORD        $0x6f7a0517 // ushr v23.2d, v8.2d, #6
-	FMOVQ       F20, 112(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4ef486f4 // add v20.2d, v23.2d, v20.2d
-	FMOVQ       F5, 192(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251e94 // and v20.16b, v20.16b, v5.16b
-	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
-	FMOVQ       F31, 176(RSP)
-	WORD        $0x6f7a04bf // ushr v31.2d, v5.2d, #6
-	FMOVQ       F29, 240(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd87fd // add v29.2d, v31.2d, v29.2d
-	FMOVQ       F28, 224(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1fbd // and v29.16b, v29.16b, v28.16b
-	WORD        $0x4e9d1a94 // uzp1 v20.4s, v20.4s, v29.4s
-	WORD        $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD        $0x4e042e88 // smov x8, v20.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd1d // ld1r {v29.2d}, [x8]
-	WORD        $0x4e0c2e88 // smov x8, v20.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40851d // ld1 {v29.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1d08 // and v8.16b, v8.16b, v28.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6ee8879c // sub v28.2d, v28.2d, v8.2d
-	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
-	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
-	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
-	WORD        $0x6efc47bc // ushl v28.2d, v29.2d, v28.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD        $0x4e3d1fff // and v31.16b, v31.16b, v29.16b
-	WORD        $0x4e9f1af7 // uzp1 v23.4s, v23.4s, v31.4s
-	WORD        $0x4e371c57 // and v23.16b, v2.16b, v23.16b
-	WORD        $0x4e042ee8 // smov x8, v23.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd1f // ld1r {v31.2d}, [x8]
-	WORD        $0x4e0c2ee8 // smov x8, v23.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40851f // ld1 {v31.d}[1], [x8]
-	WORD        $0x6ee847ff // ushl v31.2d, v31.2d, v8.2d
-	WORD        $0x4ebc1ffc // orr v28.16b, v31.16b, v28.16b
-	WORD        $0x4e083f88 // mov x8, v28.d[0]
-	WORD        $0x4e083daa // mov x10, v13.d[0]
-	UMULH       R8, R10, R8
-	WORD        $0x4e080d1f // dup v31.2d, x8
-	WORD        $0x4e183f88 // mov x8, v28.d[1]
-	WORD        $0x4e183dab // mov x11, v13.d[1]
-	UMULH       R8, R11, R8
-	WORD        $0x4e181d1f // mov v31.d[1], x8
-	WORD        $0x4eff857c // add v28.2d, v11.2d, v31.2d
-	WORD        $0x6efc37ff // cmhi v31.2d, v31.2d, v28.2d
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD        $0x6f7a04eb // ushr v11.2d, v7.2d, #6
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ee88568 // add v8.2d, v11.2d, v8.2d
-	WORD        $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd84c6 // add v6.2d, v6.2d, v29.2d
-	WORD        $0x6f7a04dd // ushr v29.2d, v6.2d, #6
-	FMOVQ       F28, 256(RSP)
-	MOVD        $data222<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	FMOVQ       F14, 208(RSP)
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	WORD        $0x4e9c191c // uzp1 v28.4s, v8.4s, v28.4s
-	WORD        $0x4e3c1c5c // and v28.16b, v2.16b, v28.16b
-	WORD        $0x4e042f88 // smov x8, v28.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e0c2f88 // smov x8, v28.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
-	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6ee785ce // sub v14.2d, v14.2d, v7.2d
-	WORD        $0x6f7975ce // uqshl v14.2d, v14.2d, #57
-	WORD        $0x6f4705ce // ushr v14.2d, v14.2d, #57
-	WORD        $0x6e20b9ce // neg v14.16b, v14.16b
-	WORD        $0x6eee4508 // ushl v8.2d, v8.2d, v14.2d
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD        $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
-	WORD        $0x4e9d197d // uzp1 v29.4s, v11.4s, v29.4s
-	WORD        $0x4e3d1c5d // and v29.16b, v2.16b, v29.16b
-	WORD        $0x4e042fa8 // smov x8, v29.s[0]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd02 // ld1r {v2.2d}, [x8]
-	WORD        $0x4e0c2fa8 // smov x8, v29.s[1]
-	ADD         R8<<3, R9, R8
-	WORD        $0x4d408502 // ld1 {v2.d}[1], [x8]
-	WORD        $0x6ee74442 // ushl v2.2d, v2.2d, v7.2d
-	WORD        $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD        $0x4ea00847 // rev64 v7.4s, v2.4s
+	FMOVQ       (R27), F12
+	WORD        $0x4eac1dad // orr v13.16b, v13.16b, v12.16b
 	WORD        $0x4ea79da7 // mul v7.4s, v13.4s, v7.4s
 	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
 	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD        $0x0ea129a8 // xtn v8.2s, v13.2d
-	WORD        $0x2ea28107 // umlal v7.2d, v8.2s, v2.2s
-	WORD        $0x4e083c08 // mov x8, v0.d[0]
+	WORD        $0x0ea12aec // xtn v12.2s, v23.2d
+	FMOVQ       F22, 96(RSP)
+	WORD        $0x0ea129b6 // xtn v22.2s, v13.2d
+	WORD        $0x2eac82c7 // umlal v7.2d, v22.2s, v12.2s
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4ef6850c // add v12.2d, v8.2d, v22.2d
+	WORD        $0x6f7a0596 // ushr v22.2d, v12.2d, #6
+	FMOVQ       F25, 80(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4ef986d9 // add v25.2d, v22.2d, v25.2d
+	FMOVQ       F24, 64(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4ef88578 // add v24.2d, v11.2d, v24.2d
+	FMOVQ       F19, 48(RSP)
+	WORD        $0x6f7a0713 // ushr v19.2d, v24.2d, #6
+	FMOVQ       F21, 144(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ef58675 // add v21.2d, v19.2d, v21.2d
+	FMOVQ       F18, 32(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
+	WORD        $0x4e951b35 // uzp1 v21.4s, v25.4s, v21.4s
+	WORD        $0x4e351c75 // and v21.16b, v3.16b, v21.16b
+	WORD        $0x4e042ea8 // smov x8, v21.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd19 // ld1r {v25.2d}, [x8]
+	WORD        $0x4e0c2ea8 // smov x8, v21.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408519 // ld1 {v25.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x6eec8652 // sub v18.2d, v18.2d, v12.2d
+	WORD        $0x6f797652 // uqshl v18.2d, v18.2d, #57
+	WORD        $0x6f470652 // ushr v18.2d, v18.2d, #57
+	WORD        $0x6e20ba52 // neg v18.16b, v18.16b
+	WORD        $0x6ef24732 // ushl v18.2d, v25.2d, v18.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD        $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD        $0x4e931ad3 // uzp1 v19.4s, v22.4s, v19.4s
+	WORD        $0x4e331c73 // and v19.16b, v3.16b, v19.16b
+	WORD        $0x4e042e68 // smov x8, v19.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd16 // ld1r {v22.2d}, [x8]
+	WORD        $0x4e0c2e68 // smov x8, v19.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408516 // ld1 {v22.d}[1], [x8]
+	WORD        $0x6eec46d6 // ushl v22.2d, v22.2d, v12.2d
+	WORD        $0x4eb21ed2 // orr v18.16b, v22.16b, v18.16b
+	WORD        $0x4e083e48 // mov x8, v18.d[0]
+	WORD        $0x4e083daa // mov x10, v13.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d02 // dup v2.2d, x8
-	WORD        $0x4e183c08 // mov x8, v0.d[1]
+	WORD        $0x4e080d16 // dup v22.2d, x8
+	WORD        $0x4e183e48 // mov x8, v18.d[1]
+	WORD        $0x4e183dab // mov x11, v13.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d02 // mov v2.d[1], x8
-	WORD        $0x4ee284e0 // add v0.2d, v7.2d, v2.2d
-	WORD        $0x6eff841f // sub v31.2d, v0.2d, v31.2d
-	MOVD        $data226<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4ee087e2 // add v2.2d, v31.2d, v0.2d
-	WORD        $0x6f420442 // ushr v2.2d, v2.2d, #62
-	WORD        $0x4e142f28 // smov x8, v25.s[2]
+	WORD        $0x4e181d16 // mov v22.d[1], x8
+	WORD        $0x4ef684f2 // add v18.2d, v7.2d, v22.2d
+	WORD        $0x6ef236d6 // cmhi v22.2d, v22.2d, v18.2d
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ee78508 // add v8.2d, v8.2d, v7.2d
+	WORD        $0x6f7a050c // ushr v12.2d, v8.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ee78587 // add v7.2d, v12.2d, v7.2d
+	WORD        $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4ef9856b // add v11.2d, v11.2d, v25.2d
+	WORD        $0x6f7a0579 // ushr v25.2d, v11.2d, #6
+	FMOVQ       F20, 128(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F20
+	WORD        $0x4ef48734 // add v20.2d, v25.2d, v20.2d
+	FMOVQ       F29, 240(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
+	WORD        $0x4e9418f4 // uzp1 v20.4s, v7.4s, v20.4s
+	WORD        $0x4e341c74 // and v20.16b, v3.16b, v20.16b
+	WORD        $0x4e042e88 // smov x8, v20.s[0]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD        $0x4e1c2f28 // smov x8, v25.s[3]
+	WORD        $0x4e0c2e88 // smov x8, v20.s[1]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e391d88 // and v8.16b, v12.16b, v25.16b
+	FMOVQ       (R27), F29
+	WORD        $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
 	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6ee887bd // sub v29.2d, v29.2d, v8.2d
+	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
+	WORD        $0x6f4707bd // ushr v29.2d, v29.2d, #57
+	WORD        $0x6e20bbbd // neg v29.16b, v29.16b
+	WORD        $0x6efd44fd // ushl v29.2d, v7.2d, v29.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD        $0x4e271f39 // and v25.16b, v25.16b, v7.16b
+	WORD        $0x4e991999 // uzp1 v25.4s, v12.4s, v25.4s
+	WORD        $0x4e391c79 // and v25.16b, v3.16b, v25.16b
+	WORD        $0x4e042f28 // smov x8, v25.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
+	WORD        $0x4e0c2f28 // smov x8, v25.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
+	WORD        $0x6ee84463 // ushl v3.2d, v3.2d, v8.2d
+	WORD        $0x4ebd1c7d // orr v29.16b, v3.16b, v29.16b
+	WORD        $0x4ea00ba3 // rev64 v3.4s, v29.4s
+	WORD        $0x4ea39da3 // mul v3.4s, v13.4s, v3.4s
+	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
+	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
+	WORD        $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD        $0x0ea129a8 // xtn v8.2s, v13.2d
+	WORD        $0x2ebd8103 // umlal v3.2d, v8.2s, v29.2s
+	WORD        $0x4e083ee8 // mov x8, v23.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d1d // dup v29.2d, x8
+	WORD        $0x4e183ee8 // mov x8, v23.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d1d // mov v29.d[1], x8
+	WORD        $0x4efd8477 // add v23.2d, v3.2d, v29.2d
+	WORD        $0x6ef686f6 // sub v22.2d, v23.2d, v22.2d
+	MOVD        $data226<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4ef786dd // add v29.2d, v22.2d, v23.2d
+	WORD        $0x6f4207bd // ushr v29.2d, v29.2d, #62
+	WORD        $0x4e142c08 // smov x8, v0.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd03 // ld1r {v3.2d}, [x8]
+	WORD        $0x4e1c2c08 // smov x8, v0.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408503 // ld1 {v3.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6ee6850c // sub v12.2d, v8.2d, v6.2d
+	WORD        $0x6f79758c // uqshl v12.2d, v12.2d, #57
+	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
+	WORD        $0x6e20b98c // neg v12.16b, v12.16b
+	WORD        $0x6eec4463 // ushl v3.2d, v3.2d, v12.2d
+	WORD        $0x4e142d48 // smov x8, v10.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
+	WORD        $0x4e1c2d48 // smov x8, v10.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
+	WORD        $0x6ee64586 // ushl v6.2d, v12.2d, v6.2d
+	WORD        $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD        $0x4ea00866 // rev64 v6.4s, v3.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e2a1f6c // and v12.16b, v27.16b, v10.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x4ea69d86 // mul v6.4s, v12.4s, v6.4s
+	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
+	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD        $0x0ea1286d // xtn v13.2s, v3.2d
+	WORD        $0x0ea1298a // xtn v10.2s, v12.2d
+	WORD        $0x2ead8146 // umlal v6.2d, v10.2s, v13.2s
+	WORD        $0x4e142ea8 // smov x8, v21.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0a // ld1r {v10.2d}, [x8]
+	WORD        $0x4e1c2ea8 // smov x8, v21.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850a // ld1 {v10.d}[1], [x8]
+	WORD        $0x4e201f15 // and v21.16b, v24.16b, v0.16b
+	WORD        $0x6ef58518 // sub v24.2d, v8.2d, v21.2d
+	WORD        $0x6f797718 // uqshl v24.2d, v24.2d, #57
+	WORD        $0x6f470718 // ushr v24.2d, v24.2d, #57
+	WORD        $0x6e20bb18 // neg v24.16b, v24.16b
+	WORD        $0x6ef84558 // ushl v24.2d, v10.2d, v24.2d
+	WORD        $0x4e142e68 // smov x8, v19.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0a // ld1r {v10.2d}, [x8]
+	WORD        $0x4e1c2e68 // smov x8, v19.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850a // ld1 {v10.d}[1], [x8]
+	WORD        $0x6ef54553 // ushl v19.2d, v10.2d, v21.2d
+	WORD        $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
+	WORD        $0x4e083e68 // mov x8, v19.d[0]
+	WORD        $0x4e083d8a // mov x10, v12.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d15 // dup v21.2d, x8
+	WORD        $0x4e183e68 // mov x8, v19.d[1]
+	WORD        $0x4e183d8b // mov x11, v12.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d15 // mov v21.d[1], x8
+	WORD        $0x4ef584d3 // add v19.2d, v6.2d, v21.2d
+	WORD        $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	WORD        $0x4e142e88 // smov x8, v20.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd18 // ld1r {v24.2d}, [x8]
+	WORD        $0x4e1c2e88 // smov x8, v20.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408518 // ld1 {v24.d}[1], [x8]
+	WORD        $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	WORD        $0x6ef48506 // sub v6.2d, v8.2d, v20.2d
+	WORD        $0x6f7974c6 // uqshl v6.2d, v6.2d, #57
+	WORD        $0x6f4704c6 // ushr v6.2d, v6.2d, #57
+	WORD        $0x6e20b8c6 // neg v6.16b, v6.16b
+	WORD        $0x6ee64718 // ushl v24.2d, v24.2d, v6.2d
+	WORD        $0x4e142f28 // smov x8, v25.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd06 // ld1r {v6.2d}, [x8]
+	WORD        $0x4e1c2f28 // smov x8, v25.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408506 // ld1 {v6.d}[1], [x8]
+	WORD        $0x6ef444d4 // ushl v20.2d, v6.2d, v20.2d
+	WORD        $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD        $0x4ea00a98 // rev64 v24.4s, v20.4s
+	WORD        $0x4eb89d98 // mul v24.4s, v12.4s, v24.4s
+	WORD        $0x6ea02b18 // uaddlp v24.2d, v24.4s
+	WORD        $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD        $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD        $0x0ea12999 // xtn v25.2s, v12.2d
+	WORD        $0x2eb48338 // umlal v24.2d, v25.2s, v20.2s
+	WORD        $0x4e083c68 // mov x8, v3.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d14 // dup v20.2d, x8
+	WORD        $0x4e183c68 // mov x8, v3.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d14 // mov v20.d[1], x8
+	WORD        $0x4ef48714 // add v20.2d, v24.2d, v20.2d
+	WORD        $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
+	WORD        $0x4ef78695 // add v21.2d, v20.2d, v23.2d
+	WORD        $0x6f4206b5 // ushr v21.2d, v21.2d, #62
+	WORD        $0x4e951bb5 // uzp1 v21.4s, v29.4s, v21.4s
+	WORD        $0x0f20a6b8 // sxtl v24.2d, v21.2s
+	WORD        $0x4e61db18 // scvtf v24.2d, v24.2d
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD        $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	MOVD        $data24<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
+	WORD        $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD        $0x6ea31f1f // bit v31.16b, v24.16b, v3.16b
+	WORD        $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD        $0x4e391f78 // and v24.16b, v27.16b, v25.16b
+	WORD        $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD        $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
+	WORD        $0x4f20a43b // sxtl2 v27.2d, v1.4s
+	WORD        $0x6ebb1ea5 // bit v5.16b, v21.16b, v27.16b
+	FMOVQ       160(RSP), F21
+	WORD        $0x6f4c06a1 // ushr v1.2d, v21.2d, #52
+	MOVD        $data217<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	MOVD        $data224<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eea842b // add v11.2d, v1.2d, v10.2d
+	WORD        $0x6f7a056c // ushr v12.2d, v11.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4eed859d // add v29.2d, v12.2d, v13.2d
+	WORD        $0x4e271fbd // and v29.16b, v29.16b, v7.16b
+	FMOVQ       176(RSP), F25
+	WORD        $0x6f4c0737 // ushr v23.2d, v25.2d, #52
+	WORD        $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD        $0x4eea86ea // add v10.2d, v23.2d, v10.2d
+	WORD        $0x6f7a0546 // ushr v6.2d, v10.2d, #6
+	WORD        $0x4eed84cd // add v13.2d, v6.2d, v13.2d
+	WORD        $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD        $0x4e8d1bbd // uzp1 v29.4s, v29.4s, v13.4s
+	WORD        $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
+	WORD        $0x4e042fa8 // smov x8, v29.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0d // ld1r {v13.2d}, [x8]
+	WORD        $0x4e0c2fa8 // smov x8, v29.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
+	WORD        $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD        $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
+	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
+	WORD        $0x6e20b908 // neg v8.16b, v8.16b
+	WORD        $0x6ee845a8 // ushl v8.2d, v13.2d, v8.2d
+	WORD        $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD        $0x4e861986 // uzp1 v6.4s, v12.4s, v6.4s
+	WORD        $0x4e261fc6 // and v6.16b, v30.16b, v6.16b
+	WORD        $0x4e042cc8 // smov x8, v6.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
+	WORD        $0x4e0c2cc8 // smov x8, v6.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
+	WORD        $0x6eeb458b // ushl v11.2d, v12.2d, v11.2d
+	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD        $0x4ea0090b // rev64 v11.4s, v8.4s
+	MOVD        $data127<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4e2c1ead // and v13.16b, v21.16b, v12.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x4eac1dad // orr v13.16b, v13.16b, v12.16b
+	WORD        $0x4eab9dab // mul v11.4s, v13.4s, v11.4s
+	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
+	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD        $0x0ea1290c // xtn v12.2s, v8.2d
+	WORD        $0x0ea129a0 // xtn v0.2s, v13.2d
+	WORD        $0x2eac800b // umlal v11.2d, v0.2s, v12.2s
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ee0842c // add v12.2d, v1.2d, v0.2d
+	WORD        $0x6f7a0580 // ushr v0.2d, v12.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ee78407 // add v7.2d, v0.2d, v7.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	MOVD        $data225<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4ef586f5 // add v21.2d, v23.2d, v21.2d
+	FMOVQ       F5, 208(RSP)
+	WORD        $0x6f7a06a5 // ushr v5.2d, v21.2d, #6
+	FMOVQ       F31, 192(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F31
+	WORD        $0x4eff84bf // add v31.2d, v5.2d, v31.2d
+	FMOVQ       F28, 224(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1fff // and v31.16b, v31.16b, v28.16b
+	WORD        $0x4e9f18ff // uzp1 v31.4s, v7.4s, v31.4s
+	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
+	WORD        $0x4e042fe8 // smov x8, v31.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD        $0x4e0c2fe8 // smov x8, v31.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6eec879c // sub v28.2d, v28.2d, v12.2d
+	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
+	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
+	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
+	WORD        $0x6efc44fc // ushl v28.2d, v7.2d, v28.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD        $0x4e851800 // uzp1 v0.4s, v0.4s, v5.4s
+	WORD        $0x4e201fc0 // and v0.16b, v30.16b, v0.16b
+	WORD        $0x4e042c08 // smov x8, v0.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD        $0x4e0c2c08 // smov x8, v0.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
+	WORD        $0x6eec44a5 // ushl v5.2d, v5.2d, v12.2d
+	WORD        $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD        $0x4e083f88 // mov x8, v28.d[0]
+	WORD        $0x4e083daa // mov x10, v13.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d05 // dup v5.2d, x8
+	WORD        $0x4e183f88 // mov x8, v28.d[1]
+	WORD        $0x4e183dab // mov x11, v13.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d05 // mov v5.d[1], x8
+	WORD        $0x4ee5857c // add v28.2d, v11.2d, v5.2d
+	WORD        $0x6efc34a5 // cmhi v5.2d, v5.2d, v28.2d
+	MOVD        $data218<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x6ee8856c // sub v12.2d, v11.2d, v8.2d
+	WORD        $0x4eeb8421 // add v1.2d, v1.2d, v11.2d
+	WORD        $0x6f7a042c // ushr v12.2d, v1.2d, #6
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD        $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4ee786f7 // add v23.2d, v23.2d, v7.2d
+	WORD        $0x6f7a06e7 // ushr v7.2d, v23.2d, #6
+	FMOVQ       F17, 16(RSP)
+	MOVD        $data222<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4ef184f1 // add v17.2d, v7.2d, v17.2d
+	FMOVQ       F28, 256(RSP)
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	WORD        $0x4e911971 // uzp1 v17.4s, v11.4s, v17.4s
+	WORD        $0x4e311fd1 // and v17.16b, v30.16b, v17.16b
+	WORD        $0x4e042e28 // smov x8, v17.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd0b // ld1r {v11.2d}, [x8]
+	WORD        $0x4e0c2e28 // smov x8, v17.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40850b // ld1 {v11.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x6ee1879c // sub v28.2d, v28.2d, v1.2d
+	WORD        $0x6f79779c // uqshl v28.2d, v28.2d, #57
+	WORD        $0x6f47079c // ushr v28.2d, v28.2d, #57
+	WORD        $0x6e20bb9c // neg v28.16b, v28.16b
+	WORD        $0x6efc457c // ushl v28.2d, v11.2d, v28.2d
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD        $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD        $0x4e871987 // uzp1 v7.4s, v12.4s, v7.4s
+	WORD        $0x4e271fde // and v30.16b, v30.16b, v7.16b
+	WORD        $0x4e042fc8 // smov x8, v30.s[0]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD        $0x4e0c2fc8 // smov x8, v30.s[1]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
+	WORD        $0x6ee144e1 // ushl v1.2d, v7.2d, v1.2d
+	WORD        $0x4ebc1c3c // orr v28.16b, v1.16b, v28.16b
+	WORD        $0x4ea00b81 // rev64 v1.4s, v28.4s
+	WORD        $0x4ea19da1 // mul v1.4s, v13.4s, v1.4s
+	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD        $0x0ea129a7 // xtn v7.2s, v13.2d
+	WORD        $0x2ebc80e1 // umlal v1.2d, v7.2s, v28.2s
+	WORD        $0x4e083d08 // mov x8, v8.d[0]
+	UMULH       R8, R10, R8
+	WORD        $0x4e080d1c // dup v28.2d, x8
+	WORD        $0x4e183d08 // mov x8, v8.d[1]
+	UMULH       R8, R11, R8
+	WORD        $0x4e181d1c // mov v28.d[1], x8
+	WORD        $0x4efc843c // add v28.2d, v1.2d, v28.2d
+	WORD        $0x6ee5879c // sub v28.2d, v28.2d, v5.2d
+	MOVD        $data226<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4ee18785 // add v5.2d, v28.2d, v1.2d
+	WORD        $0x6f4204a5 // ushr v5.2d, v5.2d, #62
+	WORD        $0x4e142fa8 // smov x8, v29.s[2]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD        $0x4e1c2fa8 // smov x8, v29.s[3]
+	ADD         R8<<3, R9, R8
+	WORD        $0x4d408507 // ld1 {v7.d}[1], [x8]
+	MOVD        $data219<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e3d1d48 // and v8.16b, v10.16b, v29.16b
+	MOVD        $data223<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x6ee8854c // sub v12.2d, v10.2d, v8.2d
 	WORD        $0x6f79758c // uqshl v12.2d, v12.2d, #57
 	WORD        $0x6f47058c // ushr v12.2d, v12.2d, #57
 	WORD        $0x6e20b98c // neg v12.16b, v12.16b
 	WORD        $0x6eec44e7 // ushl v7.2d, v7.2d, v12.2d
-	WORD        $0x4e142c28 // smov x8, v1.s[2]
+	WORD        $0x4e142cc8 // smov x8, v6.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd0c // ld1r {v12.2d}, [x8]
-	WORD        $0x4e1c2c28 // smov x8, v1.s[3]
+	WORD        $0x4e1c2cc8 // smov x8, v6.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
-	WORD        $0x6ee84581 // ushl v1.2d, v12.2d, v8.2d
-	WORD        $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD        $0x4ea00827 // rev64 v7.4s, v1.4s
+	WORD        $0x6ee84586 // ushl v6.2d, v12.2d, v8.2d
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD        $0x4ea008c7 // rev64 v7.4s, v6.4s
 	MOVD        $data127<>(SB), R27
 	FMOVQ       (R27), F8
-	WORD        $0x4e281d4c // and v12.16b, v10.16b, v8.16b
+	WORD        $0x4e281f2c // and v12.16b, v25.16b, v8.16b
 	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD        $0x4ea79d87 // mul v7.4s, v12.4s, v7.4s
 	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
 	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD        $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD        $0x0ea128cd // xtn v13.2s, v6.2d
 	WORD        $0x0ea12988 // xtn v8.2s, v12.2d
 	WORD        $0x2ead8107 // umlal v7.2d, v8.2s, v13.2s
-	WORD        $0x4e142e88 // smov x8, v20.s[2]
+	WORD        $0x4e142fe8 // smov x8, v31.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e1c2e88 // smov x8, v20.s[3]
+	WORD        $0x4e1c2fe8 // smov x8, v31.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	WORD        $0x4e391cb4 // and v20.16b, v5.16b, v25.16b
-	WORD        $0x6ef48565 // sub v5.2d, v11.2d, v20.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54505 // ushl v5.2d, v8.2d, v5.2d
-	WORD        $0x4e142ee8 // smov x8, v23.s[2]
+	WORD        $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD        $0x6ef5855f // sub v31.2d, v10.2d, v21.2d
+	WORD        $0x6f7977ff // uqshl v31.2d, v31.2d, #57
+	WORD        $0x6f4707ff // ushr v31.2d, v31.2d, #57
+	WORD        $0x6e20bbff // neg v31.16b, v31.16b
+	WORD        $0x6eff451f // ushl v31.2d, v8.2d, v31.2d
+	WORD        $0x4e142c08 // smov x8, v0.s[2]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd08 // ld1r {v8.2d}, [x8]
-	WORD        $0x4e1c2ee8 // smov x8, v23.s[3]
+	WORD        $0x4e1c2c08 // smov x8, v0.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408508 // ld1 {v8.d}[1], [x8]
-	WORD        $0x6ef44514 // ushl v20.2d, v8.2d, v20.2d
-	WORD        $0x4ea51e94 // orr v20.16b, v20.16b, v5.16b
-	WORD        $0x4e083e88 // mov x8, v20.d[0]
+	WORD        $0x6ef54515 // ushl v21.2d, v8.2d, v21.2d
+	WORD        $0x4ebf1eb5 // orr v21.16b, v21.16b, v31.16b
+	WORD        $0x4e083ea8 // mov x8, v21.d[0]
 	WORD        $0x4e083d8a // mov x10, v12.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d17 // dup v23.2d, x8
-	WORD        $0x4e183e88 // mov x8, v20.d[1]
+	WORD        $0x4e080d1f // dup v31.2d, x8
+	WORD        $0x4e183ea8 // mov x8, v21.d[1]
 	WORD        $0x4e183d8b // mov x11, v12.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d17 // mov v23.d[1], x8
-	WORD        $0x4ef784f4 // add v20.2d, v7.2d, v23.2d
-	WORD        $0x6ef436f7 // cmhi v23.2d, v23.2d, v20.2d
-	WORD        $0x4e142f88 // smov x8, v28.s[2]
+	WORD        $0x4e181d1f // mov v31.d[1], x8
+	WORD        $0x4eff84f5 // add v21.2d, v7.2d, v31.2d
+	WORD        $0x6ef537ff // cmhi v31.2d, v31.2d, v21.2d
+	WORD        $0x4e142e28 // smov x8, v17.s[2]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD        $0x4e1c2f88 // smov x8, v28.s[3]
+	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
+	WORD        $0x4e1c2e28 // smov x8, v17.s[3]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408505 // ld1 {v5.d}[1], [x8]
-	WORD        $0x4e391cdc // and v28.16b, v6.16b, v25.16b
-	WORD        $0x6efc8566 // sub v6.2d, v11.2d, v28.2d
-	WORD        $0x6f7974c6 // uqshl v6.2d, v6.2d, #57
-	WORD        $0x6f4704c6 // ushr v6.2d, v6.2d, #57
-	WORD        $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD        $0x6ee644a5 // ushl v5.2d, v5.2d, v6.2d
-	WORD        $0x4e142fa8 // smov x8, v29.s[2]
+	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
+	WORD        $0x4e3d1ef1 // and v17.16b, v23.16b, v29.16b
+	WORD        $0x6ef18557 // sub v23.2d, v10.2d, v17.2d
+	WORD        $0x6f7976f7 // uqshl v23.2d, v23.2d, #57
+	WORD        $0x6f4706f7 // ushr v23.2d, v23.2d, #57
+	WORD        $0x6e20baf7 // neg v23.16b, v23.16b
+	WORD        $0x6ef74417 // ushl v23.2d, v0.2d, v23.2d
+	WORD        $0x4e142fc8 // smov x8, v30.s[2]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d40cd06 // ld1r {v6.2d}, [x8]
-	WORD        $0x4e1c2fa8 // smov x8, v29.s[3]
+	WORD        $0x4d40cd00 // ld1r {v0.2d}, [x8]
+	WORD        $0x4e1c2fc8 // smov x8, v30.s[3]
 	ADD         R8<<3, R9, R8
-	WORD        $0x4d408506 // ld1 {v6.d}[1], [x8]
-	WORD        $0x6efc44dc // ushl v28.2d, v6.2d, v28.2d
-	WORD        $0x4ea51f9c // orr v28.16b, v28.16b, v5.16b
-	WORD        $0x4ea00b9d // rev64 v29.4s, v28.4s
-	WORD        $0x4ebd9d9d // mul v29.4s, v12.4s, v29.4s
-	WORD        $0x6ea02bbd // uaddlp v29.2d, v29.4s
-	WORD        $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD        $0x0ea12985 // xtn v5.2s, v12.2d
-	WORD        $0x2ebc80bd // umlal v29.2d, v5.2s, v28.2s
-	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	WORD        $0x4d408500 // ld1 {v0.d}[1], [x8]
+	WORD        $0x6ef14411 // ushl v17.2d, v0.2d, v17.2d
+	WORD        $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD        $0x4ea00a37 // rev64 v23.4s, v17.4s
+	WORD        $0x4eb79d97 // mul v23.4s, v12.4s, v23.4s
+	WORD        $0x6ea02af7 // uaddlp v23.2d, v23.4s
+	WORD        $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD        $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD        $0x0ea1299e // xtn v30.2s, v12.2d
+	WORD        $0x2eb183d7 // umlal v23.2d, v30.2s, v17.2s
+	WORD        $0x4e083cc8 // mov x8, v6.d[0]
 	UMULH       R8, R10, R8
-	WORD        $0x4e080d1c // dup v28.2d, x8
-	WORD        $0x4e183c28 // mov x8, v1.d[1]
+	WORD        $0x4e080d11 // dup v17.2d, x8
+	WORD        $0x4e183cc8 // mov x8, v6.d[1]
 	UMULH       R8, R11, R8
-	WORD        $0x4e181d1c // mov v28.d[1], x8
-	WORD        $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD        $0x6ef78797 // sub v23.2d, v28.2d, v23.2d
-	WORD        $0x4ee086fc // add v28.2d, v23.2d, v0.2d
-	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
-	WORD        $0x4e9c185c // uzp1 v28.4s, v2.4s, v28.4s
-	WORD        $0x0f20a79d // sxtl v29.2d, v28.2s
-	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	FMOVQ       144(RSP), F1
+	WORD        $0x4e181d11 // mov v17.d[1], x8
+	WORD        $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
+	WORD        $0x6eff8631 // sub v17.2d, v17.2d, v31.2d
+	WORD        $0x4ee18637 // add v23.2d, v17.2d, v1.2d
+	WORD        $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD        $0x4e9718b7 // uzp1 v23.4s, v5.4s, v23.4s
+	WORD        $0x0f20a6fe // sxtl v30.2d, v23.2s
+	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
+	FMOVQ       160(RSP), F31
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c25 // and v5.16b, v1.16b, v2.16b
-	WORD        $0x6e251fbd // eor v29.16b, v29.16b, v5.16b
+	FMOVQ       (R27), F0
+	WORD        $0x4e201fff // and v31.16b, v31.16b, v0.16b
+	WORD        $0x6e3f1fde // eor v30.16b, v30.16b, v31.16b
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e66d7bd // fadd v29.2d, v29.2d, v6.2d
-	WORD        $0x0f20a627 // sxtl v7.2d, v17.2s
-	WORD        $0x6ea71fa9 // bit v9.16b, v29.16b, v7.16b
-	WORD        $0x4f20a79c // sxtl2 v28.2d, v28.4s
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD        $0x4e221d5d // and v29.16b, v10.16b, v2.16b
-	WORD        $0x6e3d1f9c // eor v28.16b, v28.16b, v29.16b
-	WORD        $0x4e66d79c // fadd v28.2d, v28.2d, v6.2d
-	WORD        $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD        $0x6eb11f84 // bit v4.16b, v28.16b, v17.16b
-	WORD        $0x4f6c565c // shl v28.2d, v18.2d, #44
-	WORD        $0x6f6a079c // ushr v28.2d, v28.2d, #22
-	WORD        $0x6f560668 // ushr v8.2d, v19.2d, #42
-	WORD        $0x4ea81f9c // orr v28.16b, v28.16b, v8.16b
-	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6e68df9c // fmul v28.2d, v28.2d, v8.2d
-	WORD        $0x4f425652 // shl v18.2d, v18.2d, #2
-	WORD        $0x4f6a0652 // sshr v18.2d, v18.2d, #22
-	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
-	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD        $0x4e7cd64d // fadd v13.2d, v18.2d, v28.2d
-	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e62dda0 // fmul v0.2d, v13.2d, v2.2d
-	WORD        $0x6ee0f80b // fneg v11.2d, v0.2d
-	WORD        $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	MOVD        $data232<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e79cdab // fmla v11.2d, v13.2d, v25.2d
-	WORD        $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	WORD        $0x4e7cd652 // fadd v18.2d, v18.2d, v28.2d
-	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
-	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
-	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD        $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD        $0x4e62ce4b // fmla v11.2d, v18.2d, v2.2d
-	WORD        $0x4e6bd412 // fadd v18.2d, v0.2d, v11.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6efaee7a // facgt v26.2d, v19.2d, v26.2d
-	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6e6e1e5a // bsl v26.16b, v18.16b, v14.16b
-	WORD        $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
-	WORD        $0x6ea31f4f // bit v15.16b, v26.16b, v3.16b
-	WORD        $0x4f6c56ba // shl v26.2d, v21.2d, #44
-	WORD        $0x6f6a075a // ushr v26.2d, v26.2d, #22
-	WORD        $0x6f5606c6 // ushr v6.2d, v22.2d, #42
-	WORD        $0x4ea61f5a // orr v26.16b, v26.16b, v6.16b
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD        $0x6e68df5a // fmul v26.2d, v26.2d, v8.2d
-	WORD        $0x4f4256b5 // shl v21.2d, v21.2d, #2
-	WORD        $0x4f6a06b5 // sshr v21.2d, v21.2d, #22
-	WORD        $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD        $0x6e6cdeb5 // fmul v21.2d, v21.2d, v12.2d
-	WORD        $0x4e7ad6a6 // fadd v6.2d, v21.2d, v26.2d
-	WORD        $0x6e62dccc // fmul v12.2d, v6.2d, v2.2d
-	WORD        $0x6ee0f988 // fneg v8.2d, v12.2d
-	WORD        $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	WORD        $0x4e79ccc8 // fmla v8.2d, v6.2d, v25.2d
-	WORD        $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
-	WORD        $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD        $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
-	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD        $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
-	WORD        $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD        $0x4e62cea8 // fmla v8.2d, v21.2d, v2.2d
-	WORD        $0x4e68d595 // fadd v21.2d, v12.2d, v8.2d
-	WORD        $0x6efbee76 // facgt v22.2d, v19.2d, v27.2d
-	WORD        $0x6e6e1eb6 // bsl v22.16b, v21.16b, v14.16b
-	WORD        $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	FMOVQ       208(RSP), F26
-	WORD        $0x6ef01f56 // bif v22.16b, v26.16b, v16.16b
-	WORD        $0x4f6c57fa // shl v26.2d, v31.2d, #44
-	WORD        $0x6f6a075a // ushr v26.2d, v26.2d, #22
-	FMOVQ       256(RSP), F27
-	WORD        $0x6f560766 // ushr v6.2d, v27.2d, #42
-	WORD        $0x4ea61f5a // orr v26.16b, v26.16b, v6.16b
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e66df5a // fmul v26.2d, v26.2d, v6.2d
-	WORD        $0x4f4257ff // shl v31.2d, v31.2d, #2
-	WORD        $0x4f6a07ff // sshr v31.2d, v31.2d, #22
-	WORD        $0x4e61dbff // scvtf v31.2d, v31.2d
-	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e66dfff // fmul v31.2d, v31.2d, v6.2d
-	WORD        $0x4e7ad7e6 // fadd v6.2d, v31.2d, v26.2d
-	WORD        $0x6e62dcce // fmul v14.2d, v6.2d, v2.2d
-	WORD        $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD        $0x4e62ccd3 // fmla v19.2d, v6.2d, v2.2d
-	WORD        $0x4e79ccd3 // fmla v19.2d, v6.2d, v25.2d
-	WORD        $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
-	WORD        $0x4e7ad7fa // fadd v26.2d, v31.2d, v26.2d
-	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD        $0x6e6ddf7b // fmul v27.2d, v27.2d, v13.2d
-	WORD        $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
-	WORD        $0x4e62cf53 // fmla v19.2d, v26.2d, v2.2d
-	WORD        $0x4e73d5da // fadd v26.2d, v14.2d, v19.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6ee1ef7f // facgt v31.2d, v27.2d, v1.2d
-	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e611f5f // bsl v31.16b, v26.16b, v1.16b
-	WORD        $0x6e251fff // eor v31.16b, v31.16b, v5.16b
-	FMOVQ       224(RSP), F6
-	WORD        $0x6ee71cdf // bif v31.16b, v6.16b, v7.16b
-	WORD        $0x4f6c56e6 // shl v6.2d, v23.2d, #44
-	WORD        $0x6f6a04c6 // ushr v6.2d, v6.2d, #22
-	WORD        $0x6f560681 // ushr v1.2d, v20.2d, #42
-	WORD        $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD        $0x4f4256f7 // shl v23.2d, v23.2d, #2
-	WORD        $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	FMOVQ       (R27), F5
+	WORD        $0x4e65d7de // fadd v30.2d, v30.2d, v5.2d
+	WORD        $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD        $0x6ea61fc9 // bit v9.16b, v30.16b, v6.16b
+	WORD        $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
 	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD        $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD        $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+	WORD        $0x4e65d6f7 // fadd v23.2d, v23.2d, v5.2d
+	WORD        $0x4f20a45e // sxtl2 v30.2d, v2.4s
+	WORD        $0x6ebe1ee4 // bit v4.16b, v23.16b, v30.16b
+	WORD        $0x4f6c56d7 // shl v23.2d, v22.2d, #44
+	WORD        $0x6f6a06f7 // ushr v23.2d, v23.2d, #22
+	WORD        $0x6f560642 // ushr v2.2d, v18.2d, #42
+	WORD        $0x4ea21ef7 // orr v23.16b, v23.16b, v2.16b
+	WORD        $0x4e61daf7 // scvtf v23.2d, v23.2d
+	MOVD        $data228<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x6e62def7 // fmul v23.2d, v23.2d, v2.2d
+	WORD        $0x4f4256d6 // shl v22.2d, v22.2d, #2
+	WORD        $0x4f6a06d6 // sshr v22.2d, v22.2d, #22
+	WORD        $0x4e61dad6 // scvtf v22.2d, v22.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
-	WORD        $0x4e61d6e6 // fadd v6.2d, v23.2d, v1.2d
-	WORD        $0x6e62dcdb // fmul v27.2d, v6.2d, v2.2d
-	WORD        $0x6ee0fb6d // fneg v13.2d, v27.2d
-	WORD        $0x4e62cccd // fmla v13.2d, v6.2d, v2.2d
-	WORD        $0x4e79cccd // fmla v13.2d, v6.2d, v25.2d
-	WORD        $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
-	WORD        $0x4e61d6f7 // fadd v23.2d, v23.2d, v1.2d
-	WORD        $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	FMOVQ       (R27), F7
+	WORD        $0x6e67ded6 // fmul v22.2d, v22.2d, v7.2d
+	WORD        $0x4e77d6c8 // fadd v8.2d, v22.2d, v23.2d
+	MOVD        $data231<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x6e6cdd0d // fmul v13.2d, v8.2d, v12.2d
+	WORD        $0x6ee0f9a0 // fneg v0.2d, v13.2d
+	WORD        $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	MOVD        $data232<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e61cd00 // fmla v0.2d, v8.2d, v1.2d
+	WORD        $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
+	WORD        $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	MOVD        $data229<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4e371e52 // and v18.16b, v18.16b, v23.16b
+	WORD        $0x4e61da52 // scvtf v18.2d, v18.2d
+	MOVD        $data230<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
+	WORD        $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
+	WORD        $0x4e6cce40 // fmla v0.2d, v18.2d, v12.2d
+	WORD        $0x4e60d5b2 // fadd v18.2d, v13.2d, v0.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x6eb0eed0 // facgt v16.4s, v22.4s, v16.4s
+	WORD        $0x0f20a60a // sxtl v10.2d, v16.2s
+	MOVD        $data142<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e7d1e4a // bsl v10.16b, v18.16b, v29.16b
+	WORD        $0x6e3a1d4a // eor v10.16b, v10.16b, v26.16b
+	WORD        $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
+	WORD        $0x4f6c568a // shl v10.2d, v20.2d, #44
+	WORD        $0x6f6a054a // ushr v10.2d, v10.2d, #22
+	WORD        $0x6f56066b // ushr v11.2d, v19.2d, #42
+	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD        $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD        $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
+	WORD        $0x4f425694 // shl v20.2d, v20.2d, #2
+	WORD        $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
+	WORD        $0x4e6ad68b // fadd v11.2d, v20.2d, v10.2d
+	WORD        $0x6e6cdd65 // fmul v5.2d, v11.2d, v12.2d
+	WORD        $0x6ee0f8b6 // fneg v22.2d, v5.2d
+	WORD        $0x4e6ccd76 // fmla v22.2d, v11.2d, v12.2d
+	WORD        $0x4e61cd76 // fmla v22.2d, v11.2d, v1.2d
+	WORD        $0x4eebd694 // fsub v20.2d, v20.2d, v11.2d
+	WORD        $0x4e6ad694 // fadd v20.2d, v20.2d, v10.2d
+	WORD        $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD        $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD        $0x6e68de73 // fmul v19.2d, v19.2d, v8.2d
+	WORD        $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD        $0x4e6cce76 // fmla v22.2d, v19.2d, v12.2d
+	WORD        $0x4e76d4b3 // fadd v19.2d, v5.2d, v22.2d
+	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD        $0x6e7d1e70 // bsl v16.16b, v19.16b, v29.16b
+	WORD        $0x6e381e10 // eor v16.16b, v16.16b, v24.16b
+	WORD        $0x6ebb1e0e // bit v14.16b, v16.16b, v27.16b
+	WORD        $0x4f6c5790 // shl v16.2d, v28.2d, #44
+	WORD        $0x6f6a0610 // ushr v16.2d, v16.2d, #22
+	FMOVQ       256(RSP), F20
+	WORD        $0x6f56068a // ushr v10.2d, v20.2d, #42
+	WORD        $0x4eaa1e10 // orr v16.16b, v16.16b, v10.16b
+	WORD        $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD        $0x6e62de10 // fmul v16.2d, v16.2d, v2.2d
+	WORD        $0x4f42579c // shl v28.2d, v28.2d, #2
+	WORD        $0x4f6a079c // sshr v28.2d, v28.2d, #22
+	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
+	WORD        $0x6e67df9c // fmul v28.2d, v28.2d, v7.2d
+	WORD        $0x4e70d78a // fadd v10.2d, v28.2d, v16.2d
+	WORD        $0x6e6cdd4b // fmul v11.2d, v10.2d, v12.2d
+	WORD        $0x6ee0f967 // fneg v7.2d, v11.2d
+	WORD        $0x4e6ccd47 // fmla v7.2d, v10.2d, v12.2d
+	WORD        $0x4e61cd47 // fmla v7.2d, v10.2d, v1.2d
+	WORD        $0x4eead79c // fsub v28.2d, v28.2d, v10.2d
+	WORD        $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
+	WORD        $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e68de94 // fmul v20.2d, v20.2d, v8.2d
+	WORD        $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD        $0x4e6cce07 // fmla v7.2d, v16.2d, v12.2d
+	WORD        $0x4e67d570 // fadd v16.2d, v11.2d, v7.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F20
+	FMOVQ       16(RSP), F28
+	WORD        $0x6ebcee9c // facgt v28.4s, v20.4s, v28.4s
+	WORD        $0x0f20a78a // sxtl v10.2d, v28.2s
+	WORD        $0x6e7d1e0a // bsl v10.16b, v16.16b, v29.16b
+	WORD        $0x6e3f1d4a // eor v10.16b, v10.16b, v31.16b
+	FMOVQ       224(RSP), F20
+	WORD        $0x6ee61e8a // bif v10.16b, v20.16b, v6.16b
+	WORD        $0x4f6c5634 // shl v20.2d, v17.2d, #44
+	WORD        $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD        $0x6f5606bd // ushr v29.2d, v21.2d, #42
+	WORD        $0x4ebd1e94 // orr v20.16b, v20.16b, v29.16b
+	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD        $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
+	WORD        $0x4f425631 // shl v17.2d, v17.2d, #2
+	WORD        $0x4f6a0631 // sshr v17.2d, v17.2d, #22
+	WORD        $0x4e61da31 // scvtf v17.2d, v17.2d
+	MOVD        $data227<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD        $0x4e74d63d // fadd v29.2d, v17.2d, v20.2d
+	WORD        $0x6e6cdfa2 // fmul v2.2d, v29.2d, v12.2d
+	WORD        $0x6ee0f848 // fneg v8.2d, v2.2d
+	WORD        $0x4e6ccfa8 // fmla v8.2d, v29.2d, v12.2d
+	WORD        $0x4e61cfa8 // fmla v8.2d, v29.2d, v1.2d
+	WORD        $0x4efdd631 // fsub v17.2d, v17.2d, v29.2d
+	WORD        $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD        $0x4e371eb4 // and v20.16b, v21.16b, v23.16b
 	WORD        $0x4e61da94 // scvtf v20.2d, v20.2d
 	MOVD        $data230<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
-	WORD        $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD        $0x4e62ce8d // fmla v13.2d, v20.2d, v2.2d
-	WORD        $0x4e6dd774 // fadd v20.2d, v27.2d, v13.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6eeaeee6 // facgt v6.2d, v23.2d, v10.2d
+	FMOVQ       (R27), F21
+	WORD        $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD        $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD        $0x4e6cce28 // fmla v8.2d, v17.2d, v12.2d
+	WORD        $0x4e68d451 // fadd v17.2d, v2.2d, v8.2d
+	WORD        $0x4f20a79d // sxtl2 v29.2d, v28.4s
 	MOVD        $data142<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6a1e86 // bsl v6.16b, v20.16b, v10.16b
-	WORD        $0x6e3d1cc6 // eor v6.16b, v6.16b, v29.16b
-	FMOVQ       240(RSP), F10
-	WORD        $0x6ef11d46 // bif v6.16b, v10.16b, v17.16b
-	WORD        $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
-	WORD        $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
-	WORD        $0x6e3e1e52 // eor v18.16b, v18.16b, v30.16b
+	FMOVQ       (R27), F20
+	WORD        $0x6e741e3d // bsl v29.16b, v17.16b, v20.16b
+	WORD        $0x6e391fbd // eor v29.16b, v29.16b, v25.16b
+	FMOVQ       240(RSP), F28
+	WORD        $0x6efe1f9d // bif v29.16b, v28.16b, v30.16b
+	WORD        $0x4ef2d5b2 // fsub v18.2d, v13.2d, v18.2d
+	WORD        $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD        $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
 	WORD        $0x4e321c72 // and v18.16b, v3.16b, v18.16b
-	WORD        $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
-	WORD        $0x4e68d6b5 // fadd v21.2d, v21.2d, v8.2d
-	WORD        $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
-	WORD        $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD        $0x4efad5d5 // fsub v21.2d, v14.2d, v26.2d
-	WORD        $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD        $0x6e251e73 // eor v19.16b, v19.16b, v5.16b
-	WORD        $0x4e331cf3 // and v19.16b, v7.16b, v19.16b
-	WORD        $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
-	WORD        $0x4e6dd694 // fadd v20.2d, v20.2d, v13.2d
-	WORD        $0x6e3d1e94 // eor v20.16b, v20.16b, v29.16b
-	WORD        $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD        $0x4ef3d4b3 // fsub v19.2d, v5.2d, v19.2d
+	WORD        $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD        $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
+	WORD        $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	WORD        $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD        $0x4e67d610 // fadd v16.2d, v16.2d, v7.2d
+	WORD        $0x6e3f1e10 // eor v16.16b, v16.16b, v31.16b
+	WORD        $0x4e301cd0 // and v16.16b, v6.16b, v16.16b
+	WORD        $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	WORD        $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
+	WORD        $0x6e391e31 // eor v17.16b, v17.16b, v25.16b
+	WORD        $0x4e311fd1 // and v17.16b, v30.16b, v17.16b
 	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	MOVD        $data263<>(SB), R27
 	FMOVQ       (R27), F13
@@ -25119,29 +25092,27 @@ rare15:
 	FMOVQ       (R27), F12
 	MOVD        $data265<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data266<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F0
-	FMOVQ       128(RSP), F21
-	FMOVQ       112(RSP), F20
-	FMOVQ       96(RSP), F23
-	FMOVQ       64(RSP), F25
-	FMOVQ       48(RSP), F24
-	WORD        $0x4eb31e7a // mov v26.16b, v19.16b
-	FMOVQ       32(RSP), F19
-	WORD        $0x4eb11e3b // mov v27.16b, v17.16b
-	WORD        $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD        $0x4eb21e50 // mov v16.16b, v18.16b
-	FMOVQ       16(RSP), F18
-	WORD        $0x4eb61ece // mov v14.16b, v22.16b
-	FMOVQ       80(RSP), F22
-	WORD        $0x4ebf1ffc // mov v28.16b, v31.16b
-	WORD        $0x4ea61cdd // mov v29.16b, v6.16b
 	MOVD        $data267<>(SB), R27
 	FMOVQ       (R27), F6
-	FMOVQ       176(RSP), F31
-	FMOVQ       192(RSP), F5
+	MOVD        $data54<>(SB), R27
+	FMOVQ       (R27), F0
+	FMOVQ       144(RSP), F21
+	FMOVQ       128(RSP), F20
+	FMOVQ       112(RSP), F23
+	FMOVQ       96(RSP), F22
+	FMOVQ       80(RSP), F25
+	FMOVQ       64(RSP), F24
+	WORD        $0x4eb01e1a // mov v26.16b, v16.16b
+	WORD        $0x4eb21e50 // mov v16.16b, v18.16b
+	FMOVQ       32(RSP), F18
+	WORD        $0x4eb11e3b // mov v27.16b, v17.16b
+	WORD        $0x4eb31e71 // mov v17.16b, v19.16b
+	FMOVQ       48(RSP), F19
+	WORD        $0x4eaa1d5c // mov v28.16b, v10.16b
+	MOVD        $data266<>(SB), R27
+	FMOVQ       (R27), F10
+	FMOVQ       192(RSP), F31
+	FMOVQ       208(RSP), F5
 	JMP         rare17
 
 rare16:
@@ -25247,129 +25218,129 @@ rare18:
 	WORD        $0x4e7ccf7f // fmla v31.2d, v27.2d, v28.2d
 	MOVD        $data259<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6ebaee10 // facgt v16.4s, v16.4s, v26.4s
-	WORD        $0x4e301e5b // and v27.16b, v18.16b, v16.16b
-	WORD        $0x6e3ba77a // umaxp v26.16b, v27.16b, v27.16b
-	WORD        $0x4e083f44 // mov x4, v26.d[0]
+	WORD        $0x6ebaee1b // facgt v27.4s, v16.4s, v26.4s
+	WORD        $0x4e3b1e5a // and v26.16b, v18.16b, v27.16b
+	WORD        $0x6e3aa75c // umaxp v28.16b, v26.16b, v26.16b
+	WORD        $0x4e083f84 // mov x4, v28.d[0]
 	CBZ         R4, rare19
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
 	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e3a1ebc // and v28.16b, v21.16b, v26.16b
-	WORD        $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1ebe // and v30.16b, v21.16b, v28.16b
+	WORD        $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
 	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD        $0x6f4c06be // ushr v30.2d, v21.2d, #52
-	WORD        $0x6f4c06d9 // ushr v25.2d, v22.2d, #52
+	FMOVQ       (R27), F25
+	WORD        $0x4eb91fde // orr v30.16b, v30.16b, v25.16b
+	WORD        $0x4eb91f9c // orr v28.16b, v28.16b, v25.16b
+	WORD        $0x6f4c06b9 // ushr v25.2d, v21.2d, #52
+	WORD        $0x6f4c06c5 // ushr v5.2d, v22.2d, #52
 	MOVD        $data217<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251fde // and v30.16b, v30.16b, v5.16b
-	WORD        $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-	MOVD        $data218<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ee587c5 // add v5.2d, v30.2d, v5.2d
+	FMOVQ       (R27), F9
+	WORD        $0x4e291f39 // and v25.16b, v25.16b, v9.16b
+	WORD        $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
 	MOVD        $data218<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x4ee98729 // add v9.2d, v25.2d, v9.2d
-	WORD        $0x6f7a04a4 // ushr v4.2d, v5.2d, #6
+	MOVD        $data218<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ee484a4 // add v4.2d, v5.2d, v4.2d
 	WORD        $0x6f7a0523 // ushr v3.2d, v9.2d, #6
+	WORD        $0x6f7a0482 // ushr v2.2d, v4.2d, #6
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	FMOVQ       (R27), F1
+	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD        $0x4e811841 // uzp1 v1.4s, v2.4s, v1.4s
-	WORD        $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	MOVD        $data220<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD        $0x4e881821 // uzp1 v1.4s, v1.4s, v8.4s
+	WORD        $0x4e211f41 // and v1.16b, v26.16b, v1.16b
 	WORD        $0x4e042c24 // smov x4, v1.s[0]
 	MOVD        $data221<>(SB), R8
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc82 // ld1r {v2.2d}, [x4]
+	WORD        $0x4d40cc88 // ld1r {v8.2d}, [x4]
 	WORD        $0x4e0c2c24 // smov x4, v1.s[1]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d408482 // ld1 {v2.d}[1], [x4]
+	WORD        $0x4d408488 // ld1 {v8.d}[1], [x4]
 	WORD        $0x4e142c24 // smov x4, v1.s[2]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc88 // ld1r {v8.2d}, [x4]
+	WORD        $0x4d40cc87 // ld1r {v7.2d}, [x4]
 	WORD        $0x4e1c2c24 // smov x4, v1.s[3]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d408488 // ld1 {v8.d}[1], [x4]
-	WORD        $0x6ee54441 // ushl v1.2d, v2.2d, v5.2d
-	WORD        $0x6ee94502 // ushl v2.2d, v8.2d, v9.2d
+	WORD        $0x4d408487 // ld1 {v7.d}[1], [x4]
+	WORD        $0x6ee94501 // ushl v1.2d, v8.2d, v9.2d
+	WORD        $0x6ee444e7 // ushl v7.2d, v7.2d, v4.2d
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F8
-	WORD        $0x4ee88484 // add v4.2d, v4.2d, v8.2d
 	WORD        $0x4ee88463 // add v3.2d, v3.2d, v8.2d
+	WORD        $0x4ee88442 // add v2.2d, v2.2d, v8.2d
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F8
-	WORD        $0x4e281c84 // and v4.16b, v4.16b, v8.16b
 	WORD        $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD        $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
-	WORD        $0x4e231f63 // and v3.16b, v27.16b, v3.16b
-	WORD        $0x4e042c64 // smov x4, v3.s[0]
+	WORD        $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD        $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
+	WORD        $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	WORD        $0x4e042c44 // smov x4, v2.s[0]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
-	WORD        $0x4e0c2c64 // smov x4, v3.s[1]
+	WORD        $0x4d40cc83 // ld1r {v3.2d}, [x4]
+	WORD        $0x4e0c2c44 // smov x4, v2.s[1]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	WORD        $0x4e142c64 // smov x4, v3.s[2]
+	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
+	WORD        $0x4e142c44 // smov x4, v2.s[2]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc88 // ld1r {v8.2d}, [x4]
-	WORD        $0x4e1c2c64 // smov x4, v3.s[3]
+	WORD        $0x4e1c2c44 // smov x4, v2.s[3]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408488 // ld1 {v8.d}[1], [x4]
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6ee58465 // sub v5.2d, v3.2d, v5.2d
-	WORD        $0x6ee98469 // sub v9.2d, v3.2d, v9.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54484 // ushl v4.2d, v4.2d, v5.2d
-	WORD        $0x6f797525 // uqshl v5.2d, v9.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54505 // ushl v5.2d, v8.2d, v5.2d
-	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ       (R27), F2
+	WORD        $0x6ee98449 // sub v9.2d, v2.2d, v9.2d
+	WORD        $0x6ee48444 // sub v4.2d, v2.2d, v4.2d
+	WORD        $0x6f797529 // uqshl v9.2d, v9.2d, #57
+	WORD        $0x6f470529 // ushr v9.2d, v9.2d, #57
+	WORD        $0x6e20b929 // neg v9.16b, v9.16b
+	WORD        $0x6ee94463 // ushl v3.2d, v3.2d, v9.2d
+	WORD        $0x6f797484 // uqshl v4.2d, v4.2d, #57
+	WORD        $0x6f470484 // ushr v4.2d, v4.2d, #57
+	WORD        $0x6e20b884 // neg v4.16b, v4.16b
+	WORD        $0x6ee44504 // ushl v4.2d, v8.2d, v4.2d
+	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD        $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
 	MOVD        $data224<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x4ee487c5 // add v5.2d, v30.2d, v4.2d
-	WORD        $0x4ee48728 // add v8.2d, v25.2d, v4.2d
-	WORD        $0x6f7a04a9 // ushr v9.2d, v5.2d, #6
+	WORD        $0x4ee48727 // add v7.2d, v25.2d, v4.2d
+	WORD        $0x4ee484a8 // add v8.2d, v5.2d, v4.2d
+	WORD        $0x6f7a04e9 // ushr v9.2d, v7.2d, #6
 	WORD        $0x6f7a0504 // ushr v4.2d, v8.2d, #6
 	MOVD        $data219<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	FMOVQ       (R27), F2
+	WORD        $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	FMOVQ       (R27), F2
+	WORD        $0x4e221d22 // and v2.16b, v9.16b, v2.16b
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD        $0x4e871863 // uzp1 v3.4s, v3.4s, v7.4s
-	WORD        $0x4e231f63 // and v3.16b, v27.16b, v3.16b
-	WORD        $0x4e042c64 // smov x4, v3.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc87 // ld1r {v7.2d}, [x4]
-	WORD        $0x4e0c2c64 // smov x4, v3.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408487 // ld1 {v7.d}[1], [x4]
-	WORD        $0x4e142c64 // smov x4, v3.s[2]
+	FMOVQ       (R27), F15
+	WORD        $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
+	WORD        $0x4e8f1842 // uzp1 v2.4s, v2.4s, v15.4s
+	WORD        $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	WORD        $0x4e042c44 // smov x4, v2.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
-	WORD        $0x4e1c2c64 // smov x4, v3.s[3]
+	WORD        $0x4e0c2c44 // smov x4, v2.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
-	WORD        $0x6ee544e3 // ushl v3.2d, v7.2d, v5.2d
-	WORD        $0x6ee845e7 // ushl v7.2d, v15.2d, v8.2d
+	WORD        $0x4e142c44 // smov x4, v2.s[2]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8e // ld1r {v14.2d}, [x4]
+	WORD        $0x4e1c2c44 // smov x4, v2.s[3]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848e // ld1 {v14.d}[1], [x4]
+	WORD        $0x6ee745e2 // ushl v2.2d, v15.2d, v7.2d
+	WORD        $0x6ee845ce // ushl v14.2d, v14.2d, v8.2d
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4eef8529 // add v9.2d, v9.2d, v15.2d
@@ -25379,7 +25350,7 @@ rare18:
 	WORD        $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD        $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
 	WORD        $0x4e841924 // uzp1 v4.4s, v9.4s, v4.4s
-	WORD        $0x4e241f64 // and v4.16b, v27.16b, v4.16b
+	WORD        $0x4e241f44 // and v4.16b, v26.16b, v4.16b
 	WORD        $0x4e042c84 // smov x4, v4.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc89 // ld1r {v9.2d}, [x4]
@@ -25394,34 +25365,34 @@ rare18:
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
 	MOVD        $data223<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6ee58485 // sub v5.2d, v4.2d, v5.2d
+	WORD        $0x6ee78487 // sub v7.2d, v4.2d, v7.2d
 	WORD        $0x6ee88488 // sub v8.2d, v4.2d, v8.2d
-	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
-	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
-	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD        $0x6ee54525 // ushl v5.2d, v9.2d, v5.2d
+	WORD        $0x6f7974e7 // uqshl v7.2d, v7.2d, #57
+	WORD        $0x6f4704e7 // ushr v7.2d, v7.2d, #57
+	WORD        $0x6e20b8e7 // neg v7.16b, v7.16b
+	WORD        $0x6ee74527 // ushl v7.2d, v9.2d, v7.2d
 	WORD        $0x6f797508 // uqshl v8.2d, v8.2d, #57
 	WORD        $0x6f470508 // ushr v8.2d, v8.2d, #57
 	WORD        $0x6e20b908 // neg v8.16b, v8.16b
 	WORD        $0x6ee845e8 // ushl v8.2d, v15.2d, v8.2d
-	WORD        $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD        $0x4ea81ce5 // orr v5.16b, v7.16b, v8.16b
+	WORD        $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD        $0x4ea81dc7 // orr v7.16b, v14.16b, v8.16b
 	MOVD        $data225<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD        $0x4ee78739 // add v25.2d, v25.2d, v7.2d
-	WORD        $0x6f7a07c8 // ushr v8.2d, v30.2d, #6
+	FMOVQ       (R27), F8
+	WORD        $0x4ee88739 // add v25.2d, v25.2d, v8.2d
+	WORD        $0x4ee884a5 // add v5.2d, v5.2d, v8.2d
 	WORD        $0x6f7a0729 // ushr v9.2d, v25.2d, #6
+	WORD        $0x6f7a04ae // ushr v14.2d, v5.2d, #6
 	MOVD        $data219<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4e2f1fde // and v30.16b, v30.16b, v15.16b
 	WORD        $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
+	WORD        $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
 	MOVD        $data220<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271d0f // and v15.16b, v8.16b, v7.16b
-	WORD        $0x4e271d24 // and v4.16b, v9.16b, v7.16b
+	FMOVQ       (R27), F8
+	WORD        $0x4e281d2f // and v15.16b, v9.16b, v8.16b
+	WORD        $0x4e281dc4 // and v4.16b, v14.16b, v8.16b
 	WORD        $0x4e8419e4 // uzp1 v4.4s, v15.4s, v4.4s
-	WORD        $0x4e241f64 // and v4.16b, v27.16b, v4.16b
+	WORD        $0x4e241f44 // and v4.16b, v26.16b, v4.16b
 	WORD        $0x4e042c84 // smov x4, v4.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc8f // ld1r {v15.2d}, [x4]
@@ -25430,116 +25401,116 @@ rare18:
 	WORD        $0x4d40848f // ld1 {v15.d}[1], [x4]
 	WORD        $0x4e142c84 // smov x4, v4.s[2]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc87 // ld1r {v7.2d}, [x4]
+	WORD        $0x4d40cc88 // ld1r {v8.2d}, [x4]
 	WORD        $0x4e1c2c84 // smov x4, v4.s[3]
 	ADD         R4<<3, R8, R4
-	WORD        $0x4d408487 // ld1 {v7.d}[1], [x4]
-	WORD        $0x6efe45e4 // ushl v4.2d, v15.2d, v30.2d
-	WORD        $0x6ef944e7 // ushl v7.2d, v7.2d, v25.2d
+	WORD        $0x4d408488 // ld1 {v8.d}[1], [x4]
+	WORD        $0x6ef945e4 // ushl v4.2d, v15.2d, v25.2d
+	WORD        $0x6ee54508 // ushl v8.2d, v8.2d, v5.2d
 	MOVD        $data222<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4eef8508 // add v8.2d, v8.2d, v15.2d
 	WORD        $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	WORD        $0x4eef85ce // add v14.2d, v14.2d, v15.2d
 	MOVD        $data220<>(SB), R27
 	FMOVQ       (R27), F15
-	WORD        $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
 	WORD        $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD        $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD        $0x4e281f7b // and v27.16b, v27.16b, v8.16b
-	WORD        $0x4e042f64 // smov x4, v27.s[0]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d40cc88 // ld1r {v8.2d}, [x4]
-	WORD        $0x4e0c2f64 // smov x4, v27.s[1]
-	ADD         R4<<3, R8, R4
-	WORD        $0x4d408488 // ld1 {v8.d}[1], [x4]
-	WORD        $0x4e142f64 // smov x4, v27.s[2]
+	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD        $0x4e8e1929 // uzp1 v9.4s, v9.4s, v14.4s
+	WORD        $0x4e291f5a // and v26.16b, v26.16b, v9.16b
+	WORD        $0x4e042f44 // smov x4, v26.s[0]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc89 // ld1r {v9.2d}, [x4]
-	WORD        $0x4e1c2f64 // smov x4, v27.s[3]
+	WORD        $0x4e0c2f44 // smov x4, v26.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408489 // ld1 {v9.d}[1], [x4]
+	WORD        $0x4e142f44 // smov x4, v26.s[2]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40cc8e // ld1r {v14.2d}, [x4]
+	WORD        $0x4e1c2f44 // smov x4, v26.s[3]
+	ADD         R4<<3, R8, R4
+	WORD        $0x4d40848e // ld1 {v14.d}[1], [x4]
 	MOVD        $data223<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6efe877e // sub v30.2d, v27.2d, v30.2d
-	WORD        $0x6ef98779 // sub v25.2d, v27.2d, v25.2d
-	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
-	WORD        $0x6f4707de // ushr v30.2d, v30.2d, #57
-	WORD        $0x6e20bbde // neg v30.16b, v30.16b
-	WORD        $0x6efe451e // ushl v30.2d, v8.2d, v30.2d
+	FMOVQ       (R27), F26
+	WORD        $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
+	WORD        $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
 	WORD        $0x6f797739 // uqshl v25.2d, v25.2d, #57
 	WORD        $0x6f470739 // ushr v25.2d, v25.2d, #57
 	WORD        $0x6e20bb39 // neg v25.16b, v25.16b
 	WORD        $0x6ef94539 // ushl v25.2d, v9.2d, v25.2d
-	WORD        $0x4ebe1c9e // orr v30.16b, v4.16b, v30.16b
-	WORD        $0x4eb91cf9 // orr v25.16b, v7.16b, v25.16b
-	WORD        $0x4e083f84 // mov x4, v28.d[0]
-	WORD        $0x4e083fc9 // mov x9, v30.d[0]
+	WORD        $0x6f7974a5 // uqshl v5.2d, v5.2d, #57
+	WORD        $0x6f4704a5 // ushr v5.2d, v5.2d, #57
+	WORD        $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD        $0x6ee545c5 // ushl v5.2d, v14.2d, v5.2d
+	WORD        $0x4eb91c99 // orr v25.16b, v4.16b, v25.16b
+	WORD        $0x4ea51d04 // orr v4.16b, v8.16b, v5.16b
+	WORD        $0x4e083fc4 // mov x4, v30.d[0]
+	WORD        $0x4e083f29 // mov x9, v25.d[0]
 	UMULH       R9, R4, R9
-	WORD        $0x4e080d24 // dup v4.2d, x9
-	WORD        $0x4e183f89 // mov x9, v28.d[1]
-	WORD        $0x4e183fca // mov x10, v30.d[1]
+	WORD        $0x4e080d25 // dup v5.2d, x9
+	WORD        $0x4e183fc9 // mov x9, v30.d[1]
+	WORD        $0x4e183f2a // mov x10, v25.d[1]
 	UMULH       R10, R9, R10
-	WORD        $0x4e181d44 // mov v4.d[1], x10
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	WORD        $0x4e083f2b // mov x11, v25.d[0]
+	WORD        $0x4e181d45 // mov v5.d[1], x10
+	WORD        $0x4e083f8a // mov x10, v28.d[0]
+	WORD        $0x4e083c8b // mov x11, v4.d[0]
 	UMULH       R11, R10, R11
-	WORD        $0x4e080d7e // dup v30.2d, x11
-	WORD        $0x4e183f4b // mov x11, v26.d[1]
-	WORD        $0x4e183f2c // mov x12, v25.d[1]
+	WORD        $0x4e080d79 // dup v25.2d, x11
+	WORD        $0x4e183f8b // mov x11, v28.d[1]
+	WORD        $0x4e183c8c // mov x12, v4.d[1]
 	UMULH       R12, R11, R12
-	WORD        $0x4e181d9e // mov v30.d[1], x12
-	WORD        $0x4ea00879 // rev64 v25.4s, v3.4s
-	WORD        $0x4eb99f99 // mul v25.4s, v28.4s, v25.4s
-	WORD        $0x6ea02b39 // uaddlp v25.2d, v25.4s
-	WORD        $0x4f605739 // shl v25.2d, v25.2d, #32
-	WORD        $0x0ea12b87 // xtn v7.2s, v28.2d
-	WORD        $0x0ea12868 // xtn v8.2s, v3.2d
-	WORD        $0x2ea880f9 // umlal v25.2d, v7.2s, v8.2s
-	WORD        $0x4ea008a7 // rev64 v7.4s, v5.4s
-	WORD        $0x4ea79f47 // mul v7.4s, v26.4s, v7.4s
-	WORD        $0x6ea028e7 // uaddlp v7.2d, v7.4s
-	WORD        $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD        $0x0ea12b48 // xtn v8.2s, v26.2d
-	WORD        $0x0ea128a9 // xtn v9.2s, v5.2d
-	WORD        $0x2ea98107 // umlal v7.2d, v8.2s, v9.2s
-	WORD        $0x4ee48739 // add v25.2d, v25.2d, v4.2d
-	WORD        $0x4efe84e7 // add v7.2d, v7.2d, v30.2d
-	WORD        $0x4ea00828 // rev64 v8.4s, v1.4s
+	WORD        $0x4e181d99 // mov v25.d[1], x12
+	WORD        $0x4ea00844 // rev64 v4.4s, v2.4s
+	WORD        $0x4ea49fc4 // mul v4.4s, v30.4s, v4.4s
+	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
+	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
+	WORD        $0x0ea12bc8 // xtn v8.2s, v30.2d
+	WORD        $0x0ea12849 // xtn v9.2s, v2.2d
+	WORD        $0x2ea98104 // umlal v4.2d, v8.2s, v9.2s
+	WORD        $0x4ea008e8 // rev64 v8.4s, v7.4s
 	WORD        $0x4ea89f88 // mul v8.4s, v28.4s, v8.4s
 	WORD        $0x6ea02908 // uaddlp v8.2d, v8.4s
 	WORD        $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD        $0x0ea12b89 // xtn v9.2s, v28.2d
+	WORD        $0x0ea128ee // xtn v14.2s, v7.2d
+	WORD        $0x2eae8128 // umlal v8.2d, v9.2s, v14.2s
+	WORD        $0x4ee58484 // add v4.2d, v4.2d, v5.2d
+	WORD        $0x4ef98508 // add v8.2d, v8.2d, v25.2d
+	WORD        $0x4ea00829 // rev64 v9.4s, v1.4s
+	WORD        $0x4ea99fc9 // mul v9.4s, v30.4s, v9.4s
+	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
+	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
 	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD        $0x2ea18388 // umlal v8.2d, v28.2s, v1.2s
-	WORD        $0x4ea0085c // rev64 v28.4s, v2.4s
-	WORD        $0x4ebc9f5c // mul v28.4s, v26.4s, v28.4s
-	WORD        $0x6ea02b9c // uaddlp v28.2d, v28.4s
-	WORD        $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD        $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD        $0x0ea12841 // xtn v1.2s, v2.2d
-	WORD        $0x2ea1835c // umlal v28.2d, v26.2s, v1.2s
-	WORD        $0x4e083c6c // mov x12, v3.d[0]
+	WORD        $0x2ea183c9 // umlal v9.2d, v30.2s, v1.2s
+	WORD        $0x4ea0087e // rev64 v30.4s, v3.4s
+	WORD        $0x4ebe9f9e // mul v30.4s, v28.4s, v30.4s
+	WORD        $0x6ea02bde // uaddlp v30.2d, v30.4s
+	WORD        $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD        $0x0ea12861 // xtn v1.2s, v3.2d
+	WORD        $0x2ea1839e // umlal v30.2d, v28.2s, v1.2s
+	WORD        $0x4e083c4c // mov x12, v2.d[0]
 	UMULH       R12, R4, R4
-	WORD        $0x4e080c9a // dup v26.2d, x4
-	WORD        $0x4e183c64 // mov x4, v3.d[1]
+	WORD        $0x4e080c9c // dup v28.2d, x4
+	WORD        $0x4e183c44 // mov x4, v2.d[1]
 	UMULH       R4, R9, R4
-	WORD        $0x4e181c9a // mov v26.d[1], x4
-	WORD        $0x4e083ca4 // mov x4, v5.d[0]
+	WORD        $0x4e181c9c // mov v28.d[1], x4
+	WORD        $0x4e083ce4 // mov x4, v7.d[0]
 	UMULH       R4, R10, R4
 	WORD        $0x4e080c81 // dup v1.2d, x4
-	WORD        $0x4e183ca4 // mov x4, v5.d[1]
+	WORD        $0x4e183ce4 // mov x4, v7.d[1]
 	UMULH       R4, R11, R4
 	WORD        $0x4e181c81 // mov v1.d[1], x4
-	WORD        $0x4efa851a // add v26.2d, v8.2d, v26.2d
-	WORD        $0x4ee1879c // add v28.2d, v28.2d, v1.2d
-	WORD        $0x6ef93481 // cmhi v1.2d, v4.2d, v25.2d
-	WORD        $0x6ee737de // cmhi v30.2d, v30.2d, v7.2d
-	WORD        $0x6ee1875a // sub v26.2d, v26.2d, v1.2d
-	WORD        $0x6efe879c // sub v28.2d, v28.2d, v30.2d
+	WORD        $0x4efc853c // add v28.2d, v9.2d, v28.2d
+	WORD        $0x4ee187de // add v30.2d, v30.2d, v1.2d
+	WORD        $0x6ee434a1 // cmhi v1.2d, v5.2d, v4.2d
+	WORD        $0x6ee83739 // cmhi v25.2d, v25.2d, v8.2d
+	WORD        $0x6ee1879c // sub v28.2d, v28.2d, v1.2d
+	WORD        $0x6ef987d9 // sub v25.2d, v30.2d, v25.2d
 	MOVD        $data226<>(SB), R27
 	FMOVQ       (R27), F30
-	WORD        $0x4efe8741 // add v1.2d, v26.2d, v30.2d
-	WORD        $0x4efe8782 // add v2.2d, v28.2d, v30.2d
+	WORD        $0x4efe8781 // add v1.2d, v28.2d, v30.2d
+	WORD        $0x4efe8722 // add v2.2d, v25.2d, v30.2d
 	WORD        $0x6f420421 // ushr v1.2d, v1.2d, #62
 	WORD        $0x6f420442 // ushr v2.2d, v2.2d, #62
 	WORD        $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -25547,80 +25518,81 @@ rare18:
 	WORD        $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD        $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD        $0x4f425743 // shl v3.2d, v26.2d, #2
-	WORD        $0x4f425784 // shl v4.2d, v28.2d, #2
+	WORD        $0x4f425783 // shl v3.2d, v28.2d, #2
+	WORD        $0x4f425725 // shl v5.2d, v25.2d, #2
 	WORD        $0x4f6a0463 // sshr v3.2d, v3.2d, #22
-	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
+	WORD        $0x4f6a04a5 // sshr v5.2d, v5.2d, #22
 	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD        $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	MOVD        $data227<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD        $0x4f6c575a // shl v26.2d, v26.2d, #44
+	FMOVQ       (R27), F7
+	WORD        $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD        $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD        $0x4f6c579c // shl v28.2d, v28.2d, #44
-	WORD        $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	WORD        $0x4f6c5739 // shl v25.2d, v25.2d, #44
 	WORD        $0x6f6a079c // ushr v28.2d, v28.2d, #22
-	WORD        $0x6f560728 // ushr v8.2d, v25.2d, #42
-	WORD        $0x6f5604e9 // ushr v9.2d, v7.2d, #42
-	WORD        $0x4ea81f5a // orr v26.16b, v26.16b, v8.16b
+	WORD        $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD        $0x6f560489 // ushr v9.2d, v4.2d, #42
+	WORD        $0x6f56050e // ushr v14.2d, v8.2d, #42
 	WORD        $0x4ea91f9c // orr v28.16b, v28.16b, v9.16b
-	WORD        $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD        $0x4eae1f39 // orr v25.16b, v25.16b, v14.16b
 	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
-	MOVD        $data228<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x6e68df5a // fmul v26.2d, v26.2d, v8.2d
-	WORD        $0x6e68df9c // fmul v28.2d, v28.2d, v8.2d
-	MOVD        $data229<>(SB), R27
-	FMOVQ       (R27), F9
-	WORD        $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD        $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD        $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD        $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	MOVD        $data230<>(SB), R27
+	MOVD        $data228<>(SB), R27
 	FMOVQ       (R27), F9
+	WORD        $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
 	WORD        $0x6e69df39 // fmul v25.2d, v25.2d, v9.2d
-	WORD        $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD        $0x4e7ad469 // fadd v9.2d, v3.2d, v26.2d
-	WORD        $0x4e7cd488 // fadd v8.2d, v4.2d, v28.2d
-	WORD        $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD        $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD        $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
-	WORD        $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
-	WORD        $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
-	WORD        $0x4e67d79a // fadd v26.2d, v28.2d, v7.2d
+	MOVD        $data229<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD        $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD        $0x4e61d908 // scvtf v8.2d, v8.2d
+	MOVD        $data230<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD        $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD        $0x4e7cd46e // fadd v14.2d, v3.2d, v28.2d
+	WORD        $0x4e79d4a9 // fadd v9.2d, v5.2d, v25.2d
+	WORD        $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
+	WORD        $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD        $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	WORD        $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
+	WORD        $0x4e64d79c // fadd v28.2d, v28.2d, v4.2d
+	WORD        $0x4e68d739 // fadd v25.2d, v25.2d, v8.2d
 	MOVD        $data231<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e7cdd23 // fmul v3.2d, v9.2d, v28.2d
-	WORD        $0x6e7cdd04 // fmul v4.2d, v8.2d, v28.2d
-	WORD        $0x6ee0f867 // fneg v7.2d, v3.2d
-	WORD        $0x6ee0f885 // fneg v5.2d, v4.2d
-	WORD        $0x4e7ccd27 // fmla v7.2d, v9.2d, v28.2d
-	WORD        $0x4e7ccd05 // fmla v5.2d, v8.2d, v28.2d
+	FMOVQ       (R27), F3
+	WORD        $0x6e63ddc4 // fmul v4.2d, v14.2d, v3.2d
+	WORD        $0x6e63dd25 // fmul v5.2d, v9.2d, v3.2d
+	WORD        $0x6ee0f888 // fneg v8.2d, v4.2d
+	WORD        $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	WORD        $0x4e63cdc8 // fmla v8.2d, v14.2d, v3.2d
+	WORD        $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
 	MOVD        $data232<>(SB), R27
 	FMOVQ       (R27), F30
+	WORD        $0x4e7ecdc8 // fmla v8.2d, v14.2d, v30.2d
 	WORD        $0x4e7ecd27 // fmla v7.2d, v9.2d, v30.2d
-	WORD        $0x4e7ecd05 // fmla v5.2d, v8.2d, v30.2d
-	WORD        $0x4e7ccf27 // fmla v7.2d, v25.2d, v28.2d
-	WORD        $0x4e7ccf45 // fmla v5.2d, v26.2d, v28.2d
-	WORD        $0x4e67d479 // fadd v25.2d, v3.2d, v7.2d
-	WORD        $0x4e65d49a // fadd v26.2d, v4.2d, v5.2d
-	WORD        $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD        $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD        $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x6ef5eca7 // facgt v7.2d, v5.2d, v21.2d
-	WORD        $0x6ef6eca8 // facgt v8.2d, v5.2d, v22.2d
+	WORD        $0x4e63cf88 // fmla v8.2d, v28.2d, v3.2d
+	WORD        $0x4e63cf27 // fmla v7.2d, v25.2d, v3.2d
+	WORD        $0x4e68d499 // fadd v25.2d, v4.2d, v8.2d
+	WORD        $0x4e67d4bc // fadd v28.2d, v5.2d, v7.2d
+	WORD        $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD        $0x4efcd4a5 // fsub v5.2d, v5.2d, v28.2d
+	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD        $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x6eb0ecf0 // facgt v16.4s, v7.4s, v16.4s
+	WORD        $0x0f20a608 // sxtl v8.2d, v16.2s
+	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	MOVD        $data142<>(SB), R27
 	FMOVQ       (R27), F9
-	WORD        $0x6ee71d39 // bif v25.16b, v9.16b, v7.16b
-	WORD        $0x6ee81d3a // bif v26.16b, v9.16b, v8.16b
+	WORD        $0x6ee81d39 // bif v25.16b, v9.16b, v8.16b
+	WORD        $0x6e691f90 // bsl v16.16b, v28.16b, v9.16b
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
-	WORD        $0x4e271ed6 // and v22.16b, v22.16b, v7.16b
+	FMOVQ       (R27), F28
+	WORD        $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD        $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
 	WORD        $0x6e351c42 // eor v2.16b, v2.16b, v21.16b
 	WORD        $0x6e361c21 // eor v1.16b, v1.16b, v22.16b
 	MOVD        $data24<>(SB), R27
@@ -25628,20 +25600,22 @@ rare18:
 	WORD        $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD        $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	WORD        $0x6e351f39 // eor v25.16b, v25.16b, v21.16b
-	WORD        $0x6e361f5a // eor v26.16b, v26.16b, v22.16b
-	WORD        $0x6e351c75 // eor v21.16b, v3.16b, v21.16b
-	WORD        $0x6e361c96 // eor v22.16b, v4.16b, v22.16b
-	WORD        $0x0f20a603 // sxtl v3.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x6ea31c57 // bit v23.16b, v2.16b, v3.16b
-	WORD        $0x6eb01c38 // bit v24.16b, v1.16b, v16.16b
-	WORD        $0x6ea31f3d // bit v29.16b, v25.16b, v3.16b
-	WORD        $0x6eb01f5f // bit v31.16b, v26.16b, v16.16b
-	WORD        $0x4e351c75 // and v21.16b, v3.16b, v21.16b
-	WORD        $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD        $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD        $0x6e351c95 // eor v21.16b, v4.16b, v21.16b
+	WORD        $0x6e361cb6 // eor v22.16b, v5.16b, v22.16b
+	WORD        $0x0f20a764 // sxtl v4.2d, v27.2s
+	WORD        $0x4f20a77b // sxtl2 v27.2d, v27.4s
+	WORD        $0x6ea41c57 // bit v23.16b, v2.16b, v4.16b
+	WORD        $0x6ebb1c38 // bit v24.16b, v1.16b, v27.16b
+	WORD        $0x6ea41f3d // bit v29.16b, v25.16b, v4.16b
+	WORD        $0x6ebb1e1f // bit v31.16b, v16.16b, v27.16b
+	WORD        $0x4e351c90 // and v16.16b, v4.16b, v21.16b
+	WORD        $0x4e361f75 // and v21.16b, v27.16b, v22.16b
 	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	MOVD        $data261<>(SB), R27
 	FMOVQ       (R27), F15
+	MOVD        $data262<>(SB), R27
+	FMOVQ       (R27), F14
 	WORD        $0x4ea81d19 // mov v25.16b, v8.16b
 	WORD        $0x4f07f608 // fmov v8.4s, #-1.000000000000000000e+00
 	MOVD        $data268<>(SB), R27
@@ -25658,8 +25632,8 @@ rare18:
 	JMP         rare20
 
 rare19:
-	WORD        $0x4ea71cf5 // mov v21.16b, v7.16b
 	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD        $0x4ea71cf5 // mov v21.16b, v7.16b
 
 rare20:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
@@ -25677,11 +25651,11 @@ rare20:
 	WORD        $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD        $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
 	WORD        $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
-	WORD        $0x4ef5d6d5 // fsub v21.2d, v22.2d, v21.2d
-	WORD        $0x4ef0d710 // fsub v16.2d, v24.2d, v16.2d
-	WORD        $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD        $0x4ef0d6d0 // fsub v16.2d, v22.2d, v16.2d
+	WORD        $0x4ef5d715 // fsub v21.2d, v24.2d, v21.2d
 	WORD        $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD        $0x4ed03ab0 // zip1 v16.2d, v21.2d, v16.2d
+	WORD        $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD        $0x4ed53a10 // zip1 v16.2d, v16.2d, v21.2d
 	WORD        $0x6eb21ef1 // bit v17.16b, v23.16b, v18.16b
 	WORD        $0x6eb21f74 // bit v20.16b, v27.16b, v18.16b
 	WORD        $0x6eb21e13 // bit v19.16b, v16.16b, v18.16b
@@ -25806,13 +25780,13 @@ rare22:
 	MOVD        $2305843009213693952, R4
 	ADD         R4, R3, R8
 	UBFX        $62, R8, $2, R8
-	SCVTFWD     R8, F18
+	SCVTFWD     R8, F15
 	LSL         $2, R3, R8
 	SBFX        $22, R8, $42, R8
-	SCVTFD      R8, F19
+	SCVTFD      R8, F18
 	MOVD        $data234<>(SB), R27
-	FMOVD       (R27), F20
-	FMULD       F20, F19, F19
+	FMOVD       (R27), F19
+	FMULD       F19, F18, F18
 	LSL         $44, R3, R3
 	UBFX        $42, R10, $22, R8
 	ORR         R3>>22, R8, R3
@@ -25825,10 +25799,10 @@ rare22:
 	MOVD        $data236<>(SB), R27
 	FMOVD       (R27), F28
 	FMULD       F28, F27, F27
-	FADDD       F25, F19, F29
-	FSUBD       F29, F19, F19
-	FADDD       F25, F19, F19
-	FADDD       F27, F19, F19
+	FADDD       F25, F18, F29
+	FSUBD       F29, F18, F18
+	FADDD       F25, F18, F18
+	FADDD       F27, F18, F18
 	MOVD        $data237<>(SB), R27
 	FMOVD       (R27), F25
 	FMULD       F25, F29, F27
@@ -25836,43 +25810,41 @@ rare22:
 	MOVD        $data238<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F31, F30, F29, F29
-	FMADDD      F25, F29, F19, F19
-	FADDD       F19, F27, F29
+	FMADDD      F25, F29, F18, F18
+	FADDD       F18, F27, F29
 	FSUBD       F29, F27, F27
-	FADDD       F19, F27, F19
-	FABSD       F15, F15
+	FADDD       F18, F27, F18
 	MOVD        $data146<>(SB), R27
 	FMOVD       (R27), F27
-	MOVD        $data5<>(SB), R27
-	FMOVD       (R27), F30
-	FCMPD       F30, F15
-	FCSELD      MI, F29, F27, F15
-	FMOVD       F18, R3
+	MOVD        $data8<>(SB), R27
+	FMOVS       (R27), F30
+	FCMPS       F30, F20
+	FCSELD      MI, F29, F27, F20
+	FMOVD       F15, R3
 	AND         $-9223372036854775808, R2, R2
 	EOR         R2, R3, R3
-	FMOVD       R3, F18
-	FADDD       F17, F18, F18
-	FMOVD       F15, R3
-	EOR         R2, R3, R3
 	FMOVD       R3, F15
-	FMOVD       F19, R3
+	FADDD       F17, F15, F15
+	FMOVD       F20, R3
+	EOR         R2, R3, R3
+	FMOVD       R3, F20
+	FMOVD       F18, R3
 	EOR         R2, R3, R2
-	FMOVD       R2, F19
+	FMOVD       R2, F18
 
 rare23:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	FCVTDS      F15, F20
-	FMOVD       F18, R2
+	FCVTDS      F20, F19
+	FMOVD       F15, R2
 	AND         $3, R2, R2
-	SCVTFWS     R2, F18
-	FADDS       F0, F18, F18
-	FCVTSD      F20, F25
-	FSUBD       F15, F25, F15
-	FSUBD       F19, F15, F15
-	FCVTDS      F15, F15
-	WORD        $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD        $0x4eb41e93 // mov v19.16b, v20.16b
-	WORD        $0x4eaf1df1 // mov v17.16b, v15.16b
+	SCVTFWS     R2, F15
+	FADDS       F0, F15, F15
+	FCVTSD      F19, F25
+	FSUBD       F20, F25, F20
+	FSUBD       F18, F20, F18
+	FCVTDS      F18, F18
+	WORD        $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD        $0x4eb21e51 // mov v17.16b, v18.16b
 	JMP         block11
 
 done24:
@@ -25890,8 +25862,9 @@ done25:
 	RET
 
 rare26:
-	WORD        $0x4eb31e6f // mov v15.16b, v19.16b
-	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x4eb21e4f // mov v15.16b, v18.16b
+	WORD        $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
 	JMP         rare23
 
 // func lanesAsinFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)

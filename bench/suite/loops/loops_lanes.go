@@ -119,6 +119,30 @@ func lanesLowerGo(dst []byte, text string) {
 	}
 }
 
+// lanesWordsGo is Words in plain Go.
+func lanesWordsGo(text []byte) int {
+	count := 0
+	inWord := false
+	for i := 0; i < len(text); i++ {
+		c2 := text[i]
+		var space bool
+		if c2 == 32 {
+			space = true
+		} else if c2 == 10 {
+			space = true
+		} else {
+			space = c2 == 9
+		}
+		if !space {
+			if !inWord {
+				count++
+			}
+		}
+		inWord = !space
+	}
+	return count
+}
+
 // lanesChecksumGo is Checksum in plain Go.
 func lanesChecksumGo(packet []byte) uint16 {
 	sum := uint32(0)
@@ -227,6 +251,33 @@ func lanesAdamGo(weights []float32, mean []float32, variance []float32, gradient
 	}
 }
 
+// lanesAssignGo is Assign in plain Go.
+func lanesAssignGo(labels []int32, points2 []Point, centres []Point) {
+	i := 0
+	for i < len(points2) {
+		v := &points2[i]
+		v2 := v.X
+		v3 := v.Y
+		best := float32(3.4028235e+38)
+		k := 0
+		for {
+			if k >= len(centres) {
+				i++
+				break
+			}
+			v4 := &centres[k]
+			v5 := v4.X
+			v6 := v4.Y
+			d := float32((v2-v5)*(v2-v5)) + float32((v3-v6)*(v3-v6))
+			if d < best {
+				labels[i] = int32(k)
+				best = d
+			}
+			k++
+		}
+	}
+}
+
 // lanesFenceGo is Fence in plain Go.
 func lanesFenceGo(inside []bool, points2 []Point, polygon []Point) {
 	for i := 0; i < len(points2); i++ {
@@ -306,4 +357,16 @@ func lanesKnapsackGo(best []int32, weights []int32, values []int32) {
 			c2--
 		}
 	}
+}
+
+// lanesDrawdownGo is Drawdown in plain Go.
+func lanesDrawdownGo(prices []float64) float64 {
+	peak := prices[0]
+	worst := float64(0)
+	for i := 0; i < len(prices); i++ {
+		price := prices[i]
+		peak = max(peak, price)
+		worst = max(worst, (peak-price)/peak)
+	}
+	return worst
 }

@@ -139,7 +139,7 @@ func lanesSobelPanic(fault, got, limit int64) {
 func Motion(block *[16][16]uint8, strip []uint8, stride int) (result2 int) {
 	switch backend.Active() {
 	case backend.AVX512:
-		r, fault, got, limit := lanesMotionAVX512(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
+		r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
 		if fault != 0 {
 			lanesMotionPanic(fault, got, limit)
 		}
@@ -192,6 +192,39 @@ func Lower(dst []byte, text string) {
 //
 //go:noinline
 func lanesLowerPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Words does what words does, with the best instructions that the machine has.
+//
+// words counts the words of a text.
+func Words(text []byte) (result2 int) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	case backend.AVX2:
+		r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	default:
+		r := lanesWordsGo(text)
+		return r
+	}
+}
+
+// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+//
+//go:noinline
+func lanesWordsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
@@ -419,6 +452,36 @@ func lanesAdamPanic(fault, got, limit int64) {
 	}
 }
 
+// Assign does what assign does, with the best instructions that the machine has.
+//
+// assign labels each point with its nearest centre, as a step of k-means does.
+func Assign(labels []int32, points2 []Point, centres []Point) {
+	switch backend.Active() {
+	case backend.AVX512:
+		fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	case backend.AVX2:
+		fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	default:
+		lanesAssignGo(labels, points2, centres)
+	}
+}
+
+// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+//
+//go:noinline
+func lanesAssignPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 // Fence does what fence does, with the best instructions that the machine has.
 //
 // fence tells which points are inside a polygon.
@@ -542,6 +605,39 @@ func lanesKnapsackPanic(fault, got, limit int64) {
 	}
 }
 
+// Drawdown does what drawdown does, with the best instructions that the machine has.
+//
+// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
+func Drawdown(prices []float64) (result2 float64) {
+	switch backend.Active() {
+	case backend.AVX512:
+		r, fault, got, limit := lanesDrawdownAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+		if fault != 0 {
+			lanesDrawdownPanic(fault, got, limit)
+		}
+		return r
+	case backend.AVX2:
+		r, fault, got, limit := lanesDrawdownAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+		if fault != 0 {
+			lanesDrawdownPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesDrawdownGo(prices)
+		return r
+	}
+}
+
+// lanesDrawdownPanic raises the panic that the assembly of Drawdown has ended in.
+//
+//go:noinline
+func lanesDrawdownPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesMixAVX2(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
 
@@ -570,13 +666,16 @@ func lanesSobelAVX512(edges_ptr unsafe.Pointer, edges_len int64, picture_ptr uns
 func lanesMotionAVX2(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesMotionAVX512(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-
-//go:noescape
 func lanesLowerAVX2(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
 func lanesLowerAVX512(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesChecksumAVX2(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
@@ -621,6 +720,12 @@ func lanesAdamAVX2(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsaf
 func lanesAdamAVX512(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
+func lanesAssignAVX2(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
 func lanesFenceAVX2(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
@@ -643,3 +748,9 @@ func lanesKnapsackAVX2(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsa
 
 //go:noescape
 func lanesKnapsackAVX512(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesDrawdownAVX2(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesDrawdownAVX512(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)

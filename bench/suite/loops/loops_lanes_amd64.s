@@ -71,10 +71,7 @@ TEXT ·lanesMixAVX2(SB), NOSPLIT, $64-80
 	MOVQ        out_ptr+0(FP), CX
 	MOVQ        music_ptr+32(FP), R14
 	MOVQ        voice_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y3
-	VBROADCASTSS data3<>(SB), Y2
+	VBROADCASTSS data0<>(SB), Y1
 
 loop1:
 	// loops.go:13: for i := range out {
@@ -86,67 +83,49 @@ loop1:
 
 loop2:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R13)(R12*2), Y5
-	VPMOVSXWD   16(R13)(R12*2), Y6
-	VPMOVSXWD   (R14)(R12*2), Y7
-	VPMOVSXWD   16(R14)(R12*2), Y8
-	VPMULLD     Y0, Y7, Y7
-	VPMULLD     Y0, Y8, Y8
-	VPSRAD      $31, Y7, Y9
-	VPSRAD      $31, Y8, Y10
-	VPAND       Y2, Y9, Y9
-	VPAND       Y2, Y10, Y10
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y10, Y8, Y8
-	VPSRAD      $8, Y7, Y7
-	VPSRAD      $8, Y8, Y8
+	VPMOVSXWD   (R13)(R12*2), Y2
+	VPMOVSXWD   16(R13)(R12*2), Y3
+	VPMOVSXWD   (R14)(R12*2), Y4
+	VPMOVSXWD   16(R14)(R12*2), Y5
+	VPMULLD     Y0, Y4, Y4
+	VPMULLD     Y0, Y5, Y5
+	VPSRAD      $31, Y4, Y6
+	VPSRAD      $31, Y5, Y7
+	VPAND       Y1, Y6, Y6
+	VPAND       Y1, Y7, Y7
+	VPADDD      Y6, Y4, Y4
 	VPADDD      Y7, Y5, Y5
-	VPADDD      Y8, Y6, Y6
-	// loops.go:17: } else if sample < math.MinInt16 {
-	VPMAXSD     Y3, Y5, Y7
-	VPMAXSD     Y3, Y6, Y8
+	VPSRAD      $8, Y4, Y4
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y4, Y2, Y2
+	VPADDD      Y5, Y3, Y3
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPGTD    Y1, Y5, Y5
-	VPCMPGTD    Y1, Y6, Y6
-	VBLENDVPS   Y5, Y1, Y7, Y5
-	VBLENDVPS   Y6, Y1, Y8, Y6
+	VPACKSSDW   Y3, Y2, Y2
 	// loops.go:20: out[i] = int16(sample)
-	VPAND       Y4, Y5, Y5
-	VPAND       Y4, Y6, Y6
-	VPACKUSDW   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     Y5, (CX)(R12*2)
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, (CX)(R12*2)
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   32(R13)(R12*2), Y5
-	VPMOVSXWD   48(R13)(R12*2), Y6
-	VPMOVSXWD   32(R14)(R12*2), Y7
-	VPMOVSXWD   48(R14)(R12*2), Y8
-	VPMULLD     Y0, Y7, Y7
-	VPMULLD     Y0, Y8, Y8
-	VPSRAD      $31, Y7, Y9
-	VPSRAD      $31, Y8, Y10
-	VPAND       Y2, Y9, Y9
-	VPAND       Y2, Y10, Y10
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y10, Y8, Y8
-	VPSRAD      $8, Y7, Y7
-	VPSRAD      $8, Y8, Y8
+	VPMOVSXWD   32(R13)(R12*2), Y2
+	VPMOVSXWD   48(R13)(R12*2), Y3
+	VPMOVSXWD   32(R14)(R12*2), Y4
+	VPMOVSXWD   48(R14)(R12*2), Y5
+	VPMULLD     Y0, Y4, Y4
+	VPMULLD     Y0, Y5, Y5
+	VPSRAD      $31, Y4, Y6
+	VPSRAD      $31, Y5, Y7
+	VPAND       Y1, Y6, Y6
+	VPAND       Y1, Y7, Y7
+	VPADDD      Y6, Y4, Y4
 	VPADDD      Y7, Y5, Y5
-	VPADDD      Y8, Y6, Y6
-	// loops.go:17: } else if sample < math.MinInt16 {
-	VPMAXSD     Y3, Y5, Y7
-	VPMAXSD     Y3, Y6, Y8
+	VPSRAD      $8, Y4, Y4
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y4, Y2, Y2
+	VPADDD      Y5, Y3, Y3
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPGTD    Y1, Y5, Y5
-	VPCMPGTD    Y1, Y6, Y6
-	VBLENDVPS   Y5, Y1, Y7, Y5
-	VBLENDVPS   Y6, Y1, Y8, Y6
+	VPACKSSDW   Y3, Y2, Y2
 	// loops.go:20: out[i] = int16(sample)
-	VPAND       Y4, Y5, Y5
-	VPAND       Y4, Y6, Y6
-	VPACKUSDW   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     Y5, 32(CX)(R12*2)
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, 32(CX)(R12*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $32, R12
 	CMPQ        R12, AX
@@ -171,46 +150,34 @@ block3:
 	MOVQ        out_ptr+0(FP), AX
 	MOVQ        music_ptr+32(FP), CX
 	MOVQ        voice_ptr+16(FP), R14
-	VBROADCASTSS data0<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y3
-	VBROADCASTSS data3<>(SB), Y2
+	VBROADCASTSS data0<>(SB), Y1
 
 loop4:
 	// loops.go:13: for i := range out {
 	CMPQ        R12, R9
 	CMOVQCC     R9, R12
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R14)(R12*2), Y5
-	VPMOVSXWD   16(R14)(R12*2), Y6
-	VPMOVSXWD   (CX)(R12*2), Y7
-	VPMOVSXWD   16(CX)(R12*2), Y8
-	VPMULLD     Y0, Y7, Y7
-	VPMULLD     Y0, Y8, Y8
-	VPSRAD      $31, Y7, Y9
-	VPSRAD      $31, Y8, Y10
-	VPAND       Y2, Y9, Y9
-	VPAND       Y2, Y10, Y10
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y10, Y8, Y8
-	VPSRAD      $8, Y7, Y7
-	VPSRAD      $8, Y8, Y8
+	VPMOVSXWD   (R14)(R12*2), Y2
+	VPMOVSXWD   16(R14)(R12*2), Y3
+	VPMOVSXWD   (CX)(R12*2), Y4
+	VPMOVSXWD   16(CX)(R12*2), Y5
+	VPMULLD     Y0, Y4, Y4
+	VPMULLD     Y0, Y5, Y5
+	VPSRAD      $31, Y4, Y6
+	VPSRAD      $31, Y5, Y7
+	VPAND       Y1, Y6, Y6
+	VPAND       Y1, Y7, Y7
+	VPADDD      Y6, Y4, Y4
 	VPADDD      Y7, Y5, Y5
-	VPADDD      Y8, Y6, Y6
-	// loops.go:17: } else if sample < math.MinInt16 {
-	VPMAXSD     Y3, Y5, Y7
-	VPMAXSD     Y3, Y6, Y8
+	VPSRAD      $8, Y4, Y4
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y4, Y2, Y2
+	VPADDD      Y5, Y3, Y3
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPGTD    Y1, Y5, Y5
-	VPCMPGTD    Y1, Y6, Y6
-	VBLENDVPS   Y5, Y1, Y7, Y5
-	VBLENDVPS   Y6, Y1, Y8, Y6
+	VPACKSSDW   Y3, Y2, Y2
 	// loops.go:20: out[i] = int16(sample)
-	VPAND       Y4, Y5, Y5
-	VPAND       Y4, Y6, Y6
-	VPACKUSDW   Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     Y5, (AX)(R12*2)
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, (AX)(R12*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $16, R12
 	CMPQ        R12, R8
@@ -235,32 +202,25 @@ block5:
 	MOVQ        out_ptr+0(FP), AX
 	MOVQ        music_ptr+32(FP), CX
 	MOVQ        voice_ptr+16(FP), R14
-	VMOVUPS     data4<>(SB), X4
-	VBROADCASTSS data1<>(SB), X1
-	VBROADCASTSS data2<>(SB), X3
-	VBROADCASTSS data3<>(SB), X2
+	VBROADCASTSS data0<>(SB), X1
 
 loop6:
 	// loops.go:13: for i := range out {
 	CMPQ        R12, R8
 	CMOVQCC     R8, R12
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R14)(R12*2), X5
-	VPMOVSXWD   (CX)(R12*2), X6
-	VPMULLD     X0, X6, X6
-	VPSRAD      $31, X6, X7
-	VPAND       X2, X7, X7
-	VPADDD      X7, X6, X6
-	VPSRAD      $8, X6, X6
-	VPADDD      X6, X5, X5
-	// loops.go:17: } else if sample < math.MinInt16 {
-	VPMAXSD     X3, X5, X6
+	VPMOVSXWD   (R14)(R12*2), X2
+	VPMOVSXWD   (CX)(R12*2), X3
+	VPMULLD     X0, X3, X3
+	VPSRAD      $31, X3, X4
+	VPAND       X1, X4, X4
+	VPADDD      X4, X3, X3
+	VPSRAD      $8, X3, X3
+	VPADDD      X3, X2, X2
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPGTD    X1, X5, X5
-	VBLENDVPS   X5, X1, X6, X5
+	VPACKSSDW   X2, X2, X2
 	// loops.go:20: out[i] = int16(sample)
-	VPSHUFB     X4, X5, X5
-	VMOVSD      X5, (AX)(R12*2)
+	VMOVSD      X2, (AX)(R12*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $4, R12
 	CMPQ        R12, R9
@@ -303,18 +263,16 @@ block10:
 	ADDL        DX, R13
 	SARL        $8, R13
 	ADDL        R13, R11
-	// loops.go:17: } else if sample < math.MinInt16 {
-	MOVQ        R11, R13
-	CMPL        R11, $-32768
-	CMOVLLE     DI, R13
 	// loops.go:15: if sample > math.MaxInt16 {
+	CMPL        R11, $-32768
+	CMOVLLE     DI, R11
 	CMPL        R11, $0x7fff
-	CMOVLGT     R8, R13
+	CMOVLGE     R8, R11
 	// loops.go:20: out[i] = int16(sample)
 	CMPQ        R12, BX
 	JCC         done14
 	// loops.go:20: out[i] = int16(sample)
-	MOVW        R13, (R9)(R12*2)
+	MOVW        R11, (R9)(R12*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $1, R12
 	CMPQ        R12, BX
@@ -346,10 +304,7 @@ rare12:
 	MOVQ        music_ptr+32(FP), R14
 	MOVQ        voice_ptr+16(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data0<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y3
-	VBROADCASTSS data3<>(SB), Y2
+	VBROADCASTSS data0<>(SB), Y1
 	MOVQ        32(SP), R12
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R8
@@ -450,10 +405,8 @@ TEXT ·lanesMixAVX512(SB), NOSPLIT, $88-80
 	MOVQ        out_ptr+0(FP), R14
 	MOVQ        music_ptr+32(FP), R13
 	MOVQ        voice_ptr+16(FP), R12
-	VMOVUPS     data5<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z3
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z2
 
 loop1:
 	// loops.go:13: for i := range out {
@@ -465,59 +418,47 @@ loop1:
 
 loop2:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R12)(R11*2), Z5
-	VPMOVSXWD   32(R12)(R11*2), Z6
-	VPMOVSXWD   (R13)(R11*2), Z7
-	VPMOVSXWD   32(R13)(R11*2), Z8
-	VPMULLD     Z0, Z7, Z7
-	VPMULLD     Z0, Z8, Z8
-	VPSRAD      $31, Z7, Z9
-	VPSRAD      $31, Z8, Z10
-	VPANDD      Z3, Z9, Z9
-	VPANDD      Z3, Z10, Z10
-	VPADDD      Z9, Z7, Z7
-	VPADDD      Z10, Z8, Z8
-	VPSRAD      $8, Z7, Z7
-	VPSRAD      $8, Z8, Z8
+	VPMOVSXWD   (R12)(R11*2), Z3
+	VPMOVSXWD   32(R12)(R11*2), Z4
+	VPMOVSXWD   (R13)(R11*2), Z5
+	VPMOVSXWD   32(R13)(R11*2), Z6
+	VPMULLD     Z0, Z5, Z5
+	VPMULLD     Z0, Z6, Z6
+	VPSRAD      $31, Z5, Z7
+	VPSRAD      $31, Z6, Z8
+	VPANDD      Z2, Z7, Z7
+	VPANDD      Z2, Z8, Z8
 	VPADDD      Z7, Z5, Z5
 	VPADDD      Z8, Z6, Z6
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPD      $2, Z1, Z5, K1
-	VMOVAPS     Z1, Z7
-	VPMAXSD     Z4, Z5, K1, Z7
-	VPCMPD      $2, Z1, Z6, K1
-	VMOVAPS     Z1, Z5
-	VPMAXSD     Z4, Z6, K1, Z5
+	VPSRAD      $8, Z5, Z5
+	VPSRAD      $8, Z6, Z6
+	VPADDD      Z5, Z3, Z3
+	VPADDD      Z6, Z4, Z4
 	// loops.go:20: out[i] = int16(sample)
-	VPERMT2B    Z5, Z2, Z7
-	VMOVUPS     Z7, (R14)(R11*2)
+	VPACKSSDW   Z4, Z3, Z3
+	VPERMD      Z3, Z1, Z3
+	VMOVUPS     Z3, (R14)(R11*2)
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   64(R12)(R11*2), Z5
-	VPMOVSXWD   96(R12)(R11*2), Z6
-	VPMOVSXWD   64(R13)(R11*2), Z7
-	VPMOVSXWD   96(R13)(R11*2), Z8
-	VPMULLD     Z0, Z7, Z7
-	VPMULLD     Z0, Z8, Z8
-	VPSRAD      $31, Z7, Z9
-	VPSRAD      $31, Z8, Z10
-	VPANDD      Z3, Z9, Z9
-	VPANDD      Z3, Z10, Z10
-	VPADDD      Z9, Z7, Z7
-	VPADDD      Z10, Z8, Z8
-	VPSRAD      $8, Z7, Z7
-	VPSRAD      $8, Z8, Z8
+	VPMOVSXWD   64(R12)(R11*2), Z3
+	VPMOVSXWD   96(R12)(R11*2), Z4
+	VPMOVSXWD   64(R13)(R11*2), Z5
+	VPMOVSXWD   96(R13)(R11*2), Z6
+	VPMULLD     Z0, Z5, Z5
+	VPMULLD     Z0, Z6, Z6
+	VPSRAD      $31, Z5, Z7
+	VPSRAD      $31, Z6, Z8
+	VPANDD      Z2, Z7, Z7
+	VPANDD      Z2, Z8, Z8
 	VPADDD      Z7, Z5, Z5
 	VPADDD      Z8, Z6, Z6
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPD      $2, Z1, Z5, K1
-	VMOVAPS     Z1, Z7
-	VPMAXSD     Z4, Z5, K1, Z7
-	VPCMPD      $2, Z1, Z6, K1
-	VMOVAPS     Z1, Z5
-	VPMAXSD     Z4, Z6, K1, Z5
+	VPSRAD      $8, Z5, Z5
+	VPSRAD      $8, Z6, Z6
+	VPADDD      Z5, Z3, Z3
+	VPADDD      Z6, Z4, Z4
 	// loops.go:20: out[i] = int16(sample)
-	VPERMT2B    Z5, Z2, Z7
-	VMOVUPS     Z7, 64(R14)(R11*2)
+	VPACKSSDW   Z4, Z3, Z3
+	VPERMD      Z3, Z1, Z3
+	VMOVUPS     Z3, 64(R14)(R11*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $64, R11
 	CMPQ        R11, CX
@@ -536,10 +477,8 @@ block3:
 	MOVQ        out_ptr+0(FP), R14
 	MOVQ        music_ptr+32(FP), R13
 	MOVQ        voice_ptr+16(FP), R12
-	VMOVUPS     data5<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z3
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z2
 	MOVQ        $-1, CX
 	MOVL        $32, R9
 
@@ -552,36 +491,31 @@ loop4:
 	BZHIQ       AX, CX, DX
 	KMOVQ       DX, K1
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VMOVDQU16.Z (R12)(R11*2), K1, Z5
+	VMOVDQU16.Z (R12)(R11*2), K1, Z3
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPMOVSXWD   Y3, Z3
+	VPMOVSXWD   Y4, Z4
+	VMOVDQU16.Z (R13)(R11*2), K1, Z5
 	VEXTRACTI64X4 $1, Z5, Y6
 	VPMOVSXWD   Y5, Z5
 	VPMOVSXWD   Y6, Z6
-	VMOVDQU16.Z (R13)(R11*2), K1, Z7
-	VEXTRACTI64X4 $1, Z7, Y8
-	VPMOVSXWD   Y7, Z7
-	VPMOVSXWD   Y8, Z8
-	VPMULLD     Z0, Z7, Z7
-	VPMULLD     Z0, Z8, Z8
-	VPSRAD      $31, Z7, Z9
-	VPSRAD      $31, Z8, Z10
-	VPANDD      Z3, Z9, Z9
-	VPANDD      Z3, Z10, Z10
-	VPADDD      Z9, Z7, Z7
-	VPADDD      Z10, Z8, Z8
-	VPSRAD      $8, Z7, Z7
-	VPSRAD      $8, Z8, Z8
+	VPMULLD     Z0, Z5, Z5
+	VPMULLD     Z0, Z6, Z6
+	VPSRAD      $31, Z5, Z7
+	VPSRAD      $31, Z6, Z8
+	VPANDD      Z2, Z7, Z7
+	VPANDD      Z2, Z8, Z8
 	VPADDD      Z7, Z5, Z5
 	VPADDD      Z8, Z6, Z6
+	VPSRAD      $8, Z5, Z5
+	VPSRAD      $8, Z6, Z6
+	VPADDD      Z5, Z3, Z3
+	VPADDD      Z6, Z4, Z4
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPCMPD      $2, Z1, Z5, K2
-	VMOVAPS     Z1, Z7
-	VPMAXSD     Z4, Z5, K2, Z7
-	VPCMPD      $2, Z1, Z6, K2
-	VMOVAPS     Z1, Z5
-	VPMAXSD     Z4, Z6, K2, Z5
+	VPACKSSDW   Z4, Z3, Z3
+	VPERMD      Z3, Z1, Z3
 	// loops.go:20: out[i] = int16(sample)
-	VPERMT2B    Z5, Z2, Z7
-	VMOVDQU16   Z7, K1, (R14)(R11*2)
+	VMOVDQU16   Z3, K1, (R14)(R11*2)
 	// loops.go:13: for i := range out {
 	ADDQ        AX, R11
 	CMPQ        R11, R8
@@ -624,18 +558,16 @@ block8:
 	ADDL        DX, AX
 	SARL        $8, AX
 	ADDL        AX, R10
-	// loops.go:17: } else if sample < math.MinInt16 {
-	MOVQ        R10, AX
-	CMPL        R10, $-32768
-	CMOVLLE     DI, AX
 	// loops.go:15: if sample > math.MaxInt16 {
+	CMPL        R10, $-32768
+	CMOVLLE     DI, R10
 	CMPL        R10, $0x7fff
-	CMOVLGT     R8, AX
+	CMOVLGE     R8, R10
 	// loops.go:20: out[i] = int16(sample)
 	CMPQ        R11, BX
 	JCC         done12
 	// loops.go:20: out[i] = int16(sample)
-	MOVW        AX, (R14)(R11*2)
+	MOVW        R10, (R14)(R11*2)
 	// loops.go:13: for i := range out {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
@@ -666,10 +598,8 @@ rare10:
 	MOVQ        music_ptr+32(FP), R13
 	MOVQ        voice_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data5<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data1<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z3
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z2
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
@@ -1540,7 +1470,7 @@ block9:
 	MOVQ        out_len+8(FP), R12
 	SUBQ        BX, R12
 	CMPQ        R12, $16
-	CMOVQCC     data6<>(SB), R12
+	CMOVQCC     data2<>(SB), R12
 	// loops.go:30: for k, tap := range taps {
 	VXORPS      X0, X0, X0
 	TESTB       DI, DI
@@ -2064,17 +1994,17 @@ loop2:
 	// loops.go:44: for i, s := range src {
 	VMOVUPS     (R10)(R9*4), X0
 	VINSERTI128 $1, 64(R10)(R9*4), Y0, Y0
-	VPSHUFB     data7<>(SB), Y0, Y0
+	VPSHUFB     data3<>(SB), Y0, Y0
 	VMOVUPS     16(R10)(R9*4), X1
 	VINSERTI128 $1, 80(R10)(R9*4), Y1, Y1
-	VPSHUFB     data7<>(SB), Y1, Y1
+	VPSHUFB     data3<>(SB), Y1, Y1
 	VMOVUPS     32(R10)(R9*4), X2
 	VINSERTI128 $1, 96(R10)(R9*4), Y2, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VMOVUPS     48(R10)(R9*4), X1
 	VINSERTI128 $1, 112(R10)(R9*4), Y1, Y1
-	VPSHUFB     data7<>(SB), Y2, Y2
-	VPSHUFB     data7<>(SB), Y1, Y1
+	VPSHUFB     data3<>(SB), Y2, Y2
+	VPSHUFB     data3<>(SB), Y1, Y1
 	VSHUFPS     $0xdd, Y1, Y2, Y1
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
@@ -2092,7 +2022,7 @@ loop2:
 	VPERM2I128  $49, Y3, Y4, Y3
 	VPMOVZXBW   (R11)(R9*4), Y4
 	VPMULLW     Y5, Y4, Y4
-	VPMULHUW    data8<>(SB), Y4, Y4
+	VPMULHUW    data4<>(SB), Y4, Y4
 	VPUNPCKHWD  Y0, Y0, Y0
 	VPUNPCKLWD  Y0, Y0, Y5
 	VPSRLW      $7, Y4, Y4
@@ -2101,7 +2031,7 @@ loop2:
 	VPERM2I128  $49, Y0, Y5, Y0
 	VPMOVZXBW   16(R11)(R9*4), Y5
 	VPMULLW     Y6, Y5, Y5
-	VPMULHUW    data8<>(SB), Y5, Y5
+	VPMULHUW    data4<>(SB), Y5, Y5
 	VPSRLW      $7, Y5, Y5
 	VPACKUSWB   Y5, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
@@ -2116,15 +2046,15 @@ loop2:
 	VINSERTI128 $1, 192(R10)(R9*4), Y12, Y12
 	VMOVUPS     144(R10)(R9*4), X13
 	VINSERTI128 $1, 208(R10)(R9*4), Y13, Y13
-	VPSHUFB     data7<>(SB), Y12, Y12
+	VPSHUFB     data3<>(SB), Y12, Y12
 	VMOVUPS     160(R10)(R9*4), X14
-	VPSHUFB     data7<>(SB), Y13, Y13
+	VPSHUFB     data3<>(SB), Y13, Y13
 	VSHUFPS     $0xdd, Y13, Y12, Y12
 	VINSERTI128 $1, 224(R10)(R9*4), Y14, Y13
 	VMOVUPS     176(R10)(R9*4), X14
-	VPSHUFB     data7<>(SB), Y13, Y13
+	VPSHUFB     data3<>(SB), Y13, Y13
 	VINSERTI128 $1, 240(R10)(R9*4), Y14, Y14
-	VPSHUFB     data7<>(SB), Y14, Y14
+	VPSHUFB     data3<>(SB), Y14, Y14
 	VSHUFPS     $0xdd, Y14, Y13, Y13
 	VSHUFPS     $0xdd, Y13, Y12, Y12
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
@@ -2136,11 +2066,11 @@ loop2:
 	// loops.go:44: for i, s := range src {
 	VPMOVZXBW   32(R11)(R9*4), Y14
 	VPMULLW     Y3, Y14, Y3
-	VPMULHUW    data8<>(SB), Y3, Y3
+	VPMULHUW    data4<>(SB), Y3, Y3
 	VPSRLW      $7, Y3, Y3
 	VPMOVZXBW   48(R11)(R9*4), Y14
 	VPMULLW     Y0, Y14, Y0
-	VPMULHUW    data8<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPACKUSWB   Y0, Y3, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2178,23 +2108,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y5, Y4
 	VPMULLW     Y4, Y15, Y4
 	VINSERTI128 $1, X0, Y5, Y0
-	VPMULHUW    data8<>(SB), Y4, Y4
+	VPMULHUW    data4<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPMULLW     Y0, Y3, Y0
-	VPMULHUW    data8<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y5
 	VPMULLW     Y5, Y1, Y1
-	VPMULHUW    data8<>(SB), Y1, Y1
+	VPMULHUW    data4<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPACKUSWB   Y1, Y4, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     Y2, Y14, Y2
-	VPMULHUW    data8<>(SB), Y2, Y2
+	VPMULHUW    data4<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2212,23 +2142,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y2, Y1
 	VPMULLW     Y1, Y13, Y1
 	VINSERTI128 $1, X0, Y2, Y0
-	VPMULHUW    data8<>(SB), Y1, Y1
+	VPMULHUW    data4<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPMULLW     Y0, Y11, Y0
-	VPMULHUW    data8<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y12, Y12, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y4
 	VPMULLW     Y4, Y9, Y4
-	VPMULHUW    data8<>(SB), Y4, Y4
+	VPMULHUW    data4<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPACKUSWB   Y4, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     Y2, Y10, Y2
-	VPMULHUW    data8<>(SB), Y2, Y2
+	VPMULHUW    data4<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2247,23 +2177,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y2, Y1
 	VPMULLW     224(DX), Y1, Y1
 	VINSERTI128 $1, X0, Y2, Y0
-	VPMULHUW    data8<>(SB), Y1, Y1
+	VPMULHUW    data4<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPMULLW     160(DX), Y0, Y0
-	VPMULHUW    data8<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y13, Y13, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y4
 	VPMULLW     Y4, Y8, Y4
-	VPMULHUW    data8<>(SB), Y4, Y4
+	VPMULHUW    data4<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPACKUSWB   Y4, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     192(DX), Y2, Y2
-	VPMULHUW    data8<>(SB), Y2, Y2
+	VPMULHUW    data4<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2301,10 +2231,10 @@ loop4:
 	VINSERTI128 $1, 96(R10)(R9*4), Y2, Y2
 	VMOVUPS     48(R10)(R9*4), X3
 	VINSERTI128 $1, 112(R10)(R9*4), Y3, Y3
-	VPSHUFB     data7<>(SB), Y0, Y0
-	VPSHUFB     data7<>(SB), Y1, Y1
-	VPSHUFB     data7<>(SB), Y2, Y2
-	VPSHUFB     data7<>(SB), Y3, Y3
+	VPSHUFB     data3<>(SB), Y0, Y0
+	VPSHUFB     data3<>(SB), Y1, Y1
+	VPSHUFB     data3<>(SB), Y2, Y2
+	VPSHUFB     data3<>(SB), Y3, Y3
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VSHUFPS     $0xdd, Y3, Y2, Y1
 	VSHUFPS     $0xdd, Y1, Y0, Y0
@@ -2335,9 +2265,9 @@ loop4:
 	VPMULLW     Y3, Y9, Y3
 	VPMULLW     Y4, Y10, Y4
 	VPMULLW     Y5, Y11, Y5
-	VPMULHUW    data8<>(SB), Y3, Y3
-	VPMULHUW    data8<>(SB), Y4, Y4
-	VPMULHUW    data8<>(SB), Y5, Y5
+	VPMULHUW    data4<>(SB), Y3, Y3
+	VPMULHUW    data4<>(SB), Y4, Y4
+	VPMULHUW    data4<>(SB), Y5, Y5
 	VPSRLW      $7, Y3, Y3
 	VPSRLW      $7, Y4, Y4
 	VPSRLW      $7, Y5, Y5
@@ -2356,8 +2286,8 @@ loop4:
 	VPMULLW     Y0, Y4, Y0
 	VPMULLW     Y15, Y9, Y4
 	VPMULLW     Y13, Y11, Y9
-	VPMULHUW    data8<>(SB), Y0, Y0
-	VPMULHUW    data8<>(SB), Y9, Y9
+	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y9, Y9
 	VPSRLW      $7, Y0, Y0
 	VPSRLW      $7, Y9, Y9
 	VPACKUSWB   Y0, Y5, Y0
@@ -2375,9 +2305,9 @@ loop4:
 	VPERM2I128  $49, Y0, Y2, Y0
 	VPMULLW     Y3, Y10, Y2
 	VPMULLW     Y0, Y12, Y0
-	VPMULHUW    data8<>(SB), Y4, Y3
-	VPMULHUW    data8<>(SB), Y2, Y2
-	VPMULHUW    data8<>(SB), Y0, Y0
+	VPMULHUW    data4<>(SB), Y4, Y3
+	VPMULHUW    data4<>(SB), Y2, Y2
+	VPMULHUW    data4<>(SB), Y0, Y0
 	VPSRLW      $7, Y3, Y3
 	VPSRLW      $7, Y2, Y2
 	VPSRLW      $7, Y0, Y0
@@ -2405,10 +2335,10 @@ block5:
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTSS data9<>(SB), Y2
+	VBROADCASTSS data5<>(SB), Y2
 	VPCMPEQD    X1, X1, X1
-	VMOVUPS     data10<>(SB), Y0
-	VBROADCASTF128 data11<>(SB), Y3
+	VMOVUPS     data6<>(SB), Y0
+	VBROADCASTF128 data7<>(SB), Y3
 
 loop6:
 	// loops.go:44: for i, s := range src {
@@ -2456,11 +2386,11 @@ block7:
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTF128 data12<>(SB), Y4
-	VBROADCASTSS data9<>(SB), Y3
-	VMOVUPS     data13<>(SB), Y2
+	VBROADCASTF128 data8<>(SB), Y4
+	VBROADCASTSS data5<>(SB), Y3
+	VMOVUPS     data9<>(SB), Y2
 	VPCMPEQD    X1, X1, X1
-	VMOVUPS     data11<>(SB), X0
+	VMOVUPS     data7<>(SB), X0
 
 loop8:
 	// loops.go:44: for i, s := range src {
@@ -2664,8 +2594,8 @@ TEXT ·lanesOverAVX512(SB), NOSPLIT, $24-56
 	LEAQ        -128(DI), R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data14<>(SB), Z0
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	KMOVQ       data10<>(SB), K1
 
 loop1:
 	// loops.go:44: for i, s := range src {
@@ -2685,14 +2615,14 @@ loop2:
 	VMOVUPS     320(R11)(R9*4), Z6
 	VMOVUPS     384(R11)(R9*4), Z7
 	VMOVUPS     448(R11)(R9*4), Z8
-	VMOVUPS     data16<>(SB), Z9
+	VMOVUPS     data11<>(SB), Z9
 	VMOVAPS     Z1, Z10
 	VPERMT2B    Z2, Z9, Z10
 	VMOVAPS     Z3, Z11
 	VPERMT2B    Z4, Z9, Z11
 	VPERMT2B    Z11, Z9, Z10
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	VBROADCASTSS data17<>(SB), Z11
+	VBROADCASTSS data12<>(SB), Z11
 	VPSUBB      Z10, Z11, Z10
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
 	VPMOVZXBW   Y10, Z12
@@ -2713,18 +2643,18 @@ loop2:
 	VPMOVZXBW   416(R10)(R9*4), Z26
 	VPMOVZXBW   448(R10)(R9*4), Z27
 	VPMOVZXBW   480(R10)(R9*4), Z28
-	VMOVUPS     data18<>(SB), Z29
+	VMOVUPS     data13<>(SB), Z29
 	VPERMB      Z12, Z29, Z30
-	VMOVUPS     data19<>(SB), Z31
+	VMOVUPS     data14<>(SB), Z31
 	VPERMB      Z12, Z31, Z31
-	VMOVUPS     data20<>(SB), Z29
+	VMOVUPS     data15<>(SB), Z29
 	VPERMB      Z12, Z29, Z29
 	VPMULLW     Z30, Z13, Z13
 	VPMULLW     Z31, Z14, Z14
 	VPMULLW     Z29, Z15, Z15
-	VPMULHUW    data21<>(SB), Z13, Z13
-	VPMULHUW    data21<>(SB), Z14, Z14
-	VPMULHUW    data21<>(SB), Z15, Z15
+	VPMULHUW    data16<>(SB), Z13, Z13
+	VPMULHUW    data16<>(SB), Z14, Z14
+	VPMULHUW    data16<>(SB), Z15, Z15
 	VPSRLW      $7, Z13, Z13
 	VPSRLW      $7, Z14, Z14
 	VPSRLW      $7, Z15, Z15
@@ -2742,17 +2672,17 @@ loop2:
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
 	VPSUBB      Z1, Z11, Z1
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	VMOVUPS     data22<>(SB), Z13
+	VMOVUPS     data17<>(SB), Z13
 	VPERMB.Z    Z10, Z13, K1, Z10
 	VPMOVZXBW   Y1, Z14
 	// loops.go:44: for i, s := range src {
-	VMOVUPS     data23<>(SB), Z29
+	VMOVUPS     data18<>(SB), Z29
 	VPERMB      Z12, Z29, Z12
-	VMOVUPS     data18<>(SB), Z30
+	VMOVUPS     data13<>(SB), Z30
 	VPERMB      Z10, Z30, Z31
-	VMOVUPS     data19<>(SB), Z11
+	VMOVUPS     data14<>(SB), Z11
 	VPERMB      Z10, Z11, Z9
-	VMOVUPS     data20<>(SB), Z13
+	VMOVUPS     data15<>(SB), Z13
 	VPERMB      Z10, Z13, Z13
 	VPERMB      Z10, Z29, Z10
 	VPERMB      Z14, Z30, Z30
@@ -2764,13 +2694,13 @@ loop2:
 	VPMULLW     Z10, Z20, Z10
 	VPMULLW     Z30, Z21, Z17
 	VPMULLW     Z11, Z22, Z11
-	VPMULHUW    data21<>(SB), Z12, Z12
-	VPMULHUW    data21<>(SB), Z16, Z16
-	VPMULHUW    data21<>(SB), Z9, Z9
-	VPMULHUW    data21<>(SB), Z13, Z13
-	VPMULHUW    data21<>(SB), Z10, Z10
-	VPMULHUW    data21<>(SB), Z17, Z17
-	VPMULHUW    data21<>(SB), Z11, Z11
+	VPMULHUW    data16<>(SB), Z12, Z12
+	VPMULHUW    data16<>(SB), Z16, Z16
+	VPMULHUW    data16<>(SB), Z9, Z9
+	VPMULHUW    data16<>(SB), Z13, Z13
+	VPMULHUW    data16<>(SB), Z10, Z10
+	VPMULHUW    data16<>(SB), Z17, Z17
+	VPMULHUW    data16<>(SB), Z11, Z11
 	VPSRLW      $7, Z12, Z12
 	VPSRLW      $7, Z16, Z16
 	VPSRLW      $7, Z9, Z9
@@ -2790,15 +2720,15 @@ loop2:
 	VMOVUPS     Z2, 128(R10)(R9*4)
 	VPADDB      Z10, Z4, Z2
 	VMOVUPS     Z2, 192(R10)(R9*4)
-	VMOVUPS     data22<>(SB), Z13
+	VMOVUPS     data17<>(SB), Z13
 	VPERMB.Z    Z1, Z13, K1, Z1
 	// loops.go:44: for i, s := range src {
-	VMOVUPS     data20<>(SB), Z2
+	VMOVUPS     data15<>(SB), Z2
 	VPERMB      Z14, Z2, Z3
 	VPERMB      Z14, Z29, Z4
-	VMOVUPS     data18<>(SB), Z9
+	VMOVUPS     data13<>(SB), Z9
 	VPERMB      Z1, Z9, Z10
-	VMOVUPS     data19<>(SB), Z31
+	VMOVUPS     data14<>(SB), Z31
 	VPERMB      Z1, Z31, Z12
 	VPERMB      Z1, Z2, Z14
 	VPERMB      Z1, Z29, Z1
@@ -2808,12 +2738,12 @@ loop2:
 	VPMULLW     Z12, Z26, Z12
 	VPMULLW     Z14, Z27, Z14
 	VPMULLW     Z1, Z28, Z1
-	VPMULHUW    data21<>(SB), Z3, Z3
-	VPMULHUW    data21<>(SB), Z4, Z4
-	VPMULHUW    data21<>(SB), Z10, Z10
-	VPMULHUW    data21<>(SB), Z12, Z12
-	VPMULHUW    data21<>(SB), Z14, Z14
-	VPMULHUW    data21<>(SB), Z1, Z1
+	VPMULHUW    data16<>(SB), Z3, Z3
+	VPMULHUW    data16<>(SB), Z4, Z4
+	VPMULHUW    data16<>(SB), Z10, Z10
+	VPMULHUW    data16<>(SB), Z12, Z12
+	VPMULHUW    data16<>(SB), Z14, Z14
+	VPMULHUW    data16<>(SB), Z1, Z1
 	VPSRLW      $7, Z11, Z11
 	VPSRLW      $7, Z3, Z3
 	VPSRLW      $7, Z4, Z4
@@ -2853,18 +2783,18 @@ block3:
 	XORL        R8, R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data24<>(SB), Z5
-	VMOVUPS     data25<>(SB), Z4
-	VMOVUPS     data14<>(SB), Z2
-	VBROADCASTSS data9<>(SB), Z6
-	VMOVUPS     data26<>(SB), Z3
-	VBROADCASTSS data27<>(SB), Z7
-	VMOVUPS     data5<>(SB), Z1
-	VMOVUPS     data22<>(SB), Z13
-	KMOVQ       data15<>(SB), K1
-	VBROADCASTSS data17<>(SB), Z11
-	VMOVUPS     data16<>(SB), Z9
-	VMOVUPS     data28<>(SB), Z0
+	VMOVUPS     data19<>(SB), Z5
+	VMOVUPS     data20<>(SB), Z4
+	VMOVUPS     data1<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z6
+	VMOVUPS     data21<>(SB), Z3
+	VBROADCASTSS data22<>(SB), Z7
+	VMOVUPS     data23<>(SB), Z1
+	VMOVUPS     data17<>(SB), Z13
+	KMOVQ       data10<>(SB), K1
+	VBROADCASTSS data12<>(SB), Z11
+	VMOVUPS     data11<>(SB), Z9
+	VMOVUPS     data24<>(SB), Z0
 	MOVQ        $-1, SI
 	MOVL        $0xc0, R14
 	MOVL        $0x80, R13
@@ -3133,14 +3063,14 @@ rare11:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data14<>(SB), Z0
-	VMOVUPS     data22<>(SB), Z13
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	VMOVUPS     data17<>(SB), Z13
+	KMOVQ       data10<>(SB), K1
 	MOVQ        0(SP), R9
-	VMOVUPS     data23<>(SB), Z29
-	VMOVUPS     data20<>(SB), Z2
-	VMOVUPS     data19<>(SB), Z31
-	VMOVUPS     data18<>(SB), Z9
+	VMOVUPS     data18<>(SB), Z29
+	VMOVUPS     data15<>(SB), Z2
+	VMOVUPS     data14<>(SB), Z31
+	VMOVUPS     data13<>(SB), Z9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	JMP         loop1
@@ -3193,7 +3123,7 @@ TEXT ·lanesSobelAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 0(SP)
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y0
 	MOVL        $1, BX
 
 loop1:
@@ -3556,7 +3486,7 @@ block7:
 	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
 	MOVQ        edges_ptr+0(FP), DX
 	ADDQ        DI, DX
-	VBROADCASTSS data27<>(SB), X1
+	VBROADCASTSS data22<>(SB), X1
 
 loop8:
 	// loops.go:66: for x := 1; x < width-1; x++ {
@@ -3614,7 +3544,7 @@ block9:
 	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
 	MOVQ        edges_ptr+0(FP), SI
 	LEAQ        (SI)(DI*1), R13
-	VBROADCASTSS data27<>(SB), X1
+	VBROADCASTSS data22<>(SB), X1
 
 loop10:
 	// loops.go:66: for x := 1; x < width-1; x++ {
@@ -3829,7 +3759,7 @@ yield27:
 	CALL        yield<>(SB)
 	MOVQ        32(SP), BX
 	MOVQ        (TLS), SI
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y0
 	JMP         block2
 
 rare28:
@@ -3884,7 +3814,7 @@ rare28:
 	MOVQ        BX, 80(SP)
 	MOVQ        (TLS), CX
 	MOVQ        edges_ptr+0(FP), AX
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y0
 	MOVQ        120(SP), BX
 	MOVQ        136(SP), DX
 	MOVQ        128(SP), R8
@@ -3939,7 +3869,7 @@ yield29:
 	MOVQ        BX, 80(SP)
 	MOVQ        104(SP), SI
 	MOVQ        (TLS), BX
-	VBROADCASTSS data27<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y0
 	MOVQ        96(SP), R14
 	MOVQ        88(SP), R11
 	MOVQ        80(SP), R9
@@ -4072,10 +4002,10 @@ TEXT ·lanesSobelAVX512(SB), NOSPLIT, $136-72
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 0(SP)
-	VMOVUPS     data14<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z1
-	VMOVUPS     data22<>(SB), Z2
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z1
+	VMOVUPS     data17<>(SB), Z2
+	KMOVQ       data10<>(SB), K1
 	MOVL        $1, BX
 
 loop1:
@@ -4581,10 +4511,10 @@ yield23:
 	CALL        yield<>(SB)
 	MOVQ        32(SP), BX
 	MOVQ        (TLS), SI
-	VMOVUPS     data14<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z1
-	VMOVUPS     data22<>(SB), Z2
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z1
+	VMOVUPS     data17<>(SB), Z2
+	KMOVQ       data10<>(SB), K1
 	JMP         block2
 
 rare24:
@@ -4639,10 +4569,10 @@ rare24:
 	MOVQ        BX, 80(SP)
 	MOVQ        (TLS), DX
 	MOVQ        edges_ptr+0(FP), R13
-	VMOVUPS     data14<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z1
-	VMOVUPS     data22<>(SB), Z2
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z1
+	VMOVUPS     data17<>(SB), Z2
+	KMOVQ       data10<>(SB), K1
 	MOVQ        112(SP), CX
 	MOVQ        128(SP), AX
 	MOVQ        120(SP), R8
@@ -4697,10 +4627,10 @@ yield25:
 	MOVQ        BX, 80(SP)
 	MOVQ        104(SP), SI
 	MOVQ        (TLS), BX
-	VMOVUPS     data14<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z1
-	VMOVUPS     data22<>(SB), Z2
-	KMOVQ       data15<>(SB), K1
+	VMOVUPS     data1<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z1
+	VMOVUPS     data17<>(SB), Z2
+	KMOVQ       data10<>(SB), K1
 	MOVQ        96(SP), R14
 	MOVQ        88(SP), R11
 	MOVQ        80(SP), R9
@@ -4815,7488 +4745,188 @@ done37:
 	RET
 
 // func lanesMotionAVX2(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionAVX2(SB), 0, $1056-64
+TEXT ·lanesMotionAVX2(SB), NOSPLIT, $48-64
 	NO_LOCAL_POINTERS
-	LEAQ        184(SP), DX
-	ANDQ        $-64, DX
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	XORL        SI, SI
+	XORL        R11, R11
 	CMPQ        stride_arg+24(FP), $16
-	JLT         done14
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVQ       stride_arg+24(FP), X0
-	VPBROADCASTQ X0, Y0
-	VMOVUPS     data29<>(SB), Y1
-	VPMULUDQ    Y1, Y0, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPMULUDQ    Y1, Y3, Y1
-	VPSLLQ      $32, Y1, Y1
-	VPADDQ      Y1, Y2, Y1
-	VMOVUPS     data30<>(SB), Y2
-	VPMULUDQ    Y2, Y0, Y4
-	VPMULUDQ    Y2, Y3, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y4, Y2
-	VMOVUPS     data31<>(SB), Y4
-	VPMULUDQ    Y4, Y0, Y5
-	VPMULUDQ    Y4, Y3, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y5, Y4
-	VMOVUPS     data32<>(SB), Y5
-	VPMULUDQ    Y5, Y0, Y0
-	VPMULUDQ    Y5, Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y0, Y0
-	MOVQ        strip_len+16(FP), BX
+	JLT         done9
 	XORL        SI, SI
-	TESTQ       BX, BX
-	SETEQ       SI
-	LEAQ        -1(BX), DI
-	MOVQ        $0x7fffffffffffffff, R8
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
-	// loops.go:81: for y := range 16 {
-	XORL        R9, R9
-	TESTQ       BX, BX
-	SETNE       R9
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVQ       DI, X3
-	VPBROADCASTQ X3, Y3
-	VPXOR       data33<>(SB), Y3, Y3
-	VMOVUPS     Y3, 128(DX)
-	MOVQ        R9, 800(DX)
-	MOVQ        SI, 792(DX)
-	VMOVUPS     Y0, 96(DX)
-	VMOVUPS     Y4, 64(DX)
-	VMOVUPS     Y2, 32(DX)
-	VMOVUPS     Y1, 0(DX)
-	XORL        SI, SI
-	XORL        BX, BX
-
-loop1:
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield32
-
-block2:
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block15
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block16
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block17
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block18
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block19
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block20
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block21
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block22
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block23
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block24
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block25
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block26
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block27
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block28
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block29
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block30
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVQ       BX, X0
-	VPBROADCASTQ X0, Y0
-	// loops.go:81: for y := range 16 {
-	MOVQ        800(DX), R9
-	TESTB       R9, R9
-	JEQ         rare33
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	VMOVUPS     Y0, 160(DX)
-	VXORPS      X0, X0, X0
-	XORL        BX, BX
-	PCALIGN     $64
-
-loop3:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        BX, SI
-	SHLQ        $4, SI
-	MOVQ        block_ptr+0(FP), DI
-	VMOVUPS     (DI)(SI*1), Y1
-	VMOVUPS     32(DI)(SI*1), Y2
-	VMOVUPS     64(DI)(SI*1), Y3
-	VMOVUPS     96(DI)(SI*1), Y4
-	VMOVUPS     128(DI)(SI*1), Y5
-	VMOVUPS     160(DI)(SI*1), Y6
-	VMOVUPS     192(DI)(SI*1), Y7
-	VMOVUPS     224(DI)(SI*1), Y8
-	VMOVUPS     (DI)(SI*1), X9
-	VPSHUFB     data34<>(SB), X9, X9
-	VMOVUPS     16(DI)(SI*1), X10
-	VMOVUPS     32(DI)(SI*1), X11
-	VMOVUPS     48(DI)(SI*1), X12
-	VMOVUPS     64(DI)(SI*1), X13
-	VPSHUFB     data34<>(SB), X10, X10
-	VPSHUFB     data34<>(SB), X11, X11
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X10, X9, X9
-	VSHUFPS     $0x88, X12, X11, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	VPSHUFB     data34<>(SB), X9, X9
-	VMOVUPS     80(DI)(SI*1), X10
-	VMOVUPS     96(DI)(SI*1), X11
-	VMOVUPS     112(DI)(SI*1), X12
-	VPSHUFB     data34<>(SB), X13, X13
-	VPSHUFB     data34<>(SB), X10, X10
-	VPSHUFB     data34<>(SB), X11, X11
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X10, X13, X10
-	VSHUFPS     $0x88, X12, X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     128(DI)(SI*1), X11
-	VMOVUPS     144(DI)(SI*1), X12
-	VMOVUPS     160(DI)(SI*1), X13
-	VMOVUPS     176(DI)(SI*1), X14
-	VPSHUFB     data34<>(SB), X11, X11
-	VPSHUFB     data34<>(SB), X12, X12
-	VPSHUFB     data34<>(SB), X13, X13
-	VPSHUFB     data34<>(SB), X14, X14
-	VSHUFPS     $0x88, X12, X11, X11
-	VSHUFPS     $0x88, X14, X13, X12
-	VSHUFPS     $0x88, X10, X9, X9
-	VMOVUPS     192(DI)(SI*1), X10
-	VMOVUPS     208(DI)(SI*1), X13
-	VMOVUPS     224(DI)(SI*1), X14
-	VMOVUPS     240(DI)(SI*1), X15
-	VPSHUFB     data34<>(SB), X10, X10
-	VPSHUFB     data34<>(SB), X13, X13
-	VPSHUFB     data34<>(SB), X14, X14
-	VPSHUFB     data34<>(SB), X15, X15
-	VSHUFPS     $0x88, X12, X11, X11
-	VSHUFPS     $0x88, X13, X10, X10
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X15, X14, X12
-	VSHUFPS     $0x88, X12, X10, X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VSHUFPS     $0x88, X10, X11, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	MOVQ        stride_arg+24(FP), SI
-	IMULQ       BX, SI
-	VMOVQ       SI, X10
-	VPBROADCASTQ X10, Y10
-	VPADDQ      0(DX), Y10, Y11
-	VPADDQ      160(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y11, Y12
-	VPADDQ      32(DX), Y10, Y13
-	VPADDQ      64(DX), Y10, Y14
-	VPADDQ      96(DX), Y10, Y10
-	VPADDQ      160(DX), Y13, Y13
-	VPADDQ      160(DX), Y14, Y14
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y13, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VMOVUPS     Y8, 192(DX)
-	VPXOR       data33<>(SB), Y14, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y15, Y12, Y12
-	VPADDQ      160(DX), Y10, Y10
-	VPXOR       data33<>(SB), Y10, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y15, Y8, Y8
-	VPOR        Y8, Y12, Y8
-	VTESTPD     Y8, Y8
-	JNE         block31
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y11, 0(SP)
-	VMOVUPS     Y13, 32(SP)
-	VMOVUPS     Y14, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), SI
-	MOVQ        strip_ptr+8(FP), R8
-	VPBROADCASTB (R8)(SI*1), X8
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), R9
-	MOVQ        24(SP), R10
-	MOVQ        32(SP), R11
-	MOVQ        40(SP), R12
-	MOVQ        48(SP), R13
-	MOVQ        56(SP), R14
-	MOVQ        64(SP), CX
-	MOVQ        72(SP), AX
-	MOVQ        80(SP), DI
-	MOVQ        BX, 824(DX)
-	MOVQ        88(SP), BX
-	MOVQ        BX, 832(DX)
-	MOVQ        96(SP), BX
-	MOVQ        BX, 840(DX)
-	MOVQ        104(SP), BX
-	MOVQ        BX, 848(DX)
-	MOVQ        112(SP), BX
-	MOVQ        BX, 856(DX)
-	MOVQ        120(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X8, X8
-	VPINSRB     $2, (R8)(R9*1), X8, X8
-	VPINSRB     $3, (R8)(R10*1), X8, X8
-	VPINSRB     $4, (R8)(R11*1), X8, X8
-	VPINSRB     $5, (R8)(R12*1), X8, X8
-	VPINSRB     $6, (R8)(R13*1), X8, X8
-	VPINSRB     $7, (R8)(R14*1), X8, X8
-	VPINSRB     $8, (R8)(CX*1), X8, X8
-	VPINSRB     $9, (R8)(AX*1), X8, X8
-	VPINSRB     $10, (R8)(DI*1), X8, X8
-	MOVQ        832(DX), SI
-	VPINSRB     $11, (R8)(SI*1), X8, X8
-	MOVQ        840(DX), SI
-	VPINSRB     $12, (R8)(SI*1), X8, X8
-	MOVQ        848(DX), SI
-	VPINSRB     $13, (R8)(SI*1), X8, X8
-	MOVQ        856(DX), SI
-	VPINSRB     $14, (R8)(SI*1), X8, X8
-	VPINSRB     $15, (R8)(BX*1), X8, X8
-	VPSADBW     X8, X9, X8
-	VPADDQ      X8, X0, X8
-	VEXTRACTI128 $1, Y1, X9
-	VEXTRACTI128 $1, Y2, X12
-	VEXTRACTI128 $1, Y3, X15
-	VMOVUPS     X0, 384(DX)
-	VEXTRACTI128 $1, Y4, X0
-	VMOVUPS     X8, 400(DX)
-	VEXTRACTI128 $1, Y5, X8
-	VMOVUPS     Y10, 320(DX)
-	VEXTRACTI128 $1, Y6, X10
-	VMOVUPS     Y14, 288(DX)
-	VEXTRACTI128 $1, Y7, X14
-	VMOVUPS     Y13, 256(DX)
-	VMOVUPS     192(DX), Y13
-	VMOVUPS     Y11, 224(DX)
-	VEXTRACTI128 $1, Y13, X11
-	VPSHUFB     data34<>(SB), X1, X1
-	VPSHUFB     data34<>(SB), X9, X9
-	VPSHUFB     data34<>(SB), X2, X2
-	VPSHUFB     data34<>(SB), X12, X12
-	VPSHUFB     data34<>(SB), X3, X3
-	VPSHUFB     data34<>(SB), X15, X15
-	VPSHUFB     data34<>(SB), X4, X4
-	VPSHUFB     data34<>(SB), X0, X0
-	VPSHUFB     data34<>(SB), X5, X5
-	VPSHUFB     data34<>(SB), X8, X8
-	VPSHUFB     data34<>(SB), X6, X6
-	VPSHUFB     data34<>(SB), X10, X10
-	VPSHUFB     data34<>(SB), X7, X7
-	VPSHUFB     data34<>(SB), X14, X14
-	VPSHUFB     data34<>(SB), X13, X13
-	VPSHUFB     data34<>(SB), X11, X11
-	VMOVUPS     X1, 416(DX)
-	VSHUFPS     $0xdd, X9, X1, X1
-	VMOVUPS     X2, 432(DX)
-	VSHUFPS     $0xdd, X12, X2, X2
-	VMOVUPS     X1, 560(DX)
-	VSHUFPS     $0x88, X2, X1, X1
-	VMOVUPS     X2, 576(DX)
-	VSHUFPS     $0xdd, X15, X3, X2
-	VMOVUPS     X0, 448(DX)
-	VSHUFPS     $0xdd, X0, X4, X0
-	VMOVUPS     X0, 608(DX)
-	VSHUFPS     $0x88, X0, X2, X0
-	VMOVUPS     X2, 592(DX)
-	VSHUFPS     $0xdd, X8, X5, X2
-	VMOVUPS     X6, 464(DX)
-	VSHUFPS     $0xdd, X10, X6, X6
-	VMOVUPS     X2, 624(DX)
-	VSHUFPS     $0x88, X6, X2, X2
-	VMOVUPS     X6, 640(DX)
-	VSHUFPS     $0xdd, X14, X7, X6
-	VMOVUPS     X11, 544(DX)
-	VSHUFPS     $0xdd, X11, X13, X11
-	VMOVUPS     X6, 656(DX)
-	VSHUFPS     $0x88, X11, X6, X6
-	VPSHUFB     data34<>(SB), X1, X1
-	VPSHUFB     data34<>(SB), X0, X0
-	VPSHUFB     data34<>(SB), X2, X2
-	VPSHUFB     data34<>(SB), X6, X6
-	VMOVUPS     X0, 704(DX)
-	VSHUFPS     $0x88, X0, X1, X0
-	VMOVUPS     X2, 720(DX)
-	VSHUFPS     $0x88, X6, X2, X2
-	VMOVUPS     X0, 752(DX)
-	VSHUFPS     $0x88, X2, X0, X0
-	VMOVUPS     X2, 768(DX)
-	VPBROADCASTQ data35<>(SB), Y2
-	VMOVUPS     X6, 736(DX)
-	VPADDQ      224(DX), Y2, Y6
-	VMOVUPS     X1, 688(DX)
-	VPADDQ      256(DX), Y2, Y1
-	VMOVUPS     X11, 672(DX)
-	VPADDQ      288(DX), Y2, Y11
-	VPADDQ      320(DX), Y2, Y2
-	VMOVUPS     X13, 528(DX)
-	VPXOR       data33<>(SB), Y6, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VMOVUPS     X7, 496(DX)
-	VPXOR       data33<>(SB), Y1, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VMOVUPS     X14, 512(DX)
-	VPXOR       data33<>(SB), Y11, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VMOVUPS     X10, 480(DX)
-	VPXOR       data33<>(SB), Y2, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VPOR        Y7, Y13, Y7
-	VPOR        Y10, Y14, Y10
-	VPOR        Y10, Y7, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y6, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y2, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X1
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	MOVQ        BX, 832(DX)
-	MOVQ        96(SP), BX
-	MOVQ        BX, 840(DX)
-	MOVQ        104(SP), BX
-	MOVQ        BX, 848(DX)
-	MOVQ        112(SP), BX
-	MOVQ        BX, 856(DX)
-	MOVQ        120(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X1, X1
-	VPINSRB     $2, (R8)(DI*1), X1, X1
-	VPINSRB     $3, (R8)(R9*1), X1, X1
-	VPINSRB     $4, (R8)(R10*1), X1, X1
-	VPINSRB     $5, (R8)(R11*1), X1, X1
-	VPINSRB     $6, (R8)(R12*1), X1, X1
-	VPINSRB     $7, (R8)(R13*1), X1, X1
-	VPINSRB     $8, (R8)(R14*1), X1, X1
-	VPINSRB     $9, (R8)(CX*1), X1, X1
-	VPINSRB     $10, (R8)(AX*1), X1, X1
-	MOVQ        832(DX), SI
-	VPINSRB     $11, (R8)(SI*1), X1, X1
-	MOVQ        840(DX), SI
-	VPINSRB     $12, (R8)(SI*1), X1, X1
-	MOVQ        848(DX), SI
-	VPINSRB     $13, (R8)(SI*1), X1, X1
-	MOVQ        856(DX), SI
-	VPINSRB     $14, (R8)(SI*1), X1, X1
-	VPINSRB     $15, (R8)(BX*1), X1, X1
-	VPSADBW     X1, X0, X0
-	VPADDQ      400(DX), X0, X0
-	VMOVUPS     416(DX), X1
-	VSHUFPS     $0x88, X9, X1, X1
-	VMOVUPS     432(DX), X2
-	VSHUFPS     $0x88, X12, X2, X2
-	VSHUFPS     $0xdd, X2, X1, X6
-	VSHUFPS     $0x88, X15, X3, X3
-	VSHUFPS     $0x88, 448(DX), X4, X4
-	VSHUFPS     $0xdd, X4, X3, X7
-	VSHUFPS     $0x88, X8, X5, X5
-	VMOVUPS     464(DX), X8
-	VSHUFPS     $0x88, 480(DX), X8, X8
-	VSHUFPS     $0xdd, X8, X5, X9
-	VMOVUPS     496(DX), X10
-	VSHUFPS     $0x88, 512(DX), X10, X10
-	VMOVUPS     528(DX), X13
-	VSHUFPS     $0x88, 544(DX), X13, X11
-	VSHUFPS     $0xdd, X11, X10, X12
-	VPSHUFB     data34<>(SB), X6, X6
-	VPSHUFB     data34<>(SB), X7, X7
-	VPSHUFB     data34<>(SB), X9, X9
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X7, X6, X13
-	VSHUFPS     $0x88, X12, X9, X14
-	VSHUFPS     $0x88, X14, X13, X15
-	VMOVUPS     X13, 496(DX)
-	VPBROADCASTQ data36<>(SB), Y13
-	VMOVUPS     X14, 512(DX)
-	VPADDQ      224(DX), Y13, Y14
-	VMOVUPS     X9, 464(DX)
-	VPADDQ      256(DX), Y13, Y9
-	VMOVUPS     X12, 480(DX)
-	VPADDQ      288(DX), Y13, Y12
-	VPADDQ      320(DX), Y13, Y13
-	VMOVUPS     X6, 432(DX)
-	VPXOR       data33<>(SB), Y14, Y6
-	VPCMPGTQ    128(DX), Y6, Y6
-	VMOVUPS     X7, 448(DX)
-	VPXOR       data33<>(SB), Y9, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VMOVUPS     X10, 400(DX)
-	VPXOR       data33<>(SB), Y12, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X11, 416(DX)
-	VPXOR       data33<>(SB), Y13, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPOR        Y7, Y6, Y6
-	VPOR        Y11, Y10, Y7
-	VPOR        Y7, Y6, Y6
-	VTESTPD     Y6, Y6
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y12, 64(SP)
-	VMOVUPS     Y13, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X6
-	MOVQ        8(SP), SI
-	VPINSRB     $1, (R8)(SI*1), X6, X6
-	MOVQ        16(SP), SI
-	MOVQ        24(SP), DI
-	MOVQ        32(SP), R9
-	MOVQ        40(SP), R10
-	VPINSRB     $2, (R8)(SI*1), X6, X6
-	VPINSRB     $3, (R8)(DI*1), X6, X6
-	VPINSRB     $4, (R8)(R9*1), X6, X6
-	VPINSRB     $5, (R8)(R10*1), X6, X6
-	MOVQ        48(SP), SI
-	MOVQ        56(SP), DI
-	MOVQ        64(SP), R9
-	MOVQ        72(SP), R10
-	VPINSRB     $6, (R8)(SI*1), X6, X6
-	VPINSRB     $7, (R8)(DI*1), X6, X6
-	VPINSRB     $8, (R8)(R9*1), X6, X6
-	VPINSRB     $9, (R8)(R10*1), X6, X6
-	MOVQ        80(SP), SI
-	MOVQ        88(SP), DI
-	MOVQ        96(SP), R9
-	MOVQ        104(SP), R10
-	VPINSRB     $10, (R8)(SI*1), X6, X6
-	VPINSRB     $11, (R8)(DI*1), X6, X6
-	VPINSRB     $12, (R8)(R9*1), X6, X6
-	VPINSRB     $13, (R8)(R10*1), X6, X6
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (R8)(SI*1), X6, X6
-	VPINSRB     $15, (R8)(DI*1), X6, X6
-	VPSADBW     X6, X15, X6
-	VPADDQ      X6, X0, X0
-	VMOVUPS     560(DX), X6
-	VSHUFPS     $0xdd, 576(DX), X6, X6
-	VPSHUFB     data34<>(SB), X6, X6
-	VMOVUPS     592(DX), X7
-	VSHUFPS     $0xdd, 608(DX), X7, X7
-	VMOVUPS     624(DX), X9
-	VSHUFPS     $0xdd, 640(DX), X9, X9
-	VMOVUPS     656(DX), X10
-	VSHUFPS     $0xdd, 672(DX), X10, X10
-	VPSHUFB     data34<>(SB), X7, X7
-	VPSHUFB     data34<>(SB), X9, X9
-	VPSHUFB     data34<>(SB), X10, X10
-	VSHUFPS     $0x88, X7, X6, X11
-	VSHUFPS     $0x88, X10, X9, X12
-	VSHUFPS     $0x88, X12, X11, X13
-	VPBROADCASTQ data37<>(SB), Y14
-	VPADDQ      224(DX), Y14, Y15
-	VMOVUPS     X11, 576(DX)
-	VPADDQ      256(DX), Y14, Y11
-	VMOVUPS     X12, 592(DX)
-	VPXOR       data33<>(SB), Y15, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VMOVUPS     X9, 544(DX)
-	VPXOR       data33<>(SB), Y11, Y9
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPOR        Y9, Y12, Y9
-	VPADDQ      288(DX), Y14, Y12
-	VPADDQ      320(DX), Y14, Y14
-	VMOVUPS     X10, 560(DX)
-	VPXOR       data33<>(SB), Y12, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X6, 528(DX)
-	VPXOR       data33<>(SB), Y14, Y6
-	VPCMPGTQ    128(DX), Y6, Y6
-	VPOR        Y6, Y10, Y6
-	VPOR        Y6, Y9, Y6
-	VTESTPD     Y6, Y6
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y15, 0(SP)
-	VMOVUPS     Y11, 32(SP)
-	VMOVUPS     Y12, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X6
-	MOVQ        8(SP), SI
-	VPINSRB     $1, (R8)(SI*1), X6, X6
-	MOVQ        16(SP), SI
-	MOVQ        24(SP), DI
-	MOVQ        32(SP), R9
-	MOVQ        40(SP), R10
-	VPINSRB     $2, (R8)(SI*1), X6, X6
-	VPINSRB     $3, (R8)(DI*1), X6, X6
-	VPINSRB     $4, (R8)(R9*1), X6, X6
-	VPINSRB     $5, (R8)(R10*1), X6, X6
-	MOVQ        48(SP), SI
-	MOVQ        56(SP), DI
-	MOVQ        64(SP), R9
-	MOVQ        72(SP), R10
-	VPINSRB     $6, (R8)(SI*1), X6, X6
-	VPINSRB     $7, (R8)(DI*1), X6, X6
-	VPINSRB     $8, (R8)(R9*1), X6, X6
-	VPINSRB     $9, (R8)(R10*1), X6, X6
-	MOVQ        80(SP), SI
-	MOVQ        88(SP), DI
-	MOVQ        96(SP), R9
-	MOVQ        104(SP), R10
-	VPINSRB     $10, (R8)(SI*1), X6, X6
-	VPINSRB     $11, (R8)(DI*1), X6, X6
-	VPINSRB     $12, (R8)(R9*1), X6, X6
-	VPINSRB     $13, (R8)(R10*1), X6, X6
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (R8)(SI*1), X6, X6
-	VPINSRB     $15, (R8)(DI*1), X6, X6
-	VPSADBW     X6, X13, X6
-	VPADDQ      X6, X0, X0
-	VSHUFPS     $0x88, X2, X1, X1
-	VPSHUFB     data34<>(SB), X1, X1
-	VSHUFPS     $0x88, X4, X3, X2
-	VSHUFPS     $0x88, X8, X5, X3
-	VMOVUPS     400(DX), X10
-	VSHUFPS     $0x88, 416(DX), X10, X4
-	VPSHUFB     data34<>(SB), X2, X2
-	VPSHUFB     data34<>(SB), X3, X3
-	VPSHUFB     data34<>(SB), X4, X4
-	VSHUFPS     $0xdd, X2, X1, X5
-	VSHUFPS     $0xdd, X4, X3, X6
-	VSHUFPS     $0x88, X6, X5, X8
-	VPBROADCASTQ data38<>(SB), Y9
-	VPADDQ      224(DX), Y9, Y10
-	VPADDQ      256(DX), Y9, Y11
-	VPXOR       data33<>(SB), Y10, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y11, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPOR        Y13, Y12, Y12
-	VPADDQ      288(DX), Y9, Y13
-	VPADDQ      320(DX), Y9, Y14
-	VPXOR       data33<>(SB), Y13, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y14, Y9
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPOR        Y9, Y15, Y9
-	VPOR        Y9, Y12, Y9
-	VTESTPD     Y9, Y9
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y10, 0(SP)
-	VMOVUPS     Y11, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X9
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	VPINSRB     $1, (R8)(SI*1), X9, X9
-	VPINSRB     $2, (R8)(DI*1), X9, X9
-	MOVQ        24(SP), SI
-	MOVQ        32(SP), DI
-	MOVQ        40(SP), R9
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VPINSRB     $3, (R8)(SI*1), X9, X9
-	VPINSRB     $4, (R8)(DI*1), X9, X9
-	VPINSRB     $5, (R8)(R9*1), X9, X9
-	VPINSRB     $6, (R8)(R10*1), X9, X9
-	VPINSRB     $7, (R8)(R11*1), X9, X9
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	MOVQ        80(SP), R9
-	MOVQ        88(SP), R10
-	MOVQ        96(SP), R11
-	VPINSRB     $8, (R8)(SI*1), X9, X9
-	VPINSRB     $9, (R8)(DI*1), X9, X9
-	VPINSRB     $10, (R8)(R9*1), X9, X9
-	VPINSRB     $11, (R8)(R10*1), X9, X9
-	VPINSRB     $12, (R8)(R11*1), X9, X9
-	MOVQ        104(SP), SI
-	MOVQ        112(SP), DI
-	MOVQ        120(SP), R9
-	VPINSRB     $13, (R8)(SI*1), X9, X9
-	VPINSRB     $14, (R8)(DI*1), X9, X9
-	VPINSRB     $15, (R8)(R9*1), X9, X9
-	VPSADBW     X9, X8, X8
-	VPADDQ      X8, X0, X0
-	VMOVUPS     688(DX), X8
-	VSHUFPS     $0xdd, 704(DX), X8, X8
-	VMOVUPS     720(DX), X9
-	VSHUFPS     $0xdd, 736(DX), X9, X9
-	VSHUFPS     $0x88, X9, X8, X10
-	VPBROADCASTQ data39<>(SB), Y11
-	VPADDQ      224(DX), Y11, Y12
-	VPADDQ      256(DX), Y11, Y13
-	VPADDQ      288(DX), Y11, Y14
-	VPXOR       data33<>(SB), Y12, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VMOVUPS     X8, 400(DX)
-	VPXOR       data33<>(SB), Y13, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VMOVUPS     X9, 416(DX)
-	VPXOR       data33<>(SB), Y14, Y9
-	VPOR        Y8, Y15, Y8
-	VPADDQ      320(DX), Y11, Y15
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPXOR       data33<>(SB), Y15, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPOR        Y11, Y9, Y9
-	VPOR        Y9, Y8, Y8
-	VTESTPD     Y8, Y8
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y12, 0(SP)
-	VMOVUPS     Y13, 32(SP)
-	VMOVUPS     Y14, 64(SP)
-	VMOVUPS     Y15, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X8
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	VPINSRB     $1, (R8)(SI*1), X8, X8
-	VPINSRB     $2, (R8)(DI*1), X8, X8
-	MOVQ        24(SP), SI
-	MOVQ        32(SP), DI
-	MOVQ        40(SP), R9
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VPINSRB     $3, (R8)(SI*1), X8, X8
-	VPINSRB     $4, (R8)(DI*1), X8, X8
-	VPINSRB     $5, (R8)(R9*1), X8, X8
-	VPINSRB     $6, (R8)(R10*1), X8, X8
-	VPINSRB     $7, (R8)(R11*1), X8, X8
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	MOVQ        80(SP), R9
-	MOVQ        88(SP), R10
-	MOVQ        96(SP), R11
-	VPINSRB     $8, (R8)(SI*1), X8, X8
-	VPINSRB     $9, (R8)(DI*1), X8, X8
-	VPINSRB     $10, (R8)(R9*1), X8, X8
-	VPINSRB     $11, (R8)(R10*1), X8, X8
-	VPINSRB     $12, (R8)(R11*1), X8, X8
-	MOVQ        104(SP), SI
-	MOVQ        112(SP), DI
-	MOVQ        120(SP), R9
-	VPINSRB     $13, (R8)(SI*1), X8, X8
-	VPINSRB     $14, (R8)(DI*1), X8, X8
-	VPINSRB     $15, (R8)(R9*1), X8, X8
-	VPSADBW     X8, X10, X8
-	VPADDQ      X8, X0, X0
-	VMOVUPS     432(DX), X8
-	VSHUFPS     $0xdd, 448(DX), X8, X8
-	VMOVUPS     464(DX), X9
-	VSHUFPS     $0xdd, 480(DX), X9, X9
-	VSHUFPS     $0x88, X9, X8, X10
-	VPBROADCASTQ data40<>(SB), Y11
-	VPADDQ      224(DX), Y11, Y12
-	VPADDQ      256(DX), Y11, Y13
-	VPADDQ      288(DX), Y11, Y14
-	VPXOR       data33<>(SB), Y12, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VMOVUPS     X8, 608(DX)
-	VPXOR       data33<>(SB), Y13, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VMOVUPS     X9, 432(DX)
-	VPXOR       data33<>(SB), Y14, Y9
-	VPOR        Y8, Y15, Y8
-	VPADDQ      320(DX), Y11, Y15
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPXOR       data33<>(SB), Y15, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPOR        Y11, Y9, Y9
-	VPOR        Y9, Y8, Y8
-	VTESTPD     Y8, Y8
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y12, 0(SP)
-	VMOVUPS     Y13, 32(SP)
-	VMOVUPS     Y14, 64(SP)
-	VMOVUPS     Y15, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X8
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	VPINSRB     $1, (R8)(SI*1), X8, X8
-	VPINSRB     $2, (R8)(DI*1), X8, X8
-	MOVQ        24(SP), SI
-	MOVQ        32(SP), DI
-	MOVQ        40(SP), R9
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R11
-	VPINSRB     $3, (R8)(SI*1), X8, X8
-	VPINSRB     $4, (R8)(DI*1), X8, X8
-	VPINSRB     $5, (R8)(R9*1), X8, X8
-	VPINSRB     $6, (R8)(R10*1), X8, X8
-	VPINSRB     $7, (R8)(R11*1), X8, X8
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	MOVQ        80(SP), R9
-	MOVQ        88(SP), R10
-	MOVQ        96(SP), R11
-	VPINSRB     $8, (R8)(SI*1), X8, X8
-	VPINSRB     $9, (R8)(DI*1), X8, X8
-	VPINSRB     $10, (R8)(R9*1), X8, X8
-	VPINSRB     $11, (R8)(R10*1), X8, X8
-	VPINSRB     $12, (R8)(R11*1), X8, X8
-	MOVQ        104(SP), SI
-	MOVQ        112(SP), DI
-	MOVQ        120(SP), R9
-	VPINSRB     $13, (R8)(SI*1), X8, X8
-	VPINSRB     $14, (R8)(DI*1), X8, X8
-	VPINSRB     $15, (R8)(R9*1), X8, X8
-	VPSADBW     X8, X10, X8
-	VPADDQ      X8, X0, X0
-	VMOVUPS     528(DX), X8
-	VSHUFPS     $0xdd, X7, X8, X7
-	VMOVUPS     544(DX), X9
-	VSHUFPS     $0xdd, 560(DX), X9, X8
-	VSHUFPS     $0x88, X8, X7, X9
-	VPBROADCASTQ data41<>(SB), Y10
-	VPADDQ      224(DX), Y10, Y11
-	VPADDQ      256(DX), Y10, Y12
-	VPADDQ      288(DX), Y10, Y13
-	VPXOR       data33<>(SB), Y11, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y12, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VMOVUPS     X7, 448(DX)
-	VPXOR       data33<>(SB), Y13, Y7
-	VPOR        Y15, Y14, Y14
-	VPADDQ      320(DX), Y10, Y15
-	VPCMPGTQ    128(DX), Y7, Y7
-	VPXOR       data33<>(SB), Y15, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VPOR        Y10, Y7, Y7
-	VPOR        Y7, Y14, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y11, 0(SP)
-	VMOVUPS     Y12, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y15, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X7
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X7, X7
-	VPINSRB     $2, (R8)(DI*1), X7, X7
-	VPINSRB     $3, (R8)(R9*1), X7, X7
-	VPINSRB     $4, (R8)(R10*1), X7, X7
-	VPINSRB     $5, (R8)(R11*1), X7, X7
-	VPINSRB     $6, (R8)(R12*1), X7, X7
-	VPINSRB     $7, (R8)(R13*1), X7, X7
-	VPINSRB     $8, (R8)(R14*1), X7, X7
-	VPINSRB     $9, (R8)(CX*1), X7, X7
-	VPINSRB     $10, (R8)(AX*1), X7, X7
-	VPINSRB     $11, (R8)(BX*1), X7, X7
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $12, (R8)(SI*1), X7, X7
-	VPINSRB     $13, (R8)(DI*1), X7, X7
-	VPINSRB     $14, (R8)(R9*1), X7, X7
-	VPINSRB     $15, (R8)(R10*1), X7, X7
-	VPSADBW     X7, X9, X7
-	VPADDQ      X7, X0, X0
-	VSHUFPS     $0x88, X2, X1, X1
-	VSHUFPS     $0x88, X4, X3, X2
-	VSHUFPS     $0xdd, X2, X1, X1
-	VPBROADCASTQ data42<>(SB), Y2
-	VPADDQ      224(DX), Y2, Y3
-	VPADDQ      256(DX), Y2, Y4
-	VPADDQ      288(DX), Y2, Y7
-	VPADDQ      320(DX), Y2, Y9
-	VPXOR       data33<>(SB), Y3, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VPXOR       data33<>(SB), Y4, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y7, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPOR        Y11, Y10, Y10
-	VPOR        Y13, Y12, Y11
-	VPOR        Y11, Y10, Y10
-	VTESTPD     Y10, Y10
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y4, 32(SP)
-	VMOVUPS     Y7, 64(SP)
-	VMOVUPS     Y9, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X3
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X3, X3
-	VPINSRB     $2, (R8)(DI*1), X3, X3
-	VPINSRB     $3, (R8)(R9*1), X3, X3
-	VPINSRB     $4, (R8)(R10*1), X3, X3
-	VPINSRB     $5, (R8)(R11*1), X3, X3
-	VPINSRB     $6, (R8)(R12*1), X3, X3
-	VPINSRB     $7, (R8)(R13*1), X3, X3
-	VPINSRB     $8, (R8)(R14*1), X3, X3
-	VPINSRB     $9, (R8)(CX*1), X3, X3
-	VPINSRB     $10, (R8)(AX*1), X3, X3
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X3, X3
-	VPINSRB     $12, (R8)(SI*1), X3, X3
-	VPINSRB     $13, (R8)(DI*1), X3, X3
-	VPINSRB     $14, (R8)(R9*1), X3, X3
-	VPINSRB     $15, (R8)(R10*1), X3, X3
-	VPSADBW     X3, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     752(DX), X1
-	VSHUFPS     $0xdd, 768(DX), X1, X1
-	VPBROADCASTQ data43<>(SB), Y3
-	VPADDQ      224(DX), Y3, Y4
-	VPADDQ      256(DX), Y3, Y7
-	VPADDQ      288(DX), Y3, Y9
-	VPADDQ      320(DX), Y3, Y10
-	VPXOR       data33<>(SB), Y4, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y7, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y7, 32(SP)
-	VMOVUPS     Y9, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X4
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X4, X4
-	VPINSRB     $2, (R8)(DI*1), X4, X4
-	VPINSRB     $3, (R8)(R9*1), X4, X4
-	VPINSRB     $4, (R8)(R10*1), X4, X4
-	VPINSRB     $5, (R8)(R11*1), X4, X4
-	VPINSRB     $6, (R8)(R12*1), X4, X4
-	VPINSRB     $7, (R8)(R13*1), X4, X4
-	VPINSRB     $8, (R8)(R14*1), X4, X4
-	VPINSRB     $9, (R8)(CX*1), X4, X4
-	VPINSRB     $10, (R8)(AX*1), X4, X4
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X4, X4
-	VPINSRB     $12, (R8)(SI*1), X4, X4
-	VPINSRB     $13, (R8)(DI*1), X4, X4
-	VPINSRB     $14, (R8)(R9*1), X4, X4
-	VPINSRB     $15, (R8)(R10*1), X4, X4
-	VPSADBW     X4, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     496(DX), X13
-	VSHUFPS     $0xdd, 512(DX), X13, X1
-	VPBROADCASTQ data44<>(SB), Y4
-	VPADDQ      224(DX), Y4, Y7
-	VPADDQ      256(DX), Y4, Y9
-	VPADDQ      288(DX), Y4, Y10
-	VPADDQ      320(DX), Y4, Y11
-	VPXOR       data33<>(SB), Y7, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y13, Y12, Y12
-	VPOR        Y15, Y14, Y13
-	VPOR        Y13, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y7, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y10, 64(SP)
-	VMOVUPS     Y11, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X7
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X7, X7
-	VPINSRB     $2, (R8)(DI*1), X7, X7
-	VPINSRB     $3, (R8)(R9*1), X7, X7
-	VPINSRB     $4, (R8)(R10*1), X7, X7
-	VPINSRB     $5, (R8)(R11*1), X7, X7
-	VPINSRB     $6, (R8)(R12*1), X7, X7
-	VPINSRB     $7, (R8)(R13*1), X7, X7
-	VPINSRB     $8, (R8)(R14*1), X7, X7
-	VPINSRB     $9, (R8)(CX*1), X7, X7
-	VPINSRB     $10, (R8)(AX*1), X7, X7
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X7, X7
-	VPINSRB     $12, (R8)(SI*1), X7, X7
-	VPINSRB     $13, (R8)(DI*1), X7, X7
-	VPINSRB     $14, (R8)(R9*1), X7, X7
-	VPINSRB     $15, (R8)(R10*1), X7, X7
-	VPSADBW     X7, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     576(DX), X11
-	VSHUFPS     $0xdd, 592(DX), X11, X1
-	VPBROADCASTQ data45<>(SB), Y7
-	VPADDQ      224(DX), Y7, Y9
-	VPADDQ      256(DX), Y7, Y10
-	VPADDQ      288(DX), Y7, Y11
-	VPADDQ      320(DX), Y7, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VPOR        Y14, Y13, Y13
-	VPOR        Y7, Y15, Y7
-	VPOR        Y7, Y13, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y9, 0(SP)
-	VMOVUPS     Y10, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y12, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X7
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X7, X7
-	VPINSRB     $2, (R8)(DI*1), X7, X7
-	VPINSRB     $3, (R8)(R9*1), X7, X7
-	VPINSRB     $4, (R8)(R10*1), X7, X7
-	VPINSRB     $5, (R8)(R11*1), X7, X7
-	VPINSRB     $6, (R8)(R12*1), X7, X7
-	VPINSRB     $7, (R8)(R13*1), X7, X7
-	VPINSRB     $8, (R8)(R14*1), X7, X7
-	VPINSRB     $9, (R8)(CX*1), X7, X7
-	VPINSRB     $10, (R8)(AX*1), X7, X7
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X7, X7
-	VPINSRB     $12, (R8)(SI*1), X7, X7
-	VPINSRB     $13, (R8)(DI*1), X7, X7
-	VPINSRB     $14, (R8)(R9*1), X7, X7
-	VPINSRB     $15, (R8)(R10*1), X7, X7
-	VPSADBW     X7, X1, X1
-	VPADDQ      X1, X0, X0
-	VSHUFPS     $0xdd, X6, X5, X1
-	VPBROADCASTQ data46<>(SB), Y5
-	VPADDQ      224(DX), Y5, Y6
-	VPADDQ      256(DX), Y5, Y7
-	VPADDQ      288(DX), Y5, Y9
-	VPADDQ      320(DX), Y5, Y10
-	VPXOR       data33<>(SB), Y6, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y7, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y6, 0(SP)
-	VMOVUPS     Y7, 32(SP)
-	VMOVUPS     Y9, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X6
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X6, X6
-	VPINSRB     $2, (R8)(DI*1), X6, X6
-	VPINSRB     $3, (R8)(R9*1), X6, X6
-	VPINSRB     $4, (R8)(R10*1), X6, X6
-	VPINSRB     $5, (R8)(R11*1), X6, X6
-	VPINSRB     $6, (R8)(R12*1), X6, X6
-	VPINSRB     $7, (R8)(R13*1), X6, X6
-	VPINSRB     $8, (R8)(R14*1), X6, X6
-	VPINSRB     $9, (R8)(CX*1), X6, X6
-	VPINSRB     $10, (R8)(AX*1), X6, X6
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X6, X6
-	VPINSRB     $12, (R8)(SI*1), X6, X6
-	VPINSRB     $13, (R8)(DI*1), X6, X6
-	VPINSRB     $14, (R8)(R9*1), X6, X6
-	VPINSRB     $15, (R8)(R10*1), X6, X6
-	VPSADBW     X6, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     400(DX), X1
-	VSHUFPS     $0xdd, 416(DX), X1, X1
-	VPBROADCASTQ data47<>(SB), Y6
-	VPADDQ      224(DX), Y6, Y7
-	VPADDQ      256(DX), Y6, Y9
-	VPADDQ      288(DX), Y6, Y10
-	VPADDQ      320(DX), Y6, Y11
-	VPXOR       data33<>(SB), Y7, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y13, Y12, Y12
-	VPOR        Y15, Y14, Y13
-	VPOR        Y13, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y7, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y10, 64(SP)
-	VMOVUPS     Y11, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X7
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X7, X7
-	VPINSRB     $2, (R8)(DI*1), X7, X7
-	VPINSRB     $3, (R8)(R9*1), X7, X7
-	VPINSRB     $4, (R8)(R10*1), X7, X7
-	VPINSRB     $5, (R8)(R11*1), X7, X7
-	VPINSRB     $6, (R8)(R12*1), X7, X7
-	VPINSRB     $7, (R8)(R13*1), X7, X7
-	VPINSRB     $8, (R8)(R14*1), X7, X7
-	VPINSRB     $9, (R8)(CX*1), X7, X7
-	VPINSRB     $10, (R8)(AX*1), X7, X7
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X7, X7
-	VPINSRB     $12, (R8)(SI*1), X7, X7
-	VPINSRB     $13, (R8)(DI*1), X7, X7
-	VPINSRB     $14, (R8)(R9*1), X7, X7
-	VPINSRB     $15, (R8)(R10*1), X7, X7
-	VPSADBW     X7, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     608(DX), X1
-	VSHUFPS     $0xdd, 432(DX), X1, X1
-	VPBROADCASTQ data48<>(SB), Y7
-	VPADDQ      224(DX), Y7, Y9
-	VPADDQ      256(DX), Y7, Y10
-	VPADDQ      288(DX), Y7, Y11
-	VPADDQ      320(DX), Y7, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VPOR        Y14, Y13, Y13
-	VPOR        Y7, Y15, Y7
-	VPOR        Y7, Y13, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y9, 0(SP)
-	VMOVUPS     Y10, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y12, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X7
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	MOVQ        64(SP), R14
-	MOVQ        72(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        88(SP), BX
-	VPINSRB     $1, (R8)(SI*1), X7, X7
-	VPINSRB     $2, (R8)(DI*1), X7, X7
-	VPINSRB     $3, (R8)(R9*1), X7, X7
-	VPINSRB     $4, (R8)(R10*1), X7, X7
-	VPINSRB     $5, (R8)(R11*1), X7, X7
-	VPINSRB     $6, (R8)(R12*1), X7, X7
-	VPINSRB     $7, (R8)(R13*1), X7, X7
-	VPINSRB     $8, (R8)(R14*1), X7, X7
-	VPINSRB     $9, (R8)(CX*1), X7, X7
-	VPINSRB     $10, (R8)(AX*1), X7, X7
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), R9
-	MOVQ        120(SP), R10
-	VPINSRB     $11, (R8)(BX*1), X7, X7
-	VPINSRB     $12, (R8)(SI*1), X7, X7
-	VPINSRB     $13, (R8)(DI*1), X7, X7
-	VPINSRB     $14, (R8)(R9*1), X7, X7
-	VPINSRB     $15, (R8)(R10*1), X7, X7
-	VPSADBW     X7, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     448(DX), X7
-	VSHUFPS     $0xdd, X8, X7, X1
-	VPBROADCASTQ data49<>(SB), Y7
-	VPADDQ      224(DX), Y7, Y8
-	VPADDQ      256(DX), Y7, Y9
-	VPADDQ      288(DX), Y7, Y10
-	VPADDQ      320(DX), Y7, Y11
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y13, Y12, Y12
-	VPOR        Y15, Y14, Y13
-	VPOR        Y13, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y8, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y10, 64(SP)
-	VMOVUPS     Y11, 96(SP)
-	MOVQ        0(SP), SI
-	VPBROADCASTB (R8)(SI*1), X8
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R11
-	MOVQ        48(SP), R12
-	MOVQ        56(SP), R13
-	VPINSRB     $1, (R8)(SI*1), X8, X8
-	VPINSRB     $2, (R8)(DI*1), X8, X8
-	VPINSRB     $3, (R8)(R9*1), X8, X8
-	VPINSRB     $4, (R8)(R10*1), X8, X8
-	VPINSRB     $5, (R8)(R11*1), X8, X8
-	VPINSRB     $6, (R8)(R12*1), X8, X8
-	VPINSRB     $7, (R8)(R13*1), X8, X8
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	MOVQ        80(SP), R9
-	MOVQ        88(SP), R10
-	MOVQ        96(SP), R11
-	MOVQ        104(SP), R12
-	MOVQ        112(SP), R13
-	MOVQ        120(SP), R14
-	VPINSRB     $8, (R8)(SI*1), X8, X8
-	VPINSRB     $9, (R8)(DI*1), X8, X8
-	VPINSRB     $10, (R8)(R9*1), X8, X8
-	VPINSRB     $11, (R8)(R10*1), X8, X8
-	VPINSRB     $12, (R8)(R11*1), X8, X8
-	VPINSRB     $13, (R8)(R12*1), X8, X8
-	VPINSRB     $14, (R8)(R13*1), X8, X8
-	VPINSRB     $15, (R8)(R14*1), X8, X8
-	VPSADBW     X8, X1, X1
-	VPADDQ      X1, X0, X0
-	// loops.go:81: for y := range 16 {
-	MOVQ        824(DX), BX
-	ADDQ        $16, BX
-	TESTQ       BX, BX
-	JLS         loop3
-	JMP         block5
-
-block4:
-	MOVQ        824(DX), BX
-	MOVQ        824(DX), DI
-	VMOVUPS     384(DX), X0
-	JMP         block6
-
-block5:
-	MOVL        $16, DI
-
-block6:
-	// loops.go:81: for y := range 16 {
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R9
-	MOVQ        DI, R10
-	SUBQ        BX, R10
-	CMPQ        R10, $4
-	JCS         block9
-	// loops.go:81: for y := range 16 {
-	ADDQ        $-4, DI
-	MOVQ        stride_arg+24(FP), R11
-	MOVQ        block_ptr+0(FP), R10
-	MOVQ        strip_ptr+8(FP), R8
-	VPBROADCASTQ data50<>(SB), Y1
-	VMOVUPS     data51<>(SB), X8
-	VMOVUPS     data52<>(SB), X7
-	VMOVUPS     data53<>(SB), X6
-	VMOVUPS     data54<>(SB), X5
-	VMOVUPS     data55<>(SB), X4
-	VMOVUPS     data56<>(SB), X2
-	VMOVUPS     128(DX), Y3
-	MOVQ        792(DX), SI
-	VXORPS      X0, X0, X0
-
-loop7:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        BX, R12
-	SHLQ        $4, R12
-	VMOVUPS     (R10)(R12*1), Y9
-	VMOVUPS     32(R10)(R12*1), Y10
-	VEXTRACTI128 $1, Y9, X11
-	VPUNPCKLBW  X11, X9, X11
-	VEXTRACTI128 $1, Y10, X12
-	VPUNPCKLBW  X12, X10, X12
-	VPUNPCKLWD  X12, X11, X11
-	MOVQ        BX, R12
-	IMULQ       R11, R12
-	VMOVQ       R12, X12
-	VPBROADCASTQ X12, Y12
-	VPADDQ      0(DX), Y12, Y12
-	VPADDQ      160(DX), Y12, Y12
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y12, Y13
-	VPCMPGTQ    Y3, Y13, Y13
-	VTESTPD     Y13, Y13
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y12, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X13
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X13, X13
-	VPINSRB     $2, (R8)(R13*1), X13, X13
-	VPINSRB     $3, (R8)(R14*1), X13, X13
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X13, X11, X14
-	VPMINUB     X13, X11, X11
-	VPSUBB      X11, X14, X11
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X11, Y11
-	VPADDQ      Y11, Y0, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     X2, X13, X13
-	VEXTRACTI128 $1, Y10, X14
-	VPUNPCKLBW  X14, X10, X14
-	VPBLENDW    $2, X14, X13, X13
-	VPADDQ      data57<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     X4, X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     X5, X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data58<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     X6, X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     X7, X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data59<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     X8, X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     data60<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data61<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     data62<>(SB), X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     data63<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data64<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     data65<>(SB), X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     data66<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data67<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $8, Y9, Y13
-	VPSHUFB     data68<>(SB), X13, X13
-	VPERMQ      $8, Y10, Y14
-	VPSHUFB     data69<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data70<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VEXTRACTI128 $1, Y9, X13
-	VPUNPCKHBW  X13, X9, X13
-	VEXTRACTI128 $1, Y10, X14
-	VPUNPCKHBW  X14, X10, X14
-	VPUNPCKLWD  X14, X13, X13
-	VPADDQ      data71<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     X2, X13, X13
-	VEXTRACTI128 $1, Y10, X14
-	VPUNPCKHBW  X14, X10, X14
-	VPBLENDW    $2, X14, X13, X13
-	VPADDQ      data72<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     X4, X13, X13
-	VPERMQ      $13, Y10, Y14
-	VPSHUFB     X5, X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data73<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     X6, X13, X13
-	VPERMQ      $13, Y10, Y14
-	VPSHUFB     X7, X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data74<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     X8, X13, X13
-	VPERMQ      $13, Y10, Y14
-	VPSHUFB     data60<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data75<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     data62<>(SB), X13, X13
-	VPERMQ      $13, Y10, Y14
-	VPSHUFB     data63<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data76<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y13
-	VPSHUFB     data65<>(SB), X13, X13
-	VPERMQ      $13, Y10, Y14
-	VPSHUFB     data66<>(SB), X14, X14
-	VPOR        Y14, Y13, Y13
-	VPADDQ      data77<>(SB), Y12, Y14
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y14, Y15
-	VPCMPGTQ    Y3, Y15, Y15
-	VTESTPD     Y15, Y15
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X14
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X14, X14
-	VPINSRB     $2, (R8)(R13*1), X14, X14
-	VPINSRB     $3, (R8)(R14*1), X14, X14
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X14, X13, X15
-	VPMINUB     X14, X13, X13
-	VPSUBB      X13, X15, X13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X13, Y13
-	VPADDQ      Y13, Y11, Y11
-	VPERMQ      $13, Y9, Y9
-	VPSHUFB     data68<>(SB), X9, X9
-	VPERMQ      $13, Y10, Y10
-	VPSHUFB     data69<>(SB), X10, X10
-	VPOR        Y10, Y9, Y9
-	VPADDQ      data78<>(SB), Y12, Y10
-	TESTB       SI, SI
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       Y1, Y10, Y12
-	VPCMPGTQ    Y3, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y10, 0(SP)
-	MOVQ        0(SP), R12
-	VPBROADCASTB (R8)(R12*1), X0
-	MOVQ        8(SP), R12
-	MOVQ        16(SP), R13
-	MOVQ        24(SP), R14
-	VPINSRB     $1, (R8)(R12*1), X0, X0
-	VPINSRB     $2, (R8)(R13*1), X0, X0
-	VPINSRB     $3, (R8)(R14*1), X0, X0
-	// loops.go:54: if x < 0 {
-	VPMAXUB     X0, X9, X10
-	VPMINUB     X0, X9, X0
-	VPSUBB      X0, X10, X0
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPMOVZXBQ   X0, Y0
-	VPADDQ      Y0, Y11, Y0
-	// loops.go:81: for y := range 16 {
-	ADDQ        $4, BX
-	CMPQ        BX, DI
-	JLS         loop7
-
-block8:
-	// loops.go:81: for y := range 16 {
-	VEXTRACTI128 $1, Y0, X9
-	VPADDQ      X9, X0, X0
-	VPSHUFD     $14, X0, X9
-	VPADDQ      X9, X0, X0
-	VMOVQ       X0, DI
-	ADDQ        DI, R9
-
-block9:
-	// loops.go:81: for y := range 16 {
-	CMPQ        BX, $16
-	JEQ         block13
-
-block10:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        strip_ptr+8(FP), DI
-	MOVQ        808(DX), R10
-	LEAQ        (DI)(R10*1), R11
-	MOVQ        strip_len+16(FP), SI
-	MOVQ        block_ptr+0(FP), R10
-
-loop11:
-	// loops.go:81: for y := range 16 {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield35
-
-block12:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        R10, R8
-	TESTQ       R8, R8
-	JEQ         done68
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	CMPQ        BX, $16
-	JCC         done67
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        BX, R8
-	SHLQ        $4, R8
-	MOVBLZX     (R10)(R8*1), R12
-	MOVQ        stride_arg+24(FP), R13
-	IMULQ       BX, R13
-	MOVQ        808(DX), R14
-	LEAQ        (R13)(R14*1), CX
-	CMPQ        CX, SI
-	JCC         done66
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     (R11)(R13*1), AX
-	// loops.go:54: if x < 0 {
-	MOVQ        AX, R14
-	CMPB        AX, R12
-	CMOVLCS     R12, R14
-	CMPB        R12, AX
-	CMOVLCS     R12, AX
-	SUBL        AX, R14
-	MOVBLZX     R14, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done65
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     1(R10)(R8*1), R12
-	LEAQ        1(CX), R14
-	CMPQ        R14, SI
-	JCC         done64
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     1(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done63
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     2(R10)(R8*1), R12
-	LEAQ        2(CX), R14
-	CMPQ        R14, SI
-	JCC         done62
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     2(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done61
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     3(R10)(R8*1), R12
-	LEAQ        3(CX), R14
-	CMPQ        R14, SI
-	JCC         done60
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     3(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done59
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     4(R10)(R8*1), R12
-	LEAQ        4(CX), R14
-	CMPQ        R14, SI
-	JCC         done58
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     4(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done57
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     5(R10)(R8*1), R12
-	LEAQ        5(CX), R14
-	CMPQ        R14, SI
-	JCC         done56
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     5(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done55
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     6(R10)(R8*1), R12
-	LEAQ        6(CX), R14
-	CMPQ        R14, SI
-	JCC         done54
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     6(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done53
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     7(R10)(R8*1), R12
-	LEAQ        7(CX), R14
-	CMPQ        R14, SI
-	JCC         done52
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     7(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done51
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     8(R10)(R8*1), R12
-	LEAQ        8(CX), R14
-	CMPQ        R14, SI
-	JCC         done50
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     8(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done49
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     9(R10)(R8*1), R12
-	LEAQ        9(CX), R14
-	CMPQ        R14, SI
-	JCC         done48
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     9(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done47
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     10(R10)(R8*1), R12
-	LEAQ        10(CX), R14
-	CMPQ        R14, SI
-	JCC         done46
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     10(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done45
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     11(R10)(R8*1), R12
-	LEAQ        11(CX), R14
-	CMPQ        R14, SI
-	JCC         done44
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     11(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done43
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     12(R10)(R8*1), R12
-	LEAQ        12(CX), R14
-	CMPQ        R14, SI
-	JCC         done42
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     12(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done41
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     13(R10)(R8*1), R12
-	LEAQ        13(CX), R14
-	CMPQ        R14, SI
-	JCC         done40
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     13(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done39
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     14(R10)(R8*1), R12
-	LEAQ        14(CX), R14
-	CMPQ        R14, SI
-	JCC         done38
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     14(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        R10, R12
-	TESTQ       R12, R12
-	JEQ         done37
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     15(R10)(R8*1), R8
-	LEAQ        15(CX), R12
-	CMPQ        R12, SI
-	JCC         done36
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     15(R11)(R13*1), R12
-	// loops.go:54: if x < 0 {
-	MOVQ        R12, R13
-	CMPB        R12, R8
-	CMOVLCS     R8, R13
-	CMPB        R8, R12
-	CMOVLCS     R8, R12
-	SUBL        R12, R13
-	MOVBLZX     R13, R8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R8, R9
-	ADDQ        $1, BX
-	CMPQ        BX, $16
-	JLT         loop11
-
-block13:
-	// loops.go:86: if cost < best {
-	MOVQ        816(DX), R8
-	MOVQ        808(DX), BX
-	MOVQ        784(DX), SI
-	CMPQ        R9, R8
-	CMOVQLT     BX, SI
-	CMPQ        R9, R8
-	CMOVQLT     R9, R8
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	LEAQ        17(BX), DI
-	ADDQ        $1, BX
-	CMPQ        DI, stride_arg+24(FP)
-	JLE         loop1
-
-done14:
-	MOVQ        SI, r0+32(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
-	RET
-
-block15:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block16:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block17:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block18:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block19:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block20:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block21:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block22:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block23:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block24:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block25:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block26:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block27:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block28:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block29:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block30:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	XORL        BX, BX
-	XORL        R9, R9
-	JMP         block10
-
-block31:
-	VMOVUPS     X0, 384(DX)
-	MOVQ        BX, 824(DX)
-	JMP         block4
-
-yield32:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        184(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        784(DX), SI
-	MOVQ        816(DX), R8
-	MOVQ        808(DX), BX
-	MOVQ        (TLS), DI
-	JMP         block2
-
-rare33:
-	MOVQ        SI, 784(DX)
-	MOVQ        R8, 816(DX)
-	MOVQ        BX, 808(DX)
-	VMOVUPS     Y0, 160(DX)
-	VXORPS      X0, X0, X0
-	XORL        BX, BX
-
-loop34:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        BX, SI
-	SHLQ        $4, SI
-	MOVQ        block_ptr+0(FP), DI
-	VMOVUPS     (DI)(SI*1), Y1
-	VMOVUPS     32(DI)(SI*1), Y2
-	VMOVUPS     64(DI)(SI*1), Y3
-	VMOVUPS     96(DI)(SI*1), Y4
-	VMOVUPS     128(DI)(SI*1), Y5
-	VMOVUPS     160(DI)(SI*1), Y6
-	VMOVUPS     192(DI)(SI*1), Y7
-	VMOVUPS     224(DI)(SI*1), Y8
-	VMOVUPS     (DI)(SI*1), X9
-	VPSHUFB     data34<>(SB), X9, X9
-	VMOVUPS     16(DI)(SI*1), X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	VMOVUPS     32(DI)(SI*1), X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     48(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	VPSHUFB     data34<>(SB), X9, X9
-	VMOVUPS     64(DI)(SI*1), X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     80(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VMOVUPS     96(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VMOVUPS     112(DI)(SI*1), X12
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X12, X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	VMOVUPS     128(DI)(SI*1), X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     144(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VMOVUPS     160(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VMOVUPS     176(DI)(SI*1), X12
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X12, X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     192(DI)(SI*1), X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VMOVUPS     208(DI)(SI*1), X12
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X12, X11, X11
-	VMOVUPS     224(DI)(SI*1), X12
-	VPSHUFB     data34<>(SB), X12, X12
-	VMOVUPS     240(DI)(SI*1), X13
-	VPSHUFB     data34<>(SB), X13, X13
-	VSHUFPS     $0x88, X13, X12, X12
-	VSHUFPS     $0x88, X12, X11, X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X11, X10, X10
-	VSHUFPS     $0x88, X10, X9, X9
-	MOVQ        stride_arg+24(FP), SI
-	IMULQ       BX, SI
-	VMOVQ       SI, X10
-	VPBROADCASTQ X10, Y10
-	VPADDQ      0(DX), Y10, Y11
-	VPADDQ      160(DX), Y11, Y11
-	VPADDQ      32(DX), Y10, Y12
-	VPADDQ      160(DX), Y12, Y12
-	VPADDQ      64(DX), Y10, Y13
-	VPADDQ      160(DX), Y13, Y13
-	VPADDQ      96(DX), Y10, Y10
-	VPADDQ      160(DX), Y10, Y10
-	MOVQ        792(DX), SI
-	TESTB       SI, SI
-	JNE         rare69
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y11, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y12, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VMOVUPS     Y8, 224(DX)
-	VPXOR       data33<>(SB), Y13, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VMOVUPS     Y7, 192(DX)
-	VPXOR       data33<>(SB), Y10, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VPOR        Y15, Y14, Y14
-	VPOR        Y7, Y8, Y7
-	VPOR        Y7, Y14, Y7
-	VTESTPD     Y7, Y7
-	JNE         rare70
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y11, 0(SP)
-	VMOVUPS     Y12, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), R8
-	MOVQ        strip_ptr+8(FP), R9
-	VPBROADCASTB (R9)(R8*1), X7
-	MOVQ        8(SP), R8
-	MOVQ        16(SP), R10
-	MOVQ        24(SP), R11
-	MOVQ        32(SP), R12
-	MOVQ        40(SP), R13
-	MOVQ        48(SP), R14
-	MOVQ        56(SP), CX
-	MOVQ        64(SP), AX
-	MOVQ        72(SP), DI
-	MOVQ        BX, 824(DX)
-	MOVQ        80(SP), BX
-	MOVQ        88(SP), SI
-	MOVQ        SI, 832(DX)
-	MOVQ        96(SP), SI
-	MOVQ        SI, 840(DX)
-	MOVQ        104(SP), SI
-	MOVQ        SI, 848(DX)
-	MOVQ        112(SP), SI
-	MOVQ        SI, 856(DX)
-	MOVQ        120(SP), SI
-	VPINSRB     $1, (R9)(R8*1), X7, X7
-	VPINSRB     $2, (R9)(R10*1), X7, X7
-	VPINSRB     $3, (R9)(R11*1), X7, X7
-	VPINSRB     $4, (R9)(R12*1), X7, X7
-	VPINSRB     $5, (R9)(R13*1), X7, X7
-	VPINSRB     $6, (R9)(R14*1), X7, X7
-	VPINSRB     $7, (R9)(CX*1), X7, X7
-	VPINSRB     $8, (R9)(AX*1), X7, X7
-	VPINSRB     $9, (R9)(DI*1), X7, X7
-	VPINSRB     $10, (R9)(BX*1), X7, X7
-	MOVQ        832(DX), DI
-	VPINSRB     $11, (R9)(DI*1), X7, X7
-	MOVQ        840(DX), DI
-	VPINSRB     $12, (R9)(DI*1), X7, X7
-	MOVQ        848(DX), DI
-	VPINSRB     $13, (R9)(DI*1), X7, X7
-	MOVQ        856(DX), DI
-	VPINSRB     $14, (R9)(DI*1), X7, X7
-	VPINSRB     $15, (R9)(SI*1), X7, X7
-	VPSADBW     X7, X9, X7
-	VPADDQ      X7, X0, X7
-	VEXTRACTI128 $1, Y1, X8
-	VEXTRACTI128 $1, Y2, X9
-	VEXTRACTI128 $1, Y3, X14
-	VEXTRACTI128 $1, Y4, X15
-	VMOVUPS     X0, 384(DX)
-	VEXTRACTI128 $1, Y5, X0
-	VMOVUPS     X7, 400(DX)
-	VEXTRACTI128 $1, Y6, X7
-	VMOVUPS     Y10, 352(DX)
-	VMOVUPS     192(DX), Y10
-	VMOVUPS     Y13, 320(DX)
-	VEXTRACTI128 $1, Y10, X13
-	VMOVUPS     Y12, 288(DX)
-	VMOVUPS     224(DX), Y12
-	VMOVUPS     Y11, 256(DX)
-	VEXTRACTI128 $1, Y12, X11
-	VPSHUFB     data34<>(SB), X1, X1
-	VPSHUFB     data34<>(SB), X8, X8
-	VPSHUFB     data34<>(SB), X2, X2
-	VPSHUFB     data34<>(SB), X9, X9
-	VPSHUFB     data34<>(SB), X3, X3
-	VPSHUFB     data34<>(SB), X14, X14
-	VPSHUFB     data34<>(SB), X4, X4
-	VPSHUFB     data34<>(SB), X15, X15
-	VPSHUFB     data34<>(SB), X5, X5
-	VPSHUFB     data34<>(SB), X0, X0
-	VPSHUFB     data34<>(SB), X6, X6
-	VPSHUFB     data34<>(SB), X7, X7
-	VPSHUFB     data34<>(SB), X10, X10
-	VPSHUFB     data34<>(SB), X13, X13
-	VPSHUFB     data34<>(SB), X12, X12
-	VPSHUFB     data34<>(SB), X11, X11
-	VMOVUPS     X1, 416(DX)
-	VSHUFPS     $0xdd, X8, X1, X1
-	VMOVUPS     X2, 432(DX)
-	VSHUFPS     $0xdd, X9, X2, X2
-	VMOVUPS     X1, 560(DX)
-	VSHUFPS     $0x88, X2, X1, X1
-	VMOVUPS     X2, 576(DX)
-	VSHUFPS     $0xdd, X14, X3, X2
-	VMOVUPS     X4, 448(DX)
-	VSHUFPS     $0xdd, X15, X4, X4
-	VMOVUPS     X2, 592(DX)
-	VSHUFPS     $0x88, X4, X2, X2
-	VMOVUPS     X0, 464(DX)
-	VSHUFPS     $0xdd, X0, X5, X0
-	VMOVUPS     X4, 608(DX)
-	VSHUFPS     $0xdd, X7, X6, X4
-	VMOVUPS     X0, 624(DX)
-	VSHUFPS     $0x88, X4, X0, X0
-	VMOVUPS     X4, 640(DX)
-	VSHUFPS     $0xdd, X13, X10, X4
-	VMOVUPS     X11, 544(DX)
-	VSHUFPS     $0xdd, X11, X12, X11
-	VMOVUPS     X4, 656(DX)
-	VSHUFPS     $0x88, X11, X4, X4
-	VPSHUFB     data34<>(SB), X1, X1
-	VPSHUFB     data34<>(SB), X2, X2
-	VPSHUFB     data34<>(SB), X0, X0
-	VPSHUFB     data34<>(SB), X4, X4
-	VMOVUPS     X1, 688(DX)
-	VSHUFPS     $0x88, X2, X1, X1
-	VMOVUPS     X0, 720(DX)
-	VSHUFPS     $0x88, X4, X0, X0
-	VMOVUPS     X0, 768(DX)
-	VSHUFPS     $0x88, X0, X1, X0
-	VMOVUPS     X1, 752(DX)
-	VPBROADCASTQ data35<>(SB), Y1
-	VMOVUPS     X4, 736(DX)
-	VPADDQ      256(DX), Y1, Y4
-	VMOVUPS     X2, 704(DX)
-	VPADDQ      288(DX), Y1, Y2
-	VMOVUPS     X11, 672(DX)
-	VPADDQ      320(DX), Y1, Y11
-	VPADDQ      352(DX), Y1, Y1
-	MOVQ        792(DX), SI
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     X12, 528(DX)
-	VPXOR       data33<>(SB), Y4, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VMOVUPS     X10, 496(DX)
-	VPXOR       data33<>(SB), Y2, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X13, 512(DX)
-	VPXOR       data33<>(SB), Y11, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VMOVUPS     X6, 480(DX)
-	VPXOR       data33<>(SB), Y1, Y6
-	VPCMPGTQ    128(DX), Y6, Y6
-	VPOR        Y10, Y12, Y10
-	VPOR        Y6, Y13, Y6
-	VPOR        Y6, Y10, Y6
-	VTESTPD     Y6, Y6
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X1
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), R8
-	MOVQ        24(SP), R10
-	MOVQ        32(SP), R11
-	MOVQ        40(SP), R12
-	MOVQ        48(SP), R13
-	MOVQ        56(SP), R14
-	MOVQ        64(SP), CX
-	MOVQ        72(SP), AX
-	MOVQ        80(SP), BX
-	MOVQ        88(SP), SI
-	MOVQ        SI, 832(DX)
-	MOVQ        96(SP), SI
-	MOVQ        SI, 840(DX)
-	MOVQ        104(SP), SI
-	MOVQ        SI, 848(DX)
-	MOVQ        112(SP), SI
-	MOVQ        SI, 856(DX)
-	MOVQ        120(SP), SI
-	VPINSRB     $1, (R9)(DI*1), X1, X1
-	VPINSRB     $2, (R9)(R8*1), X1, X1
-	VPINSRB     $3, (R9)(R10*1), X1, X1
-	VPINSRB     $4, (R9)(R11*1), X1, X1
-	VPINSRB     $5, (R9)(R12*1), X1, X1
-	VPINSRB     $6, (R9)(R13*1), X1, X1
-	VPINSRB     $7, (R9)(R14*1), X1, X1
-	VPINSRB     $8, (R9)(CX*1), X1, X1
-	VPINSRB     $9, (R9)(AX*1), X1, X1
-	VPINSRB     $10, (R9)(BX*1), X1, X1
-	MOVQ        832(DX), DI
-	VPINSRB     $11, (R9)(DI*1), X1, X1
-	MOVQ        840(DX), DI
-	VPINSRB     $12, (R9)(DI*1), X1, X1
-	MOVQ        848(DX), DI
-	VPINSRB     $13, (R9)(DI*1), X1, X1
-	MOVQ        856(DX), DI
-	VPINSRB     $14, (R9)(DI*1), X1, X1
-	VPINSRB     $15, (R9)(SI*1), X1, X1
-	VPSADBW     X1, X0, X0
-	VPADDQ      400(DX), X0, X0
-	VMOVUPS     416(DX), X1
-	VSHUFPS     $0x88, X8, X1, X1
-	VMOVUPS     432(DX), X2
-	VSHUFPS     $0x88, X9, X2, X2
-	VSHUFPS     $0xdd, X2, X1, X4
-	VSHUFPS     $0x88, X14, X3, X3
-	VMOVUPS     448(DX), X6
-	VSHUFPS     $0x88, X15, X6, X6
-	VSHUFPS     $0xdd, X6, X3, X8
-	VSHUFPS     $0x88, 464(DX), X5, X5
-	VMOVUPS     480(DX), X9
-	VSHUFPS     $0x88, X7, X9, X7
-	VSHUFPS     $0xdd, X7, X5, X9
-	VMOVUPS     496(DX), X10
-	VSHUFPS     $0x88, 512(DX), X10, X10
-	VMOVUPS     528(DX), X12
-	VSHUFPS     $0x88, 544(DX), X12, X11
-	VSHUFPS     $0xdd, X11, X10, X12
-	VPSHUFB     data34<>(SB), X4, X4
-	VPSHUFB     data34<>(SB), X8, X8
-	VPSHUFB     data34<>(SB), X9, X9
-	VPSHUFB     data34<>(SB), X12, X12
-	VSHUFPS     $0x88, X8, X4, X13
-	VSHUFPS     $0x88, X12, X9, X14
-	VSHUFPS     $0x88, X14, X13, X15
-	VMOVUPS     X13, 496(DX)
-	VPBROADCASTQ data36<>(SB), Y13
-	VMOVUPS     X14, 512(DX)
-	VPADDQ      256(DX), Y13, Y14
-	VMOVUPS     X9, 464(DX)
-	VPADDQ      288(DX), Y13, Y9
-	VMOVUPS     X12, 480(DX)
-	VPADDQ      320(DX), Y13, Y12
-	VPADDQ      352(DX), Y13, Y13
-	MOVQ        792(DX), SI
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     X4, 432(DX)
-	VPXOR       data33<>(SB), Y14, Y4
-	VPCMPGTQ    128(DX), Y4, Y4
-	VMOVUPS     X8, 448(DX)
-	VPXOR       data33<>(SB), Y9, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VMOVUPS     X10, 400(DX)
-	VPXOR       data33<>(SB), Y12, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X11, 416(DX)
-	VPXOR       data33<>(SB), Y13, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPOR        Y8, Y4, Y4
-	VPOR        Y11, Y10, Y8
-	VPOR        Y8, Y4, Y4
-	VTESTPD     Y4, Y4
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y14, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y12, 64(SP)
-	VMOVUPS     Y13, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X4
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X4, X4
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X4, X4
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X4, X4
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X4, X4
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X4, X4
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X4, X4
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X4, X4
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X4, X4
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X4, X4
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X4, X4
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X4, X4
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X4, X4
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X4, X4
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X4, X4
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X4, X4
-	VPSADBW     X4, X15, X4
-	VPADDQ      X4, X0, X0
-	VMOVUPS     560(DX), X4
-	VSHUFPS     $0xdd, 576(DX), X4, X4
-	VPSHUFB     data34<>(SB), X4, X4
-	VMOVUPS     592(DX), X8
-	VSHUFPS     $0xdd, 608(DX), X8, X8
-	VPSHUFB     data34<>(SB), X8, X8
-	VSHUFPS     $0x88, X8, X4, X9
-	VMOVUPS     624(DX), X10
-	VSHUFPS     $0xdd, 640(DX), X10, X10
-	VPSHUFB     data34<>(SB), X10, X10
-	VMOVUPS     656(DX), X11
-	VSHUFPS     $0xdd, 672(DX), X11, X11
-	VPSHUFB     data34<>(SB), X11, X11
-	VSHUFPS     $0x88, X11, X10, X12
-	VSHUFPS     $0x88, X12, X9, X13
-	VPBROADCASTQ data37<>(SB), Y14
-	VPADDQ      256(DX), Y14, Y15
-	VMOVUPS     X9, 560(DX)
-	VPADDQ      288(DX), Y14, Y9
-	VMOVUPS     X12, 608(DX)
-	VPADDQ      320(DX), Y14, Y12
-	VPADDQ      352(DX), Y14, Y14
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     X10, 576(DX)
-	VPXOR       data33<>(SB), Y15, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X11, 592(DX)
-	VPXOR       data33<>(SB), Y9, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VMOVUPS     X4, 528(DX)
-	VPXOR       data33<>(SB), Y12, Y4
-	VPCMPGTQ    128(DX), Y4, Y4
-	VMOVUPS     X8, 544(DX)
-	VPXOR       data33<>(SB), Y14, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y11, Y10, Y10
-	VPOR        Y8, Y4, Y4
-	VPOR        Y4, Y10, Y4
-	VTESTPD     Y4, Y4
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y15, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y12, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X4
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X4, X4
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X4, X4
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X4, X4
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X4, X4
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X4, X4
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X4, X4
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X4, X4
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X4, X4
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X4, X4
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X4, X4
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X4, X4
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X4, X4
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X4, X4
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X4, X4
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X4, X4
-	VPSADBW     X4, X13, X4
-	VPADDQ      X4, X0, X0
-	VSHUFPS     $0x88, X2, X1, X1
-	VPSHUFB     data34<>(SB), X1, X1
-	VSHUFPS     $0x88, X6, X3, X2
-	VPSHUFB     data34<>(SB), X2, X2
-	VSHUFPS     $0xdd, X2, X1, X3
-	VSHUFPS     $0x88, X7, X5, X4
-	VPSHUFB     data34<>(SB), X4, X4
-	VMOVUPS     400(DX), X10
-	VSHUFPS     $0x88, 416(DX), X10, X5
-	VPSHUFB     data34<>(SB), X5, X5
-	VSHUFPS     $0xdd, X5, X4, X6
-	VSHUFPS     $0x88, X6, X3, X7
-	VPBROADCASTQ data38<>(SB), Y9
-	VPADDQ      256(DX), Y9, Y8
-	VPADDQ      288(DX), Y9, Y10
-	VPADDQ      320(DX), Y9, Y11
-	VPADDQ      352(DX), Y9, Y12
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y8, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y9
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPOR        Y14, Y13, Y13
-	VPOR        Y9, Y15, Y9
-	VPOR        Y9, Y13, Y9
-	VTESTPD     Y9, Y9
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y8, 0(SP)
-	VMOVUPS     Y10, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y12, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X8
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X8, X8
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X8, X8
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X8, X8
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X8, X8
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X8, X8
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X8, X8
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X8, X8
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X8, X8
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X8, X8
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X8, X8
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X8, X8
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X8, X8
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X8, X8
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X8, X8
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X8, X8
-	VPSADBW     X8, X7, X7
-	VPADDQ      X7, X0, X0
-	VMOVUPS     688(DX), X7
-	VSHUFPS     $0xdd, 704(DX), X7, X7
-	VMOVUPS     720(DX), X8
-	VSHUFPS     $0xdd, 736(DX), X8, X8
-	VSHUFPS     $0x88, X8, X7, X9
-	VPBROADCASTQ data39<>(SB), Y11
-	VPADDQ      256(DX), Y11, Y10
-	VPADDQ      288(DX), Y11, Y12
-	VPADDQ      320(DX), Y11, Y13
-	VPADDQ      352(DX), Y11, Y14
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y10, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VMOVUPS     X7, 400(DX)
-	VPXOR       data33<>(SB), Y13, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VMOVUPS     X8, 416(DX)
-	VPXOR       data33<>(SB), Y14, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y11, Y15, Y11
-	VPOR        Y8, Y7, Y7
-	VPOR        Y7, Y11, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y10, 0(SP)
-	VMOVUPS     Y12, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X7
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X7, X7
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X7, X7
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X7, X7
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X7, X7
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X7, X7
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X7, X7
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X7, X7
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X7, X7
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X7, X7
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X7, X7
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X7, X7
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X7, X7
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X7, X7
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X7, X7
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X7, X7
-	VPSADBW     X7, X9, X7
-	VPADDQ      X7, X0, X0
-	VMOVUPS     432(DX), X7
-	VSHUFPS     $0xdd, 448(DX), X7, X7
-	VMOVUPS     464(DX), X9
-	VSHUFPS     $0xdd, 480(DX), X9, X8
-	VSHUFPS     $0x88, X8, X7, X9
-	VPBROADCASTQ data40<>(SB), Y11
-	VPADDQ      256(DX), Y11, Y10
-	VPADDQ      288(DX), Y11, Y12
-	VPADDQ      320(DX), Y11, Y13
-	VPADDQ      352(DX), Y11, Y14
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y10, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VMOVUPS     X7, 624(DX)
-	VPXOR       data33<>(SB), Y13, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VMOVUPS     X8, 432(DX)
-	VPXOR       data33<>(SB), Y14, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y11, Y15, Y11
-	VPOR        Y8, Y7, Y7
-	VPOR        Y7, Y11, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y10, 0(SP)
-	VMOVUPS     Y12, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X7
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X7, X7
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X7, X7
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X7, X7
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X7, X7
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X7, X7
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X7, X7
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X7, X7
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X7, X7
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X7, X7
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X7, X7
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X7, X7
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X7, X7
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X7, X7
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X7, X7
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X7, X7
-	VPSADBW     X7, X9, X7
-	VPADDQ      X7, X0, X0
-	VMOVUPS     528(DX), X7
-	VSHUFPS     $0xdd, 544(DX), X7, X7
-	VMOVUPS     576(DX), X10
-	VSHUFPS     $0xdd, 592(DX), X10, X8
-	VSHUFPS     $0x88, X8, X7, X9
-	VPBROADCASTQ data41<>(SB), Y10
-	VPADDQ      256(DX), Y10, Y11
-	VPADDQ      288(DX), Y10, Y12
-	VPADDQ      320(DX), Y10, Y13
-	VPADDQ      352(DX), Y10, Y14
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VMOVUPS     X7, 448(DX)
-	VPXOR       data33<>(SB), Y13, Y7
-	VPCMPGTQ    128(DX), Y7, Y7
-	VMOVUPS     X8, 464(DX)
-	VPXOR       data33<>(SB), Y14, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y10, Y15, Y10
-	VPOR        Y8, Y7, Y7
-	VPOR        Y7, Y10, Y7
-	VTESTPD     Y7, Y7
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y11, 0(SP)
-	VMOVUPS     Y12, 32(SP)
-	VMOVUPS     Y13, 64(SP)
-	VMOVUPS     Y14, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X7
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X7, X7
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X7, X7
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X7, X7
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X7, X7
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X7, X7
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X7, X7
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X7, X7
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X7, X7
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X7, X7
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X7, X7
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X7, X7
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X7, X7
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X7, X7
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X7, X7
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X7, X7
-	VPSADBW     X7, X9, X7
-	VPADDQ      X7, X0, X0
-	VSHUFPS     $0x88, X2, X1, X1
-	VSHUFPS     $0x88, X5, X4, X2
-	VSHUFPS     $0xdd, X2, X1, X1
-	VPBROADCASTQ data42<>(SB), Y2
-	VPADDQ      256(DX), Y2, Y4
-	VPADDQ      288(DX), Y2, Y5
-	VPADDQ      320(DX), Y2, Y7
-	VPADDQ      352(DX), Y2, Y8
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y4, Y9
-	VPCMPGTQ    128(DX), Y9, Y9
-	VPXOR       data33<>(SB), Y5, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VPXOR       data33<>(SB), Y7, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPOR        Y10, Y9, Y9
-	VPOR        Y12, Y11, Y10
-	VPOR        Y10, Y9, Y9
-	VTESTPD     Y9, Y9
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y7, 64(SP)
-	VMOVUPS     Y8, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X4
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X4, X4
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X4, X4
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X4, X4
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X4, X4
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X4, X4
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X4, X4
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X4, X4
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X4, X4
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X4, X4
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X4, X4
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X4, X4
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X4, X4
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X4, X4
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X4, X4
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X4, X4
-	VPSADBW     X4, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     752(DX), X1
-	VSHUFPS     $0xdd, 768(DX), X1, X1
-	VPBROADCASTQ data43<>(SB), Y4
-	VPADDQ      256(DX), Y4, Y5
-	VPADDQ      288(DX), Y4, Y7
-	VPADDQ      320(DX), Y4, Y8
-	VPADDQ      352(DX), Y4, Y9
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y5, Y10
-	VPCMPGTQ    128(DX), Y10, Y10
-	VPXOR       data33<>(SB), Y7, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPOR        Y11, Y10, Y10
-	VPOR        Y13, Y12, Y11
-	VPOR        Y11, Y10, Y10
-	VTESTPD     Y10, Y10
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y5, 0(SP)
-	VMOVUPS     Y7, 32(SP)
-	VMOVUPS     Y8, 64(SP)
-	VMOVUPS     Y9, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X5
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X5, X5
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X5, X5
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X5, X5
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X5, X5
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X5, X5
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X5, X5
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X5, X5
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X5, X5
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X5, X5
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X5, X5
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X5, X5
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X5, X5
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X5, X5
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X5, X5
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X5, X5
-	VPSADBW     X5, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     496(DX), X13
-	VSHUFPS     $0xdd, 512(DX), X13, X1
-	VPBROADCASTQ data44<>(SB), Y5
-	VPADDQ      256(DX), Y5, Y7
-	VPADDQ      288(DX), Y5, Y8
-	VPADDQ      320(DX), Y5, Y9
-	VPADDQ      352(DX), Y5, Y10
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y7, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y7, 0(SP)
-	VMOVUPS     Y8, 32(SP)
-	VMOVUPS     Y9, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X7
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X7, X7
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X7, X7
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X7, X7
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X7, X7
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X7, X7
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X7, X7
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X7, X7
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X7, X7
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X7, X7
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X7, X7
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X7, X7
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X7, X7
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X7, X7
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X7, X7
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X7, X7
-	VPSADBW     X7, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     560(DX), X9
-	VSHUFPS     $0xdd, 608(DX), X9, X1
-	VPBROADCASTQ data45<>(SB), Y7
-	VPADDQ      256(DX), Y7, Y8
-	VPADDQ      288(DX), Y7, Y9
-	VPADDQ      320(DX), Y7, Y10
-	VPADDQ      352(DX), Y7, Y11
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y13, Y12, Y12
-	VPOR        Y15, Y14, Y13
-	VPOR        Y13, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y8, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y10, 64(SP)
-	VMOVUPS     Y11, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X8
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X8, X8
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X8, X8
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X8, X8
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X8, X8
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X8, X8
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X8, X8
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X8, X8
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X8, X8
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X8, X8
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X8, X8
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X8, X8
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X8, X8
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X8, X8
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X8, X8
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X8, X8
-	VPSADBW     X8, X1, X1
-	VPADDQ      X1, X0, X0
-	VSHUFPS     $0xdd, X6, X3, X1
-	VPBROADCASTQ data46<>(SB), Y3
-	VPADDQ      256(DX), Y3, Y6
-	VPADDQ      288(DX), Y3, Y8
-	VPADDQ      320(DX), Y3, Y9
-	VPADDQ      352(DX), Y3, Y10
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y6, Y11
-	VPCMPGTQ    128(DX), Y11, Y11
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y6, 0(SP)
-	VMOVUPS     Y8, 32(SP)
-	VMOVUPS     Y9, 64(SP)
-	VMOVUPS     Y10, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X6
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X6, X6
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X6, X6
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X6, X6
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X6, X6
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X6, X6
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X6, X6
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X6, X6
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X6, X6
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X6, X6
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X6, X6
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X6, X6
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X6, X6
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X6, X6
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X6, X6
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X6, X6
-	VPSADBW     X6, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     400(DX), X1
-	VSHUFPS     $0xdd, 416(DX), X1, X1
-	VPBROADCASTQ data47<>(SB), Y6
-	VPADDQ      256(DX), Y6, Y8
-	VPADDQ      288(DX), Y6, Y9
-	VPADDQ      320(DX), Y6, Y10
-	VPADDQ      352(DX), Y6, Y11
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y8, Y12
-	VPCMPGTQ    128(DX), Y12, Y12
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPOR        Y13, Y12, Y12
-	VPOR        Y15, Y14, Y13
-	VPOR        Y13, Y12, Y12
-	VTESTPD     Y12, Y12
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y8, 0(SP)
-	VMOVUPS     Y9, 32(SP)
-	VMOVUPS     Y10, 64(SP)
-	VMOVUPS     Y11, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X8
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X8, X8
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X8, X8
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X8, X8
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X8, X8
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X8, X8
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X8, X8
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X8, X8
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X8, X8
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X8, X8
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X8, X8
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X8, X8
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X8, X8
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X8, X8
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X8, X8
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X8, X8
-	VPSADBW     X8, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     624(DX), X1
-	VSHUFPS     $0xdd, 432(DX), X1, X1
-	VPBROADCASTQ data48<>(SB), Y8
-	VPADDQ      256(DX), Y8, Y9
-	VPADDQ      288(DX), Y8, Y10
-	VPADDQ      320(DX), Y8, Y11
-	VPADDQ      352(DX), Y8, Y12
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y14, Y13, Y13
-	VPOR        Y8, Y15, Y8
-	VPOR        Y8, Y13, Y8
-	VTESTPD     Y8, Y8
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y9, 0(SP)
-	VMOVUPS     Y10, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y12, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X8
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X8, X8
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X8, X8
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X8, X8
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X8, X8
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X8, X8
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X8, X8
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X8, X8
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X8, X8
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X8, X8
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X8, X8
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X8, X8
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X8, X8
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X8, X8
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X8, X8
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X8, X8
-	VPSADBW     X8, X1, X1
-	VPADDQ      X1, X0, X0
-	VMOVUPS     448(DX), X1
-	VSHUFPS     $0xdd, 464(DX), X1, X1
-	VPBROADCASTQ data49<>(SB), Y8
-	VPADDQ      256(DX), Y8, Y9
-	VPADDQ      288(DX), Y8, Y10
-	VPADDQ      320(DX), Y8, Y11
-	VPADDQ      352(DX), Y8, Y12
-	TESTB       SI, SI
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPXOR       data33<>(SB), Y9, Y13
-	VPCMPGTQ    128(DX), Y13, Y13
-	VPXOR       data33<>(SB), Y10, Y14
-	VPCMPGTQ    128(DX), Y14, Y14
-	VPXOR       data33<>(SB), Y11, Y15
-	VPCMPGTQ    128(DX), Y15, Y15
-	VPXOR       data33<>(SB), Y12, Y8
-	VPCMPGTQ    128(DX), Y8, Y8
-	VPOR        Y14, Y13, Y13
-	VPOR        Y8, Y15, Y8
-	VPOR        Y8, Y13, Y8
-	VTESTPD     Y8, Y8
-	JNE         block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVUPS     Y9, 0(SP)
-	VMOVUPS     Y10, 32(SP)
-	VMOVUPS     Y11, 64(SP)
-	VMOVUPS     Y12, 96(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (R9)(DI*1), X8
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (R9)(DI*1), X8, X8
-	MOVQ        16(SP), DI
-	VPINSRB     $2, (R9)(DI*1), X8, X8
-	MOVQ        24(SP), DI
-	VPINSRB     $3, (R9)(DI*1), X8, X8
-	MOVQ        32(SP), DI
-	VPINSRB     $4, (R9)(DI*1), X8, X8
-	MOVQ        40(SP), DI
-	VPINSRB     $5, (R9)(DI*1), X8, X8
-	MOVQ        48(SP), DI
-	VPINSRB     $6, (R9)(DI*1), X8, X8
-	MOVQ        56(SP), DI
-	VPINSRB     $7, (R9)(DI*1), X8, X8
-	MOVQ        64(SP), DI
-	VPINSRB     $8, (R9)(DI*1), X8, X8
-	MOVQ        72(SP), DI
-	VPINSRB     $9, (R9)(DI*1), X8, X8
-	MOVQ        80(SP), DI
-	VPINSRB     $10, (R9)(DI*1), X8, X8
-	MOVQ        88(SP), DI
-	VPINSRB     $11, (R9)(DI*1), X8, X8
-	MOVQ        96(SP), DI
-	VPINSRB     $12, (R9)(DI*1), X8, X8
-	MOVQ        104(SP), DI
-	VPINSRB     $13, (R9)(DI*1), X8, X8
-	MOVQ        112(SP), DI
-	VPINSRB     $14, (R9)(DI*1), X8, X8
-	MOVQ        120(SP), DI
-	VPINSRB     $15, (R9)(DI*1), X8, X8
-	VPSADBW     X8, X1, X1
-	VPADDQ      X1, X0, X0
-	// loops.go:81: for y := range 16 {
-	MOVQ        824(DX), BX
-	ADDQ        $16, BX
-	TESTQ       BX, BX
-	JLS         loop34
-	JMP         rare71
-
-yield35:
-	MOVQ        R9, 864(DX)
-	MOVQ        BX, 824(DX)
-	MOVQ        R11, 832(DX)
-	MOVQ        832(DX), BX
-	MOVQ        strip_ptr+8(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 832(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        184(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        832(DX), BX
-	MOVQ        strip_ptr+8(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 832(DX)
-	MOVQ        864(DX), R9
-	MOVQ        824(DX), BX
-	MOVQ        strip_len+16(FP), SI
-	MOVQ        block_ptr+0(FP), R10
-	MOVQ        (TLS), DI
-	MOVQ        832(DX), R11
-	JMP         block12
-
-done36:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done37:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done38:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done39:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done40:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done41:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done42:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done43:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done44:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done45:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done46:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done47:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done48:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done49:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done50:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done51:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done52:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done53:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done59:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done61:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done62:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done63:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done64:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done65:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done66:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        CX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done67:
-	XORL        SI, SI
-	MOVQ        SI, r0+32(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done68:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-rare69:
-	VMOVUPS     X0, 384(DX)
-	MOVQ        BX, 824(DX)
-	JMP         block4
-
-rare70:
-	VMOVUPS     X0, 384(DX)
-	MOVQ        BX, 824(DX)
-	JMP         block4
-
-rare71:
-	MOVQ        R9, R8
-	VPBROADCASTQ data49<>(SB), Y7
-	VMOVAPS     Y3, Y1
-	VMOVAPS     Y4, Y3
-	VMOVAPS     Y5, Y4
-	VMOVAPS     Y1, Y5
-	JMP         block5
-
-// func lanesMotionAVX512(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionAVX512(SB), 0, $704-64
-	NO_LOCAL_POINTERS
-	LEAQ        312(SP), DX
-	ANDQ        $-64, DX
-	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	XORL        SI, SI
-	CMPQ        stride_arg+24(FP), $16
-	JLT         done12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPBROADCASTQ stride_arg+24(FP), Z0
-	VXORPS      X1, X1, X1
-	VPMULLQ     data79<>(SB), Z0, Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data80<>(SB), Z0, Z2
-	VXORPS      X3, X3, X3
-	VPMULLQ     data81<>(SB), Z0, Z3
-	VXORPS      X4, X4, X4
-	VPMULLQ     data82<>(SB), Z0, Z4
-	MOVQ        strip_len+16(FP), BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETEQ       SI
-	LEAQ        -1(BX), DI
-	MOVQ        $0x7fffffffffffffff, R8
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
-	VPBROADCASTQ DI, Z0
-	MOVQ        SI, 328(DX)
-	VMOVUPS     Z4, 192(DX)
-	VMOVUPS     Z3, 128(DX)
-	VMOVUPS     Z2, 64(DX)
-	VMOVUPS     Z1, 0(DX)
-	VXORPS      X3, X3, X3
-	VMOVUPS     data83<>(SB), Y2
-	VMOVUPS     data84<>(SB), Y1
-	VPBROADCASTQ data44<>(SB), Z13
-	VPBROADCASTQ data43<>(SB), Z12
-	VPBROADCASTQ data42<>(SB), Z11
-	VPBROADCASTQ data41<>(SB), Z10
-	VPBROADCASTQ data40<>(SB), Z9
-	VPBROADCASTQ data39<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z7
-	VPBROADCASTQ data37<>(SB), Z6
-	VPBROADCASTQ data36<>(SB), Z5
-	VPBROADCASTQ data35<>(SB), Z4
-	XORL        SI, SI
+	MOVQ        $0x7fffffffffffffff, DI
 	XORL        BX, BX
 	JMP         loop2
 
 block1:
-	MOVQ        DI, BX
+	MOVQ        R11, SI
+	MOVQ        R10, DI
+	MOVQ        R12, BX
 
 loop2:
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JLS         yield31
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
+	JLS         yield10
 
 block3:
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block13
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block14
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block15
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block16
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block17
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block18
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block19
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block20
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block21
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block22
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block23
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block24
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block25
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block26
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block27
-	// loops.go:81: for y := range 16 {
-	MOVQ        block_ptr+0(FP), R9
-	TESTQ       R9, R9
-	JEQ         block28
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPBROADCASTQ BX, Z14
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	VMOVAPS     Y3, Y15
+	MOVQ        strip_ptr+8(FP), R9
+	LEAQ        (R9)(BX*1), R10
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        BX, 16(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        strip_len+16(FP), R8
+	MOVQ        block_ptr+0(FP), DI
+	XORL        SI, SI
 	XORL        BX, BX
-	JMP         loop5
 
-block4:
-	MOVQ        DI, BX
-
-loop5:
+loop4:
 	// loops.go:81: for y := range 16 {
-	MOVL        $16, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $32
-	CMOVQCC     data85<>(SB), SI
-	SHLXQ       SI, data86<>(SB), DI
-	NOTQ        DI
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JLS         yield11
+
+block5:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        SI, R8
-	SHLQ        $4, R8
-	MOVQ        R8, R9
-	CMPQ        R8, $64
-	CMOVQGE     data87<>(SB), R9
-	MOVQ        BX, R10
-	SHLQ        $4, R10
-	BZHIQ       R9, data86<>(SB), R11
-	KMOVQ       R11, K1
-	MOVQ        block_ptr+0(FP), R11
-	VMOVDQU8.Z  (R11)(R10*1), K1, Z16
-	MOVQ        R8, R12
-	CMPQ        R8, $0x80
-	CMOVQGE     data88<>(SB), R12
-	SUBQ        $64, R12
-	TESTQ       R12, R12
-	CMOVQLE     data89<>(SB), R12
-	BZHIQ       R12, data86<>(SB), R13
-	KMOVQ       R13, K1
-	VMOVDQU8.Z  64(R11)(R10*1), K1, Z17
-	MOVQ        R8, R13
-	CMPQ        R8, $0xc0
-	CMOVQGE     data90<>(SB), R13
-	SUBQ        $0x80, R13
-	TESTQ       R13, R13
-	CMOVQLE     data89<>(SB), R13
-	BZHIQ       R13, data86<>(SB), R14
-	KMOVQ       R14, K1
-	VMOVDQU8.Z  128(R11)(R10*1), K1, Z18
-	MOVQ        R8, R14
-	CMPQ        R8, $0x100
-	CMOVQGE     data91<>(SB), R14
-	SUBQ        $0xc0, R14
+	MOVQ        stride_arg+24(FP), R11
+	IMULQ       BX, R11
+	MOVQ        16(SP), R12
+	LEAQ        (R11)(R12*1), R13
+	// loops.go:82: for x := range 16 {
+	MOVQ        DI, R14
 	TESTQ       R14, R14
-	CMOVQLE     data89<>(SB), R14
-	BZHIQ       R14, data86<>(SB), CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  192(R11)(R10*1), K1, Z19
-	MOVQ        R8, CX
-	CMPQ        R8, $0x140
-	CMOVQGE     data92<>(SB), CX
-	SUBQ        $0x100, CX
-	TESTQ       CX, CX
-	CMOVQLE     data89<>(SB), CX
-	BZHIQ       CX, data86<>(SB), AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  256(R11)(R10*1), K1, Z20
-	MOVQ        R8, AX
-	CMPQ        R8, $0x180
-	CMOVQGE     data93<>(SB), AX
-	SUBQ        $0x140, AX
-	TESTQ       AX, AX
-	CMOVQLE     data89<>(SB), AX
-	MOVQ        SI, 360(DX)
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  320(R11)(R10*1), K1, Z21
-	MOVQ        R8, SI
-	CMPQ        R8, $0x1c0
-	CMOVQGE     data94<>(SB), SI
-	SUBQ        $0x180, SI
-	TESTQ       SI, SI
-	CMOVQLE     data89<>(SB), SI
-	MOVQ        SI, 368(DX)
-	BZHIQ       SI, data86<>(SB), SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  384(R11)(R10*1), K1, Z22
-	SUBQ        $0x1c0, R8
-	TESTQ       R8, R8
-	CMOVQLE     data89<>(SB), R8
-	BZHIQ       R8, data86<>(SB), SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  448(R11)(R10*1), K1, Z23
-	VEXTRACTI64X4 $1, Z16, Y24
-	VEXTRACTI64X4 $1, Z17, Y25
-	VEXTRACTI64X4 $1, Z18, Y26
-	VEXTRACTI64X4 $1, Z19, Y27
-	VEXTRACTI64X4 $1, Z20, Y28
-	VEXTRACTI64X4 $1, Z21, Y29
-	VEXTRACTI64X4 $1, Z22, Y30
-	VEXTRACTI64X4 $1, Z23, Y31
-	VPERMT2B    Y24, Y1, Y16
-	VPERMT2B    Y25, Y1, Y17
-	VPERMT2B    Y26, Y1, Y18
-	VPERMT2B    Y27, Y1, Y19
-	VPERMT2B    Y28, Y1, Y20
-	VPERMT2B    Y29, Y1, Y21
-	VPERMT2B    Y30, Y1, Y22
-	VPERMT2B    Y31, Y1, Y23
-	VPERMT2B    Y17, Y1, Y16
-	VPERMT2B    Y19, Y1, Y18
-	VPERMT2B    Y21, Y1, Y20
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y18, Y1, Y16
-	VPERMT2B    Y22, Y1, Y20
-	VPERMT2B    Y20, Y1, Y16
-	MOVQ        stride_arg+24(FP), SI
-	IMULQ       BX, SI
-	VPBROADCASTQ SI, Z17
-	VPADDQ      0(DX), Z17, Z18
-	VPADDQ      64(DX), Z17, Z19
-	VPADDQ      128(DX), Z17, Z20
-	VPADDQ      192(DX), Z17, Z17
-	VPADDQ      Z14, Z18, Z18
-	VPADDQ      Z14, Z19, Z19
-	VPADDQ      Z14, Z20, Z20
-	VPADDQ      Z14, Z17, Z17
-	MOVQ        328(DX), SI
-	TESTB       SI, SI
-	JNE         block29
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVB       DI, K1
-	MOVQ        DI, SI
-	SHRQ        $8, SI
-	KMOVB       SI, K2
-	MOVQ        DI, SI
-	SHRQ        $16, SI
-	VPCMPUQ     $1, Z18, Z0, K1, K3
-	VPCMPUQ     $1, Z19, Z0, K2, K4
-	KORB        K4, K3, K3
-	KMOVB       SI, K4
-	MOVQ        DI, SI
-	SHRQ        $24, SI
-	KMOVB       SI, K5
-	VPCMPUQ     $1, Z20, Z0, K4, K6
-	VPCMPUQ     $1, Z17, Z0, K5, K7
-	KORB        K7, K6, K6
-	KORTESTB    K6, K3
-	JNE         block30
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z18, K1, Z21
-	VMOVUPS     Z21, 0(SP)
-	VMOVDQU64.Z Z19, K2, Z21
-	VMOVUPS     Z21, 64(SP)
-	VMOVDQU64.Z Z20, K4, Z21
-	VMOVUPS     Z21, 128(SP)
-	VMOVDQU64.Z Z17, K5, Z21
-	VMOVUPS     Z21, 192(SP)
-	MOVQ        0(SP), SI
-	MOVQ        BX, 352(DX)
-	MOVQ        strip_ptr+8(FP), BX
-	VPBROADCASTB (BX)(SI*1), X21
-	MOVQ        8(SP), SI
-	VPINSRB     $1, (BX)(SI*1), X21, X21
-	MOVQ        16(SP), SI
-	VPINSRB     $2, (BX)(SI*1), X21, X21
-	MOVQ        24(SP), SI
-	VPINSRB     $3, (BX)(SI*1), X21, X21
-	MOVQ        32(SP), SI
-	VPINSRB     $4, (BX)(SI*1), X21, X21
-	MOVQ        40(SP), SI
-	VPINSRB     $5, (BX)(SI*1), X21, X21
-	MOVQ        48(SP), SI
-	VPINSRB     $6, (BX)(SI*1), X21, X21
-	MOVQ        56(SP), SI
-	VPINSRB     $7, (BX)(SI*1), X21, X21
-	MOVQ        64(SP), SI
-	VPINSRB     $8, (BX)(SI*1), X21, X21
-	MOVQ        72(SP), SI
-	VPINSRB     $9, (BX)(SI*1), X21, X21
-	MOVQ        80(SP), SI
-	VPINSRB     $10, (BX)(SI*1), X21, X21
-	MOVQ        88(SP), SI
-	VPINSRB     $11, (BX)(SI*1), X21, X21
-	MOVQ        96(SP), SI
-	VPINSRB     $12, (BX)(SI*1), X21, X21
-	MOVQ        104(SP), SI
-	VPINSRB     $13, (BX)(SI*1), X21, X21
-	MOVQ        112(SP), SI
-	VPINSRB     $14, (BX)(SI*1), X21, X21
-	MOVQ        120(SP), SI
-	VPINSRB     $15, (BX)(SI*1), X21, X21
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X22
-	MOVQ        136(SP), SI
-	VPINSRB     $1, (BX)(SI*1), X22, X22
-	MOVQ        144(SP), SI
-	VPINSRB     $2, (BX)(SI*1), X22, X22
-	MOVQ        152(SP), SI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	MOVQ        160(SP), SI
-	VPINSRB     $4, (BX)(SI*1), X22, X22
-	MOVQ        168(SP), SI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        176(SP), SI
-	VPINSRB     $6, (BX)(SI*1), X22, X22
-	MOVQ        184(SP), SI
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        192(SP), SI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        200(SP), SI
-	VPINSRB     $9, (BX)(SI*1), X22, X22
-	MOVQ        208(SP), SI
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        216(SP), SI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        224(SP), SI
-	VPINSRB     $12, (BX)(SI*1), X22, X22
-	MOVQ        232(SP), SI
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        240(SP), SI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	MOVQ        248(SP), SI
-	VPINSRB     $15, (BX)(SI*1), X22, X22
-	VINSERTI32X4 $1, X22, Y21, Y21
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y21, Y16, Y22
-	VPMINUB     Y21, Y16, Y16
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVD       DI, K3
-	VPSUBB.Z    Y16, Y22, K3, Y16
-	VPSADBW     Y3, Y16, Y16
-	VPADDQ      Y16, Y15, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	BZHIQ       R12, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	BZHIQ       R13, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	VPERMT2B    Y23, Y2, Y22
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	BZHIQ       CX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	VPERMT2B    Y23, Y2, Y22
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z4, Z18, Z22
-	VPADDQ      Z4, Z19, Z23
-	VPADDQ      Z4, Z20, Z24
-	VPADDQ      Z4, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
+	JEQ         block6
+	// loops.go:82: for x := range 16 {
+	CMPQ        R13, R8
+	JCC         block6
+	// loops.go:82: for x := range 16 {
+	MOVQ        R8, R14
+	SUBQ        R13, R14
+	CMPQ        R14, $16
+	CMOVQCC     data2<>(SB), R14
+	CMPQ        R14, $16
 	JNE         block6
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	KMOVQ       K3, 376(DX)
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z5, Z18, Z22
-	VPADDQ      Z5, Z19, Z23
-	VPADDQ      Z5, Z20, Z24
-	VPADDQ      Z5, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z6, Z18, Z22
-	VPADDQ      Z6, Z19, Z23
-	VPADDQ      Z6, Z20, Z24
-	VPADDQ      Z6, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z7, Z18, Z22
-	VPADDQ      Z7, Z19, Z23
-	VPADDQ      Z7, Z20, Z24
-	VPADDQ      Z7, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z8, Z18, Z22
-	VPADDQ      Z8, Z19, Z23
-	VPADDQ      Z8, Z20, Z24
-	VPADDQ      Z8, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z9, Z18, Z22
-	VPADDQ      Z9, Z19, Z23
-	VPADDQ      Z9, Z20, Z24
-	VPADDQ      Z9, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	VPADDQ      Z10, Z18, Z22
-	VPADDQ      Z10, Z19, Z23
-	VPADDQ      Z10, Z20, Z24
-	VPADDQ      Z10, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ      Z11, Z18, Z22
-	VPADDQ      Z11, Z19, Z23
-	VPADDQ      Z11, Z20, Z24
-	VPADDQ      Z11, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ      Z12, Z18, Z22
-	VPADDQ      Z12, Z19, Z23
-	VPADDQ      Z12, Z20, Z24
-	VPADDQ      Z12, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ      Z13, Z18, Z22
-	VPADDQ      Z13, Z19, Z23
-	VPADDQ      Z13, Z20, Z24
-	VPADDQ      Z13, Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ.BCST data45<>(SB), Z18, Z22
-	VPADDQ.BCST data45<>(SB), Z19, Z23
-	VPADDQ.BCST data45<>(SB), Z20, Z24
-	VPADDQ.BCST data45<>(SB), Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ.BCST data46<>(SB), Z18, Z22
-	VPADDQ.BCST data46<>(SB), Z19, Z23
-	VPADDQ.BCST data46<>(SB), Z20, Z24
-	VPADDQ.BCST data46<>(SB), Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y1, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ.BCST data47<>(SB), Z18, Z22
-	VPADDQ.BCST data47<>(SB), Z19, Z23
-	VPADDQ.BCST data47<>(SB), Z20, Z24
-	VPADDQ.BCST data47<>(SB), Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y1, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y1, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y1, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y1, Y23
-	BZHIQ       R8, data86<>(SB), DI
-	KMOVQ       DI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y1, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ.BCST data48<>(SB), Z18, Z22
-	VPADDQ.BCST data48<>(SB), Z19, Z23
-	VPADDQ.BCST data48<>(SB), Z20, Z24
-	VPADDQ.BCST data48<>(SB), Z17, Z25
-	MOVQ        328(DX), DI
-	TESTB       DI, DI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z22, Z0, K1, K6
-	VPCMPUQ     $1, Z23, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z24, Z0, K4, K7
-	VPCMPUQ     $1, Z25, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z22, K1, Z22
-	VMOVUPS     Z22, 0(SP)
-	VMOVDQU64.Z Z23, K2, Z22
-	VMOVUPS     Z22, 64(SP)
-	VMOVDQU64.Z Z24, K4, Z22
-	VMOVUPS     Z22, 128(SP)
-	VMOVDQU64.Z Z25, K5, Z22
-	VMOVUPS     Z22, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X22
-	MOVQ        8(SP), DI
-	VPINSRB     $1, (BX)(DI*1), X22, X22
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X22, X22
-	MOVQ        32(SP), DI
-	VPINSRB     $3, (BX)(SI*1), X22, X22
-	VPINSRB     $4, (BX)(DI*1), X22, X22
-	MOVQ        40(SP), SI
-	MOVQ        48(SP), DI
-	VPINSRB     $5, (BX)(SI*1), X22, X22
-	MOVQ        56(SP), SI
-	VPINSRB     $6, (BX)(DI*1), X22, X22
-	VPINSRB     $7, (BX)(SI*1), X22, X22
-	MOVQ        64(SP), SI
-	MOVQ        72(SP), DI
-	VPINSRB     $8, (BX)(SI*1), X22, X22
-	MOVQ        80(SP), SI
-	VPINSRB     $9, (BX)(DI*1), X22, X22
-	VPINSRB     $10, (BX)(SI*1), X22, X22
-	MOVQ        88(SP), SI
-	MOVQ        96(SP), DI
-	VPINSRB     $11, (BX)(SI*1), X22, X22
-	MOVQ        104(SP), SI
-	VPINSRB     $12, (BX)(DI*1), X22, X22
-	VPINSRB     $13, (BX)(SI*1), X22, X22
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), DI
-	VPINSRB     $14, (BX)(SI*1), X22, X22
-	VPINSRB     $15, (BX)(DI*1), X22, X22
-	MOVQ        128(SP), SI
-	VPBROADCASTB (BX)(SI*1), X23
-	MOVQ        136(SP), SI
-	MOVQ        144(SP), DI
-	VPINSRB     $1, (BX)(SI*1), X23, X23
-	MOVQ        152(SP), SI
-	VPINSRB     $2, (BX)(DI*1), X23, X23
-	VPINSRB     $3, (BX)(SI*1), X23, X23
-	MOVQ        160(SP), SI
-	MOVQ        168(SP), DI
-	VPINSRB     $4, (BX)(SI*1), X23, X23
-	MOVQ        176(SP), SI
-	VPINSRB     $5, (BX)(DI*1), X23, X23
-	VPINSRB     $6, (BX)(SI*1), X23, X23
-	MOVQ        184(SP), SI
-	MOVQ        192(SP), DI
-	VPINSRB     $7, (BX)(SI*1), X23, X23
-	MOVQ        200(SP), SI
-	VPINSRB     $8, (BX)(DI*1), X23, X23
-	VPINSRB     $9, (BX)(SI*1), X23, X23
-	MOVQ        208(SP), SI
-	MOVQ        216(SP), DI
-	VPINSRB     $10, (BX)(SI*1), X23, X23
-	MOVQ        224(SP), SI
-	VPINSRB     $11, (BX)(DI*1), X23, X23
-	VPINSRB     $12, (BX)(SI*1), X23, X23
-	MOVQ        232(SP), SI
-	MOVQ        240(SP), DI
-	VPINSRB     $13, (BX)(SI*1), X23, X23
-	MOVQ        248(SP), SI
-	VPINSRB     $14, (BX)(DI*1), X23, X23
-	VPINSRB     $15, (BX)(SI*1), X23, X23
-	VINSERTI32X4 $1, X23, Y22, Y22
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y22, Y21, Y23
-	VPMINUB     Y22, Y21, Y21
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y21, Y23, K3, Y21
-	VPSADBW     Y3, Y21, Y21
-	VPADDQ      Y21, Y16, Y16
-	BZHIQ       R9, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  (R11)(R10*1), K6, Z21
-	BZHIQ       R12, data86<>(SB), SI
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  64(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R13, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  128(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       R14, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  192(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       CX, data86<>(SB), SI
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  256(R11)(R10*1), K6, Z22
-	VEXTRACTI64X4 $1, Z22, Y23
-	BZHIQ       AX, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  320(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	MOVQ        368(DX), SI
-	BZHIQ       SI, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VPERMT2B    Y23, Y2, Y22
-	VMOVDQU8.Z  384(R11)(R10*1), K6, Z23
-	VEXTRACTI64X4 $1, Z23, Y24
-	VPERMT2B    Y24, Y2, Y23
-	BZHIQ       R8, data86<>(SB), SI
-	KMOVQ       SI, K6
-	VMOVDQU8.Z  448(R11)(R10*1), K6, Z24
-	VEXTRACTI64X4 $1, Z24, Y25
-	VPERMT2B    Y25, Y2, Y24
-	VPERMT2B    Y24, Y2, Y23
-	VPERMT2B    Y23, Y2, Y22
-	VPERMT2B    Y22, Y2, Y21
-	VPADDQ.BCST data49<>(SB), Z18, Z18
-	VPADDQ.BCST data49<>(SB), Z19, Z19
-	VPADDQ.BCST data49<>(SB), Z20, Z20
-	VPADDQ.BCST data49<>(SB), Z17, Z17
-	MOVQ        328(DX), SI
-	TESTB       SI, SI
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VPCMPUQ     $1, Z18, Z0, K1, K6
-	VPCMPUQ     $1, Z19, Z0, K2, K7
-	KORB        K7, K6, K6
-	VPCMPUQ     $1, Z20, Z0, K4, K7
-	VPCMPUQ     $1, Z17, Z0, K5, K3
-	KORB        K3, K7, K3
-	KORTESTB    K3, K6
-	JNE         block6
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	VMOVDQU64.Z Z18, K1, Z18
-	VMOVUPS     Z18, 0(SP)
-	VMOVDQU64.Z Z19, K2, Z18
-	VMOVUPS     Z18, 64(SP)
-	VMOVDQU64.Z Z20, K4, Z18
-	VMOVUPS     Z18, 128(SP)
-	VMOVDQU64.Z Z17, K5, Z17
-	VMOVUPS     Z17, 192(SP)
-	MOVQ        0(SP), DI
-	VPBROADCASTB (BX)(DI*1), X15
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), R8
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R10
-	MOVQ        40(SP), R12
-	MOVQ        48(SP), R13
-	MOVQ        56(SP), R14
-	MOVQ        64(SP), CX
-	MOVQ        72(SP), AX
-	VPINSRB     $1, (BX)(DI*1), X15, X15
-	VPINSRB     $2, (BX)(R8*1), X15, X15
-	VPINSRB     $3, (BX)(R9*1), X15, X15
-	VPINSRB     $4, (BX)(R10*1), X15, X15
-	VPINSRB     $5, (BX)(R12*1), X15, X15
-	VPINSRB     $6, (BX)(R13*1), X15, X15
-	VPINSRB     $7, (BX)(R14*1), X15, X15
-	VPINSRB     $8, (BX)(CX*1), X15, X15
-	MOVQ        80(SP), DI
-	MOVQ        88(SP), R8
-	MOVQ        96(SP), R9
-	MOVQ        104(SP), R10
-	MOVQ        112(SP), R12
-	MOVQ        120(SP), R13
-	VPINSRB     $9, (BX)(AX*1), X15, X15
-	VPINSRB     $10, (BX)(DI*1), X15, X15
-	VPINSRB     $11, (BX)(R8*1), X15, X15
-	VPINSRB     $12, (BX)(R9*1), X15, X15
-	VPINSRB     $13, (BX)(R10*1), X15, X15
-	VPINSRB     $14, (BX)(R12*1), X15, X15
-	VPINSRB     $15, (BX)(R13*1), X15, X15
-	MOVQ        128(SP), DI
-	VPBROADCASTB (BX)(DI*1), X17
-	MOVQ        136(SP), DI
-	MOVQ        144(SP), R8
-	MOVQ        152(SP), R9
-	MOVQ        160(SP), R10
-	MOVQ        168(SP), R12
-	MOVQ        176(SP), R13
-	VPINSRB     $1, (BX)(DI*1), X17, X17
-	VPINSRB     $2, (BX)(R8*1), X17, X17
-	VPINSRB     $3, (BX)(R9*1), X17, X17
-	VPINSRB     $4, (BX)(R10*1), X17, X17
-	VPINSRB     $5, (BX)(R12*1), X17, X17
-	VPINSRB     $6, (BX)(R13*1), X17, X17
-	MOVQ        184(SP), DI
-	MOVQ        192(SP), R8
-	MOVQ        200(SP), R9
-	MOVQ        208(SP), R10
-	MOVQ        216(SP), R12
-	MOVQ        224(SP), R13
-	MOVQ        232(SP), R14
-	MOVQ        240(SP), CX
-	MOVQ        248(SP), AX
-	VPINSRB     $7, (BX)(DI*1), X17, X17
-	VPINSRB     $8, (BX)(R8*1), X17, X17
-	VPINSRB     $9, (BX)(R9*1), X17, X17
-	VPINSRB     $10, (BX)(R10*1), X17, X17
-	VPINSRB     $11, (BX)(R12*1), X17, X17
-	VPINSRB     $12, (BX)(R13*1), X17, X17
-	VPINSRB     $13, (BX)(R14*1), X17, X17
-	VPINSRB     $14, (BX)(CX*1), X17, X17
-	VPINSRB     $15, (BX)(AX*1), X17, X17
-	VINSERTI32X4 $1, X17, Y15, Y15
-	// loops.go:54: if x < 0 {
-	VPMAXUB     Y15, Y21, Y17
-	VPMINUB     Y15, Y21, Y15
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	KMOVQ       376(DX), K3
-	VPSUBB.Z    Y15, Y17, K3, Y15
-	VPSADBW     Y3, Y15, Y15
-	VPADDQ      Y15, Y16, Y15
-	// loops.go:81: for y := range 16 {
-	MOVQ        352(DX), DI
-	MOVQ        360(DX), R8
-	ADDQ        R8, DI
-	CMPQ        DI, $16
-	JCS         block4
-	JMP         block7
+	MOVQ        BX, R13
+	SHLQ        $4, R13
+	VMOVUPS     (DI)(R13*1), X0
+	VMOVUPS     (R10)(R11*1), X1
+	VPSADBW     X1, X0, X0
+	// loops.go:82: for x := range 16 {
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R11
+	ADDQ        R11, SI
+	JMP         block8
 
 block6:
-	MOVQ        352(DX), DI
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVQ        BX, R14
+	SHLQ        $4, R14
+	ADDQ        DI, R14
+	ADDQ        R10, R11
+	XORL        R10, R10
+	PCALIGN     $64
 
-block7:
-	// loops.go:81: for y := range 16 {
-	VEXTRACTI32X4 $1, Y15, X14
-	VPADDQ      X14, X15, X14
-	VPSHUFD     $14, X14, X15
-	VPADDQ      X15, X14, X14
-	VMOVQ       X14, R9
-	MOVQ        R11, BX
-	CMPQ        DI, $16
-	JEQ         block11
+loop7:
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVQ        DI, CX
+	TESTQ       CX, CX
+	JEQ         done13
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBLZX     (R14)(R10*1), CX
+	LEAQ        (R13)(R10*1), AX
+	CMPQ        AX, R8
+	JCC         done12
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBLZX     (R11)(R10*1), AX
+	// loops.go:54: if x < 0 {
+	MOVQ        AX, DX
+	CMPB        AX, CX
+	CMOVLCS     CX, DX
+	CMPB        CX, AX
+	CMOVLCS     CX, AX
+	SUBL        AX, DX
+	MOVBLZX     DX, CX
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADDQ        CX, SI
+	ADDQ        $1, R10
+	CMPQ        R10, $16
+	JLT         loop7
 
 block8:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        strip_ptr+8(FP), R10
-	MOVQ        336(DX), BX
-	LEAQ        (R10)(BX*1), R11
-	MOVQ        strip_len+16(FP), SI
-	MOVQ        block_ptr+0(FP), BX
-	PCALIGN     $64
-
-loop9:
-	// loops.go:81: for y := range 16 {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JLS         yield32
-
-block10:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        BX, R10
-	TESTQ       R10, R10
-	JEQ         done65
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	CMPQ        DI, $16
-	JCC         done64
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        DI, R10
-	SHLQ        $4, R10
-	MOVBLZX     (BX)(R10*1), R12
-	MOVQ        stride_arg+24(FP), R13
-	IMULQ       DI, R13
-	MOVQ        336(DX), R14
-	LEAQ        (R13)(R14*1), CX
-	CMPQ        CX, SI
-	JCC         done63
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     (R11)(R13*1), AX
-	// loops.go:54: if x < 0 {
-	MOVQ        AX, R14
-	CMPB        AX, R12
-	CMOVLCS     R12, R14
-	CMPB        R12, AX
-	CMOVLCS     R12, AX
-	SUBL        AX, R14
-	MOVBLZX     R14, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done62
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     1(BX)(R10*1), R12
-	LEAQ        1(CX), R14
-	CMPQ        R14, SI
-	JCC         done61
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     1(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done60
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     2(BX)(R10*1), R12
-	LEAQ        2(CX), R14
-	CMPQ        R14, SI
-	JCC         done59
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     2(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done58
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     3(BX)(R10*1), R12
-	LEAQ        3(CX), R14
-	CMPQ        R14, SI
-	JCC         done57
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     3(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done56
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     4(BX)(R10*1), R12
-	LEAQ        4(CX), R14
-	CMPQ        R14, SI
-	JCC         done55
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     4(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done54
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     5(BX)(R10*1), R12
-	LEAQ        5(CX), R14
-	CMPQ        R14, SI
-	JCC         done53
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     5(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done52
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     6(BX)(R10*1), R12
-	LEAQ        6(CX), R14
-	CMPQ        R14, SI
-	JCC         done51
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     6(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done50
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     7(BX)(R10*1), R12
-	LEAQ        7(CX), R14
-	CMPQ        R14, SI
-	JCC         done49
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     7(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done48
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     8(BX)(R10*1), R12
-	LEAQ        8(CX), R14
-	CMPQ        R14, SI
-	JCC         done47
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     8(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done46
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     9(BX)(R10*1), R12
-	LEAQ        9(CX), R14
-	CMPQ        R14, SI
-	JCC         done45
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     9(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done44
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     10(BX)(R10*1), R12
-	LEAQ        10(CX), R14
-	CMPQ        R14, SI
-	JCC         done43
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     10(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done42
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     11(BX)(R10*1), R12
-	LEAQ        11(CX), R14
-	CMPQ        R14, SI
-	JCC         done41
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     11(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done40
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     12(BX)(R10*1), R12
-	LEAQ        12(CX), R14
-	CMPQ        R14, SI
-	JCC         done39
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     12(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done38
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     13(BX)(R10*1), R12
-	LEAQ        13(CX), R14
-	CMPQ        R14, SI
-	JCC         done37
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     13(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done36
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     14(BX)(R10*1), R12
-	LEAQ        14(CX), R14
-	CMPQ        R14, SI
-	JCC         done35
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     14(R11)(R13*1), R14
-	// loops.go:54: if x < 0 {
-	MOVQ        R14, AX
-	CMPB        R14, R12
-	CMOVLCS     R12, AX
-	CMPB        R12, R14
-	CMOVLCS     R12, R14
-	SUBL        R14, AX
-	MOVBLZX     AX, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R12, R9
-	MOVQ        BX, R12
-	TESTQ       R12, R12
-	JEQ         done34
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     15(BX)(R10*1), R10
-	LEAQ        15(CX), R12
-	CMPQ        R12, SI
-	JCC         done33
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBLZX     15(R11)(R13*1), R12
-	// loops.go:54: if x < 0 {
-	MOVQ        R12, R13
-	CMPB        R12, R10
-	CMOVLCS     R10, R13
-	CMPB        R10, R12
-	CMOVLCS     R10, R12
-	SUBL        R12, R13
-	MOVBLZX     R13, R10
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADDQ        R10, R9
-	ADDQ        $1, DI
-	CMPQ        DI, $16
-	JLT         loop9
-
-block11:
+	ADDQ        $1, BX
+	MOVQ        24(SP), R10
+	CMPQ        BX, $16
+	JLT         loop4
 	// loops.go:86: if cost < best {
-	MOVQ        344(DX), R8
-	MOVQ        336(DX), DI
-	MOVQ        320(DX), SI
-	CMPQ        R9, R8
-	CMOVQLT     DI, SI
-	CMPQ        R9, R8
-	CMOVQLT     R9, R8
+	MOVQ        8(SP), R10
+	MOVQ        0(SP), R11
+	CMPQ        SI, R10
+	CMOVQLT     R12, R11
+	CMPQ        SI, R10
+	CMOVQLT     SI, R10
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	LEAQ        17(DI), R9
-	ADDQ        $1, DI
-	CMPQ        R9, stride_arg+24(FP)
+	LEAQ        17(R12), R13
+	ADDQ        $1, R12
+	CMPQ        R13, stride_arg+24(FP)
 	JLE         block1
 
-done12:
-	MOVQ        SI, r0+32(FP)
+done9:
+	MOVQ        R11, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
-	VZEROUPPER
 	RET
 
-block13:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block14:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block15:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block16:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block17:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block18:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block19:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block20:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block21:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block22:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block23:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block24:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block25:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block26:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block27:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block28:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	XORL        DI, DI
-	XORL        R9, R9
-	JMP         block8
-
-block29:
-	MOVQ        BX, 352(DX)
-	JMP         block6
-
-block30:
-	MOVQ        BX, 352(DX)
-	JMP         block6
-
-yield31:
-	MOVQ        SI, 320(DX)
-	MOVQ        R8, 344(DX)
-	MOVQ        BX, 336(DX)
-	VMOVUPS     Z0, 256(DX)
-	VZEROUPPER
+yield10:
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        BX, 16(SP)
 	CALL        yield<>(SB)
-	LEAQ        312(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        320(DX), SI
-	MOVQ        344(DX), R8
-	MOVQ        336(DX), BX
-	VXORPS      X3, X3, X3
-	MOVQ        (TLS), DI
-	VMOVUPS     data83<>(SB), Y2
-	VMOVUPS     data84<>(SB), Y1
-	VPBROADCASTQ data44<>(SB), Z13
-	VPBROADCASTQ data43<>(SB), Z12
-	VPBROADCASTQ data42<>(SB), Z11
-	VPBROADCASTQ data41<>(SB), Z10
-	VPBROADCASTQ data40<>(SB), Z9
-	VPBROADCASTQ data39<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z7
-	VPBROADCASTQ data37<>(SB), Z6
-	VPBROADCASTQ data36<>(SB), Z5
-	VPBROADCASTQ data35<>(SB), Z4
-	VMOVUPS     256(DX), Z0
+	MOVQ        0(SP), SI
+	MOVQ        8(SP), DI
+	MOVQ        16(SP), BX
+	MOVQ        (TLS), R8
 	JMP         block3
 
-yield32:
-	MOVQ        R9, 384(DX)
-	MOVQ        DI, 352(DX)
-	MOVQ        R11, 360(DX)
-	VMOVUPS     Z0, 256(DX)
-	MOVQ        360(DX), BX
+yield11:
+	MOVQ        SI, 40(SP)
+	MOVQ        BX, 32(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        24(SP), BX
 	MOVQ        strip_ptr+8(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 360(DX)
-	VZEROUPPER
+	MOVQ        BX, 24(SP)
 	CALL        yield<>(SB)
-	LEAQ        312(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        360(DX), BX
+	MOVQ        24(SP), BX
 	MOVQ        strip_ptr+8(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 360(DX)
-	VXORPS      X3, X3, X3
-	MOVQ        384(DX), R9
-	MOVQ        352(DX), DI
-	MOVQ        strip_len+16(FP), SI
-	MOVQ        block_ptr+0(FP), BX
-	MOVQ        (TLS), R8
-	MOVQ        360(DX), R11
-	VMOVUPS     data83<>(SB), Y2
-	VMOVUPS     data84<>(SB), Y1
-	VPBROADCASTQ data44<>(SB), Z13
-	VPBROADCASTQ data43<>(SB), Z12
-	VPBROADCASTQ data42<>(SB), Z11
-	VPBROADCASTQ data41<>(SB), Z10
-	VPBROADCASTQ data40<>(SB), Z9
-	VPBROADCASTQ data39<>(SB), Z8
-	VPBROADCASTQ data38<>(SB), Z7
-	VPBROADCASTQ data37<>(SB), Z6
-	VPBROADCASTQ data36<>(SB), Z5
-	VPBROADCASTQ data35<>(SB), Z4
-	VMOVUPS     256(DX), Z0
-	JMP         block10
+	MOVQ        BX, 24(SP)
+	MOVQ        40(SP), SI
+	MOVQ        32(SP), BX
+	MOVQ        strip_len+16(FP), R8
+	MOVQ        block_ptr+0(FP), DI
+	MOVQ        (TLS), R9
+	MOVQ        24(SP), R10
+	JMP         block5
 
-done33:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $2, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
+	MOVQ        AX, r2+48(FP)
+	MOVQ        R8, r3+56(FP)
 	RET
 
-done34:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done35:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done36:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done37:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done38:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done39:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done40:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done41:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done42:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done43:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done44:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done45:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done46:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done47:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done48:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done49:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done50:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done51:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done52:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done53:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done59:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done61:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R14, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done62:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done63:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        CX, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done64:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $2, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done65:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
 	RET
 
 // func lanesLowerAVX2(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
@@ -12362,9 +4992,9 @@ block1:
 	// loops.go:102: dst[i] = c
 	LEAQ        -192(R8), R9
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y0
-	VBROADCASTSS data97<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VBROADCASTSS data27<>(SB), Y0
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12378,24 +5008,18 @@ loop3:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
-	VPAND       Y4, Y2, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	// loops.go:102: dst[i] = c
 	VMOVNTPS    Y3, (R11)(DI*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     32(R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
-	VPAND       Y4, Y2, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	// loops.go:102: dst[i] = c
 	VMOVNTPS    Y3, 32(R11)(DI*1)
@@ -12418,9 +5042,9 @@ block5:
 	LEAQ        -128(R8), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y0
-	VBROADCASTSS data97<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VBROADCASTSS data27<>(SB), Y0
 
 loop6:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12434,49 +5058,37 @@ loop7:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	VMOVUPS     Y3, (R11)(DI*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     32(R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	VMOVUPS     Y3, 32(R11)(DI*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     64(R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	VMOVUPS     Y3, 64(R11)(DI*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     96(R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	VMOVUPS     Y3, 96(R11)(DI*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12501,21 +5113,18 @@ block9:
 	LEAQ        -32(R8), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y0
-	VBROADCASTSS data97<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VBROADCASTSS data27<>(SB), Y0
 
 loop10:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R10)(DI*1), Y3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPMINUB     Y3, Y1, Y4
-	VPCMPEQB    Y4, Y1, Y4
-	VPMINUB     Y0, Y3, Y5
-	VPCMPEQB    Y5, Y3, Y5
-	VPAND       Y5, Y4, Y4
+	VPADDB      Y0, Y3, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y2, Y4
+	VPAND       Y4, Y1, Y4
 	VPADDB      Y4, Y3, Y3
 	VMOVUPS     Y3, (R11)(DI*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12539,15 +5148,12 @@ block12:
 	MOVQ        text_ptr+16(FP), R10
 	VMOVUPS     (R10)(DI*1), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data97<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data98<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data28<>(SB), X0, X1
+	VBROADCASTSS data26<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// loops.go:102: dst[i] = c
-	VPAND       data99<>(SB), X2, X2
-	VPADDB      X2, X0, X0
+	VPAND       data29<>(SB), X1, X1
+	VPADDB      X1, X0, X0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVUPS     X0, (R11)(DI*1)
 	ADDQ        $16, DI
@@ -12560,15 +5166,12 @@ block13:
 	MOVQ        text_ptr+16(FP), R10
 	VMOVSD      (R10)(DI*1), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data97<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data98<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data28<>(SB), X0, X1
+	VBROADCASTSS data26<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// loops.go:102: dst[i] = c
-	VPAND       data99<>(SB), X2, X2
-	VPADDB      X2, X0, X0
+	VPAND       data29<>(SB), X1, X1
+	VPADDB      X1, X0, X0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVSD      X0, (R11)(DI*1)
 	ADDQ        $8, DI
@@ -12581,15 +5184,12 @@ block14:
 	MOVQ        text_ptr+16(FP), R10
 	VMOVSS      (R10)(DI*1), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data97<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMINUB     data98<>(SB), X0, X3
-	VPCMPEQB    X3, X0, X3
-	VPAND       X3, X2, X2
+	VPADDB      data28<>(SB), X0, X1
+	VBROADCASTSS data26<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// loops.go:102: dst[i] = c
-	VPAND       data99<>(SB), X2, X2
-	VPADDB      X2, X0, X0
+	VPAND       data29<>(SB), X1, X1
+	VPADDB      X1, X0, X0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVSS      X0, (R11)(DI*1)
 	ADDQ        $4, DI
@@ -12602,14 +5202,11 @@ block15:
 	MOVQ        text_ptr+16(FP), R10
 	VPBROADCASTW (R10)(DI*1), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data97<>(SB), X1
-	VPMINUB     X0, X1, X2
-	VPCMPEQB    X2, X1, X1
-	VPMINUB     data98<>(SB), X0, X2
-	VPCMPEQB    X2, X0, X2
-	VPAND       X2, X1, X1
+	VPADDB      data28<>(SB), X0, X1
+	VBROADCASTSS data26<>(SB), X2
+	VPCMPGTB    X1, X2, X1
 	// loops.go:102: dst[i] = c
-	VPAND       data99<>(SB), X1, X1
+	VPAND       data29<>(SB), X1, X1
 	VPADDB      X1, X0, X0
 	MOVQ        dst_ptr+0(FP), R11
 	VPEXTRW     $0, X0, (R11)(DI*1)
@@ -12673,15 +5270,12 @@ rare22:
 	MOVQ        text_ptr+16(FP), R10
 	VMOVUPS     (R10), Y0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data97<>(SB), Y1
-	VPMINUB     Y0, Y1, Y2
-	VPCMPEQB    Y2, Y1, Y2
-	VPMINUB     data100<>(SB), Y0, Y3
-	VPCMPEQB    Y3, Y0, Y3
-	VPAND       Y3, Y2, Y2
+	VPADDB      data30<>(SB), Y0, Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VPCMPGTB    Y1, Y2, Y1
 	// loops.go:102: dst[i] = c
-	VPAND       data101<>(SB), Y2, Y2
-	VPADDB      Y2, Y0, Y0
+	VPAND       data31<>(SB), Y1, Y1
+	VPADDB      Y1, Y0, Y0
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVUPS     Y0, (R11)
 	JMP         block1
@@ -12701,9 +5295,9 @@ rare23:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y0
-	VBROADCASTSS data97<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VBROADCASTSS data27<>(SB), Y0
 	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -12724,9 +5318,9 @@ rare24:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y0
-	VBROADCASTSS data97<>(SB), Y1
+	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data26<>(SB), Y2
+	VBROADCASTSS data27<>(SB), Y0
 	MOVQ        0(SP), DI
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -12820,9 +5414,9 @@ block1:
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	LEAQ        -320(R8), DI
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Z2
-	VBROADCASTSS data96<>(SB), Z1
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z2
+	VBROADCASTSS data26<>(SB), Z1
+	VBROADCASTSS data27<>(SB), Z0
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12836,8 +5430,8 @@ loop3:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R10)(R9*1), Z3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
 	// loops.go:102: dst[i] = c
 	VMOVNTPS    Z3, (R11)(R9*1)
@@ -12856,9 +5450,9 @@ block4:
 	LEAQ        -256(R8), DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Z2
-	VBROADCASTSS data96<>(SB), Z1
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z2
+	VBROADCASTSS data26<>(SB), Z1
+	VBROADCASTSS data27<>(SB), Z0
 
 loop5:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12871,30 +5465,34 @@ loop5:
 loop6:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R10)(R9*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
 	// loops.go:102: dst[i] = c
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
 	VMOVUPS     Z3, (R11)(R9*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     64(R10)(R9*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
 	// loops.go:102: dst[i] = c
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
 	VMOVUPS     Z3, 64(R11)(R9*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     128(R10)(R9*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
 	// loops.go:102: dst[i] = c
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
 	VMOVUPS     Z3, 128(R11)(R9*1)
 	// loops.go:98: c := text[i]
 	VMOVUPS     192(R10)(R9*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
 	// loops.go:102: dst[i] = c
-	VPCMPUB     $5, Z0, Z3, K1
-	VPCMPUB     $2, Z1, Z3, K1, K1
+	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
 	VMOVUPS     Z3, 192(R11)(R9*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -12911,9 +5509,9 @@ block7:
 	JCC         block9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data95<>(SB), Z2
-	VBROADCASTSS data96<>(SB), Z1
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z2
+	VBROADCASTSS data26<>(SB), Z1
+	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $64, DI
 
@@ -12928,8 +5526,8 @@ loop8:
 	// loops.go:98: c := text[i]
 	VMOVDQU8.Z  (R10)(R9*1), K1, Z3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPCMPUB     $5, Z0, Z3, K2
-	VPCMPUB     $2, Z1, Z3, K2, K2
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K2
 	VPADDB      Z2, Z3, K2, Z3
 	// loops.go:102: dst[i] = c
 	VMOVDQU8    Z3, K1, (R11)(R9*1)
@@ -12988,15 +5586,15 @@ done13:
 	RET
 
 rare14:
-	BZHIQ       R9, data86<>(SB), R10
+	BZHIQ       R9, data32<>(SB), R10
 	KMOVQ       R10, K1
 	// loops.go:98: c := text[i]
 	MOVQ        text_ptr+16(FP), R10
 	VMOVDQU8.Z  (R10), K1, Z0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPCMPUB     $5, data102<>(SB), Z0, K2
-	VPCMPUB     $2, data103<>(SB), Z0, K2, K2
-	VPADDB      data104<>(SB), Z0, K2, Z0
+	VPADDB      data33<>(SB), Z0, Z1
+	VPCMPB      $1, data34<>(SB), Z1, K2
+	VPADDB      data35<>(SB), Z0, K2, Z0
 	// loops.go:102: dst[i] = c
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVDQU8    Z0, K1, (R11)
@@ -13017,9 +5615,9 @@ rare15:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data95<>(SB), Z2
-	VBROADCASTSS data96<>(SB), Z1
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z2
+	VBROADCASTSS data26<>(SB), Z1
+	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), R8
@@ -13040,9 +5638,9 @@ rare16:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data95<>(SB), Z2
-	VBROADCASTSS data96<>(SB), Z1
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z2
+	VBROADCASTSS data26<>(SB), Z1
+	VBROADCASTSS data27<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), R8
@@ -13076,19 +5674,775 @@ done19:
 	VZEROUPPER
 	RET
 
+// func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
+	NO_LOCAL_POINTERS
+	// loops.go:111: for _, c := range text {
+	MOVQ        text_len+8(FP), BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	JLE         done13
+	// loops.go:111: for _, c := range text {
+	XORL        R10, R10
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block10
+	// loops.go:111: for _, c := range text {
+	CMPQ        BX, $32
+	JCS         block6
+	// loops.go:111: for _, c := range text {
+	XORL        R9, R9
+	XORL        R8, R8
+	VXORPS      X0, X0, X0
+	CMPQ        BX, $0x80
+	JCS         block3
+	// loops.go:111: for _, c := range text {
+	LEAQ        -128(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data25<>(SB), Y4
+	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data37<>(SB), Y2
+
+loop1:
+	// loops.go:111: for _, c := range text {
+	MOVQ        DI, R11
+	ORQ         $0x3fff, R11
+	CMPQ        SI, R11
+	CMOVQCS     SI, R11
+	PCALIGN     $64
+
+loop2:
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Y5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    Y5, Y2, Y6
+	VPCMPEQB    Y5, Y3, Y7
+	VPOR        Y7, Y6, Y6
+	VPCMPEQB    Y5, Y4, Y5
+	VPOR        Y5, Y6, Y5
+	VPXOR       Y1, Y5, Y6
+	VPERM2I128  $33, Y6, Y0, Y7
+	VPALIGNR    $15, Y7, Y6, Y7
+	VPOR        Y5, Y7, Y5
+	VPXOR       Y1, Y5, Y5
+	VPMOVMSKB   Y5, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     32(R10)(DI*1), Y5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    Y5, Y2, Y7
+	VPCMPEQB    Y5, Y3, Y8
+	VPOR        Y8, Y7, Y7
+	VPCMPEQB    Y5, Y4, Y5
+	VPOR        Y5, Y7, Y5
+	VPXOR       Y1, Y5, Y7
+	VPERM2I128  $33, Y7, Y6, Y6
+	VPALIGNR    $15, Y6, Y7, Y6
+	VPOR        Y5, Y6, Y5
+	VPXOR       Y1, Y5, Y5
+	VPMOVMSKB   Y5, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     64(R10)(DI*1), Y5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    Y5, Y2, Y6
+	VPCMPEQB    Y5, Y3, Y8
+	VPOR        Y8, Y6, Y6
+	VPCMPEQB    Y5, Y4, Y5
+	VPOR        Y5, Y6, Y5
+	VPXOR       Y1, Y5, Y6
+	VPERM2I128  $33, Y6, Y7, Y7
+	VPALIGNR    $15, Y7, Y6, Y7
+	VPOR        Y5, Y7, Y5
+	VPXOR       Y1, Y5, Y5
+	VPMOVMSKB   Y5, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     96(R10)(DI*1), Y5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    Y5, Y2, Y7
+	VPCMPEQB    Y5, Y3, Y8
+	VPOR        Y8, Y7, Y7
+	VPCMPEQB    Y5, Y4, Y5
+	VPOR        Y5, Y7, Y5
+	VPXOR       Y1, Y5, Y0
+	VPERM2I128  $33, Y0, Y6, Y6
+	VPALIGNR    $15, Y6, Y0, Y6
+	VPOR        Y5, Y6, Y5
+	VPXOR       Y1, Y5, Y5
+	VPMOVMSKB   Y5, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $128, DI
+	CMPQ        DI, R11
+	JLS         loop2
+	// loops.go:111: for _, c := range text {
+	CMPQ        DI, SI
+	JLS         rare14
+
+block3:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $32
+	JCS         block5
+	// loops.go:111: for _, c := range text {
+	LEAQ        -32(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data25<>(SB), Y4
+	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data37<>(SB), Y2
+
+loop4:
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Y5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    Y5, Y2, Y6
+	VPCMPEQB    Y5, Y3, Y7
+	VPOR        Y7, Y6, Y6
+	VPCMPEQB    Y5, Y4, Y5
+	VPOR        Y5, Y6, Y5
+	VPXOR       Y1, Y5, Y6
+	VPERM2I128  $33, Y6, Y0, Y7
+	VPALIGNR    $15, Y7, Y6, Y7
+	VPOR        Y5, Y7, Y5
+	VPXOR       Y1, Y5, Y5
+	VPMOVMSKB   Y5, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R8
+	// loops.go:111: for _, c := range text {
+	ADDQ        $32, DI
+	VMOVAPS     Y6, Y0
+	CMPQ        DI, SI
+	JLS         loop4
+	VMOVAPS     Y6, Y0
+
+block5:
+	// loops.go:111: for _, c := range text {
+	VPMOVMSKB   Y0, SI
+	XORL        R10, R10
+	TESTQ       data38<>(SB), SI
+	SETNE       R10
+	LEAQ        (R8)(R9*1), SI
+
+block6:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block8
+	// loops.go:111: for _, c := range text {
+	LEAQ        -8(BX), R8
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	XORL        R9, R9
+	TESTB       R10, R10
+	SETNE       R9
+	NEGL        R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, X0
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    X4, X4, X4
+	VBROADCASTSS data25<>(SB), X3
+	VBROADCASTSS data36<>(SB), X2
+	VBROADCASTSS data37<>(SB), X1
+	XORL        R9, R9
+
+loop7:
+	// loops.go:111: for _, c := range text {
+	VMOVSD      (R10)(DI*1), X5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    X5, X1, X6
+	VPCMPEQB    X5, X2, X7
+	VPOR        X7, X6, X6
+	VPCMPEQB    X5, X3, X5
+	VPOR        X5, X6, X5
+	VPSRLQ      $56, X0, X6
+	VPXOR       X4, X5, X0
+	VPSLLDQ     $1, X0, X7
+	VPOR        X7, X6, X6
+	VPOR        X5, X6, X6
+	VPMOVMSKB   X6, R11
+	MOVBLZX     R11, R11
+	XORL        $0xff, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop7
+	// loops.go:111: for _, c := range text {
+	VPMOVMSKB   X5, R8
+	MOVBLZX     R8, R8
+	XORL        $0xff, R8
+	XORL        R11, R11
+	TESTQ       $0x80, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block8:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JCS         block10
+	// loops.go:111: for _, c := range text {
+	LEAQ        -4(BX), R8
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	XORL        R9, R9
+	TESTB       R10, R10
+	SETNE       R9
+	NEGL        R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, X0
+	MOVQ        text_ptr+0(FP), R10
+	VPCMPEQD    X4, X4, X4
+	VBROADCASTSS data25<>(SB), X3
+	VBROADCASTSS data36<>(SB), X2
+	VBROADCASTSS data37<>(SB), X1
+	XORL        R9, R9
+
+loop9:
+	// loops.go:111: for _, c := range text {
+	VMOVSS      (R10)(DI*1), X5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPEQB    X5, X1, X6
+	VPCMPEQB    X5, X2, X7
+	VPOR        X7, X6, X6
+	VPCMPEQB    X5, X3, X5
+	VPOR        X5, X6, X5
+	VPSRLD      $24, X0, X6
+	VPXOR       X4, X5, X0
+	VPSLLDQ     $1, X0, X7
+	VPOR        X7, X6, X6
+	VPXOR       X4, X6, X6
+	VPANDN      X6, X5, X5
+	VPMOVMSKB   X5, R11
+	ANDL        $15, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $4, DI
+	CMPQ        DI, R8
+	JLS         loop9
+	// loops.go:111: for _, c := range text {
+	VPMOVMSKB   X0, R8
+	ANDL        $15, R8
+	XORL        R11, R11
+	TESTQ       $8, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block10:
+	// loops.go:111: for _, c := range text {
+	CMPQ        DI, BX
+	JEQ         done13
+	XORL        R9, R9
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+
+loop11:
+	// loops.go:111: for _, c := range text {
+	CMPQ        SP, 16(R11)
+	JLS         yield15
+
+block12:
+	CMPQ        DI, BX
+	JCC         done16
+	// loops.go:111: for _, c := range text {
+	MOVBLZX     (R8)(DI*1), R12
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	XORL        R13, R13
+	CMPB        R12, $9
+	SETEQ       R13
+	XORL        R14, R14
+	CMPB        R12, $10
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R14, R14
+	CMPB        R12, $32
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R12, R12
+	TESTB       R10, R10
+	SETEQ       R12
+	XORL        R10, R10
+	TESTB       R13, R13
+	SETEQ       R10
+	TESTB       R13, R13
+	CMOVLNE     R9, R12
+	MOVBLZX     R12, R12
+	ADDQ        R12, SI
+	// loops.go:111: for _, c := range text {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
+	MOVQ        SI, r0+16(FP)
+	XORL        R9, R9
+	MOVQ        R9, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// loops.go:111: for _, c := range text {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        DI, 48(SP)
+	MOVQ        R9, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 64(SP)
+	MOVQ        SI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R11
+	VPCMPEQD    Y1, Y1, Y1
+	VBROADCASTSS data25<>(SB), Y4
+	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data37<>(SB), Y2
+	MOVQ        48(SP), DI
+	MOVQ        56(SP), R9
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), R8
+	MOVQ        72(SP), SI
+	JMP         loop1
+
+yield15:
+	MOVQ        R10, 40(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        DI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R9, R9
+	MOVQ        40(SP), R10
+	MOVQ        32(SP), SI
+	MOVQ        48(SP), DI
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	JMP         block12
+
+done16:
+	MOVQ        R9, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
+	NO_LOCAL_POINTERS
+	// loops.go:111: for _, c := range text {
+	MOVQ        text_len+8(FP), BX
+	XORL        SI, SI
+	TESTQ       BX, BX
+	JLE         done13
+	// loops.go:111: for _, c := range text {
+	XORL        R10, R10
+	XORL        DI, DI
+	CMPQ        BX, $4
+	JCS         block10
+	// loops.go:111: for _, c := range text {
+	CMPQ        BX, $64
+	JCS         block6
+	// loops.go:111: for _, c := range text {
+	XORL        R9, R9
+	XORL        R8, R8
+	KMOVQ       data39<>(SB), K1
+	CMPQ        BX, $0x100
+	JCS         block3
+	// loops.go:111: for _, c := range text {
+	LEAQ        -256(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z4
+	VBROADCASTSS data36<>(SB), Z3
+	VBROADCASTSS data37<>(SB), Z2
+
+loop1:
+	// loops.go:111: for _, c := range text {
+	MOVQ        DI, R11
+	ORQ         $0x3fff, R11
+	CMPQ        SI, R11
+	CMOVQCS     SI, R11
+	PCALIGN     $64
+
+loop2:
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Z5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, Z2, Z5, K2
+	VPCMPUB     $0, Z3, Z5, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $0, Z4, Z5, K3
+	KORQ        K3, K2, K2
+	VMOVDQU8.Z  Z0, K1, Z5
+	VPBLENDMB   Z1, Z0, K2, Z6
+	VALIGND     $12, Z5, Z6, Z5
+	VPALIGNR    $15, Z5, Z6, Z5
+	VPCMPB      $1, Z1, Z5, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     64(R10)(DI*1), Z5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, Z2, Z5, K2
+	VPCMPUB     $0, Z3, Z5, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $0, Z4, Z5, K3
+	KORQ        K3, K2, K2
+	VPBLENDMB   Z1, Z0, K2, Z5
+	VALIGND     $12, Z6, Z5, Z6
+	VPALIGNR    $15, Z6, Z5, Z6
+	VPCMPB      $1, Z1, Z6, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     128(R10)(DI*1), Z6
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, Z2, Z6, K2
+	VPCMPUB     $0, Z3, Z6, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $0, Z4, Z6, K3
+	KORQ        K3, K2, K2
+	VPBLENDMB   Z1, Z0, K2, Z6
+	VALIGND     $12, Z5, Z6, Z5
+	VPALIGNR    $15, Z5, Z6, Z5
+	VPCMPB      $1, Z1, Z5, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R8
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     192(R10)(DI*1), Z5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, Z2, Z5, K2
+	VPCMPUB     $0, Z3, Z5, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $0, Z4, Z5, K3
+	KORQ        K3, K2, K2
+	KNOTQ       K2, K1
+	VPBLENDMB   Z1, Z0, K2, Z5
+	VALIGND     $12, Z6, Z5, Z6
+	VPALIGNR    $15, Z6, Z5, Z5
+	VPCMPB      $1, Z1, Z5, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R12
+	XORL        R13, R13
+	POPCNTQ     R12, R13
+	ADDQ        R13, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $256, DI
+	CMPQ        DI, R11
+	JLS         loop2
+	// loops.go:111: for _, c := range text {
+	CMPQ        DI, SI
+	JLS         rare14
+
+block3:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	CMPQ        SI, $64
+	JCS         block5
+	// loops.go:111: for _, c := range text {
+	LEAQ        -64(BX), SI
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z4
+	VBROADCASTSS data36<>(SB), Z3
+	VBROADCASTSS data37<>(SB), Z2
+
+loop4:
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), Z5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, Z2, Z5, K2
+	VPCMPUB     $0, Z3, Z5, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $0, Z4, Z5, K3
+	KORQ        K3, K2, K2
+	VMOVDQU8.Z  Z0, K1, Z5
+	KNOTQ       K2, K1
+	VPBLENDMB   Z1, Z0, K2, Z6
+	VALIGND     $12, Z5, Z6, Z5
+	VPALIGNR    $15, Z5, Z6, Z5
+	VPCMPB      $1, Z1, Z5, K3
+	KORQ        K2, K3, K2
+	KNOTQ       K2, K2
+	KMOVQ       K2, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R8
+	// loops.go:111: for _, c := range text {
+	ADDQ        $64, DI
+	CMPQ        DI, SI
+	JLS         loop4
+
+block5:
+	// loops.go:111: for _, c := range text {
+	KMOVQ       K1, SI
+	XORL        R10, R10
+	TESTQ       data40<>(SB), SI
+	SETNE       R10
+	LEAQ        (R8)(R9*1), SI
+
+block6:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $16
+	JCS         block8
+	// loops.go:111: for _, c := range text {
+	LEAQ        -16(BX), R8
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	NEGQ        R10
+	KMOVQ       R10, K1
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data25<>(SB), X4
+	VBROADCASTSS data36<>(SB), X3
+	VBROADCASTSS data37<>(SB), X2
+	XORL        R9, R9
+
+loop7:
+	// loops.go:111: for _, c := range text {
+	VMOVUPS     (R10)(DI*1), X5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, X2, X5, K2
+	VPCMPUB     $0, X3, X5, K3
+	KORW        K3, K2, K2
+	VPCMPUB     $0, X4, X5, K3
+	KORW        K3, K2, K2
+	VMOVDQU8.Z  X0, K1, X5
+	KNOTW       K2, K1
+	VPBLENDMB   X1, X0, K2, X6
+	VPALIGNR    $15, X5, X6, X5
+	VPCMPB      $1, X1, X5, K3
+	KORW        K2, K3, K3
+	KMOVW       K3, R11
+	XORL        $0xffff, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $16, DI
+	CMPQ        DI, R8
+	JLS         loop7
+	// loops.go:111: for _, c := range text {
+	KMOVW       K2, R8
+	XORL        $0xffff, R8
+	XORL        R11, R11
+	TESTQ       $0x8000, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block8:
+	// loops.go:111: for _, c := range text {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $4
+	JCS         block10
+	// loops.go:111: for _, c := range text {
+	LEAQ        -4(BX), R8
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	NEGQ        R10
+	KMOVQ       R10, K1
+	MOVQ        text_ptr+0(FP), R10
+	VXORPS      X2, X2, X2
+	VMOVUPS     data41<>(SB), X1
+	VBROADCASTSS data12<>(SB), X0
+	VBROADCASTSS data25<>(SB), X5
+	VBROADCASTSS data36<>(SB), X4
+	VBROADCASTSS data37<>(SB), X3
+	XORL        R9, R9
+
+loop9:
+	// loops.go:111: for _, c := range text {
+	VMOVSS      (R10)(DI*1), X6
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	VPCMPUB     $0, X3, X6, K2
+	VPCMPUB     $0, X4, X6, K3
+	KORB        K3, K2, K2
+	VPCMPUB     $0, X5, X6, K3
+	KORB        K3, K2, K2
+	VMOVDQU8.Z  X0, K1, X6
+	KNOTB       K2, K1
+	VPBLENDMB   X2, X0, K2, X7
+	VPERMT2B    X7, X1, X6
+	VPCMPB      $1, X2, X6, K3
+	KORB        K2, K3, K3
+	KMOVB       K3, R11
+	ANDL        $15, R11
+	XORL        $15, R11
+	XORL        R12, R12
+	POPCNTQ     R11, R12
+	ADDQ        R12, R9
+	// loops.go:111: for _, c := range text {
+	ADDQ        $4, DI
+	CMPQ        DI, R8
+	JLS         loop9
+	// loops.go:111: for _, c := range text {
+	KMOVB       K2, R8
+	ANDL        $15, R8
+	XORL        $15, R8
+	XORL        R11, R11
+	TESTQ       $8, R8
+	SETNE       R11
+	ADDQ        R9, SI
+	MOVQ        R11, R10
+
+block10:
+	// loops.go:111: for _, c := range text {
+	CMPQ        DI, BX
+	JEQ         done13
+	XORL        R9, R9
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+
+loop11:
+	// loops.go:111: for _, c := range text {
+	CMPQ        SP, 16(R11)
+	JLS         yield15
+
+block12:
+	CMPQ        DI, BX
+	JCC         done16
+	// loops.go:111: for _, c := range text {
+	MOVBLZX     (R8)(DI*1), R12
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	XORL        R13, R13
+	CMPB        R12, $9
+	SETEQ       R13
+	XORL        R14, R14
+	CMPB        R12, $10
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R14, R14
+	CMPB        R12, $32
+	SETEQ       R14
+	ORL         R14, R13
+	XORL        R12, R12
+	TESTB       R10, R10
+	SETEQ       R12
+	XORL        R10, R10
+	TESTB       R13, R13
+	SETEQ       R10
+	TESTB       R13, R13
+	CMOVLNE     R9, R12
+	MOVBLZX     R12, R12
+	ADDQ        R12, SI
+	// loops.go:111: for _, c := range text {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
+	MOVQ        SI, r0+16(FP)
+	XORL        R9, R9
+	MOVQ        R9, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// loops.go:111: for _, c := range text {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop1
+	MOVQ        DI, 16(SP)
+	MOVQ        R9, 24(SP)
+	KMOVQ       K1, 40(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        SI, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R11
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data25<>(SB), Z4
+	VBROADCASTSS data36<>(SB), Z3
+	VBROADCASTSS data37<>(SB), Z2
+	MOVQ        16(SP), DI
+	MOVQ        24(SP), R9
+	KMOVQ       40(SP), K1
+	MOVQ        32(SP), R8
+	MOVQ        48(SP), SI
+	JMP         loop1
+
+yield15:
+	MOVQ        R10, 8(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R9, R9
+	MOVQ        8(SP), R10
+	MOVQ        0(SP), SI
+	MOVQ        16(SP), DI
+	MOVQ        text_len+8(FP), BX
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	JMP         block12
+
+done16:
+	MOVQ        R9, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
 // func lanesChecksumAVX2(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesChecksumAVX2(SB), NOSPLIT, $168-48
 	NO_LOCAL_POINTERS
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	XORL        SI, SI
 	CMPQ        packet_len+8(FP), $1
 	JLE         block15
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        packet_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLS         block12
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(BX), SI
 	ADDQ        $-1, SI
 	SHRQ        $1, SI
@@ -13101,24 +6455,24 @@ TEXT ·lanesChecksumAVX2(SB), NOSPLIT, $168-48
 	XORL        SI, SI
 	CMPQ        DI, $4
 	JCS         block11
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        DI, $32
 	JCS         block7
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        DI, $0x80
 	JCS         block3
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -128(DI), SI
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data27<>(SB), Y4
+	VBROADCASTSS data42<>(SB), Y5
+	VBROADCASTSS data22<>(SB), Y4
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
 
 loop1:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
@@ -13126,7 +6480,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVUPS     (R9)(R8*2), Y6
 	VMOVUPS     32(R9)(R8*2), Y7
 	VPAND       Y4, Y6, Y8
@@ -13199,11 +6553,11 @@ loop2:
 	VPADDD      Y7, Y8, Y7
 	VPADDD      Y6, Y2, Y2
 	VPADDD      Y7, Y3, Y3
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $128, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        R8, SI
 	JHI         block4
 	JMP         rare20
@@ -13215,19 +6569,19 @@ block3:
 	VXORPS      X1, X1, X1
 
 block4:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        DI, SI
 	SUBQ        R8, SI
 	CMPQ        SI, $32
 	JCS         block6
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -32(DI), SI
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data27<>(SB), Y4
+	VBROADCASTSS data42<>(SB), Y5
+	VBROADCASTSS data22<>(SB), Y4
 
 loop5:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVUPS     (R9)(R8*2), Y6
 	VMOVUPS     32(R9)(R8*2), Y7
 	VPAND       Y4, Y6, Y8
@@ -13246,13 +6600,13 @@ loop5:
 	VPADDD      Y7, Y8, Y7
 	VPADDD      Y6, Y0, Y0
 	VPADDD      Y7, Y1, Y1
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $32, R8
 	CMPQ        R8, SI
 	JLS         loop5
 
 block6:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPADDD      Y2, Y0, Y0
 	VPADDD      Y3, Y1, Y1
 	VPADDD      Y1, Y0, Y0
@@ -13265,20 +6619,20 @@ block6:
 	VMOVD       X0, SI
 
 block7:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        DI, R9
 	SUBQ        R8, R9
 	CMPQ        R9, $8
 	JCS         block9
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -8(DI), R9
 	MOVQ        packet_ptr+0(FP), R10
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data27<>(SB), X1
+	VBROADCASTSS data42<>(SB), X2
+	VBROADCASTSS data22<>(SB), X1
 	VXORPS      X0, X0, X0
 
 loop8:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVUPS     (R10)(R8*2), X3
 	VPAND       X1, X3, X4
 	VPSLLW      $8, X4, X4
@@ -13288,11 +6642,11 @@ loop8:
 	VPSRLD      $16, X3, X3
 	VPADDD      X3, X4, X3
 	VPADDD      X3, X0, X0
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $8, R8
 	CMPQ        R8, R9
 	JLS         loop8
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPSHUFD     $14, X0, X3
 	VPADDD      X3, X0, X0
 	VPSHUFD     $1, X0, X3
@@ -13301,20 +6655,20 @@ loop8:
 	ADDL        R9, SI
 
 block9:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        DI, R9
 	SUBQ        R8, R9
 	CMPQ        R9, $4
 	JCS         block11
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $-4, DI
 	MOVQ        packet_ptr+0(FP), R10
-	VBROADCASTSS data0<>(SB), X2
-	VBROADCASTSS data27<>(SB), X1
+	VBROADCASTSS data42<>(SB), X2
+	VBROADCASTSS data22<>(SB), X1
 	VXORPS      X0, X0, X0
 
 loop10:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVSD      (R10)(R8*2), X3
 	VPAND       X1, X3, X4
 	VPSLLW      $8, X4, X4
@@ -13324,24 +6678,24 @@ loop10:
 	VPSRLD      $16, X3, X3
 	VPADDD      X3, X4, X3
 	VPADDD      X3, X0, X0
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $4, R8
 	CMPQ        R8, DI
 	JLS         loop10
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, DI
 	ADDL        DI, SI
 
 block11:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(R8), DI
 	SHLQ        $1, DI
 	ADDQ        $3, DI
 	CMPQ        DI, BX
 	JGE         block15
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SHLQ        $1, R8
 
 block12:
@@ -13349,33 +6703,33 @@ block12:
 	MOVQ        packet_ptr+0(FP), R10
 
 loop13:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        SP, 16(DI)
 	JLS         yield21
 
 block14:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	CMPQ        R8, BX
 	JCC         done23
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVBLZX     (R10)(R8*1), R9
 	SHLL        $8, R9
 	LEAQ        1(R8), R11
 	CMPQ        R11, BX
 	JCC         done22
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVBLZX     1(R10)(R8*1), R11
 	ORL         R11, R9
 	MOVWLZX     R9, R9
 	ADDL        R9, SI
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        3(R8), R9
 	ADDQ        $2, R8
 	CMPQ        R9, BX
 	JLT         loop13
 
 block15:
-	// loops.go:127: if len(packet)%2 == 1 {
+	// loops.go:129: if len(packet)%2 == 1 {
 	MOVQ        packet_len+8(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
@@ -13387,39 +6741,39 @@ block15:
 	SUBQ        BX, R8
 	CMPQ        R8, $1
 	JNE         block16
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	LEAQ        -1(DI), BX
 	CMPQ        BX, DI
 	JCC         done24
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	MOVQ        packet_ptr+0(FP), R10
 	MOVBLZX     -1(R10)(DI*1), BX
 	SHLL        $8, BX
 	ADDL        BX, SI
 
 block16:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
 	JLS         done19
 	MOVQ        (TLS), DI
 
 loop17:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPQ        SP, 16(DI)
 	JLS         yield25
 
 block18:
-	// loops.go:131: sum = sum>>16 + sum&0xffff
+	// loops.go:133: sum = sum>>16 + sum&0xffff
 	MOVQ        SI, BX
 	SHRL        $16, BX
 	MOVWLZX     SI, SI
 	ADDL        BX, SI
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
 	JHI         loop17
 
 done19:
-	// loops.go:133: return ^uint16(sum)
+	// loops.go:135: return ^uint16(sum)
 	NOTL        SI
 	MOVW        SI, r0+16(FP)
 	XORL        SI, SI
@@ -13428,7 +6782,7 @@ done19:
 	RET
 
 rare20:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -13444,8 +6798,8 @@ rare20:
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data27<>(SB), Y4
+	VBROADCASTSS data42<>(SB), Y5
+	VBROADCASTSS data22<>(SB), Y4
 	MOVQ        160(SP), R8
 	VMOVUPS     32(SP), Y3
 	VMOVUPS     0(SP), Y2
@@ -13508,16 +6862,16 @@ yield25:
 // func lanesChecksumAVX512(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesChecksumAVX512(SB), NOSPLIT, $296-48
 	NO_LOCAL_POINTERS
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	XORL        SI, SI
 	CMPQ        packet_len+8(FP), $1
 	JLE         block11
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        packet_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLS         block8
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(BX), SI
 	ADDQ        $-1, SI
 	SHRQ        $1, SI
@@ -13530,21 +6884,21 @@ TEXT ·lanesChecksumAVX512(SB), NOSPLIT, $296-48
 	XORL        SI, SI
 	TESTQ       DI, DI
 	JLS         block7
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        DI, $0x100
 	JCS         block3
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -256(DI), SI
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Z5
-	VBROADCASTSS data27<>(SB), Z4
+	VBROADCASTSS data42<>(SB), Z5
+	VBROADCASTSS data22<>(SB), Z4
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
 
 loop1:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        R8, R10
 	ORQ         $0x3fff, R10
 	CMPQ        SI, R10
@@ -13552,7 +6906,7 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVUPS     (R9)(R8*2), Z6
 	VMOVUPS     64(R9)(R8*2), Z7
 	VPANDD      Z4, Z6, Z8
@@ -13625,11 +6979,11 @@ loop2:
 	VPADDD      Z7, Z8, Z7
 	VPADDD      Z6, Z2, Z2
 	VPADDD      Z7, Z3, Z3
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $256, R8
 	CMPQ        R8, R10
 	JLS         loop2
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        R8, SI
 	JHI         block4
 	JMP         rare16
@@ -13641,18 +6995,18 @@ block3:
 	VXORPS      X1, X1, X1
 
 block4:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        R8, DI
 	JCC         block6
 	XORL        R11, R11
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Z5
-	VBROADCASTSS data27<>(SB), Z4
+	VBROADCASTSS data42<>(SB), Z5
+	VBROADCASTSS data22<>(SB), Z4
 	MOVQ        $-1, SI
 	MOVL        $64, R10
 
 loop5:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        DI, R12
 	SUBQ        R8, R12
 	CMPQ        R12, $64
@@ -13661,7 +7015,7 @@ loop5:
 	CMPQ        R12, $64
 	CMOVQCC     R11, R13
 	NOTQ        R13
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVQ        R12, R14
 	SHLQ        $1, R14
 	MOVQ        R14, CX
@@ -13700,13 +7054,13 @@ loop5:
 	VPADDD      Z7, Z8, Z7
 	VPADDD      Z6, Z0, Z0
 	VPADDD      Z7, Z1, Z1
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        R12, R8
 	CMPQ        R8, DI
 	JCS         loop5
 
 block6:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPADDD      Z2, Z0, Z0
 	VPADDD      Z3, Z1, Z1
 	VPADDD      Z1, Z0, Z0
@@ -13721,13 +7075,13 @@ block6:
 	VMOVD       X0, SI
 
 block7:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(R8), DI
 	SHLQ        $1, DI
 	ADDQ        $3, DI
 	CMPQ        DI, BX
 	JGE         block11
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SHLQ        $1, R8
 
 block8:
@@ -13735,33 +7089,33 @@ block8:
 	MOVQ        packet_ptr+0(FP), R9
 
 loop9:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        SP, 16(R10)
 	JLS         yield17
 
 block10:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	CMPQ        R8, BX
 	JCC         done19
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVBLZX     (R9)(R8*1), DI
 	SHLL        $8, DI
 	LEAQ        1(R8), R11
 	CMPQ        R11, BX
 	JCC         done18
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVBLZX     1(R9)(R8*1), R11
 	ORL         R11, DI
 	MOVWLZX     DI, DI
 	ADDL        DI, SI
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        3(R8), DI
 	ADDQ        $2, R8
 	CMPQ        DI, BX
 	JLT         loop9
 
 block11:
-	// loops.go:127: if len(packet)%2 == 1 {
+	// loops.go:129: if len(packet)%2 == 1 {
 	MOVQ        packet_len+8(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
@@ -13773,39 +7127,39 @@ block11:
 	SUBQ        BX, R8
 	CMPQ        R8, $1
 	JNE         block12
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	LEAQ        -1(DI), BX
 	CMPQ        BX, DI
 	JCC         done20
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	MOVQ        packet_ptr+0(FP), R9
 	MOVBLZX     -1(R9)(DI*1), BX
 	SHLL        $8, BX
 	ADDL        BX, SI
 
 block12:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
 	JLS         done15
 	MOVQ        (TLS), R10
 
 loop13:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPQ        SP, 16(R10)
 	JLS         yield21
 
 block14:
-	// loops.go:131: sum = sum>>16 + sum&0xffff
+	// loops.go:133: sum = sum>>16 + sum&0xffff
 	MOVQ        SI, BX
 	SHRL        $16, BX
 	MOVWLZX     SI, SI
 	ADDL        BX, SI
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
 	JHI         loop13
 
 done15:
-	// loops.go:133: return ^uint16(sum)
+	// loops.go:135: return ^uint16(sum)
 	NOTL        SI
 	MOVW        SI, r0+16(FP)
 	XORL        R11, R11
@@ -13814,7 +7168,7 @@ done15:
 	RET
 
 rare16:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
@@ -13830,8 +7184,8 @@ rare16:
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data0<>(SB), Z5
-	VBROADCASTSS data27<>(SB), Z4
+	VBROADCASTSS data42<>(SB), Z5
+	VBROADCASTSS data22<>(SB), Z4
 	MOVQ        288(SP), R8
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z2
@@ -13892,11 +7246,9 @@ yield21:
 	JMP         block14
 
 // func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $312-48
+TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
 	NO_LOCAL_POINTERS
-	LEAQ        64(SP), DX
-	ANDQ        $-64, DX
-	// loops.go:139: func unmask(payload []byte, key [4]byte) {
+	// loops.go:141: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
 	MOVBLZX     (BX), SI
 	MOVBLZX     1(BX), DI
@@ -13908,607 +7260,194 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $312-48
 	MOVB        DI, 1(SP)
 	MOVB        R8, 2(SP)
 	MOVB        BX, 3(SP)
-	// loops.go:140: for i := range payload {
+	// loops.go:142: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
 	JLE         done12
-	// loops.go:140: for i := range payload {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	XORL        R8, R8
-	CMPQ        DI, $4
-	JCS         block9
-	// loops.go:140: for i := range payload {
-	CMPQ        DI, $32
+	// loops.go:142: for i := range payload {
+	XORL        DI, DI
+	CMPQ        BX, $32
 	JCS         block5
-	// loops.go:140: for i := range payload {
-	CMPQ        DI, $0x80
+	// loops.go:142: for i := range payload {
+	CMPQ        BX, $0x80
 	JCS         block3
-	// loops.go:140: for i := range payload {
-	LEAQ        -128(DI), SI
-	// loops.go:141: payload[i] ^= key[i%4]
+	// loops.go:142: for i := range payload {
+	LEAQ        -128(BX), SI
+	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	VINSERTI128 $1, X0, Y0, Y0
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        payload_ptr+0(FP), R9
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data43<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y2
+	VMOVUPS     data45<>(SB), Y5
+	VMOVUPS     data46<>(SB), Y4
+	VMOVUPS     data47<>(SB), Y3
 
 loop1:
-	// loops.go:140: for i := range payload {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
+	// loops.go:142: for i := range payload {
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
 	PCALIGN     $64
 
 loop2:
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVD       R8, X0
-	VPBROADCASTD X0, Y0
-	VPADDD      data105<>(SB), Y0, Y1
-	VPSRAD      $31, Y1, Y2
-	VPAND       data106<>(SB), Y2, Y2
-	VPADDD      Y2, Y1, Y2
-	VPSRAD      $2, Y2, Y2
-	VPSLLD      $2, Y2, Y2
-	VPSUBD      Y2, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMOVSXDQ   X1, Y3
-	VPMOVSXDQ   X2, Y2
-	VPXOR       data33<>(SB), Y3, Y3
-	VPXOR       data33<>(SB), Y2, Y2
-	VPCMPGTQ    data107<>(SB), Y2, Y2
-	VPADDD      data108<>(SB), Y0, Y4
-	VPSRAD      $31, Y4, Y5
-	VPAND       data106<>(SB), Y5, Y5
-	VPCMPGTQ    data107<>(SB), Y3, Y3
-	VPOR        Y2, Y3, Y2
-	VPADDD      Y5, Y4, Y3
-	VPSRAD      $2, Y3, Y3
-	VPSLLD      $2, Y3, Y3
-	VPSUBD      Y3, Y4, Y3
-	VEXTRACTI128 $1, Y3, X4
-	VPMOVSXDQ   X3, Y5
-	VPMOVSXDQ   X4, Y4
-	VPXOR       data33<>(SB), Y5, Y5
-	VPXOR       data33<>(SB), Y4, Y4
-	VPCMPGTQ    data107<>(SB), Y4, Y4
-	VPADDD      data109<>(SB), Y0, Y6
-	VPSRAD      $31, Y6, Y7
-	VPCMPGTQ    data107<>(SB), Y5, Y5
-	VPOR        Y4, Y5, Y4
-	VPOR        Y4, Y2, Y2
-	VPAND       data106<>(SB), Y7, Y4
-	VPADDD      Y4, Y6, Y4
-	VPSRAD      $2, Y4, Y4
-	VPSLLD      $2, Y4, Y4
-	VPSUBD      Y4, Y6, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPMOVSXDQ   X4, Y6
-	VPMOVSXDQ   X5, Y5
-	VPXOR       data33<>(SB), Y5, Y5
-	VPCMPGTQ    data107<>(SB), Y5, Y5
-	VPADDD      data110<>(SB), Y0, Y7
-	VPSRAD      $31, Y7, Y8
-	VPXOR       data33<>(SB), Y6, Y6
-	VPCMPGTQ    data107<>(SB), Y6, Y6
-	VPOR        Y5, Y6, Y5
-	VPAND       data106<>(SB), Y8, Y6
-	VPADDD      Y6, Y7, Y6
-	VPSRAD      $2, Y6, Y6
-	VPSLLD      $2, Y6, Y6
-	VPSUBD      Y6, Y7, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VPMOVSXDQ   X6, Y8
-	VPMOVSXDQ   X7, Y7
-	VPXOR       data33<>(SB), Y7, Y7
-	VPCMPGTQ    data107<>(SB), Y7, Y7
-	VPXOR       data33<>(SB), Y8, Y8
-	VPCMPGTQ    data107<>(SB), Y8, Y8
-	VPOR        Y7, Y8, Y7
-	VPOR        Y7, Y5, Y5
-	VPOR        Y5, Y2, Y2
-	VPADDD      data111<>(SB), Y0, Y5
-	VPSRAD      $31, Y5, Y7
-	VPAND       data106<>(SB), Y7, Y7
-	VPADDD      Y7, Y5, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSLLD      $2, Y7, Y7
-	VPSUBD      Y7, Y5, Y5
-	VEXTRACTI128 $1, Y5, X7
-	VPMOVSXDQ   X7, Y7
-	VPXOR       data33<>(SB), Y7, Y7
-	VPMOVSXDQ   X5, Y8
-	VPXOR       data33<>(SB), Y8, Y8
-	VPCMPGTQ    data107<>(SB), Y8, Y8
-	VPCMPGTQ    data107<>(SB), Y7, Y7
-	VPOR        Y7, Y8, Y7
-	VPADDD      data112<>(SB), Y0, Y8
-	VPSRAD      $31, Y8, Y9
-	VPAND       data106<>(SB), Y9, Y9
-	VPADDD      Y9, Y8, Y9
-	VPSRAD      $2, Y9, Y9
-	VPSLLD      $2, Y9, Y9
-	VPSUBD      Y9, Y8, Y8
-	VEXTRACTI128 $1, Y8, X9
-	VPMOVSXDQ   X9, Y9
-	VPXOR       data33<>(SB), Y9, Y9
-	VPMOVSXDQ   X8, Y10
-	VPXOR       data33<>(SB), Y10, Y10
-	VPCMPGTQ    data107<>(SB), Y10, Y10
-	VPCMPGTQ    data107<>(SB), Y9, Y9
-	VPOR        Y9, Y10, Y9
-	VPADDD      data113<>(SB), Y0, Y10
-	VPSRAD      $31, Y10, Y11
-	VPAND       data106<>(SB), Y11, Y11
-	VPADDD      Y11, Y10, Y11
-	VPOR        Y9, Y7, Y7
-	VPSRAD      $2, Y11, Y9
-	VPSLLD      $2, Y9, Y9
-	VPSUBD      Y9, Y10, Y9
-	VEXTRACTI128 $1, Y9, X10
-	VPMOVSXDQ   X10, Y10
-	VPMOVSXDQ   X9, Y11
-	VPXOR       data33<>(SB), Y11, Y11
-	VPCMPGTQ    data107<>(SB), Y11, Y11
-	VPXOR       data33<>(SB), Y10, Y10
-	VPCMPGTQ    data107<>(SB), Y10, Y10
-	VPADDD      data114<>(SB), Y0, Y12
-	VPSRAD      $31, Y12, Y13
-	VPAND       data106<>(SB), Y13, Y13
-	VPADDD      Y13, Y12, Y13
-	VPOR        Y10, Y11, Y10
-	VPSRAD      $2, Y13, Y11
-	VPSLLD      $2, Y11, Y11
-	VPSUBD      Y11, Y12, Y11
-	VEXTRACTI128 $1, Y11, X12
-	VPMOVSXDQ   X12, Y12
-	VPMOVSXDQ   X11, Y13
-	VPXOR       data33<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y13, Y13
-	VPXOR       data33<>(SB), Y12, Y12
-	VPCMPGTQ    data107<>(SB), Y12, Y12
-	VPADDD      data115<>(SB), Y0, Y14
-	VPOR        Y12, Y13, Y12
-	VPOR        Y12, Y10, Y10
-	VPOR        Y10, Y7, Y7
-	VPOR        Y7, Y2, Y2
-	VPSRAD      $31, Y14, Y7
-	VPAND       data106<>(SB), Y7, Y7
-	VPADDD      Y7, Y14, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSLLD      $2, Y7, Y7
-	VPSUBD      Y7, Y14, Y7
-	VEXTRACTI128 $1, Y7, X10
-	VPMOVSXDQ   X10, Y10
-	VPXOR       data33<>(SB), Y10, Y10
-	VPCMPGTQ    data107<>(SB), Y10, Y10
-	VPADDD      data116<>(SB), Y0, Y12
-	VPMOVSXDQ   X7, Y13
-	VPXOR       data33<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y13, Y13
-	VPOR        Y10, Y13, Y10
-	VPSRAD      $31, Y12, Y13
-	VPAND       data106<>(SB), Y13, Y13
-	VPADDD      Y13, Y12, Y13
-	VPSRAD      $2, Y13, Y13
-	VPSLLD      $2, Y13, Y13
-	VPSUBD      Y13, Y12, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVSXDQ   X13, Y13
-	VPXOR       data33<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y13, Y13
-	VPMOVSXDQ   X12, Y14
-	VPXOR       data33<>(SB), Y14, Y14
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VPOR        Y13, Y14, Y13
-	VPOR        Y13, Y10, Y10
-	VPADDD      data117<>(SB), Y0, Y13
-	VPSRAD      $31, Y13, Y14
-	VPAND       data106<>(SB), Y14, Y14
-	VPADDD      Y14, Y13, Y14
-	VPSRAD      $2, Y14, Y14
-	VPSLLD      $2, Y14, Y14
-	VPSUBD      Y14, Y13, Y13
-	VEXTRACTI128 $1, Y13, X14
-	VPMOVSXDQ   X14, Y14
-	VPXOR       data33<>(SB), Y14, Y14
-	VPMOVSXDQ   X13, Y15
-	VPXOR       data33<>(SB), Y15, Y15
-	VPCMPGTQ    data107<>(SB), Y15, Y15
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VPOR        Y14, Y15, Y14
-	VPADDD      data118<>(SB), Y0, Y15
-	VMOVUPS     Y13, 96(DX)
-	VPSRAD      $31, Y15, Y13
-	VPAND       data106<>(SB), Y13, Y13
-	VPADDD      Y13, Y15, Y13
-	VPSRAD      $2, Y13, Y13
-	VPSLLD      $2, Y13, Y13
-	VPSUBD      Y13, Y15, Y13
-	VEXTRACTI128 $1, Y13, X15
-	VPMOVSXDQ   X15, Y15
-	VPXOR       data33<>(SB), Y15, Y15
-	VMOVUPS     Y13, 128(DX)
-	VPMOVSXDQ   X13, Y13
-	VPXOR       data33<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y15, Y15
-	VPOR        Y15, Y13, Y13
-	VPADDD      data119<>(SB), Y0, Y15
-	VMOVUPS     Y12, 64(DX)
-	VPSRAD      $31, Y15, Y12
-	VPAND       data106<>(SB), Y12, Y12
-	VPOR        Y13, Y14, Y13
-	VPOR        Y13, Y10, Y10
-	VPADDD      Y12, Y15, Y12
-	VPSRAD      $2, Y12, Y12
-	VPSLLD      $2, Y12, Y12
-	VPSUBD      Y12, Y15, Y12
-	VEXTRACTI128 $1, Y12, X13
-	VPMOVSXDQ   X12, Y14
-	VPMOVSXDQ   X13, Y13
-	VPXOR       data33<>(SB), Y14, Y14
-	VPXOR       data33<>(SB), Y13, Y13
-	VPCMPGTQ    data107<>(SB), Y13, Y13
-	VPADDD      data120<>(SB), Y0, Y15
-	VMOVUPS     Y12, 160(DX)
-	VPSRAD      $31, Y15, Y12
-	VPAND       data106<>(SB), Y12, Y12
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VPOR        Y13, Y14, Y13
-	VPADDD      Y12, Y15, Y12
-	VPSRAD      $2, Y12, Y12
-	VPSLLD      $2, Y12, Y12
-	VPSUBD      Y12, Y15, Y12
-	VEXTRACTI128 $1, Y12, X14
-	VPMOVSXDQ   X12, Y15
-	VPMOVSXDQ   X14, Y14
-	VPXOR       data33<>(SB), Y15, Y15
-	VPXOR       data33<>(SB), Y14, Y14
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VMOVUPS     Y12, 192(DX)
-	VPADDD      data121<>(SB), Y0, Y12
-	VMOVUPS     Y7, 32(DX)
-	VPSRAD      $31, Y12, Y7
-	VPCMPGTQ    data107<>(SB), Y15, Y15
-	VPOR        Y14, Y15, Y14
-	VPOR        Y14, Y13, Y13
-	VPAND       data106<>(SB), Y7, Y7
-	VPADDD      Y7, Y12, Y7
-	VPSRAD      $2, Y7, Y7
-	VPSLLD      $2, Y7, Y7
-	VPSUBD      Y7, Y12, Y7
-	VEXTRACTI128 $1, Y7, X12
-	VPMOVSXDQ   X7, Y14
-	VPMOVSXDQ   X12, Y12
-	VPXOR       data33<>(SB), Y12, Y12
-	VPCMPGTQ    data107<>(SB), Y12, Y12
-	VPADDD      data122<>(SB), Y0, Y0
-	VPSRAD      $31, Y0, Y15
-	VPXOR       data33<>(SB), Y14, Y14
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VPOR        Y12, Y14, Y12
-	VPAND       data106<>(SB), Y15, Y14
-	VPADDD      Y14, Y0, Y14
-	VPSRAD      $2, Y14, Y14
-	VPSLLD      $2, Y14, Y14
-	VPSUBD      Y14, Y0, Y0
-	VEXTRACTI128 $1, Y0, X14
-	VPMOVSXDQ   X0, Y15
-	VPMOVSXDQ   X14, Y14
-	VPXOR       data33<>(SB), Y14, Y14
-	VPCMPGTQ    data107<>(SB), Y14, Y14
-	VPXOR       data33<>(SB), Y15, Y15
-	VPCMPGTQ    data107<>(SB), Y15, Y15
-	VPOR        Y14, Y15, Y14
-	VPOR        Y14, Y12, Y12
-	VPOR        Y12, Y13, Y12
-	VPOR        Y12, Y10, Y10
-	VPOR        Y10, Y2, Y2
-	VTESTPD     Y2, Y2
-	JNE         block9
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPAND       data123<>(SB), Y1, Y1
-	VPAND       data123<>(SB), Y3, Y2
-	VPAND       data123<>(SB), Y4, Y3
-	VPAND       data123<>(SB), Y6, Y4
-	VPACKUSDW   Y2, Y1, Y1
-	VPACKUSDW   Y4, Y3, Y2
-	VPACKUSWB   Y2, Y1, Y1
-	VMOVUPS     data124<>(SB), Y2
-	VPERMD      Y1, Y2, Y1
-	VPAND       data123<>(SB), Y5, Y3
-	VPAND       data123<>(SB), Y8, Y4
-	VPACKUSDW   Y4, Y3, Y3
-	VMOVUPS     0(DX), Y4
-	VPSHUFB     Y1, Y4, Y1
-	VMOVUPS     32(R9)(R8*1), Y5
-	VMOVUPS     64(R9)(R8*1), Y6
-	VMOVUPS     96(R9)(R8*1), Y8
-	VPXOR       (R9)(R8*1), Y1, Y1
-	VPAND       data123<>(SB), Y9, Y9
-	VPAND       data123<>(SB), Y11, Y10
-	VPACKUSDW   Y10, Y9, Y9
-	VPACKUSWB   Y9, Y3, Y3
-	VPERMD      Y3, Y2, Y3
-	VPSHUFB     Y3, Y4, Y3
-	VMOVUPS     Y1, (R9)(R8*1)
-	VPXOR       Y3, Y5, Y1
-	VBROADCASTSS data3<>(SB), Y3
-	VPAND       32(DX), Y3, Y5
-	VPAND       64(DX), Y3, Y9
-	VPAND       96(DX), Y3, Y10
-	VPAND       128(DX), Y3, Y11
-	VPACKUSDW   Y9, Y5, Y5
-	VPACKUSDW   Y11, Y10, Y9
-	VPACKUSWB   Y9, Y5, Y5
-	VPERMD      Y5, Y2, Y5
-	VPAND       160(DX), Y3, Y9
-	VPAND       192(DX), Y3, Y10
-	VPAND       Y3, Y7, Y7
-	VPAND       Y3, Y0, Y0
-	VPACKUSDW   Y10, Y9, Y9
-	VPSHUFB     Y5, Y4, Y5
-	VMOVUPS     Y1, 32(R9)(R8*1)
-	VPXOR       Y5, Y6, Y1
-	VPACKUSDW   Y0, Y7, Y0
-	VPACKUSWB   Y0, Y9, Y0
-	VPERMD      Y0, Y2, Y0
-	VPSHUFB     Y0, Y4, Y0
-	VMOVUPS     Y1, 64(R9)(R8*1)
-	VPXOR       Y0, Y8, Y0
-	VMOVUPS     Y0, 96(R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $128, R8
-	CMPQ        R8, R10
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X6
+	VPBROADCASTB X6, Y6
+	VPADDB      Y2, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       (R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, (R8)(DI*1)
+	VPADDB      Y3, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       32(R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, 32(R8)(DI*1)
+	VPADDB      Y4, Y6, Y7
+	VPAND       Y1, Y7, Y7
+	VPSHUFB     Y7, Y0, Y7
+	VPXOR       64(R8)(DI*1), Y7, Y7
+	VMOVUPS     Y7, 64(R8)(DI*1)
+	VPADDB      Y5, Y6, Y6
+	VPAND       Y1, Y6, Y6
+	VPSHUFB     Y6, Y0, Y6
+	VPXOR       96(R8)(DI*1), Y6, Y6
+	VMOVUPS     Y6, 96(R8)(DI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $128, DI
+	CMPQ        DI, R9
 	JLS         loop2
-	// loops.go:140: for i := range payload {
-	CMPQ        R8, SI
+	// loops.go:142: for i := range payload {
+	CMPQ        DI, SI
 	JLS         rare13
 
 block3:
-	// loops.go:140: for i := range payload {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
+	// loops.go:142: for i := range payload {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
 	CMPQ        SI, $32
 	JCS         block5
-	// loops.go:140: for i := range payload {
-	LEAQ        -32(DI), SI
-	// loops.go:141: payload[i] ^= key[i%4]
+	// loops.go:142: for i := range payload {
+	LEAQ        -32(BX), SI
+	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	VINSERTI128 $1, X0, Y0, Y0
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        payload_ptr+0(FP), R9
-	VPBROADCASTQ data125<>(SB), Y1
-	VPBROADCASTQ data50<>(SB), Y0
-	VBROADCASTSS data126<>(SB), Y2
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data43<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y2
 
 loop4:
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVD       R8, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      data105<>(SB), Y3, Y4
-	VPADDD      data108<>(SB), Y3, Y5
-	VPADDD      data109<>(SB), Y3, Y6
-	VPADDD      data110<>(SB), Y3, Y3
-	VPSRAD      $31, Y4, Y7
-	VPSRAD      $31, Y5, Y8
-	VPSRAD      $31, Y6, Y9
-	VPSRAD      $31, Y3, Y10
-	VPAND       Y2, Y7, Y7
-	VPAND       Y2, Y8, Y8
-	VPAND       Y2, Y9, Y9
-	VPAND       Y2, Y10, Y10
-	VPADDD      Y7, Y4, Y7
-	VPADDD      Y8, Y5, Y8
-	VPADDD      Y9, Y6, Y9
-	VPADDD      Y10, Y3, Y10
-	VPSRAD      $2, Y7, Y7
-	VPSRAD      $2, Y8, Y8
-	VPSRAD      $2, Y9, Y9
-	VPSRAD      $2, Y10, Y10
-	VPSLLD      $2, Y7, Y7
-	VPSLLD      $2, Y8, Y8
-	VPSLLD      $2, Y9, Y9
-	VPSLLD      $2, Y10, Y10
-	VPSUBD      Y7, Y4, Y4
-	VPSUBD      Y8, Y5, Y5
-	VPSUBD      Y9, Y6, Y6
-	VPSUBD      Y10, Y3, Y3
-	VEXTRACTI128 $1, Y4, X7
-	VEXTRACTI128 $1, Y5, X8
-	VEXTRACTI128 $1, Y6, X9
-	VEXTRACTI128 $1, Y3, X10
-	VPMOVSXDQ   X4, Y11
-	VPMOVSXDQ   X7, Y7
-	VPMOVSXDQ   X5, Y12
-	VPMOVSXDQ   X8, Y8
-	VPMOVSXDQ   X6, Y13
-	VPMOVSXDQ   X9, Y9
-	VPMOVSXDQ   X3, Y14
-	VPMOVSXDQ   X10, Y10
-	VPXOR       Y0, Y11, Y11
-	VPCMPGTQ    Y1, Y11, Y11
-	VPXOR       Y0, Y7, Y7
-	VPCMPGTQ    Y1, Y7, Y7
-	VPXOR       Y0, Y12, Y12
-	VPCMPGTQ    Y1, Y12, Y12
-	VPXOR       Y0, Y8, Y8
-	VPCMPGTQ    Y1, Y8, Y8
-	VPXOR       Y0, Y13, Y13
-	VPCMPGTQ    Y1, Y13, Y13
-	VPXOR       Y0, Y9, Y9
-	VPCMPGTQ    Y1, Y9, Y9
-	VPXOR       Y0, Y14, Y14
-	VPCMPGTQ    Y1, Y14, Y14
-	VPXOR       Y0, Y10, Y10
-	VPCMPGTQ    Y1, Y10, Y10
-	VPOR        Y7, Y11, Y7
-	VPOR        Y8, Y12, Y8
-	VPOR        Y8, Y7, Y7
-	VPOR        Y9, Y13, Y8
-	VPOR        Y10, Y14, Y9
-	VPOR        Y9, Y8, Y8
-	VPOR        Y8, Y7, Y7
-	VTESTPD     Y7, Y7
-	JNE         block9
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPAND       data123<>(SB), Y4, Y4
-	VPAND       data123<>(SB), Y5, Y5
-	VPAND       data123<>(SB), Y6, Y6
-	VPAND       data123<>(SB), Y3, Y3
-	VPACKUSDW   Y5, Y4, Y4
-	VPACKUSDW   Y3, Y6, Y3
-	VPACKUSWB   Y3, Y4, Y3
-	VMOVUPS     data124<>(SB), Y4
-	VPERMD      Y3, Y4, Y3
-	VMOVUPS     0(DX), Y5
-	VPSHUFB     Y3, Y5, Y3
-	VPXOR       (R9)(R8*1), Y3, Y3
-	VMOVUPS     Y3, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X3
+	VPBROADCASTB X3, Y3
+	VPADDB      Y2, Y3, Y3
+	VPAND       Y1, Y3, Y3
+	VPSHUFB     Y3, Y0, Y3
+	VPXOR       (R8)(DI*1), Y3, Y3
+	VMOVUPS     Y3, (R8)(DI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $32, DI
+	CMPQ        DI, SI
 	JLS         loop4
 
 block5:
-	// loops.go:140: for i := range payload {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $8
-	JCS         block7
-	// loops.go:140: for i := range payload {
-	LEAQ        -8(DI), SI
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	MOVQ        payload_ptr+0(FP), R9
-	VPBROADCASTQ data125<>(SB), Y3
-	VPBROADCASTQ data50<>(SB), Y2
-	VMOVUPS     data10<>(SB), Y1
-	VBROADCASTF128 data127<>(SB), Y7
-	VBROADCASTSS data3<>(SB), Y6
-	VBROADCASTSS data126<>(SB), Y5
-	VMOVUPS     data105<>(SB), Y4
+	// loops.go:142: for i := range payload {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	TESTQ       SI, SI
+	JEQ         block9
+	// loops.go:142: for i := range payload {
+	TESTQ       $16, SI
+	JEQ         block6
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data48<>(SB), X0, X0
+	VPAND       data49<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VPXOR       (R8)(DI*1), X0, X0
+	VMOVUPS     X0, (R8)(DI*1)
+	ADDQ        $16, DI
 
-loop6:
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVD       R8, X8
-	VPBROADCASTD X8, Y8
-	VPADDD      Y4, Y8, Y8
-	VPSRAD      $31, Y8, Y9
-	VPAND       Y5, Y9, Y9
-	VPADDD      Y9, Y8, Y9
-	VPSRAD      $2, Y9, Y9
-	VPSLLD      $2, Y9, Y9
-	VPSUBD      Y9, Y8, Y8
-	VEXTRACTI128 $1, Y8, X9
-	VPMOVSXDQ   X8, Y10
-	VPMOVSXDQ   X9, Y9
-	VPXOR       Y2, Y10, Y10
-	VPCMPGTQ    Y3, Y10, Y10
-	VPXOR       Y2, Y9, Y9
-	VPCMPGTQ    Y3, Y9, Y9
-	VPOR        Y9, Y10, Y9
-	VTESTPD     Y9, Y9
-	JNE         block9
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPAND       Y6, Y8, Y8
-	VPSHUFB     Y7, Y8, Y8
-	VPERMD      Y8, Y1, Y8
-	VPSHUFB     X8, X0, X8
-	VMOVSD      (R9)(R8*1), X9
-	VPXOR       X8, X9, X8
-	VMOVSD      X8, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JLS         loop6
+block6:
+	// loops.go:143: payload[i] ^= key[i%4]
+	TESTQ       $8, SI
+	JEQ         block7
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data50<>(SB), X0, X0
+	VPAND       data49<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VMOVSD      (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VMOVSD      X0, (R8)(DI*1)
+	ADDQ        $8, DI
 
 block7:
-	// loops.go:140: for i := range payload {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
-	JCS         block9
-	// loops.go:140: for i := range payload {
-	LEAQ        -4(DI), SI
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	MOVQ        payload_ptr+0(FP), R9
-	VMOVUPS     data127<>(SB), X6
-	VBROADCASTSS data3<>(SB), X5
-	VPBROADCASTQ data125<>(SB), Y4
-	VPBROADCASTQ data50<>(SB), Y3
-	VBROADCASTSS data126<>(SB), X2
-	VMOVUPS     data128<>(SB), X1
+	// loops.go:143: payload[i] ^= key[i%4]
+	TESTQ       $4, SI
+	JEQ         block8
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data51<>(SB), X0, X0
+	VPAND       data49<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VMOVSS      (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VMOVSS      X0, (R8)(DI*1)
+	ADDQ        $4, DI
 
-loop8:
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVD       R8, X7
-	VPBROADCASTD X7, X7
-	VPADDD      X1, X7, X7
-	VPSRAD      $31, X7, X8
-	VPAND       X2, X8, X8
-	VPADDD      X8, X7, X8
-	VPSRAD      $2, X8, X8
-	VPSLLD      $2, X8, X8
-	VPSUBD      X8, X7, X7
-	VPMOVSXDQ   X7, Y8
-	VPXOR       Y3, Y8, Y8
-	VPCMPGTQ    Y4, Y8, Y8
-	VTESTPD     Y8, Y8
-	JNE         block9
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPAND       X5, X7, X7
-	VPSHUFB     X6, X7, X7
-	VPSHUFB     X7, X0, X7
-	VMOVSS      (R9)(R8*1), X8
-	VPXOR       X7, X8, X7
-	VMOVSS      X7, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $4, R8
-	CMPQ        R8, SI
-	JLS         loop8
+block8:
+	// loops.go:143: payload[i] ^= key[i%4]
+	TESTQ       $2, SI
+	JEQ         block9
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       DI, X0
+	VPBROADCASTB X0, X0
+	VPADDB      data52<>(SB), X0, X0
+	VPAND       data49<>(SB), X0, X0
+	VMOVSS      0(SP), X1
+	VPSHUFB     X0, X1, X0
+	MOVQ        payload_ptr+0(FP), R8
+	VPBROADCASTW (R8)(DI*1), X1
+	VPXOR       X0, X1, X0
+	VPEXTRW     $0, X0, (R8)(DI*1)
+	ADDQ        $2, DI
 
 block9:
-	// loops.go:140: for i := range payload {
-	CMPQ        R8, BX
+	// loops.go:143: payload[i] ^= key[i%4]
+	CMPQ        DI, BX
 	JEQ         done12
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
 loop10:
-	// loops.go:140: for i := range payload {
-	CMPQ        SP, 16(R10)
+	// loops.go:142: for i := range payload {
+	CMPQ        SP, 16(R9)
 	JLS         yield14
 
 block11:
-	// loops.go:141: payload[i] ^= key[i%4]
-	MOVQ        R8, SI
-	SARQ        $63, SI
+	// loops.go:143: payload[i] ^= key[i%4]
+	MOVQ        DI, SI
 	ANDL        $3, SI
-	ADDQ        R8, SI
-	SARQ        $2, SI
-	MOVQ        SI, DI
-	SHLQ        $2, DI
-	MOVQ        R8, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $4
-	JCC         done16
-	// loops.go:141: payload[i] ^= key[i%4]
-	SHLQ        $2, SI
-	MOVQ        R8, DI
-	SUBQ        SI, DI
-	MOVBLZX     0(SP)(DI*1), SI
-	CMPQ        R8, BX
+	MOVBLZX     0(SP)(SI*1), SI
+	CMPQ        DI, BX
 	JCC         done15
-	// loops.go:141: payload[i] ^= key[i%4]
-	XORB        SI, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
+	// loops.go:143: payload[i] ^= key[i%4]
+	XORB        SI, (R8)(DI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
 	JLT         loop10
 
 done12:
@@ -14518,62 +7457,50 @@ done12:
 	RET
 
 rare13:
-	// loops.go:140: for i := range payload {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	// loops.go:142: for i := range payload {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop1
-	MOVQ        R8, 232(DX)
-	VMOVUPS     Y4, 0(DX)
-	MOVQ        SI, 240(DX)
-	MOVQ        DI, 224(DX)
+	MOVQ        DI, 40(SP)
+	VMOVUPS     Y0, 8(SP)
+	MOVQ        SI, 48(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	LEAQ        64(SP), DX
-	ANDQ        $-64, DX
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data3<>(SB), Y3
-	VMOVUPS     data124<>(SB), Y2
-	MOVQ        232(DX), R8
-	VMOVUPS     0(DX), Y4
-	MOVQ        240(DX), SI
-	MOVQ        224(DX), DI
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data43<>(SB), Y1
+	VMOVUPS     data44<>(SB), Y2
+	MOVQ        40(SP), DI
+	VMOVUPS     data45<>(SB), Y5
+	VMOVUPS     data46<>(SB), Y4
+	VMOVUPS     data47<>(SB), Y3
+	VMOVUPS     8(SP), Y0
+	MOVQ        48(SP), SI
 	JMP         loop1
 
 yield14:
-	MOVQ        R8, 232(DX)
+	MOVQ        DI, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	LEAQ        64(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        232(DX), R8
+	MOVQ        40(SP), DI
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 	JMP         block11
 
 done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+24(FP)
-	MOVQ        R8, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R11, r1+32(FP)
-	MOVL        $4, BX
+	MOVQ        DI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesUnmaskAVX512(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $48-48
+TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	NO_LOCAL_POINTERS
-	// loops.go:139: func unmask(payload []byte, key [4]byte) {
+	// loops.go:141: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
 	MOVBLZX     (BX), SI
 	MOVBLZX     1(BX), DI
@@ -14585,533 +7512,191 @@ TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $48-48
 	MOVB        DI, 1(SP)
 	MOVB        R8, 2(SP)
 	MOVB        BX, 3(SP)
-	// loops.go:140: for i := range payload {
+	// loops.go:142: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done8
-	// loops.go:140: for i := range payload {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	XORL        R8, R8
-	TESTQ       DI, DI
-	JLS         block5
-	// loops.go:140: for i := range payload {
-	CMPQ        DI, $0x100
-	JCS         block3
-	// loops.go:140: for i := range payload {
-	LEAQ        -256(DI), SI
-	// loops.go:141: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	MOVQ        payload_ptr+0(FP), R9
-	VMOVUPS     data28<>(SB), Z4
-	VMOVUPS     data5<>(SB), Z2
-	VPBROADCASTQ data37<>(SB), Z1
-	VBROADCASTSS data126<>(SB), Z3
-	VMOVUPS     data129<>(SB), Z8
-	VMOVUPS     data130<>(SB), Z7
-	VMOVUPS     data131<>(SB), Z6
-	VMOVUPS     data132<>(SB), Z5
-	VMOVUPS     data133<>(SB), Z12
-	VMOVUPS     data134<>(SB), Z11
-	VMOVUPS     data135<>(SB), Z10
-	VMOVUPS     data136<>(SB), Z9
+	JLE         done9
+	// loops.go:142: for i := range payload {
+	XORL        SI, SI
+	CMPQ        BX, $0x100
+	JCS         block4
+	// loops.go:142: for i := range payload {
+	CMPQ        BX, $0x800
+	JCS         block1
+	// loops.go:142: for i := range payload {
+	MOVQ        payload_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JNE         rare10
+	XORL        SI, SI
 
-loop1:
-	// loops.go:140: for i := range payload {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+block1:
+	// loops.go:142: for i := range payload {
+	LEAQ        -256(BX), DI
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	MOVQ        payload_ptr+0(FP), R8
+	VBROADCASTSS data43<>(SB), Z1
+	VMOVUPS     data53<>(SB), Z2
+	VMOVUPS     data54<>(SB), Z5
+	VMOVUPS     data55<>(SB), Z4
+	VMOVUPS     data56<>(SB), Z3
 
 loop2:
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPBROADCASTD R8, Z13
-	VPADDD      Z5, Z13, Z14
-	VPSRAD      $31, Z14, Z15
-	VPANDD      Z3, Z15, Z15
-	VPADDD      Z15, Z14, Z15
-	VPSRAD      $2, Z15, Z15
-	VPSLLD      $2, Z15, Z15
-	VPSUBD      Z15, Z14, Z14
-	VEXTRACTI64X4 $1, Z14, Y15
-	VPMOVSXDQ   Y14, Z16
-	VPMOVSXDQ   Y15, Z15
-	VPCMPUQ     $6, Z1, Z16, K1
-	VPCMPUQ     $6, Z1, Z15, K2
-	KORB        K2, K1, K1
-	VPADDD      Z6, Z13, Z15
-	VPSRAD      $31, Z15, Z16
-	VPANDD      Z3, Z16, Z16
-	VPADDD      Z16, Z15, Z16
-	VPSRAD      $2, Z16, Z16
-	VPSLLD      $2, Z16, Z16
-	VPSUBD      Z16, Z15, Z15
-	VEXTRACTI64X4 $1, Z15, Y16
-	VPMOVSXDQ   Y15, Z17
-	VPMOVSXDQ   Y16, Z16
-	VPCMPUQ     $6, Z1, Z17, K2
-	VPCMPUQ     $6, Z1, Z16, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      Z7, Z13, Z16
-	VPADDD      Z8, Z13, Z17
-	VPSRAD      $31, Z16, Z18
-	VPANDD      Z3, Z18, Z18
-	VPADDD      Z18, Z16, Z18
-	VPSRAD      $2, Z18, Z18
-	VPSLLD      $2, Z18, Z18
-	VPSUBD      Z18, Z16, Z16
-	VEXTRACTI64X4 $1, Z16, Y18
-	VPMOVSXDQ   Y16, Z19
-	VPMOVSXDQ   Y18, Z18
-	VPCMPUQ     $6, Z1, Z19, K2
-	VPCMPUQ     $6, Z1, Z18, K3
-	KORB        K3, K2, K2
-	VPSRAD      $31, Z17, Z18
-	VPANDD      Z3, Z18, Z18
-	VPADDD      Z18, Z17, Z18
-	VPSRAD      $2, Z18, Z18
-	VPSLLD      $2, Z18, Z18
-	VPSUBD      Z18, Z17, Z17
-	VEXTRACTI64X4 $1, Z17, Y18
-	VPMOVSXDQ   Y17, Z19
-	VPMOVSXDQ   Y18, Z18
-	VPCMPUQ     $6, Z1, Z19, K3
-	VPCMPUQ     $6, Z1, Z18, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      Z9, Z13, Z18
-	VPADDD      Z10, Z13, Z19
-	VPSRAD      $31, Z18, Z20
-	VPANDD      Z3, Z20, Z20
-	VPADDD      Z20, Z18, Z20
-	VPSRAD      $2, Z20, Z20
-	VPSLLD      $2, Z20, Z20
-	VPSUBD      Z20, Z18, Z18
-	VEXTRACTI64X4 $1, Z18, Y20
-	VPMOVSXDQ   Y18, Z21
-	VPMOVSXDQ   Y20, Z20
-	VPCMPUQ     $6, Z1, Z21, K2
-	VPCMPUQ     $6, Z1, Z20, K3
-	KORB        K3, K2, K2
-	VPADDD      Z11, Z13, Z20
-	VPSRAD      $31, Z19, Z21
-	VPANDD      Z3, Z21, Z21
-	VPADDD      Z21, Z19, Z21
-	VPSRAD      $2, Z21, Z21
-	VPSLLD      $2, Z21, Z21
-	VPSUBD      Z21, Z19, Z19
-	VEXTRACTI64X4 $1, Z19, Y21
-	VPMOVSXDQ   Y19, Z22
-	VPMOVSXDQ   Y21, Z21
-	VPCMPUQ     $6, Z1, Z22, K3
-	VPCMPUQ     $6, Z1, Z21, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	VPADDD      Z12, Z13, Z21
-	VPSRAD      $31, Z20, Z22
-	VPSRAD      $31, Z21, Z23
-	VPANDD      Z3, Z22, Z22
-	VPADDD      Z22, Z20, Z22
-	VPSRAD      $2, Z22, Z22
-	VPSLLD      $2, Z22, Z22
-	VPSUBD      Z22, Z20, Z20
-	VEXTRACTI64X4 $1, Z20, Y22
-	VPMOVSXDQ   Y20, Z24
-	VPMOVSXDQ   Y22, Z22
-	VPCMPUQ     $6, Z1, Z24, K3
-	VPCMPUQ     $6, Z1, Z22, K4
-	KORB        K4, K3, K3
-	VPANDD      Z3, Z23, Z22
-	VPADDD      Z22, Z21, Z22
-	VPSRAD      $2, Z22, Z22
-	VPSLLD      $2, Z22, Z22
-	VPSUBD      Z22, Z21, Z21
-	VEXTRACTI64X4 $1, Z21, Y22
-	VPMOVSXDQ   Y21, Z23
-	VPMOVSXDQ   Y22, Z22
-	VPCMPUQ     $6, Z1, Z23, K4
-	VPCMPUQ     $6, Z1, Z22, K5
-	KORB        K5, K4, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      data137<>(SB), Z13, Z22
-	VPADDD      data138<>(SB), Z13, Z23
-	VPSRAD      $31, Z22, Z24
-	VPANDD      Z3, Z24, Z24
-	VPADDD      Z24, Z22, Z24
-	VPSRAD      $2, Z24, Z24
-	VPSLLD      $2, Z24, Z24
-	VPSUBD      Z24, Z22, Z22
-	VEXTRACTI64X4 $1, Z22, Y24
-	VPMOVSXDQ   Y22, Z25
-	VPMOVSXDQ   Y24, Z24
-	VPCMPUQ     $6, Z1, Z25, K2
-	VPCMPUQ     $6, Z1, Z24, K3
-	KORB        K3, K2, K2
-	VPADDD      data139<>(SB), Z13, Z24
-	VPSRAD      $31, Z23, Z25
-	VPANDD      Z3, Z25, Z25
-	VPADDD      Z25, Z23, Z25
-	VPSRAD      $2, Z25, Z25
-	VPSLLD      $2, Z25, Z25
-	VPSUBD      Z25, Z23, Z23
-	VEXTRACTI64X4 $1, Z23, Y25
-	VPMOVSXDQ   Y23, Z26
-	VPMOVSXDQ   Y25, Z25
-	VPCMPUQ     $6, Z1, Z26, K3
-	VPCMPUQ     $6, Z1, Z25, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	VPADDD      data140<>(SB), Z13, Z25
-	VPSRAD      $31, Z24, Z26
-	VPSRAD      $31, Z25, Z27
-	VPANDD      Z3, Z26, Z26
-	VPADDD      Z26, Z24, Z26
-	VPSRAD      $2, Z26, Z26
-	VPSLLD      $2, Z26, Z26
-	VPSUBD      Z26, Z24, Z24
-	VEXTRACTI64X4 $1, Z24, Y26
-	VPMOVSXDQ   Y24, Z28
-	VPMOVSXDQ   Y26, Z26
-	VPCMPUQ     $6, Z1, Z28, K3
-	VPCMPUQ     $6, Z1, Z26, K4
-	KORB        K4, K3, K3
-	VPADDD      data141<>(SB), Z13, Z26
-	VPANDD      Z3, Z27, Z27
-	VPADDD      Z27, Z25, Z27
-	VPSRAD      $2, Z27, Z27
-	VPSLLD      $2, Z27, Z27
-	VPSUBD      Z27, Z25, Z25
-	VEXTRACTI64X4 $1, Z25, Y27
-	VPMOVSXDQ   Y25, Z28
-	VPMOVSXDQ   Y27, Z27
-	VPCMPUQ     $6, Z1, Z28, K4
-	VPCMPUQ     $6, Z1, Z27, K5
-	KORB        K5, K4, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	VPADDD      data142<>(SB), Z13, Z27
-	VPSRAD      $31, Z26, Z28
-	VPSRAD      $31, Z27, Z29
-	VPANDD      Z3, Z28, Z28
-	VPADDD      Z28, Z26, Z28
-	VPSRAD      $2, Z28, Z28
-	VPSLLD      $2, Z28, Z28
-	VPSUBD      Z28, Z26, Z26
-	VEXTRACTI64X4 $1, Z26, Y28
-	VPMOVSXDQ   Y26, Z30
-	VPMOVSXDQ   Y28, Z28
-	VPCMPUQ     $6, Z1, Z30, K3
-	VPCMPUQ     $6, Z1, Z28, K4
-	KORB        K4, K3, K3
-	VPADDD      data143<>(SB), Z13, Z28
-	VPSRAD      $31, Z28, Z30
-	VPANDD      Z3, Z29, Z29
-	VPADDD      Z29, Z27, Z29
-	VPSRAD      $2, Z29, Z29
-	VPSLLD      $2, Z29, Z29
-	VPSUBD      Z29, Z27, Z27
-	VEXTRACTI64X4 $1, Z27, Y29
-	VPMOVSXDQ   Y27, Z31
-	VPMOVSXDQ   Y29, Z29
-	VPCMPUQ     $6, Z1, Z31, K4
-	VPCMPUQ     $6, Z1, Z29, K5
-	KORB        K5, K4, K4
-	KORB        K4, K3, K3
-	VPADDD      data144<>(SB), Z13, Z13
-	VPSRAD      $31, Z13, Z29
-	VPANDD      Z3, Z30, Z30
-	VPANDD      Z3, Z29, Z29
-	VPADDD      Z30, Z28, Z30
-	VPSRAD      $2, Z30, Z30
-	VPSLLD      $2, Z30, Z30
-	VPSUBD      Z30, Z28, Z28
-	VEXTRACTI64X4 $1, Z28, Y30
-	VPMOVSXDQ   Y28, Z31
-	VPMOVSXDQ   Y30, Z30
-	VPCMPUQ     $6, Z1, Z31, K4
-	VPCMPUQ     $6, Z1, Z30, K5
-	KORB        K5, K4, K4
-	VPADDD      Z29, Z13, Z29
-	VPSRAD      $2, Z29, Z29
-	VPSLLD      $2, Z29, Z29
-	VPSUBD      Z29, Z13, Z13
-	VEXTRACTI64X4 $1, Z13, Y29
-	VPMOVSXDQ   Y13, Z30
-	VPMOVSXDQ   Y29, Z29
-	VPCMPUQ     $6, Z1, Z30, K5
-	VPCMPUQ     $6, Z1, Z29, K6
-	KORB        K6, K5, K5
-	KORB        K5, K4, K4
-	KORB        K4, K3, K3
-	KORB        K3, K2, K2
-	KORTESTB    K2, K1
-	JNE         block5
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPERMT2B    Z15, Z2, Z14
-	VPERMT2B    Z17, Z2, Z16
-	VPERMT2B    Z19, Z2, Z18
-	VPERMT2B    Z21, Z2, Z20
-	VPERMT2B    Z23, Z2, Z22
-	VPERMT2B    Z25, Z2, Z24
-	VPERMT2B    Z27, Z2, Z26
-	VPERMT2B    Z13, Z2, Z28
-	VPERMT2B    Z16, Z4, Z14
-	VPERMT2B    Z20, Z4, Z18
-	VPERMT2B    Z24, Z4, Z22
-	VPERMT2B    Z28, Z4, Z26
-	VPERMB      Z0, Z14, Z13
-	VPERMB      Z0, Z18, Z14
-	VPERMB      Z0, Z22, Z15
-	VPERMB      Z0, Z26, Z16
-	VMOVUPS     64(R9)(R8*1), Z17
-	VMOVUPS     128(R9)(R8*1), Z18
-	VMOVUPS     192(R9)(R8*1), Z19
-	VPXORD      (R9)(R8*1), Z13, Z13
-	VMOVUPS     Z13, (R9)(R8*1)
-	VPXORD      Z14, Z17, Z13
-	VMOVUPS     Z13, 64(R9)(R8*1)
-	VPXORD      Z15, Z18, Z13
-	VMOVUPS     Z13, 128(R9)(R8*1)
-	VPXORD      Z16, Z19, Z13
-	VMOVUPS     Z13, 192(R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $256, R8
-	CMPQ        R8, R10
-	JLS         loop2
-	// loops.go:140: for i := range payload {
-	CMPQ        R8, SI
-	JLS         rare9
+	// loops.go:142: for i := range payload {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
 
-block3:
-	// loops.go:140: for i := range payload {
-	CMPQ        R8, DI
-	JCC         block5
-	// loops.go:141: payload[i] ^= key[i%4]
+loop3:
+	// loops.go:143: payload[i] ^= key[i%4]
+	VPBROADCASTB SI, Z6
+	VPADDB      Z2, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      (R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, (R8)(SI*1)
+	VPADDB      Z3, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      64(R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, 64(R8)(SI*1)
+	VPADDB      Z4, Z6, Z7
+	VPANDD      Z1, Z7, Z7
+	VPERMB      Z0, Z7, Z7
+	VPXORD      128(R8)(SI*1), Z7, Z7
+	VMOVUPS     Z7, 128(R8)(SI*1)
+	VPADDB      Z5, Z6, Z6
+	VPANDD      Z1, Z6, Z6
+	VPERMB      Z0, Z6, Z6
+	VPXORD      192(R8)(SI*1), Z6, Z6
+	VMOVUPS     Z6, 192(R8)(SI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $256, SI
+	CMPQ        SI, R9
+	JLS         loop3
+	// loops.go:142: for i := range payload {
+	CMPQ        SI, DI
+	JLS         rare11
+
+block4:
+	// loops.go:142: for i := range payload {
+	CMPQ        SI, BX
+	JCC         block6
+	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	XORL        R11, R11
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        $-1, SI
-	VMOVUPS     data28<>(SB), Z4
-	VMOVUPS     data5<>(SB), Z2
-	VPBROADCASTQ data37<>(SB), Z1
-	VBROADCASTSS data126<>(SB), Z3
-	VMOVUPS     data129<>(SB), Z8
-	VMOVUPS     data130<>(SB), Z7
-	VMOVUPS     data131<>(SB), Z6
-	VMOVUPS     data132<>(SB), Z5
-	MOVL        $64, R10
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        $-1, R9
+	VBROADCASTSS data43<>(SB), Z1
+	VMOVUPS     data53<>(SB), Z2
+	MOVL        $64, DI
 
-loop4:
-	// loops.go:140: for i := range payload {
-	MOVQ        DI, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $64
-	CMOVQCC     R10, R12
-	SHLXQ       R12, SI, R13
-	CMPQ        R12, $64
-	CMOVQCC     R11, R13
-	NOTQ        R13
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPBROADCASTD R8, Z9
-	VPADDD      Z5, Z9, Z10
-	VPADDD      Z6, Z9, Z11
-	VPSRAD      $31, Z10, Z12
-	VPSRAD      $31, Z11, Z13
-	VPANDD      Z3, Z12, Z12
-	VPANDD      Z3, Z13, Z13
-	VPADDD      Z12, Z10, Z12
-	VPSRAD      $2, Z12, Z12
-	VPSLLD      $2, Z12, Z12
-	VPSUBD      Z12, Z10, Z10
-	VEXTRACTI64X4 $1, Z10, Y12
-	VPMOVSXDQ   Y10, Z14
-	VPMOVSXDQ   Y12, Z12
-	MOVQ        R13, R14
-	SHRQ        $8, R14
-	KMOVB       R13, K1
-	VPCMPUQ     $6, Z1, Z14, K1, K1
-	KMOVB       R14, K2
-	VPCMPUQ     $6, Z1, Z12, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      Z7, Z9, Z12
-	VPSRAD      $31, Z12, Z14
-	VPANDD      Z3, Z14, Z14
-	VPADDD      Z13, Z11, Z13
-	VPADDD      Z14, Z12, Z14
-	VPSRAD      $2, Z13, Z13
-	VPSRAD      $2, Z14, Z14
-	VPSLLD      $2, Z13, Z13
-	VPSLLD      $2, Z14, Z14
-	VPSUBD      Z13, Z11, Z11
-	VPSUBD      Z14, Z12, Z12
-	VEXTRACTI64X4 $1, Z11, Y13
-	VEXTRACTI64X4 $1, Z12, Y14
-	VPMOVSXDQ   Y11, Z15
-	VPMOVSXDQ   Y13, Z13
-	VPMOVSXDQ   Y14, Z14
-	MOVQ        R13, R14
-	SHRQ        $16, R14
-	MOVQ        R13, CX
-	SHRQ        $24, CX
-	MOVQ        R13, AX
-	SHRQ        $40, AX
-	KMOVB       R14, K2
-	VPCMPUQ     $6, Z1, Z15, K2, K2
-	KMOVB       CX, K3
-	VPCMPUQ     $6, Z1, Z13, K3, K3
-	KORB        K3, K2, K2
-	KORB        K2, K1, K1
-	VPADDD      Z8, Z9, Z9
-	VPSRAD      $31, Z9, Z13
-	VPANDD      Z3, Z13, Z13
-	VPADDD      Z13, Z9, Z13
-	VPSRAD      $2, Z13, Z13
-	VPSLLD      $2, Z13, Z13
-	VPSUBD      Z13, Z9, Z9
-	VEXTRACTI64X4 $1, Z9, Y13
-	VPMOVSXDQ   Y12, Z15
-	VPMOVSXDQ   Y9, Z16
-	VPMOVSXDQ   Y13, Z13
-	MOVQ        R13, R14
-	SHRQ        $32, R14
-	MOVQ        R13, CX
-	SHRQ        $48, CX
-	SHRQ        $56, R13
-	KMOVB       R14, K2
-	VPCMPUQ     $6, Z1, Z15, K2, K2
-	KMOVB       AX, K3
-	VPCMPUQ     $6, Z1, Z14, K3, K3
-	KMOVB       CX, K4
-	VPCMPUQ     $6, Z1, Z16, K4, K4
-	KMOVB       R13, K5
-	VPCMPUQ     $6, Z1, Z13, K5, K5
-	KORB        K3, K2, K2
-	KORB        K5, K4, K3
-	KORB        K3, K2, K2
-	KORTESTB    K2, K1
-	JNE         block5
-	// loops.go:141: payload[i] ^= key[i%4]
-	VPERMT2B    Z11, Z2, Z10
-	VPERMT2B    Z9, Z2, Z12
-	VPERMT2B    Z12, Z4, Z10
-	VPERMB      Z0, Z10, Z9
-	BZHIQ       R12, SI, R13
-	KMOVQ       R13, K1
-	VMOVDQU8.Z  (R9)(R8*1), K1, Z10
-	VPXORD      Z9, Z10, Z9
-	VMOVDQU8    Z9, K1, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        R12, R8
-	CMPQ        R8, DI
-	JCS         loop4
+loop5:
+	// loops.go:142: for i := range payload {
+	MOVQ        BX, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $64
+	CMOVQCC     DI, R10
+	// loops.go:143: payload[i] ^= key[i%4]
+	VPBROADCASTB SI, Z3
+	VPADDB      Z2, Z3, Z3
+	VPANDD      Z1, Z3, Z3
+	VPERMB      Z0, Z3, Z3
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU8.Z  (R8)(SI*1), K1, Z4
+	VPXORD      Z3, Z4, Z3
+	VMOVDQU8    Z3, K1, (R8)(SI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop5
 
-block5:
-	// loops.go:140: for i := range payload {
-	CMPQ        R8, BX
-	JEQ         done8
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+block6:
+	// loops.go:142: for i := range payload {
+	CMPQ        SI, BX
+	JEQ         done9
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
 
-loop6:
-	// loops.go:140: for i := range payload {
-	CMPQ        SP, 16(R10)
-	JLS         yield10
+loop7:
+	// loops.go:142: for i := range payload {
+	CMPQ        SP, 16(R9)
+	JLS         yield12
 
-block7:
-	// loops.go:141: payload[i] ^= key[i%4]
-	MOVQ        R8, SI
-	SARQ        $63, SI
-	ANDL        $3, SI
-	ADDQ        R8, SI
-	SARQ        $2, SI
+block8:
+	// loops.go:143: payload[i] ^= key[i%4]
 	MOVQ        SI, DI
-	SHLQ        $2, DI
-	MOVQ        R8, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $4
-	JCC         done12
-	// loops.go:141: payload[i] ^= key[i%4]
-	SHLQ        $2, SI
-	MOVQ        R8, DI
-	SUBQ        SI, DI
-	MOVBLZX     0(SP)(DI*1), SI
-	CMPQ        R8, BX
-	JCC         done11
-	// loops.go:141: payload[i] ^= key[i%4]
-	XORB        SI, (R9)(R8*1)
-	// loops.go:140: for i := range payload {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop6
+	ANDL        $3, DI
+	MOVBLZX     0(SP)(DI*1), DI
+	CMPQ        SI, BX
+	JCC         done13
+	// loops.go:143: payload[i] ^= key[i%4]
+	XORB        DI, (R8)(SI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop7
 
-done8:
-	XORL        R11, R11
-	MOVQ        R11, r0+24(FP)
+done9:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare9:
-	// loops.go:140: for i := range payload {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 32(SP)
+rare10:
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VBROADCASTSS data57<>(SB), Z1
+	VPERMB      Z0, Z1, Z0
+	BZHIQ       SI, data32<>(SB), DI
+	KMOVQ       DI, K1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVDQU8.Z  (DI), K1, Z1
+	VPXORD      Z0, Z1, Z0
+	VMOVDQU8    Z0, K1, (DI)
+	JMP         block1
+
+rare11:
+	// loops.go:142: for i := range payload {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop2
+	MOVQ        SI, 24(SP)
 	VMOVUPS     X0, 8(SP)
-	MOVQ        SI, 40(SP)
-	MOVQ        DI, 24(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VMOVUPS     data28<>(SB), Z4
-	VMOVUPS     data5<>(SB), Z2
-	VPBROADCASTQ data37<>(SB), Z1
-	VBROADCASTSS data126<>(SB), Z3
-	VMOVUPS     data129<>(SB), Z8
-	VMOVUPS     data130<>(SB), Z7
-	VMOVUPS     data131<>(SB), Z6
-	VMOVUPS     data132<>(SB), Z5
-	MOVQ        32(SP), R8
-	VMOVUPS     data133<>(SB), Z12
-	VMOVUPS     data134<>(SB), Z11
-	VMOVUPS     data135<>(SB), Z10
-	VMOVUPS     data136<>(SB), Z9
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data43<>(SB), Z1
+	VMOVUPS     data53<>(SB), Z2
+	MOVQ        24(SP), SI
+	VMOVUPS     data54<>(SB), Z5
+	VMOVUPS     data55<>(SB), Z4
+	VMOVUPS     data56<>(SB), Z3
 	VMOVUPS     8(SP), X0
-	MOVQ        40(SP), SI
-	MOVQ        24(SP), DI
-	JMP         loop1
+	MOVQ        32(SP), DI
+	JMP         loop2
 
-yield10:
-	MOVQ        R8, 32(SP)
+yield12:
+	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
+	MOVQ        24(SP), SI
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	JMP         block7
+	MOVQ        payload_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	JMP         block8
 
-done11:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R8, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R11, r1+32(FP)
-	MOVL        $4, BX
+done13:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
@@ -15119,41 +7704,41 @@ done12:
 // func lanesDeltasAVX2(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX2(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        times_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	XORL        DI, DI
 	TESTQ       SI, SI
 	JLS         block8
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        times_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
 	CMPQ        DI, $31
 	JCS         block12
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block6
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $16
 	JCS         block3
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	LEAQ        -16(DI), R8
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 
 loop1:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -15161,83 +7746,83 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     (R10)(R9*8), Y2
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VPERM2I128  $33, Y2, Y0, Y3
 	VSHUFPS     $0x4e, Y2, Y3, Y3
 	VPSUBQ      Y3, Y2, Y3
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y3, Y3, Y4
 	VPCMPGTQ    Y3, Y1, Y3
 	VPXOR       Y3, Y4, Y3
 	VMOVUPS     Y3, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     32(R10)(R9*8), Y3
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VPERM2I128  $33, Y3, Y2, Y2
 	VSHUFPS     $0x4e, Y3, Y2, Y2
 	VPSUBQ      Y2, Y3, Y2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y2, Y2, Y4
 	VPCMPGTQ    Y2, Y1, Y2
 	VPXOR       Y2, Y4, Y2
 	VMOVUPS     Y2, 32(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     64(R10)(R9*8), Y2
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VPERM2I128  $33, Y2, Y3, Y3
 	VSHUFPS     $0x4e, Y2, Y3, Y3
 	VPSUBQ      Y3, Y2, Y3
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y3, Y3, Y4
 	VPCMPGTQ    Y3, Y1, Y3
 	VPXOR       Y3, Y4, Y3
 	VMOVUPS     Y3, 64(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     96(R10)(R9*8), Y0
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VPERM2I128  $33, Y0, Y2, Y2
 	VSHUFPS     $0x4e, Y0, Y2, Y2
 	VPSUBQ      Y2, Y0, Y2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y2, Y2, Y3
 	VPCMPGTQ    Y2, Y1, Y2
 	VPXOR       Y2, Y3, Y2
 	VMOVUPS     Y2, 96(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        R9, R8
 	JLS         rare13
 
 block3:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $4
 	JCS         block5
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $-4, DI
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 
 loop4:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     (R10)(R9*8), Y2
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VPERM2I128  $33, Y2, Y0, Y3
 	VSHUFPS     $0x4e, Y2, Y3, Y3
 	VPSUBQ      Y3, Y2, Y3
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y3, Y3, Y4
 	VPCMPGTQ    Y3, Y1, Y3
 	VPXOR       Y3, Y4, Y3
 	VMOVUPS     Y3, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $4, R9
 	VMOVAPS     Y2, Y0
 	CMPQ        R9, DI
@@ -15245,7 +7830,7 @@ loop4:
 	VMOVAPS     Y2, Y0
 
 block5:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VEXTRACTI128 $1, Y0, X0
 	VPEXTRQ     $1, X0, DI
 	JMP         block7
@@ -15254,7 +7839,7 @@ block6:
 	XORL        DI, DI
 
 block7:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        R9, BX
 	JEQ         done11
 
@@ -15264,28 +7849,28 @@ block8:
 	MOVQ        (TLS), R12
 
 loop9:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block10:
 	CMPQ        R9, BX
 	JCC         done16
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        (R10)(R9*8), R8
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	MOVQ        R8, R13
 	SUBQ        DI, R13
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	MOVQ        R13, R14
 	SHLQ        $1, R14
 	SARQ        $63, R13
 	XORQ        R13, R14
 	CMPQ        R9, SI
 	JCC         done15
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	MOVQ        R14, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $1, R9
 	MOVQ        R8, DI
 	CMPQ        R9, BX
@@ -15302,7 +7887,7 @@ block12:
 	JMP         block8
 
 rare13:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -15357,17 +7942,17 @@ done16:
 // func lanesDeltasAVX512(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        times_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done12
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	XORL        R8, R8
 	TESTQ       SI, SI
 	JLS         block9
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        times_ptr+16(FP), R8
 	SUBQ        R8, DI
@@ -15375,26 +7960,26 @@ TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
 	XORL        R8, R8
 	CMPQ        DI, $63
 	JCS         block9
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
 	JCS         block8
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        DI, $8
 	JCS         block6
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $32
 	JCS         block3
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 
 loop1:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -15402,77 +7987,77 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     (R10)(R9*8), Z1
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $14, Z0, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Z2, Z2, Z3
 	VPSRAQ      $63, Z2, Z2
 	VPXORQ      Z2, Z3, Z2
 	VMOVUPS     Z2, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     64(R10)(R9*8), Z2
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $14, Z1, Z2, Z1
 	VPSUBQ      Z1, Z2, Z1
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Z1, Z1, Z3
 	VPSRAQ      $63, Z1, Z1
 	VPXORQ      Z1, Z3, Z1
 	VMOVUPS     Z1, 64(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     128(R10)(R9*8), Z1
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $14, Z2, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Z2, Z2, Z3
 	VPSRAQ      $63, Z2, Z2
 	VPXORQ      Z2, Z3, Z2
 	VMOVUPS     Z2, 128(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     192(R10)(R9*8), Z0
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $14, Z1, Z0, Z1
 	VPSUBQ      Z1, Z0, Z1
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Z1, Z1, Z2
 	VPSRAQ      $63, Z1, Z1
 	VPXORQ      Z1, Z2, Z1
 	VMOVUPS     Z1, 192(R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $32, R9
 	CMPQ        R9, R12
 	JLS         loop2
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        R9, R8
 	JLS         rare13
 
 block3:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $8
 	JCS         block5
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 
 loop4:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     (R10)(R9*8), Z1
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $14, Z0, Z1, Z2
 	VPSUBQ      Z2, Z1, Z2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Z2, Z2, Z3
 	VPSRAQ      $63, Z2, Z2
 	VPXORQ      Z2, Z3, Z2
 	VMOVUPS     Z2, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $8, R9
 	VMOVAPS     Z1, Z0
 	CMPQ        R9, R8
@@ -15480,44 +8065,44 @@ loop4:
 	VMOVAPS     Z1, Z0
 
 block5:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VEXTRACTI32X4 $3, Z0, X0
 	VPEXTRQ     $1, X0, R8
 
 block6:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        DI, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
 	JCS         block8
 	VPBROADCASTQ R8, Y0
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 
 loop7:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VMOVUPS     (R10)(R9*8), Y1
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	VALIGND     $6, Y0, Y1, Y2
 	VPSUBQ      Y2, Y1, Y2
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	VPADDQ      Y2, Y2, Y3
 	VPSRAQ      $63, Y2, Y2
 	VPXORQ      Y2, Y3, Y2
 	VMOVUPS     Y2, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $4, R9
 	VMOVAPS     Y1, Y0
 	CMPQ        R9, DI
 	JLS         loop7
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	VEXTRACTI32X4 $1, Y1, X0
 	VPEXTRQ     $1, X0, R8
 
 block8:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        R9, BX
 	JEQ         done12
 
@@ -15527,28 +8112,28 @@ block9:
 	MOVQ        (TLS), R12
 
 loop10:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMPQ        SP, 16(R12)
 	JLS         yield14
 
 block11:
 	CMPQ        R9, BX
 	JCC         done16
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        (R10)(R9*8), DI
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	MOVQ        DI, R13
 	SUBQ        R8, R13
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	MOVQ        R13, R14
 	SHLQ        $1, R14
 	SARQ        $63, R13
 	XORQ        R13, R14
 	CMPQ        R9, SI
 	JCC         done15
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	MOVQ        R14, (R11)(R9*8)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADDQ        $1, R9
 	MOVQ        DI, R8
 	CMPQ        R9, BX
@@ -15561,7 +8146,7 @@ done12:
 	RET
 
 rare13:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
@@ -15617,7 +8202,7 @@ TEXT ·lanesRevenueAVX2(SB), NOSPLIT, $456-104
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        days_len+24(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
@@ -15633,27 +8218,27 @@ loop1:
 	JLS         yield26
 
 block2:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        1(SI), R12
 	CMPQ        SI, BX
 	JGE         block20
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, BX
 	JCC         block20
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, cents_len+8(FP)
 	JCS         block5
 
 block3:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVL        (R9)(SI*4), R13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	XORL        R14, R14
 	CMPL        R10, R13
 	SETLE       R14
@@ -15662,31 +8247,31 @@ block3:
 	SETLT       CX
 	TESTB       CX, R14
 	JEQ         block4
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         done30
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        discounts_ptr+32(FP), R13
 	MOVBLZX     (R13)(SI*1), R14
 	CMPB        R14, $2
 	JCS         block4
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         done29
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        quantities_ptr+48(FP), CX
 	CMPB        (CX)(SI*1), $24
 	JCC         block4
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
 	JCC         done28
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), AX
 	IMULQ       (AX)(SI*8), R14
 	ADDQ        R14, DI
 
 block4:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        R12, SI
 	CMPQ        R12, BX
 	JLT         loop1
@@ -15697,7 +8282,7 @@ block4:
 	RET
 
 block5:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        BX, R12
 	SUBQ        SI, R12
 	MOVQ        BX, R13
@@ -15718,27 +8303,27 @@ block5:
 	CMOVQCS     CX, AX
 	CMPQ        AX, $4
 	JCS         block25
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        AX, $16
 	JCS         block15
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        AX, $32
 	JCS         block10
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        -32(AX), R13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VMOVD       R10, X0
 	VPBROADCASTD X0, Y0
 	VMOVD       R11, X1
 	VPBROADCASTD X1, Y1
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        (R9)(SI*4), R14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        discounts_ptr+32(FP), CX
 	ADDQ        SI, CX
 	MOVQ        quantities_ptr+48(FP), BX
 	ADDQ        SI, BX
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), R8
 	LEAQ        (R8)(SI*8), R8
 	MOVQ        DI, 320(DX)
@@ -15756,7 +8341,7 @@ block5:
 	XORL        DI, DI
 
 loop6:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        R13, R9
@@ -15764,10 +8349,10 @@ loop6:
 	PCALIGN     $64
 
 loop7:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VMOVUPS     (R14)(DI*4), Y8
 	VMOVUPS     32(R14)(DI*4), Y9
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VMOVUPS     0(DX), Y10
 	VPCMPGTD    Y8, Y10, Y11
 	VPCMPGTD    Y9, Y10, Y12
@@ -15782,19 +8367,19 @@ loop7:
 	VPMOVMSKB   Y8, R12
 	TESTL       R12, R12
 	JEQ         block8
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data145<>(SB), X9
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VBROADCASTSS data58<>(SB), X9
 	VPMINUB     (CX)(DI*1), X9, X11
 	VPCMPEQB    X11, X9, X11
 	VPMOVSXBW   X11, Y11
 	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data146<>(SB), X11
+	VBROADCASTSS data59<>(SB), X11
 	VPXOR       (BX)(DI*1), X11, X12
-	VBROADCASTSS data147<>(SB), X14
+	VBROADCASTSS data60<>(SB), X14
 	VPCMPGTB    X12, X14, X12
 	VPMOVSXBW   X12, Y12
 	VPAND       Y12, Y8, Y8
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	VMOVUPS     (R8)(DI*8), Y12
 	VMOVUPS     32(R8)(DI*8), Y15
 	VMOVUPS     64(R8)(DI*8), Y14
@@ -15842,10 +8427,10 @@ loop7:
 	VPADDQ      160(DX), Y7, Y7
 
 block8:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VMOVUPS     64(R14)(DI*4), Y8
 	VMOVUPS     96(R14)(DI*4), Y9
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VMOVUPS     0(DX), Y10
 	VPCMPGTD    Y8, Y10, Y11
 	VPCMPGTD    Y9, Y10, Y12
@@ -15860,19 +8445,19 @@ block8:
 	VPMOVMSKB   Y8, R12
 	TESTL       R12, R12
 	JEQ         block9
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data145<>(SB), X9
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VBROADCASTSS data58<>(SB), X9
 	VPMINUB     16(CX)(DI*1), X9, X11
 	VPCMPEQB    X11, X9, X11
 	VPMOVSXBW   X11, Y11
 	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data146<>(SB), X11
+	VBROADCASTSS data59<>(SB), X11
 	VPXOR       16(BX)(DI*1), X11, X12
-	VBROADCASTSS data147<>(SB), X14
+	VBROADCASTSS data60<>(SB), X14
 	VPCMPGTB    X12, X14, X12
 	VPMOVSXBW   X12, Y12
 	VPAND       Y12, Y8, Y8
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	VMOVUPS     128(R8)(DI*8), Y12
 	VMOVUPS     160(R8)(DI*8), Y15
 	VMOVUPS     192(R8)(DI*8), Y14
@@ -15920,11 +8505,11 @@ block8:
 	VPADDQ      96(DX), Y3, Y3
 
 block9:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $32, DI
 	CMPQ        DI, R9
 	JLS         loop7
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        DI, R13
 	JLS         rare27
 	MOVQ        336(DX), R12
@@ -15944,22 +8529,22 @@ block10:
 	XORL        BX, BX
 
 block11:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        AX, R8
 	SUBQ        BX, R8
 	CMPQ        R8, $16
 	JCS         block14
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        -16(AX), R8
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VMOVD       R10, X8
 	VPBROADCASTD X8, Y8
 	VMOVD       R11, X9
 	VPBROADCASTD X9, Y9
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        SI, R9
 	SHLQ        $2, R9
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        SI, R13
 	SHLQ        $3, R13
 	VMOVUPS     Y0, 64(DX)
@@ -15975,11 +8560,11 @@ block11:
 	MOVQ        days_ptr+16(FP), R11
 
 loop12:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        (R9)(BX*4), R12
 	VMOVUPS     (R11)(R12*1), Y0
 	VMOVUPS     32(R11)(R12*1), Y1
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPGTD    Y0, Y8, Y2
 	VPCMPGTD    Y1, Y8, Y3
 	VMOVUPS     0(DX), Y9
@@ -15993,20 +8578,20 @@ loop12:
 	VPMOVMSKB   Y0, R12
 	TESTL       R12, R12
 	JEQ         block13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	LEAQ        (SI)(BX*1), R12
-	VBROADCASTSS data145<>(SB), X1
+	VBROADCASTSS data58<>(SB), X1
 	VPMINUB     (R10)(R12*1), X1, X2
 	VPCMPEQB    X2, X1, X2
 	VPMOVSXBW   X2, Y2
 	VPAND       Y2, Y0, Y0
-	VBROADCASTSS data146<>(SB), X11
+	VBROADCASTSS data59<>(SB), X11
 	VPXOR       (CX)(R12*1), X11, X2
-	VBROADCASTSS data147<>(SB), X14
+	VBROADCASTSS data60<>(SB), X14
 	VPCMPGTB    X2, X14, X2
 	VPMOVSXBW   X2, Y2
 	VPAND       Y2, Y0, Y0
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LEAQ        (R13)(BX*8), R14
 	VMOVUPS     (AX)(R14*1), Y2
 	VMOVUPS     32(AX)(R14*1), Y3
@@ -16053,7 +8638,7 @@ loop12:
 	VPADDQ      Y3, Y7, Y7
 
 block13:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $16, BX
 	CMPQ        BX, R8
 	JLS         loop12
@@ -16065,7 +8650,7 @@ block13:
 	MOVQ        336(DX), R12
 
 block14:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VPADDQ      Y0, Y4, Y0
 	VPADDQ      Y1, Y5, Y1
 	VPADDQ      Y2, Y6, Y2
@@ -16085,46 +8670,46 @@ block15:
 	XORL        BX, BX
 
 block16:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        AX, R8
 	SUBQ        BX, R8
 	CMPQ        R8, $4
 	JCS         block19
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        -4(AX), R8
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVL        from_arg+64(FP), R10
 	VMOVD       R10, X0
 	VPBROADCASTD X0, X0
 	MOVL        to_arg+68(FP), R11
 	VMOVD       R11, X1
 	VPBROADCASTD X1, X1
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        SI, R9
 	SHLQ        $2, R9
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        SI, R13
 	SHLQ        $3, R13
 	MOVQ        cents_ptr+0(FP), AX
 	MOVQ        quantities_ptr+48(FP), CX
 	MOVQ        discounts_ptr+32(FP), R10
 	MOVQ        days_ptr+16(FP), R11
-	VBROADCASTSS data147<>(SB), X14
-	VBROADCASTSS data146<>(SB), X11
-	VBROADCASTSS data145<>(SB), X9
+	VBROADCASTSS data60<>(SB), X14
+	VBROADCASTSS data59<>(SB), X11
+	VBROADCASTSS data58<>(SB), X9
 	VXORPS      X2, X2, X2
 
 loop17:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        (R9)(BX*4), R14
 	VMOVUPS     (R11)(R14*1), X3
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPGTD    X3, X0, X4
 	VPCMPGTD    X3, X1, X3
 	VPANDN      X3, X4, X3
 	VTESTPS     X3, X3
 	JEQ         block18
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	LEAQ        (SI)(BX*1), R14
 	VMOVSS      (R10)(R14*1), X4
 	VPMINUB     X4, X9, X5
@@ -16136,7 +8721,7 @@ loop17:
 	VPCMPGTB    X5, X14, X5
 	VPMOVSXBD   X5, X5
 	VPAND       X5, X3, X3
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LEAQ        (R13)(BX*8), R14
 	VMOVUPS     (AX)(R14*1), Y5
 	VPMOVZXBQ   X4, Y4
@@ -16150,11 +8735,11 @@ loop17:
 	VPADDQ      Y3, Y2, Y2
 
 block18:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $4, BX
 	CMPQ        BX, R8
 	JLS         loop17
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VEXTRACTI128 $1, Y2, X0
 	VPADDQ      X0, X2, X0
 	VPSHUFD     $14, X0, X1
@@ -16163,10 +8748,10 @@ block18:
 	ADDQ        R8, DI
 
 block19:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        BX, R12
 	JEQ         done24
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        BX, SI
 
 block20:
@@ -16179,16 +8764,16 @@ block20:
 	MOVQ        (TLS), R8
 
 loop21:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SP, 16(R8)
 	JLS         yield31
 
 block22:
 	CMPQ        SI, days_len+24(FP)
 	JCC         done35
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVL        (R11)(SI*4), R12
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	XORL        R13, R13
 	CMPL        R10, R12
 	SETLE       R13
@@ -16197,28 +8782,28 @@ block22:
 	SETLT       R14
 	TESTB       R14, R13
 	JEQ         block23
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         done34
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBLZX     (R9)(SI*1), R12
 	CMPB        R12, $2
 	JCS         block23
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         done33
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPB        (CX)(SI*1), $24
 	JCC         block23
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
 	JCC         done32
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	IMULQ       (AX)(SI*8), R12
 	ADDQ        R12, DI
 
 block23:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $1, SI
 	CMPQ        SI, days_len+24(FP)
 	JLT         loop21
@@ -16250,7 +8835,7 @@ yield26:
 	JMP         block2
 
 rare27:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop6
@@ -16422,7 +9007,7 @@ done35:
 // func lanesRevenueAVX512(cents_ptr unsafe.Pointer, cents_len int64, days_ptr unsafe.Pointer, days_len int64, discounts_ptr unsafe.Pointer, discounts_len int64, quantities_ptr unsafe.Pointer, quantities_len int64, from_arg int32, to_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRevenueAVX512(SB), 0, $720-104
 	NO_LOCAL_POINTERS
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        days_len+24(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
@@ -16439,27 +9024,27 @@ loop1:
 	JLS         yield22
 
 block2:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        1(SI), R13
 	CMPQ        SI, BX
 	JGE         block17
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, BX
 	JCC         block17
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, cents_len+8(FP)
 	JCS         block5
 
 block3:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVL        (R9)(SI*4), R14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	XORL        CX, CX
 	CMPL        R10, R14
 	SETLE       CX
@@ -16468,30 +9053,30 @@ block3:
 	SETLT       AX
 	TESTB       AX, CX
 	JEQ         block4
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         done26
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBLZX     (R12)(SI*1), R14
 	CMPB        R14, $2
 	JCS         block4
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         done25
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        quantities_ptr+48(FP), CX
 	CMPB        (CX)(SI*1), $24
 	JCC         block4
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
 	JCC         done24
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), AX
 	IMULQ       (AX)(SI*8), R14
 	ADDQ        R14, DI
 
 block4:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        R13, SI
 	CMPQ        R13, BX
 	JLT         loop1
@@ -16502,7 +9087,7 @@ block4:
 	RET
 
 block5:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        BX, R13
 	SUBQ        SI, R13
 	MOVQ        BX, R14
@@ -16523,26 +9108,26 @@ block5:
 	CMOVQCS     AX, DX
 	TESTQ       DX, DX
 	JLS         block15
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        DX, $64
 	JCS         block10
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        -64(DX), R14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPBROADCASTD R10, Z0
 	VPBROADCASTD R11, Z1
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LEAQ        (R9)(SI*4), CX
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	LEAQ        (R12)(SI*1), AX
 	MOVQ        quantities_ptr+48(FP), R12
 	ADDQ        SI, R12
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), BX
 	LEAQ        (BX)(SI*8), BX
 	MOVQ        R13, 656(SP)
-	VBROADCASTSS data148<>(SB), Y11
-	VBROADCASTSS data145<>(SB), Y10
+	VBROADCASTSS data61<>(SB), Y11
+	VBROADCASTSS data58<>(SB), Y10
 	VXORPS      X6, X6, X6
 	VXORPS      X7, X7, X7
 	VXORPS      X8, X8, X8
@@ -16554,7 +9139,7 @@ block5:
 	XORL        R8, R8
 
 loop6:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        R8, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R14, R13
@@ -16562,10 +9147,10 @@ loop6:
 	PCALIGN     $64
 
 loop7:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VMOVUPS     (CX)(R8*4), Z12
 	VMOVUPS     64(CX)(R8*4), Z13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPD      $2, Z12, Z0, K1
 	VPCMPD      $2, Z13, Z0, K2
 	VPCMPD      $1, Z1, Z12, K3
@@ -16575,10 +9160,10 @@ loop7:
 	KANDD       K2, K1, K1
 	KORTESTD    K1, K1
 	JEQ         block8
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPUB     $2, (AX)(R8*1), Y10, K1, K1
 	VPCMPUB     $6, (R12)(R8*1), Y11, K1, K1
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	VPMOVZXBQ   (AX)(R8*1), Z12
 	VPMOVZXBQ   8(AX)(R8*1), Z13
 	VPMOVZXBQ   16(AX)(R8*1), Z14
@@ -16600,10 +9185,10 @@ loop7:
 	VPADDQ      Z14, Z5, K1, Z5
 
 block8:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VMOVUPS     128(CX)(R8*4), Z12
 	VMOVUPS     192(CX)(R8*4), Z13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPD      $2, Z12, Z0, K1
 	VPCMPD      $2, Z13, Z0, K2
 	VPCMPD      $1, Z1, Z12, K3
@@ -16613,10 +9198,10 @@ block8:
 	KANDD       K2, K1, K1
 	KORTESTD    K1, K1
 	JEQ         block9
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPUB     $2, 32(AX)(R8*1), Y10, K1, K1
 	VPCMPUB     $6, 32(R12)(R8*1), Y11, K1, K1
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	VPMOVZXBQ   32(AX)(R8*1), Z12
 	VPMOVZXBQ   40(AX)(R8*1), Z13
 	VPMOVZXBQ   48(AX)(R8*1), Z14
@@ -16638,11 +9223,11 @@ block8:
 	VPADDQ      Z14, Z9, K1, Z9
 
 block9:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $64, R8
 	CMPQ        R8, R13
 	JLS         loop7
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        R8, R14
 	JLS         rare23
 	MOVQ        656(SP), R13
@@ -16660,16 +9245,16 @@ block10:
 	XORL        R8, R8
 
 block11:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        R8, DX
 	JCC         block14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPBROADCASTD R10, Z0
 	VPBROADCASTD R11, Z1
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        SI, BX
 	SHLQ        $2, BX
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        SI, R12
 	SHLQ        $3, R12
 	MOVQ        DI, 640(SP)
@@ -16677,27 +9262,27 @@ block11:
 	MOVQ        cents_ptr+0(FP), AX
 	MOVQ        quantities_ptr+48(FP), CX
 	MOVQ        discounts_ptr+32(FP), DI
-	VMOVUPS     data82<>(SB), Z12
-	KMOVQ       data149<>(SB), K1
-	VMOVUPS     data81<>(SB), Z11
-	VMOVUPS     data80<>(SB), Z10
-	VBROADCASTSS data148<>(SB), Y14
-	VBROADCASTSS data145<>(SB), Y13
+	VMOVUPS     data62<>(SB), Z12
+	KMOVQ       data63<>(SB), K1
+	VMOVUPS     data64<>(SB), Z11
+	VMOVUPS     data65<>(SB), Z10
+	VBROADCASTSS data61<>(SB), Y14
+	VBROADCASTSS data58<>(SB), Y13
 	MOVQ        $-1, R10
 
 loop12:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        DX, R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
-	CMOVQCC     data85<>(SB), R11
+	CMOVQCC     data66<>(SB), R11
 	LEAQ        (BX)(R8*4), R13
 	BZHIQ       R11, R10, R14
 	KMOVQ       R14, K2
 	VMOVDQU32.Z (R9)(R13*1), K2, Z15
 	KSHIFTRQ    $16, K2, K3
 	VMOVDQU32.Z 64(R9)(R13*1), K3, Z16
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPD      $2, Z15, Z0, K3
 	VPCMPD      $2, Z16, Z0, K4
 	VPCMPD      $1, Z1, Z15, K5
@@ -16708,7 +9293,7 @@ loop12:
 	KANDD       K3, K2, K2
 	KORTESTD    K2, K2
 	JEQ         block13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	LEAQ        (SI)(R8*1), R13
 	BZHIQ       R11, R10, R14
 	KMOVQ       R14, K3
@@ -16716,7 +9301,7 @@ loop12:
 	VMOVDQU8.Z  (CX)(R13*1), K3, Y16
 	VPCMPUB     $5, Y13, Y15, K2, K2
 	VPCMPUB     $1, Y14, Y16, K2, K2
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LEAQ        (R12)(R8*8), R13
 	VMOVDQU64.Z (AX)(R13*1), K3, Z16
 	KSHIFTRQ    $8, K3, K4
@@ -16746,7 +9331,7 @@ loop12:
 	VPADDQ      Z18, Z5, K2, Z5
 
 block13:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        R11, R8
 	CMPQ        R8, DX
 	JCS         loop12
@@ -16754,7 +9339,7 @@ block13:
 	MOVQ        656(SP), R13
 
 block14:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	VPADDQ      Z6, Z2, Z0
 	VPADDQ      Z7, Z3, Z1
 	VPADDQ      Z8, Z4, Z2
@@ -16776,10 +9361,10 @@ block15:
 	XORL        R8, R8
 
 block16:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        R8, R13
 	JEQ         done21
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        R8, SI
 
 block17:
@@ -16792,16 +9377,16 @@ block17:
 	MOVQ        (TLS), R8
 
 loop18:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMPQ        SP, 16(R8)
 	JLS         yield27
 
 block19:
 	CMPQ        SI, R12
 	JCC         done31
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVL        (R9)(SI*4), R13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	XORL        R14, R14
 	CMPL        R10, R13
 	SETLE       R14
@@ -16810,28 +9395,28 @@ block19:
 	SETLT       DX
 	TESTB       DX, R14
 	JEQ         block20
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         done30
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBLZX     (BX)(SI*1), R13
 	CMPB        R13, $2
 	JCS         block20
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
 	JCC         done29
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPB        (CX)(SI*1), $24
 	JCC         block20
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
 	JCC         done28
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	IMULQ       (AX)(SI*8), R13
 	ADDQ        R13, DI
 
 block20:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADDQ        $1, SI
 	CMPQ        SI, R12
 	JLT         loop18
@@ -16858,7 +9443,7 @@ yield22:
 	JMP         block2
 
 rare23:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop6
@@ -16929,8 +9514,8 @@ rare23:
 	MOVL        from_arg+64(FP), R10
 	MOVQ        days_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data148<>(SB), Y11
-	VBROADCASTSS data145<>(SB), Y10
+	VBROADCASTSS data61<>(SB), Y11
+	VBROADCASTSS data58<>(SB), Y10
 	MOVQ        712(SP), R8
 	MOVQ        704(SP), BX
 	MOVQ        696(SP), R12
@@ -17035,11 +9620,11 @@ done31:
 // func lanesBucketsAVX2(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBucketsAVX2(SB), NOSPLIT, $104-64
 	NO_LOCAL_POINTERS
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        keys_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        size_arg+32(FP), SI
 	XORL        DI, DI
 	TESTL       SI, SI
@@ -17047,51 +9632,51 @@ TEXT ·lanesBucketsAVX2(SB), NOSPLIT, $104-64
 	XORL        R12, R12
 	TESTL       SI, SI
 	JEQ         block8
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_len+8(FP), R8
 	TESTQ       R8, R8
 	JLS         block8
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        keys_ptr+16(FP), R10
 	SUBQ        R10, R9
 	LEAQ        -1(R9), R10
 	CMPQ        R10, $31
 	JCS         block8
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R8, R10
 	CMPQ        BX, R8
 	CMOVQCS     BX, R10
 	CMPQ        R10, $4
 	JCS         block7
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $31, R9
 	CMPQ        R10, $8
 	JCS         block5
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R10, $16
 	JCS         block3
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -16(R10), R11
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VMOVD       SI, X0
 	VPBROADCASTD X0, Y0
 	VMOVD       SI, X1
 	VPBROADCASTD X1, X1
 	VPMOVZXDQ   X1, Y1
-	VPBROADCASTQ data150<>(SB), Y2
+	VPBROADCASTQ data67<>(SB), Y2
 	VPOR        Y2, Y1, Y1
 	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data151<>(SB), Y3
+	VPBROADCASTQ data68<>(SB), Y3
 	VDIVPD      Y1, Y3, Y1
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        keys_ptr+16(FP), R13
-	VPBROADCASTQ data152<>(SB), Y4
-	VBROADCASTSS data153<>(SB), Y6
-	VBROADCASTSS data154<>(SB), Y5
+	VPBROADCASTQ data69<>(SB), Y4
+	VBROADCASTSS data70<>(SB), Y6
+	VBROADCASTSS data71<>(SB), Y5
 
 loop1:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R12, CX
 	ORQ         $0x3fff, CX
 	CMPQ        R11, CX
@@ -17099,22 +9684,22 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	VMOVUPS     (R13)(R12*4), Y7
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Y5, Y7, Y7
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Y6, Y7, Y7
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI128 $1, Y7, X8
 	VPMOVZXDQ   X7, Y9
 	VPMOVZXDQ   X8, Y8
@@ -17133,22 +9718,22 @@ loop2:
 	VPMULLD     Y0, Y8, Y8
 	VPSUBD      Y8, Y7, Y7
 	VMOVUPS     Y7, (R14)(R12*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	VMOVUPS     32(R13)(R12*4), Y7
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Y5, Y7, Y7
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Y6, Y7, Y7
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI128 $1, Y7, X8
 	VPMOVZXDQ   X7, Y9
 	VPMOVZXDQ   X8, Y8
@@ -17167,59 +9752,59 @@ loop2:
 	VPMULLD     Y0, Y8, Y8
 	VPSUBD      Y8, Y7, Y7
 	VMOVUPS     Y7, 32(R14)(R12*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $16, R12
 	CMPQ        R12, CX
 	JLS         loop2
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R12, R11
 	JLS         rare12
 
 block3:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -7(R10), R11
 	CMPQ        R9, $63
 	CMOVQCC     R10, R11
 	CMPQ        R12, R11
 	JCC         block5
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -8(R10), R13
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VMOVD       SI, X0
 	VPBROADCASTD X0, Y0
 	VMOVD       SI, X1
 	VPBROADCASTD X1, X1
 	VPMOVZXDQ   X1, Y1
-	VPBROADCASTQ data150<>(SB), Y2
+	VPBROADCASTQ data67<>(SB), Y2
 	VPOR        Y2, Y1, Y1
 	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data151<>(SB), Y3
+	VPBROADCASTQ data68<>(SB), Y3
 	VDIVPD      Y1, Y3, Y1
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        keys_ptr+16(FP), R14
-	VPBROADCASTQ data152<>(SB), Y4
-	VBROADCASTSS data153<>(SB), Y6
-	VBROADCASTSS data154<>(SB), Y5
+	VPBROADCASTQ data69<>(SB), Y4
+	VBROADCASTSS data70<>(SB), Y6
+	VBROADCASTSS data71<>(SB), Y5
 
 loop4:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R12, R13
 	CMOVQCC     R13, R12
 	VMOVUPS     (R14)(R12*4), Y7
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Y5, Y7, Y7
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Y6, Y7, Y7
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Y7, Y8
 	VPXOR       Y8, Y7, Y7
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI128 $1, Y7, X8
 	VPMOVZXDQ   X7, Y9
 	VPMOVZXDQ   X8, Y8
@@ -17238,59 +9823,59 @@ loop4:
 	VPMULLD     Y0, Y8, Y8
 	VPSUBD      Y8, Y7, Y7
 	VMOVUPS     Y7, (CX)(R12*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $8, R12
 	CMPQ        R12, R11
 	JCS         loop4
 
 block5:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R10, R11
 	SUBQ        R12, R11
 	CMPQ        R11, $4
 	JCS         block7
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -4(R10), R11
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VMOVD       SI, X0
 	VPBROADCASTD X0, X0
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -3(R10), R13
 	CMPQ        R9, $63
 	CMOVQCC     R10, R13
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VPMOVZXDQ   X0, Y1
-	VPBROADCASTQ data150<>(SB), Y2
+	VPBROADCASTQ data67<>(SB), Y2
 	VPOR        Y2, Y1, Y1
 	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data151<>(SB), Y3
+	VPBROADCASTQ data68<>(SB), Y3
 	VDIVPD      Y1, Y3, Y1
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        keys_ptr+16(FP), R14
-	VMOVUPS     data155<>(SB), Y3
-	VPBROADCASTQ data152<>(SB), Y6
-	VBROADCASTSS data153<>(SB), X5
-	VBROADCASTSS data154<>(SB), X4
+	VMOVUPS     data72<>(SB), Y3
+	VPBROADCASTQ data69<>(SB), Y6
+	VBROADCASTSS data70<>(SB), X5
+	VBROADCASTSS data71<>(SB), X4
 
 loop6:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R12, R11
 	CMOVQCC     R11, R12
 	VMOVUPS     (R14)(R12*4), X7
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, X7, X8
 	VPXOR       X8, X7, X7
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     X4, X7, X7
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, X7, X8
 	VPXOR       X8, X7, X7
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     X5, X7, X7
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, X7, X8
 	VPXOR       X8, X7, X7
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VPMOVZXDQ   X7, Y8
 	VPOR        Y2, Y8, Y8
 	VSUBPD      Y2, Y8, Y8
@@ -17301,13 +9886,13 @@ loop6:
 	VPMULLD     X0, X8, X8
 	VPSUBD      X8, X7, X7
 	VMOVUPS     X7, (CX)(R12*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $4, R12
 	CMPQ        R12, R13
 	JCS         loop6
 
 block7:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R12, BX
 	JEQ         done11
 
@@ -17318,43 +9903,43 @@ block8:
 	MOVQ        (TLS), CX
 
 loop9:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        SP, 16(CX)
 	JLS         yield13
 
 block10:
 	CMPQ        R12, BX
 	JCC         done16
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVL        (R14)(R12*4), R10
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	MOVQ        R10, R11
 	SHRL        $16, R11
 	XORL        R11, R10
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	IMUL3L      $-2048144789, R10, R10
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	MOVQ        R10, R11
 	SHRL        $13, R11
 	XORL        R11, R10
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	IMUL3L      $-1028477387, R10, R10
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	MOVQ        R10, R11
 	SHRL        $16, R11
 	XORL        R11, R10
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	TESTB       DI, DI
 	JEQ         done15
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        R10, AX
 	XORL        DX, DX
 	DIVL        SI
 	CMPQ        R12, R9
 	JCC         done14
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        DX, (R8)(R12*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $1, R12
 	CMPQ        R12, BX
 	JLT         loop9
@@ -17366,7 +9951,7 @@ done11:
 	RET
 
 rare12:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
@@ -17385,11 +9970,11 @@ rare12:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data152<>(SB), Y4
-	VPBROADCASTQ data150<>(SB), Y2
-	VPBROADCASTQ data151<>(SB), Y3
-	VBROADCASTSS data153<>(SB), Y6
-	VBROADCASTSS data154<>(SB), Y5
+	VPBROADCASTQ data69<>(SB), Y4
+	VPBROADCASTQ data67<>(SB), Y2
+	VPBROADCASTQ data68<>(SB), Y3
+	VBROADCASTSS data70<>(SB), Y6
+	VBROADCASTSS data71<>(SB), Y5
 	MOVQ        72(SP), R12
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
@@ -17442,11 +10027,11 @@ done16:
 // func lanesBucketsAVX512(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBucketsAVX512(SB), NOSPLIT, $160-64
 	NO_LOCAL_POINTERS
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        keys_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        size_arg+32(FP), SI
 	XORL        DI, DI
 	TESTL       SI, SI
@@ -17454,42 +10039,42 @@ TEXT ·lanesBucketsAVX512(SB), NOSPLIT, $160-64
 	XORL        R11, R11
 	TESTL       SI, SI
 	JEQ         block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_len+8(FP), R8
 	TESTQ       R8, R8
 	JLS         block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        keys_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R8, R9
 	CMPQ        BX, R8
 	CMOVQCS     BX, R9
 	TESTQ       R9, R9
 	JLS         block5
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R9, $32
 	JCS         block3
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	LEAQ        -32(R9), R10
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data151<>(SB), Z2
+	VPBROADCASTQ data68<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        keys_ptr+16(FP), R12
-	VMOVUPS     data156<>(SB), Z3
-	VBROADCASTSS data153<>(SB), Z5
-	VBROADCASTSS data154<>(SB), Z4
+	VMOVUPS     data73<>(SB), Z3
+	VBROADCASTSS data70<>(SB), Z5
+	VBROADCASTSS data71<>(SB), Z4
 
 loop1:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R11, R14
 	ORQ         $0x3fff, R14
 	CMPQ        R10, R14
@@ -17497,22 +10082,22 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	VMOVUPS     (R12)(R11*4), Z6
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Z4, Z6, Z6
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Z5, Z6, Z6
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI64X4 $1, Z6, Y7
 	VCVTUDQ2PD  Y6, Z8
 	VCVTUDQ2PD  Y7, Z7
@@ -17524,22 +10109,22 @@ loop2:
 	VPMULLD     Z0, Z8, Z7
 	VPSUBD      Z7, Z6, Z6
 	VMOVUPS     Z6, (R13)(R11*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	VMOVUPS     64(R12)(R11*4), Z6
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Z4, Z6, Z6
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Z5, Z6, Z6
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Z6, Z7
 	VPXORD      Z7, Z6, Z6
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI64X4 $1, Z6, Y7
 	VCVTUDQ2PD  Y6, Z8
 	VCVTUDQ2PD  Y7, Z7
@@ -17551,34 +10136,34 @@ loop2:
 	VPMULLD     Z0, Z8, Z7
 	VPSUBD      Z7, Z6, Z6
 	VMOVUPS     Z6, 64(R13)(R11*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $32, R11
 	CMPQ        R11, R14
 	JLS         loop2
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R11, R10
 	JLS         rare10
 
 block3:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R11, R9
 	JCC         block5
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data151<>(SB), Z2
+	VPBROADCASTQ data68<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        keys_ptr+16(FP), R12
-	VMOVUPS     data156<>(SB), Z3
-	VBROADCASTSS data153<>(SB), Z5
-	VBROADCASTSS data154<>(SB), Z4
+	VMOVUPS     data73<>(SB), Z3
+	VBROADCASTSS data70<>(SB), Z5
+	VBROADCASTSS data71<>(SB), Z4
 	MOVQ        $-1, R14
 	MOVL        $16, R10
 
 loop4:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        R9, CX
 	SUBQ        R11, CX
 	CMPQ        CX, $16
@@ -17586,20 +10171,20 @@ loop4:
 	BZHIQ       CX, R14, AX
 	KMOVQ       AX, K1
 	VMOVDQU32.Z (R12)(R11*4), K1, Z2
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Z2, Z6
 	VPXORD      Z6, Z2, Z2
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	VPMULLD     Z4, Z2, Z2
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Z2, Z6
 	VPXORD      Z6, Z2, Z2
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	VPMULLD     Z5, Z2, Z2
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Z2, Z6
 	VPXORD      Z6, Z2, Z2
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	VEXTRACTI64X4 $1, Z2, Y6
 	VCVTUDQ2PD  Y2, Z7
 	VCVTUDQ2PD  Y6, Z6
@@ -17611,13 +10196,13 @@ loop4:
 	VPMULLD     Z0, Z7, Z6
 	VPSUBD      Z6, Z2, Z2
 	VMOVDQU32   Z2, K1, (R13)(R11*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        CX, R11
 	CMPQ        R11, R9
 	JCS         loop4
 
 block5:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        R11, BX
 	JEQ         done9
 
@@ -17628,43 +10213,43 @@ block6:
 	MOVQ        (TLS), R14
 
 loop7:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMPQ        SP, 16(R14)
 	JLS         yield11
 
 block8:
 	CMPQ        R11, BX
 	JCC         done14
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVL        (R12)(R11*4), R9
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	MOVQ        R9, R10
 	SHRL        $16, R10
 	XORL        R10, R9
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	IMUL3L      $-2048144789, R9, R9
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	MOVQ        R9, R10
 	SHRL        $13, R10
 	XORL        R10, R9
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	IMUL3L      $-1028477387, R9, R9
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	MOVQ        R9, R10
 	SHRL        $16, R10
 	XORL        R10, R9
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	TESTB       DI, DI
 	JEQ         done13
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        R9, AX
 	XORL        DX, DX
 	DIVL        SI
 	CMPQ        R11, R8
 	JCC         done12
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVL        DX, (R13)(R11*4)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
 	JLT         loop7
@@ -17676,7 +10261,7 @@ done9:
 	RET
 
 rare10:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
@@ -17694,10 +10279,10 @@ rare10:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R12
 	MOVQ        (TLS), R14
-	VMOVUPS     data156<>(SB), Z3
-	VBROADCASTSS data153<>(SB), Z5
-	VBROADCASTSS data154<>(SB), Z4
-	VPBROADCASTQ data151<>(SB), Z2
+	VMOVUPS     data73<>(SB), Z3
+	VBROADCASTSS data70<>(SB), Z5
+	VBROADCASTSS data71<>(SB), Z4
+	VPBROADCASTQ data68<>(SB), Z2
 	MOVQ        136(SP), R11
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
@@ -17749,32 +10334,32 @@ done14:
 // func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $192-64
 	NO_LOCAL_POINTERS
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        weights_len+24(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         block12
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block9
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $8
 	JCS         block7
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $32
 	JCS         block3
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	LEAQ        -32(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data157<>(SB), Y4
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data158<>(SB), Y2
-	VBROADCASTSS data158<>(SB), Y1
-	VBROADCASTSS data158<>(SB), Y0
+	VBROADCASTSS data74<>(SB), Y4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 
 loop1:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -17782,146 +10367,94 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      (R8)(DI*4), Y4, Y5
-	VMAXPS      Y5, Y0, Y6
-	VMAXPS      Y0, Y5, Y0
-	VORPS       Y0, Y6, Y5
-	VXORPS      Y0, Y6, Y0
-	VSUBPS      Y0, Y5, Y0
+	VPMAXUD     Y5, Y0, Y0
 	VANDPS      32(R8)(DI*4), Y4, Y5
-	VMAXPS      Y5, Y1, Y6
-	VMAXPS      Y1, Y5, Y1
-	VORPS       Y1, Y6, Y5
-	VXORPS      Y1, Y6, Y1
-	VSUBPS      Y1, Y5, Y1
+	VPMAXUD     Y5, Y1, Y1
 	VANDPS      64(R8)(DI*4), Y4, Y5
-	VMAXPS      Y5, Y2, Y6
-	VMAXPS      Y2, Y5, Y2
-	VORPS       Y2, Y6, Y5
-	VXORPS      Y2, Y6, Y2
-	VSUBPS      Y2, Y5, Y2
+	VPMAXUD     Y5, Y2, Y2
 	VANDPS      96(R8)(DI*4), Y4, Y5
-	VMAXPS      Y5, Y3, Y6
-	VMAXPS      Y3, Y5, Y3
-	VORPS       Y3, Y6, Y5
-	VXORPS      Y3, Y6, Y3
-	VSUBPS      Y3, Y5, Y3
-	// loops.go:189: for _, w := range weights {
+	VPMAXUD     Y5, Y3, Y3
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $32, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        DI, SI
 	JHI         block4
-	JMP         rare24
+	JMP         rare26
 
 block3:
-	VBROADCASTSS data158<>(SB), Y3
-	VBROADCASTSS data158<>(SB), Y2
-	VBROADCASTSS data158<>(SB), Y1
-	VBROADCASTSS data158<>(SB), Y0
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 
 block4:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $8
 	JCS         block6
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	LEAQ        -8(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data157<>(SB), Y4
+	VBROADCASTSS data74<>(SB), Y4
 
 loop5:
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      (R8)(DI*4), Y4, Y5
-	VMAXPS      Y5, Y0, Y6
-	VMAXPS      Y0, Y5, Y0
-	VORPS       Y0, Y6, Y5
-	VXORPS      Y0, Y6, Y0
-	VSUBPS      Y0, Y5, Y0
-	// loops.go:189: for _, w := range weights {
+	VPMAXUD     Y5, Y0, Y0
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $8, DI
 	CMPQ        DI, SI
 	JLS         loop5
 
 block6:
-	// loops.go:189: for _, w := range weights {
-	VMAXPS      Y1, Y0, Y4
-	VMAXPS      Y0, Y1, Y0
-	VORPS       Y0, Y4, Y1
-	VXORPS      Y0, Y4, Y0
-	VSUBPS      Y0, Y1, Y0
-	VMAXPS      Y3, Y2, Y1
-	VMAXPS      Y2, Y3, Y2
-	VORPS       Y2, Y1, Y3
-	VXORPS      Y2, Y1, Y1
-	VSUBPS      Y1, Y3, Y1
-	VMAXPS      Y1, Y0, Y2
-	VMAXPS      Y0, Y1, Y0
-	VORPS       Y0, Y2, Y1
-	VXORPS      Y0, Y2, Y0
-	VSUBPS      Y0, Y1, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VMAXPS      X1, X0, X2
-	VMAXPS      X0, X1, X0
-	VORPS       X0, X2, X1
-	VXORPS      X0, X2, X0
-	VSUBPS      X0, X1, X0
-	VPERMILPS   $14, X0, X1
-	VMAXPS      X1, X0, X2
-	VMAXPS      X0, X1, X0
-	VORPS       X0, X2, X1
-	VXORPS      X0, X2, X0
-	VSUBPS      X0, X1, X0
-	VPERMILPS   $1, X0, X1
-	VMAXPS      X1, X0, X2
-	VMAXPS      X0, X1, X0
-	VORPS       X0, X2, X1
-	VXORPS      X0, X2, X0
-	VSUBPS      X0, X1, X0
+	// loops.go:191: for _, w := range weights {
+	VPMAXUD     Y1, Y0, Y0
+	VPMAXUD     Y3, Y2, Y1
+	VPMAXUD     Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXUD     X1, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS      data159<>(SB), X0, X0
+	VANDPS      data75<>(SB), X0, X0
 
 block7:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
 	JCS         block9
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	LEAQ        -4(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data157<>(SB), X2
-	VBROADCASTSS data158<>(SB), X1
+	VBROADCASTSS data74<>(SB), X2
+	VXORPS      X1, X1, X1
 
 loop8:
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      (R8)(DI*4), X2, X3
-	VMAXPS      X3, X1, X4
-	VMAXPS      X1, X3, X1
-	VORPS       X1, X4, X3
-	VXORPS      X1, X4, X1
-	VSUBPS      X1, X3, X1
-	// loops.go:189: for _, w := range weights {
+	VPMAXUD     X3, X1, X1
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
 	JLS         loop8
-	// loops.go:189: for _, w := range weights {
-	VPERMILPS   $14, X1, X3
-	VMAXPS      X3, X1, X4
-	VMAXPS      X1, X3, X1
-	VORPS       X1, X4, X3
-	VXORPS      X1, X4, X1
-	VSUBPS      X1, X3, X1
-	VPERMILPS   $1, X1, X3
-	VMAXPS      X3, X1, X4
-	VMAXPS      X1, X3, X1
-	VORPS       X1, X4, X3
-	VXORPS      X1, X4, X1
-	VSUBPS      X1, X3, X1
+	// loops.go:191: for _, w := range weights {
+	VPSHUFD     $14, X1, X3
+	VPMAXUD     X3, X1, X1
+	VPSHUFD     $1, X1, X3
+	VPMAXUD     X3, X1, X1
+	VMOVD       X1, SI
+	VMOVD       SI, X1
 	VMAXSS      X1, X0, X3
 	VMAXSS      X0, X1, X0
 	VORPS       X0, X3, X1
@@ -17929,48 +10462,48 @@ loop8:
 	VSUBSS      X0, X1, X0
 
 block9:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        DI, BX
 	JEQ         block12
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), X2
+	VBROADCASTSS data74<>(SB), X2
 
 loop10:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        SP, 16(R9)
-	JLS         yield25
+	JLS         yield27
 
 block11:
 	CMPQ        DI, BX
-	JCC         done26
-	// loops.go:189: for _, w := range weights {
+	JCC         done28
+	// loops.go:191: for _, w := range weights {
 	VMOVSS      (R8)(DI*4), X1
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      X2, X1, X1
 	VMAXSS      X1, X0, X3
 	VMAXSS      X0, X1, X0
 	VORPS       X0, X3, X1
 	VXORPS      X0, X3, X0
 	VSUBSS      X0, X1, X0
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop10
 
 block12:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	TESTQ       BX, BX
-	JLE         done23
-	// loops.go:192: scale := 127 / peak
-	VBROADCASTSS data160<>(SB), X1
-	VDIVSS      X0, X1, X1
-	// loops.go:193: for i, w := range weights {
+	JLE         done25
+	// loops.go:194: scale := 127 / peak
+	VBROADCASTSS data76<>(SB), X1
+	VDIVSS      X0, X1, X2
+	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block20
-	// loops.go:193: for i, w := range weights {
+	JLS         block22
+	// loops.go:195: for i, w := range weights {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -17994,32 +10527,31 @@ block12:
 	ORL         R12, R10
 	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block20
-	// loops.go:193: for i, w := range weights {
+	JEQ         block22
+	// loops.go:195: for i, w := range weights {
 	CMPQ        DI, $4
-	JCS         block19
-	// loops.go:193: for i, w := range weights {
-	CMPQ        DI, $16
-	JCS         block17
-	// loops.go:193: for i, w := range weights {
+	JCS         block21
+	// loops.go:195: for i, w := range weights {
 	CMPQ        DI, $32
+	JCS         block17
+	// loops.go:195: for i, w := range weights {
+	CMPQ        DI, $64
 	JCS         block15
-	// loops.go:193: for i, w := range weights {
-	LEAQ        -32(DI), R8
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X1, Y2
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -64(DI), R8
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, Y3
 	VMOVUPS     X0, 128(SP)
-	VMOVUPS     X1, 144(SP)
+	VMOVUPS     X2, 144(SP)
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        weights_ptr+16(FP), R10
-	VPBROADCASTQ data161<>(SB), Y4
-	VPBROADCASTQ data162<>(SB), Y3
-	VPBROADCASTQ data163<>(SB), Y1
-	VPBROADCASTQ data50<>(SB), Y0
-	VMOVUPS     data124<>(SB), Y5
+	VBROADCASTSS data77<>(SB), Y2
+	VBROADCASTSS data78<>(SB), Y1
+	VBROADCASTSS data79<>(SB), Y0
+	VMOVUPS     data80<>(SB), Y4
 
 loop13:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
@@ -18027,294 +10559,303 @@ loop13:
 	PCALIGN     $64
 
 loop14:
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R10)(R9*4), Y2, Y6
-	VMULPS      32(R10)(R9*4), Y2, Y7
-	VMULPS      64(R10)(R9*4), Y2, Y8
-	VEXTRACTF128 $1, Y6, X9
-	VEXTRACTF128 $1, Y7, X10
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X6, Y6
-	VCVTPS2PD   X9, Y9
-	VCVTPS2PD   X7, Y7
-	VCVTPS2PD   X10, Y10
-	VPAND       Y0, Y6, Y12
-	VPAND       Y0, Y9, Y13
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      (R10)(R9*4), Y3, Y5
+	VMULPS      32(R10)(R9*4), Y3, Y6
+	VMULPS      64(R10)(R9*4), Y3, Y7
+	VMULPS      96(R10)(R9*4), Y3, Y8
+	VMULPS      128(R10)(R9*4), Y3, Y9
+	VMULPS      160(R10)(R9*4), Y3, Y10
+	VMULPS      192(R10)(R9*4), Y3, Y11
+	VPAND       Y0, Y5, Y12
+	VPAND       Y0, Y6, Y13
 	VPAND       Y0, Y7, Y14
-	VPAND       Y0, Y10, Y15
+	VPAND       Y0, Y8, Y15
 	VPOR        Y1, Y12, Y12
 	VPOR        Y1, Y13, Y13
 	VPOR        Y1, Y14, Y14
 	VPOR        Y1, Y15, Y15
-	VADDPD      Y12, Y6, Y6
-	VADDPD      Y13, Y9, Y9
-	VADDPD      Y14, Y7, Y7
-	VADDPD      Y15, Y10, Y10
-	VROUNDPD    $11, Y6, Y6
-	VROUNDPD    $11, Y9, Y9
-	VROUNDPD    $11, Y7, Y7
-	VROUNDPD    $11, Y10, Y10
-	VCMPPD      $0, Y6, Y6, Y12
+	VADDPS      Y12, Y5, Y5
+	VADDPS      Y13, Y6, Y6
+	VADDPS      Y14, Y7, Y7
+	VADDPS      Y15, Y8, Y8
+	VCVTTPS2DQ  Y5, Y12
+	VCMPPS      $13, Y2, Y5, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y5, Y5, Y5
+	VPAND       Y5, Y12, Y5
+	VCVTTPS2DQ  Y6, Y12
+	VCMPPS      $13, Y2, Y6, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y6, Y6, Y6
 	VPAND       Y6, Y12, Y6
-	VMAXPD      Y3, Y6, Y6
-	VCMPPD      $0, Y9, Y9, Y12
-	VPAND       Y9, Y12, Y9
-	VMAXPD      Y3, Y9, Y9
-	VCMPPD      $0, Y7, Y7, Y12
+	VCVTTPS2DQ  Y7, Y12
+	VCMPPS      $13, Y2, Y7, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y7, Y7, Y7
 	VPAND       Y7, Y12, Y7
-	VMAXPD      Y3, Y7, Y7
-	VCMPPD      $0, Y10, Y10, Y12
-	VPAND       Y10, Y12, Y10
-	VMAXPD      Y3, Y10, Y10
-	VMINPD      Y4, Y6, Y6
-	VMINPD      Y4, Y9, Y9
-	VMINPD      Y4, Y7, Y7
-	VMINPD      Y4, Y10, Y10
-	VCVTTPD2DQY Y6, X6
-	VCVTTPD2DQY Y9, X9
-	VCVTTPD2DQY Y7, X7
-	VCVTTPD2DQY Y10, X10
-	VINSERTI128 $1, X9, Y6, Y6
-	VINSERTI128 $1, X10, Y7, Y7
-	VPACKSSDW   Y7, Y6, Y6
-	VMULPS      96(R10)(R9*4), Y2, Y7
-	VEXTRACTF128 $1, Y7, X9
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X11, Y10
-	VCVTPS2PD   X7, Y7
-	VCVTPS2PD   X9, Y9
-	VPAND       Y0, Y8, Y11
-	VPAND       Y0, Y10, Y12
-	VPAND       Y0, Y7, Y13
-	VPAND       Y0, Y9, Y14
-	VPOR        Y1, Y11, Y11
+	VCVTTPS2DQ  Y8, Y12
+	VCMPPS      $13, Y2, Y8, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y8, Y8, Y8
+	VPAND       Y8, Y12, Y8
+	VPACKSSDW   Y6, Y5, Y5
+	VPACKSSDW   Y8, Y7, Y6
+	VPACKSSWB   Y6, Y5, Y5
+	VMULPS      224(R10)(R9*4), Y3, Y6
+	VPAND       Y0, Y9, Y7
+	VPAND       Y0, Y10, Y8
+	VPAND       Y0, Y11, Y12
+	VPAND       Y0, Y6, Y13
+	VPOR        Y1, Y7, Y7
+	VPOR        Y1, Y8, Y8
 	VPOR        Y1, Y12, Y12
 	VPOR        Y1, Y13, Y13
-	VPOR        Y1, Y14, Y14
-	VADDPD      Y11, Y8, Y8
-	VADDPD      Y12, Y10, Y10
-	VADDPD      Y13, Y7, Y7
-	VADDPD      Y14, Y9, Y9
-	VROUNDPD    $11, Y8, Y8
-	VROUNDPD    $11, Y10, Y10
-	VROUNDPD    $11, Y7, Y7
-	VROUNDPD    $11, Y9, Y9
-	VCMPPD      $0, Y8, Y8, Y11
-	VPAND       Y8, Y11, Y8
-	VMAXPD      Y3, Y8, Y8
-	VCMPPD      $0, Y10, Y10, Y11
-	VPAND       Y10, Y11, Y10
-	VMAXPD      Y3, Y10, Y10
-	VCMPPD      $0, Y7, Y7, Y11
-	VPAND       Y7, Y11, Y7
-	VMAXPD      Y3, Y7, Y7
-	VCMPPD      $0, Y9, Y9, Y11
-	VPAND       Y9, Y11, Y9
-	VMAXPD      Y3, Y9, Y9
-	VMINPD      Y4, Y8, Y8
-	VMINPD      Y4, Y10, Y10
-	VMINPD      Y4, Y7, Y7
-	VMINPD      Y4, Y9, Y9
-	VCVTTPD2DQY Y8, X8
-	VCVTTPD2DQY Y10, X10
-	VCVTTPD2DQY Y7, X7
-	VCVTTPD2DQY Y9, X9
-	VINSERTI128 $1, X10, Y8, Y8
-	VINSERTI128 $1, X9, Y7, Y7
-	VPACKSSDW   Y7, Y8, Y7
-	VPACKSSWB   Y7, Y6, Y6
-	VPERMD      Y6, Y5, Y6
-	VMOVUPS     Y6, (R11)(R9*1)
-	// loops.go:193: for i, w := range weights {
-	ADDQ        $32, R9
+	VADDPS      Y7, Y9, Y7
+	VADDPS      Y8, Y10, Y8
+	VADDPS      Y12, Y11, Y9
+	VADDPS      Y13, Y6, Y6
+	VCVTTPS2DQ  Y7, Y10
+	VCMPPS      $13, Y2, Y7, Y11
+	VPXOR       Y11, Y10, Y10
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y10, Y7
+	VCVTTPS2DQ  Y8, Y10
+	VCMPPS      $13, Y2, Y8, Y11
+	VPXOR       Y11, Y10, Y10
+	VCMPPS      $7, Y8, Y8, Y8
+	VPAND       Y8, Y10, Y8
+	VCVTTPS2DQ  Y9, Y10
+	VCMPPS      $13, Y2, Y9, Y11
+	VPXOR       Y11, Y10, Y10
+	VCMPPS      $7, Y9, Y9, Y9
+	VPAND       Y9, Y10, Y9
+	VCVTTPS2DQ  Y6, Y10
+	VCMPPS      $13, Y2, Y6, Y11
+	VPXOR       Y11, Y10, Y10
+	VCMPPS      $7, Y6, Y6, Y6
+	VPAND       Y6, Y10, Y6
+	VPACKSSDW   Y8, Y7, Y7
+	VPACKSSDW   Y6, Y9, Y6
+	VPACKSSWB   Y6, Y7, Y6
+	VPERMD      Y5, Y4, Y5
+	VMOVUPS     Y5, (R11)(R9*1)
+	VPERMD      Y6, Y4, Y5
+	VMOVUPS     Y5, 32(R11)(R9*1)
+	// loops.go:195: for i, w := range weights {
+	ADDQ        $64, R9
 	CMPQ        R9, R13
 	JLS         loop14
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, R8
-	JLS         rare27
+	JLS         rare29
 	VMOVUPS     128(SP), X0
-	VMOVUPS     144(SP), X1
+	VMOVUPS     144(SP), X2
 
 block15:
-	// loops.go:193: for i, w := range weights {
-	LEAQ        -15(DI), R8
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -31(DI), R8
 	TESTB       R12, R12
 	CMOVQNE     DI, R8
 	CMPQ        R9, R8
 	JCC         block17
-	// loops.go:193: for i, w := range weights {
-	LEAQ        -16(DI), R10
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X1, Y2
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -32(DI), R10
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, Y1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
-	VPBROADCASTQ data161<>(SB), Y6
-	VPBROADCASTQ data162<>(SB), Y5
-	VPBROADCASTQ data163<>(SB), Y4
-	VPBROADCASTQ data50<>(SB), Y3
-	VBROADCASTF128 data12<>(SB), Y7
+	VBROADCASTSS data77<>(SB), Y5
+	VBROADCASTSS data78<>(SB), Y4
+	VBROADCASTSS data79<>(SB), Y3
+	VMOVUPS     data80<>(SB), Y6
 
 loop16:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, R10
 	CMOVQCC     R10, R9
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R9*4), Y2, Y8
-	VMULPS      32(R11)(R9*4), Y2, Y9
-	VEXTRACTF128 $1, Y8, X10
-	VEXTRACTF128 $1, Y9, X11
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X9, Y9
-	VCVTPS2PD   X11, Y11
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      (R11)(R9*4), Y1, Y7
+	VMULPS      32(R11)(R9*4), Y1, Y8
+	VMULPS      64(R11)(R9*4), Y1, Y9
+	VMULPS      96(R11)(R9*4), Y1, Y10
+	VPAND       Y3, Y7, Y11
 	VPAND       Y3, Y8, Y12
-	VPAND       Y3, Y10, Y13
-	VPAND       Y3, Y9, Y14
-	VPAND       Y3, Y11, Y15
+	VPAND       Y3, Y9, Y13
+	VPAND       Y3, Y10, Y14
+	VPOR        Y4, Y11, Y11
 	VPOR        Y4, Y12, Y12
 	VPOR        Y4, Y13, Y13
 	VPOR        Y4, Y14, Y14
-	VPOR        Y4, Y15, Y15
-	VADDPD      Y12, Y8, Y8
-	VADDPD      Y13, Y10, Y10
-	VADDPD      Y14, Y9, Y9
-	VADDPD      Y15, Y11, Y11
-	VROUNDPD    $11, Y8, Y8
-	VROUNDPD    $11, Y10, Y10
-	VROUNDPD    $11, Y9, Y9
-	VROUNDPD    $11, Y11, Y11
-	VCMPPD      $0, Y8, Y8, Y12
-	VPAND       Y8, Y12, Y8
-	VMAXPD      Y5, Y8, Y8
-	VCMPPD      $0, Y10, Y10, Y12
-	VPAND       Y10, Y12, Y10
-	VMAXPD      Y5, Y10, Y10
-	VCMPPD      $0, Y9, Y9, Y12
-	VPAND       Y9, Y12, Y9
-	VMAXPD      Y5, Y9, Y9
-	VCMPPD      $0, Y11, Y11, Y12
-	VPAND       Y11, Y12, Y11
-	VMAXPD      Y5, Y11, Y11
-	VMINPD      Y6, Y8, Y8
-	VMINPD      Y6, Y10, Y10
-	VMINPD      Y6, Y9, Y9
-	VMINPD      Y6, Y11, Y11
-	VCVTTPD2DQY Y8, X8
-	VCVTTPD2DQY Y10, X10
-	VCVTTPD2DQY Y9, X9
-	VCVTTPD2DQY Y11, X11
-	VINSERTI128 $1, X10, Y8, Y8
-	VINSERTI128 $1, X11, Y9, Y9
-	VPACKSSDW   Y9, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPSHUFB     Y7, Y8, Y8
-	VPERMQ      $8, Y8, Y8
-	VMOVUPS     X8, (R13)(R9*1)
-	// loops.go:193: for i, w := range weights {
-	ADDQ        $16, R9
+	VADDPS      Y11, Y7, Y7
+	VADDPS      Y12, Y8, Y8
+	VADDPS      Y13, Y9, Y9
+	VADDPS      Y14, Y10, Y10
+	VCVTTPS2DQ  Y7, Y11
+	VCMPPS      $13, Y5, Y7, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y11, Y7
+	VCVTTPS2DQ  Y8, Y11
+	VCMPPS      $13, Y5, Y8, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y8, Y8, Y8
+	VPAND       Y8, Y11, Y8
+	VCVTTPS2DQ  Y9, Y11
+	VCMPPS      $13, Y5, Y9, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y9, Y9, Y9
+	VPAND       Y9, Y11, Y9
+	VCVTTPS2DQ  Y10, Y11
+	VCMPPS      $13, Y5, Y10, Y12
+	VPXOR       Y12, Y11, Y11
+	VCMPPS      $7, Y10, Y10, Y10
+	VPAND       Y10, Y11, Y10
+	VPACKSSDW   Y8, Y7, Y7
+	VPACKSSDW   Y10, Y9, Y8
+	VPACKSSWB   Y8, Y7, Y7
+	VPERMD      Y7, Y6, Y7
+	VMOVUPS     Y7, (R13)(R9*1)
+	// loops.go:195: for i, w := range weights {
+	ADDQ        $32, R9
 	CMPQ        R9, R8
 	JCS         loop16
 
 block17:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $8
+	JCS         block19
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -8(DI), R8
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, Y1
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -7(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        weights_ptr+16(FP), R11
+	VBROADCASTSS data77<>(SB), Y5
+	VBROADCASTSS data78<>(SB), Y4
+	VBROADCASTSS data79<>(SB), Y3
+
+loop18:
+	// loops.go:195: for i, w := range weights {
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      (R11)(R9*4), Y1, Y6
+	VPAND       Y3, Y6, Y7
+	VPOR        Y4, Y7, Y7
+	VADDPS      Y7, Y6, Y6
+	VCVTTPS2DQ  Y6, Y7
+	VCMPPS      $13, Y5, Y6, Y8
+	VPXOR       Y8, Y7, Y7
+	VCMPPS      $7, Y6, Y6, Y6
+	VPAND       Y6, Y7, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPACKSSDW   X7, X6, X6
+	VPACKSSWB   X6, X6, X6
+	VMOVSD      X6, (R13)(R9*1)
+	// loops.go:195: for i, w := range weights {
+	ADDQ        $8, R9
+	CMPQ        R9, R10
+	JCS         loop18
+
+block19:
+	// loops.go:195: for i, w := range weights {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $4
-	JCS         block19
-	// loops.go:193: for i, w := range weights {
+	JCS         block21
+	// loops.go:195: for i, w := range weights {
 	LEAQ        -4(DI), R8
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X1, X2
-	// loops.go:193: for i, w := range weights {
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, X1
+	// loops.go:195: for i, w := range weights {
 	LEAQ        -3(DI), R10
 	TESTB       R12, R12
 	CMOVQNE     DI, R10
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
-	VMOVUPS     data127<>(SB), X7
-	VPBROADCASTQ data161<>(SB), Y6
-	VPBROADCASTQ data162<>(SB), Y5
-	VPBROADCASTQ data163<>(SB), Y4
-	VPBROADCASTQ data50<>(SB), Y3
+	VBROADCASTSS data77<>(SB), X5
+	VBROADCASTSS data78<>(SB), X4
+	VBROADCASTSS data79<>(SB), X3
 
-loop18:
-	// loops.go:193: for i, w := range weights {
+loop20:
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, R8
 	CMOVQCC     R8, R9
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R9*4), X2, X8
-	VCVTPS2PD   X8, Y8
-	VPAND       Y3, Y8, Y9
-	VPOR        Y4, Y9, Y9
-	VADDPD      Y9, Y8, Y8
-	VROUNDPD    $11, Y8, Y8
-	VCMPPD      $0, Y8, Y8, Y9
-	VPAND       Y8, Y9, Y8
-	VMAXPD      Y5, Y8, Y8
-	VMINPD      Y6, Y8, Y8
-	VCVTTPD2DQY Y8, X8
-	VPSHUFB     X7, X8, X8
-	VMOVSS      X8, (R13)(R9*1)
-	// loops.go:193: for i, w := range weights {
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      (R11)(R9*4), X1, X6
+	VPAND       X3, X6, X7
+	VPOR        X4, X7, X7
+	VADDPS      X7, X6, X6
+	VCVTTPS2DQ  X6, X7
+	VCMPPS      $13, X5, X6, X8
+	VPXOR       X8, X7, X7
+	VCMPPS      $7, X6, X6, X6
+	VPAND       X6, X7, X6
+	VPACKSSDW   X6, X6, X6
+	VPACKSSWB   X6, X6, X6
+	VMOVSS      X6, (R13)(R9*1)
+	// loops.go:195: for i, w := range weights {
 	ADDQ        $4, R9
 	CMPQ        R9, R10
-	JCS         loop18
+	JCS         loop20
 
-block19:
-	// loops.go:193: for i, w := range weights {
+block21:
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, BX
-	JEQ         done23
+	JEQ         done25
 
-block20:
-	VXORPS      X2, X2, X2
+block22:
 	MOVQ        dst_ptr+0(FP), R13
-	VPBROADCASTQ data161<>(SB), X4
-	VPBROADCASTQ data162<>(SB), X3
-	MOVQ        $0x3fdfffffffffffff, R10
-	MOVQ        $-9223372036854775808, R8
+	VBROADCASTSS data76<>(SB), X3
+	VBROADCASTSS data81<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 
-loop21:
-	// loops.go:193: for i, w := range weights {
+loop23:
+	// loops.go:195: for i, w := range weights {
 	CMPQ        SP, 16(DI)
-	JLS         yield28
+	JLS         yield30
 
-block22:
+block24:
 	CMPQ        R9, BX
-	JCC         done30
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULSS      (R11)(R9*4), X1, X5
-	VCVTSS2SD   X5, X2, X5
-	VMOVQ       X5, R12
-	ANDQ        R8, R12
-	ORQ         R10, R12
-	VMOVQ       R12, X6
-	VADDSD      X6, X5, X5
-	VROUNDSD    $11, X5, X5, X5
-	VCMPSD      $0, X5, X5, X6
-	VANDPD      X5, X6, X5
-	VMAXSD      X3, X5, X5
-	VMINSD      X4, X5, X5
-	VCVTTSD2SIQ X5, R12
+	JCC         done32
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULSS      (R11)(R9*4), X2, X4
+	VMOVD       X4, R8
+	ANDL        $-2147483648, R8
+	ORL         $0x3effffff, R8
+	VMOVD       R8, X5
+	VADDSS      X5, X4, X4
+	VCMPSS      $0, X4, X4, X5
+	VANDPS      X4, X5, X4
+	VMAXSS      X1, X4, X4
+	VMINSS      X3, X4, X4
+	VCVTTSS2SIQ X4, R8
 	CMPQ        R9, SI
-	JCC         done29
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R12, (R13)(R9*1)
-	// loops.go:193: for i, w := range weights {
+	JCC         done31
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	MOVB        R8, (R13)(R9*1)
+	// loops.go:195: for i, w := range weights {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop21
+	JLT         loop23
 
-done23:
+done25:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare24:
-	// loops.go:189: for _, w := range weights {
+rare26:
+	// loops.go:191: for _, w := range weights {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -18329,7 +10870,7 @@ rare24:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), Y4
+	VBROADCASTSS data74<>(SB), Y4
 	MOVQ        160(SP), DI
 	VMOVUPS     0(SP), Y3
 	VMOVUPS     32(SP), Y2
@@ -18338,7 +10879,7 @@ rare24:
 	MOVQ        168(SP), SI
 	JMP         loop1
 
-yield25:
+yield27:
 	VMOVUPS     X0, 128(SP)
 	MOVQ        DI, 160(SP)
 	VZEROUPPER
@@ -18348,10 +10889,10 @@ yield25:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), X2
+	VBROADCASTSS data74<>(SB), X2
 	JMP         block11
 
-done26:
+done28:
 	VXORPS      X1, X1, X1
 	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, SI
@@ -18361,13 +10902,13 @@ done26:
 	VZEROUPPER
 	RET
 
-rare27:
-	// loops.go:193: for i, w := range weights {
+rare29:
+	// loops.go:195: for i, w := range weights {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop13
 	MOVQ        R9, 160(SP)
-	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y3, 0(SP)
 	MOVQ        R8, 184(SP)
 	MOVQ        R12, 176(SP)
 	MOVQ        DI, 168(SP)
@@ -18378,41 +10919,38 @@ rare27:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        weights_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data161<>(SB), Y4
-	VPBROADCASTQ data162<>(SB), Y3
-	VPBROADCASTQ data163<>(SB), Y1
-	VPBROADCASTQ data50<>(SB), Y0
+	VBROADCASTSS data77<>(SB), Y2
+	VBROADCASTSS data78<>(SB), Y1
+	VBROADCASTSS data79<>(SB), Y0
+	VMOVUPS     data80<>(SB), Y4
 	MOVQ        160(SP), R9
-	VMOVUPS     data124<>(SB), Y5
-	VMOVUPS     0(SP), Y2
+	VMOVUPS     0(SP), Y3
 	MOVQ        184(SP), R8
 	MOVQ        176(SP), R12
 	MOVQ        168(SP), DI
 	JMP         loop13
 
-yield28:
+yield30:
 	VMOVUPS     X0, 128(SP)
 	MOVQ        R9, 160(SP)
-	VMOVUPS     X1, 144(SP)
+	VMOVUPS     X2, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VXORPS      X2, X2, X2
 	VMOVUPS     128(SP), X0
 	MOVQ        160(SP), R9
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VPBROADCASTQ data161<>(SB), X4
-	VPBROADCASTQ data162<>(SB), X3
-	MOVQ        $0x3fdfffffffffffff, R10
-	MOVQ        $-9223372036854775808, R8
+	VBROADCASTSS data76<>(SB), X3
+	VBROADCASTSS data81<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), DI
-	VMOVUPS     144(SP), X1
-	JMP         block22
+	VMOVUPS     144(SP), X2
+	JMP         block24
 
-done29:
-	VMOVSS      X2, r0+32(FP)
+done31:
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -18420,8 +10958,9 @@ done29:
 	VZEROUPPER
 	RET
 
-done30:
-	VMOVSS      X2, r0+32(FP)
+done32:
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -18432,26 +10971,26 @@ done30:
 // func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $312-64
 	NO_LOCAL_POINTERS
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        weights_len+24(FP), BX
-	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
 	JLE         block9
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $64
 	JCS         block3
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	LEAQ        -64(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data157<>(SB), Z4
-	VBROADCASTSS data158<>(SB), Z3
-	VBROADCASTSS data158<>(SB), Z2
-	VBROADCASTSS data158<>(SB), Z1
-	VBROADCASTSS data158<>(SB), Z0
+	VBROADCASTSS data74<>(SB), Z4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	XORL        DI, DI
 
 loop1:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        SI, R9
@@ -18459,139 +10998,114 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      (R8)(DI*4), Z4, Z5
-	VMAXPS      Z5, Z0, Z6
-	VMAXPS      Z0, Z5, Z0
-	VPTERNLOGD  $0xe8, Z4, Z6, Z0
+	VPMAXUD     Z5, Z0, Z0
 	VANDPS      64(R8)(DI*4), Z4, Z5
-	VMAXPS      Z5, Z1, Z6
-	VMAXPS      Z1, Z5, Z1
-	VPTERNLOGD  $0xe8, Z4, Z6, Z1
+	VPMAXUD     Z5, Z1, Z1
 	VANDPS      128(R8)(DI*4), Z4, Z5
-	VMAXPS      Z5, Z2, Z6
-	VMAXPS      Z2, Z5, Z2
-	VPTERNLOGD  $0xe8, Z4, Z6, Z2
+	VPMAXUD     Z5, Z2, Z2
 	VANDPS      192(R8)(DI*4), Z4, Z5
-	VMAXPS      Z5, Z3, Z6
-	VMAXPS      Z3, Z5, Z3
-	VPTERNLOGD  $0xe8, Z4, Z6, Z3
-	// loops.go:189: for _, w := range weights {
+	VPMAXUD     Z5, Z3, Z3
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $64, DI
 	CMPQ        DI, R9
 	JLS         loop2
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        DI, SI
 	JHI         block4
 	JMP         rare19
 
 block3:
-	VBROADCASTSS data158<>(SB), Z3
-	VBROADCASTSS data158<>(SB), Z2
-	VBROADCASTSS data158<>(SB), Z1
-	VBROADCASTSS data158<>(SB), Z0
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	XORL        DI, DI
 
 block4:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        DI, BX
 	JCC         block6
-	VBROADCASTSS data158<>(SB), Z5
 	MOVQ        weights_ptr+16(FP), R8
+	VBROADCASTSS data74<>(SB), Z4
 	MOVQ        $-1, R9
-	VBROADCASTSS data157<>(SB), Z4
 	MOVL        $16, SI
 
 loop5:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        BX, R10
 	SUBQ        DI, R10
 	CMPQ        R10, $16
 	CMOVQCC     SI, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(DI*4), K1, Z6
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
-	VMOVAPS     Z5, Z7
-	VANDPS      Z4, Z6, K1, Z7
-	VMAXPS      Z7, Z0, Z6
-	VMAXPS      Z0, Z7, Z0
-	VPTERNLOGD  $0xe8, Z4, Z6, Z0
-	// loops.go:189: for _, w := range weights {
+	VMOVDQU32.Z (R8)(DI*4), K1, Z5
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	VANDPS.Z    Z4, Z5, K1, Z5
+	VPMAXUD     Z5, Z0, Z0
+	// loops.go:191: for _, w := range weights {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
 	JCS         loop5
 
 block6:
-	// loops.go:189: for _, w := range weights {
-	VMAXPS      Z1, Z0, Z4
-	VMAXPS      Z0, Z1, Z0
-	VBROADCASTSS data157<>(SB), Z1
-	VPTERNLOGD  $0xe8, Z1, Z0, Z4
-	VMAXPS      Z3, Z2, Z0
-	VMAXPS      Z2, Z3, Z2
-	VPTERNLOGD  $0xe8, Z1, Z2, Z0
-	VCMPPS      $7, Z0, Z4, K1
-	VBROADCASTSS data164<>(SB), Z1
-	VRANGEPS    $5, Z0, Z4, K1, Z1
-	VEXTRACTF64X4 $1, Z1, Y0
-	VCMPPS      $7, Y0, Y1, K1
-	VBROADCASTSS data164<>(SB), Y2
-	VRANGEPS    $5, Y0, Y1, K1, Y2
-	VEXTRACTF32X4 $1, Y2, X0
-	VCMPPS      $7, X0, X2, K1
-	VBROADCASTSS data164<>(SB), X1
-	VRANGEPS    $5, X0, X2, K1, X1
-	VPERMILPS   $14, X1, X0
-	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data164<>(SB), X2
-	VRANGEPS    $5, X0, X1, K1, X2
-	VPERMILPS   $1, X2, X0
-	VCMPPS      $7, X0, X2, K1
-	VBROADCASTSS data164<>(SB), X1
-	VRANGEPS    $5, X0, X2, K1, X1
-	VXORPS      X0, X0, X0
-	VMAXSS      X1, X0, X1
-	VANDPS.BCST data157<>(SB), X1, X1
+	// loops.go:191: for _, w := range weights {
+	VPMAXUD     Z1, Z0, Z0
+	VPMAXUD     Z3, Z2, Z1
+	VPMAXUD     Z1, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUD     Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXUD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXUD     X1, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	VXORPS      X1, X1, X1
+	VMAXSS      X0, X1, X0
+	VANDPS.BCST data74<>(SB), X0, X0
 	CMPQ        DI, BX
 	JEQ         block9
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), X2
+	VBROADCASTSS data74<>(SB), X2
 
 loop7:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMPQ        SP, 16(R9)
 	JLS         yield20
 
 block8:
 	CMPQ        DI, BX
 	JCC         done21
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	VMOVSS      (R8)(DI*4), X3
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      X2, X3, X3
-	VMAXSS      X3, X1, X4
-	VMAXSS      X1, X3, X1
-	VPTERNLOGD  $0xe8, X2, X4, X1
-	// loops.go:189: for _, w := range weights {
+	VMAXSS      X3, X0, X4
+	VMAXSS      X0, X3, X0
+	VPTERNLOGD  $0xe8, X2, X4, X0
+	// loops.go:191: for _, w := range weights {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
 	JLT         loop7
 
 block9:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	TESTQ       BX, BX
 	JLE         done18
-	// loops.go:192: scale := 127 / peak
-	VBROADCASTSS data160<>(SB), X0
-	VDIVSS      X1, X0, X0
-	// loops.go:193: for i, w := range weights {
+	// loops.go:194: scale := 127 / peak
+	VBROADCASTSS data76<>(SB), X1
+	VDIVSS      X0, X1, X2
+	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
 	JLS         block15
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
@@ -18616,26 +11130,26 @@ block9:
 	XORL        R9, R9
 	TESTB       R12, R12
 	JEQ         block15
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	TESTQ       DI, DI
 	JLS         block14
-	// loops.go:193: for i, w := range weights {
-	CMPQ        DI, $64
+	// loops.go:195: for i, w := range weights {
+	CMPQ        DI, $0x80
 	JCS         block12
-	// loops.go:193: for i, w := range weights {
-	LEAQ        -64(DI), R8
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X0, Z2
+	// loops.go:195: for i, w := range weights {
+	LEAQ        -128(DI), R8
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, Z3
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        weights_ptr+16(FP), R10
-	VPBROADCASTQ data161<>(SB), Z6
-	VPBROADCASTQ data162<>(SB), Z5
-	VPBROADCASTQ data50<>(SB), Z3
-	VPBROADCASTQ data163<>(SB), Z4
-	VMOVUPS     data165<>(SB), Z7
+	VMOVUPS     data82<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z7
+	VBROADCASTSS data77<>(SB), Z6
+	VBROADCASTSS data79<>(SB), Z4
+	VBROADCASTSS data78<>(SB), Z5
 
 loop10:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
 	CMPQ        R8, R12
@@ -18643,250 +11157,212 @@ loop10:
 	PCALIGN     $64
 
 loop11:
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R10)(R9*4), Z2, Z8
-	VMULPS      64(R10)(R9*4), Z2, Z9
-	VMULPS      128(R10)(R9*4), Z2, Z10
-	VMULPS      192(R10)(R9*4), Z2, Z11
-	VEXTRACTF64X4 $1, Z8, Y12
-	VEXTRACTF64X4 $1, Z9, Y13
-	VEXTRACTF64X4 $1, Z10, Y14
-	VEXTRACTF64X4 $1, Z11, Y15
-	VCVTPS2PD   Y8, Z8
-	VCVTPS2PD   Y12, Z12
-	VCVTPS2PD   Y9, Z9
-	VCVTPS2PD   Y13, Z13
-	VCVTPS2PD   Y10, Z10
-	VCVTPS2PD   Y14, Z14
-	VCVTPS2PD   Y11, Z11
-	VCVTPS2PD   Y15, Z15
-	VMOVAPS     Z8, Z16
-	VPTERNLOGQ  $0xea, Z4, Z3, Z16
-	VMOVAPS     Z12, Z17
-	VPTERNLOGQ  $0xea, Z4, Z3, Z17
-	VMOVAPS     Z9, Z18
-	VPTERNLOGQ  $0xea, Z4, Z3, Z18
-	VMOVAPS     Z13, Z19
-	VPTERNLOGQ  $0xea, Z4, Z3, Z19
-	VMOVAPS     Z10, Z20
-	VPTERNLOGQ  $0xea, Z4, Z3, Z20
-	VMOVAPS     Z14, Z21
-	VPTERNLOGQ  $0xea, Z4, Z3, Z21
-	VMOVAPS     Z11, Z22
-	VPTERNLOGQ  $0xea, Z4, Z3, Z22
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      (R10)(R9*4), Z3, Z9
+	VMULPS      64(R10)(R9*4), Z3, Z10
+	VMULPS      128(R10)(R9*4), Z3, Z11
+	VMULPS      192(R10)(R9*4), Z3, Z12
+	VMULPS      256(R10)(R9*4), Z3, Z13
+	VMULPS      320(R10)(R9*4), Z3, Z14
+	VMULPS      384(R10)(R9*4), Z3, Z15
+	VMULPS      448(R10)(R9*4), Z3, Z16
+	VMOVAPS     Z9, Z17
+	VPTERNLOGD  $0xea, Z5, Z4, Z17
+	VMOVAPS     Z10, Z18
+	VPTERNLOGD  $0xea, Z5, Z4, Z18
+	VMOVAPS     Z11, Z19
+	VPTERNLOGD  $0xea, Z5, Z4, Z19
+	VMOVAPS     Z12, Z20
+	VPTERNLOGD  $0xea, Z5, Z4, Z20
+	VMOVAPS     Z13, Z21
+	VPTERNLOGD  $0xea, Z5, Z4, Z21
+	VMOVAPS     Z14, Z22
+	VPTERNLOGD  $0xea, Z5, Z4, Z22
 	VMOVAPS     Z15, Z23
-	VPTERNLOGQ  $0xea, Z4, Z3, Z23
-	VADDPD      Z16, Z8, Z8
-	VADDPD      Z17, Z12, Z12
-	VADDPD      Z18, Z9, Z9
-	VADDPD      Z19, Z13, Z13
-	VADDPD      Z20, Z10, Z10
-	VADDPD      Z21, Z14, Z14
-	VADDPD      Z22, Z11, Z11
-	VADDPD      Z23, Z15, Z15
-	VRNDSCALEPD $11, Z8, Z8
-	VRNDSCALEPD $11, Z12, Z12
-	VRNDSCALEPD $11, Z9, Z9
-	VRNDSCALEPD $11, Z13, Z13
-	VRNDSCALEPD $11, Z10, Z10
-	VRNDSCALEPD $11, Z14, Z14
-	VRNDSCALEPD $11, Z11, Z11
-	VRNDSCALEPD $11, Z15, Z15
-	VCMPPD      $0, Z8, Z8, K1
-	VMOVDQU64.Z Z8, K1, Z8
-	VMAXPD      Z5, Z8, Z8
-	VCMPPD      $0, Z12, Z12, K1
-	VMOVDQU64.Z Z12, K1, Z12
-	VMAXPD      Z5, Z12, Z12
-	VCMPPD      $0, Z9, Z9, K1
-	VMOVDQU64.Z Z9, K1, Z9
-	VMAXPD      Z5, Z9, Z9
-	VCMPPD      $0, Z13, Z13, K1
-	VMOVDQU64.Z Z13, K1, Z13
-	VMAXPD      Z5, Z13, Z13
-	VCMPPD      $0, Z10, Z10, K1
-	VMOVDQU64.Z Z10, K1, Z10
-	VMAXPD      Z5, Z10, Z10
-	VCMPPD      $0, Z14, Z14, K1
-	VMOVDQU64.Z Z14, K1, Z14
-	VMAXPD      Z5, Z14, Z14
-	VCMPPD      $0, Z11, Z11, K1
-	VMOVDQU64.Z Z11, K1, Z11
-	VMAXPD      Z5, Z11, Z11
-	VCMPPD      $0, Z15, Z15, K1
-	VMOVDQU64.Z Z15, K1, Z15
-	VMAXPD      Z5, Z15, Z15
-	VMINPD      Z6, Z8, Z8
-	VMINPD      Z6, Z12, Z12
-	VMINPD      Z6, Z9, Z9
-	VMINPD      Z6, Z13, Z13
-	VMINPD      Z6, Z10, Z10
-	VMINPD      Z6, Z14, Z14
-	VMINPD      Z6, Z11, Z11
-	VMINPD      Z6, Z15, Z15
-	VCVTTPD2DQ  Z8, Y8
-	VCVTTPD2DQ  Z12, Y12
-	VCVTTPD2DQ  Z9, Y9
-	VCVTTPD2DQ  Z13, Y13
-	VCVTTPD2DQ  Z10, Y10
-	VCVTTPD2DQ  Z14, Y14
-	VCVTTPD2DQ  Z11, Y11
-	VCVTTPD2DQ  Z15, Y15
-	VINSERTI64X4 $1, Y12, Z8, Z8
-	VINSERTI64X4 $1, Y13, Z9, Z9
-	VINSERTI64X4 $1, Y14, Z10, Z10
-	VINSERTI64X4 $1, Y15, Z11, Z11
-	VPACKSSDW   Z9, Z8, Z8
-	VPACKSSDW   Z11, Z10, Z9
-	VPACKSSWB   Z9, Z8, Z8
-	VPERMD      Z8, Z7, Z8
-	VMOVUPS     Z8, (R11)(R9*1)
-	// loops.go:193: for i, w := range weights {
-	ADDQ        $64, R9
+	VPTERNLOGD  $0xea, Z5, Z4, Z23
+	VMOVAPS     Z16, Z24
+	VPTERNLOGD  $0xea, Z5, Z4, Z24
+	VADDPS      Z17, Z9, Z9
+	VADDPS      Z18, Z10, Z10
+	VADDPS      Z19, Z11, Z11
+	VADDPS      Z20, Z12, Z12
+	VADDPS      Z21, Z13, Z13
+	VADDPS      Z22, Z14, Z14
+	VADDPS      Z23, Z15, Z15
+	VADDPS      Z24, Z16, Z16
+	VCMPPS      $7, Z9, Z9, K1
+	VCVTTPS2DQ.Z Z9, K1, Z17
+	VCMPPS      $13, Z6, Z9, K1
+	VPBLENDMD   Z7, Z17, K1, Z9
+	VCMPPS      $7, Z10, Z10, K1
+	VCVTTPS2DQ.Z Z10, K1, Z17
+	VCMPPS      $13, Z6, Z10, K1
+	VPBLENDMD   Z7, Z17, K1, Z10
+	VCMPPS      $7, Z11, Z11, K1
+	VCVTTPS2DQ.Z Z11, K1, Z17
+	VCMPPS      $13, Z6, Z11, K1
+	VPBLENDMD   Z7, Z17, K1, Z11
+	VCMPPS      $7, Z12, Z12, K1
+	VCVTTPS2DQ.Z Z12, K1, Z17
+	VCMPPS      $13, Z6, Z12, K1
+	VPBLENDMD   Z7, Z17, K1, Z12
+	VCMPPS      $7, Z13, Z13, K1
+	VCVTTPS2DQ.Z Z13, K1, Z17
+	VCMPPS      $13, Z6, Z13, K1
+	VPBLENDMD   Z7, Z17, K1, Z13
+	VCMPPS      $7, Z14, Z14, K1
+	VCVTTPS2DQ.Z Z14, K1, Z17
+	VCMPPS      $13, Z6, Z14, K1
+	VPBLENDMD   Z7, Z17, K1, Z14
+	VCMPPS      $7, Z15, Z15, K1
+	VCVTTPS2DQ.Z Z15, K1, Z17
+	VCMPPS      $13, Z6, Z15, K1
+	VPBLENDMD   Z7, Z17, K1, Z15
+	VCMPPS      $7, Z16, Z16, K1
+	VCVTTPS2DQ.Z Z16, K1, Z17
+	VCMPPS      $13, Z6, Z16, K1
+	VPBLENDMD   Z7, Z17, K1, Z16
+	VPACKSSDW   Z10, Z9, Z9
+	VPACKSSDW   Z12, Z11, Z10
+	VPACKSSWB   Z10, Z9, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVUPS     Z9, (R11)(R9*1)
+	VPACKSSDW   Z14, Z13, Z9
+	VPACKSSDW   Z16, Z15, Z10
+	VPACKSSWB   Z10, Z9, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVUPS     Z9, 64(R11)(R9*1)
+	// loops.go:195: for i, w := range weights {
+	ADDQ        $128, R9
 	CMPQ        R9, R12
 	JLS         loop11
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, R8
 	JLS         rare22
 
 block12:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, DI
 	JCC         block14
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X0, Z2
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VBROADCASTSS X2, Z3
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        weights_ptr+16(FP), R10
-	VMOVUPS     data14<>(SB), Z7
-	VPBROADCASTQ data161<>(SB), Z6
-	VPBROADCASTQ data162<>(SB), Z5
-	VPBROADCASTQ data50<>(SB), Z3
-	VPBROADCASTQ data163<>(SB), Z4
+	VMOVUPS     data82<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z7
+	VBROADCASTSS data77<>(SB), Z6
+	VBROADCASTSS data79<>(SB), Z4
+	VBROADCASTSS data78<>(SB), Z5
 	MOVQ        $-1, R12
-	MOVL        $32, R8
+	MOVL        $64, R8
 
 loop13:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVQ        DI, R13
 	SUBQ        R9, R13
-	CMPQ        R13, $32
+	CMPQ        R13, $64
 	CMOVQCC     R8, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z8
+	VMOVDQU32.Z (R10)(R9*4), K1, Z9
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*4), K2, Z9
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      Z2, Z8, Z8
-	VMULPS      Z2, Z9, Z9
-	VEXTRACTF64X4 $1, Z8, Y10
-	VEXTRACTF64X4 $1, Z9, Y11
-	VCVTPS2PD   Y8, Z8
-	VCVTPS2PD   Y10, Z10
-	VCVTPS2PD   Y9, Z9
-	VCVTPS2PD   Y11, Z11
-	VMOVAPS     Z8, Z12
-	VPTERNLOGQ  $0xea, Z4, Z3, Z12
-	VMOVAPS     Z10, Z13
-	VPTERNLOGQ  $0xea, Z4, Z3, Z13
-	VMOVAPS     Z9, Z14
-	VPTERNLOGQ  $0xea, Z4, Z3, Z14
+	VMOVDQU32.Z 64(R10)(R9*4), K2, Z10
+	KSHIFTRQ    $32, K1, K2
+	VMOVDQU32.Z 128(R10)(R9*4), K2, Z11
+	KSHIFTRQ    $48, K1, K2
+	VMOVDQU32.Z 192(R10)(R9*4), K2, Z12
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      Z3, Z9, Z9
+	VMULPS      Z3, Z10, Z10
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z12, Z12
+	VMOVAPS     Z9, Z13
+	VPTERNLOGD  $0xea, Z5, Z4, Z13
+	VMOVAPS     Z10, Z14
+	VPTERNLOGD  $0xea, Z5, Z4, Z14
 	VMOVAPS     Z11, Z15
-	VPTERNLOGQ  $0xea, Z4, Z3, Z15
-	VADDPD      Z12, Z8, Z8
-	VADDPD      Z13, Z10, Z10
-	VADDPD      Z14, Z9, Z9
-	VADDPD      Z15, Z11, Z11
-	VRNDSCALEPD $11, Z8, Z8
-	VRNDSCALEPD $11, Z10, Z10
-	VRNDSCALEPD $11, Z9, Z9
-	VRNDSCALEPD $11, Z11, Z11
-	VCMPPD      $0, Z8, Z8, K2
-	VMOVDQU64.Z Z8, K2, Z8
-	VMAXPD      Z5, Z8, Z8
-	VCMPPD      $0, Z10, Z10, K2
-	VMOVDQU64.Z Z10, K2, Z10
-	VMAXPD      Z5, Z10, Z10
-	VCMPPD      $0, Z9, Z9, K2
-	VMOVDQU64.Z Z9, K2, Z9
-	VMAXPD      Z5, Z9, Z9
-	VCMPPD      $0, Z11, Z11, K2
-	VMOVDQU64.Z Z11, K2, Z11
-	VMAXPD      Z5, Z11, Z11
-	VMINPD      Z6, Z8, Z8
-	VMINPD      Z6, Z10, Z10
-	VMINPD      Z6, Z9, Z9
-	VMINPD      Z6, Z11, Z11
-	VCVTTPD2DQ  Z8, Y8
-	VCVTTPD2DQ  Z10, Y10
-	VCVTTPD2DQ  Z9, Y9
-	VCVTTPD2DQ  Z11, Y11
-	VINSERTI64X4 $1, Y10, Z8, Z8
-	VINSERTI64X4 $1, Y11, Z9, Z9
-	VPACKSSDW   Z9, Z8, Z8
-	VPERMD      Z8, Z7, Z8
-	VPMOVWB     Z8, Y8
-	VMOVDQU8    Y8, K1, (R11)(R9*1)
-	// loops.go:193: for i, w := range weights {
+	VPTERNLOGD  $0xea, Z5, Z4, Z15
+	VMOVAPS     Z12, Z16
+	VPTERNLOGD  $0xea, Z5, Z4, Z16
+	VADDPS      Z13, Z9, Z9
+	VADDPS      Z14, Z10, Z10
+	VADDPS      Z15, Z11, Z11
+	VADDPS      Z16, Z12, Z12
+	VCMPPS      $7, Z9, Z9, K2
+	VCVTTPS2DQ.Z Z9, K2, Z13
+	VCMPPS      $13, Z6, Z9, K2
+	VPBLENDMD   Z7, Z13, K2, Z9
+	VCMPPS      $7, Z10, Z10, K2
+	VCVTTPS2DQ.Z Z10, K2, Z13
+	VCMPPS      $13, Z6, Z10, K2
+	VPBLENDMD   Z7, Z13, K2, Z10
+	VCMPPS      $7, Z11, Z11, K2
+	VCVTTPS2DQ.Z Z11, K2, Z13
+	VCMPPS      $13, Z6, Z11, K2
+	VPBLENDMD   Z7, Z13, K2, Z11
+	VCMPPS      $7, Z12, Z12, K2
+	VCVTTPS2DQ.Z Z12, K2, Z13
+	VCMPPS      $13, Z6, Z12, K2
+	VPBLENDMD   Z7, Z13, K2, Z12
+	VPACKSSDW   Z10, Z9, Z9
+	VPACKSSDW   Z12, Z11, Z10
+	VPACKSSWB   Z10, Z9, Z9
+	VPERMD      Z9, Z8, Z9
+	VMOVDQU8    Z9, K1, (R11)(R9*1)
+	// loops.go:195: for i, w := range weights {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
 	JCS         loop13
 
 block14:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        R9, BX
 	JEQ         done18
 
 block15:
-	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data161<>(SB), X4
-	VPBROADCASTQ data162<>(SB), X3
-	MOVQ        $0x3fdfffffffffffff, R12
-	MOVQ        $-9223372036854775808, R8
+	VBROADCASTSS data81<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R10
 	MOVQ        (TLS), DI
 
 loop16:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMPQ        SP, 16(DI)
 	JLS         yield23
 
 block17:
 	CMPQ        R9, BX
 	JCC         done25
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULSS      (R10)(R9*4), X0, X5
-	VCVTSS2SD   X5, X2, X5
-	VMOVQ       X5, R13
-	ANDQ        R8, R13
-	ORQ         R12, R13
-	VMOVQ       R13, X6
-	VADDSD      X6, X5, X5
-	VRNDSCALESD $11, X5, X5, X5
-	VCMPSD      $0, X5, X5, K1
-	VMOVDQU64.Z X5, K1, X5
-	VMAXSD      X3, X5, X5
-	VMINSD      X4, X5, X5
-	VCVTTSD2SIQ X5, R13
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULSS      (R10)(R9*4), X2, X4
+	VMOVD       X4, R8
+	ANDL        $-2147483648, R8
+	ORL         $0x3effffff, R8
+	VMOVD       R8, X5
+	VADDSS      X5, X4, X4
+	VCMPSS      $0, X4, X4, K1
+	VMOVDQU32.Z X4, K1, X4
+	VMAXSS      X3, X4, X4
+	VMINSS      X1, X4, X4
+	VCVTTSS2SIQ X4, R8
 	CMPQ        R9, SI
 	JCC         done24
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R13, (R11)(R9*1)
-	// loops.go:193: for i, w := range weights {
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	MOVB        R8, (R11)(R9*1)
+	// loops.go:195: for i, w := range weights {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop16
 
 done18:
-	VMOVSS      X1, r0+32(FP)
+	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
 rare19:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
@@ -18901,7 +11377,7 @@ rare19:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), Z4
+	VBROADCASTSS data74<>(SB), Z4
 	MOVQ        296(SP), DI
 	VMOVUPS     0(SP), Z3
 	VMOVUPS     64(SP), Z2
@@ -18911,21 +11387,21 @@ rare19:
 	JMP         loop1
 
 yield20:
-	VMOVUPS     X1, 256(SP)
+	VMOVUPS     X0, 256(SP)
 	MOVQ        DI, 296(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X1
+	VMOVUPS     256(SP), X0
 	MOVQ        296(SP), DI
-	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data157<>(SB), X2
+	VBROADCASTSS data74<>(SB), X2
 	JMP         block8
 
 done21:
-	VMOVSS      X0, r0+32(FP)
+	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        DI, r2+48(FP)
@@ -18934,59 +11410,58 @@ done21:
 	RET
 
 rare22:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop10
-	VMOVUPS     X1, 256(SP)
+	VMOVUPS     X0, 256(SP)
 	MOVQ        R9, 288(SP)
-	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z3, 0(SP)
 	MOVQ        R8, 304(SP)
 	MOVQ        DI, 296(SP)
-	VMOVUPS     X0, 272(SP)
+	VMOVUPS     X2, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X1
+	VMOVUPS     256(SP), X0
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
+	VBROADCASTSS data76<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data161<>(SB), Z6
-	VPBROADCASTQ data162<>(SB), Z5
-	VPBROADCASTQ data50<>(SB), Z3
-	VPBROADCASTQ data163<>(SB), Z4
+	VMOVUPS     data82<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z7
+	VBROADCASTSS data77<>(SB), Z6
+	VBROADCASTSS data79<>(SB), Z4
+	VBROADCASTSS data78<>(SB), Z5
 	MOVQ        288(SP), R9
-	VMOVUPS     data165<>(SB), Z7
-	VMOVUPS     0(SP), Z2
+	VMOVUPS     0(SP), Z3
 	MOVQ        304(SP), R8
 	MOVQ        296(SP), DI
-	VMOVUPS     272(SP), X0
+	VMOVUPS     272(SP), X2
 	JMP         loop10
 
 yield23:
-	VMOVUPS     X1, 256(SP)
+	VMOVUPS     X0, 256(SP)
 	MOVQ        R9, 288(SP)
-	VMOVUPS     X0, 272(SP)
+	VMOVUPS     X2, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     256(SP), X1
-	VXORPS      X2, X2, X2
+	VMOVUPS     256(SP), X0
 	MOVQ        288(SP), R9
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data161<>(SB), X4
-	VPBROADCASTQ data162<>(SB), X3
-	MOVQ        $0x3fdfffffffffffff, R12
-	MOVQ        $-9223372036854775808, R8
+	VBROADCASTSS data76<>(SB), X1
+	VBROADCASTSS data81<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R10
 	MOVQ        (TLS), DI
-	VMOVUPS     272(SP), X0
+	VMOVUPS     272(SP), X2
 	JMP         block17
 
 done24:
-	VMOVSS      X2, r0+32(FP)
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -18995,7 +11470,8 @@ done24:
 	RET
 
 done25:
-	VMOVSS      X2, r0+32(FP)
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R9, r2+48(FP)
@@ -19006,108 +11482,108 @@ done25:
 // func lanesAdamAVX2(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAdamAVX2(SB), NOSPLIT, $56-96
 	NO_LOCAL_POINTERS
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        gradient_len+56(FP), BX
 	TESTQ       BX, BX
 	JLE         done11
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_len+24(FP), SI
 	XORL        R11, R11
 	TESTQ       SI, SI
 	JLS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_len+40(FP), DI
 	TESTQ       DI, DI
 	JLS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_len+8(FP), R8
 	TESTQ       R8, R8
 	JLS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x43
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $63, R9
 	CMPQ        R9, $0x7f
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x43
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $63, R9
 	CMPQ        R9, $0x7f
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x43
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x43
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $63, R9
 	CMPQ        R9, $0x7f
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $63
 	JCS         block8
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        SI, R9
 	CMPQ        BX, SI
 	CMOVQCS     BX, R9
@@ -19119,29 +11595,29 @@ TEXT ·lanesAdamAVX2(SB), NOSPLIT, $56-96
 	CMOVQCS     R10, R9
 	CMPQ        R9, $4
 	JCS         block7
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R9, $8
 	JCS         block5
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R9, $16
 	JCS         block3
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	LEAQ        -16(R9), R10
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, Y1
 	MOVQ        weights_ptr+0(FP), R14
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data166<>(SB), Y6
-	VBROADCASTSS data167<>(SB), Y5
-	VBROADCASTSS data168<>(SB), Y3
-	VBROADCASTSS data169<>(SB), Y4
-	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data83<>(SB), Y6
+	VBROADCASTSS data84<>(SB), Y5
+	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data86<>(SB), Y4
+	VBROADCASTSS data87<>(SB), Y2
 
 loop1:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        R11, AX
 	ORQ         $0x3fff, AX
 	CMPQ        R10, AX
@@ -19149,17 +11625,17 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVUPS     (CX)(R11*4), Y7
 	VMOVUPS     32(CX)(R11*4), Y8
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULPS      (R12)(R11*4), Y2, Y9
 	VMULPS      32(R12)(R11*4), Y2, Y10
 	VMULPS      Y4, Y7, Y11
 	VMULPS      Y4, Y8, Y12
 	VADDPS      Y11, Y9, Y9
 	VADDPS      Y12, Y10, Y10
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULPS      (R13)(R11*4), Y3, Y11
 	VMULPS      32(R13)(R11*4), Y3, Y12
 	VMULPS      Y5, Y7, Y13
@@ -19168,7 +11644,7 @@ loop2:
 	VMULPS      Y8, Y14, Y8
 	VADDPS      Y7, Y11, Y7
 	VADDPS      Y8, Y12, Y8
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULPS      Y9, Y1, Y11
 	VMULPS      Y10, Y1, Y12
 	VSQRTPS     Y7, Y13
@@ -19179,129 +11655,129 @@ loop2:
 	VDIVPS      Y14, Y12, Y12
 	VMOVUPS     (R14)(R11*4), Y13
 	VMOVUPS     32(R14)(R11*4), Y14
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVUPS     Y9, (R12)(R11*4)
 	VMOVUPS     Y10, 32(R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVUPS     Y7, (R13)(R11*4)
 	VMOVUPS     Y8, 32(R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VSUBPS      Y11, Y13, Y7
 	VMOVUPS     Y7, (R14)(R11*4)
 	VSUBPS      Y12, Y14, Y7
 	VMOVUPS     Y7, 32(R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $16, R11
 	CMPQ        R11, AX
 	JLS         loop2
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R11, R10
 	JLS         rare12
 
 block3:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        R9, R10
 	SUBQ        R11, R10
 	CMPQ        R10, $8
 	JCS         block5
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	LEAQ        -8(R9), R10
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, Y1
 	MOVQ        weights_ptr+0(FP), R14
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data166<>(SB), Y6
-	VBROADCASTSS data167<>(SB), Y5
-	VBROADCASTSS data168<>(SB), Y3
-	VBROADCASTSS data169<>(SB), Y4
-	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data83<>(SB), Y6
+	VBROADCASTSS data84<>(SB), Y5
+	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data86<>(SB), Y4
+	VBROADCASTSS data87<>(SB), Y2
 
 loop4:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVUPS     (CX)(R11*4), Y7
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULPS      (R12)(R11*4), Y2, Y8
 	VMULPS      Y4, Y7, Y9
 	VADDPS      Y9, Y8, Y8
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULPS      (R13)(R11*4), Y3, Y9
 	VMULPS      Y5, Y7, Y10
 	VMULPS      Y7, Y10, Y7
 	VADDPS      Y7, Y9, Y7
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULPS      Y8, Y1, Y9
 	VSQRTPS     Y7, Y10
 	VADDPS      Y6, Y10, Y10
 	VDIVPS      Y10, Y9, Y9
 	VMOVUPS     (R14)(R11*4), Y10
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVUPS     Y8, (R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVUPS     Y7, (R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VSUBPS      Y9, Y10, Y7
 	VMOVUPS     Y7, (R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $8, R11
 	CMPQ        R11, R10
 	JLS         loop4
 
 block5:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        R9, R10
 	SUBQ        R11, R10
 	CMPQ        R10, $4
 	JCS         block7
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $-4, R9
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, X1
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data166<>(SB), X6
+	VBROADCASTSS data83<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data167<>(SB), X5
-	VBROADCASTSS data168<>(SB), X3
-	VBROADCASTSS data169<>(SB), X4
-	VBROADCASTSS data170<>(SB), X2
+	VBROADCASTSS data84<>(SB), X5
+	VBROADCASTSS data85<>(SB), X3
+	VBROADCASTSS data86<>(SB), X4
+	VBROADCASTSS data87<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 
 loop6:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVUPS     (CX)(R11*4), X7
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULPS      (R12)(R11*4), X2, X8
 	VMULPS      X4, X7, X9
 	VADDPS      X9, X8, X8
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULPS      (R13)(R11*4), X3, X9
 	VMULPS      X5, X7, X10
 	VMULPS      X7, X10, X7
 	VADDPS      X7, X9, X7
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULPS      X8, X1, X9
 	VSQRTPS     X7, X10
 	VADDPS      X6, X10, X10
 	VDIVPS      X10, X9, X9
 	VMOVUPS     (R14)(R11*4), X10
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVUPS     X8, (R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVUPS     X7, (R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VSUBPS      X9, X10, X7
 	VMOVUPS     X7, (R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $4, R11
 	CMPQ        R11, R9
 	JLS         loop6
 
 block7:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R11, BX
 	JEQ         done11
 
@@ -19309,56 +11785,56 @@ block8:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data166<>(SB), X6
+	VBROADCASTSS data83<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data167<>(SB), X5
-	VBROADCASTSS data168<>(SB), X3
-	VBROADCASTSS data169<>(SB), X4
-	VBROADCASTSS data170<>(SB), X2
+	VBROADCASTSS data84<>(SB), X5
+	VBROADCASTSS data85<>(SB), X3
+	VBROADCASTSS data86<>(SB), X4
+	VBROADCASTSS data87<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
 loop9:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        SP, 16(AX)
 	JLS         yield13
 
 block10:
 	CMPQ        R11, BX
 	JCC         done17
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVSS      (CX)(R11*4), X1
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	CMPQ        R11, SI
 	JCC         done16
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULSS      (R12)(R11*4), X2, X7
 	VMULSS      X4, X1, X8
 	VADDSS      X8, X7, X7
 	VMOVSS      X7, (R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	CMPQ        R11, DI
 	JCC         done15
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULSS      (R13)(R11*4), X3, X7
 	VMULSS      X5, X1, X8
 	VMULSS      X1, X8, X1
 	VADDSS      X1, X7, X1
 	VMOVSS      X1, (R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULSS      (R12)(R11*4), X0, X7
 	VSQRTSS     X1, X1, X1
 	VADDSS      X6, X1, X1
 	VDIVSS      X1, X7, X1
 	CMPQ        R11, R8
 	JCC         done14
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      (R14)(R11*4), X7
 	VSUBSS      X1, X7, X1
 	VMOVSS      X1, (R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
 	JLT         loop9
@@ -19370,7 +11846,7 @@ done11:
 	RET
 
 rare12:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop1
@@ -19390,11 +11866,11 @@ rare12:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data166<>(SB), Y6
-	VBROADCASTSS data167<>(SB), Y5
-	VBROADCASTSS data168<>(SB), Y3
-	VBROADCASTSS data169<>(SB), Y4
-	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data83<>(SB), Y6
+	VBROADCASTSS data84<>(SB), Y5
+	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data86<>(SB), Y4
+	VBROADCASTSS data87<>(SB), Y2
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y1
 	MOVQ        48(SP), R10
@@ -19411,14 +11887,14 @@ yield13:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data166<>(SB), X6
+	VBROADCASTSS data83<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data167<>(SB), X5
-	VBROADCASTSS data168<>(SB), X3
-	VBROADCASTSS data169<>(SB), X4
-	VBROADCASTSS data170<>(SB), X2
+	VBROADCASTSS data84<>(SB), X5
+	VBROADCASTSS data85<>(SB), X3
+	VBROADCASTSS data86<>(SB), X4
+	VBROADCASTSS data87<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	JMP         block10
@@ -19458,108 +11934,108 @@ done17:
 // func lanesAdamAVX512(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAdamAVX512(SB), NOSPLIT, $88-96
 	NO_LOCAL_POINTERS
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        gradient_len+56(FP), BX
 	TESTQ       BX, BX
 	JLE         done9
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_len+24(FP), SI
 	XORL        R11, R11
 	TESTQ       SI, SI
 	JLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_len+40(FP), DI
 	TESTQ       DI, DI
 	JLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_len+8(FP), R8
 	TESTQ       R8, R8
 	JLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $0x7f
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x83
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $127, R9
 	CMPQ        R9, $0xff
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x83
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $127, R9
 	CMPQ        R9, $0xff
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $0x7f
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x83
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
 	CMPQ        R9, $0x83
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $127, R9
 	CMPQ        R9, $0xff
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $0x7f
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $0x7f
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
 	CMPQ        R9, $0x7f
 	JCS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        SI, R9
 	CMPQ        BX, SI
 	CMOVQCS     BX, R9
@@ -19571,26 +12047,26 @@ TEXT ·lanesAdamAVX512(SB), NOSPLIT, $88-96
 	CMOVQCS     R10, R9
 	TESTQ       R9, R9
 	JLS         block5
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R9, $32
 	JCS         block3
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	LEAQ        -32(R9), R10
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, Z1
 	MOVQ        weights_ptr+0(FP), R14
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data166<>(SB), Z6
-	VBROADCASTSS data167<>(SB), Z5
-	VBROADCASTSS data168<>(SB), Z3
-	VBROADCASTSS data169<>(SB), Z4
-	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data83<>(SB), Z6
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+	VBROADCASTSS data86<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z2
 
 loop1:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        R11, AX
 	ORQ         $0x3fff, AX
 	CMPQ        R10, AX
@@ -19598,17 +12074,17 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVUPS     (CX)(R11*4), Z7
 	VMOVUPS     64(CX)(R11*4), Z8
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULPS      (R12)(R11*4), Z2, Z9
 	VMULPS      64(R12)(R11*4), Z2, Z10
 	VMULPS      Z4, Z7, Z11
 	VMULPS      Z4, Z8, Z12
 	VADDPS      Z11, Z9, Z9
 	VADDPS      Z12, Z10, Z10
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULPS      (R13)(R11*4), Z3, Z11
 	VMULPS      64(R13)(R11*4), Z3, Z12
 	VMULPS      Z5, Z7, Z13
@@ -19617,7 +12093,7 @@ loop2:
 	VMULPS      Z8, Z14, Z8
 	VADDPS      Z7, Z11, Z7
 	VADDPS      Z8, Z12, Z8
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULPS      Z9, Z1, Z11
 	VMULPS      Z10, Z1, Z12
 	VSQRTPS     Z7, Z13
@@ -19628,46 +12104,46 @@ loop2:
 	VDIVPS      Z14, Z12, Z12
 	VMOVUPS     (R14)(R11*4), Z13
 	VMOVUPS     64(R14)(R11*4), Z14
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVUPS     Z9, (R12)(R11*4)
 	VMOVUPS     Z10, 64(R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVUPS     Z7, (R13)(R11*4)
 	VMOVUPS     Z8, 64(R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VSUBPS      Z11, Z13, Z7
 	VMOVUPS     Z7, (R14)(R11*4)
 	VSUBPS      Z12, Z14, Z7
 	VMOVUPS     Z7, 64(R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $32, R11
 	CMPQ        R11, AX
 	JLS         loop2
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R11, R10
 	JLS         rare10
 
 block3:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R11, R9
 	JCC         block5
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, Z1
 	MOVQ        weights_ptr+0(FP), R14
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data166<>(SB), Z6
-	VBROADCASTSS data167<>(SB), Z5
-	VBROADCASTSS data168<>(SB), Z3
-	VBROADCASTSS data169<>(SB), Z4
-	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data83<>(SB), Z6
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+	VBROADCASTSS data86<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z2
 	MOVQ        $-1, R10
 	MOVL        $16, R8
 
 loop4:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        R9, AX
 	SUBQ        R11, AX
 	CMPQ        AX, $16
@@ -19675,18 +12151,18 @@ loop4:
 	BZHIQ       AX, R10, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (CX)(R11*4), K1, Z7
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVDQU32.Z (R12)(R11*4), K1, Z8
 	VMULPS      Z2, Z8, Z8
 	VMULPS      Z4, Z7, Z9
 	VADDPS      Z9, Z8, Z8
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVDQU32.Z (R13)(R11*4), K1, Z9
 	VMULPS      Z3, Z9, Z9
 	VMULPS      Z5, Z7, Z10
 	VMULPS      Z7, Z10, Z7
 	VADDPS      Z7, Z9, Z7
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVDQU32.Z (R12)(R11*4), K1, Z9
 	VBLENDMPS   Z8, Z9, K1, Z9
 	VMULPS      Z9, Z1, Z9
@@ -19695,19 +12171,19 @@ loop4:
 	VDIVPS      Z10, Z9, Z9
 	VMOVDQU32.Z (R14)(R11*4), K1, Z10
 	VSUBPS      Z9, Z10, Z9
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMOVDQU32   Z8, K1, (R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMOVDQU32   Z7, K1, (R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVDQU32   Z9, K1, (R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        AX, R11
 	CMPQ        R11, R9
 	JCS         loop4
 
 block5:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        R11, BX
 	JEQ         done9
 
@@ -19715,56 +12191,56 @@ block6:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data166<>(SB), X5
+	VBROADCASTSS data83<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data167<>(SB), X4
-	VBROADCASTSS data168<>(SB), X1
-	VBROADCASTSS data169<>(SB), X3
-	VBROADCASTSS data170<>(SB), X0
+	VBROADCASTSS data84<>(SB), X4
+	VBROADCASTSS data85<>(SB), X1
+	VBROADCASTSS data86<>(SB), X3
+	VBROADCASTSS data87<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
 loop7:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMPQ        SP, 16(AX)
 	JLS         yield11
 
 block8:
 	CMPQ        R11, BX
 	JCC         done15
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	VMOVSS      (CX)(R11*4), X6
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	CMPQ        R11, SI
 	JCC         done14
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	VMULSS      (R12)(R11*4), X0, X7
 	VMULSS      X3, X6, X8
 	VADDSS      X8, X7, X7
 	VMOVSS      X7, (R12)(R11*4)
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	CMPQ        R11, DI
 	JCC         done13
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	VMULSS      (R13)(R11*4), X1, X7
 	VMULSS      X4, X6, X8
 	VMULSS      X6, X8, X6
 	VADDSS      X6, X7, X6
 	VMOVSS      X6, (R13)(R11*4)
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMULSS      (R12)(R11*4), X2, X7
 	VSQRTSS     X6, X6, X6
 	VADDSS      X5, X6, X6
 	VDIVSS      X6, X7, X6
 	CMPQ        R11, R8
 	JCC         done12
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	VMOVSS      (R14)(R11*4), X7
 	VSUBSS      X6, X7, X6
 	VMOVSS      X6, (R14)(R11*4)
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
 	JLT         loop7
@@ -19776,7 +12252,7 @@ done9:
 	RET
 
 rare10:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop1
@@ -19796,11 +12272,11 @@ rare10:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data166<>(SB), Z6
-	VBROADCASTSS data167<>(SB), Z5
-	VBROADCASTSS data168<>(SB), Z3
-	VBROADCASTSS data169<>(SB), Z4
-	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data83<>(SB), Z6
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+	VBROADCASTSS data86<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z2
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R10
@@ -19817,14 +12293,14 @@ yield11:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data166<>(SB), X5
+	VBROADCASTSS data83<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data167<>(SB), X4
-	VBROADCASTSS data168<>(SB), X1
-	VBROADCASTSS data169<>(SB), X3
-	VBROADCASTSS data170<>(SB), X0
+	VBROADCASTSS data84<>(SB), X4
+	VBROADCASTSS data85<>(SB), X1
+	VBROADCASTSS data86<>(SB), X3
+	VBROADCASTSS data87<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	JMP         block8
@@ -19861,16 +12337,1862 @@ done15:
 	VZEROUPPER
 	RET
 
+// func lanesAssignAVX2(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignAVX2(SB), NOSPLIT, $464-72
+	NO_LOCAL_POINTERS
+	// loops.go:219: for i, p := range points {
+	MOVQ        points_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done29
+	// loops.go:221: for k, c := range centres {
+	MOVQ        centres_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R10)
+	JLS         yield30
+
+block2:
+	// loops.go:219: for i, p := range points {
+	LEAQ        1(R8), R14
+	CMPQ        R8, BX
+	JGE         block22
+	// loops.go:219: for i, p := range points {
+	CMPQ        R8, BX
+	JCC         block22
+	// loops.go:219: for i, p := range points {
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETCS       CX
+	CMPQ        R8, R13
+	JCS         block7
+	// loops.go:219: for i, p := range points {
+	VMOVSS      (R11)(R8*8), X0
+	VMOVSS      4(R11)(R8*8), X1
+	// loops.go:221: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block6
+	// loops.go:224: labels[i] = int32(k)
+	LEAQ        (R12)(R8*4), AX
+	VBROADCASTSS data88<>(SB), X2
+	XORL        DX, DX
+
+loop3:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JLS         yield31
+
+block4:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBSS      (R9)(DX*8), X0, X3
+	VMULSS      X3, X3, X3
+	VSUBSS      4(R9)(DX*8), X1, X4
+	VMULSS      X4, X4, X4
+	VADDSS      X4, X3, X3
+	VUCOMISS    X3, X2
+	JLS         block5
+	// loops.go:219: for i, p := range points {
+	TESTB       CX, CX
+	JEQ         done42
+	// loops.go:224: labels[i] = int32(k)
+	MOVL        DX, (AX)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINSS      X2, X3, X2
+
+block5:
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, DX
+	CMPQ        DX, SI
+	JLT         loop3
+
+block6:
+	// loops.go:219: for i, p := range points {
+	MOVQ        R14, R8
+	CMPQ        R14, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block7:
+	// loops.go:219: for i, p := range points {
+	MOVQ        BX, R14
+	SUBQ        R8, R14
+	MOVQ        BX, CX
+	SUBQ        R8, CX
+	MOVQ        R13, AX
+	SUBQ        R8, AX
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	LEAQ        (R12)(R8*4), CX
+	MOVQ        CX, DX
+	LEAQ        -1(AX), R12
+	LEAQ        4(DX)(R12*4), R13
+	LEAQ        (R11)(R8*8), SI
+	LEAQ        8(SI)(R12*8), R9
+	MOVQ        R14, 392(SP)
+	XORL        R14, R14
+	CMPQ        R13, SI
+	SETLE       R14
+	XORL        SI, SI
+	CMPQ        R9, DX
+	SETLE       SI
+	ORL         SI, R14
+	TESTB       R14, R14
+	JEQ         block22
+	// loops.go:219: for i, p := range points {
+	LEAQ        4(CX)(R12*4), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        centres_len+40(FP), R12
+	LEAQ        (R9)(R12*8), R13
+	XORL        DX, DX
+	CMPQ        SI, R9
+	SETLE       DX
+	XORL        SI, SI
+	CMPQ        R13, CX
+	SETLE       SI
+	ORL         SI, DX
+	TESTB       DX, DX
+	JEQ         block22
+	// loops.go:219: for i, p := range points {
+	CMPQ        AX, $8
+	JCS         block20
+	// loops.go:219: for i, p := range points {
+	CMPQ        AX, $16
+	JCS         block13
+	// loops.go:219: for i, p := range points {
+	LEAQ        -16(AX), SI
+	// loops.go:221: for k, c := range centres {
+	XORL        R9, R9
+	TESTQ       R12, R12
+	SETHI       R9
+	ANDL        DI, R9
+	LEAQ        -1(R12), R13
+	ADDQ        $1, R13
+	XORL        CX, CX
+	CMPQ        R12, R13
+	SETLE       CX
+	ANDL        CX, R9
+	// loops.go:219: for i, p := range points {
+	MOVQ        R8, R13
+	SHLQ        $3, R13
+	// loops.go:224: labels[i] = int32(k)
+	MOVQ        R8, CX
+	SHLQ        $2, CX
+	MOVQ        R8, 384(SP)
+	MOVQ        DX, 416(SP)
+	MOVQ        R14, 408(SP)
+	MOVQ        AX, 400(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), R14
+	XORL        BX, BX
+
+loop8:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield32
+
+block9:
+	LEAQ        (R13)(BX*8), AX
+	VMOVUPS     (R11)(AX*1), X0
+	VINSERTF128 $1, 32(R11)(AX*1), Y0, Y0
+	VMOVUPS     16(R11)(AX*1), X1
+	VINSERTF128 $1, 48(R11)(AX*1), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y0, Y2
+	VMOVUPS     64(R11)(AX*1), X3
+	VINSERTF128 $1, 96(R11)(AX*1), Y3, Y3
+	VMOVUPS     80(R11)(AX*1), X4
+	VINSERTF128 $1, 112(R11)(AX*1), Y4, Y4
+	VSHUFPS     $0x88, Y4, Y3, Y5
+	VSHUFPS     $0xdd, Y1, Y0, Y0
+	VSHUFPS     $0xdd, Y4, Y3, Y1
+	// loops.go:221: for k, c := range centres {
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	TESTB       DI, DI
+	JEQ         block12
+	// loops.go:221: for k, c := range centres {
+	TESTB       R9, R9
+	JEQ         rare34
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y4
+
+loop10:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+	PCALIGN     $64
+
+loop11:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Y10
+	VSUBPS      Y10, Y2, Y11
+	VSUBPS      Y10, Y5, Y10
+	VMULPS      Y11, Y11, Y11
+	VMULPS      Y10, Y10, Y10
+	VBROADCASTSS 4(R8)(AX*8), Y12
+	VSUBPS      Y12, Y0, Y13
+	VSUBPS      Y12, Y1, Y12
+	VMULPS      Y13, Y13, Y13
+	VMULPS      Y12, Y12, Y12
+	VADDPS      Y13, Y11, Y11
+	VADDPS      Y12, Y10, Y10
+	VCMPPS      $1, Y3, Y11, Y12
+	VCMPPS      $1, Y4, Y10, Y13
+	// loops.go:224: labels[i] = int32(k)
+	VPOR        Y12, Y6, Y6
+	VPOR        Y13, Y7, Y7
+	VMOVD       AX, X14
+	VPBROADCASTD X14, Y14
+	VBLENDVPS   Y12, Y14, Y8, Y8
+	VBLENDVPS   Y13, Y14, Y9, Y9
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Y3, Y11, Y3
+	VMINPS      Y4, Y10, Y4
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop11
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JLT         rare33
+
+block12:
+	// loops.go:224: labels[i] = int32(k)
+	LEAQ        (CX)(BX*4), AX
+	VMASKMOVPS  Y8, Y6, (R14)(AX*1)
+	VMASKMOVPS  Y9, Y7, 32(R14)(AX*1)
+	// loops.go:219: for i, p := range points {
+	ADDQ        $16, BX
+	CMPQ        BX, SI
+	JLS         loop8
+	MOVQ        384(SP), R8
+	MOVQ        416(SP), DX
+	MOVQ        408(SP), R14
+	MOVQ        400(SP), AX
+	JMP         block14
+
+block13:
+	XORL        BX, BX
+
+block14:
+	// loops.go:219: for i, p := range points {
+	LEAQ        -7(AX), SI
+	TESTB       DX, R14
+	CMOVQNE     AX, SI
+	CMPQ        BX, SI
+	JCC         block21
+	// loops.go:219: for i, p := range points {
+	LEAQ        -8(AX), R9
+	// loops.go:221: for k, c := range centres {
+	XORL        R13, R13
+	TESTQ       R12, R12
+	SETHI       R13
+	ANDL        DI, R13
+	LEAQ        -1(R12), R14
+	ADDQ        $1, R14
+	XORL        CX, CX
+	CMPQ        R12, R14
+	SETLE       CX
+	ANDL        CX, R13
+	// loops.go:219: for i, p := range points {
+	MOVQ        R8, R14
+	SHLQ        $3, R14
+	// loops.go:224: labels[i] = int32(k)
+	MOVQ        R8, CX
+	SHLQ        $2, CX
+	MOVQ        R8, 384(SP)
+	MOVQ        SI, 368(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), SI
+
+loop15:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield37
+
+block16:
+	CMPQ        BX, R9
+	CMOVQCC     R9, BX
+	LEAQ        (R14)(BX*8), AX
+	VMOVUPS     (R11)(AX*1), X0
+	VINSERTF128 $1, 32(R11)(AX*1), Y0, Y0
+	VMOVUPS     16(R11)(AX*1), X1
+	VINSERTF128 $1, 48(R11)(AX*1), Y1, Y1
+	VSHUFPS     $0x88, Y1, Y0, Y2
+	VSHUFPS     $0xdd, Y1, Y0, Y0
+	// loops.go:221: for k, c := range centres {
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	TESTB       DI, DI
+	JEQ         block19
+	// loops.go:221: for k, c := range centres {
+	TESTB       R13, R13
+	JEQ         rare39
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Y1
+
+loop17:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+	PCALIGN     $64
+
+loop18:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Y5
+	VSUBPS      Y5, Y2, Y5
+	VMULPS      Y5, Y5, Y5
+	VBROADCASTSS 4(R8)(AX*8), Y6
+	VSUBPS      Y6, Y0, Y6
+	VMULPS      Y6, Y6, Y6
+	VADDPS      Y6, Y5, Y5
+	VCMPPS      $1, Y1, Y5, Y6
+	// loops.go:224: labels[i] = int32(k)
+	VPOR        Y6, Y3, Y3
+	VMOVD       AX, X7
+	VPBROADCASTD X7, Y7
+	VBLENDVPS   Y6, Y7, Y4, Y4
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Y1, Y5, Y1
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop18
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JLT         rare38
+
+block19:
+	// loops.go:224: labels[i] = int32(k)
+	LEAQ        (CX)(BX*4), AX
+	VMASKMOVPS  Y4, Y3, (SI)(AX*1)
+	// loops.go:219: for i, p := range points {
+	ADDQ        $8, BX
+	CMPQ        BX, 368(SP)
+	JCS         loop15
+	MOVQ        384(SP), R8
+	JMP         block21
+
+block20:
+	XORL        BX, BX
+
+block21:
+	// loops.go:219: for i, p := range points {
+	CMPQ        BX, 392(SP)
+	JEQ         done29
+	// loops.go:219: for i, p := range points {
+	ADDQ        BX, R8
+
+block22:
+	MOVQ        points_len+24(FP), R9
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        labels_ptr+0(FP), SI
+
+loop23:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield43
+
+block24:
+	CMPQ        R8, R9
+	JCC         done46
+	// loops.go:219: for i, p := range points {
+	VMOVSS      (R11)(R8*8), X0
+	VMOVSS      4(R11)(R8*8), X1
+	// loops.go:221: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block28
+	// loops.go:224: labels[i] = int32(k)
+	XORL        R14, R14
+	CMPQ        R8, R13
+	SETCS       R14
+	LEAQ        (SI)(R8*4), CX
+	VBROADCASTSS data88<>(SB), X2
+	XORL        AX, AX
+
+loop25:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JLS         yield44
+
+block26:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBSS      (BX)(AX*8), X0, X3
+	VMULSS      X3, X3, X3
+	VSUBSS      4(BX)(AX*8), X1, X4
+	VMULSS      X4, X4, X4
+	VADDSS      X4, X3, X3
+	VUCOMISS    X3, X2
+	JLS         block27
+	// loops.go:224: labels[i] = int32(k)
+	TESTB       R14, R14
+	JEQ         done45
+	// loops.go:224: labels[i] = int32(k)
+	MOVL        AX, (CX)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINSS      X2, X3, X2
+
+block27:
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, R12
+	JLT         loop25
+
+block28:
+	// loops.go:219: for i, p := range points {
+	ADDQ        $1, R8
+	CMPQ        R8, R9
+	JLT         loop23
+
+done29:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+yield30:
+	MOVQ        R8, 384(SP)
+	MOVQ        DI, 376(SP)
+	CALL        yield<>(SB)
+	MOVQ        384(SP), R8
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        376(SP), DI
+	JMP         block2
+
+yield31:
+	MOVQ        R8, 384(SP)
+	VMOVUPS     X2, 352(SP)
+	MOVQ        DX, 416(SP)
+	MOVQ        AX, 408(SP)
+	VMOVUPS     X1, 336(SP)
+	VMOVUPS     X0, 320(SP)
+	MOVQ        CX, 400(SP)
+	MOVQ        R14, 392(SP)
+	MOVQ        DI, 376(SP)
+	MOVQ        408(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 408(SP)
+	CALL        yield<>(SB)
+	MOVQ        408(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 408(SP)
+	MOVQ        384(SP), R8
+	VMOVUPS     352(SP), X2
+	MOVQ        416(SP), DX
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        408(SP), AX
+	VMOVUPS     336(SP), X1
+	VMOVUPS     320(SP), X0
+	MOVQ        400(SP), CX
+	MOVQ        392(SP), R14
+	MOVQ        376(SP), DI
+	JMP         block4
+
+yield32:
+	MOVQ        BX, 448(SP)
+	MOVQ        CX, 440(SP)
+	MOVQ        R13, 432(SP)
+	MOVQ        R9, 424(SP)
+	MOVQ        SI, 368(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        440(SP), CX
+	MOVQ        432(SP), R13
+	MOVQ        424(SP), R9
+	MOVQ        368(SP), SI
+	MOVQ        376(SP), DI
+	JMP         block9
+
+rare33:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop10
+	MOVQ        BX, 448(SP)
+	MOVQ        AX, 456(SP)
+	VMOVUPS     Y4, 288(SP)
+	VMOVUPS     Y3, 256(SP)
+	VMOVUPS     Y9, 224(SP)
+	VMOVUPS     Y8, 192(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        CX, 440(SP)
+	MOVQ        R13, 432(SP)
+	MOVQ        R9, 424(SP)
+	MOVQ        SI, 368(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        456(SP), AX
+	VMOVUPS     288(SP), Y4
+	VMOVUPS     256(SP), Y3
+	VMOVUPS     224(SP), Y9
+	VMOVUPS     192(SP), Y8
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     128(SP), Y6
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y2
+	MOVQ        440(SP), CX
+	MOVQ        432(SP), R13
+	MOVQ        424(SP), R9
+	MOVQ        368(SP), SI
+	MOVQ        376(SP), DI
+	JMP         loop10
+
+rare34:
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y4
+
+loop35:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+
+loop36:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Y10
+	VSUBPS      Y10, Y2, Y11
+	VSUBPS      Y10, Y5, Y10
+	VMULPS      Y11, Y11, Y11
+	VMULPS      Y10, Y10, Y10
+	VBROADCASTSS 4(R8)(AX*8), Y12
+	VSUBPS      Y12, Y0, Y13
+	VSUBPS      Y12, Y1, Y12
+	VMULPS      Y13, Y13, Y13
+	VMULPS      Y12, Y12, Y12
+	VADDPS      Y13, Y11, Y11
+	VADDPS      Y12, Y10, Y10
+	VCMPPS      $1, Y3, Y11, Y12
+	VCMPPS      $1, Y4, Y10, Y13
+	// loops.go:224: labels[i] = int32(k)
+	VPOR        Y12, Y6, Y6
+	VPOR        Y13, Y7, Y7
+	VMOVD       AX, X14
+	VPBROADCASTD X14, Y14
+	VBLENDVPS   Y12, Y14, Y8, Y8
+	VBLENDVPS   Y13, Y14, Y9, Y9
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Y3, Y11, Y3
+	VMINPS      Y4, Y10, Y4
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop36
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JGE         block12
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop35
+	MOVQ        BX, 448(SP)
+	MOVQ        AX, 456(SP)
+	VMOVUPS     Y4, 288(SP)
+	VMOVUPS     Y3, 256(SP)
+	VMOVUPS     Y9, 224(SP)
+	VMOVUPS     Y8, 192(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        CX, 440(SP)
+	MOVQ        R13, 432(SP)
+	MOVQ        R9, 424(SP)
+	MOVQ        SI, 368(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R14
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        456(SP), AX
+	VMOVUPS     288(SP), Y4
+	VMOVUPS     256(SP), Y3
+	VMOVUPS     224(SP), Y9
+	VMOVUPS     192(SP), Y8
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     128(SP), Y6
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y2
+	MOVQ        440(SP), CX
+	MOVQ        432(SP), R13
+	MOVQ        424(SP), R9
+	MOVQ        368(SP), SI
+	MOVQ        376(SP), DI
+	JMP         loop35
+
+yield37:
+	MOVQ        BX, 448(SP)
+	MOVQ        CX, 424(SP)
+	MOVQ        R14, 416(SP)
+	MOVQ        R13, 400(SP)
+	MOVQ        R9, 408(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), SI
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        424(SP), CX
+	MOVQ        416(SP), R14
+	MOVQ        400(SP), R13
+	MOVQ        408(SP), R9
+	MOVQ        376(SP), DI
+	JMP         block16
+
+rare38:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop17
+	MOVQ        AX, 440(SP)
+	VMOVUPS     Y1, 128(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        BX, 432(SP)
+	MOVQ        CX, 424(SP)
+	MOVQ        R14, 416(SP)
+	MOVQ        R13, 400(SP)
+	MOVQ        R9, 408(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), SI
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        440(SP), AX
+	VMOVUPS     128(SP), Y1
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y2
+	MOVQ        432(SP), BX
+	MOVQ        424(SP), CX
+	MOVQ        416(SP), R14
+	MOVQ        400(SP), R13
+	MOVQ        408(SP), R9
+	MOVQ        376(SP), DI
+	JMP         loop17
+
+rare39:
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Y1
+
+loop40:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+
+loop41:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Y5
+	VSUBPS      Y5, Y2, Y5
+	VMULPS      Y5, Y5, Y5
+	VBROADCASTSS 4(R8)(AX*8), Y6
+	VSUBPS      Y6, Y0, Y6
+	VMULPS      Y6, Y6, Y6
+	VADDPS      Y6, Y5, Y5
+	VCMPPS      $1, Y1, Y5, Y6
+	// loops.go:224: labels[i] = int32(k)
+	VPOR        Y6, Y3, Y3
+	VMOVD       AX, X7
+	VPBROADCASTD X7, Y7
+	VBLENDVPS   Y6, Y7, Y4, Y4
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Y1, Y5, Y1
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         loop41
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JGE         block19
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop40
+	MOVQ        AX, 440(SP)
+	VMOVUPS     Y1, 128(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        BX, 432(SP)
+	MOVQ        CX, 424(SP)
+	MOVQ        R14, 416(SP)
+	MOVQ        R13, 400(SP)
+	MOVQ        R9, 408(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), SI
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        440(SP), AX
+	VMOVUPS     128(SP), Y1
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y2
+	MOVQ        432(SP), BX
+	MOVQ        424(SP), CX
+	MOVQ        416(SP), R14
+	MOVQ        400(SP), R13
+	MOVQ        408(SP), R9
+	MOVQ        376(SP), DI
+	JMP         loop40
+
+done42:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	RET
+
+yield43:
+	MOVQ        R8, 384(SP)
+	MOVQ        DI, 376(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        384(SP), R8
+	MOVQ        points_len+24(FP), R9
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), SI
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        376(SP), DI
+	JMP         block24
+
+yield44:
+	MOVQ        R8, 384(SP)
+	VMOVUPS     X2, 352(SP)
+	MOVQ        AX, 408(SP)
+	MOVQ        CX, 400(SP)
+	MOVQ        R14, 392(SP)
+	VMOVUPS     X1, 336(SP)
+	VMOVUPS     X0, 320(SP)
+	MOVQ        DI, 376(SP)
+	MOVQ        400(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 400(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        400(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 400(SP)
+	MOVQ        384(SP), R8
+	VMOVUPS     352(SP), X2
+	MOVQ        408(SP), AX
+	MOVQ        points_len+24(FP), R9
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        400(SP), CX
+	MOVQ        labels_ptr+0(FP), SI
+	MOVQ        392(SP), R14
+	VMOVUPS     336(SP), X1
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     320(SP), X0
+	MOVQ        376(SP), DI
+	JMP         block26
+
+done45:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done46:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAssignAVX512(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignAVX512(SB), 0, $1184-72
+	NO_LOCAL_POINTERS
+	// loops.go:219: for i, p := range points {
+	MOVQ        points_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done32
+	// loops.go:221: for k, c := range centres {
+	MOVQ        centres_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R10)
+	JLS         yield33
+
+block2:
+	// loops.go:219: for i, p := range points {
+	LEAQ        1(R8), R14
+	CMPQ        R8, BX
+	JGE         block25
+	// loops.go:219: for i, p := range points {
+	CMPQ        R8, BX
+	JCC         block25
+	// loops.go:219: for i, p := range points {
+	XORL        CX, CX
+	CMPQ        R8, R13
+	SETCS       CX
+	CMPQ        R8, R13
+	JCS         block7
+	// loops.go:219: for i, p := range points {
+	VMOVSS      (R11)(R8*8), X0
+	VMOVSS      4(R11)(R8*8), X1
+	// loops.go:221: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block6
+	// loops.go:224: labels[i] = int32(k)
+	LEAQ        (R12)(R8*4), AX
+	VBROADCASTSS data88<>(SB), X2
+	XORL        DX, DX
+
+loop3:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JLS         yield34
+
+block4:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBSS      (R9)(DX*8), X0, X3
+	VMULSS      X3, X3, X3
+	VSUBSS      4(R9)(DX*8), X1, X4
+	VMULSS      X4, X4, X4
+	VADDSS      X4, X3, X3
+	VUCOMISS    X3, X2
+	JLS         block5
+	// loops.go:219: for i, p := range points {
+	TESTB       CX, CX
+	JEQ         done48
+	// loops.go:224: labels[i] = int32(k)
+	MOVL        DX, (AX)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINSS      X2, X3, X2
+
+block5:
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, DX
+	CMPQ        DX, SI
+	JLT         loop3
+
+block6:
+	// loops.go:219: for i, p := range points {
+	MOVQ        R14, R8
+	CMPQ        R14, BX
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+block7:
+	// loops.go:219: for i, p := range points {
+	MOVQ        BX, R14
+	SUBQ        R8, R14
+	MOVQ        BX, CX
+	SUBQ        R8, CX
+	MOVQ        R13, AX
+	SUBQ        R8, AX
+	CMPQ        R14, CX
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	LEAQ        (R12)(R8*4), CX
+	MOVQ        CX, DX
+	LEAQ        -1(AX), R12
+	LEAQ        4(DX)(R12*4), R13
+	LEAQ        (R11)(R8*8), SI
+	LEAQ        8(SI)(R12*8), R9
+	MOVQ        R14, 1120(SP)
+	XORL        R14, R14
+	CMPQ        R13, SI
+	SETLE       R14
+	XORL        SI, SI
+	CMPQ        R9, DX
+	SETLE       SI
+	ORL         SI, R14
+	TESTB       R14, R14
+	JEQ         block25
+	// loops.go:219: for i, p := range points {
+	LEAQ        4(CX)(R12*4), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        centres_len+40(FP), R12
+	LEAQ        (R9)(R12*8), R13
+	XORL        R14, R14
+	CMPQ        SI, R9
+	SETLE       R14
+	XORL        SI, SI
+	CMPQ        R13, CX
+	SETLE       SI
+	ORL         SI, R14
+	TESTB       R14, R14
+	JEQ         block25
+	// loops.go:219: for i, p := range points {
+	TESTQ       AX, AX
+	JLS         block23
+	// loops.go:219: for i, p := range points {
+	CMPQ        AX, $64
+	JCS         block16
+	// loops.go:219: for i, p := range points {
+	LEAQ        -64(AX), SI
+	// loops.go:221: for k, c := range centres {
+	XORL        R9, R9
+	TESTQ       R12, R12
+	SETHI       R9
+	ANDL        DI, R9
+	LEAQ        -1(R12), R13
+	ADDQ        $1, R13
+	XORL        R14, R14
+	CMPQ        R12, R13
+	SETLE       R14
+	ANDL        R14, R9
+	// loops.go:219: for i, p := range points {
+	MOVQ        R8, R13
+	SHLQ        $3, R13
+	// loops.go:224: labels[i] = int32(k)
+	MOVQ        R8, R14
+	SHLQ        $2, R14
+	MOVQ        R8, 1112(SP)
+	MOVQ        AX, 1072(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        labels_ptr+0(FP), CX
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+	XORL        BX, BX
+
+loop8:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield35
+
+block9:
+	LEAQ        (R13)(BX*8), AX
+	VMOVUPS     (R11)(AX*1), Z2
+	VMOVUPS     64(R11)(AX*1), Z3
+	VMOVUPS     128(R11)(AX*1), Z4
+	VMOVUPS     192(R11)(AX*1), Z5
+	VMOVUPS     256(R11)(AX*1), Z6
+	VMOVUPS     320(R11)(AX*1), Z7
+	VMOVUPS     384(R11)(AX*1), Z8
+	VMOVUPS     448(R11)(AX*1), Z9
+	VMOVAPS     Z2, Z10
+	VPERMT2PS   Z3, Z0, Z10
+	VMOVAPS     Z4, Z11
+	VPERMT2PS   Z5, Z0, Z11
+	VMOVAPS     Z6, Z12
+	VPERMT2PS   Z7, Z0, Z12
+	VMOVAPS     Z8, Z13
+	VPERMT2PS   Z9, Z0, Z13
+	VPERMT2PS   Z3, Z1, Z2
+	VPERMT2PS   Z5, Z1, Z4
+	VPERMT2PS   Z7, Z1, Z6
+	VPERMT2PS   Z9, Z1, Z8
+	// loops.go:221: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block14
+	// loops.go:221: for k, c := range centres {
+	TESTB       R9, R9
+	JEQ         rare38
+	VXORPS      X14, X14, X14
+	VXORPS      X15, X15, X15
+	VXORPS      X16, X16, X16
+	VXORPS      X17, X17, X17
+	KMOVQ       data39<>(SB), K1
+	KMOVQ       data39<>(SB), K2
+	KMOVQ       data39<>(SB), K3
+	KMOVQ       data39<>(SB), K4
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data88<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z7
+	VBROADCASTSS data88<>(SB), Z9
+
+loop10:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+	JMP         loop12
+	PCALIGN     $64
+
+block11:
+	KMOVQ       K3, K4
+	KMOVQ       1088(SP), K3
+
+loop12:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Z18
+	VSUBPS      Z18, Z10, Z19
+	VSUBPS      Z18, Z11, Z20
+	VSUBPS      Z18, Z12, Z21
+	VSUBPS      Z18, Z13, Z18
+	VMULPS      Z19, Z19, Z19
+	VMULPS      Z20, Z20, Z20
+	VMULPS      Z21, Z21, Z21
+	VMULPS      Z18, Z18, Z18
+	VBROADCASTSS 4(R8)(AX*8), Z22
+	VSUBPS      Z22, Z2, Z23
+	VSUBPS      Z22, Z4, Z24
+	VSUBPS      Z22, Z6, Z25
+	VSUBPS      Z22, Z8, Z22
+	VMULPS      Z23, Z23, Z23
+	VMULPS      Z24, Z24, Z24
+	VMULPS      Z25, Z25, Z25
+	VMULPS      Z22, Z22, Z22
+	VADDPS      Z23, Z19, Z19
+	VADDPS      Z24, Z20, Z20
+	VADDPS      Z25, Z21, Z21
+	VADDPS      Z22, Z18, Z18
+	VCMPPS      $1, Z3, Z19, K5
+	VCMPPS      $1, Z5, Z20, K6
+	VCMPPS      $1, Z7, Z21, K7
+	KMOVQ       K4, 1096(SP)
+	VCMPPS      $1, Z9, Z18, K4
+	// loops.go:224: labels[i] = int32(k)
+	KORW        K5, K1, K1
+	KORW        K6, K2, K2
+	KORW        K7, K3, K3
+	KMOVQ       K3, 1088(SP)
+	KMOVQ       1096(SP), K3
+	KORW        K4, K3, K3
+	VPBROADCASTD AX, Z22
+	VPBLENDMD   Z22, Z14, K5, Z14
+	VPBLENDMD   Z22, Z15, K6, Z15
+	VPBLENDMD   Z22, Z16, K7, Z16
+	VPBLENDMD   Z22, Z17, K4, Z17
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Z3, Z19, Z3
+	VMINPS      Z5, Z20, Z5
+	VMINPS      Z7, Z21, Z7
+	VMINPS      Z9, Z18, Z9
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JLT         block11
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JLT         rare36
+
+block13:
+	KMOVQ       K3, K4
+	KMOVQ       1088(SP), K3
+	JMP         block15
+
+block14:
+	KMOVQ       data39<>(SB), K1
+	KMOVQ       data39<>(SB), K2
+	KMOVQ       data39<>(SB), K3
+	KMOVQ       data39<>(SB), K4
+	VXORPS      X14, X14, X14
+	VXORPS      X15, X15, X15
+	VXORPS      X16, X16, X16
+	VXORPS      X17, X17, X17
+
+block15:
+	// loops.go:224: labels[i] = int32(k)
+	LEAQ        (R14)(BX*4), AX
+	VMOVDQU32   Z14, K1, (CX)(AX*1)
+	VMOVDQU32   Z15, K2, 64(CX)(AX*1)
+	VMOVDQU32   Z16, K3, 128(CX)(AX*1)
+	VMOVDQU32   Z17, K4, 192(CX)(AX*1)
+	// loops.go:219: for i, p := range points {
+	ADDQ        $64, BX
+	CMPQ        BX, SI
+	JLS         loop8
+	MOVQ        1112(SP), R8
+	MOVQ        1072(SP), AX
+	JMP         block17
+
+block16:
+	XORL        BX, BX
+
+block17:
+	// loops.go:219: for i, p := range points {
+	CMPQ        BX, AX
+	JCC         block24
+	// loops.go:221: for k, c := range centres {
+	XORL        SI, SI
+	TESTQ       R12, R12
+	SETHI       SI
+	ANDL        DI, SI
+	LEAQ        -1(R12), R9
+	ADDQ        $1, R9
+	XORL        R13, R13
+	CMPQ        R12, R9
+	SETLE       R13
+	ANDL        R13, SI
+	// loops.go:219: for i, p := range points {
+	MOVQ        R8, R9
+	SHLQ        $3, R9
+	// loops.go:224: labels[i] = int32(k)
+	MOVQ        R8, R13
+	SHLQ        $2, R13
+	MOVQ        R8, 1112(SP)
+	MOVQ        R13, 1080(SP)
+	MOVQ        AX, 1072(SP)
+	MOVQ        centres_ptr+32(FP), R8
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+
+loop18:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield43
+
+block19:
+	MOVQ        1072(SP), R13
+	SUBQ        BX, R13
+	CMPQ        R13, $16
+	CMOVQCC     data2<>(SB), R13
+	SHLXQ       R13, data32<>(SB), R14
+	NOTQ        R14
+	MOVQ        R13, CX
+	SHLQ        $1, CX
+	LEAQ        (R9)(BX*8), AX
+	BZHIQ       CX, data32<>(SB), CX
+	KMOVQ       CX, K1
+	VMOVDQU32.Z (R11)(AX*1), K1, Z2
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R11)(AX*1), K2, Z3
+	VPERMT2PS   Z3, Z0, Z2
+	VMOVDQU32.Z (R11)(AX*1), K1, Z3
+	VMOVDQU32.Z 64(R11)(AX*1), K2, Z4
+	VPERMT2PS   Z4, Z1, Z3
+	// loops.go:221: for k, c := range centres {
+	KMOVQ       data39<>(SB), K2
+	VXORPS      X5, X5, X5
+	TESTB       DI, DI
+	JEQ         block22
+	// loops.go:221: for k, c := range centres {
+	TESTB       SI, SI
+	JEQ         rare45
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	KMOVW       R14, K1
+	XORL        R14, R14
+	VBROADCASTSS data88<>(SB), Z4
+
+loop20:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQLT     R12, CX
+	PCALIGN     $64
+
+loop21:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBPS.BCST (R8)(R14*8), Z2, Z6
+	VMULPS      Z6, Z6, Z6
+	VSUBPS.BCST 4(R8)(R14*8), Z3, Z7
+	VMULPS      Z7, Z7, Z7
+	VADDPS      Z7, Z6, Z6
+	VCMPPS      $1, Z4, Z6, K3
+	KANDW       K3, K1, K3
+	// loops.go:224: labels[i] = int32(k)
+	KORW        K3, K2, K2
+	VPBROADCASTD R14, K3, Z5
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Z4, Z6, Z4
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, R14
+	CMPQ        R14, CX
+	JLT         loop21
+	// loops.go:221: for k, c := range centres {
+	CMPQ        R14, R12
+	JLT         rare44
+
+block22:
+	// loops.go:224: labels[i] = int32(k)
+	MOVQ        1080(SP), R14
+	LEAQ        (R14)(BX*4), CX
+	MOVQ        labels_ptr+0(FP), AX
+	VMOVDQU32   Z5, K2, (AX)(CX*1)
+	// loops.go:219: for i, p := range points {
+	ADDQ        R13, BX
+	CMPQ        BX, 1072(SP)
+	JCS         loop18
+	MOVQ        1112(SP), R8
+	JMP         block24
+
+block23:
+	XORL        BX, BX
+
+block24:
+	// loops.go:219: for i, p := range points {
+	CMPQ        BX, 1120(SP)
+	JEQ         done32
+	// loops.go:219: for i, p := range points {
+	ADDQ        BX, R8
+
+block25:
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        labels_ptr+0(FP), CX
+
+loop26:
+	// loops.go:219: for i, p := range points {
+	CMPQ        SP, 16(R10)
+	JLS         yield49
+
+block27:
+	CMPQ        R8, SI
+	JCC         done52
+	// loops.go:219: for i, p := range points {
+	VMOVSS      (R11)(R8*8), X0
+	VMOVSS      4(R11)(R8*8), X1
+	// loops.go:221: for k, c := range centres {
+	TESTB       DI, DI
+	JEQ         block31
+	// loops.go:224: labels[i] = int32(k)
+	XORL        R9, R9
+	CMPQ        R8, R13
+	SETCS       R9
+	LEAQ        (CX)(R8*4), R14
+	VBROADCASTSS data88<>(SB), X2
+	XORL        AX, AX
+
+loop28:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JLS         yield50
+
+block29:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBSS      (BX)(AX*8), X0, X3
+	VMULSS      X3, X3, X3
+	VSUBSS      4(BX)(AX*8), X1, X4
+	VMULSS      X4, X4, X4
+	VADDSS      X4, X3, X3
+	VUCOMISS    X3, X2
+	JLS         block30
+	// loops.go:224: labels[i] = int32(k)
+	TESTB       R9, R9
+	JEQ         done51
+	// loops.go:224: labels[i] = int32(k)
+	MOVL        AX, (R14)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINSS      X2, X3, X2
+
+block30:
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, R12
+	JLT         loop28
+
+block31:
+	// loops.go:219: for i, p := range points {
+	ADDQ        $1, R8
+	CMPQ        R8, SI
+	JLT         loop26
+
+done32:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+yield33:
+	MOVQ        R8, 1112(SP)
+	MOVQ        DI, 1104(SP)
+	CALL        yield<>(SB)
+	MOVQ        1112(SP), R8
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        1104(SP), DI
+	JMP         block2
+
+yield34:
+	MOVQ        R8, 1112(SP)
+	VMOVUPS     X2, 1056(SP)
+	MOVQ        DX, 1136(SP)
+	MOVQ        AX, 1128(SP)
+	VMOVUPS     X1, 1040(SP)
+	VMOVUPS     X0, 1024(SP)
+	MOVQ        CX, 1072(SP)
+	MOVQ        R14, 1120(SP)
+	MOVQ        DI, 1104(SP)
+	MOVQ        1128(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 1128(SP)
+	CALL        yield<>(SB)
+	MOVQ        1128(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1128(SP)
+	MOVQ        1112(SP), R8
+	VMOVUPS     1056(SP), X2
+	MOVQ        1136(SP), DX
+	MOVQ        points_len+24(FP), BX
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), SI
+	MOVQ        centres_ptr+32(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), R12
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        1128(SP), AX
+	VMOVUPS     1040(SP), X1
+	VMOVUPS     1024(SP), X0
+	MOVQ        1072(SP), CX
+	MOVQ        1120(SP), R14
+	MOVQ        1104(SP), DI
+	JMP         block4
+
+yield35:
+	MOVQ        BX, 1152(SP)
+	MOVQ        R14, 1144(SP)
+	MOVQ        R13, 1080(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), CX
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1144(SP), R14
+	MOVQ        1080(SP), R13
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+	JMP         block9
+
+rare36:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         rare37
+	MOVQ        BX, 1152(SP)
+	MOVQ        AX, 1160(SP)
+	VMOVUPS     Z9, 704(SP)
+	VMOVUPS     Z7, 640(SP)
+	VMOVUPS     Z5, 576(SP)
+	VMOVUPS     Z3, 512(SP)
+	VMOVUPS     Z17, 960(SP)
+	VMOVUPS     Z16, 896(SP)
+	VMOVUPS     Z15, 832(SP)
+	VMOVUPS     Z14, 768(SP)
+	KMOVQ       K3, 1096(SP)
+	KMOVQ       K2, 1176(SP)
+	KMOVQ       K1, 1168(SP)
+	VMOVUPS     Z8, 448(SP)
+	VMOVUPS     Z6, 384(SP)
+	VMOVUPS     Z4, 320(SP)
+	VMOVUPS     Z2, 256(SP)
+	VMOVUPS     Z13, 192(SP)
+	VMOVUPS     Z12, 128(SP)
+	VMOVUPS     Z11, 64(SP)
+	VMOVUPS     Z10, 0(SP)
+	MOVQ        R14, 1144(SP)
+	MOVQ        R13, 1080(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), CX
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1160(SP), AX
+	VMOVUPS     704(SP), Z9
+	VMOVUPS     640(SP), Z7
+	VMOVUPS     576(SP), Z5
+	VMOVUPS     512(SP), Z3
+	VMOVUPS     960(SP), Z17
+	VMOVUPS     896(SP), Z16
+	VMOVUPS     832(SP), Z15
+	VMOVUPS     768(SP), Z14
+	KMOVQ       1096(SP), K3
+	KMOVQ       1176(SP), K2
+	KMOVQ       1168(SP), K1
+	VMOVUPS     448(SP), Z8
+	VMOVUPS     384(SP), Z6
+	VMOVUPS     320(SP), Z4
+	VMOVUPS     256(SP), Z2
+	VMOVUPS     192(SP), Z13
+	VMOVUPS     128(SP), Z12
+	VMOVUPS     64(SP), Z11
+	VMOVUPS     0(SP), Z10
+	MOVQ        1144(SP), R14
+	MOVQ        1080(SP), R13
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+
+rare37:
+	KMOVQ       K3, K4
+	KMOVQ       1088(SP), K3
+	JMP         loop10
+
+rare38:
+	VXORPS      X14, X14, X14
+	VXORPS      X15, X15, X15
+	VXORPS      X16, X16, X16
+	VXORPS      X17, X17, X17
+	KMOVQ       data39<>(SB), K1
+	KMOVQ       data39<>(SB), K2
+	KMOVQ       data39<>(SB), K3
+	KMOVQ       data39<>(SB), K4
+	XORL        AX, AX
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data88<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z7
+	VBROADCASTSS data88<>(SB), Z9
+
+loop39:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        AX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQLT     R12, DX
+
+loop40:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VBROADCASTSS (R8)(AX*8), Z18
+	VSUBPS      Z18, Z10, Z19
+	VSUBPS      Z18, Z11, Z20
+	VSUBPS      Z18, Z12, Z21
+	VSUBPS      Z18, Z13, Z18
+	VMULPS      Z19, Z19, Z19
+	VMULPS      Z20, Z20, Z20
+	VMULPS      Z21, Z21, Z21
+	VMULPS      Z18, Z18, Z18
+	VBROADCASTSS 4(R8)(AX*8), Z22
+	VSUBPS      Z22, Z2, Z23
+	VSUBPS      Z22, Z4, Z24
+	VSUBPS      Z22, Z6, Z25
+	VSUBPS      Z22, Z8, Z22
+	VMULPS      Z23, Z23, Z23
+	VMULPS      Z24, Z24, Z24
+	VMULPS      Z25, Z25, Z25
+	VMULPS      Z22, Z22, Z22
+	VADDPS      Z23, Z19, Z19
+	VADDPS      Z24, Z20, Z20
+	VADDPS      Z25, Z21, Z21
+	VADDPS      Z22, Z18, Z18
+	VCMPPS      $1, Z3, Z19, K5
+	VCMPPS      $1, Z5, Z20, K6
+	VCMPPS      $1, Z7, Z21, K7
+	KMOVQ       K4, 1096(SP)
+	VCMPPS      $1, Z9, Z18, K4
+	// loops.go:224: labels[i] = int32(k)
+	KORW        K5, K1, K1
+	KORW        K6, K2, K2
+	KORW        K7, K3, K3
+	KMOVQ       K3, 1088(SP)
+	KMOVQ       1096(SP), K3
+	KORW        K4, K3, K3
+	VPBROADCASTD AX, Z22
+	VPBLENDMD   Z22, Z14, K5, Z14
+	VPBLENDMD   Z22, Z15, K6, Z15
+	VPBLENDMD   Z22, Z16, K7, Z16
+	VPBLENDMD   Z22, Z17, K4, Z17
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Z3, Z19, Z3
+	VMINPS      Z5, Z20, Z5
+	VMINPS      Z7, Z21, Z7
+	VMINPS      Z9, Z18, Z9
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, AX
+	CMPQ        AX, DX
+	JGE         rare41
+	KMOVQ       K3, K4
+	KMOVQ       1088(SP), K3
+	JMP         loop40
+
+rare41:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        AX, R12
+	JGE         block13
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         rare42
+	MOVQ        BX, 1152(SP)
+	MOVQ        AX, 1160(SP)
+	VMOVUPS     Z9, 704(SP)
+	VMOVUPS     Z7, 640(SP)
+	VMOVUPS     Z5, 576(SP)
+	VMOVUPS     Z3, 512(SP)
+	VMOVUPS     Z17, 960(SP)
+	VMOVUPS     Z16, 896(SP)
+	VMOVUPS     Z15, 832(SP)
+	VMOVUPS     Z14, 768(SP)
+	KMOVQ       K3, 1096(SP)
+	KMOVQ       K2, 1176(SP)
+	KMOVQ       K1, 1168(SP)
+	VMOVUPS     Z8, 448(SP)
+	VMOVUPS     Z6, 384(SP)
+	VMOVUPS     Z4, 320(SP)
+	VMOVUPS     Z2, 256(SP)
+	VMOVUPS     Z13, 192(SP)
+	VMOVUPS     Z12, 128(SP)
+	VMOVUPS     Z11, 64(SP)
+	VMOVUPS     Z10, 0(SP)
+	MOVQ        R14, 1144(SP)
+	MOVQ        R13, 1080(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), CX
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1160(SP), AX
+	VMOVUPS     704(SP), Z9
+	VMOVUPS     640(SP), Z7
+	VMOVUPS     576(SP), Z5
+	VMOVUPS     512(SP), Z3
+	VMOVUPS     960(SP), Z17
+	VMOVUPS     896(SP), Z16
+	VMOVUPS     832(SP), Z15
+	VMOVUPS     768(SP), Z14
+	KMOVQ       1096(SP), K3
+	KMOVQ       1176(SP), K2
+	KMOVQ       1168(SP), K1
+	VMOVUPS     448(SP), Z8
+	VMOVUPS     384(SP), Z6
+	VMOVUPS     320(SP), Z4
+	VMOVUPS     256(SP), Z2
+	VMOVUPS     192(SP), Z13
+	VMOVUPS     128(SP), Z12
+	VMOVUPS     64(SP), Z11
+	VMOVUPS     0(SP), Z10
+	MOVQ        1144(SP), R14
+	MOVQ        1080(SP), R13
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+
+rare42:
+	KMOVQ       K3, K4
+	KMOVQ       1088(SP), K3
+	JMP         loop39
+
+yield43:
+	MOVQ        BX, 1152(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+	JMP         block19
+
+rare44:
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop20
+	MOVQ        BX, 1152(SP)
+	MOVQ        R14, 1176(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z5, 128(SP)
+	KMOVQ       K2, 1160(SP)
+	KMOVQ       K1, 1168(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	MOVQ        R13, 1144(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        1176(SP), R14
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     128(SP), Z5
+	KMOVQ       1160(SP), K2
+	KMOVQ       1168(SP), K1
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1144(SP), R13
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+	JMP         loop20
+
+rare45:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	KMOVW       R14, K1
+	XORL        R14, R14
+	VBROADCASTSS data88<>(SB), Z4
+
+loop46:
+	// loops.go:221: for k, c := range centres {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQLT     R12, CX
+
+loop47:
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VSUBPS.BCST (R8)(R14*8), Z2, Z6
+	VMULPS      Z6, Z6, Z6
+	VSUBPS.BCST 4(R8)(R14*8), Z3, Z7
+	VMULPS      Z7, Z7, Z7
+	VADDPS      Z7, Z6, Z6
+	VCMPPS      $1, Z4, Z6, K3
+	KANDW       K3, K1, K3
+	// loops.go:224: labels[i] = int32(k)
+	KORW        K3, K2, K2
+	VPBROADCASTD R14, K3, Z5
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	VMINPS      Z4, Z6, Z4
+	// loops.go:221: for k, c := range centres {
+	ADDQ        $1, R14
+	CMPQ        R14, CX
+	JLT         loop47
+	// loops.go:221: for k, c := range centres {
+	CMPQ        R14, R12
+	JGE         block22
+	// loops.go:221: for k, c := range centres {
+	CMPQ        SP, 16(R10)
+	JHI         loop46
+	MOVQ        BX, 1152(SP)
+	MOVQ        R14, 1176(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z5, 128(SP)
+	KMOVQ       K2, 1160(SP)
+	KMOVQ       K1, 1168(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 0(SP)
+	MOVQ        R13, 1144(SP)
+	MOVQ        R9, 1136(SP)
+	MOVQ        SI, 1128(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1152(SP), BX
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), R8
+	MOVQ        (TLS), R10
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        1176(SP), R14
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     128(SP), Z5
+	KMOVQ       1160(SP), K2
+	KMOVQ       1168(SP), K1
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     0(SP), Z2
+	VMOVUPS     data73<>(SB), Z0
+	MOVQ        1144(SP), R13
+	MOVQ        1136(SP), R9
+	MOVQ        1128(SP), SI
+	MOVQ        1104(SP), DI
+	JMP         loop46
+
+done48:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	RET
+
+yield49:
+	MOVQ        R8, 1112(SP)
+	MOVQ        DI, 1104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1112(SP), R8
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        labels_ptr+0(FP), CX
+	MOVQ        points_ptr+16(FP), R11
+	MOVQ        1104(SP), DI
+	JMP         block27
+
+yield50:
+	MOVQ        R8, 1112(SP)
+	VMOVUPS     X2, 1056(SP)
+	MOVQ        AX, 1128(SP)
+	MOVQ        R14, 1072(SP)
+	MOVQ        R9, 1120(SP)
+	VMOVUPS     X1, 1040(SP)
+	VMOVUPS     X0, 1024(SP)
+	MOVQ        DI, 1104(SP)
+	MOVQ        1072(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 1072(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        1072(SP), BX
+	MOVQ        labels_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 1072(SP)
+	MOVQ        1112(SP), R8
+	VMOVUPS     1056(SP), X2
+	MOVQ        1128(SP), AX
+	MOVQ        points_len+24(FP), SI
+	MOVQ        labels_len+8(FP), R13
+	MOVQ        centres_len+40(FP), R12
+	MOVQ        centres_ptr+32(FP), BX
+	MOVQ        (TLS), R10
+	MOVQ        1072(SP), R14
+	MOVQ        labels_ptr+0(FP), CX
+	MOVQ        1120(SP), R9
+	VMOVUPS     1040(SP), X1
+	MOVQ        points_ptr+16(FP), R11
+	VMOVUPS     1024(SP), X0
+	MOVQ        1104(SP), DI
+	JMP         block29
+
+done51:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        R13, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done52:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
 // func lanesFenceAVX2(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        points_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done26
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	MOVQ        polygon_len+40(FP), SI
 	LEAQ        -1(SI), DI
 	XORL        R8, R8
@@ -19878,20 +14200,20 @@ TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	SETCS       R8
 	MOVQ        polygon_ptr+32(FP), R9
 	LEAQ        (R9)(DI*8), R10
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R11, R11
 	TESTQ       SI, SI
 	SETGT       R11
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	CMPQ        DI, SI
 	JCC         block27
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	VMOVSS      -8(R9)(SI*8), X0
 	VMOVSS      -4(R9)(SI*8), X1
 	MOVQ        inside_len+8(FP), R12
 	TESTQ       R12, R12
 	JLS         block28
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        R12, R13
 	CMPQ        BX, R12
 	CMOVQCS     BX, R13
@@ -19917,7 +14239,7 @@ TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	ORL         R13, R14
 	TESTB       R14, R14
 	JEQ         block29
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        inside_ptr+0(FP), DI
 	LEAQ        1(DI)(CX*1), R12
 	LEAQ        8(R10), R14
@@ -19930,7 +14252,7 @@ TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	ORL         R10, AX
 	TESTB       AX, AX
 	JEQ         block30
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        inside_ptr+0(FP), DI
 	LEAQ        1(DI)(CX*1), R10
 	MOVQ        R9, R12
@@ -19944,16 +14266,16 @@ TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	ORL         R10, CX
 	TESTB       CX, CX
 	JEQ         block31
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        480(DX), $16
 	JCS         block17
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        480(DX), $32
 	JCS         block9
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        480(DX), DI
 	LEAQ        -32(DI), R10
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R12, R12
 	TESTQ       SI, SI
 	SETHI       R12
@@ -19975,7 +14297,7 @@ TEXT ·lanesFenceAVX2(SB), NOSPLIT, $592-72
 	XORL        BX, BX
 
 loop1:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R8)
 	JLS         yield32
 
@@ -20004,10 +14326,10 @@ block2:
 	VSHUFPS     $0xdd, Y4, Y3, Y1
 	VSHUFPS     $0xdd, Y7, Y6, Y3
 	VSHUFPS     $0xdd, Y10, Y9, Y4
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	TESTB       R11, R11
 	JEQ         block7
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	TESTB       R12, R12
 	JEQ         rare35
 	VMOVUPS     Y4, 224(DX)
@@ -20027,7 +14349,7 @@ block2:
 	VMOVUPS     384(DX), X1
 
 loop3:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        R14, CX
 	ORQ         $0x3fff, CX
 	CMPQ        SI, CX
@@ -20035,10 +14357,10 @@ loop3:
 	PCALIGN     $64
 
 loop4:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(R14*8), X6
 	VMOVSS      4(R9)(R14*8), X7
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X0, Y8
 	VMOVUPS     128(DX), Y9
 	VCMPPS      $1, Y8, Y9, Y10
@@ -20064,7 +14386,7 @@ loop4:
 	VPOR        Y13, Y12, Y12
 	VTESTPS     Y12, Y12
 	JEQ         block5
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X1, X6, X12
 	VMOVUPS     128(DX), Y13
 	VSUBPS      Y8, Y13, Y14
@@ -20127,7 +14449,7 @@ loop4:
 	VMOVUPS     Y5, 288(DX)
 
 block5:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, R14
 	VMOVAPS     X7, X0
 	VMOVUPS     256(DX), Y4
@@ -20135,7 +14457,7 @@ block5:
 	VMOVAPS     X6, X1
 	CMPQ        R14, CX
 	JLT         loop4
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        R14, SI
 	JLT         rare33
 
@@ -20151,15 +14473,15 @@ block7:
 	VXORPS      X5, X5, X5
 
 block8:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	VPACKSSDW   Y3, Y2, Y0
 	VPACKSSDW   Y5, Y4, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data124<>(SB), Y1
+	VMOVUPS     data80<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
-	VPAND       data171<>(SB), Y0, Y0
+	VPAND       data90<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R13)(BX*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $32, BX
 	CMPQ        BX, R10
 	JLS         loop1
@@ -20174,7 +14496,7 @@ block9:
 	XORL        BX, BX
 
 block10:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ANDL        AX, R13
 	MOVQ        480(DX), DI
 	LEAQ        -15(DI), R10
@@ -20182,9 +14504,9 @@ block10:
 	CMOVQNE     DI, R10
 	CMPQ        BX, R10
 	JCC         block18
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $-16, DI
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R12, R12
 	TESTQ       SI, SI
 	SETHI       R12
@@ -20201,10 +14523,10 @@ block10:
 	MOVQ        inside_ptr+0(FP), R14
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y0
 
 loop11:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R13)
 	JLS         yield40
 
@@ -20223,12 +14545,12 @@ block12:
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y2, Y1, Y1
 	VSHUFPS     $0xdd, Y5, Y4, Y2
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VXORPS      X7, X7, X7
 	VXORPS      X8, X8, X8
 	TESTB       R11, R11
 	JEQ         block16
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	TESTB       R12, R12
 	JEQ         rare43
 	XORL        CX, CX
@@ -20236,7 +14558,7 @@ block12:
 	VMOVUPS     384(DX), X5
 
 loop13:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        CX, AX
 	ORQ         $0x3fff, AX
 	CMPQ        SI, AX
@@ -20244,10 +14566,10 @@ loop13:
 	PCALIGN     $64
 
 loop14:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(CX*8), X9
 	VMOVSS      4(R9)(CX*8), X10
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X4, Y11
 	VCMPPS      $1, Y11, Y1, Y12
 	VCMPPS      $1, Y11, Y2, Y13
@@ -20259,7 +14581,7 @@ loop14:
 	VPOR        Y13, Y12, Y14
 	VTESTPS     Y14, Y14
 	JEQ         block15
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X5, X9, X14
 	VSUBPS      Y11, Y1, Y15
 	VSUBPS      Y11, Y2, Y11
@@ -20289,25 +14611,25 @@ loop14:
 	VPOR        Y8, Y11, Y8
 
 block15:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, CX
 	VMOVAPS     X10, X4
 	VMOVAPS     X9, X5
 	CMPQ        CX, AX
 	JLT         loop14
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        CX, SI
 	JLT         rare41
 
 block16:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	VPACKSSDW   Y8, Y7, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VPERMQ      $8, Y1, Y1
-	VPAND       data172<>(SB), X1, X1
+	VPAND       data91<>(SB), X1, X1
 	VMOVUPS     X1, (R14)(BX*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $16, BX
 	CMPQ        BX, R10
 	JCS         loop11
@@ -20318,35 +14640,35 @@ block17:
 	XORL        BX, BX
 
 block18:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        BX, points_len+24(FP)
 	JEQ         done26
 
 block19:
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	LEAQ        (R9)(SI*8), DI
 	MOVQ        R11, 448(DX)
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R10
 
 loop20:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R13)
 	JLS         yield48
 
 block21:
 	CMPQ        BX, points_len+24(FP)
 	JCC         done52
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	VMOVSS      (R10)(BX*8), X0
 	VMOVSS      4(R10)(BX*8), X1
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	TESTB       R8, R8
 	JEQ         done51
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	VMOVSS      -8(DI), X2
 	VMOVSS      -4(DI), X3
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        448(DX), R11
 	XORL        R14, R14
 	TESTB       R11, R11
@@ -20354,14 +14676,14 @@ block21:
 	XORL        R12, R12
 
 loop22:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R13)
 	JLS         yield49
 
 block23:
 	VMOVSS      (R9)(R12*8), X4
 	VMOVSS      4(R9)(R12*8), X5
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	XORL        CX, CX
 	VUCOMISS    X1, X3
 	SETHI       CX
@@ -20371,7 +14693,7 @@ block23:
 	XORL        AX, CX
 	TESTB       CX, CX
 	JEQ         block24
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X2, X4, X6
 	VSUBSS      X3, X1, X7
 	VMULSS      X7, X6, X6
@@ -20386,7 +14708,7 @@ block23:
 	ORL         AX, R14
 
 block24:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, R12
 	VMOVAPS     X4, X2
 	VMOVAPS     X5, X3
@@ -20394,13 +14716,13 @@ block24:
 	JLT         loop22
 
 block25:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	CMPQ        BX, inside_len+8(FP)
 	JCC         done50
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	MOVQ        inside_ptr+0(FP), R12
 	MOVB        R14, (R12)(BX*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $1, BX
 	CMPQ        BX, points_len+24(FP)
 	JLT         loop20
@@ -20456,7 +14778,7 @@ yield32:
 	JMP         block2
 
 rare33:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R8)
 	JHI         rare34
 	MOVQ        BX, 472(DX)
@@ -20516,17 +14838,17 @@ rare35:
 	VMOVUPS     384(DX), X1
 
 loop36:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        R14, CX
 	ORQ         $0x3fff, CX
 	CMPQ        SI, CX
 	CMOVQLT     SI, CX
 
 loop37:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(R14*8), X6
 	VMOVSS      4(R9)(R14*8), X7
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X0, Y8
 	VMOVUPS     128(DX), Y9
 	VCMPPS      $1, Y8, Y9, Y10
@@ -20552,7 +14874,7 @@ loop37:
 	VPOR        Y13, Y12, Y12
 	VTESTPS     Y12, Y12
 	JEQ         rare38
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X1, X6, X12
 	VBROADCASTSS X12, Y12
 	VMOVUPS     128(DX), Y13
@@ -20615,7 +14937,7 @@ loop37:
 	VMOVUPS     Y5, 288(DX)
 
 rare38:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, R14
 	VMOVAPS     X7, X0
 	VMOVUPS     256(DX), Y4
@@ -20623,10 +14945,10 @@ rare38:
 	VMOVAPS     X6, X1
 	CMPQ        R14, CX
 	JLT         loop37
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        R14, SI
 	JGE         block6
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R8)
 	JHI         rare39
 	MOVQ        BX, 472(DX)
@@ -20684,7 +15006,7 @@ yield40:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y0
 	MOVQ        480(DX), R12
 	MOVQ        496(DX), DI
 	MOVQ        488(DX), R10
@@ -20692,7 +15014,7 @@ yield40:
 	JMP         block12
 
 rare41:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R13)
 	JHI         rare42
 	VMOVUPS     Y7, 128(DX)
@@ -20720,7 +15042,7 @@ rare41:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y0
 	MOVQ        512(DX), CX
 	VMOVUPS     432(DX), X10
 	VMOVUPS     416(DX), X9
@@ -20745,17 +15067,17 @@ rare43:
 	VMOVUPS     384(DX), X5
 
 loop44:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        CX, AX
 	ORQ         $0x3fff, AX
 	CMPQ        SI, AX
 	CMOVQLT     SI, AX
 
 loop45:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(CX*8), X9
 	VMOVSS      4(R9)(CX*8), X10
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X4, Y11
 	VCMPPS      $1, Y11, Y1, Y12
 	VCMPPS      $1, Y11, Y2, Y13
@@ -20767,7 +15089,7 @@ loop45:
 	VPOR        Y13, Y12, Y14
 	VTESTPS     Y14, Y14
 	JEQ         rare46
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X5, X9, X14
 	VSUBPS      Y11, Y1, Y15
 	VSUBPS      Y11, Y2, Y11
@@ -20797,16 +15119,16 @@ loop45:
 	VPOR        Y8, Y11, Y8
 
 rare46:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, CX
 	VMOVAPS     X10, X4
 	VMOVAPS     X9, X5
 	CMPQ        CX, AX
 	JLT         loop45
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        CX, SI
 	JGE         block16
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R13)
 	JHI         rare47
 	VMOVUPS     Y7, 128(DX)
@@ -20834,7 +15156,7 @@ rare46:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data12<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y0
 	MOVQ        512(DX), CX
 	VMOVUPS     432(DX), X10
 	VMOVUPS     416(DX), X9
@@ -20947,11 +15269,11 @@ done52:
 // func lanesFenceAVX512(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	NO_LOCAL_POINTERS
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        points_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done23
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	MOVQ        polygon_len+40(FP), SI
 	LEAQ        -1(SI), DI
 	XORL        R8, R8
@@ -20959,20 +15281,20 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	SETCS       R8
 	MOVQ        polygon_ptr+32(FP), R9
 	LEAQ        (R9)(DI*8), R10
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R11, R11
 	TESTQ       SI, SI
 	SETGT       R11
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	CMPQ        DI, SI
 	JCC         block24
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	VMOVSS      -8(R9)(SI*8), X0
 	VMOVSS      -4(R9)(SI*8), X1
 	MOVQ        inside_len+8(FP), R12
 	TESTQ       R12, R12
 	JLS         block25
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        R12, R13
 	CMPQ        BX, R12
 	CMOVQCS     BX, R13
@@ -20998,7 +15320,7 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	XORL        DI, DI
 	TESTB       R12, R12
 	JEQ         block16
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        inside_ptr+0(FP), DI
 	LEAQ        1(DI)(CX*1), R12
 	LEAQ        8(R10), R14
@@ -21012,7 +15334,7 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	XORL        DI, DI
 	TESTB       AX, AX
 	JEQ         block16
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVQ        inside_ptr+0(FP), DI
 	LEAQ        1(DI)(CX*1), R10
 	MOVQ        R9, R12
@@ -21027,15 +15349,15 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	XORL        DI, DI
 	TESTB       CX, CX
 	JEQ         block16
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	TESTQ       R13, R13
 	JLS         block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        R13, $64
 	JCS         block8
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	LEAQ        -64(R13), DI
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R10, R10
 	TESTQ       SI, SI
 	SETHI       R10
@@ -21050,13 +15372,13 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
-	VBROADCASTSS data174<>(SB), Z4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Z4
 	XORL        R8, R8
 
 loop1:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R14)
 	JLS         yield26
 
@@ -21081,14 +15403,14 @@ block2:
 	VPERMT2PS   Z8, Z3, Z7
 	VPERMT2PS   Z10, Z3, Z9
 	VPERMT2PS   Z12, Z3, Z11
-	// loops.go:233: for _, b := range polygon {
-	KMOVQ       data89<>(SB), K1
-	KMOVQ       data89<>(SB), K2
-	KMOVQ       data89<>(SB), K3
-	KMOVQ       data89<>(SB), K4
+	// loops.go:237: for _, b := range polygon {
+	KMOVQ       data39<>(SB), K1
+	KMOVQ       data39<>(SB), K2
+	KMOVQ       data39<>(SB), K3
+	KMOVQ       data39<>(SB), K4
 	TESTB       R11, R11
 	JEQ         block7
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	TESTB       R10, R10
 	JEQ         rare29
 	XORL        AX, AX
@@ -21096,7 +15418,7 @@ block2:
 	VMOVAPS     X0, X8
 
 loop3:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        AX, DX
 	ORQ         $0x3fff, DX
 	CMPQ        SI, DX
@@ -21104,10 +15426,10 @@ loop3:
 	PCALIGN     $64
 
 loop4:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(AX*8), X10
 	VMOVSS      4(R9)(AX*8), X12
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X6, Z17
 	VBROADCASTSS X12, Z18
 	VCMPPS      $1, Z18, Z5, K5
@@ -21129,7 +15451,7 @@ loop4:
 	KORW        K4, K6, K3
 	KORTESTW    K3, K7
 	JEQ         block5
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X8, X10, X18
 	VSUBPS      Z17, Z5, Z19
 	VBROADCASTSS X18, Z18
@@ -21189,7 +15511,7 @@ loop4:
 	KMOVQ       576(SP), K1
 
 block5:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X6
 	KMOVQ       584(SP), K2
@@ -21198,7 +15520,7 @@ block5:
 	VMOVAPS     X10, X8
 	CMPQ        AX, DX
 	JLT         loop4
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        AX, SI
 	JLT         rare27
 
@@ -21208,13 +15530,13 @@ block6:
 	KMOVQ       600(SP), K4
 
 block7:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z4, K1, Z5
 	VMOVUPS     Z5, (CX)(R8*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $64, R8
 	CMPQ        R8, DI
 	JLS         loop1
@@ -21222,10 +15544,10 @@ block7:
 	MOVQ        616(SP), R8
 
 block8:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        DI, R13
 	JCC         block15
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R10, R10
 	TESTQ       SI, SI
 	SETHI       R10
@@ -21241,12 +15563,12 @@ block8:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data174<>(SB), Y4
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Y4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
 
 loop9:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R14)
 	JLS         yield34
 
@@ -21254,7 +15576,7 @@ block10:
 	MOVQ        R13, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $32
-	CMOVQCC     data85<>(SB), R8
+	CMOVQCC     data66<>(SB), R8
 	SHLXQ       R8, BX, AX
 	NOTQ        AX
 	MOVQ        R8, DX
@@ -21276,21 +15598,21 @@ block10:
 	VMOVDQU32.Z 192(R12)(DI*8), K4, Z10
 	VPERMT2PS   Z8, Z3, Z6
 	VPERMT2PS   Z10, Z3, Z9
-	// loops.go:233: for _, b := range polygon {
-	KMOVQ       data89<>(SB), K2
+	// loops.go:237: for _, b := range polygon {
+	KMOVQ       data39<>(SB), K2
 	TESTB       R11, R11
 	JEQ         block14
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	TESTB       R10, R10
 	JEQ         rare37
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	KMOVD       AX, K1
 	XORL        AX, AX
 	VMOVAPS     X1, X8
 	VMOVAPS     X0, X10
 
 loop11:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        AX, DX
 	ORQ         $0x3fff, DX
 	CMPQ        SI, DX
@@ -21298,10 +15620,10 @@ loop11:
 	PCALIGN     $64
 
 loop12:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(AX*8), X11
 	VMOVSS      4(R9)(AX*8), X12
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X8, Z13
 	VCMPPS      $1, Z13, Z6, K3
 	VCMPPS      $1, Z13, Z9, K4
@@ -21313,7 +15635,7 @@ loop12:
 	KXORD       K4, K3, K3
 	KTESTD      K3, K1
 	JEQ         block13
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X10, X11, X14
 	VSUBPS      Z13, Z6, Z15
 	VSUBPS      Z13, Z9, Z13
@@ -21338,72 +15660,72 @@ loop12:
 	KORD        K2, K4, K2
 
 block13:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X8
 	VMOVAPS     X11, X10
 	CMPQ        AX, DX
 	JLT         loop12
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        AX, SI
 	JLT         rare35
 
 block14:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	VMOVDQU8.Z  Y4, K2, Y5
 	BZHIQ       R8, BX, AX
 	KMOVQ       AX, K1
 	VMOVDQU8    Y5, K1, (CX)(DI*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        R8, DI
 	CMPQ        DI, R13
 	JCS         loop9
 	MOVQ        616(SP), R8
 
 block15:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        DI, points_len+24(FP)
 	JEQ         done23
 
 block16:
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	LEAQ        (R9)(SI*8), BX
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 
 loop17:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMPQ        SP, 16(R14)
 	JLS         yield42
 
 block18:
 	CMPQ        DI, points_len+24(FP)
 	JCC         done46
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	VMOVSS      (R12)(DI*8), X0
 	VMOVSS      4(R12)(DI*8), X1
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	TESTB       R8, R8
 	JEQ         done45
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	VMOVSS      -8(BX), X2
 	VMOVSS      -4(BX), X3
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	XORL        R13, R13
 	TESTB       R11, R11
 	JEQ         block22
 	XORL        R10, R10
 
 loop19:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JLS         yield43
 
 block20:
 	VMOVSS      (R9)(R10*8), X4
 	VMOVSS      4(R9)(R10*8), X5
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	XORL        AX, AX
 	VUCOMISS    X1, X3
 	SETHI       AX
@@ -21413,7 +15735,7 @@ block20:
 	XORL        DX, AX
 	TESTB       AX, AX
 	JEQ         block21
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X2, X4, X6
 	VSUBSS      X3, X1, X7
 	VMULSS      X7, X6, X6
@@ -21428,7 +15750,7 @@ block20:
 	ORL         DX, R13
 
 block21:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, R10
 	VMOVAPS     X4, X2
 	VMOVAPS     X5, X3
@@ -21436,12 +15758,12 @@ block21:
 	JLT         loop19
 
 block22:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	CMPQ        DI, inside_len+8(FP)
 	JCC         done44
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	MOVB        R13, (CX)(DI*1)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADDQ        $1, DI
 	CMPQ        DI, points_len+24(FP)
 	JLT         loop17
@@ -21479,9 +15801,9 @@ yield26:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
-	VBROADCASTSS data174<>(SB), Z4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Z4
 	MOVQ        656(SP), R10
 	MOVQ        648(SP), DI
 	MOVQ        640(SP), R13
@@ -21491,7 +15813,7 @@ yield26:
 	JMP         block2
 
 rare27:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare28
 	MOVQ        R8, 632(SP)
@@ -21523,9 +15845,9 @@ rare27:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
-	VBROADCASTSS data174<>(SB), Z4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -21558,17 +15880,17 @@ rare29:
 	VMOVAPS     X0, X8
 
 loop30:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        AX, DX
 	ORQ         $0x3fff, DX
 	CMPQ        SI, DX
 	CMOVQLT     SI, DX
 
 loop31:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(AX*8), X10
 	VMOVSS      4(R9)(AX*8), X12
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X12, Z17
 	VCMPPS      $1, Z17, Z5, K5
 	VBROADCASTSS X6, Z18
@@ -21590,7 +15912,7 @@ loop31:
 	KORW        K4, K3, K6
 	KORTESTW    K6, K7
 	JEQ         rare32
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X8, X10, X17
 	VBROADCASTSS X17, Z17
 	VSUBPS      Z18, Z5, Z19
@@ -21647,7 +15969,7 @@ loop31:
 	KMOVQ       K4, 600(SP)
 
 rare32:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X6
 	KMOVQ       592(SP), K3
@@ -21655,10 +15977,10 @@ rare32:
 	VMOVAPS     X10, X8
 	CMPQ        AX, DX
 	JLT         loop31
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        AX, SI
 	JGE         rare47
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare33
 	MOVQ        R8, 632(SP)
@@ -21692,9 +16014,9 @@ rare32:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
-	VBROADCASTSS data174<>(SB), Z4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -21736,9 +16058,9 @@ yield34:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data174<>(SB), Y4
-	VMOVUPS     data173<>(SB), Z3
-	VMOVUPS     data156<>(SB), Z2
+	VBROADCASTSS data92<>(SB), Y4
+	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data73<>(SB), Z2
 	MOVQ        648(SP), R10
 	MOVQ        640(SP), R13
 	VMOVUPS     528(SP), X1
@@ -21747,7 +16069,7 @@ yield34:
 	JMP         block10
 
 rare35:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare36
 	MOVQ        DI, 632(SP)
@@ -21776,16 +16098,16 @@ rare35:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data174<>(SB), Y4
+	VBROADCASTSS data92<>(SB), Y4
 	MOVQ        592(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K1
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data173<>(SB), Z3
+	VMOVUPS     data89<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data156<>(SB), Z2
+	VMOVUPS     data73<>(SB), Z2
 	VMOVUPS     0(SP), Z5
 	MOVQ        656(SP), R8
 	MOVQ        648(SP), R10
@@ -21800,24 +16122,24 @@ rare36:
 	JMP         loop11
 
 rare37:
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	KMOVD       AX, K1
 	XORL        AX, AX
 	VMOVAPS     X1, X8
 	VMOVAPS     X0, X10
 
 loop38:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVQ        AX, DX
 	ORQ         $0x3fff, DX
 	CMPQ        SI, DX
 	CMOVQLT     SI, DX
 
 loop39:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	VMOVSS      (R9)(AX*8), X11
 	VMOVSS      4(R9)(AX*8), X12
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VBROADCASTSS X8, Z13
 	VCMPPS      $1, Z13, Z6, K3
 	VCMPPS      $1, Z13, Z9, K4
@@ -21829,7 +16151,7 @@ loop39:
 	KXORD       K4, K3, K3
 	KTESTD      K3, K1
 	JEQ         rare40
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X10, X11, X14
 	VSUBPS      Z13, Z6, Z15
 	VSUBPS      Z13, Z9, Z13
@@ -21854,16 +16176,16 @@ loop39:
 	KORD        K2, K4, K2
 
 rare40:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X8
 	VMOVAPS     X11, X10
 	CMPQ        AX, DX
 	JLT         loop39
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        AX, SI
 	JGE         block14
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare41
 	MOVQ        DI, 632(SP)
@@ -21892,16 +16214,16 @@ rare40:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data174<>(SB), Y4
+	VBROADCASTSS data92<>(SB), Y4
 	MOVQ        592(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K1
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data173<>(SB), Z3
+	VMOVUPS     data89<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data156<>(SB), Z2
+	VMOVUPS     data73<>(SB), Z2
 	VMOVUPS     0(SP), Z5
 	MOVQ        656(SP), R8
 	MOVQ        648(SP), R10
@@ -22013,32 +16335,32 @@ rare47:
 // func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesHeatAVX2(SB), NOSPLIT, $328-128
 	NO_LOCAL_POINTERS
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
 	JLE         done13
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Y1
 	MOVQ        SI, 176(SP)
-	VPBROADCASTQ data175<>(SB), X5
-	VPBROADCASTQ data176<>(SB), Y4
-	VPBROADCASTQ data175<>(SB), Y3
+	VPBROADCASTQ data93<>(SB), X5
+	VPBROADCASTQ data94<>(SB), Y4
+	VPBROADCASTQ data93<>(SB), Y3
 	MOVL        $1, BX
 
 loop1:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield24
 
 block2:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
 	JCC         done36
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
 	LEAQ        (R8)(DI*1), R9
@@ -22047,11 +16369,11 @@ block2:
 	MOVQ        BX, 184(SP)
 	CMPQ        R11, $1
 	JLE         block12
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
 	JCC         done35
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
 	MOVQ        -16(R8)(DI*1), R13
@@ -22059,27 +16381,27 @@ block2:
 	XORL        CX, CX
 	CMPQ        R14, plate_len+24(FP)
 	SETCS       CX
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	XORL        AX, AX
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -2(R10), DX
 	CMPQ        R13, $1
 	JLS         block14
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -1(R13), SI
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
 	JCC         block15
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R14, 208(SP)
 	MOVQ        24(R8)(DI*1), R14
 	MOVQ        R14, anchor_ptr3+48(FP)
 	MOVQ        32(R8)(DI*1), R8
 	CMPQ        R8, $1
 	JLS         block16
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, R8
 	MOVQ        R11, 200(SP)
 	MOVQ        plate_ptr+16(FP), R11
@@ -22087,16 +16409,16 @@ block2:
 	MOVQ        R11, anchor_ptr4+56(FP)
 	TESTQ       R10, R10
 	JLS         block17
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        R10, $2
 	JLS         block18
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        AX, 216(SP)
 	LEAQ        -2(R10), AX
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	CMPQ        BX, next_len+8(FP)
 	JCC         block19
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        BX, 184(SP)
 	MOVQ        next_ptr+0(FP), BX
 	MOVQ        R11, 224(SP)
@@ -22105,7 +16427,7 @@ block2:
 	MOVQ        8(BX)(DI*1), BX
 	CMPQ        BX, $1
 	JLS         block20
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
 	CMPQ        DX, SI
 	CMOVQCS     DX, SI
@@ -22122,39 +16444,39 @@ block2:
 	ADDQ        $-1, R8
 	CMPQ        R8, $31
 	JCS         block21
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        SI, R8
 	LEAQ        8(R14), AX
 	SUBQ        AX, R8
 	ADDQ        $-1, R8
 	CMPQ        R8, $31
 	JCS         block22
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        224(SP), R8
 	ADDQ        $8, R8
 	SUBQ        R8, SI
 	ADDQ        $7, SI
 	CMPQ        SI, $47
 	JCS         block23
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	XORL        R8, R8
 	CMPQ        BX, $4
 	JCS         block8
 	VPBROADCASTQ X2, Y6
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	VPCMPEQD    Y9, Y9, Y9
 	VPCMPEQD    Y7, Y7, Y7
 	VMOVAPS     Y6, Y8
 	CMPQ        BX, $8
 	JCS         block5
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -8(BX), SI
 	MOVQ        R10, 192(SP)
 	MOVQ        224(SP), R10
 	VMOVAPS     Y6, Y8
 
 loop3:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R8, AX
 	ORQ         $0x3fff, AX
 	CMPQ        SI, AX
@@ -22162,7 +16484,7 @@ loop3:
 	PCALIGN     $64
 
 loop4:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVUPS     8(R12)(R8*8), Y10
 	VADDPD      8(R14)(R8*8), Y10, Y10
 	VADDPD      (R10)(R8*8), Y10, Y10
@@ -22171,17 +16493,17 @@ loop4:
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y6, Y13
 	VMAXPD      Y6, Y12, Y6
 	VMOVQ       R8, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
 	VMOVUPS     Y10, 8(R11)(R8*8)
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVUPS     40(R12)(R8*8), Y10
 	VADDPD      40(R14)(R8*8), Y10, Y10
 	VADDPD      32(R10)(R8*8), Y10, Y10
@@ -22190,19 +16512,19 @@ loop4:
 	VMULPD      Y3, Y11, Y13
 	VSUBPD      Y13, Y10, Y10
 	VMULPD      Y10, Y1, Y10
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Y4, Y10, Y13
 	VCMPPD      $1, Y13, Y8, Y14
 	VMAXPD      Y8, Y13, Y8
 	VBLENDVPD   Y14, Y12, Y9, Y9
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
 	VMOVUPS     Y10, 40(R11)(R8*8)
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $8, R8
 	CMPQ        R8, AX
 	JLS         loop4
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        R8, SI
 	JLS         rare25
 	MOVQ        192(SP), R10
@@ -22211,17 +16533,17 @@ loop4:
 	VMOVAPS     Y10, Y6
 
 block5:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        BX, SI
 	SUBQ        R8, SI
 	CMPQ        SI, $4
 	JCS         block7
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -4(BX), SI
 	MOVQ        224(SP), BX
 
 loop6:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVUPS     8(R12)(R8*8), Y10
 	VADDPD      8(R14)(R8*8), Y10, Y10
 	VADDPD      (BX)(R8*8), Y10, Y10
@@ -22230,27 +16552,27 @@ loop6:
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y8, Y13
 	VMAXPD      Y8, Y12, Y8
 	VMOVQ       R8, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
 	VMOVUPS     Y10, 8(R11)(R8*8)
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $4, R8
 	CMPQ        R8, SI
 	JLS         loop6
 
 block7:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data177<>(SB), Y7, Y10
-	VPCMPEQQ    data177<>(SB), Y9, Y11
-	VPADDQ      data29<>(SB), Y7, Y7
-	VPADDQ      data30<>(SB), Y9, Y9
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	VPCMPEQQ    data95<>(SB), Y7, Y10
+	VPCMPEQQ    data95<>(SB), Y9, Y11
+	VPADDQ      data96<>(SB), Y7, Y7
+	VPADDQ      data97<>(SB), Y9, Y9
 	VPOR        Y10, Y7, Y7
 	VPOR        Y11, Y9, Y9
 	VMAXPD      Y6, Y8, Y10
@@ -22276,18 +16598,18 @@ block7:
 	VPCMPEQD    Y12, Y12, Y12
 	VBLENDVPD   Y11, Y7, Y12, Y7
 	VBLENDVPD   Y10, Y9, Y12, Y9
-	VPXOR       data33<>(SB), Y7, Y10
-	VPXOR       data33<>(SB), Y9, Y11
+	VPXOR       data98<>(SB), Y7, Y10
+	VPXOR       data98<>(SB), Y9, Y11
 	VPCMPGTQ    Y10, Y11, Y10
 	VBLENDVPD   Y10, Y7, Y9, Y10
 	VEXTRACTI128 $1, Y10, X11
-	VPXOR       data178<>(SB), X10, X13
-	VPXOR       data178<>(SB), X11, X14
+	VPXOR       data99<>(SB), X10, X13
+	VPXOR       data99<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VPSHUFD     $14, X10, X11
-	VPXOR       data178<>(SB), X10, X13
-	VPXOR       data178<>(SB), X11, X14
+	VPXOR       data99<>(SB), X10, X13
+	VPXOR       data99<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VMOVQ       X10, SI
@@ -22312,82 +16634,82 @@ block7:
 	VBLENDVPD   X7, X6, X2, X2
 
 block8:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        1(R8), SI
 	CMPQ        R8, DX
 	JEQ         block12
 
 block9:
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        next_ptr+0(FP), R8
 	ADDQ        R8, DI
-	VPBROADCASTQ data176<>(SB), X6
+	VPBROADCASTQ data94<>(SB), X6
 	MOVQ        (TLS), BX
 	MOVQ        216(SP), AX
 	MOVQ        200(SP), R11
 
 loop10:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
 	JLS         yield26
 
 block11:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        SI, R13
 	JCC         done34
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      (R12)(SI*8), X7
 	TESTB       CX, CX
 	JEQ         done33
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        24(R9), R8
 	MOVQ        R8, anchor_ptr3_15+72(FP)
 	MOVQ        32(R9), R14
 	CMPQ        SI, R14
 	JCC         done32
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      (R8)(SI*8), X7, X7
 	MOVQ        (R9), R8
 	MOVQ        R8, anchor_ptr4_16+80(FP)
 	LEAQ        -1(SI), R14
 	CMPQ        R14, R10
 	JCC         done31
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      -8(R8)(SI*8), X7, X7
 	LEAQ        1(SI), R14
 	CMPQ        R14, R10
 	JCC         done30
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      8(R8)(SI*8), X7, X7
 	CMPQ        SI, R10
 	JCC         done29
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      (R8)(SI*8), X8
 	VMULSD      X5, X8, X9
 	VSUBSD      X9, X7, X7
 	VMULSD      X7, X0, X7
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
 	JEQ         done28
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        (DI), R8
 	MOVQ        R8, anchor_ptr7_17+88(FP)
 	MOVQ        8(DI), DX
 	VADDSD      X7, X8, X8
 	CMPQ        SI, DX
 	JCC         done27
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VMOVSD      X8, (R8)(SI*8)
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      X6, X7, X7
 	VMAXSD      X2, X7, X2
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R14, SI
 	CMPQ        R14, R11
 	JLT         loop10
 
 block12:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        184(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 176(SP)
@@ -22465,15 +16787,15 @@ yield24:
 	MOVQ        184(SP), BX
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X5
+	VPBROADCASTQ data93<>(SB), X5
 	MOVQ        (TLS), SI
-	VPBROADCASTQ data176<>(SB), Y4
-	VPBROADCASTQ data175<>(SB), Y3
+	VPBROADCASTQ data94<>(SB), Y4
+	VPBROADCASTQ data93<>(SB), Y3
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
 rare25:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop3
@@ -22539,12 +16861,12 @@ rare25:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X5
+	VPBROADCASTQ data93<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), AX
 	MOVQ        296(SP), R11
-	VPBROADCASTQ data176<>(SB), Y4
-	VPBROADCASTQ data175<>(SB), Y3
+	VPBROADCASTQ data94<>(SB), Y4
+	VPBROADCASTQ data93<>(SB), Y3
 	MOVQ        224(SP), R10
 	MOVQ        288(SP), R14
 	MOVQ        312(SP), R8
@@ -22602,14 +16924,14 @@ yield26:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	MOVQ        280(SP), SI
-	VPBROADCASTQ data176<>(SB), X6
+	VPBROADCASTQ data94<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X5
+	VPBROADCASTQ data93<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        272(SP), DI
-	VPBROADCASTQ data176<>(SB), Y4
-	VPBROADCASTQ data175<>(SB), Y3
+	VPBROADCASTQ data94<>(SB), Y4
+	VPBROADCASTQ data93<>(SB), Y3
 	MOVQ        216(SP), AX
 	MOVQ        264(SP), CX
 	MOVQ        256(SP), R13
@@ -22728,38 +17050,38 @@ done36:
 // func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesHeatAVX512(SB), NOSPLIT, $488-128
 	NO_LOCAL_POINTERS
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
 	JLE         done13
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Z1
 	MOVQ        SI, 336(SP)
-	VBROADCASTSS data17<>(SB), Z5
-	VPBROADCASTQ data176<>(SB), X7
-	VPBROADCASTQ data175<>(SB), X6
-	VMOVUPS     data80<>(SB), Z11
-	VMOVUPS     data79<>(SB), Z10
-	VPBROADCASTQ data179<>(SB), X8
-	VPBROADCASTQ data179<>(SB), Y9
-	VPBROADCASTQ data176<>(SB), Z3
-	VPBROADCASTQ data175<>(SB), Z4
+	VBROADCASTSS data12<>(SB), Z5
+	VPBROADCASTQ data94<>(SB), X7
+	VPBROADCASTQ data93<>(SB), X6
+	VMOVUPS     data65<>(SB), Z11
+	VMOVUPS     data100<>(SB), Z10
+	VPBROADCASTQ data101<>(SB), X8
+	VPBROADCASTQ data101<>(SB), Y9
+	VPBROADCASTQ data94<>(SB), Z3
+	VPBROADCASTQ data93<>(SB), Z4
 	MOVL        $1, BX
 
 loop1:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield24
 
 block2:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
 	JCC         done36
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
 	LEAQ        (R8)(DI*1), R9
@@ -22768,11 +17090,11 @@ block2:
 	MOVQ        BX, 344(SP)
 	CMPQ        R11, $1
 	JLE         block12
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
 	JCC         done35
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
 	MOVQ        -16(R8)(DI*1), R13
@@ -22780,27 +17102,27 @@ block2:
 	XORL        CX, CX
 	CMPQ        R14, plate_len+24(FP)
 	SETCS       CX
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	XORL        AX, AX
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -2(R10), DX
 	CMPQ        R13, $1
 	JLS         block14
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -1(R13), SI
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
 	JCC         block15
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R14, 376(SP)
 	MOVQ        24(R8)(DI*1), R14
 	MOVQ        R14, anchor_ptr3+48(FP)
 	MOVQ        32(R8)(DI*1), R8
 	CMPQ        R8, $1
 	JLS         block16
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, R8
 	MOVQ        R11, 368(SP)
 	MOVQ        plate_ptr+16(FP), R11
@@ -22808,16 +17130,16 @@ block2:
 	MOVQ        R11, anchor_ptr4+56(FP)
 	TESTQ       R10, R10
 	JLS         block17
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        R10, $2
 	JLS         block18
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        AX, 392(SP)
 	LEAQ        -2(R10), AX
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	CMPQ        BX, next_len+8(FP)
 	JCC         block19
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        BX, 344(SP)
 	MOVQ        next_ptr+0(FP), BX
 	MOVQ        R11, 400(SP)
@@ -22826,7 +17148,7 @@ block2:
 	MOVQ        8(BX)(DI*1), BX
 	CMPQ        BX, $1
 	JLS         block20
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
 	CMPQ        DX, SI
 	CMOVQCS     DX, SI
@@ -22843,39 +17165,39 @@ block2:
 	ADDQ        $-1, R8
 	CMPQ        R8, $63
 	JCS         block21
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        SI, R8
 	LEAQ        8(R14), AX
 	SUBQ        AX, R8
 	ADDQ        $-1, R8
 	CMPQ        R8, $63
 	JCS         block22
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        400(SP), R8
 	ADDQ        $8, R8
 	SUBQ        R8, SI
 	ADDQ        $7, SI
 	CMPQ        SI, $0x4f
 	JCS         block23
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	XORL        R8, R8
 	TESTQ       BX, BX
 	JLS         block8
 	VPBROADCASTQ X2, Z12
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	VMOVAPS     Z5, Z15
 	VMOVAPS     Z5, Z13
 	VMOVAPS     Z12, Z14
 	CMPQ        BX, $16
 	JCS         block5
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        -16(BX), SI
 	MOVQ        R10, 360(SP)
 	MOVQ        400(SP), R10
 	VMOVAPS     Z12, Z14
 
 loop3:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R8, AX
 	ORQ         $0x3fff, AX
 	CMPQ        SI, AX
@@ -22883,7 +17205,7 @@ loop3:
 	PCALIGN     $64
 
 loop4:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVUPS     8(R12)(R8*8), Z16
 	VADDPD      8(R14)(R8*8), Z16, Z16
 	VADDPD      (R10)(R8*8), Z16, Z16
@@ -22892,16 +17214,16 @@ loop4:
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Z3, Z16, Z18
 	VCMPPD      $1, Z18, Z12, K1
 	VMAXPD      Z12, Z18, Z12
 	VPBROADCASTQ R8, Z18
 	VPBLENDMQ   Z18, Z13, K1, Z13
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
 	VMOVUPS     Z16, 8(R11)(R8*8)
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVUPS     72(R12)(R8*8), Z16
 	VADDPD      72(R14)(R8*8), Z16, Z16
 	VADDPD      64(R10)(R8*8), Z16, Z16
@@ -22910,19 +17232,19 @@ loop4:
 	VMULPD      Z4, Z17, Z19
 	VSUBPD      Z19, Z16, Z16
 	VMULPD      Z16, Z1, Z16
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Z3, Z16, Z19
 	VCMPPD      $1, Z19, Z14, K1
 	VMAXPD      Z14, Z19, Z14
 	VPBLENDMQ   Z18, Z15, K1, Z15
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
 	VMOVUPS     Z16, 72(R11)(R8*8)
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $16, R8
 	CMPQ        R8, AX
 	JLS         loop4
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        R8, SI
 	JLS         rare25
 	MOVQ        360(SP), R10
@@ -22931,7 +17253,7 @@ loop4:
 	VMOVAPS     Z16, Z12
 
 block5:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        R8, BX
 	JCC         block7
 	MOVQ        CX, 384(SP)
@@ -22942,14 +17264,14 @@ block5:
 	MOVL        $8, SI
 
 loop6:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        BX, CX
 	SUBQ        R8, CX
 	CMPQ        CX, $8
 	CMOVQCC     SI, CX
 	BZHIQ       CX, R9, AX
 	KMOVQ       AX, K1
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVDQU64.Z 8(R12)(R8*8), K1, Z16
 	VMOVDQU64.Z 8(R14)(R8*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
@@ -22961,16 +17283,16 @@ loop6:
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z17
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      Z3, Z16, Z16
 	VCMPPD      $1, Z16, Z14, K1, K2
 	VBLENDMPD   Z16, Z14, K2, Z14
 	VPBROADCASTQ R8, K2, Z13
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VMOVDQU64   Z17, K1, 8(R11)(R8*8)
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        CX, R8
 	CMPQ        R8, BX
 	JCS         loop6
@@ -22979,7 +17301,7 @@ loop6:
 	MOVQ        352(SP), R9
 
 block7:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	VMAXPD      Z12, Z14, Z16
 	VMAXPD      Z14, Z12, Z17
 	VPTERNLOGQ  $0xe8, Z3, Z17, Z16
@@ -23035,13 +17357,13 @@ block7:
 	VBLENDMPD   X12, X2, K1, X2
 
 block8:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	LEAQ        1(R8), SI
 	CMPQ        R8, DX
 	JEQ         block12
 
 block9:
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        next_ptr+0(FP), R8
 	ADDQ        R8, DI
 	MOVQ        (TLS), BX
@@ -23049,67 +17371,67 @@ block9:
 	MOVQ        368(SP), R11
 
 loop10:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
 	JLS         yield26
 
 block11:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        SI, R13
 	JCC         done34
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      (R12)(SI*8), X12
 	TESTB       CX, CX
 	JEQ         done33
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        24(R9), R8
 	MOVQ        R8, anchor_ptr3_15+72(FP)
 	MOVQ        32(R9), R14
 	CMPQ        SI, R14
 	JCC         done32
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      (R8)(SI*8), X12, X12
 	MOVQ        (R9), R8
 	MOVQ        R8, anchor_ptr4_16+80(FP)
 	LEAQ        -1(SI), R14
 	CMPQ        R14, R10
 	JCC         done31
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      -8(R8)(SI*8), X12, X12
 	LEAQ        1(SI), R14
 	CMPQ        R14, R10
 	JCC         done30
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VADDSD      8(R8)(SI*8), X12, X12
 	CMPQ        SI, R10
 	JCC         done29
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      (R8)(SI*8), X13
 	VMULSD      X6, X13, X14
 	VSUBSD      X14, X12, X12
 	VMULSD      X12, X0, X12
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
 	JEQ         done28
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        (DI), R8
 	MOVQ        R8, anchor_ptr7_17+88(FP)
 	MOVQ        8(DI), DX
 	VADDSD      X12, X13, X13
 	CMPQ        SI, DX
 	JCC         done27
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VMOVSD      X13, (R8)(SI*8)
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      X7, X12, X12
 	VMAXSD      X2, X12, X2
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        R14, SI
 	CMPQ        R14, R11
 	JLT         loop10
 
 block12:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        344(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 336(SP)
@@ -23186,22 +17508,22 @@ yield24:
 	CALL        yield<>(SB)
 	MOVQ        344(SP), BX
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data17<>(SB), Z5
-	VPBROADCASTQ data176<>(SB), X7
+	VBROADCASTSS data12<>(SB), Z5
+	VPBROADCASTQ data94<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X6
+	VPBROADCASTQ data93<>(SB), X6
 	MOVQ        (TLS), SI
-	VMOVUPS     data80<>(SB), Z11
-	VMOVUPS     data79<>(SB), Z10
-	VPBROADCASTQ data179<>(SB), X8
-	VPBROADCASTQ data179<>(SB), Y9
-	VPBROADCASTQ data176<>(SB), Z3
-	VPBROADCASTQ data175<>(SB), Z4
+	VMOVUPS     data65<>(SB), Z11
+	VMOVUPS     data100<>(SB), Z10
+	VPBROADCASTQ data101<>(SB), X8
+	VPBROADCASTQ data101<>(SB), Y9
+	VPBROADCASTQ data94<>(SB), Z3
+	VPBROADCASTQ data93<>(SB), Z4
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
 rare25:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop3
@@ -23266,19 +17588,19 @@ rare25:
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data17<>(SB), Z5
-	VPBROADCASTQ data176<>(SB), X7
+	VBROADCASTSS data12<>(SB), Z5
+	VPBROADCASTQ data94<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X6
+	VPBROADCASTQ data93<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), AX
-	VMOVUPS     data80<>(SB), Z11
-	VMOVUPS     data79<>(SB), Z10
-	VPBROADCASTQ data179<>(SB), X8
-	VPBROADCASTQ data179<>(SB), Y9
-	VPBROADCASTQ data176<>(SB), Z3
+	VMOVUPS     data65<>(SB), Z11
+	VMOVUPS     data100<>(SB), Z10
+	VPBROADCASTQ data101<>(SB), X8
+	VPBROADCASTQ data101<>(SB), Y9
+	VPBROADCASTQ data94<>(SB), Z3
 	MOVQ        456(SP), R11
-	VPBROADCASTQ data175<>(SB), Z4
+	VPBROADCASTQ data93<>(SB), Z4
 	MOVQ        400(SP), R10
 	MOVQ        448(SP), R14
 	MOVQ        472(SP), R8
@@ -23334,21 +17656,21 @@ yield26:
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
-	VBROADCASTSS data17<>(SB), Z5
+	VBROADCASTSS data12<>(SB), Z5
 	VMOVUPS     320(SP), X2
 	MOVQ        440(SP), SI
-	VPBROADCASTQ data176<>(SB), X7
+	VPBROADCASTQ data94<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data175<>(SB), X6
+	VPBROADCASTQ data93<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        432(SP), DI
-	VMOVUPS     data80<>(SB), Z11
-	VMOVUPS     data79<>(SB), Z10
-	VPBROADCASTQ data179<>(SB), X8
-	VPBROADCASTQ data179<>(SB), Y9
-	VPBROADCASTQ data176<>(SB), Z3
-	VPBROADCASTQ data175<>(SB), Z4
+	VMOVUPS     data65<>(SB), Z11
+	VMOVUPS     data100<>(SB), Z10
+	VPBROADCASTQ data101<>(SB), X8
+	VPBROADCASTQ data101<>(SB), Y9
+	VPBROADCASTQ data94<>(SB), Z3
+	VPBROADCASTQ data93<>(SB), Z4
 	MOVQ        392(SP), AX
 	MOVQ        384(SP), CX
 	MOVQ        424(SP), R13
@@ -23467,20 +17789,20 @@ done36:
 // func lanesComplementAVX2(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplementAVX2(SB), NOSPLIT, $40-56
 	NO_LOCAL_POINTERS
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done13
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        -1(BX), SI
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	XORL        R11, R11
 	CMPQ        SI, dst_len+8(FP)
 	JCC         block10
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data180<>(SB), DI
+	CMOVQCC     data102<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -23502,27 +17824,27 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT, $40-56
 	XORL        R11, R11
 	TESTB       R13, R13
 	JEQ         block10
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        DI, $32
 	JCS         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        DI, $0x80
 	JCS         block3
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	LEAQ        -128(DI), R9
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R10
 	XORL        R13, R13
 	MOVQ        bases_ptr+16(FP), R12
-	VBROADCASTF128 data181<>(SB), Y5
-	VBROADCASTSS data182<>(SB), Y1
-	VBROADCASTSS data97<>(SB), Y2
-	VBROADCASTSS data183<>(SB), Y3
-	VBROADCASTSS data184<>(SB), Y4
-	VBROADCASTSS data185<>(SB), Y0
+	VBROADCASTF128 data103<>(SB), Y5
+	VBROADCASTSS data104<>(SB), Y1
+	VBROADCASTSS data105<>(SB), Y2
+	VBROADCASTSS data106<>(SB), Y3
+	VBROADCASTSS data107<>(SB), Y4
+	VBROADCASTSS data108<>(SB), Y0
 
 loop1:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        R11, R14
 	ORQ         $0x3fff, R14
 	CMPQ        R9, R14
@@ -23530,285 +17852,285 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     (R12)(R11*1), Y6
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	VPCMPEQB    Y6, Y1, Y7
 	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	VPCMPEQB    Y6, Y3, Y8
 	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    Y6, Y4, Y8
 	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    Y6, Y2, Y6
 	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        R13, CX
 	SUBQ        R11, CX
 	VPSHUFB     Y5, Y6, Y6
 	VMOVUPS     Y6, -32(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     32(R12)(R11*1), Y6
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	VPCMPEQB    Y6, Y1, Y7
 	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	VPCMPEQB    Y6, Y3, Y8
 	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    Y6, Y4, Y8
 	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    Y6, Y2, Y6
 	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPSHUFB     Y5, Y6, Y6
 	VMOVUPS     Y6, -64(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     64(R12)(R11*1), Y6
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	VPCMPEQB    Y6, Y1, Y7
 	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	VPCMPEQB    Y6, Y3, Y8
 	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    Y6, Y4, Y8
 	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    Y6, Y2, Y6
 	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPSHUFB     Y5, Y6, Y6
 	VMOVUPS     Y6, -96(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     96(R12)(R11*1), Y6
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	VPCMPEQB    Y6, Y1, Y7
 	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	VPCMPEQB    Y6, Y3, Y8
 	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    Y6, Y4, Y8
 	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    Y6, Y2, Y6
 	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPSHUFB     Y5, Y6, Y6
 	VMOVUPS     Y6, -128(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $128, R11
 	CMPQ        R11, R14
 	JLS         loop2
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        R11, R9
 	JLS         rare14
 
 block3:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        DI, R9
 	SUBQ        R11, R9
 	CMPQ        R9, $32
 	JCS         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	LEAQ        -32(DI), R9
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R10
 	XORL        R13, R13
 	MOVQ        bases_ptr+16(FP), R12
-	VBROADCASTF128 data181<>(SB), Y5
-	VBROADCASTSS data182<>(SB), Y1
-	VBROADCASTSS data97<>(SB), Y2
-	VBROADCASTSS data183<>(SB), Y3
-	VBROADCASTSS data184<>(SB), Y4
-	VBROADCASTSS data185<>(SB), Y0
+	VBROADCASTF128 data103<>(SB), Y5
+	VBROADCASTSS data104<>(SB), Y1
+	VBROADCASTSS data105<>(SB), Y2
+	VBROADCASTSS data106<>(SB), Y3
+	VBROADCASTSS data107<>(SB), Y4
+	VBROADCASTSS data108<>(SB), Y0
 
 loop4:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     (R12)(R11*1), Y6
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	VPCMPEQB    Y6, Y1, Y7
 	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	VPCMPEQB    Y6, Y3, Y8
 	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    Y6, Y4, Y8
 	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    Y6, Y2, Y6
 	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        R13, R14
 	SUBQ        R11, R14
 	VPSHUFB     Y5, Y6, Y6
 	VMOVUPS     Y6, -32(R10)(R14*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $32, R11
 	CMPQ        R11, R9
 	JLS         loop4
 
 block5:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUBQ        R11, DI
 	TESTQ       DI, DI
 	JEQ         block9
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	TESTQ       $16, DI
 	JEQ         block6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVUPS     (R12)(R11*1), X0
-	// loops.go:273: case 'T':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:277: case 'T':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data185<>(SB), X3
-	VBROADCASTSS data97<>(SB), X4
+	VBROADCASTSS data108<>(SB), X3
+	VBROADCASTSS data105<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
-	// loops.go:271: case 'G':
-	VBROADCASTSS data183<>(SB), X5
+	// loops.go:275: case 'G':
+	VBROADCASTSS data106<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data184<>(SB), X7
+	VBROADCASTSS data107<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
 	VPBLENDVB   X6, X5, X2, X2
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    X0, X4, X0
 	VPBLENDVB   X0, X1, X2, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data181<>(SB), X0, X0
+	VPSHUFB     data103<>(SB), X0, X0
 	VMOVUPS     X0, -16(R8)(R9*1)
 	ADDQ        $16, R11
 
 block6:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $8, DI
 	JEQ         block7
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVSD      (R12)(R11*1), X0
-	// loops.go:273: case 'T':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:277: case 'T':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data185<>(SB), X3
-	VBROADCASTSS data97<>(SB), X4
+	VBROADCASTSS data108<>(SB), X3
+	VBROADCASTSS data105<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
-	// loops.go:271: case 'G':
-	VBROADCASTSS data183<>(SB), X5
+	// loops.go:275: case 'G':
+	VBROADCASTSS data106<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data184<>(SB), X7
+	VBROADCASTSS data107<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
 	VPBLENDVB   X6, X5, X2, X2
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    X0, X4, X0
 	VPBLENDVB   X0, X1, X2, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data186<>(SB), X0, X0
+	VPSHUFB     data109<>(SB), X0, X0
 	VMOVSD      X0, -8(R8)(R9*1)
 	ADDQ        $8, R11
 
 block7:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $4, DI
 	JEQ         block8
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVSS      (R12)(R11*1), X0
-	// loops.go:273: case 'T':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:277: case 'T':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPEQB    X0, X1, X2
 	VPCMPEQD    X3, X3, X3
 	VPXOR       X3, X2, X2
-	VBROADCASTSS data97<>(SB), X4
-	VPBLENDVB   X2, data187<>(SB), X4, X2
-	// loops.go:271: case 'G':
-	VBROADCASTSS data183<>(SB), X5
+	VBROADCASTSS data105<>(SB), X4
+	VPBLENDVB   X2, data110<>(SB), X4, X2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data106<>(SB), X5
 	VPCMPEQB    X0, X5, X6
 	VPXOR       X3, X6, X6
-	VBROADCASTSS data184<>(SB), X7
+	VBROADCASTSS data107<>(SB), X7
 	VPBLENDVB   X6, X2, X7, X2
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
 	VPXOR       X3, X6, X6
 	VPBLENDVB   X6, X2, X5, X2
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    X0, X4, X0
 	VPXOR       X3, X0, X0
 	VPBLENDVB   X0, X2, X1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data188<>(SB), X0, X0
+	VPSHUFB     data111<>(SB), X0, X0
 	VMOVSS      X0, -4(R8)(R9*1)
 	ADDQ        $4, R11
 
 block8:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $2, DI
 	JEQ         block9
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VPBROADCASTW (R12)(R11*1), X0
-	// loops.go:273: case 'T':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:277: case 'T':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPEQB    X0, X1, X2
 	VPCMPEQD    X3, X3, X3
 	VPXOR       X3, X2, X2
-	VBROADCASTSS data97<>(SB), X4
-	VPBLENDVB   X2, data187<>(SB), X4, X2
-	// loops.go:271: case 'G':
-	VBROADCASTSS data183<>(SB), X5
+	VBROADCASTSS data105<>(SB), X4
+	VPBLENDVB   X2, data110<>(SB), X4, X2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data106<>(SB), X5
 	VPCMPEQB    X0, X5, X6
 	VPXOR       X3, X6, X6
-	VBROADCASTSS data184<>(SB), X7
+	VBROADCASTSS data107<>(SB), X7
 	VPBLENDVB   X6, X2, X7, X2
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
 	VPXOR       X3, X6, X6
 	VPBLENDVB   X6, X2, X5, X2
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPEQB    X0, X4, X0
 	VPXOR       X3, X0, X0
 	VPBLENDVB   X0, X2, X1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        DI, DI
 	SUBQ        R11, DI
 	ADDQ        BX, DI
-	VPSHUFB     data189<>(SB), X0, X0
+	VPSHUFB     data112<>(SB), X0, X0
 	VPEXTRW     $0, X0, -2(R8)(DI*1)
 	ADDQ        $2, R11
 
 block9:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	CMPQ        R11, BX
 	JEQ         done13
 
 block10:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        (R8)(BX*1), DI
 	MOVL        $0x54, R13
@@ -23820,38 +18142,38 @@ block10:
 	MOVQ        (TLS), R14
 
 loop11:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        SP, 16(R14)
 	JLS         yield15
 
 block12:
 	CMPQ        R11, BX
 	JCC         done17
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVBLZX     (R12)(R11*1), AX
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	MOVQ        CX, DX
 	CMPB        AX, $0x54
 	CMOVLEQ     R8, DX
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	CMPB        AX, $0x47
 	CMOVLEQ     R9, DX
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	CMPB        AX, $0x43
 	CMOVLEQ     R10, DX
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	CMPB        AX, $0x41
 	CMOVLEQ     R13, DX
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        SI, AX
 	SUBQ        R11, AX
 	CMPQ        AX, dst_len+8(FP)
 	JCC         done16
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        AX, AX
 	SUBQ        R11, AX
 	MOVB        DX, -1(DI)(AX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
 	JLT         loop11
@@ -23863,7 +18185,7 @@ done13:
 	RET
 
 rare14:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
@@ -23887,12 +18209,12 @@ rare14:
 	MOVQ        bases_ptr+16(FP), R12
 	MOVQ        (TLS), R14
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTF128 data181<>(SB), Y5
-	VBROADCASTSS data182<>(SB), Y1
-	VBROADCASTSS data97<>(SB), Y2
-	VBROADCASTSS data183<>(SB), Y3
-	VBROADCASTSS data184<>(SB), Y4
-	VBROADCASTSS data185<>(SB), Y0
+	VBROADCASTF128 data103<>(SB), Y5
+	VBROADCASTSS data104<>(SB), Y1
+	VBROADCASTSS data105<>(SB), Y2
+	VBROADCASTSS data106<>(SB), Y3
+	VBROADCASTSS data107<>(SB), Y4
+	VBROADCASTSS data108<>(SB), Y0
 	MOVQ        8(SP), R11
 	MOVQ        32(SP), R10
 	MOVQ        24(SP), R9
@@ -23947,20 +18269,20 @@ done17:
 // func lanesComplementAVX512(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplementAVX512(SB), NOSPLIT, $40-56
 	NO_LOCAL_POINTERS
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done14
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        -1(BX), SI
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	XORL        R11, R11
 	CMPQ        SI, dst_len+8(FP)
 	JCC         block11
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data180<>(SB), DI
+	CMOVQCC     data102<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -23982,27 +18304,27 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT, $40-56
 	XORL        R11, R11
 	TESTB       R13, R13
 	JEQ         block11
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        DI, $64
 	JCS         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        DI, $0x100
 	JCS         block3
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	LEAQ        -256(DI), R9
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R10
 	XORL        R13, R13
 	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     data190<>(SB), Z4
-	VBROADCASTSS data182<>(SB), Z0
-	VBROADCASTSS data183<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z3
-	VBROADCASTSS data97<>(SB), Z1
-	VBROADCASTSS data185<>(SB), Z5
+	VMOVUPS     data113<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z0
+	VBROADCASTSS data106<>(SB), Z2
+	VBROADCASTSS data107<>(SB), Z3
+	VBROADCASTSS data105<>(SB), Z1
+	VBROADCASTSS data108<>(SB), Z5
 
 loop1:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        R11, R14
 	ORQ         $0x3fff, R14
 	CMPQ        R9, R14
@@ -24010,9 +18332,9 @@ loop1:
 	PCALIGN     $64
 
 loop2:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     (R12)(R11*1), Z6
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPUB     $4, Z0, Z6, K1
 	VPBLENDMB   Z5, Z1, K1, Z7
 	VPCMPUB     $4, Z2, Z6, K1
@@ -24021,14 +18343,14 @@ loop2:
 	VPBLENDMB   Z7, Z2, K1, Z7
 	VPCMPUB     $4, Z1, Z6, K1
 	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        R13, CX
 	SUBQ        R11, CX
 	VPERMB      Z6, Z4, Z6
 	VMOVUPS     Z6, -64(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     64(R12)(R11*1), Z6
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPUB     $4, Z0, Z6, K1
 	VPBLENDMB   Z5, Z1, K1, Z7
 	VPCMPUB     $4, Z2, Z6, K1
@@ -24037,12 +18359,12 @@ loop2:
 	VPBLENDMB   Z7, Z2, K1, Z7
 	VPCMPUB     $4, Z1, Z6, K1
 	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPERMB      Z6, Z4, Z6
 	VMOVUPS     Z6, -128(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     128(R12)(R11*1), Z6
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPUB     $4, Z0, Z6, K1
 	VPBLENDMB   Z5, Z1, K1, Z7
 	VPCMPUB     $4, Z2, Z6, K1
@@ -24051,12 +18373,12 @@ loop2:
 	VPBLENDMB   Z7, Z2, K1, Z7
 	VPCMPUB     $4, Z1, Z6, K1
 	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPERMB      Z6, Z4, Z6
 	VMOVUPS     Z6, -192(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     192(R12)(R11*1), Z6
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPUB     $4, Z0, Z6, K1
 	VPBLENDMB   Z5, Z1, K1, Z7
 	VPCMPUB     $4, Z2, Z6, K1
@@ -24065,40 +18387,40 @@ loop2:
 	VPBLENDMB   Z7, Z2, K1, Z7
 	VPCMPUB     $4, Z1, Z6, K1
 	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	VPERMB      Z6, Z4, Z6
 	VMOVUPS     Z6, -256(R10)(CX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $256, R11
 	CMPQ        R11, R14
 	JLS         loop2
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        R11, R9
 	JLS         rare15
 
 block3:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        DI, R9
 	SUBQ        R11, R9
 	CMPQ        R9, $64
 	JCS         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	LEAQ        -64(DI), R9
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R10
 	XORL        R13, R13
 	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     data190<>(SB), Z4
-	VBROADCASTSS data182<>(SB), Z0
-	VBROADCASTSS data183<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z3
-	VBROADCASTSS data97<>(SB), Z1
-	VBROADCASTSS data185<>(SB), Z5
+	VMOVUPS     data113<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z0
+	VBROADCASTSS data106<>(SB), Z2
+	VBROADCASTSS data107<>(SB), Z3
+	VBROADCASTSS data105<>(SB), Z1
+	VBROADCASTSS data108<>(SB), Z5
 
 loop4:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	VMOVUPS     (R12)(R11*1), Z6
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	VPCMPUB     $4, Z0, Z6, K1
 	VPBLENDMB   Z5, Z1, K1, Z7
 	VPCMPUB     $4, Z2, Z6, K1
@@ -24107,168 +18429,168 @@ loop4:
 	VPBLENDMB   Z7, Z2, K1, Z7
 	VPCMPUB     $4, Z1, Z6, K1
 	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        R13, R14
 	SUBQ        R11, R14
 	VPERMB      Z6, Z4, Z6
 	VMOVUPS     Z6, -64(R10)(R14*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $64, R11
 	CMPQ        R11, R9
 	JLS         loop4
 
 block5:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUBQ        R11, DI
 	TESTQ       DI, DI
 	JEQ         block10
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	TESTQ       $32, DI
 	JEQ         block6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVUPS     (R12)(R11*1), Y0
-	// loops.go:267: case 'A':
-	VBROADCASTSS data182<>(SB), Y1
+	// loops.go:271: case 'A':
+	VBROADCASTSS data104<>(SB), Y1
 	VPCMPUB     $4, Y1, Y0, K1
-	VBROADCASTSS data97<>(SB), Y2
-	VPBLENDMB   data191<>(SB), Y2, K1, Y3
-	VBROADCASTSS data183<>(SB), Y4
+	VBROADCASTSS data105<>(SB), Y2
+	VPBLENDMB   data114<>(SB), Y2, K1, Y3
+	VBROADCASTSS data106<>(SB), Y4
 	VPCMPUB     $4, Y4, Y0, K1
-	VBROADCASTSS data184<>(SB), Y5
+	VBROADCASTSS data107<>(SB), Y5
 	VPBLENDMB   Y3, Y5, K1, Y3
 	VPCMPUB     $4, Y5, Y0, K1
 	VPBLENDMB   Y3, Y4, K1, Y3
 	VPCMPUB     $4, Y2, Y0, K1
 	VPBLENDMB   Y3, Y1, K1, Y0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VMOVUPS     data192<>(SB), Y1
+	VMOVUPS     data115<>(SB), Y1
 	VPERMB      Y0, Y1, Y0
 	VMOVUPS     Y0, -32(R8)(R9*1)
 	ADDQ        $32, R11
 
 block6:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $16, DI
 	JEQ         block7
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVUPS     (R12)(R11*1), X0
-	// loops.go:267: case 'A':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:271: case 'A':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data97<>(SB), X2
-	VPBLENDMB   data187<>(SB), X2, K1, X3
-	VBROADCASTSS data183<>(SB), X4
+	VBROADCASTSS data105<>(SB), X2
+	VPBLENDMB   data110<>(SB), X2, K1, X3
+	VBROADCASTSS data106<>(SB), X4
 	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data184<>(SB), X5
+	VBROADCASTSS data107<>(SB), X5
 	VPBLENDMB   X3, X5, K1, X3
 	VPCMPUB     $4, X5, X0, K1
 	VPBLENDMB   X3, X4, K1, X3
 	VPCMPUB     $4, X2, X0, K1
 	VPBLENDMB   X3, X1, K1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data181<>(SB), X0, X0
+	VPSHUFB     data103<>(SB), X0, X0
 	VMOVUPS     X0, -16(R8)(R9*1)
 	ADDQ        $16, R11
 
 block7:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $8, DI
 	JEQ         block8
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVSD      (R12)(R11*1), X0
-	// loops.go:267: case 'A':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:271: case 'A':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data97<>(SB), X2
-	VPBLENDMB   data187<>(SB), X2, K1, X3
-	VBROADCASTSS data183<>(SB), X4
+	VBROADCASTSS data105<>(SB), X2
+	VPBLENDMB   data110<>(SB), X2, K1, X3
+	VBROADCASTSS data106<>(SB), X4
 	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data184<>(SB), X5
+	VBROADCASTSS data107<>(SB), X5
 	VPBLENDMB   X3, X5, K1, X3
 	VPCMPUB     $4, X5, X0, K1
 	VPBLENDMB   X3, X4, K1, X3
 	VPCMPUB     $4, X2, X0, K1
 	VPBLENDMB   X3, X1, K1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data186<>(SB), X0, X0
+	VPSHUFB     data109<>(SB), X0, X0
 	VMOVSD      X0, -8(R8)(R9*1)
 	ADDQ        $8, R11
 
 block8:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $4, DI
 	JEQ         block9
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VMOVSS      (R12)(R11*1), X0
-	// loops.go:267: case 'A':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:271: case 'A':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data97<>(SB), X2
-	VPBLENDMB   data187<>(SB), X2, K1, X3
-	VBROADCASTSS data183<>(SB), X4
+	VBROADCASTSS data105<>(SB), X2
+	VPBLENDMB   data110<>(SB), X2, K1, X3
+	VBROADCASTSS data106<>(SB), X4
 	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data184<>(SB), X5
+	VBROADCASTSS data107<>(SB), X5
 	VPBLENDMB   X3, X5, K1, X3
 	VPCMPUB     $4, X5, X0, K1
 	VPBLENDMB   X3, X4, K1, X3
 	VPCMPUB     $4, X2, X0, K1
 	VPBLENDMB   X3, X1, K1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        R9, R9
 	SUBQ        R11, R9
 	ADDQ        BX, R9
-	VPSHUFB     data188<>(SB), X0, X0
+	VPSHUFB     data111<>(SB), X0, X0
 	VMOVSS      X0, -4(R8)(R9*1)
 	ADDQ        $4, R11
 
 block9:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	TESTQ       $2, DI
 	JEQ         block10
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_ptr+16(FP), R12
 	VPBROADCASTW (R12)(R11*1), X0
-	// loops.go:267: case 'A':
-	VBROADCASTSS data182<>(SB), X1
+	// loops.go:271: case 'A':
+	VBROADCASTSS data104<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data97<>(SB), X2
-	VPBLENDMB   data187<>(SB), X2, K1, X3
-	VBROADCASTSS data183<>(SB), X4
+	VBROADCASTSS data105<>(SB), X2
+	VPBLENDMB   data110<>(SB), X2, K1, X3
+	VBROADCASTSS data106<>(SB), X4
 	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data184<>(SB), X5
+	VBROADCASTSS data107<>(SB), X5
 	VPBLENDMB   X3, X5, K1, X3
 	VPCMPUB     $4, X5, X0, K1
 	VPBLENDMB   X3, X4, K1, X3
 	VPCMPUB     $4, X2, X0, K1
 	VPBLENDMB   X3, X1, K1, X0
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        DI, DI
 	SUBQ        R11, DI
 	ADDQ        BX, DI
-	VPSHUFB     data189<>(SB), X0, X0
+	VPSHUFB     data112<>(SB), X0, X0
 	VPEXTRW     $0, X0, -2(R8)(DI*1)
 	ADDQ        $2, R11
 
 block10:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	CMPQ        R11, BX
 	JEQ         done14
 
 block11:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        (R8)(BX*1), DI
 	MOVL        $0x54, R13
@@ -24280,38 +18602,38 @@ block11:
 	MOVQ        (TLS), R14
 
 loop12:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMPQ        SP, 16(R14)
 	JLS         yield16
 
 block13:
 	CMPQ        R11, BX
 	JCC         done18
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVBLZX     (R12)(R11*1), AX
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	MOVQ        CX, DX
 	CMPB        AX, $0x54
 	CMOVLEQ     R8, DX
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	CMPB        AX, $0x47
 	CMOVLEQ     R9, DX
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	CMPB        AX, $0x43
 	CMOVLEQ     R10, DX
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	CMPB        AX, $0x41
 	CMOVLEQ     R13, DX
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        SI, AX
 	SUBQ        R11, AX
 	CMPQ        AX, dst_len+8(FP)
 	JCC         done17
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        AX, AX
 	SUBQ        R11, AX
 	MOVB        DX, -1(DI)(AX*1)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADDQ        $1, R11
 	CMPQ        R11, BX
 	JLT         loop12
@@ -24323,7 +18645,7 @@ done14:
 	RET
 
 rare15:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
@@ -24347,12 +18669,12 @@ rare15:
 	MOVQ        bases_ptr+16(FP), R12
 	MOVQ        (TLS), R14
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data190<>(SB), Z4
-	VBROADCASTSS data182<>(SB), Z0
-	VBROADCASTSS data183<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z3
-	VBROADCASTSS data97<>(SB), Z1
-	VBROADCASTSS data185<>(SB), Z5
+	VMOVUPS     data113<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z0
+	VBROADCASTSS data106<>(SB), Z2
+	VBROADCASTSS data107<>(SB), Z3
+	VBROADCASTSS data105<>(SB), Z1
+	VBROADCASTSS data108<>(SB), Z5
 	MOVQ        8(SP), R11
 	MOVQ        32(SP), R10
 	MOVQ        24(SP), R9
@@ -24407,11 +18729,11 @@ done18:
 // func lanesKnapsackAVX2(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	NO_LOCAL_POINTERS
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVQ        weights_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done14
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        best_len+8(FP), SI
 	LEAQ        -1(SI), DI
 	XORL        R8, R8
@@ -24419,54 +18741,54 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data180<>(SB), R9
+	CMOVQCC     data102<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	LEAQ        (R10)(SI*4), R12
 	MOVQ        R11, 56(SP)
 	MOVQ        R9, 48(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
-	VMOVUPS     data193<>(SB), Y0
+	VMOVUPS     data116<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield20
 
 block2:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        weights_ptr+16(FP), DI
 	MOVLQSX     (DI)(BX*4), R8
 	CMPQ        R8, 32(SP)
 	JGT         block13
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	XORL        R9, R9
 	CMPQ        BX, values_len+40(FP)
 	SETCS       R9
 	MOVQ        values_ptr+32(FP), R11
 	LEAQ        (R11)(BX*4), R13
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        32(SP), R14
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data180<>(SB), CX
+	CMOVQCC     data102<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        40(SP), AX
 	TESTB       AX, AX
 	JEQ         block15
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        R14, best_len+8(FP)
 	JCC         block16
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        BX, values_len+40(FP)
 	JCC         block17
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVL        (R11)(BX*4), DX
 	MOVQ        48(SP), AX
 	MOVQ        AX, DI
@@ -24478,7 +18800,7 @@ block2:
 	LEAQ        31(CX), R14
 	CMPQ        R14, $31
 	JCS         block18
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        56(SP), R14
 	LEAQ        -1(DI), CX
 	IMUL3Q      $-4, CX, CX
@@ -24494,16 +18816,16 @@ block2:
 	ORL         R13, SI
 	TESTB       SI, SI
 	JEQ         block19
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	XORL        SI, SI
 	CMPQ        DI, $8
 	JCS         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        DI, $32
 	JCS         block5
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -32(DI), SI
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	VMOVD       DX, X1
 	VPBROADCASTD X1, Y1
 	MOVQ        R8, R13
@@ -24518,12 +18840,12 @@ block2:
 	PCALIGN     $64
 
 loop3:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R11)
 	JLS         yield21
 
 block4:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        R9, CX
 	SHLQ        $2, CX
 	MOVQ        R14, AX
@@ -24552,7 +18874,7 @@ block4:
 	VPMAXSD     Y3, Y2, Y2
 	VPERMD      Y2, Y0, Y2
 	VMOVUPS     Y2, -128(R12)(AX*1)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $32, R9
 	CMPQ        R9, SI
 	JLS         loop3
@@ -24560,14 +18882,14 @@ block4:
 	MOVQ        64(SP), R9
 
 block5:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        DI, R11
 	SUBQ        SI, R11
 	CMPQ        R11, $8
 	JCS         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -8(DI), R11
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	VMOVD       DX, X1
 	VPBROADCASTD X1, Y1
 	MOVQ        R8, R13
@@ -24578,7 +18900,7 @@ block5:
 	XORL        R14, R14
 
 loop6:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, CX
 	SHLQ        $2, CX
 	MOVQ        R14, AX
@@ -24589,20 +18911,20 @@ loop6:
 	VPMAXSD     Y3, Y2, Y2
 	VPERMD      Y2, Y0, Y2
 	VMOVUPS     Y2, -32(R12)(AX*1)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $8, SI
 	CMPQ        SI, R11
 	JLS         loop6
 
 block7:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUBQ        SI, DI
 	TESTQ       DI, DI
 	JEQ         block9
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	TESTQ       $4, DI
 	JEQ         block8
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, R11
 	SHLQ        $2, R11
 	XORL        R13, R13
@@ -24622,10 +18944,10 @@ block7:
 	ADDQ        $4, SI
 
 block8:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	TESTQ       $2, DI
 	JEQ         block9
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, DI
 	SHLQ        $2, DI
 	XORL        R11, R11
@@ -24647,7 +18969,7 @@ block8:
 	ADDQ        $2, SI
 
 block9:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	IMUL3Q      $-1, SI, DI
 	MOVQ        32(SP), R11
 	ADDQ        R11, DI
@@ -24658,7 +18980,7 @@ block9:
 	JGT         block13
 
 block10:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        R8, SI
 	SHLQ        $2, SI
 	XORL        R11, R11
@@ -24670,36 +18992,36 @@ block10:
 	MOVQ        (TLS), R14
 
 loop11:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R14)
 	JLS         yield22
 
 block12:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        DI, CX
 	JCC         done25
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (R10)(DI*4), AX
 	MOVQ        DI, DX
 	SUBQ        R8, DX
 	CMPQ        DX, CX
 	JCC         done24
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (SI)(DI*4), DX
 	TESTB       R9, R9
 	JEQ         done23
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	ADDL        (R13), DX
 	CMPL        DX, AX
 	CMOVLLT     AX, DX
 	MOVL        DX, (R10)(DI*4)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $-1, DI
 	CMPQ        R8, DI
 	JLE         loop11
 
 block13:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	ADDQ        $1, BX
 	CMPQ        BX, weights_len+24(FP)
 	JLT         loop1
@@ -24754,7 +19076,7 @@ yield20:
 	MOVQ        80(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data193<>(SB), Y0
+	VMOVUPS     data116<>(SB), Y0
 	MOVQ        72(SP), R12
 	JMP         block2
 
@@ -24799,7 +19121,7 @@ yield21:
 	MOVQ        120(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data193<>(SB), Y0
+	VMOVUPS     data116<>(SB), Y0
 	MOVQ        136(SP), R13
 	VMOVUPS     0(SP), Y1
 	MOVQ        128(SP), SI
@@ -24859,7 +19181,7 @@ yield22:
 	MOVQ        112(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        104(SP), SI
-	VMOVUPS     data193<>(SB), Y0
+	VMOVUPS     data116<>(SB), Y0
 	MOVQ        64(SP), R9
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R12
@@ -24893,11 +19215,11 @@ done25:
 // func lanesKnapsackAVX512(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	NO_LOCAL_POINTERS
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVQ        weights_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done15
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        best_len+8(FP), SI
 	LEAQ        -1(SI), DI
 	XORL        R8, R8
@@ -24905,55 +19227,55 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data180<>(SB), R9
+	CMOVQCC     data102<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	LEAQ        (R10)(SI*4), R12
 	MOVQ        R11, 88(SP)
 	MOVQ        R9, 80(SP)
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data193<>(SB), Y1
-	VMOVUPS     data194<>(SB), Z0
+	VMOVUPS     data116<>(SB), Y1
+	VMOVUPS     data117<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
 	JLS         yield21
 
 block2:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        weights_ptr+16(FP), DI
 	MOVLQSX     (DI)(BX*4), R8
 	CMPQ        R8, 64(SP)
 	JGT         block14
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	XORL        R9, R9
 	CMPQ        BX, values_len+40(FP)
 	SETCS       R9
 	MOVQ        values_ptr+32(FP), R11
 	LEAQ        (R11)(BX*4), R13
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        64(SP), R14
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data180<>(SB), CX
+	CMOVQCC     data102<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        72(SP), AX
 	TESTB       AX, AX
 	JEQ         block16
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        R14, best_len+8(FP)
 	JCC         block17
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        BX, values_len+40(FP)
 	JCC         block18
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVL        (R11)(BX*4), DX
 	MOVQ        80(SP), AX
 	MOVQ        AX, DI
@@ -24965,7 +19287,7 @@ block2:
 	LEAQ        63(CX), R14
 	CMPQ        R14, $63
 	JCS         block19
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        88(SP), R14
 	LEAQ        -1(DI), CX
 	IMUL3Q      $-4, CX, CX
@@ -24981,16 +19303,16 @@ block2:
 	ORL         R13, SI
 	TESTB       SI, SI
 	JEQ         block20
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	XORL        SI, SI
 	CMPQ        DI, $16
 	JCS         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        DI, $64
 	JCS         block5
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -64(DI), SI
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	VPBROADCASTD DX, Z2
 	MOVQ        R8, R13
 	SHLQ        $2, R13
@@ -25004,12 +19326,12 @@ block2:
 	PCALIGN     $64
 
 loop3:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R11)
 	JLS         yield22
 
 block4:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        R9, CX
 	SHLQ        $2, CX
 	MOVQ        R14, AX
@@ -25038,7 +19360,7 @@ block4:
 	VPMAXSD     Z4, Z3, Z3
 	VPERMD      Z3, Z0, Z3
 	VMOVUPS     Z3, -256(R12)(AX*1)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $64, R9
 	CMPQ        R9, SI
 	JLS         loop3
@@ -25046,14 +19368,14 @@ block4:
 	MOVQ        96(SP), R9
 
 block5:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        DI, R11
 	SUBQ        SI, R11
 	CMPQ        R11, $16
 	JCS         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -16(DI), R11
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	VPBROADCASTD DX, Z2
 	MOVQ        R8, R13
 	SHLQ        $2, R13
@@ -25063,7 +19385,7 @@ block5:
 	XORL        R14, R14
 
 loop6:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, CX
 	SHLQ        $2, CX
 	MOVQ        R14, AX
@@ -25074,20 +19396,20 @@ loop6:
 	VPMAXSD     Z4, Z3, Z3
 	VPERMD      Z3, Z0, Z3
 	VMOVUPS     Z3, -64(R12)(AX*1)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $16, SI
 	CMPQ        SI, R11
 	JLS         loop6
 
 block7:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUBQ        SI, DI
 	TESTQ       DI, DI
 	JEQ         block10
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	TESTQ       $8, DI
 	JEQ         block8
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, R11
 	SHLQ        $2, R11
 	XORL        R13, R13
@@ -25106,10 +19428,10 @@ block7:
 	ADDQ        $8, SI
 
 block8:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	TESTQ       $4, DI
 	JEQ         block9
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, R11
 	SHLQ        $2, R11
 	XORL        R13, R13
@@ -25128,10 +19450,10 @@ block8:
 	ADDQ        $4, SI
 
 block9:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	TESTQ       $2, DI
 	JEQ         block10
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        SI, DI
 	SHLQ        $2, DI
 	XORL        R11, R11
@@ -25152,7 +19474,7 @@ block9:
 	ADDQ        $2, SI
 
 block10:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	IMUL3Q      $-1, SI, DI
 	MOVQ        64(SP), R11
 	ADDQ        R11, DI
@@ -25163,7 +19485,7 @@ block10:
 	JGT         block14
 
 block11:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        R8, SI
 	SHLQ        $2, SI
 	XORL        R11, R11
@@ -25175,36 +19497,36 @@ block11:
 	MOVQ        (TLS), R14
 
 loop12:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R14)
 	JLS         yield23
 
 block13:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        DI, CX
 	JCC         done26
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (R10)(DI*4), AX
 	MOVQ        DI, DX
 	SUBQ        R8, DX
 	CMPQ        DX, CX
 	JCC         done25
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (SI)(DI*4), DX
 	TESTB       R9, R9
 	JEQ         done24
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	ADDL        (R13), DX
 	CMPL        DX, AX
 	CMOVLLT     AX, DX
 	MOVL        DX, (R10)(DI*4)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $-1, DI
 	CMPQ        R8, DI
 	JLE         loop12
 
 block14:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	ADDQ        $1, BX
 	CMPQ        BX, weights_len+24(FP)
 	JLT         loop1
@@ -25259,8 +19581,8 @@ yield21:
 	MOVQ        112(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data193<>(SB), Y1
-	VMOVUPS     data194<>(SB), Z0
+	VMOVUPS     data116<>(SB), Y1
+	VMOVUPS     data117<>(SB), Z0
 	MOVQ        104(SP), R12
 	JMP         block2
 
@@ -25305,8 +19627,8 @@ yield22:
 	MOVQ        152(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data193<>(SB), Y1
-	VMOVUPS     data194<>(SB), Z0
+	VMOVUPS     data116<>(SB), Y1
+	VMOVUPS     data117<>(SB), Z0
 	MOVQ        168(SP), R13
 	VMOVUPS     0(SP), Z2
 	MOVQ        160(SP), SI
@@ -25366,8 +19688,8 @@ yield23:
 	MOVQ        144(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        136(SP), SI
-	VMOVUPS     data193<>(SB), Y1
-	VMOVUPS     data194<>(SB), Z0
+	VMOVUPS     data116<>(SB), Y1
+	VMOVUPS     data117<>(SB), Z0
 	MOVQ        96(SP), R9
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), R12
@@ -25398,1062 +19720,1240 @@ done26:
 	VZEROUPPER
 	RET
 
+// func lanesDrawdownAVX2(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesDrawdownAVX2(SB), NOSPLIT, $144-48
+	NO_LOCAL_POINTERS
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVQ        prices_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         done13
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVQ        prices_ptr+0(FP), SI
+	VMOVSD      (SI), X0
+	// loops.go:302: for _, price := range prices {
+	VXORPS      X1, X1, X1
+	TESTQ       BX, BX
+	JLE         done9
+	// loops.go:302: for _, price := range prices {
+	XORL        R8, R8
+	CMPQ        BX, $4
+	JCS         block6
+	VPBROADCASTQ X0, Y0
+	// loops.go:302: for _, price := range prices {
+	VPBROADCASTQ data118<>(SB), Y2
+	VPBROADCASTQ data118<>(SB), Y1
+	CMPQ        BX, $8
+	JCS         block3
+	// loops.go:302: for _, price := range prices {
+	LEAQ        -8(BX), DI
+	VPBROADCASTQ data118<>(SB), Y3
+
+loop1:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        R8, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop2:
+	// loops.go:302: for _, price := range prices {
+	VMOVUPS     (SI)(R8*8), Y4
+	// loops.go:303: peak = max(peak, price)
+	VUNPCKLPD   Y4, Y3, Y5
+	VMAXPD      Y4, Y5, Y6
+	VMAXPD      Y5, Y4, Y5
+	VORPD       Y5, Y6, Y7
+	VXORPD      Y5, Y6, Y5
+	VSUBPD      Y5, Y7, Y5
+	VPERMILPS   $0xee, X5, X6
+	VINSERTF128 $1, X6, Y3, Y6
+	VMAXPD      Y5, Y6, Y7
+	VMAXPD      Y6, Y5, Y5
+	VORPD       Y5, Y7, Y6
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y6, Y5
+	VMAXPD      Y5, Y0, Y6
+	VMAXPD      Y0, Y5, Y7
+	VORPD       Y7, Y6, Y8
+	VXORPD      Y7, Y6, Y6
+	VSUBPD      Y6, Y8, Y6
+	VPERMPD     $0xff, Y5, Y5
+	VMAXPD      Y5, Y0, Y7
+	VMAXPD      Y0, Y5, Y0
+	VORPD       Y0, Y7, Y5
+	VXORPD      Y0, Y7, Y0
+	VSUBPD      Y0, Y5, Y0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Y4, Y6, Y4
+	VDIVPD      Y6, Y4, Y4
+	VMAXPD      Y4, Y1, Y5
+	VMAXPD      Y1, Y4, Y1
+	VORPD       Y1, Y5, Y4
+	VXORPD      Y1, Y5, Y1
+	VSUBPD      Y1, Y4, Y1
+	// loops.go:302: for _, price := range prices {
+	VMOVUPS     32(SI)(R8*8), Y4
+	// loops.go:303: peak = max(peak, price)
+	VUNPCKLPD   Y4, Y3, Y5
+	VMAXPD      Y4, Y5, Y6
+	VMAXPD      Y5, Y4, Y5
+	VORPD       Y5, Y6, Y7
+	VXORPD      Y5, Y6, Y5
+	VSUBPD      Y5, Y7, Y5
+	VPERMILPS   $0xee, X5, X6
+	VINSERTF128 $1, X6, Y3, Y6
+	VMAXPD      Y5, Y6, Y7
+	VMAXPD      Y6, Y5, Y5
+	VORPD       Y5, Y7, Y6
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y6, Y5
+	VMAXPD      Y5, Y0, Y6
+	VMAXPD      Y0, Y5, Y7
+	VORPD       Y7, Y6, Y8
+	VXORPD      Y7, Y6, Y6
+	VSUBPD      Y6, Y8, Y6
+	VPERMPD     $0xff, Y5, Y5
+	VMAXPD      Y5, Y0, Y7
+	VMAXPD      Y0, Y5, Y0
+	VORPD       Y0, Y7, Y5
+	VXORPD      Y0, Y7, Y0
+	VSUBPD      Y0, Y5, Y0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Y4, Y6, Y4
+	VDIVPD      Y6, Y4, Y4
+	VMAXPD      Y4, Y2, Y5
+	VMAXPD      Y2, Y4, Y2
+	VORPD       Y2, Y5, Y4
+	VXORPD      Y2, Y5, Y2
+	VSUBPD      Y2, Y4, Y2
+	// loops.go:302: for _, price := range prices {
+	ADDQ        $8, R8
+	CMPQ        R8, R9
+	JLS         loop2
+	// loops.go:302: for _, price := range prices {
+	CMPQ        R8, DI
+	JLS         rare10
+
+block3:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        BX, DI
+	SUBQ        R8, DI
+	CMPQ        DI, $4
+	JCS         block5
+	// loops.go:302: for _, price := range prices {
+	LEAQ        -4(BX), DI
+	VPBROADCASTQ data118<>(SB), Y3
+
+loop4:
+	// loops.go:302: for _, price := range prices {
+	VMOVUPS     (SI)(R8*8), Y4
+	// loops.go:303: peak = max(peak, price)
+	VUNPCKLPD   Y4, Y3, Y5
+	VMAXPD      Y4, Y5, Y6
+	VMAXPD      Y5, Y4, Y5
+	VORPD       Y5, Y6, Y7
+	VXORPD      Y5, Y6, Y5
+	VSUBPD      Y5, Y7, Y5
+	VPERMILPS   $0xee, X5, X6
+	VINSERTF128 $1, X6, Y3, Y6
+	VMAXPD      Y5, Y6, Y7
+	VMAXPD      Y6, Y5, Y5
+	VORPD       Y5, Y7, Y6
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y6, Y5
+	VMAXPD      Y5, Y0, Y6
+	VMAXPD      Y0, Y5, Y7
+	VORPD       Y7, Y6, Y8
+	VXORPD      Y7, Y6, Y6
+	VSUBPD      Y6, Y8, Y6
+	VPERMPD     $0xff, Y5, Y5
+	VMAXPD      Y5, Y0, Y7
+	VMAXPD      Y0, Y5, Y0
+	VORPD       Y0, Y7, Y5
+	VXORPD      Y0, Y7, Y0
+	VSUBPD      Y0, Y5, Y0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Y4, Y6, Y4
+	VDIVPD      Y6, Y4, Y4
+	VMAXPD      Y4, Y1, Y5
+	VMAXPD      Y1, Y4, Y1
+	VORPD       Y1, Y5, Y4
+	VXORPD      Y1, Y5, Y1
+	VSUBPD      Y1, Y4, Y1
+	// loops.go:302: for _, price := range prices {
+	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JLS         loop4
+
+block5:
+	// loops.go:302: for _, price := range prices {
+	VMAXPD      Y2, Y1, Y3
+	VMAXPD      Y1, Y2, Y1
+	VORPD       Y1, Y3, Y2
+	VXORPD      Y1, Y3, Y1
+	VSUBPD      Y1, Y2, Y1
+	VEXTRACTF128 $1, Y1, X2
+	VMAXPD      X2, X1, X3
+	VMAXPD      X1, X2, X1
+	VORPD       X1, X3, X2
+	VXORPD      X1, X3, X1
+	VSUBPD      X1, X2, X1
+	VPERMILPS   $14, X1, X2
+	VMAXPD      X2, X1, X3
+	VMAXPD      X1, X2, X1
+	VORPD       X1, X3, X2
+	VXORPD      X1, X3, X1
+	VSUBPD      X1, X2, X1
+	VXORPS      X2, X2, X2
+	VMAXSD      X1, X2, X1
+	VANDPD      data119<>(SB), X1, X1
+	VEXTRACTF128 $1, Y0, X0
+	VPERMILPS   $14, X0, X0
+
+block6:
+	// loops.go:302: for _, price := range prices {
+	CMPQ        R8, BX
+	JEQ         done9
+	MOVQ        (TLS), R9
+
+loop7:
+	// loops.go:302: for _, price := range prices {
+	CMPQ        SP, 16(R9)
+	JLS         yield11
+
+block8:
+	CMPQ        R8, BX
+	JCC         done12
+	// loops.go:302: for _, price := range prices {
+	VMOVSD      (SI)(R8*8), X2
+	// loops.go:303: peak = max(peak, price)
+	VMAXSD      X2, X0, X3
+	VMAXSD      X0, X2, X0
+	VORPD       X0, X3, X4
+	VXORPD      X0, X3, X0
+	VSUBSD      X0, X4, X0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBSD      X2, X0, X2
+	VDIVSD      X0, X2, X2
+	VMAXSD      X2, X1, X3
+	VMAXSD      X1, X2, X1
+	VORPD       X1, X3, X2
+	VXORPD      X1, X3, X1
+	VSUBSD      X1, X2, X1
+	// loops.go:302: for _, price := range prices {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop7
+
+done9:
+	VMOVSD      X1, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare10:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        R8, 128(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y1, 64(SP)
+	MOVQ        DI, 136(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VPBROADCASTQ data118<>(SB), Y3
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	MOVQ        128(SP), R8
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y0
+	VMOVUPS     64(SP), Y1
+	MOVQ        136(SP), DI
+	JMP         loop1
+
+yield11:
+	VMOVUPS     X1, 112(SP)
+	VMOVUPS     X0, 96(SP)
+	MOVQ        R8, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     112(SP), X1
+	VMOVUPS     96(SP), X0
+	MOVQ        128(SP), R8
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	JMP         block8
+
+done12:
+	VXORPS      X2, X2, X2
+	VMOVSD      X2, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        R8, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+done13:
+	VXORPS      X2, X2, X2
+	VMOVSD      X2, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	RET
+
+// func lanesDrawdownAVX512(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesDrawdownAVX512(SB), NOSPLIT, $240-48
+	NO_LOCAL_POINTERS
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVQ        prices_len+8(FP), BX
+	TESTQ       BX, BX
+	JLS         done12
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVQ        prices_ptr+0(FP), SI
+	VMOVSD      (SI), X0
+	// loops.go:302: for _, price := range prices {
+	VXORPS      X2, X2, X2
+	TESTQ       BX, BX
+	JLE         done8
+	VPBROADCASTQ X0, Z0
+	// loops.go:302: for _, price := range prices {
+	VPBROADCASTQ data118<>(SB), Z2
+	VPBROADCASTQ data118<>(SB), Z1
+	XORL        R8, R8
+	CMPQ        BX, $16
+	JCS         block3
+	// loops.go:302: for _, price := range prices {
+	LEAQ        -16(BX), DI
+	VPBROADCASTQ data118<>(SB), Z3
+	VPBROADCASTQ data94<>(SB), Z8
+	VPBROADCASTQ data120<>(SB), Z7
+	VPBROADCASTQ data101<>(SB), Z4
+	VMOVUPS     data121<>(SB), Z6
+	VMOVUPS     data122<>(SB), Z5
+
+loop1:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        R8, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop2:
+	// loops.go:302: for _, price := range prices {
+	VMOVUPS     (SI)(R8*8), Z9
+	// loops.go:303: peak = max(peak, price)
+	VUNPCKLPD   Z9, Z3, Z10
+	VCMPPD      $7, Z9, Z10, K1
+	VMOVAPS     Z4, Z11
+	VRANGEPD    $5, Z9, Z10, K1, Z11
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z11, Z5, Z10
+	VCMPPD      $7, Z11, Z10, K1
+	VMOVAPS     Z4, Z12
+	VRANGEPD    $5, Z11, Z10, K1, Z12
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z12, Z6, Z10
+	VCMPPD      $7, Z12, Z10, K1
+	VMOVAPS     Z4, Z11
+	VRANGEPD    $5, Z12, Z10, K1, Z11
+	VMAXPD      Z11, Z0, Z10
+	VMAXPD      Z0, Z11, Z12
+	VPTERNLOGQ  $0xe8, Z8, Z12, Z10
+	VPERMPS     Z11, Z7, Z11
+	VMAXPD      Z11, Z0, Z12
+	VMAXPD      Z0, Z11, Z11
+	VPTERNLOGQ  $0xe8, Z8, Z11, Z12
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Z9, Z10, Z9
+	VDIVPD      Z10, Z9, Z9
+	VMAXPD      Z9, Z1, Z10
+	VMAXPD      Z1, Z9, Z1
+	VPTERNLOGQ  $0xe8, Z8, Z10, Z1
+	// loops.go:302: for _, price := range prices {
+	VMOVUPS     64(SI)(R8*8), Z9
+	// loops.go:303: peak = max(peak, price)
+	VUNPCKLPD   Z9, Z3, Z10
+	VCMPPD      $7, Z9, Z10, K1
+	VMOVAPS     Z4, Z11
+	VRANGEPD    $5, Z9, Z10, K1, Z11
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z11, Z5, Z10
+	VCMPPD      $7, Z11, Z10, K1
+	VMOVAPS     Z4, Z13
+	VRANGEPD    $5, Z11, Z10, K1, Z13
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z13, Z6, Z10
+	VCMPPD      $7, Z13, Z10, K1
+	VMOVAPS     Z4, Z11
+	VRANGEPD    $5, Z13, Z10, K1, Z11
+	VCMPPD      $7, Z11, Z12, K1
+	VMOVAPS     Z4, Z10
+	VRANGEPD    $5, Z11, Z12, K1, Z10
+	VPERMPS     Z11, Z7, Z11
+	VCMPPD      $7, Z11, Z12, K1
+	VMOVAPS     Z4, Z0
+	VRANGEPD    $5, Z11, Z12, K1, Z0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Z9, Z10, Z9
+	VDIVPD      Z10, Z9, Z9
+	VMAXPD      Z9, Z2, Z10
+	VMAXPD      Z2, Z9, Z2
+	VPTERNLOGQ  $0xe8, Z8, Z10, Z2
+	// loops.go:302: for _, price := range prices {
+	ADDQ        $16, R8
+	CMPQ        R8, R9
+	JLS         loop2
+	// loops.go:302: for _, price := range prices {
+	CMPQ        R8, DI
+	JLS         rare9
+
+block3:
+	// loops.go:302: for _, price := range prices {
+	CMPQ        R8, BX
+	JCC         block5
+	VPBROADCASTQ data118<>(SB), Z3
+	VPBROADCASTQ data94<>(SB), Z8
+	VPBROADCASTQ data120<>(SB), Z7
+	VPBROADCASTQ data101<>(SB), Z4
+	VMOVUPS     data121<>(SB), Z6
+	VMOVUPS     data122<>(SB), Z5
+	MOVQ        $-1, R9
+	MOVL        $8, DI
+
+loop4:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        BX, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $8
+	CMOVQCC     DI, R10
+	BZHIQ       R10, R9, R11
+	KMOVQ       R11, K1
+	VMOVDQU64.Z (SI)(R8*8), K1, Z9
+	// loops.go:303: peak = max(peak, price)
+	VBLENDMPD   Z9, Z3, K1, Z10
+	VUNPCKLPD   Z10, Z3, Z11
+	VCMPPD      $7, Z10, Z11, K2
+	VMOVAPS     Z4, Z12
+	VRANGEPD    $5, Z10, Z11, K2, Z12
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z12, Z5, Z10
+	VCMPPD      $7, Z12, Z10, K2
+	VMOVAPS     Z4, Z11
+	VRANGEPD    $5, Z12, Z10, K2, Z11
+	VMOVAPS     Z3, Z10
+	VPERMT2PS   Z11, Z6, Z10
+	VCMPPD      $7, Z11, Z10, K2
+	VMOVAPS     Z4, Z12
+	VRANGEPD    $5, Z11, Z10, K2, Z12
+	VMAXPD      Z12, Z0, Z10
+	VMAXPD      Z0, Z12, Z11
+	VPTERNLOGQ  $0xe8, Z8, Z11, Z10
+	VPERMPS     Z12, Z7, Z11
+	VMAXPD      Z11, Z0, Z12
+	VMAXPD      Z0, Z11, Z0
+	VPTERNLOGQ  $0xe8, Z8, Z12, Z0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBPD      Z9, Z10, Z9
+	VMOVAPS     Z3, Z11
+	VDIVPD      Z10, Z9, K1, Z11
+	VMAXPD      Z11, Z1, Z9
+	VMAXPD      Z1, Z11, Z1
+	VPTERNLOGQ  $0xe8, Z8, Z9, Z1
+	// loops.go:302: for _, price := range prices {
+	ADDQ        R10, R8
+	CMPQ        R8, BX
+	JCS         loop4
+
+block5:
+	// loops.go:302: for _, price := range prices {
+	VMAXPD      Z2, Z1, Z3
+	VMAXPD      Z1, Z2, Z1
+	VPTERNLOGQ.BCST $0xe8, data94<>(SB), Z1, Z3
+	VEXTRACTF64X4 $1, Z3, Y1
+	VCMPPD      $7, Y1, Y3, K1
+	VPBROADCASTQ data101<>(SB), Y2
+	VRANGEPD    $5, Y1, Y3, K1, Y2
+	VEXTRACTF32X4 $1, Y2, X1
+	VCMPPD      $7, X1, X2, K1
+	VPBROADCASTQ data101<>(SB), X3
+	VRANGEPD    $5, X1, X2, K1, X3
+	VPERMILPS   $14, X3, X1
+	VCMPPD      $7, X1, X3, K1
+	VPBROADCASTQ data101<>(SB), X2
+	VRANGEPD    $5, X1, X3, K1, X2
+	VXORPS      X1, X1, X1
+	VMAXSD      X2, X1, X2
+	VANDPD.BCST data94<>(SB), X2, X2
+	CMPQ        R8, BX
+	JEQ         done8
+	// loops.go:302: for _, price := range prices {
+	VEXTRACTF32X4 $3, Z0, X0
+	VPERMILPS   $14, X0, X0
+	VPBROADCASTQ data94<>(SB), X3
+	MOVQ        (TLS), R9
+
+loop6:
+	// loops.go:302: for _, price := range prices {
+	CMPQ        SP, 16(R9)
+	JLS         yield10
+
+block7:
+	CMPQ        R8, BX
+	JCC         done11
+	// loops.go:302: for _, price := range prices {
+	VMOVSD      (SI)(R8*8), X4
+	// loops.go:303: peak = max(peak, price)
+	VMAXSD      X4, X0, X5
+	VMAXSD      X0, X4, X0
+	VPTERNLOGQ  $0xe8, X3, X5, X0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	VSUBSD      X4, X0, X4
+	VDIVSD      X0, X4, X4
+	VMAXSD      X4, X2, X5
+	VMAXSD      X2, X4, X2
+	VPTERNLOGQ  $0xe8, X3, X5, X2
+	// loops.go:302: for _, price := range prices {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop6
+
+done8:
+	VMOVSD      X2, r0+16(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+24(FP)
+	VZEROUPPER
+	RET
+
+rare9:
+	// loops.go:302: for _, price := range prices {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop1
+	MOVQ        R8, 224(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	VMOVUPS     Z1, 128(SP)
+	MOVQ        DI, 232(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VPBROADCASTQ data118<>(SB), Z3
+	MOVQ        prices_len+8(FP), BX
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	VPBROADCASTQ data94<>(SB), Z8
+	VPBROADCASTQ data120<>(SB), Z7
+	VPBROADCASTQ data101<>(SB), Z4
+	VMOVUPS     data121<>(SB), Z6
+	VMOVUPS     data122<>(SB), Z5
+	MOVQ        224(SP), R8
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z0
+	VMOVUPS     128(SP), Z1
+	MOVQ        232(SP), DI
+	JMP         loop1
+
+yield10:
+	VMOVUPS     X2, 192(SP)
+	VMOVUPS     X0, 208(SP)
+	MOVQ        R8, 224(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     192(SP), X2
+	VMOVUPS     208(SP), X0
+	MOVQ        224(SP), R8
+	VXORPS      X1, X1, X1
+	MOVQ        prices_len+8(FP), BX
+	VPBROADCASTQ data94<>(SB), X3
+	MOVQ        prices_ptr+0(FP), SI
+	MOVQ        (TLS), R9
+	JMP         block7
+
+done11:
+	VMOVSD      X1, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        R8, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+done12:
+	VXORPS      X1, X1, X1
+	VMOVSD      X1, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	XORL        SI, SI
+	MOVQ        SI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x0000ffff
+DATA data0<>+0(SB)/4, $0x000000ff
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/4, $0x00007fff
-GLOBL data1<>(SB), RODATA|NOPTR, $4
+DATA data1<>+0(SB)/8, $0x0000000100000000
+DATA data1<>+8(SB)/8, $0x0000000500000004
+DATA data1<>+16(SB)/8, $0x0000000900000008
+DATA data1<>+24(SB)/8, $0x0000000d0000000c
+DATA data1<>+32(SB)/8, $0x0000000300000002
+DATA data1<>+40(SB)/8, $0x0000000700000006
+DATA data1<>+48(SB)/8, $0x0000000b0000000a
+DATA data1<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data1<>(SB), RODATA|NOPTR, $64
 
-DATA data2<>+0(SB)/4, $0xffff8000
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x0000000000000010
+GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/4, $0x000000ff
-GLOBL data3<>(SB), RODATA|NOPTR, $4
+DATA data3<>+0(SB)/8, $0x0d0905010c080400
+DATA data3<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA data3<>+16(SB)/8, $0x0d0905010c080400
+DATA data3<>+24(SB)/8, $0x0f0b07030e0a0602
+GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x0d0c090805040100
-DATA data4<>+8(SB)/8, $0x8080808080808080
-GLOBL data4<>(SB), RODATA|NOPTR, $16
+DATA data4<>+0(SB)/8, $0x8081808180818081
+DATA data4<>+8(SB)/8, $0x8081808180818081
+DATA data4<>+16(SB)/8, $0x8081808180818081
+DATA data4<>+24(SB)/8, $0x8081808180818081
+GLOBL data4<>(SB), RODATA|NOPTR, $32
 
-DATA data5<>+0(SB)/8, $0x0d0c090805040100
-DATA data5<>+8(SB)/8, $0x1d1c191815141110
-DATA data5<>+16(SB)/8, $0x2d2c292825242120
-DATA data5<>+24(SB)/8, $0x3d3c393835343130
-DATA data5<>+32(SB)/8, $0x4d4c494845444140
-DATA data5<>+40(SB)/8, $0x5d5c595855545150
-DATA data5<>+48(SB)/8, $0x6d6c696865646160
-DATA data5<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data5<>(SB), RODATA|NOPTR, $64
+DATA data5<>+0(SB)/4, $0x80818081
+GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/8, $0x0000000000000010
-GLOBL data6<>(SB), RODATA|NOPTR, $8
+DATA data6<>+0(SB)/8, $0x0000000400000000
+GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-DATA data7<>+0(SB)/8, $0x0d0905010c080400
-DATA data7<>+8(SB)/8, $0x0f0b07030e0a0602
-DATA data7<>+16(SB)/8, $0x0d0905010c080400
-DATA data7<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL data7<>(SB), RODATA|NOPTR, $32
+DATA data7<>+0(SB)/8, $0x808080800f0b0703
+DATA data7<>+8(SB)/8, $0x8080808080808080
+GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x8081808180818081
-DATA data8<>+8(SB)/8, $0x8081808180818081
-DATA data8<>+16(SB)/8, $0x8081808180818081
-DATA data8<>+24(SB)/8, $0x8081808180818081
-GLOBL data8<>(SB), RODATA|NOPTR, $32
+DATA data8<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data8<>+8(SB)/8, $0x8080808080808080
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/4, $0x80818081
-GLOBL data9<>(SB), RODATA|NOPTR, $4
+DATA data9<>+0(SB)/8, $0x0100010001000100
+DATA data9<>+8(SB)/8, $0x0302030203020302
+DATA data9<>+16(SB)/8, $0x0504050405040504
+DATA data9<>+24(SB)/8, $0x0706070607060706
+GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-DATA data10<>+0(SB)/8, $0x0000000400000000
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/8, $0x5555555555555555
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x808080800f0b0703
-DATA data11<>+8(SB)/8, $0x8080808080808080
-GLOBL data11<>(SB), RODATA|NOPTR, $16
+DATA data11<>+0(SB)/8, $0x0f0d0b0907050301
+DATA data11<>+8(SB)/8, $0x1f1d1b1917151311
+DATA data11<>+16(SB)/8, $0x2f2d2b2927252321
+DATA data11<>+24(SB)/8, $0x3f3d3b3937353331
+DATA data11<>+32(SB)/8, $0x4f4d4b4947454341
+DATA data11<>+40(SB)/8, $0x5f5d5b5957555351
+DATA data11<>+48(SB)/8, $0x6f6d6b6967656361
+DATA data11<>+56(SB)/8, $0x7f7d7b7977757371
+GLOBL data11<>(SB), RODATA|NOPTR, $64
 
-DATA data12<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data12<>+8(SB)/8, $0x8080808080808080
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/4, $0xffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
 DATA data13<>+0(SB)/8, $0x0100010001000100
 DATA data13<>+8(SB)/8, $0x0302030203020302
 DATA data13<>+16(SB)/8, $0x0504050405040504
 DATA data13<>+24(SB)/8, $0x0706070607060706
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+32(SB)/8, $0x0908090809080908
+DATA data13<>+40(SB)/8, $0x0b0a0b0a0b0a0b0a
+DATA data13<>+48(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA data13<>+56(SB)/8, $0x0f0e0f0e0f0e0f0e
+GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x0000000100000000
-DATA data14<>+8(SB)/8, $0x0000000500000004
-DATA data14<>+16(SB)/8, $0x0000000900000008
-DATA data14<>+24(SB)/8, $0x0000000d0000000c
-DATA data14<>+32(SB)/8, $0x0000000300000002
-DATA data14<>+40(SB)/8, $0x0000000700000006
-DATA data14<>+48(SB)/8, $0x0000000b0000000a
-DATA data14<>+56(SB)/8, $0x0000000f0000000e
+DATA data14<>+0(SB)/8, $0x1110111011101110
+DATA data14<>+8(SB)/8, $0x1312131213121312
+DATA data14<>+16(SB)/8, $0x1514151415141514
+DATA data14<>+24(SB)/8, $0x1716171617161716
+DATA data14<>+32(SB)/8, $0x1918191819181918
+DATA data14<>+40(SB)/8, $0x1b1a1b1a1b1a1b1a
+DATA data14<>+48(SB)/8, $0x1d1c1d1c1d1c1d1c
+DATA data14<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
 GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0x5555555555555555
-GLOBL data15<>(SB), RODATA|NOPTR, $8
+DATA data15<>+0(SB)/8, $0x2120212021202120
+DATA data15<>+8(SB)/8, $0x2322232223222322
+DATA data15<>+16(SB)/8, $0x2524252425242524
+DATA data15<>+24(SB)/8, $0x2726272627262726
+DATA data15<>+32(SB)/8, $0x2928292829282928
+DATA data15<>+40(SB)/8, $0x2b2a2b2a2b2a2b2a
+DATA data15<>+48(SB)/8, $0x2d2c2d2c2d2c2d2c
+DATA data15<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
+GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data16<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data16<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data16<>+24(SB)/8, $0x3f3d3b3937353331
-DATA data16<>+32(SB)/8, $0x4f4d4b4947454341
-DATA data16<>+40(SB)/8, $0x5f5d5b5957555351
-DATA data16<>+48(SB)/8, $0x6f6d6b6967656361
-DATA data16<>+56(SB)/8, $0x7f7d7b7977757371
+DATA data16<>+0(SB)/8, $0x8081808180818081
+DATA data16<>+8(SB)/8, $0x8081808180818081
+DATA data16<>+16(SB)/8, $0x8081808180818081
+DATA data16<>+24(SB)/8, $0x8081808180818081
+DATA data16<>+32(SB)/8, $0x8081808180818081
+DATA data16<>+40(SB)/8, $0x8081808180818081
+DATA data16<>+48(SB)/8, $0x8081808180818081
+DATA data16<>+56(SB)/8, $0x8081808180818081
 GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/4, $0xffffffff
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x0023002200210020
+DATA data17<>+8(SB)/8, $0x0027002600250024
+DATA data17<>+16(SB)/8, $0x002b002a00290028
+DATA data17<>+24(SB)/8, $0x002f002e002d002c
+DATA data17<>+32(SB)/8, $0x0033003200310030
+DATA data17<>+40(SB)/8, $0x0037003600350034
+DATA data17<>+48(SB)/8, $0x003b003a00390038
+DATA data17<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data17<>(SB), RODATA|NOPTR, $64
 
-DATA data18<>+0(SB)/8, $0x0100010001000100
-DATA data18<>+8(SB)/8, $0x0302030203020302
-DATA data18<>+16(SB)/8, $0x0504050405040504
-DATA data18<>+24(SB)/8, $0x0706070607060706
-DATA data18<>+32(SB)/8, $0x0908090809080908
-DATA data18<>+40(SB)/8, $0x0b0a0b0a0b0a0b0a
-DATA data18<>+48(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA data18<>+56(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA data18<>+0(SB)/8, $0x3130313031303130
+DATA data18<>+8(SB)/8, $0x3332333233323332
+DATA data18<>+16(SB)/8, $0x3534353435343534
+DATA data18<>+24(SB)/8, $0x3736373637363736
+DATA data18<>+32(SB)/8, $0x3938393839383938
+DATA data18<>+40(SB)/8, $0x3b3a3b3a3b3a3b3a
+DATA data18<>+48(SB)/8, $0x3d3c3d3c3d3c3d3c
+DATA data18<>+56(SB)/8, $0x3f3e3f3e3f3e3f3e
 GLOBL data18<>(SB), RODATA|NOPTR, $64
 
-DATA data19<>+0(SB)/8, $0x1110111011101110
-DATA data19<>+8(SB)/8, $0x1312131213121312
-DATA data19<>+16(SB)/8, $0x1514151415141514
-DATA data19<>+24(SB)/8, $0x1716171617161716
-DATA data19<>+32(SB)/8, $0x1918191819181918
-DATA data19<>+40(SB)/8, $0x1b1a1b1a1b1a1b1a
-DATA data19<>+48(SB)/8, $0x1d1c1d1c1d1c1d1c
-DATA data19<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data19<>+0(SB)/8, $0x6323622261216020
+DATA data19<>+8(SB)/8, $0x6727662665256424
+DATA data19<>+16(SB)/8, $0x6b2b6a2a69296828
+DATA data19<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
+DATA data19<>+32(SB)/8, $0x7333723271317030
+DATA data19<>+40(SB)/8, $0x7737763675357434
+DATA data19<>+48(SB)/8, $0x7b3b7a3a79397838
+DATA data19<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
 GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/8, $0x2120212021202120
-DATA data20<>+8(SB)/8, $0x2322232223222322
-DATA data20<>+16(SB)/8, $0x2524252425242524
-DATA data20<>+24(SB)/8, $0x2726272627262726
-DATA data20<>+32(SB)/8, $0x2928292829282928
-DATA data20<>+40(SB)/8, $0x2b2a2b2a2b2a2b2a
-DATA data20<>+48(SB)/8, $0x2d2c2d2c2d2c2d2c
-DATA data20<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
+DATA data20<>+0(SB)/8, $0x4303420241014000
+DATA data20<>+8(SB)/8, $0x4707460645054404
+DATA data20<>+16(SB)/8, $0x4b0b4a0a49094808
+DATA data20<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
+DATA data20<>+32(SB)/8, $0x5313521251115010
+DATA data20<>+40(SB)/8, $0x5717561655155414
+DATA data20<>+48(SB)/8, $0x5b1b5a1a59195818
+DATA data20<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
 GLOBL data20<>(SB), RODATA|NOPTR, $64
 
-DATA data21<>+0(SB)/8, $0x8081808180818081
-DATA data21<>+8(SB)/8, $0x8081808180818081
-DATA data21<>+16(SB)/8, $0x8081808180818081
-DATA data21<>+24(SB)/8, $0x8081808180818081
-DATA data21<>+32(SB)/8, $0x8081808180818081
-DATA data21<>+40(SB)/8, $0x8081808180818081
-DATA data21<>+48(SB)/8, $0x8081808180818081
-DATA data21<>+56(SB)/8, $0x8081808180818081
+DATA data21<>+0(SB)/8, $0x0f0e0b0a07060302
+DATA data21<>+8(SB)/8, $0x1f1e1b1a17161312
+DATA data21<>+16(SB)/8, $0x2f2e2b2a27262322
+DATA data21<>+24(SB)/8, $0x3f3e3b3a37363332
+DATA data21<>+32(SB)/8, $0x4f4e4b4a47464342
+DATA data21<>+40(SB)/8, $0x5f5e5b5a57565352
+DATA data21<>+48(SB)/8, $0x6f6e6b6a67666362
+DATA data21<>+56(SB)/8, $0x7f7e7b7a77767372
 GLOBL data21<>(SB), RODATA|NOPTR, $64
 
-DATA data22<>+0(SB)/8, $0x0023002200210020
-DATA data22<>+8(SB)/8, $0x0027002600250024
-DATA data22<>+16(SB)/8, $0x002b002a00290028
-DATA data22<>+24(SB)/8, $0x002f002e002d002c
-DATA data22<>+32(SB)/8, $0x0033003200310030
-DATA data22<>+40(SB)/8, $0x0037003600350034
-DATA data22<>+48(SB)/8, $0x003b003a00390038
-DATA data22<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data22<>(SB), RODATA|NOPTR, $64
+DATA data22<>+0(SB)/4, $0x00ff00ff
+GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/8, $0x3130313031303130
-DATA data23<>+8(SB)/8, $0x3332333233323332
-DATA data23<>+16(SB)/8, $0x3534353435343534
-DATA data23<>+24(SB)/8, $0x3736373637363736
-DATA data23<>+32(SB)/8, $0x3938393839383938
-DATA data23<>+40(SB)/8, $0x3b3a3b3a3b3a3b3a
-DATA data23<>+48(SB)/8, $0x3d3c3d3c3d3c3d3c
-DATA data23<>+56(SB)/8, $0x3f3e3f3e3f3e3f3e
+DATA data23<>+0(SB)/8, $0x0d0c090805040100
+DATA data23<>+8(SB)/8, $0x1d1c191815141110
+DATA data23<>+16(SB)/8, $0x2d2c292825242120
+DATA data23<>+24(SB)/8, $0x3d3c393835343130
+DATA data23<>+32(SB)/8, $0x4d4c494845444140
+DATA data23<>+40(SB)/8, $0x5d5c595855545150
+DATA data23<>+48(SB)/8, $0x6d6c696865646160
+DATA data23<>+56(SB)/8, $0x7d7c797875747170
 GLOBL data23<>(SB), RODATA|NOPTR, $64
 
-DATA data24<>+0(SB)/8, $0x6323622261216020
-DATA data24<>+8(SB)/8, $0x6727662665256424
-DATA data24<>+16(SB)/8, $0x6b2b6a2a69296828
-DATA data24<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
-DATA data24<>+32(SB)/8, $0x7333723271317030
-DATA data24<>+40(SB)/8, $0x7737763675357434
-DATA data24<>+48(SB)/8, $0x7b3b7a3a79397838
-DATA data24<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
+DATA data24<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data24<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data24<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data24<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data24<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data24<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data24<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data24<>+56(SB)/8, $0x7e7c7a7876747270
 GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+0(SB)/8, $0x4303420241014000
-DATA data25<>+8(SB)/8, $0x4707460645054404
-DATA data25<>+16(SB)/8, $0x4b0b4a0a49094808
-DATA data25<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
-DATA data25<>+32(SB)/8, $0x5313521251115010
-DATA data25<>+40(SB)/8, $0x5717561655155414
-DATA data25<>+48(SB)/8, $0x5b1b5a1a59195818
-DATA data25<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
-GLOBL data25<>(SB), RODATA|NOPTR, $64
+DATA data25<>+0(SB)/4, $0x20202020
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0x0f0e0b0a07060302
-DATA data26<>+8(SB)/8, $0x1f1e1b1a17161312
-DATA data26<>+16(SB)/8, $0x2f2e2b2a27262322
-DATA data26<>+24(SB)/8, $0x3f3e3b3a37363332
-DATA data26<>+32(SB)/8, $0x4f4e4b4a47464342
-DATA data26<>+40(SB)/8, $0x5f5e5b5a57565352
-DATA data26<>+48(SB)/8, $0x6f6e6b6a67666362
-DATA data26<>+56(SB)/8, $0x7f7e7b7a77767372
-GLOBL data26<>(SB), RODATA|NOPTR, $64
+DATA data26<>+0(SB)/4, $0x9a9a9a9a
+GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/4, $0x00ff00ff
+DATA data27<>+0(SB)/4, $0x3f3f3f3f
 GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data28<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data28<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data28<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data28<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data28<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data28<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data28<>+56(SB)/8, $0x7e7c7a7876747270
-GLOBL data28<>(SB), RODATA|NOPTR, $64
+DATA data28<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data28<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+8(SB)/8, $0x0000000000000001
-DATA data29<>+16(SB)/8, $0x0000000000000002
-DATA data29<>+24(SB)/8, $0x0000000000000003
-GLOBL data29<>(SB), RODATA|NOPTR, $32
+DATA data29<>+0(SB)/8, $0x2020202020202020
+DATA data29<>+8(SB)/8, $0x2020202020202020
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0000000000000004
-DATA data30<>+8(SB)/8, $0x0000000000000005
-DATA data30<>+16(SB)/8, $0x0000000000000006
-DATA data30<>+24(SB)/8, $0x0000000000000007
+DATA data30<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data30<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data30<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data30<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
 GLOBL data30<>(SB), RODATA|NOPTR, $32
 
-DATA data31<>+0(SB)/8, $0x0000000000000008
-DATA data31<>+8(SB)/8, $0x0000000000000009
-DATA data31<>+16(SB)/8, $0x000000000000000a
-DATA data31<>+24(SB)/8, $0x000000000000000b
+DATA data31<>+0(SB)/8, $0x2020202020202020
+DATA data31<>+8(SB)/8, $0x2020202020202020
+DATA data31<>+16(SB)/8, $0x2020202020202020
+DATA data31<>+24(SB)/8, $0x2020202020202020
 GLOBL data31<>(SB), RODATA|NOPTR, $32
 
-DATA data32<>+0(SB)/8, $0x000000000000000c
-DATA data32<>+8(SB)/8, $0x000000000000000d
-DATA data32<>+16(SB)/8, $0x000000000000000e
-DATA data32<>+24(SB)/8, $0x000000000000000f
-GLOBL data32<>(SB), RODATA|NOPTR, $32
+DATA data32<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data32<>(SB), RODATA|NOPTR, $8
 
-DATA data33<>+0(SB)/8, $0x8000000000000000
-DATA data33<>+8(SB)/8, $0x8000000000000000
-DATA data33<>+16(SB)/8, $0x8000000000000000
-DATA data33<>+24(SB)/8, $0x8000000000000000
-GLOBL data33<>(SB), RODATA|NOPTR, $32
+DATA data33<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x0d0905010c080400
-DATA data34<>+8(SB)/8, $0x0f0b07030e0a0602
-GLOBL data34<>(SB), RODATA|NOPTR, $16
+DATA data34<>+0(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+8(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+16(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+24(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+32(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+40(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+48(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data34<>+56(SB)/8, $0x9a9a9a9a9a9a9a9a
+GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x0000000000000001
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x2020202020202020
+DATA data35<>+8(SB)/8, $0x2020202020202020
+DATA data35<>+16(SB)/8, $0x2020202020202020
+DATA data35<>+24(SB)/8, $0x2020202020202020
+DATA data35<>+32(SB)/8, $0x2020202020202020
+DATA data35<>+40(SB)/8, $0x2020202020202020
+DATA data35<>+48(SB)/8, $0x2020202020202020
+DATA data35<>+56(SB)/8, $0x2020202020202020
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/8, $0x0000000000000002
-GLOBL data36<>(SB), RODATA|NOPTR, $8
+DATA data36<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/8, $0x0000000000000003
-GLOBL data37<>(SB), RODATA|NOPTR, $8
+DATA data37<>+0(SB)/4, $0x09090909
+GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-DATA data38<>+0(SB)/8, $0x0000000000000004
+DATA data38<>+0(SB)/8, $0x0000000080000000
 GLOBL data38<>(SB), RODATA|NOPTR, $8
 
-DATA data39<>+0(SB)/8, $0x0000000000000005
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x0000000000000006
+DATA data40<>+0(SB)/8, $0x8000000000000000
 GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x0000000000000007
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0x0000000012111003
+GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x0000000000000008
-GLOBL data42<>(SB), RODATA|NOPTR, $8
+DATA data42<>+0(SB)/4, $0x0000ffff
+GLOBL data42<>(SB), RODATA|NOPTR, $4
 
-DATA data43<>+0(SB)/8, $0x0000000000000009
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/4, $0x03030303
+GLOBL data43<>(SB), RODATA|NOPTR, $4
 
-DATA data44<>+0(SB)/8, $0x000000000000000a
-GLOBL data44<>(SB), RODATA|NOPTR, $8
+DATA data44<>+0(SB)/8, $0x0706050403020100
+DATA data44<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data44<>+16(SB)/8, $0x1716151413121110
+DATA data44<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x000000000000000b
-GLOBL data45<>(SB), RODATA|NOPTR, $8
+DATA data45<>+0(SB)/8, $0x6766656463626160
+DATA data45<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data45<>+16(SB)/8, $0x7776757473727170
+DATA data45<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x000000000000000c
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0x4746454443424140
+DATA data46<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data46<>+16(SB)/8, $0x5756555453525150
+DATA data46<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x000000000000000d
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x2726252423222120
+DATA data47<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data47<>+16(SB)/8, $0x3736353433323130
+DATA data47<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0x000000000000000e
-GLOBL data48<>(SB), RODATA|NOPTR, $8
+DATA data48<>+0(SB)/8, $0x0706050403020100
+DATA data48<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data48<>(SB), RODATA|NOPTR, $16
 
-DATA data49<>+0(SB)/8, $0x000000000000000f
-GLOBL data49<>(SB), RODATA|NOPTR, $8
+DATA data49<>+0(SB)/8, $0x0303030303030303
+DATA data49<>+8(SB)/8, $0x0303030303030303
+GLOBL data49<>(SB), RODATA|NOPTR, $16
 
-DATA data50<>+0(SB)/8, $0x8000000000000000
-GLOBL data50<>(SB), RODATA|NOPTR, $8
+DATA data50<>+0(SB)/8, $0x0706050403020100
+DATA data50<>+8(SB)/8, $0x0706050403020100
+GLOBL data50<>(SB), RODATA|NOPTR, $16
 
-DATA data51<>+0(SB)/8, $0x8080808080800c04
-DATA data51<>+8(SB)/8, $0x8080808080808080
+DATA data51<>+0(SB)/8, $0x0302010003020100
+DATA data51<>+8(SB)/8, $0x0302010003020100
 GLOBL data51<>(SB), RODATA|NOPTR, $16
 
-DATA data52<>+0(SB)/8, $0x808080800b038080
-DATA data52<>+8(SB)/8, $0x8080808080808080
+DATA data52<>+0(SB)/8, $0x0100010001000100
+DATA data52<>+8(SB)/8, $0x0100010001000100
 GLOBL data52<>(SB), RODATA|NOPTR, $16
 
-DATA data53<>+0(SB)/8, $0x8080808080800b03
-DATA data53<>+8(SB)/8, $0x8080808080808080
-GLOBL data53<>(SB), RODATA|NOPTR, $16
+DATA data53<>+0(SB)/8, $0x0706050403020100
+DATA data53<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data53<>+16(SB)/8, $0x1716151413121110
+DATA data53<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data53<>+32(SB)/8, $0x2726252423222120
+DATA data53<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data53<>+48(SB)/8, $0x3736353433323130
+DATA data53<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data53<>(SB), RODATA|NOPTR, $64
 
-DATA data54<>+0(SB)/8, $0x808080800a028080
-DATA data54<>+8(SB)/8, $0x8080808080808080
-GLOBL data54<>(SB), RODATA|NOPTR, $16
+DATA data54<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data54<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data54<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data54<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data54<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data54<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data54<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data54<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data54<>(SB), RODATA|NOPTR, $64
 
-DATA data55<>+0(SB)/8, $0x8080808080800a02
-DATA data55<>+8(SB)/8, $0x8080808080808080
-GLOBL data55<>(SB), RODATA|NOPTR, $16
+DATA data55<>+0(SB)/8, $0x8786858483828180
+DATA data55<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data55<>+16(SB)/8, $0x9796959493929190
+DATA data55<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data55<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data55<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data55<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data55<>+56(SB)/8, $0xbfbebdbcbbbab9b8
+GLOBL data55<>(SB), RODATA|NOPTR, $64
 
-DATA data56<>+0(SB)/8, $0x8080808080800901
-DATA data56<>+8(SB)/8, $0x8080808080808080
-GLOBL data56<>(SB), RODATA|NOPTR, $16
+DATA data56<>+0(SB)/8, $0x4746454443424140
+DATA data56<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data56<>+16(SB)/8, $0x5756555453525150
+DATA data56<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data56<>+32(SB)/8, $0x6766656463626160
+DATA data56<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data56<>+48(SB)/8, $0x7776757473727170
+DATA data56<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data56<>(SB), RODATA|NOPTR, $64
 
-DATA data57<>+0(SB)/8, $0x0000000000000001
-DATA data57<>+8(SB)/8, $0x0000000000000001
-DATA data57<>+16(SB)/8, $0x0000000000000001
-DATA data57<>+24(SB)/8, $0x0000000000000001
-GLOBL data57<>(SB), RODATA|NOPTR, $32
+DATA data57<>+0(SB)/4, $0x03020100
+GLOBL data57<>(SB), RODATA|NOPTR, $4
 
-DATA data58<>+0(SB)/8, $0x0000000000000002
-DATA data58<>+8(SB)/8, $0x0000000000000002
-DATA data58<>+16(SB)/8, $0x0000000000000002
-DATA data58<>+24(SB)/8, $0x0000000000000002
-GLOBL data58<>(SB), RODATA|NOPTR, $32
+DATA data58<>+0(SB)/4, $0x02020202
+GLOBL data58<>(SB), RODATA|NOPTR, $4
 
-DATA data59<>+0(SB)/8, $0x0000000000000003
-DATA data59<>+8(SB)/8, $0x0000000000000003
-DATA data59<>+16(SB)/8, $0x0000000000000003
-DATA data59<>+24(SB)/8, $0x0000000000000003
-GLOBL data59<>(SB), RODATA|NOPTR, $32
+DATA data59<>+0(SB)/4, $0x80808080
+GLOBL data59<>(SB), RODATA|NOPTR, $4
 
-DATA data60<>+0(SB)/8, $0x808080800c048080
-DATA data60<>+8(SB)/8, $0x8080808080808080
-GLOBL data60<>(SB), RODATA|NOPTR, $16
+DATA data60<>+0(SB)/4, $0x98989898
+GLOBL data60<>(SB), RODATA|NOPTR, $4
 
-DATA data61<>+0(SB)/8, $0x0000000000000004
-DATA data61<>+8(SB)/8, $0x0000000000000004
-DATA data61<>+16(SB)/8, $0x0000000000000004
-DATA data61<>+24(SB)/8, $0x0000000000000004
-GLOBL data61<>(SB), RODATA|NOPTR, $32
+DATA data61<>+0(SB)/4, $0x18181818
+GLOBL data61<>(SB), RODATA|NOPTR, $4
 
-DATA data62<>+0(SB)/8, $0x8080808080800d05
-DATA data62<>+8(SB)/8, $0x8080808080808080
-GLOBL data62<>(SB), RODATA|NOPTR, $16
+DATA data62<>+0(SB)/8, $0x0000000000000018
+DATA data62<>+8(SB)/8, $0x0000000000000019
+DATA data62<>+16(SB)/8, $0x000000000000001a
+DATA data62<>+24(SB)/8, $0x000000000000001b
+DATA data62<>+32(SB)/8, $0x000000000000001c
+DATA data62<>+40(SB)/8, $0x000000000000001d
+DATA data62<>+48(SB)/8, $0x000000000000001e
+DATA data62<>+56(SB)/8, $0x000000000000001f
+GLOBL data62<>(SB), RODATA|NOPTR, $64
 
-DATA data63<>+0(SB)/8, $0x808080800d058080
-DATA data63<>+8(SB)/8, $0x8080808080808080
-GLOBL data63<>(SB), RODATA|NOPTR, $16
+DATA data63<>+0(SB)/8, $0x0101010101010101
+GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x0000000000000005
-DATA data64<>+8(SB)/8, $0x0000000000000005
-DATA data64<>+16(SB)/8, $0x0000000000000005
-DATA data64<>+24(SB)/8, $0x0000000000000005
-GLOBL data64<>(SB), RODATA|NOPTR, $32
+DATA data64<>+0(SB)/8, $0x0000000000000010
+DATA data64<>+8(SB)/8, $0x0000000000000011
+DATA data64<>+16(SB)/8, $0x0000000000000012
+DATA data64<>+24(SB)/8, $0x0000000000000013
+DATA data64<>+32(SB)/8, $0x0000000000000014
+DATA data64<>+40(SB)/8, $0x0000000000000015
+DATA data64<>+48(SB)/8, $0x0000000000000016
+DATA data64<>+56(SB)/8, $0x0000000000000017
+GLOBL data64<>(SB), RODATA|NOPTR, $64
 
-DATA data65<>+0(SB)/8, $0x8080808080800e06
-DATA data65<>+8(SB)/8, $0x8080808080808080
-GLOBL data65<>(SB), RODATA|NOPTR, $16
+DATA data65<>+0(SB)/8, $0x0000000000000008
+DATA data65<>+8(SB)/8, $0x0000000000000009
+DATA data65<>+16(SB)/8, $0x000000000000000a
+DATA data65<>+24(SB)/8, $0x000000000000000b
+DATA data65<>+32(SB)/8, $0x000000000000000c
+DATA data65<>+40(SB)/8, $0x000000000000000d
+DATA data65<>+48(SB)/8, $0x000000000000000e
+DATA data65<>+56(SB)/8, $0x000000000000000f
+GLOBL data65<>(SB), RODATA|NOPTR, $64
 
-DATA data66<>+0(SB)/8, $0x808080800e068080
-DATA data66<>+8(SB)/8, $0x8080808080808080
-GLOBL data66<>(SB), RODATA|NOPTR, $16
+DATA data66<>+0(SB)/8, $0x0000000000000020
+GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0x0000000000000006
-DATA data67<>+8(SB)/8, $0x0000000000000006
-DATA data67<>+16(SB)/8, $0x0000000000000006
-DATA data67<>+24(SB)/8, $0x0000000000000006
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/8, $0x4330000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x8080808080800f07
-DATA data68<>+8(SB)/8, $0x8080808080808080
-GLOBL data68<>(SB), RODATA|NOPTR, $16
+DATA data68<>+0(SB)/8, $0x3ff0000000001000
+GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x808080800f078080
-DATA data69<>+8(SB)/8, $0x8080808080808080
-GLOBL data69<>(SB), RODATA|NOPTR, $16
+DATA data69<>+0(SB)/8, $0x4338000000000000
+GLOBL data69<>(SB), RODATA|NOPTR, $8
 
-DATA data70<>+0(SB)/8, $0x0000000000000007
-DATA data70<>+8(SB)/8, $0x0000000000000007
-DATA data70<>+16(SB)/8, $0x0000000000000007
-DATA data70<>+24(SB)/8, $0x0000000000000007
-GLOBL data70<>(SB), RODATA|NOPTR, $32
+DATA data70<>+0(SB)/4, $0xc2b2ae35
+GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/8, $0x0000000000000008
-DATA data71<>+8(SB)/8, $0x0000000000000008
-DATA data71<>+16(SB)/8, $0x0000000000000008
-DATA data71<>+24(SB)/8, $0x0000000000000008
-GLOBL data71<>(SB), RODATA|NOPTR, $32
+DATA data71<>+0(SB)/4, $0x85ebca6b
+GLOBL data71<>(SB), RODATA|NOPTR, $4
 
-DATA data72<>+0(SB)/8, $0x0000000000000009
-DATA data72<>+8(SB)/8, $0x0000000000000009
-DATA data72<>+16(SB)/8, $0x0000000000000009
-DATA data72<>+24(SB)/8, $0x0000000000000009
+DATA data72<>+0(SB)/8, $0x0000000200000000
+DATA data72<>+8(SB)/8, $0x0000000600000004
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0x000000000000000a
-DATA data73<>+8(SB)/8, $0x000000000000000a
-DATA data73<>+16(SB)/8, $0x000000000000000a
-DATA data73<>+24(SB)/8, $0x000000000000000a
-GLOBL data73<>(SB), RODATA|NOPTR, $32
+DATA data73<>+0(SB)/8, $0x0000000200000000
+DATA data73<>+8(SB)/8, $0x0000000600000004
+DATA data73<>+16(SB)/8, $0x0000000a00000008
+DATA data73<>+24(SB)/8, $0x0000000e0000000c
+DATA data73<>+32(SB)/8, $0x0000001200000010
+DATA data73<>+40(SB)/8, $0x0000001600000014
+DATA data73<>+48(SB)/8, $0x0000001a00000018
+DATA data73<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data73<>(SB), RODATA|NOPTR, $64
 
-DATA data74<>+0(SB)/8, $0x000000000000000b
-DATA data74<>+8(SB)/8, $0x000000000000000b
-DATA data74<>+16(SB)/8, $0x000000000000000b
-DATA data74<>+24(SB)/8, $0x000000000000000b
-GLOBL data74<>(SB), RODATA|NOPTR, $32
+DATA data74<>+0(SB)/4, $0x7fffffff
+GLOBL data74<>(SB), RODATA|NOPTR, $4
 
-DATA data75<>+0(SB)/8, $0x000000000000000c
-DATA data75<>+8(SB)/8, $0x000000000000000c
-DATA data75<>+16(SB)/8, $0x000000000000000c
-DATA data75<>+24(SB)/8, $0x000000000000000c
-GLOBL data75<>(SB), RODATA|NOPTR, $32
+DATA data75<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data75<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data75<>(SB), RODATA|NOPTR, $16
 
-DATA data76<>+0(SB)/8, $0x000000000000000d
-DATA data76<>+8(SB)/8, $0x000000000000000d
-DATA data76<>+16(SB)/8, $0x000000000000000d
-DATA data76<>+24(SB)/8, $0x000000000000000d
-GLOBL data76<>(SB), RODATA|NOPTR, $32
+DATA data76<>+0(SB)/4, $0x42fe0000
+GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/8, $0x000000000000000e
-DATA data77<>+8(SB)/8, $0x000000000000000e
-DATA data77<>+16(SB)/8, $0x000000000000000e
-DATA data77<>+24(SB)/8, $0x000000000000000e
-GLOBL data77<>(SB), RODATA|NOPTR, $32
+DATA data77<>+0(SB)/4, $0x4f000000
+GLOBL data77<>(SB), RODATA|NOPTR, $4
 
-DATA data78<>+0(SB)/8, $0x000000000000000f
-DATA data78<>+8(SB)/8, $0x000000000000000f
-DATA data78<>+16(SB)/8, $0x000000000000000f
-DATA data78<>+24(SB)/8, $0x000000000000000f
-GLOBL data78<>(SB), RODATA|NOPTR, $32
+DATA data78<>+0(SB)/4, $0x3effffff
+GLOBL data78<>(SB), RODATA|NOPTR, $4
 
-DATA data79<>+8(SB)/8, $0x0000000000000001
-DATA data79<>+16(SB)/8, $0x0000000000000002
-DATA data79<>+24(SB)/8, $0x0000000000000003
-DATA data79<>+32(SB)/8, $0x0000000000000004
-DATA data79<>+40(SB)/8, $0x0000000000000005
-DATA data79<>+48(SB)/8, $0x0000000000000006
-DATA data79<>+56(SB)/8, $0x0000000000000007
-GLOBL data79<>(SB), RODATA|NOPTR, $64
+DATA data79<>+0(SB)/4, $0x80000000
+GLOBL data79<>(SB), RODATA|NOPTR, $4
 
-DATA data80<>+0(SB)/8, $0x0000000000000008
-DATA data80<>+8(SB)/8, $0x0000000000000009
-DATA data80<>+16(SB)/8, $0x000000000000000a
-DATA data80<>+24(SB)/8, $0x000000000000000b
-DATA data80<>+32(SB)/8, $0x000000000000000c
-DATA data80<>+40(SB)/8, $0x000000000000000d
-DATA data80<>+48(SB)/8, $0x000000000000000e
-DATA data80<>+56(SB)/8, $0x000000000000000f
-GLOBL data80<>(SB), RODATA|NOPTR, $64
+DATA data80<>+0(SB)/8, $0x0000000400000000
+DATA data80<>+8(SB)/8, $0x0000000500000001
+DATA data80<>+16(SB)/8, $0x0000000600000002
+DATA data80<>+24(SB)/8, $0x0000000700000003
+GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x0000000000000010
-DATA data81<>+8(SB)/8, $0x0000000000000011
-DATA data81<>+16(SB)/8, $0x0000000000000012
-DATA data81<>+24(SB)/8, $0x0000000000000013
-DATA data81<>+32(SB)/8, $0x0000000000000014
-DATA data81<>+40(SB)/8, $0x0000000000000015
-DATA data81<>+48(SB)/8, $0x0000000000000016
-DATA data81<>+56(SB)/8, $0x0000000000000017
-GLOBL data81<>(SB), RODATA|NOPTR, $64
+DATA data81<>+0(SB)/4, $0xc3000000
+GLOBL data81<>(SB), RODATA|NOPTR, $4
 
-DATA data82<>+0(SB)/8, $0x0000000000000018
-DATA data82<>+8(SB)/8, $0x0000000000000019
-DATA data82<>+16(SB)/8, $0x000000000000001a
-DATA data82<>+24(SB)/8, $0x000000000000001b
-DATA data82<>+32(SB)/8, $0x000000000000001c
-DATA data82<>+40(SB)/8, $0x000000000000001d
-DATA data82<>+48(SB)/8, $0x000000000000001e
-DATA data82<>+56(SB)/8, $0x000000000000001f
+DATA data82<>+0(SB)/8, $0x0000000400000000
+DATA data82<>+8(SB)/8, $0x0000000c00000008
+DATA data82<>+16(SB)/8, $0x0000000500000001
+DATA data82<>+24(SB)/8, $0x0000000d00000009
+DATA data82<>+32(SB)/8, $0x0000000600000002
+DATA data82<>+40(SB)/8, $0x0000000e0000000a
+DATA data82<>+48(SB)/8, $0x0000000700000003
+DATA data82<>+56(SB)/8, $0x0000000f0000000b
 GLOBL data82<>(SB), RODATA|NOPTR, $64
 
-DATA data83<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data83<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data83<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data83<>+24(SB)/8, $0x3f3d3b3937353331
-GLOBL data83<>(SB), RODATA|NOPTR, $32
+DATA data83<>+0(SB)/4, $0x322bcc77
+GLOBL data83<>(SB), RODATA|NOPTR, $4
 
-DATA data84<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data84<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data84<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data84<>+24(SB)/8, $0x3e3c3a3836343230
-GLOBL data84<>(SB), RODATA|NOPTR, $32
+DATA data84<>+0(SB)/4, $0x3a83126f
+GLOBL data84<>(SB), RODATA|NOPTR, $4
 
-DATA data85<>+0(SB)/8, $0x0000000000000020
-GLOBL data85<>(SB), RODATA|NOPTR, $8
+DATA data85<>+0(SB)/4, $0x3f7fbe77
+GLOBL data85<>(SB), RODATA|NOPTR, $4
 
-DATA data86<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data86<>(SB), RODATA|NOPTR, $8
+DATA data86<>+0(SB)/4, $0x3dcccccd
+GLOBL data86<>(SB), RODATA|NOPTR, $4
 
-DATA data87<>+0(SB)/8, $0x0000000000000040
-GLOBL data87<>(SB), RODATA|NOPTR, $8
+DATA data87<>+0(SB)/4, $0x3f666666
+GLOBL data87<>(SB), RODATA|NOPTR, $4
 
-DATA data88<>+0(SB)/8, $0x0000000000000080
-GLOBL data88<>(SB), RODATA|NOPTR, $8
+DATA data88<>+0(SB)/4, $0x7f7fffff
+GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-GLOBL data89<>(SB), RODATA|NOPTR, $8
+DATA data89<>+0(SB)/8, $0x0000000300000001
+DATA data89<>+8(SB)/8, $0x0000000700000005
+DATA data89<>+16(SB)/8, $0x0000000b00000009
+DATA data89<>+24(SB)/8, $0x0000000f0000000d
+DATA data89<>+32(SB)/8, $0x0000001300000011
+DATA data89<>+40(SB)/8, $0x0000001700000015
+DATA data89<>+48(SB)/8, $0x0000001b00000019
+DATA data89<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data89<>(SB), RODATA|NOPTR, $64
 
-DATA data90<>+0(SB)/8, $0x00000000000000c0
-GLOBL data90<>(SB), RODATA|NOPTR, $8
+DATA data90<>+0(SB)/8, $0x0101010101010101
+DATA data90<>+8(SB)/8, $0x0101010101010101
+DATA data90<>+16(SB)/8, $0x0101010101010101
+DATA data90<>+24(SB)/8, $0x0101010101010101
+GLOBL data90<>(SB), RODATA|NOPTR, $32
 
-DATA data91<>+0(SB)/8, $0x0000000000000100
-GLOBL data91<>(SB), RODATA|NOPTR, $8
+DATA data91<>+0(SB)/8, $0x0101010101010101
+DATA data91<>+8(SB)/8, $0x0101010101010101
+GLOBL data91<>(SB), RODATA|NOPTR, $16
 
-DATA data92<>+0(SB)/8, $0x0000000000000140
-GLOBL data92<>(SB), RODATA|NOPTR, $8
+DATA data92<>+0(SB)/4, $0x01010101
+GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/8, $0x0000000000000180
+DATA data93<>+0(SB)/8, $0x4010000000000000
 GLOBL data93<>(SB), RODATA|NOPTR, $8
 
-DATA data94<>+0(SB)/8, $0x00000000000001c0
+DATA data94<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data94<>(SB), RODATA|NOPTR, $8
 
-DATA data95<>+0(SB)/4, $0x20202020
-GLOBL data95<>(SB), RODATA|NOPTR, $4
+DATA data95<>+0(SB)/8, $0xffffffffffffffff
+DATA data95<>+8(SB)/8, $0xffffffffffffffff
+DATA data95<>+16(SB)/8, $0xffffffffffffffff
+DATA data95<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data95<>(SB), RODATA|NOPTR, $32
 
-DATA data96<>+0(SB)/4, $0x5a5a5a5a
-GLOBL data96<>(SB), RODATA|NOPTR, $4
+DATA data96<>+8(SB)/8, $0x0000000000000001
+DATA data96<>+16(SB)/8, $0x0000000000000002
+DATA data96<>+24(SB)/8, $0x0000000000000003
+GLOBL data96<>(SB), RODATA|NOPTR, $32
 
-DATA data97<>+0(SB)/4, $0x41414141
-GLOBL data97<>(SB), RODATA|NOPTR, $4
+DATA data97<>+0(SB)/8, $0x0000000000000004
+DATA data97<>+8(SB)/8, $0x0000000000000005
+DATA data97<>+16(SB)/8, $0x0000000000000006
+DATA data97<>+24(SB)/8, $0x0000000000000007
+GLOBL data97<>(SB), RODATA|NOPTR, $32
 
-DATA data98<>+0(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data98<>+8(SB)/8, $0x5a5a5a5a5a5a5a5a
-GLOBL data98<>(SB), RODATA|NOPTR, $16
+DATA data98<>+0(SB)/8, $0x8000000000000000
+DATA data98<>+8(SB)/8, $0x8000000000000000
+DATA data98<>+16(SB)/8, $0x8000000000000000
+DATA data98<>+24(SB)/8, $0x8000000000000000
+GLOBL data98<>(SB), RODATA|NOPTR, $32
 
-DATA data99<>+0(SB)/8, $0x2020202020202020
-DATA data99<>+8(SB)/8, $0x2020202020202020
+DATA data99<>+0(SB)/8, $0x8000000000000000
+DATA data99<>+8(SB)/8, $0x8000000000000000
 GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data100<>+8(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data100<>+16(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data100<>+24(SB)/8, $0x5a5a5a5a5a5a5a5a
-GLOBL data100<>(SB), RODATA|NOPTR, $32
+DATA data100<>+8(SB)/8, $0x0000000000000001
+DATA data100<>+16(SB)/8, $0x0000000000000002
+DATA data100<>+24(SB)/8, $0x0000000000000003
+DATA data100<>+32(SB)/8, $0x0000000000000004
+DATA data100<>+40(SB)/8, $0x0000000000000005
+DATA data100<>+48(SB)/8, $0x0000000000000006
+DATA data100<>+56(SB)/8, $0x0000000000000007
+GLOBL data100<>(SB), RODATA|NOPTR, $64
 
-DATA data101<>+0(SB)/8, $0x2020202020202020
-DATA data101<>+8(SB)/8, $0x2020202020202020
-DATA data101<>+16(SB)/8, $0x2020202020202020
-DATA data101<>+24(SB)/8, $0x2020202020202020
-GLOBL data101<>(SB), RODATA|NOPTR, $32
+DATA data101<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data101<>(SB), RODATA|NOPTR, $8
 
-DATA data102<>+0(SB)/8, $0x4141414141414141
-DATA data102<>+8(SB)/8, $0x4141414141414141
-DATA data102<>+16(SB)/8, $0x4141414141414141
-DATA data102<>+24(SB)/8, $0x4141414141414141
-DATA data102<>+32(SB)/8, $0x4141414141414141
-DATA data102<>+40(SB)/8, $0x4141414141414141
-DATA data102<>+48(SB)/8, $0x4141414141414141
-DATA data102<>+56(SB)/8, $0x4141414141414141
-GLOBL data102<>(SB), RODATA|NOPTR, $64
+DATA data102<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data102<>(SB), RODATA|NOPTR, $8
 
-DATA data103<>+0(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+8(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+16(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+24(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+32(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+40(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+48(SB)/8, $0x5a5a5a5a5a5a5a5a
-DATA data103<>+56(SB)/8, $0x5a5a5a5a5a5a5a5a
-GLOBL data103<>(SB), RODATA|NOPTR, $64
+DATA data103<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data103<>+8(SB)/8, $0x0001020304050607
+GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0x2020202020202020
-DATA data104<>+8(SB)/8, $0x2020202020202020
-DATA data104<>+16(SB)/8, $0x2020202020202020
-DATA data104<>+24(SB)/8, $0x2020202020202020
-DATA data104<>+32(SB)/8, $0x2020202020202020
-DATA data104<>+40(SB)/8, $0x2020202020202020
-DATA data104<>+48(SB)/8, $0x2020202020202020
-DATA data104<>+56(SB)/8, $0x2020202020202020
-GLOBL data104<>(SB), RODATA|NOPTR, $64
+DATA data104<>+0(SB)/4, $0x54545454
+GLOBL data104<>(SB), RODATA|NOPTR, $4
 
-DATA data105<>+0(SB)/8, $0x0000000100000000
-DATA data105<>+8(SB)/8, $0x0000000300000002
-DATA data105<>+16(SB)/8, $0x0000000500000004
-DATA data105<>+24(SB)/8, $0x0000000700000006
-GLOBL data105<>(SB), RODATA|NOPTR, $32
+DATA data105<>+0(SB)/4, $0x41414141
+GLOBL data105<>(SB), RODATA|NOPTR, $4
 
-DATA data106<>+0(SB)/8, $0x0000000300000003
-DATA data106<>+8(SB)/8, $0x0000000300000003
-DATA data106<>+16(SB)/8, $0x0000000300000003
-DATA data106<>+24(SB)/8, $0x0000000300000003
-GLOBL data106<>(SB), RODATA|NOPTR, $32
+DATA data106<>+0(SB)/4, $0x47474747
+GLOBL data106<>(SB), RODATA|NOPTR, $4
 
-DATA data107<>+0(SB)/8, $0x8000000000000003
-DATA data107<>+8(SB)/8, $0x8000000000000003
-DATA data107<>+16(SB)/8, $0x8000000000000003
-DATA data107<>+24(SB)/8, $0x8000000000000003
-GLOBL data107<>(SB), RODATA|NOPTR, $32
+DATA data107<>+0(SB)/4, $0x43434343
+GLOBL data107<>(SB), RODATA|NOPTR, $4
 
-DATA data108<>+0(SB)/8, $0x0000000900000008
-DATA data108<>+8(SB)/8, $0x0000000b0000000a
-DATA data108<>+16(SB)/8, $0x0000000d0000000c
-DATA data108<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data108<>(SB), RODATA|NOPTR, $32
+DATA data108<>+0(SB)/4, $0x4e4e4e4e
+GLOBL data108<>(SB), RODATA|NOPTR, $4
 
-DATA data109<>+0(SB)/8, $0x0000001100000010
-DATA data109<>+8(SB)/8, $0x0000001300000012
-DATA data109<>+16(SB)/8, $0x0000001500000014
-DATA data109<>+24(SB)/8, $0x0000001700000016
-GLOBL data109<>(SB), RODATA|NOPTR, $32
+DATA data109<>+0(SB)/8, $0x0001020304050607
+DATA data109<>+8(SB)/8, $0x8080808080808080
+GLOBL data109<>(SB), RODATA|NOPTR, $16
 
-DATA data110<>+0(SB)/8, $0x0000001900000018
-DATA data110<>+8(SB)/8, $0x0000001b0000001a
-DATA data110<>+16(SB)/8, $0x0000001d0000001c
-DATA data110<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data110<>(SB), RODATA|NOPTR, $32
+DATA data110<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data110<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+GLOBL data110<>(SB), RODATA|NOPTR, $16
 
-DATA data111<>+0(SB)/8, $0x0000002100000020
-DATA data111<>+8(SB)/8, $0x0000002300000022
-DATA data111<>+16(SB)/8, $0x0000002500000024
-DATA data111<>+24(SB)/8, $0x0000002700000026
-GLOBL data111<>(SB), RODATA|NOPTR, $32
+DATA data111<>+0(SB)/8, $0x8080808000010203
+DATA data111<>+8(SB)/8, $0x8080808080808080
+GLOBL data111<>(SB), RODATA|NOPTR, $16
 
-DATA data112<>+0(SB)/8, $0x0000002900000028
-DATA data112<>+8(SB)/8, $0x0000002b0000002a
-DATA data112<>+16(SB)/8, $0x0000002d0000002c
-DATA data112<>+24(SB)/8, $0x0000002f0000002e
-GLOBL data112<>(SB), RODATA|NOPTR, $32
+DATA data112<>+0(SB)/8, $0x8080808080800001
+DATA data112<>+8(SB)/8, $0x8080808080808080
+GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/8, $0x0000003100000030
-DATA data113<>+8(SB)/8, $0x0000003300000032
-DATA data113<>+16(SB)/8, $0x0000003500000034
-DATA data113<>+24(SB)/8, $0x0000003700000036
-GLOBL data113<>(SB), RODATA|NOPTR, $32
+DATA data113<>+0(SB)/8, $0x38393a3b3c3d3e3f
+DATA data113<>+8(SB)/8, $0x3031323334353637
+DATA data113<>+16(SB)/8, $0x28292a2b2c2d2e2f
+DATA data113<>+24(SB)/8, $0x2021222324252627
+DATA data113<>+32(SB)/8, $0x18191a1b1c1d1e1f
+DATA data113<>+40(SB)/8, $0x1011121314151617
+DATA data113<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA data113<>+56(SB)/8, $0x0001020304050607
+GLOBL data113<>(SB), RODATA|NOPTR, $64
 
-DATA data114<>+0(SB)/8, $0x0000003900000038
-DATA data114<>+8(SB)/8, $0x0000003b0000003a
-DATA data114<>+16(SB)/8, $0x0000003d0000003c
-DATA data114<>+24(SB)/8, $0x0000003f0000003e
+DATA data114<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data114<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data114<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data114<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
 GLOBL data114<>(SB), RODATA|NOPTR, $32
 
-DATA data115<>+0(SB)/8, $0x0000004100000040
-DATA data115<>+8(SB)/8, $0x0000004300000042
-DATA data115<>+16(SB)/8, $0x0000004500000044
-DATA data115<>+24(SB)/8, $0x0000004700000046
+DATA data115<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data115<>+8(SB)/8, $0x1011121314151617
+DATA data115<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data115<>+24(SB)/8, $0x0001020304050607
 GLOBL data115<>(SB), RODATA|NOPTR, $32
 
-DATA data116<>+0(SB)/8, $0x0000004900000048
-DATA data116<>+8(SB)/8, $0x0000004b0000004a
-DATA data116<>+16(SB)/8, $0x0000004d0000004c
-DATA data116<>+24(SB)/8, $0x0000004f0000004e
+DATA data116<>+0(SB)/8, $0x0000000600000007
+DATA data116<>+8(SB)/8, $0x0000000400000005
+DATA data116<>+16(SB)/8, $0x0000000200000003
+DATA data116<>+24(SB)/8, $0x0000000000000001
 GLOBL data116<>(SB), RODATA|NOPTR, $32
 
-DATA data117<>+0(SB)/8, $0x0000005100000050
-DATA data117<>+8(SB)/8, $0x0000005300000052
-DATA data117<>+16(SB)/8, $0x0000005500000054
-DATA data117<>+24(SB)/8, $0x0000005700000056
-GLOBL data117<>(SB), RODATA|NOPTR, $32
-
-DATA data118<>+0(SB)/8, $0x0000005900000058
-DATA data118<>+8(SB)/8, $0x0000005b0000005a
-DATA data118<>+16(SB)/8, $0x0000005d0000005c
-DATA data118<>+24(SB)/8, $0x0000005f0000005e
-GLOBL data118<>(SB), RODATA|NOPTR, $32
-
-DATA data119<>+0(SB)/8, $0x0000006100000060
-DATA data119<>+8(SB)/8, $0x0000006300000062
-DATA data119<>+16(SB)/8, $0x0000006500000064
-DATA data119<>+24(SB)/8, $0x0000006700000066
-GLOBL data119<>(SB), RODATA|NOPTR, $32
-
-DATA data120<>+0(SB)/8, $0x0000006900000068
-DATA data120<>+8(SB)/8, $0x0000006b0000006a
-DATA data120<>+16(SB)/8, $0x0000006d0000006c
-DATA data120<>+24(SB)/8, $0x0000006f0000006e
-GLOBL data120<>(SB), RODATA|NOPTR, $32
-
-DATA data121<>+0(SB)/8, $0x0000007100000070
-DATA data121<>+8(SB)/8, $0x0000007300000072
-DATA data121<>+16(SB)/8, $0x0000007500000074
-DATA data121<>+24(SB)/8, $0x0000007700000076
-GLOBL data121<>(SB), RODATA|NOPTR, $32
-
-DATA data122<>+0(SB)/8, $0x0000007900000078
-DATA data122<>+8(SB)/8, $0x0000007b0000007a
-DATA data122<>+16(SB)/8, $0x0000007d0000007c
-DATA data122<>+24(SB)/8, $0x0000007f0000007e
-GLOBL data122<>(SB), RODATA|NOPTR, $32
-
-DATA data123<>+0(SB)/8, $0x000000ff000000ff
-DATA data123<>+8(SB)/8, $0x000000ff000000ff
-DATA data123<>+16(SB)/8, $0x000000ff000000ff
-DATA data123<>+24(SB)/8, $0x000000ff000000ff
-GLOBL data123<>(SB), RODATA|NOPTR, $32
-
-DATA data124<>+0(SB)/8, $0x0000000400000000
-DATA data124<>+8(SB)/8, $0x0000000500000001
-DATA data124<>+16(SB)/8, $0x0000000600000002
-DATA data124<>+24(SB)/8, $0x0000000700000003
-GLOBL data124<>(SB), RODATA|NOPTR, $32
-
-DATA data125<>+0(SB)/8, $0x8000000000000003
-GLOBL data125<>(SB), RODATA|NOPTR, $8
-
-DATA data126<>+0(SB)/4, $0x00000003
-GLOBL data126<>(SB), RODATA|NOPTR, $4
-
-DATA data127<>+0(SB)/8, $0x808080800c080400
-DATA data127<>+8(SB)/8, $0x8080808080808080
-GLOBL data127<>(SB), RODATA|NOPTR, $16
-
-DATA data128<>+0(SB)/8, $0x0000000100000000
-DATA data128<>+8(SB)/8, $0x0000000300000002
-GLOBL data128<>(SB), RODATA|NOPTR, $16
-
-DATA data129<>+0(SB)/8, $0x0000003100000030
-DATA data129<>+8(SB)/8, $0x0000003300000032
-DATA data129<>+16(SB)/8, $0x0000003500000034
-DATA data129<>+24(SB)/8, $0x0000003700000036
-DATA data129<>+32(SB)/8, $0x0000003900000038
-DATA data129<>+40(SB)/8, $0x0000003b0000003a
-DATA data129<>+48(SB)/8, $0x0000003d0000003c
-DATA data129<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data129<>(SB), RODATA|NOPTR, $64
-
-DATA data130<>+0(SB)/8, $0x0000002100000020
-DATA data130<>+8(SB)/8, $0x0000002300000022
-DATA data130<>+16(SB)/8, $0x0000002500000024
-DATA data130<>+24(SB)/8, $0x0000002700000026
-DATA data130<>+32(SB)/8, $0x0000002900000028
-DATA data130<>+40(SB)/8, $0x0000002b0000002a
-DATA data130<>+48(SB)/8, $0x0000002d0000002c
-DATA data130<>+56(SB)/8, $0x0000002f0000002e
-GLOBL data130<>(SB), RODATA|NOPTR, $64
-
-DATA data131<>+0(SB)/8, $0x0000001100000010
-DATA data131<>+8(SB)/8, $0x0000001300000012
-DATA data131<>+16(SB)/8, $0x0000001500000014
-DATA data131<>+24(SB)/8, $0x0000001700000016
-DATA data131<>+32(SB)/8, $0x0000001900000018
-DATA data131<>+40(SB)/8, $0x0000001b0000001a
-DATA data131<>+48(SB)/8, $0x0000001d0000001c
-DATA data131<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data131<>(SB), RODATA|NOPTR, $64
-
-DATA data132<>+0(SB)/8, $0x0000000100000000
-DATA data132<>+8(SB)/8, $0x0000000300000002
-DATA data132<>+16(SB)/8, $0x0000000500000004
-DATA data132<>+24(SB)/8, $0x0000000700000006
-DATA data132<>+32(SB)/8, $0x0000000900000008
-DATA data132<>+40(SB)/8, $0x0000000b0000000a
-DATA data132<>+48(SB)/8, $0x0000000d0000000c
-DATA data132<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data132<>(SB), RODATA|NOPTR, $64
-
-DATA data133<>+0(SB)/8, $0x0000007100000070
-DATA data133<>+8(SB)/8, $0x0000007300000072
-DATA data133<>+16(SB)/8, $0x0000007500000074
-DATA data133<>+24(SB)/8, $0x0000007700000076
-DATA data133<>+32(SB)/8, $0x0000007900000078
-DATA data133<>+40(SB)/8, $0x0000007b0000007a
-DATA data133<>+48(SB)/8, $0x0000007d0000007c
-DATA data133<>+56(SB)/8, $0x0000007f0000007e
-GLOBL data133<>(SB), RODATA|NOPTR, $64
-
-DATA data134<>+0(SB)/8, $0x0000006100000060
-DATA data134<>+8(SB)/8, $0x0000006300000062
-DATA data134<>+16(SB)/8, $0x0000006500000064
-DATA data134<>+24(SB)/8, $0x0000006700000066
-DATA data134<>+32(SB)/8, $0x0000006900000068
-DATA data134<>+40(SB)/8, $0x0000006b0000006a
-DATA data134<>+48(SB)/8, $0x0000006d0000006c
-DATA data134<>+56(SB)/8, $0x0000006f0000006e
-GLOBL data134<>(SB), RODATA|NOPTR, $64
-
-DATA data135<>+0(SB)/8, $0x0000005100000050
-DATA data135<>+8(SB)/8, $0x0000005300000052
-DATA data135<>+16(SB)/8, $0x0000005500000054
-DATA data135<>+24(SB)/8, $0x0000005700000056
-DATA data135<>+32(SB)/8, $0x0000005900000058
-DATA data135<>+40(SB)/8, $0x0000005b0000005a
-DATA data135<>+48(SB)/8, $0x0000005d0000005c
-DATA data135<>+56(SB)/8, $0x0000005f0000005e
-GLOBL data135<>(SB), RODATA|NOPTR, $64
-
-DATA data136<>+0(SB)/8, $0x0000004100000040
-DATA data136<>+8(SB)/8, $0x0000004300000042
-DATA data136<>+16(SB)/8, $0x0000004500000044
-DATA data136<>+24(SB)/8, $0x0000004700000046
-DATA data136<>+32(SB)/8, $0x0000004900000048
-DATA data136<>+40(SB)/8, $0x0000004b0000004a
-DATA data136<>+48(SB)/8, $0x0000004d0000004c
-DATA data136<>+56(SB)/8, $0x0000004f0000004e
-GLOBL data136<>(SB), RODATA|NOPTR, $64
-
-DATA data137<>+0(SB)/8, $0x0000008100000080
-DATA data137<>+8(SB)/8, $0x0000008300000082
-DATA data137<>+16(SB)/8, $0x0000008500000084
-DATA data137<>+24(SB)/8, $0x0000008700000086
-DATA data137<>+32(SB)/8, $0x0000008900000088
-DATA data137<>+40(SB)/8, $0x0000008b0000008a
-DATA data137<>+48(SB)/8, $0x0000008d0000008c
-DATA data137<>+56(SB)/8, $0x0000008f0000008e
-GLOBL data137<>(SB), RODATA|NOPTR, $64
-
-DATA data138<>+0(SB)/8, $0x0000009100000090
-DATA data138<>+8(SB)/8, $0x0000009300000092
-DATA data138<>+16(SB)/8, $0x0000009500000094
-DATA data138<>+24(SB)/8, $0x0000009700000096
-DATA data138<>+32(SB)/8, $0x0000009900000098
-DATA data138<>+40(SB)/8, $0x0000009b0000009a
-DATA data138<>+48(SB)/8, $0x0000009d0000009c
-DATA data138<>+56(SB)/8, $0x0000009f0000009e
-GLOBL data138<>(SB), RODATA|NOPTR, $64
-
-DATA data139<>+0(SB)/8, $0x000000a1000000a0
-DATA data139<>+8(SB)/8, $0x000000a3000000a2
-DATA data139<>+16(SB)/8, $0x000000a5000000a4
-DATA data139<>+24(SB)/8, $0x000000a7000000a6
-DATA data139<>+32(SB)/8, $0x000000a9000000a8
-DATA data139<>+40(SB)/8, $0x000000ab000000aa
-DATA data139<>+48(SB)/8, $0x000000ad000000ac
-DATA data139<>+56(SB)/8, $0x000000af000000ae
-GLOBL data139<>(SB), RODATA|NOPTR, $64
-
-DATA data140<>+0(SB)/8, $0x000000b1000000b0
-DATA data140<>+8(SB)/8, $0x000000b3000000b2
-DATA data140<>+16(SB)/8, $0x000000b5000000b4
-DATA data140<>+24(SB)/8, $0x000000b7000000b6
-DATA data140<>+32(SB)/8, $0x000000b9000000b8
-DATA data140<>+40(SB)/8, $0x000000bb000000ba
-DATA data140<>+48(SB)/8, $0x000000bd000000bc
-DATA data140<>+56(SB)/8, $0x000000bf000000be
-GLOBL data140<>(SB), RODATA|NOPTR, $64
-
-DATA data141<>+0(SB)/8, $0x000000c1000000c0
-DATA data141<>+8(SB)/8, $0x000000c3000000c2
-DATA data141<>+16(SB)/8, $0x000000c5000000c4
-DATA data141<>+24(SB)/8, $0x000000c7000000c6
-DATA data141<>+32(SB)/8, $0x000000c9000000c8
-DATA data141<>+40(SB)/8, $0x000000cb000000ca
-DATA data141<>+48(SB)/8, $0x000000cd000000cc
-DATA data141<>+56(SB)/8, $0x000000cf000000ce
-GLOBL data141<>(SB), RODATA|NOPTR, $64
-
-DATA data142<>+0(SB)/8, $0x000000d1000000d0
-DATA data142<>+8(SB)/8, $0x000000d3000000d2
-DATA data142<>+16(SB)/8, $0x000000d5000000d4
-DATA data142<>+24(SB)/8, $0x000000d7000000d6
-DATA data142<>+32(SB)/8, $0x000000d9000000d8
-DATA data142<>+40(SB)/8, $0x000000db000000da
-DATA data142<>+48(SB)/8, $0x000000dd000000dc
-DATA data142<>+56(SB)/8, $0x000000df000000de
-GLOBL data142<>(SB), RODATA|NOPTR, $64
-
-DATA data143<>+0(SB)/8, $0x000000e1000000e0
-DATA data143<>+8(SB)/8, $0x000000e3000000e2
-DATA data143<>+16(SB)/8, $0x000000e5000000e4
-DATA data143<>+24(SB)/8, $0x000000e7000000e6
-DATA data143<>+32(SB)/8, $0x000000e9000000e8
-DATA data143<>+40(SB)/8, $0x000000eb000000ea
-DATA data143<>+48(SB)/8, $0x000000ed000000ec
-DATA data143<>+56(SB)/8, $0x000000ef000000ee
-GLOBL data143<>(SB), RODATA|NOPTR, $64
-
-DATA data144<>+0(SB)/8, $0x000000f1000000f0
-DATA data144<>+8(SB)/8, $0x000000f3000000f2
-DATA data144<>+16(SB)/8, $0x000000f5000000f4
-DATA data144<>+24(SB)/8, $0x000000f7000000f6
-DATA data144<>+32(SB)/8, $0x000000f9000000f8
-DATA data144<>+40(SB)/8, $0x000000fb000000fa
-DATA data144<>+48(SB)/8, $0x000000fd000000fc
-DATA data144<>+56(SB)/8, $0x000000ff000000fe
-GLOBL data144<>(SB), RODATA|NOPTR, $64
-
-DATA data145<>+0(SB)/4, $0x02020202
-GLOBL data145<>(SB), RODATA|NOPTR, $4
-
-DATA data146<>+0(SB)/4, $0x80808080
-GLOBL data146<>(SB), RODATA|NOPTR, $4
-
-DATA data147<>+0(SB)/4, $0x98989898
-GLOBL data147<>(SB), RODATA|NOPTR, $4
-
-DATA data148<>+0(SB)/4, $0x18181818
-GLOBL data148<>(SB), RODATA|NOPTR, $4
-
-DATA data149<>+0(SB)/8, $0x0101010101010101
-GLOBL data149<>(SB), RODATA|NOPTR, $8
-
-DATA data150<>+0(SB)/8, $0x4330000000000000
-GLOBL data150<>(SB), RODATA|NOPTR, $8
-
-DATA data151<>+0(SB)/8, $0x3ff0000000001000
-GLOBL data151<>(SB), RODATA|NOPTR, $8
-
-DATA data152<>+0(SB)/8, $0x4338000000000000
-GLOBL data152<>(SB), RODATA|NOPTR, $8
-
-DATA data153<>+0(SB)/4, $0xc2b2ae35
-GLOBL data153<>(SB), RODATA|NOPTR, $4
-
-DATA data154<>+0(SB)/4, $0x85ebca6b
-GLOBL data154<>(SB), RODATA|NOPTR, $4
-
-DATA data155<>+0(SB)/8, $0x0000000200000000
-DATA data155<>+8(SB)/8, $0x0000000600000004
-GLOBL data155<>(SB), RODATA|NOPTR, $32
-
-DATA data156<>+0(SB)/8, $0x0000000200000000
-DATA data156<>+8(SB)/8, $0x0000000600000004
-DATA data156<>+16(SB)/8, $0x0000000a00000008
-DATA data156<>+24(SB)/8, $0x0000000e0000000c
-DATA data156<>+32(SB)/8, $0x0000001200000010
-DATA data156<>+40(SB)/8, $0x0000001600000014
-DATA data156<>+48(SB)/8, $0x0000001a00000018
-DATA data156<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data156<>(SB), RODATA|NOPTR, $64
-
-DATA data157<>+0(SB)/4, $0x7fffffff
-GLOBL data157<>(SB), RODATA|NOPTR, $4
-
-DATA data158<>+0(SB)/4, $0xff800000
-GLOBL data158<>(SB), RODATA|NOPTR, $4
-
-DATA data159<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data159<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data159<>(SB), RODATA|NOPTR, $16
-
-DATA data160<>+0(SB)/4, $0x42fe0000
-GLOBL data160<>(SB), RODATA|NOPTR, $4
-
-DATA data161<>+0(SB)/8, $0x405fc00000000000
-GLOBL data161<>(SB), RODATA|NOPTR, $8
-
-DATA data162<>+0(SB)/8, $0xc060000000000000
-GLOBL data162<>(SB), RODATA|NOPTR, $8
-
-DATA data163<>+0(SB)/8, $0x3fdfffffffffffff
-GLOBL data163<>(SB), RODATA|NOPTR, $8
-
-DATA data164<>+0(SB)/4, $0x7fc00000
-GLOBL data164<>(SB), RODATA|NOPTR, $4
-
-DATA data165<>+0(SB)/8, $0x0000000400000000
-DATA data165<>+8(SB)/8, $0x0000000c00000008
-DATA data165<>+16(SB)/8, $0x0000000500000001
-DATA data165<>+24(SB)/8, $0x0000000d00000009
-DATA data165<>+32(SB)/8, $0x0000000600000002
-DATA data165<>+40(SB)/8, $0x0000000e0000000a
-DATA data165<>+48(SB)/8, $0x0000000700000003
-DATA data165<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data165<>(SB), RODATA|NOPTR, $64
-
-DATA data166<>+0(SB)/4, $0x322bcc77
-GLOBL data166<>(SB), RODATA|NOPTR, $4
-
-DATA data167<>+0(SB)/4, $0x3a83126f
-GLOBL data167<>(SB), RODATA|NOPTR, $4
-
-DATA data168<>+0(SB)/4, $0x3f7fbe77
-GLOBL data168<>(SB), RODATA|NOPTR, $4
-
-DATA data169<>+0(SB)/4, $0x3dcccccd
-GLOBL data169<>(SB), RODATA|NOPTR, $4
-
-DATA data170<>+0(SB)/4, $0x3f666666
-GLOBL data170<>(SB), RODATA|NOPTR, $4
-
-DATA data171<>+0(SB)/8, $0x0101010101010101
-DATA data171<>+8(SB)/8, $0x0101010101010101
-DATA data171<>+16(SB)/8, $0x0101010101010101
-DATA data171<>+24(SB)/8, $0x0101010101010101
-GLOBL data171<>(SB), RODATA|NOPTR, $32
-
-DATA data172<>+0(SB)/8, $0x0101010101010101
-DATA data172<>+8(SB)/8, $0x0101010101010101
-GLOBL data172<>(SB), RODATA|NOPTR, $16
-
-DATA data173<>+0(SB)/8, $0x0000000300000001
-DATA data173<>+8(SB)/8, $0x0000000700000005
-DATA data173<>+16(SB)/8, $0x0000000b00000009
-DATA data173<>+24(SB)/8, $0x0000000f0000000d
-DATA data173<>+32(SB)/8, $0x0000001300000011
-DATA data173<>+40(SB)/8, $0x0000001700000015
-DATA data173<>+48(SB)/8, $0x0000001b00000019
-DATA data173<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data173<>(SB), RODATA|NOPTR, $64
-
-DATA data174<>+0(SB)/4, $0x01010101
-GLOBL data174<>(SB), RODATA|NOPTR, $4
-
-DATA data175<>+0(SB)/8, $0x4010000000000000
-GLOBL data175<>(SB), RODATA|NOPTR, $8
-
-DATA data176<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data176<>(SB), RODATA|NOPTR, $8
-
-DATA data177<>+0(SB)/8, $0xffffffffffffffff
-DATA data177<>+8(SB)/8, $0xffffffffffffffff
-DATA data177<>+16(SB)/8, $0xffffffffffffffff
-DATA data177<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data177<>(SB), RODATA|NOPTR, $32
-
-DATA data178<>+0(SB)/8, $0x8000000000000000
-DATA data178<>+8(SB)/8, $0x8000000000000000
-GLOBL data178<>(SB), RODATA|NOPTR, $16
-
-DATA data179<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data179<>(SB), RODATA|NOPTR, $8
-
-DATA data180<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data180<>(SB), RODATA|NOPTR, $8
-
-DATA data181<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data181<>+8(SB)/8, $0x0001020304050607
-GLOBL data181<>(SB), RODATA|NOPTR, $16
-
-DATA data182<>+0(SB)/4, $0x54545454
-GLOBL data182<>(SB), RODATA|NOPTR, $4
-
-DATA data183<>+0(SB)/4, $0x47474747
-GLOBL data183<>(SB), RODATA|NOPTR, $4
-
-DATA data184<>+0(SB)/4, $0x43434343
-GLOBL data184<>(SB), RODATA|NOPTR, $4
-
-DATA data185<>+0(SB)/4, $0x4e4e4e4e
-GLOBL data185<>(SB), RODATA|NOPTR, $4
-
-DATA data186<>+0(SB)/8, $0x0001020304050607
-DATA data186<>+8(SB)/8, $0x8080808080808080
-GLOBL data186<>(SB), RODATA|NOPTR, $16
-
-DATA data187<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data187<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-GLOBL data187<>(SB), RODATA|NOPTR, $16
-
-DATA data188<>+0(SB)/8, $0x8080808000010203
-DATA data188<>+8(SB)/8, $0x8080808080808080
-GLOBL data188<>(SB), RODATA|NOPTR, $16
-
-DATA data189<>+0(SB)/8, $0x8080808080800001
-DATA data189<>+8(SB)/8, $0x8080808080808080
-GLOBL data189<>(SB), RODATA|NOPTR, $16
-
-DATA data190<>+0(SB)/8, $0x38393a3b3c3d3e3f
-DATA data190<>+8(SB)/8, $0x3031323334353637
-DATA data190<>+16(SB)/8, $0x28292a2b2c2d2e2f
-DATA data190<>+24(SB)/8, $0x2021222324252627
-DATA data190<>+32(SB)/8, $0x18191a1b1c1d1e1f
-DATA data190<>+40(SB)/8, $0x1011121314151617
-DATA data190<>+48(SB)/8, $0x08090a0b0c0d0e0f
-DATA data190<>+56(SB)/8, $0x0001020304050607
-GLOBL data190<>(SB), RODATA|NOPTR, $64
-
-DATA data191<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data191<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data191<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data191<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
-GLOBL data191<>(SB), RODATA|NOPTR, $32
-
-DATA data192<>+0(SB)/8, $0x18191a1b1c1d1e1f
-DATA data192<>+8(SB)/8, $0x1011121314151617
-DATA data192<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data192<>+24(SB)/8, $0x0001020304050607
-GLOBL data192<>(SB), RODATA|NOPTR, $32
-
-DATA data193<>+0(SB)/8, $0x0000000600000007
-DATA data193<>+8(SB)/8, $0x0000000400000005
-DATA data193<>+16(SB)/8, $0x0000000200000003
-DATA data193<>+24(SB)/8, $0x0000000000000001
-GLOBL data193<>(SB), RODATA|NOPTR, $32
-
-DATA data194<>+0(SB)/8, $0x0000000e0000000f
-DATA data194<>+8(SB)/8, $0x0000000c0000000d
-DATA data194<>+16(SB)/8, $0x0000000a0000000b
-DATA data194<>+24(SB)/8, $0x0000000800000009
-DATA data194<>+32(SB)/8, $0x0000000600000007
-DATA data194<>+40(SB)/8, $0x0000000400000005
-DATA data194<>+48(SB)/8, $0x0000000200000003
-DATA data194<>+56(SB)/8, $0x0000000000000001
-GLOBL data194<>(SB), RODATA|NOPTR, $64
+DATA data117<>+0(SB)/8, $0x0000000e0000000f
+DATA data117<>+8(SB)/8, $0x0000000c0000000d
+DATA data117<>+16(SB)/8, $0x0000000a0000000b
+DATA data117<>+24(SB)/8, $0x0000000800000009
+DATA data117<>+32(SB)/8, $0x0000000600000007
+DATA data117<>+40(SB)/8, $0x0000000400000005
+DATA data117<>+48(SB)/8, $0x0000000200000003
+DATA data117<>+56(SB)/8, $0x0000000000000001
+GLOBL data117<>(SB), RODATA|NOPTR, $64
+
+DATA data118<>+0(SB)/8, $0xfff0000000000000
+GLOBL data118<>(SB), RODATA|NOPTR, $8
+
+DATA data119<>+0(SB)/8, $0x7fffffffffffffff
+DATA data119<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data119<>(SB), RODATA|NOPTR, $16
+
+DATA data120<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data120<>(SB), RODATA|NOPTR, $8
+
+DATA data121<>+0(SB)/8, $0x0000000100000000
+DATA data121<>+8(SB)/8, $0x0000000300000002
+DATA data121<>+16(SB)/8, $0x0000000500000004
+DATA data121<>+24(SB)/8, $0x0000000700000006
+DATA data121<>+32(SB)/8, $0x0000001700000016
+DATA data121<>+40(SB)/8, $0x0000001700000016
+DATA data121<>+48(SB)/8, $0x0000001700000016
+DATA data121<>+56(SB)/8, $0x0000001700000016
+GLOBL data121<>(SB), RODATA|NOPTR, $64
+
+DATA data122<>+0(SB)/8, $0x0000000100000000
+DATA data122<>+8(SB)/8, $0x0000000300000002
+DATA data122<>+16(SB)/8, $0x0000001300000012
+DATA data122<>+24(SB)/8, $0x0000001300000012
+DATA data122<>+32(SB)/8, $0x0000000900000008
+DATA data122<>+40(SB)/8, $0x0000000b0000000a
+DATA data122<>+48(SB)/8, $0x0000001b0000001a
+DATA data122<>+56(SB)/8, $0x0000001b0000001a
+GLOBL data122<>(SB), RODATA|NOPTR, $64

@@ -174,6 +174,40 @@ func lanesLowerPanic(fault, got, limit int64) {
 	}
 }
 
+// Words does what words does, with the best instructions that the machine has.
+//
+// words counts the words of a text.
+func Words(text []byte) (result2 int) {
+	switch backend.Active() {
+	case backend.NEON:
+		if backend.HasDotProduct() {
+			r, fault, got, limit := lanesWordsNEONDotProduct(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		}
+		r, fault, got, limit := lanesWordsNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+		if fault != 0 {
+			lanesWordsPanic(fault, got, limit)
+		}
+		return int(r)
+	default:
+		r := lanesWordsGo(text)
+		return r
+	}
+}
+
+// lanesWordsPanic raises the panic that the assembly of Words has ended in.
+//
+//go:noinline
+func lanesWordsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 // Checksum does what checksum does, with the best instructions that the machine has.
 //
 // checksum is that of IP, TCP and UDP.
@@ -357,6 +391,31 @@ func lanesAdamPanic(fault, got, limit int64) {
 	}
 }
 
+// Assign does what assign does, with the best instructions that the machine has.
+//
+// assign labels each point with its nearest centre, as a step of k-means does.
+func Assign(labels []int32, points2 []Point, centres []Point) {
+	switch backend.Active() {
+	case backend.NEON:
+		fault, got, limit := lanesAssignNEON(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+		if fault != 0 {
+			lanesAssignPanic(fault, got, limit)
+		}
+	default:
+		lanesAssignGo(labels, points2, centres)
+	}
+}
+
+// lanesAssignPanic raises the panic that the assembly of Assign has ended in.
+//
+//go:noinline
+func lanesAssignPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 // Fence does what fence does, with the best instructions that the machine has.
 //
 // fence tells which points are inside a polygon.
@@ -459,6 +518,33 @@ func lanesKnapsackPanic(fault, got, limit int64) {
 	}
 }
 
+// Drawdown does what drawdown does, with the best instructions that the machine has.
+//
+// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
+func Drawdown(prices []float64) (result2 float64) {
+	switch backend.Active() {
+	case backend.NEON:
+		r, fault, got, limit := lanesDrawdownNEON(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+		if fault != 0 {
+			lanesDrawdownPanic(fault, got, limit)
+		}
+		return r
+	default:
+		r := lanesDrawdownGo(prices)
+		return r
+	}
+}
+
+// lanesDrawdownPanic raises the panic that the assembly of Drawdown has ended in.
+//
+//go:noinline
+func lanesDrawdownPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesMixNEON(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
 
@@ -479,6 +565,12 @@ func lanesMotionNEONDotProduct(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointe
 
 //go:noescape
 func lanesLowerNEON(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesChecksumNEON(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
@@ -502,6 +594,9 @@ func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe
 func lanesAdamNEON(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
+func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
 func lanesFenceNEON(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
@@ -512,3 +607,6 @@ func lanesComplementNEON(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe
 
 //go:noescape
 func lanesKnapsackNEON(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesDrawdownNEON(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)

@@ -65,9 +65,7 @@ TEXT ·lanesMixNEON(SB), NOSPLIT, $56-80
 	MOVD        out_ptr+0(FP), R10
 	MOVD        music_ptr+32(FP), R9
 	MOVD        voice_ptr+16(FP), R8
-	WORD        $0x4f03c7e1 // movi v1.4s, #0x7f, msl #8
-	WORD        $0x6f03c7e3 // mvni v3.4s, #0x7f, msl #8
-	WORD        $0x6f00e622 // movi v2.2d, #0xff000000ff
+	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
 
 loop1:
 	// loops.go:13: for i := range out {
@@ -79,56 +77,45 @@ loop1:
 loop2:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
 	ADD         R7<<1, R8, R12
-	WORD        $0xad401584 // ldp q4, q5, [x12]
-	WORD        $0x0f10a486 // sxtl v6.4s, v4.4h
-	WORD        $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD        $0x0f10a4a7 // sxtl v7.4s, v5.4h
-	WORD        $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0x0f10a444 // sxtl v4.4s, v2.4h
+	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD        $0x0f10a465 // sxtl v5.4s, v3.4h
+	WORD        $0x4f10a463 // sxtl2 v3.4s, v3.8h
 	ADD         R7<<1, R9, R12
-	WORD        $0xad402588 // ldp q8, q9, [x12]
-	WORD        $0x0f10a50a // sxtl v10.4s, v8.4h
-	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD        $0x0f10a52b // sxtl v11.4s, v9.4h
-	WORD        $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD        $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD        $0xad401d86 // ldp q6, q7, [x12]
+	WORD        $0x0f10a4c8 // sxtl v8.4s, v6.4h
+	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD        $0x0f10a4e9 // sxtl v9.4s, v7.4h
+	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD        $0x4ea09d08 // mul v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD        $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
 	WORD        $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
-	WORD        $0x4f21054c // sshr v12.4s, v10.4s, #31
-	WORD        $0x4f21050d // sshr v13.4s, v8.4s, #31
-	WORD        $0x4f21056e // sshr v14.4s, v11.4s, #31
-	WORD        $0x4f21052f // sshr v15.4s, v9.4s, #31
-	WORD        $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD        $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD        $0x4e221def // and v15.16b, v15.16b, v2.16b
-	WORD        $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD        $0x4ead8508 // add v8.4s, v8.4s, v13.4s
-	WORD        $0x4eae856b // add v11.4s, v11.4s, v14.4s
-	WORD        $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
-	WORD        $0x4f381546 // ssra v6.4s, v10.4s, #8
+	WORD        $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD        $0x4f21050a // sshr v10.4s, v8.4s, #31
+	WORD        $0x4f2104cb // sshr v11.4s, v6.4s, #31
+	WORD        $0x4f21052c // sshr v12.4s, v9.4s, #31
+	WORD        $0x4f2104ed // sshr v13.4s, v7.4s, #31
+	WORD        $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD        $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD        $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD        $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD        $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD        $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD        $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
 	WORD        $0x4f381504 // ssra v4.4s, v8.4s, #8
-	WORD        $0x4f381567 // ssra v7.4s, v11.4s, #8
+	WORD        $0x4f3814c2 // ssra v2.4s, v6.4s, #8
 	WORD        $0x4f381525 // ssra v5.4s, v9.4s, #8
-	// loops.go:17: } else if sample < math.MinInt16 {
-	WORD        $0x4ea364c8 // smax v8.4s, v6.4s, v3.4s
-	WORD        $0x4ea36489 // smax v9.4s, v4.4s, v3.4s
-	WORD        $0x4ea364ea // smax v10.4s, v7.4s, v3.4s
-	WORD        $0x4ea364ab // smax v11.4s, v5.4s, v3.4s
+	WORD        $0x4f3814e3 // ssra v3.4s, v7.4s, #8
 	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x4ea63c26 // cmge v6.4s, v1.4s, v6.4s
-	WORD        $0x4ea43c24 // cmge v4.4s, v1.4s, v4.4s
-	WORD        $0x4ea73c27 // cmge v7.4s, v1.4s, v7.4s
-	WORD        $0x4ea53c25 // cmge v5.4s, v1.4s, v5.4s
-	WORD        $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
-	WORD        $0x6e611d24 // bsl v4.16b, v9.16b, v1.16b
-	WORD        $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
-	WORD        $0x6e611d65 // bsl v5.16b, v11.16b, v1.16b
+	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD        $0x4e614844 // sqxtn2 v4.8h, v2.4s
+	WORD        $0x0e6148a2 // sqxtn v2.4h, v5.4s
+	WORD        $0x4e614862 // sqxtn2 v2.8h, v3.4s
 	// loops.go:20: out[i] = int16(sample)
-	WORD        $0x4e4418c4 // uzp1 v4.8h, v6.8h, v4.8h
-	WORD        $0x4e4518e5 // uzp1 v5.8h, v7.8h, v5.8h
 	ADD         R7<<1, R10, R12
-	WORD        $0xad001584 // stp q4, q5, [x12]
+	WORD        $0xad000984 // stp q4, q2, [x12]
 	// loops.go:13: for i := range out {
 	ADD         $16, R7, R7
 	CMP         R11, R7
@@ -152,9 +139,7 @@ block3:
 	MOVD        out_ptr+0(FP), R11
 	MOVD        music_ptr+32(FP), R10
 	MOVD        voice_ptr+16(FP), R9
-	WORD        $0x4f03c7e1 // movi v1.4s, #0x7f, msl #8
-	WORD        $0x6f03c7e3 // mvni v3.4s, #0x7f, msl #8
-	WORD        $0x6f00e622 // movi v2.2d, #0xff000000ff
+	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
 
 loop4:
 	// loops.go:13: for i := range out {
@@ -162,35 +147,29 @@ loop4:
 	CSEL        LO, R7, R6, R7
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
 	ADD         R7<<1, R9, R12
+	WORD        $0x3dc00182 // ldr q2, [x12]
+	WORD        $0x0f10a443 // sxtl v3.4s, v2.4h
+	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	ADD         R7<<1, R10, R12
 	WORD        $0x3dc00184 // ldr q4, [x12]
 	WORD        $0x0f10a485 // sxtl v5.4s, v4.4h
 	WORD        $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	ADD         R7<<1, R10, R12
-	WORD        $0x3dc00186 // ldr q6, [x12]
-	WORD        $0x0f10a4c7 // sxtl v7.4s, v6.4h
-	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD        $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
-	WORD        $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
-	WORD        $0x4f2104e8 // sshr v8.4s, v7.4s, #31
-	WORD        $0x4f2104c9 // sshr v9.4s, v6.4s, #31
-	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD        $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD        $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD        $0x4f3814e5 // ssra v5.4s, v7.4s, #8
-	WORD        $0x4f3814c4 // ssra v4.4s, v6.4s, #8
-	// loops.go:17: } else if sample < math.MinInt16 {
-	WORD        $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
-	WORD        $0x4ea36487 // smax v7.4s, v4.4s, v3.4s
+	WORD        $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD        $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD        $0x4f2104a6 // sshr v6.4s, v5.4s, #31
+	WORD        $0x4f210487 // sshr v7.4s, v4.4s, #31
+	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD        $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	WORD        $0x4f3814a3 // ssra v3.4s, v5.4s, #8
+	WORD        $0x4f381482 // ssra v2.4s, v4.4s, #8
 	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x4ea53c25 // cmge v5.4s, v1.4s, v5.4s
-	WORD        $0x4ea43c24 // cmge v4.4s, v1.4s, v4.4s
-	WORD        $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
-	WORD        $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD        $0x4e614843 // sqxtn2 v3.8h, v2.4s
 	// loops.go:20: out[i] = int16(sample)
-	WORD        $0x4e4418a4 // uzp1 v4.8h, v5.8h, v4.8h
 	ADD         R7<<1, R11, R12
-	WORD        $0x3d800184 // str q4, [x12]
+	WORD        $0x3d800183 // str q3, [x12]
 	// loops.go:13: for i := range out {
 	ADD         $8, R7, R7
 	CMP         R4, R7
@@ -213,9 +192,7 @@ block5:
 	MOVD        out_ptr+0(FP), R11
 	MOVD        music_ptr+32(FP), R10
 	MOVD        voice_ptr+16(FP), R9
-	WORD        $0x4f03c7e1 // movi v1.4s, #0x7f, msl #8
-	WORD        $0x6f03c7e3 // mvni v3.4s, #0x7f, msl #8
-	WORD        $0x6f00e622 // movi v2.2d, #0xff000000ff
+	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
 
 loop6:
 	// loops.go:13: for i := range out {
@@ -223,25 +200,21 @@ loop6:
 	CSEL        LO, R7, R4, R7
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
 	ADD         R7<<1, R9, R5
-	WORD        $0xfd4000a4 // ldr d4, [x5]
-	WORD        $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD        $0xfd4000a2 // ldr d2, [x5]
+	WORD        $0x0f10a442 // sxtl v2.4s, v2.4h
 	ADD         R7<<1, R10, R5
-	WORD        $0xfd4000a5 // ldr d5, [x5]
-	WORD        $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD        $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
-	WORD        $0x4f2104a6 // sshr v6.4s, v5.4s, #31
-	WORD        $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD        $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD        $0x4f3814a4 // ssra v4.4s, v5.4s, #8
-	// loops.go:17: } else if sample < math.MinInt16 {
-	WORD        $0x4ea36485 // smax v5.4s, v4.4s, v3.4s
+	WORD        $0xfd4000a3 // ldr d3, [x5]
+	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD        $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
+	WORD        $0x4f210464 // sshr v4.4s, v3.4s, #31
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD        $0x4f381462 // ssra v2.4s, v3.4s, #8
 	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x4ea43c24 // cmge v4.4s, v1.4s, v4.4s
-	WORD        $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
 	// loops.go:20: out[i] = int16(sample)
-	WORD        $0x0e612884 // xtn v4.4h, v4.4s
 	ADD         R7<<1, R11, R5
-	WORD        $0xfd0000a4 // str d4, [x5]
+	WORD        $0xfd0000a2 // str d2, [x5]
 	// loops.go:13: for i := range out {
 	ADD         $4, R7, R7
 	CMP         R3, R7
@@ -282,12 +255,11 @@ block10:
 	AND         $255, R12, R12
 	ADD         R6, R12, R6
 	ADDW        R6->8, R5, R5
-	// loops.go:17: } else if sample < math.MinInt16 {
-	CMNW        $32768, R5
-	CSEL        LT, R4, R5, R6
 	// loops.go:15: if sample > math.MaxInt16 {
+	CMNW        $32768, R5
+	CSEL        LT, R4, R5, R5
 	CMPW        R2, R5
-	CSEL        LE, R6, R2, R5
+	CSEL        LT, R5, R2, R5
 	// loops.go:20: out[i] = int16(sample)
 	CMP         R0, R7
 	BHS         done14
@@ -321,9 +293,7 @@ rare12:
 	MOVW        gain_arg+48(FP), R6
 	MOVD        music_ptr+32(FP), R9
 	MOVD        voice_ptr+16(FP), R8
-	WORD        $0x4f03c7e1 // movi v1.4s, #0x7f, msl #8
-	WORD        $0x6f03c7e3 // mvni v3.4s, #0x7f, msl #8
-	WORD        $0x6f00e622 // movi v2.2d, #0xff000000ff
+	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
 	MOVD        32(RSP), R7
 	FMOVQ       16(RSP), F0
 	MOVD        56(RSP), R4
@@ -2299,3877 +2269,178 @@ done38:
 	RET
 
 // func lanesMotionNEON(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionNEON(SB), NOSPLIT, $152-64
+TEXT ·lanesMotionNEON(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
 	MOVD        stride_arg+24(FP), R0
-	MOVD        $0, R6
+	MOVD        $0, R2
 	CMP         $16, R0
-	BLT         done14
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea12802 // xtn v2.2s, v0.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x2ea38041 // umlal v1.2d, v2.2s, v3.2s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12803 // xtn v3.2s, v0.2d
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x2ea48062 // umlal v2.2d, v3.2s, v4.2s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12804 // xtn v4.2s, v0.2d
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58083 // umlal v3.2d, v4.2s, v5.2s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58004 // umlal v4.2d, v0.2s, v5.2s
-	MOVD        strip_len+16(FP), R1
-	CMP         $0, R1
-	CSET        EQ, R2
-	SUB         $1, R1, R3
-	MOVD        $9223372036854775807, R4
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	WORD        $0x4e080c60 // dup v0.2d, x3
-	// loops.go:81: for y := range 16 {
-	CMP         $0, R1
-	CSET        NE, R3
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        block_ptr+0(FP), R8
+	BLT         done8
+	MOVD        strip_len+16(FP), R4
+	MOVD        block_ptr+0(FP), R5
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $0, R5
+	MOVD        $9223372036854775807, R3
+	MOVD        $0, R1
 
 loop1:
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield31
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield9
 
 block2:
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block15
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block16
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block17
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block18
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block19
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block20
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block21
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block22
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block23
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block24
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block25
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block26
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block27
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block28
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block29
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block30
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e080ca7 // dup v7.2d, x5
-	// loops.go:81: for y := range 16 {
-	CBZW        R3, rare32
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	ADD         R1, R7, R8
+	MOVD        $0, R10
 	MOVD        $0, R9
-	PCALIGN     $16
 
 loop3:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R10
-	WORD        $0xad402949 // ldp q9, q10, [x10]
-	WORD        $0xad41314b // ldp q11, q12, [x10,#32]
-	WORD        $0xad42394d // ldp q13, q14, [x10,#64]
-	WORD        $0xad43414f // ldp q15, q16, [x10,#96]
-	WORD        $0x4e0a3931 // zip1 v17.16b, v9.16b, v10.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e120173 // tbl v19.16b, {v11.16b}, v18.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141193 // tbx v19.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061671 // mov v17.h[1], v19.h[1]
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e1301b5 // tbl v21.16b, {v13.16b}, v19.16b
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1611d5 // tbx v21.16b, {v14.16b}, v22.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f8 // tbl v24.16b, {v15.16b}, v23.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191218 // tbx v24.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e3715 // mov v21.h[3], v24.h[3]
-	WORD        $0x6e0c26b1 // mov v17.s[1], v21.s[1]
-	MUL         R0, R9, R10
-	WORD        $0x4e080d55 // dup v21.2d, x10
-	FMOVQ       16(RSP), F24
-	WORD        $0x4ef886ba // add v26.2d, v21.2d, v24.2d
-	FMOVQ       32(RSP), F27
-	WORD        $0x4efb86bc // add v28.2d, v21.2d, v27.2d
-	FMOVQ       48(RSP), F29
-	WORD        $0x4efd86be // add v30.2d, v21.2d, v29.2d
-	FMOVQ       64(RSP), F31
-	WORD        $0x4eff86b5 // add v21.2d, v21.2d, v31.2d
-	WORD        $0x4ee7875a // add v26.2d, v26.2d, v7.2d
-	WORD        $0x4ee7879c // add v28.2d, v28.2d, v7.2d
-	WORD        $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD        $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
-	WORD        $0x6ee0375f // cmhi v31.2d, v26.2d, v0.2d
-	WORD        $0x6ee0379d // cmhi v29.2d, v28.2d, v0.2d
-	WORD        $0x6ee037db // cmhi v27.2d, v30.2d, v0.2d
-	WORD        $0x6ee036b8 // cmhi v24.2d, v21.2d, v0.2d
-	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c158 // ld1r {v24.16b}, [x10]
-	WORD        $0x4e183f4a // mov x10, v26.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400558 // ld1 {v24.b}[1], [x10]
-	WORD        $0x4e083f8a // mov x10, v28.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400958 // ld1 {v24.b}[2], [x10]
-	WORD        $0x4e183f8a // mov x10, v28.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d58 // ld1 {v24.b}[3], [x10]
-	WORD        $0x4e083fca // mov x10, v30.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401158 // ld1 {v24.b}[4], [x10]
-	WORD        $0x4e183fca // mov x10, v30.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401558 // ld1 {v24.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401958 // ld1 {v24.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d58 // ld1 {v24.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387631 // uabd v17.8b, v17.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x4e0a6931 // trn2 v17.16b, v9.16b, v10.16b
-	WORD        $0x4e0c397b // zip1 v27.16b, v11.16b, v12.16b
-	WORD        $0x6e061771 // mov v17.h[1], v27.h[1]
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01bd // tbl v29.16b, {v13.16b}, v27.16b
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b121f // tbx v31.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b1 // mov v17.s[1], v29.s[1]
-	WORD        $0x4ee1875d // add v29.2d, v26.2d, v1.2d
-	WORD        $0x4ee1879f // add v31.2d, v28.2d, v1.2d
-	WORD        $0x4ee187db // add v27.2d, v30.2d, v1.2d
-	WORD        $0x4ee186b9 // add v25.2d, v21.2d, v1.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x6ee03734 // cmhi v20.2d, v25.2d, v0.2d
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c2976 // trn1 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e39b6 // zip1 v22.16b, v13.16b, v14.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee28756 // add v22.2d, v26.2d, v2.2d
-	WORD        $0x4ee28799 // add v25.2d, v28.2d, v2.2d
-	WORD        $0x4ee287dd // add v29.2d, v30.2d, v2.2d
-	WORD        $0x4ee286bf // add v31.2d, v21.2d, v2.2d
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ef1 // orr v17.16b, v23.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c6976 // trn2 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b7 // tbl v23.16b, {v13.16b}, v22.16b
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	WORD        $0x4e1039fb // zip1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3777 // mov v23.h[3], v27.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	WORD        $0x4ee38757 // add v23.2d, v26.2d, v3.2d
-	WORD        $0x4ee3879b // add v27.2d, v28.2d, v3.2d
-	WORD        $0x4ee387dd // add v29.2d, v30.2d, v3.2d
-	WORD        $0x4ee386bf // add v31.2d, v21.2d, v3.2d
-	WORD        $0x6ee036f9 // cmhi v25.2d, v23.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x0e0a7931 // zip2 v17.8b, v9.8b, v10.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130174 // tbl v20.16b, {v11.16b}, v19.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161194 // tbx v20.16b, {v12.16b}, v22.16b
-	WORD        $0x6e061691 // mov v17.h[1], v20.h[1]
-	WORD        $0x4e0e29b4 // trn1 v20.16b, v13.16b, v14.16b
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3734 // mov v20.h[3], v25.h[3]
-	WORD        $0x6e0c2691 // mov v17.s[1], v20.s[1]
-	WORD        $0x4ee48754 // add v20.2d, v26.2d, v4.2d
-	WORD        $0x4ee48799 // add v25.2d, v28.2d, v4.2d
-	WORD        $0x4ee487dd // add v29.2d, v30.2d, v4.2d
-	WORD        $0x4ee486bf // add v31.2d, v21.2d, v4.2d
-	WORD        $0x6ee0369b // cmhi v27.2d, v20.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183e8a // mov x10, v20.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x0e0c7976 // zip2 v22.8b, v11.8b, v12.8b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e69b6 // trn2 v22.16b, v13.16b, v14.16b
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee58756 // add v22.2d, v26.2d, v5.2d
-	WORD        $0x4ee58799 // add v25.2d, v28.2d, v5.2d
-	WORD        $0x4ee587dd // add v29.2d, v30.2d, v5.2d
-	WORD        $0x4ee586bf // add v31.2d, v21.2d, v5.2d
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ef1 // orr v17.16b, v23.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	WORD        $0x0e0e79b7 // zip2 v23.8b, v13.8b, v14.8b
-	WORD        $0x4e1029fb // trn1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3777 // mov v23.h[3], v27.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	WORD        $0x4ee68757 // add v23.2d, v26.2d, v6.2d
-	WORD        $0x4ee6879b // add v27.2d, v28.2d, v6.2d
-	WORD        $0x4ee687dd // add v29.2d, v30.2d, v6.2d
-	WORD        $0x4ee686bf // add v31.2d, v21.2d, v6.2d
-	WORD        $0x6ee036f9 // cmhi v25.2d, v23.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1069ff // trn2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x4e0a7931 // zip2 v17.16b, v9.16b, v10.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130174 // tbl v20.16b, {v11.16b}, v19.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161194 // tbx v20.16b, {v12.16b}, v22.16b
-	WORD        $0x6e061691 // mov v17.h[1], v20.h[1]
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e1401b7 // tbl v23.16b, {v13.16b}, v20.16b
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	MOVD        $data61<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data62<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f1 // mov v17.s[1], v23.s[1]
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f4 // cmhi v20.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f3 // cmhi v19.2d, v23.2d, v0.2d
-	WORD        $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c7976 // zip2 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b7 // tbl v23.16b, {v13.16b}, v22.16b
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f1 // cmhi v17.2d, v23.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	WORD        $0x4e0e79b7 // zip2 v23.16b, v13.16b, v14.16b
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data76<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f1 // cmhi v17.2d, v23.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1079ff // zip2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data108<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110129 // tbl v9.16b, {v9.16b}, v17.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e131149 // tbx v9.16b, {v10.16b}, v19.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e14118b // tbx v11.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061569 // mov v9.h[1], v11.h[1]
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e0d11cc // tbx v12.16b, {v14.16b}, v13.16b
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e0e01ef // tbl v15.16b, {v15.16b}, v14.16b
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e16120f // tbx v15.16b, {v16.16b}, v22.16b
-	WORD        $0x6e0e35ec // mov v12.h[3], v15.h[3]
-	WORD        $0x6e0c2589 // mov v9.s[1], v12.s[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec874f // add v15.2d, v26.2d, v12.2d
-	WORD        $0x4eec8790 // add v16.2d, v28.2d, v12.2d
-	WORD        $0x4eec87d7 // add v23.2d, v30.2d, v12.2d
-	WORD        $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
-	WORD        $0x6ee035f9 // cmhi v25.2d, v15.2d, v0.2d
-	WORD        $0x6ee0361a // cmhi v26.2d, v16.2d, v0.2d
-	WORD        $0x6ee036fb // cmhi v27.2d, v23.2d, v0.2d
-	WORD        $0x6ee036bc // cmhi v28.2d, v21.2d, v0.2d
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083dea // mov x10, v15.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c159 // ld1r {v25.16b}, [x10]
-	WORD        $0x4e183dea // mov x10, v15.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400559 // ld1 {v25.b}[1], [x10]
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400959 // ld1 {v25.b}[2], [x10]
-	WORD        $0x4e183e0a // mov x10, v16.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d59 // ld1 {v25.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401159 // ld1 {v25.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401559 // ld1 {v25.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401959 // ld1 {v25.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d59 // ld1 {v25.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e397529 // uabd v9.8b, v9.8b, v25.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202929 // uaddlp v9.8h, v9.16b
-	WORD        $0x6e602929 // uaddlp v9.4s, v9.8h
-	WORD        $0x6ea06938 // uadalp v24.2d, v9.4s
 	// loops.go:81: for y := range 16 {
-	ADD         $8, R9, R9
-	WORD        $0x4eb81f08 // mov v8.16b, v24.16b
-	CMP         $8, R9
-	BLS         loop3
-	JMP         block5
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BLS         yield10
 
 block4:
-	MOVD        R9, R10
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	JMP         block6
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MUL         R0, R9, R11
+	ADD         R11, R1, R12
+	// loops.go:82: for x := range 16 {
+	MOVD        R5, R13
+	CBZ         R13, block5
+	// loops.go:82: for x := range 16 {
+	CMP         R4, R12
+	BHS         block5
+	// loops.go:82: for x := range 16 {
+	SUB         R12, R4, R13
+	CMP         $16, R13
+	CSEL        LO, R13, R6, R13
+	CMP         $16, R13
+	BNE         block5
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	LSL         $4, R9, R12
+	WORD        $0x3cec68a0 // ldr q0, [x5,x12]
+	WORD        $0x3ceb6901 // ldr q1, [x8,x11]
+	// loops.go:54: if x < 0 {
+	WORD        $0x6e217400 // uabd v0.16b, v0.16b, v1.16b
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD        $0x6ea02800 // uaddlp v0.2d, v0.4s
+	// loops.go:82: for x := range 16 {
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c0b // mov x11, v0.d[0]
+	ADD         R11, R10, R10
+	JMP         block7
 
 block5:
-	MOVD        $16, R10
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD         R9<<4, R5, R13
+	ADD         R11, R8, R11
+	MOVD        $0, R14
+	PCALIGN     $16
 
-block6:
-	// loops.go:81: for y := range 16 {
-	WORD        $0x4e083f0b // mov x11, v24.d[0]
-	SUB         R9, R10, R12
-	CMP         $4, R12
-	BLO         block9
-	// loops.go:81: for y := range 16 {
-	SUB         $4, R10, R10
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F23
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
+loop6:
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVD        R5, R15
+	CBZ         R15, done12
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBU       (R13)(R14), R15
+	ADD         R14, R12, R16
+	CMP         R4, R16
+	BHS         done11
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBU       (R11)(R14), R16
+	// loops.go:54: if x < 0 {
+	CMPW        R16, R15
+	CSEL        LO, R16, R15, R17
+	CMPW        R16, R15
+	CSEL        LO, R15, R16, R15
+	SUB         R15, R17, R15
+	MOVBU       R15, R15
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD         R15, R10, R10
+	ADD         $1, R14, R14
+	CMP         $16, R14
+	BLT         loop6
 
-loop7:
+block7:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R12
-	WORD        $0xad404590 // ldp q16, q17, [x12]
-	WORD        $0xad414d92 // ldp q18, q19, [x12,#32]
-	WORD        $0x4e113a14 // zip1 v20.16b, v16.16b, v17.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x4e150256 // tbl v22.16b, {v18.16b}, v21.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e181276 // tbx v22.16b, {v19.16b}, v24.16b
-	WORD        $0x6e0616d4 // mov v20.h[1], v22.h[1]
-	MUL         R0, R9, R12
-	WORD        $0x4e080d96 // dup v22.2d, x12
-	FMOVQ       16(RSP), F25
-	WORD        $0x4ef986da // add v26.2d, v22.2d, v25.2d
-	FMOVQ       32(RSP), F28
-	WORD        $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD        $0x4ee7875a // add v26.2d, v26.2d, v7.2d
-	WORD        $0x4ee786d6 // add v22.2d, v22.2d, v7.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0375d // cmhi v29.2d, v26.2d, v0.2d
-	WORD        $0x6ee036de // cmhi v30.2d, v22.2d, v0.2d
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fac // mov x12, v29.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19d // ld1r {v29.16b}, [x12]
-	WORD        $0x4e183f4c // mov x12, v26.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059d // ld1 {v29.b}[1], [x12]
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099d // ld1 {v29.b}[2], [x12]
-	WORD        $0x4e183ecc // mov x12, v22.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9d // ld1 {v29.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3d7694 // uabd v20.8b, v20.8b, v29.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a694 // uxtl v20.8h, v20.8b
-	WORD        $0x2f10a694 // uxtl v20.4s, v20.4h
-	WORD        $0x2eb4111d // uaddw v29.2d, v8.2d, v20.2s
-	WORD        $0x6eb41134 // uaddw2 v20.2d, v9.2d, v20.4s
-	WORD        $0x4e116a1e // trn2 v30.16b, v16.16b, v17.16b
-	WORD        $0x4e133a5f // zip1 v31.16b, v18.16b, v19.16b
-	WORD        $0x6e0617fe // mov v30.h[1], v31.h[1]
-	WORD        $0x4ee1875f // add v31.2d, v26.2d, v1.2d
-	WORD        $0x4ee186dc // add v28.2d, v22.2d, v1.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee03798 // cmhi v24.2d, v28.2d, v0.2d
-	WORD        $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183f8c // mov x12, v28.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3877d8 // uabd v24.8b, v30.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb813b9 // uaddw v25.2d, v29.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	WORD        $0x4e132a5e // trn1 v30.16b, v18.16b, v19.16b
-	WORD        $0x6e0617dc // mov v28.h[1], v30.h[1]
-	WORD        $0x4ee2875e // add v30.2d, v26.2d, v2.2d
-	WORD        $0x4ee286df // add v31.2d, v22.2d, v2.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dd // cmhi v29.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	WORD        $0x4e136a5e // trn2 v30.16b, v18.16b, v19.16b
-	WORD        $0x6e0617dc // mov v28.h[1], v30.h[1]
-	WORD        $0x4ee3875e // add v30.2d, v26.2d, v3.2d
-	WORD        $0x4ee386df // add v31.2d, v22.2d, v3.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dd // cmhi v29.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	WORD        $0x0e117a18 // zip2 v24.8b, v16.8b, v17.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c025d // tbl v29.16b, {v18.16b}, v28.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127d // tbx v29.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617b8 // mov v24.h[1], v29.h[1]
-	WORD        $0x4ee4875d // add v29.2d, v26.2d, v4.2d
-	WORD        $0x4ee486df // add v31.2d, v22.2d, v4.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037be // cmhi v30.2d, v29.2d, v0.2d
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x4ebc1fdc // orr v28.16b, v30.16b, v28.16b
-	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fac // mov x12, v29.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19c // ld1r {v28.16b}, [x12]
-	WORD        $0x4e183fac // mov x12, v29.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059c // ld1 {v28.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099c // ld1 {v28.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9c // ld1 {v28.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3c7718 // uabd v24.8b, v24.8b, v28.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	WORD        $0x0e137a5e // zip2 v30.8b, v18.8b, v19.8b
-	WORD        $0x6e0617dc // mov v28.h[1], v30.h[1]
-	WORD        $0x4ee5875e // add v30.2d, v26.2d, v5.2d
-	WORD        $0x4ee586df // add v31.2d, v22.2d, v5.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dd // cmhi v29.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4ee6875f // add v31.2d, v26.2d, v6.2d
-	WORD        $0x4ee686de // add v30.2d, v22.2d, v6.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb86de // add v30.2d, v22.2d, v27.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	WORD        $0x4e117a18 // zip2 v24.16b, v16.16b, v17.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c025d // tbl v29.16b, {v18.16b}, v28.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127d // tbx v29.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617b8 // mov v24.h[1], v29.h[1]
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef786df // add v31.2d, v22.2d, v23.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037be // cmhi v30.2d, v29.2d, v0.2d
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x4ebc1fdc // orr v28.16b, v30.16b, v28.16b
-	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fac // mov x12, v29.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19c // ld1r {v28.16b}, [x12]
-	WORD        $0x4e183fac // mov x12, v29.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059c // ld1 {v28.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099c // ld1 {v28.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9c // ld1 {v28.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3c7718 // uabd v24.8b, v24.8b, v28.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	WORD        $0x4e137a5e // zip2 v30.16b, v18.16b, v19.16b
-	WORD        $0x6e0617dc // mov v28.h[1], v30.h[1]
-	WORD        $0x4eea875e // add v30.2d, v26.2d, v10.2d
-	WORD        $0x4eea86df // add v31.2d, v22.2d, v10.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dd // cmhi v29.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4eeb875f // add v31.2d, v26.2d, v11.2d
-	WORD        $0x4eeb86de // add v30.2d, v22.2d, v11.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4eec875f // add v31.2d, v26.2d, v12.2d
-	WORD        $0x4eec86de // add v30.2d, v22.2d, v12.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4eed875f // add v31.2d, v26.2d, v13.2d
-	WORD        $0x4eed86de // add v30.2d, v22.2d, v13.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4eee875f // add v31.2d, v26.2d, v14.2d
-	WORD        $0x4eee86de // add v30.2d, v22.2d, v14.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18021c // tbl v28.16b, {v16.16b}, v24.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d123c // tbx v28.16b, {v17.16b}, v29.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e025f // tbl v31.16b, {v18.16b}, v30.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e127f // tbx v31.16b, {v19.16b}, v30.16b
-	WORD        $0x6e0617fc // mov v28.h[1], v31.h[1]
-	WORD        $0x4eef875f // add v31.2d, v26.2d, v15.2d
-	WORD        $0x4eef86de // add v30.2d, v22.2d, v15.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fd // cmhi v29.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d8 // cmhi v24.2d, v30.2d, v0.2d
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0c // mov x12, v24.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c198 // ld1r {v24.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400598 // ld1 {v24.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400998 // ld1 {v24.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d98 // ld1 {v24.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387798 // uabd v24.8b, v28.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD        $0x2f10a718 // uxtl v24.4s, v24.4h
-	WORD        $0x2eb81339 // uaddw v25.2d, v25.2d, v24.2s
-	WORD        $0x6eb81294 // uaddw2 v20.2d, v20.2d, v24.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e180210 // tbl v16.16b, {v16.16b}, v24.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c1230 // tbx v16.16b, {v17.16b}, v28.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d1272 // tbx v18.16b, {v19.16b}, v29.16b
-	WORD        $0x6e061650 // mov v16.h[1], v18.h[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4ef28753 // add v19.2d, v26.2d, v18.2d
-	WORD        $0x4ef286d6 // add v22.2d, v22.2d, v18.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0367a // cmhi v26.2d, v19.2d, v0.2d
-	WORD        $0x6ee036de // cmhi v30.2d, v22.2d, v0.2d
-	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083e6c // mov x12, v19.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c189 // ld1r {v9.16b}, [x12]
-	WORD        $0x4e183e6c // mov x12, v19.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400589 // ld1 {v9.b}[1], [x12]
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400989 // ld1 {v9.b}[2], [x12]
-	WORD        $0x4e183ecc // mov x12, v22.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d89 // ld1 {v9.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e297609 // uabd v9.8b, v16.8b, v9.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD        $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD        $0x2ea91328 // uaddw v8.2d, v25.2d, v9.2s
-	WORD        $0x6ea91289 // uaddw2 v9.2d, v20.2d, v9.4s
-	// loops.go:81: for y := range 16 {
-	ADD         $4, R9, R9
-	CMP         R10, R9
-	BLS         loop7
-
-block8:
-	// loops.go:81: for y := range 16 {
-	WORD        $0x4ee98507 // add v7.2d, v8.2d, v9.2d
-	WORD        $0x4e1804e8 // dup v8.2d, v7.d[1]
-	WORD        $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	ADD         R10, R11, R11
-	WORD        $0x4eb51eb2 // mov v18.16b, v21.16b
-
-block9:
-	// loops.go:81: for y := range 16 {
-	CMP         $16, R9
-	BEQ         block13
-
-block10:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R5, R7, R10
-
-loop11:
-	// loops.go:81: for y := range 16 {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield34
-
-block12:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        R8, R12
-	CBZ         R12, done67
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	CMP         $16, R9
-	BHS         done66
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R12
-	MOVBU       0(R12), R13
-	MUL         R0, R9, R14
-	ADD         R14, R5, R15
-	CMP         R1, R15
-	BHS         done65
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R14, R10, R14
-	MOVBU       0(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done64
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       1(R12), R13
-	ADD         $1, R15, R16
-	CMP         R1, R16
-	BHS         done63
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       1(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done62
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       2(R12), R13
-	ADD         $2, R15, R16
-	CMP         R1, R16
-	BHS         done61
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       2(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done60
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       3(R12), R13
-	ADD         $3, R15, R16
-	CMP         R1, R16
-	BHS         done59
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       3(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done58
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       4(R12), R13
-	ADD         $4, R15, R16
-	CMP         R1, R16
-	BHS         done57
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       4(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done56
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       5(R12), R13
-	ADD         $5, R15, R16
-	CMP         R1, R16
-	BHS         done55
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       5(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done54
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       6(R12), R13
-	ADD         $6, R15, R16
-	CMP         R1, R16
-	BHS         done53
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       6(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done52
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       7(R12), R13
-	ADD         $7, R15, R16
-	CMP         R1, R16
-	BHS         done51
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       7(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done50
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       8(R12), R13
-	ADD         $8, R15, R16
-	CMP         R1, R16
-	BHS         done49
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       8(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done48
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       9(R12), R13
-	ADD         $9, R15, R16
-	CMP         R1, R16
-	BHS         done47
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       9(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done46
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       10(R12), R13
-	ADD         $10, R15, R16
-	CMP         R1, R16
-	BHS         done45
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       10(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done44
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       11(R12), R13
-	ADD         $11, R15, R16
-	CMP         R1, R16
-	BHS         done43
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       11(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done42
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       12(R12), R13
-	ADD         $12, R15, R16
-	CMP         R1, R16
-	BHS         done41
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       12(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done40
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       13(R12), R13
-	ADD         $13, R15, R16
-	CMP         R1, R16
-	BHS         done39
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       13(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done38
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       14(R12), R13
-	ADD         $14, R15, R16
-	CMP         R1, R16
-	BHS         done37
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       14(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done36
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       15(R12), R12
-	ADD         $15, R15, R13
-	CMP         R1, R13
-	BHS         done35
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       15(R14), R13
-	// loops.go:54: if x < 0 {
-	CMPW        R13, R12
-	CSEL        LO, R13, R12, R14
-	CMPW        R13, R12
-	CSEL        LO, R12, R13, R12
-	SUB         R12, R14, R12
-	MOVBU       R12, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R12, R11, R11
 	ADD         $1, R9, R9
 	CMP         $16, R9
-	BLT         loop11
-
-block13:
+	BLT         loop3
 	// loops.go:86: if cost < best {
-	CMP         R4, R11
-	CSEL        LT, R5, R6, R6
-	CMP         R4, R11
-	CSEL        LT, R11, R4, R4
+	CMP         R3, R10
+	CSEL        LT, R1, R2, R2
+	CMP         R3, R10
+	CSEL        LT, R10, R3, R3
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	ADD         $17, R5, R9
-	ADD         $1, R5, R5
-	CMP         R0, R9
+	ADD         $17, R1, R8
+	ADD         $1, R1, R1
+	CMP         R0, R8
 	BLE         loop1
 
-done14:
-	MOVD        R6, r0+32(FP)
+done8:
+	MOVD        R2, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-block15:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block16:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block17:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block18:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block19:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block20:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block21:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block22:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block23:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block24:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block25:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block26:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block27:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block28:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block29:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block30:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-yield31:
-	MOVD        R6, 96(RSP)
-	MOVD        R4, 128(RSP)
-	MOVD        R5, 120(RSP)
-	MOVD        R3, 112(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R2, 104(RSP)
+yield9:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        96(RSP), R6
-	MOVD        128(RSP), R4
-	MOVD        120(RSP), R5
-	MOVD        strip_len+16(FP), R1
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        strip_len+16(FP), R4
 	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R8
+	MOVD        block_ptr+0(FP), R5
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        112(RSP), R3
-	FMOVQ       80(RSP), F0
-	MOVD        104(RSP), R2
 	JMP         block2
 
-rare32:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	MOVD        $0, R9
-
-loop33:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R10
-	WORD        $0xad402949 // ldp q9, q10, [x10]
-	WORD        $0xad41314b // ldp q11, q12, [x10,#32]
-	WORD        $0xad42394d // ldp q13, q14, [x10,#64]
-	WORD        $0xad43414f // ldp q15, q16, [x10,#96]
-	WORD        $0x4e0a3931 // zip1 v17.16b, v9.16b, v10.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e120173 // tbl v19.16b, {v11.16b}, v18.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141193 // tbx v19.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061671 // mov v17.h[1], v19.h[1]
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e1301b5 // tbl v21.16b, {v13.16b}, v19.16b
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1611d5 // tbx v21.16b, {v14.16b}, v22.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f8 // tbl v24.16b, {v15.16b}, v23.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191218 // tbx v24.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e3715 // mov v21.h[3], v24.h[3]
-	WORD        $0x6e0c26b1 // mov v17.s[1], v21.s[1]
-	MUL         R0, R9, R10
-	WORD        $0x4e080d55 // dup v21.2d, x10
-	FMOVQ       16(RSP), F24
-	WORD        $0x4ef886ba // add v26.2d, v21.2d, v24.2d
-	FMOVQ       32(RSP), F27
-	WORD        $0x4efb86bc // add v28.2d, v21.2d, v27.2d
-	FMOVQ       48(RSP), F29
-	WORD        $0x4efd86be // add v30.2d, v21.2d, v29.2d
-	FMOVQ       64(RSP), F31
-	WORD        $0x4eff86b5 // add v21.2d, v21.2d, v31.2d
-	WORD        $0x4ee7875a // add v26.2d, v26.2d, v7.2d
-	WORD        $0x4ee7879c // add v28.2d, v28.2d, v7.2d
-	WORD        $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD        $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0375f // cmhi v31.2d, v26.2d, v0.2d
-	WORD        $0x6ee0379d // cmhi v29.2d, v28.2d, v0.2d
-	WORD        $0x6ee037db // cmhi v27.2d, v30.2d, v0.2d
-	WORD        $0x6ee036b8 // cmhi v24.2d, v21.2d, v0.2d
-	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c158 // ld1r {v24.16b}, [x10]
-	WORD        $0x4e183f4a // mov x10, v26.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400558 // ld1 {v24.b}[1], [x10]
-	WORD        $0x4e083f8a // mov x10, v28.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400958 // ld1 {v24.b}[2], [x10]
-	WORD        $0x4e183f8a // mov x10, v28.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d58 // ld1 {v24.b}[3], [x10]
-	WORD        $0x4e083fca // mov x10, v30.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401158 // ld1 {v24.b}[4], [x10]
-	WORD        $0x4e183fca // mov x10, v30.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401558 // ld1 {v24.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401958 // ld1 {v24.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d58 // ld1 {v24.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387631 // uabd v17.8b, v17.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x4e0a6931 // trn2 v17.16b, v9.16b, v10.16b
-	WORD        $0x4e0c397b // zip1 v27.16b, v11.16b, v12.16b
-	WORD        $0x6e061771 // mov v17.h[1], v27.h[1]
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01bd // tbl v29.16b, {v13.16b}, v27.16b
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b121f // tbx v31.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b1 // mov v17.s[1], v29.s[1]
-	WORD        $0x4ee1875d // add v29.2d, v26.2d, v1.2d
-	WORD        $0x4ee1879f // add v31.2d, v28.2d, v1.2d
-	WORD        $0x4ee187db // add v27.2d, v30.2d, v1.2d
-	WORD        $0x4ee186b9 // add v25.2d, v21.2d, v1.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x6ee03734 // cmhi v20.2d, v25.2d, v0.2d
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c2976 // trn1 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e39b6 // zip1 v22.16b, v13.16b, v14.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee28756 // add v22.2d, v26.2d, v2.2d
-	WORD        $0x4ee28799 // add v25.2d, v28.2d, v2.2d
-	WORD        $0x4ee287dd // add v29.2d, v30.2d, v2.2d
-	WORD        $0x4ee286bf // add v31.2d, v21.2d, v2.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ef1 // orr v17.16b, v23.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c6976 // trn2 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b7 // tbl v23.16b, {v13.16b}, v22.16b
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	WORD        $0x4e1039fb // zip1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3777 // mov v23.h[3], v27.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	WORD        $0x4ee38757 // add v23.2d, v26.2d, v3.2d
-	WORD        $0x4ee3879b // add v27.2d, v28.2d, v3.2d
-	WORD        $0x4ee387dd // add v29.2d, v30.2d, v3.2d
-	WORD        $0x4ee386bf // add v31.2d, v21.2d, v3.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036f9 // cmhi v25.2d, v23.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x0e0a7931 // zip2 v17.8b, v9.8b, v10.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130174 // tbl v20.16b, {v11.16b}, v19.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161194 // tbx v20.16b, {v12.16b}, v22.16b
-	WORD        $0x6e061691 // mov v17.h[1], v20.h[1]
-	WORD        $0x4e0e29b4 // trn1 v20.16b, v13.16b, v14.16b
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3734 // mov v20.h[3], v25.h[3]
-	WORD        $0x6e0c2691 // mov v17.s[1], v20.s[1]
-	WORD        $0x4ee48754 // add v20.2d, v26.2d, v4.2d
-	WORD        $0x4ee48799 // add v25.2d, v28.2d, v4.2d
-	WORD        $0x4ee487dd // add v29.2d, v30.2d, v4.2d
-	WORD        $0x4ee486bf // add v31.2d, v21.2d, v4.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0369b // cmhi v27.2d, v20.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183e8a // mov x10, v20.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x0e0c7976 // zip2 v22.8b, v11.8b, v12.8b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e69b6 // trn2 v22.16b, v13.16b, v14.16b
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f9 // tbl v25.16b, {v15.16b}, v23.16b
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee58756 // add v22.2d, v26.2d, v5.2d
-	WORD        $0x4ee58799 // add v25.2d, v28.2d, v5.2d
-	WORD        $0x4ee587dd // add v29.2d, v30.2d, v5.2d
-	WORD        $0x4ee586bf // add v31.2d, v21.2d, v5.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ef1 // orr v17.16b, v23.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	WORD        $0x0e0e79b7 // zip2 v23.8b, v13.8b, v14.8b
-	WORD        $0x4e1029fb // trn1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3777 // mov v23.h[3], v27.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	WORD        $0x4ee68757 // add v23.2d, v26.2d, v6.2d
-	WORD        $0x4ee6879b // add v27.2d, v28.2d, v6.2d
-	WORD        $0x4ee687dd // add v29.2d, v30.2d, v6.2d
-	WORD        $0x4ee686bf // add v31.2d, v21.2d, v6.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036f9 // cmhi v25.2d, v23.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f1 // cmhi v17.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1069ff // trn2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	WORD        $0x4e0a7931 // zip2 v17.16b, v9.16b, v10.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130174 // tbl v20.16b, {v11.16b}, v19.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161194 // tbx v20.16b, {v12.16b}, v22.16b
-	WORD        $0x6e061691 // mov v17.h[1], v20.h[1]
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e1401b7 // tbl v23.16b, {v13.16b}, v20.16b
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	MOVD        $data61<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data62<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f1 // mov v17.s[1], v23.s[1]
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f4 // cmhi v20.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f3 // cmhi v19.2d, v23.2d, v0.2d
-	WORD        $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337631 // uabd v17.8b, v17.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	WORD        $0x4e0c7976 // zip2 v22.16b, v11.16b, v12.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b7 // tbl v23.16b, {v13.16b}, v22.16b
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d7 // tbx v23.16b, {v14.16b}, v25.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f1 // cmhi v17.2d, v23.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	WORD        $0x4e0e79b7 // zip2 v23.16b, v13.16b, v14.16b
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data76<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b7 // mov v23.h[3], v29.h[3]
-	WORD        $0x6e0c26f3 // mov v19.s[1], v23.s[1]
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef7875d // add v29.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879f // add v31.2d, v28.2d, v23.2d
-	WORD        $0x4ef787db // add v27.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x6ee036f1 // cmhi v17.2d, v23.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1079ff // zip2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110133 // tbl v19.16b, {v9.16b}, v17.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141153 // tbx v19.16b, {v10.16b}, v20.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e160177 // tbl v23.16b, {v11.16b}, v22.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191197 // tbx v23.16b, {v12.16b}, v25.16b
-	WORD        $0x6e0616f3 // mov v19.h[1], v23.h[1]
-	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701bb // tbl v27.16b, {v13.16b}, v23.16b
-	MOVD        $data108<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2773 // mov v19.s[1], v27.s[1]
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d7 // add v23.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee036f4 // cmhi v20.2d, v23.2d, v0.2d
-	WORD        $0x6ee03771 // cmhi v17.2d, v27.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD        $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	WORD        $0x6e31a631 // umaxp v17.16b, v17.16b, v17.16b
-	WORD        $0x4e083e2a // mov x10, v17.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c151 // ld1r {v17.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400551 // ld1 {v17.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400951 // ld1 {v17.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d51 // ld1 {v17.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401151 // ld1 {v17.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401551 // ld1 {v17.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401951 // ld1 {v17.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d51 // ld1 {v17.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e317671 // uabd v17.8b, v19.8b, v17.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202a31 // uaddlp v17.8h, v17.16b
-	WORD        $0x6e602a31 // uaddlp v17.4s, v17.8h
-	WORD        $0x6ea06a38 // uadalp v24.2d, v17.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e110129 // tbl v9.16b, {v9.16b}, v17.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e131149 // tbx v9.16b, {v10.16b}, v19.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e14118b // tbx v11.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061569 // mov v9.h[1], v11.h[1]
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e0d11cc // tbx v12.16b, {v14.16b}, v13.16b
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e0e01ef // tbl v15.16b, {v15.16b}, v14.16b
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e16120f // tbx v15.16b, {v16.16b}, v22.16b
-	WORD        $0x6e0e35ec // mov v12.h[3], v15.h[3]
-	WORD        $0x6e0c2589 // mov v9.s[1], v12.s[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec874f // add v15.2d, v26.2d, v12.2d
-	WORD        $0x4eec8790 // add v16.2d, v28.2d, v12.2d
-	WORD        $0x4eec87d7 // add v23.2d, v30.2d, v12.2d
-	WORD        $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee035f9 // cmhi v25.2d, v15.2d, v0.2d
-	WORD        $0x6ee0361a // cmhi v26.2d, v16.2d, v0.2d
-	WORD        $0x6ee036fb // cmhi v27.2d, v23.2d, v0.2d
-	WORD        $0x6ee036bc // cmhi v28.2d, v21.2d, v0.2d
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083dea // mov x10, v15.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c159 // ld1r {v25.16b}, [x10]
-	WORD        $0x4e183dea // mov x10, v15.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400559 // ld1 {v25.b}[1], [x10]
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400959 // ld1 {v25.b}[2], [x10]
-	WORD        $0x4e183e0a // mov x10, v16.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d59 // ld1 {v25.b}[3], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401159 // ld1 {v25.b}[4], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401559 // ld1 {v25.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401959 // ld1 {v25.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d59 // ld1 {v25.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e397529 // uabd v9.8b, v9.8b, v25.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6e202929 // uaddlp v9.8h, v9.16b
-	WORD        $0x6e602929 // uaddlp v9.4s, v9.8h
-	WORD        $0x6ea06938 // uadalp v24.2d, v9.4s
-	// loops.go:81: for y := range 16 {
-	ADD         $8, R9, R9
-	WORD        $0x4eb81f08 // mov v8.16b, v24.16b
-	CMP         $8, R9
-	BLS         loop33
-	JMP         block5
-
-yield34:
-	MOVD        R6, 96(RSP)
-	MOVD        R4, 128(RSP)
-	MOVD        R5, 120(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R10, 152(RSP)
-	MOVD        R3, 112(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        152(RSP), R0
+yield10:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        R10, 56(RSP)
+	MOVD        R9, 48(RSP)
+	MOVD        R8, 40(RSP)
+	MOVD        40(RSP), R0
 	MOVD        strip_ptr+8(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 152(RSP)
+	MOVD        R0, 40(RSP)
 	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
+	MOVD        40(RSP), R0
 	MOVD        strip_ptr+8(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        96(RSP), R6
-	MOVD        128(RSP), R4
-	MOVD        120(RSP), R5
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        strip_len+16(FP), R1
+	MOVD        R0, 40(RSP)
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        56(RSP), R10
+	MOVD        48(RSP), R9
+	MOVD        strip_len+16(FP), R4
 	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R8
+	MOVD        block_ptr+0(FP), R5
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        152(RSP), R10
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        112(RSP), R3
-	FMOVQ       80(RSP), F0
-	MOVD        104(RSP), R2
-	JMP         block12
+	MOVD        40(RSP), R8
+	JMP         block4
 
-done35:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R13, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done36:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done37:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $2, R0
 	MOVD        R0, r1+40(FP)
 	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
+	MOVD        R4, r3+56(FP)
 	RET
 
-done38:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done39:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done40:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done41:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done42:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done43:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done44:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done45:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done46:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done47:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done48:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done49:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done50:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done51:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done52:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done53:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done54:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done55:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done56:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done57:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done58:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done59:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done60:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done61:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done62:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done63:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done64:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done65:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R15, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done66:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R9, r2+48(FP)
-	MOVD        $16, R0
-	MOVD        R0, r3+56(FP)
-	RET
-
-done67:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $1, R1
@@ -6179,3626 +2450,184 @@ done67:
 	RET
 
 // func lanesMotionNEONDotProduct(block_ptr unsafe.Pointer, strip_ptr unsafe.Pointer, strip_len int64, stride_arg int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMotionNEONDotProduct(SB), NOSPLIT, $152-64
+TEXT ·lanesMotionNEONDotProduct(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
 	MOVD        stride_arg+24(FP), R0
-	MOVD        $0, R6
+	MOVD        $0, R2
 	CMP         $16, R0
-	BLT         done14
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea12802 // xtn v2.2s, v0.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x2ea38041 // umlal v1.2d, v2.2s, v3.2s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12803 // xtn v3.2s, v0.2d
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x2ea48062 // umlal v2.2d, v3.2s, v4.2s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12804 // xtn v4.2s, v0.2d
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58083 // umlal v3.2d, v4.2s, v5.2s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58004 // umlal v4.2d, v0.2s, v5.2s
-	MOVD        strip_len+16(FP), R1
-	CMP         $0, R1
-	CSET        EQ, R2
-	SUB         $1, R1, R3
-	MOVD        $9223372036854775807, R4
-	CMP         R4, R3
-	CSEL        LO, R3, R4, R3
-	WORD        $0x4e080c60 // dup v0.2d, x3
-	// loops.go:81: for y := range 16 {
-	CMP         $0, R1
-	CSET        NE, R3
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F3, 48(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        block_ptr+0(FP), R8
+	BLT         done8
+	MOVD        strip_len+16(FP), R4
+	MOVD        block_ptr+0(FP), R5
+	WORD        $0x4f00e420 // movi v0.16b, #0x1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        $0, R5
+	MOVD        $9223372036854775807, R3
+	MOVD        $0, R1
 
 loop1:
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield31
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield9
 
 block2:
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block15
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block16
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block17
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block18
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block19
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block20
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block21
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block22
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block23
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block24
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block25
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block26
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block27
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block28
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block29
-	// loops.go:81: for y := range 16 {
-	MOVD        R8, R9
-	CBZ         R9, block30
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e080ca7 // dup v7.2d, x5
-	// loops.go:81: for y := range 16 {
-	CBZW        R3, rare32
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	ADD         R1, R7, R8
+	MOVD        $0, R10
 	MOVD        $0, R9
-	PCALIGN     $16
 
 loop3:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R10
-	WORD        $0xad402949 // ldp q9, q10, [x10]
-	WORD        $0xad41314b // ldp q11, q12, [x10,#32]
-	WORD        $0xad42394d // ldp q13, q14, [x10,#64]
-	WORD        $0xad43414f // ldp q15, q16, [x10,#96]
-	WORD        $0x4e0a3931 // zip1 v17.16b, v9.16b, v10.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e120173 // tbl v19.16b, {v11.16b}, v18.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141193 // tbx v19.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061671 // mov v17.h[1], v19.h[1]
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e1301b5 // tbl v21.16b, {v13.16b}, v19.16b
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1611d5 // tbx v21.16b, {v14.16b}, v22.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f8 // tbl v24.16b, {v15.16b}, v23.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191218 // tbx v24.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e3715 // mov v21.h[3], v24.h[3]
-	WORD        $0x6e0c26b1 // mov v17.s[1], v21.s[1]
-	MUL         R0, R9, R10
-	WORD        $0x4e080d55 // dup v21.2d, x10
-	FMOVQ       16(RSP), F24
-	WORD        $0x4ef886ba // add v26.2d, v21.2d, v24.2d
-	FMOVQ       32(RSP), F27
-	WORD        $0x4efb86bc // add v28.2d, v21.2d, v27.2d
-	FMOVQ       48(RSP), F29
-	WORD        $0x4efd86be // add v30.2d, v21.2d, v29.2d
-	FMOVQ       64(RSP), F31
-	WORD        $0x4eff86b5 // add v21.2d, v21.2d, v31.2d
-	WORD        $0x4ee7875a // add v26.2d, v26.2d, v7.2d
-	WORD        $0x4ee7879c // add v28.2d, v28.2d, v7.2d
-	WORD        $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD        $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
-	WORD        $0x6ee0375f // cmhi v31.2d, v26.2d, v0.2d
-	WORD        $0x6ee0379d // cmhi v29.2d, v28.2d, v0.2d
-	WORD        $0x6ee037db // cmhi v27.2d, v30.2d, v0.2d
-	WORD        $0x6ee036b8 // cmhi v24.2d, v21.2d, v0.2d
-	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c158 // ld1r {v24.16b}, [x10]
-	WORD        $0x4e183f4a // mov x10, v26.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400558 // ld1 {v24.b}[1], [x10]
-	WORD        $0x4e083f8a // mov x10, v28.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400958 // ld1 {v24.b}[2], [x10]
-	WORD        $0x4e183f8a // mov x10, v28.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d58 // ld1 {v24.b}[3], [x10]
-	WORD        $0x4e083fca // mov x10, v30.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401158 // ld1 {v24.b}[4], [x10]
-	WORD        $0x4e183fca // mov x10, v30.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401558 // ld1 {v24.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401958 // ld1 {v24.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d58 // ld1 {v24.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387631 // uabd v17.8b, v17.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x6e819638 // udot v24.4s, v17.16b, v1.16b
-	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD        $0x6ea06b11 // uadalp v17.2d, v24.4s
-	WORD        $0x4e0a6938 // trn2 v24.16b, v9.16b, v10.16b
-	WORD        $0x4e0c397b // zip1 v27.16b, v11.16b, v12.16b
-	WORD        $0x6e061778 // mov v24.h[1], v27.h[1]
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01bd // tbl v29.16b, {v13.16b}, v27.16b
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b121f // tbx v31.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b8 // mov v24.s[1], v29.s[1]
-	WORD        $0x4ee2875d // add v29.2d, v26.2d, v2.2d
-	WORD        $0x4ee2879f // add v31.2d, v28.2d, v2.2d
-	WORD        $0x4ee287db // add v27.2d, v30.2d, v2.2d
-	WORD        $0x4ee286b9 // add v25.2d, v21.2d, v2.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x6ee03734 // cmhi v20.2d, v25.2d, v0.2d
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337713 // uabd v19.8b, v24.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c2977 // trn1 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	WORD        $0x4e0e39b7 // zip1 v23.16b, v13.16b, v14.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3737 // mov v23.h[3], v25.h[3]
-	WORD        $0x6e0c26f4 // mov v20.s[1], v23.s[1]
-	WORD        $0x4ee38757 // add v23.2d, v26.2d, v3.2d
-	WORD        $0x4ee38799 // add v25.2d, v28.2d, v3.2d
-	WORD        $0x4ee387dd // add v29.2d, v30.2d, v3.2d
-	WORD        $0x4ee386bf // add v31.2d, v21.2d, v3.2d
-	WORD        $0x6ee036fb // cmhi v27.2d, v23.2d, v0.2d
-	WORD        $0x6ee03738 // cmhi v24.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c6977 // trn2 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701b8 // tbl v24.16b, {v13.16b}, v23.16b
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	WORD        $0x4e1039fb // zip1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3778 // mov v24.h[3], v27.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	WORD        $0x4ee48758 // add v24.2d, v26.2d, v4.2d
-	WORD        $0x4ee4879b // add v27.2d, v28.2d, v4.2d
-	WORD        $0x4ee487dd // add v29.2d, v30.2d, v4.2d
-	WORD        $0x4ee486bf // add v31.2d, v21.2d, v4.2d
-	WORD        $0x6ee03719 // cmhi v25.2d, v24.2d, v0.2d
-	WORD        $0x6ee03777 // cmhi v23.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	WORD        $0x0e0a7933 // zip2 v19.8b, v9.8b, v10.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140176 // tbl v22.16b, {v11.16b}, v20.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171196 // tbx v22.16b, {v12.16b}, v23.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e29b6 // trn1 v22.16b, v13.16b, v14.16b
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee58756 // add v22.2d, v26.2d, v5.2d
-	WORD        $0x4ee58799 // add v25.2d, v28.2d, v5.2d
-	WORD        $0x4ee587dd // add v29.2d, v30.2d, v5.2d
-	WORD        $0x4ee586bf // add v31.2d, v21.2d, v5.2d
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03738 // cmhi v24.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f4 // cmhi v20.2d, v31.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x0e0c7977 // zip2 v23.8b, v11.8b, v12.8b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	WORD        $0x4e0e69b7 // trn2 v23.16b, v13.16b, v14.16b
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3737 // mov v23.h[3], v25.h[3]
-	WORD        $0x6e0c26f4 // mov v20.s[1], v23.s[1]
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef78759 // add v25.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879d // add v29.2d, v28.2d, v23.2d
-	WORD        $0x4ef787df // add v31.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	WORD        $0x6ee0373b // cmhi v27.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b8 // cmhi v24.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee036f3 // cmhi v19.2d, v23.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	WORD        $0x0e0e79b8 // zip2 v24.8b, v13.8b, v14.8b
-	WORD        $0x4e1029fb // trn1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3778 // mov v24.h[3], v27.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875b // add v27.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879d // add v29.2d, v28.2d, v24.2d
-	WORD        $0x4ef887df // add v31.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	WORD        $0x6ee03779 // cmhi v25.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1069ff // trn2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	WORD        $0x4e0a7933 // zip2 v19.16b, v9.16b, v10.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140176 // tbl v22.16b, {v11.16b}, v20.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171196 // tbx v22.16b, {v12.16b}, v23.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b8 // tbl v24.16b, {v13.16b}, v22.16b
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	MOVD        $data61<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data62<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2713 // mov v19.s[1], v24.s[1]
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03777 // cmhi v23.2d, v27.2d, v0.2d
-	WORD        $0x6ee03714 // cmhi v20.2d, v24.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c7977 // zip2 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701b8 // tbl v24.16b, {v13.16b}, v23.16b
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f7 // cmhi v23.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	WORD        $0x4e0e79b8 // zip2 v24.16b, v13.16b, v14.16b
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data76<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f7 // cmhi v23.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1079ff // zip2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4efb86b9 // add v25.2d, v21.2d, v27.2d
-	WORD        $0x6ee0373b // cmhi v27.2d, v25.2d, v0.2d
-	WORD        $0x4ebb1ed6 // orr v22.16b, v22.16b, v27.16b
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c156 // ld1r {v22.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400556 // ld1 {v22.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400956 // ld1 {v22.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d56 // ld1 {v22.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401156 // ld1 {v22.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401556 // ld1 {v22.b}[5], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401956 // ld1 {v22.b}[6], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d56 // ld1 {v22.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367694 // uabd v20.8b, v20.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x6e819696 // udot v22.4s, v20.16b, v1.16b
-	WORD        $0x6ea06ad1 // uadalp v17.2d, v22.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140136 // tbl v22.16b, {v9.16b}, v20.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171156 // tbx v22.16b, {v10.16b}, v23.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e180179 // tbl v25.16b, {v11.16b}, v24.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1199 // tbx v25.16b, {v12.16b}, v27.16b
-	WORD        $0x6e061736 // mov v22.h[1], v25.h[1]
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1901bd // tbl v29.16b, {v13.16b}, v25.16b
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e19121f // tbx v31.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b6 // mov v22.s[1], v29.s[1]
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd875f // add v31.2d, v26.2d, v29.2d
-	WORD        $0x4efd8799 // add v25.2d, v28.2d, v29.2d
-	WORD        $0x4efd87db // add v27.2d, v30.2d, v29.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
-	WORD        $0x4efd86b8 // add v24.2d, v21.2d, v29.2d
-	WORD        $0x6ee0371d // cmhi v29.2d, v24.2d, v0.2d
-	WORD        $0x4ebd1e94 // orr v20.16b, v20.16b, v29.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3476d4 // uabd v20.8b, v22.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x6e819696 // udot v22.4s, v20.16b, v1.16b
-	WORD        $0x6ea06ad1 // uadalp v17.2d, v22.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140136 // tbl v22.16b, {v9.16b}, v20.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171156 // tbx v22.16b, {v10.16b}, v23.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e180179 // tbl v25.16b, {v11.16b}, v24.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1199 // tbx v25.16b, {v12.16b}, v27.16b
-	WORD        $0x6e061736 // mov v22.h[1], v25.h[1]
-	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1901bd // tbl v29.16b, {v13.16b}, v25.16b
-	MOVD        $data108<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e19121f // tbx v31.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b6 // mov v22.s[1], v29.s[1]
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd875f // add v31.2d, v26.2d, v29.2d
-	WORD        $0x4efd8799 // add v25.2d, v28.2d, v29.2d
-	WORD        $0x4efd87db // add v27.2d, v30.2d, v29.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee03774 // cmhi v20.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
-	WORD        $0x4efd86b8 // add v24.2d, v21.2d, v29.2d
-	WORD        $0x6ee0371d // cmhi v29.2d, v24.2d, v0.2d
-	WORD        $0x4ebd1e94 // orr v20.16b, v20.16b, v29.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3476d4 // uabd v20.8b, v22.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x6e819696 // udot v22.4s, v20.16b, v1.16b
-	WORD        $0x6ea06ad1 // uadalp v17.2d, v22.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140129 // tbl v9.16b, {v9.16b}, v20.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161149 // tbx v9.16b, {v10.16b}, v22.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e17118b // tbx v11.16b, {v12.16b}, v23.16b
-	WORD        $0x6e061569 // mov v9.h[1], v11.h[1]
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e0d11cc // tbx v12.16b, {v14.16b}, v13.16b
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e0e01ef // tbl v15.16b, {v15.16b}, v14.16b
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18120f // tbx v15.16b, {v16.16b}, v24.16b
-	WORD        $0x6e0e35ec // mov v12.h[3], v15.h[3]
-	WORD        $0x6e0c2589 // mov v9.s[1], v12.s[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec874f // add v15.2d, v26.2d, v12.2d
-	WORD        $0x4eec8790 // add v16.2d, v28.2d, v12.2d
-	WORD        $0x4eec87d9 // add v25.2d, v30.2d, v12.2d
-	WORD        $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
-	WORD        $0x6ee035fa // cmhi v26.2d, v15.2d, v0.2d
-	WORD        $0x6ee0361b // cmhi v27.2d, v16.2d, v0.2d
-	WORD        $0x6ee0373c // cmhi v28.2d, v25.2d, v0.2d
-	WORD        $0x6ee036bd // cmhi v29.2d, v21.2d, v0.2d
-	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD        $0x4ebd1f9b // orr v27.16b, v28.16b, v29.16b
-	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083dea // mov x10, v15.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c15a // ld1r {v26.16b}, [x10]
-	WORD        $0x4e183dea // mov x10, v15.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d40055a // ld1 {v26.b}[1], [x10]
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d40095a // ld1 {v26.b}[2], [x10]
-	WORD        $0x4e183e0a // mov x10, v16.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d5a // ld1 {v26.b}[3], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d40115a // ld1 {v26.b}[4], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d40155a // ld1 {v26.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d40195a // ld1 {v26.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d5a // ld1 {v26.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3a7529 // uabd v9.8b, v9.8b, v26.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD        $0x6e81952f // udot v15.4s, v9.16b, v1.16b
-	WORD        $0x6ea069f1 // uadalp v17.2d, v15.4s
 	// loops.go:81: for y := range 16 {
-	ADD         $8, R9, R9
-	WORD        $0x4eb11e26 // mov v6.16b, v17.16b
-	CMP         $8, R9
-	BLS         loop3
-	JMP         block5
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BLS         yield10
 
 block4:
-	MOVD        R9, R10
-	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
-	JMP         block6
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MUL         R0, R9, R11
+	ADD         R11, R1, R12
+	// loops.go:82: for x := range 16 {
+	MOVD        R5, R13
+	CBZ         R13, block5
+	// loops.go:82: for x := range 16 {
+	CMP         R4, R12
+	BHS         block5
+	// loops.go:82: for x := range 16 {
+	SUB         R12, R4, R13
+	CMP         $16, R13
+	CSEL        LO, R13, R6, R13
+	CMP         $16, R13
+	BNE         block5
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	LSL         $4, R9, R12
+	WORD        $0x3cec68a2 // ldr q2, [x5,x12]
+	WORD        $0x3ceb6903 // ldr q3, [x8,x11]
+	// loops.go:54: if x < 0 {
+	WORD        $0x6e237442 // uabd v2.16b, v2.16b, v3.16b
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD        $0x6e809443 // udot v3.4s, v2.16b, v0.16b
+	WORD        $0x6ea02862 // uaddlp v2.2d, v3.4s
+	// loops.go:82: for x := range 16 {
+	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
+	WORD        $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD        $0x4e083c4b // mov x11, v2.d[0]
+	ADD         R11, R10, R10
+	JMP         block7
 
 block5:
-	MOVD        $16, R10
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD         R9<<4, R5, R13
+	ADD         R11, R8, R11
+	MOVD        $0, R14
+	PCALIGN     $16
 
-block6:
-	// loops.go:81: for y := range 16 {
-	WORD        $0x4e083e2b // mov x11, v17.d[0]
-	SUB         R9, R10, R12
-	CMP         $4, R12
-	BLO         block9
-	// loops.go:81: for y := range 16 {
-	SUB         $4, R10, R10
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F29
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F24
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4ea81d01 // mov v1.16b, v8.16b
+loop6:
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVD        R5, R15
+	CBZ         R15, done12
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBU       (R13)(R14), R15
+	ADD         R14, R12, R16
+	CMP         R4, R16
+	BHS         done11
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVBU       (R11)(R14), R16
+	// loops.go:54: if x < 0 {
+	CMPW        R16, R15
+	CSEL        LO, R16, R15, R17
+	CMPW        R16, R15
+	CSEL        LO, R15, R16, R15
+	SUB         R15, R17, R15
+	MOVBU       R15, R15
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	ADD         R15, R10, R10
+	ADD         $1, R14, R14
+	CMP         $16, R14
+	BLT         loop6
 
-loop7:
+block7:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R12
-	WORD        $0xad40418f // ldp q15, q16, [x12]
-	WORD        $0xad414991 // ldp q17, q18, [x12,#32]
-	WORD        $0x4e1039f3 // zip1 v19.16b, v15.16b, v16.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140235 // tbl v21.16b, {v17.16b}, v20.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161255 // tbx v21.16b, {v18.16b}, v22.16b
-	WORD        $0x6e0616b3 // mov v19.h[1], v21.h[1]
-	MUL         R0, R9, R12
-	WORD        $0x4e080d95 // dup v21.2d, x12
-	FMOVQ       16(RSP), F23
-	WORD        $0x4ef786b9 // add v25.2d, v21.2d, v23.2d
-	FMOVQ       32(RSP), F26
-	WORD        $0x4efa86b5 // add v21.2d, v21.2d, v26.2d
-	WORD        $0x4ee78739 // add v25.2d, v25.2d, v7.2d
-	WORD        $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0373c // cmhi v28.2d, v25.2d, v0.2d
-	WORD        $0x6ee036be // cmhi v30.2d, v21.2d, v0.2d
-	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f2c // mov x12, v25.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19c // ld1r {v28.16b}, [x12]
-	WORD        $0x4e183f2c // mov x12, v25.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059c // ld1 {v28.b}[1], [x12]
-	WORD        $0x4e083eac // mov x12, v21.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099c // ld1 {v28.b}[2], [x12]
-	WORD        $0x4e183eac // mov x12, v21.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9c // ld1 {v28.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3c7673 // uabd v19.8b, v19.8b, v28.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a673 // uxtl v19.8h, v19.8b
-	WORD        $0x2f10a673 // uxtl v19.4s, v19.4h
-	WORD        $0x2eb3111c // uaddw v28.2d, v8.2d, v19.2s
-	WORD        $0x6eb31033 // uaddw2 v19.2d, v1.2d, v19.4s
-	WORD        $0x4e1069fe // trn2 v30.16b, v15.16b, v16.16b
-	WORD        $0x4e123a3f // zip1 v31.16b, v17.16b, v18.16b
-	WORD        $0x6e0617fe // mov v30.h[1], v31.h[1]
-	WORD        $0x4ee2873f // add v31.2d, v25.2d, v2.2d
-	WORD        $0x4ee286ba // add v26.2d, v21.2d, v2.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f7 // cmhi v23.2d, v31.2d, v0.2d
-	WORD        $0x6ee03756 // cmhi v22.2d, v26.2d, v0.2d
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183f4c // mov x12, v26.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3677d6 // uabd v22.8b, v30.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb61397 // uaddw v23.2d, v28.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	WORD        $0x4e122a3e // trn1 v30.16b, v17.16b, v18.16b
-	WORD        $0x6e0617da // mov v26.h[1], v30.h[1]
-	WORD        $0x4ee3873e // add v30.2d, v25.2d, v3.2d
-	WORD        $0x4ee386bf // add v31.2d, v21.2d, v3.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dc // cmhi v28.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	WORD        $0x4e126a3e // trn2 v30.16b, v17.16b, v18.16b
-	WORD        $0x6e0617da // mov v26.h[1], v30.h[1]
-	WORD        $0x4ee4873e // add v30.2d, v25.2d, v4.2d
-	WORD        $0x4ee486bf // add v31.2d, v21.2d, v4.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dc // cmhi v28.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	WORD        $0x0e1079f6 // zip2 v22.8b, v15.8b, v16.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e1a023c // tbl v28.16b, {v17.16b}, v26.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125c // tbx v28.16b, {v18.16b}, v30.16b
-	WORD        $0x6e061796 // mov v22.h[1], v28.h[1]
-	WORD        $0x4ee5873c // add v28.2d, v25.2d, v5.2d
-	WORD        $0x4ee586bf // add v31.2d, v21.2d, v5.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0379e // cmhi v30.2d, v28.2d, v0.2d
-	WORD        $0x6ee037fa // cmhi v26.2d, v31.2d, v0.2d
-	WORD        $0x4eba1fda // orr v26.16b, v30.16b, v26.16b
-	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19a // ld1r {v26.16b}, [x12]
-	WORD        $0x4e183f8c // mov x12, v28.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059a // ld1 {v26.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099a // ld1 {v26.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9a // ld1 {v26.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3a76d6 // uabd v22.8b, v22.8b, v26.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	WORD        $0x0e127a3e // zip2 v30.8b, v17.8b, v18.8b
-	WORD        $0x6e0617da // mov v26.h[1], v30.h[1]
-	WORD        $0x4ee6873e // add v30.2d, v25.2d, v6.2d
-	WORD        $0x4ee686bf // add v31.2d, v21.2d, v6.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dc // cmhi v28.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4ef8873f // add v31.2d, v25.2d, v24.2d
-	WORD        $0x4ef886be // add v30.2d, v21.2d, v24.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4efb873f // add v31.2d, v25.2d, v27.2d
-	WORD        $0x4efb86be // add v30.2d, v21.2d, v27.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	WORD        $0x4e1079f6 // zip2 v22.16b, v15.16b, v16.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e1a023c // tbl v28.16b, {v17.16b}, v26.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125c // tbx v28.16b, {v18.16b}, v30.16b
-	WORD        $0x6e061796 // mov v22.h[1], v28.h[1]
-	WORD        $0x4ee9873c // add v28.2d, v25.2d, v9.2d
-	WORD        $0x4ee986bf // add v31.2d, v21.2d, v9.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0379e // cmhi v30.2d, v28.2d, v0.2d
-	WORD        $0x6ee037fa // cmhi v26.2d, v31.2d, v0.2d
-	WORD        $0x4eba1fda // orr v26.16b, v30.16b, v26.16b
-	WORD        $0x6e3aa75a // umaxp v26.16b, v26.16b, v26.16b
-	WORD        $0x4e083f4c // mov x12, v26.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f8c // mov x12, v28.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c19a // ld1r {v26.16b}, [x12]
-	WORD        $0x4e183f8c // mov x12, v28.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d40059a // ld1 {v26.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d40099a // ld1 {v26.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d9a // ld1 {v26.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e3a76d6 // uabd v22.8b, v22.8b, v26.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	WORD        $0x4e127a3e // zip2 v30.16b, v17.16b, v18.16b
-	WORD        $0x6e0617da // mov v26.h[1], v30.h[1]
-	WORD        $0x4eea873e // add v30.2d, v25.2d, v10.2d
-	WORD        $0x4eea86bf // add v31.2d, v21.2d, v10.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037dc // cmhi v28.2d, v30.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4eeb873f // add v31.2d, v25.2d, v11.2d
-	WORD        $0x4eeb86be // add v30.2d, v21.2d, v11.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4eec873f // add v31.2d, v25.2d, v12.2d
-	WORD        $0x4eec86be // add v30.2d, v21.2d, v12.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4eed873f // add v31.2d, v25.2d, v13.2d
-	WORD        $0x4eed86be // add v30.2d, v21.2d, v13.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4efd873f // add v31.2d, v25.2d, v29.2d
-	WORD        $0x4efd86be // add v30.2d, v21.2d, v29.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601fa // tbl v26.16b, {v15.16b}, v22.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c121a // tbx v26.16b, {v16.16b}, v28.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e023f // tbl v31.16b, {v17.16b}, v30.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4e1e125f // tbx v31.16b, {v18.16b}, v30.16b
-	WORD        $0x6e0617fa // mov v26.h[1], v31.h[1]
-	WORD        $0x4eee873f // add v31.2d, v25.2d, v14.2d
-	WORD        $0x4eee86be // add v30.2d, v21.2d, v14.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037fc // cmhi v28.2d, v31.2d, v0.2d
-	WORD        $0x6ee037d6 // cmhi v22.2d, v30.2d, v0.2d
-	WORD        $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD        $0x6e36a6d6 // umaxp v22.16b, v22.16b, v22.16b
-	WORD        $0x4e083ecc // mov x12, v22.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fec // mov x12, v31.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c196 // ld1r {v22.16b}, [x12]
-	WORD        $0x4e183fec // mov x12, v31.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400596 // ld1 {v22.b}[1], [x12]
-	WORD        $0x4e083fcc // mov x12, v30.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400996 // ld1 {v22.b}[2], [x12]
-	WORD        $0x4e183fcc // mov x12, v30.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d96 // ld1 {v22.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e367756 // uabd v22.8b, v26.8b, v22.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a6d6 // uxtl v22.8h, v22.8b
-	WORD        $0x2f10a6d6 // uxtl v22.4s, v22.4h
-	WORD        $0x2eb612f7 // uaddw v23.2d, v23.2d, v22.2s
-	WORD        $0x6eb61273 // uaddw2 v19.2d, v19.2d, v22.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601ef // tbl v15.16b, {v15.16b}, v22.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4e1a120f // tbx v15.16b, {v16.16b}, v26.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e100231 // tbl v17.16b, {v17.16b}, v16.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e1c1251 // tbx v17.16b, {v18.16b}, v28.16b
-	WORD        $0x6e06162f // mov v15.h[1], v17.h[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4ef18732 // add v18.2d, v25.2d, v17.2d
-	WORD        $0x4ef186b5 // add v21.2d, v21.2d, v17.2d
-	CBNZW       R2, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee03659 // cmhi v25.2d, v18.2d, v0.2d
-	WORD        $0x6ee036be // cmhi v30.2d, v21.2d, v0.2d
-	WORD        $0x4ebe1f39 // orr v25.16b, v25.16b, v30.16b
-	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2c // mov x12, v25.d[0]
-	CBNZ        R12, block8
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083e4c // mov x12, v18.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x4d40c181 // ld1r {v1.16b}, [x12]
-	WORD        $0x4e183e4c // mov x12, v18.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400581 // ld1 {v1.b}[1], [x12]
-	WORD        $0x4e083eac // mov x12, v21.d[0]
-	ADD         R12, R7, R12
-	WORD        $0x0d400981 // ld1 {v1.b}[2], [x12]
-	WORD        $0x4e183eac // mov x12, v21.d[1]
-	ADD         R12, R7, R12
-	WORD        $0x0d400d81 // ld1 {v1.b}[3], [x12]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e2175e1 // uabd v1.8b, v15.8b, v1.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD        $0x2ea112e8 // uaddw v8.2d, v23.2d, v1.2s
-	WORD        $0x6ea11261 // uaddw2 v1.2d, v19.2d, v1.4s
-	// loops.go:81: for y := range 16 {
-	ADD         $4, R9, R9
-	CMP         R10, R9
-	BLS         loop7
-
-block8:
-	// loops.go:81: for y := range 16 {
-	WORD        $0x4ee18507 // add v7.2d, v8.2d, v1.2d
-	WORD        $0x4e1804e8 // dup v8.2d, v7.d[1]
-	WORD        $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	ADD         R10, R11, R11
-	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-
-block9:
-	// loops.go:81: for y := range 16 {
-	CMP         $16, R9
-	BEQ         block13
-
-block10:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R5, R7, R10
-
-loop11:
-	// loops.go:81: for y := range 16 {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield34
-
-block12:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        R8, R12
-	CBZ         R12, done67
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	CMP         $16, R9
-	BHS         done66
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R12
-	MOVBU       0(R12), R13
-	MUL         R0, R9, R14
-	ADD         R14, R5, R15
-	CMP         R1, R15
-	BHS         done65
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R14, R10, R14
-	MOVBU       0(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done64
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       1(R12), R13
-	ADD         $1, R15, R16
-	CMP         R1, R16
-	BHS         done63
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       1(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done62
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       2(R12), R13
-	ADD         $2, R15, R16
-	CMP         R1, R16
-	BHS         done61
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       2(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done60
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       3(R12), R13
-	ADD         $3, R15, R16
-	CMP         R1, R16
-	BHS         done59
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       3(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done58
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       4(R12), R13
-	ADD         $4, R15, R16
-	CMP         R1, R16
-	BHS         done57
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       4(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done56
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       5(R12), R13
-	ADD         $5, R15, R16
-	CMP         R1, R16
-	BHS         done55
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       5(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done54
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       6(R12), R13
-	ADD         $6, R15, R16
-	CMP         R1, R16
-	BHS         done53
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       6(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done52
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       7(R12), R13
-	ADD         $7, R15, R16
-	CMP         R1, R16
-	BHS         done51
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       7(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done50
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       8(R12), R13
-	ADD         $8, R15, R16
-	CMP         R1, R16
-	BHS         done49
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       8(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done48
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       9(R12), R13
-	ADD         $9, R15, R16
-	CMP         R1, R16
-	BHS         done47
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       9(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done46
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       10(R12), R13
-	ADD         $10, R15, R16
-	CMP         R1, R16
-	BHS         done45
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       10(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done44
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       11(R12), R13
-	ADD         $11, R15, R16
-	CMP         R1, R16
-	BHS         done43
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       11(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done42
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       12(R12), R13
-	ADD         $12, R15, R16
-	CMP         R1, R16
-	BHS         done41
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       12(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done40
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       13(R12), R13
-	ADD         $13, R15, R16
-	CMP         R1, R16
-	BHS         done39
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       13(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done38
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       14(R12), R13
-	ADD         $14, R15, R16
-	CMP         R1, R16
-	BHS         done37
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       14(R14), R16
-	// loops.go:54: if x < 0 {
-	CMPW        R16, R13
-	CSEL        LO, R16, R13, R17
-	CMPW        R16, R13
-	CSEL        LO, R13, R16, R13
-	SUB         R13, R17, R13
-	MOVBU       R13, R13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R13, R11, R11
-	MOVD        R8, R13
-	CBZ         R13, done36
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       15(R12), R12
-	ADD         $15, R15, R13
-	CMP         R1, R13
-	BHS         done35
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVBU       15(R14), R13
-	// loops.go:54: if x < 0 {
-	CMPW        R13, R12
-	CSEL        LO, R13, R12, R14
-	CMPW        R13, R12
-	CSEL        LO, R12, R13, R12
-	SUB         R12, R14, R12
-	MOVBU       R12, R12
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R12, R11, R11
 	ADD         $1, R9, R9
 	CMP         $16, R9
-	BLT         loop11
-
-block13:
+	BLT         loop3
 	// loops.go:86: if cost < best {
-	CMP         R4, R11
-	CSEL        LT, R5, R6, R6
-	CMP         R4, R11
-	CSEL        LT, R11, R4, R4
+	CMP         R3, R10
+	CSEL        LT, R1, R2, R2
+	CMP         R3, R10
+	CSEL        LT, R10, R3, R3
 	// loops.go:79: for offset := 0; offset+16 <= stride; offset++ {
-	ADD         $17, R5, R9
-	ADD         $1, R5, R5
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	CMP         R0, R9
+	ADD         $17, R1, R8
+	ADD         $1, R1, R1
+	CMP         R0, R8
 	BLE         loop1
 
-done14:
-	MOVD        R6, r0+32(FP)
+done8:
+	MOVD        R2, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-block15:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block16:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block17:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block18:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block19:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block20:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block21:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block22:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block23:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block24:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block25:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block26:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block27:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block28:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block29:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-block30:
-	MOVD        $0, R9
-	MOVD        $0, R11
-	JMP         block10
-
-yield31:
-	MOVD        R6, 96(RSP)
-	MOVD        R4, 128(RSP)
-	MOVD        R5, 120(RSP)
-	MOVD        R3, 112(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R2, 104(RSP)
+yield9:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        96(RSP), R6
-	MOVD        128(RSP), R4
-	MOVD        120(RSP), R5
-	MOVD        strip_len+16(FP), R1
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        strip_len+16(FP), R4
 	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R8
+	MOVD        block_ptr+0(FP), R5
+	WORD        $0x4f00e420 // movi v0.16b, #0x1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        112(RSP), R3
-	FMOVQ       80(RSP), F0
-	MOVD        104(RSP), R2
 	JMP         block2
 
-rare32:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	MOVD        $0, R9
-
-loop33:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	ADD         R9<<4, R8, R10
-	WORD        $0xad402949 // ldp q9, q10, [x10]
-	WORD        $0xad41314b // ldp q11, q12, [x10,#32]
-	WORD        $0xad42394d // ldp q13, q14, [x10,#64]
-	WORD        $0xad43414f // ldp q15, q16, [x10,#96]
-	WORD        $0x4e0a3931 // zip1 v17.16b, v9.16b, v10.16b
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e120173 // tbl v19.16b, {v11.16b}, v18.16b
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e141193 // tbx v19.16b, {v12.16b}, v20.16b
-	WORD        $0x6e061671 // mov v17.h[1], v19.h[1]
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e1301b5 // tbl v21.16b, {v13.16b}, v19.16b
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1611d5 // tbx v21.16b, {v14.16b}, v22.16b
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701f8 // tbl v24.16b, {v15.16b}, v23.16b
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191218 // tbx v24.16b, {v16.16b}, v25.16b
-	WORD        $0x6e0e3715 // mov v21.h[3], v24.h[3]
-	WORD        $0x6e0c26b1 // mov v17.s[1], v21.s[1]
-	MUL         R0, R9, R10
-	WORD        $0x4e080d55 // dup v21.2d, x10
-	FMOVQ       16(RSP), F24
-	WORD        $0x4ef886ba // add v26.2d, v21.2d, v24.2d
-	FMOVQ       32(RSP), F27
-	WORD        $0x4efb86bc // add v28.2d, v21.2d, v27.2d
-	FMOVQ       48(RSP), F29
-	WORD        $0x4efd86be // add v30.2d, v21.2d, v29.2d
-	FMOVQ       64(RSP), F31
-	WORD        $0x4eff86b5 // add v21.2d, v21.2d, v31.2d
-	WORD        $0x4ee7875a // add v26.2d, v26.2d, v7.2d
-	WORD        $0x4ee7879c // add v28.2d, v28.2d, v7.2d
-	WORD        $0x4ee787de // add v30.2d, v30.2d, v7.2d
-	WORD        $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0375f // cmhi v31.2d, v26.2d, v0.2d
-	WORD        $0x6ee0379d // cmhi v29.2d, v28.2d, v0.2d
-	WORD        $0x6ee037db // cmhi v27.2d, v30.2d, v0.2d
-	WORD        $0x6ee036b8 // cmhi v24.2d, v21.2d, v0.2d
-	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f4a // mov x10, v26.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c158 // ld1r {v24.16b}, [x10]
-	WORD        $0x4e183f4a // mov x10, v26.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400558 // ld1 {v24.b}[1], [x10]
-	WORD        $0x4e083f8a // mov x10, v28.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400958 // ld1 {v24.b}[2], [x10]
-	WORD        $0x4e183f8a // mov x10, v28.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d58 // ld1 {v24.b}[3], [x10]
-	WORD        $0x4e083fca // mov x10, v30.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401158 // ld1 {v24.b}[4], [x10]
-	WORD        $0x4e183fca // mov x10, v30.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401558 // ld1 {v24.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401958 // ld1 {v24.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d58 // ld1 {v24.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e387631 // uabd v17.8b, v17.8b, v24.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x6e819638 // udot v24.4s, v17.16b, v1.16b
-	WORD        $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD        $0x6ea06b11 // uadalp v17.2d, v24.4s
-	WORD        $0x4e0a6938 // trn2 v24.16b, v9.16b, v10.16b
-	WORD        $0x4e0c397b // zip1 v27.16b, v11.16b, v12.16b
-	WORD        $0x6e061778 // mov v24.h[1], v27.h[1]
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01bd // tbl v29.16b, {v13.16b}, v27.16b
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11dd // tbx v29.16b, {v14.16b}, v31.16b
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b121f // tbx v31.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e37fd // mov v29.h[3], v31.h[3]
-	WORD        $0x6e0c27b8 // mov v24.s[1], v29.s[1]
-	WORD        $0x4ee2875d // add v29.2d, v26.2d, v2.2d
-	WORD        $0x4ee2879f // add v31.2d, v28.2d, v2.2d
-	WORD        $0x4ee287db // add v27.2d, v30.2d, v2.2d
-	WORD        $0x4ee286b9 // add v25.2d, v21.2d, v2.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x6ee03734 // cmhi v20.2d, v25.2d, v0.2d
-	WORD        $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD        $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337713 // uabd v19.8b, v24.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data31<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c2977 // trn1 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	WORD        $0x4e0e39b7 // zip1 v23.16b, v13.16b, v14.16b
-	MOVD        $data32<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3737 // mov v23.h[3], v25.h[3]
-	WORD        $0x6e0c26f4 // mov v20.s[1], v23.s[1]
-	WORD        $0x4ee38757 // add v23.2d, v26.2d, v3.2d
-	WORD        $0x4ee38799 // add v25.2d, v28.2d, v3.2d
-	WORD        $0x4ee387dd // add v29.2d, v30.2d, v3.2d
-	WORD        $0x4ee386bf // add v31.2d, v21.2d, v3.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036fb // cmhi v27.2d, v23.2d, v0.2d
-	WORD        $0x6ee03738 // cmhi v24.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data34<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c6977 // trn2 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701b8 // tbl v24.16b, {v13.16b}, v23.16b
-	MOVD        $data37<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	WORD        $0x4e1039fb // zip1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3778 // mov v24.h[3], v27.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	WORD        $0x4ee48758 // add v24.2d, v26.2d, v4.2d
-	WORD        $0x4ee4879b // add v27.2d, v28.2d, v4.2d
-	WORD        $0x4ee487dd // add v29.2d, v30.2d, v4.2d
-	WORD        $0x4ee486bf // add v31.2d, v21.2d, v4.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee03719 // cmhi v25.2d, v24.2d, v0.2d
-	WORD        $0x6ee03777 // cmhi v23.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b6 // cmhi v22.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f3 // cmhi v19.2d, v31.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	WORD        $0x0e0a7933 // zip2 v19.8b, v9.8b, v10.8b
-	MOVD        $data38<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140176 // tbl v22.16b, {v11.16b}, v20.16b
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171196 // tbx v22.16b, {v12.16b}, v23.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	WORD        $0x4e0e29b6 // trn1 v22.16b, v13.16b, v14.16b
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3736 // mov v22.h[3], v25.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	WORD        $0x4ee58756 // add v22.2d, v26.2d, v5.2d
-	WORD        $0x4ee58799 // add v25.2d, v28.2d, v5.2d
-	WORD        $0x4ee587dd // add v29.2d, v30.2d, v5.2d
-	WORD        $0x4ee586bf // add v31.2d, v21.2d, v5.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee03738 // cmhi v24.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f4 // cmhi v20.2d, v31.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x0e0c7977 // zip2 v23.8b, v11.8b, v12.8b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	WORD        $0x4e0e69b7 // trn2 v23.16b, v13.16b, v14.16b
-	MOVD        $data44<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801f9 // tbl v25.16b, {v15.16b}, v24.16b
-	MOVD        $data45<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1219 // tbx v25.16b, {v16.16b}, v27.16b
-	WORD        $0x6e0e3737 // mov v23.h[3], v25.h[3]
-	WORD        $0x6e0c26f4 // mov v20.s[1], v23.s[1]
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4ef78759 // add v25.2d, v26.2d, v23.2d
-	WORD        $0x4ef7879d // add v29.2d, v28.2d, v23.2d
-	WORD        $0x4ef787df // add v31.2d, v30.2d, v23.2d
-	WORD        $0x4ef786b7 // add v23.2d, v21.2d, v23.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee0373b // cmhi v27.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b8 // cmhi v24.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee036f3 // cmhi v19.2d, v23.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083eea // mov x10, v23.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183eea // mov x10, v23.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data46<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data47<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data48<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data49<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	WORD        $0x0e0e79b8 // zip2 v24.8b, v13.8b, v14.8b
-	WORD        $0x4e1029fb // trn1 v27.16b, v15.16b, v16.16b
-	WORD        $0x6e0e3778 // mov v24.h[3], v27.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875b // add v27.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879d // add v29.2d, v28.2d, v24.2d
-	WORD        $0x4ef887df // add v31.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee03779 // cmhi v25.2d, v27.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data50<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data51<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data52<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data53<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data54<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data55<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1069ff // trn2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data56<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	WORD        $0x4e0a7933 // zip2 v19.16b, v9.16b, v10.16b
-	MOVD        $data57<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140176 // tbl v22.16b, {v11.16b}, v20.16b
-	MOVD        $data58<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171196 // tbx v22.16b, {v12.16b}, v23.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data59<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e1601b8 // tbl v24.16b, {v13.16b}, v22.16b
-	MOVD        $data60<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	MOVD        $data61<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data62<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2713 // mov v19.s[1], v24.s[1]
-	MOVD        $data63<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f6 // cmhi v22.2d, v31.2d, v0.2d
-	WORD        $0x6ee03777 // cmhi v23.2d, v27.2d, v0.2d
-	WORD        $0x6ee03714 // cmhi v20.2d, v24.2d, v0.2d
-	WORD        $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data64<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data65<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	WORD        $0x4e0c7977 // zip2 v23.16b, v11.16b, v12.16b
-	WORD        $0x6e0616f4 // mov v20.h[1], v23.h[1]
-	MOVD        $data66<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e1701b8 // tbl v24.16b, {v13.16b}, v23.16b
-	MOVD        $data67<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1911d8 // tbx v24.16b, {v14.16b}, v25.16b
-	MOVD        $data68<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data69<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data70<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f7 // cmhi v23.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data71<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	WORD        $0x4e0e79b8 // zip2 v24.16b, v13.16b, v14.16b
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b01fd // tbl v29.16b, {v15.16b}, v27.16b
-	MOVD        $data76<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b8 // mov v24.h[3], v29.h[3]
-	WORD        $0x6e0c2714 // mov v20.s[1], v24.s[1]
-	MOVD        $data77<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4ef8875d // add v29.2d, v26.2d, v24.2d
-	WORD        $0x4ef8879f // add v31.2d, v28.2d, v24.2d
-	WORD        $0x4ef887db // add v27.2d, v30.2d, v24.2d
-	WORD        $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037b9 // cmhi v25.2d, v29.2d, v0.2d
-	WORD        $0x6ee037f7 // cmhi v23.2d, v31.2d, v0.2d
-	WORD        $0x6ee03776 // cmhi v22.2d, v27.2d, v0.2d
-	WORD        $0x6ee03713 // cmhi v19.2d, v24.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data78<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data79<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data80<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data82<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data83<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	WORD        $0x4e1079ff // zip2 v31.16b, v15.16b, v16.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data84<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x4e130134 // tbl v20.16b, {v9.16b}, v19.16b
-	MOVD        $data86<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161154 // tbx v20.16b, {v10.16b}, v22.16b
-	MOVD        $data87<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e170178 // tbl v24.16b, {v11.16b}, v23.16b
-	MOVD        $data88<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e191198 // tbx v24.16b, {v12.16b}, v25.16b
-	WORD        $0x6e061714 // mov v20.h[1], v24.h[1]
-	MOVD        $data89<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e1801bb // tbl v27.16b, {v13.16b}, v24.16b
-	MOVD        $data90<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d11db // tbx v27.16b, {v14.16b}, v29.16b
-	MOVD        $data91<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f01ff // tbl v31.16b, {v15.16b}, v31.16b
-	MOVD        $data92<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d121f // tbx v31.16b, {v16.16b}, v29.16b
-	WORD        $0x6e0e37fb // mov v27.h[3], v31.h[3]
-	WORD        $0x6e0c2774 // mov v20.s[1], v27.s[1]
-	MOVD        $data93<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4efb875f // add v31.2d, v26.2d, v27.2d
-	WORD        $0x4efb879d // add v29.2d, v28.2d, v27.2d
-	WORD        $0x4efb87d8 // add v24.2d, v30.2d, v27.2d
-	WORD        $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee037f9 // cmhi v25.2d, v31.2d, v0.2d
-	WORD        $0x6ee037b7 // cmhi v23.2d, v29.2d, v0.2d
-	WORD        $0x6ee03716 // cmhi v22.2d, v24.2d, v0.2d
-	WORD        $0x6ee03773 // cmhi v19.2d, v27.2d, v0.2d
-	WORD        $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
-	WORD        $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD        $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c153 // ld1r {v19.16b}, [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400553 // ld1 {v19.b}[1], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400953 // ld1 {v19.b}[2], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d53 // ld1 {v19.b}[3], [x10]
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401153 // ld1 {v19.b}[4], [x10]
-	WORD        $0x4e183f0a // mov x10, v24.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401553 // ld1 {v19.b}[5], [x10]
-	WORD        $0x4e083f6a // mov x10, v27.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401953 // ld1 {v19.b}[6], [x10]
-	WORD        $0x4e183f6a // mov x10, v27.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d53 // ld1 {v19.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e337693 // uabd v19.8b, v20.8b, v19.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data94<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140133 // tbl v19.16b, {v9.16b}, v20.16b
-	MOVD        $data95<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171153 // tbx v19.16b, {v10.16b}, v23.16b
-	MOVD        $data96<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e180176 // tbl v22.16b, {v11.16b}, v24.16b
-	MOVD        $data97<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1196 // tbx v22.16b, {v12.16b}, v27.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data98<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1901b6 // tbl v22.16b, {v13.16b}, v25.16b
-	MOVD        $data99<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11d6 // tbx v22.16b, {v14.16b}, v31.16b
-	MOVD        $data100<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d01fd // tbl v29.16b, {v15.16b}, v29.16b
-	MOVD        $data101<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b6 // mov v22.h[3], v29.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	MOVD        $data102<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd8756 // add v22.2d, v26.2d, v29.2d
-	WORD        $0x4efd879f // add v31.2d, v28.2d, v29.2d
-	WORD        $0x4efd87d9 // add v25.2d, v30.2d, v29.2d
-	WORD        $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data103<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140133 // tbl v19.16b, {v9.16b}, v20.16b
-	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e171153 // tbx v19.16b, {v10.16b}, v23.16b
-	MOVD        $data105<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e180176 // tbl v22.16b, {v11.16b}, v24.16b
-	MOVD        $data106<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e1b1196 // tbx v22.16b, {v12.16b}, v27.16b
-	WORD        $0x6e0616d3 // mov v19.h[1], v22.h[1]
-	MOVD        $data107<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e1901b6 // tbl v22.16b, {v13.16b}, v25.16b
-	MOVD        $data108<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f11d6 // tbx v22.16b, {v14.16b}, v31.16b
-	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e1d01fd // tbl v29.16b, {v15.16b}, v29.16b
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e1f121d // tbx v29.16b, {v16.16b}, v31.16b
-	WORD        $0x6e0e37b6 // mov v22.h[3], v29.h[3]
-	WORD        $0x6e0c26d3 // mov v19.s[1], v22.s[1]
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4efd8756 // add v22.2d, v26.2d, v29.2d
-	WORD        $0x4efd879f // add v31.2d, v28.2d, v29.2d
-	WORD        $0x4efd87d9 // add v25.2d, v30.2d, v29.2d
-	WORD        $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee036db // cmhi v27.2d, v22.2d, v0.2d
-	WORD        $0x6ee037f8 // cmhi v24.2d, v31.2d, v0.2d
-	WORD        $0x6ee03737 // cmhi v23.2d, v25.2d, v0.2d
-	WORD        $0x6ee037b4 // cmhi v20.2d, v29.2d, v0.2d
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
-	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
-	WORD        $0x4e083e8a // mov x10, v20.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083eca // mov x10, v22.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c154 // ld1r {v20.16b}, [x10]
-	WORD        $0x4e183eca // mov x10, v22.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400554 // ld1 {v20.b}[1], [x10]
-	WORD        $0x4e083fea // mov x10, v31.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400954 // ld1 {v20.b}[2], [x10]
-	WORD        $0x4e183fea // mov x10, v31.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d54 // ld1 {v20.b}[3], [x10]
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401154 // ld1 {v20.b}[4], [x10]
-	WORD        $0x4e183f2a // mov x10, v25.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401554 // ld1 {v20.b}[5], [x10]
-	WORD        $0x4e083faa // mov x10, v29.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401954 // ld1 {v20.b}[6], [x10]
-	WORD        $0x4e183faa // mov x10, v29.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d54 // ld1 {v20.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e347673 // uabd v19.8b, v19.8b, v20.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD        $0x6e819674 // udot v20.4s, v19.16b, v1.16b
-	WORD        $0x6ea06a91 // uadalp v17.2d, v20.4s
-	MOVD        $data112<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4e140129 // tbl v9.16b, {v9.16b}, v20.16b
-	MOVD        $data113<>(SB), R27
-	FMOVQ       (R27), F22
-	WORD        $0x4e161149 // tbx v9.16b, {v10.16b}, v22.16b
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
-	MOVD        $data115<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4e17118b // tbx v11.16b, {v12.16b}, v23.16b
-	WORD        $0x6e061569 // mov v9.h[1], v11.h[1]
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x4e0b01ac // tbl v12.16b, {v13.16b}, v11.16b
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F13
-	WORD        $0x4e0d11cc // tbx v12.16b, {v14.16b}, v13.16b
-	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x4e0e01ef // tbl v15.16b, {v15.16b}, v14.16b
-	MOVD        $data119<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x4e18120f // tbx v15.16b, {v16.16b}, v24.16b
-	WORD        $0x6e0e35ec // mov v12.h[3], v15.h[3]
-	WORD        $0x6e0c2589 // mov v9.s[1], v12.s[1]
-	MOVD        $data120<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eec874f // add v15.2d, v26.2d, v12.2d
-	WORD        $0x4eec8790 // add v16.2d, v28.2d, v12.2d
-	WORD        $0x4eec87d3 // add v19.2d, v30.2d, v12.2d
-	WORD        $0x4eec86b5 // add v21.2d, v21.2d, v12.2d
-	CBNZW       R2, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x6ee035f9 // cmhi v25.2d, v15.2d, v0.2d
-	WORD        $0x6ee0361a // cmhi v26.2d, v16.2d, v0.2d
-	WORD        $0x6ee0367b // cmhi v27.2d, v19.2d, v0.2d
-	WORD        $0x6ee036bc // cmhi v28.2d, v21.2d, v0.2d
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD        $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD        $0x6e39a739 // umaxp v25.16b, v25.16b, v25.16b
-	WORD        $0x4e083f2a // mov x10, v25.d[0]
-	CBNZ        R10, block4
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4e083dea // mov x10, v15.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x4d40c159 // ld1r {v25.16b}, [x10]
-	WORD        $0x4e183dea // mov x10, v15.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400559 // ld1 {v25.b}[1], [x10]
-	WORD        $0x4e083e0a // mov x10, v16.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d400959 // ld1 {v25.b}[2], [x10]
-	WORD        $0x4e183e0a // mov x10, v16.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d400d59 // ld1 {v25.b}[3], [x10]
-	WORD        $0x4e083e6a // mov x10, v19.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401159 // ld1 {v25.b}[4], [x10]
-	WORD        $0x4e183e6a // mov x10, v19.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401559 // ld1 {v25.b}[5], [x10]
-	WORD        $0x4e083eaa // mov x10, v21.d[0]
-	ADD         R10, R7, R10
-	WORD        $0x0d401959 // ld1 {v25.b}[6], [x10]
-	WORD        $0x4e183eaa // mov x10, v21.d[1]
-	ADD         R10, R7, R10
-	WORD        $0x0d401d59 // ld1 {v25.b}[7], [x10]
-	// loops.go:54: if x < 0 {
-	WORD        $0x2e397529 // uabd v9.8b, v9.8b, v25.8b
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	WORD        $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD        $0x6e81952f // udot v15.4s, v9.16b, v1.16b
-	WORD        $0x6ea069f1 // uadalp v17.2d, v15.4s
-	// loops.go:81: for y := range 16 {
-	ADD         $8, R9, R9
-	WORD        $0x4eb11e26 // mov v6.16b, v17.16b
-	CMP         $8, R9
-	BLS         loop33
-	JMP         rare68
-
-yield34:
-	MOVD        R6, 96(RSP)
-	MOVD        R4, 128(RSP)
-	MOVD        R5, 120(RSP)
-	MOVD        R11, 144(RSP)
-	MOVD        R9, 136(RSP)
-	MOVD        R10, 152(RSP)
-	MOVD        R3, 112(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R2, 104(RSP)
-	MOVD        152(RSP), R0
+yield10:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        R10, 56(RSP)
+	MOVD        R9, 48(RSP)
+	MOVD        R8, 40(RSP)
+	MOVD        40(RSP), R0
 	MOVD        strip_ptr+8(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 152(RSP)
+	MOVD        R0, 40(RSP)
 	CALL        yield<>(SB)
-	MOVD        152(RSP), R0
+	MOVD        40(RSP), R0
 	MOVD        strip_ptr+8(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 152(RSP)
-	MOVD        96(RSP), R6
-	MOVD        128(RSP), R4
-	MOVD        120(RSP), R5
-	MOVD        144(RSP), R11
-	MOVD        136(RSP), R9
-	MOVD        strip_len+16(FP), R1
+	MOVD        R0, 40(RSP)
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        56(RSP), R10
+	MOVD        48(RSP), R9
+	MOVD        strip_len+16(FP), R4
 	MOVD        stride_arg+24(FP), R0
-	MOVD        block_ptr+0(FP), R8
+	MOVD        block_ptr+0(FP), R5
+	WORD        $0x4f00e420 // movi v0.16b, #0x1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $16, R6
 	MOVD        strip_ptr+8(FP), R7
-	MOVD        152(RSP), R10
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        112(RSP), R3
-	FMOVQ       80(RSP), F0
-	MOVD        104(RSP), R2
-	JMP         block12
+	MOVD        40(RSP), R8
+	JMP         block4
 
-done35:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R13, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done36:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done37:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $2, R0
 	MOVD        R0, r1+40(FP)
 	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
+	MOVD        R4, r3+56(FP)
 	RET
 
-done38:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $1, R1
@@ -9806,273 +2635,6 @@ done38:
 	MOVD        R0, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
-
-done39:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done40:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done41:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done42:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done43:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done44:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done45:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done46:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done47:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done48:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done49:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done50:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done51:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done52:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done53:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done54:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done55:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done56:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done57:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done58:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done59:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done60:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done61:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done62:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done63:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R16, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done64:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-done65:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R15, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done66:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $2, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R9, r2+48(FP)
-	MOVD        $16, R0
-	MOVD        R0, r3+56(FP)
-	RET
-
-done67:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	MOVD        R0, r3+56(FP)
-	RET
-
-rare68:
-	MOVD        $data85<>(SB), R27
-	FMOVQ       (R27), F19
-	JMP         block5
 
 // func lanesLowerNEON(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesLowerNEON(SB), NOSPLIT, $32-56
@@ -10105,9 +2667,9 @@ TEXT ·lanesLowerNEON(SB), NOSPLIT, $32-56
 	SUB         $64, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e741 // movi v1.16b, #0x5a
-	WORD        $0x4f02e420 // movi v0.16b, #0x41
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
+	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
 loop1:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -10120,39 +2682,33 @@ loop2:
 	// loops.go:98: c := text[i]
 	ADD         R4, R5, R8
 	WORD        $0xad401103 // ldp q3, q4, [x8]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x6e203c65 // cmhs v5.16b, v3.16b, v0.16b
-	WORD        $0x6e203c86 // cmhs v6.16b, v4.16b, v0.16b
-	WORD        $0x6e233c27 // cmhs v7.16b, v1.16b, v3.16b
-	WORD        $0x6e243c28 // cmhs v8.16b, v1.16b, v4.16b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e228469 // add v9.16b, v3.16b, v2.16b
-	WORD        $0x4e22848a // add v10.16b, v4.16b, v2.16b
+	WORD        $0x4e208465 // add v5.16b, v3.16b, v0.16b
+	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD        $0x6e641d46 // bsl v6.16b, v10.16b, v4.16b
+	WORD        $0x4e218467 // add v7.16b, v3.16b, v1.16b
+	WORD        $0x4e218488 // add v8.16b, v4.16b, v1.16b
+	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
+	WORD        $0x4e283448 // cmgt v8.16b, v2.16b, v8.16b
+	WORD        $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	WORD        $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
 	// loops.go:102: dst[i] = c
 	ADD         R4, R6, R9
-	WORD        $0xad001925 // stp q5, q6, [x9]
+	WORD        $0xad002127 // stp q7, q8, [x9]
 	// loops.go:98: c := text[i]
 	WORD        $0xad411103 // ldp q3, q4, [x8,#32]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x6e203c65 // cmhs v5.16b, v3.16b, v0.16b
-	WORD        $0x6e203c86 // cmhs v6.16b, v4.16b, v0.16b
-	WORD        $0x6e233c27 // cmhs v7.16b, v1.16b, v3.16b
-	WORD        $0x6e243c28 // cmhs v8.16b, v1.16b, v4.16b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e228469 // add v9.16b, v3.16b, v2.16b
-	WORD        $0x4e22848a // add v10.16b, v4.16b, v2.16b
+	WORD        $0x4e208465 // add v5.16b, v3.16b, v0.16b
+	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD        $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD        $0x6e641d46 // bsl v6.16b, v10.16b, v4.16b
+	WORD        $0x4e218467 // add v7.16b, v3.16b, v1.16b
+	WORD        $0x4e218488 // add v8.16b, v4.16b, v1.16b
+	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
+	WORD        $0x4e283448 // cmgt v8.16b, v2.16b, v8.16b
+	WORD        $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	WORD        $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
 	// loops.go:102: dst[i] = c
-	WORD        $0xad011925 // stp q5, q6, [x9,#32]
+	WORD        $0xad012127 // stp q7, q8, [x9,#32]
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	ADD         $64, R4, R4
 	CMP         R7, R4
@@ -10170,23 +2726,21 @@ block3:
 	SUB         $16, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e741 // movi v1.16b, #0x5a
-	WORD        $0x4f02e420 // movi v0.16b, #0x41
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
+	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
 loop4:
 	// loops.go:98: c := text[i]
 	WORD        $0x3ce468a3 // ldr q3, [x5,x4]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x6e203c64 // cmhs v4.16b, v3.16b, v0.16b
-	WORD        $0x6e233c25 // cmhs v5.16b, v1.16b, v3.16b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e228466 // add v6.16b, v3.16b, v2.16b
+	WORD        $0x4e208464 // add v4.16b, v3.16b, v0.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD        $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD        $0x4e218465 // add v5.16b, v3.16b, v1.16b
+	WORD        $0x4e253445 // cmgt v5.16b, v2.16b, v5.16b
+	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	// loops.go:102: dst[i] = c
-	WORD        $0x3ca468c4 // str q4, [x6,x4]
+	WORD        $0x3ca468c5 // str q5, [x6,x4]
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	ADD         $16, R4, R4
 	CMP         R3, R4
@@ -10202,20 +2756,18 @@ block5:
 	// loops.go:98: c := text[i]
 	MOVD        text_ptr+16(FP), R5
 	WORD        $0xfc6468a0 // ldr d0, [x5,x4]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
-	WORD        $0x4f02e743 // movi v3.16b, #0x5a
-	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
-	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
+	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	// loops.go:102: dst[i] = c
 	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xfc2468c2 // str d2, [x6,x4]
+	WORD        $0xfc2468c4 // str d4, [x6,x4]
 	ADD         $8, R4, R4
 
 block6:
@@ -10225,20 +2777,18 @@ block6:
 	// loops.go:98: c := text[i]
 	MOVD        text_ptr+16(FP), R5
 	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x2e213c02 // cmhs v2.8b, v0.8b, v1.8b
-	WORD        $0x4f02e743 // movi v3.16b, #0x5a
-	WORD        $0x2e203c64 // cmhs v4.8b, v3.8b, v0.8b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x0e241c42 // and v2.8b, v2.8b, v4.8b
-	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
+	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	// loops.go:102: dst[i] = c
 	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xbc2468c2 // str s2, [x6,x4]
+	WORD        $0xbc2468c4 // str s4, [x6,x4]
 	ADD         $4, R4, R4
 
 block7:
@@ -10248,20 +2798,18 @@ block7:
 	// loops.go:98: c := text[i]
 	MOVD        text_ptr+16(FP), R5
 	WORD        $0x7c6468a0 // ldr h0, [x5,x4]
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x2e213c01 // cmhs v1.8b, v0.8b, v1.8b
-	WORD        $0x4f02e743 // movi v3.16b, #0x5a
-	WORD        $0x2e203c62 // cmhs v2.8b, v3.8b, v0.8b
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e405 // movi v5.16b, #0x20
-	WORD        $0x0e258403 // add v3.8b, v0.8b, v5.8b
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
-	WORD        $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x0e238402 // add v2.8b, v0.8b, v3.8b
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x0e2234a2 // cmgt v2.8b, v5.8b, v2.8b
+	WORD        $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	// loops.go:102: dst[i] = c
 	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x7c2468c1 // str h1, [x6,x4]
+	WORD        $0x7c2468c2 // str h2, [x6,x4]
 	ADD         $2, R4, R4
 
 block8:
@@ -10324,9 +2872,9 @@ rare13:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f02e741 // movi v1.16b, #0x5a
-	WORD        $0x4f02e420 // movi v0.16b, #0x41
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
+	WORD        $0x4f01e400 // movi v0.16b, #0x20
 	MOVD        16(RSP), R4
 	MOVD        32(RSP), R3
 	MOVD        24(RSP), R2
@@ -10356,19 +2904,632 @@ done16:
 	MOVD        R0, r2+48(FP)
 	RET
 
+// func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// loops.go:111: for _, c := range text {
+	MOVD        text_len+8(FP), R0
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done11
+	// loops.go:111: for _, c := range text {
+	MOVD        $0, R1
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// loops.go:111: for _, c := range text {
+	CMP         $16, R0
+	BLO         block6
+	// loops.go:111: for _, c := range text {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $64, R0
+	BLO         block3
+	// loops.go:111: for _, c := range text {
+	SUB         $64, R0, R1
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e426 // movi v6.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	WORD        $0x4f00e523 // movi v3.16b, #0x9
+
+loop1:
+	// loops.go:111: for _, c := range text {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// loops.go:111: for _, c := range text {
+	ADD         R2, R3, R5
+	WORD        $0xad4020a7 // ldp q7, q8, [x5]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e278c69 // cmeq v9.16b, v3.16b, v7.16b
+	WORD        $0x6e278c8a // cmeq v10.16b, v4.16b, v7.16b
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x6e2058e9 // mvn v9.16b, v7.16b
+	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
+	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
+	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
+	WORD        $0x6e288c67 // cmeq v7.16b, v3.16b, v8.16b
+	WORD        $0x6e288c8a // cmeq v10.16b, v4.16b, v8.16b
+	WORD        $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD        $0x6e087929 // ext v9.16b, v9.16b, v8.16b, #15
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
+	WORD        $0x6ea068e2 // uadalp v2.2d, v7.4s
+	// loops.go:111: for _, c := range text {
+	WORD        $0xad4124a7 // ldp q7, q9, [x5,#32]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e278c6a // cmeq v10.16b, v3.16b, v7.16b
+	WORD        $0x6e278c8b // cmeq v11.16b, v4.16b, v7.16b
+	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD        $0x6e2058ea // mvn v10.16b, v7.16b
+	WORD        $0x6e0a7908 // ext v8.16b, v8.16b, v10.16b, #15
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
+	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
+	WORD        $0x6e298c67 // cmeq v7.16b, v3.16b, v9.16b
+	WORD        $0x6e298c88 // cmeq v8.16b, v4.16b, v9.16b
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x6e298ca8 // cmeq v8.16b, v5.16b, v9.16b
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD        $0x6e2058e0 // mvn v0.16b, v7.16b
+	WORD        $0x6e007948 // ext v8.16b, v10.16b, v0.16b, #15
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
+	WORD        $0x6ea068e2 // uadalp v2.2d, v7.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $64, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// loops.go:111: for _, c := range text {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// loops.go:111: for _, c := range text {
+	SUB         R2, R0, R1
+	CMP         $16, R1
+	BLO         block5
+	// loops.go:111: for _, c := range text {
+	SUB         $16, R0, R1
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e426 // movi v6.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	WORD        $0x4f00e523 // movi v3.16b, #0x9
+
+loop4:
+	// loops.go:111: for _, c := range text {
+	WORD        $0x3ce26867 // ldr q7, [x3,x2]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e278c68 // cmeq v8.16b, v3.16b, v7.16b
+	WORD        $0x6e278c89 // cmeq v9.16b, v4.16b, v7.16b
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD        $0x6e278ca7 // cmeq v7.16b, v5.16b, v7.16b
+	WORD        $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD        $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD        $0x6e087809 // ext v9.16b, v0.16b, v8.16b, #15
+	WORD        $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD        $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
+	WORD        $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD        $0x6e6028e7 // uaddlp v7.4s, v7.8h
+	WORD        $0x6ea068e1 // uadalp v1.2d, v7.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $16, R2, R2
+	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+	CMP         R1, R2
+	BLS         loop4
+	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
+
+block5:
+	// loops.go:111: for _, c := range text {
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x0e023c01 // umov w1, v0.h[0]
+	AND         $32768, R1, R1
+	CMP         $0, R1
+	CSET        NE, R1
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+
+block6:
+	// loops.go:111: for _, c := range text {
+	SUB         R2, R0, R4
+	CMP         $4, R4
+	BLO         block8
+	// loops.go:111: for _, c := range text {
+	SUB         $4, R0, R4
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	MOVD        $-1, R5
+	CMPW        $0, R1
+	CSEL        NE, R5, ZR, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        text_ptr+0(FP), R1
+	WORD        $0x4f00e428 // movi v8.16b, #0x1
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	WORD        $0x4f00e523 // movi v3.16b, #0x9
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop7:
+	// loops.go:111: for _, c := range text {
+	WORD        $0xbc626829 // ldr s9, [x1,x2]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x2e298c6a // cmeq v10.8b, v3.8b, v9.8b
+	WORD        $0x2e298c8b // cmeq v11.8b, v4.8b, v9.8b
+	WORD        $0x0eab1d4a // orr v10.8b, v10.8b, v11.8b
+	WORD        $0x2e298ca9 // cmeq v9.8b, v5.8b, v9.8b
+	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
+	WORD        $0x4e06000a // tbl v10.16b, {v0.16b}, v6.16b
+	WORD        $0x2e205920 // mvn v0.8b, v9.8b
+	WORD        $0x4e07100a // tbx v10.16b, {v0.16b}, v7.16b
+	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
+	WORD        $0x0e691d09 // bic v9.8b, v8.8b, v9.8b
+	WORD        $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD        $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD        $0x2ea91021 // uaddw v1.2d, v1.2d, v9.2s
+	WORD        $0x6ea91042 // uaddw2 v2.2d, v2.2d, v9.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $4, R2, R2
+	CMP         R4, R2
+	BLS         loop7
+	// loops.go:111: for _, c := range text {
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c04 // umov w4, v0.b[0]
+	AND         $8, R4, R4
+	CMP         $0, R4
+	CSET        NE, R4
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c05 // mov x5, v0.d[0]
+	ADD         R5, R3, R3
+	MOVD        R4, R1
+
+block8:
+	// loops.go:111: for _, c := range text {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        text_ptr+0(FP), R4
+
+loop9:
+	// loops.go:111: for _, c := range text {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// loops.go:111: for _, c := range text {
+	MOVBU       (R4)(R2), R5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	CMPW        $9, R5
+	CSET        EQ, R6
+	CMPW        $10, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CMPW        $32, R5
+	CSET        EQ, R5
+	ORR         R5, R6, R5
+	CMPW        $0, R1
+	CSET        EQ, R6
+	EOR         $1, R5, R1
+	CMPW        $0, R5
+	CSEL        EQ, R6, ZR, R5
+	MOVBU       R5, R5
+	ADD         R5, R3, R3
+	// loops.go:111: for _, c := range text {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVD        R3, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	RET
+
+rare12:
+	// loops.go:111: for _, c := range text {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F2, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e426 // movi v6.16b, #0x1
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	WORD        $0x4f00e523 // movi v3.16b, #0x9
+	MOVD        80(RSP), R2
+	FMOVQ       16(RSP), F2
+	FMOVQ       32(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        72(RSP), R1
+	MOVD        64(RSP), R3
+	MOVD        80(RSP), R2
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+// func lanesWordsNEONDotProduct(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesWordsNEONDotProduct(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// loops.go:111: for _, c := range text {
+	MOVD        text_len+8(FP), R0
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done11
+	// loops.go:111: for _, c := range text {
+	MOVD        $0, R1
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block8
+	// loops.go:111: for _, c := range text {
+	CMP         $16, R0
+	BLO         block6
+	// loops.go:111: for _, c := range text {
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CMP         $64, R0
+	BLO         block3
+	// loops.go:111: for _, c := range text {
+	SUB         $64, R0, R1
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e406 // movi v6.16b, #0x20
+	WORD        $0x4f00e545 // movi v5.16b, #0xa
+	WORD        $0x4f00e524 // movi v4.16b, #0x9
+
+loop1:
+	// loops.go:111: for _, c := range text {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// loops.go:111: for _, c := range text {
+	ADD         R2, R3, R5
+	WORD        $0xad4024a8 // ldp q8, q9, [x5]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e288c8a // cmeq v10.16b, v4.16b, v8.16b
+	WORD        $0x6e288cab // cmeq v11.16b, v5.16b, v8.16b
+	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
+	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD        $0x6e20590a // mvn v10.16b, v8.16b
+	WORD        $0x6e0a780b // ext v11.16b, v0.16b, v10.16b, #15
+	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD        $0x4ea71ceb // mov v11.16b, v7.16b
+	WORD        $0x6e83950b // udot v11.4s, v8.16b, v3.16b
+	WORD        $0x6ea06961 // uadalp v1.2d, v11.4s
+	WORD        $0x6e298c88 // cmeq v8.16b, v4.16b, v9.16b
+	WORD        $0x6e298cab // cmeq v11.16b, v5.16b, v9.16b
+	WORD        $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD        $0x6e298cc9 // cmeq v9.16b, v6.16b, v9.16b
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD        $0x6e205909 // mvn v9.16b, v8.16b
+	WORD        $0x6e09794a // ext v10.16b, v10.16b, v9.16b, #15
+	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD        $0x4ea71cea // mov v10.16b, v7.16b
+	WORD        $0x6e83950a // udot v10.4s, v8.16b, v3.16b
+	WORD        $0x6ea06942 // uadalp v2.2d, v10.4s
+	// loops.go:111: for _, c := range text {
+	WORD        $0xad4128a8 // ldp q8, q10, [x5,#32]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e288c8b // cmeq v11.16b, v4.16b, v8.16b
+	WORD        $0x6e288cac // cmeq v12.16b, v5.16b, v8.16b
+	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
+	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD        $0x6e20590b // mvn v11.16b, v8.16b
+	WORD        $0x6e0b7929 // ext v9.16b, v9.16b, v11.16b, #15
+	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD        $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD        $0x6e839509 // udot v9.4s, v8.16b, v3.16b
+	WORD        $0x6ea06921 // uadalp v1.2d, v9.4s
+	WORD        $0x6e2a8c88 // cmeq v8.16b, v4.16b, v10.16b
+	WORD        $0x6e2a8ca9 // cmeq v9.16b, v5.16b, v10.16b
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD        $0x6e2a8cc9 // cmeq v9.16b, v6.16b, v10.16b
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD        $0x6e205900 // mvn v0.16b, v8.16b
+	WORD        $0x6e007969 // ext v9.16b, v11.16b, v0.16b, #15
+	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD        $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD        $0x6e839509 // udot v9.4s, v8.16b, v3.16b
+	WORD        $0x6ea06922 // uadalp v2.2d, v9.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $64, R2, R2
+	CMP         R4, R2
+	BLS         loop2
+	// loops.go:111: for _, c := range text {
+	CMP         R1, R2
+	BLS         rare12
+
+block3:
+	// loops.go:111: for _, c := range text {
+	SUB         R2, R0, R1
+	CMP         $16, R1
+	BLO         block5
+	// loops.go:111: for _, c := range text {
+	SUB         $16, R0, R1
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e406 // movi v6.16b, #0x20
+	WORD        $0x4f00e545 // movi v5.16b, #0xa
+	WORD        $0x4f00e524 // movi v4.16b, #0x9
+
+loop4:
+	// loops.go:111: for _, c := range text {
+	WORD        $0x3ce26868 // ldr q8, [x3,x2]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x6e288c89 // cmeq v9.16b, v4.16b, v8.16b
+	WORD        $0x6e288caa // cmeq v10.16b, v5.16b, v8.16b
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD        $0x6e288cc8 // cmeq v8.16b, v6.16b, v8.16b
+	WORD        $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD        $0x6e205909 // mvn v9.16b, v8.16b
+	WORD        $0x6e09780a // ext v10.16b, v0.16b, v9.16b, #15
+	WORD        $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD        $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD        $0x4ea71cea // mov v10.16b, v7.16b
+	WORD        $0x6e83950a // udot v10.4s, v8.16b, v3.16b
+	WORD        $0x6ea06941 // uadalp v1.2d, v10.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $16, R2, R2
+	WORD        $0x4ea91d20 // mov v0.16b, v9.16b
+	CMP         R1, R2
+	BLS         loop4
+	WORD        $0x4ea91d20 // mov v0.16b, v9.16b
+
+block5:
+	// loops.go:111: for _, c := range text {
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x0e023c01 // umov w1, v0.h[0]
+	AND         $32768, R1, R1
+	CMP         $0, R1
+	CSET        NE, R1
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+
+block6:
+	// loops.go:111: for _, c := range text {
+	SUB         R2, R0, R4
+	CMP         $4, R4
+	BLO         block8
+	// loops.go:111: for _, c := range text {
+	SUB         $4, R0, R4
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	MOVD        $-1, R5
+	CMPW        $0, R1
+	CSEL        NE, R5, ZR, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        text_ptr+0(FP), R1
+	WORD        $0x4f00e428 // movi v8.16b, #0x1
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4f01e405 // movi v5.16b, #0x20
+	WORD        $0x4f00e544 // movi v4.16b, #0xa
+	WORD        $0x4f00e523 // movi v3.16b, #0x9
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+
+loop7:
+	// loops.go:111: for _, c := range text {
+	WORD        $0xbc626829 // ldr s9, [x1,x2]
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	WORD        $0x2e298c6a // cmeq v10.8b, v3.8b, v9.8b
+	WORD        $0x2e298c8b // cmeq v11.8b, v4.8b, v9.8b
+	WORD        $0x0eab1d4a // orr v10.8b, v10.8b, v11.8b
+	WORD        $0x2e298ca9 // cmeq v9.8b, v5.8b, v9.8b
+	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
+	WORD        $0x4e06000a // tbl v10.16b, {v0.16b}, v6.16b
+	WORD        $0x2e205920 // mvn v0.8b, v9.8b
+	WORD        $0x4e07100a // tbx v10.16b, {v0.16b}, v7.16b
+	WORD        $0x0ea91d49 // orr v9.8b, v10.8b, v9.8b
+	WORD        $0x0e691d09 // bic v9.8b, v8.8b, v9.8b
+	WORD        $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD        $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD        $0x2ea91021 // uaddw v1.2d, v1.2d, v9.2s
+	WORD        $0x6ea91042 // uaddw2 v2.2d, v2.2d, v9.4s
+	// loops.go:111: for _, c := range text {
+	ADD         $4, R2, R2
+	CMP         R4, R2
+	BLS         loop7
+	// loops.go:111: for _, c := range text {
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c04 // umov w4, v0.b[0]
+	AND         $8, R4, R4
+	CMP         $0, R4
+	CSET        NE, R4
+	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c05 // mov x5, v0.d[0]
+	ADD         R5, R3, R3
+	MOVD        R4, R1
+
+block8:
+	// loops.go:111: for _, c := range text {
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        text_ptr+0(FP), R4
+
+loop9:
+	// loops.go:111: for _, c := range text {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield13
+
+block10:
+	CMP         R0, R2
+	BHS         done14
+	// loops.go:111: for _, c := range text {
+	MOVBU       (R4)(R2), R5
+	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
+	CMPW        $9, R5
+	CSET        EQ, R6
+	CMPW        $10, R5
+	CSET        EQ, R7
+	ORR         R7, R6, R6
+	CMPW        $32, R5
+	CSET        EQ, R5
+	ORR         R5, R6, R5
+	CMPW        $0, R1
+	CSET        EQ, R6
+	EOR         $1, R5, R1
+	CMPW        $0, R5
+	CSEL        EQ, R6, ZR, R5
+	MOVBU       R5, R5
+	ADD         R5, R3, R3
+	// loops.go:111: for _, c := range text {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
+
+done11:
+	MOVD        R3, r0+16(FP)
+	MOVD        $0, R1
+	MOVD        R1, r1+24(FP)
+	RET
+
+rare12:
+	// loops.go:111: for _, c := range text {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R2, 80(RSP)
+	FMOVQ       F2, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R1, 88(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R3
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4f01e406 // movi v6.16b, #0x20
+	WORD        $0x4f00e545 // movi v5.16b, #0xa
+	WORD        $0x4f00e524 // movi v4.16b, #0x9
+	MOVD        80(RSP), R2
+	FMOVQ       16(RSP), F2
+	FMOVQ       32(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R1
+	JMP         loop1
+
+yield13:
+	MOVD        R1, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        72(RSP), R1
+	MOVD        64(RSP), R3
+	MOVD        80(RSP), R2
+	MOVD        text_len+8(FP), R0
+	MOVD        text_ptr+0(FP), R4
+	JMP         block10
+
+done14:
+	MOVD        $0, R1
+	MOVD        R1, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R2, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
 // func lanesChecksumNEON(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesChecksumNEON(SB), NOSPLIT, $112-48
 	NO_LOCAL_POINTERS
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        packet_len+8(FP), R0
 	MOVD        $0, R2
 	CMP         $1, R0
 	BLE         block13
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        $0, R1
 	CMP         $0, R0
 	BLS         block10
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $1, R0, R1
 	SUB         $1, R1, R1
 	UBFX        $1, R1, $63, R1
@@ -10382,13 +3543,13 @@ TEXT ·lanesChecksumNEON(SB), NOSPLIT, $112-48
 	MOVD        $0, R3
 	CMP         $4, R1
 	BLO         block9
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMP         $16, R1
 	BLO         block7
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMP         $64, R1
 	BLO         block3
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $64, R1, R2
 	MOVD        packet_ptr+0(FP), R4
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -10397,14 +3558,14 @@ TEXT ·lanesChecksumNEON(SB), NOSPLIT, $112-48
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 loop1:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ORR         $16383, R3, R5
 	CMP         R5, R2
 	CSEL        LO, R2, R5, R5
 	PCALIGN     $16
 
 loop2:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R6
 	WORD        $0xad4014c4 // ldp q4, q5, [x6]
 	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
@@ -10458,11 +3619,11 @@ loop2:
 	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	WORD        $0x6e6068a2 // uadalp v2.4s, v5.8h
 	WORD        $0x6e606883 // uadalp v3.4s, v4.8h
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $64, R3, R3
 	CMP         R5, R3
 	BLS         loop2
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMP         R2, R3
 	BHI         block4
 	JMP         rare18
@@ -10474,16 +3635,16 @@ block3:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 block4:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         R3, R1, R2
 	CMP         $16, R2
 	BLO         block6
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $16, R1, R2
 	MOVD        packet_ptr+0(FP), R4
 
 loop5:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R5
 	WORD        $0xad4014a4 // ldp q4, q5, [x5]
 	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
@@ -10498,13 +3659,13 @@ loop5:
 	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	WORD        $0x6e6068a0 // uadalp v0.4s, v5.8h
 	WORD        $0x6e606881 // uadalp v1.4s, v4.8h
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $16, R3, R3
 	CMP         R2, R3
 	BLS         loop5
 
 block6:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -10515,17 +3676,17 @@ block6:
 	WORD        $0x0e043c02 // mov w2, v0.s[0]
 
 block7:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         R3, R1, R4
 	CMP         $4, R4
 	BLO         block9
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $4, R1, R1
 	MOVD        packet_ptr+0(FP), R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop8:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R5
 	WORD        $0xfd4000a1 // ldr d1, [x5]
 	WORD        $0x4e011822 // uzp1 v2.16b, v1.16b, v1.16b
@@ -10535,59 +3696,59 @@ loop8:
 	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD        $0x0ea11c41 // orr v1.8b, v2.8b, v1.8b
 	WORD        $0x6e606820 // uadalp v0.4s, v1.8h
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $4, R3, R3
 	CMP         R1, R3
 	BLS         loop8
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x0e043c01 // mov w1, v0.s[0]
 	ADD         R1, R2, R2
 
 block9:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $1, R3, R1
 	LSL         $1, R1, R1
 	ADD         $3, R1, R1
 	CMP         R0, R1
 	BGE         block13
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LSL         $1, R3, R1
 
 block10:
 	MOVD        packet_ptr+0(FP), R4
 
 loop11:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
 	BLS         yield19
 
 block12:
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	CMP         R0, R1
 	BHS         done21
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R1, R4, R3
 	MOVBU       (R4)(R1), R5
 	LSL         $8, R5, R5
 	ADD         $1, R1, R6
 	CMP         R0, R6
 	BHS         done20
-	// loops.go:125: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVBU       1(R3), R3
 	ORR         R5, R3, R3
 	MOVHU       R3, R3
 	ADD         R3, R2, R2
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $3, R1, R3
 	ADD         $2, R1, R1
 	CMP         R0, R3
 	BLT         loop11
 
 block13:
-	// loops.go:127: if len(packet)%2 == 1 {
+	// loops.go:129: if len(packet)%2 == 1 {
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
 	ADD         R1, R0, R1
@@ -10595,38 +3756,38 @@ block13:
 	SUB         R1<<1, R0, R1
 	CMP         $1, R1
 	BNE         block14
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	SUB         $1, R0, R1
 	CMP         R0, R1
 	BHS         done22
-	// loops.go:128: sum += uint32(packet[len(packet)-1]) << 8
+	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	MOVD        packet_ptr+0(FP), R4
 	ADD         R0, R4, R0
 	MOVBU       -1(R0), R0
 	ADDW        R0<<8, R2, R2
 
 block14:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	MOVD        $65535, R0
 	CMPW        R0, R2
 	BLS         done17
 
 loop15:
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield23
 
 block16:
-	// loops.go:131: sum = sum>>16 + sum&0xffff
+	// loops.go:133: sum = sum>>16 + sum&0xffff
 	AND         $65535, R2, R1
 	ADDW        R2>>16, R1, R2
-	// loops.go:130: for sum > 0xffff {
+	// loops.go:132: for sum > 0xffff {
 	CMPW        R0, R2
 	BHI         loop15
 
 done17:
-	// loops.go:133: return ^uint16(sum)
+	// loops.go:135: return ^uint16(sum)
 	MVN         R2, R0
 	MOVHU       R0, r0+16(FP)
 	MOVD        $0, R1
@@ -10634,7 +3795,7 @@ done17:
 	RET
 
 rare18:
-	// loops.go:124: for i := 0; i+1 < len(packet); i += 2 {
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
@@ -10702,9 +3863,9 @@ yield23:
 	JMP         block16
 
 // func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $56-48
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
-	// loops.go:139: func unmask(payload []byte, key [4]byte) {
+	// loops.go:141: func unmask(payload []byte, key [4]byte) {
 	MOVD        key_ptr+16(FP), R0
 	MOVBU       0(R0), R1
 	MOVBU       1(R0), R2
@@ -10716,671 +3877,350 @@ TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $56-48
 	MOVBU       R2, 17(RSP)
 	MOVBU       R3, 18(RSP)
 	MOVBU       R0, 19(RSP)
-	// loops.go:140: for i := range payload {
+	// loops.go:142: for i := range payload {
 	MOVD        payload_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done10
-	// loops.go:140: for i := range payload {
-	MOVD        $2147483648, R1
-	CMP         R1, R0
-	CSEL        LO, R0, R1, R1
-	MOVD        $0, R3
-	CMP         $4, R1
-	BLO         block7
-	// loops.go:140: for i := range payload {
-	CMP         $16, R1
+	BLE         done11
+	// loops.go:142: for i := range payload {
+	MOVD        $0, R2
+	CMP         $16, R0
 	BLO         block5
-	// loops.go:140: for i := range payload {
-	CMP         $64, R1
+	// loops.go:142: for i := range payload {
+	CMP         $64, R0
 	BLO         block3
-	// loops.go:140: for i := range payload {
-	SUB         $64, R1, R2
-	// loops.go:141: payload[i] ^= key[i%4]
+	// loops.go:142: for i := range payload {
+	SUB         $64, R0, R1
+	// loops.go:143: payload[i] ^= key[i%4]
 	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f000462 // movi v2.4s, #0x3
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data123<>(SB), R27
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data124<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F7
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F3
 
 loop1:
-	// loops.go:140: for i := range payload {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
+	// loops.go:142: for i := range payload {
+	ORR         $16383, R2, R4
+	CMP         R4, R1
+	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e040c68 // dup v8.4s, w3
-	WORD        $0x4ea38509 // add v9.4s, v8.4s, v3.4s
-	WORD        $0x4ea4850a // add v10.4s, v8.4s, v4.4s
-	WORD        $0x4ea5850b // add v11.4s, v8.4s, v5.4s
-	WORD        $0x4f21052c // sshr v12.4s, v9.4s, #31
-	WORD        $0x4f21054d // sshr v13.4s, v10.4s, #31
-	WORD        $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD        $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD        $0x4eac852c // add v12.4s, v9.4s, v12.4s
-	WORD        $0x4ead854d // add v13.4s, v10.4s, v13.4s
-	WORD        $0x4f3e058c // sshr v12.4s, v12.4s, #2
-	WORD        $0x4f3e05ad // sshr v13.4s, v13.4s, #2
-	WORD        $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD        $0x4f2255ad // shl v13.4s, v13.4s, #2
-	WORD        $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD        $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD        $0x0f20a52c // sxtl v12.2d, v9.2s
-	WORD        $0x4f20a52d // sxtl2 v13.2d, v9.4s
-	WORD        $0x0f20a54e // sxtl v14.2d, v10.2s
-	WORD        $0x4f20a54f // sxtl2 v15.2d, v10.4s
-	WORD        $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
-	WORD        $0x6ee135ad // cmhi v13.2d, v13.2d, v1.2d
-	WORD        $0x6ee135ce // cmhi v14.2d, v14.2d, v1.2d
-	WORD        $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4ea6850d // add v13.4s, v8.4s, v6.4s
-	WORD        $0x4ea7850e // add v14.4s, v8.4s, v7.4s
-	WORD        $0x4f21056f // sshr v15.4s, v11.4s, #31
-	WORD        $0x4f2105b0 // sshr v16.4s, v13.4s, #31
-	WORD        $0x4f2105d1 // sshr v17.4s, v14.4s, #31
-	WORD        $0x4e221def // and v15.16b, v15.16b, v2.16b
-	WORD        $0x4e221e10 // and v16.16b, v16.16b, v2.16b
-	WORD        $0x4eaf856f // add v15.4s, v11.4s, v15.4s
-	WORD        $0x4eb085b0 // add v16.4s, v13.4s, v16.4s
-	WORD        $0x4f3e05ef // sshr v15.4s, v15.4s, #2
-	WORD        $0x4f3e0610 // sshr v16.4s, v16.4s, #2
-	WORD        $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD        $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD        $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD        $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	WORD        $0x0f20a56f // sxtl v15.2d, v11.2s
-	WORD        $0x4f20a570 // sxtl2 v16.2d, v11.4s
-	WORD        $0x0f20a5b2 // sxtl v18.2d, v13.2s
-	WORD        $0x4f20a5b3 // sxtl2 v19.2d, v13.4s
-	WORD        $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD        $0x6ee13610 // cmhi v16.2d, v16.2d, v1.2d
-	WORD        $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD        $0x6ee13673 // cmhi v19.2d, v19.2d, v1.2d
-	WORD        $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD        $0x4eb31e50 // orr v16.16b, v18.16b, v19.16b
-	WORD        $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD        $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F15
-	WORD        $0x4eaf8510 // add v16.4s, v8.4s, v15.4s
-	MOVD        $data127<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4eb28513 // add v19.4s, v8.4s, v18.4s
-	WORD        $0x4f210614 // sshr v20.4s, v16.4s, #31
-	WORD        $0x4f210675 // sshr v21.4s, v19.4s, #31
-	WORD        $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	WORD        $0x4e221e94 // and v20.16b, v20.16b, v2.16b
-	WORD        $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
-	WORD        $0x4eb185d1 // add v17.4s, v14.4s, v17.4s
-	WORD        $0x4eb48614 // add v20.4s, v16.4s, v20.4s
-	WORD        $0x4eb58675 // add v21.4s, v19.4s, v21.4s
-	WORD        $0x4f3e0631 // sshr v17.4s, v17.4s, #2
-	WORD        $0x4f3e0694 // sshr v20.4s, v20.4s, #2
-	WORD        $0x4f225631 // shl v17.4s, v17.4s, #2
-	WORD        $0x4f225694 // shl v20.4s, v20.4s, #2
-	WORD        $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD        $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	WORD        $0x0f20a5d1 // sxtl v17.2d, v14.2s
-	WORD        $0x4f20a5d4 // sxtl2 v20.2d, v14.4s
-	WORD        $0x0f20a616 // sxtl v22.2d, v16.2s
-	WORD        $0x4f20a617 // sxtl2 v23.2d, v16.4s
-	WORD        $0x6ee13631 // cmhi v17.2d, v17.2d, v1.2d
-	WORD        $0x6ee13694 // cmhi v20.2d, v20.2d, v1.2d
-	WORD        $0x6ee136d6 // cmhi v22.2d, v22.2d, v1.2d
-	WORD        $0x6ee136f7 // cmhi v23.2d, v23.2d, v1.2d
-	WORD        $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	WORD        $0x4eb71ed4 // orr v20.16b, v22.16b, v23.16b
-	WORD        $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	MOVD        $data128<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x4eb48516 // add v22.4s, v8.4s, v20.4s
-	MOVD        $data129<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4eb78518 // add v24.4s, v8.4s, v23.4s
-	WORD        $0x4f2106d9 // sshr v25.4s, v22.4s, #31
-	WORD        $0x4f21071a // sshr v26.4s, v24.4s, #31
-	WORD        $0x4e221f39 // and v25.16b, v25.16b, v2.16b
-	WORD        $0x4e221f5a // and v26.16b, v26.16b, v2.16b
-	WORD        $0x4eb986d9 // add v25.4s, v22.4s, v25.4s
-	WORD        $0x4eba871a // add v26.4s, v24.4s, v26.4s
-	WORD        $0x4f3e06b5 // sshr v21.4s, v21.4s, #2
-	WORD        $0x4f3e0739 // sshr v25.4s, v25.4s, #2
-	WORD        $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD        $0x4f225739 // shl v25.4s, v25.4s, #2
-	WORD        $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
-	WORD        $0x6eb986d5 // sub v21.4s, v22.4s, v25.4s
-	WORD        $0x0f20a676 // sxtl v22.2d, v19.2s
-	WORD        $0x4f20a679 // sxtl2 v25.2d, v19.4s
-	WORD        $0x0f20a6bb // sxtl v27.2d, v21.2s
-	WORD        $0x4f20a6bc // sxtl2 v28.2d, v21.4s
-	WORD        $0x6ee136d6 // cmhi v22.2d, v22.2d, v1.2d
-	WORD        $0x6ee13739 // cmhi v25.2d, v25.2d, v1.2d
-	WORD        $0x6ee1377b // cmhi v27.2d, v27.2d, v1.2d
-	WORD        $0x6ee1379c // cmhi v28.2d, v28.2d, v1.2d
-	WORD        $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD        $0x4ebc1f79 // orr v25.16b, v27.16b, v28.16b
-	WORD        $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD        $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	WORD        $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	MOVD        $data130<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4eb18516 // add v22.4s, v8.4s, v17.4s
-	MOVD        $data131<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4eb9851b // add v27.4s, v8.4s, v25.4s
-	WORD        $0x4f2106dc // sshr v28.4s, v22.4s, #31
-	WORD        $0x4f21077d // sshr v29.4s, v27.4s, #31
-	WORD        $0x4e221f9c // and v28.16b, v28.16b, v2.16b
-	WORD        $0x4e221fbd // and v29.16b, v29.16b, v2.16b
-	WORD        $0x4ebc86dc // add v28.4s, v22.4s, v28.4s
-	WORD        $0x4ebd877d // add v29.4s, v27.4s, v29.4s
-	WORD        $0x4f3e075a // sshr v26.4s, v26.4s, #2
-	WORD        $0x4f3e079c // sshr v28.4s, v28.4s, #2
-	WORD        $0x4f3e07bd // sshr v29.4s, v29.4s, #2
-	WORD        $0x4f22575a // shl v26.4s, v26.4s, #2
-	WORD        $0x4f22579c // shl v28.4s, v28.4s, #2
-	WORD        $0x4f2257bd // shl v29.4s, v29.4s, #2
-	WORD        $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD        $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
-	WORD        $0x0f20a71a // sxtl v26.2d, v24.2s
-	WORD        $0x4f20a71c // sxtl2 v28.2d, v24.4s
-	WORD        $0x0f20a6de // sxtl v30.2d, v22.2s
-	WORD        $0x4f20a6df // sxtl2 v31.2d, v22.4s
-	WORD        $0x6ee1375a // cmhi v26.2d, v26.2d, v1.2d
-	WORD        $0x6ee1379c // cmhi v28.2d, v28.2d, v1.2d
-	WORD        $0x6ee137de // cmhi v30.2d, v30.2d, v1.2d
-	WORD        $0x6ee137ff // cmhi v31.2d, v31.2d, v1.2d
-	WORD        $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
-	WORD        $0x4ebf1fdc // orr v28.16b, v30.16b, v31.16b
-	WORD        $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
-	MOVD        $data132<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4ebc851e // add v30.4s, v8.4s, v28.4s
-	MOVD        $data133<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4ebf851f // add v31.4s, v8.4s, v31.4s
-	WORD        $0x4f2107dc // sshr v28.4s, v30.4s, #31
-	WORD        $0x4f2107f9 // sshr v25.4s, v31.4s, #31
-	WORD        $0x4e221f9c // and v28.16b, v28.16b, v2.16b
-	WORD        $0x4e221f39 // and v25.16b, v25.16b, v2.16b
-	WORD        $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
-	WORD        $0x4eb987f9 // add v25.4s, v31.4s, v25.4s
-	WORD        $0x4f3e079c // sshr v28.4s, v28.4s, #2
-	WORD        $0x4f3e0739 // sshr v25.4s, v25.4s, #2
-	WORD        $0x4f22579c // shl v28.4s, v28.4s, #2
-	WORD        $0x4f225739 // shl v25.4s, v25.4s, #2
-	WORD        $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD        $0x6ebc87dc // sub v28.4s, v30.4s, v28.4s
-	WORD        $0x6eb987f9 // sub v25.4s, v31.4s, v25.4s
-	WORD        $0x0f20a77d // sxtl v29.2d, v27.2s
-	WORD        $0x4f20a77e // sxtl2 v30.2d, v27.4s
-	WORD        $0x0f20a79f // sxtl v31.2d, v28.2s
-	WORD        $0x4f20a791 // sxtl2 v17.2d, v28.4s
-	WORD        $0x6ee137bd // cmhi v29.2d, v29.2d, v1.2d
-	WORD        $0x6ee137de // cmhi v30.2d, v30.2d, v1.2d
-	WORD        $0x6ee137ff // cmhi v31.2d, v31.2d, v1.2d
-	WORD        $0x6ee13631 // cmhi v17.2d, v17.2d, v1.2d
-	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD        $0x4eb11ff1 // orr v17.16b, v31.16b, v17.16b
-	WORD        $0x4eb11fb1 // orr v17.16b, v29.16b, v17.16b
-	WORD        $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
-	MOVD        $data134<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x4eba851d // add v29.4s, v8.4s, v26.4s
-	MOVD        $data135<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4ebe851f // add v31.4s, v8.4s, v30.4s
-	WORD        $0x4f2107be // sshr v30.4s, v29.4s, #31
-	WORD        $0x4f2107fa // sshr v26.4s, v31.4s, #31
-	WORD        $0x4e221fde // and v30.16b, v30.16b, v2.16b
-	WORD        $0x4e221f5a // and v26.16b, v26.16b, v2.16b
-	WORD        $0x4ebe87be // add v30.4s, v29.4s, v30.4s
-	WORD        $0x4eba87fa // add v26.4s, v31.4s, v26.4s
-	WORD        $0x4f3e07de // sshr v30.4s, v30.4s, #2
-	WORD        $0x4f3e075a // sshr v26.4s, v26.4s, #2
-	WORD        $0x4f2257de // shl v30.4s, v30.4s, #2
-	WORD        $0x4f22575a // shl v26.4s, v26.4s, #2
-	WORD        $0x6ebe87bd // sub v29.4s, v29.4s, v30.4s
-	WORD        $0x6eba87fa // sub v26.4s, v31.4s, v26.4s
-	WORD        $0x0f20a73e // sxtl v30.2d, v25.2s
-	WORD        $0x4f20a73f // sxtl2 v31.2d, v25.4s
-	WORD        $0x0f20a7b7 // sxtl v23.2d, v29.2s
-	WORD        $0x4f20a7b4 // sxtl2 v20.2d, v29.4s
-	WORD        $0x0f20a752 // sxtl v18.2d, v26.2s
-	WORD        $0x6ee137de // cmhi v30.2d, v30.2d, v1.2d
-	WORD        $0x6ee137ff // cmhi v31.2d, v31.2d, v1.2d
-	WORD        $0x6ee136f7 // cmhi v23.2d, v23.2d, v1.2d
-	WORD        $0x6ee13694 // cmhi v20.2d, v20.2d, v1.2d
-	WORD        $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	WORD        $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
-	WORD        $0x4eb41fd4 // orr v20.16b, v30.16b, v20.16b
-	MOVD        $data136<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD        $0x4f21051e // sshr v30.4s, v8.4s, #31
-	WORD        $0x4e221fde // and v30.16b, v30.16b, v2.16b
-	WORD        $0x4ebe851e // add v30.4s, v8.4s, v30.4s
-	WORD        $0x4f3e07de // sshr v30.4s, v30.4s, #2
-	WORD        $0x4f2257de // shl v30.4s, v30.4s, #2
-	WORD        $0x6ebe8508 // sub v8.4s, v8.4s, v30.4s
-	WORD        $0x4f20a75e // sxtl2 v30.2d, v26.4s
-	WORD        $0x0f20a51f // sxtl v31.2d, v8.2s
-	WORD        $0x4f20a517 // sxtl2 v23.2d, v8.4s
-	WORD        $0x6ee137de // cmhi v30.2d, v30.2d, v1.2d
-	WORD        $0x6ee137ff // cmhi v31.2d, v31.2d, v1.2d
-	WORD        $0x6ee136f7 // cmhi v23.2d, v23.2d, v1.2d
-	WORD        $0x4ebe1e52 // orr v18.16b, v18.16b, v30.16b
-	WORD        $0x4eb71ff7 // orr v23.16b, v31.16b, v23.16b
-	WORD        $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD        $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
-	WORD        $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD        $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d86 // mov x6, v12.d[0]
-	CBNZ        R6, block7
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
-	WORD        $0x4e4d196a // uzp1 v10.8h, v11.8h, v13.8h
-	WORD        $0x4e5019cb // uzp1 v11.8h, v14.8h, v16.8h
-	WORD        $0x4e551a6c // uzp1 v12.8h, v19.8h, v21.8h
-	WORD        $0x4e561b0d // uzp1 v13.8h, v24.8h, v22.8h
-	WORD        $0x4e5c1b6e // uzp1 v14.8h, v27.8h, v28.8h
-	WORD        $0x4e5d1b30 // uzp1 v16.8h, v25.8h, v29.8h
-	WORD        $0x4e481b48 // uzp1 v8.8h, v26.8h, v8.8h
-	WORD        $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD        $0x4e0c196a // uzp1 v10.16b, v11.16b, v12.16b
-	WORD        $0x4e0e19ab // uzp1 v11.16b, v13.16b, v14.16b
-	WORD        $0x4e081a08 // uzp1 v8.16b, v16.16b, v8.16b
-	WORD        $0x4e090009 // tbl v9.16b, {v0.16b}, v9.16b
-	WORD        $0x4e0a000a // tbl v10.16b, {v0.16b}, v10.16b
-	WORD        $0x4e0b000b // tbl v11.16b, {v0.16b}, v11.16b
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c46 // dup v6.16b, w2
+	WORD        $0x4e2284c7 // add v7.16b, v6.16b, v2.16b
+	WORD        $0x4e2384c8 // add v8.16b, v6.16b, v3.16b
+	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
 	WORD        $0x4e080008 // tbl v8.16b, {v0.16b}, v8.16b
-	ADD         R3, R4, R6
-	WORD        $0xad4034cc // ldp q12, q13, [x6]
-	WORD        $0xad4140ce // ldp q14, q16, [x6,#32]
-	WORD        $0x6e291d89 // eor v9.16b, v12.16b, v9.16b
-	WORD        $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
-	WORD        $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD        $0x6e281e08 // eor v8.16b, v16.16b, v8.16b
-	WORD        $0xad0028c9 // stp q9, q10, [x6]
-	WORD        $0xad0120cb // stp q11, q8, [x6,#32]
-	// loops.go:140: for i := range payload {
-	ADD         $64, R3, R3
-	CMP         R5, R3
+	ADD         R2, R3, R5
+	WORD        $0xad4028a9 // ldp q9, q10, [x5]
+	WORD        $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD        $0xad0020a7 // stp q7, q8, [x5]
+	WORD        $0x4e2484c7 // add v7.16b, v6.16b, v4.16b
+	WORD        $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
+	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
+	WORD        $0x4e060006 // tbl v6.16b, {v0.16b}, v6.16b
+	WORD        $0xad4124a8 // ldp q8, q9, [x5,#32]
+	WORD        $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD        $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
+	WORD        $0xad0118a7 // stp q7, q6, [x5,#32]
+	// loops.go:142: for i := range payload {
+	ADD         $64, R2, R2
+	CMP         R4, R2
 	BLS         loop2
-	// loops.go:140: for i := range payload {
-	CMP         R2, R3
-	BLS         rare11
+	// loops.go:142: for i := range payload {
+	CMP         R1, R2
+	BLS         rare12
 
 block3:
-	// loops.go:140: for i := range payload {
-	SUB         R3, R1, R2
-	CMP         $16, R2
+	// loops.go:142: for i := range payload {
+	SUB         R2, R0, R1
+	CMP         $16, R1
 	BLO         block5
-	// loops.go:140: for i := range payload {
-	SUB         $16, R1, R2
-	// loops.go:141: payload[i] ^= key[i%4]
+	// loops.go:142: for i := range payload {
+	SUB         $16, R0, R1
+	// loops.go:143: payload[i] ^= key[i%4]
 	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f000462 // movi v2.4s, #0x3
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data123<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data124<>(SB), R27
-	FMOVQ       (R27), F4
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F2
 
 loop4:
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e040c67 // dup v7.4s, w3
-	WORD        $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
-	WORD        $0x4ea484e9 // add v9.4s, v7.4s, v4.4s
-	WORD        $0x4ea584ea // add v10.4s, v7.4s, v5.4s
-	WORD        $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	WORD        $0x4f21050b // sshr v11.4s, v8.4s, #31
-	WORD        $0x4f21052c // sshr v12.4s, v9.4s, #31
-	WORD        $0x4f21054d // sshr v13.4s, v10.4s, #31
-	WORD        $0x4f2104ee // sshr v14.4s, v7.4s, #31
-	WORD        $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD        $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD        $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD        $0x4eab850b // add v11.4s, v8.4s, v11.4s
-	WORD        $0x4eac852c // add v12.4s, v9.4s, v12.4s
-	WORD        $0x4ead854d // add v13.4s, v10.4s, v13.4s
-	WORD        $0x4eae84ee // add v14.4s, v7.4s, v14.4s
-	WORD        $0x4f3e056b // sshr v11.4s, v11.4s, #2
-	WORD        $0x4f3e058c // sshr v12.4s, v12.4s, #2
-	WORD        $0x4f3e05ad // sshr v13.4s, v13.4s, #2
-	WORD        $0x4f3e05ce // sshr v14.4s, v14.4s, #2
-	WORD        $0x4f22556b // shl v11.4s, v11.4s, #2
-	WORD        $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD        $0x4f2255ad // shl v13.4s, v13.4s, #2
-	WORD        $0x4f2255ce // shl v14.4s, v14.4s, #2
-	WORD        $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	WORD        $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD        $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD        $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
-	WORD        $0x0f20a50b // sxtl v11.2d, v8.2s
-	WORD        $0x4f20a50c // sxtl2 v12.2d, v8.4s
-	WORD        $0x0f20a52d // sxtl v13.2d, v9.2s
-	WORD        $0x4f20a52e // sxtl2 v14.2d, v9.4s
-	WORD        $0x0f20a54f // sxtl v15.2d, v10.2s
-	WORD        $0x4f20a550 // sxtl2 v16.2d, v10.4s
-	WORD        $0x0f20a4f1 // sxtl v17.2d, v7.2s
-	WORD        $0x4f20a4f2 // sxtl2 v18.2d, v7.4s
-	WORD        $0x6ee1356b // cmhi v11.2d, v11.2d, v1.2d
-	WORD        $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
-	WORD        $0x6ee135ad // cmhi v13.2d, v13.2d, v1.2d
-	WORD        $0x6ee135ce // cmhi v14.2d, v14.2d, v1.2d
-	WORD        $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD        $0x6ee13610 // cmhi v16.2d, v16.2d, v1.2d
-	WORD        $0x6ee13631 // cmhi v17.2d, v17.2d, v1.2d
-	WORD        $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4eae1dac // orr v12.16b, v13.16b, v14.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4eb01dec // orr v12.16b, v15.16b, v16.16b
-	WORD        $0x4eb21e2d // orr v13.16b, v17.16b, v18.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x6e2ba56b // umaxp v11.16b, v11.16b, v11.16b
-	WORD        $0x4e083d65 // mov x5, v11.d[0]
-	CBNZ        R5, block7
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD        $0x4e471947 // uzp1 v7.8h, v10.8h, v7.8h
-	WORD        $0x4e071907 // uzp1 v7.16b, v8.16b, v7.16b
-	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
-	WORD        $0x3ce36888 // ldr q8, [x4,x3]
-	WORD        $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD        $0x3ca36887 // str q7, [x4,x3]
-	// loops.go:140: for i := range payload {
-	ADD         $16, R3, R3
-	CMP         R2, R3
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c43 // dup v3.16b, w2
+	WORD        $0x4e228463 // add v3.16b, v3.16b, v2.16b
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
+	WORD        $0x3ce26864 // ldr q4, [x3,x2]
+	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	WORD        $0x3ca26863 // str q3, [x3,x2]
+	// loops.go:142: for i := range payload {
+	ADD         $16, R2, R2
+	CMP         R1, R2
 	BLS         loop4
 
 block5:
-	// loops.go:140: for i := range payload {
-	SUB         R3, R1, R2
-	CMP         $4, R2
-	BLO         block7
-	// loops.go:140: for i := range payload {
-	SUB         $4, R1, R1
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f000462 // movi v2.4s, #0x3
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F3
+	// loops.go:142: for i := range payload {
+	SUB         R2, R0, R1
+	CBZ         R1, block8
+	// loops.go:142: for i := range payload {
+	AND         $8, R1, R3
+	CBZ         R3, block6
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        $data14<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0xfc626862 // ldr d2, [x3,x2]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xfc226860 // str d0, [x3,x2]
+	ADD         $8, R2, R2
 
-loop6:
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e040c64 // dup v4.4s, w3
-	WORD        $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	WORD        $0x4f210485 // sshr v5.4s, v4.4s, #31
-	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD        $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	WORD        $0x4f3e04a5 // sshr v5.4s, v5.4s, #2
-	WORD        $0x4f2254a5 // shl v5.4s, v5.4s, #2
-	WORD        $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD        $0x0f20a485 // sxtl v5.2d, v4.2s
-	WORD        $0x4f20a486 // sxtl2 v6.2d, v4.4s
-	WORD        $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
-	WORD        $0x6ee134c6 // cmhi v6.2d, v6.2d, v1.2d
-	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083ca2 // mov x2, v5.d[0]
-	CBNZ        R2, block7
-	// loops.go:141: payload[i] ^= key[i%4]
-	WORD        $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
-	WORD        $0x0e212884 // xtn v4.8b, v4.8h
-	WORD        $0x4e040004 // tbl v4.16b, {v0.16b}, v4.16b
-	WORD        $0xbc636885 // ldr s5, [x4,x3]
-	WORD        $0x2e241ca4 // eor v4.8b, v5.8b, v4.8b
-	WORD        $0xbc236884 // str s4, [x4,x3]
-	// loops.go:140: for i := range payload {
-	ADD         $4, R3, R3
-	CMP         R1, R3
-	BLS         loop6
+block6:
+	// loops.go:143: payload[i] ^= key[i%4]
+	AND         $4, R1, R3
+	CBZ         R3, block7
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0xbc626862 // ldr s2, [x3,x2]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xbc226860 // str s0, [x3,x2]
+	ADD         $4, R2, R2
 
 block7:
-	// loops.go:140: for i := range payload {
-	CMP         R0, R3
-	BEQ         done10
-	MOVD        payload_ptr+0(FP), R4
+	// loops.go:143: payload[i] ^= key[i%4]
+	AND         $2, R1, R1
+	CBZ         R1, block8
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	WORD        $0x4f00a421 // movi v1.8h, #0x1, lsl #8
+	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
+	WORD        $0xbd4013e1 // ldr s1, [sp,#16]
+	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x7c626861 // ldr h1, [x3,x2]
+	WORD        $0x2e201c20 // eor v0.8b, v1.8b, v0.8b
+	WORD        $0x7c226860 // str h0, [x3,x2]
+	ADD         $2, R2, R2
+
+block8:
+	// loops.go:143: payload[i] ^= key[i%4]
+	CMP         R0, R2
+	BEQ         done11
+	MOVD        payload_ptr+0(FP), R3
 	MOVD        $16(RSP), R1
 
-loop8:
-	// loops.go:140: for i := range payload {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield12
+loop9:
+	// loops.go:142: for i := range payload {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield13
 
-block9:
-	// loops.go:141: payload[i] ^= key[i%4]
-	SBFX        $63, R3, $1, R2
-	AND         $3, R2, R2
-	ADD         R2, R3, R2
-	SBFX        $2, R2, $62, R2
-	SUB         R2<<2, R3, R5
-	CMP         $4, R5
+block10:
+	// loops.go:143: payload[i] ^= key[i%4]
+	AND         $3, R2, R4
+	MOVBU       R4, R4
+	ADD         R4, R1, R4
+	MOVBU       0(R4), R4
+	CMP         R0, R2
 	BHS         done14
-	// loops.go:141: payload[i] ^= key[i%4]
-	SUB         R2<<2, R3, R2
-	ADD         R2, R1, R2
-	MOVBU       0(R2), R2
-	CMP         R0, R3
-	BHS         done13
-	// loops.go:141: payload[i] ^= key[i%4]
-	MOVBU       (R4)(R3), R5
-	EOR         R2, R5, R2
-	MOVBU       R2, (R4)(R3)
-	// loops.go:140: for i := range payload {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop8
+	// loops.go:143: payload[i] ^= key[i%4]
+	MOVBU       (R3)(R2), R5
+	EOR         R4, R5, R4
+	MOVBU       R4, (R3)(R2)
+	// loops.go:142: for i := range payload {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
 
-done10:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare11:
-	// loops.go:140: for i := range payload {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+rare12:
+	// loops.go:142: for i := range payload {
+	MOVD        16(g), R4
+	CMP         R4, RSP
 	BHI         loop1
-	MOVD        R3, 40(RSP)
-	FMOVD       F0, 56(RSP)
-	MOVD        R2, 48(RSP)
-	MOVD        R1, 32(RSP)
+	MOVD        R2, 32(RSP)
+	FMOVD       F0, 48(RSP)
+	MOVD        R1, 40(RSP)
 	CALL        yield<>(SB)
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R4
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f000462 // movi v2.4s, #0x3
-	MOVD        $data121<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data122<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data123<>(SB), R27
+	MOVD        payload_ptr+0(FP), R3
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        32(RSP), R2
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data124<>(SB), R27
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        40(RSP), R3
-	MOVD        $data126<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data125<>(SB), R27
-	FMOVQ       (R27), F7
-	FMOVD       56(RSP), F0
-	MOVD        48(RSP), R2
-	MOVD        32(RSP), R1
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F3
+	FMOVD       48(RSP), F0
+	MOVD        40(RSP), R1
 	JMP         loop1
 
-yield12:
-	MOVD        R3, 40(RSP)
+yield13:
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R4
+	MOVD        payload_ptr+0(FP), R3
 	MOVD        $16(RSP), R1
-	JMP         block9
-
-done13:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R3, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+	JMP         block10
 
 done14:
 	MOVD        $1, R1
 	MOVD        R1, r0+24(FP)
-	MOVD        R5, r1+32(FP)
-	MOVD        $4, R0
+	MOVD        R2, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
 // func lanesDeltasNEON(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesDeltasNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        times_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done11
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R4
 	MOVD        $0, R2
 	CMP         $0, R1
 	BLS         block8
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        dst_ptr+0(FP), R2
 	MOVD        times_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R2
 	CMP         $15, R2
 	BLO         block12
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         $2, R2
 	BLO         block6
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $8, R2
 	BLO         block3
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	SUB         $8, R2, R3
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        times_ptr+16(FP), R5
 
 loop1:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ORR         $16383, R4, R7
 	CMP         R7, R3
 	CSEL        LO, R3, R7, R7
 	PCALIGN     $16
 
 loop2:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADD         R4<<3, R5, R8
 	WORD        $0x3dc00101 // ldr q1, [x8]
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
 	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
 	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	ADD         R4<<3, R6, R9
 	WORD        $0x3d800122 // str q2, [x9]
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	WORD        $0x3dc00502 // ldr q2, [x8,#16]
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	WORD        $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD        $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	WORD        $0x4ee18423 // add v3.2d, v1.2d, v1.2d
 	WORD        $0x4f410421 // sshr v1.2d, v1.2d, #63
 	WORD        $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	WORD        $0x3d800521 // str q1, [x9,#16]
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	WORD        $0x3dc00901 // ldr q1, [x8,#32]
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	WORD        $0x6e014042 // ext v2.16b, v2.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
 	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
 	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	WORD        $0x3d800922 // str q2, [x9,#32]
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	WORD        $0x3dc00d00 // ldr q0, [x8,#48]
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	WORD        $0x6e004021 // ext v1.16b, v1.16b, v0.16b, #8
 	WORD        $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	WORD        $0x4ee18422 // add v2.2d, v1.2d, v1.2d
 	WORD        $0x4f410421 // sshr v1.2d, v1.2d, #63
 	WORD        $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD        $0x3d800d21 // str q1, [x9,#48]
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADD         $8, R4, R4
 	CMP         R7, R4
 	BLS         loop2
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMP         R3, R4
 	BLS         rare13
 
 block3:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	SUB         R4, R2, R3
 	CMP         $2, R3
 	BLO         block5
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	SUB         $2, R2, R2
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        times_ptr+16(FP), R5
 
 loop4:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADD         R4<<3, R5, R3
 	WORD        $0x3dc00061 // ldr q1, [x3]
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	WORD        $0x6e014002 // ext v2.16b, v0.16b, v1.16b, #8
 	WORD        $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	WORD        $0x4ee28443 // add v3.2d, v2.2d, v2.2d
 	WORD        $0x4f410442 // sshr v2.2d, v2.2d, #63
 	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	ADD         R4<<3, R6, R3
 	WORD        $0x3d800062 // str q2, [x3]
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADD         $2, R4, R4
 	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
 	CMP         R2, R4
@@ -11388,7 +4228,7 @@ loop4:
 	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
 
 block5:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	WORD        $0x4e183c02 // mov x2, v0.d[1]
 	JMP         block7
 
@@ -11396,7 +4236,7 @@ block6:
 	MOVD        $0, R2
 
 block7:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	CMP         R0, R4
 	BEQ         done11
 
@@ -11405,7 +4245,7 @@ block8:
 	MOVD        times_ptr+16(FP), R5
 
 loop9:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        16(g), R3
 	CMP         R3, RSP
 	BLS         yield14
@@ -11413,18 +4253,18 @@ loop9:
 block10:
 	CMP         R0, R4
 	BHS         done16
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        (R5)(R4<<3), R3
-	// loops.go:151: d := t - previous
+	// loops.go:153: d := t - previous
 	SUB         R2, R3, R7
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	SBFX        $63, R7, $1, R8
 	EOR         R7<<1, R8, R7
 	CMP         R1, R4
 	BHS         done15
-	// loops.go:152: dst[i] = uint64(d<<1 ^ d>>63)
+	// loops.go:154: dst[i] = uint64(d<<1 ^ d>>63)
 	MOVD        R7, (R6)(R4<<3)
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	ADD         $1, R4, R4
 	MOVD        R3, R2
 	CMP         R0, R4
@@ -11440,7 +4280,7 @@ block12:
 	JMP         block8
 
 rare13:
-	// loops.go:150: for i, t := range times {
+	// loops.go:152: for i, t := range times {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
@@ -11488,7 +4328,7 @@ done16:
 // func lanesRevenueNEON(cents_ptr unsafe.Pointer, cents_len int64, days_ptr unsafe.Pointer, days_len int64, discounts_ptr unsafe.Pointer, discounts_len int64, quantities_ptr unsafe.Pointer, quantities_len int64, from_arg int32, to_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesRevenueNEON(SB), NOSPLIT, $248-104
 	NO_LOCAL_POINTERS
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVD        days_len+24(FP), R0
 	MOVD        $0, R2
 	CMP         $0, R0
@@ -11510,56 +4350,56 @@ loop1:
 	BLS         yield23
 
 block2:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         $1, R1, R12
 	CMP         R0, R1
 	BGE         loop19
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R0, R1
 	BHS         loop19
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R3, R1
 	BHS         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R4, R1
 	BHS         block3
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R5, R1
 	BLO         block5
 
 block3:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVW        (R6)(R1<<2), R13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPW        R13, R7
 	CSET        LE, R14
 	CMPW        R8, R13
 	CSET        LT, R13
 	AND         R13, R14, R13
 	CBZW        R13, block4
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R3, R1
 	BHS         done27
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R9)(R1), R13
 	CMPW        $2, R13
 	BLO         block4
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R4, R1
 	BHS         done26
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R10)(R1), R14
 	CMPW        $24, R14
 	BHS         block4
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMP         R5, R1
 	BHS         done25
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVD        (R11)(R1<<3), R14
 	MADD        R13, R2, R14, R2
 
 block4:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVD        R12, R1
 	CMP         R0, R12
 	BLT         loop1
@@ -11569,7 +4409,7 @@ block4:
 	RET
 
 block5:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         R1, R0, R12
 	SUB         R1, R0, R13
 	SUB         R1, R3, R14
@@ -11586,23 +4426,23 @@ block5:
 	MOVD        $0, R20
 	CMP         $4, R13
 	BLO         block18
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         $8, R13
 	BLO         block15
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         $16, R13
 	BLO         block10
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         $16, R13, R14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4e040ce0 // dup v0.4s, w7
 	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         R1<<2, R6, R15
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	ADD         R1, R9, R16
 	ADD         R1, R10, R17
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	ADD         R1<<3, R11, R19
 	WORD        $0x4f00e70b // movi v11.16b, #0x18
 	WORD        $0x4f00e44a // movi v10.16b, #0x2
@@ -11616,17 +4456,17 @@ block5:
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 
 loop6:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ORR         $16383, R20, R21
 	CMP         R21, R14
 	CSEL        LO, R14, R21, R21
 	PCALIGN     $16
 
 loop7:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         R20<<2, R15, R22
 	WORD        $0xad4036cc // ldp q12, q13, [x22]
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
 	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
 	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
@@ -11637,7 +4477,7 @@ loop7:
 	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
 	WORD        $0x4e083db7 // mov x23, v13.d[0]
 	CBZ         R23, block8
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0xfc746a0d // ldr d13, [x16,x20]
 	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
 	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
@@ -11646,7 +4486,7 @@ loop7:
 	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
 	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
 	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	ADD         R20<<3, R19, R23
 	WORD        $0xad403eee // ldp q14, q15, [x23]
 	WORD        $0xad4146f0 // ldp q16, q17, [x23,#32]
@@ -11699,9 +4539,9 @@ loop7:
 	WORD        $0x4eec8529 // add v9.2d, v9.2d, v12.2d
 
 block8:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	WORD        $0xad4136cc // ldp q12, q13, [x22,#32]
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
 	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
 	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
@@ -11712,7 +4552,7 @@ block8:
 	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
 	WORD        $0x4e083db6 // mov x22, v13.d[0]
 	CBZ         R22, block9
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	ADD         R20, R16, R22
 	WORD        $0xfd4006cd // ldr d13, [x22,#8]
 	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
@@ -11723,7 +4563,7 @@ block8:
 	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
 	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
 	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	ADD         R20<<3, R19, R22
 	WORD        $0xad423ece // ldp q14, q15, [x22,#64]
 	WORD        $0xad4346d0 // ldp q16, q17, [x22,#96]
@@ -11776,11 +4616,11 @@ block8:
 	WORD        $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
 
 block9:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         $16, R20, R20
 	CMP         R21, R20
 	BLS         loop7
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R14, R20
 	BHI         block11
 	JMP         rare24
@@ -11796,29 +4636,29 @@ block10:
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 
 block11:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         R20, R13, R14
 	CMP         $8, R14
 	BLO         block14
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         $8, R13, R14
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4e040ce0 // dup v0.4s, w7
 	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LSL         $2, R1, R15
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LSL         $3, R1, R16
 	WORD        $0x4f00e70b // movi v11.16b, #0x18
 	WORD        $0x4f00e44a // movi v10.16b, #0x2
 
 loop12:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LSL         $2, R20, R17
 	ADD         R15, R17, R17
 	ADD         R17, R6, R17
 	WORD        $0xad40362c // ldp q12, q13, [x17]
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4ea03d8e // cmge v14.4s, v12.4s, v0.4s
 	WORD        $0x4ea03daf // cmge v15.4s, v13.4s, v0.4s
 	WORD        $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
@@ -11829,7 +4669,7 @@ loop12:
 	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
 	WORD        $0x4e083db1 // mov x17, v13.d[0]
 	CBZ         R17, block13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	ADD         R20, R1, R17
 	WORD        $0xfc71692d // ldr d13, [x9,x17]
 	WORD        $0x2e2a3dae // cmhs v14.8b, v13.8b, v10.8b
@@ -11839,7 +4679,7 @@ loop12:
 	WORD        $0x2e2e356e // cmhi v14.8b, v11.8b, v14.8b
 	WORD        $0x0f08a5ce // sxtl v14.8h, v14.8b
 	WORD        $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LSL         $3, R20, R17
 	ADD         R16, R17, R17
 	ADD         R17, R11, R17
@@ -11894,13 +4734,13 @@ loop12:
 	WORD        $0x4eec8529 // add v9.2d, v9.2d, v12.2d
 
 block13:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         $8, R20, R20
 	CMP         R14, R20
 	BLS         loop12
 
 block14:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	WORD        $0x4ee284c0 // add v0.2d, v6.2d, v2.2d
 	WORD        $0x4ee384e1 // add v1.2d, v7.2d, v3.2d
 	WORD        $0x4ee48502 // add v2.2d, v8.2d, v4.2d
@@ -11914,18 +4754,18 @@ block14:
 	ADD         R14, R2, R2
 
 block15:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         R20, R13, R14
 	CMP         $4, R14
 	BLO         block18
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	SUB         $4, R13, R13
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4e040ce0 // dup v0.4s, w7
 	WORD        $0x4e040d01 // dup v1.4s, w8
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LSL         $2, R1, R14
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LSL         $3, R1, R15
 	WORD        $0x4f00e70b // movi v11.16b, #0x18
 	WORD        $0x4f00e44a // movi v10.16b, #0x2
@@ -11933,18 +4773,18 @@ block15:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 
 loop16:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	LSL         $2, R20, R16
 	ADD         R14, R16, R16
 	WORD        $0x3cf068c4 // ldr q4, [x6,x16]
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4ea03c85 // cmge v5.4s, v4.4s, v0.4s
 	WORD        $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
 	WORD        $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD        $0x6e24a485 // umaxp v5.16b, v4.16b, v4.16b
 	WORD        $0x4e083cb0 // mov x16, v5.d[0]
 	CBZ         R16, block17
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	ADD         R20, R1, R16
 	WORD        $0xbc706925 // ldr s5, [x9,x16]
 	WORD        $0x2e2a3ca6 // cmhs v6.8b, v5.8b, v10.8b
@@ -11956,7 +4796,7 @@ loop16:
 	WORD        $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD        $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	LSL         $3, R20, R16
 	ADD         R15, R16, R16
 	ADD         R16, R11, R16
@@ -11986,11 +4826,11 @@ loop16:
 	WORD        $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 
 block17:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         $4, R20, R20
 	CMP         R13, R20
 	BLS         loop16
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	WORD        $0x4ee38440 // add v0.2d, v2.2d, v3.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -11998,14 +4838,14 @@ block17:
 	ADD         R13, R2, R2
 
 block18:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	CMP         R12, R20
 	BEQ         done22
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         R20, R1, R1
 
 loop19:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BLS         yield28
@@ -12013,38 +4853,38 @@ loop19:
 block20:
 	CMP         R0, R1
 	BHS         done32
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVW        (R6)(R1<<2), R12
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPW        R12, R7
 	CSET        LE, R13
 	CMPW        R8, R12
 	CSET        LT, R12
 	AND         R12, R13, R12
 	CBZW        R12, block21
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R3, R1
 	BHS         done31
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R9)(R1), R12
 	CMPW        $2, R12
 	BLO         block21
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R4, R1
 	BHS         done30
-	// loops.go:163: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R10)(R1), R13
 	CMPW        $24, R13
 	BHS         block21
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMP         R5, R1
 	BHS         done29
-	// loops.go:164: total += cents[i] * int64(discounts[i])
+	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVD        (R11)(R1<<3), R13
 	MADD        R12, R2, R13, R2
 
 block21:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	ADD         $1, R1, R1
 	CMP         R0, R1
 	BLT         loop19
@@ -12074,7 +4914,7 @@ yield23:
 	JMP         block2
 
 rare24:
-	// loops.go:162: for i, day := range days {
+	// loops.go:164: for i, day := range days {
 	MOVD        16(g), R21
 	CMP         R21, RSP
 	BHI         loop6
@@ -12249,85 +5089,85 @@ done32:
 // func lanesBucketsNEON(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesBucketsNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVD        keys_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done9
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVWU       size_arg+32(FP), R1
 	CMPW        $0, R1
 	CSET        NE, R2
 	MOVD        $0, R7
 	CBZW        R1, block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVD        dst_len+8(FP), R3
 	CMP         $0, R3
 	BLS         block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        keys_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
 	CMP         $31, R5
 	BLO         block6
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R5
 	CMP         $4, R5
 	BLO         block5
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMP         $8, R5
 	BLO         block3
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	SUB         $8, R5, R6
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	WORD        $0x4e040c20 // dup v0.4s, w1
 	WORD        $0x4e040c21 // dup v1.4s, w1
 	WORD        $0x2f20a421 // uxtl v1.2d, v1.2s
 	WORD        $0x6e61d821 // ucvtf v1.2d, v1.2d
-	MOVD        $data137<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	MOVD        dst_ptr+0(FP), R9
 	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data138<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data139<>(SB), R27
+	MOVD        $data18<>(SB), R27
 	FMOVQ       (R27), F3
 
 loop1:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ORR         $16383, R7, R10
 	CMP         R10, R6
 	CSEL        LO, R6, R10, R10
 	PCALIGN     $16
 
 loop2:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADD         R7<<2, R8, R11
 	WORD        $0xad401965 // ldp q5, q6, [x11]
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	WORD        $0x6f3004a7 // ushr v7.4s, v5.4s, #16
 	WORD        $0x6f3004c8 // ushr v8.4s, v6.4s, #16
 	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	WORD        $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
 	WORD        $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	WORD        $0x6f3304a7 // ushr v7.4s, v5.4s, #13
 	WORD        $0x6f3304c8 // ushr v8.4s, v6.4s, #13
 	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	WORD        $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
 	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	WORD        $0x6f3004a7 // ushr v7.4s, v5.4s, #16
 	WORD        $0x6f3004c8 // ushr v8.4s, v6.4s, #16
 	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	WORD        $0x2f20a4a7 // uxtl v7.2d, v5.2s
 	WORD        $0x6f20a4a8 // uxtl2 v8.2d, v5.4s
 	WORD        $0x6e61d8e7 // ucvtf v7.2d, v7.2d
@@ -12350,59 +5190,59 @@ loop2:
 	WORD        $0x6ea094e6 // mls v6.4s, v7.4s, v0.4s
 	ADD         R7<<2, R9, R11
 	WORD        $0xad001965 // stp q5, q6, [x11]
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADD         $8, R7, R7
 	CMP         R10, R7
 	BLS         loop2
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMP         R6, R7
 	BLS         rare10
 
 block3:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADD         $31, R4, R4
 	SUB         $3, R5, R6
 	CMP         $63, R4
 	CSEL        HS, R5, R6, R4
 	CMP         R4, R7
 	BHS         block5
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	SUB         $4, R5, R5
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	WORD        $0x4e040c20 // dup v0.4s, w1
 	WORD        $0x4e040c21 // dup v1.4s, w1
 	WORD        $0x2f20a421 // uxtl v1.2d, v1.2s
 	WORD        $0x6e61d821 // ucvtf v1.2d, v1.2d
-	MOVD        $data137<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	MOVD        dst_ptr+0(FP), R9
 	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data138<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data139<>(SB), R27
+	MOVD        $data18<>(SB), R27
 	FMOVQ       (R27), F3
 
 loop4:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMP         R5, R7
 	CSEL        LO, R7, R5, R7
 	ADD         R7<<2, R8, R6
 	WORD        $0x3dc000c2 // ldr q2, [x6]
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	WORD        $0x6f300445 // ushr v5.4s, v2.4s, #16
 	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	WORD        $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	WORD        $0x6f330445 // ushr v5.4s, v2.4s, #13
 	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	WORD        $0x6f300445 // ushr v5.4s, v2.4s, #16
 	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	WORD        $0x2f20a445 // uxtl v5.2d, v2.2s
 	WORD        $0x6f20a446 // uxtl2 v6.2d, v2.4s
 	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
@@ -12415,13 +5255,13 @@ loop4:
 	WORD        $0x6ea094a2 // mls v2.4s, v5.4s, v0.4s
 	ADD         R7<<2, R9, R6
 	WORD        $0x3d8000c2 // str q2, [x6]
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADD         $4, R7, R7
 	CMP         R4, R7
 	BLO         loop4
 
 block5:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	CMP         R0, R7
 	BEQ         done9
 
@@ -12433,7 +5273,7 @@ block6:
 	MOVD        keys_ptr+16(FP), R8
 
 loop7:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BLS         yield11
@@ -12441,30 +5281,30 @@ loop7:
 block8:
 	CMP         R0, R7
 	BHS         done14
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVWU       (R8)(R7<<2), R6
-	// loops.go:175: h ^= h >> 16
+	// loops.go:177: h ^= h >> 16
 	EORW        R6>>16, R6, R6
-	// loops.go:176: h *= 0x85ebca6b
+	// loops.go:178: h *= 0x85ebca6b
 	MULW        R3, R6, R6
-	// loops.go:177: h ^= h >> 13
+	// loops.go:179: h ^= h >> 13
 	UBFX        $13, R6, $19, R10
 	EOR         R6, R10, R6
-	// loops.go:178: h *= 0xc2b2ae35
+	// loops.go:180: h *= 0xc2b2ae35
 	MULW        R4, R6, R6
-	// loops.go:179: h ^= h >> 16
+	// loops.go:181: h ^= h >> 16
 	UBFX        $16, R6, $16, R10
 	EOR         R6, R10, R6
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	CBZW        R2, done13
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	UDIVW       R1, R6, R10
 	MSUBW       R1, R6, R10, R6
 	CMP         R5, R7
 	BHS         done12
-	// loops.go:180: dst[i] = h % size
+	// loops.go:182: dst[i] = h % size
 	MOVWU       R6, (R9)(R7<<2)
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	ADD         $1, R7, R7
 	CMP         R0, R7
 	BLT         loop7
@@ -12475,7 +5315,7 @@ done9:
 	RET
 
 rare10:
-	// loops.go:174: for i, h := range keys {
+	// loops.go:176: for i, h := range keys {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
@@ -12492,11 +5332,11 @@ rare10:
 	MOVD        dst_ptr+0(FP), R9
 	MOVWU       size_arg+32(FP), R1
 	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data138<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data139<>(SB), R27
+	MOVD        $data18<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data137<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        56(RSP), R7
 	FMOVQ       32(RSP), F1
@@ -12547,105 +5387,107 @@ done14:
 // func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $120-64
 	NO_LOCAL_POINTERS
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVD        weights_len+24(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
 	BLE         block10
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVD        $0, R2
 	CMP         $4, R0
 	BLO         block7
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMP         $16, R0
 	BLO         block3
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	SUB         $16, R0, R1
 	MOVD        weights_ptr+16(FP), R3
-	WORD        $0x6f03d7e3 // mvni v3.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 loop1:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	ORR         $16383, R2, R4
 	CMP         R4, R1
 	CSEL        LO, R1, R4, R4
 	PCALIGN     $16
 
 loop2:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	ADD         R2<<2, R3, R5
 	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
 	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
-	// loops.go:189: for _, w := range weights {
+	WORD        $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
+	// loops.go:191: for _, w := range weights {
 	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD        $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
 	WORD        $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	WORD        $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-	// loops.go:189: for _, w := range weights {
+	WORD        $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	// loops.go:191: for _, w := range weights {
 	ADD         $16, R2, R2
 	CMP         R4, R2
 	BLS         loop2
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMP         R1, R2
 	BHI         block4
 	JMP         rare22
 
 block3:
-	WORD        $0x6f03d7e3 // mvni v3.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
 
 block4:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	SUB         R2, R0, R1
 	CMP         $4, R1
 	BLO         block6
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	SUB         $4, R0, R1
 	MOVD        weights_ptr+16(FP), R3
 
 loop5:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	ADD         R2<<2, R3, R4
 	WORD        $0x3dc00084 // ldr q4, [x4]
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD        $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	// loops.go:189: for _, w := range weights {
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+	// loops.go:191: for _, w := range weights {
 	ADD         $4, R2, R2
 	CMP         R1, R2
 	BLS         loop5
 
 block6:
-	// loops.go:189: for _, w := range weights {
-	WORD        $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD        $0x4e23f441 // fmax v1.4s, v2.4s, v3.4s
-	WORD        $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	// loops.go:191: for _, w := range weights {
+	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0e21f400 // fmax v0.2s, v0.2s, v1.2s
+	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0e21f400 // fmax v0.2s, v0.2s, v1.2s
+	WORD        $0x2ea16400 // umax v0.2s, v0.2s, v1.2s
+	WORD        $0x0e043c01 // mov w1, v0.s[0]
+	FMOVS       R1, F0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMAXS       F1, F0, F0
 
 block7:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMP         R0, R2
 	BEQ         block10
 	MOVD        weights_ptr+16(FP), R3
 
 loop8:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVD        16(g), R1
 	CMP         R1, RSP
 	BLS         yield23
@@ -12653,30 +5495,30 @@ loop8:
 block9:
 	CMP         R0, R2
 	BHS         done24
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	WORD        $0xbc627861 // ldr s1, [x3,x2,lsl #2]
-	// loops.go:190: peak = max(peak, float32(math.Abs(float64(w))))
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	FABSS       F1, F1
 	FMAXS       F1, F0, F0
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	ADD         $1, R2, R2
 	CMP         R0, R2
 	BLT         loop8
 
 block10:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	CMP         $0, R0
 	BLE         done21
-	// loops.go:192: scale := 127 / peak
-	MOVD        $data140<>(SB), R27
+	// loops.go:194: scale := 127 / peak
+	MOVD        $data19<>(SB), R27
 	FMOVS       (R27), F1
-	FDIVS       F0, F1, F1
-	// loops.go:193: for i, w := range weights {
+	FDIVS       F0, F1, F2
+	// loops.go:195: for i, w := range weights {
 	MOVD        dst_len+8(FP), R1
 	MOVD        $0, R5
 	CMP         $0, R1
 	BLS         block18
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+0(FP), R3
@@ -12698,132 +5540,127 @@ block10:
 	ORR         R3, R4, R3
 	MOVD        $0, R5
 	CBZW        R3, block18
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         $4, R2
 	BLO         block17
-	// loops.go:193: for i, w := range weights {
-	CMP         $8, R2
-	BLO         block15
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         $16, R2
+	BLO         block15
+	// loops.go:195: for i, w := range weights {
+	CMP         $32, R2
 	BLO         block13
-	// loops.go:193: for i, w := range weights {
-	SUB         $16, R2, R3
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
+	// loops.go:195: for i, w := range weights {
+	SUB         $32, R2, R3
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        weights_ptr+16(FP), R6
 
 loop11:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	ORR         $16383, R5, R8
 	CMP         R8, R3
 	CSEL        LO, R3, R8, R8
 	PCALIGN     $16
 
 loop12:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	ADD         R5<<2, R6, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD        $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD        $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD        $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD        $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD        $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD        $0x0e617888 // fcvtl v8.2d, v4.2s
-	WORD        $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD        $0x0e6178a9 // fcvtl v9.2d, v5.2s
-	WORD        $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD        $0x0e6178ca // fcvtl v10.2d, v6.2s
-	WORD        $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD        $0x4e61c8e7 // fcvtas v7.2d, v7.2d
-	WORD        $0x4e61c863 // fcvtas v3.2d, v3.2d
-	WORD        $0x4e61c908 // fcvtas v8.2d, v8.2d
-	WORD        $0x4e61c884 // fcvtas v4.2d, v4.2d
-	WORD        $0x4e61c929 // fcvtas v9.2d, v9.2d
-	WORD        $0x4e61c8a5 // fcvtas v5.2d, v5.2d
-	WORD        $0x4e61c94a // fcvtas v10.2d, v10.2d
-	WORD        $0x4e61c8c6 // fcvtas v6.2d, v6.2d
-	WORD        $0x0ea148e7 // sqxtn v7.2s, v7.2d
-	WORD        $0x4ea14867 // sqxtn2 v7.4s, v3.2d
-	WORD        $0x0ea14903 // sqxtn v3.2s, v8.2d
-	WORD        $0x4ea14883 // sqxtn2 v3.4s, v4.2d
-	WORD        $0x0ea14924 // sqxtn v4.2s, v9.2d
-	WORD        $0x4ea148a4 // sqxtn2 v4.4s, v5.2d
-	WORD        $0x0ea14945 // sqxtn v5.2s, v10.2d
-	WORD        $0x4ea148c5 // sqxtn2 v5.4s, v6.2d
-	WORD        $0x0e6148e6 // sqxtn v6.4h, v7.4s
-	WORD        $0x4e614866 // sqxtn2 v6.8h, v3.4s
-	WORD        $0x0e614883 // sqxtn v3.4h, v4.4s
-	WORD        $0x4e6148a3 // sqxtn2 v3.8h, v5.4s
-	WORD        $0x0e2148c4 // sqxtn v4.8b, v6.8h
-	WORD        $0x4e214864 // sqxtn2 v4.16b, v3.8h
-	WORD        $0x3ca568e4 // str q4, [x7,x5]
-	// loops.go:193: for i, w := range weights {
-	ADD         $16, R5, R5
+	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0xad422528 // ldp q8, q9, [x9,#64]
+	WORD        $0xad432d2a // ldp q10, q11, [x9,#96]
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD        $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD        $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD        $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD        $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD        $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
+	WORD        $0x4e21c8a5 // fcvtas v5.4s, v5.4s
+	WORD        $0x4e21c8c6 // fcvtas v6.4s, v6.4s
+	WORD        $0x4e21c8e7 // fcvtas v7.4s, v7.4s
+	WORD        $0x4e21c908 // fcvtas v8.4s, v8.4s
+	WORD        $0x4e21c929 // fcvtas v9.4s, v9.4s
+	WORD        $0x4e21c94a // fcvtas v10.4s, v10.4s
+	WORD        $0x4e21c96b // fcvtas v11.4s, v11.4s
+	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
+	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
+	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
+	WORD        $0x0e614906 // sqxtn v6.4h, v8.4s
+	WORD        $0x4e614926 // sqxtn2 v6.8h, v9.4s
+	WORD        $0x0e614947 // sqxtn v7.4h, v10.4s
+	WORD        $0x4e614967 // sqxtn2 v7.8h, v11.4s
+	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
+	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
+	WORD        $0x0e2148c5 // sqxtn v5.8b, v6.8h
+	WORD        $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
+	ADD         R5, R7, R9
+	WORD        $0xad001524 // stp q4, q5, [x9]
+	// loops.go:195: for i, w := range weights {
+	ADD         $32, R5, R5
 	CMP         R8, R5
 	BLS         loop12
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         R3, R5
 	BLS         rare25
 
 block13:
-	// loops.go:193: for i, w := range weights {
-	SUB         $7, R2, R3
+	// loops.go:195: for i, w := range weights {
+	SUB         $15, R2, R3
 	CMPW        $0, R4
 	CSEL        NE, R2, R3, R3
 	CMP         R3, R5
 	BHS         block15
-	// loops.go:193: for i, w := range weights {
-	SUB         $8, R2, R6
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
+	// loops.go:195: for i, w := range weights {
+	SUB         $16, R2, R6
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        weights_ptr+16(FP), R7
 
 loop14:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         R6, R5
 	CSEL        LO, R5, R6, R5
 	ADD         R5<<2, R7, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD        $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD        $0x0e617865 // fcvtl v5.2d, v3.2s
-	WORD        $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD        $0x0e617886 // fcvtl v6.2d, v4.2s
-	WORD        $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD        $0x4e61c8a5 // fcvtas v5.2d, v5.2d
-	WORD        $0x4e61c863 // fcvtas v3.2d, v3.2d
-	WORD        $0x4e61c8c6 // fcvtas v6.2d, v6.2d
-	WORD        $0x4e61c884 // fcvtas v4.2d, v4.2d
-	WORD        $0x0ea148a5 // sqxtn v5.2s, v5.2d
-	WORD        $0x4ea14865 // sqxtn2 v5.4s, v3.2d
-	WORD        $0x0ea148c3 // sqxtn v3.2s, v6.2d
-	WORD        $0x4ea14883 // sqxtn2 v3.4s, v4.2d
-	WORD        $0x0e6148a4 // sqxtn v4.4h, v5.4s
-	WORD        $0x4e614864 // sqxtn2 v4.8h, v3.4s
-	WORD        $0x0e214883 // sqxtn v3.8b, v4.8h
-	WORD        $0xfc256903 // str d3, [x8,x5]
-	// loops.go:193: for i, w := range weights {
-	ADD         $8, R5, R5
+	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD        $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
+	WORD        $0x4e21c8a5 // fcvtas v5.4s, v5.4s
+	WORD        $0x4e21c8c6 // fcvtas v6.4s, v6.4s
+	WORD        $0x4e21c8e7 // fcvtas v7.4s, v7.4s
+	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
+	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
+	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
+	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
+	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
+	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
+	WORD        $0x3ca56904 // str q4, [x8,x5]
+	// loops.go:195: for i, w := range weights {
+	ADD         $16, R5, R5
 	CMP         R3, R5
 	BLO         loop14
 
 block15:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	SUB         R5, R2, R3
 	CMP         $4, R3
 	BLO         block17
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	SUB         $4, R2, R3
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
-	// loops.go:193: for i, w := range weights {
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
+	// loops.go:195: for i, w := range weights {
 	SUB         $3, R2, R6
 	CMPW        $0, R4
 	CSEL        NE, R2, R6, R2
@@ -12831,44 +5668,36 @@ block15:
 	MOVD        weights_ptr+16(FP), R7
 
 loop16:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         R3, R5
 	CSEL        LO, R5, R3, R5
 	ADD         R5<<2, R7, R4
-	WORD        $0x3dc00083 // ldr q3, [x4]
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD        $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD        $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD        $0x4e61c884 // fcvtas v4.2d, v4.2d
-	WORD        $0x4e61c863 // fcvtas v3.2d, v3.2d
-	WORD        $0x0ea14884 // sqxtn v4.2s, v4.2d
-	WORD        $0x4ea14864 // sqxtn2 v4.4s, v3.2d
-	WORD        $0x0e614883 // sqxtn v3.4h, v4.4s
-	WORD        $0x4e614883 // sqxtn2 v3.8h, v4.4s
-	WORD        $0x0e214863 // sqxtn v3.8b, v3.8h
-	WORD        $0xbc256903 // str s3, [x8,x5]
-	// loops.go:193: for i, w := range weights {
+	WORD        $0x3dc00084 // ldr q4, [x4]
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
+	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
+	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
+	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
+	WORD        $0xbc256904 // str s4, [x8,x5]
+	// loops.go:195: for i, w := range weights {
 	ADD         $4, R5, R5
 	CMP         R2, R5
 	BLO         loop16
 
 block17:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	CMP         R0, R5
 	BEQ         done21
 
 block18:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data141<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data142<>(SB), R27
-	FMOVD       (R27), F2
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        dst_ptr+0(FP), R8
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
 	MOVD        weights_ptr+16(FP), R7
 
 loop19:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVD        16(g), R2
 	CMP         R2, RSP
 	BLS         yield26
@@ -12876,24 +5705,23 @@ loop19:
 block20:
 	CMP         R0, R5
 	BHS         done28
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	WORD        $0xbc6578e5 // ldr s5, [x7,x5,lsl #2]
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
-	FMULS       F1, F5, F5
-	FCVTSD      F5, F5
-	FRINTAD     F5, F5
-	FCMPD       F5, F5
-	FCSELD      EQ, F5, F4, F5
-	FCMPD       F5, F2
-	FCSELD      MI, F5, F2, F5
-	FCMPD       F3, F5
-	FCSELD      MI, F5, F3, F5
-	FCVTZSDW    F5, R2
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	FMULS       F2, F5, F5
+	FRINTAS     F5, F5
+	FCMPS       F5, F5
+	FCSELS      EQ, F5, F4, F5
+	FCMPS       F5, F3
+	FCSELS      MI, F5, F3, F5
+	FCMPS       F1, F5
+	FCSELS      MI, F5, F1, F5
+	FCVTZSSW    F5, R2
 	CMP         R1, R5
 	BHS         done27
-	// loops.go:194: dst[i] = int8(math.Round(float64(w * scale)))
+	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	MOVB        R2, (R8)(R5)
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	ADD         $1, R5, R5
 	CMP         R0, R5
 	BLT         loop19
@@ -12905,7 +5733,7 @@ done21:
 	RET
 
 rare22:
-	// loops.go:189: for _, w := range weights {
+	// loops.go:191: for _, w := range weights {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
@@ -12946,53 +5774,53 @@ done24:
 	RET
 
 rare25:
-	// loops.go:193: for i, w := range weights {
+	// loops.go:195: for i, w := range weights {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         loop11
 	FMOVS       F0, 112(RSP)
 	MOVD        R5, 80(RSP)
-	FMOVQ       F2, 16(RSP)
+	FMOVQ       F3, 16(RSP)
 	MOVD        R3, 104(RSP)
 	MOVD        R4, 96(RSP)
 	MOVD        R2, 88(RSP)
-	FMOVS       F1, 120(RSP)
+	FMOVS       F2, 120(RSP)
 	CALL        yield<>(SB)
 	FMOVS       112(RSP), F0
 	MOVD        weights_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R7
+	MOVD        $data19<>(SB), R27
+	FMOVS       (R27), F1
 	MOVD        weights_ptr+16(FP), R6
 	MOVD        80(RSP), R5
-	FMOVQ       16(RSP), F2
+	FMOVQ       16(RSP), F3
 	MOVD        104(RSP), R3
 	MOVD        96(RSP), R4
 	MOVD        88(RSP), R2
-	FMOVS       120(RSP), F1
+	FMOVS       120(RSP), F2
 	JMP         loop11
 
 yield26:
 	FMOVS       F0, 112(RSP)
 	MOVD        R5, 80(RSP)
-	FMOVS       F1, 120(RSP)
+	FMOVS       F2, 120(RSP)
 	CALL        yield<>(SB)
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	FMOVS       112(RSP), F0
 	MOVD        80(RSP), R5
 	MOVD        weights_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data141<>(SB), R27
-	FMOVD       (R27), F3
-	MOVD        $data142<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        $data19<>(SB), R27
+	FMOVS       (R27), F1
+	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
 	MOVD        weights_ptr+16(FP), R7
-	FMOVS       120(RSP), F1
+	FMOVS       120(RSP), F2
 	JMP         block20
 
 done27:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMOVS       F1, r0+32(FP)
+	FMOVS       F4, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
 	MOVD        R5, r2+48(FP)
@@ -13000,8 +5828,7 @@ done27:
 	RET
 
 done28:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	FMOVS       F1, r0+32(FP)
+	FMOVS       F4, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
 	MOVD        R5, r2+48(FP)
@@ -13011,108 +5838,108 @@ done28:
 // func lanesAdamNEON(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesAdamNEON(SB), NOSPLIT, $48-96
 	NO_LOCAL_POINTERS
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        gradient_len+56(FP), R0
 	CMP         $0, R0
 	BLE         done9
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_len+24(FP), R1
 	MOVD        $0, R6
 	CMP         $0, R1
 	BLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_len+40(FP), R2
 	CMP         $0, R2
 	BLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_len+8(FP), R3
 	CMP         $0, R3
 	BLS         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $31, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
 	CMP         $35, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	ADD         $31, R4, R4
 	CMP         $63, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
 	CMP         $35, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $31, R4, R4
 	CMP         $63, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $31, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        mean_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
 	CMP         $35, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
 	CMP         $35, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $31, R4, R4
 	CMP         $63, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $31, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        mean_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $31, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
 	CMP         $31, R4
 	BLO         block6
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R4
 	CMP         R2, R4
@@ -13121,41 +5948,41 @@ TEXT ·lanesAdamNEON(SB), NOSPLIT, $48-96
 	CSEL        LO, R4, R3, R4
 	CMP         $4, R4
 	BLO         block5
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMP         $8, R4
 	BLO         block3
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	SUB         $8, R4, R5
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	FMOVS       rate_arg+64(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD        weights_ptr+0(FP), R10
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data143<>(SB), R27
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data144<>(SB), R27
+	MOVD        $data21<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data145<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data146<>(SB), R27
+	MOVD        $data23<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data147<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ORR         $16383, R6, R11
 	CMP         R11, R5
 	CSEL        LO, R5, R11, R11
 	PCALIGN     $16
 
 loop2:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADD         R6<<2, R7, R12
 	WORD        $0xad402187 // ldp q7, q8, [x12]
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	ADD         R6<<2, R8, R12
 	WORD        $0xad402989 // ldp q9, q10, [x12]
 	WORD        $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
@@ -13164,7 +5991,7 @@ loop2:
 	WORD        $0x6e23dd0c // fmul v12.4s, v8.4s, v3.4s
 	WORD        $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD        $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	ADD         R6<<2, R9, R13
 	WORD        $0xad4031ab // ldp q11, q12, [x13]
 	WORD        $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
@@ -13175,7 +6002,7 @@ loop2:
 	WORD        $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD        $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
 	WORD        $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0x6e29dc2b // fmul v11.4s, v1.4s, v9.4s
 	WORD        $0x6e2adc2c // fmul v12.4s, v1.4s, v10.4s
 	WORD        $0x6ea1f8ed // fsqrt v13.4s, v7.4s
@@ -13188,63 +6015,63 @@ loop2:
 	WORD        $0xad4039cd // ldp q13, q14, [x14]
 	WORD        $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
 	WORD        $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	WORD        $0xad002989 // stp q9, q10, [x12]
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	WORD        $0xad0021a7 // stp q7, q8, [x13]
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0xad0031cb // stp q11, q12, [x14]
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADD         $8, R6, R6
 	CMP         R11, R6
 	BLS         loop2
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMP         R5, R6
 	BLS         rare10
 
 block3:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	SUB         R6, R4, R5
 	CMP         $4, R5
 	BLO         block5
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	SUB         $4, R4, R4
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	FMOVS       rate_arg+64(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD        weights_ptr+0(FP), R10
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data143<>(SB), R27
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data144<>(SB), R27
+	MOVD        $data21<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data145<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data146<>(SB), R27
+	MOVD        $data23<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data147<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADD         R6<<2, R7, R5
 	WORD        $0x3dc000a7 // ldr q7, [x5]
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	ADD         R6<<2, R8, R5
 	WORD        $0x3dc000a8 // ldr q8, [x5]
 	WORD        $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD        $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
 	WORD        $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	ADD         R6<<2, R9, R11
 	WORD        $0x3dc00169 // ldr q9, [x11]
 	WORD        $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD        $0x6e25dcea // fmul v10.4s, v7.4s, v5.4s
 	WORD        $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	WORD        $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
 	WORD        $0x6ea1f8ea // fsqrt v10.4s, v7.4s
 	WORD        $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
@@ -13252,19 +6079,19 @@ loop4:
 	ADD         R6<<2, R10, R12
 	WORD        $0x3dc0018a // ldr q10, [x12]
 	WORD        $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	WORD        $0x3d8000a8 // str q8, [x5]
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	WORD        $0x3d800167 // str q7, [x11]
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0x3d800189 // str q9, [x12]
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADD         $4, R6, R6
 	CMP         R4, R6
 	BLS         loop4
 
 block5:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	CMP         R0, R6
 	BEQ         done9
 
@@ -13272,23 +6099,23 @@ block6:
 	MOVD        variance_len+40(FP), R2
 	MOVD        weights_len+8(FP), R3
 	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data148<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVS       (R27), F5
 	FMOVS       rate_arg+64(FP), F4
 	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data149<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVS       (R27), F3
-	MOVD        $data150<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data151<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data152<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVS       (R27), F0
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
 
 loop7:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield11
@@ -13296,29 +6123,29 @@ loop7:
 block8:
 	CMP         R0, R6
 	BHS         done15
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	WORD        $0xbc6678e6 // ldr s6, [x7,x6,lsl #2]
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	CMP         R1, R6
 	BHS         done14
-	// loops.go:204: mean[i] = 0.9*mean[i] + 0.1*g
+	// loops.go:206: mean[i] = 0.9*mean[i] + 0.1*g
 	ADD         R6<<2, R8, R4
 	WORD        $0xbd400087 // ldr s7, [x4]
 	FMULS       F0, F7, F7
 	FMULS       F1, F6, F8
 	FADDS       F8, F7, F7
 	WORD        $0xbd000087 // str s7, [x4]
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	CMP         R2, R6
 	BHS         done13
-	// loops.go:205: variance[i] = 0.999*variance[i] + 0.001*g*g
+	// loops.go:207: variance[i] = 0.999*variance[i] + 0.001*g*g
 	WORD        $0xbc667927 // ldr s7, [x9,x6,lsl #2]
 	FMULS       F2, F7, F7
 	FMULS       F3, F6, F8
 	FMULS       F6, F8, F6
 	FADDS       F6, F7, F6
 	WORD        $0xbc267926 // str s6, [x9,x6,lsl #2]
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0xbd400087 // ldr s7, [x4]
 	FMULS       F7, F4, F7
 	FSQRTS      F6, F6
@@ -13326,11 +6153,11 @@ block8:
 	FDIVS       F6, F7, F6
 	CMP         R3, R6
 	BHS         done12
-	// loops.go:206: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
+	// loops.go:208: weights[i] -= rate * mean[i] / (scalar.Sqrt(variance[i]) + 1e-8)
 	WORD        $0xbc667947 // ldr s7, [x10,x6,lsl #2]
 	FSUBS       F6, F7, F6
 	WORD        $0xbc267946 // str s6, [x10,x6,lsl #2]
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	ADD         $1, R6, R6
 	CMP         R0, R6
 	BLT         loop7
@@ -13341,7 +6168,7 @@ done9:
 	RET
 
 rare10:
-	// loops.go:203: for i, g := range gradient {
+	// loops.go:205: for i, g := range gradient {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         loop1
@@ -13359,15 +6186,15 @@ rare10:
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data143<>(SB), R27
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data144<>(SB), R27
+	MOVD        $data21<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data145<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data146<>(SB), R27
+	MOVD        $data23<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data147<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        32(RSP), R6
 	FMOVQ       16(RSP), F1
@@ -13384,17 +6211,17 @@ yield11:
 	MOVD        variance_len+40(FP), R2
 	MOVD        weights_len+8(FP), R3
 	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data148<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVS       (R27), F5
 	FMOVS       rate_arg+64(FP), F4
 	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data149<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVS       (R27), F3
-	MOVD        $data150<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data151<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data152<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVS       (R27), F0
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
@@ -13428,35 +6255,1240 @@ done15:
 	MOVD        R0, r2+88(FP)
 	RET
 
+// func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr unsafe.Pointer, points_len int64, centres_ptr unsafe.Pointer, centres_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAssignNEON(SB), NOSPLIT, $520-72
+	NO_LOCAL_POINTERS
+	// loops.go:219: for i, p := range points {
+	MOVD        points_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done31
+	// loops.go:221: for k, c := range centres {
+	MOVD        centres_len+40(FP), R1
+	CMP         $0, R1
+	CSET        GT, R2
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $0, R3
+
+loop1:
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield32
+
+block2:
+	// loops.go:219: for i, p := range points {
+	ADD         $1, R3, R8
+	CMP         R0, R3
+	BGE         loop25
+	// loops.go:219: for i, p := range points {
+	CMP         R0, R3
+	BHS         loop25
+	// loops.go:219: for i, p := range points {
+	CMP         R5, R3
+	CSET        LO, R9
+	CMP         R5, R3
+	BLO         block7
+	// loops.go:219: for i, p := range points {
+	ADD         R3<<3, R6, R10
+	WORD        $0xbd400140 // ldr s0, [x10]
+	WORD        $0xbd400541 // ldr s1, [x10,#4]
+	// loops.go:221: for k, c := range centres {
+	CBZW        R2, block6
+	// loops.go:224: labels[i] = int32(k)
+	ADD         R3<<2, R7, R10
+	MOVD        $data30<>(SB), R27
+	FMOVS       (R27), F2
+	MOVD        $0, R11
+
+loop3:
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield33
+
+block4:
+	ADD         R11<<3, R4, R12
+	WORD        $0xbd400183 // ldr s3, [x12]
+	WORD        $0xbd400584 // ldr s4, [x12,#4]
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FSUBS       F3, F0, F3
+	FMULS       F3, F3, F3
+	FSUBS       F4, F1, F4
+	FMULS       F4, F4, F4
+	FADDS       F4, F3, F3
+	FCMPS       F2, F3
+	BPL         block5
+	// loops.go:219: for i, p := range points {
+	CBZW        R9, done44
+	// loops.go:224: labels[i] = int32(k)
+	MOVW        R11, 0(R10)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FCMPS       F2, F3
+	FCSELS      MI, F3, F2, F2
+
+block5:
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R11, R11
+	CMP         R1, R11
+	BLT         loop3
+
+block6:
+	// loops.go:219: for i, p := range points {
+	MOVD        R8, R3
+	CMP         R0, R8
+	BLT         loop1
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+block7:
+	// loops.go:219: for i, p := range points {
+	SUB         R3, R0, R8
+	SUB         R3, R0, R9
+	SUB         R3, R5, R10
+	CMP         R9, R8
+	CSEL        LO, R8, R9, R9
+	CMP         R10, R9
+	CSEL        LO, R9, R10, R9
+	LSL         $2, R3, R10
+	ADD         R3<<2, R7, R11
+	MOVD        R11, R12
+	SUB         $1, R9, R13
+	ADD         R13<<2, R12, R14
+	ADD         $4, R14, R14
+	ADD         R3<<3, R6, R15
+	ADD         R13<<3, R15, R16
+	ADD         $8, R16, R16
+	CMP         R15, R14
+	CSET        LE, R14
+	CMP         R12, R16
+	CSET        LE, R12
+	ORR         R12, R14, R12
+	CBZW        R12, loop25
+	// loops.go:219: for i, p := range points {
+	ADD         R13<<2, R11, R13
+	ADD         $4, R13, R13
+	MOVD        R4, R14
+	ADD         R1<<3, R14, R15
+	CMP         R14, R13
+	CSET        LE, R13
+	CMP         R11, R15
+	CSET        LE, R11
+	ORR         R11, R13, R11
+	CBZW        R11, loop25
+	// loops.go:219: for i, p := range points {
+	MOVD        $0, R17
+	CMP         $4, R9
+	BLO         block24
+	// loops.go:219: for i, p := range points {
+	CMP         $16, R9
+	BLO         block16
+	// loops.go:219: for i, p := range points {
+	SUB         $16, R9, R13
+	// loops.go:221: for k, c := range centres {
+	CMP         $0, R1
+	CSET        HI, R14
+	AND         R14, R2, R14
+	SUB         $1, R1, R15
+	ADD         $1, R15, R15
+	CMP         R15, R1
+	CSET        LE, R15
+	AND         R15, R14, R14
+	// loops.go:219: for i, p := range points {
+	LSL         $3, R3, R15
+	// loops.go:224: labels[i] = int32(k)
+	LSL         $2, R3, R16
+	MOVD        $16(RSP), R19
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop8:
+	// loops.go:219: for i, p := range points {
+	MOVD        16(g), R20
+	CMP         R20, RSP
+	BLS         yield34
+
+block9:
+	LSL         $3, R17, R20
+	ADD         R15, R20, R20
+	ADD         R20, R6, R20
+	WORD        $0xad400a81 // ldp q1, q2, [x20]
+	WORD        $0xad411283 // ldp q3, q4, [x20,#32]
+	WORD        $0xad421a85 // ldp q5, q6, [x20,#64]
+	WORD        $0xad432287 // ldp q7, q8, [x20,#96]
+	WORD        $0x4e821829 // uzp1 v9.4s, v1.4s, v2.4s
+	WORD        $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
+	WORD        $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
+	WORD        $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD        $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD        $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	WORD        $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
+	// loops.go:221: for k, c := range centres {
+	CBZW        R2, block12
+	// loops.go:221: for k, c := range centres {
+	CBZW        R14, rare36
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	MOVD        $0, R20
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F8
+
+loop10:
+	// loops.go:221: for k, c := range centres {
+	ORR         $16383, R20, R21
+	CMP         R21, R1
+	CSEL        LT, R1, R21, R21
+	PCALIGN     $16
+
+loop11:
+	// loops.go:221: for k, c := range centres {
+	ADD         R20<<3, R4, R22
+	ADD         $4, R22, R23
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x4d40cad5 // ld1r {v21.4s}, [x22]
+	WORD        $0x4eb5d536 // fsub v22.4s, v9.4s, v21.4s
+	WORD        $0x4eb5d557 // fsub v23.4s, v10.4s, v21.4s
+	WORD        $0x4eb5d578 // fsub v24.4s, v11.4s, v21.4s
+	WORD        $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD        $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD        $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD        $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD        $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD        $0x4d40caf9 // ld1r {v25.4s}, [x23]
+	WORD        $0x4eb9d43a // fsub v26.4s, v1.4s, v25.4s
+	WORD        $0x4eb9d45b // fsub v27.4s, v2.4s, v25.4s
+	WORD        $0x4eb9d47c // fsub v28.4s, v3.4s, v25.4s
+	WORD        $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD        $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD        $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD        $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD        $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD        $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD        $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD        $0x6eb6e4b9 // fcmgt v25.4s, v5.4s, v22.4s
+	WORD        $0x6eb7e4da // fcmgt v26.4s, v6.4s, v23.4s
+	WORD        $0x6eb8e4fb // fcmgt v27.4s, v7.4s, v24.4s
+	WORD        $0x6eb5e51c // fcmgt v28.4s, v8.4s, v21.4s
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
+	WORD        $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
+	WORD        $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD        $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD        $0x4e040e9d // dup v29.4s, w20
+	WORD        $0x6eb91fb1 // bit v17.16b, v29.16b, v25.16b
+	WORD        $0x6eba1fb2 // bit v18.16b, v29.16b, v26.16b
+	WORD        $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
+	WORD        $0x6ebc1fb4 // bit v20.16b, v29.16b, v28.16b
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x6eb91ec5 // bit v5.16b, v22.16b, v25.16b
+	WORD        $0x6eba1ee6 // bit v6.16b, v23.16b, v26.16b
+	WORD        $0x6ebb1f07 // bit v7.16b, v24.16b, v27.16b
+	WORD        $0x6ebc1ea8 // bit v8.16b, v21.16b, v28.16b
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R20, R20
+	CMP         R21, R20
+	BLT         loop11
+	// loops.go:221: for k, c := range centres {
+	CMP         R1, R20
+	BGE         block13
+	JMP         rare35
+
+block12:
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+
+block13:
+	// loops.go:224: labels[i] = int32(k)
+	LSL         $2, R17, R20
+	ADD         R10, R20, R20
+	ADD         R20, R7, R20
+	WORD        $0x4eae1da1 // orr v1.16b, v13.16b, v14.16b
+	WORD        $0x4eb01de2 // orr v2.16b, v15.16b, v16.16b
+	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c35 // mov x21, v1.d[0]
+	CBZ         R21, block15
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4e2e1da1 // and v1.16b, v13.16b, v14.16b
+	WORD        $0x4e301de2 // and v2.16b, v15.16b, v16.16b
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c35 // mov x21, v1.d[0]
+	CMN         $1, R21
+	BNE         block14
+	// loops.go:224: labels[i] = int32(k)
+	LSL         $2, R17, R20
+	ADD         R16, R20, R20
+	ADD         R20, R7, R20
+	WORD        $0xad004a91 // stp q17, q18, [x20]
+	WORD        $0xad015293 // stp q19, q20, [x20,#32]
+	JMP         block15
+
+block14:
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4e4e19a1 // uzp1 v1.8h, v13.8h, v14.8h
+	WORD        $0x4e5019e2 // uzp1 v2.8h, v15.8h, v16.8h
+	WORD        $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD        $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x0e023c35 // umov w21, v1.h[0]
+	MOVD        R19, R22
+	SUB         R20, R22, R20
+	AND         $1, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	LSL         $2, R17, R23
+	ADD         R16, R23, R23
+	ADD         R22, R23, R22
+	WORD        $0xbc3668f1 // str s17, [x7,x22]
+	AND         $2, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $4, R22, R22
+	WORD        $0x0d0092d1 // st1 {v17.s}[1], [x22]
+	AND         $4, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $8, R22, R22
+	WORD        $0x4d0082d1 // st1 {v17.s}[2], [x22]
+	AND         $8, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $12, R22, R22
+	WORD        $0x4d0092d1 // st1 {v17.s}[3], [x22]
+	AND         $16, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0012d2 // str s18, [x22,#16]
+	AND         $32, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $20, R22, R22
+	WORD        $0x0d0092d2 // st1 {v18.s}[1], [x22]
+	AND         $64, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $24, R22, R22
+	WORD        $0x4d0082d2 // st1 {v18.s}[2], [x22]
+	AND         $128, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $28, R22, R22
+	WORD        $0x4d0092d2 // st1 {v18.s}[3], [x22]
+	AND         $256, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0022d3 // str s19, [x22,#32]
+	AND         $512, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $36, R22, R22
+	WORD        $0x0d0092d3 // st1 {v19.s}[1], [x22]
+	AND         $1024, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $40, R22, R22
+	WORD        $0x4d0082d3 // st1 {v19.s}[2], [x22]
+	AND         $2048, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $44, R22, R22
+	WORD        $0x4d0092d3 // st1 {v19.s}[3], [x22]
+	AND         $4096, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	WORD        $0xbd0032d4 // str s20, [x22,#48]
+	AND         $8192, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $52, R22, R22
+	WORD        $0x0d0092d4 // st1 {v20.s}[1], [x22]
+	AND         $16384, R21, R22
+	CMP         $0, R22
+	CSEL        EQ, R20, ZR, R22
+	ADD         R22, R23, R22
+	ADD         R22, R7, R22
+	ADD         $56, R22, R22
+	WORD        $0x4d0082d4 // st1 {v20.s}[2], [x22]
+	AND         $32768, R21, R21
+	CMP         $0, R21
+	CSEL        EQ, R20, ZR, R20
+	ADD         R20, R23, R20
+	ADD         R20, R7, R20
+	ADD         $60, R20, R20
+	WORD        $0x4d009294 // st1 {v20.s}[3], [x20]
+
+block15:
+	// loops.go:219: for i, p := range points {
+	ADD         $16, R17, R17
+	CMP         R13, R17
+	BLS         loop8
+
+block16:
+	// loops.go:219: for i, p := range points {
+	AND         R11, R12, R11
+	SUB         $3, R9, R12
+	CMPW        $0, R11
+	CSEL        NE, R9, R12, R11
+	CMP         R11, R17
+	BHS         block24
+	// loops.go:219: for i, p := range points {
+	SUB         $4, R9, R9
+	// loops.go:221: for k, c := range centres {
+	CMP         $0, R1
+	CSET        HI, R12
+	AND         R12, R2, R12
+	SUB         $1, R1, R13
+	ADD         $1, R13, R13
+	CMP         R13, R1
+	CSET        LE, R13
+	AND         R13, R12, R12
+	// loops.go:219: for i, p := range points {
+	LSL         $3, R3, R13
+	// loops.go:224: labels[i] = int32(k)
+	LSL         $2, R3, R14
+	MOVD        $16(RSP), R19
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F0
+
+loop17:
+	// loops.go:219: for i, p := range points {
+	MOVD        16(g), R15
+	CMP         R15, RSP
+	BLS         yield39
+
+block18:
+	CMP         R9, R17
+	CSEL        LO, R17, R9, R17
+	LSL         $3, R17, R15
+	ADD         R13, R15, R15
+	ADD         R15, R6, R15
+	WORD        $0xad4009e1 // ldp q1, q2, [x15]
+	WORD        $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD        $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	// loops.go:221: for k, c := range centres {
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	CBZW        R2, block21
+	// loops.go:221: for k, c := range centres {
+	CBZW        R12, rare41
+	MOVD        $0, R15
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop19:
+	// loops.go:221: for k, c := range centres {
+	ORR         $16383, R15, R16
+	CMP         R16, R1
+	CSEL        LT, R1, R16, R16
+	PCALIGN     $16
+
+loop20:
+	// loops.go:221: for k, c := range centres {
+	ADD         R15<<3, R4, R20
+	ADD         $4, R20, R21
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x4d40ca86 // ld1r {v6.4s}, [x20]
+	WORD        $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD        $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD        $0x4d40caa7 // ld1r {v7.4s}, [x21]
+	WORD        $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD        $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD        $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD        $0x4e040de8 // dup v8.4s, w15
+	WORD        $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R15, R15
+	CMP         R16, R15
+	BLT         loop20
+	// loops.go:221: for k, c := range centres {
+	CMP         R1, R15
+	BLT         rare40
+
+block21:
+	// loops.go:224: labels[i] = int32(k)
+	ADD         R17<<2, R10, R15
+	ADD         R15, R7, R15
+	WORD        $0x6e24a481 // umaxp v1.16b, v4.16b, v4.16b
+	WORD        $0x4e083c30 // mov x16, v1.d[0]
+	CBZ         R16, block23
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x6e24ac81 // uminp v1.16b, v4.16b, v4.16b
+	WORD        $0x4e083c30 // mov x16, v1.d[0]
+	CMN         $1, R16
+	BNE         block22
+	// loops.go:224: labels[i] = int32(k)
+	LSL         $2, R17, R15
+	ADD         R14, R15, R15
+	WORD        $0x3caf68e5 // str q5, [x7,x15]
+	JMP         block23
+
+block22:
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4e201c81 // and v1.16b, v4.16b, v0.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c30 // umov w16, v1.b[0]
+	MOVD        R19, R20
+	SUB         R15, R20, R15
+	AND         $1, R16, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	LSL         $2, R17, R21
+	ADD         R14, R21, R21
+	ADD         R20, R21, R20
+	WORD        $0xbc3468e5 // str s5, [x7,x20]
+	AND         $2, R16, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	ADD         R20, R21, R20
+	ADD         R20, R7, R20
+	ADD         $4, R20, R20
+	WORD        $0x0d009285 // st1 {v5.s}[1], [x20]
+	AND         $4, R16, R20
+	CMP         $0, R20
+	CSEL        EQ, R15, ZR, R20
+	ADD         R20, R21, R20
+	ADD         R20, R7, R20
+	ADD         $8, R20, R20
+	WORD        $0x4d008285 // st1 {v5.s}[2], [x20]
+	AND         $8, R16, R16
+	CMP         $0, R16
+	CSEL        EQ, R15, ZR, R15
+	ADD         R15, R21, R15
+	ADD         R15, R7, R15
+	ADD         $12, R15, R15
+	WORD        $0x4d0091e5 // st1 {v5.s}[3], [x15]
+
+block23:
+	// loops.go:219: for i, p := range points {
+	ADD         $4, R17, R17
+	CMP         R11, R17
+	BLO         loop17
+
+block24:
+	// loops.go:219: for i, p := range points {
+	CMP         R8, R17
+	BEQ         done31
+	// loops.go:219: for i, p := range points {
+	ADD         R17, R3, R3
+
+loop25:
+	// loops.go:219: for i, p := range points {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield45
+
+block26:
+	CMP         R0, R3
+	BHS         done48
+	// loops.go:219: for i, p := range points {
+	ADD         R3<<3, R6, R8
+	WORD        $0xbd400100 // ldr s0, [x8]
+	WORD        $0xbd400501 // ldr s1, [x8,#4]
+	// loops.go:221: for k, c := range centres {
+	CBZW        R2, block30
+	// loops.go:224: labels[i] = int32(k)
+	CMP         R5, R3
+	CSET        LO, R8
+	ADD         R3<<2, R7, R9
+	MOVD        $data30<>(SB), R27
+	FMOVS       (R27), F2
+	MOVD        $0, R10
+
+loop27:
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BLS         yield46
+
+block28:
+	ADD         R10<<3, R4, R11
+	WORD        $0xbd400163 // ldr s3, [x11]
+	WORD        $0xbd400564 // ldr s4, [x11,#4]
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FSUBS       F3, F0, F3
+	FMULS       F3, F3, F3
+	FSUBS       F4, F1, F4
+	FMULS       F4, F4, F4
+	FADDS       F4, F3, F3
+	FCMPS       F2, F3
+	BPL         block29
+	// loops.go:224: labels[i] = int32(k)
+	CBZW        R8, done47
+	// loops.go:224: labels[i] = int32(k)
+	MOVW        R10, 0(R9)
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	FCMPS       F2, F3
+	FCSELS      MI, F3, F2, F2
+
+block29:
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R10, R10
+	CMP         R1, R10
+	BLT         loop27
+
+block30:
+	// loops.go:219: for i, p := range points {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop25
+
+done31:
+	MOVD        $0, R0
+	MOVD        R0, r0+48(FP)
+	RET
+
+yield32:
+	MOVD        R3, 408(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        400(RSP), R2
+	JMP         block2
+
+yield33:
+	MOVD        R3, 408(RSP)
+	FMOVS       F2, 520(RSP)
+	MOVD        R11, 440(RSP)
+	MOVD        R10, 432(RSP)
+	FMOVS       F1, 512(RSP)
+	FMOVS       F0, 504(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	MOVD        432(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 432(RSP)
+	CALL        yield<>(SB)
+	MOVD        432(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 432(RSP)
+	MOVD        408(RSP), R3
+	FMOVS       520(RSP), F2
+	MOVD        440(RSP), R11
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        432(RSP), R10
+	FMOVS       512(RSP), F1
+	FMOVS       504(RSP), F0
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         block4
+
+yield34:
+	MOVD        R3, 408(RSP)
+	MOVD        R17, 456(RSP)
+	MOVD        R16, 488(RSP)
+	MOVD        R15, 480(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R11, 448(RSP)
+	MOVD        R12, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        456(RSP), R17
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        488(RSP), R16
+	MOVD        480(RSP), R15
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        448(RSP), R11
+	MOVD        440(RSP), R12
+	MOVD        432(RSP), R10
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         block9
+
+rare35:
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BHI         loop10
+	MOVD        R3, 408(RSP)
+	MOVD        R17, 456(RSP)
+	MOVD        R20, 496(RSP)
+	FMOVQ       F8, 256(RSP)
+	FMOVQ       F7, 240(RSP)
+	FMOVQ       F6, 224(RSP)
+	FMOVQ       F5, 208(RSP)
+	FMOVQ       F20, 384(RSP)
+	FMOVQ       F19, 368(RSP)
+	FMOVQ       F18, 352(RSP)
+	FMOVQ       F17, 336(RSP)
+	FMOVQ       F16, 320(RSP)
+	FMOVQ       F15, 304(RSP)
+	FMOVQ       F14, 288(RSP)
+	FMOVQ       F13, 272(RSP)
+	FMOVQ       F4, 192(RSP)
+	FMOVQ       F3, 176(RSP)
+	FMOVQ       F2, 160(RSP)
+	FMOVQ       F1, 144(RSP)
+	FMOVQ       F12, 128(RSP)
+	FMOVQ       F11, 112(RSP)
+	FMOVQ       F10, 96(RSP)
+	FMOVQ       F9, 80(RSP)
+	MOVD        R16, 488(RSP)
+	MOVD        R15, 480(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R11, 448(RSP)
+	MOVD        R12, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        456(RSP), R17
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        496(RSP), R20
+	FMOVQ       256(RSP), F8
+	FMOVQ       240(RSP), F7
+	FMOVQ       224(RSP), F6
+	FMOVQ       208(RSP), F5
+	FMOVQ       384(RSP), F20
+	FMOVQ       368(RSP), F19
+	FMOVQ       352(RSP), F18
+	FMOVQ       336(RSP), F17
+	FMOVQ       320(RSP), F16
+	FMOVQ       304(RSP), F15
+	FMOVQ       288(RSP), F14
+	FMOVQ       272(RSP), F13
+	FMOVQ       192(RSP), F4
+	FMOVQ       176(RSP), F3
+	FMOVQ       160(RSP), F2
+	FMOVQ       144(RSP), F1
+	FMOVQ       128(RSP), F12
+	FMOVQ       112(RSP), F11
+	FMOVQ       96(RSP), F10
+	FMOVQ       80(RSP), F9
+	MOVD        488(RSP), R16
+	MOVD        480(RSP), R15
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        448(RSP), R11
+	MOVD        440(RSP), R12
+	MOVD        432(RSP), R10
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         loop10
+
+rare36:
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0x6f00e412 // movi v18.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	MOVD        $0, R20
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F8
+
+loop37:
+	// loops.go:221: for k, c := range centres {
+	ORR         $16383, R20, R21
+	CMP         R21, R1
+	CSEL        LT, R1, R21, R21
+
+loop38:
+	// loops.go:221: for k, c := range centres {
+	ADD         R20<<3, R4, R22
+	ADD         $4, R22, R23
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x4d40cad5 // ld1r {v21.4s}, [x22]
+	WORD        $0x4eb5d536 // fsub v22.4s, v9.4s, v21.4s
+	WORD        $0x4eb5d557 // fsub v23.4s, v10.4s, v21.4s
+	WORD        $0x4eb5d578 // fsub v24.4s, v11.4s, v21.4s
+	WORD        $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD        $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD        $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD        $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD        $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD        $0x4d40caf9 // ld1r {v25.4s}, [x23]
+	WORD        $0x4eb9d43a // fsub v26.4s, v1.4s, v25.4s
+	WORD        $0x4eb9d45b // fsub v27.4s, v2.4s, v25.4s
+	WORD        $0x4eb9d47c // fsub v28.4s, v3.4s, v25.4s
+	WORD        $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD        $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD        $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD        $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD        $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD        $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD        $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD        $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD        $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD        $0x6eb6e4b9 // fcmgt v25.4s, v5.4s, v22.4s
+	WORD        $0x6eb7e4da // fcmgt v26.4s, v6.4s, v23.4s
+	WORD        $0x6eb8e4fb // fcmgt v27.4s, v7.4s, v24.4s
+	WORD        $0x6eb5e51c // fcmgt v28.4s, v8.4s, v21.4s
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
+	WORD        $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
+	WORD        $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD        $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD        $0x4e040e9d // dup v29.4s, w20
+	WORD        $0x6eb91fb1 // bit v17.16b, v29.16b, v25.16b
+	WORD        $0x6eba1fb2 // bit v18.16b, v29.16b, v26.16b
+	WORD        $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
+	WORD        $0x6ebc1fb4 // bit v20.16b, v29.16b, v28.16b
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x6eb91ec5 // bit v5.16b, v22.16b, v25.16b
+	WORD        $0x6eba1ee6 // bit v6.16b, v23.16b, v26.16b
+	WORD        $0x6ebb1f07 // bit v7.16b, v24.16b, v27.16b
+	WORD        $0x6ebc1ea8 // bit v8.16b, v21.16b, v28.16b
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R20, R20
+	CMP         R21, R20
+	BLT         loop38
+	// loops.go:221: for k, c := range centres {
+	CMP         R1, R20
+	BGE         block13
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BHI         loop37
+	MOVD        R3, 408(RSP)
+	MOVD        R17, 456(RSP)
+	MOVD        R20, 496(RSP)
+	FMOVQ       F8, 256(RSP)
+	FMOVQ       F7, 240(RSP)
+	FMOVQ       F6, 224(RSP)
+	FMOVQ       F5, 208(RSP)
+	FMOVQ       F20, 384(RSP)
+	FMOVQ       F19, 368(RSP)
+	FMOVQ       F18, 352(RSP)
+	FMOVQ       F17, 336(RSP)
+	FMOVQ       F16, 320(RSP)
+	FMOVQ       F15, 304(RSP)
+	FMOVQ       F14, 288(RSP)
+	FMOVQ       F13, 272(RSP)
+	FMOVQ       F4, 192(RSP)
+	FMOVQ       F3, 176(RSP)
+	FMOVQ       F2, 160(RSP)
+	FMOVQ       F1, 144(RSP)
+	FMOVQ       F12, 128(RSP)
+	FMOVQ       F11, 112(RSP)
+	FMOVQ       F10, 96(RSP)
+	FMOVQ       F9, 80(RSP)
+	MOVD        R16, 488(RSP)
+	MOVD        R15, 480(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R11, 448(RSP)
+	MOVD        R12, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        456(RSP), R17
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        496(RSP), R20
+	FMOVQ       256(RSP), F8
+	FMOVQ       240(RSP), F7
+	FMOVQ       224(RSP), F6
+	FMOVQ       208(RSP), F5
+	FMOVQ       384(RSP), F20
+	FMOVQ       368(RSP), F19
+	FMOVQ       352(RSP), F18
+	FMOVQ       336(RSP), F17
+	FMOVQ       320(RSP), F16
+	FMOVQ       304(RSP), F15
+	FMOVQ       288(RSP), F14
+	FMOVQ       272(RSP), F13
+	FMOVQ       192(RSP), F4
+	FMOVQ       176(RSP), F3
+	FMOVQ       160(RSP), F2
+	FMOVQ       144(RSP), F1
+	FMOVQ       128(RSP), F12
+	FMOVQ       112(RSP), F11
+	FMOVQ       96(RSP), F10
+	FMOVQ       80(RSP), F9
+	MOVD        488(RSP), R16
+	MOVD        480(RSP), R15
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        448(RSP), R11
+	MOVD        440(RSP), R12
+	MOVD        432(RSP), R10
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         loop37
+
+yield39:
+	MOVD        R3, 408(RSP)
+	MOVD        R17, 456(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R12, 424(RSP)
+	MOVD        R9, 448(RSP)
+	MOVD        R11, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        456(RSP), R17
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        424(RSP), R12
+	MOVD        448(RSP), R9
+	MOVD        440(RSP), R11
+	MOVD        432(RSP), R10
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         block18
+
+rare40:
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop19
+	MOVD        R3, 408(RSP)
+	MOVD        R15, 488(RSP)
+	FMOVQ       F2, 144(RSP)
+	FMOVQ       F5, 128(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F1, 96(RSP)
+	FMOVQ       F3, 80(RSP)
+	MOVD        R17, 480(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R12, 424(RSP)
+	MOVD        R9, 448(RSP)
+	MOVD        R11, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        488(RSP), R15
+	FMOVQ       144(RSP), F2
+	FMOVQ       128(RSP), F5
+	FMOVQ       112(RSP), F4
+	FMOVQ       96(RSP), F1
+	FMOVQ       80(RSP), F3
+	MOVD        480(RSP), R17
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        424(RSP), R12
+	MOVD        448(RSP), R9
+	MOVD        440(RSP), R11
+	MOVD        432(RSP), R10
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         loop19
+
+rare41:
+	MOVD        $0, R15
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+
+loop42:
+	// loops.go:221: for k, c := range centres {
+	ORR         $16383, R15, R16
+	CMP         R16, R1
+	CSEL        LT, R1, R16, R16
+
+loop43:
+	// loops.go:221: for k, c := range centres {
+	ADD         R15<<3, R4, R20
+	ADD         $4, R20, R21
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x4d40ca86 // ld1r {v6.4s}, [x20]
+	WORD        $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD        $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD        $0x4d40caa7 // ld1r {v7.4s}, [x21]
+	WORD        $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD        $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD        $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	// loops.go:224: labels[i] = int32(k)
+	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD        $0x4e040de8 // dup v8.4s, w15
+	WORD        $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
+	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
+	WORD        $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	// loops.go:221: for k, c := range centres {
+	ADD         $1, R15, R15
+	CMP         R16, R15
+	BLT         loop43
+	// loops.go:221: for k, c := range centres {
+	CMP         R1, R15
+	BGE         block21
+	// loops.go:221: for k, c := range centres {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop42
+	MOVD        R3, 408(RSP)
+	MOVD        R15, 488(RSP)
+	FMOVQ       F2, 144(RSP)
+	FMOVQ       F5, 128(RSP)
+	FMOVQ       F4, 112(RSP)
+	FMOVQ       F1, 96(RSP)
+	FMOVQ       F3, 80(RSP)
+	MOVD        R17, 480(RSP)
+	MOVD        R14, 472(RSP)
+	MOVD        R13, 464(RSP)
+	MOVD        R12, 424(RSP)
+	MOVD        R9, 448(RSP)
+	MOVD        R11, 440(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R8, 416(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        $16(RSP), R19
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        488(RSP), R15
+	FMOVQ       144(RSP), F2
+	FMOVQ       128(RSP), F5
+	FMOVQ       112(RSP), F4
+	FMOVQ       96(RSP), F1
+	FMOVQ       80(RSP), F3
+	MOVD        480(RSP), R17
+	MOVD        472(RSP), R14
+	MOVD        464(RSP), R13
+	MOVD        424(RSP), R12
+	MOVD        448(RSP), R9
+	MOVD        440(RSP), R11
+	MOVD        432(RSP), R10
+	MOVD        416(RSP), R8
+	MOVD        400(RSP), R2
+	JMP         loop42
+
+done44:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
+yield45:
+	MOVD        R3, 408(RSP)
+	MOVD        R2, 400(RSP)
+	CALL        yield<>(SB)
+	MOVD        408(RSP), R3
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        points_ptr+16(FP), R6
+	MOVD        400(RSP), R2
+	JMP         block26
+
+yield46:
+	MOVD        R3, 408(RSP)
+	FMOVS       F2, 520(RSP)
+	MOVD        R10, 432(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R8, 416(RSP)
+	FMOVS       F1, 512(RSP)
+	FMOVS       F0, 504(RSP)
+	MOVD        R2, 400(RSP)
+	MOVD        424(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 424(RSP)
+	CALL        yield<>(SB)
+	MOVD        424(RSP), R0
+	MOVD        labels_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 424(RSP)
+	MOVD        408(RSP), R3
+	FMOVS       520(RSP), F2
+	MOVD        432(RSP), R10
+	MOVD        points_len+24(FP), R0
+	MOVD        labels_len+8(FP), R5
+	MOVD        centres_len+40(FP), R1
+	MOVD        centres_ptr+32(FP), R4
+	MOVD        labels_ptr+0(FP), R7
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R8
+	FMOVS       512(RSP), F1
+	FMOVS       504(RSP), F0
+	MOVD        points_ptr+16(FP), R6
+	MOVD        400(RSP), R2
+	JMP         block28
+
+done47:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R5, r2+64(FP)
+	RET
+
+done48:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R0, r2+64(FP)
+	RET
+
 // func lanesFenceNEON(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	NO_LOCAL_POINTERS
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        points_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done22
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	MOVD        polygon_len+40(FP), R1
 	SUB         $1, R1, R2
 	CMP         R1, R2
 	CSET        LO, R3
 	MOVD        polygon_ptr+32(FP), R4
 	ADD         R2<<3, R4, R5
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         $0, R1
 	CSET        GT, R6
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	MOVD        $0, R13
 	CMP         R1, R2
 	BHS         block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADD         R1<<3, R4, R7
 	WORD        $0xbc5f80e0 // ldur s0, [x7,#-8]
 	WORD        $0xbc5fc0e1 // ldur s1, [x7,#-4]
 	MOVD        inside_len+8(FP), R7
 	CMP         $0, R7
 	BLS         block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMP         R7, R0
 	CSEL        LO, R0, R7, R8
 	MOVD        inside_ptr+0(FP), R9
@@ -13478,7 +7510,7 @@ TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	ORR         R9, R11, R9
 	MOVD        $0, R13
 	CBZW        R9, block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        inside_ptr+0(FP), R9
 	ADD         R10, R9, R12
 	ADD         $1, R12, R12
@@ -13490,7 +7522,7 @@ TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	ORR         R9, R5, R5
 	MOVD        $0, R13
 	CBZW        R5, block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        inside_ptr+0(FP), R9
 	ADD         R10, R9, R10
 	ADD         $1, R10, R10
@@ -13503,15 +7535,15 @@ TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	ORR         R9, R10, R9
 	MOVD        $0, R13
 	CBZW        R9, block15
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMP         $8, R8
 	BLO         block14
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMP         $16, R8
 	BLO         block7
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	SUB         $16, R8, R10
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         $0, R1
 	CSET        HI, R12
 	AND         R12, R6, R12
@@ -13526,7 +7558,7 @@ TEXT ·lanesFenceNEON(SB), NOSPLIT, $320-72
 	MOVD        $0, R13
 
 loop1:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        16(g), R16
 	CMP         R16, RSP
 	BLS         yield23
@@ -13545,31 +7577,31 @@ block2:
 	WORD        $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
 	WORD        $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
 	WORD        $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	WORD        $0x6f00e40f // movi v15.2d, #0x0
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	CBZW        R6, block6
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CBZW        R12, rare26
 	MOVD        $0, R16
 	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
 	WORD        $0x4ea01c08 // mov v8.16b, v0.16b
 
 loop3:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ORR         $16383, R16, R17
 	CMP         R17, R1
 	CSEL        LT, R1, R17, R17
 	PCALIGN     $16
 
 loop4:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         R16<<3, R4, R19
 	WORD        $0xbd400271 // ldr s17, [x19]
 	WORD        $0xbd400672 // ldr s18, [x19,#4]
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	WORD        $0x4e0404f3 // dup v19.4s, v7.s[0]
 	WORD        $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
 	WORD        $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
@@ -13590,7 +7622,7 @@ loop4:
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
 	WORD        $0x4e083f13 // mov x19, v24.d[0]
 	CBZ         R19, block5
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FSUBS       F8, F17, F24
 	WORD        $0x4eb3d479 // fsub v25.4s, v3.4s, v19.4s
 	WORD        $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
@@ -13641,30 +7673,30 @@ loop4:
 	WORD        $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
 
 block5:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         $1, R16, R16
 	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
 	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
 	CMP         R17, R16
 	BLT         loop4
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         R1, R16
 	BLT         rare24
 
 block6:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
 	WORD        $0x4e5019e4 // uzp1 v4.8h, v15.8h, v16.8h
 	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD        $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD        $0x3cad69e3 // str q3, [x15,x13]
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADD         $16, R13, R13
 	CMP         R10, R13
 	BLS         loop1
 
 block7:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	AND         R5, R11, R5
 	AND         R9, R5, R5
 	SUB         $7, R8, R9
@@ -13672,9 +7704,9 @@ block7:
 	CSEL        NE, R8, R9, R5
 	CMP         R5, R13
 	BHS         block14
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	SUB         $8, R8, R8
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         $0, R1
 	CSET        HI, R9
 	AND         R9, R6, R9
@@ -13688,7 +7720,7 @@ block7:
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
 
 loop8:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BLS         yield31
@@ -13703,29 +7735,29 @@ block9:
 	WORD        $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
 	WORD        $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD        $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	CBZW        R6, block13
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CBZW        R9, rare34
 	MOVD        $0, R10
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
 
 loop10:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ORR         $16383, R10, R11
 	CMP         R11, R1
 	CSEL        LT, R1, R11, R11
 	PCALIGN     $16
 
 loop11:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         R10<<3, R4, R12
 	WORD        $0xbd40018b // ldr s11, [x12]
 	WORD        $0xbd40058c // ldr s12, [x12,#4]
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	WORD        $0x4e0404ad // dup v13.4s, v5.s[0]
 	WORD        $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
 	WORD        $0x6ea4e5af // fcmgt v15.4s, v13.4s, v4.4s
@@ -13738,7 +7770,7 @@ loop11:
 	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
 	WORD        $0x4e083e0c // mov x12, v16.d[0]
 	CBZ         R12, block12
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FSUBS       F6, F11, F16
 	WORD        $0x4eadd471 // fsub v17.4s, v3.4s, v13.4s
 	WORD        $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
@@ -13767,41 +7799,41 @@ loop11:
 	WORD        $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
 
 block12:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         $1, R10, R10
 	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
 	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
 	CMP         R11, R10
 	BLT         loop11
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         R1, R10
 	BLT         rare32
 
 block13:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
 	WORD        $0x0e212863 // xtn v3.8b, v3.8h
 	WORD        $0x0e221c63 // and v3.8b, v3.8b, v2.8b
 	WORD        $0xfc2d69e3 // str d3, [x15,x13]
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADD         $8, R13, R13
 	CMP         R5, R13
 	BLO         loop8
 
 block14:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	CMP         R0, R13
 	BEQ         done22
 
 block15:
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	ADD         R1<<3, R4, R5
 	MOVD        inside_len+8(FP), R7
 	MOVD        inside_ptr+0(FP), R15
 	MOVD        points_ptr+16(FP), R14
 
 loop16:
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BLS         yield39
@@ -13809,22 +7841,22 @@ loop16:
 block17:
 	CMP         R0, R13
 	BHS         done43
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADD         R13<<3, R14, R8
 	WORD        $0xbd400100 // ldr s0, [x8]
 	WORD        $0xbd400501 // ldr s1, [x8,#4]
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	CBZW        R3, done42
-	// loops.go:232: a := polygon[len(polygon)-1]
+	// loops.go:236: a := polygon[len(polygon)-1]
 	WORD        $0xbc5f80a2 // ldur s2, [x5,#-8]
 	WORD        $0xbc5fc0a3 // ldur s3, [x5,#-4]
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        $0, R9
 	CBZW        R6, block21
 	MOVD        $0, R8
 
 loop18:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BLS         yield40
@@ -13833,14 +7865,14 @@ block19:
 	ADD         R8<<3, R4, R10
 	WORD        $0xbd400144 // ldr s4, [x10]
 	WORD        $0xbd400545 // ldr s5, [x10,#4]
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FCMPS       F3, F1
 	CSET        MI, R10
 	FCMPS       F5, F1
 	CSET        MI, R11
 	EOR         R11, R10, R10
 	CBZW        R10, block20
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FSUBS       F2, F4, F6
 	FSUBS       F3, F1, F7
 	FMULS       F7, F6, F6
@@ -13854,7 +7886,7 @@ block19:
 	ORR         R9, R11, R9
 
 block20:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         $1, R8, R8
 	WORD        $0x4ea41c82 // mov v2.16b, v4.16b
 	WORD        $0x4ea51ca3 // mov v3.16b, v5.16b
@@ -13862,14 +7894,14 @@ block20:
 	BLT         loop18
 
 block21:
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	CMP         R7, R13
 	BHS         done41
-	// loops.go:239: inside[i] = in
+	// loops.go:243: inside[i] = in
 	CMPW        $0, R9
 	CSET        NE, R8
 	MOVBU       R8, (R15)(R13)
-	// loops.go:230: for i, p := range points {
+	// loops.go:234: for i, p := range points {
 	ADD         $1, R13, R13
 	CMP         R0, R13
 	BLT         loop16
@@ -13915,7 +7947,7 @@ yield23:
 	JMP         block2
 
 rare24:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        16(g), R17
 	CMP         R17, RSP
 	BHI         rare25
@@ -13993,17 +8025,17 @@ rare26:
 	WORD        $0x4ea01c08 // mov v8.16b, v0.16b
 
 loop27:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ORR         $16383, R16, R17
 	CMP         R17, R1
 	CSEL        LT, R1, R17, R17
 
 loop28:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         R16<<3, R4, R19
 	WORD        $0xbd400271 // ldr s17, [x19]
 	WORD        $0xbd400672 // ldr s18, [x19,#4]
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	WORD        $0x4e0404f3 // dup v19.4s, v7.s[0]
 	WORD        $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
 	WORD        $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
@@ -14024,7 +8056,7 @@ loop28:
 	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
 	WORD        $0x4e083f13 // mov x19, v24.d[0]
 	CBZ         R19, rare29
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FSUBS       F8, F17, F24
 	WORD        $0x4eb3d479 // fsub v25.4s, v3.4s, v19.4s
 	WORD        $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
@@ -14075,16 +8107,16 @@ loop28:
 	WORD        $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
 
 rare29:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         $1, R16, R16
 	WORD        $0x4eb21e47 // mov v7.16b, v18.16b
 	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
 	CMP         R17, R16
 	BLT         loop28
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         R1, R16
 	BGE         block6
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        16(g), R17
 	CMP         R17, RSP
 	BHI         rare30
@@ -14186,7 +8218,7 @@ yield31:
 	JMP         block9
 
 rare32:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         rare33
@@ -14246,17 +8278,17 @@ rare34:
 	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
 
 loop35:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ORR         $16383, R10, R11
 	CMP         R11, R1
 	CSEL        LT, R1, R11, R11
 
 loop36:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         R10<<3, R4, R12
 	WORD        $0xbd40018b // ldr s11, [x12]
 	WORD        $0xbd40058c // ldr s12, [x12,#4]
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	WORD        $0x4e0404ad // dup v13.4s, v5.s[0]
 	WORD        $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
 	WORD        $0x6ea4e5af // fcmgt v15.4s, v13.4s, v4.4s
@@ -14269,7 +8301,7 @@ loop36:
 	WORD        $0x6e30a610 // umaxp v16.16b, v16.16b, v16.16b
 	WORD        $0x4e083e0c // mov x12, v16.d[0]
 	CBZ         R12, rare37
-	// loops.go:234: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
+	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	FSUBS       F6, F11, F16
 	WORD        $0x4eadd471 // fsub v17.4s, v3.4s, v13.4s
 	WORD        $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
@@ -14298,16 +8330,16 @@ loop36:
 	WORD        $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
 
 rare37:
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	ADD         $1, R10, R10
 	WORD        $0x4eac1d85 // mov v5.16b, v12.16b
 	WORD        $0x4eab1d66 // mov v6.16b, v11.16b
 	CMP         R11, R10
 	BLT         loop36
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	CMP         R1, R10
 	BGE         block13
-	// loops.go:233: for _, b := range polygon {
+	// loops.go:237: for _, b := range polygon {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         rare38
@@ -14453,13 +8485,13 @@ done43:
 // func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesHeatNEON(SB), NOSPLIT, $248-128
 	NO_LOCAL_POINTERS
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVD        plate_len+24(FP), R0
 	SUB         $1, R0, R1
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	CMP         $1, R1
 	BLE         done13
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD        R1, 96(RSP)
@@ -14467,24 +8499,24 @@ TEXT ·lanesHeatNEON(SB), NOSPLIT, $248-128
 	MOVD        next_len+8(FP), R3
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
 	MOVD        next_ptr+0(FP), R2
-	MOVD        $data153<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data154<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
 	MOVD        $1, R1
 
 loop1:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BLS         yield23
 
 block2:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMP         R0, R1
 	BHS         done35
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        $24, R4
 	MUL         R4, R1, R5
 	MOVD        plate_ptr+16(FP), R6
@@ -14493,58 +8525,58 @@ block2:
 	SUB         $1, R8, R9
 	CMP         $1, R9
 	BLE         block12
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	SUB         $1, R1, R10
 	CMP         R0, R10
 	BHS         done34
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVD        -24(R7), R10
 	MOVD        R10, anchor_ptr2+40(FP)
 	MOVD        -16(R7), R11
 	ADD         $1, R1, R12
 	CMP         R0, R12
 	CSET        LO, R13
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	CMP         R3, R1
 	CSET        LO, R14
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $2, R8, R15
 	MOVD        $1, R16
 	CMP         $1, R11
 	BLS         block9
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $1, R11, R16
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMP         R0, R12
 	BHS         block14
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        24(R7), R17
 	MOVD        R17, anchor_ptr3+48(FP)
 	MOVD        32(R7), R19
 	CMP         $1, R19
 	BLS         block15
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $1, R19, R19
 	MOVD        0(R7), R20
 	MOVD        R20, anchor_ptr4+56(FP)
 	CMP         $0, R8
 	BLS         block16
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMP         $2, R8
 	BLS         block17
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $2, R8, R21
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	CMP         R3, R1
 	BHS         block18
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADD         R5, R2, R22
 	MOVD        (R2)(R5), R23
 	MOVD        R23, anchor_ptr7+64(FP)
 	MOVD        8(R22), R22
 	CMP         $1, R22
 	BLS         block19
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $1, R22, R22
 	CMP         R16, R15
 	CSEL        LO, R15, R16, R16
@@ -14561,46 +8593,46 @@ block2:
 	SUB         $1, R21, R21
 	CMP         $15, R21
 	BLO         block20
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        R19, R21
 	ADD         $8, R17, R22
 	SUB         R22, R21, R21
 	SUB         $1, R21, R21
 	CMP         $15, R21
 	BLO         block21
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        R20, R21
 	ADD         $8, R21, R21
 	SUB         R21, R19, R19
 	ADD         $7, R19, R19
 	CMP         $31, R19
 	BLO         block22
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        $0, R19
 	CMP         $2, R16
 	BLO         block8
 	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	WORD        $0x4ea51cab // mov v11.16b, v5.16b
 	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
 	CMP         $4, R16
 	BLO         block5
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $4, R16, R19
 	MOVD        R12, 104(RSP)
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
 	MOVD        $0, R12
 
 loop3:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ORR         $16383, R12, R21
 	CMP         R21, R19
 	CSEL        LO, R19, R21, R21
 	PCALIGN     $16
 
 loop4:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	ADD         R12<<3, R10, R22
 	WORD        $0x3cc082cc // ldur q12, [x22,#8]
 	ADD         R12<<3, R17, R24
@@ -14614,18 +8646,18 @@ loop4:
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	WORD        $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6ee8e58e // fcmgt v14.2d, v12.2d, v8.2d
 	WORD        $0x6eae1d88 // bit v8.16b, v12.16b, v14.16b
 	WORD        $0x4e080d8c // dup v12.2d, x12
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	ADD         R12<<3, R23, R26
 	WORD        $0x3c80834d // stur q13, [x26,#8]
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0x3cc182cd // ldur q13, [x22,#24]
 	WORD        $0x3cc1830e // ldur q14, [x24,#24]
 	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
@@ -14636,20 +8668,20 @@ loop4:
 	WORD        $0x6e63ddcf // fmul v15.2d, v14.2d, v3.2d
 	WORD        $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
 	WORD        $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	WORD        $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	WORD        $0x4ee0f9ad // fabs v13.2d, v13.2d
 	WORD        $0x6eeae5af // fcmgt v15.2d, v13.2d, v10.2d
 	WORD        $0x6eaf1daa // bit v10.16b, v13.16b, v15.16b
 	WORD        $0x6eaf1d8b // bit v11.16b, v12.16b, v15.16b
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	WORD        $0x3c81834e // stur q14, [x26,#24]
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADD         $4, R12, R12
 	CMP         R21, R12
 	BLS         loop4
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMP         R19, R12
 	BLS         rare24
 	MOVD        R12, R19
@@ -14659,15 +8691,15 @@ loop4:
 	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
 
 block5:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         R19, R16, R21
 	CMP         $2, R21
 	BLO         block7
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	SUB         $2, R16, R16
 
 loop6:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	ADD         R19<<3, R10, R21
 	WORD        $0x3cc082ac // ldur q12, [x21,#8]
 	ADD         R19<<3, R17, R21
@@ -14681,24 +8713,24 @@ loop6:
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	WORD        $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6eeae58e // fcmgt v14.2d, v12.2d, v10.2d
 	WORD        $0x6eae1d8a // bit v10.16b, v12.16b, v14.16b
 	WORD        $0x4e080e6c // dup v12.2d, x19
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	ADD         R19<<3, R23, R21
 	WORD        $0x3c8082ad // stur q13, [x21,#8]
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADD         $2, R19, R19
 	CMP         R16, R19
 	BLS         loop6
 
 block7:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	WORD        $0x6ee98cac // cmeq v12.2d, v5.2d, v9.2d
 	WORD        $0x6eeb8cad // cmeq v13.2d, v5.2d, v11.2d
 	WORD        $0x4ee68529 // add v9.2d, v9.2d, v6.2d
@@ -14733,35 +8765,35 @@ block7:
 	FCSELD      GE, F8, F2, F2
 
 block8:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADD         $1, R19, R16
 	CMP         R15, R19
 	BEQ         block12
 
 block9:
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	ADD         R5, R2, R5
 
 loop10:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        16(g), R15
 	CMP         R15, RSP
 	BLS         yield25
 
 block11:
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMP         R11, R16
 	BHS         done33
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfc707948 // ldr d8, [x10,x16,lsl #3]
 	CBZW        R13, done32
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVD        24(R7), R15
 	MOVD        R15, anchor_ptr3_15+72(FP)
 	MOVD        32(R7), R17
 	CMP         R17, R16
 	BHS         done31
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfc7079e9 // ldr d9, [x15,x16,lsl #3]
 	FADDD       F9, F8, F8
 	MOVD        0(R7), R15
@@ -14769,45 +8801,45 @@ block11:
 	SUB         $1, R16, R17
 	CMP         R8, R17
 	BHS         done30
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	ADD         R16<<3, R15, R15
 	WORD        $0xfc5f81e9 // ldur d9, [x15,#-8]
 	FADDD       F9, F8, F8
 	ADD         $1, R16, R17
 	CMP         R8, R17
 	BHS         done29
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfd4005e9 // ldr d9, [x15,#8]
 	FADDD       F9, F8, F8
 	CMP         R8, R16
 	BHS         done28
-	// loops.go:250: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfd4001e9 // ldr d9, [x15]
 	FMULD       F4, F9, F10
 	FSUBD       F10, F8, F8
 	FMULD       F8, F0, F8
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	CBZW        R14, done27
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVD        0(R5), R15
 	MOVD        R15, anchor_ptr7_17+88(FP)
 	MOVD        8(R5), R19
 	FADDD       F8, F9, F9
 	CMP         R19, R16
 	BHS         done26
-	// loops.go:251: next[y][x] = plate[y][x] + flow
+	// loops.go:255: next[y][x] = plate[y][x] + flow
 	WORD        $0xfc3079e9 // str d9, [x15,x16,lsl #3]
-	// loops.go:252: if math.Abs(flow) > change {
+	// loops.go:256: if math.Abs(flow) > change {
 	FABSD       F8, F8
 	FCMPD       F8, F2
 	FCSELD      MI, F8, F2, F2
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        R17, R16
 	CMP         R9, R17
 	BLT         loop10
 
 block12:
-	// loops.go:248: for y := 1; y < len(plate)-1; y++ {
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	ADD         $1, R1, R1
 	MOVD        96(RSP), R5
 	CMP         R5, R1
@@ -14868,16 +8900,16 @@ yield23:
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
 	MOVD        next_ptr+0(FP), R2
-	MOVD        $data153<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data154<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
 	FMOVQ       16(RSP), F1
 	JMP         block2
 
 rare24:
-	// loops.go:249: for x := 1; x < len(plate[y])-1; x++ {
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        16(g), R21
 	CMP         R21, RSP
 	BHI         loop3
@@ -14953,9 +8985,9 @@ rare24:
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
 	MOVD        160(RSP), R10
 	MOVD        next_ptr+0(FP), R2
-	MOVD        $data153<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data154<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F6
 	MOVD        224(RSP), R23
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
@@ -15031,9 +9063,9 @@ yield25:
 	MOVD        160(RSP), R10
 	MOVD        next_ptr+0(FP), R2
 	MOVD        192(RSP), R5
-	MOVD        $data153<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data154<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
 	MOVD        184(RSP), R14
@@ -15141,18 +9173,18 @@ done35:
 // func lanesComplementNEON(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesComplementNEON(SB), NOSPLIT, $48-56
 	NO_LOCAL_POINTERS
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        bases_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done12
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         $1, R0, R1
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        dst_len+8(FP), R2
 	MOVD        $0, R7
 	CMP         R2, R1
 	BHS         block9
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        $-2, R3
 	CMN         $2, R1
 	CSEL        LO, R1, R3, R3
@@ -15176,19 +9208,19 @@ TEXT ·lanesComplementNEON(SB), NOSPLIT, $48-56
 	ORR         R6, R5, R5
 	MOVD        $0, R7
 	CBZW        R5, block9
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMP         $16, R3
 	BLO         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMP         $64, R3
 	BLO         block3
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUB         $64, R3, R5
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	ADD         R0, R4, R6
 	MOVD        $0, R9
 	MOVD        bases_ptr+16(FP), R8
-	MOVD        $data155<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4f02e421 // movi v1.16b, #0x41
 	WORD        $0x4f02e680 // movi v0.16b, #0x54
@@ -15197,90 +9229,90 @@ TEXT ·lanesComplementNEON(SB), NOSPLIT, $48-56
 	WORD        $0x4f02e5c5 // movi v5.16b, #0x4e
 
 loop1:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ORR         $16383, R7, R10
 	CMP         R10, R5
 	CSEL        LO, R5, R10, R10
 	PCALIGN     $16
 
 loop2:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADD         R7, R8, R11
 	WORD        $0xad401d66 // ldp q6, q7, [x11]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x6e208cc8 // cmeq v8.16b, v6.16b, v0.16b
 	WORD        $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
 	WORD        $0x6e208ce9 // cmeq v9.16b, v7.16b, v0.16b
 	WORD        $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x6e228cca // cmeq v10.16b, v6.16b, v2.16b
 	WORD        $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
 	WORD        $0x6e228ce8 // cmeq v8.16b, v7.16b, v2.16b
 	WORD        $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x6e238cc9 // cmeq v9.16b, v6.16b, v3.16b
 	WORD        $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
 	WORD        $0x6e238cea // cmeq v10.16b, v7.16b, v3.16b
 	WORD        $0x6e681c4a // bsl v10.16b, v2.16b, v8.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
 	WORD        $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
 	WORD        $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
 	WORD        $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
 	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         R7, R9, R12
 	ADD         R12, R6, R12
 	WORD        $0xad3f1987 // stp q7, q6, [x12,#-32]
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x6e208cc8 // cmeq v8.16b, v6.16b, v0.16b
 	WORD        $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
 	WORD        $0x6e208ce9 // cmeq v9.16b, v7.16b, v0.16b
 	WORD        $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x6e228cca // cmeq v10.16b, v6.16b, v2.16b
 	WORD        $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
 	WORD        $0x6e228ce8 // cmeq v8.16b, v7.16b, v2.16b
 	WORD        $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x6e238cc9 // cmeq v9.16b, v6.16b, v3.16b
 	WORD        $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
 	WORD        $0x6e238cea // cmeq v10.16b, v7.16b, v3.16b
 	WORD        $0x6e681c4a // bsl v10.16b, v2.16b, v8.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
 	WORD        $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
 	WORD        $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
 	WORD        $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
 	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	WORD        $0xad3e1987 // stp q7, q6, [x12,#-64]
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADD         $64, R7, R7
 	CMP         R10, R7
 	BLS         loop2
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	CMP         R5, R7
 	BLS         rare13
 
 block3:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUB         R7, R3, R5
 	CMP         $16, R5
 	BLO         block5
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUB         $16, R3, R5
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	ADD         R0, R4, R6
 	MOVD        $0, R9
 	MOVD        bases_ptr+16(FP), R8
-	MOVD        $data155<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4f02e421 // movi v1.16b, #0x41
 	WORD        $0x4f02e680 // movi v0.16b, #0x54
@@ -15289,61 +9321,61 @@ block3:
 	WORD        $0x4f02e5c5 // movi v5.16b, #0x4e
 
 loop4:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x3ce76906 // ldr q6, [x8,x7]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x6e208cc7 // cmeq v7.16b, v6.16b, v0.16b
 	WORD        $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x6e228cc8 // cmeq v8.16b, v6.16b, v2.16b
 	WORD        $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x6e238cc7 // cmeq v7.16b, v6.16b, v3.16b
 	WORD        $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
 	WORD        $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         R7, R9, R10
 	ADD         R10, R6, R10
 	WORD        $0x3c9f0146 // stur q6, [x10,#-16]
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADD         $16, R7, R7
 	CMP         R5, R7
 	BLS         loop4
 
 block5:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	SUB         R7, R3, R3
 	CBZ         R3, block8
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	AND         $8, R3, R5
 	CBZ         R5, block6
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        bases_ptr+16(FP), R8
 	WORD        $0xfc676900 // ldr d0, [x8,x7]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x4f02e681 // movi v1.16b, #0x54
 	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
 	WORD        $0x4f02e423 // movi v3.16b, #0x41
 	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
 	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
 	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
 	WORD        $0x4f02e467 // movi v7.16b, #0x43
 	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
 	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
 	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x4e200800 // rev64 v0.16b, v0.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVD        $0, R9
 	SUB         R7, R9, R5
 	ADD         R0, R5, R5
@@ -15352,32 +9384,32 @@ block5:
 	ADD         $8, R7, R7
 
 block6:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	AND         $4, R3, R5
 	CBZ         R5, block7
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        bases_ptr+16(FP), R8
 	WORD        $0xbc676900 // ldr s0, [x8,x7]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x4f02e681 // movi v1.16b, #0x54
 	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
 	WORD        $0x4f02e423 // movi v3.16b, #0x41
 	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
 	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
 	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
 	WORD        $0x4f02e467 // movi v7.16b, #0x43
 	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
 	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
 	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVD        $0, R9
 	SUB         R7, R9, R5
 	ADD         R0, R5, R5
@@ -15386,32 +9418,32 @@ block6:
 	ADD         $4, R7, R7
 
 block7:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	AND         $2, R3, R3
 	CBZ         R3, block8
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        bases_ptr+16(FP), R8
 	WORD        $0x7c676900 // ldr h0, [x8,x7]
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	WORD        $0x4f02e681 // movi v1.16b, #0x54
 	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
 	WORD        $0x4f02e423 // movi v3.16b, #0x41
 	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
 	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
 	WORD        $0x2e258c04 // cmeq v4.8b, v0.8b, v5.8b
 	WORD        $0x4f02e467 // movi v7.16b, #0x43
 	WORD        $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
 	WORD        $0x6e641ca2 // bsl v2.16b, v5.16b, v4.16b
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
 	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	WORD        $0x4e201800 // rev16 v0.16b, v0.16b
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVD        $0, R9
 	SUB         R7, R9, R3
 	ADD         R0, R3, R3
@@ -15420,12 +9452,12 @@ block7:
 	ADD         $2, R7, R7
 
 block8:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	CMP         R0, R7
 	BEQ         done12
 
 block9:
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVD        dst_ptr+0(FP), R4
 	ADD         R0, R4, R3
 	MOVD        $0, R11
@@ -15437,7 +9469,7 @@ block9:
 	MOVD        bases_ptr+16(FP), R8
 
 loop10:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BLS         yield14
@@ -15445,29 +9477,29 @@ loop10:
 block11:
 	CMP         R0, R7
 	BHS         done16
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVBU       (R8)(R7), R12
-	// loops.go:273: case 'T':
+	// loops.go:277: case 'T':
 	CMPW        $84, R12
 	CSEL        NE, R4, R5, R13
-	// loops.go:271: case 'G':
+	// loops.go:275: case 'G':
 	CMPW        $71, R12
 	CSEL        NE, R13, R6, R13
-	// loops.go:269: case 'C':
+	// loops.go:273: case 'C':
 	CMPW        $67, R12
 	CSEL        NE, R13, R9, R13
-	// loops.go:267: case 'A':
+	// loops.go:271: case 'A':
 	CMPW        $65, R12
 	CSEL        NE, R13, R10, R12
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         R7, R1, R13
 	CMP         R2, R13
 	BHS         done15
-	// loops.go:278: dst[len(bases)-1-i] = other
+	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         R7, R11, R13
 	ADD         R13, R3, R13
 	MOVBU       R12, -1(R13)
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	ADD         $1, R7, R7
 	CMP         R0, R7
 	BLT         loop10
@@ -15478,7 +9510,7 @@ done12:
 	RET
 
 rare13:
-	// loops.go:264: for i, base := range bases {
+	// loops.go:268: for i, base := range bases {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
@@ -15501,7 +9533,7 @@ rare13:
 	MOVD        dst_len+8(FP), R2
 	MOVD        bases_ptr+16(FP), R8
 	MOVD        dst_ptr+0(FP), R4
-	MOVD        $data155<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4f02e421 // movi v1.16b, #0x41
 	WORD        $0x4f02e680 // movi v0.16b, #0x54
@@ -15559,11 +9591,11 @@ done16:
 // func lanesKnapsackNEON(best_ptr unsafe.Pointer, best_len int64, weights_ptr unsafe.Pointer, weights_len int64, values_ptr unsafe.Pointer, values_len int64) (r0 int64, r1 int64, r2 int64)
 TEXT ·lanesKnapsackNEON(SB), NOSPLIT, $136-72
 	NO_LOCAL_POINTERS
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVD        weights_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done13
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        best_len+8(FP), R1
 	SUB         $1, R1, R2
 	CMP         R1, R2
@@ -15574,46 +9606,46 @@ TEXT ·lanesKnapsackNEON(SB), NOSPLIT, $136-72
 	ADD         $1, R5, R5
 	MOVD        best_ptr+0(FP), R6
 	ADD         R2<<2, R6, R7
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	ADD         R1<<2, R6, R8
 	MOVD        $0, R10
 	MOVD        values_len+40(FP), R12
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data156<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        weights_ptr+16(FP), R14
 	MOVD        $0, R9
 
 loop1:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	MOVD        16(g), R16
 	CMP         R16, RSP
 	BLS         yield19
 
 block2:
 	MOVW        (R14)(R9<<2), R16
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R2, R16
 	BGT         block12
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R12, R9
 	CSET        LO, R17
 	ADD         R9<<2, R11, R19
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         R16, R2, R20
 	CMN         $2, R20
 	CSEL        LO, R20, R4, R21
 	ADD         $1, R21, R21
 	CBZW        R3, block14
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R1, R20
 	BHS         block15
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R12, R9
 	BHS         block16
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVW        (R11)(R9<<2), R22
 	CMP         R5, R21
 	CSEL        LO, R21, R5, R21
@@ -15623,7 +9655,7 @@ block2:
 	ADD         $31, R20, R20
 	CMP         $31, R20
 	BLO         block17
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        R7, R20
 	SUB         $1, R21, R23
 	MADD        R15, R20, R23, R23
@@ -15635,29 +9667,29 @@ block2:
 	CSET        LE, R20
 	ORR         R20, R19, R19
 	CBZW        R19, block18
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        R10, R23
 	CMP         $4, R21
 	BLO         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         $16, R21
 	BLO         block5
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         $16, R21, R19
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0x4e040ec1 // dup v1.4s, w22
 	SUB         R16<<2, R10, R20
 	ADD         R20, R8, R20
 
 loop3:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ORR         $16383, R23, R24
 	CMP         R24, R19
 	CSEL        LO, R19, R24, R24
 	PCALIGN     $16
 
 loop4:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	SUB         R23<<2, R10, R25
 	ADD         R25, R8, R26
 	WORD        $0xad7f0f42 // ldp q2, q3, [x26,#-32]
@@ -15671,10 +9703,10 @@ loop4:
 	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD        $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
 	WORD        $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0xad3f0f42 // stp q2, q3, [x26,#-32]
 	WORD        $0xad7e0f42 // ldp q2, q3, [x26,#-64]
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
@@ -15686,33 +9718,33 @@ loop4:
 	WORD        $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD        $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
 	WORD        $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0xad3e0f42 // stp q2, q3, [x26,#-64]
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADD         $16, R23, R23
 	CMP         R24, R23
 	BLS         loop4
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R19, R23
 	BLS         rare20
 
 block5:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         R23, R21, R19
 	CMP         $4, R19
 	BLO         block7
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         $4, R21, R19
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0x4e040ec1 // dup v1.4s, w22
 	SUB         R16<<2, R10, R20
 	ADD         R20, R8, R20
 
 loop6:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	SUB         R23<<2, R10, R24
 	ADD         R24, R8, R25
 	WORD        $0x3cdf0322 // ldur q2, [x25,#-16]
@@ -15722,23 +9754,23 @@ loop6:
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD        $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0x3c9f0322 // stur q2, [x25,#-16]
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADD         $4, R23, R23
 	CMP         R19, R23
 	BLS         loop6
 
 block7:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         R23, R21, R19
 	CBZ         R19, block8
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	AND         $2, R19, R19
 	CBZ         R19, block8
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	SUB         R23<<2, R10, R19
 	ADD         R19, R8, R20
 	WORD        $0xfc5f8281 // ldur d1, [x20,#-8]
@@ -15750,14 +9782,14 @@ block7:
 	WORD        $0x4e040ec3 // dup v3.4s, w22
 	WORD        $0x0ea38442 // add v2.2s, v2.2s, v3.2s
 	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	WORD        $0xfc1f8281 // stur d1, [x20,#-8]
 	ADD         $2, R23, R23
 
 block8:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MADD        R13, R2, R23, R19
 	SUB         $1, R23, R20
 	MADD        R13, R2, R20, R20
@@ -15766,42 +9798,42 @@ block8:
 	BGT         block12
 
 block9:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	SUB         R16<<2, R10, R20
 	ADD         R20, R6, R20
 	ADD         R9<<2, R11, R21
 
 loop10:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        16(g), R22
 	CMP         R22, RSP
 	BLS         yield21
 
 block11:
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R1, R19
 	BHS         done24
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        (R6)(R19<<2), R22
 	SUB         R16, R19, R23
 	CMP         R1, R23
 	BHS         done23
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        (R20)(R19<<2), R23
 	CBZW        R17, done22
-	// loops.go:288: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        0(R21), R24
 	ADD         R24, R23, R23
 	CMPW        R23, R22
 	CSEL        LT, R23, R22, R22
 	MOVW        R22, (R6)(R19<<2)
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         $1, R19, R19
 	CMP         R19, R16
 	BLE         loop10
 
 block12:
-	// loops.go:286: for item, weight := range weights {
+	// loops.go:290: for item, weight := range weights {
 	ADD         $1, R9, R9
 	CMP         R0, R9
 	BLT         loop1
@@ -15863,7 +9895,7 @@ yield19:
 	MOVD        best_ptr+0(FP), R6
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data156<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        $-2, R4
@@ -15876,7 +9908,7 @@ yield19:
 	JMP         block2
 
 rare20:
-	// loops.go:287: for c := len(best) - 1; c >= int(weight); c-- {
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        16(g), R24
 	CMP         R24, RSP
 	BHI         loop3
@@ -15927,7 +9959,7 @@ rare20:
 	MOVD        best_ptr+0(FP), R6
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data156<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        120(RSP), R23
 	MOVD        136(RSP), R20
@@ -16003,7 +10035,7 @@ yield21:
 	MOVD        112(RSP), R21
 	MOVD        104(RSP), R20
 	MOVD        $-1, R13
-	MOVD        $data156<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        $-2, R4
@@ -16038,6 +10070,200 @@ done24:
 	MOVD        R1, r2+64(FP)
 	RET
 
+// func lanesDrawdownNEON(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesDrawdownNEON(SB), NOSPLIT, $88-48
+	NO_LOCAL_POINTERS
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVD        prices_len+8(FP), R0
+	CMP         $0, R0
+	BLS         done13
+	// loops.go:301: peak, worst := prices[0], 0.0
+	MOVD        prices_ptr+0(FP), R1
+	WORD        $0xfd400020 // ldr d0, [x1]
+	// loops.go:302: for _, price := range prices {
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	CMP         $0, R0
+	BLE         done9
+	// loops.go:302: for _, price := range prices {
+	MOVD        $0, R3
+	CMP         $2, R0
+	BLO         block6
+	WORD        $0x4e080400 // dup v0.2d, v0.d[0]
+	// loops.go:302: for _, price := range prices {
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F1
+	CMP         $4, R0
+	BLO         block3
+	// loops.go:302: for _, price := range prices {
+	SUB         $4, R0, R2
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F3
+
+loop1:
+	// loops.go:302: for _, price := range prices {
+	ORR         $16383, R3, R4
+	CMP         R4, R2
+	CSEL        LO, R2, R4, R4
+	PCALIGN     $16
+
+loop2:
+	// loops.go:302: for _, price := range prices {
+	ADD         R3<<3, R1, R5
+	WORD        $0xad4014a4 // ldp q4, q5, [x5]
+	// loops.go:303: peak = max(peak, price)
+	WORD        $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD        $0x4e64f4c6 // fmax v6.2d, v6.2d, v4.2d
+	WORD        $0x4e66f407 // fmax v7.2d, v0.2d, v6.2d
+	WORD        $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD        $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	WORD        $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
+	WORD        $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
+	// loops.go:303: peak = max(peak, price)
+	WORD        $0x4ec53864 // zip1 v4.2d, v3.2d, v5.2d
+	WORD        $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
+	WORD        $0x4e64f406 // fmax v6.2d, v0.2d, v4.2d
+	WORD        $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD        $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	WORD        $0x4ee5d4c4 // fsub v4.2d, v6.2d, v5.2d
+	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD        $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
+	// loops.go:302: for _, price := range prices {
+	ADD         $4, R3, R3
+	CMP         R4, R3
+	BLS         loop2
+	// loops.go:302: for _, price := range prices {
+	CMP         R2, R3
+	BLS         rare10
+
+block3:
+	// loops.go:302: for _, price := range prices {
+	SUB         R3, R0, R2
+	CMP         $2, R2
+	BLO         block5
+	// loops.go:302: for _, price := range prices {
+	SUB         $2, R0, R2
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F3
+
+loop4:
+	// loops.go:302: for _, price := range prices {
+	ADD         R3<<3, R1, R4
+	WORD        $0x3dc00084 // ldr q4, [x4]
+	// loops.go:303: peak = max(peak, price)
+	WORD        $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD        $0x4e64f4a5 // fmax v5.2d, v5.2d, v4.2d
+	WORD        $0x4e65f406 // fmax v6.2d, v0.2d, v5.2d
+	WORD        $0x4e1804a5 // dup v5.2d, v5.d[1]
+	WORD        $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	WORD        $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
+	// loops.go:302: for _, price := range prices {
+	ADD         $2, R3, R3
+	CMP         R2, R3
+	BLS         loop4
+
+block5:
+	// loops.go:302: for _, price := range prices {
+	WORD        $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	FMAXD       F2, F1, F1
+	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
+
+block6:
+	// loops.go:302: for _, price := range prices {
+	CMP         R0, R3
+	BEQ         done9
+
+loop7:
+	// loops.go:302: for _, price := range prices {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield11
+
+block8:
+	CMP         R0, R3
+	BHS         done12
+	// loops.go:302: for _, price := range prices {
+	WORD        $0xfc637822 // ldr d2, [x1,x3,lsl #3]
+	// loops.go:303: peak = max(peak, price)
+	FMAXD       F2, F0, F0
+	// loops.go:304: worst = max(worst, (peak-price)/peak)
+	FSUBD       F2, F0, F2
+	FDIVD       F0, F2, F2
+	FMAXD       F2, F1, F1
+	// loops.go:302: for _, price := range prices {
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop7
+
+done9:
+	FMOVD       F1, r0+16(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+24(FP)
+	RET
+
+rare10:
+	// loops.go:302: for _, price := range prices {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BHI         loop1
+	MOVD        R3, 80(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	FMOVQ       F1, 48(RSP)
+	MOVD        R2, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        $data37<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        prices_len+8(FP), R0
+	MOVD        prices_ptr+0(FP), R1
+	MOVD        80(RSP), R3
+	FMOVQ       32(RSP), F2
+	FMOVQ       16(RSP), F0
+	FMOVQ       48(RSP), F1
+	MOVD        88(RSP), R2
+	JMP         loop1
+
+yield11:
+	FMOVD       F1, 72(RSP)
+	FMOVD       F0, 64(RSP)
+	MOVD        R3, 80(RSP)
+	CALL        yield<>(SB)
+	FMOVD       72(RSP), F1
+	FMOVD       64(RSP), F0
+	MOVD        80(RSP), R3
+	MOVD        prices_len+8(FP), R0
+	MOVD        prices_ptr+0(FP), R1
+	JMP         block8
+
+done12:
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	FMOVD       F2, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        R3, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
+done13:
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	FMOVD       F2, r0+16(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+24(FP)
+	MOVD        $0, R1
+	MOVD        R1, r2+32(FP)
+	MOVD        R0, r3+40(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -16067,596 +10293,119 @@ DATA data5<>+0(SB)/8, $0xffffffff0f0b0703
 DATA data5<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+8(SB)/8, $0x0000000100000000
+DATA data6<>+0(SB)/8, $0x8040201008040201
+DATA data6<>+8(SB)/8, $0x8040201008040201
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x0000000100000000
-DATA data7<>+8(SB)/8, $0x0000000100000000
+DATA data7<>+0(SB)/8, $0xffffffffffffff03
+DATA data7<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000200000000
-DATA data8<>+8(SB)/8, $0x0000000300000000
+DATA data8<>+0(SB)/8, $0xffffffff020100ff
+DATA data8<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000300000002
-DATA data9<>+8(SB)/8, $0x0000000300000002
+DATA data9<>+0(SB)/8, $0x0000000008040201
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000400000000
-DATA data10<>+8(SB)/8, $0x0000000500000000
+DATA data10<>+0(SB)/8, $0x0706050403020100
+DATA data10<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000500000004
-DATA data11<>+8(SB)/8, $0x0000000500000004
+DATA data11<>+0(SB)/8, $0x3736353433323130
+DATA data11<>+8(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x0000000600000000
-DATA data12<>+8(SB)/8, $0x0000000700000000
+DATA data12<>+0(SB)/8, $0x2726252423222120
+DATA data12<>+8(SB)/8, $0x2f2e2d2c2b2a2928
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0000000700000006
-DATA data13<>+8(SB)/8, $0x0000000700000006
+DATA data13<>+0(SB)/8, $0x1716151413121110
+DATA data13<>+8(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x0000000000000006
-DATA data14<>+8(SB)/8, $0x0000000000000006
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0x0706050403020100
+GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/8, $0x0000000000000005
-DATA data15<>+8(SB)/8, $0x0000000000000005
-GLOBL data15<>(SB), RODATA|NOPTR, $16
+DATA data15<>+0(SB)/8, $0x0302010003020100
+GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x0000000000000004
-DATA data16<>+8(SB)/8, $0x0000000000000004
+DATA data16<>+0(SB)/8, $0x3ff0000000001000
+DATA data16<>+8(SB)/8, $0x3ff0000000001000
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0000000000000003
-DATA data17<>+8(SB)/8, $0x0000000000000003
+DATA data17<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data17<>+8(SB)/8, $0xc2b2ae35c2b2ae35
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0x0000000000000002
-DATA data18<>+8(SB)/8, $0x0000000000000002
+DATA data18<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA data18<>+8(SB)/8, $0x85ebca6b85ebca6b
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x0000000000000001
-DATA data19<>+8(SB)/8, $0x0000000000000001
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/4, $0x42fe0000
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0xffffffffff00ffff
-DATA data20<>+8(SB)/8, $0xffffffffffffffff
+DATA data20<>+0(SB)/8, $0x322bcc77322bcc77
+DATA data20<>+8(SB)/8, $0x322bcc77322bcc77
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0xffffffff00ffffff
-DATA data21<>+8(SB)/8, $0xffffffffffffffff
+DATA data21<>+0(SB)/8, $0x3a83126f3a83126f
+DATA data21<>+8(SB)/8, $0x3a83126f3a83126f
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0xffffff00ffffffff
-DATA data22<>+8(SB)/8, $0xffffffffffffffff
+DATA data22<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA data22<>+8(SB)/8, $0x3f7fbe773f7fbe77
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0xffff00ffffffffff
-DATA data23<>+8(SB)/8, $0xffffffffffffffff
+DATA data23<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA data23<>+8(SB)/8, $0x3dcccccd3dcccccd
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0xff00ffffffffffff
-DATA data24<>+8(SB)/8, $0xffffffffffffffff
+DATA data24<>+0(SB)/8, $0x3f6666663f666666
+DATA data24<>+8(SB)/8, $0x3f6666663f666666
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x00ffffffffffffff
-DATA data25<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+0(SB)/4, $0x322bcc77
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0xffffff01ffffffff
-DATA data26<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data26<>(SB), RODATA|NOPTR, $16
+DATA data26<>+0(SB)/4, $0x3a83126f
+GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/8, $0xffff01ffffffffff
-DATA data27<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data27<>(SB), RODATA|NOPTR, $16
+DATA data27<>+0(SB)/4, $0x3f7fbe77
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0xff01ffffffffffff
-DATA data28<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data28<>(SB), RODATA|NOPTR, $16
+DATA data28<>+0(SB)/4, $0x3dcccccd
+GLOBL data28<>(SB), RODATA|NOPTR, $4
 
-DATA data29<>+0(SB)/8, $0x01ffffffffffffff
-DATA data29<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data29<>(SB), RODATA|NOPTR, $16
+DATA data29<>+0(SB)/4, $0x3f666666
+GLOBL data29<>(SB), RODATA|NOPTR, $4
 
-DATA data30<>+0(SB)/8, $0xffffffffffffff02
-DATA data30<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data30<>(SB), RODATA|NOPTR, $16
+DATA data30<>+0(SB)/4, $0x7f7fffff
+GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0xffffffffffff02ff
-DATA data31<>+8(SB)/8, $0xffffffffffffffff
+DATA data31<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA data31<>+8(SB)/8, $0x7f7fffff7f7fffff
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0xff02ffffffffffff
-DATA data32<>+8(SB)/8, $0xffffffffffffffff
+DATA data32<>+0(SB)/8, $0x0000000200000001
+DATA data32<>+8(SB)/8, $0x0000000800000004
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x02ffffffffffffff
-DATA data33<>+8(SB)/8, $0xffffffffffffffff
+DATA data33<>+0(SB)/8, $0x0000000000000002
+DATA data33<>+8(SB)/8, $0x0000000000000003
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0xffffffffffffff03
-DATA data34<>+8(SB)/8, $0xffffffffffffffff
+DATA data34<>+8(SB)/8, $0x0000000000000001
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0xffffffffffff03ff
-DATA data35<>+8(SB)/8, $0xffffffffffffffff
+DATA data35<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data35<>+8(SB)/8, $0x0001020304050607
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0xffffff03ffffffff
-DATA data36<>+8(SB)/8, $0xffffffffffffffff
+DATA data36<>+0(SB)/8, $0x0b0a09080f0e0d0c
+DATA data36<>+8(SB)/8, $0x0302010007060504
 GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0xffff03ffffffffff
-DATA data37<>+8(SB)/8, $0xffffffffffffffff
+DATA data37<>+0(SB)/8, $0xfff0000000000000
+DATA data37<>+8(SB)/8, $0xfff0000000000000
 GLOBL data37<>(SB), RODATA|NOPTR, $16
-
-DATA data38<>+0(SB)/8, $0xffffffffff04ffff
-DATA data38<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data38<>(SB), RODATA|NOPTR, $16
-
-DATA data39<>+0(SB)/8, $0xffffffff04ffffff
-DATA data39<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data39<>(SB), RODATA|NOPTR, $16
-
-DATA data40<>+0(SB)/8, $0xff04ffffffffffff
-DATA data40<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data40<>(SB), RODATA|NOPTR, $16
-
-DATA data41<>+0(SB)/8, $0x04ffffffffffffff
-DATA data41<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data41<>(SB), RODATA|NOPTR, $16
-
-DATA data42<>+0(SB)/8, $0xffffffffffffff05
-DATA data42<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data42<>(SB), RODATA|NOPTR, $16
-
-DATA data43<>+0(SB)/8, $0xffffffffffff05ff
-DATA data43<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data43<>(SB), RODATA|NOPTR, $16
-
-DATA data44<>+0(SB)/8, $0xff05ffffffffffff
-DATA data44<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data44<>(SB), RODATA|NOPTR, $16
-
-DATA data45<>+0(SB)/8, $0x05ffffffffffffff
-DATA data45<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data45<>(SB), RODATA|NOPTR, $16
-
-DATA data46<>+0(SB)/8, $0xffffffffffffff06
-DATA data46<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data46<>(SB), RODATA|NOPTR, $16
-
-DATA data47<>+0(SB)/8, $0xffffffffffff06ff
-DATA data47<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data47<>(SB), RODATA|NOPTR, $16
-
-DATA data48<>+0(SB)/8, $0xffffffffff06ffff
-DATA data48<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data48<>(SB), RODATA|NOPTR, $16
-
-DATA data49<>+0(SB)/8, $0xffffffff06ffffff
-DATA data49<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data49<>(SB), RODATA|NOPTR, $16
-
-DATA data50<>+0(SB)/8, $0xffffffffffffff07
-DATA data50<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data50<>(SB), RODATA|NOPTR, $16
-
-DATA data51<>+0(SB)/8, $0xffffffffffff07ff
-DATA data51<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data51<>(SB), RODATA|NOPTR, $16
-
-DATA data52<>+0(SB)/8, $0xffffffffff07ffff
-DATA data52<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data52<>(SB), RODATA|NOPTR, $16
-
-DATA data53<>+0(SB)/8, $0xffffffff07ffffff
-DATA data53<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data53<>(SB), RODATA|NOPTR, $16
-
-DATA data54<>+0(SB)/8, $0xffffff07ffffffff
-DATA data54<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data54<>(SB), RODATA|NOPTR, $16
-
-DATA data55<>+0(SB)/8, $0xffff07ffffffffff
-DATA data55<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data55<>(SB), RODATA|NOPTR, $16
-
-DATA data56<>+0(SB)/8, $0x0000000000000007
-DATA data56<>+8(SB)/8, $0x0000000000000007
-GLOBL data56<>(SB), RODATA|NOPTR, $16
-
-DATA data57<>+0(SB)/8, $0xffffffffff08ffff
-DATA data57<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data57<>(SB), RODATA|NOPTR, $16
-
-DATA data58<>+0(SB)/8, $0xffffffff08ffffff
-DATA data58<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data58<>(SB), RODATA|NOPTR, $16
-
-DATA data59<>+0(SB)/8, $0xffffff08ffffffff
-DATA data59<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data59<>(SB), RODATA|NOPTR, $16
-
-DATA data60<>+0(SB)/8, $0xffff08ffffffffff
-DATA data60<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data60<>(SB), RODATA|NOPTR, $16
-
-DATA data61<>+0(SB)/8, $0xff08ffffffffffff
-DATA data61<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data61<>(SB), RODATA|NOPTR, $16
-
-DATA data62<>+0(SB)/8, $0x08ffffffffffffff
-DATA data62<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data62<>(SB), RODATA|NOPTR, $16
-
-DATA data63<>+0(SB)/8, $0x0000000000000008
-DATA data63<>+8(SB)/8, $0x0000000000000008
-GLOBL data63<>(SB), RODATA|NOPTR, $16
-
-DATA data64<>+0(SB)/8, $0xffffffffffffff09
-DATA data64<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data64<>(SB), RODATA|NOPTR, $16
-
-DATA data65<>+0(SB)/8, $0xffffffffffff09ff
-DATA data65<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data65<>(SB), RODATA|NOPTR, $16
-
-DATA data66<>+0(SB)/8, $0xffffff09ffffffff
-DATA data66<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data66<>(SB), RODATA|NOPTR, $16
-
-DATA data67<>+0(SB)/8, $0xffff09ffffffffff
-DATA data67<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data67<>(SB), RODATA|NOPTR, $16
-
-DATA data68<>+0(SB)/8, $0xff09ffffffffffff
-DATA data68<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data68<>(SB), RODATA|NOPTR, $16
-
-DATA data69<>+0(SB)/8, $0x09ffffffffffffff
-DATA data69<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data69<>(SB), RODATA|NOPTR, $16
-
-DATA data70<>+0(SB)/8, $0x0000000000000009
-DATA data70<>+8(SB)/8, $0x0000000000000009
-GLOBL data70<>(SB), RODATA|NOPTR, $16
-
-DATA data71<>+0(SB)/8, $0xffffffffffffff0a
-DATA data71<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data71<>(SB), RODATA|NOPTR, $16
-
-DATA data72<>+0(SB)/8, $0xffffffffffff0aff
-DATA data72<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data72<>(SB), RODATA|NOPTR, $16
-
-DATA data73<>+0(SB)/8, $0xffffffffff0affff
-DATA data73<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data73<>(SB), RODATA|NOPTR, $16
-
-DATA data74<>+0(SB)/8, $0xffffffff0affffff
-DATA data74<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data74<>(SB), RODATA|NOPTR, $16
-
-DATA data75<>+0(SB)/8, $0xff0affffffffffff
-DATA data75<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data75<>(SB), RODATA|NOPTR, $16
-
-DATA data76<>+0(SB)/8, $0x0affffffffffffff
-DATA data76<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data76<>(SB), RODATA|NOPTR, $16
-
-DATA data77<>+0(SB)/8, $0x000000000000000a
-DATA data77<>+8(SB)/8, $0x000000000000000a
-GLOBL data77<>(SB), RODATA|NOPTR, $16
-
-DATA data78<>+0(SB)/8, $0xffffffffffffff0b
-DATA data78<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data78<>(SB), RODATA|NOPTR, $16
-
-DATA data79<>+0(SB)/8, $0xffffffffffff0bff
-DATA data79<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data79<>(SB), RODATA|NOPTR, $16
-
-DATA data80<>+0(SB)/8, $0xffffffffff0bffff
-DATA data80<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data80<>(SB), RODATA|NOPTR, $16
-
-DATA data81<>+0(SB)/8, $0xffffffff0bffffff
-DATA data81<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data81<>(SB), RODATA|NOPTR, $16
-
-DATA data82<>+0(SB)/8, $0xffffff0bffffffff
-DATA data82<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data82<>(SB), RODATA|NOPTR, $16
-
-DATA data83<>+0(SB)/8, $0xffff0bffffffffff
-DATA data83<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data83<>(SB), RODATA|NOPTR, $16
-
-DATA data84<>+0(SB)/8, $0x000000000000000b
-DATA data84<>+8(SB)/8, $0x000000000000000b
-GLOBL data84<>(SB), RODATA|NOPTR, $16
-
-DATA data85<>+0(SB)/8, $0xffffffffffffff0c
-DATA data85<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data85<>(SB), RODATA|NOPTR, $16
-
-DATA data86<>+0(SB)/8, $0xffffffffffff0cff
-DATA data86<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data86<>(SB), RODATA|NOPTR, $16
-
-DATA data87<>+0(SB)/8, $0xffffffffff0cffff
-DATA data87<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data87<>(SB), RODATA|NOPTR, $16
-
-DATA data88<>+0(SB)/8, $0xffffffff0cffffff
-DATA data88<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data88<>(SB), RODATA|NOPTR, $16
-
-DATA data89<>+0(SB)/8, $0xffffff0cffffffff
-DATA data89<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data89<>(SB), RODATA|NOPTR, $16
-
-DATA data90<>+0(SB)/8, $0xffff0cffffffffff
-DATA data90<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data90<>(SB), RODATA|NOPTR, $16
-
-DATA data91<>+0(SB)/8, $0xff0cffffffffffff
-DATA data91<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data91<>(SB), RODATA|NOPTR, $16
-
-DATA data92<>+0(SB)/8, $0x0cffffffffffffff
-DATA data92<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data92<>(SB), RODATA|NOPTR, $16
-
-DATA data93<>+0(SB)/8, $0x000000000000000c
-DATA data93<>+8(SB)/8, $0x000000000000000c
-GLOBL data93<>(SB), RODATA|NOPTR, $16
-
-DATA data94<>+0(SB)/8, $0xffffffffffffff0d
-DATA data94<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data94<>(SB), RODATA|NOPTR, $16
-
-DATA data95<>+0(SB)/8, $0xffffffffffff0dff
-DATA data95<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data95<>(SB), RODATA|NOPTR, $16
-
-DATA data96<>+0(SB)/8, $0xffffffffff0dffff
-DATA data96<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data96<>(SB), RODATA|NOPTR, $16
-
-DATA data97<>+0(SB)/8, $0xffffffff0dffffff
-DATA data97<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data97<>(SB), RODATA|NOPTR, $16
-
-DATA data98<>+0(SB)/8, $0xffffff0dffffffff
-DATA data98<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data98<>(SB), RODATA|NOPTR, $16
-
-DATA data99<>+0(SB)/8, $0xffff0dffffffffff
-DATA data99<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data99<>(SB), RODATA|NOPTR, $16
-
-DATA data100<>+0(SB)/8, $0xff0dffffffffffff
-DATA data100<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data100<>(SB), RODATA|NOPTR, $16
-
-DATA data101<>+0(SB)/8, $0x0dffffffffffffff
-DATA data101<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data101<>(SB), RODATA|NOPTR, $16
-
-DATA data102<>+0(SB)/8, $0x000000000000000d
-DATA data102<>+8(SB)/8, $0x000000000000000d
-GLOBL data102<>(SB), RODATA|NOPTR, $16
-
-DATA data103<>+0(SB)/8, $0xffffffffffffff0e
-DATA data103<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data103<>(SB), RODATA|NOPTR, $16
-
-DATA data104<>+0(SB)/8, $0xffffffffffff0eff
-DATA data104<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data104<>(SB), RODATA|NOPTR, $16
-
-DATA data105<>+0(SB)/8, $0xffffffffff0effff
-DATA data105<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data105<>(SB), RODATA|NOPTR, $16
-
-DATA data106<>+0(SB)/8, $0xffffffff0effffff
-DATA data106<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data106<>(SB), RODATA|NOPTR, $16
-
-DATA data107<>+0(SB)/8, $0xffffff0effffffff
-DATA data107<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data107<>(SB), RODATA|NOPTR, $16
-
-DATA data108<>+0(SB)/8, $0xffff0effffffffff
-DATA data108<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data108<>(SB), RODATA|NOPTR, $16
-
-DATA data109<>+0(SB)/8, $0xff0effffffffffff
-DATA data109<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data109<>(SB), RODATA|NOPTR, $16
-
-DATA data110<>+0(SB)/8, $0x0effffffffffffff
-DATA data110<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data110<>(SB), RODATA|NOPTR, $16
-
-DATA data111<>+0(SB)/8, $0x000000000000000e
-DATA data111<>+8(SB)/8, $0x000000000000000e
-GLOBL data111<>(SB), RODATA|NOPTR, $16
-
-DATA data112<>+0(SB)/8, $0xffffffffffffff0f
-DATA data112<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data112<>(SB), RODATA|NOPTR, $16
-
-DATA data113<>+0(SB)/8, $0xffffffffffff0fff
-DATA data113<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data113<>(SB), RODATA|NOPTR, $16
-
-DATA data114<>+0(SB)/8, $0xffffffffff0fffff
-DATA data114<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data114<>(SB), RODATA|NOPTR, $16
-
-DATA data115<>+0(SB)/8, $0xffffffff0fffffff
-DATA data115<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data115<>(SB), RODATA|NOPTR, $16
-
-DATA data116<>+0(SB)/8, $0xffffff0fffffffff
-DATA data116<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data116<>(SB), RODATA|NOPTR, $16
-
-DATA data117<>+0(SB)/8, $0xffff0fffffffffff
-DATA data117<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data117<>(SB), RODATA|NOPTR, $16
-
-DATA data118<>+0(SB)/8, $0xff0fffffffffffff
-DATA data118<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data118<>(SB), RODATA|NOPTR, $16
-
-DATA data119<>+0(SB)/8, $0x0fffffffffffffff
-DATA data119<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data119<>(SB), RODATA|NOPTR, $16
-
-DATA data120<>+0(SB)/8, $0x000000000000000f
-DATA data120<>+8(SB)/8, $0x000000000000000f
-GLOBL data120<>(SB), RODATA|NOPTR, $16
-
-DATA data121<>+0(SB)/8, $0x0000000100000000
-DATA data121<>+8(SB)/8, $0x0000000300000002
-GLOBL data121<>(SB), RODATA|NOPTR, $16
-
-DATA data122<>+0(SB)/8, $0x0000000d0000000c
-DATA data122<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data122<>(SB), RODATA|NOPTR, $16
-
-DATA data123<>+0(SB)/8, $0x0000000900000008
-DATA data123<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data123<>(SB), RODATA|NOPTR, $16
-
-DATA data124<>+0(SB)/8, $0x0000000500000004
-DATA data124<>+8(SB)/8, $0x0000000700000006
-GLOBL data124<>(SB), RODATA|NOPTR, $16
-
-DATA data125<>+0(SB)/8, $0x0000001100000010
-DATA data125<>+8(SB)/8, $0x0000001300000012
-GLOBL data125<>(SB), RODATA|NOPTR, $16
-
-DATA data126<>+0(SB)/8, $0x0000001500000014
-DATA data126<>+8(SB)/8, $0x0000001700000016
-GLOBL data126<>(SB), RODATA|NOPTR, $16
-
-DATA data127<>+0(SB)/8, $0x0000001900000018
-DATA data127<>+8(SB)/8, $0x0000001b0000001a
-GLOBL data127<>(SB), RODATA|NOPTR, $16
-
-DATA data128<>+0(SB)/8, $0x0000001d0000001c
-DATA data128<>+8(SB)/8, $0x0000001f0000001e
-GLOBL data128<>(SB), RODATA|NOPTR, $16
-
-DATA data129<>+0(SB)/8, $0x0000002100000020
-DATA data129<>+8(SB)/8, $0x0000002300000022
-GLOBL data129<>(SB), RODATA|NOPTR, $16
-
-DATA data130<>+0(SB)/8, $0x0000002500000024
-DATA data130<>+8(SB)/8, $0x0000002700000026
-GLOBL data130<>(SB), RODATA|NOPTR, $16
-
-DATA data131<>+0(SB)/8, $0x0000002900000028
-DATA data131<>+8(SB)/8, $0x0000002b0000002a
-GLOBL data131<>(SB), RODATA|NOPTR, $16
-
-DATA data132<>+0(SB)/8, $0x0000002d0000002c
-DATA data132<>+8(SB)/8, $0x0000002f0000002e
-GLOBL data132<>(SB), RODATA|NOPTR, $16
-
-DATA data133<>+0(SB)/8, $0x0000003100000030
-DATA data133<>+8(SB)/8, $0x0000003300000032
-GLOBL data133<>(SB), RODATA|NOPTR, $16
-
-DATA data134<>+0(SB)/8, $0x0000003500000034
-DATA data134<>+8(SB)/8, $0x0000003700000036
-GLOBL data134<>(SB), RODATA|NOPTR, $16
-
-DATA data135<>+0(SB)/8, $0x0000003900000038
-DATA data135<>+8(SB)/8, $0x0000003b0000003a
-GLOBL data135<>(SB), RODATA|NOPTR, $16
-
-DATA data136<>+0(SB)/8, $0x0000003d0000003c
-DATA data136<>+8(SB)/8, $0x0000003f0000003e
-GLOBL data136<>(SB), RODATA|NOPTR, $16
-
-DATA data137<>+0(SB)/8, $0x3ff0000000001000
-DATA data137<>+8(SB)/8, $0x3ff0000000001000
-GLOBL data137<>(SB), RODATA|NOPTR, $16
-
-DATA data138<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data138<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL data138<>(SB), RODATA|NOPTR, $16
-
-DATA data139<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA data139<>+8(SB)/8, $0x85ebca6b85ebca6b
-GLOBL data139<>(SB), RODATA|NOPTR, $16
-
-DATA data140<>+0(SB)/4, $0x42fe0000
-GLOBL data140<>(SB), RODATA|NOPTR, $4
-
-DATA data141<>+0(SB)/8, $0x405fc00000000000
-GLOBL data141<>(SB), RODATA|NOPTR, $8
-
-DATA data142<>+0(SB)/8, $0xc060000000000000
-GLOBL data142<>(SB), RODATA|NOPTR, $8
-
-DATA data143<>+0(SB)/8, $0x322bcc77322bcc77
-DATA data143<>+8(SB)/8, $0x322bcc77322bcc77
-GLOBL data143<>(SB), RODATA|NOPTR, $16
-
-DATA data144<>+0(SB)/8, $0x3a83126f3a83126f
-DATA data144<>+8(SB)/8, $0x3a83126f3a83126f
-GLOBL data144<>(SB), RODATA|NOPTR, $16
-
-DATA data145<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA data145<>+8(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL data145<>(SB), RODATA|NOPTR, $16
-
-DATA data146<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA data146<>+8(SB)/8, $0x3dcccccd3dcccccd
-GLOBL data146<>(SB), RODATA|NOPTR, $16
-
-DATA data147<>+0(SB)/8, $0x3f6666663f666666
-DATA data147<>+8(SB)/8, $0x3f6666663f666666
-GLOBL data147<>(SB), RODATA|NOPTR, $16
-
-DATA data148<>+0(SB)/4, $0x322bcc77
-GLOBL data148<>(SB), RODATA|NOPTR, $4
-
-DATA data149<>+0(SB)/4, $0x3a83126f
-GLOBL data149<>(SB), RODATA|NOPTR, $4
-
-DATA data150<>+0(SB)/4, $0x3f7fbe77
-GLOBL data150<>(SB), RODATA|NOPTR, $4
-
-DATA data151<>+0(SB)/4, $0x3dcccccd
-GLOBL data151<>(SB), RODATA|NOPTR, $4
-
-DATA data152<>+0(SB)/4, $0x3f666666
-GLOBL data152<>(SB), RODATA|NOPTR, $4
-
-DATA data153<>+0(SB)/8, $0x0000000000000002
-DATA data153<>+8(SB)/8, $0x0000000000000003
-GLOBL data153<>(SB), RODATA|NOPTR, $16
-
-DATA data154<>+8(SB)/8, $0x0000000000000001
-GLOBL data154<>(SB), RODATA|NOPTR, $16
-
-DATA data155<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data155<>+8(SB)/8, $0x0001020304050607
-GLOBL data155<>(SB), RODATA|NOPTR, $16
-
-DATA data156<>+0(SB)/8, $0x0b0a09080f0e0d0c
-DATA data156<>+8(SB)/8, $0x0302010007060504
-GLOBL data156<>(SB), RODATA|NOPTR, $16

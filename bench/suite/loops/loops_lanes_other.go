@@ -47,6 +47,14 @@ func Lower(dst []byte, text string) {
 	lanesLowerGo(dst, text)
 }
 
+// Words does what words does, with the best instructions that the machine has.
+//
+// words counts the words of a text.
+func Words(text []byte) (result2 int) {
+	r := lanesWordsGo(text)
+	return r
+}
+
 // Checksum does what checksum does, with the best instructions that the machine has.
 //
 // checksum is that of IP, TCP and UDP.
@@ -99,6 +107,13 @@ func Adam(weights []float32, mean []float32, variance []float32, gradient []floa
 	lanesAdamGo(weights, mean, variance, gradient, rate)
 }
 
+// Assign does what assign does, with the best instructions that the machine has.
+//
+// assign labels each point with its nearest centre, as a step of k-means does.
+func Assign(labels []int32, points2 []Point, centres []Point) {
+	lanesAssignGo(labels, points2, centres)
+}
+
 // Fence does what fence does, with the best instructions that the machine has.
 //
 // fence tells which points are inside a polygon.
@@ -126,4 +141,12 @@ func Complement(dst []byte, bases []byte) {
 // knapsack finds the best value that fits in each capacity.
 func Knapsack(best []int32, weights []int32, values []int32) {
 	lanesKnapsackGo(best, weights, values)
+}
+
+// Drawdown does what drawdown does, with the best instructions that the machine has.
+//
+// drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
+func Drawdown(prices []float64) (result2 float64) {
+	r := lanesDrawdownGo(prices)
+	return r
 }

@@ -81,6 +81,18 @@ func BenchmarkLanesKernel_Lower(b *testing.B) {
 	})
 }
 
+func TestLanesKernel_Words(t *testing.T) {
+	kerneltest.Compare(t, Words, words)
+}
+
+func BenchmarkLanesKernel_Words(b *testing.B) {
+	kerneltest.Benchmark(b, Words, words, func(b *testing.B, kernel func(text []byte) (result2 int), text []byte) {
+		for b.Loop() {
+			kernel(text)
+		}
+	})
+}
+
 func TestLanesKernel_Checksum(t *testing.T) {
 	kerneltest.Compare(t, Checksum, checksum)
 }
@@ -167,6 +179,19 @@ func BenchmarkLanesKernel_Adam(b *testing.B) {
 	})
 }
 
+func TestLanesKernel_Assign(t *testing.T) {
+	// What assign itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, Assign)
+}
+
+func BenchmarkLanesKernel_Assign(b *testing.B) {
+	kerneltest.Benchmark(b, Assign, assign, func(b *testing.B, kernel func(labels []int32, points2 []Point, centres []Point), labels []int32, points2 []Point, centres []Point) {
+		for b.Loop() {
+			kernel(labels, points2, centres)
+		}
+	})
+}
+
 func TestLanesKernel_Fence(t *testing.T) {
 	// What fence itself computes may depend on the machine or the order of a sum.
 	kerneltest.CompareWithFallback(t, Fence)
@@ -213,6 +238,18 @@ func BenchmarkLanesKernel_Knapsack(b *testing.B) {
 	kerneltest.Benchmark(b, Knapsack, knapsack, func(b *testing.B, kernel func(best []int32, weights []int32, values []int32), best []int32, weights []int32, values []int32) {
 		for b.Loop() {
 			kernel(best, weights, values)
+		}
+	})
+}
+
+func TestLanesKernel_Drawdown(t *testing.T) {
+	kerneltest.Compare(t, Drawdown, drawdown)
+}
+
+func BenchmarkLanesKernel_Drawdown(b *testing.B) {
+	kerneltest.Benchmark(b, Drawdown, drawdown, func(b *testing.B, kernel func(prices []float64) (result2 float64), prices []float64) {
+		for b.Loop() {
+			kernel(prices)
 		}
 	})
 }
