@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -21,28 +22,39 @@ const shownAtEachEnd = 5
 
 // String returns the elements as fmt prints a slice. Of more than ten it gives
 // the first and last five, and the length: [0 1 2 3 4 ... 95 96 97 98 99] (len 100).
-func (v Vector[T]) String() string {
+func (v Vector[T]) String() string { return v.text("%v") }
+
+// Format is [Vector.String] with fmt's verb and flags applied to each element, as in %.2f.
+func (v Vector[T]) Format(state fmt.State, verb rune) {
+	layout := fmt.FormatString(state, verb)
+	if verb == 's' || verb == 'v' && state.Flag('#') {
+		layout = "%v"
+	}
+	_, _ = io.WriteString(state, v.text(layout)) // A Formatter cannot report an error.
+}
+
+func (v *Vector[T]) text(layout string) string {
 	s, err := v.lookUp("String")
 	if err != nil {
 		return "<" + err.Error() + ">"
 	}
 	n := s.len()
 	if n <= 2*shownAtEachEnd {
-		return "[" + s.format(0, n) + "]"
+		return "[" + s.format(layout, 0, n) + "]"
 	}
-	return fmt.Sprintf("[%s ... %s] (len %d)", s.format(0, shownAtEachEnd), s.format(n-shownAtEachEnd, n), n)
+	return fmt.Sprintf("[%s ... %s] (len %d)", s.format(layout, 0, shownAtEachEnd), s.format(layout, n-shownAtEachEnd, n), n)
 }
 
-func (s span[T]) format(start, end int) string {
+func (s span[T]) format(layout string, start, end int) string {
 	values := s.values[s.kind.floats(start):s.kind.floats(end)]
 	var text string
 	switch {
 	case s.kind == realKind:
-		text = fmt.Sprint(slices.Clone(values))
+		text = fmt.Sprintf(layout, slices.Clone(values))
 	case floatSize[T]() == 4:
-		text = fmt.Sprint(slices.Clone(recast[complex64](values)))
+		text = fmt.Sprintf(layout, slices.Clone(recast[complex64](values)))
 	default:
-		text = fmt.Sprint(slices.Clone(recast[complex128](values)))
+		text = fmt.Sprintf(layout, slices.Clone(recast[complex128](values)))
 	}
 	return strings.Trim(text, "[]")
 }
@@ -56,7 +68,7 @@ func (v Vector[T]) MarshalJSON() ([]byte, error) {
 	}
 	if i := slices.IndexFunc(s.values, func(x T) bool { return !scalar.IsFinite(x) }); i >= 0 {
 		i = s.kind.elements(i)
-		return nil, fmt.Errorf("array.MarshalJSON: element %d is %s, which JSON cannot hold", i, s.format(i, i+1))
+		return nil, fmt.Errorf("array.MarshalJSON: element %d is %s, which JSON cannot hold", i, s.format("%v", i, i+1))
 	}
 	if s.kind == realKind {
 		return json.Marshal(append([]T{}, s.values...)) // never null

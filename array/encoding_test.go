@@ -38,6 +38,13 @@ func TestString(t *testing.T) {
 	}
 }
 
+func TestFormatAppliesTheVerbToEachElement(t *testing.T) {
+	v := array.Of(0.125, -2)
+	require.Equal(t, "[0.12 -2.00] [ 0.1 -2.0] [0.125 -2] [0.125 -2]", fmt.Sprintf("%.2f %4.1[1]f %[1]s %#[1]v", v))
+	require.Equal(t, v.String(), fmt.Sprint(v))
+	require.Equal(t, "[(1.0-2.0i)]", fmt.Sprintf("%.1f", array.OfComplex64(1-2i)))
+}
+
 // Stored data must open in every later release: add to these, but never change one.
 func TestGoldenFormats(t *testing.T) {
 	checkGolden(t, new(vector), `[]`, "01 04 00 0000000000000000")
