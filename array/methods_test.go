@@ -92,7 +92,7 @@ func testEveryRow[T array.Float](t *testing.T) {
 				case reduce[op.Name] != nil:
 					testReduction(t, op, reduce[op.Name])
 				default:
-					require.Contains(t, others, op.Name, "this row of the table has no test")
+					require.NotNil(t, others[op.Name], "%s has no definition to test it against", op.Name)
 					others[op.Name](t)
 				}
 			})

@@ -68,8 +68,8 @@ var table = intrinsic.All()
 
 func (s subject[T]) checkLaneWise(funcs laneFuncs[T]) {
 	for _, op := range table {
-		if op.LaneWise() && op.Types.Has(s.elem) {
-			require.Contains(s, funcs, op.Name)
+		if op.LaneWise() && op.Types.Has(s.elem) && !op.Withdrawn {
+			require.NotNil(s, funcs[op.Name], "%s has no function in integerLanes or floatLanes", op.Name)
 			for _, v := range op.Variants() {
 				s.checkVariant(op, v, reflect.ValueOf(funcs[op.Name]))
 			}
