@@ -47,6 +47,8 @@ func (g *Grammar) Kernel(seed, attempt uint64) string {
 	case style < 2:
 		rule, word = "reordered", " reorder"
 		w.palette = append(w.palette, w.oneOf(g.types, "float"))
+	case style < 3:
+		w.palette = append(w.palette, w.such(nil, func(t *typ) bool { return t.is("vector") && t.lanes <= 4 }))
 	case style < 6:
 		w.palette = append(w.palette, w.oneOf(g.types, "vector"))
 	case style < 9:
@@ -267,7 +269,7 @@ func (g *generator) apply(rule string, f *frame) string {
 	case "result":
 		return g.result(t, pick(g.Rand, []string{"param", "const"}), f)
 	case "cursor":
-		return g.result(g.byName["int"], "0..1", f)
+		return g.result(t, "0..1", f)
 	case "in", "out", "param", "pointer":
 		return g.parameter(rule, t)
 	case "x0":
