@@ -118,7 +118,7 @@ func (it *iteration) accumulate(c *carried, v, mask *ir.Value) {
 		// Magnitudes are in the order of their bits, NaN included.
 		x = b.Bitcast(ir.Uint32, it.vector(term, v.Block))
 		x = it.pick(mask, x, b.Const(x.Type, 0))
-	case c.op != ir.Mul && c.op != ir.And && v.Kind().IsInteger() && it.k.alwaysRuns(v.Block):
+	case c.op != ir.Add && c.op != ir.Mul && c.op != ir.And && v.Kind().IsInteger() && it.k.alwaysRuns(v.Block):
 		term = opt.Exact(it.k.ranges, term)
 		fallthrough
 	default:
