@@ -76,7 +76,7 @@ var spellings = map[string]spelling{
 	"Deinterleave": {"lanes.Deinterleave(dst, second, long)", "for i := range dst {\ndst[i], second[i] = long[2*i], long[2*i+1]\n}"},
 	"PackBits":     {"lanes.PackBits(packed, mask)", "clear(packed)\nfor i, set := range mask {\nvar bit uint8\nif set {\nbit = 1\n}\npacked[i>>3] |= bit << (i & 7)\n}"},
 	"UnpackBits":   {"lanes.UnpackBits(flags, bits)", eachElement("flags", "bits[i>>3]>>(i&7)&1 != 0")},
-	"MakeAligned":  {"sink = &lanes.MakeAligned[T](x.N, 64)[0]", "sink = &make([]T, x.N)[0]"},
+	"MakeAligned":  {"Sink = &lanes.MakeAligned[T](x.N, 64)[0]", "Sink = &make([]T, x.N)[0]"},
 }
 
 // inMath spells a lane with package math, where that is not math.Name.

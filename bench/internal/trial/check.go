@@ -47,8 +47,7 @@ func (r *Row) Check() {
 			}
 		}
 		if e.Role == Ours && !r.Is(Allocates) {
-			// The count covers the whole process, so one sighting is not proof.
-			r.Allocated = x.allocates(runs[i]) && x.allocates(runs[i])
+			r.Allocated = x.allocates(runs[i])
 		}
 		kept = append(kept, e)
 	}
@@ -80,13 +79,19 @@ func (x *Operands) try(run Run, finish []func(), want [][]byte) (err error) {
 	return err
 }
 
+// allocates looks twice, since the count covers the whole process.
 func (x *Operands) allocates(run Run) bool {
-	x.restore()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	run(1)
-	runtime.ReadMemStats(&after)
-	return after.Mallocs != before.Mallocs
+	for range 2 {
+		var before, after runtime.MemStats
+		x.restore()
+		runtime.ReadMemStats(&before)
+		run(1)
+		runtime.ReadMemStats(&after)
+		if after.Mallocs == before.Mallocs {
+			return false
+		}
+	}
+	return true
 }
 
 // tenth is a variable, so that goFuses is not folded.

@@ -5466,14 +5466,14 @@ func caseMakeAligned[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | 
 		{Role: trial.Ours, Bind: func(x *trial.Operands) trial.Run {
 			return func(reps int) {
 				for range reps {
-					sink = &lanes.MakeAligned[T](x.N, 64)[0]
+					Sink = &lanes.MakeAligned[T](x.N, 64)[0]
 				}
 			}
 		}},
 		{Role: trial.Plain, Bind: func(x *trial.Operands) trial.Run {
 			return func(reps int) {
 				for range reps {
-					sink = &make([]T, x.N)[0]
+					Sink = &make([]T, x.N)[0]
 				}
 			}
 		}},

@@ -28,8 +28,8 @@ func Beside(op, elem string, entrants []trial.Entrant) trial.Case {
 	return c
 }
 
-// sink keeps allocations alive.
-var sink any
+// Sink takes the result of an allocation, so that the Go compiler cannot drop it.
+var Sink any
 
 // ints widens indices for a peer that takes only []int.
 func ints(indices []int32) []int {
