@@ -9,7 +9,10 @@ package laneops
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/lanes/lanes/scalar"
 )
@@ -39,9 +42,24 @@ func CheckWhole(name string, length, lanes int) {
 // CheckLane returns i, and panics unless 0 <= i < lanes.
 func CheckLane(name string, i, lanes int) int {
 	if uint(i) >= uint(lanes) {
-		panic(misuse{name, "lane %d is out of range for %d lanes", i, lanes})
+		panic(misuse{name, badLane, i, lanes})
 	}
 	return i
+}
+
+const badLane = "lane %d is out of range for %d lanes"
+
+// BadLanes is the error of a method that was given up to four lane numbers, not all
+// below Len. It leaves finding the first to Error, so that the method can inline.
+type BadLanes struct {
+	Name  string
+	Len   int
+	Lanes [4]int
+}
+
+func (e BadLanes) Error() string {
+	i := slices.IndexFunc(e.Lanes[:], func(lane int) bool { return uint(lane) >= uint(e.Len) })
+	return misuse{e.Name, badLane, e.Lanes[i], e.Len}.Error()
 }
 
 // CheckSlide panics unless 0 <= n <= lanes.
@@ -65,17 +83,32 @@ func CheckAligned(name string, p unsafe.Pointer, alignment int) {
 func Gather[T scalar.Number, U scalar.Unsigned](name string, dst, table []T, indices []U) {
 	for i, j := range indices {
 		if uint64(j) >= uint64(len(table)) {
-			panic(fmt.Errorf("%s: index %d is out of range for len(table) = %d", name, uint64(j), len(table)))
+			panic(BadIndices[U]{name, len(table), [4]U{j}})
 		}
 		dst[i] = table[j]
 	}
 }
 
+// BadIndices is as [BadLanes], for indices into a table.
+type BadIndices[U scalar.Unsigned] struct {
+	Name    string
+	Len     int
+	Indices [4]U
+}
+
+func (e BadIndices[U]) Error() string {
+	i := slices.IndexFunc(e.Indices[:], func(j U) bool { return uint64(j) >= uint64(e.Len) })
+	return fmt.Sprintf("%s: index %d is out of range for len(table) = %d", e.Name, uint64(e.Indices[i]), e.Len)
+}
+
+// BigEndian reports whether a lane has its high byte first.
+const BigEndian = cpu.IsBigEndian
+
 // Reshape fills dst with the bytes of src, taking lanes to be little-endian.
 func Reshape[D, S scalar.Unsigned](dst []D, src []S) {
 	to, from := unsafe.Sizeof(dst[0]), unsafe.Sizeof(src[0])
 	d, s := bytesOf(dst), bytesOf(src)
-	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
+	if !BigEndian {
 		copy(d, s)
 		return
 	}

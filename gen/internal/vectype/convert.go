@@ -82,9 +82,14 @@ func (r *ref) bitCast(name string, to *ref) method {
 }
 
 func (r *ref) reshape(name string, to *ref) method {
+	// The pointer is to the type with the smaller lanes, so it is aligned.
+	cast := fmt.Sprintf("*(*%v)(unsafe.Pointer(&r)) = a", r)
+	if to.Lanes > r.Lanes {
+		cast = fmt.Sprintf("r = *(*%v)(unsafe.Pointer(&a))", to)
+	}
 	return method{
-		Result:   fmt.Sprintf("(r %v)", to),
-		Body:     fmt.Sprintf("laneops.Reshape(%s, %s)\nreturn r", to.Slice("r"), r.Slice("a")),
-		NoInline: true,
+		Result: fmt.Sprintf("(r %v)", to),
+		Body: fmt.Sprintf("if laneops.BigEndian {\nlaneops.Reshape(%s, %s)\nreturn r\n}\n%s\nreturn r",
+			to.Slice("r"), r.Slice("a"), cast),
 	}.named(name, fmt.Sprintf("returns the bytes of a as %v lanes, in little-endian order.", to.Elem))
 }

@@ -53,14 +53,18 @@ func describe(name string) string { return "returns " + row(name).Doc + "." }
 
 // callsSlices reports whether a method is better off calling op's slice function
 // than computing each lane in Go. The call moves its operands through memory,
-// which costs about as much as 40 instructions. Go's operators on up to eight
-// lanes inline, and from 16 lanes on the operands are in memory anyway.
+// which takes as long as about 48 instructions. Go's operators on up to eight
+// lanes inline. From 16 lanes on the operands are in memory anyway, and Go keeps
+// up only with single instructions on lanes of 32 bits or more.
 func (r *ref) callsSlices(op intrinsic.Record) bool {
-	const callCost = 40
-	if r.Lanes <= 8 && op.HasOperator(r.Elem) {
+	const callCost = 48
+	switch operator := op.HasOperator(r.Elem); {
+	case operator && (r.Lanes <= 8 || r.Lanes <= 16 && op.Cost == 1 && r.Elem.Size() >= 4):
 		return false
+	case r.Lanes >= 16, op.Operator != "" && !operator: // a float remainder is a loop
+		return true
 	}
-	return r.Lanes >= 16 || r.Lanes*op.Cost > callCost
+	return r.Lanes*op.Cost > callCost
 }
 
 // An operand is a variable that holds a vector of the receiver's type, or a scalar.

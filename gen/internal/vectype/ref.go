@@ -112,6 +112,16 @@ func (r *ref) Literal(lanes []string) string {
 	return r.String() + "{\n" + strings.Join(elements, ",\n") + ",\n}"
 }
 
+// Array returns an array literal of the lanes of some variables. Unlike their
+// address, it leaves the variables in registers.
+func (r *ref) Array(variables ...string) string {
+	var lanes []string
+	for _, v := range variables {
+		lanes = append(lanes, r.Each(v+".%[2]s")...)
+	}
+	return fmt.Sprintf("[...]%v{%s}", r.Elem, strings.Join(lanes, ", "))
+}
+
 // Slice returns an expression for the lanes of the variable v, as a slice.
 func (r *ref) Slice(v string) string {
 	if r.imported {
