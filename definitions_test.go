@@ -130,10 +130,18 @@ func variance[T lanes.Float](a []T) T {
 		return T(math.NaN())
 	}
 	n := T(len(a))
-	mean := a[0] + sumOf(len(a), 1, func(i int) T { return a[i] - a[0] })/n
-	residue := sumOf(len(a), 2, func(i int) T { return a[i] - mean })
-	squares := sumOf(len(a), 2, func(i int) T { return T((a[i] - mean) * (a[i] - mean)) })
-	return max(squares-T(residue/n*residue), 0) / n
+	about := func(mean T) (residue, squares, excess T) {
+		residue = sumOf(len(a), 2, func(i int) T { return a[i] - mean })
+		squares = sumOf(len(a), 2, func(i int) T { return T((a[i] - mean) * (a[i] - mean)) })
+		return residue, squares, T(residue / n * residue)
+	}
+	quarter := func(i int) T { return a[len(a)/4*i] - a[0] }
+	guess := a[0] + T((quarter(1)+quarter(2)+quarter(3))/4)
+	residue, squares, excess := about(guess)
+	if !(excess <= squares-excess) || math.IsInf(float64(squares), 0) {
+		_, squares, excess = about(guess + residue/n)
+	}
+	return max(squares-excess, 0) / n
 }
 
 func softmax[T lanes.Float](dst, a []T) {

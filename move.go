@@ -57,10 +57,30 @@ func Compress[T Number](dst, a []T, mask []bool) int {
 			panic(&misuse{"Compress", length("dst", len(dst)) + ", but mask has " + strconv.Itoa(n) + " elements set"})
 		}
 	}
-	if dst = dst[:min(len(dst), len(a))]; base(dst) != base(a) {
+	if dst = dst[:min(len(dst), len(a))]; base(dst) != base(a) && overlaps(dst, a) {
 		a = apart(dst, a)
 	}
-	return filter(dst, a, apart(dst, mask))
+	if overlaps(dst, mask) {
+		mask = apart(dst, mask)
+	}
+	if len(a) >= 256 {
+		end := looseEnd(mask)
+		n := filterLoosely(dst, a[:end], mask)
+		return n + filter(dst[n:], a[end:], mask[end:])
+	}
+	return filter(dst, a, mask)
+}
+
+// looseEnd returns the length of a front part of mask, perhaps empty, after which
+// enough is set to overwrite what filterLoosely spoils.
+func looseEnd(mask []bool) int {
+	const spoiled, shortestTail = 8, 64
+	for tail := shortestTail; tail <= len(mask)/4; tail *= 4 {
+		if end := (len(mask) - tail) &^ (shortestTail - 1); Count(mask[end:]) >= spoiled {
+			return end
+		}
+	}
+	return 0
 }
 
 // Gather stores table[indices[i]] in each dst[i]. The table has any length. If an

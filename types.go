@@ -37,4 +37,15 @@ func kindOf[T Number | ~int]() kind {
 	return k
 }
 
+// short is the length from which entering assembly beats a loop of light Go.
+const short = 8
+
+// noTerms is where a sum starts. On floats it is -0, which changes no term.
+func noTerms[T Number]() T {
+	var zero T
+	return -zero
+}
+
+func isFloat[T Number]() bool { return T(1)/2 != 0 }
+
 func base[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }

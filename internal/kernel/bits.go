@@ -20,10 +20,13 @@ func BytesToBits(dst, mask []uint8) {
 	for i := range blocks {
 		packed(vec.LoadUChar64(mask[128*i:]), vec.LoadUChar64(mask[128*i+64:])).Store(dst[16*i:])
 	}
-	if rest := mask[128*blocks:]; len(rest) > 0 {
-		lo, n := vec.LoadUChar64Part(rest)
-		hi, _ := vec.LoadUChar64Part(rest[n:])
-		packed(lo, hi).StorePart(dst[16*blocks:])
+	whole := len(mask) >> 3
+	for i := 16 * blocks; i < whole; i++ {
+		dst[i] = uint8(vec.LoadUChar8(mask[8*i:]).EqualScalar(1).Bits())
+	}
+	if rest := mask[8*whole:]; len(rest) > 0 {
+		last, _ := vec.LoadUChar8Part(rest)
+		dst[whole] = uint8(last.EqualScalar(1).Bits())
 	}
 }
 
@@ -39,11 +42,17 @@ func BitsToBytes(mask, bits []uint8) {
 		lo.Store(mask[128*i:])
 		hi.Store(mask[128*i+64:])
 	}
-	if rest := mask[128*blocks:]; len(rest) > 0 {
-		last, _ := vec.LoadUChar16Part(bits[16*blocks:])
-		lo, hi := unpacked(last)
-		hi.StorePart(rest[lo.StorePart(rest):])
+	whole := len(mask) >> 3
+	for i := 16 * blocks; i < whole; i++ {
+		unpackedByte(bits[i]).Store(mask[8*i:])
 	}
+	if rest := mask[8*whole:]; len(rest) > 0 {
+		unpackedByte(bits[whole]).StorePart(rest)
+	}
+}
+
+func unpackedByte(bits uint8) vec.UChar8 {
+	return vec.BroadcastUChar8(bits).And(vec.NewUChar8(1, 2, 4, 8, 16, 32, 64, 128)).MinScalar(1)
 }
 
 func unpacked(bits vec.UChar16) (lo, hi vec.UChar64) {

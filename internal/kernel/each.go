@@ -2,11 +2,14 @@ package kernel
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
 )
 
 // IfElse stores in dst the elements of a where mask is set, and those of b elsewhere.
+//
+//library:short
 func IfElse[T Opaque](dst, a []T, mask []bool, b []T) {
 	for i := range dst {
 		x, y := a[i], b[i]
@@ -19,6 +22,8 @@ func IfElse[T Opaque](dst, a []T, mask []bool, b []T) {
 
 // AddScaled stores in dst, for each element, a + b*s. The product is rounded
 // before it is added.
+//
+//library:short
 func AddScaled[T Wrapping](dst, a, b []T, s T) {
 	for i := range dst {
 		dst[i] = a[i] + T(b[i]*s)
@@ -26,6 +31,8 @@ func AddScaled[T Wrapping](dst, a, b []T, s T) {
 }
 
 // Fill stores s in every element of dst.
+//
+//library:short
 func Fill[T Wrapping](dst []T, s T) {
 	for i := range dst {
 		dst[i] = s
@@ -34,7 +41,15 @@ func Fill[T Wrapping](dst []T, s T) {
 
 // Iota stores start + T(i) in each dst[i].
 func Iota[T Wrapping](dst []T, start T) {
-	if isFloat[T]() && len(dst) <= math.MaxInt32 { // Not every target converts 64-bit integers.
+	// Not every target converts 64-bit integers.
+	if isFloat[T]() && unsafe.Sizeof(start) == 8 {
+		const unit = 1 << 52 // from which the bits of a float64 count in ones
+		for i := range dst {
+			dst[i] = start + T(math.Float64frombits(math.Float64bits(unit)+uint64(i))-unit)
+		}
+		return
+	}
+	if isFloat[T]() && len(dst) <= math.MaxInt32 {
 		for i := range dst {
 			dst[i] = start + T(int32(i))
 		}

@@ -6,11 +6,10 @@ import (
 )
 
 // Least returns the minimum of a, which is not empty.
+//
+//library:short
+//library:screened
 func Least[T Number](a []T) T {
-	if comparesBits(a) {
-		x, y := extremesByBits(a)
-		return min(x, y)
-	}
 	lo := a[0]
 	for _, x := range a {
 		lo = min(lo, x)
@@ -19,11 +18,10 @@ func Least[T Number](a []T) T {
 }
 
 // Greatest returns the maximum of a, which is not empty.
+//
+//library:short
+//library:screened
 func Greatest[T Number](a []T) T {
-	if comparesBits(a) {
-		x, y := extremesByBits(a)
-		return max(x, y)
-	}
 	hi := a[0]
 	if isFloat[T]() { // On x86, min takes fewer instructions than max.
 		hi = -hi
@@ -39,11 +37,10 @@ func Greatest[T Number](a []T) T {
 }
 
 // Extremes returns the minimum and the maximum of a, which is not empty.
+//
+//library:short
+//library:screened
 func Extremes[T Number](a []T) (lo, hi T) {
-	if comparesBits(a) {
-		x, y := extremesByBits(a)
-		return min(x, y), max(x, y)
-	}
 	lo, hi = a[0], a[0]
 	for _, x := range a {
 		lo, hi = min(lo, x), max(hi, x)
@@ -51,49 +48,18 @@ func Extremes[T Number](a []T) (lo, hi T) {
 	return lo, hi
 }
 
-// comparesBits reports whether extremesByBits is the faster way. Not every target
-// has the minimum of 64-bit integers.
-func comparesBits[T Number](a []T) bool {
-	return isFloat[T]() && unsafe.Sizeof(T(0)) == 4 && len(a) >= 256
-}
-
-// extremesByBits returns the two extremes of float32 values, in either order, or
-// else a NaN as one of them. It takes two integer instructions a vector, where
-// keeping the rules for NaN and -0 in floats takes x86 three for each extreme.
-// Among floats of one sign, the bits grow with the magnitude, and NaNs come last.
-func extremesByBits[T Number](a []T) (x, y T) {
-	float := func(bits uint32) T { return T(math.Float32frombits(bits)) }
-	oneSign := func(p, q uint32) bool { return int32(p^q) >= 0 }
-	if oneSign(bitRange(a[:16])) {
-		if nearest, farthest := bitRange(a); oneSign(nearest, farthest) {
-			return float(nearest), float(farthest)
-		}
-	}
-	positive, negative := int32(0), uint32(0)
-	for _, x := range a {
-		bits := math.Float32bits(float32(x))
-		positive, negative = max(positive, int32(bits)), max(negative, bits)
-	}
-	return float(uint32(positive)), float(negative)
-}
-
-func bitRange[T Number](a []T) (lo, hi uint32) {
-	lo = math.MaxUint32
-	for _, x := range a {
-		bits := math.Float32bits(float32(x))
-		lo, hi = min(lo, bits), max(hi, bits)
-	}
-	return lo, hi
-}
-
 // ArgMin returns the first index of the [ReduceMin] of a, or -1 if a is empty.
 // So the first NaN wins, and -0 is less than +0.
+//
+//library:screened
 func ArgMin[T Number](a []T) int {
 	return indexOfBest(a, func(best T, block []T) T { return min(best, Least(block)) })
 }
 
 // ArgMax returns the first index of the [ReduceMax] of a, or -1 if a is empty.
 // So the first NaN wins, and +0 is greater than -0.
+//
+//library:screened
 func ArgMax[T Number](a []T) int {
 	return indexOfBest(a, func(best T, block []T) T { return max(best, Greatest(block)) })
 }
@@ -119,6 +85,11 @@ func indexOfBest[T Number](a []T, improve func(best T, block []T) T) int {
 		}
 	}
 	return indexFrom(a, from, func(x T) bool { return sameBits(x, best) })
+}
+
+// Find returns the first index of the bits of x in a, or -1.
+func Find[T Float](a []T, x T) int {
+	return indexFrom(a, 0, func(y T) bool { return sameBits(x, y) })
 }
 
 func indexFrom[T Number](a []T, start int, wanted func(T) bool) int {

@@ -11,6 +11,13 @@
 // it reads are passed, so any other slice must be as long as the one before it.
 // Float sums take the fixed order, so these loops give other bits if the Go
 // compiler builds them.
+//
+// A function may have these directives:
+//   - //library:short copies its body into its wrapper, for fewer than 8
+//     elements, where the fixed order is the plain one.
+//   - //library:screened makes its wrapper first try the root's function of the
+//     same name followed by Screened.
+//   - //library:overshoots lets a filter write past the elements that it keeps.
 package kernel
 
 import "github.com/lanes/lanes/scalar"

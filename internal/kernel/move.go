@@ -45,6 +45,11 @@ func Filter[T Opaque](dst, a []T, mask []bool) int {
 	return n
 }
 
+// FilterLoosely is Filter, but may spoil the next 8 elements of dst, which has room for that.
+//
+//library:overshoots
+func FilterLoosely[T Opaque](dst, a []T, mask []bool) int { return Filter(dst, a, mask) }
+
 // Pick stores table[indices[i]] in each dst[i]. It is apart from the table.
 func Pick[T Opaque, I Index](dst []T, indices []I, table []T) {
 	if len(table) == 0 {

@@ -17,21 +17,23 @@ func Variance[T Float](a []T) T {
 		return T(math.NaN())
 	}
 	// Distances from an element are small even where the elements are large.
-	first, n := a[0], T(len(a))
-	var offsets T
-	for _, x := range a {
-		offsets += x - first
+	first, n, step := a[0], T(len(a)), len(a)>>2
+	mean := first + T((a[step]-first+(a[2*step]-first)+(a[3*step]-first))/4)
+	for guessed := true; ; guessed = false {
+		// The residue would be 0 if the mean were exact, and corrects for its error.
+		var residue, squares T
+		for _, x := range a {
+			d := x - mean
+			residue += d
+			squares += T(d * d)
+		}
+		// A guess will do if the correction cancels no more than one bit.
+		excess := T(residue / n * residue)
+		if !guessed || excess <= squares-excess && scalar.IsFinite(squares) {
+			return max(squares-excess, 0) / n
+		}
+		mean += residue / n
 	}
-	mean := first + offsets/n
-
-	// The residue would be 0 if the mean were exact, and corrects for its error.
-	var residue, squares T
-	for _, x := range a {
-		d := x - mean
-		residue += d
-		squares += T(d * d)
-	}
-	return max(squares-T(residue/n*residue), 0) / n
 }
 
 // Softmax stores in dst the exponentials of a, scaled to a sum of 1, without

@@ -14,6 +14,8 @@ func noTerms[T Number]() T {
 
 // Sum returns the sum of the elements of a, or 0 if there are none. Integers
 // wrap, and floats are added in the fixed order.
+//
+//library:short
 func Sum[T Wrapping](a []T) T {
 	if len(a) == 0 {
 		return 0
@@ -27,6 +29,8 @@ func Sum[T Wrapping](a []T) T {
 
 // Product returns the product of the elements of a, or 1 if there are none.
 // Integers wrap, and floats are multiplied in the fixed order.
+//
+//library:short
 func Product[T Wrapping](a []T) T {
 	total := T(1)
 	for _, x := range a {
@@ -36,6 +40,8 @@ func Product[T Wrapping](a []T) T {
 }
 
 // Dot returns the [Sum] of the products a[i] * b[i], each of which is rounded.
+//
+//library:short
 func Dot[T Wrapping](a, b []T) T {
 	if len(a) == 0 {
 		return 0
@@ -49,6 +55,8 @@ func Dot[T Wrapping](a, b []T) T {
 
 // PrefixSum stores a[0] + ... + a[i] in each dst[i]. Floats are added in turn,
 // as a plain loop adds them.
+//
+//library:short
 func PrefixSum[T Wrapping](dst, a []T) {
 	total := noTerms[T]()
 	for i := range dst {

@@ -20,6 +20,8 @@ type Func struct {
 	// Trusted says that the caller has checked the arguments: no index is out of
 	// range, no divisor is 0, and a slice that is written is the same as another or apart from it.
 	Trusted bool
+	// Overshoots allows a StoreCompress to write anything to the 8 lanes after those that it keeps.
+	Overshoots bool
 	// Faults says that the last three results are a fault's number, x and y.
 	// Where the number is 0, the other two need not be written.
 	Faults bool

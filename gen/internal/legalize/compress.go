@@ -140,6 +140,11 @@ func (l *lowering) storeCompress(address *ir.Value, w, m wide) {
 			l.write(ir.StorePart, l.element(address, t.Kind, count), c.lanes, c.count)
 			count = l.op(ir.Add, count, c.count)
 		})
+	case l.b.Block.Func.Overshoots && !l.canCompress(w, m):
+		l.compressChunks(w, m, false, func(c chunk) {
+			l.write(ir.Store, l.element(address, t.Kind, count), l.resize(c.lanes, chunkType.Lanes))
+			count = l.op(ir.Add, count, c.count)
+		})
 	case len(w.parts) > 1 && chunkType == t && !l.canCompress(w, m):
 		l.storeOverlapping(address, w, m, pieces)
 	default:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,13 @@ type function struct {
 	// Divisor is the parameter that may hold no integer zero. If there is one,
 	// a kernel stops there and returns the index, and otherwise returns -1.
 	Divisor string
+
+	// Short, if not empty, is Go that does the function's work for the slices that are not worth a call.
+	Short string
+	// Screened says that the root has a faster way, which may give up.
+	Screened bool
+
+	overshoots bool // as in [ir.Func]
 
 	// body is the source of the kernel for the given types.
 	body func(elems []intrinsic.Elem) string
@@ -72,6 +80,16 @@ func (f *function) Written() []variable { return f.Slices()[:f.Outputs] }
 
 // Read returns the slices that f does not write.
 func (f *function) Read() []variable { return f.Slices()[f.Outputs:] }
+
+// Screen spells the attempt at the faster way.
+func (f *function) Screen() string {
+	var results []string
+	for i := range f.Results {
+		results = append(results, fmt.Sprint("r", i))
+	}
+	return fmt.Sprintf("if %[1]s, ok := %[2]sScreened(%[3]s); ok {\nreturn %[1]s\n}",
+		strings.Join(results, ", "), untitle(f.Name), strings.Join(names(f.Params), ", "))
+}
 
 // Signature spells all that follows the name in f's declaration.
 func (f *function) Signature() string {

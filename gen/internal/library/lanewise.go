@@ -73,6 +73,9 @@ func form(op intrinsic.Record, v intrinsic.Variant) *function {
 		f.Doc += "\nAt an integer division by zero it panics, and has then written only the elements before."
 	}
 	f.body = func(elems []intrinsic.Elem) string { return f.loop(op, elems[0]) }
+	if op.Operator != "" && (op.Cost == 1 || op.Result == intrinsic.Bool) {
+		f.Short = strings.TrimSpace(f.loop(op, intrinsic.Uint8)) // an integer's has no conversion, so it suits any type
+	}
 	return f
 }
 

@@ -80,7 +80,7 @@ func compileKernels(kernels []*kernel) error {
 	funcs, errs := make([]*ir.Func, len(kernels)), make([]error, len(kernels))
 	for i, k := range pkg.Kernels {
 		if funcs[i], errs[i] = program.Kernel(k); errs[i] == nil {
-			funcs[i].Trusted = true
+			funcs[i].Trusted, funcs[i].Overshoots = true, kernels[i].function.overshoots
 		}
 	}
 	if err := errors.Join(errs...); err != nil {

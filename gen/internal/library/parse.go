@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	"go/format"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/intrinsic"
@@ -41,6 +43,14 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 	f := &function{
 		Name: decl.Name.Name, Doc: strings.TrimSpace(decl.Doc.Text()),
 		Params: variables(decl.Type.Params), Results: variables(decl.Type.Results),
+		Screened: hasDirective(decl, "screened"), overshoots: hasDirective(decl, "overshoots"),
+	}
+	if hasDirective(decl, "short") {
+		var body strings.Builder
+		if err := format.Node(&body, token.NewFileSet(), decl.Body.List); err != nil {
+			return nil, err
+		}
+		f.Short = body.String()
 	}
 	for _, p := range variables(decl.Type.TypeParams) {
 		types, ok := families[p.Type]
@@ -65,6 +75,10 @@ func parseKernel(decl *ast.FuncDecl) (*function, error) {
 		return "return " + call
 	}
 	return f, nil
+}
+
+func hasDirective(decl *ast.FuncDecl, name string) bool {
+	return slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//library:"+name })
 }
 
 func variables(fields *ast.FieldList) (vars []variable) {
