@@ -137,8 +137,9 @@ func checkExtremes[T lanes.Float](t *testing.T) {
 	for _, c := range []struct{ rest, one, lo, hi T }{
 		{1, nan, nan, nan}, {-1, -nan, nan, nan}, {-inf, nan, nan, nan}, {inf, -nan, nan, nan},
 		{0, negZero, negZero, 0}, {negZero, 0, negZero, 0}, {2, -inf, -inf, 2}, {-2, -1, -2, -1},
+		{0, inf, 0, inf}, {1e30, -1e30, -1e30, 1e30}, {3, negZero, negZero, 3}, {-3, 0, -3, 0}, {3, 0, 0, 3}, {-3, negZero, -3, negZero},
 	} {
-		for n, step := range map[int]int{5: 1, 203: 1, 5000: 499} {
+		for n, step := range map[int]int{5: 1, 299: 1, 5000: 499} {
 			if testing.Short() {
 				step += n / 5
 			}
@@ -248,6 +249,34 @@ func TestMinOfTakesAnyNumber(t *testing.T) {
 	assert.Equal(t, a, dst)
 	lanes.MinOf(dst, []int8{9, 9}, []int8{8, 0}, []int8{7, 7}, dst, dst)
 	assert.Equal(t, []int8{3, 0}, dst)
+}
+
+func TestCompressLeavesTheRestAlone(t *testing.T) {
+	lanetest.EachBackend(t, func(t *testing.T) {
+		checkCompress[uint8](t)
+		checkCompress[int16](t)
+		checkCompress[float32](t)
+		checkCompress[int64](t)
+	})
+}
+
+// checkCompress tries masks that keep ever fewer elements of their last part.
+func checkCompress[T lanes.Number](t *testing.T) {
+	const n, dense = 1100, 700
+	a := lanetest.Ordinary[T](1, n)
+	for _, gap := range []int{1, 7, 9, 11, 30, 50, n} {
+		mask, want := make([]bool, n), []T{}
+		for i, x := range a {
+			if mask[i] = i < dense && i%3 == 0 || i%gap == 0; mask[i] {
+				want = append(want, x)
+			}
+		}
+		kept, exact, inPlace := len(want), lanetest.NewGuard[T](t, len(want)).AtEnd(make([]T, len(want))), slices.Clone(a)
+		require.Equal(t, kept, lanes.Compress(exact, a, mask))
+		require.Equal(t, want, exact)
+		require.Equal(t, kept, lanes.Compress(inPlace, inPlace, mask))
+		require.Equal(t, append(want, a[kept:]...), inPlace)
+	}
 }
 
 func TestCompressNeedsRoomOnlyForWhatItKeeps(t *testing.T) {

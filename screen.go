@@ -12,10 +12,14 @@ import (
 // up if it meets a NaN, and may at infinities and huge values. Each function here
 // reports whether it has the answer.
 
-// screens reports whether to try that way.
+// screenedBytes is the size from which that way is worth trying.
+const screenedBytes = 1 << 10
+
 func screens[T Number](a []T) bool {
-	return runtime.GOARCH == "amd64" && isFloat[T]() && len(a) >= 64 && backend.Active() != backend.Generic
+	return uintptr(len(a)) >= screenedBytes/unsafe.Sizeof(a[0]) && usesX86()
 }
+
+func usesX86() bool { return runtime.GOARCH == "amd64" && backend.Active() != backend.Generic }
 
 func leastScreened[T Number](a []T) (lo T, ok bool) {
 	if unsafe.Sizeof(lo) == 4 {
@@ -51,6 +55,9 @@ func argMaxScreened[T Number](a []T) (int, bool) { return indexScreened(a, true)
 // indexScreened reduces one block at a time, and searches only the one that last improved the result.
 func indexScreened[T Number](a []T, wantsGreatest bool) (int, bool) {
 	block := foldBytes / int(unsafe.Sizeof(a[0]))
+	if len(a) < block/4 { // too short to repay the calls
+		return 0, false
+	}
 	best, from := a[0], 0
 	for start := 0; start < len(a); start += block {
 		part, next := a[start:min(start+block, len(a))], best
